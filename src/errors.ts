@@ -1,0 +1,82 @@
+export type ErrorCode =
+  | 'LENGTH_MISMATCH'
+  | 'EMPTY_INPUT'
+  | 'INVALID_LABEL'
+  | 'INVALID_SCORE'
+  | 'INVALID_WEIGHT'
+  | 'INVALID_OPTION'
+  | 'INVALID_FILE'
+  | 'INVALID_PARTIAL'
+  | 'LIMIT_EXCEEDED'
+  | 'WORKER_FAILED';
+
+export interface Place {
+  /** Counted from 0. */
+  row?: number;
+  column?: string;
+  file?: string;
+  /** Counted from 1. */
+  line?: number;
+}
+
+/** An error as plain data, since a thrown one loses its class and code between threads. */
+export interface Failure extends Place {
+  code: ErrorCode;
+  reason: string;
+}
+
+function withPlace(reason: string, { row, column, file, line }: Place): string {
+  const prefix = file === undefined ? '' : `${file}${line === undefined ? '' : `:${line}`}: `;
+  const details = [];
+  if (column !== undefined) details.push(`column ${quote(column)}`);
+  if (row !== undefined && line === undefined) details.push(`row ${row}`);
+  return `${prefix}${reason}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+}
+
+export class RanksumError extends Error {
+  override readonly name = 'RanksumError';
+  readonly code: ErrorCode;
+  /** The message without its place. */
+  readonly reason: string;
+  declare readonly row?: number;
+  declare readonly column?: string;
+  declare readonly file?: string;
+  declare readonly line?: number;
+
+  constructor(code: ErrorCode, reason: string, place: Place = {}, options?: { cause?: unknown }) {
+    super(withPlace(reason, place), options);
+    this.code = code;
+    this.reason = reason;
+    for (const key of ['row', 'column', 'file', 'line'] as const) {
+      if (place[key] !== undefined) Object.assign(this, { [key]: place[key] });
+    }
+  }
+}
+
+export function toFailure({ code, reason, row, column, file, line }: RanksumError): Failure {
+  return { code, reason, row, column, file, line };
+}
+
+export function fromFailure({ code, reason, ...place }: Failure): RanksumError {
+  return new RanksumError(code, reason, place);
+}
+
+/** The same error at a better known place. */
+export function relocate(error: RanksumError, place: Place): RanksumError {
+  return fromFailure({ ...toFailure(error), ...place });
+}
+
+/** Text with its control and direction characters spelled out, so that a terminal shows it and does not obey it. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** A user's value for a message: short, printable and, where it is text, in quotes. */
+export function quote(value: unknown): string {
+  if (typeof value === 'string') return `"${printable(value.length > 60 ? `${value.slice(0, 60)}…` : value)}"`;
+  if (Array.isArray(value)) return 'a list';
+  return value !== null && (typeof value === 'object' || typeof value === 'function') ? 'an object' : String(value);
+}
