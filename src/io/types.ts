@@ -1,5 +1,6 @@
 import type { Column } from '../columns/types.js';
 import type { Place } from '../errors.js';
+import type { CsvPart } from './csv/plan.js';
 
 export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow';
 
@@ -30,4 +31,24 @@ export interface FileBatch {
   columns: Column[];
   /** Where a row of this batch stands in its file. Only called to report an error, so it may be slow. */
   placeOf(row: number): Place;
+}
+
+/** Where a requested column's values are: in a field of the file, or in the name of a `column=value` folder. */
+export type Binding<Field = number> = { field: Field } | { constant: string | null };
+
+export type Part = CsvPart;
+
+/** What a format's planner yields. */
+export interface PlannedPart {
+  part: Part;
+  /** The bytes of the stored file that this part and those before it stand for. */
+  progress: number;
+}
+
+/** A share of the input that can be decoded on its own, on any thread. Plain data. */
+export interface Split {
+  file: string;
+  /** Its share of `totalBytes`. */
+  bytes: number;
+  part: Part;
 }

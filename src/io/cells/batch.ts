@@ -1,0 +1,64 @@
+import type { Column, Key, TypedArray } from '../../columns/types.js';
+import { type Place, RanksumError } from '../../errors.js';
+import type { Binding, FileBatch, ReadOptions } from '../types.js';
+import { toKeys } from './keys.js';
+import { toNumbers } from './numbers.js';
+import { type Cells, isNumeric } from './types.js';
+
+type TypedArrayClass = new (length: number) => TypedArray;
+
+function concatenate(runs: Column[]): Column {
+  if (runs.length === 1) return runs[0];
+  const length = runs.reduce((sum, run) => sum + run.length, 0);
+  const classes = new Set<unknown>(runs.map((run) => run.constructor));
+  if (classes.has(Int32Array)) classes.delete(Uint8Array);
+  let offset = 0;
+  if (classes.size === 1 && !classes.has(Array)) {
+    const [Typed] = classes as Set<TypedArrayClass>;
+    const column = new Typed(length);
+    for (const run of runs) {
+      column.set(run as never, offset);
+      offset += run.length;
+    }
+    return column;
+  }
+  const keys = new Array<Key | null | undefined>(length);
+  for (const run of runs) for (let index = 0; index < run.length; index++) keys[offset++] = run[index];
+  return keys;
+}
+
+/** Gathers a batch from short runs of cells, so that a library's strings and arrays are dropped while still young. */
+export class BatchBuilder<Field> {
+  rows = 0;
+  private readonly runs: Column[][];
+
+  constructor(
+    private readonly bindings: readonly Binding<Field>[],
+    private readonly options: ReadOptions,
+    private readonly placeOf: FileBatch['placeOf'],
+  ) {
+    this.runs = bindings.map(() => []);
+  }
+
+  add(rows: number, cellsOf: (field: Field) => Cells): void {
+    if (rows === 0) return;
+    const { columns, keepMissing } = this.options;
+    for (const [index, binding] of this.bindings.entries()) {
+      const request = columns[index];
+      const cells = 'field' in binding ? cellsOf(binding.field) : { values: new Array(rows).fill(binding.constant) };
+      try {
+        this.runs[index].push((isNumeric(request) ? toNumbers : toKeys)(cells, request, keepMissing));
+      } catch (error) {
+        if (!(error instanceof RanksumError)) throw error;
+        const place: Place = { ...this.placeOf(this.rows + (error.row ?? 0)), column: request.name };
+        throw new RanksumError(error.code, error.reason, place);
+      }
+    }
+    this.rows += rows;
+  }
+
+  /** The batch, unless it has no rows. */
+  *finish(): Iterable<FileBatch> {
+    if (this.rows > 0) yield { rows: this.rows, columns: this.runs.map(concatenate), placeOf: this.placeOf };
+  }
+}

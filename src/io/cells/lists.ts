@@ -1,0 +1,43 @@
+export interface List {
+  length: number;
+  at(index: number): unknown;
+}
+
+/** How Spark ML stores a vector. */
+interface SparkVector {
+  type?: unknown;
+  size?: unknown;
+  indices?: unknown;
+  values?: unknown;
+}
+
+const SPARSE = 0;
+const DENSE = 1;
+
+function isArray(cell: unknown): cell is unknown[] {
+  return Array.isArray(cell) || ArrayBuffer.isView(cell);
+}
+
+function listOfVector({ type, size, indices, values }: SparkVector): List | undefined {
+  if (!isArray(values)) return undefined;
+  if (type === DENSE) return values;
+  if (type !== SPARSE || typeof size !== 'number' || !isArray(indices)) return undefined;
+  const stored = new Map(Array.from(indices, (index, position) => [index, values[position]]));
+  const fits = indices.every((index) => Number.isInteger(index) && Number(index) >= 0 && Number(index) < size);
+  if (!fits || stored.size !== values.length) return undefined;
+  return { length: size, at: (index) => (stored.has(index) ? stored.get(index) : 0) };
+}
+
+/** Python and DuckDB write [0.1, 0.9], and NumPy [0.1 0.9]. */
+function listOfText(text: string): List | undefined {
+  if (!text.startsWith('[') || !text.endsWith(']')) return undefined;
+  const items = text.slice(1, -1).trim();
+  return items === '' ? [] : items.split(items.includes(',') ? ',' : /\s+/);
+}
+
+/** The items of a cell that holds a list in any of its forms. */
+export function listOf(cell: unknown): List | undefined {
+  if (typeof cell === 'string') return listOfText(cell.trim());
+  if (isArray(cell)) return cell;
+  return typeof cell === 'object' && cell !== null ? listOfVector(cell) : undefined;
+}

@@ -1,0 +1,50 @@
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const INFINITY = /^[+-]?inf(inity)?$/i;
+const POINT_DECIMAL_WITH_THOUSANDS = /^[+-]?[1-9]\d{0,2}([,\u00a0\u202f]\d{3})+(\.\d+)?$/;
+const COMMA_DECIMAL_WITH_THOUSANDS = /^[+-]?[1-9]\d{0,2}([.\u00a0\u202f]\d{3})+(,\d+)?$/;
+const THOUSAND_OR_FRACTION = /^\s*[+-]?[1-9]\d{0,2}([.,])\d{3}\s*$/;
+
+/** The value of a short integer in its one plain spelling: no plus, no spaces, no leading zero. Otherwise NaN. */
+export function plainInteger(text: string): number {
+  const { length } = text;
+  const first = text.charCodeAt(0) === 45 ? 1 : 0;
+  if (length === first || length > 15 || (length > 1 && text.charCodeAt(first) === 48)) return NaN;
+  let value = 0;
+  for (let index = first; index < length; index++) {
+    const digit = text.charCodeAt(index) - 48;
+    if (digit < 0 || digit > 9) return NaN;
+    value = value * 10 + digit;
+  }
+  return first === 0 ? value : -value;
+}
+
+/** Whether text such as 1,234 could be a thousand or a fraction, since its mark is not the file's decimal mark. */
+export function isAmbiguous(text: string, decimalComma: boolean): boolean {
+  return THOUSAND_OR_FRACTION.exec(text)?.[1] === (decimalComma ? '.' : ',');
+}
+
+/** A field after ", " keeps its quotes, since they do not begin it. */
+export function trimField(text: string): string {
+  const trimmed = text.trim();
+  return text.startsWith(' ') && /^".*"$/s.test(trimmed) ? trimmed.slice(1, -1).replaceAll('""', '"').trim() : trimmed;
+}
+
+function numberOfUnusualText(text: string, decimalComma: boolean): number {
+  if (isAmbiguous(text, decimalComma)) return NaN;
+  const withPoint = text.replace(',', '.');
+  if (DECIMAL.test(withPoint)) return Number(withPoint);
+  if (INFINITY.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
+  if (POINT_DECIMAL_WITH_THOUSANDS.test(text)) return Number(text.replace(/[^\d.-]/g, ''));
+  if (COMMA_DECIMAL_WITH_THOUSANDS.test(text)) return Number(text.replace(/[^\d,-]/g, '').replace(',', '.'));
+  return NaN;
+}
+
+/** The number that text spells, correctly rounded, or NaN. */
+export function numberOfText(text: string, decimalComma = false): number {
+  if (!decimalComma) {
+    const value = Number(text);
+    // Number() also takes blank text, 0x1f, 0b1 and 0o7, but those all give whole numbers.
+    if (value > Math.floor(value) || value === plainInteger(text)) return value;
+  }
+  return numberOfUnusualText(trimField(text), decimalComma);
+}

@@ -1,0 +1,48 @@
+import { quote, RanksumError } from '../../errors.js';
+import type { Piece } from '../text/blocks.js';
+import { countLineEnds, textOf } from '../text/decode.js';
+import { type Records, readPieces } from '../text/read.js';
+import type { FileBatch, ReadOptions } from '../types.js';
+import { isBlank, parseRows } from './parse.js';
+import type { CsvPart } from './plan.js';
+
+/** Spark's quoted fields, in which a backslash escapes a quote or a backslash, as RFC 4180 writes them. */
+function withDoubledQuotes(text: string): string {
+  let inQuotes = false;
+  return text.replace(/\\["\\]|"/g, (mark) => {
+    if (mark === '"') inQuotes = !inQuotes;
+    if (mark === '"' || !inQuotes) return mark;
+    return mark === '\\"' ? '""' : '\\';
+  });
+}
+
+function parsePiece(part: CsvPart, piece: Piece): Records<number> {
+  const { delimiter, fieldCount, decimalComma } = part;
+  const text = textOf(part, piece);
+  const { data, errors } = parseRows(piece.quoting === 'backslash' ? withDoubledQuotes(text) : text, delimiter);
+
+  function lineOfRow(row: string[]): number {
+    const above = data.slice(0, data.indexOf(row));
+    return above.reduce((line, fields) => line + 1 + countLineEnds(fields.join('')), piece.line);
+  }
+
+  if (errors.length > 0) {
+    const line = lineOfRow(data[errors[0].row ?? 0]);
+    throw new RanksumError('INVALID_FILE', 'the quotes of a field are not balanced', { line });
+  }
+  const rows = data.filter((row) => {
+    if (isBlank(row)) return false;
+    if (row.length === fieldCount) return true;
+    const reason = `expected ${fieldCount} fields, but found ${row.length} in ${quote(row.join(delimiter))}`;
+    throw new RanksumError('INVALID_FILE', reason, { line: lineOfRow(row) });
+  });
+  return {
+    count: rows.length,
+    cellsOf: (field) => ({ values: rows.map((row) => row[field]), decimalComma }),
+    lineOf: (record) => lineOfRow(rows[record]),
+  };
+}
+
+export function readCsv(file: string, part: CsvPart, options: ReadOptions): Iterable<FileBatch> {
+  return readPieces(file, part, options, (piece) => parsePiece(part, piece));
+}

@@ -1,0 +1,66 @@
+import type { Readable } from 'node:stream';
+import { fileError } from './file-error.js';
+import { checkFormat, formatOf } from './format.js';
+import { type Input, listInputs } from './inputs.js';
+import { openSource, type Source } from './source.js';
+import type { PlannedPart, ReadOptions, Split } from './types.js';
+
+const SIGNATURE_BYTES = 64;
+
+export interface Plan {
+  /** Undefined where an input is a pipe. */
+  totalBytes: number | undefined;
+  /** For one pass. Nothing is opened or read before it is pulled. */
+  splits: AsyncIterable<Split>;
+}
+
+async function* partsOf(source: Source, input: Input, options: ReadOptions): AsyncIterable<PlannedPart> {
+  switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format)) {
+    default:
+      return yield* (await import('./csv/plan.js')).planCsv(source, input, options);
+  }
+}
+
+function destroyAll(streams: Readable[]): void {
+  for (const stream of streams.splice(0)) stream.destroy();
+}
+
+async function* splitsOf(inputs: Input[], options: ReadOptions, streams: Readable[]): AsyncGenerator<Split> {
+  let bytesBefore = 0;
+  let bytesReported = 0;
+  for (const input of inputs) {
+    try {
+      for await (const { part, progress } of partsOf(await openSource(input, streams), input, options)) {
+        const bytes = bytesBefore + progress - bytesReported;
+        bytesReported += bytes;
+        yield { file: input.name, bytes, part };
+      }
+    } catch (error) {
+      throw fileError(error, input.name);
+    } finally {
+      destroyAll(streams);
+    }
+    bytesBefore = input.size === undefined ? bytesReported : bytesBefore + input.size;
+  }
+}
+
+/** Cuts files, folders and standard input (`-`) into splits for `readSplit`. */
+export async function planSplits(paths: readonly string[], options: ReadOptions): Promise<Plan> {
+  checkFormat(options.format);
+  const inputs = await listInputs(paths);
+  const isSized = inputs.every(({ size }) => size !== undefined);
+  const streams: Readable[] = [];
+  const splits = splitsOf(inputs, options, streams);
+  const iterator: AsyncIterator<Split> = {
+    next: () => splits.next(),
+    return() {
+      // A generator returns only once its pending read has ended, which on a silent pipe is never.
+      destroyAll(streams);
+      return splits.return(undefined);
+    },
+  };
+  return {
+    totalBytes: isSized ? inputs.reduce((sum, { size = 0 }) => sum + size, 0) : undefined,
+    splits: { [Symbol.asyncIterator]: () => iterator },
+  };
+}

@@ -1,0 +1,20 @@
+import { fileError } from './file-error.js';
+import type { FileBatch, ReadOptions, Split } from './types.js';
+
+/** Decodes a split, with the options that it was planned with. */
+export async function* readSplit({ file, part }: Split, options: ReadOptions): AsyncIterable<FileBatch> {
+  try {
+    switch (part.format) {
+      case 'csv':
+        return yield* (await import('./csv/read.js')).readCsv(file, part, options);
+    }
+  } catch (error) {
+    throw fileError(error, file);
+  }
+}
+
+/** The buffers that a split alone holds, which can move to a worker without a copy. */
+export function transferablesOf({ part }: Split): ArrayBuffer[] {
+  const extents = [part.text];
+  return extents.flatMap((extent) => (extent instanceof Uint8Array ? [extent.buffer as ArrayBuffer] : []));
+}
