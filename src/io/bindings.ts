@@ -51,3 +51,8 @@ export function bindColumns(
     return binding;
   });
 }
+
+/** The fields that must be read, each once. */
+export function fieldsOf<Field>(bindings: readonly Binding<Field>[]): Field[] {
+  return [...new Set(bindings.flatMap((binding) => ('field' in binding ? [binding.field] : [])))];
+}

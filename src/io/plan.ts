@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { fileError } from './file-error.js';
 import { checkFormat, formatOf } from './format.js';
 import { type Input, listInputs } from './inputs.js';
+import type { JsonLinesPlanner } from './jsonl/plan.js';
 import { openSource, type Source } from './source.js';
 import type { PlannedPart, ReadOptions, Split } from './types.js';
 
@@ -14,23 +15,33 @@ export interface Plan {
   splits: AsyncIterable<Split>;
 }
 
-async function* partsOf(source: Source, input: Input, options: ReadOptions): AsyncIterable<PlannedPart> {
-  switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format)) {
-    default:
-      return yield* (await import('./csv/plan.js')).planCsv(source, input, options);
-  }
-}
-
 function destroyAll(streams: Readable[]): void {
   for (const stream of streams.splice(0)) stream.destroy();
 }
 
 async function* splitsOf(inputs: Input[], options: ReadOptions, streams: Readable[]): AsyncGenerator<Split> {
+  let jsonLines: JsonLinesPlanner | undefined;
+
+  async function* partsOf(source: Source, input: Input): AsyncIterable<PlannedPart> {
+    switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format)) {
+      case 'csv':
+      case 'tsv':
+        return yield* (await import('./csv/plan.js')).planCsv(source, input, options);
+      case 'jsonl':
+        jsonLines ??= new (await import('./jsonl/plan.js')).JsonLinesPlanner(options);
+        return yield* jsonLines.plan(source, input);
+      case 'parquet':
+        return yield* (await import('./parquet/plan.js')).planParquet(source, input, options);
+      case 'arrow':
+        return yield* (await import('./arrow/plan.js')).planArrow(source, input, options);
+    }
+  }
+
   let bytesBefore = 0;
   let bytesReported = 0;
   for (const input of inputs) {
     try {
-      for await (const { part, progress } of partsOf(await openSource(input, streams), input, options)) {
+      for await (const { part, progress } of partsOf(await openSource(input, streams), input)) {
         const bytes = bytesBefore + progress - bytesReported;
         bytesReported += bytes;
         yield { file: input.name, bytes, part };
@@ -42,6 +53,7 @@ async function* splitsOf(inputs: Input[], options: ReadOptions, streams: Readabl
     }
     bytesBefore = input.size === undefined ? bytesReported : bytesBefore + input.size;
   }
+  jsonLines?.checkAllSeen();
 }
 
 /** Cuts files, folders and standard input (`-`) into splits for `readSplit`. */

@@ -7,6 +7,12 @@ export async function* readSplit({ file, part }: Split, options: ReadOptions): A
     switch (part.format) {
       case 'csv':
         return yield* (await import('./csv/read.js')).readCsv(file, part, options);
+      case 'jsonl':
+        return yield* (await import('./jsonl/read.js')).readJsonLines(file, part, options);
+      case 'parquet':
+        return yield* (await import('./parquet/read.js')).readParquet(file, part, options);
+      case 'arrow':
+        return yield* (await import('./arrow/read.js')).readArrow(file, part, options);
     }
   } catch (error) {
     throw fileError(error, file);
@@ -15,6 +21,6 @@ export async function* readSplit({ file, part }: Split, options: ReadOptions): A
 
 /** The buffers that a split alone holds, which can move to a worker without a copy. */
 export function transferablesOf({ part }: Split): ArrayBuffer[] {
-  const extents = [part.text];
+  const extents = part.format === 'arrow' ? part.batches.map(({ body }) => body) : [part.data];
   return extents.flatMap((extent) => (extent instanceof Uint8Array ? [extent.buffer as ArrayBuffer] : []));
 }

@@ -1,6 +1,9 @@
 import type { Column } from '../columns/types.js';
 import type { Place } from '../errors.js';
+import type { ArrowPart } from './arrow/plan.js';
 import type { CsvPart } from './csv/plan.js';
+import type { JsonLinesPart } from './jsonl/plan.js';
+import type { ParquetPart } from './parquet/plan.js';
 
 export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow';
 
@@ -36,7 +39,7 @@ export interface FileBatch {
 /** Where a requested column's values are: in a field of the file, or in the name of a `column=value` folder. */
 export type Binding<Field = number> = { field: Field } | { constant: string | null };
 
-export type Part = CsvPart;
+export type Part = CsvPart | JsonLinesPart | ParquetPart | ArrowPart;
 
 /** What a format's planner yields. */
 export interface PlannedPart {

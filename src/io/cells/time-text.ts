@@ -28,6 +28,7 @@ export function respellTimestamp(text: string): string | undefined {
   const [, date, time, fraction = '', zoneHours = '+00', zoneMinutes = '00'] = TIMESTAMP.exec(text) ?? [];
   if (date === undefined) return undefined;
   const milliseconds = Date.parse(`${date}T${time}${zoneHours}:${zoneMinutes}`);
-  if (Number.isNaN(milliseconds)) return undefined;
+  // Date.parse takes 30 February for a day in March.
+  if (Number.isNaN(milliseconds) || !new Date(date).toISOString().startsWith(date)) return undefined;
   return timestampText(BigInt(milliseconds) * 1_000_000n + BigInt(fraction.padEnd(9, '0')));
 }

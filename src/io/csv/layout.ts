@@ -1,12 +1,12 @@
 // Finds a table's separator, header row and decimal mark from the start of its file.
 import { quote, RanksumError } from '../../errors.js';
-import { bindColumns, positionsOf } from '../bindings.js';
+import { bindColumns, fieldsOf, positionsOf } from '../bindings.js';
 import { isAmbiguous, numberOfText, trimField } from '../cells/number-text.js';
 import { isNumeric } from '../cells/types.js';
 import type { Input } from '../inputs.js';
 import type { Head } from '../text/head.js';
 import type { Binding, ReadOptions } from '../types.js';
-import { isBlank, parseRows } from './parse.js';
+import { isBlank, rowParser } from './parse.js';
 
 /** The comma is last because it also occurs in numbers: 1;0,5 has two fields. */
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -38,7 +38,7 @@ function delimitersOf(asked: string | undefined, firstLine: string): string[] {
 }
 
 function sampleOf(lines: string[], delimiter: string): string[][] {
-  return parseRows(lines.join('\n'), delimiter).data.filter((row) => !isBlank(row));
+  return rowParser(delimiter)(lines.join('\n')).data.filter((row) => !isBlank(row));
 }
 
 function isNumber(text: string | undefined): boolean {
@@ -52,7 +52,7 @@ function findHeader(lines: string[], delimiters: string[], wanted: string[]): Ta
     // A quoted name may run over several lines.
     const text = lines.slice(index, index + (lines[index].includes('"') ? MAX_TITLE_LINES : 1)).join('\n');
     for (const delimiter of delimiters) {
-      const [row = ['']] = parseRows(text, delimiter, 1).data;
+      const [row = ['']] = rowParser(delimiter, 1)(text).data;
       if (isBlank(row)) continue;
       const names = row.map(trimField);
       const matches = wanted.filter((name) => positionsOf(name, names).length > 0).length;
@@ -80,9 +80,9 @@ function findColumns(lines: string[], delimiters: string[]): Table {
 
 /** The first line of a title that would be read as data if it stood below the header, or −1. */
 function findDataRow(title: string[], { delimiter, names }: Table, bindings: Binding[], numeric: number[]): number {
-  const used = bindings.flatMap((binding) => ('field' in binding ? [binding.field] : []));
+  const used = fieldsOf(bindings);
   return title.findIndex((line) => {
-    const [row = []] = parseRows(line, delimiter).data;
+    const [row = []] = rowParser(delimiter)(line).data;
     if (row.length !== names.length || used.length === 0) return false;
     // Export details such as "Rows,500" fit a table of two columns, so there every value must be a number.
     const mustBeNumbers = names.length > 2 && numeric.length > 0 ? numeric : used;
@@ -116,9 +116,7 @@ export function findLayout(
   else if (names.length === 1) advice = '; if its fields have another separator, give the delimiter';
   const bindings = bindColumns(columns, names, input, advice);
 
-  const fields = bindings.flatMap((binding, index) =>
-    'field' in binding && isNumeric(columns[index]) ? [binding.field] : [],
-  );
+  const fields = fieldsOf(bindings.filter((_, index) => isNumeric(columns[index])));
   const stray = findDataRow(lines.slice(0, table.titleLines), table, bindings, fields);
   if (stray >= 0) {
     const reason = `this looks like a row of data, but the header is below it, on line ${line + table.titleLines}`;

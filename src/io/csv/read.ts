@@ -3,7 +3,7 @@ import type { Piece } from '../text/blocks.js';
 import { countLineEnds, textOf } from '../text/decode.js';
 import { type Records, readPieces } from '../text/read.js';
 import type { FileBatch, ReadOptions } from '../types.js';
-import { isBlank, parseRows } from './parse.js';
+import { isBlank, type RowParser, rowParser } from './parse.js';
 import type { CsvPart } from './plan.js';
 
 /** Spark's quoted fields, in which a backslash escapes a quote or a backslash, as RFC 4180 writes them. */
@@ -16,10 +16,10 @@ function withDoubledQuotes(text: string): string {
   });
 }
 
-function parsePiece(part: CsvPart, piece: Piece): Records<number> {
+function parsePiece(part: CsvPart, piece: Piece, parse: RowParser): Records<number> {
   const { delimiter, fieldCount, decimalComma } = part;
   const text = textOf(part, piece);
-  const { data, errors } = parseRows(piece.quoting === 'backslash' ? withDoubledQuotes(text) : text, delimiter);
+  const { data, errors } = parse(piece.quoting === 'backslash' ? withDoubledQuotes(text) : text);
 
   function lineOfRow(row: string[]): number {
     const above = data.slice(0, data.indexOf(row));
@@ -44,5 +44,6 @@ function parsePiece(part: CsvPart, piece: Piece): Records<number> {
 }
 
 export function readCsv(file: string, part: CsvPart, options: ReadOptions): Iterable<FileBatch> {
-  return readPieces(file, part, options, (piece) => parsePiece(part, piece));
+  const parse = rowParser(part.delimiter);
+  return readPieces(file, part, options, (piece) => parsePiece(part, piece, parse));
 }

@@ -20,7 +20,7 @@ export interface Piece {
 
 /** The text of one split. */
 export interface Block {
-  text: Extent;
+  data: Extent;
   pieces: Piece[];
 }
 
@@ -77,6 +77,6 @@ export async function* blocksOf(source: Source, layout: TextLayout): AsyncIterab
         throw lineTooLong(line, fault !== undefined);
       }
     }
-    if (start > 0) yield { text: await source.take(start), pieces };
+    if (start > 0) yield { data: await source.take(start), pieces };
   }
 }

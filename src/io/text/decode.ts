@@ -9,7 +9,7 @@ export function countLineEnds(text: string): number {
 
 /** A piece's text, with LF for every line end. */
 export function textOf(block: Block, { start, length, line }: Piece): string {
-  const bytes = bytesOf(sliceOf(block.text, start, length));
+  const bytes = bytesOf(sliceOf(block.data, start, length));
   const decoded = bytes.toString();
   const text = decoded.includes('\r') ? decoded.replace(/\r\n?/g, '\n') : decoded;
   if (isUtf8(bytes)) return text;

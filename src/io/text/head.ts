@@ -34,9 +34,13 @@ function headOf(bytes: Buffer, isWholeFile: boolean): Head {
   return head;
 }
 
+export async function skipByteOrderMark(source: Source): Promise<void> {
+  if (BYTE_ORDER_MARK.equals(await source.peek(BYTE_ORDER_MARK.length))) await source.take(BYTE_ORDER_MARK.length);
+}
+
 /** The first whole lines of a text. The source moves past a byte order mark, and no further. */
 export async function peekHead(source: Source): Promise<Head> {
-  if (BYTE_ORDER_MARK.equals(await source.peek(BYTE_ORDER_MARK.length))) await source.take(BYTE_ORDER_MARK.length);
+  await skipByteOrderMark(source);
   let head = headOf(Buffer.alloc(0), false);
   for (const size of HEAD_SIZES) {
     const bytes = await source.peek(size);
