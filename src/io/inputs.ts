@@ -40,6 +40,11 @@ function partitionOf(file: string): Input['partition'] {
   return partition;
 }
 
+/** A file of its own that holds nothing is more likely a failed export than a table without rows. */
+export function checkMayBeEmpty({ isShard }: Input): void {
+  if (!isShard) throw new RanksumError('INVALID_FILE', 'the file is empty');
+}
+
 /** The files that the paths stand for, folders in the order of their names. */
 export async function listInputs(paths: readonly string[]): Promise<Input[]> {
   const inputs: Input[] = [];

@@ -39,6 +39,11 @@ test.each([
   expect(await errorOf(jsonl(`${ROW.repeat(5000)}\n${last}`))).toMatchObject({ code, line: 5002 });
 });
 
+test('an empty file is refused, unless it is a shard', async () => {
+  expect((await errorOf(jsonl(''))).reason).toBe('the file is empty');
+  expect((await read(fileOf('', 'part-00000.json'))).batches).toEqual([]);
+});
+
 test('a JSON document is refused with advice', async () => {
   for (const text of ['[{"label":1,"score":0.5}]', '{\n"label":1}']) {
     expect((await errorOf(fileOf(text, 'data.json'))).message).toContain('one object a line');

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { columnsOf, errorOf, fileOf, read } from './reading.js';
 
@@ -65,6 +66,31 @@ describe('numbers', () => {
     }
   });
 
+  test('every decimal is rounded as Number() rounds it', async () => {
+    const digits = fc.string({ unit: fc.constantFrom(...'0123456789'), maxLength: 21, size: 'max' });
+    const exponent = fc.option(fc.integer({ min: -30, max: 30 }), { freq: 2 });
+    const any = fc
+      .tuple(fc.constantFrom('', '-'), fc.nat(), digits, exponent)
+      .map(
+        ([sign, whole, fraction, power]) => `${sign}${whole % 3 ? 0 : whole}.${fraction}${power ? `e${power}` : ''}`,
+      );
+    // The hard ones: the middle of two doubles, cut to 16 to 19 digits, and its neighbours.
+    const nearMiddle = fc
+      .tuple(fc.bigInt(2n ** 52n, 2n ** 53n), fc.integer({ min: 0, max: 70 }), fc.nat(3), fc.bigInt(-1n, 1n))
+      .map(([mantissa, shift, extra, step]) => {
+        const exact = String((2n * mantissa + 1n) * 5n ** BigInt(shift));
+        const kept = exact.slice(0, 16 + extra);
+        return `${BigInt(kept) + step}e${exact.length - kept.length - shift}`;
+      });
+    const texts = fc.sample(fc.oneof(any, nearMiddle), { seed: 1, numRuns: 40_000 });
+    const values = await valuesOf(texts, 'score');
+    expect(texts.filter((text, row) => !Object.is(values[row], Number(text)))).toEqual([]);
+  });
+
+  test('a line end inside a field does not move the numbers below it', async () => {
+    expect(await valuesOf(['"1\n2"', '3', '"4\n"'], 'score', { keepMissing: true })).toEqual([NaN, 3, 4]);
+  });
+
   test('lists are read as Python and NumPy print them', async () => {
     expect(await valuesOf(['[0.1, 0.9]', '[1.  0.]', '[1e-3,2]'], 'score:2')).toEqual([0.1, 0.9, 1, 0, 0.001, 2]);
   });
@@ -82,6 +108,7 @@ describe('keys', () => {
     ['1e-05', '0.00001', '0.00001', '1e-05'],
     ['1.5E10', '15000000000', '15000000000', '1.5E10'],
     ['True', '1', 'true', 'True'],
+    ['a\u00a0b', 'a b', 'a b', 'a\u00a0b'],
     ['NA', 'NA', 'NA', 'NA'],
     ['4294967296', '4294967296', '4294967296', '4294967296'],
     ['18446744073709551615', '18446744073709551615', '18446744073709551615', '18446744073709551615'],

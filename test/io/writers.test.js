@@ -115,6 +115,26 @@ describe('binary files', () => {
     });
   });
 
+  test.each(['pages.parquet', 'pages-required.parquet'])('%s keeps its columns in step', async (name) => {
+    const expected = {
+      'bit:label': (row) => String(row % 2),
+      'signed:label': (row) => String((row % 7) - 3),
+      'signed:target': (row) => (row % 7) - 3,
+      'wide:group': (row) => String(2 ** 32 + (row % 5)),
+      'wide:weight': (row) => 2 ** 32 + (row % 5),
+      'unsigned:group': (row) => String(2 ** 32 - 1 - (row % 3)),
+      'constant:slice': () => '300',
+      'double:score': (row) => row / 8,
+      'single:score': (row) => (row % 9) / 4,
+      'flag:slice': (row) => String(row % 3 === 0),
+      'text:slice': (row) => (row % 250 === 249 ? null : `t${row % 11}`),
+    };
+    expect(await columnsOf(fixture(name), Object.keys(expected).join(' '))).toEqual(
+      Object.values(expected).map((valueAt) => Array.from({ length: 600 }, (_, row) => valueAt(row))),
+    );
+    expect(await errorOf(fixture(name), 'bit:label text:group')).toMatchObject({ row: 249, column: 'text' });
+  });
+
   test('a Parquet file without rows is an empty shard', async () => {
     expect((await read(fixture('empty.parquet'))).batches).toEqual([]);
   });

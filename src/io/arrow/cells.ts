@@ -39,6 +39,10 @@ function getterOf(data: Data): Getter {
     const entries = entriesOf(data.dictionary as Vector);
     return (row) => entries[Number(values[row])];
   }
+  if (DataType.isUtf8(type) || DataType.isLargeUtf8(type)) {
+    const text = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+    return (row) => text.toString('utf8', Number(valueOffsets[row]), Number(valueOffsets[row + 1]));
+  }
   if (DataType.isDate(type)) {
     const isDays = type.unit === DateUnit.DAY;
     return timeGetter(values, (count) => (isDays ? dateText(Number(count)) : timestampText(count * NANOSECONDS[1])));

@@ -1,13 +1,11 @@
 import { CompressionType } from 'apache-arrow/fb/compression-type';
 import { RanksumError } from '../../errors.js';
+import { zstdDecompressor } from '../zstd.js';
 
 export type Decompress = (bytes: Buffer) => Uint8Array;
 
 export async function decompressorOf(type: CompressionType): Promise<Decompress> {
-  if (type === CompressionType.ZSTD) {
-    const { decompressZstd } = await import('hyparquet-compressors');
-    return (bytes) => decompressZstd(bytes);
-  }
+  if (type === CompressionType.ZSTD) return zstdDecompressor();
   try {
     return (await import('lz4-napi')).decompressFrameSync;
   } catch (cause) {

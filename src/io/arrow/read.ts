@@ -3,7 +3,6 @@ import type { DataType } from 'apache-arrow/type';
 import { Vector } from 'apache-arrow/vector';
 import { fieldsOf } from '../bindings.js';
 import { readRows } from '../cells/rows.js';
-import { truncated } from '../file-error.js';
 import type { FileBatch, ReadOptions } from '../types.js';
 import { cellsOf } from './cells.js';
 import { type LoadContext, loadColumns } from './load.js';
@@ -26,8 +25,7 @@ export async function* readArrow(file: string, part: ArrowPart, options: ReadOpt
     const header = Message.decode(metadata).header() as RecordBatch;
     const count = header.length;
     const columns = await loadColumns({ header, body }, types, wanted, context);
-    if (wanted.some((field) => columns[field].length !== count)) throw truncated('its columns differ in length');
-    const pages = new Map(wanted.map((field) => [field, [cellsOf(columns[field])]]));
+    const pages = new Map(wanted.map((field) => [field, [cellsOf(columns[field])].values()]));
     yield* readRows({ file, firstRow, count, pages }, part.bindings, options);
     firstRow += count;
   }

@@ -19,7 +19,7 @@ function keyOfText(field: string, numberOf: (text: string) => Key | undefined): 
   const text = trimField(field);
   if (MISSING.has(text)) return null;
   if (BOOLEAN.test(text)) return text.length === 'true'.length;
-  return numberOf(text) ?? respellTimestamp(text) ?? detached(text.normalize());
+  return numberOf(text) ?? respellTimestamp(text) ?? detached(text.normalize().replaceAll('\u00a0', ' '));
 }
 
 /** A label is a class or a grade, so a number counts by its value, and true and false are 1 and 0. Null if missing. */

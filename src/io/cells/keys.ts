@@ -1,6 +1,7 @@
 import type { Column, Key } from '../../columns/types.js';
 import { quote, RanksumError } from '../../errors.js';
 import type { ColumnRequest } from '../types.js';
+import { narrowest } from './integers.js';
 import { groupOfText, labelOfText, sliceOfText } from './key-text.js';
 import { plainInteger } from './number-text.js';
 import { type Cells, ERROR_CODES } from './types.js';
@@ -23,19 +24,6 @@ function toIntegers(values: ArrayLike<unknown>, role: Role): Uint8Array | Int32A
       largest = 2 ** 32;
     }
     integers[row] = value;
-  }
-  return integers;
-}
-
-/** 64-bit integers that all fit 32 bits, read without making a BigInt of each. */
-function narrowed(values: BigInt64Array | BigUint64Array): Int32Array | undefined {
-  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
-  const signBits = values instanceof BigInt64Array ? -1 : 0;
-  const integers = new Int32Array(values.length);
-  for (let row = 0; row < integers.length; row++) {
-    const low = words[2 * row];
-    if (words[2 * row + 1] !== low >> 31 || (low >> 31) & ~signBits) return undefined;
-    integers[row] = low;
   }
   return integers;
 }
@@ -70,11 +58,8 @@ function keyOf(cell: unknown, role: Role, { float32, decimalComma }: Cells): Key
 /** The keys of a label, group or slice column. An error's row counts from the first cell. */
 export function toKeys(cells: Cells, { role }: ColumnRequest, keepMissing: boolean): Column {
   const { values } = cells;
-  if (values instanceof BigInt64Array || values instanceof BigUint64Array) {
-    const integers = narrowed(values);
-    return integers === undefined ? values : (toIntegers(integers, role) ?? integers);
-  }
-  const integers = toIntegers(values, role);
+  const isWide = values instanceof BigInt64Array || values instanceof BigUint64Array;
+  const integers = narrowest(values) ?? (isWide ? values : toIntegers(values, role));
   if (integers !== undefined) return integers;
 
   // Labels and slices have few distinct values, so each is read once.

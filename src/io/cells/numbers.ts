@@ -1,5 +1,6 @@
 import type { FloatArray } from '../../columns/types.js';
 import { quote, RanksumError } from '../../errors.js';
+import { parseDecimals } from '../text/kernel.js';
 import type { ColumnRequest } from '../types.js';
 import { listOf } from './lists.js';
 import { isAmbiguous, numberOfText } from './number-text.js';
@@ -33,19 +34,28 @@ export function toNumbers(cells: Cells, { role, listLength }: ColumnRequest, kee
     throw fault(isEmpty(cell) ? `the ${role} is missing` : `the ${role} ${quote(cell)} is not ${expected}`, row);
   }
 
+  function numberAt(row: number): number {
+    const value = numberOf(values[row], decimalComma);
+    if (Number.isNaN(value)) checkMissing(values[row], row, 'a number');
+    return value;
+  }
+
   if (listLength === undefined && (values instanceof Float64Array || values instanceof Float32Array)) {
-    const row = keepMissing ? -1 : indexOfNaN(values);
-    if (row >= 0) checkMissing(NaN, row, 'a number');
+    if (!keepMissing && values.includes(NaN)) checkMissing(NaN, values.findIndex(Number.isNaN), 'a number');
     return values;
+  }
+
+  if (listLength === undefined && cells.isText) {
+    const numbers = parseDecimals(values as string[], decimalComma ? ',' : '.');
+    for (let row = numbers.includes(NaN) ? 0 : numbers.length; row < numbers.length; row++) {
+      if (Number.isNaN(numbers[row])) numbers[row] = numberAt(row);
+    }
+    return numbers;
   }
 
   const numbers = new (cells.float32 ? Float32Array : Float64Array)(values.length * (listLength ?? 1));
   if (listLength === undefined) {
-    for (let row = 0; row < values.length; row++) {
-      const value = numberOf(values[row], decimalComma);
-      if (Number.isNaN(value)) checkMissing(values[row], row, 'a number');
-      numbers[row] = value;
-    }
+    for (let row = 0; row < values.length; row++) numbers[row] = numberAt(row);
     return numbers;
   }
 
@@ -69,9 +79,4 @@ export function toNumbers(cells: Cells, { role, listLength }: ColumnRequest, kee
     }
   }
   return numbers;
-}
-
-function indexOfNaN(values: FloatArray): number {
-  for (let index = 0; index < values.length; index++) if (Number.isNaN(values[index])) return index;
-  return -1;
 }

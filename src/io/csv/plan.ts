@@ -1,5 +1,4 @@
-import { RanksumError } from '../../errors.js';
-import type { Input } from '../inputs.js';
+import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import { type Block, blocksOf } from '../text/blocks.js';
 import { peekHead } from '../text/head.js';
@@ -12,10 +11,7 @@ export interface CsvPart extends Block, CsvLayout {
 
 export async function* planCsv(source: Source, input: Input, options: ReadOptions): AsyncIterable<PlannedPart> {
   const head = await peekHead(source);
-  if (head.lines.length === 0) {
-    if (input.isShard) return;
-    throw new RanksumError('INVALID_FILE', 'the file is empty');
-  }
+  if (head.lines.length === 0) return checkMayBeEmpty(input);
   const { linesAbove, ...layout } = findLayout(head, input, options);
   await source.take(head.starts[linesAbove]);
   const { delimiter } = layout;

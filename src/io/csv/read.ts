@@ -16,6 +16,17 @@ function withDoubledQuotes(text: string): string {
   });
 }
 
+function allFull(rows: string[][], fieldCount: number): boolean {
+  for (let row = 0; row < rows.length; row++) if (rows[row].length !== fieldCount || isBlank(rows[row])) return false;
+  return true;
+}
+
+function columnOf(rows: string[][], field: number): string[] {
+  const column = new Array<string>(rows.length);
+  for (let row = 0; row < rows.length; row++) column[row] = rows[row][field];
+  return column;
+}
+
 function parsePiece(part: CsvPart, piece: Piece, parse: RowParser): Records<number> {
   const { delimiter, fieldCount, decimalComma } = part;
   const text = textOf(part, piece);
@@ -30,15 +41,17 @@ function parsePiece(part: CsvPart, piece: Piece, parse: RowParser): Records<numb
     const line = lineOfRow(data[errors[0].row ?? 0]);
     throw new RanksumError('INVALID_FILE', 'the quotes of a field are not balanced', { line });
   }
-  const rows = data.filter((row) => {
-    if (isBlank(row)) return false;
-    if (row.length === fieldCount) return true;
-    const reason = `expected ${fieldCount} fields, but found ${row.length} in ${quote(row.join(delimiter))}`;
-    throw new RanksumError('INVALID_FILE', reason, { line: lineOfRow(row) });
-  });
+  // Most pieces have no blank row but the one after their last line end.
+  if (isBlank(data[data.length - 1])) data.pop();
+  const rows = allFull(data, fieldCount) ? data : data.filter((row) => !isBlank(row));
+  const ragged = rows === data ? undefined : rows.find((row) => row.length !== fieldCount);
+  if (ragged !== undefined) {
+    const reason = `expected ${fieldCount} fields, but found ${ragged.length} in ${quote(ragged.join(delimiter))}`;
+    throw new RanksumError('INVALID_FILE', reason, { line: lineOfRow(ragged) });
+  }
   return {
     count: rows.length,
-    cellsOf: (field) => ({ values: rows.map((row) => row[field]), decimalComma }),
+    cellsOf: (field) => ({ values: columnOf(rows, field), isText: true, decimalComma }),
     lineOf: (record) => lineOfRow(rows[record]),
   };
 }

@@ -32,7 +32,7 @@ export function lineParser(exact: readonly string[]): (text: string, line: numbe
       value = parseOrUndefined(trimmed.replace(TOKEN, (token) => (NEEDS_QUOTES.test(token) ? `"${token}"` : token)));
     }
     if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as JsonObject;
-    const advice = /^\s*(\[|\{\s*$)/.test(text) ? 'write one object a line' : 'the file may be truncated';
+    const advice = /^\s*\{.*[^\s},]$/.test(text) ? 'the file may be truncated' : 'write one object a line';
     throw new RanksumError('INVALID_FILE', `${quote(text)} is not a whole JSON object: ${advice}`, { line });
   };
 }

@@ -1,5 +1,5 @@
 import { findColumn, unknownColumn } from '../bindings.js';
-import type { Input } from '../inputs.js';
+import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import { type Block, blocksOf } from '../text/blocks.js';
 import { textOf } from '../text/decode.js';
@@ -63,6 +63,7 @@ export class JsonLinesPlanner {
       if (this.searchedBytes > MAX_SEARCH_BYTES) this.checkAllSeen();
       yield { part: { format: 'jsonl', bindings, ...block }, progress: source.progress() };
     }
+    if (source.progress() === 0) checkMayBeEmpty(input);
   }
 
   checkAllSeen(): void {

@@ -6,7 +6,7 @@ import type { Cells } from '../cells/types.js';
 const NANOSECONDS = { MILLIS: 1_000_000n, MICROS: 1000n, NANOS: 1n };
 
 /** The library's own parsers give Dates, which end at the millisecond. */
-export const parsers: Partial<ParquetParsers> = {
+export const timeParsers: Partial<ParquetParsers> = {
   dateFromDays: dateText,
   timestampFromMilliseconds: (count) => timestampText(count * NANOSECONDS.MILLIS),
   timestampFromMicroseconds: (count) => timestampText(count * NANOSECONDS.MICROS),

@@ -1,4 +1,5 @@
-import { type ColumnChunk, type FileMetaData, parquetMetadata, parquetSchema } from 'hyparquet';
+import type { ColumnMetaData, FileMetaData } from 'hyparquet';
+import { parquetMetadata, parquetSchema } from 'hyparquet/src/metadata.js';
 import { RanksumError } from '../../errors.js';
 import { bindColumns, fieldsOf } from '../bindings.js';
 import { bytesOf, type Extent, sliceOf, standalone } from '../extent.js';
@@ -31,7 +32,7 @@ function readMetadata(file: Extent): FileMetaData {
   return parquetMetadata(bytesOf(sliceOf(file, file.length - length, length)), { geoparquet: false });
 }
 
-function rangeOf({ meta_data: chunk }: ColumnChunk): [start: number, end: number] {
+export function rangeOf(chunk: ColumnMetaData | undefined): [start: number, end: number] {
   const start = Number(chunk?.dictionary_page_offset || chunk?.data_page_offset);
   return [start, start + Number(chunk?.total_compressed_size)];
 }
@@ -48,7 +49,7 @@ export async function* planParquet(source: Source, input: Input, options: ReadOp
   for (const group of groups) {
     if (Number(group.num_rows) === 0) continue;
     const columns = group.columns.filter((chunk) => wanted.has(chunk.meta_data?.path_in_schema[0] ?? ''));
-    const bounds = columns.length > 0 ? columns.flatMap(rangeOf) : [0];
+    const bounds = columns.length > 0 ? columns.flatMap((chunk) => rangeOf(chunk.meta_data)) : [0];
     const offset = Math.min(...bounds);
     const part: ParquetPart = {
       format: 'parquet',

@@ -1,40 +1,62 @@
-import { parquetRead, parquetSchema } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
+import type { ColumnMetaData, SchemaTree } from 'hyparquet';
+import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { parquetSchema } from 'hyparquet/src/metadata.js';
+import { isFlatColumn } from 'hyparquet/src/schema.js';
 import { fieldsOf } from '../bindings.js';
 import { readRows } from '../cells/rows.js';
 import type { Cells } from '../cells/types.js';
 import { bytesOf, sliceOf, standalone } from '../extent.js';
-import { truncated } from '../file-error.js';
 import type { FileBatch, ReadOptions } from '../types.js';
-import { cellsOf, parsers, undecorated } from './cells.js';
-import type { ParquetPart } from './plan.js';
+import { cellsOf, timeParsers, undecorated } from './cells.js';
+import { compressorsFor } from './codecs.js';
+import { flatPages } from './pages.js';
+import { type ParquetPart, rangeOf } from './plan.js';
 
-async function pagesOf({ metadata, data, offset }: ParquetPart, field: number): Promise<Cells[]> {
-  const column = parquetSchema(metadata).children[field];
-  const schema = metadata.schema.map((element) => (element === column.element ? undecorated(element) : element));
+const parsers = { ...DEFAULT_PARSERS, ...timeParsers };
+
+async function pagesOf(part: ParquetPart, root: SchemaTree, column: SchemaTree): Promise<Iterable<ArrayLike<unknown>>> {
+  const { metadata, data, offset } = part;
+  const { name } = column.element;
+  const chunks = metadata.row_groups[0].columns
+    .map((chunk) => chunk.meta_data as ColumnMetaData)
+    .filter((chunk) => chunk.path_in_schema[0] === name);
+  const settings = { compressors: await compressorsFor(chunks.map(({ codec }) => codec)), parsers, utf8: false };
+  const extentOf = (start: number, end: number) => sliceOf(data, start - offset, end - start);
+
+  const schemaPath = [root, column];
+  if (isFlatColumn(schemaPath)) {
+    const [{ type, codec }] = chunks;
+    const decoder = {
+      ...settings,
+      type,
+      codec,
+      schemaPath,
+      pathInSchema: [name],
+      element: undecorated(column.element),
+    };
+    return flatPages(bytesOf(extentOf(...rangeOf(chunks[0]))), decoder);
+  }
+
+  const { parquetRead } = await import('hyparquet');
   const byteLength = offset + data.length;
+  const slice = (start: number, end = byteLength) => bytesOf(standalone(extentOf(start, end))).buffer as ArrayBuffer;
   const pages: ArrayLike<unknown>[] = [];
-  await parquetRead({
-    file: {
-      byteLength,
-      slice: (start, end = byteLength) =>
-        bytesOf(standalone(sliceOf(data, start - offset, end - start))).buffer as ArrayBuffer,
-    },
-    metadata: { ...metadata, schema },
-    columns: [column.element.name],
-    compressors,
-    parsers,
-    utf8: false,
-    onChunk: ({ columnData }) => pages.push(columnData),
-  });
-  const rows = pages.reduce((sum, page) => sum + page.length, 0);
-  if (rows !== Number(metadata.num_rows)) throw truncated(`a column has ${rows} of ${metadata.num_rows} rows`);
-  return pages.map((page) => cellsOf(page, column));
+  const onChunk = ({ columnData }: { columnData: ArrayLike<unknown> }) => pages.push(columnData);
+  await parquetRead({ ...settings, file: { byteLength, slice }, metadata, columns: [name], onChunk });
+  return pages;
+}
+
+function* cellsOfPages(pages: Iterable<ArrayLike<unknown>>, column: SchemaTree): Iterator<Cells> {
+  for (const page of pages) yield cellsOf(page, column);
 }
 
 export async function* readParquet(file: string, part: ParquetPart, options: ReadOptions): AsyncIterable<FileBatch> {
   const { firstRow, metadata, bindings } = part;
-  const pages = new Map<number, Cells[]>();
-  for (const field of fieldsOf(bindings)) pages.set(field, await pagesOf(part, field));
+  const root = parquetSchema(metadata);
+  const pages = new Map<number, Iterator<Cells>>();
+  for (const field of fieldsOf(bindings)) {
+    const column = root.children[field];
+    pages.set(field, cellsOfPages(await pagesOf(part, root, column), column));
+  }
   yield* readRows({ file, firstRow, count: Number(metadata.num_rows), pages }, bindings, options);
 }

@@ -1,7 +1,7 @@
 import { RanksumError } from '../../errors.js';
 import type { Extent } from '../extent.js';
 import type { Source } from '../source.js';
-import { type Quoting, scanRecords } from './scan.js';
+import { type Quoting, scanRecords } from './kernel.js';
 
 export const MAX_LINE_BYTES = 16 * 2 ** 20;
 const BLOCK_BYTES = 4 * 2 ** 20;

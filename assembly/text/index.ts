@@ -1,0 +1,2 @@
+export { parseDecimals } from './decimals';
+export { lines, scan, stop } from './records';
