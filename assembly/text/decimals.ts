@@ -1,10 +1,5 @@
 // Reads the numbers that programs write, which have at most 19 digits, with correct rounding.
-
-const LF: u32 = 10;
-const PLUS: u32 = 43;
-const MINUS: u32 = 45;
-const ZERO: u32 = 48;
-const LOWER_E: u32 = 101;
+import { LF, LOWER_E, MINUS, PLUS, ZERO } from './characters';
 
 /** 10^22 is the last power of ten that a double holds exactly. */
 const MAX_DECIMALS = 22;

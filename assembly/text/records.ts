@@ -1,10 +1,5 @@
 // Finds where the records of CSV or JSON Lines text end, without decoding it. A line ends at LF, CRLF or a lone CR.
-
-const LF: u8 = 10;
-const CR: u8 = 13;
-const SPACE: u8 = 32;
-const QUOTE: u8 = 34;
-const BACKSLASH: u8 = 92;
+import { BACKSLASH, CR, LF, QUOTE, SPACE } from './characters';
 
 // How a quote is written inside a quoted field. Any other value means that it is doubled.
 const NO_QUOTING = 0;
@@ -41,6 +36,14 @@ function lineEnds(at: usize): i32 {
   return i8x16.bitmask(v128.or(i8x16.eq(bytes, lf), loneCr));
 }
 
+/** One bit for each of the 16 bytes at `at` that matters inside a quoted field. */
+@inline
+function marksInQuotes(at: usize, escape: u8): i32 {
+  const bytes = v128.load(at);
+  const quoting = v128.or(i8x16.eq(bytes, i8x16.splat(QUOTE)), i8x16.eq(bytes, i8x16.splat(escape)));
+  return i8x16.bitmask(quoting) | lineEnds(at);
+}
+
 /** The length of the whole records at `start`, where a record begins. 32 zero bytes must follow the text. */
 export function scan(start: usize, length: usize, delimiter: u8, quoting: i32): usize {
   const end = start + length;
@@ -69,11 +72,17 @@ export function scan(start: usize, length: usize, delimiter: u8, quoting: i32): 
     if (at - 1 > start && !isSeparator(load<u8>(at - 2), delimiter)) continue;
 
     for (; at < end; at++) {
+      const marks = marksInQuotes(at, escape);
+      if (marks == 0) {
+        at += 15;
+        continue;
+      }
+      at += ctz(marks);
       const byte = load<u8>(at);
       const next = load<u8>(at, 1);
       if (byte == escape && (next == QUOTE || next == escape)) at++;
       else if (byte == QUOTE) break;
-      else if (byte == LF || (byte == CR && next != LF)) linesSeen++;
+      else if (byte != escape) linesSeen++;
     }
     if (at >= end) {
       stopReason = OPEN_QUOTE;

@@ -4,12 +4,13 @@ import type { Binding, ColumnRequest } from './types.js';
 
 const MAX_NAMES_LISTED = 50;
 
-function folded(name: string): string {
+/** A name without its letter case and spacing. */
+export function folded(name: string): string {
   return name.trim().replace(/\s+/g, ' ').normalize().toLowerCase();
 }
 
 /** Where a name stands among the names: spelled exactly or, failing that, in another letter case or spacing. */
-export function positionsOf(name: string, names: readonly string[]): number[] {
+function positionsOf(name: string, names: readonly string[]): number[] {
   const where = (test: (found: string) => boolean) => names.flatMap((found, index) => (test(found) ? [index] : []));
   const exact = where((found) => found === name);
   const wanted = folded(name);

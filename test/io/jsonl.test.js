@@ -20,10 +20,22 @@ test('long integers stay exact, and strings that hold them are untouched', async
   ]);
 });
 
+test('long integers stay exact in later lines, however they are spaced', async () => {
+  const first = '{"id":9007199254740993,"q":"a"}\n';
+  const file = jsonl(
+    `${first}{"q":"[9007199254740993]","id":9007199254740995}\n{"id":\t9007199254740997 ,"q":":NaN,"}`,
+  );
+  expect(await columnsOf(file, 'id:group q:slice')).toEqual([
+    ['9007199254740993', '9007199254740995', '9007199254740997'],
+    ['a', '[9007199254740993]', ':NaN,'],
+  ]);
+});
+
 test("Python's NaN and Infinity are read", async () => {
   const file = jsonl('{"score":-Infinity}\n{"score":Infinity}\n{"score":NaN}\n');
   expect(await columnsOf(file, 'score', { keepMissing: true })).toEqual([[-Infinity, Infinity, NaN]]);
   expect(await errorOf(file, 'score')).toMatchObject({ code: 'INVALID_SCORE', line: 3 });
+  expect(await errorOf(file, 'score:group')).toMatchObject({ code: 'INVALID_LABEL', line: 3 });
 });
 
 test.each([

@@ -22,7 +22,13 @@ const ROWS = [
 ];
 
 const WITHOUT_LISTS = ['polars.csv', 'spark-csv'];
-const PARQUET = ['pandas.parquet', 'polars.parquet', 'duckdb.parquet', 'pyarrow-v2-gzip.parquet'];
+const PARQUET = [
+  'pandas.parquet',
+  'polars.parquet',
+  'duckdb.parquet',
+  'pyarrow-v2-gzip.parquet',
+  'pyarrow-lz4.parquet',
+];
 const ARROW = ['pandas.feather', 'polars.arrow', 'polars-lz4.arrow', 'polars-sink-zstd.arrow'];
 const ARROW_STREAMS = ['polars.arrows', 'pyarrow.arrows'];
 const TEXT = ['pandas.csv', 'duckdb.csv', 'pandas.jsonl', 'polars.jsonl', 'duckdb.json'];

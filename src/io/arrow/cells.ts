@@ -10,6 +10,7 @@ import { truncated } from '../file-error.js';
 
 /** In the order of TimeUnit. */
 const NANOSECONDS = [1_000_000_000n, 1_000_000n, 1000n, 1n];
+const MAX_REMEMBERED_TIMES = 10_000;
 
 type Getter = (row: number) => unknown;
 
@@ -21,14 +22,29 @@ function entriesOf(dictionary: Vector): unknown[] {
   return entries;
 }
 
-/** Spells a run of equal counts once: dates mostly come in runs. */
+/** Spells each distinct count once. */
 function timeGetter(counts: ArrayLike<number | bigint>, spell: (count: bigint) => string): Getter {
-  let text = '';
-  let last: number | bigint | undefined;
+  const texts = new Map<number | bigint, string>();
   return (row) => {
-    if (counts[row] !== last) text = spell(BigInt(counts[row]));
-    last = counts[row];
+    const text = texts.get(counts[row]) ?? spell(BigInt(counts[row]));
+    if (texts.size < MAX_REMEMBERED_TIMES) texts.set(counts[row], text);
     return text;
+  };
+}
+
+function bufferOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
+}
+
+/** A view is 16 bytes: a length, then the text if it fits, or else its start, its buffer and its offset there. */
+function viewGetter({ values, variadicBuffers }: Data): Getter {
+  const views = bufferOf(values);
+  const buffers = variadicBuffers.map(bufferOf);
+  return (row) => {
+    const length = views.readInt32LE(16 * row);
+    if (length <= 12) return views.toString('utf8', 16 * row + 4, 16 * row + 4 + length);
+    const offset = views.readInt32LE(16 * row + 12);
+    return buffers[views.readInt32LE(16 * row + 8)].toString('utf8', offset, offset + length);
   };
 }
 
@@ -40,9 +56,10 @@ function getterOf(data: Data): Getter {
     return (row) => entries[Number(values[row])];
   }
   if (DataType.isUtf8(type) || DataType.isLargeUtf8(type)) {
-    const text = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+    const text = bufferOf(values);
     return (row) => text.toString('utf8', Number(valueOffsets[row]), Number(valueOffsets[row + 1]));
   }
+  if (DataType.isUtf8View(type)) return viewGetter(data);
   if (DataType.isDate(type)) {
     const isDays = type.unit === DateUnit.DAY;
     return timeGetter(values, (count) => (isDays ? dateText(Number(count)) : timestampText(count * NANOSECONDS[1])));
@@ -72,10 +89,10 @@ function getterOf(data: Data): Getter {
 
 function valuesOf(data: Data): ArrayLike<unknown> {
   const { type, length, nullCount } = data;
-  if (DataType.isInt(type) || (DataType.isFloat(type) && type.precision !== Precision.HALF)) {
-    if (data.values.length < length) throw truncated('a column has fewer values than rows');
-    if (nullCount === 0) return data.values.subarray(0, length);
-  }
+  // A damaged length must not size an array: each row takes a bit at least.
+  if (length > 8 * data.byteLength && !DataType.isNull(type)) throw truncated('a column has fewer values than rows');
+  const isNumber = DataType.isInt(type) || (DataType.isFloat(type) && type.precision !== Precision.HALF);
+  if (isNumber && nullCount === 0) return data.values.subarray(0, length);
   const values = new Array<unknown>(length).fill(null);
   if (nullCount === length) return values;
   const get = getterOf(data);

@@ -1,6 +1,6 @@
 // Finds a table's separator, header row and decimal mark from the start of its file.
 import { quote, RanksumError } from '../../errors.js';
-import { bindColumns, fieldsOf, positionsOf } from '../bindings.js';
+import { bindColumns, fieldsOf, folded } from '../bindings.js';
 import { isAmbiguous, numberOfText, trimField } from '../cells/number-text.js';
 import { isNumeric } from '../cells/types.js';
 import type { Input } from '../inputs.js';
@@ -55,7 +55,8 @@ function findHeader(lines: string[], delimiters: string[], wanted: string[]): Ta
       const [row = ['']] = rowParser(delimiter, 1)(text).data;
       if (isBlank(row)) continue;
       const names = row.map(trimField);
-      const matches = wanted.filter((name) => positionsOf(name, names).length > 0).length;
+      const found = new Set(names.map(folded));
+      const matches = wanted.filter((name) => found.has(name)).length;
       const isWider = names.length > best.names.length && (index === best.titleLines || !names.some(isNumber));
       if (matches > best.matches || (matches === best.matches && isWider)) {
         best = { delimiter, names, titleLines: index, linesAbove: index + row.join('').split('\n').length, matches };
@@ -105,8 +106,8 @@ export function findLayout(
 ): CsvLayout & { linesAbove: number } {
   const { columns, header } = options;
   const delimiters = delimitersOf(options.delimiter, lines[0]);
-  const folders = [...input.partition.keys()];
-  const wanted = columns.map(({ name }) => name).filter((name) => positionsOf(name, folders).length === 0);
+  const folders = [...input.partition.keys()].map(folded);
+  const wanted = columns.map(({ name }) => folded(name)).filter((name) => !folders.includes(name));
   const table = header ? findHeader(lines, delimiters, wanted) : { ...findColumns(lines, delimiters), titleLines: 0 };
   const { delimiter, names, linesAbove } = table;
 

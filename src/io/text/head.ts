@@ -1,3 +1,4 @@
+import { RanksumError } from '../../errors.js';
 import type { Source } from '../source.js';
 import { lineTooLong, MAX_LINE_BYTES } from './blocks.js';
 
@@ -47,6 +48,7 @@ export async function peekHead(source: Source): Promise<Head> {
     head = headOf(bytes, bytes.length < size);
     if (bytes.length < size || head.lines.length >= MIN_LINES) return head;
   }
-  if (head.lines.length === 0) throw lineTooLong(head.line);
-  return head;
+  if (head.lines.length > 0) return head;
+  if (head.starts[0] < MAX_LINE_BYTES) throw lineTooLong(head.line);
+  throw new RanksumError('LIMIT_EXCEEDED', 'the file begins with more than 16 MiB of blank lines');
 }

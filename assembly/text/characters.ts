@@ -1,0 +1,9 @@
+export const LF: u8 = 10;
+export const CR: u8 = 13;
+export const SPACE: u8 = 32;
+export const QUOTE: u8 = 34;
+export const PLUS: u8 = 43;
+export const MINUS: u8 = 45;
+export const ZERO: u8 = 48;
+export const BACKSLASH: u8 = 92;
+export const LOWER_E: u8 = 101;
