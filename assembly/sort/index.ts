@@ -1,0 +1,51 @@
+// The sort module's exports. A layout picks the record type: 1 for f64 scores, plus 2 for weights.
+import { bin as binAs } from './bin';
+import { encode as encodeAs, scatter as scatterAs } from './partition';
+import { addMasses as addMassesAs } from './records';
+import { cumulate as cumulateAs, rankSum as rankSumAs } from './sweep';
+
+export * from './memory';
+export { keyPairs } from './records';
+export { precisionSum, recordSteps } from './sweep';
+
+export function encode(layout: i32, count: i32, low: f64, high: f64): bool {
+  if (layout == 0) return encodeAs<f32, u32, u32>(count, <f32>low, <f32>high);
+  if (layout == 1) return encodeAs<f64, u64, u32>(count, low, high);
+  if (layout == 2) return encodeAs<f32, u32, f64>(count, <f32>low, <f32>high);
+  return encodeAs<f64, u64, f64>(count, low, high);
+}
+
+export function scatter(layout: i32, from: i32, count: i32, pages: usize, pageMask: u32): i32 {
+  if (layout == 0) return scatterAs<u32, u32>(from, count, pages, pageMask);
+  if (layout == 1) return scatterAs<u64, u32>(from, count, pages, pageMask);
+  if (layout == 2) return scatterAs<u32, f64>(from, count, pages, pageMask);
+  return scatterAs<u64, f64>(from, count, pages, pageMask);
+}
+
+export function addMasses(layout: i32, records: usize, count: i32, masses: usize): void {
+  if (layout == 0) addMassesAs<u32, u32>(records, count, masses);
+  else if (layout == 1) addMassesAs<u64, u32>(records, count, masses);
+  else if (layout == 2) addMassesAs<u32, f64>(records, count, masses);
+  else addMassesAs<u64, f64>(records, count, masses);
+}
+
+export function bin(layout: i32, records: usize, spare: usize, count: i32, bins: usize): i32 {
+  if (layout == 0) return binAs<u32, u32>(records, spare, count, bins, 0);
+  if (layout == 1) return binAs<u64, u32>(records, spare, count, bins, 0);
+  if (layout == 2) return binAs<u32, f64>(records, spare, count, bins, 0);
+  return binAs<u64, f64>(records, spare, count, bins, 0);
+}
+
+export function rankSum(layout: i32, bins: usize, count: i32, negativeScale: f64, positiveScale: f64): f64 {
+  if (layout == 0) return rankSumAs<u32, u32, u64>(bins, count, negativeScale, positiveScale);
+  if (layout == 1) return rankSumAs<u64, u32, u64>(bins, count, negativeScale, positiveScale);
+  if (layout == 2) return rankSumAs<u32, f64, f64>(bins, count, negativeScale, positiveScale);
+  return rankSumAs<u64, f64, f64>(bins, count, negativeScale, positiveScale);
+}
+
+export function cumulate(layout: i32, bins: usize, count: i32, negative: bool, fpBefore: f64, tpBefore: f64): void {
+  if (layout == 0) cumulateAs<f32, u32, u32>(bins, count, negative, fpBefore, tpBefore);
+  else if (layout == 1) cumulateAs<f64, u64, u32>(bins, count, negative, fpBefore, tpBefore);
+  else if (layout == 2) cumulateAs<f32, u32, f64>(bins, count, negative, fpBefore, tpBefore);
+  else cumulateAs<f64, u64, f64>(bins, count, negative, fpBefore, tpBefore);
+}

@@ -1,0 +1,76 @@
+import { GENERAL_LAYOUT, type Layout } from './layout.js';
+import type { Sorter, Steps } from './sorter.js';
+
+/** Is given every bin, from the highest score down, a window at a time. The window is only valid during the call. */
+export type Visit = (bins: Bins) => void;
+
+/** A window of sorted bins in a sorter's memory. One object serves all of a sort's windows. */
+export class Bins {
+  readonly #sorter: Sorter;
+  readonly #layout: Layout;
+  #address = 0;
+  #negativeScores = false;
+  count = 0;
+  /** The window's masses, once `rankSum` has run. */
+  negative = 0;
+  positive = 0;
+
+  constructor(sorter: Sorter, layout: Layout = GENERAL_LAYOUT) {
+    this.#sorter = sorter;
+    this.#layout = layout;
+  }
+
+  /** Makes room to sort this many records, which the caller then writes from FREE on. */
+  reserve(records: number): void {
+    this.#sorter.reserve(2 * records * (this.#layout.recordBytes + this.#layout.binBytes) + 128);
+  }
+
+  sort(records: number, negativeScores: boolean, visit: Visit): void {
+    const { at, wasm } = this.#sorter;
+    const { id, recordBytes, binBytes } = this.#layout;
+    const spare = at.FREE + records * recordBytes;
+    const first = spare + records * recordBytes + 16 - ((2 * records * recordBytes) % 16);
+    const count = wasm.bin(id, at.FREE, spare, records, first);
+    this.#negativeScores = negativeScores;
+    for (let from = 0; from < count; from += at.WINDOW_BINS) {
+      this.#address = first + from * binBytes;
+      this.count = Math.min(at.WINDOW_BINS, count - from);
+      visit(this);
+    }
+  }
+
+  visitHalves(visit: Visit): void {
+    const { count } = this;
+    const address = this.#address;
+    this.count = count >> 1;
+    visit(this);
+    this.#address += this.count * this.#layout.binBytes;
+    this.count = count - this.count;
+    visit(this);
+    this.#address = address;
+    this.count = count;
+  }
+
+  /** Twice the window's own pairs in the right order, times both scales. */
+  rankSum(negativeScale: number, positiveScale: number): number {
+    const { at, wasm, f64 } = this.#sorter;
+    const pairs = wasm.rankSum(this.#layout.id, this.#address, this.count, negativeScale, positiveScale);
+    this.negative = f64[at.RESULT / 8];
+    this.positive = f64[at.RESULT / 8 + 1];
+    return pairs;
+  }
+
+  steps(fpBefore: number, tpBefore: number): Steps {
+    const { wasm, steps } = this.#sorter;
+    wasm.cumulate(this.#layout.id, this.#address, this.count, Number(this.#negativeScores), fpBefore, tpBefore);
+    steps.count = this.count;
+    steps.fpBefore = fpBefore;
+    steps.tpBefore = tpBefore;
+    return steps;
+  }
+
+  /** Σ positive × precision, once `steps` has run. */
+  precisionSum(): number {
+    return this.#sorter.wasm.precisionSum(this.count);
+  }
+}

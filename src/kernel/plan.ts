@@ -1,0 +1,81 @@
+import { countRows, type Layout, type ScoreRows } from './layout.js';
+import type { Sorter } from './sorter.js';
+
+/** Cuts the scores into buckets, from the highest down. A poor plan costs time, and never changes a result. */
+export interface BucketPlan {
+  layout: Layout;
+  /** The magnitudes that the slots are spread over. */
+  low: number;
+  high: number;
+  slotBuckets: Uint16Array;
+  buckets: number;
+  /** No bucket holds both signs. */
+  firstNegative: number;
+}
+
+/** A bucket of this many rows is binned within the second-level cache. */
+const BUCKET_ROWS = 16384;
+const SAMPLES_PER_BUCKET = 12;
+const RANGE_SAMPLES = 1024;
+
+let bySign: Uint16Array | undefined;
+
+/** Rows at even strides, each moved by an irrational step so that periodic input cannot line up with them. */
+function sampleScores(chunks: readonly ScoreRows[], rows: number, count: number): Float64Array {
+  const sample = new Float64Array(count);
+  let chunk = 0;
+  let before = 0;
+  for (let index = 0; index < count; index++) {
+    const row = Math.min(rows - 1, Math.floor(((index + ((index * Math.SQRT2) % 1)) * rows) / count));
+    while (row >= before + chunks[chunk].scores.length) before += chunks[chunk++].scores.length;
+    sample[index] = chunks[chunk].scores[row - before];
+  }
+  return sample;
+}
+
+/** Zeros, infinities and outliers are left out: they would spend the slots on ranges with no rows. */
+function magnitudeRange(sample: Float64Array): [number, number] {
+  const magnitudes = sample
+    .map(Math.abs)
+    .filter((magnitude) => magnitude > 0 && magnitude < Infinity)
+    .sort();
+  const outliers = magnitudes.length >> 9;
+  return [magnitudes[outliers] ?? 0, magnitudes[magnitudes.length - 1 - outliers] ?? 0];
+}
+
+export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout: Layout): BucketPlan {
+  const { at, wasm } = sorter;
+  const rows = countRows(chunks);
+  const slots = 2 * at.PLAN_CELLS;
+  // Two neighbours together pass the depth, so there are at most twice as many buckets, plus one for the sign.
+  const target = Math.min(at.MAX_BUCKETS / 2 - 2, Math.floor(rows / BUCKET_ROWS));
+  if (target < 2) {
+    bySign ??= new Uint16Array(slots).fill(1, at.PLAN_CELLS);
+    return { layout, low: 0, high: 0, slotBuckets: bySign, buckets: 2, firstNegative: 1 };
+  }
+
+  const [low, high] = magnitudeRange(sampleScores(chunks, rows, Math.min(RANGE_SAMPLES, 64 * target)));
+  const sample = sampleScores(chunks, rows, target * SAMPLES_PER_BUCKET);
+  const slotBuckets = new Uint16Array(slots);
+  for (let from = 0; from < sample.length; from += at.BLOCK_ROWS) {
+    const block = sample.subarray(from, from + at.BLOCK_ROWS);
+    if (layout.wide) sorter.f64.set(block, at.ROW_SCORES / 8);
+    else sorter.f32.set(block, at.ROW_SCORES / 4);
+    wasm.encode(layout.id, block.length, low, high);
+    for (let row = 0; row < block.length; row++) slotBuckets[sorter.u32[at.ROW_SLOTS / 4 + row]]++;
+  }
+
+  // Each slot's count of samples gives way to its bucket.
+  let bucket = 0;
+  let depth = 0;
+  for (let slot = 0; slot < slots; slot++) {
+    const samples = slotBuckets[slot];
+    if (slot === at.PLAN_CELLS || (samples > 0 && depth > 0 && depth + samples > SAMPLES_PER_BUCKET)) {
+      bucket++;
+      depth = 0;
+    }
+    depth += samples;
+    slotBuckets[slot] = bucket;
+  }
+  return { layout, low, high, slotBuckets, buckets: bucket + 1, firstNegative: slotBuckets[at.PLAN_CELLS] };
+}

@@ -1,0 +1,114 @@
+import type { Work } from '../work.js';
+import { growTo, instantiate } from './instantiate.js';
+
+interface Kernels {
+  encode(layout: number, count: number, low: number, high: number): number;
+  scatter(layout: number, from: number, count: number, pages: number, pageMask: number): number;
+  addMasses(layout: number, records: number, count: number, masses: number): void;
+  bin(layout: number, records: number, spare: number, count: number, bins: number): number;
+  rankSum(layout: number, bins: number, count: number, negativeScale: number, positiveScale: number): number;
+  cumulate(layout: number, bins: number, count: number, negative: number, fpBefore: number, tpBefore: number): void;
+  precisionSum(count: number): number;
+  recordSteps(count: number, records: number): number;
+  keyPairs(pairs: number, count: number): void;
+}
+
+// The sizes and addresses in assembly/sort/memory.ts.
+const CONSTANTS = [
+  'BLOCK_ROWS',
+  'PLAN_CELLS',
+  'MAX_BUCKETS',
+  'WINDOW_BINS',
+  'RESULT',
+  'ROW_SCORES',
+  'ROW_WEIGHTS',
+  'ROW_LABELS',
+  'ROW_SLOTS',
+  'SLOT_BUCKETS',
+  'CURSORS',
+  'BUCKET_MASSES',
+  'STEP_SCORES',
+  'STEP_NEGATIVES',
+  'STEP_POSITIVES',
+  'STEP_FP',
+  'STEP_TP',
+  'FREE',
+] as const;
+type Constant = (typeof CONSTANTS)[number];
+
+/** Distinct scores from the highest down. `fp` and `tp` are the masses at or above each. Only `count` entries are valid. */
+export interface Steps {
+  count: number;
+  scores: Float64Array;
+  negatives: Float64Array;
+  positives: Float64Array;
+  fp: Float64Array;
+  tp: Float64Array;
+  fpBefore: number;
+  tpBefore: number;
+}
+
+/** An instance of the sort module, with views that follow its memory as it grows. */
+export class Sorter {
+  readonly wasm = instantiate<Kernels & Record<Constant, { value: number }>>('sort');
+  readonly at = Object.fromEntries(CONSTANTS.map((name) => [name, this.wasm[name].value])) as Record<Constant, number>;
+  u8 = new Uint8Array(0);
+  u16 = new Uint16Array(0);
+  u32 = new Uint32Array(0);
+  f32 = new Float32Array(0);
+  f64 = new Float64Array(0);
+  steps!: Steps;
+
+  constructor() {
+    this.reserve(0);
+  }
+
+  /** Makes room for `bytes` from FREE on. */
+  reserve(bytes: number): void {
+    const { at, wasm } = this;
+    if (at.FREE + bytes <= this.u8.length) return;
+    growTo(wasm.memory, at.FREE + bytes);
+    const { buffer } = wasm.memory;
+    this.u8 = new Uint8Array(buffer);
+    this.u16 = new Uint16Array(buffer);
+    this.u32 = new Uint32Array(buffer);
+    this.f32 = new Float32Array(buffer);
+    this.f64 = new Float64Array(buffer);
+    const column = (address: number): Float64Array => new Float64Array(buffer, address, at.WINDOW_BINS);
+    this.steps = {
+      count: 0,
+      scores: column(at.STEP_SCORES),
+      negatives: column(at.STEP_NEGATIVES),
+      positives: column(at.STEP_POSITIVES),
+      fp: column(at.STEP_FP),
+      tp: column(at.STEP_TP),
+      fpBefore: 0,
+      tpBefore: 0,
+    };
+  }
+}
+
+/** WASM memory never shrinks, so an instance that outgrew this is dropped after use. */
+const KEPT_BYTES = 256 * 2 ** 20;
+const idle: Sorter[] = [];
+
+function release(sorter: Sorter): void {
+  if (idle.length < 2 && sorter.u8.length <= KEPT_BYTES) idle.push(sorter);
+}
+
+export function useSorter<Result>(use: (sorter: Sorter) => Result): Result {
+  const sorter = idle.pop() ?? new Sorter();
+  const result = use(sorter);
+  release(sorter);
+  return result;
+}
+
+/** Paused work keeps state in its instance, so each sort in progress has its own. */
+export function* withSorter<Result>(use: (sorter: Sorter) => Work<Result>): Work<Result> {
+  const sorter = idle.pop() ?? new Sorter();
+  try {
+    return yield* use(sorter);
+  } finally {
+    release(sorter);
+  }
+}
