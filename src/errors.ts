@@ -26,7 +26,7 @@ export interface Failure extends Place {
 }
 
 function withPlace(reason: string, { row, column, file, line }: Place): string {
-  const prefix = file === undefined ? '' : `${file}${line === undefined ? '' : `:${line}`}: `;
+  const prefix = file === undefined ? '' : `${printable(file)}${line === undefined ? '' : `:${line}`}: `;
   const details = [];
   if (column !== undefined) details.push(`column ${quote(column)}`);
   if (row !== undefined && line === undefined) details.push(`row ${row}`);

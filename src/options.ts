@@ -1,4 +1,4 @@
-import type { Key } from './columns/types.js';
+import type { Column, Key, NumberColumn } from './columns/types.js';
 import type { Format } from './io/types.js';
 import type { Task } from './metrics/results.js';
 
@@ -36,6 +36,14 @@ export interface MetricOptions {
   /** The confidence level of an interval. */
   level?: number;
 }
+
+/** The columns that a function takes among its options. */
+export interface ColumnOptions {
+  weights?: NumberColumn;
+  groups?: Column;
+}
+
+export interface FunctionOptions extends MetricOptions, ColumnOptions {}
 
 /** The options that decide what a report holds. A stored partial keeps them. */
 export interface ReportOptions extends MetricOptions {

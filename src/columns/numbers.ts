@@ -1,0 +1,76 @@
+import { types } from 'node:util';
+import { type ErrorCode, quote, RanksumError } from '../errors.js';
+import { rangeOf } from '../kernel/scan.js';
+import { asLabel, isNumeric } from './keys.js';
+import type { Column, FloatArray } from './types.js';
+
+/** What a column of numbers may hold: a range without gaps, so that its two ends vouch for all of it. */
+export interface Domain {
+  column: string;
+  code: ErrorCode;
+  expected: string;
+  accepts: (value: number) => boolean;
+}
+
+export const SCORES: Domain = {
+  column: 'scores',
+  code: 'INVALID_SCORE',
+  expected: 'a number',
+  accepts: (value) => !Number.isNaN(value),
+};
+export const PROBABILITIES: Domain = {
+  ...SCORES,
+  expected: 'a probability from 0 to 1 (for logits, set the logits option)',
+  accepts: (value) => value >= 0 && value <= 1,
+};
+export const WEIGHTS: Domain = {
+  column: 'weights',
+  code: 'INVALID_WEIGHT',
+  expected: 'a finite weight of 0 or more',
+  accepts: (value) => value >= 0 && value < Infinity,
+};
+export const TARGETS: Domain = {
+  column: 'labels',
+  code: 'INVALID_LABEL',
+  expected: 'a finite number',
+  accepts: Number.isFinite,
+};
+export const GRADES: Domain = { ...TARGETS, expected: 'a finite grade of 0 or more', accepts: WEIGHTS.accepts };
+export const SOFT_TARGETS: Domain = { ...TARGETS, expected: 'a target from 0 to 1', accepts: PROBABILITIES.accepts };
+
+export function outsideDomain({ column, code, expected }: Domain, value: unknown, row?: number): RanksumError {
+  return new RanksumError(code, `expected ${expected}, found ${quote(value)}`, { row, column });
+}
+
+function toNumber(value: unknown, domain: Domain): number {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : Number.NaN;
+  // A label is a key, so "2" is 2 and true is 1.
+  if (domain.column !== 'labels' || (typeof value !== 'string' && typeof value !== 'boolean')) return Number.NaN;
+  const text = asLabel(String(value));
+  return isNumeric(text) ? Number(text) : Number.NaN;
+}
+
+/** The column as floats, without a copy if it is that already. `width` is the number of values in a row. */
+export function toFloats(column: Column, domain: Domain, width = 1): FloatArray {
+  if (types.isFloat32Array(column) || types.isFloat64Array(column)) return column;
+  if (types.isTypedArray(column) && typeof column[0] === 'number') return new Float64Array(column as Int32Array);
+  const floats = new Float64Array(column.length);
+  for (let index = 0; index < floats.length; index++) {
+    const value = column[index];
+    const number = typeof value === 'number' ? value : toNumber(value, domain);
+    if (Number.isNaN(number)) {
+      const exact = typeof value === 'bigint' ? { ...domain, expected: 'a whole number within ±2^53' } : domain;
+      throw outsideDomain(exact, value, Math.floor(index / width));
+    }
+    floats[index] = number;
+  }
+  return floats;
+}
+
+/** Throws at the first value outside the domain. Returns the lowest value. */
+export function checkFloats(values: FloatArray, domain: Domain, width = 1): number {
+  const { lowest, highest } = rangeOf(values);
+  if (domain.accepts(lowest) && domain.accepts(highest)) return lowest;
+  const index = values.findIndex((value) => !domain.accepts(value));
+  throw outsideDomain(domain, values[index], Math.floor(index / width));
+}

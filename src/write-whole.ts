@@ -1,0 +1,22 @@
+import { randomUUID } from 'node:crypto';
+import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+
+/** Writes a file that appears whole or not at all. */
+export async function writeWhole(
+  path: string,
+  chunks: Iterable<Uint8Array | string>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  // Renaming over a pipe or a device would replace it, and over a link would break the link.
+  if (existing && !existing.isFile()) return writeFile(path, chunks, { signal });
+  const target = existing ? await realpath(path) : path;
+  const draft = `${target}.${randomUUID().slice(0, 8)}.tmp`;
+  try {
+    await writeFile(draft, chunks, { signal, flag: 'wx', flush: true, mode: existing?.mode });
+    signal?.throwIfAborted();
+    await rename(draft, target);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
