@@ -1,0 +1,66 @@
+export type { Column, Columns, Key, NumberColumn } from './columns/types.js';
+export { type ErrorCode, RanksumError } from './errors.js';
+export { evaluate } from './jobs/evaluate.js';
+export { Evaluator } from './jobs/evaluator.js';
+export { compareFiles, evaluateFiles } from './jobs/lazy-files.js';
+export {
+  calibrationCurve,
+  compareRocAuc,
+  confusionMatrix,
+  precisionRecallCurve,
+  rocAucInterval,
+  rocCurve,
+} from './metrics/compound-functions.js';
+export {
+  accuracy,
+  averagePrecision,
+  balancedAccuracy,
+  bestFBeta,
+  brierScore,
+  crossEntropy,
+  expectedCalibrationError,
+  f1,
+  falsePositiveRate,
+  fBeta,
+  groupAuc,
+  groupPrecision,
+  groupRecall,
+  hitRate,
+  ks,
+  logLoss,
+  mae,
+  mape,
+  mcc,
+  meanAveragePrecision,
+  mrr,
+  mse,
+  ndcg,
+  normalizedEntropy,
+  pcoc,
+  precision,
+  precisionAtK,
+  r2,
+  recall,
+  recallAtFpr,
+  recallAtK,
+  recallAtPrecision,
+  rmse,
+  rmsle,
+  rocAuc,
+} from './metrics/functions.js';
+export type {
+  AucInterval,
+  AucTest,
+  CalibrationCurve,
+  Comparison,
+  ConfusionMatrix,
+  Curves,
+  Note,
+  OperatingPoint,
+  PrecisionRecallCurve,
+  Report,
+  RocCurve,
+  SliceReport,
+  Task,
+} from './metrics/results.js';
+export type { CompareOptions, EvaluateOptions, FileOptions, FunctionOptions, Progress, RunOptions } from './options.js';

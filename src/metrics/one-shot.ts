@@ -1,0 +1,82 @@
+import { checkFloats, outsideDomain, SCORES, toFloats, WEIGHTS } from '../columns/numbers.js';
+import { measure } from '../columns/shape.js';
+import type { Column, Columns, NumberColumn } from '../columns/types.js';
+import { RanksumError } from '../errors.js';
+import type { EvaluateOptions, FunctionOptions, Include } from '../options.js';
+import type { Partial } from '../partial/partial.js';
+import { summarize } from '../partial/summarize.js';
+import { runNow } from '../work.js';
+import type { Outcome } from './metric.js';
+import { parseMetricName } from './names.js';
+import { checkIsOptions, invalidOption, type REPORT_RULES } from './option-rules.js';
+import { checkReadable, type ReadContext, type Reading, readTally } from './reading.js';
+import { settingsOf } from './settings.js';
+import { allowsSoftTargets, specOf } from './spec.js';
+import type { Query } from './sweep.js';
+
+export interface OneShot extends Reading {
+  outcome: Outcome;
+  partial: Partial;
+}
+
+const REPORT_ONLY: (keyof typeof REPORT_RULES)[] = ['task', 'metrics', 'include', 'slices', 'mode', 'missing'];
+
+/** The sort only knows that some borrowed score is NaN. This finds its row. */
+export function locate(error: unknown, { scores }: Columns): unknown {
+  if (error instanceof RanksumError && error.code === 'INVALID_SCORE' && error.row === undefined && scores) {
+    checkFloats(toFloats(scores, SCORES), SCORES);
+  }
+  return error;
+}
+
+/** Throws for the first row with weight that made a metric undefined. */
+function refuse({ outside: domain }: Outcome, columns: Columns, rows: number): void {
+  if (!domain) return;
+  const values = toFloats(columns[domain.column as 'labels'], domain);
+  const weights = columns.weights && toFloats(columns.weights, WEIGHTS);
+  const rowOf = (index: number): number => Math.floor(index / (values.length / rows));
+  const index = values.findIndex((value, at) => !domain.accepts(value) && weights?.[rowOf(at)] !== 0);
+  throw outsideDomain(domain, values[index], rowOf(index));
+}
+
+/** A function's call: fills one partial from the caller's arrays, and reads one metric from it. */
+export function readOnce(
+  name: string,
+  labels: Column,
+  second: Column,
+  options: FunctionOptions,
+  extra: { queries?: Query[]; include?: Include[] } = {},
+): OneShot {
+  checkIsOptions(options);
+  const { weights, groups, ...rest } = options;
+  const stray = REPORT_ONLY.find((option) => (rest as EvaluateOptions)[option] !== undefined);
+  if (stray) throw invalidOption(`${stray} is an option of evaluate, not of ${name}`);
+  const { metric } = parseMetricName(name);
+  const task = metric.needs === 'errors' ? 'regression' : undefined;
+  const settings = settingsOf({ ...rest, task, metrics: [name], include: extra.include });
+
+  const decided = settings.classes ? second?.length === labels?.length : settings.threshold === undefined;
+  const columns: Columns =
+    metric.needs === 'decisions' && decided
+      ? { labels, predicted: second ?? null, weights, groups }
+      : { labels, scores: (second ?? null) as NumberColumn, weights, groups };
+  const { rows, shape } = measure(columns, settings.classes?.length ?? 1, allowsSoftTargets(settings));
+  const spec = specOf(settings, shape);
+  if (rows === 0) throw new RanksumError('EMPTY_INPUT', 'there are no rows');
+  try {
+    const partial = summarize(columns, rows, spec.needs, { borrow: true });
+    checkReadable(partial.overall, 0);
+    const context: ReadContext = {
+      ...spec,
+      labels: partial.labels,
+      groupKeys: partial.groupKeys,
+      settings,
+      keep: (page) => page,
+    };
+    const reading = runNow(readTally(partial.overall, context, extra.queries));
+    refuse(reading.outcomes[0], columns, rows);
+    return { ...reading, outcome: reading.outcomes[0], partial };
+  } catch (error) {
+    throw locate(error, columns);
+  }
+}

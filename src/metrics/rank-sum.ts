@@ -1,0 +1,63 @@
+import type { Bins } from '../kernel/bins.js';
+import type { Masses } from '../kernel/layout.js';
+
+/** The power of two that brings a total near 1. Multiplying by it is exact. */
+export function scaleFor(total: number): number {
+  return total > 0 ? 2 ** -Math.max(-1000, Math.min(1000, Math.round(Math.log2(total)))) : 1;
+}
+
+/** Twice the pairs in the right order, a tied pair counting half. Those of disjoint score ranges add. */
+export interface Pairs {
+  /** Of counted rows: exact, since the total passes 2^53 near 134 million rows. */
+  counted: bigint;
+  /** Of weighted rows, times both scales. */
+  weighted: number;
+}
+
+/** Σ negative × (2 × positives above + positive), over windows of bins from the highest score down. */
+export class RankSum implements Pairs {
+  counted = 0n;
+  weighted = 0;
+  /** The masses above the next window. */
+  fp = 0;
+  tp = 0;
+  readonly #exact: boolean;
+  readonly #negativeScale: number;
+  readonly #positiveScale: number;
+
+  /** With `totals`, masses are weights of about that size. Without, they are counts. */
+  constructor(totals?: Masses) {
+    this.#exact = !totals;
+    this.#negativeScale = scaleFor(totals?.negative ?? 1);
+    this.#positiveScale = scaleFor(totals?.positive ?? 1);
+  }
+
+  restart(fp: number, tp: number): void {
+    this.counted = 0n;
+    this.weighted = 0;
+    this.fp = fp;
+    this.tp = tp;
+  }
+
+  readonly add = (bins: Bins): void => {
+    const within = bins.rankSum(this.#negativeScale, this.#positiveScale);
+    const { negative, positive } = bins;
+    if (!this.#exact) {
+      this.weighted += within + 2 * (this.tp * this.#positiveScale) * (negative * this.#negativeScale);
+    } else if (2 * negative * positive < 2 ** 53 || bins.count === 1) {
+      const exactWithin = bins.count === 1 ? BigInt(negative) * BigInt(positive) : BigInt(within);
+      this.counted += exactWithin + 2n * BigInt(this.tp) * BigInt(negative);
+    } else {
+      bins.visitHalves(this.add);
+      return;
+    }
+    this.fp += negative;
+    this.tp += positive;
+  };
+
+  /** The share of pairs in the right order, once every bin has been added. NaN with one class. */
+  auc(): number {
+    if (this.#exact) return Number(this.counted) / Number(2n * BigInt(this.fp) * BigInt(this.tp));
+    return Math.min(1, this.weighted / (2 * (this.fp * this.#negativeScale) * (this.tp * this.#positiveScale)));
+  }
+}
