@@ -1,0 +1,66 @@
+import { registry } from '../../dist/metrics/registry.js';
+import { exported } from '../naive/exported.js';
+import { oneHot } from '../naive/probabilities.js';
+
+const parameters = { k: 3, beta: 2, fpr: 0.3, precision: 0.55, maxFpr: 0.4 };
+
+/** Each way to ask for each registered metric: its task, its name in a report, and its function over columns. */
+export const subjects = registry.flatMap((entry) => {
+  const { name, tasks, needs, parameter } = entry;
+  const forms = parameter?.required ? [] : [[name, {}]];
+  if (parameter) {
+    const value = parameters[parameter.option];
+    forms.push([`${name}@${value}`, { [parameter.option]: value }]);
+  }
+  return tasks.flatMap((task) =>
+    forms.map(([id, own]) => ({
+      ...entry,
+      id,
+      task,
+      call({ labels, scores, weights, groups }, { classes }) {
+        const options = { ...own, classes, weights, groups: needs === 'groups' ? groups : undefined };
+        if (task === 'binary' && needs === 'decisions') options.threshold = 0.5;
+        return exported[name](labels, scores, options);
+      },
+    })),
+  );
+});
+
+const binary = (name, weighted, options) => ({
+  name,
+  id: name,
+  task: 'binary',
+  weighted,
+  call: ({ labels, scores, weights }) => exported[name](labels, scores, { ...options, weights }),
+});
+
+/** The functions that a report cannot name, since they give more than a number or take other columns. */
+export const unregistered = [
+  binary('rocCurve', true),
+  binary('precisionRecallCurve', true),
+  binary('calibrationCurve', true),
+  binary('confusionMatrix', true, { threshold: 0.5 }),
+  binary('rocAucInterval', false),
+  {
+    ...binary('compareRocAuc', false),
+    call: ({ labels, scores, weights }) =>
+      exported.compareRocAuc(
+        labels,
+        scores,
+        scores.map((score) => Math.round(score * 3)),
+        { weights },
+      ),
+  },
+  {
+    ...binary('crossEntropy', true),
+    task: 'multiclass',
+    call({ labels, scores, weights }, { classes }) {
+      const smoothed = oneHot(Array.from(labels, Number), classes).map((share) => 0.7 * share + 0.3 / classes);
+      return exported.crossEntropy(smoothed, scores, { classes, weights });
+    },
+  },
+];
+
+/** The names of all the metrics of a task, or of those that `keep` chooses. */
+export const metricsOf = (task, keep = () => true) =>
+  subjects.filter((subject) => subject.task === task && keep(subject)).map(({ id }) => id);

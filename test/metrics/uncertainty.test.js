@@ -1,0 +1,62 @@
+import { describe, expect, test } from 'vitest';
+import { compareRocAuc, rocAuc, rocAucInterval } from '../../dist/index.js';
+import { filled } from '../naive/arithmetic.js';
+import { expectClose } from '../naive/assertions.js';
+import * as naive from '../naive/delong.js';
+import { seeded } from '../naive/random.js';
+import { shapedRows, shapes } from '../naive/shapes.js';
+
+describe.each([Float32Array, Float64Array])('DeLong in a %o equals the sums over pairs', (Type) => {
+  test.each(Object.keys(shapes))('%s', (shape) => {
+    for (const [rows, level] of [[17], [64, 0.8], [257, 0.99]]) {
+      const { labels, scores } = shapedRows(shape, rows, Type, false);
+      const random = seeded(rows);
+      const rival = filled(Float64Array, rows, (row) => random.below(8) + labels[row]);
+      expectClose(rocAucInterval(labels, scores, { level }), naive.rocAucInterval(labels, scores, { level }));
+      const expected = naive.compareRocAuc(labels, rival, scores, { level });
+      expectClose(compareRocAuc(labels, rival, scores, { level }), expected);
+    }
+  });
+});
+
+test('the variance is right where the pairs pass 2^32', () => {
+  // In either class half of the rows have a placement of 1 and half of 1/2.
+  const perClass = 140_000;
+  const labels = filled(Uint8Array, 2 * perClass, (row) => row % 2);
+  const scores = filled(Float32Array, 2 * perClass, (row) => row % 4);
+  const variance = (2 * 0.25 ** 2) / (perClass - 1);
+  expectClose(rocAucInterval(labels, scores).variance / variance, 1);
+  expectClose(compareRocAuc(labels, new Float32Array(2 * perClass), scores).z, 0.25 / Math.sqrt(variance));
+});
+
+const { labels, scores } = shapedRows('three decimals', 400, Float64Array, false);
+
+test('the interval is centred on the very AUC', () => {
+  expect(rocAucInterval(labels, scores).value).toBe(rocAuc(labels, scores));
+});
+
+test('a tiny p-value keeps its digits', () => {
+  const better = scores.map((score, row) => score + labels[row] / 3);
+  const expected = naive.compareRocAuc(labels, scores, better).pValue;
+  expect(expected).toBeLessThan(1e-20);
+  expectClose(compareRocAuc(labels, scores, better).pValue / expected, 1, 'ratio', 1e-10);
+});
+
+test('two models that rank alike give z = 0 and p = 1', () => {
+  const rescaled = scores.map((score) => 3 * score - 7);
+  expectClose(compareRocAuc(labels, scores, rescaled), { difference: 0, z: 0, pValue: 1, low: 0, high: 0 });
+});
+
+test('the interval stays within 0 and 1', () => {
+  expect(rocAucInterval([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).high).toBe(1);
+  expect(rocAucInterval([1, 1, 0, 1, 0, 0], [1, 2, 3, 4, 5, 6]).low).toBe(0);
+});
+
+test('a single positive has an AUC and no variance', () => {
+  expectClose(rocAucInterval([0, 1, 0], [1, 2, 3]), { value: 0.5, variance: NaN, low: NaN, high: NaN });
+});
+
+test('one class leaves everything undefined', () => {
+  expectClose(rocAucInterval([1, 1], [1, 2]), { value: NaN, variance: NaN, low: NaN, high: NaN });
+  expectClose(compareRocAuc([1, 1], [1, 2], [2, 1]), { difference: NaN, z: NaN, pValue: NaN, low: NaN, high: NaN });
+});
