@@ -1,0 +1,44 @@
+import { accessSync, constants, fstatSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, sep } from 'node:path';
+import { RanksumError } from '../errors.js';
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return path === '-' ? fstatSync(0) : statSync(path);
+  } catch {
+    // The reader explains an input that cannot be opened.
+    return undefined;
+  }
+}
+
+function isWritable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function faultOf(output: string, inputs: readonly string[]): string | undefined {
+  const folder = dirname(output);
+  if (output === '' || output === '-' || output.endsWith(sep)) return 'needs the name of a file';
+  if (!statOf(folder)?.isDirectory()) return 'is in a folder that does not exist';
+  if (!isWritable(folder)) return 'is in a folder that cannot be written to';
+  const existing = statOf(output);
+  if (existing && !existing.isFile()) return 'exists, and is not a regular file';
+  for (const input of inputs) {
+    const stats = statOf(input);
+    if (existing && stats?.dev === existing.dev && stats.ino === existing.ino) return 'would overwrite an input';
+    if (input !== '-' && stats?.isDirectory() && (realpathSync(folder) + sep).startsWith(realpathSync(input) + sep)) {
+      return 'is inside an input folder, where the next run would read it';
+    }
+  }
+  return undefined;
+}
+
+/** Refuses an output that cannot or must not be written, before a long job is spent on it. */
+export function checkOutput(flag: string, output: string, inputs: readonly string[]): void {
+  const fault = faultOf(output, inputs);
+  if (fault) throw new RanksumError('INVALID_OPTION', `${flag} "${output}" ${fault}`);
+}

@@ -1,0 +1,58 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { printable, RanksumError } from '../errors.js';
+import { defineBench } from './bench.js';
+import { defineCompare } from './compare.js';
+import { defineEval } from './eval.js';
+import { EXIT_STATUS, examples } from './help.js';
+import { defineMerge } from './merge.js';
+import { definePartial } from './partial.js';
+import { complain, writeTo } from './streams.js';
+
+const FAILED = 1;
+const BAD_INPUT = 2;
+
+const EXAMPLES = examples(
+  'ranksum eval predictions.csv --label clicked --score p_click',
+  "ranksum compare scored/ --baseline p_live --candidate p_new --require 'rocAuc>=0'",
+  'ranksum eval --help',
+);
+
+/** Says what went wrong, and returns the exit status. */
+function explain(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
+  if (error instanceof RanksumError) {
+    complain(printable(error.message));
+    return error.code === 'WORKER_FAILED' ? FAILED : BAD_INPUT;
+  }
+  // The system's refusal needs no stack. Anything else is a fault of ours, and does.
+  complain(error instanceof Error ? ('syscall' in error ? error.message : String(error.stack)) : String(error));
+  return FAILED;
+}
+
+const { version } = createRequire(import.meta.url)('../../package.json');
+const program = new Command('ranksum')
+  .description("Evaluate a model's predictions, exactly and fast.")
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, '')) })
+  .addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
+defineEval(program.command('eval'));
+defineCompare(program.command('compare'));
+definePartial(program.command('partial'));
+defineMerge(program.command('merge'));
+defineBench(program.command('bench'));
+
+const streams = [process.stdout, process.stderr];
+// A failed write reaches its caller. Without a listener it would also crash the process.
+for (const stream of streams) stream.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = explain(error);
+}
+// Standard input may still be open, and would keep the process alive.
+await Promise.allSettled(streams.map((stream) => writeTo(stream, '')));
+process.exit();

@@ -1,0 +1,31 @@
+import type { Progress, RunOptions } from '../options.js';
+import { counted } from '../report/format.js';
+
+const BAR_WIDTH = 24;
+const REDRAW_MS = 100;
+const CLEAR_LINE = '\r\x1b[K';
+
+function lineOf({ rows, fraction }: Progress): string {
+  if (fraction === undefined) return counted(rows, 'row');
+  const bar = '#'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '-');
+  return `[${bar}] ${String(Math.floor(fraction * 100)).padStart(3)}%  ${counted(rows, 'row')}`;
+}
+
+/** Runs a job under one line that redraws itself and is then wiped. Off a terminal, nothing is written. */
+export async function withProgress<Result>(
+  stream: NodeJS.WriteStream,
+  job: (onProgress: RunOptions['onProgress']) => Promise<Result>,
+): Promise<Result> {
+  if (!stream.isTTY || process.env.TERM === 'dumb') return job(undefined);
+  let drawnAt = -Infinity;
+  try {
+    return await job((progress) => {
+      if (performance.now() - drawnAt < REDRAW_MS) return;
+      drawnAt = performance.now();
+      // A line that wrapped could not be redrawn.
+      stream.write(CLEAR_LINE + lineOf(progress).slice(0, (stream.columns || 80) - 1));
+    });
+  } finally {
+    if (drawnAt > -Infinity) stream.write(CLEAR_LINE);
+  }
+}

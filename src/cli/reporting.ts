@@ -1,0 +1,69 @@
+// What eval, compare and merge share: from the flags that ask for a report to its delivery and its verdict.
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import type { Comparison, Report } from '../metrics/results.js';
+import type { ReportOptions, RunOptions } from '../options.js';
+import { counted } from '../report/format.js';
+import { toJson } from '../report/json.js';
+import { toTable } from '../report/table.js';
+import { checkOutput } from './check-output.js';
+import { addFlags } from './flags.js';
+import { addGate, describeFailure, type Gate, judge } from './gates.js';
+import { interruptibly } from './interruption.js';
+import { withProgress } from './progress.js';
+import { complain, print } from './streams.js';
+
+const GATE_FAILED = 3;
+
+export interface OutputFlags {
+  json?: boolean;
+  html?: string;
+  require?: Gate[];
+}
+
+export function addOutputFlags(command: Command): void {
+  addFlags(command, 'Output:', {
+    json: ['--json', 'print JSON in place of the table'],
+    html: ['--html <file>', 'also write a self-contained page with charts'],
+    require: ['--require <gate>', "exit with 3 unless it holds: 'rocAuc>=0.7'; repeatable", addGate],
+  });
+}
+
+/** The metrics asked for, then those that only a gate names. */
+export function withGatedMetrics({ metrics, require: gates }: ReportOptions & OutputFlags): ReportOptions['metrics'] {
+  return gates ? [...new Set([...(metrics ?? ['default']), ...gates.map(({ metric }) => metric)])] : metrics;
+}
+
+function titleOf([first, ...others]: readonly string[]): string {
+  const name = first === '-' ? 'standard input' : basename(first);
+  return others.length > 0 ? `${name} and ${counted(others.length, 'other')}` : name;
+}
+
+/** Runs `job` with the flags that are options of the library, and delivers its result as the other flags ask. */
+export async function deliverReport<Flags extends Pick<ReportOptions, 'include'>>(
+  inputs: readonly string[],
+  { json, html, require: gates = [], ...flags }: Flags & OutputFlags,
+  job: (options: typeof flags & RunOptions) => Promise<Report | Comparison>,
+): Promise<void> {
+  if (html !== undefined) checkOutput('--html', html, inputs);
+  const forPage = html !== undefined && { include: [...new Set([...(flags.include ?? []), 'confusion', 'curves'])] };
+  await interruptibly(async (signal) => {
+    const result = await withProgress(process.stderr, (onProgress) =>
+      job({ ...flags, ...forPage, signal, onProgress }),
+    );
+    signal.throwIfAborted();
+    const verdicts = judge(gates, result);
+    await print(json ? toJson(result) : toTable(result, verdicts));
+    if (html !== undefined) {
+      const [{ toHtml }, { writeWhole }] = await Promise.all([
+        import('../report/html/page.js'),
+        import('../write-whole.js'),
+      ]);
+      await writeWhole(html, [toHtml(result, titleOf(inputs), verdicts)], signal);
+    }
+    for (const verdict of verdicts.filter(({ passed }) => !passed)) {
+      complain(describeFailure(verdict, result));
+      process.exitCode = GATE_FAILED;
+    }
+  });
+}

@@ -1,0 +1,59 @@
+// Turns the text of a flag into a value. Whether the value makes sense is for the library to say.
+import { InvalidArgumentError } from 'commander';
+
+const DECIMAL = /^[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|Infinity)$/i;
+const SIZE = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(?:i?b)?|b)?$/i;
+
+/** NaN for anything but a decimal: Number() alone reads '' as 0 and '0x10' as 16. */
+export function decimalOf(text: string): number {
+  return DECIMAL.test(text) ? Number(text) : NaN;
+}
+
+export function parseNumber(text: string): number {
+  const value = decimalOf(text);
+  if (Number.isNaN(value)) throw new InvalidArgumentError('Expected a number, such as 10, 0.25 or 1e-3.');
+  return value;
+}
+
+export function parseNumberOrNaN(text: string): number {
+  return text.toLowerCase() === 'nan' ? NaN : parseNumber(text);
+}
+
+export function parseSize(text: string): number {
+  const [, amount, prefix] = SIZE.exec(text) ?? [];
+  if (amount === undefined) throw new InvalidArgumentError('Expected a size, such as 512MB or 2GB.');
+  return Math.floor(Number(amount) * 1024 ** (prefix ? 1 + 'kmgt'.indexOf(prefix.toLowerCase()) : 0));
+}
+
+/** Items between commas. A backslash keeps a comma, or a backslash, inside an item. */
+export function parseList(text: string): string[] {
+  const items = [''];
+  for (const [token, escaped] of text.matchAll(/\\([\\,])|./gs)) {
+    if (token === ',') items.push('');
+    else items[items.length - 1] += escaped ?? token;
+  }
+  if (items.includes('')) throw new InvalidArgumentError('Expected a list with no empty item, such as a,b,c.');
+  return items;
+}
+
+/** A repeated flag adds to its list. */
+export function addColumns(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...parseList(text)];
+}
+
+export function addNames(text: string, earlier: string[] = []): string[] {
+  return addColumns(text, earlier).map((name) => name.trim());
+}
+
+export function addCross(text: string, earlier: string[][] = []): string[][] {
+  return [...earlier, parseList(text)];
+}
+
+export function parseClasses(text: string): number | string[] {
+  return /^\d+$/.test(text) ? Number(text) : parseList(text);
+}
+
+/** A tab is hard to type in a shell. */
+export function parseDelimiter(text: string): string {
+  return text === '\\t' || text === 'tab' ? '\t' : text;
+}

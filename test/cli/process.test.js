@@ -1,0 +1,63 @@
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { expect, test, vi } from 'vitest';
+import { withProgress } from '../../dist/cli/progress.js';
+import { SMALL, workspace } from './command.js';
+
+const { path, start, run } = workspace({ 'small.csv': SMALL });
+
+test.each(['SIGINT', 'SIGTERM'])('%s removes the spill files and leaves the output as it was', async (signal) => {
+  mkdirSync(path(signal));
+  writeFileSync(path(`${signal}/old.part`), 'old');
+  const { child, ended } = start(`partial - --memory-limit 64MB --temp-dir ${signal} --output ${signal}/old.part`);
+  const write = promisify(child.stdin.write.bind(child.stdin));
+  await write('label,score\n');
+  for (let row = 0; readdirSync(path(signal), { recursive: true }).length < 3; ) {
+    await write(Array.from({ length: 50_000 }, () => `${row % 2},${row++}\n`).join(''));
+  }
+  child.kill(signal);
+  expect(await ended).toMatchObject({ signal, stdout: '', stderr: '' });
+  expect(readdirSync(path(signal))).toEqual(['old.part']);
+  expect(readFileSync(path(`${signal}/old.part`), 'utf8')).toBe('old');
+});
+
+test('a reader that has left is no error, and hides no failed gate', async () => {
+  for (const [limit, status, stderr] of [
+    [0, 0, /^$/],
+    [1, 3, /^ranksum: rocAuc>1 failed.*\n$/],
+  ]) {
+    const { child, ended } = start(`eval small.csv --require rocAuc>${limit}`);
+    child.stdout.destroy();
+    expect(await ended).toMatchObject({ status, stderr: expect.stringMatching(stderr) });
+  }
+});
+
+test.runIf(existsSync('/dev/full'))('output that cannot be written is a failure', async () => {
+  const full = openSync('/dev/full', 'w');
+  const { status, stderr } = await start('eval small.csv', { stdio: ['ignore', full, 'pipe'] }).ended;
+  closeSync(full);
+  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(/^ranksum: .*no space left.*\n$/) });
+});
+
+test('the file on standard input is not overwritten', async () => {
+  const input = openSync(path('small.csv'), 'r');
+  const { status } = await start('eval - --html small.csv', { stdio: [input, 'pipe', 'pipe'] }).ended;
+  closeSync(input);
+  expect(status).toBe(2);
+  expect(readFileSync(path('small.csv'), 'utf8')).toBe(SMALL);
+});
+
+test('a terminal gets a progress bar, which is wiped even after an error', async () => {
+  vi.stubEnv('TERM', 'xterm');
+  const written = [];
+  const job = async (onProgress) => {
+    onProgress({ rows: 1500, fraction: 0.5 });
+    throw new Error('bad row');
+  };
+  await expect(withProgress({ isTTY: true, write: (text) => written.push(text) }, job)).rejects.toThrow('bad row');
+  expect(written).toEqual(['\r\x1b[K[############------------]  50%  1,500 rows', '\r\x1b[K']);
+});
+
+test('bench runs', async () => {
+  expect(await run('bench --rows 2000')).toMatchObject({ status: 0, stdout: expect.stringMatching(/tuned/i) });
+});

@@ -1,0 +1,22 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { fromRoot, MAIN, SMALL } from '../cli/command.js';
+
+function loadedBy(...args) {
+  const preload = ['--require', fromRoot('test/package/list-scripts.cjs')];
+  const options = { cwd: fromRoot(''), input: SMALL, encoding: 'utf8' };
+  const { status, stderr } = spawnSync(process.execPath, [...preload, ...args], options);
+  expect(status).toBe(0);
+  return { scripts: stderr, packages: [...new Set(stderr.match(/(?<=node_modules\/)(@[^/]+\/)?[^/]+/g))] };
+}
+
+test("import 'ranksum' and a small call load no reader, plotter or pool", () => {
+  const code = "import { evaluate } from 'ranksum'; await evaluate({ labels: [0, 1], scores: [0.2, 0.7] });";
+  const { scripts, packages } = loadedBy('--input-type=module', '--eval', code);
+  expect(packages).toEqual(['@assemblyscript/loader']);
+  expect(scripts).not.toMatch(/\/dist\/(io|report|cli)\//);
+});
+
+test('the command loads only the reader that it needs', () => {
+  expect(loadedBy(MAIN, 'eval', '-').packages.sort()).toEqual(['@assemblyscript/loader', 'commander', 'papaparse']);
+});
