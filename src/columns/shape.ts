@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import { quote, RanksumError } from '../errors.js';
+import { type ErrorCode, quote, RanksumError } from '../errors.js';
 import type { Column, Columns } from './types.js';
 
 /** Which columns a job has. Every batch and partial of a job has the same. */
@@ -15,15 +15,29 @@ export interface Shape {
 
 const OPTIONAL = ['scores', 'predicted', 'weights', 'groups'] as const;
 
+const CODES = new Map<string, ErrorCode>([
+  ['scores', 'INVALID_SCORE'],
+  ['weights', 'INVALID_WEIGHT'],
+]);
+
 function checkColumn(value: unknown, column: string): void {
   if (Array.isArray(value) || types.isTypedArray(value)) return;
-  throw new RanksumError('INVALID_OPTION', `expected an array or a typed array, found ${quote(value)}`, { column });
+  throw new RanksumError(
+    CODES.get(column) ?? 'INVALID_LABEL',
+    `expected an array or a typed array, found ${quote(value)}`,
+    { column },
+  );
+}
+
+/** A Map has no properties, so it would pass for no columns at all. */
+function checkNamed(value: unknown, expected: string): void {
+  if (typeof value === 'object' && value !== null && !(Symbol.iterator in value)) return;
+  throw new RanksumError('INVALID_OPTION', `expected ${expected}, found ${quote(value)}`);
 }
 
 function checkNames(columns: Columns): void {
-  if (typeof columns !== 'object' || columns === null || Array.isArray(columns) || types.isTypedArray(columns)) {
-    throw new RanksumError('INVALID_OPTION', `expected columns such as { labels, scores }, found ${quote(columns)}`);
-  }
+  checkNamed(columns, 'columns such as { labels, scores }');
+  checkNamed(columns.by ?? {}, 'by to be a plain object of columns, such as { country }');
   const known: string[] = ['labels', ...OPTIONAL, 'by'];
   const unknown = Object.keys(columns).find((name) => !known.includes(name));
   if (unknown === undefined) return;

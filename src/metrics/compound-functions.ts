@@ -9,7 +9,7 @@ import { pointsOf, precisionRecallCurveOf, rocCurveOf } from './curves.js';
 import { aucInterval, pairedTest, placeRows } from './delong.js';
 import { type OneShot, readOnce } from './one-shot.js';
 import { checkIsOptions, invalidOption } from './option-rules.js';
-import { calibrationQuery, pointsQuery } from './report-curves.js';
+import { calibrationQuery, pointsQuery, precisionRecallQuery } from './report-curves.js';
 import type {
   AucInterval,
   AucTest,
@@ -47,7 +47,7 @@ export function precisionRecallCurve(
   options: FunctionOptions = {},
 ): PrecisionRecallCurve {
   refuseOptions('precisionRecallCurve', options, ['classes']);
-  const query = { reader: 'points', parameter: options.maxPoints ?? Infinity } as const;
+  const query = precisionRecallQuery(options.maxPoints ?? Infinity);
   return precisionRecallCurveOf(sweepOnce(labels, scores, options, query).finding);
 }
 

@@ -1,6 +1,8 @@
 import type { Column, NumberColumn } from '../columns/types.js';
+import { RanksumError } from '../errors.js';
 import type { FunctionOptions } from '../options.js';
 import { readOnce } from './one-shot.js';
+import { invalidOption } from './option-rules.js';
 import type { OperatingPoint } from './results.js';
 
 /** Truth comes first. An undefined metric is NaN, and bad input throws a RanksumError. */
@@ -51,8 +53,16 @@ export const mcc = scalar<Column>('mcc');
 
 /** In natural logarithms, with probabilities clipped to [2^-52, 1 − 2^-52]. */
 export const logLoss = scalar('logLoss');
-/** Log loss against soft targets: a matrix like the probabilities or, without `classes`, one probability a row. */
-export const crossEntropy = scalar('crossEntropy');
+/** Log loss against soft targets. Both are row-major matrices with `classes` columns. */
+export const crossEntropy: MetricFunction = (targets, probabilities, options = {}) => {
+  // A report also takes a label or a probability for each row. Here either is more likely a mistake in the shape.
+  if (options?.classes === undefined) throw invalidOption('crossEntropy needs the option classes');
+  if (targets?.length < probabilities?.length) {
+    const reason = `found ${targets.length} targets, but there are ${probabilities.length} probabilities`;
+    throw new RanksumError('LENGTH_MISMATCH', reason, { column: 'labels' });
+  }
+  return readOnce('crossEntropy', targets, probabilities, options).outcome.value;
+};
 /** Log loss over the entropy of the base rate. */
 export const normalizedEntropy = scalar('normalizedEntropy');
 export const brierScore = scalar('brierScore');

@@ -14,14 +14,19 @@ export function pointsQuery(maxPoints: number): Query<'points'> {
   return { reader: 'points', parameter: maxPoints - 1 };
 }
 
+export function precisionRecallQuery(maxPoints: number): Query<'points'> {
+  return { reader: 'points', parameter: maxPoints };
+}
+
 export function calibrationQuery(bins = DEFAULT_BINS): Query<'calibration'> {
   return { reader: 'calibration', parameter: bins };
 }
 
 export function curveQueries({ settings, needs }: ReadContext): Query[] {
-  const points = pointsQuery(settings.maxPoints ?? REPORT_POINTS);
+  const { maxPoints = REPORT_POINTS } = settings;
+  const points = [pointsQuery(maxPoints), precisionRecallQuery(maxPoints)];
   // A sketch's bins have no exact mean probability.
-  return needs.classes || needs.sketchBins !== undefined ? [points] : [points, calibrationQuery(settings.bins)];
+  return needs.classes || needs.sketchBins !== undefined ? points : [...points, calibrationQuery(settings.bins)];
 }
 
 function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<Name, number[]> {
@@ -33,10 +38,11 @@ function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<N
 
 /** A report's curves, from sweeps that were given `curveQueries`. */
 export function curvesOf(tally: Tally, sweeps: Sweep[], { settings, needs, labels }: ReadContext): Curves {
-  const both = sweeps.map((sweep) => {
-    const points = sweep.find(pointsQuery(settings.maxPoints ?? REPORT_POINTS));
-    return { roc: plain(rocCurveOf(points)), precisionRecall: plain(precisionRecallCurveOf(points)) };
-  });
+  const { maxPoints = REPORT_POINTS } = settings;
+  const both = sweeps.map((sweep) => ({
+    roc: plain(rocCurveOf(sweep.find(pointsQuery(maxPoints)))),
+    precisionRecall: plain(precisionRecallCurveOf(sweep.find(precisionRecallQuery(maxPoints)))),
+  }));
   if (needs.classes)
     return { byClass: needs.classes.map((name, index) => ({ class: writeLabel(name, labels), ...both[index] })) };
   if (needs.regression) {
