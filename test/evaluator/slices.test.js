@@ -71,7 +71,7 @@ test('a slice of one class has a note of its own', async () => {
   expect(b).toMatchObject({ metrics: { rocAuc: NaN }, notes: [{ code: 'ONE_CLASS', metric: 'rocAuc' }] });
 });
 
-test('a slice without weight does not fail the report', async () => {
+test('a slice without weight is left out, as its rows are, and they are counted', async () => {
   const report = await evaluate({
     labels: [0, 1, 1],
     scores: [0.2, 0.6, 0.1],
@@ -79,11 +79,16 @@ test('a slice without weight does not fail the report', async () => {
     by: { site: [...'aab'] },
   });
   expect(report.metrics.rocAuc).toBe(1);
-  expect(Object.values(report.slices.find((slice) => slice.by.site === 'b').metrics)).toContain(NaN);
+  expect(report.slices.map((slice) => slice.by)).toEqual([{ site: 'a' }]);
+  expect(report.notes).toContainEqual(expect.objectContaining({ code: 'ZERO_WEIGHT', count: 1 }));
 });
 
 test('an unknown column is refused', () =>
   expectRefusal(() => slicesOf({ a: [1] }, { slices: [['b']] }), 'INVALID_OPTION'));
+
+test.each([new Map([['site', ['a', 'b']]]), ['a', 'b'], 'site'])('by as %o is refused', (by) =>
+  expectRefusal(() => evaluate({ labels: [0, 1], scores: [0, 1], by }), 'INVALID_OPTION'),
+);
 
 test('thousands of slices share out all the rows', async () => {
   const slices = await slicesOf({ id: range(9000).map((row) => Math.floor(row / 3)) });

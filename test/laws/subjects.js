@@ -12,18 +12,24 @@ export const subjects = registry.flatMap((entry) => {
     const value = parameters[parameter.option];
     forms.push([`${name}@${value}`, { [parameter.option]: value }]);
   }
-  return tasks.flatMap((task) =>
-    forms.map(([id, own]) => ({
-      ...entry,
-      id,
-      task,
-      call({ labels, scores, weights, groups }, { classes }) {
-        const options = { ...own, classes, weights, groups: needs === 'groups' ? groups : undefined };
-        if (task === 'binary' && needs === 'decisions') options.threshold = 0.5;
-        return exported[name](labels, scores, options);
-      },
-    })),
-  );
+  // Any binary metric can join a ranking report, but only those of lists take the grades of its sample.
+  const graded = needs === 'groups' && !entry.binary;
+  // Against one true class a row, cross-entropy is log loss. Its own function, of soft targets, is further down.
+  const metric = exported[name === 'crossEntropy' ? 'logLoss' : name];
+  return tasks
+    .filter((task) => task !== 'ranking' || graded)
+    .flatMap((task) =>
+      forms.map(([id, own]) => ({
+        ...entry,
+        id,
+        task,
+        call({ labels, scores, weights, groups }, { classes }) {
+          const options = { ...own, classes, weights, groups: needs === 'groups' ? groups : undefined };
+          if (task === 'binary' && needs === 'decisions') options.threshold = 0.5;
+          return metric(labels, scores, options);
+        },
+      })),
+    );
 });
 
 const binary = (name, weighted, options) => ({

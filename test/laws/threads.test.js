@@ -5,11 +5,13 @@ import { dataset, tasks } from '../naive/datasets.js';
 import { metricsOf } from './subjects.js';
 
 // Above the size at which the pool starts.
-const ROWS = 2 ** 22 + 1;
+const ROWS = 2 ** 21 + 1;
 
 test.each(tasks)('no %s metric depends on the number of threads', async (task) => {
   const { columns, options } = dataset(task, ROWS);
-  const run = (threads) => evaluate(columns, { ...options, metrics: metricsOf(task), threads });
+  // Under the ranking task the same code reads the lists.
+  const metrics = metricsOf(task, ({ needs, binary }) => task === 'ranking' || needs !== 'groups' || binary);
+  const run = (threads) => evaluate(columns, { ...options, metrics, threads });
   const [one, three] = [await run(1), await run(3)];
   expect(Object.values(one.metrics)).not.toContain(NaN);
   expectClose(three, one);

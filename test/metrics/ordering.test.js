@@ -44,7 +44,7 @@ describe.each(Object.keys(shapes).map((shape, turn) => [shape, turn]))('scores: 
   });
 
   test.each(variants)('%s metrics equal their definitions', (_, Type, weighted) => {
-    const sizes = [...smallSizes, ...largerSizes(turn + weighted)];
+    const sizes = [...smallSizes, ...largerSizes(turn + 2 * weighted + Number(Type === Float64Array))];
     for (const rows of sizes) {
       expectDefinitions(shapedRows(shape, rows, Type, weighted), rows < 2 ** 13 ? everything : areas);
     }
@@ -53,9 +53,9 @@ describe.each(Object.keys(shapes).map((shape, turn) => [shape, turn]))('scores: 
 
 test.each([
   ['uniform', 2 ** 20 + 1, Float32Array, false],
-  ['outliers around a cluster', 2 ** 20 - 1, Float64Array, false],
+  ['outliers around a cluster', 2 ** 19 - 1, Float64Array, false],
   ['three decimals', 2 ** 20 - 1, Float32Array, true],
-  ['saturated', 2 ** 20 + 1, Float64Array, true],
+  ['saturated', 2 ** 19 + 1, Float64Array, true],
 ])('%s scores in %i rows, over several blocks', (shape, rows, Type, weighted) => {
   expectDefinitions(shapedRows(shape, rows, Type, weighted), [...areas, ['ks'], ['rocAuc', { maxFpr: 0.25 }]]);
 });

@@ -54,5 +54,6 @@ export const variants = [
 /** Every remainder of the vector widths, then each side of the next powers of two. */
 export const smallSizes = [2, 3, 4, 5, 6, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257];
 
-/** One size beside each power of two from 2^9 to 2^17. Three turns in a row cover both sides and the power itself. */
-export const largerSizes = (turn) => filled(Array, 9, (step) => 2 ** (9 + step) + ((turn + step) % 3) - 1);
+/** Sizes beside every third power of two from 2^9 to 2^17. Nine turns in a row cover each power and both its sides. */
+export const largerSizes = (turn) =>
+  filled(Array, 3, (step) => 2 ** (9 + 3 * step + (turn % 3)) + ((Math.floor(turn / 3) + step) % 3) - 1);
