@@ -1,10 +1,9 @@
 // The framing of Arrow IPC: a stream is a run of messages, and a file adds a footer that says where they are.
-import { Footer } from 'apache-arrow/ipc/metadata/file';
-import { Message } from 'apache-arrow/ipc/metadata/message';
 import type { Schema } from 'apache-arrow/schema';
 import { bytesOf, type Extent, sliceOf, standalone } from '../extent.js';
 import { truncated } from '../file-error.js';
 import type { Source } from '../source.js';
+import { decodeFooter, decodeMessage } from './metadata.js';
 
 const MAGIC = 'ARROW1';
 const CONTINUATION = -1;
@@ -25,7 +24,7 @@ export interface BatchBytes {
 export type Framed = (SchemaBytes | BatchBytes) & { progress: number };
 
 export function decodeSchema({ bytes, isFooter }: SchemaBytes): Schema {
-  return isFooter ? Footer.decode(bytes).schema : (Message.decode(bytes).header() as Schema);
+  return isFooter ? decodeFooter(bytes).schema : (decodeMessage(bytes).header() as Schema);
 }
 
 /** Before version 0.15, a message began with its length alone. */
@@ -48,7 +47,7 @@ async function* streamMessages(source: Source): AsyncIterable<Framed> {
     if (hasEnded) continue;
 
     const metadata = bytesOf(await source.take(length));
-    const message = Message.decode(metadata);
+    const message = decodeMessage(metadata);
     const body = await source.take(message.bodyLength);
     const progress = source.progress();
     yield message.isSchema() ? { bytes: metadata, isFooter: false, progress } : { metadata, body, progress };
@@ -65,7 +64,7 @@ async function* fileMessages(source: Source): AsyncIterable<Framed> {
   const bytes = new Uint8Array(bytesOf(sliceOf(file, footerEnd - length, length)));
   yield { bytes, isFooter: true, progress: 0 };
 
-  const footer = Footer.decode(bytes);
+  const footer = decodeFooter(bytes);
   const blocks = [...footer.dictionaryBatches(), ...footer.recordBatches()];
   for (const [index, { offset, metaDataLength, bodyLength }] of blocks.entries()) {
     const framed = bytesOf(sliceOf(file, offset, metaDataLength));

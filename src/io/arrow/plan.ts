@@ -1,4 +1,4 @@
-import { Message } from 'apache-arrow/ipc/metadata/message';
+import type { Message } from 'apache-arrow/ipc/metadata/message';
 import type { Field } from 'apache-arrow/schema';
 import { DataType } from 'apache-arrow/type';
 import { bindColumns, fieldsOf } from '../bindings.js';
@@ -7,6 +7,7 @@ import type { Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import type { Binding, PlannedPart, ReadOptions } from '../types.js';
 import { type BatchBytes, decodeSchema, messagesOf, type SchemaBytes } from './messages.js';
+import { decodeMessage } from './metadata.js';
 
 const PART_BYTES = 4 * 2 ** 20;
 
@@ -52,7 +53,7 @@ export async function* planArrow(source: Source, input: Input, options: ReadOpti
       continue;
     }
     if (table === undefined) throw truncated('the Arrow stream does not begin with a schema');
-    const message: Message = Message.decode(framed.metadata);
+    const message: Message = decodeMessage(framed.metadata);
     if (message.isDictionaryBatch()) {
       const { id, isDelta } = message.header();
       const earlier = dictionaries.get(id);
