@@ -121,4 +121,5 @@ class OnCluster(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(verbosity=2)
+    # PySpark leaves its own sockets to the collector, and unittest would warn of each.
+    unittest.main(verbosity=2, warnings="ignore")

@@ -16,7 +16,7 @@ type Flag = [syntax: string, help: string, parse?: (text: string, earlier: never
 type Flags<Name extends string> = Record<Name, Flag>;
 
 export const MODEL_FLAGS: Flags<'score' | 'predicted'> = {
-  score: ['--score <columns>', 'scores: one column, or one per class (default: score)', addColumns],
+  score: ['--score <columns>', 'a number or a list per row, or a column per class (default: score)', addColumns],
   predicted: ['--predicted <column>', 'predicted labels'],
 };
 

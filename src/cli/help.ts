@@ -13,10 +13,9 @@ export function examples(...lines: string[]): string {
 
 export function metricsHelp(): string {
   const lists = TASKS.map((task) => {
-    const lines =
-      metricNames(task)
-        .join(', ')
-        .match(/\S.{0,63}(?= |$)/g) ?? [];
+    const names = metricNames(task).join(', ');
+    const isRepeat = task !== 'binary' && names === metricNames('binary').join(', ');
+    const lines = isRepeat ? ['as for binary'] : (names.match(/\S.{0,63}(?= |$)/g) ?? []);
     return `  ${task.padEnd(12)}${lines.join(`\n${' '.repeat(14)}`)}`;
   });
   return `\nMetrics (a parameter follows @, as in ndcg@10 or recallAtFpr@0.01):\n${lists.join('\n')}`;

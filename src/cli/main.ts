@@ -5,6 +5,7 @@ import { printable, RanksumError } from '../errors.js';
 import { defineBench } from './bench.js';
 import { defineCompare } from './compare.js';
 import { defineEval } from './eval.js';
+import { withFlagNames } from './flag-names.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { defineMerge } from './merge.js';
 import { definePartial } from './partial.js';
@@ -23,7 +24,9 @@ const EXAMPLES = examples(
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
   if (error instanceof RanksumError) {
-    complain(printable(error.message));
+    const flags = program.commands.flatMap(({ options }) => options);
+    const reason = withFlagNames(error.reason, new Map(flags.map((flag) => [flag.attributeName(), flag.long])));
+    complain(printable(new RanksumError(error.code, reason, error).message));
     return error.code === 'WORKER_FAILED' ? FAILED : BAD_INPUT;
   }
   // The system's refusal needs no stack. Anything else is a fault of ours, and does.

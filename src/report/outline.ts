@@ -27,12 +27,12 @@ function summaryOf({ task, rows, droppedRows, exact }: Report): string {
   return [`${task} task`, counted(rows, 'row'), ...dropped, exact ? 'exact' : 'sketch'].join(', ');
 }
 
-function verdictsGrid(verdicts: readonly Verdict[], valueName: string): Grid {
+function verdictsGrid(verdicts: readonly Verdict[], valueName: string, format = formatNumber): Grid {
   return {
     title: 'Requirements',
     ...tabulate(verdicts, [
       { name: 'gate', cell: ({ gate }) => formatText(gate) },
-      { name: valueName, cell: ({ value }) => formatNumber(value) },
+      { name: valueName, cell: ({ value }) => format(value) },
       { name: 'bounds', cell: ({ bounds }) => formatBounds(bounds) },
       { name: 'verdict', cell: ({ passed }) => (passed ? 'passed' : 'FAILED') },
     ]),
@@ -92,16 +92,16 @@ function comparisonOutline(comparison: Comparison, verdicts: readonly Verdict[],
   const { baseline, candidate, differences, bounds, rocAucTest, notes } = comparison;
   const models = Object.entries({ baseline, candidate });
   const columns = [
-    ...models.map(([model, report]) => thresholdColumn(`${model} threshold`, report)),
     ...models.map(([model, report]) => valueColumn(model, report)),
     { name: 'difference', cell: (name: string) => formatDifference(differences[name]) },
+    ...models.map(([model, report]) => thresholdColumn(`${model} threshold`, report)),
   ];
   return {
     summary: `${summaryOf(baseline)}; a difference is candidate - baseline`,
     headline: [
       metricsGrid(Object.keys(differences), columns, bounds),
       ...(rocAucTest ? [testGrid(rocAucTest)] : []),
-      verdictsGrid(verdicts, 'difference'),
+      verdictsGrid(verdicts, 'difference', formatDifference),
       ...models.flatMap(([model, { confusion }]) =>
         confusion ? [confusionGrid(`Confusion matrix, ${model}`, confusion)] : [],
       ),

@@ -47,7 +47,7 @@ test("flags become the library's options", async () => {
 });
 
 test('reads standard input without a header, and counts dropped rows', async () => {
-  const flags = '--no-header --delimiter tab --label 2 --score 1 --positive -1 --missing drop --logits --threshold -2';
+  const flags = '--no-header --delimiter tab --label 2 --score 1 --positive -1 --missing drop --logits --threshold 0.2';
   const report = await json(`eval - ${flags}`, '3\t-1\n\t-1\n-1\t7\n-3\t7\n');
   expect(report).toMatchObject({ rows: 3, droppedRows: 1, metrics: { rocAuc: 1, precision: 0.5 } });
 });
@@ -74,8 +74,13 @@ test('draws the residuals of a regression', async () => {
   expect(readFileSync(path('residuals.html'), 'utf8')).toContain('<h2>Residuals</h2><svg');
 });
 
+test('an error names flags, and leaves what the user wrote alone', async () => {
+  await refuses('eval -', /stdin:2: the label "maxFpr" .* with --positive \(/, 'label,score\nmaxFpr,0.5\n');
+  await refuses('eval small.csv --max-fpr 2', /^ranksum: --max-fpr must be/);
+});
+
 test('bad input is named by file, line and column', async () => {
   await refuses('eval -', /stdin:3: .*"score"/, 'label,score\n1,0.5\n0,oops\n');
-  await refuses('eval small.csv --score p', /"p".*country/);
+  await refuses('eval small.csv --score p', /found .*"country" \(column "p"\)/);
   await refuses(['eval', 'no\x1b[2Jsuch.csv'], /no\\u001b\[2Jsuch\.csv/);
 });

@@ -1,20 +1,21 @@
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { once } from 'node:events';
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, watch, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { withProgress } from '../../dist/cli/progress.js';
 import { SMALL, workspace } from './command.js';
 
 const { path, start, run } = workspace({ 'small.csv': SMALL });
 
-test.each(['SIGINT', 'SIGTERM'])('%s removes the spill files and leaves the output as it was', async (signal) => {
+test.each(['SIGINT', 'SIGTERM'])('%s ends a job that spills, and leaves its folder as it was', async (signal) => {
   mkdirSync(path(signal));
   writeFileSync(path(`${signal}/old.part`), 'old');
-  const { child, ended } = start(`partial - --memory-limit 64MB --temp-dir ${signal} --output ${signal}/old.part`);
-  const write = promisify(child.stdin.write.bind(child.stdin));
-  await write('label,score\n');
-  for (let row = 0; readdirSync(path(signal), { recursive: true }).length < 3; ) {
-    await write(Array.from({ length: 50_000 }, () => `${row % 2},${row++}\n`).join(''));
-  }
+  const { child, ended } = start(`partial - --memory-limit 1MB --temp-dir ${signal} --output ${signal}/old.part`);
+  // A spill file loses its name at once, so only a watcher sees it.
+  const watcher = watch(path(signal));
+  const spilled = once(watcher, 'change');
+  child.stdin.write(`label,score\n${Array.from({ length: 700_000 }, (_, row) => `${row % 2},${row}\n`).join('')}`);
+  expect((await spilled)[1]).toMatch(/\.spill$/);
+  watcher.close();
   child.kill(signal);
   expect(await ended).toMatchObject({ signal, stdout: '', stderr: '' });
   expect(readdirSync(path(signal))).toEqual(['old.part']);

@@ -10,7 +10,8 @@ section p { margin: 6px 0 0; color: #6b7280; font-size: 12px; }
 .tables, .figures { gap: 14px; margin-top: 14px; }
 .tables { display: flex; flex-wrap: wrap; }
 .tables section { flex: 1 1 auto; }
-.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(310px, 1fr)); }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(310px, 1fr)); }
+.figures svg { width: 100%; max-height: 380px; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 3px 8px; }
