@@ -21,6 +21,7 @@ const UNSUPPORTED: [RegExp, string][] = [
   [/^(fffe|feff)/, 'the text is UTF-16: save it as UTF-8'],
   [/^504b0304/, 'this is a zip archive or an Excel workbook: unpack it, or save it as CSV'],
   [/^(28b52ffd|fd377a58|425a683.314159|04224d18)/, 'only gzip is unpacked: decompress this file into standard input'],
+  [/^8952414e4b53554d/, 'this is a stored partial, not a table of predictions: give it to ranksum merge'],
   [/^46454131/, 'this is Feather version 1: write it again as version 2'],
 ];
 
@@ -38,9 +39,12 @@ export function formatOf(name: string, head: Buffer, asked: Format | undefined):
   const signature = head.toString('hex', 0, 8);
   const refusal = firstMatch(UNSUPPORTED, signature);
   if (refusal !== undefined) throw new RanksumError('INVALID_FILE', refusal);
+  const signed = firstMatch(SIGNATURES, signature);
+  if (signed && asked && signed !== asked)
+    throw new RanksumError('INVALID_FILE', `its format is ${signed}, not ${asked}`);
   return (
     asked ??
-    firstMatch(SIGNATURES, signature) ??
+    signed ??
     firstMatch(EXTENSIONS, name.toLowerCase().replace(/\.gz$/, '')) ??
     (/^[\s[]*\{/.test(head.toString()) ? 'jsonl' : 'csv')
   );

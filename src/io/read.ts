@@ -18,9 +18,3 @@ export async function* readSplit({ file, part }: Split, options: ReadOptions): A
     throw fileError(error, file);
   }
 }
-
-/** The buffers that a split alone holds, which can move to a worker without a copy. */
-export function transferablesOf({ part }: Split): ArrayBuffer[] {
-  const extents = part.format === 'arrow' ? part.batches.map(({ body }) => body) : [part.data];
-  return extents.flatMap((extent) => (extent instanceof Uint8Array ? [extent.buffer as ArrayBuffer] : []));
-}

@@ -17,6 +17,8 @@ export interface ColumnRequest {
   role: 'score' | 'weight' | 'target' | 'label' | 'group' | 'slice';
   /** Each cell is a list of this many numbers, returned as one row-major matrix. */
   listLength?: number;
+  /** Each cell gives the length of its list, or 0 if it is no list. */
+  lengthOnly?: boolean;
 }
 
 export interface ReadOptions {

@@ -9,16 +9,18 @@ import { type Settings, settingsOf } from '../metrics/settings.js';
 import type { CompareOptions, FileOptions } from '../options.js';
 import { Storage } from '../partial/storage.js';
 import { Evaluation } from './evaluation.js';
-import { fileColumns, NAMES } from './file-columns.js';
-import { type Paths, readFiles } from './read-files.js';
+import { NAMES } from './file-columns.js';
+import { type OpenFiles, type Paths, withFiles } from './open-files.js';
+import { readFiles } from './read-files.js';
 import { Supervisor } from './supervisor.js';
 
 /** Both models' rows, their placements, and one model's points twice over. */
 const PAIRED_ROW_BYTES = 2 * 9 + 2 * 8 + 2 * 24;
 
-function whyNoTest({ task, mode, evalSampleRate }: Settings, weighted: boolean): string | undefined {
+function whyNoTest({ task, mode, evalSampleRate, maxFpr }: Settings, weighted: boolean): string | undefined {
   if (task !== 'binary') return `it is for the binary task, not ${task}`;
   if (weighted || evalSampleRate !== undefined) return 'it takes no weights';
+  if (maxFpr !== undefined) return 'it is of the whole area, not of a partial one';
   return mode === 'sketch' ? "it needs every row, so mode 'exact'" : undefined;
 }
 
@@ -34,23 +36,16 @@ function differencesOf(baseline: Report, candidate: Report): Pick<Comparison, 'd
   return { differences, bounds: Object.fromEntries(bounds) };
 }
 
-/** Scores two models on the same rows, in one pass over the files. */
-export async function compareFiles(paths: Paths, given: CompareOptions): Promise<Comparison> {
-  checkIsOptions(given);
-  const { baseline, candidate, ...rest } = given;
-  for (const [name, value] of Object.entries({ baseline, candidate })) checkRule(NAMES, value ?? null, name);
-  if ((rest as FileOptions).predicted !== undefined)
-    throw invalidOption('a comparison is of scores, so it takes no predicted');
-  const columns = fileColumns(rest, [baseline, candidate]);
-  const { options } = columns;
-  const untestable = whyNoTest(settingsOf(options), columns.shape.weights);
+async function compare(files: OpenFiles): Promise<Comparison> {
+  const { options } = files;
+  const untestable = whyNoTest(settingsOf(options), files.shape.weights);
   const { limit } = new Storage(options);
   const evaluations = [0, 1].map(() => new Evaluation({ ...options, memoryLimit: limit / 2 }, !untestable));
   try {
     const supervisor = new Supervisor(options, 0.6);
     const paired: ScoreRows[][] = [[], []];
     let pairedRows = 0;
-    await readFiles(paths, columns, evaluations, supervisor, (partials) => {
+    await readFiles(files, evaluations, supervisor, (partials) => {
       if (untestable) return;
       for (const [model, { overall }] of partials.entries()) paired[model].push(...overall.histograms[0].chunks);
       pairedRows += countRows(partials[0].overall.histograms[0].chunks);
@@ -95,4 +90,14 @@ export async function compareFiles(paths: Paths, given: CompareOptions): Promise
   } finally {
     for (const evaluation of evaluations) evaluation.dispose();
   }
+}
+
+/** Scores two models on the same rows, in one pass over the files. */
+export async function compareFiles(paths: Paths, given: CompareOptions): Promise<Comparison> {
+  checkIsOptions(given);
+  const { baseline, candidate, ...rest } = given;
+  for (const [name, value] of Object.entries({ baseline, candidate })) checkRule(NAMES, value ?? null, name);
+  if ((rest as FileOptions).predicted !== undefined)
+    throw invalidOption('a comparison is of scores, so it takes no predicted');
+  return withFiles(paths, rest, [baseline, candidate], compare);
 }

@@ -6,7 +6,7 @@ import { checkIsOptions, checkRule, either, invalidOption, listOf, oneOf, TEXT }
 import type { EvaluateOptions, FileOptions } from '../options.js';
 import type { Wiring } from '../pool/read-task.js';
 
-type Names = string | readonly string[];
+export type Names = string | readonly string[];
 
 /** What a job reads from its files, and the options that are left. */
 export interface FileColumns {

@@ -3,41 +3,49 @@ import type { Report } from '../metrics/results.js';
 import type { FileOptions } from '../options.js';
 import { Evaluation } from './evaluation.js';
 import { type Evaluator, evaluatorOf } from './evaluator.js';
-import { fileColumns, scoresOf } from './file-columns.js';
-import { type Paths, readFiles } from './read-files.js';
+import { scoresOf } from './file-columns.js';
+import { type OpenFiles, type Paths, withFiles } from './open-files.js';
+import { readFiles } from './read-files.js';
 import { Supervisor } from './supervisor.js';
 
 export { compareFiles } from './compare.js';
 
-async function fill(
+/** The share of the time that reading takes, for the progress bar. */
+const READ_SHARE = 0.85;
+
+function withOneModel<Result>(
   paths: Paths,
   given: FileOptions,
-  readShare: number,
-): Promise<{ evaluation: Evaluation; supervisor: Supervisor }> {
+  use: (files: OpenFiles) => Promise<Result>,
+): Promise<Result> {
   checkIsOptions(given);
   const { score: _, ...rest } = given;
-  const columns = fileColumns(rest, [scoresOf(given)]);
-  const evaluation = new Evaluation(columns.options);
-  try {
-    const supervisor = new Supervisor(evaluation.run, readShare);
-    await readFiles(paths, columns, [evaluation], supervisor);
-    return { evaluation, supervisor };
-  } catch (error) {
-    evaluation.dispose();
-    throw error;
-  }
+  return withFiles(paths, rest, [scoresOf(given)], use);
 }
 
-export async function evaluateFiles(paths: Paths, options: FileOptions = {}): Promise<Report> {
-  const { evaluation, supervisor } = await fill(paths, options, 0.85);
-  try {
-    return supervisor.finish((await supervisor.report(evaluation)).report);
-  } finally {
-    evaluation.dispose();
-  }
+export function evaluateFiles(paths: Paths, options: FileOptions = {}): Promise<Report> {
+  return withOneModel(paths, options, async (files) => {
+    const evaluation = new Evaluation(files.options);
+    try {
+      const supervisor = new Supervisor(evaluation.run, READ_SHARE);
+      await readFiles(files, [evaluation], supervisor);
+      return supervisor.finish((await supervisor.report(evaluation)).report);
+    } finally {
+      evaluation.dispose();
+    }
+  });
 }
 
 /** Files without rows give a valid, empty partial. */
-export async function partialOfFiles(paths: Paths, options: FileOptions): Promise<Evaluator> {
-  return evaluatorOf((await fill(paths, options, 1)).evaluation);
+export function partialOfFiles(paths: Paths, options: FileOptions): Promise<Evaluator> {
+  return withOneModel(paths, options, async (files) => {
+    const evaluation = new Evaluation(files.options);
+    try {
+      await readFiles(files, [evaluation], new Supervisor(evaluation.run, 1));
+      return evaluatorOf(evaluation);
+    } catch (error) {
+      evaluation.dispose();
+      throw error;
+    }
+  });
 }

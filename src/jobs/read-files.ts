@@ -1,34 +1,28 @@
 import { RanksumError } from '../errors.js';
-import { planSplits, type Split } from '../io/index.js';
-import { checkRule } from '../metrics/option-rules.js';
+import type { Split } from '../io/index.js';
 import { talliesFootprint } from '../partial/footprint.js';
 import { addPartial, emptyPartial, type Partial } from '../partial/partial.js';
-import { abortable, inOrder, until } from '../pool/in-order.js';
+import { inOrder } from '../pool/in-order.js';
 import type { Pool } from '../pool/pool.js';
 import { readTask } from '../pool/read-task.js';
 import { startPool, threadCount } from '../pool/threads.js';
 import type { Evaluation } from './evaluation.js';
-import { type FileColumns, NAMES } from './file-columns.js';
+import type { OpenFiles } from './open-files.js';
 import type { Supervisor } from './supervisor.js';
-
-export type Paths = string | readonly string[];
 
 /** Less than this is decoded before the workers would have started. */
 const POOL_BYTES = 6 * 2 ** 20;
 
 /** Fills one evaluation for each model. `inspect` sees each split's partials before they are merged. */
 export async function readFiles(
-  paths: Paths,
-  { read, wiring, shape }: FileColumns,
+  { read, wiring, shape, totalBytes, splits }: OpenFiles,
   evaluations: Evaluation[],
   supervisor: Supervisor,
   inspect?: (partials: Partial[]) => void,
 ): Promise<void> {
-  checkRule(NAMES, paths ?? null, 'the paths');
   const [{ run }] = evaluations;
   const contents = evaluations.map((evaluation) => evaluation.contentsFor(shape, 'INVALID_OPTION'));
   const job = { options: read, wiring, needs: contents[0].needs };
-  const { totalBytes, splits } = await abortable(planSplits([paths].flat(), read), run.signal);
   const threads = threadCount(run);
   let pool: Promise<Pool> | undefined;
   let planned = 0;
@@ -47,8 +41,19 @@ export async function readFiles(
     }
   };
 
+  // Planning runs ahead of the workers. Its fault waits for theirs, so that any number of threads reports the same one.
+  const planFaults: unknown[] = [];
+  async function* soundSplits(): AsyncIterable<Split> {
+    try {
+      yield* splits;
+    } catch (error) {
+      run.signal?.throwIfAborted();
+      planFaults.push(error);
+    }
+  }
+
   let [rows, bytes] = [0, 0];
-  for await (const done of inOrder(until(splits, run.signal), threads > 1 ? threads + 2 : 1, start)) {
+  for await (const done of inOrder(soundSplits(), threads > 1 ? threads + 2 : 1, start)) {
     // Only this thread knows the labels of earlier splits, so a label's fault is found again here, with its line.
     const seen = contents[0].partial.labels;
     const agrees = done.partials && labelsAgree(contents[0].partial, done.partials[0], job.needs);
@@ -65,6 +70,7 @@ export async function readFiles(
     supervisor.read(rows, totalBytes ? bytes / totalBytes : undefined);
     await supervisor.pacer.pause();
   }
+  if (planFaults.length > 0) throw planFaults[0];
 }
 
 function labelsAgree(known: Partial, added: Partial, { positive = '1' }: { positive?: string }): boolean {

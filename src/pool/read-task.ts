@@ -29,6 +29,17 @@ export interface SplitJob {
   seen?: SeenLabels;
 }
 
+/** How R, pandas and spreadsheets write a missing value. Where labels may be any text, these are labels. */
+const NOT_AVAILABLE = new Set<unknown>(['NA', '<NA>', 'N/A', 'n/a', '#N/A', 'None']);
+
+/** Marks such labels as missing, where the job drops missing rows and only takes numbers for labels. */
+function markMissingLabels({ columns }: FileBatch, { wiring, needs }: SplitJob): void {
+  const labels = columns[wiring.labels];
+  const takesNumbers = needs.targets !== undefined || (needs.binary && needs.positive === undefined);
+  if (needs.dropMissing && takesNumbers && Array.isArray(labels))
+    columns[wiring.labels] = labels.map((label) => (NOT_AVAILABLE.has(label) ? null : label));
+}
+
 function matrixOf(columns: FloatArray[]): FloatArray | undefined {
   if (columns.length < 2) return columns[0];
   const narrow = columns.every((column) => column.BYTES_PER_ELEMENT === 4);
@@ -72,6 +83,7 @@ export async function readTask(job: SplitJob): Promise<Partial[]> {
   const partials = wiring.models.map(() => ({ ...emptyPartial(needs), ...(seen ? { labels: seen } : {}) }));
   for await (const batch of readSplit(split, options)) {
     if (batch.rows === 0) continue;
+    markMissingLabels(batch, job);
     // Models are compared on the same rows, so a row that one of them lacks is dropped for both.
     const required = batch.columns.filter((_, index) => options.columns[index].role !== 'slice');
     const complete = needs.dropMissing ? completeRows(required, batch.rows) : undefined;

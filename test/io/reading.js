@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
-import { planSplits, readSplit, transferablesOf } from '../../dist/io/index.js';
+import { planSplits, readSplit } from '../../dist/io/index.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'ranksum-io-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -39,7 +39,7 @@ export async function read(paths, columns, more) {
   for await (const split of splits) {
     result.splits++;
     result.bytes += split.bytes;
-    for await (const batch of readSplit(structuredClone(split, { transfer: transferablesOf(split) }), options)) {
+    for await (const batch of readSplit(structuredClone(split), options)) {
       result.batches.push(batch);
       for (const [index, { role }] of options.columns.entries()) {
         const isKey = ['label', 'group', 'slice'].includes(role);

@@ -17,8 +17,10 @@ function isEmpty(cell: unknown): boolean {
 }
 
 /** The numbers of a column, or the row-major matrix of a column of lists. An error's row counts from the first cell. */
-export function toNumbers(cells: Cells, { role, listLength }: ColumnRequest, keepMissing: boolean): FloatArray {
+export function toNumbers(cells: Cells, request: ColumnRequest, keepMissing: boolean): FloatArray {
+  const { role, listLength } = request;
   const { values, decimalComma = false } = cells;
+  if (request.lengthOnly) return Float64Array.from(values, (cell) => listOf(cell)?.length ?? 0);
   const fault = (reason: string, row: number) => new RanksumError(ERROR_CODES[role], reason, { row });
 
   /** Throws, unless the cell is merely missing and that is allowed. */
@@ -27,7 +29,7 @@ export function toNumbers(cells: Cells, { role, listLength }: ColumnRequest, kee
       throw fault(`${quote(cell)} could be a thousand or a fraction: write it without a thousands separator`, row);
     }
     if (listLength === undefined && listOf(cell) !== undefined) {
-      const advice = role === 'score' ? ': for one score per class, give the classes' : '';
+      const advice = role === 'score' ? ': for one score per class, the task is multiclass' : '';
       throw fault(`the ${role} is a list, not a number${advice}`, row);
     }
     if (keepMissing) return;
