@@ -16,6 +16,7 @@ export class Pool {
   readonly #piscina: Piscina;
   readonly #idleTimer: NodeJS.Timeout;
   #running = 0;
+  #closed: Promise<void> | undefined;
 
   static isRunning(threads: number): boolean {
     return pools.has(threads);
@@ -43,11 +44,12 @@ export class Pool {
     this.#idleTimer = setTimeout(() => this.#running === 0 && this.#close(), IDLE_MILLISECONDS).unref();
   }
 
-  #close(): void {
-    if (pools.get(this.threads) !== this) return;
-    pools.delete(this.threads);
+  /** Resolves once every worker has stopped. */
+  #close(): Promise<void> {
+    if (pools.get(this.threads) === this) pools.delete(this.threads);
     clearTimeout(this.#idleTimer);
-    void this.#piscina.destroy();
+    this.#closed ??= this.#piscina.destroy();
+    return this.#closed;
   }
 
   async run<Name extends keyof Tasks>(
@@ -57,10 +59,11 @@ export class Pool {
     let reply: Reply<Awaited<ReturnType<Tasks[Name]>>>;
     this.#running++;
     try {
-      if (pools.get(this.threads) !== this) throw new Error('its pool was shut down');
+      if (this.#closed) throw new Error('its pool was shut down');
       reply = await this.#piscina.run({ name, input });
     } catch (cause) {
-      this.#close();
+      // The other workers may still be writing to buffers that the caller is about to reuse.
+      await this.#close();
       const reason = `a worker thread failed: ${printable(cause instanceof Error ? cause.message : String(cause))}`;
       throw new RanksumError('WORKER_FAILED', reason, {}, { cause });
     } finally {
