@@ -70,7 +70,8 @@ export class Evaluator {
     return bytes;
   }
 
-  static deserialize(bytes: Uint8Array, options: RunOptions = {}): Evaluator {
+  /** A partial brings its own report options. Any that are given here must be the same. */
+  static deserialize(bytes: Uint8Array, options: EvaluateOptions = {}): Evaluator {
     checkIsOptions(options);
     if (!types.isUint8Array(bytes))
       throw new RanksumError('INVALID_PARTIAL', `expected a Uint8Array, found ${quote(bytes)}`);
@@ -95,7 +96,7 @@ export class Evaluator {
     }
   }
 
-  static async load(path: string, options: RunOptions = {}): Promise<Evaluator> {
+  static async load(path: string, options: EvaluateOptions = {}): Promise<Evaluator> {
     checkRule(TEXT, path ?? null, 'the path');
     checkIsOptions(options);
     return evaluatorOf(await (await import('./partial-files.js')).loadEvaluation([path], options));

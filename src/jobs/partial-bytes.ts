@@ -1,9 +1,8 @@
 import type { Shape } from '../columns/shape.js';
 import { RanksumError } from '../errors.js';
-import { checkOption, RUN_RULES } from '../metrics/option-rules.js';
 import { type Settings, settingsFromJson, settingsToJson } from '../metrics/settings.js';
 import { requestsOf } from '../metrics/spec.js';
-import type { RunOptions } from '../options.js';
+import type { EvaluateOptions } from '../options.js';
 import { decodePartial } from '../partial/decode.js';
 import { encodePartial } from '../partial/encode.js';
 import { type ByteSource, damaged, FrameReader, FrameWriter } from '../partial/frames.js';
@@ -43,17 +42,19 @@ function isShape(value: unknown): value is Shape {
   return (
     Array.isArray(by) &&
     by.every((name) => typeof name === 'string') &&
+    new Set(by).size === by.length &&
     flags.every((flag) => typeof flag === 'boolean')
   );
 }
 
-/** The stored options and columns were valid when they were written. */
+/** The stored options and columns were valid when they were written, and their checksum holds. */
 function fromHeader<Result>(read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    const invalid = error instanceof RanksumError && error.code !== 'INVALID_PARTIAL';
-    throw invalid ? damaged(`its header is invalid: ${error.reason}`) : error;
+    if (!(error instanceof RanksumError) || error.code === 'INVALID_PARTIAL') throw error;
+    const reason = `the partial's options cannot be used, perhaps as a newer ranksum wrote it: ${error.reason}`;
+    throw new RanksumError('INVALID_PARTIAL', reason);
   }
 }
 
@@ -79,15 +80,17 @@ function* readBody(frames: FrameReader, shape: Shape | null, evaluation: Evaluat
   if (frames.remaining > 0) throw damaged(`${frames.remaining} bytes follow its end`);
 }
 
-/** Adds a stored partial to an evaluation, or makes one for it. After a failure the evaluation is disposed of. */
-export function* decodeEvaluation(source: ByteSource, run: RunOptions, into?: Evaluation): Work<Evaluation> {
-  for (const [name, value] of Object.entries(run))
-    checkOption(name in RUN_RULES ? name : `${name} (a partial has its own)`, value);
+/**
+ * Adds a stored partial to an evaluation, or makes one for it. After a failure the evaluation is disposed of.
+ * Any report options that are given must be those stored.
+ */
+export function* decodeEvaluation(source: ByteSource, options: EvaluateOptions, into?: Evaluation): Work<Evaluation> {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
   let evaluation = into;
   try {
     const frames = new FrameReader(source);
     const { settings, shape } = readHeader(frames);
-    evaluation ??= new Evaluation({ ...run, ...settings });
+    evaluation ??= new Evaluation({ ...settings, ...Object.fromEntries(given) });
     evaluation.checkSettings(settings);
     yield* readBody(frames, shape, evaluation);
     return evaluation;

@@ -2,6 +2,7 @@ import { checkClassCount } from '../columns/classes.js';
 import { asLabel, keyText } from '../columns/keys.js';
 import type { Key } from '../columns/types.js';
 import type { EvaluateOptions, ReportOptions } from '../options.js';
+import { DEFAULT_BINS } from './calibration.js';
 import { checkIsOptions, checkOption, invalidOption, REPORT_RULES } from './option-rules.js';
 import type { Task } from './results.js';
 
@@ -26,6 +27,9 @@ const DEFAULTS: ReportOptions = {
   logits: false,
   trainSampleRate: 1,
   evalSampleRate: 1,
+  beta: 1,
+  maxFpr: 1,
+  bins: DEFAULT_BINS,
   binning: 'quantile',
   groupWeight: 'rows',
   gain: 'linear',

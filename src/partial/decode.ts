@@ -3,10 +3,11 @@ import { admitLabel } from '../columns/labels.js';
 import { checkSliceCount, type SliceKey } from '../columns/slices.js';
 import type { FloatArray, TypedArray } from '../columns/types.js';
 import { quote } from '../errors.js';
-import { PAGE_BINS, type Page, pageBytes } from '../kernel/pages.js';
+import { countRows } from '../kernel/layout.js';
+import { type MassArray, PAGE_BINS, type Page, pageBytes } from '../kernel/pages.js';
 import { rangeOf } from '../kernel/scan.js';
 import type { Work } from '../work.js';
-import { talliesFootprint } from './footprint.js';
+import { footprintOf, sumsFootprint } from './footprint.js';
 import { damaged, type Frame, type FrameReader } from './frames.js';
 import { addMasses, type Histogram, massesOf } from './histogram.js';
 import type { Needs } from './needs.js';
@@ -33,8 +34,17 @@ function isFloats(array: TypedArray | undefined): array is FloatArray {
   return array instanceof Float32Array || array instanceof Float64Array;
 }
 
-function isFiniteFrom(lowest: number, array: TypedArray): boolean {
-  const range = rangeOf(isFloats(array) ? array : new Float64Array(array as Int32Array));
+function isMasses(array: TypedArray): array is MassArray {
+  return array instanceof Uint8Array || array instanceof Uint32Array || array instanceof Float64Array;
+}
+
+function isFlags(array: TypedArray): array is Uint8Array {
+  return array instanceof Uint8Array && array.every((flag) => flag <= 1);
+}
+
+function isFiniteFrom(lowest: number, array: TypedArray): array is FloatArray {
+  if (!isFloats(array)) return false;
+  const range = rangeOf(array);
   return range.lowest >= lowest && range.highest < Infinity;
 }
 
@@ -68,6 +78,10 @@ class Decoder {
 
   totals({ head: { labels, booleans, droppedRows } }: Frame): void {
     expect(isTexts(labels) && typeof booleans === 'boolean' && isCount(droppedRows), 'its totals are');
+    // Labels that only clash with those of the receiver are no damage.
+    const others = labels.filter((label) => label !== (this.#needs.positive ?? '1'));
+    const named = this.#needs.positive !== undefined || others.every((label) => label === '0' || label === '-1');
+    expect(others.length <= 1 && named, 'its labels are');
     for (const label of labels) admitLabel(label, this.partial.labels, this.#needs.positive);
     this.partial.labels.booleans ||= booleans;
     this.partial.droppedRows = droppedRows;
@@ -89,7 +103,10 @@ class Decoder {
       this.#tally ? isSliceKey(slice, this.#needs) && !partial.slices.has(JSON.stringify(slice)) : slice === null,
       'a slice is',
     );
-    expect(isCount(rows) && numbers instanceof Float64Array && numbers.length === 8, 'a tally is');
+    expect(
+      isCount(rows) && (rows > 0 || slice === null) && numbers instanceof Float64Array && numbers.length === 8,
+      'a tally is',
+    );
     this.closeTally();
     const [lowScore, highScore, lowTarget, highTarget, weight, pivot, offset, squares] = numbers;
     this.#tally = {
@@ -109,6 +126,7 @@ class Decoder {
       'its sums are',
     );
     for (const [index, name] of names.entries()) this.#tally.sums.set(name, [values[2 * index], values[2 * index + 1]]);
+    this.#storage.count(sumsFootprint(names.length));
   }
 
   bins({ head, arrays }: Frame): void {
@@ -121,8 +139,10 @@ class Decoder {
       expect(histogram.runs.length === 0 && !histogram.sketch, 'the order of its frames is');
       this.#open = { histogram, above: undefined, level, pages: [] };
     }
-    const [scores, negatives, positives, spread] = arrays as [FloatArray, Float64Array, Float64Array, Uint8Array];
+    const [scores, negatives, positives, spread] = arrays;
     expect(isFloats(scores) && scores.length > 0 && scores.length <= PAGE_BINS, 'a page is');
+    expect(isMasses(negatives) && isMasses(positives) && (!sketched || isFlags(spread)), "a page's types are");
+    expect(level === this.#open.level, "a sketch's level is");
     expect(
       arrays.every(({ length }) => length === scores.length),
       "a page's lengths are",
@@ -165,8 +185,9 @@ class Decoder {
       "its group rows' lengths are",
     );
     expect(groups instanceof Uint32Array && groups.every((code) => code < this.#groupCodes.length), 'a group code is');
-    expect(isFloats(scores) && !Number.isNaN(rangeOf(scores).lowest) && isFiniteFrom(0, grades), 'a score or grade is');
-    expect(!weights || (isFloats(weights) && isFiniteFrom(Number.MIN_VALUE, weights)), 'a weight is');
+    expect(isFloats(scores) && !Number.isNaN(rangeOf(scores).lowest), 'a score is');
+    expect(this.#needs.positives ? isFlags(grades) : isFiniteFrom(0, grades), 'a grade is');
+    expect(!weights || isFiniteFrom(Number.MIN_VALUE, weights), 'a weight is');
     this.#tally.groups.push({ groups: groups.map((code) => this.#groupCodes[code]), scores, grades, weights });
     this.#storage.count({ movable: 0, fixed: 48 * groups.length, heap: 0 });
   }
@@ -182,31 +203,45 @@ class Decoder {
   closeTally(): void {
     this.#closeHistogram();
     if (!this.#tally) return;
-    const { rows, sums, histograms } = this.#tally;
+    const { weighted } = this.#needs;
+    const { rows, sums, histograms, groups } = this.#tally;
     const weighed = rows - sumOf(sums, 'zeroWeights');
+    const isTotal = (mass: number): boolean => (weighted && weighed > 0 ? mass > 0 : mass === weighed);
+    expect(isCount(weighed) && weighed <= rows && isTotal(sumOf(sums, 'weight')), "a tally's weight is");
+    expect(!this.#needs.groups || countRows(groups) === weighed, 'the number of its group rows is');
     for (const { runs, sketch } of histograms) {
       const { negative, positive } = sketch ? massesOf([sketch]) : addMasses(runs.map((run) => run.masses));
-      expect(
-        this.#needs.weighted ? negative + positive > 0 === weighed > 0 : negative + positive === rows,
-        "a histogram's total is",
-      );
+      expect(isTotal(negative + positive), "a histogram's total is");
     }
+    this.#storage.count({ ...footprintOf([this.#tally]), movable: 0 });
   }
 }
 
-const KINDS = ['totals', 'keys', 'tally', 'sums', 'bins', 'groups'] as const;
+/** The kinds of frame that may come after each kind. */
+const FOLLOWERS = {
+  header: ['totals'],
+  totals: ['keys', 'tally'],
+  keys: ['keys', 'tally'],
+  tally: ['sums', 'tally', 'end'],
+  sums: ['sums', 'bins', 'groups', 'tally', 'end'],
+  bins: ['bins', 'groups', 'tally', 'end'],
+  groups: ['groups', 'tally', 'end'],
+} as const;
 
 /** Reads the frames after the header, through the end. The result is to be merged into `into`. */
 export function* decodePartial(frames: FrameReader, needs: Needs, storage: Storage, into: Partial): Work<Partial> {
   const decoder = new Decoder(needs, storage, into);
-  for (let frame = frames.read(); frame.head.kind !== 'end'; frame = frames.read()) {
-    const kind = KINDS.find((known) => known === frame.head.kind);
-    if (!kind) throw damaged(`it has a frame of the unknown kind ${quote(frame.head.kind)}`);
+  for (let last: keyof typeof FOLLOWERS = 'header'; ; ) {
+    const frame = frames.read();
+    const allowed: readonly (Exclude<keyof typeof FOLLOWERS, 'header'> | 'end')[] = FOLLOWERS[last];
+    const kind = allowed.find((known) => known === frame.head.kind);
+    if (!kind) throw damaged(`a frame of the kind ${quote(frame.head.kind)} follows one of the kind "${last}"`);
+    if (kind === 'end') break;
     decoder[kind](frame);
+    last = kind;
     yield* storage.enforce([into, decoder.partial], needs);
     yield 0;
   }
   decoder.closeTally();
-  storage.count({ ...talliesFootprint(decoder.partial), movable: 0 });
   return decoder.partial;
 }

@@ -130,7 +130,7 @@ export class FrameReader {
     if (length > MAX_FRAME_BYTES) throw damaged(`the frame at byte ${start} claims ${length} bytes`);
     const rest = this.#take(length + 4);
     const body = rest.subarray(0, length);
-    this.#checksum = crc32(Buffer.concat([prefix, body]), this.#checksum);
+    this.#checksum = crc32(body, crc32(prefix, this.#checksum));
     if (this.#checksum !== rest.readUInt32LE(length))
       throw damaged(`the checksum of the frame at byte ${start} does not match`);
     return parseFrame(body);
