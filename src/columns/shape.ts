@@ -20,8 +20,12 @@ const CODES = new Map<string, ErrorCode>([
   ['weights', 'INVALID_WEIGHT'],
 ]);
 
+export function isColumn(value: unknown): value is Column {
+  return Array.isArray(value) || types.isTypedArray(value);
+}
+
 function checkColumn(value: unknown, column: string): void {
-  if (Array.isArray(value) || types.isTypedArray(value)) return;
+  if (isColumn(value)) return;
   throw new RanksumError(
     CODES.get(column) ?? 'INVALID_LABEL',
     `expected an array or a typed array, found ${quote(value)}`,
@@ -58,8 +62,11 @@ export function measure(columns: Columns, width: number, softTargets: boolean): 
     checkColumn(values, column);
     if (values.length === rows * each) return;
     const needed = each > 1 ? `${rows} labels and ${each} classes need ${rows * each}` : `there are ${rows} labels`;
+    const matrix =
+      column === 'scores' && (each > 1 ? Array.isArray(values[0]) : values.length % rows === 0 && values.length > 0);
+    const hint = matrix ? ': give a matrix as one flat array, with the classes option' : '';
     const place = { column, row: Math.min(rows, Math.floor(values.length / each)) };
-    throw new RanksumError('LENGTH_MISMATCH', `found ${values.length} values, but ${needed}`, place);
+    throw new RanksumError('LENGTH_MISMATCH', `found ${values.length} values, but ${needed}${hint}`, place);
   };
   const shape: Shape = { scores: false, predicted: false, weights: false, groups: false, by: [], labelMatrix };
   for (const name of OPTIONAL) {

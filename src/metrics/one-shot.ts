@@ -1,5 +1,5 @@
 import { checkFloats, outsideDomain, SCORES, toFloats, WEIGHTS } from '../columns/numbers.js';
-import { measure } from '../columns/shape.js';
+import { isColumn, measure } from '../columns/shape.js';
 import type { Column, Columns, NumberColumn } from '../columns/types.js';
 import { RanksumError } from '../errors.js';
 import type { EvaluateOptions, FunctionOptions, Include } from '../options.js';
@@ -22,9 +22,14 @@ export interface OneShot extends Reading {
 const REPORT_ONLY: (keyof typeof REPORT_RULES)[] = ['task', 'metrics', 'include', 'slices', 'mode', 'missing'];
 
 /** The sort only knows that some borrowed score is NaN. This finds its row. */
-export function locate(error: unknown, { scores }: Columns): unknown {
-  if (error instanceof RanksumError && error.code === 'INVALID_SCORE' && error.row === undefined && scores) {
-    checkFloats(toFloats(scores, SCORES), SCORES);
+export function locate(error: unknown, columns: Columns): unknown {
+  if (
+    error instanceof RanksumError &&
+    error.code === 'INVALID_SCORE' &&
+    error.row === undefined &&
+    isColumn(columns.scores)
+  ) {
+    checkFloats(toFloats(columns.scores, SCORES), SCORES);
   }
   return error;
 }

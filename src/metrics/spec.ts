@@ -16,7 +16,7 @@ function requestOf(label: string, settings: Settings): Request {
   const { metric, parameter: given } = parseMetricName(label);
   if (!metric.tasks.includes(settings.task)) {
     throw invalidOption(
-      `${metric.name} is not a metric of the ${settings.task} task, but of ${metric.tasks.join(' and ')}`,
+      `${metric.name} is not a metric of the ${settings.task} task: it needs the task ${metric.tasks.join(' or ')}`,
     );
   }
   const parameter = given ?? (metric.parameter && settings[metric.parameter.option]);

@@ -55,6 +55,7 @@ const faults = {
     ['a fractional prediction', 'accuracy', { scores: undefined, predicted: [0, 1, 0.4, 0] }, 2],
     ['a null prediction', 'accuracy', { scores: undefined, predicted: [0, null, 1, 0] }, 1],
     ['a label outside the classes', 'logLoss', { ...matrix, labels: [0, 2] }, 1, multiclass],
+    ['text in place of a column', 'rocAuc', { labels: '0110' }],
     ['a null group', 'groupAuc', { groups: ['a', 'a', null, 'b'] }, 2],
     ['a negative grade', 'ndcg', { labels: [0, 2, 1, -1], groups }, 3, ranking],
     ...[NaN, Infinity, null].map((bad) => [`a target of ${bad}`, 'mae', { labels: [0, bad, 1, 0] }, 1, regression]),
@@ -67,6 +68,7 @@ const faults = {
       2,
     ]),
     ['a 64-bit score past 2^53', 'rocAuc', { scores: BigInt64Array.of(1n, -(2n ** 60n) - 1n, 2n, 3n) }, 1],
+    ['text in place of a column', 'rocAuc', { scores: '0110' }],
     ['NaN of weight 0', 'rocAuc', { scores: [NaN, 0.8, 0.4, 0.5], weights: [0, 1, 1, 1] }, 0],
     ['the first of two NaNs', 'logLoss', { scores: Float32Array.of(0.1, NaN, 0.4, NaN) }, 1],
     ['NaN under a threshold', 'recall', { scores: [0.1, 0.8, 0.4, NaN] }, 3, { threshold: 0.5 }],
@@ -172,11 +174,30 @@ test.each([
   ['a level in percent', () => r.rocAucInterval(labels, scores, { level: 95 }), 'INVALID_OPTION'],
   ['a short candidate', () => r.compareRocAuc(labels, scores, [0.5]), 'LENGTH_MISMATCH'],
   ['NaN in the candidate', () => r.compareRocAuc(labels, scores, scores.with(3, NaN)), 'INVALID_SCORE', 3],
-  ['text in place of labels', () => r.rocAuc('0110', scores), 'INVALID_LABEL'],
   ['a Set in place of scores', () => r.rocAuc(labels, new Set(scores)), 'INVALID_SCORE'],
   ['65,537 classes', () => r.accuracy(range(65_537), range(65_537)), 'LIMIT_EXCEEDED'],
   ['a confusion matrix of 4,097 classes', () => r.confusionMatrix(range(4097), range(4097)), 'LIMIT_EXCEEDED'],
 ])('a function refuses %s', (_, call, code, row) => expectRefusal(call, code, row));
+
+test.each([
+  ['without classes', matrix.scores, {}],
+  [
+    'of nested rows',
+    [
+      [0.6, 0.4],
+      [0.3, 0.7],
+    ],
+    { classes: 2 },
+  ],
+])('a matrix %s is told how to be given', async (_, given, options) => {
+  const { message } = await expectRefusal(() => r.logLoss(matrix.labels, given, options), 'LENGTH_MISMATCH');
+  expect(message).toContain('one flat array, with the classes option');
+});
+
+test.each([undefined, null, 3, 'file.csv', [[0, 1]]].map((input) => [input]))(
+  'evaluate refuses %o as its input',
+  (input) => expectRefusal(() => r.evaluate(input), 'INVALID_OPTION'),
+);
 
 test('65,536 classes are within the limit', () => {
   expect(r.f1(range(65_536), range(65_536), { average: 'macro' })).toBe(1);

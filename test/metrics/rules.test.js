@@ -1,6 +1,7 @@
 import { describe, test } from 'vitest';
-import * as r from '../../dist/index.js';
 import { expectClose } from '../naive/assertions.js';
+import { exported } from '../naive/exported.js';
+import { byShards } from './by-shards.js';
 
 const { log, log2, LN2 } = Math;
 const f32 = (...values) => Float32Array.of(...values);
@@ -11,7 +12,7 @@ const five = [0.9, 0.6, 0.5, 0.3, 0.1];
 const pair = (yes, no) => [yes, no, yes, no, no];
 
 /** By topic: [title, call, the value worked out on paper]. */
-const rules = {
+const rulesFor = (r) => ({
   ties: [
     ['a tied pair counts half', () => r.rocAuc([0, 1, 1, 0], [7, 7, 9, 1]), 7 / 8],
     ['0 equals -0', () => r.rocCurve([0, 1, 1], f32(-0, 0, -0)).tpr, [0, 1]],
@@ -226,8 +227,10 @@ const rules = {
       [NaN, 1],
     ],
   ],
-};
+});
 
-describe.each(Object.entries(rules))('%s', (_, cases) => {
-  test.each(cases)('%s', (_title, call, expected) => expectClose(call(), expected));
+describe.each(Object.entries({ functions: exported, 'stored shards': byShards }))('through %s', (_route, library) => {
+  describe.each(Object.entries(rulesFor(library)))('%s', (_topic, cases) => {
+    test.each(cases)('%s', (_title, call, expected) => expectClose(call(), expected));
+  });
 });
