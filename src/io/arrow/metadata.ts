@@ -12,6 +12,14 @@ import { Message } from 'apache-arrow/ipc/metadata/message';
 import { ByteBuffer } from 'flatbuffers';
 import { truncated } from '../file-error.js';
 
+/** ByteBuffer reads 0 outside its bytes, which would make a list of batches that is out of reach an empty one. */
+class BoundedBuffer extends ByteBuffer {
+  override readInt32(offset: number): number {
+    if (offset < 0 || offset + 4 > this.capacity()) throw truncated('its Arrow metadata points past its own end');
+    return super.readInt32(offset);
+  }
+}
+
 type Spend = (...lengths: number[]) => void;
 
 function budgetOf(bytes: Uint8Array): Spend {
@@ -40,7 +48,7 @@ function checkBatch(batch: RecordBatch | null | undefined, spend: Spend): void {
 
 export function decodeMessage(bytes: Uint8Array): Message {
   const spend = budgetOf(bytes);
-  const message = StoredMessage.getRootAsMessage(new ByteBuffer(bytes));
+  const message = StoredMessage.getRootAsMessage(new BoundedBuffer(bytes));
   spend(message.customMetadataLength());
   const type = message.headerType();
   if (type === MessageHeader.Schema) checkSchema(message.header(new Schema()), spend);
@@ -51,7 +59,7 @@ export function decodeMessage(bytes: Uint8Array): Message {
 
 export function decodeFooter(bytes: Uint8Array): Footer {
   const spend = budgetOf(bytes);
-  const footer = StoredFooter.getRootAsFooter(new ByteBuffer(bytes));
+  const footer = StoredFooter.getRootAsFooter(new BoundedBuffer(bytes));
   spend(footer.dictionariesLength(), footer.recordBatchesLength());
   checkSchema(footer.schema(), spend);
   return Footer.decode(bytes);

@@ -61,7 +61,8 @@ export async function* planArrow(source: Source, input: Input, options: ReadOpti
       if (!isDelta) yield* flush();
       dictionaries.set(id, isDelta ? [...earlier, framed] : [framed]);
     } else if (message.isRecordBatch()) {
-      const { length } = message.header();
+      const { length, nodes } = message.header();
+      if (nodes[0]?.length !== length) throw truncated('its row counts disagree');
       if (length === 0) continue;
       if (pending.bytes >= PART_BYTES) yield* flush();
       pending.batches.push(framed);

@@ -29,7 +29,7 @@ export function toNumbers(cells: Cells, request: ColumnRequest, keepMissing: boo
       throw fault(`${quote(cell)} could be a thousand or a fraction: write it without a thousands separator`, row);
     }
     if (listLength === undefined && listOf(cell) !== undefined) {
-      const advice = role === 'score' ? ': for one score per class, the task is multiclass' : '';
+      const advice = role === 'score' ? ': for one score per class, set the task to multiclass' : '';
       throw fault(`the ${role} is a list, not a number${advice}`, row);
     }
     if (keepMissing) return;

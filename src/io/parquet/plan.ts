@@ -44,6 +44,8 @@ export async function* planParquet(source: Source, input: Input, options: ReadOp
   const bindings = bindColumns(options.columns, names, input);
   const wanted = new Set(fieldsOf(bindings).map((field) => names[field]));
   const totalRows = groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
+  // Some early writers left the file's own count at 0.
+  if (metadata.num_rows !== 0n && Number(metadata.num_rows) !== totalRows) throw truncated('its row counts disagree');
 
   let firstRow = 0;
   for (const group of groups) {
