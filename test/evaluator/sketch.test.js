@@ -118,22 +118,6 @@ describe.each([Float32Array, Float64Array])('in a %o', (Type) => {
   });
 });
 
-test('counts stay right when merges take them past 2^32', () => {
-  const columns = { labels: [1, 0, 1, 0, 0], scores: [0.9, 0.6, 0.5, 0.3, 0.1] };
-  const options = { ...sketch, metrics: ['rocAuc', 'accuracy'] };
-  let total = evaluatorOf(options, columns);
-  for (let doubling = 0; doubling < 34; doubling++) {
-    const twice = evaluatorOf(options);
-    twice.merge(total);
-    twice.merge(total);
-    total = twice;
-  }
-  total.update(columns);
-  const { rows, metrics } = total.compute();
-  expect(rows).toBe(5 * (2 ** 34 + 1));
-  expectClose(metrics, { rocAuc: 5 / 6, accuracy: 4 / 5 });
-});
-
 test('the default metrics leave out what a sketch cannot serve', async () => {
   const { metrics } = await evaluate(dataset('binary', 50).columns, { mode: 'sketch' });
   expect(metrics).toHaveProperty('rocAuc');

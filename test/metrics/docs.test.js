@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -24,13 +24,14 @@ const start = process.cwd();
 const folder = mkdtempSync(join(tmpdir(), 'ranksum-docs-'));
 beforeAll(() => {
   process.chdir(folder);
+  writeFileSync('predictions.csv', blocksOf(pageOf('library.md'), 'csv')[0]);
 });
 afterAll(() => {
   process.chdir(start);
   rmSync(folder, { recursive: true });
 });
 
-describe.each(['metrics.md'])('%s', (name) => {
+describe.each(['metrics.md', 'library.md', 'scale.md', 'partial-format.md'])('%s', (name) => {
   const examples = blocksOf(pageOf(name), 'js').map((code) => [code.split('\n')[0], code]);
 
   test.each(examples)('each value after an arrow is right: %s', async (_, code) => {
@@ -40,4 +41,9 @@ describe.each(['metrics.md'])('%s', (name) => {
       .replace(/^(.*);\s+\/\/ → (.*)$/gm, 'expect(rounded($1)).toEqual($2);');
     await new AsyncFunction('exported', 'expect', 'rounded', body)(exported, expect, rounded);
   });
+});
+
+test('every export is described', () => {
+  const pages = pageOf('metrics.md') + pageOf('library.md');
+  expect(Object.keys(exported).filter((name) => !pages.includes(`\`${name}\``))).toEqual([]);
 });
