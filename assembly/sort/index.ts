@@ -1,5 +1,6 @@
 // The sort module's exports. A layout picks the record type: 1 for f64 scores, plus 2 for weights.
 import { bin as binAs } from './bin';
+import { countPairs as countPairsAs } from './pairs';
 import { encode as encodeAs, scatter as scatterAs } from './partition';
 import { addMasses as addMassesAs } from './records';
 import { cumulate as cumulateAs, rankSum as rankSumAs } from './sweep';
@@ -15,11 +16,11 @@ export function encode(layout: i32, count: i32, low: f64, high: f64): bool {
   return encodeAs<f64, u64, f64>(count, low, high);
 }
 
-export function scatter(layout: i32, from: i32, count: i32, pages: usize, pageMask: u32): i32 {
-  if (layout == 0) return scatterAs<u32, u32>(from, count, pages, pageMask);
-  if (layout == 1) return scatterAs<u64, u32>(from, count, pages, pageMask);
-  if (layout == 2) return scatterAs<u32, f64>(from, count, pages, pageMask);
-  return scatterAs<u64, f64>(from, count, pages, pageMask);
+export function scatter(layout: i32, from: i32, count: i32, pageMask: usize): i32 {
+  if (layout == 0) return scatterAs<u32, u32>(from, count, pageMask);
+  if (layout == 1) return scatterAs<u64, u32>(from, count, pageMask);
+  if (layout == 2) return scatterAs<u32, f64>(from, count, pageMask);
+  return scatterAs<u64, f64>(from, count, pageMask);
 }
 
 export function addMasses(layout: i32, records: usize, count: i32, masses: usize): void {
@@ -34,6 +35,11 @@ export function bin(layout: i32, records: usize, spare: usize, count: i32, bins:
   if (layout == 1) return binAs<u64, u32>(records, spare, count, bins, 0);
   if (layout == 2) return binAs<u32, f64>(records, spare, count, bins, 0);
   return binAs<u64, f64>(records, spare, count, bins, 0);
+}
+
+/** For counted records only. */
+export function countPairs(layout: i32, records: usize, spare: usize, count: i32, bins: usize): f64 {
+  return layout == 0 ? countPairsAs<u32>(records, spare, count, bins, 0) : countPairsAs<u64>(records, spare, count, bins, 0);
 }
 
 export function rankSum(layout: i32, bins: usize, count: i32, negativeScale: f64, positiveScale: f64): f64 {

@@ -9,6 +9,8 @@ export const MAX_BUCKETS: i32 = 4096;
 /** Bins that are swept at a time. */
 export const WINDOW_BINS: i32 = 8192;
 export const BITMAP_BITS: i32 = 20;
+/** Cells in which rows are counted by class, a byte for each. */
+export const COUNTER_CELLS: i32 = 1 << 19;
 
 // The odd slack holds a vector's overrun, and keeps the columns out of each other's cache sets.
 const SLACK: usize = 320;
@@ -16,12 +18,14 @@ const BLOCK_BYTES: usize = <usize>BLOCK_ROWS * 8 + SLACK;
 const WINDOW_BYTES: usize = <usize>WINDOW_BINS * 8 + SLACK;
 
 export const RESULT: usize = 4096;
+// Once the rows are partitioned, the kernels that sort them use the ROW columns as scratch.
 export const ROW_SCORES: usize = RESULT + 64;
 export const ROW_WEIGHTS: usize = ROW_SCORES + BLOCK_BYTES;
 export const ROW_LABELS: usize = ROW_WEIGHTS + BLOCK_BYTES;
 export const ROW_SLOTS: usize = ROW_LABELS + BLOCK_BYTES;
-export const SLOT_BUCKETS: usize = ROW_SLOTS + BLOCK_BYTES;
-export const CURSORS: usize = SLOT_BUCKETS + PLAN_CELLS * 4;
+/** For each slot, the offset of its bucket in CURSORS. */
+export const SLOT_CURSORS: usize = ROW_SLOTS + BLOCK_BYTES;
+export const CURSORS: usize = SLOT_CURSORS + PLAN_CELLS * 4;
 export const BUCKET_MASSES: usize = CURSORS + MAX_BUCKETS * 4;
 export const STEP_SCORES: usize = BUCKET_MASSES + MAX_BUCKETS * 16;
 export const STEP_NEGATIVES: usize = STEP_SCORES + WINDOW_BYTES;
@@ -32,4 +36,5 @@ export const SPLIT_ENDS: usize = STEP_TP + WINDOW_BYTES;
 /** Each level of a split keeps its own counters. A level takes at least 4 of a key's 64 bits. */
 export const SPLIT_LEVEL_BYTES: usize = 1024 * 4;
 export const BITMAP: usize = SPLIT_ENDS + SPLIT_LEVEL_BYTES * 20;
-export const FREE: usize = BITMAP + (1 << BITMAP_BITS) / 4 + SLACK;
+export const COUNTERS: usize = BITMAP + (1 << BITMAP_BITS) / 4 + SLACK;
+export const FREE: usize = COUNTERS + 2 * COUNTER_CELLS + SLACK;

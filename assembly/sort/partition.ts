@@ -1,58 +1,92 @@
 // Sends each row to the page of its bucket. Buckets are score ranges of about equal row counts.
-import { CURSORS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_BUCKETS } from './memory';
+import { CURSORS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_CURSORS } from './memory';
 import { recordBytes } from './records';
 
 /**
  * Turns a block's scores into the first word of their records, in place, and finds each one's slot in the plan.
  * Magnitudes from `low` to `high` spread over PLAN_CELLS cells by their bits. Slots ascend as scores descend:
- * the positive cells backwards, then the negative ones. Returns false if a score is NaN.
+ * the positive cells backwards, then the negative ones. They are left doubled, as offsets in SLOT_CURSORS.
+ * Returns false if a score is NaN.
  */
 export function encode<F, K, M>(count: i32, low: F, high: F): bool {
-  const bits = <i32>sizeof<K>() * 8;
-  const shift = max(0, bits - <i32>clz<K>(reinterpret<K>(high) - reinterpret<K>(low)) - ctz(PLAN_CELLS));
-  const zero = i32x4.splat(0);
+  const shift = max(0, <i32>sizeof<K>() * 8 - <i32>clz<K>(reinterpret<K>(high) - reinterpret<K>(low)) - ctz(PLAN_CELLS));
   const lows = v128.splat<F>(low);
   const highs = v128.splat<F>(high);
-  const middle = i32x4.splat(PLAN_CELLS);
+  const zero = i32x4.splat(0);
   let invalid = zero;
   v128.store(ROW_SCORES + <usize>count * sizeof<F>(), zero);
-  for (let row: usize = 0; row < <usize>count; row += 16 / sizeof<F>()) {
+  v128.store(ROW_SCORES + <usize>count * sizeof<F>(), zero, 16);
+  let row: usize = 0;
+  do {
+    const at = row * sizeof<F>();
+    const labels = i32x4.extend_low_i16x8_u(v128.load8x8_u(row, ROW_LABELS));
     // Adding zero turns −0 into 0.
-    const scores = v128.add<F>(v128.load(row * sizeof<F>(), ROW_SCORES), zero);
-    invalid = v128.or(invalid, v128.ne<F>(scores, scores));
-    const clear = v128.sub<K>(v128.shr<K>(scores, bits - 1), v128.splat<K>(1));
-
-    const clamped = v128.pmin<F>(highs, v128.pmax<F>(lows, v128.abs<F>(scores)));
-    const slots = i32x4.add(v128.xor(v128.shr<K>(v128.sub<K>(clamped, lows), shift), clear), middle);
-    v128.store(row * 4, sizeof<K>() == 4 ? slots : i32x4.shuffle(slots, slots, 0, 2, 0, 2), ROW_SLOTS);
-
-    if (isFloat<M>()) {
-      v128.store(row * sizeof<F>(), v128.xor(scores, v128.shr<K>(clear, 1)), ROW_SCORES);
+    const scores = v128.add<F>(v128.load(at, ROW_SCORES), zero);
+    let cells = cellsOf<F, K>(scores, lows, highs, shift);
+    let clear: v128;
+    if (sizeof<K>() == 4) {
+      invalid = v128.or(invalid, f32x4.ne(scores, scores));
+      clear = f32x4.ge(scores, zero);
+      v128.store(at, firstWords<K, M>(scores, clear, labels), ROW_SCORES);
     } else {
-      let labels = i32x4.extend_low_i16x8_u(v128.load8x8_u(row, ROW_LABELS));
-      if (sizeof<K>() == 8) labels = i64x2.extend_low_i32x4_u(labels);
-      v128.store(row * sizeof<F>(), v128.or(v128.shl<K>(v128.xor(scores, clear), 1), labels), ROW_SCORES);
+      const next = f64x2.add(v128.load(at, ROW_SCORES + 16), zero);
+      invalid = v128.or(invalid, v128.or(f64x2.ne(scores, scores), f64x2.ne(next, next)));
+      const firstClear = f64x2.ge(scores, zero);
+      const nextClear = f64x2.ge(next, zero);
+      v128.store(at, firstWords<K, M>(scores, firstClear, i64x2.extend_low_i32x4_u(labels)), ROW_SCORES);
+      v128.store(at, firstWords<K, M>(next, nextClear, i64x2.extend_high_i32x4_u(labels)), ROW_SCORES + 16);
+      cells = i32x4.shuffle(cells, cellsOf<F, K>(next, lows, highs, shift), 0, 2, 4, 6);
+      clear = i32x4.shuffle(firstClear, nextClear, 0, 2, 4, 6);
     }
-  }
+    v128.store(row * 4, i32x4.shl(i32x4.add(v128.xor(cells, clear), i32x4.splat(PLAN_CELLS)), 1), ROW_SLOTS);
+    row += 4;
+  } while (row < <usize>count);
   return !v128.any_true(invalid);
 }
 
+@inline function cellsOf<F, K>(scores: v128, lows: v128, highs: v128, shift: i32): v128 {
+  return v128.shr<K>(v128.sub<K>(v128.pmin<F>(highs, v128.pmax<F>(lows, v128.abs<F>(scores))), lows), shift);
+}
+
+/** `clear` is all ones where the sign is clear. */
+@inline function firstWords<K, M>(scores: v128, clear: v128, labels: v128): v128 {
+  return isFloat<M>() ? v128.xor(scores, v128.shr<K>(clear, 1)) : v128.or(v128.shl<K>(v128.xor(scores, clear), 1), labels);
+}
+
 /**
- * Appends the encoded rows from `from` on to their pages. A cursor counts records from the start of `pages`, and
- * a page holds `pageMask` + 1. Returns the row that filled a page, for the caller to empty it, or else `count`.
+ * Appends the encoded rows from `from` on to their pages. A cursor is an address, and a page ends where the bits of
+ * `pageMask` are zero. Returns the row that filled a page, for the caller to empty it, or else `count`.
  */
-export function scatter<K, M>(from: i32, count: i32, pages: usize, pageMask: u32): i32 {
-  for (let row = <usize>from; row < <usize>count; row++) {
-    const cursor = <usize>load<u16>(<usize>load<u32>(row * 4, ROW_SLOTS) * 2, SLOT_BUCKETS) * 4;
-    const index = load<u32>(cursor, CURSORS);
-    const record = pages + <usize>index * recordBytes<K, M>();
-    store<u32>(cursor, index + 1, CURSORS);
-    store<K>(record, load<K>(row * sizeof<K>(), ROW_SCORES));
-    if (isFloat<M>()) {
-      const sign = <u64>(load<u8>(row, ROW_LABELS) ^ 1) << 63;
-      store<u64>(record, load<u64>(row * 8, ROW_WEIGHTS) | sign, sizeof<K>());
-    }
-    if (((index + 1) & pageMask) == 0) return <i32>row;
+export function scatter<K, M>(from: i32, count: i32, pageMask: usize): i32 {
+  let row = <usize>from;
+  for (; row + 4 <= <usize>count; row += 4) {
+    const slots = row * 4;
+    const words = row * sizeof<K>();
+    let cursor = append<K, M>(load<usize>(slots, ROW_SLOTS), load<K>(words, ROW_SCORES), row);
+    if (!(cursor & pageMask)) return <i32>row;
+    cursor = append<K, M>(load<usize>(slots, ROW_SLOTS + 4), load<K>(words, ROW_SCORES + sizeof<K>()), row + 1);
+    if (!(cursor & pageMask)) return <i32>row + 1;
+    cursor = append<K, M>(load<usize>(slots, ROW_SLOTS + 8), load<K>(words, ROW_SCORES + 2 * sizeof<K>()), row + 2);
+    if (!(cursor & pageMask)) return <i32>row + 2;
+    cursor = append<K, M>(load<usize>(slots, ROW_SLOTS + 12), load<K>(words, ROW_SCORES + 3 * sizeof<K>()), row + 3);
+    if (!(cursor & pageMask)) return <i32>row + 3;
+  }
+  for (; row < <usize>count; row++) {
+    const cursor = append<K, M>(load<usize>(row * 4, ROW_SLOTS), load<K>(row * sizeof<K>(), ROW_SCORES), row);
+    if (!(cursor & pageMask)) return <i32>row;
   }
   return count;
+}
+
+/** Returns the bucket's new cursor. */
+@inline function append<K, M>(slot: usize, word: K, row: usize): usize {
+  const cursor = <usize>load<u16>(slot, SLOT_CURSORS);
+  const record = load<usize>(cursor, CURSORS);
+  store<usize>(cursor, record + recordBytes<K, M>(), CURSORS);
+  store<K>(record, word);
+  if (isFloat<M>()) {
+    const sign = <u64>(load<u8>(row, ROW_LABELS) ^ 1) << 63;
+    store<u64>(record, load<u64>(row * 8, ROW_WEIGHTS) | sign, sizeof<K>());
+  }
+  return record + recordBytes<K, M>();
 }

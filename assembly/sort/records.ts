@@ -52,6 +52,11 @@
   return load<M>(bin, sizeof<K>() + sizeof<M>());
 }
 
+/** No record has zero mass, so a bin without mass has no owner. */
+@inline export function hasMass<K, M>(bin: usize): bool {
+  return (load<u64>(bin, sizeof<K>()) | (isFloat<M>() ? load<u64>(bin, sizeof<K>() + 8) : 0)) != 0;
+}
+
 @inline export function setBin<K, M>(bin: usize, key: K, negative: M, positive: M): void {
   store<K>(bin, key);
   store<M>(bin, negative, sizeof<K>());
@@ -76,7 +81,11 @@ export function addMasses<K, M>(records: usize, count: i32, masses: usize): void
     const labelBits = v128.splat<K>(1);
     let lanes = i32x4.splat(0);
     let at = records;
-    for (; at + 16 <= end; at += 16) lanes = i32x4.add(lanes, v128.and(v128.load(at), labelBits));
+    for (; at + 64 <= end; at += 64) {
+      const first = i32x4.add(v128.and(v128.load(at), labelBits), v128.and(v128.load(at, 16), labelBits));
+      const second = i32x4.add(v128.and(v128.load(at, 32), labelBits), v128.and(v128.load(at, 48), labelBits));
+      lanes = i32x4.add(lanes, i32x4.add(first, second));
+    }
     let positives = i32x4.extract_lane(lanes, 0) + i32x4.extract_lane(lanes, 1);
     positives += i32x4.extract_lane(lanes, 2) + i32x4.extract_lane(lanes, 3);
     for (; at < end; at += sizeof<K>()) positives += load<i32>(at) & 1;

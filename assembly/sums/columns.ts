@@ -1,6 +1,7 @@
 export function widen(from: usize, to: usize, count: i32): void {
-  for (let row: usize = 0; row < <usize>count; row += 2) {
-    v128.store(to + row * 8, f64x2.promote_low_f32x4(v128.load64_zero(from + row * 4)));
+  for (const end = from + <usize>count * 4; from < end; from += 16, to += 32) {
+    v128.store(to, f64x2.promote_low_f32x4(v128.load64_zero(from)));
+    v128.store(to, f64x2.promote_low_f32x4(v128.load64_zero(from, 8)), 16);
   }
 }
 

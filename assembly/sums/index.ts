@@ -1,5 +1,5 @@
 // Kernels over windows of f64. One that maps values may run up to a vector past `count`: windows have that slack.
 export { byteRange, multiply, range32, range64, subtract, total, widen } from './columns';
-export { absoluteErrors, logErrors, relativeErrors, squaredErrors } from './errors';
+export { errorTotals32, errorTotals64, logErrors, relativeErrors } from './errors';
 export { correct, countClipped, decide, logitLosses, logLosses, sigmoid, softmaxLosses, widenLabels } from './losses';
 export { separations } from './sketch';

@@ -36,16 +36,34 @@ export function countClipped(probabilities: usize, count: i32): i32 {
   return clipped;
 }
 
-export function logLosses(probabilities: usize, labels: usize, terms: usize, count: i32): void {
+/**
+ * Writes the log loss of `fold` rows as one term: the logarithm of their likelihoods' product. `fold` is 1, or at most
+ * 16 with `count` a multiple of twice that. Sixteen clipped likelihoods multiply to 2^-832, which is still normal.
+ */
+export function logLosses(probabilities: usize, labels: usize, terms: usize, count: i32, fold: i32): void {
   const one = f64x2.splat(1);
-  for (let at: usize = 0; at < <usize>count * 8; at += 16) {
-    const p = f64x2.pmin(f64x2.splat(1 - CLIP), f64x2.pmax(f64x2.splat(CLIP), v128.load(probabilities + at)));
-    const positive = f64x2.eq(v128.load(labels + at), one);
-    const rest = f64x2.sub(one, p);
-    // What rounding took from 1 − p. It is nonzero only where p < ½, and there the logarithm's slope is near 1.
-    const lost = v128.andnot(f64x2.sub(p, f64x2.sub(one, rest)), positive);
-    v128.store(terms + at, f64x2.sub(lost, log(v128.bitselect(p, rest, positive))));
-  }
+  const lowest = f64x2.splat(CLIP);
+  const highest = f64x2.splat(1 - CLIP);
+  let at: usize = 0;
+  do {
+    let likelihood = one;
+    // 1 − likelihood, summed from the rows' own misses. It keeps the digits that a likelihood near 1 has lost.
+    let miss = f64x2.splat(0);
+    const end = at + <usize>fold * 16;
+    do {
+      const p = f64x2.pmin(f64x2.pmax(v128.load(probabilities + at), lowest), highest);
+      const label = v128.load(labels + at);
+      miss = f64x2.add(miss, f64x2.mul(likelihood, f64x2.abs(f64x2.sub(label, p))));
+      likelihood = f64x2.mul(likelihood, f64x2.abs(f64x2.sub(f64x2.sub(one, label), p)));
+      at += 16;
+    } while (at < end);
+    const nearOne = f64x2.lt(miss, f64x2.splat(0.5));
+    const rest = f64x2.sub(one, miss);
+    // What rounding took from 1 − miss. The logarithm's slope there is near 1.
+    const lost = v128.and(f64x2.sub(miss, f64x2.sub(one, rest)), nearOne);
+    v128.store(terms, f64x2.sub(lost, log(v128.bitselect(rest, likelihood, nearOne))));
+    terms += 16;
+  } while (at < <usize>count * 8);
 }
 
 /** softplus of the logit's distance to the wrong side. `offset` is added to each logit first. */
@@ -84,17 +102,21 @@ export function decide(scores: usize, labels: usize, weights: usize, count: i32,
   let fp = tn;
   let fn = tn;
   let tp = tn;
-  for (let at: usize = 0, end = <usize>count * 8; at < end; at += 16) {
+  const cutoff = f64x2.splat(threshold);
+  const end = <usize>count * 8;
+  let at: usize = 0;
+  do {
     let weight = weights ? v128.load(weights + at) : one;
     if (at + 8 == end) weight = f64x2.replace_lane(weight, 1, 0);
-    const flagged = f64x2.ge(v128.load(scores + at), f64x2.splat(threshold));
+    const flagged = f64x2.ge(v128.load(scores + at), cutoff);
     const positive = v128.and(weight, f64x2.eq(v128.load(labels + at), one));
     const negative = v128.xor(weight, positive);
     tn = f64x2.add(tn, v128.andnot(negative, flagged));
     fp = f64x2.add(fp, v128.and(negative, flagged));
     fn = f64x2.add(fn, v128.andnot(positive, flagged));
     tp = f64x2.add(tp, v128.and(positive, flagged));
-  }
+    at += 16;
+  } while (at < end);
   v128.store(result, f64x2.add(f64x2.shuffle(tn, fp, 0, 2), f64x2.shuffle(tn, fp, 1, 3)));
   v128.store(result, f64x2.add(f64x2.shuffle(fn, tp, 0, 2), f64x2.shuffle(fn, tp, 1, 3)), 16);
 }

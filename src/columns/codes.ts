@@ -1,7 +1,7 @@
 import { types } from 'node:util';
-import { type KeyTable, NEGATIVE, NON_NEGATIVE } from './key-table.js';
+import { BLOCK_KEYS, type KeyTable, NEGATIVE, NON_NEGATIVE } from './key-table.js';
 import { isMissing, keyText } from './keys.js';
-import type { Column } from './types.js';
+import type { Column, TypedArray } from './types.js';
 
 export interface KeyRules {
   column: string;
@@ -13,25 +13,40 @@ export interface KeyRules {
   admit?: (code: number, row: number) => void;
 }
 
+const blockWords = new Int32Array(3 * BLOCK_KEYS);
+const blockNumbers = new Float64Array(BLOCK_KEYS);
+
+function setWords(key: number, low: number, high: number, negative: boolean): void {
+  blockWords[3 * key] = low;
+  blockWords[3 * key + 1] = high;
+  blockWords[3 * key + 2] = negative ? NEGATIVE : NON_NEGATIVE;
+}
+
 /** Reads 64-bit ids as pairs of words, since every bigint read from the array would be an allocation. */
-function encodeWords(
-  column: BigInt64Array | BigUint64Array,
-  table: KeyTable,
-  codes: Uint32Array,
-  rules: KeyRules,
-): void {
-  const words = new Int32Array(column.buffer, column.byteOffset, 2 * column.length);
-  const signed = types.isBigInt64Array(column);
-  for (let row = 0, known = table.list.count; row < codes.length; row++) {
-    const low = words[2 * row];
-    const high = words[2 * row + 1];
-    const code =
-      signed && high < 0
-        ? table.ofWords(-low | 0, low === 0 ? -high | 0 : ~high, NEGATIVE)
-        : table.ofWords(low, high, NON_NEGATIVE);
-    if (code === known) rules.admit?.(known++, row);
-    codes[row] = code;
+function readLongs(block: BigInt64Array | BigUint64Array): true {
+  const words = new Int32Array(block.buffer, block.byteOffset, 2 * block.length);
+  const signed = types.isBigInt64Array(block);
+  for (let key = 0; 2 * key < words.length; key++) {
+    const low = words[2 * key];
+    const high = words[2 * key + 1];
+    if (signed && high < 0) setWords(key, -low, low === 0 ? -high : ~high, true);
+    else setWords(key, low, high, false);
   }
+  return true;
+}
+
+/** Puts a typed array's keys in `blockWords`, if they are all whole numbers. */
+function readWholeNumbers(block: TypedArray): boolean {
+  if (types.isBigInt64Array(block) || types.isBigUint64Array(block)) return readLongs(block);
+  // One copy keeps the loop to one kind of array.
+  blockNumbers.set(block);
+  for (let key = 0, count = block.length; key < count; key++) {
+    const value = blockNumbers[key];
+    if ((value | 0) === value && value >= 0) setWords(key, value, 0, false);
+    else if (Number.isSafeInteger(value)) setWords(key, Math.abs(value), Math.abs(value) / 2 ** 32, value < 0);
+    else return false;
+  }
+  return true;
 }
 
 function codeOf(value: unknown, table: KeyTable, row: number, { column, rename }: KeyRules): number {
@@ -43,26 +58,30 @@ function codeOf(value: unknown, table: KeyTable, row: number, { column, rename }
 /** Each row's key as its code in the table. */
 export function encodeKeys(column: Column, table: KeyTable, rules: KeyRules): Uint32Array {
   const codes = new Uint32Array(column.length);
-  if (types.isBigInt64Array(column) || types.isBigUint64Array(column)) {
-    encodeWords(column, table, codes, rules);
-    return codes;
-  }
-  for (let row = 0, known = table.list.count; row < codes.length; row++) {
-    const value = column[row];
-    let code: number;
-    if (Number.isSafeInteger(value)) code = table.ofInteger(value as number);
-    else if (rules.missing !== undefined && isMissing(value)) code = rules.missing;
-    else code = codeOf(value, table, row, rules);
-    if (code === known) rules.admit?.(known++, row);
-    codes[row] = code;
+  const { admit = () => {} } = rules;
+  const typed = types.isTypedArray(column);
+  for (let from = 0, known = table.list.count; from < codes.length; from += BLOCK_KEYS) {
+    const to = Math.min(codes.length, from + BLOCK_KEYS);
+    if (typed && readWholeNumbers(column.subarray(from, to))) {
+      table.ofBlock(blockWords, to - from, codes, from);
+      for (let row = from; known < table.list.count; row++) if (codes[row] === known) admit(known++, row);
+      continue;
+    }
+    for (let row = from; row < to; row++) {
+      const value = column[row];
+      if (Number.isSafeInteger(value)) codes[row] = table.ofInteger(value as number);
+      else if (rules.missing !== undefined && isMissing(value)) codes[row] = rules.missing;
+      else codes[row] = codeOf(value, table, row, rules);
+      if (codes[row] === known) admit(known++, row);
+    }
   }
   return codes;
 }
 
-/** A counting sort's offsets: where each code's rows start, and at the end their total. */
-export function startsOfCodes(columns: readonly Uint32Array[], count: number): Uint32Array {
+/** A counting sort's offsets: where the rows of each `code >>> shift` start, and at the end their total. */
+export function startsOfCodes(columns: readonly (Uint16Array | Uint32Array)[], count: number, shift = 0): Uint32Array {
   const starts = new Uint32Array(count + 1);
-  for (const codes of columns) for (let row = 0; row < codes.length; row++) starts[codes[row] + 1]++;
+  for (const codes of columns) for (let row = 0; row < codes.length; row++) starts[(codes[row] >>> shift) + 1]++;
   for (let code = 0; code < count; code++) starts[code + 1] += starts[code];
   return starts;
 }

@@ -23,9 +23,22 @@ export function emptyKeyList(): KeyList {
 }
 
 export function textOfKey({ words, texts }: KeyList, code: number): string {
-  const [low, high, kind] = words.subarray(3 * code, 3 * code + 3);
+  const low = words[3 * code] >>> 0;
+  const high = words[3 * code + 1] >>> 0;
+  const kind = words[3 * code + 2];
   if (kind === TEXT) return texts[low];
-  return `${kind === NEGATIVE ? '-' : ''}${(BigInt(high >>> 0) << 32n) | BigInt(low >>> 0)}`;
+  return `${kind === NEGATIVE ? '-' : ''}${high === 0 ? low : (BigInt(high) << 32n) | BigInt(low)}`;
+}
+
+/** Keys that are looked up together. */
+export const BLOCK_KEYS = 256;
+
+function homeSlot(low: number, high: number, shift: number): number {
+  return (Math.imul(low ^ Math.imul(high ^ (high >>> 15), 0x85ebca6b), 0x9e3779b1) >>> shift) << 2;
+}
+
+function isSmall(low: number, high: number, kind: number, small: Int32Array): boolean {
+  return (high | kind) === 0 && low >>> 0 < small.length;
 }
 
 const tables = new WeakMap<KeyList, KeyTable>();
@@ -36,6 +49,8 @@ export class KeyTable {
   /** Open addressing. A slot is a key's three words and its code + 1, so that a probe reads one cache line. */
   #slots = new Int32Array(0);
   #shift = 0;
+  /** Code + 1 of each key below its length, in place of a slot. Row numbers and dense ids take a quarter of the cache here. */
+  #small = new Int32Array(0);
   readonly #textCodes = new Map<string, number>();
 
   static of(list: KeyList): KeyTable {
@@ -56,23 +71,30 @@ export class KeyTable {
     const { count, words } = this.list;
     this.#shift = Math.clz32(2 * count + 8);
     this.#slots = new Int32Array(4 * 2 ** (32 - this.#shift));
-    for (let code = 0; code < count; code++) {
-      const kind = words[3 * code + 2];
-      if (kind !== TEXT) this.#place(this.#find(words[3 * code], words[3 * code + 1], kind), code);
-    }
+    this.#small = new Int32Array(this.#slots.length / 4);
+    for (let code = 0; code < count; code++) if (words[3 * code + 2] !== TEXT) this.#place(code);
   }
 
   #find(low: number, high: number, kind: number): number {
     const slots = this.#slots;
-    let slot = (Math.imul(low ^ Math.imul(high ^ (high >>> 15), 0x85ebca6b), 0x9e3779b1) >>> this.#shift) << 2;
+    let slot = homeSlot(low, high, this.#shift);
     while (slots[slot + 3] !== 0 && (slots[slot] !== low || slots[slot + 1] !== high || slots[slot + 2] !== kind)) {
       slot = (slot + 4) & (slots.length - 1);
     }
     return slot;
   }
 
-  #place(slot: number, code: number): void {
-    for (let word = 0; word < 3; word++) this.#slots[slot + word] = this.list.words[3 * code + word];
+  #place(code: number): void {
+    const { words } = this.list;
+    const low = words[3 * code];
+    const high = words[3 * code + 1];
+    const kind = words[3 * code + 2];
+    if (isSmall(low, high, kind, this.#small)) {
+      this.#small[low] = code + 1;
+      return;
+    }
+    const slot = this.#find(low, high, kind);
+    for (let word = 0; word < 3; word++) this.#slots[slot + word] = words[3 * code + word];
     this.#slots[slot + 3] = code + 1;
   }
 
@@ -90,11 +112,13 @@ export class KeyTable {
   }
 
   ofWords(low: number, high: number, kind: number): number {
-    const slot = this.#find(low, high, kind);
-    if (this.#slots[slot + 3] !== 0) return this.#slots[slot + 3] - 1;
+    const known = isSmall(low, high, kind, this.#small)
+      ? this.#small[low]
+      : this.#slots[this.#find(low, high, kind) + 3];
+    if (known !== 0) return known - 1;
     const code = this.#append(low, high, kind);
     if (8 * this.list.count > this.#slots.length) this.#index();
-    else this.#place(slot, code);
+    else this.#place(code);
     return code;
   }
 
@@ -131,13 +155,36 @@ export class KeyTable {
     return code;
   }
 
+  /** Writes the codes of at most BLOCK_KEYS keys, given as a list's words are, from `codes[at]` on. */
+  ofBlock(words: Int32Array, count: number, codes: Uint32Array, at: number, texts: string[] = []): void {
+    const slots = this.#slots;
+    const small = this.#small;
+    const shift = this.#shift;
+    // A loop that only reads each key's first slot, with no branch on what it finds, lets the cache misses overlap.
+    for (let key = 0; key < count; key++) {
+      const low = words[3 * key];
+      const high = words[3 * key + 1];
+      const kind = words[3 * key + 2];
+      if (isSmall(low, high, kind, small)) {
+        codes[at + key] = small[low];
+      } else {
+        const slot = homeSlot(low, high, shift);
+        const differs = (slots[slot] ^ low) | (slots[slot + 1] ^ high) | (slots[slot + 2] ^ kind);
+        codes[at + key] = slots[slot + 3] & ~((differs | -differs) >> 31);
+      }
+    }
+    for (let key = 0; key < count; key++) {
+      if (codes[at + key] !== 0) codes[at + key]--;
+      else if (words[3 * key + 2] === TEXT) codes[at + key] = this.#ofOtherText(texts[words[3 * key]]);
+      else codes[at + key] = this.ofWords(words[3 * key], words[3 * key + 1], words[3 * key + 2]);
+    }
+  }
+
   /** The code here of each key of another list. */
   ofList({ count, words, texts }: KeyList): Uint32Array {
     const codes = new Uint32Array(count);
-    for (let code = 0; code < count; code++) {
-      const kind = words[3 * code + 2];
-      const low = words[3 * code];
-      codes[code] = kind === TEXT ? this.#ofOtherText(texts[low]) : this.ofWords(low, words[3 * code + 1], kind);
+    for (let from = 0; from < count; from += BLOCK_KEYS) {
+      this.ofBlock(words.subarray(3 * from), Math.min(BLOCK_KEYS, count - from), codes, from, texts);
     }
     return codes;
   }

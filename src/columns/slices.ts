@@ -27,10 +27,15 @@ function refine(keys: SliceKey[], codes: Uint32Array, name: string, column: Colu
   const valueCodes = encodeKeys(column, values, { column: name, missing: NULL_CODE, admit });
   const nullCode = values.list.count;
   const pairs = new KeyTable();
+  // An array of each pair's code + 1 is faster, where it is no longer than the rows.
+  const direct =
+    keys.length * (nullCode + 1) <= codes.length ? new Uint32Array(keys.length * (nullCode + 1)) : undefined;
   const refined: SliceKey[] = [];
   for (let row = 0; row < codes.length; row++) {
     const value = Math.min(valueCodes[row], nullCode);
-    const code = pairs.ofInteger(codes[row] * (nullCode + 1) + value);
+    const pair = codes[row] * (nullCode + 1) + value;
+    if (direct?.[pair] === 0) direct[pair] = refined.length + 1;
+    const code = direct ? direct[pair] - 1 : pairs.ofInteger(pair);
     if (code === refined.length) {
       admit(code);
       refined.push([...keys[codes[row]], [name, value === nullCode ? null : textOfKey(values.list, value)]]);

@@ -1,8 +1,12 @@
 import { GENERAL_LAYOUT, type Layout } from './layout.js';
 import type { Sorter, Steps } from './sorter.js';
 
-/** Is given every bin, from the highest score down, a window at a time. The window is only valid during the call. */
-export type Visit = (bins: Bins) => void;
+export interface Visit {
+  /** Is given every bin, from the highest score down, a window at a time. The window is only valid during the call. */
+  (bins: Bins): void;
+  /** A visitor that only wants `rankSum` may take it here, in a window's place: counted rows then need no bins. */
+  pairs?: (within: number, negative: number, positive: number) => void;
+}
 
 /** A window of sorted bins in a sorter's memory. One object serves all of a sort's windows. */
 export class Bins {
@@ -26,10 +30,15 @@ export class Bins {
   }
 
   sort(records: number, negativeScores: boolean, visit: Visit): void {
-    const { at, wasm } = this.#sorter;
-    const { id, recordBytes, binBytes } = this.#layout;
+    const { at, wasm, f64 } = this.#sorter;
+    const { id, weighted, recordBytes, binBytes } = this.#layout;
     const spare = at.FREE + records * recordBytes;
     const first = spare + records * recordBytes + 16 - ((2 * records * recordBytes) % 16);
+    if (visit.pairs && !weighted) {
+      const within = wasm.countPairs(id, at.FREE, spare, records, first);
+      visit.pairs(within, f64[at.RESULT / 8], f64[at.RESULT / 8 + 1]);
+      return;
+    }
     const count = wasm.bin(id, at.FREE, spare, records, first);
     this.#negativeScores = negativeScores;
     for (let from = 0; from < count; from += at.WINDOW_BINS) {

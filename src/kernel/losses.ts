@@ -29,13 +29,25 @@ export function probabilitiesOf(scores: Float64Array, scale: Scale): Float64Arra
   return windows().f64.subarray(SCORES / 8, SCORES / 8 + scores.length);
 }
 
-/** Leaves each row's log loss in TERMS and, unless they are logits and not needed, the probabilities in SCORES. */
-function findLogLosses(count: number, scale: Scale, keepProbabilities: boolean): void {
+/** Rows without weights share a logarithm, which costs ten times what a product does. */
+const FOLDED_ROWS = 16;
+
+/**
+ * Leaves the log losses in TERMS and, unless they are logits and not needed, the probabilities in SCORES.
+ * Returns the number of terms: one for each row, unless only their total is wanted.
+ */
+function findLogLosses(count: number, scale: Scale, keepProbabilities: boolean, totalOnly = false): number {
   const { wasm } = windows();
   if (scale.logits) wasm.logitLosses(SCORES, TARGETS, TERMS, count, Math.log(scale.trainSampleRate ?? 1));
   if (keepProbabilities || !scale.logits) convertScores(count, scale);
-  if (!scale.logits) wasm.logLosses(SCORES, TARGETS, TERMS, count);
+  if (scale.logits) return count;
+  const fold = totalOnly && count % (2 * FOLDED_ROWS) === 0 ? FOLDED_ROWS : 1;
+  wasm.logLosses(SCORES, TARGETS, TERMS, count, fold);
+  return count / fold;
 }
+
+/** What `decide` leaves, in order. */
+const CELLS = ['tn', 'fp', 'fn', 'tp'];
 
 /** The sums over binary rows. Returns the scores' range. */
 export function sumLosses({ scores, positives, weights }: ScoreRows, request: LossRequest, add: AddSum): Range {
@@ -55,8 +67,8 @@ export function sumLosses({ scores, positives, weights }: ScoreRows, request: Lo
     wasm.widenLabels(RAW, TARGETS, count);
     const factors = kernels.loadWeights(weights, from, to);
     if (logLoss) {
-      findLogLosses(count, request, probability || brier || cutoff !== undefined);
-      add('logLoss', wasm.total(TERMS, factors, count));
+      const terms = findLogLosses(count, request, probability || brier || cutoff !== undefined, !weights);
+      add('logLoss', wasm.total(TERMS, factors, terms));
       const mayClip = request.trainSampleRate !== undefined || lowest < Number.EPSILON || highest > 1 - Number.EPSILON;
       if (!request.logits && mayClip) add('clipped', wasm.countClipped(SCORES, count));
     } else {
@@ -64,15 +76,14 @@ export function sumLosses({ scores, positives, weights }: ScoreRows, request: Lo
     }
     if (probability) add('probability', wasm.total(SCORES, factors, count));
     if (brier) {
-      wasm.squaredErrors(SCORES, TARGETS, TERMS, count);
-      add('brier', wasm.total(TERMS, factors, count));
+      wasm.errorTotals64(SCORES, TARGETS, factors, count, RESULT);
+      add('brier', kernels.result(1));
     }
     if (cutoff !== undefined || masses) {
       wasm.decide(SCORES, TARGETS, factors, count, cutoff ?? 0, RESULT);
-      const [tn, fp, fn, tp] = [kernels.result(0), kernels.result(1), kernels.result(2), kernels.result(3)];
-      add('negative', tn + fp);
-      add('positive', fn + tp);
-      if (cutoff !== undefined) for (const [name, mass] of Object.entries({ tn, fp, fn, tp })) add(name, mass);
+      add('negative', kernels.result(0) + kernels.result(1));
+      add('positive', kernels.result(2) + kernels.result(3));
+      if (cutoff !== undefined) for (let cell = 0; cell < CELLS.length; cell++) add(CELLS[cell], kernels.result(cell));
     }
   }
   return range;

@@ -46,30 +46,32 @@ export function partition(
   chunks: readonly ScoreRows[],
   slab: ArrayBufferLike,
 ): Partition {
-  const { layout, buckets, slotBuckets, low, high } = plan;
-  const pageRecords = 2 ** Math.max(7, Math.min(12, Math.floor(Math.log2(PAGES_BYTES / buckets / layout.recordBytes))));
-  sorter.reserve(buckets * pageRecords * layout.recordBytes);
+  const { layout, buckets, slotCursors, low, high } = plan;
+  const pageBytes = 2 ** Math.max(10, Math.min(14, Math.floor(Math.log2(PAGES_BYTES / buckets))));
+  sorter.reserve((buckets + 1) * pageBytes);
   const { at, wasm, u8, u32, f32, f64 } = sorter;
   const cursors = at.CURSORS / 4;
-  sorter.u16.set(slotBuckets, at.SLOT_BUCKETS / 2);
+  // Each page ends at a multiple of its size, after a whole number of records.
+  const firstPage = Math.ceil(at.FREE / pageBytes) * pageBytes + (pageBytes % layout.recordBytes);
+  sorter.u16.set(slotCursors, at.SLOT_CURSORS / 2);
   u8.fill(0, at.BUCKET_MASSES, at.BUCKET_MASSES + 16 * buckets);
-  for (let bucket = 0; bucket < buckets; bucket++) u32[cursors + bucket] = bucket * pageRecords;
+  for (let bucket = 0; bucket < buckets; bucket++) u32[cursors + bucket] = firstPage + bucket * pageBytes;
 
+  const { buffer } = u8;
   const out = new Uint8Array(slab);
   const pageBuckets: number[] = [];
   const pageEnds: number[] = [];
   let written = 0;
   const emptyPage = (bucket: number): void => {
-    const first = bucket * pageRecords;
-    const count = u32[cursors + bucket] - first;
-    if (count === 0) return;
-    const page = at.FREE + first * layout.recordBytes;
-    wasm.addMasses(layout.id, page, count, at.BUCKET_MASSES + 16 * bucket);
-    out.set(u8.subarray(page, page + count * layout.recordBytes), written);
-    written += count * layout.recordBytes;
+    const page = firstPage + bucket * pageBytes;
+    const bytes = u32[cursors + bucket] - page;
+    if (bytes === 0) return;
+    wasm.addMasses(layout.id, page, bytes / layout.recordBytes, at.BUCKET_MASSES + 16 * bucket);
+    out.set(new Uint8Array(buffer, page, bytes), written);
+    written += bytes;
     pageBuckets.push(bucket);
     pageEnds.push(written);
-    u32[cursors + bucket] = first;
+    u32[cursors + bucket] = page;
   };
 
   for (const { scores, positives, weights } of chunks) {
@@ -82,8 +84,8 @@ export function partition(
       if (weights) f64.set(weights.subarray(from, to), at.ROW_WEIGHTS / 8);
       if (!wasm.encode(layout.id, count, low, high)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
       for (let row = 0; row < count; row++) {
-        row = wasm.scatter(layout.id, row, count, at.FREE, pageRecords - 1);
-        if (row < count) emptyPage(slotBuckets[u32[at.ROW_SLOTS / 4 + row]]);
+        row = wasm.scatter(layout.id, row, count, pageBytes - 1);
+        if (row < count) emptyPage(slotCursors[u32[at.ROW_SLOTS / 4 + row] >> 1] >> 2);
       }
     }
   }

@@ -7,14 +7,15 @@ export interface BucketPlan {
   /** The magnitudes that the slots are spread over. */
   low: number;
   high: number;
-  slotBuckets: Uint16Array;
+  /** For each slot, four times its bucket: the offset of the bucket's cursor. */
+  slotCursors: Uint16Array;
   buckets: number;
   /** No bucket holds both signs. */
   firstNegative: number;
 }
 
 /** A bucket of this many rows is binned within the second-level cache. */
-const BUCKET_ROWS = 16384;
+const BUCKET_ROWS = 24576;
 const SAMPLES_PER_BUCKET = 12;
 const RANGE_SAMPLES = 1024;
 
@@ -50,32 +51,32 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   // Two neighbours together pass the depth, so there are at most twice as many buckets, plus one for the sign.
   const target = Math.min(at.MAX_BUCKETS / 2 - 2, Math.floor(rows / BUCKET_ROWS));
   if (target < 2) {
-    bySign ??= new Uint16Array(slots).fill(1, at.PLAN_CELLS);
-    return { layout, low: 0, high: 0, slotBuckets: bySign, buckets: 2, firstNegative: 1 };
+    bySign ??= new Uint16Array(slots).fill(4, at.PLAN_CELLS);
+    return { layout, low: 0, high: 0, slotCursors: bySign, buckets: 2, firstNegative: 1 };
   }
 
   const [low, high] = magnitudeRange(sampleScores(chunks, rows, Math.min(RANGE_SAMPLES, 64 * target)));
   const sample = sampleScores(chunks, rows, target * SAMPLES_PER_BUCKET);
-  const slotBuckets = new Uint16Array(slots);
+  const slotCursors = new Uint16Array(slots);
   for (let from = 0; from < sample.length; from += at.BLOCK_ROWS) {
     const block = sample.subarray(from, from + at.BLOCK_ROWS);
     if (layout.wide) sorter.f64.set(block, at.ROW_SCORES / 8);
     else sorter.f32.set(block, at.ROW_SCORES / 4);
     wasm.encode(layout.id, block.length, low, high);
-    for (let row = 0; row < block.length; row++) slotBuckets[sorter.u32[at.ROW_SLOTS / 4 + row]]++;
+    for (let row = 0; row < block.length; row++) slotCursors[sorter.u32[at.ROW_SLOTS / 4 + row] >> 1]++;
   }
 
   // Each slot's count of samples gives way to its bucket.
   let bucket = 0;
   let depth = 0;
   for (let slot = 0; slot < slots; slot++) {
-    const samples = slotBuckets[slot];
+    const samples = slotCursors[slot];
     if (slot === at.PLAN_CELLS || (samples > 0 && depth > 0 && depth + samples > SAMPLES_PER_BUCKET)) {
       bucket++;
       depth = 0;
     }
     depth += samples;
-    slotBuckets[slot] = bucket;
+    slotCursors[slot] = 4 * bucket;
   }
-  return { layout, low, high, slotBuckets, buckets: bucket + 1, firstNegative: slotBuckets[at.PLAN_CELLS] };
+  return { layout, low, high, slotCursors, buckets: bucket + 1, firstNegative: slotCursors[at.PLAN_CELLS] / 4 };
 }

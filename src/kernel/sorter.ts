@@ -3,9 +3,10 @@ import { growTo, instantiate } from './instantiate.js';
 
 interface Kernels {
   encode(layout: number, count: number, low: number, high: number): number;
-  scatter(layout: number, from: number, count: number, pages: number, pageMask: number): number;
+  scatter(layout: number, from: number, count: number, pageMask: number): number;
   addMasses(layout: number, records: number, count: number, masses: number): void;
   bin(layout: number, records: number, spare: number, count: number, bins: number): number;
+  countPairs(layout: number, records: number, spare: number, count: number, bins: number): number;
   rankSum(layout: number, bins: number, count: number, negativeScale: number, positiveScale: number): number;
   cumulate(layout: number, bins: number, count: number, negative: number, fpBefore: number, tpBefore: number): void;
   precisionSum(count: number): number;
@@ -24,7 +25,7 @@ const CONSTANTS = [
   'ROW_WEIGHTS',
   'ROW_LABELS',
   'ROW_SLOTS',
-  'SLOT_BUCKETS',
+  'SLOT_CURSORS',
   'CURSORS',
   'BUCKET_MASSES',
   'STEP_SCORES',

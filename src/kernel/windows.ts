@@ -1,7 +1,7 @@
 import type { FloatArray } from '../columns/types.js';
 import { growTo, instantiate } from './instantiate.js';
 
-type Terms = (first: number, second: number, terms: number, count: number) => void;
+type ErrorTotals = (predictions: number, targets: number, weights: number, count: number, result: number) => void;
 
 interface Kernels {
   widen(from: number, to: number, count: number): void;
@@ -15,13 +15,13 @@ interface Kernels {
   sigmoid(values: number, count: number): void;
   correct(probabilities: number, count: number, rate: number): void;
   countClipped(probabilities: number, count: number): number;
-  logLosses: Terms;
+  logLosses(probabilities: number, labels: number, terms: number, count: number, fold: number): void;
   logitLosses(logits: number, labels: number, terms: number, count: number, offset: number): void;
   softmaxLosses(logits: number, terms: number, rows: number, classes: number): void;
   decide(scores: number, labels: number, weights: number, count: number, threshold: number, result: number): void;
-  absoluteErrors: Terms;
-  squaredErrors: Terms;
-  logErrors: Terms;
+  errorTotals32: ErrorTotals;
+  errorTotals64: ErrorTotals;
+  logErrors(predictions: number, targets: number, terms: number, count: number): void;
   relativeErrors(predictions: number, targets: number, terms: number, count: number, defined: number): void;
   separations(scores: number, count: number, levels: number): void;
 }
@@ -40,8 +40,8 @@ export function extendRange(range: Range, lowest: number, highest: number): void
   range.highest = Math.max(range.highest, highest);
 }
 
-/** Rows at a time: few enough for the windows to stay in the first-level cache. */
-export const WINDOW_ROWS = 1024;
+/** Rows at a time: enough to hide the cost of a call, and few enough to stay in cache and to sum plainly. */
+export const WINDOW_ROWS = 4096;
 /** The most values that a window takes, and so the most classes in a row of a matrix. */
 export const WINDOW_CAPACITY = 65536;
 

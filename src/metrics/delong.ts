@@ -1,4 +1,3 @@
-import type { FloatArray } from '../columns/types.js';
 import { countRows, type ScoreRows } from '../kernel/layout.js';
 import { joinMoments, type Moments, momentsOf, NO_MOMENTS } from '../kernel/moments.js';
 import type { Work } from '../work.js';
@@ -6,10 +5,10 @@ import type { Points } from './curves.js';
 import { criticalValue, upperTail } from './normal.js';
 import { fpAbove, type Reader, tpAbove } from './reader.js';
 import type { AucInterval, AucTest } from './results.js';
+import { SEARCH_LANES, StepSearch } from './step-search.js';
 
 const DEFAULT_LEVEL = 0.95;
 const BLOCK_ROWS = 65536;
-const SEARCH_LANES = 256;
 
 /** The moments of the placements of the negative rows and of the positive ones. */
 type Placements = [negative: Moments, positive: Moments];
@@ -46,27 +45,16 @@ export function aucInterval(value: number, both: Placements, level = DEFAULT_LEV
   return { value, variance, low: Math.max(0, value - margin), high: Math.min(1, value + margin) };
 }
 
-/** Binary searches for many scores in step, without a branch, so that their cache misses overlap. */
-function findSteps(thresholds: Float64Array, scores: FloatArray, from: number, found: Uint32Array): void {
-  const lanes = Math.min(found.length, scores.length - from);
-  found.fill(0);
-  for (let length = thresholds.length; length > 1; length -= length >>> 1) {
-    const half = length >>> 1;
-    for (let lane = 0; lane < lanes; lane++)
-      found[lane] += half & -Number(thresholds[found[lane] + half] >= scores[from + lane]);
-  }
-}
-
 /** Each row's placement, in row order, given all of the model's points. */
 export function* placeRows(chunks: readonly ScoreRows[], [thresholds, fp, tp]: Points): Work<Float64Array> {
   const placed = new Float64Array(countRows(chunks));
-  const found = new Uint32Array(SEARCH_LANES);
+  const steps = new StepSearch(thresholds);
   const others = [tp, fp];
   let at = 0;
   for (const { scores, positives } of chunks) {
     for (let row = 0; row < scores.length; row++) {
-      if (row % SEARCH_LANES === 0) findSteps(thresholds, scores, row, found);
-      const step = found[row % SEARCH_LANES];
+      if (row % SEARCH_LANES === 0) steps.search(scores.subarray(row, row + SEARCH_LANES));
+      const step = steps.found[row % SEARCH_LANES];
       const other = others[positives[row]];
       placed[at++] = placement(step > 0 ? other[step - 1] : 0, other[step], other[other.length - 1]);
       if (at % BLOCK_ROWS === 0) yield 0;

@@ -30,8 +30,8 @@ export type Gain = 'relevance' | 'linear' | 'exponential';
 /** The rows of one group after another. It is one object, moved along, and it sorts only what is asked of it. */
 export class Group {
   readonly #sorter: PairSorter;
-  /** Each row's score, then its grade or, where the labels are binary, its weight, negated for a negative row. */
-  readonly #pairs: Float64Array;
+  /** Those of a GroupBlock. */
+  #pairs: Float64Array = new Float64Array(0);
   readonly #rankSum: RankSum;
   readonly #ties = new Ties();
   #scratch = new Float64Array(256);
@@ -42,13 +42,13 @@ export class Group {
   #highestGrade = 0;
   #relevant = -1;
 
-  constructor(sorter: PairSorter, pairs: Float64Array, totalWeight: number) {
+  constructor(sorter: PairSorter, totalWeight: number) {
     this.#sorter = sorter;
-    this.#pairs = pairs;
     this.#rankSum = new RankSum({ negative: totalWeight, positive: totalWeight });
   }
 
-  moveTo(first: number, count: number): void {
+  moveTo(pairs: Float64Array, first: number, count: number): void {
+    this.#pairs = pairs;
     this.#first = first;
     this.#count = count;
     this.#ranked = undefined;

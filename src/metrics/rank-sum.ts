@@ -42,15 +42,16 @@ export class RankSum implements Pairs {
   readonly add = (bins: Bins): void => {
     const within = bins.rankSum(this.#negativeScale, this.#positiveScale);
     const { negative, positive } = bins;
-    if (!this.#exact) {
-      this.weighted += within + 2 * (this.tp * this.#positiveScale) * (negative * this.#negativeScale);
-    } else if (2 * negative * positive < 2 ** 53 || bins.count === 1) {
-      const exactWithin = bins.count === 1 ? BigInt(negative) * BigInt(positive) : BigInt(within);
-      this.counted += exactWithin + 2n * BigInt(this.tp) * BigInt(negative);
-    } else {
-      bins.visitHalves(this.add);
-      return;
-    }
+    if (!this.#exact || 2 * negative * positive < 2 ** 53) this.addPairs(within, negative, positive);
+    // Past 2^53 the window's own sum has been rounded.
+    else if (bins.count === 1) this.addPairs(BigInt(negative) * BigInt(positive), negative, positive);
+    else bins.visitHalves(this.add);
+  };
+
+  /** Takes the next window's own pairs, times both scales, and its masses. */
+  readonly addPairs = (within: number | bigint, negative: number, positive: number): void => {
+    if (this.#exact) this.counted += BigInt(within) + 2n * BigInt(this.tp) * BigInt(negative);
+    else this.weighted += Number(within) + 2 * (this.tp * this.#positiveScale) * (negative * this.#negativeScale);
     this.fp += negative;
     this.tp += positive;
   };

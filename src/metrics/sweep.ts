@@ -1,4 +1,4 @@
-import type { Bins } from '../kernel/bins.js';
+import type { Visit } from '../kernel/bins.js';
 import type { Masses } from '../kernel/layout.js';
 import type { MetricOptions } from '../options.js';
 import { calibration } from './calibration.js';
@@ -68,9 +68,10 @@ export class Sweep {
     this.#questions = questions;
     this.#rankSum = new RankSum(questions.weighted ? totals : undefined);
     if (above) this.#rankSum.restart(above.negative, above.positive);
+    if (questions.queries.length === 0 && !questions.weighted) this.visit.pairs = this.#rankSum.addPairs;
   }
 
-  readonly visit = (bins: Bins): void => {
+  readonly visit: Visit = (bins) => {
     const { queries, options } = this.#questions;
     if (queries.length > 0) {
       const steps = bins.steps(this.#rankSum.fp, this.#rankSum.tp);

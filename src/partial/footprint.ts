@@ -17,10 +17,10 @@ export interface Footprint {
 const TALLY_BYTES = 800;
 const HISTOGRAM_BYTES = 200;
 const SUM_BYTES = 160;
-/** A row's copy in group order. */
-const GROUP_ROW_BYTES = 16;
+/** A row's copy in its block of groups. */
+const GROUP_ROW_BYTES = 18;
 /** A key's words and its slots in the table. */
-const KEY_BYTES = 80;
+const KEY_BYTES = 96;
 const TEXT_BYTES = 120;
 /** Each run and page is listed in memory, wherever it lies. With many slices and spills, that index adds up. */
 const ENTRY_BYTES = 250;

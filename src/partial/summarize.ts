@@ -64,7 +64,7 @@ function fill(partial: Partial, columns: Columns, count: number, needs: Needs, b
   if (batch.hasZeroWeights || !(summed || sorted)) checkValues(batch.rows, count);
   partial.overall = tallyOf(batch, needs, borrow);
   const { scoreRange, targetRange } = partial.overall;
-  const strayTarget = needs.regression && !Number.isFinite(targetRange.highest - targetRange.lowest);
+  const strayTarget = needs.regression && ![targetRange.lowest, targetRange.highest].every(Number.isFinite);
   if (Number.isNaN(scoreRange.lowest) || strayTarget) checkValues(batch.rows, count);
   for (const slicing of batch.slicings) addSlices(partial, batch, slicing, needs);
 }
