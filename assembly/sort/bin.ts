@@ -5,12 +5,12 @@
 import { markCells, tallyCells, tallyKeys } from './bitmap';
 import { BITMAP_BITS, RESULT, ROW_SCORES } from './memory';
 import { bitLength, endOfPart, findRange, split } from './range';
-import { addMasses, addRecord, binBytes, copyBin, copyRecord, hasMass, keyAt, recordBytes, setBin } from './records';
+import { addMasses, addRecord, binBytes, copyBin, keyAt, recordBytes, setBin } from './records';
+import { LEAST_REPEATS, tallyRepeats } from './repeats';
 
 export const FEW_RECORDS = 32;
 /** The bitmap has 2^5 to 2^6 cells a record, so that few records meet another key in their cell. */
 const SPARSITY_BITS = 5;
-const TABLE_BITS = 10;
 
 /** Past this many records the bins leave the cache, and a plain running sum of weights loses digits. */
 @inline function manyRecords<M>(): i32 {
@@ -35,37 +35,12 @@ export function bin<K, M>(records: usize, spare: usize, count: i32, bins: usize,
   return used;
 }
 
-/**
- * Tallies records of few distinct keys in one pass, through a small table over their range. The first key to arrive
- * owns a cell. Other keys soon make it give up: it then returns −1, and the records are as they were.
- */
+/** For records of few distinct keys. Otherwise it returns −1, with the records as they were. */
 export function binRepeated<K, M>(records: usize, spare: usize, count: i32, lowest: K, span: K, bins: usize, depth: i32): i32 {
   if (span == 0) return binEqual<K, M>(records, count, bins);
-  if (count < 4 << TABLE_BITS || (isFloat<M>() && count > manyRecords<M>())) return -1;
-  const shift = <K>max(0, bitLength<K>(span) - TABLE_BITS);
-  const size = binBytes<K, M>();
-  const tableEnd = bins + (<usize>(span >> shift) + 1) * size;
-  memory.fill(bins, 0, tableEnd - bins);
-  let stray = spare;
-  for (let at = records, end = records + <usize>count * recordBytes<K, M>(); at < end; at += recordBytes<K, M>()) {
-    const key = keyAt<K, M>(at);
-    const bin = bins + <usize>((key - lowest) >> shift) * size;
-    if (load<K>(bin) != key) {
-      if (hasMass<K, M>(bin)) {
-        if (stray - spare > 128 + ((at - records) >> 4)) return -1;
-        copyRecord<K, M>(stray, at);
-        stray += recordBytes<K, M>();
-        continue;
-      }
-      store<K>(bin, key);
-    }
-    addRecord<K, M>(bin, at);
-  }
-  let used = 0;
-  for (let bin = bins; bin < tableEnd; bin += size) {
-    if (hasMass<K, M>(bin)) copyBin<K, M>(bins + <usize>(used++) * size, bin);
-  }
-  return addStrays<K, M>(bins, used, spare, records, <i32>((stray - spare) / recordBytes<K, M>()), depth);
+  if (isFloat<M>() || count < LEAST_REPEATS) return -1;
+  const used = tallyRepeats<K>(records, count, lowest, span, bins, spare);
+  return used < 0 ? -1 : addStrays<K, M>(bins, used, spare, records, load<i32>(RESULT), depth);
 }
 
 /** Through the bitmap. Returns −1, with the records as they were, if they are too many or too clustered. */

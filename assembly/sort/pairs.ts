@@ -4,8 +4,8 @@
 // and each cell counts its two classes in a byte each. The counters settle all pairs in different cells. Where a cell
 // is wider than one key, the few cells that hold both classes are then settled pair by pair.
 import { FEW_RECORDS, bin, binRepeated } from './bin';
-import { COUNTER_CELLS, COUNTERS, RESULT, ROW_LABELS, ROW_SLOTS } from './memory';
-import { bitLength, endOfPart, findRange, split } from './range';
+import { COUNTER_CELLS, COUNTERS, RESULT, ROW_LABELS, ROW_SLOTS, RUN_RECORDS } from './memory';
+import { bitLength, doubledCells, endOfPart, findRange, lowWords, split } from './range';
 import { rankSum } from './sweep';
 
 /** Cells of one key need no second look, which is worth this many a record. Wider ones get at most the second number. */
@@ -13,8 +13,6 @@ const NARROW_CELLS = 16;
 const WIDE_CELLS = 6;
 /** With more records than this, wide cells would be too few, and a 16-bit link could not reach half of them. */
 const MOST_RECORDS = 130000;
-/** Records whose counters are found at a time. */
-const RUN_RECORDS: usize = 1024;
 /** A tile is 8 stretches of 64 cells, stored one to a lane, so that running sums never cross lanes. */
 const TILE_CELLS: usize = 512;
 
@@ -86,18 +84,11 @@ function findCounters<K>(records: usize, count: usize, lowest: K, shift: i32): v
   let at: usize = 0;
   do {
     const from = records + at * (sizeof<K>() / 4);
-    let labels = v128.load(from);
-    // Still doubled: the label's bit is shifted out or masked below.
-    let cells = v128.shr<K>(v128.sub<K>(labels, base), shift);
-    if (sizeof<K>() == 8) {
-      const next = v128.load(from, 16);
-      cells = i32x4.shuffle(cells, v128.shr<K>(v128.sub<K>(next, base), shift), 0, 2, 4, 6);
-      labels = i32x4.shuffle(labels, next, 0, 2, 4, 6);
-    }
+    const cells = doubledCells<K>(from, base, shift);
     const tile = v128.and(cells, i32x4.splat(-2 * <i32>TILE_CELLS));
     const vector = i32x4.shl(v128.and(cells, i32x4.splat(63 << 1)), 3);
     const lane = v128.and(i32x4.shr_u(cells, 6), i32x4.splat(7 << 1));
-    v128.store(at, v128.or(v128.or(tile, vector), v128.or(lane, v128.and(labels, i32x4.splat(1)))), ROW_SLOTS);
+    v128.store(at, v128.or(v128.or(tile, vector), v128.or(lane, v128.and(lowWords<K>(from), i32x4.splat(1)))), ROW_SLOTS);
     at += 16;
   } while (at < count * 4);
   v128.store(count * 4, i32x4.splat(2 * COUNTER_CELLS), ROW_SLOTS);

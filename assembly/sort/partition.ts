@@ -1,5 +1,5 @@
 // Sends each row to the page of its bucket. Buckets are score ranges of about equal row counts.
-import { CURSORS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_CURSORS } from './memory';
+import { CURSORS, PAGE_ENDS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_CURSORS } from './memory';
 import { recordBytes } from './records';
 
 /**
@@ -53,40 +53,57 @@ export function encode<F, K, M>(count: i32, low: F, high: F): bool {
   return isFloat<M>() ? v128.xor(scores, v128.shr<K>(clear, 1)) : v128.or(v128.shl<K>(v128.xor(scores, clear), 1), labels);
 }
 
-/**
- * Appends the encoded rows from `from` on to their pages. A cursor is an address, and a page ends where the bits of
- * `pageMask` are zero. Returns the row that filled a page, for the caller to empty it, or else `count`.
- */
-export function scatter<K, M>(from: i32, count: i32, pageMask: usize): i32 {
+/** Adds the block's negative and positive mass to the two f64 at `masses`. */
+export function addRowMasses(weighted: bool, count: i32, masses: usize): void {
+  v128.store(<usize>count, i32x4.splat(0), ROW_LABELS);
+  let negatives = f64x2.splat(0);
+  let positives = negatives;
+  if (weighted) {
+    store<f64>(<usize>count * 8, 0, ROW_WEIGHTS);
+    for (let row: usize = 0; row < <usize>count; row += 2) {
+      const labels = i64x2.extend_low_i32x4_u(i32x4.extend_low_i16x8_u(v128.load8x8_u(row, ROW_LABELS)));
+      const weights = v128.load(row * 8, ROW_WEIGHTS);
+      const ofPositives = v128.and(weights, i64x2.neg(labels));
+      positives = f64x2.add(positives, ofPositives);
+      negatives = f64x2.add(negatives, v128.xor(weights, ofPositives));
+    }
+  } else {
+    let ones: u64 = 0;
+    for (let row: usize = 0; row < <usize>count; row += 16) ones += popcnt(load<u64>(row, ROW_LABELS) | (load<u64>(row, ROW_LABELS + 8) << 1));
+    positives = f64x2(<f64>ones, 0);
+    negatives = f64x2(<f64>count - <f64>ones, 0);
+  }
+  const sums = f64x2.add(f64x2.shuffle(negatives, positives, 0, 2), f64x2.shuffle(negatives, positives, 1, 3));
+  v128.store(masses, f64x2.add(v128.load(masses), sums));
+}
+
+/** Appends the encoded rows from `from` on to their pages. Returns the row that filled a page, or else `count`. */
+export function scatter<K, M>(from: i32, count: i32): i32 {
   let row = <usize>from;
   for (; row + 4 <= <usize>count; row += 4) {
     const slots = row * 4;
     const words = row * sizeof<K>();
-    let cursor = append<K, M>(load<usize>(slots, ROW_SLOTS), load<K>(words, ROW_SCORES), row);
-    if (!(cursor & pageMask)) return <i32>row;
-    cursor = append<K, M>(load<usize>(slots, ROW_SLOTS + 4), load<K>(words, ROW_SCORES + sizeof<K>()), row + 1);
-    if (!(cursor & pageMask)) return <i32>row + 1;
-    cursor = append<K, M>(load<usize>(slots, ROW_SLOTS + 8), load<K>(words, ROW_SCORES + 2 * sizeof<K>()), row + 2);
-    if (!(cursor & pageMask)) return <i32>row + 2;
-    cursor = append<K, M>(load<usize>(slots, ROW_SLOTS + 12), load<K>(words, ROW_SCORES + 3 * sizeof<K>()), row + 3);
-    if (!(cursor & pageMask)) return <i32>row + 3;
+    if (append<K, M>(load<usize>(slots, ROW_SLOTS), load<K>(words, ROW_SCORES), row)) return <i32>row;
+    if (append<K, M>(load<usize>(slots, ROW_SLOTS + 4), load<K>(words, ROW_SCORES + sizeof<K>()), row + 1)) return <i32>row + 1;
+    if (append<K, M>(load<usize>(slots, ROW_SLOTS + 8), load<K>(words, ROW_SCORES + 2 * sizeof<K>()), row + 2)) return <i32>row + 2;
+    if (append<K, M>(load<usize>(slots, ROW_SLOTS + 12), load<K>(words, ROW_SCORES + 3 * sizeof<K>()), row + 3)) return <i32>row + 3;
   }
   for (; row < <usize>count; row++) {
-    const cursor = append<K, M>(load<usize>(row * 4, ROW_SLOTS), load<K>(row * sizeof<K>(), ROW_SCORES), row);
-    if (!(cursor & pageMask)) return <i32>row;
+    if (append<K, M>(load<usize>(row * 4, ROW_SLOTS), load<K>(row * sizeof<K>(), ROW_SCORES), row)) return <i32>row;
   }
   return count;
 }
 
-/** Returns the bucket's new cursor. */
-@inline function append<K, M>(slot: usize, word: K, row: usize): usize {
+/** Returns whether the page is now full. */
+@inline function append<K, M>(slot: usize, word: K, row: usize): bool {
   const cursor = <usize>load<u16>(slot, SLOT_CURSORS);
   const record = load<usize>(cursor, CURSORS);
-  store<usize>(cursor, record + recordBytes<K, M>(), CURSORS);
+  const next = record + recordBytes<K, M>();
+  store<usize>(cursor, next, CURSORS);
   store<K>(record, word);
   if (isFloat<M>()) {
     const sign = <u64>(load<u8>(row, ROW_LABELS) ^ 1) << 63;
     store<u64>(record, load<u64>(row * 8, ROW_WEIGHTS) | sign, sizeof<K>());
   }
-  return record + recordBytes<K, M>();
+  return next == load<usize>(cursor, PAGE_ENDS);
 }

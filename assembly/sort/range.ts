@@ -50,6 +50,17 @@ export function findRange<K, M>(records: usize, count: i32): void {
   store<K>(RESULT, highest - lowest, 8);
 }
 
+/** The low 32 bits of four counted records, which hold their labels. */
+@inline export function lowWords<K>(records: usize): v128 {
+  return sizeof<K>() == 4 ? v128.load(records) : i32x4.shuffle(v128.load(records), v128.load(records, 16), 0, 2, 4, 6);
+}
+
+/** Twice the cell of each of four counted records, and a low bit that means nothing. `base` is twice the lowest key. */
+@inline export function doubledCells<K>(records: usize, base: v128, shift: i32): v128 {
+  const cells = v128.shr<K>(v128.sub<K>(v128.load(records), base), shift);
+  return sizeof<K>() == 4 ? cells : i32x4.shuffle(cells, v128.shr<K>(v128.sub<K>(v128.load(records, 16), base), shift), 0, 2, 4, 6);
+}
+
 /** Where a part of the split at this depth ends. */
 @inline export function endOfPart(depth: i32, part: i32): usize {
   return load<usize>(<usize>depth * SPLIT_LEVEL_BYTES + <usize>part * 4, SPLIT_ENDS);

@@ -12,6 +12,7 @@ export interface Visit {
 export class Bins {
   readonly #sorter: Sorter;
   readonly #layout: Layout;
+  readonly #free: number;
   #address = 0;
   #negativeScores = false;
   count = 0;
@@ -19,27 +20,31 @@ export class Bins {
   negative = 0;
   positive = 0;
 
-  constructor(sorter: Sorter, layout: Layout = GENERAL_LAYOUT) {
+  /** The memory from `free` on is this object's to work in. */
+  constructor(sorter: Sorter, layout: Layout = GENERAL_LAYOUT, free = sorter.at.FREE) {
+    this.#free = free;
     this.#sorter = sorter;
     this.#layout = layout;
   }
 
-  /** Makes room to sort this many records, which the caller then writes from FREE on. */
+  /** Makes room to sort this many records, which the caller then writes from `free` on. */
   reserve(records: number): void {
-    this.#sorter.reserve(2 * records * (this.#layout.recordBytes + this.#layout.binBytes) + 128);
+    this.#sorter.reserve(
+      this.#free - this.#sorter.at.FREE + 2 * records * (this.#layout.recordBytes + this.#layout.binBytes) + 128,
+    );
   }
 
-  sort(records: number, negativeScores: boolean, visit: Visit): void {
+  sort(records: number, negativeScores: boolean, visit: Visit, address = this.#free): void {
     const { at, wasm, f64 } = this.#sorter;
     const { id, weighted, recordBytes, binBytes } = this.#layout;
-    const spare = at.FREE + records * recordBytes;
-    const first = spare + records * recordBytes + 16 - ((2 * records * recordBytes) % 16);
+    const spare = this.#free + records * recordBytes;
+    const first = Math.ceil((spare + records * recordBytes) / 16) * 16;
     if (visit.pairs && !weighted) {
-      const within = wasm.countPairs(id, at.FREE, spare, records, first);
+      const within = wasm.countPairs(id, address, spare, records, first);
       visit.pairs(within, f64[at.RESULT / 8], f64[at.RESULT / 8 + 1]);
       return;
     }
-    const count = wasm.bin(id, at.FREE, spare, records, first);
+    const count = wasm.bin(id, address, spare, records, first);
     this.#negativeScores = negativeScores;
     for (let from = 0; from < count; from += at.WINDOW_BINS) {
       this.#address = first + from * binBytes;

@@ -1,8 +1,11 @@
-import { RanksumError } from '../errors.js';
-import type { Layout, Masses, ScoreRows } from './layout.js';
+import type { Buckets, Extent } from './buckets.js';
+import { copyBytes } from './copy.js';
+import type { Masses, ScoreRows } from './layout.js';
 import type { BucketPlan } from './plan.js';
-import { SLAB_BYTES } from './slabs.js';
+import { Scatter } from './scatter.js';
 import type { Sorter } from './sorter.js';
+
+export const SLAB_BYTES = 16 * 2 ** 20;
 
 /** One slab of records, as pages that each belong to a bucket. */
 export interface Partition {
@@ -15,12 +18,13 @@ export interface Partition {
   masses: Float64Array;
 }
 
-/** All buckets' pages together stay in the second-level cache. */
-const PAGES_BYTES = 2 ** 20;
-
-export function rowsPerSlab({ recordBytes }: Layout): number {
-  return Math.floor(SLAB_BYTES / recordBytes);
+/** Consecutive buckets of partitioned rows. Plain data. */
+export interface BucketRange extends Pick<BucketPlan, 'layout' | 'firstNegative' | 'buckets'> {
+  partitions: readonly Omit<Partition, 'masses'>[];
 }
+
+/** Long pages beat pages that fit the second-level cache, since each page's copy waits on main memory. */
+const PAGES_BYTES = 8 * 2 ** 20;
 
 function indexPages(
   pageBuckets: number[],
@@ -39,59 +43,55 @@ function indexPages(
   return { firstPages, extents };
 }
 
-/** Fills a slab with the records of at most `rowsPerSlab` rows. */
+/** Writes the rows' records to a slab with room for them, where other threads can reach them and WASM sets no limit. */
 export function partition(
   sorter: Sorter,
   plan: BucketPlan,
   chunks: readonly ScoreRows[],
   slab: ArrayBufferLike,
 ): Partition {
-  const { layout, buckets, slotCursors, low, high } = plan;
-  const pageBytes = 2 ** Math.max(10, Math.min(14, Math.floor(Math.log2(PAGES_BYTES / buckets))));
-  sorter.reserve((buckets + 1) * pageBytes);
-  const { at, wasm, u8, u32, f32, f64 } = sorter;
-  const cursors = at.CURSORS / 4;
-  // Each page ends at a multiple of its size, after a whole number of records.
-  const firstPage = Math.ceil(at.FREE / pageBytes) * pageBytes + (pageBytes % layout.recordBytes);
-  sorter.u16.set(slotCursors, at.SLOT_CURSORS / 2);
+  const { layout, buckets } = plan;
+  const pageRecords = Math.floor(PAGES_BYTES / buckets / layout.recordBytes);
+  sorter.reserve(PAGES_BYTES);
+  const { at, wasm, u8, f64 } = sorter;
+  const scatter = new Scatter(sorter, plan);
+  const pageOf = (bucket: number): number => at.FREE + bucket * pageRecords * layout.recordBytes;
   u8.fill(0, at.BUCKET_MASSES, at.BUCKET_MASSES + 16 * buckets);
-  for (let bucket = 0; bucket < buckets; bucket++) u32[cursors + bucket] = firstPage + bucket * pageBytes;
+  for (let bucket = 0; bucket < buckets; bucket++) scatter.open(bucket, pageOf(bucket), pageRecords);
 
-  const { buffer } = u8;
   const out = new Uint8Array(slab);
   const pageBuckets: number[] = [];
   const pageEnds: number[] = [];
   let written = 0;
   const emptyPage = (bucket: number): void => {
-    const page = firstPage + bucket * pageBytes;
-    const bytes = u32[cursors + bucket] - page;
+    const page = pageOf(bucket);
+    const bytes = scatter.cursor(bucket) - page;
     if (bytes === 0) return;
     wasm.addMasses(layout.id, page, bytes / layout.recordBytes, at.BUCKET_MASSES + 16 * bucket);
-    out.set(new Uint8Array(buffer, page, bytes), written);
+    copyBytes(u8.subarray(page, page + bytes), out, written);
     written += bytes;
     pageBuckets.push(bucket);
     pageEnds.push(written);
-    u32[cursors + bucket] = page;
+    scatter.open(bucket, page, pageRecords);
   };
-
-  for (const { scores, positives, weights } of chunks) {
-    for (let from = 0; from < scores.length; from += at.BLOCK_ROWS) {
-      const to = Math.min(scores.length, from + at.BLOCK_ROWS);
-      const count = to - from;
-      if (layout.wide) f64.set(scores.subarray(from, to), at.ROW_SCORES / 8);
-      else f32.set(scores.subarray(from, to), at.ROW_SCORES / 4);
-      u8.set(positives.subarray(from, to), at.ROW_LABELS);
-      if (weights) f64.set(weights.subarray(from, to), at.ROW_WEIGHTS / 8);
-      if (!wasm.encode(layout.id, count, low, high)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
-      for (let row = 0; row < count; row++) {
-        row = wasm.scatter(layout.id, row, count, pageBytes - 1);
-        if (row < count) emptyPage(slotCursors[u32[at.ROW_SLOTS / 4 + row] >> 1] >> 2);
-      }
-    }
-  }
+  scatter.add(chunks, emptyPage);
   for (let bucket = 0; bucket < buckets; bucket++) emptyPage(bucket);
   const masses = f64.slice(at.BUCKET_MASSES / 8, at.BUCKET_MASSES / 8 + 2 * buckets);
   return { slab, masses, ...indexPages(pageBuckets, pageEnds, buckets) };
+}
+
+export function bucketsOf({ layout, firstNegative, buckets, partitions }: BucketRange): Buckets {
+  const slabs = partitions.map(({ slab }) => new Uint8Array(slab));
+  const extentsOf = (bucket: number): Extent[] => {
+    const found: Extent[] = [];
+    for (const [index, { firstPages, extents }] of partitions.entries()) {
+      for (let page = firstPages[bucket]; page < firstPages[bucket + 1]; page++) {
+        found.push({ slab: slabs[index], start: extents[2 * page], end: extents[2 * page + 1] });
+      }
+    }
+    return found;
+  };
+  return { layout, firstNegative, count: buckets, extentsOf };
 }
 
 /** The mass in the buckets before `end`. */

@@ -10,13 +10,18 @@ export interface BucketPlan {
   /** For each slot, four times its bucket: the offset of the bucket's cursor. */
   slotCursors: Uint16Array;
   buckets: number;
+  /** The rows that each bucket is unlikely to reach. */
+  capacities: number[];
   /** No bucket holds both signs. */
   firstNegative: number;
 }
 
 /** A bucket of this many rows is binned within the second-level cache. */
 const BUCKET_ROWS = 24576;
-const SAMPLES_PER_BUCKET = 12;
+/** Writing to more pages at once costs as much as a second pass, so buckets rather grow, up to the second number. */
+const MANY_BUCKETS = 480;
+const MOST_BUCKET_ROWS = 2 ** 20;
+const SAMPLES_PER_BUCKET = 20;
 const RANGE_SAMPLES = 1024;
 
 let bySign: Uint16Array | undefined;
@@ -49,10 +54,19 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   const rows = countRows(chunks);
   const slots = 2 * at.PLAN_CELLS;
   // Two neighbours together pass the depth, so there are at most twice as many buckets, plus one for the sign.
-  const target = Math.min(at.MAX_BUCKETS / 2 - 2, Math.floor(rows / BUCKET_ROWS));
+  const wanted = Math.max(rows / MOST_BUCKET_ROWS, Math.min(MANY_BUCKETS, rows / BUCKET_ROWS));
+  const target = Math.min(at.MAX_BUCKETS / 2 - 2, Math.floor(wanted));
   if (target < 2) {
     bySign ??= new Uint16Array(slots).fill(4, at.PLAN_CELLS);
-    return { layout, low: 0, high: 0, slotCursors: bySign, buckets: 2, firstNegative: 1 };
+    return {
+      layout,
+      low: 0,
+      high: 0,
+      slotCursors: bySign,
+      buckets: 2,
+      capacities: [rows + 1, rows + 1],
+      firstNegative: 1,
+    };
   }
 
   const [low, high] = magnitudeRange(sampleScores(chunks, rows, Math.min(RANGE_SAMPLES, 64 * target)));
@@ -60,23 +74,35 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   const slotCursors = new Uint16Array(slots);
   for (let from = 0; from < sample.length; from += at.BLOCK_ROWS) {
     const block = sample.subarray(from, from + at.BLOCK_ROWS);
-    if (layout.wide) sorter.f64.set(block, at.ROW_SCORES / 8);
-    else sorter.f32.set(block, at.ROW_SCORES / 4);
+    sorter.write(at.ROW_SCORES, block, layout.wide ? 8 : 4);
     wasm.encode(layout.id, block.length, low, high);
     for (let row = 0; row < block.length; row++) slotCursors[sorter.u32[at.ROW_SLOTS / 4 + row] >> 1]++;
   }
 
   // Each slot's count of samples gives way to its bucket.
-  let bucket = 0;
+  const depths: number[] = [];
   let depth = 0;
   for (let slot = 0; slot < slots; slot++) {
     const samples = slotCursors[slot];
     if (slot === at.PLAN_CELLS || (samples > 0 && depth > 0 && depth + samples > SAMPLES_PER_BUCKET)) {
-      bucket++;
+      depths.push(depth);
       depth = 0;
     }
     depth += samples;
-    slotCursors[slot] = 4 * bucket;
+    slotCursors[slot] = 4 * depths.length;
   }
-  return { layout, low, high, slotCursors, buckets: bucket + 1, firstNegative: slotCursors[at.PLAN_CELLS] / 4 };
+  depths.push(depth);
+  // Two standard deviations above the count of samples.
+  const capacities = depths.map((samples) =>
+    Math.ceil(((samples + 2 * Math.sqrt(samples) + 1) * rows) / sample.length),
+  );
+  return {
+    layout,
+    low,
+    high,
+    slotCursors,
+    buckets: depths.length,
+    capacities,
+    firstNegative: slotCursors[at.PLAN_CELLS] / 4,
+  };
 }

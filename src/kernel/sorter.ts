@@ -1,9 +1,13 @@
+import type { FloatArray } from '../columns/types.js';
 import type { Work } from '../work.js';
+import { copyBytes } from './copy.js';
 import { growTo, instantiate } from './instantiate.js';
+import { Spares } from './spares.js';
 
 interface Kernels {
   encode(layout: number, count: number, low: number, high: number): number;
-  scatter(layout: number, from: number, count: number, pageMask: number): number;
+  scatter(layout: number, from: number, count: number): number;
+  addRowMasses(weighted: number, count: number, masses: number): void;
   addMasses(layout: number, records: number, count: number, masses: number): void;
   bin(layout: number, records: number, spare: number, count: number, bins: number): number;
   countPairs(layout: number, records: number, spare: number, count: number, bins: number): number;
@@ -27,6 +31,7 @@ const CONSTANTS = [
   'ROW_SLOTS',
   'SLOT_CURSORS',
   'CURSORS',
+  'PAGE_ENDS',
   'BUCKET_MASSES',
   'STEP_SCORES',
   'STEP_NEGATIVES',
@@ -49,6 +54,8 @@ export interface Steps {
   tpBefore: number;
 }
 
+const GROWTH_SLACK_BYTES = 32 * 2 ** 20;
+
 /** An instance of the sort module, with views that follow its memory as it grows. */
 export class Sorter {
   readonly wasm = instantiate<Kernels & Record<Constant, { value: number }>>('sort');
@@ -64,11 +71,18 @@ export class Sorter {
     this.reserve(0);
   }
 
+  /** Copies values in, as floats of `width` bytes unless they are bytes. */
+  write(address: number, values: FloatArray | Uint8Array, width: 1 | 4 | 8): void {
+    if (values.BYTES_PER_ELEMENT === width) copyBytes(values, this.u8, address);
+    else (width === 8 ? this.f64 : this.f32).set(values, address / width);
+  }
+
   /** Makes room for `bytes` from FREE on. */
   reserve(bytes: number): void {
     const { at, wasm } = this;
     if (at.FREE + bytes <= this.u8.length) return;
-    growTo(wasm.memory, at.FREE + bytes);
+    // Growing costs the same for any size, and pages that are never touched cost nothing.
+    growTo(wasm.memory, at.FREE + bytes + Math.min(bytes >>> 2, GROWTH_SLACK_BYTES));
     const { buffer } = wasm.memory;
     this.u8 = new Uint8Array(buffer);
     this.u16 = new Uint16Array(buffer);
@@ -89,27 +103,22 @@ export class Sorter {
   }
 }
 
-/** WASM memory never shrinks, so an instance that outgrew this is dropped after use. */
-const KEPT_BYTES = 256 * 2 ** 20;
-const idle: Sorter[] = [];
-
-function release(sorter: Sorter): void {
-  if (idle.length < 2 && sorter.u8.length <= KEPT_BYTES) idle.push(sorter);
-}
+/** WASM memory never shrinks, so instances are dropped once idle. Until then they spare the next call fresh memory. */
+const idle = new Spares(() => new Sorter());
 
 export function useSorter<Result>(use: (sorter: Sorter) => Result): Result {
-  const sorter = idle.pop() ?? new Sorter();
+  const sorter = idle.take();
   const result = use(sorter);
-  release(sorter);
+  idle.give([sorter]);
   return result;
 }
 
 /** Paused work keeps state in its instance, so each sort in progress has its own. */
 export function* withSorter<Result>(use: (sorter: Sorter) => Work<Result>): Work<Result> {
-  const sorter = idle.pop() ?? new Sorter();
+  const sorter = idle.take();
   try {
     return yield* use(sorter);
   } finally {
-    release(sorter);
+    idle.give([sorter]);
   }
 }

@@ -1,7 +1,7 @@
+import { sortBuckets } from '../kernel/buckets.js';
 import type { Masses, ScoreRows } from '../kernel/layout.js';
-import { type Partition, partition } from '../kernel/partition.js';
+import { type BucketRange, bucketsOf, type Partition, partition } from '../kernel/partition.js';
 import type { BucketPlan } from '../kernel/plan.js';
-import { type BucketRange, sortBuckets } from '../kernel/sort.js';
 import { useSorter, withSorter } from '../kernel/sorter.js';
 import { type Questions, type RangeFindings, Sweep } from '../metrics/sweep.js';
 import { runNow } from '../work.js';
@@ -27,6 +27,6 @@ export interface SweepJob {
 
 export function sweepTask({ range, questions, totals, above }: SweepJob): RangeFindings {
   const sweep = new Sweep(questions, totals, above);
-  runNow(withSorter((sorter) => sortBuckets(sorter, range, sweep.visit)));
+  runNow(withSorter((sorter) => sortBuckets(sorter, bucketsOf(range), sweep.visit)));
   return sweep.range();
 }

@@ -1,10 +1,10 @@
-import type { TypedArray } from '../columns/types.js';
+import type { FloatArray } from '../columns/types.js';
+import { copyBytes } from '../kernel/copy.js';
 import { countRows, type Layout, layoutOf, regroup, type ScoreRows } from '../kernel/layout.js';
-import { massesBefore, type Partition } from '../kernel/partition.js';
+import { type BucketRange, massesBefore, type Partition, SLAB_BYTES } from '../kernel/partition.js';
 import { type BucketPlan, planBuckets } from '../kernel/plan.js';
-import { SLAB_BYTES, SlabStore } from '../kernel/slabs.js';
-import type { BucketRange } from '../kernel/sort.js';
 import { useSorter } from '../kernel/sorter.js';
+import { Spares } from '../kernel/spares.js';
 import { type Questions, Sweep } from '../metrics/sweep.js';
 import { inOrder, until } from './in-order.js';
 import type { Pool } from './pool.js';
@@ -13,7 +13,13 @@ import type { Pool } from './pool.js';
 const MOST_RANGE_ROWS = 2 ** 23;
 const TASKS_PER_THREAD = 4;
 
-const slabStore = new SlabStore(() => new SharedArrayBuffer(SLAB_BYTES));
+const slabStore = new Spares<ArrayBufferLike>(() => new SharedArrayBuffer(SLAB_BYTES));
+
+function copyColumn(source: FloatArray, target: FloatArray, at: number): void {
+  const same = source.BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT;
+  const bytes = new Uint8Array(target.buffer, target.byteOffset, target.byteLength);
+  copyBytes(same ? source : new Float64Array(source), bytes, at * target.BYTES_PER_ELEMENT);
+}
 
 /** Copies rows into one shared slab, since workers cannot see the caller's arrays. */
 function share(chunks: readonly ScoreRows[], { wide, weighted }: Layout, slab: ArrayBufferLike): ScoreRows {
@@ -23,9 +29,9 @@ function share(chunks: readonly ScoreRows[], { wide, weighted }: Layout, slab: A
   const positives = new Uint8Array(slab, scores.byteOffset + scores.byteLength, count);
   let at = 0;
   for (const chunk of chunks) {
-    scores.set(chunk.scores, at);
-    positives.set(chunk.positives, at);
-    weights?.set(chunk.weights as TypedArray as Float64Array, at);
+    copyColumn(chunk.scores, scores, at);
+    copyBytes(chunk.positives, positives, at);
+    if (weights) copyColumn(chunk.weights as FloatArray, weights, at);
     at += chunk.scores.length;
   }
   return { scores, positives, weights };

@@ -1,0 +1,52 @@
+import { RanksumError } from '../errors.js';
+import type { ScoreRows } from './layout.js';
+import type { BucketPlan } from './plan.js';
+import type { Sorter } from './sorter.js';
+
+/** Sends rows, as records, to a page of the sorter's memory for each bucket. */
+export class Scatter {
+  readonly #sorter: Sorter;
+  readonly #plan: BucketPlan;
+
+  constructor(sorter: Sorter, plan: BucketPlan) {
+    this.#sorter = sorter;
+    this.#plan = plan;
+    sorter.u16.set(plan.slotCursors, sorter.at.SLOT_CURSORS / 2);
+  }
+
+  /** Gives a bucket an empty page with room for `records`. Returns the page's end. */
+  open(bucket: number, start: number, records: number): number {
+    const { at, u32 } = this.#sorter;
+    const end = start + records * this.#plan.layout.recordBytes;
+    u32[at.CURSORS / 4 + bucket] = start;
+    u32[at.PAGE_ENDS / 4 + bucket] = end;
+    return end;
+  }
+
+  /** Where the records in a bucket's page end. */
+  cursor(bucket: number): number {
+    return this.#sorter.u32[this.#sorter.at.CURSORS / 4 + bucket];
+  }
+
+  /** `onFull` must open a page for the bucket, and may grow the memory. `onBlock` finds the block in the ROW columns. */
+  add(chunks: readonly ScoreRows[], onFull: (bucket: number) => void, onBlock?: (rows: number) => void): void {
+    const sorter = this.#sorter;
+    const { at, wasm } = sorter;
+    const { layout, slotCursors, low, high } = this.#plan;
+    for (const { scores, positives, weights } of chunks) {
+      for (let from = 0; from < scores.length; from += at.BLOCK_ROWS) {
+        const to = Math.min(scores.length, from + at.BLOCK_ROWS);
+        const count = to - from;
+        sorter.write(at.ROW_SCORES, scores.subarray(from, to), layout.wide ? 8 : 4);
+        sorter.write(at.ROW_LABELS, positives.subarray(from, to), 1);
+        if (weights) sorter.write(at.ROW_WEIGHTS, weights.subarray(from, to), 8);
+        if (!wasm.encode(layout.id, count, low, high)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
+        onBlock?.(count);
+        for (let row = 0; row < count; row++) {
+          row = wasm.scatter(layout.id, row, count);
+          if (row < count) onFull(slotCursors[sorter.u32[at.ROW_SLOTS / 4 + row] >> 1] >> 2);
+        }
+      }
+    }
+  }
+}
