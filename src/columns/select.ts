@@ -1,5 +1,5 @@
 import { isMissing } from './keys.js';
-import type { Column, Columns } from './types.js';
+import type { Column, Columns, TypedArray } from './types.js';
 
 /** The chosen rows of a column that has `width` values in a row, in an array of its own kind. */
 export function gather<Values extends Column>(column: Values, rows: Uint32Array, width: number): Values {
@@ -12,6 +12,29 @@ export function gather<Values extends Column>(column: Values, rows: Uint32Array,
     }
   }
   return chosen as unknown as Values;
+}
+
+function placeBytes(bytes: Uint8Array, places: Uint32Array): ArrayBuffer {
+  const placed = new Uint8Array(bytes.length);
+  for (let row = 0; row < places.length; row++) placed[places[row]] = bytes[row];
+  return placed.buffer;
+}
+
+/** Moving the wider kinds as words keeps the loop to one kind of array. */
+function placeWords({ buffer, byteOffset, byteLength }: TypedArray, places: Uint32Array): ArrayBuffer {
+  const words = new Int32Array(buffer, byteOffset, byteLength / 4);
+  const placed = new Int32Array(words.length);
+  const width = (words.length / places.length) | 0;
+  for (let row = 0, from = 0; row < places.length; row++) {
+    for (let to = places[row] * width, end = from + width; from < end; ) placed[to++] = words[from++];
+  }
+  return placed.buffer;
+}
+
+/** A copy with each row at its place. For rows that go to many runs, this misses the cache less than `gather`. */
+export function place(column: TypedArray, places: Uint32Array): TypedArray {
+  const placed = column.BYTES_PER_ELEMENT === 1 ? placeBytes(column as Uint8Array, places) : placeWords(column, places);
+  return new (column.constructor as Float64ArrayConstructor)(placed);
 }
 
 export function rowsWhere(rows: number, keep: (row: number) => boolean): Uint32Array {

@@ -1,6 +1,6 @@
 import { type Batch, checkValues, type Rows, readBatch, type Vocabulary } from '../columns/batch.js';
 import { startsOfCodes } from '../columns/codes.js';
-import { chooseRows, completeRows, gather, rowsWhere } from '../columns/select.js';
+import { chooseRows, completeRows, gather, place, rowsWhere } from '../columns/select.js';
 import type { Slicing } from '../columns/slices.js';
 import type { Columns, FloatArray, TypedArray } from '../columns/types.js';
 import { RanksumError, relocate } from '../errors.js';
@@ -43,9 +43,9 @@ function tallyOf(batch: Batch, needs: Needs, borrow: boolean): Tally {
 function addSlices(partial: Partial, batch: Batch, { ids, codes }: Slicing, needs: Needs): void {
   const starts = startsOfCodes([codes], ids.length);
   const next = starts.slice();
-  const order = new Uint32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) order[next[codes[row]]++] = row;
-  const sorted = reorder(batch, order);
+  const places = new Uint32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) places[row] = next[codes[row]]++;
+  const sorted = mapRows(batch.rows, (column) => place(column, places));
   for (const [code, id] of ids.entries()) {
     const [from, to] = [starts[code], starts[code + 1]];
     const rows = mapRows(sorted, (column) => {

@@ -2,7 +2,7 @@ import type { SeenLabels } from '../columns/labels.js';
 import { completeRows } from '../columns/select.js';
 import type { Column, Columns, FloatArray } from '../columns/types.js';
 import { RanksumError, relocate } from '../errors.js';
-import { type FileBatch, type ReadOptions, readSplit, type Split } from '../io/index.js';
+import { type FileBatch, joinBatches, type ReadOptions, readSplit, type Split } from '../io/index.js';
 import { settle } from '../partial/histogram.js';
 import type { Needs } from '../partial/needs.js';
 import { addPartial, emptyPartial, type Partial } from '../partial/partial.js';
@@ -77,11 +77,15 @@ function placeInFile(error: unknown, batch: FileBatch, { wiring, options, split 
   });
 }
 
+/** Every slice of a batch has a cost of its own, so batches that are sliced are made long. */
+const SLICED_BATCH_VALUES = 2 ** 22;
+
 /** Decodes a split into one partial for each model. */
 export async function readTask(job: SplitJob): Promise<Partial[]> {
   const { split, options, wiring, needs, seen } = job;
   const partials = wiring.models.map(() => ({ ...emptyPartial(needs), ...(seen ? { labels: seen } : {}) }));
-  for await (const batch of readSplit(split, options)) {
+  const batches = readSplit(split, options);
+  for await (const batch of needs.crosses.length > 0 ? joinBatches(batches, SLICED_BATCH_VALUES) : batches) {
     if (batch.rows === 0) continue;
     markMissingLabels(batch, job);
     // Models are compared on the same rows, so a row that one of them lacks is dropped for both.

@@ -1,5 +1,5 @@
 import type { FloatArray } from '../columns/types.js';
-import { copyBytes } from '../kernel/copy.js';
+import { bytesIn, copyBytes } from '../kernel/copy.js';
 import { countRows, type Layout, layoutOf, regroup, type ScoreRows } from '../kernel/layout.js';
 import { type BucketRange, massesBefore, type Partition, SLAB_BYTES } from '../kernel/partition.js';
 import { type BucketPlan, planBuckets } from '../kernel/plan.js';
@@ -17,8 +17,7 @@ const slabStore = new Spares<ArrayBufferLike>(() => new SharedArrayBuffer(SLAB_B
 
 function copyColumn(source: FloatArray, target: FloatArray, at: number): void {
   const same = source.BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT;
-  const bytes = new Uint8Array(target.buffer, target.byteOffset, target.byteLength);
-  copyBytes(same ? source : new Float64Array(source), bytes, at * target.BYTES_PER_ELEMENT);
+  copyBytes(same ? source : new Float64Array(source), bytesIn(target), at * target.BYTES_PER_ELEMENT);
 }
 
 /** Copies rows into one shared slab, since workers cannot see the caller's arrays. */

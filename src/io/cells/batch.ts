@@ -7,7 +7,7 @@ import { type Cells, isNumeric } from './types.js';
 
 type TypedArrayClass = new (length: number) => TypedArray;
 
-function concatenate(runs: Column[]): Column {
+export function concatenate(runs: Column[]): Column {
   if (runs.length === 1) return runs[0];
   const length = runs.reduce((sum, run) => sum + run.length, 0);
   const classes = new Set<unknown>(runs.map((run) => run.constructor));
