@@ -1,5 +1,6 @@
 // Sends each row to the page of its bucket. Buckets are score ranges of about equal row counts.
 import { CURSORS, PAGE_ENDS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_CURSORS } from './memory';
+import { bitLength } from './range';
 import { recordBytes } from './records';
 
 /**
@@ -9,7 +10,7 @@ import { recordBytes } from './records';
  * Returns false if a score is NaN.
  */
 export function encode<F, K, M>(count: i32, low: F, high: F): bool {
-  const shift = max(0, <i32>sizeof<K>() * 8 - <i32>clz<K>(reinterpret<K>(high) - reinterpret<K>(low)) - ctz(PLAN_CELLS));
+  const shift = max(0, bitLength<K>(reinterpret<K>(high) - reinterpret<K>(low)) - ctz(PLAN_CELLS));
   const lows = v128.splat<F>(low);
   const highs = v128.splat<F>(high);
   const zero = i32x4.splat(0);
@@ -20,37 +21,42 @@ export function encode<F, K, M>(count: i32, low: F, high: F): bool {
   do {
     const at = row * sizeof<F>();
     const labels = i32x4.extend_low_i16x8_u(v128.load8x8_u(row, ROW_LABELS));
-    // Adding zero turns −0 into 0.
-    const scores = v128.add<F>(v128.load(at, ROW_SCORES), zero);
-    let cells = cellsOf<F, K>(scores, lows, highs, shift);
-    let clear: v128;
+    const scores = v128.load(at, ROW_SCORES);
+    let cells = cellsOf<K>(scores, lows, highs, shift);
+    let clear = v128.ge<F>(scores, zero);
+    invalid = v128.or(invalid, v128.ne<F>(scores, scores));
     if (sizeof<K>() == 4) {
-      invalid = v128.or(invalid, f32x4.ne(scores, scores));
-      clear = f32x4.ge(scores, zero);
-      v128.store(at, firstWords<K, M>(scores, clear, labels), ROW_SCORES);
+      v128.store(at, firstWords<F, K, M>(scores, clear, labels), ROW_SCORES);
     } else {
-      const next = f64x2.add(v128.load(at, ROW_SCORES + 16), zero);
-      invalid = v128.or(invalid, v128.or(f64x2.ne(scores, scores), f64x2.ne(next, next)));
-      const firstClear = f64x2.ge(scores, zero);
+      const next = v128.load(at, ROW_SCORES + 16);
       const nextClear = f64x2.ge(next, zero);
-      v128.store(at, firstWords<K, M>(scores, firstClear, i64x2.extend_low_i32x4_u(labels)), ROW_SCORES);
-      v128.store(at, firstWords<K, M>(next, nextClear, i64x2.extend_high_i32x4_u(labels)), ROW_SCORES + 16);
-      cells = i32x4.shuffle(cells, cellsOf<F, K>(next, lows, highs, shift), 0, 2, 4, 6);
-      clear = i32x4.shuffle(firstClear, nextClear, 0, 2, 4, 6);
+      invalid = v128.or(invalid, f64x2.ne(next, next));
+      v128.store(at, firstWords<F, K, M>(scores, clear, i64x2.extend_low_i32x4_u(labels)), ROW_SCORES);
+      v128.store(at, firstWords<F, K, M>(next, nextClear, i64x2.extend_high_i32x4_u(labels)), ROW_SCORES + 16);
+      cells = i32x4.shuffle(cells, cellsOf<K>(next, lows, highs, shift), 0, 2, 4, 6);
+      clear = i32x4.shuffle(clear, nextClear, 0, 2, 4, 6);
     }
-    v128.store(row * 4, i32x4.shl(i32x4.add(v128.xor(cells, clear), i32x4.splat(PLAN_CELLS)), 1), ROW_SLOTS);
+    const slots = i32x4.add(v128.xor(cells, clear), i32x4.splat(PLAN_CELLS));
+    v128.store(row * 4, i32x4.add(slots, slots), ROW_SLOTS);
     row += 4;
   } while (row < <usize>count);
   return !v128.any_true(invalid);
 }
 
-@inline function cellsOf<F, K>(scores: v128, lows: v128, highs: v128, shift: i32): v128 {
-  return v128.shr<K>(v128.sub<K>(v128.pmin<F>(highs, v128.pmax<F>(lows, v128.abs<F>(scores))), lows), shift);
+/** Magnitudes order as their bits do, and integer lanes compare sooner. WASM has them for 32 bits only. */
+@inline function cellsOf<K>(scores: v128, lows: v128, highs: v128, shift: i32): v128 {
+  const clamped =
+    sizeof<K>() == 4
+      ? i32x4.min_u(highs, i32x4.max_u(lows, v128.and(scores, i32x4.splat(i32.MAX_VALUE))))
+      : f64x2.pmin(highs, f64x2.pmax(lows, v128.and(scores, i64x2.splat(i64.MAX_VALUE))));
+  return v128.shr<K>(v128.sub<K>(clamped, lows), shift);
 }
 
-/** `clear` is all ones where the sign is clear. */
-@inline function firstWords<K, M>(scores: v128, clear: v128, labels: v128): v128 {
-  return isFloat<M>() ? v128.xor(scores, v128.shr<K>(clear, 1)) : v128.or(v128.shl<K>(v128.xor(scores, clear), 1), labels);
+/** `clear` is all ones where the score is 0 or more. A counted record loses the sign of −0; adding zero clears it too. */
+@inline function firstWords<F, K, M>(scores: v128, clear: v128, labels: v128): v128 {
+  if (isFloat<M>()) return v128.xor(v128.add<F>(scores, i32x4.splat(0)), v128.shr<K>(clear, 1));
+  const keys = v128.xor(scores, clear);
+  return v128.or(v128.add<K>(keys, keys), labels);
 }
 
 /** Adds the block's negative and positive mass to the two f64 at `masses`. */

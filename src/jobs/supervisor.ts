@@ -1,4 +1,3 @@
-import { countRows } from '../kernel/layout.js';
 import type { ReadContext, Reading } from '../metrics/reading.js';
 import { buildReport } from '../metrics/report.js';
 import type { Report } from '../metrics/results.js';
@@ -58,7 +57,7 @@ export class Supervisor {
       this.#tell(Math.min(0.99, Math.max(this.#fraction, this.#readShare) + step));
     };
     const delegate: ReadContext['delegate'] = (chunks, questions) => {
-      if (!paysToSort(countRows(chunks), this.#options)) return undefined;
+      if (!paysToSort(chunks, questions.queries.length > 0, this.#options)) return undefined;
       return Promise.all([startPool(this.#options), import('../pool/sweep.js')]).then(([pool, { sweepOnPool }]) =>
         sweepOnPool(pool, chunks, questions, { signal: this.#options.signal, onRows }),
       );

@@ -18,8 +18,9 @@ export interface BucketPlan {
 
 /** A bucket of this many rows is binned within the second-level cache. */
 const BUCKET_ROWS = 24576;
-/** Writing to more pages at once costs as much as a second pass, so buckets rather grow, up to the second number. */
-const MANY_BUCKETS = 480;
+/** Writing to more pages at once costs as much as a second pass. Weighted rows need that pass sooner. */
+const MANY_BUCKETS = { counted: 300, weighted: 480 };
+/** Past this many rows each, there are more buckets all the same. */
 const MOST_BUCKET_ROWS = 2 ** 20;
 const SAMPLES_PER_BUCKET = 20;
 const RANGE_SAMPLES = 1024;
@@ -54,7 +55,8 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   const rows = countRows(chunks);
   const slots = 2 * at.PLAN_CELLS;
   // Two neighbours together pass the depth, so there are at most twice as many buckets, plus one for the sign.
-  const wanted = Math.max(rows / MOST_BUCKET_ROWS, Math.min(MANY_BUCKETS, rows / BUCKET_ROWS));
+  const many = MANY_BUCKETS[layout.weighted ? 'weighted' : 'counted'];
+  const wanted = Math.max(rows / MOST_BUCKET_ROWS, Math.min(many, rows / BUCKET_ROWS));
   const target = Math.min(at.MAX_BUCKETS / 2 - 2, Math.floor(wanted));
   if (target < 2) {
     bySign ??= new Uint16Array(slots).fill(4, at.PLAN_CELLS);

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { countRows, layoutOf, type ScoreRows } from '../kernel/layout.js';
 import type { RunOptions } from '../options.js';
 import type { Pool } from './pool.js';
 
@@ -7,14 +8,15 @@ const WORKER_BYTES = 192 * 2 ** 20;
 /** More workers than this wait on the main thread, which feeds them. */
 const MOST_DEFAULT_THREADS = 16;
 
-/** Below this many rows, passing them to running workers costs more than it saves. */
-const WARM_POOL_ROWS = 2 ** 21;
-/** Sorting this many rows on one thread loses as much time as starting the workers takes. */
-const COLD_POOL_ROWS = 40e6;
+// The cost of a sort is in bytes of records, twice over where their bins are read.
+/** Below this cost, passing the rows to running workers takes more time than it saves. */
+const WARM_POOL_COST = 2 ** 25;
+/** Sorts of this cost on one thread lose as much time as starting the workers and their memory takes. */
+const COLD_POOL_COST = 2 ** 29;
 
 let loaded: typeof Pool | undefined;
-/** Rows that running workers would have sorted faster. Once they would have paid for the start, it is made. */
-let forgoneRows = 0;
+/** Sorts that running workers would have done faster. Once they would have paid for the start, it is made. */
+let forgoneCost = 0;
 
 export function threadCount({ threads, memoryLimit = Infinity }: RunOptions): number {
   const wanted = threads ?? Math.min(MOST_DEFAULT_THREADS, availableParallelism());
@@ -26,12 +28,13 @@ export async function startPool(options: RunOptions): Promise<Pool> {
   return loaded.of(threadCount(options));
 }
 
-/** Whether to sort this many rows on the pool. A caller who names `threads` is taken to want it started. */
-export function paysToSort(rows: number, options: RunOptions): boolean {
-  if (rows < WARM_POOL_ROWS || threadCount(options) === 1) return false;
+/** Whether to sort these rows on the pool. A caller who names `threads` is taken to want it started. */
+export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, options: RunOptions): boolean {
+  const cost = countRows(chunks) * layoutOf(chunks).recordBytes * (readsBins ? 2 : 1);
+  if (cost < WARM_POOL_COST || threadCount(options) === 1) return false;
   if (options.threads !== undefined || loaded?.isRunning(threadCount(options))) return true;
-  forgoneRows += rows;
-  if (forgoneRows < COLD_POOL_ROWS) return false;
-  forgoneRows = 0;
+  forgoneCost += cost;
+  if (forgoneCost < COLD_POOL_COST) return false;
+  forgoneCost = 0;
   return true;
 }

@@ -35,8 +35,8 @@ const POOL = `
 import { evaluate, rocAuc } from 'ranksum';
 let workers = 0;
 process.on('worker', () => workers++);
-const scores = new Float32Array(8e6).map((_, row) => Math.sin(row));
-const labels = new Uint8Array(8e6).map((_, row) => scores[row] > Math.cos(3 * row));
+const scores = new Float32Array(9e6).map((_, row) => Math.sin(row));
+const labels = new Uint8Array(9e6).map((_, row) => scores[row] > Math.cos(3 * row));
 const { metrics } = await evaluate({ labels, scores }, { metrics: ['rocAuc'], threads: 2 });
 console.log(JSON.stringify({ workers, pooled: metrics.rocAuc, alone: rocAuc(labels, scores) }));
 `;

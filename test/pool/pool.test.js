@@ -4,10 +4,11 @@ import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { shapedRows } from '../naive/shapes.js';
 import { runScript } from './script.js';
 
-// Above the size at which the pool starts.
-const ROWS = 2 ** 21 + 3;
+// Above the size at which the AUC of f64 scores goes to the pool. Half as many do where the bins are read.
+const ROWS = 2 ** 22 + 3;
 const onPool = { metrics: ['rocAuc'], threads: 2 };
-const { labels, scores } = shapedRows('uniform', ROWS, Float32Array, false);
+const { labels, scores: narrowScores } = shapedRows('uniform', ROWS, Float32Array, false);
+const scores = new Float64Array(narrowScores);
 const columns = { labels, scores };
 const exact = rocAuc(labels, scores);
 const aucOf = async (input, options) => (await evaluate(input, { ...onPool, ...options })).metrics.rocAuc;
@@ -48,7 +49,7 @@ describe('the pool gives what one thread gives', () => {
     ['one ulp apart', Float64Array, false],
     ['mixed signs', Float32Array, true],
   ])('%s scores', async (shape, Type, weighted) => {
-    const rows = shapedRows(shape, weighted ? 2_300_000 : ROWS, Type, weighted);
+    const rows = shapedRows(shape, Type === Float32Array && !weighted ? ROWS : 2 ** 21 + 3, Type, weighted);
     const options = { metrics: ['rocAuc', 'averagePrecision', 'ks'], include: ['curves'] };
     const [one, two] = [
       await evaluate(rows, { ...options, threads: 1 }),
@@ -59,10 +60,8 @@ describe('the pool gives what one thread gives', () => {
   });
 
   test('from batches of both widths', async () => {
-    const narrow = { labels: labels.subarray(0, 1001), scores: scores.subarray(0, 1001) };
-    expect(
-      await aucOf([narrow, { labels: labels.subarray(1001), scores: new Float64Array(scores.subarray(1001)) }]),
-    ).toBe(exact);
+    const narrow = { labels: labels.subarray(0, 1001), scores: narrowScores.subarray(0, 1001) };
+    expect(await aucOf([narrow, { labels: labels.subarray(1001), scores: scores.subarray(1001) }])).toBe(exact);
   });
 
   test('to calls that overlap', async () => {
