@@ -6,7 +6,7 @@ import { addMasses as addMassesAs } from './records';
 import { cumulate as cumulateAs, rankSum as rankSumAs } from './sweep';
 
 export * from './memory';
-export { addRowMasses } from './partition';
+export { addRowMasses, nextFull } from './partition';
 export { keyPairs } from './records';
 export { precisionSum, recordSteps } from './sweep';
 
@@ -17,11 +17,11 @@ export function encode(layout: i32, count: i32, low: f64, high: f64): bool {
   return encodeAs<f64, u64, f64>(count, low, high);
 }
 
-export function scatter(layout: i32, from: i32, count: i32): i32 {
-  if (layout == 0) return scatterAs<u32, u32>(from, count);
-  if (layout == 1) return scatterAs<u64, u32>(from, count);
-  if (layout == 2) return scatterAs<u32, f64>(from, count);
-  return scatterAs<u64, f64>(from, count);
+export function scatter(layout: i32, count: i32): void {
+  if (layout == 0) scatterAs<u32, u32>(count);
+  else if (layout == 1) scatterAs<u64, u32>(count);
+  else if (layout == 2) scatterAs<u32, f64>(count);
+  else scatterAs<u64, f64>(count);
 }
 
 export function addMasses(layout: i32, records: usize, count: i32, masses: usize): void {

@@ -28,8 +28,8 @@ export const ROW_SLOTS: usize = ROW_LABELS + BLOCK_BYTES;
 /** For each slot, the offset of its bucket in CURSORS. */
 export const SLOT_CURSORS: usize = ROW_SLOTS + BLOCK_BYTES;
 export const CURSORS: usize = SLOT_CURSORS + PLAN_CELLS * 4;
-export const PAGE_ENDS: usize = CURSORS + MAX_BUCKETS * 4 + SLACK * 8;
-export const BUCKET_MASSES: usize = PAGE_ENDS + MAX_BUCKETS * 4;
+export const PAGE_LIMITS: usize = CURSORS + MAX_BUCKETS * 4;
+export const BUCKET_MASSES: usize = PAGE_LIMITS + MAX_BUCKETS * 4;
 export const STEP_SCORES: usize = BUCKET_MASSES + MAX_BUCKETS * 16;
 export const STEP_NEGATIVES: usize = STEP_SCORES + WINDOW_BYTES;
 export const STEP_POSITIVES: usize = STEP_NEGATIVES + WINDOW_BYTES;

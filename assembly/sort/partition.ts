@@ -1,5 +1,5 @@
 // Sends each row to the page of its bucket. Buckets are score ranges of about equal row counts.
-import { CURSORS, PAGE_ENDS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_CURSORS } from './memory';
+import { CURSORS, PAGE_LIMITS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_CURSORS } from './memory';
 import { bitLength } from './range';
 import { recordBytes } from './records';
 
@@ -83,33 +83,36 @@ export function addRowMasses(weighted: bool, count: i32, masses: usize): void {
   v128.store(masses, f64x2.add(v128.load(masses), sums));
 }
 
-/** Appends the encoded rows from `from` on to their pages. Returns the row that filled a page, or else `count`. */
-export function scatter<K, M>(from: i32, count: i32): i32 {
-  let row = <usize>from;
+/** Appends the encoded rows to their pages. Each page must have room for the whole block, so no row checks for it. */
+export function scatter<K, M>(count: i32): void {
+  let row: usize = 0;
   for (; row + 4 <= <usize>count; row += 4) {
     const slots = row * 4;
     const words = row * sizeof<K>();
-    if (append<K, M>(load<usize>(slots, ROW_SLOTS), load<K>(words, ROW_SCORES), row)) return <i32>row;
-    if (append<K, M>(load<usize>(slots, ROW_SLOTS + 4), load<K>(words, ROW_SCORES + sizeof<K>()), row + 1)) return <i32>row + 1;
-    if (append<K, M>(load<usize>(slots, ROW_SLOTS + 8), load<K>(words, ROW_SCORES + 2 * sizeof<K>()), row + 2)) return <i32>row + 2;
-    if (append<K, M>(load<usize>(slots, ROW_SLOTS + 12), load<K>(words, ROW_SCORES + 3 * sizeof<K>()), row + 3)) return <i32>row + 3;
+    append<K, M>(load<usize>(slots, ROW_SLOTS), load<K>(words, ROW_SCORES), row);
+    append<K, M>(load<usize>(slots, ROW_SLOTS + 4), load<K>(words, ROW_SCORES + sizeof<K>()), row + 1);
+    append<K, M>(load<usize>(slots, ROW_SLOTS + 8), load<K>(words, ROW_SCORES + 2 * sizeof<K>()), row + 2);
+    append<K, M>(load<usize>(slots, ROW_SLOTS + 12), load<K>(words, ROW_SCORES + 3 * sizeof<K>()), row + 3);
   }
-  for (; row < <usize>count; row++) {
-    if (append<K, M>(load<usize>(row * 4, ROW_SLOTS), load<K>(row * sizeof<K>(), ROW_SCORES), row)) return <i32>row;
-  }
-  return count;
+  for (; row < <usize>count; row++) append<K, M>(load<usize>(row * 4, ROW_SLOTS), load<K>(row * sizeof<K>(), ROW_SCORES), row);
 }
 
-/** Returns whether the page is now full. */
-@inline function append<K, M>(slot: usize, word: K, row: usize): bool {
+@inline function append<K, M>(slot: usize, word: K, row: usize): void {
   const cursor = <usize>load<u16>(slot, SLOT_CURSORS);
   const record = load<usize>(cursor, CURSORS);
-  const next = record + recordBytes<K, M>();
-  store<usize>(cursor, next, CURSORS);
+  store<usize>(cursor, record + recordBytes<K, M>(), CURSORS);
   store<K>(record, word);
   if (isFloat<M>()) {
     const sign = <u64>(load<u8>(row, ROW_LABELS) ^ 1) << 63;
     store<u64>(record, load<u64>(row * 8, ROW_WEIGHTS) | sign, sizeof<K>());
   }
-  return next == load<usize>(cursor, PAGE_ENDS);
+}
+
+/** The first bucket from `from` on whose cursor has reached its limit, or else `buckets` or more. */
+export function nextFull(from: i32, buckets: i32): i32 {
+  for (; from < buckets; from += 4) {
+    const full = i32x4.bitmask(i32x4.ge_u(v128.load(<usize>from * 4, CURSORS), v128.load(<usize>from * 4, PAGE_LIMITS)));
+    if (full != 0) return from + ctz(full);
+  }
+  return from;
 }

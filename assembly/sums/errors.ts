@@ -1,49 +1,53 @@
 import { log1p } from './logarithm';
 
-@inline function errorAt<F>(predictions: usize, targets: usize, row: usize): v128 {
-  return f64x2.sub(pairAt<F>(predictions + row * sizeof<F>()), pairAt<F>(targets + row * sizeof<F>()));
-}
-
-@inline function pairAt<F>(at: usize): v128 {
+/** Rows 0 and 1 of the four from `at` on. */
+@inline function firstPair<F>(at: usize): v128 {
   return sizeof<F>() == 4 ? f64x2.promote_low_f32x4(v128.load64_zero(at)) : v128.load(at);
 }
 
+@inline function secondPair<F>(at: usize): v128 {
+  return sizeof<F>() == 4 ? f64x2.promote_low_f32x4(v128.load64_zero(at, 8)) : v128.load(at, 16);
+}
+
+@inline function errorAt(predictions: usize, targets: usize, at: usize): v128 {
+  return f64x2.sub(v128.load(predictions + at), v128.load(targets + at));
+}
+
 /**
- * Leaves Σ weight × |error| and Σ weight × error² at `result`. `weights` may be 0. It reads f32 as it stands and
- * writes no terms, since the copy of its input already costs more than the arithmetic.
+ * Leaves Σ weight × |error| and Σ weight × error² at `result`. M is f64 where there are weights. It reads f32 as it
+ * stands and writes no terms, since the copy of its input already costs more than the arithmetic.
  */
-function errorTotals<F>(predictions: usize, targets: usize, weights: usize, count: i32, result: usize): void {
-  const zero = f64x2.splat(0);
-  for (let at: usize = 0; at < 32; at += 16) {
-    v128.store(predictions + <usize>count * sizeof<F>() + at, zero);
-    v128.store(targets + <usize>count * sizeof<F>() + at, zero);
-    if (weights) v128.store(weights + <usize>count * 8 + at, zero);
-  }
-  let absolute = zero;
-  let squared = zero;
-  let row: usize = 0;
+function errorTotals<F, M>(predictions: usize, targets: usize, weights: usize, count: i32, result: usize): void {
+  const end = predictions + <usize>count * sizeof<F>();
+  memory.fill(end, 0, 32);
+  memory.fill(targets + <usize>count * sizeof<F>(), 0, 32);
+  if (isFloat<M>()) memory.fill(weights + <usize>count * 8, 0, 32);
+  const magnitude = i64x2.splat(i64.MAX_VALUE);
+  let absolute = f64x2.splat(0);
+  let squared = absolute;
   do {
-    const first = f64x2.abs(errorAt<F>(predictions, targets, row));
-    const second = f64x2.abs(errorAt<F>(predictions, targets, row + 2));
-    let firstTerms = first;
-    let secondTerms = second;
-    if (weights) {
-      firstTerms = f64x2.mul(first, v128.load(weights + row * 8));
-      secondTerms = f64x2.mul(second, v128.load(weights + row * 8, 16));
-    }
+    const first = v128.and(f64x2.sub(firstPair<F>(predictions), firstPair<F>(targets)), magnitude);
+    const second = v128.and(f64x2.sub(secondPair<F>(predictions), secondPair<F>(targets)), magnitude);
+    const firstTerms = isFloat<M>() ? f64x2.mul(first, firstPair<f64>(weights)) : first;
+    const secondTerms = isFloat<M>() ? f64x2.mul(second, secondPair<f64>(weights)) : second;
     absolute = f64x2.add(absolute, f64x2.add(firstTerms, secondTerms));
     squared = f64x2.add(squared, f64x2.add(f64x2.mul(firstTerms, first), f64x2.mul(secondTerms, second)));
-    row += 4;
-  } while (row < <usize>count);
+    predictions += 4 * sizeof<F>();
+    targets += 4 * sizeof<F>();
+    weights += 32;
+  } while (predictions < end);
   v128.store(result, f64x2.add(f64x2.shuffle(absolute, squared, 0, 2), f64x2.shuffle(absolute, squared, 1, 3)));
 }
 
+/** `weights` may be 0. */
 export function errorTotals32(predictions: usize, targets: usize, weights: usize, count: i32, result: usize): void {
-  errorTotals<f32>(predictions, targets, weights, count, result);
+  if (weights) errorTotals<f32, f64>(predictions, targets, weights, count, result);
+  else errorTotals<f32, u32>(predictions, targets, weights, count, result);
 }
 
 export function errorTotals64(predictions: usize, targets: usize, weights: usize, count: i32, result: usize): void {
-  errorTotals<f64>(predictions, targets, weights, count, result);
+  if (weights) errorTotals<f64, f64>(predictions, targets, weights, count, result);
+  else errorTotals<f64, u32>(predictions, targets, weights, count, result);
 }
 
 /** |error / target|, and 0 at a zero target. `defined` gets 1 where the target is not zero, else 0. */
@@ -51,7 +55,7 @@ export function relativeErrors(predictions: usize, targets: usize, terms: usize,
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
     const target = v128.load(targets + at);
     const nonzero = f64x2.ne(target, f64x2.splat(0));
-    v128.store(terms + at, v128.and(f64x2.abs(f64x2.div(errorAt<f64>(predictions, targets, at / 8), target)), nonzero));
+    v128.store(terms + at, v128.and(f64x2.abs(f64x2.div(errorAt(predictions, targets, at), target)), nonzero));
     v128.store(defined + at, v128.and(f64x2.splat(1), nonzero));
   }
 }

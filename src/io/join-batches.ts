@@ -1,4 +1,4 @@
-import { concatenate } from './cells/batch.js';
+import { concatenate } from './cells/concatenate.js';
 import type { FileBatch } from './types.js';
 
 function join(batches: FileBatch[]): FileBatch {

@@ -25,15 +25,19 @@ export function* partitionInArena(
   const room = plan.capacities.slice();
   let free = at.FREE;
   const openPage = (bucket: number, records: number): void => {
-    const start = free;
-    free = scatter.open(bucket, start, records);
+    scatter.open(bucket, free, records);
     pages[bucket] ??= [];
-    pages[bucket].push({ start, end: free });
+    pages[bucket].push({ start: free, end: free });
+    free += scatter.pageBytes(records);
+  };
+  const closePage = (bucket: number): void => {
+    pages[bucket][pages[bucket].length - 1].end = scatter.cursor(bucket);
   };
   for (let bucket = 0; bucket < plan.buckets; bucket++) openPage(bucket, room[bucket]);
   sorter.reserve(free - at.FREE);
   const extend = (bucket: number): void => {
-    const records = 1024 + (room[bucket] >> 1);
+    closePage(bucket);
+    const records = at.BLOCK_ROWS + (room[bucket] >> 1);
     room[bucket] += records;
     openPage(bucket, records);
     sorter.reserve(free - at.FREE);
@@ -47,7 +51,7 @@ export function* partitionInArena(
     totals.positive += sorter.f64[at.RESULT / 8 + 1];
     yield countRows(group);
   }
-  for (const [bucket, extents] of pages.entries()) extents[extents.length - 1].end = scatter.cursor(bucket);
+  for (let bucket = 0; bucket < plan.buckets; bucket++) closePage(bucket);
   const { firstNegative } = plan;
   return {
     totals,

@@ -52,10 +52,10 @@ export function partition(
 ): Partition {
   const { layout, buckets } = plan;
   const pageRecords = Math.floor(PAGES_BYTES / buckets / layout.recordBytes);
-  sorter.reserve(PAGES_BYTES);
-  const { at, wasm, u8, f64 } = sorter;
   const scatter = new Scatter(sorter, plan);
-  const pageOf = (bucket: number): number => at.FREE + bucket * pageRecords * layout.recordBytes;
+  sorter.reserve(buckets * scatter.pageBytes(pageRecords));
+  const { at, wasm, u8, f64 } = sorter;
+  const pageOf = (bucket: number): number => at.FREE + bucket * scatter.pageBytes(pageRecords);
   u8.fill(0, at.BUCKET_MASSES, at.BUCKET_MASSES + 16 * buckets);
   for (let bucket = 0; bucket < buckets; bucket++) scatter.open(bucket, pageOf(bucket), pageRecords);
 

@@ -19,6 +19,9 @@ export interface TargetRows {
   weights?: FloatArray;
 }
 
+/** Copying is most of the work here, and long copies are faster. */
+const ERROR_ROWS = 4 * WINDOW_ROWS;
+
 /** Returns ranges that hold the values. They are tight where RMSLE needs them, or where a value is not finite. */
 export function sumErrors(rows: TargetRows, sums: readonly string[], add: AddSum): { scores: Range; targets: Range } {
   const kernels = windows();
@@ -29,8 +32,8 @@ export function sumErrors(rows: TargetRows, sums: readonly string[], add: AddSum
   const narrow = rows.scores.BYTES_PER_ELEMENT + rows.targets.BYTES_PER_ELEMENT === 8 && !logSquared && !relative;
   const ranges = { scores: emptyRange(), targets: emptyRange() };
   if (!logSquared) for (const range of Object.values(ranges)) extendRange(range, -Number.MAX_VALUE, Number.MAX_VALUE);
-  for (let from = 0; from < rows.scores.length; from += WINDOW_ROWS) {
-    const to = Math.min(rows.scores.length, from + WINDOW_ROWS);
+  for (let from = 0; from < rows.scores.length; from += ERROR_ROWS) {
+    const to = Math.min(rows.scores.length, from + ERROR_ROWS);
     const count = to - from;
     const scores = rows.scores.subarray(from, to);
     const targets = rows.targets.subarray(from, to);

@@ -14,13 +14,16 @@ export class Scatter {
     sorter.u16.set(plan.slotCursors, sorter.at.SLOT_CURSORS / 2);
   }
 
-  /** Gives a bucket an empty page with room for `records`. Returns the page's end. */
-  open(bucket: number, start: number, records: number): number {
+  /** The bytes of a page that is full at `records`. A block may take it past that before anything looks. */
+  pageBytes(records: number): number {
+    return (records + this.#sorter.at.BLOCK_ROWS) * this.#plan.layout.recordBytes;
+  }
+
+  /** Gives a bucket an empty page. */
+  open(bucket: number, start: number, records: number): void {
     const { at, u32 } = this.#sorter;
-    const end = start + records * this.#plan.layout.recordBytes;
     u32[at.CURSORS / 4 + bucket] = start;
-    u32[at.PAGE_ENDS / 4 + bucket] = end;
-    return end;
+    u32[at.PAGE_LIMITS / 4 + bucket] = start + records * this.#plan.layout.recordBytes;
   }
 
   /** Where the records in a bucket's page end. */
@@ -32,7 +35,7 @@ export class Scatter {
   add(chunks: readonly ScoreRows[], onFull: (bucket: number) => void, onBlock?: (rows: number) => void): void {
     const sorter = this.#sorter;
     const { at, wasm } = sorter;
-    const { layout, slotCursors, low, high } = this.#plan;
+    const { layout, buckets, low, high } = this.#plan;
     for (const { scores, positives, weights } of chunks) {
       for (let from = 0; from < scores.length; from += at.BLOCK_ROWS) {
         const to = Math.min(scores.length, from + at.BLOCK_ROWS);
@@ -42,10 +45,9 @@ export class Scatter {
         if (weights) sorter.write(at.ROW_WEIGHTS, weights.subarray(from, to), 8);
         if (!wasm.encode(layout.id, count, low, high)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
         onBlock?.(count);
-        for (let row = 0; row < count; row++) {
-          row = wasm.scatter(layout.id, row, count);
-          if (row < count) onFull(slotCursors[sorter.u32[at.ROW_SLOTS / 4 + row] >> 1] >> 2);
-        }
+        wasm.scatter(layout.id, count);
+        for (let full = wasm.nextFull(0, buckets); full < buckets; full = wasm.nextFull(full + 1, buckets))
+          onFull(full);
       }
     }
   }

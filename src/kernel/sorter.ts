@@ -2,11 +2,12 @@ import type { FloatArray } from '../columns/types.js';
 import type { Work } from '../work.js';
 import { copyBytes } from './copy.js';
 import { growTo, instantiate } from './instantiate.js';
-import { Spares } from './spares.js';
+import { IDLE_MILLISECONDS, Spares } from './spares.js';
 
 interface Kernels {
   encode(layout: number, count: number, low: number, high: number): number;
-  scatter(layout: number, from: number, count: number): number;
+  scatter(layout: number, count: number): void;
+  nextFull(from: number, buckets: number): number;
   addRowMasses(weighted: number, count: number, masses: number): void;
   addMasses(layout: number, records: number, count: number, masses: number): void;
   bin(layout: number, records: number, spare: number, count: number, bins: number): number;
@@ -31,7 +32,7 @@ const CONSTANTS = [
   'ROW_SLOTS',
   'SLOT_CURSORS',
   'CURSORS',
-  'PAGE_ENDS',
+  'PAGE_LIMITS',
   'BUCKET_MASSES',
   'STEP_SCORES',
   'STEP_NEGATIVES',
@@ -66,9 +67,19 @@ export class Sorter {
   f32 = new Float32Array(0);
   f64 = new Float64Array(0);
   steps!: Steps;
+  #wanted = 0;
+  #lastNeeded = 0;
 
   constructor() {
     this.reserve(0);
+  }
+
+  /** After a use: whether its memory has been far more than was wanted for a while. */
+  isOversized(): boolean {
+    const now = performance.now();
+    if (this.u8.length <= GROWTH_SLACK_BYTES + 4 * this.#wanted) this.#lastNeeded = now;
+    this.#wanted = 0;
+    return now - this.#lastNeeded > IDLE_MILLISECONDS;
   }
 
   /** Copies values in, as floats of `width` bytes unless they are bytes. */
@@ -80,6 +91,7 @@ export class Sorter {
   /** Makes room for `bytes` from FREE on. */
   reserve(bytes: number): void {
     const { at, wasm } = this;
+    if (bytes > this.#wanted) this.#wanted = bytes;
     if (at.FREE + bytes <= this.u8.length) return;
     // Growing costs the same for any size, and pages that are never touched cost nothing.
     growTo(wasm.memory, at.FREE + bytes + Math.min(bytes >>> 2, GROWTH_SLACK_BYTES));
@@ -103,13 +115,17 @@ export class Sorter {
   }
 }
 
-/** WASM memory never shrinks, so instances are dropped once idle. Until then they spare the next call fresh memory. */
+/** WASM memory never shrinks, so instances are dropped once idle or oversized. Until then they spare the next call fresh memory. */
 const idle = new Spares(() => new Sorter());
+
+function release(sorter: Sorter): void {
+  if (!sorter.isOversized()) idle.give([sorter]);
+}
 
 export function useSorter<Result>(use: (sorter: Sorter) => Result): Result {
   const sorter = idle.take();
   const result = use(sorter);
-  idle.give([sorter]);
+  release(sorter);
   return result;
 }
 
@@ -119,6 +135,6 @@ export function* withSorter<Result>(use: (sorter: Sorter) => Work<Result>): Work
   try {
     return yield* use(sorter);
   } finally {
-    idle.give([sorter]);
+    release(sorter);
   }
 }

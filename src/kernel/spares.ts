@@ -1,4 +1,4 @@
-const IDLE_MILLISECONDS = 5000;
+export const IDLE_MILLISECONDS = 5000;
 
 /**
  * Large things that are reused from call to call. Touching fresh memory costs half as much as the sort itself, and

@@ -1,31 +1,10 @@
-import type { Column, Key, TypedArray } from '../../columns/types.js';
+import type { Column } from '../../columns/types.js';
 import { type Place, RanksumError } from '../../errors.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
+import { concatenate } from './concatenate.js';
 import { toKeys } from './keys.js';
 import { toNumbers } from './numbers.js';
 import { type Cells, isNumeric } from './types.js';
-
-type TypedArrayClass = new (length: number) => TypedArray;
-
-export function concatenate(runs: Column[]): Column {
-  if (runs.length === 1) return runs[0];
-  const length = runs.reduce((sum, run) => sum + run.length, 0);
-  const classes = new Set<unknown>(runs.map((run) => run.constructor));
-  if (classes.has(Int32Array)) classes.delete(Uint8Array);
-  let offset = 0;
-  if (classes.size === 1 && !classes.has(Array)) {
-    const [Typed] = classes as Set<TypedArrayClass>;
-    const column = new Typed(length);
-    for (const run of runs) {
-      column.set(run as never, offset);
-      offset += run.length;
-    }
-    return column;
-  }
-  const keys = new Array<Key | null | undefined>(length);
-  for (const run of runs) for (let index = 0; index < run.length; index++) keys[offset++] = run[index];
-  return keys;
-}
 
 /** Gathers a batch from short runs of cells, so that a library's strings and arrays are dropped while still young. */
 export class BatchBuilder<Field> {
