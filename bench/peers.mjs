@@ -5,7 +5,7 @@ import { groupAuc, logLoss, mae, rmse, rocAuc } from 'ranksum';
 import { tunedAuc } from '../dist/bench/baselines.js';
 import { machine } from '../dist/bench/markdown.js';
 import { checkAgreement, race } from '../dist/bench/race.js';
-import { aucOf } from './harness/auc-of.mjs';
+import { aucOf, ON_POOL } from './harness/auc-of.mjs';
 import { speedChart } from './harness/chart.mjs';
 import { benchCommand } from './harness/command.mjs';
 import { DATA_SETS, eachDataSet, generate, ROWS_PER_GROUP, randomKeys, WIDTHS } from './harness/data.mjs';
@@ -48,7 +48,7 @@ async function exactAuc() {
     const timings = {
       ...(await race({
         single: () => rocAuc(labels, scores),
-        pool: () => aucOf({ labels, scores }),
+        pool: () => aucOf({ labels, scores }, ON_POOL),
         tuned: () => tunedAuc(labels, scores),
       })),
       native: fastestNumPy(['native'], paths),

@@ -2,6 +2,7 @@
 import { evaluate, groupAuc } from 'ranksum';
 import { tunedAuc } from '../../dist/bench/baselines.js';
 import { checkAgreement, checkResult, race } from '../../dist/bench/race.js';
+import { ON_POOL } from '../harness/auc-of.mjs';
 import { DATA_SETS, generate, ROWS_PER_GROUP, randomKeys, WIDTHS } from '../harness/data.mjs';
 import { count, figure, printTable, ratio } from '../harness/output.mjs';
 
@@ -21,7 +22,7 @@ async function defaultReport(rows) {
     const columns = generate(DATA_SETS.balanced, width, rows);
     const { single, pool, tuned } = await race({
       single: () => evaluate(columns, { threads: 1 }),
-      pool: () => evaluate(columns),
+      pool: () => evaluate(columns, ON_POOL),
       tuned: () => tunedAuc(columns.labels, columns.scores),
     });
     for (const [metric, expected] of Object.entries({ rocAuc: tuned.result, ...plainMetrics(columns) })) {

@@ -11,7 +11,10 @@ const CALLS = 50;
 const FRESH_PROCESSES = 3;
 
 async function importRoute(route) {
-  if (route === 'pool') return (await import('../harness/auc-of.mjs')).aucOf;
+  if (route === 'pool') {
+    const { aucOf, ON_POOL } = await import('../harness/auc-of.mjs');
+    return (columns) => aucOf(columns, ON_POOL);
+  }
   const { rocAuc } = await import('ranksum');
   return ({ labels, scores }) => rocAuc(labels, scores);
 }

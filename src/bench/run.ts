@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { quote, RanksumError } from '../errors.js';
 import { evaluate, rocAuc } from '../index.js';
 import { indexSortAuc, tunedAuc } from './baselines.js';
@@ -25,7 +26,8 @@ export async function runBench({ rows }: { rows: number }, print: (line: string)
     const data = `${name} ${width}`;
     const timings = await race({
       rocAuc: () => rocAuc(labels, scores),
-      pool: async () => (await evaluate({ labels, scores }, { metrics: ['rocAuc'] })).metrics.rocAuc,
+      pool: async () =>
+        (await evaluate({ labels, scores }, { metrics: ['rocAuc'], threads: availableParallelism() })).metrics.rocAuc,
       tuned: () => tunedAuc(labels, scores),
       indexSort: () => indexSortAuc(labels, scores),
     });

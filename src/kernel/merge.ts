@@ -41,25 +41,27 @@ function nextPage(rest: Iterator<Page>): Cursor[] {
  * the pages' last scores, so everything down to that score can be sorted at once, as weighted records.
  */
 export function mergeRuns(runs: readonly Iterable<Page>[], visit: Visit): Work {
-  return withSorter(function* (sorter) {
-    const bins = new Bins(sorter);
-    let cursors = runs.flatMap((run) => nextPage(run[Symbol.iterator]()));
-    while (cursors.length > 0) {
-      const cutoff = cursors.reduce((most, { page }) => Math.max(most, page.scores[page.scores.length - 1]), -Infinity);
-      let taken = 0;
-      for (const cursor of cursors) {
-        cursor.to = endOfRange(cursor.page.scores, cursor.from, cutoff);
-        taken += cursor.to - cursor.from;
-      }
-      bins.reserve(2 * taken);
-      let records = 0;
-      for (const cursor of cursors) {
-        if (cursor.to > cursor.from) records += loadRange(sorter, cursor, records);
-        cursor.from = cursor.to;
-      }
-      bins.sort(records, false, visit);
-      cursors = cursors.flatMap((cursor) => (cursor.from < cursor.page.scores.length ? cursor : nextPage(cursor.rest)));
-      yield taken;
+  return withSorter((sorter) => mergeOn(sorter, runs, visit));
+}
+
+function* mergeOn(sorter: Sorter, runs: readonly Iterable<Page>[], visit: Visit): Work {
+  const bins = new Bins(sorter);
+  let cursors = runs.flatMap((run) => nextPage(run[Symbol.iterator]()));
+  while (cursors.length > 0) {
+    const cutoff = cursors.reduce((most, { page }) => Math.max(most, page.scores[page.scores.length - 1]), -Infinity);
+    let taken = 0;
+    for (const cursor of cursors) {
+      cursor.to = endOfRange(cursor.page.scores, cursor.from, cutoff);
+      taken += cursor.to - cursor.from;
     }
-  });
+    bins.reserve(2 * taken);
+    let records = 0;
+    for (const cursor of cursors) {
+      if (cursor.to > cursor.from) records += loadRange(sorter, cursor, records);
+      cursor.from = cursor.to;
+    }
+    bins.sort(records, false, visit);
+    cursors = cursors.flatMap((cursor) => (cursor.from < cursor.page.scores.length ? cursor : nextPage(cursor.rest)));
+    yield taken;
+  }
 }

@@ -129,7 +129,10 @@ export function useSorter<Result>(use: (sorter: Sorter) => Result): Result {
   return result;
 }
 
-/** Paused work keeps state in its instance, so each sort in progress has its own. */
+/**
+ * Paused work keeps state in its instance, so each sort in progress has its own. `use` should call a named generator:
+ * one written inline gets a new prototype on every call, which costs more than a small sort.
+ */
 export function* withSorter<Result>(use: (sorter: Sorter) => Work<Result>): Work<Result> {
   const sorter = idle.take();
   try {

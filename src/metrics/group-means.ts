@@ -1,5 +1,5 @@
 import { PairSorter } from '../kernel/pairs.js';
-import { withSorter } from '../kernel/sorter.js';
+import { type Sorter, withSorter } from '../kernel/sorter.js';
 import { type GroupBlock, groupBlocks } from '../partial/group-blocks.js';
 import type { Tally } from '../partial/partial.js';
 import { addSum, type Sums, sumOf } from '../partial/sums.js';
@@ -54,18 +54,21 @@ class GroupMean {
 }
 
 /** Reads every per-group metric of a tally in one pass over its groups. */
-export function groupMeans(
+export function groupMeans(tally: Tally, keyCount: number, requests: Request<GroupMetric>[]): Work<Outcome[]> {
+  return withSorter((sorter) => readGroups(sorter, tally, keyCount, requests));
+}
+
+function* readGroups(
+  sorter: Sorter,
   { groups: chunks, sums }: Tally,
   keyCount: number,
   requests: Request<GroupMetric>[],
 ): Work<Outcome[]> {
-  return withSorter(function* (sorter) {
-    const group = new Group(new PairSorter(sorter), sumOf(sums, 'weight'));
-    const means = requests.map((request) => new GroupMean(request));
-    for (const block of groupBlocks(chunks, keyCount))
-      yield typeof block === 'number' ? block : addGroups(means, group, block);
-    return means.map((mean) => mean.outcome());
-  });
+  const group = new Group(new PairSorter(sorter), sumOf(sums, 'weight'));
+  const means = requests.map((request) => new GroupMean(request));
+  for (const block of groupBlocks(chunks, keyCount))
+    yield typeof block === 'number' ? block : addGroups(means, group, block);
+  return means.map((mean) => mean.outcome());
 }
 
 /** Returns the block's rows. */

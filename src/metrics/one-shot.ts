@@ -6,11 +6,11 @@ import type { EvaluateOptions, FunctionOptions, Include } from '../options.js';
 import type { Partial } from '../partial/partial.js';
 import { summarize } from '../partial/summarize.js';
 import { runNow } from '../work.js';
-import type { Outcome } from './metric.js';
+import type { Outcome, Spec } from './metric.js';
 import { parseMetricName } from './names.js';
 import { checkIsOptions, invalidOption, type REPORT_RULES } from './option-rules.js';
 import { checkReadable, type ReadContext, type Reading, readTally } from './reading.js';
-import { settingsOf } from './settings.js';
+import { type Settings, settingsOf } from './settings.js';
 import { allowsSoftTargets, specOf } from './spec.js';
 import type { Query } from './sweep.js';
 
@@ -44,6 +44,17 @@ function refuse({ outside: domain }: Outcome, columns: Columns, rows: number): v
   throw outsideDomain(domain, values[index], rowOf(index));
 }
 
+// Working out a call's settings takes as long as sorting a thousand rows, so those of calls without options are kept.
+const plainSettings = new Map<string, Settings>();
+const plainSpecs = new Map<string, Spec>();
+
+function remembered<Value>(known: Map<string, Value>, key: string | undefined, make: () => Value): Value {
+  if (key === undefined) return make();
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  return value;
+}
+
 /** A function's call: fills one partial from the caller's arrays, and reads one metric from it. */
 export function readOnce(
   name: string,
@@ -58,7 +69,10 @@ export function readOnce(
   if (stray) throw invalidOption(`${stray} is an option of evaluate, not of ${name}`);
   const { metric } = parseMetricName(name);
   const task = metric.needs === 'errors' ? 'regression' : undefined;
-  const settings = settingsOf({ ...rest, task, metrics: [name], include: extra.include });
+  const plain = Object.keys(rest).length === 0 && !extra.include ? name : undefined;
+  const settings = remembered(plainSettings, plain, () =>
+    settingsOf({ ...rest, task, metrics: [name], include: extra.include }),
+  );
 
   const decided = settings.classes ? second?.length === labels?.length : settings.threshold === undefined;
   const columns: Columns =
@@ -66,21 +80,26 @@ export function readOnce(
       ? { labels, predicted: second ?? null, weights, groups }
       : { labels, scores: (second ?? null) as NumberColumn, weights, groups };
   const { rows, shape } = measure(columns, settings.classes?.length ?? 1, allowsSoftTargets(settings));
-  const spec = specOf(settings, shape);
+  const spec = remembered(plainSpecs, plain && `${plain} ${shape.weights} ${shape.groups}`, () =>
+    specOf(settings, shape),
+  );
   if (rows === 0) throw new RanksumError('EMPTY_INPUT', 'there are no rows');
   try {
     const partial = summarize(columns, rows, spec.needs, { borrow: true });
     checkReadable(partial.overall, 0);
+    // Spreading an object and adding to it would make a new hidden class on every call.
     const context: ReadContext = {
-      ...spec,
+      requests: spec.requests,
+      needs: spec.needs,
+      notes: spec.notes,
       labels: partial.labels,
       groupKeys: partial.groupKeys,
       settings,
       keep: (page) => page,
     };
-    const reading = runNow(readTally(partial.overall, context, extra.queries));
-    refuse(reading.outcomes[0], columns, rows);
-    return { ...reading, outcome: reading.outcomes[0], partial };
+    const { outcomes, sweeps, table } = runNow(readTally(partial.overall, context, extra.queries));
+    refuse(outcomes[0], columns, rows);
+    return { outcomes, sweeps, table, outcome: outcomes[0], partial };
   } catch (error) {
     throw locate(error, columns);
   }

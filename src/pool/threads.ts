@@ -11,12 +11,10 @@ const MOST_DEFAULT_THREADS = 16;
 // The cost of a sort is in bytes of records, twice over where their bins are read.
 /** Below this cost, passing the rows to running workers takes more time than it saves. */
 const WARM_POOL_COST = 2 ** 25;
-/** Sorts of this cost on one thread lose as much time as starting the workers and their memory takes. */
-const COLD_POOL_COST = 2 ** 29;
+/** From this cost on, the workers save about as much time as starting them takes. */
+const COLD_POOL_COST = 2 ** 27;
 
 let loaded: typeof Pool | undefined;
-/** Sorts that running workers would have done faster. Once they would have paid for the start, it is made. */
-let forgoneCost = 0;
 
 export function threadCount({ threads, memoryLimit = Infinity }: RunOptions): number {
   const wanted = threads ?? Math.min(MOST_DEFAULT_THREADS, availableParallelism());
@@ -32,9 +30,5 @@ export async function startPool(options: RunOptions): Promise<Pool> {
 export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, options: RunOptions): boolean {
   const cost = countRows(chunks) * layoutOf(chunks).recordBytes * (readsBins ? 2 : 1);
   if (cost < WARM_POOL_COST || threadCount(options) === 1) return false;
-  if (options.threads !== undefined || loaded?.isRunning(threadCount(options))) return true;
-  forgoneCost += cost;
-  if (forgoneCost < COLD_POOL_COST) return false;
-  forgoneCost = 0;
-  return true;
+  return cost >= COLD_POOL_COST || options.threads !== undefined || loaded?.isRunning(threadCount(options)) === true;
 }
