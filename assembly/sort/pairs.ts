@@ -4,7 +4,7 @@
 // and each cell counts its two classes in a byte each. The counters settle all pairs in different cells. Where a cell
 // is wider than one key, the few cells that hold both classes are then settled pair by pair.
 import { FEW_RECORDS, bin, binRepeated } from './bin';
-import { COUNTER_CELLS, COUNTERS, RESULT, ROW_LABELS, ROW_SLOTS, RUN_RECORDS } from './memory';
+import { COUNTER_CELLS, COUNTERS, RESULT, ROW_LABELS, RUN_RECORDS } from './memory';
 import { bitLength, doubledCells, endOfPart, findRange, lowWords, split } from './range';
 import { rankSum } from './sweep';
 
@@ -49,26 +49,32 @@ function countParts<K>(records: usize, spare: usize, count: i32, lowest: K, span
   return pairs;
 }
 
-/** Returns −1, with the records as they were, if a counter overflowed or too many records share cells. */
+/**
+ * Returns −1, with the records as they were, if a counter overflowed or too many records share cells.
+ * It takes up to 20 bytes a record at `scratch`, and 32 more.
+ */
 function countCells<K>(records: usize, count: i32, lowest: K, span: K, shift: i32, scratch: usize): f64 {
   const bytes = (<usize>(span >> <K>shift) / TILE_CELLS + 1) * TILE_CELLS * 2;
   memory.fill(COUNTERS, 0, bytes);
   for (let from: usize = 0; from < <usize>count; from += RUN_RECORDS) {
     const run = min(RUN_RECORDS, <usize>count - from);
-    findCounters<K>(records + from * sizeof<K>(), run, lowest, shift);
-    for (let at: usize = 0; at < run * 4; at += 16) {
-      increment(load<usize>(at, ROW_SLOTS));
-      increment(load<usize>(at, ROW_SLOTS + 4));
-      increment(load<usize>(at, ROW_SLOTS + 8));
-      increment(load<usize>(at, ROW_SLOTS + 12));
+    // Wide cells need the list again. Otherwise each run takes the place of the last, in the first-level cache.
+    const list = shift == 0 ? scratch : scratch + from * 4;
+    findCounters<K>(records + from * sizeof<K>(), run, lowest, shift, list);
+    for (let at = list; at < list + run * 4; at += 16) {
+      increment(load<usize>(at));
+      increment(load<usize>(at, 4));
+      increment(load<usize>(at, 8));
+      increment(load<usize>(at, 12));
     }
   }
   const pairs = sweepCounters(bytes);
   // A byte that wraps loses 256 records.
   if (load<f64>(RESULT) + load<f64>(RESULT, 8) != <f64>count) return -1;
   if (shift == 0) return pairs;
-  const mixedEnd = gatherMixed<K>(records, count, lowest, shift, scratch);
-  return mixedEnd == 0 ? -1 : settleMixed<K>(scratch, mixedEnd, pairs, 4 * count);
+  const entries = (scratch + <usize>count * 4 + 31) & ~15;
+  const mixedEnd = gatherMixed<K>(records, count, scratch, entries);
+  return mixedEnd == 0 ? -1 : settleMixed<K>(entries, mixedEnd, pairs, 4 * count);
 }
 
 @inline function increment(counter: usize): void {
@@ -76,10 +82,10 @@ function countCells<K>(records: usize, count: i32, lowest: K, span: K, shift: i3
 }
 
 /**
- * Leaves each record's counter in ROW_SLOTS: twice its cell's place in the tiles, plus its label. After them come
+ * Lists each record's counter: twice its cell's place in the tiles, plus its label. After them come
  * counters of a cell that is never swept and never mixed, so that the callers can take four at a time.
  */
-function findCounters<K>(records: usize, count: usize, lowest: K, shift: i32): void {
+function findCounters<K>(records: usize, count: usize, lowest: K, shift: i32, list: usize): void {
   const base = v128.splat<K>(lowest << 1);
   let at: usize = 0;
   do {
@@ -88,10 +94,10 @@ function findCounters<K>(records: usize, count: usize, lowest: K, shift: i32): v
     const tile = v128.and(cells, i32x4.splat(-2 * <i32>TILE_CELLS));
     const vector = i32x4.shl(v128.and(cells, i32x4.splat(63 << 1)), 3);
     const lane = v128.and(i32x4.shr_u(cells, 6), i32x4.splat(7 << 1));
-    v128.store(at, v128.or(v128.or(tile, vector), v128.or(lane, v128.and(lowWords<K>(from), i32x4.splat(1)))), ROW_SLOTS);
+    v128.store(list + at, v128.or(v128.or(tile, vector), v128.or(lane, v128.and(lowWords<K>(from), i32x4.splat(1)))));
     at += 16;
   } while (at < count * 4);
-  v128.store(count * 4, i32x4.splat(2 * COUNTER_CELLS), ROW_SLOTS);
+  v128.store(list + count * 4, i32x4.splat(2 * COUNTER_CELLS));
 }
 
 @inline function negativesOf(cells: v128): v128 {
@@ -153,23 +159,23 @@ const ENTRY_LINK: usize = 12;
 }
 
 /** Lists the records whose cell holds the other class too. Returns the list's end, or 0 if they are most of them. */
-function gatherMixed<K>(records: usize, count: i32, lowest: K, shift: i32, entries: usize): usize {
+function gatherMixed<K>(records: usize, count: i32, list: usize, entries: usize): usize {
   let entry = entries;
   for (let from: usize = 0; from < <usize>count; from += RUN_RECORDS) {
     const run = min(RUN_RECORDS, <usize>count - from);
     const record = records + from * sizeof<K>();
-    findCounters<K>(record, run, lowest, shift);
+    const counters = list + from * 4;
     let end: usize = 0;
     for (let at: usize = 0; at < run * 4; at += 16) {
-      end = noteIfMixed(end, at, load<usize>(at, ROW_SLOTS));
-      end = noteIfMixed(end, at + 4, load<usize>(at, ROW_SLOTS + 4));
-      end = noteIfMixed(end, at + 8, load<usize>(at, ROW_SLOTS + 8));
-      end = noteIfMixed(end, at + 12, load<usize>(at, ROW_SLOTS + 12));
+      end = noteIfMixed(end, at, load<usize>(counters + at));
+      end = noteIfMixed(end, at + 4, load<usize>(counters + at, 4));
+      end = noteIfMixed(end, at + 8, load<usize>(counters + at, 8));
+      end = noteIfMixed(end, at + 12, load<usize>(counters + at, 12));
     }
     for (let noted: usize = 0; noted < end; noted += 2, entry += ENTRY_BYTES) {
       const at = <usize>load<u16>(noted, ROW_LABELS);
       store<K>(entry, load<K>(record + at * (sizeof<K>() / 4)));
-      store<usize>(entry, load<usize>(at, ROW_SLOTS), ENTRY_COUNTER);
+      store<usize>(entry, load<usize>(counters + at), ENTRY_COUNTER);
     }
     if ((entry - entries) * 2 > (from + run) * ENTRY_BYTES) return 0;
   }
