@@ -53,7 +53,7 @@ export function* sortBuckets(sorter: Sorter, buckets: Buckets, visit: Visit): Wo
     const inPlace = piece.length === 1 && !piece[0].slab;
     let to = free;
     for (const { slab = sorter.u8, start, end } of inPlace ? [] : piece) {
-      sorter.write(to, slab.subarray(start, end), 1);
+      sorter.writerOf(slab, 1)(to, start, end);
       to += end - start;
     }
     bins.sort(records, negative, visitor, inPlace ? piece[0].start : free);

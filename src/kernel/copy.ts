@@ -4,12 +4,24 @@ export function bytesIn({ buffer, byteOffset, byteLength }: TypedArray): Uint8Ar
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
+/** Copies the bytes of the source's values, `from` one index `to` another, to an offset in the target. */
+type Copier = (from: number, to: number, target: Uint8Array, at: number) => void;
+
 /**
- * Copies an array's bytes as they are. Where either side is shared between threads, `set` and `copy` move a word or a
- * byte at a time. Filling a buffer with a pattern of its own length is a plain memcpy.
+ * For copying an array in many blocks, since reading its `buffer` costs as much as copying a short one.
+ * Where either side is shared between threads, `set` moves a word or a byte at a time. Filling a buffer with a pattern
+ * of its own length is a plain memcpy.
  */
+export function copierOf(source: TypedArray, sharedTarget = false): Copier {
+  const { buffer, byteOffset, BYTES_PER_ELEMENT: width } = source;
+  const shared = sharedTarget || !(buffer instanceof ArrayBuffer);
+  return (from, to, target, at) => {
+    const bytes = new Uint8Array(buffer, byteOffset + from * width, (to - from) * width);
+    if (!shared) target.set(bytes, at);
+    else if (to > from) Buffer.from(target.buffer, target.byteOffset + at, bytes.length).fill(bytes);
+  };
+}
+
 export function copyBytes(source: TypedArray, target: Uint8Array, at: number): void {
-  if (source.buffer instanceof ArrayBuffer && target.buffer instanceof ArrayBuffer) target.set(bytesIn(source), at);
-  else if (source.length > 0)
-    Buffer.from(target.buffer, target.byteOffset + at, source.byteLength).fill(bytesIn(source));
+  copierOf(source, !(target.buffer instanceof ArrayBuffer))(0, source.length, target, at);
 }

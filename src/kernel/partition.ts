@@ -67,8 +67,9 @@ export function partition(
     const page = pageOf(bucket);
     const bytes = scatter.cursor(bucket) - page;
     if (bytes === 0) return;
-    wasm.addMasses(layout.id, page, bytes / layout.recordBytes, at.BUCKET_MASSES + 16 * bucket);
+    // The copy goes first, since it brings the page into cache faster than the sum would.
     copyBytes(u8.subarray(page, page + bytes), out, written);
+    wasm.addMasses(layout.id, page, bytes / layout.recordBytes, at.BUCKET_MASSES + 16 * bucket);
     written += bytes;
     pageBuckets.push(bucket);
     pageEnds.push(written);

@@ -76,7 +76,7 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   const slotCursors = new Uint16Array(slots);
   for (let from = 0; from < sample.length; from += at.BLOCK_ROWS) {
     const block = sample.subarray(from, from + at.BLOCK_ROWS);
-    sorter.write(at.ROW_SCORES, block, layout.wide ? 8 : 4);
+    sorter.writerOf(block, layout.wide ? 8 : 4)(at.ROW_SCORES, 0, block.length);
     wasm.encode(layout.id, block.length, low, high);
     for (let row = 0; row < block.length; row++) slotCursors[sorter.u32[at.ROW_SLOTS / 4 + row] >> 1]++;
   }

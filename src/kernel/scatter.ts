@@ -37,12 +37,15 @@ export class Scatter {
     const { at, wasm } = sorter;
     const { layout, buckets, low, high } = this.#plan;
     for (const { scores, positives, weights } of chunks) {
+      const writeScores = sorter.writerOf(scores, layout.wide ? 8 : 4);
+      const writeLabels = sorter.writerOf(positives, 1);
+      const writeWeights = weights && sorter.writerOf(weights, 8);
       for (let from = 0; from < scores.length; from += at.BLOCK_ROWS) {
         const to = Math.min(scores.length, from + at.BLOCK_ROWS);
         const count = to - from;
-        sorter.write(at.ROW_SCORES, scores.subarray(from, to), layout.wide ? 8 : 4);
-        sorter.write(at.ROW_LABELS, positives.subarray(from, to), 1);
-        if (weights) sorter.write(at.ROW_WEIGHTS, weights.subarray(from, to), 8);
+        writeScores(at.ROW_SCORES, from, to);
+        writeLabels(at.ROW_LABELS, from, to);
+        writeWeights?.(at.ROW_WEIGHTS, from, to);
         if (!wasm.encode(layout.id, count, low, high)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
         onBlock?.(count);
         wasm.scatter(layout.id, count);

@@ -1,6 +1,6 @@
 import type { FloatArray } from '../columns/types.js';
 import type { Work } from '../work.js';
-import { copyBytes } from './copy.js';
+import { copierOf } from './copy.js';
 import { growTo, instantiate } from './instantiate.js';
 import { IDLE_MILLISECONDS, Spares } from './spares.js';
 
@@ -55,6 +55,8 @@ export interface Steps {
   tpBefore: number;
 }
 
+type Writer = (address: number, from: number, to: number) => void;
+
 const GROWTH_SLACK_BYTES = 32 * 2 ** 20;
 
 /** An instance of the sort module, with views that follow its memory as it grows. */
@@ -82,10 +84,13 @@ export class Sorter {
     return now - this.#lastNeeded > IDLE_MILLISECONDS;
   }
 
-  /** Copies values in, as floats of `width` bytes unless they are bytes. */
-  write(address: number, values: FloatArray | Uint8Array, width: 1 | 4 | 8): void {
-    if (values.BYTES_PER_ELEMENT === width) copyBytes(values, this.u8, address);
-    else (width === 8 ? this.f64 : this.f32).set(values, address / width);
+  /** Copies ranges of the values in, as floats of `width` bytes unless they are bytes. */
+  writerOf(values: FloatArray | Uint8Array, width: 1 | 4 | 8): Writer {
+    if (values.BYTES_PER_ELEMENT !== width) {
+      return (address, from, to) => (width === 8 ? this.f64 : this.f32).set(values.subarray(from, to), address / width);
+    }
+    const copy = copierOf(values);
+    return (address, from, to) => copy(from, to, this.u8, address);
   }
 
   /** Makes room for `bytes` from FREE on. */

@@ -11,7 +11,9 @@ import type { Pool } from './pool.js';
 
 /** A range is sorted in well under a second, which is how long an abort may wait. */
 const MOST_RANGE_ROWS = 2 ** 23;
-const TASKS_PER_THREAD = 4;
+const PARTITIONS_PER_THREAD = 4;
+/** The last range leaves the other threads idle, so ranges are shorter. */
+const RANGES_PER_THREAD = 8;
 
 const slabStore = new Spares<ArrayBufferLike>(() => new SharedArrayBuffer(SLAB_BYTES));
 
@@ -68,7 +70,7 @@ export async function sweepOnPool(
 ): Promise<Sweep> {
   const rows = countRows(chunks);
   const plan = useSorter((sorter) => planBuckets(sorter, chunks, layoutOf(chunks)));
-  const tasks = TASKS_PER_THREAD * pool.threads;
+  const tasks = PARTITIONS_PER_THREAD * pool.threads;
   // Whole words of rows, with a byte for each label.
   const taskRows =
     8 * Math.floor(Math.min(SLAB_BYTES / (plan.layout.recordBytes + 1), Math.max(2 ** 18, rows / tasks)) / 8);
@@ -90,7 +92,7 @@ export async function sweepOnPool(
     }
     const totals = massesBefore(partitions, plan.buckets);
     const sweep = new Sweep(questions, totals);
-    const count = Math.max(tasks, Math.ceil(rows / MOST_RANGE_ROWS));
+    const count = Math.max(RANGES_PER_THREAD * pool.threads, Math.ceil(rows / MOST_RANGE_ROWS));
     let bucketsBefore = 0;
     const results = inOrder(until(rangesOf(plan, partitions, count), signal), 2 * pool.threads, (range) => {
       const above = massesBefore(partitions, bucketsBefore);
