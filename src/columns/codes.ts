@@ -16,21 +16,23 @@ export interface KeyRules {
 const blockWords = new Int32Array(3 * BLOCK_KEYS);
 const blockNumbers = new Float64Array(BLOCK_KEYS);
 
-function setWords(key: number, low: number, high: number, negative: boolean): void {
+function setWords(key: number, low: number, high: number, kind: number): void {
   blockWords[3 * key] = low;
   blockWords[3 * key + 1] = high;
-  blockWords[3 * key + 2] = negative ? NEGATIVE : NON_NEGATIVE;
+  blockWords[3 * key + 2] = kind;
 }
 
 /** Reads 64-bit ids as pairs of words, since every bigint read from the array would be an allocation. */
 function readLongs(block: BigInt64Array | BigUint64Array): true {
   const words = new Int32Array(block.buffer, block.byteOffset, 2 * block.length);
-  const signed = types.isBigInt64Array(block);
+  const signs = types.isBigInt64Array(block) ? -1 : 0;
   for (let key = 0; 2 * key < words.length; key++) {
     const low = words[2 * key];
     const high = words[2 * key + 1];
-    if (signed && high < 0) setWords(key, -low, low === 0 ? -high : ~high, true);
-    else setWords(key, low, high, false);
+    // All ones for a negative id, which is negated without a branch: the sign of a hashed id is a coin toss.
+    const flip = signs & (high >> 31);
+    const carry = flip & ~((low | (~low + 1)) >> 31);
+    setWords(key, (low ^ flip) - flip, (high ^ flip) - carry, flip & NEGATIVE);
   }
   return true;
 }
@@ -42,8 +44,9 @@ function readWholeNumbers(block: TypedArray): boolean {
   blockNumbers.set(block);
   for (let key = 0, count = block.length; key < count; key++) {
     const value = blockNumbers[key];
-    if ((value | 0) === value && value >= 0) setWords(key, value, 0, false);
-    else if (Number.isSafeInteger(value)) setWords(key, Math.abs(value), Math.abs(value) / 2 ** 32, value < 0);
+    if ((value | 0) === value && value >= 0) setWords(key, value, 0, NON_NEGATIVE);
+    else if (Number.isSafeInteger(value))
+      setWords(key, Math.abs(value), Math.abs(value) / 2 ** 32, value < 0 ? NEGATIVE : NON_NEGATIVE);
     else return false;
   }
   return true;

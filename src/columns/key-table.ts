@@ -32,6 +32,7 @@ export function textOfKey({ words, texts }: KeyList, code: number): string {
 
 /** Keys that are looked up together. */
 export const BLOCK_KEYS = 256;
+const homes = new Int32Array(BLOCK_KEYS);
 
 function homeSlot(low: number, high: number, shift: number): number {
   return (Math.imul(low ^ Math.imul(high ^ (high >>> 15), 0x85ebca6b), 0x9e3779b1) >>> shift) << 2;
@@ -160,19 +161,19 @@ export class KeyTable {
     const slots = this.#slots;
     const small = this.#small;
     const shift = this.#shift;
-    // A loop that only reads each key's first slot, with no branch on what it finds, lets the cache misses overlap.
+    let hashed = 0;
     for (let key = 0; key < count; key++) {
       const low = words[3 * key];
       const high = words[3 * key + 1];
-      const kind = words[3 * key + 2];
-      if (isSmall(low, high, kind, small)) {
+      if (isSmall(low, high, words[3 * key + 2], small)) {
         codes[at + key] = small[low];
       } else {
-        const slot = homeSlot(low, high, shift);
-        const differs = (slots[slot] ^ low) | (slots[slot + 1] ^ high) | (slots[slot + 2] ^ kind);
-        codes[at + key] = slots[slot + 3] & ~((differs | -differs) >> 31);
+        codes[at + key] = 0;
+        homes[hashed++] = homeSlot(low, high, shift);
       }
     }
+    // This only brings the slots into cache. A loop so short, with no branch on what it reads, lets the misses overlap.
+    for (let key = 0; key < hashed; key++) homes[key] = slots[homes[key]];
     for (let key = 0; key < count; key++) {
       if (codes[at + key] !== 0) codes[at + key]--;
       else if (words[3 * key + 2] === TEXT) codes[at + key] = this.#ofOtherText(texts[words[3 * key]]);
