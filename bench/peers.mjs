@@ -8,9 +8,10 @@ import { checkAgreement, race } from '../dist/bench/race.js';
 import { aucOf, ON_POOL } from './harness/auc-of.mjs';
 import { speedChart } from './harness/chart.mjs';
 import { benchCommand } from './harness/command.mjs';
-import { DATA_SETS, eachDataSet, generate, ROWS_PER_GROUP, randomKeys, WIDTHS } from './harness/data.mjs';
+import { DATA_SETS, eachDataSet, generate, hashedIds, ROWS_PER_GROUP, randomKeys, WIDTHS } from './harness/data.mjs';
 import { count, figure, printTable, ratio } from './harness/output.mjs';
 import { runPython, temporaryFolder, writeColumns } from './harness/python.mjs';
+import { raceWithPeer, withNumPy } from './harness/python-peers.mjs';
 
 const NAMES = {
   single: 'ranksum, one thread',
@@ -20,8 +21,6 @@ const NAMES = {
   tuned: 'tuned JS',
   scikitLearn: 'scikit-learn',
 };
-// On some processors NumPy's AVX2 code beats its AVX-512 code several times over.
-const DISPATCHES = ['', 'X86_V4 AVX512_ICL AVX512_SPR'];
 // ml-performance builds an object for each row.
 const ML_PERFORMANCE_ROWS = 1_000_000;
 
@@ -31,29 +30,17 @@ const { rows, chart } = benchCommand('npm run bench:peers --')
   .opts();
 const folder = temporaryFolder();
 
-const timePeers = (names, paths, variables) => runPython('peers.py', [names.join(), ...paths], variables);
 const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
-
-/** The fastest of several ways to write one thing with NumPy, over both dispatches. */
-function fastestNumPy(names, paths) {
-  return DISPATCHES.flatMap((off) => Object.values(timePeers(names, paths, { NPY_DISABLE_CPU_FEATURES: off }))).reduce(
-    (best, timing) => (timing.ms < best.ms ? timing : best),
-  );
-}
 
 async function exactAuc() {
   const byWidth = { f32: [], f64: [] };
   for (const { name, width, labels, scores } of eachDataSet(rows)) {
     const paths = writeColumns(folder, { labels, scores });
-    const timings = {
-      ...(await race({
-        single: () => rocAuc(labels, scores),
-        pool: () => aucOf({ labels, scores }, ON_POOL),
-        tuned: () => tunedAuc(labels, scores),
-      })),
-      native: fastestNumPy(['native'], paths),
-      ...timePeers(['polars', 'scikitLearn'], paths),
-    };
+    const ours = { single: () => rocAuc(labels, scores), pool: () => aucOf({ labels, scores }, ON_POOL) };
+    // The slow peers run apart: seconds between its calls would leave a fast contender's memory cold.
+    const { peer: native, ...own } = await raceWithPeer(ours, withNumPy('native'), paths);
+    const timings = { ...own, native, ...(await race({ tuned: () => tunedAuc(labels, scores) })) };
+    for (const name of ['polars', 'scikitLearn']) timings[name] = (await raceWithPeer({}, [{ name }], paths)).peer;
     checkAgreement(`${name} ${width}`, timings);
     byWidth[width].push([`${name} ${width}`, (key) => timings[key].ms]);
   }
@@ -91,10 +78,10 @@ async function losses(width) {
     [mae, targets, ['mae']],
     [rmse, targets, ['rmse']],
   ]) {
-    const { ours } = await race({ ours: () => metric(truth, scores) });
-    const peer = fastestNumPy(forms, writeColumns(folder, { truth, scores }));
+    const paths = writeColumns(folder, { truth, scores });
+    const timings = await raceWithPeer({ ours: () => metric(truth, scores) }, withNumPy(...forms), paths);
     // NumPy computes and sums f32 in f32.
-    lines.push(pairLine(`${forms[0]}, ${width}`, 'NumPy', { ours, peer }, width === 'f32' ? 1e-5 : 1e-12));
+    lines.push(pairLine(`${forms[0]}, ${width}`, 'NumPy', timings, width === 'f32' ? 1e-5 : 1e-12));
   }
   return lines;
 }
@@ -103,9 +90,14 @@ async function perGroup() {
   const groupCount = Math.ceil(rows / ROWS_PER_GROUP);
   const { labels, scores } = generate(DATA_SETS.balanced, 'f32', rows);
   const groups = randomKeys(rows, groupCount);
-  const { ours } = await race({ ours: () => groupAuc(labels, scores, { groups }) });
-  const peer = timePeers(['polarsGroups'], writeColumns(folder, { labels, scores, groups })).polarsGroups;
-  return pairLine(`groupAuc, f32, ${count(groupCount)} groups`, 'polars', { ours, peer }, 1e-10);
+  const lines = [];
+  for (const [kind, keys] of Object.entries({ '32-bit': groups, '64-bit': hashedIds(groups) })) {
+    const paths = writeColumns(folder, { labels, scores, keys });
+    const ours = () => groupAuc(labels, scores, { groups: keys });
+    const timings = await raceWithPeer({ ours }, [{ name: 'polarsGroups' }], paths);
+    lines.push(pairLine(`groupAuc, f32, ${count(groupCount)} ${kind} keys`, 'polars', timings, 1e-10));
+  }
+  return lines;
 }
 
 async function npmPeer() {
@@ -128,5 +120,5 @@ if (chart) {
 }
 const others = [];
 for (const width of Object.keys(WIDTHS)) others.push(...(await losses(width)));
-others.push(await perGroup(), await npmPeer());
+others.push(...(await perGroup()), await npmPeer());
 printTable(`Other jobs, on ${count(rows)} balanced rows unless stated, with ranksum on one thread.`, others);

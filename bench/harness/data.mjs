@@ -14,6 +14,11 @@ export function randomKeys(rows, keys) {
   return new Int32Array(rows).map(() => uniform() * keys);
 }
 
+/** The same groups, under ids that fill all 64 bits. */
+export function hashedIds(keys) {
+  return new BigInt64Array(keys.length).map((_, row) => BigInt(keys[row]) * 0x9e3779b97f4a7c15n);
+}
+
 export function firstRows({ labels, scores }, rows) {
   return { labels: labels.subarray(0, rows), scores: scores.subarray(0, rows) };
 }

@@ -29,9 +29,8 @@ export function python() {
 export const scriptPath = (name) => fileURLToPath(new URL(`../python/${name}`, import.meta.url));
 
 /** Runs a script of bench/python, and returns the JSON that it prints. */
-export function runPython(script, args, variables = {}) {
+export function runPython(script, args) {
   const output = execFileSync(python(), [scriptPath(script), ...args], {
-    env: { ...process.env, ...variables },
     stdio: ['ignore', 'pipe', 'inherit'],
     maxBuffer: Infinity,
   });
@@ -49,7 +48,7 @@ export function temporaryFolder() {
 /** Writes typed arrays for bench/python/columns.py, each named with its NumPy type, and returns their paths. */
 export function writeColumns(folder, columns) {
   return Object.entries(columns).map(([name, column]) => {
-    const path = join(folder, `${name}.${column.constructor.name.replace('Array', '').toLowerCase()}`);
+    const path = join(folder, `${name}.${column.constructor.name.replace(/Big|Array/g, '').toLowerCase()}`);
     writeFileSync(path, column);
     return path;
   });

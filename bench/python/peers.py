@@ -1,7 +1,6 @@
-"""peers.py NAME[,NAME...] COLUMN...: times the named peers on the columns, and prints {name: {ms, result}} as JSON."""
+"""peers.py NAME COLUMN...: for each line of input, calls the peer on the columns and prints {ms, result} as JSON."""
 
 import json
-import statistics
 import sys
 import time
 
@@ -11,7 +10,6 @@ from columns import read_columns
 from native_auc import native_auc
 from sklearn.metrics import roc_auc_score
 
-FEWEST_CALLS, MOST_CALLS, BUDGET_SECONDS = 3, 7, 5
 WARM_UP_ROWS = 10_000
 
 
@@ -43,16 +41,11 @@ PEERS = {
 }
 
 
-def measure(peer, columns):
-    peer(*(column[:WARM_UP_ROWS] for column in columns))
-    times = []
-    while len(times) < FEWEST_CALLS or (len(times) < MOST_CALLS and sum(times) < BUDGET_SECONDS):
-        started = time.perf_counter()
-        result = peer(*columns)
-        times.append(time.perf_counter() - started)
-    return {"ms": 1000 * statistics.median(times), "result": float(result)}
-
-
-names, *paths = sys.argv[1:]
-columns = read_columns(paths)
-print(json.dumps({name: measure(PEERS[name], columns) for name in names.split(",")}))
+name, *paths = sys.argv[1:]
+peer, columns = PEERS[name], read_columns(paths)
+peer(*(column[:WARM_UP_ROWS] for column in columns))
+print("ready", flush=True)
+for _ in sys.stdin:
+    started = time.perf_counter()
+    result = peer(*columns)
+    print(json.dumps({"ms": 1000 * (time.perf_counter() - started), "result": float(result)}), flush=True)

@@ -3,7 +3,7 @@ import { evaluate, groupAuc } from 'ranksum';
 import { tunedAuc } from '../../dist/bench/baselines.js';
 import { checkAgreement, checkResult, race } from '../../dist/bench/race.js';
 import { ON_POOL } from '../harness/auc-of.mjs';
-import { DATA_SETS, generate, ROWS_PER_GROUP, randomKeys, WIDTHS } from '../harness/data.mjs';
+import { DATA_SETS, generate, hashedIds, ROWS_PER_GROUP, randomKeys, WIDTHS } from '../harness/data.mjs';
 import { count, figure, printTable, ratio } from '../harness/output.mjs';
 
 function plainMetrics({ labels, scores }) {
@@ -70,9 +70,8 @@ async function perGroup(rows) {
   const groupCount = Math.ceil(rows / ROWS_PER_GROUP);
   const { labels, scores } = generate(DATA_SETS.balanced, 'f32', rows);
   const groups = randomKeys(rows, groupCount);
-  const ids = BigInt64Array.from({ length: groupCount }, (_, group) => BigInt(group) * 0x9e3779b97f4a7c15n);
-  const names = Array.from(ids, (_, group) => `user-${group}`);
-  const longKeys = new BigInt64Array(rows).map((_, row) => ids[groups[row]]);
+  const names = Array.from({ length: groupCount }, (_, group) => `user-${group}`);
+  const longKeys = hashedIds(groups);
   const textKeys = Array.from(groups, (group) => names[group]);
   const timings = await race({
     'plain JS, 32-bit keys': () => plainGroupAuc(labels, scores, groups, groupCount),

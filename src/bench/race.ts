@@ -29,6 +29,8 @@ async function timeRound<Result>(contender: Contender<Result>): Promise<Timing<R
   let result: Result | undefined;
   const call = async () => {
     result = await contender();
+    // A contender in another process gives tinybench its own time, as `overriddenDuration`.
+    return result;
   };
   const bench = new Bench({ iterations: 1, time: ROUND_MS, warmup: false, throws: true });
   const [{ result: outcome }] = await bench.add('round', call, { async: true }).run();
