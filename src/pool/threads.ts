@@ -28,7 +28,10 @@ export async function startPool(options: RunOptions): Promise<Pool> {
 
 /** Whether to sort these rows on the pool. A caller who names `threads` is taken to want it started. */
 export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, options: RunOptions): boolean {
-  const cost = countRows(chunks) * layoutOf(chunks).recordBytes * (readsBins ? 2 : 1);
+  const { recordBytes, weighted } = layoutOf(chunks);
+  const cost = countRows(chunks) * recordBytes * (readsBins ? 2 : 1);
   if (cost < WARM_POOL_COST || threadCount(options) === 1) return false;
-  return cost >= COLD_POOL_COST || options.threads !== undefined || loaded?.isRunning(threadCount(options)) === true;
+  if (cost >= COLD_POOL_COST || options.threads !== undefined) return true;
+  // Counting pairs is so quick that, at these sizes, the pool's extra copies use up what a second core saves.
+  return (readsBins || weighted) && loaded?.isRunning(threadCount(options)) === true;
 }

@@ -117,6 +117,16 @@ test('a group spans shards whatever the type of its key', () => {
   }
 });
 
+test.each([-1n, -(2n ** 31n), -(2n ** 32n), -(2n ** 32n) - 1n, -(2n ** 63n), 2n ** 63n - 1n])(
+  'the id %s is one group in a typed array and as text',
+  (id) => {
+    const evaluator = new Evaluator({ metrics: ['groupAuc'] })
+      .update({ labels: [1], scores: [0.9], groups: BigInt64Array.of(id) })
+      .update({ labels: [0], scores: [0.1], groups: [String(id)] });
+    expect(evaluator.compute().metrics.groupAuc).toBe(1);
+  },
+);
+
 test('classes taken from the data line up across shards', () => {
   const options = { task: 'multiclass', metrics: ['accuracy'], include: ['confusion'] };
   const shards = [

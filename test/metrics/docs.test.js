@@ -31,7 +31,7 @@ afterAll(() => {
   rmSync(folder, { recursive: true });
 });
 
-describe.each(['metrics.md', 'library.md', 'scale.md', 'partial-format.md'])('%s', (name) => {
+describe.each(['../README.md', 'metrics.md', 'library.md', 'scale.md', 'partial-format.md'])('%s', (name) => {
   const examples = blocksOf(pageOf(name), 'js').map((code) => [code.split('\n')[0], code]);
 
   test.each(examples)('each value after an arrow is right: %s', async (_, code) => {
