@@ -23,11 +23,12 @@ async function encoding(columns) {
   const [low, high] = new Int32Array(range.buffer);
   const plan = { low, high, cells: at.PLAN_CELLS, shift: 32 - Math.clz32(high - low) - Math.log2(at.PLAN_CELLS) };
   const [records, slots] = [new Uint32Array(scores.length), new Uint32Array(scores.length)];
+  const [writeScores, writeLabels] = [sorter.writerOf(scores, 4), sorter.writerOf(labels, 1)];
   const loops = await loopsFor('encode');
   const timings = await race({
     ours() {
-      sorter.write(at.ROW_SCORES, scores, 4);
-      sorter.write(at.ROW_LABELS, labels, 1);
+      writeScores(at.ROW_SCORES, 0, scores.length);
+      writeLabels(at.ROW_LABELS, 0, labels.length);
       wasm.encode(0, scores.length, ...range);
     },
     plain: () => loops.encode(labels, scores, plan, records, slots),
