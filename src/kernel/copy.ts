@@ -21,7 +21,3 @@ export function copierOf(source: TypedArray, sharedTarget = false): Copier {
     else if (to > from) Buffer.from(target.buffer, target.byteOffset + at, bytes.length).fill(bytes);
   };
 }
-
-export function copyBytes(source: TypedArray, target: Uint8Array, at: number): void {
-  copierOf(source, !(target.buffer instanceof ArrayBuffer))(0, source.length, target, at);
-}

@@ -1,5 +1,5 @@
 import type { Buckets, Extent } from './buckets.js';
-import { copyBytes } from './copy.js';
+import { copierOf } from './copy.js';
 import type { Masses, ScoreRows } from './layout.js';
 import type { BucketPlan } from './plan.js';
 import { Scatter } from './scatter.js';
@@ -60,6 +60,7 @@ export function partition(
   for (let bucket = 0; bucket < buckets; bucket++) scatter.open(bucket, pageOf(bucket), pageRecords);
 
   const out = new Uint8Array(slab);
+  const copy = copierOf(u8, !(slab instanceof ArrayBuffer));
   const pageBuckets: number[] = [];
   const pageEnds: number[] = [];
   let written = 0;
@@ -68,7 +69,7 @@ export function partition(
     const bytes = scatter.cursor(bucket) - page;
     if (bytes === 0) return;
     // The copy goes first, since it brings the page into cache faster than the sum would.
-    copyBytes(u8.subarray(page, page + bytes), out, written);
+    copy(page, page + bytes, out, written);
     wasm.addMasses(layout.id, page, bytes / layout.recordBytes, at.BUCKET_MASSES + 16 * bucket);
     written += bytes;
     pageBuckets.push(bucket);

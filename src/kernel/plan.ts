@@ -74,11 +74,12 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   const [low, high] = magnitudeRange(sampleScores(chunks, rows, Math.min(RANGE_SAMPLES, 64 * target)));
   const sample = sampleScores(chunks, rows, target * SAMPLES_PER_BUCKET);
   const slotCursors = new Uint16Array(slots);
+  const writeSample = sorter.writerOf(sample, layout.wide ? 8 : 4);
   for (let from = 0; from < sample.length; from += at.BLOCK_ROWS) {
-    const block = sample.subarray(from, from + at.BLOCK_ROWS);
-    sorter.writerOf(block, layout.wide ? 8 : 4)(at.ROW_SCORES, 0, block.length);
-    wasm.encode(layout.id, block.length, low, high);
-    for (let row = 0; row < block.length; row++) slotCursors[sorter.u32[at.ROW_SLOTS / 4 + row] >> 1]++;
+    const count = Math.min(at.BLOCK_ROWS, sample.length - from);
+    writeSample(at.ROW_SCORES, from, from + count);
+    wasm.encode(layout.id, count, low, high);
+    for (let row = 0; row < count; row++) slotCursors[sorter.u32[at.ROW_SLOTS / 4 + row] >> 1]++;
   }
 
   // Each slot's count of samples gives way to its bucket.

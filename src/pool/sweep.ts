@@ -1,5 +1,5 @@
 import type { FloatArray } from '../columns/types.js';
-import { bytesIn, copyBytes } from '../kernel/copy.js';
+import { bytesIn, copierOf } from '../kernel/copy.js';
 import { countRows, type Layout, layoutOf, regroup, type ScoreRows } from '../kernel/layout.js';
 import { type BucketRange, massesBefore, type Partition, SLAB_BYTES } from '../kernel/partition.js';
 import { type BucketPlan, planBuckets } from '../kernel/plan.js';
@@ -17,9 +17,10 @@ const RANGES_PER_THREAD = 8;
 
 const slabStore = new Spares<ArrayBufferLike>(() => new SharedArrayBuffer(SLAB_BYTES));
 
-function copyColumn(source: FloatArray, target: FloatArray, at: number): void {
+function copyColumn(source: FloatArray | Uint8Array, target: FloatArray | Uint8Array, at: number): void {
   const same = source.BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT;
-  copyBytes(same ? source : new Float64Array(source), bytesIn(target), at * target.BYTES_PER_ELEMENT);
+  const copy = copierOf(same ? source : new Float64Array(source), true);
+  copy(0, source.length, bytesIn(target), at * target.BYTES_PER_ELEMENT);
 }
 
 /** Copies rows into one shared slab, since workers cannot see the caller's arrays. */
@@ -31,7 +32,7 @@ function share(chunks: readonly ScoreRows[], { wide, weighted }: Layout, slab: A
   let at = 0;
   for (const chunk of chunks) {
     copyColumn(chunk.scores, scores, at);
-    copyBytes(chunk.positives, positives, at);
+    copyColumn(chunk.positives, positives, at);
     if (weights) copyColumn(chunk.weights as FloatArray, weights, at);
     at += chunk.scores.length;
   }
