@@ -1,8 +1,3 @@
-export type { Column, Columns, Key, NumberColumn } from './columns/types.js';
-export { type ErrorCode, RanksumError } from './errors.js';
-export { evaluate } from './jobs/evaluate.js';
-export { Evaluator } from './jobs/evaluator.js';
-export { compareFiles, evaluateFiles } from './jobs/lazy-files.js';
 export {
   calibrationCurve,
   compareRocAuc,
@@ -10,7 +5,9 @@ export {
   precisionRecallCurve,
   rocAucInterval,
   rocCurve,
-} from './metrics/compound-functions.js';
+} from './api/compound-functions.js';
+export { evaluate } from './api/evaluate.js';
+export { Evaluator } from './api/evaluator.js';
 export {
   accuracy,
   averagePrecision,
@@ -47,7 +44,18 @@ export {
   rmse,
   rmsle,
   rocAuc,
-} from './metrics/functions.js';
+} from './api/functions.js';
+export type { Column, Columns, Key, NumberColumn } from './columns/types.js';
+export { type ErrorCode, RanksumError } from './errors.js';
+export { compareFiles, evaluateFiles } from './node/lazy-files.js';
+export type {
+  CompareOptions,
+  EvaluateOptions,
+  FileOptions,
+  FunctionOptions,
+  Progress,
+  RunOptions,
+} from './options/types.js';
 export type {
   AucInterval,
   AucTest,
@@ -62,5 +70,4 @@ export type {
   RocCurve,
   SliceReport,
   Task,
-} from './metrics/results.js';
-export type { CompareOptions, EvaluateOptions, FileOptions, FunctionOptions, Progress, RunOptions } from './options.js';
+} from './results.js';

@@ -3,7 +3,7 @@ import { deepStrictEqual } from 'node:assert';
 import { accuracy, brierScore, evaluate, logLoss, mae, mape, rmsle, rocAuc } from 'ranksum';
 import { tunedAuc } from '../../dist/bench/baselines.js';
 import { checkAgreement, checkResult, race } from '../../dist/bench/race.js';
-import { Sorter } from '../../dist/kernel/sorter.js';
+import { Sorter } from '../../dist/kernel/sort/sorter.js';
 import { DATA_SETS, firstRows, generate } from '../harness/data.mjs';
 import { count, figure, printTable, ratio } from '../harness/output.mjs';
 

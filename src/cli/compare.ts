@@ -25,7 +25,7 @@ export function defineCompare(command: Command): void {
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((paths: string[], { baseline, candidate, ...flags }: CompareFlags) =>
     deliverReport(paths, { ...flags, metrics: withGatedMetrics(flags) }, async (options) => {
-      const { compareFiles } = await import('../jobs/files.js');
+      const { compareFiles } = await import('../node/files.js');
       const models = { baseline: scoreColumns(baseline), candidate: scoreColumns(candidate) };
       return compareFiles(paths, { ...fileOptionsOf(options), ...models });
     }),

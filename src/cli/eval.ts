@@ -18,7 +18,7 @@ export function defineEval(command: Command): void {
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((paths: string[], flags: FileFlags & OutputFlags) =>
     deliverReport(paths, { ...flags, metrics: withGatedMetrics(flags) }, async (options) => {
-      const { evaluateFiles } = await import('../jobs/files.js');
+      const { evaluateFiles } = await import('../node/files.js');
       return evaluateFiles(paths, fileOptionsOf(options));
     }),
   );

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { FileOptions, MetricOptions, ReportOptions, RunOptions } from '../options.js';
+import type { FileOptions, MetricOptions, ReportOptions, RunOptions } from '../options/types.js';
 import {
   addColumns,
   addCross,

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { parseMetricName } from '../metrics/names.js';
-import type { Comparison, Report } from '../metrics/results.js';
-import { isComparison, type Verdict } from '../report/outline.js';
+import { isComparison, type Verdict } from '../render/outline.js';
+import type { Comparison, Report } from '../results.js';
 import { decimalOf } from './values.js';
 
 const COMPARISONS = {

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { quote, RanksumError } from '../errors.js';
-import type { Report } from '../metrics/results.js';
-import type { ReportOptions, RunOptions } from '../options.js';
+import type { ReportOptions, RunOptions } from '../options/types.js';
+import type { Report } from '../results.js';
 import { addFlags, INCLUDE_FLAG, RUN_FLAGS } from './flags.js';
 import type { Gate } from './gates.js';
 import { EXIT_STATUS, examples } from './help.js';
@@ -16,7 +16,7 @@ const EXAMPLES = examples(
 type MergeOptions = RunOptions & Pick<ReportOptions, 'include'>;
 
 async function mergedReport(paths: string[], gates: Gate[], { include, ...run }: MergeOptions): Promise<Report> {
-  const { mergePartialFiles, metricsOf, reportOf } = await import('../jobs/stored.js');
+  const { mergePartialFiles, metricsOf, reportOf } = await import('../node/stored.js');
   const evaluator = await mergePartialFiles(paths, run);
   try {
     const held = metricsOf(evaluator);
@@ -48,7 +48,7 @@ export function defineMerge(command: Command): void {
       return deliverReport(paths, flags, (options) => mergedReport(paths, flags.require ?? [], options));
     }
     return deliverPartial(paths, output, async (run) => {
-      const { mergePartialFiles } = await import('../jobs/stored.js');
+      const { mergePartialFiles } = await import('../node/stored.js');
       return mergePartialFiles(paths, { ...flags, ...run });
     });
   });

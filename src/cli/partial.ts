@@ -15,7 +15,7 @@ export function definePartial(command: Command): void {
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES].join('\n'));
   command.action((paths: string[], { output, ...flags }: FileFlags & { output: string }) =>
     deliverPartial(paths, output, async (run) => {
-      const { partialOfFiles } = await import('../jobs/files.js');
+      const { partialOfFiles } = await import('../node/files.js');
       return partialOfFiles(paths, { ...fileOptionsOf(flags), ...run });
     }),
   );

@@ -1,5 +1,5 @@
-import type { Progress, RunOptions } from '../options.js';
-import { counted } from '../report/format.js';
+import type { Progress, RunOptions } from '../options/types.js';
+import { counted } from '../render/format.js';
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;

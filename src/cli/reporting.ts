@@ -1,11 +1,11 @@
 // What eval, compare and merge share: from the flags that ask for a report to its delivery and its verdict.
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import type { Comparison, Report } from '../metrics/results.js';
-import type { ReportOptions, RunOptions } from '../options.js';
-import { counted } from '../report/format.js';
-import { toJson } from '../report/json.js';
-import { toTable } from '../report/table.js';
+import type { ReportOptions, RunOptions } from '../options/types.js';
+import { counted } from '../render/format.js';
+import { toJson } from '../render/json.js';
+import { toTable } from '../render/table.js';
+import type { Comparison, Report } from '../results.js';
 import { checkOutput } from './check-output.js';
 import { addFlags } from './flags.js';
 import { addGate, describeFailure, type Gate, judge } from './gates.js';
@@ -56,8 +56,8 @@ export async function deliverReport<Flags extends Pick<ReportOptions, 'include'>
     await print(json ? toJson(result) : toTable(result, verdicts));
     if (html !== undefined) {
       const [{ toHtml }, { writeWhole }] = await Promise.all([
-        import('../report/html/page.js'),
-        import('../write-whole.js'),
+        import('../render/html/page.js'),
+        import('../node/write-whole.js'),
       ]);
       await writeWhole(html, [toHtml(result, titleOf(inputs), verdicts)], signal);
     }

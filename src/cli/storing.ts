@@ -1,7 +1,7 @@
 // What partial and merge share: a job whose result is a stored partial.
 import { RanksumError } from '../errors.js';
 import type { Evaluator } from '../index.js';
-import type { RunOptions } from '../options.js';
+import type { RunOptions } from '../options/types.js';
 import { checkOutput } from './check-output.js';
 import { interruptibly } from './interruption.js';
 import { withProgress } from './progress.js';
@@ -20,7 +20,7 @@ export async function deliverPartial(
     const evaluator = await withProgress(process.stderr, (onProgress) => job({ signal, onProgress }));
     try {
       if (output !== '-') return await evaluator.save(output, { signal });
-      const { bytesOf } = await import('../jobs/stored.js');
+      const { bytesOf } = await import('../node/stored.js');
       for (const chunk of bytesOf(evaluator)) {
         signal.throwIfAborted();
         await writeTo(process.stdout, chunk);

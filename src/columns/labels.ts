@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import { type Place, quote, RanksumError } from '../errors.js';
-import { byteRangeOf } from '../kernel/scan.js';
+import { byteRangeOf } from '../kernel/sums/scan.js';
 import { asLabel, keyText } from './keys.js';
 import type { Column } from './types.js';
 

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import { type ErrorCode, quote, RanksumError } from '../errors.js';
-import { rangeOf } from '../kernel/scan.js';
+import { rangeOf } from '../kernel/sums/scan.js';
 import { asLabel, isNumeric } from './keys.js';
 import type { Column, FloatArray } from './types.js';
 

@@ -4,7 +4,7 @@ import { type SeenLabels, writeLabel } from '../columns/labels.js';
 import { type ClassCounts, classCounts, errorCell } from '../partial/class-sums.js';
 import type { Needs } from '../partial/needs.js';
 import { type Sums, sumOf } from '../partial/sums.js';
-import type { ConfusionMatrix } from './results.js';
+import type { ConfusionMatrix } from '../results.js';
 
 export interface ClassRow extends ClassCounts {
   name: string;

@@ -1,6 +1,6 @@
+import { scaleFor } from '../sweep/rank-sum.js';
 import { type ClassRow, type ClassTable, sumsOfOthers } from './class-table.js';
 import { type Asked, CLASSIFICATION, type DecisionMetric, type Outcome, undefinedBy } from './metric.js';
-import { scaleFor } from './rank-sum.js';
 
 const DECISION = {
   needs: 'decisions',

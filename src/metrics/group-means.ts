@@ -1,5 +1,5 @@
-import { PairSorter } from '../kernel/pairs.js';
-import { type Sorter, withSorter } from '../kernel/sorter.js';
+import { PairSorter } from '../kernel/sort/pairs.js';
+import { type Sorter, withSorter } from '../kernel/sort/sorter.js';
 import { type GroupBlock, groupBlocks } from '../partial/group-blocks.js';
 import type { Tally } from '../partial/partial.js';
 import { addSum, type Sums, sumOf } from '../partial/sums.js';

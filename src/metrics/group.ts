@@ -1,6 +1,6 @@
-import type { Bins } from '../kernel/bins.js';
-import type { PairSorter } from '../kernel/pairs.js';
-import { RankSum } from './rank-sum.js';
+import type { Bins } from '../kernel/sort/bins.js';
+import type { PairSorter } from '../kernel/sort/pairs.js';
+import { RankSum } from '../sweep/rank-sum.js';
 
 /** A list's ties from the top down: the rows in each, and their total gain. */
 export class Ties {

@@ -1,12 +1,12 @@
 import type { Domain } from '../columns/numbers.js';
-import type { MetricOptions } from '../options.js';
+import type { MetricOptions } from '../options/types.js';
 import type { Needs } from '../partial/needs.js';
 import type { Tally } from '../partial/partial.js';
-import type { Sketch } from '../partial/sketch.js';
+import type { Note, Task } from '../results.js';
+import type { Sketch } from '../state/sketch.js';
+import type { Query, Sweep } from '../sweep/sweep.js';
 import type { ClassTable } from './class-table.js';
 import type { Group } from './group.js';
-import type { Note, Task } from './results.js';
-import type { Query, Sweep } from './sweep.js';
 
 /** One metric's result, for all rows or for a slice. */
 export interface Outcome {

@@ -1,8 +1,8 @@
 import { quote } from '../errors.js';
+import { checkOption, invalidOption } from '../options/rules.js';
+import type { Task } from '../results.js';
 import type { Metric } from './metric.js';
-import { checkOption, invalidOption } from './option-rules.js';
 import { registry } from './registry.js';
-import type { Task } from './results.js';
 
 const byName = new Map(registry.map((metric) => [metric.name, metric]));
 

@@ -1,8 +1,8 @@
 import { quote } from '../errors.js';
 import type { Needs } from '../partial/needs.js';
-import type { Sketch } from '../partial/sketch.js';
+import type { Sketch } from '../state/sketch.js';
+import type { Sweep } from '../sweep/sweep.js';
 import { type OrderMetric, type Outcome, type Request, undefinedBy } from './metric.js';
-import type { Sweep } from './sweep.js';
 
 /** A histogram once swept. */
 export interface Swept {

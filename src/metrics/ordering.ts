@@ -1,5 +1,6 @@
 import { PROBABILITIES } from '../columns/numbers.js';
-import { calibrationError, DEFAULT_BINS } from './calibration.js';
+import { calibrationError, DEFAULT_BINS } from '../sweep/calibration.js';
+import type { FindingOf, Query, ReaderName, Sweep } from '../sweep/sweep.js';
 import {
   type Asked,
   BINARY,
@@ -11,7 +12,6 @@ import {
   outside,
 } from './metric.js';
 import { aucBounds, averagePrecisionBounds } from './sketch-bounds.js';
-import type { FindingOf, Query, ReaderName, Sweep } from './sweep.js';
 
 const ORDER = { needs: 'order', tasks: BINARY, direction: 'higher', weighted: true, sketch: false } as const;
 

@@ -1,6 +1,6 @@
+import { hitsWithin } from '../sweep/step-readers.js';
 import type { Group, Ties } from './group.js';
 import { type Asked, BINARY, type GroupMetric } from './metric.js';
-import { hitsWithin } from './step-readers.js';
 
 // Each top-k formula is the mean over all orders of the rows in a tie. `above` is the number of rows before the tie.
 

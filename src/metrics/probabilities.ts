@@ -1,5 +1,5 @@
 import { PROBABILITIES } from '../columns/numbers.js';
-import type { MetricOptions } from '../options.js';
+import type { MetricOptions } from '../options/types.js';
 import type { Tally } from '../partial/partial.js';
 import { sumOf } from '../partial/sums.js';
 import { BINARY, CLASSIFICATION, NO_POSITIVES, ONE_CLASS, type Outcome, outside, type SumMetric } from './metric.js';

@@ -1,10 +1,10 @@
+import type { Task } from '../results.js';
 import { decisionMetrics } from './decisions.js';
 import type { Metric } from './metric.js';
 import { orderMetrics } from './ordering.js';
 import { groupMetrics } from './per-group.js';
 import { lossMetrics } from './probabilities.js';
 import { errorMetrics } from './regression.js';
-import type { Task } from './results.js';
 
 /** Every metric that has a name. The functions, reports, the command and the law tests all read this. */
 export const registry: readonly Metric[] = [

@@ -1,6 +1,6 @@
 import { type Domain, SCORES, TARGETS } from '../columns/numbers.js';
-import type { Range } from '../kernel/windows.js';
-import type { MetricOptions } from '../options.js';
+import type { Range } from '../kernel/sums/windows.js';
+import type { MetricOptions } from '../options/types.js';
 import type { Tally } from '../partial/partial.js';
 import { sumOf } from '../partial/sums.js';
 import { type Outcome, outside, type SumMetric, undefinedBy } from './metric.js';

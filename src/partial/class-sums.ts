@@ -1,5 +1,5 @@
 import type { FloatArray } from '../columns/types.js';
-import type { AddSum } from '../kernel/losses.js';
+import type { AddSum } from '../kernel/sums/losses.js';
 import { type Sums, sumOf } from './sums.js';
 
 /** One class against the rest. Its true negatives follow from the other classes. */

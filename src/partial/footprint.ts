@@ -1,8 +1,8 @@
-import { countRows } from '../kernel/layout.js';
-import { pageBytes } from '../kernel/pages.js';
+import { countRows } from '../kernel/sort/layout.js';
+import { pageBytes } from '../kernel/sort/pages.js';
+import { SKETCH_BIN_BYTES } from '../state/sketch.js';
 import { chunkBytes } from './chunks.js';
 import { type Partial, type Tally, talliesOf } from './partial.js';
-import { SKETCH_BIN_BYTES } from './sketch.js';
 
 /** Estimated bytes, by what can be done about them. */
 export interface Footprint {

@@ -1,7 +1,7 @@
 import { startsOfCodes } from '../columns/codes.js';
 import { KeyTable } from '../columns/key-table.js';
 import type { FloatArray } from '../columns/types.js';
-import { countRows } from '../kernel/layout.js';
+import { countRows } from '../kernel/sort/layout.js';
 import type { GroupRows } from './partial.js';
 
 const BLOCK_BITS = 11;

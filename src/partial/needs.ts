@@ -1,5 +1,5 @@
 import type { BatchRules } from '../columns/batch.js';
-import type { LossRequest } from '../kernel/losses.js';
+import type { LossRequest } from '../kernel/sums/losses.js';
 
 /** The state that a job's metrics need, and so what its partials hold. Plain data. */
 export interface Needs extends BatchRules, LossRequest {

@@ -5,10 +5,10 @@ import { gather } from '../columns/select.js';
 import { checkSliceCount } from '../columns/slices.js';
 import type { FloatArray } from '../columns/types.js';
 import { RanksumError } from '../errors.js';
-import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/moments.js';
-import { emptyRange, extendRange, type Range } from '../kernel/windows.js';
+import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
+import { emptyRange, extendRange, type Range } from '../kernel/sums/windows.js';
+import { addHistogram, type Histogram, histogramOf } from '../state/histogram.js';
 import { appendChunk } from './chunks.js';
-import { addHistogram, type Histogram, histogramOf } from './histogram.js';
 import { histogramCount, type Needs } from './needs.js';
 import { addSum, type Sums } from './sums.js';
 

@@ -1,12 +1,12 @@
 import { tmpdir, totalmem } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
 import { RanksumError } from '../errors.js';
+import { SpillFile } from '../node/spill.js';
+import { type KeepPage, settle } from '../state/histogram.js';
 import type { Work } from '../work.js';
 import { addFootprints, type Footprint, keysFootprint, talliesFootprint } from './footprint.js';
-import { type KeepPage, settle } from './histogram.js';
 import type { Needs } from './needs.js';
 import { type Partial, talliesOf } from './partial.js';
-import { SpillFile } from './spill.js';
 
 /** Sorting rows takes as much again, and their garbage lingers. */
 const MOVABLE_SHARE = 0.3;

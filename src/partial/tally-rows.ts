@@ -1,11 +1,11 @@
 import type { Batch, Rows } from '../columns/batch.js';
 import type { FloatArray, TypedArray } from '../columns/types.js';
-import type { ScoreRows } from '../kernel/layout.js';
-import { type AddSum, sumCrossEntropy, sumLosses } from '../kernel/losses.js';
-import { momentsOf } from '../kernel/moments.js';
-import { sumErrors, sumWeights } from '../kernel/regression.js';
+import type { ScoreRows } from '../kernel/sort/layout.js';
+import { type AddSum, sumCrossEntropy, sumLosses } from '../kernel/sums/losses.js';
+import { momentsOf } from '../kernel/sums/moments.js';
+import { sumErrors, sumWeights } from '../kernel/sums/regression.js';
+import { histogramOf } from '../state/histogram.js';
 import { sumClasses } from './class-sums.js';
-import { histogramOf } from './histogram.js';
 import type { Needs } from './needs.js';
 import type { Tally } from './partial.js';
 import { addSum } from './sums.js';

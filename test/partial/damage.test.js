@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Evaluator, RanksumError } from '../../dist/index.js';
-import { evaluatorOf } from '../evaluator/shards.js';
+import { evaluatorOf } from '../api/shards.js';
 import { range } from '../naive/arithmetic.js';
 import { expectRefusal } from '../naive/assertions.js';
 import { seeded } from '../naive/random.js';

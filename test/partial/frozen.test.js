@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Evaluator } from '../../dist/index.js';
-import { evaluatorOf } from '../evaluator/shards.js';
+import { evaluatorOf } from '../api/shards.js';
 import { expectClose } from '../naive/assertions.js';
 import { framesOf, partialOf } from './container.js';
 import { frozen, frozenFile, samples } from './samples.js';

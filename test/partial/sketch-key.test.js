@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { rocCurve } from '../../dist/index.js';
-import { evaluatorOf } from '../evaluator/shards.js';
+import { evaluatorOf } from '../api/shards.js';
 import { range } from '../naive/arithmetic.js';
 import { shapedRows, shapes } from '../naive/shapes.js';
 import { framesOf } from './container.js';

@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Evaluator, evaluate, rocAuc } from '../../dist/index.js';
-import { evaluatorOf } from '../evaluator/shards.js';
+import { evaluatorOf } from '../api/shards.js';
 import { metricsOf } from '../laws/subjects.js';
 import { filled, range } from '../naive/arithmetic.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { dataset, fractionalWeights, mapColumns, modelScores, segments } from '../naive/datasets.js';
-import { runScript } from '../pool/script.js';
+import { runScript } from '../node/pool/script.js';
 
 const ROWS = 100_000;
 const columns = modelScores(ROWS, 0, 1.5, Float64Array);

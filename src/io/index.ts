@@ -1,5 +1,0 @@
-export { labelOfText } from './cells/key-text.js';
-export { joinBatches } from './join-batches.js';
-export { planSplits } from './plan.js';
-export { readSplit } from './read.js';
-export type { ColumnRequest, FileBatch, Format, ReadOptions, Split } from './types.js';

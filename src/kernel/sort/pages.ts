@@ -1,0 +1,77 @@
+import type { FloatArray } from '../../columns/types.js';
+import type { Visit } from './bins.js';
+import type { Masses } from './layout.js';
+
+export type MassArray = Uint8Array | Uint32Array | Float64Array;
+
+/** Sorted bins outside WASM memory, each column in the narrowest type that holds it exactly. */
+export interface Page {
+  scores: FloatArray;
+  negatives: MassArray;
+  positives: MassArray;
+}
+
+/** A page fits the sorter's window. */
+export const PAGE_BINS = 8192;
+
+function narrowScores(scores: Float64Array): FloatArray {
+  for (let bin = 0; bin < scores.length; bin++) if (Math.fround(scores[bin]) !== scores[bin]) return scores.slice();
+  return new Float32Array(scores);
+}
+
+export function narrowMasses(masses: Float64Array): MassArray {
+  const bytes = new Uint8Array(masses.length);
+  let bits = 0;
+  for (let bin = 0; bin < masses.length; bin++) {
+    const whole = masses[bin] >>> 0;
+    if (whole !== masses[bin]) return masses.slice();
+    bytes[bin] = whole;
+    bits |= whole;
+  }
+  return bits >>> 8 === 0 ? bytes : new Uint32Array(masses);
+}
+
+export function pageBytes({ scores, negatives, positives }: Page): number {
+  return scores.byteLength + negatives.byteLength + positives.byteLength;
+}
+
+/** Gathers a sort's windows into full pages. */
+export class PageWriter {
+  readonly masses: Masses = { negative: 0, positive: 0 };
+  readonly #emit: (page: Page) => void;
+  readonly #columns: Float64Array[];
+  #count = 0;
+
+  /** `mostBins` only saves memory on small histograms. */
+  constructor(mostBins: number, emit: (page: Page) => void) {
+    this.#emit = emit;
+    this.#columns = [0, 1, 2].map(() => new Float64Array(Math.max(1, Math.min(PAGE_BINS, mostBins))));
+  }
+
+  readonly visit: Visit = (bins) => {
+    const { count, scores, negatives, positives, fp, tp } = bins.steps(this.masses.negative, this.masses.positive);
+    this.masses.negative = fp[count - 1];
+    this.masses.positive = tp[count - 1];
+    const capacity = this.#columns[0].length;
+    for (let from = 0; from < count; ) {
+      const to = Math.min(count, from + capacity - this.#count);
+      for (const [index, column] of [scores, negatives, positives].entries()) {
+        this.#columns[index].set(column.subarray(from, to), this.#count);
+      }
+      this.#count += to - from;
+      from = to;
+      if (this.#count === capacity) this.flush();
+    }
+  };
+
+  flush(): void {
+    if (this.#count === 0) return;
+    const [scores, negatives, positives] = this.#columns.map((column) => column.subarray(0, this.#count));
+    this.#count = 0;
+    this.#emit({
+      scores: narrowScores(scores),
+      negatives: narrowMasses(negatives),
+      positives: narrowMasses(positives),
+    });
+  }
+}

@@ -1,0 +1,105 @@
+import type { FloatArray } from '../../columns/types.js';
+import { growTo, instantiate } from '../instantiate.js';
+
+type ErrorTotals = (predictions: number, targets: number, weights: number, count: number, result: number) => void;
+
+interface Kernels {
+  widen(from: number, to: number, count: number): void;
+  widenLabels(bytes: number, labels: number, count: number): void;
+  subtract(values: number, count: number, amount: number): void;
+  multiply(values: number, factors: number, count: number): void;
+  range32(values: number, count: number, result: number): number;
+  range64(values: number, count: number, result: number): number;
+  byteRange(values: number, count: number, result: number): void;
+  total(terms: number, weights: number, count: number): number;
+  sigmoid(values: number, count: number): void;
+  correct(probabilities: number, count: number, rate: number): void;
+  countClipped(probabilities: number, count: number): number;
+  logLosses(probabilities: number, labels: number, terms: number, count: number, fold: number): void;
+  logitLosses(logits: number, labels: number, terms: number, count: number, offset: number): void;
+  softmaxLosses(logits: number, terms: number, rows: number, classes: number): void;
+  decide(scores: number, labels: number, weights: number, count: number, threshold: number, result: number): void;
+  errorTotals32: ErrorTotals;
+  errorTotals64: ErrorTotals;
+  logErrors(predictions: number, targets: number, terms: number, count: number): void;
+  relativeErrors(predictions: number, targets: number, terms: number, count: number, defined: number): void;
+  separations(scores: number, count: number, levels: number): void;
+}
+
+export interface Range {
+  lowest: number;
+  highest: number;
+}
+
+export function emptyRange(): Range {
+  return { lowest: Infinity, highest: -Infinity };
+}
+
+export function extendRange(range: Range, lowest: number, highest: number): void {
+  range.lowest = Math.min(range.lowest, lowest);
+  range.highest = Math.max(range.highest, highest);
+}
+
+/** Rows at a time: enough to hide the cost of a call, and few enough to stay in cache and to sum plainly. */
+export const WINDOW_ROWS = 4096;
+/** The most values that a window takes, and so the most classes in a row of a matrix. */
+export const WINDOW_CAPACITY = 65536;
+
+// The slack holds the kernels' overrun, and keeps the windows out of each other's cache sets.
+const WINDOW_BYTES = WINDOW_CAPACITY * 8 + 704;
+export const RESULT = 4096;
+export const [RAW, SCORES, TARGETS, WEIGHTS, TERMS, SPARE, END] = [0, 1, 2, 3, 4, 5, 6].map(
+  (index) => RESULT + 64 + index * WINDOW_BYTES,
+);
+
+/** The sums module. Its kernels keep nothing between calls, so a thread needs one instance. */
+class Windows {
+  readonly wasm = instantiate<Kernels>('sums');
+  readonly u8: Uint8Array;
+  readonly f32: Float32Array;
+  readonly f64: Float64Array;
+
+  constructor() {
+    growTo(this.wasm.memory, END);
+    const { buffer } = this.wasm.memory;
+    this.u8 = new Uint8Array(buffer);
+    this.f32 = new Float32Array(buffer);
+    this.f64 = new Float64Array(buffer);
+  }
+
+  /** Copies values in at their own width, f32 to RAW. A NaN among them makes the range NaN. */
+  copy(window: number, values: FloatArray, range?: Range): void {
+    const narrow = values.BYTES_PER_ELEMENT === 4;
+    if (narrow) this.f32.set(values, RAW / 4);
+    else this.f64.set(values, window / 8);
+    if (!range) return;
+    const valid = narrow
+      ? this.wasm.range32(RAW, values.length, RESULT)
+      : this.wasm.range64(window, values.length, RESULT);
+    extendRange(range, valid ? this.result(0) : Number.NaN, valid ? this.result(1) : Number.NaN);
+  }
+
+  /** Puts values in a window as f64. */
+  load(window: number, values: FloatArray, range?: Range): void {
+    this.copy(window, values, range);
+    if (values.BYTES_PER_ELEMENT === 4) this.wasm.widen(RAW, window, values.length);
+  }
+
+  /** Returns what `total` takes as its weights: their window, or 0 for none. */
+  loadWeights(weights: FloatArray | undefined, from: number, to: number): number {
+    if (!weights) return 0;
+    this.load(WEIGHTS, weights.subarray(from, to));
+    return WEIGHTS;
+  }
+
+  result(index: number): number {
+    return this.f64[RESULT / 8 + index];
+  }
+}
+
+let instance: Windows | undefined;
+
+export function windows(): Windows {
+  instance ??= new Windows();
+  return instance;
+}

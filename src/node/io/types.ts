@@ -1,0 +1,59 @@
+import type { Column } from '../../columns/types.js';
+import type { Place } from '../../errors.js';
+import type { ArrowPart } from './arrow/plan.js';
+import type { CsvPart } from './csv/plan.js';
+import type { JsonLinesPart } from './jsonl/plan.js';
+import type { ParquetPart } from './parquet/plan.js';
+
+export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow';
+
+export interface ColumnRequest {
+  /** As the user typed it; a number from 1 where the file has no header. */
+  name: string;
+  /**
+   * What the values are for, which decides how text is read and which error a bad value gives:
+   * score, weight and target are numbers; label is a class or a grade; group and slice are keys, kept exact.
+   */
+  role: 'score' | 'weight' | 'target' | 'label' | 'group' | 'slice';
+  /** Each cell is a list of this many numbers, returned as one row-major matrix. */
+  listLength?: number;
+  /** Each cell gives the length of its list, or 0 if it is no list. */
+  lengthOnly?: boolean;
+}
+
+export interface ReadOptions {
+  columns: ColumnRequest[];
+  format?: Format;
+  delimiter?: string;
+  header: boolean;
+  /** Whether an empty, null or unreadable value is returned as NaN or null, for the caller to drop, or is an error. */
+  keepMissing: boolean;
+}
+
+export interface FileBatch {
+  rows: number;
+  /** In the order asked for. */
+  columns: Column[];
+  /** Where a row of this batch stands in its file. Only called to report an error, so it may be slow. */
+  placeOf(row: number): Place;
+}
+
+/** Where a requested column's values are: in a field of the file, or in the name of a `column=value` folder. */
+export type Binding<Field = number> = { field: Field } | { constant: string | null };
+
+export type Part = CsvPart | JsonLinesPart | ParquetPart | ArrowPart;
+
+/** What a format's planner yields. */
+export interface PlannedPart {
+  part: Part;
+  /** The bytes of the stored file that this part and those before it stand for. */
+  progress: number;
+}
+
+/** A share of the input that can be decoded on its own, on any thread. Plain data. */
+export interface Split {
+  file: string;
+  /** Its share of `totalBytes`. */
+  bytes: number;
+  part: Part;
+}

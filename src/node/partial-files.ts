@@ -1,0 +1,74 @@
+import { createReadStream, readSync } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import type { Evaluation } from '../engine/evaluation.js';
+import { decodeEvaluation, sourceOf } from '../engine/partial-bytes.js';
+import { printable, RanksumError, relocate } from '../errors.js';
+import type { RunOptions } from '../options/types.js';
+import { Pacer } from '../work.js';
+import { abortable } from './pool/in-order.js';
+
+const STANDARD_INPUT = '-';
+
+function inFile(error: unknown, file: string): unknown {
+  if (error instanceof RanksumError) return relocate(error, { file });
+  const { syscall, message } = Object(error) as NodeJS.ErrnoException;
+  return syscall
+    ? new RanksumError('INVALID_FILE', `cannot be read: ${printable(message)}`, { file }, { cause: error })
+    : error;
+}
+
+/** A link or another spelling of a path is the same file. A copy is not: two shards may hold the same rows. */
+async function checkDistinct(paths: readonly string[]): Promise<void> {
+  const seen = new Map<string, string>();
+  for (const path of paths) {
+    const stats =
+      path === STANDARD_INPUT
+        ? undefined
+        : await stat(path, { bigint: true }).catch((error) => Promise.reject(inFile(error, path)));
+    const identity = stats ? `${stats.dev}:${stats.ino}` : path;
+    const first = seen.get(identity);
+    if (first !== undefined) {
+      const reason = `this partial is named twice, first as ${printable(first)}, so its rows would count twice`;
+      throw new RanksumError('INVALID_PARTIAL', reason, { file: path });
+    }
+    seen.set(identity, path);
+  }
+}
+
+async function loadOne(path: string, run: RunOptions, into: Evaluation | undefined): Promise<Evaluation> {
+  const pacer = new Pacer(run.signal);
+  // A pipe has no size to check lengths against until it has been read.
+  if (path === STANDARD_INPUT || !(await stat(path)).isFile()) {
+    const bytes = await abortable(buffer(path === STANDARD_INPUT ? process.stdin : createReadStream(path)), run.signal);
+    return pacer.run(decodeEvaluation(sourceOf(bytes), run, into));
+  }
+  const file = await open(path);
+  try {
+    const read = (position: number, length: number): Buffer => {
+      const bytes = Buffer.alloc(length);
+      readSync(file.fd, bytes, 0, length, position);
+      return bytes;
+    };
+    return await pacer.run(decodeEvaluation({ size: (await file.stat()).size, read }, run, into));
+  } finally {
+    await file.close();
+  }
+}
+
+/** One evaluation of all the stored partials, each streamed into it. */
+export async function loadEvaluation(paths: readonly string[], run: RunOptions): Promise<Evaluation> {
+  if (paths.length === 0) throw new RanksumError('EMPTY_INPUT', 'there are no partials');
+  await checkDistinct(paths);
+  let evaluation: Evaluation | undefined;
+  for (const [index, path] of paths.entries()) {
+    try {
+      evaluation = await loadOne(path, run, evaluation);
+      run.onProgress?.({ rows: evaluation.contents?.partial.overall.rows ?? 0, fraction: (index + 1) / paths.length });
+    } catch (error) {
+      evaluation?.dispose();
+      throw inFile(error, path);
+    }
+  }
+  return evaluation as Evaluation;
+}

@@ -1,0 +1,37 @@
+import { availableParallelism } from 'node:os';
+import { countRows, layoutOf, type ScoreRows } from '../../kernel/sort/layout.js';
+import type { RunOptions } from '../../options/types.js';
+import type { Pool } from './pool.js';
+
+/** What a worker needs for itself and for the batch that it decodes. */
+const WORKER_BYTES = 192 * 2 ** 20;
+/** More workers than this wait on the main thread, which feeds them. */
+const MOST_DEFAULT_THREADS = 16;
+
+// The cost of a sort is in bytes of records, twice over where their bins are read.
+/** Below this cost, passing the rows to running workers takes more time than it saves. */
+const WARM_POOL_COST = 2 ** 25;
+/** From this cost on, the workers save about as much time as starting them takes. */
+const COLD_POOL_COST = 2 ** 27;
+
+let loaded: typeof Pool | undefined;
+
+export function threadCount({ threads, memoryLimit = Infinity }: RunOptions): number {
+  const wanted = threads ?? Math.min(MOST_DEFAULT_THREADS, availableParallelism());
+  return Math.max(1, Math.min(wanted, Math.floor(memoryLimit / WORKER_BYTES)));
+}
+
+export async function startPool(options: RunOptions): Promise<Pool> {
+  loaded ??= (await import('./pool.js')).Pool;
+  return loaded.of(threadCount(options));
+}
+
+/** Whether to sort these rows on the pool. A caller who names `threads` is taken to want it started. */
+export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, options: RunOptions): boolean {
+  const { recordBytes, weighted } = layoutOf(chunks);
+  const cost = countRows(chunks) * recordBytes * (readsBins ? 2 : 1);
+  if (cost < WARM_POOL_COST || threadCount(options) === 1) return false;
+  if (cost >= COLD_POOL_COST || options.threads !== undefined) return true;
+  // Counting pairs is so quick that, at these sizes, the pool's extra copies use up what a second core saves.
+  return (readsBins || weighted) && loaded?.isRunning(threadCount(options)) === true;
+}

@@ -1,0 +1,34 @@
+import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { RanksumError, toFailure } from '../../errors.js';
+import type { Reply } from './pool.js';
+import type { SplitJob } from './read-task.js';
+import { partitionTask, sweepTask } from './sort-tasks.js';
+
+const tasks = {
+  partition: partitionTask,
+  sweep: sweepTask,
+  read: async (job: SplitJob) => (await import('./read-task.js')).readTask(job),
+};
+
+export type Tasks = typeof tasks;
+
+/** The buffers in a result, which move to the main thread without a copy. */
+function buffersIn(value: unknown, found: Set<ArrayBuffer>): Set<ArrayBuffer> {
+  if (ArrayBuffer.isView(value)) {
+    if (value.buffer instanceof ArrayBuffer) found.add(value.buffer);
+  } else if (typeof value === 'object' && value !== null) {
+    for (const part of value instanceof Map ? value.values() : Object.values(value)) buffersIn(part, found);
+  }
+  return found;
+}
+
+export default async function run({ name, input }: { name: keyof Tasks; input: never }): Promise<unknown> {
+  let reply: Reply<unknown>;
+  try {
+    reply = { result: await tasks[name](input) };
+  } catch (error) {
+    if (!(error instanceof RanksumError)) throw error;
+    reply = { failure: toFailure(error) };
+  }
+  return move({ [valueSymbol]: reply, [transferableSymbol]: [...buffersIn(reply, new Set())] } as never);
+}

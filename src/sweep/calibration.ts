@@ -1,0 +1,72 @@
+import { PROBABILITIES } from '../columns/numbers.js';
+import { probabilitiesOf } from '../kernel/sums/losses.js';
+import type { CalibrationCurve } from '../results.js';
+import type { Reader } from './reader.js';
+
+export const DEFAULT_BINS = 10;
+
+interface CalibrationBin {
+  index: number;
+  weight: number;
+  positive: number;
+  /** Σ weight × probability. */
+  predicted: number;
+}
+
+/** Bins from the highest down, or nothing where a score is not a probability. */
+export type CalibrationFinding = CalibrationBin[] | undefined;
+
+/** The edges are the floats j / bins. The product can round across one, so the edge itself is asked. */
+function uniformBin(probability: number, bins: number): number {
+  const guess = Math.floor(probability * bins);
+  return guess - Number(probability < guess / bins) + Number(probability >= (guess + 1) / bins);
+}
+
+export const calibration: Reader<CalibrationFinding> = {
+  read({ count, scores, negatives, positives, fp, tp }, bins, { totals, options }) {
+    if (!options.logits && !(PROBABILITIES.accepts(scores[0]) && PROBABILITIES.accepts(scores[count - 1])))
+      return undefined;
+    const probabilities = probabilitiesOf(scores.subarray(0, count), options);
+    const total = totals.negative + totals.positive;
+    const uniform = options.binning === 'uniform';
+    const found: CalibrationBin[] = [];
+    let bin: CalibrationBin | undefined;
+    for (let step = 0; step < count; step++) {
+      const below = total - (fp[step] + tp[step]);
+      const place = uniform ? uniformBin(probabilities[step], bins) : Math.floor((below * bins) / total);
+      const index = Math.max(0, Math.min(bins - 1, place));
+      if (bin?.index !== index) {
+        bin = { index, weight: 0, positive: 0, predicted: 0 };
+        found.push(bin);
+      }
+      const weight = negatives[step] + positives[step];
+      bin.weight += weight;
+      bin.positive += positives[step];
+      bin.predicted += weight * probabilities[step];
+    }
+    return found;
+  },
+  join(above, below) {
+    if (!above || !below) return undefined;
+    for (const bin of below) {
+      const last = above[above.length - 1];
+      if (bin.index < last.index) above.push(bin);
+      else for (const sum of ['weight', 'positive', 'predicted'] as const) last[sum] += bin[sum];
+    }
+    return above;
+  },
+};
+
+export function calibrationCurveOf(found: CalibrationBin[]): CalibrationCurve {
+  const bins = found.toReversed();
+  return {
+    predicted: Float64Array.from(bins, (bin) => bin.predicted / bin.weight),
+    observed: Float64Array.from(bins, (bin) => bin.positive / bin.weight),
+    weight: Float64Array.from(bins, (bin) => bin.weight),
+  };
+}
+
+export function calibrationError(bins: CalibrationBin[]): number {
+  const gaps = bins.reduce((sum, bin) => sum + Math.abs(bin.predicted - bin.positive), 0);
+  return gaps / bins.reduce((sum, bin) => sum + bin.weight, 0);
+}

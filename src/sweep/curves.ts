@@ -1,0 +1,90 @@
+import type { Masses } from '../kernel/sort/layout.js';
+import type { Steps } from '../kernel/sort/sorter.js';
+import type { PrecisionRecallCurve, RocCurve } from '../results.js';
+import type { Reader } from './reader.js';
+
+/** Thresholds, descending, with the false and true positives at each. */
+export type Points<Values = Float64Array> = [thresholds: Values, fp: Values, tp: Values];
+
+export interface PointsFinding {
+  count: number;
+  /** Every point, a window at a time, while there are no more than were asked for. */
+  all: Points[];
+  /** The first point in each stretch of the curve. */
+  thinned: Points<number[]>;
+  last: Points<number>;
+}
+
+/** Stretches are equal in fpr + tpr, so their points do not depend on how the sweep was cut up. */
+function thin(
+  { count, scores, fp, tp, fpBefore, tpBefore }: Steps,
+  stretches: number,
+  totals: Masses,
+): Points<number[]> {
+  const classes = Number(totals.negative > 0) + Number(totals.positive > 0);
+  const stretchOf = (negative: number, positive: number): number => {
+    const progress = ((negative / totals.negative || 0) + (positive / totals.positive || 0)) / classes;
+    return Math.min(stretches - 1, Math.floor(progress * stretches));
+  };
+  const kept: Points<number[]> = [[], [], []];
+  let previous = fpBefore + tpBefore === 0 ? -1 : stretchOf(fpBefore, tpBefore);
+  const last = stretchOf(fp[count - 1], tp[count - 1]);
+  for (let step = 0; previous < last; step++) {
+    const stretch = stretchOf(fp[step], tp[step]);
+    if (stretch > previous) for (const [index, column] of [scores, fp, tp].entries()) kept[index].push(column[step]);
+    previous = stretch;
+  }
+  return kept;
+}
+
+export const points: Reader<PointsFinding> = {
+  read(steps, most, { totals }) {
+    const { count, scores, fp, tp } = steps;
+    return {
+      count,
+      all: count <= most ? [[scores.slice(0, count), fp.slice(0, count), tp.slice(0, count)]] : [],
+      thinned: most < Infinity ? thin(steps, most - 1, totals) : [[], [], []],
+      last: [scores[count - 1], fp[count - 1], tp[count - 1]],
+    };
+  },
+  join(above, below, most) {
+    above.count += below.count;
+    above.last = below.last;
+    for (const window of below.all) above.all.push(window);
+    if (above.count > most) above.all = [];
+    for (const [index, column] of below.thinned.entries()) for (const value of column) above.thinned[index].push(value);
+    return above;
+  },
+};
+
+/** The points in one piece, after the given first ones. */
+export function pointsOf({ all, thinned, last }: PointsFinding, ...first: Points<number[]>[]): Points {
+  const ending = thinned[0].at(-1) === last[0] ? [] : [last.map((value) => [value])];
+  const pieces: ArrayLike<number>[][] = [...first, ...(all.length > 0 ? all : [thinned, ...ending])];
+  const count = pieces.reduce((sum, [thresholds]) => sum + thresholds.length, 0);
+  const joined: Points = [new Float64Array(count), new Float64Array(count), new Float64Array(count)];
+  let at = 0;
+  for (const piece of pieces) {
+    for (const [index, column] of joined.entries()) column.set(piece[index], at);
+    at += piece[0].length;
+  }
+  return joined;
+}
+
+/** Dividing by the last value, not by a total summed in another order, ends the curve on exactly 1. */
+function toShares(masses: Float64Array): Float64Array {
+  const total = masses[masses.length - 1];
+  for (let point = 0; point < masses.length; point++) masses[point] /= total;
+  return masses;
+}
+
+export function rocCurveOf(finding: PointsFinding): RocCurve {
+  const [thresholds, fp, tp] = pointsOf(finding, [[Infinity], [0], [0]]);
+  return { thresholds, fpr: toShares(fp), tpr: toShares(tp) };
+}
+
+export function precisionRecallCurveOf(finding: PointsFinding): PrecisionRecallCurve {
+  const [thresholds, precision, tp] = pointsOf(finding);
+  for (let point = 0; point < tp.length; point++) precision[point] = tp[point] / (tp[point] + precision[point]);
+  return { thresholds, precision, recall: toShares(tp) };
+}

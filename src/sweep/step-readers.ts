@@ -1,0 +1,68 @@
+import type { Masses } from '../kernel/sort/layout.js';
+import { fScore } from '../metrics/decisions.js';
+import type { OperatingPoint } from '../results.js';
+import { fpAbove, type Reader, sumReader, tpAbove } from './reader.js';
+
+export const precisionSum = sumReader((_steps, _parameter, { bins }) => bins.precisionSum());
+
+/** The area under the ROC curve up to a false positive rate. */
+export const partialArea = sumReader((steps, maxFpr, { totals }) => {
+  let area = 0;
+  for (let step = 0; step < steps.count; step++) {
+    const room = maxFpr - fpAbove(steps, step) / totals.negative;
+    if (!(room > 0)) break;
+    const width = steps.negatives[step] / totals.negative;
+    const taken = Math.min(width, room);
+    if (taken > 0)
+      area += (taken * (tpAbove(steps, step) + (steps.positives[step] / 2) * (taken / width))) / totals.positive;
+  }
+  return area;
+});
+
+/** The mean number of a tie's `hits` that fall in the first k places, over all orders of its rows. */
+export function hitsWithin(k: number, rowsAbove: number, rows: number, hits: number): number {
+  return (hits * Math.max(0, Math.min(rows, k - rowsAbove))) / rows;
+}
+
+export const topHits = sumReader((steps, k) => {
+  let hits = 0;
+  for (let step = 0; step < steps.count; step++) {
+    const rowsAbove = fpAbove(steps, step) + tpAbove(steps, step);
+    if (rowsAbove >= k) break;
+    hits += hitsWithin(k, rowsAbove, steps.negatives[step] + steps.positives[step], steps.positives[step]);
+  }
+  return hits;
+});
+
+/** The best value of any threshold, and the highest threshold that reaches it. Flagging nothing scores 0. */
+function bestPoint(
+  valueAt: (fp: number, tp: number, totals: Masses, parameter: number) => number,
+): Reader<OperatingPoint> {
+  return {
+    read({ count, scores, fp, tp }, parameter, { totals }) {
+      const best = { value: 0, threshold: Infinity };
+      for (let step = 0; step < count; step++) {
+        // Rounding can take a running sum of weights just past its total.
+        const value = valueAt(
+          Math.min(fp[step], totals.negative),
+          Math.min(tp[step], totals.positive),
+          totals,
+          parameter,
+        );
+        if (value > best.value) {
+          best.value = value;
+          best.threshold = scores[step];
+        }
+      }
+      return best;
+    },
+    join: (above, below) => (below.value > above.value ? below : above),
+  };
+}
+
+export const widestGap = bestPoint((fp, tp, totals) => Math.abs(tp / totals.positive - fp / totals.negative));
+export const recallAtFpr = bestPoint((fp, tp, totals, fpr) => (fp / totals.negative <= fpr ? tp / totals.positive : 0));
+export const recallAtPrecision = bestPoint((fp, tp, totals, precision) =>
+  tp / (tp + fp) >= precision ? tp / totals.positive : 0,
+);
+export const bestFBeta = bestPoint((fp, tp, totals, beta) => fScore(tp, fp, totals.positive - tp, beta));

@@ -1,0 +1,114 @@
+import type { Visit } from '../kernel/sort/bins.js';
+import type { Masses } from '../kernel/sort/layout.js';
+import type { MetricOptions } from '../options/types.js';
+import { placements } from '../uncertainty/delong.js';
+import { calibration } from './calibration.js';
+import { points } from './curves.js';
+import { type Pairs, RankSum } from './rank-sum.js';
+import type { Reader } from './reader.js';
+import {
+  bestFBeta,
+  partialArea,
+  precisionSum,
+  recallAtFpr,
+  recallAtPrecision,
+  topHits,
+  widestGap,
+} from './step-readers.js';
+
+const readers = {
+  precisionSum,
+  partialArea,
+  topHits,
+  widestGap,
+  recallAtFpr,
+  recallAtPrecision,
+  bestFBeta,
+  calibration,
+  points,
+  placements,
+};
+
+export type ReaderName = keyof typeof readers;
+export type FindingOf<Name extends ReaderName> = ReturnType<(typeof readers)[Name]['read']>;
+
+export interface Query<Name extends ReaderName = ReaderName> {
+  reader: Name;
+  parameter: number;
+}
+
+/** All that one pass over a histogram is asked. Plain data. */
+export interface Questions {
+  queries: Query[];
+  options: MetricOptions;
+  weighted: boolean;
+}
+
+/** What a sweep found in one score range. Plain data. */
+export interface RangeFindings extends Pairs {
+  /** By query; empty if the range is. */
+  findings: unknown[];
+  end: Masses;
+}
+
+export function sameQuery(a: Query, b: Query): boolean {
+  return a.reader === b.reader && a.parameter === b.parameter;
+}
+
+/** The one pass over sorted bins that every metric of order is read from. */
+export class Sweep {
+  readonly totals: Masses;
+  readonly #questions: Questions;
+  readonly #rankSum: RankSum;
+  #findings: unknown[] = [];
+
+  /** `above` is the mass above the range that this sweep is given. */
+  constructor(questions: Questions, totals: Masses, above?: Masses) {
+    this.totals = totals;
+    this.#questions = questions;
+    this.#rankSum = new RankSum(questions.weighted ? totals : undefined);
+    if (above) this.#rankSum.restart(above.negative, above.positive);
+    if (questions.queries.length === 0 && !questions.weighted) this.visit.pairs = this.#rankSum.addPairs;
+  }
+
+  readonly visit: Visit = (bins) => {
+    const { queries, options } = this.#questions;
+    if (queries.length > 0) {
+      const steps = bins.steps(this.#rankSum.fp, this.#rankSum.tp);
+      const context = { totals: this.totals, options, bins };
+      this.#join(queries.map(({ reader, parameter }) => readers[reader].read(steps, parameter, context)));
+    }
+    this.#rankSum.add(bins);
+  };
+
+  #join(below: unknown[]): void {
+    const above = this.#findings;
+    if (above.length === 0) this.#findings = below;
+    if (above.length === 0 || below.length === 0) return;
+    for (const [index, { reader, parameter }] of this.#questions.queries.entries()) {
+      above[index] = (readers[reader] as Reader<unknown>).join(above[index], below[index], parameter);
+    }
+  }
+
+  range(): RangeFindings {
+    const { counted, weighted, fp, tp } = this.#rankSum;
+    return { counted, weighted, findings: this.#findings, end: { negative: fp, positive: tp } };
+  }
+
+  /** Takes the next range down from another sweep. */
+  append({ counted, weighted, findings, end }: RangeFindings): void {
+    this.#rankSum.counted += counted;
+    this.#rankSum.weighted += weighted;
+    this.#rankSum.fp = end.negative;
+    this.#rankSum.tp = end.positive;
+    this.#join(findings);
+  }
+
+  auc(): number {
+    return this.#rankSum.auc();
+  }
+
+  find<Name extends ReaderName>(query: Query<Name>): FindingOf<Name> {
+    return this.#findings[this.#questions.queries.findIndex((asked) => sameQuery(asked, query))] as FindingOf<Name>;
+  }
+}

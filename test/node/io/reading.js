@@ -1,0 +1,61 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll } from 'vitest';
+import { planSplits, readSplit } from '../../../dist/node/io/index.js';
+
+const scratch = mkdtempSync(join(tmpdir(), 'ranksum-io-'));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+export const fixture = (name) => fileURLToPath(new URL(`../../fixtures/formats/${name}`, import.meta.url));
+
+/** Writes files into a new folder, and returns the folder. */
+export function folderOf(files) {
+  const folder = mkdtempSync(join(scratch, 'case-'));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+export const fileOf = (content, name = 'data.csv') => join(folderOf({ [name]: content }), name);
+
+/** Columns are written as "name:role:listLength", and the role is by default the name. */
+export function optionsOf(columns = 'label score', options = {}) {
+  const requests = columns.split(' ').map((column) => {
+    const [name, role = name, listLength] = column.split(':');
+    return { name, role, listLength: listLength && Number(listLength) };
+  });
+  return { columns: requests, header: true, keepMissing: false, ...options };
+}
+
+/** Reads as a worker does. Keys come back as their text, which is how they compare. */
+export async function read(paths, columns, more) {
+  const options = optionsOf(columns, more);
+  const { totalBytes, splits } = await planSplits([paths].flat(), options);
+  const result = { columns: options.columns.map(() => []), batches: [], splits: 0, bytes: 0, totalBytes };
+  for await (const split of splits) {
+    result.splits++;
+    result.bytes += split.bytes;
+    for await (const batch of readSplit(structuredClone(split), options)) {
+      result.batches.push(batch);
+      for (const [index, { role }] of options.columns.entries()) {
+        const isKey = ['label', 'group', 'slice'].includes(role);
+        for (const value of batch.columns[index]) {
+          result.columns[index].push(isKey && value !== null ? String(value) : value);
+        }
+      }
+    }
+  }
+  return result;
+}
+
+export const columnsOf = async (...request) => (await read(...request)).columns;
+
+export const errorOf = (...request) =>
+  read(...request).then(
+    () => Promise.reject(new Error('the input was accepted')),
+    (error) => error,
+  );

@@ -1,0 +1,23 @@
+import { availableParallelism } from 'node:os';
+import { expect, test } from 'vitest';
+import { paysToSort, startPool } from '../../../dist/node/pool/threads.js';
+
+/** The fewest f32 rows, as a power of two, that go to the pool. */
+function smallestOnPool(readsBins, options) {
+  const rowsOf = (bits) => [{ scores: new Float32Array(2 ** bits) }];
+  return 2 ** [21, 22, 23, 24, 25].find((bits) => paysToSort(rowsOf(bits), readsBins, options));
+}
+
+test('a caller who names the threads gets the pool at the documented sizes', () => {
+  expect([false, true].map((readsBins) => smallestOnPool(readsBins, { threads: 2 }))).toEqual([2 ** 23, 2 ** 22]);
+});
+
+test.skipIf(availableParallelism() === 1)(
+  'by default, a running pool takes smaller sorts, but not for AUC alone',
+  async () => {
+    const sizes = () => [false, true].map((readsBins) => smallestOnPool(readsBins, {}));
+    expect(sizes()).toEqual([2 ** 25, 2 ** 24]);
+    await startPool({});
+    expect(sizes()).toEqual([2 ** 25, 2 ** 22]);
+  },
+);
