@@ -1,21 +1,49 @@
-// Builds dist/: one WASM module per folder of assembly/, then the TypeScript. With --check, only type-checks the kernels.
+// Builds dist/: one WASM module per folder of assembly/, inlined as source, then the TypeScript.
+// With --check, it type-checks both and writes no dist/.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 
-const checkOnly = process.argv.includes('--check');
+const COMPILED = '.cache/wasm';
+const INLINED = 'src/kernel/wasm';
 
 function run(script, ...args) {
   const { status } = spawnSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (!checkOnly) rmSync('dist', { recursive: true, force: true });
-for (const name of readdirSync('assembly')) {
-  const entry = `assembly/${name}/index.ts`;
-  const output = checkOnly ? ['--noEmit'] : ['--outFile', `dist/kernel/${name}.wasm`];
-  if (existsSync(entry)) run('assemblyscript/bin/asc.js', entry, ...output);
+/** Everything that a module's bytes depend on: its folder, those that it imports from, and the compiler. */
+function fingerprintOf(name) {
+  const sources = (folder) =>
+    readdirSync(`assembly/${folder}`).map((file) => readFileSync(`assembly/${folder}/${file}`));
+  const folders = new Set([name]);
+  for (const folder of folders) {
+    for (const [, imported] of sources(folder)
+      .join()
+      .matchAll(/from '\.\.\/([\w-]+)\//g))
+      folders.add(imported);
+  }
+  const compiler = ['asconfig.json', 'node_modules/assemblyscript/package.json'].map((file) => readFileSync(file));
+  const hash = createHash('sha256');
+  for (const bytes of [...compiler, ...[...folders].flatMap(sources)]) hash.update(bytes);
+  return hash.digest('hex').slice(0, 16);
 }
-if (!checkOnly) {
+
+function inline(name) {
+  const file = `${COMPILED}/${name}-${fingerprintOf(name)}.wasm`;
+  if (!existsSync(file)) run('assemblyscript/bin/asc.js', `assembly/${name}/index.ts`, '--outFile', file);
+  const source = `export const ${name}Wasm: string = '${readFileSync(file, 'base64')}';`;
+  writeFileSync(`${INLINED}/${name}.ts`, `// Built from assembly/${name}.\n${source}\n`);
+}
+
+rmSync(INLINED, { recursive: true, force: true });
+for (const folder of [COMPILED, INLINED]) mkdirSync(folder, { recursive: true });
+for (const name of readdirSync('assembly')) if (existsSync(`assembly/${name}/index.ts`)) inline(name);
+
+if (process.argv.includes('--check')) {
+  run('typescript/bin/tsc', '--noEmit');
+} else {
+  rmSync('dist', { recursive: true, force: true });
   run('typescript/bin/tsc');
-  if (existsSync('dist/cli/main.js')) chmodSync('dist/cli/main.js', 0o755);
+  chmodSync('dist/cli/main.js', 0o755);
 }

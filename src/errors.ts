@@ -17,6 +17,8 @@ export interface Place {
   file?: string;
   /** Counted from 1. */
   line?: number;
+  /** The option at fault, or the one that would mend it. In a plan, its path there. */
+  option?: string;
 }
 
 /** An error as plain data, since a thrown one loses its class and code between threads. */
@@ -42,19 +44,28 @@ export class RanksumError extends Error {
   declare readonly column?: string;
   declare readonly file?: string;
   declare readonly line?: number;
+  declare readonly option?: string;
+
+  /** @internal The reason, with the options that it names still marked. */
+  declare readonly wording: string;
 
   constructor(code: ErrorCode, reason: string, place: Place = {}, options?: { cause?: unknown }) {
-    super(withPlace(reason, place), options);
+    super(withPlace(spell(reason), place), options);
     this.code = code;
-    this.reason = reason;
-    for (const key of ['row', 'column', 'file', 'line'] as const) {
+    this.reason = spell(reason);
+    Object.defineProperty(this, 'wording', { value: reason });
+    for (const key of ['row', 'column', 'file', 'line', 'option'] as const) {
       if (place[key] !== undefined) Object.assign(this, { [key]: place[key] });
     }
   }
 }
 
-export function toFailure({ code, reason, row, column, file, line }: RanksumError): Failure {
-  return { code, reason, row, column, file, line };
+export function damaged(reason: string): RanksumError {
+  return new RanksumError('INVALID_PARTIAL', `the partial is damaged: ${reason}`);
+}
+
+export function toFailure({ code, wording: reason, row, column, file, line, option }: RanksumError): Failure {
+  return { code, reason, row, column, file, line, option };
 }
 
 export function fromFailure({ code, reason, ...place }: Failure): RanksumError {
@@ -64,6 +75,25 @@ export function fromFailure({ code, reason, ...place }: Failure): RanksumError {
 /** The same error at a better known place. */
 export function relocate(error: RanksumError, place: Place): RanksumError {
   return fromFailure({ ...toFailure(error), ...place });
+}
+
+/** How the library or the command spells an option, with a value where one is meant. */
+export type Spelling = (name: string, value?: string) => string;
+
+const inLibrary: Spelling = (name, value) => (value === undefined ? name : `${name} '${value}'`);
+
+// Two control characters, which `printable` keeps out of a user's text, mark where a message names an option.
+const [OPEN, CLOSE] = ['\u0001', '\u0002'];
+const MENTION = new RegExp(`${OPEN}(\\w+)(?:=([^${CLOSE}]*))?${CLOSE}`, 'g');
+
+/** Names an option in an error or a note, so that the command can show its flag instead: `set ${option('quote', 'none')}`. */
+export function option(name: string, value?: string): string {
+  return `${OPEN}${name}${value === undefined ? '' : `=${printable(value)}`}${CLOSE}`;
+}
+
+/** A message as its reader sees it. */
+export function spell(wording: string, spelling: Spelling = inLibrary): string {
+  return wording.replace(MENTION, (_, name, value) => spelling(name, value));
 }
 
 /** Text with its control and direction characters spelled out, so that a terminal shows it and does not obey it. */

@@ -1,4 +1,4 @@
-export type Task = 'binary' | 'multiclass' | 'regression' | 'ranking';
+export type Task = 'binary' | 'multiclass' | 'regression' | 'ranking' | 'multilabel';
 
 export interface Note {
   code: string;
@@ -46,12 +46,114 @@ export interface Curves {
   /** Regression only. */
   residuals?: ResidualCurve;
   /** Multiclass only: each class against the rest. */
-  byClass?: { class: string; roc: RocCurve<number[]>; precisionRecall: PrecisionRecallCurve<number[]> }[];
+  byClass?: {
+    class: string;
+    roc: RocCurve<number[]>;
+    precisionRecall: PrecisionRecallCurve<number[]>;
+    calibration?: CalibrationCurve<number[]>;
+  }[];
 }
 
 export interface OperatingPoint {
   value: number;
+  /** On the scale of the scores as given, as the option `scoreThreshold` is. */
   threshold: number;
+  /** The same point after `logits` and `trainSampleRate`, as the option `threshold` is. Only where the two differ. */
+  probabilityThreshold?: number;
+}
+
+export interface ClassReportRow {
+  class: string;
+  /** The weight of the rows that are truly of this class. */
+  support: number;
+  precision: number;
+  recall: number;
+  f1: number;
+  /** In a report with scores: this class against the rest. */
+  rocAuc?: number;
+  averagePrecision?: number;
+}
+
+export interface ThresholdRow {
+  threshold: number;
+  tp: number;
+  fp: number;
+  fn: number;
+  tn: number;
+  precision: number;
+  recall: number;
+  fpr: number;
+}
+
+export interface GainsRow {
+  /** The share of the weight taken from the top. */
+  share: number;
+  /** The share of the positives in it. */
+  gain: number;
+  lift: number;
+}
+
+/** A bin of the calibration table. A slice has the bins of all rows, so one may be empty, with NaN for its rates. */
+export interface CalibrationRow {
+  /** The bin holds the probabilities from `low` up to `high`. Only the last bin includes `high`. */
+  low: number;
+  high: number;
+  weight: number;
+  positives: number;
+  predicted: number;
+  observed: number;
+  pcoc: number;
+}
+
+/** A jackknife interval of a value or of a difference. */
+export interface Interval {
+  low: number;
+  high: number;
+  standardError: number;
+  /** Of a difference: two-sided. */
+  pValue?: number;
+}
+
+/** How a result's intervals were made. */
+export interface IntervalMethod {
+  level: number;
+  /** The folds that hold rows. */
+  folds: number;
+  /** The column whose values were taken as independent, or null where the rows were. */
+  unit: string | null;
+}
+
+export type SliceKey = Record<string, string | null>;
+
+export interface GateResult {
+  /** Such as `candidate.rocAuc.low>=0.7`. */
+  gate: string;
+  passed: boolean;
+  /** What was set against the limit: in percent for a `%` gate, and the worst of the judged slices for `requireEach`. */
+  value: number;
+  /** Sketch mode: the exact value lies inside, and both ends must pass. */
+  bounds?: [number, number];
+  /** `requireEach` only: the slices that failed, worst first. */
+  failures?: { by: SliceKey; value: number }[];
+  /** `requireEach` only: the slices that were judged, and those that were too small or had no value. */
+  judged?: number;
+  notJudged?: number;
+}
+
+/** Present where there are gates. */
+export interface Verdict {
+  passed?: boolean;
+  gates?: GateResult[];
+}
+
+/** The columns that a model's report was read from. */
+export interface ColumnNames {
+  label?: string;
+  score?: string[];
+  predicted?: string;
+  weight?: string;
+  group?: string;
+  unit?: string;
 }
 
 export interface AucInterval {
@@ -79,22 +181,46 @@ export interface Findings {
   bounds?: Record<string, [number, number]>;
   notes: Note[];
   confusion?: ConfusionMatrix;
+  /** Each operating point's threshold, on the scale of the scores as given. */
   thresholds?: Record<string, number>;
+  /** The same after `logits` and `trainSampleRate`, where either is set. */
+  probabilityThresholds?: Record<string, number>;
+  /** A metric that too few folds inform has none, and a note. */
+  intervals?: Record<string, Interval>;
+  classes?: ClassReportRow[];
+  thresholdTable?: ThresholdRow[];
+  gains?: GainsRow[];
+  calibration?: CalibrationRow[];
 }
 
 export interface SliceReport extends Findings {
-  by: Record<string, string | null>;
+  by: SliceKey;
 }
 
-export interface Report extends Findings {
+export interface Report extends Findings, Verdict {
   task: Task;
   droppedRows: number;
+  /** The rows that `where` left out. Absent without it. */
+  filteredRows?: number;
+  /** The model's name in a comparison or a plan. */
+  model?: string;
+  /** In a comparison, a plan, or a report of named columns with gates or intervals. */
+  columns?: ColumnNames;
+  intervalMethod?: IntervalMethod;
   exact: boolean;
   curves?: Curves;
   slices: SliceReport[];
 }
 
-export interface Comparison {
+export interface SliceComparison {
+  by: SliceKey;
+  rows: number;
+  differences: Record<string, number>;
+  bounds?: Record<string, [number, number]>;
+  intervals?: Record<string, Interval>;
+}
+
+export interface Comparison extends Verdict {
   baseline: Report;
   candidate: Report;
   /** Candidate − baseline, by metric. */
@@ -103,5 +229,15 @@ export interface Comparison {
   bounds?: Record<string, [number, number]>;
   /** The paired DeLong test; null where it does not apply, and a note says why. */
   rocAucTest: AucTest | null;
+  /** Of the differences. */
+  intervals?: Record<string, Interval>;
+  /** In the order of each model's own slices. */
+  slices: SliceComparison[];
   notes: Note[];
+}
+
+/** A plan's result. Each model has a comparison with its target's baseline or, where there is none, a report. */
+export interface CheckResult {
+  passed: boolean;
+  targets: Record<string, Record<string, Comparison | Report>>;
 }

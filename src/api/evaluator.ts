@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { isBytes } from '../arrays.js';
 import type { Columns } from '../columns/types.js';
 import { Evaluation } from '../engine/evaluation.js';
 import { decodeEvaluation, encodeEvaluation, sourceOf } from '../engine/partial-bytes.js';
@@ -73,8 +73,7 @@ export class Evaluator {
   /** A partial brings its own report options. Any that are given here must be the same. */
   static deserialize(bytes: Uint8Array, options: EvaluateOptions = {}): Evaluator {
     checkIsOptions(options);
-    if (!types.isUint8Array(bytes))
-      throw new RanksumError('INVALID_PARTIAL', `expected a Uint8Array, found ${quote(bytes)}`);
+    if (!isBytes(bytes)) throw new RanksumError('INVALID_PARTIAL', `expected a Uint8Array, found ${quote(bytes)}`);
     return evaluatorOf(runNow(decodeEvaluation(sourceOf(bytes), options)));
   }
 

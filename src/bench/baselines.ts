@@ -1,5 +1,5 @@
 // Exact AUC in plain JavaScript, for labels 0 and 1. Neither baseline validates its input, which ranksum's times include.
-import type { FloatArray } from '../columns/types.js';
+import type { FloatArray } from '../arrays.js';
 
 /** The usual way: sort the row numbers by score, then walk the runs of equal scores. */
 export function indexSortAuc(labels: Uint8Array, scores: FloatArray): number {

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../columns/types.js';
+import type { FloatArray } from '../arrays.js';
 
 export const WIDTHS = { f32: Float32Array, f64: Float64Array };
 export type Width = keyof typeof WIDTHS;

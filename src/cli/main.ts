@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { printable, RanksumError } from '../errors.js';
+import { printable, RanksumError, type Spelling, spell } from '../errors.js';
 import { defineBench } from './bench.js';
 import { defineCompare } from './compare.js';
 import { defineEval } from './eval.js';
@@ -25,7 +25,9 @@ function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
   if (error instanceof RanksumError) {
     const flags = program.commands.flatMap(({ options }) => options);
-    const reason = withFlagNames(error.reason, new Map(flags.map((flag) => [flag.attributeName(), flag.long])));
+    const longs = new Map(flags.map((flag) => [flag.attributeName(), flag.long]));
+    const asFlag: Spelling = (name, value) => [longs.get(name) ?? `--${name}`, value ?? []].flat().join(' ');
+    const reason = spell(withFlagNames(error.wording, longs), asFlag);
     complain(printable(new RanksumError(error.code, reason, error).message));
     return error.code === 'WORKER_FAILED' ? FAILED : BAD_INPUT;
   }

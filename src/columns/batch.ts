@@ -1,3 +1,4 @@
+import type { FloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { ClassCoder, type ClassRules, highestColumns } from './classes.js';
 import { encodeKeys } from './codes.js';
@@ -5,7 +6,7 @@ import { type KeyList, KeyTable } from './key-table.js';
 import { readPositives, type SeenLabels } from './labels.js';
 import { checkFloats, GRADES, SCORES, SOFT_TARGETS, TARGETS, toFloats, WEIGHTS } from './numbers.js';
 import { readSlicing, type Slicing } from './slices.js';
-import type { Column, Columns, FloatArray } from './types.js';
+import type { Column, Columns } from './types.js';
 
 /** Validated rows. The scores and soft targets of a multiclass task are row-major matrices. */
 export interface Rows {

@@ -1,9 +1,10 @@
+import type { FloatArray } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
 import { encodeKeys } from './codes.js';
 import { KeyTable, textOfKey } from './key-table.js';
 import { asLabel, isNumeric } from './keys.js';
 import { admitLabel, readLabel, type SeenLabels } from './labels.js';
-import type { Column, FloatArray } from './types.js';
+import type { Column } from './types.js';
 
 export const MAX_CLASSES = 65536;
 export const MAX_CONFUSION_CLASSES = 4096;

@@ -1,7 +1,8 @@
-import { types } from 'node:util';
+import type { TypedArray } from '../arrays.js';
+import { isBigIntArray, isTypedArray } from '../arrays.js';
 import { BLOCK_KEYS, type KeyTable, NEGATIVE, NON_NEGATIVE } from './key-table.js';
 import { isMissing, keyText } from './keys.js';
-import type { Column, TypedArray } from './types.js';
+import type { Column } from './types.js';
 
 export interface KeyRules {
   column: string;
@@ -25,7 +26,7 @@ function setWords(key: number, low: number, high: number, kind: number): void {
 /** Reads 64-bit ids as pairs of words, since every bigint read from the array would be an allocation. */
 function readLongs(block: BigInt64Array | BigUint64Array): true {
   const words = new Int32Array(block.buffer, block.byteOffset, 2 * block.length);
-  const signs = types.isBigInt64Array(block) ? -1 : 0;
+  const signs = block[Symbol.toStringTag] === 'BigInt64Array' ? -1 : 0;
   for (let key = 0; 2 * key < words.length; key++) {
     const low = words[2 * key];
     const high = words[2 * key + 1];
@@ -39,7 +40,7 @@ function readLongs(block: BigInt64Array | BigUint64Array): true {
 
 /** Puts a typed array's keys in `blockWords`, if they are all whole numbers. */
 function readWholeNumbers(block: TypedArray): boolean {
-  if (types.isBigInt64Array(block) || types.isBigUint64Array(block)) return readLongs(block);
+  if (isBigIntArray(block)) return readLongs(block);
   // One copy keeps the loop to one kind of array.
   blockNumbers.set(block);
   for (let key = 0, count = block.length; key < count; key++) {
@@ -62,7 +63,7 @@ function codeOf(value: unknown, table: KeyTable, row: number, { column, rename }
 export function encodeKeys(column: Column, table: KeyTable, rules: KeyRules): Uint32Array {
   const codes = new Uint32Array(column.length);
   const { admit = () => {} } = rules;
-  const typed = types.isTypedArray(column);
+  const typed = isTypedArray(column);
   for (let from = 0, known = table.list.count; from < codes.length; from += BLOCK_KEYS) {
     const to = Math.min(codes.length, from + BLOCK_KEYS);
     if (typed && readWholeNumbers(column.subarray(from, to))) {

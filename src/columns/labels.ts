@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { isBytes } from '../arrays.js';
 import { type Place, quote, RanksumError } from '../errors.js';
 import { byteRangeOf } from '../kernel/sums/scan.js';
 import { asLabel, keyText } from './keys.js';
@@ -50,7 +50,7 @@ function admitBytes(labels: Uint8Array, seen: SeenLabels): boolean {
 
 /** 1 for each positive row, else 0. */
 export function readPositives(labels: Column, positive: string | undefined, seen: SeenLabels): Uint8Array {
-  if (types.isUint8Array(labels) && (positive ?? '1') === '1' && admitBytes(labels, seen)) {
+  if (isBytes(labels) && (positive ?? '1') === '1' && admitBytes(labels, seen)) {
     // A plain view, since a Buffer's `slice` would not copy.
     return new Uint8Array(labels.buffer, labels.byteOffset, labels.length);
   }

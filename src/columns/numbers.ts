@@ -1,8 +1,9 @@
-import { types } from 'node:util';
+import type { FloatArray } from '../arrays.js';
+import { isFloatArray, isTypedArray } from '../arrays.js';
 import { type ErrorCode, quote, RanksumError } from '../errors.js';
 import { rangeOf } from '../kernel/sums/scan.js';
 import { asLabel, isNumeric } from './keys.js';
-import type { Column, FloatArray } from './types.js';
+import type { Column } from './types.js';
 
 /** What a column of numbers may hold: a range without gaps, so that its two ends vouch for all of it. */
 export interface Domain {
@@ -52,8 +53,8 @@ function toNumber(value: unknown, domain: Domain): number {
 
 /** The column as floats, without a copy if it is that already. `width` is the number of values in a row. */
 export function toFloats(column: Column, domain: Domain, width = 1): FloatArray {
-  if (types.isFloat32Array(column) || types.isFloat64Array(column)) return column;
-  if (types.isTypedArray(column) && typeof column[0] === 'number') return new Float64Array(column as Int32Array);
+  if (isFloatArray(column)) return column;
+  if (isTypedArray(column) && typeof column[0] === 'number') return new Float64Array(column as Int32Array);
   const floats = new Float64Array(column.length);
   for (let index = 0; index < floats.length; index++) {
     const value = column[index];

@@ -1,5 +1,6 @@
+import type { TypedArray } from '../arrays.js';
 import { isMissing } from './keys.js';
-import type { Column, Columns, TypedArray } from './types.js';
+import type { Column, Columns } from './types.js';
 
 /** The chosen rows of a column that has `width` values in a row, in an array of its own kind. */
 export function gather<Values extends Column>(column: Values, rows: Uint32Array, width: number): Values {

@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { isTypedArray } from '../arrays.js';
 import { type ErrorCode, quote, RanksumError } from '../errors.js';
 import type { Column, Columns } from './types.js';
 
@@ -21,7 +21,7 @@ const CODES = new Map<string, ErrorCode>([
 ]);
 
 export function isColumn(value: unknown): value is Column {
-  return Array.isArray(value) || types.isTypedArray(value);
+  return Array.isArray(value) || isTypedArray(value);
 }
 
 function checkColumn(value: unknown, column: string): void {

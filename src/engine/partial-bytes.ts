@@ -1,10 +1,10 @@
 import type { Shape } from '../columns/shape.js';
-import { RanksumError } from '../errors.js';
+import { damaged, RanksumError } from '../errors.js';
 import { type Settings, settingsFromJson, settingsToJson } from '../options/settings.js';
 import type { EvaluateOptions } from '../options/types.js';
 import { decodePartial } from '../partial/format/decode.js';
 import { encodePartial } from '../partial/format/encode.js';
-import { type ByteSource, damaged, FrameReader, FrameWriter } from '../partial/format/frames.js';
+import { type ByteSource, FrameReader, FrameWriter } from '../partial/format/frames.js';
 import { addPartial, emptyPartial } from '../partial/partial.js';
 import { Storage } from '../partial/storage.js';
 import type { Work } from '../work.js';

@@ -1,8 +1,4 @@
-import type { TypedArray } from '../columns/types.js';
-
-export function bytesIn({ buffer, byteOffset, byteLength }: TypedArray): Uint8Array {
-  return new Uint8Array(buffer, byteOffset, byteLength);
-}
+import type { TypedArray } from '../arrays.js';
 
 /** Copies the bytes of the source's values, `from` one index `to` another, to an offset in the target. */
 type Copier = (from: number, to: number, target: Uint8Array, at: number) => void;

@@ -1,23 +1,49 @@
-import { readFileSync } from 'node:fs';
-import { instantiateSync } from '@assemblyscript/loader';
+import { RanksumError } from '../errors.js';
 
 export interface WasmMemory {
   readonly buffer: ArrayBuffer;
   grow(pages: number): number;
 }
 
-const compiled = new Map<string, Parameters<typeof instantiateSync>[0]>();
+// TypeScript declares WebAssembly only beside the DOM.
+declare const WebAssembly: {
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object) => { exports: object };
+};
 
-/** A new instance of the module built from assembly/NAME. The only user of the loader, which upstream calls deprecated. */
-export function instantiate<Exports>(name: string): Exports & { memory: WasmMemory } {
-  const source = compiled.get(name) ?? readFileSync(new URL(`./${name}.wasm`, import.meta.url));
-  const { module, exports } = instantiateSync(source, {});
-  compiled.set(name, module);
-  return { ...exports } as unknown as Exports & { memory: WasmMemory };
+const PAGE_BYTES = 65536;
+const compiled = new Map<string, object>();
+
+function bytesOfBase64(base64: string): Uint8Array {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** Says what the platform means when it refuses memory to a kernel, which it does with a RangeError. */
+function withMemory<Result>(advice: string, claim: () => Result): Result {
+  try {
+    return claim();
+  } catch (cause) {
+    if ((cause as Error).name !== 'RangeError') throw cause;
+    throw new RanksumError('LIMIT_EXCEEDED', `WebAssembly was refused memory: ${advice}`, {}, { cause });
+  }
+}
+
+/** A new instance of a module from ./wasm, which the build makes from assembly/. */
+export function instantiate<Exports>(base64: string): Exports & { memory: WasmMemory } {
+  const module = compiled.get(base64) ?? new WebAssembly.Module(bytesOfBase64(base64));
+  compiled.set(base64, module);
+  const advice =
+    'each kernel reserves 10 GB of address space, so lift any ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler';
+  const { exports } = withMemory(advice, () => new WebAssembly.Instance(module));
+  return { ...exports } as Exports & { memory: WasmMemory };
 }
 
 /** Grows the memory to hold `bytes`, if it must. Growth empties every view of it. */
 export function growTo(memory: WasmMemory, bytes: number): void {
   const missing = bytes - memory.buffer.byteLength;
-  if (missing > 0) memory.grow(Math.ceil(missing / 65536));
+  if (missing <= 0) return;
+  withMemory(`a kernel needs ${Math.ceil(bytes / 2 ** 20)} MB`, () => memory.grow(Math.ceil(missing / PAGE_BYTES)));
 }

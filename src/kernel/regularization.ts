@@ -1,6 +1,7 @@
-import type { FloatArray } from '../columns/types.js';
+import type { FloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { instantiate } from './instantiate.js';
+import { regularizationWasm } from './wasm/regularization.js';
 
 /** Where a kernel finds its values. The length is padded with zeros to a multiple of four. */
 type Window = [wide: boolean, pointer: number, length: number];
@@ -25,7 +26,7 @@ const WINDOW_LENGTH = 4096;
 const PAGE_BYTES = 65_536;
 
 function load() {
-  const kernels = instantiate<Kernels>('regularization');
+  const kernels = instantiate<Kernels>(regularizationWasm);
   const pointer = kernels.memory.grow(1) * PAGE_BYTES;
   const { buffer } = kernels.memory;
   const f32 = new Float32Array(buffer, pointer, WINDOW_LENGTH);

@@ -22,7 +22,7 @@ interface Declaration {
   name: string;
   tasks: readonly Task[];
   /** Which value is best. */
-  direction: 'higher' | 'lower' | 'one';
+  direction: 'higher' | 'lower' | 'one' | 'none';
   /** Whether it takes weights. */
   weighted: boolean;
   /** Whether sketch mode serves it. */

@@ -17,6 +17,7 @@ export const registry: readonly Metric[] = [
 
 /** Stored partials say only "default", so a change here needs a new format version. */
 export const DEFAULT_METRICS: Record<Task, readonly string[]> = {
+  multilabel: [],
   binary: [
     'rocAuc',
     'averagePrecision',

@@ -85,6 +85,7 @@ async function compare(files: OpenFiles): Promise<Comparison> {
       candidate: after.report,
       ...differencesOf(before.report, after.report),
       rocAucTest,
+      slices: [],
       notes,
     });
   } finally {

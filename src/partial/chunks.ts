@@ -1,4 +1,4 @@
-import type { FloatArray, TypedArray } from '../columns/types.js';
+import type { FloatArray, TypedArray } from '../arrays.js';
 
 /** Rows kept as they came: columns of one length, which nothing changes afterwards, so partials may share them. */
 export type Chunk<Rows> = { scores: FloatArray } & { [Name in keyof Rows]: TypedArray | undefined };

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../columns/types.js';
+import type { FloatArray } from '../arrays.js';
 import type { AddSum } from '../kernel/sums/losses.js';
 import { type Sums, sumOf } from './sums.js';
 

@@ -1,6 +1,6 @@
+import type { FloatArray } from '../arrays.js';
 import { startsOfCodes } from '../columns/codes.js';
 import { KeyTable } from '../columns/key-table.js';
-import type { FloatArray } from '../columns/types.js';
 import { countRows } from '../kernel/sort/layout.js';
 import type { GroupRows } from './partial.js';
 

@@ -1,9 +1,9 @@
+import type { FloatArray } from '../arrays.js';
 import type { Vocabulary } from '../columns/batch.js';
 import { emptyKeyList, KeyTable } from '../columns/key-table.js';
 import { admitLabel } from '../columns/labels.js';
 import { gather } from '../columns/select.js';
 import { checkSliceCount } from '../columns/slices.js';
-import type { FloatArray } from '../columns/types.js';
 import { RanksumError } from '../errors.js';
 import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { emptyRange, extendRange, type Range } from '../kernel/sums/windows.js';

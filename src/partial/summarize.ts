@@ -1,8 +1,9 @@
+import type { FloatArray, TypedArray } from '../arrays.js';
 import { type Batch, checkValues, type Rows, readBatch, type Vocabulary } from '../columns/batch.js';
 import { startsOfCodes } from '../columns/codes.js';
 import { chooseRows, completeRows, gather, place, rowsWhere } from '../columns/select.js';
 import type { Slicing } from '../columns/slices.js';
-import type { Columns, FloatArray, TypedArray } from '../columns/types.js';
+import type { Columns } from '../columns/types.js';
 import { RanksumError, relocate } from '../errors.js';
 import type { Needs } from './needs.js';
 import { emptyPartial, emptyTally, type Partial, type Tally } from './partial.js';

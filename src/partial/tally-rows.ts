@@ -1,5 +1,5 @@
+import type { FloatArray, TypedArray } from '../arrays.js';
 import type { Batch, Rows } from '../columns/batch.js';
-import type { FloatArray, TypedArray } from '../columns/types.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { type AddSum, sumCrossEntropy, sumLosses } from '../kernel/sums/losses.js';
 import { momentsOf } from '../kernel/sums/moments.js';

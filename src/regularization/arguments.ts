@@ -1,5 +1,4 @@
-import { types } from 'node:util';
-import type { FloatArray } from '../columns/types.js';
+import { isFloatArray } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
 
 interface Range {
@@ -27,11 +26,6 @@ const RANGES = {
 type NumberName = keyof typeof RANGES;
 
 const OPTION_NAMES = [...Object.keys(RANGES), 'training', 'out'];
-
-// Not instanceof, which fails on arrays from another realm, such as a test runner's sandbox.
-export function isFloatArray(value: unknown): value is FloatArray {
-  return types.isFloat32Array(value) || types.isFloat64Array(value);
-}
 
 /** An option of another function here is let through, so that one object can serve a whole training step. */
 export function checkArguments(values: unknown, options: unknown = {}): void {

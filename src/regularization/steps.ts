@@ -1,4 +1,4 @@
-import type { FloatArray } from '../columns/types.js';
+import type { FloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { checkArguments, numberOption } from './arguments.js';
 import { type Destination, type Like, transform } from './transform.js';

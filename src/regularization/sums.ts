@@ -1,4 +1,4 @@
-import type { FloatArray } from '../columns/types.js';
+import type { FloatArray } from '../arrays.js';
 import { eachWindow, type Step } from '../kernel/regularization.js';
 
 /** A sum over the values, each divided by `unit`: a power of two that keeps the sum in range. */

@@ -1,7 +1,7 @@
-import type { FloatArray } from '../columns/types.js';
+import type { FloatArray } from '../arrays.js';
+import { isFloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { eachWindow, type Step } from '../kernel/regularization.js';
-import { isFloatArray } from './arguments.js';
 
 /** An array of the same float width. */
 export type Like<Values extends FloatArray> = Values extends Float32Array ? Float32Array : Float64Array;

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../columns/types.js';
+import type { FloatArray } from '../arrays.js';
 
 const FANOUT = 32;
 

@@ -13,10 +13,10 @@ function loadedBy(...args) {
 test("import 'ranksum' and a small call load no reader, plotter or pool", () => {
   const code = "import { evaluate } from 'ranksum'; await evaluate({ labels: [0, 1], scores: [0.2, 0.7] });";
   const { scripts, packages } = loadedBy('--input-type=module', '--eval', code);
-  expect(packages).toEqual(['@assemblyscript/loader']);
+  expect(packages).toEqual([]);
   expect(scripts).not.toMatch(/\/dist\/(node\/io|render|cli)\//);
 });
 
 test('the command loads only the reader that it needs', () => {
-  expect(loadedBy(MAIN, 'eval', '-').packages.sort()).toEqual(['@assemblyscript/loader', 'commander', 'papaparse']);
+  expect(loadedBy(MAIN, 'eval', '-').packages.sort()).toEqual(['commander', 'papaparse']);
 });

@@ -1,9 +1,12 @@
-import type { Column, Key, TypedArray } from '../types.js';
+import type { TypedArray } from '../../arrays.js';
+import type { Key, KeyColumn } from '../types.js';
+import { plainKeys } from './plain.js';
 
 type TypedArrayClass = new (length: number) => TypedArray;
 
-export function concatenate(runs: Column[]): Column {
-  if (runs.length === 1) return runs[0];
+export function concatenate(given: KeyColumn[]): KeyColumn {
+  if (given.length === 1) return given[0];
+  const runs = given.map(plainKeys);
   const length = runs.reduce((sum, run) => sum + run.length, 0);
   const classes = new Set<unknown>(runs.map((run) => run.constructor));
   if (classes.has(Int32Array)) classes.delete(Uint8Array);

@@ -1,5 +1,5 @@
+import type { TypedArray } from '../../arrays.js';
 import { truncated } from '../../node/io/file-error.js';
-import type { TypedArray } from '../types.js';
 
 function narrowestOfWords(words: Int32Array, stride: number, isSigned: boolean): Uint8Array | Int32Array | undefined {
   const count = words.length / stride;

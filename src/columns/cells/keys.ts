@@ -1,10 +1,10 @@
 import { quote, RanksumError } from '../../errors.js';
-import type { ColumnRequest } from '../../node/io/types.js';
-import type { Column, Key } from '../types.js';
+import type { Key, KeyColumn } from '../types.js';
 import { narrowest } from './integers.js';
 import { groupOfText, labelOfText, sliceOfText } from './key-text.js';
 import { plainInteger } from './number-text.js';
-import { type Cells, ERROR_CODES } from './types.js';
+import { plainCells } from './plain.js';
+import { type AnyCells, type Cells, type ColumnRequest, ERROR_CODES } from './types.js';
 
 type Role = ColumnRequest['role'];
 
@@ -56,7 +56,8 @@ function keyOf(cell: unknown, role: Role, { float32, decimalComma }: Cells): Key
 }
 
 /** The keys of a label, group or slice column. An error's row counts from the first cell. */
-export function toKeys(cells: Cells, { role }: ColumnRequest, keepMissing: boolean): Column {
+export function toKeys(given: AnyCells, { role }: ColumnRequest, keepMissing: boolean): KeyColumn {
+  const cells = plainCells(given);
   const { values } = cells;
   const isWide = values instanceof BigInt64Array || values instanceof BigUint64Array;
   const integers = narrowest(values) ?? (isWide ? values : toIntegers(values, role));

@@ -1,10 +1,10 @@
+import type { FloatArray } from '../../arrays.js';
 import { quote, RanksumError } from '../../errors.js';
 import { parseDecimals } from '../../kernel/text/text.js';
-import type { ColumnRequest } from '../../node/io/types.js';
-import type { FloatArray } from '../types.js';
 import { listOf } from './lists.js';
 import { isAmbiguous, numberOfText } from './number-text.js';
-import { type Cells, ERROR_CODES } from './types.js';
+import { plainCells } from './plain.js';
+import { type AnyCells, type ColumnRequest, ERROR_CODES } from './types.js';
 
 function numberOf(cell: unknown, decimalComma: boolean): number {
   if (typeof cell === 'string') return numberOfText(cell, decimalComma);
@@ -17,7 +17,8 @@ function isEmpty(cell: unknown): boolean {
 }
 
 /** The numbers of a column, or the row-major matrix of a column of lists. An error's row counts from the first cell. */
-export function toNumbers(cells: Cells, request: ColumnRequest, keepMissing: boolean): FloatArray {
+export function toNumbers(given: AnyCells, request: ColumnRequest, keepMissing: boolean): FloatArray {
+  const cells = plainCells(given);
   const { role, listLength } = request;
   const { values, decimalComma = false } = cells;
   if (request.lengthOnly) return Float64Array.from(values, (cell) => listOf(cell)?.length ?? 0);

@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../../errors.js';
-import type { ColumnRequest } from '../../node/io/types.js';
+import type { TextColumn } from '../types.js';
 
 /** A run of one column's values as a format's library gives them, before they are read as numbers or keys. */
 export interface Cells {
@@ -10,6 +10,35 @@ export interface Cells {
   isText?: boolean;
   /** The file writes one half as 0,5. */
   decimalComma?: boolean;
+}
+
+/** Cells of text that are still UTF-8 bytes. */
+export interface TextCells {
+  texts: TextColumn;
+  decimalComma?: boolean;
+}
+
+/** Cells that point into a dictionary. What is made of a dictionary is kept for as long as that object lives. */
+export interface CodedCells {
+  dictionary: Cells | TextCells;
+  /** Each is below the dictionary's length. A null is an entry too. */
+  codes: Uint32Array;
+}
+
+export type AnyCells = Cells | TextCells | CodedCells;
+
+export interface ColumnRequest {
+  /** As the user typed it; a number from 1 where the file has no header. */
+  name: string;
+  /**
+   * What the values are for, which decides how text is read and which error a bad value gives:
+   * score, weight and target are numbers; label is a class or a grade; group and slice are keys, kept exact.
+   */
+  role: 'score' | 'weight' | 'target' | 'label' | 'group' | 'slice';
+  /** Each cell is a list of this many numbers, returned as one row-major matrix. */
+  listLength?: number;
+  /** Each cell gives the length of its list, or 0 if it is no list. */
+  lengthOnly?: boolean;
 }
 
 export const ERROR_CODES: Record<ColumnRequest['role'], ErrorCode> = {

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../../columns/types.js';
+import type { FloatArray } from '../../arrays.js';
 
 /** Rows on their way to the sort. A label is 0 or 1, and a weight is above 0. */
 export interface ScoreRows {

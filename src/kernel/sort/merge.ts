@@ -1,4 +1,4 @@
-import type { FloatArray } from '../../columns/types.js';
+import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
 import { Bins, type Visit } from './bins.js';
 import { GENERAL_LAYOUT } from './layout.js';

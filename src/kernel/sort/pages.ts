@@ -1,4 +1,4 @@
-import type { FloatArray } from '../../columns/types.js';
+import type { FloatArray } from '../../arrays.js';
 import type { Visit } from './bins.js';
 import type { Masses } from './layout.js';
 

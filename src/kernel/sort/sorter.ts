@@ -1,8 +1,9 @@
-import type { FloatArray } from '../../columns/types.js';
+import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
 import { copierOf } from '../copy.js';
 import { growTo, instantiate } from '../instantiate.js';
 import { IDLE_MILLISECONDS, Spares } from '../spares.js';
+import { sortWasm } from '../wasm/sort.js';
 
 interface Kernels {
   encode(layout: number, count: number, low: number, high: number): number;
@@ -61,7 +62,7 @@ const GROWTH_SLACK_BYTES = 32 * 2 ** 20;
 
 /** An instance of the sort module, with views that follow its memory as it grows. */
 export class Sorter {
-  readonly wasm = instantiate<Kernels & Record<Constant, { value: number }>>('sort');
+  readonly wasm = instantiate<Kernels & Record<Constant, { value: number }>>(sortWasm);
   readonly at = Object.fromEntries(CONSTANTS.map((name) => [name, this.wasm[name].value])) as Record<Constant, number>;
   u8 = new Uint8Array(0);
   u16 = new Uint16Array(0);

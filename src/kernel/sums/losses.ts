@@ -1,4 +1,4 @@
-import type { FloatArray } from '../../columns/types.js';
+import type { FloatArray } from '../../arrays.js';
 import type { ScoreRows } from '../sort/layout.js';
 import { emptyRange, RAW, type Range, RESULT, SCORES, SPARE, TARGETS, TERMS, WINDOW_ROWS, windows } from './windows.js';
 

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../../columns/types.js';
+import type { FloatArray } from '../../arrays.js';
 import { TARGETS, WINDOW_ROWS, windows } from './windows.js';
 
 /** A weighted mean and the squares around it. The mean is pivot + offset, which keeps its digits far from zero. */

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../../columns/types.js';
+import type { FloatArray } from '../../arrays.js';
 import { emptyRange, extendRange, RAW, type Range, RESULT, SCORES, WINDOW_CAPACITY, windows } from './windows.js';
 
 const SCAN_BYTES = 16384;

@@ -1,5 +1,6 @@
-import type { FloatArray } from '../../columns/types.js';
+import type { FloatArray } from '../../arrays.js';
 import { growTo, instantiate } from '../instantiate.js';
+import { sumsWasm } from '../wasm/sums.js';
 
 type ErrorTotals = (predictions: number, targets: number, weights: number, count: number, result: number) => void;
 
@@ -54,7 +55,7 @@ export const [RAW, SCORES, TARGETS, WEIGHTS, TERMS, SPARE, END] = [0, 1, 2, 3, 4
 
 /** The sums module. Its kernels keep nothing between calls, so a thread needs one instance. */
 class Windows {
-  readonly wasm = instantiate<Kernels>('sums');
+  readonly wasm = instantiate<Kernels>(sumsWasm);
   readonly u8: Uint8Array;
   readonly f32: Float32Array;
   readonly f64: Float64Array;

@@ -1,4 +1,5 @@
 import { instantiate } from '../instantiate.js';
+import { textWasm } from '../wasm/text.js';
 
 /** How a quote is written inside a quoted field: "" by RFC 4180, \" by Spark. JSON Lines has no quoted line ends. */
 export type Quoting = (typeof QUOTINGS)[number];
@@ -31,7 +32,7 @@ let instance: ReturnType<typeof instantiate<TextKernel>> | undefined;
 
 /** The kernel, and its memory from START on, which has at least this many bytes. */
 function kernelWith(bytes: number): [TextKernel, Buffer] {
-  instance ??= instantiate<TextKernel>('text');
+  instance ??= instantiate<TextKernel>(textWasm);
   const lacking = START + bytes - instance.memory.buffer.byteLength;
   if (lacking > 0) instance.memory.grow(Math.ceil(lacking / PAGE_BYTES));
   return [instance, Buffer.from(instance.memory.buffer, START)];

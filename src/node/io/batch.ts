@@ -1,15 +1,15 @@
 import { concatenate } from '../../columns/cells/concatenate.js';
 import { toKeys } from '../../columns/cells/keys.js';
 import { toNumbers } from '../../columns/cells/numbers.js';
-import { type Cells, isNumeric } from '../../columns/cells/types.js';
-import type { Column } from '../../columns/types.js';
+import { type AnyCells, isNumeric } from '../../columns/cells/types.js';
+import type { KeyColumn } from '../../columns/types.js';
 import { type Place, RanksumError } from '../../errors.js';
 import type { Binding, FileBatch, ReadOptions } from './types.js';
 
 /** Gathers a batch from short runs of cells, so that a library's strings and arrays are dropped while still young. */
 export class BatchBuilder<Field> {
   rows = 0;
-  private readonly runs: Column[][];
+  private readonly runs: KeyColumn[][];
 
   constructor(
     private readonly bindings: readonly Binding<Field>[],
@@ -19,7 +19,7 @@ export class BatchBuilder<Field> {
     this.runs = bindings.map(() => []);
   }
 
-  add(rows: number, cellsOf: (field: Field) => Cells): void {
+  add(rows: number, cellsOf: (field: Field) => AnyCells): void {
     if (rows === 0) return;
     const { columns, keepMissing } = this.options;
     for (const [index, binding] of this.bindings.entries()) {
@@ -30,7 +30,7 @@ export class BatchBuilder<Field> {
       } catch (error) {
         if (!(error instanceof RanksumError)) throw error;
         const place: Place = { ...this.placeOf(this.rows + (error.row ?? 0)), column: request.name };
-        throw new RanksumError(error.code, error.reason, place);
+        throw new RanksumError(error.code, error.wording, place);
       }
     }
     this.rows += rows;

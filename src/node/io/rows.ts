@@ -1,5 +1,5 @@
+import type { TypedArray } from '../../arrays.js';
 import type { Cells } from '../../columns/cells/types.js';
-import type { TypedArray } from '../../columns/types.js';
 import { BatchBuilder } from './batch.js';
 import { truncated } from './file-error.js';
 import type { Binding, FileBatch, ReadOptions } from './types.js';

@@ -1,25 +1,14 @@
-import type { Column } from '../../columns/types.js';
+import type { ColumnRequest } from '../../columns/cells/types.js';
+import type { KeyColumn } from '../../columns/types.js';
 import type { Place } from '../../errors.js';
 import type { ArrowPart } from './arrow/plan.js';
 import type { CsvPart } from './csv/plan.js';
 import type { JsonLinesPart } from './jsonl/plan.js';
 import type { ParquetPart } from './parquet/plan.js';
 
-export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow';
+export type { ColumnRequest };
 
-export interface ColumnRequest {
-  /** As the user typed it; a number from 1 where the file has no header. */
-  name: string;
-  /**
-   * What the values are for, which decides how text is read and which error a bad value gives:
-   * score, weight and target are numbers; label is a class or a grade; group and slice are keys, kept exact.
-   */
-  role: 'score' | 'weight' | 'target' | 'label' | 'group' | 'slice';
-  /** Each cell is a list of this many numbers, returned as one row-major matrix. */
-  listLength?: number;
-  /** Each cell gives the length of its list, or 0 if it is no list. */
-  lengthOnly?: boolean;
-}
+export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow';
 
 export interface ReadOptions {
   columns: ColumnRequest[];
@@ -33,7 +22,7 @@ export interface ReadOptions {
 export interface FileBatch {
   rows: number;
   /** In the order asked for. */
-  columns: Column[];
+  columns: KeyColumn[];
   /** Where a row of this batch stands in its file. Only called to report an error, so it may be slow. */
   placeOf(row: number): Place;
 }

@@ -1,6 +1,8 @@
+import type { FloatArray } from '../../arrays.js';
+import { plainKeys } from '../../columns/cells/plain.js';
 import type { SeenLabels } from '../../columns/labels.js';
 import { completeRows } from '../../columns/select.js';
-import type { Column, Columns, FloatArray } from '../../columns/types.js';
+import type { Column, Columns } from '../../columns/types.js';
 import { RanksumError, relocate } from '../../errors.js';
 import type { Needs } from '../../partial/needs.js';
 import { addPartial, emptyPartial, type Partial } from '../../partial/partial.js';
@@ -50,7 +52,8 @@ function matrixOf(columns: FloatArray[]): FloatArray | undefined {
   return matrix;
 }
 
-function columnsOf({ columns }: FileBatch, wiring: Wiring, model: number): Columns {
+function columnsOf(batch: FileBatch, wiring: Wiring, model: number): Columns {
+  const columns = batch.columns as Column[];
   const at = (index: number | undefined): Column | undefined => (index === undefined ? undefined : columns[index]);
   return {
     labels: columns[wiring.labels],
@@ -87,10 +90,11 @@ export async function readTask(job: SplitJob): Promise<Partial[]> {
   const batches = readSplit(split, options);
   for await (const batch of needs.crosses.length > 0 ? joinBatches(batches, SLICED_BATCH_VALUES) : batches) {
     if (batch.rows === 0) continue;
+    batch.columns = batch.columns.map(plainKeys);
     markMissingLabels(batch, job);
     // Models are compared on the same rows, so a row that one of them lacks is dropped for both.
     const required = batch.columns.filter((_, index) => options.columns[index].role !== 'slice');
-    const complete = needs.dropMissing ? completeRows(required, batch.rows) : undefined;
+    const complete = needs.dropMissing ? completeRows(required as Column[], batch.rows) : undefined;
     for (const [model, partial] of partials.entries()) {
       try {
         addPartial(

@@ -1,5 +1,6 @@
-import type { FloatArray } from '../../columns/types.js';
-import { bytesIn, copierOf } from '../../kernel/copy.js';
+import type { FloatArray } from '../../arrays.js';
+import { bytesIn } from '../../arrays.js';
+import { copierOf } from '../../kernel/copy.js';
 import { countRows, type Layout, layoutOf, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
 import { type BucketRange, massesBefore, type Partition, SLAB_BYTES } from '../../kernel/sort/partition.js';
 import { type BucketPlan, planBuckets } from '../../kernel/sort/plan.js';

@@ -1,8 +1,8 @@
+import type { FloatArray, TypedArray } from '../../arrays.js';
 import { KeyTable, NEGATIVE, NON_NEGATIVE, TEXT } from '../../columns/key-table.js';
 import { admitLabel } from '../../columns/labels.js';
 import { checkSliceCount, type SliceKey } from '../../columns/slices.js';
-import type { FloatArray, TypedArray } from '../../columns/types.js';
-import { quote } from '../../errors.js';
+import { damaged, quote } from '../../errors.js';
 import { countRows } from '../../kernel/sort/layout.js';
 import { type MassArray, PAGE_BINS, type Page, pageBytes } from '../../kernel/sort/pages.js';
 import { rangeOf } from '../../kernel/sums/scan.js';
@@ -14,7 +14,7 @@ import type { Needs } from '../needs.js';
 import { emptyPartial, emptyTally, type Partial, type Tally } from '../partial.js';
 import type { Storage } from '../storage.js';
 import { sumOf } from '../sums.js';
-import { damaged, type Frame, type FrameReader } from './frames.js';
+import type { Frame, FrameReader } from './frames.js';
 
 // A checksum only shows that the bytes are those written. What a kernel relies on is checked here as well.
 

@@ -1,5 +1,5 @@
+import type { TypedArray } from '../../arrays.js';
 import { TEXT } from '../../columns/key-table.js';
-import type { TypedArray } from '../../columns/types.js';
 import { narrowMasses, PAGE_BINS, PageWriter } from '../../kernel/sort/pages.js';
 import { type Histogram, type KeepPage, settle, visitHistogram } from '../../state/histogram.js';
 import { pagesOfSketch } from '../../state/sketch.js';

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
-import type { TypedArray } from '../../columns/types.js';
-import { RanksumError } from '../../errors.js';
+import type { TypedArray } from '../../arrays.js';
+import { damaged, RanksumError } from '../../errors.js';
 
 // The container of a stored partial: see docs/partial-format.md. Arrays are written as they lie in memory, which is
 // little-endian wherever these kernels run.
@@ -15,10 +15,6 @@ export interface Frame {
   /** Its kind, and the fields that are not arrays. */
   head: { kind: string; [field: string]: unknown };
   arrays: TypedArray[];
-}
-
-export function damaged(reason: string): RanksumError {
-  return new RanksumError('INVALID_PARTIAL', `the partial is damaged: ${reason}`);
 }
 
 function u32(value: number): Buffer {

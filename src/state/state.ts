@@ -1,0 +1,91 @@
+import type { FloatArray, TypedArray } from '../arrays.js';
+import type { KeyColumn } from '../columns/types.js';
+import type { Work } from '../work.js';
+
+/** A batch of validated rows, in the forms that its states asked for. Every row has a weight above 0. */
+export interface Rows {
+  count: number;
+  /** By model. With classes, each is a row-major matrix. */
+  scores: FloatArray[];
+  /** What each row weighs, `repeats` included. */
+  weights?: FloatArray;
+  /** How many equal rows each one stands for: a whole number. */
+  repeats?: Float64Array;
+  /** 1 for a positive or relevant row, else 0. */
+  positives?: Uint8Array;
+  /** The labels as numbers: regression targets, grades or soft labels. */
+  targets?: FloatArray;
+  /** The true class, as an index in `classes`. */
+  truth?: Uint32Array;
+  /** By model: the predicted class, as an index in `classes`. */
+  predicted: Uint32Array[];
+  classes: readonly string[];
+  /** No group or item is missing, but a value that is no key has not been looked for. */
+  groups?: KeyColumn;
+  items?: KeyColumn;
+  /** Each row's fold, where there are intervals. */
+  folds?: Uint16Array;
+  /** For each cross, each row's slice. Slice 0 is all rows, and no two crosses share a slice. */
+  slicings: Uint32Array[];
+  sliceCount: number;
+}
+
+export interface FillContext {
+  /** Whether the rows' arrays stay as they are for as long as the state lives, so that it need not copy them. */
+  borrow: boolean;
+  /** Whether arrays that other threads will read are best made in shared memory. */
+  shared: boolean;
+}
+
+/** Estimated bytes, by what can be done about them. */
+export interface Footprint {
+  /** What `spill` would free. */
+  movable: number;
+  /** Typed arrays that must stay, with what reading them will take. */
+  fixed: number;
+  /** Objects and strings that must stay. They count against the JS heap too. */
+  heap: number;
+}
+
+/** An array on disk. */
+export interface Spilled<Values extends TypedArray = TypedArray> {
+  length: number;
+  read(from: number, to: number): Values;
+}
+
+/** Writes an array to disk. Where there is no disk, it throws LIMIT_EXCEEDED. */
+export type Spill = <Values extends TypedArray>(values: Values) => Spilled<Values>;
+
+/** A piece of a stored state: JSON, and at most 16 arrays of u8, u16, u32, i32, f32 or f64, of a few megabytes in all. */
+export interface Piece {
+  head: Record<string, unknown>;
+  arrays: TypedArray[];
+}
+
+/** Rebuilds a state from its pieces, and checks all that a kernel relies on. A fault is thrown as `damaged(reason)`. */
+export interface Decoder<Data> {
+  /** Grows with each piece, and may be spilled between two of them. */
+  data: Data;
+  add(piece: Piece): void;
+  /** `rows` is the number of rows with weight in each slice, `repeats` counted. */
+  finish(rows: Float64Array): void;
+}
+
+/**
+ * One kind of thing that a partial keeps about rows, for all their slices and folds. `Spec` is JSON that says what
+ * exactly is kept: states with equal specs merge. `Data` is a plain object, which can be sent to another thread
+ * until it has spilled. What it holds is never changed in place once it may be shared, so a merge need not copy it.
+ */
+export interface StateKind<Spec, Data> {
+  empty(spec: Spec): Data;
+  /** The state of one batch. A fault in a row is thrown with its `row` and `column`. */
+  fill(rows: Rows, spec: Spec, context: FillContext): Data;
+  /** Adds `from`, which stays as it is. Its slice s is slice `slices[s]` of `into`. It cannot fail, and it is quick. */
+  merge(into: Data, from: Data, slices: Uint32Array, spec: Spec): void;
+  /** Is asked after every batch, so it must be quick. */
+  footprint(data: Data, spec: Spec): Footprint;
+  /** Frees what is movable. The state means the same afterwards, also if this throws or is stopped. */
+  spill?(data: Data, spec: Spec, spill: Spill): Work;
+  encode(data: Data, spec: Spec): Iterable<Piece>;
+  decoder(spec: Spec, sliceCount: number): Decoder<Data>;
+}
