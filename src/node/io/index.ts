@@ -2,4 +2,5 @@ export { labelOfText } from '../../columns/cells/key-text.js';
 export { joinBatches } from './join-batches.js';
 export { planSplits } from './plan.js';
 export { readSplit } from './read.js';
-export type { ColumnRequest, FileBatch, Format, ReadOptions, Split } from './types.js';
+export { settleSeam } from './seam.js';
+export type { ColumnRequest, FileBatch, Format, Quote, ReadOptions, Seam, Split } from './types.js';

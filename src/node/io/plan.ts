@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import type { Note } from '../../results.js';
 import { fileError } from './file-error.js';
 import { checkFormat, formatOf } from './format.js';
 import { type Input, listInputs } from './inputs.js';
@@ -13,6 +14,8 @@ export interface Plan {
   totalBytes: number | undefined;
   /** For one pass. Nothing is opened or read before it is pulled. */
   splits: AsyncIterable<Split>;
+  /** What is suspect about the inputs. */
+  notes: Note[];
 }
 
 function destroyAll(streams: Readable[]): void {
@@ -74,5 +77,6 @@ export async function planSplits(paths: readonly string[], options: ReadOptions)
   return {
     totalBytes: isSized ? inputs.reduce((sum, { size = 0 }) => sum + size, 0) : undefined,
     splits: { [Symbol.asyncIterator]: () => iterator },
+    notes: [],
   };
 }

@@ -1,8 +1,11 @@
 import { fileError } from './file-error.js';
-import type { FileBatch, ReadOptions, Split } from './types.js';
+import type { FileBatch, ReadOptions, Seam, Split } from './types.js';
 
 /** Decodes a split, with the options that it was planned with. */
-export async function* readSplit({ file, part }: Split, options: ReadOptions): AsyncIterable<FileBatch> {
+export async function* readSplit(
+  { file, part }: Split,
+  options: ReadOptions,
+): AsyncGenerator<FileBatch, Seam | undefined> {
   try {
     switch (part.format) {
       case 'csv':

@@ -8,12 +8,18 @@ import type { ParquetPart } from './parquet/plan.js';
 
 export type { ColumnRequest };
 
-export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow';
+export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow' | 'trec' | 'qrels';
+
+/** How a quote is written inside a quoted field: `""` by RFC 4180, `\"` by Spark. With `none`, no field is quoted. */
+export type Quote = 'double' | 'backslash' | 'none';
 
 export interface ReadOptions {
   columns: ColumnRequest[];
   format?: Format;
   delimiter?: string;
+  quote?: Quote;
+  /** A label that `TextDecoder` knows. */
+  encoding?: string;
   header: boolean;
   /** Whether an empty, null or unreadable value is returned as NaN or null, for the caller to drop, or is an error. */
   keepMissing: boolean;
@@ -39,10 +45,18 @@ export interface PlannedPart {
   progress: number;
 }
 
+/** Where the records of a split of text really ended. Plain data. */
+export interface Seam {
+  offset: number;
+  line: number;
+}
+
 /** A share of the input that can be decoded on its own, on any thread. Plain data. */
 export interface Split {
   file: string;
   /** Its share of `totalBytes`. */
   bytes: number;
   part: Part;
+  /** How the split before it ended. Without this, a split of text guesses where it begins, and its lines are unknown. */
+  after?: Seam;
 }
