@@ -1,57 +1,54 @@
+import { FieldNames, MAX_NAMES_LISTED } from '../../columns/paths.js';
 import { quote, RanksumError } from '../../errors.js';
 import type { Input } from './inputs.js';
 import type { Binding, ColumnRequest } from './types.js';
 
-const MAX_NAMES_LISTED = 50;
+export { folded } from '../../columns/paths.js';
 
-/** A name without its letter case and spacing. */
-export function folded(name: string): string {
-  return name.trim().replace(/\s+/g, ' ').normalize().toLowerCase();
-}
-
-/** Where a name stands among the names: spelled exactly or, failing that, in another letter case or spacing. */
-function positionsOf(name: string, names: readonly string[]): number[] {
-  const where = (test: (found: string) => boolean) => names.flatMap((found, index) => (test(found) ? [index] : []));
-  const exact = where((found) => found === name);
-  const wanted = folded(name);
-  return exact.length > 0 ? exact : where((found) => folded(found) === wanted);
-}
-
-function onlyPositionOf(name: string, names: readonly string[]): number | undefined {
-  const positions = positionsOf(name, names);
-  if (positions.length <= 1) return positions[0];
-  const matches = positions.slice(0, MAX_NAMES_LISTED).map((index) => quote(names[index]));
-  throw new RanksumError('INVALID_FILE', `more than one column has this name: ${matches.join(', ')}`, { column: name });
-}
-
-/** Finds a column among a file's fields, then among its folders. */
-export function findColumn(name: string, fields: readonly string[], { partition }: Input): Binding | undefined {
-  const field = onlyPositionOf(name, fields);
-  if (field !== undefined) return { field };
-  const folder = onlyPositionOf(name, [...partition.keys()]);
+function findFolder(name: string, { partition }: Input): Binding | undefined {
+  const folder = new FieldNames([...partition.keys()]).find(name);
   return folder === undefined ? undefined : { constant: [...partition.values()][folder] };
 }
 
-export function unknownColumn(name: string, fields: readonly string[], input: Input, advice = ''): RanksumError {
-  const names = [...new Set([...fields, ...input.partition.keys()])];
-  const listed = names.slice(0, MAX_NAMES_LISTED).map(quote).join(', ') || 'none';
+function findWhole(name: string, fields: FieldNames, input: Input): Binding | undefined {
+  const field = fields.find(name);
+  return field === undefined ? findFolder(name, input) : { field };
+}
+
+/** Finds a column among a file's fields, then among its folders. */
+export function findColumn(name: string, fields: readonly string[], input: Input): Binding | undefined {
+  return findWhole(name, new FieldNames(fields), input);
+}
+
+/** The same for a format whose fields may be nested. A name that no column has is tried as a path into one. */
+export function findNestedColumn(name: string, fields: FieldNames, input: Input): Binding | undefined {
+  return findWhole(name, fields, input) ?? fields.findPath(name);
+}
+
+/** Names for a message, as many as a reader can take in. */
+export function listed(names: readonly string[]): string {
   const more = names.length > MAX_NAMES_LISTED ? ` and ${names.length - MAX_NAMES_LISTED} more` : '';
-  const reason = `no such column; found ${listed}${more}${advice}`;
+  return `${names.slice(0, MAX_NAMES_LISTED).map(quote).join(', ') || 'none'}${more}`;
+}
+
+export function unknownColumn(name: string, fields: readonly string[], input: Input, advice = ''): RanksumError {
+  const reason = `no such column; found ${listed([...new Set([...fields, ...input.partition.keys()])])}${advice}`;
   return new RanksumError('INVALID_FILE', reason, { file: input.name, column: name });
 }
 
-export function bindColumns(
-  requests: readonly ColumnRequest[],
-  fields: readonly string[],
-  input: Input,
-  advice?: string,
-): Binding[] {
-  return requests.map(({ name }) => {
-    const binding = findColumn(name, fields, input);
-    if (binding === undefined) throw unknownColumn(name, fields, input, advice);
-    return binding;
-  });
+function binderOf(find: typeof findWhole) {
+  return (requests: readonly ColumnRequest[], fields: readonly string[], input: Input, advice?: string): Binding[] => {
+    const names = new FieldNames(fields);
+    return requests.map(({ name }) => {
+      const binding = find(name, names, input);
+      if (binding === undefined) throw unknownColumn(name, fields, input, advice);
+      return binding;
+    });
+  };
 }
+
+export const bindColumns = binderOf(findWhole);
+export const bindNestedColumns = binderOf(findNestedColumn);
 
 /** The fields that must be read, each once. */
 export function fieldsOf<Field>(bindings: readonly Binding<Field>[]): Field[] {

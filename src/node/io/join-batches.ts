@@ -5,6 +5,7 @@ function join(batches: FileBatch[]): FileBatch {
   return {
     rows: batches.reduce((rows, batch) => rows + batch.rows, 0),
     columns: batches[0].columns.map((_, index) => concatenate(batches.map(({ columns }) => columns[index]))),
+    halfPrecision: batches.find(({ halfPrecision }) => halfPrecision)?.halfPrecision,
     placeOf(row) {
       let [index, rest] = [0, row];
       while (rest >= batches[index].rows) rest -= batches[index++].rows;

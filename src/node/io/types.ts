@@ -1,4 +1,5 @@
 import type { ColumnRequest } from '../../columns/cells/types.js';
+import type { Step } from '../../columns/paths.js';
 import type { KeyColumn } from '../../columns/types.js';
 import type { Place } from '../../errors.js';
 import type { ArrowPart } from './arrow/plan.js';
@@ -23,18 +24,22 @@ export interface ReadOptions {
   header: boolean;
   /** Whether an empty, null or unreadable value is returned as NaN or null, for the caller to drop, or is an error. */
   keepMissing: boolean;
+  /** The job's limit in bytes. A compressed page or buffer that cannot be held under it is refused. */
+  memoryLimit?: number;
 }
 
 export interface FileBatch {
   rows: number;
   /** In the order asked for. */
   columns: KeyColumn[];
+  /** For each column, whether the file stores its numbers as float16. Absent where none is. */
+  halfPrecision?: boolean[];
   /** Where a row of this batch stands in its file. Only called to report an error, so it may be slow. */
   placeOf(row: number): Place;
 }
 
 /** Where a requested column's values are: in a field of the file, or in the name of a `column=value` folder. */
-export type Binding<Field = number> = { field: Field } | { constant: string | null };
+export type Binding<Field = number> = { field: Field; path?: Step[] } | { constant: string | null };
 
 export type Part = CsvPart | JsonLinesPart | ParquetPart | ArrowPart;
 
