@@ -1,3 +1,4 @@
+import { fScore } from '../sweep/f-score.js';
 import { scaleFor } from '../sweep/rank-sum.js';
 import { type ClassRow, type ClassTable, sumsOfOthers } from './class-table.js';
 import { type Asked, CLASSIFICATION, type DecisionMetric, type Outcome, undefinedBy } from './metric.js';
@@ -12,11 +13,6 @@ const DECISION = {
 
 /** NaN at 0/0. */
 type Ratio = (row: Omit<ClassRow, 'name'>, asked: Asked) => number;
-
-export function fScore(tp: number, fp: number, fn: number, beta: number): number {
-  const square = beta * beta;
-  return ((1 + square) * tp) / ((1 + square) * tp + square * fn + fp);
-}
 
 const recall = ({ tp, fn }: { tp: number; fn: number }): number => tp / (tp + fn);
 

@@ -1,4 +1,3 @@
-import { PROBABILITIES } from '../columns/numbers.js';
 import { probabilitiesOf } from '../kernel/sums/losses.js';
 import type { CalibrationCurve } from '../results.js';
 import type { Reader } from './reader.js';
@@ -24,8 +23,7 @@ function uniformBin(probability: number, bins: number): number {
 
 export const calibration: Reader<CalibrationFinding> = {
   read({ count, scores, negatives, positives, fp, tp }, bins, { totals, options }) {
-    if (!options.logits && !(PROBABILITIES.accepts(scores[0]) && PROBABILITIES.accepts(scores[count - 1])))
-      return undefined;
+    if (!options.logits && (scores[0] > 1 || scores[count - 1] < 0)) return undefined;
     const probabilities = probabilitiesOf(scores.subarray(0, count), options);
     const total = totals.negative + totals.positive;
     const uniform = options.binning === 'uniform';

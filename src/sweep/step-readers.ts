@@ -1,6 +1,6 @@
 import type { Masses } from '../kernel/sort/layout.js';
-import { fScore } from '../metrics/decisions.js';
 import type { OperatingPoint } from '../results.js';
+import { fScore } from './f-score.js';
 import { fpAbove, type Reader, sumReader, tpAbove } from './reader.js';
 
 export const precisionSum = sumReader((_steps, _parameter, { bins }) => bins.precisionSum());

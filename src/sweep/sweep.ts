@@ -1,9 +1,9 @@
 import type { Visit } from '../kernel/sort/bins.js';
 import type { Masses } from '../kernel/sort/layout.js';
 import type { MetricOptions } from '../options/types.js';
-import { placements } from '../uncertainty/delong.js';
 import { calibration } from './calibration.js';
 import { points } from './curves.js';
+import { placements } from './placements.js';
 import { type Pairs, RankSum } from './rank-sum.js';
 import type { Reader } from './reader.js';
 import {

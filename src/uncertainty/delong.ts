@@ -1,39 +1,14 @@
 import { countRows, type ScoreRows } from '../kernel/sort/layout.js';
-import { joinMoments, type Moments, momentsOf, NO_MOMENTS } from '../kernel/sums/moments.js';
+import { momentsOf, NO_MOMENTS } from '../kernel/sums/moments.js';
 import type { AucInterval, AucTest } from '../results.js';
 import type { Points } from '../sweep/curves.js';
-import { fpAbove, type Reader, tpAbove } from '../sweep/reader.js';
+import { joinPlacements, type Placements, placement } from '../sweep/placements.js';
 import type { Work } from '../work.js';
 import { criticalValue, upperTail } from './normal.js';
 import { SEARCH_LANES, StepSearch } from './step-search.js';
 
 const DEFAULT_LEVEL = 0.95;
 const BLOCK_ROWS = 65536;
-
-/** The moments of the placements of the negative rows and of the positive ones. */
-type Placements = [negative: Moments, positive: Moments];
-
-/** A row's placement: the share of the other class that is above it, a tie counting half. */
-function placement(above: number, through: number, total: number): number {
-  return (above + through) / (2 * total);
-}
-
-function joinPlacements(a: Placements, b: Placements): Placements {
-  return [joinMoments(a[0], b[0]), joinMoments(a[1], b[1])];
-}
-
-export const placements: Reader<Placements> = {
-  read(steps, _parameter, { totals }) {
-    const { count, negatives, positives, fp, tp } = steps;
-    const [ofNegatives, ofPositives] = [new Float64Array(count), new Float64Array(count)];
-    for (let step = 0; step < count; step++) {
-      ofNegatives[step] = placement(tpAbove(steps, step), tp[step], totals.positive);
-      ofPositives[step] = placement(fpAbove(steps, step), fp[step], totals.negative);
-    }
-    return [momentsOf(ofNegatives, negatives.subarray(0, count)), momentsOf(ofPositives, positives.subarray(0, count))];
-  },
-  join: joinPlacements,
-};
 
 function varianceOf(both: Placements): number {
   return both.reduce((sum, { squares, weight }) => sum + squares / (weight - 1) / weight, 0);

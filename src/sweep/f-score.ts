@@ -1,0 +1,4 @@
+export function fScore(tp: number, fp: number, fn: number, beta: number): number {
+  const square = beta * beta;
+  return ((1 + square) * tp) / ((1 + square) * tp + square * fn + fp);
+}
