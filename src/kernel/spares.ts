@@ -7,7 +7,8 @@ export const IDLE_MILLISECONDS = 5000;
 export class Spares<Item> {
   readonly #create: () => Item;
   #free: Item[] = [];
-  #timer: NodeJS.Timeout | undefined;
+  #lastGiven = 0;
+  #watching = false;
 
   constructor(create: () => Item) {
     this.#create = create;
@@ -19,9 +20,19 @@ export class Spares<Item> {
 
   give(items: readonly Item[]): void {
     for (const item of items) this.#free.push(item);
-    this.#timer ??= setTimeout(() => {
-      this.#free = [];
-    }, IDLE_MILLISECONDS).unref();
-    this.#timer.refresh();
+    this.#lastGiven = performance.now();
+    if (!this.#watching) this.#watch(IDLE_MILLISECONDS);
+  }
+
+  #watch(milliseconds: number): void {
+    this.#watching = true;
+    const timer: number | { unref?(): unknown } = setTimeout(() => {
+      const left = this.#lastGiven + IDLE_MILLISECONDS - performance.now();
+      this.#watching = false;
+      if (left > 0) this.#watch(left);
+      else this.#free = [];
+    }, milliseconds);
+    // Node's timers keep the process alive. A browser's are plain numbers.
+    if (typeof timer === 'object') timer.unref?.();
   }
 }

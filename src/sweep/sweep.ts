@@ -41,7 +41,17 @@ export interface Query<Name extends ReaderName = ReaderName> {
 export interface Questions {
   queries: Query[];
   options: MetricOptions;
+  /** If not, masses are whole counts, even where rows have `weights`, and the AUC is exact. */
   weighted: boolean;
+  /** The number of folds, if each one's leave-out is wanted too. */
+  folds?: number;
+}
+
+/** What metrics of order are read from. */
+export interface Swept {
+  totals: Masses;
+  auc(): number;
+  find<Name extends ReaderName>(query: Query<Name>): FindingOf<Name>;
 }
 
 /** What a sweep found in one score range. Plain data. */
@@ -56,7 +66,9 @@ export function sameQuery(a: Query, b: Query): boolean {
 }
 
 /** The one pass over sorted bins that every metric of order is read from. */
-export class Sweep {
+export class Sweep implements Swept {
+  /** By fold, where the questions have folds. */
+  leaveOuts: readonly Swept[] = [];
   readonly totals: Masses;
   readonly #questions: Questions;
   readonly #rankSum: RankSum;
@@ -102,6 +114,11 @@ export class Sweep {
     this.#rankSum.fp = end.negative;
     this.#rankSum.tp = end.positive;
     this.#join(findings);
+  }
+
+  /** The sweep of all other folds' rows. It has every finding but `points`. */
+  without(fold: number): Swept {
+    return this.leaveOuts[fold];
   }
 
   auc(): number {

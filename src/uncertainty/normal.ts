@@ -14,13 +14,20 @@ export function upperTail(z: number): number {
   return density / fraction;
 }
 
-/** The z for which ±z holds a share `level` of the distribution. */
-export function criticalValue(level: number): number {
+/** The x for which ±x holds a share `level` of a symmetric distribution with this upper tail, by bisection. */
+export function invertTail(tail: (x: number) => number, level: number): number {
+  const beyond = (1 - level) / 2;
   let [low, high] = [0, 40];
+  while (tail(high) > beyond) high *= 2;
   for (let step = 0; step < 64; step++) {
     const middle = (low + high) / 2;
-    if (upperTail(middle) > (1 - level) / 2) low = middle;
+    if (tail(middle) > beyond) low = middle;
     else high = middle;
   }
   return high;
+}
+
+/** The z for which ±z holds a share `level` of the distribution. */
+export function criticalValue(level: number): number {
+  return invertTail(upperTail, level);
 }

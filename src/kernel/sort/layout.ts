@@ -4,7 +4,9 @@ import type { FloatArray } from '../../arrays.js';
 export interface ScoreRows {
   scores: FloatArray;
   positives: Uint8Array;
+  /** Without it, each row weighs 1. */
   weights?: FloatArray;
+  folds?: Uint16Array;
 }
 
 export interface Masses {
@@ -50,13 +52,14 @@ export function countRows(chunks: readonly { scores: FloatArray }[]): number {
 export function* regroup(chunks: readonly ScoreRows[], limit: number): Generator<ScoreRows[]> {
   let group: ScoreRows[] = [];
   let room = limit;
-  for (const { scores, positives, weights } of chunks) {
+  for (const { scores, positives, weights, folds } of chunks) {
     for (let from = 0; from < scores.length; ) {
       const to = Math.min(scores.length, from + room);
       group.push({
         scores: scores.subarray(from, to),
         positives: positives.subarray(from, to),
         weights: weights?.subarray(from, to),
+        folds: folds?.subarray(from, to),
       });
       room -= to - from;
       from = to;

@@ -9,6 +9,8 @@ export interface Page {
   scores: FloatArray;
   negatives: MassArray;
   positives: MassArray;
+  /** With it, there is an entry for each score and fold, and a score's entries may go on in the next page. */
+  folds?: Uint16Array;
 }
 
 /** A page fits the sorter's window. */
@@ -31,8 +33,25 @@ export function narrowMasses(masses: Float64Array): MassArray {
   return bits >>> 8 === 0 ? bytes : new Uint32Array(masses);
 }
 
-export function pageBytes({ scores, negatives, positives }: Page): number {
-  return scores.byteLength + negatives.byteLength + positives.byteLength;
+export function pageBytes({ scores, negatives, positives, folds }: Page): number {
+  return scores.byteLength + negatives.byteLength + positives.byteLength + (folds?.byteLength ?? 0);
+}
+
+function sumOf(masses: MassArray): number {
+  let sum = 0;
+  for (let bin = 0; bin < masses.length; bin++) sum += masses[bin];
+  return sum;
+}
+
+export function massesOfRuns(runs: readonly Iterable<Page>[]): Masses {
+  const totals = { negative: 0, positive: 0 };
+  for (const run of runs) {
+    for (const { negatives, positives } of run) {
+      totals.negative += sumOf(negatives);
+      totals.positive += sumOf(positives);
+    }
+  }
+  return totals;
 }
 
 /** Gathers a sort's windows into full pages. */

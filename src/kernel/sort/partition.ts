@@ -1,4 +1,4 @@
-import { copierOf } from '../copy.js';
+import { copierOf, isShared } from '../copy.js';
 import type { Buckets, Extent } from './buckets.js';
 import type { Masses, ScoreRows } from './layout.js';
 import type { BucketPlan } from './plan.js';
@@ -60,7 +60,7 @@ export function partition(
   for (let bucket = 0; bucket < buckets; bucket++) scatter.open(bucket, pageOf(bucket), pageRecords);
 
   const out = new Uint8Array(slab);
-  const copy = copierOf(u8, !(slab instanceof ArrayBuffer));
+  const copy = copierOf(u8, isShared(slab));
   const pageBuckets: number[] = [];
   const pageEnds: number[] = [];
   let written = 0;

@@ -45,7 +45,8 @@ export class Scatter {
         const count = to - from;
         writeScores(at.ROW_SCORES, from, to);
         writeLabels(at.ROW_LABELS, from, to);
-        writeWeights?.(at.ROW_WEIGHTS, from, to);
+        if (writeWeights) writeWeights(at.ROW_WEIGHTS, from, to);
+        else if (layout.weighted) sorter.f64.fill(1, at.ROW_WEIGHTS / 8, at.ROW_WEIGHTS / 8 + count);
         if (!wasm.encode(layout.id, count, low, high)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
         onBlock?.(count);
         wasm.scatter(layout.id, count);

@@ -5,6 +5,9 @@ import type { BucketPlan } from '../../kernel/sort/plan.js';
 import { useSorter, withSorter } from '../../kernel/sort/sorter.js';
 import { type Questions, type RangeFindings, Sweep } from '../../sweep/sweep.js';
 import { runNow } from '../../work.js';
+import { useFastSharedCopy } from '../shared-copy.js';
+
+useFastSharedCopy();
 
 export function partitionTask({
   plan,

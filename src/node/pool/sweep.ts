@@ -7,6 +7,7 @@ import { type BucketPlan, planBuckets } from '../../kernel/sort/plan.js';
 import { useSorter } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
 import { type Questions, Sweep } from '../../sweep/sweep.js';
+import { useFastSharedCopy } from '../shared-copy.js';
 import { inOrder, until } from './in-order.js';
 import type { Pool } from './pool.js';
 
@@ -15,6 +16,8 @@ const MOST_RANGE_ROWS = 2 ** 23;
 const PARTITIONS_PER_THREAD = 4;
 /** The last range leaves the other threads idle, so ranges are shorter. */
 const RANGES_PER_THREAD = 8;
+
+useFastSharedCopy();
 
 const slabStore = new Spares<ArrayBufferLike>(() => new SharedArrayBuffer(SLAB_BYTES));
 
