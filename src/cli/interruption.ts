@@ -5,8 +5,11 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const GRACE_MS = 3000;
 
 function dieOf(name: (typeof SIGNALS)[number]): never {
-  // Last of the exit handlers. A shell only leaves its loop or script if the child died of the signal itself.
-  process.once('exit', () => process.removeAllListeners(name).kill(process.pid, name));
+  // A shell leaves its loop or script only if the child died of the signal itself, so the last exit handler sends it again.
+  // Windows has no such death: there, sending SIGHUP throws, and sending the others would replace the status with 1.
+  if (process.platform !== 'win32') {
+    process.once('exit', () => process.removeAllListeners(name).kill(process.pid, name));
+  }
   process.exit(128 + constants.signals[name]);
 }
 

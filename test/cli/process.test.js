@@ -1,10 +1,16 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, watch, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { withProgress } from '../../dist/cli/progress.js';
-import { SMALL, workspace } from './command.js';
+import { fromRoot, MAIN, SMALL, workspace } from './command.js';
 
-const { path, start, run } = workspace({ 'small.csv': SMALL });
+const sliced = Array.from({ length: 400 }, (_, row) => `${row % 2},${row / 400},${row >> 1}\n`);
+const { folder, path, start, run } = workspace({
+  'small.csv': SMALL,
+  'sliced.csv': `label,score,shop\n${sliced.join('')}`,
+});
 
 test.each(['SIGINT', 'SIGTERM'])('%s ends a job that spills, and leaves its folder as it was', async (signal) => {
   mkdirSync(path(signal));
@@ -38,6 +44,30 @@ test.runIf(existsSync('/dev/full'))('output that cannot be written is a failure'
   const { status, stderr } = await start('eval small.csv', { stdio: ['ignore', full, 'pipe'] }).ended;
   closeSync(full);
   expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(/^ranksum: .*no space left.*\n$/) });
+});
+
+test.skipIf(process.platform === 'win32').each(['eval --json', 'eval', 'partial --output -'])(
+  '%s into a file is whole, or fails where a size limit cuts it short',
+  async (line) => {
+    const args = `${line} sliced.csv --by shop`.split(' ');
+    const under = (blocks) => {
+      const script = `trap '' XFSZ; ulimit -f ${blocks}; exec "$@" > output`;
+      return spawnSync('sh', ['-c', script, 'sh', process.execPath, MAIN, ...args], { cwd: folder, encoding: 'utf8' });
+    };
+    expect(under(1)).toMatchObject({ status: 1, stderr: expect.stringMatching(/^ranksum: .*too large.*\n$/) });
+    expect(under(10_000)).toMatchObject({ status: 0, stderr: '' });
+    expect(readFileSync(path('output'))).toEqual((await run(args)).bytes);
+  },
+);
+
+test('on Windows, where a process cannot send itself SIGHUP, the signal ends the job with its status', () => {
+  const code = `
+    import { interruptibly } from '${pathToFileURL(fromRoot('dist/cli/interruption.js'))}';
+    Object.defineProperty(process, 'platform', { value: 'win32' });
+    process.kill = () => { throw new Error('kill ENOSYS'); };
+    await interruptibly(async () => process.emit('SIGHUP'));`;
+  const ended = spawnSync(process.execPath, ['--input-type=module', '--eval', code], { encoding: 'utf8' });
+  expect(ended).toMatchObject({ status: 129, stderr: '' });
 });
 
 test('the file on standard input is not overwritten', async () => {
