@@ -110,19 +110,18 @@ def _chunks_of(path):
     shard = TaskContext.get().partitionId()
     with open(path, "rb") as file:
         for index, chunk in enumerate(iter(partial(file.read, _CHUNK_BYTES), b"")):
-            yield pa.record_batch(
-                {"shard": pa.array([shard], pa.int32()), "offset": [index * _CHUNK_BYTES], "bytes": [chunk]}
-            )
+            columns = [pa.array([shard], pa.int32()), pa.array([index * _CHUNK_BYTES]), pa.array([chunk])]
+            yield pa.record_batch(columns, names=["shard", "offset", "bytes"])
 
 
 def _files_of(batches, folder):
     """Put the chunks, which come in any order, back together. Return the partials' paths."""
     paths = set()
-    for chunk in (row for batch in batches for row in batch.to_pylist()):
-        path = os.path.join(folder, f"{chunk['shard']}.part")
+    for shard, offset, chunk in (row for batch in batches for row in zip(*batch.to_pydict().values())):
+        path = os.path.join(folder, f"{shard}.part")
         with open(path, "r+b" if path in paths else "wb") as file:
-            file.seek(chunk["offset"])
-            file.write(chunk["bytes"])
+            file.seek(offset)
+            file.write(chunk)
         paths.add(path)
     return sorted(paths)
 
@@ -159,7 +158,7 @@ class _Task:
             paths = _files_of(batches, folder)
             if paths:
                 with open(self._run(["merge", "--json", *paths], folder), encoding="utf-8") as file:
-                    yield pa.record_batch({"report": [file.read()]})
+                    yield pa.record_batch([pa.array([file.read()])], names=["report"])
 
     def _folder(self):
         return tempfile.TemporaryDirectory(prefix="ranksum-spark-", dir=self.temp_dir)
