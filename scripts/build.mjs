@@ -1,14 +1,17 @@
-// Builds dist/: one WASM module per folder of assembly/, inlined as source, then the TypeScript.
+// Builds dist/: one WASM module per folder of assembly/, inlined as source, then the TypeScript, then its bundles.
 // With --check, it type-checks both and writes no dist/.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { bundleCommonJs, bundleStarts } from './bundle.mjs';
 
+const ASC = 'node_modules/assemblyscript/bin/asc.js';
+const TSC = 'node_modules/typescript/bin/tsc';
 const COMPILED = '.cache/wasm';
 const INLINED = 'src/kernel/wasm';
 
 function run(script, ...args) {
-  const { status } = spawnSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
+  const { status } = spawnSync(process.execPath, [script, ...args], { stdio: 'inherit' });
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -31,7 +34,7 @@ function fingerprintOf(name) {
 
 function inline(name) {
   const file = `${COMPILED}/${name}-${fingerprintOf(name)}.wasm`;
-  if (!existsSync(file)) run('assemblyscript/bin/asc.js', `assembly/${name}/index.ts`, '--outFile', file);
+  if (!existsSync(file)) run(ASC, `assembly/${name}/index.ts`, '--outFile', file);
   const source = `export const ${name}Wasm: string = '${readFileSync(file, 'base64')}';`;
   writeFileSync(`${INLINED}/${name}.ts`, `// Built from assembly/${name}.\n${source}\n`);
 }
@@ -41,9 +44,12 @@ for (const folder of [COMPILED, INLINED]) mkdirSync(folder, { recursive: true })
 for (const name of readdirSync('assembly')) if (existsSync(`assembly/${name}/index.ts`)) inline(name);
 
 if (process.argv.includes('--check')) {
-  run('typescript/bin/tsc', '--noEmit');
+  run(TSC, '--noEmit');
 } else {
   rmSync('dist', { recursive: true, force: true });
-  run('typescript/bin/tsc');
+  run(TSC);
+  if (existsSync('scripts/plan-schema.mjs')) run('scripts/plan-schema.mjs');
+  await bundleCommonJs();
+  await bundleStarts();
   chmodSync('dist/cli/main.js', 0o755);
 }

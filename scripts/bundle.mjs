@@ -1,0 +1,104 @@
+// What the build makes of tsc's output: the command and the worker as bundles, and the portable entries as CommonJS.
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import { build } from 'esbuild';
+
+const BUNDLE = 'dist/bundle';
+const COMMON_JS = 'dist/cjs';
+const STARTS = { main: 'dist/cli/main.js', worker: 'dist/node/pool/worker.js' };
+/** The packages that a job on files waits for, and that need no file of their own. All others are loaded as installed. */
+const INLINED = ['apache-arrow', 'commander', 'flatbuffers', 'hyparquet', 'hyparquet-compressors'];
+
+const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const specifierOf = (file, folder) => relative(folder, file).replaceAll(sep, '/');
+
+/** A bundled module finds its neighbours, such as the worker, from where it stood before. */
+const keepLocations = {
+  name: 'keep locations',
+  setup({ onLoad }) {
+    onLoad({ filter: /\.js$/ }, ({ path }) => {
+      if (relative('dist', path).startsWith('..')) return undefined;
+      const location = `new URL('${specifierOf(path, BUNDLE)}', import.meta.url).href`;
+      return { contents: readFileSync(path, 'utf8').replaceAll('import.meta.url', location) };
+    });
+  },
+};
+
+/** Piscina is CommonJS, and importing it would start a parser of its exports in every thread. */
+const requirePiscina = {
+  name: 'require piscina',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^piscina$/ }, ({ path, namespace }) =>
+      namespace === 'required' ? { path, external: true } : { path, namespace: 'required' },
+    );
+    onLoad({ filter: /^/, namespace: 'required' }, () => ({ contents: "module.exports = require('piscina');" }));
+  },
+};
+
+/** The licences of the packages whose code is in the bundle, which ask to travel with it. */
+function licencesOf(inputs) {
+  const folders = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  return [...folders].sort().flatMap((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    return [`# ${name} ${version} (${license})\n`, ...files.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))];
+  });
+}
+
+/**
+ * Node takes about a millisecond to load each ES module, which the command and every worker would pay a hundred times.
+ * So their two first files become stubs that start a bundle. Lazy imports stay lazy, as chunks.
+ */
+export async function bundleStarts() {
+  const { metafile } = await build({
+    entryPoints: STARTS,
+    outdir: BUNDLE,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !INLINED.includes(name)),
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    plugins: [keepLocations, requirePiscina],
+    metafile: true,
+    logLevel: 'error',
+  });
+  writeFileSync(`${BUNDLE}/LICENSES.txt`, licencesOf(Object.keys(metafile.inputs)).join('\n'));
+  const bundled = (name) => specifierOf(`${BUNDLE}/${name}.js`, dirname(STARTS[name]));
+  writeFileSync(STARTS.main, `#!/usr/bin/env node\nimport '${bundled('main')}';\n`);
+  const { exports } = metafile.outputs[`${BUNDLE}/worker.js`];
+  writeFileSync(STARTS.worker, `export { ${exports.join(', ')} } from '${bundled('worker')}';\n`);
+}
+
+/** For loaders that cannot require an ES module, such as jest's. Both entries share one file, and so one error class. */
+export async function bundleCommonJs() {
+  const entries = Object.entries({ core: 'core.js', regularization: 'regularization/index.js' }).filter(([, file]) =>
+    existsSync(`dist/${file}`),
+  );
+  const contents = entries.map(([name, file]) => `export * as ${name} from './${file}';`).join('\n');
+  const { metafile } = await build({
+    stdin: { contents, resolveDir: 'dist' },
+    outfile: `${COMMON_JS}/portable.js`,
+    bundle: true,
+    format: 'cjs',
+    // No `node:` import resolves on this platform, so one in the portable layers fails the build.
+    platform: 'neutral',
+    banner: { js: "'use strict';" },
+    metafile: true,
+    logLevel: 'error',
+  });
+  const packaged = Object.keys(metafile.inputs).find((input) => input.includes('node_modules'));
+  if (packaged) throw new Error(`The portable entries may import no package, but reach ${packaged}`);
+
+  // TypeScript takes declarations for CommonJS only from a folder that is marked so.
+  writeFileSync(`${COMMON_JS}/package.json`, '{ "type": "commonjs" }\n');
+  const filter = (path) => path.endsWith('.d.ts') || statSync(path).isDirectory();
+  const notPortable = ['bench', 'bundle', 'cjs', 'cli', 'index.d.ts', 'node', 'render'];
+  for (const name of readdirSync('dist').filter((name) => !notPortable.includes(name))) {
+    cpSync(`dist/${name}`, `${COMMON_JS}/${name}`, { recursive: true, filter });
+  }
+  for (const [name, file] of entries) {
+    const portable = specifierOf('portable.js', dirname(file)).replace(/^(?!\.)/, './');
+    writeFileSync(`${COMMON_JS}/${file}`, `module.exports = require('${portable}').${name};\n`);
+  }
+}
