@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { parseMetricName } from '../metrics/names.js';
-import { isComparison, type Verdict } from '../render/outline.js';
-import type { Comparison, Report } from '../results.js';
+import { isComparison } from '../render/result-kinds.js';
+import type { Comparison, GateResult, Report } from '../results.js';
 import { decimalOf } from './values.js';
 
 const COMPARISONS = {
@@ -30,7 +30,7 @@ export function addGate(text: string, earlier: Gate[] = []): Gate[] {
 }
 
 /** An undefined value fails, since NaN compares false. A value with bounds must pass at both of them. */
-export function judge(gates: readonly Gate[], result: Report | Comparison): Verdict[] {
+export function judge(gates: readonly Gate[], result: Report | Comparison): GateResult[] {
   const values = isComparison(result) ? result.differences : result.metrics;
   return gates.map(({ metric, operator, limit }) => {
     const value = values[metric] ?? NaN;
@@ -38,11 +38,4 @@ export function judge(gates: readonly Gate[], result: Report | Comparison): Verd
     const passed = [value, ...(bounds ?? [])].every((each) => COMPARISONS[operator](each, limit));
     return { gate: `${metric}${operator}${limit}`, passed, value, bounds };
   });
-}
-
-/** With every digit: a rounded value may seem to pass. */
-export function describeFailure({ gate, value, bounds }: Verdict, result: Report | Comparison): string {
-  const subject = isComparison(result) ? 'candidate - baseline' : 'the value';
-  if (Number.isNaN(value)) return `${gate} failed: ${subject} is undefined`;
-  return `${gate} failed: ${subject} ${bounds ? `lies between ${bounds[0]} and ${bounds[1]}` : `is ${value}`}`;
 }

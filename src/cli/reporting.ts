@@ -2,13 +2,14 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import type { ReportOptions, RunOptions } from '../options/types.js';
+import { describeFailures } from '../render/failures.js';
 import { counted } from '../render/format.js';
 import { toJson } from '../render/json.js';
 import { toTable } from '../render/table.js';
 import type { Comparison, Report } from '../results.js';
 import { checkOutput } from './check-output.js';
 import { addFlags } from './flags.js';
-import { addGate, describeFailure, type Gate, judge } from './gates.js';
+import { addGate, type Gate, judge } from './gates.js';
 import { interruptibly } from './interruption.js';
 import { withProgress } from './progress.js';
 import { complain, print } from './streams.js';
@@ -53,16 +54,17 @@ export async function deliverReport<Flags extends Pick<ReportOptions, 'include'>
     );
     signal.throwIfAborted();
     const verdicts = judge(gates, result);
-    await print(json ? toJson(result) : toTable(result, verdicts));
+    if (gates.length > 0) Object.assign(result, { passed: verdicts.every(({ passed }) => passed), gates: verdicts });
+    await print(json ? toJson(result) : toTable(result));
     if (html !== undefined) {
       const [{ toHtml }, { writeWhole }] = await Promise.all([
         import('../render/html/page.js'),
         import('../node/write-whole.js'),
       ]);
-      await writeWhole(html, [toHtml(result, titleOf(inputs), verdicts)], signal);
+      await writeWhole(html, [toHtml(result, titleOf(inputs))], signal);
     }
-    for (const verdict of verdicts.filter(({ passed }) => !passed)) {
-      complain(describeFailure(verdict, result));
+    for (const failure of describeFailures(result)) {
+      complain(failure);
       process.exitCode = GATE_FAILED;
     }
   });

@@ -85,7 +85,11 @@ async function compare(files: OpenFiles): Promise<Comparison> {
       candidate: after.report,
       ...differencesOf(before.report, after.report),
       rocAucTest,
-      slices: [],
+      slices: after.report.slices.map(({ by, rows, ...found }, index) => ({
+        by,
+        rows,
+        ...differencesOf({ ...before.report, ...before.report.slices[index] }, { ...after.report, ...found }),
+      })),
       notes,
     });
   } finally {

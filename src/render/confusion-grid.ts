@@ -1,6 +1,6 @@
 import type { ConfusionMatrix } from '../results.js';
 import { formatCount, formatText } from './format.js';
-import { type Grid, largest, leftOut } from './grid.js';
+import { type Grid, largest, leftOut, type Room } from './grid.js';
 
 const MAX_CLASSES = 20;
 const NAME_LENGTH = 24;
@@ -15,15 +15,19 @@ function thresholdAdvice({ classes, counts }: ConfusionMatrix): string[] {
   return isOneSided ? ['Every row gets the same prediction. For scores, --threshold sets the cut-off.'] : [];
 }
 
-export function confusionGrid(title: string, confusion: ConfusionMatrix): Grid {
+export function confusionGrid(confusion: ConfusionMatrix = { classes: [], counts: [] }, { digits }: Room): Grid {
   const { classes, counts } = confusion;
   const sizes = classSizes(confusion);
   const shown = largest(sizes, MAX_CLASSES);
   const name = (index: number) => formatText(classes[index], NAME_LENGTH);
   return {
-    title,
+    title: 'Confusion matrix',
+    kinds: ['name', ...shown.map(() => 'number' as const)],
     header: ['truth \\ predicted', ...shown.map(name)],
-    rows: shown.map((truth) => [name(truth), ...shown.map((predicted) => formatCount(counts[truth][predicted]))]),
+    rows: shown.map((truth) => [
+      name(truth),
+      ...shown.map((predicted) => formatCount(counts[truth][predicted], digits)),
+    ]),
     shades: shown.map((truth) => shown.map((predicted) => counts[truth][predicted] / sizes[truth] || 0)),
     footnotes: [...leftOut(shown.length, classes.length, 'classes, the largest'), ...thresholdAdvice(confusion)],
   };

@@ -1,7 +1,11 @@
 import { printable } from '../errors.js';
+import type { Interval, SliceKey } from '../results.js';
 
 const DECIMALS = 6;
 const KEY_LENGTH = 60;
+
+/** A way to round and write a number. */
+export type Digits = (value: number) => string;
 
 export function formatNumber(value: number): string {
   if (Number.isNaN(value)) return 'undefined';
@@ -10,13 +14,42 @@ export function formatNumber(value: number): string {
   return size >= 1e3 && size < 1e12 ? value.toFixed(2) : value.toExponential(3);
 }
 
-export function formatDifference(value: number): string {
-  return `${value > 0 ? '+' : ''}${formatNumber(value)}`;
+/** About four digits, for a reader who takes in a number at a glance. */
+export function formatBriefly(value: number): string {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return formatNumber(value);
+  if (size >= 1e12 || (size > 0 && size < 1e-4)) return value.toExponential(2);
+  if (size >= 1e3) return formatCount(Math.round(value));
+  return size >= 1 ? value.toPrecision(4) : value.toFixed(size > 0 && size < 0.01 ? 5 : 4);
+}
+
+/** Stops at the second digit of the interval's half-width, since later digits are noise. */
+export function digitsToFit(interval: Interval | undefined, otherwise: Digits): Digits {
+  const halfWidth = interval ? (interval.high - interval.low) / 2 : NaN;
+  if (!(halfWidth >= 1e-8 && halfWidth < 1e9)) return otherwise;
+  const decimals = Math.max(0, 1 - Math.floor(Math.log10(halfWidth)));
+  return (value) => {
+    if (!(Math.abs(value) < 1e12)) return otherwise(value);
+    return decimals === 0 ? formatCount(Math.round(value)) : value.toFixed(decimals);
+  };
+}
+
+export function signed(digits: Digits): Digits {
+  return (value) => `${value > 0 ? '+' : ''}${digits(value)}`;
+}
+
+export function formatInterval(interval: { low: number; high: number } | undefined, digits: Digits): string {
+  return interval ? `[${digits(interval.low)}, ${digits(interval.high)}]` : '';
+}
+
+/** A share as a percentage, without the noise of the multiplication. */
+export function formatShare(share: number): string {
+  return `${Number((100 * share).toPrecision(6))}%`;
 }
 
 /** Rows or, with weights, their sum. Intl would add its start-up to every run. */
-export function formatCount(count: number): string {
-  return Number.isInteger(count) ? String(count).replace(/\B(?=(\d{3})+$)/g, ',') : formatNumber(count);
+export function formatCount(count: number, ofFraction: Digits = formatNumber): string {
+  return Number.isInteger(count) ? String(count).replace(/\B(?=(\d{3})+$)/g, ',') : ofFraction(count);
 }
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
@@ -41,8 +74,8 @@ export function formatText(text: string, length = KEY_LENGTH): string {
   return `${shown.slice(0, length / 2)}…${shown.slice(1 - length / 2)}`.replace(/\p{Surrogate}/gu, '');
 }
 
-export function formatSlice(by: Record<string, string | null>): string {
+export function formatSlice(by: SliceKey, write: (text: string) => string = formatText): string {
   return Object.entries(by)
-    .map(([name, value]) => `${formatText(name)}${value === null ? ' is null' : `=${formatText(value)}`}`)
+    .map(([name, value]) => `${write(name)}${value === null ? ' is null' : `=${write(value)}`}`)
     .join(', ');
 }

@@ -1,45 +1,57 @@
-import type { Note, Report } from '../results.js';
+import type { Note, Report, SliceKey } from '../results.js';
 import { counted, formatSlice, formatText } from './format.js';
 import type { Grid } from './grid.js';
+import { modelsOf } from './models.js';
+import { type Evaluation, isComparison } from './result-kinds.js';
 
 const LINE_LENGTH = 500;
 
 interface Remark {
-  where: string[];
+  /** The slice, or empty for all rows. */
+  where: string;
   note: Note;
-}
-
-function grouped<Item>(items: Item[], keyOf: (item: Item) => unknown[]): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** A thousand small slices raise the same note: the first speaks for the rest. */
 function sliceRemarks({ slices }: Report): Remark[] {
-  const all = slices.flatMap(({ by, notes }) => notes.map((note) => ({ by, note })));
-  return grouped(all, ({ note }) => [note.code, note.metric]).map(([{ by, note }, ...others]) => {
-    const alike = others.length > 0 ? ` (likewise ${counted(others.length, 'more slice')})` : '';
-    return { where: [`${formatSlice(by)}${alike}`], note };
-  });
-}
-
-export function remarksOf(report: Report, model?: string): Remark[] {
-  const remarks = [...report.notes.map((note) => ({ where: [], note })), ...sliceRemarks(report)];
-  return model === undefined ? remarks : remarks.map(({ where, note }) => ({ where: [model, ...where], note }));
+  const firsts = new Map<string, { by: SliceKey; note: Note; others: number }>();
+  for (const { by, notes } of slices) {
+    for (const note of notes) {
+      const key = `${note.code} ${note.metric}`;
+      const first = firsts.get(key);
+      if (first) first.others++;
+      else firsts.set(key, { by, note, others: 0 });
+    }
+  }
+  return [...firsts.values()].map(({ by, note, others }) => ({
+    where: `${formatSlice(by)}${others > 0 ? ` (likewise ${counted(others, 'more slice')})` : ''}`,
+    note,
+  }));
 }
 
 /** One line for each reason, naming all the metrics that it touches. */
-export function notesGrid(remarks: Remark[]): Grid {
-  const rows = grouped(remarks, ({ where, note }) => [where, note.message]).map((group) => {
-    const [{ where, note }] = group;
-    const metrics = group.flatMap((remark) => remark.note.metric ?? []).join(', ');
-    return [formatText([...where, metrics, note.message].filter(Boolean).join(': '), LINE_LENGTH)];
-  });
-  return { title: 'Notes', rows };
+function linesOf(notes: Note[], ofSlices: Remark[] = []): string[] {
+  const reasons = new Map<string, { where: string; message: string; metrics: string[] }>();
+  for (const { where, note } of [...notes.map((note) => ({ where: '', note })), ...ofSlices]) {
+    const key = JSON.stringify([where, note.message]);
+    const reason = reasons.get(key) ?? { where, message: note.message, metrics: [] };
+    if (note.metric) reason.metrics.push(note.metric);
+    reasons.set(key, reason);
+  }
+  return [...reasons.values()].map(({ where, metrics, message }) =>
+    [where, metrics.join(', '), message].filter(Boolean).join(': '),
+  );
+}
+
+/** What holds for both models is said once, without their names. */
+export function notesGrid(evaluation: Evaluation): Grid {
+  const models = modelsOf(evaluation).map(({ name, report }) => ({
+    name,
+    lines: new Set(linesOf(report.notes, sliceRemarks(report))),
+  }));
+  const ofModels = models.flatMap(({ name, lines }) =>
+    [...lines].map((line) => (models.every((model) => model.lines.has(line)) ? line : `${name}: ${line}`)),
+  );
+  const lines = new Set([...(isComparison(evaluation) ? linesOf(evaluation.notes) : []), ...ofModels]);
+  return { title: 'Notes', kinds: ['words'], rows: [...lines].map((line) => [formatText(line, LINE_LENGTH)]) };
 }

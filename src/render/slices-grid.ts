@@ -1,56 +1,68 @@
-import type { Comparison, Report, SliceReport } from '../results.js';
-import { formatBounds, formatCount, formatDifference, formatNumber, formatSlice, formatText } from './format.js';
-import { type Column, type Grid, largest, leftOut, tabulate } from './grid.js';
+import type { Findings, SliceReport } from '../results.js';
+import { intervalName } from './estimate-columns.js';
+import { digitsOf } from './estimates.js';
+import { type Digits, formatBounds, formatCount, formatSlice, formatText, signed } from './format.js';
+import { type Column, type Grid, largest, leftOut, type Room, tabulate } from './grid.js';
+import { thresholdScales } from './metrics-grid.js';
+import { modelsOf } from './models.js';
+import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
 
-interface Line extends Pick<SliceReport, 'metrics' | 'bounds' | 'thresholds'> {
+interface Line {
   /** Only on the first line of a slice. */
   slice?: SliceReport;
-  model?: 'baseline' | 'candidate' | 'difference';
+  model?: string;
+  isDifference?: boolean;
+  found: Pick<Findings, 'metrics' | 'intervals' | 'bounds' | 'thresholds' | 'probabilityThresholds'>;
 }
 
-function metricColumns(name: string): Column<Line>[] {
-  const title = formatText(name);
+function valueCell(metric: string, { found, isDifference }: Line, otherwise: Digits): string {
+  const [value, interval] = [found.metrics[metric] ?? NaN, found.intervals?.[metric]];
+  const digits = digitsOf(metric, { interval }, otherwise);
+  const text = (isDifference ? signed(digits) : digits)(value);
+  // One end may stop short at the edge of the metric's range, so the other gives the margin.
+  return interval ? `${text} ±${digits(Math.max(interval.high - value, value - interval.low))}` : text;
+}
+
+function metricColumns(metric: string, scales: ReturnType<typeof thresholdScales>, digits: Digits): Column<Line>[] {
+  const title = formatText(metric);
   return [
-    {
-      name: title,
-      cell: ({ metrics, model }) => (model === 'difference' ? formatDifference : formatNumber)(metrics[name] ?? NaN),
-    },
-    { name: `${title} bounds`, cell: ({ bounds }) => formatBounds(bounds?.[name]) },
-    { name: `${title} threshold`, cell: ({ thresholds }) => String(thresholds?.[name] ?? '') },
+    { name: title, cell: (line) => valueCell(metric, line, digits) },
+    { name: `${title} bounds`, cell: ({ found }) => formatBounds(found.bounds?.[metric]) },
+    ...scales.map(({ name, field }) => ({
+      name: `${title} ${name}`,
+      cell: ({ found }: Line) => String(found[field]?.[metric] ?? ''),
+    })),
   ];
 }
 
-function gridOf({ slices, metrics }: Report, limit: number, linesOf: (slice: SliceReport) => Line[]): Grid {
+/** Every metric of the slices, in their own order. */
+export function slicesGrid(evaluation: Evaluation, room: Room): Grid {
+  const { slices, metrics, intervalMethod } = testedReport(evaluation);
+  const models = modelsOf(evaluation);
+  const linesOf = (index: number): Line[] => {
+    const slice = slices[index];
+    if (!isComparison(evaluation)) return [{ slice, found: slice }];
+    const { differences, intervals, bounds } = evaluation.slices[index];
+    return [
+      { slice, model: models[0].name, found: evaluation.baseline.slices[index] },
+      { model: models[1].name, found: slice },
+      { model: 'difference', isDifference: true, found: { metrics: differences, intervals, bounds } },
+    ];
+  };
   const sizes = slices.map(({ rows }) => rows);
-  const shown = largest(sizes, limit).map((index) => slices[index]);
+  const shown = largest(sizes, room.slices);
+  const scales = thresholdScales((models.find(({ report }) => report.probabilityThresholds) ?? models[0]).report);
   return {
     title: 'Slices',
     ...tabulate(shown.flatMap(linesOf), [
-      { name: 'slice', cell: ({ slice }) => (slice ? formatSlice(slice.by) : '') },
+      { name: 'slice', kind: 'name', cell: ({ slice }) => (slice ? formatSlice(slice.by) : '') },
       { name: 'rows', cell: ({ slice }) => (slice ? formatCount(slice.rows) : '') },
-      { name: 'model', cell: ({ model }) => model ?? '' },
-      ...Object.keys(metrics).flatMap(metricColumns),
+      { name: 'model', kind: 'name', cell: ({ model }) => model ?? '' },
+      ...Object.keys(metrics).flatMap((metric) => metricColumns(metric, scales, room.digits)),
     ]),
-    footnotes: leftOut(shown.length, slices.length, 'slices, the largest'),
+    footnotes: [
+      ...(intervalMethod ? [`± gives the ${intervalName(evaluation)}.`] : []),
+      ...leftOut(shown.length, slices.length, 'slices, the largest'),
+    ],
   };
-}
-
-export function slicesGrid(report: Report, limit: number): Grid {
-  return gridOf(report, limit, (slice) => [{ ...slice, slice }]);
-}
-
-export function comparedSlicesGrid({ baseline, candidate }: Comparison, limit: number): Grid {
-  const candidates = new Map(candidate.slices.map((slice) => [JSON.stringify(slice.by), slice]));
-  return gridOf(baseline, limit, (slice) => {
-    const other = candidates.get(JSON.stringify(slice.by));
-    const differences = Object.entries(other?.metrics ?? {}).map(([name, value]) => [
-      name,
-      value - slice.metrics[name],
-    ]);
-    return [
-      { ...slice, slice, model: 'baseline' },
-      { metrics: {}, ...other, model: 'candidate' },
-      { metrics: Object.fromEntries(differences), model: 'difference' },
-    ];
-  });
 }

@@ -1,6 +1,12 @@
-import type { Comparison, Report } from '../results.js';
-import type { Grid } from './grid.js';
-import { outlineOf, type Verdict } from './outline.js';
+import { formatNumber } from './format.js';
+import type { Grid, Room } from './grid.js';
+import { entryName } from './models.js';
+import { outlineOf, summaryOf } from './outline.js';
+import { planGrid, planSummary } from './plan-grid.js';
+import { type Evaluation, entriesOf, isPlan, type Result } from './result-kinds.js';
+import { verdictOf } from './verdict.js';
+
+const ROOM: Room = { digits: formatNumber, slices: Infinity, rows: Infinity, worstSlices: 10 };
 
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu;
 
@@ -10,18 +16,39 @@ function widthOf(text: string): number {
   return [...text.replace(/\p{Mn}/gu, '').replace(WIDE, '..')].length;
 }
 
-function layOut({ title, header, rows, footnotes = [] }: Grid): string {
+function layOut({ title, header, kinds, rows, footnotes = [] }: Grid): string {
   const cells = header ? [header, ...rows] : rows;
   const widths = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, widthOf(row[column])), 0));
   const aligned = (cell: string, column: number) => {
     const padding = ' '.repeat(widths[column] - widthOf(cell));
-    return column === 0 ? cell + padding : padding + cell;
+    return column === 0 || kinds[column] !== 'number' ? cell + padding : padding + cell;
   };
   const lines = [...cells.map((row) => row.map(aligned).join('  ')), ...footnotes];
   return [title, ...lines.map((line) => `  ${line}`.trimEnd())].join('\n');
 }
 
-export function toTable(result: Report | Comparison, verdicts: readonly Verdict[] = []): string {
-  const { summary, headline, details } = outlineOf(result, verdicts);
-  return `${[summary, ...headline.map(layOut), ...details.map(layOut)].join('\n\n')}\n`;
+function verdictBlock(result: Result): string[] {
+  const verdict = verdictOf(result);
+  return verdict ? [[verdict.headline, ...verdict.reasons].join('\n  ')] : [];
+}
+
+function evaluationBlocks(evaluation: Evaluation): string[] {
+  // Without intervals or gates, ranking the slices would only repeat a column of their table.
+  const isJudged = evaluation.intervals !== undefined || evaluation.gates?.some(({ failures }) => failures);
+  const parts = outlineOf(evaluation, isJudged ? ROOM : { ...ROOM, worstSlices: 0 });
+  const { gates, metrics, test, worstSlices, tables, notes, slices } = parts;
+  const grids = [gates, metrics, test, worstSlices, tables, notes, slices].flat();
+  return [...verdictBlock(evaluation), summaryOf(evaluation), ...grids.map(layOut)];
+}
+
+export function toTable(result: Result): string {
+  const blocks = isPlan(result)
+    ? [
+        ...verdictBlock(result),
+        planSummary(result),
+        layOut(planGrid(result, ROOM)),
+        ...entriesOf(result).flatMap((entry) => [`== ${entryName(entry)} ==`, ...evaluationBlocks(entry.evaluation)]),
+      ]
+    : evaluationBlocks(result);
+  return `${blocks.join('\n\n')}\n`;
 }

@@ -25,7 +25,7 @@ test('a binary report has its tables and four charts, and needs nothing else', (
     'Scores by class',
     'Slices',
   ]);
-  expect(texts(page, 'td')).toEqual(expect.arrayContaining(['0.750000', '1.234e-5', '5']));
+  expect(texts(page, 'td')).toEqual(expect.arrayContaining(['0.7500', '1.23e-5', '5']));
   expect(page.querySelectorAll('script, link, img, [src], [href]')).toHaveLength(0);
   expect(page.toString()).not.toMatch(/NaN|log scale/);
 });
@@ -72,7 +72,7 @@ test("users' text stays text", () => {
 
 test('the page stays under 1 MB at its worst, and says what it left out', () => {
   const long = (index) => `${index}${'"'.repeat(1000)}`;
-  const metrics = Object.fromEntries(range(1000, (index) => [`${long(index)}`, 1e11]));
+  const metrics = Object.fromEntries(range(1000, (index) => [`ndcg@${index + 1}`, 1e11]));
   const classes = range(300, long);
   const huge = report({
     metrics,
@@ -81,10 +81,16 @@ test('the page stays under 1 MB at its worst, and says what it left out', () => 
     curves: { byClass: classes.map((name, index) => ({ class: name, ...curves(index < 10 ? 5999 : 2) })) },
     slices: range(2000, (index) => slice({ key: long(index) }, { metrics: {} })),
   });
-  const verdicts = classes.map((gate) => ({ gate, passed: true, value: 1 }));
-  const html = toHtml(comparison(huge, huge), long(0), verdicts);
+  const gates = classes.map((_, index) => ({ gate: `ndcg@1>${index}`, passed: true, value: 1 }));
+  const html = toHtml(comparison(huge, huge, { gates }), long(0));
   expect(Buffer.byteLength(html)).toBeLessThan(1e6);
-  for (const omission of ['300 of 2000 slices', '10 of 300 classes', '20 of 300 classes', 'of 1000 lines', 'columns']) {
+  for (const omission of [
+    '300 of 2,000 slices',
+    '10 of 300 classes',
+    '20 of 300 classes',
+    'of 1,000 lines',
+    'columns',
+  ]) {
     expect(html).toContain(omission);
   }
 });

@@ -13,12 +13,18 @@ export const report = (fields) => ({
 
 export const slice = (by, fields) => ({ by, rows: 10, metrics: { rocAuc: 0.5, logLoss: 1 }, notes: [], ...fields });
 
+const differences = (baseline, candidate) =>
+  Object.fromEntries(Object.entries(candidate.metrics).map(([name, value]) => [name, value - baseline.metrics[name]]));
+
 export const comparison = (baseline, candidate, fields) => ({
   baseline,
   candidate,
-  differences: Object.fromEntries(
-    Object.entries(candidate.metrics).map(([name, value]) => [name, value - baseline.metrics[name]]),
-  ),
+  differences: differences(baseline, candidate),
+  slices: candidate.slices.map((own, index) => ({
+    by: own.by,
+    rows: own.rows,
+    differences: differences(baseline.slices[index], own),
+  })),
   rocAucTest: { difference: 0.05, z: 2.5, pValue: 0.0124, low: 0.01, high: 0.09 },
   notes: [],
   ...fields,

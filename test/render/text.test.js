@@ -42,8 +42,17 @@ describe('the table', () => {
       },
       notes: ['ks', 'pcoc'].map((metric) => ({ code: 'NO_POSITIVES', metric, message: 'no positives' })),
     });
-    expect(toTable(full, [{ gate: 'ks>0', passed: false, value: NaN }])).toMatchInlineSnapshot(`
-      "binary task, 1,234,567 rows, 1 row dropped for a missing value, sketch
+    expect(
+      toTable({ ...full, passed: false, gates: [{ gate: 'ks>0', passed: false, value: NaN }] }),
+    ).toMatchInlineSnapshot(`
+      "FAILED: 1 of 1 gate did not hold
+        ks>0 failed: the value is undefined.
+
+      binary task, 1,234,567 rows, 1 row dropped for a missing value, sketch
+
+      Gates
+        gate      value  verdict
+        ks>0  undefined  FAILED
 
       Metrics
         metric         value    threshold                bounds
@@ -53,10 +62,6 @@ describe('the table', () => {
         ks         undefined
         pcoc       undefined
         The exact value is certain to lie within its bounds.
-
-      Requirements
-        gate      value  verdict
-        ks>0  undefined   FAILED
 
       Confusion matrix
         truth \\ predicted     no       yes
@@ -90,10 +95,10 @@ describe('the table', () => {
     `);
   });
 
-  test('sets two models side by side, and pairs their slices by key', () => {
+  test('sets two models side by side, slice by slice', () => {
     const at = (day, rocAuc) => slice({ day }, { metrics: { rocAuc } });
     const baseline = report({ metrics: { rocAuc: 0.7 }, slices: [at('1', 0.6), at('2', 0.8)] });
-    const candidate = report({ metrics: { rocAuc: 0.75 }, slices: [at('2', 0.7), at('1', 0.9)] });
+    const candidate = report({ metrics: { rocAuc: 0.75 }, slices: [at('1', 0.9), at('2', 0.7)] });
     expect(toTable(comparison(baseline, candidate))).toMatchInlineSnapshot(`
       "binary task, 1,234,567 rows, exact; a difference is candidate - baseline
 
@@ -108,12 +113,12 @@ describe('the table', () => {
         p-value                            0.012400
 
       Slices
-        slice  rows       model     rocAuc
-        day=1    10    baseline   0.600000
-                      candidate   0.900000
+        slice  rows  model          rocAuc
+        day=1    10  baseline     0.600000
+                     candidate    0.900000
                      difference  +0.300000
-        day=2    10    baseline   0.800000
-                      candidate   0.700000
+        day=2    10  baseline     0.800000
+                     candidate    0.700000
                      difference  -0.100000
       "
     `);

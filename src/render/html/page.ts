@@ -1,6 +1,7 @@
-import type { Comparison, Report } from '../../results.js';
-import { formatText } from '../format.js';
-import { isComparison, outlineOf, type Verdict } from '../outline.js';
+import { formatBriefly, formatText } from '../format.js';
+import { outlineOf, summaryOf } from '../outline.js';
+import { failedFirst } from '../plan-grid.js';
+import { isComparison, isPlan, type Result } from '../result-kinds.js';
 import { figureCard } from './figure.js';
 import { figuresOf } from './figures.js';
 import { escapeHtml, gridCard } from './markup.js';
@@ -13,8 +14,12 @@ const MAX_SLICES = 300;
 const TITLE_LENGTH = 160;
 
 /** One page that needs no script and no other file. */
-export function toHtml(result: Report | Comparison, title: string, verdicts: readonly Verdict[] = []): string {
-  const { summary, headline, details } = outlineOf(result, verdicts, MAX_SLICES);
+export function toHtml(whole: Result, title: string): string {
+  const result = isPlan(whole) ? failedFirst(whole)[0].evaluation : whole;
+  const parts = outlineOf(result, { digits: formatBriefly, slices: MAX_SLICES, rows: 100, worstSlices: 0 });
+  const summary = summaryOf(result);
+  const headline = [parts.gates, parts.metrics, parts.test, parts.tables, parts.notes].flat();
+  const details = parts.slices;
   const figures = figuresOf(
     isComparison(result) ? { baseline: result.baseline, candidate: result.candidate } : { model: result },
   );

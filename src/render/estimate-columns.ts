@@ -1,0 +1,32 @@
+import { digitsOf, type Estimate } from './estimates.js';
+import { type Digits, formatBounds, formatInterval, formatShare, signed } from './format.js';
+import type { Column } from './grid.js';
+import { modelsOf } from './models.js';
+import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
+
+export interface MetricEstimate extends Estimate {
+  metric: string;
+}
+
+export function intervalName(evaluation: Evaluation): string {
+  const method = testedReport(evaluation).intervalMethod;
+  return method ? `${formatShare(method.level)} interval` : 'interval';
+}
+
+/** The value, or both models' values and their difference, and then how sure that is. */
+export function estimateColumns(evaluation: Evaluation, otherwise: Digits): Column<MetricEstimate>[] {
+  const digits = (estimate: MetricEstimate) => digitsOf(estimate.metric, estimate, otherwise);
+  const isCompared = isComparison(evaluation);
+  const ofValue = (estimate: MetricEstimate) => (isCompared ? signed(digits(estimate)) : digits(estimate));
+  const ofModels = (isCompared ? modelsOf(evaluation) : []).map(
+    ({ name }, index): Column<MetricEstimate> => ({ name, cell: (each) => digits(each)(each.values[index]) }),
+  );
+  return [
+    ...ofModels,
+    { name: isCompared ? 'difference' : 'value', cell: (each) => ofValue(each)(each.value) },
+    { name: intervalName(evaluation), cell: (each) => formatInterval(each.interval, ofValue(each)) },
+  ];
+}
+
+export const BOUNDS_COLUMN: Column<Estimate> = { name: 'bounds', cell: ({ bounds }) => formatBounds(bounds) };
+export const MARK_COLUMN: Column<Estimate> = { name: '', kind: 'mark', cell: ({ mark }) => mark ?? '' };

@@ -1,0 +1,92 @@
+// What a result says of one metric, on all rows or on a slice, and whether that is good news.
+import { parseMetricName } from '../metrics/names.js';
+import type { Findings, Interval } from '../results.js';
+import { type Digits, digitsToFit, formatCount } from './format.js';
+import { type Evaluation, isComparison } from './result-kinds.js';
+
+export type Direction = ReturnType<typeof parseMetricName>['metric']['direction'];
+export type Mark = 'better' | 'worse' | 'unclear' | 'same' | 'passed' | 'FAILED';
+
+export interface Estimate {
+  /** A report's value, or a comparison's difference. */
+  value: number;
+  interval?: Interval;
+  bounds?: [number, number];
+  /** The value of each model. */
+  values: number[];
+  /** The larger, the worse: for ordering the slices of one metric. */
+  harm: number;
+  /** Absent without an interval, and where a metric has no direction. */
+  mark?: Mark;
+}
+
+export const directionOf = (metric: string): Direction => parseMetricName(metric).metric.direction;
+
+export const BEST: Record<Direction, string> = {
+  higher: 'higher is better',
+  lower: 'lower is better',
+  one: 'nearer to 1 is better',
+  none: 'neither direction is better',
+};
+
+function harmOf(value: number, direction: Direction): number {
+  if (direction === 'one') return Math.abs(value - 1);
+  return direction === 'lower' ? value : -value;
+}
+
+/** 1 where all the values are above the point, -1 where all are below it, and otherwise 0. */
+function sideOf(point: number, values: number[]): number {
+  return Number(values.every((value) => value > point)) - Number(values.every((value) => value < point));
+}
+
+/**
+ * The sign of a change for the better, or 0 where it is in doubt. A rise brings the candidate nearer to 1 exactly
+ * where the mean of the two models is below 1, so that mean must be clear of 1 by the models' own intervals.
+ */
+function goodSign(direction: Direction, metric: string, models: Findings[]): number {
+  if (direction !== 'one') return direction === 'higher' ? 1 : -1;
+  const meanAt = (end: 'low' | 'high') =>
+    models.reduce((sum, { intervals, metrics }) => sum + (intervals?.[metric]?.[end] ?? metrics[metric]) / 2, 0);
+  return -sideOf(1, [meanAt('low'), meanAt('high')]);
+}
+
+function markOf({ low, high }: Interval, [least, most]: number[], good: number): Mark {
+  const ends = [low + least, high + most];
+  if (ends.every((end) => end === 0)) return 'same';
+  const gain = sideOf(0, ends) * good;
+  if (gain === 0) return 'unclear';
+  return gain > 0 ? 'better' : 'worse';
+}
+
+/** Gives the metric's estimate on the slice at a position or, without one, on all rows. */
+export function estimator(evaluation: Evaluation, metric: string): (slice?: number) => Estimate {
+  const direction = directionOf(metric);
+  const at = <Whole extends { slices: unknown[] }>(whole: Whole, slice?: number): Whole | Whole['slices'][number] =>
+    slice === undefined ? whole : whole.slices[slice];
+  if (!isComparison(evaluation)) {
+    return (slice) => {
+      const { metrics, intervals, bounds } = at(evaluation, slice);
+      const value = metrics[metric] ?? NaN;
+      const harm = harmOf(value, direction);
+      return { value, interval: intervals?.[metric], bounds: bounds?.[metric], values: [value], harm };
+    };
+  }
+  return (slice) => {
+    const change = at(evaluation, slice);
+    const models = [at(evaluation.baseline, slice), at(evaluation.candidate, slice)];
+    const values = models.map(({ metrics }) => metrics[metric] ?? NaN);
+    const value = change.differences[metric] ?? NaN;
+    const [interval, bounds] = [change.intervals?.[metric], change.bounds?.[metric]];
+    // The interval is about a sketch's value, and the exact value may be this far to either side of that.
+    const slack = (bounds ?? [value, value]).map((bound) => bound - value);
+    const mark =
+      interval && direction !== 'none' ? markOf(interval, slack, goodSign(direction, metric, models)) : undefined;
+    return { value, interval, bounds, values, harm: harmOf(values[1], direction) - harmOf(values[0], direction), mark };
+  };
+}
+
+/** The digits for an estimate and its models' values. A count, such as of the positives, stays whole. */
+export function digitsOf(metric: string, { interval }: Pick<Estimate, 'interval'>, otherwise: Digits): Digits {
+  const digits = digitsToFit(interval, otherwise);
+  return directionOf(metric) === 'none' ? (value) => formatCount(value, digits) : digits;
+}

@@ -1,0 +1,122 @@
+import type { Mark } from './estimates.js';
+import { counted, formatBriefly, formatText } from './format.js';
+import { type ColumnKind, type Grid, leftOut, type Room } from './grid.js';
+import { code, inCell, prose } from './markdown-text.js';
+import { SYMBOLS } from './marks.js';
+import { outlineOf, summaryOf } from './outline.js';
+import { failedFirst, planGrid, planSummary } from './plan-grid.js';
+import { type Evaluation, isPlan, type Result } from './result-kinds.js';
+import { verdictOf } from './verdict.js';
+
+/** GitHub refuses a comment of more than 65,536 characters. */
+const MAX_LENGTH = 60_000;
+const GRID_LENGTH = 10_000;
+const MAX_COLUMNS = 24;
+const ROOM: Room = { digits: formatBriefly, slices: 20, rows: 30, worstSlices: 5 };
+
+function markCell(mark: string): string {
+  if (mark === 'passed' || mark === 'FAILED') return mark === 'passed' ? '✅ passed' : '❌ **FAILED**';
+  return mark && `${SYMBOLS[mark as Mark]} ${mark === 'worse' ? '**worse**' : mark}`;
+}
+
+const WRITERS: Record<ColumnKind, (text: string) => string> = {
+  name: code,
+  words: prose,
+  number: String,
+  mark: markCell,
+};
+
+function gridBlock({ title, header, kinds, rows, footnotes = [] }: Grid): string {
+  const tableRow = (cells: string[]) => `| ${cells.slice(0, MAX_COLUMNS).map(inCell).join(' | ')} |`;
+  const isList = kinds.length === 1 && !header;
+  const lines = isList
+    ? []
+    : [
+        tableRow(header?.map(prose) ?? kinds.map(() => '')),
+        tableRow(kinds.map((kind) => (kind === 'number' ? '--:' : ':--'))),
+      ];
+  let [shown, length] = [0, 0];
+  for (const row of rows) {
+    const cells = row.map((cell, column) => WRITERS[kinds[column]](cell));
+    const line = isList ? `- ${cells[0]}` : tableRow(cells);
+    length += line.length;
+    if (length > GRID_LENGTH) break;
+    shown++;
+    lines.push(line);
+  }
+  const small = [
+    ...footnotes,
+    ...leftOut(shown, rows.length, 'lines'),
+    ...leftOut(MAX_COLUMNS, kinds.length, 'columns'),
+  ];
+  const footer = small.length > 0 ? [`<sub>${prose(small.join(' '))}</sub>`] : [];
+  return [`#### ${prose(title)}`, lines.join('\n'), ...footer].join('\n\n');
+}
+
+/** The blank lines let the summary be read as Markdown, so that users' text in it can be a code span. */
+const folded = (summary: string, blocks: string[]) =>
+  ['<details><summary>', summary, '</summary>', ...blocks, '</details>'].join('\n\n');
+
+function opening(result: Result, title: string, summary: string): string[] {
+  const verdict = verdictOf(result);
+  const name = code(formatText(title));
+  const subtitle = prose(summary);
+  if (verdict?.passed === undefined) return [`### ${name}`, ...(verdict ? [prose(verdict.headline)] : []), subtitle];
+  const reasons = verdict.reasons.map((reason) => `- ${prose(reason)}`).join('\n');
+  return [`### ${verdict.passed ? '✅' : '❌'} ${verdict.headline}`, reasons, `${name}: ${subtitle}`].filter(Boolean);
+}
+
+/** As many blocks as fit in `length`, and a line that counts the rest. */
+function fitted<Item>(items: Item[], blockOf: (item: Item) => string, length: number, what: string): string[] {
+  const blocks: string[] = [];
+  let left = length;
+  for (const item of items) {
+    const block = blockOf(item);
+    left -= block.length + 2;
+    if (left < 0) break;
+    blocks.push(block);
+  }
+  return [...blocks, ...leftOut(blocks.length, items.length, what)];
+}
+
+const lengthOf = (blocks: string[]) => blocks.join('\n\n').length;
+
+/** What decides is open, and the rest is folded. */
+function evaluationBlocks(evaluation: Evaluation, length: number): string[] {
+  const { gates, metrics, worstSlices, test, tables, notes, slices } = outlineOf(evaluation, ROOM);
+  const failing = worstSlices.filter(({ forest }) => forest?.estimates[0].mark === 'FAILED');
+  const others = worstSlices.filter((grid) => !failing.includes(grid));
+  const open = fitted([...metrics, ...failing], gridBlock, length / 2, 'tables');
+  const folds = Object.entries({
+    Gates: gates,
+    [counted(notes[0]?.rows.length ?? 0, 'note')]: notes,
+    Slices: [...others, ...slices],
+    'More tables': [...test, ...tables],
+  }).filter(([, grids]) => grids.length > 0);
+  const blocks = [...open];
+  for (const [summary, grids] of folds) {
+    const inside = fitted(grids, gridBlock, length - lengthOf(blocks), 'tables');
+    blocks.push(`<details><summary>${summary}</summary>\n\n${inside.join('\n\n')}\n\n</details>`);
+  }
+  return blocks;
+}
+
+/** A comment for a pull request: the verdict first, the details folded, and short enough to be accepted. */
+export function toMarkdown(result: Result, title: string): string {
+  const blocks = opening(result, title, isPlan(result) ? planSummary(result) : summaryOf(result));
+  if (isPlan(result)) {
+    blocks.push(gridBlock(planGrid(result, ROOM)));
+    const entries = failedFirst(result);
+    const left = MAX_LENGTH - lengthOf(blocks);
+    const share = Math.max(left / entries.length - 1000, GRID_LENGTH);
+    const entryBlock = ({ target, model, evaluation }: (typeof entries)[number]) => {
+      const mark = evaluation.passed === undefined ? '' : ` ${markCell(evaluation.passed ? 'passed' : 'FAILED')}`;
+      const summary = `${code(formatText(target))} / ${code(formatText(model))}${mark}`;
+      return folded(summary, [prose(summaryOf(evaluation)), ...evaluationBlocks(evaluation, share)]);
+    };
+    blocks.push(...fitted(entries, entryBlock, left, 'models in detail'));
+  } else {
+    blocks.push(...evaluationBlocks(result, MAX_LENGTH - lengthOf(blocks)));
+  }
+  return `${blocks.join('\n\n')}\n`;
+}

@@ -1,0 +1,77 @@
+import type { AucTest, Findings } from '../results.js';
+import { BOUNDS_COLUMN, estimateColumns, MARK_COLUMN, type MetricEstimate } from './estimate-columns.js';
+import { estimator } from './estimates.js';
+import { type Digits, formatInterval, formatText, signed } from './format.js';
+import { type Column, type Grid, type Room, tabulate } from './grid.js';
+import { modelsOf } from './models.js';
+import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
+
+export function overallEstimates(evaluation: Evaluation): MetricEstimate[] {
+  const metrics = Object.keys(isComparison(evaluation) ? evaluation.differences : evaluation.metrics);
+  return metrics.map((metric) => ({ metric, ...estimator(evaluation, metric)() }));
+}
+
+/** An operating point's thresholds. Where there are two scales, each is named for the flag that takes it. */
+export function thresholdScales({ probabilityThresholds }: Findings) {
+  if (!probabilityThresholds) return [{ name: 'threshold', field: 'thresholds' }] as const;
+  return [
+    { name: '--score-threshold', field: 'thresholds' },
+    { name: '--threshold', field: 'probabilityThresholds' },
+  ] as const;
+}
+
+// Thresholds get copied into serving code, so they keep every digit.
+function thresholdColumns(evaluation: Evaluation): Column<MetricEstimate>[] {
+  const models = modelsOf(evaluation);
+  return models.flatMap((model) =>
+    thresholdScales(model.report).map(({ name, field }) => ({
+      name: models.length > 1 ? `${model.name} ${name}` : name,
+      cell: ({ metric }: MetricEstimate) => String(model.report[field]?.[metric] ?? ''),
+    })),
+  );
+}
+
+function footnotesOf(evaluation: Evaluation, estimates: MetricEstimate[]): string[] {
+  const footnotes = [];
+  const method = testedReport(evaluation).intervalMethod;
+  if (method) {
+    const units = method.unit === null ? 'the rows' : `the values of ${formatText(method.unit)}`;
+    footnotes.push(`The intervals take ${units} as independent.`);
+  }
+  if (estimates.some((estimate) => BOUNDS_COLUMN.cell(estimate) !== '')) {
+    footnotes.push('The exact value is certain to lie within its bounds.');
+  }
+  if (modelsOf(evaluation).some(({ report }) => Object.keys(report.probabilityThresholds ?? {}).length > 0)) {
+    footnotes.push('--score-threshold is on the scores as given, and --threshold on the probabilities made from them.');
+  }
+  return footnotes;
+}
+
+export function metricsGrid(evaluation: Evaluation, { digits }: Room): Grid {
+  const estimates = overallEstimates(evaluation);
+  return {
+    title: 'Metrics',
+    ...tabulate(estimates, [
+      { name: 'metric', kind: 'name', cell: ({ metric }) => formatText(metric) },
+      ...estimateColumns(evaluation, digits),
+      MARK_COLUMN,
+      ...thresholdColumns(evaluation),
+      BOUNDS_COLUMN,
+    ]),
+    footnotes: footnotesOf(evaluation, estimates),
+    forest: estimates.some(({ mark }) => mark) ? { estimates } : undefined,
+  };
+}
+
+export function aucTestGrid(test: AucTest, digits: Digits): Grid {
+  return {
+    title: 'Paired DeLong test of rocAuc',
+    kinds: ['words', 'number'],
+    rows: [
+      ['difference', signed(digits)(test.difference)],
+      ['confidence interval', formatInterval(test, signed(digits))],
+      ['z', digits(test.z)],
+      ['p-value', test.pValue === 0 ? '< 1e-300' : digits(test.pValue)],
+    ],
+  };
+}

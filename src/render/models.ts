@@ -1,0 +1,36 @@
+import type { Report } from '../results.js';
+import { formatText } from './format.js';
+import { type Evaluation, isComparison, type PlanEntry } from './result-kinds.js';
+
+const NAME_LENGTH = 32;
+
+export interface Model {
+  /** Printable. Empty for a lone model without a name. */
+  name: string;
+  report: Report;
+}
+
+function nameOf({ model, columns }: Report): string {
+  return formatText(model ?? columns?.score?.join(',') ?? columns?.predicted ?? '', NAME_LENGTH);
+}
+
+/** A report's one model, or the baseline and then the candidate. Those go by their roles unless their names differ. */
+export function modelsOf(evaluation: Evaluation): Model[] {
+  if (!isComparison(evaluation)) return [{ name: nameOf(evaluation), report: evaluation }];
+  const { baseline, candidate } = evaluation;
+  const [first, second] = [nameOf(baseline), nameOf(candidate)];
+  const areNamed = first !== '' && second !== '' && first !== second;
+  return [
+    { name: areNamed ? first : 'baseline', report: baseline },
+    { name: areNamed ? second : 'candidate', report: candidate },
+  ];
+}
+
+/** Where each of two models has its own table or chart, its title says whose it is. */
+export function titleFor(title: string, { name }: Model, models: readonly Model[]): string {
+  return models.length > 1 ? `${title}, ${name}` : title;
+}
+
+export function entryName({ target, model }: PlanEntry): string {
+  return `target ${formatText(target)}, model ${formatText(model)}`;
+}

@@ -1,0 +1,66 @@
+import type { CheckResult } from '../results.js';
+import { MARK_COLUMN } from './estimate-columns.js';
+import { digitsOf, estimator } from './estimates.js';
+import { counted, formatInterval, formatText, signed } from './format.js';
+import { type Grid, leftOut, type Room, tabulate } from './grid.js';
+import { modelsOf } from './models.js';
+import { entriesOf, isComparison, type PlanEntry } from './result-kinds.js';
+import { passMark } from './verdict.js';
+import { metricsByInterest } from './worst-slices.js';
+
+/** Where only some of a plan's models fit, those that failed must be among them. */
+export function failedFirst(plan: CheckResult): PlanEntry[] {
+  const hasFailed = ({ evaluation }: PlanEntry) => Number(evaluation.passed === false);
+  return entriesOf(plan).sort((a, b) => hasFailed(b) - hasFailed(a));
+}
+
+export function planSummary(plan: CheckResult): string {
+  return `${counted(Object.keys(plan.targets).length, 'target')}, ${counted(entriesOf(plan).length, 'model')} checked`;
+}
+
+/** A line for each model of each target. A target's models show the same metric: that of its first gate. */
+export function planGrid(plan: CheckResult, room: Room): Grid {
+  const all = entriesOf(plan);
+  const shown = all.length > room.rows ? failedFirst(plan).slice(0, room.rows) : all;
+  const lines = shown.map(({ target, model, evaluation }) => {
+    const asWritten = evaluation.gates?.map((gate) => ({ ...gate, passed: true }));
+    const [metric] = metricsByInterest(evaluation, asWritten);
+    const estimate = estimator(evaluation, metric)();
+    const digits = digitsOf(metric, estimate, room.digits);
+    const isCompared = isComparison(evaluation);
+    return {
+      ...estimate,
+      cells: {
+        target: formatText(target),
+        model: formatText(model),
+        baseline: isCompared ? modelsOf(evaluation)[0].name : '',
+        metric: formatText(metric),
+        value: digits(estimate.values[Number(isCompared)]),
+        difference: isCompared ? signed(digits)(estimate.value) : '',
+        interval: formatInterval(estimate.interval, isCompared ? signed(digits) : digits),
+        gates: evaluation.passed === undefined ? '' : passMark(evaluation.passed),
+      },
+    };
+  });
+  type Line = (typeof lines)[number];
+  const column = (name: keyof Line['cells'], kind: Grid['kinds'][number] = 'number') => ({
+    name,
+    kind,
+    cell: ({ cells }: Line) => cells[name],
+  });
+  return {
+    title: 'Models',
+    ...tabulate<Line>(lines, [
+      column('target', 'name'),
+      column('model', 'name'),
+      column('gates', 'mark'),
+      column('baseline', 'name'),
+      column('metric', 'name'),
+      column('value'),
+      column('difference'),
+      column('interval'),
+      MARK_COLUMN,
+    ]),
+    footnotes: leftOut(shown.length, all.length, 'models, those that failed first'),
+  };
+}

@@ -1,0 +1,24 @@
+import type { CheckResult, Comparison, Report } from '../results.js';
+
+/** What is found of one model: its report, or its comparison with a baseline. */
+export type Evaluation = Report | Comparison;
+export type Result = Evaluation | CheckResult;
+
+export const isPlan = (result: Result): result is CheckResult => 'targets' in result;
+export const isComparison = (result: Result): result is Comparison => 'differences' in result;
+
+export interface PlanEntry {
+  target: string;
+  model: string;
+  evaluation: Evaluation;
+}
+
+export function entriesOf({ targets }: CheckResult): PlanEntry[] {
+  return Object.entries(targets).flatMap(([target, models]) =>
+    Object.entries(models).map(([model, evaluation]) => ({ target, model, evaluation })),
+  );
+}
+
+/** The report of the model under test. */
+export const testedReport = (evaluation: Evaluation): Report =>
+  isComparison(evaluation) ? evaluation.candidate : evaluation;

@@ -1,0 +1,101 @@
+import type { GateResult } from '../results.js';
+import { describeFailures } from './failures.js';
+import { counted, formatBounds, formatBriefly, formatCount, formatText, signed } from './format.js';
+import { type GateParts, isOfDifference, partsOf } from './gate-parts.js';
+import { type Grid, leftOut, tabulate } from './grid.js';
+import { overallEstimates } from './metrics-grid.js';
+import { modelsOf } from './models.js';
+import { type Evaluation, entriesOf, isComparison, isPlan, type Result } from './result-kinds.js';
+
+const MAX_REASONS = 10;
+const METRICS_NAMED = 6;
+
+/** What a reader is told first. */
+export interface Verdict {
+  /** Absent without gates. */
+  passed?: boolean;
+  headline: string;
+  reasons: string[];
+}
+
+/** A few digits, and more where rounding would put the value on the limit or past it. */
+function digitsAgainstLimit(value: number, { name, limit }: GateParts): string {
+  if (name === 'rows') return formatCount(value);
+  const keepsSide = (text: string) => Math.sign(Number(text.replaceAll(',', '')) - limit) === Math.sign(value - limit);
+  const brief = formatBriefly(value);
+  if (!Number.isFinite(value) || keepsSide(brief)) return brief;
+  return [5, 6, 8, 12].map((digits) => value.toPrecision(digits)).find(keepsSide) ?? String(value);
+}
+
+/** Such as "new is better than old on rocAuc, and worse on pcoc." Nothing without intervals. */
+function describeChange(evaluation: Evaluation): string[] {
+  const marked = overallEstimates(evaluation).filter(({ mark }) => mark);
+  if (marked.length === 0) return [];
+  const [better, worse] = ['better', 'worse'].map((wanted) => {
+    const names = marked.filter(({ mark }) => mark === wanted).map(({ metric }) => formatText(metric));
+    const others = names.splice(METRICS_NAMED).length;
+    if (others > 0) names.push(`${others} more`);
+    return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' and ');
+  });
+  const [baseline, candidate] = modelsOf(evaluation).map(({ name }) => name);
+  const start = `On all rows, ${candidate} is`;
+  if (better) return [`${start} better than ${baseline} in ${better}${worse && `, and worse in ${worse}`}.`];
+  if (worse) return [`${start} worse than ${baseline} in ${worse}.`];
+  return [`${start} not clearly better or worse than ${baseline} in any metric.`];
+}
+
+function describeUnjudged({ gate, passed, notJudged }: GateResult): string[] {
+  if (!passed || !notJudged) return [];
+  return [`${formatText(gate)} left ${counted(notJudged, 'slice')} unjudged, for too few rows or no value.`];
+}
+
+export function verdictOf(result: Result): Verdict | undefined {
+  const evaluations = isPlan(result) ? entriesOf(result).map(({ evaluation }) => evaluation) : [result];
+  const gates = evaluations.flatMap(({ gates = [] }) => gates);
+  const change = isComparison(result) ? describeChange(result) : [];
+  if (gates.length === 0) return change.length > 0 ? { headline: change[0], reasons: [] } : undefined;
+
+  const failures = describeFailures(result, digitsAgainstLimit);
+  const passed = failures.length === 0;
+  const count = `${formatCount(passed ? gates.length : failures.length)} of ${counted(gates.length, 'gate')}`;
+  return {
+    passed,
+    headline: passed ? `PASSED: ${count} held` : `FAILED: ${count} did not hold`,
+    reasons: [
+      ...failures.slice(0, MAX_REASONS).map((line) => `${line}.`),
+      ...leftOut(MAX_REASONS, failures.length, 'failed gates'),
+      ...(isPlan(result) ? [] : gates.flatMap(describeUnjudged).slice(0, MAX_REASONS)),
+      ...change,
+    ],
+  };
+}
+
+export const passMark = (passed: boolean) => (passed ? 'passed' : 'FAILED');
+
+export function gatesGrid(evaluation: Evaluation): Grid {
+  const gates = evaluation.gates ?? [];
+  const valueCell = ({ gate, value }: GateResult) => {
+    const parts = partsOf(gate);
+    const digits = (each: number) => digitsAgainstLimit(each, parts);
+    const text = (isComparison(evaluation) && isOfDifference(parts) ? signed(digits) : digits)(value);
+    return parts.isRelative && !Number.isNaN(value) ? `${text}%` : text;
+  };
+  const slicesOf = ({ failures, judged = 0, notJudged }: GateResult) => {
+    if (!failures) return '';
+    const held = `${formatCount(judged - failures.length)} of ${formatCount(judged)} held`;
+    return notJudged ? `${held}, ${formatCount(notJudged)} not judged` : held;
+  };
+  const ofSlices = gates.filter(({ failures }) => failures);
+  const widened = ofSlices.some(({ gate }) => partsOf(gate).end) ? ', with intervals widened for their number' : '';
+  return {
+    title: 'Gates',
+    ...tabulate(gates, [
+      { name: 'gate', kind: 'name', cell: ({ gate }) => formatText(gate) },
+      { name: 'slices', cell: slicesOf },
+      { name: 'value', cell: valueCell },
+      { name: 'bounds', cell: ({ bounds }) => formatBounds(bounds) },
+      { name: 'verdict', kind: 'mark', cell: ({ passed }) => passMark(passed) },
+    ]),
+    footnotes: ofSlices.length > 0 ? [`A gate on slices shows the worst of them${widened}.`] : [],
+  };
+}

@@ -1,0 +1,77 @@
+import type { SliceKey } from '../results.js';
+import { estimateColumns, MARK_COLUMN } from './estimate-columns.js';
+import { BEST, directionOf, type Estimate, estimator } from './estimates.js';
+import { formatCount, formatSlice, formatText } from './format.js';
+import { partsOf } from './gate-parts.js';
+import { type Grid, leftOut, type Room, tabulate } from './grid.js';
+import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
+
+const MAX_METRICS = 4;
+
+/** The metrics that a reader cares most about: those with a failed gate, with any gate, and then the rest. */
+export function metricsByInterest(evaluation: Evaluation, gates = evaluation.gates ?? []): string[] {
+  const { metrics } = testedReport(evaluation);
+  const gated = gates.toSorted((a, b) => Number(a.passed) - Number(b.passed)).map(({ gate }) => partsOf(gate).name);
+  const directed = Object.keys(metrics).filter((metric) => directionOf(metric) !== 'none');
+  return [...new Set([...gated, ...directed, ...Object.keys(metrics)])].filter((name) => name in metrics);
+}
+
+/** The metrics whose slices are ranked: those with a gate on each slice or, without any, the one of most interest. */
+export function rankedMetrics(evaluation: Evaluation): string[] {
+  const ofSlices = (evaluation.gates ?? []).filter(({ failures }) => failures);
+  const gated = new Set(ofSlices.map(({ gate }) => partsOf(gate).name));
+  const metrics = metricsByInterest(evaluation, ofSlices).filter((metric) => gated.has(metric));
+  return metrics.length > 0 ? metrics.slice(0, MAX_METRICS) : metricsByInterest(evaluation).slice(0, 1);
+}
+
+/** As `estimator`, and a slice that failed a gate on the metric is marked so. */
+export function judgedEstimator(evaluation: Evaluation, metric: string): (slice: number) => Estimate {
+  const keyOf = ({ by }: { by: SliceKey }) => JSON.stringify(by);
+  const gates = (evaluation.gates ?? []).filter(({ gate }) => partsOf(gate).name === metric);
+  const failed = new Set(gates.flatMap(({ failures = [] }) => failures.map(keyOf)));
+  const { slices } = testedReport(evaluation);
+  const estimateAt = estimator(evaluation, metric);
+  return (slice) => {
+    const estimate = estimateAt(slice);
+    if (failed.size > 0 && failed.has(keyOf(slices[slice]))) estimate.mark = 'FAILED';
+    return estimate;
+  };
+}
+
+/** What is sure comes before what may be noise, so that tiny slices do not bury the one that matters. */
+function tierOf({ mark, interval, harm }: Estimate): number {
+  if (mark === 'FAILED') return 0;
+  if (mark === 'worse') return 1;
+  if (Number.isNaN(harm)) return 4;
+  return interval ? 2 : 3;
+}
+
+function worstFirst(count: number, estimateAt: (slice: number) => Estimate): number[] {
+  const [tiers, harms] = [new Uint8Array(count), new Float64Array(count)];
+  for (let slice = 0; slice < count; slice++) {
+    const estimate = estimateAt(slice);
+    [tiers[slice], harms[slice]] = [tierOf(estimate), estimate.harm];
+  }
+  return [...tiers.keys()].sort((a, b) => tiers[a] - tiers[b] || harms[b] - harms[a] || a - b);
+}
+
+export function worstSlicesGrid(evaluation: Evaluation, metric: string, room: Room): Grid {
+  const { slices, metrics } = testedReport(evaluation);
+  const estimateAt = judgedEstimator(evaluation, metric);
+  const shown = worstFirst(slices.length, estimateAt)
+    .slice(0, room.worstSlices)
+    .map((index) => ({ metric, slice: slices[index], ...estimateAt(index) }));
+  const direction = directionOf(metric);
+  const order = direction === 'none' ? 'lowest' : 'worst';
+  return {
+    title: `${formatText(metric)} by slice, ${order} first`,
+    ...tabulate(shown, [
+      { name: 'slice', kind: 'name', cell: ({ slice }) => formatSlice(slice.by) },
+      { name: 'rows', cell: ({ slice }) => formatCount(slice.rows) },
+      ...estimateColumns(evaluation, room.digits),
+      MARK_COLUMN,
+    ]),
+    footnotes: [`For ${formatText(metric)}, ${BEST[direction]}.`, ...leftOut(shown.length, slices.length, 'slices')],
+    forest: { estimates: shown, reference: isComparison(evaluation) ? 0 : metrics[metric] },
+  };
+}
