@@ -1,16 +1,4 @@
-import { type Place, quote, RanksumError } from '../errors.js';
-
-export function isMissing(value: unknown): boolean {
-  return value === null || value === undefined || Number.isNaN(value);
-}
-
-/** A key's canonical text. Large whole numbers are written out, so that they match their bigints. */
-export function keyText(value: unknown, place: Place): string {
-  if (isMissing(value)) throw new RanksumError('INVALID_LABEL', `a value is missing: found ${quote(value)}`, place);
-  if (typeof value === 'number' && Number.isInteger(value)) return BigInt(value).toString();
-  if (['string', 'number', 'bigint', 'boolean'].includes(typeof value)) return String(value);
-  throw new RanksumError('INVALID_LABEL', `expected a number, string, bigint or boolean, found ${quote(value)}`, place);
-}
+export { isMissing, keyText } from '../kernel/keys/column.js';
 
 /** As a label, true is 1 and false is 0. */
 export function asLabel(text: string): string {
