@@ -1,26 +1,79 @@
-import type { TypedArray } from '../../arrays.js';
-import type { Key, KeyColumn } from '../types.js';
-import { plainKeys } from './plain.js';
+import { arrayLike, isBigIntArray, isTypedArray, type TypedArray } from '../../arrays.js';
+import { spellKeys } from '../../kernel/keys/packed.js';
+import { TextBuilder, withoutCodes } from '../../kernel/keys/text.js';
+import { keyAt, numberRows } from '../distinct.js';
+import { type CodedColumn, isTextColumn, type Key, type KeyColumn, type TextColumn } from '../types.js';
+import { wordsOf } from './integers.js';
 
-type TypedArrayClass = new (length: number) => TypedArray;
-
-export function concatenate(given: KeyColumn[]): KeyColumn {
-  if (given.length === 1) return given[0];
-  const runs = given.map(plainKeys);
-  const length = runs.reduce((sum, run) => sum + run.length, 0);
-  const classes = new Set<unknown>(runs.map((run) => run.constructor));
-  if (classes.has(Int32Array)) classes.delete(Uint8Array);
-  let offset = 0;
-  if (classes.size === 1 && !classes.has(Array)) {
-    const [Typed] = classes as Set<TypedArrayClass>;
-    const column = new Typed(length);
-    for (const run of runs) {
-      column.set(run as never, offset);
-      offset += run.length;
-    }
-    return column;
+function joinInto<Values extends TypedArray>(column: Values, runs: readonly TypedArray[]): Values {
+  let at = 0;
+  for (const run of runs) {
+    column.set(run as never, at);
+    at += run.length;
   }
-  const keys = new Array<Key | null | undefined>(length);
-  for (const run of runs) for (let index = 0; index < run.length; index++) keys[offset++] = run[index];
-  return keys;
+  return column;
+}
+
+const kindOf = (run: TypedArray): string => run[Symbol.toStringTag];
+
+/** 8-bit or 32-bit integers as 64-bit ones, with no BigInt. */
+function widen(run: TypedArray): BigInt64Array {
+  const [narrow, wide] = [new Int32Array(run as Int32Array), new BigInt64Array(run.length)];
+  const words = wordsOf(wide);
+  for (let row = 0; row < narrow.length; row++) {
+    words[2 * row] = narrow[row];
+    words[2 * row + 1] = narrow[row] >> 31;
+  }
+  return wide;
+}
+
+/** Undefined where no typed array holds them all. */
+function joinTyped(runs: TypedArray[], length: number): TypedArray | undefined {
+  const wider = runs.filter((run) => kindOf(run) !== 'Uint8Array');
+  const isAll = (...kinds: string[]) => wider.every((run) => kinds.includes(kindOf(run)));
+  const widest = wider.find(isBigIntArray) ?? wider[0] ?? runs[0];
+  if (!isBigIntArray(widest)) {
+    return joinInto(isAll(kindOf(widest)) ? arrayLike(widest, length) : new Float64Array(length), runs);
+  }
+  if (!isAll('BigUint64Array') && !isAll('BigInt64Array', 'Int32Array')) return undefined;
+  return joinInto(
+    arrayLike(widest, length),
+    runs.map((run) => (isBigIntArray(run) ? run : widen(run))),
+  );
+}
+
+function joinTexts(runs: KeyColumn[], length: number): TextColumn {
+  const texts = runs.map((run) => (isTextColumn(run) ? run : spellKeys(run, 'group')));
+  const [{ bytes, offsets }] = texts;
+  const codes = texts.flatMap((run) =>
+    run.codes && run.bytes === bytes && run.offsets === offsets ? [run.codes] : [],
+  );
+  if (codes.length === runs.length) return { length, bytes, offsets, codes: joinInto(new Uint32Array(length), codes) };
+  const plain = texts.map(withoutCodes);
+  const size = plain.reduce((sum, run) => sum + run.offsets[run.length] - run.offsets[0], 0);
+  const joined = new TextBuilder(length, size);
+  for (const run of plain) joined.addColumn(run);
+  return joined.column();
+}
+
+/** Keeps only the values that rows hold, once for each run. */
+function joinCoded(runs: KeyColumn[], length: number): CodedColumn {
+  const values: (Key | null)[] = [];
+  const joined = new Uint32Array(length);
+  let at = 0;
+  for (const run of runs) {
+    const { codes, firstRows } = numberRows(run, 'label');
+    for (let row = 0, shift = values.length; row < codes.length; row++) joined[at + row] = codes[row] + shift;
+    for (const row of firstRows) values.push(keyAt(run, row) ?? null);
+    at += run.length;
+  }
+  return { length, values, codes: joined };
+}
+
+/** Joins runs of numbers or keys, each in any form, without making a string or a BigInt for each row. */
+export function concatenate(runs: KeyColumn[]): KeyColumn {
+  if (runs.length === 1) return runs[0];
+  const length = runs.reduce((sum, run) => sum + run.length, 0);
+  if (runs.some(isTextColumn)) return joinTexts(runs, length);
+  return (runs.every(isTypedArray) && joinTyped(runs, length)) || joinCoded(runs, length);
 }

@@ -1,5 +1,5 @@
-import type { TypedArray } from '../../arrays.js';
-import { truncated } from '../../node/io/file-error.js';
+import { arrayLike, bytesIn, isBigIntArray, isBytes, isTypedArray, type TypedArray } from '../../arrays.js';
+import { RanksumError } from '../../errors.js';
 
 function narrowestOfWords(words: Int32Array, stride: number, isSigned: boolean): Uint8Array | Int32Array | undefined {
   const count = words.length / stride;
@@ -22,39 +22,59 @@ function narrowestOfWords(words: Int32Array, stride: number, isSigned: boolean):
 
 /** A typed array of 32-bit or 64-bit integers as 8-bit or 32-bit ones, if they fit. It makes no BigInt. */
 export function narrowest(values: ArrayLike<unknown>): Uint8Array | Int32Array | undefined {
-  if (values instanceof Uint8Array) return values;
-  if (values instanceof Int32Array) return narrowestOfWords(values, 1, true);
-  if (!(values instanceof BigInt64Array || values instanceof BigUint64Array)) return undefined;
-  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
-  return narrowestOfWords(words, 2, values instanceof BigInt64Array);
+  if (isBytes(values)) return values;
+  if (!isTypedArray(values)) return undefined;
+  const kind = values[Symbol.toStringTag];
+  if (kind === 'Int32Array') return narrowestOfWords(values as Int32Array, 1, true);
+  return isBigIntArray(values) ? narrowestOfWords(wordsOf(values), 2, kind === 'BigInt64Array') : undefined;
 }
 
-function gatherWords(entries: Int32Array, indices: Int32Array, stride: number): Int32Array {
-  const words = new Int32Array(indices.length * stride);
-  for (let row = 0; row < indices.length; row++) {
-    words[row * stride] = entries[indices[row] * stride];
-    if (stride === 2) words[2 * row + 1] = entries[2 * indices[row] + 1];
-  }
-  return words;
+export function wordsOf({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
+  return new Int32Array(buffer, byteOffset, byteLength / 4);
 }
 
-/** The entries of a dictionary that the indices point to. Each kind has its own loop, which keeps them all fast. */
-export function gather(entries: ArrayLike<unknown>, indices: Int32Array): ArrayLike<unknown> {
-  const { length } = entries;
+function pickBytes(entries: Uint8Array, indices: Uint32Array, out: Uint8Array): void {
+  for (let row = 0; row < indices.length; row++) out[row] = entries[indices[row]];
+}
+
+function pickShorts(entries: Uint16Array, indices: Uint32Array, out: Uint16Array): void {
+  for (let row = 0; row < indices.length; row++) out[row] = entries[indices[row]];
+}
+
+function pickWords(entries: Int32Array, indices: Uint32Array, out: Int32Array): void {
+  for (let row = 0; row < indices.length; row++) out[row] = entries[indices[row]];
+}
+
+function pickPairs(entries: Int32Array, indices: Uint32Array, out: Int32Array): void {
   for (let row = 0; row < indices.length; row++) {
-    if (indices[row] >>> 0 >= length) throw truncated('a value is not in its dictionary');
+    out[2 * row] = entries[2 * indices[row]];
+    out[2 * row + 1] = entries[2 * indices[row] + 1];
   }
-  if (entries instanceof Uint8Array) {
-    const bytes = new Uint8Array(indices.length);
-    for (let row = 0; row < bytes.length; row++) bytes[row] = entries[indices[row]];
-    return bytes;
+}
+
+/** The entries that the indices point to. It copies bits, with a loop for each width, so that each sees one type. */
+export function pick<Values extends TypedArray>(
+  entries: Values,
+  indices: Uint32Array,
+  out = arrayLike(entries, indices.length),
+): Values {
+  const width = entries.BYTES_PER_ELEMENT;
+  const shortsOf = ({ buffer, byteOffset, length }: TypedArray) => new Uint16Array(buffer, byteOffset, length);
+  if (width === 1) pickBytes(bytesIn(entries), indices, bytesIn(out));
+  else if (width === 2) pickShorts(shortsOf(entries), indices, shortsOf(out));
+  else (width === 4 ? pickWords : pickPairs)(wordsOf(entries), indices, wordsOf(out));
+  return out;
+}
+
+/** Like `pick`, for a file's dictionary of any kind, and indices that have not been checked. */
+export function gather(entries: ArrayLike<unknown>, given: Int32Array | Uint32Array): ArrayLike<unknown> {
+  const indices = new Uint32Array(given.buffer, given.byteOffset, given.length);
+  for (let row = 0, { length } = entries; row < indices.length; row++) {
+    if (indices[row] < length) continue;
+    throw new RanksumError('INVALID_FILE', 'the file is truncated or damaged: a value is not in its dictionary');
   }
-  if (Array.isArray(entries)) {
-    const values = new Array<unknown>(indices.length);
-    for (let row = 0; row < values.length; row++) values[row] = entries[indices[row]];
-    return values;
-  }
-  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width } = entries as TypedArray;
-  const words = gatherWords(new Int32Array(buffer, byteOffset, byteLength / 4), indices, width / 4);
-  return new (entries.constructor as new (buffer: ArrayBufferLike) => TypedArray)(words.buffer);
+  if (isTypedArray(entries)) return pick(entries, indices);
+  const values = new Array<unknown>(indices.length);
+  for (let row = 0; row < values.length; row++) values[row] = entries[indices[row]];
+  return values;
 }

@@ -1,12 +1,28 @@
+import { isBigIntArray, isTypedArray, type TypedArray } from '../../arrays.js';
 import { quote, RanksumError } from '../../errors.js';
-import type { Key, KeyColumn } from '../types.js';
-import { narrowest } from './integers.js';
+import { TextBuilder } from '../../kernel/keys/text.js';
+import { numberEntries, numberRows, numberValues } from '../distinct.js';
+import type { Key, KeyColumn, TextColumn } from '../types.js';
+import { strictText, trimmedIds } from './id-text.js';
+import { narrowest, pick } from './integers.js';
 import { groupOfText, labelOfText, sliceOfText } from './key-text.js';
 import { plainInteger } from './number-text.js';
-import { plainCells } from './plain.js';
-import { type AnyCells, type Cells, type ColumnRequest, ERROR_CODES } from './types.js';
+import {
+  type AnyCells,
+  type Cells,
+  type CodedCells,
+  type ColumnRequest,
+  ERROR_CODES,
+  type TextCells,
+} from './types.js';
 
 type Role = ColumnRequest['role'];
+
+/** How a column's cells are read. */
+interface Reading extends Pick<Cells, 'float32' | 'decimalComma'> {
+  role: Role;
+  keepMissing: boolean;
+}
 
 /** The cells in the narrowest array that holds them, if all are 32-bit integers. */
 function toIntegers(values: ArrayLike<unknown>, role: Role): Uint8Array | Int32Array | undefined {
@@ -38,7 +54,7 @@ function shortestFloat32(value: number): number {
 }
 
 /** Null for a missing value, and undefined for one that cannot be a key. */
-function keyOf(cell: unknown, role: Role, { float32, decimalComma }: Cells): Key | null | undefined {
+function keyOf(cell: unknown, { role, float32, decimalComma }: Reading): Key | null | undefined {
   switch (typeof cell) {
     case 'string':
       if (role === 'group') return groupOfText(cell);
@@ -55,32 +71,117 @@ function keyOf(cell: unknown, role: Role, { float32, decimalComma }: Cells): Key
   }
 }
 
-/** The keys of a label, group or slice column. An error's row counts from the first cell. */
-export function toKeys(given: AnyCells, { role }: ColumnRequest, keepMissing: boolean): KeyColumn {
-  const cells = plainCells(given);
-  const { values } = cells;
-  const isWide = values instanceof BigInt64Array || values instanceof BigUint64Array;
-  const integers = narrowest(values) ?? (isWide ? values : toIntegers(values, role));
-  if (integers !== undefined) return integers;
-
-  // Labels and slices have few distinct values, so each is read once.
-  const known = new Map<unknown, Key | null>();
-  const keys = new Array<Key | null>(values.length);
-  for (let row = 0; row < values.length; row++) {
-    const cell = values[row];
-    let key = role === 'group' ? undefined : known.get(cell);
-    if (key === undefined) {
-      key = keyOf(cell, role, cells);
-      if (key === undefined) {
-        throw new RanksumError(ERROR_CODES[role], `the ${role} is ${quote(cell)}, not a single value`, { row });
-      }
-      if (key === null && role !== 'slice' && !keepMissing) {
-        const spelling = typeof cell === 'string' && cell.trim() !== '' ? `: ${quote(cell)}` : '';
-        throw new RanksumError(ERROR_CODES[role], `the ${role} is missing${spelling}`, { row });
-      }
-      if (role !== 'group') known.set(cell, key);
-    }
-    keys[row] = key;
+/** A cell's key. `row` is for the error, if it has none or must not be missing. */
+function checkedKey(cell: unknown, reading: Reading, row: number): Key | null {
+  const { role, keepMissing } = reading;
+  const key = keyOf(cell, reading);
+  if (key === undefined) {
+    throw new RanksumError(ERROR_CODES[role], `the ${role} is ${quote(cell)}, not a single value`, { row });
   }
-  return toIntegers(keys, role) ?? keys;
+  if (key !== null || role === 'slice' || keepMissing) return key;
+  const spelling = typeof cell === 'string' && cell.trim() !== '' ? `: ${quote(cell)}` : '';
+  throw new RanksumError(ERROR_CODES[role], `the ${role} is missing${spelling}`, { row });
+}
+
+function checkedText(text: string | undefined, row: number): string {
+  if (text !== undefined) return text;
+  throw new RanksumError('INVALID_FILE', 'the text is not UTF-8: save the file as UTF-8', { row });
+}
+
+function cellAt(cells: Cells | TextCells, index: number, row: number): unknown {
+  if ('values' in cells) return cells.values[index];
+  const { bytes, offsets, codes } = cells.texts;
+  const entry = codes ? codes[index] : index;
+  return checkedText(strictText(bytes, offsets[entry], offsets[entry + 1]), row);
+}
+
+function integersOf(values: ArrayLike<unknown>, role: Role): TypedArray | undefined {
+  return narrowest(values) ?? (isBigIntArray(values) ? values : toIntegers(values, role));
+}
+
+/** Rows as integers, if all their keys are, and otherwise as codes. */
+function columnOf(keys: (Key | null)[], codes: Uint32Array, role: Role): KeyColumn {
+  const integers = toIntegers(keys, role);
+  return integers ? pick(integers, codes) : { length: codes.length, values: keys, codes };
+}
+
+/** Most labels are one digit, which needs no table. */
+function digitsOf({ length, bytes, offsets, codes }: TextColumn): Uint8Array | undefined {
+  if (codes || offsets[length] - offsets[0] !== length) return undefined;
+  const digits = new Uint8Array(length);
+  for (let row = 0, first = offsets[0]; row < length; row++) {
+    digits[row] = bytes[first + row] - 48;
+    if (digits[row] > 9 || offsets[row] !== first + row) return undefined;
+  }
+  return digits;
+}
+
+/** Labels and slices have few distinct values, so each is read once. */
+function classesOfCells(cells: Cells | TextCells, reading: Reading): KeyColumn {
+  const integers = 'values' in cells ? integersOf(cells.values, reading.role) : digitsOf(cells.texts);
+  if (integers) return integers;
+  const { codes, firstRows } = 'values' in cells ? numberValues(cells.values) : numberRows(cells.texts, reading.role);
+  const keys = firstRows.map((row) => checkedKey(cellAt(cells, row, row), reading, row));
+  return columnOf(keys, codes, reading.role);
+}
+
+/** What has been made of each dictionary so far, by role. Labels and slices are read only once a row holds them. */
+const translations = new WeakMap<object, Partial<Record<Role, unknown>>>();
+
+function translationOf<Made>(dictionary: object, role: Role, make: () => Made): Made {
+  const byRole = translations.get(dictionary) ?? {};
+  translations.set(dictionary, byRole);
+  byRole[role] ??= make();
+  return byRole[role] as Made;
+}
+
+function classesOfCodes({ dictionary, codes: entries }: CodedCells, reading: Reading): KeyColumn {
+  const known = translationOf(dictionary, reading.role, (): (Key | null)[] => []);
+  const { codes, firstRows } = numberEntries(
+    entries,
+    ('values' in dictionary ? dictionary.values : dictionary.texts).length,
+  );
+  const keys = firstRows.map((row) => {
+    const entry = entries[row];
+    // A missing value is read again, since that may be an error this time.
+    known[entry] ??= checkedKey(cellAt(dictionary, entry, row), reading, row);
+    return known[entry];
+  });
+  return columnOf(keys, codes, reading.role);
+}
+
+/** Every cell as an id. One that is none becomes empty, and is reported only if a row holds it. */
+function idsOf(cells: Cells | TextCells, reading: Reading): TextColumn | TypedArray {
+  if ('texts' in cells) return trimmedIds(cells.texts);
+  const { values } = cells;
+  const integers = integersOf(values, 'group');
+  if (integers) return integers;
+  const texts = new TextBuilder(values.length);
+  for (let index = 0; index < values.length; index++) {
+    texts.addValue(keyOf(values[index], reading), index, 'group');
+  }
+  return texts.column();
+}
+
+function groupsOf(cells: Cells | TextCells, codes: Uint32Array | undefined, reading: Reading): KeyColumn {
+  const ids = codes ? translationOf(cells, 'group', () => idsOf(cells, reading)) : idsOf(cells, reading);
+  if (isTypedArray(ids)) return codes ? pick(ids, codes) : ids;
+  const { offsets } = ids;
+  const { length } = codes ?? ids;
+  for (let row = 0; row < length; row++) {
+    const entry = codes ? codes[row] : row;
+    if (offsets[entry] === offsets[entry + 1]) checkedKey(cellAt(cells, entry, row), reading, row);
+  }
+  return codes ? { ...ids, length, codes } : ids;
+}
+
+/**
+ * The keys of a label, group or slice column: integers in a typed array or else, for groups, a TextColumn and, for the
+ * others, a CodedColumn. An error's row counts from the first cell.
+ */
+export function toKeys(given: AnyCells, { role }: ColumnRequest, keepMissing: boolean): KeyColumn {
+  const cells = 'dictionary' in given ? given.dictionary : given;
+  const reading = { role, keepMissing, decimalComma: cells.decimalComma, float32: 'values' in cells && cells.float32 };
+  if (role === 'group') return groupsOf(cells, 'dictionary' in given ? given.codes : undefined, reading);
+  return 'dictionary' in given ? classesOfCodes(given, reading) : classesOfCells(given, reading);
 }

@@ -1,4 +1,5 @@
 // Bytes and codes as a value for each row: the slow, general form that every rare case can be read from.
+import { keyTextAt } from '../../kernel/keys/text.js';
 import { type Column, isCodedColumn, isTextColumn, type KeyColumn, type TextColumn } from '../types.js';
 import type { AnyCells, Cells } from './types.js';
 
@@ -20,6 +21,6 @@ export function plainCells(cells: AnyCells): Cells {
 }
 
 export function plainKeys(column: KeyColumn): Column {
-  if (isTextColumn(column)) return Array.from({ length: column.length }, (_, row) => textAt(column, row) || null);
+  if (isTextColumn(column)) return Array.from({ length: column.length }, (_, row) => keyTextAt(column, row));
   return isCodedColumn(column) ? Array.from(column.codes, (code) => column.values[code]) : column;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { plainKeys } from '../../../dist/columns/cells/plain.js';
 import { joinBatches } from '../../../dist/node/io/index.js';
 
 const batchOf = (firstLine, ...columns) => ({
@@ -17,7 +18,7 @@ async function* source(fault) {
 test('joined batches keep their values and their lines', async () => {
   const joined = [];
   for await (const batch of joinBatches(source(), 6)) joined.push(batch);
-  expect(joined.map(({ columns }) => columns)).toEqual([
+  expect(joined.map(({ columns }) => columns.map(plainKeys))).toEqual([
     [Uint8Array.of(1, 0, 1), [7, 8, 'x']],
     [Uint8Array.of(0), Int32Array.of(-1)],
   ]);

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
+import { plainKeys } from '../../../dist/columns/cells/plain.js';
 import { planSplits, readSplit } from '../../../dist/node/io/index.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'ranksum-io-'));
@@ -43,7 +44,7 @@ export async function read(paths, columns, more) {
       result.batches.push(batch);
       for (const [index, { role }] of options.columns.entries()) {
         const isKey = ['label', 'group', 'slice'].includes(role);
-        for (const value of batch.columns[index]) {
+        for (const value of plainKeys(batch.columns[index])) {
           result.columns[index].push(isKey && value !== null ? String(value) : value);
         }
       }

@@ -1,0 +1,185 @@
+import { RanksumError } from '../../errors.js';
+import { copierOf } from '../copy.js';
+import type { KeyColumn, TextColumn } from './column.js';
+import { after, borrowKernel, FREE, type KeyKernel, releaseKernel } from './kernel.js';
+import { mostBytesOf, pack, spell, windowAt } from './pack.js';
+import { keyTextAt } from './text.js';
+
+/** What `find` gives for a key that the table does not hold. */
+export const NOT_FOUND = 0xffffffff;
+
+/** The kernel's variables, as indices of u32. */
+const KEY_COUNT = 0;
+const ENTRIES_END = 1;
+/** An entry's code, before its record. */
+const CODE_BYTES = 4;
+/** A larger table keeps its instance to itself. A smaller one is copied out when the instance is needed. */
+const MOST_PARKED_BYTES = 2 ** 21;
+const MOST_BYTES = 2 ** 32 - 2 ** 26;
+
+/** How many keys a number of slots takes. Few keys are kept sparse, where that costs nothing and saves probes. */
+function keysFor(slots: number): number {
+  return slots <= 2 ** 16 ? slots / 4 : (slots / 8) * 5;
+}
+
+/**
+ * Gives each distinct key a code: 0, 1, 2 and so on, in order of arrival. A missing value counts as one more key, whose
+ * text is null. The hash is seeded at random, so that no set of keys is slow; the codes do not depend on it.
+ *
+ * Memory holds the entries, then each entry's address, then the slots (see assembly/keys/table.ts), then scratch.
+ */
+export class KeyTable {
+  #size = 0;
+  #entriesEnd = FREE;
+  #addressesAt = FREE;
+  #slotsAt = FREE;
+  #slots = 0;
+  readonly #seed = Math.random() * 2 ** 32;
+  #kernel: KeyKernel | undefined;
+  #parked: Uint8Array | undefined;
+
+  /** The number of distinct keys. */
+  get size(): number {
+    return this.#size;
+  }
+
+  /** The memory that the table takes. */
+  get bytes(): number {
+    return this.#free - FREE;
+  }
+
+  get #free(): number {
+    return after(this.#slotsAt, 8 * this.#slots);
+  }
+
+  /** Each row's code. New keys are added. It stops early, with the rest of the codes at 0, past `most` keys. */
+  add(column: KeyColumn, name: string, most = Infinity): Uint32Array {
+    return this.#codesOf(column, name, true, most);
+  }
+
+  /** Each row's code, or NOT_FOUND. */
+  find(column: KeyColumn, name: string): Uint32Array {
+    return this.#codesOf(column, name, false, Infinity);
+  }
+
+  /** Like `add`, for runs of keys that are already packed: see ./packed.ts. */
+  addPacked(runs: readonly { records: Uint8Array; count: number }[], codes: Uint32Array): void {
+    const kernel = this.#enter();
+    for (let index = 0, done = 0; index < runs.length; ) {
+      // Short runs are taken together, since each call has its cost.
+      let [end, count, bytes] = [index, 0, 0];
+      for (; end < runs.length && count < 2048; end++) {
+        count += runs[end].count;
+        bytes += runs[end].records.length;
+      }
+      this.#reserve(kernel, count, bytes);
+      const records = after(this.#free, 4 * count);
+      kernel.reach(after(records, bytes));
+      for (let at = records; index < end; at += runs[index++].records.length) {
+        copierOf(runs[index].records)(0, runs[index].records.length, kernel.u8, at);
+      }
+      codes.set(this.#lookUp(kernel, records, count, true), done);
+      done += count;
+    }
+  }
+
+  text(code: number): string | null {
+    return keyTextAt(this.texts(code, code + 1), 0);
+  }
+
+  /** The keys whose codes run `from` one `to` another. */
+  texts(from = 0, to = this.#size): TextColumn {
+    const kernel = this.#enter();
+    const addressOf = (code: number) =>
+      code < this.#size ? kernel.u32[this.#addressesAt / 4 + code] : this.#entriesEnd;
+    return spell(kernel, [addressOf(from) + CODE_BYTES, addressOf(to)], to - from, CODE_BYTES, this.#free);
+  }
+
+  /** Forgets the keys, and keeps the room for as many again. */
+  clear(): void {
+    this.#enter().u8.fill(0, this.#slotsAt, this.#free);
+    this.#size = 0;
+    this.#entriesEnd = FREE;
+  }
+
+  /** Lets go of the memory, and leaves an empty table. */
+  dispose(): void {
+    if (this.#kernel) releaseKernel(this.#kernel);
+    this.#kernel = this.#parked = undefined;
+    this.#size = this.#slots = 0;
+    this.#entriesEnd = this.#addressesAt = this.#slotsAt = FREE;
+  }
+
+  #enter(): KeyKernel {
+    if (this.#kernel) return this.#kernel;
+    const kernel = borrowKernel();
+    kernel.reach(this.#free);
+    if (this.#parked) kernel.u8.set(this.#parked, FREE);
+    this.#parked = undefined;
+    this.#kernel = kernel;
+    kernel.evict = () => {
+      if (this.bytes > MOST_PARKED_BYTES) return false;
+      this.#parked = kernel.u8.slice(FREE, this.#free);
+      this.#kernel = undefined;
+      return true;
+    };
+    return kernel;
+  }
+
+  #codesOf(column: KeyColumn, name: string, adding: boolean, most: number): Uint32Array {
+    const codes = new Uint32Array(column.length);
+    for (let row = 0; row < codes.length && this.#size <= most; ) {
+      const window = windowAt(column, name, row);
+      const kernel = this.#enter();
+      if (adding || this.#slots === 0) this.#reserve(kernel, window.length, mostBytesOf(window));
+      const records = after(this.#free, 4 * window.length);
+      pack(kernel, window, records);
+      codes.set(this.#lookUp(kernel, records, window.length, adding), row);
+      row += window.length;
+    }
+    return codes;
+  }
+
+  /** The codes, as a view of the start of the scratch. */
+  #lookUp({ wasm, u32 }: KeyKernel, records: number, count: number, adding: boolean): Uint32Array {
+    const codes = this.#free;
+    u32[KEY_COUNT] = this.#size;
+    u32[ENTRIES_END] = this.#entriesEnd;
+    const shift = Math.clz32(this.#slots - 1);
+    wasm.lookUp(records, count, codes, this.#slotsAt, shift, this.#seed, adding ? this.#addressesAt : 0);
+    this.#size = u32[KEY_COUNT];
+    this.#entriesEnd = u32[ENTRIES_END];
+    return u32.subarray(codes / 4, codes / 4 + count);
+  }
+
+  /** Makes room for this many new keys, whose records take these bytes. Areas only move up, so the last moves first. */
+  #reserve(kernel: KeyKernel, keys: number, bytes: number): void {
+    let slots = this.#slots || 16;
+    while (keysFor(slots) < this.#size + keys) slots *= 2;
+    const needed = after(this.#entriesEnd, CODE_BYTES * keys + bytes);
+    if (slots === this.#slots && needed <= this.#addressesAt) return;
+
+    // There is room for the entries of all the keys that the slots take, at their mean size, so that both fill together.
+    const likely = Math.ceil(((this.#entriesEnd - FREE) / (this.#size || 1)) * keysFor(slots));
+    const ample = Math.min(Math.max(likely, (needed - FREE) * 1.25), 4 * needed);
+    const addressesAt = Math.max(this.#addressesAt, needed, after(FREE, Math.ceil(ample)));
+    const slotsAt = after(addressesAt, 4 * keysFor(slots));
+    const free = after(slotsAt, 8 * slots);
+    const oldSlotsEnd = this.#slotsAt + 8 * this.#slots;
+    const grows = slots > this.#slots;
+    const overlaps = grows && oldSlotsEnd > slotsAt;
+    const end = overlaps ? free + 8 * this.#slots : free;
+    if (end > MOST_BYTES) {
+      throw new RanksumError('LIMIT_EXCEEDED', `${this.#size} distinct keys fill the 4 GB that one table can hold`);
+    }
+    kernel.reach(end);
+    const { u8, wasm } = kernel;
+    if (overlaps || !grows) u8.copyWithin(grows ? free : slotsAt, this.#slotsAt, oldSlotsEnd);
+    if (grows) u8.fill(0, slotsAt, free);
+    if (grows) wasm.rehash(overlaps ? free : this.#slotsAt, this.#slots, slotsAt, Math.clz32(slots - 1));
+    // The kernel peeks at the slot after the last.
+    u8.fill(0, slotsAt + 8 * slots, free);
+    u8.copyWithin(addressesAt, this.#addressesAt, this.#addressesAt + 4 * this.#size);
+    [this.#addressesAt, this.#slotsAt, this.#slots] = [addressesAt, slotsAt, slots];
+  }
+}

@@ -1,0 +1,128 @@
+// Between strings and a TextColumn's bytes. Two kinds of string have no bytes of their own: the empty one, which would
+// be a missing value, and one with a lone surrogate, which UTF-8 cannot hold. Those are written as the byte 0xFF, which
+// UTF-8 never uses, and then as JSON.
+import { RanksumError } from '../../errors.js';
+import { isMissing, keyText, type TextColumn } from './column.js';
+
+const ESCAPE = 0xff;
+const LONE_SURROGATE = /\p{Cs}/u;
+const MOST_BYTES = 2 ** 31;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+/** The key in a row, or null if it is missing. */
+export function keyTextAt({ bytes, offsets, codes }: TextColumn, row: number): string | null {
+  const entry = codes ? codes[row] : row;
+  const text = bytes.subarray(offsets[entry], offsets[entry + 1]);
+  if (text.length === 0) return null;
+  if (text[0] !== ESCAPE) return decoder.decode(text);
+  const json = decoder.decode(text.subarray(1));
+  try {
+    return String(JSON.parse(json));
+  } catch {
+    // Only a damaged partial holds such bytes, and its keys are read only to be quoted.
+    return json;
+  }
+}
+
+/** Makes a TextColumn an entry at a time. */
+export class TextBuilder {
+  length = 0;
+  size = 0;
+  readonly #offsets: Uint32Array;
+  #bytes = new Uint8Array(64);
+  #view = new DataView(this.#bytes.buffer);
+
+  constructor(mostEntries: number, likelyBytes = 0) {
+    this.#offsets = new Uint32Array(mostEntries + 1);
+    this.#reserve(likelyBytes);
+  }
+
+  #reserve(more: number): void {
+    if (this.size + more <= this.#bytes.length) return;
+    if (this.size + more > MOST_BYTES) {
+      throw new RanksumError('LIMIT_EXCEEDED', 'the keys of one batch take more than 2 GB: use shorter ids');
+    }
+    const bytes = new Uint8Array(Math.max(2 * this.size, this.size + more));
+    bytes.set(this.#bytes.subarray(0, this.size));
+    this.#bytes = bytes;
+    this.#view = new DataView(bytes.buffer);
+  }
+
+  /** Adds a caller's value. The row and column are for the error, if it is no key. */
+  addValue(value: unknown, row: number, column: string): void {
+    if (typeof value === 'string') this.#write(value);
+    else if (Number.isSafeInteger(value)) this.#write(String(value));
+    else if (!isMissing(value)) this.#write(keyText(value, { row, column }));
+    this.#offsets[++this.length] = this.size;
+  }
+
+  #write(text: string): void {
+    this.#reserve(text.length);
+    const [bytes, start] = [this.#bytes, this.size];
+    let bits = 0;
+    // For a short ASCII id, this loop takes less time than a call to the encoder.
+    for (let at = 0; at < text.length; at++) {
+      const unit = text.charCodeAt(at);
+      bytes[start + at] = unit;
+      bits |= unit;
+    }
+    if (bits < 128 && text !== '') {
+      this.size += text.length;
+      return;
+    }
+    const escaped = text === '' || LONE_SURROGATE.test(text);
+    const spelling = escaped ? JSON.stringify(text) : text;
+    this.#reserve(1 + 3 * spelling.length);
+    if (escaped) this.#bytes[this.size++] = ESCAPE;
+    this.size += encoder.encodeInto(spelling, this.#bytes.subarray(this.size)).written;
+  }
+
+  /** Adds another column's rows, in order, until `to` or until this one has `enoughBytes`. */
+  addRows({ bytes, offsets, codes }: TextColumn, from: number, to: number, enoughBytes = Infinity): void {
+    const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (let row = from; row < to && this.size < enoughBytes; row++) {
+      const entry = codes ? codes[row] : row;
+      const start = offsets[entry];
+      const length = offsets[entry + 1] - start;
+      this.#reserve(length);
+      const view = this.#view;
+      const { size } = this;
+      let at = 0;
+      for (; at + 4 <= length; at += 4) view.setInt32(size + at, source.getInt32(start + at, true), true);
+      for (; at < length; at++) view.setUint8(size + at, bytes[start + at]);
+      this.size = size + length;
+      this.#offsets[++this.length] = this.size;
+    }
+  }
+
+  /** Adds a whole column that has no codes. */
+  addColumn({ length, bytes, offsets }: TextColumn): void {
+    const text = bytes.subarray(offsets[0], offsets[length]);
+    this.#reserve(text.length);
+    this.#bytes.set(text, this.size);
+    const [own, first, shift] = [this.#offsets, this.length, this.size - offsets[0]];
+    for (let entry = 1; entry <= length; entry++) own[first + entry] = offsets[entry] + shift;
+    this.length += length;
+    this.size += text.length;
+  }
+
+  /** The entries so far. They are overwritten after `clear`. */
+  column(): TextColumn {
+    return { length: this.length, bytes: this.#bytes.subarray(0, this.size), offsets: this.#offsets };
+  }
+
+  clear(): void {
+    this.length = 0;
+    this.size = 0;
+  }
+}
+
+/** The same rows, each with an entry of its own. */
+export function withoutCodes(column: TextColumn): TextColumn {
+  if (!column.codes) return column;
+  const texts = new TextBuilder(column.length);
+  texts.addRows(column, 0, column.length);
+  return texts.column();
+}
