@@ -20,15 +20,3 @@ export const mape = (targets, scores) => 100 * mean(targets, scores, (y, p) => M
 
 export const rmsle = (targets, scores) =>
   Math.sqrt(mean(targets, scores, (y, p) => (Math.log1p(y) - Math.log1p(p)) ** 2));
-
-/** The sort's first step for f32: the check for NaN, each row's record and its slot. `low` and `high` are bits. */
-export function encode(labels, scores, { low, high, shift, cells }, records, slots) {
-  const bits = new Int32Array(scores.buffer, scores.byteOffset, scores.length);
-  for (let row = 0; row < bits.length; row++) {
-    if (Number.isNaN(scores[row])) return false;
-    const clear = -Number(scores[row] >= 0);
-    records[row] = ((bits[row] ^ clear) << 1) | labels[row];
-    slots[row] = 2 * (cells + (((Math.min(high, Math.max(low, bits[row] & 0x7fffffff)) - low) >> shift) ^ clear));
-  }
-  return true;
-}

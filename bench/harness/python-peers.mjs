@@ -6,8 +6,8 @@ import { python, scriptPath } from './python.mjs';
 // On some processors NumPy's AVX2 code beats its AVX-512 code several times over.
 const DISPATCHES = ['', 'X86_V4 AVX512_ICL AVX512_SPR'];
 
-/** Each way to write one thing with NumPy, under each of its CPU dispatches. */
-export const withNumPy = (...names) => names.flatMap((name) => DISPATCHES.map((off) => ({ name, off })));
+/** A peer under each of NumPy's CPU dispatches. */
+export const withNumPy = (name) => DISPATCHES.map((off) => ({ name, off }));
 
 /** A peer of bench/python/peers.py in a process of its own. It times its own calls, so the pipe costs it nothing. */
 async function start({ name, off = '' }, paths) {
@@ -30,15 +30,25 @@ async function start({ name, off = '' }, paths) {
   return { call, stop: () => child.stdin.end() };
 }
 
-/** Races JS contenders in turn with a Python peer's variants. The fastest variant is the timings' `peer`. */
-export async function raceWithPeer(contenders, variants, paths) {
-  const peers = await Promise.all(variants.map((variant) => start(variant, paths)));
+/**
+ * Races JS contenders in turn with Python peers, which are given as `{ name: variants }`. A peer's timing is that of its
+ * fastest variant.
+ */
+export async function raceWithPeers(contenders, peers, paths) {
+  const lanes = await Promise.all(
+    Object.entries(peers).flatMap(([peer, variants]) =>
+      variants.map(async (variant, i) => ({ peer, key: `${peer} ${i}`, ...(await start(variant, paths)) })),
+    ),
+  );
   try {
-    const timings = await race({ ...contenders, ...peers.map(({ call }) => call) });
-    const [fastest] = peers.map((_, index) => timings[index]).sort((a, b) => a.ms - b.ms);
-    const own = Object.keys(contenders).map((name) => [name, timings[name]]);
-    return { ...Object.fromEntries(own), peer: { ms: fastest.ms, result: fastest.result.result } };
+    const timings = await race({ ...contenders, ...Object.fromEntries(lanes.map(({ key, call }) => [key, call])) });
+    const best = Object.fromEntries(Object.keys(contenders).map((name) => [name, timings[name]]));
+    for (const { peer, key } of lanes) {
+      const { ms, result } = timings[key];
+      if (ms < (best[peer]?.ms ?? Infinity)) best[peer] = { ms, result: result.result };
+    }
+    return best;
   } finally {
-    for (const { stop } of peers) stop();
+    for (const { stop } of lanes) stop();
   }
 }

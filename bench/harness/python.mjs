@@ -3,9 +3,10 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { cachePath } from './cache.mjs';
 
-const PACKAGES = ['python', 'numpy', 'numba', 'scikit-learn', 'pandas', 'polars', 'pyarrow'];
-const ENVIRONMENT = fileURLToPath(new URL('../../.cache/peers', import.meta.url));
+const PACKAGES = ['python', 'numpy', 'numba', 'scikit-learn', 'polars', 'pyarrow', 'python-duckdb'];
+const ENVIRONMENT = cachePath('python');
 
 /** RANKSUM_PYTHON, or else the interpreter of an environment that is created on first use. */
 export function python() {
@@ -36,6 +37,9 @@ export function runPython(script, args) {
   });
   return JSON.parse(output);
 }
+
+/** Such as `polars 1.44.2`, for each package. */
+export const versionsOf = (...packages) => runPython('versions.py', packages);
 
 /** A folder that is removed when the process ends. */
 export function temporaryFolder() {

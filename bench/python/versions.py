@@ -1,4 +1,7 @@
+"""versions.py PACKAGE...: prints each package's name and version, as JSON."""
+
 import json
+import sys
 from importlib.metadata import version
 
-print(json.dumps([f"{name} {version(name)}" for name in ("scikit-learn", "polars", "numpy", "numba")]))
+print(json.dumps([f"{name} {version(name)}" for name in sys.argv[1:]]))

@@ -20,9 +20,9 @@ export async function streamJob({ shape, memoryLimit }) {
   return { result, ms: performance.now() - started, peak: peakBytes() };
 }
 
-async function streams(rows) {
+async function streams({ rows, wanted }) {
   const lines = [];
-  for (const { scores, width, timesRows, memoryLimit } of STREAMS) {
+  for (const { scores, width, timesRows, memoryLimit } of STREAMS.filter(({ scores }) => wanted(scores))) {
     const shape = grid(Math.round(rows * timesRows), width);
     const { result, ms, peak } = await inFreshProcess(import.meta.url, 'streamJob', { shape, memoryLimit });
     checkResult(scores, result, shape.auc);
@@ -50,8 +50,9 @@ function sketch(name, columns) {
   };
 }
 
-export async function run({ rows }) {
-  await streams(rows);
+export async function run({ rows, wanted }) {
+  await streams({ rows, wanted });
+  if (!wanted('sketch')) return;
   const shapes = Object.entries({ balanced: DATA_SETS.balanced, CTR: DATA_SETS.CTR, saturated: SATURATED });
   printTable(
     `The default sketch of ${count(rows)} rows. Each interval holds the exact AUC.`,

@@ -91,10 +91,13 @@ async function smallCalls(width) {
   return lines;
 }
 
-export async function run({ rows }) {
-  const atBothWidths = async (measure) => [await measure('f32', rows), await measure('f64', rows)].flat();
-  printTable(`Calls on ${count(SMALL_ROWS)} rows.`, await atBothWidths(smallCalls));
-  printTable(`\`rocAuc\` on ${count(rows)} odd scores.`, await atBothWidths(oddScores));
-  printTable(`${count(rows)} rows with weights.`, await atBothWidths(weighted));
-  printTable('`rocAuc` on ten times the balanced rows.', await atBothWidths(scaling));
+export async function run({ rows, wanted }) {
+  for (const [caption, measure] of [
+    [`Calls on ${count(SMALL_ROWS)} rows.`, smallCalls],
+    [`\`rocAuc\` on ${count(rows)} odd scores.`, oddScores],
+    [`${count(rows)} rows with weights.`, weighted],
+    ['`rocAuc` on ten times the balanced rows.', scaling],
+  ]) {
+    if (wanted(caption)) printTable(caption, [await measure('f32', rows), await measure('f64', rows)].flat());
+  }
 }

@@ -1,10 +1,8 @@
 // Each SIMD kernel beside a plain loop. The sums are timed through their functions, so their copy-in and checks count.
-import { deepStrictEqual } from 'node:assert';
 import { accuracy, brierScore, evaluate, logLoss, mae, mape, rmsle, rocAuc } from 'ranksum';
 import { tunedAuc } from '../../dist/bench/baselines.js';
 import { checkAgreement, checkResult, race } from '../../dist/bench/race.js';
-import { Sorter } from '../../dist/kernel/sort/sorter.js';
-import { DATA_SETS, firstRows, generate } from '../harness/data.mjs';
+import { DATA_SETS, generate } from '../harness/data.mjs';
 import { count, figure, printTable, ratio } from '../harness/output.mjs';
 
 // A copy of the loops for each job: having seen the others would slow them down.
@@ -13,29 +11,6 @@ const loopsFor = (job) => import(`../harness/plain-metrics.mjs?${job}`);
 function line(kernel, rows, { ours, plain }) {
   const perRow = ({ ms }) => figure((ms * 1e6) / rows);
   return { kernel, 'ns a row': perRow(ours), 'plain JS': perRow(plain), 'times as fast': ratio(plain.ms / ours.ms) };
-}
-
-async function encoding(columns) {
-  const sorter = new Sorter();
-  const { at, wasm, u32 } = sorter;
-  const { labels, scores } = firstRows(columns, at.BLOCK_ROWS);
-  const range = Float32Array.of(2 ** -10, 1);
-  const [low, high] = new Int32Array(range.buffer);
-  const plan = { low, high, cells: at.PLAN_CELLS, shift: 32 - Math.clz32(high - low) - Math.log2(at.PLAN_CELLS) };
-  const [records, slots] = [new Uint32Array(scores.length), new Uint32Array(scores.length)];
-  const [writeScores, writeLabels] = [sorter.writerOf(scores, 4), sorter.writerOf(labels, 1)];
-  const loops = await loopsFor('encode');
-  const timings = await race({
-    ours() {
-      writeScores(at.ROW_SCORES, 0, scores.length);
-      writeLabels(at.ROW_LABELS, 0, labels.length);
-      wasm.encode(0, scores.length, ...range);
-    },
-    plain: () => loops.encode(labels, scores, plan, records, slots),
-  });
-  const written = (address) => u32.slice(address / 4, address / 4 + scores.length);
-  deepStrictEqual([written(at.ROW_SCORES), written(at.ROW_SLOTS)], [records, slots]);
-  return line('check and map keys', scores.length, timings);
 }
 
 async function sorting({ labels, scores }) {
@@ -51,11 +26,11 @@ async function sorting({ labels, scores }) {
   ];
 }
 
-export async function run({ rows }) {
+export async function run({ rows, wanted }) {
   const columns = generate(DATA_SETS.balanced, 'f32', rows);
   const { labels, scores } = columns;
   const targets = generate(DATA_SETS.balanced, 'f32', rows, 2).scores;
-  const lines = [await encoding(columns), ...(await sorting(columns))];
+  const lines = wanted('AUC') ? await sorting(columns) : [];
   for (const [kernel, name, truth, metric, options] of [
     ['log loss', 'logLoss', labels, logLoss],
     ['log loss of logits', 'logitLoss', labels, logLoss, { logits: true }],
@@ -65,10 +40,11 @@ export async function run({ rows }) {
     ['relative errors', 'mape', targets, mape],
     ['logarithmic errors', 'rmsle', targets, rmsle],
   ]) {
+    if (!wanted(kernel)) continue;
     const { [name]: loop } = await loopsFor(name);
     const timings = await race({ ours: () => metric(truth, scores, options), plain: () => loop(truth, scores) });
     checkAgreement(kernel, timings, 1e-9);
     lines.push(line(kernel, rows, timings));
   }
-  printTable(`${count(rows)} balanced f32 rows; keys are mapped on one block of them.`, lines);
+  printTable(`${count(rows)} balanced f32 rows.`, lines);
 }

@@ -115,7 +115,7 @@ async function large(rows) {
   printTable('One call on rows held in memory, whose AUC is known in closed form.', lines);
 }
 
-export async function run({ rows }) {
-  await startAndRepeat(rows);
-  await large(rows * 20);
+export async function run({ rows, wanted }) {
+  if (wanted('first and later calls')) await startAndRepeat(rows);
+  if (wanted('large')) await large(rows * 20);
 }

@@ -35,7 +35,7 @@ function check(name, values, ours, plain) {
   else for (let i = 0; i < values.length; i++) checkResult(name, ours[i], plain[i], 1e-6);
 }
 
-export async function run({ rows }) {
+export async function run({ rows, wanted }) {
   const lines = [];
   for (const [width, Width] of Object.entries(WIDTHS)) {
     // A copy of the loops for each width: having seen both would slow them down.
@@ -43,6 +43,7 @@ export async function run({ rows }) {
     const values = generate(DATA_SETS.balanced, width, rows).scores.map((score) => score - 0.5);
     const [ourOut, plainOut] = [new Width(rows), new Width(rows)];
     for (const [name, options] of Object.entries(OPTIONS)) {
+      if (!wanted(`${name}, ${width}`)) continue;
       const { ours, plain } = await race({
         ours: () => FUNCTIONS[name](values, { ...options, out: ourOut }),
         plain: () => loops[name](values, { ...options, out: plainOut }),

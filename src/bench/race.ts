@@ -16,9 +16,20 @@ const BUDGET_MS = 5000;
 // A call this long has warmed up within a small share of its time.
 const SELF_WARMING_MS = 1000;
 
-export const METHOD =
-  `Times are medians of ${FEWEST_ROUNDS} to ${MOST_ROUNDS} rounds, taken in turn after a warm-up; ` +
-  `a call of over ${BUDGET_MS / 1000} s is timed once.`;
+let fixedRounds: number | undefined;
+
+/** Makes every race of this process take that many rounds. Without a number, slower contenders get fewer. */
+export function fixRounds(rounds: number | undefined): void {
+  fixedRounds = rounds;
+}
+
+export function method(): string {
+  if (fixedRounds) return `Times are medians of ${fixedRounds} round${fixedRounds > 1 ? 's' : ''}, taken in turn.`;
+  return (
+    `Times are medians of ${FEWEST_ROUNDS} to ${MOST_ROUNDS} rounds, taken in turn after a warm-up; ` +
+    `a call of over ${BUDGET_MS / 1000} s is timed once.`
+  );
+}
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -39,6 +50,7 @@ async function timeRound<Result>(contender: Contender<Result>): Promise<Timing<R
 }
 
 function hasEnough(times: readonly number[]): boolean {
+  if (fixedRounds) return times.length >= fixedRounds;
   const spent = times.reduce((sum, ms) => sum + ms, 0);
   return times[0] > BUDGET_MS || (times.length >= FEWEST_ROUNDS && spent > BUDGET_MS) || times.length >= MOST_ROUNDS;
 }
@@ -49,7 +61,7 @@ export async function race<Name extends string, Result>(
 ): Promise<Record<Name, Timing<Result>>> {
   const lanes = (Object.keys(contenders) as Name[]).map((name) => ({ name, times: [] as number[] }));
   const timings = {} as Record<Name, Timing<Result>>;
-  for (let round = 0; round <= MOST_ROUNDS; round++) {
+  for (let round = 0; round <= (fixedRounds ?? MOST_ROUNDS); round++) {
     for (const { name, times } of lanes.filter((lane) => !hasEnough(lane.times))) {
       const { ms, result } = await timeRound(contenders[name]);
       if (round > 0 || ms > SELF_WARMING_MS) times.push(ms);

@@ -4,7 +4,7 @@ import { evaluate, rocAuc } from '../index.js';
 import { indexSortAuc, tunedAuc } from './baselines.js';
 import { eachDataSet } from './data.js';
 import { count, figure, machine, ratio, table } from './markdown.js';
-import { checkAgreement, METHOD, race } from './race.js';
+import { checkAgreement, method, race } from './race.js';
 
 // The index sort keeps 16 bytes a row on the JavaScript heap, and takes minutes at this size.
 const MOST_ROWS = 50_000_000;
@@ -18,7 +18,7 @@ export async function runBench({ rows }: { rows: number }, print: (line: string)
     throw new RanksumError('LIMIT_EXCEEDED', `The baselines take at most ${count(MOST_ROWS)} rows, got ${count(rows)}`);
   }
   print(`Exact AUC of ${count(rows)} rows on ${machine()}.`);
-  print(METHOD);
+  print(method());
   print('');
   const times = [];
   const ratios = [];

@@ -7,11 +7,16 @@ import { runBench } from '../../dist/bench/run.js';
 const bench = (...args) => promisify(execFile)(process.execPath, ['bench/main.mjs', ...args]);
 
 test('the default suite prints times and ratios for every data set', async () => {
-  const { stdout } = await bench('--rows', '10000');
+  const { stdout } = await bench('--rows', '10000', '--rounds', '1');
   for (const data of ['balanced', 'CTR', 'tied'].flatMap((name) => [`${name} f32`, `${name} f64`])) {
     expect(stdout).toMatch(new RegExp(`^\\| ${data} +(\\| +[\\d.,]+ ){4}\\|$`, 'm'));
     expect(stdout).toMatch(new RegExp(`^\\| ${data} +(\\| +[\\d.,]+× ){3}\\|$`, 'm'));
   }
+});
+
+test('a pattern chooses the cases to run', async () => {
+  const { stdout } = await bench('regularization', '--rows', '10000', '--rounds', '1', '--only', 'L1.*32|dropout');
+  expect(stdout.match(/(?<=^\| )\w+, f\d+/gm)).toEqual(['l1Penalty, f32', 'dropout, f32', 'dropout, f64']);
 });
 
 test('a bad size or suite is refused before any work', async () => {
