@@ -1,10 +1,8 @@
+import { scaleFor } from '../kernel/scale.js';
 import type { Bins } from '../kernel/sort/bins.js';
 import type { Masses } from '../kernel/sort/layout.js';
 
-/** The power of two that brings a total near 1. Multiplying by it is exact. */
-export function scaleFor(total: number): number {
-  return total > 0 ? 2 ** -Math.max(-1000, Math.min(1000, Math.round(Math.log2(total)))) : 1;
-}
+export { scaleFor };
 
 /** Twice the pairs in the right order, a tied pair counting half. Those of disjoint score ranges add. */
 export interface Pairs {
@@ -55,6 +53,12 @@ export class RankSum implements Pairs {
     this.fp += negative;
     this.tp += positive;
   };
+
+  /** `addPairs` for weighted pairs that are times other scales than this sum's own. */
+  addRescaled(within: number, scales: Masses, negative: number, positive: number): void {
+    const rescaled = within * (this.#negativeScale / scales.negative) * (this.#positiveScale / scales.positive);
+    this.addPairs(rescaled, negative, positive);
+  }
 
   /** The share of pairs in the right order, once every bin has been added. NaN with one class. */
   auc(): number {

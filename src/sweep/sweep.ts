@@ -1,3 +1,4 @@
+import type { WindowSums } from '../kernel/order/folded-window.js';
 import type { Visit } from '../kernel/sort/bins.js';
 import type { Masses } from '../kernel/sort/layout.js';
 import type { MetricOptions } from '../options/types.js';
@@ -102,9 +103,20 @@ export class Sweep implements Swept {
     }
   }
 
+  /** The masses above the next window. */
+  get above(): Masses {
+    return { negative: this.#rankSum.fp, positive: this.#rankSum.tp };
+  }
+
+  /** Takes a window by its sums, in place of its bins. For weighted questions whose only reader is `precisionSum`. */
+  skim({ pairs, scales, negative, positive, precisionSum }: WindowSums): void {
+    this.#rankSum.addRescaled(pairs, scales, negative, positive);
+    this.#join(this.#questions.queries.map(() => precisionSum));
+  }
+
   range(): RangeFindings {
-    const { counted, weighted, fp, tp } = this.#rankSum;
-    return { counted, weighted, findings: this.#findings, end: { negative: fp, positive: tp } };
+    const { counted, weighted } = this.#rankSum;
+    return { counted, weighted, findings: this.#findings, end: this.above };
   }
 
   /** Takes the next range down from another sweep. */

@@ -1,5 +1,6 @@
 import { GENERAL_LAYOUT, type Layout } from './layout.js';
-import type { Sorter, Steps } from './sorter.js';
+import type { Sorter } from './sorter.js';
+import type { Steps, Workspace } from './workspace.js';
 
 export interface Visit {
   /** Is given every bin, from the highest score down, a window at a time. The window is only valid during the call. */
@@ -8,11 +9,10 @@ export interface Visit {
   pairs?: (within: number, negative: number, positive: number) => void;
 }
 
-/** A window of sorted bins in a sorter's memory. One object serves all of a sort's windows. */
+/** A window of sorted bins in WASM memory. One object serves all of a sort's windows. */
 export class Bins {
-  readonly #sorter: Sorter;
+  readonly #space: Workspace;
   readonly #layout: Layout;
-  readonly #free: number;
   #address = 0;
   #negativeScores = false;
   count = 0;
@@ -20,11 +20,68 @@ export class Bins {
   negative = 0;
   positive = 0;
 
+  constructor(space: Workspace, layout: Layout = GENERAL_LAYOUT) {
+    this.#space = space;
+    this.#layout = layout;
+  }
+
+  /** Moves the window. `negativeScores` restores the sign that counted records lose. */
+  moveTo(address: number, count: number, negativeScores = false): this {
+    this.#address = address;
+    this.count = count;
+    this.#negativeScores = negativeScores;
+    return this;
+  }
+
+  visitHalves(visit: Visit): void {
+    const { count } = this;
+    const address = this.#address;
+    this.count = count >> 1;
+    visit(this);
+    this.#address += this.count * this.#layout.binBytes;
+    this.count = count - this.count;
+    visit(this);
+    this.#address = address;
+    this.count = count;
+  }
+
+  /** Twice the window's own pairs in the right order, times both scales. */
+  rankSum(negativeScale: number, positiveScale: number): number {
+    const { at, wasm, f64 } = this.#space;
+    const pairs = wasm.rankSum(this.#layout.id, this.#address, this.count, negativeScale, positiveScale);
+    this.negative = f64[at.RESULT / 8];
+    this.positive = f64[at.RESULT / 8 + 1];
+    return pairs;
+  }
+
+  steps(fpBefore: number, tpBefore: number): Steps {
+    const { wasm, steps } = this.#space;
+    wasm.cumulate(this.#layout.id, this.#address, this.count, Number(this.#negativeScores), fpBefore, tpBefore);
+    steps.count = this.count;
+    steps.fpBefore = fpBefore;
+    steps.tpBefore = tpBefore;
+    return steps;
+  }
+
+  /** Σ positive × precision, once `steps` has run. */
+  precisionSum(): number {
+    return this.#space.wasm.precisionSum(this.count);
+  }
+}
+
+/** Sorts records in a sorter's memory into bins. */
+export class Binner {
+  readonly #sorter: Sorter;
+  readonly #layout: Layout;
+  readonly #free: number;
+  readonly #bins: Bins;
+
   /** The memory from `free` on is this object's to work in. */
   constructor(sorter: Sorter, layout: Layout = GENERAL_LAYOUT, free = sorter.at.FREE) {
     this.#free = free;
     this.#sorter = sorter;
     this.#layout = layout;
+    this.#bins = new Bins(sorter, layout);
   }
 
   /** Makes room to sort this many records, which the caller then writes from `free` on. */
@@ -45,46 +102,8 @@ export class Bins {
       return;
     }
     const count = wasm.bin(id, address, spare, records, first);
-    this.#negativeScores = negativeScores;
     for (let from = 0; from < count; from += at.WINDOW_BINS) {
-      this.#address = first + from * binBytes;
-      this.count = Math.min(at.WINDOW_BINS, count - from);
-      visit(this);
+      visit(this.#bins.moveTo(first + from * binBytes, Math.min(at.WINDOW_BINS, count - from), negativeScores));
     }
-  }
-
-  visitHalves(visit: Visit): void {
-    const { count } = this;
-    const address = this.#address;
-    this.count = count >> 1;
-    visit(this);
-    this.#address += this.count * this.#layout.binBytes;
-    this.count = count - this.count;
-    visit(this);
-    this.#address = address;
-    this.count = count;
-  }
-
-  /** Twice the window's own pairs in the right order, times both scales. */
-  rankSum(negativeScale: number, positiveScale: number): number {
-    const { at, wasm, f64 } = this.#sorter;
-    const pairs = wasm.rankSum(this.#layout.id, this.#address, this.count, negativeScale, positiveScale);
-    this.negative = f64[at.RESULT / 8];
-    this.positive = f64[at.RESULT / 8 + 1];
-    return pairs;
-  }
-
-  steps(fpBefore: number, tpBefore: number): Steps {
-    const { wasm, steps } = this.#sorter;
-    wasm.cumulate(this.#layout.id, this.#address, this.count, Number(this.#negativeScores), fpBefore, tpBefore);
-    steps.count = this.count;
-    steps.fpBefore = fpBefore;
-    steps.tpBefore = tpBefore;
-    return steps;
-  }
-
-  /** Σ positive × precision, once `steps` has run. */
-  precisionSum(): number {
-    return this.#sorter.wasm.precisionSum(this.count);
   }
 }

@@ -1,5 +1,5 @@
 import type { Work } from '../../work.js';
-import { Bins, type Visit } from './bins.js';
+import { Binner, type Visit } from './bins.js';
 import type { Layout } from './layout.js';
 import { mergeRuns } from './merge.js';
 import { type Page, PageWriter } from './pages.js';
@@ -45,18 +45,18 @@ function piecesOf(extents: Extent[]): Extent[][] {
 /** Visits the buckets' bins. Their records in the sorter's memory are overwritten. */
 export function* sortBuckets(sorter: Sorter, buckets: Buckets, visit: Visit): Work {
   const { layout, free = sorter.at.FREE } = buckets;
-  const bins = new Bins(sorter, layout, free);
+  const binner = new Binner(sorter, layout, free);
   let unreported = 0;
   const sortPiece = (piece: Extent[], negative: boolean, visitor: Visit): void => {
     const records = piece.reduce((bytes, { start, end }) => bytes + end - start, 0) / layout.recordBytes;
-    bins.reserve(records);
+    binner.reserve(records);
     const inPlace = piece.length === 1 && !piece[0].slab;
     let to = free;
     for (const { slab = sorter.u8, start, end } of inPlace ? [] : piece) {
       sorter.writerOf(slab, 1)(to, start, end);
       to += end - start;
     }
-    bins.sort(records, negative, visitor, inPlace ? piece[0].start : free);
+    binner.sort(records, negative, visitor, inPlace ? piece[0].start : free);
     unreported += records;
   };
 

@@ -1,6 +1,6 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
-import { Bins, type Visit } from './bins.js';
+import { Binner, type Visit } from './bins.js';
 import { GENERAL_LAYOUT } from './layout.js';
 import type { Page } from './pages.js';
 import { type Sorter, withSorter } from './sorter.js';
@@ -77,13 +77,13 @@ export function mergeRuns(runs: readonly Iterable<Page>[], visit: Visit): Work {
 }
 
 function* mergeOn(sorter: Sorter, runs: readonly Iterable<Page>[], visit: Visit): Work {
-  const bins = new Bins(sorter);
+  const binner = new Binner(sorter);
   for (const parts of rangesOfRuns(runs)) {
     const entries = countEntries(parts);
-    bins.reserve(2 * entries);
+    binner.reserve(2 * entries);
     let records = 0;
     for (const part of parts) records += loadPart(sorter, part, records);
-    bins.sort(records, false, visit);
+    binner.sort(records, false, visit);
     yield entries;
   }
 }

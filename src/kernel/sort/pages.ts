@@ -62,21 +62,25 @@ export class PageWriter {
   #count = 0;
 
   /** `mostBins` only saves memory on small histograms. */
-  constructor(mostBins: number, emit: (page: Page) => void) {
+  constructor(mostBins: number, emit: (page: Page) => void, folded = false) {
     this.#emit = emit;
-    this.#columns = [0, 1, 2].map(() => new Float64Array(Math.max(1, Math.min(PAGE_BINS, mostBins))));
+    const capacity = Math.max(1, Math.min(PAGE_BINS, mostBins));
+    this.#columns = Array.from({ length: folded ? 4 : 3 }, () => new Float64Array(capacity));
   }
 
   readonly visit: Visit = (bins) => {
     const { count, scores, negatives, positives, fp, tp } = bins.steps(this.masses.negative, this.masses.positive);
     this.masses.negative = fp[count - 1];
     this.masses.positive = tp[count - 1];
+    this.write([scores, negatives, positives], count);
+  };
+
+  /** Takes the first `count` scores, negative masses, positive masses and, for folded pages, folds. */
+  readonly write = (columns: Float64Array[], count: number): void => {
     const capacity = this.#columns[0].length;
     for (let from = 0; from < count; ) {
       const to = Math.min(count, from + capacity - this.#count);
-      for (const [index, column] of [scores, negatives, positives].entries()) {
-        this.#columns[index].set(column.subarray(from, to), this.#count);
-      }
+      for (const [index, column] of columns.entries()) this.#columns[index].set(column.subarray(from, to), this.#count);
       this.#count += to - from;
       from = to;
       if (this.#count === capacity) this.flush();
@@ -85,12 +89,13 @@ export class PageWriter {
 
   flush(): void {
     if (this.#count === 0) return;
-    const [scores, negatives, positives] = this.#columns.map((column) => column.subarray(0, this.#count));
+    const [scores, negatives, positives, folds] = this.#columns.map((column) => column.subarray(0, this.#count));
     this.#count = 0;
     this.#emit({
       scores: narrowScores(scores),
       negatives: narrowMasses(negatives),
       positives: narrowMasses(positives),
+      ...(folds && { folds: new Uint16Array(folds) }),
     });
   }
 }

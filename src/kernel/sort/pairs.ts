@@ -1,5 +1,5 @@
 import { runNow } from '../../work.js';
-import { Bins, type Visit } from './bins.js';
+import { Binner, type Visit } from './bins.js';
 import { sortRows } from './sort.js';
 import type { Sorter } from './sorter.js';
 
@@ -8,11 +8,11 @@ const MOST_PAIRS_IN_PLACE = 2 ** 18;
 /** Sorts many short lists without allocating. A pair is a score, then its weight, negated for a negative row. */
 export class PairSorter {
   readonly #sorter: Sorter;
-  readonly #bins: Bins;
+  readonly #binner: Binner;
 
   constructor(sorter: Sorter) {
     this.#sorter = sorter;
-    this.#bins = new Bins(sorter);
+    this.#binner = new Binner(sorter);
   }
 
   sort(pairs: Float64Array, first: number, count: number, visit: Visit): void {
@@ -20,12 +20,12 @@ export class PairSorter {
       sortLongList(pairs.subarray(2 * first, 2 * (first + count)), visit);
       return;
     }
-    this.#bins.reserve(count);
+    this.#binner.reserve(count);
     const { at, wasm, f64 } = this.#sorter;
     const records = at.FREE / 8;
     for (let index = 0; index < 2 * count; index++) f64[records + index] = pairs[2 * first + index];
     wasm.keyPairs(at.FREE, count);
-    this.#bins.sort(count, false, visit);
+    this.#binner.sort(count, false, visit);
   }
 }
 

@@ -3,6 +3,10 @@ import type { ScoreRows } from './layout.js';
 import type { BucketPlan } from './plan.js';
 import type { Sorter } from './sorter.js';
 
+export function scoreIsNaN(): RanksumError {
+  return new RanksumError('INVALID_SCORE', 'a score is NaN');
+}
+
 /** Sends rows, as records, to a page of the sorter's memory for each bucket. */
 export class Scatter {
   readonly #sorter: Sorter;
@@ -39,15 +43,14 @@ export class Scatter {
     for (const { scores, positives, weights } of chunks) {
       const writeScores = sorter.writerOf(scores, layout.wide ? 8 : 4);
       const writeLabels = sorter.writerOf(positives, 1);
-      const writeWeights = weights && sorter.writerOf(weights, 8);
+      const writeWeights = layout.weighted ? sorter.weightWriterOf(weights) : undefined;
       for (let from = 0; from < scores.length; from += at.BLOCK_ROWS) {
         const to = Math.min(scores.length, from + at.BLOCK_ROWS);
         const count = to - from;
         writeScores(at.ROW_SCORES, from, to);
         writeLabels(at.ROW_LABELS, from, to);
-        if (writeWeights) writeWeights(at.ROW_WEIGHTS, from, to);
-        else if (layout.weighted) sorter.f64.fill(1, at.ROW_WEIGHTS / 8, at.ROW_WEIGHTS / 8 + count);
-        if (!wasm.encode(layout.id, count, low, high)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
+        writeWeights?.(from, to);
+        if (!wasm.encode(layout.id, count, low, high)) throw scoreIsNaN();
         onBlock?.(count);
         wasm.scatter(layout.id, count);
         for (let full = wasm.nextFull(0, buckets); full < buckets; full = wasm.nextFull(full + 1, buckets))

@@ -1,0 +1,61 @@
+// The order module's exports: a sort that keeps a tag with each row, and the kernels that read its records.
+import { cumulate as cumulateAs, rankSum as rankSumAs } from '../sort/sweep';
+import { countComparable as countComparableAs, countConcordant as countConcordantAs } from './concordance';
+import { gather as gatherAs } from './entries';
+import { CELL_ENDS } from './memory';
+import { countCells as countCellsAs, scatter as scatterAs } from './partition';
+import { addPlaces as addPlacesAs } from './rows';
+import { sort as sortAs } from './sort';
+
+export { BLOCK_ROWS, CURSORS, RESULT, ROW_LABELS, ROW_SCORES, ROW_WEIGHTS, WINDOW_BINS } from '../sort/memory';
+export { STEP_FP, STEP_NEGATIVES, STEP_POSITIVES, STEP_SCORES, STEP_TP } from '../sort/memory';
+export { precisionSum } from '../sort/sweep';
+export { planTree } from './concordance';
+export { binsWithout, spreadEntries } from './entries';
+export { leaveOut } from './leave-outs';
+export * from './memory';
+export { planBuckets, tagFolds, tagRows } from './partition';
+export { writeRanks } from './rows';
+
+export function countCells(wide: bool, count: i32): void {
+  if (wide) countCellsAs<f64>(count);
+  else countCellsAs<f32>(count);
+}
+
+export function scatter(wide: bool, weighted: bool, count: i32, planned: bool): bool {
+  if (wide) return weighted ? scatterAs<f64, f64>(count, planned) : scatterAs<f64, u32>(count, planned);
+  return weighted ? scatterAs<f32, f64>(count, planned) : scatterAs<f32, u32>(count, planned);
+}
+
+export function sort(weighted: bool, records: usize, end: usize, spare: usize): void {
+  if (weighted) sortAs<f64>(records, spare, end - records, CELL_ENDS);
+  else sortAs<u32>(records, spare, end - records, CELL_ENDS);
+}
+
+export function gather(weighted: bool, records: usize, end: usize): i32 {
+  return weighted ? gatherAs<f64>(records, end) : gatherAs<u32>(records, end);
+}
+
+export function addPlaces(weighted: bool, records: usize, end: usize, places: usize, factor: f64, fp: f64, tp: f64): void {
+  if (weighted) addPlacesAs<f64>(records, end, places, factor, fp, tp);
+  else addPlacesAs<u32>(records, end, places, factor, fp, tp);
+}
+
+export function countConcordant(weighted: bool, records: usize, end: usize, spare: usize, ranks: usize, folds: usize, scale: f64): void {
+  if (weighted) countConcordantAs<f64>(records, end, spare, ranks, folds, scale);
+  else countConcordantAs<u32>(records, end, spare, ranks, folds, scale);
+}
+
+export function countComparable(weighted: bool, first: usize, count: usize, ranks: usize, folds: usize, scale: f64): void {
+  if (weighted) countComparableAs<f64>(first, count, ranks, folds, scale);
+  else countComparableAs<u32>(first, count, ranks, folds, scale);
+}
+
+// These two take the sort module's arguments, so that one class reads the bins of both. Bins here have one layout.
+export function rankSum(_layout: i32, bins: usize, count: i32, negativeScale: f64, positiveScale: f64): f64 {
+  return rankSumAs<u64, f64, f64>(bins, count, negativeScale, positiveScale);
+}
+
+export function cumulate(_layout: i32, bins: usize, count: i32, negative: bool, fpBefore: f64, tpBefore: f64): void {
+  cumulateAs<f64, u64, f64>(bins, count, negative, fpBefore, tpBefore);
+}

@@ -1,0 +1,41 @@
+// A record is the key of an f64 score, a 32-bit tag and, where rows are weighted, a mass. Ascending keys are descending
+// scores. M is the type of a mass: f64, or u32 where every row counts 1 and none is stored.
+
+@inline export function recordBytes<M>(): usize {
+  return isFloat<M>() ? 20 : 12;
+}
+
+@inline export function tagAt(record: usize): u32 {
+  return load<u32>(record, 8);
+}
+
+@inline export function massAt<M>(record: usize): f64 {
+  return isFloat<M>() ? load<f64>(record, 12) : 1;
+}
+
+/** The record's mass as a negative and a positive one, where the tag's lowest bit is a label. */
+@inline export function massesAt<M>(record: usize): v128 {
+  const side = i64x2.eq(v128.and(v128.load32_splat(record, 8), i64x2(1, 1)), i64x2(0, 1));
+  return v128.and(f64x2.splat(massAt<M>(record)), side);
+}
+
+@inline export function copyRecord<M>(to: usize, from: usize): void {
+  if (isFloat<M>()) v128.store(to, v128.load(from));
+  else store<u64>(to, load<u64>(from));
+  store<u32>(to + recordBytes<M>() - 4, load<u32>(from + recordBytes<M>() - 4));
+}
+
+/** Where the records that have the first one's score end. */
+@inline export function endOfTie<M>(first: usize, end: usize): usize {
+  let at = first + recordBytes<M>();
+  while (at < end && load<u64>(at) == load<u64>(first)) at += recordBytes<M>();
+  return at;
+}
+
+/** Kahan's summation: keeps what the sum loses at `errorAt`, since a long run of equal weights rounds the same way. */
+@inline export function addCompensated(sum: v128, error: v128, term: v128, errorAt: usize): v128 {
+  const mended = f64x2.sub(term, error);
+  const next = f64x2.add(sum, mended);
+  v128.store(errorAt, f64x2.sub(f64x2.sub(next, sum), mended));
+  return next;
+}

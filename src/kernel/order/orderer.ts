@@ -1,0 +1,51 @@
+import { type BinKernels, Workspace, Workspaces } from '../sort/workspace.js';
+import { orderWasm } from '../wasm/order.js';
+
+interface Kernels extends BinKernels {
+  countCells(wide: boolean, count: number): void;
+  planBuckets(mostRows: number): number;
+  tagFolds(count: number): void;
+  tagRows(count: number, first: number): void;
+  scatter(wide: boolean, weighted: boolean, count: number, planned: boolean): number;
+  sort(weighted: boolean, records: number, end: number, spare: number): void;
+  gather(weighted: boolean, records: number, end: number): number;
+  binsWithout(entries: number, fold: number): number;
+  spreadEntries(from: number, count: number): void;
+  leaveOut(
+    entries: number,
+    folds: number,
+    negatives: number,
+    negativeScale: number,
+    positiveScale: number,
+    precisions: boolean,
+  ): void;
+  addPlaces(
+    weighted: boolean,
+    records: number,
+    end: number,
+    places: number,
+    factor: number,
+    fp: number,
+    tp: number,
+  ): void;
+  writeRanks(records: number, end: number, ranks: number, distinct: number): number;
+  planTree(start: number, ranks: number, weighted: boolean): number;
+  countConcordant(
+    weighted: boolean,
+    records: number,
+    end: number,
+    spare: number,
+    ranks: number,
+    folds: number,
+    scale: number,
+  ): void;
+  countComparable(weighted: boolean, first: number, count: number, ranks: number, folds: number, scale: number): void;
+}
+
+type Constant =
+  'TOP_CELLS' | 'CELL_TABLE' | 'ROW_FOLDS' | 'BINS' | `FOLD_${'INPUTS' | 'MASSES' | 'SUMS' | 'ERRORS' | 'PRECISIONS'}`;
+
+/** An instance of assembly/order. */
+export type Orderer = Workspace<Kernels, Constant>;
+
+export const orderers = new Workspaces<Orderer>(() => new Workspace(orderWasm));

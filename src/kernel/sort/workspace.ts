@@ -1,0 +1,131 @@
+import type { FloatArray } from '../../arrays.js';
+import type { Work } from '../../work.js';
+import { copierOf } from '../copy.js';
+import { growTo, instantiate, type WasmMemory } from '../instantiate.js';
+import { IDLE_MILLISECONDS, Spares } from '../spares.js';
+
+/** The kernels that read sorted bins, which both sorting modules have. */
+export interface BinKernels {
+  rankSum(layout: number, bins: number, count: number, negativeScale: number, positiveScale: number): number;
+  cumulate(layout: number, bins: number, count: number, negative: number, fpBefore: number, tpBefore: number): void;
+  precisionSum(count: number): number;
+}
+
+// The sizes and addresses that both modules take from assembly/sort/memory.ts.
+type Shared =
+  | 'BLOCK_ROWS'
+  | 'WINDOW_BINS'
+  | 'RESULT'
+  | 'CURSORS'
+  | 'FREE'
+  | `ROW_${'SCORES' | 'WEIGHTS' | 'LABELS'}`
+  | `STEP_${'SCORES' | 'NEGATIVES' | 'POSITIVES' | 'FP' | 'TP'}`;
+
+/** Distinct scores from the highest down. `fp` and `tp` are the masses at or above each. Only `count` entries are valid. */
+export interface Steps {
+  count: number;
+  scores: Float64Array;
+  negatives: Float64Array;
+  positives: Float64Array;
+  fp: Float64Array;
+  tp: Float64Array;
+  fpBefore: number;
+  tpBefore: number;
+}
+
+type Writer = (address: number, from: number, to: number) => void;
+
+const GROWTH_SLACK_BYTES = 32 * 2 ** 20;
+
+/** An instance of a sorting module, with views that follow its memory as it grows. */
+export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends string = never> {
+  readonly wasm: Kernels & { memory: WasmMemory };
+  /** The sizes and addresses that the module exports. */
+  readonly at: Record<Shared | Constant, number>;
+  u8 = new Uint8Array(0);
+  u16 = new Uint16Array(0);
+  u32 = new Uint32Array(0);
+  f32 = new Float32Array(0);
+  f64 = new Float64Array(0);
+  steps!: Steps;
+  #wanted = 0;
+  #lastNeeded = 0;
+
+  constructor(module: string) {
+    this.wasm = instantiate<Kernels>(module);
+    const constants = Object.entries(this.wasm).filter(([, exported]) => 'value' in exported);
+    this.at = Object.fromEntries(constants.map(([name, { value }]) => [name, value])) as typeof this.at;
+    this.reserve(0);
+  }
+
+  /** After a use: whether its memory has been far more than was wanted for a while. */
+  isOversized(): boolean {
+    const now = performance.now();
+    if (this.u8.length <= GROWTH_SLACK_BYTES + 4 * this.#wanted) this.#lastNeeded = now;
+    this.#wanted = 0;
+    return now - this.#lastNeeded > IDLE_MILLISECONDS;
+  }
+
+  /** Copies ranges of the values in, as floats of `width` bytes unless they are integers of that width. */
+  writerOf(values: FloatArray | Uint8Array | Uint16Array, width: number): Writer {
+    if (values.BYTES_PER_ELEMENT !== width) {
+      return (address, from, to) => (width === 8 ? this.f64 : this.f32).set(values.subarray(from, to), address / width);
+    }
+    const copy = copierOf(values);
+    return (address, from, to) => copy(from, to, this.u8, address);
+  }
+
+  /** Copies ranges of the weights to ROW_WEIGHTS. Without them, each row weighs 1. */
+  weightWriterOf(weights: FloatArray | undefined): (from: number, to: number) => void {
+    const address = this.at.ROW_WEIGHTS;
+    if (!weights) return (from, to) => this.f64.fill(1, address / 8, address / 8 + to - from);
+    const write = this.writerOf(weights, 8);
+    return (from, to) => write(address, from, to);
+  }
+
+  /** Makes room for `bytes` from FREE on. */
+  reserve(bytes: number): void {
+    const { at, wasm } = this;
+    if (bytes > this.#wanted) this.#wanted = bytes;
+    if (at.FREE + bytes <= this.u8.length) return;
+    // Growing costs the same for any size, and pages that are never touched cost nothing.
+    growTo(wasm.memory, at.FREE + bytes + Math.min(bytes / 4, GROWTH_SLACK_BYTES));
+    const { buffer } = wasm.memory;
+    this.u8 = new Uint8Array(buffer);
+    this.u16 = new Uint16Array(buffer);
+    this.u32 = new Uint32Array(buffer);
+    this.f32 = new Float32Array(buffer);
+    this.f64 = new Float64Array(buffer);
+    const column = (address: number): Float64Array => new Float64Array(buffer, address, at.WINDOW_BINS);
+    this.steps = {
+      count: 0,
+      scores: column(at.STEP_SCORES),
+      negatives: column(at.STEP_NEGATIVES),
+      positives: column(at.STEP_POSITIVES),
+      fp: column(at.STEP_FP),
+      tp: column(at.STEP_TP),
+      fpBefore: 0,
+      tpBefore: 0,
+    };
+  }
+}
+
+/** WASM memory never shrinks, so instances are dropped once idle or oversized. Until then they spare the next call fresh memory. */
+export class Workspaces<Space extends Workspace> extends Spares<Space> {
+  release(space: Space): void {
+    if (!space.isOversized()) this.give([space]);
+  }
+
+  /**
+   * Paused work keeps state in its instance, so each sort in progress has its own. `use` should call a named generator:
+   * one written inline gets a new prototype on every call, which costs more than a small sort.
+   */
+  *lend<Result>(use: (space: Space) => Work<Result>): Work<Result> {
+    const space = this.take();
+    try {
+      return yield* use(space);
+    } finally {
+      this.release(space);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { Masses, ScoreRows } from '../kernel/sort/layout.js';
+import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
+
+function plus(a: Masses, b: Masses): Masses {
+  return { negative: a.negative + b.negative, positive: a.positive + b.positive };
+}
+
+/** Each fold's negative and positive mass. They are summed in blocks, which keeps the digits of many equal weights. */
+export class FoldTotals {
+  /** For each fold, its negative and then its positive mass: those of the present block, and those before it. */
+  readonly #block: Float64Array;
+  readonly #sums: Float64Array;
+  #rows = 0;
+
+  constructor(folds: number) {
+    this.#block = new Float64Array(2 * folds);
+    this.#sums = new Float64Array(2 * folds);
+  }
+
+  #count(rows: number): void {
+    this.#rows += rows;
+    if (this.#rows < PAGE_BINS) return;
+    for (let at = 0; at < this.#sums.length; at++) this.#sums[at] += this.#block[at];
+    this.#block.fill(0);
+    this.#rows = 0;
+  }
+
+  addRows({ positives, weights, folds }: ScoreRows): void {
+    const block = this.#block;
+    for (let from = 0; from < positives.length; from += PAGE_BINS) {
+      const to = Math.min(positives.length, from + PAGE_BINS);
+      for (let row = from; row < to; row++)
+        block[2 * (folds ? folds[row] : 0) + positives[row]] += weights ? weights[row] : 1;
+      this.#count(to - from);
+    }
+  }
+
+  addPage({ negatives, positives, folds }: Page): void {
+    const block = this.#block;
+    for (let entry = 0; entry < negatives.length; entry++) {
+      const at = 2 * (folds ? folds[entry] : 0);
+      block[at] += negatives[entry];
+      block[at + 1] += positives[entry];
+    }
+    this.#count(negatives.length);
+  }
+
+  #massesOf(fold: number): Masses {
+    const at = 2 * fold;
+    return { negative: this.#sums[at] + this.#block[at], positive: this.#sums[at + 1] + this.#block[at + 1] };
+  }
+
+  /** The mass without a fold is that before it plus that after it, since taking it from the whole could cancel. */
+  finish(): { whole: Masses; without: Masses[] } {
+    const without: Masses[] = [];
+    let whole = { negative: 0, positive: 0 };
+    let after = whole;
+    for (let fold = 0; fold < this.#sums.length / 2; fold++) {
+      without.push(whole);
+      whole = plus(whole, this.#massesOf(fold));
+    }
+    for (let fold = without.length - 1; fold >= 0; fold--) {
+      without[fold] = plus(without[fold], after);
+      after = plus(after, this.#massesOf(fold));
+    }
+    return { whole, without };
+  }
+}
