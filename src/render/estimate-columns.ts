@@ -1,6 +1,6 @@
 import { digitsOf, type Estimate } from './estimates.js';
 import { type Digits, formatBounds, formatInterval, formatShare, signed } from './format.js';
-import type { Column } from './grid.js';
+import type { Column, Room } from './grid.js';
 import { modelsOf } from './models.js';
 import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
 
@@ -29,4 +29,7 @@ export function estimateColumns(evaluation: Evaluation, otherwise: Digits): Colu
 }
 
 export const BOUNDS_COLUMN: Column<Estimate> = { name: 'bounds', cell: ({ bounds }) => formatBounds(bounds) };
-export const MARK_COLUMN: Column<Estimate> = { name: '', kind: 'mark', cell: ({ mark }) => mark ?? '' };
+
+export function markColumn({ looks }: Room): Column<Estimate> {
+  return { name: '', kind: 'mark', cell: ({ mark, look }) => mark ?? (looks ? look : undefined) ?? '' };
+}

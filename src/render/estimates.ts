@@ -5,7 +5,7 @@ import { type Digits, digitsToFit, formatCount } from './format.js';
 import { type Evaluation, isComparison } from './result-kinds.js';
 
 export type Direction = ReturnType<typeof parseMetricName>['metric']['direction'];
-export type Mark = 'better' | 'worse' | 'unclear' | 'same' | 'passed' | 'FAILED';
+export type Mark = 'better' | 'worse' | 'unclear' | 'same' | 'looks better' | 'looks worse' | 'passed' | 'FAILED';
 
 export interface Estimate {
   /** A report's value, or a comparison's difference. */
@@ -18,6 +18,8 @@ export interface Estimate {
   harm: number;
   /** Absent without an interval, and where a metric has no direction. */
   mark?: Mark;
+  /** Of a difference: which way it points, be it noise or not. */
+  look?: Mark;
 }
 
 export const directionOf = (metric: string): Direction => parseMetricName(metric).metric.direction;
@@ -50,13 +52,15 @@ function goodSign(direction: Direction, metric: string, models: Findings[]): num
   return -sideOf(1, [meanAt('low'), meanAt('high')]);
 }
 
-function markOf({ low, high }: Interval, [least, most]: number[], good: number): Mark {
+function markOf({ low, high }: Pick<Interval, 'low' | 'high'>, [least, most]: number[], good: number): Mark {
   const ends = [low + least, high + most];
   if (ends.every((end) => end === 0)) return 'same';
   const gain = sideOf(0, ends) * good;
   if (gain === 0) return 'unclear';
   return gain > 0 ? 'better' : 'worse';
 }
+
+const LOOKS: Partial<Record<Mark, Mark>> = { better: 'looks better', worse: 'looks worse' };
 
 /** Gives the metric's estimate on the slice at a position or, without one, on all rows. */
 export function estimator(evaluation: Evaluation, metric: string): (slice?: number) => Estimate {
@@ -79,9 +83,13 @@ export function estimator(evaluation: Evaluation, metric: string): (slice?: numb
     const [interval, bounds] = [change.intervals?.[metric], change.bounds?.[metric]];
     // The interval is about a sketch's value, and the exact value may be this far to either side of that.
     const slack = (bounds ?? [value, value]).map((bound) => bound - value);
-    const mark =
-      interval && direction !== 'none' ? markOf(interval, slack, goodSign(direction, metric, models)) : undefined;
-    return { value, interval, bounds, values, harm: harmOf(values[1], direction) - harmOf(values[0], direction), mark };
+    const harm = harmOf(values[1], direction) - harmOf(values[0], direction);
+    const estimate: Estimate = { value, interval, bounds, values, harm };
+    if (direction === 'none' || Number.isNaN(value)) return estimate;
+    const mark = markOf(interval ?? { low: value, high: value }, slack, goodSign(direction, metric, models));
+    if (interval) estimate.mark = mark;
+    else if (!evaluation.intervals) estimate.look = LOOKS[mark] ?? mark;
+    return estimate;
   };
 }
 

@@ -6,23 +6,30 @@ import { type Evaluation, entriesOf, isComparison, isPlan, type Result } from '.
 
 const SLICES_NAMED = 3;
 
-/** Writes a value that a gate set against its limit. */
-export type GateDigits = (value: number, parts: GateParts) => string;
+export interface Wording {
+  /** Writes a value that a gate set against its limit. */
+  digits: (value: number, parts: GateParts) => string;
+  /** What the baseline and the candidate are called. */
+  names: (evaluation: Evaluation) => string[];
+}
 
-function subjectOf(parts: GateParts, evaluation: Evaluation): string {
+/** With every digit, since a rounded value may seem to pass, and with the models called as gates call them. */
+const EXACT: Wording = { digits: String, names: () => ['baseline', 'candidate'] };
+
+function subjectOf(parts: GateParts, evaluation: Evaluation, [baseline, candidate]: string[]): string {
   const { side, end } = parts;
   if (isComparison(evaluation) && isOfDifference(parts)) {
-    return end ? `the ${end} end of the interval of candidate - baseline` : 'candidate - baseline';
+    return `${end ? `the ${end} end of the interval of ` : ''}${candidate} - ${baseline}`;
   }
   const whose = side ? `the ${side}'s` : 'the';
   return end ? `the ${end} end of ${whose} interval` : `${whose} value`;
 }
 
-function describeFailure(result: GateResult, evaluation: Evaluation, digits: GateDigits): string {
+function describeFailure(result: GateResult, evaluation: Evaluation, { digits, names }: Wording): string {
   const { gate, value, bounds, failures, judged, notJudged = 0 } = result;
   const parts = partsOf(gate);
   const failed = `${formatText(gate)} failed`;
-  const subject = subjectOf(parts, evaluation);
+  const subject = subjectOf(parts, evaluation, names(evaluation));
   const amount = (each: number) => `${digits(each, parts)}${parts.isRelative ? '%' : ''}`;
   const scale = parts.isRelative ? " of the baseline's value" : '';
 
@@ -36,21 +43,19 @@ function describeFailure(result: GateResult, evaluation: Evaluation, digits: Gat
     const lack = `fewer rows than --min-rows, or no ${parts.end ? 'interval' : 'value'}`;
     return `${failed}: no slice was judged, since ${counted(notJudged, 'slice has', 'slices have')} ${lack}`;
   }
-  const named = failures
-    .slice(0, SLICES_NAMED)
-    .map(({ by, value }, index) => `${amount(value)}${index === 0 ? scale : ''} for ${formatSlice(by)}`);
-  const others = failures.length - named.length;
-  if (others > 0) named.push(`and ${counted(others, 'more slice fails', 'more slices fail')}`);
+  const named = failures.slice(0, SLICES_NAMED).map(({ by }) => formatSlice(by));
+  if (failures.length > named.length) named.push(`and ${formatCount(failures.length - named.length)} more`);
   const share = `${formatCount(failures.length)} of ${counted(judged ?? failures.length, 'slice')}`;
-  return `${failed} in ${share}: ${subject} is ${named.join('; ')}`;
+  const worst = `${failures.length > 1 ? 'at worst, ' : ''}${subject} is ${amount(failures[0].value)}${scale}`;
+  return `${failed} for ${named.join('; ')} (${share}): ${worst}`;
 }
 
-/** A line for each failed gate. By default it has every digit, since a rounded value may seem to pass. */
-export function describeFailures(result: Result, digits: GateDigits = String): string[] {
+/** A line for each failed gate. */
+export function describeFailures(result: Result, wording = EXACT): string[] {
   if (isPlan(result)) {
     return entriesOf(result).flatMap((entry) =>
-      describeFailures(entry.evaluation, digits).map((line) => `${entryName(entry)}: ${line}`),
+      describeFailures(entry.evaluation, wording).map((line) => `${entryName(entry)}: ${line}`),
     );
   }
-  return (result.gates ?? []).filter(({ passed }) => !passed).map((gate) => describeFailure(gate, result, digits));
+  return (result.gates ?? []).filter(({ passed }) => !passed).map((gate) => describeFailure(gate, result, wording));
 }

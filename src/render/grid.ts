@@ -9,6 +9,8 @@ export interface Forest {
   estimates: Estimate[];
   /** Where the rows share an axis: the value that they are set against. Otherwise each has its own axis about zero. */
   reference?: number;
+  /** How to read the drawing. */
+  legend?: string;
 }
 
 /** One table of a result, as printable text. The terminal, Markdown and the page lay out the same grids. */
@@ -34,6 +36,8 @@ export interface Room {
   slices: number;
   rows: number;
   worstSlices: number;
+  /** Whether a difference without an interval is marked by how it looks. */
+  looks: boolean;
 }
 
 export interface Column<Item> {

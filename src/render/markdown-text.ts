@@ -16,8 +16,9 @@ export function code(text: string): string {
 
 /** Printable sentences that may quote users' text. Any word that could be more than a word becomes a code span. */
 export function prose(text: string): string {
-  return text.trim().replace(/\S+/g, (word) => {
-    if (word.length <= LONGEST_PLAIN && PLAIN.test(word)) return word;
+  return text.trim().replace(/\S+/g, (word, at) => {
+    const startsList = at === 0 && /^(-+|\d+[.)])$/.test(word);
+    if (word.length <= LONGEST_PLAIN && PLAIN.test(word) && !startsList) return word;
     const [, body, punctuation] = /^(.+?)([.,:;]?)$/.exec(word) ?? [];
     return `${code(body)}${punctuation}`;
   });

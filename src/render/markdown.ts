@@ -1,6 +1,7 @@
 import type { Mark } from './estimates.js';
 import { counted, formatBriefly, formatText } from './format.js';
 import { type ColumnKind, type Grid, leftOut, type Room } from './grid.js';
+import { escapeHtml } from './html/markup.js';
 import { code, inCell, prose } from './markdown-text.js';
 import { SYMBOLS } from './marks.js';
 import { outlineOf, summaryOf } from './outline.js';
@@ -12,7 +13,7 @@ import { verdictOf } from './verdict.js';
 const MAX_LENGTH = 60_000;
 const GRID_LENGTH = 10_000;
 const MAX_COLUMNS = 24;
-const ROOM: Room = { digits: formatBriefly, slices: 20, rows: 30, worstSlices: 5 };
+const ROOM: Room = { digits: formatBriefly, slices: 20, rows: 30, worstSlices: 5, looks: true };
 
 function markCell(mark: string): string {
   if (mark === 'passed' || mark === 'FAILED') return mark === 'passed' ? '✅ passed' : '❌ **FAILED**';
@@ -26,7 +27,7 @@ const WRITERS: Record<ColumnKind, (text: string) => string> = {
   mark: markCell,
 };
 
-function gridBlock({ title, header, kinds, rows, footnotes = [] }: Grid): string {
+function gridBody({ header, kinds, rows, footnotes = [] }: Grid): string {
   const tableRow = (cells: string[]) => `| ${cells.slice(0, MAX_COLUMNS).map(inCell).join(' | ')} |`;
   const isList = kinds.length === 1 && !header;
   const lines = isList
@@ -50,12 +51,14 @@ function gridBlock({ title, header, kinds, rows, footnotes = [] }: Grid): string
     ...leftOut(MAX_COLUMNS, kinds.length, 'columns'),
   ];
   const footer = small.length > 0 ? [`<sub>${prose(small.join(' '))}</sub>`] : [];
-  return [`#### ${prose(title)}`, lines.join('\n'), ...footer].join('\n\n');
+  return [lines.join('\n'), ...footer].join('\n\n');
 }
 
-/** The blank lines let the summary be read as Markdown, so that users' text in it can be a code span. */
+const gridBlock = (grid: Grid) => `#### ${prose(grid.title)}\n\n${gridBody(grid)}`;
+
+/** The summary is HTML. Only after a blank line is the rest read as Markdown. */
 const folded = (summary: string, blocks: string[]) =>
-  ['<details><summary>', summary, '</summary>', ...blocks, '</details>'].join('\n\n');
+  [`<details><summary>${summary}</summary>`, ...blocks, '</details>'].join('\n\n');
 
 function opening(result: Result, title: string, summary: string): string[] {
   const verdict = verdictOf(result);
@@ -95,8 +98,8 @@ function evaluationBlocks(evaluation: Evaluation, length: number): string[] {
   }).filter(([, grids]) => grids.length > 0);
   const blocks = [...open];
   for (const [summary, grids] of folds) {
-    const inside = fitted(grids, gridBlock, length - lengthOf(blocks), 'tables');
-    blocks.push(`<details><summary>${summary}</summary>\n\n${inside.join('\n\n')}\n\n</details>`);
+    const blockOf = [...gates, ...notes].includes(grids[0]) ? gridBody : gridBlock;
+    blocks.push(folded(summary, fitted(grids, blockOf, length - lengthOf(blocks), 'tables')));
   }
   return blocks;
 }
@@ -110,8 +113,8 @@ export function toMarkdown(result: Result, title: string): string {
     const left = MAX_LENGTH - lengthOf(blocks);
     const share = Math.max(left / entries.length - 1000, GRID_LENGTH);
     const entryBlock = ({ target, model, evaluation }: (typeof entries)[number]) => {
-      const mark = evaluation.passed === undefined ? '' : ` ${markCell(evaluation.passed ? 'passed' : 'FAILED')}`;
-      const summary = `${code(formatText(target))} / ${code(formatText(model))}${mark}`;
+      const names = [target, model].map((name) => `<code>${escapeHtml(formatText(name))}</code>`).join(' / ');
+      const summary = evaluation.passed === undefined ? names : `${evaluation.passed ? '✅' : '❌'} ${names}`;
       return folded(summary, [prose(summaryOf(evaluation)), ...evaluationBlocks(evaluation, share)]);
     };
     blocks.push(...fitted(entries, entryBlock, left, 'models in detail'));

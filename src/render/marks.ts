@@ -6,6 +6,8 @@ export const SYMBOLS: Record<Mark, string> = {
   worse: '▼',
   unclear: '○',
   same: '=',
+  'looks better': '△',
+  'looks worse': '▽',
   passed: '✓',
   FAILED: '✕',
 };

@@ -1,5 +1,5 @@
 import type { AucTest, Findings } from '../results.js';
-import { BOUNDS_COLUMN, estimateColumns, MARK_COLUMN, type MetricEstimate } from './estimate-columns.js';
+import { BOUNDS_COLUMN, estimateColumns, type MetricEstimate, markColumn } from './estimate-columns.js';
 import { estimator } from './estimates.js';
 import { type Digits, formatInterval, formatText, signed } from './format.js';
 import { type Column, type Grid, type Room, tabulate } from './grid.js';
@@ -31,12 +31,15 @@ function thresholdColumns(evaluation: Evaluation): Column<MetricEstimate>[] {
   );
 }
 
-function footnotesOf(evaluation: Evaluation, estimates: MetricEstimate[]): string[] {
+function footnotesOf(evaluation: Evaluation, estimates: MetricEstimate[], { looks }: Room): string[] {
   const footnotes = [];
   const method = testedReport(evaluation).intervalMethod;
   if (method) {
     const units = method.unit === null ? 'the rows' : `the values of ${formatText(method.unit)}`;
     footnotes.push(`The intervals take ${units} as independent.`);
+  }
+  if (looks && estimates.some(({ look }) => look)) {
+    footnotes.push('To tell a real difference from noise, add --unit or --intervals.');
   }
   if (estimates.some((estimate) => BOUNDS_COLUMN.cell(estimate) !== '')) {
     footnotes.push('The exact value is certain to lie within its bounds.');
@@ -47,19 +50,21 @@ function footnotesOf(evaluation: Evaluation, estimates: MetricEstimate[]): strin
   return footnotes;
 }
 
-export function metricsGrid(evaluation: Evaluation, { digits }: Room): Grid {
+export function metricsGrid(evaluation: Evaluation, room: Room): Grid {
   const estimates = overallEstimates(evaluation);
   return {
     title: 'Metrics',
     ...tabulate(estimates, [
       { name: 'metric', kind: 'name', cell: ({ metric }) => formatText(metric) },
-      ...estimateColumns(evaluation, digits),
-      MARK_COLUMN,
+      ...estimateColumns(evaluation, room.digits),
+      markColumn(room),
       ...thresholdColumns(evaluation),
       BOUNDS_COLUMN,
     ]),
-    footnotes: footnotesOf(evaluation, estimates),
-    forest: estimates.some(({ mark }) => mark) ? { estimates } : undefined,
+    footnotes: footnotesOf(evaluation, estimates, room),
+    forest: estimates.some(({ mark }) => mark)
+      ? { estimates, legend: 'Each metric is drawn to its own scale.' }
+      : undefined,
   };
 }
 

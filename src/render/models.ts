@@ -26,6 +26,8 @@ export function modelsOf(evaluation: Evaluation): Model[] {
   ];
 }
 
+export const namesOf = (evaluation: Evaluation): string[] => modelsOf(evaluation).map(({ name }) => name);
+
 /** Where each of two models has its own table or chart, its title says whose it is. */
 export function titleFor(title: string, { name }: Model, models: readonly Model[]): string {
   return models.length > 1 ? `${title}, ${name}` : title;

@@ -3,7 +3,7 @@ import { counted, formatText } from './format.js';
 import type { Grid, Room } from './grid.js';
 import { includedGrids } from './included-grids.js';
 import { aucTestGrid, metricsGrid } from './metrics-grid.js';
-import { modelsOf, titleFor } from './models.js';
+import { modelsOf, namesOf, titleFor } from './models.js';
 import { notesGrid } from './notes-grid.js';
 import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
 import { slicesGrid } from './slices-grid.js';
@@ -20,7 +20,7 @@ export function summaryOf(evaluation: Evaluation): string {
     filteredRows !== undefined && `${counted(filteredRows, 'row')} filtered out`,
     exact ? 'exact' : 'sketch',
   ];
-  const [first, second] = modelsOf(evaluation).map(({ name }) => name);
+  const [first, second] = namesOf(evaluation);
   const models = second ? `a difference is ${second} - ${first}` : first && `model ${first}`;
   return [facts.filter(Boolean).join(', '), models].filter(Boolean).join('; ');
 }

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../results.js';
-import { MARK_COLUMN } from './estimate-columns.js';
+import { markColumn } from './estimate-columns.js';
 import { digitsOf, estimator } from './estimates.js';
 import { counted, formatInterval, formatText, signed } from './format.js';
 import { type Grid, leftOut, type Room, tabulate } from './grid.js';
@@ -59,7 +59,7 @@ export function planGrid(plan: CheckResult, room: Room): Grid {
       column('value'),
       column('difference'),
       column('interval'),
-      MARK_COLUMN,
+      markColumn(room),
     ]),
     footnotes: leftOut(shown.length, all.length, 'models, those that failed first'),
   };

@@ -6,7 +6,7 @@ import { planGrid, planSummary } from './plan-grid.js';
 import { type Evaluation, entriesOf, isPlan, type Result } from './result-kinds.js';
 import { verdictOf } from './verdict.js';
 
-const ROOM: Room = { digits: formatNumber, slices: Infinity, rows: Infinity, worstSlices: 10 };
+const ROOM: Room = { digits: formatNumber, slices: 10_000, rows: 10_000, worstSlices: 10, looks: false };
 
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu;
 
@@ -37,7 +37,7 @@ function evaluationBlocks(evaluation: Evaluation): string[] {
   const isJudged = evaluation.intervals !== undefined || evaluation.gates?.some(({ failures }) => failures);
   const parts = outlineOf(evaluation, isJudged ? ROOM : { ...ROOM, worstSlices: 0 });
   const { gates, metrics, test, worstSlices, tables, notes, slices } = parts;
-  const grids = [gates, metrics, test, worstSlices, tables, notes, slices].flat();
+  const grids = [gates, metrics, worstSlices, test, tables, notes, slices].flat();
   return [...verdictBlock(evaluation), summaryOf(evaluation), ...grids.map(layOut)];
 }
 

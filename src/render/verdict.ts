@@ -4,7 +4,7 @@ import { counted, formatBounds, formatBriefly, formatCount, formatText, signed }
 import { type GateParts, isOfDifference, partsOf } from './gate-parts.js';
 import { type Grid, leftOut, tabulate } from './grid.js';
 import { overallEstimates } from './metrics-grid.js';
-import { modelsOf } from './models.js';
+import { namesOf } from './models.js';
 import { type Evaluation, entriesOf, isComparison, isPlan, type Result } from './result-kinds.js';
 
 const MAX_REASONS = 10;
@@ -37,7 +37,7 @@ function describeChange(evaluation: Evaluation): string[] {
     if (others > 0) names.push(`${others} more`);
     return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' and ');
   });
-  const [baseline, candidate] = modelsOf(evaluation).map(({ name }) => name);
+  const [baseline, candidate] = namesOf(evaluation);
   const start = `On all rows, ${candidate} is`;
   if (better) return [`${start} better than ${baseline} in ${better}${worse && `, and worse in ${worse}`}.`];
   if (worse) return [`${start} worse than ${baseline} in ${worse}.`];
@@ -55,9 +55,10 @@ export function verdictOf(result: Result): Verdict | undefined {
   const change = isComparison(result) ? describeChange(result) : [];
   if (gates.length === 0) return change.length > 0 ? { headline: change[0], reasons: [] } : undefined;
 
-  const failures = describeFailures(result, digitsAgainstLimit);
+  const failures = describeFailures(result, { digits: digitsAgainstLimit, names: namesOf });
   const passed = failures.length === 0;
-  const count = `${formatCount(passed ? gates.length : failures.length)} of ${counted(gates.length, 'gate')}`;
+  const some = passed ? `all ${gates.length}` : `${failures.length} of ${gates.length}`;
+  const count = gates.length === 1 ? 'the gate' : `${some} gates`;
   return {
     passed,
     headline: passed ? `PASSED: ${count} held` : `FAILED: ${count} did not hold`,
@@ -91,10 +92,10 @@ export function gatesGrid(evaluation: Evaluation): Grid {
     title: 'Gates',
     ...tabulate(gates, [
       { name: 'gate', kind: 'name', cell: ({ gate }) => formatText(gate) },
-      { name: 'slices', cell: slicesOf },
+      { name: 'verdict', kind: 'mark', cell: ({ passed }) => passMark(passed) },
       { name: 'value', cell: valueCell },
       { name: 'bounds', cell: ({ bounds }) => formatBounds(bounds) },
-      { name: 'verdict', kind: 'mark', cell: ({ passed }) => passMark(passed) },
+      { name: 'slices', kind: 'words', cell: slicesOf },
     ]),
     footnotes: ofSlices.length > 0 ? [`A gate on slices shows the worst of them${widened}.`] : [],
   };

@@ -1,12 +1,13 @@
 import type { SliceKey } from '../results.js';
-import { estimateColumns, MARK_COLUMN } from './estimate-columns.js';
+import { estimateColumns, markColumn } from './estimate-columns.js';
 import { BEST, directionOf, type Estimate, estimator } from './estimates.js';
 import { formatCount, formatSlice, formatText } from './format.js';
 import { partsOf } from './gate-parts.js';
-import { type Grid, leftOut, type Room, tabulate } from './grid.js';
+import { type Forest, type Grid, leftOut, type Room, tabulate } from './grid.js';
 import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
 
 const MAX_METRICS = 4;
+const MANY_SLICES = 10;
 
 /** The metrics that a reader cares most about: those with a failed gate, with any gate, and then the rest. */
 export function metricsByInterest(evaluation: Evaluation, gates = evaluation.gates ?? []): string[] {
@@ -55,13 +56,23 @@ function worstFirst(count: number, estimateAt: (slice: number) => Estimate): num
   return [...tiers.keys()].sort((a, b) => tiers[a] - tiers[b] || harms[b] - harms[a] || a - b);
 }
 
+function referenceOf(evaluation: Evaluation, metric: string): Omit<Forest, 'estimates'> {
+  if (isComparison(evaluation)) return { reference: 0 };
+  const direction = directionOf(metric);
+  if (direction === 'one') return { reference: 1 };
+  // The count over all rows lies far from that of any slice.
+  if (direction === 'none') return { reference: NaN };
+  return { reference: evaluation.metrics[metric], legend: 'The dark line is the value on all rows.' };
+}
+
 export function worstSlicesGrid(evaluation: Evaluation, metric: string, room: Room): Grid {
-  const { slices, metrics } = testedReport(evaluation);
+  const { slices } = testedReport(evaluation);
   const estimateAt = judgedEstimator(evaluation, metric);
   const shown = worstFirst(slices.length, estimateAt)
     .slice(0, room.worstSlices)
     .map((index) => ({ metric, slice: slices[index], ...estimateAt(index) }));
   const direction = directionOf(metric);
+  const mayBeChance = slices.length >= MANY_SLICES && shown.some(({ mark }) => mark === 'worse');
   const order = direction === 'none' ? 'lowest' : 'worst';
   return {
     title: `${formatText(metric)} by slice, ${order} first`,
@@ -69,9 +80,13 @@ export function worstSlicesGrid(evaluation: Evaluation, metric: string, room: Ro
       { name: 'slice', kind: 'name', cell: ({ slice }) => formatSlice(slice.by) },
       { name: 'rows', cell: ({ slice }) => formatCount(slice.rows) },
       ...estimateColumns(evaluation, room.digits),
-      MARK_COLUMN,
+      markColumn(room),
     ]),
-    footnotes: [`For ${formatText(metric)}, ${BEST[direction]}.`, ...leftOut(shown.length, slices.length, 'slices')],
-    forest: { estimates: shown, reference: isComparison(evaluation) ? 0 : metrics[metric] },
+    footnotes: [
+      `For ${formatText(metric)}, ${BEST[direction]}.`,
+      ...(mayBeChance ? ['Among this many slices, a few may be marked worse by chance alone.'] : []),
+      ...leftOut(shown.length, slices.length, 'slices'),
+    ],
+    forest: { estimates: shown, ...referenceOf(evaluation, metric) },
   };
 }

@@ -1,11 +1,25 @@
+import fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { toHtml } from '../../dist/render/html/page.js';
-import { comparison, curves, range, report, slice } from './reports.js';
+import {
+  comparison,
+  curves,
+  decision,
+  gated,
+  hugeComparison,
+  plan,
+  planWithText,
+  range,
+  report,
+  slice,
+  sliced,
+  TABLES,
+} from './reports.js';
 
 const pageOf = (result, title = 'predictions.csv') => parseHTML(toHtml(result, title)).document;
 const texts = (page, selector) => [...page.querySelectorAll(selector)].map((element) => element.textContent);
-const chartTitles = (page) => [...page.querySelectorAll('svg')].map((svg) => svg.getAttribute('aria-label'));
+const chartTitles = (page) => [...page.querySelectorAll('svg.chart')].map((svg) => svg.getAttribute('aria-label'));
 const confusion = {
   classes: ['0', '1'],
   counts: [
@@ -18,14 +32,15 @@ test('a binary report has its tables and four charts, and needs nothing else', (
   const page = pageOf(report({ confusion, curves: curves(500), slices: [slice({ country: 'DE' })] }));
   expect(texts(page, 'h2')).toEqual([
     'Metrics',
-    'Confusion matrix',
+    'rocAuc by slice, worst first',
     'ROC curve',
     'Precision and recall',
     'Calibration',
     'Scores by class',
+    'Confusion matrix',
     'Slices',
   ]);
-  expect(texts(page, 'td')).toEqual(expect.arrayContaining(['0.7500', '1.23e-5', '5']));
+  expect(texts(page, 'dd, td')).toEqual(expect.arrayContaining(['0.7500', '1.23e-5', '5']));
   expect(page.querySelectorAll('script, link, img, [src], [href]')).toHaveLength(0);
   expect(page.toString()).not.toMatch(/NaN|log scale/);
 });
@@ -40,7 +55,7 @@ test('tiny scores and rare positives get log axes', () => {
 test('a comparison draws both models in one chart', () => {
   const page = pageOf(comparison(report({ curves: curves(50) }), report({ curves: curves(60) })));
   expect(chartTitles(page).slice(3)).toEqual(['Scores by class, baseline', 'Scores by class, candidate']);
-  expect(texts(page.querySelector('svg').parentNode, 'li')).toEqual(['baseline', 'candidate']);
+  expect(texts(page.querySelector('svg.chart').parentNode, 'li')).toEqual(['baseline', 'candidate']);
 });
 
 test('regression shows its residuals', () => {
@@ -67,30 +82,88 @@ test("users' text stays text", () => {
   });
   expect(toHtml(hostile, name)).not.toContain('<img');
   const page = pageOf(hostile, name);
-  for (const selector of ['h1', 'li', 'th', 'td']) expect(texts(page, selector)).toContain(name);
+  for (const selector of ['h1', 'li', 'thead th', 'tbody th']) expect(texts(page, selector)).toContain(name);
+  expect(toHtml(planWithText(name), name)).not.toContain('<img');
+});
+
+test('a decision opens with its verdict and models, and marks each slice in words, worst first', () => {
+  const page = pageOf(decision());
+  expect(texts(page, 'h2')[0]).toBe('✕ FAILED: 1 of 2 gates did not hold');
+  expect(texts(page, '.verdict li')[0]).toContain('country=JP');
+  expect(texts(page, '.models')).toEqual(['wide against live']);
+  expect(texts(page, '.forest tbody th')).toEqual(['country=JP', 'country=DE', 'country=BR']);
+  expect(texts(page, '.forest .badge')).toEqual(['✕ FAILED', '○ unclear', '▲ better']);
+});
+
+test('the forest plot draws each interval to scale, about the line of no difference', () => {
+  const drawn = [...pageOf(decision()).querySelectorAll('.forest tbody svg')].map((svg) => {
+    const at = (selector, name) => Number.parseFloat(svg.querySelector(selector).getAttribute(name));
+    const places = [at('.estimate line', 'x1'), at('circle', 'cx'), at('.estimate line', 'x2')];
+    return places.map((place) => place - at('.reference', 'x1'));
+  });
+  const scale = drawn[0][1] / -0.04;
+  expect(scale).toBeGreaterThan(0);
+  const expected = [-0.04, 0.001, 0.03].flatMap((difference) => [difference - 0.008, difference, difference + 0.008]);
+  expect(drawn.flat().map((place) => place / scale)).toEqual(expected.map((value) => expect.closeTo(value, 3)));
+});
+
+test('a failed slice is shown, however many slices that were not judged look worse', () => {
+  const values = Object.fromEntries(range(100, (index) => [`k${index}`, index / 200]));
+  const failures = [{ by: { key: 'k99' }, value: 0.495 }];
+  const result = gated(sliced('live', 0.7, 'key', values), {
+    gate: 'rocAuc>0.5',
+    passed: false,
+    value: 0.495,
+    failures,
+  });
+  expect(texts(pageOf(result), '.forest tbody th').slice(0, 2)).toEqual(['key=k99', 'key=k0']);
+});
+
+test('dates get a trend line, in the order of time and broken where a value is undefined', () => {
+  const days = { '2026-03-05': 0.9, '2026-03-01': 0.6, '2026-03-02': 0.7, '2026-03-03': NaN, '2026-03-04': 0.8 };
+  const page = pageOf(sliced('live', 0.7, 'day', days));
+  expect(chartTitles(page)).toEqual(['rocAuc by day']);
+  const lines = [...page.querySelectorAll('path.line')].map((path) => path.getAttribute('d').match(/\d+/g).map(Number));
+  expect(lines).toHaveLength(2);
+  for (const [x1, y1, x2, y2] of lines) expect([x2 > x1, y2 < y1]).toEqual([true, true]);
+  expect(chartTitles(pageOf(sliced('live', 0.7, 'day', { ...days, other: 0.5 })))).toEqual([]);
+});
+
+test('a plan has one summary, and then each model, open where it failed', () => {
+  const page = pageOf(plan({ watch: { live: report() }, click: { wide: decision() } }));
+  expect(texts(page, 'h2').slice(0, 2)).toEqual(['✕ FAILED: 1 of 2 gates did not hold', 'Models']);
+  expect(texts(page, '.entry > summary b')).toEqual(['click / wide', 'watch / live']);
+  expect(texts(page, '.entry[open] > summary b')).toEqual(['click / wide']);
+});
+
+test('classes get their table and their calibration, and the other tables show too', () => {
+  const byClass = ['cat', 'dog'].map((name) => ({ class: name, ...curves(5) }));
+  const page = pageOf(report({ task: 'multilabel', ...TABLES, curves: { byClass } }));
+  expect(chartTitles(page)).toEqual(['Cumulative gains', 'ROC curve', 'Precision and recall', 'Calibration']);
+  expect(texts(page, 'h2').slice(-4)).toEqual(['Classes', 'Thresholds', 'Gains', 'Calibration table']);
+});
+
+test('any values can be drawn', () => {
+  const property = fc.property(fc.array(fc.double(), { minLength: 3, maxLength: 5 }), (values) => {
+    const days = Object.fromEntries(values.map((value, index) => [`2026-03-0${index + 1}`, value]));
+    const residuals = values.filter((value) => !Number.isNaN(value)).sort((a, b) => b - a);
+    const share = residuals.map((_, index) => (index + 1) / residuals.length);
+    const result = { ...sliced('live', values[0], 'day', days), curves: { residuals: { residuals, share } } };
+    expect(toHtml(result, 'a.csv')).not.toMatch(/="[^"]*(NaN|Infinity)/);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('the page stays under 1 MB at its worst, and says what it left out', () => {
-  const long = (index) => `${index}${'"'.repeat(1000)}`;
-  const metrics = Object.fromEntries(range(1000, (index) => [`ndcg@${index + 1}`, 1e11]));
-  const classes = range(300, long);
-  const huge = report({
-    metrics,
-    notes: classes.map((message) => ({ code: 'X', message })),
-    confusion: { classes, counts: range(300, () => range(300, () => 1e15)) },
-    curves: { byClass: classes.map((name, index) => ({ class: name, ...curves(index < 10 ? 5999 : 2) })) },
-    slices: range(2000, (index) => slice({ key: long(index) }, { metrics: {} })),
-  });
-  const gates = classes.map((_, index) => ({ gate: `ndcg@1>${index}`, passed: true, value: 1 }));
-  const html = toHtml(comparison(huge, huge, { gates }), long(0));
+  const html = toHtml(hugeComparison(), '"'.repeat(1000));
   expect(Buffer.byteLength(html)).toBeLessThan(1e6);
-  for (const omission of [
+  const omissions = [
     '300 of 2,000 slices',
+    '20 of 2,000 slices',
+    '400 of 500 dates',
     '10 of 300 classes',
     '20 of 300 classes',
-    'of 1,000 lines',
-    'columns',
-  ]) {
+  ];
+  for (const omission of [...omissions, '100 of 1,000 classes', 'of 300 lines', 'columns'])
     expect(html).toContain(omission);
-  }
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { formatBounds } from '../../dist/render/format.js';
 import { toJson } from '../../dist/render/json.js';
 import { toTable } from '../../dist/render/table.js';
-import { comparison, range, report, slice } from './reports.js';
+import { comparison, decision, plan, planWithText, range, report, slice, TABLES } from './reports.js';
 
 const HOSTILE = 'a\x1b[2J\x9b\u202e\nb';
 const OBEYED = /[^\P{Cc}\n]|\u202e/u;
@@ -45,14 +45,14 @@ describe('the table', () => {
     expect(
       toTable({ ...full, passed: false, gates: [{ gate: 'ks>0', passed: false, value: NaN }] }),
     ).toMatchInlineSnapshot(`
-      "FAILED: 1 of 1 gate did not hold
+      "FAILED: the gate did not hold
         ks>0 failed: the value is undefined.
 
       binary task, 1,234,567 rows, 1 row dropped for a missing value, sketch
 
       Gates
-        gate      value  verdict
-        ks>0  undefined  FAILED
+        gate  verdict      value
+        ks>0  FAILED   undefined
 
       Metrics
         metric         value    threshold                bounds
@@ -124,11 +124,111 @@ describe('the table', () => {
     `);
   });
 
+  test('leads with the verdict, names the models, and puts the worst slice first', () => {
+    expect(toTable(decision())).toMatchInlineSnapshot(`
+      "FAILED: 1 of 2 gates did not hold
+        rocAuc.high>=0 failed for country=JP (1 of 3 slices): the high end of the interval of wide - live is -0.0301.
+        On all rows, wide is better than live in rocAuc.
+
+      binary task, 1,234,567 rows, exact; a difference is wide - live
+
+      Gates
+        gate            verdict     value  slices
+        rocAuc.low>0    passed   +0.00800
+        rocAuc.high>=0  FAILED    -0.0301  2 of 3 held
+        A gate on slices shows the worst of them, with intervals widened for their number.
+
+      Metrics
+        metric    live    wide  difference        95% interval
+        rocAuc  0.7500  0.7600     +0.0100  [+0.0080, +0.0120]  better
+        The intervals take the values of user as independent.
+
+      rocAuc by slice, worst first
+        slice        rows    live    wide  difference        95% interval
+        country=JP  1,000  0.8000  0.7600     -0.0400  [-0.0480, -0.0320]  FAILED
+        country=DE  1,000  0.7500  0.7510     +0.0010  [-0.0070, +0.0090]  unclear
+        country=BR  1,000  0.7000  0.7300     +0.0300  [+0.0220, +0.0380]  better
+        For rocAuc, higher is better.
+
+      Slices
+        slice        rows  model                rocAuc
+        country=BR  1,000  live           0.700 ±0.040
+                           wide           0.730 ±0.040
+                           difference  +0.0300 ±0.0080
+        country=DE  1,000  live           0.750 ±0.040
+                           wide           0.751 ±0.040
+                           difference  +0.0010 ±0.0080
+        country=JP  1,000  live           0.800 ±0.040
+                           wide           0.760 ±0.040
+                           difference  -0.0400 ±0.0080
+        ± gives the 95% interval.
+      "
+    `);
+  });
+
+  test('sums up a plan before it shows each model', () => {
+    const table = toTable(plan({ click: { wide: decision() }, watch: { live: report() } }));
+    expect(table.split('\n\n==')[0]).toMatchInlineSnapshot(`
+      "FAILED: 1 of 2 gates did not hold
+        target click, model wide: rocAuc.high>=0 failed for country=JP (1 of 3 slices): the high end of the interval of wide - live is -0.0301.
+
+      2 targets, 2 models checked
+
+      Models
+        target  model  gates   baseline  metric     value  difference            interval
+        click   wide   FAILED  live      rocAuc    0.7600     +0.0100  [+0.0080, +0.0120]  better
+        watch   live                     rocAuc  0.750000"
+    `);
+    expect(table.match(/^==.*/gm)).toEqual(['== target click, model wide ==', '== target watch, model live ==']);
+  });
+
+  test('shows filtered rows, both scales of a threshold, and the tables that were asked for', () => {
+    const metrics = { bestFBeta: 0.5 };
+    const scales = { thresholds: { bestFBeta: -1.5 }, probabilityThresholds: { bestFBeta: 0.18242552380635635 } };
+    const slices = [slice({ app: 'web' }, { metrics, ...scales, calibration: TABLES.calibration })];
+    expect(toTable(report({ filteredRows: 1500, metrics, ...scales, ...TABLES, slices }))).toMatchInlineSnapshot(`
+      "binary task, 1,234,567 rows, 1,500 rows filtered out, exact
+
+      Metrics
+        metric        value  --score-threshold          --threshold
+        bestFBeta  0.500000               -1.5  0.18242552380635635
+        --score-threshold is on the scores as given, and --threshold on the probabilities made from them.
+
+      Classes
+        class  support  precision    recall        f1    rocAuc
+        cat      1,200   0.500000  0.250000  0.333333  0.875000
+
+      Thresholds
+        threshold    tp  fp  fn  tn  precision    recall       fpr
+        0.123456789   1   3   1   5   0.250000  0.500000  0.375000
+
+      Gains
+        share      gain      lift
+        10%    0.350000  3.500000
+        The gain is the share of the positives among that share of the highest scores.
+
+      Calibration table
+        probability  weight  positives  predicted   observed       pcoc
+        0 to 0.5         10          2   0.250000   0.200000   1.250000
+        0.5 to 1          0          0  undefined  undefined  undefined
+
+      PCOC by slice and bin
+        slice    0 to 0.5
+        app=web  1.250000
+
+      Slices
+        slice    rows  bestFBeta  bestFBeta --score-threshold  bestFBeta --threshold
+        app=web    10   0.500000                         -1.5    0.18242552380635635
+      "
+    `);
+  });
+
   test("spells out control characters wherever users' text appears", () => {
     const notes = [{ code: 'X', message: HOSTILE }];
     const confusion = { classes: [HOSTILE], counts: [[1]] };
     const table = toTable(report({ notes, confusion, slices: [slice({ [HOSTILE]: HOSTILE }, { notes })] }));
     expect(table).not.toMatch(OBEYED);
+    expect(toTable(planWithText(HOSTILE))).not.toMatch(OBEYED);
     expect(table).not.toContain('\nb');
     expect(table).toContain('a\\u001b[2J\\u009b\\u202e\\u000ab');
   });

@@ -1,63 +1,70 @@
-import { dot, line, ruleY } from '@observablehq/plot';
 import type { CalibrationCurve, PrecisionRecallCurve, RocCurve } from '../../results.js';
-import { COLORS, type Figure } from './figure.js';
+import { thinned } from '../grid.js';
+import { linearAxis, logAxis } from './axis.js';
+import type { Figure, Point, Series, Shape } from './figure.js';
 
 /** Over all the lines of a chart. */
-const MAX_POINTS = 3000;
-const MAX_DOTS = 50;
+const MAX_POINTS = 2000;
+const MAX_DOTS = 120;
 /** Below this share of positives, precision hugs the floor of a linear axis. */
 const RARE = 0.05;
-const GUIDE = { stroke: '#9ca3af', strokeDasharray: '4 4', strokeWidth: 1 };
 
-type Point = [x: number, y: number];
-
-export interface Named<Curve> {
-  name: string;
+export interface Named<Curve> extends Series {
   curve: Curve;
 }
 
-/** The defined points, no more than a chart can show, with the first and the last among them. */
-function pointsOf(xs: readonly number[], ys: readonly number[], lineCount: number): Point[] {
+/** The defined points, no more than a chart can show. */
+function pointsOf(xs: readonly number[], ys: readonly number[], lineCount: number): readonly Point[] {
   const points = xs.map((x, index): Point => [x, ys[index]]).filter((point) => point.every(Number.isFinite));
-  const stride = Math.ceil((points.length * lineCount) / MAX_POINTS);
-  return points.filter((_, index) => index % stride === 0 || index === points.length - 1);
+  return thinned(points, Math.floor(MAX_POINTS / lineCount));
 }
 
-function diagonal(from: number, to: number) {
-  return line([from, to], { x: (value) => value, y: (value) => value, ...GUIDE });
-}
+const unitAxis = (label: string) => ({ label, ...linearAxis(0, 1) });
+const guide = (...points: Point[]): Shape => ({ kind: 'guide', points });
 
 /** No figure where no curve has a point, as with one class. */
-function figureOf(curves: Named<unknown>[], lines: Point[][], draw: () => Omit<Figure, 'legend'>): Figure[] {
-  return lines.some((points) => points.length > 0) ? [{ ...draw(), legend: curves.map(({ name }) => name) }] : [];
+function figureOf(legend: Series[], lines: (readonly Point[])[], frame: () => Omit<Figure, 'legend'>): Figure[] {
+  if (lines.every((points) => points.length === 0)) return [];
+  const figure = frame();
+  const shapes = lines.map((points, index): Shape => ({ kind: 'line', points, color: legend[index].color }));
+  return [{ ...figure, shapes: [...figure.shapes, ...shapes], legend }];
 }
 
 export function rocFigure(curves: Named<RocCurve<number[]>>[]): Figure[] {
   const lines = curves.map(({ curve }) => pointsOf(curve.fpr, curve.tpr, curves.length));
   return figureOf(curves, lines, () => ({
     title: 'ROC curve',
-    x: { label: 'false positive rate', domain: [0, 1] },
-    y: { label: 'true positive rate', domain: [0, 1] },
-    marks: [diagonal(0, 1), ...lines.map((points, index) => line(points, { stroke: COLORS[index] }))],
+    x: unitAxis('false positive rate'),
+    y: unitAxis('true positive rate'),
+    shapes: [guide([0, 0], [1, 1])],
   }));
+}
+
+/** Each precision holds from the recall before it, as in average precision. */
+function steps(points: readonly Point[]): Point[] {
+  return points.flatMap(([recall, precision], index): Point[] => [
+    [points[index - 1]?.[0] ?? 0, precision],
+    [recall, precision],
+  ]);
 }
 
 export function precisionRecallFigure(curves: Named<PrecisionRecallCurve<number[]>>[]): Figure[] {
   // Precision is 0 only while recall is, and such points enclose no area.
   const lines = curves.map(({ curve }) =>
-    pointsOf(curve.recall, curve.precision, curves.length).filter(([recall]) => recall > 0),
+    steps(pointsOf(curve.recall, curve.precision, curves.length).filter(([recall]) => recall > 0)),
   );
   return figureOf(curves, lines, () => {
-    const baseRates = new Set(lines.flatMap((points) => points.at(-1)?.[1] ?? []));
-    const isRare = Math.max(...baseRates) < RARE;
-    const steps = (points: Point[], index: number) =>
-      line(points.length > 0 ? [[0, points[0][1]], ...points] : [], { stroke: COLORS[index], curve: 'step-before' });
+    const baseRates = lines.flatMap((points) => points.at(-1)?.[1] ?? []);
+    const [baseRate] = baseRates;
+    const isShared = baseRates.every((rate) => Math.abs(rate - baseRate) <= 1e-9 * baseRate);
+    const least = Math.min(...lines.flat().map(([, precision]) => precision));
+    const isRare = least > 0 && Math.max(...baseRates) < RARE;
     return {
       title: 'Precision and recall',
-      x: { label: 'recall', domain: [0, 1] },
-      y: isRare ? { label: 'precision (log scale)', type: 'log', nice: true } : { label: 'precision', domain: [0, 1] },
-      marks: [baseRates.size === 1 ? ruleY([...baseRates], GUIDE) : null, ...lines.map(steps)],
-      footnotes: baseRates.size === 1 ? ['Dashed: the share of positives.'] : [],
+      x: unitAxis('recall'),
+      y: isRare ? { label: 'precision (log scale)', ...logAxis(least / 1.5, 1) } : unitAxis('precision'),
+      shapes: isShared ? [guide([0, baseRate], [1, baseRate])] : [],
+      footnotes: isShared ? ['Dashed: the share of positives.'] : [],
     };
   });
 }
@@ -69,20 +76,27 @@ export function calibrationFigure(curves: Named<CalibrationCurve<number[]>>[]): 
     const [least, most] = [Math.min(...rates), Math.max(...rates)];
     const isLog = least > 0 && most < 0.5 && most > 10 * least;
     const [from, to] = isLog ? [least / 1.3, most * 1.3] : [0, Math.min(1, most * 1.1) || 1];
-    const axis = (label: string): Figure['x'] =>
-      isLog ? { label: `${label} (log scale)`, type: 'log', domain: [from, to] } : { label, domain: [from, to] };
+    const axis = (label: string) =>
+      isLog ? { label: `${label} (log scale)`, ...logAxis(from, to) } : { label, ...linearAxis(from, to) };
+    const dots = lines.map((points, index): Shape => ({ kind: 'dots', points, color: curves[index].color }));
     return {
       title: 'Calibration',
       x: axis('mean prediction'),
       y: axis('observed rate'),
-      marks: [
-        diagonal(from, to),
-        ...lines.map((points, index) => [
-          line(points, { stroke: COLORS[index] }),
-          points.length <= MAX_DOTS ? dot(points, { fill: COLORS[index] }) : null,
-        ]),
-      ],
+      shapes: [guide([from, from], [to, to]), ...(lines.flat().length <= MAX_DOTS ? dots : [])],
       footnotes: ['Below the diagonal, the model predicts too much.'],
     };
   });
+}
+
+export function gainsFigure(curves: Named<{ share: number; gain: number }[]>[]): Figure[] {
+  const lines = curves.map(({ curve }) =>
+    pointsOf([0, ...curve.map(({ share }) => share)], [0, ...curve.map(({ gain }) => gain)], curves.length),
+  );
+  return figureOf(curves, lines, () => ({
+    title: 'Cumulative gains',
+    x: unitAxis('share taken from the top'),
+    y: unitAxis('share of the positives'),
+    shapes: [guide([0, 0], [1, 1])],
+  }));
 }

@@ -1,5 +1,6 @@
-import { rectY, ruleY } from '@observablehq/plot';
-import { COLORS, type Figure } from './figure.js';
+import { formatShare } from '../format.js';
+import { linearAxis, logAxis } from './axis.js';
+import { COLORS, type Figure, type Point, type Shape } from './figure.js';
 import { histogramOf } from './histogram.js';
 
 /** `values` descend. `atLeast` holds each series' share at or above them: NaN where the series has no rows. */
@@ -15,15 +16,27 @@ export function distributionFigure(
     values,
     series.map(([, shares]) => shares),
   );
-  const bars = (heights: number[], index: number) =>
-    rectY(heights, { x1: edges.slice(0, -1), x2: edges.slice(1), y: heights, fill: COLORS[index], fillOpacity: 0.6 });
+  const [low, high] = [edges[0], edges[edges.length - 1]];
+  const bars = (heights: number[], index: number): Shape => ({
+    kind: 'area',
+    color: COLORS[index],
+    points: edges.flatMap((edge, bin): Point[] => [
+      [edge, heights[bin - 1] ?? 0],
+      [edge, heights[bin] ?? 0],
+    ]),
+  });
   return [
     {
       title,
-      x: isLog ? { label: `${quantity} (log scale)`, type: 'log' } : { label: quantity },
-      y: { label: series.length > 1 ? 'share of the class' : 'share of the rows', tickFormat: '~%' },
-      marks: [...shares.map(bars), ruleY([0])],
-      legend: series.map(([name]) => name),
+      x: isLog
+        ? { label: `${quantity} (log scale)`, ...logAxis(low, high) }
+        : { label: quantity, ...linearAxis(low, high) },
+      y: {
+        label: series.length > 1 ? 'share of the class' : 'share of the rows',
+        ...linearAxis(0, 1.05 * Math.max(...shares.flat()), 5, formatShare),
+      },
+      shapes: shares.map(bars),
+      legend: series.map(([name], index) => ({ name, color: COLORS[index] })),
       footnotes: ['Approximate. The end bars also hold what lies beyond them.'],
     },
   ];

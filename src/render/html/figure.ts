@@ -1,11 +1,10 @@
-import { type Markish, plot, type ScaleOptions } from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
+import { type Axis, clamped, percent } from './axis.js';
 import { card, escapeHtml } from './markup.js';
 
 export const COLORS = [
-  '#4269d0',
+  '#2f5fd0',
   '#e8743b',
-  '#3ca951',
+  '#2f9e55',
   '#a463f2',
   '#d1364e',
   '#19a7b5',
@@ -14,38 +13,78 @@ export const COLORS = [
   '#9c6b4e',
   '#6b7280',
 ];
+export const BASELINE_COLOR = '#8a93a3';
+
+/** The side of the square in which paths are drawn. It is stretched to the chart, whose text keeps its size. */
+const SIDE = 1000;
+
+export type Point = [x: number, y: number];
+
+export interface Shape {
+  /** A guide is a dashed line, and an area is closed and filled. */
+  kind: 'line' | 'guide' | 'area' | 'band' | 'dots' | 'crosses';
+  points: readonly Point[];
+  color?: string;
+}
+
+export interface Series {
+  name: string;
+  color: string;
+}
 
 export interface Figure {
   title: string;
-  x: ScaleOptions;
-  y: ScaleOptions;
-  marks: Markish[];
-  /** The name of each colour, in the order of COLORS. */
-  legend: string[];
+  x: Axis & { label: string };
+  y: Axis & { label: string };
+  shapes: Shape[];
+  legend: Series[];
   footnotes?: string[];
 }
 
-function axis(scale: ScaleOptions): ScaleOptions {
-  // Plot's own format for a log axis writes 0.001 as "1m".
-  return { grid: true, ticks: 5, labelAnchor: 'center', labelArrow: 'none', tickFormat: '~g', ...scale };
+function path({ kind, points, color }: Shape, { x, y }: Figure): string {
+  const corners = points.map(
+    ([across, up]) => `${Math.round(SIDE * clamped(x.place(across)))} ${Math.round(SIDE * clamped(1 - y.place(up)))}`,
+  );
+  const distinct = corners.filter((corner, index) => corner !== corners[index - 1]);
+  const paint = color ? ` ${kind === 'line' ? 'stroke' : 'fill'}="${color}"` : '';
+  return distinct.length > 0 ? `<path class="${kind}"${paint} d="M${distinct.join(' ')}"/>` : '';
 }
 
-/** A chart as static SVG. Users' text only enters the legend, so none of it passes through the DOM library. */
-export function figureCard({ title, x, y, marks, legend, footnotes }: Figure): string {
-  const { document } = parseHTML('<!doctype html><html></html>');
-  const svg = plot({
-    document,
-    width: 360,
-    height: 290,
-    marginLeft: 72,
-    marginBottom: 42,
-    marginTop: 12,
-    style: { fontSize: '12px' },
-    ariaLabel: title,
-    x: axis(x),
-    y: axis(y),
-    marks,
+function symbols({ kind, points, color }: Shape, { x, y }: Figure): string {
+  const each = points.map(([across, up]) => {
+    const [left, top] = [percent(x.place(across)), percent(1 - y.place(up))];
+    return kind === 'dots'
+      ? `<circle cx="${left}" cy="${top}" r="3"/>`
+      : `<text x="${left}" y="${top}" dy=".35em">✕</text>`;
   });
-  const keys = legend.map((name, index) => `<li><i style="background:${COLORS[index]}"></i>${escapeHtml(name)}</li>`);
-  return card(title, `${svg.outerHTML}${keys.length > 1 ? `<ul>${keys.join('')}</ul>` : ''}`, footnotes);
+  return `<g class="${kind}"${color ? ` fill="${color}"` : ''}>${each.join('')}</g>`;
+}
+
+function axes({ x, y }: Figure): string {
+  const across = x.ticks.map(({ value, text }) => {
+    const at = percent(x.place(value));
+    return `<line x1="${at}" x2="${at}" y2="100%"/><text x="${at}" y="100%" dy="16">${text}</text>`;
+  });
+  const up = y.ticks.map(({ value, text }) => {
+    const at = percent(1 - y.place(value));
+    return `<line y1="${at}" y2="${at}" x2="100%"/><text x="-6" y="${at}" dy=".35em">${text}</text>`;
+  });
+  return `<g class="axis">${across.join('')}<g text-anchor="end">${up.join('')}</g>
+<text x="50%" y="100%" dy="34">${escapeHtml(x.label)}</text>
+<svg y="50%" overflow="visible"><text transform="rotate(-90)" y="-50">${escapeHtml(y.label)}</text></svg></g>`;
+}
+
+export function swatch({ name, color }: Series): string {
+  return `<i style="background:${color}"></i>${escapeHtml(name)}`;
+}
+
+export function figureCard(figure: Figure): string {
+  const { title, shapes, legend, footnotes } = figure;
+  const isSymbol = ({ kind }: Shape) => kind === 'dots' || kind === 'crosses';
+  const paths = shapes.filter((shape) => !isSymbol(shape)).map((shape) => path(shape, figure));
+  const points = shapes.filter(isSymbol).map((shape) => symbols(shape, figure));
+  const chart = `<svg class="chart" role="img" aria-label="${escapeHtml(title)}">${axes(figure)}
+<svg viewBox="0 0 ${SIDE} ${SIDE}" preserveAspectRatio="none" overflow="visible">${paths.join('')}</svg>${points.join('')}</svg>`;
+  const keys = legend.map((series) => `<li>${swatch(series)}</li>`);
+  return card(title, `${chart}${keys.length > 1 ? `<ul class="legend">${keys.join('')}</ul>` : ''}`, footnotes);
 }

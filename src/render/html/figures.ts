@@ -2,47 +2,69 @@ import type { Curves, Report } from '../../results.js';
 import { classSizes } from '../confusion-grid.js';
 import { formatText } from '../format.js';
 import { largest, leftOut } from '../grid.js';
-import { calibrationFigure, type Named, precisionRecallFigure, rocFigure } from './curve-figures.js';
+import { type Model, modelsOf, titleFor } from '../models.js';
+import type { Evaluation } from '../result-kinds.js';
+import { calibrationFigure, gainsFigure, type Named, precisionRecallFigure, rocFigure } from './curve-figures.js';
 import { distributionFigure } from './distribution-figure.js';
-import { COLORS, type Figure } from './figure.js';
+import { BASELINE_COLOR, COLORS, type Figure, type Series } from './figure.js';
 
-function classFigures({ curves, confusion }: Report): Figure[] {
-  const all = curves?.byClass ?? [];
-  const sizeOf = new Map(confusion && classSizes(confusion).map((size, index) => [confusion.classes[index], size]));
-  const sizes = all.map((entry) => sizeOf.get(entry.class) ?? 0);
-  const shown = largest(sizes, COLORS.length).map((index) => ({ ...all[index], name: formatText(all[index].class) }));
-  return [
-    ...rocFigure(shown.map(({ name, roc }) => ({ name, curve: roc }))),
-    ...precisionRecallFigure(shown.map(({ name, precisionRecall }) => ({ name, curve: precisionRecall }))),
-  ].map((figure) => ({
-    ...figure,
-    footnotes: ['Each class against the rest.', ...leftOut(shown.length, all.length, 'classes, the largest')],
+/** The model under test has the same colour in every chart, and its baseline is grey. */
+export function coloredModels(evaluation: Evaluation): (Model & Series)[] {
+  return modelsOf(evaluation).map((model, index, all) => ({
+    ...model,
+    color: index < all.length - 1 ? BASELINE_COLOR : COLORS[0],
   }));
 }
 
-function distributionFigures({ roc, residuals }: Curves): Figure[] {
-  if (roc)
+function linesOf<Source extends Series, Curve>(sources: Source[], pick: (source: Source) => Curve | undefined) {
+  return sources.flatMap((source): Named<Curve>[] => {
+    const curve = pick(source);
+    return curve ? [{ name: source.name, color: source.color, curve }] : [];
+  });
+}
+
+function curveFigures(sources: (Series & { curves?: Curves })[]): Figure[] {
+  return [
+    ...rocFigure(linesOf(sources, ({ curves }) => curves?.roc)),
+    ...precisionRecallFigure(linesOf(sources, ({ curves }) => curves?.precisionRecall)),
+    ...calibrationFigure(linesOf(sources, ({ curves }) => curves?.calibration)),
+  ];
+}
+
+function classFigures({ curves, confusion, classes = [] }: Report): Figure[] {
+  const all = curves?.byClass ?? [];
+  const sizeOf = new Map(classes.map((row) => [row.class, row.support]));
+  if (confusion)
+    for (const [index, size] of classSizes(confusion).entries()) sizeOf.set(confusion.classes[index], size);
+  const sizes = all.map((entry) => sizeOf.get(entry.class) ?? 0);
+  const shown = largest(sizes, COLORS.length).map((index, rank) => ({
+    name: formatText(all[index].class),
+    color: COLORS[rank],
+    curves: all[index],
+  }));
+  const footnotes = ['Each class against the rest.', ...leftOut(shown.length, all.length, 'classes, the largest')];
+  return curveFigures(shown).map((figure) => ({ ...figure, footnotes }));
+}
+
+function distributionFigures({ roc, residuals }: Curves = {}): Figure[] {
+  if (roc) {
     return distributionFigure('Scores by class', 'score', roc.thresholds, { negative: roc.fpr, positive: roc.tpr });
+  }
   if (!residuals) return [];
   return distributionFigure('Residuals', 'prediction − target', residuals.residuals, { rows: residuals.share });
 }
 
 /** Models share a chart where each has one line in it, and get one each otherwise. */
-export function figuresOf(models: Record<string, Report>): Figure[] {
-  const entries = Object.entries(models);
-  const named = <Curve>(pick: (curves: Curves) => Curve | undefined): Named<Curve>[] =>
-    entries.flatMap(([name, { curves = {} }]) => {
-      const curve = pick(curves);
-      return curve ? [{ name, curve }] : [];
-    });
-  const ownFigures = ([name, report]: [string, Report]) =>
-    [...classFigures(report), ...distributionFigures(report.curves ?? {})].map((figure) =>
-      entries.length > 1 ? { ...figure, title: `${figure.title}, ${name}` } : figure,
-    );
+export function figuresOf(evaluation: Evaluation): Figure[] {
+  const models = coloredModels(evaluation);
+  const ownFigures = (model: Model) =>
+    [...classFigures(model.report), ...distributionFigures(model.report.curves)].map((figure) => ({
+      ...figure,
+      title: titleFor(figure.title, model, models),
+    }));
   return [
-    ...rocFigure(named(({ roc }) => roc)),
-    ...precisionRecallFigure(named(({ precisionRecall }) => precisionRecall)),
-    ...calibrationFigure(named(({ calibration }) => calibration)),
-    ...entries.flatMap(ownFigures),
+    ...curveFigures(models.map((model) => ({ ...model, curves: model.report.curves }))),
+    ...gainsFigure(linesOf(models, ({ report }) => report.gains)),
+    ...models.flatMap(ownFigures),
   ];
 }

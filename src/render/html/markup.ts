@@ -1,41 +1,21 @@
-import { type Grid, leftOut } from '../grid.js';
-
-const MAX_COLUMNS = 40;
+import type { Mark } from '../estimates.js';
+import { SYMBOLS } from '../marks.js';
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 export function card(title: string, body: string, footnotes: readonly string[] = []): string {
-  const small = footnotes.map((footnote) => `<p>${escapeHtml(footnote)}</p>`).join('');
+  const small = footnotes.length > 0 ? `<p>${escapeHtml(footnotes.join(' '))}</p>` : '';
   return `<section><h2>${escapeHtml(title)}</h2>${body}${small}</section>\n`;
 }
 
-function cellStyle(text: string, shade: number | undefined): string {
-  if (shade !== undefined) return ` style="background:rgba(66,105,208,${(shade * 0.45).toFixed(2)})"`;
-  return text === 'passed' || text === 'FAILED' || text === 'undefined' ? ` class="${text.toLowerCase()}"` : '';
+/** Cards side by side, as far as they fit. */
+export function row(className: 'tables' | 'figures' | 'trends', cards: string[]): string {
+  const body = cards.join('');
+  return body && `<div class="${className}">${body}</div>\n`;
 }
 
-function tableRow(cells: string[], shades?: number[]): string {
-  const [name, ...values] = cells.slice(0, MAX_COLUMNS);
-  const data = values.map((text, column) => `<td${cellStyle(text, shades?.[column])}>${escapeHtml(text)}</td>`);
-  return `<tr><th>${escapeHtml(name)}</th>${data.join('')}</tr>`;
-}
-
-/** A grid as a card, with as many rows as fit in `maxBytes`. */
-export function gridCard({ title, header, rows, shades, footnotes = [] }: Grid, maxBytes: number): string {
-  const head = header ? `<thead>${tableRow(header)}</thead>` : '';
-  const body: string[] = [];
-  let bytes = Buffer.byteLength(head);
-  for (const [index, cells] of rows.entries()) {
-    const row = tableRow(cells, shades?.[index]);
-    bytes += Buffer.byteLength(row);
-    if (bytes > maxBytes) break;
-    body.push(row);
-  }
-  return card(title, `<div class="scroll"><table>${head}<tbody>${body.join('')}</tbody></table></div>`, [
-    ...footnotes,
-    ...leftOut(body.length, rows.length, 'lines'),
-    ...leftOut(MAX_COLUMNS, rows[0].length, 'columns'),
-  ]);
+export function badge(mark: Mark): string {
+  return `<span class="badge ${mark.toLowerCase().replace(' ', '-')}">${SYMBOLS[mark]} ${mark}</span>`;
 }

@@ -1,0 +1,74 @@
+export interface Axis {
+  /** Where a value lies along the axis, from 0 to 1. */
+  place: (value: number) => number;
+  ticks: { value: number; text: string }[];
+}
+
+const DAY = 86_400_000;
+const TIME_STEPS = [1 / 1440, 1 / 144, 1 / 24, 1 / 8, 1 / 4, 1 / 2, 1, 2, 7, 14].map((days) => days * DAY);
+
+function tickText(value: number): string {
+  const size = Math.abs(value);
+  const rounded = Number(value.toPrecision(10));
+  return size !== 0 && (size < 1e-4 || size >= 1e6) ? rounded.toExponential() : String(rounded);
+}
+
+/** The least of 1, 2 or 5 times a power of ten that is at least `least`. */
+function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((factor) => factor * power >= least * (1 - 1e-9)) ?? 10);
+}
+
+function multiples(step: number, low: number, high: number): number[] {
+  const first = Math.ceil(low / step - 1e-9);
+  const count = Math.floor(high / step + 1e-9) - first + 1;
+  return Array.from({ length: count }, (_, index) => (first + index) * step);
+}
+
+/** A range that holds the finite values with a margin, and is never empty. */
+export function rangeOf(values: readonly number[]): [number, number] {
+  const finite = values.filter((value) => Math.abs(value) < 1e300);
+  if (finite.length === 0) return [0, 1];
+  const [low, high] = [Math.min(...finite), Math.max(...finite)];
+  const margin = Math.max((high - low) * 0.06, Math.abs(low) * 1e-9) || 1;
+  return [low - margin, high + margin];
+}
+
+export function linearAxis(low: number, high: number, steps = 5, write = tickText): Axis {
+  return {
+    place: (value) => (value - low) / (high - low),
+    ticks: multiples(roundStep((high - low) / steps), low, high).map((value) => ({ value, text: write(value) })),
+  };
+}
+
+export function logAxis(low: number, high: number): Axis {
+  const [from, to] = [Math.log10(low), Math.log10(high)];
+  const decades = multiples(Math.ceil((to - from) / 5), Math.floor(from), to);
+  const factors = to - from < 1.7 ? [1, 2, 5] : to - from < 2.7 ? [1, 3] : [1];
+  const values = decades.flatMap((decade) => factors.map((factor) => factor * 10 ** decade));
+  return {
+    place: (value) => (Math.log10(value) - from) / (to - from),
+    ticks: values.filter((value) => value >= low && value <= high).map((value) => ({ value, text: tickText(value) })),
+  };
+}
+
+/** For milliseconds since 1970, shown in UTC. Whole days get no ticks between them. */
+export function timeAxis(times: readonly number[]): Axis {
+  const [low, high] = rangeOf(times);
+  const least = Math.max((high - low) / 4, times.every((time) => time % DAY === 0) ? DAY : 0);
+  const step = TIME_STEPS.find((each) => each >= least) ?? Math.ceil(least / (7 * DAY)) * 7 * DAY;
+  const write = (value: number) => {
+    const text = new Date(value).toISOString();
+    return step < DAY ? text.slice(5, 16).replace('T', ' ') : text.slice(0, 10);
+  };
+  return {
+    ...linearAxis(low, high),
+    ticks: multiples(step, low, high).map((value) => ({ value, text: write(value) })),
+  };
+}
+
+/** What lies beyond an axis is drawn at its end. */
+export const clamped = (place: number): number => (place > 0 ? Math.min(1, place) : 0);
+
+/** A place as an SVG length. */
+export const percent = (place: number): string => `${Number((100 * clamped(place)).toFixed(1))}%`;
