@@ -1,5 +1,6 @@
 import { probabilitiesOf } from '../kernel/sums/losses.js';
 import type { CalibrationCurve } from '../results.js';
+import { partOf } from './limits.js';
 import type { Reader } from './reader.js';
 
 export const DEFAULT_BINS = 10;
@@ -31,7 +32,7 @@ export const calibration: Reader<CalibrationFinding> = {
     let bin: CalibrationBin | undefined;
     for (let step = 0; step < count; step++) {
       const below = total - (fp[step] + tp[step]);
-      const place = uniform ? uniformBin(probabilities[step], bins) : Math.floor((below * bins) / total);
+      const place = uniform ? uniformBin(probabilities[step], bins) : partOf(below / total, bins);
       const index = Math.max(0, Math.min(bins - 1, place));
       if (bin?.index !== index) {
         bin = { index, weight: 0, positive: 0, predicted: 0 };

@@ -1,6 +1,7 @@
 import type { Masses } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import type { PrecisionRecallCurve, RocCurve } from '../results.js';
+import { partOf } from './limits.js';
 import type { Reader } from './reader.js';
 
 /** Thresholds, descending, with the false and true positives at each. */
@@ -24,7 +25,7 @@ function thin(
   const classes = Number(totals.negative > 0) + Number(totals.positive > 0);
   const stretchOf = (negative: number, positive: number): number => {
     const progress = ((negative / totals.negative || 0) + (positive / totals.positive || 0)) / classes;
-    return Math.min(stretches - 1, Math.floor(progress * stretches));
+    return partOf(progress, stretches);
   };
   const kept: Points<number[]> = [[], [], []];
   let previous = fpBefore + tpBefore === 0 ? -1 : stretchOf(fpBefore, tpBefore);

@@ -1,6 +1,7 @@
 import type { Masses } from '../kernel/sort/layout.js';
 import type { OperatingPoint } from '../results.js';
 import { fScore } from './f-score.js';
+import { exceeds } from './limits.js';
 import { fpAbove, type Reader, sumReader, tpAbove } from './reader.js';
 
 export const precisionSum = sumReader((_steps, _parameter, { bins }) => bins.precisionSum());
@@ -49,20 +50,22 @@ function bestPoint(
           totals,
           parameter,
         );
-        if (value > best.value) {
+        if (exceeds(value, best.value)) {
           best.value = value;
           best.threshold = scores[step];
         }
       }
       return best;
     },
-    join: (above, below) => (below.value > above.value ? below : above),
+    join: (above, below) => (exceeds(below.value, above.value) ? below : above),
   };
 }
 
 export const widestGap = bestPoint((fp, tp, totals) => Math.abs(tp / totals.positive - fp / totals.negative));
-export const recallAtFpr = bestPoint((fp, tp, totals, fpr) => (fp / totals.negative <= fpr ? tp / totals.positive : 0));
+export const recallAtFpr = bestPoint((fp, tp, totals, fpr) =>
+  exceeds(fp / totals.negative, fpr) ? 0 : tp / totals.positive,
+);
 export const recallAtPrecision = bestPoint((fp, tp, totals, precision) =>
-  tp / (tp + fp) >= precision ? tp / totals.positive : 0,
+  exceeds(precision, tp / (tp + fp)) ? 0 : tp / totals.positive,
 );
 export const bestFBeta = bestPoint((fp, tp, totals, beta) => fScore(tp, fp, totals.positive - tp, beta));
