@@ -18,14 +18,14 @@ const FETCHED_ROWS: usize = 128;
   return isFloat<M>() ? 128 : 64;
 }
 
-/** Lays out a tree from `start` on, and returns its size in nodes. The caller clears them. */
-export function planTree(start: usize, ranks: u32, weighted: bool): u32 {
+/** Lays out a tree of nodes of `bytes` from `start` on, and returns their number. The caller clears them. */
+export function planTree(start: usize, ranks: u32, bytes: usize): u32 {
   memory.fill(MASKS, 0, 64);
   memory.fill(MASKS + 64, 255, 64);
   let level = LEVELS;
   let nodes: u32 = 0;
   for (; ranks > 1; level += 4) {
-    store<usize>(level, start + <usize>nodes * (weighted ? nodeBytes<f64>() : nodeBytes<u32>()));
+    store<usize>(level, start + <usize>nodes * bytes);
     ranks = (ranks + 7) >> 3;
     nodes += ranks;
   }

@@ -29,7 +29,7 @@ interface Kernels extends BinKernels {
     tp: number,
   ): void;
   writeRanks(records: number, end: number, ranks: number, distinct: number): number;
-  planTree(start: number, ranks: number, weighted: boolean): number;
+  planTree(start: number, ranks: number, nodeBytes: number): number;
   countConcordant(
     weighted: boolean,
     records: number,

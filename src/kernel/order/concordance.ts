@@ -1,0 +1,155 @@
+// XAUC (Zhan et al., 2022), which is Harrell's concordance index without censoring: of the pairs of rows with different
+// targets, the share that the predictions order rightly. Equal predictions count half, and a pair weighs the product
+// of its rows' weights. No target or prediction may be NaN.
+import { arrayLike, type FloatArray } from '../../arrays.js';
+import type { Work } from '../../work.js';
+import { scaleFor } from '../scale.js';
+import { type Orderer, orderers } from './orderer.js';
+import { numberRows } from './rows.js';
+import { type Bucket, sortTagged } from './sort.js';
+
+interface Rows {
+  targets: FloatArray;
+  predictions: FloatArray;
+  weights?: FloatArray;
+}
+
+/** Twice the pairs in the right order, and twice all pairs of different targets. Both are times the scale, squared. */
+interface Pairs {
+  concordant: number;
+  comparable: number;
+}
+
+/** A leave-out with less than this share of the pairs is counted afresh, since a difference would lose its digits. */
+const LEAST_SHARE = 1 / 16;
+const BLOCKS_BETWEEN_PAUSES = 64;
+
+function scaleOf(weights: FloatArray | undefined): number {
+  let total = 0;
+  for (let row = 0; weights && row < weights.length; row++) total += weights[row];
+  return scaleFor(total);
+}
+
+/** The pairs by the fold of their row with the lower target. */
+function countPairs(rows: Rows, scale: number, folds?: Uint16Array, foldCount = 1): Work<Pairs[]> {
+  return orderers.lend((orderer) => countOn(orderer, rows, scale, folds, foldCount));
+}
+
+/** From FREE on lie each row's rank by target, each row's fold, the tree, and the records. */
+function* countOn(
+  orderer: Orderer,
+  { targets, predictions, weights }: Rows,
+  scale: number,
+  folds: Uint16Array | undefined,
+  foldCount: number,
+): Work<Pairs[]> {
+  const { at, wasm } = orderer;
+  const rows = targets.length;
+  const weighted = weights !== undefined;
+  const ranks = at.FREE;
+  const foldsAt = folds ? ranks + 4 * rows : 0;
+  const tree = 64 * Math.ceil((ranks + (folds ? 6 : 4) * rows) / 64);
+
+  let distinct = 0;
+  const rank = ({ start, end }: Bucket): void => {
+    distinct = wasm.writeRanks(start, end, ranks, distinct);
+  };
+  yield* sortTagged(orderer, [numberRows(orderer, targets)], rank, tree);
+
+  const nodeBytes = weighted ? 128 : 64;
+  const treeEnd = tree + nodeBytes * wasm.planTree(tree, distinct, nodeBytes);
+  orderer.reserve(treeEnd - at.FREE);
+  orderer.f64.fill(0, tree / 8, treeEnd / 8);
+  if (folds) orderer.writerOf(folds, 2)(foldsAt, 0, rows);
+  for (const table of [at.FOLD_SUMS, at.FOLD_ERRORS]) orderer.u8.fill(0, table, table + 16 * foldCount);
+  if (distinct > 1) {
+    const count = ({ start, end, spare }: Bucket): void =>
+      wasm.countConcordant(weighted, start, end, spare, ranks, foldsAt, scale);
+    yield* sortTagged(orderer, [numberRows(orderer, predictions, weights)], count, treeEnd);
+    const writeWeights = weights && orderer.weightWriterOf(weights);
+    for (let from = 0, block = 1; from < rows; from += at.BLOCK_ROWS, block++) {
+      const to = Math.min(rows, from + at.BLOCK_ROWS);
+      writeWeights?.(from, to);
+      wasm.countComparable(weighted, from, to - from, ranks, foldsAt, scale);
+      if (block % BLOCKS_BETWEEN_PAUSES === 0) yield 0;
+    }
+  }
+  const sums = orderer.f64.subarray(at.FOLD_SUMS / 8);
+  return Array.from({ length: foldCount }, (_, fold) => ({
+    concordant: sums[2 * fold],
+    comparable: sums[2 * fold + 1],
+  }));
+}
+
+function shareOf({ concordant, comparable }: Pairs): number {
+  return Math.max(0, Math.min(1, concordant / comparable));
+}
+
+/** NaN if all targets are equal. */
+export function* concordance(targets: FloatArray, predictions: FloatArray, weights?: FloatArray): Work<number> {
+  const [pairs] = yield* countPairs({ targets, predictions, weights }, scaleOf(weights));
+  return shareOf(pairs);
+}
+
+function pickRows({ targets, predictions, weights }: Rows, picked: Uint32Array): Rows {
+  const pick = (column: FloatArray): FloatArray => {
+    const values = arrayLike(column, picked.length);
+    for (let row = 0; row < picked.length; row++) values[row] = column[picked[row]];
+    return values;
+  };
+  return { targets: pick(targets), predictions: pick(predictions), weights: weights && pick(weights) };
+}
+
+/** The rows' numbers, fold after fold, and where each fold's end. */
+function orderByFold(folds: Uint16Array, foldCount: number): { order: Uint32Array; ends: Uint32Array } {
+  const order = new Uint32Array(folds.length);
+  const ends = new Uint32Array(foldCount + 1);
+  for (let row = 0; row < folds.length; row++) ends[folds[row] + 1]++;
+  for (let fold = 1; fold < foldCount; fold++) ends[fold] += ends[fold - 1];
+  for (let row = 0; row < folds.length; row++) order[ends[folds[row]]++] = row;
+  return { order, ends };
+}
+
+/**
+ * The concordance of all rows, and without each fold, in about three times the work of one. The pairs without a fold
+ * are all pairs, less those whose lower target is in it, less those whose higher one is, plus those with both.
+ */
+export function* concordanceWithout(
+  targets: FloatArray,
+  predictions: FloatArray,
+  weights: FloatArray | undefined,
+  folds: Uint16Array,
+  foldCount: number,
+): Work<{ value: number; without: number[] }> {
+  const rows = { targets, predictions, weights };
+  const scale = scaleOf(weights);
+  const negated = (column: FloatArray): FloatArray => column.map((value) => -value);
+  const lower = yield* countPairs(rows, scale, folds, foldCount);
+  const higher = yield* countPairs(
+    { targets: negated(targets), predictions: negated(predictions), weights },
+    scale,
+    folds,
+    foldCount,
+  );
+  const pairsOf = (count: (kind: keyof Pairs) => number): Pairs => ({
+    concordant: count('concordant'),
+    comparable: count('comparable'),
+  });
+  const all = pairsOf((kind) => lower.reduce((sum, pairs) => sum + pairs[kind], 0));
+
+  const { order, ends } = orderByFold(folds, foldCount);
+  const without: number[] = [];
+  for (let fold = 0; fold < foldCount; fold++) {
+    const [both] = yield* countPairs(pickRows(rows, order.subarray(ends[fold - 1] ?? 0, ends[fold])), scale);
+    const left = pairsOf((kind) => all[kind] - lower[fold][kind] - higher[fold][kind] + both[kind]);
+    if (left.comparable >= LEAST_SHARE * all.comparable) without.push(shareOf(left));
+    else {
+      const others = pickRows(
+        rows,
+        order.filter((row) => folds[row] !== fold),
+      );
+      without.push(yield* concordance(others.targets, others.predictions, others.weights));
+    }
+  }
+  return { value: shareOf(all), without };
+}
