@@ -2,6 +2,7 @@
 import type { Column, NumberColumn } from '../columns/types.js';
 import { calibrationQuery, pointsQuery, precisionRecallQuery } from '../engine/report-curves.js';
 import { RanksumError, relocate } from '../errors.js';
+import { joinRows } from '../kernel/sort/layout.js';
 import { type ClassTable, confusionOf } from '../metrics/class-table.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
 import type { FunctionOptions } from '../options/types.js';
@@ -14,9 +15,9 @@ import type {
   RocCurve,
 } from '../results.js';
 import { type CalibrationFinding, calibrationCurveOf } from '../sweep/calibration.js';
-import { pointsOf, precisionRecallCurveOf, rocCurveOf } from '../sweep/curves.js';
+import { precisionRecallCurveOf, rocCurveOf } from '../sweep/curves.js';
 import type { FindingOf, Query, ReaderName } from '../sweep/sweep.js';
-import { aucInterval, pairedTest, placeRows } from '../uncertainty/delong.js';
+import { aucInterval, pairedTest } from '../uncertainty/delong.js';
 import { runNow } from '../work.js';
 import { type OneShot, readOnce } from './one-shot.js';
 
@@ -86,12 +87,12 @@ export function compareRocAuc(
   refuseOptions('compareRocAuc', options, NOT_FOR_DELONG);
   const [before, after] = Object.entries({ baseline, candidate }).map(([column, scores]) => {
     try {
-      const { outcome, finding, partial } = sweepOnce(labels, scores, options, pointsQuery(Infinity));
-      const { chunks } = partial.overall.histograms[0];
-      return { auc: outcome.value, chunks, placed: runNow(placeRows(chunks, pointsOf(finding))) };
+      return joinRows(readOnce('rocAuc', labels, scores, options).partial.overall.histograms[0].chunks);
     } catch (error) {
       throw error instanceof RanksumError && error.column === 'scores' ? relocate(error, { column }) : error;
     }
   });
-  return pairedTest(after.auc - before.auc, before.chunks, [before.placed, after.placed], options.level);
+  return runNow(
+    pairedTest({ positives: before.positives, baseline: before.scores, candidate: after.scores }, options.level),
+  );
 }

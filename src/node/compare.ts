@@ -1,21 +1,16 @@
 import { Evaluation } from '../engine/evaluation.js';
-import { pointsQuery } from '../engine/report-curves.js';
 import { Supervisor } from '../engine/supervisor.js';
 import { RanksumError } from '../errors.js';
-import { countRows, type ScoreRows } from '../kernel/sort/layout.js';
+import { countRows, joinRows, type ScoreRows } from '../kernel/sort/layout.js';
 import { checkIsOptions, checkRule, invalidOption } from '../options/rules.js';
 import { type Settings, settingsOf } from '../options/settings.js';
 import type { CompareOptions, FileOptions } from '../options/types.js';
 import { Storage } from '../partial/storage.js';
 import type { Comparison, Note, Report } from '../results.js';
-import { pointsOf } from '../sweep/curves.js';
-import { pairedTest, placeRows } from '../uncertainty/delong.js';
+import { PAIRED_ROW_BYTES, pairedTest } from '../uncertainty/delong.js';
 import { NAMES } from './file-columns.js';
 import { type OpenFiles, type Paths, withFiles } from './open-files.js';
 import { readFiles } from './read-files.js';
-
-/** Both models' rows, their placements, and one model's points twice over. */
-const PAIRED_ROW_BYTES = 2 * 9 + 2 * 8 + 2 * 24;
 
 function whyNoTest({ task, mode, evalSampleRate, maxFpr }: Settings, weighted: boolean): string | undefined {
   if (task !== 'binary') return `it is for the binary task, not ${task}`;
@@ -57,28 +52,20 @@ async function compare(files: OpenFiles): Promise<Comparison> {
       );
     });
 
-    const everyPoint = pointsQuery(Infinity);
     const models = [];
-    for (const [model, evaluation] of evaluations.entries()) {
-      const { report, reading } = await supervisor.report(evaluation, {
-        extra: untestable ? [] : [everyPoint],
-        reports: 2,
-      });
-      const [sweep] = untestable ? [] : reading.sweeps;
-      const placed = sweep && (await supervisor.pacer.run(placeRows(paired[model], pointsOf(sweep.find(everyPoint)))));
-      models.push({ report, auc: sweep?.auc(), placed });
-    }
+    for (const evaluation of evaluations) models.push(await supervisor.report(evaluation, { reports: 2 }));
     const [before, after] = models;
+    const [{ positives, scores: baseline }, { scores: candidate }] = paired.map(joinRows);
     const rocAucTest = untestable
       ? null
-      : pairedTest(after.auc - before.auc, paired[0], [before.placed, after.placed], options.level);
+      : await supervisor.pacer.run(pairedTest({ positives, baseline, candidate }, options.level));
     const notes: Note[] = untestable
       ? [{ code: 'NO_TEST', message: `there is no paired DeLong test: ${untestable}` }]
       : [];
     if (Number.isNaN(rocAucTest?.z))
       notes.push({
         code: 'ONE_CLASS',
-        message: 'the paired DeLong test is undefined: it needs two rows of each class',
+        message: 'the paired DeLong test is undefined: it needs two rows of each class, and a variance above zero',
       });
     return supervisor.finish({
       baseline: before.report,

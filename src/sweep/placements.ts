@@ -5,7 +5,7 @@ import { fpAbove, type Reader, tpAbove } from './reader.js';
 export type Placements = [negative: Moments, positive: Moments];
 
 /** A row's placement: the share of the other class that is above it, a tie counting half. */
-export function placement(above: number, through: number, total: number): number {
+function placement(above: number, through: number, total: number): number {
   return (above + through) / (2 * total);
 }
 

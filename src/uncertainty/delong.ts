@@ -1,16 +1,22 @@
-import { countRows, type ScoreRows } from '../kernel/sort/layout.js';
-import { momentsOf, NO_MOMENTS } from '../kernel/sums/moments.js';
+// DeLong, DeLong and Clarke-Pearson (1988), "Comparing the areas under two or more correlated receiver operating
+// characteristic curves: a nonparametric approach", Biometrics 44(3). The placements come from a sort, not from pairs.
+import { type PairedRows, visitPlaceChanges } from '../kernel/order/places.js';
+import { type Moments, momentsOf, NO_MOMENTS } from '../kernel/sums/moments.js';
 import type { AucInterval, AucTest } from '../results.js';
-import type { Points } from '../sweep/curves.js';
-import { joinPlacements, type Placements, placement } from '../sweep/placements.js';
+import { joinPlacements, type Placements } from '../sweep/placements.js';
+import { sweepScores } from '../sweep/scores.js';
 import type { Work } from '../work.js';
 import { criticalValue, upperTail } from './normal.js';
-import { SEARCH_LANES, StepSearch } from './step-search.js';
 
 const DEFAULT_LEVEL = 0.95;
-const BLOCK_ROWS = 65536;
 
-function varianceOf(both: Placements): number {
+/**
+ * The paired test's peak working memory, besides its input. With `repeats`, a row takes 16 bytes to find an AUC, 8 for
+ * its change, a record of 20 and, at worst, as much again to sort it. Without, it takes 40 at worst and mostly 28.
+ */
+export const PAIRED_ROW_BYTES = 16 + 8 + 2 * 20;
+
+function varianceOf(both: Moments[]): number {
   return both.reduce((sum, { squares, weight }) => sum + squares / (weight - 1) / weight, 0);
 }
 
@@ -20,56 +26,48 @@ export function aucInterval(value: number, both: Placements, level = DEFAULT_LEV
   return { value, variance, low: Math.max(0, value - margin), high: Math.min(1, value + margin) };
 }
 
-/** Each row's placement, in row order, given all of the model's points. */
-export function* placeRows(chunks: readonly ScoreRows[], [thresholds, fp, tp]: Points): Work<Float64Array> {
-  const placed = new Float64Array(countRows(chunks));
-  const steps = new StepSearch(thresholds);
-  const others = [tp, fp];
-  let at = 0;
-  for (const { scores, positives } of chunks) {
-    for (let row = 0; row < scores.length; row++) {
-      if (row % SEARCH_LANES === 0) steps.search(scores.subarray(row, row + SEARCH_LANES));
-      const step = steps.found[row % SEARCH_LANES];
-      const other = others[positives[row]];
-      placed[at++] = placement(step > 0 ? other[step - 1] : 0, other[step], other[other.length - 1]);
-      if (at % BLOCK_ROWS === 0) yield 0;
+/** The moments of the changes in place of the negative rows and of the positive ones. */
+function* changesOf(rows: PairedRows): Work<Placements> {
+  const { positives, repeats } = rows;
+  let both: Placements = [NO_MOMENTS, NO_MOMENTS];
+  let masses: Float64Array[] | undefined;
+  yield* visitPlaceChanges(rows, (changes, first) => {
+    // No block is longer than the first.
+    masses ??= [new Float64Array(changes.length), new Float64Array(changes.length)];
+    const [ofNegatives, ofPositives] = masses;
+    for (let row = 0; row < changes.length; row++) {
+      const mass = repeats ? repeats[first + row] : 1;
+      ofPositives[row] = mass * positives[first + row];
+      ofNegatives[row] = mass - ofPositives[row];
     }
-  }
-  return placed;
+    both = joinPlacements(both, [momentsOf(changes, ofNegatives), momentsOf(changes, ofPositives)]);
+  });
+  return both;
 }
 
-/** The paired test. Its variance is that of the rows' changes in placement, so no covariance has to cancel. */
-export function pairedTest(
-  difference: number,
-  chunks: readonly ScoreRows[],
-  [baseline, candidate]: Float64Array[],
-  level = DEFAULT_LEVEL,
-): AucTest {
-  let both: Placements = [NO_MOMENTS, NO_MOMENTS];
-  let at = 0;
-  for (const { positives } of chunks) {
-    for (let from = 0; from < positives.length; from += BLOCK_ROWS) {
-      const isPositive = new Float64Array(positives.subarray(from, from + BLOCK_ROWS));
-      const changes = isPositive.map((_, row) => candidate[at + row] - baseline[at + row]);
-      both = joinPlacements(both, [
-        momentsOf(
-          changes,
-          isPositive.map((label) => 1 - label),
-        ),
-        momentsOf(changes, isPositive),
-      ]);
-      at += changes.length;
-    }
+/**
+ * The paired test of candidate − baseline. Its variance is that of the rows' changes in placement, so no covariance
+ * has to cancel. A difference with no variance has no test.
+ */
+export function* pairedTest(rows: PairedRows, level = DEFAULT_LEVEL): Work<AucTest> {
+  const aucs: number[] = [];
+  for (const scores of [rows.baseline, rows.candidate]) {
+    const chunks = [{ scores, positives: rows.positives, weights: rows.repeats }];
+    aucs.push((yield* sweepScores({ chunks, runs: [] }, { queries: [], options: {}, weighted: false })).auc());
   }
-  if (difference === 0 && both.every(({ squares }) => squares === 0))
+  const difference = aucs[1] - aucs[0];
+  const changes = yield* changesOf(rows);
+  if (difference === 0 && changes.every(({ squares }) => squares === 0))
     return { difference, z: 0, pValue: 1, low: 0, high: 0 };
-  const error = Math.sqrt(varianceOf(both));
+  // A placement is a place over twice the other class's rows.
+  const both = changes.map((own, label) => ({ ...own, squares: own.squares / (2 * changes[1 - label].weight) ** 2 }));
+  const error = Math.sqrt(varianceOf(both)) || Number.NaN;
   const z = difference / error;
   const margin = criticalValue(level) * error;
   return {
     difference,
     z,
-    pValue: Number.isNaN(z) ? z : 2 * upperTail(Math.abs(z)),
+    pValue: 2 * upperTail(Math.abs(z)),
     low: difference - margin,
     high: difference + margin,
   };

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { compareRocAuc, rocAuc, rocAucInterval } from '../../dist/index.js';
+import { pairedTest } from '../../dist/uncertainty/delong.js';
+import { runNow } from '../../dist/work.js';
 import { filled } from '../naive/arithmetic.js';
 import { expectClose } from '../naive/assertions.js';
 import * as naive from '../naive/delong.js';
@@ -59,4 +61,22 @@ test('a single positive has an AUC and no variance', () => {
 test('one class leaves everything undefined', () => {
   expectClose(rocAucInterval([1, 1], [1, 2]), { value: NaN, variance: NaN, low: NaN, high: NaN });
   expectClose(compareRocAuc([1, 1], [1, 2], [2, 1]), { difference: NaN, z: NaN, pValue: NaN, low: NaN, high: NaN });
+});
+
+test('a difference with no variance has no test', () => {
+  const found = compareRocAuc([0, 0, 0, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 2, 3, 4, 5, 6]);
+  expectClose(found, { difference: 0.5, z: NaN, pValue: NaN, low: NaN, high: NaN });
+});
+
+test.each([5, 300, 20_000])('%d rows with repeats are tested as the repeated rows', (rows) => {
+  const { labels: positives, scores: baseline } = shapedRows('three decimals', rows, Float32Array, false);
+  const random = seeded(rows);
+  const candidate = filled(Float64Array, rows, (row) => baseline[row] + random.uniform());
+  const repeats = filled(Float64Array, rows, () => 2 + random.below(5));
+  const repeated = [positives, baseline, candidate].map((column) =>
+    [...column].flatMap((value, row) => Array(repeats[row]).fill(value)),
+  );
+  const found = runNow(pairedTest({ positives, baseline, candidate, repeats }));
+  expectClose(found, compareRocAuc(...repeated));
+  expect(found.difference).toBe(rocAuc(repeated[0], repeated[2]) - rocAuc(repeated[0], repeated[1]));
 });

@@ -1,0 +1,54 @@
+import type { FloatArray } from '../../arrays.js';
+import type { Work } from '../../work.js';
+import { type Orderer, orderers } from './orderer.js';
+import { numberRows } from './rows.js';
+import { type Bucket, sortTagged } from './sort.js';
+
+/** Two models' scores, without NaN, on the same rows. */
+export interface PairedRows {
+  positives: Uint8Array;
+  baseline: FloatArray;
+  candidate: FloatArray;
+  /** Whole counts of equal rows, from 1. */
+  repeats?: Float64Array;
+}
+
+/** Is given the changes of some rows, which are only valid during the call, and the number of the first. */
+type VisitChanges = (changes: Float64Array, first: number) => void;
+
+const BLOCK_ROWS = 2 ** 16;
+
+/**
+ * Visits, in row order, how far each row's place moves from the baseline to the candidate. A place is twice the rows of
+ * the other class above it, a tie counting half. So it is a whole number, and the changes are exact.
+ */
+export function visitPlaceChanges(rows: PairedRows, visit: VisitChanges): Work {
+  return orderers.lend((orderer) => placeOn(orderer, rows, visit));
+}
+
+function* placeOn(
+  orderer: Orderer,
+  { positives, baseline, candidate, repeats }: PairedRows,
+  visit: VisitChanges,
+): Work {
+  const { at, wasm } = orderer;
+  const rows = positives.length;
+  const changes = at.FREE / 8;
+  orderer.reserve(8 * rows);
+  orderer.f64.fill(0, changes, changes + rows);
+  for (const [sign, scores] of [
+    [-1, baseline],
+    [1, candidate],
+  ] as const) {
+    let [fp, tp] = [0, 0];
+    const place = ({ weighted, start, end }: Bucket): void => {
+      wasm.addPlaces(weighted, start, end, at.FREE, sign, fp, tp);
+      [fp, tp] = [orderer.f64[at.RESULT / 8], orderer.f64[at.RESULT / 8 + 1]];
+    };
+    yield* sortTagged(orderer, [numberRows(orderer, scores, repeats, positives)], place, at.FREE + 8 * rows);
+  }
+  for (let from = 0; from < rows; from += BLOCK_ROWS) {
+    visit(orderer.f64.subarray(changes + from, changes + Math.min(rows, from + BLOCK_ROWS)), from);
+    yield 0;
+  }
+}
