@@ -64,6 +64,10 @@ export function damaged(reason: string): RanksumError {
   return new RanksumError('INVALID_PARTIAL', `the partial is damaged: ${reason}`);
 }
 
+export function truncated(sign: string): RanksumError {
+  return new RanksumError('INVALID_FILE', `the file is truncated or damaged: ${sign}`);
+}
+
 export function toFailure({ code, wording: reason, row, column, file, line, option }: RanksumError): Failure {
   return { code, reason, row, column, file, line, option };
 }

@@ -31,13 +31,18 @@ function withMemory<Result>(advice: string, claim: () => Result): Result {
   }
 }
 
+/** Makes an instance of any WASM module, with advice if the platform refuses its memory. */
+export function withAddressSpace<Instance>(make: () => Instance): Instance {
+  const advice =
+    'each kernel reserves 10 GB of address space, so lift any ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler';
+  return withMemory(advice, make);
+}
+
 /** A new instance of a module from ./wasm, which the build makes from assembly/. */
 export function instantiate<Exports>(base64: string): Exports & { memory: WasmMemory } {
   const module = compiled.get(base64) ?? new WebAssembly.Module(bytesOfBase64(base64));
   compiled.set(base64, module);
-  const advice =
-    'each kernel reserves 10 GB of address space, so lift any ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler';
-  const { exports } = withMemory(advice, () => new WebAssembly.Instance(module));
+  const { exports } = withAddressSpace(() => new WebAssembly.Instance(module));
   return { ...exports } as Exports & { memory: WasmMemory };
 }
 

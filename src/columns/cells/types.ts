@@ -6,8 +6,6 @@ export interface Cells {
   values: ArrayLike<unknown>;
   /** The file stores these numbers, or those in these lists, in single precision. */
   float32?: boolean;
-  /** It stores them in half precision, and `float32` is set too. */
-  float16?: boolean;
   /** Every value is a string. */
   isText?: boolean;
   /** The file writes one half as 0,5. */

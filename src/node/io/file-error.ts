@@ -1,5 +1,7 @@
 import { printable, RanksumError, relocate } from '../../errors.js';
 
+export { truncated } from '../../errors.js';
+
 const REASONS: Record<string, string> = {
   ENOENT: 'no such file or folder',
   ENOTDIR: 'no such file or folder',
@@ -14,8 +16,4 @@ export function fileError(error: unknown, file: string): RanksumError {
   const { code = '', message } = error as NodeJS.ErrnoException;
   const reason = REASONS[code] ?? `cannot be read: ${printable(String(message))}`;
   return new RanksumError('INVALID_FILE', reason, { file }, { cause: error });
-}
-
-export function truncated(sign: string): RanksumError {
-  return new RanksumError('INVALID_FILE', `the file is truncated or damaged: ${sign}`);
 }

@@ -118,7 +118,7 @@ describe('streams', () => {
     });
     const file = fileOf(tableToIPC(new Table(batches), kind), 'long.arrow');
     const { columns, splits, bytes, totalBytes } = await read(file, undefined, { keepMissing: true });
-    expect([splits, bytes, columns[0].length]).toEqual([3, totalBytes, 750_005]);
+    expect([splits, bytes, columns[0].length]).toEqual([2, totalBytes, 750_005]);
     expect(columns[0].every((label, row) => label === String(Math.floor(row / 150_001) - 1))).toBe(true);
     expect(await errorOf(file)).toMatchObject({ code: 'INVALID_SCORE', row: 670_004 });
   });
@@ -135,5 +135,7 @@ test('importing the readers loads no package', () => {
     return spawnSync(process.execPath, ['--input-type=module', '--eval', code]).status;
   };
   expect(importing('../../../dist/node/io/index.js')).toBe(0);
-  expect(importing('../../../dist/node/io/parquet/read.js')).toBe(1);
+  expect(importing('../../../dist/node/io/parquet/read.js')).toBe(0);
+  expect(importing('../../../dist/node/io/arrow/read.js')).toBe(0);
+  expect(importing('../../../dist/node/io/parquet/rare.js')).toBe(1);
 });

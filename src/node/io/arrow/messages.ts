@@ -1,30 +1,47 @@
-// The framing of Arrow IPC: a stream is a run of messages, and a file adds a footer that says where they are.
-import type { Schema } from 'apache-arrow/schema';
-import { bytesOf, type Extent, sliceOf, standalone } from '../extent.js';
-import { truncated } from '../file-error.js';
+// The framing of Arrow IPC (Message.fbs and File.fbs in apache/arrow): a stream is a run of messages, and a file adds a
+// footer that says where they are.
+import { truncated } from '../../../errors.js';
+import { bytesOf, type Extent, sliceOf } from '../extent.js';
 import type { Source } from '../source.js';
-import { decodeFooter, decodeMessage } from './metadata.js';
+import { Table } from './flatbuffer.js';
+import { type ArrowField, fieldsOf } from './schema.js';
 
 const MAGIC = 'ARROW1';
 const CONTINUATION = -1;
 const MAX_METADATA_BYTES = 2 ** 26;
+const PIECE_BYTES = 2 ** 20;
 
-/** The encoded schema: the metadata of a stream's first message, or a file's footer. */
-export interface SchemaBytes {
-  bytes: Uint8Array;
-  isFooter: boolean;
+const MESSAGE = { version: 0, type: 1, header: 2, bodyLength: 3 };
+const [SCHEMA, DICTIONARY_BATCH, RECORD_BATCH] = [1, 2, 3];
+const DICTIONARY = { id: 0, batch: 1, isDelta: 2 };
+const FOOTER = { version: 0, schema: 1, dictionaries: 2, batches: 3 };
+
+/** A body is in a file, or passes by in pieces, which must all be taken before the next message is. */
+export type Body =
+  Exclude<Extent, Uint8Array> | { length: number; pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array> };
+
+export interface BatchMessage {
+  batch: Table;
+  body: Body;
+  dictionary?: { id: number; isDelta: boolean };
+  /** The share of the bytes that have been taken which this message and those before it stand for. */
+  share: number;
 }
 
-/** A record batch or a dictionary batch. */
-export interface BatchBytes {
-  metadata: Uint8Array;
-  body: Extent;
+export type Message = { schema: ArrowField[] } | BatchMessage;
+
+function required(table: Table | undefined): Table {
+  if (table === undefined) throw truncated('an Arrow message is empty');
+  return table;
 }
 
-export type Framed = (SchemaBytes | BatchBytes) & { progress: number };
-
-export function decodeSchema({ bytes, isFooter }: SchemaBytes): Schema {
-  return isFooter ? decodeFooter(bytes).schema : (decodeMessage(bytes).header() as Schema);
+function batchMessage(message: Table, body: Body, share = 1): BatchMessage {
+  const type = message.integer(MESSAGE.type, 1);
+  const header = required(message.table(MESSAGE.header));
+  if (type === RECORD_BATCH) return { batch: header, body, share };
+  if (type !== DICTIONARY_BATCH) throw truncated('an Arrow message is not a batch of rows');
+  const dictionary = { id: header.integer(DICTIONARY.id, 8), isDelta: header.integer(DICTIONARY.isDelta, 1) !== 0 };
+  return { batch: required(header.table(DICTIONARY.batch)), body, dictionary, share };
 }
 
 /** Before version 0.15, a message began with its length alone. */
@@ -32,8 +49,15 @@ function prefixBytesOf(start: Buffer): number {
   return start.length >= 4 && start.readInt32LE() === CONTINUATION ? 8 : 4;
 }
 
+async function* piecesOf(source: Source, length: number): AsyncIterable<Uint8Array> {
+  for (let left = length; left > 0; left -= PIECE_BYTES) yield bytesOf(await source.take(Math.min(left, PIECE_BYTES)));
+}
+
+const bodyOf = (extent: Extent): Body =>
+  extent instanceof Uint8Array ? { length: extent.length, pieces: [extent] } : extent;
+
 /** The messages of one stream, or of several one after another. */
-async function* streamMessages(source: Source): AsyncIterable<Framed> {
+async function* streamMessages(source: Source): AsyncIterable<Message> {
   for (let hasEnded = false; ; ) {
     const prefix = await source.peek(8);
     const prefixBytes = prefixBytesOf(prefix);
@@ -46,37 +70,41 @@ async function* streamMessages(source: Source): AsyncIterable<Framed> {
     hasEnded = length === 0;
     if (hasEnded) continue;
 
-    const metadata = bytesOf(await source.take(length));
-    const message = decodeMessage(metadata);
-    const body = await source.take(message.bodyLength);
-    const progress = source.progress();
-    yield message.isSchema() ? { bytes: metadata, isFooter: false, progress } : { metadata, body, progress };
+    const metadata = await source.take(length);
+    const message = Table.rootOf(bytesOf(metadata));
+    if (message.integer(MESSAGE.type, 1) === SCHEMA) {
+      yield { schema: fieldsOf(required(message.table(MESSAGE.header)), message.integer(MESSAGE.version, 2), length) };
+      continue;
+    }
+    const bodyLength = message.integer(MESSAGE.bodyLength, 8);
+    const isPassing = metadata instanceof Uint8Array;
+    yield batchMessage(
+      message,
+      isPassing ? { length: bodyLength, pieces: piecesOf(source, bodyLength) } : bodyOf(await source.take(bodyLength)),
+    );
   }
 }
 
 /** The messages of a file, dictionaries first, wherever they are stored. */
-async function* fileMessages(source: Source): AsyncIterable<Framed> {
+async function* fileMessages(source: Source): AsyncIterable<Message> {
   const file = await source.takeRest();
   const footerEnd = file.length - 4 - MAGIC.length;
   const trailer = bytesOf(sliceOf(file, footerEnd, 4 + MAGIC.length));
   if (trailer.toString('latin1', 4) !== MAGIC) throw truncated('it does not end as an Arrow file does');
   const length = trailer.readInt32LE();
-  const bytes = new Uint8Array(bytesOf(sliceOf(file, footerEnd - length, length)));
-  yield { bytes, isFooter: true, progress: 0 };
+  const footer = Table.rootOf(bytesOf(sliceOf(file, footerEnd - length, length)));
+  yield { schema: fieldsOf(required(footer.table(FOOTER.schema)), footer.integer(FOOTER.version, 2), length) };
 
-  const footer = decodeFooter(bytes);
-  const blocks = [...footer.dictionaryBatches(), ...footer.recordBatches()];
-  for (const [index, { offset, metaDataLength, bodyLength }] of blocks.entries()) {
-    const framed = bytesOf(sliceOf(file, offset, metaDataLength));
-    yield {
-      metadata: new Uint8Array(framed.subarray(prefixBytesOf(framed))),
-      body: standalone(sliceOf(file, offset + metaDataLength, bodyLength)),
-      progress: Math.round(source.progress() * ((index + 1) / blocks.length)),
-    };
+  const blocks = [FOOTER.dictionaries, FOOTER.batches].flatMap((field) => [...footer.integers(field, [8, 4, 8])]);
+  for (let at = 0; at < blocks.length; at += 3) {
+    const [offset, metadataLength, bodyLength] = blocks.slice(at, at + 3);
+    const framed = bytesOf(sliceOf(file, offset, metadataLength));
+    const body = bodyOf(sliceOf(file, offset + metadataLength, bodyLength));
+    yield batchMessage(Table.rootOf(framed.subarray(prefixBytesOf(framed))), body, (at + 3) / blocks.length);
   }
 }
 
-export async function* messagesOf(source: Source): AsyncIterable<Framed> {
+export async function* messagesOf(source: Source): AsyncIterable<Message> {
   const isFile = (await source.peek(MAGIC.length)).toString('latin1') === MAGIC;
   yield* isFile ? fileMessages(source) : streamMessages(source);
 }

@@ -1,33 +1,72 @@
-import type { DictionaryBatch, RecordBatch } from 'apache-arrow/ipc/metadata/message';
-import type { DataType } from 'apache-arrow/type';
-import { Vector } from 'apache-arrow/vector';
-import { fieldsOf } from '../bindings.js';
-import { readRows } from '../rows.js';
+import { Dictionaries } from '../columnar/dictionaries.js';
+import { Joiner } from '../columnar/join.js';
+import { type FieldReader, readRows } from '../columnar/rows.js';
+import { valuesOf } from '../columnar/spelling.js';
+import { isFlat, nulls, objectsOf, type Vector, vectorOf } from '../columnar/vector.js';
 import type { FileBatch, ReadOptions } from '../types.js';
-import { cellsOf } from './cells.js';
-import { type LoadContext, loadColumns } from './load.js';
-import { decodeSchema } from './messages.js';
-import { decodeMessage } from './metadata.js';
-import type { ArrowPart } from './plan.js';
+import { Buffers, type Reading } from './buffers.js';
+import { Decoder, type DictionaryOf } from './decode.js';
+import type { ArrowPart, Stretch } from './plan.js';
+import type { ArrowField } from './schema.js';
 
-export async function* readArrow(file: string, part: ArrowPart, options: ReadOptions): AsyncIterable<FileBatch> {
-  const schema = decodeSchema(part.schema);
-  const context: LoadContext = { dictionaries: new Map(), version: schema.metadataVersion };
-  for (const { metadata, body } of part.dictionaries) {
-    const { id, data: header } = decodeMessage(metadata).header() as DictionaryBatch;
-    const entries = await loadColumns({ header, body }, [schema.dictionaries.get(id) as DataType], [0], context);
-    context.dictionaries.set(id, new Vector([...(context.dictionaries.get(id)?.data ?? []), ...entries]));
+/** Reads one field through the stretches of a split. */
+class StretchReader implements FieldReader {
+  readonly lends = false;
+  private stretch = 0;
+  private done = 0;
+  private buffers: Buffers | undefined;
+
+  constructor(
+    private readonly field: ArrowField,
+    private readonly stretches: Stretch[],
+    private readonly reading: Reading,
+    private readonly dictionaryOf: DictionaryOf,
+  ) {}
+
+  read(most: number): Vector {
+    const { batch, start, rows } = this.stretches[this.stretch];
+    this.buffers ??= new Buffers(batch, this.reading);
+    const vector = new Decoder(this.buffers, this.dictionaryOf).decode(
+      this.field,
+      start + this.done,
+      Math.min(most, rows - this.done),
+    );
+    this.done += vector.length;
+    if (this.done === rows) {
+      this.buffers.close();
+      [this.stretch, this.done, this.buffers] = [this.stretch + 1, 0, undefined];
+    }
+    return vector;
   }
+}
 
-  const types = schema.fields.map(({ type }) => type);
-  const wanted = fieldsOf(part.bindings);
-  let { firstRow } = part;
-  for (const { metadata, body } of part.batches) {
-    const header = decodeMessage(metadata).header() as RecordBatch;
-    const count = header.length;
-    const columns = await loadColumns({ header, body }, types, wanted, context);
-    const pages = new Map(wanted.map((field) => [field, [cellsOf(columns[field])].values()]));
-    yield* readRows({ file, firstRow, count, pages }, part.bindings, options);
-    firstRow += count;
+/** A dictionary and its additions as one vector. A column of nulls need not have any. */
+function joined(pieces: Vector[]): Vector {
+  if (pieces.length <= 1) return pieces[0] ?? nulls(0);
+  if (!pieces.every(isFlat)) return vectorOf(objectsOf(pieces.flatMap(valuesOf)));
+  const joiner = new Joiner(pieces.reduce((sum, { length }) => sum + length, 0));
+  for (const piece of pieces) joiner.add(piece);
+  return joiner.finish();
+}
+
+export function* readArrow(file: string, part: ArrowPart, options: ReadOptions): Iterable<FileBatch> {
+  const reading: Reading = { memoryLimit: options.memoryLimit, held: 0 };
+  const dictionaries = new Dictionaries();
+  const dictionaryOf: DictionaryOf = ({ id, entries }) => {
+    const { name = '', batches = [] } = part.dictionaries.get(id) ?? {};
+    return dictionaries.get(name, () => {
+      const pieces = batches.map((batch) =>
+        new Decoder(new Buffers(batch, { ...reading }), dictionaryOf).decode(entries, 0, batch.rows),
+      );
+      const vector = joined(pieces);
+      if (isFlat(vector)) vector.store.isDictionary = true;
+      return vector;
+    });
+  };
+  try {
+    const readers = part.fields.map((field) => new StretchReader(field, part.stretches, reading, dictionaryOf));
+    yield* readRows(file, part, readers, options);
+  } finally {
+    dictionaries.keep();
   }
 }

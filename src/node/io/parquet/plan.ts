@@ -1,67 +1,112 @@
-import type { ColumnMetaData, FileMetaData } from 'hyparquet';
-import { parquetMetadata, parquetSchema } from 'hyparquet/src/metadata.js';
-import { RanksumError } from '../../../errors.js';
-import { bindColumns, fieldsOf } from '../bindings.js';
-import { bytesOf, type Extent, sliceOf, standalone } from '../extent.js';
-import { truncated } from '../file-error.js';
+import { quote, RanksumError } from '../../../errors.js';
+import { RangeReader, sharedBytes } from '../columnar/bytes.js';
+import { bindFields } from '../columnar/fields.js';
+import type { Rows } from '../columnar/rows.js';
+import { SPLIT_BYTES, SPLIT_ROWS, splitRowsOf } from '../columnar/sizes.js';
+import type { Extent } from '../extent.js';
 import type { Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import type { Binding, PlannedPart, ReadOptions } from '../types.js';
+import type { Stretch } from './column.js';
+import { type RowGroup, readFooter } from './footer.js';
+import type { Reading } from './page.js';
+import { type Leaf, leavesOf, type ParquetField } from './schema.js';
 
-/** One row group. */
-export interface ParquetPart {
+/** Row groups that follow one another, or a stretch of a long one. */
+export interface ParquetPart extends Rows {
   format: 'parquet';
-  /** The file's metadata, as if it had only this row group and the columns asked for. */
-  metadata: FileMetaData;
-  /** The file's bytes from `offset` on, as far as those columns reach. */
+  /** The whole file. */
   data: Extent;
-  offset: number;
-  firstRow: number;
-  bindings: Binding[];
+  fields: ParquetField[];
+  /** Those of the fields, each once, in the order of a stretch's chunks. */
+  leaves: Leaf[];
+  stretches: Stretch[];
+  /** Whether it has a type or an encoding that rare.ts decodes. */
+  isRare: boolean;
 }
 
-/** The length of the metadata, then "PAR1". */
-const TRAILER_BYTES = 8;
+type Columns = Pick<ParquetPart, 'fields' | 'leaves' | 'bindings'>;
 
-function readMetadata(file: Extent): FileMetaData {
-  const trailer = bytesOf(sliceOf(file, file.length - TRAILER_BYTES, TRAILER_BYTES));
-  const magic = trailer.toString('latin1', 4);
-  if (magic === 'PARE') throw new RanksumError('INVALID_FILE', 'encrypted Parquet cannot be read');
-  if (magic !== 'PAR1') throw truncated('it does not end as a Parquet file does');
-  const length = trailer.readUInt32LE() + TRAILER_BYTES;
-  return parquetMetadata(bytesOf(sliceOf(file, file.length - length, length)), { geoparquet: false });
+function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): Columns {
+  const { fields: whole, bindings: bound } = bindFields(options.columns, schema, input);
+  const fields = [...whole];
+  // A leaf's levels also say where the structs around it are null, so a path into them can begin at its end.
+  const bindings = bound.map((binding): Binding => {
+    if (!('field' in binding) || binding.path === undefined) return binding;
+    let [field, path] = [whole[binding.field], binding.path];
+    while (field.kind === 'struct' && field.children.length === 1 && path.length > 0)
+      [field, path] = [field.children[0], path.slice(1)];
+    fields[binding.field] = field;
+    return { field: binding.field, path };
+  });
+  const leaves = new Set<Leaf>();
+  for (const field of fields) {
+    const own = leavesOf(field);
+    if (own.length === 0 || own.some(({ meaning }) => meaning === undefined)) {
+      throw new RanksumError('INVALID_FILE', `the Parquet type of ${quote(field.name)} cannot be read`, {
+        column: field.name,
+      });
+    }
+    for (const leaf of own) leaves.add(leaf);
+  }
+  return { fields, bindings, leaves: [...leaves] };
 }
 
-export function rangeOf(chunk: ColumnMetaData | undefined): [start: number, end: number] {
-  const start = Number(chunk?.dictionary_page_offset || chunk?.data_page_offset);
-  return [start, start + Number(chunk?.total_compressed_size)];
+function hasVariant({ kind, children }: ParquetField): boolean {
+  return children.length > 0 && (kind === 'any' || children.some(hasVariant));
 }
+
+/** A file from a stream is in memory, which every split must see without a copy of its own. */
+function shareable(file: Extent): Extent {
+  if (!(file instanceof Uint8Array)) return file;
+  const shared = sharedBytes(file.length);
+  shared.set(file);
+  return shared;
+}
+
+export async function readingOf(data: Extent, isRare: boolean, { memoryLimit }: ReadOptions): Promise<Reading> {
+  return { bytes: new RangeReader(data), memoryLimit, held: 0, rare: isRare ? await import('./rare.js') : undefined };
+}
+
+const decodedBytesOf = ({ chunks }: RowGroup) => chunks.reduce((sum, chunk) => sum + chunk.decodedBytes, 0);
 
 export async function* planParquet(source: Source, input: Input, options: ReadOptions): AsyncIterable<PlannedPart> {
-  const file = await source.takeRest();
-  const { row_groups: groups, key_value_metadata: _unused, ...metadata } = readMetadata(file);
-  const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-  const bindings = bindColumns(options.columns, names, input);
-  const wanted = new Set(fieldsOf(bindings).map((field) => names[field]));
-  const totalRows = groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
-  // Some early writers left the file's own count at 0.
-  if (metadata.num_rows !== 0n && Number(metadata.num_rows) !== totalRows) throw truncated('its row counts disagree');
+  const data = shareable(await source.takeRest());
+  let columns!: Columns;
+  const groups = readFooter(data, (schema) => {
+    columns = columnsOf(schema, input, options);
+    return columns.leaves;
+  });
+  const isRare = columns.fields.some(hasVariant) || groups.some(({ chunks }) => chunks.some(({ usesAlp }) => usesAlp));
+  const totalRows = groups.reduce((sum, { rows }) => sum + rows, 0);
+  let pending = { stretches: [] as Stretch[], firstRow: 0, rows: 0, decodedBytes: 0 };
 
-  let firstRow = 0;
-  for (const group of groups) {
-    if (Number(group.num_rows) === 0) continue;
-    const columns = group.columns.filter((chunk) => wanted.has(chunk.meta_data?.path_in_schema[0] ?? ''));
-    const bounds = columns.length > 0 ? columns.flatMap((chunk) => rangeOf(chunk.meta_data)) : [0];
-    const offset = Math.min(...bounds);
-    const part: ParquetPart = {
-      format: 'parquet',
-      metadata: { ...metadata, num_rows: group.num_rows, row_groups: [{ ...group, columns }] },
-      data: standalone(sliceOf(file, offset, Math.max(...bounds) - offset)),
-      offset,
-      firstRow,
-      bindings,
-    };
-    firstRow += Number(group.num_rows);
-    yield { part, progress: Math.round(source.progress() * (firstRow / totalRows)) };
+  function add(stretch: Stretch, decodedBytes: number): void {
+    pending.stretches.push(stretch);
+    pending.rows += stretch.rows;
+    pending.decodedBytes += decodedBytes;
   }
+
+  function* flush(): Iterable<PlannedPart> {
+    if (pending.rows === 0) return;
+    const part: ParquetPart = { format: 'parquet', data, isRare, ...columns, ...pending };
+    pending = { stretches: [], firstRow: part.firstRow + part.rows, rows: 0, decodedBytes: 0 };
+    yield { part, progress: Math.round(source.progress() * (pending.firstRow / totalRows)) };
+  }
+
+  for (const group of groups) {
+    const step = splitRowsOf(group.rows);
+    if (group.rows >= 2 * SPLIT_ROWS) yield* flush();
+    if (step === group.rows) {
+      add(group, decodedBytesOf(group));
+      if (pending.rows >= SPLIT_ROWS || pending.decodedBytes >= SPLIT_BYTES) yield* flush();
+      continue;
+    }
+    const { stretchesOf } = await import('./cuts.js');
+    for (const stretch of stretchesOf(await readingOf(data, isRare, options), columns.leaves, group, step)) {
+      add(stretch, (decodedBytesOf(group) * stretch.rows) / group.rows);
+      yield* flush();
+    }
+  }
+  yield* flush();
 }

@@ -1,62 +1,26 @@
-import type { ColumnMetaData, SchemaTree } from 'hyparquet';
-import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
-import { parquetSchema } from 'hyparquet/src/metadata.js';
-import { isFlatColumn } from 'hyparquet/src/schema.js';
-import type { Cells } from '../../../columns/cells/types.js';
-import { fieldsOf } from '../bindings.js';
-import { bytesOf, sliceOf, standalone } from '../extent.js';
-import { readRows } from '../rows.js';
+import { Dictionaries } from '../columnar/dictionaries.js';
+import { readRows } from '../columnar/rows.js';
 import type { FileBatch, ReadOptions } from '../types.js';
-import { cellsOf, timeParsers, undecorated } from './cells.js';
-import { compressorsFor } from './codecs.js';
-import { flatPages } from './pages.js';
-import { type ParquetPart, rangeOf } from './plan.js';
-
-const parsers = { ...DEFAULT_PARSERS, ...timeParsers };
-
-async function pagesOf(part: ParquetPart, root: SchemaTree, column: SchemaTree): Promise<Iterable<ArrayLike<unknown>>> {
-  const { metadata, data, offset } = part;
-  const { name } = column.element;
-  const chunks = metadata.row_groups[0].columns
-    .map((chunk) => chunk.meta_data as ColumnMetaData)
-    .filter((chunk) => chunk.path_in_schema[0] === name);
-  const settings = { compressors: await compressorsFor(chunks.map(({ codec }) => codec)), parsers, utf8: false };
-  const extentOf = (start: number, end: number) => sliceOf(data, start - offset, end - start);
-
-  const schemaPath = [root, column];
-  if (isFlatColumn(schemaPath)) {
-    const [{ type, codec }] = chunks;
-    const decoder = {
-      ...settings,
-      type,
-      codec,
-      schemaPath,
-      pathInSchema: [name],
-      element: undecorated(column.element),
-    };
-    return flatPages(bytesOf(extentOf(...rangeOf(chunks[0]))), decoder);
-  }
-
-  const { parquetRead } = await import('hyparquet');
-  const byteLength = offset + data.length;
-  const slice = (start: number, end = byteLength) => bytesOf(standalone(extentOf(start, end))).buffer as ArrayBuffer;
-  const pages: ArrayLike<unknown>[] = [];
-  const onChunk = ({ columnData }: { columnData: ArrayLike<unknown> }) => pages.push(columnData);
-  await parquetRead({ ...settings, file: { byteLength, slice }, metadata, columns: [name], onChunk });
-  return pages;
-}
-
-function* cellsOfPages(pages: Iterable<ArrayLike<unknown>>, column: SchemaTree): Iterator<Cells> {
-  for (const page of pages) yield cellsOf(page, column);
-}
+import { FlatReader } from './flat.js';
+import { LeafReader, NestedReader } from './nested.js';
+import { type ParquetPart, readingOf } from './plan.js';
+import type { Leaf } from './schema.js';
 
 export async function* readParquet(file: string, part: ParquetPart, options: ReadOptions): AsyncIterable<FileBatch> {
-  const { firstRow, metadata, bindings } = part;
-  const root = parquetSchema(metadata);
-  const pages = new Map<number, Iterator<Cells>>();
-  for (const field of fieldsOf(bindings)) {
-    const column = root.children[field];
-    pages.set(field, cellsOfPages(await pagesOf(part, root, column), column));
+  const reading = await readingOf(part.data, part.isRare, options);
+  const dictionaries = new Dictionaries();
+  const slots = new Map(part.leaves.map(({ position }, slot) => [position, slot]));
+  const columnOf = (leaf: Leaf) =>
+    [reading, leaf, part.stretches, slots.get(leaf.position) as number, dictionaries] as const;
+  const readers = part.fields.map((field) =>
+    field.leaf
+      ? new FlatReader(...columnOf(field.leaf))
+      : new NestedReader(reading, field, (leaf) => new LeafReader(...columnOf(leaf))),
+  );
+  try {
+    yield* readRows(file, part, readers, options);
+  } finally {
+    for (const reader of readers) reader.close();
+    dictionaries.keep();
   }
-  yield* readRows({ file, firstRow, count: Number(metadata.num_rows), pages }, bindings, options);
 }

@@ -1,0 +1,161 @@
+// A range of rows of one field as a vector ("Arrow Columnar Format").
+import { isBigIntArray, type TypedArray } from '../../../arrays.js';
+import { truncated } from '../../../errors.js';
+import { doublesOf } from '../columnar/gather.js';
+import { valuesOf } from '../columnar/spelling.js';
+import {
+  BOOLEANS,
+  evenOffsets,
+  NULL,
+  nulls,
+  numbersOf,
+  objectsOf,
+  pick,
+  type Store,
+  stringsOf,
+  type Vector,
+  vectorOf,
+} from '../columnar/vector.js';
+import type { Buffers } from './buffers.js';
+import type { ArrowField, Layout } from './schema.js';
+import { buffersOf, tooShort } from './stored.js';
+import { textsOfViews } from './views.js';
+
+export type DictionaryOf = (layout: Extract<Layout, { as: 'dictionary' }>) => Vector;
+
+const INT32 = { type: 'Int32', size: 4 } as const;
+const INT64 = { type: 'Int64', size: 8 } as const;
+
+/** Offsets of `size` bytes, counted from the first, and where that one is. */
+function offsetsOf(
+  buffers: Buffers,
+  buffer: number,
+  size: number,
+  start: number,
+  count: number,
+): [Uint32Array, first: number] {
+  const offsets = new Uint32Array(count + 1);
+  if (count === 0) return [offsets, 0];
+  const stored = doublesOf(buffers.numbers(buffer, size === 4 ? INT32 : INT64, start, count + 1));
+  const first = stored[0];
+  for (let row = 1; row <= count; row++) {
+    offsets[row] = stored[row] - first;
+    if (stored[row] < stored[row - 1]) throw truncated('the offsets of a column go backward');
+  }
+  if (first < 0 || stored[count] - first >= 2 ** 31) throw tooShort();
+  return [offsets, first];
+}
+
+/** A code under a null may be anything. */
+function picksOfCodes(stored: TypedArray, valid: Int32Array | undefined, entries: number): Int32Array {
+  const picks = isBigIntArray(stored)
+    ? Int32Array.from(doublesOf(stored), (code) => (code >= 0 && code < entries ? code : NULL))
+    : new Int32Array(stored);
+  for (let row = 0; row < picks.length; row++) {
+    if (valid && valid[row] === 0) picks[row] = NULL;
+    else if (picks[row] >>> 0 >= entries) throw truncated('a value is not in its dictionary');
+  }
+  return picks;
+}
+
+export class Decoder {
+  constructor(
+    private readonly buffers: Buffers,
+    private readonly dictionaryOf: DictionaryOf,
+  ) {}
+
+  decode(field: ArrowField, start: number, count: number): Vector {
+    const { buffers } = this;
+    const { layout, node } = field;
+    const { nodes } = buffers.batch;
+    if (!(start + count <= nodes[2 * node])) throw tooShort();
+    buffers.check(4 * count);
+    if (layout.as === 'null') return nulls(count);
+    const own = buffersOf(buffers.batch, field);
+    if (layout.as === 'union') return this.union(field, layout, own.slice(layout.isDense ? -2 : -1), start, count);
+
+    // A count of −1 means that the nulls were not counted.
+    const mayHaveNulls =
+      nodes[2 * node + 1] > 0 || (nodes[2 * node + 1] < 0 && buffers.batch.ranges[2 * own[0] + 1] > 0);
+    let valid = mayHaveNulls ? buffers.bits(own[0], start, count) : undefined;
+    if (!valid?.includes(0)) valid = undefined;
+    if (layout.as === 'dictionary') {
+      const entries = this.dictionaryOf(layout);
+      return pick(entries, picksOfCodes(buffers.numbers(own[1], layout, start, count), valid, entries.length), !!valid);
+    }
+    const vector =
+      layout.as === 'booleans'
+        ? { length: count, store: BOOLEANS, picks: buffers.bits(own[1], start, count) }
+        : vectorOf(this.storeOf(field, own, start, count, valid));
+    if (valid === undefined) return vector;
+    // 1 becomes the row, and 0 becomes NULL.
+    for (let row = 0; row < count; row++) valid[row] = row | (valid[row] - 1);
+    return pick(vector, valid, true);
+  }
+
+  private storeOf(
+    { layout, kind, children }: ArrowField,
+    own: number[],
+    start: number,
+    length: number,
+    valid: Int32Array | undefined,
+  ): Store {
+    const { buffers } = this;
+    switch (layout.as) {
+      case 'numbers':
+        return numbersOf(buffers.numbers(own[1], layout, start, length), layout.meaning);
+      case 'fixed': {
+        const bytes = buffers.bytes(own[1], start * layout.size, length * layout.size);
+        return stringsOf({ bytes, offsets: evenOffsets(length, layout.size) }, layout.meaning);
+      }
+      case 'strings': {
+        const [offsets, first] = offsetsOf(buffers, own[1], layout.size, start, length);
+        return stringsOf({ bytes: buffers.bytes(own[2], first, offsets[length]), offsets }, layout.meaning);
+      }
+      case 'views': {
+        const views = buffers.numbers(own[1], INT32, 4 * start, 4 * length) as Int32Array;
+        return stringsOf(textsOfViews(buffers, views, own.slice(2), valid), layout.meaning);
+      }
+      case 'list': {
+        const [offsets, first] = offsetsOf(buffers, own[1], layout.size, start, length);
+        return {
+          kind: kind === 'map' ? 'maps' : 'lists',
+          length,
+          offsets,
+          items: this.decode(children[0], first, offsets[length]),
+        };
+      }
+      case 'fixed list': {
+        const items = this.decode(children[0], start * layout.size, length * layout.size);
+        return { kind: 'lists', length, offsets: evenOffsets(length, layout.size), items };
+      }
+      default: {
+        const fields = children.map((child) => this.decode(child, start, length));
+        return { kind: 'records', length, names: children.map(({ name }) => name), fields };
+      }
+    }
+  }
+
+  private union(
+    { children }: ArrowField,
+    { ids }: Extract<Layout, { as: 'union' }>,
+    [typeBuffer, offsetBuffer]: number[],
+    start: number,
+    count: number,
+  ): Vector {
+    const types = this.buffers.bytes(typeBuffer, start, count);
+    const places =
+      offsetBuffer === undefined ? undefined : (this.buffers.numbers(offsetBuffer, INT32, start, count) as Int32Array);
+    const values = new Array<unknown>(count);
+    for (const [index, child] of children.entries()) {
+      const rows = [...types.keys()].filter((row) => types[row] === (ids[index] ?? index));
+      const entries = rows.map((row) => places?.[row] ?? start + row);
+      if (rows.length === 0) continue;
+      // A child's entries are used in their order.
+      const own = valuesOf(this.decode(child, entries[0], Math.max(0, entries[rows.length - 1] + 1 - entries[0])));
+      for (const [at, row] of rows.entries()) values[row] = own[entries[at] - entries[0]];
+    }
+    if (values.includes(undefined)) throw tooShort();
+    return vectorOf(objectsOf(values));
+  }
+}

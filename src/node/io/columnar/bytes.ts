@@ -1,0 +1,33 @@
+import { bytesOf, type Extent, sliceOf } from '../extent.js';
+
+/** A read takes this much more than was asked for: the next page's header, or the next of many small columns. */
+const READ_AHEAD_BYTES = 2 ** 15;
+const MAX_KEPT_BYTES = 2 ** 22;
+
+/** Reads ranges of an extent through one buffer. */
+export class RangeReader {
+  private space: Buffer = Buffer.alloc(0);
+  private held = this.space;
+  private start = 0;
+
+  constructor(private readonly extent: Extent) {}
+
+  /** Lends bytes until the next call. */
+  lend(start: number, length: number): Uint8Array {
+    const { extent } = this;
+    const range = sliceOf(extent, start, length);
+    if (extent instanceof Uint8Array || length > MAX_KEPT_BYTES) return bytesOf(range);
+    if (start < this.start || start + length > this.start + this.held.length) {
+      const ahead = Math.min(length + READ_AHEAD_BYTES, extent.length - start);
+      if (ahead > this.space.length) this.space = Buffer.allocUnsafeSlow(Math.ceil(1.5 * ahead));
+      this.held = bytesOf(sliceOf(extent, start, ahead), this.space);
+      this.start = start;
+    }
+    return new Uint8Array(this.held.buffer, this.held.byteOffset + start - this.start, length);
+  }
+}
+
+/** Bytes that are posted to a worker without being copied. */
+export function sharedBytes(length: number): Uint8Array {
+  return new Uint8Array(new SharedArrayBuffer(length));
+}

@@ -1,0 +1,121 @@
+import { concatenate } from '../../../columns/cells/concatenate.js';
+import type { ColumnRequest } from '../../../columns/cells/types.js';
+import type { Step } from '../../../columns/paths.js';
+import type { KeyColumn } from '../../../columns/types.js';
+import { columnOf, repeated } from '../batch.js';
+import type { Binding, FileBatch, ReadOptions } from '../types.js';
+import { cellsOf, isHalfPrecision, isPlainNumbers, lengthsOf, matrixOf, narrowLabels } from './cells.js';
+import { Joiner } from './join.js';
+import { select, withoutSpark } from './select.js';
+import { batchRowsOf } from './sizes.js';
+import { isFlat, type Vector } from './vector.js';
+
+/** Decodes one field of a split, from its first row to its last. */
+export interface FieldReader {
+  /** A flat vector that it gives is valid only until anything else is decoded. */
+  readonly lends: boolean;
+  /** The next rows: one at least, and `most` at most. */
+  read(most: number): Vector;
+}
+
+/** The rows of a Parquet or Arrow file from `firstRow` on. */
+export interface Rows {
+  firstRow: number;
+  rows: number;
+  /** About how many bytes the fields take once they are decoded. */
+  decodedBytes: number;
+  /** Each `field` is a position among the readers. */
+  bindings: Binding[];
+}
+
+/** Gathers one column of one batch into as few vectors as it can. */
+class Gatherer {
+  private readonly vectors: Vector[] = [];
+  private joiner: Joiner | undefined;
+
+  constructor(
+    private readonly role: ColumnRequest['role'],
+    private readonly path: readonly Step[],
+    private rowsLeft: number,
+  ) {}
+
+  add(whole: Vector, isLent: boolean): void {
+    const selected = withoutSpark(select(whole, this.path));
+    const vector = this.role === 'label' ? narrowLabels(selected) : selected;
+    const isAll = this.joiner === undefined && vector.length === this.rowsLeft;
+    if (isFlat(vector) && (isLent || !isAll)) {
+      if (!this.joiner?.accepts(vector)) this.finish();
+      this.joiner ??= new Joiner(this.rowsLeft, this.role !== 'slice' && isPlainNumbers(vector.store));
+      this.joiner.add(vector);
+    } else {
+      this.finish().push(vector);
+    }
+    this.rowsLeft -= vector.length;
+  }
+
+  finish(): Vector[] {
+    if (this.joiner) this.vectors.push(this.joiner.finish());
+    this.joiner = undefined;
+    return this.vectors;
+  }
+}
+
+function columnOfVectors(
+  vectors: Vector[],
+  request: ColumnRequest,
+  keepMissing: boolean,
+  placeOf: FileBatch['placeOf'],
+): KeyColumn {
+  const { listLength, lengthOnly } = request;
+  let done = 0;
+  const runs = vectors.map((vector) => {
+    const first = done;
+    done += vector.length;
+    const ofLists = lengthOnly ? lengthsOf(vector) : listLength && matrixOf(vector, listLength, keepMissing);
+    return (
+      ofLists || columnOf(cellsOf(vector, request, keepMissing), request, keepMissing, (row) => placeOf(first + row))
+    );
+  });
+  return concatenate(runs);
+}
+
+/** Reads a split as a few long batches. Each field is decoded once, however many columns lead into it. */
+export function* readRows(
+  file: string,
+  split: Rows,
+  readers: FieldReader[],
+  options: ReadOptions,
+): Iterable<FileBatch> {
+  const { bindings } = split;
+  const { columns: requests, keepMissing } = options;
+  const users = readers.map((): [index: number, path: Step[]][] => []);
+  for (const [index, binding] of bindings.entries()) {
+    if ('field' in binding) users[binding.field].push([index, binding.path ?? []]);
+  }
+  const batchRows = batchRowsOf(split.rows, split.decodedBytes);
+
+  for (let start = 0; start < split.rows; start += batchRows) {
+    const rows = Math.min(batchRows, split.rows - start);
+    const placeOf = (row: number) => ({ file, row: split.firstRow + start + row });
+    const columns = bindings.map((binding, index) =>
+      'field' in binding ? [] : columnOf(repeated(binding.constant, rows), requests[index], keepMissing, placeOf),
+    );
+    let halfPrecision: boolean[] | undefined;
+    for (const [field, reader] of readers.entries()) {
+      const gatherers = users[field].map(([index, path]) => new Gatherer(requests[index].role, path, rows));
+      for (let done = 0; done < rows; ) {
+        const vector = reader.read(rows - done);
+        for (const gatherer of gatherers) gatherer.add(vector, reader.lends);
+        done += vector.length;
+      }
+      for (const [at, [index]] of users[field].entries()) {
+        const vectors = gatherers[at].finish();
+        columns[index] = columnOfVectors(vectors, requests[index], keepMissing, placeOf);
+        if (!isHalfPrecision(vectors[0].store)) continue;
+        halfPrecision ??= bindings.map(() => false);
+        halfPrecision[index] = true;
+      }
+    }
+    yield { rows, columns, halfPrecision, placeOf };
+  }
+}

@@ -1,0 +1,43 @@
+// How rows are shared out. No boundary depends on the threads or on `memoryLimit`, so no result does.
+import { option, RanksumError } from '../../../errors.js';
+
+const MAX_BATCH_ROWS = 2 ** 20;
+const BATCH_BYTES = 24 * 2 ** 20;
+/** Every column of a batch has a cost of its own, which a very wide table should spread over this many rows. */
+const MIN_BATCH_ROWS = 1024;
+
+/** Row groups or record batches are joined into a split until it has this many rows, or decoded bytes. */
+export const SPLIT_ROWS = 2 ** 19;
+export const SPLIT_BYTES = 64 * 2 ** 20;
+/** A longer one is cut, since what a split adds to the job's state is held whole. */
+const MAX_SPLIT_ROWS = 3 * 2 ** 19;
+
+function evenShare(rows: number, most: number): number {
+  return Math.ceil(rows / Math.ceil(rows / most));
+}
+
+export function batchRowsOf(rows: number, decodedBytes: number): number {
+  const fitting = Math.floor((rows * BATCH_BYTES) / decodedBytes);
+  const least = Math.max(1, Math.min(MIN_BATCH_ROWS, 4 * fitting));
+  return evenShare(rows, Math.min(MAX_BATCH_ROWS, Math.max(least, fitting)));
+}
+
+/** The rows of each split of a row group or a record batch. */
+export function splitRowsOf(rows: number): number {
+  return rows > MAX_SPLIT_ROWS ? evenShare(rows, MAX_BATCH_ROWS) : rows;
+}
+
+/** Of the 200 MB by which a process may pass its limit, this much is for the pages that are open. */
+const FREE_BYTES = 32 * 2 ** 20;
+const MAX_HELD_BYTES = 2 ** 31 - 2 ** 16;
+
+/** Refuses to hold more of a file at once than the job's limit has room for. */
+export function checkHeld(bytes: number, memoryLimit = Infinity, remedy: string): void {
+  const room = FREE_BYTES + memoryLimit / 2;
+  if (bytes <= Math.min(room, MAX_HELD_BYTES)) return;
+  const megabytes = (count: number) => `${Math.ceil(count / 2 ** 20)} MB`;
+  const raise = `raise ${option('memoryLimit')} to ${megabytes(2 * (bytes - FREE_BYTES))} or more, or `;
+  const canRaise = bytes <= MAX_HELD_BYTES;
+  const reason = `reading it takes ${megabytes(bytes)} at once: ${canRaise ? raise : ''}${remedy}`;
+  throw new RanksumError('LIMIT_EXCEEDED', reason, canRaise ? { option: 'memoryLimit' } : {});
+}

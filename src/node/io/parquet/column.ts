@@ -1,0 +1,101 @@
+// The pages of one column, through the row groups of a split.
+import { truncated } from '../../../errors.js';
+import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
+import type { Dictionaries } from '../columnar/dictionaries.js';
+import { type FlatStore, vectorOf } from '../columnar/vector.js';
+import type { Chunk } from './footer.js';
+import { type PageHeader, readHeader } from './header.js';
+import { Page, type Reading, usesDictionary } from './page.js';
+import type { Leaf } from './schema.js';
+
+/** Where a split begins inside a chunk: at the page at `at`, after `skipped` of the rows that begin in it. */
+export interface Cut {
+  at: number;
+  skipped: number;
+}
+
+/** Rows of one row group. */
+export interface Stretch {
+  rows: number;
+  chunks: Chunk[];
+  /** For each chunk, where a row group is shared by several splits. Their dictionaries are kept under `name`. */
+  shared?: { name: string; cuts: Cut[] };
+}
+
+export abstract class ColumnPages {
+  /** The rows of this stretch that have not been read. */
+  protected rowsLeft = 0;
+  protected page: Page | undefined;
+  private stretch = -1;
+  private at = 0;
+  private dictionary: FlatStore | undefined;
+  private dictionaryHeader: PageHeader | undefined;
+
+  constructor(
+    protected readonly reading: Reading,
+    protected readonly leaf: Leaf,
+    private readonly stretches: Stretch[],
+    /** The position of this column's chunk in each. */
+    private readonly slot: number,
+    private readonly dictionaries: Dictionaries,
+  ) {}
+
+  close(): void {
+    this.page?.close();
+    this.page = undefined;
+  }
+
+  /** Decodes some of the next `most` rows for nothing, and says how many. */
+  protected abstract pass(most: number): number;
+
+  /** How many of the next `most` rows are in one row group. */
+  protected available(most: number): number {
+    if (this.rowsLeft > 0) return Math.min(most, this.rowsLeft);
+    this.close();
+    const { rows, chunks, shared } = this.stretches[++this.stretch];
+    const { at, skipped } = shared?.cuts[this.slot] ?? { at: chunks[this.slot].start, skipped: 0 };
+    this.at = at;
+    this.dictionary = this.dictionaryHeader = undefined;
+    this.begin(shared !== undefined);
+    for (let left = skipped; left > 0; ) left -= this.pass(Math.min(left, WINDOW_VALUES));
+    this.rowsLeft = rows;
+    return Math.min(most, rows);
+  }
+
+  /** Called when a stretch begins. */
+  protected begin(_isCut: boolean): void {}
+
+  /** A page with entries left, unless the chunk has ended. */
+  protected openPage(): Page | undefined {
+    if (this.page && this.page.left > 0) return this.page;
+    this.close();
+    const chunk = this.stretches[this.stretch].chunks[this.slot];
+    // Some writers count a stray byte at the end of a chunk.
+    while (this.page === undefined && this.at < chunk.end - 1) {
+      const header = readHeader(this.reading.bytes, this.at, chunk.end);
+      this.at = header.end;
+      if (header.kind === 'dictionary') [this.dictionaryHeader, this.dictionary] = [header, undefined];
+      if (header.kind !== 'data' || header.entries === 0) continue;
+      if (usesDictionary(header)) this.dictionary ??= this.loadDictionary(chunk);
+      this.page = new Page(this.reading, this.leaf, chunk.codec, header, this.dictionary);
+    }
+    return this.page;
+  }
+
+  private loadDictionary({ start, end, codec }: Chunk): FlatStore {
+    const decode = () => {
+      const header = this.dictionaryHeader ?? readHeader(this.reading.bytes, start, end);
+      if (header.kind !== 'dictionary') throw truncated('a column lacks its dictionary');
+      const page = new Page(this.reading, this.leaf, codec, header);
+      try {
+        return vectorOf(page.entries(header.plainBytes));
+      } finally {
+        page.close();
+      }
+    };
+    const { shared } = this.stretches[this.stretch];
+    return (shared ? this.dictionaries.get(`${shared.name}:${start}`, decode) : decode()).store;
+  }
+}
+
+export const tooFewValues = () => truncated('a column has fewer values than rows');

@@ -1,0 +1,117 @@
+// A Parquet file's footer (FileMetaData in parquet.thrift), with only the columns that a job uses.
+import { RanksumError, truncated } from '../../../errors.js';
+import type { Codec } from '../columnar/codecs.js';
+import { bytesOf, type Extent, sliceOf } from '../extent.js';
+import { type Leaf, type ParquetField, readSchema } from './schema.js';
+import { countAt, damaged, Thrift } from './thrift.js';
+
+/** One column of one row group. */
+export interface Chunk {
+  start: number;
+  end: number;
+  codec: Codec;
+  /** Its values, nulls and empty lists. */
+  entries: number;
+  /** About how many bytes they take once they are decoded. */
+  decodedBytes: number;
+  usesAlp: boolean;
+}
+
+export interface RowGroup {
+  rows: number;
+  /** In the order of the leaves that were chosen. */
+  chunks: Chunk[];
+}
+
+/** The length of the metadata, then "PAR1". */
+const TRAILER_BYTES = 8;
+const CODECS = ['UNCOMPRESSED', 'SNAPPY', 'GZIP', undefined, 'BROTLI', 'LZ4', 'ZSTD', 'LZ4_RAW'] as const;
+const FILE = { schema: 2, rows: 3, groups: 4 };
+const GROUP = { chunks: 1, rows: 3 };
+const CHUNK = { metadata: 3 };
+const COLUMN = { encodings: 2, codec: 4, entries: 5, plainBytes: 6, storedBytes: 7, dataStart: 9, dictionaryStart: 11 };
+export const ALP = 10;
+
+const encrypted = () => new RanksumError('INVALID_FILE', 'encrypted Parquet cannot be read');
+
+function readColumn(thrift: Thrift, leaf: Leaf): Chunk {
+  const numbers: number[] = [];
+  let usesAlp = false;
+  for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
+    if (id === COLUMN.encodings) thrift.list(() => (usesAlp = thrift.number() === ALP || usesAlp));
+    else if (
+      (id >= COLUMN.codec && id <= COLUMN.storedBytes) ||
+      id === COLUMN.dataStart ||
+      id === COLUMN.dictionaryStart
+    ) {
+      numbers[id] = thrift.number();
+    } else thrift.skip();
+  }
+  const codec = CODECS[countAt(numbers, COLUMN.codec)];
+  if (codec === undefined) {
+    throw new RanksumError(
+      'INVALID_FILE',
+      'its compression cannot be read: write it with Snappy, ZSTD, gzip, Brotli or LZ4',
+    );
+  }
+  const start = countAt(numbers, numbers[COLUMN.dictionaryStart] ? COLUMN.dictionaryStart : COLUMN.dataStart);
+  const entries = countAt(numbers, COLUMN.entries);
+  const textBytes = leaf.size === 0 ? countAt(numbers, COLUMN.plainBytes) : 0;
+  const decodedBytes = textBytes + entries * (Math.max(4, leaf.size) + (leaf.repetition > 0 ? 8 : 0));
+  return { start, end: start + countAt(numbers, COLUMN.storedBytes), codec, entries, decodedBytes, usesAlp };
+}
+
+function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>): RowGroup {
+  const group: RowGroup = { rows: -1, chunks: new Array(leaves.length) };
+  let found = 0;
+  function readChunk(position: number): void {
+    const slot = slots.get(position);
+    for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
+      if (slot === undefined || id !== CHUNK.metadata) {
+        thrift.skip();
+        continue;
+      }
+      if (group.chunks[slot] === undefined) found++;
+      group.chunks[slot] = readColumn(thrift, leaves[slot]);
+    }
+  }
+  for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
+    if (id === GROUP.chunks) thrift.list(readChunk);
+    else if (id === GROUP.rows) group.rows = thrift.number();
+    else thrift.skip();
+  }
+  if (group.rows === 0) return group;
+  if (group.rows < 0 || found < leaves.length) throw damaged();
+  const disagrees = ({ entries }: Chunk, slot: number) =>
+    leaves[slot].repetition > 0 ? entries < group.rows : entries !== group.rows;
+  if (group.chunks.some(disagrees)) throw truncated('its row counts disagree');
+  return group;
+}
+
+/** The row groups that have rows, with the chunks of the leaves that `choose` takes from the schema. */
+export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Leaf[]): RowGroup[] {
+  const trailer = bytesOf(sliceOf(file, file.length - TRAILER_BYTES, TRAILER_BYTES));
+  const magic = trailer.toString('latin1', 4);
+  if (magic === 'PARE') throw encrypted();
+  if (magic !== 'PAR1') throw truncated('it does not end as a Parquet file does');
+  const length = trailer.readUInt32LE();
+  const thrift = new Thrift(bytesOf(sliceOf(file, file.length - TRAILER_BYTES - length, length)));
+
+  let leaves: Leaf[] | undefined;
+  let groups: RowGroup[] | undefined;
+  let rows = 0;
+  for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
+    if (id === FILE.schema && leaves === undefined) leaves = choose(readSchema(thrift));
+    else if (id === FILE.rows) rows = thrift.number();
+    else if (id === FILE.groups && leaves !== undefined) {
+      const [chosen, slots] = [leaves, new Map(leaves.map(({ position }, slot) => [position, slot]))];
+      groups = [];
+      thrift.list(() => groups?.push(readGroup(thrift, chosen, slots)));
+    } else thrift.skip();
+  }
+  if (groups === undefined) throw damaged();
+  // Some early writers left the file's own count at 0.
+  if (rows !== 0 && rows !== groups.reduce((sum, group) => sum + group.rows, 0))
+    throw truncated('its row counts disagree');
+  return groups.filter((group) => group.rows > 0);
+}

@@ -1,0 +1,189 @@
+// Lists, maps and structs from their leaves' levels (Melnik et al., "Dremel: Interactive Analysis of Web-Scale
+// Datasets", 2010). An entry's repetition level is the depth of the list that it continues, and its definition level
+// says how much of its path is not null.
+import { truncated } from '../../../errors.js';
+import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
+import { Joiner, withRoom } from '../columnar/join.js';
+import type { FieldReader } from '../columnar/rows.js';
+import { valuesOf } from '../columnar/spelling.js';
+import { NULL, objectsOf, pick, type Store, type Vector, vectorOf } from '../columnar/vector.js';
+import { ColumnPages, tooFewValues } from './column.js';
+import { picksOfLevels } from './flat.js';
+import { checkRoom, type Page, type Reading } from './page.js';
+import { type Leaf, leavesOf, type ParquetField } from './schema.js';
+
+/** The entries of whole rows of one leaf. */
+interface Entries {
+  repetitions: Int32Array;
+  definitions: Int32Array;
+  /** Those that are not null. */
+  values: Vector;
+}
+
+const NO_LEVELS: Int32Array = new Int32Array(0);
+
+export class LeafReader extends ColumnPages {
+  /** Repetition levels of the open page, which are read ahead to see where a row ends. */
+  private ahead = NO_LEVELS;
+  /** Whether the next entries may be the end of a row that belongs to the split before. */
+  private isMidRow = false;
+  private lastEntries = 0;
+
+  /** Reads as many of the next `most` rows as are in one row group. */
+  read(most: number): [Entries, rows: number] {
+    const rows = this.available(most);
+    this.rowsLeft -= rows;
+    return [this.entriesOf(rows), rows];
+  }
+
+  protected override begin(isCut: boolean): void {
+    this.ahead = NO_LEVELS;
+    this.isMidRow = isCut;
+  }
+
+  protected pass(rows: number): number {
+    this.entriesOf(rows);
+    return rows;
+  }
+
+  private lookAhead(page: Page): Int32Array {
+    if (this.ahead.length > 0) return this.ahead;
+    const count = Math.min(page.left, WINDOW_VALUES);
+    this.ahead = page.repetitions?.levels(count, this.leaf.repetition).levels.slice() ?? new Int32Array(count);
+    return this.ahead;
+  }
+
+  private entriesOf(rows: number): Entries {
+    if (this.isMidRow) {
+      this.isMidRow = false;
+      this.entriesOf(0);
+    }
+    const { definition, repetition, size } = this.leaf;
+    const expected = Math.max(rows, this.lastEntries);
+    const values = new Joiner(expected);
+    let [repetitions, definitions] = [new Int32Array(expected), new Int32Array(expected)];
+    let [length, rowsLeft] = [0, rows];
+    // A row of a list ends only where the next one begins.
+    while (rowsLeft > 0 || repetition > 0) {
+      const page = this.openPage();
+      if (page === undefined) break;
+      const ahead = this.lookAhead(page);
+      let count = 0;
+      for (; count < ahead.length; count++) if (ahead[count] === 0 && rowsLeft-- === 0) break;
+      checkRoom(this.reading, (length + count) * (8 + size));
+      repetitions = withRoom(repetitions, length, length + count);
+      definitions = withRoom(definitions, length, length + count);
+      repetitions.set(ahead.subarray(0, count), length);
+      const defined = page.definitions?.levels(count, definition);
+      if (defined) definitions.set(defined.levels, length);
+      values.add(page.values(defined?.full ?? count));
+      this.ahead = ahead.subarray(count);
+      page.left -= count;
+      length += count;
+      if (rowsLeft < 0) break;
+    }
+    if (rowsLeft > 0 || (rows > 0 && repetitions[0] !== 0)) throw tooFewValues();
+    this.lastEntries = length;
+    const stored = length > 0 ? values.finish() : vectorOf(objectsOf([]));
+    return {
+      repetitions: repetitions.subarray(0, length),
+      definitions: definitions.subarray(0, length),
+      values: stored,
+    };
+  }
+}
+
+/** The list around a field: its depth, and the definition level from which it has an item. The file is at 0 and 0. */
+interface Within {
+  depth: number;
+  definition: number;
+}
+
+/** The definition level of each entry that begins an item of the list. */
+function levelsOfItems({ repetitions, definitions }: Entries, { depth, definition }: Within): Int32Array {
+  const levels = new Int32Array(definitions.length);
+  let count = 0;
+  for (let entry = 0; entry < levels.length; entry++) {
+    if (repetitions[entry] <= depth && definitions[entry] >= definition) levels[count++] = definitions[entry];
+  }
+  return levels.subarray(0, count);
+}
+
+/** For each item of the outer list, where its own items start. */
+function offsetsOf({ repetitions, definitions }: Entries, outer: Within, inner: Within, lists: number): Uint32Array {
+  const offsets = new Uint32Array(lists + 1);
+  let [list, items] = [0, 0];
+  for (let entry = 0; entry < repetitions.length; entry++) {
+    if (repetitions[entry] <= outer.depth && definitions[entry] >= outer.definition) offsets[list++] = items;
+    if (repetitions[entry] <= inner.depth && definitions[entry] >= inner.definition) items++;
+  }
+  offsets[lists] = items;
+  return offsets;
+}
+
+const mismatch = () => truncated('the parts of a nested column disagree');
+
+/** Reads a field that is, or is in, a list, a map or a struct. */
+export class NestedReader implements FieldReader {
+  readonly lends = false;
+  private readonly leaves: Map<Leaf, LeafReader>;
+
+  constructor(
+    private readonly reading: Reading,
+    private readonly field: ParquetField,
+    readerOf: (leaf: Leaf) => LeafReader,
+  ) {
+    this.leaves = new Map(leavesOf(field).map((leaf) => [leaf, readerOf(leaf)]));
+  }
+
+  close(): void {
+    for (const reader of this.leaves.values()) reader.close();
+  }
+
+  read(most: number): Vector {
+    const entries = new Map<Leaf, Entries>();
+    let rows = most;
+    for (const [leaf, reader] of this.leaves) {
+      const [read, count] = reader.read(rows);
+      entries.set(leaf, read);
+      rows = count;
+    }
+    return this.assemble(this.field, { depth: 0, definition: 0 }, rows, entries);
+  }
+
+  private assemble(field: ParquetField, within: Within, length: number, all: Map<Leaf, Entries>): Vector {
+    const { kind, children, definition, leaf } = field;
+    const entries = all.get(leavesOf(field)[0]);
+    if (entries === undefined) return vectorOf({ kind: 'records', length, names: [], fields: [] });
+    // Every entry is an item that is not null, which is the usual case and needs no look at the levels.
+    if (leaf && entries.values.length === length && entries.definitions.length === length) return entries.values;
+    const levels = levelsOfItems(entries, within);
+    if (levels.length !== length) throw mismatch();
+    if (leaf)
+      return entries.values.length === length
+        ? entries.values
+        : pick(entries.values, picksOfLevels(levels, definition), true);
+
+    let store: Store;
+    if (kind === 'list' || kind === 'map') {
+      const inner = { depth: within.depth + 1, definition: definition + 1 };
+      const offsets = offsetsOf(entries, within, inner, length);
+      if (offsets[0] !== 0) throw mismatch();
+      const items = this.assemble(children[0], inner, offsets[length], all);
+      store = { kind: kind === 'map' ? 'maps' : 'lists', length, offsets, items };
+    } else {
+      const fields = children.map((child) => this.assemble(child, within, length, all));
+      store = { kind: 'records', length, names: children.map(({ name }) => name), fields };
+    }
+    let vector: Vector = vectorOf(store);
+    if (levels.some((level) => level < definition)) {
+      vector = pick(
+        vector,
+        levels.map((level, row) => (level < definition ? NULL : row)),
+        true,
+      );
+    }
+    const { rare } = this.reading;
+    return kind === 'any' && rare ? vectorOf(objectsOf(valuesOf(vector).map(rare.variantOf))) : vector;
+  }
+}
