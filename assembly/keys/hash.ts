@@ -39,20 +39,17 @@ export function foldKeys(record: usize, count: usize, seed: u32, folds: u32, out
 }
 
 /**
- * Sorts records into 256 partitions by the low byte of a fixed hash, keeping their order within each.
- * `order` gets the key that each place holds. `starts` gets where each partition starts, and then the end: 257 places
- * followed by 257 offsets in `out`. `scratch` takes 5 bytes a key.
+ * Orders records into 256 partitions by the low byte of a fixed hash, keeping their order within each. `order` gets the
+ * key that each place holds, and `starts` the place where each partition starts, and then the end. `partitions` is
+ * scratch of a byte a key.
  */
-export function partitionKeys(record: usize, count: usize, scratch: usize, order: usize, starts: usize, out: usize): void {
+export function orderKeys(addresses: usize, count: usize, partitions: usize, order: usize, starts: usize): void {
   const start = startOf(0);
-  const partitions = scratch + 4 * count;
   memory.fill(starts, 0, 4 * (PARTITIONS + 1));
   for (let key: usize = 0; key < count; key++) {
-    const partition = <usize>hashOf(record, start) & (PARTITIONS - 1);
-    store<u32>(scratch + 4 * key, <u32>record);
+    const partition = <usize>hashOf(load<u32>(addresses + 4 * key), start) & (PARTITIONS - 1);
     store<u8>(partitions + key, <u8>partition);
     store<u32>(starts + 4 * partition, load<u32>(starts + 4 * partition) + 1);
-    record += sizeOf(record);
   }
   // Each partition is filled from its end backwards, which leaves its cursor at its start.
   for (let at = starts; at < starts + 4 * PARTITIONS; at += 4) store<u32>(at, load<u32>(at) + load<u32>(at, 4), 4);
@@ -62,14 +59,23 @@ export function partitionKeys(record: usize, count: usize, scratch: usize, order
     store<u32>(cursor, place);
     store<u32>(order + 4 * place, <u32>key);
   }
+}
+
+/** Lists the address of each record. */
+export function indexKeys(record: usize, count: usize, addresses: usize): void {
+  for (let key: usize = 0; key < count; key++, record += sizeOf(record)) store<u32>(addresses + 4 * key, <u32>record);
+}
+
+/** Copies records to `out` in an order from `orderKeys`. `offsets` gets the byte at which each of `starts` lies. */
+export function gatherKeys(addresses: usize, order: usize, starts: usize, out: usize, offsets: usize): void {
   let to = out;
   for (let partition: usize = 0, place: usize = 0; partition <= PARTITIONS; partition++) {
     for (const end = <usize>load<u32>(starts + 4 * partition); place < end; place++) {
-      const from = <usize>load<u32>(scratch + 4 * load<u32>(order + 4 * place));
+      const from = <usize>load<u32>(addresses + 4 * load<u32>(order + 4 * place));
       const size = sizeOf(from);
       copyBytes(to, from, size);
       to += size;
     }
-    store<u32>(starts + 4 * (PARTITIONS + 1 + partition), <u32>(to - out));
+    store<u32>(offsets + 4 * partition, <u32>(to - out));
   }
 }

@@ -1,3 +1,3 @@
-export { foldKeys, partitionKeys } from './hash';
+export { foldKeys, gatherKeys, indexKeys, orderKeys } from './hash';
 export { packIntegers, packNumbers, packTexts, spellKeys } from './records';
 export { lookUp, rehash } from './table';

@@ -9,7 +9,9 @@ interface KeysExports {
   packTexts(text: number, offsets: number, count: number, out: number): number;
   spellKeys(records: number, count: number, gap: number, text: number, offsets: number): void;
   foldKeys(records: number, count: number, seed: number, folds: number, out: number): void;
-  partitionKeys(records: number, count: number, scratch: number, order: number, starts: number, out: number): void;
+  indexKeys(records: number, count: number, addresses: number): void;
+  orderKeys(addresses: number, count: number, partitions: number, order: number, starts: number): void;
+  gatherKeys(addresses: number, order: number, starts: number, out: number, offsets: number): void;
   lookUp(
     records: number,
     count: number,

@@ -3,6 +3,7 @@ import { copierOf } from '../copy.js';
 import type { KeyColumn, TextColumn } from './column.js';
 import { after, borrowKernel, FREE, type KeyKernel, releaseKernel } from './kernel.js';
 import { mostBytesOf, pack, spell, windowAt } from './pack.js';
+import type { PackedKeys } from './packed.js';
 import { keyTextAt } from './text.js';
 
 /** What `find` gives for a key that the table does not hold. */
@@ -63,7 +64,8 @@ export class KeyTable {
   }
 
   /** Like `add`, for runs of keys that are already packed: see ./packed.ts. */
-  addPacked(runs: readonly { records: Uint8Array; count: number }[], codes: Uint32Array): void {
+  addPacked(runs: readonly PackedKeys[]): Uint32Array {
+    const codes = new Uint32Array(runs.reduce((sum, { count }) => sum + count, 0));
     const kernel = this.#enter();
     for (let index = 0, done = 0; index < runs.length; ) {
       // Short runs are taken together, since each call has its cost.
@@ -81,6 +83,7 @@ export class KeyTable {
       codes.set(this.#lookUp(kernel, records, count, true), done);
       done += count;
     }
+    return codes;
   }
 
   text(code: number): string | null {

@@ -1,0 +1,64 @@
+// The state of per-group metrics: every row, with its group. ./keyed-rows-chunks.ts says how they are kept.
+import { isTypedArray } from '../arrays.js';
+import { pick } from '../columns/cells/integers.js';
+import { bytesOf, type KeyedRowsSpec, type Part, withSlices } from './keyed-rows-chunks.js';
+import { chunksOf } from './keyed-rows-fill.js';
+import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
+import { append, emptyRows, type KeyedRows, looseBytes, settle } from './keyed-rows-list.js';
+import type { Rows, StateKind } from './state.js';
+
+export type { KeyedRows, KeyedRowsSpec };
+
+/** The objects of a chunk and its arrays. */
+const CHUNK_HEAP_BYTES = 2000;
+
+function rowsOf(chunks: readonly Part[], spec: KeyedRowsSpec): KeyedRows {
+  const data = emptyRows();
+  for (const chunk of chunks) append(data, chunk, spec);
+  return data;
+}
+
+export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
+  empty: emptyRows,
+
+  fill: (rows, spec, context) => rowsOf(chunksOf(rows, spec, context), spec),
+
+  merge(into, from, slices, spec) {
+    const isSame = slices.every((slice, index) => slice === index);
+    const composed = new Map<Uint32Array | undefined, Uint32Array>();
+    // The lists are copied, since `from` may be `into`.
+    for (const chunk of [...from.chunks, ...from.loose]) {
+      if (!isSame && !composed.has(chunk.slices)) {
+        composed.set(chunk.slices, chunk.slices ? pick(slices, chunk.slices) : slices.slice());
+      }
+      append(into, isSame ? chunk : withSlices(chunk, composed.get(chunk.slices), spec), spec);
+    }
+  },
+
+  footprint: (data) => ({
+    movable: data.movable + looseBytes(data),
+    fixed: data.fixed,
+    heap: CHUNK_HEAP_BYTES * (data.chunks.length + data.loose.length),
+  }),
+
+  *spill(data, spec, spill) {
+    settle(data, spec);
+    for (const [index, chunk] of data.chunks.entries()) {
+      const bytes = bytesOf(chunk);
+      if (bytes === 0) continue;
+      const columns = chunk.columns.map((column) => (isTypedArray(column) ? spill(column) : column));
+      data.chunks[index] = { ...chunk, columns };
+      data.movable -= bytes;
+      yield chunk.count;
+    }
+  },
+
+  encode: encodeRows,
+
+  decoder: (spec, sliceCount) => new RowsDecoder(spec, sliceCount),
+};
+
+/** Like `fill`, for rows that count only toward their slices. Format 1 stored each slice's rows apart from slice 0's. */
+export function keyedRowsOfSlices(rows: Rows, spec: KeyedRowsSpec): KeyedRows {
+  return rowsOf(chunksOf(rows, spec, { borrow: false, shared: false }, new Uint8Array(rows.count).fill(1)), spec);
+}
