@@ -1,0 +1,235 @@
+// The metrics of one list: a group's rows in one slice.
+//
+// Every metric depends only on where the relevant rows lie among the others. So only the marked rows are sorted, into
+// ties of equal score. Each other row is then counted, by a binary search, in a tie or in the gap above one.
+import {
+  addTo, CELL_HEAD_BYTES, CHOICE, clear, gaps, gradeOf, grades, K, LEAST, leastMarked, listRows, METRIC, models, OTHER_TOTAL,
+  pairs, QUESTION_BYTES, questions, questionsEnd, RELEVANT_MASS, rowCount, scores, spare, sumAt, TOTAL_BYTES, weightOf, weights,
+} from './memory';
+import { firstHit, sumOfDiscounts, sumOfPrecisions } from './places';
+import { sortRows } from './sort';
+
+// In the order of src/kernel/groups.ts.
+const enum Metric { Auc, Precision, Recall, Ndcg, AveragePrecision, ReciprocalRank, HitRate }
+
+/** Compensated sums. */
+const POSITIVES = memory.data(16, 16);
+const NEGATIVES = memory.data(16, 16);
+const PAIRS = memory.data(16, 16);
+
+let listCount: usize = 0;
+let markedCount: usize = 0;
+let lowestGrade: f64 = 0;
+let highestGrade: f64 = 0;
+/** A tie is 16 bytes at `spare`: its score, and the end of its pairs. */
+let tieCount: usize = 0;
+/** The weight that the last AUC has in the mean. */
+let aucWeight: f64 = 0;
+
+@inline function rowAt(index: usize): usize {
+  return load<u32>(listRows + 4 * index);
+}
+
+/** The unmarked mass in gap 2t lies between tie t and the one above it, and that in gap 2t + 1 is in tie t. */
+@inline function gapMass(gap: usize): f64 {
+  return weights ? sumAt(gaps + 16 * gap) : <f64>load<u32>(gaps + 8 * gap);
+}
+
+function rank(modelScores: usize): void {
+  sortRows(listRows, markedCount, modelScores, pairs, spare);
+  let tie = spare;
+  for (let pair = pairs, end = pairs + 16 * markedCount; pair < end; pair += 16) {
+    store<f64>(tie, load<f64>(pair));
+    store<u32>(tie, <u32>pair + 16, 8);
+    tie += <usize>(<u32>(pair + 16 == end) | <u32>(load<f64>(pair, 16) != load<f64>(pair))) << 4;
+  }
+  // A row below every tie is compared with this, and equals it never.
+  store<f64>(tie, NaN);
+  const ties = (tie - spare) >> 4;
+  tieCount = ties;
+  for (let at = gaps, end = gaps + (ties + 1) * (weights ? 32 : 16); at < end; at += 16) clear(at);
+  for (let index = markedCount; index < listCount; index++) {
+    const row = rowAt(index);
+    const score = load<f64>(modelScores + 8 * row);
+    let higher: usize = 0;
+    for (let span = ties; span > 1; span -= span >> 1) {
+      higher += (span >> 1) & (0 - <usize>(load<f64>(spare + 16 * (higher + (span >> 1) - 1)) > score));
+    }
+    higher += <usize>(load<f64>(spare + 16 * higher) > score);
+    const gap: usize = 2 * higher + <usize>(load<f64>(spare + 16 * higher) == score);
+    if (weights) addTo(gaps + 16 * gap, load<f64>(weights + 8 * row));
+    else store<u32>(gaps + 8 * gap, load<u32>(gaps + 8 * gap) + 1);
+  }
+}
+
+@inline function powerOfTwo(exponent: i32): f64 {
+  return reinterpret<f64>(<u64>(1023 + max(-1022, min(1023, exponent))) << 52);
+}
+
+/** The power of two that brings a total near 1, so that a product of two masses neither overflows nor vanishes. */
+@inline function scaleFor(total: f64): f64 {
+  return powerOfTwo(1023 - <i32>(reinterpret<u64>(total) >> 52));
+}
+
+/** The share of pairs in the right order, a tied pair counting half. */
+function auc(question: usize): f64 {
+  if (load<f64>(question, OTHER_TOTAL) == 0) return NaN;
+  const least = load<f64>(question, LEAST);
+  const positiveScale = scaleFor(load<f64>(question, RELEVANT_MASS));
+  const negativeScale = scaleFor(load<f64>(question, OTHER_TOTAL));
+  clear(POSITIVES);
+  clear(NEGATIVES);
+  clear(PAIRS);
+  let pair = pairs;
+  let above: f64 = 0;
+  for (let tie: usize = 0; ; tie++) {
+    const between = gapMass(2 * tie) * negativeScale;
+    let tied = gapMass(2 * tie + 1);
+    for (const end = tie < tieCount ? <usize>load<u32>(spare + 16 * tie, 8) : 0; pair < end; pair += 16) {
+      const row = <usize>load<u32>(pair, 8);
+      if (gradeOf(row) >= least) addTo(POSITIVES, weightOf(row) * positiveScale);
+      else tied += weightOf(row);
+    }
+    tied *= negativeScale;
+    const through = sumAt(POSITIVES);
+    addTo(PAIRS, 2 * above * between + (above + through) * tied);
+    addTo(NEGATIVES, between + tied);
+    above = through;
+    if (tie == tieCount) break;
+  }
+  const choice = load<f64>(question, CHOICE);
+  aucWeight = choice == 1 ? 1 : above / positiveScale + (choice == 0 ? sumAt(NEGATIVES) / negativeScale : 0);
+  return min<f64>(1, sumAt(PAIRS) / (2 * above * sumAt(NEGATIVES)));
+}
+
+/** Only ratios of gains matter, so huge ones are scaled down before they can overflow. */
+function gainOf(grade: f64, exponential: bool): f64 {
+  if (!exponential) return highestGrade > powerOfTwo(512) ? grade * powerOfTwo(-512) : grade;
+  const excess = highestGrade > 512 ? highestGrade : 0;
+  if (grade < 1 && excess == 0) return Math.expm1(grade * Math.LN2);
+  const exponent = max<f64>(-1022, grade - excess);
+  const whole = floor(exponent);
+  const power = powerOfTwo(<i32>whole) * (whole == exponent ? 1 : 1 + Math.expm1((exponent - whole) * Math.LN2));
+  return excess == 0 ? power - 1 : power;
+}
+
+/** The discounted gain of the marked rows in the order of their grades. */
+function idealGain(question: usize): f64 {
+  const k = load<f64>(question, K);
+  const exponential = load<f64>(question, CHOICE) == 1;
+  if (lowestGrade == highestGrade) {
+    return gainOf(highestGrade, exponential) * sumOfDiscounts(0, min(k, load<f64>(question, RELEVANT_MASS)));
+  }
+  sortRows(listRows, markedCount, grades, pairs, spare);
+  let sum: f64 = 0;
+  let above: f64 = 0;
+  for (let pair = pairs, end = pairs + 16 * markedCount; pair < end && above < k && load<f64>(pair) > 0; pair += 16) {
+    const rows = weightOf(load<u32>(pair, 8));
+    sum += gainOf(load<f64>(pair), exponential) * sumOfDiscounts(above, min(rows, k - above));
+    above += rows;
+  }
+  return sum;
+}
+
+function retrievedMass(modelScores: usize): f64 {
+  let mass: f64 = 0;
+  for (let index: usize = 0; index < listCount; index++) {
+    if (load<f64>(modelScores + 8 * rowAt(index)) > -Infinity) mass += weightOf(rowAt(index));
+  }
+  return mass;
+}
+
+/** A mass counts as that many rows. A score of −Infinity is a row that was not retrieved. */
+function topK(metric: Metric, question: usize, modelScores: usize): f64 {
+  const k = load<f64>(question, K);
+  const least = load<f64>(question, LEAST);
+  const exponential = load<f64>(question, CHOICE) == 1;
+  let sum: f64 = 0;
+  let above: f64 = 0;
+  let found: f64 = 0;
+  for (let tie: usize = 0, pair = pairs; tie < tieCount; tie++) {
+    above += gapMass(2 * tie);
+    if (above >= k || load<f64>(spare + 16 * tie) == -Infinity) break;
+    let rows = gapMass(2 * tie + 1);
+    let gain: f64 = 0;
+    for (const end = <usize>load<u32>(spare + 16 * tie, 8); pair < end; pair += 16) {
+      const row = <usize>load<u32>(pair, 8);
+      rows += weightOf(row);
+      if (gradeOf(row) >= least) gain += weightOf(row) * (metric == Metric.Ndcg ? gainOf(gradeOf(row), exponential) : 1);
+    }
+    const shown = min(rows, k - above);
+    if (gain > 0) {
+      if (metric >= Metric.ReciprocalRank) return firstHit(above, shown, rows, gain, metric == Metric.ReciprocalRank);
+      if (metric == Metric.Ndcg) sum += (gain / rows) * sumOfDiscounts(above, shown);
+      else if (metric == Metric.AveragePrecision) sum += sumOfPrecisions(above, shown, rows, gain, found);
+      else sum += (gain * shown) / rows;
+    }
+    found += gain;
+    above += rows;
+  }
+  if (metric == Metric.Ndcg) return min<f64>(1, sum / load<f64>(question, OTHER_TOTAL));
+  if (metric == Metric.Precision) return sum / (k < Infinity ? k : max<f64>(1, retrievedMass(modelScores)));
+  return sum / load<f64>(question, RELEVANT_MASS);
+}
+
+/** Sets the totals of a question that no model changes. */
+function prepare(question: usize, unmarkedMass: f64): void {
+  const least = load<f64>(question, LEAST);
+  let relevant: f64 = 0;
+  let other = unmarkedMass;
+  if (!weights && lowestGrade >= least) {
+    relevant = <f64>markedCount;
+  } else {
+    for (let index: usize = 0; index < markedCount; index++) {
+      if (gradeOf(rowAt(index)) >= least) relevant += weightOf(rowAt(index));
+      else other += weightOf(rowAt(index));
+    }
+  }
+  store<f64>(question, relevant, RELEVANT_MASS);
+  store<f64>(question, relevant > 0 && load<f64>(question, METRIC) == Metric.Ndcg ? idealGain(question) : other, OTHER_TOTAL);
+}
+
+/** Adds a list, given as the u32 of its rows, to a cell. */
+export function readList(rows: usize, count: usize, cell: usize): void {
+  store<f64>(cell, load<f64>(cell, 8) + 1, 8);
+  // Each row is written at both ends of the free space, and only one end moves on.
+  let front = listRows;
+  let back = listRows + 4 * count - 4;
+  for (let at = rows, end = rows + 4 * count; at < end; at += 4) {
+    const row = load<u32>(at);
+    const marked = <usize>(gradeOf(row) >= leastMarked) << 2;
+    store<u32>(front, row);
+    store<u32>(back, row);
+    front += marked;
+    back -= marked ^ 4;
+  }
+  if (front == listRows) return;
+  listCount = count;
+  markedCount = (front - listRows) >> 2;
+
+  lowestGrade = highestGrade = gradeOf(rowAt(0));
+  for (let index: usize = 1; index < markedCount; index++) {
+    const grade = f64x2.splat(gradeOf(rowAt(index)));
+    lowestGrade = f64x2.extract_lane(f64x2.pmin(grade, f64x2.splat(lowestGrade)), 0);
+    highestGrade = f64x2.extract_lane(f64x2.pmax(grade, f64x2.splat(highestGrade)), 0);
+  }
+  let unmarkedMass = weights ? 0 : <f64>(count - markedCount);
+  if (weights) for (let index = markedCount; index < count; index++) unmarkedMass += weightOf(rowAt(index));
+  for (let question = questions; question < questionsEnd; question += QUESTION_BYTES) prepare(question, unmarkedMass);
+
+  let total = cell + CELL_HEAD_BYTES;
+  for (let model: usize = 0; model < models; model++) {
+    const modelScores = scores + 8 * rowCount * model;
+    rank(modelScores);
+    for (let question = questions; question < questionsEnd; question += QUESTION_BYTES, total += TOTAL_BYTES) {
+      if (load<f64>(question, RELEVANT_MASS) == 0) continue;
+      const metric = <Metric>(<i32>load<f64>(question, METRIC));
+      const value = metric == Metric.Auc ? auc(question) : topK(metric, question, modelScores);
+      if (value != value) continue;
+      const weight = metric == Metric.Auc ? aucWeight : 1;
+      addTo(total, weight * value);
+      addTo(total + 16, weight);
+      store<f64>(total, load<f64>(total, 32) + 1, 32);
+    }
+  }
+}

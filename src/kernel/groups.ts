@@ -1,0 +1,203 @@
+// Per-group metrics in WASM: see assembly/groups. It takes blocks of whole groups, and adds them to cells of totals.
+import type { TypedArray } from '../arrays.js';
+import { growTo, instantiate, type WasmMemory } from './instantiate.js';
+import { Spares } from './spares.js';
+import { groupsWasm } from './wasm/groups.js';
+
+// Both are in the kernel's order.
+const METRICS = [
+  'groupAuc',
+  'groupPrecision',
+  'groupRecall',
+  'ndcg',
+  'meanAveragePrecision',
+  'mrr',
+  'hitRate',
+] as const;
+const GROUP_WEIGHTS = ['rows', 'equal', 'positives'] as const;
+
+export interface GroupQuestion {
+  metric: (typeof METRICS)[number];
+  k?: number;
+  gain?: 'linear' | 'exponential';
+  groupWeight?: (typeof GROUP_WEIGHTS)[number];
+  /** The least grade that is relevant, or positive. By default any grade above 0 is. NDCG keeps the grades. */
+  relevantFrom?: number;
+}
+
+/**
+ * A cell holds the groups of one slice and fold: its id (slice × folds + fold), their number, and a total for each model
+ * and, within that, each question. A total is Σ weight × value and Σ weight, each followed by what rounding has lost,
+ * and then the number of groups that have a value.
+ */
+export const CELL = { id: 0, groups: 1, totals: 2 } as const;
+export const TOTAL = { value: 0, weight: 2, valued: 4, length: 5 } as const;
+
+export function cellLength(models: number, questions: number): number {
+  return CELL.totals + models * questions * TOTAL.length;
+}
+
+export interface GroupShape {
+  questions: readonly GroupQuestion[];
+  models: number;
+  folds: number;
+  sliceCount: number;
+  /** The most lists that all the blocks can have. */
+  mostLists: number;
+}
+
+/** Writes a column into the array that it is given. */
+type Write = (out: TypedArray) => void;
+
+export interface GroupBlock {
+  /** Each row's group: every code below `groupCount` is used. */
+  groups: Uint32Array;
+  groupCount: number;
+  items?: { codes: Uint32Array; count: number };
+  grades: Write;
+  scores: Write[];
+  /** By cross: each row's slice, or 0 for none. No row is in one slice twice. */
+  slices: Write[];
+  weights?: Write;
+  folds?: Write;
+  apart?: Write;
+}
+
+/** A row whose group is also in another fold, or has the row's item twice. */
+export interface GroupFault {
+  kind: 'fold' | 'item';
+  row: number;
+}
+
+interface GroupsExports {
+  memory: WasmMemory;
+  firstFree(): number;
+  setQuestions(...values: number[]): void;
+  setColumns(...values: number[]): void;
+  setScratch(...addresses: number[]): void;
+  orderRows(codes: number, rows: number, groups: number, order: number, starts: number): number;
+  findSpanningRow(starts: number, groups: number): number;
+  findRepeatedItem(starts: number, groups: number, items: number, marks: number, itemCount: number): number;
+  readGroups(starts: number, groups: number, cellsEnd: number, cellBytes: number): number;
+}
+
+const QUESTION_LENGTH = 6;
+/** WASM memory never shrinks, so an instance that has grown past this is not kept. */
+const MOST_IDLE_BYTES = 2 ** 26;
+
+const instances = new Spares(() => instantiate<GroupsExports>(groupsWasm));
+
+function leastOf({ metric, relevantFrom }: GroupQuestion): number {
+  return relevantFrom === undefined || metric === 'ndcg' ? Number.MIN_VALUE : relevantFrom;
+}
+
+/** It holds an instance until `release`. */
+export class GroupKernel {
+  readonly #wasm = instances.take();
+  readonly #shape: GroupShape;
+  readonly #cellBytes: number;
+  readonly #cells: number;
+  #cellsEnd: number;
+  /** Where each block's memory starts, and how far it has been handed out. */
+  readonly #blockStart: number;
+  #free = 0;
+
+  constructor(shape: GroupShape) {
+    const { questions, models, folds, sliceCount, mostLists } = shape;
+    this.#shape = shape;
+    this.#cellBytes = 8 * cellLength(models, questions.length);
+    this.#claim(this.#wasm.firstFree());
+    const asked = this.#claim(8 * QUESTION_LENGTH * questions.length);
+    const index = this.#claim(4 * sliceCount * folds);
+    const cursors = this.#claim(4 * sliceCount);
+    this.#cells = this.#cellsEnd = this.#claim(this.#cellBytes * Math.min(mostLists, sliceCount * folds));
+    this.#blockStart = this.#free;
+
+    const buffer = this.#grow();
+    new Uint8Array(buffer).fill(0, index, this.#cells);
+    const numbers = new Float64Array(buffer, asked);
+    for (const [at, question] of questions.entries()) {
+      const { metric, k = Infinity, gain, groupWeight = 'rows' } = question;
+      const choice = metric === 'groupAuc' ? GROUP_WEIGHTS.indexOf(groupWeight) : Number(gain === 'exponential');
+      numbers.set([METRICS.indexOf(metric), k, leastOf(question), choice], QUESTION_LENGTH * at);
+    }
+    const least = Math.min(...questions.map(leastOf));
+    this.#wasm.setQuestions(asked, questions.length, models, folds, least, index, cursors);
+  }
+
+  #claim(bytes: number): number {
+    const at = this.#free;
+    this.#free += Math.ceil(bytes / 16) * 16;
+    return at;
+  }
+
+  #grow(): ArrayBuffer {
+    growTo(this.#wasm.memory, this.#free);
+    return this.#wasm.memory.buffer;
+  }
+
+  /** Loads columns one after another, and returns their address, or 0 if there are none. */
+  #load(
+    Typed: { new (buffer: ArrayBuffer, at: number, length: number): TypedArray; BYTES_PER_ELEMENT: number },
+    rows: number,
+    ...columns: (Write | undefined)[]
+  ): number {
+    if (!columns[0]) return 0;
+    const bytes = rows * Typed.BYTES_PER_ELEMENT;
+    const at = this.#claim(bytes * columns.length);
+    const buffer = this.#grow();
+    for (const [index, write] of columns.entries()) write?.(new Typed(buffer, at + index * bytes, rows));
+    return at;
+  }
+
+  #loadCodes(codes: Uint32Array): number {
+    return this.#load(Uint32Array, codes.length, (out) => (out as Uint32Array).set(codes));
+  }
+
+  /** Adds a block to the cells, unless it has a fault. */
+  add(block: GroupBlock): GroupFault | undefined {
+    const wasm = this.#wasm;
+    const { groupCount, items } = block;
+    const rows = block.groups.length;
+    const crosses = block.slices.length;
+    this.#free = this.#blockStart;
+    const order = this.#claim(4 * rows);
+    const starts = this.#claim(4 * (groupCount + 1));
+    const largest = wasm.orderRows(this.#loadCodes(block.groups), rows, groupCount, order, starts);
+    wasm.setColumns(
+      rows,
+      this.#load(Float64Array, rows, block.grades),
+      this.#load(Float64Array, rows, block.weights),
+      this.#load(Float64Array, rows, ...block.scores),
+      this.#load(Uint16Array, rows, block.folds),
+      this.#load(Uint8Array, rows, block.apart),
+      this.#load(Uint32Array, rows, ...block.slices),
+      crosses,
+    );
+
+    const spanning = block.folds ? wasm.findSpanningRow(starts, groupCount) : -1;
+    if (spanning >= 0) return { kind: 'fold', row: spanning };
+    if (items) {
+      const marks = this.#claim(4 * items.count);
+      const repeated = wasm.findRepeatedItem(starts, groupCount, this.#loadCodes(items.codes), marks, items.count);
+      if (repeated >= 0) return { kind: 'item', row: repeated };
+    }
+
+    const members = this.#claim(4 * largest * Math.max(1, crosses));
+    const groupSlices = this.#claim(4 * (this.#shape.sliceCount + 1));
+    const listAreas = [4, 16, 16, block.weights ? 32 : 16].map((bytes) => this.#claim(bytes * (largest + 1)));
+    this.#grow();
+    wasm.setScratch(members, groupSlices, ...listAreas);
+    this.#cellsEnd = wasm.readGroups(starts, groupCount, this.#cellsEnd, this.#cellBytes) >>> 0;
+    return undefined;
+  }
+
+  /** The cells that have a group, one after another. */
+  cells(): Float64Array {
+    return new Float64Array(this.#wasm.memory.buffer, this.#cells, (this.#cellsEnd - this.#cells) / 8).slice();
+  }
+
+  release(): void {
+    if (this.#wasm.memory.buffer.byteLength <= MOST_IDLE_BYTES) instances.give([this.#wasm]);
+  }
+}

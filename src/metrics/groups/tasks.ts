@@ -1,0 +1,80 @@
+import type { TypedArray } from '../../arrays.js';
+import { option, RanksumError } from '../../errors.js';
+import { copierOf, isShared } from '../../kernel/copy.js';
+import type { GroupQuestion } from '../../kernel/groups.js';
+import type { KeyedRows, KeyedRowsSpec } from '../../state/keyed-rows.js';
+import {
+  countRows,
+  cut,
+  measurePartitions,
+  type Part,
+  rangesOf,
+  viewLike,
+  withSlices,
+} from '../../state/keyed-rows-chunks.js';
+import { chunksToRead } from '../../state/keyed-rows-list.js';
+
+/** Some whole groups and what is asked of them, as plain data. */
+export interface GroupTask {
+  spec: KeyedRowsSpec;
+  questions: GroupQuestion[];
+  sliceCount: number;
+  parts: Part[];
+  rows: number;
+  /** The buffers that were made for this task alone. */
+  transfer: ArrayBuffer[];
+}
+
+export interface TaskLimits {
+  sliceCount: number;
+  /** About how many tasks to make, at the least. With 1, they are for this thread, and hold views in place of copies. */
+  tasks: number;
+  /** About how many bytes of rows a task may load. */
+  taskBytes: number;
+}
+
+/** A partition is read at once, which takes about this much for each row beside the row itself. */
+const READING_BYTES = 32;
+const ALWAYS_ALLOWED_BYTES = 2 ** 28;
+
+/** Posting a view would copy all of its buffer, so those that are not shared are copied into one that can be moved. */
+function detach(parts: Part[]): ArrayBuffer[] {
+  const isOwn = (column: TypedArray | undefined): column is TypedArray => !!column && !isShared(column.buffer);
+  const roomFor = (column: TypedArray) => Math.ceil(column.byteLength / 8) * 8;
+  const own = parts.flatMap(({ columns }) => columns.filter(isOwn));
+  const bytes = new Uint8Array(own.reduce((size, column) => size + roomFor(column), 0));
+  let at = 0;
+  for (const part of parts) {
+    part.columns = part.columns.map((column) => {
+      if (!isOwn(column)) return column;
+      const copy = viewLike(column, bytes.buffer, at, column.length);
+      copierOf(column)(0, column.length, bytes, at);
+      at += roomFor(column);
+      return copy;
+    });
+  }
+  return own.length > 0 ? [bytes.buffer] : [];
+}
+
+/** Cuts the rows into tasks. Each is loaded only when it is asked for. */
+export function* groupTasks(
+  data: KeyedRows,
+  spec: KeyedRowsSpec,
+  questions: GroupQuestion[],
+  { sliceCount, tasks, taskBytes }: TaskLimits,
+): Iterable<GroupTask> {
+  const chunks = chunksToRead(data, spec);
+  const { rows, bytes } = measurePartitions(chunks);
+  for (const [partition, count] of rows.entries()) {
+    const needed = bytes[partition] + READING_BYTES * count;
+    if (needed <= 2 * Math.max(taskBytes, ALWAYS_ALLOWED_BYTES)) continue;
+    const size = `${count} rows, in ${Math.ceil(needed / 2 ** 20)} MB`;
+    const reason = `the largest groups must be read at once, and have ${size}: raise ${option('memoryLimit')}`;
+    throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
+  }
+  const total = bytes.reduce((sum, size) => sum + size, 0);
+  for (const [from, to] of rangesOf(bytes, Math.min(taskBytes, total / tasks))) {
+    const parts = cut(chunks, from, to).map((part) => (tasks > 1 ? withSlices(part, part.slices, spec) : part));
+    yield { spec, questions, sliceCount, parts, rows: countRows(parts), transfer: tasks > 1 ? detach(parts) : [] };
+  }
+}
