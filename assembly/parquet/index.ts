@@ -5,3 +5,6 @@ export { lz4, xxHash32 } from './lz4';
 export { countEqual, largest, passRun, readRuns } from './runs';
 export { snappy } from './snappy';
 export { readTexts, spellIntegers, spellUuids } from './texts';
+export { joinViews, measureViews, picksOfCodes, picksOfValid, rebase, spreadBits } from './arrow';
+export { entriesOfRows, levelsOfItems, offsetsOfItems } from './levels';
+export { countUp, doublesOfLongs, lookUp, picksOfLevels, replaceNulls, shift } from './picks';

@@ -1,5 +1,6 @@
 // The memory of the page decoders, one for each thread. An open page keeps a block of it. Values are decoded a window
 // at a time and lent as views, which hold until the next call into this folder.
+import { bytesIn, type TypedArray } from '../../arrays.js';
 import { RanksumError } from '../../errors.js';
 import { growTo, instantiate } from '../instantiate.js';
 import { parquetWasm } from '../wasm/parquet.js';
@@ -20,6 +21,29 @@ interface ParquetKernel {
   readTexts(from: number, end: number, count: number, bytes: number, offsets: number): number;
   spellIntegers(from: number, count: number, size: number, isSigned: boolean, bytes: number, offsets: number): void;
   spellUuids(from: number, count: number, bytes: number, offsets: number): void;
+  shift(at: number, count: number, base: number): void;
+  countUp(to: number, count: number, first: number, step: number): void;
+  replaceNulls(at: number, count: number, code: number): void;
+  lookUp(to: number, picks: number, count: number, table: number, size: number): void;
+  doublesOfLongs(at: number, count: number, isSigned: boolean): void;
+  picksOfLevels(at: number, count: number, full: number): void;
+  entriesOfRows(repetitions: number, count: number, rows: number): number;
+  levelsOfItems(to: number, repetitions: number, definitions: number, count: number, ...levels: number[]): number;
+  offsetsOfItems(to: number, repetitions: number, definitions: number, count: number, ...levels: number[]): void;
+  spreadBits(to: number, bits: number, skipped: number, count: number): void;
+  picksOfCodes(
+    to: number,
+    codes: number,
+    valid: number,
+    count: number,
+    size: number,
+    isSigned: boolean,
+    entries: number,
+  ): number;
+  picksOfValid(at: number, count: number): void;
+  rebase(to: number, offsets: number, count: number, size: number): number;
+  measureViews(spans: number, views: number, valid: number, count: number, buffers: number): number;
+  joinViews(bytes: number, offsets: number, views: number, origins: number, count: number): void;
 }
 
 /** The most values that are decoded in one call. */
@@ -33,10 +57,11 @@ const GROWTH_BYTES = 2 ** 24;
 export const RUNS_AT = 1024;
 export const LEVELS_AT = 2048;
 export const VALUES_AT = LEVELS_AT + 4 * WINDOW_VALUES + SPARE_BYTES;
-let top = VALUES_AT + 8 * WINDOW_VALUES + SPARE_BYTES;
+export const SCRATCH_AT = VALUES_AT + 8 * WINDOW_VALUES + SPARE_BYTES;
+let top = SCRATCH_AT + 12 * WINDOW_VALUES + SPARE_BYTES;
 
 let instance: ReturnType<typeof instantiate<ParquetKernel>>;
-/** All of the memory, once a block has been made. Growth replaces these views. */
+/** All of the memory, once it is prepared or a block has been made. Growth replaces these views. */
 export let heap: Uint8Array;
 export let words: Uint32Array;
 export let kernel: ParquetKernel;
@@ -57,6 +82,10 @@ function extend(bytes: number): number {
   return top - bytes;
 }
 
+export function prepare(): void {
+  extend(0);
+}
+
 /** Bytes in the decoders' memory, which their owner must free. */
 export class Block {
   readonly at: number;
@@ -69,10 +98,13 @@ export class Block {
     this.end = this.at + length;
   }
 
-  /** A copy of bytes from outside this memory. */
-  static of(bytes: Uint8Array): Block {
-    const block = new Block(bytes.length);
-    heap.set(bytes, block.at);
+  /** A copy of the bytes, after `margin` others. They may be lent, unless they are in a block that was freed. */
+  static of(bytes: Uint8Array, margin = 0): Block {
+    const { byteOffset, length } = bytes;
+    const isLent = bytes.buffer === heap?.buffer;
+    const block = new Block(margin + length);
+    if (isLent) heap.copyWithin(block.at + margin, byteOffset, byteOffset + length);
+    else heap.set(bytes, block.at + margin);
     return block;
   }
 
@@ -93,6 +125,29 @@ export function withBlock<Result>(block: Block, use: (block: Block) => Result): 
   } finally {
     block.free();
   }
+}
+
+/** Lends copies of arrays that are not lent themselves, by their addresses. An array that is absent is at 0. */
+export function withCopies<Result>(
+  arrays: (TypedArray | undefined)[],
+  use: (...addresses: number[]) => Result,
+): Result {
+  const blocks: (Block | undefined)[] = [];
+  try {
+    for (const array of arrays) blocks.push(array && Block.of(bytesIn(array)));
+    return use(...blocks.map((block) => block?.at ?? 0));
+  } finally {
+    for (const block of blocks) block?.free();
+  }
+}
+
+/** Fills an array with what `write` puts at an address. */
+export function written<Out extends TypedArray>(into: Out, write: (to: number) => void): Out {
+  return withBlock(new Block(into.byteLength), (block) => {
+    write(block.at);
+    bytesIn(into).set(block.lend());
+    return into;
+  });
 }
 
 /** A new block with what `fill` writes. It is freed if that throws. */

@@ -64,8 +64,17 @@ export class Runs {
     return { levels, full: kernel.countEqual(LEVELS_AT, count, highest) };
   }
 
+  /** Reads the next definition levels as picks of the values that are stored. It makes none where nothing is null. */
+  picks(count: number, highest: number): { picks?: Int32Array; full: number } {
+    if (this.pass(count, highest)) return { full: count };
+    const { levels, full } = this.levels(count, highest);
+    if (full === count) return { full };
+    kernel.picksOfLevels(LEVELS_AT, count, highest);
+    return { picks: levels.slice(), full };
+  }
+
   /** Moves past the next levels if one run says that they are all `level`, as it does where nothing is null. */
-  pass(count: number, level: number): boolean {
+  private pass(count: number, level: number): boolean {
     this.resume();
     const passed = kernel.passRun(RUNS_AT, count, level) === 1;
     this.pause();

@@ -1,4 +1,6 @@
 import type { TypedArray } from '../../../arrays.js';
+import { spreadBits } from '../../../kernel/parquet/arrow.js';
+import { blank } from '../columnar/arrays.js';
 import { type NumberType, numbersIn } from '../columnar/vector.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
 import {
@@ -43,7 +45,7 @@ export class Buffers {
     if (bytes === undefined) {
       const packed = packedBuffer(this.batch, buffer);
       this.check(packed[0] + bytesToUnpack(packed));
-      bytes = unpackInto(new Uint8Array(packed[0]), packed);
+      bytes = unpackInto(blank(Uint8Array, packed[0]), packed);
       this.unpacked.set(buffer, bytes);
       this.reading.held += bytes.length;
     }
@@ -75,8 +77,6 @@ export class Buffers {
   bits(buffer: number, start: number, count: number): Int32Array {
     const skipped = start % 8;
     const bytes = this.bytes(buffer, (start - skipped) / 8, Math.ceil((skipped + count) / 8));
-    const bits = new Int32Array(count);
-    for (let row = 0; row < count; row++) bits[row] = (bytes[(skipped + row) >> 3] >> ((skipped + row) & 7)) & 1;
-    return bits;
+    return spreadBits(bytes, skipped, blank(Int32Array, count));
   }
 }

@@ -1,12 +1,11 @@
 // A range of rows of one field as a vector ("Arrow Columnar Format").
-import { isBigIntArray, type TypedArray } from '../../../arrays.js';
-import { truncated } from '../../../errors.js';
-import { doublesOf } from '../columnar/gather.js';
+import { joinViews, picksOfCodes, picksOfValid, rebase } from '../../../kernel/parquet/arrow.js';
+import type { Texts } from '../../../kernel/parquet/cursor.js';
+import { blank } from '../columnar/arrays.js';
 import { valuesOf } from '../columnar/spelling.js';
 import {
   BOOLEANS,
   evenOffsets,
-  NULL,
   nulls,
   numbersOf,
   objectsOf,
@@ -19,12 +18,11 @@ import {
 import type { Buffers } from './buffers.js';
 import type { ArrowField, Layout } from './schema.js';
 import { buffersOf, tooShort } from './stored.js';
-import { textsOfViews } from './views.js';
 
 export type DictionaryOf = (layout: Extract<Layout, { as: 'dictionary' }>) => Vector;
 
 const INT32 = { type: 'Int32', size: 4 } as const;
-const INT64 = { type: 'Int64', size: 8 } as const;
+const VIEW_BYTES = 16;
 
 /** Offsets of `size` bytes, counted from the first, and where that one is. */
 function offsetsOf(
@@ -34,28 +32,31 @@ function offsetsOf(
   start: number,
   count: number,
 ): [Uint32Array, first: number] {
-  const offsets = new Uint32Array(count + 1);
-  if (count === 0) return [offsets, 0];
-  const stored = doublesOf(buffers.numbers(buffer, size === 4 ? INT32 : INT64, start, count + 1));
-  const first = stored[0];
-  for (let row = 1; row <= count; row++) {
-    offsets[row] = stored[row] - first;
-    if (stored[row] < stored[row - 1]) throw truncated('the offsets of a column go backward');
-  }
-  if (first < 0 || stored[count] - first >= 2 ** 31) throw tooShort();
-  return [offsets, first];
+  if (count === 0) return [new Uint32Array(1), 0];
+  const stored = buffers.bytes(buffer, start * size, (count + 1) * size);
+  const offsets = blank(Uint32Array, count + 1);
+  return [offsets, rebase(stored, size, offsets)];
 }
 
-/** A code under a null may be anything. */
-function picksOfCodes(stored: TypedArray, valid: Int32Array | undefined, entries: number): Int32Array {
-  const picks = isBigIntArray(stored)
-    ? Int32Array.from(doublesOf(stored), (code) => (code >= 0 && code < entries ? code : NULL))
-    : new Int32Array(stored);
-  for (let row = 0; row < picks.length; row++) {
-    if (valid && valid[row] === 0) picks[row] = NULL;
-    else if (picks[row] >>> 0 >= entries) throw truncated('a value is not in its dictionary');
-  }
-  return picks;
+function textsOfViews(
+  buffers: Buffers,
+  [views, ...data]: number[],
+  start: number,
+  count: number,
+  valid?: Int32Array,
+): Texts {
+  const stored = buffers.bytes(views, start * VIEW_BYTES, count * VIEW_BYTES);
+  const offsets = blank(Uint32Array, count + 1);
+  let held = 0;
+  const claim = (length: number) => {
+    // Each is held in the decoders' memory too.
+    held += 2 * length;
+    buffers.check(held);
+    return length;
+  };
+  const read = (at: number, from: number, length: number) => buffers.bytes(data[at], from, claim(length));
+  const allocate = (length: number) => blank(Uint8Array, claim(length));
+  return { bytes: joinViews(stored, valid, { count: data.length, read, allocate }, offsets), offsets };
 }
 
 export class Decoder {
@@ -81,16 +82,14 @@ export class Decoder {
     if (!valid?.includes(0)) valid = undefined;
     if (layout.as === 'dictionary') {
       const entries = this.dictionaryOf(layout);
-      return pick(entries, picksOfCodes(buffers.numbers(own[1], layout, start, count), valid, entries.length), !!valid);
+      const codes = buffers.numbers(own[1], layout, start, count);
+      return pick(entries, picksOfCodes(codes, valid, entries.length, blank(Int32Array, count)), valid !== undefined);
     }
     const vector =
       layout.as === 'booleans'
         ? { length: count, store: BOOLEANS, picks: buffers.bits(own[1], start, count) }
         : vectorOf(this.storeOf(field, own, start, count, valid));
-    if (valid === undefined) return vector;
-    // 1 becomes the row, and 0 becomes NULL.
-    for (let row = 0; row < count; row++) valid[row] = row | (valid[row] - 1);
-    return pick(vector, valid, true);
+    return valid ? pick(vector, picksOfValid(valid), true) : vector;
   }
 
   private storeOf(
@@ -112,10 +111,8 @@ export class Decoder {
         const [offsets, first] = offsetsOf(buffers, own[1], layout.size, start, length);
         return stringsOf({ bytes: buffers.bytes(own[2], first, offsets[length]), offsets }, layout.meaning);
       }
-      case 'views': {
-        const views = buffers.numbers(own[1], INT32, 4 * start, 4 * length) as Int32Array;
-        return stringsOf(textsOfViews(buffers, views, own.slice(2), valid), layout.meaning);
-      }
+      case 'views':
+        return stringsOf(textsOfViews(buffers, own.slice(1), start, length, valid), layout.meaning);
       case 'list': {
         const [offsets, first] = offsetsOf(buffers, own[1], layout.size, start, length);
         return {

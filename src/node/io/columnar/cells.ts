@@ -7,8 +7,9 @@ import {
   isNumeric,
   type TextCells,
 } from '../../../columns/cells/types.js';
+import { replaceNulls } from '../../../kernel/parquet/picks.js';
 import { spellIntegers } from '../../../kernel/parquet/spell.js';
-import { asCodes, doublesOf, gather, gatherFloats } from './gather.js';
+import { blank, doublesOf, gather } from './arrays.js';
 import { asText, valuesOf } from './spelling.js';
 import {
   type FlatStore,
@@ -43,7 +44,7 @@ function slowCells(vector: Vector): Cells {
 
 /** Plain numbers as floats, with NaN for null. */
 function floatsOf({ store: { values }, picks, hasNulls }: Vector<Numbers>): FloatArray {
-  if (picks && hasNulls) return gatherFloats(isFloatArray(values) ? values : doublesOf(values), picks);
+  if (picks && hasNulls) return gather(isFloatArray(values) ? values : doublesOf(values), picks);
   const gathered = picks ? gather(values, picks) : values;
   return isFloatArray(gathered) ? gathered : doublesOf(gathered);
 }
@@ -75,11 +76,8 @@ function codedCells(store: FlatStore, picks: Int32Array, hasNulls: boolean): Any
   const known = dictionaries[Number(withNull)];
   const dictionary = known.get(store) ?? entriesOf(store, withNull);
   if (store.isDictionary) known.set(store, dictionary);
-  if (!hasNulls) return { dictionary, codes: asCodes(picks) };
-  const codes = new Uint32Array(picks.length);
-  const { length } = store;
-  for (let row = 0; row < codes.length; row++) codes[row] = picks[row] === NULL ? length : picks[row];
-  return { dictionary, codes };
+  if (!hasNulls) return { dictionary, codes: new Uint32Array(picks.buffer, picks.byteOffset, picks.length) };
+  return { dictionary, codes: replaceNulls(picks, store.length, blank(Uint32Array, picks.length)) };
 }
 
 /** The same numbers as picks of the distinct ones. Dates and prices repeat, and are slow to spell. */
@@ -142,9 +140,7 @@ export function matrixOf(
     items = pick(items, places, true);
   }
   const matrix = floatsOf(items as Vector<Numbers>);
-  if (!keepMissing)
-    for (let index = 0; index < matrix.length; index++) if (Number.isNaN(matrix[index])) return undefined;
-  return matrix;
+  return keepMissing || !matrix.includes(NaN) ? matrix : undefined;
 }
 
 /** The length of each row's list, or 0 for a null. */
@@ -163,7 +159,7 @@ export function narrowLabels(vector: Vector): Vector {
   const { store } = vector;
   if (store.kind !== 'numbers' || !store.isDictionary || store.length > 256) return vector;
   if (!asBytes.has(store)) {
-    const doubles = doublesOf(store.values);
+    const doubles = Float64Array.from(store.values as ArrayLike<number | bigint>, Number);
     const fits =
       (isPlainNumbers(store) || store.meaning.as === 'boolean') && doubles.every((value) => value === (value & 255));
     asBytes.set(store, fits ? { ...numbersOf(new Uint8Array(doubles), { as: 'number' }), isDictionary: true } : null);

@@ -83,13 +83,13 @@ function byNode(inflate: Inflate, stored: Uint8Array, length: number): Block {
 
 /** Node's own Zstandard, which came with 22.15, is faster than the one in WASM. */
 function unpackZstd(stored: Uint8Array, length: number): Block {
-  const { zstdDecompressSync } = zlib();
-  return zstdDecompressSync ? byNode(zstdDecompressSync, stored, length) : wasmZstd(stored, length);
+  const native = process.versions.zstd && zlib().zstdDecompressSync;
+  return native ? byNode(native, stored, length) : wasmZstd(stored, length);
 }
 
 /** Each with a bound on the bytes that one stored byte can stand for, so that a damaged length sizes nothing. */
 const CODECS = {
-  UNCOMPRESSED: [1, Block.of],
+  UNCOMPRESSED: [1, (stored) => Block.of(stored)],
   SNAPPY: [32, unpackSnappy],
   GZIP: [2 ** 11, (stored, length) => byNode(zlib().gunzipSync, stored, length)],
   BROTLI: [Infinity, (stored, length) => byNode(zlib().brotliDecompressSync, stored, length)],

@@ -1,14 +1,7 @@
-import { arrayLike, type TypedArray } from '../../../arrays.js';
-import { gather } from './gather.js';
+import type { TypedArray } from '../../../arrays.js';
+import { countUp, lookUp, shift } from '../../../kernel/parquet/picks.js';
+import { blankLike, withRoom } from './arrays.js';
 import { type FlatStore, type Numbers, numbersOf, type Strings, stringsOf, type Vector } from './vector.js';
-
-/** The array, or a longer one that begins with its first `used` values. */
-export function withRoom<Values extends TypedArray>(values: Values, used: number, needed: number): Values {
-  if (needed <= values.length) return values;
-  const longer = arrayLike(values, Math.max(needed, Math.ceil(1.5 * values.length)));
-  longer.set(values.subarray(0, used) as never);
-  return longer;
-}
 
 const NO_BYTES = new Uint8Array(0);
 const NO_OFFSETS = new Uint32Array(0);
@@ -47,7 +40,7 @@ export class Joiner {
     if (store !== this.dictionary) this.copyDictionary();
     const base = this.entries;
     if (picks && this.expands && !hasNulls && store.kind === 'numbers' && this.dictionary === undefined) {
-      gather(store.values, picks, this.roomForNumbers(store, length).subarray(base, base + length));
+      lookUp(store.values, picks, this.roomForNumbers(store, length).subarray(base, base + length));
       this.entries += length;
       this.addPicks(undefined, base, length);
     } else {
@@ -77,12 +70,10 @@ export class Joiner {
     const { length } = this;
     if (this.picks === undefined && added === undefined) return;
     const picks = withRoom(this.picks ?? NO_PICKS, length, Math.max(length + count, this.expectedRows));
-    if (this.picks === undefined) for (let row = 0; row < length; row++) picks[row] = row;
+    if (this.picks === undefined) countUp(picks.subarray(0, length), 0);
     this.picks = picks;
-    if (added === undefined) for (let row = 0; row < count; row++) picks[length + row] = base + row;
-    else if (base === 0) picks.set(added, length);
-    // NULL is −1, whose sign spread over a word keeps it so.
-    else for (let row = 0; row < count; row++) picks[length + row] = (base + added[row]) | (added[row] >> 31);
+    if (added === undefined) countUp(picks.subarray(length, length + count), base);
+    else shift(added, base, picks.subarray(length, length + count));
   }
 
   private copyDictionary(): void {
@@ -97,7 +88,7 @@ export class Joiner {
 
   private roomForNumbers(store: Numbers, added: number, rows = added): TypedArray {
     const needed = this.expectedEntries(added, rows);
-    this.values = this.values ? withRoom(this.values, this.entries, needed) : arrayLike(store.values, needed);
+    this.values = this.values ? withRoom(this.values, this.entries, needed) : blankLike(store.values, needed);
     return this.values;
   }
 
@@ -112,14 +103,14 @@ export class Joiner {
     const { entries } = this;
     const expected = this.expectedEntries(length, rows);
     const offsets = withRoom(this.offsets, entries + 1, expected + 1);
-    const used = offsets[entries];
+    const used = entries === 0 ? 0 : offsets[entries];
     if (used + bytes.length > this.bytes.length) {
       // The texts so far foretell the rest, within a bound in case they are unusually long.
       const foretold = Math.ceil((1.03 * (used + bytes.length) * expected) / (entries + length));
       this.bytes = withRoom(this.bytes, used, Math.max(used + bytes.length, Math.min(foretold, 2 ** 26)));
     }
     this.bytes.set(bytes, used);
-    for (let index = 1; index <= length; index++) offsets[entries + index] = used + added[index];
+    shift(added, used, offsets.subarray(entries, entries + length + 1));
     this.offsets = offsets;
   }
 }

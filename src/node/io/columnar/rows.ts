@@ -8,7 +8,7 @@ import { cellsOf, isHalfPrecision, isPlainNumbers, lengthsOf, matrixOf, narrowLa
 import { Joiner } from './join.js';
 import { select, withoutSpark } from './select.js';
 import { batchRowsOf } from './sizes.js';
-import { isFlat, type Vector } from './vector.js';
+import { isFlat, owned, type Vector } from './vector.js';
 
 /** Decodes one field of a split, from its first row to its last. */
 export interface FieldReader {
@@ -104,8 +104,10 @@ export function* readRows(
     for (const [field, reader] of readers.entries()) {
       const gatherers = users[field].map(([index, path]) => new Gatherer(requests[index].role, path, rows));
       for (let done = 0; done < rows; ) {
-        const vector = reader.read(rows - done);
-        for (const gatherer of gatherers) gatherer.add(vector, reader.lends);
+        const read = reader.read(rows - done);
+        // Gathering uses the decoders too, so what is lent serves one column only.
+        const vector = reader.lends && gatherers.length > 1 && isFlat(read) ? owned(read) : read;
+        for (const gatherer of gatherers) gatherer.add(vector, reader.lends && vector === read);
         done += vector.length;
       }
       for (const [at, [index]] of users[field].entries()) {

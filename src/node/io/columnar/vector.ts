@@ -1,6 +1,8 @@
 // Parquet and Arrow are both decoded into vectors, so that paths, nulls and spelling are handled once.
 import type { TypedArray } from '../../../arrays.js';
 import type { Texts } from '../../../kernel/parquet/cursor.js';
+import { countUp } from '../../../kernel/parquet/picks.js';
+import { blank, gather } from './arrays.js';
 
 /** What stored numbers or bytes stand for. */
 export type Meaning =
@@ -82,6 +84,15 @@ export function nulls(length: number): Vector {
   return { length, store: BOOLEANS, picks: new Int32Array(length).fill(NULL), hasNulls: true };
 }
 
+/** A flat vector that is lent, in arrays of its own. */
+export function owned({ store, picks, ...rest }: Vector<FlatStore>): Vector<FlatStore> {
+  const copy = () =>
+    store.kind === 'numbers'
+      ? { values: store.values.slice() }
+      : { bytes: store.bytes.slice(), offsets: store.offsets.slice() };
+  return { ...rest, store: store.isDictionary ? store : { ...store, ...copy() }, picks: picks?.slice() };
+}
+
 export function isFlat(vector: Vector): vector is Vector<FlatStore> {
   return vector.store.kind === 'numbers' || vector.store.kind === 'strings';
 }
@@ -90,15 +101,12 @@ export function isFlat(vector: Vector): vector is Vector<FlatStore> {
 export function pick<Kind extends Store>(vector: Vector<Kind>, rows: Int32Array, hasNulls = false): Vector<Kind> {
   const { store, picks: inner } = vector;
   if (inner === undefined) return { length: rows.length, store, picks: rows, hasNulls };
-  const picks = new Int32Array(rows.length);
-  for (let row = 0; row < rows.length; row++) picks[row] = rows[row] === NULL ? NULL : inner[rows[row]];
+  const picks = gather(inner, rows);
   return { length: rows.length, store, picks, hasNulls: hasNulls || (vector.hasNulls && picks.includes(NULL)) };
 }
 
 export function evenOffsets(count: number, step: number): Uint32Array {
-  const offsets = new Uint32Array(count + 1);
-  for (let index = 1; index <= count; index++) offsets[index] = index * step;
-  return offsets;
+  return countUp(blank(Uint32Array, count + 1), 0, step);
 }
 
 let halves: Float32Array | undefined;
@@ -135,7 +143,5 @@ export function numbersIn(bytes: Uint8Array, type: NumberType): TypedArray {
   const stored = new Typed(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / Typed.BYTES_PER_ELEMENT);
   if (type !== 'Float16') return stored;
   halves ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => valueOfHalf(bits));
-  const values = new Float32Array(stored.length);
-  for (let row = 0; row < values.length; row++) values[row] = halves[stored[row] as number];
-  return values;
+  return gather(halves, new Int32Array(stored as Uint16Array));
 }

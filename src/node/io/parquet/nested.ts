@@ -2,20 +2,26 @@
 // Datasets", 2010). An entry's repetition level is the depth of the list that it continues, and its definition level
 // says how much of its path is not null.
 import { truncated } from '../../../errors.js';
+import {
+  entriesOfRows,
+  type Levels,
+  levelsOfItems,
+  offsetsOfItems,
+  picksOfLevels,
+  type Within,
+} from '../../../kernel/parquet/levels.js';
 import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
-import { Joiner, withRoom } from '../columnar/join.js';
+import { blank, withRoom } from '../columnar/arrays.js';
+import { Joiner } from '../columnar/join.js';
 import type { FieldReader } from '../columnar/rows.js';
 import { valuesOf } from '../columnar/spelling.js';
 import { NULL, objectsOf, pick, type Store, type Vector, vectorOf } from '../columnar/vector.js';
 import { ColumnPages, tooFewValues } from './column.js';
-import { picksOfLevels } from './flat.js';
 import { checkRoom, type Page, type Reading } from './page.js';
 import { type Leaf, leavesOf, type ParquetField } from './schema.js';
 
 /** The entries of whole rows of one leaf. */
-interface Entries {
-  repetitions: Int32Array;
-  definitions: Int32Array;
+interface Entries extends Levels {
   /** Those that are not null. */
   values: Vector;
 }
@@ -61,26 +67,27 @@ export class LeafReader extends ColumnPages {
     const { definition, repetition, size } = this.leaf;
     const expected = Math.max(rows, this.lastEntries);
     const values = new Joiner(expected);
-    let [repetitions, definitions] = [new Int32Array(expected), new Int32Array(expected)];
+    let [repetitions, definitions] = [blank(Int32Array, expected), blank(Int32Array, expected)];
     let [length, rowsLeft] = [0, rows];
     // A row of a list ends only where the next one begins.
     while (rowsLeft > 0 || repetition > 0) {
       const page = this.openPage();
       if (page === undefined) break;
       const ahead = this.lookAhead(page);
-      let count = 0;
-      for (; count < ahead.length; count++) if (ahead[count] === 0 && rowsLeft-- === 0) break;
+      const [count, begun] = entriesOfRows(ahead, rowsLeft);
+      rowsLeft -= begun;
       checkRoom(this.reading, (length + count) * (8 + size));
       repetitions = withRoom(repetitions, length, length + count);
       definitions = withRoom(definitions, length, length + count);
       repetitions.set(ahead.subarray(0, count), length);
       const defined = page.definitions?.levels(count, definition);
       if (defined) definitions.set(defined.levels, length);
+      else definitions.fill(0, length, length + count);
       values.add(page.values(defined?.full ?? count));
       this.ahead = ahead.subarray(count);
       page.left -= count;
       length += count;
-      if (rowsLeft < 0) break;
+      if (this.ahead.length > 0) break;
     }
     if (rowsLeft > 0 || (rows > 0 && repetitions[0] !== 0)) throw tooFewValues();
     this.lastEntries = length;
@@ -91,34 +98,6 @@ export class LeafReader extends ColumnPages {
       values: stored,
     };
   }
-}
-
-/** The list around a field: its depth, and the definition level from which it has an item. The file is at 0 and 0. */
-interface Within {
-  depth: number;
-  definition: number;
-}
-
-/** The definition level of each entry that begins an item of the list. */
-function levelsOfItems({ repetitions, definitions }: Entries, { depth, definition }: Within): Int32Array {
-  const levels = new Int32Array(definitions.length);
-  let count = 0;
-  for (let entry = 0; entry < levels.length; entry++) {
-    if (repetitions[entry] <= depth && definitions[entry] >= definition) levels[count++] = definitions[entry];
-  }
-  return levels.subarray(0, count);
-}
-
-/** For each item of the outer list, where its own items start. */
-function offsetsOf({ repetitions, definitions }: Entries, outer: Within, inner: Within, lists: number): Uint32Array {
-  const offsets = new Uint32Array(lists + 1);
-  let [list, items] = [0, 0];
-  for (let entry = 0; entry < repetitions.length; entry++) {
-    if (repetitions[entry] <= outer.depth && definitions[entry] >= outer.definition) offsets[list++] = items;
-    if (repetitions[entry] <= inner.depth && definitions[entry] >= inner.definition) items++;
-  }
-  offsets[lists] = items;
-  return offsets;
 }
 
 const mismatch = () => truncated('the parts of a nested column disagree');
@@ -157,8 +136,8 @@ export class NestedReader implements FieldReader {
     if (entries === undefined) return vectorOf({ kind: 'records', length, names: [], fields: [] });
     // Every entry is an item that is not null, which is the usual case and needs no look at the levels.
     if (leaf && entries.values.length === length && entries.definitions.length === length) return entries.values;
-    const levels = levelsOfItems(entries, within);
-    if (levels.length !== length) throw mismatch();
+    const levels = levelsOfItems(entries, within, length);
+    if (levels === undefined) throw mismatch();
     if (leaf)
       return entries.values.length === length
         ? entries.values
@@ -167,7 +146,7 @@ export class NestedReader implements FieldReader {
     let store: Store;
     if (kind === 'list' || kind === 'map') {
       const inner = { depth: within.depth + 1, definition: definition + 1 };
-      const offsets = offsetsOf(entries, within, inner, length);
+      const offsets = offsetsOfItems(entries, within, inner, length);
       if (offsets[0] !== 0) throw mismatch();
       const items = this.assemble(children[0], inner, offsets[length], all);
       store = { kind: kind === 'map' ? 'maps' : 'lists', length, offsets, items };

@@ -1,0 +1,51 @@
+// A pick is the position of a row's value among those that are stored, or −1 for a null.
+
+/** Adds `base` to each word that is not negative. */
+export function shift(at: usize, count: usize, base: i32): void {
+  for (const end = at + 4 * count; at < end; at += 16) {
+    const words = v128.load(at);
+    v128.store(at, v128.or(i32x4.add(words, i32x4.splat(base)), i32x4.shr_s(words, 31)));
+  }
+}
+
+export function countUp(to: usize, count: usize, first: i32, step: i32): void {
+  let words = i32x4.add(i32x4.splat(first), i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(step)));
+  for (const end = to + 4 * count; to < end; to += 16) {
+    v128.store(to, words);
+    words = i32x4.add(words, i32x4.splat(4 * step));
+  }
+}
+
+/** Read without its sign, −1 is above every pick. */
+export function replaceNulls(at: usize, count: usize, code: u32): void {
+  for (const end = at + 4 * count; at < end; at += 16) v128.store(at, i32x4.min_u(v128.load(at), i32x4.splat(code)));
+}
+
+function lookUpAs<T>(to: usize, picks: usize, count: usize, table: usize): void {
+  for (const end = picks + 4 * count; picks < end; picks += 4) {
+    store<T>(to, load<T>(table + sizeof<T>() * <usize>load<i32>(picks)));
+    to += sizeof<T>();
+  }
+}
+
+/** What a null becomes stands just before the table, so that it needs no branch. */
+export function lookUp(to: usize, picks: usize, count: usize, table: usize, size: usize): void {
+  if (size == 1) lookUpAs<u8>(to, picks, count, table);
+  else if (size == 2) lookUpAs<u16>(to, picks, count, table);
+  else if (size == 4) lookUpAs<u32>(to, picks, count, table);
+  else lookUpAs<u64>(to, picks, count, table);
+}
+
+export function doublesOfLongs(at: usize, count: usize, isSigned: bool): void {
+  for (const end = at + 8 * count; at < end; at += 8) store<f64>(at, isSigned ? <f64>load<i64>(at) : <f64>load<u64>(at));
+}
+
+/** Parquet stores only the values whose definition level is `full`. */
+export function picksOfLevels(at: usize, count: usize, full: i32): void {
+  let next = 0;
+  for (const end = at + 4 * count; at < end; at += 4) {
+    const isNull = (load<i32>(at) - full) >> 31;
+    store<i32>(at, next | isNull);
+    next += 1 + isNull;
+  }
+}

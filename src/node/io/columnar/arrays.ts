@@ -1,0 +1,32 @@
+import { isBigIntArray, type TypedArray } from '../../../arrays.js';
+import { doublesOfLongs, lookUp } from '../../../kernel/parquet/picks.js';
+
+type ArrayClass<Values> = { new (buffer: ArrayBuffer): Values; BYTES_PER_ELEMENT: number };
+
+/** An array that the caller fills. Zeroing it first would cost several times as much as filling it. */
+export function blank<Values extends TypedArray>(Typed: ArrayClass<Values>, length: number): Values {
+  return new Typed(Buffer.allocUnsafeSlow(length * Typed.BYTES_PER_ELEMENT).buffer as ArrayBuffer);
+}
+
+export function blankLike<Values extends TypedArray>(values: Values, length: number): Values {
+  return blank(values.constructor as unknown as ArrayClass<Values>, length);
+}
+
+/** The array, or a longer one that begins with its first `used` values. */
+export function withRoom<Values extends TypedArray>(values: Values, used: number, needed: number): Values {
+  if (needed <= values.length) return values;
+  const longer = blankLike(values, Math.max(needed, Math.ceil(1.5 * values.length)));
+  if (used > 0) longer.set(values.subarray(0, used) as never);
+  return longer;
+}
+
+/** The entries that the picks point to. For a null it gives NaN among floats, and NULL among picks. */
+export function gather<Values extends TypedArray>(entries: Values, picks: Int32Array): Values {
+  return lookUp(entries, picks, blankLike(entries, picks.length));
+}
+
+export function doublesOf(numbers: TypedArray): Float64Array {
+  return isBigIntArray(numbers)
+    ? doublesOfLongs(numbers, blank(Float64Array, numbers.length))
+    : new Float64Array(numbers);
+}
