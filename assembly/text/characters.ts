@@ -1,9 +1,39 @@
-export const LF: u8 = 10;
-export const CR: u8 = 13;
-export const SPACE: u8 = 32;
-export const QUOTE: u8 = 34;
-export const PLUS: u8 = 43;
-export const MINUS: u8 = 45;
-export const ZERO: u8 = 48;
-export const BACKSLASH: u8 = 92;
-export const LOWER_E: u8 = 101;
+export const TAB: u32 = 9;
+export const LF: u32 = 10;
+export const CR: u32 = 13;
+export const SPACE: u32 = 32;
+export const QUOTE: u32 = 34;
+export const PLUS: u32 = 43;
+export const MINUS: u32 = 45;
+export const ZERO: u32 = 48;
+export const BACKSLASH: u32 = 92;
+export const LOWER_E: u32 = 101;
+
+@inline
+export function byteAt(at: usize): u32 {
+  return u32(load<u8>(at));
+}
+
+/** What JavaScript's `trim` removes. */
+function isWhiteSpace(point: u32): bool {
+  if (point < 0x2000) return point - TAB < 5 || point == SPACE || point == 0xa0 || point == 0x1680;
+  if (point <= 0x200a) return true;
+  return point - 0x2028 < 2 || point == 0x202f || point == 0x205f || point == 0x3000 || point == 0xfeff;
+}
+
+/** Whether some UTF-8 text is all white space. */
+export function isBlank(start: usize, end: usize): bool {
+  for (let at = start; at < end; ) {
+    let point = byteAt(at++);
+    if (point >= 0x80) {
+      if (point < 0xc2 || point > 0xef) return false;
+      let following = point < 0xe0 ? 1 : 2;
+      for (point &= 0x1f; following > 0; following--) {
+        if (at == end || byteAt(at) >> 6 != 2) return false;
+        point = (point << 6) | (byteAt(at++) & 0x3f);
+      }
+    }
+    if (!isWhiteSpace(point)) return false;
+  }
+  return true;
+}

@@ -1,2 +1,7 @@
+export { readIntegers, readNumbers, readTexts } from './columns';
 export { parseDecimals } from './decimals';
-export { lines, scan, stop } from './records';
+export { setDialect } from './dialect';
+export { takeKeptBackslashes } from './fields';
+export { FREE, ROW_LINES, VALUES } from './memory';
+export { copyFieldOf, fault, fieldCountOf, linesAbove, rows, startOfRecord, taken, takeRows } from './rows';
+export { hasQuotes, scan, strayQuote } from './scan';

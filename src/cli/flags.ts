@@ -25,8 +25,10 @@ const INPUT_FLAGS: Flags<Exclude<keyof FileOptions, keyof (ReportOptions & RunOp
   weight: ['--weight <column>', 'row weights'],
   group: ['--group <column>', 'user or query ids, for the per-group metrics'],
   by: ['--by <columns>', 'also report each slice; a list is a cross; repeatable', addCross],
-  format: ['--format <format>', 'csv, tsv, jsonl, parquet or arrow'],
+  format: ['--format <format>', 'csv, tsv, jsonl, parquet, arrow or trec'],
   delimiter: ['--delimiter <character>', 'the separator in a text file; "tab" for a tab', parseDelimiter],
+  quote: ['--quote <style>', 'how a text file quotes: double, backslash or none'],
+  encoding: ['--encoding <label>', 'the encoding of a text file, such as windows-1252 or utf-16le'],
   header: ['--no-header', 'the file has no header: columns go by number, from 1'],
 };
 

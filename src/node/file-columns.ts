@@ -44,8 +44,20 @@ export function scoresOf({ score, predicted, metrics }: FileOptions): Names | un
 /** `models` are each model's columns of scores. */
 export function fileColumns(given: Omit<FileOptions, 'score'>, models: (Names | undefined)[]): FileColumns {
   checkIsOptions(given);
-  const { label = 'label', predicted, weight, group, by, format, delimiter, header = true, ...rest } = given;
-  for (const [name, value] of Object.entries({ label, predicted, weight, group, delimiter }))
+  const {
+    label = 'label',
+    predicted,
+    weight,
+    group,
+    by,
+    format,
+    delimiter,
+    quote,
+    encoding,
+    header = true,
+    ...rest
+  } = given;
+  for (const [name, value] of Object.entries({ label, predicted, weight, group, delimiter, encoding }))
     checkRule(TEXT, value, name);
   for (const scores of models) checkRule(NAMES, scores, 'the scores');
   checkRule(either(NAMES[0], TEXT, listOf('', TEXT, 0)), by, 'by');
@@ -81,7 +93,7 @@ export function fileColumns(given: Omit<FileOptions, 'score'>, models: (Names | 
     labelMatrix: false,
   };
   return {
-    read: { columns, format, delimiter, header, keepMissing: options.missing === 'drop' },
+    read: { columns, format, delimiter, quote, encoding, header, keepMissing: options.missing === 'drop' },
     wiring,
     shape,
     options,

@@ -3,7 +3,7 @@ import type { Supervisor } from '../engine/supervisor.js';
 import { RanksumError } from '../errors.js';
 import { talliesFootprint } from '../partial/footprint.js';
 import { addPartial, emptyPartial, type Partial } from '../partial/partial.js';
-import type { Split } from './io/index.js';
+import { type Seam, type Split, settleSeam } from './io/index.js';
 import type { OpenFiles } from './open-files.js';
 import { inOrder } from './pool/in-order.js';
 import type { Pool } from './pool/pool.js';
@@ -27,16 +27,16 @@ export async function readFiles(
   let pool: Promise<Pool> | undefined;
   let planned = 0;
 
-  const start = async (split: Split): Promise<{ split: Split; partials?: Partial[] }> => {
+  const start = async (split: Split): Promise<{ split: Split; partials?: Partial[]; seam?: Seam }> => {
     planned += split.bytes;
     // Compressed input is small and slow, so a second large split is as good a sign as the total.
     if (threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(split.bytes, POOL_BYTES / 4)))
       pool ??= startPool(run);
     if (!pool) return { split };
     try {
-      return { split, partials: await (await pool).run('read', { ...job, split }) };
+      return { split, ...(await (await pool).run('read', { ...job, split })) };
     } catch (error) {
-      if (error instanceof RanksumError && error.code === 'INVALID_LABEL') return { split };
+      if (error instanceof RanksumError && error.code !== 'WORKER_FAILED') return { split };
       throw error;
     }
   };
@@ -53,11 +53,15 @@ export async function readFiles(
   }
 
   let [rows, bytes] = [0, 0];
+  let after: Seam | undefined;
   for await (const done of inOrder(soundSplits(), threads > 1 ? threads + 2 : 1, start)) {
-    // Only this thread knows the labels of earlier splits, so a label's fault is found again here, with its line.
+    // Only this thread knows the labels of earlier splits and where the last one ended, so a fault is found again here, with its line.
     const seen = contents[0].partial.labels;
     const agrees = done.partials && labelsAgree(contents[0].partial, done.partials[0], job.needs);
-    const partials = agrees ? (done.partials as Partial[]) : await readTask({ ...job, split: done.split, seen });
+    const settled = agrees ? settleSeam(after, done.split, done.seam) : 'again';
+    const again = settled === 'again' ? await readTask({ ...job, split: { ...done.split, after }, seen }) : undefined;
+    const partials = again?.partials ?? (done.partials as Partial[]);
+    after = settled === 'again' ? again?.seam : settled;
     inspect?.(partials);
     for (const [model, evaluation] of evaluations.entries()) {
       const staged = emptyPartial(job.needs, contents[model].partial);

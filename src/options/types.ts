@@ -1,5 +1,5 @@
 import type { Column, Key, NumberColumn } from '../columns/types.js';
-import type { Format } from '../node/io/types.js';
+import type { Format, Quote } from '../node/io/types.js';
 import type { Task } from '../results.js';
 
 export type Average = 'macro' | 'micro' | 'weighted';
@@ -92,6 +92,10 @@ export interface FileOptions extends EvaluateOptions {
   by?: string | readonly string[];
   format?: Format;
   delimiter?: string;
+  /** How a quote is written inside a quoted field, or `'none'` where no field is quoted. */
+  quote?: Quote;
+  /** The encoding of a text file: any label that `TextDecoder` knows. Default UTF-8. */
+  encoding?: string;
   /** False where the file has no header row: columns then go by number, from 1. */
   header?: boolean;
 }

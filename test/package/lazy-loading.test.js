@@ -26,6 +26,6 @@ test("import 'ranksum' and a small call load no reader, plotter or pool", () => 
 
 test('the command starts from its bundle, and loads only the reader that it needs', () => {
   const { scripts, packages } = loadedBy(MAIN, 'eval', '-');
-  expect(packages.sort()).toEqual(['commander', 'papaparse']);
+  expect(packages.sort()).toEqual(['commander']);
   expect(scripts.match(/(?<=^file:.*\/dist\/)(?!bundle\/).*$/gm)).toEqual(['cli/main.js']);
 });

@@ -1,5 +1,5 @@
 import { isBigIntArray, isTypedArray, type TypedArray } from '../../arrays.js';
-import { quote, RanksumError } from '../../errors.js';
+import { option, quote, RanksumError } from '../../errors.js';
 import { TextBuilder } from '../../kernel/keys/text.js';
 import { numberEntries, numberRows, numberValues } from '../distinct.js';
 import type { Key, KeyColumn, TextColumn } from '../types.js';
@@ -85,7 +85,11 @@ function checkedKey(cell: unknown, reading: Reading, row: number): Key | null {
 
 function checkedText(text: string | undefined, row: number): string {
   if (text !== undefined) return text;
-  throw new RanksumError('INVALID_FILE', 'the text is not UTF-8: save the file as UTF-8', { row });
+  throw new RanksumError(
+    'INVALID_FILE',
+    `the text is not UTF-8: for a text file, set ${option('encoding')} to its own`,
+    { row, option: 'encoding' },
+  );
 }
 
 function cellAt(cells: Cells | TextCells, index: number, row: number): unknown {

@@ -1,10 +1,30 @@
-import type { FloatArray } from '../../arrays.js';
-import { quote, RanksumError } from '../../errors.js';
-import { parseDecimals } from '../../kernel/text/text.js';
+import {
+  arrayLike,
+  type FloatArray,
+  isBigIntArray,
+  isFloatArray,
+  isTypedArray,
+  type TypedArray,
+} from '../../arrays.js';
+import { option, quote, RanksumError } from '../../errors.js';
+import { parseDecimals } from '../../kernel/text/decimals.js';
 import { listOf } from './lists.js';
 import { isAmbiguous, numberOfText } from './number-text.js';
-import { plainCells } from './plain.js';
-import { type AnyCells, type ColumnRequest, ERROR_CODES } from './types.js';
+import { plainCells, textAt } from './plain.js';
+import {
+  type AnyCells,
+  type Cells,
+  type CodedCells,
+  type ColumnRequest,
+  ERROR_CODES,
+  type TextCells,
+} from './types.js';
+
+/** How a column's cells are read. */
+interface Reading extends ColumnRequest {
+  keepMissing: boolean;
+  decimalComma: boolean;
+}
 
 function numberOf(cell: unknown, decimalComma: boolean): number {
   if (typeof cell === 'string') return numberOfText(cell, decimalComma);
@@ -16,70 +36,126 @@ function isEmpty(cell: unknown): boolean {
   return cell === null || cell === undefined || (typeof cell === 'string' && cell.trim() === '');
 }
 
-/** The numbers of a column, or the row-major matrix of a column of lists. An error's row counts from the first cell. */
-export function toNumbers(given: AnyCells, request: ColumnRequest, keepMissing: boolean): FloatArray {
-  const cells = plainCells(given);
-  const { role, listLength } = request;
+function faultIn({ role }: ColumnRequest, reason: string, row: number): RanksumError {
+  return new RanksumError(ERROR_CODES[role], reason, { row });
+}
+
+function adviceOnList({ name, role }: ColumnRequest, length: number): string {
+  if (role !== 'score') return '';
+  const multiclass = `for one score per class, set the ${option('task')} to multiclass`;
+  // Read as two classes, the same list would give another average precision.
+  return length === 2 ? `: for the probability of class 1, read the column ${quote(`${name}[1]`)}` : `: ${multiclass}`;
+}
+
+/** Throws for a cell that is no number, unless it is merely missing and that is allowed. */
+function checkMissing(cell: unknown, row: number, reading: Reading, expected = 'a number'): void {
+  const { role, listLength } = reading;
+  if (typeof cell === 'string' && isAmbiguous(cell, reading.decimalComma)) {
+    const reason = `${quote(cell)} could be a thousand or a fraction: write it without a thousands separator`;
+    throw faultIn(reading, reason, row);
+  }
+  const list = listLength === undefined ? listOf(cell) : undefined;
+  if (list) throw faultIn(reading, `the ${role} is a list, not a number${adviceOnList(reading, list.length)}`, row);
+  if (reading.keepMissing) return;
+  const reason = isEmpty(cell) ? `the ${role} is missing` : `the ${role} ${quote(cell)} is not ${expected}`;
+  throw faultIn(reading, reason, row);
+}
+
+/** 64-bit integers as doubles, with no BigInt. The one sum of two exact halves rounds correctly. */
+function doublesOfWide(values: TypedArray): Float64Array {
+  const Words = values[Symbol.toStringTag] === 'BigInt64Array' ? Int32Array : Uint32Array;
+  const words = new Words(values.buffer as ArrayBuffer, values.byteOffset, 2 * values.length);
+  const numbers = new Float64Array(values.length);
+  for (let row = 0; row < numbers.length; row++) numbers[row] = words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0);
+  return numbers;
+}
+
+function expand(entries: FloatArray, codes: Uint32Array): FloatArray {
+  const numbers = arrayLike(entries, codes.length);
+  for (let row = 0; row < codes.length; row++) numbers[row] = entries[codes[row]];
+  return numbers;
+}
+
+function numbersOfTexts({ texts, decimalComma = false }: TextCells): FloatArray {
+  const { bytes, offsets, codes } = texts;
+  if (codes) return numbersOf(plainCells({ texts, decimalComma }));
+  const numbers = parseDecimals(bytes, offsets.subarray(0, texts.length + 1), decimalComma);
+  for (let row = 0; row < numbers.length; row++) {
+    if (Number.isNaN(numbers[row]) && offsets[row] < offsets[row + 1]) {
+      numbers[row] = numberOfText(textAt(texts, row), decimalComma);
+    }
+  }
+  return numbers;
+}
+
+const dictionaries = new WeakMap<object, FloatArray>();
+
+function numbersOfCodes({ dictionary, codes }: CodedCells): FloatArray {
+  const entries = dictionaries.get(dictionary) ?? numbersOf(dictionary);
+  dictionaries.set(dictionary, entries);
+  return expand(entries, codes);
+}
+
+/** Each cell's number, or NaN. */
+function numbersOf(cells: AnyCells): FloatArray {
+  if ('texts' in cells) return numbersOfTexts(cells);
+  if ('dictionary' in cells) return numbersOfCodes(cells);
   const { values, decimalComma = false } = cells;
-  if (request.lengthOnly) return Float64Array.from(values, (cell) => listOf(cell)?.length ?? 0);
-  const fault = (reason: string, row: number) => new RanksumError(ERROR_CODES[role], reason, { row });
+  if (isFloatArray(values)) return values;
+  if (isBigIntArray(values)) return doublesOfWide(values);
+  if (isTypedArray(values)) return new Float64Array(values as Int32Array);
+  const numbers = new (cells.float32 ? Float32Array : Float64Array)(values.length);
+  for (let row = 0; row < values.length; row++) numbers[row] = numberOf(values[row], decimalComma);
+  return numbers;
+}
 
-  /** Throws, unless the cell is merely missing and that is allowed. */
-  function checkMissing(cell: unknown, row: number, expected: string): void {
-    if (typeof cell === 'string' && isAmbiguous(cell, decimalComma)) {
-      throw fault(`${quote(cell)} could be a thousand or a fraction: write it without a thousands separator`, row);
-    }
-    if (listLength === undefined && listOf(cell) !== undefined) {
-      const advice = role === 'score' ? ': for one score per class, set the task to multiclass' : '';
-      throw fault(`the ${role} is a list, not a number${advice}`, row);
-    }
-    if (keepMissing) return;
-    throw fault(isEmpty(cell) ? `the ${role} is missing` : `the ${role} ${quote(cell)} is not ${expected}`, row);
-  }
+function cellAt(cells: AnyCells, row: number): unknown {
+  if ('dictionary' in cells) return cellAt(cells.dictionary, cells.codes[row]);
+  if ('values' in cells) return cells.values[row];
+  const { offsets, codes } = cells.texts;
+  return !codes && offsets[row] === offsets[row + 1] ? null : textAt(cells.texts, row);
+}
 
-  function numberAt(row: number): number {
-    const value = numberOf(values[row], decimalComma);
-    if (Number.isNaN(value)) checkMissing(values[row], row, 'a number');
-    return value;
-  }
+function firstNaN(numbers: FloatArray): number {
+  let row = 0;
+  while (row < numbers.length && !Number.isNaN(numbers[row])) row++;
+  return row;
+}
 
-  if (listLength === undefined && (values instanceof Float64Array || values instanceof Float32Array)) {
-    if (!keepMissing && values.includes(NaN)) checkMissing(NaN, values.findIndex(Number.isNaN), 'a number');
-    return values;
-  }
-
-  if (listLength === undefined && cells.isText) {
-    const numbers = parseDecimals(values as string[], decimalComma ? ',' : '.');
-    for (let row = numbers.includes(NaN) ? 0 : numbers.length; row < numbers.length; row++) {
-      if (Number.isNaN(numbers[row])) numbers[row] = numberAt(row);
-    }
-    return numbers;
-  }
-
-  const numbers = new (cells.float32 ? Float32Array : Float64Array)(values.length * (listLength ?? 1));
-  if (listLength === undefined) {
-    for (let row = 0; row < values.length; row++) numbers[row] = numberAt(row);
-    return numbers;
-  }
-
+function matrixOf({ values, float32 }: Cells, listLength: number, reading: Reading): FloatArray {
+  const numbers = new (float32 ? Float32Array : Float64Array)(values.length * listLength);
+  const expected = `expected a list of ${listLength} numbers, one per class`;
   for (let row = 0; row < values.length; row++) {
     const list = listOf(values[row]);
     if (list === undefined) {
-      if (!Number.isNaN(numberOf(values[row], decimalComma))) {
-        throw fault(`expected a list of ${listLength} numbers, one per class, but found one number`, row);
+      if (!Number.isNaN(numberOf(values[row], reading.decimalComma))) {
+        throw faultIn(reading, `${expected}, but found one number`, row);
       }
-      checkMissing(values[row], row, 'a list of numbers');
+      checkMissing(values[row], row, reading, 'a list of numbers');
       numbers.fill(NaN, row * listLength, (row + 1) * listLength);
       continue;
     }
-    if (list.length !== listLength) {
-      throw fault(`expected a list of ${listLength} numbers, one per class, but found ${list.length}`, row);
-    }
+    if (list.length !== listLength) throw faultIn(reading, `${expected}, but found ${list.length}`, row);
     for (let index = 0; index < listLength; index++) {
       const value = numberOf(list.at(index), false);
-      if (Number.isNaN(value)) checkMissing(list.at(index), row, 'a number');
+      if (Number.isNaN(value)) checkMissing(list.at(index), row, reading);
       numbers[row * listLength + index] = value;
     }
+  }
+  return numbers;
+}
+
+/** The numbers of a column, or the row-major matrix of a column of lists. An error's row counts from the first cell. */
+export function toNumbers(cells: AnyCells, request: ColumnRequest, keepMissing: boolean): FloatArray {
+  if (request.lengthOnly) return Float64Array.from(plainCells(cells).values, (cell) => listOf(cell)?.length ?? 0);
+  const { decimalComma = false } = 'dictionary' in cells ? cells.dictionary : cells;
+  const reading = { ...request, keepMissing, decimalComma };
+  if (request.listLength !== undefined) return matrixOf(plainCells(cells), request.listLength, reading);
+
+  const numbers = numbersOf(cells);
+  if (keepMissing && 'values' in cells && isTypedArray(cells.values)) return numbers;
+  for (let row = firstNaN(numbers); row < numbers.length; row++) {
+    if (Number.isNaN(numbers[row])) checkMissing(cellAt(cells, row), row, reading);
   }
   return numbers;
 }

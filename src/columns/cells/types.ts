@@ -6,8 +6,6 @@ export interface Cells {
   values: ArrayLike<unknown>;
   /** The file stores these numbers, or those in these lists, in single precision. */
   float32?: boolean;
-  /** Every value is a string. */
-  isText?: boolean;
   /** The file writes one half as 0,5. */
   decimalComma?: boolean;
 }

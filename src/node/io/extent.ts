@@ -1,16 +1,77 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { RanksumError } from '../../errors.js';
 import { truncated } from './file-error.js';
 
+/** A file as it was when the job listed it. Its splits open it again and again, and must all find the same one. */
+export interface StoredFile {
+  path: string;
+  inode: number;
+  size: number;
+  modified: number;
+  /** Its last bytes, which tell a file that has been added to from one that has been written again. */
+  tail?: string;
+}
+
 /** A run of bytes: its place in a file, for any thread to read, or the bytes themselves where they came from a stream. */
-export type Extent = { path: string; start: number; length: number } | Uint8Array;
+export type Extent = { file: StoredFile; start: number; length: number } | Uint8Array;
+
+/** Fills `target` with the bytes of an extent from `start` on. */
+export type Fill = (target: Uint8Array, start: number) => void;
 
 /** Node aborts on a single read of 2 GiB. */
 const MAX_READ = 2 ** 30;
+const TAIL_BYTES = 256;
+
+export function storedFile(path: string, { ino, size, mtimeMs }: Stats): StoredFile {
+  return { path, inode: ino, size, modified: mtimeMs };
+}
+
+function fillFrom(descriptor: number, target: Uint8Array, start: number): void {
+  for (let filled = 0; filled < target.length; ) {
+    const count = readSync(descriptor, target, filled, Math.min(target.length - filled, MAX_READ), start + filled);
+    if (count === 0) throw truncated('it shrank while it was being read');
+    filled += count;
+  }
+}
+
+function tailOf(descriptor: number, size: number): string {
+  const tail = Buffer.alloc(Math.min(size, TAIL_BYTES));
+  fillFrom(descriptor, tail, size - tail.length);
+  return tail.toString('latin1');
+}
+
+/** A file that has only grown still holds the bytes that were listed. The first check notes its tail for later ones. */
+function checkUnchanged(descriptor: number, file: StoredFile): void {
+  const { ino, size, mtimeMs } = fstatSync(descriptor);
+  if (ino === file.inode && size >= file.size) {
+    file.tail ??= tailOf(descriptor, file.size);
+    if (size === file.size ? mtimeMs === file.modified : tailOf(descriptor, file.size) === file.tail) return;
+  }
+  const reason = 'the file was replaced or rewritten while it was being read: run again when its writer has finished';
+  throw new RanksumError('INVALID_FILE', reason);
+}
+
+/** Lends an extent's bytes to `use`. If its file has changed, that error takes the place of any result or other error. */
+export function withExtent<Result>(extent: Extent, use: (fill: Fill) => Result): Result {
+  if (extent instanceof Uint8Array) {
+    return use((target, start) => target.set(extent.subarray(start, start + target.length)));
+  }
+  const descriptor = openSync(extent.file.path, 'r');
+  try {
+    try {
+      return use((target, start) => fillFrom(descriptor, target, extent.start + start));
+    } finally {
+      checkUnchanged(descriptor, extent.file);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 export function sliceOf(extent: Extent, start: number, length: number): Extent {
   if (!(start >= 0 && length >= 0 && start + length <= extent.length)) throw truncated('it points past its own end');
   if (extent instanceof Uint8Array) return extent.subarray(start, start + length);
-  return { path: extent.path, start: extent.start + start, length };
+  return { file: extent.file, start: extent.start + start, length };
 }
 
 /** The same bytes in a buffer of their own: posting a view to a worker would copy all that lies under it. */
@@ -23,15 +84,6 @@ export function bytesOf(extent: Extent, space?: Buffer): Buffer {
   const { length } = extent;
   if (extent instanceof Uint8Array) return Buffer.from(extent.buffer, extent.byteOffset, length);
   const bytes = space && space.length >= length ? space.subarray(0, length) : Buffer.allocUnsafeSlow(length);
-  const descriptor = openSync(extent.path, 'r');
-  try {
-    for (let filled = 0; filled < length; ) {
-      const count = readSync(descriptor, bytes, filled, Math.min(length - filled, MAX_READ), extent.start + filled);
-      if (count === 0) throw truncated('it shrank while it was being read');
-      filled += count;
-    }
-  } finally {
-    closeSync(descriptor);
-  }
+  withExtent(extent, (fill) => fill(bytes, 0));
   return bytes;
 }

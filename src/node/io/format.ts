@@ -1,7 +1,8 @@
-import { quote, RanksumError } from '../../errors.js';
-import type { Format } from './types.js';
+import { option, quote, RanksumError } from '../../errors.js';
+import { QUOTES } from '../../kernel/text/tokens.js';
+import type { Format, ReadOptions } from './types.js';
 
-const FORMATS: readonly Format[] = ['csv', 'tsv', 'jsonl', 'parquet', 'arrow'];
+const FORMATS: readonly Format[] = ['csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'trec'];
 
 const EXTENSIONS: [RegExp, Format][] = [
   [/\.csv$/, 'csv'],
@@ -17,35 +18,65 @@ const SIGNATURES: [RegExp, Format][] = [
   [/^(4152524f57310000|ffffffff)/, 'arrow'],
 ];
 
+const EXPORT = 'which is not read: export its rows as Parquet or CSV';
+const UNPACK = 'and only gzip and ZSTD are unpacked: decompress it into standard input';
+
+/** First bytes, in hexadecimal, and what they show a file to be. */
 const UNSUPPORTED: [RegExp, string][] = [
-  [/^(fffe|feff)/, 'the text is UTF-16: save it as UTF-8'],
-  [/^504b0304/, 'this is a zip archive or an Excel workbook: unpack it, or save it as CSV'],
-  [/^(28b52ffd|fd377a58|425a683.314159|04224d18)/, 'only gzip is unpacked: decompress this file into standard input'],
-  [/^8952414e4b53554d/, 'this is a stored partial, not a table of predictions: give it to ranksum merge'],
-  [/^46454131/, 'this is Feather version 1: write it again as version 2'],
+  [/^504b0304/, 'a zip archive, such as an Excel workbook (.xlsx) or a NumPy .npz: unpack it, or save it as CSV'],
+  [/^d0cf11e0/, 'an Excel workbook (.xls): save it as CSV'],
+  [/^fd377a58/, `packed with xz, ${UNPACK}`],
+  [/^425a683.314159/, `packed with bzip2, ${UNPACK}`],
+  [/^04224d18/, `packed with LZ4, ${UNPACK}`],
+  [/^(ff060000734e61|82534e41505059)/, `packed with Snappy, ${UNPACK}`],
+  [/^377abcaf271c/, `a 7z archive, ${UNPACK}`],
+  [/^.{514}7573746172(00|202000)/, 'a tar archive: unpack it, and give the folder'],
+  [/^8952414e4b53554d/, 'a stored partial, not a table of predictions: give it to ranksum merge'],
+  [/^46454131/, 'Feather version 1: write it again as version 2'],
+  // A header may begin with ORC too, but has no control character after it.
+  [/^4f5243(..){0,16}0[02-8]/, `an ORC file, ${EXPORT}`],
+  [/^934e554d5059/, `a NumPy .npy file, ${EXPORT}`],
+  [/^4f626a01(..){0,16}6176726f2e|^4f626a010[2-8]/, `an Avro file, ${EXPORT}`],
+  [/^800[2-5]/, `a Python pickle, ${EXPORT}`],
+  [/^53514c69746520666f726d6174203300/, `an SQLite database, ${EXPORT}`],
+  [/^.{16}4455434b..00/, `a DuckDB database, ${EXPORT}`],
+  [/^894844460d0a/, `an HDF5 file, ${EXPORT}`],
+  [/^(5244583.0a)?580a000000/, `an R data file (.rds or .RData), ${EXPORT}`],
+  [/^53455106/, `a Hadoop SequenceFile, ${EXPORT}`],
+  [/^255044462d312e/, `a PDF document, ${EXPORT}`],
 ];
+
+/** Enough for every signature, and to pass the spaces at the start of JSON. */
+export const SIGNATURE_BYTES = 512;
 
 function firstMatch<Value>(table: [RegExp, Value][], text: string): Value | undefined {
   return table.find(([pattern]) => pattern.test(text))?.[1];
 }
 
-export function checkFormat(format: Format | undefined): void {
-  if (format === undefined || FORMATS.includes(format)) return;
-  throw new RanksumError('INVALID_OPTION', `format must be one of ${FORMATS.join(', ')}, not ${quote(format)}`);
+function checkOneOf(name: string, value: string | undefined, known: readonly string[]): void {
+  if (value === undefined || known.includes(value)) return;
+  const reason = `${option(name)} must be one of ${known.join(', ')}, not ${quote(value)}`;
+  throw new RanksumError('INVALID_OPTION', reason, { option: name });
+}
+
+export function checkFormat({ format, quote }: ReadOptions): void {
+  // Only the judgments of a TREC run are read as qrels, so no message offers that name.
+  if (format !== 'qrels') checkOneOf('format', format, FORMATS);
+  checkOneOf('quote', quote, QUOTES);
 }
 
 /** The format of an input: the one asked for, else by its signature, its extension or its first character. */
-export function formatOf(name: string, head: Buffer, asked: Format | undefined): Format {
-  const signature = head.toString('hex', 0, 8);
+export function formatOf(name: string, head: Buffer, asked: Format | undefined, encoding: string): Format {
+  const signature = head.toString('hex');
   const refusal = firstMatch(UNSUPPORTED, signature);
-  if (refusal !== undefined) throw new RanksumError('INVALID_FILE', refusal);
+  if (refusal !== undefined) throw new RanksumError('INVALID_FILE', `this is ${refusal}`);
   const signed = firstMatch(SIGNATURES, signature);
   if (signed && asked && signed !== asked)
     throw new RanksumError('INVALID_FILE', `its format is ${signed}, not ${asked}`);
   return (
     asked ??
     signed ??
-    firstMatch(EXTENSIONS, name.toLowerCase().replace(/\.gz$/, '')) ??
-    (/^[\s[]*\{/.test(head.toString()) ? 'jsonl' : 'csv')
+    firstMatch(EXTENSIONS, name.toLowerCase().replace(/\.(gz|zstd?)$/, '')) ??
+    (/^[\s[]*\{/.test(new TextDecoder(encoding).decode(head)) ? 'jsonl' : 'csv')
   );
 }

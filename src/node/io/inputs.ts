@@ -2,7 +2,10 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { printable, RanksumError } from '../../errors.js';
+import type { Note } from '../../results.js';
+import { type StoredFile, storedFile } from './extent.js';
 import { fileError } from './file-error.js';
+import { STREAMING_SINK, tableAt } from './tables.js';
 
 export const STANDARD_INPUT = '-';
 
@@ -13,17 +16,17 @@ export interface Input {
   name: string;
   /** Undefined for a pipe. */
   size: number | undefined;
+  file?: StoredFile;
   /** One file of a job's output, where a partition without rows leaves a file without bytes. */
   isShard: boolean;
   /** The columns that `column=value` folders add. */
   partition: Map<string, string | null>;
 }
 
-/** The marks of tables whose folders keep replaced and deleted rows, which only their log tells from the live ones. */
-const TABLE_LOGS = new Map([
-  ['_delta_log', 'Delta Lake'],
-  ['.hoodie', 'Hudi'],
-]);
+/** How Spark and Hive name the files of a job's output. */
+const SHARD = /^(part-|\d{6}_\d+)/;
+/** Hadoop gives a file this ending until it has been copied whole. */
+const UNFINISHED = '._COPYING_';
 
 /** Spark's rule: _SUCCESS, _temporary and .crc files hold no rows, but a column's name may begin with _. */
 function holdsRows(name: string): boolean {
@@ -45,10 +48,12 @@ export function checkMayBeEmpty({ isShard }: Input): void {
   if (!isShard) throw new RanksumError('INVALID_FILE', 'the file is empty');
 }
 
-/** The files that the paths stand for, folders in the order of their names. */
-export async function listInputs(paths: readonly string[]): Promise<Input[]> {
+/** The files that the paths stand for, folders in the order of their names. What is suspect is added to `notes`. */
+export async function listInputs(paths: readonly string[], notes: Note[] = []): Promise<Input[]> {
   const inputs: Input[] = [];
   const seen = new Map<string, string>();
+  const checkedFolders = new Set<string>();
+  const unfinished: string[] = [];
 
   function claim(identity: string, name: string): void {
     const earlier = seen.get(identity);
@@ -59,23 +64,39 @@ export async function listInputs(paths: readonly string[]): Promise<Input[]> {
     seen.set(identity, name);
   }
 
-  async function addFolder(folder: string): Promise<void> {
-    const names = (await readdir(folder)).sort();
-    const table = names.map((name) => TABLE_LOGS.get(name)).find(Boolean);
-    if (table !== undefined) {
-      throw new RanksumError('INVALID_FILE', `a ${table} table keeps old rows beside the live ones: export it first`);
+  /** Notes each table that a file lies in. */
+  function checkFoldersAbove(realPath: string, name: string): void {
+    for (let folder = dirname(realPath); !checkedFolders.has(folder); folder = dirname(folder)) {
+      checkedFolders.add(folder);
+      const table = tableAt(folder);
+      if (table === undefined) continue;
+      const message = `${printable(name)} lies in ${table}, whose files may hold replaced, deleted or unfinished rows. Every row was read: to leave those out, export the table first.`;
+      notes.push({ code: 'TABLE_FILES', message });
     }
-    for (const name of names.filter(holdsRows)) await add(join(folder, name), true);
+  }
+
+  async function addFolder(folder: string): Promise<void> {
+    const table = tableAt(folder);
+    if (table !== undefined && table !== STREAMING_SINK) {
+      throw new RanksumError('INVALID_FILE', `${table} keeps old rows beside the live ones: export it first`);
+    }
+    for (const name of (await readdir(folder)).sort().filter(holdsRows)) {
+      if (name.endsWith(UNFINISHED)) unfinished.push(join(folder, name));
+      else await add(join(folder, name), true);
+    }
   }
 
   async function add(name: string, inFolder: boolean): Promise<void> {
     try {
       const stats = await stat(name);
       const path = resolve(name);
-      claim(stats.isFile() || stats.isDirectory() ? await realpath(name) : path, name);
+      const realPath = stats.isFile() || stats.isDirectory() ? await realpath(name) : path;
+      claim(realPath, name);
       if (stats.isDirectory()) return await addFolder(name);
-      const isShard = inFolder || basename(name).startsWith('part-');
-      inputs.push({ path, name, size: stats.isFile() ? stats.size : undefined, isShard, partition: partitionOf(name) });
+      const file = stats.isFile() ? storedFile(path, stats) : undefined;
+      if (file) checkFoldersAbove(realPath, name);
+      const isShard = inFolder || SHARD.test(basename(name));
+      inputs.push({ path, name, size: file?.size, file, isShard, partition: partitionOf(name) });
     } catch (error) {
       throw fileError(error, name);
     }
@@ -92,6 +113,10 @@ export async function listInputs(paths: readonly string[]): Promise<Input[]> {
     }
     if (inputs.length === before)
       throw new RanksumError('INVALID_FILE', 'the folder has no data files', { file: path });
+  }
+  if (unfinished.length > 0) {
+    const message = `Files that are still being copied, such as ${printable(unfinished[0])}, were skipped. For their rows, run again when the copy has finished.`;
+    notes.push({ code: 'UNFINISHED_FILES', message, count: unfinished.length });
   }
   return inputs;
 }

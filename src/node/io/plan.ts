@@ -1,20 +1,20 @@
 import type { Readable } from 'node:stream';
 import type { Note } from '../../results.js';
 import { fileError } from './file-error.js';
-import { checkFormat, formatOf } from './format.js';
+import { checkFormat, formatOf, SIGNATURE_BYTES } from './format.js';
 import { type Input, listInputs } from './inputs.js';
 import type { JsonLinesPlanner } from './jsonl/plan.js';
-import { openSource, type Source } from './source.js';
+import { openSource } from './open.js';
+import type { Source } from './source.js';
+import { asUtf8, encodingOf } from './text/encoding.js';
 import type { PlannedPart, ReadOptions, Split } from './types.js';
-
-const SIGNATURE_BYTES = 64;
 
 export interface Plan {
   /** Undefined where an input is a pipe. */
   totalBytes: number | undefined;
   /** For one pass. Nothing is opened or read before it is pulled. */
   splits: AsyncIterable<Split>;
-  /** What is suspect about the inputs. */
+  /** What is suspect about the inputs. More may be added while the splits are pulled. */
   notes: Note[];
 }
 
@@ -22,17 +22,25 @@ function destroyAll(streams: Readable[]): void {
   for (const stream of streams.splice(0)) stream.destroy();
 }
 
-async function* splitsOf(inputs: Input[], options: ReadOptions, streams: Readable[]): AsyncGenerator<Split> {
+async function* splitsOf(
+  inputs: Input[],
+  options: ReadOptions,
+  streams: Readable[],
+  notes: Note[],
+): AsyncGenerator<Split> {
+  const encoding = encodingOf(options.encoding);
   let jsonLines: JsonLinesPlanner | undefined;
 
   async function* partsOf(source: Source, input: Input): AsyncIterable<PlannedPart> {
-    switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format)) {
+    switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding)) {
       case 'csv':
       case 'tsv':
-        return yield* (await import('./csv/plan.js')).planCsv(source, input, options);
+      case 'trec':
+      case 'qrels':
+        return yield* (await import('./csv/plan.js')).planCsv(await asUtf8(source, encoding), input, options, notes);
       case 'jsonl':
         jsonLines ??= new (await import('./jsonl/plan.js')).JsonLinesPlanner(options);
-        return yield* jsonLines.plan(source, input);
+        return yield* jsonLines.plan(await asUtf8(source, encoding), input);
       case 'parquet':
         return yield* (await import('./parquet/plan.js')).planParquet(source, input, options);
       case 'arrow':
@@ -61,11 +69,12 @@ async function* splitsOf(inputs: Input[], options: ReadOptions, streams: Readabl
 
 /** Cuts files, folders and standard input (`-`) into splits for `readSplit`. */
 export async function planSplits(paths: readonly string[], options: ReadOptions): Promise<Plan> {
-  checkFormat(options.format);
-  const inputs = await listInputs(paths);
+  checkFormat(options);
+  const notes: Note[] = [];
+  const inputs = await listInputs(paths, notes);
   const isSized = inputs.every(({ size }) => size !== undefined);
   const streams: Readable[] = [];
-  const splits = splitsOf(inputs, options, streams);
+  const splits = splitsOf(inputs, options, streams, notes);
   const iterator: AsyncIterator<Split> = {
     next: () => splits.next(),
     return() {
@@ -77,6 +86,6 @@ export async function planSplits(paths: readonly string[], options: ReadOptions)
   return {
     totalBytes: isSized ? inputs.reduce((sum, { size = 0 }) => sum + size, 0) : undefined,
     splits: { [Symbol.asyncIterator]: () => iterator },
-    notes: [],
+    notes,
   };
 }

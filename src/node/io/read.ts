@@ -3,15 +3,15 @@ import type { FileBatch, ReadOptions, Seam, Split } from './types.js';
 
 /** Decodes a split, with the options that it was planned with. */
 export async function* readSplit(
-  { file, part }: Split,
+  { file, part, after }: Split,
   options: ReadOptions,
 ): AsyncGenerator<FileBatch, Seam | undefined> {
   try {
     switch (part.format) {
       case 'csv':
-        return yield* (await import('./csv/read.js')).readCsv(file, part, options);
+        return yield* (await import('./csv/read.js')).readCsv(file, part, options, after);
       case 'jsonl':
-        return yield* (await import('./jsonl/read.js')).readJsonLines(file, part, options);
+        return yield* (await import('./jsonl/read.js')).readJsonLines(file, part, options, after);
       case 'parquet':
         return yield* (await import('./parquet/read.js')).readParquet(file, part, options);
       case 'arrow':

@@ -5,9 +5,20 @@ import type { Seam, Split } from './types.js';
  * what `readSplit` returned. Gives `'again'` where the split began on a wrong guess, and must be read with `after`.
  */
 export function settleSeam(
-  _before: Seam | undefined,
+  before: Seam | undefined,
   _split: Split,
   reached: Seam | undefined,
 ): Seam | undefined | 'again' {
-  return reached;
+  if (reached?.guess === undefined) return reached;
+  const { guess } = reached;
+  if (before === undefined || before.offset !== guess.offset) return 'again';
+  // The split also guessed that no earlier record had changed the quoting, or would stand in the way of that.
+  if (before.hasEscapes ? guess.passedBackslash : before.keptBackslashes && reached.hasEscapes) return 'again';
+  return {
+    offset: reached.offset,
+    line: before.line + reached.line,
+    rest: reached.rest,
+    hasEscapes: before.hasEscapes || reached.hasEscapes,
+    keptBackslashes: before.keptBackslashes || reached.keptBackslashes,
+  };
 }

@@ -2,17 +2,15 @@ import type { ColumnRequest } from '../../columns/cells/types.js';
 import type { Step } from '../../columns/paths.js';
 import type { KeyColumn } from '../../columns/types.js';
 import type { Place } from '../../errors.js';
+import type { Quote } from '../../kernel/text/tokens.js';
 import type { ArrowPart } from './arrow/plan.js';
 import type { CsvPart } from './csv/plan.js';
 import type { JsonLinesPart } from './jsonl/plan.js';
 import type { ParquetPart } from './parquet/plan.js';
 
-export type { ColumnRequest };
+export type { ColumnRequest, Quote };
 
 export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow' | 'trec' | 'qrels';
-
-/** How a quote is written inside a quoted field: `""` by RFC 4180, `\"` by Spark. With `none`, no field is quoted. */
-export type Quote = 'double' | 'backslash' | 'none';
 
 export interface ReadOptions {
   columns: ColumnRequest[];
@@ -21,6 +19,8 @@ export interface ReadOptions {
   quote?: Quote;
   /** A label that `TextDecoder` knows. */
   encoding?: string;
+  /** The bytes of a split of text, and of a piece of it. Only tests set these, to put edges everywhere. */
+  sizes?: { split?: number; piece?: number };
   header: boolean;
   /** Whether an empty, null or unreadable value is returned as NaN or null, for the caller to drop, or is an error. */
   keepMissing: boolean;
@@ -52,8 +52,17 @@ export interface PlannedPart {
 
 /** Where the records of a split of text really ended. Plain data. */
 export interface Seam {
+  /** Where the next record begins. */
   offset: number;
   line: number;
+  /** Of a stream, the bytes from there to the end of the split. */
+  rest?: Uint8Array;
+  /** A record has shown that backslashes escape quotes. */
+  hasEscapes?: boolean;
+  /** Before any such record, a value was read that they would have changed. */
+  keptBackslashes?: boolean;
+  /** Where a split that was read without `after` supposed that it began. `line` then counts from there. */
+  guess?: { offset: number; passedBackslash?: boolean };
 }
 
 /** A share of the input that can be decoded on its own, on any thread. Plain data. */

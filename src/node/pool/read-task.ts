@@ -9,7 +9,7 @@ import { addPartial, emptyPartial, type Partial } from '../../partial/partial.js
 import { summarize } from '../../partial/summarize.js';
 import { settle } from '../../state/histogram.js';
 import { runNow } from '../../work.js';
-import { type FileBatch, joinBatches, type ReadOptions, readSplit, type Split } from '../io/index.js';
+import { type FileBatch, joinBatches, type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
 
 /** Which of the columns that are read is which, by index. */
 export interface Wiring {
@@ -84,10 +84,13 @@ function placeInFile(error: unknown, batch: FileBatch, { wiring, options, split 
 const SLICED_BATCH_VALUES = 2 ** 22;
 
 /** Decodes a split into one partial for each model. */
-export async function readTask(job: SplitJob): Promise<Partial[]> {
+export async function readTask(job: SplitJob): Promise<{ partials: Partial[]; seam?: Seam }> {
   const { split, options, wiring, needs, seen } = job;
   const partials = wiring.models.map(() => ({ ...emptyPartial(needs), ...(seen ? { labels: seen } : {}) }));
-  const batches = readSplit(split, options);
+  let seam: Seam | undefined;
+  const batches = (async function* () {
+    seam = yield* readSplit(split, options);
+  })();
   for await (const batch of needs.crosses.length > 0 ? joinBatches(batches, SLICED_BATCH_VALUES) : batches) {
     if (batch.rows === 0) continue;
     batch.columns = batch.columns.map(plainKeys);
@@ -111,5 +114,5 @@ export async function readTask(job: SplitJob): Promise<Partial[]> {
     for (const histogram of partials.flatMap(({ overall }) => overall.histograms))
       runNow(settle(histogram, needs.sketchBins, (page) => page));
   }
-  return partials;
+  return { partials, seam };
 }

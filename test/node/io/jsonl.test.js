@@ -56,10 +56,9 @@ test('an empty file is refused, unless it is a shard', async () => {
   expect((await read(fileOf('', 'part-00000.json'))).batches).toEqual([]);
 });
 
-test('a JSON document is refused with advice', async () => {
-  for (const text of ['[{"label":1,"score":0.5}]', '{\n"label":1}']) {
-    expect((await errorOf(fileOf(text, 'data.json'))).message).toContain('one object a line');
-  }
+test('a JSON document that is no table is refused with advice', async () => {
+  expect((await errorOf(fileOf('{\n"label":1}', 'data.json'))).message).toContain('one object a line');
+  expect((await errorOf(fileOf('[[1,0.5]]', 'data.json'))).message).toContain('one object for each row');
 });
 
 test('a slice may first appear late, or be absent from a whole file', async () => {

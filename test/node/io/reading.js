@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
 import { plainKeys } from '../../../dist/columns/cells/plain.js';
-import { planSplits, readSplit } from '../../../dist/node/io/index.js';
+import { planSplits, readSplit, settleSeam } from '../../../dist/node/io/index.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'ranksum-io-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -32,15 +32,43 @@ export function optionsOf(columns = 'label score', options = {}) {
   return { columns: requests, header: true, keepMissing: false, ...options };
 }
 
-/** Reads as a worker does. Keys come back as their text, which is how they compare. */
-export async function read(paths, columns, more) {
+async function readWhole(split, options) {
+  const batches = [];
+  const reading = readSplit(structuredClone(split), options);
+  for (;;) {
+    const { done, value } = await reading.next();
+    if (done) return { batches, reached: structuredClone(value) };
+    batches.push(value);
+  }
+}
+
+/**
+ * Reads each split after the one before it or, with `guesses`, first on its own, as a worker does. Keys come back as
+ * their text, which is how they compare.
+ */
+export async function read(paths, columns, { guesses, ...more } = {}) {
   const options = optionsOf(columns, more);
-  const { totalBytes, splits } = await planSplits([paths].flat(), options);
-  const result = { columns: options.columns.map(() => []), batches: [], splits: 0, bytes: 0, totalBytes };
+  const { totalBytes, splits, notes } = await planSplits([paths].flat(), options);
+  const result = {
+    columns: options.columns.map(() => []),
+    batches: [],
+    splits: 0,
+    again: 0,
+    bytes: 0,
+    totalBytes,
+    notes,
+  };
+  let after;
   for await (const split of splits) {
     result.splits++;
     result.bytes += split.bytes;
-    for await (const batch of readSplit(structuredClone(split), options)) {
+    let outcome = guesses && (await readWhole(split, options).catch(() => undefined));
+    if (!outcome || settleSeam(after, split, outcome.reached) === 'again') {
+      result.again++;
+      outcome = await readWhole({ ...split, after }, options);
+    }
+    after = settleSeam(after, split, outcome.reached);
+    for (const batch of outcome.batches) {
       result.batches.push(batch);
       for (const [index, { role }] of options.columns.entries()) {
         const isKey = ['label', 'group', 'slice'].includes(role);

@@ -2,89 +2,191 @@
 
 import { isAmbiguous, numberOfText, trimField } from '../../../columns/cells/number-text.js';
 import { isNumeric } from '../../../columns/cells/types.js';
-import { quote, RanksumError } from '../../../errors.js';
-import { bindColumns, fieldsOf, folded } from '../bindings.js';
+import { folded } from '../../../columns/paths.js';
+import { option, printable, quote, RanksumError } from '../../../errors.js';
+import { type Dialect, type Quote, SPACES } from '../../../kernel/text/tokens.js';
+import type { Note } from '../../../results.js';
+import { bindNestedColumns, fieldsOf, unknownColumn } from '../bindings.js';
 import type { Input } from '../inputs.js';
 import type { Head } from '../text/head.js';
 import type { Binding, ReadOptions } from '../types.js';
-import { isBlank, rowParser } from './parse.js';
+import { firstRecord, Sample } from './sample.js';
 
 /** The comma is last because it also occurs in numbers: 1;0,5 has two fields. */
 const DELIMITERS = ['\t', ';', '|', ','];
+const HIVE_DELIMITER = '\x01';
 const MAX_TITLE_LINES = 100;
+const TREC_COLUMNS: Record<string, string[] | undefined> = {
+  trec: ['query', 'iteration', 'item', 'rank', 'score', 'run'],
+  qrels: ['query', 'iteration', 'item', 'label'],
+};
 
-export interface CsvLayout {
-  delimiter: string;
+export interface CsvLayout extends Dialect {
   fieldCount: number;
   decimalComma: boolean;
   bindings: Binding[];
 }
 
+/** What a table is looked for in, and by. */
+interface Search {
+  lines: string[];
+  delimiters: string[];
+  /** Titles and names have spaces too, so these are tried only where the other delimiters give no table. */
+  spaces: string[];
+  quote: Quote | undefined;
+  /** For each column, its folded name and that of the list which it may point into. */
+  wanted: string[][];
+}
+
 interface Table {
-  delimiter: string;
   names: string[];
-  /** The lines of the head above the first data row. */
+  /** The lines of the head above the header, and above the first data row. */
+  titleLines: number;
   linesAbove: number;
+  /** The rows below the header. */
+  sample: Sample;
+  /** Whether the rows' first field was taken for a name, with no quotes to confirm it. */
+  guessesRowNames?: boolean;
 }
 
-function delimitersOf(asked: string | undefined, firstLine: string): string[] {
+function delimitersOf(asked: string | undefined, lines: string[]): Pick<Search, 'delimiters' | 'spaces'> {
   if (asked === undefined) {
-    const declared = /^"?sep=([\t -~])"?\s*$/i.exec(firstLine)?.[1];
-    return declared === undefined ? DELIMITERS : [declared];
+    const declared = /^"?sep=([\t -~])"?\s*$/i.exec(lines[0])?.[1];
+    if (declared !== undefined) return { delimiters: [declared], spaces: [] };
+    const hive = lines[0].includes(HIVE_DELIMITER) ? [HIVE_DELIMITER] : [];
+    return { delimiters: [...hive, ...DELIMITERS], spaces: [SPACES, ' '] };
   }
-  // A tab is hard to type into a command.
-  const delimiter = asked === '\\t' || asked === 'tab' ? '\t' : asked;
-  if (/^[^"\r\n\0\x80-\uffff]$/.test(delimiter)) return [delimiter];
-  throw new RanksumError('INVALID_OPTION', `delimiter must be one ASCII character but a quote, not ${quote(asked)}`);
-}
-
-function sampleOf(lines: string[], delimiter: string): string[][] {
-  return rowParser(delimiter)(lines.join('\n')).data.filter((row) => !isBlank(row));
+  // A tab is hard to type into a command, and so is Hive's delimiter.
+  const delimiter = asked === '\\t' || asked === 'tab' ? '\t' : /^\\(x|u00|0)01$/.test(asked) ? HIVE_DELIMITER : asked;
+  if (/^[^"\r\n\0\x80-\uffff]$/.test(delimiter))
+    return { delimiters: [delimiter], spaces: delimiter === ' ' ? [SPACES] : [] };
+  const reason = `${option('delimiter')} must be one ASCII character but a quote, not ${quote(asked)}`;
+  throw new RanksumError('INVALID_OPTION', reason, { option: 'delimiter' });
 }
 
 function isNumber(text: string | undefined): boolean {
   return text !== undefined && !Number.isNaN(numberOfText(text));
 }
 
+function countMatches(names: string[], { wanted }: Search): number {
+  const found = new Set(names.map(folded));
+  return wanted.filter((spellings) => spellings.some((name) => found.has(name))).length;
+}
+
+function namesAll({ names }: Table, search: Search): boolean {
+  return countMatches(names, search) === search.wanted.length;
+}
+
+/** The share of its rows that have a field for each name. */
+function fitOf({ sample, names }: Table): number {
+  return sample.shareWith(names.length);
+}
+
+/** The first of the tables that fit best, if most of its rows do. */
+function bestFit(tables: Table[]): Table | undefined {
+  const best = Math.max(...tables.map(fitOf));
+  return tables.find((table) => best > 0.5 && fitOf(table) === best);
+}
+
+function countComments(lines: string[]): number {
+  const first = lines.findIndex((line) => !line.startsWith('#'));
+  return first < 0 ? lines.length : first;
+}
+
 /** The first line that names every column or, for the error that follows, the one that comes nearest. */
-function findHeader(lines: string[], delimiters: string[], wanted: string[]): Table & { titleLines: number } {
+function findHeader(search: Search, delimiters: string[]): Table {
+  const { lines, quote, wanted } = search;
   let best = { delimiter: delimiters[0], names: [] as string[], titleLines: 0, linesAbove: 0, matches: -1 };
-  for (let index = 0; index < Math.min(lines.length, MAX_TITLE_LINES); index++) {
+  for (let index = 0; index < Math.min(lines.length, MAX_TITLE_LINES) && best.matches < wanted.length; index++) {
     // A quoted name may run over several lines.
     const text = lines.slice(index, index + (lines[index].includes('"') ? MAX_TITLE_LINES : 1)).join('\n');
     for (const delimiter of delimiters) {
-      const [row = ['']] = rowParser(delimiter, 1)(text).data;
-      if (isBlank(row)) continue;
+      const row = firstRecord(text, delimiter, quote);
+      if (row.length === 0) continue;
       const names = row.map(trimField);
-      const found = new Set(names.map(folded));
-      const matches = wanted.filter((name) => found.has(name)).length;
+      const matches = countMatches(names, search);
       const isWider = names.length > best.names.length && (index === best.titleLines || !names.some(isNumber));
       if (matches > best.matches || (matches === best.matches && isWider)) {
         best = { delimiter, names, titleLines: index, linesAbove: index + row.join('').split('\n').length, matches };
       }
     }
-    if (best.matches === wanted.length) break;
   }
-  return best;
+  return { ...best, sample: new Sample(lines.slice(best.linesAbove), best.delimiter, quote, best.names.length) };
+}
+
+function numberedTable({ lines, quote }: Search, delimiter: string, linesAbove: number): Table {
+  const sample = new Sample(lines.slice(linesAbove), delimiter, quote);
+  const names = Array.from({ length: sample.fieldCounts[0] ?? 0 }, (_, index) => String(index + 1));
+  return { names, titleLines: 0, linesAbove, sample };
 }
 
 /** Without a header, the separator is the first that gives most rows the same two or more fields. */
-function findColumns(lines: string[], delimiters: string[]): Table {
-  const linesAbove = /^"?sep=/i.test(lines[0]) ? 1 : 0;
-  const tables = delimiters.map((delimiter) => {
-    const rows = sampleOf(lines.slice(linesAbove), delimiter);
-    const names = (rows[0] ?? []).map((_, index) => String(index + 1));
-    const fits = names.length > 1 && 2 * rows.filter((row) => row.length === names.length).length > rows.length;
-    return { delimiter, names, linesAbove, fits };
-  });
-  return tables.find(({ fits }) => fits) ?? tables[tables.length - 1];
+function findColumns(search: Search, linesAbove: number): Table {
+  const { lines, delimiters, spaces, wanted } = search;
+  const tables = delimiters.map((delimiter) => numberedTable(search, delimiter, linesAbove));
+  const table = tables.find((candidate) => candidate.names.length > 1 && fitOf(candidate) > 0.5);
+  if (table !== undefined || wanted.every((spellings) => spellings.includes('1')))
+    return table ?? tables[tables.length - 1];
+  const spaced = spaces.map((delimiter) =>
+    numberedTable(search, delimiter, Math.max(linesAbove, countComments(lines))),
+  );
+  return bestFit(spaced.filter(({ names }) => names.length > 1)) ?? tables[tables.length - 1];
+}
+
+/** NumPy's savetxt writes its header as a comment, with whatever separator the caller typed. */
+function commentedTables(search: Search): Table[] {
+  const comments = search.lines.slice(0, Math.min(countComments(search.lines), MAX_TITLE_LINES));
+  if (comments.length === 0) return [];
+  const table = findColumns(search, comments.length);
+  return comments.flatMap((comment) =>
+    [...DELIMITERS, SPACES]
+      .map((delimiter) => firstRecord(comment.replace(/^#+\s*/, ''), delimiter, search.quote).map(trimField))
+      .filter((names) => names.length === table.names.length || table.names.length === 0)
+      .map((names) => ({ ...table, names })),
+  );
+}
+
+/** R's write.table begins each row with its name, which is unique, and has no name for that column. */
+function withRowNames(table: Table, { lines }: Search): Table[] {
+  const { names, sample, linesAbove } = table;
+  if (sample.fieldCounts.length === 0 || sample.shareWith(names.length + 1) < 1) return [];
+  const rowNames = sample.texts([0]);
+  const lastFields = sample.texts([names.length]);
+  if (new Set(rowNames).size < rowNames.length || lastFields.every((text) => text.trim() === '')) return [];
+  const isQuoted = lines[linesAbove].startsWith('"');
+  // With commas, the extra field may as well be the second half of 0,5.
+  const isLikely =
+    sample.dialect.delimiter === ','
+      ? isQuoted && sample.texts([...names.keys(), names.length].slice(1), '.').some(isNumber)
+      : isQuoted || (rowNames.length > 1 && /\s/.test(sample.dialect.delimiter));
+  return isLikely ? [{ ...table, names: ['', ...names], guessesRowNames: !isQuoted }] : [];
+}
+
+function findTable(search: Search): Table {
+  const nearest = findHeader(search, search.delimiters);
+  if (namesAll(nearest, search) && fitOf(nearest) > 0.5) return nearest;
+  const headed = [nearest, ...search.spaces.map((delimiter) => findHeader(search, [delimiter]))];
+  const tables = [...commentedTables(search), ...headed.flatMap((table) => [table, ...withRowNames(table, search)])];
+  const found = bestFit(tables.filter((table) => namesAll(table, search)));
+  // Failing that, the error lists the names of the likeliest table.
+  return (
+    found ?? (nearest.names.length > 1 ? nearest : (bestFit(tables.filter(({ names }) => names.length > 1)) ?? nearest))
+  );
+}
+
+function tableOf(search: Search, { format = 'csv', header }: ReadOptions): Table {
+  const { lines } = search;
+  const names = TREC_COLUMNS[format];
+  if (names)
+    return { ...numberedTable({ ...search, quote: search.quote ?? 'none' }, SPACES, countComments(lines)), names };
+  return header ? findTable(search) : findColumns(search, /^"?sep=/i.test(lines[0]) ? 1 : 0);
 }
 
 /** The first line of a title that would be read as data if it stood below the header, or −1. */
-function findDataRow(title: string[], { delimiter, names }: Table, bindings: Binding[], numeric: number[]): number {
+function findDataRow(title: string[], { sample, names }: Table, bindings: Binding[], numeric: number[]): number {
   const used = fieldsOf(bindings);
   return title.findIndex((line) => {
-    const [row = []] = rowParser(delimiter)(line).data;
+    const row = firstRecord(line, sample.dialect.delimiter, sample.dialect.quote);
     if (row.length !== names.length || used.length === 0) return false;
     // Export details such as "Rows,500" fit a table of two columns, so there every value must be a number.
     const mustBeNumbers = names.length > 2 && numeric.length > 0 ? numeric : used;
@@ -93,39 +195,56 @@ function findDataRow(title: string[], { delimiter, names }: Table, bindings: Bin
 }
 
 /** Whether numbers have a decimal comma. It only decides what 1,234 and 1.234 mean: 0,5 and 0.5 are always read. */
-function hasDecimalComma(numbers: string[], delimiter: string): boolean {
-  const commas = numbers.filter((text) => text.includes(',') && !text.includes('.'));
+function hasDecimalComma(sample: Sample, numeric: number[]): boolean {
+  const commas = sample.texts(numeric, ',').filter((text) => !text.includes('.'));
   if (commas.some((text) => /^[^,]*,[^,]*$/.test(text) && isNumber(text))) return true;
-  const hasPoint = numbers.some((text) => text.includes('.'));
-  return delimiter === ';' && !hasPoint && commas.some((text) => isAmbiguous(text, false));
+  const mayBeFractions = sample.dialect.delimiter === ';' && commas.some((text) => isAmbiguous(text, false));
+  return mayBeFractions && sample.texts(numeric, '.').length === 0;
+}
+
+/** What to try where a column is not among a table's names. */
+function adviceOn({ names }: Table, { format = 'csv', header }: ReadOptions): string {
+  if (TREC_COLUMNS[format]) return '';
+  if (!header) return '; without a header, columns go by number';
+  if (names.some((name) => name.includes('\ufffd'))) return `; the header is not UTF-8, so set ${option('encoding')}`;
+  if (names.some(isNumber)) return '; if the file has no header, say so and give the columns by number';
+  return names.length === 1 ? `; if its fields have another separator, set ${option('delimiter')}` : '';
 }
 
 export function findLayout(
   { lines, line }: Head,
   input: Input,
   options: ReadOptions,
-): CsvLayout & { linesAbove: number } {
-  const { columns, header } = options;
-  const delimiters = delimitersOf(options.delimiter, lines[0]);
+): CsvLayout & { linesAbove: number; note?: Note } {
+  const { columns } = options;
   const folders = [...input.partition.keys()].map(folded);
-  const wanted = columns.map(({ name }) => folded(name)).filter((name) => !folders.includes(name));
-  const table = header ? findHeader(lines, delimiters, wanted) : { ...findColumns(lines, delimiters), titleLines: 0 };
-  const { delimiter, names, linesAbove } = table;
+  const wanted = columns
+    .map(({ name }) => [folded(name), folded(name.replace(/\[\d+\]$/, ''))])
+    .filter(([name]) => !folders.includes(name));
+  const search = { lines, ...delimitersOf(options.delimiter, lines), quote: options.quote, wanted };
+  const table = tableOf(search, options);
+  const { names, sample, titleLines, linesAbove } = table;
+  if (!namesAll(table, search) && lines.some((text) => text.includes('\0'))) {
+    const reason = `this is a binary file of an unknown format; if it is UTF-16 text, set ${option('encoding', 'utf-16le')}`;
+    throw new RanksumError('INVALID_FILE', reason);
+  }
+  const advice = adviceOn(table, options);
+  const bindings = bindNestedColumns(columns, names, input, advice);
+  // A cell of text can hold a list of numbers, but nothing with names or further lists in it.
+  const deep = bindings.findIndex(
+    (binding) => 'field' in binding && binding.path?.some((step, depth) => depth > 0 || typeof step === 'string'),
+  );
+  if (deep >= 0) throw unknownColumn(columns[deep].name, names, input, advice);
 
-  let advice = '';
-  if (!header) advice = '; without a header, columns go by number';
-  else if (names.some(isNumber)) advice = '; if the file has no header, say so and give the columns by number';
-  else if (names.length === 1) advice = '; if its fields have another separator, give the delimiter';
-  const bindings = bindColumns(columns, names, input, advice);
-
-  const fields = fieldsOf(bindings.filter((_, index) => isNumeric(columns[index])));
-  const stray = findDataRow(lines.slice(0, table.titleLines), table, bindings, fields);
+  const numeric = fieldsOf(bindings.filter((_, index) => isNumeric(columns[index])));
+  const stray = findDataRow(lines.slice(0, titleLines), table, bindings, numeric);
   if (stray >= 0) {
-    const reason = `this looks like a row of data, but the header is below it, on line ${line + table.titleLines}`;
+    const reason = `this looks like a row of data, but the header is below it, on line ${line + titleLines}`;
     throw new RanksumError('INVALID_FILE', reason, { line: line + stray });
   }
 
-  const numbers = sampleOf(lines.slice(linesAbove), delimiter).flatMap((row) => fields.map((at) => row[at] ?? ''));
-  const decimalComma = hasDecimalComma(numbers, delimiter);
-  return { delimiter, fieldCount: names.length, decimalComma, bindings, linesAbove };
+  const message = `The header of ${printable(input.name)} is one name short, so the first field of each row was read as its name, as R writes it.`;
+  const note = table.guessesRowNames ? { code: 'ROW_NAMES', message } : undefined;
+  const decimalComma = hasDecimalComma(sample, numeric);
+  return { ...sample.dialect, fieldCount: names.length, decimalComma, bindings, linesAbove, note };
 }

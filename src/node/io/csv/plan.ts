@@ -1,6 +1,7 @@
+import type { Note } from '../../../results.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
-import { type Block, blocksOf } from '../text/blocks.js';
+import { type Block, blocksOf, LINE_END } from '../text/blocks.js';
 import { peekHead } from '../text/head.js';
 import type { PlannedPart, ReadOptions } from '../types.js';
 import { type CsvLayout, findLayout } from './layout.js';
@@ -9,13 +10,25 @@ export interface CsvPart extends Block, CsvLayout {
   format: 'csv';
 }
 
-export async function* planCsv(source: Source, input: Input, options: ReadOptions): AsyncIterable<PlannedPart> {
+const SPLIT_BYTES = 16 * 2 ** 20;
+
+export async function* planCsv(
+  source: Source,
+  input: Input,
+  options: ReadOptions,
+  notes: Note[],
+): AsyncIterable<PlannedPart> {
   const head = await peekHead(source);
   if (head.lines.length === 0) return checkMayBeEmpty(input);
-  const { linesAbove, ...layout } = findLayout(head, input, options);
+  const { linesAbove, note, ...layout } = findLayout(head, input, options);
+  if (note && !notes.some(({ code }) => code === note.code)) notes.push(note);
   await source.take(head.starts[linesAbove]);
-  const { delimiter } = layout;
-  for await (const block of blocksOf(source, { line: head.line + linesAbove, delimiter, quoting: 'doubled' })) {
-    yield { part: { format: 'csv', ...layout, ...block }, progress: source.progress() };
+  const cutting = {
+    line: head.line + linesAbove,
+    splitBytes: options.sizes?.split ?? SPLIT_BYTES,
+    recordEnd: LINE_END,
+  };
+  for await (const { block, progress } of blocksOf(source, cutting)) {
+    yield { part: { format: 'csv', ...layout, ...block }, progress };
   }
 }

@@ -1,3 +1,4 @@
+import { follow, type Step } from '../../../columns/paths.js';
 import { quote, RanksumError } from '../../../errors.js';
 
 export type JsonObject = Record<string, unknown>;
@@ -23,21 +24,29 @@ function parseOrUndefined(text: string): unknown {
   }
 }
 
-/** Parses the lines of a piece of text. The values of the `exact` fields keep all of their digits. */
-export function lineParser(exact: readonly string[]): (text: string, line: number) => JsonObject | undefined {
+/** The steps from a row to a column's value. */
+export function pathOf({ field, path = [] }: { field: string; path?: Step[] }): Step[] {
+  return [field, ...path];
+}
+
+/** Parses the records of a piece of text, and gives nothing for a blank one. Integers at the `exact` paths keep all of their digits. */
+export function objectParser(
+  exact: readonly Step[][],
+  advice: string,
+): (text: string, line: number) => JsonObject | undefined {
   const isRounded = (value: unknown) => typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
   // One line that needs quotes foretells more, so the rest are not parsed twice.
   let addsQuotes = false;
   return (text, line) => {
     let value = parseOrUndefined(addsQuotes ? text.replace(VALUE_THAT_NEEDS_QUOTES, '$1"$2"') : text);
-    if (value === undefined || exact.some((field) => isRounded((value as JsonObject | null)?.[field]))) {
+    if (value === undefined || exact.some((path) => isRounded(follow(value, path)))) {
       const trimmed = text.trim();
       if (trimmed === '') return undefined;
       addsQuotes = true;
       value = parseOrUndefined(trimmed.replace(TOKEN, respell));
     }
     if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as JsonObject;
-    const advice = /^\s*\{.*[^\s},]$/.test(text) ? 'the file may be truncated' : 'write one object a line';
-    throw new RanksumError('INVALID_FILE', `${quote(text)} is not a whole JSON object: ${advice}`, { line });
+    const remedy = /^\s*\{.*[^\s},]$/.test(text) ? 'the file may be truncated' : advice;
+    throw new RanksumError('INVALID_FILE', `${quote(text)} is not a whole JSON object: ${remedy}`, { line });
   };
 }

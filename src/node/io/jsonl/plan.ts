@@ -1,26 +1,67 @@
-import { findColumn, unknownColumn } from '../bindings.js';
+import { FieldNames, follow } from '../../../columns/paths.js';
+import { findNestedColumn, unknownColumn } from '../bindings.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
-import { type Block, blocksOf } from '../text/blocks.js';
-import { textOf } from '../text/decode.js';
+import { blocksOf } from '../text/blocks.js';
 import { skipByteOrderMark } from '../text/head.js';
-import type { Binding, PlannedPart, ReadOptions } from '../types.js';
-import { lineParser } from './parse.js';
+import type { Binding, PlannedPart, ReadOptions, Seam } from '../types.js';
+import { type JsonBlock, readObjects, syntaxOf } from './objects.js';
+import { type JsonObject, pathOf } from './parse.js';
 
-export interface JsonLinesPart extends Block {
+export interface JsonLinesPart extends JsonBlock {
   format: 'jsonl';
   bindings: Binding<string>[];
 }
 
+/** JSON takes several times as long as CSV to parse, so its splits are shorter. */
+const SPLIT_BYTES = 4 * 2 ** 20;
 /** How far a job looks for a field that may be null before it calls it unknown. */
 const MAX_SEARCH_BYTES = 64 * 2 ** 20;
+/** How far into a file the bracket of an array is looked for. */
+const OPENING_BYTES = 2 ** 12;
+
+/** The fields that have been met so far. */
+class Fields {
+  private readonly met = new Set<string>();
+  private index = new FieldNames([]);
+
+  get names(): readonly string[] {
+    if (this.index.names.length < this.met.size) this.index = new FieldNames([...this.met]);
+    return this.index.names;
+  }
+
+  add(field: string): void {
+    this.met.add(field);
+  }
+
+  find(name: string, input: Input): Binding<string> | undefined {
+    const { names } = this;
+    const binding = findNestedColumn(name, this.index, input);
+    return binding && 'field' in binding ? { ...binding, field: names[binding.field] } : binding;
+  }
+}
+
+/** A path counts as found only where it leads somewhere, or a misspelled one would read as null in every row. */
+function isIn(objects: JsonObject[], binding: Binding<string> | undefined): boolean {
+  if (binding === undefined || !('field' in binding) || !binding.path?.length) return binding !== undefined;
+  const path = pathOf(binding);
+  return objects.some((object) => follow(object, path) !== undefined);
+}
+
+/** Moves the source to the bracket of an array, if the text is one, and gives the line at which it stands. */
+async function findArray(source: Source): Promise<{ isArray: boolean; line: number }> {
+  const [space] = /^[ \t\r\n]*(?=\[)/.exec((await source.peek(OPENING_BYTES)).toString('latin1')) ?? [];
+  if (space === undefined) return { isArray: false, line: 1 };
+  await source.take(space.length);
+  return { isArray: true, line: space.split('\n').length };
+}
 
 /**
- * Plans the JSON Lines files of one job. They have no header, and Spark leaves out null fields, so a column that may
- * be null can be absent from many lines or from a whole file. It is unknown only if it is absent from them all.
+ * Plans the JSON files of one job. They have no header, and Spark leaves out null fields, so a column that may be null
+ * can be absent from many rows or from a whole file. It is unknown only if it is absent from them all.
  */
 export class JsonLinesPlanner {
-  private readonly fields = new Set<string>();
+  private readonly fields = new Fields();
   /** The columns that no file has had so far. */
   private readonly unseen: Set<string>;
   private searchedBytes = 0;
@@ -31,43 +72,46 @@ export class JsonLinesPlanner {
   }
 
   async *plan(source: Source, input: Input): AsyncIterable<PlannedPart> {
-    const { columns, keepMissing } = this.options;
-    const fields = new Set<string>();
-    const find = (name: string) => findColumn(name, [...fields], input);
+    const { options } = this;
     await skipByteOrderMark(source);
+    const { isArray, line } = await findArray(source);
+    const cutting = { line, splitBytes: options.sizes?.split ?? SPLIT_BYTES, recordEnd: syntaxOf(isArray).recordEnd };
+    const fields = new Fields();
+    /** The columns that this file has not had so far. */
+    const absent = new Set(options.columns.map(({ name }) => name));
+    let searched: Seam | undefined;
 
-    for await (const block of blocksOf(source, { line: 1, delimiter: '\n', quoting: 'none' })) {
-      const isFirst = fields.size === 0;
-      for (const piece of block.pieces) {
-        const sought = isFirst ? columns.map(({ name }) => name) : [...this.unseen];
-        if (fields.size > 0 && sought.every(find)) break;
-        const parse = lineParser([]);
-        for (const [index, text] of textOf(block, piece).split('\n').entries()) {
-          for (const field in parse(text, piece.line + index)) fields.add(field);
-        }
-        this.searchedBytes += piece.length;
+    for await (const { block, progress } of blocksOf(source, cutting)) {
+      // A file's first rows are searched for every column, and its later ones only for those that no file has had.
+      const sought = fields.names.length === 0 ? absent : this.unseen;
+      if (sought.size > 0 || fields.names.length === 0) {
+        searched = readObjects({ ...block, isArray }, searched, options, [], ({ objects }) => {
+          for (const object of objects) for (const field in object) fields.add(field);
+          for (const name of absent) {
+            if (!isIn(objects, fields.find(name, input))) continue;
+            absent.delete(name);
+            this.unseen.delete(name);
+          }
+          return sought.size > 0 || fields.names.length === 0;
+        });
+        this.searchedBytes += block.stop - block.start;
+        for (const field of fields.names) this.fields.add(field);
       }
-      if (fields.size > 0) this.firstInput ??= input;
-      for (const field of fields) this.fields.add(field);
+      if (fields.names.length > 0) this.firstInput ??= input;
 
-      const bindings = columns.map(({ name, role }): Binding<string> => {
-        const binding = find(name);
-        if (binding !== undefined) {
-          this.unseen.delete(name);
-          return 'field' in binding ? { field: [...fields][binding.field] } : binding;
-        }
-        if (role !== 'slice' && !keepMissing && fields.size > 0) throw unknownColumn(name, [...fields], input);
-        const elsewhere = findColumn(name, [...this.fields], input);
-        return { field: elsewhere !== undefined && 'field' in elsewhere ? [...this.fields][elsewhere.field] : name };
+      const bindings = options.columns.map(({ name, role }): Binding<string> => {
+        const isRequired = role !== 'slice' && !options.keepMissing;
+        if (isRequired && absent.has(name) && fields.names.length > 0) throw unknownColumn(name, fields.names, input);
+        return fields.find(name, input) ?? this.fields.find(name, input) ?? { field: name };
       });
       if (this.searchedBytes > MAX_SEARCH_BYTES) this.checkAllSeen();
-      yield { part: { format: 'jsonl', bindings, ...block }, progress: source.progress() };
+      yield { part: { format: 'jsonl', isArray, bindings, ...block }, progress };
     }
     if (source.progress() === 0) checkMayBeEmpty(input);
   }
 
   checkAllSeen(): void {
     const [name] = this.unseen;
-    if (name !== undefined && this.firstInput) throw unknownColumn(name, [...this.fields], this.firstInput);
+    if (name !== undefined && this.firstInput) throw unknownColumn(name, this.fields.names, this.firstInput);
   }
 }

@@ -1,33 +1,47 @@
 import { isNumeric } from '../../../columns/cells/types.js';
-import { fieldsOf } from '../bindings.js';
-import type { Piece } from '../text/blocks.js';
-import { textOf } from '../text/decode.js';
-import { type Records, readPieces } from '../text/read.js';
-import type { FileBatch, ReadOptions } from '../types.js';
-import { type JsonObject, lineParser } from './parse.js';
+import { follow } from '../../../columns/paths.js';
+import { option, RanksumError } from '../../../errors.js';
+import { BatchBuilder } from '../batch.js';
+import { RowLines } from '../text/row-lines.js';
+import type { FileBatch, ReadOptions, Seam } from '../types.js';
+import { type Objects, readObjects } from './objects.js';
+import { pathOf } from './parse.js';
 import type { JsonLinesPart } from './plan.js';
 
-function parsePiece(part: JsonLinesPart, piece: Piece, keyFields: string[]): Records<string> {
-  const parse = lineParser(keyFields);
-  const objects: JsonObject[] = [];
-  const lines: number[] = [];
-  let line = piece.line;
-  for (const text of textOf(part, piece).split('\n')) {
-    const object = text === '' ? undefined : parse(text, line);
-    if (object !== undefined) {
-      objects.push(object);
-      lines.push(line);
-    }
-    line++;
+/** Bytes that are not UTF-8 do no harm in a field that is not read. */
+function checkDecoded({ objects, lines }: Objects, { bindings }: JsonLinesPart, { columns }: ReadOptions): void {
+  for (const [index, binding] of bindings.entries()) {
+    if (!('field' in binding)) continue;
+    const path = pathOf(binding);
+    const row = objects
+      .map((object) => follow(object, path))
+      .findIndex((value) => typeof value === 'string' && value.includes('\ufffd'));
+    if (row < 0) continue;
+    const place = { line: lines[row], column: columns[index].name, option: 'encoding' };
+    throw new RanksumError('INVALID_FILE', `the text is not UTF-8: set ${option('encoding')} to the file's own`, place);
   }
-  return {
-    count: objects.length,
-    cellsOf: (field) => ({ values: objects.map((object) => (Object.hasOwn(object, field) ? object[field] : null)) }),
-    lineOf: (record) => lines[record],
-  };
 }
 
-export function readJsonLines(file: string, part: JsonLinesPart, options: ReadOptions): Iterable<FileBatch> {
-  const keyFields = fieldsOf(part.bindings.filter((_, index) => !isNumeric(options.columns[index])));
-  return readPieces(file, part, options, (piece) => parsePiece(part, piece, keyFields));
+export function* readJsonLines(
+  file: string,
+  part: JsonLinesPart,
+  options: ReadOptions,
+  after?: Seam,
+): Generator<FileBatch, Seam> {
+  const keys = part.bindings.flatMap((binding, index) =>
+    'field' in binding && !isNumeric(options.columns[index]) ? [pathOf(binding)] : [],
+  );
+  const rowLines = new RowLines();
+  const batch = new BatchBuilder(part.bindings, options, (row) => ({ file, line: rowLines.lineOf(row) }));
+  const seam = readObjects(part, after, options, keys, (parsed) => {
+    const { objects, lines } = parsed;
+    if (!parsed.isUtf8) checkDecoded(parsed, part, options);
+    for (let row = 0; row < lines.length; row++) rowLines.add(batch.rows + row, lines[row]);
+    batch.add(objects.length, (field) => ({
+      values: objects.map((object) => (Object.hasOwn(object, field) ? object[field] : null)),
+    }));
+    return true;
+  });
+  yield* batch.finish();
+  return seam;
 }

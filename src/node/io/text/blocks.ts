@@ -1,82 +1,72 @@
-import { RanksumError } from '../../../errors.js';
-import { type Quoting, scanRecords } from '../../../kernel/text/text.js';
+// Cuts text into splits without scanning it. Where a split's first record starts is only known once the split before
+// it has been read, so its reader guesses, and `settleSeam` checks the guess.
 import type { Extent } from '../extent.js';
 import type { Source } from '../source.js';
 
-export const MAX_LINE_BYTES = 16 * 2 ** 20;
-const BLOCK_BYTES = 4 * 2 ** 20;
-/** Small enough that the strings parsed from a piece stay in the cache and die in the young generation. */
-const PIECE_BYTES = 2 ** 16;
-const CR = 13;
+/** For a stream, whose splits wait in memory for a thread, and for a file that would have too few to share out. */
+const SHORT_SPLIT_BYTES = 4 * 2 ** 20;
+const ENOUGH_SPLITS = 8;
+const SEARCH_BYTES = 2 ** 12;
 
-/** Whole records, decoded and parsed in one go. */
-export interface Piece {
-  start: number;
-  length: number;
-  /** The file's line at its start. */
-  line: number;
-  quoting: Quoting;
-}
+/** A line ends at LF, CRLF or a lone CR. A CR with nothing after it may be half of a CRLF. */
+export const LINE_END = /\r\n|\n|\r(?=[^\n])/g;
 
-/** The text of one split. */
+/** The text of one split: the records that begin from `start` up to `stop`. Offsets count from the text's first record. */
 export interface Block {
+  /** All of a file's text, since the last record runs on past `stop`. Of a stream, only the split's own bytes. */
   data: Extent;
-  pieces: Piece[];
+  /** The offset of the first byte of `data`. */
+  offset: number;
+  start: number;
+  stop: number;
+  /** Whether the text ends where `data` does. */
+  isLast: boolean;
+  /** The file's line at which the text begins. */
+  firstLine: number;
 }
 
-export interface TextLayout {
+export interface Cutting {
   /** The file's line at which the source stands. */
   line: number;
-  delimiter: string;
-  quoting: Quoting;
+  splitBytes: number;
+  /** Matches what usually comes just before a record. */
+  recordEnd: RegExp;
 }
 
-export function lineTooLong(line: number, inQuotes = false): RanksumError {
-  const reason = `the line is longer than the limit of 16 MiB${inQuotes ? ': a quote may have been left open' : ''}`;
-  return new RanksumError('LIMIT_EXCEEDED', reason, { line });
+/** Where the last record of some bytes seems to begin, or else their end. */
+function lastRecordStart(bytes: Buffer, recordEnd: RegExp): number {
+  for (let length = SEARCH_BYTES; ; length *= 16) {
+    const from = Math.max(0, bytes.length - length);
+    const last = [...bytes.toString('latin1', from).matchAll(recordEnd)].at(-1);
+    if (last !== undefined) return from + last.index + last[0].length;
+    if (from === 0) return bytes.length;
+  }
 }
 
-const QUOTE_FAULTS = {
-  'open quote': 'a quote is never closed: the file is truncated, or a quote inside a field is not doubled',
-  'text after quote': 'text follows a closing quote: a quote inside a quoted field must be doubled',
-};
-
-/** Cuts the rest of a source into blocks of whole records, counting lines on the way. */
-export async function* blocksOf(source: Source, layout: TextLayout): AsyncIterable<Block> {
-  let { line, quoting } = layout;
-  let window = PIECE_BYTES;
-  for (;;) {
-    const wanted = Math.max(BLOCK_BYTES, window) + 1;
-    const bytes = await source.peek(wanted);
-    if (bytes.length === 0) return;
-    const pieces: Piece[] = [];
-    let start = 0;
-    while (start < bytes.length) {
-      const isLast = start + window >= bytes.length;
-      if (isLast && bytes.length === wanted) break;
-      let text = bytes.subarray(start, start + window);
-      // A CR at the edge may be the first half of a CRLF.
-      if (!isLast && text.at(-1) === CR) text = text.subarray(0, -1);
-      const { length, lines, fault } = scanRecords(text, layout.delimiter, quoting);
-
-      if (fault === 'text after quote' || (fault !== undefined && isLast)) {
-        if (quoting !== 'doubled' || !text.includes('\\"', length)) {
-          throw new RanksumError('INVALID_FILE', QUOTE_FAULTS[fault], { line: line + lines });
-        }
-        quoting = 'backslash';
-      } else if (length > 0 || isLast) {
-        pieces.push({ start, length: isLast ? text.length : length, line, quoting });
-        start += isLast ? text.length : length;
-        line += lines;
-        window = PIECE_BYTES;
-      } else if (window <= MAX_LINE_BYTES) {
-        window = Math.min(4 * window, MAX_LINE_BYTES + '\r\n'.length);
-      } else if (quoting === 'doubled' && text.includes('\\"')) {
-        quoting = 'backslash';
-      } else {
-        throw lineTooLong(line, fault !== undefined);
-      }
+/** Cuts the rest of a source into blocks. `progress` counts the bytes of the stored file up to each one's end. */
+export async function* blocksOf(
+  source: Source,
+  { line: firstLine, splitBytes, recordEnd }: Cutting,
+): AsyncIterable<{ block: Block; progress: number }> {
+  if (source.isFile) {
+    const before = source.progress();
+    const data = await source.takeRest();
+    const longest = Math.min(splitBytes, Math.max(SHORT_SPLIT_BYTES, data.length / ENOUGH_SPLITS));
+    const size = Math.ceil(data.length / Math.ceil(data.length / longest));
+    for (let start = 0; start < data.length; start += size) {
+      const stop = Math.min(start + size, data.length);
+      yield { block: { data, offset: 0, start, stop, isLast: true, firstLine }, progress: before + stop };
     }
-    if (start > 0) yield { data: await source.take(start), pieces };
+    return;
+  }
+  const size = Math.min(splitBytes, SHORT_SPLIT_BYTES);
+  for (let start = 0; ; ) {
+    const bytes = await source.peek(size + 1);
+    if (bytes.length === 0) return;
+    const isLast = bytes.length <= size;
+    const data = await source.take(isLast ? bytes.length : lastRecordStart(bytes.subarray(0, size), recordEnd));
+    const stop = start + data.length;
+    yield { block: { data, offset: start, start, stop, isLast, firstLine }, progress: source.progress() };
+    start = stop;
   }
 }

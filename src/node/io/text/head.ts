@@ -1,6 +1,6 @@
 import { RanksumError } from '../../../errors.js';
 import type { Source } from '../source.js';
-import { lineTooLong, MAX_LINE_BYTES } from './blocks.js';
+import { lineTooLong, MAX_LINE_BYTES } from './cursor.js';
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 const HEAD_SIZES = [2 ** 16, 2 ** 20, MAX_LINE_BYTES + '\r\n'.length];

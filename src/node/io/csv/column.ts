@@ -1,0 +1,87 @@
+import { type AnyCells, type ColumnRequest, isNumeric } from '../../../columns/cells/types.js';
+import type { Tokens } from '../../../kernel/text/tokens.js';
+
+/** Integers go by their width in bytes. */
+type Form = 'numbers' | 'texts' | number;
+
+const OFFSET_BYTES = 4;
+
+/** Bytes that arrive piece by piece. */
+class ByteList {
+  private bytes = new Uint8Array(0);
+
+  constructor(public length = 0) {}
+
+  /** `pieces` is how many such pieces the batch is expected to have still, this one included. */
+  add(added: Uint8Array, pieces: number): void {
+    const length = this.length + added.length;
+    if (length > this.bytes.length) {
+      const grown = new Uint8Array(Math.ceil(1.25 * this.length + added.length * pieces));
+      grown.set(this.bytes);
+      this.bytes = grown;
+    }
+    this.bytes.set(added, this.length);
+    this.length = length;
+  }
+
+  get buffer(): ArrayBuffer {
+    return this.bytes.buffer;
+  }
+}
+
+/**
+ * Gathers one column of a batch in the narrowest form that holds it: numbers as doubles, keys as integers, and either
+ * as text once a field is anything else.
+ */
+export class ColumnReader {
+  private form: Form;
+  /** The form of the next batch. */
+  private nextForm: Form;
+  private values = new ByteList();
+  private texts = new ByteList();
+
+  constructor(
+    private readonly field: number,
+    request: ColumnRequest,
+    hasPath: boolean,
+    private readonly decimalComma: boolean,
+  ) {
+    if (hasPath || request.listLength !== undefined || request.lengthOnly) this.form = 'texts';
+    else this.form = isNumeric(request) ? 'numbers' : 1;
+    this.nextForm = this.form;
+  }
+
+  startBatch(): void {
+    this.form = this.nextForm;
+    // The offsets of texts begin with a zero.
+    this.values = new ByteList(this.form === 'texts' ? OFFSET_BYTES : 0);
+    this.texts = new ByteList();
+  }
+
+  /** Adds the rows that were taken from a piece. False if they need another form, and so another batch. */
+  add(tokens: Tokens, pieces: number): boolean {
+    const { field, form } = this;
+    if (form === 'texts') {
+      this.texts.add(tokens.readTexts(field, this.texts.length), pieces);
+    } else if (form === 'numbers') {
+      if (!tokens.readNumbers(field, this.decimalComma)) this.nextForm = 'texts';
+    } else {
+      const width = tokens.readIntegers(field, form);
+      this.nextForm = width === 0 ? 'texts' : Math.max(width, form);
+    }
+    if (this.nextForm !== form) return false;
+    this.values.add(tokens.valueBytes(form === 'texts' ? OFFSET_BYTES : form === 'numbers' ? 8 : form), pieces);
+    return true;
+  }
+
+  cells(rows: number): AnyCells {
+    const { form, decimalComma } = this;
+    const { buffer } = this.values;
+    if (form === 'numbers') return { values: new Float64Array(buffer, 0, rows) };
+    if (form === 1) return { values: new Uint8Array(buffer, 0, rows) };
+    if (form !== 'texts') return { values: new (form === 4 ? Int32Array : BigInt64Array)(buffer, 0, rows) };
+    const offsets = new Uint32Array(buffer, 0, rows + 1);
+    const bytes = new Uint8Array(this.texts.buffer, 0, offsets[rows]);
+    return { texts: { length: rows, bytes, offsets }, decimalComma };
+  }
+}

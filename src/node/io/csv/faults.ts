@@ -1,0 +1,39 @@
+import { option, quote, RanksumError } from '../../../errors.js';
+import { SPACES, type TakenRows, type Tokens } from '../../../kernel/text/tokens.js';
+import type { CsvLayout } from './layout.js';
+
+const NO_QUOTING = `if the file has no quoting, set ${option('quote', 'none')}`;
+const QUOTE_FAULTS = {
+  'open quote': `a quote is never closed: the file is truncated, or a quote inside a field is not doubled; ${NO_QUOTING}`,
+  'text after quote': `text follows a closing quote: a quote inside a quoted field must be doubled; ${NO_QUOTING}`,
+  'reads both ways':
+    `a quote opens a field of several lines, but each of them is also a whole row: ${NO_QUOTING}, as for ` +
+    `PostgreSQL and Hive, and otherwise ${option('quote', 'double')} or, for Spark, ${option('quote', 'backslash')}`,
+};
+
+export const OPEN_QUOTE_ADVICE = `: a quote may have been left open; ${NO_QUOTING}`;
+
+/** The error for the record that follows those taken. */
+export function recordFault(tokens: Tokens, { records, fault }: TakenRows, layout: CsvLayout, line: number) {
+  if (fault !== undefined && fault !== 'field count') {
+    return new RanksumError('INVALID_FILE', QUOTE_FAULTS[fault], { line, option: 'quote' });
+  }
+  const { delimiter, fieldCount } = layout;
+  const found = tokens.fieldCount(records);
+  const text = Buffer.from(tokens.recordText(records)).toString();
+  const reason = `expected ${fieldCount} fields, but found ${found} in ${quote(text.replace(/[\r\n]+$/, ''))}`;
+  const lines = text.split(/[\r\n]+/).slice(0, -1);
+  if (text.includes('"') && lines.length > 0 && lines.every((row) => row.split(delimiter).length === fieldCount)) {
+    return new RanksumError('INVALID_FILE', `${reason}; ${NO_QUOTING}`, { line, option: 'quote' });
+  }
+  if (delimiter === SPACES && text.split(' ').length === fieldCount) {
+    const advice = `if each space ends a field, even an empty one, set ${option('delimiter', ' ')}`;
+    return new RanksumError('INVALID_FILE', `${reason}; ${advice}`, { line, option: 'delimiter' });
+  }
+  return new RanksumError('INVALID_FILE', reason, { line });
+}
+
+export function lateEscapes(line: number): RanksumError {
+  const reason = `a backslash escapes a quote here, which changes values above: set ${option('quote', 'backslash')}`;
+  return new RanksumError('INVALID_FILE', reason, { line, option: 'quote' });
+}

@@ -1,0 +1,43 @@
+import { option, quote, RanksumError } from '../../../errors.js';
+import { bytesOf } from '../extent.js';
+import { type Source, streamSource } from '../source.js';
+
+const CHUNK_BYTES = 2 ** 16;
+const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
+
+/** The one name of the encoding that a label stands for. */
+export function encodingOf(label = 'utf-8'): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    const reason = `${option('encoding')} must be a label such as windows-1252 or utf-16le, not ${quote(label)}`;
+    throw new RanksumError('INVALID_OPTION', reason, { option: 'encoding' });
+  }
+}
+
+async function* transcoded(source: Source, encoding: string): AsyncGenerator<Uint8Array> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  for (let stream = true; stream; ) {
+    const bytes = bytesOf(await source.take((await source.peek(CHUNK_BYTES)).length));
+    stream = bytes.length > 0;
+    let text: string;
+    try {
+      text = decoder.decode(bytes, { stream });
+    } catch (cause) {
+      const reason = `the text is not ${encoding}: set ${option('encoding')} to the file's own`;
+      throw new RanksumError('INVALID_FILE', reason, { option: 'encoding' }, { cause });
+    }
+    yield Buffer.from(text);
+  }
+}
+
+/** A source of text as UTF-8. */
+export async function asUtf8(source: Source, encoding: string): Promise<Source> {
+  const start = (await source.peek(3)).toString('hex');
+  const [, marked = encoding] = Object.entries(BYTE_ORDER_MARKS).find(([mark]) => start.startsWith(mark)) ?? [];
+  if (marked !== encoding) {
+    const reason = `the text is ${marked.toUpperCase()}: set ${option('encoding', marked)}`;
+    throw new RanksumError('INVALID_FILE', reason, { option: 'encoding' });
+  }
+  return encoding === 'utf-8' ? source : streamSource(transcoded(source, encoding), source.progress);
+}
