@@ -3,7 +3,8 @@
 // with eight children to a node, so that a node is one cache line and takes a few vector additions to update.
 //
 // A node holds, for each child, the mass in the children before it. Where rows are weighted, its rounding errors follow.
-import { RESULT, ROW_WEIGHTS } from '../sort/memory';
+// A record's tag is twice its row's number. `scale` keeps a product of two weights within range.
+import { RESULT } from '../sort/memory';
 import { FOLD_ERRORS, FOLD_INPUTS, FOLD_SUMS } from './memory';
 import { addCompensated, endOfTie, massAt, recordBytes, tagAt } from './records';
 
@@ -11,6 +12,8 @@ import { addCompensated, endOfTie, massAt, recordBytes, tagAt } from './records'
 const MASKS = FOLD_INPUTS;
 /** The address of each level of the tree, from the leaves up, and then 0. */
 const LEVELS = FOLD_INPUTS + 128;
+/** The mass of the targets that have been ranked, and its rounding error. */
+const ABOVE = FOLD_INPUTS + 192;
 /** Rows whose nodes are fetched together, so that their cache misses overlap. */
 const FETCHED_ROWS: usize = 128;
 
@@ -71,6 +74,32 @@ export function planTree(start: usize, ranks: u32, bytes: usize): u32 {
   v128.store(fold * 16, addCompensated(v128.load(fold * 16, FOLD_SUMS), v128.load(errorAt), pairs, errorAt), FOLD_SUMS);
 }
 
+/**
+ * The first pass, over records sorted by target. Writes to each row's u32 at `ranks` the number of distinct targets
+ * above it, and credits its fold with its pairs with their rows. Takes and returns the number of targets so far.
+ */
+export function rankTargets<M>(records: usize, end: usize, ranks: usize, folds: usize, scale: f64, distinct: u32): u32 {
+  const size = recordBytes<M>();
+  if (distinct == 0) memory.fill(ABOVE, 0, 32);
+  let through = v128.load(ABOVE);
+  let above = through;
+  let lastKey = ~load<u64>(records);
+  // Each record's key gives way to its rank first, so that the misses of the scattered writes overlap.
+  for (let at = records; at < end; at += size) {
+    const opens = i32(load<u64>(at) != lastKey);
+    lastKey = load<u64>(at);
+    distinct += opens;
+    store<u32>(at, distinct - 1);
+    above = v128.bitselect(through, above, i32x4.splat(-opens));
+    const mass = f64x2(0, massAt<M>(at) * scale);
+    credit(foldOf(folds, tagAt(at) >> 1), f64x2.mul(mass, f64x2.add(above, above)));
+    through = isFloat<M>() ? addCompensated(through, v128.load(ABOVE + 16), mass, ABOVE + 16) : f64x2.add(through, mass);
+  }
+  for (let at = records; at < end; at += size) store<u32>(ranks + (<usize>(tagAt(at) >> 1) << 2), load<u32>(at));
+  v128.store(ABOVE, through);
+  return distinct;
+}
+
 /** Reads the lowest two levels' nodes of some records. The sum is only stored so that the reads are not optimised away. */
 function fetchNodes<M>(records: usize, end: usize): void {
   let sum: u32 = 0;
@@ -82,8 +111,8 @@ function fetchNodes<M>(records: usize, end: usize): void {
 }
 
 /**
- * Credits each rightly ordered pair to the fold of its row with the lower target. The records are tagged as in rows.ts,
- * and are overwritten, as are 2 bytes for each at `spare`. `scale` keeps a product of two weights within range.
+ * The second pass, over records sorted by prediction. Credits each rightly ordered pair to the fold of its row with the
+ * lower target. It overwrites the records, and 2 bytes for each at `spare`.
  */
 export function countConcordant<M>(records: usize, end: usize, spare: usize, ranks: usize, folds: usize, scale: f64): void {
   const size = recordBytes<M>();
@@ -103,13 +132,5 @@ export function countConcordant<M>(records: usize, end: usize, spare: usize, ran
       const after = massBefore<M>(tagAt(first));
       credit(load<u16>(fold), f64x2(massAt<M>(first) * scale * (after + (alone ? after : load<f64>(first))), 0));
     }
-  }
-}
-
-/** Once every row is in the tree: credits all pairs of different targets, for a block of rows with weights in ROW_WEIGHTS. */
-export function countComparable<M>(first: usize, count: usize, ranks: usize, folds: usize, scale: f64): void {
-  for (let row: usize = 0; row < count; row++) {
-    const mass = isFloat<M>() ? load<f64>(row * 8, ROW_WEIGHTS) : 1;
-    credit(foldOf(folds, first + row), f64x2(0, mass * scale * 2 * massBefore<M>(load<u32>(ranks + (first + row) * 4))));
   }
 }

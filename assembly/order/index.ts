@@ -1,10 +1,10 @@
 // The order module's exports: a sort that keeps a tag with each row, and the kernels that read its records.
 import { cumulate as cumulateAs, rankSum as rankSumAs } from '../sort/sweep';
-import { countComparable as countComparableAs, countConcordant as countConcordantAs } from './concordance';
+import { countConcordant as countConcordantAs, rankTargets as rankTargetsAs } from './concordance';
 import { gather as gatherAs } from './entries';
 import { CELL_ENDS } from './memory';
 import { countCells as countCellsAs, scatter as scatterAs } from './partition';
-import { addPlaces as addPlacesAs } from './rows';
+import { addPlaces as addPlacesAs } from './places';
 import { sort as sortAs } from './sort';
 
 export { BLOCK_ROWS, CURSORS, RESULT, ROW_LABELS, ROW_SCORES, ROW_WEIGHTS, WINDOW_BINS } from '../sort/memory';
@@ -15,7 +15,6 @@ export { binsWithout, spreadEntries } from './entries';
 export { leaveOut } from './leave-outs';
 export * from './memory';
 export { planBuckets, tagFolds, tagRows } from './partition';
-export { writeRanks } from './rows';
 
 export function countCells(wide: bool, count: i32): void {
   if (wide) countCellsAs<f64>(count);
@@ -46,9 +45,9 @@ export function countConcordant(weighted: bool, records: usize, end: usize, spar
   else countConcordantAs<u32>(records, end, spare, ranks, folds, scale);
 }
 
-export function countComparable(weighted: bool, first: usize, count: usize, ranks: usize, folds: usize, scale: f64): void {
-  if (weighted) countComparableAs<f64>(first, count, ranks, folds, scale);
-  else countComparableAs<u32>(first, count, ranks, folds, scale);
+export function rankTargets(weighted: bool, records: usize, end: usize, ranks: usize, folds: usize, scale: f64, distinct: u32): u32 {
+  if (weighted) return rankTargetsAs<f64>(records, end, ranks, folds, scale, distinct);
+  return rankTargetsAs<u32>(records, end, ranks, folds, scale, distinct);
 }
 
 // These two take the sort module's arguments, so that one class reads the bins of both. Bins here have one layout.

@@ -22,7 +22,6 @@ interface Pairs {
 
 /** A leave-out with less than this share of the pairs is counted afresh, since a difference would lose its digits. */
 const LEAST_SHARE = 1 / 16;
-const BLOCKS_BETWEEN_PAUSES = 64;
 
 function scaleOf(weights: FloatArray | undefined): number {
   let total = 0;
@@ -50,30 +49,24 @@ function* countOn(
   const foldsAt = folds ? ranks + 4 * rows : 0;
   const tree = 64 * Math.ceil((ranks + (folds ? 6 : 4) * rows) / 64);
 
+  orderer.reserve(tree - at.FREE);
+  if (folds) orderer.writerOf(folds, 2)(foldsAt, 0, rows);
+  for (const table of [at.FOLD_SUMS, at.FOLD_ERRORS]) orderer.u8.fill(0, table, table + 16 * foldCount);
+
   let distinct = 0;
   const rank = ({ start, end }: Bucket): void => {
-    distinct = wasm.writeRanks(start, end, ranks, distinct);
+    distinct = wasm.rankTargets(weighted, start, end, ranks, foldsAt, scale, distinct);
   };
-  yield* sortTagged(orderer, [numberRows(orderer, targets)], rank, tree);
+  yield* sortTagged(orderer, [numberRows(orderer, targets, weights)], rank, tree);
 
   const nodeBytes = weighted ? 128 : 64;
   const treeEnd = tree + nodeBytes * wasm.planTree(tree, distinct, nodeBytes);
   orderer.reserve(treeEnd - at.FREE);
   orderer.f64.fill(0, tree / 8, treeEnd / 8);
-  if (folds) orderer.writerOf(folds, 2)(foldsAt, 0, rows);
-  for (const table of [at.FOLD_SUMS, at.FOLD_ERRORS]) orderer.u8.fill(0, table, table + 16 * foldCount);
-  if (distinct > 1) {
-    const count = ({ start, end, spare }: Bucket): void =>
-      wasm.countConcordant(weighted, start, end, spare, ranks, foldsAt, scale);
-    yield* sortTagged(orderer, [numberRows(orderer, predictions, weights)], count, treeEnd);
-    const writeWeights = weights && orderer.weightWriterOf(weights);
-    for (let from = 0, block = 1; from < rows; from += at.BLOCK_ROWS, block++) {
-      const to = Math.min(rows, from + at.BLOCK_ROWS);
-      writeWeights?.(from, to);
-      wasm.countComparable(weighted, from, to - from, ranks, foldsAt, scale);
-      if (block % BLOCKS_BETWEEN_PAUSES === 0) yield 0;
-    }
-  }
+  const count = ({ start, end, spare }: Bucket): void =>
+    wasm.countConcordant(weighted, start, end, spare, ranks, foldsAt, scale);
+  if (distinct > 1) yield* sortTagged(orderer, [numberRows(orderer, predictions, weights)], count, treeEnd);
+
   const sums = orderer.f64.subarray(at.FOLD_SUMS / 8);
   return Array.from({ length: foldCount }, (_, fold) => ({
     concordant: sums[2 * fold],

@@ -28,7 +28,15 @@ interface Kernels extends BinKernels {
     fp: number,
     tp: number,
   ): void;
-  writeRanks(records: number, end: number, ranks: number, distinct: number): number;
+  rankTargets(
+    weighted: boolean,
+    records: number,
+    end: number,
+    ranks: number,
+    folds: number,
+    scale: number,
+    distinct: number,
+  ): number;
   planTree(start: number, ranks: number, nodeBytes: number): number;
   countConcordant(
     weighted: boolean,
@@ -39,7 +47,6 @@ interface Kernels extends BinKernels {
     folds: number,
     scale: number,
   ): void;
-  countComparable(weighted: boolean, first: number, count: number, ranks: number, folds: number, scale: number): void;
 }
 
 type Constant =

@@ -1,4 +1,4 @@
-// Writes what sorted records show back to their rows. A tag is twice the row's number, plus its label.
+// Finds the rows' places for DeLong's paired test. A tag is twice the row's number, plus its label.
 import { RESULT } from '../sort/memory';
 import { endOfTie, massesAt, recordBytes, tagAt } from './records';
 
@@ -23,15 +23,4 @@ export function addPlaces<M>(records: usize, end: usize, places: usize, factor: 
     store<f64>(place, load<f64>(place) + load<f64>(at));
   }
   v128.store(RESULT, above);
-}
-
-/** Writes to each row's u32 at `ranks` the number of distinct scores above it. Takes and returns their number so far. */
-export function writeRanks(records: usize, end: usize, ranks: usize, distinct: u32): u32 {
-  let lastKey = ~load<u64>(records);
-  for (let at = records; at < end; at += recordBytes<u32>()) {
-    distinct += <u32>(load<u64>(at) != lastKey);
-    lastKey = load<u64>(at);
-    store<u32>(ranks + (<usize>(tagAt(at) >> 1) << 2), distinct - 1);
-  }
-  return distinct;
 }
