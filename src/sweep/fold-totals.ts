@@ -5,6 +5,11 @@ function plus(a: Masses, b: Masses): Masses {
   return { negative: a.negative + b.negative, positive: a.positive + b.positive };
 }
 
+function addBlock(block: Float64Array, { positives, weights, folds }: ScoreRows, from: number, to: number): void {
+  for (let row = from; row < to; row++)
+    block[2 * (folds ? folds[row] : 0) + positives[row]] += weights ? weights[row] : 1;
+}
+
 /** Each fold's negative and positive mass. They are summed in blocks, which keeps the digits of many equal weights. */
 export class FoldTotals {
   /** For each fold, its negative and then its positive mass: those of the present block, and those before it. */
@@ -25,12 +30,11 @@ export class FoldTotals {
     this.#rows = 0;
   }
 
-  addRows({ positives, weights, folds }: ScoreRows): void {
-    const block = this.#block;
+  addRows(rows: ScoreRows): void {
+    const { positives } = rows;
     for (let from = 0; from < positives.length; from += PAGE_BINS) {
       const to = Math.min(positives.length, from + PAGE_BINS);
-      for (let row = from; row < to; row++)
-        block[2 * (folds ? folds[row] : 0) + positives[row]] += weights ? weights[row] : 1;
+      addBlock(this.#block, rows, from, to);
       this.#count(to - from);
     }
   }

@@ -111,7 +111,9 @@ export class Sweep implements Swept {
   /** Takes a window by its sums, in place of its bins. For weighted questions whose only reader is `precisionSum`. */
   skim({ pairs, scales, negative, positive, precisionSum }: WindowSums): void {
     this.#rankSum.addRescaled(pairs, scales, negative, positive);
-    this.#join(this.#questions.queries.map(() => precisionSum));
+    const findings = this.#findings as number[];
+    for (let query = 0; query < this.#questions.queries.length; query++)
+      findings[query] = (findings[query] ?? 0) + precisionSum;
   }
 
   range(): RangeFindings {
