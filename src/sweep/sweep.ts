@@ -130,6 +130,12 @@ export class Sweep implements Swept {
     this.#join(findings);
   }
 
+  /** Takes the next range down from a sweep of counted pairs that began at zero, and adds its masses to the totals. */
+  appendCounted({ counted, end }: RangeFindings): void {
+    this.#rankSum.addPairs(counted, end.negative, end.positive);
+    Object.assign(this.totals, this.above);
+  }
+
   /** The sweep of all other folds' rows. It has every finding but `points`. */
   without(fold: number): Swept {
     return this.leaveOuts[fold];

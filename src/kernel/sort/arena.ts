@@ -5,56 +5,87 @@ import type { BucketPlan } from './plan.js';
 import { Scatter } from './scatter.js';
 import type { Sorter } from './sorter.js';
 
-/** Records of this many bytes fit WASM's 4 GiB with their pages' slack, however poor the plan. */
+/** Records of this many bytes fit WASM's 4 GiB with the areas' slack, however poor the plan. */
 export const ARENA_BYTES = 2 ** 30;
 const ROWS_BETWEEN_PAUSES = 2 ** 20;
 
 /**
- * Partitions rows within the sorter's memory, where they can be sorted without another copy. A bucket's first page
- * holds what the plan expects of it. One that runs over gets another page of half its rows so far.
+ * Partitions rows within a sorter's memory, where they can be sorted without another copy. A bucket's first area
+ * holds what the plan expects of it. One that runs over gets another area of half its rows so far.
  */
+export class Arena {
+  /** Where the sorter's memory is free. */
+  free: number;
+  readonly #sorter: Sorter;
+  readonly #scatter: Scatter;
+  /** The records that each bucket has been given room for. */
+  readonly #room: number[];
+  /** Each bucket's records that have not been taken. The last extent is still being written to. */
+  #extents: Extent[][];
+
+  constructor(sorter: Sorter, plan: BucketPlan) {
+    this.free = sorter.at.FREE;
+    this.#sorter = sorter;
+    this.#scatter = new Scatter(sorter, plan);
+    this.#room = plan.capacities.slice();
+    this.#extents = plan.capacities.map((records, bucket) => [this.#open(bucket, records)]);
+    sorter.reserve(this.free - sorter.at.FREE);
+  }
+
+  #open(bucket: number, records: number): Extent {
+    const start = this.free;
+    this.#scatter.open(bucket, start, records);
+    this.free += this.#scatter.areaBytes(records);
+    return { start, end: start };
+  }
+
+  #close(bucket: number): void {
+    const extents = this.#extents[bucket];
+    extents[extents.length - 1].end = this.#scatter.cursor(bucket);
+  }
+
+  #extend(bucket: number): void {
+    const { at } = this.#sorter;
+    const records = at.BLOCK_ROWS + (this.#room[bucket] >> 1);
+    this.#room[bucket] += records;
+    this.#close(bucket);
+    this.#extents[bucket].push(this.#open(bucket, records));
+    this.#sorter.reserve(this.free - at.FREE);
+  }
+
+  /** `onRows` finds some of the rows in the ROW columns. */
+  add(chunks: readonly ScoreRows[], onRows?: (rows: number) => void): void {
+    this.#scatter.add(chunks, (bucket) => this.#extend(bucket), onRows);
+  }
+
+  /** Where each bucket's records lie, of those that were added since the last call. */
+  take(): Extent[][] {
+    const taken = this.#extents;
+    for (let bucket = 0; bucket < taken.length; bucket++) this.#close(bucket);
+    this.#extents = taken.map((_, bucket) => [{ start: this.#scatter.cursor(bucket), end: 0 }]);
+    return taken;
+  }
+}
+
 export function* partitionInArena(
   sorter: Sorter,
   plan: BucketPlan,
   chunks: readonly ScoreRows[],
 ): Work<{ buckets: Buckets; totals: Masses }> {
   const { at, wasm } = sorter;
-  const { layout } = plan;
-  const scatter = new Scatter(sorter, plan);
-  const pages: Extent[][] = [];
-  const room = plan.capacities.slice();
-  let free = at.FREE;
-  const openPage = (bucket: number, records: number): void => {
-    scatter.open(bucket, free, records);
-    pages[bucket] ??= [];
-    pages[bucket].push({ start: free, end: free });
-    free += scatter.pageBytes(records);
-  };
-  const closePage = (bucket: number): void => {
-    pages[bucket][pages[bucket].length - 1].end = scatter.cursor(bucket);
-  };
-  for (let bucket = 0; bucket < plan.buckets; bucket++) openPage(bucket, room[bucket]);
-  sorter.reserve(free - at.FREE);
-  const extend = (bucket: number): void => {
-    closePage(bucket);
-    const records = at.BLOCK_ROWS + (room[bucket] >> 1);
-    room[bucket] += records;
-    openPage(bucket, records);
-    sorter.reserve(free - at.FREE);
-  };
-
+  const { layout, firstNegative } = plan;
+  const arena = new Arena(sorter, plan);
   const totals = { negative: 0, positive: 0 };
   for (const group of regroup(chunks, ROWS_BETWEEN_PAUSES)) {
     sorter.f64.fill(0, at.RESULT / 8, at.RESULT / 8 + 2);
-    scatter.add(group, extend, (rows) => wasm.addRowMasses(Number(layout.weighted), rows, at.RESULT));
+    arena.add(group, (rows) => wasm.addRowMasses(Number(layout.weighted), rows, at.RESULT));
     totals.negative += sorter.f64[at.RESULT / 8];
     totals.positive += sorter.f64[at.RESULT / 8 + 1];
     yield countRows(group);
   }
-  for (let bucket = 0; bucket < plan.buckets; bucket++) closePage(bucket);
-  const { firstNegative } = plan;
+  const extents = arena.take();
   return {
     totals,
-    buckets: { layout, firstNegative, count: plan.buckets, extentsOf: (bucket) => pages[bucket], free },
+    buckets: { layout, firstNegative, count: plan.buckets, extentsOf: (bucket) => extents[bucket], free: arena.free },
   };
 }

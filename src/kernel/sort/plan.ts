@@ -18,7 +18,7 @@ export interface BucketPlan {
 
 /** A bucket of this many rows is binned within the second-level cache. */
 const BUCKET_ROWS = 24576;
-/** Writing to more pages at once costs as much as a second pass. Weighted rows need that pass sooner. */
+/** Writing to more buckets at once costs as much as a second pass. Weighted rows need that pass sooner. */
 const MANY_BUCKETS = { counted: 300, weighted: 480 };
 /** Past this many rows each, there are more buckets all the same. */
 const MOST_BUCKET_ROWS = 2 ** 20;
@@ -54,7 +54,8 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   const { at, wasm } = sorter;
   const rows = countRows(chunks);
   const slots = 2 * at.PLAN_CELLS;
-  // Two neighbours together pass the depth, so there are at most twice as many buckets, plus one for the sign.
+  // Any two neighbouring buckets hold more than one bucket's share of the samples. So there are at most twice as many
+  // buckets as the target, plus one that is cut where the sign changes.
   const many = MANY_BUCKETS[layout.weighted ? 'weighted' : 'counted'];
   const wanted = Math.max(rows / MOST_BUCKET_ROWS, Math.min(many, rows / BUCKET_ROWS));
   const target = Math.min(at.MAX_BUCKETS / 2 - 2, Math.floor(wanted));

@@ -7,7 +7,7 @@ export function scoreIsNaN(): RanksumError {
   return new RanksumError('INVALID_SCORE', 'a score is NaN');
 }
 
-/** Sends rows, as records, to a page of the sorter's memory for each bucket. */
+/** Sends rows, as records, to an area of the sorter's memory for each bucket. */
 export class Scatter {
   readonly #sorter: Sorter;
   readonly #plan: BucketPlan;
@@ -18,24 +18,24 @@ export class Scatter {
     sorter.u16.set(plan.slotCursors, sorter.at.SLOT_CURSORS / 2);
   }
 
-  /** The bytes of a page that is full at `records`. A block may take it past that before anything looks. */
-  pageBytes(records: number): number {
+  /** The bytes of an area that is full at `records`. A block may take it past that before anything looks. */
+  areaBytes(records: number): number {
     return (records + this.#sorter.at.BLOCK_ROWS) * this.#plan.layout.recordBytes;
   }
 
-  /** Gives a bucket an empty page. */
+  /** Gives a bucket an empty area. */
   open(bucket: number, start: number, records: number): void {
     const { at, u32 } = this.#sorter;
     u32[at.CURSORS / 4 + bucket] = start;
     u32[at.PAGE_LIMITS / 4 + bucket] = start + records * this.#plan.layout.recordBytes;
   }
 
-  /** Where the records in a bucket's page end. */
+  /** Where the records in a bucket's area end. */
   cursor(bucket: number): number {
     return this.#sorter.u32[this.#sorter.at.CURSORS / 4 + bucket];
   }
 
-  /** `onFull` must open a page for the bucket, and may grow the memory. `onBlock` finds the block in the ROW columns. */
+  /** `onFull` must open an area for the bucket, and may grow the memory. `onBlock` finds the block in the ROW columns. */
   add(chunks: readonly ScoreRows[], onFull: (bucket: number) => void, onBlock?: (rows: number) => void): void {
     const sorter = this.#sorter;
     const { at, wasm } = sorter;

@@ -30,8 +30,8 @@ function* sortOn(
   }
   const partitions: Partition[] = [];
   for (const group of regroup(chunks, Math.floor(SLAB_BYTES / recordBytes))) {
-    partitions.push(partition(sorter, plan, group, new ArrayBuffer(SLAB_BYTES)));
+    partitions.push(partition(sorter, plan, group));
     yield countRows(group);
   }
-  yield* sortBuckets(sorter, bucketsOf({ ...plan, partitions }), begin(massesBefore(partitions, plan.buckets)));
+  yield* sortBuckets(sorter, bucketsOf(plan, partitions), begin(massesBefore(partitions, plan.buckets)));
 }

@@ -20,8 +20,8 @@ type Constant = 'PLAN_CELLS' | 'MAX_BUCKETS' | 'ROW_SLOTS' | 'SLOT_CURSORS' | 'P
 
 /** An instance of assembly/sort. */
 export class Sorter extends Workspace<Kernels, Constant> {
-  constructor() {
-    super(sortWasm);
+  constructor(module = sortWasm) {
+    super(module);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
-import { copierOf } from '../copy.js';
+import { copierOf, isShared } from '../copy.js';
 import { growTo, instantiate, type WasmMemory } from '../instantiate.js';
 import { IDLE_MILLISECONDS, Spares } from '../spares.js';
 
@@ -48,6 +48,7 @@ export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends
   f32 = new Float32Array(0);
   f64 = new Float64Array(0);
   steps!: Steps;
+  readonly #shared: boolean;
   #wanted = 0;
   #lastNeeded = 0;
 
@@ -55,6 +56,7 @@ export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends
     this.wasm = instantiate<Kernels>(module);
     const constants = Object.entries(this.wasm).filter(([, exported]) => 'value' in exported);
     this.at = Object.fromEntries(constants.map(([name, { value }]) => [name, value])) as typeof this.at;
+    this.#shared = isShared(this.wasm.memory.buffer);
     this.reserve(0);
   }
 
@@ -71,7 +73,7 @@ export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends
     if (values.BYTES_PER_ELEMENT !== width) {
       return (address, from, to) => (width === 8 ? this.f64 : this.f32).set(values.subarray(from, to), address / width);
     }
-    const copy = copierOf(values);
+    const copy = copierOf(values, this.#shared);
     return (address, from, to) => copy(from, to, this.u8, address);
   }
 

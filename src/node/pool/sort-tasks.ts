@@ -1,35 +1,90 @@
-import { sortBuckets } from '../../kernel/sort/buckets.js';
-import type { Masses, ScoreRows } from '../../kernel/sort/layout.js';
-import { type BucketRange, bucketsOf, type Partition, partition } from '../../kernel/sort/partition.js';
+import { threadId } from 'node:worker_threads';
+import { type Extent, sortBuckets } from '../../kernel/sort/buckets.js';
+import type { Layout, Masses, ScoreRows } from '../../kernel/sort/layout.js';
 import type { BucketPlan } from '../../kernel/sort/plan.js';
-import { useSorter, withSorter } from '../../kernel/sort/sorter.js';
+import { SharedArena, type SharedPartition } from '../../kernel/sort/shared-arena.js';
+import { withSorter } from '../../kernel/sort/sorter.js';
 import { type Questions, type RangeFindings, Sweep } from '../../sweep/sweep.js';
 import { runNow } from '../../work.js';
 import { useFastSharedCopy } from '../shared-copy.js';
 
 useFastSharedCopy();
 
-export function partitionTask({
-  plan,
-  rows,
-  slab,
-}: {
+/** One call's sort, which many tasks serve. */
+export interface PooledSort {
+  id: number;
   plan: BucketPlan;
-  rows: ScoreRows;
-  slab: ArrayBufferLike;
-}): Partition {
-  return useSorter((sorter) => partition(sorter, plan, [rows], slab));
+  rows: number;
+  threads: number;
+  /** Whether a range must know the masses above it. The pairs of counted rows can be joined afterwards. */
+  needsMasses: boolean;
+  /** A shared flag, set once no task will read the sort's records again. */
+  ended: Int32Array;
+}
+
+export interface PartitionJob {
+  sort: PooledSort;
+  /** In shared memory. */
+  chunks: ScoreRows[];
+}
+
+export interface Partitioned extends SharedPartition {
+  /** The same for all partitions in one memory, whose buffer is a new object in every message. */
+  arenaName: string;
+}
+
+/** This worker's arenas, each with the sort that used it last. They go when the worker does. */
+const arenas: { arena: SharedArena; sort: PooledSort }[] = [];
+
+/** The index of an arena of the sort that has room: one that it has begun, or one of a sort that has ended, or a new one. */
+function arenaFor({ sort, chunks }: PartitionJob): number {
+  const begun = arenas.findIndex((used) => used.sort.id === sort.id && used.arena.hasRoom(chunks));
+  if (begun >= 0) return begun;
+  const ended = arenas.findIndex((used) => Atomics.load(used.sort.ended, 0) === 1);
+  const index = ended >= 0 ? ended : arenas.length;
+  const arena = arenas[index]?.arena ?? new SharedArena();
+  arena.restart(sort.plan, sort.rows / sort.threads, sort.rows);
+  arenas[index] = { arena, sort };
+  return index;
+}
+
+export function partitionTask(job: PartitionJob): Partitioned {
+  const index = arenaFor(job);
+  return { ...arenas[index].arena.partition(job.chunks, job.sort.needsMasses), arenaName: `${threadId} ${index}` };
 }
 
 export interface SweepJob {
-  range: BucketRange;
+  layout: Layout;
+  /** Counted from this range's first bucket. */
+  firstNegative: number;
+  memories: ArrayBufferLike[];
+  /** For each bucket of the range: a memory's index, a start and an end for each extent. */
+  buckets: Uint32Array[];
   questions: Questions;
   totals: Masses;
   above: Masses;
 }
 
-export function sweepTask({ range, questions, totals, above }: SweepJob): RangeFindings {
+export function sweepTask({
+  layout,
+  firstNegative,
+  memories,
+  buckets,
+  questions,
+  totals,
+  above,
+}: SweepJob): RangeFindings {
+  const slabs = memories.map((memory) => new Uint8Array(memory));
+  const extentsOf = (bucket: number): Extent[] => {
+    const places = buckets[bucket];
+    return Array.from({ length: places.length / 3 }, (_, at) => ({
+      slab: slabs[places[3 * at]],
+      start: places[3 * at + 1],
+      end: places[3 * at + 2],
+    }));
+  };
   const sweep = new Sweep(questions, totals, above);
-  runNow(withSorter((sorter) => sortBuckets(sorter, bucketsOf(range), sweep.visit)));
+  const range = { layout, firstNegative, count: buckets.length, extentsOf };
+  runNow(withSorter((sorter) => sortBuckets(sorter, range, sweep.visit)));
   return sweep.range();
 }

@@ -1,63 +1,133 @@
-import type { FloatArray } from '../../arrays.js';
-import { bytesIn } from '../../arrays.js';
-import { copierOf } from '../../kernel/copy.js';
-import { countRows, type Layout, layoutOf, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
-import { type BucketRange, massesBefore, type Partition, SLAB_BYTES } from '../../kernel/sort/partition.js';
-import { type BucketPlan, planBuckets } from '../../kernel/sort/plan.js';
+import { bytesIn, type FloatArray } from '../../arrays.js';
+import { copierOf, isShared } from '../../kernel/copy.js';
+import { countRows, layoutOf, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
+import { massesBefore } from '../../kernel/sort/partition.js';
+import { planBuckets } from '../../kernel/sort/plan.js';
 import { useSorter } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
+import { sweepScores } from '../../sweep/scores.js';
 import { type Questions, Sweep } from '../../sweep/sweep.js';
+import { Pacer } from '../../work.js';
 import { useFastSharedCopy } from '../shared-copy.js';
 import { inOrder, until } from './in-order.js';
 import type { Pool } from './pool.js';
+import type { Partitioned, PooledSort, SweepJob } from './sort-tasks.js';
 
+/** Rows reach a worker through a shared buffer of this size, unless they are in shared memory already. */
+const PARCEL_BYTES = 16 * 2 ** 20;
+const LEAST_PARCEL_ROWS = 2 ** 18;
 /** A range is sorted in well under a second, which is how long an abort may wait. */
 const MOST_RANGE_ROWS = 2 ** 23;
-const PARTITIONS_PER_THREAD = 4;
-/** The last range leaves the other threads idle, so ranges are shorter. */
-const RANGES_PER_THREAD = 8;
+/** The last task of each step leaves the other threads idle, so each thread gets several. */
+const TASKS_PER_THREAD = 8;
 
 useFastSharedCopy();
 
-const slabStore = new Spares<ArrayBufferLike>(() => new SharedArrayBuffer(SLAB_BYTES));
+const parcels = new Spares<ArrayBufferLike>(() => new SharedArrayBuffer(PARCEL_BYTES));
+let sorts = 0;
 
-function copyColumn(source: FloatArray | Uint8Array, target: FloatArray | Uint8Array, at: number): void {
-  const same = source.BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT;
-  const copy = copierOf(same ? source : new Float64Array(source), true);
-  copy(0, source.length, bytesIn(target), at * target.BYTES_PER_ELEMENT);
+function isInSharedMemory({ scores, positives, weights }: ScoreRows): boolean {
+  return [scores, positives, weights].every((column) => !column || isShared(column.buffer));
 }
 
-/** Copies rows into one shared slab, since workers cannot see the caller's arrays. */
-function share(chunks: readonly ScoreRows[], { wide, weighted }: Layout, slab: ArrayBufferLike): ScoreRows {
-  const count = countRows(chunks);
-  const weights = weighted ? new Float64Array(slab, 0, count) : undefined;
-  const scores = new (wide ? Float64Array : Float32Array)(slab as ArrayBuffer, weights?.byteLength ?? 0, count);
-  const positives = new Uint8Array(slab, scores.byteOffset + scores.byteLength, count);
+/** Copies some chunks' floats, which are 1 where they are missing, into one column. */
+function joinFloats(
+  columns: (FloatArray | undefined)[],
+  chunks: readonly ScoreRows[],
+  parcel: ArrayBufferLike,
+  offset: number,
+): FloatArray {
+  const Type = columns.some((column) => column?.BYTES_PER_ELEMENT === 8) ? Float64Array : Float32Array;
+  const joined = new Type(parcel as ArrayBuffer, offset, countRows(chunks));
+  let at = 0;
+  for (const [index, column] of columns.entries()) {
+    const { length } = chunks[index].scores;
+    if (!column) joined.fill(1, at, at + length);
+    else if (column.BYTES_PER_ELEMENT !== Type.BYTES_PER_ELEMENT) joined.set(column, at);
+    else copierOf(column, true)(0, length, bytesIn(joined), at * Type.BYTES_PER_ELEMENT);
+    at += length;
+  }
+  return joined;
+}
+
+/** Copies rows into a parcel, since workers cannot see the caller's arrays. Each column has a fixed place in it. */
+function pack(chunks: readonly ScoreRows[], { plan }: PooledSort, parcel: ArrayBufferLike): ScoreRows {
+  const rows = countRows(chunks);
+  const weights = plan.layout.weighted
+    ? joinFloats(
+        chunks.map((chunk) => chunk.weights),
+        chunks,
+        parcel,
+        0,
+      )
+    : undefined;
+  const scores = joinFloats(
+    chunks.map((chunk) => chunk.scores),
+    chunks,
+    parcel,
+    weights ? 8 * rows : 0,
+  );
+  const positives = new Uint8Array(parcel, rows * plan.layout.recordBytes, rows);
   let at = 0;
   for (const chunk of chunks) {
-    copyColumn(chunk.scores, scores, at);
-    copyColumn(chunk.positives, positives, at);
-    if (weights) copyColumn(chunk.weights as FloatArray, weights, at);
-    at += chunk.scores.length;
+    copierOf(chunk.positives, true)(0, chunk.positives.length, positives, at);
+    at += chunk.positives.length;
   }
   return { scores, positives, weights };
 }
 
+async function partitionOn(pool: Pool, sort: PooledSort, group: ScoreRows[]): Promise<Partitioned> {
+  if (group.every(isInSharedMemory)) {
+    // Folds stay behind, since a column that is not shared would be cloned whole.
+    const chunks = group.map(({ scores, positives, weights }) => ({ scores, positives, weights }));
+    return pool.run('partition', { sort, chunks });
+  }
+  const parcel = parcels.take();
+  try {
+    return await pool.run('partition', { sort, chunks: [pack(group, sort, parcel)] });
+  } finally {
+    parcels.give([parcel]);
+  }
+}
+
+/** Where the partitioned rows lie, by bucket, and their masses. Rows keep their order, whichever worker took them. */
+class Directory {
+  readonly memories: ArrayBufferLike[] = [];
+  /** As in a SweepJob. */
+  readonly buckets: number[][];
+  readonly masses: Float64Array;
+  readonly #arenaNames: string[] = [];
+
+  constructor(buckets: number) {
+    this.buckets = Array.from({ length: buckets }, () => []);
+    this.masses = new Float64Array(2 * buckets);
+  }
+
+  add({ arenaName, memory, extents, masses }: Partitioned): void {
+    if (!this.#arenaNames.includes(arenaName)) this.#arenaNames.push(arenaName);
+    const index = this.#arenaNames.indexOf(arenaName);
+    // A buffer keeps the length that its memory had when it was sent.
+    if (memory.byteLength > (this.memories[index]?.byteLength ?? 0)) this.memories[index] = memory;
+    for (let at = 0; at < extents.length; at += 3)
+      this.buckets[extents[at]].push(index, extents[at + 1], extents[at + 2]);
+    for (let at = 0; at < masses.length; at++) this.masses[at] += masses[at];
+  }
+}
+
 function* rangesOf(
-  { layout, firstNegative, buckets }: BucketPlan,
-  partitions: Partition[],
+  { plan }: PooledSort,
+  directory: Directory,
   count: number,
-): Generator<BucketRange> {
-  const step = Math.ceil(buckets / count);
-  for (let from = 0; from < buckets; from += step) {
-    const to = Math.min(buckets, from + step);
-    // A task is sent only its own buckets' pages, with the buckets counted from 0.
-    const own = partitions.map(({ slab, firstPages, extents }) => ({
-      slab,
-      firstPages: firstPages.slice(from, to + 1).map((page) => page - firstPages[from]),
-      extents: extents.slice(2 * firstPages[from], 2 * firstPages[to]),
-    }));
-    yield { layout, firstNegative: firstNegative - from, partitions: own, buckets: to - from };
+): Generator<Omit<SweepJob, 'questions' | 'totals'>> {
+  const step = Math.ceil(plan.buckets / count);
+  for (let from = 0; from < plan.buckets; from += step) {
+    yield {
+      layout: plan.layout,
+      firstNegative: plan.firstNegative - from,
+      memories: directory.memories,
+      buckets: directory.buckets.slice(from, from + step).map((places) => new Uint32Array(places)),
+      above: massesBefore([directory], from),
+    };
   }
 }
 
@@ -66,50 +136,47 @@ export interface Supervision {
   onRows: (rows: number) => void;
 }
 
-/** Workers partition row ranges. Their buckets' masses add up to starting counts, and they then sweep score ranges. */
+/**
+ * Workers partition ranges of rows into their own shared WASM memory. The buckets' masses add up to starting counts,
+ * and workers then sweep ranges of scores. Leave-outs are swept on the calling thread.
+ */
 export async function sweepOnPool(
   pool: Pool,
   chunks: readonly ScoreRows[],
   questions: Questions,
   { signal, onRows }: Supervision,
 ): Promise<Sweep> {
+  if (questions.folds) return new Pacer(signal).run(sweepScores({ chunks, runs: [] }, questions), onRows);
   const rows = countRows(chunks);
+  const { threads } = pool;
   const plan = useSorter((sorter) => planBuckets(sorter, chunks, layoutOf(chunks)));
-  const tasks = PARTITIONS_PER_THREAD * pool.threads;
-  // Whole words of rows, with a byte for each label.
-  const taskRows =
-    8 * Math.floor(Math.min(SLAB_BYTES / (plan.layout.recordBytes + 1), Math.max(2 ** 18, rows / tasks)) / 8);
-  const slabs: ArrayBufferLike[] = [];
-  const partitionRows = async (group: ScoreRows[]): Promise<Partition> => {
-    const [input, slab] = [slabStore.take(), slabStore.take()];
-    slabs.push(slab);
-    try {
-      return await pool.run('partition', { plan, rows: share(group, plan.layout, input), slab });
-    } finally {
-      slabStore.give([input]);
-    }
-  };
+  const needsMasses = questions.weighted || questions.queries.length > 0;
+  const sort = { id: sorts++, plan, rows, threads, needsMasses, ended: new Int32Array(new SharedArrayBuffer(4)) };
+  const tasks = TASKS_PER_THREAD * threads;
+  // A row's label takes a byte besides its record.
+  const parcelRows = Math.floor(
+    Math.min(PARCEL_BYTES / (plan.layout.recordBytes + 1), Math.max(LEAST_PARCEL_ROWS, rows / tasks)),
+  );
   try {
-    const partitions: Partition[] = [];
-    for await (const done of inOrder(until(regroup(chunks, taskRows), signal), 2 * pool.threads, partitionRows)) {
-      partitions.push(done);
-      onRows(taskRows);
+    const directory = new Directory(plan.buckets);
+    const groups = until(regroup(chunks, parcelRows), signal);
+    for await (const partitioned of inOrder(groups, 2 * threads, (group) => partitionOn(pool, sort, group))) {
+      directory.add(partitioned);
+      onRows(parcelRows);
     }
-    const totals = massesBefore(partitions, plan.buckets);
+    const totals = massesBefore([directory], plan.buckets);
     const sweep = new Sweep(questions, totals);
-    const count = Math.max(RANGES_PER_THREAD * pool.threads, Math.ceil(rows / MOST_RANGE_ROWS));
-    let bucketsBefore = 0;
-    const results = inOrder(until(rangesOf(plan, partitions, count), signal), 2 * pool.threads, (range) => {
-      const above = massesBefore(partitions, bucketsBefore);
-      bucketsBefore += range.buckets;
-      return pool.run('sweep', { range, questions, totals, above });
-    });
-    for await (const found of results) {
-      sweep.append(found);
+    const count = Math.max(tasks, Math.ceil(rows / MOST_RANGE_ROWS));
+    const ranges = until(rangesOf(sort, directory, count), signal);
+    for await (const found of inOrder(ranges, 2 * threads, (range) =>
+      pool.run('sweep', { ...range, questions, totals }),
+    )) {
+      if (needsMasses) sweep.append(found);
+      else sweep.appendCounted(found);
       onRows(rows / count);
     }
     return sweep;
   } finally {
-    slabStore.give(slabs);
+    Atomics.store(sort.ended, 0, 1);
   }
 }
