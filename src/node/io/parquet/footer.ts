@@ -80,7 +80,7 @@ function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>): 
     else if (id === GROUP.rows) group.rows = thrift.number();
     else thrift.skip();
   }
-  if (group.rows === 0) return group;
+  if (group.rows === 0 && group.chunks.every(({ entries }) => entries === 0)) return group;
   if (group.rows < 0 || found < leaves.length) throw damaged();
   const disagrees = ({ entries }: Chunk, slot: number) =>
     leaves[slot].repetition > 0 ? entries < group.rows : entries !== group.rows;
@@ -109,7 +109,8 @@ export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Lea
       thrift.list(() => groups?.push(readGroup(thrift, chosen, slots)));
     } else thrift.skip();
   }
-  if (groups === undefined) throw damaged();
+  // Zeros in a footer end it early, and must not pass for a file without rows.
+  if (groups === undefined || (groups.length === 0 && thrift.at < length)) throw damaged();
   // Some early writers left the file's own count at 0.
   if (rows !== 0 && rows !== groups.reduce((sum, group) => sum + group.rows, 0))
     throw truncated('its row counts disagree');
