@@ -3,9 +3,16 @@ import { byteAt, LOWER_E, MINUS, PLUS, SPACE, ZERO } from './characters';
 import { countDigits, DIGITS_LIMIT, valueOfDigits } from './digits';
 import { nearestDouble } from './rounding';
 
-const WHOLE_POWERS = memory.data(17 * 8, 8);
-for (let exponent = 0, power: u64 = 1; exponent <= 16; exponent++, power *= 10) {
+/** Any 19 digits fit 64 bits. */
+const MAX_DIGITS: usize = 19;
+const WHOLE_POWERS = memory.data(20 * 8, 8);
+for (let exponent: usize = 0, power: u64 = 1; exponent <= MAX_DIGITS; exponent++, power *= 10) {
   store<u64>(WHOLE_POWERS + (exponent << 3), power);
+}
+
+@inline
+function wholePower(exponent: usize): u64 {
+  return load<u64>(WHOLE_POWERS + (exponent << 3));
 }
 
 @inline
@@ -16,29 +23,37 @@ function isDigitAt(at: usize, end: usize): bool {
 /** The number from `at` to `end`, whose decimal mark is `mark`. The 16 bytes after it must be readable. */
 @inline
 export function decimalOf(at: usize, end: usize, mark: u32): f64 {
-  while (byteAt(at) == SPACE && at < end) at++;
-  const sign = byteAt(at);
-  at += usize(sign == MINUS) | usize(sign == PLUS);
-
-  const first = at;
-  let digits: u64 = 0;
+  let sign = byteAt(at);
+  let first = at;
+  let digits = u64(sign - ZERO);
   let exponent = 0;
   let isCut = false;
-  for (; isDigitAt(at, end); at++) {
-    if (digits >= DIGITS_LIMIT) return NaN;
-    digits = digits * 10 + u64(byteAt(at) - ZERO);
+  // Most scores have one digit before the mark, and need none of these loops.
+  if (digits <= 9 && byteAt(at + 1) == mark && at < end) {
+    at++;
+  } else {
+    while (byteAt(at) == SPACE && at < end) at++;
+    sign = byteAt(at);
+    at += usize(sign == MINUS) | usize(sign == PLUS);
+    first = at;
+    for (digits = 0; isDigitAt(at, end); at++) {
+      if (digits >= DIGITS_LIMIT) return NaN;
+      digits = digits * 10 + u64(byteAt(at) - ZERO);
+    }
   }
   if (byteAt(at) == mark && at < end) {
     at++;
-    const count = countDigits(at, end);
-    if (at - first + count == 1) return NaN;
-    // Nineteen digits fit 64 bits.
-    if (at - first + count <= 19 + 1) {
-      digits = digits * load<u64>(WHOLE_POWERS + (count << 3)) + valueOfDigits(at, count);
+    if (at - first == 1 && !isDigitAt(at, end)) return NaN;
+    let count: usize;
+    do {
+      count = countDigits(at, end);
+      if (digits >= wholePower(MAX_DIGITS - count)) break;
+      digits = digits * wholePower(count) + valueOfDigits(at, count);
       at += count;
-      exponent = -i32(count);
-    }
-    for (; isDigitAt(at, end); at++) {
+      exponent -= i32(count);
+    } while (count == 16);
+    for (; at < end; at++) {
+      if (byteAt(at) - ZERO > 9) break;
       if (digits < DIGITS_LIMIT) {
         digits = digits * 10 + u64(byteAt(at) - ZERO);
         exponent--;

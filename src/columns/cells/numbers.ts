@@ -153,7 +153,9 @@ export function toNumbers(cells: AnyCells, request: ColumnRequest, keepMissing: 
   if (request.listLength !== undefined) return matrixOf(plainCells(cells), request.listLength, reading);
 
   const numbers = numbersOf(cells);
-  if (keepMissing && 'values' in cells && isTypedArray(cells.values)) return numbers;
+  if ('values' in cells && isTypedArray(cells.values)) {
+    if (keepMissing || cells.isComplete || !isFloatArray(cells.values)) return numbers;
+  }
   for (let row = firstNaN(numbers); row < numbers.length; row++) {
     if (Number.isNaN(numbers[row])) checkMissing(cellAt(cells, row), row, reading);
   }

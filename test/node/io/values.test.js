@@ -1,10 +1,23 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { toNumbers } from '../../../dist/columns/cells/numbers.js';
+import { parseDecimals } from '../../../dist/kernel/text/decimals.js';
 import { columnsOf, errorOf, fileOf, read } from './reading.js';
 
 const columnFile = (cells, delimiter = '\t') =>
   fileOf(`id${delimiter}x\n${cells.map((cell) => `1${delimiter}${cell}\n`).join('')}`);
 const valuesOf = async (cells, role, options) => (await columnsOf(columnFile(cells), `x:${role}`, options))[0];
+
+function textColumn(texts) {
+  const offsets = new Uint32Array(texts.length + 1);
+  for (const [row, text] of texts.entries()) offsets[row + 1] = offsets[row] + Buffer.byteLength(text);
+  return { length: texts.length, bytes: Buffer.from(texts.join('')), offsets };
+}
+
+function kernelValues(texts) {
+  const { bytes, offsets } = textColumn(texts);
+  return parseDecimals(bytes, offsets, false);
+}
 
 describe('numbers', () => {
   test.each([
@@ -87,6 +100,48 @@ describe('numbers', () => {
     expect(texts.filter((text, row) => !Object.is(values[row], Number(text)))).toEqual([]);
   });
 
+  test('the kernel itself reads doubles of any size, as programs print them', () => {
+    const double = fc.tuple(
+      fc.bigInt(2n ** 52n, 2n ** 53n),
+      fc.integer({ min: -800, max: 800 }),
+      fc.constantFrom(1, -1),
+    );
+    const values = fc
+      .sample(double, { seed: 2, numRuns: 10_000 })
+      .map(([bits, power, sign]) => sign * Number(bits) * 2 ** power);
+    for (const print of [String, (value) => value.toExponential(18), (value) => value.toExponential(24)]) {
+      const read = kernelValues(values.map(print));
+      // It leaves to the caller a number at the very middle of two doubles, which only a long integer can be.
+      const isLeft = (value, row) => Number.isNaN(read[row]) && Math.abs(value) > 2 ** 53 && Math.abs(value) < 1e40;
+      expect(values.filter((value, row) => read[row] !== value && !isLeft(value, row))).toEqual([]);
+    }
+  });
+
+  test('the kernel gives what Number() gives, or nothing, for any text between any neighbours', () => {
+    const unit = fc.constantFrom(...'0159..eE+- x', '000000000', '99999999', '1234567');
+    const texts = fc.sample(fc.string({ unit, maxLength: 7 }), { seed: 3, numRuns: 30_000 });
+    const read = kernelValues(texts);
+    const expected = (text) => (text.trim() === '' ? NaN : Number(text));
+    expect(texts.filter((text, row) => !Number.isNaN(read[row]) && !Object.is(read[row], expected(text)))).toEqual([]);
+    expect(read.filter(Number.isFinite).length).toBeGreaterThan(5000);
+  });
+
+  test('integers, texts and codes from a binary file are numbers too', () => {
+    const request = { name: 'x', role: 'weight' };
+    const numbers = (cells, keepMissing = false) => [...toNumbers(cells, request, keepMissing)];
+    for (const values of [
+      Int32Array.of(-7, 2 ** 31 - 1),
+      BigInt64Array.of(-1n, -(2n ** 63n), 2n ** 53n + 1n, 2n ** 62n + 513n),
+      BigUint64Array.of(2n ** 64n - 1n, 2n ** 31n),
+    ]) {
+      expect(numbers({ values })).toEqual(Array.from(values, Number));
+    }
+    const dictionary = { texts: textColumn(['1.5', 'none', '', 'inf']) };
+    expect(numbers({ dictionary, codes: Uint32Array.of(3, 0, 0) })).toEqual([Infinity, 1.5, 1.5]);
+    expect(numbers({ dictionary, codes: Uint32Array.of(2, 1) }, true)).toEqual([NaN, NaN]);
+    expect(() => numbers({ dictionary, codes: Uint32Array.of(0, 0, 1) })).toThrow(/"none" is not a number.*row 2/);
+  });
+
   test('a line end inside a field does not move the numbers below it', async () => {
     expect(await valuesOf(['"1\n2"', '3', '"4\n"'], 'score', { keepMissing: true })).toEqual([NaN, 3, 4]);
   });
@@ -133,6 +188,16 @@ describe('keys', () => {
     const columnOf = async (cells) => (await read(columnFile(cells), 'x:label')).batches[0].columns[0];
     expect(await columnOf(['0', '1', 'True', '1.0'])).toEqual(Uint8Array.of(0, 1, 1, 1));
     expect(await columnOf(['255', '256', '-1'])).toEqual(Int32Array.of(255, 256, -1));
+    const wide = [2n ** 31n, -(2n ** 63n), 2n ** 63n - 1n];
+    expect(await columnOf(wide)).toEqual(BigInt64Array.from(wide));
+  });
+
+  test('integers at the edge of each width, and their odd spellings, stay as they are written', async () => {
+    const edges = [8n, 31n, 32n, 63n, 64n].flatMap((bits) => [-1n, 0n, 1n].map((step) => 2n ** bits + step));
+    const odd = ['-0', '-', '01', '1-', '1234567890123456x', '9'.repeat(19), '1'.repeat(20)];
+    for (const text of [...edges, ...edges.map((edge) => -edge), ...odd].map(String)) {
+      expect(await valuesOf(['1', text, '2'], 'group', { sizes: { piece: 4 } })).toEqual(['1', text, '2']);
+    }
   });
 
   test.each(['-1', '300', '3000000000', 'cat'])('%s survives after many small integers', async (last) => {

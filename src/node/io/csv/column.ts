@@ -8,15 +8,19 @@ const OFFSET_BYTES = 4;
 
 /** Bytes that arrive piece by piece. */
 class ByteList {
-  private bytes = new Uint8Array(0);
+  length: number;
+  private bytes: Uint8Array<ArrayBuffer>;
 
-  constructor(public length = 0) {}
+  constructor(zeros = 0) {
+    this.length = zeros;
+    this.bytes = new Uint8Array(zeros);
+  }
 
   /** `pieces` is how many such pieces the batch is expected to have still, this one included. */
   add(added: Uint8Array, pieces: number): void {
     const length = this.length + added.length;
     if (length > this.bytes.length) {
-      const grown = new Uint8Array(Math.ceil(1.25 * this.length + added.length * pieces));
+      const grown = Buffer.allocUnsafeSlow(Math.ceil(1.25 * this.length + added.length * pieces));
       grown.set(this.bytes);
       this.bytes = grown;
     }
@@ -77,7 +81,7 @@ export class ColumnReader {
   cells(rows: number): AnyCells {
     const { form, decimalComma } = this;
     const { buffer } = this.values;
-    if (form === 'numbers') return { values: new Float64Array(buffer, 0, rows) };
+    if (form === 'numbers') return { values: new Float64Array(buffer, 0, rows), isComplete: true };
     if (form === 1) return { values: new Uint8Array(buffer, 0, rows) };
     if (form !== 'texts') return { values: new (form === 4 ? Int32Array : BigInt64Array)(buffer, 0, rows) };
     const offsets = new Uint32Array(buffer, 0, rows + 1);

@@ -51,7 +51,7 @@ interface Table {
 
 function delimitersOf(asked: string | undefined, lines: string[]): Pick<Search, 'delimiters' | 'spaces'> {
   if (asked === undefined) {
-    const declared = /^"?sep=([\t -~])"?\s*$/i.exec(lines[0])?.[1];
+    const declared = /^"?sep=([\t !#-~])"?\s*$/i.exec(lines[0])?.[1];
     if (declared !== undefined) return { delimiters: [declared], spaces: [] };
     const hive = lines[0].includes(HIVE_DELIMITER) ? [HIVE_DELIMITER] : [];
     return { delimiters: [...hive, ...DELIMITERS], spaces: [SPACES, ' '] };
@@ -147,19 +147,22 @@ function commentedTables(search: Search): Table[] {
 }
 
 /** R's write.table begins each row with its name, which is unique, and has no name for that column. */
-function withRowNames(table: Table, { lines }: Search): Table[] {
-  const { names, sample, linesAbove } = table;
-  if (sample.fieldCounts.length === 0 || sample.shareWith(names.length + 1) < 1) return [];
+function withRowNames(table: Table, { lines, quote }: Search): Table[] {
+  const { titleLines, linesAbove } = table;
+  const { delimiter } = table.sample.dialect;
+  const names = ['', ...table.names];
+  const sample = new Sample(lines.slice(linesAbove), delimiter, quote, names.length);
+  if (sample.fieldCounts.length === 0 || sample.shareWith(names.length) < 1) return [];
   const rowNames = sample.texts([0]);
-  const lastFields = sample.texts([names.length]);
+  const lastFields = sample.texts([names.length - 1]);
   if (new Set(rowNames).size < rowNames.length || lastFields.every((text) => text.trim() === '')) return [];
-  const isQuoted = lines[linesAbove].startsWith('"');
+  const isQuoted = lines[titleLines].startsWith('"') && lines[linesAbove].startsWith('"');
   // With commas, the extra field may as well be the second half of 0,5.
   const isLikely =
-    sample.dialect.delimiter === ','
-      ? isQuoted && sample.texts([...names.keys(), names.length].slice(1), '.').some(isNumber)
-      : isQuoted || (rowNames.length > 1 && /\s/.test(sample.dialect.delimiter));
-  return isLikely ? [{ ...table, names: ['', ...names], guessesRowNames: !isQuoted }] : [];
+    delimiter === ','
+      ? isQuoted && sample.texts([...names.keys()].slice(1), '.').some(isNumber)
+      : isQuoted || (rowNames.length > 1 && /\s/.test(delimiter));
+  return isLikely ? [{ ...table, names, sample, guessesRowNames: !isQuoted }] : [];
 }
 
 function findTable(search: Search): Table {
