@@ -4,6 +4,7 @@ import { formatSlice } from './format.js';
 import { type Evaluation, entriesOf, isComparison, isPlan, type Result, testedReport } from './result-kinds.js';
 
 const HEADER = 'target,model,slice,rows,metric,value,low,high,baseline,difference,difference_low,difference_high';
+const PIECE_LENGTH = 65_536;
 
 /** A spreadsheet runs a cell that starts like this, unless an apostrophe comes first (OWASP, "CSV Injection"). */
 const FORMULA = /^\s*[=+\-@＝＋－＠]/;
@@ -17,7 +18,7 @@ const numberField = (value: number | undefined) => (value === undefined || Numbe
 
 type Change = Pick<SliceComparison, 'differences' | 'intervals'>;
 
-function linesOf(evaluation: Evaluation, target: string, model: string): string {
+function* linesOf(evaluation: Evaluation, target: string, model: string): Generator<string> {
   const tested = testedReport(evaluation);
   const comparison = isComparison(evaluation) ? evaluation : undefined;
   const valueLines = (slice: string, own: Findings, baseline?: Findings, change?: Change) => {
@@ -30,16 +31,35 @@ function linesOf(evaluation: Evaluation, target: string, model: string): string 
     });
     return lines.join('');
   };
-  const ofSlices = tested.slices.map((slice, index) =>
-    valueLines(formatSlice(slice.by, String), slice, comparison?.baseline.slices[index], comparison?.slices[index]),
-  );
-  return valueLines('', tested, comparison?.baseline, comparison) + ofSlices.join('');
+  yield valueLines('', tested, comparison?.baseline, comparison);
+  for (const [index, slice] of tested.slices.entries()) {
+    yield valueLines(
+      formatSlice(slice.by, String),
+      slice,
+      comparison?.baseline.slices[index],
+      comparison?.slices[index],
+    );
+  }
+}
+
+/** The CSV in pieces, so that one of very many slices need not be held whole. */
+export function* csvPieces(result: Result): Generator<string> {
+  const entries = isPlan(result)
+    ? entriesOf(result)
+    : [{ evaluation: result, target: '', model: testedReport(result).model ?? '' }];
+  let piece = `${HEADER}\n`;
+  for (const { evaluation, target, model } of entries) {
+    for (const lines of linesOf(evaluation, target, model)) {
+      piece += lines;
+      if (piece.length < PIECE_LENGTH) continue;
+      yield piece;
+      piece = '';
+    }
+  }
+  yield piece;
 }
 
 /** A line for each metric of all rows and of each slice, with every digit. */
 export function toCsv(result: Result): string {
-  const parts = isPlan(result)
-    ? entriesOf(result).map(({ evaluation, target, model }) => linesOf(evaluation, target, model))
-    : [linesOf(result, '', testedReport(result).model ?? '')];
-  return `${HEADER}\n${parts.join('')}`;
+  return [...csvPieces(result)].join('');
 }

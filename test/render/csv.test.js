@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { toCsv } from '../../dist/render/csv.js';
-import { decision, plan, planWithText, report, slice } from './reports.js';
+import { decision, plan, planWithText, range, report, slice } from './reports.js';
 
 const recordsOf = (result) => parse(toCsv(result), { columns: true });
 
@@ -51,6 +51,13 @@ test.each([
 ])('the name %j stays text', (text, written) => {
   const [, ofSlice] = recordsOf(planWithText(text));
   expect(ofSlice).toMatchObject({ target: written, model: written, slice: `${written}=${written.replace(/^'/, '')}` });
+});
+
+test('no line is lost between the pieces of a long CSV', () => {
+  const keys = range(5000, String);
+  const slices = keys.map((key) => slice({ key }, { metrics: { rocAuc: 0.5 } }));
+  const [, ...records] = recordsOf(report({ metrics: { rocAuc: 0.5 }, slices }));
+  expect(records.map((record) => record.slice)).toEqual(keys.map((key) => `key=${key}`));
 });
 
 test('a long key is kept whole', () => {

@@ -70,6 +70,9 @@ tbody tr:not(.more) { border-top: 1px solid #eef0f3; }
 .failing th { font-weight: 600; }
 .plot { position: relative; width: 34%; min-width: 130px; padding: 0; }
 .forest .plot { width: 42%; }
+.forest .plot:nth-child(-n + 5) { width: 60%; }
+/* Across a wide card, the eye would lose its row between a few columns. */
+.plain:has(thead):not(:has(th:nth-child(6))) { max-width: 600px; }
 .plot svg { position: absolute; top: 0; left: 16px; width: calc(100% - 32px); height: 100%; overflow: visible; }
 .plot text { fill: currentColor; text-anchor: middle; }
 .rule { stroke: #e8eaef; }
