@@ -7,7 +7,7 @@ const BUNDLE = 'dist/bundle';
 const COMMON_JS = 'dist/cjs';
 const STARTS = { main: 'dist/cli/main.js', worker: 'dist/node/pool/worker.js' };
 /** The packages that a job on files waits for, and that need no file of their own. All others are loaded as installed. */
-const INLINED = ['commander', 'hyparquet', 'hyparquet-compressors'];
+const INLINED = ['commander', 'hyparquet'];
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const specifierOf = (file, folder) => relative(folder, file).replaceAll(sep, '/');

@@ -1,5 +1,4 @@
 import { arrayLike, bytesIn, isBigIntArray, isBytes, isTypedArray, type TypedArray } from '../../arrays.js';
-import { RanksumError } from '../../errors.js';
 
 function narrowestOfWords(words: Int32Array, stride: number, isSigned: boolean): Uint8Array | Int32Array | undefined {
   const count = words.length / stride;
@@ -64,17 +63,4 @@ export function pick<Values extends TypedArray>(
   else if (width === 2) pickShorts(shortsOf(entries), indices, shortsOf(out));
   else (width === 4 ? pickWords : pickPairs)(wordsOf(entries), indices, wordsOf(out));
   return out;
-}
-
-/** Like `pick`, for a file's dictionary of any kind, and indices that have not been checked. */
-export function gather(entries: ArrayLike<unknown>, given: Int32Array | Uint32Array): ArrayLike<unknown> {
-  const indices = new Uint32Array(given.buffer, given.byteOffset, given.length);
-  for (let row = 0, { length } = entries; row < indices.length; row++) {
-    if (indices[row] < length) continue;
-    throw new RanksumError('INVALID_FILE', 'the file is truncated or damaged: a value is not in its dictionary');
-  }
-  if (isTypedArray(entries)) return pick(entries, indices);
-  const values = new Array<unknown>(indices.length);
-  for (let row = 0; row < values.length; row++) values[row] = entries[indices[row]];
-  return values;
 }

@@ -3,8 +3,6 @@ import { quote, RanksumError } from '../../errors.js';
 import type { Input } from './inputs.js';
 import type { Binding, ColumnRequest } from './types.js';
 
-export { folded } from '../../columns/paths.js';
-
 function findFolder(name: string, { partition }: Input): Binding | undefined {
   const folder = new FieldNames([...partition.keys()]).find(name);
   return folder === undefined ? undefined : { constant: [...partition.values()][folder] };

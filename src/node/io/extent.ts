@@ -74,11 +74,6 @@ export function sliceOf(extent: Extent, start: number, length: number): Extent {
   return { file: extent.file, start: extent.start + start, length };
 }
 
-/** The same bytes in a buffer of their own: posting a view to a worker would copy all that lies under it. */
-export function standalone(extent: Extent): Extent {
-  return extent instanceof Uint8Array ? new Uint8Array(extent) : extent;
-}
-
 /** The bytes of an extent. Those of a file are read into `space`, where it is given and large enough. */
 export function bytesOf(extent: Extent, space?: Buffer): Buffer {
   const { length } = extent;

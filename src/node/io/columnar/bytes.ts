@@ -1,7 +1,8 @@
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
 
-/** A read takes this much more than was asked for: the next page's header, or the next of many small columns. */
-const READ_AHEAD_BYTES = 2 ** 15;
+/** A read takes more than was asked for, to hold the next page's header, and more again while reads follow on. */
+const MIN_AHEAD_BYTES = 2 ** 14;
+const MAX_AHEAD_BYTES = 2 ** 19;
 const MAX_KEPT_BYTES = 2 ** 22;
 
 /** Reads ranges of an extent through one buffer. */
@@ -9,6 +10,7 @@ export class RangeReader {
   private space: Buffer = Buffer.alloc(0);
   private held = this.space;
   private start = 0;
+  private aheadBytes = MIN_AHEAD_BYTES;
 
   constructor(private readonly extent: Extent) {}
 
@@ -18,7 +20,9 @@ export class RangeReader {
     const range = sliceOf(extent, start, length);
     if (extent instanceof Uint8Array || length > MAX_KEPT_BYTES) return bytesOf(range);
     if (start < this.start || start + length > this.start + this.held.length) {
-      const ahead = Math.min(length + READ_AHEAD_BYTES, extent.length - start);
+      const followsOn = start >= this.start && start <= this.start + this.held.length;
+      this.aheadBytes = followsOn ? Math.min(2 * this.aheadBytes, MAX_AHEAD_BYTES) : MIN_AHEAD_BYTES;
+      const ahead = Math.min(length + this.aheadBytes, extent.length - start);
       if (ahead > this.space.length) this.space = Buffer.allocUnsafeSlow(Math.ceil(1.5 * ahead));
       this.held = bytesOf(sliceOf(extent, start, ahead), this.space);
       this.start = start;

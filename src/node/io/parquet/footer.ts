@@ -99,7 +99,7 @@ export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Lea
 
   let leaves: Leaf[] | undefined;
   let groups: RowGroup[] | undefined;
-  let rows = 0;
+  let rows: number | undefined;
   for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
     if (id === FILE.schema && leaves === undefined) leaves = choose(readSchema(thrift));
     else if (id === FILE.rows) rows = thrift.number();
@@ -109,10 +109,12 @@ export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Lea
       thrift.list(() => groups?.push(readGroup(thrift, chosen, slots)));
     } else thrift.skip();
   }
-  // Zeros in a footer end it early, and must not pass for a file without rows.
-  if (groups === undefined || (groups.length === 0 && thrift.at < length)) throw damaged();
+  if (groups === undefined || rows === undefined) throw damaged();
   // Some early writers left the file's own count at 0.
   if (rows !== 0 && rows !== groups.reduce((sum, group) => sum + group.rows, 0))
     throw truncated('its row counts disagree');
-  return groups.filter((group) => group.rows > 0);
+  const filled = groups.filter((group) => group.rows > 0);
+  // A stray zero ends a footer early, which must not pass for a file without rows.
+  if (filled.length === 0 && thrift.at < length) throw damaged();
+  return filled;
 }
