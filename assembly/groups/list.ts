@@ -1,12 +1,10 @@
 // The metrics of one list: a group's rows in one slice.
-//
-// Every metric depends only on where the relevant rows lie among the others. So only the marked rows are sorted, into
-// ties of equal score. Each other row is then counted, by a binary search, in a tie or in the gap above one.
 import {
-  addTo, CELL_HEAD_BYTES, CHOICE, clear, gaps, gradeOf, grades, K, LEAST, leastMarked, listRows, METRIC, models, OTHER_TOTAL,
+  addTo, CELL_HEAD_BYTES, CHOICE, clear, gradeOf, grades, K, LEAST, leastMarked, listRows, METRIC, models, OTHER_TOTAL,
   pairs, QUESTION_BYTES, questions, questionsEnd, RELEVANT_MASS, rowCount, scores, spare, sumAt, TOTAL_BYTES, weightOf, weights,
 } from './memory';
 import { firstHit, sumOfDiscounts, sumOfPrecisions } from './places';
+import { gapMass, rank, tieCount } from './rank';
 import { sortRows } from './sort';
 
 // In the order of src/kernel/groups.ts.
@@ -21,45 +19,11 @@ let listCount: usize = 0;
 let markedCount: usize = 0;
 let lowestGrade: f64 = 0;
 let highestGrade: f64 = 0;
-/** A tie is 16 bytes at `spare`: its score, and the end of its pairs. */
-let tieCount: usize = 0;
 /** The weight that the last AUC has in the mean. */
 let aucWeight: f64 = 0;
 
 @inline function rowAt(index: usize): usize {
   return load<u32>(listRows + 4 * index);
-}
-
-/** The unmarked mass in gap 2t lies between tie t and the one above it, and that in gap 2t + 1 is in tie t. */
-@inline function gapMass(gap: usize): f64 {
-  return weights ? sumAt(gaps + 16 * gap) : <f64>load<u32>(gaps + 8 * gap);
-}
-
-function rank(modelScores: usize): void {
-  sortRows(listRows, markedCount, modelScores, pairs, spare);
-  let tie = spare;
-  for (let pair = pairs, end = pairs + 16 * markedCount; pair < end; pair += 16) {
-    store<f64>(tie, load<f64>(pair));
-    store<u32>(tie, <u32>pair + 16, 8);
-    tie += <usize>(<u32>(pair + 16 == end) | <u32>(load<f64>(pair, 16) != load<f64>(pair))) << 4;
-  }
-  // A row below every tie is compared with this, and equals it never.
-  store<f64>(tie, NaN);
-  const ties = (tie - spare) >> 4;
-  tieCount = ties;
-  for (let at = gaps, end = gaps + (ties + 1) * (weights ? 32 : 16); at < end; at += 16) clear(at);
-  for (let index = markedCount; index < listCount; index++) {
-    const row = rowAt(index);
-    const score = load<f64>(modelScores + 8 * row);
-    let higher: usize = 0;
-    for (let span = ties; span > 1; span -= span >> 1) {
-      higher += (span >> 1) & (0 - <usize>(load<f64>(spare + 16 * (higher + (span >> 1) - 1)) > score));
-    }
-    higher += <usize>(load<f64>(spare + 16 * higher) > score);
-    const gap: usize = 2 * higher + <usize>(load<f64>(spare + 16 * higher) == score);
-    if (weights) addTo(gaps + 16 * gap, load<f64>(weights + 8 * row));
-    else store<u32>(gaps + 8 * gap, load<u32>(gaps + 8 * gap) + 1);
-  }
 }
 
 @inline function powerOfTwo(exponent: i32): f64 {
@@ -220,7 +184,7 @@ export function readList(rows: usize, count: usize, cell: usize): void {
   let total = cell + CELL_HEAD_BYTES;
   for (let model: usize = 0; model < models; model++) {
     const modelScores = scores + 8 * rowCount * model;
-    rank(modelScores);
+    rank(markedCount, count, modelScores);
     for (let question = questions; question < questionsEnd; question += QUESTION_BYTES, total += TOTAL_BYTES) {
       if (load<f64>(question, RELEVANT_MASS) == 0) continue;
       const metric = <Metric>(<i32>load<f64>(question, METRIC));

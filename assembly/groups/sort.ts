@@ -32,14 +32,21 @@ export function sortRows(rows: usize, count: usize, keys: usize, out: usize, spa
   const end = spare + 16 * count;
   sortRows(rows, half, keys, spare, out);
   sortRows(rows + 4 * half, count - half, keys, middle, out);
+  // The highest and the lowest are taken at once, since each step waits for the one before it. The halves differ by at
+  // most one pair, so neither end can run past a half before the two meet.
   let left = spare;
   let right = middle;
-  for (; left < middle && right < end; out += 16) {
-    const fromRight = <usize>(load<f64>(right) > load<f64>(left));
-    v128.store(out, v128.load(left + ((right - left) & (0 - fromRight))));
-    right += fromRight << 4;
-    left += (fromRight ^ 1) << 4;
+  let leftBack = middle - 16;
+  let rightBack = end - 16;
+  for (let back = out + 16 * (count - 1), step: usize = 0; step < half; step++, out += 16, back -= 16) {
+    const fromRight = <usize>0 - <usize>(load<f64>(right) > load<f64>(left));
+    const fromLeft = <usize>0 - <usize>(load<f64>(rightBack) > load<f64>(leftBack));
+    v128.store(out, v128.load(left + ((right - left) & fromRight)));
+    v128.store(back, v128.load(rightBack + ((leftBack - rightBack) & fromLeft)));
+    right += 16 & fromRight;
+    left += 16 & ~fromRight;
+    leftBack -= 16 & fromLeft;
+    rightBack -= 16 & ~fromLeft;
   }
-  if (left < middle) memory.copy(out, left, middle - left);
-  else memory.copy(out, right, end - right);
+  if (count & 1) v128.store(out, v128.load(left <= leftBack ? left : right));
 }

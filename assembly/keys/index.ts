@@ -1,3 +1,5 @@
-export { foldKeys, gatherKeys, indexKeys, orderKeys } from './hash';
+export { addToAll, bitsOfAll, lowWords, pick, renumber, scanTexts } from './arrays';
+export { foldKeys, foldOrdinals } from './hash';
+export { countPartitions, partitionKeys, partitionRows, scatter, scatterKeys } from './partition';
 export { packIntegers, packNumbers, packTexts, spellKeys } from './records';
 export { lookUp, rehash } from './table';

@@ -185,7 +185,7 @@ export class GroupKernel {
 
     const members = this.#claim(4 * largest * Math.max(1, crosses));
     const groupSlices = this.#claim(4 * (this.#shape.sliceCount + 1));
-    const listAreas = [4, 16, 16, block.weights ? 32 : 16].map((bytes) => this.#claim(bytes * (largest + 1)));
+    const listAreas = [4, 16, 16, 32].map((bytes) => this.#claim(bytes * (largest + 1)));
     this.#grow();
     wasm.setScratch(members, groupSlices, ...listAreas);
     this.#cellsEnd = wasm.readGroups(starts, groupCount, this.#cellsEnd, this.#cellBytes) >>> 0;

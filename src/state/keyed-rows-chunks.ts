@@ -1,7 +1,7 @@
 // The form in which keyed rows are kept. A chunk's rows are ordered by partition, which a fixed hash of the group gives,
 // so a range of partitions holds whole groups and can be read on its own. A chunk is never changed once it is made.
 import { isTypedArray, type TypedArray } from '../arrays.js';
-import { pick } from '../columns/cells/integers.js';
+import { addToAll, pick } from '../kernel/keys/arrays.js';
 import type { PackedKeys } from '../kernel/keys/packed.js';
 import type { KeyTable } from '../kernel/keys/table.js';
 import type { Spilled } from './state.js';
@@ -164,13 +164,12 @@ export function writeColumn(parts: readonly Part[], place: number, spec: KeyedRo
     const column = columns[place] as Float64Array | undefined;
     if (column) values.set(column, at);
     else values.fill(Number(place === WEIGHTS), at, at + count);
-    if (column && slices && place >= SCORES + spec.models) translate(out as Uint32Array, at, at + count, slices);
+    if (column && slices && place >= SCORES + spec.models) {
+      const written = out.subarray(at, at + count) as Uint32Array;
+      pick(slices, written, written);
+    }
     at += column?.length ?? count;
   }
-}
-
-function translate(values: Uint32Array, from: number, to: number, slices: Uint32Array): void {
-  for (let row = from; row < to; row++) values[row] = slices[values[row]];
 }
 
 /** One column of all the parts, in the widest of their types, or undefined if none of them has it. */
@@ -195,15 +194,22 @@ export function codesOf(parts: readonly Part[], place: typeof GROUPS | typeof IT
   });
   const ofEntries = table.addPacked(runs);
   if (place === ITEMS || parts.every(({ columns }) => !columns[ENTRIES])) return ofEntries;
-  const codes = new Uint32Array(countRows(parts));
+  const indices = new Uint32Array(countRows(parts));
   let [at, first] = [0, 0];
   for (const [index, { count, bounds, columns }] of parts.entries()) {
     const entries = columns[ENTRIES] as Uint32Array | undefined;
-    const shift = first - bounds[ENTRY];
-    if (entries) for (let row = 0; row < count; row++) codes[at + row] = ofEntries[entries[row] + shift];
-    else codes.set(ofEntries.subarray(first, first + count), at);
+    if (entries) addToAll(entries, first - bounds[ENTRY], indices, at);
+    else addToAll(ordinals(count), first, indices, at);
     at += count;
     first += runs[index].count;
   }
-  return codes;
+  return pick(ofEntries, indices, indices);
+}
+
+let knownOrdinals = new Uint32Array(0);
+
+/** 0, 1, 2 and so on. */
+function ordinals(count: number): Uint32Array {
+  if (knownOrdinals.length < count) knownOrdinals = new Uint32Array(2 * count).map((_, index) => index);
+  return knownOrdinals.subarray(0, count);
 }

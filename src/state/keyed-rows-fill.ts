@@ -1,9 +1,17 @@
 // From a batch of rows to chunks, and from many small chunks to one.
 import type { TypedArray } from '../arrays.js';
-import { pick } from '../columns/cells/integers.js';
 import { numberEntries } from '../columns/distinct.js';
 import { isTextColumn, type KeyColumn } from '../columns/types.js';
-import { type KeyRange, PARTITIONS, type PartitionedKeys, packKeys, partitionKeys } from '../kernel/keys/packed.js';
+import { isAffordable, pick } from '../kernel/keys/arrays.js';
+import { type KeyRange, packKeys } from '../kernel/keys/packed.js';
+import {
+  type OrderedKeys,
+  orderColumn,
+  orderKeys,
+  type Partitioned,
+  partitionKeys,
+  type RowOrder,
+} from '../kernel/keys/partition.js';
 import {
   boundsOf,
   countCrosses,
@@ -22,6 +30,8 @@ import type { FillContext, Rows } from './state.js';
 
 /** A chunk is made within the cache, and yet each of its partitions has enough rows to be worth a copy. */
 const MOST_ROWS = 2 ** 17;
+/** A dictionary's keys are kept once for each chunk, so longer chunks save memory and work. */
+const MOST_CODED_ROWS = 2 ** 20;
 const MOST_KEY_BYTES = 2 ** 23;
 /** A smaller batch is not worth partitioning. It becomes a loose chunk, which has all its rows in one partition. */
 const LEAST_ROWS = 2 ** 14;
@@ -33,8 +43,8 @@ interface Layout {
   bounds: Uint32Array;
   /** The columns before GRADES. */
   keys: (TypedArray | undefined)[];
-  /** The row that each place holds, unless the chunk is loose. */
-  order?: Uint32Array;
+  /** Unless the chunk is loose. */
+  order?: RowOrder;
 }
 
 function looseLayout(count: number, groups: TypedArray, items: TypedArray | undefined): Layout {
@@ -42,67 +52,44 @@ function looseLayout(count: number, groups: TypedArray, items: TypedArray | unde
   return { count, bounds, keys: [groups, items, undefined] };
 }
 
-type RowOrder = Pick<PartitionedKeys, 'order' | 'starts'> & { entries?: Uint32Array };
-
-function layoutOf(groups: PartitionedKeys, rows: RowOrder, items: PartitionedKeys | undefined): Layout {
-  const { order, starts, entries } = rows;
-  const bounds = boundsOf(starts, groups.starts, groups.offsets, items?.offsets);
-  return { count: order.length, bounds, keys: [groups.records, items?.records, entries], order };
+function layoutOf({ records, offsets, starts, rows, entries }: Partitioned, items: OrderedKeys | undefined): Layout {
+  const bounds = boundsOf(rows.starts, starts, offsets, items?.offsets);
+  return { count: rows.partitions.length, bounds, keys: [records, items?.records, entries], order: rows };
 }
 
-/** Puts rows in the order of their entries' partitions, by a counting sort. */
-function orderByEntries(codes: Uint32Array, entries: PartitionedKeys, shared: boolean): RowOrder {
-  const places = new Uint32Array(entries.count);
-  const partitions = new Uint8Array(entries.count);
-  for (let place = 0, partition = 0; place < entries.count; place++) {
-    while (entries.starts[partition + 1] <= place) partition++;
-    places[entries.order[place]] = place;
-    partitions[entries.order[place]] = partition;
-  }
-  const starts = new Uint32Array(PARTITIONS + 1);
-  for (let row = 0; row < codes.length; row++) starts[partitions[codes[row]] + 1]++;
-  for (let partition = 0; partition < PARTITIONS; partition++) starts[partition + 1] += starts[partition];
-  const next = starts.slice();
-  const order = new Uint32Array(codes.length);
-  const placed = newLike(order, codes.length, shared) as Uint32Array;
-  for (let row = 0; row < codes.length; row++) {
-    const at = next[partitions[codes[row]]]++;
-    order[at] = row;
-    placed[at] = places[codes[row]];
-  }
-  return { order, starts, entries: placed };
+function rangeOf(column: KeyColumn, name: string, from: number, to: number, mostBytes = Infinity): KeyRange {
+  return { column, name, from, to, mostBytes };
 }
 
-/** A dictionary's keys are kept once for each chunk, however many rows hold them. */
-function partitionGroups(range: KeyRange, shared: boolean): [PartitionedKeys, RowOrder] {
-  const { column, name, from, to } = range;
-  if (!isTextColumn(column) || !column.codes) {
-    const groups = partitionKeys(range, shared);
-    return [groups, groups];
-  }
+/** Takes at least one row, and all of them where they have codes. */
+function partitionGroups(column: KeyColumn, from: number, to: number, shared: boolean): Partitioned {
+  if (!isTextColumn(column) || !column.codes)
+    return partitionKeys(rangeOf(column, 'groups', from, to, MOST_KEY_BYTES), shared);
+  const { bytes, offsets } = column;
   const given = column.codes.subarray(from, to);
-  const { codes, firstRows } = numberEntries(given, column.offsets.length - 1);
-  const used = { ...column, length: firstRows.length, codes: pick(given, Uint32Array.from(firstRows)) };
-  const groups = partitionKeys({ column: used, name, from: 0, to: used.length, mostBytes: Infinity }, shared);
-  return [groups, orderByEntries(codes, groups, shared)];
+  const length = offsets.length - 1;
+  // An entry takes about as long as four codes.
+  if (isAffordable(4 * length, given.length)) {
+    return partitionKeys(rangeOf({ length, bytes, offsets }, 'groups', 0, length), shared, given);
+  }
+  const { codes, firstRows } = numberEntries(given);
+  const used = { length: firstRows.length, bytes, offsets, codes: pick(given, new Uint32Array(firstRows)) };
+  return partitionKeys(rangeOf(used, 'groups', 0, used.length), shared, codes);
 }
 
 function layoutsOf(count: number, column: KeyColumn, items: KeyColumn | undefined, shared: boolean): Layout[] {
-  const groupRange = (from: number, to: number, mostBytes: number) => ({ column, name: 'groups', from, to, mostBytes });
-  const itemRange = (from: number, to: number) =>
-    items && { column: items, name: 'items', from, to, mostBytes: Infinity };
   if (count < LEAST_ROWS) {
-    const groups = packKeys(groupRange(0, count, LEAST_KEY_BYTES));
-    const range = itemRange(0, count);
-    if (groups.count === count) return [looseLayout(count, groups.records, range && packKeys(range).records)];
+    const { records, count: packed } = packKeys(rangeOf(column, 'groups', 0, count, LEAST_KEY_BYTES));
+    if (packed === count)
+      return [looseLayout(count, records, items && packKeys(rangeOf(items, 'items', 0, count)).records)];
   }
   const layouts: Layout[] = [];
-  const size = Math.ceil(count / Math.ceil(count / MOST_ROWS));
-  for (let from = 0; from < count; ) {
-    const [groups, rows] = partitionGroups(groupRange(from, Math.min(count, from + size), MOST_KEY_BYTES), shared);
-    const range = itemRange(from, from + rows.order.length);
-    layouts.push(layoutOf(groups, rows, range && partitionKeys(range, shared, rows)));
-    from += rows.order.length;
+  const most = isTextColumn(column) && column.codes ? MOST_CODED_ROWS : MOST_ROWS;
+  const size = Math.ceil(count / Math.ceil(count / most));
+  for (let from = 0, to = 0; from < count; from = to) {
+    const groups = partitionGroups(column, from, Math.min(count, from + size), shared);
+    to = from + groups.rows.partitions.length;
+    layouts.push(layoutOf(groups, items && orderKeys(rangeOf(items, 'items', from, to), groups.rows, shared)));
   }
   return layouts;
 }
@@ -126,8 +113,8 @@ function chunkOf(layout: Layout, columns: (TypedArray | undefined)[], from: numb
   const ordered = columns.map((column) => {
     if (!column) return undefined;
     const out = newLike(column, count, shared && order !== undefined);
-    if (order) return pick(column.subarray(from, from + count), order, out);
-    out.set((column.length === count ? column : column.subarray(0, count)) as never);
+    if (order) orderColumn(column, from, order, out);
+    else out.set((column.length === count ? column : column.subarray(0, count)) as never);
     return out;
   });
   return { count, bounds, columns: [...keys, ...ordered] };
@@ -167,6 +154,6 @@ export function partitionLoose(parts: readonly Part[], spec: KeyedRowsSpec): Par
   const { count, columns } = joinLoose(parts, spec);
   const [groupRecords, itemRecords] = columns.slice(0, ENTRIES) as [Uint8Array, Uint8Array?];
   const groups = partitionKeys({ records: groupRecords, count }, false);
-  const items = itemRecords && partitionKeys({ records: itemRecords, count }, false, groups);
-  return chunkOf(layoutOf(groups, groups, items), columns.slice(GRADES), 0, false);
+  const items = itemRecords && orderKeys({ records: itemRecords, count }, groups.rows, false);
+  return chunkOf(layoutOf(groups, items), columns.slice(GRADES), 0, false);
 }

@@ -1,6 +1,6 @@
 // The state of per-group metrics: every row, with its group. ./keyed-rows-chunks.ts says how they are kept.
 import { isTypedArray } from '../arrays.js';
-import { pick } from '../columns/cells/integers.js';
+import { pick } from '../kernel/keys/arrays.js';
 import { bytesOf, type KeyedRowsSpec, type Part, withSlices } from './keyed-rows-chunks.js';
 import { chunksOf } from './keyed-rows-fill.js';
 import { encodeRows, RowsDecoder } from './keyed-rows-format.js';

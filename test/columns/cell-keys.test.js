@@ -111,3 +111,26 @@ test('runs of one dictionary stay codes', () => {
   expect(joined.bytes).toBe(run.bytes);
   expect(textsOf(joined)).toEqual(['a', 'b', 'a', 'b']);
 });
+
+test.each([
+  [BigInt64Array, 255n, Uint8Array],
+  [BigInt64Array, 256n, Int32Array],
+  [BigInt64Array, -(2n ** 31n), Int32Array],
+  [BigInt64Array, -(2n ** 31n) - 1n, BigInt64Array],
+  [BigInt64Array, 2n ** 31n, BigInt64Array],
+  [BigUint64Array, 2n ** 31n - 1n, Int32Array],
+  [BigUint64Array, 2n ** 31n, BigUint64Array],
+  [BigUint64Array, 2n ** 64n - 1n, BigUint64Array],
+  [Int32Array, -1, Int32Array],
+])('integers take the narrowest array that holds the last of them, %#', (Given, last, Narrow) => {
+  const values = new Given(2 ** 14 + 1).fill(last, -1);
+  const column = toKeys({ values }, { role: 'group' }, false);
+  expect([column.constructor, String(column.at(-1))]).toEqual([Narrow, String(last)]);
+});
+
+test.each([3, 2 ** 14 + 1])('%i rows take their ids from a long dictionary of integers', (length) => {
+  const values = BigInt64Array.from({ length: 5000 }, (_, entry) => BigInt(entry) * -(2n ** 33n + 1n));
+  const codes = Uint32Array.from({ length }, (_, row) => (4999 + row * 7) % 5000);
+  const column = toKeys({ dictionary: { values }, codes }, { role: 'group' }, false);
+  expect(column.join()).toBe(Array.from(codes, (code) => values[code]).join());
+});

@@ -99,3 +99,9 @@ test('neighbouring rows fall in unrelated folds', () => {
   // Four standard deviations.
   for (const count of pairs) expect(Math.abs(count - 1000)).toBeLessThan(130);
 });
+
+test('small integers keep their codes when larger ones come in a later window', () => {
+  for (const late of [3000, 2 ** 30, -200]) {
+    expectDistinct(Array.from({ length: 2 ** 14 + 3 }, (_, row) => String(row < 2 ** 14 || row % 2 ? row % 3 : late)));
+  }
+});

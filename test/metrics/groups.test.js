@@ -107,9 +107,9 @@ test('a weight counts as that many rows', () => {
   fc.assert(fc.property(rows, fc.array(question, { minLength: 4 }), law), { seed: 7, numRuns: 100 });
 });
 
-test.each([1, 2, 31, 32, 33, 64, 65, 1030])('a list with %i relevant rows has the naive values', (relevant) => {
+test.each([1, 2, 12, 13, 31, 32, 33, 64, 65, 1030])('a list with %i relevant rows has the naive values', (relevant) => {
   const random = seeded(relevant);
-  const rows = Array.from({ length: relevant + 40 }, (_, index) => {
+  const rows = Array.from({ length: relevant + 129 }, (_, index) => {
     return { group: 1, grade: index < relevant ? 1 + random.below(3) : 0, scores: [random.uniform()] };
   });
   const questions = METRICS.map((metric) => ({ metric }));
@@ -199,5 +199,20 @@ test.each([10, 20000])('an item twice in a group is refused among %i rows, with 
   for (const state of [data, decode(piecesOf(data, spec), spec, Float64Array.of(length + 1))]) {
     const error = await expectRefusal(() => read(state, spec, []), 'INVALID_LABEL');
     expect(error.message).toContain('the item "5" is twice in the group "u1"');
+  }
+});
+
+test('long lists with many ties and weights have the naive AUC', () => {
+  const random = seeded(9);
+  for (const distinct of [5, 14, 15, 200]) {
+    const scoreOf = () => [-Infinity, Infinity, random.below(distinct - 2)][Math.min(2, random.below(distinct))];
+    const rows = Array.from({ length: 700 }, () => {
+      return { group: random.below(2), grade: random.below(3), scores: [scoreOf()], weight: random.uniform() };
+    });
+    const questions = [{ metric: 'groupAuc' }, { metric: 'groupAuc', relevantFrom: 2 }];
+    expectClose(
+      valuesOf(rows, questions),
+      questions.map((asked) => naive(asked, rows)),
+    );
   }
 });

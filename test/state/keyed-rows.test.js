@@ -198,3 +198,15 @@ test.each([
   damage(pieces);
   await expectRefusal(() => decode(pieces, spec, rowsBySlice(few, SLICES)), 'INVALID_PARTIAL');
 });
+
+test.each([10, 100000])('the %i entries of a dictionary that no row holds are not kept', (unused) => {
+  const rows = randomRows(2 ** 14, 3000, (id) => `u${id}`);
+  const spare = Array.from({ length: unused }, (_, id) => `spare ${id}`);
+  const withSpare = (keys) => {
+    const column = codedText([...keys, ...spare]);
+    return { ...column, length: keys.length, codes: column.codes.subarray(0, keys.length) };
+  };
+  const [data, bare] = [withSpare, codedText].map((keysOf) => fill(batchOf(rows, SLICES, keysOf), spec));
+  expect(keyedRows.footprint(data, spec)).toEqual(keyedRows.footprint(bare, spec));
+  expectClose(bySlice(data), naiveBySlice(rows));
+});

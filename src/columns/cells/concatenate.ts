@@ -1,9 +1,9 @@
 import { arrayLike, isBigIntArray, isTypedArray, type TypedArray } from '../../arrays.js';
-import { spellKeys } from '../../kernel/keys/packed.js';
-import { TextBuilder, withoutCodes } from '../../kernel/keys/text.js';
+import { addToAll, wordsOf } from '../../kernel/keys/arrays.js';
+import { joinTexts, spellKeys } from '../../kernel/keys/packed.js';
+import { withoutCodes } from '../../kernel/keys/text.js';
 import { keyAt, numberRows } from '../distinct.js';
 import { type CodedColumn, isTextColumn, type Key, type KeyColumn, type TextColumn } from '../types.js';
-import { wordsOf } from './integers.js';
 
 function joinInto<Values extends TypedArray>(column: Values, runs: readonly TypedArray[]): Values {
   let at = 0;
@@ -42,18 +42,14 @@ function joinTyped(runs: TypedArray[], length: number): TypedArray | undefined {
   );
 }
 
-function joinTexts(runs: KeyColumn[], length: number): TextColumn {
+function joinAsText(runs: KeyColumn[], length: number): TextColumn {
   const texts = runs.map((run) => (isTextColumn(run) ? run : spellKeys(run, 'group')));
   const [{ bytes, offsets }] = texts;
   const codes = texts.flatMap((run) =>
     run.codes && run.bytes === bytes && run.offsets === offsets ? [run.codes] : [],
   );
   if (codes.length === runs.length) return { length, bytes, offsets, codes: joinInto(new Uint32Array(length), codes) };
-  const plain = texts.map(withoutCodes);
-  const size = plain.reduce((sum, run) => sum + run.offsets[run.length] - run.offsets[0], 0);
-  const joined = new TextBuilder(length, size);
-  for (const run of plain) joined.addColumn(run);
-  return joined.column();
+  return joinTexts(texts.map(withoutCodes));
 }
 
 /** Keeps only the values that rows hold, once for each run. */
@@ -63,7 +59,7 @@ function joinCoded(runs: KeyColumn[], length: number): CodedColumn {
   let at = 0;
   for (const run of runs) {
     const { codes, firstRows } = numberRows(run, 'label');
-    for (let row = 0, shift = values.length; row < codes.length; row++) joined[at + row] = codes[row] + shift;
+    addToAll(codes, values.length, joined, at);
     for (const row of firstRows) values.push(keyAt(run, row) ?? null);
     at += run.length;
   }
@@ -74,6 +70,6 @@ function joinCoded(runs: KeyColumn[], length: number): CodedColumn {
 export function concatenate(runs: KeyColumn[]): KeyColumn {
   if (runs.length === 1) return runs[0];
   const length = runs.reduce((sum, run) => sum + run.length, 0);
-  if (runs.some(isTextColumn)) return joinTexts(runs, length);
+  if (runs.some(isTextColumn)) return joinAsText(runs, length);
   return (runs.every(isTypedArray) && joinTyped(runs, length)) || joinCoded(runs, length);
 }

@@ -1,11 +1,13 @@
 // Ids as bytes. Nearly all are fit as they are, so only the few that may need trimming are made into strings.
+import { scanTexts, TEXT_FLAGS } from '../../kernel/keys/arrays.js';
 import { TextBuilder, withoutCodes } from '../../kernel/keys/text.js';
 import type { TextColumn } from '../types.js';
 import { groupOfText } from './key-text.js';
 
 const strictDecoder = new TextDecoder('utf-8', { ignoreBOM: true, fatal: true });
-/** Bytes that are checked at once. The string that this makes is then short-lived and cheap. */
-const CHECKED_BYTES = 2 ** 16;
+/** What is checked at once, which stays in the cache. */
+const WINDOW_ENTRIES = 4096;
+const WINDOW_BYTES = 2 ** 18;
 
 /** Undefined if the bytes are not UTF-8. */
 export function strictText(bytes: Uint8Array, from: number, to: number): string | undefined {
@@ -27,39 +29,49 @@ function needsLook(bytes: Uint8Array, at: number): boolean {
   return lead <= 0xc2 || lead === 0xe1 || lead === 0xe2 || lead === 0xef || (lead === 0xe3 && bytes[at + 1] === 0x80);
 }
 
-/** The entries that may not be UTF-8, or may have space around them. */
-function doubtfulEntries({ length: count, bytes, offsets }: TextColumn): number[] {
-  const doubtful: number[] = [];
-  for (let entry = 0; entry < count; ) {
-    let last = entry + 1;
-    while (last < count && offsets[last] - offsets[entry] < CHECKED_BYTES) last++;
-    const valid = strictText(bytes, offsets[entry], offsets[last]) !== undefined;
-    for (; entry < last; entry++) {
-      const start = offsets[entry];
-      const end = offsets[entry + 1];
-      if (start === end) continue;
-      let final = end - 1;
-      while (final > start && isContinuation(bytes[final])) final--;
-      const isCut = end < offsets[last] && isContinuation(bytes[end]);
-      if (!valid || isCut || needsLook(bytes, start) || needsLook(bytes, final)) doubtful.push(entry);
-    }
+/** Adds the entries `from` one `to` another that may not be UTF-8, or may have space around them. */
+function findDoubtful({ bytes, offsets }: TextColumn, from: number, to: number, doubtful: number[]): void {
+  const valid = strictText(bytes, offsets[from], offsets[to]) !== undefined;
+  for (let entry = from; entry < to; entry++) {
+    const start = offsets[entry];
+    const end = offsets[entry + 1];
+    if (start === end) continue;
+    let final = end - 1;
+    while (final > start && isContinuation(bytes[final])) final--;
+    const isCut = end < offsets[to] && isContinuation(bytes[end]);
+    if (!valid || isCut || needsLook(bytes, start) || needsLook(bytes, final)) doubtful.push(entry);
   }
-  return doubtful;
 }
 
-/** Each row trimmed as `groupOfText` does, in a column without codes. A row that is not UTF-8 becomes empty. */
-export function trimmedIds(given: TextColumn): TextColumn {
+/** A column without codes, and whether it may have an empty entry. */
+export interface Ids {
+  ids: TextColumn;
+  hasEmpty: boolean;
+}
+
+/** Each row trimmed as `groupOfText` does. A row that is not UTF-8 becomes empty. */
+export function trimmedIds(given: TextColumn): Ids {
   const column = withoutCodes(given);
   const { length, bytes, offsets } = column;
+  const doubtful: number[] = [];
+  let hasEmpty = false;
+  for (let from = 0, count = 0; from < length; from += count) {
+    count = Math.min(WINDOW_ENTRIES, length - from);
+    while (count > 1 && offsets[from + count] - offsets[from] > WINDOW_BYTES) count >>= 1;
+    const flags = scanTexts(column, from, from + count);
+    if (flags & TEXT_FLAGS.empty) hasEmpty = true;
+    if (flags & (TEXT_FLAGS.spaceAtEdge | TEXT_FLAGS.notAscii)) findDoubtful(column, from, from + count, doubtful);
+  }
   let trimmed: TextBuilder | undefined;
-  for (const entry of doubtfulEntries(column)) {
+  for (const entry of doubtful) {
     const text = strictText(bytes, offsets[entry], offsets[entry + 1]);
     const id = text === undefined ? null : groupOfText(text);
     if (id === text) continue;
+    if (id === null) hasEmpty = true;
     trimmed ??= new TextBuilder(length, offsets[length] - offsets[0]);
     trimmed.addRows(column, trimmed.length, entry);
     trimmed.addValue(id, entry, 'group');
   }
   trimmed?.addRows(column, trimmed.length, length);
-  return trimmed?.column() ?? column;
+  return { ids: trimmed?.column() ?? column, hasEmpty };
 }

@@ -2,8 +2,8 @@ import { isBigIntArray, isTypedArray, type TypedArray } from '../../arrays.js';
 import { option, quote, RanksumError } from '../../errors.js';
 import { TextBuilder } from '../../kernel/keys/text.js';
 import { numberEntries, numberRows, numberValues } from '../distinct.js';
-import type { Key, KeyColumn, TextColumn } from '../types.js';
-import { strictText, trimmedIds } from './id-text.js';
+import type { Key, KeyColumn } from '../types.js';
+import { type Ids, strictText, trimmedIds } from './id-text.js';
 import { narrowest, pick } from './integers.js';
 import { groupOfText, labelOfText, sliceOfText } from './key-text.js';
 import { plainInteger } from './number-text.js';
@@ -109,20 +109,9 @@ function columnOf(keys: (Key | null)[], codes: Uint32Array, role: Role): KeyColu
   return integers ? pick(integers, codes) : { length: codes.length, values: keys, codes };
 }
 
-/** Most labels are one digit, which needs no table. */
-function digitsOf({ length, bytes, offsets, codes }: TextColumn): Uint8Array | undefined {
-  if (codes || offsets[length] - offsets[0] !== length) return undefined;
-  const digits = new Uint8Array(length);
-  for (let row = 0, first = offsets[0]; row < length; row++) {
-    digits[row] = bytes[first + row] - 48;
-    if (digits[row] > 9 || offsets[row] !== first + row) return undefined;
-  }
-  return digits;
-}
-
 /** Labels and slices have few distinct values, so each is read once. */
 function classesOfCells(cells: Cells | TextCells, reading: Reading): KeyColumn {
-  const integers = 'values' in cells ? integersOf(cells.values, reading.role) : digitsOf(cells.texts);
+  const integers = 'values' in cells && integersOf(cells.values, reading.role);
   if (integers) return integers;
   const { codes, firstRows } = 'values' in cells ? numberValues(cells.values) : numberRows(cells.texts, reading.role);
   const keys = firstRows.map((row) => checkedKey(cellAt(cells, row, row), reading, row));
@@ -141,10 +130,7 @@ function translationOf<Made>(dictionary: object, role: Role, make: () => Made): 
 
 function classesOfCodes({ dictionary, codes: entries }: CodedCells, reading: Reading): KeyColumn {
   const known = translationOf(dictionary, reading.role, (): (Key | null)[] => []);
-  const { codes, firstRows } = numberEntries(
-    entries,
-    ('values' in dictionary ? dictionary.values : dictionary.texts).length,
-  );
+  const { codes, firstRows } = numberEntries(entries);
   const keys = firstRows.map((row) => {
     const entry = entries[row];
     // A missing value is read again, since that may be an error this time.
@@ -155,7 +141,7 @@ function classesOfCodes({ dictionary, codes: entries }: CodedCells, reading: Rea
 }
 
 /** Every cell as an id. One that is none becomes empty, and is reported only if a row holds it. */
-function idsOf(cells: Cells | TextCells, reading: Reading): TextColumn | TypedArray {
+function idsOf(cells: Cells | TextCells, reading: Reading): Ids | TypedArray {
   if ('texts' in cells) return trimmedIds(cells.texts);
   const { values } = cells;
   const integers = integersOf(values, 'group');
@@ -164,15 +150,16 @@ function idsOf(cells: Cells | TextCells, reading: Reading): TextColumn | TypedAr
   for (let index = 0; index < values.length; index++) {
     texts.addValue(keyOf(values[index], reading), index, 'group');
   }
-  return texts.column();
+  return { ids: texts.column(), hasEmpty: true };
 }
 
 function groupsOf(cells: Cells | TextCells, codes: Uint32Array | undefined, reading: Reading): KeyColumn {
-  const ids = codes ? translationOf(cells, 'group', () => idsOf(cells, reading)) : idsOf(cells, reading);
-  if (isTypedArray(ids)) return codes ? pick(ids, codes) : ids;
+  const made = codes ? translationOf(cells, 'group', () => idsOf(cells, reading)) : idsOf(cells, reading);
+  if (isTypedArray(made)) return codes ? pick(made, codes) : made;
+  const { ids, hasEmpty } = made;
   const { offsets } = ids;
   const { length } = codes ?? ids;
-  for (let row = 0; row < length; row++) {
+  for (let row = 0; hasEmpty && row < length; row++) {
     const entry = codes ? codes[row] : row;
     if (offsets[entry] === offsets[entry + 1]) checkedKey(cellAt(cells, entry, row), reading, row);
   }

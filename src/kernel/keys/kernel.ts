@@ -9,9 +9,26 @@ interface KeysExports {
   packTexts(text: number, offsets: number, count: number, out: number): number;
   spellKeys(records: number, count: number, gap: number, text: number, offsets: number): void;
   foldKeys(records: number, count: number, seed: number, folds: number, out: number): void;
-  indexKeys(records: number, count: number, addresses: number): void;
-  orderKeys(addresses: number, count: number, partitions: number, order: number, starts: number): void;
-  gatherKeys(addresses: number, order: number, starts: number, out: number, offsets: number): void;
+  foldOrdinals(first: number, count: number, seed: number, folds: number, out: number): void;
+  partitionKeys(records: number, count: number, unused: boolean, partitions: number): void;
+  partitionRows(codes: number, count: number, ofEntries: number, ofRows: number): void;
+  countPartitions(partitions: number, count: number, starts: number): void;
+  scatter(values: number, width: number, count: number, partitions: number, cursors: number, out: number): void;
+  scatterKeys(
+    records: number,
+    count: number,
+    partitions: number,
+    offsets: number,
+    out: number,
+    cursors: number,
+    places: number,
+  ): void;
+  pick(entries: number, width: number, indices: number, count: number, out: number): void;
+  addToAll(values: number, count: number, term: number): void;
+  bitsOfAll(values: number, count: number): number;
+  lowWords(values: number, count: number, signed: boolean): number;
+  renumber(values: number, count: number, firstRow: number, marks: number, known: number, firsts: number): number;
+  scanTexts(text: number, offsets: number, count: number): number;
   lookUp(
     records: number,
     count: number,
@@ -67,4 +84,14 @@ export function borrowKernel(): KeyKernel {
 export function releaseKernel(kernel: KeyKernel): void {
   kernel.evict = undefined;
   if (kernel === shared && kernel.u8.length > MOST_IDLE_BYTES) shared = undefined;
+}
+
+/** For work that keeps nothing in the instance, and borrows it no further. */
+export function withKernel<Result>(use: (kernel: KeyKernel) => Result): Result {
+  const kernel = borrowKernel();
+  try {
+    return use(kernel);
+  } finally {
+    releaseKernel(kernel);
+  }
 }

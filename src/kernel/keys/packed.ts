@@ -1,12 +1,13 @@
 // What is made of keys without a table. Packed keys are the kernel's records, one after another. They stay in memory or
 // in a spill file, and are no part of a stored format.
 import { copierOf } from '../copy.js';
+import { addToAll, copyOut } from './arrays.js';
 import type { KeyColumn, TextColumn } from './column.js';
-import { after, borrowKernel, FREE, type KeyKernel, releaseKernel } from './kernel.js';
+import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
 import { pack, spell, windowAt } from './pack.js';
-import { TextBuilder } from './text.js';
+import { newTextBytes } from './text.js';
 
-export const PARTITIONS = 256;
+const ORDINALS_AT_ONCE = 2 ** 14;
 
 export interface PackedKeys {
   records: Uint8Array;
@@ -20,24 +21,6 @@ export interface KeyRange {
   from: number;
   to: number;
   mostBytes: number;
-}
-
-/** Keys in the order of their partitions. */
-export interface PartitionedKeys extends PackedKeys {
-  /** The key that each place holds. */
-  order: Uint32Array;
-  /** Where each partition starts, and then the end: as places, and as offsets in `records`. */
-  starts: Uint32Array;
-  offsets: Uint32Array;
-}
-
-function withKernel<Result>(use: (kernel: KeyKernel) => Result): Result {
-  const kernel = borrowKernel();
-  try {
-    return use(kernel);
-  } finally {
-    releaseKernel(kernel);
-  }
 }
 
 /** Packs each window at FREE, and visits it with its first row and the end of its records. */
@@ -67,17 +50,44 @@ export function foldKeys(column: KeyColumn, name: string, folds: number, seed: n
   return result;
 }
 
+/** The folds of the whole numbers from `first` on. */
+export function foldOrdinals(first: number, count: number, folds: number, seed: number): Uint16Array {
+  return withKernel((kernel) => {
+    const result = new Uint16Array(count);
+    kernel.reach(FREE + 2 * ORDINALS_AT_ONCE);
+    for (let done = 0; done < count; done += ORDINALS_AT_ONCE) {
+      const length = Math.min(ORDINALS_AT_ONCE, count - done);
+      kernel.wasm.foldOrdinals(first + done, length, seed, folds, FREE);
+      copyOut(kernel, FREE, length, result, done);
+    }
+    return result;
+  });
+}
+
+/** One column from several that have no codes. */
+export function joinTexts(runs: readonly TextColumn[]): TextColumn {
+  const texts = runs.map(({ length, bytes, offsets }) => bytes.subarray(offsets[0], offsets[length]));
+  const length = runs.reduce((sum, run) => sum + run.length, 0);
+  const bytes = newTextBytes(texts.reduce((sum, text) => sum + text.length, 0));
+  const offsets = new Uint32Array(length + 1);
+  let entry = 0;
+  for (const [index, run] of runs.entries()) {
+    bytes.set(texts[index], offsets[entry]);
+    addToAll(run.offsets.subarray(0, run.length + 1), offsets[entry] - run.offsets[0], offsets, entry);
+    entry += run.length;
+  }
+  return { length, bytes, offsets };
+}
+
 /** Each row's canonical text as bytes. No string is made for a whole number. */
 export function spellKeys(column: KeyColumn, name: string): TextColumn {
-  const texts = new TextBuilder(column.length);
-  eachWindow(column, name, (kernel, _, count, end) => {
-    texts.addColumn(spell(kernel, [FREE, end], count, 0, after(end, 0)));
-  });
-  return texts.column();
+  const runs: TextColumn[] = [];
+  eachWindow(column, name, (kernel, _, count, end) => runs.push(spell(kernel, [FREE, end], count, 0, after(end, 0))));
+  return joinTexts(runs);
 }
 
 /** Puts the keys' records at FREE. */
-function load(kernel: KeyKernel, keys: KeyRange | PackedKeys): { count: number; end: number } {
+export function loadKeys(kernel: KeyKernel, keys: KeyRange | PackedKeys): { count: number; end: number } {
   if ('records' in keys) {
     const { records, count } = keys;
     kernel.reach(after(FREE, records.length));
@@ -96,44 +106,7 @@ function load(kernel: KeyKernel, keys: KeyRange | PackedKeys): { count: number; 
 
 export function packKeys(keys: KeyRange): PackedKeys {
   return withKernel((kernel) => {
-    const { count, end } = load(kernel, keys);
+    const { count, end } = loadKeys(kernel, keys);
     return { records: kernel.u8.slice(FREE, end), count };
-  });
-}
-
-/** Sorts keys by a fixed hash, so that a key has the same partition everywhere, or else in the order of other keys. */
-export function partitionKeys(
-  keys: KeyRange | PackedKeys,
-  shared: boolean,
-  like?: Pick<PartitionedKeys, 'order' | 'starts'>,
-): PartitionedKeys {
-  return withKernel((kernel) => {
-    const { count, end } = load(kernel, keys);
-    const size = end - FREE;
-    const addresses = after(end, 0);
-    const order = after(addresses, 4 * count);
-    const starts = after(order, 4 * count);
-    const offsets = after(starts, 4 * (PARTITIONS + 1));
-    const out = after(offsets, 4 * (PARTITIONS + 1));
-    kernel.reach(after(out, size));
-    const { wasm, u8, u32 } = kernel;
-    const wordsAt = (at: number, length: number) => u32.slice(at / 4, at / 4 + length);
-    wasm.indexKeys(FREE, count, addresses);
-    if (like) {
-      u32.set(like.order, order / 4);
-      u32.set(like.starts, starts / 4);
-    } else {
-      wasm.orderKeys(addresses, count, out, order, starts);
-    }
-    wasm.gatherKeys(addresses, order, starts, out, offsets);
-    const records = shared ? new Uint8Array(new SharedArrayBuffer(size)) : u8.slice(out, out + size);
-    if (shared) copierOf(u8, true)(out, out + size, records, 0);
-    return {
-      records,
-      count,
-      order: like?.order ?? wordsAt(order, count),
-      starts: like?.starts ?? wordsAt(starts, PARTITIONS + 1),
-      offsets: wordsAt(offsets, PARTITIONS + 1),
-    };
   });
 }

@@ -26,6 +26,11 @@ export function keyTextAt({ bytes, offsets, codes }: TextColumn, row: number): s
   }
 }
 
+export function newTextBytes(size: number): Uint8Array<ArrayBuffer> {
+  if (size <= MOST_BYTES) return new Uint8Array(size);
+  throw new RanksumError('LIMIT_EXCEEDED', 'the keys of one batch take more than 2 GB: use shorter ids');
+}
+
 /** Makes a TextColumn an entry at a time. */
 export class TextBuilder {
   length = 0;
@@ -41,10 +46,7 @@ export class TextBuilder {
 
   #reserve(more: number): void {
     if (this.size + more <= this.#bytes.length) return;
-    if (this.size + more > MOST_BYTES) {
-      throw new RanksumError('LIMIT_EXCEEDED', 'the keys of one batch take more than 2 GB: use shorter ids');
-    }
-    const bytes = new Uint8Array(Math.max(2 * this.size, this.size + more));
+    const bytes = newTextBytes(Math.max(Math.min(2 * this.size, MOST_BYTES), this.size + more));
     bytes.set(this.#bytes.subarray(0, this.size));
     this.#bytes = bytes;
     this.#view = new DataView(bytes.buffer);
@@ -60,7 +62,8 @@ export class TextBuilder {
 
   #write(text: string): void {
     this.#reserve(text.length);
-    const [bytes, start] = [this.#bytes, this.size];
+    const bytes = this.#bytes;
+    const start = this.size;
     let bits = 0;
     // For a short ASCII id, this loop takes less time than a call to the encoder.
     for (let at = 0; at < text.length; at++) {
@@ -95,17 +98,6 @@ export class TextBuilder {
       this.size = size + length;
       this.#offsets[++this.length] = this.size;
     }
-  }
-
-  /** Adds a whole column that has no codes. */
-  addColumn({ length, bytes, offsets }: TextColumn): void {
-    const text = bytes.subarray(offsets[0], offsets[length]);
-    this.#reserve(text.length);
-    this.#bytes.set(text, this.size);
-    const [own, first, shift] = [this.#offsets, this.length, this.size - offsets[0]];
-    for (let entry = 1; entry <= length; entry++) own[first + entry] = offsets[entry] + shift;
-    this.length += length;
-    this.size += text.length;
   }
 
   /** The entries so far. They are overwritten after `clear`. */
