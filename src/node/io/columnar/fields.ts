@@ -13,11 +13,6 @@ export interface Field<Self> {
   children: Self[];
 }
 
-/** How Spark ML stores a vector. */
-export function isSparkVector(names: readonly string[]): boolean {
-  return names.length === 4 && names.join() === 'type,size,indices,values';
-}
-
 /** The field with only the children that the path leads through. Their positions are added to `route`. */
 function narrowed<Own extends Field<Own>>(field: Own, path: readonly Step[], route: number[], column: string): Own {
   const [step, ...rest] = path;
@@ -31,7 +26,8 @@ function narrowed<Own extends Field<Own>>(field: Own, path: readonly Step[], rou
   }
   const names = children.map((child) => child.name);
   if (kind === 'struct') {
-    if (isIndex && rest.length === 0 && isSparkVector(names)) return field;
+    // Another writer may have put a Spark vector's fields in its own order.
+    if (isIndex && rest.length === 0 && names.includes('type') && names.includes('values')) return field;
     const position = names.indexOf(String(step));
     route.push(position);
     if (position >= 0) return { ...field, children: [narrowed(children[position], rest, route, column)] };

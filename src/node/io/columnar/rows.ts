@@ -2,13 +2,15 @@ import { concatenate } from '../../../columns/cells/concatenate.js';
 import type { ColumnRequest } from '../../../columns/cells/types.js';
 import type { Step } from '../../../columns/paths.js';
 import type { KeyColumn } from '../../../columns/types.js';
+import { RanksumError } from '../../../errors.js';
 import { columnOf, repeated } from '../batch.js';
+import { listed } from '../bindings.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { cellsOf, isHalfPrecision, isPlainNumbers, lengthsOf, matrixOf, narrowLabels } from './cells.js';
 import { Joiner } from './join.js';
 import { select, withoutSpark } from './select.js';
 import { batchRowsOf } from './sizes.js';
-import { isFlat, owned, type Vector } from './vector.js';
+import { isFlat, owned, type Store, type Vector } from './vector.js';
 
 /** Decodes one field of a split, from its first row to its last. */
 export interface FieldReader {
@@ -60,6 +62,13 @@ class Gatherer {
   }
 }
 
+/** A struct is no number and no key, but one of its fields is likely what was meant. */
+function withPathAdvice(error: unknown, store: Store, { name, role }: ColumnRequest): unknown {
+  if (!(error instanceof RanksumError) || store.kind !== 'records' || store.names.includes('values')) return error;
+  const paths = store.names.map((field) => (/[.[]/.test(field) ? `${name}['${field}']` : `${name}.${field}`));
+  return new RanksumError(error.code, `the ${role} is a struct: read one of ${listed(paths)}`, error);
+}
+
 function columnOfVectors(
   vectors: Vector[],
   request: ColumnRequest,
@@ -72,9 +81,12 @@ function columnOfVectors(
     const first = done;
     done += vector.length;
     const ofLists = lengthOnly ? lengthsOf(vector) : listLength && matrixOf(vector, listLength, keepMissing);
-    return (
-      ofLists || columnOf(cellsOf(vector, request, keepMissing), request, keepMissing, (row) => placeOf(first + row))
-    );
+    if (ofLists) return ofLists;
+    try {
+      return columnOf(cellsOf(vector, request, keepMissing), request, keepMissing, (row) => placeOf(first + row));
+    } catch (error) {
+      throw withPathAdvice(error, vector.store, request);
+    }
   });
   return concatenate(runs);
 }

@@ -1,9 +1,10 @@
 // Follows a column's path through a vector, by picks alone wherever its type allows.
 import { follow, type Step } from '../../../columns/paths.js';
-import { isSparkVector } from './fields.js';
 import { valuesOf } from './spelling.js';
 import { type Lists, NULL, objectsOf, pick, type Records, type Vector, vectorOf } from './vector.js';
 
+/** How Spark ML stores a vector. */
+const SPARK_FIELDS = 'type,size,indices,values';
 const DENSE = 1;
 
 /** A vector that has a row for each entry of `outer`'s store, with `outer`'s rows. */
@@ -14,7 +15,7 @@ function within(outer: Vector, inner: Vector): Vector {
 /** Spark ML vectors that are all dense as their lists of values. Any other vector is returned as it is. */
 export function withoutSpark(vector: Vector): Vector {
   const { store } = vector;
-  if (store.kind !== 'records' || !isSparkVector(store.names)) return vector;
+  if (store.kind !== 'records' || store.names.join() !== SPARK_FIELDS) return vector;
   const { store: types, picks, length } = within(vector, store.fields[0]);
   if (types.kind !== 'numbers') return vector;
   for (let row = 0; row < length; row++) {

@@ -230,3 +230,12 @@ test.each([
   const values = Array.from({ length: WINDOW_VALUES + 9 }, (_, row) => (row % 1001 === 470 ? null : valueAt(row)));
   await expectAgreement(type, [values], { isOptional: true, pageRows: values.length, codedPages, version: 1 });
 });
+
+test('a page in the ALP encoding is read', async () => {
+  const ALP = 10;
+  // One vector of three values: no exponent, no factor and no exception, then 5 plus offsets of two bits.
+  const values = Uint8Array.of(0, 0, 10, 3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 2, 0b110100);
+  const chunks = [{ pages: [dataPage({ entries: 3, encoding: ALP, values })], encoding: ALP }];
+  const bytes = parquetFile([{ name: 'score', type: 'float' }], [{ rows: 3, chunks }]);
+  expect(await columnsOf(fileOf(bytes, 'alp.parquet'), 'score')).toEqual([[5, 6, 8]]);
+});

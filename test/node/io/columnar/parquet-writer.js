@@ -109,7 +109,7 @@ export function parquetFile(columns, groups, codec = 0) {
   const parts = [Buffer.from('PAR1')];
   let at = 4;
   const described = groups.map(({ rows, chunks }) => ({
-    1: chunks.map(({ pages, entries = rows }, index) => {
+    1: chunks.map(({ pages, entries = rows, encoding = PLAIN }, index) => {
       const [start, bytes] = [BigInt(at), join(pages)];
       parts.push(bytes);
       at += bytes.length;
@@ -117,7 +117,7 @@ export function parquetFile(columns, groups, codec = 0) {
       const size = BigInt(bytes.length);
       return {
         2: start,
-        3: { 1: TYPES[type][0], 2: [PLAIN], 3: [name], 4: codec, 5: BigInt(entries), 6: size, 7: size, 9: start },
+        3: { 1: TYPES[type][0], 2: [encoding], 3: [name], 4: codec, 5: BigInt(entries), 6: size, 7: size, 9: start },
       };
     }),
     2: 0n,

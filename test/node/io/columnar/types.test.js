@@ -42,6 +42,12 @@ describe.each(['nested.parquet', 'nested.arrow', 'nested-polars.parquet'])('path
     expect(error.message).toMatch(message);
   });
 
+  test('a struct is refused with the paths that can be read', async () => {
+    const { reason } = await errorOf(fixture(name), 'preds:score');
+    expect(reason).toBe(`the score is a struct: read one of "preds.click", "preds.model", "preds['v1.2']"`);
+    expect(await withNulls(name, "preds['v1.2']:score")).toEqual([1, 2, NaN, 4]);
+  });
+
   test('a missing item is placed', async () => {
     const error = await errorOf(fixture(name), 'list[0]:score');
     expect(error).toMatchObject({ code: 'INVALID_SCORE', column: 'list[0]', row: 2, reason: 'the score is missing' });
