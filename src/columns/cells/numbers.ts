@@ -148,14 +148,13 @@ function matrixOf({ values, float32 }: Cells, listLength: number, reading: Readi
 /** The numbers of a column, or the row-major matrix of a column of lists. An error's row counts from the first cell. */
 export function toNumbers(cells: AnyCells, request: ColumnRequest, keepMissing: boolean): FloatArray {
   if (request.lengthOnly) return Float64Array.from(plainCells(cells).values, (cell) => listOf(cell)?.length ?? 0);
+  if ('values' in cells && cells.isComplete) return numbersOf(cells);
   const { decimalComma = false } = 'dictionary' in cells ? cells.dictionary : cells;
   const reading = { ...request, keepMissing, decimalComma };
   if (request.listLength !== undefined) return matrixOf(plainCells(cells), request.listLength, reading);
 
   const numbers = numbersOf(cells);
-  if ('values' in cells && isTypedArray(cells.values)) {
-    if (keepMissing || cells.isComplete || !isFloatArray(cells.values)) return numbers;
-  }
+  if ('values' in cells && isTypedArray(cells.values) && (keepMissing || !isFloatArray(cells.values))) return numbers;
   for (let row = firstNaN(numbers); row < numbers.length; row++) {
     if (Number.isNaN(numbers[row])) checkMissing(cellAt(cells, row), row, reading);
   }

@@ -6,7 +6,7 @@ export interface Cells {
   values: ArrayLike<unknown>;
   /** The file stores these numbers, or those in these lists, in single precision. */
   float32?: boolean;
-  /** The values are floats, and none is NaN. */
+  /** The values are floats, one for each row, and none is NaN. */
   isComplete?: boolean;
   /** The file writes one half as 0,5. */
   decimalComma?: boolean;

@@ -53,6 +53,10 @@ describe('tables that are not CSV', () => {
     expect((await errorOf(fileOf(text))).code).toBe('INVALID_FILE');
   });
 
+  test('a faulty table is not passed over for a line below it that looks like a header', async () => {
+    expect(await errorOf(fileOf('label,score\n1,0,5\nlabel score\n0 1.25\n'))).toMatchObject({ line: 2 });
+  });
+
   test('a wrong name lists the columns between spaces', async () => {
     expect((await errorOf(fileOf('# label p\n1 0.5\n'))).reason).toContain('found "label", "p"');
   });

@@ -170,7 +170,10 @@ function findTable(search: Search): Table {
   if (namesAll(nearest, search) && fitOf(nearest) > 0.5) return nearest;
   const headed = [nearest, ...search.spaces.map((delimiter) => findHeader(search, [delimiter]))];
   const tables = [...commentedTables(search), ...headed.flatMap((table) => [table, ...withRowNames(table, search)])];
-  const found = bestFit(tables.filter((table) => namesAll(table, search)));
+  // A faulty table is never passed over for one that seems to begin further down.
+  const lowest = namesAll(nearest, search) ? nearest.titleLines : Infinity;
+  const found = bestFit(tables.filter((table) => table.titleLines <= lowest && namesAll(table, search)));
+  if (found === undefined && lowest < Infinity) return nearest;
   // Failing that, the error lists the names of the likeliest table.
   return (
     found ?? (nearest.names.length > 1 ? nearest : (bestFit(tables.filter(({ names }) => names.length > 1)) ?? nearest))
