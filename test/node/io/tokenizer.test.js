@@ -8,7 +8,8 @@ import { errorOf, fileOf, read } from './reading.js';
 
 /** For a long run: RANKSUM_FUZZ=100 npx vitest run test/node/io/tokenizer.test.js --testTimeout=0 */
 const EFFORT = Number(process.env.RANKSUM_FUZZ ?? 1);
-const holds = (property, runs) => fc.assert(property, { seed: EFFORT, numRuns: runs * EFFORT });
+const holds = (property, runs) =>
+  fc.assert(property, { seed: EFFORT, numRuns: runs * EFFORT, endOnFailure: EFFORT > 1 });
 
 const sizes = fc.record({ split: fc.integer({ min: 20, max: 300 }), piece: fc.integer({ min: 1, max: 200 }) });
 const storedAs = (text, isStream, name) => fileOf(isStream ? gzipSync(text) : text, name);
@@ -210,7 +211,10 @@ describe('damaged text', () => {
       sizes,
       fc.boolean(),
       async (table, write, changes, sizes, isStream) => {
-        const file = storedAs(mutated(write(table), changes, 0), isStream, 'data');
+        const bytes = mutated(write(table), changes, 0);
+        // Of two spellings of a JSON key, the first piece decides which is the column.
+        fc.pre(!/"(?!a"|score")(\s|\\[ntrf])*(a|score)(\s|\\[ntrf])*":/i.test(bytes));
+        const file = storedAs(bytes, isStream, 'data');
         const outcome = (more) => outcomeOf(file, 'a:group score', { keepMissing: true, ...more });
         const [whole, inTurn] = [await outcome({}), await outcome({ sizes })];
         expect(await outcome({ sizes, guesses: true })).toEqual(inTurn);

@@ -173,11 +173,10 @@ function findTable(search: Search): Table {
   // A faulty table is never passed over for one that seems to begin further down.
   const lowest = namesAll(nearest, search) ? nearest.titleLines : Infinity;
   const found = bestFit(tables.filter((table) => table.titleLines <= lowest && namesAll(table, search)));
-  if (found === undefined && lowest < Infinity) return nearest;
-  // Failing that, the error lists the names of the likeliest table.
-  return (
-    found ?? (nearest.names.length > 1 ? nearest : (bestFit(tables.filter(({ names }) => names.length > 1)) ?? nearest))
-  );
+  if (found !== undefined) return found;
+  // The error that follows lists the names of the likeliest table.
+  if (lowest < Infinity || nearest.names.length > 1) return nearest;
+  return bestFit(tables.filter(({ names }) => names.length > 1)) ?? nearest;
 }
 
 function tableOf(search: Search, { format = 'csv', header }: ReadOptions): Table {
