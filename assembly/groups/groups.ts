@@ -1,7 +1,7 @@
 // From rows with group codes to lists. `order` holds the rows of one group after another, and `starts` the address in it
 // at which each group starts, and then the end. Every group has a row.
 import { readList } from './list';
-import { apart, cellIndex, crosses, foldCount, folds, groupSlices, members, rowCount, sliceCursors, slices } from './memory';
+import { apart, cellIndex, crosses, foldCount, folds, gradeOf, groupSlices, leastMarked, members, rowCount, sliceCursors, slices } from './memory';
 
 /** A counting sort, which keeps the order of a group's rows. Returns the rows of the largest group. */
 export function orderRows(codes: usize, rows: usize, groups: usize, order: usize, starts: usize): u32 {
@@ -24,6 +24,12 @@ export function orderRows(codes: usize, rows: usize, groups: usize, order: usize
     store<u32>(place, <u32>row);
   }
   return largest;
+}
+
+export function countMarked(): u32 {
+  let count: u32 = 0;
+  for (let row: usize = 0; row < rowCount; row++) count += <u32>(gradeOf(row) >= leastMarked);
+  return count;
 }
 
 @inline function foldOf(row: usize): u32 {

@@ -1,4 +1,4 @@
-export { findRepeatedItem, findSpanningRow, orderRows, readGroups } from './groups';
+export { countMarked, findRepeatedItem, findSpanningRow, orderRows, readGroups } from './groups';
 export { setColumns, setQuestions, setScratch } from './memory';
 
 /** Where the caller's memory starts. */

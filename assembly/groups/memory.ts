@@ -69,7 +69,7 @@ export let members: usize = 0;
 export let groupSlices: usize = 0;
 /** A list's rows: u32, the marked ones first. */
 export let listRows: usize = 0;
-/** Each is 16 bytes for every row of the longest list, and for one more. `gaps` is twice that. */
+/** Each is 16 bytes for every marked row of a list, and for one more. `gaps` is twice that. */
 export let pairs: usize = 0;
 export let spare: usize = 0;
 export let gaps: usize = 0;

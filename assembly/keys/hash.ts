@@ -32,6 +32,17 @@ const GOLDEN: u64 = 0x9e3779b97f4a7c15;
   return left == 0 ? hash : mix(hash ^ (load<u64>(at) & ((<u64>1 << <u64>(8 * left)) - 1)));
 }
 
+/**
+ * A quicker hash, whose top byte spreads keys over partitions. Keys that are made to share one are only read together,
+ * by a table with a seeded hash, so this needs no strength.
+ */
+@inline export function roughHashOf(record: usize, size: usize): u64 {
+  let hash: u64 = 0;
+  for (; size > 8; size -= 8, record += 8) hash = rotl((hash ^ load<u64>(record)) * GOLDEN, 29);
+  // The shift drops the bytes past the record's end.
+  return mix(hash + (load<u64>(record) << <u64>(64 - 8 * size)));
+}
+
 @inline function foldOf(hash: u64, folds: u32): u16 {
   return <u16>(((hash >> 32) * <u64>folds) >> 32);
 }

@@ -1,18 +1,19 @@
 // Counting sorts of keys and rows into 256 partitions, which keep the order within each. A partition is a u16 for each
 // key or row. Those from 256 on are for a dictionary's entries that no row holds, which so come last and are cut off.
-import { hashOf, startOf } from './hash';
+import { roughHashOf } from './hash';
 import { sizeOf } from './records';
 
 const PARTITIONS: u32 = 256;
 /** The bytes of a u32 for each partition, the unused ones too. */
 const TABLE_BYTES: usize = 8 * PARTITIONS;
 
-/** The low byte of a fixed hash. */
+/** Gives each key its partition, which is the same everywhere. */
 export function partitionKeys(record: usize, count: usize, unused: bool, partitions: usize): void {
-  const start = startOf(0);
   const flag = unused ? PARTITIONS : 0;
-  for (let key: usize = 0; key < count; key++, record += sizeOf(record)) {
-    store<u16>(partitions + 2 * key, <u16>((<u32>hashOf(record, start) & (PARTITIONS - 1)) | flag));
+  for (let key: usize = 0; key < count; key++) {
+    const size = sizeOf(record);
+    store<u16>(partitions + 2 * key, <u16>(<u32>(roughHashOf(record, size) >> 56) | flag));
+    record += size;
   }
 }
 

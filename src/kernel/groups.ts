@@ -76,12 +76,14 @@ interface GroupsExports {
   setColumns(...values: number[]): void;
   setScratch(...addresses: number[]): void;
   orderRows(codes: number, rows: number, groups: number, order: number, starts: number): number;
+  countMarked(): number;
   findSpanningRow(starts: number, groups: number): number;
   findRepeatedItem(starts: number, groups: number, items: number, marks: number, itemCount: number): number;
   readGroups(starts: number, groups: number, cellsEnd: number, cellBytes: number): number;
 }
 
 const QUESTION_LENGTH = 6;
+const HUGE_GROUP_ROWS = 2 ** 16;
 /** WASM memory never shrinks, so an instance that has grown past this is not kept. */
 const MOST_IDLE_BYTES = 2 ** 26;
 
@@ -183,11 +185,14 @@ export class GroupKernel {
       if (repeated >= 0) return { kind: 'item', row: repeated };
     }
 
-    const members = this.#claim(4 * largest * Math.max(1, crosses));
+    const members = this.#claim(4 * largest * Math.max(crosses, block.apart ? 1 : 0));
     const groupSlices = this.#claim(4 * (this.#shape.sliceCount + 1));
-    const listAreas = [4, 16, 16, 32].map((bytes) => this.#claim(bytes * (largest + 1)));
+    const listRows = this.#claim(4 * largest);
+    // For a huge group, it is worth a pass to ask for less of the 4 GB that an instance can have.
+    const marked = largest < HUGE_GROUP_ROWS ? largest : Math.min(largest, wasm.countMarked());
+    const tieAreas = [16, 16, 32].map((bytes) => this.#claim(bytes * (marked + 1)));
     this.#grow();
-    wasm.setScratch(members, groupSlices, ...listAreas);
+    wasm.setScratch(members, groupSlices, listRows, ...tieAreas);
     this.#cellsEnd = wasm.readGroups(starts, groupCount, this.#cellsEnd, this.#cellBytes) >>> 0;
     return undefined;
   }

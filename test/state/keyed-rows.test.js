@@ -95,6 +95,19 @@ test('tasks follow their limits, and need no copy of shared rows', () => {
   expect(tasksOf(true, 8, Infinity).map(({ transfer }) => transfer.length)).toEqual(new Array(9).fill(0));
 });
 
+test.each([
+  ['numbers in steps', (id) => id * 2 ** 32],
+  ['texts that differ in the middle', (id) => `https://example.org/${id}/index.html`],
+])('%s are spread evenly over the tasks', (_, keyOf) => {
+  const plain = specOf();
+  const data = fill(
+    batchOf(Array.from({ length: 25600 }, (_, id) => ({ group: keyOf(id), grade: 0, scores: [0] }))),
+    plain,
+  );
+  const sizes = Array.from(groupTasks(data, plain, [], { sliceCount: 1, tasks: 1, taskBytes: 1 }), ({ rows }) => rows);
+  expect(Math.max(...sizes)).toBeLessThan(150);
+});
+
 test('long keys are stored once, in pieces of a few megabytes', () => {
   const rows = randomRows(30, 3, (id) => `${'k'.repeat(2.5e6)}${id}`);
   const pieces = piecesOf(fill(batchOf(rows, SLICES, codedText), spec), spec);
