@@ -1,4 +1,4 @@
-// Tiny splits and pieces put an edge at every place in a record, and a prefix of any length does so for the kernel's blocks.
+// Tiny splits and pieces put an edge at every place in a record.
 import { gzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { RanksumError } from '../../../dist/errors.js';
 import { errorOf, fileOf, read } from './reading.js';
 
-/** For a long run: RANKSUM_FUZZ=100 npx vitest run test/node/io/tokenizer.test.js --testTimeout=0 */
+/** For a long run: RANKSUM_FUZZ=100 npx vitest run test/node/io/tokenizer.test.js --testTimeout=0 --hookTimeout=0 */
 const EFFORT = Number(process.env.RANKSUM_FUZZ ?? 1);
 const holds = (property, runs) =>
   fc.assert(property, { seed: EFFORT, numRuns: runs * EFFORT, endOnFailure: EFFORT > 1 });
