@@ -9,7 +9,7 @@ const GOLDEN: u64 = 0x9e3779b97f4a7c15;
   return bits ^ (bits >> 31);
 }
 
-@inline export function startOf(seed: u32): u64 {
+@inline function startOf(seed: u32): u64 {
   return mix(<u64>seed + GOLDEN);
 }
 
@@ -18,7 +18,7 @@ const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 }
 
 /** Stored partials hold folds that came from this hash, so it must never change. src/columns/folds.ts describes it. */
-@inline export function hashOf(record: usize, start: u64): u64 {
+@inline function hashOf(record: usize, start: u64): u64 {
   const head = <u32>load<u8>(record);
   if (head > LONG_TEXT) return hashOfInteger(load<u64>(record, 1), <i64>LONG_TEXT - <i64>head, start);
   let left = head;
@@ -32,15 +32,33 @@ const GOLDEN: u64 = 0x9e3779b97f4a7c15;
   return left == 0 ? hash : mix(hash ^ (load<u64>(at) & ((<u64>1 << <u64>(8 * left)) - 1)));
 }
 
+/** 16 bytes that come from the seed for each 16 of a record, in the kernel's own memory. */
+const SECRETS: usize = 512;
+const MOST_SECRET_BYTES: usize = 256;
+
+/** Prepares `quickHashOf`, and returns its `start`. */
+export function seedQuickHash(seed: u32): u64 {
+  const start = startOf(seed);
+  for (let at: usize = 0; at < MOST_SECRET_BYTES; at += 8) store<u64>(at, mix(start + <u64>at * GOLDEN), SECRETS);
+  return start;
+}
+
+@inline function products(bytes: v128, secret: v128): v128 {
+  const words = i32x4.add(bytes, secret);
+  return i64x2.extmul_low_i32x4_u(words, v128.shuffle<u32>(words, words, 2, 3, 0, 1));
+}
+
 /**
- * A quicker hash, whose top byte spreads keys over partitions. Keys that are made to share one are only read together,
- * by a table with a seeded hash, so this needs no strength.
+ * A hash that is never stored. For ids of a usual length it is NH, from Black and others, "UMAC: fast and secure message
+ * authentication" (1999): its products do not wait for each other, and no two keys collide for more than a few seeds.
  */
-@inline export function roughHashOf(record: usize, size: usize): u64 {
-  let hash: u64 = 0;
-  for (; size > 8; size -= 8, record += 8) hash = rotl((hash ^ load<u64>(record)) * GOLDEN, 29);
-  // The shift drops the bytes past the record's end.
-  return mix(hash + (load<u64>(record) << <u64>(64 - 8 * size)));
+@inline export function quickHashOf(record: usize, size: usize, start: u64): u64 {
+  if (size <= 16 || size > MOST_SECRET_BYTES) return hashOf(record, start);
+  let sum = products(v128.load(record + size - 16), v128.load(SECRETS));
+  for (let at: usize = 0; at + 16 < size; at += 16) {
+    sum = i64x2.add(sum, products(v128.load(record + at), v128.load(at, SECRETS + 16)));
+  }
+  return mix(i64x2.extract_lane(sum, 0) + i64x2.extract_lane(sum, 1) + <u64>size);
 }
 
 @inline function foldOf(hash: u64, folds: u32): u16 {

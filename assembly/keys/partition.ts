@@ -1,18 +1,19 @@
 // Counting sorts of keys and rows into 256 partitions, which keep the order within each. A partition is a u16 for each
 // key or row. Those from 256 on are for a dictionary's entries that no row holds, which so come last and are cut off.
-import { roughHashOf } from './hash';
+import { quickHashOf, seedQuickHash } from './hash';
 import { sizeOf } from './records';
 
 const PARTITIONS: u32 = 256;
 /** The bytes of a u32 for each partition, the unused ones too. */
 const TABLE_BYTES: usize = 8 * PARTITIONS;
 
-/** Gives each key its partition, which is the same everywhere. */
+/** Gives each key its partition, which is the same everywhere. Keys that are crafted to share one are merely read together. */
 export function partitionKeys(record: usize, count: usize, unused: bool, partitions: usize): void {
+  const start = seedQuickHash(0);
   const flag = unused ? PARTITIONS : 0;
   for (let key: usize = 0; key < count; key++) {
     const size = sizeOf(record);
-    store<u16>(partitions + 2 * key, <u16>(<u32>(roughHashOf(record, size) >> 56) | flag));
+    store<u16>(partitions + 2 * key, <u16>((<u32>quickHashOf(record, size, start) & (PARTITIONS - 1)) | flag));
     record += size;
   }
 }

@@ -1,7 +1,7 @@
 // A hash table with linear probing. A slot is 32 bits of a key's hash and the address of its entry, or 0 if it is free.
 // An entry is the key's code, as a u32, and then its record. Entries lie one after another in the order of their codes.
 // src/kernel/keys/table.ts owns the layout, and makes room before each call.
-import { hashOf, startOf } from './hash';
+import { quickHashOf, seedQuickHash } from './hash';
 import { copyBytes, sizeOf } from './records';
 
 /** Two u32 that `lookUp` reads and updates. */
@@ -35,17 +35,18 @@ function warm(blockEnd: usize, slots: usize, shift: u32): void {
 
 /**
  * Writes each record's code to `codes`. A new key is added, with its entry's address in `addresses`, or, if that is 0,
- * gets the code 2^32 − 1. There are 2^(32 − shift) slots. Returns the end of the records.
+ * gets the code 2^32 − 1. There are 2^(32 − shift) slots.
  */
-export function lookUp(record: usize, count: usize, codes: usize, slots: usize, shift: u32, seed: u32, addresses: usize): usize {
-  const start = startOf(seed);
+export function lookUp(record: usize, count: usize, codes: usize, slots: usize, shift: u32, seed: u32, addresses: usize): void {
+  const start = seedQuickHash(seed);
   const mask = <u32>-1 >> shift;
   for (let done: usize = 0; done < count; done += BLOCK_KEYS) {
     const blockEnd = BLOCK + 8 * min(BLOCK_KEYS, count - done);
     for (let at = BLOCK; at < blockEnd; at += 8) {
       store<u32>(at, <u32>record);
-      store<u32>(at, <u32>(hashOf(record, start) >> 32), 4);
-      record += sizeOf(record);
+      const size = sizeOf(record);
+      store<u32>(at, <u32>(quickHashOf(record, size, start) >> 32), 4);
+      record += size;
     }
     store<u32>(blockEnd, <u32>record);
     if (shift < LEAST_SHIFT_IN_CACHE) warm(blockEnd, slots, shift);
@@ -67,7 +68,6 @@ export function lookUp(record: usize, count: usize, codes: usize, slots: usize, 
       }
     }
   }
-  return record;
 }
 
 @inline function add(record: usize, size: usize, hash: u32, slot: usize, addresses: usize): u32 {

@@ -28,10 +28,10 @@ import {
 } from './keyed-rows-chunks.js';
 import type { FillContext, Rows } from './state.js';
 
-/** A chunk is made within the cache, and yet each of its partitions has enough rows to be worth a copy. */
-const MOST_ROWS = 2 ** 17;
+/** About what a chunk takes: it is made within the cache, and yet each of its partitions is worth a copy. */
+const CHUNK_ROWS = 2 ** 17;
 /** A dictionary's keys are kept once for each chunk, so longer chunks save memory and work. */
-const MOST_CODED_ROWS = 2 ** 20;
+const CODED_CHUNK_ROWS = 2 ** 20;
 const MOST_KEY_BYTES = 2 ** 23;
 /** A smaller batch is not worth partitioning. It becomes a loose chunk, which has all its rows in one partition. */
 const LEAST_ROWS = 2 ** 14;
@@ -84,8 +84,8 @@ function layoutsOf(count: number, column: KeyColumn, items: KeyColumn | undefine
       return [looseLayout(count, records, items && packKeys(rangeOf(items, 'items', 0, count)).records)];
   }
   const layouts: Layout[] = [];
-  const most = isTextColumn(column) && column.codes ? MOST_CODED_ROWS : MOST_ROWS;
-  const size = Math.ceil(count / Math.ceil(count / most));
+  const usual = isTextColumn(column) && column.codes ? CODED_CHUNK_ROWS : CHUNK_ROWS;
+  const size = Math.ceil(count / Math.max(1, Math.round(count / usual)));
   for (let from = 0, to = 0; from < count; from = to) {
     const groups = partitionGroups(column, from, Math.min(count, from + size), shared);
     to = from + groups.rows.partitions.length;

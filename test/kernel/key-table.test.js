@@ -42,6 +42,14 @@ test('more small tables can live at once than there is address space for instanc
   expect(tables.every((table, index) => table.text(0) === String(index))).toBe(true);
 });
 
+test('keys of every length are told apart by any one byte', () => {
+  const keys = range(270, (length) => range(length + 1, (at) => `${'x'.repeat(at)}y${'x'.repeat(length - at)}`)).flat();
+  const table = new KeyTable();
+  table.add(keys, 'on');
+  expect(table.find(keys.toReversed(), 'on').every((code, at) => code === keys.length - 1 - at)).toBe(true);
+  table.dispose();
+});
+
 test('keys longer than a window are told apart by their last character', () => {
   const [a, b] = ['a', 'b'].map((end) => 'x'.repeat(3e6) + end);
   const table = new KeyTable();

@@ -56,7 +56,7 @@ function bySlice(data, limits, ownSpec = spec) {
   return Array.from({ length: SLICES }, (_, slice) => means.mean(0, 0, slice).value);
 }
 
-const many = randomRows(2 ** 17 + 1, 20000);
+const many = randomRows(3 * 2 ** 16 + 1, 40000);
 const expected = naiveBySlice(many);
 const asLongs = (keys) => BigInt64Array.from(keys, BigInt);
 

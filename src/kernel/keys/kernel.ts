@@ -37,7 +37,7 @@ interface KeysExports {
     shift: number,
     seed: number,
     addresses: number,
-  ): number;
+  ): void;
   rehash(from: number, count: number, slots: number, shift: number): void;
 }
 
