@@ -1,73 +1,15 @@
-export {
-  calibrationCurve,
-  compareRocAuc,
-  confusionMatrix,
-  precisionRecallCurve,
-  rocAucInterval,
-  rocCurve,
-} from './api/compound-functions.js';
-export { evaluate } from './api/evaluate.js';
-export { Evaluator } from './api/evaluator.js';
-export {
-  accuracy,
-  averagePrecision,
-  balancedAccuracy,
-  bestFBeta,
-  brierScore,
-  crossEntropy,
-  expectedCalibrationError,
-  f1,
-  falsePositiveRate,
-  fBeta,
-  groupAuc,
-  groupPrecision,
-  groupRecall,
-  hitRate,
-  ks,
-  logLoss,
-  mae,
-  mape,
-  mcc,
-  meanAveragePrecision,
-  mrr,
-  mse,
-  ndcg,
-  normalizedEntropy,
-  pcoc,
-  precision,
-  precisionAtK,
-  r2,
-  recall,
-  recallAtFpr,
-  recallAtK,
-  recallAtPrecision,
-  rmse,
-  rmsle,
-  rocAuc,
-} from './api/functions.js';
-export type { Column, Columns, Key, NumberColumn } from './columns/types.js';
-export { type ErrorCode, RanksumError } from './errors.js';
-export { compareFiles, evaluateFiles } from './node/lazy-files.js';
-export type {
-  CompareOptions,
-  EvaluateOptions,
-  FileOptions,
-  FunctionOptions,
-  Progress,
-  RunOptions,
-} from './options/types.js';
-export type {
-  AucInterval,
-  AucTest,
-  CalibrationCurve,
-  Comparison,
-  ConfusionMatrix,
-  Curves,
-  Note,
-  OperatingPoint,
-  PrecisionRecallCurve,
-  Report,
-  RocCurve,
-  SliceReport,
-  Task,
-} from './results.js';
+// `ranksum` on Node: the core, with files, worker threads and spilling to disk.
+import { type Check, type Compare, type Evaluate, jobsOn } from './api/evaluate.js';
+import { NODE } from './node/platform.js';
+
+export * from './api/exports.js';
+export { Evaluator } from './node/evaluator.js';
+export { checkFiles, compareFiles, evaluateFiles } from './node/lazy-files.js';
+
+const jobs = jobsOn(NODE);
+
+export const evaluate: Evaluate = jobs.evaluate;
+/** Sets two models side by side on a table's rows: their reports, their differences, and any intervals and gates. */
+export const compare: Compare = jobs.compare;
+/** Runs a plan on a table: every model on every target, in one pass. */
+export const check: Check = jobs.check;

@@ -220,6 +220,7 @@ export interface SliceComparison {
   intervals?: Record<string, Interval>;
 }
 
+/** Two models on the same rows. */
 export interface Comparison extends Verdict {
   baseline: Report;
   candidate: Report;

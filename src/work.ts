@@ -1,5 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
-
 /**
  * A long computation, written once for synchronous and asynchronous callers. It yields the rows it has just
  * handled wherever it may be paused or stopped or, if it was given the pool, a promise to wait for.
@@ -30,7 +28,8 @@ export class Pacer {
 
   async pause(): Promise<void> {
     if (performance.now() - this.#turnStart > TURN_MILLISECONDS) {
-      await setImmediate();
+      // Only Node has setImmediate, which does not wait for a timer's millisecond.
+      await new Promise<void>((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
       this.#turnStart = performance.now();
     }
     this.#signal?.throwIfAborted();

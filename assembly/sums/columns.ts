@@ -11,12 +11,6 @@ export function subtract(values: usize, count: i32, amount: f64): void {
   }
 }
 
-export function multiply(values: usize, factors: usize, count: i32): void {
-  for (let at: usize = 0; at < <usize>count * 8; at += 16) {
-    v128.store(values + at, f64x2.mul(v128.load(values + at), v128.load(factors + at)));
-  }
-}
-
 /** Leaves the lowest and the highest value at `result`, as f64. Returns false if a value is NaN. */
 function range<F>(values: usize, count: i32, result: usize): bool {
   const end = values + <usize>count * sizeof<F>();

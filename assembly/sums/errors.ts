@@ -50,13 +50,12 @@ export function errorTotals64(predictions: usize, targets: usize, weights: usize
   else errorTotals<f64, u32>(predictions, targets, weights, count, result);
 }
 
-/** |error / target|, and 0 at a zero target. `defined` gets 1 where the target is not zero, else 0. */
-export function relativeErrors(predictions: usize, targets: usize, terms: usize, count: i32, defined: usize): void {
+/** |error / target|, and 0 at a zero target. */
+export function relativeErrors(predictions: usize, targets: usize, terms: usize, count: i32): void {
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
     const target = v128.load(targets + at);
     const nonzero = f64x2.ne(target, f64x2.splat(0));
     v128.store(terms + at, v128.and(f64x2.abs(f64x2.div(errorAt(predictions, targets, at), target)), nonzero));
-    v128.store(defined + at, v128.and(f64x2.splat(1), nonzero));
   }
 }
 

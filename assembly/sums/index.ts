@@ -1,5 +1,6 @@
 // Kernels over windows of f64. One that maps values may run up to a vector past `count`: windows have that slack.
-export { byteRange, multiply, range32, range64, subtract, total, widen } from './columns';
+export { byteRange, range32, range64, subtract, total, widen } from './columns';
+export { complement, distance, product, within } from './elementwise';
 export { errorTotals32, errorTotals64, logErrors, relativeErrors } from './errors';
-export { correct, countClipped, decide, logitLosses, logLosses, sigmoid, softmaxLosses, widenLabels } from './losses';
+export { correct, decide, logitLosses, logLosses, sigmoid, softmaxLosses, widenLabels } from './losses';
 export { separations } from './sketch';

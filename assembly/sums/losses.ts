@@ -28,14 +28,6 @@ export function correct(probabilities: usize, count: i32, rate: f64): void {
   }
 }
 
-export function countClipped(probabilities: usize, count: i32): i32 {
-  let clipped = 0;
-  for (let at = probabilities, end = probabilities + <usize>count * 8; at < end; at += 8) {
-    clipped += i32(load<f64>(at) < CLIP) + i32(load<f64>(at) > 1 - CLIP);
-  }
-  return clipped;
-}
-
 /**
  * Writes the log loss of `fold` rows as one term: the logarithm of their likelihoods' product. `fold` is 1, or at most
  * 16 with `count` a multiple of twice that. Sixteen clipped likelihoods multiply to 2^-832, which is still normal.

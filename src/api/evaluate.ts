@@ -1,70 +1,160 @@
-import type { Columns } from '../columns/types.js';
+// Jobs on rows in memory, for any platform.
+import { targetColumnsOf } from '../columns/given.js';
+import type { GivenColumns, TargetColumns } from '../columns/types.js';
+import { mayBeLabelMatrix } from '../engine/agenda.js';
+import { type Draft, draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
 import { Evaluation } from '../engine/evaluation.js';
+import { jobOf, settingsOfTarget } from '../engine/job.js';
+import { addBatch, lengthRequests, lengthsOf } from '../engine/named-input.js';
+import type { Platform } from '../engine/platform.js';
+import { checkJob } from '../engine/requests.js';
+import type { Result } from '../engine/result.js';
 import { Supervisor } from '../engine/supervisor.js';
+import { columnsToPeek, wire } from '../engine/wiring.js';
 import { RanksumError, relocate } from '../errors.js';
-import { until } from '../node/pool/in-order.js';
+import { until } from '../in-order.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
-import type { ColumnOptions, EvaluateOptions } from '../options/types.js';
-import type { Report } from '../results.js';
-import { locate } from './one-shot.js';
+import { checkOptions, REPORT_EFFECTS, settingsOf, withEffect } from '../options/settings.js';
+import type { ColumnOptions, ComparedModels, EvaluateOptions, Plan, TableOptions } from '../options/types.js';
+import { locate } from '../partial/fill.js';
+import type { CheckResult, Comparison, Report } from '../results.js';
+import { batchOf, piecesOf, type Table } from './tables.js';
+import type { WithMetrics } from './types.js';
 
-type Batches = Iterable<Columns> | AsyncIterable<Columns>;
+type Batches = Iterable<GivenColumns> | AsyncIterable<GivenColumns>;
 
+/** The share of the time that taking the rows in takes, for the progress bar. */
 const READ_SHARE = 0.2;
 
-function isBatches(input: Columns | Batches): input is Batches {
+/** An evaluation of one model, for columns that have their standard names. */
+export function evaluationOf(options: EvaluateOptions, platform: Platform): Evaluation {
+  checkOptions(options, [...REPORT_EFFECTS, 'run']);
+  const job = jobOf(settingsOf(options));
+  checkJob(job);
+  return new Evaluation(job, withEffect(options, 'run'), platform);
+}
+
+export function columnsFor({ job }: Evaluation, given: GivenColumns): TargetColumns {
+  if (job.form !== 'report') throw invalidOption(`this evaluator holds a ${job.form}, whose rows come from files`);
+  const settings = settingsOfTarget(job.targets[0]);
+  return targetColumnsOf(given, settings.classes?.length ?? 1, mayBeLabelMatrix(settings));
+}
+
+function isBatches(input: unknown): input is Batches {
   return typeof input === 'object' && input !== null && (Symbol.iterator in input || Symbol.asyncIterator in input);
 }
 
-async function ofColumns(columns: Columns, evaluation: Evaluation, supervisor: Supervisor): Promise<Report> {
+async function ofColumns(given: GivenColumns, evaluation: Evaluation, supervisor: Supervisor): Promise<Result> {
+  const columns = columnsFor(evaluation, given);
   try {
     let done = 0;
     await supervisor.pacer.run(evaluation.update(columns, true), (rows) => {
-      done = Math.min(columns.labels.length, done + rows);
-      supervisor.read(done, done / columns.labels.length);
+      done = Math.min(columns.count, done + rows);
+      supervisor.read(done, done / columns.count);
     });
-    return (await supervisor.report(evaluation)).report;
+    return await supervisor.result();
   } catch (error) {
-    throw locate(error, columns);
+    throw locate(error, columns, false);
   }
 }
 
-async function ofBatches(batches: Batches, evaluation: Evaluation, supervisor: Supervisor): Promise<Report> {
-  let done = 0;
+async function ofBatches(batches: Batches, evaluation: Evaluation, supervisor: Supervisor): Promise<Result> {
   for await (const batch of until(batches, evaluation.run.signal)) {
     try {
-      done += await supervisor.pacer.run(evaluation.update(await batch, false));
+      await supervisor.pacer.run(evaluation.update(columnsFor(evaluation, await batch), false));
     } catch (error) {
-      throw error instanceof RanksumError && error.row !== undefined
-        ? relocate(error, { row: done + error.row })
-        : error;
+      const isAtRow = error instanceof RanksumError && error.row !== undefined;
+      throw isAtRow ? relocate(error, { row: evaluation.rowsRead + (error.row as number) }) : error;
     }
-    supervisor.read(done);
+    supervisor.read(evaluation.rowsRead);
   }
-  return (await supervisor.report(evaluation)).report;
+  return supervisor.result();
 }
 
-/**
- * Many metrics from one sort, on the worker pool where that pays.
- * Columns must stay as they are until the report is there. A batch's arrays are free once the next batch is asked for.
- */
-export async function evaluate(
-  input: Columns | Batches,
-  options: EvaluateOptions & ColumnOptions = {},
-): Promise<Report> {
-  checkIsOptions(options);
+async function ofStandardColumns(
+  input: GivenColumns | Batches,
+  options: EvaluateOptions & ColumnOptions,
+  platform: Platform,
+): Promise<Result> {
   const { weights, groups, ...rest } = options;
   const columns = Object.entries({ weights, groups }).filter(([, column]) => column !== undefined);
   const twice = columns.find(([name]) => isBatches(input) || input?.[name as keyof ColumnOptions] !== undefined);
-  if (twice) throw invalidOption(`give ${twice[0]} among the columns, and not in the options as well`);
-
-  const evaluation = new Evaluation(rest);
+  if (twice) throw invalidOption(`give ${twice[0]} among the columns, and not in the options as well`, twice[0]);
+  const evaluation = evaluationOf(rest, platform);
   try {
-    const supervisor = new Supervisor(evaluation.run, READ_SHARE);
-    if (isBatches(input)) return supervisor.finish(await ofBatches(input, evaluation, supervisor));
-    const all = columns.length > 0 ? { ...input, ...Object.fromEntries(columns) } : input;
-    return supervisor.finish(await ofColumns(all, evaluation, supervisor));
+    const supervisor = new Supervisor(evaluation, READ_SHARE);
+    if (isBatches(input)) return await ofBatches(input, evaluation, supervisor);
+    return await ofColumns(
+      columns.length > 0 ? { ...input, ...Object.fromEntries(columns) } : input,
+      evaluation,
+      supervisor,
+    );
   } finally {
     evaluation.dispose();
   }
+}
+
+async function ofTable(table: Table, draft: Draft, platform: Platform): Promise<Result> {
+  let wired = wire(draft);
+  const pieces = piecesOf(table, draft.shared.signal);
+  let evaluation: Evaluation | undefined;
+  try {
+    let next = await pieces.next();
+    const peeked = columnsToPeek(draft);
+    if (peeked.length > 0 && !next.done)
+      wired = wire(draft, await lengthsOf(peeked, [batchOf(next.value, lengthRequests(peeked), true, 0)]));
+    evaluation = new Evaluation(wired.job, draft.shared, platform);
+    const supervisor = new Supervisor(evaluation, READ_SHARE);
+    for (let rows = 0; !next.done; next = await pieces.next()) {
+      const batch = batchOf(next.value, wired.wiring.requests, wired.wiring.keepMissing, rows);
+      await supervisor.pacer.run(addBatch(evaluation, wired, batch));
+      rows += batch.rows;
+      supervisor.read(rows);
+    }
+    return await supervisor.result();
+  } finally {
+    evaluation?.dispose();
+    await pieces.return(undefined);
+  }
+}
+
+export interface Evaluate {
+  /**
+   * Many metrics from one sort of a table, whose columns the options name as they would a file's.
+   * @example await evaluate([{ clicked: 1, p: 0.9 }, { clicked: 0, p: 0.6 }], { label: 'clicked', score: 'p' });
+   */
+  <Name extends string>(
+    table: Table,
+    options: WithMetrics<TableOptions, Name> & Required<Pick<TableOptions, 'label'>>,
+  ): Promise<Report>;
+  /**
+   * Many metrics from one sort of columns, or of batches of them. Columns must stay as they are until the report is
+   * there. A batch's arrays are free once the next batch is asked for.
+   * @example await evaluate({ labels: [1, 0], scores: [0.9, 0.6] }, { metrics: ['rocAuc', 'logLoss'] });
+   */
+  <Name extends string>(
+    input: GivenColumns | Batches,
+    options?: WithMetrics<EvaluateOptions & ColumnOptions, Name>,
+  ): Promise<Report>;
+}
+
+export type Compare = <Name extends string>(
+  table: Table,
+  options: WithMetrics<Omit<TableOptions, 'score' | 'predicted'> & ComparedModels, Name>,
+) => Promise<Comparison>;
+
+export type Check = (table: Table, plan: Plan) => Promise<CheckResult>;
+
+/** The three questions, as a platform answers them. */
+export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check } {
+  return {
+    async evaluate(input: object, options: TableOptions = {}) {
+      checkIsOptions(options);
+      if (options.label === undefined) return (await ofStandardColumns(input as Batches, options, platform)) as Report;
+      return (await ofTable(input, draftOfReport(options, false), platform)) as Report;
+    },
+    compare: async (table, options) =>
+      (await ofTable(table, draftOfComparison(options, false), platform)) as Comparison,
+    check: async (table, plan) => (await ofTable(table, draftOfPlan(plan, false), platform)) as CheckResult,
+  };
 }

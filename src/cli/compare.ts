@@ -1,33 +1,47 @@
-import type { Command } from 'commander';
-import { addFileFlags, type FileFlags, fileOptionsOf, scoreColumns } from './flags.js';
+import { type Command, Option } from 'commander';
+import { type Draft, draftOfComparison } from '../engine/draft.js';
+import type { AllOptions } from '../options/types.js';
+import { addOptionFlags, FILES, listFlag, oneOrMore, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
-import { addOutputFlags, deliverReport, type OutputFlags, withGatedMetrics } from './reporting.js';
+import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
 import { addColumns } from './values.js';
 
 const EXAMPLES = examples(
   'ranksum compare scored.parquet --baseline p_live --candidate p_new',
-  'ranksum compare scored/ --baseline p_live --candidate p_new \\',
-  "  --require 'rocAuc>=-0.001' --require 'logLoss<=0' --html comparison.html",
+  'ranksum compare scored/ --baseline p_live --candidate p_new --unit user --by country \\',
+  "  --require 'rocAuc.low>0' --require-each 'rocAuc.high>=0' --html comparison.html",
+  'ranksum compare live.csv --join new=new.csv --on id --baseline score --candidate new.score',
 );
 
-interface CompareFlags extends FileFlags, OutputFlags {
-  baseline: string[];
-  candidate: string[];
+export interface ModelFlags {
+  baseline?: string[];
+  candidate?: string[];
+}
+
+export function addModelFlags(command: Command, areNeeded: boolean): void {
+  const flags = [
+    listFlag('--baseline <columns>', 'the scores of the model to beat', addColumns).makeOptionMandatory(areNeeded),
+    listFlag('--candidate <columns>', 'the scores of the new model', addColumns).makeOptionMandatory(areNeeded),
+    new Option('--as-labels', 'both hold predicted labels, not scores'),
+  ];
+  for (const flag of flags) command.addOption(flag.helpGroup('Models:'));
+}
+
+export function draftOfFlags({ baseline, candidate, ...flags }: ModelFlags, added: AllOptions): Draft {
+  const models = { baseline: baseline && oneOrMore(baseline), candidate: candidate && oneOrMore(candidate) };
+  return draftOfComparison({ ...optionsOf(flags), ...models, ...added }, true);
 }
 
 export function defineCompare(command: Command): void {
-  command.summary('set two models side by side, with the paired DeLong test');
+  command.summary('set two models side by side, and gate their difference');
   command.description('Set two models side by side on the same rows. A gate is on candidate - baseline.');
-  command.requiredOption('--baseline <columns>', 'the scores of the model to beat', addColumns);
-  command.requiredOption('--candidate <columns>', 'the scores of the new model', addColumns);
+  command.argument('<files...>', FILES);
+  addModelFlags(command, true);
   addOutputFlags(command);
-  addFileFlags(command, {});
+  addOptionFlags(command, (name) => name !== 'score' && name !== 'predicted');
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
-  command.action((paths: string[], { baseline, candidate, ...flags }: CompareFlags) =>
-    deliverReport(paths, { ...flags, metrics: withGatedMetrics(flags) }, async (options) => {
-      const { compareFiles } = await import('../node/files.js');
-      const models = { baseline: scoreColumns(baseline), candidate: scoreColumns(candidate) };
-      return compareFiles(paths, { ...fileOptionsOf(options), ...models });
-    }),
-  );
+  command.action((paths: string[], given: object) => {
+    const [outputs, flags] = splitOutputs(given);
+    return deliverFiles(paths, outputs, (added) => draftOfFlags(flags, added));
+  });
 }

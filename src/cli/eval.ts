@@ -1,25 +1,26 @@
 import type { Command } from 'commander';
-import { addFileFlags, type FileFlags, fileOptionsOf, MODEL_FLAGS } from './flags.js';
+import { draftOfReport } from '../engine/draft.js';
+import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
-import { addOutputFlags, deliverReport, type OutputFlags, withGatedMetrics } from './reporting.js';
+import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
 
 const EXAMPLES = examples(
   'ranksum eval predictions.csv --label clicked --score p_click',
-  "ranksum eval scored/ --by country --require 'rocAuc>=0.7' --html report.html",
+  "ranksum eval scored/ --by country --unit user --require 'rocAuc.low>=0.7' --html report.html",
   'ranksum eval pets.csv --task multiclass --score p_cat,p_dog --classes cat,dog',
   'ranksum eval run.parquet --task ranking --group query --metrics ndcg@10,mrr',
+  'ranksum eval submission.csv --join truth=solution.csv --on id',
   'cat predictions.jsonl | ranksum eval - --format jsonl --json',
 );
 
 export function defineEval(command: Command): void {
   command.description("report on one model's predictions");
+  command.argument('<files...>', FILES);
   addOutputFlags(command);
-  addFileFlags(command, MODEL_FLAGS);
+  addOptionFlags(command, () => true);
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
-  command.action((paths: string[], flags: FileFlags & OutputFlags) =>
-    deliverReport(paths, { ...flags, metrics: withGatedMetrics(flags) }, async (options) => {
-      const { evaluateFiles } = await import('../node/files.js');
-      return evaluateFiles(paths, fileOptionsOf(options));
-    }),
-  );
+  command.action((paths: string[], given: object) => {
+    const [outputs, flags] = splitOutputs(given);
+    return deliverFiles(paths, outputs, (added) => draftOfReport({ ...optionsOf(flags), ...added }, true));
+  });
 }

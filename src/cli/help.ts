@@ -1,11 +1,11 @@
 import { metricNames } from '../metrics/names.js';
 
-const TASKS = ['binary', 'multiclass', 'regression', 'ranking'] as const;
+const TASKS = ['binary', 'multiclass', 'multilabel', 'regression', 'ranking'] as const;
 
 export const EXIT_STATUS = `
 Exit status:
   0  done                     2  bad usage or input
-  1  any other failure        3  a --require failed, or its value was undefined`;
+  1  any other failure        3  a gate failed, or its value was undefined`;
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;

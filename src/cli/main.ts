@@ -1,11 +1,12 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { printable, RanksumError, type Spelling, spell } from '../errors.js';
+import { printable, RanksumError, spell } from '../errors.js';
 import { defineBench } from './bench.js';
+import { defineCheck } from './check.js';
 import { defineCompare } from './compare.js';
 import { defineEval } from './eval.js';
-import { withFlagNames } from './flag-names.js';
+import { asFlag, checkValues } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { defineMerge } from './merge.js';
 import { definePartial } from './partial.js';
@@ -16,7 +17,8 @@ const BAD_INPUT = 2;
 
 const EXAMPLES = examples(
   'ranksum eval predictions.csv --label clicked --score p_click',
-  "ranksum compare scored/ --baseline p_live --candidate p_new --require 'rocAuc>=0'",
+  "ranksum compare scored/ --baseline p_live --candidate p_new --unit user --require 'rocAuc.low>0'",
+  'ranksum check plan.json --markdown verdict.md',
   'ranksum eval --help',
 );
 
@@ -24,11 +26,7 @@ const EXAMPLES = examples(
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
   if (error instanceof RanksumError) {
-    const flags = program.commands.flatMap(({ options }) => options);
-    const longs = new Map(flags.map((flag) => [flag.attributeName(), flag.long]));
-    const asFlag: Spelling = (name, value) => [longs.get(name) ?? `--${name}`, value ?? []].flat().join(' ');
-    const reason = spell(withFlagNames(error.wording, longs), asFlag);
-    complain(printable(new RanksumError(error.code, reason, error).message));
+    complain(printable(new RanksumError(error.code, spell(error.wording, asFlag), error).message));
     return error.code === 'WORKER_FAILED' ? FAILED : BAD_INPUT;
   }
   // The system's refusal needs no stack. Anything else is a fault of ours, and does.
@@ -45,6 +43,7 @@ const program = new Command('ranksum')
   .addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
 defineEval(program.command('eval'));
 defineCompare(program.command('compare'));
+defineCheck(program.command('check'));
 definePartial(program.command('partial'));
 defineMerge(program.command('merge'));
 defineBench(program.command('bench'));
@@ -54,6 +53,7 @@ const streams = [process.stdout, process.stderr];
 for (const stream of streams) stream.on('error', () => {});
 
 try {
+  checkValues(program, process.argv.slice(2));
   await program.parseAsync();
 } catch (error) {
   process.exitCode = explain(error);

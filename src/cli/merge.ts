@@ -1,55 +1,60 @@
-import { type Command, Option } from 'commander';
-import { quote, RanksumError } from '../errors.js';
-import type { ReportOptions, RunOptions } from '../options/types.js';
-import type { Report } from '../results.js';
-import { addFlags, INCLUDE_FLAG, RUN_FLAGS } from './flags.js';
-import type { Gate } from './gates.js';
+import type { Command } from 'commander';
+import type { Evaluation } from '../engine/evaluation.js';
+import { checkOptions, withEffect } from '../options/settings.js';
+import { OPTION_ROWS } from '../options/table.js';
+import type { AllOptions } from '../options/types.js';
+import { ALL_EFFECTS, addOptionFlags, optionsOf, singleFlag } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
-import { addOutputFlags, deliverReport, type OutputFlags } from './reporting.js';
+import { addOutputFlags, deliverResult, OUTPUT_FLAGS, splitOutputs } from './reporting.js';
 import { deliverPartial } from './storing.js';
 
 const EXAMPLES = examples(
   "ranksum merge monday.part tuesday.part --require 'rocAuc>=0.7'",
+  'ranksum merge days/ --metrics ks,recallAtFpr@0.01',
   'ranksum merge days/*.part --output week.part',
 );
 
-type MergeOptions = RunOptions & Pick<ReportOptions, 'include'>;
+/** The options that a stored partial can be asked anew. */
+const QUESTIONS = [...OPTION_ROWS]
+  .filter(([name, { effect }]) => effect === 'question' || name === 'intervals')
+  .map(([name]) => name);
 
-async function mergedReport(paths: string[], gates: Gate[], { include, ...run }: MergeOptions): Promise<Report> {
-  const { mergePartialFiles, metricsOf, reportOf } = await import('../node/stored.js');
-  const evaluator = await mergePartialFiles(paths, run);
+async function withMerged<Value>(
+  paths: string[],
+  run: AllOptions,
+  use: (evaluation: Evaluation) => Promise<Value>,
+): Promise<Value> {
+  const { loadEvaluation, partialsIn } = await import('../node/partial-files.js');
+  const evaluation = await loadEvaluation(await partialsIn(paths), withEffect(run, 'run'));
   try {
-    const held = metricsOf(evaluator);
-    const stray = gates.find(({ metric }) => !held.includes(metric));
-    if (stray) {
-      const advice = `they hold ${held.join(', ')}. Name it in --metrics when making them`;
-      throw new RanksumError(
-        'INVALID_OPTION',
-        `the partials lack ${quote(stray.metric)}, which a gate needs: ${advice}`,
-      );
-    }
-    return await reportOf(evaluator, { include, ...run });
+    return await use(evaluation);
   } finally {
-    evaluator.dispose();
+    evaluation.dispose();
   }
 }
 
 export function defineMerge(command: Command): void {
-  command.description('merge partials into a report, or into one partial');
-  command.argument('<partials...>', 'files written by partial or by merge --output');
-  const outputHelp = 'write one partial in place of the report; - for standard output';
-  command.addOption(new Option('--output <file>', outputHelp).conflicts(['json', 'html', 'require', 'include']));
+  command.description('merge partials into their result, or into one partial');
+  command.argument('<partials...>', 'files written by partial or by merge --output, or folders of them');
+  const output = singleFlag('--output <file>', 'write one partial in place of the result; - for standard output');
+  command.addOption(output.conflicts([...OUTPUT_FLAGS, ...QUESTIONS]));
   addOutputFlags(command);
-  addFlags(command, 'Output:', { include: INCLUDE_FLAG });
-  addFlags(command, 'Resources:', RUN_FLAGS);
+  addOptionFlags(command, (name, { effect }) => effect === 'run' || QUESTIONS.includes(name));
   command.addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
-  command.action((paths: string[], { output, ...flags }: MergeOptions & OutputFlags & { output?: string }) => {
-    if (output === undefined) {
-      return deliverReport(paths, flags, (options) => mergedReport(paths, flags.require ?? [], options));
-    }
-    return deliverPartial(paths, output, async (run) => {
-      const { mergePartialFiles } = await import('../node/stored.js');
-      return mergePartialFiles(paths, { ...flags, ...run });
-    });
+  command.action((paths: string[], { output: file, ...given }: { output?: string }) => {
+    const [outputs, flags] = splitOutputs(given);
+    const { include = [], ...options } = optionsOf(flags);
+    checkOptions({ ...options, include }, ALL_EFFECTS);
+    if (file !== undefined)
+      return deliverPartial(paths, file, (run, store) => withMerged(paths, { ...options, ...run }, store));
+    return deliverResult(paths, outputs, (added, spelling) =>
+      withMerged(paths, { ...options, ...added }, async (evaluation) => {
+        const { Supervisor } = await import('../engine/supervisor.js');
+        // A part that the partials cannot serve is left out.
+        const includeIfPossible = [...include, ...(added.includeIfPossible ?? [])];
+        const questions = { ...withEffect(options, 'state', 'question'), includeIfPossible };
+        return new Supervisor(evaluation, 0).result(spelling, questions);
+      }),
+    );
   });
 }

@@ -1,22 +1,58 @@
 import type { Command } from 'commander';
-import { addFileFlags, type FileFlags, fileOptionsOf, MODEL_FLAGS } from './flags.js';
+import { type Draft, draftOfPlan, draftOfReport } from '../engine/draft.js';
+import { invalidOption } from '../options/rules.js';
+import type { AllOptions } from '../options/types.js';
+import { addModelFlags, draftOfFlags, type ModelFlags } from './compare.js';
+import { addOptionFlags, FILES, optionsOf, singleFlag } from './flags.js';
 import { examples, metricsHelp } from './help.js';
+import { pathsOf, readPlan } from './plan-file.js';
+import { otherInputs } from './reporting.js';
 import { deliverPartial } from './storing.js';
 
 const EXAMPLES = examples(
   'ranksum partial monday.parquet --by country --output monday.part',
+  'ranksum partial monday.parquet --baseline p_live --candidate p_new --unit user --output monday.part',
+  'ranksum partial monday.parquet --plan plan.json --output monday.part',
   'ranksum partial - --format arrow --mode sketch --output - < shard.arrows > shard.part',
 );
 
+interface PartialFlags extends ModelFlags {
+  output: string;
+  plan?: string;
+}
+
+function jobOf(
+  given: string[],
+  { plan: file, ...flags }: Omit<PartialFlags, 'output'>,
+): { paths: string[]; draftOf: (added: AllOptions) => Draft } {
+  if (file !== undefined) {
+    const plan = { ...readPlan(file), ...optionsOf(flags) };
+    draftOfPlan(plan, true);
+    return { paths: pathsOf(given, plan), draftOf: (added) => draftOfPlan({ ...plan, ...added }, true) };
+  }
+  if (given.length === 0) throw invalidOption("missing required argument 'files'");
+  if (flags.baseline || flags.candidate) return { paths: given, draftOf: (added) => draftOfFlags(flags, added) };
+  return { paths: given, draftOf: (added) => draftOfReport({ ...optionsOf(flags), ...added }, true) };
+}
+
 export function definePartial(command: Command): void {
   command.description('reduce one shard of predictions to a partial, for merge');
-  command.requiredOption('--output <file>', 'where to write the partial; - for standard output');
-  addFileFlags(command, MODEL_FLAGS);
-  command.addHelpText('after', () => [metricsHelp(), EXAMPLES].join('\n'));
-  command.action((paths: string[], { output, ...flags }: FileFlags & { output: string }) =>
-    deliverPartial(paths, output, async (run) => {
-      const { partialOfFiles } = await import('../node/files.js');
-      return partialOfFiles(paths, { ...fileOptionsOf(flags), ...run });
-    }),
+  command.argument('[files...]', FILES);
+  command.addOption(
+    singleFlag('--output <file>', 'where to write the partial; - for standard output').makeOptionMandatory(),
   );
+  command.addOption(
+    singleFlag('--plan <file>', 'keep what this plan needs').conflicts(['baseline', 'candidate', 'score', 'predicted']),
+  );
+  addModelFlags(command, false);
+  addOptionFlags(command, () => true);
+  command.addHelpText('after', () => [metricsHelp(), EXAMPLES].join('\n'));
+  command.action((given: string[], { output, ...flags }: PartialFlags) => {
+    const { paths, draftOf } = jobOf(given, flags);
+    const inputs = [...paths, ...otherInputs(draftOf({}).shared), ...(flags.plan === undefined ? [] : [flags.plan])];
+    return deliverPartial(inputs, output, async (run, store) => {
+      const { withFiles } = await import('../node/files.js');
+      await withFiles(paths, draftOf(run), store, 1);
+    });
+  });
 }

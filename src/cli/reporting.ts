@@ -1,38 +1,78 @@
-// What eval, compare and merge share: from the flags that ask for a report to its delivery and its verdict.
-import { basename } from 'node:path';
-import type { Command } from 'commander';
-import type { ReportOptions, RunOptions } from '../options/types.js';
-import { describeFailures } from '../render/failures.js';
+// What the commands with a result share: from the flags that ask for an output to its delivery and the exit status.
+import { basename, resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { Draft } from '../engine/draft.js';
+import type { Result } from '../engine/result.js';
+import type { Spelling } from '../errors.js';
+import { invalidOption } from '../options/rules.js';
+import type { AllOptions, Include } from '../options/types.js';
 import { counted } from '../render/format.js';
-import { toJson } from '../render/json.js';
-import { toTable } from '../render/table.js';
-import type { Comparison, Report } from '../results.js';
 import { checkOutput } from './check-output.js';
-import { addFlags } from './flags.js';
-import { addGate, type Gate, judge } from './gates.js';
+import { asFlag, singleFlag } from './flags.js';
 import { interruptibly } from './interruption.js';
 import { withProgress } from './progress.js';
 import { complain, print } from './streams.js';
 
 const GATE_FAILED = 3;
+const STANDARD_OUTPUT = '-';
+const FOR_PAGE: Include[] = ['confusion', 'curves'];
 
 export interface OutputFlags {
   json?: boolean;
   html?: string;
-  require?: Gate[];
+  markdown?: string;
+  csv?: string;
+}
+
+export const OUTPUT_FLAGS = ['json', 'html', 'markdown', 'csv'];
+
+/** A command's flags as those of the outputs, and the others. */
+export function splitOutputs({ json, html, markdown, csv, ...others }: OutputFlags): [OutputFlags, object] {
+  return [{ json, html, markdown, csv }, others];
 }
 
 export function addOutputFlags(command: Command): void {
-  addFlags(command, 'Output:', {
-    json: ['--json', 'print JSON in place of the table'],
-    html: ['--html <file>', 'also write a self-contained page with charts'],
-    require: ['--require <gate>', "exit with 3 unless it holds: 'rocAuc>=0.7'; repeatable", addGate],
-  });
+  const flags = [
+    new Option('--json', 'print JSON in place of the table'),
+    singleFlag('--html <file>', 'also write a self-contained page with charts'),
+    singleFlag('--markdown <file>', 'also write a summary for a pull request; - prints it in place of the table'),
+    singleFlag('--csv <file>', 'also write a line for each value; - prints them in place of the table'),
+  ];
+  for (const flag of flags) command.addOption(flag.helpGroup('Output:'));
 }
 
-/** The metrics asked for, then those that only a gate names. */
-export function withGatedMetrics({ metrics, require: gates }: ReportOptions & OutputFlags): ReportOptions['metrics'] {
-  return gates ? [...new Set([...(metrics ?? ['default']), ...gates.map(({ metric }) => metric)])] : metrics;
+type Render = (result: Result, title: string) => Promise<Iterable<string>>;
+
+/** Each is loaded when it is asked for, since every run waits for what the command imports. */
+const RENDERS: Record<'html' | 'markdown' | 'csv' | 'json' | 'table', Render> = {
+  html: async (result, title) => [(await import('../render/html/page.js')).toHtml(result, title)],
+  markdown: async (result, title) => [(await import('../render/markdown.js')).toMarkdown(result, title)],
+  csv: async (result) => (await import('../render/csv.js')).csvPieces(result),
+  json: async (result) => [(await import('../render/json.js')).toJson(result)],
+  table: async (result) => [(await import('../render/table.js')).toTable(result)],
+};
+
+/** What is printed, and the files that are written, once they are known to be sound. */
+function outputsOf(
+  flags: OutputFlags,
+  inputs: readonly string[],
+): { printed: keyof typeof RENDERS; files: [keyof typeof RENDERS, string][] } {
+  const printed: (keyof typeof RENDERS)[] = flags.json ? ['json'] : [];
+  const files: [keyof typeof RENDERS, string][] = [];
+  for (const name of ['html', 'markdown', 'csv'] as const) {
+    const path = flags[name];
+    if (path === undefined) continue;
+    if (path === STANDARD_OUTPUT && name !== 'html') {
+      printed.push(name);
+      continue;
+    }
+    checkOutput(`--${name}`, path, inputs);
+    const other = files.find(([, known]) => resolve(known) === resolve(path));
+    if (other) throw invalidOption(`--${other[0]} and --${name} name the same file`);
+    files.push([name, path]);
+  }
+  if (printed.length > 1) throw invalidOption(`--${printed[0]} and --${printed[1]} cannot both go to standard output`);
+  return { printed: printed[0] ?? 'table', files };
 }
 
 function titleOf([first, ...others]: readonly string[]): string {
@@ -40,32 +80,49 @@ function titleOf([first, ...others]: readonly string[]): string {
   return others.length > 0 ? `${name} and ${counted(others.length, 'other')}` : name;
 }
 
-/** Runs `job` with the flags that are options of the library, and delivers its result as the other flags ask. */
-export async function deliverReport<Flags extends Pick<ReportOptions, 'include'>>(
+/**
+ * Runs `job`, which is given the options that the outputs and the process add, and delivers its result.
+ * `guarded` are more files that no output may replace.
+ */
+export async function deliverResult(
   inputs: readonly string[],
-  { json, html, require: gates = [], ...flags }: Flags & OutputFlags,
-  job: (options: typeof flags & RunOptions) => Promise<Report | Comparison>,
+  flags: OutputFlags,
+  job: (added: AllOptions, spelling?: Spelling) => Promise<Result>,
+  guarded: readonly string[] = [],
 ): Promise<void> {
-  if (html !== undefined) checkOutput('--html', html, inputs);
-  const forPage = html !== undefined && { include: [...new Set([...(flags.include ?? []), 'confusion', 'curves'])] };
+  const { printed, files } = outputsOf(flags, [...inputs, ...guarded]);
+  // JSON is the library's result as it is. In the other outputs, notes name flags.
+  const spelling = printed === 'json' ? undefined : asFlag;
   await interruptibly(async (signal) => {
+    const includeIfPossible = flags.html === undefined ? undefined : FOR_PAGE;
     const result = await withProgress(process.stderr, (onProgress) =>
-      job({ ...flags, ...forPage, signal, onProgress }),
+      job({ includeIfPossible, signal, onProgress }, spelling),
     );
     signal.throwIfAborted();
-    const verdicts = judge(gates, result);
-    if (gates.length > 0) Object.assign(result, { passed: verdicts.every(({ passed }) => passed), gates: verdicts });
-    await print(json ? toJson(result) : toTable(result));
-    if (html !== undefined) {
-      const [{ toHtml }, { writeWhole }] = await Promise.all([
-        import('../render/html/page.js'),
-        import('../node/write-whole.js'),
-      ]);
-      await writeWhole(html, [toHtml(result, titleOf(inputs))], signal);
+    for (const text of await RENDERS[printed](result, titleOf(inputs))) await print(text);
+    for (const [name, path] of files) {
+      const { writeWhole } = await import('../node/write-whole.js');
+      await writeWhole(path, await RENDERS[name](result, titleOf(inputs)), signal);
     }
-    for (const failure of describeFailures(result)) {
-      complain(failure);
-      process.exitCode = GATE_FAILED;
-    }
+    if (result.passed !== false) return;
+    for (const failure of (await import('../render/failures.js')).describeFailures(result)) complain(failure);
+    process.exitCode = GATE_FAILED;
   });
+}
+
+/** The files besides its main input that a job reads. */
+export function otherInputs({ join = {}, judgments }: AllOptions): string[] {
+  return [...Object.values(join), ...(judgments === undefined ? [] : [judgments])];
+}
+
+/** Delivers the result of a job on files. `draftOf` is given the options that the outputs and the process add. */
+export function deliverFiles(
+  paths: string[],
+  flags: OutputFlags,
+  draftOf: (added: AllOptions) => Draft,
+  guarded: readonly string[] = [],
+): Promise<void> {
+  const job = async (added: AllOptions, spelling?: Spelling): Promise<Result> =>
+    (await import('../node/files.js')).resultOfFiles(paths, draftOf(added), spelling);
+  return deliverResult(paths, flags, job, [...guarded, ...otherInputs(draftOf({}).shared)]);
 }

@@ -1,32 +1,33 @@
 // What partial and merge share: a job whose result is a stored partial.
-import { RanksumError } from '../errors.js';
-import type { Evaluator } from '../index.js';
+import type { Evaluation } from '../engine/evaluation.js';
+import { invalidOption } from '../options/rules.js';
 import type { RunOptions } from '../options/types.js';
 import { checkOutput } from './check-output.js';
 import { interruptibly } from './interruption.js';
 import { withProgress } from './progress.js';
 import { writeTo } from './streams.js';
 
+async function store(evaluation: Evaluation, output: string, signal: AbortSignal): Promise<void> {
+  const pieces = (await import('../engine/stored.js')).encodeEvaluation(evaluation);
+  if (output !== '-') return (await import('../node/write-whole.js')).writeWhole(output, pieces, signal);
+  for (const piece of pieces) {
+    signal.throwIfAborted();
+    await writeTo(process.stdout, piece);
+  }
+}
+
+/** `job` is given the options that the process adds, and a function that writes its evaluation out. */
 export async function deliverPartial(
   inputs: readonly string[],
   output: string,
-  job: (run: RunOptions) => Promise<Evaluator>,
+  job: (run: RunOptions, store: (evaluation: Evaluation) => Promise<void>) => Promise<void>,
 ): Promise<void> {
   if (output !== '-') checkOutput('--output', output, inputs);
-  else if (process.stdout.isTTY) {
-    throw new RanksumError('INVALID_OPTION', 'a partial is binary: give --output a file, or pipe standard output');
-  }
-  await interruptibly(async (signal) => {
-    const evaluator = await withProgress(process.stderr, (onProgress) => job({ signal, onProgress }));
-    try {
-      if (output !== '-') return await evaluator.save(output, { signal });
-      const { bytesOf } = await import('../node/stored.js');
-      for (const chunk of bytesOf(evaluator)) {
-        signal.throwIfAborted();
-        await writeTo(process.stdout, chunk);
-      }
-    } finally {
-      evaluator.dispose();
-    }
-  });
+  else if (process.stdout.isTTY)
+    throw invalidOption('a partial is binary: give --output a file, or pipe standard output');
+  await interruptibly((signal) =>
+    withProgress(process.stderr, (onProgress) =>
+      job({ signal, onProgress }, (evaluation) => store(evaluation, output, signal)),
+    ),
+  );
 }

@@ -1,5 +1,6 @@
 // Turns the text of a flag into a value. Whether the value makes sense is for the library to say.
 import { InvalidArgumentError } from 'commander';
+import type { Syntax } from '../options/table.js';
 
 const DECIMAL = /^[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|Infinity)$/i;
 const SIZE = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(?:i?b)?|b)?$/i;
@@ -15,7 +16,7 @@ export function parseNumber(text: string): number {
   return value;
 }
 
-export function parseNumberOrNaN(text: string): number {
+function parseNumberOrNaN(text: string): number {
   return text.toLowerCase() === 'nan' ? NaN : parseNumber(text);
 }
 
@@ -41,11 +42,11 @@ export function addColumns(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...parseList(text)];
 }
 
-export function addNames(text: string, earlier: string[] = []): string[] {
+function addNames(text: string, earlier: string[] = []): string[] {
   return addColumns(text, earlier).map((name) => name.trim());
 }
 
-export function addCross(text: string, earlier: string[][] = []): string[][] {
+function addCross(text: string, earlier: string[][] = []): string[][] {
   return [...earlier, parseList(text)];
 }
 
@@ -54,6 +55,44 @@ export function parseClasses(text: string): number | string[] {
 }
 
 /** A tab is hard to type in a shell. */
-export function parseDelimiter(text: string): string {
+function parseDelimiter(text: string): string {
   return text === '\\t' || text === 'tab' ? '\t' : text;
 }
+
+function parseNumbers(text: string): number[] {
+  return parseList(text).map((item) => parseNumber(item.trim()));
+}
+
+/** `NAME=VALUE`, added to those of the flag's earlier uses. */
+function addNamed<Value>(parse: (text: string) => Value): Parser {
+  return (text: string, earlier: Record<string, Value> = {}) => {
+    const at = text.indexOf('=');
+    if (at < 1) throw new InvalidArgumentError('Expected a name, then = and its value.');
+    const name = text.slice(0, at);
+    if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError('That name is given twice.');
+    return { ...earlier, [name]: parse(text.slice(at + 1)) };
+  };
+}
+
+export type Parser = (text: string, earlier: never) => unknown;
+
+/** The syntaxes whose flags take one value, so that a later use replaces an earlier one. */
+export const SINGLE_VALUES = {
+  text: (text: string) => text,
+  number: parseNumber,
+  numberOrNaN: parseNumberOrNaN,
+  classes: parseClasses,
+  size: parseSize,
+  delimiter: parseDelimiter,
+};
+
+export const PARSERS: Record<Exclude<Syntax, 'switch'>, Parser> = {
+  ...SINGLE_VALUES,
+  texts: (text, earlier: string[] = []) => [...earlier, text],
+  numbers: (text, earlier: number[] = []) => [...earlier, ...parseNumbers(text)],
+  names: addNames,
+  columns: addColumns,
+  cross: addCross,
+  namedTexts: addNamed((text) => text),
+  namedNumbers: addNamed(parseNumbers),
+};

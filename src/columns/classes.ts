@@ -1,10 +1,9 @@
 import type { FloatArray } from '../arrays.js';
-import { quote, RanksumError } from '../errors.js';
-import { encodeKeys } from './codes.js';
-import { KeyTable, textOfKey } from './key-table.js';
-import { asLabel, isNumeric } from './keys.js';
+import { option, quote, RanksumError } from '../errors.js';
+import { distinctKeys } from './distinct.js';
+import { asLabel, isNumeric, keyText } from './keys.js';
 import { admitLabel, readLabel, type SeenLabels } from './labels.js';
-import type { Column } from './types.js';
+import type { KeyColumn } from './types.js';
 
 export const MAX_CLASSES = 65536;
 export const MAX_CONFUSION_CLASSES = 4096;
@@ -13,23 +12,21 @@ export interface ClassRules {
   /** The only classes there are, in column order. */
   classes?: readonly string[];
   /** Whether there may only be two, one of them `positive`. */
-  binary: boolean;
+  twoClasses: boolean;
   positive?: string;
-  /** Whether a confusion matrix is wanted. */
-  cells: boolean;
 }
 
-export function checkClassCount(count: number, cells: boolean): void {
-  const limit = cells ? MAX_CONFUSION_CLASSES : MAX_CLASSES;
+export function checkClassCount(count: number, confusion: boolean): void {
+  const limit = confusion ? MAX_CONFUSION_CLASSES : MAX_CLASSES;
   if (count <= limit) return;
-  const reason = `more than ${limit} classes${cells ? ' in a confusion matrix' : ''}: are these labels ids or scores?`;
-  throw new RanksumError('LIMIT_EXCEEDED', reason);
+  const where = confusion ? ' in a confusion matrix' : '';
+  throw new RanksumError('LIMIT_EXCEEDED', `more than ${limit} classes${where}: are these labels ids or scores?`);
 }
 
 /** Gives a batch's true and predicted labels codes in one list of classes. */
 export class ClassCoder {
   readonly names: string[];
-  readonly #table = new KeyTable();
+  readonly #codes: Map<string, number>;
   readonly #rules: ClassRules;
   readonly #seen: SeenLabels;
 
@@ -37,33 +34,39 @@ export class ClassCoder {
     this.#rules = rules;
     this.#seen = seen;
     this.names = [...(rules.classes ?? [])];
-    for (const name of this.names) this.#table.ofText(name);
+    this.#codes = new Map(this.names.map((name, code) => [name, code]));
   }
 
-  encode(values: Column, column: 'labels' | 'predicted'): Uint32Array {
-    return encodeKeys(values, this.#table, {
-      column,
-      rename: column === 'labels' ? (text) => readLabel(text, this.#seen) : asLabel,
-      admit: (code, row) => this.#admit(textOfKey(this.#table.list, code), row, column),
+  encode(values: KeyColumn, column: 'labels' | 'predicted'): Uint32Array {
+    // True and false are two more spellings than there are classes.
+    const { codes, texts } = distinctKeys(values, column, MAX_CLASSES + 2);
+    let row = 0;
+    const classes = Uint32Array.from(texts, (text, code) => {
+      // Texts come in the order of their first rows, so the search goes on from the last one.
+      row = codes.indexOf(code, row);
+      const key = keyText(text, { row, column });
+      const name = column === 'labels' ? readLabel(key, this.#seen) : asLabel(key);
+      return this.#codes.get(name) ?? this.#admit(name, row, column);
     });
+    for (row = 0; row < codes.length; row++) codes[row] = classes[codes[row]];
+    return codes;
   }
 
-  #admit(name: string, row: number, column: string): void {
-    const { classes, binary, positive, cells } = this.#rules;
+  #admit(name: string, row: number, column: string): number {
+    const { classes, twoClasses, positive } = this.#rules;
     const place = { row, column };
     if (column === 'predicted' && isNumeric(name) && !Number.isInteger(Number(name))) {
-      throw new RanksumError(
-        'INVALID_LABEL',
-        `the prediction ${name} is not a class: give a threshold for scores`,
-        place,
-      );
+      const reason = `the prediction ${name} is not a class: give it as a score, with ${option('threshold')}`;
+      throw new RanksumError('INVALID_LABEL', reason, place);
     }
     if (classes) {
       const listed = `${classes.slice(0, 10).map(quote).join(', ')}${classes.length > 10 ? ', …' : ''}`;
       throw new RanksumError('INVALID_LABEL', `the label ${quote(name)} is not one of the classes ${listed}`, place);
     }
-    if (binary) admitLabel(name, this.#seen, positive, place);
-    checkClassCount(this.names.push(name), cells);
+    if (twoClasses) admitLabel(name, this.#seen, positive, place);
+    checkClassCount(this.names.push(name), false);
+    this.#codes.set(name, this.names.length - 1);
+    return this.names.length - 1;
   }
 }
 

@@ -1,8 +1,9 @@
-import { isBytes } from '../arrays.js';
-import { type Place, quote, RanksumError } from '../errors.js';
+import { bytesIn, isBytes } from '../arrays.js';
+import { option, type Place, quote, RanksumError } from '../errors.js';
 import { byteRangeOf } from '../kernel/sums/scan.js';
+import { plainKeys } from './cells/plain.js';
 import { asLabel, keyText } from './keys.js';
-import type { Column } from './types.js';
+import { type CodedColumn, isCodedColumn, type KeyColumn } from './types.js';
 
 /** The labels met so far. */
 export interface SeenLabels {
@@ -26,7 +27,7 @@ function faultOf(label: string, binary: readonly string[], positive: string | un
   if (binary.includes(label)) return undefined;
   if (binary.length === 2) return `a third label, ${quote(label)}, beside ${binary.map(quote).join(' and ')}`;
   if (positive === undefined && !['0', '1', '-1'].includes(label)) {
-    return `the label ${quote(label)} is not 0/1, false/true or -1/1: name the positive label with the positive option`;
+    return `the label ${quote(label)} is not 0/1, false/true or -1/1: name the positive label with ${option('positive')}`;
   }
   const other = binary.find((known) => known !== (positive ?? '1'));
   if (other === undefined || label === (positive ?? '1')) return undefined;
@@ -48,12 +49,31 @@ function admitBytes(labels: Uint8Array, seen: SeenLabels): boolean {
   return true;
 }
 
-/** 1 for each positive row, else 0. */
-export function readPositives(labels: Column, positive: string | undefined, seen: SeenLabels): Uint8Array {
-  if (isBytes(labels) && (positive ?? '1') === '1' && admitBytes(labels, seen)) {
-    // A plain view, since a Buffer's `slice` would not copy.
-    return new Uint8Array(labels.buffer, labels.byteOffset, labels.length);
+/** Reads the label that a row holds. Returns 1 if it is the positive one, else 0. */
+function readPositive(value: unknown, row: number, positive: string | undefined, seen: SeenLabels): number {
+  const place = { row, column: 'labels' };
+  const label = readLabel(keyText(value, place), seen);
+  admitLabel(label, seen, positive, place);
+  return Number(label === (positive ?? '1'));
+}
+
+function positivesOfCodes({ values, codes }: CodedColumn, positive: string | undefined, seen: SeenLabels): Uint8Array {
+  const positives = new Uint8Array(codes.length);
+  const known = new Int8Array(values.length).fill(-1);
+  for (let row = 0; row < codes.length; row++) {
+    const code = codes[row];
+    if (known[code] < 0) known[code] = readPositive(values[code], row, positive, seen);
+    positives[row] = known[code];
   }
+  return positives;
+}
+
+/** 1 for each positive row, else 0. */
+export function readPositives(given: KeyColumn, positive: string | undefined, seen: SeenLabels): Uint8Array {
+  if (isCodedColumn(given)) return positivesOfCodes(given, positive, seen);
+  const labels = plainKeys(given);
+  // A plain view, since a Buffer's `slice` would not copy.
+  if (isBytes(labels) && (positive ?? '1') === '1' && admitBytes(labels, seen)) return bytesIn(labels);
   const positives = new Uint8Array(labels.length);
   // The last spelling of each class. NaN equals nothing.
   let yes: unknown = Number.NaN;
@@ -62,10 +82,7 @@ export function readPositives(labels: Column, positive: string | undefined, seen
     const value = labels[row];
     let isPositive = Number(value === yes);
     if ((isPositive | Number(value === no)) === 0) {
-      const place = { row, column: 'labels' };
-      const label = readLabel(keyText(value, place), seen);
-      admitLabel(label, seen, positive, place);
-      isPositive = Number(label === (positive ?? '1'));
+      isPositive = readPositive(value, row, positive, seen);
       if (isPositive) yes = value;
       else no = value;
     }

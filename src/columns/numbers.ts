@@ -1,9 +1,10 @@
 import type { FloatArray } from '../arrays.js';
 import { isFloatArray, isTypedArray } from '../arrays.js';
-import { type ErrorCode, quote, RanksumError } from '../errors.js';
+import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import { rangeOf } from '../kernel/sums/scan.js';
-import { asLabel, isNumeric } from './keys.js';
-import type { Column } from './types.js';
+import { plainKeys } from './cells/plain.js';
+import { asLabel, isMissing, isNumeric } from './keys.js';
+import type { KeyColumn } from './types.js';
 
 /** What a column of numbers may hold: a range without gaps, so that its two ends vouch for all of it. */
 export interface Domain {
@@ -11,6 +12,8 @@ export interface Domain {
   code: ErrorCode;
   expected: string;
   accepts: (value: number) => boolean;
+  /** What to do about a value outside it. */
+  advise?: (value: number) => string;
 }
 
 export const SCORES: Domain = {
@@ -21,7 +24,9 @@ export const SCORES: Domain = {
 };
 export const PROBABILITIES: Domain = {
   ...SCORES,
-  expected: 'a probability from 0 to 1 (for logits, set the logits option)',
+  expected: 'a probability from 0 to 1',
+  // A rounding error is not a logit.
+  advise: (value) => (value > -0.01 && value < 1.01 ? 'clip the scores first' : `for logits, set ${option('logits')}`),
   accepts: (value) => value >= 0 && value <= 1,
 };
 export const WEIGHTS: Domain = {
@@ -36,11 +41,18 @@ export const TARGETS: Domain = {
   expected: 'a finite number',
   accepts: Number.isFinite,
 };
-export const GRADES: Domain = { ...TARGETS, expected: 'a finite grade of 0 or more', accepts: WEIGHTS.accepts };
+const namePositive = (): string => `for two other labels, name the positive one with ${option('positive')}`;
+export const GRADES: Domain = { ...TARGETS, expected: 'a finite grade', advise: namePositive };
 export const SOFT_TARGETS: Domain = { ...TARGETS, expected: 'a target from 0 to 1', accepts: PROBABILITIES.accepts };
 
-export function outsideDomain({ column, code, expected }: Domain, value: unknown, row?: number): RanksumError {
-  return new RanksumError(code, `expected ${expected}, found ${quote(value)}`, { row, column });
+/** What was expected and found, with the remedy. */
+export function describeStray({ expected, advise }: Domain, value: unknown): string {
+  const advice = advise && !isMissing(value) ? `: ${advise(Number(value))}` : '';
+  return `expected ${expected}, found ${quote(value)}${advice}`;
+}
+
+export function outsideDomain(domain: Domain, value: unknown, row?: number): RanksumError {
+  return new RanksumError(domain.code, describeStray(domain, value), { row, column: domain.column });
 }
 
 function toNumber(value: unknown, domain: Domain): number {
@@ -52,7 +64,8 @@ function toNumber(value: unknown, domain: Domain): number {
 }
 
 /** The column as floats, without a copy if it is that already. `width` is the number of values in a row. */
-export function toFloats(column: Column, domain: Domain, width = 1): FloatArray {
+export function toFloats(given: KeyColumn, domain: Domain, width = 1): FloatArray {
+  const column = plainKeys(given);
   if (isFloatArray(column)) return column;
   if (isTypedArray(column) && typeof column[0] === 'number') return new Float64Array(column as Int32Array);
   const floats = new Float64Array(column.length);

@@ -1,153 +1,142 @@
-import { rowRange } from '../columns/select.js';
-import { describeShape, measure, type Shape } from '../columns/shape.js';
-import type { Columns } from '../columns/types.js';
+import { describeShape, type Shape, shapeOf } from '../columns/shape.js';
+import type { TargetColumns } from '../columns/types.js';
 import { type ErrorCode, RanksumError } from '../errors.js';
-import type { Spec } from '../metrics/metric.js';
-import { type Settings, settingsOf, settingsToJson } from '../options/settings.js';
-import type { EvaluateOptions, RunOptions } from '../options/types.js';
-import { talliesFootprint } from '../partial/footprint.js';
-import { addPartial, emptyPartial, type Partial, talliesOf } from '../partial/partial.js';
-import { Storage } from '../partial/storage.js';
-import { summarize, withRowsAs } from '../partial/summarize.js';
-import { limitRuns, settle } from '../state/histogram.js';
+import type { ReportOptions, RunOptions } from '../options/types.js';
+import { type Held, Storage } from '../partial/storage.js';
+import { addTally, admitTally, copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import type { Work } from '../work.js';
-import type { ReadContext } from './reading.js';
-import { allowsSoftTargets, requestsOf, specOf } from './spec.js';
+import { agendaOf } from './agenda.js';
+import { checkSameMeaning, checkSameStates, withQuestions } from './compatible.js';
+import type { Job } from './job.js';
+import type { Platform } from './platform.js';
+import { noRows, type ReadTarget, readTargets } from './reading.js';
+import { type Layout, layoutOf, Stage } from './stage.js';
+import type { Resources } from './view.js';
 
-/** What there is once the first rows have fixed the columns. */
-export interface Contents extends Spec {
-  shape: Shape;
-  partial: Partial;
-}
-
-/** Rows are taken this many at a time, so that temporary arrays stay small and a limit is met promptly. */
-const STEP_ROWS = 2 ** 20;
-const STEP_CELLS = 2 ** 22;
-
-/** One job's options, partial and storage: what every route to a report shares. A step that fails changes nothing. */
+/** One job's tallies and storage: the one driver that every route to a result shares. A step that fails changes nothing. */
 export class Evaluation {
-  readonly settings: Settings;
+  readonly job: Job;
   readonly run: RunOptions;
+  readonly platform: Platform;
   readonly storage: Storage;
-  readonly #keepOrder: boolean;
-  #contents: Contents | undefined;
-  #disposed = false;
+  #layout: Layout | undefined;
+  #tallies: Tally[] = [];
+  /** A stage that is about to be committed, which a callback must already see. */
+  #pending: Stage | undefined;
+  #isDisposed = false;
 
-  /** `keepOrder` keeps the scores' order even if no metric reads it. */
-  constructor(options: EvaluateOptions, keepOrder = false) {
-    this.settings = settingsOf(options);
-    requestsOf(this.settings);
-    const { threads, memoryLimit, tempDir, signal, onProgress } = options;
-    this.run = { threads, memoryLimit, tempDir, signal, onProgress };
-    this.storage = new Storage(this.run);
-    this.#keepOrder = keepOrder;
+  constructor(job: Job, run: RunOptions, platform: Platform) {
+    this.job = job;
+    this.run = run;
+    this.platform = platform;
+    this.storage = new Storage(run, platform.room());
   }
 
-  get contents(): Contents | undefined {
-    if (this.#disposed) throw new RanksumError('INVALID_OPTION', 'this evaluator has been disposed of');
-    return this.#contents;
+  /** Undefined until rows have fixed the columns. */
+  get layout(): Layout | undefined {
+    if (this.#isDisposed) throw new RanksumError('INVALID_OPTION', 'this evaluator has been disposed of');
+    return this.#pending?.layout ?? this.#layout;
   }
 
-  /** The contents that columns of this shape would be added to. */
-  contentsFor(shape: Shape, code: ErrorCode): Contents {
-    const { contents } = this;
-    if (!contents) {
-      const spec = specOf(this.settings, shape, this.#keepOrder);
-      return { ...spec, shape, partial: emptyPartial(spec.needs) };
-    }
-    const [given, known] = [describeShape(shape), describeShape(contents.shape)];
-    if (given === known) return contents;
-    throw new RanksumError(code, `the columns differ from those of earlier rows: found ${given}; expected ${known}`);
+  /** By target. Empty until there are rows. */
+  get tallies(): Tally[] {
+    if (!this.#pending) return this.#tallies;
+    const held = this.#pending.held(this.#pending.tallies);
+    const both = ([tally, recipe]: Held, index: number): Tally =>
+      this.#tallies[index] ? addTally(copyTally(this.#tallies[index], recipe), tally, recipe) : tally;
+    return held.map(both);
   }
 
-  checkSettings(other: Settings): void {
-    const [ours, theirs] = [settingsToJson(this.settings), settingsToJson(other)];
-    for (const name of Object.keys({ ...ours, ...theirs })) {
-      const [expected, found] = [ours, theirs].map(
-        (json) => JSON.stringify(json[name])?.slice(0, 200) ?? 'the default',
-      );
-      if (JSON.stringify(ours[name]) === JSON.stringify(theirs[name])) continue;
-      throw new RanksumError(
-        'INVALID_PARTIAL',
-        `the partials were made with different options: ${name} is ${found}, not ${expected}`,
-      );
-    }
-  }
-
-  /** Adds a partial whose memory the storage has been told of. */
-  *commit(contents: Contents, staged: Partial): Work {
-    yield* this.storage.enforce([contents.partial, staged], contents.needs);
-    addPartial(contents.partial, staged, contents.needs);
-    this.#contents = contents;
-  }
-
-  /** Returns the number of rows. With `borrow`, the arrays must stay as they are until the report is read. */
-  *update(columns: Columns, borrow: boolean): Work<number> {
-    const width = this.settings.classes?.length ?? 1;
-    const { rows, shape } = measure(columns, width, allowsSoftTargets(this.settings));
-    if (rows === 0) return rows;
-    const contents = this.contentsFor(shape, 'INVALID_OPTION');
-    const { needs, partial } = contents;
-    const staged = emptyPartial(needs, partial);
-    const step = Math.min(
-      STEP_ROWS,
-      Math.ceil(Math.max(2 ** 14, Math.min(STEP_CELLS, this.storage.limit / 128)) / width),
+  /** The rows of the first target that have been read, whether or not they were kept. */
+  get rowsRead(): number {
+    return [this.#tallies[0], this.#pending?.tallies[0]].reduce(
+      (rows, tally) => rows + (tally ? rowsRead(tally) : 0),
+      0,
     );
-    for (let from = 0; from < rows; from += step) {
-      const to = Math.min(rows, from + step);
-      const part = withRowsAs(
-        (row) => from + row,
-        () => summarize(rowRange(columns, rows, from, to), to - from, needs, { into: staged, borrow }),
+  }
+
+  /** A stage for rows with these columns. Other columns than those of earlier rows are an error with the given code. */
+  stage(shapes: Shape[], code: ErrorCode, known?: Layout): Stage {
+    const { layout } = this;
+    for (const [index, shape] of layout?.shapes.entries() ?? []) {
+      const [found, expected] = [shapes[index], shape].map(describeShape);
+      if (found === expected) continue;
+      throw new RanksumError(
+        code,
+        `the columns differ from those of earlier rows: found ${found}; expected ${expected}`,
       );
-      addPartial(staged, part, needs);
-      this.storage.count(talliesFootprint(part));
-      if (to < rows) yield* this.storage.enforce([partial, staged], needs);
-      yield to - from;
     }
-    yield* this.commit(contents, staged);
-    return rows;
+    return new Stage(layout ?? known ?? layoutOf(this.job, shapes), this.storage, this.#tallies);
   }
 
+  /** A stage for the tallies of another job, if they merge with this one's. */
+  stageFor(job: Job, theirs: Layout): Stage {
+    checkSameMeaning(this.job, job);
+    const stage = this.stage(theirs.shapes, 'INVALID_PARTIAL');
+    for (const [index, agenda] of stage.layout.agendas.entries()) checkSameStates(agenda, theirs.agendas[index]);
+    return stage;
+  }
+
+  /** `first` is called as if the stage were in already. If it throws, the stage never is. */
+  commit(stage: Stage, first?: () => void): void {
+    for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries())
+      admitTally(tally, stage.tallies[index], recipe);
+    this.#pending = stage;
+    try {
+      first?.();
+    } finally {
+      this.#pending = undefined;
+    }
+    if (this.#tallies.length === 0) this.#tallies = stage.tallies;
+    else
+      for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries())
+        addTally(tally, stage.tallies[index], recipe);
+    this.#layout = stage.layout;
+  }
+
+  /** Adds a batch of a job with one target. See `Stage.addColumns` and `commit`. */
+  *update(columns: TargetColumns, borrow: boolean, first?: () => void): Work {
+    if (columns.count === 0) return first?.();
+    const stage = this.stage([shapeOf(columns)], 'INVALID_OPTION');
+    yield* stage.addColumns(columns, borrow);
+    this.commit(stage, first);
+  }
+
+  /** Adds tallies that were made for a layout of this job, and that nothing else will use. */
+  *add(tallies: Tally[], layout: Layout): Work {
+    const stage = this.stage(layout.shapes, 'INVALID_OPTION', layout);
+    yield* stage.add(tallies);
+    this.commit(stage);
+  }
+
+  /** Adds the rows of another evaluation, which stays as it is. */
   *merge(other: Evaluation): Work {
-    this.checkSettings(other.settings);
-    const theirs = other.contents;
-    if (!theirs) return;
-    const contents = this.contentsFor(theirs.shape, 'INVALID_PARTIAL');
-    const { needs, partial } = contents;
-    const staged = emptyPartial(needs, partial);
-    addPartial(staged, theirs.partial, needs);
+    const theirs = other.layout;
+    if (!theirs) return checkSameMeaning(this.job, other.job);
+    const stage = this.stageFor(other.job, theirs);
+    const copies = stage.held(other.tallies).map(([tally, recipe]) => copyTally(tally, recipe));
     this.storage.share(other.storage);
-    this.storage.count(talliesFootprint(staged));
-    yield* this.storage.enforce([partial, staged], needs);
-    // Sorted, tied rows take one bin, however often merging doubles them.
-    for (const { histograms } of talliesOf(staged)) {
-      for (const histogram of histograms) yield* settle(histogram, needs.sketchBins, this.storage.keep);
-    }
-    yield* this.limitRuns(contents, staged);
-    yield* this.commit(contents, staged);
+    yield* this.storage.tidy(stage.held(copies), true);
+    yield* stage.add(copies);
+    this.commit(stage);
   }
 
-  /** Keeps repeated merges from piling up runs in the tallies that `staged` adds to. */
-  *limitRuns({ partial }: Contents, staged: Partial): Work {
-    for (const tally of [partial.overall, ...Array.from(staged.slices.keys(), (id) => partial.slices.get(id))]) {
-      for (const histogram of tally?.histograms ?? []) yield* limitRuns(histogram, this.storage.keep);
-    }
-  }
-
-  /** The partial, and what it takes to read it. */
-  open(): { partial: Partial; context: ReadContext } {
-    if (!this.contents) throw new RanksumError('EMPTY_INPUT', 'there are no rows');
-    const { partial, requests, needs, notes } = this.contents;
-    const { labels, groupKeys } = partial;
-    return {
-      partial,
-      context: { requests, needs, notes, labels, groupKeys, settings: this.settings, keep: this.storage.keep },
-    };
+  /** Reads the tallies, with the job's own questions or with others that they can serve. */
+  read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
+    const { layout, tallies, storage } = this;
+    const asked = questions && withQuestions(this.job, questions);
+    if (!layout) throw noRows();
+    const agendas = layout.agendas.map((stored, index) =>
+      asked ? agendaOf(asked.form, asked.targets[index], layout.shapes[index], { stored }) : stored,
+    );
+    const free = workers ? storage.free(tallies.map((tally, index) => [tally, agendas[index].recipe])) : storage.limit;
+    return readTargets(agendas, tallies, { workers, onRows, limit: storage.limit, free });
   }
 
   dispose(): void {
-    this.#disposed = true;
-    this.#contents = undefined;
+    this.#isDisposed = true;
+    this.#layout = undefined;
+    this.#tallies = [];
     this.storage.dispose();
   }
 }

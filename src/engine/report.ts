@@ -1,101 +1,126 @@
-import { keyOrder } from '../columns/keys.js';
-import type { SliceKey } from '../columns/slices.js';
-import { confusionOf } from '../metrics/class-table.js';
-import type { Include } from '../options/types.js';
-import type { Partial, Tally } from '../partial/partial.js';
-import { sumOf } from '../partial/sums.js';
-import type { Findings, Note, Report, SliceReport } from '../results.js';
-import type { Query } from '../sweep/sweep.js';
-import type { Work } from '../work.js';
-import { checkReadable, hasWeight, type ReadContext, type Reading, readTally } from './reading.js';
-import { curveQueries, curvesOf } from './report-curves.js';
+// One head's report, slice by slice.
+import { option, type Spelling, spell } from '../errors.js';
+import { rowsText } from '../metrics/metric.js';
+import type { Tally } from '../partial/tally.js';
+import type { ColumnNames, Findings, Interval, Note, Report } from '../results.js';
+import { intervalOf, type Spread } from '../uncertainty/jackknife.js';
+import type { AgendaHead } from './agenda.js';
+import { estimateOf, heldFolds, type LeaveOuts, leaveOutsOf, softRows, spreadOf } from './estimates.js';
+import type { ReadTarget } from './reading.js';
+import { suspicionsOf } from './suspicions.js';
+import { type Estimate, SliceView } from './view.js';
 
-const OPERATING_POINTS = ['recallAtFpr', 'recallAtPrecision', 'bestFBeta'];
+/** Values by metric, as gates judge them. */
+export interface Measured {
+  values: Record<string, number>;
+  bounds?: Record<string, [number, number]>;
+  spreads: Record<string, Spread | undefined>;
+}
 
-function notesOf(tally: Tally, { outcomes }: Reading, { requests }: ReadContext): Note[] {
-  const notes = outcomes.flatMap(({ value, note }, index): Note[] => {
-    const overflow = Number.isNaN(value)
-      ? { code: 'OVERFLOW', message: 'undefined: a sum is too large for a float' }
-      : undefined;
-    const { code, ...rest } = note ?? overflow ?? {};
-    return code ? [{ code, metric: requests[index].label, ...rest } as Note] : [];
-  });
-  const count = sumOf(tally.sums, 'zeroWeights');
+/** One head's findings for a slice, with what a comparison and the gates need of them. */
+export interface Measurement {
+  findings: Findings & Pick<Report, 'curves'>;
+  measured: Measured;
+  /** By metric, where there are intervals. */
+  leaveOuts: LeaveOuts[];
+  view: SliceView;
+}
+
+/** How the rows' columns were named, by model, and how the rows were chosen. */
+export interface Origin {
+  models: ColumnNames[];
+  where?: readonly string[];
+}
+
+export function spellNotes(notes: readonly Note[], spelling: Spelling | undefined): Note[] {
+  return notes.map((note) => ({ ...note, message: spell(note.message, spelling) }));
+}
+
+function notesOf(label: string, { value, notes = [] }: Estimate): Note[] {
+  const overflow = { code: 'OVERFLOW', message: 'undefined: a sum is too large for a float' };
+  const own = notes.length === 0 && Number.isNaN(value) ? [overflow] : notes;
+  return own.map(({ code, ...rest }) => ({ code, metric: label, ...rest }));
+}
+
+export function intervalsOf({ spreads }: Measured, make: (spread: Spread) => Interval): Record<string, Interval> {
+  return Object.fromEntries(
+    Object.entries(spreads).flatMap(([label, spread]) => (spread ? [[label, make(spread)]] : [])),
+  );
+}
+
+export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number): Measurement {
+  const view = new SliceView(reading, head, slice);
+  const { requests, settings, sections } = head;
+  const estimates = requests.map((request) => estimateOf(request, view));
+  const rows = reading.tally.counts.rows[slice];
+  const values = Object.fromEntries(requests.map(({ label }, index) => [label, estimates[index].value]));
+  const notes = requests.flatMap(({ label }, index) => notesOf(label, estimates[index]));
+  const findings: Measurement['findings'] = { rows, metrics: values, notes };
+  const measured: Measured = { values, spreads: {} };
+  const count = reading.tally.counts.zeroWeights[slice];
   if (count > 0)
-    notes.push({ code: 'ZERO_WEIGHT', message: `left out ${count} of ${tally.rows} rows for a weight of zero`, count });
-  return notes;
-}
-
-function findingsOf(tally: Tally, reading: Reading, context: ReadContext, include: readonly Include[]): Findings {
-  const { requests, needs, settings, labels } = context;
-  const named = requests.map(({ label, metric }, index) => ({ label, metric, ...reading.outcomes[index] }));
-  const findings: Findings = {
-    rows: tally.rows,
-    metrics: Object.fromEntries(named.map(({ label, value }) => [label, value])),
-    notes: notesOf(tally, reading, context),
-  };
-  if (settings.mode === 'sketch')
-    findings.bounds = Object.fromEntries(named.flatMap(({ label, bounds }) => (bounds ? [[label, bounds]] : [])));
-  const hasCells = needs.cells || needs.threshold !== undefined;
-  if (include.includes('confusion') && reading.table && hasCells)
-    findings.confusion = confusionOf(reading.table, labels);
-  if (include.includes('thresholds')) {
-    const points = named.filter(({ metric }) => OPERATING_POINTS.includes(metric.name));
-    findings.thresholds = Object.fromEntries(points.map(({ label, threshold }) => [label, threshold ?? Number.NaN]));
+    notes.push({ code: 'ZERO_WEIGHT', message: `left out ${count} of ${rows} rows for a weight of zero`, count });
+  if (settings.mode === 'sketch') {
+    const bounded = requests.flatMap(({ label }, index) =>
+      estimates[index].bounds ? [[label, estimates[index].bounds]] : [],
+    );
+    findings.bounds = measured.bounds = Object.fromEntries(bounded);
   }
-  return findings;
+
+  const held = reading.intervals ? heldFolds(view) : undefined;
+  const leaveOuts = held ? requests.map((request, index) => leaveOutsOf(request, estimates[index], view, held)) : [];
+  for (const [index, own] of leaveOuts.entries()) {
+    const { label, metric } = requests[index];
+    const { spread, note } = spreadOf(label, values[label], own, metric.range);
+    measured.spreads[label] = spread;
+    if (note) notes.push(note);
+  }
+  if (held) findings.intervals = intervalsOf(measured, (spread) => intervalOf(spread, settings.level));
+
+  for (const { name, section, isOptional } of sections) {
+    const soft = section.readsClasses ? softRows(view) : 0;
+    const message = `${option('include', name)} needs labels of 0 or 1, but ${rowsText(soft)} had a soft one`;
+    if (soft === 0) Object.assign(findings, section.fields(view, estimates, isOptional));
+    else if (!isOptional) notes.push({ code: 'SOFT_LABELS', message, count: soft });
+  }
+  return { findings, measured, leaveOuts, view };
 }
 
-/** The slices cross by cross, ascending in each column, with null last. */
-function orderedSlices(
-  { slices }: Partial,
-  crosses: readonly (readonly string[])[],
-): { key: SliceKey; tally: Tally }[] {
-  const all = [...slices].map(([id, tally]) => ({ key: JSON.parse(id) as SliceKey, tally }));
-  return crosses.flatMap((cross) => {
-    const own = all.filter(({ key }) => key.length === cross.length && key.every(([name], at) => name === cross[at]));
-    const orders = cross.map((_, at) => keyOrder(own.flatMap(({ key }) => key[at][1] ?? [])));
-    return own.sort((a, b) => {
-      const at = cross.findIndex((_, index) => a.key[index][1] !== b.key[index][1]);
-      const [first, second] = [a.key[at][1], b.key[at][1]];
-      return first === null || second === null
-        ? Number(first === null) - Number(second === null)
-        : orders[at](first, second);
-    });
+/** What reading the rows had to say. */
+function inputNotes({ notes, origins }: Tally): Note[] {
+  const counted = notes.map((note) => ({ ...note, message: note.message.replace('{count}', String(note.count)) }));
+  if (origins.length < 2) return counted;
+  const [first, second] = origins.slice(0, 2).map((json) => {
+    const { models, where } = JSON.parse(json) as Origin;
+    return JSON.stringify({ ...(models.length > 1 ? { models } : models[0]), where }).slice(0, 300);
   });
+  const message = `partials of ${origins.length} different sets of columns or filters were merged, such as ${first} and ${second}`;
+  return [...counted, { code: 'DIFFERENT_COLUMNS', message: `${message}: check that they measure one thing` }];
 }
 
-/** A partial's report, with the parts in `include` that it can serve. `extra` queries ride on the sweep of all rows. */
-export function* buildReport(
-  partial: Partial,
-  context: ReadContext,
-  include: readonly Include[],
-  extra: Query[] = [],
-): Work<{ report: Report; reading: Reading }> {
-  const { overall, droppedRows } = partial;
-  const { settings, needs } = context;
-  checkReadable(overall, droppedRows);
-  const withCurves = include.includes('curves') && needs.histograms !== undefined;
-  const reading = yield* readTally(overall, context, withCurves ? [...curveQueries(context), ...extra] : extra);
-  const { rows, notes, ...findings } = findingsOf(overall, reading, context, include);
+export function namesOf({ origins }: Tally, model: number): ColumnNames | undefined {
+  return origins.length > 0 ? (JSON.parse(origins[0]) as Origin).models[model] : undefined;
+}
 
-  const slices: SliceReport[] = [];
-  for (const { key, tally } of orderedSlices(partial, needs.crosses)) {
-    if (!hasWeight(tally)) continue;
-    slices.push({
-      by: Object.fromEntries(key),
-      ...findingsOf(tally, yield* readTally(tally, context), context, include),
-    });
-  }
-  const report: Report = {
+/** A head's report, still without its slices and gates. `isNamed` adds the names of its columns. */
+export function reportOf({ agenda, reading }: ReadTarget, { findings, view }: Measurement, isNamed: boolean): Report {
+  const { tally, recipe } = reading;
+  const { name, model, settings } = view.head as AgendaHead;
+  const { rows, notes, ...rest } = findings;
+  const columns = namesOf(tally, model);
+  const unit =
+    recipe.unit === 'rows' ? null : ((recipe.unit === 'units' ? columns?.unit : columns?.group) ?? recipe.unit);
+  return {
     task: settings.task,
+    ...(name === undefined ? {} : { model: name }),
+    ...(isNamed && columns ? { columns } : {}),
     rows,
-    droppedRows,
+    droppedRows: tally.droppedRows,
+    ...(tally.filteredRows === undefined ? {} : { filteredRows: tally.filteredRows }),
     exact: settings.mode !== 'sketch',
-    ...findings,
-    notes: [...context.notes.map((note) => ({ ...note })), ...notes],
-    ...(withCurves ? { curves: curvesOf(overall, reading.sweeps, context) } : {}),
-    slices,
+    ...rest,
+    ...(reading.intervals ? { intervalMethod: { level: settings.level, folds: heldFolds(view).length, unit } } : {}),
+    notes: [...inputNotes(tally), ...agenda.notes, ...notes, ...suspicionsOf(view, agenda)],
+    slices: [],
   };
-  return { report, reading };
 }

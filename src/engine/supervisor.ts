@@ -1,32 +1,28 @@
-import { paysToSort, startPool } from '../node/pool/threads.js';
-import type { Include, RunOptions } from '../options/types.js';
-import { histogramCount } from '../partial/needs.js';
-import type { Report } from '../results.js';
-import type { Query } from '../sweep/sweep.js';
+import type { Spelling } from '../errors.js';
+import type { ReportOptions } from '../options/types.js';
 import { Pacer } from '../work.js';
 import type { Evaluation } from './evaluation.js';
-import type { ReadContext, Reading } from './reading.js';
-import { buildReport } from './report.js';
+import { type Result, resultOf } from './result.js';
 
-/** Runs an asynchronous job: lets an abort through, tells of progress, and uses the pool where it pays. */
+/** Runs an asynchronous job: lets an abort through, tells of progress, and gives it the platform's workers. */
 export class Supervisor {
   readonly pacer: Pacer;
-  readonly #options: RunOptions;
-  /** The share of the job that reading is guessed to be. */
+  readonly #evaluation: Evaluation;
+  /** The share of the job that reading its input is guessed to be. */
   readonly #readShare: number;
   #rows = 0;
   #fraction = 0;
 
-  constructor(options: RunOptions, readShare: number) {
-    options.signal?.throwIfAborted();
-    this.pacer = new Pacer(options.signal);
-    this.#options = options;
+  constructor(evaluation: Evaluation, readShare: number) {
+    evaluation.run.signal?.throwIfAborted();
+    this.pacer = new Pacer(evaluation.run.signal);
+    this.#evaluation = evaluation;
     this.#readShare = readShare;
   }
 
   #tell(fraction: number | undefined): void {
     if (fraction !== undefined) this.#fraction = Math.max(this.#fraction, Math.min(1, fraction));
-    this.#options.onProgress?.(
+    this.#evaluation.run.onProgress?.(
       fraction === undefined ? { rows: this.#rows } : { rows: this.#rows, fraction: this.#fraction },
     );
   }
@@ -37,36 +33,27 @@ export class Supervisor {
     this.#tell(share === undefined ? undefined : share * this.#readShare);
   }
 
-  /** Builds a report, as one of `reports` that end the job. */
-  async report(
-    evaluation: Evaluation,
-    {
-      include = evaluation.settings.include ?? [],
-      extra,
-      reports = 1,
-    }: { include?: readonly Include[]; extra?: Query[]; reports?: number } = {},
-  ): Promise<{ report: Report; reading: Reading }> {
-    const { partial, context } = evaluation.open();
-    const { needs } = context;
-    this.#rows = partial.overall.rows + partial.droppedRows;
-    // A sort handles each row twice, and so does the reading of groups.
-    const passes = 2 * reports * (histogramCount(needs) + Number(needs.groups)) * (1 + needs.crosses.length);
+  /** The job's result, from the rows that it has by now. */
+  async result(spelling?: Spelling, questions?: ReportOptions): Promise<Result> {
+    const evaluation = this.#evaluation;
+    this.#rows = Math.max(this.#rows, evaluation.rowsRead);
+    // Each state that is not a head's sums handles each row about twice, for all rows and for each cross.
+    let passes = 0;
+    for (const { recipe, heads } of evaluation.layout?.agendas ?? [])
+      passes +=
+        2 *
+        (recipe.states.length - heads.length) *
+        (1 + recipe.crosses.length) *
+        (heads[0].settings.classes?.length ?? 1);
     const onRows = (rows: number): void => {
       if (rows === 0) return;
-      const step = ((1 - this.#readShare) * rows) / (passes * this.#rows);
+      const step = ((1 - this.#readShare) * rows) / (Math.max(1, passes) * this.#rows);
       this.#tell(Math.min(0.99, Math.max(this.#fraction, this.#readShare) + step));
     };
-    const delegate: ReadContext['delegate'] = (chunks, questions) => {
-      if (!paysToSort(chunks, questions.queries.length > 0, this.#options)) return undefined;
-      return Promise.all([startPool(this.#options), import('../node/pool/sweep.js')]).then(([pool, { sweepOnPool }]) =>
-        sweepOnPool(pool, chunks, questions, { signal: this.#options.signal, onRows }),
-      );
-    };
-    return this.pacer.run(buildReport(partial, { ...context, delegate }, include, extra), onRows);
-  }
-
-  finish<Result>(result: Result): Result {
-    this.#options.signal?.throwIfAborted();
+    const workers = evaluation.platform.workers(evaluation.run);
+    const targets = await this.pacer.run(evaluation.read({ workers, onRows }, questions), onRows);
+    const result = await this.pacer.run(resultOf(targets, spelling));
+    evaluation.run.signal?.throwIfAborted();
     this.#tell(1);
     return result;
   }

@@ -1,12 +1,14 @@
+import { sumsOfOthers } from '../state/sectors.js';
 import { fScore } from '../sweep/f-score.js';
 import { scaleFor } from '../sweep/rank-sum.js';
-import { type ClassRow, type ClassTable, sumsOfOthers } from './class-table.js';
-import { type Asked, CLASSIFICATION, type DecisionMetric, type Outcome, undefinedBy } from './metric.js';
+import type { ClassRow, ClassTable } from './class-table.js';
+import { type Asked, CLASSIFICATION, type DecisionMetric, type Outcome, UNIT_RANGE, undefinedBy } from './metric.js';
 
 const DECISION = {
-  needs: 'decisions',
+  family: 'decisions',
   tasks: CLASSIFICATION,
   direction: 'higher',
+  range: UNIT_RANGE,
   weighted: true,
   sketch: true,
 } as const;
@@ -28,7 +30,7 @@ function pooled(classes: ClassRow[]): Omit<ClassRow, 'name'> {
 /** A ratio of the positive class, or its average over the classes. At 0/0 it is `fallback`, which may be NaN. */
 function ofClasses(
   ratio: Ratio,
-  fallback = ({ options }: Asked): number => options.zeroDivision ?? 0,
+  fallback = ({ options }: Asked): number => options.zeroDivision,
 ): DecisionMetric['finish'] {
   return ({ classes, positive }, asked) => {
     const { average } = asked.options;
@@ -47,12 +49,12 @@ function ofClasses(
     const where = rows.length > 1 ? ` for ${count} of ${rows.length} classes` : '';
     return {
       value,
-      note: { code: 'ZERO_DIVISION', message: `0/0${where}: ${treatment}`, ...(where ? { count } : {}) },
+      notes: [{ code: 'ZERO_DIVISION', message: `0/0${where}: ${treatment}`, ...(where ? { count } : {}) }],
     };
   };
 }
 
-/** Written in sums of products, since the usual form in squares of the total cancels on rare classes. */
+/** Gorodkin's (2004) form for any number of classes. It is written in sums of products, since the usual form in squares of the total cancels on rare classes. */
 function mcc({ classes, total }: ClassTable): Outcome {
   const scale = scaleFor(total);
   const spread = (masses: number[]): number =>
@@ -70,22 +72,24 @@ function balancedAccuracy({ classes }: ClassTable): Outcome {
 
 const fBeta = ofClasses(({ tp, fp, fn }, { parameter }) => fScore(tp, fp, fn, parameter ?? 1));
 
-export const decisionMetrics: DecisionMetric[] = [
-  { ...DECISION, name: 'accuracy', ofPositive: false, finish: ({ classes }) => ({ value: recall(pooled(classes)) }) },
-  { ...DECISION, name: 'balancedAccuracy', ofPositive: false, finish: balancedAccuracy },
-  { ...DECISION, name: 'precision', ofPositive: true, finish: ofClasses(({ tp, fp }) => tp / (tp + fp)) },
-  { ...DECISION, name: 'recall', ofPositive: true, finish: ofClasses(recall) },
-  {
-    ...DECISION,
-    name: 'falsePositiveRate',
+const OF_POSITIVE = { ...DECISION, ofPositive: true, restsOn: 'positives' } as const;
+const OF_ALL = { ...DECISION, ofPositive: false } as const;
+
+export const decisionMetrics = {
+  accuracy: { ...OF_ALL, finish: ({ classes }) => ({ value: recall(pooled(classes)) }) },
+  balancedAccuracy: { ...OF_ALL, restsOn: 'bothClasses', finish: balancedAccuracy },
+  precision: { ...OF_POSITIVE, finish: ofClasses(({ tp, fp }) => tp / (tp + fp)) },
+  recall: { ...OF_POSITIVE, finish: ofClasses(recall) },
+  falsePositiveRate: {
+    ...OF_POSITIVE,
     direction: 'lower',
-    ofPositive: true,
+    restsOn: undefined,
     finish: ofClasses(
       ({ fp, tn }) => fp / (fp + tn),
       () => Number.NaN,
     ),
   },
-  { ...DECISION, name: 'f1', ofPositive: true, finish: fBeta },
-  { ...DECISION, name: 'fBeta', ofPositive: true, parameter: { option: 'beta', required: false }, finish: fBeta },
-  { ...DECISION, name: 'mcc', ofPositive: false, finish: mcc },
-];
+  f1: { ...OF_POSITIVE, finish: fBeta },
+  fBeta: { ...OF_POSITIVE, parameter: { option: 'beta', required: false }, finish: fBeta },
+  mcc: { ...OF_ALL, range: [-1, 1], restsOn: 'bothClasses', finish: mcc },
+} satisfies Record<string, DecisionMetric>;

@@ -1,99 +1,122 @@
-import type { Domain } from '../columns/numbers.js';
-import type { MetricOptions } from '../options/types.js';
-import type { Needs } from '../partial/needs.js';
-import type { Tally } from '../partial/partial.js';
+import { type Domain, describeStray } from '../columns/numbers.js';
+import type { Range } from '../kernel/sums/windows.js';
+import type { Settings } from '../options/settings.js';
 import type { Note, Task } from '../results.js';
-import type { Sketch } from '../state/sketch.js';
-import type { Query, Sweep } from '../sweep/sweep.js';
+import type { Sketch } from '../state/sketch-bins.js';
+import type { TermName } from '../state/terms.js';
+import type { Query, Swept } from '../sweep/sweep.js';
 import type { ClassTable } from './class-table.js';
-import type { Group } from './group.js';
+import type { Totals } from './totals.js';
 
 /** One metric's result, for all rows or for a slice. */
 export interface Outcome {
   value: number;
+  /** Of an operating point, on the scale of the scores as given. */
   threshold?: number;
   bounds?: [number, number];
-  note?: Omit<Note, 'metric'>;
+  notes?: Omit<Note, 'metric'>[];
   /** Set where a value is outside the metric's domain. A function then throws. */
   outside?: Domain;
 }
 
+/** The options that may also follow an @ in a metric's name. */
+export type ParameterName = 'k' | 'beta' | 'fpr' | 'precision' | 'recall' | 'maxFpr' | 'quantile' | 'power';
+
 interface Declaration {
-  name: string;
   tasks: readonly Task[];
   /** Which value is best. */
   direction: 'higher' | 'lower' | 'one' | 'none';
+  /** The values that it can take. An interval is kept within them. */
+  range: readonly [number, number];
   /** Whether it takes weights. */
   weighted: boolean;
   /** Whether sketch mode serves it. */
   sketch: boolean;
-  /** What follows the @ in its name, and the option that stands in for it. */
-  parameter?: { option: 'k' | 'beta' | 'fpr' | 'precision' | 'maxFpr'; required: boolean };
+  /** Whether it takes labels between 0 and 1. */
+  soft?: boolean;
+  /** Whether its value rests on the positive rows, or on both classes, so that an interval needs enough folds of them. */
+  restsOn?: 'positives' | 'bothClasses';
+  parameter?: { option: ParameterName; required: boolean };
 }
 
+/** What a metric is told beside the state. */
 export interface Asked {
   parameter: number | undefined;
-  options: MetricOptions;
+  options: Settings;
 }
 
-export interface OrderMetric extends Declaration {
-  needs: 'order';
-  query(asked: Asked): Query | undefined;
-  finish(sweep: Sweep, asked: Asked): Outcome;
-  /** The interval that a sketch's spread bins leave around the value. */
-  bound?(value: number, sketch: Sketch, sweep: Sweep, weighted: boolean): [number, number];
+/** Read from sums of terms over the rows. */
+export interface SumMetric<Name extends TermName = TermName> extends Declaration {
+  family: 'sums';
+  terms: readonly Name[];
+  /** Whether it reads the moments of the regression targets. */
+  moments?: boolean;
+  finish(totals: Totals<Name>, asked: Asked): Outcome;
 }
 
+/** Read from each class's hits and misses. */
 export interface DecisionMetric extends Declaration {
-  needs: 'decisions';
+  family: 'decisions';
   /** Whether it is of the positive class, unless it is averaged over classes. */
   ofPositive: boolean;
   finish(table: ClassTable, asked: Asked): Outcome;
 }
 
-export interface SumMetric extends Declaration {
-  needs: 'losses' | 'errors';
-  sums: readonly string[];
-  finish(tally: Tally, asked: Asked): Outcome;
+/** Read from a sweep of the sorted scores. */
+export interface OrderMetric extends Declaration {
+  family: 'order';
+  /** Whether its threshold is part of its result. */
+  isOperatingPoint?: boolean;
+  query(asked: Asked): Query | undefined;
+  finish(swept: Swept, asked: Asked): Outcome;
+  /** The interval that a sketch's spread bins leave around the value. */
+  bound?(value: number, sketch: Sketch, swept: Swept, weighted: boolean): [number, number];
 }
 
+/** A mean over groups. The kernel in ./groups scores each group. */
 export interface GroupMetric extends Declaration {
-  needs: 'groups';
-  /** Whether the labels must be binary. If not, they are grades. */
+  family: 'groups';
+  /** Whether it reads two classes. If not, it reads grades. */
   binary: boolean;
   /** Why a group has no value. */
   skips: string;
-  /** NaN skips the group. */
-  score(group: Group, asked: Asked): number;
-  weigh?(group: Group, asked: Asked): number;
 }
 
-export type Metric = OrderMetric | DecisionMetric | SumMetric | GroupMetric;
+export type Definition = SumMetric | DecisionMetric | OrderMetric | GroupMetric;
+export type Metric<Family extends Definition = Definition> = Family & { name: string };
 
 /** A metric as it was asked for. */
-export interface Request<Kind extends Metric = Metric> extends Asked {
+export interface Request<Family extends Definition = Definition> extends Asked {
+  /** Its name in a report, such as `ndcg@10`. */
   label: string;
-  metric: Kind;
-}
-
-/** A job's options, settled against its columns. */
-export interface Spec {
-  requests: Request[];
-  needs: Needs;
-  notes: Note[];
+  metric: Metric<Family>;
 }
 
 export const BINARY: readonly Task[] = ['binary', 'ranking'];
 export const CLASSIFICATION: readonly Task[] = [...BINARY, 'multiclass'];
+export const UNIT_RANGE = [0, 1] as const;
+export const FROM_ZERO = [0, Infinity] as const;
 
 export function undefinedBy(code: string, message: string): Outcome {
-  return { value: Number.NaN, note: { code, message } };
+  return { value: Number.NaN, notes: [{ code, message }] };
 }
 
 export const ONE_CLASS = undefinedBy('ONE_CLASS', 'undefined: all rows are of one class');
 export const NO_POSITIVES = undefinedBy('NO_POSITIVES', 'undefined: no row is positive');
 
-export function outside(domain: Domain): Outcome {
-  const message = `undefined: each of the ${domain.column} must be ${domain.expected}`;
+export function outside(domain: Domain, value: number): Outcome {
+  const message = `undefined: among the ${domain.column}, ${describeStray(domain, value)}`;
   return { ...undefinedBy('OUT_OF_DOMAIN', message), outside: domain };
+}
+
+/** The outcome for values that leave a domain, if they do. It names the one that is furthest out. */
+export function strays({ lowest, highest }: Range, domain: Domain): Outcome | undefined {
+  if (lowest > highest) return undefined;
+  const found = [highest, lowest].filter((value) => !domain.accepts(value));
+  return found.length > 0 ? outside(domain, found.sort((a, b) => Math.abs(b - 0.5) - Math.abs(a - 0.5))[0]) : undefined;
+}
+
+/** "1 row" or "2 rows". */
+export function rowsText(count: number): string {
+  return `${count} ${count === 1 ? 'row' : 'rows'}`;
 }

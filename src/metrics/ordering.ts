@@ -1,6 +1,6 @@
 import { PROBABILITIES } from '../columns/numbers.js';
-import { calibrationError, DEFAULT_BINS } from '../sweep/calibration.js';
-import type { FindingOf, Query, ReaderName, Sweep } from '../sweep/sweep.js';
+import { calibrationError } from '../sweep/calibration.js';
+import type { FindingOf, Query, ReaderName, Swept } from '../sweep/sweep.js';
 import {
   type Asked,
   BINARY,
@@ -9,109 +9,114 @@ import {
   ONE_CLASS,
   type OrderMetric,
   type Outcome,
-  outside,
+  strays,
+  UNIT_RANGE,
 } from './metric.js';
 import { aucBounds, averagePrecisionBounds } from './sketch-bounds.js';
 
-const ORDER = { needs: 'order', tasks: BINARY, direction: 'higher', weighted: true, sketch: false } as const;
+const ORDER = {
+  family: 'order',
+  tasks: BINARY,
+  direction: 'higher',
+  range: UNIT_RANGE,
+  weighted: true,
+  sketch: false,
+  restsOn: 'positives',
+} as const;
+const OF_BOTH = { ...ORDER, restsOn: 'bothClasses' } as const;
 
-function lacksBothClasses({ totals }: Sweep): Outcome | undefined {
+function lacksBothClasses({ totals }: Swept): Outcome | undefined {
   return totals.negative > 0 && totals.positive > 0 ? undefined : ONE_CLASS;
 }
 
-function lacksPositives({ totals }: Sweep): Outcome | undefined {
+function lacksPositives({ totals }: Swept): Outcome | undefined {
   return totals.positive > 0 ? undefined : NO_POSITIVES;
 }
 
 /** A metric that is one reader's finding, finished. */
 function readBy<Name extends ReaderName>(
   reader: Name,
-  finish: (finding: FindingOf<Name>, sweep: Sweep, parameter: number) => Outcome,
+  finish: (finding: FindingOf<Name>, swept: Swept, parameter: number) => Outcome,
   parameterOf = ({ parameter }: Asked): number => parameter ?? 1,
 ): Pick<OrderMetric, 'query' | 'finish'> {
   const query = (asked: Asked): Query<Name> => ({ reader, parameter: parameterOf(asked) });
-  return { query, finish: (sweep, asked) => finish(sweep.find(query(asked)), sweep, parameterOf(asked)) };
+  return { query, finish: (swept, asked) => finish(swept.find(query(asked)), swept, parameterOf(asked)) };
 }
 
 export function isWholeCurve({ parameter }: Asked): boolean {
   return (parameter ?? 1) === 1;
 }
 
-/** McClish's standardisation: ½ for a chance model, and 1 for a perfect one. */
-const partialAuc = readBy('partialArea', (area, _sweep, maxFpr) => {
+/** The standardisation of McClish (1989): ½ for a chance model, and 1 for a perfect one. */
+const partialAuc = readBy('partialArea', (area, _swept, maxFpr) => {
   const chance = (maxFpr * maxFpr) / 2;
   return { value: Math.min(1, (1 + (area - chance) / (maxFpr - chance)) / 2) };
 });
 
-export const orderMetrics: OrderMetric[] = [
-  {
-    ...ORDER,
-    name: 'rocAuc',
+export const orderMetrics = {
+  rocAuc: {
+    ...OF_BOTH,
     tasks: CLASSIFICATION,
     sketch: true,
     parameter: { option: 'maxFpr', required: false },
     query: (asked) => (isWholeCurve(asked) ? undefined : partialAuc.query(asked)),
-    finish: (sweep, asked) =>
-      lacksBothClasses(sweep) ?? (isWholeCurve(asked) ? { value: sweep.auc() } : partialAuc.finish(sweep, asked)),
+    finish: (swept, asked) =>
+      lacksBothClasses(swept) ?? (isWholeCurve(asked) ? { value: swept.auc() } : partialAuc.finish(swept, asked)),
     bound: aucBounds,
   },
-  {
+  averagePrecision: {
     ...ORDER,
-    name: 'averagePrecision',
     tasks: CLASSIFICATION,
     sketch: true,
     ...readBy(
       'precisionSum',
-      (sum, sweep) => lacksPositives(sweep) ?? { value: Math.min(1, sum / sweep.totals.positive) },
+      (sum, swept) => lacksPositives(swept) ?? { value: Math.min(1, sum / swept.totals.positive) },
     ),
     bound: averagePrecisionBounds,
   },
-  {
-    ...ORDER,
-    name: 'ks',
+  ks: {
+    ...OF_BOTH,
     tasks: CLASSIFICATION,
-    ...readBy('widestGap', ({ value }, sweep) => lacksBothClasses(sweep) ?? { value }),
+    ...readBy('widestGap', ({ value }, swept) => lacksBothClasses(swept) ?? { value }),
   },
-  {
-    ...ORDER,
-    name: 'recallAtFpr',
+  recallAtFpr: {
+    ...OF_BOTH,
+    isOperatingPoint: true,
     parameter: { option: 'fpr', required: true },
-    ...readBy('recallAtFpr', (point, sweep) => lacksPositives(sweep) ?? lacksBothClasses(sweep) ?? point),
+    ...readBy('recallAtFpr', (point, swept) => lacksPositives(swept) ?? lacksBothClasses(swept) ?? point),
   },
-  {
+  recallAtPrecision: {
     ...ORDER,
-    name: 'recallAtPrecision',
+    isOperatingPoint: true,
     parameter: { option: 'precision', required: true },
-    ...readBy('recallAtPrecision', (point, sweep) => lacksPositives(sweep) ?? point),
+    ...readBy('recallAtPrecision', (point, swept) => lacksPositives(swept) ?? point),
   },
-  {
+  bestFBeta: {
     ...ORDER,
-    name: 'bestFBeta',
+    isOperatingPoint: true,
     parameter: { option: 'beta', required: false },
-    ...readBy('bestFBeta', (point, sweep) => lacksPositives(sweep) ?? point),
+    ...readBy('bestFBeta', (point, swept) => lacksPositives(swept) ?? point),
   },
-  {
+  precisionAtK: {
     ...ORDER,
-    name: 'precisionAtK',
     weighted: false,
     parameter: { option: 'k', required: true },
-    ...readBy('topHits', (hits, _sweep, k) => ({ value: hits / k })),
+    ...readBy('topHits', (hits, _swept, k) => ({ value: hits / k })),
   },
-  {
+  recallAtK: {
     ...ORDER,
-    name: 'recallAtK',
     weighted: false,
     parameter: { option: 'k', required: true },
-    ...readBy('topHits', (hits, sweep) => lacksPositives(sweep) ?? { value: hits / sweep.totals.positive }),
+    ...readBy('topHits', (hits, swept) => lacksPositives(swept) ?? { value: hits / swept.totals.positive }),
   },
-  {
+  expectedCalibrationError: {
     ...ORDER,
-    name: 'expectedCalibrationError',
     direction: 'lower',
+    restsOn: undefined,
     ...readBy(
       'calibration',
-      (bins) => (bins ? { value: calibrationError(bins) } : outside(PROBABILITIES)),
-      ({ options }) => options.bins ?? DEFAULT_BINS,
+      (bins) => (Array.isArray(bins) ? { value: calibrationError(bins) } : (strays(bins, PROBABILITIES) as Outcome)),
+      ({ options }) => options.bins,
     ),
   },
-];
+} satisfies Record<string, OrderMetric>;

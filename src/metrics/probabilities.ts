@@ -1,56 +1,77 @@
 import { PROBABILITIES } from '../columns/numbers.js';
+import { option } from '../errors.js';
 import type { MetricOptions } from '../options/types.js';
-import type { Tally } from '../partial/partial.js';
-import { sumOf } from '../partial/sums.js';
-import { BINARY, CLASSIFICATION, NO_POSITIVES, ONE_CLASS, type Outcome, outside, type SumMetric } from './metric.js';
+import type { TermName } from '../state/terms.js';
+import {
+  BINARY,
+  CLASSIFICATION,
+  FROM_ZERO,
+  NO_POSITIVES,
+  ONE_CLASS,
+  type Outcome,
+  rowsText,
+  type SumMetric,
+  strays,
+  UNIT_RANGE,
+} from './metric.js';
+import type { Totals } from './totals.js';
 
-export function lacksProbabilities({ scoreRange }: Tally, { logits }: MetricOptions): Outcome | undefined {
-  const fits = logits || (PROBABILITIES.accepts(scoreRange.lowest) && PROBABILITIES.accepts(scoreRange.highest));
-  return fits ? undefined : outside(PROBABILITIES);
+export function lacksProbabilities({ scoreRange }: Totals<never>, { logits }: MetricOptions): Outcome | undefined {
+  return logits ? undefined : strays(scoreRange, PROBABILITIES);
 }
 
-export function meanOf({ sums }: Tally, name: string): number {
-  return sumOf(sums, name) / sumOf(sums, 'weight');
-}
-
-function logLoss(tally: Tally): Outcome {
-  const value = meanOf(tally, 'logLoss');
-  const count = sumOf(tally.sums, 'clipped');
-  const message = `${count} ${count === 1 ? 'probability was' : 'probabilities were'} clipped to [2^-52, 1 - 2^-52]`;
-  return count === 0 ? { value } : { value, note: { code: 'CLIPPED', message, count } };
-}
-
-function normalizedEntropy(tally: Tally, { baseRate }: MetricOptions): Outcome {
-  const [negative, positive] = [meanOf(tally, 'negative'), meanOf(tally, 'positive')];
-  // Entropy is symmetric, and the rarer class's share has more digits than 1 minus the other's.
-  const rate = baseRate ?? Math.min(negative, positive);
-  if (rate === 0) return ONE_CLASS;
-  const loss = logLoss(tally);
-  return { ...loss, value: loss.value / -(rate * Math.log(rate) + (1 - rate) * Math.log1p(-rate)) };
-}
-
-function pcoc({ sums }: Tally): Outcome {
-  const positive = sumOf(sums, 'positive');
-  return positive > 0 ? { value: sumOf(sums, 'probability') / positive } : NO_POSITIVES;
-}
-
-function loss(name: string, sums: string[], finish: (tally: Tally, options: MetricOptions) => Outcome): SumMetric {
+/** A metric of probabilities, which is undefined for other scores. */
+function ofProbabilities<Name extends TermName>(
+  terms: readonly Name[],
+  finish: (totals: Totals<Name>, options: MetricOptions) => Outcome,
+): SumMetric<Name> {
   return {
-    name,
-    needs: 'losses',
+    family: 'sums',
     tasks: BINARY,
     direction: 'lower',
+    range: FROM_ZERO,
     weighted: true,
     sketch: true,
-    sums,
-    finish: (tally, { options }) => lacksProbabilities(tally, options) ?? finish(tally, options),
+    soft: true,
+    terms,
+    finish: (totals, { options }) => lacksProbabilities(totals, options) ?? finish(totals, options),
   };
 }
 
-export const lossMetrics: SumMetric[] = [
-  { ...loss('logLoss', ['logLoss'], logLoss), tasks: CLASSIFICATION },
-  { ...loss('crossEntropy', ['logLoss'], logLoss), tasks: CLASSIFICATION },
-  loss('normalizedEntropy', ['logLoss', 'positive'], normalizedEntropy),
-  loss('brierScore', ['brier'], (tally) => ({ value: meanOf(tally, 'brier') })),
-  { ...loss('pcoc', ['probability', 'positive'], pcoc), direction: 'one' },
-];
+const LOSS_TERMS = ['logLoss', 'clipped', 'unnormalized'] as const;
+
+function logLoss(totals: Totals<(typeof LOSS_TERMS)[number]>): Outcome {
+  const notes: Outcome['notes'] = [];
+  const [clipped, unnormalized] = [totals.sum('clipped'), totals.sum('unnormalized')];
+  if (clipped > 0) {
+    const message = `${clipped} ${clipped === 1 ? 'probability was' : 'probabilities were'} clipped to [2^-52, 1 - 2^-52]`;
+    notes.push({ code: 'CLIPPED', message, count: clipped });
+  }
+  if (unnormalized > 0) {
+    const advice = `divide each row by its sum or, for logits, set ${option('logits')}`;
+    const message = `the class probabilities of ${rowsText(unnormalized)} do not add up to 1: ${advice}`;
+    notes.push({ code: 'NOT_NORMALIZED', message, count: unnormalized });
+  }
+  return { value: totals.mean('logLoss'), notes };
+}
+
+/** He et al. (2014), "Practical lessons from predicting clicks on ads at Facebook". */
+const normalizedEntropy = ofProbabilities([...LOSS_TERMS, 'negative', 'positive'], (totals, { baseRate }) => {
+  // Entropy is symmetric, and the rarer class's share has more digits than 1 minus the other's.
+  const rate = baseRate ?? Math.min(totals.mean('negative'), totals.mean('positive'));
+  if (rate === 0) return ONE_CLASS;
+  const loss = logLoss(totals);
+  return { ...loss, value: loss.value / -(rate * Math.log(rate) + (1 - rate) * Math.log1p(-rate)) };
+});
+
+const pcoc = ofProbabilities(['probability', 'positive'], (totals) =>
+  totals.sum('positive') > 0 ? { value: totals.sum('probability') / totals.sum('positive') } : NO_POSITIVES,
+);
+
+export const probabilityMetrics = {
+  logLoss: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: CLASSIFICATION },
+  crossEntropy: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: CLASSIFICATION },
+  normalizedEntropy: { ...normalizedEntropy, restsOn: 'bothClasses' },
+  brierScore: { ...ofProbabilities(['brier'], (totals) => ({ value: totals.mean('brier') })), range: UNIT_RANGE },
+  pcoc: { ...pcoc, direction: 'one', restsOn: 'positives' },
+} satisfies Record<string, SumMetric>;

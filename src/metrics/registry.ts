@@ -1,23 +1,28 @@
 import type { Task } from '../results.js';
 import { decisionMetrics } from './decisions.js';
+import { levelMetrics } from './levels.js';
+import { listMetrics } from './lists.js';
 import type { Metric } from './metric.js';
 import { orderMetrics } from './ordering.js';
-import { groupMetrics } from './per-group.js';
-import { lossMetrics } from './probabilities.js';
-import { errorMetrics } from './regression.js';
+import { probabilityMetrics } from './probabilities.js';
+import { regressionMetrics } from './regression.js';
 
-/** Every metric that has a name. The functions, reports, the command and the law tests all read this. */
-export const registry: readonly Metric[] = [
+const DEFINITIONS = {
   ...orderMetrics,
   ...decisionMetrics,
-  ...lossMetrics,
-  ...groupMetrics,
-  ...errorMetrics,
-];
+  ...probabilityMetrics,
+  ...listMetrics,
+  ...regressionMetrics,
+  ...levelMetrics,
+};
+
+export type BareMetricName = keyof typeof DEFINITIONS;
+
+/** Every metric that has a name. The functions, reports, the command and the law tests all read this. */
+export const registry: readonly Metric[] = Object.entries(DEFINITIONS).map(([name, metric]) => ({ name, ...metric }));
 
 /** Stored partials say only "default", so a change here needs a new format version. */
 export const DEFAULT_METRICS: Record<Task, readonly string[]> = {
-  multilabel: [],
   binary: [
     'rocAuc',
     'averagePrecision',
@@ -31,6 +36,7 @@ export const DEFAULT_METRICS: Record<Task, readonly string[]> = {
     'groupAuc',
   ],
   multiclass: ['accuracy', 'balancedAccuracy', 'precision', 'recall', 'f1', 'logLoss'],
+  multilabel: [],
   regression: ['mae', 'rmse', 'mape', 'rmsle', 'r2'],
   ranking: ['ndcg@10', 'meanAveragePrecision', 'mrr', 'groupRecall@10'],
 };

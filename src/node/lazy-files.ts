@@ -1,14 +1,35 @@
 // Importing the package must load no reader, so these load theirs when they are called.
+import type { WithMetrics } from '../api/types.js';
+import type { Draft } from '../engine/draft.js';
+import { draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
+import type { Result } from '../engine/result.js';
+import type { CompareOptions, FileOptions, Plan } from '../options/types.js';
+import type { CheckResult, Comparison, Report } from '../results.js';
 
-import type { CompareOptions, FileOptions } from '../options/types.js';
-import type { Comparison, Report } from '../results.js';
+type Paths = string | readonly string[];
 
-/** The report of files, folders or `-` for standard input, decoded on the worker pool. */
-export async function evaluateFiles(paths: string | readonly string[], options?: FileOptions): Promise<Report> {
-  return (await import('./files.js')).evaluateFiles(paths, options);
+async function run(paths: Paths, draft: Draft): Promise<Result> {
+  return (await import('./files.js')).resultOfFiles(paths, draft);
 }
 
-/** Two models' reports on the same rows, their differences, and DeLong's paired test. */
-export async function compareFiles(paths: string | readonly string[], options: CompareOptions): Promise<Comparison> {
-  return (await import('./files.js')).compareFiles(paths, options);
+/** The report of files, folders or `-` for standard input, decoded on the worker pool. */
+export async function evaluateFiles<Name extends string>(
+  paths: Paths,
+  options: WithMetrics<FileOptions, Name> = {},
+): Promise<Report> {
+  return (await run(paths, draftOfReport(options, true))) as Report;
+}
+
+/** Two models' reports on the same rows, their differences, and any intervals and gates. */
+export async function compareFiles<Name extends string>(
+  paths: Paths,
+  options: WithMetrics<CompareOptions, Name>,
+): Promise<Comparison> {
+  return (await run(paths, draftOfComparison(options, true))) as Comparison;
+}
+
+/** Runs a plan: every model on every target, in one pass over the files. The paths replace the plan's own `files`. */
+export async function checkFiles(paths: Paths | undefined, plan: Plan): Promise<CheckResult> {
+  const draft = draftOfPlan(plan, true);
+  return (await run((paths?.length ? paths : plan.files) as Paths, draft)) as CheckResult;
 }

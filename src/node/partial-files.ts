@@ -1,12 +1,15 @@
 import { createReadStream, readSync } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
+import { open, readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Evaluation } from '../engine/evaluation.js';
-import { decodeEvaluation, sourceOf } from '../engine/partial-bytes.js';
+import { decodeEvaluation } from '../engine/stored.js';
 import { printable, RanksumError, relocate } from '../errors.js';
-import type { RunOptions } from '../options/types.js';
+import { abortable } from '../in-order.js';
+import type { EvaluateOptions } from '../options/types.js';
+import { sourceOf } from '../partial/format/frames.js';
 import { Pacer } from '../work.js';
-import { abortable } from './pool/in-order.js';
+import { NODE } from './platform.js';
 
 const STANDARD_INPUT = '-';
 
@@ -36,12 +39,12 @@ async function checkDistinct(paths: readonly string[]): Promise<void> {
   }
 }
 
-async function loadOne(path: string, run: RunOptions, into: Evaluation | undefined): Promise<Evaluation> {
+async function loadOne(path: string, run: EvaluateOptions, into: Evaluation | undefined): Promise<Evaluation> {
   const pacer = new Pacer(run.signal);
   // A pipe has no size to check lengths against until it has been read.
   if (path === STANDARD_INPUT || !(await stat(path)).isFile()) {
     const bytes = await abortable(buffer(path === STANDARD_INPUT ? process.stdin : createReadStream(path)), run.signal);
-    return pacer.run(decodeEvaluation(sourceOf(bytes), run, into));
+    return pacer.run(decodeEvaluation(sourceOf(bytes), run, NODE, into));
   }
   const file = await open(path);
   try {
@@ -50,21 +53,44 @@ async function loadOne(path: string, run: RunOptions, into: Evaluation | undefin
       readSync(file.fd, bytes, 0, length, position);
       return bytes;
     };
-    return await pacer.run(decodeEvaluation({ size: (await file.stat()).size, read }, run, into));
+    return await pacer.run(decodeEvaluation({ size: (await file.stat()).size, read }, run, NODE, into));
   } finally {
     await file.close();
   }
 }
 
+/** A marker, a checksum or a draft that a job leaves beside its output. */
+const NOT_A_PARTIAL = /^[._]|\.[0-9a-f]{8}\.tmp$|\._COPYING_$/;
+
+async function filesUnder(path: string): Promise<string[]> {
+  const stats =
+    path === STANDARD_INPUT ? undefined : await stat(path).catch((error) => Promise.reject(inFile(error, path)));
+  if (!stats?.isDirectory()) return [path];
+  const names = await readdir(path).catch((error) => Promise.reject(inFile(error, path)));
+  return partialsIn(
+    names
+      .filter((name) => !NOT_A_PARTIAL.test(name))
+      .sort()
+      .map((name) => join(path, name)),
+  );
+}
+
+/** The files among these paths and in their folders, at any depth. */
+export async function partialsIn(paths: readonly string[]): Promise<string[]> {
+  const found: string[][] = [];
+  for (const path of paths) found.push(await filesUnder(path));
+  return found.flat();
+}
+
 /** One evaluation of all the stored partials, each streamed into it. */
-export async function loadEvaluation(paths: readonly string[], run: RunOptions): Promise<Evaluation> {
+export async function loadEvaluation(paths: readonly string[], run: EvaluateOptions): Promise<Evaluation> {
   if (paths.length === 0) throw new RanksumError('EMPTY_INPUT', 'there are no partials');
   await checkDistinct(paths);
   let evaluation: Evaluation | undefined;
   for (const [index, path] of paths.entries()) {
     try {
       evaluation = await loadOne(path, run, evaluation);
-      run.onProgress?.({ rows: evaluation.contents?.partial.overall.rows ?? 0, fraction: (index + 1) / paths.length });
+      run.onProgress?.({ rows: evaluation.rowsRead, fraction: (index + 1) / paths.length });
     } catch (error) {
       evaluation?.dispose();
       throw inFile(error, path);

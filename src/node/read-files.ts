@@ -1,42 +1,70 @@
 import type { Evaluation } from '../engine/evaluation.js';
+import { addBatch, rulesOf } from '../engine/named-input.js';
 import type { Supervisor } from '../engine/supervisor.js';
+import type { WiredJob } from '../engine/wiring.js';
 import { RanksumError } from '../errors.js';
-import { talliesFootprint } from '../partial/footprint.js';
-import { addPartial, emptyPartial, type Partial } from '../partial/partial.js';
-import { type Seam, type Split, settleSeam } from './io/index.js';
-import type { OpenFiles } from './open-files.js';
-import { inOrder } from './pool/in-order.js';
-import type { Pool } from './pool/pool.js';
-import { readTask } from './pool/read-task.js';
+import { inOrder } from '../in-order.js';
+import { joinLabels, weighedRows } from '../partial/tally.js';
+import { type ReadOptions, type Seam, type Split, settleSeam } from './io/index.js';
+import { eachBatch, firstRowOf, type SplitTallies } from './pool/read-task.js';
 import { startPool, threadCount } from './pool/threads.js';
+
+export interface OpenFiles {
+  splits: AsyncIterable<Split>;
+  /** Undefined where an input is a pipe. */
+  totalBytes: number | undefined;
+  options: ReadOptions;
+}
 
 /** Less than this is decoded before the workers would have started. */
 const POOL_BYTES = 6 * 2 ** 20;
 
-/** Fills one evaluation for each model. `inspect` sees each split's partials before they are merged. */
-export async function readFiles(
-  { read, wiring, shape, totalBytes, splits }: OpenFiles,
-  evaluations: Evaluation[],
-  supervisor: Supervisor,
-  inspect?: (partials: Partial[]) => void,
-): Promise<void> {
-  const [{ run }] = evaluations;
-  const contents = evaluations.map((evaluation) => evaluation.contentsFor(shape, 'INVALID_OPTION'));
-  const job = { options: read, wiring, needs: contents[0].needs };
-  const threads = threadCount(run);
-  let pool: Promise<Pool> | undefined;
-  let planned = 0;
+/** A split, with what a worker made of it. Without that, this thread has to read it. */
+interface Started {
+  split: Split;
+  number: number;
+  read?: SplitTallies;
+}
 
-  const start = async (split: Split): Promise<{ split: Split; partials?: Partial[]; seam?: Seam }> => {
+/** Whether a worker's labels can join those of earlier splits. It did not know them. */
+function labelsAgree({ tallies, layout }: Evaluation, { tallies: added }: SplitTallies): boolean {
+  try {
+    for (const [index, tally] of added.entries())
+      if (layout) joinLabels(tallies[index].labels, tally.labels, layout.agendas[index].recipe);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Adds the files' rows to an evaluation. Workers read splits ahead, and their tallies are taken in order. */
+export async function readFiles(
+  { splits, totalBytes, options }: OpenFiles,
+  wired: WiredJob,
+  evaluation: Evaluation,
+  supervisor: Supervisor,
+): Promise<void> {
+  const { run, storage } = evaluation;
+  const { pacer } = supervisor;
+  const threads = threadCount(run);
+  const ahead = threads > 1 ? threads + 2 : 1;
+  // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
+  const rules = rulesOf(wired, evaluation, totalBytes !== undefined && 16 * totalBytes < storage.limit);
+  let [planned, started, usesPool] = [0, 0, false];
+
+  const start = async (split: Split): Promise<Started> => {
+    const number = started++;
     planned += split.bytes;
     // Compressed input is small and slow, so a second large split is as good a sign as the total.
-    if (threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(split.bytes, POOL_BYTES / 4)))
-      pool ??= startPool(run);
-    if (!pool) return { split };
+    usesPool ||=
+      threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(split.bytes, POOL_BYTES / 4));
+    if (!usesPool) return { split, number };
     try {
-      return { split, ...(await (await pool).run('read', { ...job, split })) };
+      const job = { split, number, options, rules, mostBytes: storage.limit / (2 * ahead) };
+      return { split, number, read: await (await startPool(run)).run('read', job) };
     } catch (error) {
-      if (error instanceof RanksumError && error.code !== 'WORKER_FAILED') return { split };
+      // Only this thread knows the lines and the labels before a split, so it finds a fault again, in its place.
+      if (error instanceof RanksumError && error.code !== 'WORKER_FAILED') return { split, number };
       throw error;
     }
   };
@@ -52,31 +80,26 @@ export async function readFiles(
     }
   }
 
-  let [rows, bytes] = [0, 0];
-  let after: Seam | undefined;
-  for await (const done of inOrder(soundSplits(), threads > 1 ? threads + 2 : 1, start)) {
-    // Only this thread knows the labels of earlier splits and where the last one ended, so a fault is found again here, with its line.
-    const seen = contents[0].partial.labels;
-    const agrees = done.partials && labelsAgree(contents[0].partial, done.partials[0], job.needs);
-    const settled = agrees ? settleSeam(after, done.split, done.seam) : 'again';
-    const again = settled === 'again' ? await readTask({ ...job, split: { ...done.split, after }, seen }) : undefined;
-    const partials = again?.partials ?? (done.partials as Partial[]);
-    after = settled === 'again' ? again?.seam : settled;
-    inspect?.(partials);
-    for (const [model, evaluation] of evaluations.entries()) {
-      const staged = emptyPartial(job.needs, contents[model].partial);
-      addPartial(staged, partials[model], job.needs);
-      evaluation.storage.count(talliesFootprint(staged));
-      await supervisor.pacer.run(evaluation.commit(contents[model], staged));
+  const readHere = (split: Split, number: number): Promise<Seam | undefined> => {
+    const firstRows = wired.layout.agendas.map(
+      (_, index) => firstRowOf(number) - (evaluation.tallies[index] ? weighedRows(evaluation.tallies[index]) : 0),
+    );
+    return eachBatch(split, options, (batch) => pacer.run(addBatch(evaluation, wired, batch, firstRows)));
+  };
+
+  let seam: Seam | undefined;
+  let bytes = 0;
+  for await (const { split, number, read } of inOrder(soundSplits(), ahead, start)) {
+    const settled = read && labelsAgree(evaluation, read) ? settleSeam(seam, split, read.seam) : 'again';
+    if (settled === 'again') {
+      seam = await readHere({ ...split, after: seam }, number);
+    } else {
+      seam = settled;
+      if (read?.tallies.length) await pacer.run(evaluation.add(read.tallies, wired.layout));
     }
-    rows += partials[0].overall.rows + partials[0].droppedRows;
-    bytes += done.split.bytes;
-    supervisor.read(rows, totalBytes ? bytes / totalBytes : undefined);
-    await supervisor.pacer.pause();
+    bytes += split.bytes;
+    supervisor.read(evaluation.rowsRead, totalBytes ? bytes / totalBytes : undefined);
+    await pacer.pause();
   }
   if (planFaults.length > 0) throw planFaults[0];
-}
-
-function labelsAgree(known: Partial, added: Partial, { positive = '1' }: { positive?: string }): boolean {
-  return new Set([positive, ...known.labels.binary, ...added.labels.binary]).size <= 2;
 }

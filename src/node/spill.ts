@@ -1,31 +1,30 @@
-import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { printable, RanksumError } from '../errors.js';
-import { type Page, pageBytes } from '../kernel/sort/pages.js';
-
-/** A page on disk. */
-export interface SpilledPage {
-  load(): Page;
-}
+import { arrayLike, type TypedArray } from '../arrays.js';
+import { option, printable, RanksumError } from '../errors.js';
+import type { SpillFile } from '../partial/storage.js';
+import type { Spilled } from '../state/state.js';
 
 const abandoned = new FinalizationRegistry<number>(closeSync);
 
 function spillError(cause: unknown, folder: string): RanksumError {
   const { code, message } = cause as NodeJS.ErrnoException;
   const where = `cannot spill to ${printable(folder)}`;
+  const place = { option: 'tempDir' };
   if (code === 'ENOSPC' || code === 'EDQUOT' || code === 'EFBIG') {
-    const advice = "free some space, choose another tempDir, raise memoryLimit or use mode 'sketch'";
-    return new RanksumError('LIMIT_EXCEEDED', `${where}: the disk is full (${code}); ${advice}`, {}, { cause });
+    const others = `choose another ${option('tempDir')}, raise ${option('memoryLimit')} or use ${option('mode', 'sketch')}`;
+    return new RanksumError(
+      'LIMIT_EXCEEDED',
+      `${where}: the disk is full (${code}); free some space, ${others}`,
+      place,
+      { cause },
+    );
   }
-  return new RanksumError('INVALID_OPTION', `${where} (tempDir): ${printable(message)}`, {}, { cause });
+  return new RanksumError('INVALID_OPTION', `${where} (${option('tempDir')}): ${printable(message)}`, place, { cause });
 }
 
-/**
- * A file of pages. Its name is removed as soon as it is open, so the system frees it however the process ends.
- * Evaluators that have merged share it, and the last to let go closes it.
- */
-export class SpillFile {
+/** A file of arrays. Its name is removed as soon as it is open, so the system frees it however the process ends. */
+export class NamelessFile implements SpillFile {
   readonly #folder: string;
   readonly #descriptor: number;
   #size = 0;
@@ -33,7 +32,7 @@ export class SpillFile {
 
   constructor(folder: string) {
     this.#folder = folder;
-    const path = join(folder, `ranksum-${randomUUID()}.spill`);
+    const path = join(folder, `ranksum-${crypto.randomUUID()}.spill`);
     try {
       this.#descriptor = openSync(path, 'ax+', 0o600);
       unlinkSync(path);
@@ -54,35 +53,25 @@ export class SpillFile {
   }
 
   /** After a failed write, the file's end is unknown: it can still be read, but not added to. */
-  write(page: Page): SpilledPage {
-    const columns = [page.scores, page.negatives, page.positives];
+  write<Values extends TypedArray>(values: Values): Spilled<Values> {
     try {
-      for (const column of columns) writeFileSync(this.#descriptor, column);
+      writeFileSync(this.#descriptor, values);
     } catch (error) {
       throw spillError(error, this.#folder);
     }
-    this.#size += pageBytes(page);
-    return this.#pageAt(
-      this.#size - pageBytes(page),
-      page.scores.length,
-      columns.map((column) => column.constructor),
-    );
+    this.#size += values.byteLength;
+    return this.#arrayAt(this.#size - values.byteLength, values.length, arrayLike(values, 0));
   }
 
-  /** A method of its own, so that what it returns holds no reference to the page in memory. */
-  #pageAt(start: number, bins: number, kinds: unknown[]): SpilledPage {
-    return {
-      load: () => {
-        let position = start;
-        const [scores, negatives, positives] = kinds.map((kind) => {
-          const column = new (kind as Float64ArrayConstructor)(bins);
-          const read = readSync(this.#descriptor, column, 0, column.byteLength, position);
-          if (read < column.byteLength) throw spillError(new Error('the spill file was cut short'), this.#folder);
-          position += read;
-          return column;
-        });
-        return { scores, negatives, positives };
-      },
+  /** A method of its own, so that what it returns holds no reference to the array in memory. */
+  #arrayAt<Values extends TypedArray>(start: number, length: number, like: Values): Spilled<Values> {
+    const read = (from: number, to: number): Values => {
+      const values = arrayLike(like, to - from);
+      const bytes =
+        from < to ? readSync(this.#descriptor, values, 0, values.byteLength, start + from * like.BYTES_PER_ELEMENT) : 0;
+      if (bytes < values.byteLength) throw spillError(new Error('the spill file was cut short'), this.#folder);
+      return values;
     };
+    return { length, read };
   }
 }

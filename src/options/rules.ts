@@ -1,94 +1,101 @@
-import { MAX_CLASSES } from '../columns/classes.js';
 import { isMissing } from '../columns/keys.js';
-import { quote, RanksumError } from '../errors.js';
-import type { ReportOptions, RunOptions } from './types.js';
+import { option, quote, RanksumError } from '../errors.js';
 
-type Rule = [expected: string, accepts: (value: unknown) => boolean];
-
-export function invalidOption(reason: string): RanksumError {
-  return new RanksumError('INVALID_OPTION', reason);
+/** What an option's value may be. */
+export interface Rule {
+  /** Completes "… must be". */
+  expected: string;
+  accepts(value: unknown): boolean;
+  /** The same as JSON Schema. */
+  schema: Record<string, unknown>;
 }
 
-function number(expected: string, accepts: (value: number) => boolean): Rule {
-  return [expected, (value) => typeof value === 'number' && accepts(value)];
+export function invalidOption(reason: string, name?: string): RanksumError {
+  return new RanksumError('INVALID_OPTION', reason, { option: name });
 }
 
-function whole(lowest: number, highest = Infinity): Rule {
-  const range = highest < Infinity ? `from ${lowest} to ${highest}` : `of ${lowest} or more`;
-  return number(`a whole number ${range}`, (value) => Number.isInteger(value) && value >= lowest && value <= highest);
+interface Limits {
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+}
+
+export function number(expected: string, limits: Limits = {}): Rule {
+  const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = NaN, exclusiveMaximum = NaN } = limits;
+  const within = (value: number): boolean =>
+    value >= minimum && value <= maximum && !(value <= exclusiveMinimum || value >= exclusiveMaximum);
+  return {
+    expected,
+    accepts: (value) => typeof value === 'number' && within(value),
+    schema: { type: 'number', ...limits },
+  };
+}
+
+/** A rule with one more condition, which its schema does not check. */
+export function refined<Value>(rule: Rule, holds: (value: Value) => boolean): Rule {
+  return { ...rule, accepts: (value) => rule.accepts(value) && holds(value as Value) };
+}
+
+export function whole(minimum: number, maximum?: number): Rule {
+  const range = maximum === undefined ? `of ${minimum} or more` : `from ${minimum} to ${maximum}`;
+  const rule = refined(number(`a whole number ${range}`, { minimum, maximum }), Number.isInteger);
+  return { ...rule, schema: { ...rule.schema, type: 'integer' } };
 }
 
 export function oneOf(...choices: unknown[]): Rule {
-  return [`${choices.length > 1 ? 'one of ' : ''}${choices.map(quote).join(', ')}`, (value) => choices.includes(value)];
+  return {
+    expected: `${choices.length > 1 ? 'one of ' : ''}${choices.map(quote).join(', ')}`,
+    accepts: (value) => choices.includes(value),
+    schema: { enum: choices.filter((choice) => typeof choice !== 'number' || Number.isFinite(choice)) },
+  };
 }
 
-export function listOf(expected: string, [, accepts]: Rule, least = 1): Rule {
-  return [expected, (value) => Array.isArray(value) && value.length >= least && Array.from(value).every(accepts)];
+export function listOf(expected: string, item: Rule, least = 1): Rule {
+  return {
+    expected,
+    accepts: (value) => Array.isArray(value) && value.length >= least && Array.from(value).every(item.accepts),
+    schema: { type: 'array', items: item.schema, minItems: least },
+  };
+}
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !(Symbol.iterator in value) && !ArrayBuffer.isView(value);
+}
+
+export function recordOf(expected: string, item: Rule): Rule {
+  return {
+    expected,
+    accepts: (value) => isPlainObject(value) && Object.values(value).every(item.accepts),
+    schema: { type: 'object', additionalProperties: item.schema },
+  };
 }
 
 export function either(expected: string, ...rules: Rule[]): Rule {
-  return [expected, (value) => rules.some(([, accepts]) => accepts(value))];
+  return {
+    expected,
+    accepts: (value) => rules.some((rule) => rule.accepts(value)),
+    schema: { anyOf: rules.map(({ schema }) => schema).filter((schema) => String(schema.enum) !== '') },
+  };
 }
 
-export const TEXT: Rule = ['text', (value) => typeof value === 'string'];
-const KEY: Rule = ['a number, string, bigint or boolean', (value) => !isMissing(value) && Object(value) !== value];
-const SHARE = number('a number from 0 to 1', (value) => value >= 0 && value <= 1);
-const RATE = number('a number above 0 and at most 1', (value) => value > 0 && value <= 1);
-const INNER_SHARE = number('a number between 0 and 1', (value) => value > 0 && value < 1);
-
-/** In the order in which a stored partial lists them. */
-export const REPORT_RULES: Record<keyof ReportOptions, Rule> = {
-  task: oneOf('binary', 'multiclass', 'regression', 'ranking'),
-  metrics: listOf('a list of metric names', TEXT),
-  include: listOf('a list of "confusion", "curves" and "thresholds"', oneOf('confusion', 'curves', 'thresholds'), 0),
-  slices: listOf('a list of lists of column names', listOf('', TEXT), 0),
-  mode: oneOf('exact', 'sketch'),
-  sketchBins: whole(2, 2 ** 24),
-  scoreType: oneOf('f32', 'f64'),
-  missing: oneOf('error', 'drop'),
-  positive: KEY,
-  classes: either(`a count from 2 to ${MAX_CLASSES}, or a list of the labels`, whole(2), listOf('', KEY, 2)),
-  average: oneOf('macro', 'micro', 'weighted'),
-  threshold: number('a number', (value) => !Number.isNaN(value)),
-  zeroDivision: number('a number from 0 to 1, or NaN', (value) => !(value < 0 || value > 1)),
-  beta: number('a number above 0 and at most 1e100', (value) => value > 0 && value <= 1e100),
-  k: whole(1),
-  fpr: SHARE,
-  precision: SHARE,
-  maxFpr: RATE,
-  maxPoints: either('a whole number of 2 or more', whole(2), oneOf(Infinity)),
-  logits: oneOf(true, false),
-  trainSampleRate: RATE,
-  evalSampleRate: RATE,
-  baseRate: INNER_SHARE,
-  bins: whole(1, 1_000_000),
-  binning: oneOf('quantile', 'uniform'),
-  groupWeight: oneOf('rows', 'equal', 'positives'),
-  gain: oneOf('linear', 'exponential'),
-  zeroTargets: oneOf('skip'),
-  level: INNER_SHARE,
+export const TEXT: Rule = {
+  expected: 'text',
+  accepts: (value) => typeof value === 'string',
+  schema: { type: 'string' },
 };
-
-export const RUN_RULES: Record<keyof RunOptions, Rule> = {
-  threads: whole(1, 1024),
-  memoryLimit: number('a number of bytes above 0', (value) => value > 0),
-  tempDir: TEXT,
-  signal: ['an AbortSignal', (value) => typeof (value as AbortSignal | null)?.throwIfAborted === 'function'],
-  onProgress: ['a function', (value) => typeof value === 'function'],
+export const KEY: Rule = {
+  expected: 'a number, string, bigint or boolean',
+  accepts: (value) => !isMissing(value) && Object(value) !== value,
+  schema: { type: ['string', 'number', 'boolean'] },
 };
+export const SWITCH = oneOf(true, false);
+export const NAMES = either('a name or a list of names', TEXT, listOf('', TEXT));
 
-const RULES = new Map<string, Rule>(Object.entries({ ...REPORT_RULES, ...RUN_RULES }));
-
-export function checkRule([expected, accepts]: Rule, value: unknown, subject: string): void {
-  if (value !== undefined && !accepts(value))
-    throw invalidOption(`${subject} must be ${expected}, found ${quote(value)}`);
-}
-
-/** An unknown name is refused, since a misspelt `weights` or `positive` would silently give another number. */
-export function checkOption(name: string, value: unknown, subject = name): void {
-  const rule = RULES.get(name);
-  if (rule) checkRule(rule, value, subject);
-  else if (value !== undefined) throw invalidOption(`unknown option ${quote(name)}`);
+/** `subject` is how the message names the value, where that is not as the option `name`. */
+export function checkRule({ expected, accepts }: Rule, value: unknown, name?: string, subject?: string): void {
+  if (value === undefined || accepts(value)) return;
+  throw invalidOption(`${subject ?? option(name as string)} must be ${expected}, found ${quote(value)}`, name);
 }
 
 export function checkIsOptions(options: unknown): void {

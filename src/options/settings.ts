@@ -1,92 +1,148 @@
 import { checkClassCount } from '../columns/classes.js';
 import { asLabel, keyText } from '../columns/keys.js';
 import type { Key } from '../columns/types.js';
+import { option, quote } from '../errors.js';
 import type { Task } from '../results.js';
-import { DEFAULT_BINS } from '../sweep/calibration.js';
-import { checkIsOptions, checkOption, invalidOption, REPORT_RULES } from './rules.js';
-import type { EvaluateOptions, ReportOptions } from './types.js';
+import { checkIsOptions, checkRule, invalidOption } from './rules.js';
+import { type Effect, OPTION_ROWS } from './table.js';
+import type { AllOptions, ReportOptions } from './types.js';
 
-export const DEFAULT_THRESHOLD = 0.5;
-export const DEFAULT_SKETCH_BINS = 65536;
+type Defaulted = 'mode' | 'missing' | 'sketchBins' | 'folds' | 'seed' | 'minRows' | 'level' | 'zeroDivision' | 'bins';
 
-/** Report options, checked and in one spelling, so that equal jobs have equal settings. Plain data. */
-export interface Settings extends ReportOptions {
+/** A head's report options, checked, with their defaults, and in one spelling. Plain data. */
+export interface Settings extends Omit<ReportOptions, Defaulted>, Required<Pick<ReportOptions, Defaulted>> {
   task: Task;
   metrics: readonly string[];
   positive?: string;
   classes?: readonly string[];
 }
 
-/** Options that mean the same as leaving them out. */
-const DEFAULTS: ReportOptions = {
-  mode: 'exact',
-  sketchBins: DEFAULT_SKETCH_BINS,
-  scoreType: 'f64',
-  missing: 'error',
-  zeroDivision: 0,
-  logits: false,
-  trainSampleRate: 1,
-  evalSampleRate: 1,
-  beta: 1,
-  maxFpr: 1,
-  bins: DEFAULT_BINS,
-  binning: 'quantile',
-  groupWeight: 'rows',
-  gain: 'linear',
+/** The effects of the options that settings hold, and that a partial stores. */
+export const REPORT_EFFECTS: readonly Effect[] = ['meaning', 'state', 'question'];
+
+const DEFAULTS = Object.fromEntries(
+  [...OPTION_ROWS]
+    .filter(([, row]) => REPORT_EFFECTS.includes(row.effect) && 'default' in row)
+    .map(([name, row]) => [name, row.default]),
+);
+
+const ONLY_FOR: Partial<Record<Effect, string>> = {
+  naming: `is for files, or for a table with ${option('label')}`,
+  reading: 'is for files',
 };
+
+/** An unknown name is refused, since a misspelt `weights` or `positive` would silently give another number. */
+export function checkOptions(options: object, effects: readonly Effect[]): void {
+  checkIsOptions(options);
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue;
+    const row = OPTION_ROWS.get(name);
+    if (!row) throw invalidOption(`unknown option ${quote(name)}`, name);
+    if (!effects.includes(row.effect)) {
+      throw invalidOption(`${option(name)} ${ONLY_FOR[row.effect] ?? 'cannot be given here'}`, name);
+    }
+    checkRule(row.rule, value, name);
+  }
+}
+
+/** The options that are given and have one of these effects. */
+export function withEffect(options: object, ...effects: Effect[]): AllOptions {
+  const wanted = ([name, value]: [string, unknown]): boolean =>
+    value !== undefined && effects.includes(OPTION_ROWS.get(name)?.effect as Effect);
+  return Object.fromEntries(Object.entries(options).filter(wanted));
+}
 
 function labelOf(key: Key): string {
   return asLabel(keyText(key, {}));
 }
 
-function classesOf(classes: number | readonly Key[], cells: boolean): string[] {
-  checkClassCount(typeof classes === 'number' ? classes : classes.length, cells);
+function classesOf(classes: number | readonly Key[], confusion: boolean): string[] {
+  checkClassCount(typeof classes === 'number' ? classes : classes.length, confusion);
   const names =
     typeof classes === 'number' ? Array.from({ length: classes }, (_, index) => String(index)) : classes.map(labelOf);
-  if (new Set(names).size < names.length) throw invalidOption('classes names a class twice');
+  if (new Set(names).size < names.length) throw invalidOption('classes names a class twice', 'classes');
   return names;
 }
 
-export function settingsOf(options: EvaluateOptions): Settings {
-  checkIsOptions(options);
-  const settings: Settings = { task: options.classes === undefined ? 'binary' : 'multiclass', metrics: ['default'] };
+export function hasTwoClasses({ task }: Pick<Settings, 'task'>): boolean {
+  return task === 'binary' || task === 'ranking';
+}
+
+function checkTogether(settings: Settings): void {
+  const { task } = settings;
+  if (settings.classes !== undefined && task !== 'multiclass' && task !== 'multilabel')
+    throw invalidOption(`${option('classes')} is for the multiclass task, not ${task}`, 'classes');
+  for (const name of ['trainSampleRate', 'evalSampleRate', 'relevantFrom'] as const) {
+    if (settings[name] === undefined || hasTwoClasses(settings)) continue;
+    throw invalidOption(`${option(name)} is for binary labels, not the ${task} task`, name);
+  }
+  for (const [name, other] of [
+    ['scoreThreshold', 'threshold'],
+    ['softLabels', 'positive'],
+    ['softLabels', 'evalSampleRate'],
+    ['softLabels', 'relevantFrom'],
+    ['relevantFrom', 'positive'],
+  ] as const) {
+    if (settings[name] === undefined || settings[other] === undefined) continue;
+    throw invalidOption(`give ${option(name)} or ${option(other)}, not both`, name);
+  }
+}
+
+/** The settings among options that have been checked. */
+export function settingsOf(options: ReportOptions): Settings {
+  const task = options.classes === undefined ? 'binary' : 'multiclass';
+  const settings = { task, metrics: ['default'], ...DEFAULTS } as unknown as Settings;
   for (const [name, value] of Object.entries(options)) {
-    checkOption(name, value);
-    if (name in REPORT_RULES && value !== undefined && value !== DEFAULTS[name as keyof ReportOptions])
-      Object.assign(settings, { [name]: value });
+    const row = OPTION_ROWS.get(name);
+    if (!row || value === undefined || value === row.neutral || !REPORT_EFFECTS.includes(row.effect)) continue;
+    // A copy, since the caller may change a list while the job runs.
+    Object.assign(settings, { [name]: Array.isArray(value) ? [...value] : value });
   }
   const { positive, classes, include, slices } = options;
-  settings.metrics = [...new Set(settings.metrics)];
   if (positive !== undefined) settings.positive = labelOf(positive);
   if (classes !== undefined) settings.classes = classesOf(classes, include?.includes('confusion') === true);
-  if (include) settings.include = include.length > 0 ? [...new Set(include)].sort() : undefined;
-  if (slices)
-    settings.slices = [...new Set(slices.map((cross) => JSON.stringify([...new Set(cross)])))].map((cross) =>
-      JSON.parse(cross),
-    );
-
-  const { task } = settings;
-  if (classes !== undefined && task !== 'multiclass')
-    throw invalidOption(`classes is for the multiclass task, not ${task}`);
-  for (const name of ['trainSampleRate', 'evalSampleRate'] as const) {
-    if (settings[name] !== undefined && (task === 'multiclass' || task === 'regression')) {
-      throw invalidOption(`${name} is for binary labels, not the ${task} task`);
-    }
+  if (slices) {
+    const crosses = new Set(slices.map((cross) => JSON.stringify([...new Set(cross)])));
+    settings.slices = Array.from(crosses, (cross) => JSON.parse(cross));
   }
+  checkTogether(settings);
   return settings;
 }
 
-const NUMBERS = ['threshold', 'zeroDivision', 'maxPoints'] as const;
-
-/** The settings in a fixed order, with the numbers that JSON lacks as text. */
+/** JSON has no NaN or infinity, so those are written as text. */
 export function settingsToJson(settings: Settings): Record<string, unknown> {
-  const names = (Object.keys(REPORT_RULES) as (keyof Settings)[]).filter((name) => settings[name] !== undefined);
-  const write = (value: unknown): unknown =>
+  const write = (_: string, value: unknown): unknown =>
     typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
-  return Object.fromEntries(names.map((name) => [name, write(settings[name])]));
+  const names = [...OPTION_ROWS.keys()].filter((name) => name in settings) as (keyof Settings)[];
+  return JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, settings[name]])), write));
 }
 
-export function settingsFromJson(json: Record<string, unknown>): Settings {
-  const numbers = NUMBERS.filter((name) => typeof json[name] === 'string').map((name) => [name, Number(json[name])]);
-  return settingsOf({ ...json, ...Object.fromEntries(numbers) });
+export function settingsFromJson(json: object): Settings {
+  const read = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(read);
+    return typeof value === 'string' ? Number(value) : value;
+  };
+  const options = Object.fromEntries(
+    Object.entries(json).map(([name, value]) => [
+      name,
+      OPTION_ROWS.get(name)?.syntax?.startsWith('number') ? read(value) : value,
+    ]),
+  );
+  checkOptions(options, REPORT_EFFECTS);
+  return settingsOf(options);
+}
+
+/** The first of these options that two settings differ in, in words. */
+export function describeDifference(
+  expected: Settings,
+  found: Settings,
+  effects: readonly Effect[],
+): { name: string; words: string } | undefined {
+  const [ours, theirs] = [expected, found].map((settings) => settingsToJson({ positive: '1', ...settings }));
+  for (const [name, { effect }] of OPTION_ROWS) {
+    const [wanted, given] = [ours, theirs].map((json) => JSON.stringify(json[name]) ?? 'the default');
+    if (!effects.includes(effect) || wanted === given) continue;
+    return { name, words: `${option(name)} is ${given.slice(0, 200)}, not ${wanted.slice(0, 200)}` };
+  }
+  return undefined;
 }

@@ -1,26 +1,42 @@
 import type { Column, Key, NumberColumn } from '../columns/types.js';
-import type { Format, Quote } from '../node/io/types.js';
 import type { Task } from '../results.js';
 
 export type Average = 'macro' | 'micro' | 'weighted';
-export type Include = 'confusion' | 'curves' | 'thresholds';
+export type Include = 'confusion' | 'curves' | 'thresholds' | 'classes' | 'gains' | 'calibration';
 
-/** The options that decide what a metric means. A stored partial keeps them. */
+/** The options that decide what a metric means. */
 export interface MetricOptions {
   /** The positive label, where the labels are not 0/1, false/true or −1/1. */
   positive?: Key;
-  /** A count (labels 0..n−1) or the labels in column order. The scores are then a row-major matrix. */
+  /** A count (labels 0..n−1) or the labels in column order. The scores are then a matrix with a column for each. */
   classes?: number | readonly Key[];
+  /** How the classes' values become one. The default is 'macro'. */
   average?: Average;
-  /** A row is predicted positive when its score is at least this. */
+  /** A row is predicted positive when its probability, after `logits` and `trainSampleRate`, is at least this. */
   threshold?: number;
+  /** The same for the scores as given. This is the scale of an operating point's `threshold`. */
+  scoreThreshold?: number;
+  /** The thresholds of a threshold table. */
+  thresholds?: readonly number[];
+  /** What precision, recall and F are at 0/0. The default is 0. */
   zeroDivision?: number;
+  /** How many times as much recall counts as precision in an F score. */
   beta?: number;
+  /** How many of the highest scores count. */
   k?: number;
+  /** The highest false positive rate allowed. */
   fpr?: number;
+  /** The lowest precision allowed. */
   precision?: number;
+  /** The lowest recall allowed. */
+  recall?: number;
+  /** Makes the AUC the standardised area up to this false positive rate. */
   maxFpr?: number;
+  /** The most points in a curve. */
   maxPoints?: number;
+  falsePositiveCost?: number;
+  falseNegativeCost?: number;
+  /** Whether the scores are logits, not probabilities. */
   logits?: boolean;
   /** The share of negatives kept in the training data: maps each probability to p / (p + (1 − p) / r). */
   trainSampleRate?: number;
@@ -28,37 +44,79 @@ export interface MetricOptions {
   evalSampleRate?: number;
   /** The positive rate that normalized entropy is measured against; by default that of the rows. */
   baseRate?: number;
+  /** Whether a label may be anywhere from 0 to 1. */
+  softLabels?: boolean;
+  /** The number of bins in a calibration curve, a gains table or a stability index. The default is 10. */
   bins?: number;
   binning?: 'quantile' | 'uniform';
+  /** The ascending edges of the calibration table's bins. */
+  binEdges?: readonly number[];
+  /** What a group weighs in `groupAuc`. The default is its rows. */
   groupWeight?: 'rows' | 'equal' | 'positives';
+  /** What a grade g earns in NDCG: g, or 2^g − 1. */
   gain?: 'linear' | 'exponential';
+  /** The least grade that is relevant. By default any grade above 0 is. */
+  relevantFrom?: number;
+  /** 'skip' leaves the rows whose target is 0 out of MAPE. */
   zeroTargets?: 'skip';
-  /** The confidence level of an interval. */
+  /** The quantile that a pinball loss is of. */
+  quantile?: number;
+  /** The power of a Tweedie deviance: 0 is normal, 1 Poisson and 2 gamma. */
+  power?: number;
+  /** How a disagreement in Cohen's kappa grows with the distance between two classes. */
+  kappaWeights?: 'linear' | 'quadratic';
+  /** Whether a multiclass AUC sets each class against the rest or against each other one. */
+  multiClass?: 'ovr' | 'ovo';
+  /** With `classes`, 'wrong' counts any other predicted label, or none, as a miss. */
+  unknownPredictions?: 'error' | 'wrong';
+  /** The confidence level of an interval. The default is 0.95. */
   level?: number;
 }
 
 /** The columns that a function takes among its options. */
 export interface ColumnOptions {
+  /** A weight for each row. Weight n equals repeating the row. */
   weights?: NumberColumn;
+  /** A key for each row, such as its user or query. */
   groups?: Column;
 }
 
-export interface FunctionOptions extends MetricOptions, ColumnOptions {}
+export interface FunctionOptions extends MetricOptions, ColumnOptions {
+  /** Only needed for 'multilabel', and for 'regression' where a metric is also a binary one. */
+  task?: Task;
+}
 
-/** The options that decide what a report holds. A stored partial keeps them. */
+/** The options that decide what a report holds. */
 export interface ReportOptions extends MetricOptions {
   task?: Task;
   /** Names such as `rocAuc` and `ndcg@10`; `default` stands for the task's defaults. */
   metrics?: readonly string[];
+  /** The tables and curves to add to the metrics. */
   include?: readonly Include[];
+  /** @internal Like `include`, but left out where the rows or the state cannot serve them. */
+  includeIfPossible?: readonly Include[];
   /** Lists of `by` names, each list a cross. By default each name alone. */
   slices?: readonly (readonly string[])[];
+  /** Ascending edges for numeric `by` columns: `{ age: [18, 25] }` gives `<18`, `[18,25)` and `>=25`. */
+  cut?: Readonly<Record<string, readonly number[]>>;
   mode?: 'exact' | 'sketch';
   sketchBins?: number;
   /** 'f32' rounds the scores to single precision first. */
   scoreType?: 'f32' | 'f64';
   /** 'drop' leaves out rows with a null or NaN value, and counts them in `droppedRows`. */
   missing?: 'error' | 'drop';
+  /** Adds a jackknife interval to every metric. Units, and a gate on `.low` or `.high`, imply it. */
+  intervals?: boolean;
+  /** The number of folds that the units are spread over. The default is 64. */
+  folds?: number;
+  /** Chooses another spread of the units over the folds. */
+  seed?: number;
+  /** Gates such as `rocAuc>=0.7`, `rocAuc.low>0` or `candidate.pcoc<=1.05`. */
+  require?: readonly string[];
+  /** Gates that every slice of at least `minRows` rows must pass. */
+  requireEach?: readonly string[];
+  /** The default is 100. */
+  minRows?: number;
 }
 
 export interface Progress {
@@ -80,27 +138,86 @@ export interface RunOptions {
 
 export interface EvaluateOptions extends ReportOptions, RunOptions {}
 
-export interface FileOptions extends EvaluateOptions {
-  /** The column of true labels; by default "label". */
-  label?: string;
+/** The options that name the columns of a table or a file, and choose its rows. A name may be a path: `preds.click`. */
+export interface NamingOptions {
+  /** The column of true labels, by default "label". In a multilabel task it may be one column per class. */
+  label?: string | readonly string[];
   /** The column of scores, or one per class; by default "score", unless `predicted` is given. */
   score?: string | readonly string[];
   predicted?: string;
   weight?: string;
   group?: string;
+  /** The column whose values are independent, such as the user. It implies `intervals`. */
+  unit?: string;
+  /** The column of the items in a group's list. An item twice in a group is then an error. */
+  item?: string;
+  /** The column of the number of trials among which the label counts the positives. */
+  trials?: string;
   /** The columns to slice by. */
   by?: string | readonly string[];
-  format?: Format;
-  delimiter?: string;
-  /** How a quote is written inside a quoted field, or `'none'` where no field is quoted. */
-  quote?: Quote;
-  /** The encoding of a text file: any label that `TextDecoder` knows. Default UTF-8. */
-  encoding?: string;
-  /** False where the file has no header row: columns then go by number, from 1. */
-  header?: boolean;
+  /** Conditions that a row must meet, such as `age>=18` and `country=DE,FR`. */
+  where?: readonly string[];
+  /** By column, the value that stands for a missing one. */
+  fill?: Readonly<Record<string, Key>>;
 }
 
-export interface CompareOptions extends Omit<FileOptions, 'score' | 'predicted'> {
+/** The options that say how files are read. */
+export interface ReadingOptions {
+  format?: 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow' | 'trec';
+  delimiter?: string;
+  /** False where the file has no header row: columns then go by number, from 1. */
+  header?: boolean;
+  /** How a quote is written inside a quoted field, or 'none' where no field is quoted. */
+  quote?: 'double' | 'backslash' | 'none';
+  /** A label that `TextDecoder` knows. The default is UTF-8. */
+  encoding?: string;
+  /** More files, by the name under which their columns appear: `{ truth: path }` gives `truth.clicked`. */
+  join?: Readonly<Record<string, string>>;
+  /** The key columns of `join`. */
+  on?: string | readonly string[];
+  /** Pairs the rows of `join` by position. */
+  inOrder?: boolean;
+  /** A file of (group, item, label) that grades a ranking. */
+  judgments?: string;
+}
+
+export interface TableOptions extends EvaluateOptions, NamingOptions {}
+
+export interface FileOptions extends TableOptions, ReadingOptions {
+  /** The column of true labels, by default "label". */
+  label?: string;
+}
+
+/** What may differ between the models of one target. */
+export interface ModelOptions
+  extends Pick<TableOptions, 'score' | 'predicted' | 'logits' | 'trainSampleRate' | 'threshold' | 'scoreThreshold'> {}
+
+/** A column of scores, one for each class, or options of the model's own. */
+export type Model = string | readonly string[] | ModelOptions;
+
+export interface ComparedModels {
+  /** The model to beat. */
   baseline: string | readonly string[];
   candidate: string | readonly string[];
+  /** Whether the two columns hold predicted labels, not scores. */
+  asLabels?: boolean;
 }
+
+export interface CompareOptions extends Omit<FileOptions, 'score' | 'predicted'>, ComparedModels {}
+
+/** One thing that is predicted, and the models that predict it. */
+export interface PlanTarget extends ReportOptions, NamingOptions {
+  models: Readonly<Record<string, Model>>;
+  /** The model that the others are compared with. Without one, each has a report of its own. */
+  baseline?: string;
+}
+
+/** Any option may stand at the top. A target overrides the plan, and a model its target. */
+export interface Plan extends TableOptions, ReadingOptions {
+  $schema?: string;
+  /** For the command: the files to read, from the plan's folder. */
+  files?: string | readonly string[];
+  targets: Readonly<Record<string, PlanTarget>>;
+}
+
+export interface AllOptions extends TableOptions, ReadingOptions {}

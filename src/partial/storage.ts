@@ -1,59 +1,67 @@
-import { tmpdir, totalmem } from 'node:os';
-import { getHeapStatistics } from 'node:v8';
-import { RanksumError } from '../errors.js';
-import { SpillFile } from '../node/spill.js';
-import { type KeepPage, settle } from '../state/histogram.js';
+import { option, RanksumError } from '../errors.js';
+import { kindOf } from '../state/kinds.js';
+import { addFootprints, type Footprint, type Spill } from '../state/state.js';
 import type { Work } from '../work.js';
-import { addFootprints, type Footprint, keysFootprint, talliesFootprint } from './footprint.js';
-import type { Needs } from './needs.js';
-import { type Partial, talliesOf } from './partial.js';
+import type { Recipe } from './recipe.js';
+import { footprintOf, type Tally } from './tally.js';
+
+/** A file that states spill to. Jobs that have merged share it, and the last to let go closes it. */
+export interface SpillFile {
+  write: Spill;
+  hold(): void;
+  release(): void;
+}
+
+/** The room that a platform gives a job. */
+export interface Room {
+  /** The limit where the caller sets none. */
+  memory: number;
+  /** What objects and strings may take, whatever the limit. */
+  heap: number;
+  /** Absent where there is no disk. */
+  openSpillFile?(folder: string | undefined): SpillFile;
+}
+
+/** A tally with the recipe that it was made by. */
+export type Held = readonly [Tally, Recipe];
 
 /** Sorting rows takes as much again, and their garbage lingers. */
-const MOVABLE_SHARE = 0.3;
+const MOVABLE_SHARE = 0.25;
 const FIXED_SHARE = 0.8;
 /** However low the limit, runs shorter than this would only cost memory. */
-const LEAST_MOVABLE_BYTES = 2 ** 16;
-/** Rows are folded into their sketches this often, which is as fast as any larger batch. */
-const SKETCH_MOVABLE_BYTES = 32 * 2 ** 20;
-const NOTHING: Footprint = { movable: 0, fixed: 0, heap: 0 };
-
-let machine: { memory: number; heap: number } | undefined;
-
-function machineLimits(): { memory: number; heap: number } {
-  machine ??= {
-    memory: Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2,
-    heap: getHeapStatistics().heap_size_limit / 2,
-  };
-  return machine;
-}
+const LEAST_BYTES = 2 ** 16;
+/** This much of the index of what has spilled goes uncounted, so that even a tiny limit can spill. */
+const FREE_INDEX_BYTES = 16 * 2 ** 20;
 
 function megabytes(bytes: number): string {
   return `${Number((bytes / 2 ** 20).toPrecision(3))} MB`;
 }
 
-/** Keeps a job's partials within its memory limit, and owns what they have on disk. */
+/** Keeps a job's tallies within its memory limit, and owns what they have on disk. */
 export class Storage {
   readonly limit: number;
+  readonly #room: Room;
   readonly #folder: string | undefined;
   readonly #files = new Set<SpillFile>();
   #writing: SpillFile | undefined;
-  #spilled = false;
-  /** Never less than the tallies' true footprint, which takes a walk over every slice to find. */
-  #estimate = NOTHING;
 
-  constructor({ memoryLimit, tempDir }: { memoryLimit?: number; tempDir?: string }) {
-    this.limit = memoryLimit ?? machineLimits().memory;
+  constructor({ memoryLimit, tempDir }: { memoryLimit?: number; tempDir?: string }, room: Room) {
+    this.limit = memoryLimit ?? room.memory;
+    this.#room = room;
     this.#folder = tempDir;
   }
 
-  /** Once anything has spilled, every new page does. */
-  readonly keep: KeepPage = (page) => {
-    if (!this.#spilled) return page;
-    const file = this.#writing ?? new SpillFile(this.#folder ?? tmpdir());
+  readonly #spill: Spill = (values) => {
+    const file = this.#writing ?? this.#room.openSpillFile?.(this.#folder);
+    if (!file) {
+      const remedy = `raise ${option('memoryLimit')}, or use ${option('mode', 'sketch')}`;
+      const reason = `the rows outgrow the memory limit of ${megabytes(this.limit)}, and the core has no disk: ${remedy}`;
+      throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
+    }
     this.#hold(file);
     // A file whose write fails is not written to again.
     this.#writing = undefined;
-    const spilled = file.write(page);
+    const spilled = file.write(values);
     this.#writing = file;
     return spilled;
   };
@@ -63,66 +71,67 @@ export class Storage {
     this.#files.add(file);
   }
 
-  /** Keeps open the files that another job's pages are in. */
+  /** Keeps open the files that another job's states are in. */
   share(other: Storage): void {
     for (const file of other.#files) this.#hold(file);
-    this.#spilled ||= other.#spilled;
   }
 
-  count(added: Footprint): void {
-    this.#estimate = addFootprints(this.#estimate, added);
+  /** The bytes that the tallies leave of the limit. */
+  free(held: readonly Held[]): number {
+    const { movable, fixed, heap } = this.#footprint(held);
+    return this.limit - movable - fixed - heap;
   }
 
-  #movableLimit({ fixed, heap }: Footprint, needs: Needs): number {
-    const limit = Math.max(LEAST_MOVABLE_BYTES, (this.limit - fixed - heap) * MOVABLE_SHARE);
-    return needs.sketchBins === undefined ? limit : Math.min(limit, SKETCH_MOVABLE_BYTES + fixed);
+  #footprint(held: readonly Held[]): Footprint {
+    const footprint = addFootprints(held.map(([tally, recipe]) => footprintOf(tally, recipe)));
+    if (this.#files.size > 0) footprint.fixed = Math.max(0, footprint.fixed - FREE_INDEX_BYTES);
+    return footprint;
+  }
+
+  /** See `StateKind.tidy`. */
+  *tidy(held: readonly Held[], thoroughly: boolean): Work {
+    for (const [{ states }, recipe] of held) {
+      for (const [index, spec] of recipe.states.entries()) {
+        const { tidy } = kindOf(spec);
+        if (tidy) yield* tidy(states[index], spec, this.#files.size > 0 ? this.#spill : undefined, thoroughly);
+      }
+    }
+  }
+
+  /** Spills the tallies if they have outgrown the limit, and throws if that is not enough. */
+  *enforce(held: readonly Held[]): Work {
+    let footprint = this.#footprint(held);
+    const room = (this.limit - footprint.fixed - footprint.heap) * MOVABLE_SHARE;
+    if (!this.#overflows(footprint) && footprint.movable > Math.max(LEAST_BYTES, room)) {
+      for (const [{ states }, recipe] of held) {
+        for (const [index, spec] of recipe.states.entries()) {
+          const { spill } = kindOf(spec);
+          if (spill) yield* spill(states[index], spec, this.#spill);
+        }
+      }
+      footprint = this.#footprint(held);
+    }
+    if (this.#overflows(footprint)) throw this.#refusal(footprint, held);
   }
 
   #overflows({ fixed, heap }: Footprint): boolean {
-    return fixed + heap > Math.max(LEAST_MOVABLE_BYTES, this.limit * FIXED_SHARE) || heap > machineLimits().heap;
+    return fixed + heap > Math.max(LEAST_BYTES, this.limit * FIXED_SHARE) || heap > this.#room.heap;
   }
 
-  /** Spills or folds the job's partials, which share their group keys, if they have outgrown the limit. */
-  *enforce(partials: readonly Partial[], needs: Needs): Work {
-    const keys = keysFootprint(partials[0]);
-    const total = (): Footprint => addFootprints(keys, this.#estimate);
-    const recount = (): void => {
-      this.#estimate = addFootprints(...partials.map(talliesFootprint));
-    };
-    if (total().movable <= this.#movableLimit(total(), needs) && !this.#overflows(total())) return;
-    recount();
-    // Moving a little early keeps the walks rare.
-    if (total().movable > 0.75 * this.#movableLimit(total(), needs)) {
-      yield* this.#move(partials, needs);
-      recount();
-    }
-    if (this.#overflows(total())) throw this.#refusal(total(), needs);
-  }
-
-  *#move(partials: readonly Partial[], needs: Needs): Work {
-    this.#spilled ||= needs.sketchBins === undefined;
-    for (const histogram of partials.flatMap(talliesOf).flatMap((tally) => tally.histograms)) {
-      histogram.runs = histogram.runs.map(({ pages, masses }) => ({
-        masses,
-        pages: pages.every((page) => 'load' in page)
-          ? pages
-          : pages.map((page) => ('load' in page ? page : this.keep(page))),
-      }));
-      yield* settle(histogram, needs.sketchBins, this.keep);
-    }
-  }
-
-  #refusal({ fixed, heap }: Footprint, needs: Needs): RanksumError {
-    const pastHeap = heap > machineLimits().heap;
+  #refusal({ fixed, heap }: Footprint, held: readonly Held[]): RanksumError {
+    const pastHeap = heap > this.#room.heap;
     const limit = pastHeap ? "half of Node's heap" : `the memory limit of ${megabytes(this.limit)}`;
+    const has = (test: (recipe: Recipe) => boolean): boolean => held.some(([, recipe]) => test(recipe));
     const remedies = [
-      pastHeap ? 'raise --max-old-space-size' : 'raise memoryLimit',
-      needs.groups && 'leave out the per-group metrics, which keep every row',
-      needs.sketchBins !== undefined && 'lower sketchBins',
-      needs.crosses.length > 0 && 'use fewer slices',
+      pastHeap ? 'raise --max-old-space-size' : `raise ${option('memoryLimit')}`,
+      has(({ states }) => states.some((spec) => 'bins' in spec && spec.of === 'scores')) &&
+        `lower ${option('sketchBins')}`,
+      has(({ folds }) => folds > 1) && `lower ${option('folds')}`,
+      has(({ crosses }) => crosses.length > 0) && 'use fewer slices',
     ];
     const reason = `state that cannot spill has reached ${megabytes(fixed + heap)}, too much for ${limit}`;
-    return new RanksumError('LIMIT_EXCEEDED', `${reason}: ${remedies.filter(Boolean).join(', or ')}`);
+    const remedy = remedies.filter(Boolean).join(', or ');
+    return new RanksumError('LIMIT_EXCEEDED', `${reason}: ${remedy}`, { option: 'memoryLimit' });
   }
 
   dispose(): void {

@@ -1,108 +1,156 @@
+// A histogram of a bounded size for each part and fold. Rows wait unsorted until there are enough to repay a sort.
+import { place } from '../columns/select.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
-import { PAGE_BINS, type Page, PageWriter } from '../kernel/sort/pages.js';
-import { sortRows } from '../kernel/sort/sort.js';
-import { separationsOf } from '../kernel/sums/scan.js';
+import { narrowMasses, type Page } from '../kernel/sort/pages.js';
 import type { Work } from '../work.js';
+import { runNow } from '../work.js';
+import { expectThat, isCount } from './checks.js';
+import { appendChunks, type Chunks, noChunks } from './chunks.js';
+import { PartIndex } from './part-index.js';
+import { type ScoredSpec, scoredChunks, scoreRowsOf } from './scored-rows.js';
+import { groupingOf, translateSector } from './sectors.js';
+import {
+  joinSketches,
+  pagesOfSketch,
+  SKETCH_BIN_BYTES,
+  type Sketch,
+  sketchOfPages,
+  sketchOfRows,
+} from './sketch-bins.js';
+import type { StateKind } from './state.js';
+import { BinChecker, pageOf } from './stored-bins.js';
 
-/**
- * A histogram with the lowest bits of its keys dropped: the fewest that fit a budget of bins. That number depends
- * only on which scores there are, so neither row order nor merge order shows.
- */
-export interface Sketch {
-  /** At level 0 each distinct score has its bin. */
-  level: number;
-  /** Each bin's lowest score, descending. */
-  scores: Float64Array;
-  negatives: Float64Array;
-  positives: Float64Array;
-  /** 1 where a bin holds more than one score, so that the order within it is lost. */
-  spread: Uint8Array;
+export interface SketchSpec extends ScoredSpec {
+  kind: 'sketch';
+  /** The most bins in one sketch. */
+  bins: number;
 }
 
-export const SKETCH_BIN_BYTES = 25;
-
-function allocate(level: number, bins: number): Sketch {
-  const [scores, negatives, positives] = [0, 1, 2].map(() => new Float64Array(bins));
-  return { level, scores, negatives, positives, spread: new Uint8Array(bins) };
+export interface Sketches {
+  unsorted: Chunks;
+  /** By part × folds + fold. */
+  sketches: Map<number, Sketch>;
+  /** In all the sketches. */
+  bins: number;
 }
 
-function addBin(to: Sketch, place: number, from: Sketch, bin: number): void {
-  to.scores[place] = from.scores[bin];
-  to.negatives[place] += from.negatives[bin];
-  to.positives[place] += from.positives[bin];
-  to.spread[place] |= from.spread[bin];
+/** Rows are put in their sketches this often, which is as fast as any larger batch. */
+const WAITING_BYTES = 32 * 2 ** 20;
+const SKETCH_BYTES = 800;
+const HIGHEST_LEVEL = 64;
+
+function addSketch(data: Sketches, key: number, added: Sketch, budget: number): void {
+  const known = data.sketches.get(key);
+  const sketch = known ? joinSketches(known, added, budget) : added;
+  data.bins += sketch.scores.length - (known?.scores.length ?? 0);
+  data.sketches.set(key, sketch);
 }
 
-/** Takes the first `count` bins, whose scores are distinct. */
-function coarsen(bins: Sketch, count: number, budget: number): Sketch {
-  const separations = separationsOf(bins.scores.subarray(0, count));
-  const lastApartAt = new Uint32Array(256);
-  for (let bin = 0; bin < count; bin++) lastApartAt[separations[bin]]++;
-  let level = 0;
-  let apart = count;
-  while (level < bins.level || apart > budget) apart -= lastApartAt[level++];
-
-  const sketch = allocate(level, apart);
-  for (let bin = 0, place = -1; bin < count; bin++) {
-    if (separations[bin] >= level) place++;
-    else sketch.spread[place] = 1;
-    addBin(sketch, place, bins, bin);
+/** Each fold's rows. */
+function byFold(chunks: readonly ScoreRows[], folds: number): Map<number, ScoreRows[]> {
+  if (folds === 1) return new Map(chunks.length > 0 ? [[0, [...chunks]]] : []);
+  const found = new Map<number, ScoreRows[]>();
+  for (const chunk of chunks) {
+    const { codes, starts, places } = groupingOf(new Uint32Array(chunk.folds as Uint16Array), folds);
+    const [scores, positives] = [place(chunk.scores, places), place(chunk.positives, places)];
+    const weights = chunk.weights && place(chunk.weights, places);
+    for (const [index, fold] of codes.entries()) {
+      const [from, to] = [starts[index], starts[index + 1]];
+      if (!found.has(fold)) found.set(fold, []);
+      found.get(fold)?.push({
+        scores: scores.subarray(from, to),
+        positives: positives.subarray(from, to),
+        weights: weights?.subarray(from, to),
+      });
+    }
   }
-  return sketch;
+  return found;
 }
 
-export function joinSketches(a: Sketch, b: Sketch, budget: number): Sketch {
-  const union = allocate(Math.max(a.level, b.level), a.scores.length + b.scores.length);
-  let count = 0;
-  for (let i = 0, j = 0; i < a.scores.length || j < b.scores.length; count++) {
-    const fromA = j === b.scores.length || (i < a.scores.length && a.scores[i] >= b.scores[j]);
-    const fromB = i === a.scores.length || (j < b.scores.length && b.scores[j] >= a.scores[i]);
-    if (fromA) addBin(union, count, a, i++);
-    if (fromB) addBin(union, count, b, j++);
+/** Puts the waiting rows in their sketches. If it is stopped, the state is as it was. */
+export function* settleSketches(data: Sketches, { folds, bins }: SketchSpec): Work {
+  if (data.unsorted.list.length === 0) return;
+  const settled: Sketches = { unsorted: noChunks(), sketches: new Map(data.sketches), bins: data.bins };
+  const index = new PartIndex(data.unsorted.list);
+  for (let part = 0; part < index.partCount; part++) {
+    for (const [fold, chunks] of byFold(scoreRowsOf(index, part), folds))
+      addSketch(settled, part * folds + fold, yield* sketchOfRows(chunks, bins), bins);
   }
-  return coarsen(union, count, budget);
+  Object.assign(data, settled);
 }
 
-/** The bins of pages that follow one another, at a given level. */
-export function sketchOfPages(pages: readonly (Page & { spread?: Uint8Array })[], level: number): Sketch {
-  const sketch = allocate(
-    level,
-    pages.reduce((bins, page) => bins + page.scores.length, 0),
-  );
-  let at = 0;
-  for (const page of pages) {
-    for (const column of ['scores', 'negatives', 'positives', 'spread'] as const)
-      sketch[column].set(page[column] ?? [], at);
-    at += page.scores.length;
-  }
-  return sketch;
-}
+const empty = (): Sketches => ({ unsorted: noChunks(), sketches: new Map(), bins: 0 });
 
-export function* pagesOfSketch(sketch: Sketch): Generator<Omit<Sketch, 'level'>> {
-  for (let from = 0; from < sketch.scores.length; from += PAGE_BINS) {
-    const to = from + PAGE_BINS;
-    yield {
-      scores: sketch.scores.subarray(from, to),
-      negatives: sketch.negatives.subarray(from, to),
-      positives: sketch.positives.subarray(from, to),
-      spread: sketch.spread.subarray(from, to),
+export const sketch: StateKind<SketchSpec, Sketches> = {
+  empty,
+
+  fill(rows, spec, { borrow }) {
+    // A long batch is sorted at once, on the thread that read it, unless its sketches would be as large as its rows.
+    const isLong = rows.count >= 4 * spec.bins * spec.folds * rows.sliceCount;
+    const data = { ...empty(), unsorted: scoredChunks(rows, spec, borrow || isLong) };
+    if (isLong) runNow(settleSketches(data, spec));
+    return data;
+  },
+
+  merge(into, from, slices, { classes, folds, bins }) {
+    appendChunks(into.unsorted, from.unsorted, slices, classes);
+    for (const [key, added] of from.sketches)
+      addSketch(into, translateSector(key, slices, classes * folds), added, bins);
+  },
+
+  footprint: ({ unsorted, sketches, bins }) => ({
+    movable: unsorted.movable,
+    fixed: SKETCH_BIN_BYTES * bins,
+    heap: SKETCH_BYTES * sketches.size,
+  }),
+
+  // A sketch needs no disk.
+  spill: settleSketches,
+
+  *tidy(data, spec, _spill, thoroughly) {
+    if (thoroughly || data.unsorted.movable > WAITING_BYTES + SKETCH_BIN_BYTES * data.bins)
+      yield* settleSketches(data, spec);
+  },
+
+  *encode(data, spec) {
+    runNow(settleSketches(data, spec));
+    for (const [key, stored] of [...data.sketches].sort(([a], [b]) => a - b)) {
+      for (const { scores, negatives, positives, spread } of pagesOfSketch(stored)) {
+        const arrays = [scores, narrowMasses(negatives), narrowMasses(positives), spread];
+        yield { head: { key, level: stored.level }, arrays };
+      }
+    }
+  },
+
+  decoder(spec, sliceCount) {
+    const data = empty();
+    const checker = new BinChecker(spec);
+    let open: { key: number; level: number; bins: number; pages: (Page & { spread: Uint8Array })[] } | undefined;
+    const close = (): void => {
+      if (open) addSketch(data, open.key, sketchOfPages(open.pages, open.level), spec.bins);
     };
-  }
-}
-
-export function* sketchOfRows(chunks: readonly ScoreRows[], rows: number, budget: number): Work<Sketch> {
-  let sketch = allocate(0, 0);
-  let pages: Page[] = [];
-  const takePages = (): void => {
-    const bins = sketchOfPages([sketch, ...pages], sketch.level);
-    sketch = coarsen(bins, bins.scores.length, budget);
-    pages = [];
-  };
-  const writer = new PageWriter(rows, (page) => {
-    if (pages.push(page) * PAGE_BINS >= 2 * budget) takePages();
-  });
-  yield* sortRows(chunks, () => writer.visit);
-  writer.flush();
-  takePages();
-  return sketch;
-}
+    return {
+      data,
+      add({ head: { key, level }, arrays }) {
+        expectThat(isCount(key) && key < sliceCount * spec.classes * spec.folds, "a sketch's slice is");
+        expectThat(isCount(level) && level <= HIGHEST_LEVEL, "a sketch's level is");
+        const [page, spread] = [pageOf(arrays), arrays[3]];
+        const { length } = page.scores;
+        const areFlags = spread instanceof Uint8Array && spread.every((flag) => flag <= 1);
+        expectThat(areFlags && spread.length === length, "a sketch's spread is");
+        checker.add(key, Math.floor(key / spec.folds), page, 0, length, false);
+        if (open?.key !== key) {
+          close();
+          open = { key, level, bins: 0, pages: [] };
+        }
+        open.bins += length;
+        expectThat(open.level === level && open.bins <= spec.bins, "a sketch's size is");
+        open.pages.push({ ...page, spread });
+      },
+      finish(rows) {
+        close();
+        checker.finish(rows);
+      },
+    };
+  },
+};

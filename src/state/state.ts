@@ -7,6 +7,8 @@ export interface Rows {
   count: number;
   /** By model. With classes, each is a row-major matrix. */
   scores: FloatArray[];
+  /** By model: whether its scores were stored as float16. */
+  halfPrecision?: boolean[];
   /** What each row weighs, `repeats` included. */
   weights?: FloatArray;
   /** How many equal rows each one stands for: a whole number. */
@@ -47,6 +49,16 @@ export interface Footprint {
   heap: number;
 }
 
+export function addFootprints(parts: readonly Footprint[]): Footprint {
+  const total = { movable: 0, fixed: 0, heap: 0 };
+  for (const { movable, fixed, heap } of parts) {
+    total.movable += movable;
+    total.fixed += fixed;
+    total.heap += heap;
+  }
+  return total;
+}
+
 /** An array on disk. */
 export interface Spilled<Values extends TypedArray = TypedArray> {
   length: number;
@@ -80,12 +92,19 @@ export interface StateKind<Spec, Data> {
   empty(spec: Spec): Data;
   /** The state of one batch. A fault in a row is thrown with its `row` and `column`. */
   fill(rows: Rows, spec: Spec, context: FillContext): Data;
+  /** Throws if the two would pass a limit together. */
+  admit?(into: Data, from: Data): void;
   /** Adds `from`, which stays as it is. Its slice s is slice `slices[s]` of `into`. It cannot fail, and it is quick. */
   merge(into: Data, from: Data, slices: Uint32Array, spec: Spec): void;
   /** Is asked after every batch, so it must be quick. */
   footprint(data: Data, spec: Spec): Footprint;
   /** Frees what is movable. The state means the same afterwards, also if this throws or is stopped. */
   spill?(data: Data, spec: Spec, spill: Spill): Work;
+  /**
+   * Puts the state in order if it has grown untidy, with the same promise. It is called after each batch, and with
+   * `thoroughly` for a copy that is about to be merged. Once a job has spilled, it is given `spill` for what it writes.
+   */
+  tidy?(data: Data, spec: Spec, spill: Spill | undefined, thoroughly: boolean): Work;
   encode(data: Data, spec: Spec): Iterable<Piece>;
   decoder(spec: Spec, sliceCount: number): Decoder<Data>;
 }

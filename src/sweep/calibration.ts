@@ -1,11 +1,10 @@
-import { probabilitiesOf } from '../kernel/sums/losses.js';
+import { probabilitiesOf } from '../kernel/sums/scale.js';
+import type { Range } from '../kernel/sums/windows.js';
 import type { CalibrationCurve } from '../results.js';
 import { partOf } from './limits.js';
 import type { Reader } from './reader.js';
 
-export const DEFAULT_BINS = 10;
-
-interface CalibrationBin {
+export interface CalibrationBin {
   index: number;
   weight: number;
   positive: number;
@@ -13,8 +12,8 @@ interface CalibrationBin {
   predicted: number;
 }
 
-/** Bins from the highest down, or nothing where a score is not a probability. */
-export type CalibrationFinding = CalibrationBin[] | undefined;
+/** Bins from the highest down, or a range that holds the scores that are not probabilities. */
+export type CalibrationFinding = CalibrationBin[] | Range;
 
 /** The edges are the floats j / bins. The product can round across one, so the edge itself is asked. */
 function uniformBin(probability: number, bins: number): number {
@@ -24,7 +23,8 @@ function uniformBin(probability: number, bins: number): number {
 
 export const calibration: Reader<CalibrationFinding> = {
   read({ count, scores, negatives, positives, fp, tp }, bins, { totals, options }) {
-    if (!options.logits && (scores[0] > 1 || scores[count - 1] < 0)) return undefined;
+    if (!options.logits && (scores[0] > 1 || scores[count - 1] < 0))
+      return { lowest: scores[count - 1], highest: scores[0] };
     const probabilities = probabilitiesOf(scores.subarray(0, count), options);
     const total = totals.negative + totals.positive;
     const uniform = options.binning === 'uniform';
@@ -46,7 +46,8 @@ export const calibration: Reader<CalibrationFinding> = {
     return found;
   },
   join(above, below) {
-    if (!above || !below) return undefined;
+    if (!Array.isArray(above)) return Array.isArray(below) ? above : { lowest: below.lowest, highest: above.highest };
+    if (!Array.isArray(below)) return below;
     for (const bin of below) {
       const last = above[above.length - 1];
       if (bin.index < last.index) above.push(bin);

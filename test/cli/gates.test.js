@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { addGate, judge } from '../../dist/cli/gates.js';
+import { parseGate } from '../../dist/engine/gate.js';
+import { verdictOf } from '../../dist/engine/verdict.js';
 import { example, SMALL, workspace } from './command.js';
 
 const { run, json } = workspace({ 'small.csv': SMALL, 'clicks.csv': example(3000) });
@@ -15,7 +16,8 @@ test.each([
   ['rocAuc>=0.71', 0.75, [0.7, 0.8], false],
   ['rocAuc<=0.79', 0.75, [0.7, 0.8], false],
 ])('%s on %d within %j: %s', (gate, rocAuc, bounds, passed) => {
-  expect(judge(addGate(gate), { metrics: { rocAuc }, bounds: { rocAuc: bounds } })).toMatchObject([{ passed }]);
+  const all = { rows: 1, own: { values: { rocAuc }, bounds: { rocAuc: bounds }, spreads: {} } };
+  expect(verdictOf({ overall: [parseGate(gate)], each: [] }, [all], {}, 0).gates).toMatchObject([{ passed }]);
 });
 
 test('a gate adds its metric, once', async () => {

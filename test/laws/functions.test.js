@@ -32,7 +32,16 @@ const containers = [
 ];
 
 test('the laws cover every exported metric', () => {
-  const others = ['evaluate', 'evaluateFiles', 'compareFiles', 'Evaluator', 'RanksumError'];
+  const others = [
+    'evaluate',
+    'evaluateFiles',
+    'compare',
+    'compareFiles',
+    'check',
+    'checkFiles',
+    'Evaluator',
+    'RanksumError',
+  ];
   const metrics = Object.keys(exported).filter((name) => !others.includes(name));
   expect(new Set(everyFunction.map(({ name }) => name))).toEqual(new Set(metrics));
 });

@@ -6,14 +6,14 @@ const parameters = { k: 3, beta: 2, fpr: 0.3, precision: 0.55, maxFpr: 0.4 };
 
 /** Each way to ask for each registered metric: its task, its name in a report, and its function over columns. */
 export const subjects = registry.flatMap((entry) => {
-  const { name, tasks, needs, parameter } = entry;
+  const { name, tasks, family, parameter } = entry;
   const forms = parameter?.required ? [] : [[name, {}]];
   if (parameter) {
     const value = parameters[parameter.option];
     forms.push([`${name}@${value}`, { [parameter.option]: value }]);
   }
   // Any binary metric can join a ranking report, but only those of lists take the grades of its sample.
-  const graded = needs === 'groups' && !entry.binary;
+  const graded = family === 'groups' && !entry.binary;
   // Against one true class a row, cross-entropy is log loss. Its own function, of soft targets, is further down.
   const metric = exported[name === 'crossEntropy' ? 'logLoss' : name];
   return tasks
@@ -24,8 +24,8 @@ export const subjects = registry.flatMap((entry) => {
         id,
         task,
         call({ labels, scores, weights, groups }, { classes }) {
-          const options = { ...own, classes, weights, groups: needs === 'groups' ? groups : undefined };
-          if (task === 'binary' && needs === 'decisions') options.threshold = 0.5;
+          const options = { ...own, task, classes, weights, groups: family === 'groups' ? groups : undefined };
+          if (task === 'binary' && family === 'decisions') options.threshold = 0.5;
           return metric(labels, scores, options);
         },
       })),

@@ -10,7 +10,7 @@ const ROWS = 2 ** 21 + 1;
 test.each(tasks)('no %s metric depends on the number of threads', async (task) => {
   const { columns, options } = dataset(task, ROWS);
   // Under the ranking task the same code reads the lists.
-  const metrics = metricsOf(task, ({ needs, binary }) => task === 'ranking' || needs !== 'groups' || binary);
+  const metrics = metricsOf(task, ({ family, binary }) => task === 'ranking' || family !== 'groups' || binary);
   const run = (threads) => evaluate(columns, { ...options, metrics, threads });
   const [one, three] = [await run(1), await run(3)];
   expect(Object.values(one.metrics)).not.toContain(NaN);

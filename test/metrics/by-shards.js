@@ -4,10 +4,11 @@ import { range } from '../naive/arithmetic.js';
 import { take } from '../naive/datasets.js';
 
 /** Each row goes to an evaluator of its own. They are stored, and merged from the last to the first. */
-function reportOf({ name, needs }, labels, second, { weights, groups, ...rest } = {}, include = 'thresholds') {
-  const decided = needs === 'decisions' && rest.threshold === undefined && rest.classes === undefined;
+function reportOf({ name, family, tasks }, labels, second, { weights, groups, ...rest } = {}, include = 'thresholds') {
+  const decided = family === 'decisions' && rest.threshold === undefined && rest.classes === undefined;
   const columns = { labels, [decided ? 'predicted' : 'scores']: second, weights, groups };
-  const options = { ...rest, task: needs === 'errors' ? 'regression' : undefined, metrics: [name], include: [include] };
+  const task = tasks?.[0] === 'regression' ? 'regression' : undefined;
+  const options = { task, ...rest, metrics: [name], include: [include] };
   return range(labels.length)
     .map((row) => Evaluator.deserialize(new Evaluator(options).update(take(columns, [row])).serialize()))
     .reduceRight((total, shard) => total.merge(shard))
@@ -30,5 +31,5 @@ export const byShards = {
   precisionRecallCurve: curve('precisionRecall'),
   calibrationCurve: curve('calibration'),
   confusionMatrix: (labels, second, options) =>
-    reportOf({ name: 'accuracy', needs: 'decisions' }, labels, second, options, 'confusion').confusion,
+    reportOf({ name: 'accuracy', family: 'decisions' }, labels, second, options, 'confusion').confusion,
 };

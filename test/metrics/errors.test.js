@@ -57,7 +57,7 @@ const faults = {
     ['a label outside the classes', 'logLoss', { ...matrix, labels: [0, 2] }, 1, multiclass],
     ['text in place of a column', 'rocAuc', { labels: '0110' }],
     ['a null group', 'groupAuc', { groups: ['a', 'a', null, 'b'] }, 2],
-    ['a negative grade', 'ndcg', { labels: [0, 2, 1, -1], groups }, 3, ranking],
+    ['an infinite grade', 'ndcg', { labels: [0, 2, 1, Infinity], groups }, 3, ranking],
     ...[NaN, Infinity, null].map((bad) => [`a target of ${bad}`, 'mae', { labels: [0, bad, 1, 0] }, 1, regression]),
   ],
   INVALID_SCORE: [
@@ -179,19 +179,17 @@ test.each([
   ['a confusion matrix of 4,097 classes', () => r.confusionMatrix(range(4097), range(4097)), 'LIMIT_EXCEEDED'],
 ])('a function refuses %s', (_, call, code, row) => expectRefusal(call, code, row));
 
-test.each([
-  ['without classes', matrix.scores, {}],
-  [
-    'of nested rows',
-    [
-      [0.6, 0.4],
-      [0.3, 0.7],
-    ],
-    { classes: 2 },
-  ],
-])('a matrix %s is told how to be given', async (_, given, options) => {
-  const { message } = await expectRefusal(() => r.logLoss(matrix.labels, given, options), 'LENGTH_MISMATCH');
-  expect(message).toContain('one flat array, with the classes option');
+test('a matrix without classes is told how to be given', async () => {
+  const flat = await expectRefusal(() => r.logLoss(matrix.labels, matrix.scores), 'LENGTH_MISMATCH');
+  expect(flat.message).toContain('one flat array, with the classes option');
+  const nested = await expectRefusal(() => r.logLoss([0], [[0.6, 0.4]]), 'INVALID_SCORE');
+  expect(nested.message).toContain('set classes');
+});
+
+test('a matrix may be a list of its rows, each of which has every class', async () => {
+  const rows = [[0.6, 0.4], Float64Array.of(0.3, 0.7)];
+  expect(r.logLoss(matrix.labels, rows, { classes: 2 })).toBe(r.logLoss(matrix.labels, matrix.scores, { classes: 2 }));
+  await expectRefusal(() => r.logLoss(matrix.labels, [rows[0], [1]], { classes: 2 }), 'LENGTH_MISMATCH', 1);
 });
 
 test.each([undefined, null, 3, 'file.csv', [[0, 1]]].map((input) => [input]))(

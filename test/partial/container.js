@@ -1,7 +1,7 @@
 // A second reader and writer of the container, from docs/partial-format.md alone.
 import { crc32 } from 'node:zlib';
 
-export const TYPES = [Uint8Array, Uint32Array, Int32Array, Float32Array, Float64Array];
+export const TYPES = [Uint8Array, Uint32Array, Int32Array, Float32Array, Float64Array, Uint16Array];
 const OPENING_BYTES = 12;
 
 function u32(value) {
@@ -52,4 +52,5 @@ function bodyOf({ head, arrays }) {
   return Buffer.concat([u32(json.length), json, ...arrays.flatMap(stored)]);
 }
 
-export const partialOf = (frames) => sealed(frames.map(bodyOf));
+export const partialOf = (frames, version) => sealed(frames.map(bodyOf), version);
+export const versionOf = (partial) => Buffer.from(partial).readUInt32LE(8);

@@ -44,7 +44,7 @@ describe('a damaged partial is refused with the reason', () => {
     ['another kind of file', Buffer.from('label,score\n1,0.5\n'), /not a ranksum partial/],
     ['no bytes at all', 'day.part', /expected a Uint8Array/],
     ['two in one', Buffer.concat([bytes, bytes]), /bytes follow its end/],
-    ['a newer version', sealed(bodiesOf(bytes), 2), /version 2.*upgrade/],
+    ['a newer version', sealed(bodiesOf(bytes), 3), /version 3.*upgrade/],
     ['a newer metric', edited('sketch', (first) => first('header').head.options.metrics.push('lift')), /newer.*"lift"/],
   ])('%s', (_, given, reason) => expectRefused(given, reason));
 });
@@ -67,12 +67,15 @@ describe('a length is checked before anything is allocated', () => {
   });
 
   test('and small frames that stand for much state meet the memory limit in time', async () => {
-    const options = { classes: 2000, metrics: ['rocAuc'] };
-    const columns = { labels: [0], scores: new Float32Array(2000), weights: [0], by: { id: [0] } };
-    const frames = framesOf(evaluatorOf(options, columns).serialize());
-    const [tally, sums, end] = frames.splice(-3);
-    for (const id of range(20_000)) frames.push({ ...tally, head: { ...tally.head, slice: [['id', `${id}`]] } }, sums);
-    const bytes = partialOf([...frames, end]);
+    const columns = { labels: [0], scores: [0], weights: [0], by: { id: [0] } };
+    const [header, tally, slices, ...rest] = framesOf(
+      evaluatorOf({ intervals: true, folds: 4096 }, columns).serialize(),
+    );
+    const more = range(20_000).map((id) => ({
+      head: { kind: 'slices', slices: [[['id', `more ${id}`]]] },
+      arrays: slices.arrays.map((counts) => counts.slice(1)),
+    }));
+    const bytes = partialOf([header, tally, slices, ...more, ...rest], 2);
     await expectRefusal(() => Evaluator.deserialize(bytes, { memoryLimit: 2 ** 24 }), 'LIMIT_EXCEEDED');
   });
 });

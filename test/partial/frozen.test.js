@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { Evaluator } from '../../dist/index.js';
 import { evaluatorOf } from '../api/shards.js';
 import { expectClose } from '../naive/assertions.js';
-import { framesOf, partialOf } from './container.js';
+import { framesOf, partialOf, versionOf } from './container.js';
 import { frozen, frozenFile, samples } from './samples.js';
 
 function revive(key, value) {
@@ -27,7 +27,7 @@ describe.each(Object.entries(samples))('the version 1 partial %s', (name, [optio
 
   test("and today's are both in the documented container", () => {
     for (const bytes of [frozen(name), evaluatorOf(options, columns).serialize()]) {
-      expect(partialOf(framesOf(bytes)).equals(bytes)).toBe(true);
+      expect(partialOf(framesOf(bytes), versionOf(bytes)).equals(bytes)).toBe(true);
     }
   });
 });

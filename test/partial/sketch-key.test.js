@@ -28,8 +28,8 @@ test.each(Object.keys(shapes))('a stored sketch has the documented bins, and tru
   const level = range(65).find((candidate) => binsAt(candidate).length <= SKETCH_BINS);
 
   const evaluator = evaluatorOf({ mode: 'sketch', sketchBins: SKETCH_BINS, include: ['curves'] }, { labels, scores });
-  const { head, arrays } = framesOf(evaluator.serialize()).find((frame) => frame.head.kind === 'bins');
-  expect([head.level, [...arrays[0]]]).toEqual([level, binsAt(level)]);
+  const { head, arrays } = framesOf(evaluator.serialize()).find((frame) => frame.head.piece?.level >= 0);
+  expect([head.piece.level, [...arrays[0]]]).toEqual([level, binsAt(level)]);
 
   const pointsOf = ({ thresholds, fpr, tpr }) => Array.from(thresholds, (cut, at) => `${cut} ${fpr[at]} ${tpr[at]}`);
   expect(pointsOf(rocCurve(labels, scores))).toEqual(expect.arrayContaining(pointsOf(evaluator.compute().curves.roc)));

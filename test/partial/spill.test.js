@@ -66,7 +66,7 @@ describe('under a memory limit the report is the same', () => {
     const { columns: sample, options: base } = dataset(task, rows);
     const weights = weighted ? fractionalWeights(rows) : undefined;
     const all = { labels: sample.labels, scores: sample.scores, weights, by: segments(rows) };
-    const metrics = metricsOf(task, (subject) => subject.needs !== 'groups' && (subject.weighted || !weighted));
+    const metrics = metricsOf(task, (subject) => subject.family !== 'groups' && (subject.weighted || !weighted));
     const options = { ...base, metrics, include: ['curves', 'thresholds'] };
     const expected = await evaluate(all, options);
     for (const input of [all, batchesOf(all, 2000)])
@@ -159,7 +159,6 @@ test('a tempDir that is not there is named', async () => {
 });
 
 test.each([
-  ['per-group metrics', { groups: filled(Int32Array, ROWS, (row) => row % 50) }, {}],
   ['slices', { by: { id: filled(Int32Array, ROWS, (row) => row % 500) } }, {}],
   ['sketchBins', {}, { mode: 'sketch' }],
 ])('state that cannot spill stops, and names the %s', async (remedy, more, options) => {
@@ -168,6 +167,12 @@ test.each([
   for (const run of [() => evaluate(all, { ...options, ...tight }), () => Evaluator.deserialize(bytes, tight)]) {
     expect((await expectRefusal(run, 'LIMIT_EXCEEDED')).message).toMatch(new RegExp(`raise memoryLimit.*${remedy}`));
   }
+});
+
+test('per-group metrics spill too', async () => {
+  const all = { ...columns, groups: filled(Array, ROWS, (row) => `user ${row % 5000}`) };
+  expectClose(await evaluate(all, tight), await evaluate(all));
+  expectSpilledAndGone();
 });
 
 test('a sketch never spills', async () => {

@@ -11,7 +11,7 @@ export interface Moments {
 
 export const NO_MOMENTS: Moments = { weight: 0, pivot: 0, offset: 0, squares: 0 };
 
-/** Chan's update. */
+/** The pairwise update of Chan, Golub and LeVeque (1979). */
 export function joinMoments(a: Moments, b: Moments): Moments {
   if (a.weight === 0 || b.weight === 0) return a.weight === 0 ? b : a;
   const weight = a.weight + b.weight;
@@ -42,7 +42,7 @@ export function momentsOf(values: FloatArray, weights?: FloatArray): Moments {
     wasm.subtract(TARGETS, count, pivot);
     const offset = wasm.total(TARGETS, factors, count) / weight;
     wasm.subtract(TARGETS, count, offset);
-    wasm.multiply(TARGETS, TARGETS, count);
+    wasm.product(TARGETS, TARGETS, TARGETS, count);
     moments = joinMoments(moments, { weight, pivot, offset, squares: wasm.total(TARGETS, factors, count) });
   }
   return moments;

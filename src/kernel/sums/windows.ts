@@ -4,18 +4,20 @@ import { sumsWasm } from '../wasm/sums.js';
 
 type ErrorTotals = (predictions: number, targets: number, weights: number, count: number, result: number) => void;
 
-interface Kernels {
+export interface Kernels {
   widen(from: number, to: number, count: number): void;
   widenLabels(bytes: number, labels: number, count: number): void;
   subtract(values: number, count: number, amount: number): void;
-  multiply(values: number, factors: number, count: number): void;
+  product(first: number, second: number, out: number, count: number): void;
+  distance(first: number, second: number, out: number, count: number): void;
+  complement(values: number, out: number, count: number): void;
+  within(values: number, lowest: number, highest: number, out: number, count: number): void;
   range32(values: number, count: number, result: number): number;
   range64(values: number, count: number, result: number): number;
   byteRange(values: number, count: number, result: number): void;
   total(terms: number, weights: number, count: number): number;
   sigmoid(values: number, count: number): void;
   correct(probabilities: number, count: number, rate: number): void;
-  countClipped(probabilities: number, count: number): number;
   logLosses(probabilities: number, labels: number, terms: number, count: number, fold: number): void;
   logitLosses(logits: number, labels: number, terms: number, count: number, offset: number): void;
   softmaxLosses(logits: number, terms: number, rows: number, classes: number): void;
@@ -23,7 +25,7 @@ interface Kernels {
   errorTotals32: ErrorTotals;
   errorTotals64: ErrorTotals;
   logErrors(predictions: number, targets: number, terms: number, count: number): void;
-  relativeErrors(predictions: number, targets: number, terms: number, count: number, defined: number): void;
+  relativeErrors(predictions: number, targets: number, terms: number, count: number): void;
   separations(scores: number, count: number, levels: number): void;
 }
 
@@ -49,12 +51,13 @@ export const WINDOW_CAPACITY = 65536;
 // The slack holds the kernels' overrun, and keeps the windows out of each other's cache sets.
 const WINDOW_BYTES = WINDOW_CAPACITY * 8 + 704;
 export const RESULT = 4096;
-export const [RAW, SCORES, TARGETS, WEIGHTS, TERMS, SPARE, END] = [0, 1, 2, 3, 4, 5, 6].map(
-  (index) => RESULT + 64 + index * WINDOW_BYTES,
+export const [RAW, SCORES, TARGETS, WEIGHTS, TERMS, SPARE, PROBABILITIES, REPEATS, END] = Array.from(
+  { length: 9 },
+  (_, index) => RESULT + 64 + index * WINDOW_BYTES,
 );
 
 /** The sums module. Its kernels keep nothing between calls, so a thread needs one instance. */
-class Windows {
+export class Windows {
   readonly wasm = instantiate<Kernels>(sumsWasm);
   readonly u8: Uint8Array;
   readonly f32: Float32Array;

@@ -17,6 +17,7 @@ export class Pool {
   readonly #idleTimer: NodeJS.Timeout;
   #running = 0;
   #closed: Promise<void> | undefined;
+  #stoodIdle = false;
 
   static isRunning(threads: number): boolean {
     return pools.has(threads);
@@ -41,7 +42,13 @@ export class Pool {
     });
     // After an error of the pool itself, its tasks would never settle.
     this.#piscina.on('error', () => this.#close());
-    this.#idleTimer = setTimeout(() => this.#running === 0 && this.#close(), IDLE_MILLISECONDS).unref();
+    this.#idleTimer = setTimeout(() => this.#closeIfIdle(), IDLE_MILLISECONDS).unref();
+  }
+
+  #closeIfIdle(): void {
+    if (this.#running > 0) return;
+    this.#stoodIdle = true;
+    this.#close();
   }
 
   /** Resolves once every worker has stopped. */
@@ -55,12 +62,15 @@ export class Pool {
   async run<Name extends keyof Tasks>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
+    transferList: ArrayBuffer[] = [],
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+    // A job may hold its pool through a long wait, such as a slow pipe's. New workers then take over.
+    if (this.#stoodIdle) return Pool.of(this.threads).run(name, input, transferList);
     let reply: Reply<Awaited<ReturnType<Tasks[Name]>>>;
     this.#running++;
     try {
       if (this.#closed) throw new Error('its pool was shut down');
-      reply = await this.#piscina.run({ name, input });
+      reply = await this.#piscina.run({ name, input }, { transferList: transferList as never });
     } catch (cause) {
       // The other workers may still be writing to buffers that the caller is about to reuse.
       await this.#close();

@@ -1,4 +1,5 @@
 import { bytesIn, type FloatArray } from '../../arrays.js';
+import { inOrder, until } from '../../in-order.js';
 import { copierOf, isShared } from '../../kernel/copy.js';
 import { countRows, layoutOf, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
 import { massesBefore } from '../../kernel/sort/partition.js';
@@ -9,7 +10,6 @@ import { sweepScores } from '../../sweep/scores.js';
 import { type Questions, Sweep } from '../../sweep/sweep.js';
 import { Pacer } from '../../work.js';
 import { useFastSharedCopy } from '../shared-copy.js';
-import { inOrder, until } from './in-order.js';
 import type { Pool } from './pool.js';
 import type { Partitioned, PooledSort, SweepJob } from './sort-tasks.js';
 

@@ -1,6 +1,8 @@
 import { availableParallelism } from 'node:os';
+import type { Workers } from '../../engine/platform.js';
 import { countRows, layoutOf, type ScoreRows } from '../../kernel/sort/layout.js';
 import type { RunOptions } from '../../options/types.js';
+import { defaultMemoryLimit } from '../machine.js';
 import type { Pool } from './pool.js';
 
 /** What a worker needs for itself and for the batch that it decodes. */
@@ -16,9 +18,11 @@ const COLD_POOL_COST = 2 ** 27;
 
 let loaded: typeof Pool | undefined;
 
-export function threadCount({ threads, memoryLimit = Infinity }: RunOptions): number {
+export function threadCount({ threads, memoryLimit }: RunOptions): number {
+  // A caller who names the threads and no limit is taken at their word.
+  const limit = memoryLimit ?? (threads === undefined ? defaultMemoryLimit() : Infinity);
   const wanted = threads ?? Math.min(MOST_DEFAULT_THREADS, availableParallelism());
-  return Math.max(1, Math.min(wanted, Math.floor(memoryLimit / WORKER_BYTES)));
+  return Math.max(1, Math.min(wanted, Math.floor(limit / WORKER_BYTES)));
 }
 
 export async function startPool(options: RunOptions): Promise<Pool> {
@@ -34,4 +38,23 @@ export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, opt
   if (cost >= COLD_POOL_COST || options.threads !== undefined) return true;
   // Counting pairs is so quick that, at these sizes, the pool's extra copies use up what a second core saves.
   return (readsBins || weighted) && loaded?.isRunning(threadCount(options)) === true;
+}
+
+/** Reading this many rows takes about as long as starting the workers, and an eighth of it as handing them over. */
+const COLD_POOL_ROWS = 2 ** 22;
+
+export function workersOf(options: RunOptions): Workers | undefined {
+  const threads = threadCount(options);
+  if (threads === 1) return undefined;
+  return {
+    threads,
+    repay: (rows) => rows >= COLD_POOL_ROWS / (options.threads !== undefined || loaded?.isRunning(threads) ? 8 : 1),
+    run: async (name, input, transfer) => (await startPool(options)).run('remote', { name, input }, transfer),
+    sweep(chunks, questions, onRows) {
+      if (!paysToSort(chunks, questions.queries.length > 0, options)) return undefined;
+      return Promise.all([startPool(options), import('./sweep.js')]).then(([pool, { sweepOnPool }]) =>
+        sweepOnPool(pool, chunks, questions, { signal: options.signal, onRows }),
+      );
+    },
+  };
 }

@@ -1,5 +1,6 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import { RanksumError, toFailure } from '../../errors.js';
+import { runNow } from '../../work.js';
 import type { Reply } from './pool.js';
 import type { SplitJob } from './read-task.js';
 import { partitionTask, sweepTask } from './sort-tasks.js';
@@ -8,6 +9,10 @@ const tasks = {
   partition: partitionTask,
   sweep: sweepTask,
   read: async (job: SplitJob) => (await import('./read-task.js')).readTask(job),
+  remote: async ({ name, input }: { name: string; input: unknown }): Promise<unknown> => {
+    const { REMOTE } = await import('../../engine/remote.js');
+    return runNow<unknown>(REMOTE[name as keyof typeof REMOTE](input as never));
+  },
 };
 
 export type Tasks = typeof tasks;

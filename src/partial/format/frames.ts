@@ -1,15 +1,15 @@
-import { crc32 } from 'node:zlib';
-import type { TypedArray } from '../../arrays.js';
-import { damaged, RanksumError } from '../../errors.js';
-
 // The container of a stored partial: see docs/partial-format.md. Arrays are written as they lie in memory, which is
 // little-endian wherever these kernels run.
+import { bytesIn, type TypedArray } from '../../arrays.js';
+import { damaged, RanksumError } from '../../errors.js';
+import { crc32 } from './crc32.js';
 
-const MAGIC = Buffer.from('\x89RANKSUM', 'latin1');
-const VERSION = 1;
+const MAGIC = Uint8Array.from('\x89RANKSUM', (character) => character.charCodeAt(0));
+export const VERSION = 2;
 const MAX_FRAME_BYTES = 2 ** 28;
+const MAX_ARRAYS = 64;
 /** An array's type is its index here. */
-const ARRAY_TYPES = [Uint8Array, Uint32Array, Int32Array, Float32Array, Float64Array] as const;
+const ARRAY_TYPES = [Uint8Array, Uint32Array, Int32Array, Float32Array, Float64Array, Uint16Array] as const;
 
 export interface Frame {
   /** Its kind, and the fields that are not arrays. */
@@ -17,90 +17,98 @@ export interface Frame {
   arrays: TypedArray[];
 }
 
-function u32(value: number): Buffer {
-  const bytes = Buffer.alloc(4);
-  bytes.writeUInt32LE(value);
-  return bytes;
+function u32(value: number): Uint8Array {
+  return bytesIn(Uint32Array.of(value));
+}
+
+function readU32(bytes: Uint8Array, at = 0): number {
+  return new DataView(bytes.buffer, bytes.byteOffset).getUint32(at, true);
+}
+
+/** `spare` more bytes are left free at the end. */
+export function joinBytes(parts: readonly Uint8Array[], spare = 0): Uint8Array {
+  const joined = new Uint8Array(parts.reduce((bytes, part) => bytes + part.length, spare));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part, at);
+    at += part.length;
+  }
+  return joined;
 }
 
 /** Each frame's checksum runs on from the one before, so frames cannot be lost, repeated or reordered. */
 export class FrameWriter {
-  readonly #emit: (bytes: Uint8Array) => void;
-  #checksum: number;
+  /** The bytes that come before the first frame. */
+  readonly opening = joinBytes([MAGIC, u32(VERSION)]);
+  #checksum = crc32(this.opening);
 
-  constructor(emit: (bytes: Uint8Array) => void) {
-    const opening = Buffer.concat([MAGIC, u32(VERSION)]);
-    this.#emit = emit;
-    this.#checksum = crc32(opening);
-    emit(opening);
-  }
-
-  write(head: Frame['head'], ...arrays: TypedArray[]): void {
-    const json = Buffer.from(JSON.stringify(head));
+  /** The bytes of the next frame. */
+  frame(head: Frame['head'], arrays: readonly TypedArray[] = []): Uint8Array {
+    const json = new TextEncoder().encode(JSON.stringify(head));
     const parts: Uint8Array[] = [u32(json.length), json];
     for (const array of arrays) {
       const type = ARRAY_TYPES.findIndex(({ name }) => name === array[Symbol.toStringTag]);
-      parts.push(
-        Uint8Array.of(type),
-        u32(array.length),
-        new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
-      );
+      parts.push(Uint8Array.of(type), u32(array.length), bytesIn(array));
     }
     const length = parts.reduce((bytes, part) => bytes + part.length, 0);
     if (length > MAX_FRAME_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'the keys are too long to store');
-    const frame = Buffer.concat([u32(length), ...parts], length + 8);
+    const frame = joinBytes([u32(length), ...parts], 4);
     this.#checksum = crc32(frame.subarray(0, -4), this.#checksum);
-    frame.writeUInt32LE(this.#checksum, length + 4);
-    this.#emit(frame);
+    frame.set(u32(this.#checksum), length + 4);
+    return frame;
   }
 }
 
 export interface ByteSource {
   size: number;
   /** Only asked for bytes within `size`. */
-  read(position: number, length: number): Buffer;
+  read(position: number, length: number): Uint8Array;
 }
 
-function parseHead(json: Buffer): Frame['head'] {
+export function sourceOf(bytes: Uint8Array): ByteSource {
+  return { size: bytes.length, read: (position, length) => bytes.subarray(position, position + length) };
+}
+
+function parseHead(json: Uint8Array): Frame['head'] {
   try {
-    const head = JSON.parse(json.toString());
+    const head = JSON.parse(new TextDecoder().decode(json));
     if (typeof head.kind === 'string') return head;
   } catch {}
   throw damaged("a frame's head cannot be read");
 }
 
-function parseFrame(body: Buffer): Frame {
+function parseFrame(body: Uint8Array): Frame {
   let at = 0;
-  const take = (length: number): Buffer => {
+  const take = (length: number): Uint8Array => {
     if (length > body.length - at) throw damaged('a length runs past its frame');
     at += length;
     return body.subarray(at - length, at);
   };
-  const frame: Frame = { head: parseHead(take(take(4).readUInt32LE())), arrays: [] };
+  const frame: Frame = { head: parseHead(take(readU32(take(4)))), arrays: [] };
   while (at < body.length) {
     const Type = ARRAY_TYPES[take(1)[0]];
-    if (!Type || frame.arrays.length === 8) throw damaged('a frame has an unknown array');
-    frame.arrays.push(new Type(new Uint8Array(take(take(4).readUInt32LE() * Type.BYTES_PER_ELEMENT)).buffer));
+    if (!Type || frame.arrays.length === MAX_ARRAYS) throw damaged('a frame has an unknown array');
+    frame.arrays.push(new Type(new Uint8Array(take(readU32(take(4)) * Type.BYTES_PER_ELEMENT)).buffer));
   }
   return frame;
 }
 
 export class FrameReader {
+  readonly version: number;
   readonly #source: ByteSource;
   #position = 0;
   #checksum: number;
 
   constructor(source: ByteSource) {
     this.#source = source;
-    const start = source.read(0, Math.min(source.size, MAGIC.length));
-    if (!start.equals(MAGIC.subarray(0, start.length))) {
+    if (!source.read(0, Math.min(source.size, MAGIC.length)).every((byte, at) => byte === MAGIC[at])) {
       throw new RanksumError('INVALID_PARTIAL', 'this is not a ranksum partial: it lacks the magic number');
     }
     const opening = this.#take(MAGIC.length + 4);
-    const version = opening.readUInt32LE(MAGIC.length);
-    if (version === 0) throw damaged('its format version is 0');
-    if (version > VERSION) {
-      const reason = `the partial has format version ${version}, newer than this ranksum's ${VERSION}: upgrade ranksum`;
+    this.version = readU32(opening, MAGIC.length);
+    if (this.version === 0) throw damaged('its format version is 0');
+    if (this.version > VERSION) {
+      const reason = `the partial has format version ${this.version}, newer than this ranksum's ${VERSION}: upgrade ranksum`;
       throw new RanksumError('INVALID_PARTIAL', reason);
     }
     this.#checksum = crc32(opening);
@@ -110,7 +118,7 @@ export class FrameReader {
     return this.#source.size - this.#position;
   }
 
-  #take(length: number): Buffer {
+  #take(length: number): Uint8Array {
     if (length > this.remaining) {
       const reason = `the partial is truncated: it ends at byte ${this.#source.size}, before byte ${this.#position + length}`;
       throw new RanksumError('INVALID_PARTIAL', reason);
@@ -122,12 +130,12 @@ export class FrameReader {
   read(): Frame {
     const start = this.#position;
     const prefix = this.#take(4);
-    const length = prefix.readUInt32LE();
+    const length = readU32(prefix);
     if (length > MAX_FRAME_BYTES) throw damaged(`the frame at byte ${start} claims ${length} bytes`);
     const rest = this.#take(length + 4);
     const body = rest.subarray(0, length);
     this.#checksum = crc32(body, crc32(prefix, this.#checksum));
-    if (this.#checksum !== rest.readUInt32LE(length))
+    if (this.#checksum !== readU32(rest, length))
       throw damaged(`the checksum of the frame at byte ${start} does not match`);
     return parseFrame(body);
   }

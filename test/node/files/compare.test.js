@@ -51,9 +51,12 @@ test.each([{ weight: 'weight' }, { mode: 'sketch' }, { maxFpr: 0.1 }, { task: 'r
   },
 );
 
-test('the paired test stops at the memory limit, and both models must be named', async () => {
-  await expect(compareFiles([small], { ...MODELS, memoryLimit: 1e5 })).rejects.toMatchObject({
-    code: 'LIMIT_EXCEEDED',
+test('a paired test that does not fit leaves the comparison whole, and both models must be named', async () => {
+  const { differences } = await compareFiles([small], MODELS);
+  expect(await compareFiles([small], { ...MODELS, memoryLimit: 1e5 })).toMatchObject({
+    differences: nearly(differences),
+    rocAucTest: null,
+    notes: [{ code: 'NO_TEST', message: expect.stringMatching(/raise memoryLimit/) }],
   });
   await expect(compareFiles([small], { baseline: 'old' })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
 });

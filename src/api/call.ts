@@ -1,0 +1,140 @@
+// A function's call: a job of one metric, on the caller's arrays and the calling thread.
+import { isNested, targetColumnsOf } from '../columns/given.js';
+import { outsideDomain, toFloats, WEIGHTS } from '../columns/numbers.js';
+import { describeShape, shapeOf } from '../columns/shape.js';
+import type { GivenColumns, KeyColumn, TargetColumns } from '../columns/types.js';
+import { mayBeLabelMatrix } from '../engine/agenda.js';
+import { estimateOf } from '../engine/estimates.js';
+import { Evaluation } from '../engine/evaluation.js';
+import { type Job, jobOf, settingsOfTarget } from '../engine/job.js';
+import { PORTABLE } from '../engine/platform.js';
+import { noRows, type ReadTarget } from '../engine/reading.js';
+import { type Layout, layoutOf } from '../engine/stage.js';
+import { suspicionsOf } from '../engine/suspicions.js';
+import { SliceView } from '../engine/view.js';
+import { option } from '../errors.js';
+import type { Metric, Outcome } from '../metrics/metric.js';
+import { parseMetricName } from '../metrics/names.js';
+import { checkIsOptions, invalidOption } from '../options/rules.js';
+import { checkOptions, REPORT_EFFECTS, type Settings, settingsOf } from '../options/settings.js';
+import type { FunctionOptions, Include, ReportOptions } from '../options/types.js';
+import { locate } from '../partial/fill.js';
+import type { Query } from '../sweep/sweep.js';
+import { runNow } from '../work.js';
+import { warn } from './warnings.js';
+
+export interface Call {
+  outcome: Outcome;
+  view: SliceView;
+}
+
+/** What a function reads besides its metric. */
+export interface Extra {
+  /** The function's name, where it is not the metric's. */
+  name?: string;
+  queries?: readonly Query[];
+  include?: readonly Include[];
+}
+
+const REPORT_ONLY: (keyof ReportOptions)[] = [
+  'metrics',
+  'include',
+  'slices',
+  'cut',
+  'mode',
+  'missing',
+  'intervals',
+  'require',
+  'requireEach',
+];
+
+/** The notes of a metric that are about what the caller may have meant, not about the value. */
+const SUSPECT_NOTES = ['NOT_NORMALIZED'];
+
+export function settingsOfCall(
+  name: string,
+  metric: Metric,
+  options: ReportOptions,
+  include?: readonly Include[],
+): Settings {
+  const stray = REPORT_ONLY.find((key) => options[key] !== undefined);
+  if (stray) throw invalidOption(`${option(stray)} is an option of evaluate, not of ${name}`, stray);
+  checkOptions(options, [...REPORT_EFFECTS, 'run']);
+  const task = options.task ?? (metric.tasks.includes('binary') ? undefined : metric.tasks[0]);
+  return settingsOf({ ...options, task, metrics: [metric.name], include });
+}
+
+/** Fills and reads a job. A NaN that only shows in the sort is thrown with its row. */
+export function readColumns(job: Job, columns: TargetColumns, layout: Layout): ReadTarget {
+  if (columns.count === 0) throw noRows();
+  const evaluation = new Evaluation(job, {}, PORTABLE);
+  const stage = evaluation.stage(layout.shapes, 'INVALID_OPTION', layout);
+  try {
+    runNow(stage.addColumns(columns, true));
+    evaluation.commit(stage);
+    return runNow(evaluation.read({ onRows: () => {} }))[0];
+  } catch (error) {
+    throw locate(error, columns, false);
+  }
+}
+
+/** Throws for the first row with weight that put a metric outside its domain. */
+function refuse({ outside: domain }: Outcome, { count, labels, scores, weights }: TargetColumns): void {
+  if (!domain) return;
+  const values = toFloats((domain.column === 'labels' ? labels : scores[0]) as KeyColumn, domain);
+  const factors = weights && toFloats(weights, WEIGHTS);
+  const rowOf = (index: number): number => Math.floor(index / (values.length / count));
+  const index = values.findIndex((value, at) => !domain.accepts(value) && factors?.[rowOf(at)] !== 0);
+  throw outsideDomain(domain, values[index], rowOf(index));
+}
+
+// Working out a job takes as long as sorting a thousand rows, so those of calls without options are kept.
+const plainJobs = new Map<string, Job>();
+const plainLayouts = new Map<string, Layout>();
+
+function remembered<Value>(known: Map<string, Value>, key: string | undefined, make: () => Value): Value {
+  if (key === undefined) return make();
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  return value;
+}
+
+/** Whether a decision metric's second column holds predicted labels. */
+function holdsLabels({ classes, threshold, scoreThreshold }: Settings, labels: unknown, second: unknown): boolean {
+  if (isNested(second)) return false;
+  if (classes) return (second as unknown[] | undefined)?.length === (labels as unknown[] | undefined)?.length;
+  return threshold === undefined && scoreThreshold === undefined;
+}
+
+export function call(
+  metricName: string,
+  labels: unknown,
+  second: unknown,
+  options: FunctionOptions,
+  extra?: Extra,
+): Call {
+  checkIsOptions(options);
+  const { weights, groups, ...rest } = options;
+  const { metric } = parseMetricName(metricName);
+  const name = extra?.name ?? metricName;
+  const plain = !extra && Object.keys(rest).length === 0 ? name : undefined;
+  const job = remembered(plainJobs, plain, () => jobOf(settingsOfCall(name, metric, rest, extra?.include), 'function'));
+  const settings = settingsOfTarget(job.targets[0]);
+  const given =
+    metric.family === 'decisions' && holdsLabels(settings, labels, second)
+      ? { labels, predicted: second ?? null, weights, groups }
+      : { labels, scores: second ?? null, weights, groups };
+  const columns = targetColumnsOf(given as GivenColumns, settings.classes?.length ?? 1, mayBeLabelMatrix(settings));
+  const shape = shapeOf(columns);
+  const layout = remembered(plainLayouts, plain && `${plain} ${describeShape(shape)}`, () =>
+    layoutOf(job, [shape], extra),
+  );
+
+  const { agenda, reading } = readColumns(job, columns, layout);
+  const view = new SliceView(reading, agenda.heads[0], 0);
+  const outcome = estimateOf(view.head.requests[0], view);
+  refuse(outcome, columns);
+  for (const note of suspicionsOf(view, agenda)) warn(name, note);
+  for (const note of outcome.notes ?? []) if (SUSPECT_NOTES.includes(note.code)) warn(name, note);
+  return { outcome, view };
+}

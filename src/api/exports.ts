@@ -1,0 +1,41 @@
+// What the core and Node's entry both export.
+export type { Column, Columns, GivenColumns, Key, Matrix, NumberColumn } from '../columns/types.js';
+export { type ErrorCode, RanksumError } from '../errors.js';
+export type {
+  CompareOptions,
+  EvaluateOptions,
+  FileOptions,
+  FunctionOptions,
+  ModelOptions,
+  Plan,
+  PlanTarget,
+  Progress,
+  ReportOptions,
+  RunOptions,
+  TableOptions,
+} from '../options/types.js';
+export type {
+  AucInterval,
+  AucTest,
+  CalibrationCurve,
+  CalibrationRow,
+  CheckResult,
+  ClassReportRow,
+  ConfusionMatrix,
+  Curves,
+  GainsRow,
+  GateResult,
+  Interval,
+  Note,
+  OperatingPoint,
+  PrecisionRecallCurve,
+  Report,
+  RocCurve,
+  SliceComparison,
+  SliceReport,
+  Task,
+  ThresholdRow,
+} from '../results.js';
+export * from './functions/index.js';
+export type { Table } from './tables.js';
+export type { Comparison, MetricName } from './types.js';

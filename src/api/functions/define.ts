@@ -1,0 +1,45 @@
+import type { Column, Matrix, NumberColumn } from '../../columns/types.js';
+import { probabilityThreshold } from '../../engine/sections/thresholds.js';
+import { changesScores } from '../../kernel/sums/scale.js';
+import type { BareMetricName } from '../../metrics/registry.js';
+import type { FunctionOptions } from '../../options/types.js';
+import type { OperatingPoint } from '../../results.js';
+import { call } from '../call.js';
+
+/** Scores, or with `classes` a matrix of them. */
+export type Scores = NumberColumn | Matrix;
+/** Predicted labels, or scores with `threshold` or `classes`. */
+export type Predictions = Column | Matrix;
+
+// The options that several functions share.
+export type OfLabels = 'positive' | 'weights' | 'evalSampleRate' | 'relevantFrom';
+export type OfScale = 'logits' | 'trainSampleRate';
+export type OfClasses = 'classes' | 'average' | 'task';
+
+/**
+ * Truth comes first. An undefined metric is NaN, and bad input throws a RanksumError.
+ * The editor offers the options in `Own`. Any other function's options are taken too, so that one object can serve all.
+ */
+export interface MetricFunction<Own extends keyof FunctionOptions, Second = Scores, Result = number, First = Column> {
+  (labels: First, scores: Second, options?: Pick<FunctionOptions, Own>): Result;
+  (labels: First, scores: Second, options?: FunctionOptions): Result;
+}
+
+export function scalar<Own extends keyof FunctionOptions, Second = Scores, First = Column>(
+  name: BareMetricName,
+): MetricFunction<Own, Second, number, First> {
+  return (labels, second, options = {}) => call(name, labels, second, options).outcome.value;
+}
+
+export function operatingPoint<Own extends keyof FunctionOptions>(
+  name: BareMetricName,
+): MetricFunction<Own | OfLabels | OfScale, NumberColumn, OperatingPoint> {
+  return (labels, scores, options = {}) => {
+    const { outcome, view } = call(name, labels, scores, options);
+    const { value, threshold = Number.NaN } = outcome;
+    const { settings } = view.head;
+    return changesScores(settings)
+      ? { value, threshold, probabilityThreshold: probabilityThreshold(threshold, settings) }
+      : { value, threshold };
+  };
+}

@@ -1,0 +1,59 @@
+import type { NumberColumn } from '../../columns/types.js';
+import { type OfClasses, type OfLabels, type OfScale, operatingPoint, scalar } from './define.js';
+
+/**
+ * The area under the ROC curve: P(a positive outscores a negative) + ½ P(they tie).
+ * With `maxFpr`, it is the standardised area up to that false positive rate.
+ * @example rocAuc([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]); // → 0.75
+ */
+export const rocAuc = scalar<OfLabels | OfClasses | 'maxFpr' | 'multiClass'>('rocAuc');
+
+/**
+ * Σ (recall gained × precision) over the distinct scores, from the highest down.
+ * @example averagePrecision([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]); // → 0.8333
+ */
+export const averagePrecision = scalar<OfLabels | OfClasses>('averagePrecision');
+
+/**
+ * The Kolmogorov–Smirnov statistic: the highest |TPR − FPR| of any threshold.
+ * @example ks([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]); // → 0.5
+ */
+export const ks = scalar<OfLabels | OfClasses>('ks');
+
+/**
+ * The highest recall of any threshold whose false positive rate is at most `fpr`, with that threshold.
+ * @example recallAtFpr([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { fpr: 0.1 }); // → { value: 0.5, threshold: 0.9 }
+ */
+export const recallAtFpr = operatingPoint<'fpr'>('recallAtFpr');
+
+/**
+ * The highest recall of any threshold whose precision is at least `precision`, with that threshold.
+ * @example recallAtPrecision([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { precision: 0.6 }); // → { value: 1, threshold: 0.5 }
+ */
+export const recallAtPrecision = operatingPoint<'precision'>('recallAtPrecision');
+
+/**
+ * The highest (1 + β²) TP / ((1 + β²) TP + β² FN + FP) of any threshold, with that threshold.
+ * @example bestFBeta([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]); // → { value: 0.8, threshold: 0.5 }
+ */
+export const bestFBeta = operatingPoint<'beta'>('bestFBeta');
+
+/**
+ * The positives among the `k` highest scores of all rows, over k. For each user's or query's list, see `groupPrecision`.
+ * @example precisionAtK([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { k: 2 }); // → 0.5
+ */
+export const precisionAtK = scalar<'k' | 'positive' | 'relevantFrom', NumberColumn>('precisionAtK');
+
+/**
+ * The positives among the `k` highest scores of all rows, over all positives. For each list, see `groupRecall`.
+ * @example recallAtK([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { k: 3 }); // → 1
+ */
+export const recallAtK = scalar<'k' | 'positive' | 'relevantFrom', NumberColumn>('recallAtK');
+
+/**
+ * Σ over bins of (the bin's share of the weight) × |mean probability − positive rate|.
+ * @example expectedCalibrationError([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { bins: 2 }); // → 0.175
+ */
+export const expectedCalibrationError = scalar<OfLabels | OfScale | 'bins' | 'binning', NumberColumn>(
+  'expectedCalibrationError',
+);

@@ -1,0 +1,20 @@
+import type { BareMetricName } from '../metrics/registry.js';
+import type { Comparison as FullComparison, SliceComparison } from '../results.js';
+
+/** A metric's name in a report. A parameter follows an @, as in `ndcg@10`. */
+export type MetricName = BareMetricName | 'default' | `${BareMetricName}@${string}`;
+
+/** A literal must be a metric's name. Text that is only known when the program runs is checked then. */
+type Checked<Name extends string> =
+  Record<never, never> extends Record<Name, 1> ? Name : Name extends MetricName ? Name : MetricName;
+
+/** Options whose metric names the compiler checks and the editor completes. */
+export type WithMetrics<Options, Name extends string> = Omit<Options, 'metrics'> & {
+  /** Names such as `rocAuc` and `ndcg@10`; `default` stands for the task's defaults. */
+  metrics?: readonly (MetricName | Checked<Name>)[];
+};
+
+/** Two models on the same rows. One that ranksum returns always has `slices`. */
+export interface Comparison extends Omit<FullComparison, 'slices'> {
+  slices?: SliceComparison[];
+}

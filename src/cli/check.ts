@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { draftOfPlan } from '../engine/draft.js';
+import { addOptionFlags, FILES, optionsOf } from './flags.js';
+import { EXIT_STATUS, examples } from './help.js';
+import { pathsOf, readPlan } from './plan-file.js';
+import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
+
+const EXAMPLES = examples(
+  'ranksum check plan.json',
+  'ranksum check plan.json scored/2026-01-31/ --markdown verdict.md',
+);
+
+export function defineCheck(command: Command): void {
+  command.summary('run a plan: every model on every target, in one pass');
+  command.description(
+    "Run a plan: every model on every target, in one pass. A flag replaces the plan's top-level key.",
+  );
+  command.argument('<plan>', 'a JSON file of targets, their models and their gates');
+  command.argument('[files...]', `in place of the plan's: ${FILES}`);
+  addOutputFlags(command);
+  addOptionFlags(command, (name) => name !== 'score' && name !== 'predicted');
+  command.addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
+  command.action((file: string, paths: string[], given: object) => {
+    const [outputs, flags] = splitOutputs(given);
+    const plan = { ...readPlan(file), ...optionsOf(flags) };
+    draftOfPlan(plan, true);
+    return deliverFiles(pathsOf(paths, plan), outputs, (added) => draftOfPlan({ ...plan, ...added }, true), [file]);
+  });
+}

@@ -1,0 +1,83 @@
+// Reads a batch's labels in the forms that its states need.
+import type { FloatArray } from '../arrays.js';
+import { RanksumError } from '../errors.js';
+import type { ClassRules } from './classes.js';
+import { readPositives, type SeenLabels } from './labels.js';
+import { checkFloats, GRADES, SOFT_TARGETS, TARGETS, toFloats } from './numbers.js';
+import type { KeyColumn } from './types.js';
+
+export interface LabelRules extends ClassRules {
+  /** What a label is: a class, a grade of relevance, a probability, or a regression target. */
+  meaning: 'class' | 'grade' | 'soft' | 'value';
+  /** Whether a state reads each row as positive or not. */
+  positives: boolean;
+  /** Whether a state reads the label as a number. */
+  targets: boolean;
+  relevantFrom?: number;
+}
+
+export interface Truth {
+  positives?: Uint8Array;
+  /** Absent where grades or soft labels are all 0 or 1, since the positives then say it all. */
+  targets?: FloatArray;
+  /** 1 for each row whose grade was below 0. */
+  negativeGrades?: Uint8Array;
+  /** 1 for each row whose grade or soft label is neither 0 nor 1. */
+  otherLabels?: Uint8Array;
+}
+
+/** The positives, if the labels are just two classes. That is quicker, and a confusion matrix can then name them. */
+function asTwoClasses(labels: KeyColumn, { meaning }: LabelRules, seen: SeenLabels): Uint8Array | undefined {
+  // Grades may be 0 in one batch and −1 in another, which two classes may not.
+  const own: SeenLabels = { binary: meaning === 'grade' ? [] : seen.binary, booleans: false };
+  try {
+    const positives = readPositives(labels, undefined, own);
+    seen.binary = [...new Set([...seen.binary, ...own.binary])].sort();
+    seen.booleans ||= own.booleans;
+    // As a grade, −1 has to be counted.
+    return meaning === 'grade' && own.binary.includes('-1') ? undefined : positives;
+  } catch (error) {
+    if (error instanceof RanksumError) return undefined;
+    throw error;
+  }
+}
+
+function readGrades(labels: KeyColumn, { relevantFrom = Number.MIN_VALUE }: LabelRules): Truth {
+  const given = toFloats(labels, GRADES);
+  const hasNegatives = checkFloats(given, GRADES) < 0;
+  const targets = hasNegatives ? given.map((grade) => Math.max(0, grade)) : given;
+  const positives = new Uint8Array(targets.length);
+  const otherLabels = new Uint8Array(targets.length);
+  for (let row = 0; row < targets.length; row++) {
+    const grade = targets[row];
+    positives[row] = Number(grade >= relevantFrom);
+    otherLabels[row] = Number(grade !== 0) & Number(grade !== 1);
+  }
+  const negativeGrades = hasNegatives ? Uint8Array.from(given, (grade) => Number(grade < 0)) : undefined;
+  return { positives, targets, otherLabels, negativeGrades };
+}
+
+function readSoftLabels(labels: KeyColumn, width: number): Truth {
+  const targets = toFloats(labels, SOFT_TARGETS, width);
+  checkFloats(targets, SOFT_TARGETS, width);
+  if (width > 1) return { targets };
+  const positives = new Uint8Array(targets.length);
+  const otherLabels = new Uint8Array(targets.length);
+  for (let row = 0; row < targets.length; row++) {
+    positives[row] = Number(targets[row] === 1);
+    otherLabels[row] = Number(targets[row] > 0) & Number(targets[row] < 1);
+  }
+  return { targets, positives, otherLabels };
+}
+
+/** All is validated but that regression targets are finite, which the sums find out on their way. */
+export function readTruth(labels: KeyColumn, count: number, rules: LabelRules, seen: SeenLabels): Truth {
+  const { meaning } = rules;
+  if (meaning === 'value') return { targets: toFloats(labels, TARGETS) };
+  if (!rules.positives && !rules.targets) return {};
+  if (meaning === 'class') return { positives: readPositives(labels, rules.positive, seen) };
+  const width = labels.length / count;
+  const positives = width === 1 && rules.relevantFrom === undefined && asTwoClasses(labels, rules, seen);
+  if (positives) return { positives };
+  return meaning === 'grade' ? readGrades(labels, rules) : readSoftLabels(labels, width);
+}

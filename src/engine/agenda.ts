@@ -1,0 +1,175 @@
+// Settles a target's options against its columns: what is to be read, and the recipe of the states that it takes.
+import type { Shape } from '../columns/shape.js';
+import type { LabelRules } from '../columns/truth.js';
+import { option, quote } from '../errors.js';
+import type { Request } from '../metrics/metric.js';
+import { requestOf } from '../metrics/names.js';
+import { invalidOption } from '../options/rules.js';
+import { hasTwoClasses, type Settings } from '../options/settings.js';
+import type { Include } from '../options/types.js';
+import type { Recipe } from '../partial/recipe.js';
+import type { Note } from '../results.js';
+import type { Query } from '../sweep/sweep.js';
+import { groupsNeed } from './families/groups.js';
+import { familyOf } from './families/index.js';
+import { type Job, settingsOfTarget, type Target } from './job.js';
+import { type HeadFacts, type Need, sumsNeed } from './needs.js';
+import { pairedNeed, whyNoTest } from './paired.js';
+import { lackIn, recipeOf } from './recipes.js';
+import { type Gates, gatesOf, metricsOf } from './requests.js';
+import { SECTIONS } from './sections/index.js';
+import type { Section } from './sections/section.js';
+import type { AskedHead } from './view.js';
+
+export interface AgendaHead extends AskedHead {
+  name?: string;
+  sections: { name: Include; section: Section; isOptional: boolean }[];
+}
+
+/** What is to be read from one target. */
+export interface Agenda {
+  form: Job['form'];
+  target: Target;
+  heads: AgendaHead[];
+  gates: Gates;
+  intervals: boolean;
+  crosses: Recipe['crosses'];
+  /** Why there is no paired test, where models are compared. */
+  untestable?: string;
+  /** The default metrics that were left out. */
+  notes: Note[];
+  recipe: Recipe;
+}
+
+/** Whether the labels may be a matrix, with a share for each class. */
+export function mayBeLabelMatrix({ task, metrics, softLabels }: Settings): boolean {
+  return task === 'multiclass' && (softLabels === true || metrics.includes('crossEntropy'));
+}
+
+/** Labels are read in the widest way that any metric takes them, so that adding a metric never spoils another. */
+function meaningOf(settings: Settings, shape: Shape, requests: readonly Request[]): LabelRules['meaning'] {
+  if (settings.task === 'regression') return 'value';
+  if (!hasTwoClasses(settings)) return shape.labelMatrix ? 'soft' : 'class';
+  if (settings.positive !== undefined) return 'class';
+  if (settings.softLabels) return 'soft';
+  const readsGrades = requests.some(({ metric }) => metric.family === 'groups' && !metric.binary);
+  if (readsGrades || settings.relevantFrom !== undefined) return 'grade';
+  if (requests.some(({ label }) => label === 'crossEntropy') && settings.evalSampleRate === undefined) return 'soft';
+  return settings.task === 'ranking' ? 'grade' : 'class';
+}
+
+function crossesOf({ slices, cut }: Settings, { by }: Shape): Recipe['crosses'] {
+  for (const [name, columns] of Object.entries({ slices: slices?.flat(), cut: cut && Object.keys(cut) })) {
+    const unknown = columns?.find((column) => !by.includes(column));
+    if (unknown === undefined) continue;
+    const known = by.map(quote).join(', ') || 'none';
+    throw invalidOption(`${option(name)} names ${quote(unknown)}, which is not among the by columns (${known})`, name);
+  }
+  return slices ?? by.map((name) => [name]);
+}
+
+function wantsIntervals({ intervals }: Settings, shape: Shape, { overall, each }: Gates): boolean {
+  return [...overall, ...each].some(({ end }) => end !== undefined) || (intervals ?? shape.units);
+}
+
+function lacking(subject: string, lack: string): string {
+  return `the partials lack ${quote(subject)}, which needs ${lack}`;
+}
+
+function headOf(
+  facts: HeadFacts,
+  labels: readonly string[],
+  needs: Need[],
+  stored: Recipe | undefined,
+  more: readonly Query[],
+): AgendaHead {
+  const { settings } = facts;
+  const requests = labels.map((label) => requestOf(label, settings));
+  needs.push(sumsNeed(facts, []), ...requests.flatMap((request) => familyOf(request).needs(request, facts)));
+  const sections: AgendaHead['sections'] = [];
+  for (const [name, section] of Object.entries(SECTIONS) as [Include, Section][]) {
+    const isOptional = !settings.include?.includes(name);
+    if (isOptional && !settings.includeIfPossible?.includes(name)) continue;
+    const own = section.needs(facts, requests, isOptional);
+    const lack = own && stored && lackIn(stored, own);
+    if (lack && !isOptional)
+      throw invalidOption(`${lacking(name, lack)}: name it in ${option('include')} when making them`, 'include');
+    if (!own || lack) continue;
+    needs.push(...own);
+    sections.push({ name, section, isOptional });
+  }
+  const [ofAll, ofSlices] = [0, 1].map((slice) =>
+    sections.flatMap(({ section }) => section.queries?.(facts, slice) ?? []),
+  );
+  ofAll.push(...more);
+  return { ...facts, requests, sections, queries: (slice) => (slice === 0 ? ofAll : ofSlices) };
+}
+
+function checkStored(stored: Recipe, intervals: boolean, crosses: Recipe['crosses']): void {
+  if (intervals && stored.folds === 1)
+    throw invalidOption(`${lacking('intervals', 'folds')}: set ${option('intervals')} when making them`, 'intervals');
+  const unknown = crosses.find(
+    (cross) => !stored.crosses.some((known) => JSON.stringify(known) === JSON.stringify(cross)),
+  );
+  if (unknown) throw invalidOption(`the partials have no slices by ${unknown.map(quote).join(' and ')}`, 'slices');
+}
+
+export interface Asking {
+  /** The recipe and the metrics of the states that are already there, where new questions are put to them. */
+  stored?: Agenda;
+  /** What a function reads from the sweep, besides its metric. */
+  queries?: readonly Query[];
+}
+
+export function agendaOf(
+  form: Job['form'],
+  target: Target,
+  shape: Shape,
+  { stored, queries = [] }: Asking = {},
+): Agenda {
+  const settings = settingsOfTarget(target);
+  const gates = gatesOf(target, form);
+  const intervals = wantsIntervals(settings, shape, gates);
+  const crosses = crossesOf(settings, shape);
+  if (stored) checkStored(stored.recipe, intervals, crosses);
+  const factsOf = (model: number, meaning: HeadFacts['meaning']): HeadFacts => ({
+    model,
+    settings: target.heads[model].settings,
+    shape,
+    meaning,
+    folds: stored?.recipe.folds ?? (intervals ? settings.folds : 1),
+  });
+  const storedLack = (request: Request, model: number): string | undefined => {
+    const { recipe, heads } = stored as Agenda;
+    const lack = lackIn(recipe, familyOf(request).needs(request, factsOf(model, recipe.labels.meaning)));
+    const madeFor = heads[0].requests.map(({ label }) => label).join(', ');
+    return (
+      lack &&
+      `${lacking(request.label, lack)}: they were made for ${madeFor}. Name it in ${option('metrics')} when making them`
+    );
+  };
+  const { labels, notes } = metricsOf(target, gates, shape, stored && storedLack);
+  const meaning =
+    stored?.recipe.labels.meaning ??
+    meaningOf(
+      settings,
+      shape,
+      labels.map((label) => requestOf(label, settings)),
+    );
+
+  const needs: Need[] = [];
+  const heads = target.heads.map(({ name }, model) => ({
+    name,
+    ...headOf(factsOf(model, meaning), labels, needs, stored?.recipe, queries),
+  }));
+  if (shape.items && shape.groups && shape.scores.every(Boolean)) needs.push(groupsNeed(heads[0]));
+  let untestable: string | undefined;
+  if (target.baseline !== undefined) {
+    untestable = whyNoTest(heads[0], form);
+    if (!untestable && stored && lackIn(stored.recipe, [pairedNeed(heads[0])]))
+      untestable = 'the partials did not keep the rows';
+    if (!untestable) needs.push(pairedNeed(heads[0]));
+  }
+  const recipe = stored?.recipe ?? recipeOf(heads, needs, crosses);
+  return { form, target, heads, gates, intervals, crosses, untestable, notes, recipe };
+}

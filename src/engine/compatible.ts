@@ -1,0 +1,66 @@
+// Which jobs merge, and which questions a job's states can be asked.
+import { option, quote, RanksumError } from '../errors.js';
+import { invalidOption } from '../options/rules.js';
+import { checkOptions, describeDifference, type Settings, settingsOf } from '../options/settings.js';
+import type { ReportOptions } from '../options/types.js';
+import type { Agenda } from './agenda.js';
+import { type Job, mapSettings } from './job.js';
+import { describeRecipe } from './recipes.js';
+
+function differentOptions({ name, words }: { name: string; words: string }): RanksumError {
+  return new RanksumError('INVALID_PARTIAL', `the partials were made with different options: ${words}`, {
+    option: name,
+  });
+}
+
+function describeJob({ form, targets }: Job): string {
+  if (form !== 'plan') return `a ${form}`;
+  const described = targets.map(({ name, heads, baseline }) => {
+    const models = heads.map((head, model) => `${quote(head.name)}${model === baseline ? ' as the baseline' : ''}`);
+    return `${quote(name)} (${models.join(', ')})`;
+  });
+  return `a plan of ${described.join(' and ')}`;
+}
+
+/** Throws unless the two jobs have the same heads, whose rows mean the same. */
+export function checkSameMeaning(ours: Job, theirs: Job): void {
+  const [expected, found] = [ours, theirs].map(describeJob);
+  if (expected !== found)
+    throw new RanksumError('INVALID_PARTIAL', `the partials are of different jobs: ${found}, not ${expected}`);
+  for (const [index, { heads }] of ours.targets.entries()) {
+    for (const [model, { settings }] of heads.entries()) {
+      const difference = describeDifference(settings, theirs.targets[index].heads[model].settings, ['meaning']);
+      if (difference) throw differentOptions(difference);
+    }
+  }
+}
+
+/** Throws unless the two keep the same states, and names the option that is to blame. */
+export function checkSameStates(ours: Agenda, theirs: Agenda): void {
+  if (describeRecipe(ours.recipe) === describeRecipe(theirs.recipe)) return;
+  const pairs = ours.heads.map(({ settings }, model): [Settings, Settings] => [
+    settings,
+    { ...theirs.heads[model].settings, missing: settings.missing },
+  ]);
+  const firstOf = (effect: 'state' | 'question'): ReturnType<typeof describeDifference> =>
+    pairs.map((pair) => describeDifference(...pair, [effect])).find(Boolean);
+  throw differentOptions(
+    firstOf('state') ?? firstOf('question') ?? { name: 'metrics', words: 'they keep different states' },
+  );
+}
+
+/** These decide the states in a way that the states' specs do not show. */
+const FIXED = ['folds', 'seed', 'sketchBins', 'relevantFrom'] as const;
+
+/** The job with other questions. What it says about the rows' meaning must stay. */
+export function withQuestions(job: Job, questions: ReportOptions): Job {
+  checkOptions(questions, ['meaning', 'state', 'question']);
+  const given = Object.fromEntries(Object.entries(questions).filter(([, value]) => value !== undefined));
+  return mapSettings(job, (stored) => {
+    const asked = settingsOf({ ...stored, ...given });
+    const fixed = FIXED.find((name) => asked[name] !== stored[name]);
+    const name = describeDifference(stored, asked, ['meaning'])?.name ?? fixed;
+    if (!name) return asked;
+    throw invalidOption(`${option(name)} decided what was kept of the rows, so it cannot change now`, name);
+  });
+}

@@ -1,0 +1,95 @@
+// What a comparison says beyond its two reports.
+import { option, printable } from '../errors.js';
+import type { AucTest, Note, SliceComparison } from '../results.js';
+import { intervalOf, pValueOf } from '../uncertainty/jackknife.js';
+import { spreadOf } from './estimates.js';
+import type { ReadTarget } from './reading.js';
+import { intervalsOf, type Measured, type Measurement, namesOf } from './report.js';
+
+export interface Difference {
+  fields: Omit<SliceComparison, 'by' | 'rows'>;
+  measured: Measured;
+}
+
+/** Candidate − baseline. Both lose the same fold at once, so what the models share cancels from the interval. */
+export function differenceOf(baseline: Measurement, candidate: Measurement): Difference {
+  const { requests, settings } = candidate.view.head;
+  const [before, after] = [baseline.measured, candidate.measured];
+  const values = Object.fromEntries(requests.map(({ label }) => [label, after.values[label] - before.values[label]]));
+  const measured: Measured = { values, spreads: {} };
+  const fields: Difference['fields'] = { differences: values };
+  if (after.bounds) {
+    const bounds = Object.entries(after.bounds).flatMap(([label, [low, high]]) => {
+      const other = before.bounds?.[label];
+      return other ? [[label, [low - other[1], high - other[0]]]] : [];
+    });
+    fields.bounds = measured.bounds = Object.fromEntries(bounds);
+  }
+  for (const [index, own] of candidate.leaveOuts.entries()) {
+    const { label, metric } = requests[index];
+    const other = baseline.leaveOuts[index];
+    const gaps = other.values.length > 0 ? own.values.map((value, fold) => value - other.values[fold]) : [];
+    const widest = metric.range[1] - metric.range[0];
+    // Where there is no spread, one of the two reports has the note that says why.
+    measured.spreads[label] = spreadOf(label, values[label], { ...own, values: gaps }, [-widest, widest]).spread;
+  }
+  if (candidate.view.reading.intervals)
+    fields.intervals = intervalsOf(measured, (spread) => ({
+      ...intervalOf(spread, settings.level),
+      pValue: pValueOf(spread),
+    }));
+  return { fields, measured };
+}
+
+function testNotes({ agenda, reading }: ReadTarget, test: AucTest | string): Note[] {
+  if (typeof test === 'string') return [{ code: 'NO_TEST', message: `there is no paired DeLong test: ${test}` }];
+  const notes: Note[] = [];
+  if (Number.isNaN(test.z)) {
+    const cause = Number.isNaN(test.difference) ? '' : ', and rows that the models place differently';
+    notes.push({
+      code: Number.isNaN(test.difference) ? 'ONE_CLASS' : 'NO_VARIANCE',
+      message: `the paired DeLong test is undefined: it needs two rows of each class${cause}`,
+    });
+  }
+  if (reading.recipe.unit !== 'rows') {
+    const remedy = agenda.intervals ? 'go by the intervals' : `set ${option('intervals')}, and go by those`;
+    const shared = reading.recipe.unit === 'units' ? 'unit' : 'group';
+    const message = `the paired DeLong test takes the rows as independent, which those of one ${shared} are not: ${remedy}`;
+    notes.push({ code: 'NOT_INDEPENDENT', message });
+  }
+  return notes;
+}
+
+function modelNotes({ agenda, reading }: ReadTarget, baseline: number, candidate: number): Note[] {
+  const [before, after] = [baseline, candidate].map((model) => {
+    const { logits, trainSampleRate, threshold, scoreThreshold } = agenda.heads[model].settings;
+    return { ...namesOf(reading.tally, model), logits, trainSampleRate, threshold, scoreThreshold };
+  });
+  const notes: Note[] = [];
+  const column = before.score ?? before.predicted;
+  if (column !== undefined && JSON.stringify(before) === JSON.stringify(after)) {
+    const remedy = `for a model in another file, use ${option('join')}`;
+    notes.push({ code: 'SAME_MODEL', message: `both models are the column "${printable(String(column))}": ${remedy}` });
+  }
+  if (
+    agenda.form === 'comparison' &&
+    before.trainSampleRate !== undefined &&
+    before.trainSampleRate === after.trainSampleRate
+  ) {
+    const remedy = 'if only one was trained on sampled rows, set it on that model in a plan';
+    notes.push({ code: 'SHARED_CORRECTION', message: `${option('trainSampleRate')} corrects both models: ${remedy}` });
+  }
+  return notes;
+}
+
+export function testOf(
+  target: ReadTarget,
+  baseline: number,
+  candidate: number,
+): { rocAucTest: AucTest | null; notes: Note[] } {
+  const test = target.agenda.untestable ?? (target.tests.get(candidate) as AucTest | string);
+  return {
+    rocAucTest: typeof test === 'string' ? null : test,
+    notes: [...testNotes(target, test), ...modelNotes(target, baseline, candidate)],
+  };
+}

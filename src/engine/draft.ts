@@ -1,0 +1,159 @@
+// A job on named columns as its caller gave it: each head's options, merged and checked one by one.
+import { option, quote, RanksumError } from '../errors.js';
+import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH, TEXT } from '../options/rules.js';
+import { checkOptions, withEffect } from '../options/settings.js';
+import { type Effect, OPTION_ROWS } from '../options/table.js';
+import type { AllOptions, ComparedModels, Model, Plan } from '../options/types.js';
+import type { Job } from './job.js';
+
+export interface DraftHead {
+  name?: string;
+  options: AllOptions;
+  /** In a plan: the places that its options come from, the nearest first, each with its path. */
+  sources?: [path: string, options: object][];
+}
+
+export interface DraftTarget {
+  name?: string;
+  baseline?: number;
+  heads: DraftHead[];
+}
+
+export interface Draft {
+  form: Exclude<Job['form'], 'function'>;
+  /** How the input is read and the job is run. */
+  shared: AllOptions;
+  targets: DraftTarget[];
+}
+
+const OF_HEAD: Effect[] = ['naming', 'meaning', 'state', 'question'];
+
+/** Files take the options of reading, and a table does not. */
+function effectsOf(readsFiles: boolean): Effect[] {
+  return readsFiles ? [...OF_HEAD, 'run', 'reading'] : [...OF_HEAD, 'run'];
+}
+
+export function draftOfReport(options: object, readsFiles: boolean): Draft {
+  checkOptions(options, effectsOf(readsFiles));
+  const heads = [{ options: withEffect(options, ...OF_HEAD) }];
+  return { form: 'report', shared: withEffect(options, 'run', 'reading'), targets: [{ heads }] };
+}
+
+export function draftOfComparison(given: object, readsFiles: boolean): Draft {
+  checkIsOptions(given);
+  const { baseline, candidate, asLabels, ...options } = given as ComparedModels & AllOptions;
+  checkRule(SWITCH, asLabels, 'asLabels');
+  const stray = (['score', 'predicted'] as const).find((name) => options[name] !== undefined);
+  if (stray) {
+    const advice = `name its columns with ${option('baseline')} and ${option('candidate')}, and for labels set ${option('asLabels')}`;
+    throw invalidOption(`a comparison takes no ${option(stray)}: ${advice}`, stray);
+  }
+  const { shared, targets } = draftOfReport(options, readsFiles);
+  const heads = Object.entries({ baseline, candidate }).map(([side, names]) => {
+    checkRule(asLabels ? TEXT : NAMES, names ?? null, side);
+    const own = asLabels ? { predicted: names as string } : { score: names };
+    return { name: [names].flat().join(','), options: { ...targets[0].heads[0].options, ...own } };
+  });
+  return { form: 'comparison', shared, targets: [{ baseline: 0, heads }] };
+}
+
+/** The error, named by its path in a plan. */
+function inPlan(error: unknown, path: string): unknown {
+  if (!(error instanceof RanksumError)) return error;
+  // The plan's keys are the library's names, also under the command.
+  return new RanksumError(error.code, `${path === '' ? 'the plan' : quote(path).slice(1, -1)}: ${error.reason}`, {
+    option: path,
+  });
+}
+
+function pathOf(...steps: (string | undefined)[]): string {
+  return steps.filter(Boolean).join('.');
+}
+
+function atPath<Result>(path: string, check: () => Result): Result {
+  try {
+    return check();
+  } catch (error) {
+    throw inPlan(error, pathOf(path, (error as RanksumError).option));
+  }
+}
+
+/** Runs a check of a head's merged options. In a plan, a fault is named by where its option stands. */
+export function atHead<Result>({ sources }: DraftHead, check: () => Result): Result {
+  try {
+    return check();
+  } catch (error) {
+    if (!sources) throw error;
+    const name = (error as RanksumError).option ?? '';
+    const source = sources.find(([, options]) => name in options);
+    throw inPlan(error, source ? pathOf(source[0], name) : sources[1][0]);
+  }
+}
+
+function entriesOf<Value>(value: Readonly<Record<string, Value>>, name: string): [string, Value][] {
+  const entries = isPlainObject(value) ? Object.entries(value as Record<string, Value>) : [];
+  if (entries.length > 0) return entries;
+  throw invalidOption(`expected an object with at least one of the ${name} by its name, found ${quote(value)}`, name);
+}
+
+function modelOptionsOf(model: Model): AllOptions {
+  if (NAMES.accepts(model)) return { score: model as string };
+  checkOptions(model as object, OF_HEAD);
+  const stray = Object.keys(withEffect(model as object, ...OF_HEAD)).find((name) => !OPTION_ROWS.get(name)?.ofModel);
+  if (stray) throw invalidOption("a target's models are scored on the same rows, so this belongs to the target", stray);
+  return withEffect(model as object, ...OF_HEAD);
+}
+
+/** Options with those of a nearer place over them. Either of two thresholds replaces the other. */
+function overridden(options: AllOptions, nearer: AllOptions): AllOptions {
+  const { threshold: _threshold, scoreThreshold: _scoreThreshold, ...rest } = options;
+  return { ...('threshold' in nearer || 'scoreThreshold' in nearer ? rest : options), ...nearer };
+}
+
+function draftOfTarget(name: string, given: Plan['targets'][string], top: AllOptions): DraftTarget {
+  const path = pathOf('targets', name);
+  const { models, baseline, own } = atPath(path, () => {
+    checkIsOptions(given);
+    const { models: named, baseline: base, ...options } = given;
+    const stray = Object.keys(withEffect(options, 'run', 'reading'))[0];
+    if (stray) throw invalidOption('the files are read once, so this belongs at the top of the plan', stray);
+    checkOptions(options, OF_HEAD);
+    const entries = entriesOf(named, 'models');
+    const index = entries.findIndex(([model]) => model === base);
+    if (base !== undefined && (index < 0 || entries.length < 2)) {
+      const known = entries.map(([model]) => quote(model)).join(', ');
+      throw invalidOption(
+        index < 0 ? `${quote(base)} is not among the models ${known}` : 'no other model is there to compare with it',
+        'baseline',
+      );
+    }
+    return { models: entries, baseline: base === undefined ? undefined : index, own: withEffect(options, ...OF_HEAD) };
+  });
+  const heads = models.map(([model, value]): DraftHead => {
+    const modelPath = pathOf(path, 'models', model);
+    const options = atPath(modelPath, () => modelOptionsOf(value));
+    const sources: DraftHead['sources'] = [
+      [modelPath, options],
+      [path, own],
+      ['', top],
+    ];
+    return { name: model, options: [top, own, options].reduce(overridden), sources };
+  });
+  return { name, baseline, heads };
+}
+
+export function draftOfPlan(plan: Plan, readsFiles: boolean): Draft {
+  const { targets, options } = atPath('', () => {
+    checkIsOptions(plan);
+    const { $schema: _schema, files, targets: named, ...rest } = plan;
+    checkRule(NAMES, files, 'files');
+    checkOptions(rest, effectsOf(readsFiles));
+    return { targets: entriesOf(named, 'targets'), options: rest };
+  });
+  const top = withEffect(options, ...OF_HEAD);
+  return {
+    form: 'plan',
+    shared: withEffect(options, 'run', 'reading'),
+    targets: targets.map(([name, target]) => draftOfTarget(name, target, top)),
+  };
+}

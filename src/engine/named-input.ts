@@ -1,0 +1,47 @@
+// What jobs on tables and on files share.
+import type { ColumnRequest } from '../columns/cells/types.js';
+import { weighedRows } from '../partial/tally.js';
+import type { Work } from '../work.js';
+import { type BatchRules, type NamedBatch, talliesOf } from './batches.js';
+import type { Evaluation } from './evaluation.js';
+import type { ListLengths, WiredJob } from './wiring.js';
+
+export function rulesOf({ wiring, layout }: WiredJob, evaluation: Evaluation, shared = false): BatchRules {
+  return { wiring, recipes: layout.agendas.map(({ recipe }) => recipe), memoryLimit: evaluation.storage.limit, shared };
+}
+
+/** Adds a batch on this thread. By target, `firstRows` is added to its rows so far to number the next one. */
+export function* addBatch(
+  evaluation: Evaluation,
+  wired: WiredJob,
+  batch: NamedBatch,
+  firstRows: readonly number[] = [],
+): Work {
+  const earlier = wired.layout.agendas.map((_, index) => {
+    const tally = evaluation.tallies.at(index);
+    return {
+      seen: tally?.labels ?? { binary: [], booleans: false },
+      firstRow: (firstRows[index] ?? 0) + (tally ? weighedRows(tally) : 0),
+    };
+  });
+  yield* evaluation.add(talliesOf(batch, rulesOf(wired, evaluation), earlier), wired.layout);
+}
+
+/** Asks a reader for the length of each cell's list. */
+export function lengthRequests(names: readonly string[]): ColumnRequest[] {
+  return names.map((name) => ({ name, role: 'score', lengthOnly: true }));
+}
+
+/** Each column's list length, from batches of `lengthRequests`. It stops once it has seen a list in each, or the batches end. */
+export async function lengthsOf(
+  names: readonly string[],
+  batches: AsyncIterable<NamedBatch> | Iterable<NamedBatch>,
+): Promise<ListLengths> {
+  const lengths = new Map<string, number>();
+  for await (const { columns } of batches) {
+    for (const [index, name] of names.entries())
+      lengths.set(name, lengths.get(name) || ((columns[index] as Float64Array).find((length) => length > 1) ?? 0));
+    if (names.every((name) => lengths.get(name))) break;
+  }
+  return lengths;
+}

@@ -1,0 +1,108 @@
+// The states that metrics and sections ask for.
+import type { Shape } from '../columns/shape.js';
+import type { LabelRules } from '../columns/truth.js';
+import { DECISION_TERMS } from '../metrics/class-table.js';
+import { hasTwoClasses, type Settings } from '../options/settings.js';
+import type { ClassCountsSpec } from '../state/class-counts.js';
+import type { HistogramSpec } from '../state/histogram.js';
+import type { KeptColumn, KeptRowsSpec } from '../state/kept-rows.js';
+import type { StateSpec } from '../state/kinds.js';
+import type { ScoredSpec } from '../state/scored-rows.js';
+import type { SketchSpec } from '../state/sketch.js';
+import type { SumsSpec } from '../state/sums.js';
+import { termOf } from '../state/terms.js';
+
+export const DEFAULT_THRESHOLD = 0.5;
+/** Enough to draw the distribution of the residuals. */
+const RESIDUAL_BINS = 8192;
+
+/** What decides a head's states, besides the metrics. */
+export interface HeadFacts {
+  model: number;
+  settings: Settings;
+  shape: Shape;
+  meaning: LabelRules['meaning'];
+  /** 1 without intervals. */
+  folds: number;
+}
+
+/** A state, and the forms of the rows that filling it takes. */
+export interface Need<Spec extends StateSpec = StateSpec> {
+  state: Spec;
+  /** `twoClasses` is predicted classes of which one is the positive. */
+  reads: ('positives' | 'targets' | 'truth' | 'given' | 'highest' | 'twoClasses' | 'groups')[];
+}
+
+export function widthOf({ settings }: HeadFacts): number {
+  return settings.classes?.length ?? 1;
+}
+
+/** Repeats alone leave masses whole counts. */
+export function isWeighted({ shape, settings }: HeadFacts): boolean {
+  return shape.weights || settings.evalSampleRate !== undefined;
+}
+
+/** The form in which the scores are set against the labels. */
+export function labelForm({ settings, meaning }: HeadFacts): 'positives' | 'targets' | 'truth' {
+  if (hasTwoClasses(settings)) return 'positives';
+  return meaning === 'class' ? 'truth' : 'targets';
+}
+
+/** The sums with these names, and the weight. */
+export function sumsNeed(head: HeadFacts, names: readonly string[]): Need<SumsSpec> {
+  const { model, settings, meaning, folds } = head;
+  const state: SumsSpec = {
+    kind: 'sums',
+    model,
+    terms: [...new Set(['weight', ...names])].sort(),
+    folds,
+    width: widthOf(head),
+    weighted: isWeighted(head),
+    regression: meaning === 'value',
+    readsTargets: meaning === 'value' || meaning === 'soft',
+    logits: meaning === 'value' ? undefined : settings.logits,
+    trainSampleRate: settings.trainSampleRate,
+  };
+  const readsLabels = names.some((name) => ['labels', undefined].includes(termOf(name).term.reads));
+  return { state, reads: readsLabels ? [labelForm(head)] : [] };
+}
+
+/** Where a head's decisions come from: its predicted labels, each row's highest score, or a threshold. */
+export function deciderOf({ model, settings, shape }: HeadFacts): 'given' | 'highest' | 'threshold' {
+  const hasThreshold = settings.threshold !== undefined || settings.scoreThreshold !== undefined;
+  if (!hasTwoClasses(settings)) return shape.predicted[model] ? 'given' : 'highest';
+  return shape.predicted[model] && !(shape.scores[model] && hasThreshold) ? 'given' : 'threshold';
+}
+
+export function decisionsNeed(head: HeadFacts, confusion: boolean): Need<SumsSpec | ClassCountsSpec> {
+  const { model, settings, folds } = head;
+  const decider = deciderOf(head);
+  if (decider !== 'threshold')
+    return { state: { kind: 'classCounts', model, folds, confusion }, reads: ['truth', decider] };
+  const { scoreThreshold, threshold = scoreThreshold === undefined ? DEFAULT_THRESHOLD : undefined } = settings;
+  const { state, reads } = sumsNeed(head, DECISION_TERMS);
+  return { state: { ...state, threshold, scoreThreshold }, reads };
+}
+
+/** The scores in order: a histogram or, in sketch mode, a sketch. */
+export function orderNeed(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): Need<HistogramSpec | SketchSpec> {
+  const { model, settings, folds } = head;
+  const scored = { model, of, classes: widthOf(head), folds, weighted: isWeighted(head) };
+  const reads = [labelForm(head)];
+  if (of === 'residuals') return { state: { kind: 'sketch', ...scored, folds: 1, bins: RESIDUAL_BINS }, reads };
+  if (settings.mode === 'sketch') return { state: { kind: 'sketch', ...scored, bins: settings.sketchBins }, reads };
+  return { state: { kind: 'histogram', ...scored }, reads };
+}
+
+/** Whole rows, with these models' scores. Rows that are not sliced are not folded either. */
+export function keptRowsNeed(head: HeadFacts, models: readonly number[], sliced: boolean): Need<KeptRowsSpec> {
+  const { shape, folds } = head;
+  const columns: KeptColumn[] = [labelForm(head), ...models.map((model) => `scores${model}` as const)];
+  if (shape.repeats) columns.push('repeats');
+  if (isWeighted(head)) columns.push('weights');
+  if (sliced && folds > 1) columns.push('folds');
+  return {
+    state: { kind: 'keptRows', sliced, columns: columns.sort(), width: widthOf(head), folds },
+    reads: [labelForm(head)],
+  };
+}

@@ -1,0 +1,70 @@
+// DeLong's paired test of each model against its target's baseline, from the rows that were kept for it.
+import type { FloatArray } from '../arrays.js';
+import { option } from '../errors.js';
+import type { PairedRows } from '../kernel/order/places.js';
+import type { AucTest } from '../results.js';
+import type { KeptRowsSpec } from '../state/kept-rows.js';
+import { countExtents, PartIndex } from '../state/part-index.js';
+import { PAIRED_ROW_BYTES, pairedTest } from '../uncertainty/delong.js';
+import type { Job } from './job.js';
+import { type HeadFacts, isWeighted, keptRowsNeed, type Need } from './needs.js';
+import type { Task } from './platform.js';
+import type { TargetReading } from './view.js';
+
+/** Two scores and a label. */
+const ROW_BYTES = 17;
+
+export function whyNoTest(head: HeadFacts, form: Job['form']): string | undefined {
+  const { task, mode, maxFpr } = head.settings;
+  if (task !== 'binary') return `it is for the binary task, not ${task}`;
+  if (!head.shape.scores.every(Boolean)) return 'it needs scores';
+  if (isWeighted(head)) return 'it takes no weights';
+  if (maxFpr !== undefined) return 'it is of the whole area, not of a partial one';
+  if (mode === 'sketch') return `it needs every row, so ${option('mode', 'exact')}`;
+  return form === 'plan' && head.folds > 1 ? 'in a plan, the intervals take its place' : undefined;
+}
+
+export function pairedNeed(head: HeadFacts): Need<KeptRowsSpec> {
+  return keptRowsNeed(head, [...head.shape.scores.keys()], false);
+}
+
+/** Tasks that leave each candidate's test in `tests`, or the reason why it has none. */
+export function* pairedTasks(
+  reading: TargetReading,
+  baseline: number,
+  tests: Map<number, AucTest | string>,
+): Iterable<Task> {
+  const { heads, tally, resources } = reading;
+  const index = new PartIndex(reading.state(pairedNeed(heads[0])).data.chunks.list);
+  const extents = index.extentsOf(0);
+  const count = countExtents(extents);
+  let lack: string | undefined;
+  if (heads[0].meaning === 'soft' && tally.counts.otherLabels[0] > 0) lack = 'it takes no soft labels';
+  if (count * (PAIRED_ROW_BYTES + ROW_BYTES) > resources.limit)
+    lack = `it holds all ${count} rows at once, which do not fit: raise ${option('memoryLimit')}, or set ${option('intervals')}`;
+  const { workers } = resources;
+  for (const { model, settings } of heads) {
+    if (model === baseline) continue;
+    if (lack) {
+      tests.set(model, lack);
+      continue;
+    }
+    const rowsOf = (): PairedRows => {
+      const { positives, repeats, ...scores } = index.gather(extents);
+      const [before, after] = [baseline, model].map((own) => scores[`scores${own}`] as FloatArray);
+      return { positives, repeats, baseline: before, candidate: after } as PairedRows;
+    };
+    const elsewhere = async (): Promise<void> => {
+      const rows = rowsOf();
+      const transfer = Object.values(rows).flatMap((column) => column?.buffer ?? []);
+      tests.set(model, (await workers?.run('paired', { rows, level: settings.level }, transfer)) as AucTest);
+    };
+    yield {
+      rows: count,
+      *here() {
+        tests.set(model, yield* pairedTest(rowsOf(), settings.level));
+      },
+      elsewhere: workers?.repay(count) ? elsewhere : undefined,
+    };
+  }
+}

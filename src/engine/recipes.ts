@@ -1,0 +1,94 @@
+import { option, quote } from '../errors.js';
+import { hasTwoClasses } from '../options/settings.js';
+import type { Recipe } from '../partial/recipe.js';
+import { joinSpecs, nameOf, type StateSpec, sameSpec, specToJson } from '../state/kinds.js';
+import type { SumsSpec } from '../state/sums.js';
+import { termOf } from '../state/terms.js';
+import { type HeadFacts, type Need, sumsNeed } from './needs.js';
+
+function statesOf(needs: readonly Need[]): StateSpec[] {
+  const byName = new Map<string, StateSpec>();
+  for (const { state } of needs) byName.set(nameOf(state), joinSpecs(byName.get(nameOf(state)) ?? state, state));
+  return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, state]) => state);
+}
+
+function sumsRead(states: readonly StateSpec[], model: number, column: 'scores' | 'labels'): boolean {
+  const { terms } = states.find((state) => state.kind === 'sums' && state.model === model) as SumsSpec;
+  return terms.some((name) => (termOf(name).term.reads ?? column) === column);
+}
+
+/** The recipe that meets all of a target's needs. */
+export function recipeOf(heads: readonly HeadFacts[], given: readonly Need[], crosses: Recipe['crosses']): Recipe {
+  const [{ settings, shape, meaning, folds }] = heads;
+  const reads = (form: Need['reads'][number], needs = given): boolean =>
+    needs.some((need) => need.reads.includes(form));
+  const positives = reads('positives') || settings.evalSampleRate !== undefined;
+  // An interval needs enough folds with each class, so their weights are kept too.
+  const byClass = positives && folds > 1 ? heads.map((head) => sumsNeed(head, ['negative', 'positive'])) : [];
+  const states = statesOf([...given, ...byClass]);
+  const isOneSort = crosses.length === 0 && folds === 1 && hasTwoClasses(settings) && states.length === 2;
+  return {
+    labels: {
+      meaning,
+      classes: settings.classes,
+      positive: settings.positive,
+      twoClasses: (positives && meaning === 'class') || reads('twoClasses'),
+      positives,
+      targets: reads('targets'),
+      relevantFrom: settings.relevantFrom,
+    },
+    truth: reads('truth'),
+    predicted: heads.map(({ model }) => {
+      const own = given.filter(({ state }) => 'model' in state && state.model === model);
+      return (['given', 'highest'] as const).find((source) => reads(source, own));
+    }),
+    groups: reads('groups'),
+    crosses,
+    folds,
+    seed: settings.seed,
+    unit: shape.units ? 'units' : shape.groups ? 'groups' : 'rows',
+    dropMissing: settings.missing === 'drop',
+    scoreType: settings.scoreType,
+    evalSampleRate: settings.evalSampleRate,
+    findsNaN: heads.map(({ model }) => {
+      if (sumsRead(states, model, 'scores')) return 'sums';
+      return isOneSort && states[1].kind === 'histogram' ? 'sort' : undefined;
+    }),
+    sumsReadLabels: sumsRead(states, 0, 'labels'),
+    states,
+  };
+}
+
+const KEPT: Record<StateSpec['kind'], string> = {
+  sums: 'sums',
+  moments: "the targets' variance",
+  classCounts: 'the counts of predicted classes',
+  histogram: 'the scores in order',
+  sketch: 'a sketch',
+  keyedRows: "each row's group",
+  keptRows: 'whole rows',
+};
+
+/** The first thing that the needs ask for and a recipe's states do not hold, in words. */
+export function lackIn({ states }: Recipe, needs: readonly Need[]): string | undefined {
+  for (const { state } of needs) {
+    const held = states.find((other) => nameOf(other) === nameOf(state));
+    if (held && sameSpec(joinSpecs(held, state), held)) continue;
+    if (held?.kind !== 'sums' || state.kind !== 'sums')
+      return held?.kind === 'classCounts' ? 'which classes were confused' : KEPT[state.kind];
+    const name = state.scoreThreshold === undefined ? 'threshold' : 'scoreThreshold';
+    if (state[name] !== undefined) return `the decisions at ${option(name)} ${state[name]}`;
+    return `the sum ${quote(state.terms.find((term) => !held.terms.includes(term)))}`;
+  }
+  return undefined;
+}
+
+/** Equal for recipes whose tallies merge. */
+export function describeRecipe({ states, crosses, folds, seed, unit, labels }: Recipe): string {
+  return JSON.stringify({
+    states: states.map(specToJson),
+    crosses: crosses.map((cross) => JSON.stringify(cross)).sort(),
+    folds: folds > 1 ? { seed, unit } : null,
+    relevantFrom: labels.positives ? labels.relevantFrom : undefined,
+  });
+}

@@ -1,0 +1,119 @@
+// From a target's options to the metrics and gates that are asked of it.
+import type { Shape } from '../columns/shape.js';
+import { option, quote } from '../errors.js';
+import type { Request } from '../metrics/metric.js';
+import { requestOf } from '../metrics/names.js';
+import { isWholeCurve } from '../metrics/ordering.js';
+import { DEFAULT_METRICS } from '../metrics/registry.js';
+import { invalidOption } from '../options/rules.js';
+import type { Settings } from '../options/settings.js';
+import type { Note } from '../results.js';
+import { type Gate, isOfInput, parseGate } from './gate.js';
+import { type Job, settingsOfTarget, type Target } from './job.js';
+
+export interface Gates {
+  overall: Gate[];
+  each: Gate[];
+}
+
+function gateFault(gate: Gate, isEach: boolean, compares: boolean, form: Job['form']): string | undefined {
+  if (isOfInput(gate)) {
+    if (gate.side || gate.end) return `${gate.name} is of the input, so it has no model and no interval`;
+    if (gate.name === 'rows') return gate.isRelative ? 'rows is a count' : undefined;
+    return isEach ? 'dropped rows are in no slice' : undefined;
+  }
+  if (gate.isRelative && (!compares || gate.side)) return "% is for a difference, as a share of the baseline's value";
+  const hasSide = compares || (form === 'plan' && gate.side === 'candidate');
+  return gate.side && !hasSide ? `there is no ${gate.side}, since no models are compared` : undefined;
+}
+
+export function gatesOf(target: Target, form: Job['form']): Gates {
+  const settings = settingsOfTarget(target);
+  const [overall, each] = (['require', 'requireEach'] as const).map((name) =>
+    (settings[name] ?? []).map((text) => {
+      const gate = parseGate(text, name);
+      const fault = gateFault(gate, name === 'requireEach', target.baseline !== undefined, form);
+      if (fault) throw invalidOption(`${quote(gate.text)} cannot be judged: ${fault}`, name);
+      if (!isOfInput(gate)) withOption(name, () => requestOf(gate.name, settings));
+      return gate;
+    }),
+  );
+  return { overall, each };
+}
+
+function withOption(name: string, check: () => void): void {
+  try {
+    check();
+  } catch (error) {
+    throw Object.assign(error as Error, { option: name });
+  }
+}
+
+/** Why the options keep a metric from being served. */
+function optionLack(request: Request, { mode }: Settings): string | undefined {
+  const served = request.metric.sketch && (request.metric.name !== 'rocAuc' || isWholeCurve(request));
+  return mode === 'sketch' && !served ? `cannot be bounded from a sketch: use ${option('mode', 'exact')}` : undefined;
+}
+
+/** Why a model's columns cannot serve a metric. */
+function columnLack({ metric, options }: Request, shape: Shape, model: number): string | undefined {
+  const decides = metric.family === 'decisions';
+  if (!shape.scores[model] && !(decides && shape.predicted[model]) && !isOfLabels(metric))
+    return decides ? 'needs scores or predicted labels' : 'needs scores';
+  if (options.task === 'multiclass' && !options.classes && shape.scores[model])
+    return `needs ${option('classes')} to read the scores`;
+  if (shape.labelMatrix && options.task === 'multiclass' && !metric.soft) return 'needs one class in each row';
+  if (metric.family === 'groups' && !shape.groups) return 'needs groups';
+  if (metric.weighted) return undefined;
+  if (shape.weights) return 'takes no weights';
+  return options.evalSampleRate === undefined ? undefined : `takes no weights, so no ${option('evalSampleRate')}`;
+}
+
+function isOfLabels(metric: Request['metric']): boolean {
+  return metric.family === 'sums' && metric.terms.every((term) => term === 'positive');
+}
+
+/**
+ * The names of a target's metrics: those asked for, then those that only a gate names. A default metric is left out
+ * if any model cannot serve it. Without a shape, this checks all that can be checked before there are columns.
+ * `storedLack` says why a stored partial cannot serve a metric.
+ */
+export function metricsOf(
+  target: Target,
+  gates: Gates,
+  shape?: Shape,
+  storedLack?: (request: Request, model: number) => string | undefined,
+): { labels: string[]; notes: Note[] } {
+  const settings = settingsOfTarget(target);
+  const gated = [...gates.overall, ...gates.each].filter((gate) => !isOfInput(gate)).map(({ name }) => name);
+  const labels = new Set<string>();
+  const notes: Note[] = [];
+  const lacks: string[] = [];
+  const ofAnyModel = (
+    label: string,
+    lack: (request: Request, model: number) => string | undefined,
+  ): string | undefined =>
+    target.heads.map((head, model) => lack(requestOf(label, head.settings), model)).find(Boolean);
+  for (const name of new Set([...settings.metrics, ...gated])) {
+    for (const label of name === 'default' ? DEFAULT_METRICS[settings.task] : [name]) {
+      const request = requestOf(label, settings);
+      if (name === 'default' && settings.softLabels && !request.metric.soft) continue;
+      const missing = shape && ofAnyModel(label, (own, model) => columnLack(own, shape, model));
+      const lack = missing ?? optionLack(request, settings);
+      const unstored = lack === undefined && storedLack ? ofAnyModel(label, storedLack) : undefined;
+      const fault = unstored ?? (lack && `${label} ${lack}`);
+      if (!fault) labels.add(label);
+      else if (name !== 'default') throw invalidOption(fault, 'metrics');
+      else if (lack && !missing) notes.push({ code: 'NOT_IN_SKETCH', metric: label, message: `left out: it ${lack}` });
+      if (fault) lacks.push(fault);
+    }
+  }
+  if (labels.size === 0)
+    throw invalidOption(`no default metric of the ${settings.task} task can be served: ${lacks[0]}`, 'metrics');
+  return { labels: [...labels], notes };
+}
+
+/** Throws for any fault of a job's options that shows without its columns. */
+export function checkJob({ targets, form }: Job): void {
+  for (const target of targets) metricsOf(target, gatesOf(target, form));
+}

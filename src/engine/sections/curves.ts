@@ -1,0 +1,78 @@
+import { writeLabel } from '../../columns/labels.js';
+import { lacksFiniteScores } from '../../metrics/regression.js';
+import type { Curves } from '../../results.js';
+import { calibrationCurveOf } from '../../sweep/calibration.js';
+import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
+import type { Query } from '../../sweep/sweep.js';
+import { orderFamily } from '../families/order.js';
+import { type HeadFacts, orderNeed, widthOf } from '../needs.js';
+import type { SliceView } from '../view.js';
+import { hasOnlyGrades, type Section } from './section.js';
+
+const REPORT_POINTS = 500;
+/** With more classes than this leaves room for, each curve has fewer points. */
+const ALL_CLASSES_POINTS = 500_000;
+
+/** The ROC curve adds its origin to the points that it is given. */
+export function rocQuery(maxPoints: number): Query<'points'> {
+  return { reader: 'points', parameter: maxPoints - 1 };
+}
+
+export function precisionRecallQuery(maxPoints: number): Query<'points'> {
+  return { reader: 'points', parameter: maxPoints };
+}
+
+export function calibrationQuery(bins: number): Query<'calibration'> {
+  return { reader: 'calibration', parameter: bins };
+}
+
+function pointsOf(head: HeadFacts): number {
+  return head.settings.maxPoints ?? Math.min(REPORT_POINTS, Math.ceil(ALL_CLASSES_POINTS / widthOf(head)));
+}
+
+function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<Name, number[]> {
+  const entries = Object.entries<Float64Array>(curve).map(([name, values]) => [name, [...values]]);
+  return Object.fromEntries(entries);
+}
+
+function curvesOf(view: SliceView): Curves {
+  const { head, reading } = view;
+  const sweeps = reading.opened(orderFamily).sweptOf(view);
+  const both = sweeps.map((swept) => ({
+    roc: plain(rocCurveOf(swept.find(rocQuery(pointsOf(head))))),
+    precisionRecall: plain(precisionRecallCurveOf(swept.find(precisionRecallQuery(pointsOf(head))))),
+  }));
+  const { classes, bins } = head.settings;
+  if (classes)
+    return {
+      byClass: classes.map((name, index) => ({ class: writeLabel(name, reading.tally.labels), ...both[index] })),
+    };
+  if (head.meaning === 'value') {
+    // Residuals are kept as negative rows.
+    const { thresholds, fpr } = both[0].roc;
+    const residuals = { residuals: thresholds.slice(1), share: fpr.slice(1) };
+    return lacksFiniteScores(view.sums.totals()) ? {} : { residuals };
+  }
+  const found = sweeps[0].find(calibrationQuery(bins));
+  return Array.isArray(found) ? { ...both[0], calibration: plain(calibrationCurveOf(found)) } : both[0];
+}
+
+export const curves: Section = {
+  readsClasses: true,
+
+  needs(head, requests) {
+    const { shape, model, meaning } = head;
+    if (!shape.scores[model] || shape.labelMatrix || hasOnlyGrades(head, requests)) return undefined;
+    return [orderNeed(head, meaning === 'value' ? 'residuals' : 'scores')];
+  },
+
+  queries(head, slice) {
+    if (slice > 0) return [];
+    const points = [rocQuery(pointsOf(head)), precisionRecallQuery(pointsOf(head))];
+    // A sketch's bins have no exact mean probability.
+    const isCalibrated = widthOf(head) === 1 && head.meaning !== 'value' && head.settings.mode === 'exact';
+    return isCalibrated ? [...points, calibrationQuery(head.settings.bins)] : points;
+  },
+
+  fields: (view) => (view.slice === 0 ? { curves: curvesOf(view) } : {}),
+};

@@ -1,0 +1,195 @@
+// From a draft to its job, and to the columns that the job reads from a table or from files.
+import { labelOfText } from '../columns/cells/key-text.js';
+import type { ColumnRequest } from '../columns/cells/types.js';
+import type { Shape } from '../columns/shape.js';
+import type { Key } from '../columns/types.js';
+import { option } from '../errors.js';
+import { parseMetricName } from '../metrics/names.js';
+import { checkRule, invalidOption, TEXT } from '../options/rules.js';
+import { settingsOf } from '../options/settings.js';
+import type { AllOptions } from '../options/types.js';
+import type { ColumnNames } from '../results.js';
+import { agendaOf } from './agenda.js';
+import { atHead, type Draft, type DraftTarget } from './draft.js';
+import type { Job, Target } from './job.js';
+import type { Origin } from './report.js';
+import type { Layout } from './stage.js';
+
+/** Which of the columns that are read is which, by index. */
+export interface TargetWiring {
+  labels: number;
+  /** By model: its column of scores, its column for each class, or none. */
+  scores: number[][];
+  predicted: (number | undefined)[];
+  weights?: number;
+  groups?: number;
+  units?: number;
+  items?: number;
+  by: [name: string, index: number][];
+  /** The columns' names, for the tally. */
+  origin: string;
+}
+
+/** Plain data. */
+export interface Wiring {
+  /** Each column once, however many heads read it. */
+  requests: ColumnRequest[];
+  targets: TargetWiring[];
+  /** Whether a missing value is handed on, for a target to drop. */
+  keepMissing: boolean;
+}
+
+export interface WiredJob {
+  job: Job;
+  layout: Layout;
+  wiring: Wiring;
+}
+
+/** By column: the length of its lists, or 0 where it holds none. */
+export type ListLengths = ReadonlyMap<string, number>;
+
+/** An option names a label as the file spells it, so "True" and "1.0" go the way that the file's own values do. */
+function asInFile(key: Key): Key {
+  return typeof key === 'string' ? (labelOfText(key) ?? key) : key;
+}
+
+/** The columns of scores: "score", unless the predicted labels serve all that is asked for. */
+function scoresOf({ score, predicted, metrics }: AllOptions): string[] {
+  const needsScores = (name: string): boolean =>
+    name !== 'default' &&
+    parseMetricName(name).metric.family !== 'decisions' &&
+    !['positives', 'meanLabel', 'totalWeight'].includes(name);
+  return [score ?? (predicted === undefined || metrics?.some(needsScores) ? 'score' : [])].flat();
+}
+
+function isMulticlass({ task, classes }: AllOptions): boolean {
+  return task === 'multiclass' || (task === undefined && classes !== undefined);
+}
+
+/** The columns whose first rows have to be seen before the job is known: they may hold a list of scores, or not. */
+export function columnsToPeek({ form, targets }: Draft): string[] {
+  const columns = targets.flatMap(({ heads }) =>
+    heads.flatMap(({ options }) => {
+      const scores = scoresOf(options);
+      const isOpen = options.classes === undefined || (form === 'comparison' && options.missing !== 'drop');
+      return isMulticlass(options) && isOpen && scores.length === 1 ? scores : [];
+    }),
+  );
+  return [...new Set(columns)];
+}
+
+/** A head's options with its classes settled. In a comparison, a multiclass column that holds no lists holds labels. */
+function settled(options: AllOptions, first: AllOptions, form: Draft['form'], lengths: ListLengths): AllOptions {
+  const scores = scoresOf(options);
+  const firstScores = scoresOf(first);
+  const length = firstScores.length === 1 && isMulticlass(first) ? lengths.get(firstScores[0]) : undefined;
+  const classes = options.classes ?? (firstScores.length > 1 ? firstScores : length || undefined);
+  const holdsLabels =
+    form === 'comparison' && scores.length === 1 && isMulticlass(options) && lengths.get(scores[0]) === 0;
+  return {
+    ...options,
+    score: holdsLabels ? [] : scores,
+    predicted: holdsLabels ? scores[0] : options.predicted,
+    positive: options.positive === undefined ? undefined : asInFile(options.positive),
+    classes: Array.isArray(classes) ? classes.map(asInFile) : classes,
+  };
+}
+
+class Requests {
+  readonly list: ColumnRequest[] = [];
+  readonly #indexes = new Map<string, number>();
+
+  add(name: string, role: ColumnRequest['role'], listLength?: number): number {
+    const key = `${role} ${listLength} ${name}`;
+    if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push({ name, role, listLength }) - 1);
+    return this.#indexes.get(key) as number;
+  }
+
+  addIf(name: string | undefined, role: ColumnRequest['role']): number | undefined {
+    return name === undefined ? undefined : this.add(name, role);
+  }
+}
+
+function namesOf({ label = 'label', score, predicted, weight, group, unit }: AllOptions): ColumnNames {
+  return { label: label as string, score: score?.length ? [score].flat() : undefined, predicted, weight, group, unit };
+}
+
+function wireTarget(
+  draft: DraftTarget,
+  heads: AllOptions[],
+  requests: Requests,
+): { target: Target; wiring: TargetWiring } {
+  const target: Target = {
+    name: draft.name,
+    baseline: draft.baseline,
+    heads: draft.heads.map((head, model) => ({
+      name: head.name,
+      settings: atHead(head, () => settingsOf(heads[model])),
+    })),
+  };
+  const [{ label = 'label', weight, group, unit, item, by, slices, where }] = heads;
+  const { task, classes } = target.heads[0].settings;
+  atHead(draft.heads[0], () => checkRule(TEXT, label, 'label'));
+  const scoresOfModel = ({ score }: AllOptions): number[] => {
+    const names = score as string[];
+    if (names.length > 1 && names.length !== classes?.length) {
+      const reason = `there are ${names.length} columns of scores for ${classes?.length ?? 'no'} ${option('classes')}`;
+      throw invalidOption(reason, 'score');
+    }
+    return names.map((name) => requests.add(name, 'score', names.length === 1 ? classes?.length : undefined));
+  };
+  const origin: Origin = { models: heads.map(namesOf), where };
+  const wiring: TargetWiring = {
+    labels: requests.add(label as string, task === 'regression' ? 'target' : 'label'),
+    scores: heads.map((options, model) => atHead(draft.heads[model], () => scoresOfModel(options))),
+    predicted: heads.map(({ predicted }) => requests.addIf(predicted, 'label')),
+    weights: requests.addIf(weight, 'weight'),
+    groups: requests.addIf(group, 'group'),
+    units: requests.addIf(unit, 'group'),
+    items: requests.addIf(item, 'group'),
+    by: [...new Set([by ?? slices?.flat() ?? []].flat())].map((name) => [name, requests.add(name, 'slice')]),
+    origin: JSON.stringify(origin),
+  };
+  return { target, wiring };
+}
+
+function shapeOf(wiring: TargetWiring): Shape {
+  return {
+    scores: wiring.scores.map(({ length }) => length > 0),
+    predicted: wiring.predicted.map((index) => index !== undefined),
+    weights: wiring.weights !== undefined,
+    repeats: false,
+    groups: wiring.groups !== undefined,
+    units: wiring.units !== undefined,
+    items: wiring.items !== undefined,
+    by: wiring.by.map(([name]) => name),
+    labelMatrix: false,
+  };
+}
+
+/** Without `lengths`, each column to peek is taken to hold lists. That finds every other fault before a row is read. */
+export function wire(
+  draft: Draft,
+  lengths: ListLengths = new Map(columnsToPeek(draft).map((name) => [name, 2])),
+): WiredJob {
+  const { form } = draft;
+  const requests = new Requests();
+  const wired = draft.targets.map((own) => {
+    const heads = own.heads.map((head) =>
+      atHead(head, () => settled(head.options, own.heads[0].options, form, lengths)),
+    );
+    const { target, wiring } = wireTarget(own, heads, requests);
+    const shape = shapeOf(wiring);
+    return { target, wiring, shape, agenda: atHead(own.heads[0], () => agendaOf(form, target, shape)) };
+  });
+  const agendas = wired.map(({ agenda }) => agenda);
+  return {
+    job: { form, targets: wired.map(({ target }) => target) },
+    layout: { shapes: wired.map(({ shape }) => shape), agendas },
+    wiring: {
+      requests: requests.list,
+      targets: wired.map(({ wiring }) => wiring),
+      keepMissing: agendas.some(({ recipe }) => recipe.dropMissing),
+    },
+  };
+}

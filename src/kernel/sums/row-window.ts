@@ -1,0 +1,219 @@
+import type { FloatArray } from '../../arrays.js';
+import { RanksumError } from '../../errors.js';
+import { addTo } from './compensated.js';
+import { changesScores, convertScores, roundLikeScores, type Scale } from './scale.js';
+import {
+  emptyRange,
+  PROBABILITIES,
+  RAW,
+  type Range,
+  REPEATS,
+  RESULT,
+  SCORES,
+  SPARE,
+  TARGETS,
+  TERMS,
+  WEIGHTS,
+  windows,
+} from './windows.js';
+
+/** Where a value for each row lies in the kernels' memory. */
+export type Values = number;
+
+/** One model's rows. With `width` above 1, the scores and any targets are row-major matrices. */
+export interface WindowRows extends Scale {
+  width: number;
+  scores?: FloatArray;
+  halfPrecision?: boolean;
+  weights?: FloatArray;
+  repeats?: FloatArray;
+  positives?: Uint8Array;
+  targets?: FloatArray;
+  truth?: Uint32Array;
+  /** At most one of these is set: on the probabilities, or on the scores as given. */
+  threshold?: number;
+  scoreThreshold?: number;
+}
+
+/**
+ * A few thousand rows at a time, as terms see them. A column is copied in when it is first asked for, and stays until
+ * the window moves. The steps that combine columns write to TERMS, unless they are told to use SPARE.
+ */
+export class RowWindow {
+  readonly kernels = windows();
+  readonly rows: WindowRows;
+  from = 0;
+  count = 0;
+  /** Of this window's values, once they have been copied in. */
+  scoreRange: Range | undefined;
+  labelRange: Range | undefined;
+  #hasLabels = false;
+  #hasProbabilities = false;
+  #weights: Values | undefined;
+  #decisions: number[] | undefined;
+  #errors: number[] | undefined;
+
+  constructor(rows: WindowRows) {
+    this.rows = rows;
+  }
+
+  moveTo(from: number, to: number): void {
+    this.from = from;
+    this.count = to - from;
+    this.#hasLabels = this.#hasProbabilities = false;
+    this.scoreRange = this.labelRange = this.#weights = this.#decisions = this.#errors = undefined;
+  }
+
+  #part(column: FloatArray | undefined): FloatArray {
+    const { width } = this.rows;
+    return (column as FloatArray).subarray(this.from * width, (this.from + this.count) * width);
+  }
+
+  /** As given. A NaN is thrown without its row, which the caller then looks for. */
+  scores(): Values {
+    if (this.scoreRange) return SCORES;
+    this.scoreRange = emptyRange();
+    this.kernels.load(SCORES, this.#part(this.rows.scores), this.scoreRange);
+    if (Number.isNaN(this.scoreRange.lowest)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
+    return SCORES;
+  }
+
+  probabilities(): Values {
+    if (!changesScores(this.rows)) return this.scores();
+    if (this.#hasProbabilities) return PROBABILITIES;
+    const values = this.count * this.rows.width;
+    this.kernels.u8.copyWithin(PROBABILITIES, this.scores(), SCORES + 8 * values);
+    convertScores(PROBABILITIES, values, this.rows);
+    this.#hasProbabilities = true;
+    return PROBABILITIES;
+  }
+
+  /** The targets or, without any, 1 for a positive row and 0 for a negative one. */
+  labels(): Values {
+    if (this.#hasLabels) return TARGETS;
+    const { kernels, rows, from, count } = this;
+    this.#hasLabels = true;
+    if (!rows.targets) {
+      kernels.u8.set((rows.positives as Uint8Array).subarray(from, from + count), RAW);
+      kernels.wasm.widenLabels(RAW, TARGETS, count);
+      return TARGETS;
+    }
+    const range = emptyRange();
+    kernels.load(TARGETS, this.#part(rows.targets), range);
+    if (!Number.isFinite(range.lowest) || !Number.isFinite(range.highest))
+      throw new RanksumError('INVALID_LABEL', 'a target is not finite');
+    this.labelRange = range;
+    return TARGETS;
+  }
+
+  /** 0 where the rows have none. */
+  weights(): Values {
+    this.#weights ??= this.kernels.loadWeights(this.rows.weights, this.from, this.from + this.count);
+    return this.#weights;
+  }
+
+  /** 0 where each row is one row. */
+  repeats(): Values {
+    const { repeats } = this.rows;
+    if (repeats) this.kernels.load(REPEATS, repeats.subarray(this.from, this.from + this.count));
+    return repeats ? REPEATS : 0;
+  }
+
+  /** A view for steps that no kernel does. `length` is in values. */
+  view(values: Values, length = this.count): Float64Array {
+    return this.kernels.f64.subarray(values / 8, values / 8 + length);
+  }
+
+  constant(value: number, out = TERMS): Values {
+    this.view(out).fill(value);
+    return out;
+  }
+
+  product(first: Values, second: Values, out = TERMS): Values {
+    this.kernels.wasm.product(first, second, out, this.count);
+    return out;
+  }
+
+  distance(first: Values, second: Values, out = TERMS): Values {
+    this.kernels.wasm.distance(first, second, out, this.count);
+    return out;
+  }
+
+  complement(values: Values, out = TERMS): Values {
+    this.kernels.wasm.complement(values, out, this.count);
+    return out;
+  }
+
+  within(values: Values, lowest: number, highest: number, out = TERMS): Values {
+    this.kernels.wasm.within(values, lowest, highest, out, this.count);
+    return out;
+  }
+
+  /** What a threshold is set against, and the threshold rounded as the scores were. */
+  cutoff(): [values: Values, threshold: number] {
+    const { threshold, scoreThreshold, halfPrecision, scores } = this.rows;
+    const bytes = halfPrecision ? 2 : (scores as FloatArray).BYTES_PER_ELEMENT;
+    if (scoreThreshold !== undefined) return [this.scores(), roundLikeScores(scoreThreshold, bytes)];
+    // A probability that is worked out from a score has not been rounded, and an operating point's must meet itself.
+    return [this.probabilities(), roundLikeScores(threshold as number, changesScores(this.rows) ? 8 : bytes)];
+  }
+
+  /** 1 where the decision is `flagged` and the row's class is `positive`. */
+  outcome(flagged: boolean, positive: boolean): Values {
+    const [values, threshold] = this.cutoff();
+    this.within(values, threshold, Infinity);
+    if (!flagged) this.complement(TERMS);
+    return this.product(TERMS, positive ? this.labels() : this.complement(this.labels(), SPARE));
+  }
+
+  /** The weights of the true negatives, false positives, false negatives and true positives, from one pass. */
+  decisionTotals(): number[] {
+    if (this.#decisions) return this.#decisions;
+    const [values, threshold] = this.cutoff();
+    this.kernels.wasm.decide(values, this.labels(), this.weights(), this.count, threshold, RESULT);
+    this.#decisions = Array.from(this.view(RESULT, 4));
+    return this.#decisions;
+  }
+
+  /** Σ weight × |error| and Σ weight × error², from one pass that does not look for the values' ranges. */
+  errorTotals(): number[] {
+    if (this.#errors) return this.#errors;
+    const { kernels, count } = this;
+    const [scores, targets] = [this.#part(this.rows.scores), this.#part(this.rows.targets)];
+    const weights = this.weights();
+    if (this.scoreRange) {
+      kernels.wasm.errorTotals64(SCORES, this.labels(), weights, count, RESULT);
+    } else if (scores.BYTES_PER_ELEMENT + targets.BYTES_PER_ELEMENT === 8) {
+      kernels.f32.set(scores, SCORES / 4);
+      kernels.f32.set(targets, SPARE / 4);
+      kernels.wasm.errorTotals32(SCORES, SPARE, weights, count, RESULT);
+    } else {
+      kernels.load(SCORES, scores);
+      kernels.load(SPARE, targets);
+      kernels.wasm.errorTotals64(SCORES, SPARE, weights, count, RESULT);
+    }
+    this.#errors = [kernels.result(0), kernels.result(1)];
+    // A finite total vouches for every value in it. Otherwise the ranges say which value is to blame.
+    if (!Number.isFinite(this.#errors[0])) {
+      this.labels();
+      this.scores();
+    }
+    return this.#errors;
+  }
+
+  /** Σ value × factor over the window. `factors` may be 0. */
+  total(values: Values, factors: Values, count = this.count): number {
+    return this.kernels.wasm.total(values, factors, count);
+  }
+
+  totalWeight(): number {
+    return this.weights() ? this.total(WEIGHTS, 0) : this.count;
+  }
+
+  /** Adds each row's value to the compensated sum at `indexes[row] × stride + offset`. */
+  addByIndex(values: Values, indexes: Uint32Array, sums: Float64Array, stride: number, offset: number): void {
+    const { from, count } = this;
+    const terms = this.view(values);
+    for (let row = 0; row < count; row++) addTo(sums, indexes[from + row] * stride + offset, terms[row]);
+  }
+}

@@ -1,0 +1,28 @@
+import { quote } from '../errors.js';
+import { type OrderMetric, type Outcome, type Request, undefinedBy } from './metric.js';
+
+/** What one class against the rest gives. */
+export interface ClassOutcome {
+  /** The weight of the class's rows. */
+  support: number;
+  outcome: Outcome;
+}
+
+/** The mean of a metric over the classes, each against the rest: equal, or weighted by the class's rows. */
+export function meanOverClasses({ options }: Request<OrderMetric>, byClass: readonly ClassOutcome[]): Outcome {
+  const terms = byClass
+    .map(({ support, outcome }, index) => ({ index, outcome, weight: options.average === 'weighted' ? support : 1 }))
+    .filter(({ weight }) => weight > 0);
+  const lacking = terms.find(({ outcome }) => Number.isNaN(outcome.value));
+  if (lacking?.outcome.outside) return lacking.outcome;
+  if (lacking) {
+    const name = quote(options.classes?.[lacking.index]);
+    return undefinedBy('ONE_CLASS', `undefined: no row, or every row, is of the class ${name}`);
+  }
+  const total = terms.reduce((sum, { weight }) => sum + weight, 0);
+  const mean = (part: (outcome: Outcome) => number): number =>
+    terms.reduce((sum, { weight, outcome }) => sum + weight * part(outcome), 0) / total;
+  const value = mean((outcome) => outcome.value);
+  if (!terms[0]?.outcome.bounds) return { value };
+  return { value, bounds: [mean(({ bounds }) => bounds?.[0] ?? 0), mean(({ bounds }) => bounds?.[1] ?? 1)] };
+}

@@ -1,0 +1,45 @@
+import { Evaluator as CoreEvaluator, EVALUATION, PLATFORM, restore } from '../api/evaluator.js';
+import type { Platform } from '../engine/platform.js';
+import { encodeEvaluation } from '../engine/stored.js';
+import { checkRule, TEXT } from '../options/rules.js';
+import { checkOptions, REPORT_EFFECTS } from '../options/settings.js';
+import type { EvaluateOptions, RunOptions } from '../options/types.js';
+import { NODE } from './platform.js';
+
+/** Takes rows in any batches, merges with others in any order, and gives the result of one pass over all of them. */
+export class Evaluator<Name extends string = string> extends CoreEvaluator<Name> {
+  /** @internal */
+  static override readonly [PLATFORM]: Platform = NODE;
+
+  /** A partial brings its own report options. Any that are given here replace them, and must need the same state. */
+  static override deserialize(bytes: Uint8Array, options: EvaluateOptions = {}): Evaluator {
+    return restore(new Evaluator(), bytes, options);
+  }
+
+  /** Streams the bytes of `serialize` to a file, which appears whole or not at all. */
+  async save(path: string, { signal }: Pick<RunOptions, 'signal'> = {}): Promise<void> {
+    checkRule(TEXT, path ?? null, undefined, 'the path');
+    const evaluation = this[EVALUATION];
+    const pieces = encodeEvaluation(evaluation);
+    // Pulling the first piece now fixes what is saved, even if rows arrive while it is written.
+    const first = pieces.next().value as Uint8Array;
+    const all = function* (): Generator<Uint8Array> {
+      yield first;
+      yield* pieces;
+    };
+    try {
+      await (await import('./write-whole.js')).writeWhole(path, all(), signal ?? evaluation.run.signal);
+    } finally {
+      pieces.return(undefined);
+    }
+  }
+
+  /** Like `deserialize`, streamed from a file. */
+  static async load(path: string, options: EvaluateOptions = {}): Promise<Evaluator> {
+    checkRule(TEXT, path ?? null, undefined, 'the path');
+    checkOptions(options, [...REPORT_EFFECTS, 'run']);
+    const evaluator = new Evaluator();
+    evaluator[EVALUATION] = await (await import('./partial-files.js')).loadEvaluation([path], options);
+    return evaluator;
+  }
+}

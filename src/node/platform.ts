@@ -1,0 +1,24 @@
+import { tmpdir } from 'node:os';
+import { getHeapStatistics } from 'node:v8';
+import type { Platform } from '../engine/platform.js';
+import type { Room } from '../partial/storage.js';
+import { defaultMemoryLimit } from './machine.js';
+import { workersOf } from './pool/threads.js';
+import { useFastSharedCopy } from './shared-copy.js';
+import { NamelessFile } from './spill.js';
+
+useFastSharedCopy();
+
+let room: Room | undefined;
+
+export const NODE: Platform = {
+  room() {
+    room ??= {
+      memory: defaultMemoryLimit(),
+      heap: getHeapStatistics().heap_size_limit / 2,
+      openSpillFile: (folder) => new NamelessFile(folder ?? tmpdir()),
+    };
+    return room;
+  },
+  workers: workersOf,
+};

@@ -1,0 +1,95 @@
+import { checkSliceCount, type SliceValues } from '../../columns/slices.js';
+import type { Note } from '../../results.js';
+import { expectThat, isCount, isTexts } from '../../state/checks.js';
+import { kindOf } from '../../state/kinds.js';
+import type { Decoder } from '../../state/state.js';
+import type { Recipe } from '../recipe.js';
+import { COUNTS, emptyTally, type Tally, weighedRows } from '../tally.js';
+import type { Frame } from './frames.js';
+
+function isSlice(values: unknown, { crosses }: Recipe): values is SliceValues {
+  const matches = (entry: unknown, name: string): boolean =>
+    Array.isArray(entry) &&
+    entry.length === 2 &&
+    entry[0] === name &&
+    (entry[1] === null || typeof entry[1] === 'string');
+  return (
+    Array.isArray(values) &&
+    crosses.some((cross) => cross.length === values.length && cross.every((name, at) => matches(values[at], name)))
+  );
+}
+
+function isNote(note: unknown): note is Note {
+  const { code, message, count = 0 } = Object(note);
+  return typeof code === 'string' && typeof message === 'string' && isCount(count);
+}
+
+/** Whether the labels can be those of one job. That they clash with another partial's is no damage. */
+function areLabels(labels: unknown, { labels: { meaning, positive } }: Recipe): labels is string[] {
+  if (!isTexts(labels)) return false;
+  const others = labels.filter((label) => label !== (positive ?? '1'));
+  const areNamed = positive !== undefined || others.every((label) => label === '0' || label === '-1');
+  return areNamed && others.length <= (meaning === 'grade' ? 2 : 1);
+}
+
+/** Rebuilds a tally from what a stored partial of any version says, and checks it. */
+export class TallyBuilder {
+  readonly tally: Tally;
+  readonly #recipe: Recipe;
+  readonly #decoders = new Map<number, Decoder<unknown>>();
+  #slices = 0;
+
+  constructor(recipe: Recipe, head: Frame['head']) {
+    const { labels, booleans, droppedRows, filteredRows, notes = [], origins = [] } = head;
+    expectThat(areLabels(labels, recipe) && typeof booleans === 'boolean', 'its labels are');
+    expectThat(isCount(droppedRows) && (filteredRows === undefined || isCount(filteredRows)), 'its totals are');
+    expectThat(Array.isArray(notes) && notes.every(isNote) && isTexts(origins), 'its notes are');
+    this.#recipe = recipe;
+    this.tally = {
+      ...emptyTally(recipe),
+      labels: { binary: labels, booleans },
+      droppedRows,
+      filteredRows,
+      notes,
+      origins,
+    };
+  }
+
+  /** The first slice is that of all rows, and has no values. `counts` are in the order of COUNTS. Returns its number. */
+  addSlice(values: unknown, counts: readonly unknown[]): number {
+    const { tally } = this;
+    const id = JSON.stringify(values);
+    const slice = this.#slices++;
+    expectThat(
+      slice === 0 ? tally.slices.has(id) : isSlice(values, this.#recipe) && !tally.slices.has(id),
+      'a slice is',
+    );
+    const [rows] = counts as number[];
+    expectThat(
+      counts.every((count) => isCount(count) && count <= rows),
+      "a slice's counts are",
+    );
+    checkSliceCount(slice);
+    tally.slices.set(id, slice);
+    tally.idLength += id.length;
+    for (const [index, name] of COUNTS.entries()) tally.counts[name][slice] = counts[index] as number;
+    return slice;
+  }
+
+  /** The decoder of a state, for at most so many slices. */
+  decoder(state: number, sliceCount = this.#slices): Decoder<unknown> {
+    const spec = this.#recipe.states[state];
+    const decoder = this.#decoders.get(state) ?? kindOf(spec).decoder(spec, sliceCount);
+    this.#decoders.set(state, decoder);
+    this.tally.states[state] = decoder.data;
+    return decoder;
+  }
+
+  /** `filled` is a state that was given its data in another way. */
+  finish(filled?: number): Tally {
+    expectThat(this.#slices > 0, 'its slices are');
+    const rows = Float64Array.from({ length: this.#slices }, (_, slice) => weighedRows(this.tally, slice));
+    for (const state of this.#recipe.states.keys()) if (state !== filled) this.decoder(state).finish(rows);
+    return this.tally;
+  }
+}

@@ -1,0 +1,135 @@
+// Validates a batch's columns, and gives them the forms that the states read.
+import type { FloatArray, TypedArray } from '../arrays.js';
+import { ClassCoder, highestColumns } from '../columns/classes.js';
+import { keyAt } from '../columns/distinct.js';
+import { foldsOfRows, foldsOfUnits } from '../columns/folds.js';
+import { keyText } from '../columns/keys.js';
+import type { SeenLabels } from '../columns/labels.js';
+import { checkFloats, SCORES, TARGETS, toFloats, WEIGHTS } from '../columns/numbers.js';
+import { missingIn, takeRows } from '../columns/select.js';
+import type { Truth } from '../columns/truth.js';
+import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js';
+import { option, RanksumError } from '../errors.js';
+import type { Rows } from '../state/state.js';
+import type { Recipe } from './recipe.js';
+
+function readScores(column: NumberColumn, count: number, scoreType?: Recipe['scoreType']): FloatArray {
+  const scores = toFloats(column, SCORES, column.length / count);
+  return scoreType === 'f32' && scores.BYTES_PER_ELEMENT === 8 ? new Float32Array(scores) : scores;
+}
+
+/** Throws at the first NaN score, or regression target that is not finite. */
+export function checkValues({ count, labels, scores }: TargetColumns, isRegression: boolean): void {
+  if (isRegression) checkFloats(toFloats(labels, TARGETS), TARGETS);
+  for (const [model, column] of scores.entries())
+    if (column) ofModel(model, () => checkFloats(readScores(column, count), SCORES, column.length / count));
+}
+
+/** The column that an error names for a model's scores or predictions: `scores` for the first, then `scores 1`. */
+export function modelColumn(column: string, model: number): string {
+  return model === 0 ? column : `${column} ${model}`;
+}
+
+function ofModel<Result>(model: number, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof RanksumError) || error.column === undefined) throw error;
+    throw new RanksumError(error.code, error.wording, { ...error, column: modelColumn(error.column, model) });
+  }
+}
+
+function checkPresent(keys: KeyColumn | undefined, column: string): KeyColumn | undefined {
+  const isMissingAt = keys && missingIn(keys);
+  for (let row = 0; isMissingAt && row < keys.length; row++)
+    if (isMissingAt(row)) keyText(keyAt(keys, row), { row, column });
+  return keys;
+}
+
+/** Each row's weight, times its repeats, and for a negative row over the share of negatives that were kept. */
+function readWeights(
+  columns: TargetColumns,
+  positives: Uint8Array | undefined,
+  rate: number | undefined,
+): FloatArray | undefined {
+  const { repeats, count } = columns;
+  const given = columns.weights && toFloats(columns.weights, WEIGHTS);
+  if (rate === undefined && !(given && repeats)) return given ?? repeats;
+  const weights = new Float64Array(count);
+  for (let row = 0; row < count; row++) {
+    weights[row] = ((given?.[row] ?? 1) * (repeats?.[row] ?? 1)) / (positives?.[row] ? 1 : (rate ?? 1));
+    if (weights[row] < Infinity || !Number.isFinite(given?.[row] ?? 1)) continue;
+    const reason = `the weight overflows with ${option(rate === undefined ? 'trials' : 'evalSampleRate')}`;
+    throw new RanksumError('INVALID_WEIGHT', reason, { row, column: 'weights' });
+  }
+  return weights;
+}
+
+/** The rows, still with those of weight 0, and without their slices. Folds by row are left for later too. */
+export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, seen: SeenLabels): Rows {
+  const { count, repeats, halfPrecision } = columns;
+  const rows: Rows = {
+    count,
+    scores: columns.scores.map(
+      (column, model) => ofModel(model, () => column && readScores(column, count, recipe.scoreType)) as FloatArray,
+    ),
+    halfPrecision,
+    weights: undefined,
+    repeats,
+    positives: truth.positives,
+    targets: truth.targets,
+    truth: undefined,
+    predicted: [],
+    classes: [],
+    groups: undefined,
+    items: undefined,
+    folds: undefined,
+    slicings: [],
+    sliceCount: 1,
+  };
+  if (recipe.truth) {
+    const coder = new ClassCoder(recipe.labels, seen);
+    rows.truth = coder.encode(columns.labels, 'labels');
+    for (const [model, source] of recipe.predicted.entries()) {
+      const given = columns.predicted[model] as KeyColumn;
+      if (source === 'given') rows.predicted[model] = ofModel(model, () => coder.encode(given, 'predicted'));
+      if (source === 'highest') rows.predicted[model] = highestColumns(rows.scores[model], coder.names.length);
+    }
+    rows.classes = coder.names;
+  }
+  rows.weights = readWeights(columns, truth.positives, recipe.evalSampleRate);
+  if (recipe.groups) {
+    rows.groups = checkPresent(columns.groups, 'groups');
+    rows.items = checkPresent(columns.items, 'items');
+  }
+  if (recipe.folds > 1 && recipe.unit !== 'rows') {
+    const units = checkPresent(columns[recipe.unit], recipe.unit) as KeyColumn;
+    rows.folds = foldsOfUnits(units, recipe.unit, recipe.folds, recipe.seed);
+  }
+  return rows;
+}
+
+export function keepRows(rows: Rows, kept: Uint32Array): Rows {
+  const take = <Values extends TypedArray | KeyColumn | undefined>(column: Values): Values =>
+    (column && takeRows(column, kept, column.length / rows.count)) as Values;
+  return {
+    ...rows,
+    count: kept.length,
+    scores: rows.scores.map(take),
+    weights: take(rows.weights),
+    repeats: take(rows.repeats),
+    positives: take(rows.positives),
+    targets: take(rows.targets),
+    truth: take(rows.truth),
+    predicted: rows.predicted.map(take),
+    groups: take(rows.groups),
+    items: take(rows.items),
+    folds: take(rows.folds),
+    slicings: rows.slicings.map(take),
+  };
+}
+
+/** Where each row is its own unit, its fold follows from its place among the rows. */
+export function foldByRow(rows: Rows, first: number, { folds, seed }: Recipe): Rows {
+  return { ...rows, folds: foldsOfRows(first, rows.count, folds, seed) };
+}

@@ -1,0 +1,30 @@
+import type { LabelRules } from '../columns/truth.js';
+import type { StateSpec } from '../state/kinds.js';
+
+/** How a target's rows become its states. Plain data, so that a worker can follow it. */
+export interface Recipe {
+  labels: LabelRules;
+  /** Whether a state reads each row's true class. */
+  truth: boolean;
+  /** By model, where a state reads predicted classes: those that are given, or each row's highest score. */
+  predicted: ('given' | 'highest' | undefined)[];
+  /** Whether a state reads each row's group and item. */
+  groups: boolean;
+  crosses: readonly (readonly string[])[];
+  /** 1 without intervals. */
+  folds: number;
+  seed: number;
+  /** What is put in a fold whole. */
+  unit: 'units' | 'groups' | 'rows';
+  dropMissing: boolean;
+  scoreType?: 'f32' | 'f64';
+  evalSampleRate?: number;
+  /**
+   * By model, what is sure to find a NaN score, so that a pass of its own is needless: its sums, or the sort of
+   * the very arrays that were given.
+   */
+  findsNaN: ('sums' | 'sort' | undefined)[];
+  /** Whether the sums are sure to find a regression target that is not finite. */
+  sumsReadLabels: boolean;
+  states: StateSpec[];
+}

@@ -1,0 +1,27 @@
+// A checksum only shows that stored bytes are those written. What a kernel relies on is checked with these as well.
+import { damaged } from '../errors.js';
+
+/** `what` completes "… invalid", as in "its sums are". */
+export function expectThat(holds: unknown, what: string): asserts holds {
+  if (!holds) throw damaged(`${what} invalid`);
+}
+
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+export function isTexts(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((text) => typeof text === 'string');
+}
+
+/** Whether a total mass can be that of so many rows. */
+export function isMassOf(mass: number, rows: number, weighted: boolean): boolean {
+  return weighted && rows > 0 ? mass > 0 : mass === rows;
+}
+
+/** Entries that go in one stored piece. */
+const PIECE_ENTRIES = 16384;
+
+export function* pieceRanges(count: number, step = PIECE_ENTRIES): Generator<[from: number, to: number]> {
+  for (let from = 0; from < count; from += step) yield [from, Math.min(count, from + step)];
+}

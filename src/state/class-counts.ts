@@ -1,0 +1,173 @@
+// The weight of each class's hits and misses in each sector, where classes are predicted. Only what occurs is kept.
+import type { FloatArray } from '../arrays.js';
+import { checkClassCount, MAX_CLASSES } from '../columns/classes.js';
+import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
+import { expectThat, isCount, isTexts, pieceRanges } from './checks.js';
+import { eachSector, translateSector } from './sectors.js';
+import type { StateKind } from './state.js';
+
+export interface ClassCountsSpec {
+  kind: 'classCounts';
+  model: number;
+  folds: number;
+  /** Whether it also keeps which class each class was mistaken for. */
+  confusion: boolean;
+}
+
+export interface ClassCounts {
+  /** Each class's index, in order of arrival. */
+  classes: Map<string, number>;
+  /** By sector, then by key: where the compensated sum is in `sums`. */
+  sectors: Map<number, Map<number, number>>;
+  sums: number[];
+}
+
+/** What a sum is of. A mistake is of a true class and the other class that was predicted. */
+export const [TP, FP, FN, MISTAKE] = [0, 1, 2, 3];
+const OUTCOMES = 4;
+const SUM_BYTES = 80;
+const SECTOR_BYTES = 250;
+/** A sector, a key and a compensated sum. */
+const STORED_VALUES = 4;
+
+export function keyOf(outcome: number, own: number, predicted = 0): number {
+  return (predicted * MAX_CLASSES + own) * OUTCOMES + outcome;
+}
+
+function partsOf(key: number): [outcome: number, own: number, predicted: number] {
+  const pair = Math.floor(key / OUTCOMES);
+  return [key % OUTCOMES, pair % MAX_CLASSES, Math.floor(pair / MAX_CLASSES)];
+}
+
+/** Where a sum is in `sums`. A new one starts at 0. */
+function placeOf({ sectors, sums }: ClassCounts, sector: number, key: number): number {
+  const places = sectors.get(sector) ?? new Map<number, number>();
+  if (places.size === 0) sectors.set(sector, places);
+  const known = places.get(key);
+  if (known !== undefined) return known;
+  places.set(key, sums.length);
+  return sums.push(0, 0) - 2;
+}
+
+function indexOf({ classes }: ClassCounts, name: string): number {
+  if (!classes.has(name)) classes.set(name, classes.size);
+  return classes.get(name) as number;
+}
+
+/** Calls `visit` for each sum of a sector. */
+export function eachCount(
+  { sectors, sums }: ClassCounts,
+  sector: number,
+  visit: (weight: number, outcome: number, own: number, predicted: number) => void,
+): void {
+  for (const [key, at] of sectors.get(sector) ?? []) visit(sumAt(sums, at), ...partsOf(key));
+}
+
+/** Plain sums of this many weights keep their digits. */
+const BLOCK_ROWS = 2048;
+
+/** `totals` has room for each class's outcomes, and is all 0 before and after. */
+function addRows(
+  add: (key: number, weight: number) => void,
+  totals: Float64Array,
+  confusion: boolean,
+  [truth, predicted, weights]: [Uint32Array, Uint32Array, FloatArray?],
+): void {
+  const step = weights ? Math.max(BLOCK_ROWS, totals.length) : truth.length;
+  for (let from = 0; from < truth.length; from += step) {
+    const to = Math.min(truth.length, from + step);
+    for (let row = from; row < to; row++) {
+      const weight = weights ? weights[row] : 1;
+      const isMiss = Number(truth[row] !== predicted[row]);
+      totals[OUTCOMES * truth[row] + FN * isMiss] += weight;
+      totals[OUTCOMES * predicted[row] + FP] += weight * isMiss;
+      if (confusion && isMiss) add(keyOf(MISTAKE, truth[row], predicted[row]), weight);
+    }
+    const take = (own: number): void => {
+      for (let key = OUTCOMES * own; key < OUTCOMES * own + MISTAKE; totals[key++] = 0)
+        if (totals[key] > 0) add(key, totals[key]);
+    };
+    // A small sector has few of many classes.
+    if (to - from >= totals.length) for (let own = 0; OUTCOMES * own < totals.length; own++) take(own);
+    else for (const column of [truth, predicted]) column.subarray(from, to).forEach(take);
+  }
+}
+
+const empty = (): ClassCounts => ({ classes: new Map(), sectors: new Map(), sums: [] });
+
+export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
+  empty,
+
+  fill(rows, { model, folds, confusion }) {
+    const data = empty();
+    for (const name of rows.classes) indexOf(data, name);
+    const totals = new Float64Array(OUTCOMES * rows.classes.length);
+    eachSector(rows, folds, [rows.truth as Uint32Array, rows.predicted[model], rows.weights], (sector, ...columns) => {
+      addRows((key, weight) => addTo(data.sums, placeOf(data, sector, key), weight), totals, confusion, columns);
+    });
+    return data;
+  },
+
+  admit({ classes }, added) {
+    let count = classes.size;
+    for (const name of added.classes.keys()) count += Number(!classes.has(name));
+    checkClassCount(count, false);
+  },
+
+  merge(into, from, slices, { folds }) {
+    const classes = Array.from(from.classes.keys(), (name) => indexOf(into, name));
+    for (const [sector, places] of from.sectors) {
+      for (const [key, at] of places) {
+        const [outcome, own, predicted] = partsOf(key);
+        const ours = keyOf(outcome, classes[own], outcome === MISTAKE ? classes[predicted] : 0);
+        addSum(into.sums, placeOf(into, translateSector(sector, slices, folds), ours), from.sums, at);
+      }
+    }
+  },
+
+  footprint: ({ classes, sectors, sums }) => ({
+    movable: 0,
+    fixed: 0,
+    heap: SUM_BYTES * (classes.size + sums.length / 2) + SECTOR_BYTES * sectors.size,
+  }),
+
+  *encode({ classes, sectors, sums }) {
+    const names = [...classes.keys()];
+    for (const [from, to] of pieceRanges(names.length)) yield { head: { classes: names.slice(from, to) }, arrays: [] };
+    const numbers: number[] = [];
+    for (const [sector, places] of sectors) {
+      for (const [key, at] of places) {
+        if (numbers.push(sector, key, sums[at], sums[at + 1]) < 2 ** 16) continue;
+        yield { head: {}, arrays: [Float64Array.from(numbers.splice(0))] };
+      }
+    }
+    if (numbers.length > 0) yield { head: {}, arrays: [Float64Array.from(numbers)] };
+  },
+
+  decoder({ folds }, sliceCount) {
+    const data = empty();
+    return {
+      data,
+      add({ head: { classes = [] }, arrays: [numbers = new Float64Array(0)] }) {
+        expectThat(isTexts(classes) && data.classes.size + classes.length <= MAX_CLASSES, 'its classes are');
+        for (const name of classes) expectThat(data.classes.size === indexOf(data, name), 'a class is');
+        expectThat(numbers instanceof Float64Array && numbers.length % STORED_VALUES === 0, 'its class counts are');
+        for (let at = 0; at < numbers.length; at += STORED_VALUES) {
+          const [sector, key] = [numbers[at], numbers[at + 1]];
+          const [, own, predicted] = partsOf(key);
+          const isKnown = isCount(key) && Math.max(own, predicted) < data.classes.size;
+          const isWeight = sumAt(numbers, at + 2) > 0;
+          expectThat(isCount(sector) && sector < sliceCount * folds && isKnown && isWeight, 'a class count is');
+          addSum(data.sums, placeOf(data, sector, key), numbers, at + 2);
+        }
+      },
+      finish(rows) {
+        const counted = new Set(Array.from(data.sectors.keys(), (sector) => Math.floor(sector / folds)));
+        expectThat(
+          rows.every((count, slice) => counted.has(slice) === count > 0),
+          "a slice's class counts are",
+        );
+      },
+    };
+  },
+};

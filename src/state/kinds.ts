@@ -1,0 +1,50 @@
+import { type ClassCountsSpec, classCounts } from './class-counts.js';
+import { type HistogramSpec, histogram } from './histogram.js';
+import { type KeptRowsSpec, keptRows } from './kept-rows.js';
+import { type KeyedRowsSpec, keyedRows } from './keyed-rows.js';
+import { type MomentsSpec, moments } from './moments.js';
+import { type SketchSpec, sketch } from './sketch.js';
+import type { StateKind } from './state.js';
+import { type SumsSpec, sums } from './sums.js';
+
+/** Every kind of state, in the order in which they are filled. The sums come first, since they find a NaN. */
+const KINDS = { sums, moments, classCounts, histogram, sketch, keyedRows, keptRows };
+
+export type StateSpec =
+  SumsSpec | MomentsSpec | ClassCountsSpec | HistogramSpec | SketchSpec | KeyedRowsSpec | KeptRowsSpec;
+
+export type DataOf<Spec extends StateSpec> = ReturnType<(typeof KINDS)[Spec['kind']]['empty']>;
+
+export function kindOf({ kind }: StateSpec): StateKind<StateSpec, unknown> {
+  return KINDS[kind] as StateKind<StateSpec, unknown>;
+}
+
+const ORDER = Object.keys(KINDS);
+
+/** Specs with the same name are of one state. Names sort in the order of KINDS. */
+export function nameOf(spec: StateSpec): string {
+  const { model = '', of = '', sliced = '' } = spec as { model?: number; of?: string; sliced?: boolean };
+  return `${ORDER.indexOf(spec.kind)} ${model} ${of} ${sliced}`;
+}
+
+/** The spec that serves both: with the items of both lists, any switch that either has on, and else the second's values. */
+export function joinSpecs<Spec extends StateSpec>(first: Spec, second: Spec): Spec {
+  const joined: Record<string, unknown> = { ...first };
+  for (const [field, value] of Object.entries(second)) {
+    const known = joined[field];
+    if (Array.isArray(value)) joined[field] = [...new Set([...(known as string[]), ...value])].sort();
+    else if (value !== undefined) joined[field] = known === true || value;
+  }
+  return joined as unknown as Spec;
+}
+
+/** A spec as JSON that is equal for equal specs. */
+export function specToJson(spec: StateSpec): Record<string, unknown> {
+  const fields = Object.entries(spec).filter(([, value]) => value !== undefined);
+  const written = fields.map(([field, value]) => [field, Math.abs(value) === Infinity ? String(value) : value]);
+  return Object.fromEntries(written.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+export function sameSpec(first: StateSpec, second: StateSpec): boolean {
+  return JSON.stringify(specToJson(first)) === JSON.stringify(specToJson(second));
+}

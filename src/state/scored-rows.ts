@@ -1,0 +1,68 @@
+// What histograms and sketches share: which scores they are of, and how a batch becomes their unsorted rows.
+import { arrayLike, type FloatArray, type TypedArray } from '../arrays.js';
+import type { ScoreRows } from '../kernel/sort/layout.js';
+import { appendChunk, type Chunk, type Chunks, chunksBySlice, concatenated, noChunks, rowsIn } from './chunks.js';
+import { countExtents, type PartIndex } from './part-index.js';
+import type { Rows } from './state.js';
+
+export interface ScoredSpec {
+  model: number;
+  /** The scores against the labels or, in a regression, each ŷ − y as a negative row. */
+  of: 'scores' | 'residuals';
+  /** Above 1, each class is kept against the rest. */
+  classes: number;
+  folds: number;
+  /** Whether masses are weights. If not, they are whole counts. */
+  weighted: boolean;
+}
+
+function residualsOf(scores: FloatArray, targets: FloatArray): Float64Array {
+  const residuals = new Float64Array(scores.length);
+  for (let row = 0; row < scores.length; row++) residuals[row] = scores[row] - targets[row];
+  return residuals;
+}
+
+/** Turns a chunk with a matrix of scores into one with a part for each slice and class, one class after another. */
+function byClass(chunk: Chunk, classes: number): Chunk {
+  const { scores: matrix, truth, ...shared } = chunk.columns as Record<string, TypedArray>;
+  const rows = rowsIn(chunk);
+  const scores = arrayLike(matrix, matrix.length);
+  const positives = new Uint8Array(matrix.length);
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let to = row; to < scores.length; to += rows) scores[to] = matrix[at++];
+    positives[(truth[row] as number) * rows + row] = 1;
+  }
+  const entries = chunk.parts.length;
+  const parts = new Uint32Array(classes * entries);
+  const starts = new Uint32Array(classes * entries + 1);
+  for (let own = 0, at = 0; own < classes; own++) {
+    for (let entry = 0; entry < entries; entry++) {
+      parts[at++] = chunk.parts[entry] * classes + own;
+      starts[at] = own * rows + chunk.starts[entry + 1];
+    }
+  }
+  const repeated = Object.entries(shared).map(([name, column]) => [name, concatenated(Array(classes).fill(column))]);
+  return { parts, starts, columns: { scores, positives, ...Object.fromEntries(repeated) } };
+}
+
+export function scoredChunks(rows: Rows, { model, of, classes, folds }: ScoredSpec, borrow: boolean): Chunks {
+  const residuals = of === 'residuals';
+  const scores = residuals ? residualsOf(rows.scores[model], rows.targets as FloatArray) : rows.scores[model];
+  const truth =
+    classes > 1 ? { truth: rows.truth } : { positives: residuals ? new Uint8Array(rows.count) : rows.positives };
+  const columns = { scores, ...truth, weights: rows.weights, folds: folds > 1 ? rows.folds : undefined };
+  const chunks = noChunks();
+  for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1))
+    appendChunk(chunks, classes > 1 ? byClass(chunk, classes) : chunk);
+  return chunks;
+}
+
+/** The sort pays for each chunk, so extents that are shorter than this on average are copied together first. */
+const LONG_ROWS = 1024;
+
+/** A part's unsorted rows, for the sort. */
+export function scoreRowsOf(index: PartIndex, part: number): ScoreRows[] {
+  const extents = index.extentsOf(part);
+  const areLong = extents.length <= 1 || countExtents(extents) >= LONG_ROWS * extents.length;
+  return (areLong ? extents.map((extent) => index.read(extent)) : [index.gather(extents)]) as unknown as ScoreRows[];
+}

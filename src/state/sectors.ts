@@ -1,0 +1,100 @@
+// A sector is one fold of one slice, and its number is slice × folds + fold. Without intervals it is the slice.
+import type { TypedArray } from '../arrays.js';
+import { place } from '../columns/select.js';
+import type { Rows } from './state.js';
+
+/** Rows in the order of their codes. */
+export interface Grouping {
+  /** The codes that some row has, ascending. */
+  codes: Uint32Array;
+  /** Where each code's rows start, and at the end their total. */
+  starts: Uint32Array;
+  /** Each row's place in that order. */
+  places: Uint32Array;
+}
+
+// The states of a batch ask for the same things. The keys are made for that batch, so no caller can change them.
+const knownSectors = new WeakMap<Rows, (Uint32Array | undefined)[]>();
+const knownGroupings = new WeakMap<Uint32Array, Grouping>();
+
+/** Each row's sector among all rows, then in each cross. Undefined stands for every row in sector 0. */
+export function sectorsOf(rows: Rows, folds: number): (Uint32Array | undefined)[] {
+  if (folds === 1) return [undefined, ...rows.slicings];
+  const rowFolds = rows.folds as Uint16Array;
+  const ofSlicing = (slices: Uint32Array): Uint32Array => {
+    const sectors = new Uint32Array(slices.length);
+    for (let row = 0; row < sectors.length; row++) sectors[row] = slices[row] * folds + rowFolds[row];
+    return sectors;
+  };
+  const sectors = knownSectors.get(rows) ?? [new Uint32Array(rowFolds), ...rows.slicings.map(ofSlicing)];
+  knownSectors.set(rows, sectors);
+  return sectors;
+}
+
+function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
+  const next = new Uint32Array(limit);
+  for (let row = 0; row < rowCodes.length; row++) next[rowCodes[row]]++;
+  const codes: number[] = [];
+  const starts = [0];
+  for (let code = 0; code < limit; code++) {
+    if (next[code] === 0) continue;
+    const start = starts[codes.length];
+    starts.push(start + next[code]);
+    codes.push(code);
+    next[code] = start;
+  }
+  const places = new Uint32Array(rowCodes.length);
+  for (let row = 0; row < rowCodes.length; row++) places[row] = next[rowCodes[row]]++;
+  return { codes: Uint32Array.from(codes), starts: Uint32Array.from(starts), places };
+}
+
+/** Every code is below `limit`. */
+export function groupingOf(rowCodes: Uint32Array, limit: number): Grouping {
+  const grouping = knownGroupings.get(rowCodes) ?? countingSort(rowCodes, limit);
+  knownGroupings.set(rowCodes, grouping);
+  return grouping;
+}
+
+/** Calls `visit` for each sector that has rows, with those rows of each column. */
+export function eachSector<Columns extends (TypedArray | undefined)[]>(
+  rows: Rows,
+  folds: number,
+  columns: [...Columns],
+  visit: (sector: number, ...columns: Columns) => void,
+): void {
+  for (const sectors of sectorsOf(rows, folds)) {
+    if (!sectors) {
+      visit(0, ...columns);
+      continue;
+    }
+    const { codes, starts, places } = groupingOf(sectors, rows.sliceCount * folds);
+    const placed = columns.map((column) => column && place(column, places));
+    for (const [index, sector] of codes.entries())
+      visit(sector, ...(placed.map((column) => column?.subarray(starts[index], starts[index + 1])) as Columns));
+  }
+}
+
+/** The sector that one of another partial becomes. */
+export function translateSector(sector: number, slices: Uint32Array, folds: number): number {
+  return slices[Math.floor(sector / folds)] * folds + (sector % folds);
+}
+
+/** For each value, all the others joined. Taking the value from the total instead could cancel. */
+export function othersOf<Value>(
+  values: readonly Value[],
+  nothing: Value,
+  join: (a: Value, b: Value) => Value,
+): Value[] {
+  const others = values.map(() => nothing);
+  for (let index = 1; index < values.length; index++) others[index] = join(others[index - 1], values[index - 1]);
+  let after = nothing;
+  for (let index = values.length - 1; index >= 0; index--) {
+    others[index] = join(others[index], after);
+    if (index > 0) after = join(values[index], after);
+  }
+  return others;
+}
+
+export function sumsOfOthers(values: readonly number[]): number[] {
+  return othersOf(values, 0, (a, b) => a + b);
+}

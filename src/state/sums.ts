@@ -1,0 +1,193 @@
+// The sums of terms over each sector, and the range of each slice's scores and labels.
+import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
+import { RowWindow } from '../kernel/sums/row-window.js';
+import { type Range, SCORES, TARGETS, WINDOW_ROWS } from '../kernel/sums/windows.js';
+import { expectThat, isMassOf, pieceRanges } from './checks.js';
+import { sectorsOf } from './sectors.js';
+import type { Rows, StateKind } from './state.js';
+import { termOf } from './terms.js';
+
+export interface SumsSpec {
+  kind: 'sums';
+  model: number;
+  /** The names of the sums, sorted. `weight` is always one. */
+  terms: string[];
+  folds: number;
+  /** The scores in a row. */
+  width: number;
+  weighted: boolean;
+  /** Whether the labels are regression targets. If not, the sums read them as classes or probabilities. */
+  regression: boolean;
+  /** Whether the targets, where the rows have any, are what the terms read. Grades are not. */
+  readsTargets: boolean;
+  logits?: boolean;
+  trainSampleRate?: number;
+  threshold?: number;
+  scoreThreshold?: number;
+}
+
+export interface Sums {
+  /** The slices in use. The arrays may have room for more. */
+  slices: number;
+  /** For each sector, a compensated sum for each term. */
+  values: Float64Array;
+  /**
+   * For each slice, the lowest and highest score, then the same of the labels. A range may leave out values that no
+   * metric would refuse, and so be empty.
+   */
+  ranges: Float64Array;
+}
+
+const RANGE_VALUES = 4;
+
+function sliceValues({ terms, folds }: SumsSpec): number {
+  return 2 * terms.length * folds;
+}
+
+function allocate(slices: number, spec: SumsSpec): Sums {
+  const ranges = new Float64Array(RANGE_VALUES * slices).fill(Infinity);
+  for (let at = 1; at < ranges.length; at += 2) ranges[at] = -Infinity;
+  return { slices, values: new Float64Array(slices * sliceValues(spec)), ranges };
+}
+
+function reserve(sums: Sums, slices: number, spec: SumsSpec): void {
+  const room = sums.ranges.length / RANGE_VALUES;
+  sums.slices = Math.max(sums.slices, slices);
+  if (slices <= room) return;
+  const larger = allocate(Math.max(slices, Math.ceil(1.25 * room)), spec);
+  larger.values.set(sums.values);
+  larger.ranges.set(sums.ranges);
+  sums.values = larger.values;
+  sums.ranges = larger.ranges;
+}
+
+function widen(ranges: Float64Array, at: number, lowest: number, highest: number): void {
+  if (lowest < ranges[at]) ranges[at] = lowest;
+  if (highest > ranges[at + 1]) ranges[at + 1] = highest;
+}
+
+/** `offset` is 0 for the scores and 2 for the labels. */
+function addRanges({ ranges }: Sums, window: RowWindow, rows: Rows, spec: SumsSpec, offset: 0 | 2): void {
+  const range = offset === 0 ? window.scoreRange : window.labelRange;
+  if (!range) return;
+  widen(ranges, offset, range.lowest, range.highest);
+  if (!spec.regression && range.lowest >= 0 && range.highest <= 1) return;
+  const values = window.view(offset === 0 ? SCORES : TARGETS, window.count * spec.width);
+  for (const slices of rows.slicings) {
+    for (let row = window.from, at = 0; at < values.length; row++) {
+      const place = RANGE_VALUES * slices[row] + offset;
+      for (const end = at + spec.width; at < end; at++) widen(ranges, place, values[at], values[at]);
+    }
+  }
+}
+
+function fill(rows: Rows, spec: SumsSpec): Sums {
+  const { model, width, logits, trainSampleRate, threshold, scoreThreshold } = spec;
+  const { weights, repeats, positives, truth } = rows;
+  const window = new RowWindow({
+    width,
+    logits,
+    trainSampleRate,
+    threshold,
+    scoreThreshold,
+    scores: rows.scores[model],
+    halfPrecision: rows.halfPrecision?.[model],
+    weights,
+    repeats,
+    positives,
+    targets: spec.readsTargets ? rows.targets : undefined,
+    truth,
+  });
+  const sums = allocate(rows.sliceCount, spec);
+  const [overall, ...crosses] = sectorsOf(rows, spec.folds);
+  const bySector = overall ? [overall, ...crosses] : crosses;
+  const terms = spec.terms.map(termOf);
+  // Copying is most of a regression's work, and long copies are faster.
+  const step = Math.ceil((spec.regression && bySector.length === 0 ? 4 * WINDOW_ROWS : WINDOW_ROWS) / width);
+  for (let from = 0; from < rows.count; from += step) {
+    window.moveTo(from, Math.min(rows.count, from + step));
+    for (let index = 0; index < terms.length; index++) {
+      const { term, parameter } = terms[index];
+      const total = bySector.length === 0 ? term.total?.(window) : undefined;
+      if (total !== undefined) addTo(sums.values, 2 * index, total);
+      let values = total === undefined ? term.each(window, parameter) : undefined;
+      if (values === undefined) continue;
+      const factors = term.counts ? window.repeats() : window.weights();
+      if (!overall) addTo(sums.values, 2 * index, window.total(values, factors));
+      if (factors && bySector.length > 0) values = window.product(values, factors);
+      for (const sectors of bySector)
+        window.addByIndex(values, sectors as Uint32Array, sums.values, 2 * terms.length, 2 * index);
+    }
+    addRanges(sums, window, rows, spec, 0);
+    addRanges(sums, window, rows, spec, 2);
+  }
+  return sums;
+}
+
+/** The sum of each fold of a slice. */
+export function foldSums({ values }: Sums, spec: SumsSpec, slice: number, name: string): number[] {
+  const index = spec.terms.indexOf(name);
+  if (index < 0) throw new Error(`the sum ${name} was read, but never asked for`);
+  const sums: number[] = [];
+  for (let sector = slice * spec.folds; sums.length < spec.folds; sector++)
+    sums.push(sumAt(values, 2 * (sector * spec.terms.length + index)) ?? 0);
+  return sums;
+}
+
+export function rangesOf({ ranges }: Sums, slice: number): { scores: Range; labels: Range } {
+  const rangeAt = (at: number): Range => ({ lowest: ranges[at], highest: ranges[at + 1] });
+  return { scores: rangeAt(RANGE_VALUES * slice), labels: rangeAt(RANGE_VALUES * slice + 2) };
+}
+
+export const sums: StateKind<SumsSpec, Sums> = {
+  empty: (spec) => allocate(0, spec),
+  fill,
+
+  merge(into, from, slices, spec) {
+    const size = sliceValues(spec);
+    reserve(into, 1 + slices.reduce((most, slice) => Math.max(most, slice), 0), spec);
+    for (let slice = 0; slice < from.slices; slice++) {
+      const to = slices[slice];
+      for (let value = 0; value < size; value += 2)
+        addSum(into.values, to * size + value, from.values, slice * size + value);
+      for (let end = 0; end < RANGE_VALUES; end += 2) {
+        const range = RANGE_VALUES * slice + end;
+        widen(into.ranges, RANGE_VALUES * to + end, from.ranges[range], from.ranges[range + 1]);
+      }
+    }
+  },
+
+  footprint: ({ values, ranges }) => ({ movable: 0, fixed: values.byteLength + ranges.byteLength, heap: 0 }),
+
+  *encode({ slices, values, ranges }, spec) {
+    const size = sliceValues(spec);
+    for (const [from, to] of pieceRanges(slices, Math.ceil(2 ** 17 / size))) {
+      const arrays = [values.subarray(from * size, to * size), ranges.subarray(RANGE_VALUES * from, RANGE_VALUES * to)];
+      yield { head: {}, arrays };
+    }
+  },
+
+  decoder(spec, sliceCount) {
+    const data = allocate(0, spec);
+    return {
+      data,
+      add({ arrays: [values, ranges] }) {
+        expectThat(values instanceof Float64Array && ranges instanceof Float64Array, 'its sums are');
+        const { slices } = data;
+        const count = ranges.length / RANGE_VALUES;
+        const fits = Number.isInteger(count) && values.length === count * sliceValues(spec);
+        expectThat(fits && slices + count <= sliceCount, 'the number of its sums is');
+        reserve(data, slices + count, spec);
+        data.values.set(values, slices * sliceValues(spec));
+        data.ranges.set(ranges, RANGE_VALUES * slices);
+      },
+      finish(rows) {
+        for (const [slice, count] of rows.entries()) {
+          const weights = foldSums(data, spec, slice, 'weight');
+          const total = weights.reduce((sum, weight) => sum + weight);
+          expectThat(Math.min(...weights) >= 0 && isMassOf(total, count, spec.weighted), "a slice's weight is");
+        }
+      },
+    };
+  },
+};
