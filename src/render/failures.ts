@@ -1,6 +1,6 @@
+import { type Gate, isOfInput, parseGate } from '../engine/gate.js';
 import type { GateResult } from '../results.js';
 import { counted, formatCount, formatSlice, formatText } from './format.js';
-import { type GateParts, isOfDifference, partsOf } from './gate-parts.js';
 import { entryName } from './models.js';
 import { type Evaluation, entriesOf, isComparison, isPlan, type Result } from './result-kinds.js';
 
@@ -8,7 +8,7 @@ const SLICES_NAMED = 3;
 
 export interface Wording {
   /** Writes a value that a gate set against its limit. */
-  digits: (value: number, parts: GateParts) => string;
+  digits: (value: number, parts: Gate) => string;
   /** What the baseline and the candidate are called. */
   names: (evaluation: Evaluation) => string[];
 }
@@ -16,9 +16,14 @@ export interface Wording {
 /** With every digit, since a rounded value may seem to pass, and with the models called as gates call them. */
 const EXACT: Wording = { digits: String, names: () => ['baseline', 'candidate'] };
 
-function subjectOf(parts: GateParts, evaluation: Evaluation, [baseline, candidate]: string[]): string {
+/** Whether a gate is on candidate − baseline. */
+export function isOfDifference(gate: Gate, evaluation: Evaluation): boolean {
+  return isComparison(evaluation) && gate.side === undefined && !isOfInput(gate);
+}
+
+function subjectOf(parts: Gate, evaluation: Evaluation, [baseline, candidate]: string[]): string {
   const { side, end } = parts;
-  if (isComparison(evaluation) && isOfDifference(parts)) {
+  if (isOfDifference(parts, evaluation)) {
     return `${end ? `the ${end} end of the interval of ` : ''}${candidate} - ${baseline}`;
   }
   const whose = side ? `the ${side}'s` : 'the';
@@ -27,11 +32,11 @@ function subjectOf(parts: GateParts, evaluation: Evaluation, [baseline, candidat
 
 function describeFailure(result: GateResult, evaluation: Evaluation, { digits, names }: Wording): string {
   const { gate, value, bounds, failures, judged, notJudged = 0 } = result;
-  const parts = partsOf(gate);
+  const parts = parseGate(gate);
   const failed = `${formatText(gate)} failed`;
   const subject = subjectOf(parts, evaluation, names(evaluation));
   const amount = (each: number) => `${digits(each, parts)}${parts.isRelative ? '%' : ''}`;
-  const scale = parts.isRelative ? " of the baseline's value" : '';
+  const scale = parts.isRelative && !isOfInput(parts) ? " of the baseline's value" : '';
 
   if (failures === undefined) {
     if (Number.isNaN(value)) return `${failed}: ${subject} is undefined`;
@@ -47,7 +52,9 @@ function describeFailure(result: GateResult, evaluation: Evaluation, { digits, n
   if (failures.length > named.length) named.push(`and ${formatCount(failures.length - named.length)} more`);
   const share = `${formatCount(failures.length)} of ${counted(judged ?? failures.length, 'slice')}`;
   const worst = `${failures.length > 1 ? 'at worst, ' : ''}${subject} is ${amount(failures[0].value)}${scale}`;
-  return `${failed} for ${named.join('; ')} (${share}): ${worst}`;
+  // A sketch's slice can fail by its bounds, with a value that would pass.
+  const isBounded = evaluation.bounds?.[parts.name] !== undefined;
+  return `${failed} for ${named.join('; ')} (${share}): ${worst}${isBounded ? ', and both of its bounds must pass' : ''}`;
 }
 
 /** A line for each failed gate. */

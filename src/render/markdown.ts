@@ -8,6 +8,7 @@ import { outlineOf, summaryOf } from './outline.js';
 import { failedFirst, planGrid, planSummary } from './plan-grid.js';
 import { type Evaluation, isPlan, type Result } from './result-kinds.js';
 import { verdictOf } from './verdict.js';
+import { hasFailedSlice } from './worst-slices.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 60_000;
@@ -87,7 +88,7 @@ const lengthOf = (blocks: string[]) => blocks.join('\n\n').length;
 /** What decides is open, and the rest is folded. */
 function evaluationBlocks(evaluation: Evaluation, length: number): string[] {
   const { gates, metrics, worstSlices, test, tables, notes, slices } = outlineOf(evaluation, ROOM);
-  const failing = worstSlices.filter(({ forest }) => forest?.estimates[0].mark === 'FAILED');
+  const failing = worstSlices.filter(hasFailedSlice);
   const others = worstSlices.filter((grid) => !failing.includes(grid));
   const open = fitted([...metrics, ...failing], gridBlock, length / 2, 'tables');
   const folds = Object.entries({

@@ -61,6 +61,11 @@ export function planGrid(plan: CheckResult, room: Room): Grid {
       column('interval'),
       markColumn(room),
     ]),
-    footnotes: leftOut(shown.length, all.length, 'models, those that failed first'),
+    footnotes: [
+      ...(lines.some(({ cells }) => cells.baseline && cells.interval)
+        ? ['Against a baseline, the interval is of the difference.']
+        : []),
+      ...leftOut(shown.length, all.length, 'models, those that failed first'),
+    ],
   };
 }

@@ -1,4 +1,4 @@
-import { formatNumber } from './format.js';
+import { formatBriefly, formatNumber } from './format.js';
 import type { Grid, Room } from './grid.js';
 import { entryName } from './models.js';
 import { outlineOf, summaryOf } from './outline.js';
@@ -35,7 +35,9 @@ function verdictBlock(result: Result): string[] {
 function evaluationBlocks(evaluation: Evaluation): string[] {
   // Without intervals or gates, ranking the slices would only repeat a column of their table.
   const isJudged = evaluation.intervals !== undefined || evaluation.gates?.some(({ failures }) => failures);
-  const parts = outlineOf(evaluation, isJudged ? ROOM : { ...ROOM, worstSlices: 0 });
+  // Beside values rounded to their intervals, six decimals would make a slice too small for one seem the most precise.
+  const digits = evaluation.intervals ? formatBriefly : ROOM.digits;
+  const parts = outlineOf(evaluation, { ...ROOM, digits, worstSlices: isJudged ? ROOM.worstSlices : 0 });
   const { gates, metrics, test, worstSlices, tables, notes, slices } = parts;
   const grids = [gates, metrics, worstSlices, test, tables, notes, slices].flat();
   return [...verdictBlock(evaluation), summaryOf(evaluation), ...grids.map(layOut)];

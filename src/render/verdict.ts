@@ -1,7 +1,7 @@
+import { type Gate, parseGate } from '../engine/gate.js';
 import type { GateResult } from '../results.js';
-import { describeFailures } from './failures.js';
+import { describeFailures, isOfDifference } from './failures.js';
 import { counted, formatBounds, formatBriefly, formatCount, formatText, signed } from './format.js';
-import { type GateParts, isOfDifference, partsOf } from './gate-parts.js';
 import { type Grid, leftOut, tabulate } from './grid.js';
 import { overallEstimates } from './metrics-grid.js';
 import { namesOf } from './models.js';
@@ -19,8 +19,8 @@ export interface Verdict {
 }
 
 /** A few digits, and more where rounding would put the value on the limit or past it. */
-function digitsAgainstLimit(value: number, { name, limit }: GateParts): string {
-  if (name === 'rows') return formatCount(value);
+function digitsAgainstLimit(value: number, { name, limit }: Gate): string {
+  if (name === 'rows' || value === 0) return formatCount(value);
   const keepsSide = (text: string) => Math.sign(Number(text.replaceAll(',', '')) - limit) === Math.sign(value - limit);
   const brief = formatBriefly(value);
   if (!Number.isFinite(value) || keepsSide(brief)) return brief;
@@ -76,9 +76,9 @@ export const passMark = (passed: boolean) => (passed ? 'passed' : 'FAILED');
 export function gatesGrid(evaluation: Evaluation): Grid {
   const gates = evaluation.gates ?? [];
   const valueCell = ({ gate, value }: GateResult) => {
-    const parts = partsOf(gate);
+    const parts = parseGate(gate);
     const digits = (each: number) => digitsAgainstLimit(each, parts);
-    const text = (isComparison(evaluation) && isOfDifference(parts) ? signed(digits) : digits)(value);
+    const text = (isOfDifference(parts, evaluation) ? signed(digits) : digits)(value);
     return parts.isRelative && !Number.isNaN(value) ? `${text}%` : text;
   };
   const slicesOf = ({ failures, judged = 0, notJudged }: GateResult) => {
@@ -87,7 +87,7 @@ export function gatesGrid(evaluation: Evaluation): Grid {
     return notJudged ? `${held}, ${formatCount(notJudged)} not judged` : held;
   };
   const ofSlices = gates.filter(({ failures }) => failures);
-  const widened = ofSlices.some(({ gate }) => partsOf(gate).end) ? ', with intervals widened for their number' : '';
+  const widened = ofSlices.some(({ gate }) => parseGate(gate).end) ? ', with intervals widened for their number' : '';
   return {
     title: 'Gates',
     ...tabulate(gates, [

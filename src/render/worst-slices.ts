@@ -1,9 +1,10 @@
+import { parseGate } from '../engine/gate.js';
 import type { SliceKey } from '../results.js';
-import { estimateColumns, markColumn } from './estimate-columns.js';
+import { BOUNDS_COLUMN, estimateColumns, markColumn } from './estimate-columns.js';
 import { BEST, directionOf, type Estimate, estimator } from './estimates.js';
 import { formatCount, formatSlice, formatText } from './format.js';
-import { partsOf } from './gate-parts.js';
 import { type Forest, type Grid, leftOut, type Room, tabulate } from './grid.js';
+import { namesOf } from './models.js';
 import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
 
 const MAX_METRICS = 4;
@@ -12,7 +13,7 @@ const MANY_SLICES = 10;
 /** The metrics that a reader cares most about: those with a failed gate, with any gate, and then the rest. */
 export function metricsByInterest(evaluation: Evaluation, gates = evaluation.gates ?? []): string[] {
   const { metrics } = testedReport(evaluation);
-  const gated = gates.toSorted((a, b) => Number(a.passed) - Number(b.passed)).map(({ gate }) => partsOf(gate).name);
+  const gated = gates.toSorted((a, b) => Number(a.passed) - Number(b.passed)).map(({ gate }) => parseGate(gate).name);
   const directed = Object.keys(metrics).filter((metric) => directionOf(metric) !== 'none');
   return [...new Set([...gated, ...directed, ...Object.keys(metrics)])].filter((name) => name in metrics);
 }
@@ -20,7 +21,7 @@ export function metricsByInterest(evaluation: Evaluation, gates = evaluation.gat
 /** The metrics whose slices are ranked: those with a gate on each slice or, without any, the one of most interest. */
 export function rankedMetrics(evaluation: Evaluation): string[] {
   const ofSlices = (evaluation.gates ?? []).filter(({ failures }) => failures);
-  const gated = new Set(ofSlices.map(({ gate }) => partsOf(gate).name));
+  const gated = new Set(ofSlices.map(({ gate }) => parseGate(gate).name));
   const metrics = metricsByInterest(evaluation, ofSlices).filter((metric) => gated.has(metric));
   return metrics.length > 0 ? metrics.slice(0, MAX_METRICS) : metricsByInterest(evaluation).slice(0, 1);
 }
@@ -28,7 +29,7 @@ export function rankedMetrics(evaluation: Evaluation): string[] {
 /** As `estimator`, and a slice that failed a gate on the metric is marked so. */
 export function judgedEstimator(evaluation: Evaluation, metric: string): (slice: number) => Estimate {
   const keyOf = ({ by }: { by: SliceKey }) => JSON.stringify(by);
-  const gates = (evaluation.gates ?? []).filter(({ gate }) => partsOf(gate).name === metric);
+  const gates = (evaluation.gates ?? []).filter(({ gate }) => parseGate(gate).name === metric);
   const failed = new Set(gates.flatMap(({ failures = [] }) => failures.map(keyOf)));
   const { slices } = testedReport(evaluation);
   const estimateAt = estimator(evaluation, metric);
@@ -65,7 +66,17 @@ function referenceOf(evaluation: Evaluation, metric: string): Omit<Forest, 'esti
   return { reference: evaluation.metrics[metric], legend: 'The dark line is the value on all rows.' };
 }
 
-export function worstSlicesGrid(evaluation: Evaluation, metric: string, room: Room): Grid {
+/** Where the metric's gates on slices are all on one model's own value, that value is ranked, and not the difference. */
+function rankedPart(whole: Evaluation, metric: string): { evaluation: Evaluation; subject: string } {
+  const ofSlices = (whole.gates ?? []).filter(({ failures }) => failures).map(({ gate }) => parseGate(gate));
+  const [side, ...others] = new Set(ofSlices.filter(({ name }) => name === metric).map((gate) => gate.side));
+  if (!isComparison(whole) || !side || others.length > 0) return { evaluation: whole, subject: formatText(metric) };
+  const model = namesOf(whole)[Number(side === 'candidate')];
+  return { evaluation: { ...whole[side], gates: whole.gates }, subject: `${formatText(metric)} of ${model}` };
+}
+
+export function worstSlicesGrid(whole: Evaluation, metric: string, room: Room): Grid {
+  const { evaluation, subject } = rankedPart(whole, metric);
   const { slices } = testedReport(evaluation);
   const estimateAt = judgedEstimator(evaluation, metric);
   const shown = worstFirst(slices.length, estimateAt)
@@ -75,11 +86,12 @@ export function worstSlicesGrid(evaluation: Evaluation, metric: string, room: Ro
   const mayBeChance = slices.length >= MANY_SLICES && shown.some(({ mark }) => mark === 'worse');
   const order = direction === 'none' ? 'lowest' : 'worst';
   return {
-    title: `${formatText(metric)} by slice, ${order} first`,
+    title: `${subject} by slice, ${order} first`,
     ...tabulate(shown, [
       { name: 'slice', kind: 'name', cell: ({ slice }) => formatSlice(slice.by) },
       { name: 'rows', cell: ({ slice }) => formatCount(slice.rows) },
       ...estimateColumns(evaluation, room.digits),
+      BOUNDS_COLUMN,
       markColumn(room),
     ]),
     footnotes: [
@@ -90,3 +102,5 @@ export function worstSlicesGrid(evaluation: Evaluation, metric: string, room: Ro
     forest: { estimates: shown, ...referenceOf(evaluation, metric) },
   };
 }
+
+export const hasFailedSlice = ({ forest }: Grid): boolean => forest?.estimates[0].mark === 'FAILED';

@@ -17,6 +17,13 @@ test.each([
   [two, 'candidate.pcoc<=1.05', { value: 1.98 }, ": the candidate's value is 1.98"],
   [two, 'baseline.pcoc.high<1', { value: 2 }, ": the high end of the baseline's interval is 2"],
   [two, 'rows>=1000000', { value: 10 }, ': the value is 10'],
+  [two, 'droppedShare<=1%', { value: 99 }, ': the value is 99%'],
+  [
+    report({ bounds: { rocAuc: [0.7, 0.8] } }),
+    'rocAuc>0.7',
+    { value: 0.71, failures: [{ by: { app: 'web' }, value: 0.71 }], judged: 2 },
+    ' for app=web (1 of 2 slices): the value is 0.71, and both of its bounds must pass',
+  ],
   [two, 'droppedShare<=0.01', { value: 0.99 }, ': the value is 0.99'],
   [
     one,

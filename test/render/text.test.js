@@ -166,6 +166,13 @@ describe('the table', () => {
     `);
   });
 
+  test("a gate on the candidate's own value ranks the slices by that value", () => {
+    const gates = [{ gate: 'candidate.rocAuc>0.5', passed: true, value: 0.73, failures: [], judged: 3 }];
+    expect(toTable({ ...decision(), gates })).toMatch(
+      /rocAuc of wide by slice, worst first\n.*\n +country=BR +1,000 +0\.730 /,
+    );
+  });
+
   test('sums up a plan before it shows each model', () => {
     const table = toTable(plan({ click: { wide: decision() }, watch: { live: report() } }));
     expect(table.split('\n\n==')[0]).toMatchInlineSnapshot(`
@@ -177,7 +184,8 @@ describe('the table', () => {
       Models
         target  model  gates   baseline  metric     value  difference            interval
         click   wide   FAILED  live      rocAuc    0.7600     +0.0100  [+0.0080, +0.0120]  better
-        watch   live                     rocAuc  0.750000"
+        watch   live                     rocAuc  0.750000
+        Against a baseline, the interval is of the difference."
     `);
     expect(table.match(/^==.*/gm)).toEqual(['== target click, model wide ==', '== target watch, model live ==']);
   });

@@ -6,7 +6,7 @@ import { outlineOf, summaryOf } from '../outline.js';
 import { failedFirst, planGrid, planSummary } from '../plan-grid.js';
 import { type Evaluation, isComparison, isPlan, type PlanEntry, type Result } from '../result-kinds.js';
 import { passMark, verdictOf } from '../verdict.js';
-import { rankedMetrics } from '../worst-slices.js';
+import { hasFailedSlice, rankedMetrics } from '../worst-slices.js';
 import { figureCard, swatch } from './figure.js';
 import { coloredModels, figuresOf } from './figures.js';
 import { gridCard } from './grid-card.js';
@@ -26,6 +26,7 @@ const TITLE_LENGTH = 160;
 const OPEN_LINES = 12;
 
 const cards = (grids: Grid[], maxBytes = GRID_BYTES) => grids.map((grid) => gridCard(grid, maxBytes));
+const forests = (grids: Grid[]) => cards(grids).map((forest) => row('tables', [forest]));
 
 function verdictBanner(result: Result): string {
   const verdict = verdictOf(result);
@@ -55,8 +56,9 @@ function evaluationBody(evaluation: Evaluation): string {
       'tables',
       isComparison(evaluation) ? cards([...metrics, ...(hasIntervals ? [] : test)]) : metrics.map(tilesCard),
     ),
+    ...forests(worstSlices.filter(hasFailedSlice)),
     row('trends', trendFigures(evaluation, rankedMetrics(evaluation)).map(figureCard)),
-    ...cards(worstSlices).map((forest) => row('tables', [forest])),
+    ...forests(worstSlices.filter((grid) => !hasFailedSlice(grid))),
     row('tables', cards(notes)),
     row('figures', figuresOf(evaluation).map(figureCard)),
     row('tables', cards([...tables, ...(hasIntervals ? test : [])])),
@@ -103,7 +105,7 @@ export function toHtml(result: Result, title: string): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${result.passed === undefined ? '' : `${passMark(result.passed).toUpperCase()} · `}${heading} · ranksum</title>
+<title>${result.passed === false ? 'FAILED · ' : ''}${heading} · ranksum</title>
 <style>${STYLE}</style>
 </head>
 <body>
