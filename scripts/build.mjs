@@ -48,7 +48,7 @@ if (process.argv.includes('--check')) {
 } else {
   rmSync('dist', { recursive: true, force: true });
   run(TSC);
-  if (existsSync('scripts/plan-schema.mjs')) run('scripts/plan-schema.mjs');
+  run('scripts/plan-schema.mjs');
   await bundleCommonJs();
   await bundleStarts();
   chmodSync('dist/cli/main.js', 0o755);

@@ -1,5 +1,5 @@
 // What the build makes of tsc's output: the command and the worker as bundles, and the portable entries as CommonJS.
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { build } from 'esbuild';
 
@@ -9,20 +9,8 @@ const STARTS = { main: 'dist/cli/main.js', worker: 'dist/node/pool/worker.js' };
 /** The packages that a job on files waits for, and that need no file of their own. All others are loaded as installed. */
 const INLINED = ['commander', 'hyparquet'];
 
-const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const specifierOf = (file, folder) => relative(folder, file).replaceAll(sep, '/');
-
-/** A bundled module finds its neighbours, such as the worker, from where it stood before. */
-const keepLocations = {
-  name: 'keep locations',
-  setup({ onLoad }) {
-    onLoad({ filter: /\.js$/ }, ({ path }) => {
-      if (relative('dist', path).startsWith('..')) return undefined;
-      const location = `new URL('${specifierOf(path, BUNDLE)}', import.meta.url).href`;
-      return { contents: readFileSync(path, 'utf8').replaceAll('import.meta.url', location) };
-    });
-  },
-};
 
 /** Piscina is CommonJS, and importing it would start a parser of its exports in every thread. */
 const requirePiscina = {
@@ -47,7 +35,8 @@ function licencesOf(inputs) {
 
 /**
  * Node takes about a millisecond to load each ES module, which the command and every worker would pay a hundred times.
- * So their two first files become stubs that start a bundle. Lazy imports stay lazy, as chunks.
+ * So their two first files become stubs that start a bundle. Lazy imports stay lazy, as chunks. The bundle's folder
+ * keeps the two relative paths that the code uses: ./worker.js and ../../package.json.
  */
 export async function bundleStarts() {
   const { metafile } = await build({
@@ -57,9 +46,9 @@ export async function bundleStarts() {
     splitting: true,
     format: 'esm',
     platform: 'node',
-    external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !INLINED.includes(name)),
+    external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    plugins: [keepLocations, requirePiscina],
+    plugins: [requirePiscina],
     metafile: true,
     logLevel: 'error',
   });
@@ -72,9 +61,7 @@ export async function bundleStarts() {
 
 /** For loaders that cannot require an ES module, such as jest's. Both entries share one file, and so one error class. */
 export async function bundleCommonJs() {
-  const entries = Object.entries({ core: 'core.js', regularization: 'regularization/index.js' }).filter(([, file]) =>
-    existsSync(`dist/${file}`),
-  );
+  const entries = Object.entries({ core: 'core.js', regularization: 'regularization/index.js' });
   const contents = entries.map(([name, file]) => `export * as ${name} from './${file}';`).join('\n');
   const { metafile } = await build({
     stdin: { contents, resolveDir: 'dist' },
