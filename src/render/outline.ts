@@ -14,7 +14,7 @@ export function summaryOf(evaluation: Evaluation): string {
   const { task, rows, droppedRows, filteredRows, exact, columns } = testedReport(evaluation);
   const facts = [
     `${task} task`,
-    columns?.label !== undefined && `label ${formatText(columns.label)}`,
+    columns?.label !== undefined && columns.label !== 'label' && `label ${formatText(columns.label)}`,
     counted(rows, 'row'),
     droppedRows > 0 && `${counted(droppedRows, 'row')} dropped for a missing value`,
     filteredRows !== undefined && `${counted(filteredRows, 'row')} filtered out`,

@@ -18,7 +18,7 @@ section p { width: 0; min-width: 100%; margin: 8px 0 0; color: #667085; font-siz
 .tables, .figures, .trends { display: flex; flex-wrap: wrap; gap: 14px; margin-top: 14px; }
 .tables section { flex: 1 1 auto; }
 .figures section { flex: 1 1 290px; }
-.figures:has(> :nth-child(5)) section { flex-basis: 380px; }
+.figures:has(> :nth-child(5)) section { flex-basis: 340px; }
 .trends section { flex: 1 1 480px; }
 details { margin-top: 14px; }
 summary { padding: 10px 16px; background: #e7e9ee; border-radius: 8px; cursor: pointer; }
