@@ -1,4 +1,5 @@
 // Kernels over windows of f64. One that maps values may run up to a vector past `count`: windows have that slack.
+export { addByCode, addFolds, countCodes, flagEmpty, placeCodes, put, widenByCode } from './codes';
 export { byteRange, range32, range64, subtract, total, widen } from './columns';
 export { complement, distance, product, within } from './elementwise';
 export { errorTotals32, errorTotals64, logErrors, relativeErrors } from './errors';

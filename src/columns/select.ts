@@ -1,5 +1,7 @@
-import { arrayLike, isFloatArray, isTypedArray, type TypedArray } from '../arrays.js';
-import { rangeOf } from '../kernel/sums/scan.js';
+import { isFloatArray, isTypedArray } from '../arrays.js';
+import { pick } from '../kernel/keys/arrays.js';
+import { emptyEntries } from '../kernel/sums/codes.js';
+import { byteRangeOf, rangeOf } from '../kernel/sums/scan.js';
 import { isMissing } from './keys.js';
 import { type Column, isCodedColumn, isTextColumn, type KeyColumn, type TargetColumns } from './types.js';
 
@@ -31,37 +33,6 @@ function takeRange<Values extends KeyColumn>(column: Values, start: number, end:
   return { ...column, length, codes: column.codes?.subarray(start, end) };
 }
 
-function placeBytes(bytes: Uint8Array, places: Uint32Array, placed: Uint8Array): void {
-  for (let row = 0; row < places.length; row++) placed[places[row]] = bytes[row];
-}
-
-function placeHalves(halves: Uint16Array, places: Uint32Array, placed: Uint16Array): void {
-  for (let row = 0; row < places.length; row++) placed[places[row]] = halves[row];
-}
-
-/** Moving the wider kinds as words keeps the loops to one kind of array. */
-function placeWords(words: Int32Array, places: Uint32Array, placed: Int32Array): void {
-  const width = (words.length / places.length) | 0;
-  if (width === 1) {
-    for (let row = 0; row < places.length; row++) placed[places[row]] = words[row];
-    return;
-  }
-  for (let row = 0, from = 0; row < places.length; row++) {
-    for (let to = places[row] * width, end = from + width; from < end; ) placed[to++] = words[from++];
-  }
-}
-
-/** A copy with each row at its place. For rows that go to many runs, this misses the cache less than `gather`. */
-export function place<Values extends TypedArray>(column: Values, places: Uint32Array): Values {
-  const placed = arrayLike(column, column.length);
-  const wordsOf = ({ buffer, byteOffset, byteLength }: TypedArray): Int32Array =>
-    new Int32Array(buffer, byteOffset, byteLength / 4);
-  if (column.BYTES_PER_ELEMENT === 1) placeBytes(column as Uint8Array, places, placed as Uint8Array);
-  else if (column.BYTES_PER_ELEMENT === 2) placeHalves(column as Uint16Array, places, placed as Uint16Array);
-  else placeWords(wordsOf(column), places, wordsOf(placed));
-  return placed;
-}
-
 export function rowsWhere(rows: number, keep: (row: number) => boolean): Uint32Array {
   const kept = new Uint32Array(rows);
   let count = 0;
@@ -69,14 +40,18 @@ export function rowsWhere(rows: number, keep: (row: number) => boolean): Uint32A
   return kept.subarray(0, count);
 }
 
+function hasFlag(flags: Uint8Array): boolean {
+  return byteRangeOf(flags).highest > 0;
+}
+
 /** Whether the value at an index is missing. Undefined where none can be. */
 export function missingIn(column: KeyColumn): ((index: number) => boolean) | undefined {
-  if (isCodedColumn(column)) return (row) => isMissing(column.values[column.codes[row]]);
-  if (isTextColumn(column)) {
-    const { offsets, codes } = column;
-    return codes
-      ? (row) => offsets[codes[row]] === offsets[codes[row] + 1]
-      : (row) => offsets[row] === offsets[row + 1];
+  if (isCodedColumn(column) || isTextColumn(column)) {
+    const ofEntries = isTextColumn(column)
+      ? emptyEntries(column.offsets)
+      : Uint8Array.from(column.values, (value) => Number(isMissing(value)));
+    const flags = column.codes && hasFlag(ofEntries) ? pick(ofEntries, column.codes) : ofEntries;
+    return hasFlag(flags) ? (row) => flags[row] === 1 : undefined;
   }
   if (isFloatArray(column) && !Number.isNaN(rangeOf(column).lowest)) return undefined;
   return isTypedArray(column) && !column[Symbol.toStringTag].startsWith('Float')
@@ -84,8 +59,8 @@ export function missingIn(column: KeyColumn): ((index: number) => boolean) | und
     : (index) => isMissing(column[index]);
 }
 
-/** The rows that have a value in each of the columns. */
-export function completeRows(columns: readonly (KeyColumn | undefined)[], rows: number): Uint32Array {
+/** The rows that have a value in each of the columns. Undefined where all have. */
+export function completeRows(columns: readonly (KeyColumn | undefined)[], rows: number): Uint32Array | undefined {
   const incomplete = new Uint8Array(rows);
   for (const column of columns) {
     const isMissingAt = column && missingIn(column);
@@ -94,7 +69,7 @@ export function completeRows(columns: readonly (KeyColumn | undefined)[], rows: 
     for (let index = 0; index < column.length; index++)
       if (isMissingAt(index)) incomplete[Math.floor(index / width)] = 1;
   }
-  return rowsWhere(rows, (row) => incomplete[row] === 0);
+  return hasFlag(incomplete) ? rowsWhere(rows, (row) => incomplete[row] === 0) : undefined;
 }
 
 type Change = <Values extends KeyColumn>(column: Values, width: number) => Values;

@@ -1,4 +1,5 @@
 import { RanksumError } from '../errors.js';
+import { addToAll } from '../kernel/keys/arrays.js';
 import { distinctKeys } from './distinct.js';
 import type { KeyColumn } from './types.js';
 
@@ -53,7 +54,7 @@ export function readSlices(
     const first = ids.length;
     checkSliceCount(first - 1 + slices.length);
     for (const slice of slices) ids.push(JSON.stringify(slice));
-    for (let row = 0; row < codes.length; row++) codes[row] += first;
+    addToAll(codes, first, codes, 0);
     return codes;
   });
   return { ids, slicings };

@@ -6,6 +6,7 @@ import { readTruth } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
 import { option, RanksumError, relocate } from '../errors.js';
 import { kindOf } from '../state/kinds.js';
+import { groupingOf } from '../state/sectors.js';
 import type { FillContext, Rows } from '../state/state.js';
 import { checkValues, foldByRow, keepRows, readRows } from './read-rows.js';
 import type { Recipe } from './recipe.js';
@@ -41,10 +42,13 @@ export function locate(error: unknown, columns: TargetColumns, isRegression: boo
 }
 
 /** Adds each row to the count of its slices: as many times as it is repeated, and only if it is flagged. */
-function countRows(counts: number[], { count, repeats, slicings }: Rows, flags?: Uint8Array): void {
+function countRows(counts: number[], { count, repeats, slicings, sliceCount }: Rows, flags?: Uint8Array): void {
   if (!flags && !repeats) {
     counts[0] += count;
-    for (const slices of slicings) for (let row = 0; row < count; row++) counts[slices[row]]++;
+    for (const slices of slicings) {
+      const { codes, starts } = groupingOf(slices, sliceCount);
+      for (const [entry, slice] of codes.entries()) counts[slice] += starts[entry + 1] - starts[entry];
+    }
     return;
   }
   for (let row = 0; row < count; row++) {
@@ -111,7 +115,7 @@ export function fillTally(columns: TargetColumns, recipe: Recipe, filling: Filli
   // Models are compared on the same rows, so a row that one of them lacks is dropped for all.
   const required = [labels, ...scores, ...predicted, weights, groups, units, items];
   const complete = recipe.dropMissing ? completeRows(required, count) : undefined;
-  if (!complete || complete.length === count) return fillComplete(columns, recipe, filling);
+  if (!complete) return fillComplete(columns, recipe, filling);
   const kept = chooseRows(columns, complete);
   const fillKept = (): Tally => fillComplete(kept, recipe, { ...filling, checksLate: false });
   const tally = kept.count > 0 ? withRowsAs((row) => complete[row], fillKept) : emptyTally(recipe);

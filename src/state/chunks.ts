@@ -1,6 +1,5 @@
 // Rows kept in columns, by part. A part is a slice or, where each class is kept apart, slice × classes + class.
 import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
-import { place } from '../columns/select.js';
 import { groupingOf } from './sectors.js';
 import type { Footprint, Rows, Spill, Spilled } from './state.js';
 
@@ -132,15 +131,17 @@ export function chunksBySlice(
   given: Record<string, TypedArray | undefined>,
   borrow: boolean,
 ): Chunk[] {
-  const mapped = (change: (column: TypedArray) => TypedArray): ChunkColumns => {
-    const columns: ChunkColumns = {};
-    for (const name in given) if (given[name]) columns[name] = change(given[name]);
-    return columns;
+  const names = Object.keys(given).filter((name) => given[name]);
+  const columns = names.map((name) => given[name] as TypedArray);
+  const named = (arrays: TypedArray[]): ChunkColumns => {
+    const all: ChunkColumns = {};
+    for (const [at, name] of names.entries()) all[name] = arrays[at];
+    return all;
   };
   const ofCross = (slices: Uint32Array): Chunk => {
-    const { codes, starts, places } = groupingOf(slices, sliceCount);
-    return { parts: codes, starts, columns: mapped((column) => place(column, places)) };
+    const { codes, starts, order } = groupingOf(slices, sliceCount);
+    return { parts: codes, starts, columns: named(order(columns)) };
   };
-  const own = mapped((column) => (borrow ? column : column.slice()));
+  const own = named(borrow ? columns : columns.map((column) => column.slice()));
   return [chunkOfPart(0, rows, own), ...slicings.map(ofCross)];
 }

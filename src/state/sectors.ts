@@ -1,6 +1,6 @@
 // A sector is one fold of one slice, and its number is slice × folds + fold. Without intervals it is the slice.
 import type { TypedArray } from '../arrays.js';
-import { place } from '../columns/select.js';
+import { addFolds, countCodes, orderByCode } from '../kernel/sums/codes.js';
 import type { Rows } from './state.js';
 
 /** Rows in the order of their codes. */
@@ -9,8 +9,8 @@ export interface Grouping {
   codes: Uint32Array;
   /** Where each code's rows start, and at the end their total. */
   starts: Uint32Array;
-  /** Each row's place in that order. */
-  places: Uint32Array;
+  /** Copies of columns with their rows in that order. */
+  order<Columns extends (TypedArray | undefined)[]>(columns: [...Columns]): Columns;
 }
 
 // The states of a batch ask for the same things. The keys are made for that batch, so no caller can change them.
@@ -21,31 +21,33 @@ const knownGroupings = new WeakMap<Uint32Array, Grouping>();
 export function sectorsOf(rows: Rows, folds: number): (Uint32Array | undefined)[] {
   if (folds === 1) return [undefined, ...rows.slicings];
   const rowFolds = rows.folds as Uint16Array;
-  const ofSlicing = (slices: Uint32Array): Uint32Array => {
-    const sectors = new Uint32Array(slices.length);
-    for (let row = 0; row < sectors.length; row++) sectors[row] = slices[row] * folds + rowFolds[row];
-    return sectors;
-  };
+  const ofSlicing = (slices: Uint32Array): Uint32Array => addFolds(slices, rowFolds, folds);
   const sectors = knownSectors.get(rows) ?? [new Uint32Array(rowFolds), ...rows.slicings.map(ofSlicing)];
   knownSectors.set(rows, sectors);
   return sectors;
 }
 
 function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
-  const next = new Uint32Array(limit);
-  for (let row = 0; row < rowCodes.length; row++) next[rowCodes[row]]++;
+  // Each code's count gives way to the place of its first row.
+  const firsts = countCodes(rowCodes, limit);
   const codes: number[] = [];
   const starts = [0];
   for (let code = 0; code < limit; code++) {
-    if (next[code] === 0) continue;
+    if (firsts[code] === 0) continue;
     const start = starts[codes.length];
-    starts.push(start + next[code]);
+    starts.push(start + firsts[code]);
     codes.push(code);
-    next[code] = start;
+    firsts[code] = start;
   }
-  const places = new Uint32Array(rowCodes.length);
-  for (let row = 0; row < rowCodes.length; row++) places[row] = next[rowCodes[row]]++;
-  return { codes: Uint32Array.from(codes), starts: Uint32Array.from(starts), places };
+  // The models of a target share all columns but their scores.
+  const ordered = new Map<TypedArray | undefined, TypedArray>();
+  const order = <Columns extends (TypedArray | undefined)[]>(columns: [...Columns]): Columns => {
+    const fresh = [...new Set(columns)].filter((column) => column && !ordered.has(column)) as TypedArray[];
+    if (fresh.length > 0)
+      for (const [at, copy] of orderByCode(rowCodes, firsts, fresh).entries()) ordered.set(fresh[at], copy);
+    return columns.map((column) => ordered.get(column)) as Columns;
+  };
+  return { codes: Uint32Array.from(codes), starts: Uint32Array.from(starts), order };
 }
 
 /** Every code is below `limit`. */
@@ -67,8 +69,8 @@ export function eachSector<Columns extends (TypedArray | undefined)[]>(
       visit(0, ...columns);
       continue;
     }
-    const { codes, starts, places } = groupingOf(sectors, rows.sliceCount * folds);
-    const placed = columns.map((column) => column && place(column, places));
+    const { codes, starts, order } = groupingOf(sectors, rows.sliceCount * folds);
+    const placed = order(columns);
     for (const [index, sector] of codes.entries())
       visit(sector, ...(placed.map((column) => column?.subarray(starts[index], starts[index + 1])) as Columns));
   }

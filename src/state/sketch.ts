@@ -1,5 +1,4 @@
 // A histogram of a bounded size for each part and fold. Rows wait unsorted until there are enough to repay a sort.
-import { place } from '../columns/select.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { narrowMasses, type Page } from '../kernel/sort/pages.js';
 import type { Work } from '../work.js';
@@ -51,9 +50,8 @@ function byFold(chunks: readonly ScoreRows[], folds: number): Map<number, ScoreR
   if (folds === 1) return new Map(chunks.length > 0 ? [[0, [...chunks]]] : []);
   const found = new Map<number, ScoreRows[]>();
   for (const chunk of chunks) {
-    const { codes, starts, places } = groupingOf(new Uint32Array(chunk.folds as Uint16Array), folds);
-    const [scores, positives] = [place(chunk.scores, places), place(chunk.positives, places)];
-    const weights = chunk.weights && place(chunk.weights, places);
+    const { codes, starts, order } = groupingOf(new Uint32Array(chunk.folds as Uint16Array), folds);
+    const [scores, positives, weights] = order([chunk.scores, chunk.positives, chunk.weights]);
     for (const [index, fold] of codes.entries()) {
       const [from, to] = [starts[index], starts[index + 1]];
       if (!found.has(fold)) found.set(fold, []);

@@ -1,4 +1,6 @@
 // The sums of terms over each sector, and the range of each slice's scores and labels.
+
+import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow } from '../kernel/sums/row-window.js';
 import { type Range, SCORES, TARGETS, WINDOW_ROWS } from '../kernel/sums/windows.js';
@@ -66,18 +68,52 @@ function widen(ranges: Float64Array, at: number, lowest: number, highest: number
   if (highest > ranges[at + 1]) ranges[at + 1] = highest;
 }
 
+/** The lists of codes that rows are added by: their sectors, and then their slices in each cross. */
+interface Codes {
+  coded: CodedSums;
+  sectorLists: number;
+  crosses: number;
+  /** Whether the first list is of slice 0's folds. If not, slice 0 is one sector, and takes each window's total. */
+  hasFolds: boolean;
+}
+
 /** `offset` is 0 for the scores and 2 for the labels. */
-function addRanges({ ranges }: Sums, window: RowWindow, rows: Rows, spec: SumsSpec, offset: 0 | 2): void {
+function addRanges(ranges: Float64Array, window: RowWindow, spec: SumsSpec, offset: 0 | 2, codes?: Codes): void {
   const range = offset === 0 ? window.scoreRange : window.labelRange;
   if (!range) return;
   widen(ranges, offset, range.lowest, range.highest);
-  if (!spec.regression && range.lowest >= 0 && range.highest <= 1) return;
-  const values = window.view(offset === 0 ? SCORES : TARGETS, window.count * spec.width);
-  for (const slices of rows.slicings) {
-    for (let row = window.from, at = 0; at < values.length; row++) {
-      const place = RANGE_VALUES * slices[row] + offset;
-      for (const end = at + spec.width; at < end; at++) widen(ranges, place, values[at], values[at]);
+  if (!codes || (!spec.regression && range.lowest >= 0 && range.highest <= 1)) return;
+  for (let cross = 0; cross < codes.crosses; cross++)
+    codes.coded.widen(offset === 0 ? SCORES : TARGETS, codes.sectorLists + cross, RANGE_VALUES, offset);
+}
+
+function addWindows(
+  window: RowWindow,
+  count: number,
+  spec: SumsSpec,
+  sums: Float64Array,
+  ranges: Float64Array,
+  codes?: Codes,
+): void {
+  const terms = spec.terms.map(termOf);
+  // Copying is most of a regression's work, and long copies are faster.
+  const step = Math.ceil((spec.regression && !codes ? 4 * WINDOW_ROWS : WINDOW_ROWS) / spec.width);
+  for (let from = 0; from < count; from += step) {
+    window.moveTo(from, Math.min(count, from + step));
+    for (let index = 0; index < terms.length; index++) {
+      const { term, parameter } = terms[index];
+      const total = codes ? undefined : term.total?.(window);
+      if (total !== undefined) addTo(sums, 2 * index, total);
+      const values = total === undefined ? term.each(window, parameter) : undefined;
+      if (values === undefined) continue;
+      const factors = term.counts ? window.repeats() : window.weights();
+      if (!codes?.hasFolds) addTo(sums, 2 * index, window.total(values, factors));
+      const weighted = codes && factors ? window.product(values, factors) : values;
+      for (let list = 0; codes && list < codes.sectorLists; list++)
+        codes.coded.add(weighted, list, 2 * terms.length, 2 * index);
     }
+    addRanges(ranges, window, spec, 0, codes);
+    addRanges(ranges, window, spec, 2, codes);
   }
 }
 
@@ -99,28 +135,15 @@ function fill(rows: Rows, spec: SumsSpec): Sums {
     truth,
   });
   const sums = allocate(rows.sliceCount, spec);
-  const [overall, ...crosses] = sectorsOf(rows, spec.folds);
-  const bySector = overall ? [overall, ...crosses] : crosses;
-  const terms = spec.terms.map(termOf);
-  // Copying is most of a regression's work, and long copies are faster.
-  const step = Math.ceil((spec.regression && bySector.length === 0 ? 4 * WINDOW_ROWS : WINDOW_ROWS) / width);
-  for (let from = 0; from < rows.count; from += step) {
-    window.moveTo(from, Math.min(rows.count, from + step));
-    for (let index = 0; index < terms.length; index++) {
-      const { term, parameter } = terms[index];
-      const total = bySector.length === 0 ? term.total?.(window) : undefined;
-      if (total !== undefined) addTo(sums.values, 2 * index, total);
-      let values = total === undefined ? term.each(window, parameter) : undefined;
-      if (values === undefined) continue;
-      const factors = term.counts ? window.repeats() : window.weights();
-      if (!overall) addTo(sums.values, 2 * index, window.total(values, factors));
-      if (factors && bySector.length > 0) values = window.product(values, factors);
-      for (const sectors of bySector)
-        window.addByIndex(values, sectors as Uint32Array, sums.values, 2 * terms.length, 2 * index);
-    }
-    addRanges(sums, window, rows, spec, 0);
-    addRanges(sums, window, rows, spec, 2);
+  const sectors = sectorsOf(rows, spec.folds).filter((list) => list !== undefined);
+  if (sectors.length === 0) {
+    addWindows(window, rows.count, spec, sums.values, sums.ranges);
+    return sums;
   }
+  withCodedSums(window, [...sectors, ...rows.slicings], [sums.values, sums.ranges], (coded, values, ranges) => {
+    const codes = { coded, sectorLists: sectors.length, crosses: rows.slicings.length, hasFolds: spec.folds > 1 };
+    addWindows(window, rows.count, spec, values, ranges, codes);
+  });
   return sums;
 }
 

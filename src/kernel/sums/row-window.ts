@@ -1,6 +1,5 @@
 import type { FloatArray } from '../../arrays.js';
 import { RanksumError } from '../../errors.js';
-import { addTo } from './compensated.js';
 import { changesScores, convertScores, roundLikeScores, type Scale } from './scale.js';
 import {
   emptyRange,
@@ -208,12 +207,5 @@ export class RowWindow {
 
   totalWeight(): number {
     return this.weights() ? this.total(WEIGHTS, 0) : this.count;
-  }
-
-  /** Adds each row's value to the compensated sum at `indexes[row] × stride + offset`. */
-  addByIndex(values: Values, indexes: Uint32Array, sums: Float64Array, stride: number, offset: number): void {
-    const { from, count } = this;
-    const terms = this.view(values);
-    for (let row = 0; row < count; row++) addTo(sums, indexes[from + row] * stride + offset, terms[row]);
   }
 }

@@ -26,6 +26,13 @@ export interface Kernels {
   errorTotals64: ErrorTotals;
   logErrors(predictions: number, targets: number, terms: number, count: number): void;
   relativeErrors(predictions: number, targets: number, terms: number, count: number): void;
+  countCodes(codes: number, count: number, counts: number): void;
+  placeCodes(codes: number, count: number, next: number): void;
+  put(values: number, bytes: number, places: number, count: number, out: number): void;
+  addFolds(slices: number, folds: number, count: number, foldCount: number): void;
+  addByCode(values: number, codes: number, count: number, sums: number, stride: number): void;
+  widenByCode(values: number, width: number, codes: number, count: number, ranges: number, stride: number): void;
+  flagEmpty(offsets: number, count: number, flags: number): void;
   separations(scores: number, count: number, levels: number): void;
 }
 
@@ -59,12 +66,19 @@ export const [RAW, SCORES, TARGETS, WEIGHTS, TERMS, SPARE, PROBABILITIES, REPEAT
 /** The sums module. Its kernels keep nothing between calls, so a thread needs one instance. */
 export class Windows {
   readonly wasm = instantiate<Kernels>(sumsWasm);
-  readonly u8: Uint8Array;
-  readonly f32: Float32Array;
-  readonly f64: Float64Array;
+  u8 = new Uint8Array(0);
+  f32 = new Float32Array(0);
+  f64 = new Float64Array(0);
 
   constructor() {
-    growTo(this.wasm.memory, END);
+    this.reserve(0);
+  }
+
+  /** Makes room for `bytes` from END on. The views may be new afterwards. */
+  reserve(bytes: number): void {
+    if (END + bytes <= this.u8.length) return;
+    // Growing is slow, and pages that are never touched cost nothing.
+    growTo(this.wasm.memory, END + bytes + Math.min(bytes, 2 ** 23));
     const { buffer } = this.wasm.memory;
     this.u8 = new Uint8Array(buffer);
     this.f32 = new Float32Array(buffer);
@@ -106,4 +120,18 @@ let instance: Windows | undefined;
 export function windows(): Windows {
   instance ??= new Windows();
   return instance;
+}
+
+/** WASM memory never shrinks, so an instance that has grown past this is not kept. */
+const MOST_KEPT_BYTES = 2 ** 26;
+
+/** Runs `use` with room for `bytes` from END on, where nothing stays afterwards. */
+export function withRoom<Result>(bytes: number, use: (kernels: Windows) => Result): Result {
+  const kernels = windows();
+  kernels.reserve(bytes);
+  try {
+    return use(kernels);
+  } finally {
+    if (kernels.u8.length > MOST_KEPT_BYTES) instance = undefined;
+  }
 }

@@ -1,0 +1,79 @@
+// Passes in which each row's code, such as its slice, says where it goes. Codes are u32.
+
+/** Counts the rows with each code, in a u32 for each. */
+export function countCodes(codes: usize, count: i32, counts: usize): void {
+  for (let at = codes, end = codes + <usize>count * 4; at < end; at += 4) {
+    const counter = counts + 4 * load<u32>(at);
+    store<u32>(counter, load<u32>(counter) + 1);
+  }
+}
+
+/** Replaces each code by its row's place in a counting sort. `next` has the next free place of each code. */
+export function placeCodes(codes: usize, count: i32, next: usize): void {
+  for (let at = codes, end = codes + <usize>count * 4; at < end; at += 4) {
+    const cursor = next + 4 * load<u32>(at);
+    const place = load<u32>(cursor);
+    store<u32>(cursor, place + 1);
+    store<u32>(at, place);
+  }
+}
+
+function putAs<T>(values: usize, places: usize, count: usize, out: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    store<T>(out + sizeof<T>() * load<u32>(places + 4 * row), load<T>(values + sizeof<T>() * row));
+  }
+}
+
+/** Puts each row of `bytes` bytes at its place in `out`. */
+export function put(values: usize, bytes: usize, places: usize, count: usize, out: usize): void {
+  if (bytes == 1) putAs<u8>(values, places, count, out);
+  else if (bytes == 2) putAs<u16>(values, places, count, out);
+  else if (bytes == 4) putAs<u32>(values, places, count, out);
+  else if (bytes == 8) putAs<u64>(values, places, count, out);
+  else for (let row: usize = 0; row < count; row++) memory.copy(out + bytes * load<u32>(places + 4 * row), values + bytes * row, bytes);
+}
+
+/** Replaces each slice by slice × foldCount + the row's fold. Folds are u16. */
+export function addFolds(slices: usize, folds: usize, count: i32, foldCount: u32): void {
+  for (let row: usize = 0; row < <usize>count; row += 4) {
+    const scaled = i32x4.mul(v128.load(slices + 4 * row), i32x4.splat(foldCount));
+    v128.store(slices + 4 * row, i32x4.add(scaled, v128.load16x4_u(folds + 2 * row)));
+  }
+}
+
+/**
+ * Adds each f64 value to the compensated sum at `sums + code × stride`: a value, and then its rounding error.
+ * The error is found by Knuth's TwoSum, as in src/kernel/sums/compensated.ts.
+ */
+export function addByCode(values: usize, codes: usize, count: i32, sums: usize, stride: usize): void {
+  for (let row: usize = 0; row < <usize>count; row++) {
+    const at = sums + stride * load<u32>(codes + 4 * row);
+    const value = load<f64>(values + 8 * row);
+    const before = load<f64>(at);
+    const after = before + value;
+    const taken = after - before;
+    store<f64>(at, after);
+    store<f64>(at, load<f64>(at, 8) + (before - (after - taken) + (value - taken)), 8);
+  }
+}
+
+/** Widens the range at `ranges + code × stride`, a lowest and a highest f64, by each of a row's `width` values. */
+export function widenByCode(values: usize, width: usize, codes: usize, count: i32, ranges: usize, stride: usize): void {
+  for (let row: usize = 0; row < <usize>count; row++) {
+    const at = ranges + stride * load<u32>(codes + 4 * row);
+    for (const end = values + 8 * width; values < end; values += 8) {
+      const value = load<f64>(values);
+      if (value < load<f64>(at)) store<f64>(at, value);
+      if (value > load<f64>(at, 8)) store<f64>(at, value, 8);
+    }
+  }
+}
+
+/** Writes 1 for each of `count` entries whose offset is also the next one's, else 0. Offsets are u32. */
+export function flagEmpty(offsets: usize, count: i32, flags: usize): void {
+  for (let entry: usize = 0; entry < <usize>count; entry += 4) {
+    const equal = i32x4.eq(v128.load(offsets + 4 * entry), v128.load(offsets + 4 * entry, 4));
+    const bytes = i8x16.shuffle(equal, equal, 0, 4, 8, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    store<u32>(flags + entry, i32x4.extract_lane(bytes, 0) & 0x01010101);
+  }
+}
