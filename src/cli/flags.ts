@@ -5,7 +5,7 @@ import { invalidOption } from '../options/rules.js';
 import { type Effect, OPTION_ROWS, type OptionRow } from '../options/table.js';
 import type { AllOptions } from '../options/types.js';
 import { complain } from './streams.js';
-import { PARSERS, type Parser, SINGLE_VALUES } from './values.js';
+import { PARSERS, type Parser, parseList, SINGLE_VALUES } from './values.js';
 
 const HEADINGS: Record<Effect, string> = {
   naming: 'Columns and rows:',
@@ -65,11 +65,25 @@ export function oneOrMore(names: string[]): string | string[] {
   return names.length === 1 ? names[0] : names;
 }
 
+function columnsIn(text: string, name: string): string | string[] {
+  try {
+    return oneOrMore(parseList(text));
+  } catch {
+    throw invalidOption(`${option(name)} has an empty name in ${quote(text)}`, name);
+  }
+}
+
 /** The library's options for the flags that come from the table. */
 export function optionsOf(flags: object): AllOptions {
   const { by, score, header, ...options } = flags as { by?: string[][]; score?: string[]; header?: boolean };
+  const { task, label, predicted } = flags as Record<string, string | undefined>;
+  // In any other task, a comma is a part of the one column's name.
+  const perClass = Object.entries(task === 'multilabel' ? { label, predicted } : {}).flatMap(([name, text]) =>
+    text ? [[name, columnsIn(text, name)]] : [],
+  );
   return {
     ...options,
+    ...Object.fromEntries(perClass),
     ...(header === false && { header }),
     ...(score && { score: oneOrMore(score) }),
     ...(by && { by: [...new Set(by.flat())], slices: by }),

@@ -1,5 +1,6 @@
 // From a batch of named columns to a tally for each target. This runs on any thread.
 import { type FloatArray, isTypedArray } from '../arrays.js';
+import { matrixOfColumns } from '../columns/label-matrix.js';
 import type { SeenLabels } from '../columns/labels.js';
 import { isCodedColumn, type KeyColumn, type NumberColumn, type TargetColumns } from '../columns/types.js';
 import { type Place, RanksumError, relocate } from '../errors.js';
@@ -60,13 +61,21 @@ function ownBuffer(column: KeyColumn): KeyColumn {
   return isTypedArray(column) && column.buffer.byteLength > 1.25 * column.byteLength ? column.slice() : column;
 }
 
-function columnsOf({ rows, columns, halfPrecision }: NamedBatch, wiring: TargetWiring, recipe: Recipe): TargetColumns {
+function columnsOf(
+  { rows, columns, halfPrecision }: NamedBatch,
+  wiring: TargetWiring,
+  recipe: Recipe,
+  { requests }: Wiring,
+): TargetColumns {
+  const [labels, ...predicted] = (wiring.perClass ?? []).map(
+    (indexes) => indexes && matrixOfColumns(indexes.map((index) => [requests[index].name, columns[index]])),
+  );
   const at = (index: number | undefined): KeyColumn | undefined => (index === undefined ? undefined : columns[index]);
   return {
     count: rows,
-    labels: withMissingLabels(columns[wiring.labels], recipe),
+    labels: labels ?? withMissingLabels(columns[wiring.labels], recipe),
     scores: wiring.scores.map((indexes) => matrixOf(indexes.map((index) => columns[index] as FloatArray))),
-    predicted: wiring.predicted.map(at),
+    predicted: wiring.predicted.map((index, model) => predicted[model] ?? at(index)),
     halfPrecision: wiring.scores.map(([index]) => halfPrecision?.[index] === true),
     weights: at(wiring.weights) as NumberColumn | undefined,
     groups: at(wiring.groups),
@@ -96,7 +105,7 @@ export function talliesOf(given: NamedBatch, rules: BatchRules, earlier: readonl
   return wiring.targets.map((own, index) => {
     try {
       const filling = { ...earlier[index], context, checksLate: false, memoryLimit };
-      const tally = fillTally(columnsOf(batch, own, recipes[index]), recipes[index], filling);
+      const tally = fillTally(columnsOf(batch, own, recipes[index], wiring), recipes[index], filling);
       tally.origins = [own.origin];
       return tally;
     } catch (error) {

@@ -1,6 +1,6 @@
 // A job on named columns as its caller gave it: each head's options, merged and checked one by one.
 import { option, quote, RanksumError } from '../errors.js';
-import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH, TEXT } from '../options/rules.js';
+import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH } from '../options/rules.js';
 import { checkOptions, withEffect } from '../options/settings.js';
 import { type Effect, OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, ComparedModels, Model, Plan } from '../options/types.js';
@@ -50,8 +50,8 @@ export function draftOfComparison(given: object, readsFiles: boolean): Draft {
   }
   const { shared, targets } = draftOfReport(options, readsFiles);
   const heads = Object.entries({ baseline, candidate }).map(([side, names]) => {
-    checkRule(asLabels ? TEXT : NAMES, names ?? null, side);
-    const own = asLabels ? { predicted: names as string } : { score: names };
+    checkRule(NAMES, names ?? null, side);
+    const own = asLabels ? { predicted: names } : { score: names };
     return { name: [names].flat().join(','), options: { ...targets[0].heads[0].options, ...own } };
   });
   return { form: 'comparison', shared, targets: [{ baseline: 0, heads }] };

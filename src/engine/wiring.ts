@@ -5,13 +5,14 @@ import type { Shape } from '../columns/shape.js';
 import type { Key } from '../columns/types.js';
 import { option } from '../errors.js';
 import { parseMetricName } from '../metrics/names.js';
-import { checkRule, invalidOption, TEXT } from '../options/rules.js';
+import { invalidOption } from '../options/rules.js';
 import { settingsOf } from '../options/settings.js';
 import type { AllOptions } from '../options/types.js';
 import type { ColumnNames } from '../results.js';
 import { agendaOf } from './agenda.js';
 import { atHead, type Draft, type DraftTarget } from './draft.js';
 import type { Job, Target } from './job.js';
+import { labelRequests } from './label-requests.js';
 import type { Origin } from './report.js';
 import type { Layout } from './stage.js';
 
@@ -21,6 +22,8 @@ export interface TargetWiring {
   /** By model: its column of scores, its column for each class, or none. */
   scores: number[][];
   predicted: (number | undefined)[];
+  /** Where labels have a column per class: those of the true labels, and then each model's predicted ones. */
+  perClass?: (number[] | undefined)[];
   weights?: number;
   groups?: number;
   units?: number;
@@ -63,7 +66,7 @@ function scoresOf({ score, predicted, metrics }: AllOptions): string[] {
 }
 
 function isMulticlass({ task, classes }: AllOptions): boolean {
-  return task === 'multiclass' || (task === undefined && classes !== undefined);
+  return task === 'multiclass' || task === 'multilabel' || (task === undefined && classes !== undefined);
 }
 
 /** The columns whose first rows have to be seen before the job is known: they may hold a list of scores, or not. */
@@ -83,7 +86,9 @@ function settled(options: AllOptions, first: AllOptions, form: Draft['form'], le
   const scores = scoresOf(options);
   const firstScores = scoresOf(first);
   const length = firstScores.length === 1 && isMulticlass(first) ? lengths.get(firstScores[0]) : undefined;
-  const classes = options.classes ?? (firstScores.length > 1 ? firstScores : length || undefined);
+  const lists = first.task === 'multilabel' ? [first.label, firstScores, first.predicted] : [firstScores];
+  const names = lists.find((own) => Array.isArray(own) && own.length > 1);
+  const classes = options.classes ?? (names as string[] | undefined) ?? (length || undefined);
   const holdsLabels =
     form === 'comparison' && scores.length === 1 && isMulticlass(options) && lengths.get(scores[0]) === 0;
   return {
@@ -99,9 +104,9 @@ class Requests {
   readonly list: ColumnRequest[] = [];
   readonly #indexes = new Map<string, number>();
 
-  add(name: string, role: ColumnRequest['role'], listLength?: number): number {
-    const key = `${role} ${listLength} ${name}`;
-    if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push({ name, role, listLength }) - 1);
+  add(name: string, role: ColumnRequest['role'], listLength?: number, more?: Partial<ColumnRequest>): number {
+    const key = JSON.stringify({ name, role, listLength, ...more });
+    if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push({ name, role, listLength, ...more }) - 1);
     return this.#indexes.get(key) as number;
   }
 
@@ -111,7 +116,8 @@ class Requests {
 }
 
 function namesOf({ label = 'label', score, predicted, weight, group, unit }: AllOptions): ColumnNames {
-  return { label: label as string, score: score?.length ? [score].flat() : undefined, predicted, weight, group, unit };
+  const scores = score?.length ? [score].flat() : undefined;
+  return { label: String(label), score: scores, predicted: predicted?.toString(), weight, group, unit };
 }
 
 function wireTarget(
@@ -127,9 +133,13 @@ function wireTarget(
       settings: atHead(head, () => settingsOf(heads[model])),
     })),
   };
-  const [{ label = 'label', weight, group, unit, item, by, slices, where }] = heads;
-  const { task, classes } = target.heads[0].settings;
-  atHead(draft.heads[0], () => checkRule(TEXT, label, 'label'));
+  const [{ weight, group, unit, item, by, slices, where }] = heads;
+  const { classes } = target.heads[0].settings;
+  const labelColumns = (name: 'label' | 'predicted', model: number): number[] =>
+    atHead(draft.heads[model], () => labelRequests(name, heads[model], target.heads[model].settings)).map(
+      ({ name: column, role, ...more }) => requests.add(column, role, undefined, more),
+    );
+  const labels = labelColumns('label', 0);
   const scoresOfModel = ({ score }: AllOptions): number[] => {
     const names = score as string[];
     if (names.length > 1 && names.length !== classes?.length) {
@@ -138,11 +148,14 @@ function wireTarget(
     }
     return names.map((name) => requests.add(name, 'score', names.length === 1 ? classes?.length : undefined));
   };
+  const scores = heads.map((options, model) => atHead(draft.heads[model], () => scoresOfModel(options)));
+  const predicted = heads.map((_, model) => labelColumns('predicted', model));
   const origin: Origin = { models: heads.map(namesOf), where };
   const wiring: TargetWiring = {
-    labels: requests.add(label as string, task === 'regression' ? 'target' : 'label'),
-    scores: heads.map((options, model) => atHead(draft.heads[model], () => scoresOfModel(options))),
-    predicted: heads.map(({ predicted }) => requests.addIf(predicted, 'label')),
+    labels: labels[0],
+    scores,
+    predicted: predicted.map(([index]) => index),
+    perClass: [labels, ...predicted].map((indexes) => (indexes.length > 1 ? indexes : undefined)),
     weights: requests.addIf(weight, 'weight'),
     groups: requests.addIf(group, 'group'),
     units: requests.addIf(unit, 'group'),
@@ -179,7 +192,7 @@ export function wire(
       atHead(head, () => settled(head.options, own.heads[0].options, form, lengths)),
     );
     const { target, wiring } = wireTarget(own, heads, requests);
-    const shape = shapeOf(wiring);
+    const shape = { ...shapeOf(wiring), labelMatrix: target.heads[0].settings.task === 'multilabel' };
     return { target, wiring, shape, agenda: atHead(own.heads[0], () => agendaOf(form, target, shape)) };
   });
   const agendas = wired.map(({ agenda }) => agenda);

@@ -3,7 +3,7 @@ import type { WithMetrics } from '../api/types.js';
 import type { Draft } from '../engine/draft.js';
 import { draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
 import type { Result } from '../engine/result.js';
-import type { CompareOptions, FileOptions, Plan } from '../options/types.js';
+import type { CompareOptions, FileOptions, Plan, WithLabelColumns } from '../options/types.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
 
 type Paths = string | readonly string[];
@@ -15,7 +15,7 @@ async function run(paths: Paths, draft: Draft): Promise<Result> {
 /** The report of files, folders or `-` for standard input, decoded on the worker pool. */
 export async function evaluateFiles<Name extends string>(
   paths: Paths,
-  options: WithMetrics<FileOptions, Name> = {},
+  options: WithMetrics<WithLabelColumns<FileOptions>, Name> = {},
 ): Promise<Report> {
   return (await run(paths, draftOfReport(options, true))) as Report;
 }
@@ -23,7 +23,7 @@ export async function evaluateFiles<Name extends string>(
 /** Two models' reports on the same rows, their differences, and any intervals and gates. */
 export async function compareFiles<Name extends string>(
   paths: Paths,
-  options: WithMetrics<CompareOptions, Name>,
+  options: WithMetrics<WithLabelColumns<CompareOptions>, Name>,
 ): Promise<Comparison> {
   return (await run(paths, draftOfComparison(options, true))) as Comparison;
 }

@@ -95,7 +95,7 @@ function ofProgram(expected: string, accepts: Rule['accepts']): OptionRow {
 export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   label: row('naming', { ...COLUMN, rule: NAMES }, 'true labels, targets or grades (default: label)'),
   score: row('naming', COLUMNS, 'a number or a list per row, or a column per class (default: score)', { ofModel }),
-  predicted: row('naming', COLUMN, 'predicted labels', { ofModel }),
+  predicted: row('naming', { ...COLUMN, rule: NAMES }, 'predicted labels', { ofModel }),
   weight: row('naming', COLUMN, 'row weights'),
   group: row('naming', COLUMN, 'user or query ids, for the per-group metrics'),
   unit: row('naming', COLUMN, 'ids that are independent, such as users; implies intervals'),

@@ -144,7 +144,8 @@ export interface NamingOptions {
   label?: string | readonly string[];
   /** The column of scores, or one per class; by default "score", unless `predicted` is given. */
   score?: string | readonly string[];
-  predicted?: string;
+  /** The column of predicted labels. In a multilabel task it may be one column per class. */
+  predicted?: string | readonly string[];
   weight?: string;
   group?: string;
   /** The column whose values are independent, such as the user. It implies `intervals`. */
@@ -186,7 +187,12 @@ export interface TableOptions extends EvaluateOptions, NamingOptions {}
 export interface FileOptions extends TableOptions, ReadingOptions {
   /** The column of true labels, by default "label". */
   label?: string;
+  predicted?: string;
 }
+
+/** The same options, where a multilabel task's labels may have a column per class. */
+export type WithLabelColumns<Options> = Omit<Options, 'label' | 'predicted'> &
+  Pick<NamingOptions, 'label' | (keyof Options & 'predicted')>;
 
 /** What may differ between the models of one target. */
 export interface ModelOptions

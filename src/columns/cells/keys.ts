@@ -2,6 +2,7 @@ import { isBigIntArray, isTypedArray, type TypedArray } from '../../arrays.js';
 import { option, quote, RanksumError } from '../../errors.js';
 import { TextBuilder } from '../../kernel/keys/text.js';
 import { numberEntries, numberRows, numberValues } from '../distinct.js';
+import { matrixOfLists } from '../label-matrix.js';
 import type { Key, KeyColumn } from '../types.js';
 import { type Ids, strictText, trimmedIds } from './id-text.js';
 import { narrowest, pick } from './integers.js';
@@ -170,7 +171,9 @@ function groupsOf(cells: Cells | TextCells, codes: Uint32Array | undefined, read
  * The keys of a label, group or slice column: integers in a typed array or else, for groups, a TextColumn and, for the
  * others, a CodedColumn. An error's row counts from the first cell.
  */
-export function toKeys(given: AnyCells, { role }: ColumnRequest, keepMissing: boolean): KeyColumn {
+export function toKeys(given: AnyCells, request: ColumnRequest, keepAllMissing: boolean): KeyColumn {
+  const { role, classes, keepMissing = keepAllMissing } = request;
+  if (classes) return matrixOfLists(given, classes, keepMissing);
   const cells = 'dictionary' in given ? given.dictionary : given;
   const reading = { role, keepMissing, decimalComma: cells.decimalComma, float32: 'values' in cells && cells.float32 };
   if (role === 'group') return groupsOf(cells, 'dictionary' in given ? given.codes : undefined, reading);

@@ -39,6 +39,10 @@ export interface ColumnRequest {
   listLength?: number;
   /** Each cell gives the length of its list, or 0 if it is no list. */
   lengthOnly?: boolean;
+  /** Each cell is a list of labels among these classes, returned as one row-major matrix. */
+  classes?: readonly string[];
+  /** A missing value of this column is handed on, even where those of the others are refused. */
+  keepMissing?: boolean;
 }
 
 export const ERROR_CODES: Record<ColumnRequest['role'], ErrorCode> = {

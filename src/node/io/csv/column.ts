@@ -50,7 +50,7 @@ export class ColumnReader {
     hasPath: boolean,
     private readonly decimalComma: boolean,
   ) {
-    if (hasPath || request.listLength !== undefined || request.lengthOnly) this.form = 'texts';
+    if (hasPath || request.listLength !== undefined || request.lengthOnly || request.classes) this.form = 'texts';
     else this.form = isNumeric(request) ? 'numbers' : 1;
     this.nextForm = this.form;
   }

@@ -99,8 +99,8 @@ export class JsonLinesPlanner {
       }
       if (fields.names.length > 0) this.firstInput ??= input;
 
-      const bindings = options.columns.map(({ name, role }): Binding<string> => {
-        const isRequired = role !== 'slice' && !options.keepMissing;
+      const bindings = options.columns.map(({ name, role, keepMissing }): Binding<string> => {
+        const isRequired = role !== 'slice' && !(keepMissing ?? options.keepMissing);
         if (isRequired && absent.has(name) && fields.names.length > 0) throw unknownColumn(name, fields.names, input);
         return fields.find(name, input) ?? this.fields.find(name, input) ?? { field: name };
       });
