@@ -12,14 +12,18 @@ const INLINED = ['commander', 'hyparquet'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const specifierOf = (file, folder) => relative(folder, file).replaceAll(sep, '/');
 
-/** Piscina is CommonJS, and importing it would start a parser of its exports in every thread. */
-const requirePiscina = {
-  name: 'require piscina',
+const INSTALLED = Object.keys(dependencies).filter((name) => !INLINED.includes(name));
+
+/** An import statement would move to the top of the bundle and load its package at once. `require` waits until it is needed. */
+const requireInstalled = {
+  name: 'require installed packages',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^piscina$/ }, ({ path, namespace }) =>
-      namespace === 'required' ? { path, external: true } : { path, namespace: 'required' },
+    onResolve({ filter: new RegExp(`^(${INSTALLED.join('|')})(/|$)`) }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'required' } : { path, external: true },
     );
-    onLoad({ filter: /^/, namespace: 'required' }, () => ({ contents: "module.exports = require('piscina');" }));
+    onLoad({ filter: /^/, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
   },
 };
 
@@ -35,20 +39,18 @@ function licencesOf(inputs) {
 
 /**
  * Node takes about a millisecond to load each ES module, which the command and every worker would pay a hundred times.
- * So their two first files become stubs that start a bundle. Lazy imports stay lazy, as chunks. The bundle's folder
- * keeps the two relative paths that the code uses: ./worker.js and ../../package.json.
+ * So their two first files become stubs that start one file each, which is faster than chunks too. A lazy import's
+ * code still runs only on demand. The bundle's folder keeps the two relative paths in use: ./worker.js and ../../package.json.
  */
 export async function bundleStarts() {
   const { metafile } = await build({
     entryPoints: STARTS,
     outdir: BUNDLE,
     bundle: true,
-    splitting: true,
     format: 'esm',
     platform: 'node',
-    external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    plugins: [requirePiscina],
+    plugins: [requireInstalled],
     metafile: true,
     logLevel: 'error',
   });
