@@ -1,5 +1,5 @@
 // A function's call: a job of one metric, on the caller's arrays and the calling thread.
-import { isNested, targetColumnsOf } from '../columns/given.js';
+import { holdsFractions, isNested, targetColumnsFor } from '../columns/given.js';
 import { outsideDomain, toFloats, WEIGHTS } from '../columns/numbers.js';
 import { describeShape, shapeOf } from '../columns/shape.js';
 import type { GivenColumns, KeyColumn, TargetColumns } from '../columns/types.js';
@@ -100,10 +100,16 @@ function remembered<Value>(known: Map<string, Value>, key: string | undefined, m
 }
 
 /** Whether a decision metric's second column holds predicted labels. */
-function holdsLabels({ classes, threshold, scoreThreshold }: Settings, labels: unknown, second: unknown): boolean {
+function holdsLabels(
+  { task, classes, threshold, scoreThreshold }: Settings,
+  labels: unknown,
+  second: unknown,
+): boolean {
+  const hasThreshold = threshold !== undefined || scoreThreshold !== undefined;
+  if (task === 'multilabel') return !hasThreshold && !holdsFractions(second);
   if (isNested(second)) return false;
   if (classes) return (second as unknown[] | undefined)?.length === (labels as unknown[] | undefined)?.length;
-  return threshold === undefined && scoreThreshold === undefined;
+  return !hasThreshold;
 }
 
 export function call(
@@ -124,7 +130,7 @@ export function call(
     metric.family === 'decisions' && holdsLabels(settings, labels, second)
       ? { labels, predicted: second ?? null, weights, groups }
       : { labels, scores: second ?? null, weights, groups };
-  const columns = targetColumnsOf(given as GivenColumns, settings.classes?.length ?? 1, mayBeLabelMatrix(settings));
+  const columns = targetColumnsFor(given as GivenColumns, settings, mayBeLabelMatrix(settings));
   const shape = shapeOf(columns);
   const layout = remembered(plainLayouts, plain && `${plain} ${describeShape(shape)}`, () =>
     layoutOf(job, [shape], extra),

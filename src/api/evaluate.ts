@@ -1,24 +1,23 @@
 // Jobs on rows in memory, for any platform.
-import { targetColumnsOf } from '../columns/given.js';
+import { isArrowTable } from '../columns/arrow-types.js';
+import { targetColumnsFor } from '../columns/given.js';
 import type { GivenColumns, TargetColumns } from '../columns/types.js';
 import { mayBeLabelMatrix } from '../engine/agenda.js';
 import { type Draft, draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
 import { Evaluation } from '../engine/evaluation.js';
 import { jobOf, settingsOfTarget } from '../engine/job.js';
-import { addBatch, lengthRequests, lengthsOf } from '../engine/named-input.js';
 import type { Platform } from '../engine/platform.js';
 import { checkJob } from '../engine/requests.js';
 import type { Result } from '../engine/result.js';
 import { Supervisor } from '../engine/supervisor.js';
-import { columnsToPeek, wire } from '../engine/wiring.js';
-import { RanksumError, relocate } from '../errors.js';
+import { option, RanksumError, relocate } from '../errors.js';
 import { until } from '../in-order.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, settingsOf, withEffect } from '../options/settings.js';
 import type { ColumnOptions, ComparedModels, EvaluateOptions, Plan, TableOptions } from '../options/types.js';
 import { locate } from '../partial/fill.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
-import { batchOf, piecesOf, type Table } from './tables.js';
+import { refuseFileOptions, resultOfTable, type Table } from './tables/index.js';
 import type { WithMetrics } from './types.js';
 
 type Batches = Iterable<GivenColumns> | AsyncIterable<GivenColumns>;
@@ -37,7 +36,7 @@ export function evaluationOf(options: EvaluateOptions, platform: Platform): Eval
 export function columnsFor({ job }: Evaluation, given: GivenColumns): TargetColumns {
   if (job.form !== 'report') throw invalidOption(`this evaluator holds a ${job.form}, whose rows come from files`);
   const settings = settingsOfTarget(job.targets[0]);
-  return targetColumnsOf(given, settings.classes?.length ?? 1, mayBeLabelMatrix(settings));
+  return targetColumnsFor(given, settings, mayBeLabelMatrix(settings));
 }
 
 function isBatches(input: unknown): input is Batches {
@@ -76,6 +75,8 @@ async function ofStandardColumns(
   options: EvaluateOptions & ColumnOptions,
   platform: Platform,
 ): Promise<Result> {
+  if (isBatches(input) && isArrowTable(input))
+    throw invalidOption(`for an Arrow table, name its columns with ${option('label')} and ${option('score')}`, 'label');
   const { weights, groups, ...rest } = options;
   const columns = Object.entries({ weights, groups }).filter(([, column]) => column !== undefined);
   const twice = columns.find(([name]) => isBatches(input) || input?.[name as keyof ColumnOptions] !== undefined);
@@ -91,30 +92,6 @@ async function ofStandardColumns(
     );
   } finally {
     evaluation.dispose();
-  }
-}
-
-async function ofTable(table: Table, draft: Draft, platform: Platform): Promise<Result> {
-  let wired = wire(draft);
-  const pieces = piecesOf(table, draft.shared.signal);
-  let evaluation: Evaluation | undefined;
-  try {
-    let next = await pieces.next();
-    const peeked = columnsToPeek(draft);
-    if (peeked.length > 0 && !next.done)
-      wired = wire(draft, await lengthsOf(peeked, [batchOf(next.value, lengthRequests(peeked), true, 0)]));
-    evaluation = new Evaluation(wired.job, draft.shared, platform);
-    const supervisor = new Supervisor(evaluation, READ_SHARE);
-    for (let rows = 0; !next.done; next = await pieces.next()) {
-      const batch = batchOf(next.value, wired.wiring.requests, wired.wiring.keepMissing, rows);
-      await supervisor.pacer.run(addBatch(evaluation, wired, batch));
-      rows += batch.rows;
-      supervisor.read(rows);
-    }
-    return await supervisor.result();
-  } finally {
-    evaluation?.dispose();
-    await pieces.return(undefined);
   }
 }
 
@@ -147,14 +124,21 @@ export type Check = (table: Table, plan: Plan) => Promise<CheckResult>;
 
 /** The three questions, as a platform answers them. */
 export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check } {
+  const ofTable = async <Options extends object>(
+    table: Table,
+    options: Options,
+    draftOf: (options: Options, readsFiles: boolean) => Draft,
+  ) => {
+    refuseFileOptions(options);
+    return resultOfTable(table, draftOf(options, false), platform);
+  };
   return {
     async evaluate(input: object, options: TableOptions = {}) {
       checkIsOptions(options);
       if (options.label === undefined) return (await ofStandardColumns(input as Batches, options, platform)) as Report;
-      return (await ofTable(input, draftOfReport(options, false), platform)) as Report;
+      return (await ofTable(input, options, draftOfReport)) as Report;
     },
-    compare: async (table, options) =>
-      (await ofTable(table, draftOfComparison(options, false), platform)) as Comparison,
-    check: async (table, plan) => (await ofTable(table, draftOfPlan(plan, false), platform)) as CheckResult,
+    compare: async (table, options) => (await ofTable(table, options, draftOfComparison)) as Comparison,
+    check: async (table, plan) => (await ofTable(table, plan, draftOfPlan)) as CheckResult,
   };
 }

@@ -1,4 +1,5 @@
 // What the core and Node's entry both export.
+export type { ArrowVector } from '../columns/arrow-types.js';
 export type { Column, Columns, GivenColumns, Key, Matrix, NumberColumn } from '../columns/types.js';
 export { type ErrorCode, RanksumError } from '../errors.js';
 export type {
@@ -37,5 +38,5 @@ export type {
   ThresholdRow,
 } from '../results.js';
 export * from './functions/index.js';
-export type { Table } from './tables.js';
+export type { Table } from './tables/index.js';
 export type { Comparison, MetricName } from './types.js';

@@ -1,6 +1,9 @@
 // Checks the columns that a caller gives, before any of their values is looked at.
 import { isTypedArray } from '../arrays.js';
-import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
+import { type ErrorCode, option, quote, RanksumError, relocate } from '../errors.js';
+import { isListVector, type Precision, valuesOfVector } from './arrow.js';
+import { isArrowVector } from './arrow-types.js';
+import { flagOf, matrixOfLists } from './label-matrix.js';
 import type { Column, GivenColumns, NumberColumn, TargetColumns } from './types.js';
 
 const NAMES = ['labels', 'scores', 'predicted', 'weights', 'groups', 'units', 'items', 'by'];
@@ -14,15 +17,32 @@ export function isColumn(value: unknown): value is Column {
   return Array.isArray(value) || isTypedArray(value);
 }
 
+/** An Arrow vector's values, with its nulls as missing ones. Anything else stays as it is. */
+export function withoutArrow(value: unknown, precision: Precision = {}): unknown {
+  return isArrowVector(value)
+    ? valuesOfVector(value, [], Object.assign(precision, { decimalsAsNumbers: true }))
+    : value;
+}
+
 function asColumn(value: unknown, column: string): Column {
-  if (isColumn(value)) return value;
+  const values = withoutArrow(value);
+  if (isColumn(values)) return values;
   const reason = `expected an array or a typed array, found ${quote(value)}`;
   throw new RanksumError(CODES.get(column) ?? 'INVALID_LABEL', reason, { column });
 }
 
 /** Whether a column is a list of a matrix's rows. */
-export function isNested(column: unknown): column is readonly (Column | null)[] {
+export function isNested(column: unknown): boolean {
+  if (isArrowVector(column)) return isListVector(column);
   return Array.isArray(column) && isColumn(column.find((row) => row !== null && row !== undefined));
+}
+
+/** Whether a column or a matrix holds a number that cannot be a label. */
+export function holdsFractions(column: unknown): boolean {
+  const values = withoutArrow(column);
+  const isFraction = (value: unknown): boolean =>
+    typeof value === 'number' ? Math.abs(value % 1) > 0 : holdsFractions(value);
+  return isColumn(values) && (values as readonly unknown[]).some(isFraction);
 }
 
 /** A list of rows as one row-major array. A missing row is a row of missing values. */
@@ -46,6 +66,23 @@ function flatten(rows: readonly (Column | null)[], width: number, column: string
   return flat as Column;
 }
 
+/** A multilabel task's labels as a matrix. A flat list of 0 and 1 is one already. */
+function labelMatrixOf(given: unknown, classes: readonly string[], column: string): Column {
+  const values = asColumn(given, column);
+  const isFlat = (value: unknown): boolean =>
+    typeof value === 'string' ? flagOf(value) !== undefined : !isColumn(value);
+  if (isTypedArray(values) || values.every(isFlat)) {
+    if (values.length % classes.length === 0) return values;
+    const reason = `found ${values.length} values, which do not make rows of ${classes.length} classes`;
+    throw new RanksumError('LENGTH_MISMATCH', reason, { column });
+  }
+  try {
+    return matrixOfLists({ values }, classes, true);
+  } catch (error) {
+    throw error instanceof RanksumError ? relocate(error, { column }) : error;
+  }
+}
+
 /** A Map has no properties, so it would pass for no columns at all. */
 function checkNamed(value: unknown, expected: string): void {
   if (typeof value === 'object' && value !== null && !(Symbol.iterator in value)) return;
@@ -63,15 +100,27 @@ function checkNames(columns: GivenColumns): void {
 
 /**
  * One model's columns, checked to be arrays of one length. `width` is the number of scores in a row.
- * With `mayBeMatrix`, the labels may be as many.
+ * With `mayBeMatrix`, the labels may be as many. With the classes of a multilabel task they are, and the predicted ones too.
  */
-export function targetColumnsOf(given: GivenColumns, width: number, mayBeMatrix: boolean): TargetColumns {
+export function targetColumnsOf(
+  given: GivenColumns,
+  width: number,
+  mayBeMatrix: boolean,
+  multilabel?: readonly string[],
+): TargetColumns {
   checkNames(given);
-  const flat = (values: unknown, column: string): Column =>
-    isNested(values) ? flatten(values, width, column) : asColumn(values, column);
-  const labels = mayBeMatrix ? flat(given.labels, 'labels') : asColumn(given.labels, 'labels');
-  const scores = given.scores === undefined ? undefined : flat(given.scores, 'scores');
-  const labelMatrix = mayBeMatrix && width > 1 && labels.length === scores?.length && labels.length % width === 0;
+  const flat = (value: unknown, column: string, precision: Precision = {}): Column => {
+    const values = withoutArrow(value, precision);
+    const joined = isNested(values) ? flatten(values as Column[], width, column) : asColumn(values, column);
+    if (!precision.float32 || isTypedArray(joined)) return joined;
+    return new Float32Array(joined.map((number) => (number ?? Number.NaN) as number));
+  };
+  const plainLabels = mayBeMatrix ? flat : asColumn;
+  const labels = multilabel ? labelMatrixOf(given.labels, multilabel, 'labels') : plainLabels(given.labels, 'labels');
+  const precision: Precision = {};
+  const scores = given.scores === undefined ? undefined : flat(given.scores, 'scores', precision);
+  const labelMatrix =
+    multilabel || (mayBeMatrix && width > 1 && labels.length === scores?.length && labels.length % width === 0);
   const count = labelMatrix ? labels.length / width : labels.length;
 
   const measured = (value: unknown, column: string, each = 1): Column => {
@@ -89,8 +138,14 @@ export function targetColumnsOf(given: GivenColumns, width: number, mayBeMatrix:
     count,
     labels,
     scores: [scores && (measured(scores, 'scores', width) as NumberColumn)],
-    predicted: [optional('predicted')],
-    halfPrecision: [isTypedArray(scores) && String(scores[Symbol.toStringTag]) === 'Float16Array'],
+    predicted: [
+      multilabel && given.predicted !== undefined
+        ? measured(labelMatrixOf(given.predicted, multilabel, 'predicted'), 'predicted', width)
+        : optional('predicted'),
+    ],
+    halfPrecision: [
+      precision.float16 ?? (isTypedArray(scores) && String(scores[Symbol.toStringTag]) === 'Float16Array'),
+    ],
     weights: optional('weights') as NumberColumn | undefined,
     groups: optional('groups'),
     units: optional('units'),
@@ -99,4 +154,13 @@ export function targetColumnsOf(given: GivenColumns, width: number, mayBeMatrix:
       ? Object.fromEntries(Object.entries(given.by).map(([name, values]) => [name, measured(values, name)]))
       : {},
   };
+}
+
+/** The same for a job's settings. */
+export function targetColumnsFor(
+  given: GivenColumns,
+  { task, classes }: { task: string; classes?: readonly string[] },
+  mayBeMatrix: boolean,
+): TargetColumns {
+  return targetColumnsOf(given, classes?.length ?? 1, mayBeMatrix, task === 'multilabel' ? classes : undefined);
 }

@@ -15,6 +15,12 @@ export const MAX_NAMES_LISTED = 50;
 
 const STEP = /\.([^.[]+)|\[(\d+)\]|\["([^"]*)"\]|\['([^']*)'\]/gy;
 
+/** Names for a message, as many as a reader can take in. */
+export function listed(names: readonly string[]): string {
+  const more = names.length > MAX_NAMES_LISTED ? ` and ${names.length - MAX_NAMES_LISTED} more` : '';
+  return `${names.slice(0, MAX_NAMES_LISTED).map(quote).join(', ') || 'none'}${more}`;
+}
+
 /** A name without its letter case and spacing. */
 export function folded(name: string): string {
   return name.trim().replace(/\s+/g, ' ').normalize().toLowerCase();

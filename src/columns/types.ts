@@ -1,13 +1,21 @@
 import type { TypedArray } from '../arrays.js';
 import type { Column, KeyColumn } from '../kernel/keys/column.js';
+import type { ArrowVector } from './arrow-types.js';
 
 export type { CodedColumn, Column, Key, KeyColumn, TextColumn } from '../kernel/keys/column.js';
 export { isCodedColumn, isTextColumn } from '../kernel/keys/column.js';
 
 export type NumberColumn = TypedArray | readonly (number | bigint | null | undefined)[];
 
+/** Keys, or numbers, wherever a caller gives a column. */
+export type GivenKeys = Column | ArrowVector;
+export type GivenNumbers = NumberColumn | ArrowVector;
+
 /** A matrix as a list of its rows. */
-export type Matrix = readonly NumberColumn[];
+export type Matrix = readonly (NumberColumn | null | undefined)[];
+
+/** Labels: one for each row, a matrix or, in a multilabel task, each row's list of classes. */
+export type GivenLabels = GivenKeys | readonly (Column | string | null | undefined)[];
 
 export interface Columns {
   labels: Column;
@@ -23,11 +31,19 @@ export interface Columns {
   by?: Record<string, Column>;
 }
 
-/** Columns as `evaluate` and an `Evaluator` take them: a matrix may also be a list of its rows. */
-export interface GivenColumns extends Omit<Columns, 'labels' | 'scores' | 'predicted'> {
-  labels: Column | readonly Column[];
-  scores?: NumberColumn | Matrix;
-  predicted?: Column | readonly Column[];
+/** `Columns` as `evaluate` and an `Evaluator` take them: each may be an Arrow vector, and a matrix a list of its rows. */
+export interface GivenColumns {
+  labels: GivenLabels;
+  /** One score per row or, with the `classes` option, a matrix. */
+  scores?: GivenNumbers | Matrix;
+  predicted?: GivenLabels;
+  weights?: GivenNumbers;
+  groups?: GivenKeys;
+  /** The values that are independent of each other, such as users. They imply `intervals`. */
+  units?: GivenKeys;
+  /** The items in a group's list. An item twice in a group is an error. */
+  items?: GivenKeys;
+  by?: Record<string, GivenKeys>;
 }
 
 /** A batch of one target's columns, all of `count` rows, not yet validated. */

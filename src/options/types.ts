@@ -1,4 +1,4 @@
-import type { Column, Key, NumberColumn } from '../columns/types.js';
+import type { GivenKeys, GivenNumbers, Key } from '../columns/types.js';
 import type { Task } from '../results.js';
 
 export type Average = 'macro' | 'micro' | 'weighted';
@@ -76,9 +76,9 @@ export interface MetricOptions {
 /** The columns that a function takes among its options. */
 export interface ColumnOptions {
   /** A weight for each row. Weight n equals repeating the row. */
-  weights?: NumberColumn;
+  weights?: GivenNumbers;
   /** A key for each row, such as its user or query. */
-  groups?: Column;
+  groups?: GivenKeys;
 }
 
 export interface FunctionOptions extends MetricOptions, ColumnOptions {

@@ -1,5 +1,5 @@
 // The functions whose result is a curve or a table.
-import type { Column, NumberColumn } from '../../columns/types.js';
+import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.js';
 import { orderFamily } from '../../engine/families/order.js';
 import { confusion } from '../../engine/sections/confusion.js';
 import { calibrationQuery, precisionRecallQuery, rocQuery } from '../../engine/sections/curves.js';
@@ -24,8 +24,8 @@ export function refuseOptions(name: string, options: FunctionOptions, refused: (
 /** A binary metric's value, and one more finding of its sweep. */
 export function sweepOnce<Name extends ReaderName>(
   [name, metric]: [name: string, metric: string],
-  labels: Column,
-  scores: NumberColumn,
+  labels: GivenKeys,
+  scores: GivenNumbers,
   options: FunctionOptions,
   queryOf: () => Query<Name>,
 ): { value: number; finding: FindingOf<Name> } {

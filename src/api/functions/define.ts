@@ -1,4 +1,5 @@
-import type { Column, Matrix, NumberColumn } from '../../columns/types.js';
+import type { ArrowVector } from '../../columns/arrow-types.js';
+import type { Column, GivenLabels, Matrix, NumberColumn } from '../../columns/types.js';
 import { probabilityThreshold } from '../../engine/sections/thresholds.js';
 import { changesScores } from '../../kernel/sums/scale.js';
 import type { BareMetricName } from '../../metrics/registry.js';
@@ -9,20 +10,23 @@ import { call } from '../call.js';
 /** Scores, or with `classes` a matrix of them. */
 export type Scores = NumberColumn | Matrix;
 /** Predicted labels, or scores with `threshold` or `classes`. */
-export type Predictions = Column | Matrix;
+export type Predictions = GivenLabels;
 
 // The options that several functions share.
 export type OfLabels = 'positive' | 'weights' | 'evalSampleRate' | 'relevantFrom';
 export type OfScale = 'logits' | 'trainSampleRate';
 export type OfClasses = 'classes' | 'average' | 'task';
 
+/** A function that takes a task takes the labels of a multilabel one. */
+type Labels<Own, First> = First | ('task' extends Own ? GivenLabels : ArrowVector);
+
 /**
  * Truth comes first. An undefined metric is NaN, and bad input throws a RanksumError.
  * The editor offers the options in `Own`. Any other function's options are taken too, so that one object can serve all.
  */
 export interface MetricFunction<Own extends keyof FunctionOptions, Second = Scores, Result = number, First = Column> {
-  (labels: First, scores: Second, options?: Pick<FunctionOptions, Own>): Result;
-  (labels: First, scores: Second, options?: FunctionOptions): Result;
+  (labels: Labels<Own, First>, scores: Second | ArrowVector, options?: Pick<FunctionOptions, Own>): Result;
+  (labels: Labels<Own, First>, scores: Second | ArrowVector, options?: FunctionOptions): Result;
 }
 
 export function scalar<Own extends keyof FunctionOptions, Second = Scores, First = Column>(

@@ -1,6 +1,6 @@
 import { targetColumnsOf } from '../../columns/given.js';
 import { shapeOf } from '../../columns/shape.js';
-import type { Column, NumberColumn, TargetColumns } from '../../columns/types.js';
+import type { GivenKeys, GivenNumbers, NumberColumn, TargetColumns } from '../../columns/types.js';
 import type { Job } from '../../engine/job.js';
 import { layoutOf } from '../../engine/stage.js';
 import { option, RanksumError, relocate } from '../../errors.js';
@@ -54,21 +54,21 @@ function asSide(error: unknown, model?: number): unknown {
  * @example compareRocAuc([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], [0.8, 0.4, 0.7, 0.1]).difference; // → 0.25
  */
 export function compareRocAuc(
-  labels: Column,
-  baseline: NumberColumn,
-  candidate: NumberColumn,
+  labels: GivenKeys,
+  baseline: GivenNumbers,
+  candidate: GivenNumbers,
   options?: Pick<FunctionOptions, OfDeLong>,
 ): AucTest;
 export function compareRocAuc(
-  labels: Column,
-  baseline: NumberColumn,
-  candidate: NumberColumn,
+  labels: GivenKeys,
+  baseline: GivenNumbers,
+  candidate: GivenNumbers,
   options?: FunctionOptions,
 ): AucTest;
 export function compareRocAuc(
-  labels: Column,
-  baseline: NumberColumn,
-  candidate: NumberColumn,
+  labels: GivenKeys,
+  baseline: GivenNumbers,
+  candidate: GivenNumbers,
   given: FunctionOptions = {},
 ): AucTest {
   const settings = settingsOfCall(

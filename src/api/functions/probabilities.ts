@@ -14,7 +14,7 @@ type OfProbabilities = OfLabels | OfScale | 'softLabels';
  */
 export const logLoss = scalar<OfProbabilities | 'classes' | 'task', Scores, Column | Matrix>('logLoss');
 
-function valuesIn(matrix: Column | Matrix, classes: NonNullable<FunctionOptions['classes']>): number {
+function valuesIn(matrix: { length: number }, classes: NonNullable<FunctionOptions['classes']>): number {
   return matrix?.length * (isNested(matrix) ? (typeof classes === 'number' ? classes : classes.length) : 1);
 }
 

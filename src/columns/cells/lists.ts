@@ -1,3 +1,5 @@
+import { isArrowVector } from '../arrow-types.js';
+
 export interface List {
   length: number;
   at(index: number): unknown;
@@ -39,5 +41,6 @@ function listOfText(text: string): List | undefined {
 export function listOf(cell: unknown): List | undefined {
   if (typeof cell === 'string') return listOfText(cell.trim());
   if (isArray(cell)) return cell;
+  if (isArrowVector(cell)) return { length: cell.length, at: (index) => cell.get(index) };
   return typeof cell === 'object' && cell !== null ? listOfVector(cell) : undefined;
 }

@@ -32,3 +32,23 @@ export function respellTimestamp(text: string): string | undefined {
   if (Number.isNaN(milliseconds) || !new Date(date).toISOString().startsWith(date)) return undefined;
   return timestampText(BigInt(milliseconds) * 1_000_000n + BigInt(fraction.padEnd(9, '0')));
 }
+
+const MOST_REMEMBERED = 2 ** 12;
+
+/** The same function, keeping its first answers. Dates and prices repeat, and are slow to spell. */
+export function remembering<Value, Answer>(spell: (value: Value) => Answer): (value: Value) => Answer {
+  const known = new Map<Value, Answer>();
+  return (value) => {
+    let answer = known.get(value);
+    if (answer === undefined) {
+      answer = spell(value);
+      if (known.size < MOST_REMEMBERED) known.set(value, answer);
+    }
+    return answer;
+  };
+}
+
+/** The spelling of a `Date`'s time. An invalid date is a missing value. */
+export function millisecondsText(milliseconds: number): string | null {
+  return Number.isNaN(milliseconds) ? null : timestampText(BigInt(milliseconds) * 1_000_000n);
+}

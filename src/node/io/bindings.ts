@@ -1,5 +1,5 @@
-import { FieldNames, MAX_NAMES_LISTED } from '../../columns/paths.js';
-import { quote, RanksumError } from '../../errors.js';
+import { FieldNames, listed } from '../../columns/paths.js';
+import { RanksumError } from '../../errors.js';
 import type { Input } from './inputs.js';
 import type { Binding, ColumnRequest } from './types.js';
 
@@ -23,11 +23,7 @@ export function findNestedColumn(name: string, fields: FieldNames, input: Input)
   return findWhole(name, fields, input) ?? fields.findPath(name);
 }
 
-/** Names for a message, as many as a reader can take in. */
-export function listed(names: readonly string[]): string {
-  const more = names.length > MAX_NAMES_LISTED ? ` and ${names.length - MAX_NAMES_LISTED} more` : '';
-  return `${names.slice(0, MAX_NAMES_LISTED).map(quote).join(', ') || 'none'}${more}`;
-}
+export { listed };
 
 export function unknownColumn(name: string, fields: readonly string[], input: Input, advice = ''): RanksumError {
   const reason = `no such column; found ${listed([...new Set([...fields, ...input.partition.keys()])])}${advice}`;

@@ -1,21 +1,11 @@
 // Stored values one by one: the slow, general form. Those that JavaScript has no type for get the text that a CSV file
 // would hold.
-import { isUtf8 } from 'node:buffer';
+import { binaryText, decimalText } from '../../../columns/cells/stored-values.js';
 import { dateText, timeOfDayText, timestampText } from '../../../columns/cells/time-text.js';
-import { truncated } from '../../../errors.js';
 import { spellUuids } from '../../../kernel/parquet/spell.js';
 import { type Meaning, NULL, type Store, type Strings, stringsOf, type Vector } from './vector.js';
 
-/** Far above the 76 digits of Arrow's widest decimal. */
-const MAX_SCALE = 1000;
 const JULIAN_DAY_OF_1970 = 2_440_588;
-
-function decimalText(unscaled: bigint, scale: number): string {
-  if (Math.abs(scale) > MAX_SCALE) throw truncated('a decimal has an impossible scale');
-  if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
-  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
-  return `${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
-}
 
 function valueOfNumber(value: number | bigint, meaning: Meaning): unknown {
   switch (meaning.as) {
@@ -47,11 +37,8 @@ function valueOfBytes(bytes: Buffer, meaning: Meaning): unknown {
       const digits = (meaning.littleEndian ? Buffer.from(bytes).reverse() : bytes).toString('hex');
       return decimalText(BigInt.asIntN(8 * bytes.length, BigInt(`0x0${digits}`)), meaning.scale);
     }
-    case 'binary': {
-      // Old writers store text as plain bytes. Other bytes are spelled in hexadecimal, so that no two ids become one.
-      const text = bytes.toString();
-      return isUtf8(bytes) && text === text.trim() ? text : `0x${bytes.toString('hex')}`;
-    }
+    case 'binary':
+      return binaryText(bytes);
     default:
       return bytes.toString();
   }

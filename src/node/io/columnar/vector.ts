@@ -1,5 +1,6 @@
 // Parquet and Arrow are both decoded into vectors, so that paths, nulls and spelling are handled once.
 import type { TypedArray } from '../../../arrays.js';
+import { halfValues } from '../../../columns/cells/stored-values.js';
 import type { Texts } from '../../../kernel/parquet/cursor.js';
 import { countUp } from '../../../kernel/parquet/picks.js';
 import { blank, gather } from './arrays.js';
@@ -109,15 +110,6 @@ export function evenOffsets(count: number, step: number): Uint32Array {
   return countUp(blank(Uint32Array, count + 1), 0, step);
 }
 
-let halves: Float32Array | undefined;
-
-function valueOfHalf(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const sign = bits >> 15 ? -1 : 1;
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent === 0 ? fraction * 2 ** -24 : (1024 + fraction) * 2 ** (exponent - 25));
-}
-
 export type NumberType = keyof typeof ARRAYS | 'Float16';
 
 const ARRAYS = {
@@ -142,6 +134,5 @@ export function numbersIn(bytes: Uint8Array, type: NumberType): TypedArray {
   const Typed = ARRAYS[type === 'Float16' ? 'Uint16' : type];
   const stored = new Typed(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / Typed.BYTES_PER_ELEMENT);
   if (type !== 'Float16') return stored;
-  halves ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => valueOfHalf(bits));
-  return gather(halves, new Int32Array(stored as Uint16Array));
+  return gather(halfValues(), new Int32Array(stored as Uint16Array));
 }

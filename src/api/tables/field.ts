@@ -1,0 +1,171 @@
+// One column that a job asks of a table: where it is, and a copy of its next cells.
+import { isTypedArray, type TypedArray } from '../../arrays.js';
+import { type Precision, textsOfVector, valuesOfVector } from '../../columns/arrow.js';
+import { type ArrowVector, isArrowVector } from '../../columns/arrow-types.js';
+import { listOf } from '../../columns/cells/lists.js';
+import { millisecondsText, remembering } from '../../columns/cells/time-text.js';
+import type { AnyCells, ColumnRequest } from '../../columns/cells/types.js';
+import { isColumn } from '../../columns/given.js';
+import { FieldNames, follow, listed, type Step } from '../../columns/paths.js';
+import type { Column } from '../../columns/types.js';
+import { RanksumError, relocate } from '../../errors.js';
+
+export type Item = Record<string, unknown>;
+
+/** A column of a table, and the steps that lead on from each of its cells. */
+export interface Located {
+  column: Column | ArrowVector;
+  path: readonly Step[];
+}
+
+export interface TakenCells extends Precision {
+  cells: AnyCells;
+}
+
+export function isAnyColumn(value: unknown): value is Column | ArrowVector {
+  return isColumn(value) || isArrowVector(value);
+}
+
+/** Unlike a Buffer's own `slice`, this one always copies. */
+function copyOf(values: TypedArray, from?: number, to?: number): TypedArray {
+  return Uint8Array.prototype.slice.call(values, from, to);
+}
+
+function precisionOf(list: unknown): Precision {
+  const precision: Precision = {};
+  if (isArrowVector(list)) valuesOfVector(list.slice(0, 1), [], precision);
+  const kind: string = isTypedArray(list) ? list[Symbol.toStringTag] : '';
+  return kind === 'Float32Array' || kind === 'Float16Array'
+    ? { float32: true, float16: kind === 'Float16Array' }
+    : precision;
+}
+
+export class Field {
+  readonly name: string;
+  readonly request: ColumnRequest;
+  /** The table's own name for the column, once it has been found, and the path into it. */
+  key: string;
+  path: readonly Step[] = [];
+  #isBound = false;
+  /** Whether the path has led to a value, and whether it has led nowhere from one. */
+  #hasLed = false;
+  #hasStrayed = false;
+  /** The names among which it was last looked for. */
+  #names: readonly string[] = [];
+  #values: unknown[] = [];
+  /** How many of the values come from lists of single precision, and of half precision. */
+  #singles = 0;
+  #halves = 0;
+  readonly #dateText = remembering(millisecondsText);
+
+  constructor(request: ColumnRequest) {
+    this.request = request;
+    this.name = request.name;
+    this.key = request.name;
+  }
+
+  /** Looks for the column among these names, as in a file. If it is not there, it stays where it was last found. */
+  bind(names: readonly string[]): void {
+    if (names.length === this.#names.length && names.every((name, index) => name === this.#names[index])) return;
+    this.#names = names;
+    try {
+      const found = new FieldNames(names).findPath(this.name);
+      if (found) [this.key, this.path, this.#isBound] = [names[found.field], found.path, true];
+    } catch (error) {
+      throw new RanksumError('INVALID_OPTION', (error as RanksumError).wording, { column: this.name });
+    }
+  }
+
+  /** The item's value under the column's key. Rows need not all have the same keys. */
+  rootIn(item: Item): unknown {
+    const value = item[this.key];
+    if (value !== undefined && this.#isBound) return value;
+    // A class's getters are not among an instance's own keys.
+    const start = this.name.split(/[.[]/)[0];
+    const inherited = [this.name, start].filter((name) => name in item && !(name in {}) && !Object.hasOwn(item, name));
+    this.bind([...Object.keys(item), ...new Set(inherited)]);
+    return this.#isBound ? item[this.key] : undefined;
+  }
+
+  /** Where the path first meets a column, if it does. */
+  locate(item: Item): Located | undefined {
+    let value = this.rootIn(item);
+    let steps = 0;
+    while (!isAnyColumn(value) && steps < this.path.length) value = follow(value, [this.path[steps++]]);
+    return isAnyColumn(value) ? { column: value, path: this.path.slice(steps) } : undefined;
+  }
+
+  get isAbsent(): boolean {
+    return !this.#isBound || (this.#hasStrayed && !this.#hasLed);
+  }
+
+  /** The error for a column that is not there. */
+  absence(): RanksumError {
+    const reason = `no such column; found ${listed(this.#names)}`;
+    return new RanksumError('INVALID_OPTION', reason, { column: this.name });
+  }
+
+  /** Copies one cell, since its owner may change it for the next row. */
+  add(root: unknown, path = this.path): void {
+    if (typeof root !== 'object' && path.length === 0) this.#values.push(root);
+    else this.#values.push(root === null || root === undefined ? null : this.#copyAlong(root, path));
+  }
+
+  #note(value: unknown): void {
+    if (value === undefined) this.#hasStrayed = true;
+    else this.#hasLed = true;
+  }
+
+  #copyAlong(root: unknown, path: readonly Step[]): unknown {
+    const value = follow(root, path);
+    this.#note(value);
+    if (value === null || value === undefined) return null;
+    const { float32, float16 } = precisionOf(typeof value === 'object' ? value : follow(root, path.slice(0, -1)));
+    if (float32) this.#singles++;
+    if (float16) this.#halves++;
+    if (typeof value !== 'object') return value;
+    if (Array.isArray(value)) return value.slice();
+    if (isTypedArray(value)) return copyOf(value);
+    if (isArrowVector(value)) return Array.from(valuesOfVector(value, [], {}) as unknown[]);
+    if (typeof (value as Date).getTime === 'function') return this.#dateText((value as Date).getTime());
+    const list = listOf(value);
+    return list ? Array.from({ length: list.length }, (_, index) => list.at(index)) : value;
+  }
+
+  /** The cells that were added since the last call. */
+  take(): TakenCells {
+    const values = this.#values;
+    const present = this.#singles > 0 ? values.filter((value) => value !== null && value !== undefined).length : -1;
+    const taken = { cells: { values, float32: this.#singles === present }, float16: this.#halves === present };
+    [this.#values, this.#singles, this.#halves] = [[], 0, 0];
+    return taken;
+  }
+
+  /** A copy of some rows of a column. */
+  takeRange({ column, path }: Located, from: number, to: number): TakenCells {
+    if (isArrowVector(column)) return this.#takeVector(column.slice(from, to), path);
+    if (isTypedArray(column) && path.length === 0) {
+      const { float32, float16 } = precisionOf(column);
+      const values = copyOf(column, from, to);
+      return { cells: { values: float16 ? new Float32Array(values as Float32Array) : values, float32 }, float16 };
+    }
+    for (let row = from; row < to; row++) this.add(column[row], path);
+    return this.take();
+  }
+
+  #takeVector(vector: ArrowVector, path: readonly Step[]): TakenCells {
+    const texts = path.length === 0 && textsOfVector(vector);
+    if (texts) return { cells: texts };
+    const precision: Precision = {};
+    try {
+      const values = valuesOfVector(vector, path, precision);
+      if (path.length > 0) for (const value of values) if (value !== null) this.#note(value);
+      return {
+        ...precision,
+        cells: { values: isTypedArray(values) ? copyOf(values) : values, float32: precision.float32 },
+      };
+    } catch (error) {
+      throw error instanceof RanksumError ? relocate(error, { column: this.name }) : error;
+    }
+  }
+}
