@@ -52,7 +52,10 @@ export class Field {
   #hasStrayed = false;
   /** The names among which it was last looked for. */
   #names: readonly string[] = [];
-  #values: unknown[] = [];
+  /** The cells are in `#numbers` for as long as all are numbers, since an array of them would keep the collector busy. */
+  #numbers = new Float64Array(256);
+  #count = 0;
+  #values: unknown[] | undefined;
   /** How many of the values come from lists of single precision, and of half precision. */
   #singles = 0;
   #halves = 0;
@@ -79,7 +82,10 @@ export class Field {
   /** The item's value under the column's key. Rows need not all have the same keys. */
   rootIn(item: Item): unknown {
     const value = item[this.key];
-    if (value !== undefined && this.#isBound) return value;
+    return value !== undefined && this.#isBound ? value : this.#search(item);
+  }
+
+  #search(item: Item): unknown {
     // A class's getters are not among an instance's own keys.
     const start = this.name.split(/[.[]/)[0];
     const inherited = [this.name, start].filter((name) => name in item && !(name in {}) && !Object.hasOwn(item, name));
@@ -107,8 +113,19 @@ export class Field {
 
   /** Copies one cell, since its owner may change it for the next row. */
   add(root: unknown, path = this.path): void {
-    if (typeof root !== 'object' && path.length === 0) this.#values.push(root);
-    else this.#values.push(root === null || root === undefined ? null : this.#copyAlong(root, path));
+    const isPlain = (typeof root !== 'object' && path.length === 0) || root === null || root === undefined;
+    const value = isPlain ? root : this.#copyAlong(root, path);
+    if (typeof value !== 'number' || this.#values) {
+      this.#values ??= Array.from(this.#numbers.subarray(0, this.#count));
+      this.#values.push(value);
+      return;
+    }
+    if (this.#count === this.#numbers.length) {
+      const larger = new Float64Array(4 * this.#count);
+      larger.set(this.#numbers);
+      this.#numbers = larger;
+    }
+    this.#numbers[this.#count++] = value;
   }
 
   #note(value: unknown): void {
@@ -134,11 +151,12 @@ export class Field {
 
   /** The cells that were added since the last call. */
   take(): TakenCells {
-    const values = this.#values;
-    const present = this.#singles > 0 ? values.filter((value) => value !== null && value !== undefined).length : -1;
-    const taken = { cells: { values, float32: this.#singles === present }, float16: this.#halves === present };
-    [this.#values, this.#singles, this.#halves] = [[], 0, 0];
-    return taken;
+    const isPresent = (value: unknown): boolean => value !== null && value !== undefined;
+    const present = this.#singles > 0 ? (this.#values?.filter(isPresent).length ?? this.#count) : -1;
+    const [float32, float16] = [this.#singles === present, this.#halves === present];
+    const values = this.#values ?? new (float32 ? Float32Array : Float64Array)(this.#numbers.subarray(0, this.#count));
+    [this.#values, this.#count, this.#singles, this.#halves] = [undefined, 0, 0, 0];
+    return { cells: { values, float32 }, float16 };
   }
 
   /** A copy of some rows of a column. */

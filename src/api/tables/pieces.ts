@@ -111,7 +111,9 @@ export class TableReader {
     if (isArrowTable(table) || !(Symbol.iterator in table || Symbol.asyncIterator in table)) {
       yield* this.#columns(table, true);
     } else if (Symbol.asyncIterator in table) {
-      for await (const item of until(table as AsyncIterable<Item>, signal)) {
+      const items = table as AsyncIterable<Item>;
+      // Watching for an abort costs as much for each row as all the rest.
+      for await (const item of signal ? until(items, signal) : items) {
         if (!this.#holds(item)) yield* this.#columns(item, false);
         else if (this.#held >= this.#step()) yield* this.#heldRows();
       }
