@@ -79,13 +79,13 @@ export class Field {
     }
   }
 
-  /** The item's value under the column's key. Rows need not all have the same keys. */
-  rootIn(item: Item): unknown {
-    const value = item[this.key];
-    return value !== undefined && this.#isBound ? value : this.#search(item);
+  /** A row's value. The first row that has the column settles its key, so that a gap is never filled from another. */
+  inRow(row: Item): unknown {
+    return this.#isBound ? row[this.key] : this.search(row);
   }
 
-  #search(item: Item): unknown {
+  /** The value under the key that the column has in this item. */
+  search(item: Item): unknown {
     // A class's getters are not among an instance's own keys.
     const start = this.name.split(/[.[]/)[0];
     const inherited = [this.name, start].filter((name) => name in item && !(name in {}) && !Object.hasOwn(item, name));
@@ -95,7 +95,7 @@ export class Field {
 
   /** Where the path first meets a column, if it does. */
   locate(item: Item): Located | undefined {
-    let value = this.rootIn(item);
+    let value = this.search(item);
     let steps = 0;
     while (!isAnyColumn(value) && steps < this.path.length) value = follow(value, [this.path[steps++]]);
     return isAnyColumn(value) ? { column: value, path: this.path.slice(steps) } : undefined;

@@ -28,7 +28,7 @@ function formShownBy({ request }: Field, { column, path }: Located): Form | unde
 
 /** What an iterable's item is, judged by the columns that the job reads. Undefined if it makes sense either way. */
 export function formOf(item: Item, fields: readonly Field[]): Form | undefined {
-  const present = fields.filter((field) => field.rootIn(item) !== undefined);
+  const present = fields.filter((field) => field.search(item) !== undefined);
   const lists = present.map((field) => field.locate(item));
   if (present.length === 0 || lists.includes(undefined)) return 'row';
   const shown = present.map((field, index) => formShownBy(field, lists[index] as Located));

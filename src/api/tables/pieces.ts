@@ -55,7 +55,7 @@ export class TableReader {
   #locate(field: Field, item: Item): Located {
     const located = field.locate(item);
     if (located) return located;
-    const value = field.rootIn(item);
+    const value = field.search(item);
     if (value === undefined || field.path.length > 0) throw field.absence();
     const reason = `expected an array, a typed array or an Arrow vector, found ${quote(value)}`;
     throw new RanksumError('INVALID_OPTION', reason, { column: field.name, row: this.#done });
@@ -90,7 +90,7 @@ export class TableReader {
     const fields = this.#fields;
     this.#form ??= formOf(item, fields);
     if (this.#form === 'columns') return false;
-    for (let index = 0; index < fields.length; index++) fields[index].add(fields[index].rootIn(item));
+    for (let index = 0; index < fields.length; index++) fields[index].add(fields[index].inRow(item));
     this.#held++;
     return true;
   }

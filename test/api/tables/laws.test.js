@@ -51,23 +51,26 @@ const ROWS = fc.array(
 const shared = { missing: 'drop', label: 'clicked' };
 const JOBS = [
   [evaluate, evaluateFiles, { ...shared, score: 'text', group: 'user', by: ['country', 'day'] }],
-  [evaluate, evaluateFiles, { label: 'grade', task: 'regression', score: 'probabilities[2]' }],
+  [evaluate, evaluateFiles, { ...shared, label: 'grade', task: 'regression', score: 'probabilities[2]' }],
   [evaluate, evaluateFiles, { ...shared, label: 'grade', task: 'multiclass', score: 'probabilities' }],
   [compare, compareFiles, { ...shared, baseline: 'text', candidate: 'preds.click', weight: 'grade', unit: 'user' }],
   [check, checkFiles, { ...shared, targets: { click: { models: { a: 'text', b: 'probabilities[0]' } } } }],
 ];
 
 test('a table in each form gives the result of the same rows in a file', async () => {
+  const answered = new Set();
   const law = fc.asyncProperty(ROWS, fc.integer({ min: 3, max: 20 }), async (rows, size) => {
     const asText = (_, value) => (typeof value === 'bigint' ? String(value) : value);
     const path = written('rows.jsonl', rows.map((row) => JSON.stringify(row, asText)).join('\n'));
     for (const [ofTable, ofFiles, options] of JOBS) {
       const expected = await outcomeOf(ofFiles(path, { ...options, threads: 1 }));
+      if (!expected.code) answered.add(options);
       for (const [form, make] of Object.entries(formsOf(rows, TYPES, size)))
         expect(await outcomeOf(ofTable(make(), options)), form).toEqual(expected);
     }
   });
   await fc.assert(law, { seed: 14, numRuns: 8 });
+  expect(answered.size).toBe(JOBS.length);
 }, 60_000);
 
 const decimals = (values, scale) =>

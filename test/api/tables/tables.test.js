@@ -38,7 +38,7 @@ describe('rows', () => {
   });
 
   test('need not all have the same keys', async () => {
-    const sparse = [rows[0], { Y: 0, P: 0.6, country: 'DE' }, rows[2], rows[3], { y: 1 }];
+    const sparse = [rows[0], { ...rows[1], Country: 'DE' }, rows[2], rows[3], { y: 1, P: 0.1 }];
     const report = await evaluate(sparse, { ...options, by: 'country', missing: 'drop' });
     expect([report.metrics.rocAuc, report.droppedRows]).toEqual([0.75, 1]);
     expect(report.slices.map(({ rows: count }) => count).sort()).toEqual([1, 3]);

@@ -1,5 +1,16 @@
 // The forms of tables, columns and labels that the types must take.
-import { compare, compareRocAuc, Evaluator, evaluate, evaluateFiles, f1, groupAuc, mae, rocAuc, rocCurve } from 'ranksum';
+import {
+  compare,
+  compareRocAuc,
+  Evaluator,
+  evaluate,
+  evaluateFiles,
+  f1,
+  groupAuc,
+  mae,
+  rocAuc,
+  rocCurve,
+} from 'ranksum';
 import type { ArrowVector } from 'ranksum/core';
 
 declare const vector: ArrowVector;
