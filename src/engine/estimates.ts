@@ -2,7 +2,7 @@
 import { type Domain, TARGETS } from '../columns/numbers.js';
 import { type Request, rowsText } from '../metrics/metric.js';
 import type { Note } from '../results.js';
-import { LEAST_FOLDS, type Spread, standardErrorOf } from '../uncertainty/jackknife.js';
+import { leastFolds, type Spread, standardErrorOf } from '../uncertainty/jackknife.js';
 import { familyOf } from './families/index.js';
 import type { Estimate, SliceView } from './view.js';
 
@@ -20,7 +20,8 @@ export function softRows({ head, reading, slice }: SliceView): number {
 export function estimateOf(request: Request, view: SliceView): Estimate {
   const count = request.metric.soft ? 0 : softRows(view);
   if (count === 0) return view.reading.opened(familyOf(request)).estimate(request, view);
-  const message = `undefined: it needs labels of 0 or 1, but ${rowsText(count)} had a soft one`;
+  const remedy = 'round the labels, or use a metric of probabilities, such as logLoss';
+  const message = `undefined: it needs labels of 0 or 1, but ${rowsText(count)} had a soft one: ${remedy}`;
   return { value: Number.NaN, notes: [{ code: 'SOFT_LABELS', message, count }], outside: HARD_LABELS };
 }
 
@@ -34,6 +35,8 @@ export interface LeaveOuts {
   values: number[];
   /** The folds that have a say in it. */
   informing: number;
+  /** How many of them an interval takes. */
+  least: number;
 }
 
 export function leaveOutsOf(
@@ -48,23 +51,24 @@ export function leaveOutsOf(
       counts.push(view.sums.byFold(term).filter((weight) => weight > 0).length);
   }
   const informing = Math.min(...counts);
-  const isDefined = Number.isFinite(estimate.value) && informing >= LEAST_FOLDS;
-  return { informing, values: isDefined ? held.map((fold) => estimate.without?.(fold) ?? Number.NaN) : [] };
+  const least = leastFolds(view.head.folds);
+  const isDefined = Number.isFinite(estimate.value) && informing >= least;
+  return { informing, least, values: isDefined ? held.map((fold) => estimate.without?.(fold) ?? Number.NaN) : [] };
 }
 
 /** The spread of a value, or the note that says why it has none. An undefined value has its own note already. */
 export function spreadOf(
   metric: string,
   value: number,
-  { values, informing }: LeaveOuts,
+  { values, informing, least }: LeaveOuts,
   range: Spread['range'],
 ): { spread?: Spread; note?: Note } {
   if (Number.isNaN(value)) return {};
   const standardError = values.length > 0 ? standardErrorOf(values) : Number.NaN;
   if (Number.isFinite(standardError)) return { spread: { value, standardError, folds: values.length, range } };
   const cause =
-    informing < LEAST_FOLDS
-      ? `${informing} ${informing === 1 ? 'fold informs' : 'folds inform'} it, and it takes ${LEAST_FOLDS}`
+    informing < least
+      ? `${informing} ${informing === 1 ? 'fold informs' : 'folds inform'} it, and it takes ${least}`
       : 'without one of the folds it has no finite value';
   return { note: { code: 'NO_INTERVAL', metric, message: `no interval: ${cause}. It needs the rows of more units` } };
 }

@@ -12,8 +12,10 @@ export interface Spread {
   range: readonly [number, number];
 }
 
-/** With fewer folds than this, the standard error says next to nothing. */
-export const LEAST_FOLDS = 5;
+/** With fewer folds than five, the standard error says next to nothing. A caller who asks for fewer needs them all. */
+export function leastFolds(folds: number): number {
+  return Math.min(5, folds);
+}
 
 /** √((K − 1)/K Σ (θₖ − mean θ)²), where θₖ is the value without the kth of K folds. */
 export function standardErrorOf(leaveOuts: readonly number[]): number {
