@@ -3,6 +3,7 @@ import { option, printable } from '../errors.js';
 import type { AucTest, Note, SliceComparison } from '../results.js';
 import { intervalOf, pValueOf } from '../uncertainty/jackknife.js';
 import { spreadOf } from './estimates.js';
+import { rowsOfRarerClass } from './paired.js';
 import type { ReadTarget } from './reading.js';
 import { intervalsOf, type Measured, type Measurement, namesOf } from './report.js';
 
@@ -45,11 +46,14 @@ function testNotes({ agenda, reading }: ReadTarget, test: AucTest | string): Not
   if (typeof test === 'string') return [{ code: 'NO_TEST', message: `there is no paired DeLong test: ${test}` }];
   const notes: Note[] = [];
   if (Number.isNaN(test.z)) {
-    const cause = Number.isNaN(test.difference) ? '' : ', and rows that the models place differently';
-    notes.push({
-      code: Number.isNaN(test.difference) ? 'ONE_CLASS' : 'NO_VARIANCE',
-      message: `the paired DeLong test is undefined: it needs two rows of each class${cause}`,
-    });
+    const [code, cause] =
+      rowsOfRarerClass(reading) >= 2
+        ? [
+            'NO_VARIANCE',
+            "every row's place changes alike, so the difference has no variance: it needs more varied rows",
+          ]
+        : ['ONE_CLASS', 'it needs two rows of each class'];
+    notes.push({ code, message: `the paired DeLong test is undefined: ${cause}` });
   }
   if (reading.recipe.unit !== 'rows') {
     const remedy = agenda.intervals ? 'go by the intervals' : `set ${option('intervals')}, and go by those`;

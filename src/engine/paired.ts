@@ -28,6 +28,19 @@ export function pairedNeed(head: HeadFacts): Need<KeptRowsSpec> {
   return keptRowsNeed(head, [...head.shape.scores.keys()], false);
 }
 
+function indexOf(reading: TargetReading): PartIndex {
+  return new PartIndex(reading.state(pairedNeed(reading.heads[0])).data.chunks.list);
+}
+
+/** For the note on a test that is undefined. */
+export function rowsOfRarerClass(reading: TargetReading): number {
+  const index = indexOf(reading);
+  const { positives, repeats } = index.gather(index.extentsOf(0));
+  const rows = [0, 0];
+  for (let row = 0; row < positives.length; row++) rows[Number(positives[row])] += Number(repeats?.[row] ?? 1);
+  return Math.min(...rows);
+}
+
 /** Tasks that leave each candidate's test in `tests`, or the reason why it has none. */
 export function* pairedTasks(
   reading: TargetReading,
@@ -35,7 +48,7 @@ export function* pairedTasks(
   tests: Map<number, AucTest | string>,
 ): Iterable<Task> {
   const { heads, tally, resources } = reading;
-  const index = new PartIndex(reading.state(pairedNeed(heads[0])).data.chunks.list);
+  const index = indexOf(reading);
   const extents = index.extentsOf(0);
   const count = countExtents(extents);
   let lack: string | undefined;
