@@ -84,7 +84,10 @@ export function relocate(error: RanksumError, place: Place): RanksumError {
 /** How the library or the command spells an option, with a value where one is meant. */
 export type Spelling = (name: string, value?: string) => string;
 
-const inLibrary: Spelling = (name, value) => (value === undefined ? name : `${name} '${value}'`);
+const inLibrary: Spelling = (name, value) => {
+  if (value === undefined) return name;
+  return name === 'header' ? `${name}: ${value}` : `${name} '${value}'`;
+};
 
 // Two control characters, which `printable` keeps out of a user's text, mark where a message names an option.
 const [OPEN, CLOSE] = ['\u0001', '\u0002'];

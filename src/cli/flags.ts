@@ -24,7 +24,12 @@ function flagOf(name: string): string {
   return OPTION_ROWS.get(name)?.default === true ? `--no-${kebab}` : `--${kebab}`;
 }
 
-export const asFlag: Spelling = (name, value) => (value === undefined ? flagOf(name) : `${flagOf(name)} ${value}`);
+export const asFlag: Spelling = (name, value) => {
+  // The crosses have no flag of their own.
+  const flag = flagOf(name === 'slices' ? 'by' : name);
+  if (value === undefined || OPTION_ROWS.get(name)?.syntax === 'switch') return flag;
+  return /^[\w=.,-]+$/.test(value) ? `${flag} ${value}` : `${flag} '${value}'`;
+};
 
 /** A flag that takes one value. If it is given twice with different values, the last one wins, with a warning. */
 export function singleFlag(syntax: string, help: string, parse: (text: string) => unknown = String): Option {
@@ -98,7 +103,8 @@ export function checkValues({ commands }: Command, [name, ...words]: readonly st
     const flag = words[at].includes('=') ? undefined : find(words[at]);
     if (!flag?.required) continue;
     const next = words[++at];
-    if (!find(next)) continue;
+    const isPath = /<(file|folder)>$/.test(flag.flags);
+    if (!find(next) && !(isPath && /^--|^-h$/.test(next ?? ''))) continue;
     const key = flag.attributeName();
     throw invalidOption(
       `${option(key)} needs a value, but ${quote(next)} follows: for that as its value, write ${flag.long}=${next}`,

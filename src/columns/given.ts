@@ -128,7 +128,7 @@ export function targetColumnsOf(
     if (values.length === count * each) return values;
     const needed = each > 1 ? `${count} labels and ${each} classes need ${count * each}` : `there are ${count} labels`;
     const isMatrix = column === 'scores' && each === 1 && values.length > 0 && values.length % count === 0;
-    const hint = isMatrix ? ': give a matrix as one flat array, with the classes option' : '';
+    const hint = isMatrix ? `: give a matrix as one flat array, with the ${option('classes')} option` : '';
     const place = { column, row: Math.min(count, Math.floor(values.length / each)) };
     throw new RanksumError('LENGTH_MISMATCH', `found ${values.length} values, but ${needed}${hint}`, place);
   };

@@ -37,7 +37,10 @@ export function spellNotes(notes: readonly Note[], spelling: Spelling | undefine
 }
 
 function notesOf(label: string, { value, notes = [] }: Estimate): Note[] {
-  const overflow = { code: 'OVERFLOW', message: 'undefined: a sum is too large for a float' };
+  const overflow = {
+    code: 'OVERFLOW',
+    message: 'undefined: a sum is too large for a float: scale the values or the weights down',
+  };
   const own = notes.length === 0 && Number.isNaN(value) ? [overflow] : notes;
   return own.map(({ code, ...rest }) => ({ code, metric: label, ...rest }));
 }
@@ -79,7 +82,7 @@ export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number
 
   for (const { name, section, isOptional } of sections) {
     const soft = section.readsClasses ? softRows(view) : 0;
-    const message = `${option('include', name)} needs labels of 0 or 1, but ${rowsText(soft)} had a soft one`;
+    const message = `${option('include', name)} needs labels of 0 or 1, but ${rowsText(soft)} had a soft one: round them`;
     if (soft === 0) Object.assign(findings, section.fields(view, estimates, isOptional));
     else if (!isOptional) notes.push({ code: 'SOFT_LABELS', message, count: soft });
   }

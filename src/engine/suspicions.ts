@@ -2,10 +2,11 @@
 import { PROBABILITIES } from '../columns/numbers.js';
 import { option, quote } from '../errors.js';
 import { type Request, rowsText } from '../metrics/metric.js';
+import { hasTwoClasses } from '../options/settings.js';
 import type { Note } from '../results.js';
 import type { Agenda } from './agenda.js';
 import { DEFAULT_THRESHOLD, deciderOf } from './needs.js';
-import type { SliceView } from './view.js';
+import type { AskedHead, SliceView } from './view.js';
 
 type Suspicion = (view: SliceView, agenda: Agenda) => Note[];
 
@@ -17,13 +18,15 @@ const PER_GROUP: Record<string, string | undefined> = {
   recallAtK: 'groupRecall',
 };
 
-/** By metric: the one that does for the top k what it does for all. */
-const TOP_K: Record<string, string | undefined> = {
-  accuracy: 'topKAccuracy',
-  precision: 'precisionAtK',
-  recall: 'recallAtK',
-  averagePrecision: 'meanAveragePrecision',
-};
+/** The metric that does for the top k what this one does for all. */
+function ofTopK(name: string, { settings, shape }: AskedHead): string | undefined {
+  if (settings.task === 'regression') return undefined;
+  const isOfHits = ['accuracy', 'balancedAccuracy', 'precision', 'recall', 'f1'].includes(name);
+  if (!hasTwoClasses(settings)) return isOfHits && settings.task === 'multiclass' ? 'topKAccuracy' : undefined;
+  if (name === 'averagePrecision') return shape.groups ? 'meanAveragePrecision' : 'precisionAtK';
+  const ofAll = name === 'recall' ? 'recallAtK' : 'precisionAtK';
+  return isOfHits ? (shape.groups ? PER_GROUP[ofAll] : ofAll) : undefined;
+}
 
 function about(
   requests: readonly Request[],
@@ -37,34 +40,45 @@ function about(
 }
 
 const ignoredGroups: Suspicion = ({ head: { shape, requests, settings }, reading }) => {
-  if (!shape.groups) return [];
+  if (!shape.groups || !hasTwoClasses(settings)) return [];
   // Groups that serve another metric, or the intervals, were not given for an area under a curve.
   const areUsed =
     reading.intervals ||
     settings.metrics.includes('default') ||
     requests.some(({ metric }) => metric.family === 'groups');
-  return about(requests, 'IGNORED_OPTION', ({ metric }) => {
+  return about(requests, 'IGNORED_OPTION', ({ label, metric }) => {
     const meant = PER_GROUP[metric.name];
     if (!meant || requests.some((other) => other.metric.name === meant)) return undefined;
-    const isSuspect = !areUsed || metric.parameter?.option === 'k';
-    return isSuspect && `it ranks all rows as one list, and ignores the groups: for the mean over groups, use ${meant}`;
+    const isTopK = metric.parameter?.option === 'k';
+    const remedy = `for the mean over groups, use ${meant}${isTopK ? label.slice(metric.name.length) : ''}`;
+    return (!areUsed || isTopK) && `it ranks all rows as one list, and ignores the groups: ${remedy}`;
   });
 };
 
-const ignoredK: Suspicion = ({ head: { requests, settings } }) => {
+const ignoredK: Suspicion = ({ head }) => {
+  const { requests, settings } = head;
   if (
     settings.k === undefined ||
     requests.some(({ label, metric }) => metric.parameter?.option === 'k' && label === metric.name)
   )
     return [];
   return about(requests, 'IGNORED_OPTION', ({ metric: { name } }) => {
-    return TOP_K[name] && `it ignores ${option('k')}: for the top ${settings.k}, use ${TOP_K[name]}`;
+    const meant = ofTopK(name, head);
+    return meant && `it ignores ${option('k')}: for the top ${settings.k}, use ${meant}`;
   });
 };
 
-const ignoredInMulticlass: Suspicion = ({ head: { settings } }) => {
+const ignoredThreshold: Suspicion = ({ head }) => {
+  const { settings, requests } = head;
+  const name = (['threshold', 'scoreThreshold'] as const).find((key) => key in settings);
+  if (!name || !hasTwoClasses(settings) || deciderOf(head) !== 'given') return [];
+  const message = `it reads the predicted labels, and ignores ${option(name)}: for decisions at it, give the scores`;
+  return about(requests, 'IGNORED_OPTION', ({ metric }) => metric.family === 'decisions' && message);
+};
+
+const ignoredInMulticlass: Suspicion = ({ head: { settings } }, { form }) => {
   if (settings.task !== 'multiclass') return [];
-  const ofOneClass = `for one class's own values, set ${option('include', 'classes')}`;
+  const ofOneClass = `for one class's own values, ${form === 'function' ? 'use classReport' : `set ${option('include', 'classes')}`}`;
   const highest = "a row's predicted class is the one with its highest score";
   return Object.entries({ positive: ofOneClass, threshold: highest, scoreThreshold: highest })
     .filter(([name]) => name in settings)
@@ -127,6 +141,7 @@ const oddGrades: Suspicion = ({ head: { meaning, settings, requests }, reading }
 const SUSPICIONS = [
   ignoredGroups,
   ignoredK,
+  ignoredThreshold,
   ignoredInMulticlass,
   hiddenParameter,
   defaultThreshold,

@@ -101,8 +101,8 @@ export function undefinedBy(code: string, message: string): Outcome {
   return { value: Number.NaN, notes: [{ code, message }] };
 }
 
-export const ONE_CLASS = undefinedBy('ONE_CLASS', 'undefined: all rows are of one class');
-export const NO_POSITIVES = undefinedBy('NO_POSITIVES', 'undefined: no row is positive');
+export const ONE_CLASS = undefinedBy('ONE_CLASS', 'undefined: all rows are of one class, and it needs some of each');
+export const NO_POSITIVES = undefinedBy('NO_POSITIVES', 'undefined: no row is positive, and it needs at least one');
 
 export function outside(domain: Domain, value: number): Outcome {
   const message = `undefined: among the ${domain.column}, ${describeStray(domain, value)}`;

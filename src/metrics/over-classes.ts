@@ -1,4 +1,4 @@
-import { quote } from '../errors.js';
+import { option, quote } from '../errors.js';
 import { type OrderMetric, type Outcome, type Request, undefinedBy } from './metric.js';
 
 /** What one class against the rest gives. */
@@ -17,7 +17,10 @@ export function meanOverClasses({ options }: Request<OrderMetric>, byClass: read
   if (lacking?.outcome.outside) return lacking.outcome;
   if (lacking) {
     const name = quote(options.classes?.[lacking.index]);
-    return undefinedBy('ONE_CLASS', `undefined: no row, or every row, is of the class ${name}`);
+    const remedy = byClass.some(({ outcome }) => !Number.isNaN(outcome.value))
+      ? `: to leave out the classes without rows, set ${option('average', 'weighted')}`
+      : '';
+    return undefinedBy('ONE_CLASS', `undefined: no row, or every row, is of the class ${name}${remedy}`);
   }
   const total = terms.reduce((sum, { weight }) => sum + weight, 0);
   const mean = (part: (outcome: Outcome) => number): number =>

@@ -49,7 +49,7 @@ const rmsle = ofErrors(
 
 const r2 = ofErrors(['squared'], (totals) => {
   const { squares } = totals.moments();
-  if (squares === 0) return undefinedBy('CONSTANT_TARGET', 'undefined: all targets are equal');
+  if (squares === 0) return undefinedBy('CONSTANT_TARGET', 'undefined: all targets are equal, so use mae or rmse');
   return { value: 1 - totals.sum('squared') / squares };
 });
 

@@ -42,7 +42,7 @@ function faultIn({ role }: ColumnRequest, reason: string, row: number): RanksumE
 
 function adviceOnList({ name, role }: ColumnRequest, length: number): string {
   if (role !== 'score') return '';
-  const multiclass = `for one score per class, set the ${option('task')} to multiclass`;
+  const multiclass = `for one score per class, set ${option('task', 'multiclass')}`;
   // Read as two classes, the same list would give another average precision.
   return length === 2 ? `: for the probability of class 1, read the column ${quote(`${name}[1]`)}` : `: ${multiclass}`;
 }

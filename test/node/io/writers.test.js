@@ -64,7 +64,7 @@ describe('the same table from every writer', () => {
     const path = fixture(name);
     const list = await errorOf(path, 'probabilities:score', { keepMissing: true });
     expect(list).toMatchObject({ code: 'INVALID_SCORE', column: 'probabilities' });
-    expect(list.message).toContain('set the task to multiclass');
+    expect(list.message).toContain("set task 'multiclass'");
     expect((await errorOf(path, 'probabilities:score:2')).message).toMatch(/list of 2 numbers.*found 3/);
     expect((await errorOf(path, 'score:score:3')).message).toContain('found one number');
     const unknown = await errorOf(path, 'label country:slice');

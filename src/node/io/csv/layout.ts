@@ -212,7 +212,8 @@ function adviceOn({ names }: Table, { format = 'csv', header }: ReadOptions): st
   if (TREC_COLUMNS[format]) return '';
   if (!header) return '; without a header, columns go by number';
   if (names.some((name) => name.includes('\ufffd'))) return `; the header is not UTF-8, so set ${option('encoding')}`;
-  if (names.some(isNumber)) return '; if the file has no header, say so and give the columns by number';
+  if (names.some(isNumber))
+    return `; if the file has no header, set ${option('header', 'false')} and give the columns by number`;
   return names.length === 1 ? `; if its fields have another separator, set ${option('delimiter')}` : '';
 }
 
