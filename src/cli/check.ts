@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { draftOfPlan } from '../engine/draft.js';
 import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
-import { pathsOf, readPlan } from './plan-file.js';
+import { pathsOf, planOf } from './plan-file.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
 
 const EXAMPLES = examples(
@@ -13,7 +13,7 @@ const EXAMPLES = examples(
 export function defineCheck(command: Command): void {
   command.summary('run a plan: every model on every target, in one pass');
   command.description(
-    "Run a plan: every model on every target, in one pass. A flag replaces the plan's top-level key.",
+    "Run a plan: every model on every target, in one pass. A flag replaces the plan's top-level key, but a gate is added.",
   );
   command.argument('<plan>', 'a JSON file of targets, their models and their gates');
   command.argument('[files...]', `in place of the plan's: ${FILES}`);
@@ -22,8 +22,7 @@ export function defineCheck(command: Command): void {
   command.addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((file: string, paths: string[], given: object) => {
     const [outputs, flags] = splitOutputs(given);
-    const plan = { ...readPlan(file), ...optionsOf(flags) };
-    draftOfPlan(plan, true);
+    const plan = planOf(file, optionsOf(flags));
     return deliverFiles(pathsOf(paths, plan), outputs, (added) => draftOfPlan({ ...plan, ...added }, true), [file]);
   });
 }

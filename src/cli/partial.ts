@@ -5,7 +5,7 @@ import type { AllOptions } from '../options/types.js';
 import { addModelFlags, draftOfFlags, type ModelFlags } from './compare.js';
 import { addOptionFlags, FILES, optionsOf, singleFlag } from './flags.js';
 import { examples, metricsHelp } from './help.js';
-import { pathsOf, readPlan } from './plan-file.js';
+import { pathsOf, planOf } from './plan-file.js';
 import { otherInputs } from './reporting.js';
 import { deliverPartial } from './storing.js';
 
@@ -26,8 +26,7 @@ function jobOf(
   { plan: file, ...flags }: Omit<PartialFlags, 'output'>,
 ): { paths: string[]; draftOf: (added: AllOptions) => Draft } {
   if (file !== undefined) {
-    const plan = { ...readPlan(file), ...optionsOf(flags) };
-    draftOfPlan(plan, true);
+    const plan = planOf(file, optionsOf(flags));
     return { paths: pathsOf(given, plan), draftOf: (added) => draftOfPlan({ ...plan, ...added }, true) };
   }
   if (given.length === 0) throw invalidOption("missing required argument 'files'");

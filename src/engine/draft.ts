@@ -1,5 +1,5 @@
 // A job on named columns as its caller gave it: each head's options, merged and checked one by one.
-import { option, quote, RanksumError } from '../errors.js';
+import { option, printable, quote, RanksumError } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH } from '../options/rules.js';
 import { checkOptions, withEffect } from '../options/settings.js';
 import { type Effect, OPTION_ROWS } from '../options/table.js';
@@ -61,9 +61,8 @@ export function draftOfComparison(given: object, readsFiles: boolean): Draft {
 function inPlan(error: unknown, path: string): unknown {
   if (!(error instanceof RanksumError)) return error;
   // The plan's keys are the library's names, also under the command.
-  return new RanksumError(error.code, `${path === '' ? 'the plan' : quote(path).slice(1, -1)}: ${error.reason}`, {
-    option: path,
-  });
+  const reason = `${path === '' ? 'the plan' : printable(path)}: ${error.reason}`;
+  return new RanksumError(error.code, reason, { ...error, option: path });
 }
 
 function pathOf(...steps: (string | undefined)[]): string {
@@ -90,6 +89,25 @@ export function atHead<Result>({ sources }: DraftHead, check: () => Result): Res
   }
 }
 
+const NAMING_COLUMNS = ['label', 'score', 'predicted', 'weight', 'group', 'unit', 'item', 'trials', 'by', 'slices'];
+
+/** A fault that reading found in a column, with what the draft knows of that column. */
+export function withDraft(error: unknown, { form, targets }: Draft): unknown {
+  if (!(error instanceof RanksumError) || error.column === undefined) return error;
+  if (form === 'comparison' && error.code === 'INVALID_SCORE' && /found "/.test(error.reason)) {
+    const advice = `; if the models are columns of predicted labels, set ${option('asLabels')}`;
+    return new RanksumError(error.code, error.wording + advice, error);
+  }
+  if (error.row !== undefined || error.line !== undefined) return error;
+  for (const [path, options] of targets.flatMap(({ heads }) => heads.flatMap(({ sources = [] }) => sources))) {
+    const names = ([key, value]: [string, unknown]): boolean =>
+      NAMING_COLUMNS.includes(key) && [value].flat(2).includes(error.column);
+    const found = Object.entries(options).find(names);
+    if (found) return inPlan(error, pathOf(path, found[0]));
+  }
+  return error;
+}
+
 function entriesOf<Value>(value: Readonly<Record<string, Value>>, name: string): [string, Value][] {
   const entries = isPlainObject(value) ? Object.entries(value as Record<string, Value>) : [];
   if (entries.length > 0) return entries;
@@ -104,10 +122,17 @@ function modelOptionsOf(model: Model): AllOptions {
   return withEffect(model as object, ...OF_HEAD);
 }
 
-/** Options with those of a nearer place over them. Either of two thresholds replaces the other. */
-function overridden(options: AllOptions, nearer: AllOptions): AllOptions {
-  const { threshold: _threshold, scoreThreshold: _scoreThreshold, ...rest } = options;
-  return { ...('threshold' in nearer || 'scoreThreshold' in nearer ? rest : options), ...nearer };
+/** Options that say one thing in two ways, so that either of a pair replaces both. */
+const PAIRS = [
+  ['threshold', 'scoreThreshold'],
+  ['by', 'slices'],
+];
+
+/** Options with those of a nearer place over them. */
+export function overridden<Options extends object>(options: Options, nearer: AllOptions): Options {
+  const replaced = PAIRS.filter((pair) => pair.some((name) => name in nearer)).flat();
+  const kept = Object.entries(options).filter(([name]) => !replaced.includes(name));
+  return { ...Object.fromEntries(kept), ...nearer } as Options;
 }
 
 function draftOfTarget(name: string, given: Plan['targets'][string], top: AllOptions): DraftTarget {

@@ -86,6 +86,10 @@ export function metricsOf(
 ): { labels: string[]; notes: Note[] } {
   const settings = settingsOfTarget(target);
   const gated = [...gates.overall, ...gates.each].filter((gate) => !isOfInput(gate)).map(({ name }) => name);
+  const askedIn = (name: string): string => {
+    if (settings.metrics.includes(name)) return 'metrics';
+    return gates.overall.some((gate) => gate.name === name) ? 'require' : 'requireEach';
+  };
   const labels = new Set<string>();
   const notes: Note[] = [];
   const lacks: string[] = [];
@@ -103,7 +107,7 @@ export function metricsOf(
       const unstored = lack === undefined && storedLack ? ofAnyModel(label, storedLack) : undefined;
       const fault = unstored ?? (lack && `${label} ${lack}`);
       if (!fault) labels.add(label);
-      else if (name !== 'default') throw invalidOption(fault, 'metrics');
+      else if (name !== 'default') throw invalidOption(fault, askedIn(name));
       else if (lack && !missing) notes.push({ code: 'NOT_IN_SKETCH', metric: label, message: `left out: it ${lack}` });
       if (fault) lacks.push(fault);
     }

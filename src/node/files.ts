@@ -1,6 +1,6 @@
 // Jobs on files.
 import type { NamedBatch } from '../engine/batches.js';
-import type { Draft } from '../engine/draft.js';
+import { type Draft, withDraft } from '../engine/draft.js';
 import { Evaluation } from '../engine/evaluation.js';
 import { lengthRequests, lengthsOf } from '../engine/named-input.js';
 import type { Result } from '../engine/result.js';
@@ -112,7 +112,7 @@ export async function withFiles<Value>(
     return await use(evaluation, supervisor);
   } catch (error) {
     const isOneEmptyFile = error instanceof RanksumError && error.code === 'EMPTY_INPUT' && names.length === 1;
-    throw isOneEmptyFile ? relocate(error, { file: names[0] === '-' ? 'stdin' : names[0] }) : error;
+    throw isOneEmptyFile ? relocate(error, { file: names[0] === '-' ? 'stdin' : names[0] }) : withDraft(error, draft);
   } finally {
     evaluation?.dispose();
     await rest.return(undefined);

@@ -3,7 +3,7 @@ import { toKeys } from '../../columns/cells/keys.js';
 import { toNumbers } from '../../columns/cells/numbers.js';
 import { type ColumnRequest, isNumeric } from '../../columns/cells/types.js';
 import type { NamedBatch } from '../../engine/batches.js';
-import type { Draft } from '../../engine/draft.js';
+import { type Draft, withDraft } from '../../engine/draft.js';
 import { Evaluation } from '../../engine/evaluation.js';
 import { addBatch, lengthRequests, lengthsOf } from '../../engine/named-input.js';
 import type { Platform } from '../../engine/platform.js';
@@ -95,6 +95,8 @@ export async function resultOfTable(table: Table, draft: Draft, platform: Platfo
       }
     }
     return await supervisor.result();
+  } catch (error) {
+    throw withDraft(error, draft);
   } finally {
     evaluation?.dispose();
     await pieces.return(undefined);
