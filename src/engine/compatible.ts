@@ -1,10 +1,12 @@
 // Which jobs merge, and which questions a job's states can be asked.
 import { option, quote, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
-import { checkOptions, describeDifference, type Settings, settingsOf } from '../options/settings.js';
+import { checkOptions, describeDifference, hasTwoClasses, type Settings, settingsOf } from '../options/settings.js';
 import type { ReportOptions } from '../options/types.js';
+import type { Note } from '../results.js';
 import type { Agenda } from './agenda.js';
-import { type Job, mapSettings } from './job.js';
+import { parseGate } from './gate.js';
+import { type Job, mapSettings, settingsOfTarget, type Target } from './job.js';
 import { describeRecipe } from './recipes.js';
 
 function differentOptions({ name, words }: { name: string; words: string }): RanksumError {
@@ -47,6 +49,22 @@ export function checkSameStates(ours: Agenda, theirs: Agenda): void {
   throw differentOptions(
     firstOf('state') ?? firstOf('question') ?? { name: 'metrics', words: 'they keep different states' },
   );
+}
+
+/** A merge keeps the first job's questions. Other metrics or parts show in the result, but a lost gate or another `k` would not. */
+export function questionNotes(ours: Target, theirs: Target): Note[] {
+  const [kept, lost] = [ours, theirs].map((target): Settings => {
+    const { metrics: _metrics, include: _include, maxPoints: _maxPoints, ...settings } = settingsOfTarget(target);
+    const [overall, each] = [settings.require, settings.requireEach].map((gates = []) =>
+      [...new Set(gates.map((gate) => parseGate(gate).text))].sort(),
+    );
+    const average = settings.average ?? (hasTwoClasses(settings) ? undefined : 'macro');
+    return { ...settings, metrics: [], includeIfPossible: [], require: overall, requireEach: each, average };
+  });
+  const name = describeDifference(kept, lost, ['question'])?.name;
+  if (!name) return [];
+  const message = `the partials differ in ${option(name)}, and the first one's holds unless it is given at the end`;
+  return [{ code: 'DIFFERENT_QUESTIONS', message }];
 }
 
 /** These decide the states in a way that the states' specs do not show. */

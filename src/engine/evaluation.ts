@@ -3,10 +3,10 @@ import type { TargetColumns } from '../columns/types.js';
 import { type ErrorCode, RanksumError } from '../errors.js';
 import type { ReportOptions, RunOptions } from '../options/types.js';
 import { type Held, Storage } from '../partial/storage.js';
-import { addTally, admitTally, copyTally, rowsRead, type Tally } from '../partial/tally.js';
+import { addNotes, addTally, admitTally, copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import type { Work } from '../work.js';
-import { agendaOf } from './agenda.js';
-import { checkSameMeaning, checkSameStates, withQuestions } from './compatible.js';
+import { type Agenda, agendaOf } from './agenda.js';
+import { checkSameMeaning, checkSameStates, questionNotes, withQuestions } from './compatible.js';
 import type { Job } from './job.js';
 import type { Platform } from './platform.js';
 import { noRows, type ReadTarget, readTargets } from './reading.js';
@@ -118,17 +118,29 @@ export class Evaluation {
     this.storage.share(other.storage);
     yield* this.storage.tidy(stage.held(copies), true);
     yield* stage.add(copies);
+    this.commitFrom(other.job, stage);
+  }
+
+  /** Commits the stage of `stageFor`. The questions stay this job's, so a note tells of any that the other asked differently. */
+  commitFrom(job: Job, stage: Stage): void {
+    for (const [index, { notes }] of stage.tallies.entries())
+      addNotes(notes, questionNotes(this.job.targets[index], job.targets[index]));
     this.commit(stage);
   }
 
-  /** Reads the tallies, with the job's own questions or with others that they can serve. */
-  read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
-    const { layout, tallies, storage } = this;
+  /** What is to be read for the job's own questions, or for others. It throws if the states cannot serve them. */
+  agendasFor(questions?: ReportOptions): Agenda[] {
+    const { layout } = this;
     const asked = questions && withQuestions(this.job, questions);
     if (!layout) throw noRows();
-    const agendas = layout.agendas.map((stored, index) =>
+    return layout.agendas.map((stored, index) =>
       asked ? agendaOf(asked.form, asked.targets[index], layout.shapes[index], { stored }) : stored,
     );
+  }
+
+  read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
+    const agendas = this.agendasFor(questions);
+    const { tallies, storage } = this;
     const free = workers ? storage.free(tallies.map((tally, index) => [tally, agendas[index].recipe])) : storage.limit;
     return readTargets(agendas, tallies, { workers, onRows, limit: storage.limit, free });
   }

@@ -116,13 +116,20 @@ function readHeader(frames: FrameReader): { job: Job; layout?: Layout } {
   }
 }
 
-function* readBody(frames: FrameReader, job: Job, layout: Layout | undefined, evaluation: Evaluation): Work {
+/** `asked` has the partial's questions: those stored, unless the caller has replaced them. */
+function* readBody(
+  frames: FrameReader,
+  job: Job,
+  layout: Layout | undefined,
+  evaluation: Evaluation,
+  asked: Job,
+): Work {
   if (layout) {
     const stage = evaluation.stageFor(job, layout);
     const recipes = stage.layout.agendas.map(({ recipe }) => recipe);
     const onGrowth = (tallies: Tally[]): Work => evaluation.storage.enforce(stage.held(evaluation.tallies, tallies));
     yield* stage.add(yield* (frames.version === 1 ? decodeVersion1 : decodeTallies)(frames, recipes, onGrowth));
-    evaluation.commit(stage);
+    evaluation.commitFrom(asked, stage);
   } else {
     checkSameMeaning(evaluation.job, job);
     if (frames.read().head.kind !== 'end') throw damaged('it has contents but no columns');
@@ -153,7 +160,7 @@ export function* decodeEvaluation(
       );
       checkJob(evaluation.job);
     }
-    yield* readBody(frames, job, layout, evaluation);
+    yield* readBody(frames, job, layout, evaluation, into ? job : evaluation.job);
     return evaluation;
   } catch (error) {
     evaluation?.dispose();

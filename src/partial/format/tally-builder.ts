@@ -1,4 +1,5 @@
 import { checkSliceCount, type SliceValues } from '../../columns/slices.js';
+import { isPlainObject } from '../../options/rules.js';
 import type { Note } from '../../results.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
 import { kindOf } from '../../state/kinds.js';
@@ -24,6 +25,17 @@ function isNote(note: unknown): note is Note {
   return typeof code === 'string' && typeof message === 'string' && isCount(count);
 }
 
+function isOrigin(json: string): boolean {
+  try {
+    const isNames = (names: unknown): boolean =>
+      isPlainObject(names) &&
+      Object.entries(names).every(([role, name]) => (role === 'score' ? isTexts(name) : typeof name === 'string'));
+    return JSON.parse(json).models.every(isNames);
+  } catch {
+    return false;
+  }
+}
+
 /** Whether the labels can be those of one job. That they clash with another partial's is no damage. */
 function areLabels(labels: unknown, { labels: { meaning, positive } }: Recipe): labels is string[] {
   if (!isTexts(labels)) return false;
@@ -43,7 +55,10 @@ export class TallyBuilder {
     const { labels, booleans, droppedRows, filteredRows, notes = [], origins = [] } = head;
     expectThat(areLabels(labels, recipe) && typeof booleans === 'boolean', 'its labels are');
     expectThat(isCount(droppedRows) && (filteredRows === undefined || isCount(filteredRows)), 'its totals are');
-    expectThat(Array.isArray(notes) && notes.every(isNote) && isTexts(origins), 'its notes are');
+    expectThat(
+      Array.isArray(notes) && notes.every(isNote) && isTexts(origins) && origins.every(isOrigin),
+      'its notes are',
+    );
     this.#recipe = recipe;
     this.tally = {
       ...emptyTally(recipe),
