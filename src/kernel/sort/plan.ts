@@ -50,6 +50,23 @@ function magnitudeRange(sample: Float64Array): [number, number] {
   return [magnitudes[outliers] ?? 0, magnitudes[magnitudes.length - 1 - outliers] ?? 0];
 }
 
+// The two loops below stand apart because V8 optimizes a whole function for a hot loop, which took longer than the plan.
+
+function countSamples(samples: Uint16Array, slotOffsets: Uint32Array): void {
+  for (let row = 0; row < slotOffsets.length; row++) samples[slotOffsets[row] >> 1]++;
+}
+
+/** Cuts one sign's slots into buckets, and adds their counts of samples to `depths`. Each slot's count gives way to its cursor. */
+function cutSlots(slots: Uint16Array, depths: number[]): void {
+  let bucket = depths.push(0) - 1;
+  for (let slot = 0; slot < slots.length; slot++) {
+    const samples = slots[slot];
+    if (samples > 0 && depths[bucket] > 0 && depths[bucket] + samples > SAMPLES_PER_BUCKET) bucket = depths.push(0) - 1;
+    depths[bucket] += samples;
+    slots[slot] = 4 * bucket;
+  }
+}
+
 export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout: Layout): BucketPlan {
   const { at, wasm } = sorter;
   const rows = countRows(chunks);
@@ -80,22 +97,11 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
     const count = Math.min(at.BLOCK_ROWS, sample.length - from);
     writeSample(at.ROW_SCORES, from, from + count);
     wasm.encode(layout.id, count, low, high);
-    for (let row = 0; row < count; row++) slotCursors[sorter.u32[at.ROW_SLOTS / 4 + row] >> 1]++;
+    countSamples(slotCursors, sorter.u32.subarray(at.ROW_SLOTS / 4, at.ROW_SLOTS / 4 + count));
   }
-
-  // Each slot's count of samples gives way to its bucket.
   const depths: number[] = [];
-  let depth = 0;
-  for (let slot = 0; slot < slots; slot++) {
-    const samples = slotCursors[slot];
-    if (slot === at.PLAN_CELLS || (samples > 0 && depth > 0 && depth + samples > SAMPLES_PER_BUCKET)) {
-      depths.push(depth);
-      depth = 0;
-    }
-    depth += samples;
-    slotCursors[slot] = 4 * depths.length;
-  }
-  depths.push(depth);
+  cutSlots(slotCursors.subarray(0, at.PLAN_CELLS), depths);
+  cutSlots(slotCursors.subarray(at.PLAN_CELLS), depths);
   // Two standard deviations above the count of samples.
   const capacities = depths.map((samples) =>
     Math.ceil(((samples + 2 * Math.sqrt(samples) + 1) * rows) / sample.length),
