@@ -3,6 +3,8 @@ import { option, RanksumError } from '../../../errors.js';
 
 const MAX_BATCH_ROWS = 2 ** 20;
 const BATCH_BYTES = 24 * 2 ** 20;
+/** A batch that is long enough already takes less, so that it stays in the cache and its memory is reused. */
+const LONG_BATCH = { rows: 2 ** 17, bytes: 6 * 2 ** 20 };
 /** Every column of a batch has a cost of its own, which a very wide table should spread over this many rows. */
 const MIN_BATCH_ROWS = 1024;
 
@@ -17,7 +19,8 @@ function evenShare(rows: number, most: number): number {
 }
 
 export function batchRowsOf(rows: number, decodedBytes: number): number {
-  const fitting = Math.floor((rows * BATCH_BYTES) / decodedBytes);
+  const rowsIn = (bytes: number): number => Math.floor((rows * bytes) / decodedBytes);
+  const fitting = Math.max(rowsIn(LONG_BATCH.bytes), Math.min(LONG_BATCH.rows, rowsIn(BATCH_BYTES)));
   const least = Math.max(1, Math.min(MIN_BATCH_ROWS, 4 * fitting));
   return evenShare(rows, Math.min(MAX_BATCH_ROWS, Math.max(least, fitting)));
 }
