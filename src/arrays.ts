@@ -34,8 +34,9 @@ export function isBigIntArray(value: unknown): value is BigInt64Array | BigUint6
 }
 
 /** A new array of zeros, of the same kind. */
-export function arrayLike<Values extends TypedArray>(values: Values, length: number): Values {
-  return new (values.constructor as new (length: number) => Values)(length);
+export function arrayLike<Values extends TypedArray>(values: Values, length: number, shared = false): Values {
+  const Kind = values.constructor as new (source: number | ArrayBufferLike) => Values;
+  return new Kind(shared ? new SharedArrayBuffer(length * values.BYTES_PER_ELEMENT) : length);
 }
 
 export function bytesIn({ buffer, byteOffset, byteLength }: TypedArray): Uint8Array {

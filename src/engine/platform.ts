@@ -34,6 +34,8 @@ export interface Task {
   here(): Work;
   /** Set where it is better done on another thread. */
   elsewhere?: () => Promise<void>;
+  /** Set where it holds no memory while it waits for a thread, so that any number of its kind may wait. */
+  copiesNothing?: boolean;
 }
 
 /** Runs tasks, with one more away than there are threads, so that none waits for its next. */
@@ -58,7 +60,7 @@ export function* runTasks(tasks: Iterable<Task>, threads: number): Work {
     });
     away.catch(() => {});
     running.add(away);
-    yield* waitUntil(threads);
+    if (!task.copiesNothing) yield* waitUntil(threads);
   }
   if (running.size > 0) yield* waitUntil(0);
 }

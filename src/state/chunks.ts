@@ -130,6 +130,7 @@ export function chunksBySlice(
   { count: rows, slicings, sliceCount }: Rows,
   given: Record<string, TypedArray | undefined>,
   borrow: boolean,
+  shared = false,
 ): Chunk[] {
   const names = Object.keys(given).filter((name) => given[name]);
   const columns = names.map((name) => given[name] as TypedArray);
@@ -140,7 +141,7 @@ export function chunksBySlice(
   };
   const ofCross = (slices: Uint32Array): Chunk => {
     const { codes, starts, order } = groupingOf(slices, sliceCount);
-    return { parts: codes, starts, columns: named(order(columns)) };
+    return { parts: codes, starts, columns: named(order(columns, shared)) };
   };
   const own = named(borrow ? columns : columns.map((column) => column.slice()));
   return [chunkOfPart(0, rows, own), ...slicings.map(ofCross)];

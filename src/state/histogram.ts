@@ -138,7 +138,7 @@ function pieceOf({ parts, starts, columns }: Chunk): Piece {
 
 export const histogram: StateKind<HistogramSpec, Histogram> = {
   empty: () => ({ unsorted: noChunks(), runs: [] }),
-  fill: (rows, spec, { borrow }) => ({ unsorted: scoredChunks(rows, spec, borrow), runs: [] }),
+  fill: (rows, spec, { borrow, shared }) => ({ unsorted: scoredChunks(rows, spec, borrow, shared), runs: [] }),
 
   merge(into, from, slices, { classes }) {
     appendChunks(into.unsorted, from.unsorted, slices, classes);

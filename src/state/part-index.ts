@@ -1,4 +1,5 @@
-import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
+import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
+import { copierOf } from '../kernel/copy.js';
 import { type Chunk, type ChunkColumns, rowsIn, valuesOf, widest } from './chunks.js';
 
 /** Consecutive rows of a chunk. */
@@ -82,11 +83,15 @@ export class PartIndex {
     const gathered: ChunkColumns = {};
     for (const [name, like, width] of this.#kinds) {
       const all = arrayLike(like, width * countExtents(extents)) as Float64Array;
+      const bytes = bytesIn(all);
       let at = 0;
       for (const { chunk, from, to } of extents) {
         const column = this.chunks[chunk].columns[name];
         if (to - from < SHORT_ROWS && isTypedArray(column)) {
           for (let index = from * width; index < to * width; index++) all[at++] = column[index] as number;
+        } else if (isTypedArray(column) && column.BYTES_PER_ELEMENT === like.BYTES_PER_ELEMENT) {
+          copierOf(column)(from * width, to * width, bytes, at * like.BYTES_PER_ELEMENT);
+          at += (to - from) * width;
         } else {
           all.set(valuesOf(column, from * width, to * width) as Float64Array, at);
           at += (to - from) * width;

@@ -45,14 +45,19 @@ function byClass(chunk: Chunk, classes: number): Chunk {
   return { parts, starts, columns: { scores, positives, ...Object.fromEntries(repeated) } };
 }
 
-export function scoredChunks(rows: Rows, { model, of, classes, folds }: ScoredSpec, borrow: boolean): Chunks {
+export function scoredChunks(
+  rows: Rows,
+  { model, of, classes, folds }: ScoredSpec,
+  borrow: boolean,
+  shared = false,
+): Chunks {
   const residuals = of === 'residuals';
   const scores = residuals ? residualsOf(rows.scores[model], rows.targets as FloatArray) : rows.scores[model];
   const truth =
     classes > 1 ? { truth: rows.truth } : { positives: residuals ? new Uint8Array(rows.count) : rows.positives };
   const columns = { scores, ...truth, weights: rows.weights, folds: folds > 1 ? rows.folds : undefined };
   const chunks = noChunks();
-  for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1))
+  for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1, shared && classes === 1))
     appendChunk(chunks, classes > 1 ? byClass(chunk, classes) : chunk);
   return chunks;
 }

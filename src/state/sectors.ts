@@ -9,8 +9,8 @@ export interface Grouping {
   codes: Uint32Array;
   /** Where each code's rows start, and at the end their total. */
   starts: Uint32Array;
-  /** Copies of columns with their rows in that order. */
-  order<Columns extends (TypedArray | undefined)[]>(columns: [...Columns]): Columns;
+  /** Copies of columns with their rows in that order, in shared memory if that is asked. */
+  order<Columns extends (TypedArray | undefined)[]>(columns: [...Columns], shared?: boolean): Columns;
 }
 
 // The states of a batch ask for the same things. The keys are made for that batch, so no caller can change them.
@@ -41,10 +41,10 @@ function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
   }
   // The models of a target share all columns but their scores.
   const ordered = new Map<TypedArray | undefined, TypedArray>();
-  const order = <Columns extends (TypedArray | undefined)[]>(columns: [...Columns]): Columns => {
+  const order = <Columns extends (TypedArray | undefined)[]>(columns: [...Columns], shared = false): Columns => {
     const fresh = [...new Set(columns)].filter((column) => column && !ordered.has(column)) as TypedArray[];
     if (fresh.length > 0)
-      for (const [at, copy] of orderByCode(rowCodes, firsts, fresh).entries()) ordered.set(fresh[at], copy);
+      for (const [at, copy] of orderByCode(rowCodes, firsts, fresh, shared).entries()) ordered.set(fresh[at], copy);
     return columns.map((column) => ordered.get(column)) as Columns;
   };
   return { codes: Uint32Array.from(codes), starts: Uint32Array.from(starts), order };

@@ -4,7 +4,6 @@ import { NO_POSITIVES, type OrderMetric, type Outcome, type Request } from '../.
 import { requestOf } from '../../metrics/names.js';
 import { type ClassOutcome, meanOverClasses } from '../../metrics/over-classes.js';
 import type { Settings } from '../../options/settings.js';
-import type { ChunkColumns } from '../../state/chunks.js';
 import type { Sketch } from '../../state/sketch-bins.js';
 import { sweepScores } from '../../sweep/scores.js';
 import { type Query, type Questions, type Swept, sameQuery } from '../../sweep/sweep.js';
@@ -139,35 +138,4 @@ export function* sweepRows(
 ): Work<ClassSweep | undefined> {
   if (skippable && !chunks.some(({ positives }) => positives.includes(1))) return undefined;
   return { swept: yield* sweepScores({ chunks, runs: [] }, questions) };
-}
-
-/** Some slices' unsorted rows, for another thread: each class of the first slice, then of the next. Plain data. */
-export interface OrderBundle {
-  asked: OrderQuestions;
-  columns: ChunkColumns;
-  /** Where the rows of each slice and class start, and at the end their total. */
-  starts: number[];
-}
-
-export function* readBundle({ asked, columns, starts }: OrderBundle): Work<SliceOrder[]> {
-  const reader = new SliceReader(asked);
-  const rowsOf = (part: number): ScoreRows => {
-    const views = Object.entries(columns).map(([name, values]) => [
-      name,
-      values.subarray(starts[part], starts[part + 1]),
-    ]);
-    return Object.fromEntries(views);
-  };
-  const orders: SliceOrder[] = [];
-  for (let first = 0; first + 1 < starts.length; first += asked.classes) {
-    orders.push(
-      yield* reader.read((classes, ...rest) =>
-        sweepRows(
-          classes.map((own) => rowsOf(first + own)),
-          ...rest,
-        ),
-      ),
-    );
-  }
-  return orders;
 }

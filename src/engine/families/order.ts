@@ -2,7 +2,6 @@
 import type { OrderMetric, Request } from '../../metrics/metric.js';
 import { isInMemory } from '../../state/chunks.js';
 import { type Histogram, HistogramIndex } from '../../state/histogram.js';
-import { countExtents, type Extent } from '../../state/part-index.js';
 import { othersOf } from '../../state/sectors.js';
 import { type Sketches, type SketchSpec, settleSketches } from '../../state/sketch.js';
 import { joinSketches, NO_SKETCH, pagesOfSketch, type Sketch } from '../../state/sketch-bins.js';
@@ -19,17 +18,13 @@ import { type Work, waitFor } from '../../work.js';
 import { orderNeed } from '../needs.js';
 import type { Task, Workers } from '../platform.js';
 import type { AskedHead, Estimate, Family, Opened, SliceView, TargetReading } from '../view.js';
-import {
-  type ClassSweep,
-  type OrderBundle,
-  type OrderQuestions,
-  type SliceOrder,
-  SliceReader,
-  sweepRows,
-} from './order-slice.js';
+import { copiedBundle, type OrderBundle, sharedChunks } from './order-bundle.js';
+import { type ClassSweep, type OrderQuestions, type SliceOrder, SliceReader, sweepRows } from './order-slice.js';
 
 /** Slices go to another thread in bundles of about this many rows. */
 const BUNDLE_ROWS = 2 ** 20;
+/** Rows in shared memory need no copy, so their bundles are only as many as it takes to even out the threads' work. */
+const SHARED_BUNDLES_PER_THREAD = 4;
 /** From this many rows on, copying a slice to one thread saves less than sweeping it here, or on all of them. */
 const LONG_ROWS = 2 ** 22;
 /** What a row takes in a bundle and in the sort on another thread. */
@@ -138,21 +133,10 @@ class HeadOrder {
 
   async #readElsewhere(
     workers: Workers,
-    { unsorted }: HistogramIndex,
     slices: number[],
-    asked: OrderQuestions,
+    bundle: OrderBundle,
+    transfer: ArrayBuffer[],
   ): Promise<void> {
-    const extents: Extent[] = [];
-    const starts = [0];
-    for (const slice of slices) {
-      for (let own = 0; own < asked.classes; own++) {
-        const found = unsorted.extentsOf(slice * asked.classes + own);
-        starts.push(starts[starts.length - 1] + countExtents(found));
-        for (const extent of found) extents.push(extent);
-      }
-    }
-    const bundle: OrderBundle = { asked, columns: unsorted.gather(extents), starts };
-    const transfer = Object.values(bundle.columns).map(({ buffer }) => buffer as ArrayBuffer);
     const orders = (await workers.run('order', bundle, transfer)) as SliceOrder[];
     for (const [at, slice] of slices.entries()) this.orders.set(slice, orders[at]);
   }
@@ -167,11 +151,20 @@ class HeadOrder {
       classes * some.reduce((rows, slice) => rows + tally.counts.rows[slice], 0);
     const canLeave = workers && data.runs.length === 0 && data.unsorted.list.every(isInMemory);
     const away = canLeave && workers.repay(rowsOf(folds ? slices : others) * (folds ? 4 : 1)) ? workers : undefined;
+    const chunks = away && classes === 1 ? sharedChunks(index.unsorted) : undefined;
+    const mostRows = away && chunks ? rowsOf(others) / (SHARED_BUNDLES_PER_THREAD * away.threads) : BUNDLE_ROWS;
     const taskOf = (some: number[]): Task => {
       const [rows, asked] = [rowsOf(some), askedOf(some[0])];
+      const here = (): Work => this.#readHere(index, some, asked);
+      if (away && chunks && some[0] > 0) {
+        const elsewhere = () => this.#readElsewhere(away, some, { asked, chunks, slices: some }, []);
+        return { rows, here, elsewhere, copiesNothing: true };
+      }
       const leaves = away && (folds ? rows * BUNDLE_ROW_BYTES * away.threads <= free : some[0] > 0 && rows < LONG_ROWS);
-      const elsewhere = leaves ? () => this.#readElsewhere(away, index, some, asked) : undefined;
-      return { rows, here: () => this.#readHere(index, some, asked), elsewhere };
+      const elsewhere = leaves
+        ? () => this.#readElsewhere(away, some, ...copiedBundle(index.unsorted, some, asked))
+        : undefined;
+      return { rows, here, elsewhere };
     };
 
     // The longest task starts first if it leaves. If it stays, this thread does it while the others finish theirs.
@@ -181,7 +174,7 @@ class HeadOrder {
     for (const slice of others) {
       bundle.push(slice);
       rows += rowsOf([slice]);
-      if (rows < BUNDLE_ROWS && bundle.length < BUNDLE_ROWS / 256 && slice !== others.at(-1)) continue;
+      if (rows < mostRows && (chunks || bundle.length < BUNDLE_ROWS / 256) && slice !== others.at(-1)) continue;
       yield taskOf(bundle);
       [bundle, rows] = [[], 0];
     }

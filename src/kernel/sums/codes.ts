@@ -32,7 +32,12 @@ export function countCodes(codes: Uint32Array, limit: number): Uint32Array {
  * Copies of the columns with their rows in the order of their codes. `firsts` is the place of each code's first row.
  * A column may have several values in a row.
  */
-export function orderByCode(codes: Uint32Array, firsts: Uint32Array, columns: readonly TypedArray[]): TypedArray[] {
+export function orderByCode(
+  codes: Uint32Array,
+  firsts: Uint32Array,
+  columns: readonly TypedArray[],
+  shared: boolean,
+): TypedArray[] {
   const aligned = (bytes: number): number => Math.ceil(bytes / 16) * 16;
   const outs = [END + aligned(firsts.byteLength)];
   for (const { byteLength } of columns) outs.push(outs[outs.length - 1] + aligned(byteLength));
@@ -52,8 +57,8 @@ export function orderByCode(codes: Uint32Array, firsts: Uint32Array, columns: re
       }
     }
     return columns.map((column, index) => {
-      const ordered = arrayLike(column, column.length);
-      bytesIn(ordered).set(u8.subarray(outs[index], outs[index] + column.byteLength));
+      const ordered = arrayLike(column, column.length, shared);
+      copierOf(u8, shared)(outs[index], outs[index] + column.byteLength, bytesIn(ordered), 0);
       return ordered;
     });
   });

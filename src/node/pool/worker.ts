@@ -17,11 +17,11 @@ const tasks = {
 
 export type Tasks = typeof tasks;
 
-/** The buffers in a result, which move to the main thread without a copy. */
+/** The buffers in a result, which move to the main thread without a copy. A list of numbers is not searched. */
 function buffersIn(value: unknown, found: Set<ArrayBuffer>): Set<ArrayBuffer> {
   if (ArrayBuffer.isView(value)) {
     if (value.buffer instanceof ArrayBuffer) found.add(value.buffer);
-  } else if (typeof value === 'object' && value !== null) {
+  } else if (typeof value === 'object' && value !== null && typeof (value as unknown[])[0] !== 'number') {
     for (const part of value instanceof Map ? value.values() : Object.values(value)) buffersIn(part, found);
   }
   return found;
