@@ -32,7 +32,7 @@ const INTEGER_BIAS = 6755399441055744.0;
   return f64x2.add(log(sum), f64x2.div(f64x2.sub(x, f64x2.sub(sum, one)), sum));
 }
 
-/** e^x for x ≤ 0, as 2^n × e^r with |r| ≤ log 2 / 2. Results too small to be normal are 0. */
+/** e^x for x ≤ 709, as 2^n × e^r with |r| ≤ log 2 / 2. Results too small to be normal are 0. */
 @inline export function exp(x: v128): v128 {
   const floor = f64x2.splat(-708);
   const bounded = f64x2.pmax(floor, x);

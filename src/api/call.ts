@@ -17,7 +17,7 @@ import type { Metric, Outcome } from '../metrics/metric.js';
 import { parseMetricName } from '../metrics/names.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, type Settings, settingsOf } from '../options/settings.js';
-import type { FunctionOptions, Include, ReportOptions } from '../options/types.js';
+import type { FunctionOptions, ReportOptions } from '../options/types.js';
 import { locate } from '../partial/fill.js';
 import type { Query } from '../sweep/sweep.js';
 import { runNow } from '../work.js';
@@ -28,12 +28,15 @@ export interface Call {
   view: SliceView;
 }
 
+/** The options that add a table to a report. A function has only those that it asks for itself. */
+type Sections = Pick<ReportOptions, 'include' | 'thresholds'>;
+
 /** What a function reads besides its metric. */
 export interface Extra {
   /** The function's name, where it is not the metric's. */
   name?: string;
   queries?: readonly Query[];
-  include?: readonly Include[];
+  sections?: Sections;
 }
 
 const REPORT_ONLY: (keyof ReportOptions)[] = [
@@ -51,17 +54,12 @@ const REPORT_ONLY: (keyof ReportOptions)[] = [
 /** The notes of a metric that are about what the caller may have meant, not about the value. */
 const SUSPECT_NOTES = ['NOT_NORMALIZED'];
 
-export function settingsOfCall(
-  name: string,
-  metric: Metric,
-  options: ReportOptions,
-  include?: readonly Include[],
-): Settings {
+export function settingsOfCall(name: string, metric: Metric, options: ReportOptions, sections?: Sections): Settings {
   const stray = REPORT_ONLY.find((key) => options[key] !== undefined);
   if (stray) throw invalidOption(`${option(stray)} is an option of evaluate, not of ${name}`, stray);
   checkOptions(options, [...REPORT_EFFECTS, 'run']);
   const task = options.task ?? (metric.tasks.includes('binary') ? undefined : metric.tasks[0]);
-  return settingsOf({ ...options, task, metrics: [metric.name], include });
+  return settingsOf({ ...options, task, metrics: [metric.name], thresholds: undefined, ...sections });
 }
 
 /** Fills and reads a job. A NaN that only shows in the sort is thrown with its row. */
@@ -101,12 +99,12 @@ function remembered<Value>(known: Map<string, Value>, key: string | undefined, m
 
 /** Whether a decision metric's second column holds predicted labels. */
 function holdsLabels(
-  { task, classes, threshold, scoreThreshold }: Settings,
+  { task, classes, threshold, scoreThreshold, logits }: Settings,
   labels: unknown,
   second: unknown,
 ): boolean {
   const hasThreshold = threshold !== undefined || scoreThreshold !== undefined;
-  if (task === 'multilabel') return !hasThreshold && !holdsFractions(second);
+  if (task === 'multilabel') return !hasThreshold && !logits && !holdsFractions(second);
   if (isNested(second)) return false;
   if (classes) return (second as unknown[] | undefined)?.length === (labels as unknown[] | undefined)?.length;
   return !hasThreshold;
@@ -124,7 +122,9 @@ export function call(
   const { metric } = parseMetricName(metricName);
   const name = extra?.name ?? metricName;
   const plain = !extra && Object.keys(rest).length === 0 ? name : undefined;
-  const job = remembered(plainJobs, plain, () => jobOf(settingsOfCall(name, metric, rest, extra?.include), 'function'));
+  const job = remembered(plainJobs, plain, () =>
+    jobOf(settingsOfCall(name, metric, rest, extra?.sections), 'function'),
+  );
   const settings = settingsOfTarget(job.targets[0]);
   const given =
     metric.family === 'decisions' && holdsLabels(settings, labels, second)

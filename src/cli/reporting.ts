@@ -15,7 +15,7 @@ import { complain, print } from './streams.js';
 
 const GATE_FAILED = 3;
 const STANDARD_OUTPUT = '-';
-const FOR_PAGE: Include[] = ['confusion', 'curves'];
+const FOR_PAGE: Include[] = ['confusion', 'curves', 'classes'];
 
 export interface OutputFlags {
   json?: boolean;

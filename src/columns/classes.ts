@@ -1,5 +1,5 @@
-import type { FloatArray } from '../arrays.js';
 import { option, quote, RanksumError } from '../errors.js';
+import { pick } from '../kernel/keys/arrays.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
 import { admitLabel, readLabel, type SeenLabels } from './labels.js';
@@ -8,12 +8,16 @@ import type { KeyColumn } from './types.js';
 export const MAX_CLASSES = 65536;
 export const MAX_CONFUSION_CLASSES = 4096;
 
+/** The class of every prediction that is none of the given classes, where those count as misses. */
+export const UNKNOWN_CLASS = '\0unknown';
+
 export interface ClassRules {
   /** The only classes there are, in column order. */
   classes?: readonly string[];
   /** Whether there may only be two, one of them `positive`. */
   twoClasses: boolean;
   positive?: string;
+  unknownPredictions?: 'error' | 'wrong';
 }
 
 export function checkClassCount(count: number, confusion: boolean): void {
@@ -35,21 +39,23 @@ export class ClassCoder {
     this.#seen = seen;
     this.names = [...(rules.classes ?? [])];
     this.#codes = new Map(this.names.map((name, code) => [name, code]));
+    if (rules.unknownPredictions === 'wrong') this.names.push(UNKNOWN_CLASS);
   }
 
   encode(values: KeyColumn, column: 'labels' | 'predicted'): Uint32Array {
+    const unknown = column === 'predicted' ? this.names.indexOf(UNKNOWN_CLASS) : -1;
     // True and false are two more spellings than there are classes.
-    const { codes, texts } = distinctKeys(values, column, MAX_CLASSES + 2);
+    const { codes, texts } = distinctKeys(values, column, unknown < 0 ? MAX_CLASSES + 2 : Infinity);
     let row = 0;
     const classes = Uint32Array.from(texts, (text, code) => {
+      if (unknown >= 0) return text === null ? unknown : (this.#codes.get(asLabel(text)) ?? unknown);
       // Texts come in the order of their first rows, so the search goes on from the last one.
       row = codes.indexOf(code, row);
       const key = keyText(text, { row, column });
       const name = column === 'labels' ? readLabel(key, this.#seen) : asLabel(key);
       return this.#codes.get(name) ?? this.#admit(name, row, column);
     });
-    for (row = 0; row < codes.length; row++) codes[row] = classes[codes[row]];
-    return codes;
+    return pick(classes, codes, codes);
   }
 
   #admit(name: string, row: number, column: string): number {
@@ -61,22 +67,17 @@ export class ClassCoder {
     }
     if (classes) {
       const listed = `${classes.slice(0, 10).map(quote).join(', ')}${classes.length > 10 ? ', …' : ''}`;
-      throw new RanksumError('INVALID_LABEL', `the label ${quote(name)} is not one of the classes ${listed}`, place);
+      const remedy =
+        column === 'predicted' ? `: to count it as a miss, set ${option('unknownPredictions', 'wrong')}` : '';
+      throw new RanksumError(
+        'INVALID_LABEL',
+        `the label ${quote(name)} is not one of the classes ${listed}${remedy}`,
+        place,
+      );
     }
     if (twoClasses) admitLabel(name, this.#seen, positive, place);
     checkClassCount(this.names.push(name), false);
     this.#codes.set(name, this.names.length - 1);
     return this.names.length - 1;
   }
-}
-
-/** Each row's first highest column. */
-export function highestColumns(matrix: FloatArray, width: number): Uint32Array {
-  const columns = new Uint32Array(matrix.length / width);
-  for (let row = 0, start = 0; row < columns.length; row++, start += width) {
-    let best = 0;
-    for (let column = 1; column < width; column++) if (matrix[start + column] > matrix[start + best]) best = column;
-    columns[row] = best;
-  }
-  return columns;
 }

@@ -1,14 +1,15 @@
 // Reads a batch's labels in the forms that its states need.
 import type { FloatArray } from '../arrays.js';
-import { RanksumError } from '../errors.js';
+import { quote, RanksumError } from '../errors.js';
 import type { ClassRules } from './classes.js';
+import { keyAt } from './distinct.js';
 import { readPositives, type SeenLabels } from './labels.js';
 import { checkFloats, GRADES, SOFT_TARGETS, TARGETS, toFloats } from './numbers.js';
 import type { KeyColumn } from './types.js';
 
 export interface LabelRules extends ClassRules {
-  /** What a label is: a class, a grade of relevance, a probability, or a regression target. */
-  meaning: 'class' | 'grade' | 'soft' | 'value';
+  /** What a label is: a class, a 0 or 1 for each class, a grade of relevance, a probability, or a regression target. */
+  meaning: 'class' | 'multilabel' | 'grade' | 'soft' | 'value';
   /** Whether a state reads each row as positive or not. */
   positives: boolean;
   /** Whether a state reads the label as a number. */
@@ -70,10 +71,23 @@ function readSoftLabels(labels: KeyColumn, width: number): Truth {
   return { targets, positives, otherLabels };
 }
 
+/** A row-major matrix that says with 0 or 1 whether each row is of each class. */
+export function readLabelMatrix(values: KeyColumn, classes: readonly string[], column: string): Uint8Array {
+  try {
+    return readPositives(values, undefined, { binary: ['0', '1'], booleans: false });
+  } catch (error) {
+    const cell = error instanceof RanksumError ? error.row : undefined;
+    if (cell === undefined) throw error;
+    const reason = `expected 0 or 1 for the class ${quote(classes[cell % classes.length])}, found ${quote(keyAt(values, cell))}`;
+    throw new RanksumError('INVALID_LABEL', reason, { column, row: Math.floor(cell / classes.length) });
+  }
+}
+
 /** All is validated but that regression targets are finite, which the sums find out on their way. */
 export function readTruth(labels: KeyColumn, count: number, rules: LabelRules, seen: SeenLabels): Truth {
   const { meaning } = rules;
   if (meaning === 'value') return { targets: toFloats(labels, TARGETS) };
+  if (meaning === 'multilabel') return { positives: readLabelMatrix(labels, rules.classes ?? [], 'labels') };
   if (!rules.positives && !rules.targets) return {};
   if (meaning === 'class') return { positives: readPositives(labels, rules.positive, seen) };
   const width = labels.length / count;

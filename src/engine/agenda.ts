@@ -6,7 +6,6 @@ import type { Request } from '../metrics/metric.js';
 import { requestOf } from '../metrics/names.js';
 import { invalidOption } from '../options/rules.js';
 import { hasTwoClasses, type Settings } from '../options/settings.js';
-import type { Include } from '../options/types.js';
 import type { Recipe } from '../partial/recipe.js';
 import type { Note } from '../results.js';
 import type { Query } from '../sweep/sweep.js';
@@ -17,13 +16,13 @@ import { type HeadFacts, type Need, sumsNeed } from './needs.js';
 import { pairedNeed, whyNoTest } from './paired.js';
 import { lackIn, recipeOf } from './recipes.js';
 import { type Gates, gatesOf, metricsOf } from './requests.js';
-import { SECTIONS } from './sections/index.js';
+import { askedBy, SECTIONS, type SectionName } from './sections/index.js';
 import type { Section } from './sections/section.js';
 import type { AskedHead } from './view.js';
 
 export interface AgendaHead extends AskedHead {
   name?: string;
-  sections: { name: Include; section: Section; isOptional: boolean }[];
+  sections: { name: SectionName; section: Section; isOptional: boolean }[];
 }
 
 /** What is to be read from one target. */
@@ -41,14 +40,16 @@ export interface Agenda {
   recipe: Recipe;
 }
 
-/** Whether the labels may be a matrix, with a share for each class. */
+/** Whether the labels may be a matrix, with a value for each class. */
 export function mayBeLabelMatrix({ task, metrics, softLabels }: Settings): boolean {
+  if (task === 'multilabel') return true;
   return task === 'multiclass' && (softLabels === true || metrics.includes('crossEntropy'));
 }
 
 /** Labels are read in the widest way that any metric takes them, so that adding a metric never spoils another. */
 function meaningOf(settings: Settings, shape: Shape, requests: readonly Request[]): LabelRules['meaning'] {
   if (settings.task === 'regression') return 'value';
+  if (settings.task === 'multilabel') return settings.softLabels ? 'soft' : 'multilabel';
   if (!hasTwoClasses(settings)) return shape.labelMatrix ? 'soft' : 'class';
   if (settings.positive !== undefined) return 'class';
   if (settings.softLabels) return 'soft';
@@ -87,22 +88,27 @@ function headOf(
   const requests = labels.map((label) => requestOf(label, settings));
   needs.push(sumsNeed(facts, []), ...requests.flatMap((request) => familyOf(request).needs(request, facts)));
   const sections: AgendaHead['sections'] = [];
-  for (const [name, section] of Object.entries(SECTIONS) as [Include, Section][]) {
-    const isOptional = !settings.include?.includes(name);
-    if (isOptional && !settings.includeIfPossible?.includes(name)) continue;
+  for (const [name, section] of Object.entries(SECTIONS) as [SectionName, Section][]) {
+    const asker = askedBy(name, settings);
+    if (!asker) continue;
+    const isOptional = asker === 'includeIfPossible';
     const own = section.needs(facts, requests, isOptional);
-    const lack = own && stored && lackIn(stored, own);
-    if (lack && !isOptional)
-      throw invalidOption(`${lacking(name, lack)}: name it in ${option('include')} when making them`, 'include');
-    if (!own || lack) continue;
-    needs.push(...own);
+    if (typeof own === 'string' && !isOptional)
+      throw invalidOption(`${asker === 'include' ? option(asker, name) : option(asker)} ${own}`, asker);
+    if (!Array.isArray(own)) continue;
+    const lack = stored && lackIn(stored, own);
+    const remedy = `${asker === 'include' ? 'name it in' : 'set'} ${option(asker)} when making them`;
+    if (lack && !isOptional) throw invalidOption(`${lacking(name, lack)}: ${remedy}`, asker);
+    if (lack) continue;
+    needs.push(...own, ...(section.wishes?.(facts) ?? []));
     sections.push({ name, section, isOptional });
   }
-  const [ofAll, ofSlices] = [0, 1].map((slice) =>
-    sections.flatMap(({ section }) => section.queries?.(facts, slice) ?? []),
-  );
-  ofAll.push(...more);
-  return { ...facts, requests, sections, queries: (slice) => (slice === 0 ? ofAll : ofSlices) };
+  const queries: AskedHead['queries'] = (place) => [
+    ...sections.flatMap(({ section, isOptional }) => section.queries?.(facts, place, isOptional) ?? []),
+    ...(place.slice === 0 ? more : []),
+  ];
+  const followsAllRows = sections.some(({ section }) => section.followsAllRows?.(facts));
+  return { ...facts, requests, sections, queries, followsAllRows };
 }
 
 function checkStored(stored: Recipe, intervals: boolean, crosses: Recipe['crosses']): void {

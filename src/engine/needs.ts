@@ -4,6 +4,7 @@ import type { LabelRules } from '../columns/truth.js';
 import { DECISION_TERMS } from '../metrics/class-table.js';
 import { hasTwoClasses, type Settings } from '../options/settings.js';
 import type { ClassCountsSpec } from '../state/class-counts.js';
+import type { ClassSumsSpec } from '../state/class-sums.js';
 import type { HistogramSpec } from '../state/histogram.js';
 import type { KeptColumn, KeptRowsSpec } from '../state/kept-rows.js';
 import type { StateSpec } from '../state/kinds.js';
@@ -42,10 +43,11 @@ export function isWeighted({ shape, settings }: HeadFacts): boolean {
   return shape.weights || settings.evalSampleRate !== undefined;
 }
 
-/** The form in which the scores are set against the labels. */
-export function labelForm({ settings, meaning }: HeadFacts): 'positives' | 'targets' | 'truth' {
-  if (hasTwoClasses(settings)) return 'positives';
-  return meaning === 'class' ? 'truth' : 'targets';
+/** The form in which the scores are set against the labels. Multilabel labels have one form, which is always read. */
+function labelForms({ settings, meaning }: HeadFacts): ('positives' | 'targets' | 'truth')[] {
+  if (meaning === 'multilabel') return [];
+  if (hasTwoClasses(settings)) return ['positives'];
+  return [meaning === 'class' ? 'truth' : 'targets'];
 }
 
 /** The sums with these names, and the weight. */
@@ -64,31 +66,54 @@ export function sumsNeed(head: HeadFacts, names: readonly string[]): Need<SumsSp
     trainSampleRate: settings.trainSampleRate,
   };
   const readsLabels = names.some((name) => ['labels', undefined].includes(termOf(name).term.reads));
-  return { state, reads: readsLabels ? [labelForm(head)] : [] };
+  return { state, reads: readsLabels ? labelForms(head) : [] };
+}
+
+/** The same for each class of a multilabel task. */
+export function classSumsNeed(head: HeadFacts, names: readonly string[]): Need<ClassSumsSpec> {
+  const { state, reads } = sumsNeed(head, names);
+  return { state: { ...state, kind: 'classSums', of: 'scores' }, reads };
 }
 
 /** Where a head's decisions come from: its predicted labels, each row's highest score, or a threshold. */
 export function deciderOf({ model, settings, shape }: HeadFacts): 'given' | 'highest' | 'threshold' {
   const hasThreshold = settings.threshold !== undefined || settings.scoreThreshold !== undefined;
-  if (!hasTwoClasses(settings)) return shape.predicted[model] ? 'given' : 'highest';
+  if (!hasTwoClasses(settings) && settings.task !== 'multilabel') return shape.predicted[model] ? 'given' : 'highest';
   return shape.predicted[model] && !(shape.scores[model] && hasThreshold) ? 'given' : 'threshold';
 }
 
-export function decisionsNeed(head: HeadFacts, confusion: boolean): Need<SumsSpec | ClassCountsSpec> {
+function cutoffOf({ scoreThreshold, threshold }: Settings): Pick<SumsSpec, 'threshold' | 'scoreThreshold'> {
+  return { threshold: threshold ?? (scoreThreshold === undefined ? DEFAULT_THRESHOLD : undefined), scoreThreshold };
+}
+
+/** First the state that holds each class's hits and misses, then any sums of whole rows that go with it. */
+export function decisionsNeeds(
+  head: HeadFacts,
+  confusion: boolean,
+): [Need<SumsSpec | ClassSumsSpec | ClassCountsSpec>, ...Need[]] {
   const { model, settings, folds } = head;
   const decider = deciderOf(head);
-  if (decider !== 'threshold')
-    return { state: { kind: 'classCounts', model, folds, confusion }, reads: ['truth', decider] };
-  const { scoreThreshold, threshold = scoreThreshold === undefined ? DEFAULT_THRESHOLD : undefined } = settings;
-  const { state, reads } = sumsNeed(head, DECISION_TERMS);
-  return { state: { ...state, threshold, scoreThreshold }, reads };
+  const decided = <Spec extends SumsSpec | ClassSumsSpec>({ state, reads }: Need<Spec>): Need<Spec> =>
+    decider === 'given' ? { state, reads: [...reads, decider] } : { state: { ...state, ...cutoffOf(settings) }, reads };
+  if (settings.task === 'multilabel') {
+    const byClass = decided(classSumsNeed(head, DECISION_TERMS));
+    if (decider === 'given') Object.assign(byClass.state, { of: 'predicted', logits: undefined, scoreThreshold: 1 });
+    return [byClass, decided(sumsNeed(head, ['rightRows']))];
+  }
+  if (decider === 'threshold') return [decided(sumsNeed(head, DECISION_TERMS))];
+  const unknown = countsUnknown(head) ? [sumsNeed(head, ['unknownPredictions'])] : [];
+  return [{ state: { kind: 'classCounts', model, folds, confusion }, reads: ['truth', decider] }, ...unknown];
+}
+
+export function countsUnknown(head: HeadFacts): boolean {
+  return head.settings.unknownPredictions === 'wrong' && deciderOf(head) === 'given';
 }
 
 /** The scores in order: a histogram or, in sketch mode, a sketch. */
 export function orderNeed(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): Need<HistogramSpec | SketchSpec> {
   const { model, settings, folds } = head;
   const scored = { model, of, classes: widthOf(head), folds, weighted: isWeighted(head) };
-  const reads = [labelForm(head)];
+  const reads = labelForms(head);
   if (of === 'residuals') return { state: { kind: 'sketch', ...scored, folds: 1, bins: RESIDUAL_BINS }, reads };
   if (settings.mode === 'sketch') return { state: { kind: 'sketch', ...scored, bins: settings.sketchBins }, reads };
   return { state: { kind: 'histogram', ...scored }, reads };
@@ -97,12 +122,12 @@ export function orderNeed(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): Nee
 /** Whole rows, with these models' scores. Rows that are not sliced are not folded either. */
 export function keptRowsNeed(head: HeadFacts, models: readonly number[], sliced: boolean): Need<KeptRowsSpec> {
   const { shape, folds } = head;
-  const columns: KeptColumn[] = [labelForm(head), ...models.map((model) => `scores${model}` as const)];
+  const columns: KeptColumn[] = [...labelForms(head), ...models.map((model) => `scores${model}` as const)];
   if (shape.repeats) columns.push('repeats');
   if (isWeighted(head)) columns.push('weights');
   if (sliced && folds > 1) columns.push('folds');
   return {
     state: { kind: 'keptRows', sliced, columns: columns.sort(), width: widthOf(head), folds },
-    reads: [labelForm(head)],
+    reads: labelForms(head),
   };
 }

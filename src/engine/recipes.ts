@@ -36,6 +36,7 @@ export function recipeOf(heads: readonly HeadFacts[], given: readonly Need[], cr
       positives,
       targets: reads('targets'),
       relevantFrom: settings.relevantFrom,
+      unknownPredictions: settings.unknownPredictions,
     },
     truth: reads('truth'),
     predicted: heads.map(({ model }) => {
@@ -61,6 +62,7 @@ export function recipeOf(heads: readonly HeadFacts[], given: readonly Need[], cr
 
 const KEPT: Record<StateSpec['kind'], string> = {
   sums: 'sums',
+  classSums: "each class's sums",
   moments: "the targets' variance",
   classCounts: 'the counts of predicted classes',
   histogram: 'the scores in order',
@@ -74,7 +76,7 @@ export function lackIn({ states }: Recipe, needs: readonly Need[]): string | und
   for (const { state } of needs) {
     const held = states.find((other) => nameOf(other) === nameOf(state));
     if (held && sameSpec(joinSpecs(held, state), held)) continue;
-    if (held?.kind !== 'sums' || state.kind !== 'sums')
+    if (!held || !('terms' in held && 'terms' in state))
       return held?.kind === 'classCounts' ? 'which classes were confused' : KEPT[state.kind];
     const name = state.scoreThreshold === undefined ? 'threshold' : 'scoreThreshold';
     if (state[name] !== undefined) return `the decisions at ${option(name)} ${state[name]}`;

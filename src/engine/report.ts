@@ -6,6 +6,7 @@ import type { ColumnNames, Findings, Interval, Note, Report } from '../results.j
 import { intervalOf, type Spread } from '../uncertainty/jackknife.js';
 import type { AgendaHead } from './agenda.js';
 import { estimateOf, heldFolds, type LeaveOuts, leaveOutsOf, softRows, spreadOf } from './estimates.js';
+import { countsUnknown } from './needs.js';
 import type { ReadTarget } from './reading.js';
 import { suspicionsOf } from './suspicions.js';
 import { type Estimate, SliceView } from './view.js';
@@ -45,6 +46,13 @@ function notesOf(label: string, { value, notes = [] }: Estimate): Note[] {
   return own.map(({ code, ...rest }) => ({ code, metric: label, ...rest }));
 }
 
+function unknownNotes({ head, reading, sums }: SliceView): Note[] {
+  const count =
+    countsUnknown(head) && reading.recipe.predicted[head.model] ? sums.totals().sum('unknownPredictions') : 0;
+  const message = `counted ${rowsText(count)} as wrong, for a prediction that is missing or none of the classes`;
+  return count > 0 ? [{ code: 'UNKNOWN_PREDICTIONS', message, count }] : [];
+}
+
 export function intervalsOf({ spreads }: Measured, make: (spread: Spread) => Interval): Record<string, Interval> {
   return Object.fromEntries(
     Object.entries(spreads).flatMap(([label, spread]) => (spread ? [[label, make(spread)]] : [])),
@@ -63,6 +71,7 @@ export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number
   const count = reading.tally.counts.zeroWeights[slice];
   if (count > 0)
     notes.push({ code: 'ZERO_WEIGHT', message: `left out ${count} of ${rows} rows for a weight of zero`, count });
+  notes.push(...unknownNotes(view));
   if (settings.mode === 'sketch') {
     const bounded = requests.flatMap(({ label }, index) =>
       estimates[index].bounds ? [[label, estimates[index].bounds]] : [],
@@ -82,9 +91,13 @@ export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number
 
   for (const { name, section, isOptional } of sections) {
     const soft = section.readsClasses ? softRows(view) : 0;
-    const message = `${option('include', name)} needs labels of 0 or 1, but ${rowsText(soft)} had a soft one: round them`;
-    if (soft === 0) Object.assign(findings, section.fields(view, estimates, isOptional));
-    else if (!isOptional) notes.push({ code: 'SOFT_LABELS', message, count: soft });
+    const message = `${name === 'thresholdTable' ? option('thresholds') : option('include', name)} needs labels of 0 or 1, but ${rowsText(soft)} had a soft one: round them`;
+    const { notes: own = [], ...fields } =
+      soft === 0
+        ? section.fields(view, estimates, isOptional)
+        : { notes: [{ code: 'SOFT_LABELS', message, count: soft }] };
+    Object.assign(findings, fields);
+    if (!isOptional) notes.push(...own);
   }
   return { findings, measured, leaveOuts, view };
 }

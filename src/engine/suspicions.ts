@@ -114,6 +114,7 @@ const defaultThreshold: Suspicion = ({ head, sums }) => {
 
 const noCommonClass: Suspicion = (view) => {
   const { head } = view;
+  if (head.meaning === 'multilabel' || head.settings.unknownPredictions) return [];
   if (deciderOf(head) !== 'given' || !head.requests.some(({ metric }) => metric.family === 'decisions')) return [];
   const { classes } = view.table();
   const areBits = classes.every(({ name }) => name === '0' || name === '1');

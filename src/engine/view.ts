@@ -1,16 +1,17 @@
 // What families and sections see of a target's states while they are read.
 import type { ClassTable } from '../metrics/class-table.js';
-import { tableAtThreshold, tableOfCounts } from '../metrics/class-table.js';
+import { tableAtThreshold, tableOfCounts, tableOfLabels } from '../metrics/class-table.js';
 import type { Definition, Outcome, Request } from '../metrics/metric.js';
 import { lacksProbabilities } from '../metrics/probabilities.js';
 import { SliceSums } from '../metrics/totals.js';
 import type { Settings } from '../options/settings.js';
 import type { Recipe } from '../partial/recipe.js';
 import type { Tally } from '../partial/tally.js';
+import { type ClassSumsSpec, specOfOneClass } from '../state/class-sums.js';
 import { type DataOf, nameOf, type StateSpec } from '../state/kinds.js';
 import { foldMoments } from '../state/moments.js';
-import type { Query } from '../sweep/sweep.js';
-import { decisionsNeed, type HeadFacts, type Need, sumsNeed } from './needs.js';
+import type { Query, Swept } from '../sweep/sweep.js';
+import { decisionsNeeds, type HeadFacts, type Need, sumsNeed } from './needs.js';
 import type { Task, Workers } from './platform.js';
 
 /** A metric's outcome, with what its interval is made from. */
@@ -21,11 +22,21 @@ export interface Estimate extends Outcome {
   informing?: number;
 }
 
+/** The sweep that is about to be made. */
+export interface SweepPlace {
+  reading: TargetReading;
+  slice: number;
+  /** The sweep of all rows, for a slice of a head that follows it. */
+  overall?: Swept;
+}
+
 /** A head with what is asked of it. */
 export interface AskedHead extends HeadFacts {
   requests: Request[];
   /** What its sections read from the sweep of a slice. */
-  queries(slice: number): Query[];
+  queries(place: SweepPlace): Query[];
+  /** Whether all rows must be swept before any slice is. */
+  followsAllRows: boolean;
 }
 
 /** The metrics of one family, as they are being read. */
@@ -112,6 +123,7 @@ export class SliceView {
   readonly slice: number;
   readonly sums: SliceSums;
   readonly #tables = new Map<number | undefined, ClassTable>();
+  readonly #classSums = new Map<string, SliceSums[]>();
 
   constructor(reading: TargetReading, head: AskedHead, slice: number) {
     this.reading = reading;
@@ -124,9 +136,20 @@ export class SliceView {
     this.sums = new SliceSums(sums.data, sums.spec, slice, moments && foldMoments(moments.data, moments.spec, slice));
   }
 
+  /** The sums of each class of a multilabel task. */
+  classSums(need: Need<ClassSumsSpec>): SliceSums[] {
+    const known = this.#classSums.get(need.state.of);
+    if (known) return known;
+    const { data, spec } = this.reading.state(need);
+    const [ofOne, length] = [specOfOneClass(spec), spec.width];
+    const sums = Array.from({ length }, (_, own) => new SliceSums(data, ofOne, this.slice * length + own));
+    this.#classSums.set(spec.of, sums);
+    return sums;
+  }
+
   /** Why the head has no decisions here, if it has none. The sampling correction is only defined for probabilities. */
   undecided(): Outcome | undefined {
-    const { state } = decisionsNeed(this.head, false);
+    const [{ state }] = decisionsNeeds(this.head, false);
     const isCorrected = state.kind === 'sums' && state.threshold !== undefined && state.trainSampleRate !== undefined;
     return isCorrected ? lacksProbabilities(this.sums.totals(), this.head.settings) : undefined;
   }
@@ -142,8 +165,12 @@ export class SliceView {
     const { reading, head, slice } = this;
     const { settings, folds } = head;
     const naming = { labels: reading.tally.labels, positive: settings.positive ?? '1', averaged: isAveraged(settings) };
-    const { state } = decisionsNeed(head, false);
+    const [{ state }] = decisionsNeeds(head, false);
     if (state.kind === 'sums') return tableAtThreshold(this.sums.totals(undefined, without), naming);
+    if (state.kind === 'classSums') {
+      const byClass = this.classSums({ state, reads: [] }).map((sums) => sums.totals(undefined, without));
+      return tableOfLabels(settings.classes ?? [], byClass, this.sums.totals(undefined, without));
+    }
     const { data } = reading.state({ state, reads: [] });
     const names = reading.once(data, () => [...data.classes.keys()]);
     const others = Array.from({ length: folds }, (_, fold) => fold).filter((fold) => fold !== without);

@@ -4,6 +4,7 @@ import type { ColumnRequest } from '../columns/cells/types.js';
 import type { Shape } from '../columns/shape.js';
 import type { Key } from '../columns/types.js';
 import { option } from '../errors.js';
+import { needsScores } from '../metrics/metric.js';
 import { parseMetricName } from '../metrics/names.js';
 import { invalidOption } from '../options/rules.js';
 import { settingsOf } from '../options/settings.js';
@@ -58,11 +59,8 @@ function asInFile(key: Key): Key {
 
 /** The columns of scores: "score", unless the predicted labels serve all that is asked for. */
 function scoresOf({ score, predicted, metrics }: AllOptions): string[] {
-  const needsScores = (name: string): boolean =>
-    name !== 'default' &&
-    parseMetricName(name).metric.family !== 'decisions' &&
-    !['positives', 'meanLabel', 'totalWeight'].includes(name);
-  return [score ?? (predicted === undefined || metrics?.some(needsScores) ? 'score' : [])].flat();
+  const readsScores = (name: string): boolean => name !== 'default' && needsScores(parseMetricName(name).metric);
+  return [score ?? (predicted === undefined || metrics?.some(readsScores) ? 'score' : [])].flat();
 }
 
 function isMulticlass({ task, classes }: AllOptions): boolean {

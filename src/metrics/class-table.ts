@@ -1,3 +1,4 @@
+import { UNKNOWN_CLASS } from '../columns/classes.js';
 import { keyOrder } from '../columns/keys.js';
 import { type SeenLabels, writeLabel } from '../columns/labels.js';
 import type { ConfusionMatrix } from '../results.js';
@@ -16,13 +17,17 @@ export interface ClassRow {
 
 /** Each class against the rest. */
 export interface ClassTable {
-  /** The classes that are true or predicted for some row, ascending. */
+  /** The classes that are true or predicted for some row, ascending. In a multilabel task, all of them in order. */
   classes: ClassRow[];
+  /** The predictions that are none of the classes, where there are any. It has only false positives. */
+  unknown?: ClassRow;
+  /** Only in a multilabel task: the weight of the rows in which every class is decided rightly. */
+  rightRows?: number;
   total: number;
   /** Unset where metrics are averaged over the classes. */
   positive?: ClassRow;
-  /** The weight of the rows of one class that were predicted as another. Only where the confusion matrix is kept. */
-  mistaken(truth: ClassRow, predicted: ClassRow): number;
+  /** The weight of the rows of each class that were predicted as each other one. Only where that is kept. */
+  mistakes(): [truth: string, predicted: string, weight: number][];
 }
 
 /** How a table names its classes, and which one its metrics are of. */
@@ -35,10 +40,12 @@ export interface ClassNaming {
 type Counts = Omit<ClassRow, 'tn'>;
 
 function tableOf(
-  counts: Counts[],
+  all: Counts[],
   { labels, positive, averaged }: ClassNaming,
-  mistaken: ClassTable['mistaken'],
+  mistakes: ClassTable['mistakes'],
 ): ClassTable {
+  const counts = all.filter(({ name }) => name !== UNKNOWN_CLASS);
+  const unknown = all.find(({ name }) => name === UNKNOWN_CLASS);
   const order = keyOrder(counts.map(({ name }) => writeLabel(name, labels)));
   const rows = counts.sort((a, b) => order(writeLabel(a.name, labels), writeLabel(b.name, labels)));
   const otherHits = sumsOfOthers(rows.map(({ tp }) => tp));
@@ -56,7 +63,8 @@ function tableOf(
     classes,
     total,
     positive: averaged ? undefined : (classes.find(({ name }) => name === positive) ?? absent),
-    mistaken,
+    unknown: unknown && { ...unknown, tn: Math.max(0, total - unknown.fp) },
+    mistakes,
   };
 }
 
@@ -73,7 +81,33 @@ export function tableAtThreshold(totals: Totals<(typeof DECISION_TERMS)[number]>
     { name: negative, tp: tn, fp: fn, fn: fp },
   ];
   const present = both.filter((row) => row.tp + row.fp + row.fn > 0);
-  return tableOf(present, naming, (truth) => truth.fn);
+  const mistakes: ReturnType<ClassTable['mistakes']> = [
+    [positive, negative, fn],
+    [negative, positive, fp],
+  ];
+  return tableOf(present, naming, () => mistakes.filter(([, , weight]) => weight > 0));
+}
+
+/** The table of a multilabel task. `byClass` is in the order of `names`, and `whole` is of whole rows. */
+export function tableOfLabels(
+  names: readonly string[],
+  byClass: readonly Totals<(typeof DECISION_TERMS)[number]>[],
+  whole: Totals<'rightRows'>,
+): ClassTable {
+  const classes = byClass.map((totals, own) => {
+    const [tp, fp, fn, tn] = DECISION_TERMS.map((term) => totals.sum(term));
+    return { name: names[own], tp, fp, fn, tn };
+  });
+  return { classes, total: whole.sum('weight'), rightRows: whole.sum('rightRows'), mistakes: () => [] };
+}
+
+/** One class against the rest, as a table of two classes. */
+export function tableOfOne({ tp, fp, fn, tn }: Omit<ClassRow, 'name'>): ClassTable {
+  const classes = [
+    { name: '0', tp: tn, fp: fn, fn: fp, tn: tp },
+    { name: '1', tp, fp, fn, tn },
+  ];
+  return { classes, total: tp + fp + fn + tn, mistakes: () => [] };
 }
 
 /** The table of the predicted classes in some sectors. `names` are those of `data.classes`. */
@@ -97,21 +131,20 @@ export function tableOfCounts(
         mistakes.set(pairOf(own, predicted), (mistakes.get(pairOf(own, predicted)) ?? 0) + weight);
     });
   }
-  const indexOf = ({ name }: ClassRow): number => data.classes.get(name) as number;
-  return tableOf(
-    [...counts.values()],
-    naming,
-    (truth, other) => mistakes.get(pairOf(indexOf(truth), indexOf(other))) ?? 0,
+  return tableOf([...counts.values()], naming, () =>
+    Array.from(mistakes, ([pair, weight]) => [
+      names[Math.floor(pair / names.length)],
+      names[pair % names.length],
+      weight,
+    ]),
   );
 }
 
-export function confusionOf({ classes, mistaken }: ClassTable, labels: SeenLabels): ConfusionMatrix {
-  const weightOf = (truth: ClassRow, predicted: ClassRow): number => {
-    if (truth === predicted) return truth.tp;
-    return truth.fn > 0 && predicted.fp > 0 ? mistaken(truth, predicted) : 0;
-  };
-  return {
-    classes: classes.map(({ name }) => writeLabel(name, labels)),
-    counts: classes.map((truth) => classes.map((predicted) => weightOf(truth, predicted))),
-  };
+/** A prediction that is none of the classes has no column. */
+export function confusionOf({ classes, mistakes }: ClassTable, labels: SeenLabels): ConfusionMatrix {
+  const places = new Map(classes.map(({ name }, place) => [name, place]));
+  const counts = classes.map((truth) => classes.map((predicted) => (truth === predicted ? truth.tp : 0)));
+  for (const [truth, predicted, weight] of mistakes())
+    if (places.has(predicted)) counts[places.get(truth) as number][places.get(predicted) as number] = weight;
+  return { classes: classes.map(({ name }) => writeLabel(name, labels)), counts };
 }

@@ -1,12 +1,24 @@
+import type { Settings } from '../options/settings.js';
+import type { ClassReportRow } from '../results.js';
 import { sumsOfOthers } from '../state/sectors.js';
 import { fScore } from '../sweep/f-score.js';
 import { scaleFor } from '../sweep/rank-sum.js';
-import type { ClassRow, ClassTable } from './class-table.js';
-import { type Asked, CLASSIFICATION, type DecisionMetric, type Outcome, UNIT_RANGE, undefinedBy } from './metric.js';
+import { type ClassRow, type ClassTable, tableOfOne } from './class-table.js';
+import { cohenKappa } from './kappa.js';
+import {
+  ANY_CLASSES,
+  type Asked,
+  type DecisionMetric,
+  type Outcome,
+  type SumMetric,
+  UNIT_RANGE,
+  undefinedBy,
+} from './metric.js';
+import { meanOverClasses } from './over-classes.js';
 
 const DECISION = {
   family: 'decisions',
-  tasks: CLASSIFICATION,
+  tasks: ANY_CLASSES,
   direction: 'higher',
   range: UNIT_RANGE,
   weighted: true,
@@ -17,6 +29,7 @@ const DECISION = {
 type Ratio = (row: Omit<ClassRow, 'name'>, asked: Asked) => number;
 
 const recall = ({ tp, fn }: { tp: number; fn: number }): number => tp / (tp + fn);
+const precision = ({ tp, fp }: { tp: number; fp: number }): number => tp / (tp + fp);
 
 function sumOver<Item>(items: readonly Item[], term: (item: Item, index: number) => number): number {
   return items.reduce((sum, item, index) => sum + term(item, index), 0);
@@ -36,10 +49,11 @@ function ofClasses(
     const { average } = asked.options;
     const rows = positive ? [positive] : average === 'micro' ? [pooled(classes)] : classes;
     const ratios = rows.map((row) => ratio(row, asked));
+    const bySupport = average === 'weighted' && (positive !== undefined || rows.some(({ tp, fn }) => tp + fn > 0));
     const terms = rows
       .map((row, index) => ({
         value: Number.isNaN(ratios[index]) ? fallback(asked) : ratios[index],
-        weight: average === 'weighted' ? row.tp + row.fn : 1,
+        weight: bySupport ? row.tp + row.fn : 1,
       }))
       .filter(({ value }) => !Number.isNaN(value));
     const value = sumOver(terms, (term) => term.value * term.weight) / sumOver(terms, (term) => term.weight);
@@ -55,7 +69,8 @@ function ofClasses(
 }
 
 /** Gorodkin's (2004) form for any number of classes. It is written in sums of products, since the usual form in squares of the total cancels on rare classes. */
-function mcc({ classes, total }: ClassTable): Outcome {
+function mcc({ classes: known, unknown, total }: ClassTable): Outcome {
+  const classes = unknown ? [...known, unknown] : known;
   const scale = scaleFor(total);
   const spread = (masses: number[]): number =>
     sumOver(sumsOfOthers(masses), (others, index) => others * scale * (masses[index] * scale));
@@ -70,15 +85,63 @@ function balancedAccuracy({ classes }: ClassTable): Outcome {
   return { value: sumOver(present, recall) / present.length };
 }
 
+/** A metric of a whole table. In a multilabel task each class has a table of its own, and their values are averaged. */
+function ofTable(finish: DecisionMetric['finish']): DecisionMetric['finish'] {
+  return (table, asked) => {
+    if (table.rightRows === undefined) return finish(table, asked);
+    // Two classes are always one step apart.
+    const ofOne = (row: Omit<ClassRow, 'name'>): Outcome =>
+      finish(tableOfOne(row), { ...asked, options: { ...asked.options, kappaWeights: undefined } });
+    if (asked.options.average === 'micro') return ofOne(pooled(table.classes));
+    return meanOverClasses(
+      asked,
+      table.classes.map((row) => ({ support: row.tp + row.fn, outcome: ofOne(row) })),
+    );
+  };
+}
+
+function accuracy({ classes, rightRows, total }: ClassTable): Outcome {
+  return { value: rightRows === undefined ? recall(pooled(classes)) : Math.min(1, rightRows / total) };
+}
+
+function hammingLoss({ classes, rightRows }: ClassTable): Outcome {
+  const { tp, fp, fn, tn } = pooled(classes);
+  return { value: rightRows === undefined ? fn / (tp + fn) : (fp + fn) / (tp + fp + fn + tn) };
+}
+
+/** A row for each of the given classes or, without any, for each that the table has. */
+export function classReportOf({ classes }: ClassTable, { classes: names, zeroDivision }: Settings): ClassReportRow[] {
+  const byName = new Map(classes.map((row) => [row.name, row]));
+  const defined = (ratio: number): number => (Number.isNaN(ratio) ? zeroDivision : ratio);
+  return (names ?? [...byName.keys()]).map((name) => {
+    const row = byName.get(name) ?? { tp: 0, fp: 0, fn: 0 };
+    const ratios = [precision(row), recall(row), fScore(row.tp, row.fp, row.fn, 1)].map(defined);
+    return { class: name, support: row.tp + row.fn, precision: ratios[0], recall: ratios[1], f1: ratios[2] };
+  });
+}
+
 const fBeta = ofClasses(({ tp, fp, fn }, { parameter }) => fScore(tp, fp, fn, parameter ?? 1));
 
 const OF_POSITIVE = { ...DECISION, ofPositive: true, restsOn: 'positives' } as const;
 const OF_ALL = { ...DECISION, ofPositive: false } as const;
 
+const KAPPA = { ...OF_ALL, range: [-1, 1], restsOn: 'bothClasses', finish: ofTable(cohenKappa) } as const;
+
+const topKAccuracy: SumMetric<'topHits'> = {
+  ...DECISION,
+  family: 'sums',
+  tasks: ['multiclass'],
+  parameter: { option: 'k', required: true },
+  terms: ['topHits'],
+  finish: (totals) => ({ value: Math.min(1, totals.mean('topHits')) }),
+};
+
 export const decisionMetrics = {
-  accuracy: { ...OF_ALL, finish: ({ classes }) => ({ value: recall(pooled(classes)) }) },
-  balancedAccuracy: { ...OF_ALL, restsOn: 'bothClasses', finish: balancedAccuracy },
-  precision: { ...OF_POSITIVE, finish: ofClasses(({ tp, fp }) => tp / (tp + fp)) },
+  accuracy: { ...OF_ALL, finish: accuracy },
+  topKAccuracy,
+  hammingLoss: { ...OF_ALL, direction: 'lower', finish: hammingLoss },
+  balancedAccuracy: { ...OF_ALL, restsOn: 'bothClasses', finish: ofTable(balancedAccuracy) },
+  precision: { ...OF_POSITIVE, finish: ofClasses(precision) },
   recall: { ...OF_POSITIVE, finish: ofClasses(recall) },
   falsePositiveRate: {
     ...OF_POSITIVE,
@@ -89,7 +152,17 @@ export const decisionMetrics = {
       () => Number.NaN,
     ),
   },
+  specificity: {
+    ...OF_POSITIVE,
+    restsOn: undefined,
+    finish: ofClasses(
+      ({ fp, tn }) => tn / (fp + tn),
+      () => Number.NaN,
+    ),
+  },
+  jaccard: { ...OF_POSITIVE, finish: ofClasses(({ tp, fp, fn }) => tp / (tp + fp + fn)) },
   f1: { ...OF_POSITIVE, finish: fBeta },
   fBeta: { ...OF_POSITIVE, parameter: { option: 'beta', required: false }, finish: fBeta },
-  mcc: { ...OF_ALL, range: [-1, 1], restsOn: 'bothClasses', finish: mcc },
-} satisfies Record<string, DecisionMetric>;
+  mcc: { ...OF_ALL, range: [-1, 1], restsOn: 'bothClasses', finish: ofTable(mcc) },
+  cohenKappa: { ...KAPPA, variant: ({ options }) => options.kappaWeights && { ...KAPPA, readsMistakes: true } },
+} satisfies Record<string, DecisionMetric | SumMetric>;

@@ -1,6 +1,6 @@
 // Metrics that describe the rows and the scores. They are neither better nor worse, but gates and slices need them.
 import type { TermName } from '../state/terms.js';
-import { BINARY, CLASSIFICATION, FROM_ZERO, type SumMetric } from './metric.js';
+import { ANY_CLASSES, BINARY, FROM_ZERO, type SumMetric } from './metric.js';
 import { lacksProbabilities } from './probabilities.js';
 import { lacksFiniteScores } from './regression.js';
 
@@ -13,6 +13,7 @@ function level<Name extends TermName>(terms: readonly Name[], finish: SumMetric<
     weighted: true,
     sketch: true,
     soft: true,
+    ofLabels: terms.every((term) => term === 'positive'),
     terms,
     finish,
   };
@@ -34,7 +35,7 @@ export const levelMetrics = {
   meanScore,
   totalWeight: {
     ...level([], (totals) => ({ value: totals.sum('weight') })),
-    tasks: [...CLASSIFICATION, 'regression'],
+    tasks: [...ANY_CLASSES, 'regression'],
     range: FROM_ZERO,
   },
 } satisfies Record<string, SumMetric>;

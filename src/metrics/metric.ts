@@ -1,3 +1,4 @@
+import type { FloatArray } from '../arrays.js';
 import { type Domain, describeStray } from '../columns/numbers.js';
 import type { Range } from '../kernel/sums/windows.js';
 import type { Settings } from '../options/settings.js';
@@ -5,6 +6,7 @@ import type { Note, Task } from '../results.js';
 import type { Sketch } from '../state/sketch-bins.js';
 import type { TermName } from '../state/terms.js';
 import type { Query, Swept } from '../sweep/sweep.js';
+import type { Work } from '../work.js';
 import type { ClassTable } from './class-table.js';
 import type { Totals } from './totals.js';
 
@@ -36,7 +38,11 @@ interface Declaration {
   soft?: boolean;
   /** Whether its value rests on the positive rows, or on both classes, so that an interval needs enough folds of them. */
   restsOn?: 'positives' | 'bothClasses';
-  parameter?: { option: ParameterName; required: boolean };
+  /** Whether it reads neither scores nor predicted labels. */
+  ofLabels?: boolean;
+  parameter?: { option: ParameterName; required: boolean; fallback?: number };
+  /** The definition that takes this one's place, where the options or the parameter call for another. */
+  variant?(asked: Asked): Definition | undefined;
 }
 
 /** What a metric is told beside the state. */
@@ -59,6 +65,8 @@ export interface DecisionMetric extends Declaration {
   family: 'decisions';
   /** Whether it is of the positive class, unless it is averaged over classes. */
   ofPositive: boolean;
+  /** Whether it reads which class each class was mistaken for. */
+  readsMistakes?: boolean;
   finish(table: ClassTable, asked: Asked): Outcome;
 }
 
@@ -82,7 +90,39 @@ export interface GroupMetric extends Declaration {
   skips: string;
 }
 
-export type Definition = SumMetric | DecisionMetric | OrderMetric | GroupMetric;
+/** One model's rows. Regression has `targets`, and the multiclass task has `truth` and a matrix of scores. */
+export interface RowColumns {
+  scores: FloatArray;
+  targets: FloatArray;
+  truth: Uint32Array;
+  weights?: FloatArray;
+  folds?: Uint16Array;
+}
+
+/** A slice's rows, which may be on disk. */
+export interface WholeRows {
+  count: number;
+  /** Set where the value without each fold is wanted too. */
+  folds?: number;
+  pieces(): Iterable<RowColumns>;
+  /** Throws where they do not fit in memory. */
+  all(): RowColumns;
+}
+
+export interface Measure extends Outcome {
+  /** By fold. */
+  without?: number[];
+}
+
+/** Read from whole rows. */
+export interface RowsMetric extends Declaration {
+  family: 'rows';
+  /** Sums that show whether it is defined, and its outcome where it is not. */
+  checks?: { terms: readonly TermName[]; lack(totals: Totals<never>): Outcome | undefined };
+  measure(rows: WholeRows, asked: Asked): Work<Measure>;
+}
+
+export type Definition = SumMetric | DecisionMetric | OrderMetric | GroupMetric | RowsMetric;
 export type Metric<Family extends Definition = Definition> = Family & { name: string };
 
 /** A metric as it was asked for. */
@@ -94,8 +134,14 @@ export interface Request<Family extends Definition = Definition> extends Asked {
 
 export const BINARY: readonly Task[] = ['binary', 'ranking'];
 export const CLASSIFICATION: readonly Task[] = [...BINARY, 'multiclass'];
+export const ANY_CLASSES: readonly Task[] = [...CLASSIFICATION, 'multilabel'];
 export const UNIT_RANGE = [0, 1] as const;
 export const FROM_ZERO = [0, Infinity] as const;
+
+/** Whether predicted labels alone cannot serve it. */
+export function needsScores({ family, ofLabels }: Definition): boolean {
+  return family !== 'decisions' && !ofLabels;
+}
 
 export function undefinedBy(code: string, message: string): Outcome {
   return { value: Number.NaN, notes: [{ code, message }] };

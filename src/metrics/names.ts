@@ -44,11 +44,12 @@ export function requestOf(label: string, options: Settings): Request {
     const needed = `it needs the task ${metric.tasks.join(' or ')}`;
     throw invalidOption(`${metric.name} is not a metric of the ${options.task} task: ${needed}`, 'metrics');
   }
-  const parameter = given ?? (metric.parameter && options[metric.parameter.option]);
+  const parameter = given ?? (metric.parameter && (options[metric.parameter.option] ?? metric.parameter.fallback));
   if (parameter === undefined && metric.parameter?.required) {
     const name = metric.parameter.option;
     const named = `${metric.name}@${name.toUpperCase()}`;
     throw invalidOption(`${metric.name} needs the option ${option(name)}, or to be named as ${named}`, name);
   }
-  return { label, metric, parameter, options };
+  const variant = metric.variant?.({ parameter, options });
+  return { label, metric: variant ? { ...variant, name: metric.name } : metric, parameter, options };
 }

@@ -1,17 +1,23 @@
 import { PROBABILITIES } from '../columns/numbers.js';
-import { calibrationError } from '../sweep/calibration.js';
+import { option } from '../errors.js';
+import { invalidOption } from '../options/rules.js';
+import { areProbabilities, calibrationError, calibrationQuery } from '../sweep/calibration.js';
+import { exceeds } from '../sweep/limits.js';
 import type { FindingOf, Query, ReaderName, Swept } from '../sweep/sweep.js';
 import {
+  ANY_CLASSES,
   type Asked,
   BINARY,
-  CLASSIFICATION,
+  FROM_ZERO,
   NO_POSITIVES,
   ONE_CLASS,
   type OrderMetric,
   type Outcome,
+  type RowsMetric,
   strays,
   UNIT_RANGE,
 } from './metric.js';
+import { oneAgainstOne } from './one-against-one.js';
 import { aucBounds, averagePrecisionBounds } from './sketch-bounds.js';
 
 const ORDER = {
@@ -36,37 +42,74 @@ function lacksPositives({ totals }: Swept): Outcome | undefined {
 /** A metric that is one reader's finding, finished. */
 function readBy<Name extends ReaderName>(
   reader: Name,
-  finish: (finding: FindingOf<Name>, swept: Swept, parameter: number) => Outcome,
-  parameterOf = ({ parameter }: Asked): number => parameter ?? 1,
+  finish: (finding: FindingOf<Name>, swept: Swept, parameter: number, asked: Asked) => Outcome,
 ): Pick<OrderMetric, 'query' | 'finish'> {
+  const parameterOf = ({ parameter }: Asked): number => parameter ?? 1;
   const query = (asked: Asked): Query<Name> => ({ reader, parameter: parameterOf(asked) });
-  return { query, finish: (swept, asked) => finish(swept.find(query(asked)), swept, parameterOf(asked)) };
-}
-
-export function isWholeCurve({ parameter }: Asked): boolean {
-  return (parameter ?? 1) === 1;
+  return { query, finish: (swept, asked) => finish(swept.find(query(asked)), swept, parameterOf(asked), asked) };
 }
 
 /** The standardisation of McClish (1989): ½ for a chance model, and 1 for a perfect one. */
-const partialAuc = readBy('partialArea', (area, _swept, maxFpr) => {
-  const chance = (maxFpr * maxFpr) / 2;
-  return { value: Math.min(1, (1 + (area - chance) / (maxFpr - chance)) / 2) };
+const partialAuc: OrderMetric = {
+  ...OF_BOTH,
+  tasks: ANY_CLASSES,
+  parameter: { option: 'maxFpr', required: false },
+  ...readBy('partialArea', (area, swept, maxFpr) => {
+    const chance = (maxFpr * maxFpr) / 2;
+    return lacksBothClasses(swept) ?? { value: Math.min(1, (1 + (area - chance) / (maxFpr - chance)) / 2) };
+  }),
+};
+
+const wholeAuc = {
+  ...OF_BOTH,
+  tasks: ANY_CLASSES,
+  sketch: true,
+  query: () => undefined,
+  finish: (swept) => lacksBothClasses(swept) ?? { value: swept.auc() },
+  bound: aucBounds,
+} satisfies OrderMetric;
+
+/** The AUC over pairs of classes, where the options ask for it. */
+function overPairs({ parameter = 1, options }: Asked): RowsMetric | undefined {
+  if (options.multiClass !== 'ovo' || options.task !== 'multiclass') return undefined;
+  const refused = options.average === 'micro' ? option('average', 'micro') : parameter < 1 && option('maxFpr');
+  if (refused) throw invalidOption(`${option('multiClass', 'ovo')} does not go with ${refused}`, 'multiClass');
+  return { ...OF_BOTH, family: 'rows', tasks: ['multiclass'], measure: oneAgainstOne };
+}
+
+const giniOf = (auc: number): number => 2 * auc - 1;
+
+const gini: OrderMetric = {
+  ...wholeAuc,
+  range: [-1, 1],
+  finish: (swept) => lacksBothClasses(swept) ?? { value: giniOf(swept.auc()) },
+  bound: (_value, sketch, swept, weighted) =>
+    aucBounds(swept.auc(), sketch, swept, weighted).map(giniOf) as [number, number],
+  variant(asked) {
+    const auc = overPairs(asked);
+    const measure: RowsMetric['measure'] = function* (rows) {
+      const found = yield* oneAgainstOne(rows, asked);
+      return { ...found, value: giniOf(found.value), without: found.without?.map(giniOf) };
+    };
+    return auc && { ...auc, range: gini.range, measure };
+  },
+};
+
+const minimumCost = readBy('cheapestPoint', ({ threshold, spent, saved }, { totals }, _parameter, { options }) => {
+  const allMissed = (options.falseNegativeCost ?? 1) * (totals.positive / (totals.negative + totals.positive));
+  return { value: spent + (exceeds(allMissed, saved) ? allMissed - saved : 0), threshold };
 });
 
 export const orderMetrics = {
   rocAuc: {
-    ...OF_BOTH,
-    tasks: CLASSIFICATION,
-    sketch: true,
-    parameter: { option: 'maxFpr', required: false },
-    query: (asked) => (isWholeCurve(asked) ? undefined : partialAuc.query(asked)),
-    finish: (swept, asked) =>
-      lacksBothClasses(swept) ?? (isWholeCurve(asked) ? { value: swept.auc() } : partialAuc.finish(swept, asked)),
-    bound: aucBounds,
+    ...wholeAuc,
+    parameter: partialAuc.parameter,
+    variant: (asked) => overPairs(asked) ?? ((asked.parameter ?? 1) < 1 ? partialAuc : undefined),
   },
+  gini,
   averagePrecision: {
     ...ORDER,
-    tasks: CLASSIFICATION,
+    tasks: ANY_CLASSES,
     sketch: true,
     ...readBy(
       'precisionSum',
@@ -76,7 +119,7 @@ export const orderMetrics = {
   },
   ks: {
     ...OF_BOTH,
-    tasks: CLASSIFICATION,
+    tasks: ANY_CLASSES,
     ...readBy('widestGap', ({ value }, swept) => lacksBothClasses(swept) ?? { value }),
   },
   recallAtFpr: {
@@ -97,6 +140,23 @@ export const orderMetrics = {
     parameter: { option: 'beta', required: false },
     ...readBy('bestFBeta', (point, swept) => lacksPositives(swept) ?? point),
   },
+  precisionAtRecall: {
+    ...ORDER,
+    isOperatingPoint: true,
+    parameter: { option: 'recall', required: true },
+    ...readBy('precisionAtRecall', (point, swept) => lacksPositives(swept) ?? point),
+  },
+  fprAtRecall: {
+    ...OF_BOTH,
+    direction: 'lower',
+    isOperatingPoint: true,
+    parameter: { option: 'recall', required: true },
+    ...readBy('fprAtRecall', (point, swept, recall) => {
+      const lack = lacksPositives(swept) ?? lacksBothClasses(swept);
+      return lack ?? (recall === 0 ? { value: 0, threshold: Infinity } : (point as Outcome));
+    }),
+  },
+  minimumCost: { ...ORDER, direction: 'lower', range: FROM_ZERO, isOperatingPoint: true, ...minimumCost },
   precisionAtK: {
     ...ORDER,
     weighted: false,
@@ -113,10 +173,12 @@ export const orderMetrics = {
     ...ORDER,
     direction: 'lower',
     restsOn: undefined,
-    ...readBy(
-      'calibration',
-      (bins) => (Array.isArray(bins) ? { value: calibrationError(bins) } : (strays(bins, PROBABILITIES) as Outcome)),
-      ({ options }) => options.bins,
-    ),
+    query: ({ options }) => calibrationQuery(options),
+    finish(swept, { options }) {
+      const found = swept.find(calibrationQuery(options));
+      return areProbabilities(found, options)
+        ? { value: calibrationError(found) }
+        : (strays(found, PROBABILITIES) as Outcome);
+    },
   },
 } satisfies Record<string, OrderMetric>;

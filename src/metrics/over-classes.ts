@@ -1,5 +1,5 @@
 import { option, quote } from '../errors.js';
-import { type OrderMetric, type Outcome, type Request, undefinedBy } from './metric.js';
+import { type Asked, NO_POSITIVES, type Outcome, undefinedBy } from './metric.js';
 
 /** What one class against the rest gives. */
 export interface ClassOutcome {
@@ -9,10 +9,11 @@ export interface ClassOutcome {
 }
 
 /** The mean of a metric over the classes, each against the rest: equal, or weighted by the class's rows. */
-export function meanOverClasses({ options }: Request<OrderMetric>, byClass: readonly ClassOutcome[]): Outcome {
+export function meanOverClasses({ options }: Asked, byClass: readonly ClassOutcome[]): Outcome {
   const terms = byClass
     .map(({ support, outcome }, index) => ({ index, outcome, weight: options.average === 'weighted' ? support : 1 }))
     .filter(({ weight }) => weight > 0);
+  if (terms.length === 0) return NO_POSITIVES;
   const lacking = terms.find(({ outcome }) => Number.isNaN(outcome.value));
   if (lacking?.outcome.outside) return lacking.outcome;
   if (lacking) {

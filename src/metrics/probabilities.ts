@@ -3,6 +3,7 @@ import { option } from '../errors.js';
 import type { MetricOptions } from '../options/types.js';
 import type { TermName } from '../state/terms.js';
 import {
+  ANY_CLASSES,
   BINARY,
   CLASSIFICATION,
   FROM_ZERO,
@@ -14,6 +15,7 @@ import {
   strays,
   UNIT_RANGE,
 } from './metric.js';
+import { regressionPcoc } from './regression.js';
 import type { Totals } from './totals.js';
 
 export function lacksProbabilities({ scoreRange }: Totals<never>, { logits }: MetricOptions): Outcome | undefined {
@@ -27,7 +29,7 @@ function ofProbabilities<Name extends TermName>(
 ): SumMetric<Name> {
   return {
     family: 'sums',
-    tasks: BINARY,
+    tasks: [...BINARY, 'multilabel'],
     direction: 'lower',
     range: FROM_ZERO,
     weighted: true,
@@ -69,9 +71,15 @@ const pcoc = ofProbabilities(['probability', 'positive'], (totals) =>
 );
 
 export const probabilityMetrics = {
-  logLoss: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: CLASSIFICATION },
+  logLoss: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: ANY_CLASSES },
   crossEntropy: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: CLASSIFICATION },
   normalizedEntropy: { ...normalizedEntropy, restsOn: 'bothClasses' },
   brierScore: { ...ofProbabilities(['brier'], (totals) => ({ value: totals.mean('brier') })), range: UNIT_RANGE },
-  pcoc: { ...pcoc, direction: 'one', restsOn: 'positives' },
+  pcoc: {
+    ...pcoc,
+    tasks: [...pcoc.tasks, 'regression'],
+    direction: 'one',
+    restsOn: 'positives',
+    variant: ({ options }) => (options.task === 'regression' ? regressionPcoc : undefined),
+  },
 } satisfies Record<string, SumMetric>;

@@ -36,7 +36,7 @@ export const DEFAULT_METRICS: Record<Task, readonly string[]> = {
     'groupAuc',
   ],
   multiclass: ['accuracy', 'balancedAccuracy', 'precision', 'recall', 'f1', 'logLoss'],
-  multilabel: [],
+  multilabel: ['rocAuc', 'averagePrecision', 'logLoss', 'accuracy', 'hammingLoss', 'precision', 'recall', 'f1'],
   regression: ['mae', 'rmse', 'mape', 'rmsle', 'r2'],
   ranking: ['ndcg@10', 'meanAveragePrecision', 'mrr', 'groupRecall@10'],
 };

@@ -1,12 +1,26 @@
 import { type Domain, SCORES, TARGETS } from '../columns/numbers.js';
 import { option } from '../errors.js';
-import type { MetricOptions } from '../options/types.js';
+import { concordance, concordanceWithout } from '../kernel/order/concordance.js';
 import type { TermName } from '../state/terms.js';
-import { FROM_ZERO, type Outcome, rowsText, type SumMetric, strays, undefinedBy } from './metric.js';
+import { medianError } from './median-error.js';
+import {
+  type Asked,
+  FROM_ZERO,
+  type Outcome,
+  type RowsMetric,
+  rowsText,
+  type SumMetric,
+  strays,
+  UNIT_RANGE,
+  undefinedBy,
+} from './metric.js';
 import type { Totals } from './totals.js';
 
 const FINITE_SCORES: Domain = { ...SCORES, expected: TARGETS.expected, accepts: TARGETS.accepts };
 const ABOVE_MINUS_ONE = { expected: 'a number above -1', accepts: (value: number): boolean => value > -1 };
+const ABOVE_ZERO = { expected: 'a number above 0', accepts: (value: number): boolean => value > 0 };
+const NOT_NEGATIVE = { expected: 'a number of 0 or more', accepts: (value: number): boolean => value >= 0 };
+const CONSTANT_TARGET = undefinedBy('CONSTANT_TARGET', 'undefined: all targets are equal, so use mae or rmse');
 
 export function lacksFiniteScores({ scoreRange }: Totals<never>): Outcome | undefined {
   return strays(scoreRange, FINITE_SCORES);
@@ -15,7 +29,7 @@ export function lacksFiniteScores({ scoreRange }: Totals<never>): Outcome | unde
 /** A metric of the errors, which is undefined where a prediction is infinite. */
 function ofErrors<Name extends TermName>(
   terms: readonly Name[],
-  finish: (totals: Totals<Name>, options: MetricOptions) => Outcome,
+  finish: (totals: Totals<Name>, asked: Asked) => Outcome,
 ): SumMetric<Name> {
   return {
     family: 'sums',
@@ -25,11 +39,11 @@ function ofErrors<Name extends TermName>(
     weighted: true,
     sketch: true,
     terms,
-    finish: (totals, { options }) => lacksFiniteScores(totals) ?? finish(totals, options),
+    finish: (totals, asked) => lacksFiniteScores(totals) ?? finish(totals, asked),
   };
 }
 
-const mape = ofErrors(['relative', 'relativeWeight', 'zeroTargets'], (totals, { zeroTargets }) => {
+const mape = ofErrors(['relative', 'relativeWeight', 'zeroTargets'], (totals, { options: { zeroTargets } }) => {
   const count = totals.sum('zeroTargets');
   const value = (100 * totals.sum('relative')) / totals.sum('relativeWeight');
   if (count === 0) return { value };
@@ -49,15 +63,72 @@ const rmsle = ofErrors(
 
 const r2 = ofErrors(['squared'], (totals) => {
   const { squares } = totals.moments();
-  if (squares === 0) return undefinedBy('CONSTANT_TARGET', 'undefined: all targets are equal, so use mae or rmse');
+  if (squares === 0) return CONSTANT_TARGET;
   return { value: 1 - totals.sum('squared') / squares };
 });
+
+const mse = ofErrors(['squared'], (totals) => ({ value: totals.mean('squared') }));
+
+const wape = ofErrors(['absolute', 'magnitude'], (totals) =>
+  totals.sum('magnitude') > 0
+    ? { value: 100 * (totals.sum('absolute') / totals.sum('magnitude')) }
+    : undefinedBy('ZERO_TARGET', 'undefined: all targets are zero, so use mae'),
+);
+
+/** The two sums serve every quantile. */
+const pinballLoss = ofErrors(['tooHigh', 'tooLow'], (totals, { parameter }) => {
+  const quantile = parameter as number;
+  return { value: quantile * totals.mean('tooLow') + (1 - quantile) * totals.mean('tooHigh') };
+});
+
+const deviance = ofErrors(['deviance'], (totals, { parameter }) => {
+  const power = parameter as number;
+  const advise = (): string => `the Tweedie deviance of power ${power} is not defined there`;
+  const ofTargets = power >= 1 && { ...TARGETS, ...(power < 2 ? NOT_NEGATIVE : ABOVE_ZERO), advise };
+  const stray = ofTargets ? strays(totals.labelRange, ofTargets) : undefined;
+  return stray ?? strays(totals.scoreRange, { ...SCORES, ...ABOVE_ZERO, advise }) ?? { value: totals.mean('deviance') };
+});
+
+export const regressionPcoc: SumMetric = {
+  ...ofErrors(['probability', 'positive'], (totals) =>
+    totals.sum('positive') === 0
+      ? undefinedBy('ZERO_TARGET', 'undefined: the targets add up to zero, so use meanScore')
+      : { value: totals.sum('probability') / totals.sum('positive') },
+  ),
+  direction: 'one',
+  range: [-Infinity, Infinity],
+};
+
+const OF_ROWS = { family: 'rows', tasks: ['regression'], weighted: true, sketch: false } as const;
+
+const ofConcordance: RowsMetric['measure'] = function* (rows) {
+  const { targets, scores, weights, folds } = rows.all();
+  const found = folds
+    ? yield* concordanceWithout(targets, scores, weights, folds, rows.folds as number)
+    : { value: yield* concordance(targets, scores, weights) };
+  return Number.isNaN(found.value) ? CONSTANT_TARGET : found;
+};
 
 export const regressionMetrics = {
   mae: ofErrors(['absolute'], (totals) => ({ value: totals.mean('absolute') })),
   mape,
-  mse: ofErrors(['squared'], (totals) => ({ value: totals.mean('squared') })),
+  mse,
   rmse: ofErrors(['squared'], (totals) => ({ value: Math.sqrt(totals.mean('squared')) })),
   rmsle,
   r2: { ...r2, moments: true, direction: 'higher', range: [-Infinity, 1] },
-} satisfies Record<string, SumMetric>;
+  wape,
+  pinballLoss: { ...pinballLoss, parameter: { option: 'quantile', required: false, fallback: 0.5 } },
+  tweedieDeviance: {
+    ...deviance,
+    parameter: { option: 'power', required: false, fallback: 0 },
+    variant: ({ parameter }) => (parameter === 0 ? mse : undefined),
+  },
+  medianAbsoluteError: {
+    ...OF_ROWS,
+    direction: 'lower',
+    range: FROM_ZERO,
+    checks: { terms: ['absolute'], lack: lacksFiniteScores },
+    measure: medianError,
+  },
+  concordance: { ...OF_ROWS, direction: 'higher', range: UNIT_RANGE, measure: ofConcordance },
+} satisfies Record<string, SumMetric | RowsMetric>;

@@ -1,5 +1,5 @@
 import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
-import type { Range } from '../kernel/sums/windows.js';
+import { emptyRange, extendRange, type Range } from '../kernel/sums/windows.js';
 import { othersOf, sumsOfOthers } from '../state/sectors.js';
 import { foldSums, rangesOf, type Sums, type SumsSpec } from '../state/sums.js';
 import { sumName, type TermName } from '../state/terms.js';
@@ -13,6 +13,14 @@ export interface Totals<Name extends TermName> {
   labelRange: Range;
   /** Of the regression targets, for a metric that has declared them. */
   moments(): Moments;
+}
+
+/** The sums of several classes' cells together. */
+export function pooledTotals(parts: readonly Totals<TermName>[]): Totals<TermName> {
+  const sum = (term: TermName): number => parts.reduce((total, part) => total + part.sum(term), 0);
+  const scoreRange = emptyRange();
+  for (const { scoreRange: own } of parts) extendRange(scoreRange, own.lowest, own.highest);
+  return { ...parts[0], sum, mean: (term) => sum(term) / sum('weight'), scoreRange };
 }
 
 /** One slice's sums, whole or without a fold. */

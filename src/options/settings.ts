@@ -76,6 +76,12 @@ function checkTogether(settings: Settings): void {
     if (settings[name] === undefined || hasTwoClasses(settings)) continue;
     throw invalidOption(`${option(name)} is for binary labels, not the ${task} task`, name);
   }
+  if (settings.unknownPredictions && (task !== 'multiclass' || !settings.classes)) {
+    const reason = `${option('unknownPredictions')} needs the multiclass task and its ${option('classes')}`;
+    throw invalidOption(reason, 'unknownPredictions');
+  }
+  if (settings.positive !== undefined && task === 'multilabel')
+    throw invalidOption(`the multilabel task takes no ${option('positive')}: its labels are 0 or 1`, 'positive');
   for (const [name, other] of [
     ['scoreThreshold', 'threshold'],
     ['softLabels', 'positive'],

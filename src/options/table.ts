@@ -82,6 +82,9 @@ const COST = numeric('cost', number('a number from 0 to 1e100', { minimum: 0, ma
 const EDGES = refined<number[]>(listOf('a list of finite numbers in ascending order', NUMBER), (edges) =>
   edges.every((edge, at) => Number.isFinite(edge) && (at === 0 || edge > edges[at - 1])),
 );
+const BIN_EDGES = refined<number[]>({ ...EDGES, expected: 'a list of probabilities in ascending order' }, (edges) =>
+  edges.every(SHARE.rule.accepts),
+);
 const SECTION = oneOf('confusion', 'curves', 'thresholds', 'classes', 'gains', 'calibration');
 const SECTIONS = listOf(`a list, each ${SECTION.expected}`, SECTION, 0);
 const ofModel = true;
@@ -160,12 +163,12 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   baseRate: row('question', numeric('rate', INNER_SHARE), 'what normalizedEntropy is measured against'),
   bins: row('question', count(1, 1_000_000), 'of calibration and gains', { default: 10 }),
   binning: row('question', choice('binning', 'quantile', 'uniform'), 'of calibration: quantile or uniform', { default: 'quantile' }),
-  binEdges: row('question', { rule: EDGES, syntax: 'numbers', value: 'numbers' }, 'of the calibration table'),
+  binEdges: row('question', { rule: BIN_EDGES, syntax: 'numbers', value: 'numbers' }, 'of the calibration table'),
   groupWeight: row('question', choice('weight', 'rows', 'equal', 'positives'), 'for groupAuc: rows, equal or positives', { default: 'rows' }),
   gain: row('question', choice('gain', 'linear', 'exponential'), 'for ndcg: linear or exponential', { default: 'linear' }),
   zeroTargets: row('question', choice('policy', 'skip'), 'skip: mape leaves out rows whose target is 0'),
-  quantile: row('question', numeric('quantile', SHARE.rule), 'for pinballLoss'),
-  power: row('question', numeric('power', refined<number>(number('a number of at most 0, or at least 1'), (power) => Number.isFinite(power) && (power <= 0 || power >= 1))), 'for tweedieDeviance'),
+  quantile: row('question', numeric('quantile', SHARE.rule), 'for pinballLoss (default: 0.5)'),
+  power: row('question', numeric('power', refined<number>(number('a number of at most 0, or at least 1'), (power) => Number.isFinite(power) && (power <= 0 || power >= 1))), 'for tweedieDeviance (default: 0)'),
   kappaWeights: row('question', choice('weights', 'linear', 'quadratic'), 'for cohenKappa: linear or quadratic'),
 
   threads: row('run', count(1, 1024), 'the most threads to use'),

@@ -16,7 +16,7 @@ export interface MetricOptions {
   threshold?: number;
   /** The same for the scores as given. This is the scale of an operating point's `threshold`. */
   scoreThreshold?: number;
-  /** The thresholds of a threshold table. */
+  /** The thresholds of a threshold table, on the scale of `threshold`. */
   thresholds?: readonly number[];
   /** What precision, recall and F are at 0/0. The default is 0. */
   zeroDivision?: number;
@@ -34,7 +34,9 @@ export interface MetricOptions {
   maxFpr?: number;
   /** The most points in a curve. */
   maxPoints?: number;
+  /** What a false alarm costs in `minimumCost`. The default is 1. */
   falsePositiveCost?: number;
+  /** What a miss costs there. The default is 1. */
   falseNegativeCost?: number;
   /** Whether the scores are logits, not probabilities. */
   logits?: boolean;
@@ -49,7 +51,7 @@ export interface MetricOptions {
   /** The number of bins in a calibration curve, a gains table or a stability index. The default is 10. */
   bins?: number;
   binning?: 'quantile' | 'uniform';
-  /** The ascending edges of the calibration table's bins. */
+  /** The ascending edges of the calibration table's bins. The first bin starts at 0, and the last ends at 1. */
   binEdges?: readonly number[];
   /** What a group weighs in `groupAuc`. The default is its rows. */
   groupWeight?: 'rows' | 'equal' | 'positives';
@@ -59,9 +61,9 @@ export interface MetricOptions {
   relevantFrom?: number;
   /** 'skip' leaves the rows whose target is 0 out of MAPE. */
   zeroTargets?: 'skip';
-  /** The quantile that a pinball loss is of. */
+  /** The quantile that a pinball loss is of. The default is 0.5. */
   quantile?: number;
-  /** The power of a Tweedie deviance: 0 is normal, 1 Poisson and 2 gamma. */
+  /** The power of a Tweedie deviance: 0, the default, is normal, 1 Poisson and 2 gamma. */
   power?: number;
   /** How a disagreement in Cohen's kappa grows with the distance between two classes. */
   kappaWeights?: 'linear' | 'quadratic';

@@ -8,7 +8,7 @@ import { option, RanksumError, relocate } from '../errors.js';
 import { kindOf } from '../state/kinds.js';
 import { groupingOf } from '../state/sectors.js';
 import type { FillContext, Rows } from '../state/state.js';
-import { checkValues, foldByRow, keepRows, readRows } from './read-rows.js';
+import { checkValues, foldByRow, keepRows, readRows, scoreBytesOf } from './read-rows.js';
 import type { Recipe } from './recipe.js';
 import { emptyTally, type Tally, tallyOf, zeroCounts } from './tally.js';
 
@@ -102,7 +102,8 @@ function fillComplete(columns: TargetColumns, recipe: Recipe, filling: Filling):
       rows.count > 0 ? kindOf(spec).fill(rows, spec, filling.context) : kindOf(spec).empty(spec),
     );
   try {
-    return tallyOf(ids, counts, seen, kept ? withRowsAs((row) => kept[row], fillStates) : fillStates());
+    const states = kept ? withRowsAs((row) => kept[row], fillStates) : fillStates();
+    return { ...tallyOf(ids, counts, seen, states), scoreBytes: scoreBytesOf(rows) };
   } catch (error) {
     throw locate(error, columns, isRegression);
   }
@@ -113,7 +114,8 @@ export function fillTally(columns: TargetColumns, recipe: Recipe, filling: Filli
   const { count, labels, scores, predicted, weights, repeats, groups, units, items } = columns;
   if (count === 0) return emptyTally(recipe);
   // Models are compared on the same rows, so a row that one of them lacks is dropped for all.
-  const required = [labels, ...scores, ...predicted, weights, groups, units, items];
+  const decided = recipe.labels.unknownPredictions === 'wrong' ? [] : predicted;
+  const required = [labels, ...scores, ...decided, weights, groups, units, items];
   const complete = recipe.dropMissing ? completeRows(required, count) : undefined;
   if (!complete) return fillComplete(columns, recipe, filling);
   const kept = chooseRows(columns, complete);

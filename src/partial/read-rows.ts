@@ -1,15 +1,16 @@
 // Validates a batch's columns, and gives them the forms that the states read.
 import type { FloatArray, TypedArray } from '../arrays.js';
-import { ClassCoder, highestColumns } from '../columns/classes.js';
+import { ClassCoder } from '../columns/classes.js';
 import { keyAt } from '../columns/distinct.js';
 import { foldsOfRows, foldsOfUnits } from '../columns/folds.js';
 import { keyText } from '../columns/keys.js';
 import type { SeenLabels } from '../columns/labels.js';
 import { checkFloats, SCORES, TARGETS, toFloats, WEIGHTS } from '../columns/numbers.js';
 import { missingIn, takeRows } from '../columns/select.js';
-import type { Truth } from '../columns/truth.js';
+import { readLabelMatrix, type Truth } from '../columns/truth.js';
 import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js';
 import { option, RanksumError } from '../errors.js';
+import { highestColumns } from '../kernel/sums/classes.js';
 import type { Rows } from '../state/state.js';
 import type { Recipe } from './recipe.js';
 
@@ -87,13 +88,19 @@ export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, s
     slicings: [],
     sliceCount: 1,
   };
-  if (recipe.truth) {
+  const { meaning, classes = [] } = recipe.labels;
+  if (meaning === 'multilabel') {
+    for (const [model, given] of columns.predicted.entries()) {
+      if (given && recipe.predicted[model])
+        rows.predicted[model] = ofModel(model, () => readLabelMatrix(given, classes, 'predicted'));
+    }
+  } else if (recipe.truth) {
     const coder = new ClassCoder(recipe.labels, seen);
     rows.truth = coder.encode(columns.labels, 'labels');
     for (const [model, source] of recipe.predicted.entries()) {
       const given = columns.predicted[model] as KeyColumn;
       if (source === 'given') rows.predicted[model] = ofModel(model, () => coder.encode(given, 'predicted'));
-      if (source === 'highest') rows.predicted[model] = highestColumns(rows.scores[model], coder.names.length);
+      if (source === 'highest') rows.predicted[model] = highestColumns(rows.scores[model], classes.length);
     }
     rows.classes = coder.names;
   }
@@ -107,6 +114,11 @@ export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, s
     rows.folds = foldsOfUnits(units, recipe.unit, recipe.folds, recipe.seed);
   }
   return rows;
+}
+
+/** By model: the bytes that each score was stored in. */
+export function scoreBytesOf({ scores, halfPrecision }: Rows): number[] {
+  return scores.map((column, model) => (halfPrecision?.[model] ? 2 : (column?.BYTES_PER_ELEMENT ?? 8)));
 }
 
 export function keepRows(rows: Rows, kept: Uint32Array): Rows {

@@ -18,6 +18,8 @@ export interface Tally {
   idLength: number;
   counts: Counts;
   labels: SeenLabels;
+  /** By model: the fewest bytes that its scores were stored in, so that a later threshold can be rounded as they were. */
+  scoreBytes: number[];
   droppedRows: number;
   /** Absent where no filter was applied. */
   filteredRows?: number;
@@ -41,7 +43,7 @@ export function tallyOf(ids: readonly string[], counts: Counts, labels: SeenLabe
     slices.set(id, slices.size);
     idLength += id.length;
   }
-  return { slices, idLength, counts, labels, droppedRows: 0, notes: [], origins: [], states };
+  return { slices, idLength, counts, labels, scoreBytes: [], droppedRows: 0, notes: [], origins: [], states };
 }
 
 export function emptyTally({ states }: Recipe): Tally {
@@ -98,6 +100,8 @@ export function addTally(into: Tally, from: Tally, recipe: Recipe): Tally {
     for (const name of COUNTS) into.counts[name][to] = (into.counts[name][to] ?? 0) + from.counts[name][slice];
   }
   into.labels = joinLabels(into.labels, from.labels, recipe);
+  if (from.scoreBytes.length > 0)
+    into.scoreBytes = from.scoreBytes.map((bytes, model) => Math.min(bytes, into.scoreBytes[model] ?? bytes));
   into.droppedRows += from.droppedRows;
   if (from.filteredRows !== undefined) into.filteredRows = (into.filteredRows ?? 0) + from.filteredRows;
   addNotes(into.notes, from.notes);

@@ -1,6 +1,7 @@
 // The weight of each class's hits and misses in each sector, where classes are predicted. Only what occurs is kept.
 import type { FloatArray } from '../arrays.js';
 import { checkClassCount, MAX_CLASSES } from '../columns/classes.js';
+import { MOST_PAIRED_CLASSES, pairWeights } from '../kernel/sums/classes.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { expectThat, isCount, isTexts, pieceRanges } from './checks.js';
 import { eachSector, translateSector } from './sectors.js';
@@ -93,6 +94,30 @@ function addRows(
   }
 }
 
+/** The same for many rows of few classes, which are first gathered into a table of each true and predicted class. */
+function addPairs(
+  add: (key: number, weight: number) => void,
+  totals: Float64Array,
+  confusion: boolean,
+  [truth, predicted, weights]: [Uint32Array, Uint32Array, FloatArray?],
+): void {
+  const classes = totals.length / OUTCOMES;
+  const step = weights ? 2 * BLOCK_ROWS : truth.length;
+  for (let from = 0; from < truth.length; from += step) {
+    const part = <Column extends Uint32Array | FloatArray>(column: Column) =>
+      column.subarray(from, from + step) as Column;
+    const table = pairWeights(part(truth), part(predicted), weights && part(weights), classes);
+    const pairs = Uint32Array.from(table.keys()).filter((pair) => table[pair] > 0);
+    const [rows, columns] = [pairs.map((pair) => pair / classes), pairs.map((pair) => pair % classes)];
+    addRows(add, totals, confusion, [rows, columns, Float64Array.from(pairs, (pair) => table[pair])]);
+  }
+}
+
+/** The table pays where it has far fewer cells than the rows that it takes at once. */
+function areFewClasses(classes: number, rows: number, weighted: boolean): boolean {
+  return classes <= MOST_PAIRED_CLASSES && 16 * classes ** 2 <= (weighted ? Math.min(rows, 2 * BLOCK_ROWS) : rows);
+}
+
 const empty = (): ClassCounts => ({ classes: new Map(), sectors: new Map(), sums: [] });
 
 export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
@@ -102,8 +127,11 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
     const data = empty();
     for (const name of rows.classes) indexOf(data, name);
     const totals = new Float64Array(OUTCOMES * rows.classes.length);
-    eachSector(rows, folds, [rows.truth as Uint32Array, rows.predicted[model], rows.weights], (sector, ...columns) => {
-      addRows((key, weight) => addTo(data.sums, placeOf(data, sector, key), weight), totals, confusion, columns);
+    const [truth, predicted] = [rows.truth, rows.predicted[model]] as Uint32Array[];
+    eachSector(rows, folds, [truth, predicted, rows.weights], (sector, ...columns) => {
+      const add = (key: number, weight: number): void => addTo(data.sums, placeOf(data, sector, key), weight);
+      const areFew = areFewClasses(rows.classes.length, columns[0].length, rows.weights !== undefined);
+      (areFew ? addPairs : addRows)(add, totals, confusion, columns);
     });
     return data;
   },

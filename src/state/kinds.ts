@@ -1,4 +1,5 @@
 import { type ClassCountsSpec, classCounts } from './class-counts.js';
+import { type ClassSumsSpec, classSums } from './class-sums.js';
 import { type HistogramSpec, histogram } from './histogram.js';
 import { type KeptRowsSpec, keptRows } from './kept-rows.js';
 import { type KeyedRowsSpec, keyedRows } from './keyed-rows.js';
@@ -8,10 +9,10 @@ import type { StateKind } from './state.js';
 import { type SumsSpec, sums } from './sums.js';
 
 /** Every kind of state, in the order in which they are filled. The sums come first, since they find a NaN. */
-const KINDS = { sums, moments, classCounts, histogram, sketch, keyedRows, keptRows };
+const KINDS = { sums, classSums, moments, classCounts, histogram, sketch, keyedRows, keptRows };
 
 export type StateSpec =
-  SumsSpec | MomentsSpec | ClassCountsSpec | HistogramSpec | SketchSpec | KeyedRowsSpec | KeptRowsSpec;
+  SumsSpec | ClassSumsSpec | MomentsSpec | ClassCountsSpec | HistogramSpec | SketchSpec | KeyedRowsSpec | KeptRowsSpec;
 
 export type DataOf<Spec extends StateSpec> = ReturnType<(typeof KINDS)[Spec['kind']]['empty']>;
 

@@ -1,6 +1,7 @@
 // What histograms and sketches share: which scores they are of, and how a batch becomes their unsorted rows.
-import { arrayLike, type FloatArray, type TypedArray } from '../arrays.js';
+import type { FloatArray, TypedArray } from '../arrays.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
+import { transposed } from '../kernel/sums/classes.js';
 import { appendChunk, type Chunk, type Chunks, chunksBySlice, concatenated, noChunks, rowsIn } from './chunks.js';
 import { countExtents, type PartIndex } from './part-index.js';
 import type { Rows } from './state.js';
@@ -24,14 +25,11 @@ function residualsOf(scores: FloatArray, targets: FloatArray): Float64Array {
 
 /** Turns a chunk with a matrix of scores into one with a part for each slice and class, one class after another. */
 function byClass(chunk: Chunk, classes: number): Chunk {
-  const { scores: matrix, truth, ...shared } = chunk.columns as Record<string, TypedArray>;
+  const { scores: matrix, truth, positives: labels, ...shared } = chunk.columns as Record<string, TypedArray>;
   const rows = rowsIn(chunk);
-  const scores = arrayLike(matrix, matrix.length);
-  const positives = new Uint8Array(matrix.length);
-  for (let row = 0, at = 0; row < rows; row++) {
-    for (let to = row; to < scores.length; to += rows) scores[to] = matrix[at++];
-    positives[(truth[row] as number) * rows + row] = 1;
-  }
+  const scores = transposed(matrix as FloatArray, classes);
+  const positives = labels ? transposed(labels as Uint8Array, classes) : new Uint8Array(matrix.length);
+  for (let row = 0; truth && row < rows; row++) positives[(truth[row] as number) * rows + row] = 1;
   const entries = chunk.parts.length;
   const parts = new Uint32Array(classes * entries);
   const starts = new Uint32Array(classes * entries + 1);
@@ -54,7 +52,9 @@ export function scoredChunks(
   const residuals = of === 'residuals';
   const scores = residuals ? residualsOf(rows.scores[model], rows.targets as FloatArray) : rows.scores[model];
   const truth =
-    classes > 1 ? { truth: rows.truth } : { positives: residuals ? new Uint8Array(rows.count) : rows.positives };
+    classes > 1 && rows.truth
+      ? { truth: rows.truth }
+      : { positives: residuals ? new Uint8Array(rows.count) : rows.positives };
   const columns = { scores, ...truth, weights: rows.weights, folds: folds > 1 ? rows.folds : undefined };
   const chunks = noChunks();
   for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1, shared && classes === 1))

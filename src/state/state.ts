@@ -13,14 +13,14 @@ export interface Rows {
   weights?: FloatArray;
   /** How many equal rows each one stands for: a whole number. */
   repeats?: Float64Array;
-  /** 1 for a positive or relevant row, else 0. */
+  /** 1 for a positive or relevant row, else 0. In a multilabel task it is a row-major matrix. */
   positives?: Uint8Array;
   /** The labels as numbers: regression targets, grades or soft labels. */
   targets?: FloatArray;
   /** The true class, as an index in `classes`. */
   truth?: Uint32Array;
-  /** By model: the predicted class, as an index in `classes`. */
-  predicted: Uint32Array[];
+  /** By model: the predicted class, as an index in `classes`. In a multilabel task, a matrix like `positives`. */
+  predicted: (Uint32Array | Uint8Array)[];
   classes: readonly string[];
   /** No group or item is missing, but a value that is no key has not been looked for. */
   groups?: KeyColumn;

@@ -133,6 +133,7 @@ function fill(rows: Rows, spec: SumsSpec): Sums {
     positives,
     targets: spec.readsTargets ? rows.targets : undefined,
     truth,
+    predicted: rows.predicted[model],
   });
   const sums = allocate(rows.sliceCount, spec);
   const sectors = sectorsOf(rows, spec.folds).filter((list) => list !== undefined);

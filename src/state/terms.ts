@@ -1,4 +1,5 @@
-import { logErrors, relativeErrors } from '../kernel/sums/errors.js';
+import { rightRows, topHits, unknownRows } from '../kernel/sums/classes.js';
+import { deviances, errors, excess, logErrors, magnitudes, relativeErrors } from '../kernel/sums/errors.js';
 import { clippedRows, logLosses, logLossTotal, unnormalizedRows } from '../kernel/sums/log-losses.js';
 import type { RowWindow, Values } from '../kernel/sums/row-window.js';
 
@@ -24,7 +25,6 @@ function decision(flagged: boolean, positive: boolean): Term {
 }
 
 const squared = (window: RowWindow, values: Values): Values => window.product(values, values);
-const errors = (window: RowWindow): Values => window.distance(window.scores(), window.labels());
 const zeroTargets = (window: RowWindow): Values => window.within(window.labels(), 0, 0);
 
 /** Stored partials hold these names, so a name never changes its meaning. */
@@ -48,6 +48,14 @@ export const TERMS = {
   relative: { each: relativeErrors },
   relativeWeight: { reads: 'labels', each: (window) => window.complement(zeroTargets(window)) },
   zeroTargets: { reads: 'labels', counts: true, each: zeroTargets },
+  magnitude: { reads: 'labels', each: magnitudes },
+  tooHigh: { each: (window) => excess(window, window.scores(), window.labels()) },
+  tooLow: { each: (window) => excess(window, window.labels(), window.scores()) },
+  deviance: { parameterized: true, each: deviances },
+  topHits: { parameterized: true, each: topHits },
+  /** It reads the predicted labels where there are any, and else the scores. */
+  rightRows: { reads: 'neither', each: rightRows },
+  unknownPredictions: { reads: 'neither', counts: true, each: unknownRows },
 } satisfies Record<string, Term>;
 
 export type TermName = keyof typeof TERMS;

@@ -8,7 +8,7 @@ import { type Questions, Sweep } from './sweep.js';
  */
 export function sweepWithLeaveOuts(questions: Questions, totals: FoldTotals): { sweep: Sweep; visit: VisitFolded } {
   const { whole, without } = totals.finish();
-  const queries = questions.queries.filter(({ reader }) => reader !== 'points');
+  const queries = questions.queries.filter(({ reader, isOfWhole }) => reader !== 'points' && !isOfWhole);
   const skims = queries.every(({ reader }) => reader === 'precisionSum');
   // Floats hold a leave-out's pairs well enough, and cost less than BigInt.
   const ofLeaveOuts = { queries, options: questions.options, weighted: true };

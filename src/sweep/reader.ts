@@ -7,6 +7,8 @@ export interface ReaderContext {
   totals: Masses;
   options: MetricOptions;
   bins: Bins;
+  /** The query's own. */
+  edges?: readonly number[];
 }
 
 /** Reads one thing off a sweep. Findings are plain data and join, so workers can sweep disjoint score ranges. */

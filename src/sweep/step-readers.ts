@@ -6,6 +6,17 @@ import { fpAbove, type Reader, sumReader, tpAbove } from './reader.js';
 
 export const precisionSum = sumReader((_steps, _parameter, { bins }) => bins.precisionSum());
 
+/** The same for the negative class, whose rows are ranked from the lowest score up. */
+export const negativePrecisionSum = sumReader((steps, _parameter, { totals }) => {
+  let sum = 0;
+  for (let step = 0; step < steps.count; step++) {
+    const own = steps.negatives[step];
+    const hits = Math.max(own, totals.negative - fpAbove(steps, step));
+    if (own > 0) sum += own * (hits / (hits + Math.max(steps.positives[step], totals.positive - tpAbove(steps, step))));
+  }
+  return sum;
+});
+
 /** The area under the ROC curve up to a false positive rate. */
 export const partialArea = sumReader((steps, maxFpr, { totals }) => {
   let area = 0;
@@ -69,3 +80,47 @@ export const recallAtPrecision = bestPoint((fp, tp, totals, precision) =>
   exceeds(precision, tp / (tp + fp)) ? 0 : tp / totals.positive,
 );
 export const bestFBeta = bestPoint((fp, tp, totals, beta) => fScore(tp, fp, totals.positive - tp, beta));
+export const precisionAtRecall = bestPoint((fp, tp, totals, recall) =>
+  exceeds(recall, tp / totals.positive) ? 0 : tp / (tp + fp),
+);
+
+/** The highest threshold that reaches a recall above 0, which has the fewest false positives. */
+export const fprAtRecall: Reader<OperatingPoint | undefined> = {
+  read({ count, scores, fp, tp }, recall, { totals }) {
+    const fallsShort = (step: number): boolean => exceeds(recall, tp[step] / totals.positive);
+    if (fallsShort(count - 1)) return undefined;
+    let step = 0;
+    while (fallsShort(step)) step++;
+    return { value: Math.min(1, fp[step] / totals.negative), threshold: scores[step] };
+  },
+  join: (above, below) => above ?? below,
+};
+
+/** A threshold, with what its false positives cost and what its true positives save, per unit of weight. */
+export interface CostPoint {
+  threshold: number;
+  spent: number;
+  saved: number;
+}
+
+const FLAG_NOTHING: CostPoint = { threshold: Infinity, spent: 0, saved: 0 };
+
+/** The first, unless the second costs less. Nothing is subtracted, so rounding cannot part two equal costs. */
+function cheaper(first: CostPoint, second: CostPoint): CostPoint {
+  return exceeds(second.saved + first.spent, first.saved + second.spent) ? second : first;
+}
+
+export const cheapestPoint: Reader<CostPoint> = {
+  read({ count, scores, positives, fp, tp }, _parameter, { totals, options }) {
+    const { falsePositiveCost = 1, falseNegativeCost = 1 } = options;
+    const total = totals.negative + totals.positive;
+    let best = FLAG_NOTHING;
+    for (let step = 0; step < count; step++) {
+      if (positives[step] === 0) continue;
+      const [spent, saved] = [falsePositiveCost * (fp[step] / total), falseNegativeCost * (tp[step] / total)];
+      best = cheaper(best, { threshold: scores[step], spent, saved });
+    }
+    return best;
+  },
+  join: cheaper,
+};

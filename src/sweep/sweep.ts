@@ -2,14 +2,19 @@ import type { WindowSums } from '../kernel/order/folded-window.js';
 import type { Visit } from '../kernel/sort/bins.js';
 import type { Masses } from '../kernel/sort/layout.js';
 import type { MetricOptions } from '../options/types.js';
-import { calibration } from './calibration.js';
+import { probabilityBands, quantileBands, scoreBands, uniformBands } from './bands.js';
 import { points } from './curves.js';
 import { placements } from './placements.js';
 import { type Pairs, RankSum } from './rank-sum.js';
 import type { Reader } from './reader.js';
+import { gains, middle } from './shares.js';
 import {
   bestFBeta,
+  cheapestPoint,
+  fprAtRecall,
+  negativePrecisionSum,
   partialArea,
+  precisionAtRecall,
   precisionSum,
   recallAtFpr,
   recallAtPrecision,
@@ -19,13 +24,22 @@ import {
 
 const readers = {
   precisionSum,
+  negativePrecisionSum,
   partialArea,
   topHits,
   widestGap,
   recallAtFpr,
   recallAtPrecision,
+  precisionAtRecall,
+  fprAtRecall,
   bestFBeta,
-  calibration,
+  cheapestPoint,
+  quantileBands,
+  uniformBands,
+  scoreBands,
+  probabilityBands,
+  gains,
+  middle,
   points,
   placements,
 };
@@ -36,6 +50,10 @@ export type FindingOf<Name extends ReaderName> = ReturnType<(typeof readers)[Nam
 export interface Query<Name extends ReaderName = ReaderName> {
   reader: Name;
   parameter: number;
+  /** Ascending, for a reader of bands. */
+  edges?: readonly number[];
+  /** Set where no leave-out needs it. */
+  isOfWhole?: boolean;
 }
 
 /** All that one pass over a histogram is asked. Plain data. */
@@ -63,7 +81,9 @@ export interface RangeFindings extends Pairs {
 }
 
 export function sameQuery(a: Query, b: Query): boolean {
-  return a.reader === b.reader && a.parameter === b.parameter;
+  const [ours, theirs] = [a.edges ?? [], b.edges ?? []];
+  const sameEdges = ours.length === theirs.length && ours.every((edge, at) => edge === theirs[at]);
+  return a.reader === b.reader && a.parameter === b.parameter && sameEdges;
 }
 
 /** The one pass over sorted bins that every metric of order is read from. */
@@ -89,7 +109,9 @@ export class Sweep implements Swept {
     if (queries.length > 0) {
       const steps = bins.steps(this.#rankSum.fp, this.#rankSum.tp);
       const context = { totals: this.totals, options, bins };
-      this.#join(queries.map(({ reader, parameter }) => readers[reader].read(steps, parameter, context)));
+      this.#join(
+        queries.map(({ reader, parameter, edges }) => readers[reader].read(steps, parameter, { ...context, edges })),
+      );
     }
     this.#rankSum.add(bins);
   };
@@ -136,7 +158,7 @@ export class Sweep implements Swept {
     Object.assign(this.totals, this.above);
   }
 
-  /** The sweep of all other folds' rows. It has every finding but `points`. */
+  /** The sweep of all other folds' rows. It has every finding but `points` and those that are only of the whole. */
   without(fold: number): Swept {
     return this.leaveOuts[fold];
   }

@@ -2,13 +2,12 @@
 import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.js';
 import { orderFamily } from '../../engine/families/order.js';
 import { confusion } from '../../engine/sections/confusion.js';
-import { calibrationQuery, precisionRecallQuery, rocQuery } from '../../engine/sections/curves.js';
+import { precisionRecallQuery, rocQuery } from '../../engine/sections/curves.js';
 import { option } from '../../errors.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
-import { OPTIONS } from '../../options/table.js';
 import type { FunctionOptions } from '../../options/types.js';
 import type { CalibrationCurve, ConfusionMatrix, PrecisionRecallCurve, RocCurve } from '../../results.js';
-import { type CalibrationBin, calibrationCurveOf } from '../../sweep/calibration.js';
+import { calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
 import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
 import type { FindingOf, Query, ReaderName } from '../../sweep/sweep.js';
 import { call } from '../call.js';
@@ -70,9 +69,9 @@ export const calibrationCurve: MetricFunction<
   NumberColumn,
   CalibrationCurve
 > = (labels, scores, options = {}) => {
-  const query = (): Query<'calibration'> => calibrationQuery(options.bins ?? (OPTIONS.bins.default as number));
+  const query = () => calibrationQuery(options);
   const { finding } = sweepOnce(['calibrationCurve', 'expectedCalibrationError'], labels, scores, options, query);
-  return calibrationCurveOf(finding as CalibrationBin[]);
+  return calibrationCurveOf(finding);
 };
 
 /**
@@ -84,6 +83,11 @@ export const confusionMatrix: MetricFunction<OfDecisions, Predictions, Confusion
   predicted,
   options = {},
 ) => {
-  const { view } = call('accuracy', labels, predicted, options, { name: 'confusionMatrix', include: ['confusion'] });
+  if (options?.task === 'multilabel')
+    throw invalidOption('the multilabel task has no confusion matrix: use classReport', 'task');
+  const { view } = call('accuracy', labels, predicted, options, {
+    name: 'confusionMatrix',
+    sections: { include: ['confusion'] },
+  });
   return confusion.fields(view, [], false).confusion as ConfusionMatrix;
 };

@@ -22,7 +22,7 @@ function decision<Own extends keyof FunctionOptions = never>(
 }
 
 /**
- * The share of the rows whose class is predicted rightly.
+ * The share of the rows whose class is predicted rightly or, in a multilabel task, whose classes all are.
  * @example accuracy([1, 0, 1, 0], [1, 1, 1, 0]); // → 0.75
  */
 export const accuracy = decision('accuracy');
@@ -31,7 +31,7 @@ export const accuracy = decision('accuracy');
  * The mean recall of the classes that the labels hold.
  * @example balancedAccuracy([1, 0, 0, 0], [1, 1, 0, 0]); // → 0.8333
  */
-export const balancedAccuracy = decision('balancedAccuracy');
+export const balancedAccuracy = decision<OfClasses>('balancedAccuracy');
 
 /**
  * TP / (TP + FP).
@@ -67,4 +67,35 @@ export const fBeta = decision<OfRatios | 'beta'>('fBeta');
  * Matthews' correlation: (TP × TN − FP × FN) / √((TP + FP)(TP + FN)(TN + FP)(TN + FN)), or its form for more classes.
  * @example mcc([1, 0, 1, 0], [1, 1, 1, 0]); // → 0.5774
  */
-export const mcc = decision('mcc');
+export const mcc = decision<OfClasses>('mcc');
+
+/**
+ * The share of the rows whose true class is among their `k` highest scores, as its mean over all orders of tied classes.
+ * @example topKAccuracy([2, 0], [[0.5, 0.2, 0.3], [0.1, 0.3, 0.6]], { classes: 3, k: 2 }); // → 0.5
+ */
+export const topKAccuracy = scalar<'classes' | 'k' | 'weights'>('topKAccuracy');
+
+/**
+ * The share of the labels that are wrong: of the cells in a multilabel task, and else of the rows.
+ * @example hammingLoss([[1, 0], [1, 1]], [[1, 0], [0, 1]], { task: 'multilabel', classes: 2 }); // → 0.25
+ */
+export const hammingLoss = decision('hammingLoss');
+
+/**
+ * TN / (TN + FP).
+ * @example specificity([1, 0, 0, 0], [1, 1, 0, 0]); // → 0.6667
+ */
+export const specificity = decision<OfClasses>('specificity');
+
+/**
+ * TP / (TP + FP + FN).
+ * @example jaccard([1, 0, 1, 0], [1, 1, 1, 0]); // → 0.6667
+ */
+export const jaccard = decision<OfRatios>('jaccard');
+
+/**
+ * 1 − the disagreement found / the disagreement that chance would give. With `kappaWeights`, a disagreement counts by
+ * the distance between its two classes, or by its square, in the order of `classes` or else ascending.
+ * @example cohenKappa([0, 1, 2, 2], [0, 2, 2, 1], { kappaWeights: 'quadratic' }); // → 0.6364
+ */
+export const cohenKappa = decision<OfClasses | 'kappaWeights'>('cohenKappa');

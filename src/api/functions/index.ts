@@ -1,7 +1,23 @@
 export { calibrationCurve, confusionMatrix, precisionRecallCurve, rocCurve } from './curves.js';
-export { accuracy, balancedAccuracy, f1, falsePositiveRate, fBeta, mcc, precision, recall } from './decisions.js';
+export {
+  accuracy,
+  balancedAccuracy,
+  cohenKappa,
+  f1,
+  falsePositiveRate,
+  fBeta,
+  hammingLoss,
+  jaccard,
+  mcc,
+  precision,
+  recall,
+  specificity,
+  topKAccuracy,
+} from './decisions.js';
 export * from './delong.js';
 export * from './lists.js';
 export * from './order.js';
 export * from './probabilities.js';
 export * from './regression.js';
+export * from './stability.js';
+export * from './tables.js';

@@ -4,9 +4,16 @@ import { type OfClasses, type OfLabels, type OfScale, operatingPoint, scalar } f
 /**
  * The area under the ROC curve: P(a positive outscores a negative) + ½ P(they tie).
  * With `maxFpr`, it is the standardised area up to that false positive rate.
+ * With `multiClass: 'ovo'`, it is Hand and Till's mean over the pairs of classes.
  * @example rocAuc([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]); // → 0.75
  */
 export const rocAuc = scalar<OfLabels | OfClasses | 'maxFpr' | 'multiClass'>('rocAuc');
+
+/**
+ * 2 × AUC − 1, which is 0 for chance and 1 for a perfect order.
+ * @example gini([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]); // → 0.5
+ */
+export const gini = scalar<OfLabels | OfClasses | 'multiClass'>('gini');
 
 /**
  * Σ (recall gained × precision) over the distinct scores, from the highest down.
@@ -37,6 +44,25 @@ export const recallAtPrecision = operatingPoint<'precision'>('recallAtPrecision'
  * @example bestFBeta([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]); // → { value: 0.8, threshold: 0.5 }
  */
 export const bestFBeta = operatingPoint<'beta'>('bestFBeta');
+
+/**
+ * The highest precision of any threshold whose recall is at least `recall`, with that threshold.
+ * @example precisionAtRecall([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { recall: 0.8 }); // → { value: 0.6667, threshold: 0.5 }
+ */
+export const precisionAtRecall = operatingPoint<'recall'>('precisionAtRecall');
+
+/**
+ * The lowest false positive rate of any threshold whose recall is at least `recall`, with that threshold.
+ * @example fprAtRecall([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { recall: 0.8 }); // → { value: 0.5, threshold: 0.5 }
+ */
+export const fprAtRecall = operatingPoint<'recall'>('fprAtRecall');
+
+/**
+ * The lowest (`falsePositiveCost` × FP + `falseNegativeCost` × FN) / Σ weight of any threshold, with that threshold.
+ * Where it is cheapest to flag nothing, the threshold is Infinity.
+ * @example minimumCost([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { falseNegativeCost: 5 }); // → { value: 0.25, threshold: 0.5 }
+ */
+export const minimumCost = operatingPoint<'falsePositiveCost' | 'falseNegativeCost'>('minimumCost');
 
 /**
  * The positives among the `k` highest scores of all rows, over k. For each user's or query's list, see `groupPrecision`.

@@ -4,15 +4,15 @@ import { option, RanksumError } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
 import { call } from '../call.js';
-import { type MetricFunction, type OfLabels, type OfScale, type Scores, scalar } from './define.js';
+import { type MetricFunction, type OfClasses, type OfLabels, type OfScale, type Scores, scalar } from './define.js';
 
-type OfProbabilities = OfLabels | OfScale | 'softLabels';
+type OfProbabilities = OfLabels | OfScale | 'softLabels' | OfClasses;
 
 /**
  * The mean of −ln(the probability given to the true class), with probabilities clipped to [2^-52, 1 − 2^-52].
  * @example logLoss([1, 0], [0.9, 0.2]); // → 0.1643
  */
-export const logLoss = scalar<OfProbabilities | 'classes' | 'task', Scores, Column | Matrix>('logLoss');
+export const logLoss = scalar<OfProbabilities, Scores>('logLoss');
 
 function valuesIn(matrix: { length: number }, classes: NonNullable<FunctionOptions['classes']>): number {
   return matrix?.length * (isNested(matrix) ? (typeof classes === 'number' ? classes : classes.length) : 1);
@@ -42,19 +42,19 @@ export const crossEntropy: MetricFunction<'classes' | 'logits' | 'weights', Scor
  * Log loss over the entropy of the base rate. Below 1 beats always predicting that rate.
  * @example normalizedEntropy([1, 0], [0.9, 0.2]); // → 0.237
  */
-export const normalizedEntropy = scalar<OfProbabilities | 'baseRate', NumberColumn>('normalizedEntropy');
+export const normalizedEntropy = scalar<OfProbabilities | 'baseRate'>('normalizedEntropy');
 
 /**
  * The mean of (probability − label)².
  * @example brierScore([1, 0], [0.9, 0.2]); // → 0.025
  */
-export const brierScore = scalar<OfProbabilities, NumberColumn>('brierScore');
+export const brierScore = scalar<OfProbabilities>('brierScore');
 
 /**
- * Predicted over observed: Σ probability / Σ label. Above 1 is over-prediction.
+ * Predicted over observed: Σ probability / Σ label. Above 1 is over-prediction. With the task 'regression', Σ ŷ / Σ y.
  * @example pcoc([1, 0], [0.9, 0.2]); // → 1.1
  */
-export const pcoc = scalar<OfProbabilities | 'task', NumberColumn>('pcoc');
+export const pcoc = scalar<OfProbabilities>('pcoc');
 
 /**
  * Σ weight over the positive rows.

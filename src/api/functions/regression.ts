@@ -37,3 +37,34 @@ export const rmsle = scalar<'weights', NumberColumn>('rmsle');
  * @example r2([1, 2, 3], [1, 2, 4]); // → 0.5
  */
 export const r2 = scalar<'weights', NumberColumn>('r2');
+
+/**
+ * 100 × Σ |ŷ − y| / Σ |y|.
+ * @example wape([0, 8], [1, 5]); // → 50
+ */
+export const wape = scalar<'weights', NumberColumn>('wape');
+
+/**
+ * The median of |ŷ − y|. Where exactly half the weight lies on each side, it is the mean of the two nearest errors.
+ * @example medianAbsoluteError([1, 2, 3], [2, 5, 90]); // → 3
+ */
+export const medianAbsoluteError = scalar<'weights', NumberColumn>('medianAbsoluteError');
+
+/**
+ * The mean of q × max(y − ŷ, 0) + (1 − q) × max(ŷ − y, 0), where q is `quantile`.
+ * @example pinballLoss([1, 5], [2, 2], { quantile: 0.9 }); // → 1.4
+ */
+export const pinballLoss = scalar<'weights' | 'quantile', NumberColumn>('pinballLoss');
+
+/**
+ * The mean of 2 (y^(2 − p) / ((1 − p)(2 − p)) − y ŷ^(1 − p) / (1 − p) + ŷ^(2 − p) / (2 − p)), where p is `power`, or of
+ * its limit at 1 (Poisson) and 2 (gamma). At 0 it is the squared error.
+ * @example tweedieDeviance([0, 4], [1, 1], { power: 1.5 }); // → 4
+ */
+export const tweedieDeviance = scalar<'weights' | 'power', NumberColumn>('tweedieDeviance');
+
+/**
+ * XAUC: of the pairs of rows with different targets, the share that the predictions order rightly. A tie counts ½.
+ * @example concordance([1, 2, 3], [1, 5, 4]); // → 0.6667
+ */
+export const concordance = scalar<'weights', NumberColumn>('concordance');

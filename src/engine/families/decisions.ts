@@ -1,6 +1,6 @@
 import { admitLabel } from '../../columns/labels.js';
 import type { DecisionMetric } from '../../metrics/metric.js';
-import { deciderOf, decisionsNeed } from '../needs.js';
+import { deciderOf, decisionsNeeds } from '../needs.js';
 import { type Family, isAveraged, type Opened, type SliceView } from '../view.js';
 
 /** Rows that were stored for another metric may have any classes. */
@@ -20,9 +20,9 @@ const opened: Opened<DecisionMetric> = {
 
 export const decisionsFamily: Family<DecisionMetric> = {
   needs({ metric, options }, head) {
-    const { state, reads } = decisionsNeed(head, false);
+    const [{ state, reads }, ...others] = decisionsNeeds(head, metric.readsMistakes === true);
     const isOfTwo = reads.includes('truth') && metric.ofPositive && !isAveraged(options);
-    return [{ state, reads: isOfTwo ? [...reads, 'twoClasses'] : reads }];
+    return [{ state, reads: isOfTwo ? [...reads, 'twoClasses'] : reads }, ...others];
   },
   open: () => opened,
 };

@@ -98,7 +98,8 @@ export class SliceReader {
     const found: Found[] = [];
     const byClass: ClassOutcome[][][] = [];
     if (extra.length > 0 || !isPooled) {
-      const questions = questionsOf(extra.length > 0 ? distinct([...this.#queries, ...extra]) : this.#queries);
+      const ofWhole = extra.map((query) => ({ ...query, isOfWhole: true }));
+      const questions = questionsOf(extra.length > 0 ? distinct([...this.#queries, ...ofWhole]) : this.#queries);
       for (const own of all) {
         const one = yield* sweep([own], questions, classes > 1 && extra.length === 0);
         if (!isPooled) byClass.push(this.#finish(one));

@@ -63,6 +63,8 @@ class HeadOrder {
   readonly orders = new Map<number, SliceOrder>();
   readonly #reading: TargetReading;
   readonly #head: AskedHead;
+  /** What the sections ask of all rows, and of each other slice. */
+  readonly #queries: Query[][] = [];
 
   constructor(reading: TargetReading, head: AskedHead) {
     this.#reading = reading;
@@ -72,16 +74,33 @@ class HeadOrder {
     );
   }
 
+  #queriesOf(slice: number): Query[] {
+    const overall = slice > 0 && this.#head.followsAllRows ? this.sweptOf(0)[0] : undefined;
+    this.#queries[Math.sign(slice)] ??= this.#head.queries({ reading: this.#reading, slice, overall });
+    return this.#queries[Math.sign(slice)];
+  }
+
+  sweptOf(slice: number): Swept[] {
+    const queries = this.#queriesOf(slice);
+    return (this.orders.get(slice) as SliceOrder).found.map(({ totals, auc, findings }) => ({
+      totals,
+      auc: () => auc,
+      find: <Name extends ReaderName>(query: Query<Name>) =>
+        findings[queries.findIndex((asked) => sameQuery(asked, query))] as FindingOf<Name>,
+    }));
+  }
+
   *tasks(): Iterable<Task> {
     const head = this.#head;
-    const slices = this.#reading.slices.filter((slice) => this.requests.length + head.queries(slice).length > 0);
+    const isAsked = (slice: number): boolean => head.followsAllRows || this.#queriesOf(slice).length > 0;
+    const slices = this.#reading.slices.filter((slice) => this.requests.length > 0 || isAsked(slice));
     if (slices.length === 0) return;
     const { spec, data } = this.#reading.state(orderNeed(head, head.meaning === 'value' ? 'residuals' : 'scores'));
     const { classes, weighted, folds } = spec;
     const askedOf = (slice: number): OrderQuestions => ({
       settings: head.settings,
       labels: this.requests.map(({ label }) => label),
-      extra: head.queries(slice),
+      extra: this.#queriesOf(slice),
       classes,
       weighted,
       folds: folds > 1 ? folds : undefined,
@@ -169,7 +188,8 @@ class HeadOrder {
 
     // The longest task starts first if it leaves. If it stays, this thread does it while the others finish theirs.
     const first = taskOf([overall]);
-    if (first.elsewhere) yield first;
+    const leads = this.#head.followsAllRows || first.elsewhere;
+    if (leads) yield this.#head.followsAllRows ? { ...first, elsewhere: undefined } : first;
     let [bundle, rows] = [[] as number[], 0];
     for (const slice of others) {
       bundle.push(slice);
@@ -178,7 +198,7 @@ class HeadOrder {
       yield taskOf(bundle);
       [bundle, rows] = [[], 0];
     }
-    if (!first.elsewhere) yield first;
+    if (!leads) yield first;
   }
 }
 
@@ -201,14 +221,8 @@ export class OpenedOrder implements Opened<OrderMetric> {
   }
 
   /** Each class against the rest, with the findings of the queries that the head's sections asked for this slice. */
-  sweptOf({ head, slice }: SliceView): Swept[] {
-    const queries = head.queries(slice);
-    return (this.#heads[head.model].orders.get(slice) as SliceOrder).found.map(({ totals, auc, findings }) => ({
-      totals,
-      auc: () => auc,
-      find: <Name extends ReaderName>(query: Query<Name>) =>
-        findings[queries.findIndex((asked) => sameQuery(asked, query))] as FindingOf<Name>,
-    }));
+  sweptOf({ head, slice }: Pick<SliceView, 'head' | 'slice'>): Swept[] {
+    return this.#heads[head.model].sweptOf(slice);
   }
 }
 

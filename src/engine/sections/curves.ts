@@ -1,9 +1,9 @@
 import { writeLabel } from '../../columns/labels.js';
 import { lacksFiniteScores } from '../../metrics/regression.js';
 import type { Curves } from '../../results.js';
-import { calibrationCurveOf } from '../../sweep/calibration.js';
+import { areProbabilities, calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
 import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
-import type { Query } from '../../sweep/sweep.js';
+import type { Query, Swept } from '../../sweep/sweep.js';
 import { orderFamily } from '../families/order.js';
 import { type HeadFacts, orderNeed, widthOf } from '../needs.js';
 import type { SliceView } from '../view.js';
@@ -22,8 +22,16 @@ export function precisionRecallQuery(maxPoints: number): Query<'points'> {
   return { reader: 'points', parameter: maxPoints };
 }
 
-export function calibrationQuery(bins: number): Query<'calibration'> {
-  return { reader: 'calibration', parameter: bins };
+/** A multiclass page shows each class's calibration, unless a softmax makes its probability depend on the others. */
+function isCalibrated({ meaning, settings: { mode, task, logits, includeIfPossible } }: HeadFacts): boolean {
+  // A sketch's bins have no exact mean probability.
+  if (meaning === 'value' || mode !== 'exact') return false;
+  return task !== 'multiclass' || (!logits && includeIfPossible?.includes('curves') === true);
+}
+
+function calibrationOf(swept: Swept, head: HeadFacts): Pick<Curves, 'calibration'> {
+  const found = isCalibrated(head) && swept.find(calibrationQuery(head.settings));
+  return found && areProbabilities(found, head.settings) ? { calibration: plain(calibrationCurveOf(found)) } : {};
 }
 
 function pointsOf(head: HeadFacts): number {
@@ -41,8 +49,9 @@ function curvesOf(view: SliceView): Curves {
   const both = sweeps.map((swept) => ({
     roc: plain(rocCurveOf(swept.find(rocQuery(pointsOf(head))))),
     precisionRecall: plain(precisionRecallCurveOf(swept.find(precisionRecallQuery(pointsOf(head))))),
+    ...calibrationOf(swept, head),
   }));
-  const { classes, bins } = head.settings;
+  const { classes } = head.settings;
   if (classes)
     return {
       byClass: classes.map((name, index) => ({ class: writeLabel(name, reading.tally.labels), ...both[index] })),
@@ -53,8 +62,7 @@ function curvesOf(view: SliceView): Curves {
     const residuals = { residuals: thresholds.slice(1), share: fpr.slice(1) };
     return lacksFiniteScores(view.sums.totals()) ? {} : { residuals };
   }
-  const found = sweeps[0].find(calibrationQuery(bins));
-  return Array.isArray(found) ? { ...both[0], calibration: plain(calibrationCurveOf(found)) } : both[0];
+  return both[0];
 }
 
 export const curves: Section = {
@@ -62,16 +70,15 @@ export const curves: Section = {
 
   needs(head, requests) {
     const { shape, model, meaning } = head;
-    if (!shape.scores[model] || shape.labelMatrix || hasOnlyGrades(head, requests)) return undefined;
+    if (!shape.scores[model] || (shape.labelMatrix && meaning === 'soft') || hasOnlyGrades(head, requests))
+      return undefined;
     return [orderNeed(head, meaning === 'value' ? 'residuals' : 'scores')];
   },
 
-  queries(head, slice) {
+  queries(head, { slice }) {
     if (slice > 0) return [];
     const points = [rocQuery(pointsOf(head)), precisionRecallQuery(pointsOf(head))];
-    // A sketch's bins have no exact mean probability.
-    const isCalibrated = widthOf(head) === 1 && head.meaning !== 'value' && head.settings.mode === 'exact';
-    return isCalibrated ? [...points, calibrationQuery(head.settings.bins)] : points;
+    return isCalibrated(head) ? [...points, calibrationQuery(head.settings)] : points;
   },
 
   fields: (view) => (view.slice === 0 ? { curves: curvesOf(view) } : {}),

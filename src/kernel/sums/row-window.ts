@@ -29,6 +29,7 @@ export interface WindowRows extends Scale {
   positives?: Uint8Array;
   targets?: FloatArray;
   truth?: Uint32Array;
+  predicted?: Uint32Array | Uint8Array;
   /** At most one of these is set: on the probabilities, or on the scores as given. */
   threshold?: number;
   scoreThreshold?: number;

@@ -26,6 +26,14 @@ export interface Kernels {
   errorTotals64: ErrorTotals;
   logErrors(predictions: number, targets: number, terms: number, count: number): void;
   relativeErrors(predictions: number, targets: number, terms: number, count: number): void;
+  deviances(means: number, targets: number, power: number, terms: number, spare: number, count: number): void;
+  excess(first: number, second: number, out: number, count: number): void;
+  rowsWithin(values: number, lowest: number, highest: number, out: number, count: number): number;
+  highestColumns(scores: number, rows: number, width: number, out: number): void;
+  addPairs(truth: number, predicted: number, weights: number, count: number, classes: number, table: number): void;
+  topHits(scores: number, truth: number, rows: number, width: number, k: number, out: number): void;
+  rightRows(values: number, labels: number, rows: number, width: number, threshold: number, out: number): void;
+  transpose(matrix: number, bytes: number, rows: number, width: number, out: number, stride: number): void;
   countCodes(codes: number, count: number, counts: number): void;
   placeCodes(codes: number, count: number, next: number): void;
   put(values: number, bytes: number, places: number, count: number, out: number): void;

@@ -8,10 +8,10 @@ const SLICES_A_FRAME = 2048;
 
 /** One target's frames. */
 export function* encodeTally(tally: Tally, recipe: Recipe): Generator<Frame> {
-  const { labels, droppedRows, filteredRows, notes, origins, counts } = tally;
+  const { labels, scoreBytes, droppedRows, filteredRows, notes, origins, counts } = tally;
   const ids = [...tally.slices.keys()];
   const totals = { labels: labels.binary, booleans: labels.booleans, droppedRows, filteredRows, notes, origins };
-  yield { head: { kind: 'tally', ...totals }, arrays: [] };
+  yield { head: { kind: 'tally', ...totals, scoreBytes }, arrays: [] };
   for (const [from, to] of pieceRanges(ids.length, SLICES_A_FRAME)) {
     yield {
       head: { kind: 'slices', slices: ids.slice(from, to).map((id) => JSON.parse(id)) },

@@ -52,17 +52,19 @@ export class TallyBuilder {
   #slices = 0;
 
   constructor(recipe: Recipe, head: Frame['head']) {
-    const { labels, booleans, droppedRows, filteredRows, notes = [], origins = [] } = head;
+    const { labels, booleans, droppedRows, filteredRows, notes = [], origins = [], scoreBytes = [] } = head;
     expectThat(areLabels(labels, recipe) && typeof booleans === 'boolean', 'its labels are');
     expectThat(isCount(droppedRows) && (filteredRows === undefined || isCount(filteredRows)), 'its totals are');
     expectThat(
       Array.isArray(notes) && notes.every(isNote) && isTexts(origins) && origins.every(isOrigin),
       'its notes are',
     );
+    expectThat(Array.isArray(scoreBytes) && scoreBytes.every((bytes) => [2, 4, 8].includes(bytes)), 'its scores are');
     this.#recipe = recipe;
     this.tally = {
       ...emptyTally(recipe),
       labels: { binary: labels, booleans },
+      scoreBytes,
       droppedRows,
       filteredRows,
       notes,

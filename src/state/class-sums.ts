@@ -1,0 +1,62 @@
+// The sums of a multilabel task. Each class is a binary problem of its own, kept as the slice `slice × classes + class`.
+import { transposed } from '../kernel/sums/classes.js';
+import type { Rows, StateKind } from './state.js';
+import { type Sums, type SumsSpec, sums } from './sums.js';
+
+export interface ClassSumsSpec extends Omit<SumsSpec, 'kind'> {
+  kind: 'classSums';
+  /** What is set against the labels. Predicted labels are read as scores of 0 and 1. */
+  of: 'scores' | 'predicted';
+}
+
+export function specOfOneClass(spec: ClassSumsSpec): SumsSpec {
+  return { ...spec, kind: 'sums', width: 1 };
+}
+
+/** A value for each class of each slice. */
+function byPart(slices: ArrayLike<number>, classes: number, make: (value: number, own: number) => number): number[] {
+  const length = slices.length * classes;
+  return Array.from({ length }, (_, part) => make(slices[Math.floor(part / classes)], part % classes));
+}
+
+function fill(rows: Rows, spec: ClassSumsSpec): Sums {
+  const { model, width, of } = spec;
+  const own = specOfOneClass(spec);
+  const matrix = of === 'scores' ? rows.scores[model] : new Float32Array(rows.predicted[model]);
+  const scores = transposed(matrix, width);
+  const [positives, targets] = [rows.positives, rows.targets].map((labels) => labels && transposed(labels, width));
+  const data = sums.empty(own);
+  // One object serves every class, so that its sectors are worked out once.
+  const column = { ...rows };
+  for (let index = width - 1; index >= 0; index--) {
+    const [from, to] = [index * rows.count, (index + 1) * rows.count];
+    Object.assign(column, {
+      scores: rows.scores.with(model, scores.subarray(from, to)),
+      positives: positives?.subarray(from, to),
+      targets: targets?.subarray(from, to),
+    });
+    const parts = Uint32Array.from({ length: rows.sliceCount }, (_, slice) => slice * width + index);
+    sums.merge(data, sums.fill(column, own, { borrow: true, shared: false }), parts, own);
+  }
+  return data;
+}
+
+export const classSums: StateKind<ClassSumsSpec, Sums> = {
+  empty: (spec) => sums.empty(specOfOneClass(spec)),
+  fill,
+
+  merge(into, from, slices, spec) {
+    const parts = byPart(slices, spec.width, (slice, own) => slice * spec.width + own);
+    sums.merge(into, from, Uint32Array.from(parts), specOfOneClass(spec));
+  },
+
+  footprint: (data, spec) => sums.footprint(data, specOfOneClass(spec)),
+  encode: (data, spec) => sums.encode(data, specOfOneClass(spec)),
+
+  decoder(spec, sliceCount) {
+    const decoder = sums.decoder(specOfOneClass(spec), sliceCount * spec.width);
+    const finish = (rows: Float64Array): void =>
+      decoder.finish(Float64Array.from(byPart(rows, spec.width, (count) => count)));
+    return { ...decoder, finish };
+  },
+};
