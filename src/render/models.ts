@@ -11,7 +11,9 @@ export interface Model {
 }
 
 function nameOf({ model, columns }: Report): string {
-  return formatText(model ?? columns?.score?.join(',') ?? columns?.predicted ?? '', NAME_LENGTH);
+  // A column per class names the classes, and not the model.
+  const score = columns?.score?.length === 1 ? columns.score[0] : undefined;
+  return formatText(model ?? score ?? columns?.predicted ?? '', NAME_LENGTH);
 }
 
 /** A report's one model, or the baseline and then the candidate. Those go by their roles unless their names differ. */

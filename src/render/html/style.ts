@@ -61,6 +61,7 @@ table { width: 100%; border-collapse: collapse; }
 th, td { padding: 4px 8px; font-weight: normal; text-align: right; white-space: nowrap; }
 td:not([class]), th:not([class]) { font-variant-numeric: tabular-nums; }
 thead { color: #667085; font-size: 12px; }
+.plain thead th:not(:first-child) { white-space: normal; vertical-align: bottom; }
 tbody tr:not(.more) { border-top: 1px solid #eef0f3; }
 .name, .words, .mark { text-align: left; font-variant-ligatures: none; }
 .words { white-space: normal; }
