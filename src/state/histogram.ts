@@ -1,7 +1,7 @@
 // The negative and positive mass at each distinct score. Rows stay unsorted until something needs them sorted.
 import type { TypedArray } from '../arrays.js';
+import { type Scores, sortScores } from '../kernel/order/scores.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
-import { type Scores, sortScores } from '../sweep/scores.js';
 import type { Work } from '../work.js';
 import { expectThat } from './checks.js';
 import {

@@ -1,7 +1,7 @@
+import { sortScores } from '../kernel/order/scores.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
 import { separationsOf } from '../kernel/sums/scan.js';
-import { sortScores } from '../sweep/scores.js';
 import type { Work } from '../work.js';
 
 /**

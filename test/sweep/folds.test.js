@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { sortScores, sweepScores } from '../../dist/sweep/scores.js';
+import { sortScores } from '../../dist/kernel/order/scores.js';
+import { sweepScores } from '../../dist/sweep/scores.js';
 import { runNow } from '../../dist/work.js';
 import { filled } from '../naive/arithmetic.js';
 import { expectClose } from '../naive/assertions.js';

@@ -3,4 +3,5 @@ export { joinBatches } from './join-batches.js';
 export { planSplits } from './plan.js';
 export { readSplit } from './read.js';
 export { settleSeam } from './seam.js';
-export type { ColumnRequest, FileBatch, Format, Quote, ReadOptions, Seam, Split } from './types.js';
+export type { Split } from './split.js';
+export type { ColumnRequest, FileBatch, Format, Quote, ReadOptions, Seam } from './types.js';

@@ -6,8 +6,9 @@ import { type Input, listInputs } from './inputs.js';
 import type { JsonLinesPlanner } from './jsonl/plan.js';
 import { openSource } from './open.js';
 import type { Source } from './source.js';
+import type { Part, Split } from './split.js';
 import { asUtf8, encodingOf } from './text/encoding.js';
-import type { PlannedPart, ReadOptions, Split } from './types.js';
+import type { PlannedPart, ReadOptions } from './types.js';
 
 export interface Plan {
   /** Undefined where an input is a pipe. */
@@ -31,7 +32,7 @@ async function* splitsOf(
   const encoding = encodingOf(options.encoding);
   let jsonLines: JsonLinesPlanner | undefined;
 
-  async function* partsOf(source: Source, input: Input): AsyncIterable<PlannedPart> {
+  async function* partsOf(source: Source, input: Input): AsyncIterable<PlannedPart<Part>> {
     switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding)) {
       case 'csv':
       case 'tsv':

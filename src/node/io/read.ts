@@ -1,5 +1,6 @@
 import { fileError } from './file-error.js';
-import type { FileBatch, ReadOptions, Seam, Split } from './types.js';
+import type { Split } from './split.js';
+import type { FileBatch, ReadOptions, Seam } from './types.js';
 
 /** Decodes a split, with the options that it was planned with. */
 export async function* readSplit(

@@ -1,4 +1,5 @@
-import type { Seam, Split } from './types.js';
+import type { Split } from './split.js';
+import type { Seam } from './types.js';
 
 /**
  * Joins a split that has been read to those before it. `before` is what this gave for the last split, and `reached` is

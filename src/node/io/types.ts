@@ -3,10 +3,6 @@ import type { Step } from '../../columns/paths.js';
 import type { KeyColumn } from '../../columns/types.js';
 import type { Place } from '../../errors.js';
 import type { Quote } from '../../kernel/text/tokens.js';
-import type { ArrowPart } from './arrow/plan.js';
-import type { CsvPart } from './csv/plan.js';
-import type { JsonLinesPart } from './jsonl/plan.js';
-import type { ParquetPart } from './parquet/plan.js';
 
 export type { ColumnRequest, Quote };
 
@@ -41,10 +37,8 @@ export interface FileBatch {
 /** Where a requested column's values are: in a field of the file, or in the name of a `column=value` folder. */
 export type Binding<Field = number> = { field: Field; path?: Step[] } | { constant: string | null };
 
-export type Part = CsvPart | JsonLinesPart | ParquetPart | ArrowPart;
-
 /** What a format's planner yields. */
-export interface PlannedPart {
+export interface PlannedPart<Part> {
   part: Part;
   /** The bytes of the stored file that this part and those before it stand for. */
   progress: number;
@@ -63,14 +57,4 @@ export interface Seam {
   keptBackslashes?: boolean;
   /** Where a split that was read without `after` supposed that it began. `line` then counts from there. */
   guess?: { offset: number; passedBackslash?: boolean };
-}
-
-/** A share of the input that can be decoded on its own, on any thread. Plain data. */
-export interface Split {
-  file: string;
-  /** Its share of `totalBytes`. */
-  bytes: number;
-  part: Part;
-  /** How the split before it ended. Without this, a split of text guesses where it begins, and its lines are unknown. */
-  after?: Seam;
 }

@@ -1,12 +1,9 @@
 import { Piscina } from 'piscina';
-import { type Failure, fromFailure, printable, RanksumError } from '../../errors.js';
-import type { Tasks } from './worker.js';
+import { fromFailure, printable, RanksumError } from '../../errors.js';
+import type { Reply, Tasks } from './worker.js';
 
 /** Workers and their memory go once they have stood idle this long. */
 const IDLE_MILLISECONDS = 10_000;
-
-/** How a worker answers. */
-export type Reply<Result> = { result: Result } | { failure: Failure };
 
 const pools = new Map<number, Pool>();
 

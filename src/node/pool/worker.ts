@@ -1,9 +1,11 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
-import { RanksumError, toFailure } from '../../errors.js';
+import { type Failure, RanksumError, toFailure } from '../../errors.js';
 import { runNow } from '../../work.js';
-import type { Reply } from './pool.js';
 import type { SplitJob } from './read-task.js';
 import { partitionTask, sweepTask } from './sort-tasks.js';
+
+/** How a worker answers. */
+export type Reply<Result> = { result: Result } | { failure: Failure };
 
 const tasks = {
   partition: partitionTask,

@@ -89,7 +89,7 @@ class TablePlanner {
     [this.parts, this.dictionaryParts] = partsIn(this.columns.fields);
   }
 
-  *flush(progress = this.progress): Iterable<PlannedPart> {
+  *flush(progress = this.progress): Iterable<PlannedPart<ArrowPart>> {
     const { pending, firstRow } = this;
     if (pending.rows === 0) return;
     const dictionaries = new Map(
@@ -101,7 +101,7 @@ class TablePlanner {
     this.carriedBytes = 0;
   }
 
-  async *addDictionary(message: BatchMessage, id: number, isDelta: boolean): AsyncIterable<PlannedPart> {
+  async *addDictionary(message: BatchMessage, id: number, isDelta: boolean): AsyncIterable<PlannedPart<ArrowPart>> {
     const parts = this.dictionaryParts.get(id);
     const [batch] = await this.store(message, parts ?? [], () => message.body.length >= SHARED_DICTIONARY_BYTES);
     if (parts === undefined) return;
@@ -111,7 +111,7 @@ class TablePlanner {
     this.dictionaries.set(id, { name: uniqueName(), batches });
   }
 
-  async *addBatch(message: BatchMessage): AsyncIterable<PlannedPart> {
+  async *addBatch(message: BatchMessage): AsyncIterable<PlannedPart<ArrowPart>> {
     const before = this.progress;
     let [batch, buffers] = await this.store(message, this.parts, (rows) => splitRowsOf(rows) < rows);
     const after = Math.round(this.source.progress() * message.share);
@@ -144,7 +144,11 @@ class TablePlanner {
   }
 }
 
-export async function* planArrow(source: Source, input: Input, options: ReadOptions): AsyncIterable<PlannedPart> {
+export async function* planArrow(
+  source: Source,
+  input: Input,
+  options: ReadOptions,
+): AsyncIterable<PlannedPart<ArrowPart>> {
   let table: TablePlanner | undefined;
   for await (const message of messagesOf(source)) {
     if ('schema' in message) {

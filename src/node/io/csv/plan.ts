@@ -17,7 +17,7 @@ export async function* planCsv(
   input: Input,
   options: ReadOptions,
   notes: Note[],
-): AsyncIterable<PlannedPart> {
+): AsyncIterable<PlannedPart<CsvPart>> {
   const head = await peekHead(source);
   if (head.lines.length === 0) return checkMayBeEmpty(input);
   const { linesAbove, note, ...layout } = findLayout(head, input, options);

@@ -71,7 +71,7 @@ export class JsonLinesPlanner {
     this.unseen = new Set(options.columns.map(({ name }) => name));
   }
 
-  async *plan(source: Source, input: Input): AsyncIterable<PlannedPart> {
+  async *plan(source: Source, input: Input): AsyncIterable<PlannedPart<JsonLinesPart>> {
     const { options } = this;
     await skipByteOrderMark(source);
     const { isArray, line } = await findArray(source);

@@ -70,7 +70,11 @@ export async function readingOf(data: Extent, isRare: boolean, { memoryLimit }: 
 
 const decodedBytesOf = ({ chunks }: RowGroup) => chunks.reduce((sum, chunk) => sum + chunk.decodedBytes, 0);
 
-export async function* planParquet(source: Source, input: Input, options: ReadOptions): AsyncIterable<PlannedPart> {
+export async function* planParquet(
+  source: Source,
+  input: Input,
+  options: ReadOptions,
+): AsyncIterable<PlannedPart<ParquetPart>> {
   const data = shareable(await source.takeRest());
   let columns!: Columns;
   const groups = readFooter(data, (schema) => {
@@ -87,7 +91,7 @@ export async function* planParquet(source: Source, input: Input, options: ReadOp
     pending.decodedBytes += decodedBytes;
   }
 
-  function* flush(): Iterable<PlannedPart> {
+  function* flush(): Iterable<PlannedPart<ParquetPart>> {
     if (pending.rows === 0) return;
     const part: ParquetPart = { format: 'parquet', data, isRare, ...columns, ...pending };
     pending = { stretches: [], firstRow: part.firstRow + part.rows, rows: 0, decodedBytes: 0 };
