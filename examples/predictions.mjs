@@ -1,9 +1,12 @@
-// Writes a seeded CSV of made-up click predictions from two models to standard output.
+// Writes a seeded CSV of made-up click predictions to standard output: the live model's in `old_score`, and a new
+// model's in `score`. The new model is the better one overall, but it is worse in Japan.
 //   node examples/predictions.mjs [rows] > predictions.csv
 import { pipeline } from 'node:stream/promises';
 
-const rows = Number(process.argv[2] ?? 50_000);
-const COUNTRIES = ['BR', 'DE', 'JP', 'US'];
+const rows = Number(process.argv[2] ?? 200_000);
+const ROWS_A_USER = 40;
+/** A twentieth of the users are in Japan, so the overall numbers hide what happens there. */
+const COUNTRIES = Object.entries({ US: 8, BR: 6, DE: 5, JP: 1 }).flatMap(([name, parts]) => Array(parts).fill(name));
 
 let state = 2024;
 function uniform() {
@@ -13,22 +16,29 @@ function uniform() {
 const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
 const sigmoid = (logit) => 1 / (1 + Math.exp(-logit));
 
-function impression() {
-  const user = Math.floor(uniform() * Math.ceil(rows / 50));
-  const country = COUNTRIES[user % COUNTRIES.length];
-  const device = uniform() < 0.7 ? 'phone' : 'desktop';
-  const logit = -4 + 1.2 * normal();
-  const label = Number(uniform() < sigmoid(logit));
-  // The new model is the less noisy one, but it predicts too many clicks in one country.
-  const score = sigmoid(logit + 0.3 * normal() + (country === 'JP' ? 0.5 : 0));
-  const oldScore = sigmoid(-4 + 0.7 * (logit + 4 + 0.8 * normal()));
-  return `${label},${score.toPrecision(6)},${oldScore.toPrecision(6)},u${user},${country},${device}\n`;
+/** A model sees each logit through noise. It is drawn in by as much as keeps its probabilities about calibrated. */
+function predicted(logit, noise) {
+  const kept = 1 / (1 + noise ** 2 / 2);
+  const seen = logit + 3 + noise * normal();
+  return sigmoid(-3 + kept * seen + 0.75 * (1 - kept)).toPrecision(6);
+}
+
+/** One user's rows. They share the user's taste for clicking, so they are not independent. */
+function impressions(user, count) {
+  const [country, taste] = [COUNTRIES[user % COUNTRIES.length], normal()];
+  return Array.from({ length: count }, () => {
+    const device = uniform() < 0.7 ? 'phone' : 'desktop';
+    const logit = -3 + taste + normal();
+    const label = Number(uniform() < sigmoid(logit));
+    const [score, oldScore] = [predicted(logit, country === 'JP' ? 1.6 : 0.6), predicted(logit, 0.9)];
+    return `${label},${score},${oldScore},u${user},${country},${device}\n`;
+  }).join('');
 }
 
 function* chunks() {
   yield 'label,score,old_score,user,country,device\n';
-  for (let done = 0; done < rows; done += 1000) {
-    yield Array.from({ length: Math.min(1000, rows - done) }, impression).join('');
+  for (let done = 0; done < rows; done += ROWS_A_USER) {
+    yield impressions(done / ROWS_A_USER, Math.min(ROWS_A_USER, rows - done));
   }
 }
 
