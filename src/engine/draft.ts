@@ -94,7 +94,11 @@ const NAMING_COLUMNS = ['label', 'score', 'predicted', 'weight', 'group', 'unit'
 /** A fault that reading found in a column, with what the draft knows of that column. */
 export function withDraft(error: unknown, { form, targets }: Draft): unknown {
   if (!(error instanceof RanksumError) || error.column === undefined) return error;
-  if (form === 'comparison' && error.code === 'INVALID_SCORE' && /found "/.test(error.reason)) {
+  if (
+    form === 'comparison' &&
+    error.code === 'INVALID_SCORE' &&
+    /" is not a number|found one number/.test(error.reason)
+  ) {
     const advice = `; if the models are columns of predicted labels, set ${option('asLabels')}`;
     return new RanksumError(error.code, error.wording + advice, error);
   }

@@ -1,0 +1,112 @@
+// A partial stores state, not questions.
+import { describe, expect, test } from 'vitest';
+import { Evaluator, evaluate } from '../../dist/index.js';
+import { evaluatorOf } from '../api/shards.js';
+import { expectClose, expectRefusal } from '../naive/assertions.js';
+import { dataset, segments } from '../naive/datasets.js';
+
+const columns = { ...dataset('binary', 400).columns, by: segments(400) };
+const stored = (options) => Evaluator.deserialize(evaluatorOf(options, columns).serialize());
+const AUC = { metrics: ['rocAuc'] };
+
+describe('a stored partial', () => {
+  test.each([
+    [AUC, { metrics: ['ks', 'averagePrecision', 'recallAtFpr@0.1', 'expectedCalibrationError'], bins: 4 }],
+    [AUC, { include: ['curves'], maxPoints: 5 }],
+    [AUC, { slices: [['tier']] }],
+    [{ metrics: ['f1'] }, { metrics: ['mcc', 'fBeta@2'], include: ['confusion'] }],
+    [{ metrics: ['groupAuc'] }, { metrics: ['ndcg@3', 'mrr'] }],
+    [{ metrics: ['normalizedEntropy'] }, { metrics: ['logLoss', 'positives'] }],
+    [
+      { ...AUC, intervals: true },
+      { metrics: ['ks'], level: 0.8, requireEach: ['ks.low>0'] },
+    ],
+    [{ ...AUC, intervals: true }, { intervals: false }],
+  ])('made for %j answers %j as a new run would, and keeps its own questions', async (made, asked) => {
+    const evaluator = stored(made);
+    expectClose(evaluator.compute(asked), await evaluate(columns, { ...made, ...asked }));
+    expectClose(evaluator.compute(), await evaluate(columns, made));
+  });
+
+  test.each([
+    [AUC, { metrics: ['logLoss'] }, /lack "logLoss"/],
+    [AUC, { metrics: ['groupAuc'] }, /each row's group/],
+    [AUC, { include: ['confusion'] }, /lack "confusion"/],
+    [AUC, { require: ['rocAuc.low>0'] }, /set intervals/],
+    [AUC, { slices: [['tier', 'country']] }, /no slices by "tier" and "country"/],
+    [AUC, { logits: true }, /logits decided what was kept/],
+    [{ metrics: ['logLoss'] }, AUC, /the scores in order/],
+    [{ metrics: ['f1'] }, { threshold: 0.2 }, /threshold 0.2/],
+    [{ ...AUC, mode: 'sketch' }, { metrics: ['ks'] }, /sketch/],
+    [{ ...AUC, intervals: true }, { folds: 8 }, /folds decided/],
+  ])('made for %j refuses %j, and names what is lacking', async (made, asked, reason) => {
+    expect((await expectRefusal(() => stored(made).compute(asked), 'INVALID_OPTION')).message).toMatch(reason);
+  });
+});
+
+describe('two partials', () => {
+  const bothWays = (a, b) => [() => stored(a).merge(stored(b)), () => stored(b).merge(stored(a))];
+  const questionNotes = (merged) => merged.compute().notes.filter(({ code }) => code === 'DIFFERENT_QUESTIONS');
+
+  test.each([
+    [{ metrics: ['rocAuc', 'ks'] }, { metrics: ['ks', 'rocAuc'] }],
+    [AUC, { metrics: ['averagePrecision'], include: ['curves'] }],
+    [{}, { threshold: 0.5, level: 0.95, task: 'binary', positive: 1, logits: false, trainSampleRate: 1, bins: 10 }],
+    [{ intervals: true }, { intervals: true, folds: 64, seed: 0 }],
+    [AUC, { ...AUC, threshold: 0.2, seed: 5, missing: 'drop' }],
+    [{}, { slices: [['tier'], ['country']] }],
+    [{ require: ['rocAuc>=.5', 'rows>1'] }, { require: ['rows > 1', 'rocAuc>=0.5'] }],
+  ])('of %j and %j merge without a word', (a, b) => {
+    for (const [index, merge] of bothWays(a, b).entries())
+      expectClose(merge().compute(), evaluatorOf([a, b][index], columns, columns).compute());
+  });
+
+  test.each([
+    [{}, { require: ['rocAuc>=0.9'] }, 'require'],
+    [{ metrics: ['ndcg'], k: 3 }, { metrics: ['ndcg'], k: 5 }, 'k'],
+  ])('of %j and %j merge, with a note on the question that is lost', (a, b, name) => {
+    for (const merge of bothWays(a, b))
+      expect(questionNotes(merge())).toMatchObject([{ message: expect.stringContaining(`differ in ${name},`) }]);
+  });
+
+  test.each([
+    ['threshold', {}, { threshold: 0.2 }],
+    ['logits', {}, { logits: true }],
+    ['positive', {}, { positive: 0 }],
+    ['mode', AUC, { ...AUC, mode: 'sketch' }],
+    ['intervals', {}, { intervals: true }],
+    ['folds', { intervals: true }, { intervals: true, folds: 8 }],
+    ['seed', { intervals: true }, { intervals: true, seed: 1 }],
+    ['slices', {}, { slices: [['tier']] }],
+    ['metrics', AUC, { metrics: ['rocAuc', 'logLoss'] }],
+  ])('that keep other states for their %s do not merge', async (option, a, b) => {
+    for (const merge of bothWays(a, b)) expect(await expectRefusal(merge, 'INVALID_PARTIAL')).toMatchObject({ option });
+  });
+});
+
+describe('an update that does not go through leaves not a byte', () => {
+  const more = { ...columns, groups: columns.groups.map((group) => group + 1000), by: segments(400, 9) };
+
+  test('where a row is refused', async () => {
+    const evaluator = evaluatorOf({ intervals: true }, columns);
+    const before = evaluator.serialize();
+    await expectRefusal(() => evaluator.update({ ...more, scores: more.scores.with(399, NaN) }), 'INVALID_SCORE', 399);
+    expect(evaluator.serialize()).toEqual(before);
+  });
+
+  test('where onProgress throws, though that saw its rows', () => {
+    const seen = [];
+    const evaluator = new Evaluator({
+      onProgress({ rows }) {
+        seen.push([rows, evaluator.compute().rows]);
+        if (seen.length === 2) throw new Error('the bar broke');
+      },
+    });
+    evaluator.update(columns);
+    const before = evaluator.serialize();
+    expect(() => evaluator.update(more)).toThrow('the bar broke');
+    expect(evaluator.serialize()).toEqual(before);
+    expect(evaluator.update(columns).compute().rows).toBe(800);
+    expect(seen).toEqual([400, 800, 800].map((rows) => [rows, rows]));
+  });
+});
