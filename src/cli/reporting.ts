@@ -48,7 +48,7 @@ const RENDERS: Record<'html' | 'markdown' | 'csv' | 'json' | 'table', Render> = 
   html: async (result, title) => [(await import('../render/html/page.js')).toHtml(result, title)],
   markdown: async (result, title) => [(await import('../render/markdown.js')).toMarkdown(result, title)],
   csv: async (result) => (await import('../render/csv.js')).csvPieces(result),
-  json: async (result) => [(await import('../render/json.js')).toJson(result)],
+  json: async (result) => (await import('../render/json.js')).jsonPieces(result),
   table: async (result) => [(await import('../render/table.js')).toTable(result)],
 };
 
