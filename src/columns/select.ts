@@ -24,7 +24,7 @@ export function takeRows<Values extends KeyColumn>(column: Values, rows: Uint32A
   return { ...column, length: rows.length, codes: column.codes ? gather(column.codes, rows) : rows };
 }
 
-function takeRange<Values extends KeyColumn>(column: Values, start: number, end: number): Values {
+export function takeRange<Values extends KeyColumn>(column: Values, start: number, end: number): Values {
   if (isTypedArray(column)) return column.subarray(start, end) as Values;
   if (!isTextColumn(column) && !isCodedColumn(column)) return column.slice(start, end) as KeyColumn as Values;
   const length = end - start;

@@ -2,8 +2,9 @@
 import type { ColumnRequest } from '../columns/cells/types.js';
 import { weighedRows } from '../partial/tally.js';
 import type { Work } from '../work.js';
-import { type BatchRules, type NamedBatch, talliesOf } from './batches.js';
+import { type BatchRules, type Earlier, type NamedBatch, talliesOf } from './batches.js';
 import type { Evaluation } from './evaluation.js';
+import { stepsOf } from './steps.js';
 import type { ListLengths, WiredJob } from './wiring.js';
 
 export function rulesOf({ wiring, layout }: WiredJob, evaluation: Evaluation, shared = false): BatchRules {
@@ -17,14 +18,16 @@ export function* addBatch(
   batch: NamedBatch,
   firstRows: readonly number[] = [],
 ): Work {
-  const earlier = wired.layout.agendas.map((_, index) => {
+  const rules = rulesOf(wired, evaluation);
+  const earlierOf = (_: unknown, index: number): Earlier => {
     const tally = evaluation.tallies.at(index);
     return {
       seen: tally?.labels ?? { binary: [], booleans: false },
       firstRow: (firstRows[index] ?? 0) + (tally ? weighedRows(tally) : 0),
     };
-  });
-  yield* evaluation.add(talliesOf(batch, rulesOf(wired, evaluation), earlier), wired.layout);
+  };
+  for (const step of stepsOf(batch, rules.recipes))
+    yield* evaluation.add(talliesOf(step, rules, rules.recipes.map(earlierOf)), wired.layout);
 }
 
 /** Asks a reader for the length of each cell's list. */

@@ -1,4 +1,5 @@
 import { type BatchRules, type NamedBatch, talliesOf } from '../../engine/batches.js';
+import { stepsOf } from '../../engine/steps.js';
 import { RanksumError, relocate } from '../../errors.js';
 import { addTally, admitTally, footprintOf, type Tally, weighedRows } from '../../partial/tally.js';
 import { type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
@@ -51,7 +52,7 @@ export async function eachBatch(
 
 export async function readTask({ split, number, options, rules, mostBytes }: SplitJob): Promise<SplitTallies> {
   let tallies: Tally[] = [];
-  const seam = await eachBatch(split, options, (batch) => {
+  const add = (batch: NamedBatch): void => {
     const earlier = rules.recipes.map((_, index) => ({
       seen: tallies[index]?.labels ?? { binary: [], booleans: false },
       firstRow: firstRowOf(number) + (tallies[index] ? weighedRows(tallies[index]) : 0),
@@ -65,6 +66,9 @@ export async function readTask({ split, number, options, rules, mostBytes }: Spl
         throw new RanksumError('LIMIT_EXCEEDED', 'the split is too large for a worker');
     }
     if (tallies.length === 0) tallies = added;
+  };
+  const seam = await eachBatch(split, options, (batch) => {
+    for (const step of stepsOf(batch, rules.recipes)) add(step);
   });
   return { tallies, seam };
 }

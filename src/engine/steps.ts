@@ -1,0 +1,36 @@
+// A batch is filled whole before any limit is checked, and its states may keep each row many times. So it is cut first.
+import { takeRange } from '../columns/select.js';
+import type { Recipe } from '../partial/recipe.js';
+import type { NamedBatch } from './batches.js';
+
+/** The values that one step may add. It does not depend on the limit or the threads, so neither does a sum's last bit. */
+const STEP_VALUES = 2 ** 23;
+/** A slice may have a single row of each class, whose entry in the index weighs more than its score. */
+const SLICED_CLASS_VALUES = 4;
+
+/** How many times the states keep a score of one row. */
+export function valuesKept({ states, crosses }: Recipe): number {
+  let values = 0;
+  for (const spec of states) {
+    if (spec.kind === 'keyedRows') values += spec.models + crosses.length;
+    else if (spec.kind === 'keptRows') values += spec.width * (spec.sliced ? 1 + crosses.length : 1);
+    else if (spec.kind === 'histogram' || spec.kind === 'sketch')
+      values += spec.classes * (1 + crosses.length * (spec.classes > 1 ? SLICED_CLASS_VALUES : 1));
+  }
+  return Math.max(1, values);
+}
+
+/** The batch itself or, where it would add too much at once, even shares of it. */
+export function* stepsOf(batch: NamedBatch, recipes: readonly Recipe[]): Generator<NamedBatch> {
+  const steps = Math.ceil((batch.rows * recipes.reduce((sum, recipe) => sum + valuesKept(recipe), 0)) / STEP_VALUES);
+  if (steps <= 1) return yield batch;
+  const step = Math.ceil(batch.rows / steps);
+  for (let from = 0; from < batch.rows; from += step) {
+    const to = Math.min(batch.rows, from + step);
+    const columns = batch.columns.map((column) => {
+      const width = column.length / batch.rows;
+      return takeRange(column, from * width, to * width);
+    });
+    yield { ...batch, rows: to - from, columns, placeOf: (row) => batch.placeOf(from + row) };
+  }
+}
