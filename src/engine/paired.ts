@@ -1,6 +1,6 @@
 // DeLong's paired test of each model against its target's baseline, from the rows that were kept for it.
 import type { FloatArray } from '../arrays.js';
-import { option } from '../errors.js';
+import { option, RanksumError } from '../errors.js';
 import type { PairedRows } from '../kernel/order/places.js';
 import type { AucTest } from '../results.js';
 import type { KeptRowsSpec } from '../state/kept-rows.js';
@@ -8,11 +8,14 @@ import { countExtents, PartIndex } from '../state/part-index.js';
 import { PAIRED_ROW_BYTES, pairedTest } from '../uncertainty/delong.js';
 import type { Job } from './job.js';
 import { type HeadFacts, isWeighted, keptRowsNeed, type Need } from './needs.js';
-import type { Task } from './platform.js';
+import type { Task, Workers } from './platform.js';
 import type { TargetReading } from './view.js';
 
 /** Two scores and a label. */
 const ROW_BYTES = 17;
+const KERNEL_BYTES = 2 ** 32;
+/** A row's change of place, and its record in the sort. */
+const LEAST_KERNEL_ROW_BYTES = 8 + 12;
 
 export function whyNoTest(head: HeadFacts, form: Job['form']): string | undefined {
   const { task, mode, maxFpr } = head.settings;
@@ -41,6 +44,16 @@ export function rowsOfRarerClass(reading: TargetReading): number {
   return Math.min(...rows);
 }
 
+function tooManyForKernel(count: number): string {
+  return `it holds all ${count} rows at once, which do not fit in WebAssembly's memory: set ${option('intervals')}`;
+}
+
+/** The reason for a test that a kernel had no memory for. Any other error is thrown again. */
+function lackOfKernel(error: unknown, count: number): string {
+  if (!(error instanceof RanksumError) || error.code !== 'LIMIT_EXCEEDED') throw error;
+  return tooManyForKernel(count);
+}
+
 /** Tasks that leave each candidate's test in `tests`, or the reason why it has none. */
 export function* pairedTasks(
   reading: TargetReading,
@@ -51,11 +64,18 @@ export function* pairedTasks(
   const index = indexOf(reading);
   const extents = index.extentsOf(0);
   const count = countExtents(extents);
+  const bytes = count * (PAIRED_ROW_BYTES + ROW_BYTES);
   let lack: string | undefined;
+  if (bytes > resources.limit) {
+    const remedy = `raise ${option('memoryLimit')} to ${Math.ceil(bytes / 2 ** 20)} MB, or set ${option('intervals')}`;
+    lack = `it holds all ${count} rows at once, which do not fit: ${remedy}`;
+  }
+  // No limit would make room for more than this, so the rows are not even gathered.
+  if (count * LEAST_KERNEL_ROW_BYTES > KERNEL_BYTES) lack = tooManyForKernel(count);
   if (heads[0].meaning === 'soft' && tally.counts.otherLabels[0] > 0) lack = 'it takes no soft labels';
-  if (count * (PAIRED_ROW_BYTES + ROW_BYTES) > resources.limit)
-    lack = `it holds all ${count} rows at once, which do not fit: raise ${option('memoryLimit')}, or set ${option('intervals')}`;
-  const { workers } = resources;
+  // On another thread, a test runs beside the others and beside the sweeps.
+  const fitsBeside = bytes * (heads.length - 1) <= resources.free;
+  const workers = fitsBeside && resources.workers?.repay(count) ? resources.workers : undefined;
   for (const { model, settings } of heads) {
     if (model === baseline) continue;
     if (lack) {
@@ -67,17 +87,22 @@ export function* pairedTasks(
       const [before, after] = [baseline, model].map((own) => scores[`scores${own}`] as FloatArray);
       return { positives, repeats, baseline: before, candidate: after } as PairedRows;
     };
-    const elsewhere = async (): Promise<void> => {
+    const runOn = async ({ run }: Workers): Promise<void> => {
       const rows = rowsOf();
       const transfer = Object.values(rows).flatMap((column) => column?.buffer ?? []);
-      tests.set(model, (await workers?.run('paired', { rows, level: settings.level }, transfer)) as AucTest);
+      const test = run('paired', { rows, level: settings.level }, transfer) as Promise<AucTest>;
+      tests.set(model, await test.catch((error) => lackOfKernel(error, count)));
     };
     yield {
       rows: count,
       *here() {
-        tests.set(model, yield* pairedTest(rowsOf(), settings.level));
+        try {
+          tests.set(model, yield* pairedTest(rowsOf(), settings.level));
+        } catch (error) {
+          tests.set(model, lackOfKernel(error, count));
+        }
       },
-      elsewhere: workers?.repay(count) ? elsewhere : undefined,
+      elsewhere: workers && (() => runOn(workers)),
     };
   }
 }
