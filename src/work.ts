@@ -20,14 +20,17 @@ const TURN_MILLISECONDS = 25;
 /** Runs work in turns, so that timers, signals and an abort get through. */
 export class Pacer {
   readonly #signal: AbortSignal | undefined;
+  readonly #betweenTurns: (() => void) | undefined;
   #turnStart = performance.now();
 
-  constructor(signal: AbortSignal | undefined) {
+  constructor(signal: AbortSignal | undefined, betweenTurns?: () => void) {
     this.#signal = signal;
+    this.#betweenTurns = betweenTurns;
   }
 
   async pause(): Promise<void> {
     if (performance.now() - this.#turnStart > TURN_MILLISECONDS) {
+      this.#betweenTurns?.();
       // Only Node has setImmediate, which does not wait for a timer's millisecond.
       await new Promise<void>((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
       this.#turnStart = performance.now();

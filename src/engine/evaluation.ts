@@ -10,6 +10,7 @@ import { checkSameMeaning, checkSameStates, questionNotes, withQuestions } from 
 import type { Job } from './job.js';
 import type { Platform } from './platform.js';
 import { noRows, type ReadTarget, readTargets } from './reading.js';
+import { resultBytes } from './result-size.js';
 import { type Layout, layoutOf, Stage } from './stage.js';
 import type { Resources } from './view.js';
 
@@ -141,8 +142,14 @@ export class Evaluation {
   read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
     const agendas = this.agendasFor(questions);
     const { tallies, storage } = this;
-    const free = workers ? storage.free(tallies.map((tally, index) => [tally, agendas[index].recipe])) : storage.limit;
-    return readTargets(agendas, tallies, { workers, onRows, limit: storage.limit, free });
+    const held = tallies.map((tally, index): Held => [tally, agendas[index].recipe]);
+    const free = storage.free(held, resultBytes(agendas, tallies));
+    return readTargets(agendas, tallies, {
+      workers: storage.isCrowded ? undefined : workers,
+      onRows,
+      limit: storage.limit,
+      free,
+    });
   }
 
   dispose(): void {

@@ -7,6 +7,8 @@ import { addTally, admitTally, type Tally, weighedRows } from '../partial/tally.
 import type { Work } from '../work.js';
 import { type Agenda, type Asking, agendaOf } from './agenda.js';
 import type { Job } from './job.js';
+import { resultBytes } from './result-size.js';
+import { valuesKept } from './steps.js';
 
 /** What the first rows fix: by target, its columns and what is kept of them. */
 export interface Layout {
@@ -50,7 +52,7 @@ export class Stage {
     else
       for (const [index, [tally, recipe]] of this.held(this.tallies).entries()) addTally(tally, added[index], recipe);
     const held = this.held(committed, this.tallies);
-    yield* storage.enforce(held);
+    yield* storage.enforce(held, resultBytes(this.layout.agendas, committed, this.tallies));
     yield* storage.tidy(held, false);
   }
 
@@ -59,7 +61,7 @@ export class Stage {
     const { count, scores } = columns;
     const { recipe } = this.layout.agendas[0];
     const [storage, committed] = [this.#storage, this.#committed];
-    const width = Math.max(1, (scores[0]?.length ?? 0) / count);
+    const width = Math.max(1, (scores[0]?.length ?? 0) / count, valuesKept(recipe) / 4);
     const step = Math.min(STEP_ROWS, Math.ceil(Math.max(2 ** 14, Math.min(STEP_VALUES, storage.limit / 128)) / width));
     for (let from = 0; from < count; from += step) {
       const to = Math.min(count, from + step);

@@ -15,7 +15,7 @@ export class Supervisor {
 
   constructor(evaluation: Evaluation, readShare: number) {
     evaluation.run.signal?.throwIfAborted();
-    this.pacer = new Pacer(evaluation.run.signal);
+    this.pacer = new Pacer(evaluation.run.signal, evaluation.storage.collect);
     this.#evaluation = evaluation;
     this.#readShare = readShare;
   }

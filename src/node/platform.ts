@@ -2,8 +2,9 @@ import { tmpdir } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
 import type { Platform } from '../engine/platform.js';
 import type { Room } from '../partial/storage.js';
+import { collectPast } from './garbage.js';
 import { defaultMemoryLimit } from './machine.js';
-import { workersOf } from './pool/threads.js';
+import { closeIdlePools, workersOf } from './pool/threads.js';
 import { useFastSharedCopy } from './shared-copy.js';
 import { NamelessFile } from './spill.js';
 
@@ -16,6 +17,8 @@ export const NODE: Platform = {
     room ??= {
       memory: defaultMemoryLimit(),
       heap: getHeapStatistics().heap_size_limit / 2,
+      collectPast,
+      dismissWorkers: closeIdlePools,
       openSpillFile: (folder) => new NamelessFile(folder ?? tmpdir()),
     };
     return room;

@@ -58,7 +58,7 @@ export async function readFiles(
     // Compressed input is small and slow, so a second large split is as good a sign as the total.
     usesPool ||=
       threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(split.bytes, POOL_BYTES / 4));
-    if (!usesPool) return { split, number };
+    if (!usesPool || storage.isCrowded) return { split, number };
     try {
       const job = { split, number, options, rules, mostBytes: storage.limit / (2 * ahead) };
       return { split, number, read: await (await startPool(run)).run('read', job) };

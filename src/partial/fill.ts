@@ -58,13 +58,16 @@ function countRows(counts: number[], { count, repeats, slicings, sliceCount }: R
   }
 }
 
-/** What the sums of one fold of one slice take, about. They are made before any footprint can be asked. */
-const SECTOR_BYTES = 128;
+/** A compensated sum is held three times: in the kernel, in the batch's tally and in the job's. */
+const SUM_BYTES = 3 * 16;
 
-function checkSectors({ sliceCount }: Rows, { folds, predicted }: Recipe, limit: number): void {
-  if (folds === 1 || sliceCount * folds * predicted.length * SECTOR_BYTES <= Math.max(limit, 2 ** 24)) return;
+/** The sums of each fold of each slice are made before any footprint can be asked. */
+function checkSectors({ sliceCount }: Rows, { folds, states }: Recipe, limit: number): void {
+  const terms = states.reduce((count, spec) => count + (spec.kind === 'sums' ? spec.terms.length : 0), 0);
+  if (folds === 1 || sliceCount * folds * terms * SUM_BYTES <= Math.max(limit, 2 ** 24)) return;
   const remedy = `raise ${option('memoryLimit')}, lower ${option('folds')}, or use fewer slices`;
-  throw new RanksumError('LIMIT_EXCEEDED', `${sliceCount - 1} slices of ${folds} folds are too many: ${remedy}`);
+  const reason = `${sliceCount - 1} slices of ${folds} folds are too many: ${remedy}`;
+  throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
 }
 
 function fillComplete(columns: TargetColumns, recipe: Recipe, filling: Filling): Tally {

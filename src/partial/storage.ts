@@ -18,6 +18,10 @@ export interface Room {
   memory: number;
   /** What objects and strings may take, whatever the limit. */
   heap: number;
+  /** Collects garbage if the process has passed this limit. It may be called very often. */
+  collectPast?(limit: number): void;
+  /** Frees the memory of the threads that have no task. */
+  dismissWorkers?(): void;
   /** Absent where there is no disk. */
   openSpillFile?(folder: string | undefined): SpillFile;
 }
@@ -25,13 +29,21 @@ export interface Room {
 /** A tally with the recipe that it was made by. */
 export type Held = readonly [Tally, Recipe];
 
-/** Sorting rows takes as much again, and their garbage lingers. */
-const MOVABLE_SHARE = 0.25;
 const FIXED_SHARE = 0.8;
+/** Workers may take half of the limit, so state that cannot spill must leave them that. */
+const CROWDED_SHARE = 0.5;
 /** However low the limit, runs shorter than this would only cost memory. */
 const LEAST_BYTES = 2 ** 16;
 /** This much of the index of what has spilled goes uncounted, so that even a tiny limit can spill. */
 const FREE_INDEX_BYTES = 16 * 2 ** 20;
+
+/**
+ * The bytes of the limit that a byte of rows takes up. It counts twice for the garbage that it leaves, and twice more
+ * while it is sorted. Each cross holds the rows again, and only one such copy is sorted at a time.
+ */
+function costOfRows(held: readonly Held[]): number {
+  return 2 + 2 / (1 + Math.min(...held.map(([, { crosses }]) => crosses.length)));
+}
 
 function megabytes(bytes: number): string {
   return `${Number((bytes / 2 ** 20).toPrecision(3))} MB`;
@@ -44,12 +56,24 @@ export class Storage {
   readonly #folder: string | undefined;
   readonly #files = new Set<SpillFile>();
   #writing: SpillFile | undefined;
+  #isCrowded = false;
 
   constructor({ memoryLimit, tempDir }: { memoryLimit?: number; tempDir?: string }, room: Room) {
     this.limit = memoryLimit ?? room.memory;
     this.#room = room;
     this.#folder = tempDir;
   }
+
+  /** Whether state that cannot spill has left no room for workers, so that the job must go on without them. */
+  get isCrowded(): boolean {
+    return this.#isCrowded;
+  }
+
+  /** Gives back the memory that the job does not need, if it is short of it. */
+  readonly collect = (): void => {
+    if (this.#isCrowded) this.#room.dismissWorkers?.();
+    this.#room.collectPast?.(this.limit);
+  };
 
   readonly #spill: Spill = (values) => {
     const file = this.#writing ?? this.#room.openSpillFile?.(this.#folder);
@@ -76,15 +100,19 @@ export class Storage {
     for (const file of other.#files) this.#hold(file);
   }
 
-  /** The bytes that the tallies leave of the limit. */
-  free(held: readonly Held[]): number {
-    const { movable, fixed, heap } = this.#footprint(held);
+  /** The bytes that the tallies and their result leave of the limit. It throws if those two do not fit. */
+  free(held: readonly Held[], resultBytes: number): number {
+    const footprint = this.#footprint(held, resultBytes);
+    if (this.#overflows(footprint)) throw this.#refusal(footprint, held);
+    const { movable, fixed, heap } = footprint;
     return this.limit - movable - fixed - heap;
   }
 
-  #footprint(held: readonly Held[]): Footprint {
+  #footprint(held: readonly Held[], resultBytes: number): Footprint {
     const footprint = addFootprints(held.map(([tally, recipe]) => footprintOf(tally, recipe)));
+    footprint.heap += resultBytes;
     if (this.#files.size > 0) footprint.fixed = Math.max(0, footprint.fixed - FREE_INDEX_BYTES);
+    this.#isCrowded = footprint.fixed + footprint.heap > this.limit * CROWDED_SHARE;
     return footprint;
   }
 
@@ -99,9 +127,12 @@ export class Storage {
   }
 
   /** Spills the tallies if they have outgrown the limit, and throws if that is not enough. */
-  *enforce(held: readonly Held[]): Work {
-    let footprint = this.#footprint(held);
-    const room = (this.limit - footprint.fixed - footprint.heap) * MOVABLE_SHARE;
+  *enforce(held: readonly Held[], resultBytes = 0): Work {
+    let footprint = this.#footprint(held, resultBytes);
+    this.collect();
+    const left = this.limit - footprint.fixed - footprint.heap;
+    // The result is built beside the rows, but only once they have been sorted.
+    const room = Math.min((left + resultBytes) / costOfRows(held), left * FIXED_SHARE);
     if (!this.#overflows(footprint) && footprint.movable > Math.max(LEAST_BYTES, room)) {
       for (const [{ states }, recipe] of held) {
         for (const [index, spec] of recipe.states.entries()) {
@@ -109,7 +140,7 @@ export class Storage {
           if (spill) yield* spill(states[index], spec, this.#spill);
         }
       }
-      footprint = this.#footprint(held);
+      footprint = this.#footprint(held, resultBytes);
     }
     if (this.#overflows(footprint)) throw this.#refusal(footprint, held);
   }
@@ -120,7 +151,9 @@ export class Storage {
 
   #refusal({ fixed, heap }: Footprint, held: readonly Held[]): RanksumError {
     const pastHeap = heap > this.#room.heap;
-    const limit = pastHeap ? "half of Node's heap" : `the memory limit of ${megabytes(this.limit)}`;
+    const limit = pastHeap
+      ? "half of Node's heap"
+      : `${100 * FIXED_SHARE}% of the memory limit of ${megabytes(this.limit)}`;
     const has = (test: (recipe: Recipe) => boolean): boolean => held.some(([, recipe]) => test(recipe));
     const remedies = [
       pastHeap ? 'raise --max-old-space-size' : `raise ${option('memoryLimit')}`,
@@ -129,9 +162,10 @@ export class Storage {
       has(({ folds }) => folds > 1) && `lower ${option('folds')}`,
       has(({ crosses }) => crosses.length > 0) && 'use fewer slices',
     ];
-    const reason = `state that cannot spill has reached ${megabytes(fixed + heap)}, too much for ${limit}`;
+    const size = megabytes(pastHeap ? heap : fixed + heap);
+    const reason = `the result and the state that cannot spill need ${size} so far, which is over ${limit}`;
     const remedy = remedies.filter(Boolean).join(', or ');
-    return new RanksumError('LIMIT_EXCEEDED', `${reason}: ${remedy}`, { option: 'memoryLimit' });
+    return new RanksumError('LIMIT_EXCEEDED', `${reason}: ${remedy}`, pastHeap ? {} : { option: 'memoryLimit' });
   }
 
   dispose(): void {

@@ -116,13 +116,11 @@ export function copyTally(tally: Tally, recipe: Recipe): Tally {
   return addTally(emptyTally(recipe), tally, recipe);
 }
 
-/** A slice's id and counts, and its share of each model's report. */
+/** A slice's counts and its entry among the ids. The id itself is held again in the result. */
 const SLICE_BYTES = 200;
-const SLICE_REPORT_BYTES = 1200;
 
-export function footprintOf(tally: Tally, { states, predicted }: Recipe): Footprint {
+export function footprintOf(tally: Tally, { states }: Recipe): Footprint {
   const footprint = addFootprints(states.map((spec, index) => kindOf(spec).footprint(tally.states[index], spec)));
-  footprint.heap +=
-    (tally.slices.size - 1) * (SLICE_BYTES + SLICE_REPORT_BYTES * predicted.length) + 4 * tally.idLength;
+  footprint.heap += (tally.slices.size - 1) * SLICE_BYTES + 4 * tally.idLength;
   return footprint;
 }

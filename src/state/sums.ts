@@ -181,7 +181,8 @@ export const sums: StateKind<SumsSpec, Sums> = {
     }
   },
 
-  footprint: ({ values, ranges }) => ({ movable: 0, fixed: values.byteLength + ranges.byteLength, heap: 0 }),
+  // Half as much again is for the kernel's copy of a batch's sums, or for the old array while a larger one is filled.
+  footprint: ({ values, ranges }) => ({ movable: 0, fixed: 1.5 * values.byteLength + ranges.byteLength, heap: 0 }),
 
   *encode({ slices, values, ranges }, spec) {
     const size = sliceValues(spec);

@@ -20,6 +20,11 @@ export class Pool {
     return pools.has(threads);
   }
 
+  /** Gives back the memory of the workers that have no task. */
+  static closeIdle(): void {
+    for (const pool of pools.values()) pool.#closeIfIdle();
+  }
+
   static of(threads: number): Pool {
     const pool = pools.get(threads) ?? new Pool(threads);
     pools.set(threads, pool);

@@ -20,14 +20,20 @@ let loaded: typeof Pool | undefined;
 
 export function threadCount({ threads, memoryLimit }: RunOptions): number {
   // A caller who names the threads and no limit is taken at their word.
-  const limit = memoryLimit ?? (threads === undefined ? defaultMemoryLimit() : Infinity);
+  const byDefault = threads === undefined ? defaultMemoryLimit() : Infinity;
+  // Workers get half of a limit, beside the rows. The default limit leaves them the other half of the memory.
+  const room = memoryLimit === undefined ? byDefault : memoryLimit / 2;
   const wanted = threads ?? Math.min(MOST_DEFAULT_THREADS, availableParallelism());
-  return Math.max(1, Math.min(wanted, Math.floor(limit / WORKER_BYTES)));
+  return Math.max(1, Math.min(wanted, Math.floor(room / WORKER_BYTES)));
 }
 
 export async function startPool(options: RunOptions): Promise<Pool> {
   loaded ??= (await import('./pool.js')).Pool;
   return loaded.of(threadCount(options));
+}
+
+export function closeIdlePools(): void {
+  loaded?.closeIdle();
 }
 
 /** Whether to sort these rows on the pool. A caller who names `threads` is taken to want it started. */
