@@ -75,3 +75,23 @@ export function scanTexts(text: usize, offsets: usize, count: usize): u32 {
   for (let at = text; at < textEnd; at += 16) bits = v128.or(bits, v128.load(at));
   return empty | (<u32>(edges < 0) << 1) | (<u32>(i8x16.bitmask(bits) != 0) << 2);
 }
+
+function interleaveOf<T>(values: usize, columns: usize, rows: usize, out: usize): void {
+  const size = sizeof<T>();
+  // Sixteen columns at a time fill whole cache lines of the matrix, while their own lines stay in the cache.
+  for (let first: usize = 0; first < columns; first += 16) {
+    const bytes = size * min<usize>(16, columns - first);
+    for (let row: usize = 0; row < rows; row++) {
+      let from = values + size * (first * rows + row);
+      for (let to = out + size * (row * columns + first), end = to + bytes; to < end; to += size, from += size * rows) {
+        store<T>(to, load<T>(from));
+      }
+    }
+  }
+}
+
+/** Turns columns that lie one after another into a row-major matrix. `width` is the bytes of a value: 4 or 8. */
+export function interleave(values: usize, width: usize, columns: usize, rows: usize, out: usize): void {
+  if (width == 4) interleaveOf<u32>(values, columns, rows, out);
+  else interleaveOf<u64>(values, columns, rows, out);
+}

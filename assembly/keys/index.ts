@@ -1,4 +1,4 @@
-export { addToAll, bitsOfAll, lowWords, pick, renumber, scanTexts } from './arrays';
+export { addToAll, bitsOfAll, interleave, lowWords, pick, renumber, scanTexts } from './arrays';
 export { foldKeys, foldOrdinals } from './hash';
 export { countPartitions, partitionKeys, partitionRows, scatter, scatterKeys } from './partition';
 export { packIntegers, packNumbers, packTexts, spellKeys } from './records';

@@ -1,30 +1,33 @@
 // From a batch of named columns to a tally for each target. This runs on any thread.
 import { type FloatArray, isTypedArray } from '../arrays.js';
+import { flawsOf, withFlaws } from '../columns/cells/flaws.js';
+import { cutColumns } from '../columns/cut.js';
 import { matrixOfColumns } from '../columns/label-matrix.js';
 import type { SeenLabels } from '../columns/labels.js';
-import { isCodedColumn, type KeyColumn, type NumberColumn, type TargetColumns } from '../columns/types.js';
-import { type Place, RanksumError, relocate } from '../errors.js';
-import { fillTally } from '../partial/fill.js';
+import { rowRange } from '../columns/select.js';
+import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js';
+import { RanksumError, relocate } from '../errors.js';
+import { interleave } from '../kernel/keys/interleave.js';
+import { fillTally, withRowsAs } from '../partial/fill.js';
 import { modelColumn } from '../partial/read-rows.js';
 import type { Recipe } from '../partial/recipe.js';
-import type { Tally } from '../partial/tally.js';
+import { addNotes, emptyTally, type Tally, weighedRows } from '../partial/tally.js';
+import { type ChosenRows, RowChooser, takesNumbers, withoutNotAvailable } from './rows/chosen-rows.js';
+import type { NamedBatch } from './rows/named-batch.js';
 import type { TargetWiring, Wiring } from './wiring.js';
 
-/** Rows of the columns that a job's wiring asks for, in that order. Nothing changes them afterwards. */
-export interface NamedBatch {
-  rows: number;
-  columns: KeyColumn[];
-  /** For each column, whether its numbers were stored as float16. Absent where none was. */
-  halfPrecision?: boolean[];
-  /** Where a row of this batch stands in its input. Only called to report an error, so it may be slow. */
-  placeOf(row: number): Place;
-}
+export type { NamedBatch };
 
 /** What came before a batch, by target. */
 export interface Earlier {
   seen: SeenLabels;
   /** See `Filling.firstRow`. */
   firstRow: number;
+}
+
+/** `start` is the number of the tally's first row. */
+export function earlierIn(tally: Tally | undefined, start: number): Earlier {
+  return { seen: tally?.labels ?? { binary: [], booleans: false }, firstRow: start + (tally ? weighedRows(tally) : 0) };
 }
 
 /** Plain data. */
@@ -36,33 +39,23 @@ export interface BatchRules {
   shared: boolean;
 }
 
-/** How R, pandas and spreadsheets write a missing value. Where labels may be any text, these are labels. */
-const NOT_AVAILABLE = new Set<unknown>(['NA', '<NA>', 'N/A', 'n/a', '#N/A', 'None']);
-
 /** The labels with those marked as missing, where the job drops missing rows and only takes numbers for labels. */
-function withMissingLabels(labels: KeyColumn, { dropMissing, labels: rules }: Recipe): KeyColumn {
-  const takesNumbers = rules.meaning !== 'class' || (rules.twoClasses && rules.positive === undefined);
-  if (!dropMissing || !takesNumbers || !isCodedColumn(labels)) return labels;
-  return { ...labels, values: labels.values.map((label) => (NOT_AVAILABLE.has(label) ? null : label)) };
+function withMissingLabels(labels: KeyColumn, recipe: Recipe): KeyColumn {
+  return recipe.dropMissing && takesNumbers(recipe) ? withoutNotAvailable(labels) : labels;
 }
 
 function matrixOf(columns: FloatArray[]): FloatArray | undefined {
-  if (columns.length < 2) return columns[0];
-  const narrow = columns.every((column) => column.BYTES_PER_ELEMENT === 4);
-  const matrix = new (narrow ? Float32Array : Float64Array)(columns.length * columns[0].length);
-  for (const [index, column] of columns.entries()) {
-    for (let row = 0; row < column.length; row++) matrix[row * columns.length + index] = column[row];
-  }
-  return matrix;
+  return columns.length < 2 ? columns[0] : interleave(columns);
 }
 
 /** A state may keep a column, and must not keep alive a larger buffer that the column is only a view of. */
 function ownBuffer(column: KeyColumn): KeyColumn {
-  return isTypedArray(column) && column.buffer.byteLength > 1.25 * column.byteLength ? column.slice() : column;
+  const isView = isTypedArray(column) && column.buffer.byteLength > 1.25 * column.byteLength;
+  return isView ? withFlaws(column.slice(), flawsOf(column)) : column;
 }
 
-function columnsOf(
-  { rows, columns, halfPrecision }: NamedBatch,
+export function columnsOf(
+  { batch: { rows, columns, halfPrecision }, labels: expanded, repeats }: ChosenRows,
   wiring: TargetWiring,
   recipe: Recipe,
   { requests }: Wiring,
@@ -73,20 +66,21 @@ function columnsOf(
   const at = (index: number | undefined): KeyColumn | undefined => (index === undefined ? undefined : columns[index]);
   return {
     count: rows,
-    labels: labels ?? withMissingLabels(columns[wiring.labels], recipe),
+    labels: expanded ?? labels ?? withMissingLabels(columns[wiring.labels], recipe),
     scores: wiring.scores.map((indexes) => matrixOf(indexes.map((index) => columns[index] as FloatArray))),
     predicted: wiring.predicted.map((index, model) => predicted[model] ?? at(index)),
     halfPrecision: wiring.scores.map(([index]) => halfPrecision?.[index] === true),
     weights: at(wiring.weights) as NumberColumn | undefined,
+    repeats,
     groups: at(wiring.groups),
     units: at(wiring.units),
     items: at(wiring.items),
-    by: Object.fromEntries(wiring.by.map(([name, index]) => [name, columns[index]])),
+    by: cutColumns(Object.fromEntries(wiring.by.map(([name, index]) => [name, columns[index]])), wiring.choice.cut),
   };
 }
 
 /** The error at the row's place in the input, with the input's name for the column. */
-function placed(error: unknown, batch: NamedBatch, wiring: TargetWiring, { requests }: Wiring): unknown {
+export function placed(error: unknown, batch: NamedBatch, wiring: TargetWiring, { requests }: Wiring): unknown {
   if (!(error instanceof RanksumError) || error.row === undefined) return error;
   const { labels, weights, groups, units, items } = wiring;
   const indexes = new Map(Object.entries({ labels, weights, groups, units, items }));
@@ -94,22 +88,58 @@ function placed(error: unknown, batch: NamedBatch, wiring: TargetWiring, { reque
     indexes.set(modelColumn('scores', model), index);
     indexes.set(modelColumn('predicted', model), wiring.predicted[model]);
   }
-  const column = requests[indexes.get(error.column ?? '') ?? -1]?.name ?? error.column;
-  return relocate(error, { row: undefined, ...batch.placeOf(error.row), column });
+  const index = indexes.get(error.column ?? '');
+  const column = requests[index ?? -1]?.name ?? error.column;
+  return relocate(error, { row: undefined, ...batch.placeOf(error.row, index), column });
 }
 
-export function talliesOf(given: NamedBatch, rules: BatchRules, earlier: readonly Earlier[]): Tally[] {
+/** A row of counts may become a row in every fold, so only this many rows and folds are filled at once. */
+const MOST_SHARES = 2 ** 21;
+
+/**
+ * A batch's tallies, by target. It may give several such lists, and each must have been added to what `earlierOf`
+ * knows before the next is asked for.
+ */
+export function* talliesOf(
+  given: NamedBatch,
+  rules: BatchRules,
+  earlierOf: (target: number) => Earlier,
+): Iterable<Tally[]> {
   const { wiring, recipes, memoryLimit, shared } = rules;
   const batch = { ...given, columns: given.columns.map(ownBuffer) };
   const context = { borrow: true, shared };
-  return wiring.targets.map((own, index) => {
+
+  function* stepsOf(own: TargetWiring, index: number): Generator<Tally> {
+    const recipe = recipes[index];
+    const chosen: ChosenRows = wiring.requests[0].lenient
+      ? new RowChooser(batch, own, recipe, wiring.requests).choose()
+      : { batch, droppedRows: 0, notes: [] };
     try {
-      const filling = { ...earlier[index], context, checksLate: false, memoryLimit };
-      const tally = fillTally(columnsOf(batch, own, recipes[index], wiring), recipes[index], filling);
-      tally.origins = [own.origin];
-      return tally;
+      const columns = columnsOf(chosen, own, recipe, wiring);
+      const isSpread = columns.repeats && recipe.unit === 'rows' && recipe.folds > 1;
+      const step = isSpread ? Math.ceil(MOST_SHARES / recipe.folds) : Infinity;
+      for (let from = 0; from === 0 || from < columns.count; from += step) {
+        const filling = { ...earlierOf(index), context, checksLate: false, memoryLimit };
+        const fill = (): Tally =>
+          fillTally(rowRange(columns, from, Math.min(columns.count, from + step)), recipe, filling);
+        const tally = withRowsAs((row) => from + row, fill);
+        if (from === 0) {
+          tally.origins = [own.origin];
+          tally.droppedRows += chosen.droppedRows;
+          tally.filteredRows = chosen.filteredRows;
+          addNotes(tally.notes, chosen.notes);
+        }
+        yield tally;
+      }
     } catch (error) {
-      throw placed(error, batch, own, wiring);
+      throw placed(error, chosen.batch, own, wiring);
     }
-  });
+  }
+
+  const steps = wiring.targets.map(stepsOf);
+  for (;;) {
+    const tallies = steps.map((own): Tally | undefined => own.next().value);
+    if (!tallies.some(Boolean)) return;
+    yield tallies.map((tally, index) => tally ?? emptyTally(recipes[index]));
+  }
 }

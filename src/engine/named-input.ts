@@ -1,10 +1,8 @@
 // What jobs on tables and on files share.
 import type { ColumnRequest } from '../columns/cells/types.js';
-import { weighedRows } from '../partial/tally.js';
 import type { Work } from '../work.js';
-import { type BatchRules, type Earlier, type NamedBatch, talliesOf } from './batches.js';
+import { type BatchRules, type Earlier, earlierIn, type NamedBatch, talliesOf } from './batches.js';
 import type { Evaluation } from './evaluation.js';
-import { stepsOf } from './steps.js';
 import type { ListLengths, WiredJob } from './wiring.js';
 
 export function rulesOf({ wiring, layout }: WiredJob, evaluation: Evaluation, shared = false): BatchRules {
@@ -18,16 +16,9 @@ export function* addBatch(
   batch: NamedBatch,
   firstRows: readonly number[] = [],
 ): Work {
-  const rules = rulesOf(wired, evaluation);
-  const earlierOf = (_: unknown, index: number): Earlier => {
-    const tally = evaluation.tallies.at(index);
-    return {
-      seen: tally?.labels ?? { binary: [], booleans: false },
-      firstRow: (firstRows[index] ?? 0) + (tally ? weighedRows(tally) : 0),
-    };
-  };
-  for (const step of stepsOf(batch, rules.recipes))
-    yield* evaluation.add(talliesOf(step, rules, rules.recipes.map(earlierOf)), wired.layout);
+  const earlierOf = (index: number): Earlier => earlierIn(evaluation.tallies.at(index), firstRows[index] ?? 0);
+  for (const tallies of talliesOf(batch, rulesOf(wired, evaluation), earlierOf))
+    yield* evaluation.add(tallies, wired.layout);
 }
 
 /** Asks a reader for the length of each cell's list. */

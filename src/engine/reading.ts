@@ -1,4 +1,5 @@
 // Does all the long work of reading a job's tallies. What is left for a result is a few sums for each slice.
+import { edgesOf, rangeNames } from '../columns/cut.js';
 import { keyOrder } from '../columns/keys.js';
 import type { SliceValues } from '../columns/slices.js';
 import { RanksumError } from '../errors.js';
@@ -26,13 +27,23 @@ export function noRows(tally?: Tally): RanksumError {
   if (counts && counts.rows[0] > 0) return new RanksumError('EMPTY_INPUT', 'every row has a weight of zero');
   const causes = [];
   if (filteredRows > 0) causes.push(`the filter left out ${rowsText(filteredRows)}`);
+  for (const { code, count } of tally?.notes ?? []) {
+    if (code === 'SKIPPED_FILES')
+      causes.push(`the filter left out the folders of ${count} file${count === 1 ? '' : 's'}`);
+    if (code === 'ZERO_TRIALS') causes.push(`${rowsText(count ?? 0)} had 0 trials`);
+  }
   if (droppedRows > 0)
-    causes.push(`${filteredRows > 0 ? 'the other' : 'all'} ${droppedRows} were dropped for missing values`);
+    causes.push(`${causes.length > 0 ? 'the other' : 'all'} ${droppedRows} were dropped for missing values`);
   return new RanksumError('EMPTY_INPUT', `there are no rows${causes.length > 0 ? `: ${causes.join(', and ')}` : ''}`);
 }
 
+function listOrder(names: readonly string[]): (a: string, b: string) => number {
+  const places = new Map(names.map((name, place) => [name, place]));
+  return (a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0);
+}
+
 /** Cross by cross, ascending in each column, with null last. */
-function orderedSlices(tally: Tally, { crosses }: Agenda): ReadTarget['slices'] {
+function orderedSlices(tally: Tally, { crosses, heads }: Agenda): ReadTarget['slices'] {
   if (crosses.length === 0) return [];
   const all = Array.from(tally.slices, ([id, slice]) => ({ slice, values: JSON.parse(id) as SliceValues }));
   return crosses.flatMap((cross) => {
@@ -42,7 +53,10 @@ function orderedSlices(tally: Tally, { crosses }: Agenda): ReadTarget['slices'] 
         values.length === cross.length &&
         values.every(([name], at) => name === cross[at]),
     );
-    const orders = cross.map((_, at) => keyOrder(own.flatMap(({ values }) => values[at][1] ?? [])));
+    const orders = cross.map((name, at) => {
+      const edges = edgesOf(heads[0].settings.cut, name);
+      return edges ? listOrder(rangeNames(edges)) : keyOrder(own.flatMap(({ values }) => values[at][1] ?? []));
+    });
     return own.sort((a, b) => {
       const at = cross.findIndex((_, index) => a.values[index][1] !== b.values[index][1]);
       const [first, second] = [a.values[at][1], b.values[at][1]];

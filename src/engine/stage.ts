@@ -1,3 +1,4 @@
+import { cutColumns } from '../columns/cut.js';
 import { rowRange } from '../columns/select.js';
 import type { Shape } from '../columns/shape.js';
 import type { TargetColumns } from '../columns/types.js';
@@ -59,7 +60,7 @@ export class Stage {
   /** Fills and adds a batch of one target, a step at a time. With `borrow`, its arrays must stay as they are until it is read. */
   *addColumns(columns: TargetColumns, borrow: boolean): Work {
     const { count, scores } = columns;
-    const { recipe } = this.layout.agendas[0];
+    const { recipe, heads } = this.layout.agendas[0];
     const [storage, committed] = [this.#storage, this.#committed];
     const width = Math.max(1, (scores[0]?.length ?? 0) / count, valuesKept(recipe) / 4);
     const step = Math.min(STEP_ROWS, Math.ceil(Math.max(2 ** 14, Math.min(STEP_VALUES, storage.limit / 128)) / width));
@@ -73,7 +74,10 @@ export class Stage {
         checksLate: borrow,
         memoryLimit: storage.limit,
       };
-      const fill = (): Tally => fillTally(rowRange(columns, from, to), recipe, filling);
+      const fill = (): Tally => {
+        const own = rowRange(columns, from, to);
+        return fillTally({ ...own, by: cutColumns(own.by, heads[0].settings.cut) }, recipe, filling);
+      };
       yield* this.add([withRowsAs((row) => from + row, fill)]);
       yield to - from;
     }

@@ -1,6 +1,7 @@
 // From a draft to its job, and to the columns that the job reads from a table or from files.
 import { labelOfText } from '../columns/cells/key-text.js';
 import type { ColumnRequest } from '../columns/cells/types.js';
+import { edgesOf } from '../columns/cut.js';
 import type { Shape } from '../columns/shape.js';
 import type { Key } from '../columns/types.js';
 import { option } from '../errors.js';
@@ -15,6 +16,7 @@ import { atHead, type Draft, type DraftTarget } from './draft.js';
 import type { Job, Target } from './job.js';
 import { labelRequests } from './label-requests.js';
 import type { Origin } from './report.js';
+import { type Choice, checkFilled, choiceOf, choosesRows, type SameColumn } from './rows/choice.js';
 import type { Layout } from './stage.js';
 
 /** Which of the columns that are read is which, by index. */
@@ -30,6 +32,7 @@ export interface TargetWiring {
   units?: number;
   items?: number;
   by: [name: string, index: number][];
+  choice: Choice;
   /** The columns' names, for the tally. */
   origin: string;
 }
@@ -39,7 +42,7 @@ export interface Wiring {
   /** Each column once, however many heads read it. */
   requests: ColumnRequest[];
   targets: TargetWiring[];
-  /** Whether a missing value is handed on, for a target to drop. */
+  /** Whether a missing value is handed on, for a target to drop, fill or refuse. */
   keepMissing: boolean;
 }
 
@@ -100,12 +103,18 @@ function settled(options: AllOptions, first: AllOptions, form: Draft['form'], le
 
 class Requests {
   readonly list: ColumnRequest[] = [];
+  /** Those of the target that is being wired. */
+  readonly used = new Set<number>();
+  /** The names in `fill` that some target reads. */
+  readonly filled = new Set<string>();
   readonly #indexes = new Map<string, number>();
 
   add(name: string, role: ColumnRequest['role'], listLength?: number, more?: Partial<ColumnRequest>): number {
     const key = JSON.stringify({ name, role, listLength, ...more });
     if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push({ name, role, listLength, ...more }) - 1);
-    return this.#indexes.get(key) as number;
+    const index = this.#indexes.get(key) as number;
+    this.used.add(index);
+    return index;
   }
 
   addIf(name: string | undefined, role: ColumnRequest['role']): number | undefined {
@@ -122,6 +131,7 @@ function wireTarget(
   draft: DraftTarget,
   heads: AllOptions[],
   requests: Requests,
+  isSame: SameColumn,
 ): { target: Target; wiring: TargetWiring } {
   const target: Target = {
     name: draft.name,
@@ -131,11 +141,14 @@ function wireTarget(
       settings: atHead(head, () => settingsOf(heads[model])),
     })),
   };
-  const [{ weight, group, unit, item, by, slices, where }] = heads;
-  const { classes } = target.heads[0].settings;
+  const [{ weight, group, unit, item, trials, by, slices, where }] = heads;
+  const [{ settings }] = target.heads;
+  const { classes } = settings;
+  requests.used.clear();
   const labelColumns = (name: 'label' | 'predicted', model: number): number[] =>
     atHead(draft.heads[model], () => labelRequests(name, heads[model], target.heads[model].settings)).map(
-      ({ name: column, role, ...more }) => requests.add(column, role, undefined, more),
+      ({ name: column, role, ...more }) =>
+        requests.add(column, name === 'label' && trials !== undefined ? 'value' : role, undefined, more),
     );
   const labels = labelColumns('label', 0);
   const scoresOfModel = ({ score }: AllOptions): number[] => {
@@ -158,7 +171,11 @@ function wireTarget(
     groups: requests.addIf(group, 'group'),
     units: requests.addIf(unit, 'group'),
     items: requests.addIf(item, 'group'),
-    by: [...new Set([by ?? slices?.flat() ?? []].flat())].map((name) => [name, requests.add(name, 'slice')]),
+    by: [...new Set([by ?? slices?.flat() ?? []].flat())].map((name) => [
+      name,
+      requests.add(name, edgesOf(settings.cut, name) ? 'value' : 'slice'),
+    ]),
+    choice: atHead(draft.heads[0], () => choiceOf(heads[0], settings, requests, isSame, requests.filled)),
     origin: JSON.stringify(origin),
   };
   return { target, wiring };
@@ -169,7 +186,7 @@ function shapeOf(wiring: TargetWiring): Shape {
     scores: wiring.scores.map(({ length }) => length > 0),
     predicted: wiring.predicted.map((index) => index !== undefined),
     weights: wiring.weights !== undefined,
-    repeats: false,
+    repeats: wiring.choice.trials !== undefined,
     groups: wiring.groups !== undefined,
     units: wiring.units !== undefined,
     items: wiring.items !== undefined,
@@ -178,10 +195,14 @@ function shapeOf(wiring: TargetWiring): Shape {
   };
 }
 
-/** Without `lengths`, each column to peek is taken to hold lists. That finds every other fault before a row is read. */
+/**
+ * Without `lengths`, each column to peek is taken to hold lists. That finds every other fault before a row is read.
+ * `isSame` knows the other names of joined columns.
+ */
 export function wire(
   draft: Draft,
   lengths: ListLengths = new Map(columnsToPeek(draft).map((name) => [name, 2])),
+  isSame: SameColumn = () => false,
 ): WiredJob {
   const { form } = draft;
   const requests = new Requests();
@@ -189,18 +210,27 @@ export function wire(
     const heads = own.heads.map((head) =>
       atHead(head, () => settled(head.options, own.heads[0].options, form, lengths)),
     );
-    const { target, wiring } = wireTarget(own, heads, requests);
+    const { target, wiring } = wireTarget(own, heads, requests, isSame);
     const shape = { ...shapeOf(wiring), labelMatrix: target.heads[0].settings.task === 'multilabel' };
     return { target, wiring, shape, agenda: atHead(own.heads[0], () => agendaOf(form, target, shape)) };
   });
+  for (const { heads } of draft.targets)
+    atHead(heads[0], () => checkFilled(heads[0].options, requests.filled, requests.list));
   const agendas = wired.map(({ agenda }) => agenda);
+  const drops = agendas.map(({ recipe }) => recipe.dropMissing);
+  const { join, judgments } = draft.shared;
+  // Where it is not the same for all rows and targets whether a bad cell is an error, the readers leave that open.
+  const lenient =
+    new Set(drops).size > 1 ||
+    (join ?? judgments) !== undefined ||
+    wired.some(({ wiring }) => choosesRows(wiring.choice));
   return {
     job: { form, targets: wired.map(({ target }) => target) },
     layout: { shapes: wired.map(({ shape }) => shape), agendas },
     wiring: {
-      requests: requests.list,
+      requests: lenient ? requests.list.map((request) => ({ ...request, lenient })) : requests.list,
       targets: wired.map(({ wiring }) => wiring),
-      keepMissing: agendas.some(({ recipe }) => recipe.dropMissing),
+      keepMissing: lenient || drops[0],
     },
   };
 }

@@ -13,6 +13,7 @@ import { option, RanksumError } from '../errors.js';
 import { highestColumns } from '../kernel/sums/classes.js';
 import type { Rows } from '../state/state.js';
 import type { Recipe } from './recipe.js';
+import { spreadRepeats } from './spread-repeats.js';
 
 function readScores(column: NumberColumn, count: number, scoreType?: Recipe['scoreType']): FloatArray {
   const scores = toFloats(column, SCORES, column.length / count);
@@ -143,5 +144,15 @@ export function keepRows(rows: Rows, kept: Uint32Array): Rows {
 
 /** Where each row is its own unit, its fold follows from its place among the rows. */
 export function foldByRow(rows: Rows, first: number, { folds, seed }: Recipe): Rows {
-  return { ...rows, folds: foldsOfRows(first, rows.count, folds, seed) };
+  const { repeats, weights } = rows;
+  if (!repeats) return { ...rows, folds: foldsOfRows(first, rows.count, folds, seed) };
+  const shares = spreadRepeats(repeats, first, folds, seed);
+  const weightOf = (times: number, share: number): number =>
+    times * ((weights as FloatArray)[shares.rows[share]] / repeats[shares.rows[share]]);
+  return {
+    ...keepRows({ ...rows, weights: undefined, repeats: undefined }, shares.rows),
+    weights: weights === repeats ? shares.repeats : shares.repeats.map(weightOf),
+    repeats: shares.repeats,
+    folds: shares.folds,
+  };
 }

@@ -4,6 +4,7 @@ import { joinTexts, spellKeys } from '../../kernel/keys/packed.js';
 import { withoutCodes } from '../../kernel/keys/text.js';
 import { keyAt, numberRows } from '../distinct.js';
 import { type CodedColumn, isTextColumn, type Key, type KeyColumn, type TextColumn } from '../types.js';
+import { joinFlaws, withFlaws } from './flaws.js';
 
 function joinInto<Values extends TypedArray>(column: Values, runs: readonly TypedArray[]): Values {
   let at = 0;
@@ -70,6 +71,8 @@ function joinCoded(runs: KeyColumn[], length: number): CodedColumn {
 export function concatenate(runs: KeyColumn[]): KeyColumn {
   if (runs.length === 1) return runs[0];
   const length = runs.reduce((sum, run) => sum + run.length, 0);
-  if (runs.some(isTextColumn)) return joinAsText(runs, length);
-  return (runs.every(isTypedArray) && joinTyped(runs, length)) || joinCoded(runs, length);
+  const joined = runs.some(isTextColumn)
+    ? joinAsText(runs, length)
+    : (runs.every(isTypedArray) && joinTyped(runs, length)) || joinCoded(runs, length);
+  return withFlaws(joined, joinFlaws(runs, length));
 }

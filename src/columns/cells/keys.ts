@@ -4,15 +4,18 @@ import { TextBuilder } from '../../kernel/keys/text.js';
 import { numberEntries, numberRows, numberValues } from '../distinct.js';
 import { matrixOfLists } from '../label-matrix.js';
 import type { Key, KeyColumn } from '../types.js';
+import { type Flaw, FlawList, INVALID, MISSING, withFlaws } from './flaws.js';
 import { type Ids, strictText, trimmedIds } from './id-text.js';
 import { narrowest, pick } from './integers.js';
 import { groupOfText, labelOfText, sliceOfText } from './key-text.js';
 import { plainInteger } from './number-text.js';
+import { shortestFloat32 } from './shown.js';
 import {
   type AnyCells,
   type Cells,
   type CodedCells,
   type ColumnRequest,
+  countCells,
   ERROR_CODES,
   type TextCells,
 } from './types.js';
@@ -23,7 +26,12 @@ type Role = ColumnRequest['role'];
 interface Reading extends Pick<Cells, 'float32' | 'decimalComma'> {
   role: Role;
   keepMissing: boolean;
+  /** Where the column is lenient. */
+  flaws?: FlawList;
 }
+
+/** Stands for a cell whose bytes are not UTF-8. */
+const NOT_TEXT = Symbol();
 
 /** The cells in the narrowest array that holds them, if all are 32-bit integers. */
 function toIntegers(values: ArrayLike<unknown>, role: Role): Uint8Array | Int32Array | undefined {
@@ -45,15 +53,6 @@ function toIntegers(values: ArrayLike<unknown>, role: Role): Uint8Array | Int32A
   return integers;
 }
 
-/** The number that a CSV file would show for a single-precision one: 0.1, not 0.10000000149011612. */
-function shortestFloat32(value: number): number {
-  for (let digits = 1; digits < 9 && !Number.isInteger(value); digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (Math.fround(rounded) === value) return rounded;
-  }
-  return Number.isInteger(value) ? value : Number(value.toPrecision(9));
-}
-
 /** Null for a missing value, and undefined for one that cannot be a key. */
 function keyOf(cell: unknown, { role, float32, decimalComma }: Reading): Key | null | undefined {
   switch (typeof cell) {
@@ -72,32 +71,47 @@ function keyOf(cell: unknown, { role, float32, decimalComma }: Reading): Key | n
   }
 }
 
+function flawOf(cell: unknown, isMissing: boolean, role: Role): Flaw {
+  if (cell === NOT_TEXT) {
+    const reason = `the text is not UTF-8: for a text file, set ${option('encoding')} to its own`;
+    return { level: INVALID, code: 'INVALID_FILE', reason, option: 'encoding' };
+  }
+  const code = ERROR_CODES[role];
+  if (!isMissing) return { level: INVALID, code, reason: `the ${role} is ${quote(cell)}, not a single value` };
+  const spelling = typeof cell === 'string' && cell.trim() !== '' ? `: ${quote(cell)}` : '';
+  return { level: MISSING, code, reason: `the ${role} is missing${spelling}` };
+}
+
 /** A cell's key. `row` is for the error, if it has none or must not be missing. */
 function checkedKey(cell: unknown, reading: Reading, row: number): Key | null {
-  const { role, keepMissing } = reading;
+  const { role, keepMissing, flaws } = reading;
   const key = keyOf(cell, reading);
-  if (key === undefined) {
-    throw new RanksumError(ERROR_CODES[role], `the ${role} is ${quote(cell)}, not a single value`, { row });
+  if (key !== null && key !== undefined) return key;
+  if (key === null && (role === 'slice' || (keepMissing && !(flaws && cell)))) return null;
+  const describe = (): Flaw => flawOf(cell, key === null, role);
+  if (flaws) {
+    flaws.add(row, cell, describe);
+    return null;
   }
-  if (key !== null || role === 'slice' || keepMissing) return key;
-  const spelling = typeof cell === 'string' && cell.trim() !== '' ? `: ${quote(cell)}` : '';
-  throw new RanksumError(ERROR_CODES[role], `the ${role} is missing${spelling}`, { row });
+  const { code, reason, option: name } = describe();
+  throw new RanksumError(code, reason, { row, option: name });
 }
 
-function checkedText(text: string | undefined, row: number): string {
-  if (text !== undefined) return text;
-  throw new RanksumError(
-    'INVALID_FILE',
-    `the text is not UTF-8: for a text file, set ${option('encoding')} to its own`,
-    { row, option: 'encoding' },
-  );
+/** Gives each row the flaw of the first row with its code, which alone has been read. */
+function spreadFlaws({ flaws: list }: Reading, codes: Uint32Array, firstRows: number[]): void {
+  const flaws = list?.flaws;
+  if (flaws)
+    flaws.codes = pick(
+      Uint32Array.from(firstRows, (row) => flaws.codes[row]),
+      codes,
+    );
 }
 
-function cellAt(cells: Cells | TextCells, index: number, row: number): unknown {
+function cellAt(cells: Cells | TextCells, index: number): unknown {
   if ('values' in cells) return cells.values[index];
   const { bytes, offsets, codes } = cells.texts;
   const entry = codes ? codes[index] : index;
-  return checkedText(strictText(bytes, offsets[entry], offsets[entry + 1]), row);
+  return strictText(bytes, offsets[entry], offsets[entry + 1]) ?? NOT_TEXT;
 }
 
 function integersOf(values: ArrayLike<unknown>, role: Role): TypedArray | undefined {
@@ -115,7 +129,8 @@ function classesOfCells(cells: Cells | TextCells, reading: Reading): KeyColumn {
   const integers = 'values' in cells && integersOf(cells.values, reading.role);
   if (integers) return integers;
   const { codes, firstRows } = 'values' in cells ? numberValues(cells.values) : numberRows(cells.texts, reading.role);
-  const keys = firstRows.map((row) => checkedKey(cellAt(cells, row, row), reading, row));
+  const keys = firstRows.map((row) => checkedKey(cellAt(cells, row), reading, row));
+  spreadFlaws(reading, codes, firstRows);
   return columnOf(keys, codes, reading.role);
 }
 
@@ -135,9 +150,10 @@ function classesOfCodes({ dictionary, codes: entries }: CodedCells, reading: Rea
   const keys = firstRows.map((row) => {
     const entry = entries[row];
     // A missing value is read again, since that may be an error this time.
-    known[entry] ??= checkedKey(cellAt(dictionary, entry, row), reading, row);
+    known[entry] ??= checkedKey(cellAt(dictionary, entry), reading, row);
     return known[entry];
   });
+  spreadFlaws(reading, codes, firstRows);
   return columnOf(keys, codes, reading.role);
 }
 
@@ -162,7 +178,7 @@ function groupsOf(cells: Cells | TextCells, codes: Uint32Array | undefined, read
   const { length } = codes ?? ids;
   for (let row = 0; hasEmpty && row < length; row++) {
     const entry = codes ? codes[row] : row;
-    if (offsets[entry] === offsets[entry + 1]) checkedKey(cellAt(cells, entry, row), reading, row);
+    if (offsets[entry] === offsets[entry + 1]) checkedKey(cellAt(cells, entry), reading, row);
   }
   return codes ? { ...ids, length, codes } : ids;
 }
@@ -175,7 +191,16 @@ export function toKeys(given: AnyCells, request: ColumnRequest, keepAllMissing: 
   const { role, classes, keepMissing = keepAllMissing } = request;
   if (classes) return matrixOfLists(given, classes, keepMissing);
   const cells = 'dictionary' in given ? given.dictionary : given;
-  const reading = { role, keepMissing, decimalComma: cells.decimalComma, float32: 'values' in cells && cells.float32 };
-  if (role === 'group') return groupsOf(cells, 'dictionary' in given ? given.codes : undefined, reading);
-  return 'dictionary' in given ? classesOfCodes(given, reading) : classesOfCells(given, reading);
+  const flaws = request.lenient ? new FlawList(countCells(given)) : undefined;
+  const reading = {
+    role,
+    keepMissing,
+    flaws,
+    decimalComma: cells.decimalComma,
+    float32: 'values' in cells && cells.float32,
+  };
+  const codes = 'dictionary' in given ? given.codes : undefined;
+  if (role === 'group') return withFlaws(groupsOf(cells, codes, reading), flaws?.flaws);
+  const keys = 'dictionary' in given ? classesOfCodes(given, reading) : classesOfCells(given, reading);
+  return withFlaws(keys, flaws?.flaws);
 }

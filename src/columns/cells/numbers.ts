@@ -7,7 +7,10 @@ import {
   type TypedArray,
 } from '../../arrays.js';
 import { option, quote, RanksumError } from '../../errors.js';
+import { rangeOf } from '../../kernel/sums/scan.js';
 import { parseDecimals } from '../../kernel/text/decimals.js';
+import { FlawList, INVALID, MISSING, NOT_AVAILABLE, UNREADABLE, withFlaws } from './flaws.js';
+import { labelOfText } from './key-text.js';
 import { listOf } from './lists.js';
 import { isAmbiguous, numberOfText } from './number-text.js';
 import { plainCells, textAt } from './plain.js';
@@ -16,6 +19,7 @@ import {
   type Cells,
   type CodedCells,
   type ColumnRequest,
+  countCells,
   ERROR_CODES,
   type TextCells,
 } from './types.js';
@@ -24,6 +28,8 @@ import {
 interface Reading extends ColumnRequest {
   keepMissing: boolean;
   decimalComma: boolean;
+  /** Where the column is lenient. */
+  flaws?: FlawList;
 }
 
 function numberOf(cell: unknown, decimalComma: boolean): number {
@@ -36,8 +42,18 @@ function isEmpty(cell: unknown): boolean {
   return cell === null || cell === undefined || (typeof cell === 'string' && cell.trim() === '');
 }
 
-function faultIn({ role }: ColumnRequest, reason: string, row: number): RanksumError {
-  return new RanksumError(ERROR_CODES[role], reason, { row });
+/** Throws for a bad cell or, in a lenient column, notes it. `describe` gives its level and the reason. */
+function refuse(reading: Reading, row: number, cell: unknown, describe: () => [level: number, reason: string]): void {
+  const code = ERROR_CODES[reading.role];
+  if (!reading.flaws) throw new RanksumError(code, describe()[1], { row });
+  reading.flaws.add(row, cell, () => {
+    const [level, reason] = describe();
+    return { level, code, reason };
+  });
+}
+
+function spellsMissing(cell: unknown): boolean {
+  return typeof cell === 'string' ? labelOfText(cell) === null || NOT_AVAILABLE.has(cell.trim()) : Number.isNaN(cell);
 }
 
 function adviceOnList({ name, role }: ColumnRequest, length: number): string {
@@ -52,13 +68,23 @@ function checkMissing(cell: unknown, row: number, reading: Reading, expected = '
   const { role, listLength } = reading;
   if (typeof cell === 'string' && isAmbiguous(cell, reading.decimalComma)) {
     const reason = `${quote(cell)} could be a thousand or a fraction: write it without a thousands separator`;
-    throw faultIn(reading, reason, row);
+    refuse(reading, row, cell, () => [INVALID, reason]);
+    return;
   }
   const list = listLength === undefined ? listOf(cell) : undefined;
-  if (list) throw faultIn(reading, `the ${role} is a list, not a number${adviceOnList(reading, list.length)}`, row);
-  if (reading.keepMissing) return;
-  const reason = isEmpty(cell) ? `the ${role} is missing` : `the ${role} ${quote(cell)} is not ${expected}`;
-  throw faultIn(reading, reason, row);
+  if (list) {
+    refuse(reading, row, cell, () => [
+      INVALID,
+      `the ${role} is a list, not a number${adviceOnList(reading, list.length)}`,
+    ]);
+  } else if (isEmpty(cell)) {
+    if (!reading.keepMissing) refuse(reading, row, cell, () => [MISSING, `the ${role} is missing`]);
+  } else if (reading.flaws || !reading.keepMissing) {
+    refuse(reading, row, cell, () => [
+      spellsMissing(cell) ? MISSING : UNREADABLE,
+      `the ${role} ${quote(cell)} is not ${expected}`,
+    ]);
+  }
 }
 
 /** 64-bit integers as doubles, with no BigInt. The one sum of two exact halves rounds correctly. */
@@ -111,15 +137,9 @@ function numbersOf(cells: AnyCells): FloatArray {
 
 function cellAt(cells: AnyCells, row: number): unknown {
   if ('dictionary' in cells) return cellAt(cells.dictionary, cells.codes[row]);
-  if ('values' in cells) return cells.values[row];
+  if ('values' in cells) return cells.isNull?.(row) ? null : cells.values[row];
   const { offsets, codes } = cells.texts;
   return !codes && offsets[row] === offsets[row + 1] ? null : textAt(cells.texts, row);
-}
-
-function firstNaN(numbers: FloatArray): number {
-  let row = 0;
-  while (row < numbers.length && !Number.isNaN(numbers[row])) row++;
-  return row;
 }
 
 function matrixOf({ values, float32 }: Cells, listLength: number, reading: Reading): FloatArray {
@@ -127,15 +147,14 @@ function matrixOf({ values, float32 }: Cells, listLength: number, reading: Readi
   const expected = `expected a list of ${listLength} numbers, one per class`;
   for (let row = 0; row < values.length; row++) {
     const list = listOf(values[row]);
-    if (list === undefined) {
-      if (!Number.isNaN(numberOf(values[row], reading.decimalComma))) {
-        throw faultIn(reading, `${expected}, but found one number`, row);
-      }
-      checkMissing(values[row], row, reading, 'a list of numbers');
+    if (list?.length !== listLength) {
+      const found =
+        list?.length ?? (Number.isNaN(numberOf(values[row], reading.decimalComma)) ? undefined : 'one number');
+      if (found === undefined) checkMissing(values[row], row, reading, 'a list of numbers');
+      else refuse(reading, row, values[row], () => [INVALID, `${expected}, but found ${found}`]);
       numbers.fill(NaN, row * listLength, (row + 1) * listLength);
       continue;
     }
-    if (list.length !== listLength) throw faultIn(reading, `${expected}, but found ${list.length}`, row);
     for (let index = 0; index < listLength; index++) {
       const value = numberOf(list.at(index), false);
       if (Number.isNaN(value)) checkMissing(list.at(index), row, reading);
@@ -145,18 +164,26 @@ function matrixOf({ values, float32 }: Cells, listLength: number, reading: Readi
   return numbers;
 }
 
+function checkedNumbers(cells: AnyCells, reading: Reading): FloatArray {
+  const numbers = numbersOf(cells);
+  const passesNaN = reading.keepMissing && !reading.flaws;
+  if ('values' in cells && isTypedArray(cells.values) && (passesNaN || !isFloatArray(cells.values))) return numbers;
+  if (!Number.isNaN(rangeOf(numbers).lowest)) return numbers;
+  for (let row = 0; row < numbers.length; row++) {
+    if (Number.isNaN(numbers[row])) checkMissing(cellAt(cells, row), row, reading);
+  }
+  return numbers;
+}
+
 /** The numbers of a column, or the row-major matrix of a column of lists. An error's row counts from the first cell. */
 export function toNumbers(cells: AnyCells, request: ColumnRequest, keepMissing: boolean): FloatArray {
   if (request.lengthOnly) return Float64Array.from(plainCells(cells).values, (cell) => listOf(cell)?.length ?? 0);
   if ('values' in cells && cells.isComplete) return numbersOf(cells);
   const { decimalComma = false } = 'dictionary' in cells ? cells.dictionary : cells;
-  const reading = { ...request, keepMissing, decimalComma };
-  if (request.listLength !== undefined) return matrixOf(plainCells(cells), request.listLength, reading);
-
-  const numbers = numbersOf(cells);
-  if ('values' in cells && isTypedArray(cells.values) && (keepMissing || !isFloatArray(cells.values))) return numbers;
-  for (let row = firstNaN(numbers); row < numbers.length; row++) {
-    if (Number.isNaN(numbers[row])) checkMissing(cellAt(cells, row), row, reading);
-  }
-  return numbers;
+  const reading: Reading = { ...request, keepMissing, decimalComma };
+  if (request.lenient) reading.flaws = new FlawList(countCells(cells));
+  const { listLength } = request;
+  const numbers =
+    listLength === undefined ? checkedNumbers(cells, reading) : matrixOf(plainCells(cells), listLength, reading);
+  return withFlaws(numbers, reading.flaws?.flaws);
 }

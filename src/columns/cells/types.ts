@@ -8,6 +8,8 @@ export interface Cells {
   float32?: boolean;
   /** The values are floats, one for each row, and none is NaN. */
   isComplete?: boolean;
+  /** Whether a NaN among the floats stands for a null. */
+  isNull?: (row: number) => boolean;
   /** The file writes one half as 0,5. */
   decimalComma?: boolean;
 }
@@ -32,9 +34,9 @@ export interface ColumnRequest {
   name: string;
   /**
    * What the values are for, which decides how text is read and which error a bad value gives:
-   * score, weight and target are numbers; label is a class or a grade; group and slice are keys, kept exact.
+   * score, weight, target and value are numbers; label is a class or a grade; group and slice are keys, kept exact.
    */
-  role: 'score' | 'weight' | 'target' | 'label' | 'group' | 'slice';
+  role: 'score' | 'weight' | 'target' | 'value' | 'label' | 'group' | 'slice';
   /** Each cell is a list of this many numbers, returned as one row-major matrix. */
   listLength?: number;
   /** Each cell gives the length of its list, or 0 if it is no list. */
@@ -43,17 +45,24 @@ export interface ColumnRequest {
   classes?: readonly string[];
   /** A missing value of this column is handed on, even where those of the others are refused. */
   keepMissing?: boolean;
+  /** A bad cell is no error yet: see ./flaws.ts. Missing values must be kept too. */
+  lenient?: boolean;
 }
 
 export const ERROR_CODES: Record<ColumnRequest['role'], ErrorCode> = {
   score: 'INVALID_SCORE',
   weight: 'INVALID_WEIGHT',
   target: 'INVALID_LABEL',
+  value: 'INVALID_LABEL',
   label: 'INVALID_LABEL',
   group: 'INVALID_LABEL',
   slice: 'INVALID_LABEL',
 };
 
 export function isNumeric({ role }: ColumnRequest): boolean {
-  return role === 'score' || role === 'weight' || role === 'target';
+  return role === 'score' || role === 'weight' || role === 'target' || role === 'value';
+}
+
+export function countCells(cells: AnyCells): number {
+  return ('dictionary' in cells ? cells.codes : 'texts' in cells ? cells.texts : cells.values).length;
 }

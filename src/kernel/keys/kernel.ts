@@ -24,6 +24,7 @@ interface KeysExports {
     places: number,
   ): void;
   pick(entries: number, width: number, indices: number, count: number, out: number): void;
+  interleave(values: number, width: number, columns: number, rows: number, out: number): void;
   addToAll(values: number, count: number, term: number): void;
   bitsOfAll(values: number, count: number): number;
   lowWords(values: number, count: number, signed: boolean): number;

@@ -1,7 +1,6 @@
-import { type BatchRules, type NamedBatch, talliesOf } from '../../engine/batches.js';
-import { stepsOf } from '../../engine/steps.js';
+import { type BatchRules, earlierIn, type NamedBatch, talliesOf } from '../../engine/batches.js';
 import { RanksumError, relocate } from '../../errors.js';
-import { addTally, admitTally, footprintOf, type Tally, weighedRows } from '../../partial/tally.js';
+import { addTally, admitTally, footprintOf, type Tally } from '../../partial/tally.js';
 import { type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
 
 export interface SplitJob {
@@ -52,12 +51,7 @@ export async function eachBatch(
 
 export async function readTask({ split, number, options, rules, mostBytes }: SplitJob): Promise<SplitTallies> {
   let tallies: Tally[] = [];
-  const add = (batch: NamedBatch): void => {
-    const earlier = rules.recipes.map((_, index) => ({
-      seen: tallies[index]?.labels ?? { binary: [], booleans: false },
-      firstRow: firstRowOf(number) + (tallies[index] ? weighedRows(tallies[index]) : 0),
-    }));
-    const added = talliesOf(batch, rules, earlier);
+  const add = (added: Tally[]): void => {
     for (const [index, tally] of tallies.entries()) {
       admitTally(tally, added[index], rules.recipes[index]);
       addTally(tally, added[index], rules.recipes[index]);
@@ -68,7 +62,7 @@ export async function readTask({ split, number, options, rules, mostBytes }: Spl
     if (tallies.length === 0) tallies = added;
   };
   const seam = await eachBatch(split, options, (batch) => {
-    for (const step of stepsOf(batch, rules.recipes)) add(step);
+    for (const added of talliesOf(batch, rules, (index) => earlierIn(tallies[index], firstRowOf(number)))) add(added);
   });
   return { tallies, seam };
 }

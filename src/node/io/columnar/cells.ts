@@ -105,7 +105,7 @@ export function cellsOf(given: Vector, request: ColumnRequest, keepMissing: bool
       // The job ends at this null, and its message should not call it NaN.
       if (hasNulls && !keepMissing && request.role !== 'slice') return slowCells(given);
       const values = floatsOf(given as Vector<Numbers>);
-      return { values, float32: values instanceof Float32Array };
+      return { values, float32: values instanceof Float32Array, isNull: (row) => picks?.[row] === NULL };
     }
     if (picks && !hasNulls && request.role !== 'slice')
       return entriesOf({ ...store, values: gather(store.values, picks) }, false);

@@ -75,12 +75,14 @@ function columnOfVectors(
   keepMissing: boolean,
   placeOf: FileBatch['placeOf'],
 ): KeyColumn {
-  const { listLength, lengthOnly } = request;
+  const { listLength, lengthOnly, lenient } = request;
   let done = 0;
   const runs = vectors.map((vector) => {
     const first = done;
     done += vector.length;
-    const ofLists = lengthOnly ? lengthsOf(vector) : listLength && matrixOf(vector, listLength, keepMissing);
+    const ofLists = lengthOnly
+      ? lengthsOf(vector)
+      : listLength && matrixOf(vector, listLength, keepMissing && !lenient);
     if (ofLists) return ofLists;
     try {
       return columnOf(cellsOf(vector, request, keepMissing), request, keepMissing, (row) => placeOf(first + row));

@@ -1,0 +1,96 @@
+// What `where`, `fill`, `trials` and `cut` ask of a target's rows, checked before any row is read.
+import type { ColumnRequest } from '../../columns/cells/types.js';
+import type { Cuts } from '../../columns/cut.js';
+import { folded } from '../../columns/paths.js';
+import type { Key } from '../../columns/types.js';
+import { option, quote, RanksumError } from '../../errors.js';
+import { invalidOption } from '../../options/rules.js';
+import { hasTwoClasses, type Settings } from '../../options/settings.js';
+import type { AllOptions } from '../../options/types.js';
+import { type Condition, parseCondition } from './conditions.js';
+import { rowOf } from './gaps.js';
+
+/** Plain data. Columns go by their index among the requests. */
+export interface Choice {
+  /** The columns that the target's states read, in ascending order. */
+  uses: number[];
+  where: (Condition & { column: number })[];
+  fill: [column: number, value: Key][];
+  trials?: number;
+  cut?: Cuts;
+}
+
+/** Whether a name in `fill` means the column that is read under another name. */
+export type SameColumn = (filled: string, read: string) => boolean;
+
+/** The requests of a job, as one target adds to them. */
+export interface TargetRequests {
+  readonly list: readonly ColumnRequest[];
+  /** The target's own, so far. */
+  readonly used: ReadonlySet<number>;
+  add(name: string, role: ColumnRequest['role']): number;
+}
+
+export function choosesRows({ where, fill, trials, cut }: Choice): boolean {
+  return where.length + fill.length > 0 || trials !== undefined || cut !== undefined;
+}
+
+function checkTrials({ item }: AllOptions, settings: Settings): void {
+  if (!hasTwoClasses(settings))
+    throw invalidOption(`${option('trials')} is for binary labels, not the ${settings.task} task`, 'trials');
+  const { softLabels, positive = '1' } = settings;
+  const clash = (softLabels && 'softLabels') || (positive !== '1' && 'positive') || (item !== undefined && 'item');
+  if (clash) throw invalidOption(`give ${option('trials')} or ${option(clash)}, not both`, 'trials');
+}
+
+function fillsOf(name: string, value: Key, { list, used }: TargetRequests, isSame: SameColumn): Choice['fill'] {
+  const exact = [...used].filter((index) => folded(list[index].name) === folded(name));
+  const columns = [...used].filter((index) => exact.includes(index) || isSame(name, list[index].name));
+  for (const index of columns) {
+    try {
+      rowOf(value, list[index]);
+    } catch (error) {
+      if (!(error instanceof RanksumError)) throw error;
+      throw invalidOption(`${option('fill')} cannot fill ${quote(name)}: ${error.wording}`, 'fill');
+    }
+  }
+  return columns.map((index) => [index, value]);
+}
+
+/** It is called once the target's other columns have been requested. The names in `fill` that it reads go into `filled`. */
+export function choiceOf(
+  options: AllOptions,
+  settings: Settings,
+  requests: TargetRequests,
+  isSame: SameColumn,
+  filled: Set<string>,
+): Choice {
+  if (options.trials !== undefined) checkTrials(options, settings);
+  const trials = options.trials === undefined ? undefined : requests.add(options.trials, 'value');
+  const uses = [...requests.used].sort((a, b) => a - b);
+  const where = (options.where ?? []).map(parseCondition).map((condition) => ({
+    ...condition,
+    column: requests.add(condition.name, condition.readsNumbers ? 'value' : 'label'),
+  }));
+  const fill = Object.entries(options.fill ?? {}).flatMap(([name, value]) => {
+    const fills = fillsOf(name, value, requests, isSame);
+    if (fills.length > 0) filled.add(name);
+    return fills;
+  });
+  return { uses, where, fill, trials, cut: settings.cut };
+}
+
+/** A plan's `fill` may serve only some of its targets, but one that serves none is a misspelling. */
+export function checkFilled(
+  { fill = {} }: AllOptions,
+  filled: ReadonlySet<string>,
+  list: readonly ColumnRequest[],
+): void {
+  const stray = Object.keys(fill).find((name) => !filled.has(name));
+  if (stray === undefined) return;
+  const read = [...new Set(list.map(({ name }) => name))].slice(0, 20).map(quote).join(', ');
+  throw invalidOption(
+    `${option('fill')} names ${quote(stray)}, which is not among the columns that are read (${read})`,
+    'fill',
+  );
+}
