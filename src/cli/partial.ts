@@ -51,7 +51,7 @@ export function definePartial(command: Command): void {
     const inputs = [...paths, ...otherInputs(draftOf({}).shared), ...(flags.plan === undefined ? [] : [flags.plan])];
     return deliverPartial(inputs, output, async (run, store) => {
       const { withFiles } = await import('../node/files.js');
-      await withFiles(paths, draftOf(run), store, 1);
+      await withFiles(paths, draftOf(run), store, true);
     });
   });
 }

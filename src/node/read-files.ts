@@ -4,8 +4,10 @@ import type { Supervisor } from '../engine/supervisor.js';
 import type { WiredJob } from '../engine/wiring.js';
 import { RanksumError } from '../errors.js';
 import { inOrder } from '../in-order.js';
+import type { RunOptions } from '../options/types.js';
 import { joinLabels, weighedRows } from '../partial/tally.js';
 import { type ReadOptions, type Seam, type Split, settleSeam } from './io/index.js';
+import type { Pool } from './pool/pool.js';
 import { eachBatch, firstRowOf, type SplitTallies } from './pool/read-task.js';
 import { startPool, threadCount } from './pool/threads.js';
 
@@ -20,10 +22,10 @@ export interface OpenFiles {
 const POOL_BYTES = 6 * 2 ** 20;
 
 /** A split, with what a worker made of it. Without that, this thread has to read it. */
-interface Started {
+interface Started<Read> {
   split: Split;
   number: number;
-  read?: SplitTallies;
+  read?: Read;
 }
 
 /** Whether a worker's labels can join those of earlier splits. It did not know them. */
@@ -37,22 +39,20 @@ function labelsAgree({ tallies, layout }: Evaluation, { tallies: added }: SplitT
   }
 }
 
-/** Adds the files' rows to an evaluation. Workers read splits ahead, and their tallies are taken in order. */
-export async function readFiles(
-  { splits, totalBytes, options }: OpenFiles,
-  wired: WiredJob,
-  evaluation: Evaluation,
-  supervisor: Supervisor,
-): Promise<void> {
-  const { run, storage } = evaluation;
-  const { pacer } = supervisor;
+function splitsAhead(run: RunOptions): number {
+  return threadCount(run) > 1 ? threadCount(run) + 2 : 1;
+}
+
+/** The splits in order, each with what a worker made of it, where the input is large enough for workers. */
+export async function* startedSplits<Read>(
+  { splits, totalBytes }: OpenFiles,
+  run: RunOptions,
+  task: (pool: Pool, split: Split, number: number) => Promise<Read>,
+): AsyncGenerator<Started<Read>> {
   const threads = threadCount(run);
-  const ahead = threads > 1 ? threads + 2 : 1;
-  // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
-  const rules = rulesOf(wired, evaluation, totalBytes !== undefined && 16 * totalBytes < storage.limit);
   let [planned, started, usesPool] = [0, 0, false];
 
-  const start = async (split: Split): Promise<Started> => {
+  const start = async (split: Split): Promise<Started<Read>> => {
     const number = started++;
     planned += split.bytes;
     // Compressed input is small and slow, so a second large split is as good a sign as the total.
@@ -60,8 +60,7 @@ export async function readFiles(
       threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(split.bytes, POOL_BYTES / 4));
     if (!usesPool || storage.isCrowded) return { split, number };
     try {
-      const job = { split, number, options, rules, mostBytes: storage.limit / (2 * ahead) };
-      return { split, number, read: await (await startPool(run)).run('read', job) };
+      return { split, number, read: await task(await startPool(run), split, number) };
     } catch (error) {
       // Only this thread knows the lines and the labels before a split, so it finds a fault again, in its place.
       if (error instanceof RanksumError && error.code !== 'WORKER_FAILED') return { split, number };
@@ -80,16 +79,40 @@ export async function readFiles(
     }
   }
 
+  yield* inOrder(soundSplits(), splitsAhead(run), start);
+  if (planFaults.length > 0) throw planFaults[0];
+}
+
+/** What `addBatch` needs to number the rows of a split as a worker would. */
+export function firstRowsOf(number: number, { layout }: WiredJob, { tallies }: Evaluation): number[] {
+  return layout.agendas.map((_, index) => firstRowOf(number) - (tallies[index] ? weighedRows(tallies[index]) : 0));
+}
+
+/** Adds the files' rows to an evaluation. Workers read splits ahead, and their tallies are taken in order. */
+export async function readFiles(
+  files: OpenFiles,
+  wired: WiredJob,
+  evaluation: Evaluation,
+  supervisor: Supervisor,
+): Promise<void> {
+  const { totalBytes, options } = files;
+  const { run, storage } = evaluation;
+  const { pacer } = supervisor;
+  // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
+  const rules = rulesOf(wired, evaluation, totalBytes !== undefined && 16 * totalBytes < storage.limit);
+  const mostBytes = storage.limit / (2 * splitsAhead(run));
+  const splits = startedSplits(files, run, (pool, split, number) =>
+    pool.run('read', { split, number, options, rules, mostBytes }),
+  );
+
   const readHere = (split: Split, number: number): Promise<Seam | undefined> => {
-    const firstRows = wired.layout.agendas.map(
-      (_, index) => firstRowOf(number) - (evaluation.tallies[index] ? weighedRows(evaluation.tallies[index]) : 0),
-    );
+    const firstRows = firstRowsOf(number, wired, evaluation);
     return eachBatch(split, options, (batch) => pacer.run(addBatch(evaluation, wired, batch, firstRows)));
   };
 
   let seam: Seam | undefined;
   let bytes = 0;
-  for await (const { split, number, read } of inOrder(soundSplits(), ahead, start)) {
+  for await (const { split, number, read } of splits) {
     const settled = read && labelsAgree(evaluation, read) ? settleSeam(seam, split, read.seam) : 'again';
     if (settled === 'again') {
       seam = await readHere({ ...split, after: seam }, number);
@@ -101,5 +124,4 @@ export async function readFiles(
     supervisor.read(evaluation.rowsRead, totalBytes ? bytes / totalBytes : undefined);
     await pacer.pause();
   }
-  if (planFaults.length > 0) throw planFaults[0];
 }

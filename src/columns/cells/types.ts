@@ -47,6 +47,8 @@ export interface ColumnRequest {
   keepMissing?: boolean;
   /** A bad cell is no error yet: see ./flaws.ts. Missing values must be kept too. */
   lenient?: boolean;
+  /** A file need not have it, since it may be in another that is joined to it. */
+  optional?: boolean;
 }
 
 export const ERROR_CODES: Record<ColumnRequest['role'], ErrorCode> = {

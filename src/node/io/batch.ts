@@ -6,6 +6,7 @@ import { type AnyCells, isNumeric } from '../../columns/cells/types.js';
 import { follow, type Step } from '../../columns/paths.js';
 import type { KeyColumn } from '../../columns/types.js';
 import { RanksumError, relocate } from '../../errors.js';
+import { type Places, placeIn } from './places.js';
 import type { Binding, ColumnRequest, FileBatch, ReadOptions } from './types.js';
 
 function along(cells: AnyCells, path: readonly Step[] = []): AnyCells {
@@ -41,7 +42,7 @@ export class BatchBuilder<Field> {
   constructor(
     private readonly bindings: readonly Binding<Field>[],
     private readonly options: ReadOptions,
-    private readonly placeOf: FileBatch['placeOf'],
+    private readonly places: Places,
   ) {
     this.runs = bindings.map(() => []);
   }
@@ -52,14 +53,14 @@ export class BatchBuilder<Field> {
     for (const [index, binding] of this.bindings.entries()) {
       const request = columns[index];
       const cells = 'field' in binding ? along(cellsOf(binding.field), binding.path) : repeated(binding.constant, rows);
-      this.runs[index].push(columnOf(cells, request, keepMissing, (row) => this.placeOf(this.rows + row)));
+      this.runs[index].push(columnOf(cells, request, keepMissing, (row) => placeIn(this.places, this.rows + row)));
     }
     this.rows += rows;
   }
 
   /** The batch, unless it has no rows. */
   *finish(): Iterable<FileBatch> {
-    const { rows, placeOf } = this;
-    if (rows > 0) yield { rows, columns: this.runs.map(concatenate), placeOf };
+    const { rows, places } = this;
+    if (rows > 0) yield { rows, columns: this.runs.map(concatenate), places, placeOf: (row) => placeIn(places, row) };
   }
 }

@@ -25,16 +25,22 @@ export function findNestedColumn(name: string, fields: FieldNames, input: Input)
 
 export { listed };
 
-export function unknownColumn(name: string, fields: readonly string[], input: Input, advice = ''): RanksumError {
-  const reason = `no such column; found ${listed([...new Set([...fields, ...input.partition.keys()])])}${advice}`;
+export function unknownColumn(
+  name: string,
+  fields: readonly string[],
+  input: Pick<Input, 'name'> & Partial<Input>,
+  advice = '',
+): RanksumError {
+  const reason = `no such column; found ${listed([...new Set([...fields, ...(input.partition?.keys() ?? [])])])}${advice}`;
   return new RanksumError('INVALID_FILE', reason, { file: input.name, column: name });
 }
 
 function binderOf(find: typeof findWhole) {
   return (requests: readonly ColumnRequest[], fields: readonly string[], input: Input, advice?: string): Binding[] => {
     const names = new FieldNames(fields);
-    return requests.map(({ name }) => {
+    return requests.map(({ name, optional }) => {
       const binding = find(name, names, input);
+      if (binding === undefined && optional) return { constant: null, found: fields };
       if (binding === undefined) throw unknownColumn(name, fields, input, advice);
       return binding;
     });

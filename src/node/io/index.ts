@@ -1,5 +1,4 @@
 export { labelOfText } from '../../columns/cells/key-text.js';
-export { joinBatches } from './join-batches.js';
 export { planSplits } from './plan.js';
 export { readSplit } from './read.js';
 export { settleSeam } from './seam.js';

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { option } from '../../errors.js';
 import type { Note } from '../../results.js';
 import { fileError } from './file-error.js';
 import { checkFormat, formatOf, SIGNATURE_BYTES } from './format.js';
@@ -17,6 +18,22 @@ export interface Plan {
   splits: AsyncIterable<Split>;
   /** What is suspect about the inputs. More may be added while the splits are pulled. */
   notes: Note[];
+}
+
+/** Whether a file in these `column=value` folders holds no row that is wanted. */
+export type Skips = (folders: Input['partition']) => boolean;
+
+/** A folder that all the files lie in may only be where the data is kept, so it is not held against them. */
+function withoutSkipped(inputs: Input[], skips: Skips, notes: Note[]): Input[] {
+  const common = [...inputs[0].partition].filter(([name, value]) =>
+    inputs.every(({ partition }) => partition.get(name) === value),
+  );
+  const kept = inputs.filter(
+    ({ partition }) => !skips(new Map([...partition].filter(([name]) => !common.some(([own]) => own === name)))),
+  );
+  const message = `files in folders that ${option('where')} leaves out were not opened, so their rows are not counted: {count} in all`;
+  if (kept.length < inputs.length) notes.push({ code: 'SKIPPED_FILES', message, count: inputs.length - kept.length });
+  return kept;
 }
 
 function destroyAll(streams: Readable[]): void {
@@ -69,10 +86,11 @@ async function* splitsOf(
 }
 
 /** Cuts files, folders and standard input (`-`) into splits for `readSplit`. */
-export async function planSplits(paths: readonly string[], options: ReadOptions): Promise<Plan> {
+export async function planSplits(paths: readonly string[], options: ReadOptions, skips?: Skips): Promise<Plan> {
   checkFormat(options);
   const notes: Note[] = [];
-  const inputs = await listInputs(paths, notes);
+  const listed = await listInputs(paths, notes);
+  const inputs = skips ? withoutSkipped(listed, skips, notes) : listed;
   const isSized = inputs.every(({ size }) => size !== undefined);
   const streams: Readable[] = [];
   const splits = splitsOf(inputs, options, streams, notes);

@@ -3,6 +3,7 @@ import type { Step } from '../../columns/paths.js';
 import type { KeyColumn } from '../../columns/types.js';
 import type { Place } from '../../errors.js';
 import type { Quote } from '../../kernel/text/tokens.js';
+import type { Places } from './places.js';
 
 export type { ColumnRequest, Quote };
 
@@ -30,12 +31,17 @@ export interface FileBatch {
   columns: KeyColumn[];
   /** For each column, whether the file stores its numbers as float16. Absent where none is. */
   halfPrecision?: boolean[];
+  places: Places;
   /** Where a row of this batch stands in its file. Only called to report an error, so it may be slow. */
   placeOf(row: number): Place;
 }
 
-/** Where a requested column's values are: in a field of the file, or in the name of a `column=value` folder. */
-export type Binding<Field = number> = { field: Field; path?: Step[] } | { constant: string | null };
+/**
+ * Where a requested column's values are: in a field of the file, or in the name of a `column=value` folder.
+ * An optional column that the file lacks is null, and `found` has the names of those that it has.
+ */
+export type Binding<Field = number> =
+  { field: Field; path?: Step[] } | { constant: string | null; found?: readonly string[] };
 
 /** What a format's planner yields. */
 export interface PlannedPart<Part> {

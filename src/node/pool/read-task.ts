@@ -1,7 +1,7 @@
-import { type BatchRules, earlierIn, type NamedBatch, talliesOf } from '../../engine/batches.js';
+import { type BatchRules, earlierIn, talliesOf } from '../../engine/batches.js';
 import { RanksumError, relocate } from '../../errors.js';
 import { addTally, admitTally, footprintOf, type Tally } from '../../partial/tally.js';
-import { type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
+import { type FileBatch, type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
 
 export interface SplitJob {
   split: Split;
@@ -28,7 +28,7 @@ export function firstRowOf(splitNumber: number): number {
 export async function eachBatch(
   split: Split,
   options: ReadOptions,
-  use: (batch: NamedBatch) => unknown,
+  use: (batch: FileBatch) => unknown,
 ): Promise<Seam | undefined> {
   const batches = readSplit(split, options);
   try {

@@ -5,6 +5,7 @@ import type { KeyColumn } from '../../../columns/types.js';
 import { RanksumError } from '../../../errors.js';
 import { columnOf, repeated } from '../batch.js';
 import { listed } from '../bindings.js';
+import { placeIn } from '../places.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { cellsOf, isHalfPrecision, isPlainNumbers, lengthsOf, matrixOf, narrowLabels } from './cells.js';
 import { Joiner } from './join.js';
@@ -110,7 +111,8 @@ export function* readRows(
 
   for (let start = 0; start < split.rows; start += batchRows) {
     const rows = Math.min(batchRows, split.rows - start);
-    const placeOf = (row: number) => ({ file, row: split.firstRow + start + row });
+    const places = { file, firstRow: split.firstRow + start };
+    const placeOf = (row: number) => placeIn(places, row);
     const columns = bindings.map((binding, index) =>
       'field' in binding ? [] : columnOf(repeated(binding.constant, rows), requests[index], keepMissing, placeOf),
     );
@@ -132,6 +134,6 @@ export function* readRows(
         halfPrecision[index] = true;
       }
     }
-    yield { rows, columns, halfPrecision, placeOf };
+    yield { rows, columns, halfPrecision, places, placeOf };
   }
 }

@@ -9,7 +9,7 @@ import type { Note } from '../../../results.js';
 import { bindNestedColumns, fieldsOf, unknownColumn } from '../bindings.js';
 import type { Input } from '../inputs.js';
 import type { Head } from '../text/head.js';
-import type { Binding, ReadOptions } from '../types.js';
+import type { Binding, ColumnRequest, ReadOptions } from '../types.js';
 import { firstRecord, Sample } from './sample.js';
 
 /** The comma is last because it also occurs in numbers: 1;0,5 has two fields. */
@@ -36,6 +36,8 @@ interface Search {
   quote: Quote | undefined;
   /** For each column, its folded name and that of the list which it may point into. */
   wanted: string[][];
+  /** Those of them that the table must have. */
+  required: string[][];
 }
 
 interface Table {
@@ -68,13 +70,13 @@ function isNumber(text: string | undefined): boolean {
   return text !== undefined && !Number.isNaN(numberOfText(text));
 }
 
-function countMatches(names: string[], { wanted }: Search): number {
+function countMatches(names: string[], wanted: string[][]): number {
   const found = new Set(names.map(folded));
   return wanted.filter((spellings) => spellings.some((name) => found.has(name))).length;
 }
 
-function namesAll({ names }: Table, search: Search): boolean {
-  return countMatches(names, search) === search.wanted.length;
+function namesAll({ names }: Table, { wanted, required }: Search): boolean {
+  return countMatches(names, required) === required.length && countMatches(names, wanted) >= Math.min(1, wanted.length);
 }
 
 /** The share of its rows that have a field for each name. */
@@ -104,7 +106,7 @@ function findHeader(search: Search, delimiters: string[]): Table {
       const row = firstRecord(text, delimiter, quote);
       if (row.length === 0) continue;
       const names = row.map(trimField);
-      const matches = countMatches(names, search);
+      const matches = countMatches(names, wanted);
       const isWider = names.length > best.names.length && (index === best.titleLines || !names.some(isNumber));
       if (matches > best.matches || (matches === best.matches && isWider)) {
         best = { delimiter, names, titleLines: index, linesAbove: index + row.join('').split('\n').length, matches };
@@ -224,10 +226,12 @@ export function findLayout(
 ): CsvLayout & { linesAbove: number; note?: Note } {
   const { columns } = options;
   const folders = [...input.partition.keys()].map(folded);
-  const wanted = columns
-    .map(({ name }) => [folded(name), folded(name.replace(/\[\d+\]$/, ''))])
-    .filter(([name]) => !folders.includes(name));
-  const search = { lines, ...delimitersOf(options.delimiter, lines), quote: options.quote, wanted };
+  const spellingsOf = (requests: ColumnRequest[]): string[][] =>
+    requests
+      .map(({ name }) => [folded(name), folded(name.replace(/\[\d+\]$/, ''))])
+      .filter(([name]) => !folders.includes(name));
+  const [wanted, required] = [columns, columns.filter(({ optional }) => !optional)].map(spellingsOf);
+  const search = { lines, ...delimitersOf(options.delimiter, lines), quote: options.quote, wanted, required };
   const table = tableOf(search, options);
   const { names, sample, titleLines, linesAbove } = table;
   if (!namesAll(table, search) && lines.some((text) => text.includes('\0'))) {
@@ -237,10 +241,11 @@ export function findLayout(
   const advice = adviceOn(table, options);
   const bindings = bindNestedColumns(columns, names, input, advice);
   // A cell of text can hold a list of numbers, but nothing with names or further lists in it.
-  const deep = bindings.findIndex(
-    (binding) => 'field' in binding && binding.path?.some((step, depth) => depth > 0 || typeof step === 'string'),
-  );
-  if (deep >= 0) throw unknownColumn(columns[deep].name, names, input, advice);
+  for (const [index, binding] of bindings.entries()) {
+    if (!('field' in binding) || !binding.path?.some((step, depth) => depth > 0 || typeof step === 'string')) continue;
+    if (!columns[index].optional) throw unknownColumn(columns[index].name, names, input, advice);
+    bindings[index] = { constant: null, found: names };
+  }
 
   const numeric = fieldsOf(bindings.filter((_, index) => isNumeric(columns[index])));
   const stray = findDataRow(lines.slice(0, titleLines), table, bindings, numeric);

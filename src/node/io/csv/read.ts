@@ -73,7 +73,7 @@ class CsvReader {
     for (const column of this.columns) column.startBatch();
     this.cursor.read((piece) => this.readPiece(piece) && this.rows < this.batchRows);
     const { file } = this;
-    const batch = new BatchBuilder(this.bindings, this.options, (row) => ({ file, line: lines.lineOf(row) }));
+    const batch = new BatchBuilder(this.bindings, this.options, { file, lines });
     batch.add(this.rows, (column): AnyCells => column.cells(this.rows));
     return batch.finish();
   }

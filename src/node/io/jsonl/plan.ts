@@ -64,6 +64,8 @@ export class JsonLinesPlanner {
   private readonly fields = new Fields();
   /** The columns that no file has had so far. */
   private readonly unseen: Set<string>;
+  /** The optional columns that the job's first rows lack. */
+  private lacking: Set<string> | undefined;
   private searchedBytes = 0;
   private firstInput: Input | undefined;
 
@@ -99,7 +101,9 @@ export class JsonLinesPlanner {
       }
       if (fields.names.length > 0) this.firstInput ??= input;
 
+      this.lacking ??= this.firstInput && this.settleOptional();
       const bindings = options.columns.map(({ name, role, keepMissing }): Binding<string> => {
+        if (this.lacking?.has(name)) return { constant: null, found: this.fields.names };
         const isRequired = role !== 'slice' && !(keepMissing ?? options.keepMissing);
         if (isRequired && absent.has(name) && fields.names.length > 0) throw unknownColumn(name, fields.names, input);
         return fields.find(name, input) ?? this.fields.find(name, input) ?? { field: name };
@@ -108,6 +112,14 @@ export class JsonLinesPlanner {
       yield { part: { format: 'jsonl', isArray, bindings, ...block }, progress };
     }
     if (source.progress() === 0) checkMayBeEmpty(input);
+  }
+
+  private settleOptional(): Set<string> {
+    const { columns } = this.options;
+    const required = new Set(columns.filter(({ optional }) => !optional).map(({ name }) => name));
+    const lacking = new Set([...this.unseen].filter((name) => !required.has(name)));
+    for (const name of lacking) this.unseen.delete(name);
+    return lacking;
   }
 
   checkAllSeen(): void {

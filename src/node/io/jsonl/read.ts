@@ -32,7 +32,7 @@ export function* readJsonLines(
     'field' in binding && !isNumeric(options.columns[index]) ? [pathOf(binding)] : [],
   );
   const rowLines = new RowLines();
-  const batch = new BatchBuilder(part.bindings, options, (row) => ({ file, line: rowLines.lineOf(row) }));
+  const batch = new BatchBuilder(part.bindings, options, { file, lines: rowLines });
   const seam = readObjects(part, after, options, keys, (parsed) => {
     const { objects, lines } = parsed;
     if (!parsed.isUtf8) checkDecoded(parsed, part, options);

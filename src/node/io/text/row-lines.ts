@@ -1,7 +1,7 @@
 /** The line of each row of a batch. It keeps only the rows that do not stand on the line after the last one's. */
 export class RowLines {
-  private readonly rows: number[] = [];
-  private readonly shifts: number[] = [];
+  readonly rows: number[] = [];
+  readonly shifts: number[] = [];
   private shift = NaN;
 
   /** Rows come in order. One that is left out stands on the line after the row before it. */
@@ -10,9 +10,5 @@ export class RowLines {
     this.shift = line - row;
     this.rows.push(row);
     this.shifts.push(this.shift);
-  }
-
-  lineOf(row: number): number {
-    return row + this.shifts[this.rows.findLastIndex((first) => first <= row)];
   }
 }

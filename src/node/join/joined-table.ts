@@ -1,0 +1,199 @@
+// An input that is held in memory, so that the rows of another can look up their partners in it.
+import { isTypedArray } from '../../arrays.js';
+import { concatenate } from '../../columns/cells/concatenate.js';
+import { flawsOf, INVALID, MISSING, withFlaws } from '../../columns/cells/flaws.js';
+import { type ColumnRequest, ERROR_CODES } from '../../columns/cells/types.js';
+import { keyAt } from '../../columns/distinct.js';
+import { rowsWhere, takeRows } from '../../columns/select.js';
+import { isTextColumn, type Key, type KeyColumn } from '../../columns/types.js';
+import { flawAt, levelsOf, rowOf } from '../../engine/rows/gaps.js';
+import { option, type Place, printable, quote, RanksumError } from '../../errors.js';
+import { NOT_FOUND } from '../../kernel/keys/table.js';
+import type { FileBatch } from '../io/index.js';
+import { type Places, placeIn } from '../io/places.js';
+import { KeyIndex } from './key-index.js';
+
+/** For each of a batch's rows, its partner in a joined table. */
+export interface Partners {
+  /** A row without a partner has the table's stand-in. */
+  rows: Uint32Array;
+  /** 1 for each row without a partner. Absent where all have one. */
+  lone?: Uint8Array;
+}
+
+export interface TableShape {
+  path: string;
+  /** None where rows are paired by position. */
+  keys: ColumnRequest[];
+  requests: ColumnRequest[];
+  /** What a row without a partner holds. By default its values are missing. */
+  standIn?: Key;
+  /** What to do about a key that comes twice. */
+  remedy: string;
+}
+
+/** A value in a dictionary, about. */
+const ENTRY_BYTES = 48;
+
+function bytesOf(column: KeyColumn): number {
+  if (isTypedArray(column)) return column.byteLength;
+  if (!isTextColumn(column)) return 4 * column.length + ENTRY_BYTES * column.values.length;
+  const { length, bytes, offsets } = column;
+  return length * (4 + bytes.length / Math.max(1, offsets.length - 1));
+}
+
+/** Some rows of a column of `length` rows, with their flaws. */
+export function takeFlawed(column: KeyColumn, length: number, rows: Uint32Array): KeyColumn {
+  const flaws = flawsOf(column);
+  return withFlaws(
+    takeRows(column, rows, column.length / length),
+    flaws && { ...flaws, codes: takeRows(flaws.codes, rows) },
+  );
+}
+
+export function describePlace({ file = '', line, row }: Place): string {
+  return `${printable(file)}${line === undefined ? `, row ${row}` : `:${line}`}`;
+}
+
+export function describeKey(keys: readonly ColumnRequest[], columns: readonly KeyColumn[], row: number): string {
+  return keys.map(({ name }, at) => `${printable(name)} ${quote(String(keyAt(columns[at], row)))}`).join(' and ');
+}
+
+export class JoinedTable {
+  readonly shape: TableShape;
+  readonly index: KeyIndex;
+  /** The rows that have a whole key. */
+  rows = 0;
+  /** The others, which no row can find. */
+  keyless = 0;
+  /** By request. With a stand-in, it is one more row at the end. */
+  columns: KeyColumn[] = [];
+  halfPrecision: boolean[] | undefined;
+  /** The rows that found no partner here. */
+  lone = 0;
+  firstLone: Place | undefined;
+  /** 1 for each row that has been a partner. */
+  #used = new Uint8Array(0);
+  #runs: KeyColumn[][];
+  #columnBytes = 0;
+  readonly #parts: { start: number; places: Places; rows?: Uint32Array }[] = [];
+
+  constructor(shape: TableShape) {
+    this.shape = shape;
+    this.index = new KeyIndex(shape.keys.length);
+    this.#runs = shape.requests.map(() => []);
+  }
+
+  /** The columns count twice, since they are copied into one piece at the end. */
+  get bytes(): number {
+    return this.index.bytes + 2 * this.#columnBytes + this.rows;
+  }
+
+  placeOf(row: number): Place {
+    const { start, places, rows } = this.#parts[this.#parts.findLastIndex((part) => part.start <= row)];
+    return placeIn(places, rows?.[row - start] ?? row - start);
+  }
+
+  /** The rows with a whole key, unless that is all of them. */
+  #keyedRows({ rows, columns, placeOf }: FileBatch): Uint32Array | undefined {
+    const gaps = this.shape.keys.flatMap((request, at) => {
+      const levels = levelsOf(columns[at], rows);
+      const row = levels?.indexOf(INVALID) ?? -1;
+      if (row < 0) return levels ? [levels] : [];
+      const { code, reason, option: name } = flawAt(columns[at], row, request);
+      throw new RanksumError(code, reason, { ...placeOf(row), column: request.name, option: name });
+    });
+    return gaps.length === 0 ? undefined : rowsWhere(rows, (row) => gaps.every((levels) => levels[row] === 0));
+  }
+
+  /** The batch has the keys, and then the requested columns. */
+  add(batch: FileBatch): void {
+    const { keys, remedy } = this.shape;
+    const rows = this.#keyedRows(batch);
+    const columns = rows ? batch.columns.map((column) => takeFlawed(column, batch.rows, rows)) : batch.columns;
+    const [start, count] = [this.rows, rows?.length ?? batch.rows];
+    this.keyless += batch.rows - count;
+    if (count === 0) return;
+    this.#parts.push({ start, places: batch.places, rows });
+    this.rows += count;
+    this.halfPrecision ??= batch.halfPrecision?.slice(keys.length);
+    for (const [at, column] of columns.slice(keys.length).entries()) {
+      this.#runs[at].push(column);
+      this.#columnBytes += bytesOf(column);
+    }
+    if (keys.length === 0) return;
+    // While no key has come twice, a key's code is its row.
+    const codes = this.index.codesOf(columns.slice(0, keys.length), 'add');
+    if (this.index.size === this.rows) return;
+    const row = codes.findIndex((code, own) => code !== start + own);
+    const reason = `${describeKey(keys, columns, row)} comes twice, first at ${describePlace(this.placeOf(codes[row]))}`;
+    throw new RanksumError('INVALID_FILE', `${reason}: ${remedy}`, this.placeOf(start + row));
+  }
+
+  finish(): void {
+    const { requests, standIn } = this.shape;
+    const hasStandIn = standIn !== undefined || this.rows === 0;
+    this.columns = this.#runs.map((runs, at) =>
+      concatenate(hasStandIn ? [...runs, rowOf(standIn ?? null, requests[at])] : runs),
+    );
+    this.#runs = [];
+    this.#used = new Uint8Array(this.rows);
+  }
+
+  find(keys: readonly KeyColumn[], placeOf: (row: number) => Place): Partners {
+    const rows = this.index.codesOf(keys, 'find');
+    const used = this.#used;
+    const standIn = this.shape.standIn === undefined ? 0 : this.rows;
+    let lone: Uint8Array | undefined;
+    let count = 0;
+    for (let row = 0; row < rows.length; row++) {
+      if (rows[row] !== NOT_FOUND) {
+        used[rows[row]] = 1;
+        continue;
+      }
+      lone ??= new Uint8Array(rows.length);
+      lone[row] = 1;
+      rows[row] = standIn;
+      count++;
+    }
+    this.lone += count;
+    if (lone) this.firstLone ??= placeOf(lone.indexOf(1));
+    return { rows, lone };
+  }
+
+  /** The partners by position of `count` rows, of which the first is row `start` of its input. */
+  inOrder(start: number, count: number, placeOf: (row: number) => Place): Partners {
+    if (start + count > this.rows) {
+      const reason = `${printable(this.shape.path)} ends after ${this.rows} rows, so this one has no partner`;
+      throw unequalCounts(reason, placeOf(this.rows - start));
+    }
+    this.#used.fill(1, start, start + count);
+    const rows = new Uint32Array(count);
+    for (let row = 0; row < count; row++) rows[row] = start + row;
+    return { rows };
+  }
+
+  /** One of its columns, with a row for each partner. */
+  columnAt(at: number, { rows, lone }: Partners): KeyColumn {
+    const { standIn, requests } = this.shape;
+    const column = takeFlawed(this.columns[at], standIn === undefined ? this.rows || 1 : this.rows + 1, rows);
+    if (!lone || standIn !== undefined) return column;
+    const { codes, list } = flawsOf(column) ?? { codes: new Uint32Array(rows.length), list: [] };
+    for (let row = 0; row < codes.length; row++) if (lone[row] === 1) codes[row] = list.length + 1;
+    const flaw = { level: MISSING, code: ERROR_CODES[requests[at].role], reason: 'the row has no partner' };
+    return withFlaws(column, { codes, list: [...list, flaw] });
+  }
+
+  /** How many rows have never been a partner, and the place of the first with a key. */
+  unused(): { count: number; first?: Place } {
+    const first = this.#used.indexOf(0);
+    let count = this.keyless;
+    for (let row = first; row >= 0 && row < this.rows; row++) count += 1 - this.#used[row];
+    return { count, first: first < 0 ? undefined : this.placeOf(first) };
+  }
+}
+
+export function unequalCounts(reason: string, place: Place): RanksumError {
+  const remedy = `with ${option('inOrder')} both inputs need the same rows; to pair them by a key, use ${option('on')}`;
+  return new RanksumError('LENGTH_MISMATCH', `${reason}: ${remedy}`, { ...place, option: 'inOrder' });
+}

@@ -1,0 +1,25 @@
+import { type Flaws, flawsOf } from '../../columns/cells/flaws.js';
+import type { FileBatch, ReadOptions, Seam, Split } from '../io/index.js';
+import { eachBatch } from './read-task.js';
+
+export interface DecodeJob {
+  split: Split;
+  options: ReadOptions;
+}
+
+/** A batch as plain data. */
+export interface DecodedBatch extends Omit<FileBatch, 'placeOf'> {
+  flaws: (Flaws | undefined)[];
+}
+
+/** A split's columns, for a join, whose tables only the main thread has. */
+export async function decodeTask({
+  split,
+  options,
+}: DecodeJob): Promise<{ batches: DecodedBatch[]; seam: Seam | undefined }> {
+  const batches: DecodedBatch[] = [];
+  const seam = await eachBatch(split, options, ({ placeOf: _placeOf, ...batch }) =>
+    batches.push({ ...batch, flaws: batch.columns.map(flawsOf) }),
+  );
+  return { batches, seam };
+}

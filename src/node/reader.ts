@@ -1,0 +1,61 @@
+// What reads a job's files, with or without others that are joined to them.
+import { toKeys } from '../columns/cells/keys.js';
+import { toNumbers } from '../columns/cells/numbers.js';
+import { isNumeric } from '../columns/cells/types.js';
+import { folded } from '../columns/paths.js';
+import type { Draft } from '../engine/draft.js';
+import type { Evaluation } from '../engine/evaluation.js';
+import { meet } from '../engine/rows/conditions.js';
+import { levelsOf } from '../engine/rows/gaps.js';
+import type { Supervisor } from '../engine/supervisor.js';
+import { columnsToPeek, type WiredJob, type Wiring, wire } from '../engine/wiring.js';
+import type { Note } from '../results.js';
+import type { ReadOptions } from './io/index.js';
+import type { Skips } from './io/plan.js';
+import type { OpenInput } from './open-input.js';
+import { readFiles } from './read-files.js';
+
+export interface Reader {
+  wired: WiredJob;
+  /** Adds the rows, and gives what it has to say about them. */
+  read(evaluation: Evaluation, supervisor: Supervisor): Promise<Note[]>;
+}
+
+/** Opens an input, which is closed when the job ends. */
+export type Opener = (paths: readonly string[], options: ReadOptions, skips?: Skips) => Promise<OpenInput>;
+
+export function readOptionsOf({ shared }: Draft, { requests, keepMissing }: Wiring): ReadOptions {
+  const { format, delimiter, header = true, quote, encoding, memoryLimit } = shared;
+  return { columns: requests, format, delimiter, header, quote, encoding, memoryLimit, keepMissing };
+}
+
+/** Whether a file's folders fail a condition of every target. */
+export function skipsOf({ targets, requests }: Wiring): Skips | undefined {
+  if (targets.some(({ choice }) => choice.where.length === 0)) return undefined;
+  return (folders) =>
+    targets.every(({ choice: { where, fill } }) =>
+      where.some((condition) => {
+        const request = requests[condition.column];
+        const [, value] = [...folders].find(([name]) => folded(name) === folded(request.name)) ?? [];
+        if (value === undefined) return false;
+        const column = (isNumeric(request) ? toNumbers : toKeys)({ values: [value] }, request, true);
+        const levels = levelsOf(column, 1);
+        const isFilled = levels && fill.some(([index]) => index === condition.column);
+        return !isFilled && meet(condition, column, levels)[0] === 0;
+      }),
+    );
+}
+
+export async function plainReader(paths: readonly string[], draft: Draft, open: Opener): Promise<Reader> {
+  let wired = wire(draft);
+  const input = await open(paths, readOptionsOf(draft, wired.wiring), skipsOf(wired.wiring));
+  const peeked = columnsToPeek(draft);
+  if (peeked.length > 0) wired = wire(draft, await input.lengthsOf(peeked));
+  return {
+    wired,
+    async read(evaluation, supervisor) {
+      await readFiles(input.files(wired.wiring.requests), wired, evaluation, supervisor);
+      return [];
+    },
+  };
+}
