@@ -14,6 +14,7 @@ import type { Recipe } from '../partial/recipe.js';
 import { addNotes, emptyTally, type Tally, weighedRows } from '../partial/tally.js';
 import { type ChosenRows, RowChooser, takesNumbers, withoutNotAvailable } from './rows/chosen-rows.js';
 import type { NamedBatch } from './rows/named-batch.js';
+import { stepsOf } from './steps.js';
 import type { TargetWiring, Wiring } from './wiring.js';
 
 export type { NamedBatch };
@@ -96,11 +97,7 @@ export function placed(error: unknown, batch: NamedBatch, wiring: TargetWiring, 
 /** A row of counts may become a row in every fold, so only this many rows and folds are filled at once. */
 const MOST_SHARES = 2 ** 21;
 
-/**
- * A batch's tallies, by target. It may give several such lists, and each must have been added to what `earlierOf`
- * knows before the next is asked for.
- */
-export function* talliesOf(
+function* talliesOfStep(
   given: NamedBatch,
   rules: BatchRules,
   earlierOf: (target: number) => Earlier,
@@ -109,7 +106,7 @@ export function* talliesOf(
   const batch = { ...given, columns: given.columns.map(ownBuffer) };
   const context = { borrow: true, shared };
 
-  function* stepsOf(own: TargetWiring, index: number): Generator<Tally> {
+  function* piecesOf(own: TargetWiring, index: number): Generator<Tally> {
     const recipe = recipes[index];
     const chosen: ChosenRows = wiring.requests[0].lenient
       ? new RowChooser(batch, own, recipe, wiring.requests).choose()
@@ -136,10 +133,22 @@ export function* talliesOf(
     }
   }
 
-  const steps = wiring.targets.map(stepsOf);
+  const pieces = wiring.targets.map(piecesOf);
   for (;;) {
-    const tallies = steps.map((own): Tally | undefined => own.next().value);
+    const tallies = pieces.map((own): Tally | undefined => own.next().value);
     if (!tallies.some(Boolean)) return;
     yield tallies.map((tally, index) => tally ?? emptyTally(recipes[index]));
   }
+}
+
+/**
+ * A batch's tallies, by target. It may give several such lists, and each must have been added to what `earlierOf`
+ * knows before the next is asked for.
+ */
+export function* talliesOf(
+  batch: NamedBatch,
+  rules: BatchRules,
+  earlierOf: (target: number) => Earlier,
+): Iterable<Tally[]> {
+  for (const step of stepsOf(batch, rules.recipes)) yield* talliesOfStep(step, rules, earlierOf);
 }

@@ -1,7 +1,9 @@
 // A batch is filled whole before any limit is checked, and its states may keep each row many times. So it is cut first.
+
+import { flawsOf, withFlaws } from '../columns/cells/flaws.js';
 import { takeRange } from '../columns/select.js';
 import type { Recipe } from '../partial/recipe.js';
-import type { NamedBatch } from './batches.js';
+import type { NamedBatch } from './rows/named-batch.js';
 
 /** The values that one step may add. It does not depend on the limit or the threads, so neither does a sum's last bit. */
 const STEP_VALUES = 2 ** 23;
@@ -29,8 +31,19 @@ export function* stepsOf(batch: NamedBatch, recipes: readonly Recipe[]): Generat
     const to = Math.min(batch.rows, from + step);
     const columns = batch.columns.map((column) => {
       const width = column.length / batch.rows;
-      return takeRange(column, from * width, to * width);
+      const flaws = flawsOf(column);
+      return withFlaws(
+        takeRange(column, from * width, to * width),
+        flaws && { ...flaws, codes: flaws.codes.subarray(from, to) },
+      );
     });
-    yield { ...batch, rows: to - from, columns, placeOf: (row) => batch.placeOf(from + row) };
+    const { placeOf, whyMissing } = batch;
+    yield {
+      ...batch,
+      rows: to - from,
+      columns,
+      placeOf: (row, column) => placeOf(from + row, column),
+      whyMissing: whyMissing && ((row, column) => whyMissing(from + row, column)),
+    };
   }
 }

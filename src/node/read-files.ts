@@ -47,7 +47,7 @@ function splitsAhead(run: RunOptions): number {
 export async function* startedSplits<Read>(
   { splits, totalBytes }: OpenFiles,
   run: RunOptions,
-  task: (pool: Pool, split: Split, number: number) => Promise<Read>,
+  task: (pool: Pool, split: Split, number: number) => Promise<Read> | undefined,
 ): AsyncGenerator<Started<Read>> {
   const threads = threadCount(run);
   let [planned, started, usesPool] = [0, 0, false];
@@ -58,7 +58,7 @@ export async function* startedSplits<Read>(
     // Compressed input is small and slow, so a second large split is as good a sign as the total.
     usesPool ||=
       threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(split.bytes, POOL_BYTES / 4));
-    if (!usesPool || storage.isCrowded) return { split, number };
+    if (!usesPool) return { split, number };
     try {
       return { split, number, read: await task(await startPool(run), split, number) };
     } catch (error) {
@@ -102,7 +102,7 @@ export async function readFiles(
   const rules = rulesOf(wired, evaluation, totalBytes !== undefined && 16 * totalBytes < storage.limit);
   const mostBytes = storage.limit / (2 * splitsAhead(run));
   const splits = startedSplits(files, run, (pool, split, number) =>
-    pool.run('read', { split, number, options, rules, mostBytes }),
+    storage.isCrowded ? undefined : pool.run('read', { split, number, options, rules, mostBytes }),
   );
 
   const readHere = (split: Split, number: number): Promise<Seam | undefined> => {
