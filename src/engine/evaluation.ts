@@ -8,10 +8,11 @@ import type { Work } from '../work.js';
 import { type Agenda, agendaOf } from './agenda.js';
 import { checkSameMeaning, checkSameStates, questionNotes, withQuestions } from './compatible.js';
 import type { Job } from './job.js';
+import { type Layout, layoutOf } from './layout.js';
 import type { Platform } from './platform.js';
 import { noRows, type ReadTarget, readTargets } from './reading.js';
 import { resultBytes } from './result-size.js';
-import { type Layout, layoutOf, Stage } from './stage.js';
+import { Stage } from './stage.js';
 import type { Resources } from './view.js';
 
 /** One job's tallies and storage: the one driver that every route to a result shares. A step that fails changes nothing. */

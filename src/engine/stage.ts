@@ -1,25 +1,13 @@
 import { cutColumns } from '../columns/cut.js';
 import { rowRange } from '../columns/select.js';
-import type { Shape } from '../columns/shape.js';
 import type { TargetColumns } from '../columns/types.js';
 import { fillTally, withRowsAs } from '../partial/fill.js';
 import type { Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, type Tally, weighedRows } from '../partial/tally.js';
 import type { Work } from '../work.js';
-import { type Agenda, type Asking, agendaOf } from './agenda.js';
-import type { Job } from './job.js';
+import type { Layout } from './layout.js';
 import { resultBytes } from './result-size.js';
 import { valuesKept } from './steps.js';
-
-/** What the first rows fix: by target, its columns and what is kept of them. */
-export interface Layout {
-  shapes: Shape[];
-  agendas: Agenda[];
-}
-
-export function layoutOf({ form, targets }: Job, shapes: Shape[], asking?: Asking): Layout {
-  return { shapes, agendas: targets.map((target, index) => agendaOf(form, target, shapes[index], asking)) };
-}
 
 /** Rows are taken this many at a time, so that temporary arrays stay small and a limit is met promptly. */
 const STEP_ROWS = 2 ** 20;

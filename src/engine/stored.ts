@@ -16,9 +16,9 @@ import type { Work } from '../work.js';
 import { checkSameMeaning } from './compatible.js';
 import { Evaluation } from './evaluation.js';
 import { type Job, jobOf, mapSettings, type Target } from './job.js';
+import { type Layout, layoutOf } from './layout.js';
 import type { Platform } from './platform.js';
 import { checkJob } from './requests.js';
-import { type Layout, layoutOf } from './stage.js';
 
 function statesOf(layout: Layout | undefined): unknown {
   return layout?.agendas.map(({ recipe }) => recipe.states.map(specToJson)) ?? null;

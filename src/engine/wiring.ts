@@ -15,9 +15,9 @@ import { agendaOf } from './agenda.js';
 import { atHead, type Draft, type DraftTarget } from './draft.js';
 import type { Job, Target } from './job.js';
 import { labelRequests } from './label-requests.js';
+import type { Layout } from './layout.js';
 import type { Origin } from './report.js';
 import { type Choice, checkFilled, choiceOf, choosesRows, type SameColumn } from './rows/choice.js';
-import type { Layout } from './stage.js';
 
 /** Which of the columns that are read is which, by index. */
 export interface TargetWiring {

@@ -2,7 +2,7 @@ import { targetColumnsOf } from '../../columns/given.js';
 import { shapeOf } from '../../columns/shape.js';
 import type { GivenKeys, GivenNumbers, NumberColumn, TargetColumns } from '../../columns/types.js';
 import type { Job } from '../../engine/job.js';
-import { layoutOf } from '../../engine/stage.js';
+import { layoutOf } from '../../engine/layout.js';
 import { option, RanksumError, relocate } from '../../errors.js';
 import { parseMetricName } from '../../metrics/names.js';
 import { invalidOption } from '../../options/rules.js';

@@ -1,0 +1,13 @@
+import type { Shape } from '../columns/shape.js';
+import { type Agenda, type Asking, agendaOf } from './agenda.js';
+import type { Job } from './job.js';
+
+/** What the first rows fix: by target, its columns and what is kept of them. */
+export interface Layout {
+  shapes: Shape[];
+  agendas: Agenda[];
+}
+
+export function layoutOf({ form, targets }: Job, shapes: Shape[], asking?: Asking): Layout {
+  return { shapes, agendas: targets.map((target, index) => agendaOf(form, target, shapes[index], asking)) };
+}
