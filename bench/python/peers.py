@@ -9,12 +9,14 @@ from columns import read_columns
 from native_auc import native_auc
 from polars_metrics import AUC
 from sklearn.metrics import roc_auc_score
+from sklearn_metrics import METRICS
 
 WARM_UP_ROWS = 10_000
 PEERS = {
     "scikitLearn": roc_auc_score,
     "polars": lambda labels, scores: pl.DataFrame({"label": labels, "score": scores}).select(AUC).item(),
     "native": native_auc,
+    **METRICS,
 }
 
 name, *paths = sys.argv[1:]

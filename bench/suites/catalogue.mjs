@@ -1,8 +1,9 @@
-// A whole report, and AUC per group.
+// A whole report, AUC per group, and single metrics beside scikit-learn's. `--only scikit-learn` runs just the last.
 import { evaluate, groupAuc } from 'ranksum';
 import { tunedAuc } from '../../dist/bench/baselines.js';
 import { checkAgreement, checkResult, race } from '../../dist/bench/race.js';
 import { ON_POOL } from '../harness/auc-of.mjs';
+import { besideScikitLearn } from '../harness/beside-scikit-learn.mjs';
 import { DATA_SETS, generate, hashedIds, ROWS_PER_GROUP, randomKeys, WIDTHS } from '../harness/data.mjs';
 import { count, figure, printTable, ratio } from '../harness/output.mjs';
 
@@ -91,7 +92,8 @@ async function perGroup(rows) {
   );
 }
 
-export async function run({ rows }) {
-  await defaultReport(rows);
-  await perGroup(rows);
+export async function run({ rows, wanted }) {
+  if (wanted('default report')) await defaultReport(rows);
+  if (wanted('groupAuc')) await perGroup(rows);
+  await besideScikitLearn(rows, wanted);
 }

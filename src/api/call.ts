@@ -131,6 +131,8 @@ export function call(
       ? { labels, predicted: second ?? null, weights, groups }
       : { labels, scores: second ?? null, weights, groups };
   const columns = targetColumnsFor(given as GivenColumns, settings, mayBeLabelMatrix(settings));
+  // Without rows, a matrix of labels would not show its width.
+  if (columns.count === 0 && settings.task === 'multilabel') throw noRows();
   const shape = shapeOf(columns);
   const layout = remembered(plainLayouts, plain && `${plain} ${describeShape(shape)}`, () =>
     layoutOf(job, [shape], extra),

@@ -4,10 +4,10 @@ import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { dataset, fractionalWeights, mapColumns, take, where } from '../naive/datasets.js';
 import { exported } from '../naive/exported.js';
 import { seeded } from '../naive/random.js';
-import { subjects, unregistered } from './subjects.js';
+import { subjects, unregistered, variants } from './subjects.js';
 
 const ROWS = 301;
-const everyFunction = [...subjects, ...unregistered];
+const everyFunction = [...subjects, ...variants, ...unregistered];
 
 /** A view into the middle of a larger shared buffer, off any vector boundary. */
 function sharedView(column) {
@@ -46,7 +46,7 @@ test('the laws cover every exported metric', () => {
   expect(new Set(everyFunction.map(({ name }) => name))).toEqual(new Set(metrics));
 });
 
-describe.each(everyFunction)('$task $id', ({ task, weighted, call }) => {
+describe.each(everyFunction)('$task $id', ({ name, task, weighted, call }) => {
   const { columns, options } = dataset(task, ROWS);
   const of = (changed) => call(changed, options);
   const withWeights = { ...columns, weights: fractionalWeights(ROWS) };
@@ -57,6 +57,11 @@ describe.each(everyFunction)('$task $id', ({ task, weighted, call }) => {
       expect(JSON.stringify(of(input), (_, value) => (value === Infinity ? 0 : value))).not.toContain('null');
   });
 
+  test('is not a constant', () => {
+    const results = range(6).map((seed) => JSON.stringify(of(dataset(task, 60 + seed, seed).columns)));
+    expect(new Set(results).size).toBeGreaterThan(1);
+  });
+
   test('does not depend on row order', () => {
     for (const order of [range(ROWS).reverse(), seeded(4).shuffled(range(ROWS))]) {
       for (const input of inputs) expectClose(of(take(input, order)), of(input));
@@ -65,7 +70,8 @@ describe.each(everyFunction)('$task $id', ({ task, weighted, call }) => {
 
   test('does not depend on the container', () => {
     for (const [title, convert] of containers) {
-      for (const input of inputs) expectClose(of(mapColumns(input, convert)), of(input), title);
+      const flat = (column, own) => convert(Array.isArray(column) ? Uint8Array.from(column.flat()) : column, own);
+      for (const input of inputs) expectClose(of(mapColumns(input, flat)), of(input), title);
     }
   });
 
@@ -94,6 +100,20 @@ describe.each(everyFunction)('$task $id', ({ task, weighted, call }) => {
     const repeats = range(ROWS).flatMap((row) => Array(weights[row]).fill(row));
     expectClose(of({ ...columns, weights }), of(take(columns, repeats)));
   });
+
+  // These hold sums of weights.
+  if (
+    !['positives', 'totalWeight', 'calibrationCurve', 'confusionMatrix', 'classReport', 'thresholdTable'].includes(name)
+  ) {
+    test('does not change when all weights are scaled', () => {
+      for (const weights of [new Float64Array(ROWS).fill(1), withWeights.weights]) {
+        for (const factor of [0.1, 1 / 3, 1e-100, 7e100]) {
+          const scaled = weights.map((weight) => weight * factor);
+          expectClose(of({ ...columns, weights: scaled }), of({ ...columns, weights }), `times ${factor}`);
+        }
+      }
+    });
+  }
 
   test('takes weight 0 as removal', () => {
     const weights = withWeights.weights.map((weight, row) => (row % 3 === 0 ? 0 : weight));

@@ -1,15 +1,18 @@
+import { requestOf } from '../../dist/metrics/names.js';
 import { registry } from '../../dist/metrics/registry.js';
+import { settingsOf } from '../../dist/options/settings.js';
 import { exported } from '../naive/exported.js';
 import { oneHot } from '../naive/probabilities.js';
 
-const parameters = { k: 3, beta: 2, fpr: 0.3, precision: 0.55, maxFpr: 0.4 };
+const parameters = { k: 3, beta: 2, fpr: 0.3, precision: 0.55, recall: 0.7, maxFpr: 0.4, quantile: 0.8, power: 1.3 };
 
 /** Each way to ask for each registered metric: its task, its name in a report, and its function over columns. */
 export const subjects = registry.flatMap((entry) => {
   const { name, tasks, family, parameter } = entry;
   const forms = parameter?.required ? [] : [[name, {}]];
   if (parameter) {
-    const value = parameters[parameter.option];
+    // The samples have three classes, which are all in any top three.
+    const value = name === 'topKAccuracy' ? 2 : parameters[parameter.option];
     forms.push([`${name}@${value}`, { [parameter.option]: value }]);
   }
   // Any binary metric can join a ranking report, but only those of lists take the grades of its sample.
@@ -20,12 +23,12 @@ export const subjects = registry.flatMap((entry) => {
     .filter((task) => task !== 'ranking' || graded)
     .flatMap((task) =>
       forms.map(([id, own]) => ({
-        ...entry,
+        ...requestOf(id, settingsOf({ task })).metric,
         id,
         task,
         call({ labels, scores, weights, groups }, { classes }) {
           const options = { ...own, task, classes, weights, groups: family === 'groups' ? groups : undefined };
-          if (task === 'binary' && family === 'decisions') options.threshold = 0.5;
+          if ((task === 'binary' || task === 'multilabel') && family === 'decisions') options.threshold = 0.5;
           return metric(labels, scores, options);
         },
       })),
@@ -46,6 +49,14 @@ export const unregistered = [
   binary('precisionRecallCurve', true),
   binary('calibrationCurve', true),
   binary('confusionMatrix', true, { threshold: 0.5 }),
+  binary('classReport', true, { threshold: 0.5 }),
+  binary('thresholdTable', true, { thresholds: [0.6, 0.25] }),
+  binary('gainsTable', true, { bins: 7 }),
+  {
+    ...binary('populationStability', false),
+    call: ({ scores, weights }) =>
+      exported.populationStability(scores, Array.from(scores, Math.sqrt), { weights, bins: 3 }),
+  },
   binary('rocAucInterval', false),
   {
     ...binary('compareRocAuc', false),
@@ -66,6 +77,20 @@ export const unregistered = [
     },
   },
 ];
+
+/** The metrics that an option turns into another formula. */
+export const variants = [
+  ['rocAuc', { multiClass: 'ovo' }],
+  ['gini', { multiClass: 'ovo', average: 'weighted' }],
+  ['cohenKappa', { kappaWeights: 'linear' }],
+  ['cohenKappa', { kappaWeights: 'quadratic' }],
+].map(([name, options]) => ({
+  ...requestOf(name, settingsOf({ task: 'multiclass', ...options })).metric,
+  id: name,
+  task: 'multiclass',
+  options,
+  call: ({ labels, scores, weights }, { classes }) => exported[name](labels, scores, { ...options, classes, weights }),
+}));
 
 /** The names of all the metrics of a task, or of those that `keep` chooses. */
 export const metricsOf = (task, keep = () => true) =>

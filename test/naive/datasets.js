@@ -1,7 +1,7 @@
 import { filled, range, sigmoid } from './arithmetic.js';
 import { seeded } from './random.js';
 
-export const tasks = ['binary', 'multiclass', 'regression', 'ranking'];
+export const tasks = ['binary', 'multiclass', 'regression', 'ranking', 'multilabel'];
 const CLASSES = 3;
 
 /** Half of the values are rounded, so that every data set has both ties and distinct scores. */
@@ -25,6 +25,11 @@ const makers = {
     }
     return { labels, scores };
   },
+  multilabel(rows, random) {
+    const labels = filled(Array, rows, () => range(CLASSES).map((own) => Number(random.below(2 + own) === 0)));
+    const scoreOf = (label) => sometimesTied((2 * random.uniform() + label * random.uniform()) / 3, random);
+    return { labels, scores: Float64Array.from(labels.flat(), scoreOf) };
+  },
   regression(rows, random) {
     const labels = filled(Float64Array, rows, () => 1 + random.below(100));
     return { labels, scores: labels.map((target) => Math.fround(target * (0.7 + 0.5 * random.uniform()))) };
@@ -43,7 +48,7 @@ export function dataset(task, rows, seed = 1) {
   if (task === 'binary' || task === 'ranking') {
     columns.groups = filled(Int32Array, rows, () => random.below(Math.ceil(rows / 9)));
   }
-  return { columns, options: task === 'multiclass' ? { task, classes: CLASSES } : { task } };
+  return { columns, options: task.startsWith('multi') ? { task, classes: CLASSES } : { task } };
 }
 
 export function fractionalWeights(rows, seed = 2) {

@@ -17,7 +17,7 @@ const GENERAL = [
   query('recallAtFpr', 0.25),
   query('recallAtPrecision', 0.4),
   query('bestFBeta', 2),
-  query('calibration', 5),
+  query('quantileBands', 5),
   query('placements'),
 ];
 const POINTS = query('points', 20);
