@@ -1,6 +1,7 @@
 // The forms of a multilabel task's true and predicted labels. Each becomes a row-major matrix of rows × classes values.
 import { isBytes } from '../arrays.js';
-import { option, quote, RanksumError } from '../errors.js';
+import { option, quote, RanksumError, relocate } from '../errors.js';
+import { FlawList, INVALID, withFlaws } from './cells/flaws.js';
 import { labelOfText } from './cells/key-text.js';
 import { listOf } from './cells/lists.js';
 import { plainCells, plainKeys } from './cells/plain.js';
@@ -110,12 +111,21 @@ class ListReader {
   }
 }
 
-/** The matrix of a column of lists. An error's row counts from the first cell. */
-export function matrixOfLists(cells: AnyCells, classes: readonly string[], keepMissing: boolean): LabelMatrix {
+/**
+ * The matrix of a column of lists. An error's row counts from the first cell. In a lenient column, a bad cell is a
+ * missing one with a flaw.
+ */
+export function matrixOfLists(
+  cells: AnyCells,
+  classes: readonly string[],
+  keepMissing: boolean,
+  isLenient = false,
+): LabelMatrix {
   const { values } = plainCells(cells);
   const width = classes.length;
   const matrix = new Float64Array(values.length * width);
   const reader = new ListReader(classes);
+  const flaws = new FlawList(values.length);
   // The same few sets of classes come again and again, so each text is read once.
   const firstStarts = new Map<string, number>();
   for (let row = 0, start = 0; row < values.length; row++, start += width) {
@@ -125,14 +135,17 @@ export function matrixOfLists(cells: AnyCells, classes: readonly string[], keepM
       if (earlier !== undefined) matrix.copyWithin(start, earlier, earlier + width);
       else if (isMissing(keyOf(cell))) matrix.fill(Number.NaN, start, start + width);
       else reader.read(cell, matrix, start);
+      if (typeof cell === 'string' && earlier === undefined) firstStarts.set(cell, start);
     } catch (error) {
-      throw error instanceof RanksumError ? new RanksumError(error.code, error.wording, { row }) : error;
+      if (!(error instanceof RanksumError)) throw error;
+      if (!isLenient) throw relocate(error, { row });
+      matrix.fill(Number.NaN, start, start + width);
+      flaws.add(row, cell, () => ({ level: INVALID, code: error.code, reason: error.wording }));
     }
-    if (typeof cell === 'string' && earlier === undefined) firstStarts.set(cell, start);
   }
   const narrow = narrowed(matrix);
   const missing = keepMissing || isBytes(narrow) ? -1 : matrix.findIndex(Number.isNaN);
-  if (missing < 0) return narrow;
+  if (missing < 0) return withFlaws(narrow, flaws.flaws);
   const advice = `write [] for a row with no class or, if that is what an empty cell means, set ${option('fill')} to []`;
   throw new RanksumError('INVALID_LABEL', `a label is missing: ${advice}`, { row: Math.floor(missing / width) });
 }

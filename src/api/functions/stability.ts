@@ -1,6 +1,6 @@
-import { isTypedArray } from '../../arrays.js';
+import { isColumn, withoutArrow } from '../../columns/given.js';
 import { checkFloats, SCORES, toFloats } from '../../columns/numbers.js';
-import type { NumberColumn } from '../../columns/types.js';
+import type { GivenNumbers } from '../../columns/types.js';
 import { quote, RanksumError } from '../../errors.js';
 import { checkOptions, REPORT_EFFECTS } from '../../options/settings.js';
 import type { FunctionOptions } from '../../options/types.js';
@@ -13,11 +13,12 @@ import { warn } from '../warnings.js';
 import { refuseOptions } from './curves.js';
 
 function bandsOf(
-  values: NumberColumn,
+  given: GivenNumbers,
   column: string,
   query: Query<'quantileBands' | 'uniformBands' | 'scoreBands'>,
 ): Bands {
-  if (!Array.isArray(values) && !isTypedArray(values))
+  const values = withoutArrow(given);
+  if (!isColumn(values))
     throw new RanksumError('INVALID_SCORE', `expected an array, found ${quote(values)}`, { column });
   if (values.length === 0) throw new RanksumError('EMPTY_INPUT', 'there are no rows', { column });
   const domain = { ...SCORES, column };
@@ -33,8 +34,8 @@ function bandsOf(
  * @example populationStability([1, 2, 3, 4], [1, 3, 3, 4], { bins: 2 }); // → 0.2747
  */
 export function populationStability(
-  reference: NumberColumn,
-  current: NumberColumn,
+  reference: GivenNumbers,
+  current: GivenNumbers,
   options: Pick<FunctionOptions, 'bins'> = {},
 ): number {
   refuseOptions('populationStability', options, ['weights', 'groups', 'evalSampleRate', 'classes', 'binEdges']);

@@ -10,7 +10,7 @@ import type { Platform } from '../../engine/platform.js';
 import type { Result } from '../../engine/result.js';
 import { Supervisor } from '../../engine/supervisor.js';
 import { columnsToPeek, wire } from '../../engine/wiring.js';
-import { option, RanksumError, relocate } from '../../errors.js';
+import { option, type Place, RanksumError, relocate } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import { Field } from './field.js';
 import { type Piece, TableReader } from './pieces.js';
@@ -46,12 +46,11 @@ function batchOf(piece: Piece, fields: Field[], requests: readonly ColumnRequest
   const placeOf = (row: number) => ({ row: piece.firstRow + row });
   const indexes = requests.map((request) => fields.findIndex(({ name }) => name === request.name));
   const columns = requests.map((request, at) => {
-    const field = fields[indexes[at]];
     try {
       return (isNumeric(request) ? toNumbers : toKeys)(piece.columns[indexes[at]].cells, request, keepMissing);
     } catch (error) {
       if (!(error instanceof RanksumError)) throw error;
-      throw field.isAbsent ? field.absence() : relocate(error, { ...placeOf(error.row ?? 0), column: field.name });
+      throw relocate(error, { ...placeOf(error.row ?? 0), column: request.name });
     }
   });
   const halfPrecision = indexes.map((index) => piece.columns[index].float16 === true);
@@ -96,7 +95,10 @@ export async function resultOfTable(table: Table, draft: Draft, platform: Platfo
     }
     return await supervisor.result();
   } catch (error) {
-    throw withDraft(error, draft);
+    // A column that no row has had so far first shows as a missing value.
+    const { row, column } = error instanceof RanksumError ? error : ({} as Place);
+    const absent = row !== undefined && fields.find((field) => field.name === column && field.isAbsent);
+    throw withDraft(absent ? absent.absence() : error, draft);
   } finally {
     evaluation?.dispose();
     await pieces.return(undefined);

@@ -189,7 +189,7 @@ function groupsOf(cells: Cells | TextCells, codes: Uint32Array | undefined, read
  */
 export function toKeys(given: AnyCells, request: ColumnRequest, keepAllMissing: boolean): KeyColumn {
   const { role, classes, keepMissing = keepAllMissing } = request;
-  if (classes) return matrixOfLists(given, classes, keepMissing);
+  if (classes) return matrixOfLists(given, classes, keepMissing, request.lenient);
   const cells = 'dictionary' in given ? given.dictionary : given;
   const flaws = request.lenient ? new FlawList(countCells(given)) : undefined;
   const reading = {

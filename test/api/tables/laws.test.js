@@ -53,6 +53,11 @@ const JOBS = [
   [evaluate, evaluateFiles, { ...shared, score: 'text', group: 'user', by: ['country', 'day'] }],
   [evaluate, evaluateFiles, { ...shared, label: 'grade', task: 'regression', score: 'probabilities[2]' }],
   [evaluate, evaluateFiles, { ...shared, label: 'grade', task: 'multiclass', score: 'probabilities' }],
+  [
+    evaluate,
+    evaluateFiles,
+    { ...shared, score: 'preds.click', where: ['day>=2024-01-02', 'grade<2'], fill: { 'preds.click': 0.5 } },
+  ],
   [compare, compareFiles, { ...shared, baseline: 'text', candidate: 'preds.click', weight: 'grade', unit: 'user' }],
   [check, checkFiles, { ...shared, targets: { click: { models: { a: 'text', b: 'probabilities[0]' } } } }],
 ];

@@ -74,6 +74,13 @@ describe('rows', () => {
   });
 });
 
+test('a missing prediction is a miss where unknown ones are', async () => {
+  const table = [{ y: 'a', said: 'a' }, { y: 'a' }, { y: 'b', said: 'b' }, { y: 'b', said: null }];
+  const own = { label: 'y', predicted: 'said', classes: ['a', 'b'], metrics: ['accuracy'] };
+  expect((await evaluate(table, { ...own, unknownPredictions: 'wrong' })).metrics.accuracy).toBe(0.5);
+  await expect(evaluate(table, own)).rejects.toMatchObject({ column: 'said', row: 1 });
+});
+
 test('a path may lead through an object to a column', async () => {
   const { y, p } = columnsOf(rows);
   expect(await aucOf({ y, preds: { click: p } }, { score: 'preds.click' })).toBe(0.75);
@@ -99,6 +106,8 @@ describe('an error', () => {
         { score: 'q' },
         { score: 'q', missing: 'drop' },
         { by: 'q' },
+        { where: ['q=1'] },
+        { score: 'q', where: ['y=1'] },
         { score: 'q', task: 'multiclass' },
       ])
         await refusal(table, more).toThrow('no such column; found "y", "p" (column "q")');

@@ -20,6 +20,7 @@ test('the functions take vectors for every column', () => {
     groupAuc(labels, scores, { weights, groups }),
     rocCurve(labels, scores),
     accuracy(labels, labels),
+    ranksum.populationStability(scores, scores, { bins: 2 }),
     compareRocAuc(labels, scores, weights),
   ]);
   expect(results[1]).toEqual(results[0]);
