@@ -43,8 +43,9 @@ export function leaveOutsOf(
   { metric }: Request,
   estimate: Estimate,
   view: SliceView,
-  held: readonly number[],
+  withRows: readonly number[],
 ): LeaveOuts {
+  const held = estimate.held ?? withRows;
   const counts = [held.length, estimate.informing ?? Infinity];
   if (metric.restsOn && view.reading.recipe.labels.positives) {
     for (const term of metric.restsOn === 'positives' ? ['positive'] : ['positive', 'negative'])

@@ -20,6 +20,8 @@ export interface Estimate extends Outcome {
   without?(fold: number): number;
   /** The folds that inform it, where those may be fewer than the ones that hold rows. */
   informing?: number;
+  /** The folds to leave out, where those may be more: a judged group with no list has no rows. */
+  held?: readonly number[];
 }
 
 /** The sweep that is about to be made. */

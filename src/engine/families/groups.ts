@@ -73,6 +73,7 @@ class OpenedGroups implements Opened<GroupMetric> {
       value,
       notes: count > 0 ? [{ code: 'GROUPS_SKIPPED', message, count }] : [],
       without: (fold) => this.#means.without(model, question, slice, fold),
+      held: this.#reading.intervals ? this.#means.heldFolds(slice) : undefined,
       informing: this.#reading.intervals ? this.#means.informingFolds(model, question, slice) : undefined,
     };
   }

@@ -110,6 +110,12 @@ export class GroupMeans {
     });
   }
 
+  /** The folds with any of the slice's groups. */
+  heldFolds(slice: number): number[] {
+    const folds = Array.from({ length: this.#folds }, (_, fold) => fold);
+    return folds.filter((fold) => this.#cells[this.#cellOf(slice, fold) + CELL.groups] > 0);
+  }
+
   /** The number of folds with a group that has a value. */
   informingFolds(model: number, question: number, slice: number): number {
     const valued = this.#totalOf(model, question) + TOTAL.valued;

@@ -8,6 +8,7 @@ import { columnsOf, type NamedBatch, placed } from '../../engine/batches.js';
 import { atHead, type Draft, type DraftHead } from '../../engine/draft.js';
 import type { Evaluation } from '../../engine/evaluation.js';
 import { RowChooser } from '../../engine/rows/chosen-rows.js';
+import { parseCondition } from '../../engine/rows/conditions.js';
 import type { TargetWiring, WiredJob } from '../../engine/wiring.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
 import { NOT_FOUND } from '../../kernel/keys/table.js';
@@ -41,6 +42,12 @@ function checkJudged(options: AllOptions, first: AllOptions): void {
   for (const name of ['weight', 'trials', 'positive', 'softLabels', 'evalSampleRate', 'predicted'] as const)
     if (options[name] !== undefined && options[name] !== false)
       refuse(name, `grades each item, so it takes no ${option(name)}`);
+  const { label = 'label', where = [], by = options.slices?.flat() ?? [] } = options;
+  const users = { where: where.map((text) => parseCondition(text).name), by: [by].flat() };
+  const remedy = `to choose the grades that are relevant, set ${option('relevantFrom')}`;
+  for (const [name, columns] of Object.entries(users))
+    if (columns.includes(label as string))
+      refuse(name, `keeps lists whole, so ${option(name)} cannot use its grades: ${remedy}`);
 }
 
 /** The draft with what judgments imply: the ranking task and, for a TREC run, its columns. */
@@ -114,25 +121,14 @@ export class Judgments {
     labels: number[],
     isImplicit: boolean,
   ) {
-    const { requests, targets } = wired.wiring;
-    const isNamed = (index: number, others: readonly ColumnRequest[]): boolean =>
-      others.some(({ name }) => name === requests[index].name);
-    const labelRequests = labels.map((index) => requests[index]);
-    for (const { choice, by } of targets) {
-      const clash = choice.where.some(({ column }) => isNamed(column, labelRequests))
-        ? 'where'
-        : by.some(([, index]) => isNamed(index, labelRequests)) && 'by';
-      if (!clash) continue;
-      const remedy = `to choose the grades that are relevant, set ${option('relevantFrom')}`;
-      throw invalidOption(
-        `${option(clash)} cannot use the grades of ${option('judgments')}, since that would change the lists: ${remedy}`,
-        clash,
-      );
-    }
+    const { requests } = wired.wiring;
     this.indexes = labels;
     this.#wired = wired;
     this.#isImplicit = isImplicit;
-    this.#held = [...labels, ...[...requests.keys()].filter((index) => isNamed(index, keys))];
+    this.#held = [
+      ...labels,
+      ...[...requests.keys()].filter((index) => keys.some(({ name }) => name === requests[index].name)),
+    ];
     const held = this.#held.map((index) => requests[index]);
     const remedy = 'an item needs one judgment in its group, so remove one';
     this.table = new JoinedTable({ path, keys, requests: held, standIn: 0, remedy });
