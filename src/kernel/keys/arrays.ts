@@ -55,7 +55,8 @@ export function pick<Values extends TypedArray>(
   indices: Uint32Array,
   out = arrayLike(entries, indices.length),
 ): Values {
-  if (!isAffordable(entries.length, indices.length)) {
+  // Narrow entries are worth copying even if there are many, since JavaScript waits for each miss of the cache.
+  if (!isAffordable(entries.length, indices.length) && entries.byteLength > Math.min(64 * indices.length, 2 ** 25)) {
     pickInPlace(entries, indices, out);
     return out;
   }

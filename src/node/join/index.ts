@@ -1,5 +1,6 @@
 // Jobs whose columns come from several inputs. The joined ones are read into memory, and the job's own files pass by them.
 import type { ColumnRequest } from '../../columns/cells/types.js';
+import { keyAt } from '../../columns/distinct.js';
 import type { KeyColumn } from '../../columns/types.js';
 import type { NamedBatch } from '../../engine/batches.js';
 import type { Draft } from '../../engine/draft.js';
@@ -134,7 +135,7 @@ class JoinedReader implements Reader {
         return pacer.pause();
       };
       await readBatches(files, run, { onBatch });
-      table.finish();
+      await pacer.run(table.finish());
     }
   }
 
@@ -144,7 +145,10 @@ class JoinedReader implements Reader {
     const gap = own.findIndex((column) => levelsOf(column, rows)?.[row]);
     const cause =
       gap < 0
-        ? `no row of ${printable(path)} has ${describeKey(requests, own, row)}`
+        ? `no row of ${printable(path)} has ${describeKey(
+            requests,
+            own.map((column) => keyAt(column, row)),
+          )}`
         : `the row has no partner in ${printable(path)}, since ${flawAt(own[gap], row, requests[gap]).reason.replace('group', `key ${quote(requests[gap].name)}`)}`;
     return `${cause}: set ${option('fill')} to give such rows a value, or ${option('missing', 'drop')} to leave them out`;
   }

@@ -3,15 +3,16 @@ import { isTypedArray } from '../../arrays.js';
 import { concatenate } from '../../columns/cells/concatenate.js';
 import { flawsOf, INVALID, MISSING, withFlaws } from '../../columns/cells/flaws.js';
 import { type ColumnRequest, ERROR_CODES } from '../../columns/cells/types.js';
-import { keyAt } from '../../columns/distinct.js';
 import { rowsWhere, takeRows } from '../../columns/select.js';
 import { isTextColumn, type Key, type KeyColumn } from '../../columns/types.js';
 import { flawAt, levelsOf, rowOf } from '../../engine/rows/gaps.js';
 import { option, type Place, printable, quote, RanksumError } from '../../errors.js';
+import { pick } from '../../kernel/keys/arrays.js';
 import { NOT_FOUND } from '../../kernel/keys/table.js';
+import type { Work } from '../../work.js';
 import type { FileBatch } from '../io/index.js';
 import { type Places, placeIn } from '../io/places.js';
-import { KeyIndex } from './key-index.js';
+import { type Duplicate, KeyIndex } from './key-index.js';
 
 /** For each of a batch's rows, its partner in a joined table. */
 export interface Partners {
@@ -46,7 +47,9 @@ function bytesOf(column: KeyColumn): number {
 export function takeFlawed(column: KeyColumn, length: number, rows: Uint32Array): KeyColumn {
   const flaws = flawsOf(column);
   return withFlaws(
-    takeRows(column, rows, column.length / length),
+    isTypedArray(column) && column.length === length
+      ? pick(column, rows)
+      : takeRows(column, rows, column.length / length),
     flaws && { ...flaws, codes: takeRows(flaws.codes, rows) },
   );
 }
@@ -55,8 +58,8 @@ export function describePlace({ file = '', line, row }: Place): string {
   return `${printable(file)}${line === undefined ? `, row ${row}` : `:${line}`}`;
 }
 
-export function describeKey(keys: readonly ColumnRequest[], columns: readonly KeyColumn[], row: number): string {
-  return keys.map(({ name }, at) => `${printable(name)} ${quote(String(keyAt(columns[at], row)))}`).join(' and ');
+export function describeKey(keys: readonly ColumnRequest[], key: readonly unknown[]): string {
+  return keys.map(({ name }, at) => `${printable(name)} ${quote(String(key[at]))}`).join(' and ');
 }
 
 export class JoinedTable {
@@ -108,7 +111,7 @@ export class JoinedTable {
 
   /** The batch has the keys, and then the requested columns. */
   add(batch: FileBatch): void {
-    const { keys, remedy } = this.shape;
+    const { keys } = this.shape;
     const rows = this.#keyedRows(batch);
     const columns = rows ? batch.columns.map((column) => takeFlawed(column, batch.rows, rows)) : batch.columns;
     const [start, count] = [this.rows, rows?.length ?? batch.rows];
@@ -121,16 +124,18 @@ export class JoinedTable {
       this.#runs[at].push(column);
       this.#columnBytes += bytesOf(column);
     }
-    if (keys.length === 0) return;
-    // While no key has come twice, a key's code is its row.
-    const codes = this.index.codesOf(columns.slice(0, keys.length), 'add');
-    if (this.index.size === this.rows) return;
-    const row = codes.findIndex((code, own) => code !== start + own);
-    const reason = `${describeKey(keys, columns, row)} comes twice, first at ${describePlace(this.placeOf(codes[row]))}`;
-    throw new RanksumError('INVALID_FILE', `${reason}: ${remedy}`, this.placeOf(start + row));
+    if (keys.length > 0) this.#refuse(this.index.add(columns.slice(0, keys.length)));
   }
 
-  finish(): void {
+  #refuse(duplicate: Duplicate | undefined): void {
+    if (!duplicate) return;
+    const { key, first, second } = duplicate;
+    const reason = `${describeKey(this.shape.keys, key)} comes twice, first at ${describePlace(this.placeOf(first))}`;
+    throw new RanksumError('INVALID_FILE', `${reason}: ${this.shape.remedy}`, this.placeOf(second));
+  }
+
+  *finish(): Work {
+    this.#refuse(yield* this.index.finish());
     const { requests, standIn } = this.shape;
     const hasStandIn = standIn !== undefined || this.rows === 0;
     this.columns = this.#runs.map((runs, at) =>
@@ -141,7 +146,7 @@ export class JoinedTable {
   }
 
   find(keys: readonly KeyColumn[], placeOf: (row: number) => Place): Partners {
-    const rows = this.index.codesOf(keys, 'find');
+    const rows = this.index.find(keys);
     const used = this.#used;
     const standIn = this.shape.standIn === undefined ? 0 : this.rows;
     let lone: Uint8Array | undefined;

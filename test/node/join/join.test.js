@@ -1,6 +1,9 @@
 import { writeFileSync } from 'node:fs';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareFiles, evaluateFiles } from '../../../dist/index.js';
+import { KeyIndex } from '../../../dist/node/join/key-index.js';
+import { runNow } from '../../../dist/work.js';
 import { workspace } from '../../cli/command.js';
 import { noteCounts } from '../../engine/tables.js';
 import { expectRefusal } from '../../naive/assertions.js';
@@ -130,3 +133,28 @@ test.each([{ on: undefined }, { inOrder: true }, { join: undefined }, { fill: { 
   '%o is refused',
   (options) => expectRefusal(() => joined('absent.csv', options, 'absent.csv'), 'INVALID_OPTION'),
 );
+
+test('an index finds the rows that a Map does, whatever forms its keys come in', () => {
+  const EDGES = [-(2n ** 63n), 2n ** 63n - 1n, 2n ** 63n, 2n ** 64n - 1n, -1n, 0n, 'a', '007'];
+  const runOf = (first, length, extra, asText) => {
+    const keys = [...Array.from({ length }, (_, at) => BigInt(first + at) << 20n), ...extra];
+    const fits = !asText && keys.every((key) => typeof key === 'bigint' && BigInt.asIntN(64, key) === key);
+    return fits ? BigInt64Array.from(keys) : keys.map(String);
+  };
+  const lengths = fc.constantFrom(0, 1, 257, 2 ** 14 + 1);
+  const runs = fc.tuple(fc.nat(1e6), lengths, fc.subarray(EDGES, { maxLength: 1 }), fc.boolean());
+  const holds = (added, sought) => {
+    const [index, rows, columns] = [new KeyIndex(1), new Map(), added.map((run) => runOf(...run))];
+    const texts = columns.flatMap((column) => Array.from(column, String));
+    const second = texts.findIndex((text, row) => rows.has(text) || !rows.set(text, row));
+    const duplicate =
+      columns.reduce((found, column) => found ?? index.add([column]), undefined) ?? runNow(index.finish());
+    expect(duplicate && [duplicate.first, duplicate.second]).toEqual(
+      second < 0 ? undefined : [rows.get(texts[second]), second],
+    );
+    for (const column of duplicate ? [] : [...columns, runOf(...sought), EDGES])
+      expect(index.find([column]).every((row, at) => row === (rows.get(String(column[at])) ?? 2 ** 32 - 1))).toBe(true);
+    index.dispose();
+  };
+  fc.assert(fc.property(fc.array(runs, { maxLength: 3 }), runs, holds), { seed: 14, numRuns: 40 });
+});
