@@ -3,6 +3,7 @@ import { SHAPE_FLAGS, type Shape } from '../columns/shape.js';
 import { damaged, RanksumError } from '../errors.js';
 import { isPlainObject } from '../options/rules.js';
 import { settingsFromJson, settingsOf, settingsToJson, withEffect } from '../options/settings.js';
+import { OPTION_ROWS } from '../options/table.js';
 import type { EvaluateOptions } from '../options/types.js';
 import { decodeTallies } from '../partial/format/decode.js';
 import { encodeTally } from '../partial/format/encode.js';
@@ -83,6 +84,23 @@ function targetOf(json: unknown): Target {
   };
 }
 
+function hasItsForm({ form, targets }: Job): boolean {
+  if (form === 'plan') {
+    const areNamed = ({ name, heads }: Target): boolean => [{ name }, ...heads].every((own) => own.name !== undefined);
+    return targets.length > 0 && targets.every(areNamed);
+  }
+  const [models, baseline] = form === 'report' ? [1, undefined] : [2, 0];
+  return targets.length === 1 && targets[0].heads.length === models && targets[0].baseline === baseline;
+}
+
+/** Whether a target's heads differ only in what a model may set. All that reads them relies on it. */
+function areAlike({ heads }: Target): boolean {
+  const shared = heads.map(({ settings }) =>
+    JSON.stringify(Object.entries(settingsToJson(settings)).filter(([name]) => !OPTION_ROWS.get(name)?.ofModel)),
+  );
+  return new Set(shared).size === 1;
+}
+
 function jobOfHeader({ form, targets, options, columns }: Frame['head'], version: number): [Job, unknown] {
   if (version === 1) {
     expectThat(isPlainObject(options), HEADER);
@@ -91,8 +109,9 @@ function jobOfHeader({ form, targets, options, columns }: Frame['head'], version
     return [jobOf(settingsFromJson(options)), columns === null ? null : [shape]];
   }
   expectThat((form === 'report' || form === 'comparison' || form === 'plan') && Array.isArray(targets), HEADER);
-  expectThat(form === 'plan' ? targets.length > 0 : targets.length === 1, HEADER);
-  return [{ form, targets: targets.map(targetOf) }, columns];
+  const job: Job = { form, targets: targets.map(targetOf) };
+  expectThat(hasItsForm(job) && job.targets.every(areAlike), HEADER);
+  return [job, columns];
 }
 
 function readHeader(frames: FrameReader): { job: Job; layout?: Layout } {

@@ -9,7 +9,7 @@ import type { StateKind } from './state.js';
 import { type SumsSpec, sums } from './sums.js';
 
 /** Every kind of state, in the order in which they are filled. The sums come first, since they find a NaN. */
-const KINDS = { sums, classSums, moments, classCounts, histogram, sketch, keyedRows, keptRows };
+export const KINDS = { sums, classSums, moments, classCounts, histogram, sketch, keyedRows, keptRows };
 
 export type StateSpec =
   SumsSpec | ClassSumsSpec | MomentsSpec | ClassCountsSpec | HistogramSpec | SketchSpec | KeyedRowsSpec | KeptRowsSpec;
