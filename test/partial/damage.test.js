@@ -4,7 +4,8 @@ import { evaluatorOf } from '../api/shards.js';
 import { range } from '../naive/arithmetic.js';
 import { expectRefusal } from '../naive/assertions.js';
 import { seeded } from '../naive/random.js';
-import { bodiesOf, framesOf, partialOf, sealed, TYPES } from './container.js';
+import { bodiesOf, framesOf, partialOf, sealed, TYPES, versionOf } from './container.js';
+import { jobs } from './jobs.js';
 import { frozen, samples } from './samples.js';
 
 async function expectRefused(bytes, reason, options) {
@@ -13,14 +14,14 @@ async function expectRefused(bytes, reason, options) {
 }
 
 /** A frozen partial with its frames changed and its checksums right. `first(kind)` finds a frame. */
-function edited(name, change) {
-  const frames = framesOf(frozen(name));
+function edited(name, change, version = 1) {
+  const frames = framesOf(frozen(name, version));
   change((kind) => frames.find(({ head }) => head.kind === kind), frames);
-  return partialOf(frames);
+  return partialOf(frames, version);
 }
 
-describe('a damaged partial is refused with the reason', () => {
-  const bytes = frozen('sketch-weights');
+describe.each([1, 2])('a damaged partial of version %i is refused with the reason', (version) => {
+  const bytes = frozen('sketch-weights', version);
 
   test('cut at any byte', async () => {
     for (const length of range(bytes.length)) await expectRefused(bytes.subarray(0, length), /truncated/);
@@ -104,6 +105,25 @@ describe('with its checksums right', () => {
     ...['totals', 'keys', 'tally', 'sums', 'bins', 'groups'].map((kind) => [`no ${kind}`, grouped, without(kind)]),
   ])('%s is still refused', (_, name, change) => expectRefused(edited(name, change), /damaged/));
 
+  /** Changes an array of the first piece of a kind of state. */
+  const setState = (kind, array, value) => (first, frames) => {
+    const state = first('header').head.states[0].findIndex((spec) => spec.kind === kind);
+    frames.find(({ head }) => head.state === state).arrays[array].fill(value, 0, 1);
+  };
+
+  test.each([
+    ['a NaN score', 'folds', setState('histogram', 2, NaN)],
+    ['a fold past the last', 'folds', setState('histogram', 5, 4)],
+    ['a slice past the last', 'comparison', setState('keptRows', 0, 1)],
+    ['more rows than its states hold', 'comparison', set('slices', 0, 61)],
+    ['names of columns that cannot be read', 'plan', assign('tally', { origins: ['{'] })],
+    ['a note without a message', 'plan', assign('tally', { notes: [{ code: 'X' }] })],
+    ['a baseline that is no model', 'plan', (first) => Object.assign(first('header').head.targets[0], { baseline: 2 })],
+    ['a comparison that has no baseline', 'comparison', (first) => delete first('header').head.targets[0].baseline],
+    ['a report of two models', 'comparison', assign('header', { form: 'report' })],
+    ...['tally', 'slices', 'state'].map((kind) => [`no ${kind}`, 'plan', without(kind)]),
+  ])('in version 2, %s is still refused', (_, name, change) => expectRefused(edited(name, change, 2), /damaged/));
+
   const NUMBERS = [0, -0, -1, 1, 2, 0.5, 255, 2 ** 31, 2 ** 53, 1e308, Number.MIN_VALUE, Infinity, -Infinity, NaN];
   const VALUES = [...NUMBERS, undefined, null, true, false, '', 'bins', '__proto__', [], ['1'], [[]], {}];
 
@@ -122,7 +142,10 @@ describe('with its checksums right', () => {
   const mutations = [
     ({ head }, random) => changeField(head, random),
     (frame, random) =>
-      changeArray(frame, random, (array) => array.with(random.below(array.length), random.pick(NUMBERS))),
+      changeArray(frame, random, (array) => {
+        const at = random.below(array.length);
+        return array.slice().fill(random.pick(NUMBERS), at, at + 1);
+      }),
     (frame, random) => changeArray(frame, random, (array) => array.slice().fill(random.pick(NUMBERS))),
     (frame, random) => changeArray(frame, random, (array) => array.slice(0, random.below(array.length))),
     (frame, random) => changeArray(frame, random, (array) => random.pick(TYPES).from(array)),
@@ -135,19 +158,22 @@ describe('with its checksums right', () => {
       const bodies = bodiesOf(bytes);
       const body = random.pick(bodies);
       body[random.below(body.length)] ^= 1 << random.below(8);
-      return sealed(bodies);
+      return sealed(bodies, versionOf(bytes));
     }
     const frames = framesOf(bytes);
     random.pick(mutations)(random.pick(frames), random, frames);
-    return partialOf(frames);
+    return partialOf(frames, versionOf(bytes));
   }
 
   // Such a partial may simply hold other rows. It must never give a trap, a hang or an error of the runtime.
-  test.each(Object.keys(samples))('a mutation of %s is refused, or can be read, merged and stored', (name) => {
-    const bytes = frozen(name);
+  test.each([
+    ...Object.keys(samples).map((name) => [name, 1]),
+    ...Object.keys({ ...samples, ...jobs }).map((name) => [name, 2]),
+  ])('a mutation of %s, of version %i, is refused, or can be read, merged and stored', (name, version) => {
+    const bytes = frozen(name, version);
     const before = Evaluator.deserialize(bytes).compute();
     const codes = new Set();
-    for (const seed of range(150)) {
+    for (const seed of range(version === 1 ? 150 : 60)) {
       try {
         const evaluator = Evaluator.deserialize(mutated(bytes, seeded(seed)));
         evaluator.compute();

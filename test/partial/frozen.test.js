@@ -2,32 +2,61 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Evaluator } from '../../dist/index.js';
+import { KINDS } from '../../dist/state/kinds.js';
 import { evaluatorOf } from '../api/shards.js';
 import { expectClose } from '../naive/assertions.js';
 import { framesOf, partialOf, versionOf } from './container.js';
+import { jobs, partialOfJob } from './jobs.js';
 import { frozen, frozenFile, samples } from './samples.js';
 
+const asText = (_, value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value);
+
+/** The wording of a note may change. */
 function revive(key, value) {
   if (key === 'message') return undefined;
   return ['NaN', 'Infinity', '-Infinity'].includes(value) ? Number(value) : value;
 }
 
-describe.each(Object.entries(samples))('the version 1 partial %s', (name, [options, columns]) => {
-  test('gives the report that it gave when it was written', () => {
-    const report = Evaluator.deserialize(frozen(name)).compute();
-    // The wording of a note may change.
-    for (const { notes } of [report, ...report.slices]) for (const note of notes) delete note.message;
-    expectClose(report, JSON.parse(readFileSync(frozenFile(`${name}.json`), 'utf8'), revive));
-  });
+function expectFrozenResult(name, version) {
+  const result = Evaluator.deserialize(frozen(name, version)).compute();
+  const texts = [JSON.stringify(result, asText), readFileSync(frozenFile(`${name}.json`, version), 'utf8')];
+  expectClose(...texts.map((text) => JSON.parse(text, revive)));
+}
 
-  test("merges with today's, and takes more rows", () => {
-    const mixed = Evaluator.deserialize(frozen(name)).merge(evaluatorOf(options, columns)).update(columns);
-    expectClose(mixed.compute(), evaluatorOf(options, columns, columns, columns).compute());
-  });
+function expectDocumented(bytes) {
+  expect(partialOf(framesOf(bytes), versionOf(bytes)).equals(bytes)).toBe(true);
+}
 
-  test("and today's are both in the documented container", () => {
-    for (const bytes of [frozen(name), evaluatorOf(options, columns).serialize()]) {
-      expect(partialOf(framesOf(bytes), versionOf(bytes)).equals(bytes)).toBe(true);
-    }
+describe.each([1, 2])('of version %i', (version) => {
+  describe.each(Object.entries(samples))('the partial %s', (name, [options, columns]) => {
+    test('gives the report that it gave when it was written', () => expectFrozenResult(name, version));
+
+    test("merges with today's, and takes more rows", () => {
+      const mixed = Evaluator.deserialize(frozen(name, version)).merge(evaluatorOf(options, columns)).update(columns);
+      expectClose(mixed.compute(), evaluatorOf(options, columns, columns, columns).compute());
+    });
+
+    test("and today's are both in the documented container", () => {
+      expect(versionOf(frozen(name, version))).toBe(version);
+      for (const bytes of [frozen(name, version), evaluatorOf(options, columns).serialize()]) expectDocumented(bytes);
+    });
   });
+});
+
+describe.each(Object.entries(jobs))('of version 2, the partial %s', (name, job) => {
+  test('gives the result that it gave when it was written', () => expectFrozenResult(name, 2));
+
+  test("merges with today's, whose units have the same folds", async () => {
+    const today = await partialOfJob(job);
+    expectDocumented(today);
+    const merged = (bytes) => () => Evaluator.deserialize(bytes).merge(Evaluator.deserialize(today)).compute();
+    if (job[1].item) expect(merged(frozen(name, 2))).toThrow(/"doc \d+"/);
+    else expectClose(merged(frozen(name, 2))(), merged(today)());
+  });
+});
+
+test('every kind of state is frozen', () => {
+  const headers = Object.keys({ ...samples, ...jobs }).map((name) => framesOf(frozen(name, 2))[0].head);
+  const kinds = new Set(headers.flatMap(({ states }) => states.flat().map(({ kind }) => kind)));
+  expect(kinds).toEqual(new Set(Object.keys(KINDS)));
 });

@@ -78,5 +78,5 @@ export const samples = {
   ],
 };
 
-export const frozenFile = (name) => new URL(`../fixtures/partials-v1/${name}`, import.meta.url);
-export const frozen = (name) => readFileSync(frozenFile(`${name}.part`));
+export const frozenFile = (name, version = 1) => new URL(`../fixtures/partials-v${version}/${name}`, import.meta.url);
+export const frozen = (name, version) => readFileSync(frozenFile(`${name}.part`, version));
