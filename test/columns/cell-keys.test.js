@@ -134,3 +134,14 @@ test.each([3, 2 ** 14 + 1])('%i rows take their ids from a long dictionary of in
   const column = toKeys({ dictionary: { values }, codes }, { role: 'group' }, false);
   expect(column.join()).toBe(Array.from(codes, (code) => values[code]).join());
 });
+
+test('a short dictionary of slices gives the same keys for many rows, and minds only the entries in use', () => {
+  const codes = Uint32Array.from({ length: 1000 }, (_, row) => row % 3);
+  const expected = Array.from(codes, (code) => ['a', '7', null][code]);
+  for (const unused of ['b', [1]]) {
+    const dictionary = { values: ['a', 7, null, unused] };
+    expect(textsOf(toKeys({ dictionary, codes }, { role: 'slice' }, false))).toEqual(expected);
+  }
+  const faulty = { dictionary: { values: ['a', 7, null, [1]] }, codes: codes.with(900, 3) };
+  expect(() => toKeys(faulty, { role: 'slice' }, false)).toThrow('row 900');
+});

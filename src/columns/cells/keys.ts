@@ -144,7 +144,20 @@ function translationOf<Made>(dictionary: object, role: Role, make: () => Made): 
   return byRole[role] as Made;
 }
 
+/** With this many rows for each entry, reading a whole dictionary costs less than finding the entries in use. */
+const ROWS_PER_ENTRY = 64;
+
+/** Slices keep their codes, since they are numbered later in any case. Undefined where some entry is no key. */
+function slicesOfCodes({ dictionary, codes }: CodedCells, reading: Reading): KeyColumn | undefined {
+  const length = countCells(dictionary);
+  if (ROWS_PER_ENTRY * length > codes.length) return undefined;
+  const values = Array.from({ length }, (_, entry) => keyOf(cellAt(dictionary, entry), reading));
+  return values.every((key) => key !== undefined) ? { length: codes.length, values, codes } : undefined;
+}
+
 function classesOfCodes({ dictionary, codes: entries }: CodedCells, reading: Reading): KeyColumn {
+  const slices = reading.role === 'slice' && slicesOfCodes({ dictionary, codes: entries }, reading);
+  if (slices) return slices;
   const known = translationOf(dictionary, reading.role, (): (Key | null)[] => []);
   const { codes, firstRows } = numberEntries(entries);
   const keys = firstRows.map((row) => {
