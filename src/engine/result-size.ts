@@ -1,4 +1,5 @@
 // What a result will take of the JS heap, so that one that cannot fit is refused before it is built.
+import type { Settings } from '../options/settings.js';
 import type { Tally } from '../partial/tally.js';
 import type { Agenda, AgendaHead } from './agenda.js';
 
@@ -10,18 +11,28 @@ const METRIC_BYTES = 70;
 const INTERVAL_BYTES = 170;
 /** A value without one fold, which a metric of order keeps for every slice until the result is whole. */
 const LEAVE_OUT_BYTES = 10;
-/** A class's row in the table of classes, and what its sweep found. */
-const CLASS_BYTES = 500;
+/** A row of a slice's table, and what its sweep found for it. */
+const TABLE_ROW_BYTES = 400;
 /** A comparison adds this share for the differences, and so does a gate on each slice for what it judges. */
 const EXTRA_SHARE = 0.2;
+
+/** The rows of a slice's table. The confusion matrices check their own room, once their classes are known. */
+function rowsOf(name: string, { classes, bins, binEdges, thresholds }: Settings): number {
+  const rows: Record<string, number | undefined> = {
+    classes: classes?.length ?? 2,
+    calibration: binEdges?.length ?? bins,
+    gains: bins,
+    thresholdTable: thresholds?.length,
+  };
+  return rows[name] ?? 0;
+}
 
 function headBytes({ requests, sections, settings, folds }: AgendaHead, { intervals, target, gates }: Agenda): number {
   const metricBytes = METRIC_BYTES + (intervals || settings.mode === 'sketch' ? INTERVAL_BYTES : 0);
   const copies = 1 + EXTRA_SHARE * (Number(target.baseline !== undefined) + Number(gates.each.length > 0));
   const leaveOuts = intervals ? folds * requests.filter(({ metric }) => metric.family === 'order').length : 0;
-  const listsClasses = sections.some(({ name, isOptional }) => name === 'classes' && !isOptional);
-  const classes = listsClasses ? (settings.classes?.length ?? 2) : 0;
-  return copies * (SLICE_BYTES + metricBytes * requests.length) + LEAVE_OUT_BYTES * leaveOuts + CLASS_BYTES * classes;
+  const rows = sections.reduce((sum, { name, isOptional }) => sum + (isOptional ? 0 : rowsOf(name, settings)), 0);
+  return copies * (SLICE_BYTES + metricBytes * requests.length) + LEAVE_OUT_BYTES * leaveOuts + TABLE_ROW_BYTES * rows;
 }
 
 /** Each list has a tally for each agenda, or none. Their slices overlap, so only the most numerous count. */

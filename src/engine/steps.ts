@@ -9,12 +9,17 @@ import type { NamedBatch } from './rows/named-batch.js';
 const STEP_VALUES = 2 ** 23;
 /** A slice may have a single row of each class, whose entry in the index weighs more than its score. */
 const SLICED_CLASS_VALUES = 4;
+/** With more classes than a few, each row may start counts of its own in its slice or fold, on the JS heap. */
+const [FEW_CLASSES, CLASS_COUNT_VALUES] = [16, 32];
 
-/** How many times the states keep a score of one row. */
-export function valuesKept({ states, crosses }: Recipe): number {
+/** What the states keep of one row at most, as a number of scores. */
+export function valuesKept({ states, crosses, labels }: Recipe): number {
   let values = 0;
   for (const spec of states) {
     if (spec.kind === 'keyedRows') values += spec.models + crosses.length;
+    else if (spec.kind === 'classSums') values += spec.width;
+    else if (spec.kind === 'classCounts' && !labels.twoClasses && (labels.classes?.length ?? Infinity) > FEW_CLASSES)
+      values += CLASS_COUNT_VALUES * (crosses.length + Number(spec.folds > 1 || spec.confusion));
     else if (spec.kind === 'keptRows') values += spec.width * (spec.sliced ? 1 + crosses.length : 1);
     else if (spec.kind === 'histogram' || spec.kind === 'sketch')
       values += spec.classes * (1 + crosses.length * (spec.classes > 1 ? SLICED_CLASS_VALUES : 1));

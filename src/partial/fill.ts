@@ -61,12 +61,17 @@ function countRows(counts: number[], { count, repeats, slicings, sliceCount }: R
 /** A compensated sum is held three times: in the kernel, in the batch's tally and in the job's. */
 const SUM_BYTES = 3 * 16;
 
-/** The sums of each fold of each slice are made before any footprint can be asked. */
+/** The sums of each fold and class of each slice are made before any footprint can be asked. */
 function checkSectors({ sliceCount }: Rows, { folds, states }: Recipe, limit: number): void {
-  const terms = states.reduce((count, spec) => count + (spec.kind === 'sums' ? spec.terms.length : 0), 0);
-  if (folds === 1 || sliceCount * folds * terms * SUM_BYTES <= Math.max(limit, 2 ** 24)) return;
-  const remedy = `raise ${option('memoryLimit')}, lower ${option('folds')}, or use fewer slices`;
-  const reason = `${sliceCount - 1} slices of ${folds} folds are too many: ${remedy}`;
+  let [sums, classes] = [0, 1];
+  for (const spec of states) {
+    if (spec.kind === 'classSums') classes = spec.width;
+    if ('terms' in spec) sums += spec.terms.length * (spec.kind === 'classSums' ? classes : 1);
+  }
+  if (sliceCount * folds * sums * SUM_BYTES <= Math.max(limit, 2 ** 24)) return;
+  const parts = [classes > 1 && `${classes} classes`, folds > 1 && `${folds} folds`].filter(Boolean).join(' and ');
+  const remedy = `raise ${option('memoryLimit')}, ${folds > 1 ? `lower ${option('folds')}, ` : ''}or use fewer slices`;
+  const reason = `${sliceCount - 1} slices${parts && ` of ${parts}`} are too many: ${remedy}`;
   throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
 }
 

@@ -120,7 +120,9 @@ export function copyTally(tally: Tally, recipe: Recipe): Tally {
 const SLICE_BYTES = 200;
 
 export function footprintOf(tally: Tally, { states }: Recipe): Footprint {
-  const footprint = addFootprints(states.map((spec, index) => kindOf(spec).footprint(tally.states[index], spec)));
+  const footprint = addFootprints(
+    states.map((spec, index) => kindOf(spec).footprint(tally.states[index], spec, tally.slices.size)),
+  );
   footprint.heap += (tally.slices.size - 1) * SLICE_BYTES + 4 * tally.idLength;
   return footprint;
 }

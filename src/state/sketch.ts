@@ -36,6 +36,8 @@ export interface Sketches {
 /** Rows are put in their sketches this often, which is as fast as any larger batch. */
 const WAITING_BYTES = 32 * 2 ** 20;
 const SKETCH_BYTES = 800;
+/** An f32 score and a label. */
+const LEAST_ROW_BYTES = 5;
 const HIGHEST_LEVEL = 64;
 
 function addSketch(data: Sketches, key: number, added: Sketch, budget: number): void {
@@ -96,11 +98,15 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
       addSketch(into, translateSector(key, slices, classes * folds), added, bins);
   },
 
-  footprint: ({ unsorted, sketches, bins }) => ({
-    movable: unsorted.movable,
-    fixed: SKETCH_BIN_BYTES * bins,
-    heap: SKETCH_BYTES * sketches.size,
-  }),
+  // Settling cannot stop half way, so the bins and the sketches that the waiting rows may start are counted ahead.
+  footprint({ unsorted, sketches, bins }, { classes, folds }, slices = 1) {
+    const waitingRows = unsorted.movable / LEAST_ROW_BYTES;
+    return {
+      movable: (SKETCH_BIN_BYTES * waitingRows) / 2,
+      fixed: SKETCH_BIN_BYTES * bins,
+      heap: SKETCH_BYTES * Math.min(sketches.size + waitingRows, slices * classes * folds),
+    };
+  },
 
   // A sketch needs no disk.
   spill: settleSketches,
