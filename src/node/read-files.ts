@@ -101,6 +101,8 @@ export async function readFiles(
   // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
   const rules = rulesOf(wired, evaluation, totalBytes !== undefined && 16 * totalBytes < storage.limit);
   const mostBytes = storage.limit / (2 * splitsAhead(run));
+  // A worker gives up on a split that would take more than its share, and this thread reads it.
+  rules.memoryLimit = 2 * mostBytes;
   const splits = startedSplits(files, run, (pool, split, number) =>
     storage.isCrowded ? undefined : pool.run('read', { split, number, options, rules, mostBytes }),
   );

@@ -35,7 +35,7 @@ export interface Sketches {
 
 /** Rows are put in their sketches this often, which is as fast as any larger batch. */
 const WAITING_BYTES = 32 * 2 ** 20;
-const SKETCH_BYTES = 800;
+const SKETCH_BYTES = 1000;
 /** An f32 score and a label. */
 const LEAST_ROW_BYTES = 5;
 const HIGHEST_LEVEL = 64;

@@ -29,12 +29,14 @@ export interface TaskLimits {
   sliceCount: number;
   /** About how many tasks to make, at the least. With 1, they are for this thread, and hold views in place of copies. */
   tasks: number;
-  /** About how many bytes of rows a task may load. */
+  /** About how many bytes a task may take. */
   taskBytes: number;
 }
 
 /** A partition is read at once, which takes about this much for each row beside the row itself. */
 const READING_BYTES = 32;
+/** A task's rows are read from disk, copied to be posted, and linger as garbage on both threads. */
+const TASK_COPIES = 4;
 const ALWAYS_ALLOWED_BYTES = 2 ** 28;
 
 /** Posting a view would copy all of its buffer, so those that are not shared are copied into one that can be moved. */
@@ -73,7 +75,7 @@ export function* groupTasks(
     throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
   }
   const total = bytes.reduce((sum, size) => sum + size, 0);
-  for (const [from, to] of rangesOf(bytes, Math.min(taskBytes, total / tasks))) {
+  for (const [from, to] of rangesOf(bytes, Math.min(taskBytes / TASK_COPIES, total / tasks))) {
     const parts = cut(chunks, from, to).map((part) => (tasks > 1 ? withSlices(part, part.slices, spec) : part));
     yield { spec, questions, sliceCount, parts, rows: countRows(parts), transfer: tasks > 1 ? detach(parts) : [] };
   }
