@@ -146,7 +146,7 @@ export function matrixOfLists(
   const narrow = narrowed(matrix);
   const missing = keepMissing || isBytes(narrow) ? -1 : matrix.findIndex(Number.isNaN);
   if (missing < 0) return withFlaws(narrow, flaws.flaws);
-  const advice = `write [] for a row with no class or, if that is what an empty cell means, set ${option('fill')} to []`;
+  const advice = `write [] for a row with no class or, if that is what an empty cell means, set ${option('fill')} to [] for this column`;
   throw new RanksumError('INVALID_LABEL', `a label is missing: ${advice}`, { row: Math.floor(missing / width) });
 }
 

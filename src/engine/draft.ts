@@ -103,6 +103,11 @@ export function withDraft(error: unknown, { form, targets }: Draft): unknown {
     return new RanksumError(error.code, error.wording + advice, error);
   }
   if (error.row !== undefined || error.line !== undefined) return error;
+  const { label, task } = targets[0].heads[0].options;
+  if (error.column === label && label.includes(',') && task !== 'multilabel' && /^no such column/.test(error.reason)) {
+    const advice = `; for a column per class, set ${option('task', 'multilabel')}`;
+    return new RanksumError(error.code, error.wording + advice, error);
+  }
   for (const [path, options] of targets.flatMap(({ heads }) => heads.flatMap(({ sources = [] }) => sources))) {
     const names = ([key, value]: [string, unknown]): boolean =>
       NAMING_COLUMNS.includes(key) && [value].flat(2).includes(error.column);

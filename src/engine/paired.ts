@@ -44,16 +44,6 @@ export function rowsOfRarerClass(reading: TargetReading): number {
   return Math.min(...rows);
 }
 
-function tooManyForKernel(count: number): string {
-  return `it holds all ${count} rows at once, which do not fit in WebAssembly's memory: set ${option('intervals')}`;
-}
-
-/** The reason for a test that a kernel had no memory for. Any other error is thrown again. */
-function lackOfKernel(error: unknown, count: number): string {
-  if (!(error instanceof RanksumError) || error.code !== 'LIMIT_EXCEEDED') throw error;
-  return tooManyForKernel(count);
-}
-
 /** Tasks that leave each candidate's test in `tests`, or the reason why it has none. */
 export function* pairedTasks(
   reading: TargetReading,
@@ -65,13 +55,18 @@ export function* pairedTasks(
   const extents = index.extentsOf(0);
   const count = countExtents(extents);
   const bytes = count * (PAIRED_ROW_BYTES + ROW_BYTES);
+  const cause = `it holds all ${count} rows at once, which do not fit`;
+  const instead = reading.intervals ? 'go by the intervals' : `set ${option('intervals')}`;
+  const pastKernel = `${cause} in WebAssembly's memory: ${instead}`;
+  const lackOf = (error: unknown): string => {
+    if (error instanceof RanksumError && error.code === 'LIMIT_EXCEEDED') return pastKernel;
+    throw error;
+  };
   let lack: string | undefined;
-  if (bytes > resources.limit) {
-    const remedy = `raise ${option('memoryLimit')} to ${Math.ceil(bytes / 2 ** 20)} MB, or set ${option('intervals')}`;
-    lack = `it holds all ${count} rows at once, which do not fit: ${remedy}`;
-  }
+  if (bytes > resources.limit)
+    lack = `${cause}: raise ${option('memoryLimit')} to ${Math.ceil(bytes / 2 ** 20)} MB, or ${instead}`;
   // No limit would make room for more than this, so the rows are not even gathered.
-  if (count * LEAST_KERNEL_ROW_BYTES > KERNEL_BYTES) lack = tooManyForKernel(count);
+  if (count * LEAST_KERNEL_ROW_BYTES > KERNEL_BYTES) lack = pastKernel;
   if (heads[0].meaning === 'soft' && tally.counts.otherLabels[0] > 0) lack = 'it takes no soft labels';
   // On another thread, a test runs beside the others and beside the sweeps.
   const fitsBeside = bytes * (heads.length - 1) <= resources.free;
@@ -91,7 +86,7 @@ export function* pairedTasks(
       const rows = rowsOf();
       const transfer = Object.values(rows).flatMap((column) => column?.buffer ?? []);
       const test = run('paired', { rows, level: settings.level }, transfer) as Promise<AucTest>;
-      tests.set(model, await test.catch((error) => lackOfKernel(error, count)));
+      tests.set(model, await test.catch(lackOf));
     };
     yield {
       rows: count,
@@ -99,7 +94,7 @@ export function* pairedTasks(
         try {
           tests.set(model, yield* pairedTest(rowsOf(), settings.level));
         } catch (error) {
-          tests.set(model, lackOfKernel(error, count));
+          tests.set(model, lackOf(error));
         }
       },
       elsewhere: workers && (() => runOn(workers)),

@@ -74,7 +74,11 @@ function openTarget(agenda: Agenda, tally: Tally, resources: Resources): ReadTar
   const numbers = [0, ...slices.map(({ slice }) => slice).sort((a, b) => a - b)];
   const reading = new TargetReading([tally, agenda.recipe], agenda, numbers, resources);
   if (new SliceView(reading, agenda.heads[0], 0).sums.totals().sum('weight') === Infinity)
-    throw new RanksumError('INVALID_WEIGHT', 'the weights add up to more than a float can hold', { column: 'weights' });
+    throw new RanksumError(
+      'INVALID_WEIGHT',
+      'the weights add up to more than a float can hold: divide them all by one number',
+      { column: 'weights' },
+    );
   return { agenda, reading, slices, tests: new Map() };
 }
 

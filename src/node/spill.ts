@@ -12,7 +12,7 @@ function spillError(cause: unknown, folder: string): RanksumError {
   const where = `cannot spill to ${printable(folder)}`;
   const place = { option: 'tempDir' };
   if (code === 'ENOSPC' || code === 'EDQUOT' || code === 'EFBIG') {
-    const others = `choose another ${option('tempDir')}, raise ${option('memoryLimit')} or use ${option('mode', 'sketch')}`;
+    const others = `choose another ${option('tempDir')}, raise ${option('memoryLimit')} or, for bounds on AUC and AP, use ${option('mode', 'sketch')}`;
     return new RanksumError(
       'LIMIT_EXCEEDED',
       `${where}: the disk is full (${code}); free some space, ${others}`,

@@ -46,7 +46,8 @@ function costOfRows(held: readonly Held[]): number {
 }
 
 function megabytes(bytes: number): string {
-  return `${Number((bytes / 2 ** 20).toPrecision(3))} MB`;
+  const count = bytes / 2 ** 20;
+  return `${count < 100 ? Number(count.toPrecision(3)) : Math.round(count)} MB`;
 }
 
 /** Keeps a job's tallies within its memory limit, and owns what they have on disk. */
@@ -78,7 +79,7 @@ export class Storage {
   readonly #spill: Spill = (values) => {
     const file = this.#writing ?? this.#room.openSpillFile?.(this.#folder);
     if (!file) {
-      const remedy = `raise ${option('memoryLimit')}, or use ${option('mode', 'sketch')}`;
+      const remedy = `raise ${option('memoryLimit')} or, for bounds on AUC and AP, use ${option('mode', 'sketch')}`;
       const reason = `the rows outgrow the memory limit of ${megabytes(this.limit)}, and the core has no disk: ${remedy}`;
       throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
     }
@@ -157,7 +158,10 @@ export class Storage {
     const has = (test: (recipe: Recipe) => boolean): boolean => held.some(([, recipe]) => test(recipe));
     const remedies = [
       pastHeap ? 'raise --max-old-space-size' : `raise ${option('memoryLimit')}`,
-      has(({ states }) => states.some((spec) => 'bins' in spec && spec.of === 'scores')) &&
+      // A sketch's objects take as much however few its bins are.
+      fixed > heap &&
+        !pastHeap &&
+        has(({ states }) => states.some((spec) => 'bins' in spec && spec.of === 'scores')) &&
         `lower ${option('sketchBins')}`,
       has(({ folds }) => folds > 1) && `lower ${option('folds')}`,
       has(({ crosses }) => crosses.length > 0) && 'use fewer slices',
