@@ -32,9 +32,14 @@ export function noRows(tally?: Tally): RanksumError {
       causes.push(`the filter left out the folders of ${count} file${count === 1 ? '' : 's'}`);
     if (code === 'ZERO_TRIALS') causes.push(`${rowsText(count ?? 0)} had 0 trials`);
   }
+  const lone = tally?.notes.find(({ code }) => code === 'UNMATCHED_ROWS');
   if (droppedRows > 0)
     causes.push(`${causes.length > 0 ? 'the other' : 'all'} ${droppedRows} were dropped for missing values`);
-  return new RanksumError('EMPTY_INPUT', `there are no rows${causes.length > 0 ? `: ${causes.join(', and ')}` : ''}`);
+  const join = lone ? `; ${lone.message.replace('{count}', String(lone.count))}` : '';
+  return new RanksumError(
+    'EMPTY_INPUT',
+    `there are no rows${causes.length > 0 ? `: ${causes.join(', and ')}` : ''}${join}`,
+  );
 }
 
 function listOrder(names: readonly string[]): (a: string, b: string) => number {

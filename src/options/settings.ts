@@ -104,13 +104,20 @@ export function settingsOf(options: ReportOptions): Settings {
     // A copy, since the caller may change a list while the job runs.
     Object.assign(settings, { [name]: Array.isArray(value) ? [...value] : value });
   }
-  const { positive, classes, include, slices } = options;
+  const { positive, classes, include, slices, cut } = options;
   if (positive !== undefined) settings.positive = labelOf(positive);
   if (classes !== undefined) settings.classes = classesOf(classes, include?.includes('confusion') === true);
   if (slices) {
     const crosses = new Set(slices.map((cross) => JSON.stringify([...new Set(cross)])));
     settings.slices = Array.from(crosses, (cross) => JSON.parse(cross));
   }
+  // In the order of their names, so that partials with the same cuts merge.
+  if (cut)
+    settings.cut = Object.fromEntries(
+      Object.keys(cut)
+        .sort()
+        .map((name) => [name, [...cut[name]]]),
+    );
   checkTogether(settings);
   return settings;
 }

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { check, Evaluator, evaluate, evaluateFiles } from '../../dist/index.js';
+import { check, compare, Evaluator, evaluate, evaluateFiles } from '../../dist/index.js';
 import { interleave } from '../../dist/kernel/keys/interleave.js';
 import { workspace } from '../cli/command.js';
-import { expectRefusal } from '../naive/assertions.js';
+import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { toArrow } from '../node/files/rows.js';
 import { expectSameNumbers, noteCounts } from './tables.js';
 
@@ -181,6 +181,16 @@ describe('trials', () => {
     );
     const asked = { metrics: ['rocAuc', 'logLoss'], intervals: true };
     expectSameNumbers(await evaluate(counts, { ...options, ...asked }), await evaluate(rows, { ...BASE, ...asked }));
+  });
+
+  test('a comparison and its paired test are those of the expanded rows', async () => {
+    const counts = Array.from({ length: 12 }, (_, at) => ({ label: at, n: 15, a: at % 5, b: at >> 1 }));
+    const rows = counts.flatMap((row) =>
+      Array.from({ length: row.n }, (_, at) => ({ ...row, label: Number(at < row.label) })),
+    );
+    const models = { ...BASE, baseline: 'a', candidate: 'b' };
+    const [actual, expected] = [await compare(counts, { ...models, trials: 'n' }), await compare(rows, models)];
+    expectClose([actual.differences, actual.rocAucTest], [expected.differences, expected.rocAucTest]);
   });
 
   test('large counts give the standard error of a proportion', async () => {

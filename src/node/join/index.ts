@@ -81,6 +81,18 @@ function notesOf({ table }: Join, isShard: boolean): Note[] {
   ].filter((note) => note.count > 0);
 }
 
+/** A joined model that retrieved more items than the job's own lists hold would be judged without them. */
+function checkWholeLists({ table, indexes }: Join, { wiring: { requests, targets } }: WiredJob): void {
+  const item = requests[targets[0].items as number].name;
+  const isRanking =
+    indexes.some((index) => requests[index].role === 'score') && table.shape.keys.some(({ name }) => name === item);
+  const { first } = table.unused();
+  if (!isRanking || !first) return;
+  const cause = "this retrieved item is not among the job's own rows, so its model would be judged without it";
+  const remedy = 'put the items of all models in one file, with a score of -inf where a model lacks one';
+  throw new RanksumError('INVALID_FILE', `${cause}: ${remedy}`, { ...first, option: 'join' });
+}
+
 class JoinedReader implements Reader {
   readonly wired: WiredJob;
   readonly #main: Source;
@@ -209,6 +221,7 @@ class JoinedReader implements Reader {
         const reason = `it has ${table.rows} rows, but ${printable(this.#main.path)} ends after ${this.#rows}, so this one has no partner`;
         throw unequalCounts(reason, table.placeOf(this.#rows));
       }
+      if (judgments) for (const join of this.#joins) checkWholeLists(join, wired);
       if (judgments && evaluation.layout)
         await supervisor.pacer.run(evaluation.add(judgments.unretrieved(evaluation), wired.layout));
       return this.#joins.flatMap((join) => notesOf(join, this.#isShard));

@@ -13,6 +13,7 @@ import type { Work } from '../../work.js';
 import type { FileBatch } from '../io/index.js';
 import { type Places, placeIn } from '../io/places.js';
 import { type Duplicate, KeyIndex } from './key-index.js';
+import { respelled } from './key-spelling.js';
 
 /** For each of a batch's rows, its partner in a joined table. */
 export interface Partners {
@@ -124,7 +125,7 @@ export class JoinedTable {
       this.#runs[at].push(column);
       this.#columnBytes += bytesOf(column);
     }
-    if (keys.length > 0) this.#refuse(this.index.add(columns.slice(0, keys.length)));
+    if (keys.length > 0) this.#refuse(this.index.add(columns.slice(0, keys.length).map(respelled)));
   }
 
   #refuse(duplicate: Duplicate | undefined): void {
@@ -146,7 +147,7 @@ export class JoinedTable {
   }
 
   find(keys: readonly KeyColumn[], placeOf: (row: number) => Place): Partners {
-    const rows = this.index.find(keys);
+    const rows = this.index.find(keys.map(respelled));
     const used = this.#used;
     const standIn = this.shape.standIn === undefined ? 0 : this.rows;
     let lone: Uint8Array | undefined;

@@ -24,6 +24,7 @@ import type { OpenFiles } from '../read-files.js';
 import type { Opener } from '../reader.js';
 import { GroupCondition, GroupValues } from './group-facts.js';
 import { JoinedTable, takeFlawed } from './joined-table.js';
+import { respelled } from './key-spelling.js';
 import { keyRequest } from './sources.js';
 
 /** A file with such an ending is no qrels file, even beside a TREC run. */
@@ -137,9 +138,14 @@ export class Judgments {
 
   /** A batch of the file as the table takes it. */
   completed(batch: FileBatch): FileBatch {
-    return this.#isImplicit
-      ? { ...batch, columns: batch.columns.toSpliced(2, 0, new Uint8Array(batch.rows).fill(1)) }
-      : batch;
+    const { keys, requests } = this.table.shape;
+    const columns = this.#isImplicit
+      ? batch.columns.toSpliced(keys.length, 0, new Uint8Array(batch.rows).fill(1))
+      : batch.columns;
+    // An item that was not retrieved must fall into its list's group, however this file spells that.
+    const spell = (column: KeyColumn, at: number): KeyColumn =>
+      requests[at - keys.length]?.role === 'group' ? respelled(column) : column;
+    return { ...batch, columns: columns.map(spell) };
   }
 
   #recipeOf(target: number): Recipe {
@@ -166,11 +172,14 @@ export class Judgments {
     const { table } = this;
     const { wiring } = this.#wired;
     this.#seen ??= this.#startSeeing();
-    const keys = [wiring.targets[0].groups, wiring.targets[0].items].map((index) => given.columns[index as number]);
+    const columns = [...given.columns];
+    const keys = [wiring.targets[0].groups, wiring.targets[0].items].map((index = 0) => {
+      columns[index] = respelled(columns[index]);
+      return columns[index];
+    });
     const partners = table.find(keys, given.placeOf);
     const groups = table.index.values[0].find(keys[0], 'groups');
     for (let row = 0; row < groups.length; row++) if (groups[row] !== NOT_FOUND) this.#listed[groups[row]] = 1;
-    const columns = [...given.columns];
     for (const [at, index] of this.indexes.entries()) columns[index] = table.columnAt(at, partners);
     const placeOf: NamedBatch['placeOf'] = (row, column = -1) =>
       this.indexes.includes(column) && !partners.lone?.[row]
@@ -270,6 +279,7 @@ export class Judgments {
         ...filled,
         counts: zeroCounts(filled.slices.size),
         droppedRows: 0,
+        scoreBytes: tally.scoreBytes,
         notes,
         states: tally.states.with(state, filled.states[0]),
       };

@@ -31,6 +31,32 @@ test('keys match across formats, and past 2^53', async () => {
   for (const truth of truths) expect((await joined(truth, {}, scores)).metrics.rocAuc).toBe(0.75);
 });
 
+test.each([
+  [
+    ['7.0', '-3.0', '1e+05', '1.10'],
+    ['7', '-3', '100000', '1.10'],
+  ],
+  [
+    ['2024-01-02 10:00:00', '2024-01-02 00:00:00+00', 'True', 'Fa'],
+    ['2024-01-02T10:00:00.000Z', '2024-01-02', 'true', 'Fa'],
+  ],
+])('%s are the keys %s', async (ours, theirs) => {
+  const scores = file('ours.csv', `id,score\n${ours.map((id, row) => `${id},${1 / (row + 1)}`).join('\n')}`);
+  const truth = file(
+    'theirs.csv',
+    `id,label\n1.1,1\n07,1\n${theirs.map((id, row) => `${id},${1 - (row % 2)}`).join('\n')}`,
+  );
+  expect((await joined(truth, {}, scores)).metrics.rocAuc).toBe(0.75);
+});
+
+test('keys that never match are named as the cause of an empty result', async () => {
+  const error = await expectRefusal(
+    () => joined(file('others.csv', 'id,label\nk1,1\n'), { missing: 'drop' }),
+    'EMPTY_INPUT',
+  );
+  expect(error.message).toMatch(/no partner in .*others.csv: 4/);
+});
+
 test('the scores may be JSON on a pipe', async () => {
   const lines = [0.9, 0.6, 0.5, 0.3].map((score, row) => JSON.stringify({ id: row + 1, score })).join('\n');
   expect((await json('eval - --join truth=labels.csv --on id --metrics rocAuc', lines)).metrics.rocAuc).toBe(0.75);

@@ -61,6 +61,16 @@ test('a file of only groups and items lists what is relevant', async () => {
   expect((await expectRefusal(() => judged({ label: undefined }), 'INVALID_FILE')).message).toMatch(/"rating"/);
 });
 
+test('a group is one, however each file spells it', async () => {
+  const judgments = file('floats.csv', 'user,movie,rating\n1.0,7.0,1\n1.0,8.0,1\n');
+  const report = await evaluateFiles(file('whole.csv', 'user,movie,score\n1,7,.5\n'), {
+    ...OPTIONS,
+    judgments,
+    metrics: ['mrr', 'groupRecall'],
+  });
+  expect(report.metrics).toEqual({ mrr: 1, groupRecall: 0.5 });
+});
+
 test('an item that was not retrieved is in the slice of its group', async () => {
   const recalls = async (by) => (await judged({ by })).slices.map(({ rows, metrics }) => [rows, metrics.groupRecall]);
   expect(await recalls('country')).toEqual([
@@ -114,6 +124,16 @@ test.each([{ item: undefined }, { task: 'regression' }, { weight: 'rank' }, { wh
   '%o is refused',
   (options) => expectRefusal(() => judged(options), 'INVALID_OPTION'),
 );
+
+test('a joined model may shorten the lists, but not add to them', async () => {
+  const options = { on: ['user', 'movie'], score: 'next.score', fill: { 'next.score': '-inf' } };
+  const of = (rows) => judged({ ...options, join: { next: file('next.csv', `user,movie,score\n${rows}\n`) } });
+  expect((await of('a,y,.3')).metrics.groupRecall).toBe(0.5 / 3);
+  expect(await expectRefusal(() => of('a,y,.3\na,z,.2'), 'INVALID_FILE')).toMatchObject({
+    file: path('next.csv'),
+    line: 3,
+  });
+});
 
 test('a partial is refused, since shards would each count the judgments', async () => {
   const { status, stderr } = await run(
