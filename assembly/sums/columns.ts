@@ -64,6 +64,18 @@ export function byteRange(values: usize, count: i32, result: usize): void {
   foldRange<u8>(lows, highs, result);
 }
 
+export function wordRange(values: usize, count: i32, result: usize): void {
+  const end = values + <usize>count * 4;
+  let lows = v128.load32_splat(values);
+  let highs = lows;
+  v128.store(end, lows);
+  for (let at = values; at < end; at += 16) {
+    lows = i32x4.min_u(lows, v128.load(at));
+    highs = i32x4.max_u(highs, v128.load(at));
+  }
+  foldRange<u32>(lows, highs, result);
+}
+
 @inline function weighted(terms: usize, weights: usize, at: usize): v128 {
   const factors = v128.load(weights + at);
   // A weight of zero removes its term, even an infinite one.

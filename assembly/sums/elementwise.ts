@@ -35,16 +35,3 @@ export function excess(first: usize, second: usize, out: usize, count: i32): voi
     v128.store(out + at, f64x2.pmax(f64x2.sub(v128.load(first + at), v128.load(second + at)), f64x2.splat(0)));
   }
 }
-
-/** Writes, as u32, the rows whose value is from `lowest` to `highest`, which should be few. Returns their number. */
-export function rowsWithin(values: usize, lowest: f64, highest: f64, out: usize, count: i32): i32 {
-  let found = 0;
-  for (let row = 0; row < count; row += 2) {
-    const value = v128.load(values + <usize>row * 8);
-    const inside = i64x2.bitmask(v128.and(f64x2.ge(value, f64x2.splat(lowest)), f64x2.le(value, f64x2.splat(highest))));
-    if (inside == 0) continue;
-    if (inside & 1) store<u32>(out + <usize>(4 * found++), row);
-    if (inside & 2 && row + 1 < count) store<u32>(out + <usize>(4 * found++), row + 1);
-  }
-  return found;
-}

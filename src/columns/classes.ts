@@ -1,5 +1,7 @@
+import { isBigIntArray, isTypedArray } from '../arrays.js';
 import { option, quote, RanksumError } from '../errors.js';
 import { pick } from '../kernel/keys/arrays.js';
+import { wordRangeOf } from '../kernel/sums/scan.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
 import { admitLabel, readLabel, type SeenLabels } from './labels.js';
@@ -27,6 +29,17 @@ export function checkClassCount(count: number, confusion: boolean): void {
   throw new RanksumError('LIMIT_EXCEEDED', `more than ${limit} classes${where}: are these labels ids or scores?`);
 }
 
+/** Up to this many classes that are numbers may be listed although no row has them. */
+const MOST_NUMBERED = 1024;
+
+/** Whole numbers of up to 32 bits as words, in which a negative one is large. */
+function asWords(values: KeyColumn): Uint32Array | undefined {
+  if (!isTypedArray(values) || isBigIntArray(values) || values[Symbol.toStringTag].startsWith('Float'))
+    return undefined;
+  const { buffer, byteOffset, length } = values;
+  return values.BYTES_PER_ELEMENT === 4 ? new Uint32Array(buffer, byteOffset, length) : new Uint32Array(values);
+}
+
 /** Gives a batch's true and predicted labels codes in one list of classes. */
 export class ClassCoder {
   readonly names: string[];
@@ -42,7 +55,29 @@ export class ClassCoder {
     if (rules.unknownPredictions === 'wrong') this.names.push(UNKNOWN_CLASS);
   }
 
+  /** Where the classes are 0, 1, 2 and so on, such labels are their own codes. */
+  #ownCodes(values: KeyColumn, column: string): Uint32Array | undefined {
+    const { classes, twoClasses, positive } = this.#rules;
+    const words = this.#codes.size === 0 || this.names[0] === '0' ? asWords(values) : undefined;
+    if (!words) return undefined;
+    const { lowest, highest } = wordRangeOf(words);
+    // Of two classes, only one that a row has may be admitted.
+    if (
+      twoClasses
+        ? lowest > 0 || highest > 1 || (positive ?? '1') !== '1'
+        : highest >= (classes?.length ?? MOST_NUMBERED)
+    )
+      return undefined;
+    if (this.names.slice(0, highest + 1).some((name, code) => name !== String(code))) return undefined;
+    for (let code = this.names.length; code <= highest; code++)
+      this.#admit(String(code), twoClasses ? words.indexOf(code) : 0, column);
+    return words;
+  }
+
+  /** The codes may be the column itself. */
   encode(values: KeyColumn, column: 'labels' | 'predicted'): Uint32Array {
+    const own = this.#ownCodes(values, column);
+    if (own) return own;
     const unknown = column === 'predicted' ? this.names.indexOf(UNKNOWN_CLASS) : -1;
     // True and false are two more spellings than there are classes.
     const { codes, texts } = distinctKeys(values, column, unknown < 0 ? MAX_CLASSES + 2 : Infinity);

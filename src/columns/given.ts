@@ -40,6 +40,7 @@ export function isNested(column: unknown): boolean {
 /** Whether a column or a matrix holds a number that cannot be a label. */
 export function holdsFractions(column: unknown): boolean {
   const values = withoutArrow(column);
+  if (isTypedArray(values) && !values[Symbol.toStringTag].startsWith('Float')) return false;
   const isFraction = (value: unknown): boolean =>
     typeof value === 'number' ? Math.abs(value % 1) > 0 : holdsFractions(value);
   return isColumn(values) && (values as readonly unknown[]).some(isFraction);

@@ -1,10 +1,12 @@
 // The weighted median of |ŷ − y|. Where exactly half the weight lies on each side, it is the mean of the two nearest.
 // As in Floyd and Rivest's selection (1975), a sample brackets it, so that only the errors in the bracket are sorted.
+import type { FloatArray } from '../arrays.js';
+import { gather, rowsWhere } from '../columns/select.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
-import { errors, rowsWithin } from '../kernel/sums/errors.js';
-import { RowWindow } from '../kernel/sums/row-window.js';
-import { SPARE, WINDOW_ROWS } from '../kernel/sums/windows.js';
+import { errorsWithin } from '../kernel/sums/errors.js';
+import { WINDOW_ROWS } from '../kernel/sums/windows.js';
+import { concatenated } from '../state/chunks.js';
 import { sweepScores } from '../sweep/scores.js';
 import type { Swept } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
@@ -30,67 +32,65 @@ function bracketsOf(rows: WholeRows): Bracket[] {
   for (const { scores, targets, weights } of rows.pieces()) {
     for (let row = next(); row < scores.length; row = next()) {
       sample.push(Math.abs(scores[row] - targets[row]));
-      masses.push(weights?.[row] ?? 1);
+      if (weights) masses.push(weights[row]);
     }
     first += scores.length;
   }
   const sorted = Float64Array.from(sample).sort();
-  const total = masses.reduce((sum, mass) => sum + mass);
+  const total = masses.reduce((sum, mass) => sum + mass, 0);
   const weightBelow = (error: number): number => {
     let sum = 0;
     for (let at = 0; at < sample.length; at++) sum += Number(sample[at] < error) * masses[at];
     return sum;
   };
-  let centre = 0;
-  for (let step = SAMPLE_ROWS / 2; step >= 16; step /= 2)
+  let centre = total > 0 ? 0 : SAMPLE_ROWS / 2;
+  for (let step = SAMPLE_ROWS / 2; total > 0 && step >= 16; step /= 2)
     if (weightBelow(sorted[centre + step]) <= total / 2) centre += step;
   const at = (reach: number): number | undefined => sorted[centre + Math.round(reach * SAMPLE_ROWS)];
   return [...REACHES.map((reach): Bracket => [at(-reach) ?? 0, at(reach) ?? Infinity]), [0, Infinity]];
 }
 
-/** A piece's errors in the bracket, and two more rows for each fold that weigh as much as those on either side. */
-function narrowed(
-  { scores, targets, weights, folds }: RowColumns,
-  [lowest, highest]: Bracket,
-  foldCount = 1,
-): ScoreRows {
-  const window = new RowWindow({ width: 1, scores, targets, weights });
-  const kept = { scores: [] as number[], weights: [] as number[], folds: [] as number[] };
-  /** For each fold, the compensated sums below and above. */
-  const outside = new Float64Array(4 * foldCount);
-  for (let from = 0; from < scores.length; from += WINDOW_ROWS) {
-    window.moveTo(from, Math.min(scores.length, from + WINDOW_ROWS));
-    const values = errors(window);
-    const view = window.view(values);
-    const inside = rowsWithin(window, values, lowest, highest);
-    for (let at = 0; at < inside.length; at++) {
-      kept.scores.push(view[inside[at]]);
-      kept.weights.push(weights ? weights[from + inside[at]] : 1);
-      if (folds) kept.folds.push(folds[from + inside[at]]);
-    }
-    if (folds) {
-      for (let row = 0; row < view.length; row++) {
-        const side = Number(view[row] > highest);
-        if (side || view[row] < lowest) addTo(outside, 4 * folds[from + row] + 2 * side, weights?.[from + row] ?? 1);
-      }
-      continue;
-    }
-    const weightOutside = (low: number, high: number): number =>
-      window.total(window.complement(window.within(values, low, high, SPARE), SPARE), window.weights());
-    addTo(outside, 0, weightOutside(lowest, Infinity));
-    addTo(outside, 2, weightOutside(0, highest));
-  }
-  for (let at = 0; at < 2 * foldCount; at++) {
-    if (sumAt(outside, 2 * at) === 0) continue;
-    kept.scores.push(at % 2 === 0 ? BELOW : ABOVE);
-    kept.weights.push(sumAt(outside, 2 * at));
-    kept.folds.push(at >> 1);
-  }
+/** The errors of some rows, as negative rows for the sort. */
+function errorsOf({ scores, targets, weights, folds }: RowColumns, rows: Uint32Array): ScoreRows {
+  const errors = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) errors[at] = Math.abs(scores[rows[at]] - targets[rows[at]]);
   return {
-    scores: new Float64Array(kept.scores),
-    positives: new Uint8Array(kept.scores.length),
-    weights: new Float64Array(kept.weights),
-    folds: folds && new Uint16Array(kept.folds),
+    scores: errors,
+    positives: new Uint8Array(rows.length),
+    weights: weights ? gather(weights, rows) : new Float32Array(rows.length).fill(1),
+    folds: folds && gather(folds, rows),
+  };
+}
+
+/** A piece's errors in the bracket. The weights below and above it are added to each fold's two sums in `outside`. */
+function narrowed(piece: RowColumns, bracket: Bracket, outside: Float64Array): ScoreRows {
+  const { scores, targets, weights, folds } = piece;
+  const kept: Uint32Array[] = [];
+  for (let from = 0; from < scores.length; from += WINDOW_ROWS) {
+    const part = (column: FloatArray): FloatArray => column.subarray(from, from + WINDOW_ROWS);
+    const { inside, below, above } = errorsWithin([part(scores), part(targets), weights && part(weights)], bracket);
+    for (let at = 0; at < inside.length; at++) inside[at] += from;
+    kept.push(inside.slice());
+    if (folds) continue;
+    addTo(outside, 0, below);
+    addTo(outside, 2, above);
+  }
+  for (let row = 0; folds && row < scores.length; row++) {
+    const error = Math.abs(scores[row] - targets[row]);
+    const side = Number(error > bracket[1]);
+    if (side || error < bracket[0]) addTo(outside, 4 * folds[row] + 2 * side, weights?.[row] ?? 1);
+  }
+  return errorsOf(piece, concatenated(kept) as Uint32Array);
+}
+
+/** A row for each sum in `outside` that has weight. */
+function standIns(outside: Float64Array, isFolded: boolean): ScoreRows {
+  const sums = rowsWhere(outside.length / 2, (sum) => sumAt(outside, 2 * sum) > 0);
+  return {
+    scores: Float64Array.from(sums, (sum) => (sum % 2 === 0 ? BELOW : ABOVE)),
+    positives: new Uint8Array(sums.length),
+    weights: Float64Array.from(sums, (sum) => sumAt(outside, 2 * sum)),
+    folds: isFolded ? Uint16Array.from(sums, (sum) => sum >> 1) : undefined,
   };
 }
 
@@ -98,11 +98,13 @@ export function* medianError(rows: WholeRows): Work<Measure> {
   const { folds } = rows;
   let middles: number[][] = [];
   for (const bracket of bracketsOf(rows)) {
-    const chunks: ScoreRows[] = [];
+    const found: ScoreRows[] = [];
+    const outside = new Float64Array(4 * (folds ?? 1));
     for (const piece of rows.pieces()) {
-      chunks.push(narrowed(piece, bracket, folds));
+      found.push(narrowed(piece, bracket, outside));
       yield 0;
     }
+    const chunks = [...found, standIns(outside, folds !== undefined)].filter(({ scores }) => scores.length > 0);
     const sweep = yield* sweepScores({ chunks, runs: [] }, { queries: [MIDDLE], options: {}, weighted: true, folds });
     middles = [sweep, ...sweep.leaveOuts].map((swept: Swept) => (swept.find(MIDDLE) ?? []) as number[]);
     if (!middles.flat().some((error) => error === BELOW || error === ABOVE)) break;

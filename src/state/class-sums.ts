@@ -1,4 +1,5 @@
 // The sums of a multilabel task. Each class is a binary problem of its own, kept as the slice `slice × classes + class`.
+import { type FloatArray, isFloatArray } from '../arrays.js';
 import { transposed } from '../kernel/sums/classes.js';
 import type { Rows, StateKind } from './state.js';
 import { type Sums, type SumsSpec, sums } from './sums.js';
@@ -22,16 +23,18 @@ function byPart(slices: ArrayLike<number>, classes: number, make: (value: number
 function fill(rows: Rows, spec: ClassSumsSpec): Sums {
   const { model, width, of } = spec;
   const own = specOfOneClass(spec);
-  const matrix = of === 'scores' ? rows.scores[model] : new Float32Array(rows.predicted[model]);
-  const scores = transposed(matrix, width);
+  const cells = transposed(of === 'scores' ? rows.scores[model] : (rows.predicted[model] as Uint8Array), width);
+  const floats = isFloatArray(cells) ? undefined : new Float32Array(rows.count);
   const [positives, targets] = [rows.positives, rows.targets].map((labels) => labels && transposed(labels, width));
   const data = sums.empty(own);
   // One object serves every class, so that its sectors are worked out once.
   const column = { ...rows };
   for (let index = width - 1; index >= 0; index--) {
     const [from, to] = [index * rows.count, (index + 1) * rows.count];
+    const scores = cells.subarray(from, to);
+    floats?.set(scores);
     Object.assign(column, {
-      scores: rows.scores.with(model, scores.subarray(from, to)),
+      scores: rows.scores.with(model, floats ?? (scores as FloatArray)),
       positives: positives?.subarray(from, to),
       targets: targets?.subarray(from, to),
     });

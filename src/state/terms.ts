@@ -49,8 +49,14 @@ export const TERMS = {
   relativeWeight: { reads: 'labels', each: (window) => window.complement(zeroTargets(window)) },
   zeroTargets: { reads: 'labels', counts: true, each: zeroTargets },
   magnitude: { reads: 'labels', each: magnitudes },
-  tooHigh: { each: (window) => excess(window, window.scores(), window.labels()) },
-  tooLow: { each: (window) => excess(window, window.labels(), window.scores()) },
+  tooHigh: {
+    each: (window) => excess(window, window.scores(), window.labels()),
+    total: (window) => window.errorTotals(true)[0],
+  },
+  tooLow: {
+    each: (window) => excess(window, window.labels(), window.scores()),
+    total: (window) => window.errorTotals(true)[1],
+  },
   deviance: { parameterized: true, each: deviances },
   topHits: { parameterized: true, each: topHits },
   /** It reads the predicted labels where there are any, and else the scores. */

@@ -39,7 +39,7 @@ describe.each(cases)('a sliced %s report, weighted: %s', (task, weighted) => {
   });
 
   test('is the same from empty shards and shards of one class', () => {
-    const shards = range(4).map((rest) => where(columns, (row) => columns.labels[row] % 3 === rest));
+    const shards = range(4).map((rest) => where(columns, (row) => [columns.labels[row]].flat()[0] % 3 === rest));
     const total = mergedAtRandom(options, shards, seeded(1));
     total.merge(Evaluator.deserialize(new Evaluator(options).serialize()));
     expectClose(total.compute(), whole());

@@ -46,7 +46,7 @@ test('the laws cover every exported metric', () => {
   expect(new Set(everyFunction.map(({ name }) => name))).toEqual(new Set(metrics));
 });
 
-describe.each(everyFunction)('$task $id', ({ name, task, weighted, call }) => {
+describe.each(everyFunction)('$task $id', ({ id, name, task, weighted, call }) => {
   const { columns, options } = dataset(task, ROWS);
   const of = (changed) => call(changed, options);
   const withWeights = { ...columns, weights: fractionalWeights(ROWS) };
@@ -57,10 +57,13 @@ describe.each(everyFunction)('$task $id', ({ name, task, weighted, call }) => {
       expect(JSON.stringify(of(input), (_, value) => (value === Infinity ? 0 : value))).not.toContain('null');
   });
 
-  test('is not a constant', () => {
-    const results = range(6).map((seed) => JSON.stringify(of(dataset(task, 60 + seed, seed).columns)));
-    expect(new Set(results).size).toBeGreaterThan(1);
-  });
+  // A whole list holds every relevant row that was retrieved.
+  if (id !== 'groupRecall' && id !== 'hitRate') {
+    test('is not a constant', () => {
+      const results = range(6).map((seed) => JSON.stringify(of(dataset(task, 60 + seed, seed).columns)));
+      expect(new Set(results).size).toBeGreaterThan(1);
+    });
+  }
 
   test('does not depend on row order', () => {
     for (const order of [range(ROWS).reverse(), seeded(4).shuffled(range(ROWS))]) {

@@ -1,6 +1,7 @@
 // Each row's regression errors.
+import type { FloatArray } from '../../arrays.js';
 import type { RowWindow, Values } from './row-window.js';
-import { RAW, SPARE, TERMS } from './windows.js';
+import { RAW, RESULT, SCORES, SPARE, TARGETS, TERMS, windows } from './windows.js';
 
 /** |ŷ − y| */
 export function errors(window: RowWindow): Values {
@@ -36,8 +37,15 @@ export function deviances(window: RowWindow, power: number): Values {
   return TERMS;
 }
 
-/** The window's rows whose value is from `lowest` to `highest`. They are valid until the next kernel runs. */
-export function rowsWithin(window: RowWindow, values: Values, lowest: number, highest: number): Uint32Array {
-  const { wasm, u8 } = window.kernels;
-  return new Uint32Array(u8.buffer, RAW, wasm.rowsWithin(values, lowest, highest, RAW, window.count));
+/** Of at most a window's rows: those whose |ŷ − y| is in a range, valid until the next kernel runs, and the weight of the others. */
+export function errorsWithin(
+  [scores, targets, weights]: [FloatArray, FloatArray, FloatArray?],
+  [lowest, highest]: readonly number[],
+): { inside: Uint32Array; below: number; above: number } {
+  const kernels = windows();
+  kernels.load(SCORES, scores);
+  kernels.load(TARGETS, targets);
+  const factors = kernels.loadWeights(weights, 0, scores.length);
+  const count = kernels.wasm.errorsWithin(SCORES, TARGETS, factors, scores.length, lowest, highest, RAW, RESULT);
+  return { inside: new Uint32Array(kernels.u8.buffer, RAW, count), below: kernels.result(0), above: kernels.result(1) };
 }

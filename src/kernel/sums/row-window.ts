@@ -51,7 +51,7 @@ export class RowWindow {
   #hasProbabilities = false;
   #weights: Values | undefined;
   #decisions: number[] | undefined;
-  #errors: number[] | undefined;
+  #errors: number[][] | undefined;
 
   constructor(rows: WindowRows) {
     this.rows = rows;
@@ -175,30 +175,35 @@ export class RowWindow {
     return this.#decisions;
   }
 
-  /** Σ weight × |error| and Σ weight × error², from one pass that does not look for the values' ranges. */
-  errorTotals(): number[] {
-    if (this.#errors) return this.#errors;
+  /**
+   * Σ weight × |error| and Σ weight × error², from one pass that does not look for the values' ranges. By `sides`, the
+   * first of those for the predictions that are too high, and for those that are too low.
+   */
+  errorTotals(sides = false): number[] {
+    this.#errors ??= [];
+    if (this.#errors[Number(sides)]) return this.#errors[Number(sides)];
     const { kernels, count } = this;
     const [scores, targets] = [this.#part(this.rows.scores), this.#part(this.rows.targets)];
     const weights = this.weights();
     if (this.scoreRange) {
-      kernels.wasm.errorTotals64(SCORES, this.labels(), weights, count, RESULT);
+      kernels.wasm.errorTotals64(SCORES, this.labels(), weights, count, sides, RESULT);
     } else if (scores.BYTES_PER_ELEMENT + targets.BYTES_PER_ELEMENT === 8) {
       kernels.f32.set(scores, SCORES / 4);
       kernels.f32.set(targets, SPARE / 4);
-      kernels.wasm.errorTotals32(SCORES, SPARE, weights, count, RESULT);
+      kernels.wasm.errorTotals32(SCORES, SPARE, weights, count, sides, RESULT);
     } else {
       kernels.load(SCORES, scores);
       kernels.load(SPARE, targets);
-      kernels.wasm.errorTotals64(SCORES, SPARE, weights, count, RESULT);
+      kernels.wasm.errorTotals64(SCORES, SPARE, weights, count, sides, RESULT);
     }
-    this.#errors = [kernels.result(0), kernels.result(1)];
+    const totals = [kernels.result(0), kernels.result(1)];
+    this.#errors[Number(sides)] = totals;
     // A finite total vouches for every value in it. Otherwise the ranges say which value is to blame.
-    if (!Number.isFinite(this.#errors[0])) {
+    if (!Number.isFinite(totals[0] + totals[1])) {
       this.labels();
       this.scores();
     }
-    return this.#errors;
+    return totals;
   }
 
   /** Σ value × factor over the window. `factors` may be 0. */

@@ -24,6 +24,19 @@ export function byteRangeOf(values: Uint8Array): Range {
   return range;
 }
 
+export function wordRangeOf(values: Uint32Array): Range {
+  const kernels = windows();
+  const range = emptyRange();
+  const words = new Uint32Array(kernels.u8.buffer, RAW, SCAN_BYTES);
+  for (let from = 0; from < values.length; from += words.length) {
+    const block = values.subarray(from, from + words.length);
+    words.set(block);
+    kernels.wasm.wordRange(RAW, block.length, RESULT);
+    extendRange(range, kernels.result(0), kernels.result(1));
+  }
+  return range;
+}
+
 /** For each score, the highest sketch level at which it is apart from the one before it. The first always is. */
 export function separationsOf(scores: Float64Array): Uint8Array {
   const kernels = windows();

@@ -2,7 +2,14 @@ import type { FloatArray } from '../../arrays.js';
 import { growTo, instantiate } from '../instantiate.js';
 import { sumsWasm } from '../wasm/sums.js';
 
-type ErrorTotals = (predictions: number, targets: number, weights: number, count: number, result: number) => void;
+type ErrorTotals = (
+  scores: number,
+  targets: number,
+  weights: number,
+  count: number,
+  sides: boolean,
+  out: number,
+) => void;
 
 export interface Kernels {
   widen(from: number, to: number, count: number): void;
@@ -28,7 +35,17 @@ export interface Kernels {
   relativeErrors(predictions: number, targets: number, terms: number, count: number): void;
   deviances(means: number, targets: number, power: number, terms: number, spare: number, count: number): void;
   excess(first: number, second: number, out: number, count: number): void;
-  rowsWithin(values: number, lowest: number, highest: number, out: number, count: number): number;
+  errorsWithin(
+    predictions: number,
+    targets: number,
+    weights: number,
+    count: number,
+    lowest: number,
+    highest: number,
+    out: number,
+    result: number,
+  ): number;
+  wordRange(values: number, count: number, result: number): void;
   highestColumns(scores: number, rows: number, width: number, out: number): void;
   addPairs(truth: number, predicted: number, weights: number, count: number, classes: number, table: number): void;
   topHits(scores: number, truth: number, rows: number, width: number, k: number, out: number): void;
