@@ -1,3 +1,4 @@
+import { option } from '../errors.js';
 import type { Settings } from '../options/settings.js';
 import type { ClassReportRow } from '../results.js';
 import { sumsOfOthers } from '../state/sectors.js';
@@ -40,11 +41,10 @@ function pooled(classes: ClassRow[]): Omit<ClassRow, 'name'> {
   return { tp, fp, fn, tn };
 }
 
+const ZERO_DIVISION = ({ options }: Asked): number => options.zeroDivision;
+
 /** A ratio of the positive class, or its average over the classes. At 0/0 it is `fallback`, which may be NaN. */
-function ofClasses(
-  ratio: Ratio,
-  fallback = ({ options }: Asked): number => options.zeroDivision,
-): DecisionMetric['finish'] {
+function ofClasses(ratio: Ratio, fallback = ZERO_DIVISION): DecisionMetric['finish'] {
   return ({ classes, positive }, asked) => {
     const { average } = asked.options;
     const rows = positive ? [positive] : average === 'micro' ? [pooled(classes)] : classes;
@@ -59,7 +59,9 @@ function ofClasses(
     const value = sumOver(terms, (term) => term.value * term.weight) / sumOver(terms, (term) => term.weight);
     const count = ratios.filter(Number.isNaN).length;
     if (count === 0) return { value };
-    const treatment = Number.isNaN(fallback(asked)) ? 'undefined' : `taken as ${fallback(asked)}`;
+    const remedy =
+      fallback === ZERO_DIVISION ? `to give it a value, set ${option('zeroDivision')}` : 'it needs a negative row';
+    const treatment = Number.isNaN(fallback(asked)) ? `undefined: ${remedy}` : `taken as ${fallback(asked)}`;
     const where = rows.length > 1 ? ` for ${count} of ${rows.length} classes` : '';
     return {
       value,
@@ -76,7 +78,8 @@ function mcc({ classes: known, unknown, total }: ClassTable): Outcome {
     sumOver(sumsOfOthers(masses), (others, index) => others * scale * (masses[index] * scale));
   const covariance = sumOver(classes, ({ tp, fp, fn, tn }) => tp * scale * (tn * scale) - fp * scale * (fn * scale));
   const spreads = spread(classes.map(({ tp, fn }) => tp + fn)) * spread(classes.map(({ tp, fp }) => tp + fp));
-  if (spreads === 0) return undefinedBy('ONE_CLASS', 'undefined: the labels or the predictions are all of one class');
+  if (spreads === 0)
+    return undefinedBy('ONE_CLASS', 'undefined: the labels or the predictions are all of one class, so use accuracy');
   return { value: Math.max(-1, Math.min(1, covariance / Math.sqrt(spreads))) };
 }
 

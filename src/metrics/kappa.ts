@@ -41,6 +41,7 @@ export function cohenKappa({ classes, unknown, total, mistakes }: ClassTable, { 
   for (const [truth, predicted, weight] of power > 0 ? mistakes() : [])
     found += weight * scale * Math.abs(placeOf(truth) - placeOf(predicted)) ** power;
   const expected = pairsBelow(truths, predictions, power) + pairsBelow(predictions, truths, power);
-  if (expected === 0) return undefinedBy('ONE_CLASS', 'undefined: the labels and the predictions are all of one class');
+  if (expected === 0)
+    return undefinedBy('ONE_CLASS', 'undefined: the labels and the predictions are all of one class, so use accuracy');
   return { value: Math.max(-1, 1 - (found * (total * scale)) / expected) };
 }

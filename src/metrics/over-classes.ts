@@ -18,7 +18,9 @@ export function meanOverClasses({ options }: Asked, byClass: readonly ClassOutco
   if (lacking?.outcome.outside) return lacking.outcome;
   if (lacking) {
     const name = quote(options.classes?.[lacking.index]);
-    const remedy = byClass.some(({ outcome }) => !Number.isNaN(outcome.value))
+    const present = byClass.filter(({ support }) => support > 0);
+    const isOnlyOfAbsent = present.length > 0 && present.every(({ outcome }) => !Number.isNaN(outcome.value));
+    const remedy = isOnlyOfAbsent
       ? `: to leave out the classes without rows, set ${option('average', 'weighted')}`
       : '';
     return undefinedBy('ONE_CLASS', `undefined: no row, or every row, is of the class ${name}${remedy}`);

@@ -68,7 +68,8 @@ class OpenedGroups implements Opened<GroupMetric> {
     const question = this.#requests.findIndex((request) => request.label === label);
     const { value, groups, skipped: count } = this.#means.mean(model, question, slice);
     const skipped = `skipped ${count} of ${groups} groups, which have ${metric.skips}`;
-    const message = count === groups ? `undefined: ${skipped}` : skipped;
+    const message =
+      count === groups ? `undefined: ${skipped}. It needs at least one group that can be scored` : skipped;
     return {
       value,
       notes: count > 0 ? [{ code: 'GROUPS_SKIPPED', message, count }] : [],
