@@ -1,5 +1,5 @@
 // What jobs on tables and on files share.
-import type { ColumnRequest } from '../columns/cells/types.js';
+import { type ColumnRequest, WORD } from '../columns/cells/types.js';
 import type { Work } from '../work.js';
 import { type BatchRules, type Earlier, earlierIn, type NamedBatch, talliesOf } from './batches.js';
 import type { Evaluation } from './evaluation.js';
@@ -32,10 +32,15 @@ export async function lengthsOf(
   batches: AsyncIterable<NamedBatch> | Iterable<NamedBatch>,
 ): Promise<ListLengths> {
   const lengths = new Map<string, number>();
+  const hasLists = (name: string): boolean => (lengths.get(name) ?? 0) > 1;
   for await (const { columns } of batches) {
-    for (const [index, name] of names.entries())
-      lengths.set(name, lengths.get(name) || ((columns[index] as Float64Array).find((length) => length > 1) ?? 0));
-    if (names.every((name) => lengths.get(name))) break;
+    for (const [index, name] of names.entries()) {
+      if (hasLists(name)) continue;
+      const cells = columns[index] as Float64Array;
+      const single = [1, WORD].find((kind) => lengths.get(name) === kind || cells.includes(kind));
+      lengths.set(name, cells.find((length) => length > 1) ?? single ?? 0);
+    }
+    if (names.every(hasLists)) break;
   }
   return lengths;
 }

@@ -1,6 +1,6 @@
 // From a draft to its job, and to the columns that the job reads from a table or from files.
 import { labelOfText } from '../columns/cells/key-text.js';
-import type { ColumnRequest } from '../columns/cells/types.js';
+import { type ColumnRequest, WORD } from '../columns/cells/types.js';
 import { edgesOf } from '../columns/cut.js';
 import type { Shape } from '../columns/shape.js';
 import type { Key } from '../columns/types.js';
@@ -52,7 +52,7 @@ export interface WiredJob {
   wiring: Wiring;
 }
 
-/** By column: the length of its lists, or 0 where it holds none. */
+/** By column: the length of its lists. Where it has none, 1 if it has a number, else `WORD` if it has a word, else 0. */
 export type ListLengths = ReadonlyMap<string, number>;
 
 /** An option names a label as the file spells it, so "True" and "1.0" go the way that the file's own values do. */
@@ -70,28 +70,42 @@ function isMulticlass({ task, classes }: AllOptions): boolean {
   return task === 'multiclass' || task === 'multilabel' || (task === undefined && classes !== undefined);
 }
 
-/** The columns whose first rows have to be seen before the job is known: they may hold a list of scores, or not. */
+/** Whether the options of a comparison of two classes would suit columns of predicted labels too. */
+function mayCompareLabels({ task, positive, metrics = ['default'] }: AllOptions): boolean {
+  const suits = (name: string): boolean =>
+    name === 'default' ? positive !== undefined : !needsScores(parseMetricName(name).metric);
+  return (task ?? 'binary') === 'binary' && metrics.every(suits);
+}
+
+/** The columns whose first rows have to be seen before the job is known: they may hold lists, numbers or words. */
 export function columnsToPeek({ form, targets }: Draft): string[] {
   const columns = targets.flatMap(({ heads }) =>
     heads.flatMap(({ options }) => {
       const scores = scoresOf(options);
-      const isOpen = options.classes === undefined || (form === 'comparison' && options.missing !== 'drop');
-      return isMulticlass(options) && isOpen && scores.length === 1 ? scores : [];
+      const isOpen = isMulticlass(options)
+        ? options.classes === undefined || form === 'comparison'
+        : form === 'comparison' && mayCompareLabels(options);
+      return isOpen && scores.length === 1 ? scores : [];
     }),
   );
   return [...new Set(columns)];
 }
 
-/** A head's options with its classes settled. In a comparison, a multiclass column that holds no lists holds labels. */
+/** Whether a compared column cannot be scores: it has only words or, where each class needs a score, no lists. */
+function isOfLabels(options: AllOptions, length: number | undefined): boolean {
+  if (length === 0) return isMulticlass(options) && options.classes === undefined;
+  return length === WORD || (length === 1 && isMulticlass(options));
+}
+
+/** A head's options with its classes settled, and with a compared column of labels named as that. */
 function settled(options: AllOptions, first: AllOptions, form: Draft['form'], lengths: ListLengths): AllOptions {
   const scores = scoresOf(options);
   const firstScores = scoresOf(first);
   const length = firstScores.length === 1 && isMulticlass(first) ? lengths.get(firstScores[0]) : undefined;
   const lists = first.task === 'multilabel' ? [first.label, firstScores, first.predicted] : [firstScores];
   const names = lists.find((own) => Array.isArray(own) && own.length > 1);
-  const classes = options.classes ?? (names as string[] | undefined) ?? (length || undefined);
-  const holdsLabels =
-    form === 'comparison' && scores.length === 1 && isMulticlass(options) && lengths.get(scores[0]) === 0;
+  const classes = options.classes ?? (names as string[] | undefined) ?? (length && length > 1 ? length : undefined);
+  const holdsLabels = form === 'comparison' && scores.length === 1 && isOfLabels(options, lengths.get(scores[0]));
   return {
     ...options,
     score: holdsLabels ? [] : scores,

@@ -1,9 +1,13 @@
+import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compare, compareRocAuc, evaluate } from '../../dist/index.js';
+import { compare, compareFiles, compareRocAuc, evaluate } from '../../dist/index.js';
 import { studentTail } from '../../dist/uncertainty/student.js';
+import { workspace } from '../cli/command.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
+import { csvOf, jsonLines, rowsOf } from '../naive/tables.js';
 import { clicks, MODELS } from './clicks.js';
 
+const { path } = workspace();
 const column = (name) => clicks.map((row) => row[name]);
 const codesOf = ({ notes }) => notes.map(({ code }) => code);
 
@@ -44,16 +48,31 @@ describe('of predicted labels', () => {
   test.each([
     { task: 'multiclass' },
     { classes: [...'abc'] },
-    { classes: [...'abc'], asLabels: true, missing: 'drop' },
+    { classes: [...'abc'], missing: 'drop' },
+    { task: 'multiclass', asLabels: true },
   ])('%j', async (more) =>
     expectClose((await compare(table, { ...options, ...more })).differences, { accuracy: 2 / 6 }),
   );
 
-  test('of two classes, where the error names the option that reads them', async () => {
-    const mail = { y: ['spam', 'ham', 'spam'], old: ['ham', 'ham', 'spam'], new: ['spam', 'ham', 'spam'] };
-    const binary = { ...options, positive: 'spam', metrics: ['recall'] };
-    expect((await expectRefusal(() => compare(mail, binary), 'INVALID_SCORE')).message).toMatch(/set asLabels/);
-    expect((await compare(mail, { ...binary, asLabels: true })).differences).toEqual({ recall: 0.5 });
+  test.each([
+    ['spam', 'ham', { positive: 'spam' }],
+    [true, false, { metrics: ['recall'] }],
+    [1, 0, {}],
+    [1, 2, { positive: 1, asLabels: true }],
+  ])('of the two classes %j and %j, under %j', async (yes, no, more) => {
+    const rows = rowsOf({ y: [yes, no, yes], old: [no, no, yes], new: [yes, no, yes] }, 3);
+    const binary = { ...options, metrics: undefined, ...more };
+    writeFileSync(path('two.csv'), csvOf(rows));
+    writeFileSync(path('two.jsonl'), jsonLines(rows));
+    const runs = [compare(rows, binary), ...['two.csv', 'two.jsonl'].map((name) => compareFiles(path(name), binary))];
+    for (const { differences } of await Promise.all(runs)) expect(differences.recall).toBe(0.5);
+  });
+
+  test('a word among scores does not make them labels, and the error names the option that would', async () => {
+    const scored = { y: ['a', 'b', 'a'], old: ['oops', '0.6', '0.7'], new: [0.9, 0.1, 0.8] };
+    const binary = { ...options, positive: 'a' };
+    expect((await expectRefusal(() => compare(scored, binary), 'INVALID_SCORE', 0)).message).toMatch(/set asLabels/);
+    expect((await compare(scored, { ...binary, missing: 'drop' })).differences).toEqual({ accuracy: 0.5 });
   });
 });
 

@@ -22,6 +22,7 @@ import {
   countCells,
   ERROR_CODES,
   type TextCells,
+  WORD,
 } from './types.js';
 
 /** How a column's cells are read. */
@@ -175,9 +176,16 @@ function checkedNumbers(cells: AnyCells, reading: Reading): FloatArray {
   return numbers;
 }
 
+function lengthOf(cell: unknown): number {
+  const list = listOf(cell);
+  if (list) return list.length;
+  if (isEmpty(cell) || spellsMissing(cell)) return 0;
+  return Number.isNaN(numberOf(cell, false)) && Number.isNaN(numberOf(cell, true)) ? WORD : 1;
+}
+
 /** The numbers of a column, or the row-major matrix of a column of lists. An error's row counts from the first cell. */
 export function toNumbers(cells: AnyCells, request: ColumnRequest, keepMissing: boolean): FloatArray {
-  if (request.lengthOnly) return Float64Array.from(plainCells(cells).values, (cell) => listOf(cell)?.length ?? 0);
+  if (request.lengthOnly) return Float64Array.from(plainCells(cells).values, lengthOf);
   if ('values' in cells && cells.isComplete) return numbersOf(cells);
   const { decimalComma = false } = 'dictionary' in cells ? cells.dictionary : cells;
   const reading: Reading = { ...request, keepMissing, decimalComma };

@@ -39,7 +39,7 @@ export interface ColumnRequest {
   role: 'score' | 'weight' | 'target' | 'value' | 'label' | 'group' | 'slice';
   /** Each cell is a list of this many numbers, returned as one row-major matrix. */
   listLength?: number;
-  /** Each cell gives the length of its list, or 0 if it is no list. */
+  /** Each cell gives the length of its list. A number gives 1, a missing value 0, and any other text or a boolean `WORD`. */
   lengthOnly?: boolean;
   /** Each cell is a list of labels among these classes, returned as one row-major matrix. */
   classes?: readonly string[];
@@ -68,3 +68,6 @@ export function isNumeric({ role }: ColumnRequest): boolean {
 export function countCells(cells: AnyCells): number {
   return ('dictionary' in cells ? cells.codes : 'texts' in cells ? cells.texts : cells.values).length;
 }
+
+/** See `ColumnRequest.lengthOnly`. */
+export const WORD = -1;
