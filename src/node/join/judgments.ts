@@ -102,9 +102,10 @@ export class Judgments {
     const input = await open([path], { ...options, columns, format });
     const found = optional ? await input.lacks('label') : undefined;
     // Any other column may be the grade, and to pass over it would give another number.
-    if (found && found.length > keys.length) {
+    const isFilled = draft.targets.every(({ heads }) => String(heads[0].options.fill?.label) === '1');
+    if (found && found.length > keys.length && !isFilled) {
       const names = found.slice(0, 20).map(quote).join(', ');
-      const remedy = `name the grades with ${option('label')} or, if every row is relevant, keep only the group and the item`;
+      const remedy = `name the grades with ${option('label')} or, if every row is relevant, set ${option('fill', 'label=1')}`;
       throw new RanksumError('INVALID_FILE', `no such column; found ${names}: ${remedy}`, {
         file: path,
         column: 'label',

@@ -59,6 +59,7 @@ test('a file of only groups and items lists what is relevant', async () => {
   const judgments = file('pairs.csv', 'user,movie\na,y\na,z\nb,x\nc,x\n');
   expect((await judged({ judgments, label: undefined })).metrics.groupRecall).toBe(0.5);
   expect((await expectRefusal(() => judged({ label: undefined }), 'INVALID_FILE')).message).toMatch(/"rating"/);
+  expect((await judged({ label: undefined, fill: { label: 1 } })).metrics.groupRecall).toBe(0.5);
 });
 
 test('a group is one, however each file spells it', async () => {
