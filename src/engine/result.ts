@@ -2,7 +2,7 @@
 import type { Spelling } from '../errors.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../results.js';
 import type { Work } from '../work.js';
-import { differenceOf, testOf } from './differences.js';
+import { differenceOf, gateNotes, testOf } from './differences.js';
 import type { ReadTarget } from './reading.js';
 import { measure, reportOf, spellNotes } from './report.js';
 import { type Judged, verdictOf } from './verdict.js';
@@ -55,7 +55,7 @@ function* resultsOf(target: ReadTarget, spelling?: Spelling): Work<Map<number, R
       ...overall,
       rocAucTest,
       slices: bySlice,
-      notes: spellNotes(notes, spelling),
+      notes: spellNotes([...gateNotes(gates, reports[baseline]), ...notes], spelling),
     });
   }
   return results;

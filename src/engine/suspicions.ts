@@ -105,11 +105,11 @@ const defaultThreshold: Suspicion = ({ head, sums }) => {
   const stray = lowest <= highest ? [highest, lowest].find((score) => !PROBABILITIES.accepts(score)) : undefined;
   const remedy = `set ${option('threshold')} or, for logits, ${option('logits')}`;
   const message = `it is at the default threshold of ${DEFAULT_THRESHOLD}, but one score is ${stray}: ${remedy}`;
-  return about(
-    requests,
-    'DEFAULT_THRESHOLD',
-    ({ metric }) => stray !== undefined && metric.family === 'decisions' && message,
-  );
+  if (stray === undefined) return [];
+  const notes = about(requests, 'DEFAULT_THRESHOLD', ({ metric }) => metric.family === 'decisions' && message);
+  const part = settings.include?.find((name) => name === 'confusion' || name === 'classes');
+  if (notes.length > 0 || !part) return notes;
+  return [{ code: 'DEFAULT_THRESHOLD', message: `${option('include', part)}: ${message}` }];
 };
 
 const noCommonClass: Suspicion = (view) => {

@@ -54,6 +54,13 @@ test("a target's models lose the same rows, and another target none", async () =
   expect([click.next.baseline, click.next.candidate, watch.guess].map((own) => own.droppedRows)).toEqual([7, 7, 0]);
 });
 
+test("a target's correction of both models has a note, and a model's own has none", async () => {
+  const codesOf = ({ targets }, model) => targets.click[model].notes.map(({ code }) => code);
+  const shared = await check(clicks, changed('targets.click.trainSampleRate', 0.5));
+  expect(codesOf(shared, 'next')).toContain('SHARED_CORRECTION');
+  expect([...codesOf(shared, 'corrected'), ...codesOf(result, 'corrected')]).not.toContain('SHARED_CORRECTION');
+});
+
 test('a nearer option replaces its other spelling too', async () => {
   const models = { own: { score: 'next', scoreThreshold: 2 }, inherited: 'next' };
   const targets = { click: { label: 'clicked', by: 'user', models } };

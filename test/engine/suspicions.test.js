@@ -33,6 +33,9 @@ const CASES = {
   'the default threshold on logits': [
     { labels, scores: [0.2, -1, 3, -2] }, { metrics: ['recall'] }, 0.5,
     'DEFAULT_THRESHOLD', /one score is 3: set threshold or, for logits, logits/, { logits: true }, 1],
+  'the default threshold in a confusion matrix': [
+    { labels, scores: [9, 8, 2, 1] }, { metrics: ['rocAuc'], include: ['confusion'] }, 0.75,
+    'DEFAULT_THRESHOLD', /^include 'confusion'.*set threshold/, { threshold: 5 }, 0.75],
   'a threshold on predicted labels': [
     { labels, predicted: [1, 0, 0, 0] }, { metrics: ['recall'], threshold: 0.15 }, 0.5,
     'IGNORED_OPTION', /give the scores/, { input: { scores } }, 1],
