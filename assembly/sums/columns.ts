@@ -52,28 +52,24 @@ export function range64(values: usize, count: i32, result: usize): bool {
   return range<f64>(values, count, result);
 }
 
-export function byteRange(values: usize, count: i32, result: usize): void {
-  const end = values + <usize>count;
-  let lows = v128.load8_splat(values);
+function unsignedRange<U>(values: usize, count: i32, result: usize): void {
+  const end = values + <usize>count * sizeof<U>();
+  let lows = v128.splat<U>(load<U>(values));
   let highs = lows;
   v128.store(end, lows);
   for (let at = values; at < end; at += 16) {
-    lows = i8x16.min_u(lows, v128.load(at));
-    highs = i8x16.max_u(highs, v128.load(at));
+    lows = v128.min<U>(lows, v128.load(at));
+    highs = v128.max<U>(highs, v128.load(at));
   }
-  foldRange<u8>(lows, highs, result);
+  foldRange<U>(lows, highs, result);
+}
+
+export function byteRange(values: usize, count: i32, result: usize): void {
+  unsignedRange<u8>(values, count, result);
 }
 
 export function wordRange(values: usize, count: i32, result: usize): void {
-  const end = values + <usize>count * 4;
-  let lows = v128.load32_splat(values);
-  let highs = lows;
-  v128.store(end, lows);
-  for (let at = values; at < end; at += 16) {
-    lows = i32x4.min_u(lows, v128.load(at));
-    highs = i32x4.max_u(highs, v128.load(at));
-  }
-  foldRange<u32>(lows, highs, result);
+  unsignedRange<u32>(values, count, result);
 }
 
 @inline function weighted(terms: usize, weights: usize, at: usize): v128 {

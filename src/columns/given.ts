@@ -116,6 +116,10 @@ export function targetColumnsOf(
     if (!precision.float32 || isTypedArray(joined)) return joined;
     return new Float32Array(joined.map((number) => (number ?? Number.NaN) as number));
   };
+  if (!mayBeMatrix && isNested(given.labels)) {
+    const reason = `expected one label, found a list: for several classes in a row, set ${option('task', 'multilabel')}`;
+    throw new RanksumError('INVALID_LABEL', reason, { column: 'labels', row: 0 });
+  }
   const plainLabels = mayBeMatrix ? flat : asColumn;
   const labels = multilabel ? labelMatrixOf(given.labels, multilabel, 'labels') : plainLabels(given.labels, 'labels');
   const precision: Precision = {};

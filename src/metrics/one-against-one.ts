@@ -1,19 +1,17 @@
 // Hand and Till (2001), "A simple generalisation of the area under the ROC curve for multiple class classification
 // problems": the mean over ordered pairs of classes (a, b) of the AUC of a's scores on the rows of a and b.
 
-import { gather, rowsWhere } from '../columns/select.js';
 import { scaleFor } from '../kernel/scale.js';
+import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
-import { sumsOfOthers } from '../state/sectors.js';
+import { groupingOf, sumsOfOthers } from '../state/sectors.js';
 import { sweepScores } from '../sweep/scores.js';
 import type { Work } from '../work.js';
 import { type Asked, type Measure, ONE_CLASS, type Outcome, type RowColumns, type WholeRows } from './metric.js';
 
-type Labelled = Pick<RowColumns, 'truth' | 'weights'>;
-
 /** Each class's weight, scaled to a total near 1, and that scale. */
-function supportsOf({ truth, weights }: Labelled, classes: number): { supports: number[]; scale: number } {
+function supportsOf({ truth, weights }: RowColumns, classes: number): { supports: number[]; scale: number } {
   const sums = new Float64Array(2 * classes);
   for (let row = 0; row < truth.length; row++) addTo(sums, 2 * truth[row], weights ? weights[row] : 1);
   const supports = Array.from({ length: classes }, (_, own) => sumAt(sums, 2 * own));
@@ -25,16 +23,12 @@ function supportsOf({ truth, weights }: Labelled, classes: number): { supports: 
  * One sort serves all of a class's pairs: where the rows of each other class together weigh what its pair does in the
  * mean, the AUC against the rest is the mean over those pairs.
  */
-function* meanOverPairs(
-  rows: Labelled,
-  scoresOf: (own: number) => RowColumns['scores'],
-  { options }: Asked,
-): Work<Outcome> {
+function* meanOverPairs(rows: RowColumns, classes: number, { options }: Asked): Work<Outcome> {
   const { truth, weights: given } = rows;
-  const classes = options.classes?.length as number;
   const { supports, scale } = supportsOf(rows, classes);
   const present = supports.filter((support) => support > 0).length;
   if (present < 2) return ONE_CLASS;
+  const columns = transposed(rows.scores, classes);
   const isWeighted = options.average === 'weighted';
   const others = sumsOfOthers(supports);
   const [positives, weights] = [new Uint8Array(truth.length), new Float64Array(truth.length)];
@@ -46,7 +40,7 @@ function* meanOverPairs(
       positives[row] = Number(truth[row] === own);
       weights[row] = (given ? given[row] : 1) * scale * factors[truth[row]];
     }
-    const chunks = [{ scores: scoresOf(own), positives, weights }];
+    const chunks = [{ scores: columns.subarray(own * truth.length, (own + 1) * truth.length), positives, weights }];
     const sweep = yield* sweepScores({ chunks, runs: [] }, { queries: [], options, weighted: true });
     const pairs = isWeighted ? (present - 1) * support + others[own] : 1;
     sum += pairs * sweep.auc();
@@ -57,18 +51,43 @@ function* meanOverPairs(
   return { value: sum / total, notes: count > 0 ? [{ code: 'CLASSES_SKIPPED', message, count }] : [] };
 }
 
-export function* oneAgainstOne(rows: WholeRows, asked: Asked): Work<Measure> {
-  const { scores, truth, weights, folds } = rows.all();
-  const classes = scores.length / truth.length;
-  const columns = transposed(scores, classes);
-  const columnOf = (own: number): RowColumns['scores'] =>
-    columns.subarray(own * truth.length, (own + 1) * truth.length);
-  const outcome = yield* meanOverPairs({ truth, weights }, columnOf, asked);
-  const without: number[] = [];
-  for (let fold = 0; folds && fold < (rows.folds ?? 0); fold++) {
-    const kept = rowsWhere(truth.length, (row) => folds[row] !== fold);
-    const others = { truth: gather(truth, kept), weights: weights && gather(weights, kept) };
-    without.push((yield* meanOverPairs(others, (own) => gather(columnOf(own), kept), asked)).value);
+/** The mean without each fold. Those weights would differ for each, so here every pair of classes has its own sweep. */
+function* meansWithout(rows: RowColumns, classes: number, folds: number, { options }: Asked): Work<number[]> {
+  const { length } = rows.truth;
+  const { codes, starts, order } = groupingOf(rows.truth, classes);
+  const [matrix, weights, rowFolds] = order([rows.scores, rows.weights, rows.folds]);
+  const columns = transposed(matrix, classes);
+  const [yes, no] = [new Uint8Array(length).fill(1), new Uint8Array(length)];
+  const [sums, totals] = [new Array(folds).fill(0), new Array(folds).fill(0)];
+  for (const [first, own] of codes.entries()) {
+    const rowsOf = (entry: number): ScoreRows => {
+      const [from, to] = [starts[entry], starts[entry + 1]];
+      return {
+        scores: columns.subarray(own * length + from, own * length + to),
+        positives: (entry === first ? yes : no).subarray(from, to),
+        weights: weights?.subarray(from, to),
+        folds: rowFolds?.subarray(from, to),
+      };
+    };
+    for (const second of codes.keys()) {
+      if (second === first) continue;
+      const questions = { queries: [], options, weighted: weights !== undefined, folds };
+      const sweep = yield* sweepScores({ chunks: [rowsOf(first), rowsOf(second)], runs: [] }, questions);
+      for (const [fold, swept] of sweep.leaveOuts.entries()) {
+        const { negative, positive } = swept.totals;
+        if (negative === 0 || positive === 0) continue;
+        const weight = options.average === 'weighted' ? negative + positive : 1;
+        sums[fold] += weight * swept.auc();
+        totals[fold] += weight;
+      }
+    }
   }
-  return { ...outcome, without };
+  return sums.map((sum, fold) => sum / totals[fold]);
+}
+
+export function* oneAgainstOne(rows: WholeRows, asked: Asked): Work<Measure> {
+  const all = rows.all();
+  const classes = all.scores.length / all.truth.length;
+  const outcome = yield* meanOverPairs(all, classes, asked);
+  return rows.folds ? { ...outcome, without: yield* meansWithout(all, classes, rows.folds, asked) } : outcome;
 }
