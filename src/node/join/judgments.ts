@@ -73,6 +73,8 @@ export function draftOfJudged(draft: Draft, isShard: boolean): Draft {
 interface Seen {
   /** 1 for each judgment whose item it kept. */
   retrieved: Uint8Array;
+  /** How many of the items that it kept have no judgment. */
+  unjudged: number;
   /** By column: the values that an item which was not retrieved takes from its group's list. */
   values: Map<number, GroupValues>;
   conditions: Map<TargetWiring['choice']['where'][number], GroupCondition>;
@@ -158,7 +160,8 @@ export class Judgments {
     const isOwn = (index: number | undefined): index is number => index !== undefined && !this.#held.includes(index);
     this.#listed = new Uint8Array(size);
     return this.#wired.wiring.targets.map(({ by, units, choice }) => ({
-      retrieved: new Uint8Array(this.table.rows + 1),
+      retrieved: new Uint8Array(this.table.rows),
+      unjudged: 0,
       values: new Map(
         [...by.map(([, index]) => index), units].filter(isOwn).map((index) => [index, new GroupValues(size)]),
       ),
@@ -188,14 +191,18 @@ export class Judgments {
         : given.placeOf(row, column);
     const batch = { ...given, columns, placeOf };
 
-    for (const [target, { retrieved, values, conditions }] of this.#seen.entries()) {
+    for (const [target, seen] of this.#seen.entries()) {
+      const { retrieved, values, conditions } = seen;
       const own = wiring.targets[target];
       const chooser = new RowChooser(batch, own, this.#recipeOf(target), wiring.requests);
       for (const [condition, facts] of conditions) facts.add(groups, chooser.meet(condition));
       const chosen = chooser.choose();
       const kept = (all: Uint32Array): Uint32Array => (chosen.rows ? takeRows(all, chosen.rows) : all);
       const rows = kept(partners.rows);
-      for (let row = 0; row < rows.length; row++) retrieved[rows[row]] = 1;
+      for (let row = 0; row < rows.length; row++) {
+        if (rows[row] === table.rows) seen.unjudged++;
+        else retrieved[rows[row]] = 1;
+      }
       if (values.size === 0) continue;
       const { by, units } = columnsOf(chosen, own, this.#recipeOf(target), wiring);
       for (const [index, facts] of values) {
@@ -252,7 +259,7 @@ export class Judgments {
     const batch = { rows: rows.length, columns: held, placeOf: (row: number) => table.placeOf(rows[row]) };
     const chosen = rows.length > 0 ? new RowChooser(batch, own, recipe, wiring.requests).choose() : undefined;
     const groups = takeRows(allGroups, chosen?.rows ? takeRows(rows, chosen.rows) : rows);
-    const notes = this.#notesOf(groups, unknown, chosen?.droppedRows ?? 0);
+    const notes = this.#notesOf(groups, seen.unjudged, unknown, chosen?.droppedRows ?? 0);
     const tally = { ...emptyTally(recipe), notes };
     if (!chosen || groups.length === 0) return tally;
 
@@ -298,11 +305,11 @@ export class Judgments {
     );
   }
 
-  #notesOf(groups: Uint32Array, unknown: number, dropped: number): Note[] {
+  #notesOf(groups: Uint32Array, unjudged: number, unknown: number, dropped: number): Note[] {
     const path = printable(this.table.shape.path);
     const listless = new Set(groups.filter((group) => this.#listed[group] === 0)).size;
     const counted: [string, string, number][] = [
-      ['UNJUDGED_ITEMS', 'retrieved items with no judgment, which have grade 0: {count} in all', this.table.lone],
+      ['UNJUDGED_ITEMS', 'retrieved items with no judgment, which have grade 0: {count} in all', unjudged],
       [
         'NOT_RETRIEVED',
         'items with a grade above 0 that were not retrieved, which only per-group metrics count: {count} in all',

@@ -52,6 +52,8 @@ test('what was not retrieved or not judged is counted', async () => {
   const report = await judged();
   expect(report).toMatchObject({ task: 'ranking', rows: 4, metrics: { groupRecall: (0.5 + 1 + 0) / 3 } });
   expect(noteCounts(report)).toMatchObject({ UNJUDGED_ITEMS: 2, NOT_RETRIEVED: 2, NO_LIST: 1 });
+  const filtered = noteCounts(await judged({ where: ['country=DE'] }));
+  expect(filtered).toMatchObject({ UNJUDGED_ITEMS: 1, NOT_RETRIEVED: 1, NO_LIST_FILTERED: 1 });
   expect((await judged({ relevantFrom: 5 })).metrics.groupRecall).toBe(0.5);
 });
 
