@@ -33,12 +33,7 @@ function* linesOf(evaluation: Evaluation, target: string, model: string): Genera
   };
   yield valueLines('', tested, comparison?.baseline, comparison);
   for (const [index, slice] of tested.slices.entries()) {
-    yield valueLines(
-      formatSlice(slice.by, String),
-      slice,
-      comparison?.baseline.slices[index],
-      comparison?.slices[index],
-    );
+    yield valueLines(formatSlice(slice.by, true), slice, comparison?.baseline.slices[index], comparison?.slices[index]);
   }
 }
 

@@ -74,8 +74,14 @@ export function formatText(text: string, length = KEY_LENGTH): string {
   return `${shown.slice(0, length / 2)}…${shown.slice(1 - length / 2)}`.replace(/\p{Surrogate}/gu, '');
 }
 
-export function formatSlice(by: SliceKey, write: (text: string) => string = formatText): string {
+/** The ranges that `cut` makes bring their own sign, and to a person `age=<23` reads as "at most". */
+const OPEN_RANGE = /^(<|>=)-?\d/;
+
+/** An `exact` slice is for a program: every text is whole, and every value follows an equals sign. */
+export function formatSlice(by: SliceKey, exact = false): string {
+  const write = (text: string): string => (exact ? text : formatText(text));
+  const condition = (value: string): string => (!exact && OPEN_RANGE.test(value) ? '' : '=') + write(value);
   return Object.entries(by)
-    .map(([name, value]) => `${write(name)}${value === null ? ' is null' : `=${write(value)}`}`)
+    .map(([name, value]) => `${write(name)}${value === null ? ' is null' : condition(value)}`)
     .join(', ');
 }
