@@ -173,6 +173,8 @@ export class RowsDecoder implements Decoder<KeyedRows> {
   #rowNumber = 0;
   /** Whether a row may stand for several. */
   #hasWeights = false;
+  /** The items with a score of −∞. One that was judged but not retrieved is kept so, and is not counted as a row. */
+  #unretrieved = 0;
 
   constructor(spec: KeyedRowsSpec, sliceCount: number) {
     this.#spec = spec;
@@ -226,6 +228,7 @@ export class RowsDecoder implements Decoder<KeyedRows> {
       classes: [],
     };
     this.#hasWeights ||= weights.length > 0;
+    if (spec.items) for (const score of rows.scores[0]) this.#unretrieved += Number(score === -Infinity);
     this.#rows[0] += count - (apart as Uint8Array).reduce((sum, flag) => sum + flag, 0);
     this.#countSlices(rows);
     for (const chunk of chunksOf(rows, spec, { borrow: false, shared: false }, given(apart)))
@@ -247,7 +250,9 @@ export class RowsDecoder implements Decoder<KeyedRows> {
 
   finish(rows: Float64Array): void {
     const matches = (count: number, slice: number) =>
-      count === rows[slice] || (this.#hasWeights && count > 0 && count < rows[slice]);
+      count === rows[slice] ||
+      (count > rows[slice] && count - rows[slice] <= this.#unretrieved) ||
+      (this.#hasWeights && count > 0 && count < rows[slice]);
     expect(this.#rows.every(matches), 'the number of rows is wrong');
   }
 }

@@ -55,7 +55,8 @@ function readBlock(parts: Part[], spec: KeyedRowsSpec, kernel: GroupKernel, tabl
 
   const quoted = (place: typeof GROUPS | typeof ITEMS) => quote(table.text(keysIn(place).codes[fault.row]));
   if (fault.kind === 'item') {
-    const reason = `the item ${quoted(ITEMS)} is twice in the group ${quoted(GROUPS)}: keep one row for each item of a group`;
+    const remedy = 'keep one row for each item of a group, and give each shard only the judgments of its own groups';
+    const reason = `the item ${quoted(ITEMS)} is twice in the group ${quoted(GROUPS)}: ${remedy}`;
     throw new RanksumError('INVALID_LABEL', reason, { option: 'item' });
   }
   const remedy = `set ${option('unit')} to the group, or to a column that has one value in each group`;

@@ -253,7 +253,7 @@ export async function joinedReader(
   const { join = {}, on = [], inOrder, judgments: judged } = given.shared;
   checkJoin(given.shared);
   checkOnePipe(paths, given.shared);
-  const draft = judged === undefined ? given : draftOfJudged(given, isShard);
+  const draft = judged === undefined ? given : draftOfJudged(given);
   const names = Object.keys(join);
   const first = wire(draft, undefined, sameColumns(names));
   const options = readOptionsOf(draft, first.wiring);

@@ -52,12 +52,7 @@ function checkJudged(options: AllOptions, first: AllOptions): void {
 }
 
 /** The draft with what judgments imply: the ranking task and, for a TREC run, its columns. */
-export function draftOfJudged(draft: Draft, isShard: boolean): Draft {
-  if (isShard) {
-    const cause = "a shard cannot tell a judged group without a list from one whose list is another shard's";
-    const remedy = 'give all the files of the ranking to eval, compare or check at once';
-    throw invalidOption(`a partial takes no ${option('judgments')}, since ${cause}: ${remedy}`, 'judgments');
-  }
+export function draftOfJudged(draft: Draft): Draft {
   const implied: AllOptions = {
     task: 'ranking',
     ...(draft.shared.format === 'trec' ? { group: 'query', item: 'item' } : {}),

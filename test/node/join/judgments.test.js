@@ -138,9 +138,30 @@ test('a joined model may shorten the lists, but not add to them', async () => {
   });
 });
 
-test('a partial is refused, since shards would each count the judgments', async () => {
-  const { status, stderr } = await run(
-    'partial lists.csv --judgments held.csv --group user --item movie --output a.part',
-  );
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/all the files of the ranking to eval/)]);
+test('shards that split the lists and the judgments by group merge, and shards that share a judgment do not', async () => {
+  const flags = '--group user --item movie --label rating --metrics groupRecall,ndcg@2 --by country --json';
+  const shard = (name, lists, judgments) => {
+    file(`${name}.csv`, `user,movie,score,country\n${lists}`);
+    return run(`partial ${name}.csv --judgments ${judgments} ${flags.replace(' --json', '')} --output ${name}.part`);
+  };
+  file('held-a.csv', 'user,movie,rating\na,y,5\na,z,4\nc,x,5\n');
+  file('held-b.csv', 'user,movie,rating\nb,x,3\n');
+  await shard('a', 'a,x,.9,DE\na,y,.5,DE\n', 'held-a.csv');
+  await shard('b', 'b,x,.8,FR\nb,z,.7,FR\n', 'held-b.csv');
+  await shard('shared', 'b,x,.8,FR\nb,z,.7,FR\n', 'held.csv');
+  const [merged, whole] = [
+    await run('merge a.part b.part --json'),
+    await run(`eval lists.csv --judgments held.csv ${flags}`),
+  ];
+  const figures = ({ stdout }) => {
+    const { rows, metrics, slices } = JSON.parse(stdout);
+    return { rows, metrics, slices };
+  };
+  expect(figures(merged).metrics.groupRecall).toBe(0.5);
+  expectClose(figures(merged), figures(whole));
+  const { status, stderr } = await run('merge a.part shared.part');
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringMatching(/twice.*give each shard only the judgments of its own groups/),
+  ]);
 });
