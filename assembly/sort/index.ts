@@ -7,7 +7,6 @@ import { cumulate as cumulateAs, rankSum as rankSumAs } from './sweep';
 
 export * from './memory';
 export { addRowMasses, nextFull } from './partition';
-export { keyPairs } from './records';
 export { precisionSum, recordSteps } from './sweep';
 
 export function encode(layout: i32, count: i32, low: f64, high: f64): bool {

@@ -93,8 +93,3 @@ export function addMasses<K, M>(records: usize, count: i32, masses: usize): void
   }
   v128.store(masses, f64x2.add(v128.load(masses), sums));
 }
-
-/** Makes f64 weighted records, in place, of pairs of a score and a signed weight. */
-export function keyPairs(pairs: usize, count: i32): void {
-  for (let at = pairs, end = pairs + <usize>count * 16; at < end; at += 16) store<u64>(at, keyOfScore(load<f64>(at)));
-}

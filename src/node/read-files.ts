@@ -115,7 +115,7 @@ export async function readFiles(
   let seam: Seam | undefined;
   let bytes = 0;
   for await (const { split, number, read } of splits) {
-    const settled = read && labelsAgree(evaluation, read) ? settleSeam(seam, split, read.seam) : 'again';
+    const settled = read && labelsAgree(evaluation, read) ? settleSeam(seam, read.seam) : 'again';
     if (settled === 'again') {
       seam = await readHere({ ...split, after: seam }, number);
     } else {

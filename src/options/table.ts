@@ -178,6 +178,4 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   onProgress: ofProgram('a function', (value) => typeof value === 'function'),
 };
 
-export type OptionName = keyof AllOptions;
-
 export const OPTION_ROWS = new Map(Object.entries(OPTIONS)) as ReadonlyMap<string, OptionRow>;

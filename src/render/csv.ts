@@ -53,8 +53,3 @@ export function* csvPieces(result: Result): Generator<string> {
   }
   yield piece;
 }
-
-/** A line for each metric of all rows and of each slice, with every digit. */
-export function toCsv(result: Result): string {
-  return [...csvPieces(result)].join('');
-}

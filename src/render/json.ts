@@ -44,7 +44,3 @@ export function* jsonPieces(result: Result): Generator<string> {
   }
   yield `${piece}\n`;
 }
-
-export function toJson(result: Result): string {
-  return [...jsonPieces(result)].join('');
-}

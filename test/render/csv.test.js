@@ -1,8 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { toCsv } from '../../dist/render/csv.js';
+import { csvPieces } from '../../dist/render/csv.js';
 import { decision, plan, planWithText, range, report, slice } from './reports.js';
 
+const toCsv = (result) => [...csvPieces(result)].join('');
 const recordsOf = (result) => parse(toCsv(result), { columns: true });
 
 test('a report has a line per value, with every digit and nothing for what is undefined', () => {

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatBounds } from '../../dist/render/format.js';
-import { toJson } from '../../dist/render/json.js';
+import { jsonPieces } from '../../dist/render/json.js';
 import { toTable } from '../../dist/render/table.js';
 import { comparison, decision, plan, planWithText, range, report, slice, TABLES } from './reports.js';
+
+const toJson = (result) => [...jsonPieces(result)].join('');
 
 const HOSTILE = 'a\x1b[2J\x9b\u202e\nb';
 const OBEYED = /[^\P{Cc}\n]|\u202e/u;

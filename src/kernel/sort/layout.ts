@@ -48,21 +48,6 @@ export function countRows(chunks: readonly { scores: FloatArray }[]): number {
   return chunks.reduce((rows, { scores }) => rows + scores.length, 0);
 }
 
-/** The chunks' scores and labels, each in one array. */
-export function joinRows(chunks: readonly ScoreRows[]): Pick<ScoreRows, 'scores' | 'positives'> {
-  if (chunks.length === 1) return chunks[0];
-  const rows = countRows(chunks);
-  const scores = layoutOf(chunks).wide ? new Float64Array(rows) : new Float32Array(rows);
-  const positives = new Uint8Array(rows);
-  let at = 0;
-  for (const chunk of chunks) {
-    scores.set(chunk.scores, at);
-    positives.set(chunk.positives, at);
-    at += chunk.scores.length;
-  }
-  return { scores, positives };
-}
-
 /** The same rows, without a copy, in groups of at most `limit` rows. */
 export function* regroup(chunks: readonly ScoreRows[], limit: number): Generator<ScoreRows[]> {
   let group: ScoreRows[] = [];

@@ -33,10 +33,6 @@ export function narrowMasses(masses: Float64Array): MassArray {
   return bits >>> 8 === 0 ? bytes : new Uint32Array(masses);
 }
 
-export function pageBytes({ scores, negatives, positives, folds }: Page): number {
-  return scores.byteLength + negatives.byteLength + positives.byteLength + (folds?.byteLength ?? 0);
-}
-
 function sumOf(masses: MassArray): number {
   let sum = 0;
   for (let bin = 0; bin < masses.length; bin++) sum += masses[bin];

@@ -13,7 +13,6 @@ interface Kernels extends BinKernels {
   bin(layout: number, records: number, spare: number, count: number, bins: number): number;
   countPairs(layout: number, records: number, spare: number, count: number, bins: number): number;
   recordSteps(count: number, records: number): number;
-  keyPairs(pairs: number, count: number): void;
 }
 
 type Constant = 'PLAN_CELLS' | 'MAX_BUCKETS' | 'ROW_SLOTS' | 'SLOT_CURSORS' | 'PAGE_LIMITS' | 'BUCKET_MASSES';

@@ -1,4 +1,3 @@
-export { labelOfText } from '../../columns/cells/key-text.js';
 export { planSplits } from './plan.js';
 export { readSplit } from './read.js';
 export { settleSeam } from './seam.js';

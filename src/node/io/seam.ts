@@ -1,15 +1,10 @@
-import type { Split } from './split.js';
 import type { Seam } from './types.js';
 
 /**
  * Joins a split that has been read to those before it. `before` is what this gave for the last split, and `reached` is
  * what `readSplit` returned. Gives `'again'` where the split began on a wrong guess, and must be read with `after`.
  */
-export function settleSeam(
-  before: Seam | undefined,
-  _split: Split,
-  reached: Seam | undefined,
-): Seam | undefined | 'again' {
+export function settleSeam(before: Seam | undefined, reached: Seam | undefined): Seam | undefined | 'again' {
   if (reached?.guess === undefined) return reached;
   const { guess } = reached;
   if (before === undefined || before.offset !== guess.offset) return 'again';

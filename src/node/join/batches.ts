@@ -27,7 +27,7 @@ export async function readBatches(files: OpenFiles, run: RunOptions, { onSplit, 
   const splits = startedSplits(files, run, (pool, split) => pool.run('decode', { split, options }));
   for await (const { split, number, read } of splits) {
     onSplit?.(number, totalBytes ? bytes / totalBytes : undefined);
-    const settled = read ? settleSeam(seam, split, read.seam) : 'again';
+    const settled = read ? settleSeam(seam, read.seam) : 'again';
     if (!read || settled === 'again') {
       seam = await eachBatch({ ...split, after: seam }, options, onBatch);
     } else {

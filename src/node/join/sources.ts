@@ -1,10 +1,9 @@
 // Finds the input that each of a job's columns comes from.
 import type { ColumnRequest } from '../../columns/cells/types.js';
-import { folded } from '../../columns/paths.js';
+import { folded, listed } from '../../columns/paths.js';
 import type { SameColumn } from '../../engine/rows/choice.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
-import { listed } from '../io/bindings.js';
 import type { ReadOptions } from '../io/index.js';
 import type { Skips } from '../io/plan.js';
 import type { OpenInput } from '../open-input.js';

@@ -63,11 +63,11 @@ export async function read(paths, columns, { guesses, ...more } = {}) {
     result.splits++;
     result.bytes += split.bytes;
     let outcome = guesses && (await readWhole(split, options).catch(() => undefined));
-    if (!outcome || settleSeam(after, split, outcome.reached) === 'again') {
+    if (!outcome || settleSeam(after, outcome.reached) === 'again') {
       result.again++;
       outcome = await readWhole({ ...split, after }, options);
     }
-    after = settleSeam(after, split, outcome.reached);
+    after = settleSeam(after, outcome.reached);
     for (const batch of outcome.batches) {
       result.batches.push(batch);
       for (const [index, { role }] of options.columns.entries()) {

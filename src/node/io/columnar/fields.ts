@@ -1,7 +1,8 @@
 // The part of a file's schema that a column's path needs, found before any row is read.
 import type { Step } from '../../../columns/paths.js';
+import { listed } from '../../../columns/paths.js';
 import { quote, RanksumError } from '../../../errors.js';
-import { bindNestedColumns, listed } from '../bindings.js';
+import { bindColumns } from '../bindings.js';
 import type { Input } from '../inputs.js';
 import type { Binding, ColumnRequest } from '../types.js';
 
@@ -46,7 +47,7 @@ export function bindFields<Own extends Field<Own>>(
   const fields: Own[] = [];
   const positions = new Map<string, number>();
   const names = schema.map(({ name }) => name);
-  const bindings = bindNestedColumns(requests, names, input).map((binding, index) => {
+  const bindings = bindColumns(requests, names, input).map((binding, index) => {
     if (!('field' in binding)) return binding;
     const { path } = binding;
     const route = [binding.field];

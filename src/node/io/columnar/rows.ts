@@ -1,10 +1,10 @@
 import { concatenate } from '../../../columns/cells/concatenate.js';
 import type { ColumnRequest } from '../../../columns/cells/types.js';
 import type { Step } from '../../../columns/paths.js';
+import { listed } from '../../../columns/paths.js';
 import type { KeyColumn } from '../../../columns/types.js';
 import { RanksumError } from '../../../errors.js';
 import { columnOf, repeated } from '../batch.js';
-import { listed } from '../bindings.js';
 import { placeIn } from '../places.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { cellsOf, isHalfPrecision, isPlainNumbers, lengthsOf, matrixOf, narrowLabels } from './cells.js';

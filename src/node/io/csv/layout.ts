@@ -6,7 +6,7 @@ import { folded } from '../../../columns/paths.js';
 import { option, printable, quote, RanksumError } from '../../../errors.js';
 import { type Dialect, type Quote, SPACES } from '../../../kernel/text/tokens.js';
 import type { Note } from '../../../results.js';
-import { bindNestedColumns, fieldsOf, unknownColumn } from '../bindings.js';
+import { bindColumns, fieldsOf, unknownColumn } from '../bindings.js';
 import type { Input } from '../inputs.js';
 import type { Head } from '../text/head.js';
 import type { Binding, ColumnRequest, ReadOptions } from '../types.js';
@@ -239,7 +239,7 @@ export function findLayout(
     throw new RanksumError('INVALID_FILE', reason);
   }
   const advice = adviceOn(table, options);
-  const bindings = bindNestedColumns(columns, names, input, advice);
+  const bindings = bindColumns(columns, names, input, advice);
   // A cell of text can hold a list of numbers, but nothing with names or further lists in it.
   for (const [index, binding] of bindings.entries()) {
     if (!('field' in binding) || !binding.path?.some((step, depth) => depth > 0 || typeof step === 'string')) continue;

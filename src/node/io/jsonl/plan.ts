@@ -1,5 +1,5 @@
 import { FieldNames, follow } from '../../../columns/paths.js';
-import { findNestedColumn, unknownColumn } from '../bindings.js';
+import { findColumn, unknownColumn } from '../bindings.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import { blocksOf } from '../text/blocks.js';
@@ -36,7 +36,7 @@ class Fields {
 
   find(name: string, input: Input): Binding<string> | undefined {
     const { names } = this;
-    const binding = findNestedColumn(name, this.index, input);
+    const binding = findColumn(name, this.index, input);
     return binding && 'field' in binding ? { ...binding, field: names[binding.field] } : binding;
   }
 }
