@@ -84,7 +84,7 @@ export function rankTargets<M>(records: usize, end: usize, ranks: usize, folds: 
   let through = v128.load(ABOVE);
   let above = through;
   let lastKey = ~load<u64>(records);
-  // Each record's key gives way to its rank first, so that the misses of the scattered writes overlap.
+  // Each record's key is first replaced by its rank, so that the misses of the scattered writes overlap.
   for (let at = records; at < end; at += size) {
     const opens = i32(load<u64>(at) != lastKey);
     lastKey = load<u64>(at);

@@ -9,7 +9,7 @@ import { endOfTie, massesAt, recordBytes, tagAt } from './records';
 export function addPlaces<M>(records: usize, end: usize, places: usize, factor: f64, fp: f64, tp: f64): void {
   const size = recordBytes<M>();
   let above = f64x2(fp, tp);
-  // Each record's key gives way to its term first, so that the misses of the scattered writes overlap.
+  // Each record's key is first replaced by its term, so that the misses of the scattered writes overlap.
   for (let at = records; at < end; ) {
     const tieEnd = endOfTie<M>(at, end);
     let through = above;

@@ -104,7 +104,7 @@ function binFew<K, M>(records: usize, count: i32, bins: usize): i32 {
     addRecord<K, M>(bins + <usize>place * size, at);
     store<K>(bins + <usize>place * size, key);
   }
-  // Ties leave gaps.
+  // Tied records share a place, so some places are empty and are closed up.
   const used = <i32>popcnt<u32>(places);
   if (used < count) {
     for (let to = bins; places != 0; places &= places - 1, to += size) copyBin<K, M>(to, bins + <usize>ctz<u32>(places) * size);

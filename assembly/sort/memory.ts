@@ -1,5 +1,5 @@
 // The fixed part of this module's memory. Constant addresses cost the hot loops no registers.
-// What varies in size (pages, records, bins) is laid out by the caller, from FREE on.
+// What varies in size (the buckets' areas, records and bins) is laid out by the caller, from FREE on.
 
 /** Rows that are encoded and scattered at a time. */
 export const BLOCK_ROWS: i32 = 4096;
@@ -28,8 +28,8 @@ export const ROW_SLOTS: usize = ROW_LABELS + BLOCK_BYTES;
 /** For each slot, the offset of its bucket in CURSORS. */
 export const SLOT_CURSORS: usize = ROW_SLOTS + BLOCK_BYTES;
 export const CURSORS: usize = SLOT_CURSORS + PLAN_CELLS * 4;
-export const PAGE_LIMITS: usize = CURSORS + MAX_BUCKETS * 4;
-export const BUCKET_MASSES: usize = PAGE_LIMITS + MAX_BUCKETS * 4;
+export const AREA_LIMITS: usize = CURSORS + MAX_BUCKETS * 4;
+export const BUCKET_MASSES: usize = AREA_LIMITS + MAX_BUCKETS * 4;
 export const STEP_SCORES: usize = BUCKET_MASSES + MAX_BUCKETS * 16;
 export const STEP_NEGATIVES: usize = STEP_SCORES + WINDOW_BYTES;
 export const STEP_POSITIVES: usize = STEP_NEGATIVES + WINDOW_BYTES;

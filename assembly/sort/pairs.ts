@@ -69,7 +69,7 @@ function countCells<K>(records: usize, count: i32, lowest: K, span: K, shift: i3
     }
   }
   const pairs = sweepCounters(bytes);
-  // A byte that wraps loses 256 records.
+  // A counter that has overflowed shows as 256 records missing from the total.
   if (load<f64>(RESULT) + load<f64>(RESULT, 8) != <f64>count) return -1;
   if (shift == 0) return pairs;
   const entries = (scratch + <usize>count * 4 + 31) & ~15;
@@ -152,7 +152,7 @@ const ENTRY_BYTES: usize = 16;
 const ENTRY_COUNTER: usize = 8;
 const ENTRY_LINK: usize = 12;
 
-/** Always written, and kept by moving on: a branch here could not be predicted. */
+/** The entry is always written, and the next overwrites it unless it is wanted. A branch could not be predicted. */
 @inline function noteIfMixed(end: usize, at: usize, counter: usize): usize {
   store<u16>(end, at, ROW_LABELS);
   return end + <usize>(load<u8>(counter ^ 1, COUNTERS) != 0) * 2;

@@ -1,5 +1,5 @@
-// Sends each row to the page of its bucket. Buckets are score ranges of about equal row counts.
-import { CURSORS, PAGE_LIMITS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_CURSORS } from './memory';
+// Sends each row to its bucket's area of memory. Buckets are score ranges of about equal row counts.
+import { CURSORS, AREA_LIMITS, PLAN_CELLS, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS, SLOT_CURSORS } from './memory';
 import { bitLength } from './range';
 import { recordBytes } from './records';
 
@@ -83,7 +83,7 @@ export function addRowMasses(weighted: bool, count: i32, masses: usize): void {
   v128.store(masses, f64x2.add(v128.load(masses), sums));
 }
 
-/** Appends the encoded rows to their pages. Each page must have room for the whole block, so no row checks for it. */
+/** Appends the encoded rows to their areas. Each area must have room for the whole block, so no row checks for it. */
 export function scatter<K, M>(count: i32): void {
   let row: usize = 0;
   for (; row + 4 <= <usize>count; row += 4) {
@@ -111,7 +111,7 @@ export function scatter<K, M>(count: i32): void {
 /** The first bucket from `from` on whose cursor has reached its limit, or else `buckets` or more. */
 export function nextFull(from: i32, buckets: i32): i32 {
   for (; from < buckets; from += 4) {
-    const full = i32x4.bitmask(i32x4.ge_u(v128.load(<usize>from * 4, CURSORS), v128.load(<usize>from * 4, PAGE_LIMITS)));
+    const full = i32x4.bitmask(i32x4.ge_u(v128.load(<usize>from * 4, CURSORS), v128.load(<usize>from * 4, AREA_LIMITS)));
     if (full != 0) return from + ctz(full);
   }
   return from;

@@ -52,7 +52,7 @@
   return load<M>(bin, sizeof<K>() + sizeof<M>());
 }
 
-/** No record has zero mass, so a bin without mass has no owner. */
+/** No record has zero mass, so a bin without mass is one that no key has taken yet. */
 @inline export function hasMass<K, M>(bin: usize): bool {
   return (load<u64>(bin, sizeof<K>()) | (isFloat<M>() ? load<u64>(bin, sizeof<K>() + 8) : 0)) != 0;
 }

@@ -60,7 +60,7 @@ function findEntries<K>(records: usize, count: usize, lowest: K, shift: i32): vo
   return (load<u32>(cell, ENTRY_COUNT) | load<u32>(cell, ENTRY_COUNT + ENTRY_BYTES)) != 0;
 }
 
-/** Returns the new end of the strays. A cleared cell expects the record 0, and is right to take it. */
+/** Returns the new end of the strays. A cleared cell matches the record 0, which does belong in it. */
 @inline function tally<K>(entry: usize, record: K, stray: usize): usize {
   if (load<K>(entry, COUNTERS) != record) {
     const cell = entry & ~ENTRY_BYTES;

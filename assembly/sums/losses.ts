@@ -29,10 +29,10 @@ export function correct(probabilities: usize, count: i32, rate: f64): void {
 }
 
 /**
- * Writes the log loss of `fold` rows as one term: the logarithm of their likelihoods' product. `fold` is 1, or at most
- * 16 with `count` a multiple of twice that. Sixteen clipped likelihoods multiply to 2^-832, which is still normal.
+ * Writes the log loss of every `together` rows as one term: the logarithm of their likelihoods' product. `together` is 1,
+ * or at most 16 with `count` a multiple of twice that. Sixteen clipped likelihoods multiply to 2^-832, which is still normal.
  */
-export function logLosses(probabilities: usize, labels: usize, terms: usize, count: i32, fold: i32): void {
+export function logLosses(probabilities: usize, labels: usize, terms: usize, count: i32, together: i32): void {
   const one = f64x2.splat(1);
   const lowest = f64x2.splat(CLIP);
   const highest = f64x2.splat(1 - CLIP);
@@ -41,7 +41,7 @@ export function logLosses(probabilities: usize, labels: usize, terms: usize, cou
     let likelihood = one;
     // 1 − likelihood, summed from the rows' own misses. It keeps the digits that a likelihood near 1 has lost.
     let miss = f64x2.splat(0);
-    const end = at + <usize>fold * 16;
+    const end = at + <usize>together * 16;
     do {
       const p = f64x2.pmin(f64x2.pmax(v128.load(probabilities + at), lowest), highest);
       const label = v128.load(labels + at);
@@ -77,7 +77,7 @@ export function softmaxLosses(logits: usize, terms: usize, rows: i32, classes: i
     const highest = load<f64>(logits + top);
     let others: f64 = 0;
     for (let at = row; at < end; at += 8) {
-      // Equal infinities are no distance apart.
+      // Two equal infinities must differ by 0, where subtraction would give NaN.
       const gap = load<f64>(logits + at) == highest ? 0 : highest - load<f64>(logits + at);
       store<f64>(terms + at, gap);
       if (at != top) others += f64x2.extract_lane(exp(f64x2.splat(-gap)), 0);

@@ -28,7 +28,7 @@ export function sectorsOf(rows: Rows, folds: number): (Uint32Array | undefined)[
 }
 
 function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
-  // Each code's count gives way to the place of its first row.
+  // Each code's count is replaced by the place of its first row.
   const firsts = countCodes(rowCodes, limit);
   const codes: number[] = [];
   const starts = [0];

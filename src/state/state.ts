@@ -96,7 +96,7 @@ export interface StateKind<Spec, Data> {
   admit?(into: Data, from: Data): void;
   /** Adds `from`, which stays as it is. Its slice s is slice `slices[s]` of `into`. It cannot fail, and it is quick. */
   merge(into: Data, from: Data, slices: Uint32Array, spec: Spec): void;
-  /** Is asked after every batch, so it must be quick. `slices` is the number of the tally's slices. */
+  /** It is called after every batch, so it must be quick. `slices` is the number of the tally's slices. */
   footprint(data: Data, spec: Spec, slices?: number): Footprint;
   /** Frees what is movable. The state means the same afterwards, also if this throws or is stopped. */
   spill?(data: Data, spec: Spec, spill: Spill): Work;

@@ -16,7 +16,7 @@ export interface PointsFinding {
   last: Points<number>;
 }
 
-/** Stretches are equal in fpr + tpr, so their points do not depend on how the sweep was cut up. */
+/** Keeps the first point in each of some equal stretches of fpr + tpr. They do not depend on how the sweep was cut up. */
 function thin(
   { count, scores, fp, tp, fpBefore, tpBefore }: Steps,
   stretches: number,

@@ -110,7 +110,7 @@ export interface Numbering {
   isDistinct?: true;
 }
 
-/** Is added to each value before it indexes the marks, so that −1 and its like are small too. */
+/** An offset for the values that index the marks, so that small negative ones such as −1 fit too. */
 const BIAS = 128;
 
 /** Numbers integers of up to 32 bits, if they are small enough to index an array. */

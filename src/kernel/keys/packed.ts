@@ -42,7 +42,7 @@ function eachWindow(
 export function foldKeys(column: KeyColumn, name: string, folds: number, seed: number): Uint16Array {
   const result = new Uint16Array(column.length);
   eachWindow(column, name, ({ wasm, u8 }, row, count, end) => {
-    // The window itself lay here, and was larger.
+    // There is room for the folds, since the unpacked window lay here and was larger.
     const out = after(end, 0);
     wasm.foldKeys(FREE, count, seed, folds, out);
     result.set(new Uint16Array(u8.buffer, out, count), row);

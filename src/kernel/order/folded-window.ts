@@ -52,7 +52,7 @@ export class FoldedWindow {
   }
 
   /**
-   * The window's sums without each fold, or nothing for a fold that would take too many digits with it. The bins of all
+   * The window's sums without each fold, or nothing for a fold whose subtraction would lose too many digits. The bins of all
    * folds must be the last ones made, with their masses known. `above` is each leave-out's mass above the window.
    */
   sumsWithout(above: readonly Masses[], precisions: boolean): (WindowSums | undefined)[] {

@@ -13,7 +13,7 @@ export interface PairedRows {
   repeats?: Float64Array;
 }
 
-/** Is given the changes of some rows, which are only valid during the call, and the number of the first. */
+/** Takes some rows' changes, which are only valid during the call, and the number of the first of those rows. */
 type VisitChanges = (changes: Float64Array, first: number) => void;
 
 const BLOCK_ROWS = 2 ** 16;

@@ -74,7 +74,7 @@ export function joinViews(
       let at = start;
       for (const [buffer, part] of parts.entries()) {
         heap.set(part, at);
-        // The spans make way for the origins. One may lie before the memory's start, and wraps around.
+        // The spans are overwritten with the address at which each whole buffer would start. It may wrap below 0.
         words[spansAt / 4 + buffer] = at - spans[2 * buffer];
         at += part.length;
       }

@@ -62,7 +62,7 @@ export function lookUp<Out extends TypedArray>(entries: Out, given: Int32Array, 
   // Loading may grow the memory, which would empty picks that are lent.
   const picks = isLoaded || given.buffer !== heap?.buffer ? given : given.slice();
   const at = (isLoaded && table ? table.block : load(entries)).at + NULL_BYTES;
-  // All bits set are NaN too.
+  // A float with all its bits set is NaN, so the bits of −1 serve for both.
   heap.fill(255, at - NULL_BYTES, at);
   const resultAt = SCRATCH_AT + 4 * WINDOW_VALUES;
   return inWindows(picks, into, (count) => kernel.lookUp(resultAt, SCRATCH_AT, count, at, size), resultAt);

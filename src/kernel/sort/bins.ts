@@ -3,7 +3,7 @@ import type { Sorter } from './sorter.js';
 import type { Steps, Workspace } from './workspace.js';
 
 export interface Visit {
-  /** Is given every bin, from the highest score down, a window at a time. The window is only valid during the call. */
+  /** Takes every bin, from the highest score down, a window at a time. The window is only valid during the call. */
   (bins: Bins): void;
   /** A visitor that only wants `rankSum` may take it here, in a window's place: counted rows then need no bins. */
   pairs?: (within: number, negative: number, positive: number) => void;

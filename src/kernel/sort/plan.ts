@@ -56,7 +56,7 @@ function countSamples(samples: Uint16Array, slotOffsets: Uint32Array): void {
   for (let row = 0; row < slotOffsets.length; row++) samples[slotOffsets[row] >> 1]++;
 }
 
-/** Cuts one sign's slots into buckets, and adds their counts of samples to `depths`. Each slot's count gives way to its cursor. */
+/** Cuts one sign's slots into buckets, and adds their counts of samples to `depths`. Each slot's count becomes its cursor. */
 function cutSlots(slots: Uint16Array, depths: number[]): void {
   let bucket = depths.push(0) - 1;
   for (let slot = 0; slot < slots.length; slot++) {

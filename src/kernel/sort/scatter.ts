@@ -27,7 +27,7 @@ export class Scatter {
   open(bucket: number, start: number, records: number): void {
     const { at, u32 } = this.#sorter;
     u32[at.CURSORS / 4 + bucket] = start;
-    u32[at.PAGE_LIMITS / 4 + bucket] = start + records * this.#plan.layout.recordBytes;
+    u32[at.AREA_LIMITS / 4 + bucket] = start + records * this.#plan.layout.recordBytes;
   }
 
   /** Where the records in a bucket's area end. */

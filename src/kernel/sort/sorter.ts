@@ -15,7 +15,7 @@ interface Kernels extends BinKernels {
   recordSteps(count: number, records: number): number;
 }
 
-type Constant = 'PLAN_CELLS' | 'MAX_BUCKETS' | 'ROW_SLOTS' | 'SLOT_CURSORS' | 'PAGE_LIMITS' | 'BUCKET_MASSES';
+type Constant = 'PLAN_CELLS' | 'MAX_BUCKETS' | 'ROW_SLOTS' | 'SLOT_CURSORS' | 'AREA_LIMITS' | 'BUCKET_MASSES';
 
 /** An instance of assembly/sort. */
 export class Sorter extends Workspace<Kernels, Constant> {

@@ -154,7 +154,7 @@ export class RowWindow {
     const { threshold, scoreThreshold, halfPrecision, scores } = this.rows;
     const bytes = halfPrecision ? 2 : (scores as FloatArray).BYTES_PER_ELEMENT;
     if (scoreThreshold !== undefined) return [this.scores(), roundLikeScores(scoreThreshold, bytes)];
-    // A probability that is worked out from a score has not been rounded, and an operating point's must meet itself.
+    // A probability that is worked out from a score is not rounded, so its threshold must not be either.
     return [this.probabilities(), roundLikeScores(threshold as number, changesScores(this.rows) ? 8 : bytes)];
   }
 
@@ -198,7 +198,7 @@ export class RowWindow {
     }
     const totals = [kernels.result(0), kernels.result(1)];
     this.#errors[Number(sides)] = totals;
-    // A finite total vouches for every value in it. Otherwise the ranges say which value is to blame.
+    // A finite total shows that every value in it is finite. Otherwise the ranges say which value is to blame.
     if (!Number.isFinite(totals[0] + totals[1])) {
       this.labels();
       this.scores();

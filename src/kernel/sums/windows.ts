@@ -25,7 +25,7 @@ export interface Kernels {
   total(terms: number, weights: number, count: number): number;
   sigmoid(values: number, count: number): void;
   correct(probabilities: number, count: number, rate: number): void;
-  logLosses(probabilities: number, labels: number, terms: number, count: number, fold: number): void;
+  logLosses(probabilities: number, labels: number, terms: number, count: number, together: number): void;
   logitLosses(logits: number, labels: number, terms: number, count: number, offset: number): void;
   softmaxLosses(logits: number, terms: number, rows: number, classes: number): void;
   decide(scores: number, labels: number, weights: number, count: number, threshold: number, result: number): void;

@@ -8,7 +8,8 @@ export function settleSeam(before: Seam | undefined, reached: Seam | undefined):
   if (reached?.guess === undefined) return reached;
   const { guess } = reached;
   if (before === undefined || before.offset !== guess.offset) return 'again';
-  // The split also guessed that no earlier record had changed the quoting, or would stand in the way of that.
+  // The split took quotes as doubled at first. That was wrong if it passed a backslash after the file had turned to
+  // escapes, or if it turned to escapes itself after an earlier value had kept its backslashes.
   if (before.hasEscapes ? guess.passedBackslash : before.keptBackslashes && reached.hasEscapes) return 'again';
   return {
     offset: reached.offset,

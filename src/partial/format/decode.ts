@@ -6,7 +6,7 @@ import { COUNTS, type Tally } from '../tally.js';
 import type { Frame, FrameReader } from './frames.js';
 import { TallyBuilder } from './tally-builder.js';
 
-/** Is told of the tallies so far after each frame, so that it can spill them. */
+/** It is called with the tallies so far after each frame, so that it can spill them. */
 export type OnGrowth = (tallies: Tally[]) => Work;
 
 /** The frames after the header and before the end. `followers` has the kinds that may come after each kind. */

@@ -1,4 +1,5 @@
 // Parquet and Arrow are both decoded into vectors, so that paths, nulls and spelling are handled once.
+// A vector is lent while its arrays are views of the decoders' memory, which hold only until the next decoding.
 import type { TypedArray } from '../../../arrays.js';
 import { halfValues } from '../../../columns/cells/stored-values.js';
 import type { Texts } from '../../../kernel/parquet/cursor.js';

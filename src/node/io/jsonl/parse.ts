@@ -35,7 +35,7 @@ export function objectParser(
   advice: string,
 ): (text: string, line: number) => JsonObject | undefined {
   const isRounded = (value: unknown) => typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  // One line that needs quotes foretells more, so the rest are not parsed twice.
+  // Once a line has needed a value quoted, later ones are likely to, so they are not parsed twice.
   let addsQuotes = false;
   return (text, line) => {
     let value = parseOrUndefined(addsQuotes ? text.replace(VALUE_THAT_NEEDS_QUOTES, '$1"$2"') : text);

@@ -45,7 +45,7 @@ export abstract class ColumnPages {
     this.page = undefined;
   }
 
-  /** Decodes some of the next `most` rows for nothing, and says how many. */
+  /** Decodes and discards some of the next `most` rows, and says how many. */
   protected abstract pass(most: number): number;
 
   /** How many of the next `most` rows are in one row group. */
