@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -46,4 +46,26 @@ describe.each(['../README.md', 'metrics.md', 'library.md', 'scale.md', 'partial-
 test('every export is described', () => {
   const pages = pageOf('metrics.md') + pageOf('library.md');
   expect(Object.keys(exported).filter((name) => !pages.includes(`\`${name}\``))).toEqual([]);
+});
+
+test('every link leads to a file, and to a heading in it', () => {
+  const docs = new URL('../../docs/', import.meta.url);
+  const anchorsOf = (file) =>
+    Array.from(
+      readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm),
+      ([, heading]) =>
+        `#${heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-')}`,
+    );
+  const links = ['../README.md', ...readdirSync(docs).filter((name) => name.endsWith('.md'))].flatMap((name) =>
+    Array.from(pageOf(name).matchAll(/\]\((?!https?:)([^)\s]+)\)/g), ([, link]) => ({ name, link })),
+  );
+  const isDead = ({ name, link }) => {
+    const target = new URL(link, new URL(name, docs));
+    return !existsSync(target) || (target.hash !== '' && !anchorsOf(target).includes(target.hash));
+  };
+  expect(links.length).toBeGreaterThan(50);
+  expect(links.filter(isDead)).toEqual([]);
 });
