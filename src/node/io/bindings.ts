@@ -31,8 +31,9 @@ export function bindColumns(
   advice?: string,
 ): Binding[] {
   const names = new FieldNames(fields);
-  return requests.map(({ name }) => {
+  return requests.map(({ name, optional }) => {
     const binding = findColumn(name, names, input);
+    if (binding === undefined && optional) return { constant: null, found: fields };
     if (binding === undefined) throw unknownColumn(name, fields, input, advice);
     return binding;
   });
