@@ -87,18 +87,27 @@ export function addNotes(notes: Note[], added: readonly Note[]): void {
   }
 }
 
-/** Adds another tally, which stays as it is. It must have been admitted. */
-export function addTally(into: Tally, from: Tally, recipe: Recipe): Tally {
+/** The number that each of another tally's slices has here. Those that are new are added. */
+function addSlices(into: Tally, from: Tally): Uint32Array {
   const slices = new Uint32Array(from.slices.size);
   for (const [id, slice] of from.slices) {
     if (!into.slices.has(id)) {
       into.slices.set(id, into.slices.size);
       into.idLength += id.length;
     }
-    const to = into.slices.get(id) as number;
-    slices[slice] = to;
-    for (const name of COUNTS) into.counts[name][to] = (into.counts[name][to] ?? 0) + from.counts[name][slice];
+    slices[slice] = into.slices.get(id) as number;
   }
+  return slices;
+}
+
+function addCounts(into: number[], from: readonly number[], slices: Uint32Array): void {
+  for (let slice = 0; slice < slices.length; slice++) into[slices[slice]] = (into[slices[slice]] ?? 0) + from[slice];
+}
+
+/** Adds another tally, which stays as it is. It must have been admitted. */
+export function addTally(into: Tally, from: Tally, recipe: Recipe): Tally {
+  const slices = addSlices(into, from);
+  for (const name of COUNTS) addCounts(into.counts[name], from.counts[name], slices);
   into.labels = joinLabels(into.labels, from.labels, recipe);
   if (from.scoreBytes.length > 0)
     into.scoreBytes = from.scoreBytes.map((bytes, model) => Math.min(bytes, into.scoreBytes[model] ?? bytes));
