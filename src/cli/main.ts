@@ -9,6 +9,7 @@ import { defineEval } from './eval.js';
 import { asFlag, checkValues } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { defineMerge } from './merge.js';
+import { delayOptimizer } from './optimizer.js';
 import { definePartial } from './partial.js';
 import { complain, writeTo } from './streams.js';
 
@@ -34,6 +35,7 @@ function explain(error: unknown): number {
   return FAILED;
 }
 
+delayOptimizer();
 const { version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('ranksum')
   .description("Evaluate a model's predictions, exactly and fast.")
