@@ -5,8 +5,13 @@ import { type BatchRules, type Earlier, earlierIn, type NamedBatch, talliesOf } 
 import type { Evaluation } from './evaluation.js';
 import type { ListLengths, WiredJob } from './wiring.js';
 
-export function rulesOf({ wiring, layout }: WiredJob, evaluation: Evaluation, shared = false): BatchRules {
-  return { wiring, recipes: layout.agendas.map(({ recipe }) => recipe), memoryLimit: evaluation.storage.limit, shared };
+export function rulesOf({ wiring, layout }: WiredJob, evaluation: Evaluation): BatchRules {
+  return {
+    wiring,
+    recipes: layout.agendas.map(({ recipe }) => recipe),
+    memoryLimit: evaluation.storage.limit,
+    shared: false,
+  };
 }
 
 /** Adds a batch on this thread. By target, `firstRows` is added to its rows so far to number the next one. */

@@ -1,3 +1,4 @@
+import type { BatchRules } from '../engine/batches.js';
 import type { Evaluation } from '../engine/evaluation.js';
 import { addBatch, rulesOf } from '../engine/named-input.js';
 import type { Supervisor } from '../engine/supervisor.js';
@@ -88,6 +89,11 @@ export function firstRowsOf(number: number, { layout }: WiredJob, { tallies }: E
   return layout.agendas.map((_, index) => firstRowOf(number) - (tallies[index] ? weighedRows(tallies[index]) : 0));
 }
 
+/** How many times its size a file's rows may take in memory. Plain text spends several bytes on each value already. */
+function mostGrowthOf(file: string): number {
+  return /\.(csv|tsv|jsonl?|ndjson)$/i.test(file) ? 4 : 16;
+}
+
 /** Adds the files' rows to an evaluation. Workers read splits ahead, and their tallies are taken in order. */
 export async function readFiles(
   files: OpenFiles,
@@ -98,13 +104,17 @@ export async function readFiles(
   const { totalBytes, options } = files;
   const { run, storage } = evaluation;
   const { pacer } = supervisor;
+  const rules = rulesOf(wired, evaluation);
   // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
-  const rules = rulesOf(wired, evaluation, totalBytes !== undefined && 16 * totalBytes < storage.limit);
+  const rulesFor = ({ file }: Split): BatchRules => ({
+    ...rules,
+    shared: totalBytes !== undefined && mostGrowthOf(file) * totalBytes < storage.limit,
+  });
   const mostBytes = storage.limit / (2 * splitsAhead(run));
   // A worker gives up on a split that would take more than its share, and this thread reads it.
   rules.memoryLimit = 2 * mostBytes;
   const splits = startedSplits(files, run, (pool, split, number) =>
-    storage.isCrowded ? undefined : pool.run('read', { split, number, options, rules, mostBytes }),
+    storage.isCrowded ? undefined : pool.run('read', { split, number, options, rules: rulesFor(split), mostBytes }),
   );
 
   const readHere = (split: Split, number: number): Promise<Seam | undefined> => {

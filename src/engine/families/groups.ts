@@ -60,6 +60,7 @@ class OpenedGroups implements Opened<GroupMetric> {
         },
         elsewhere:
           workers && (async () => means.add((await workers.run('groups', task, task.transfer)) as GroupTotals)),
+        copiesNothing: task.transfer.length === 0,
       };
     }
   }
