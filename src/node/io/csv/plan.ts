@@ -10,7 +10,7 @@ export interface CsvPart extends Block, CsvLayout {
   format: 'csv';
 }
 
-const SPLIT_BYTES = 16 * 2 ** 20;
+const SPLIT_BYTES = 48 * 2 ** 20;
 
 export async function* planCsv(
   source: Source,

@@ -5,7 +5,8 @@ import type { Source } from '../source.js';
 
 /** For a stream, whose splits wait in memory for a thread, and for a file that would have too few to share out. */
 const SHORT_SPLIT_BYTES = 4 * 2 ** 20;
-const ENOUGH_SPLITS = 8;
+/** More splits share out better, and longer ones pay less for each slice. So both grow as the root of a file's size. */
+const ROOT_SCALE_BYTES = 2 * 2 ** 20;
 const SEARCH_BYTES = 2 ** 12;
 
 /** A line ends at LF, CRLF or a lone CR. A CR with nothing after it may be half of a CRLF. */
@@ -51,7 +52,7 @@ export async function* blocksOf(
   if (source.isFile) {
     const before = source.progress();
     const data = await source.takeRest();
-    const longest = Math.min(splitBytes, Math.max(SHORT_SPLIT_BYTES, data.length / ENOUGH_SPLITS));
+    const longest = Math.min(splitBytes, Math.max(SHORT_SPLIT_BYTES, Math.sqrt(data.length * ROOT_SCALE_BYTES)));
     const size = Math.ceil(data.length / Math.ceil(data.length / longest));
     for (let start = 0; start < data.length; start += size) {
       const stop = Math.min(start + size, data.length);
