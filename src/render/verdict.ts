@@ -57,7 +57,8 @@ export function verdictOf(result: Result): Verdict | undefined {
 
   const failures = describeFailures(result, { digits: digitsAgainstLimit, names: namesOf });
   const passed = failures.length === 0;
-  const some = passed ? `all ${gates.length}` : `${failures.length} of ${gates.length}`;
+  const all = gates.length === 2 ? 'both' : `all ${gates.length}`;
+  const some = passed ? all : `${failures.length} of ${gates.length}`;
   const count = gates.length === 1 ? 'the gate' : `${some} gates`;
   return {
     passed,
