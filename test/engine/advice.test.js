@@ -1,7 +1,7 @@
 // Following an error's advice gives the right number. ./suspicions.test.js does the same for the notes on metrics.
 import { describe, expect, test } from 'vitest';
 import { asFlag } from '../../dist/cli/flags.js';
-import { compareFiles, Evaluator, evaluate, evaluateFiles } from '../../dist/index.js';
+import { Evaluator, evaluate, evaluateFiles } from '../../dist/index.js';
 import { workspace } from '../cli/command.js';
 import { expectClose } from '../naive/assertions.js';
 
@@ -34,7 +34,6 @@ const FILES = {
   'users.csv': rows('label,score,user,day', ...PLAIN.map((line, at) => `${line},u${at >> 1},${at % 2}`)),
   'ids.csv': rows('id,score', '1,0.1', '2,0.35', '3,0.4', '4,0.8', '5,0.9'),
   'truth.csv': rows('id,label', '1,0', '2,1', '3,0', '4,1'),
-  'models.csv': rows('label,old,new', 'cat,cat,cat', 'dog,cat,dog'),
 };
 const { path, run, json } = workspace(FILES);
 
@@ -71,13 +70,12 @@ const CASES = {
   'a row without a partner, left out': ['ids.csv', JOINED, /missing 'drop' to leave them out/, { missing: 'drop' }, 0.75],
   'a row without a partner, filled': ['ids.csv', JOINED, /set fill to give such rows a value/, { fill: { label: 0 } }, 0.5],
   'inputs of different lengths': ['ids.csv', { ...JOINED, on: undefined, inOrder: true, missing: 'drop' }, /use on$/, { inOrder: undefined, on: 'id' }, 0.75],
-  'models that predict labels': ['models.csv', { positive: 'dog', metrics: ['accuracy'], baseline: 'old', candidate: 'new' }, /set asLabels/, { asLabels: true }, 0.5],
 };
 
-const firstValue = ({ metrics, differences }) => Object.values(metrics ?? differences)[0];
+const firstValue = ({ metrics }) => Object.values(metrics)[0];
 
 test.each(Object.entries(CASES))('%s', async (_, [file, options, advice, remedy, right]) => {
-  const resultOf = (all) => (options.baseline ? compareFiles : evaluateFiles)(path(file), all);
+  const resultOf = (all) => evaluateFiles(path(file), all);
   await expect(resultOf(options)).rejects.toMatchObject({ reason: expect.stringMatching(advice) });
   expectClose(firstValue(await resultOf({ ...options, ...remedy })), right);
 });
@@ -102,7 +100,7 @@ const OF_COMMAND = [
 
 test.concurrent.each(OF_COMMAND)('the command names a flag that mends %s', async (name) => {
   const [file, options, , remedy, right] = CASES[name];
-  const line = (all) => [options.baseline ? 'compare' : 'eval', file, ...flagsOf(all)];
+  const line = (all) => ['eval', file, ...flagsOf(all)];
   const { status, stderr } = await run(line(options));
   const mending = Object.keys(remedy).find((key) => remedy[key] !== undefined);
   expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(asFlag(mending)) });
