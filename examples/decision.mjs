@@ -7,7 +7,7 @@ const GATE_FAILED = 3;
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 const input = execFileSync(process.execPath, [beside('predictions.mjs')], { maxBuffer: Infinity });
-const command = [beside('../dist/cli/main.js'), 'check', beside('plan.json'), '-'];
+const command = [beside('../dist/bundle/main.js'), 'check', beside('plan.json'), '-'];
 const { status } = spawnSync(process.execPath, command, { input, stdio: ['pipe', 'inherit', 'inherit'] });
 
 // The data has a bad slice on purpose, so the example has worked if the command blocks the new model.

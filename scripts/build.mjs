@@ -2,8 +2,8 @@
 // With --check, it type-checks both and writes no dist/.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { bundleCommonJs, bundleStarts } from './bundle.mjs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { bundleCommand, bundleCommonJs, bundleWorker } from './bundle.mjs';
 
 const ASC = 'node_modules/assemblyscript/bin/asc.js';
 const TSC = 'node_modules/typescript/bin/tsc';
@@ -50,6 +50,6 @@ if (process.argv.includes('--check')) {
   run(TSC);
   run('scripts/plan-schema.mjs');
   await bundleCommonJs();
-  await bundleStarts();
-  chmodSync('dist/cli/main.js', 0o755);
+  await bundleCommand();
+  await bundleWorker();
 }

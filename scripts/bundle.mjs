@@ -1,10 +1,14 @@
 // What the build makes of tsc's output: the command and the worker as bundles, and the portable entries as CommonJS.
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, relative, sep } from 'node:path';
+import { chmodSync, cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, relative, resolve, sep } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { build } from 'esbuild';
 
 const BUNDLE = 'dist/bundle';
 const COMMON_JS = 'dist/cjs';
+const MARK_COMMON_JS = '{ "type": "commonjs" }\n';
+const SHEBANG = '#!/usr/bin/env node\n';
 const STARTS = { main: 'dist/cli/main.js', worker: 'dist/node/pool/worker.js' };
 /** The packages that a job on files waits for, and that need no file of their own. All others are loaded as installed. */
 const INLINED = ['commander', 'hyparquet'];
@@ -37,28 +41,60 @@ function licencesOf(inputs) {
   });
 }
 
+const FOR_NODE = { bundle: true, platform: 'node', plugins: [requireInstalled], metafile: true, logLevel: 'error' };
+
+/** V8 compiles a function when it is first called. Stored bytecode should have them all. */
+function storeBytecode(name) {
+  const { bytecodeOf, compile } = createRequire(import.meta.url)(resolve(BUNDLE, 'start.js'));
+  setFlagsFromString('--no-lazy');
+  const script = compile(name);
+  // V8 takes bytecode only under the flags that it was stored with.
+  setFlagsFromString('--lazy');
+  writeFileSync(bytecodeOf(name), script.createCachedData());
+}
+
 /**
  * Node takes about a millisecond to load each ES module, which the command and every worker would pay a hundred times.
- * So their two first files become stubs that start one file each, which is faster than chunks too. A lazy import's
- * code still runs only on demand. The bundle's folder keeps the two relative paths in use: ./worker.js and ../../package.json.
+ * So each is one script, which ./start.cjs runs. A lazy import's code still runs only on demand. The bundle's folder
+ * keeps the two relative paths in use: ./worker.js and ../../package.json.
  */
-export async function bundleStarts() {
+export async function bundleCommand() {
   const { metafile } = await build({
+    ...FOR_NODE,
     entryPoints: STARTS,
+    entryNames: '[name].bundle',
     outdir: BUNDLE,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    plugins: [requireInstalled],
-    metafile: true,
-    logLevel: 'error',
+    format: 'cjs',
+    // Less to read. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
+    define: { 'import.meta.url': 'bundleUrl' },
+    // A script that is run from bytecode cannot use import().
+    supported: { 'dynamic-import': false },
+    banner: { js: "(function (module, require, bundleUrl) {'use strict';" },
+    footer: { js: '})' },
   });
   writeFileSync(`${BUNDLE}/LICENSES.txt`, licencesOf(Object.keys(metafile.inputs)).join('\n'));
-  const bundled = (name) => specifierOf(`${BUNDLE}/${name}.js`, dirname(STARTS[name]));
-  writeFileSync(STARTS.main, `#!/usr/bin/env node\nimport '${bundled('main')}';\n`);
-  const { exports } = metafile.outputs[`${BUNDLE}/worker.js`];
-  writeFileSync(STARTS.worker, `export { ${exports.join(', ')} } from '${bundled('worker')}';\n`);
+  writeFileSync(`${BUNDLE}/package.json`, MARK_COMMON_JS);
+  cpSync('scripts/start.cjs', `${BUNDLE}/start.js`);
+  writeFileSync(`${BUNDLE}/main.js`, `${SHEBANG}require('./start.js').start('main');\n`, { mode: 0o755 });
+  writeFileSync(`${BUNDLE}/worker.js`, "module.exports = require('./start.js').start('worker');\n");
+  for (const name in STARTS) storeBytecode(name);
+  // Programs may start the command by this path too.
+  writeFileSync(STARTS.main, `${SHEBANG}import '../bundle/main.js';\n`);
+  chmodSync(STARTS.main, 0o755);
+}
+
+/** The library's worker is one file too, but an ES module, so that a user's bundler can take it. */
+export async function bundleWorker() {
+  await build({
+    ...FOR_NODE,
+    entryPoints: [STARTS.worker],
+    outfile: STARTS.worker,
+    allowOverwrite: true,
+    format: 'esm',
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  });
 }
 
 /** For loaders that cannot require an ES module, such as jest's. Both entries share one file, and so one error class. */
@@ -80,7 +116,7 @@ export async function bundleCommonJs() {
   if (packaged) throw new Error(`The portable entries may import no package, but reach ${packaged}`);
 
   // TypeScript takes declarations for CommonJS only from a folder that is marked so.
-  writeFileSync(`${COMMON_JS}/package.json`, '{ "type": "commonjs" }\n');
+  writeFileSync(`${COMMON_JS}/package.json`, MARK_COMMON_JS);
   const filter = (path) => path.endsWith('.d.ts') || statSync(path).isDirectory();
   const notPortable = ['bench', 'bundle', 'cjs', 'cli', 'index.d.ts', 'node', 'render'];
   for (const name of readdirSync('dist').filter((name) => !notPortable.includes(name))) {

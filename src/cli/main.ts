@@ -54,12 +54,16 @@ const streams = [process.stdout, process.stderr];
 // A failed write reaches its caller. Without a listener it would also crash the process.
 for (const stream of streams) stream.on('error', () => {});
 
-try {
-  checkValues(program, process.argv.slice(2));
-  await program.parseAsync();
-} catch (error) {
-  process.exitCode = explain(error);
+async function run(): Promise<never> {
+  try {
+    checkValues(program, process.argv.slice(2));
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = explain(error);
+  }
+  // Standard input may still be open, and would keep the process alive.
+  await Promise.allSettled(streams.map((stream) => writeTo(stream, '')));
+  process.exit();
 }
-// Standard input may still be open, and would keep the process alive.
-await Promise.allSettled(streams.map((stream) => writeTo(stream, '')));
-process.exit();
+
+run();

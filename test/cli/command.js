@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, expect } from 'vitest';
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-export const MAIN = fromRoot('dist/cli/main.js');
+export const MAIN = fromRoot('dist/bundle/main.js');
 
 /** AUC 3/4 overall; 1 in DE and in US. The old model's is 1/4. */
 export const SMALL = 'label,score,old,country\n0,0.1,0.9,DE\n1,0.35,0.1,DE\n0,0.4,0.2,US\n1,0.8,0.3,US\n';

@@ -21,5 +21,5 @@ test("import 'ranksum' and a small call load no reader, plotter or pool", () => 
 test('the command on a small input loads its bundle, and no package', () => {
   const { scripts, packages } = loadedBy(MAIN, 'eval', '-');
   expect(packages).toEqual([]);
-  expect(scripts.match(/(?<=^file:.*\/dist\/).*$/gm)).toEqual(['cli/main.js', 'bundle/main.js']);
+  expect(scripts.match(/(?<=\/dist\/).*$/gm)).toEqual(['bundle/main.js', 'bundle/start.js', 'bundle/main.bundle.js']);
 });

@@ -74,7 +74,7 @@ test('an unknown class is named with its line', async () => {
 });
 
 test('a comma in --label parts columns only in a multilabel task', () => {
-  const main = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url));
+  const main = fileURLToPath(new URL('../../../dist/bundle/main.js', import.meta.url));
   const metricsOf = (path, flags) =>
     JSON.parse(execFileSync(process.execPath, [main, 'eval', path, '--json', ...flags.split(' ')])).metrics;
   expect(metricsOf(perClass(), '--task multilabel --label a,b --predicted pa,pb --metrics f1,accuracy')).toEqual(
