@@ -1,7 +1,7 @@
 // Counting sorts of keys and rows into 256 partitions, which keep the order within each. A partition is a u16 for each
 // key or row. Those from 256 on are for a dictionary's entries that no row holds, which so come last and are cut off.
 import { quickHashOf, seedQuickHash } from './hash';
-import { sizeOf } from './records';
+import { copyBytes, sizeOf } from './records';
 
 const PARTITIONS: u32 = 256;
 /** The bytes of a u32 for each partition, the unused ones too. */
@@ -36,23 +36,23 @@ function accumulate(table: usize): void {
   }
 }
 
-/** Adds to a partition's u32, and returns what it was. */
-@inline function advance(table: usize, partition: usize, step: u32): u32 {
+/** Adds 1 to a partition's u32, and returns what it was. */
+@inline function advance(table: usize, partition: usize): u32 {
   const before = load<u32>(table + 4 * partition);
-  store<u32>(table + 4 * partition, before + step);
+  store<u32>(table + 4 * partition, before + 1);
   return before;
 }
 
 /** `starts` gets the place at which each partition starts. */
 export function countPartitions(partitions: usize, count: usize, starts: usize): void {
   memory.fill(starts, 0, TABLE_BYTES);
-  for (let row: usize = 0; row < count; row++) advance(starts, load<u16>(partitions + 2 * row), 1);
+  for (let row: usize = 0; row < count; row++) advance(starts, load<u16>(partitions + 2 * row));
   accumulate(starts);
 }
 
 function scatterOf<T>(values: usize, count: usize, partitions: usize, cursors: usize, out: usize): void {
   for (let row: usize = 0; row < count; row++) {
-    store<T>(out + sizeof<T>() * advance(cursors, load<u16>(partitions + 2 * row), 1), load<T>(values + sizeof<T>() * row));
+    store<T>(out + sizeof<T>() * advance(cursors, load<u16>(partitions + 2 * row)), load<T>(values + sizeof<T>() * row));
   }
 }
 
@@ -64,36 +64,36 @@ export function scatter(values: usize, width: usize, count: usize, partitions: u
   else scatterOf<u64>(values, count, partitions, cursors, out);
 }
 
-/** Writes no byte past the end, where another partition may have begun: the last piece overlaps the one before. */
-@inline function copyExactly(to: usize, from: usize, size: usize): void {
-  if (size >= 16) {
-    for (let at: usize = 0; at + 16 < size; at += 16) v128.store(to + at, v128.load(from + at));
-    v128.store(to + size - 16, v128.load(from + size - 16));
-  } else if (size >= 8) {
-    store<u64>(to, load<u64>(from));
-    store<u64>(to + size - 8, load<u64>(from + size - 8));
-  } else {
-    for (let at: usize = 0; at < size; at++) store<u8>(to + at, load<u8>(from + at));
-  }
+/** Reads the start of each record in a loop so short that the cache misses overlap. `sink` keeps it from being optimised away. */
+function warm(sources: usize, end: usize, sink: usize): void {
+  let bits: u32 = 0;
+  for (; sources < end; sources += 4) bits ^= load<u8>(load<u32>(sources)) ^ load<u8>(load<u32>(sources), 32);
+  store<u32>(sink, bits);
 }
 
 /**
- * Moves records to `out`. `offsets` gets the byte at which each partition ends. With `places`, each key's place is
- * written there, by the `cursors` that `countPartitions` has made.
+ * Copies the records of used keys to `out`, by the `cursors` that `countPartitions` has made. `ends` gets the byte at
+ * which each partition ends. With `places`, each key's place is written there. `sources` is room for a u32 for each key.
+ *
+ * Only the addresses are scattered. The records are then fetched in their new order, since reads that miss the cache
+ * overlap, and writes that miss it wait for each other.
  */
-export function scatterKeys(records: usize, count: usize, partitions: usize, offsets: usize, out: usize, cursors: usize, places: usize): void {
-  memory.fill(offsets, 0, TABLE_BYTES);
-  for (let key: usize = 0, record = records; key < count; key++) {
-    const size = sizeOf(record);
-    advance(offsets, load<u16>(partitions + 2 * key), <u32>size);
-    record += size;
+export function gatherKeys(record: usize, count: usize, partitions: usize, cursors: usize, sources: usize, places: usize, out: usize, ends: usize): void {
+  for (let key: usize = 0; key < count; key++, record += sizeOf(record)) {
+    const place = advance(cursors, load<u16>(partitions + 2 * key));
+    store<u32>(sources + 4 * place, <u32>record);
+    if (places) store<u32>(places + 4 * key, place);
   }
-  accumulate(offsets);
-  for (let key: usize = 0, record = records; key < count; key++) {
-    const size = sizeOf(record);
-    const partition = <usize>load<u16>(partitions + 2 * key);
-    copyExactly(out + advance(offsets, partition, <u32>size), record, size);
-    if (places) store<u32>(places + 4 * key, advance(cursors, partition, 1));
-    record += size;
+  let written: usize = 0;
+  for (let partition: usize = 0, place: usize = 0; partition < <usize>PARTITIONS; partition++) {
+    const end = <usize>load<u32>(cursors + 4 * partition);
+    warm(sources + 4 * place, sources + 4 * end, ends + 4 * partition);
+    for (; place < end; place++) {
+      const source = <usize>load<u32>(sources + 4 * place);
+      const size = sizeOf(source);
+      copyBytes(out + written, source, size);
+      written += size;
+    }
+    store<u32>(ends + 4 * partition, <u32>written);
   }
 }

@@ -14,14 +14,15 @@ interface KeysExports {
   partitionRows(codes: number, count: number, ofEntries: number, ofRows: number): void;
   countPartitions(partitions: number, count: number, starts: number): void;
   scatter(values: number, width: number, count: number, partitions: number, cursors: number, out: number): void;
-  scatterKeys(
+  gatherKeys(
     records: number,
     count: number,
     partitions: number,
-    offsets: number,
-    out: number,
     cursors: number,
+    sources: number,
     places: number,
+    out: number,
+    ends: number,
   ): void;
   pick(entries: number, width: number, indices: number, count: number, out: number): void;
   interleave(values: number, width: number, columns: number, rows: number, out: number): void;

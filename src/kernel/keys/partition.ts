@@ -51,7 +51,7 @@ function startsOf({ wasm, u32 }: KeyKernel, partitions: number, count: number, c
   return u32.slice(cursors / 4, cursors / 4 + PARTITIONS + 1);
 }
 
-/** The records that `scatterKeys` has written, without the unused ones. */
+/** The records that `gatherKeys` has written. */
 function takeKeys(kernel: KeyKernel, ends: number, out: number, shared: boolean): OrderedKeys {
   const offsets = new Uint32Array(PARTITIONS + 1);
   copyOut(kernel, ends, PARTITIONS, offsets, 1);
@@ -69,13 +69,14 @@ export function partitionKeys(keys: KeyRange | PackedKeys, shared: boolean, code
       2 * count,
       TABLE_BYTES,
       TABLE_BYTES,
+      4 * count,
       end - FREE,
       codes ? 4 * count : 0,
       4 * coded,
       2 * coded,
       4 * coded,
     ];
-    const [ofKeys, cursors, ends, out, places, given, ofRows, ordered] = areas(kernel, end, ...sizes);
+    const [ofKeys, cursors, ends, sources, out, places, given, ofRows, ordered] = areas(kernel, end, ...sizes);
     const { wasm, u8 } = kernel;
     wasm.partitionKeys(FREE, count, codes !== undefined, ofKeys);
     if (codes) {
@@ -83,7 +84,7 @@ export function partitionKeys(keys: KeyRange | PackedKeys, shared: boolean, code
       wasm.partitionRows(given, coded, ofKeys, ofRows);
     }
     const starts = startsOf(kernel, ofKeys, count, cursors);
-    wasm.scatterKeys(FREE, count, ofKeys, ends, out, cursors, codes ? places : 0);
+    wasm.gatherKeys(FREE, count, ofKeys, cursors, sources, codes ? places : 0, out, ends);
     const partitions = new Uint16Array(codes ? coded : count);
     copyOut(kernel, codes ? ofRows : ofKeys, partitions.length, partitions);
     const result = { ...takeKeys(kernel, ends, out, shared), starts };
@@ -99,12 +100,14 @@ export function partitionKeys(keys: KeyRange | PackedKeys, shared: boolean, code
 }
 
 /** Other keys of the same rows, in the rows' order. */
-export function orderKeys(keys: KeyRange | PackedKeys, { partitions }: RowOrder, shared: boolean): OrderedKeys {
+export function orderKeys(keys: KeyRange | PackedKeys, { partitions, starts }: RowOrder, shared: boolean): OrderedKeys {
   return withKernel((kernel) => {
     const { count, end } = loadKeys(kernel, keys);
-    const [ofRows, ends, out] = areas(kernel, end, 2 * count, TABLE_BYTES, end - FREE);
+    const sizes = [2 * count, TABLE_BYTES, TABLE_BYTES, 4 * count, end - FREE];
+    const [ofRows, cursors, ends, sources, out] = areas(kernel, end, ...sizes);
+    kernel.u32.set(starts, cursors / 4);
     copierOf(partitions)(0, count, kernel.u8, ofRows);
-    kernel.wasm.scatterKeys(FREE, count, ofRows, ends, out, 0, 0);
+    kernel.wasm.gatherKeys(FREE, count, ofRows, cursors, sources, 0, out, ends);
     return takeKeys(kernel, ends, out, shared);
   });
 }
