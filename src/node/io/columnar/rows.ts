@@ -107,7 +107,11 @@ export function* readRows(
   for (const [index, binding] of bindings.entries()) {
     if ('field' in binding) users[binding.field].push([index, binding.path ?? []]);
   }
-  const batchRows = batchRowsOf(split.rows, split.decodedBytes);
+  const batchRows = batchRowsOf(
+    split.rows,
+    split.decodedBytes,
+    requests.some(({ role }) => role === 'slice'),
+  );
 
   for (let start = 0; start < split.rows; start += batchRows) {
     const rows = Math.min(batchRows, split.rows - start);

@@ -18,9 +18,13 @@ function evenShare(rows: number, most: number): number {
   return Math.ceil(rows / Math.ceil(rows / most));
 }
 
-export function batchRowsOf(rows: number, decodedBytes: number): number {
+/** Each slice of a batch has a cost of its own, so a batch with slices is as long as it may be. */
+export function batchRowsOf(rows: number, decodedBytes: number, hasSlices: boolean): number {
   const rowsIn = (bytes: number): number => Math.floor((rows * bytes) / decodedBytes);
-  const fitting = Math.max(rowsIn(LONG_BATCH.bytes), Math.min(LONG_BATCH.rows, rowsIn(BATCH_BYTES)));
+  const fitting = Math.max(
+    rowsIn(LONG_BATCH.bytes),
+    Math.min(hasSlices ? Infinity : LONG_BATCH.rows, rowsIn(BATCH_BYTES)),
+  );
   const least = Math.max(1, Math.min(MIN_BATCH_ROWS, 4 * fitting));
   return evenShare(rows, Math.min(MAX_BATCH_ROWS, Math.max(least, fitting)));
 }
