@@ -9,27 +9,32 @@ const BUNDLE = 'dist/bundle';
 const COMMON_JS = 'dist/cjs';
 const MARK_COMMON_JS = '{ "type": "commonjs" }\n';
 const SHEBANG = '#!/usr/bin/env node\n';
-const STARTS = { main: 'dist/cli/main.js', worker: 'dist/node/pool/worker.js' };
-/** The packages that a job on files waits for, and that need no file of their own. All others are loaded as installed. */
-const INLINED = ['commander', 'hyparquet'];
+const COMMAND = 'dist/cli/main.js';
+const WORKER = 'dist/node/pool/worker.js';
+/** What each of the command's threads runs. Piscina starts a thread from the worker.js beside it, so ours must hold its own. */
+const THREADS = {
+  main: `import './${COMMAND}';`,
+  worker: `import './node_modules/piscina/dist/worker.js'; export { default } from './${WORKER}';`,
+};
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const specifierOf = (file, folder) => relative(folder, file).replaceAll(sep, '/');
 
-const INSTALLED = Object.keys(dependencies).filter((name) => !INLINED.includes(name));
-
-/** An import statement would move to the top of the bundle and load its package at once. `require` waits until it is needed. */
-const requireInstalled = {
-  name: 'require installed packages',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: new RegExp(`^(${INSTALLED.join('|')})(/|$)`) }, ({ path, kind }) =>
+/** The options of a bundle that holds the packages which a job on files waits for. All others are loaded as installed. */
+function forNode(...inlined) {
+  const installed = Object.keys(dependencies).filter((name) => !inlined.includes(name));
+  // An import statement would move to the top of the bundle and load its package at once. `require` waits until it is needed.
+  const setup = ({ onResolve, onLoad }) => {
+    onResolve({ filter: new RegExp(`^(${installed.join('|')})(/|$)`) }, ({ path, kind }) =>
       kind === 'import-statement' ? { path, namespace: 'required' } : { path, external: true },
     );
     onLoad({ filter: /^/, namespace: 'required' }, ({ path }) => ({
       contents: `module.exports = require('${path}');`,
     }));
-  },
-};
+  };
+  const plugins = [{ name: 'require installed packages', setup }];
+  return { bundle: true, platform: 'node', plugins, metafile: true, logLevel: 'error' };
+}
 
 /** The licences of the packages whose code is in the bundle, which ask to travel with it. */
 function licencesOf(inputs) {
@@ -41,8 +46,6 @@ function licencesOf(inputs) {
   });
 }
 
-const FOR_NODE = { bundle: true, platform: 'node', plugins: [requireInstalled], metafile: true, logLevel: 'error' };
-
 /** V8 compiles a function when it is first called. Stored bytecode should have them all. */
 function storeBytecode(name) {
   const { bytecodeOf, compile } = createRequire(import.meta.url)(resolve(BUNDLE, 'start.js'));
@@ -53,17 +56,14 @@ function storeBytecode(name) {
   writeFileSync(bytecodeOf(name), script.createCachedData());
 }
 
-/**
- * Node takes about a millisecond to load each ES module, which the command and every worker would pay a hundred times.
- * So each is one script, which ./start.cjs runs. A lazy import's code still runs only on demand. The bundle's folder
- * keeps the two relative paths in use: ./worker.js and ../../package.json.
- */
-export async function bundleCommand() {
+/** Gives the files that went into the bundle. A lazy import's code still runs only on demand. */
+async function bundleThread(name) {
   const { metafile } = await build({
-    ...FOR_NODE,
-    entryPoints: STARTS,
-    entryNames: '[name].bundle',
-    outdir: BUNDLE,
+    ...forNode('commander', 'hyparquet', 'piscina'),
+    // Piscina's optional add-on, for a setting that is not used.
+    external: ['@napi-rs/nice'],
+    stdin: { contents: THREADS[name], resolveDir: '.' },
+    outfile: `${BUNDLE}/${name}.bundle.js`,
     format: 'cjs',
     // Less to read. Names stay, for stack traces.
     minifyWhitespace: true,
@@ -71,26 +71,36 @@ export async function bundleCommand() {
     define: { 'import.meta.url': 'bundleUrl' },
     // A script that is run from bytecode cannot use import().
     supported: { 'dynamic-import': false },
-    banner: { js: "(function (module, require, bundleUrl) {'use strict';" },
+    banner: { js: "(function (module, require, __dirname, bundleUrl) {'use strict';" },
     footer: { js: '})' },
   });
-  writeFileSync(`${BUNDLE}/LICENSES.txt`, licencesOf(Object.keys(metafile.inputs)).join('\n'));
+  return Object.keys(metafile.inputs);
+}
+
+/**
+ * Node takes about a millisecond to load each module, which the command and every worker would pay a hundred times.
+ * So each is one script, which ./start.cjs runs. The bundle's folder keeps the two relative paths in use: ./worker.js
+ * and ../../package.json.
+ */
+export async function bundleCommand() {
+  const inputs = await Promise.all(Object.keys(THREADS).map(bundleThread));
+  writeFileSync(`${BUNDLE}/LICENSES.txt`, licencesOf(inputs.flat()).join('\n'));
   writeFileSync(`${BUNDLE}/package.json`, MARK_COMMON_JS);
   cpSync('scripts/start.cjs', `${BUNDLE}/start.js`);
   writeFileSync(`${BUNDLE}/main.js`, `${SHEBANG}require('./start.js').start('main');\n`, { mode: 0o755 });
   writeFileSync(`${BUNDLE}/worker.js`, "module.exports = require('./start.js').start('worker');\n");
-  for (const name in STARTS) storeBytecode(name);
+  for (const name in THREADS) storeBytecode(name);
   // Programs may start the command by this path too.
-  writeFileSync(STARTS.main, `${SHEBANG}import '../bundle/main.js';\n`);
-  chmodSync(STARTS.main, 0o755);
+  writeFileSync(COMMAND, `${SHEBANG}import '../bundle/main.js';\n`);
+  chmodSync(COMMAND, 0o755);
 }
 
 /** The library's worker is one file too, but an ES module, so that a user's bundler can take it. */
 export async function bundleWorker() {
   await build({
-    ...FOR_NODE,
-    entryPoints: [STARTS.worker],
-    outfile: STARTS.worker,
+    ...forNode('hyparquet'),
+    entryPoints: [WORKER],
+    outfile: WORKER,
     allowOverwrite: true,
     format: 'esm',
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },

@@ -16,7 +16,7 @@ function compile(name, cachedData) {
 function start(name) {
   const bytecode = existsSync(bytecodeOf(name)) ? readFileSync(bytecodeOf(name)) : undefined;
   const bundle = { exports: {} };
-  compile(name, bytecode).runInThisContext()(bundle, require, pathToFileURL(bundleOf(name)).href);
+  compile(name, bytecode).runInThisContext()(bundle, require, __dirname, pathToFileURL(bundleOf(name)).href);
   return bundle.exports;
 }
 
