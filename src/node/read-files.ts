@@ -9,7 +9,7 @@ import type { RunOptions } from '../options/types.js';
 import { joinLabels, weighedRows } from '../partial/tally.js';
 import { type ReadOptions, type Seam, type Split, settleSeam } from './io/index.js';
 import type { Pool } from './pool/pool.js';
-import { eachBatch, firstRowOf, type SplitTallies } from './pool/read-task.js';
+import { eachLentBatch, firstRowOf, type SplitTallies } from './pool/read-task.js';
 import { startPool, threadCount } from './pool/threads.js';
 
 export interface OpenFiles {
@@ -119,7 +119,7 @@ export async function readFiles(
 
   const readHere = (split: Split, number: number): Promise<Seam | undefined> => {
     const firstRows = firstRowsOf(number, wired, evaluation);
-    return eachBatch(split, options, (batch) => pacer.run(addBatch(evaluation, wired, batch, firstRows)));
+    return eachLentBatch(split, options, (batch) => pacer.run(addBatch(evaluation, wired, batch, firstRows)));
   };
 
   let seam: Seam | undefined;

@@ -4,6 +4,7 @@ import type { KeyColumn } from '../../columns/types.js';
 import type { Place } from '../../errors.js';
 import type { Quote } from '../../kernel/text/tokens.js';
 import type { Places } from './places.js';
+import type { Scratch } from './scratch.js';
 
 export type { ColumnRequest, Quote };
 
@@ -23,6 +24,8 @@ export interface ReadOptions {
   keepMissing: boolean;
   /** The job's limit in bytes. A compressed page or buffer that cannot be held under it is refused. */
   memoryLimit?: number;
+  /** With it, a batch's keys last only until the next batch is read. */
+  scratch?: Scratch;
 }
 
 export interface FileBatch {

@@ -1,7 +1,9 @@
 import { type BatchRules, earlierIn, talliesOf } from '../../engine/batches.js';
 import { RanksumError, relocate } from '../../errors.js';
+import { Spares } from '../../kernel/spares.js';
 import { addTally, admitTally, footprintOf, type Tally } from '../../partial/tally.js';
 import { type FileBatch, type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
+import { Scratch } from '../io/scratch.js';
 
 export interface SplitJob {
   split: Split;
@@ -49,6 +51,18 @@ export async function eachBatch(
   }
 }
 
+const scratches = new Spares(() => new Scratch());
+
+/** Like `eachBatch`, for batches that are only made into tallies. */
+export async function eachLentBatch(...[split, options, use]: Parameters<typeof eachBatch>): Promise<Seam | undefined> {
+  const scratch = scratches.take();
+  try {
+    return await eachBatch(split, { ...options, scratch }, use);
+  } finally {
+    scratches.give([scratch]);
+  }
+}
+
 export async function readTask({ split, number, options, rules, mostBytes }: SplitJob): Promise<SplitTallies> {
   let tallies: Tally[] = [];
   const add = (added: Tally[]): void => {
@@ -61,7 +75,7 @@ export async function readTask({ split, number, options, rules, mostBytes }: Spl
     }
     if (tallies.length === 0) tallies = added;
   };
-  const seam = await eachBatch(split, options, (batch) => {
+  const seam = await eachLentBatch(split, options, (batch) => {
     for (const added of talliesOf(batch, rules, (index) => earlierIn(tallies[index], firstRowOf(number)))) add(added);
   });
   return { tallies, seam };

@@ -1,21 +1,28 @@
 import { isBigIntArray, type TypedArray } from '../../../arrays.js';
 import { doublesOfLongs, lookUp } from '../../../kernel/parquet/picks.js';
+import { blankBytes, type Scratch } from '../scratch.js';
 
-type ArrayClass<Values> = { new (buffer: ArrayBuffer): Values; BYTES_PER_ELEMENT: number };
+type ArrayClass<Values> = { new (buffer: ArrayBuffer, at: number, length: number): Values; BYTES_PER_ELEMENT: number };
 
-/** An array that the caller fills. Zeroing it first would cost several times as much as filling it. */
-export function blank<Values extends TypedArray>(Typed: ArrayClass<Values>, length: number): Values {
-  return new Typed(Buffer.allocUnsafeSlow(length * Typed.BYTES_PER_ELEMENT).buffer as ArrayBuffer);
+/** An array that the caller fills. */
+export function blank<Values extends TypedArray>(Typed: ArrayClass<Values>, length: number, scratch?: Scratch): Values {
+  const { buffer, byteOffset } = blankBytes(length * Typed.BYTES_PER_ELEMENT, scratch);
+  return new Typed(buffer, byteOffset, length);
 }
 
-export function blankLike<Values extends TypedArray>(values: Values, length: number): Values {
-  return blank(values.constructor as unknown as ArrayClass<Values>, length);
+export function blankLike<Values extends TypedArray>(values: Values, length: number, scratch?: Scratch): Values {
+  return blank(values.constructor as unknown as ArrayClass<Values>, length, scratch);
 }
 
 /** The array, or a longer one that begins with its first `used` values. */
-export function withRoom<Values extends TypedArray>(values: Values, used: number, needed: number): Values {
+export function withRoom<Values extends TypedArray>(
+  values: Values,
+  used: number,
+  needed: number,
+  scratch?: Scratch,
+): Values {
   if (needed <= values.length) return values;
-  const longer = blankLike(values, Math.max(needed, Math.ceil(1.5 * values.length)));
+  const longer = blankLike(values, Math.max(needed, Math.ceil(1.5 * values.length)), scratch);
   if (used > 0) longer.set(values.subarray(0, used) as never);
   return longer;
 }

@@ -1,5 +1,6 @@
 import type { TypedArray } from '../../../arrays.js';
 import { countUp, lookUp, shift } from '../../../kernel/parquet/picks.js';
+import type { Scratch } from '../scratch.js';
 import { blankLike, withRoom } from './arrays.js';
 import { type FlatStore, type Numbers, numbersOf, type Strings, stringsOf, type Vector } from './vector.js';
 
@@ -23,10 +24,11 @@ export class Joiner {
   /** The dictionary that the last vector pointed into. It is copied only when another store follows it. */
   private dictionary: FlatStore | undefined;
 
-  /** With `expands`, numbers are looked up in their dictionary at once. */
+  /** With `expands`, numbers are looked up in their dictionary at once. With `scratch`, texts and picks are lent by it. */
   constructor(
     private readonly expectedRows: number,
     private readonly expands = false,
+    private readonly scratch?: Scratch,
   ) {}
 
   accepts({ store }: Vector<FlatStore>): boolean {
@@ -69,7 +71,7 @@ export class Joiner {
   private addPicks(added: Int32Array | undefined, base: number, count: number): void {
     const { length } = this;
     if (this.picks === undefined && added === undefined) return;
-    const picks = withRoom(this.picks ?? NO_PICKS, length, Math.max(length + count, this.expectedRows));
+    const picks = withRoom(this.picks ?? NO_PICKS, length, Math.max(length + count, this.expectedRows), this.scratch);
     if (this.picks === undefined) countUp(picks.subarray(0, length), 0);
     this.picks = picks;
     if (added === undefined) countUp(picks.subarray(length, length + count), base);
@@ -102,12 +104,12 @@ export class Joiner {
   private copyStrings({ bytes, offsets: added, length }: Strings, rows?: number): void {
     const { entries } = this;
     const expected = this.expectedEntries(length, rows);
-    const offsets = withRoom(this.offsets, entries + 1, expected + 1);
+    const offsets = withRoom(this.offsets, entries + 1, expected + 1, this.scratch);
     const used = entries === 0 ? 0 : offsets[entries];
     if (used + bytes.length > this.bytes.length) {
       // The texts so far foretell the rest, within a bound in case they are unusually long.
       const foretold = Math.ceil((1.03 * (used + bytes.length) * expected) / (entries + length));
-      this.bytes = withRoom(this.bytes, used, Math.max(used + bytes.length, Math.min(foretold, 2 ** 26)));
+      this.bytes = withRoom(this.bytes, used, Math.max(used + bytes.length, Math.min(foretold, 2 ** 26)), this.scratch);
     }
     this.bytes.set(bytes, used);
     shift(added, used, offsets.subarray(entries, entries + length + 1));

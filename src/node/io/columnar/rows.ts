@@ -6,6 +6,7 @@ import type { KeyColumn } from '../../../columns/types.js';
 import { RanksumError } from '../../../errors.js';
 import { columnOf, repeated } from '../batch.js';
 import { placeIn } from '../places.js';
+import type { Scratch } from '../scratch.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { cellsOf, isHalfPrecision, isPlainNumbers, lengthsOf, matrixOf, narrowLabels } from './cells.js';
 import { Joiner } from './join.js';
@@ -40,6 +41,7 @@ class Gatherer {
     private readonly role: ColumnRequest['role'],
     private readonly path: readonly Step[],
     private rowsLeft: number,
+    private readonly scratch: Scratch | undefined,
   ) {}
 
   add(whole: Vector, isLent: boolean): void {
@@ -48,7 +50,7 @@ class Gatherer {
     const isAll = this.joiner === undefined && vector.length === this.rowsLeft;
     if (isFlat(vector) && (isLent || !isAll)) {
       if (!this.joiner?.accepts(vector)) this.finish();
-      this.joiner ??= new Joiner(this.rowsLeft, this.role !== 'slice' && isPlainNumbers(vector.store));
+      this.joiner ??= new Joiner(this.rowsLeft, this.role !== 'slice' && isPlainNumbers(vector.store), this.scratch);
       this.joiner.add(vector);
     } else {
       this.finish().push(vector);
@@ -102,7 +104,7 @@ export function* readRows(
   options: ReadOptions,
 ): Iterable<FileBatch> {
   const { bindings } = split;
-  const { columns: requests, keepMissing } = options;
+  const { columns: requests, keepMissing, scratch } = options;
   const users = readers.map((): [index: number, path: Step[]][] => []);
   for (const [index, binding] of bindings.entries()) {
     if ('field' in binding) users[binding.field].push([index, binding.path ?? []]);
@@ -114,6 +116,7 @@ export function* readRows(
   );
 
   for (let start = 0; start < split.rows; start += batchRows) {
+    scratch?.reset();
     const rows = Math.min(batchRows, split.rows - start);
     const places = { file, firstRow: split.firstRow + start };
     const placeOf = (row: number) => placeIn(places, row);
@@ -122,7 +125,7 @@ export function* readRows(
     );
     let halfPrecision: boolean[] | undefined;
     for (const [field, reader] of readers.entries()) {
-      const gatherers = users[field].map(([index, path]) => new Gatherer(requests[index].role, path, rows));
+      const gatherers = users[field].map(([index, path]) => new Gatherer(requests[index].role, path, rows, scratch));
       for (let done = 0; done < rows; ) {
         const read = reader.read(rows - done);
         // Gathering uses the decoders too, so what is lent serves one column only.

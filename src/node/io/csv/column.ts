@@ -1,5 +1,6 @@
 import { type AnyCells, type ColumnRequest, isNumeric } from '../../../columns/cells/types.js';
 import type { Tokens } from '../../../kernel/text/tokens.js';
+import { blankBytes, type Scratch } from '../scratch.js';
 
 /** Integers go by their width in bytes. */
 type Form = 'numbers' | 'texts' | number;
@@ -11,7 +12,10 @@ class ByteList {
   length: number;
   private bytes: Uint8Array<ArrayBuffer>;
 
-  constructor(zeros = 0) {
+  constructor(
+    zeros = 0,
+    private readonly scratch?: Scratch,
+  ) {
     this.length = zeros;
     this.bytes = new Uint8Array(zeros);
   }
@@ -20,7 +24,7 @@ class ByteList {
   add(added: Uint8Array, pieces: number): void {
     const length = this.length + added.length;
     if (length > this.bytes.length) {
-      const grown = Buffer.allocUnsafeSlow(Math.ceil(1.25 * this.length + added.length * pieces));
+      const grown = blankBytes(Math.ceil(1.25 * this.length + added.length * pieces), this.scratch);
       grown.set(this.bytes);
       this.bytes = grown;
     }
@@ -28,8 +32,9 @@ class ByteList {
     this.length = length;
   }
 
-  get buffer(): ArrayBuffer {
-    return this.bytes.buffer;
+  /** Where the bytes lie, as a typed array's constructor takes it. */
+  get place(): [buffer: ArrayBuffer, offset: number] {
+    return [this.bytes.buffer, this.bytes.byteOffset];
   }
 }
 
@@ -55,11 +60,11 @@ export class ColumnReader {
     this.nextForm = this.form;
   }
 
-  startBatch(): void {
+  startBatch(scratch: Scratch | undefined): void {
     this.form = this.nextForm;
     // The offsets of texts begin with a zero.
-    this.values = new ByteList(this.form === 'texts' ? OFFSET_BYTES : 0);
-    this.texts = new ByteList();
+    this.values = this.form === 'texts' ? new ByteList(OFFSET_BYTES, scratch) : new ByteList();
+    this.texts = new ByteList(0, scratch);
   }
 
   /** Adds the rows that were taken from a piece. False if they need another form, and so another batch. */
@@ -80,12 +85,12 @@ export class ColumnReader {
 
   cells(rows: number): AnyCells {
     const { form, decimalComma } = this;
-    const { buffer } = this.values;
-    if (form === 'numbers') return { values: new Float64Array(buffer, 0, rows), isComplete: true };
-    if (form === 1) return { values: new Uint8Array(buffer, 0, rows) };
-    if (form !== 'texts') return { values: new (form === 4 ? Int32Array : BigInt64Array)(buffer, 0, rows) };
-    const offsets = new Uint32Array(buffer, 0, rows + 1);
-    const bytes = new Uint8Array(this.texts.buffer, 0, offsets[rows]);
+    const { place } = this.values;
+    if (form === 'numbers') return { values: new Float64Array(...place, rows), isComplete: true };
+    if (form === 1) return { values: new Uint8Array(...place, rows) };
+    if (form !== 'texts') return { values: new (form === 4 ? Int32Array : BigInt64Array)(...place, rows) };
+    const offsets = new Uint32Array(...place, rows + 1);
+    const bytes = new Uint8Array(...this.texts.place, offsets[rows]);
     return { texts: { length: rows, bytes, offsets }, decimalComma };
   }
 }

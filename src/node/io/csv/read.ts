@@ -70,7 +70,9 @@ class CsvReader {
     const lines = new RowLines();
     this.lines = lines;
     this.rows = 0;
-    for (const column of this.columns) column.startBatch();
+    const { scratch } = this.options;
+    scratch?.reset();
+    for (const column of this.columns) column.startBatch(scratch);
     this.cursor.read((piece) => this.readPiece(piece) && this.rows < this.batchRows);
     const { file } = this;
     const batch = new BatchBuilder(this.bindings, this.options, { file, lines });
