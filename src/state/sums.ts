@@ -1,13 +1,14 @@
 // The sums of terms over each sector, and the range of each slice's scores and labels.
 
 import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
+import { countCodes } from '../kernel/sums/codes.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow } from '../kernel/sums/row-window.js';
 import { type Range, SCORES, TARGETS, WINDOW_ROWS } from '../kernel/sums/windows.js';
 import { expectThat, isMassOf, pieceRanges } from './checks.js';
 import { sectorsOf } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
-import { termOf } from './terms.js';
+import { TERMS, termOf } from './terms.js';
 
 export interface SumsSpec {
   kind: 'sums';
@@ -75,6 +76,8 @@ interface Codes {
   crosses: number;
   /** Whether the first list is of slice 0's folds. If not, slice 0 is one sector, and takes each window's total. */
   hasFolds: boolean;
+  /** Whether each row weighs 1, so that `countWeights` finds the weights sooner than a sum would. */
+  countsWeights: boolean;
 }
 
 /** `offset` is 0 for the scores and 2 for the labels. */
@@ -102,6 +105,7 @@ function addWindows(
     window.moveTo(from, Math.min(count, from + step));
     for (let index = 0; index < terms.length; index++) {
       const { term, parameter } = terms[index];
+      if (codes?.countsWeights && term === TERMS.weight) continue;
       const total = codes ? undefined : term.total?.(window);
       if (total !== undefined) addTo(sums, 2 * index, total);
       const values = total === undefined ? term.each(window, parameter) : undefined;
@@ -114,6 +118,14 @@ function addWindows(
     }
     addRanges(ranges, window, spec, 0, codes);
     addRanges(ranges, window, spec, 2, codes);
+  }
+}
+
+function countWeights({ values }: Sums, { terms, folds }: SumsSpec, rows: Rows): void {
+  const offset = 2 * terms.indexOf('weight');
+  for (const sectors of sectorsOf(rows, folds)) {
+    const counts = sectors ? countCodes(sectors, rows.sliceCount * folds) : [rows.count];
+    for (let sector = 0; sector < counts.length; sector++) values[2 * terms.length * sector + offset] += counts[sector];
   }
 }
 
@@ -142,9 +154,16 @@ function fill(rows: Rows, spec: SumsSpec): Sums {
     return sums;
   }
   withCodedSums(window, [...sectors, ...rows.slicings], [sums.values, sums.ranges], (coded, values, ranges) => {
-    const codes = { coded, sectorLists: sectors.length, crosses: rows.slicings.length, hasFolds: spec.folds > 1 };
+    const codes = {
+      coded,
+      sectorLists: sectors.length,
+      crosses: rows.slicings.length,
+      hasFolds: spec.folds > 1,
+      countsWeights: !weights,
+    };
     addWindows(window, rows.count, spec, values, ranges, codes);
   });
+  if (!weights) countWeights(sums, spec, rows);
   return sums;
 }
 
