@@ -42,3 +42,12 @@ export function arrayLike<Values extends TypedArray>(values: Values, length: num
 export function bytesIn({ buffer, byteOffset, byteLength }: TypedArray): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
+
+/** Fills an array, entry by entry. For a long one, `TypedArray.from` with a function takes twenty times as long. */
+export function filled<Values extends Uint8Array | Float64Array>(
+  values: Values,
+  valueAt: (index: number) => number,
+): Values {
+  for (let index = 0; index < values.length; index++) values[index] = valueAt(index);
+  return values;
+}

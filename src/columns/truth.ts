@@ -1,5 +1,5 @@
 // Reads a batch's labels in the forms that its states need.
-import type { FloatArray } from '../arrays.js';
+import { type FloatArray, filled } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
 import type { ClassRules } from './classes.js';
 import { keyAt } from './distinct.js';
@@ -54,7 +54,9 @@ function readGrades(labels: KeyColumn, { relevantFrom = Number.MIN_VALUE }: Labe
     positives[row] = Number(grade >= relevantFrom);
     otherLabels[row] = Number(grade !== 0) & Number(grade !== 1);
   }
-  const negativeGrades = hasNegatives ? Uint8Array.from(given, (grade) => Number(grade < 0)) : undefined;
+  const negativeGrades = hasNegatives
+    ? filled(new Uint8Array(given.length), (row) => Number(given[row] < 0))
+    : undefined;
   return { positives, targets, otherLabels, negativeGrades };
 }
 

@@ -1,3 +1,4 @@
+import { type FloatArray, filled } from '../arrays.js';
 import type { SeenLabels } from '../columns/labels.js';
 import { checkFloats, toFloats, WEIGHTS } from '../columns/numbers.js';
 import { chooseRows, completeRows, gather, rowsWhere } from '../columns/select.js';
@@ -94,7 +95,8 @@ function fillComplete(columns: TargetColumns, recipe: Recipe, filling: Filling):
   countRows(counts.rows, rows);
   let kept: Uint32Array | undefined;
   if (hasZeroWeights) {
-    const isZero = Uint8Array.from(rows.weights as Float64Array, (weight) => Number(weight === 0));
+    const weights = rows.weights as FloatArray;
+    const isZero = filled(new Uint8Array(rows.count), (row) => Number(weights[row] === 0));
     countRows(counts.zeroWeights, rows, isZero);
     kept = rowsWhere(rows.count, (row) => isZero[row] === 0);
     rows = keepRows(rows, kept);

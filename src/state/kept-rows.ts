@@ -110,7 +110,7 @@ export const keptRows: StateKind<KeptRowsSpec, KeptRows> = {
         for (const [entry, part] of parts.entries()) {
           const repeats = (columns.repeats as FloatArray | undefined)?.subarray(starts[entry], starts[entry + 1]);
           counts[part] += repeats
-            ? Float64Array.from(repeats).reduce((a, b) => a + b)
+            ? new Float64Array(repeats).reduce((a, b) => a + b)
             : starts[entry + 1] - starts[entry];
         }
         appendChunk(data.chunks, { parts, starts, columns });

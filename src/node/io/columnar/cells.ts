@@ -1,5 +1,5 @@
 // A vector as the cells that are read as numbers or keys, in the form that is quickest for the column's role.
-import { type FloatArray, isFloatArray } from '../../../arrays.js';
+import { type FloatArray, filled, isFloatArray } from '../../../arrays.js';
 import {
   type AnyCells,
   type Cells,
@@ -146,7 +146,7 @@ export function matrixOf(
 /** The length of each row's list, or 0 for a null. */
 export function lengthsOf({ store, picks, length }: Vector): Float64Array | undefined {
   if (store.kind !== 'lists') return undefined;
-  return Float64Array.from({ length }, (_, row) => {
+  return filled(new Float64Array(length), (row) => {
     const list = picks ? picks[row] : row;
     return list === NULL ? 0 : store.offsets[list + 1] - store.offsets[list];
   });
