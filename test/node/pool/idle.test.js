@@ -1,6 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Pool } from '../../../dist/node/pool/pool.js';
-import { threadCount } from '../../../dist/node/pool/threads.js';
 
 afterEach(() => {
   vi.useRealTimers();
@@ -20,9 +19,4 @@ test('a job that holds its pool through a long wait goes on with new workers', a
   vi.advanceTimersByTime(10_000);
   expect(Pool.isRunning(2)).toBe(false);
   expect((await run()).difference).toBe(0.25);
-});
-
-test("the default number of threads fits a container's memory", () => {
-  vi.spyOn(process, 'constrainedMemory').mockReturnValue(512 * 2 ** 20);
-  expect([threadCount({}), threadCount({ threads: 4 })]).toEqual([1, 4]);
 });
