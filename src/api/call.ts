@@ -68,7 +68,8 @@ export function readColumns(job: Job, columns: TargetColumns, layout: Layout): R
   const evaluation = new Evaluation(job, {}, PORTABLE);
   const stage = evaluation.stage(layout.shapes, 'INVALID_OPTION', layout);
   try {
-    runNow(stage.addColumns(columns, true));
+    // Cutting plain arrays into steps would copy them, and a function has no limit to meet.
+    runNow(stage.addColumns(columns, true, Array.isArray(columns.scores[0])));
     evaluation.commit(stage);
     return runNow(evaluation.read({ onRows: () => {} }))[0];
   } catch (error) {
@@ -86,13 +87,26 @@ function refuse({ outside: domain }: Outcome, { count, labels, scores, weights }
   throw outsideDomain(domain, values[index], rowOf(index));
 }
 
-// Working out a job takes as long as sorting a thousand rows, so those of calls without options are kept.
-const plainJobs = new Map<string, Job>();
-const plainLayouts = new Map<string, Layout>();
+// Working out a job takes as long as sorting a thousand rows, so the last ones are kept.
+const knownJobs = new Map<string, Job>();
+const knownLayouts = new Map<string, Layout>();
+const MOST_KNOWN = 256;
+
+/** What tells one call's job from another's. Undefined where an option is more than a single value, and may change. */
+function keyOf(name: string, options: object): string | undefined {
+  let key = name;
+  for (const [option, value] of Object.entries(options)) {
+    if (typeof value === 'object' || typeof value === 'function' || typeof value === 'symbol' || Object.is(value, -0))
+      return undefined;
+    key += JSON.stringify([option, typeof value, String(value)]);
+  }
+  return key;
+}
 
 function remembered<Value>(known: Map<string, Value>, key: string | undefined, make: () => Value): Value {
   if (key === undefined) return make();
   const value = known.get(key) ?? make();
+  if (known.size > MOST_KNOWN) known.clear();
   known.set(key, value);
   return value;
 }
@@ -121,10 +135,8 @@ export function call(
   const { weights, groups, ...rest } = options;
   const { metric } = parseMetricName(metricName);
   const name = extra?.name ?? metricName;
-  const plain = !extra && Object.keys(rest).length === 0 ? name : undefined;
-  const job = remembered(plainJobs, plain, () =>
-    jobOf(settingsOfCall(name, metric, rest, extra?.sections), 'function'),
-  );
+  const key = extra ? undefined : keyOf(name, rest);
+  const job = remembered(knownJobs, key, () => jobOf(settingsOfCall(name, metric, rest, extra?.sections), 'function'));
   const settings = settingsOfTarget(job.targets[0]);
   const given =
     metric.family === 'decisions' && holdsLabels(settings, labels, second)
@@ -134,9 +146,7 @@ export function call(
   // Without rows, a matrix of labels would not show its width.
   if (columns.count === 0 && settings.task === 'multilabel') throw noRows();
   const shape = shapeOf(columns);
-  const layout = remembered(plainLayouts, plain && `${plain} ${describeShape(shape)}`, () =>
-    layoutOf(job, [shape], extra),
-  );
+  const layout = remembered(knownLayouts, key && `${key} ${describeShape(shape)}`, () => layoutOf(job, [shape], extra));
 
   const { agenda, reading } = readColumns(job, columns, layout);
   const view = new SliceView(reading, agenda.heads[0], 0);

@@ -45,13 +45,17 @@ export class Stage {
     yield* storage.tidy(held, false);
   }
 
-  /** Fills and adds a batch of one target, a step at a time. With `borrow`, its arrays must stay as they are until it is read. */
-  *addColumns(columns: TargetColumns, borrow: boolean): Work {
+  /**
+   * Fills and adds a batch of one target, a step at a time unless it is to be taken `atOnce`. With `borrow`, its arrays
+   * must stay as they are until it is read.
+   */
+  *addColumns(columns: TargetColumns, borrow: boolean, atOnce = false): Work {
     const { count, scores } = columns;
     const { recipe, heads } = this.layout.agendas[0];
     const [storage, committed] = [this.#storage, this.#committed];
     const width = Math.max(1, (scores[0]?.length ?? 0) / count, valuesKept(recipe) / 4);
-    const step = Math.min(STEP_ROWS, Math.ceil(Math.max(2 ** 14, Math.min(STEP_VALUES, storage.limit / 128)) / width));
+    const values = Math.max(2 ** 14, Math.min(STEP_VALUES, storage.limit / 128));
+    const step = atOnce ? count : Math.min(STEP_ROWS, Math.ceil(values / width));
     for (let from = 0; from < count; from += step) {
       const to = Math.min(count, from + step);
       const earlier = [...committed, ...this.tallies];

@@ -1,0 +1,24 @@
+// A function keeps the jobs of its last calls. No call may be given another's.
+import { expect, test } from 'vitest';
+import { accuracy, precision } from '../../dist/index.js';
+import { range } from '../naive/arithmetic.js';
+
+test('each threshold has its own result, for more of them than are kept', () => {
+  const scores = range(300);
+  const labels = scores.map(() => 1);
+  for (const threshold of [...scores, ...scores])
+    expect(accuracy(labels, scores, { threshold })).toBe((300 - threshold) / 300);
+});
+
+test('an option of the wrong type is refused after the same value of the right one', () => {
+  expect(accuracy([1, 0], [2, 0], { threshold: 1 })).toBe(1);
+  expect(() => accuracy([1, 0], [2, 0], { threshold: '1' })).toThrow(/threshold/);
+});
+
+test('a list of classes that is changed between calls is read again', () => {
+  const classes = ['a', 'b'];
+  const ofScores = () => precision(['a', 'b'], [0.9, 0.1, 0.2, 0.8], { classes, average: 'micro' });
+  expect(ofScores()).toBe(1);
+  classes.reverse();
+  expect(ofScores()).toBe(0);
+});
