@@ -21,6 +21,7 @@ import type { FunctionOptions, ReportOptions } from '../options/types.js';
 import { locate } from '../partial/fill.js';
 import type { Query } from '../sweep/sweep.js';
 import { runNow } from '../work.js';
+import { smallCallValue } from './small-call.js';
 import { warn } from './warnings.js';
 
 export interface Call {
@@ -124,13 +125,21 @@ function holdsLabels(
   return !hasThreshold;
 }
 
-export function call(
+/** A call whose options and columns have been checked. */
+interface Prepared {
+  name: string;
+  job: Job;
+  columns: TargetColumns;
+  layout: Layout;
+}
+
+function prepare(
   metricName: string,
   labels: unknown,
   second: unknown,
   options: FunctionOptions,
   extra?: Extra,
-): Call {
+): Prepared {
   checkIsOptions(options);
   const { weights, groups, ...rest } = options;
   const { metric } = parseMetricName(metricName);
@@ -147,7 +156,10 @@ export function call(
   if (columns.count === 0 && settings.task === 'multilabel') throw noRows();
   const shape = shapeOf(columns);
   const layout = remembered(knownLayouts, key && `${key} ${describeShape(shape)}`, () => layoutOf(job, [shape], extra));
+  return { name, job, columns, layout };
+}
 
+function finish({ name, job, columns, layout }: Prepared): Call {
   const { agenda, reading } = readColumns(job, columns, layout);
   const view = new SliceView(reading, agenda.heads[0], 0);
   const outcome = estimateOf(view.head.requests[0], view);
@@ -155,4 +167,16 @@ export function call(
   for (const note of suspicionsOf(view, agenda)) warn(name, note);
   for (const note of outcome.notes ?? []) if (SUSPECT_NOTES.includes(note.code)) warn(name, note);
   return { outcome, view };
+}
+
+export function call(...given: Parameters<typeof prepare>): Call {
+  return finish(prepare(...given));
+}
+
+/** A call of which only the value is wanted. */
+export function valueOfCall(metricName: string, labels: unknown, second: unknown, options: FunctionOptions): number {
+  const prepared = prepare(metricName, labels, second, options);
+  const isBare = Object.keys(options).length === 0;
+  const small = isBare ? smallCallValue(prepared.layout.agendas[0].heads[0], prepared.columns) : undefined;
+  return small ?? finish(prepared).outcome.value;
 }

@@ -1,7 +1,9 @@
-// A function keeps the jobs of its last calls. No call may be given another's.
+// A function keeps the jobs of its last calls, and has a shorter way for small ones. Neither may show.
 import { expect, test } from 'vitest';
-import { accuracy, precision } from '../../dist/index.js';
+import { accuracy, evaluate, precision } from '../../dist/index.js';
 import { range } from '../naive/arithmetic.js';
+import { modelScores } from '../naive/datasets.js';
+import { exported } from '../naive/exported.js';
 
 test('each threshold has its own result, for more of them than are kept', () => {
   const scores = range(300);
@@ -21,4 +23,11 @@ test('a list of classes that is changed between calls is read again', () => {
   expect(ofScores()).toBe(1);
   classes.reverse();
   expect(ofScores()).toBe(0);
+});
+
+test.each([50, 2 ** 14, 2 ** 14 + 1])('a call on %i rows has the bits of the report', async (rows) => {
+  const { labels, scores } = modelScores(rows, 0, 1, Float32Array);
+  const names = ['rocAuc', 'gini', 'averagePrecision', 'ks', 'expectedCalibrationError'];
+  const { metrics } = await evaluate({ labels, scores }, { metrics: names });
+  expect(Object.fromEntries(names.map((name) => [name, exported[name](labels, scores)]))).toEqual(metrics);
 });

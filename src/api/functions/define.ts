@@ -5,7 +5,7 @@ import { changesScores } from '../../kernel/sums/scale.js';
 import type { BareMetricName } from '../../metrics/registry.js';
 import type { FunctionOptions } from '../../options/types.js';
 import type { OperatingPoint } from '../../results.js';
-import { call } from '../call.js';
+import { call, valueOfCall } from '../call.js';
 
 /** Scores, or with `classes` a matrix of them. */
 export type Scores = NumberColumn | Matrix;
@@ -32,7 +32,7 @@ export interface MetricFunction<Own extends keyof FunctionOptions, Second = Scor
 export function scalar<Own extends keyof FunctionOptions, Second = Scores, First = Column>(
   name: BareMetricName,
 ): MetricFunction<Own, Second, number, First> {
-  return (labels, second, options = {}) => call(name, labels, second, options).outcome.value;
+  return (labels, second, options = {}) => valueOfCall(name, labels, second, options);
 }
 
 export function operatingPoint<Own extends keyof FunctionOptions>(
