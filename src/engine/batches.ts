@@ -103,7 +103,12 @@ function* talliesOfStep(
   earlierOf: (target: number) => Earlier,
 ): Iterable<Tally[]> {
   const { wiring, recipes, memoryLimit, shared } = rules;
-  const batch = { ...given, columns: given.columns.map(ownBuffer) };
+  // The columns of a matrix are copied in any case.
+  const inMatrix = new Set(wiring.targets.flatMap(({ scores }) => scores.filter(({ length }) => length > 1).flat()));
+  const batch = {
+    ...given,
+    columns: given.columns.map((column, at) => (inMatrix.has(at) ? column : ownBuffer(column))),
+  };
   const context = { borrow: true, shared };
 
   function* piecesOf(own: TargetWiring, index: number): Generator<Tally> {

@@ -1,6 +1,7 @@
 import {
   arrayLike,
   type FloatArray,
+  filled,
   isBigIntArray,
   isFloatArray,
   isTypedArray,
@@ -26,7 +27,7 @@ import {
 } from './types.js';
 
 /** How a column's cells are read. */
-interface Reading extends ColumnRequest {
+interface Reading extends Pick<ColumnRequest, 'name' | 'role' | 'listLength'> {
   keepMissing: boolean;
   decimalComma: boolean;
   /** Where the column is lenient. */
@@ -57,7 +58,7 @@ function spellsMissing(cell: unknown): boolean {
   return typeof cell === 'string' ? labelOfText(cell) === null || NOT_AVAILABLE.has(cell.trim()) : Number.isNaN(cell);
 }
 
-function adviceOnList({ name, role }: ColumnRequest, length: number): string {
+function adviceOnList({ name, role }: Reading, length: number): string {
   if (role !== 'score') return '';
   const multiclass = `for one score per class, set ${option('task', 'multiclass')}`;
   // Read as two classes, the same list would give another average precision.
@@ -185,12 +186,15 @@ function lengthOf(cell: unknown): number {
 
 /** The numbers of a column, or the row-major matrix of a column of lists. An error's row counts from the first cell. */
 export function toNumbers(cells: AnyCells, request: ColumnRequest, keepMissing: boolean): FloatArray {
-  if (request.lengthOnly) return Float64Array.from(plainCells(cells).values, lengthOf);
+  if (request.lengthOnly) {
+    const { values } = plainCells(cells);
+    return filled(new Float64Array(values.length), (row) => lengthOf(values[row]));
+  }
   if ('values' in cells && cells.isComplete) return numbersOf(cells);
   const { decimalComma = false } = 'dictionary' in cells ? cells.dictionary : cells;
-  const reading: Reading = { ...request, keepMissing, decimalComma };
+  const { name, role, listLength } = request;
+  const reading: Reading = { name, role, listLength, keepMissing, decimalComma };
   if (request.lenient) reading.flaws = new FlawList(countCells(cells));
-  const { listLength } = request;
   const numbers =
     listLength === undefined ? checkedNumbers(cells, reading) : matrixOf(plainCells(cells), listLength, reading);
   return withFlaws(numbers, reading.flaws?.flaws);

@@ -3,11 +3,15 @@
 /** A batch that needs more than this takes the rest afresh, so that a thread never holds on to much. */
 const MOST_BYTES = 2 ** 25;
 
-/** Memory that one batch after another uses for its keys, which no state keeps as they were read. */
+/** One buffer that is lent out in parts. Batch after batch may use it for keys, which no state keeps as they were read. */
 export class Scratch {
-  #buffer = new ArrayBuffer(0);
+  #buffer: ArrayBuffer;
   /** What this batch has asked for, which may be more than the buffer had. */
   #used = 0;
+
+  constructor(bytes = 0) {
+    this.#buffer = blankBytes(bytes).buffer;
+  }
 
   /** Takes back all that has been lent, and makes room for as much again. */
   reset(): void {

@@ -24,11 +24,15 @@ export class Joiner {
   /** The dictionary that the last vector pointed into. It is copied only when another store follows it. */
   private dictionary: FlatStore | undefined;
 
-  /** With `expands`, numbers are looked up in their dictionary at once. With `scratch`, texts and picks are lent by it. */
+  /**
+   * With `expands`, numbers are looked up in their dictionary at once. With `scratch`, texts and picks are lent by it,
+   * and with `slab` the numbers.
+   */
   constructor(
     private readonly expectedRows: number,
     private readonly expands = false,
     private readonly scratch?: Scratch,
+    private readonly slab?: Scratch,
   ) {}
 
   accepts({ store }: Vector<FlatStore>): boolean {
@@ -90,7 +94,9 @@ export class Joiner {
 
   private roomForNumbers(store: Numbers, added: number, rows = added): TypedArray {
     const needed = this.expectedEntries(added, rows);
-    this.values = this.values ? withRoom(this.values, this.entries, needed) : blankLike(store.values, needed);
+    this.values = this.values
+      ? withRoom(this.values, this.entries, needed)
+      : blankLike(store.values, needed, this.slab);
     return this.values;
   }
 

@@ -6,13 +6,17 @@ import type { KeyColumn } from '../../../columns/types.js';
 import { RanksumError } from '../../../errors.js';
 import { columnOf, repeated } from '../batch.js';
 import { placeIn } from '../places.js';
-import type { Scratch } from '../scratch.js';
+import { Scratch } from '../scratch.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { cellsOf, isHalfPrecision, isPlainNumbers, lengthsOf, matrixOf, narrowLabels } from './cells.js';
 import { Joiner } from './join.js';
 import { select, withoutSpark } from './select.js';
 import { batchRowsOf } from './sizes.js';
 import { isFlat, owned, type Store, type Vector } from './vector.js';
+
+/** With more fields than this, as with a column for each class, one buffer for all their numbers costs less than one for each. */
+const MANY_FIELDS = 256;
+const MOST_SLAB_BYTES = 2 ** 26;
 
 /** Decodes one field of a split, from its first row to its last. */
 export interface FieldReader {
@@ -42,6 +46,7 @@ class Gatherer {
     private readonly path: readonly Step[],
     private rowsLeft: number,
     private readonly scratch: Scratch | undefined,
+    private readonly slab: Scratch | undefined,
   ) {}
 
   add(whole: Vector, isLent: boolean): void {
@@ -50,7 +55,12 @@ class Gatherer {
     const isAll = this.joiner === undefined && vector.length === this.rowsLeft;
     if (isFlat(vector) && (isLent || !isAll)) {
       if (!this.joiner?.accepts(vector)) this.finish();
-      this.joiner ??= new Joiner(this.rowsLeft, this.role !== 'slice' && isPlainNumbers(vector.store), this.scratch);
+      this.joiner ??= new Joiner(
+        this.rowsLeft,
+        this.role !== 'slice' && isPlainNumbers(vector.store),
+        this.scratch,
+        this.slab,
+      );
       this.joiner.add(vector);
     } else {
       this.finish().push(vector);
@@ -114,10 +124,12 @@ export function* readRows(
     split.decodedBytes,
     requests.some(({ role }) => role === 'slice'),
   );
+  const isWide = readers.length > MANY_FIELDS;
 
   for (let start = 0; start < split.rows; start += batchRows) {
     scratch?.reset();
     const rows = Math.min(batchRows, split.rows - start);
+    const slab = scratch && isWide ? new Scratch(Math.min(8 * rows * readers.length, MOST_SLAB_BYTES)) : undefined;
     const places = { file, firstRow: split.firstRow + start };
     const placeOf = (row: number) => placeIn(places, row);
     const columns = bindings.map((binding, index) =>
@@ -125,7 +137,9 @@ export function* readRows(
     );
     let halfPrecision: boolean[] | undefined;
     for (const [field, reader] of readers.entries()) {
-      const gatherers = users[field].map(([index, path]) => new Gatherer(requests[index].role, path, rows, scratch));
+      const gatherers = users[field].map(
+        ([index, path]) => new Gatherer(requests[index].role, path, rows, scratch, slab),
+      );
       for (let done = 0; done < rows; ) {
         const read = reader.read(rows - done);
         // Gathering uses the decoders too, so what is lent serves one column only.
