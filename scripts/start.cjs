@@ -1,4 +1,4 @@
-// Runs a bundle from the bytecode that the build stored beside it, which saves a short job a fifth of its time.
+// Runs a bundle from the bytecode that the build stored beside it, which saves a short job a tenth of its time.
 // The build copies this file into dist/bundle.
 const { existsSync, readFileSync } = require('node:fs');
 const { pathToFileURL } = require('node:url');
