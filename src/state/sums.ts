@@ -1,12 +1,11 @@
 // The sums of terms over each sector, and the range of each slice's scores and labels.
 
 import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
-import { countCodes } from '../kernel/sums/codes.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow } from '../kernel/sums/row-window.js';
 import { type Range, SCORES, TARGETS, WINDOW_ROWS } from '../kernel/sums/windows.js';
 import { expectThat, isMassOf, pieceRanges } from './checks.js';
-import { sectorsOf } from './sectors.js';
+import { groupingOf, sectorsOf } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
 import { TERMS, termOf } from './terms.js';
 
@@ -76,8 +75,6 @@ interface Codes {
   crosses: number;
   /** Whether the first list is of slice 0's folds. If not, slice 0 is one sector, and takes each window's total. */
   hasFolds: boolean;
-  /** Whether each row weighs 1, so that `countWeights` finds the weights sooner than a sum would. */
-  countsWeights: boolean;
 }
 
 /** `offset` is 0 for the scores and 2 for the labels. */
@@ -105,7 +102,8 @@ function addWindows(
     window.moveTo(from, Math.min(count, from + step));
     for (let index = 0; index < terms.length; index++) {
       const { term, parameter } = terms[index];
-      if (codes?.countsWeights && term === TERMS.weight) continue;
+      // `countWeights` has these.
+      if (codes && !window.rows.weights && term === TERMS.weight) continue;
       const total = codes ? undefined : term.total?.(window);
       if (total !== undefined) addTo(sums, 2 * index, total);
       const values = total === undefined ? term.each(window, parameter) : undefined;
@@ -121,11 +119,17 @@ function addWindows(
   }
 }
 
+/** Where each row weighs 1, a sector's weight is its number of rows, which the batch's states find only once. */
 function countWeights({ values }: Sums, { terms, folds }: SumsSpec, rows: Rows): void {
   const offset = 2 * terms.indexOf('weight');
   for (const sectors of sectorsOf(rows, folds)) {
-    const counts = sectors ? countCodes(sectors, rows.sliceCount * folds) : [rows.count];
-    for (let sector = 0; sector < counts.length; sector++) values[2 * terms.length * sector + offset] += counts[sector];
+    if (!sectors) {
+      values[offset] = rows.count;
+      continue;
+    }
+    const { codes, starts } = groupingOf(sectors, rows.sliceCount * folds);
+    for (let entry = 0; entry < codes.length; entry++)
+      values[2 * terms.length * codes[entry] + offset] = starts[entry + 1] - starts[entry];
   }
 }
 
@@ -154,13 +158,7 @@ function fill(rows: Rows, spec: SumsSpec): Sums {
     return sums;
   }
   withCodedSums(window, [...sectors, ...rows.slicings], [sums.values, sums.ranges], (coded, values, ranges) => {
-    const codes = {
-      coded,
-      sectorLists: sectors.length,
-      crosses: rows.slicings.length,
-      hasFolds: spec.folds > 1,
-      countsWeights: !weights,
-    };
+    const codes = { coded, sectorLists: sectors.length, crosses: rows.slicings.length, hasFolds: spec.folds > 1 };
     addWindows(window, rows.count, spec, values, ranges, codes);
   });
   if (!weights) countWeights(sums, spec, rows);
