@@ -27,7 +27,7 @@ describe.each(cases)('a sliced %s report, weighted: %s', (task, weighted) => {
 
   test('is the same from any shards, merged in any order', () => {
     const expected = whole();
-    for (const seed of range(5)) {
+    for (const seed of range(8)) {
       const random = seeded(seed);
       const ends = range(1 + seed).map(() => random.below(ROWS));
       const shards = cut(

@@ -53,7 +53,7 @@ describe('the bounds hold the exact AUC and AP', () => {
         expectBounded(evaluatorOf({ ...sketch, sketchBins }, columns).compute(), exactOf(columns));
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 150 });
+    fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   test.each([

@@ -72,7 +72,7 @@ describe('a length is checked before anything is allocated', () => {
     const [header, tally, slices, ...rest] = framesOf(
       evaluatorOf({ intervals: true, folds: 4096 }, columns).serialize(),
     );
-    const more = range(4000).map((id) => ({
+    const more = range(20_000).map((id) => ({
       head: { kind: 'slices', slices: [[['id', `more ${id}`]]] },
       arrays: slices.arrays.map((counts) => counts.slice(1)),
     }));
@@ -173,7 +173,7 @@ describe('with its checksums right', () => {
     const bytes = frozen(name, version);
     const before = Evaluator.deserialize(bytes).compute();
     const codes = new Set();
-    for (const seed of range(version === 1 ? 100 : 50)) {
+    for (const seed of range(version === 1 ? 150 : 60)) {
       try {
         const evaluator = Evaluator.deserialize(mutated(bytes, seeded(seed)));
         evaluator.compute();
