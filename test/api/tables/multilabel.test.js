@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { Field, List, Table, tableToIPC, Utf8, vectorFromArray } from 'apache-arrow';
 import { expect, test } from 'vitest';
 import { evaluate, evaluateFiles, f1 } from '../../../dist/index.js';
+import { MAIN } from '../../cli/command.js';
 import { fileOf } from '../../node/io/reading.js';
 import { columnsOf } from './forms.js';
 
@@ -74,9 +74,8 @@ test('an unknown class is named with its line', async () => {
 });
 
 test('a comma in --label parts columns only in a multilabel task', () => {
-  const main = fileURLToPath(new URL('../../../dist/bundle/main.js', import.meta.url));
   const metricsOf = (path, flags) =>
-    JSON.parse(execFileSync(process.execPath, [main, 'eval', path, '--json', ...flags.split(' ')])).metrics;
+    JSON.parse(execFileSync(process.execPath, [MAIN, 'eval', path, '--json', ...flags.split(' ')])).metrics;
   expect(metricsOf(perClass(), '--task multilabel --label a,b --predicted pa,pb --metrics f1,accuracy')).toEqual(
     EXPECTED,
   );
