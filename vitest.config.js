@@ -18,7 +18,7 @@ const test = {
   server: { deps: { external: [/\/dist\//] } },
 };
 
-// Loading and compiling the package again for each file would take a quarter of the time.
+// Loading and compiling the package again for each file would add about a tenth to the time.
 const sharing = { include: ['test/**/*.test.js'], exclude: NEED_OWN_PROCESS, isolate: false };
 
 export default defineConfig({

@@ -43,7 +43,7 @@ export function bytesIn({ buffer, byteOffset, byteLength }: TypedArray): Uint8Ar
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** Fills an array, entry by entry. For a long one, `TypedArray.from` with a function takes twenty times as long. */
+/** Fills an array, entry by entry. For a long one, `TypedArray.from` with a function takes many times as long. */
 export function filled<Values extends Uint8Array | Float64Array>(
   values: Values,
   valueAt: (index: number) => number,

@@ -64,7 +64,10 @@ export function scatter(values: usize, width: usize, count: usize, partitions: u
   else scatterOf<u64>(values, count, partitions, cursors, out);
 }
 
-/** Reads the start of each record in a loop so short that the cache misses overlap. `sink` keeps it from being optimised away. */
+/**
+ * Reads each record's first byte, and one that a usual id may have in the next cache line, in a loop so short that the
+ * misses overlap. `sink` keeps it from being optimised away.
+ */
 function warm(sources: usize, end: usize, sink: usize): void {
   let bits: u32 = 0;
   for (; sources < end; sources += 4) bits ^= load<u8>(load<u32>(sources)) ^ load<u8>(load<u32>(sources), 32);
