@@ -1,14 +1,13 @@
 // What the build makes of tsc's output: the command and the worker as bundles, and the portable entries as CommonJS.
-import { chmodSync, cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, relative, resolve, sep } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
 import { build } from 'esbuild';
 
 const BUNDLE = 'dist/bundle';
 const COMMON_JS = 'dist/cjs';
 const MARK_COMMON_JS = '{ "type": "commonjs" }\n';
 const SHEBANG = '#!/usr/bin/env node\n';
+const LOADER = '@assemblyscript/loader';
 const COMMAND = 'dist/cli/main.js';
 const WORKER = 'dist/node/pool/worker.js';
 /** What each of the command's threads runs. Piscina starts a thread from the worker.js beside it, so ours must hold its own. */
@@ -46,20 +45,10 @@ function licencesOf(inputs) {
   });
 }
 
-/** V8 compiles a function when it is first called. Stored bytecode should have them all. */
-function storeBytecode(name) {
-  const { bytecodeOf, compile } = createRequire(import.meta.url)(resolve(BUNDLE, 'start.js'));
-  setFlagsFromString('--no-lazy');
-  const script = compile(name);
-  // V8 takes bytecode only under the flags that it was stored with.
-  setFlagsFromString('--lazy');
-  writeFileSync(bytecodeOf(name), script.createCachedData());
-}
-
 /** Gives the files that went into the bundle. A lazy import's code still runs only on demand. */
 async function bundleThread(name) {
   const { metafile } = await build({
-    ...forNode('commander', 'hyparquet', 'piscina'),
+    ...forNode(LOADER, 'commander', 'hyparquet', 'piscina'),
     // Piscina's optional add-on, for a setting that is not used.
     external: ['@napi-rs/nice'],
     stdin: { contents: THREADS[name], resolveDir: '.' },
@@ -69,36 +58,32 @@ async function bundleThread(name) {
     minifyWhitespace: true,
     lineLimit: 200,
     define: { 'import.meta.url': 'bundleUrl' },
-    // A script that is run from bytecode cannot use import().
+    // Starting Node's loader of ES modules takes longer than `require`.
     supported: { 'dynamic-import': false },
-    banner: { js: "(function (module, require, __dirname, bundleUrl) {'use strict';" },
-    footer: { js: '})' },
+    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
   });
   return Object.keys(metafile.inputs);
 }
 
 /**
  * Node takes about a millisecond to load each module, which the command and every worker would pay a hundred times.
- * So each is one script, which ./start.cjs runs. The bundle's folder keeps the two relative paths in use: ./worker.js
- * and ../../package.json.
+ * So each is one script. The bundle's folder keeps the two relative paths in use: ./worker.js and ../../package.json.
  */
 export async function bundleCommand() {
   const inputs = await Promise.all(Object.keys(THREADS).map(bundleThread));
   writeFileSync(`${BUNDLE}/LICENSES.txt`, licencesOf(inputs.flat()).join('\n'));
   writeFileSync(`${BUNDLE}/package.json`, MARK_COMMON_JS);
-  cpSync('scripts/start.cjs', `${BUNDLE}/start.js`);
-  writeFileSync(`${BUNDLE}/main.js`, `${SHEBANG}require('./start.js').start('main');\n`, { mode: 0o755 });
-  writeFileSync(`${BUNDLE}/worker.js`, "module.exports = require('./start.js').start('worker');\n");
-  for (const name in THREADS) storeBytecode(name);
-  // Programs may start the command by this path too.
-  writeFileSync(COMMAND, `${SHEBANG}import '../bundle/main.js';\n`);
-  chmodSync(COMMAND, 0o755);
+  // From 22.8 on, Node can keep the compiled code of the scripts that it loads after this call.
+  const start = (name) =>
+    `require('node:module').enableCompileCache?.();\nmodule.exports = require('./${name}.bundle.js');\n`;
+  writeFileSync(`${BUNDLE}/main.js`, SHEBANG + start('main'), { mode: 0o755 });
+  writeFileSync(`${BUNDLE}/worker.js`, start('worker'));
 }
 
 /** The library's worker is one file too, but an ES module, so that a user's bundler can take it. */
 export async function bundleWorker() {
   await build({
-    ...forNode('hyparquet'),
+    ...forNode(LOADER, 'hyparquet'),
     entryPoints: [WORKER],
     outfile: WORKER,
     allowOverwrite: true,
@@ -122,8 +107,10 @@ export async function bundleCommonJs() {
     metafile: true,
     logLevel: 'error',
   });
-  const packaged = Object.keys(metafile.inputs).find((input) => input.includes('node_modules'));
-  if (packaged) throw new Error(`The portable entries may import no package, but reach ${packaged}`);
+  const packaged = Object.keys(metafile.inputs).find(
+    (input) => input.includes('node_modules') && !input.includes(LOADER),
+  );
+  if (packaged) throw new Error(`The portable entries may import no package but the loader, and reach ${packaged}`);
 
   // TypeScript takes declarations for CommonJS only from a folder that is marked so.
   writeFileSync(`${COMMON_JS}/package.json`, MARK_COMMON_JS);

@@ -45,8 +45,10 @@ test('every file is in a layer, and imports from no later one', () => {
   expect(edges.filter(([file, name]) => imports.has(name) && layerOf(name) > layerOf(file))).toEqual([]);
 });
 
-test('the portable layers import nothing of Node and no package', () => {
-  expect(edges.filter(([file, name]) => layerOf(file) < layerOf('node') && !imports.has(name))).toEqual([]);
+test('the portable layers import nothing of Node, and no package but the loader of the kernels', () => {
+  expect(edges.filter(([file, name]) => layerOf(file) < layerOf('node') && !imports.has(name))).toEqual([
+    ['kernel/instantiate.ts', '@assemblyscript/loader'],
+  ]);
 });
 
 test('no import leads back to its file', () => {

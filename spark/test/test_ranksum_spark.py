@@ -14,7 +14,7 @@ from pyspark import TaskContext
 from pyspark.sql import SparkSession, functions
 
 ROOT = Path(__file__).resolve().parents[2]
-COMMAND = [shutil.which("node"), str(ROOT / "dist/cli/main.js")]
+COMMAND = [shutil.which("node"), str(ROOT / "dist/bundle/main.js")]
 sys.path.insert(0, str(ROOT / "spark"))
 
 import ranksum_spark

@@ -1,15 +1,14 @@
-#!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { printable, RanksumError, spell } from '../errors.js';
 import { defineBench } from './bench.js';
 import { defineCheck } from './check.js';
+import { exposeCollector } from './collector.js';
 import { defineCompare } from './compare.js';
 import { defineEval } from './eval.js';
 import { asFlag, checkValues } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { defineMerge } from './merge.js';
-import { delayOptimizer } from './optimizer.js';
 import { definePartial } from './partial.js';
 import { complain, writeTo } from './streams.js';
 
@@ -35,7 +34,7 @@ function explain(error: unknown): number {
   return FAILED;
 }
 
-delayOptimizer();
+exposeCollector();
 const { version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('ranksum')
   .description("Evaluate a model's predictions, exactly and fast.")

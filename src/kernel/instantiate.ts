@@ -1,15 +1,10 @@
+import { instantiateSync } from '@assemblyscript/loader';
 import { RanksumError } from '../errors.js';
 
 export interface WasmMemory {
   readonly buffer: ArrayBuffer;
   grow(pages: number): number;
 }
-
-// TypeScript declares WebAssembly only beside the DOM.
-declare const WebAssembly: {
-  Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object) => { exports: object };
-};
 
 const PAGE_BYTES = 65536;
 const compiled = new Map<string, object>();
@@ -40,10 +35,10 @@ export function withAddressSpace<Instance>(make: () => Instance): Instance {
 
 /** A new instance of a module from ./wasm, which the build makes from assembly/. */
 export function instantiate<Exports>(base64: string): Exports & { memory: WasmMemory } {
-  const module = compiled.get(base64) ?? new WebAssembly.Module(bytesOfBase64(base64));
+  const { module, instance } = withAddressSpace(() => instantiateSync(compiled.get(base64) ?? bytesOfBase64(base64)));
   compiled.set(base64, module);
-  const { exports } = withAddressSpace(() => new WebAssembly.Instance(module));
-  return { ...exports } as Exports & { memory: WasmMemory };
+  // The loader also wraps each function, for optional arguments. Kernels have none, and are called too often to pay for it.
+  return { ...instance.exports };
 }
 
 /** Grows the memory to hold `bytes`, if it must. Growth empties every view of it. */

@@ -14,12 +14,12 @@ function loadedBy(...args) {
 test("import 'ranksum' and a small call load no reader, plotter or pool", () => {
   const code = "import { evaluate } from 'ranksum'; await evaluate({ labels: [0, 1], scores: [0.2, 0.7] });";
   const { scripts, packages } = loadedBy('--input-type=module', '--eval', code);
-  expect(packages).toEqual([]);
+  expect(packages).toEqual(['@assemblyscript/loader']);
   expect(scripts).not.toMatch(/\/dist\/(node\/io|render|cli)\//);
 });
 
 test('the command on a small input loads its bundle, and no package', () => {
   const { scripts, packages } = loadedBy(MAIN, 'eval', '-');
   expect(packages).toEqual([]);
-  expect(scripts.match(/(?<=\/dist\/).*$/gm)).toEqual(['bundle/main.js', 'bundle/start.js', 'bundle/main.bundle.js']);
+  expect(scripts.match(/(?<=\/dist\/).*$/gm)).toEqual(['bundle/main.js', 'bundle/main.bundle.js']);
 });
