@@ -50,7 +50,7 @@ export class RanksumError extends Error {
   declare readonly wording: string;
 
   constructor(code: ErrorCode, reason: string, place: Place = {}, options?: { cause?: unknown }) {
-    super(withPlace(spell(reason), place), options);
+    super(escapeCiCommands(withPlace(spell(reason), place)), options);
     this.code = code;
     this.reason = spell(reason);
     Object.defineProperty(this, 'wording', { value: reason });
@@ -109,6 +109,15 @@ export function printable(text: string): string {
     /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+}
+
+/**
+ * Finished lines, changed so that no CI runner obeys them. GitHub Actions takes `::` at the start of a line, after any
+ * blanks, and `##[` anywhere in it. Azure Pipelines takes `##vso[` anywhere, and TeamCity `##teamcity[`.
+ * The escapes are JSON's own, so JSON keeps its values.
+ */
+export function escapeCiCommands(lines: string): string {
+  return lines.replace(/^([^\S\n]*):(?=:)/gm, '$1\\u003a').replace(/#(?=#(?:vso|teamcity)?\[)/gi, '\\u0023');
 }
 
 /** A user's value for a message: short, printable and, where it is text, in quotes. */

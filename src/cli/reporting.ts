@@ -104,6 +104,9 @@ export async function deliverResult(
       const { writeWhole } = await import('../node/write-whole.js');
       await writeWhole(path, await RENDERS[name](result, titleOf(inputs)), signal);
     }
+    if (printed === 'csv') {
+      for (const note of (await import('../render/notes-grid.js')).describeNotes(result)) complain(`note: ${note}`);
+    }
     if (result.passed !== false) return;
     for (const failure of (await import('../render/failures.js')).describeFailures(result)) complain(failure);
     process.exitCode = GATE_FAILED;

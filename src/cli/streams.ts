@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { printable } from '../errors.js';
+import { escapeCiCommands, printable } from '../errors.js';
 
 /** Settles once the system has the whole chunk, so that the process may then exit. */
 export async function writeTo(stream: NodeJS.WriteStream & { fd: number }, chunk: string | Uint8Array): Promise<void> {
@@ -18,5 +18,6 @@ export async function print(text: string): Promise<void> {
 }
 
 export function complain(message: string): void {
-  process.stderr.write(`ranksum: ${message.trimEnd().split('\n').map(printable).join('\n')}\n`);
+  const lines = message.trimEnd().split('\n').map(printable);
+  process.stderr.write(escapeCiCommands(`ranksum: ${lines.join('\n')}\n`));
 }

@@ -1,4 +1,4 @@
-import { printable } from '../errors.js';
+import { escapeCiCommands, printable } from '../errors.js';
 import type { Findings, SliceComparison } from '../results.js';
 import { formatSlice } from './format.js';
 import { type Evaluation, entriesOf, isComparison, isPlan, type Result, testedReport } from './result-kinds.js';
@@ -29,7 +29,7 @@ function* linesOf(evaluation: Evaluation, target: string, model: string): Genera
       const numbers = [value, interval?.low, interval?.high, ...compared].map(numberField);
       return `${start},${textField(metric)},${numbers.join(',')}\n`;
     });
-    return lines.join('');
+    return escapeCiCommands(lines.join(''));
   };
   yield valueLines('', tested, comparison?.baseline, comparison);
   for (const [index, slice] of tested.slices.entries()) {

@@ -1,4 +1,4 @@
-import { printable } from '../errors.js';
+import { escapeCiCommands, printable } from '../errors.js';
 import type { Result } from './result-kinds.js';
 
 const INDENT = '  ';
@@ -39,8 +39,8 @@ export function* jsonPieces(result: Result): Generator<string> {
   for (const part of partsOf(result, '\n')) {
     piece += part;
     if (piece.length < PIECE_LENGTH) continue;
-    yield piece;
+    yield escapeCiCommands(piece);
     piece = '';
   }
-  yield `${piece}\n`;
+  yield escapeCiCommands(`${piece}\n`);
 }

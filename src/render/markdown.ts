@@ -1,3 +1,4 @@
+import { escapeCiCommands } from '../errors.js';
 import type { Mark } from './estimates.js';
 import { counted, formatBriefly, formatText } from './format.js';
 import { type ColumnKind, type Grid, leftOut, type Room } from './grid.js';
@@ -122,5 +123,5 @@ export function toMarkdown(result: Result, title: string): string {
   } else {
     blocks.push(...evaluationBlocks(result, MAX_LENGTH - lengthOf(blocks)));
   }
-  return `${blocks.join('\n\n')}\n`;
+  return escapeCiCommands(`${blocks.join('\n\n')}\n`);
 }

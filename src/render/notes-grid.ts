@@ -1,8 +1,8 @@
 import type { Note, Report, SliceKey } from '../results.js';
 import { counted, formatSlice, formatText } from './format.js';
 import type { Grid } from './grid.js';
-import { modelsOf } from './models.js';
-import { type Evaluation, isComparison } from './result-kinds.js';
+import { entryName, modelsOf } from './models.js';
+import { type Evaluation, entriesOf, isComparison, isPlan, type Result } from './result-kinds.js';
 
 const LINE_LENGTH = 500;
 
@@ -54,4 +54,12 @@ export function notesGrid(evaluation: Evaluation): Grid {
   );
   const lines = new Set([...(isComparison(evaluation) ? linesOf(evaluation.notes) : []), ...ofModels]);
   return { title: 'Notes', kinds: ['words'], rows: [...lines].map((line) => [formatText(line, LINE_LENGTH)]) };
+}
+
+/** The notes as lines, for an output that has no place for them. */
+export function describeNotes(result: Result): string[] {
+  if (!isPlan(result)) return notesGrid(result).rows.flat();
+  return entriesOf(result).flatMap((entry) =>
+    describeNotes(entry.evaluation).map((line) => `${entryName(entry)}: ${line}`),
+  );
 }

@@ -1,3 +1,4 @@
+import { escapeCiCommands } from '../errors.js';
 import { formatBriefly, formatNumber } from './format.js';
 import type { Grid, Room } from './grid.js';
 import { entryName } from './models.js';
@@ -52,5 +53,5 @@ export function toTable(result: Result): string {
         ...entriesOf(result).flatMap((entry) => [`== ${entryName(entry)} ==`, ...evaluationBlocks(entry.evaluation)]),
       ]
     : evaluationBlocks(result);
-  return `${blocks.join('\n\n')}\n`;
+  return escapeCiCommands(`${blocks.join('\n\n')}\n`);
 }

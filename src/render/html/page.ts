@@ -1,3 +1,4 @@
+import { escapeCiCommands } from '../../errors.js';
 import type { CheckResult } from '../../results.js';
 import { formatBriefly, formatText } from '../format.js';
 import { type Grid, leftOut, type Room } from '../grid.js';
@@ -99,7 +100,7 @@ export function toHtml(result: Result, title: string): string {
   const [summary, models, body] = isPlan(result)
     ? [planSummary(result), '', planBody(result)]
     : [summaryOf(result), modelsLine(result), evaluationBody(result)];
-  return `<!doctype html>
+  return escapeCiCommands(`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -112,5 +113,5 @@ export function toHtml(result: Result, title: string): string {
 <header><h1>${heading}</h1>${models}<p>${escapeHtml(summary)}</p></header>
 ${body}</body>
 </html>
-`;
+`);
 }

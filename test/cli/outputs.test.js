@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { evaluate } from '../../dist/index.js';
+import { workspace } from './command.js';
+
+const COMMANDS = [
+  '::error::x',
+  ' ::stop-commands::x',
+  'a ##[error]x',
+  '###vso[task.complete]',
+  "##teamcity[message 'x']",
+];
+/** What the runners look for. */
+const COMMAND = /^\s*::|##(vso|teamcity)?\[/m;
+
+const [COLUMN] = COMMANDS;
+const hostile = COMMANDS.flatMap((key) => [0, 1].map((label) => `${label},0.${2 - label},${key}\n`));
+const { run } = workspace({
+  'hostile.csv': `label,score,${COLUMN}\n${hostile.join('')}`,
+  'hostile.json': JSON.stringify({
+    by: COLUMN,
+    minRows: 1,
+    requireEach: ['rocAuc>0.5'],
+    targets: Object.fromEntries(COMMANDS.map((name) => [name, { models: { [name]: 'score' } }])),
+  }),
+  'one-class.csv': 'label,score\n1,0.2\n1,0.4\n',
+});
+
+test.each(['', ' --json', ' --markdown -', ' --csv -'])(
+  "users' text starts no CI command in: check%s",
+  async (flags) => {
+    const { status, stdout, stderr } = await run(`check hostile.json hostile.csv${flags}`);
+    expect(status).toBe(3);
+    for (const output of [stdout, stderr]) {
+      expect(output).toContain('teamcity[');
+      expect(output).not.toMatch(COMMAND);
+    }
+    if (flags === ' --json') expect(Object.keys(JSON.parse(stdout).targets)).toEqual(COMMANDS);
+  },
+);
+
+test("nor in an error, be it the command's, its parser's or the library's", async () => {
+  const errors = await Promise.all([
+    run(['eval', '-'], `label,score\n1,${COMMANDS[2]}\n`).then(({ stderr }) => stderr),
+    run(['eval', '-', `--x\n${COMMANDS[0]}`]).then(({ stderr }) => stderr),
+    evaluate({ labels: [COMMANDS[2]], scores: [0.5] }).catch(({ message }) => message),
+  ]);
+  for (const error of errors) {
+    expect(error).toMatch(/error(]|::)x/);
+    expect(error).not.toMatch(COMMAND);
+  }
+});
+
+test('names that only look like a command are left alone', async () => {
+  const { stdout } = await run('eval - --by key --csv -', 'label,score,key\n1,0.5,##ing\n0,0.4,::1\n');
+  for (const slice of [',key=##ing,', ',key=::1,']) expect(stdout).toContain(slice);
+});
+
+test('notes go to standard error when standard output is CSV', async () => {
+  const { status, stdout, stderr } = await run('eval one-class.csv --metrics rocAuc --csv -');
+  expect([status, stdout.trim().split('\n').length]).toEqual([0, 2]);
+  expect(stderr).toMatch(/^ranksum: note: rocAuc: .+\n$/);
+});
