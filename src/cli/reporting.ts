@@ -49,7 +49,7 @@ const RENDERS: Record<'html' | 'markdown' | 'csv' | 'json' | 'table', Render> = 
   markdown: async (result, title) => [(await import('../render/markdown.js')).toMarkdown(result, title)],
   csv: async (result) => (await import('../render/csv.js')).csvPieces(result),
   json: async (result) => (await import('../render/json.js')).jsonPieces(result),
-  table: async (result) => [(await import('../render/table.js')).toTable(result)],
+  table: async (result) => [(await import('../render/text.js')).toText(result)],
 };
 
 /** What is printed, and the files that are written, once they are known to be sound. */
@@ -105,7 +105,7 @@ export async function deliverResult(
       await writeWhole(path, await RENDERS[name](result, titleOf(inputs)), signal);
     }
     if (printed === 'csv') {
-      for (const note of (await import('../render/notes-grid.js')).describeNotes(result)) complain(`note: ${note}`);
+      for (const note of (await import('../render/grids/notes.js')).describeNotes(result)) complain(`note: ${note}`);
     }
     if (result.passed !== false) return;
     for (const failure of (await import('../render/failures.js')).describeFailures(result)) complain(failure);

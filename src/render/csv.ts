@@ -1,7 +1,7 @@
 import { escapeCiCommands, printable } from '../errors.js';
 import type { Findings, SliceComparison } from '../results.js';
 import { formatSlice } from './format.js';
-import { type Evaluation, entriesOf, isComparison, isPlan, type Result, testedReport } from './result-kinds.js';
+import { type Evaluation, isComparison, isPlan, planEntries, type Result, testedReport } from './result-kinds.js';
 
 const HEADER = 'target,model,slice,rows,metric,value,low,high,baseline,difference,difference_low,difference_high';
 const PIECE_LENGTH = 65_536;
@@ -18,7 +18,7 @@ const numberField = (value: number | undefined) => (value === undefined || Numbe
 
 type Change = Pick<SliceComparison, 'differences' | 'intervals'>;
 
-function* linesOf(evaluation: Evaluation, target: string, model: string): Generator<string> {
+function* csvLines(evaluation: Evaluation, target: string, model: string): Generator<string> {
   const tested = testedReport(evaluation);
   const comparison = isComparison(evaluation) ? evaluation : undefined;
   const valueLines = (slice: string, own: Findings, baseline?: Findings, change?: Change) => {
@@ -40,11 +40,11 @@ function* linesOf(evaluation: Evaluation, target: string, model: string): Genera
 /** The CSV in pieces, so that one of very many slices need not be held whole. */
 export function* csvPieces(result: Result): Generator<string> {
   const entries = isPlan(result)
-    ? entriesOf(result)
+    ? planEntries(result)
     : [{ evaluation: result, target: '', model: testedReport(result).model ?? '' }];
   let piece = `${HEADER}\n`;
   for (const { evaluation, target, model } of entries) {
-    for (const lines of linesOf(evaluation, target, model)) {
+    for (const lines of csvLines(evaluation, target, model)) {
       piece += lines;
       if (piece.length < PIECE_LENGTH) continue;
       yield piece;

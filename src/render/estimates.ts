@@ -22,7 +22,7 @@ export interface Estimate {
   look?: Mark;
 }
 
-export const directionOf = (metric: string): Direction => parseMetricName(metric).metric.direction;
+export const metricDirection = (metric: string): Direction => parseMetricName(metric).metric.direction;
 
 export const BEST: Record<Direction, string> = {
   higher: 'higher is better',
@@ -31,13 +31,13 @@ export const BEST: Record<Direction, string> = {
   none: 'neither direction is better',
 };
 
-function harmOf(value: number, direction: Direction): number {
+function measureHarm(value: number, direction: Direction): number {
   if (direction === 'one') return Math.abs(value - 1);
   return direction === 'lower' ? value : -value;
 }
 
 /** 1 where all the values are above the point, -1 where all are below it, and otherwise 0. */
-function sideOf(point: number, values: number[]): number {
+function whichSide(point: number, values: number[]): number {
   return Number(values.every((value) => value > point)) - Number(values.every((value) => value < point));
 }
 
@@ -49,13 +49,13 @@ function goodSign(direction: Direction, metric: string, models: Findings[]): num
   if (direction !== 'one') return direction === 'higher' ? 1 : -1;
   const meanAt = (end: 'low' | 'high') =>
     models.reduce((sum, { intervals, metrics }) => sum + (intervals?.[metric]?.[end] ?? metrics[metric]) / 2, 0);
-  return -sideOf(1, [meanAt('low'), meanAt('high')]);
+  return -whichSide(1, [meanAt('low'), meanAt('high')]);
 }
 
-function markOf({ low, high }: Pick<Interval, 'low' | 'high'>, [least, most]: number[], good: number): Mark {
+function chooseMark({ low, high }: Pick<Interval, 'low' | 'high'>, [least, most]: number[], good: number): Mark {
   const ends = [low + least, high + most];
   if (ends.every((end) => end === 0)) return 'same';
-  const gain = sideOf(0, ends) * good;
+  const gain = whichSide(0, ends) * good;
   if (gain === 0) return 'unclear';
   return gain > 0 ? 'better' : 'worse';
 }
@@ -64,14 +64,14 @@ const LOOKS: Partial<Record<Mark, Mark>> = { better: 'looks better', worse: 'loo
 
 /** Gives the metric's estimate on the slice at a position or, without one, on all rows. */
 export function estimator(evaluation: Evaluation, metric: string): (slice?: number) => Estimate {
-  const direction = directionOf(metric);
+  const direction = metricDirection(metric);
   const at = <Whole extends { slices: unknown[] }>(whole: Whole, slice?: number): Whole | Whole['slices'][number] =>
     slice === undefined ? whole : whole.slices[slice];
   if (!isComparison(evaluation)) {
     return (slice) => {
       const { metrics, intervals, bounds } = at(evaluation, slice);
       const value = metrics[metric] ?? NaN;
-      const harm = harmOf(value, direction);
+      const harm = measureHarm(value, direction);
       return { value, interval: intervals?.[metric], bounds: bounds?.[metric], values: [value], harm };
     };
   }
@@ -83,10 +83,10 @@ export function estimator(evaluation: Evaluation, metric: string): (slice?: numb
     const [interval, bounds] = [change.intervals?.[metric], change.bounds?.[metric]];
     // The interval is about a sketch's value, and the exact value may be this far to either side of that.
     const slack = (bounds ?? [value, value]).map((bound) => bound - value);
-    const harm = harmOf(values[1], direction) - harmOf(values[0], direction);
+    const harm = measureHarm(values[1], direction) - measureHarm(values[0], direction);
     const estimate: Estimate = { value, interval, bounds, values, harm };
     if (direction === 'none' || Number.isNaN(value)) return estimate;
-    const mark = markOf(interval ?? { low: value, high: value }, slack, goodSign(direction, metric, models));
+    const mark = chooseMark(interval ?? { low: value, high: value }, slack, goodSign(direction, metric, models));
     if (interval) estimate.mark = mark;
     else if (!evaluation.intervals) estimate.look = LOOKS[mark] ?? mark;
     return estimate;
@@ -94,7 +94,7 @@ export function estimator(evaluation: Evaluation, metric: string): (slice?: numb
 }
 
 /** The digits for an estimate and its models' values. A count, such as of the positives, stays whole. */
-export function digitsOf(metric: string, { interval }: Pick<Estimate, 'interval'>, otherwise: Digits): Digits {
-  const digits = digitsToFit(interval, otherwise);
-  return directionOf(metric) === 'none' ? (value) => formatCount(value, digits) : digits;
+export function chooseDigits(metric: string, { interval }: Pick<Estimate, 'interval'>, fallback: Digits): Digits {
+  const digits = digitsToFit(interval, fallback);
+  return metricDirection(metric) === 'none' ? (value) => formatCount(value, digits) : digits;
 }

@@ -2,7 +2,7 @@ import { type Gate, isOfInput, parseGate } from '../engine/gate.js';
 import type { GateResult } from '../results.js';
 import { counted, formatCount, formatSlice, formatText } from './format.js';
 import { entryName } from './models.js';
-import { type Evaluation, entriesOf, isComparison, isPlan, type Result } from './result-kinds.js';
+import { type Evaluation, isComparison, isPlan, planEntries, type Result } from './result-kinds.js';
 
 const SLICES_NAMED = 3;
 
@@ -21,7 +21,7 @@ export function isOfDifference(gate: Gate, evaluation: Evaluation): boolean {
   return isComparison(evaluation) && gate.side === undefined && !isOfInput(gate);
 }
 
-function subjectOf(parts: Gate, evaluation: Evaluation, [baseline, candidate]: string[]): string {
+function describeSubject(parts: Gate, evaluation: Evaluation, [baseline, candidate]: string[]): string {
   const { side, end } = parts;
   if (isOfDifference(parts, evaluation)) {
     return `${end ? `the ${end} end of the interval of ` : ''}${candidate} - ${baseline}`;
@@ -34,7 +34,7 @@ function describeFailure(result: GateResult, evaluation: Evaluation, { digits, n
   const { gate, value, bounds, failures, judged, notJudged = 0 } = result;
   const parts = parseGate(gate);
   const failed = `${formatText(gate)} failed`;
-  const subject = subjectOf(parts, evaluation, names(evaluation));
+  const subject = describeSubject(parts, evaluation, names(evaluation));
   const amount = (each: number) => `${digits(each, parts)}${parts.isRelative ? '%' : ''}`;
   const scale = parts.isRelative && !isOfInput(parts) ? " of the baseline's value" : '';
 
@@ -60,7 +60,7 @@ function describeFailure(result: GateResult, evaluation: Evaluation, { digits, n
 /** A line for each failed gate. */
 export function describeFailures(result: Result, wording = EXACT): string[] {
   if (isPlan(result)) {
-    return entriesOf(result).flatMap((entry) =>
+    return planEntries(result).flatMap((entry) =>
       describeFailures(entry.evaluation, wording).map((line) => `${entryName(entry)}: ${line}`),
     );
   }

@@ -24,12 +24,12 @@ export function formatBriefly(value: number): string {
 }
 
 /** Stops at the second digit of the interval's half-width, since later digits are noise. */
-export function digitsToFit(interval: Interval | undefined, otherwise: Digits): Digits {
+export function digitsToFit(interval: Interval | undefined, fallback: Digits): Digits {
   const halfWidth = interval ? (interval.high - interval.low) / 2 : NaN;
-  if (!(halfWidth >= 1e-8 && halfWidth < 1e9)) return otherwise;
+  if (!(halfWidth >= 1e-8 && halfWidth < 1e9)) return fallback;
   const decimals = Math.max(0, 1 - Math.floor(Math.log10(halfWidth)));
   return (value) => {
-    if (!(Math.abs(value) < 1e12)) return otherwise(value);
+    if (!(Math.abs(value) < 1e12)) return fallback(value);
     return decimals === 0 ? formatCount(Math.round(value)) : value.toFixed(decimals);
   };
 }

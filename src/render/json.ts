@@ -17,7 +17,7 @@ function whole(value: unknown, newline: string): string {
 }
 
 /** The same text in parts: an object's fields, and each item of a list of objects, such as a slice. */
-function* partsOf(value: unknown, newline: string): Generator<string> {
+function* jsonParts(value: unknown, newline: string): Generator<string> {
   const inner = newline + INDENT;
   if (Array.isArray(value)) {
     if (typeof value[0] !== 'object') return yield whole(value, newline);
@@ -28,7 +28,7 @@ function* partsOf(value: unknown, newline: string): Generator<string> {
   if (fields.length === 0) return yield whole(value, newline);
   for (const [index, [name, own]] of fields.entries()) {
     yield `${index === 0 ? '{' : ','}${inner}${whole(name, inner)}: `;
-    yield* partsOf(own, inner);
+    yield* jsonParts(own, inner);
   }
   yield `${newline}}`;
 }
@@ -36,7 +36,7 @@ function* partsOf(value: unknown, newline: string): Generator<string> {
 /** The JSON in pieces, so that one of very many slices need not be held whole. */
 export function* jsonPieces(result: Result): Generator<string> {
   let piece = '';
-  for (const part of partsOf(result, '\n')) {
+  for (const part of jsonParts(result, '\n')) {
     piece += part;
     if (piece.length < PIECE_LENGTH) continue;
     yield escapeCiCommands(piece);

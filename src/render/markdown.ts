@@ -1,21 +1,21 @@
 import { escapeCiCommands } from '../errors.js';
 import type { Mark } from './estimates.js';
 import { counted, formatBriefly, formatText } from './format.js';
-import { type ColumnKind, type Grid, leftOut, type Room } from './grid.js';
+import { type ColumnKind, type Grid, type GridOptions, leftOut } from './grids/grid.js';
+import { failedFirst, planGrid, planSummary } from './grids/plan.js';
+import { hasFailedSlice } from './grids/worst-slices.js';
 import { escapeHtml } from './html/markup.js';
 import { code, inCell, prose } from './markdown-text.js';
 import { SYMBOLS } from './marks.js';
-import { outlineOf, summaryOf } from './outline.js';
-import { failedFirst, planGrid, planSummary } from './plan-grid.js';
+import { buildOutline, summarize } from './outline.js';
 import { type Evaluation, isPlan, type Result } from './result-kinds.js';
-import { verdictOf } from './verdict.js';
-import { hasFailedSlice } from './worst-slices.js';
+import { describeVerdict } from './verdict.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 60_000;
 const GRID_LENGTH = 10_000;
 const MAX_COLUMNS = 24;
-const ROOM: Room = { digits: formatBriefly, slices: 20, rows: 30, worstSlices: 5, looks: true };
+const OPTIONS: GridOptions = { digits: formatBriefly, slices: 20, rows: 30, worstSlices: 5, looks: true };
 
 function markCell(mark: string): string {
   if (mark === 'passed' || mark === 'FAILED') return mark === 'passed' ? '✅ passed' : '❌ **FAILED**';
@@ -63,7 +63,7 @@ const folded = (summary: string, blocks: string[]) =>
   [`<details><summary>${summary}</summary>`, ...blocks, '</details>'].join('\n\n');
 
 function opening(result: Result, title: string, summary: string): string[] {
-  const verdict = verdictOf(result);
+  const verdict = describeVerdict(result);
   const name = code(formatText(title));
   const subtitle = prose(summary);
   if (verdict?.passed === undefined) return [`### ${name}`, ...(verdict ? [prose(verdict.headline)] : []), subtitle];
@@ -72,11 +72,11 @@ function opening(result: Result, title: string, summary: string): string[] {
 }
 
 /** As many blocks as fit in `length`, and a line that counts the rest. */
-function fitted<Item>(items: Item[], blockOf: (item: Item) => string, length: number, what: string): string[] {
+function fitted<Item>(items: Item[], writeBlock: (item: Item) => string, length: number, what: string): string[] {
   const blocks: string[] = [];
   let left = length;
   for (const item of items) {
-    const block = blockOf(item);
+    const block = writeBlock(item);
     left -= block.length + 2;
     if (left < 0) break;
     blocks.push(block);
@@ -88,7 +88,7 @@ const lengthOf = (blocks: string[]) => blocks.join('\n\n').length;
 
 /** What decides is open, and the rest is folded. */
 function evaluationBlocks(evaluation: Evaluation, length: number): string[] {
-  const { gates, metrics, worstSlices, test, tables, notes, slices } = outlineOf(evaluation, ROOM);
+  const { gates, metrics, worstSlices, test, tables, notes, slices } = buildOutline(evaluation, OPTIONS);
   const failing = worstSlices.filter(hasFailedSlice);
   const others = worstSlices.filter((grid) => !failing.includes(grid));
   const open = fitted([...metrics, ...failing], gridBlock, length / 2, 'tables');
@@ -100,24 +100,24 @@ function evaluationBlocks(evaluation: Evaluation, length: number): string[] {
   }).filter(([, grids]) => grids.length > 0);
   const blocks = [...open];
   for (const [summary, grids] of folds) {
-    const blockOf = [...gates, ...notes].includes(grids[0]) ? gridBody : gridBlock;
-    blocks.push(folded(summary, fitted(grids, blockOf, length - lengthOf(blocks), 'tables')));
+    const writeBlock = [...gates, ...notes].includes(grids[0]) ? gridBody : gridBlock;
+    blocks.push(folded(summary, fitted(grids, writeBlock, length - lengthOf(blocks), 'tables')));
   }
   return blocks;
 }
 
 /** A comment for a pull request: the verdict first, the details folded, and short enough to be accepted. */
 export function toMarkdown(result: Result, title: string): string {
-  const blocks = opening(result, title, isPlan(result) ? planSummary(result) : summaryOf(result));
+  const blocks = opening(result, title, isPlan(result) ? planSummary(result) : summarize(result));
   if (isPlan(result)) {
-    blocks.push(gridBlock(planGrid(result, ROOM)));
+    blocks.push(gridBlock(planGrid(result, OPTIONS)));
     const entries = failedFirst(result);
     const left = MAX_LENGTH - lengthOf(blocks);
     const share = Math.max(left / entries.length - 1000, GRID_LENGTH);
     const entryBlock = ({ target, model, evaluation }: (typeof entries)[number]) => {
       const names = [target, model].map((name) => `<code>${escapeHtml(formatText(name))}</code>`).join(' / ');
       const summary = evaluation.passed === undefined ? names : `${evaluation.passed ? '✅' : '❌'} ${names}`;
-      return folded(summary, [prose(summaryOf(evaluation)), ...evaluationBlocks(evaluation, share)]);
+      return folded(summary, [prose(summarize(evaluation)), ...evaluationBlocks(evaluation, share)]);
     };
     blocks.push(...fitted(entries, entryBlock, left, 'models in detail'));
   } else {

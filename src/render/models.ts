@@ -10,17 +10,17 @@ export interface Model {
   report: Report;
 }
 
-function nameOf({ model, columns }: Report): string {
+function modelName({ model, columns }: Report): string {
   // A column per class names the classes, and not the model.
   const score = columns?.score?.length === 1 ? columns.score[0] : undefined;
   return formatText(model ?? score ?? columns?.predicted ?? '', NAME_LENGTH);
 }
 
 /** A report's one model, or the baseline and then the candidate. Those go by their roles unless their names differ. */
-export function modelsOf(evaluation: Evaluation): Model[] {
-  if (!isComparison(evaluation)) return [{ name: nameOf(evaluation), report: evaluation }];
+export function listModels(evaluation: Evaluation): Model[] {
+  if (!isComparison(evaluation)) return [{ name: modelName(evaluation), report: evaluation }];
   const { baseline, candidate } = evaluation;
-  const [first, second] = [nameOf(baseline), nameOf(candidate)];
+  const [first, second] = [modelName(baseline), modelName(candidate)];
   const areNamed = first !== '' && second !== '' && first !== second;
   return [
     { name: areNamed ? first : 'baseline', report: baseline },
@@ -28,7 +28,7 @@ export function modelsOf(evaluation: Evaluation): Model[] {
   ];
 }
 
-export const namesOf = (evaluation: Evaluation): string[] => modelsOf(evaluation).map(({ name }) => name);
+export const modelNames = (evaluation: Evaluation): string[] => listModels(evaluation).map(({ name }) => name);
 
 /** Where each of two models has its own table or chart, its title says whose it is. */
 export function titleFor(title: string, { name }: Model, models: readonly Model[]): string {

@@ -1,16 +1,16 @@
-import { confusionGrid } from './confusion-grid.js';
 import { counted, formatText } from './format.js';
-import type { Grid, Room } from './grid.js';
-import { includedGrids } from './included-grids.js';
-import { aucTestGrid, metricsGrid } from './metrics-grid.js';
-import { modelsOf, namesOf, titleFor } from './models.js';
-import { notesGrid } from './notes-grid.js';
+import { confusionGrid } from './grids/confusion.js';
+import { gatesGrid } from './grids/gates.js';
+import type { Grid, GridOptions } from './grids/grid.js';
+import { includedGrids } from './grids/included.js';
+import { aucTestGrid, metricsGrid } from './grids/metrics.js';
+import { notesGrid } from './grids/notes.js';
+import { slicesGrid } from './grids/slices.js';
+import { rankedMetrics, worstSlicesGrid } from './grids/worst-slices.js';
+import { listModels, modelNames, titleFor } from './models.js';
 import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
-import { slicesGrid } from './slices-grid.js';
-import { gatesGrid } from './verdict.js';
-import { rankedMetrics, worstSlicesGrid } from './worst-slices.js';
 
-export function summaryOf(evaluation: Evaluation): string {
+export function summarize(evaluation: Evaluation): string {
   const { task, rows, droppedRows, filteredRows, exact, columns } = testedReport(evaluation);
   const facts = [
     `${task} task`,
@@ -20,30 +20,30 @@ export function summaryOf(evaluation: Evaluation): string {
     filteredRows !== undefined && `${counted(filteredRows, 'row')} filtered out`,
     exact ? 'exact' : 'sketch',
   ];
-  const [first, second] = namesOf(evaluation);
+  const [first, second] = modelNames(evaluation);
   const models = second ? `a difference is ${second} - ${first}` : first && `model ${first}`;
   return [facts.filter(Boolean).join(', '), models].filter(Boolean).join('; ');
 }
 
 /** Everything that an evaluation says in tables. Each output puts these parts in its own order. */
-export function outlineOf(evaluation: Evaluation, room: Room) {
-  const models = modelsOf(evaluation);
+export function buildOutline(evaluation: Evaluation, options: GridOptions) {
+  const models = listModels(evaluation);
   const test = isComparison(evaluation) && evaluation.rocAucTest;
   const filled = (...grids: Grid[]) => grids.filter(({ rows }) => rows.length > 0);
   const ofModels = models.map((model) => {
     const { confusion } = model.report;
-    const grids = [...includedGrids(model.report, room), confusionGrid(confusion, room)];
+    const grids = [...includedGrids(model.report, options), confusionGrid(confusion, options)];
     return grids.map((grid) => ({ ...grid, title: titleFor(grid.title, model, models) }));
   });
-  const ranked = room.worstSlices > 0 ? rankedMetrics(evaluation) : [];
+  const ranked = options.worstSlices > 0 ? rankedMetrics(evaluation) : [];
   return {
     gates: filled(gatesGrid(evaluation)),
-    metrics: filled(metricsGrid(evaluation, room)),
-    worstSlices: filled(...ranked.map((metric) => worstSlicesGrid(evaluation, metric, room))),
-    test: test ? [aucTestGrid(test, room.digits)] : [],
+    metrics: filled(metricsGrid(evaluation, options)),
+    worstSlices: filled(...ranked.map((metric) => worstSlicesGrid(evaluation, metric, options))),
+    test: test ? [aucTestGrid(test, options.digits)] : [],
     /** Two models' tables of one kind are neighbours. */
     tables: filled(...ofModels[0].flatMap((_, kind) => ofModels.map((grids) => grids[kind]))),
     notes: filled(notesGrid(evaluation)),
-    slices: filled(slicesGrid(evaluation, room)),
+    slices: filled(slicesGrid(evaluation, options)),
   };
 }

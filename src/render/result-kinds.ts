@@ -13,7 +13,7 @@ export interface PlanEntry {
   evaluation: Evaluation;
 }
 
-export function entriesOf({ targets }: CheckResult): PlanEntry[] {
+export function planEntries({ targets }: CheckResult): PlanEntry[] {
   return Object.entries(targets).flatMap(([target, models]) =>
     Object.entries(models).map(([model, evaluation]) => ({ target, model, evaluation })),
   );

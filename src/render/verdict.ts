@@ -1,11 +1,11 @@
-import { type Gate, parseGate } from '../engine/gate.js';
+import type { Gate } from '../engine/gate.js';
 import type { GateResult } from '../results.js';
-import { describeFailures, isOfDifference } from './failures.js';
-import { counted, formatBounds, formatBriefly, formatCount, formatText, signed } from './format.js';
-import { type Grid, leftOut, tabulate } from './grid.js';
-import { overallEstimates } from './metrics-grid.js';
-import { namesOf } from './models.js';
-import { type Evaluation, entriesOf, isComparison, isPlan, type Result } from './result-kinds.js';
+import { describeFailures } from './failures.js';
+import { counted, formatBriefly, formatCount, formatText } from './format.js';
+import { leftOut } from './grids/grid.js';
+import { overallEstimates } from './grids/metrics.js';
+import { modelNames } from './models.js';
+import { type Evaluation, isComparison, isPlan, planEntries, type Result } from './result-kinds.js';
 
 const MAX_REASONS = 10;
 const METRICS_NAMED = 6;
@@ -19,7 +19,7 @@ export interface Verdict {
 }
 
 /** A few digits, and more where rounding would put the value on the limit or past it. */
-function digitsAgainstLimit(value: number, { name, limit }: Gate): string {
+export function digitsAgainstLimit(value: number, { name, limit }: Gate): string {
   if (name === 'rows' || value === 0) return formatCount(value);
   const keepsSide = (text: string) => Math.sign(Number(text.replaceAll(',', '')) - limit) === Math.sign(value - limit);
   const brief = formatBriefly(value);
@@ -37,7 +37,7 @@ function describeChange(evaluation: Evaluation): string[] {
     if (others > 0) names.push(`${others} more`);
     return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' and ');
   });
-  const [baseline, candidate] = namesOf(evaluation);
+  const [baseline, candidate] = modelNames(evaluation);
   const start = `On all rows, ${candidate} is`;
   if (better) return [`${start} better than ${baseline} in ${better}${worse && `, and worse in ${worse}`}.`];
   if (worse) return [`${start} worse than ${baseline} in ${worse}.`];
@@ -49,13 +49,13 @@ function describeUnjudged({ gate, passed, notJudged }: GateResult): string[] {
   return [`${formatText(gate)} left ${counted(notJudged, 'slice')} unjudged, for too few rows or no value.`];
 }
 
-export function verdictOf(result: Result): Verdict | undefined {
-  const evaluations = isPlan(result) ? entriesOf(result).map(({ evaluation }) => evaluation) : [result];
+export function describeVerdict(result: Result): Verdict | undefined {
+  const evaluations = isPlan(result) ? planEntries(result).map(({ evaluation }) => evaluation) : [result];
   const gates = evaluations.flatMap(({ gates = [] }) => gates);
   const change = isComparison(result) ? describeChange(result) : [];
   if (gates.length === 0) return change.length > 0 ? { headline: change[0], reasons: [] } : undefined;
 
-  const failures = describeFailures(result, { digits: digitsAgainstLimit, names: namesOf });
+  const failures = describeFailures(result, { digits: digitsAgainstLimit, names: modelNames });
   const passed = failures.length === 0;
   const all = gates.length === 2 ? 'both' : `all ${gates.length}`;
   const some = passed ? all : `${failures.length} of ${gates.length}`;
@@ -73,31 +73,3 @@ export function verdictOf(result: Result): Verdict | undefined {
 }
 
 export const passMark = (passed: boolean) => (passed ? 'passed' : 'FAILED');
-
-export function gatesGrid(evaluation: Evaluation): Grid {
-  const gates = evaluation.gates ?? [];
-  const valueCell = ({ gate, value }: GateResult) => {
-    const parts = parseGate(gate);
-    const digits = (each: number) => digitsAgainstLimit(each, parts);
-    const text = (isOfDifference(parts, evaluation) ? signed(digits) : digits)(value);
-    return parts.isRelative && !Number.isNaN(value) ? `${text}%` : text;
-  };
-  const slicesOf = ({ failures, judged = 0, notJudged }: GateResult) => {
-    if (!failures) return '';
-    const held = `${formatCount(judged - failures.length)} of ${formatCount(judged)} held`;
-    return notJudged ? `${held}, ${formatCount(notJudged)} not judged` : held;
-  };
-  const ofSlices = gates.filter(({ failures }) => failures);
-  const widened = ofSlices.some(({ gate }) => parseGate(gate).end) ? ', with intervals widened for their number' : '';
-  return {
-    title: 'Gates',
-    ...tabulate(gates, [
-      { name: 'gate', kind: 'name', cell: ({ gate }) => formatText(gate) },
-      { name: 'verdict', kind: 'mark', cell: ({ passed }) => passMark(passed) },
-      { name: 'value', cell: valueCell },
-      { name: 'bounds', cell: ({ bounds }) => formatBounds(bounds) },
-      { name: 'slices', kind: 'words', cell: slicesOf },
-    ]),
-    footnotes: ofSlices.length > 0 ? [`A gate on slices shows the worst of them${widened}.`] : [],
-  };
-}

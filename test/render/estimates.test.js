@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { estimator } from '../../dist/render/estimates.js';
 import { digitsToFit, formatBriefly } from '../../dist/render/format.js';
-import { verdictOf } from '../../dist/render/verdict.js';
+import { describeVerdict } from '../../dist/render/verdict.js';
 import { around, comparison, gated, report, withIntervals } from './reports.js';
 
 const model = (metric, value) => withIntervals(report({ metrics: { [metric]: value } }), 0.03);
@@ -49,13 +49,13 @@ test.each([
   ['rocAuc>=0.8', 0.7999996, '0.79999960'],
   ['pcoc<=1.05', 1.0500000000000003, '1.0500000000000003'],
 ])('a value that fails %s is never rounded onto the limit', (gate, value, text) => {
-  const { reasons } = verdictOf(gated(report(), { gate, passed: false, value }));
+  const { reasons } = describeVerdict(gated(report(), { gate, passed: false, value }));
   expect(reasons).toEqual([`${gate} failed: the value is ${text}.`]);
 });
 
 test('a verdict that passes still says how many slices were not judged', () => {
   const gate = { gate: 'rocAuc>0.5', passed: true, value: 0.6, failures: [], judged: 1, notJudged: 39 };
-  expect(verdictOf(gated(report(), gate))).toEqual({
+  expect(describeVerdict(gated(report(), gate))).toEqual({
     passed: true,
     headline: 'PASSED: the gate held',
     reasons: ['rocAuc>0.5 left 39 slices unjudged, for too few rows or no value.'],

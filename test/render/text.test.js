@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatBounds } from '../../dist/render/format.js';
 import { jsonPieces } from '../../dist/render/json.js';
-import { toTable } from '../../dist/render/table.js';
+import { toText } from '../../dist/render/text.js';
 import { comparison, decision, plan, planWithText, range, report, slice, TABLES } from './reports.js';
 
 const toJson = (result) => [...jsonPieces(result)].join('');
@@ -45,7 +45,7 @@ describe('the table', () => {
       notes: ['ks', 'pcoc'].map((metric) => ({ code: 'NO_POSITIVES', metric, message: 'no positives' })),
     });
     expect(
-      toTable({ ...full, passed: false, gates: [{ gate: 'ks>0', passed: false, value: NaN }] }),
+      toText({ ...full, passed: false, gates: [{ gate: 'ks>0', passed: false, value: NaN }] }),
     ).toMatchInlineSnapshot(`
       "FAILED: the gate did not hold
         ks>0 failed: the value is undefined.
@@ -78,7 +78,7 @@ describe('the table', () => {
       slice({ country: '日本', app: null }, { metrics: { rocAuc: NaN, logLoss: 1 }, notes: oneClass }),
       slice({ country: 'DE', app: 'web' }, { metrics: { rocAuc: NaN, logLoss: 2 }, notes: oneClass }),
     ];
-    expect(toTable(report({ slices }))).toMatchInlineSnapshot(`
+    expect(toText(report({ slices }))).toMatchInlineSnapshot(`
       "binary task, 1,234,567 rows, exact
 
       Metrics
@@ -101,7 +101,7 @@ describe('the table', () => {
     const at = (day, rocAuc) => slice({ day }, { metrics: { rocAuc } });
     const baseline = report({ metrics: { rocAuc: 0.7 }, slices: [at('1', 0.6), at('2', 0.8)] });
     const candidate = report({ metrics: { rocAuc: 0.75 }, slices: [at('1', 0.9), at('2', 0.7)] });
-    expect(toTable(comparison(baseline, candidate))).toMatchInlineSnapshot(`
+    expect(toText(comparison(baseline, candidate))).toMatchInlineSnapshot(`
       "binary task, 1,234,567 rows, exact; a difference is candidate - baseline
 
       Metrics
@@ -127,7 +127,7 @@ describe('the table', () => {
   });
 
   test('leads with the verdict, names the models, and puts the worst slice first', () => {
-    expect(toTable(decision())).toMatchInlineSnapshot(`
+    expect(toText(decision())).toMatchInlineSnapshot(`
       "FAILED: 1 of 2 gates did not hold
         rocAuc.high>=0 failed for country=JP (1 of 3 slices): the high end of the interval of wide - live is -0.0301.
         On all rows, wide is better than live in rocAuc.
@@ -170,13 +170,13 @@ describe('the table', () => {
 
   test("a gate on the candidate's own value ranks the slices by that value", () => {
     const gates = [{ gate: 'candidate.rocAuc>0.5', passed: true, value: 0.73, failures: [], judged: 3 }];
-    expect(toTable({ ...decision(), gates })).toMatch(
+    expect(toText({ ...decision(), gates })).toMatch(
       /rocAuc of wide by slice, worst first\n.*\n +country=BR +1,000 +0\.730 /,
     );
   });
 
   test('sums up a plan before it shows each model', () => {
-    const table = toTable(plan({ click: { wide: decision() }, watch: { live: report() } }));
+    const table = toText(plan({ click: { wide: decision() }, watch: { live: report() } }));
     expect(table.split('\n\n==')[0]).toMatchInlineSnapshot(`
       "FAILED: 1 of 2 gates did not hold
         target click, model wide: rocAuc.high>=0 failed for country=JP (1 of 3 slices): the high end of the interval of wide - live is -0.0301.
@@ -196,7 +196,7 @@ describe('the table', () => {
     const metrics = { bestFBeta: 0.5 };
     const scales = { thresholds: { bestFBeta: -1.5 }, probabilityThresholds: { bestFBeta: 0.18242552380635635 } };
     const slices = [slice({ app: 'web' }, { metrics, ...scales, calibration: TABLES.calibration })];
-    expect(toTable(report({ filteredRows: 1500, metrics, ...scales, ...TABLES, slices }))).toMatchInlineSnapshot(`
+    expect(toText(report({ filteredRows: 1500, metrics, ...scales, ...TABLES, slices }))).toMatchInlineSnapshot(`
       "binary task, 1,234,567 rows, 1,500 rows filtered out, exact
 
       Metrics
@@ -236,16 +236,16 @@ describe('the table', () => {
   test("spells out control characters wherever users' text appears", () => {
     const notes = [{ code: 'X', message: HOSTILE }];
     const confusion = { classes: [HOSTILE], counts: [[1]] };
-    const table = toTable(report({ notes, confusion, slices: [slice({ [HOSTILE]: HOSTILE }, { notes })] }));
+    const table = toText(report({ notes, confusion, slices: [slice({ [HOSTILE]: HOSTILE }, { notes })] }));
     expect(table).not.toMatch(OBEYED);
-    expect(toTable(planWithText(HOSTILE))).not.toMatch(OBEYED);
+    expect(toText(planWithText(HOSTILE))).not.toMatch(OBEYED);
     expect(table).not.toContain('\nb');
     expect(table).toContain('a\\u001b[2J\\u009b\\u202e\\u000ab');
   });
 
   test('keeps the largest classes of a large confusion matrix, and says so', () => {
     const confusion = { classes: range(30, (index) => `c${index}`), counts: range(30, (row) => range(30, () => row)) };
-    const table = toTable(report({ confusion }));
+    const table = toText(report({ confusion }));
     expect(table).toContain('Showing 20 of 30 classes');
     expect(table).toMatch(/predicted +c10 .* c29\n/);
   });

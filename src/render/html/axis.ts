@@ -26,7 +26,7 @@ function multiples(step: number, low: number, high: number): number[] {
 }
 
 /** A range that holds the finite values with a margin, and is never empty. */
-export function rangeOf(values: readonly number[]): [number, number] {
+export function paddedRange(values: readonly number[]): [number, number] {
   const finite = values.filter((value) => Math.abs(value) < 1e300);
   if (finite.length === 0) return [0, 1];
   const [low, high] = [Math.min(...finite), Math.max(...finite)];
@@ -54,7 +54,7 @@ export function logAxis(low: number, high: number): Axis {
 
 /** For milliseconds since 1970, shown in UTC. Whole days get no ticks between them. */
 export function timeAxis(times: readonly number[]): Axis {
-  const [low, high] = rangeOf(times);
+  const [low, high] = paddedRange(times);
   const least = Math.max((high - low) / 4, times.every((time) => time % DAY === 0) ? DAY : 0);
   const step = TIME_STEPS.find((each) => each >= least) ?? Math.ceil(least / (7 * DAY)) * 7 * DAY;
   const write = (value: number) => {

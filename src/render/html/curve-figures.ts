@@ -1,5 +1,5 @@
 import type { CalibrationCurve, PrecisionRecallCurve, RocCurve } from '../../results.js';
-import { thinned } from '../grid.js';
+import { thinned } from '../grids/grid.js';
 import { linearAxis, logAxis } from './axis.js';
 import type { Figure, Point, Series, Shape } from './figure.js';
 
@@ -14,7 +14,7 @@ export interface Named<Curve> extends Series {
 }
 
 /** The defined points, no more than a chart can show. */
-function pointsOf(xs: readonly number[], ys: readonly number[], lineCount: number): readonly Point[] {
+function definedPoints(xs: readonly number[], ys: readonly number[], lineCount: number): readonly Point[] {
   const points = xs.map((x, index): Point => [x, ys[index]]).filter((point) => point.every(Number.isFinite));
   return thinned(points, Math.floor(MAX_POINTS / lineCount));
 }
@@ -23,7 +23,7 @@ const unitAxis = (label: string) => ({ label, ...linearAxis(0, 1) });
 const guide = (...points: Point[]): Shape => ({ kind: 'guide', points });
 
 /** No figure where no curve has a point, as with one class. */
-function figureOf(legend: Series[], lines: (readonly Point[])[], frame: () => Omit<Figure, 'legend'>): Figure[] {
+function lineFigure(legend: Series[], lines: (readonly Point[])[], frame: () => Omit<Figure, 'legend'>): Figure[] {
   if (lines.every((points) => points.length === 0)) return [];
   const figure = frame();
   const shapes = lines.map((points, index): Shape => ({ kind: 'line', points, color: legend[index].color }));
@@ -31,8 +31,8 @@ function figureOf(legend: Series[], lines: (readonly Point[])[], frame: () => Om
 }
 
 export function rocFigure(curves: Named<RocCurve<number[]>>[]): Figure[] {
-  const lines = curves.map(({ curve }) => pointsOf(curve.fpr, curve.tpr, curves.length));
-  return figureOf(curves, lines, () => ({
+  const lines = curves.map(({ curve }) => definedPoints(curve.fpr, curve.tpr, curves.length));
+  return lineFigure(curves, lines, () => ({
     title: 'ROC curve',
     x: unitAxis('false positive rate'),
     y: unitAxis('true positive rate'),
@@ -51,9 +51,9 @@ function steps(points: readonly Point[]): Point[] {
 export function precisionRecallFigure(curves: Named<PrecisionRecallCurve<number[]>>[]): Figure[] {
   // Precision is 0 only while recall is, and such points enclose no area.
   const lines = curves.map(({ curve }) =>
-    steps(pointsOf(curve.recall, curve.precision, curves.length).filter(([recall]) => recall > 0)),
+    steps(definedPoints(curve.recall, curve.precision, curves.length).filter(([recall]) => recall > 0)),
   );
-  return figureOf(curves, lines, () => {
+  return lineFigure(curves, lines, () => {
     const baseRates = lines.flatMap((points) => points.at(-1)?.[1] ?? []);
     const [baseRate] = baseRates;
     const isShared = baseRates.every((rate) => Math.abs(rate - baseRate) <= 1e-9 * baseRate);
@@ -70,8 +70,8 @@ export function precisionRecallFigure(curves: Named<PrecisionRecallCurve<number[
 }
 
 export function calibrationFigure(curves: Named<CalibrationCurve<number[]>>[]): Figure[] {
-  const lines = curves.map(({ curve }) => pointsOf(curve.predicted, curve.observed, curves.length));
-  return figureOf(curves, lines, () => {
+  const lines = curves.map(({ curve }) => definedPoints(curve.predicted, curve.observed, curves.length));
+  return lineFigure(curves, lines, () => {
     const rates = lines.flat(2);
     const [least, most] = [Math.min(...rates), Math.max(...rates)];
     const isLog = least > 0 && most < 0.5 && most > 10 * least;
@@ -91,9 +91,9 @@ export function calibrationFigure(curves: Named<CalibrationCurve<number[]>>[]): 
 
 export function gainsFigure(curves: Named<{ share: number; gain: number }[]>[]): Figure[] {
   const lines = curves.map(({ curve }) =>
-    pointsOf([0, ...curve.map(({ share }) => share)], [0, ...curve.map(({ gain }) => gain)], curves.length),
+    definedPoints([0, ...curve.map(({ share }) => share)], [0, ...curve.map(({ gain }) => gain)], curves.length),
   );
-  return figureOf(curves, lines, () => ({
+  return lineFigure(curves, lines, () => ({
     title: 'Cumulative gains',
     x: unitAxis('share taken from the top'),
     y: unitAxis('share of the positives'),

@@ -1,7 +1,7 @@
 import { formatShare } from '../format.js';
 import { linearAxis, logAxis } from './axis.js';
 import { COLORS, type Figure, type Point, type Shape } from './figure.js';
-import { histogramOf } from './histogram.js';
+import { buildHistogram } from './histogram.js';
 
 /** `values` descend. `atLeast` holds each series' share at or above them: NaN where the series has no rows. */
 export function distributionFigure(
@@ -12,7 +12,7 @@ export function distributionFigure(
 ): Figure[] {
   const series = Object.entries(atLeast).filter(([, shares]) => shares.length > 0 && shares.every(Number.isFinite));
   if (series.length === 0) return [];
-  const { isLog, edges, shares } = histogramOf(
+  const { isLog, edges, shares } = buildHistogram(
     values,
     series.map(([, shares]) => shares),
   );

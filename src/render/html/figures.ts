@@ -1,8 +1,8 @@
 import type { Curves, Report } from '../../results.js';
-import { classSizes } from '../confusion-grid.js';
 import { formatText } from '../format.js';
-import { largest, leftOut } from '../grid.js';
-import { type Model, modelsOf, titleFor } from '../models.js';
+import { classSizes } from '../grids/confusion.js';
+import { largest, leftOut } from '../grids/grid.js';
+import { listModels, type Model, titleFor } from '../models.js';
 import type { Evaluation } from '../result-kinds.js';
 import { calibrationFigure, gainsFigure, type Named, precisionRecallFigure, rocFigure } from './curve-figures.js';
 import { distributionFigure } from './distribution-figure.js';
@@ -10,13 +10,13 @@ import { BASELINE_COLOR, COLORS, type Figure, type Series } from './figure.js';
 
 /** The model under test has the same colour in every chart, and its baseline is grey. */
 export function coloredModels(evaluation: Evaluation): (Model & Series)[] {
-  return modelsOf(evaluation).map((model, index, all) => ({
+  return listModels(evaluation).map((model, index, all) => ({
     ...model,
     color: index < all.length - 1 ? BASELINE_COLOR : COLORS[0],
   }));
 }
 
-function linesOf<Source extends Series, Curve>(sources: Source[], pick: (source: Source) => Curve | undefined) {
+function namedCurves<Source extends Series, Curve>(sources: Source[], pick: (source: Source) => Curve | undefined) {
   return sources.flatMap((source): Named<Curve>[] => {
     const curve = pick(source);
     return curve ? [{ name: source.name, color: source.color, curve }] : [];
@@ -25,18 +25,18 @@ function linesOf<Source extends Series, Curve>(sources: Source[], pick: (source:
 
 function curveFigures(sources: (Series & { curves?: Curves })[]): Figure[] {
   return [
-    ...rocFigure(linesOf(sources, ({ curves }) => curves?.roc)),
-    ...precisionRecallFigure(linesOf(sources, ({ curves }) => curves?.precisionRecall)),
-    ...calibrationFigure(linesOf(sources, ({ curves }) => curves?.calibration)),
+    ...rocFigure(namedCurves(sources, ({ curves }) => curves?.roc)),
+    ...precisionRecallFigure(namedCurves(sources, ({ curves }) => curves?.precisionRecall)),
+    ...calibrationFigure(namedCurves(sources, ({ curves }) => curves?.calibration)),
   ];
 }
 
 function classFigures({ curves, confusion, classes = [] }: Report): Figure[] {
   const all = curves?.byClass ?? [];
-  const sizeOf = new Map(classes.map((row) => [row.class, row.support]));
+  const supports = new Map(classes.map((row) => [row.class, row.support]));
   if (confusion)
-    for (const [index, size] of classSizes(confusion).entries()) sizeOf.set(confusion.classes[index], size);
-  const sizes = all.map((entry) => sizeOf.get(entry.class) ?? 0);
+    for (const [index, size] of classSizes(confusion).entries()) supports.set(confusion.classes[index], size);
+  const sizes = all.map((entry) => supports.get(entry.class) ?? 0);
   const shown = largest(sizes, COLORS.length).map((index, rank) => ({
     name: formatText(all[index].class),
     color: COLORS[rank],
@@ -55,7 +55,7 @@ function distributionFigures({ roc, residuals }: Curves = {}): Figure[] {
 }
 
 /** Models share a chart where each has one line in it, and get one each otherwise. */
-export function figuresOf(evaluation: Evaluation): Figure[] {
+export function modelFigures(evaluation: Evaluation): Figure[] {
   const models = coloredModels(evaluation);
   const ownFigures = (model: Model) =>
     [...classFigures(model.report), ...distributionFigures(model.report.curves)].map((figure) => ({
@@ -64,7 +64,7 @@ export function figuresOf(evaluation: Evaluation): Figure[] {
     }));
   return [
     ...curveFigures(models.map((model) => ({ ...model, curves: model.report.curves }))),
-    ...gainsFigure(linesOf(models, ({ report }) => report.gains)),
+    ...gainsFigure(namedCurves(models, ({ report }) => report.gains)),
     ...models.flatMap(ownFigures),
   ];
 }

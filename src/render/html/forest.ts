@@ -1,12 +1,12 @@
 // A forest plot as a column of a table: a dot and its interval in each row, against a line of reference.
 import type { Estimate } from '../estimates.js';
-import type { Forest } from '../grid.js';
-import { type Axis, linearAxis, percent, rangeOf } from './axis.js';
+import type { Forest } from '../grids/grid.js';
+import { type Axis, linearAxis, paddedRange, percent } from './axis.js';
 
 /** The axis shows an interval whole unless it is this many times as wide as the usual one. */
 const WIDEST = 4;
 
-const endsOf = ({ value, interval }: Estimate) => (interval ? [interval.low, interval.high] : [value]);
+const intervalEnds = ({ value, interval }: Estimate) => (interval ? [interval.low, interval.high] : [value]);
 
 /** A tiny slice's huge interval would squeeze the others to dots, so it runs off the axis. */
 export function valuesToHold(estimates: Estimate[]): number[] {
@@ -16,12 +16,12 @@ export function valuesToHold(estimates: Estimate[]): number[] {
   const widest = WIDEST * widths[widths.length >> 1];
   return estimates.flatMap((estimate) => {
     const { interval, value } = estimate;
-    return interval && interval.high - interval.low > widest ? [value] : endsOf(estimate);
+    return interval && interval.high - interval.low > widest ? [value] : intervalEnds(estimate);
   });
 }
 
 function axisAboutZero(estimate: Estimate): Axis {
-  return linearAxis(...rangeOf(endsOf(estimate).flatMap((end) => [end, -end])));
+  return linearAxis(...paddedRange(intervalEnds(estimate).flatMap((end) => [end, -end])));
 }
 
 function vertical(place: number, className: string): string {
@@ -44,7 +44,7 @@ function estimateMarks({ value, interval, mark }: Estimate, { place }: Axis): st
 export function forestColumn({ estimates, reference }: Forest): { heading: string; cells: string[] } {
   const svg = (body: string) => `<svg aria-hidden="true">${body}</svg>`;
   const shared =
-    reference === undefined ? undefined : linearAxis(...rangeOf([reference, ...valuesToHold(estimates)]), 5.5);
+    reference === undefined ? undefined : linearAxis(...paddedRange([reference, ...valuesToHold(estimates)]), 5.5);
   const cells = estimates.map((estimate) => {
     if (!shared && !estimate.interval) return '';
     const axis = shared ?? axisAboutZero(estimate);

@@ -1,29 +1,29 @@
 import type { Mark } from '../estimates.js';
-import { type ColumnKind, type Grid, leftOut } from '../grid.js';
+import { type ColumnKind, type Grid, leftOut } from '../grids/grid.js';
 import { forestColumn } from './forest.js';
 import { badge, card, escapeHtml } from './markup.js';
 
 const MAX_COLUMNS = 40;
 
-function cellOf(tag: 'th' | 'td', kind: ColumnKind, content: string, shade?: number): string {
+function tableCell(tag: 'th' | 'td', kind: ColumnKind, content: string, shade?: number): string {
   const look = kind === 'number' ? '' : ` class="${kind}"`;
   const tint = shade ? ` style="background:rgba(47,95,208,${(shade * 0.45).toFixed(2)})"` : '';
   return `<${tag}${look}${tint}>${content}</${tag}>`;
 }
 
-const decimalsOf = (text: string) => /^[+-]?[\d,]+\.(\d+)$/.exec(text)?.[1].length;
+const countDecimals = (text: string) => /^[+-]?[\d,]+\.(\d+)$/.exec(text)?.[1].length;
 
 /** Rows differ in their digits. Blanks as wide as a digit line up the decimal points. */
 function alignDecimals(rows: string[][], kinds: ColumnKind[]): string[][] {
-  const most = kinds.map((_, column) => Math.max(...rows.map((texts) => decimalsOf(texts[column]) ?? 0)));
-  const blanks = (text: string, column: number) => most[column] - (decimalsOf(text) ?? most[column]);
+  const most = kinds.map((_, column) => Math.max(...rows.map((texts) => countDecimals(texts[column]) ?? 0)));
+  const blanks = (text: string, column: number) => most[column] - (countDecimals(text) ?? most[column]);
   return rows.map((texts) =>
     texts.map((text, column) => (kinds[column] === 'number' ? text + '\u2007'.repeat(blanks(text, column)) : text)),
   );
 }
 
 /** On a phone, a `stacked` table keeps each row's mark in sight by giving the row several lines. */
-function layoutOf(kinds: ColumnKind[], forest: Grid['forest']): string {
+function tableClass(kinds: ColumnKind[], forest: Grid['forest']): string {
   if (forest) return forest.reference === undefined ? 'stacked own-scales' : 'stacked forest';
   return kinds[1] === 'mark' || (kinds.at(-1) === 'mark' && kinds[1] === 'number') ? 'stacked' : 'plain';
 }
@@ -40,14 +40,16 @@ export function gridCard(
     const all = drawing === undefined ? cells : cells.toSpliced(at, 0, `<td class="plot">${drawing}</td>`);
     return `<tr${look}>${all.join('')}</tr>`;
   };
-  const headings = header?.slice(0, MAX_COLUMNS).map((name, column) => cellOf('th', kinds[column], escapeHtml(name)));
+  const headings = header
+    ?.slice(0, MAX_COLUMNS)
+    .map((name, column) => tableCell('th', kinds[column], escapeHtml(name)));
   const head = headings ? `<thead>${tableRow(headings, plot?.heading)}</thead>` : '';
   const body: string[] = [];
   let bytes = Buffer.byteLength(head);
   for (const [index, texts] of alignDecimals(rows, kinds).entries()) {
     const cells = texts.slice(0, MAX_COLUMNS).map((text, column) => {
       const content = kinds[column] === 'mark' && text ? badge(text as Mark) : escapeHtml(text);
-      return cellOf(column === 0 ? 'th' : 'td', kinds[column], content, shades?.[index][column - 1]);
+      return tableCell(column === 0 ? 'th' : 'td', kinds[column], content, shades?.[index][column - 1]);
     });
     const hasFailed = texts.some((text, column) => kinds[column] === 'mark' && text === 'FAILED');
     const line = tableRow(cells, plot?.cells[index], hasFailed ? ' class="failing"' : texts[0] ? '' : ' class="more"');
@@ -55,7 +57,7 @@ export function gridCard(
     if (bytes > maxBytes) break;
     body.push(line);
   }
-  const table = `<table class="${layoutOf(kinds, forest)}">${head}<tbody>${body.join('')}</tbody></table>`;
+  const table = `<table class="${tableClass(kinds, forest)}">${head}<tbody>${body.join('')}</tbody></table>`;
   return card(title, `<div class="scroll">${table}</div>`, [
     ...footnotes,
     ...(forest?.legend ? [forest.legend] : []),

@@ -17,7 +17,10 @@ export interface Histogram {
 /** Not ±Infinity, nor the largest double standing in for it, with which an axis' length would overflow. */
 const fitsAxis = (value: number) => Math.abs(value) < 1e300;
 
-function axisOf(values: readonly number[], atLeast: readonly number[]): { low: number; high: number; isLog: boolean } {
+function chooseAxis(
+  values: readonly number[],
+  atLeast: readonly number[],
+): { low: number; high: number; isLog: boolean } {
   const finite = values.filter(fitsAxis);
   const central = values.filter(
     (value, index) => fitsAxis(value) && atLeast[index] > TAIL && (atLeast[index - 1] ?? 0) < 1 - 3 * TAIL,
@@ -35,21 +38,21 @@ function axisOf(values: readonly number[], atLeast: readonly number[]): { low: n
 }
 
 /** Series share one axis. It is logarithmic where positive values crowd near zero, as click probabilities do. */
-export function histogramOf(values: readonly number[], series: readonly (readonly number[])[]): Histogram {
+export function buildHistogram(values: readonly number[], series: readonly (readonly number[])[]): Histogram {
   const pooled = values.map((_, index) => series.reduce((sum, atLeast) => sum + atLeast[index], 0) / series.length);
-  const { low, high, isLog } = axisOf(values, pooled);
+  const { low, high, isLog } = chooseAxis(values, pooled);
   const scaled = (value: number) => (isLog ? Math.log(value) : value);
   const unscaled = (place: number) => (isLog ? Math.exp(place) : place);
   const span = scaled(high) - scaled(low);
-  const positionOf = (value: number) => {
+  const binPosition = (value: number) => {
     if (value <= low || value >= high) return value <= low ? 0 : BINS;
     return ((scaled(value) - scaled(low)) / span) * BINS;
   };
 
   const shares = series.map(() => new Array<number>(BINS).fill(0));
   values.forEach((value, index) => {
-    const from = positionOf(value);
-    const to = positionOf(values[index - 1] ?? value);
+    const from = binPosition(value);
+    const to = binPosition(values[index - 1] ?? value);
     const spread = to > from ? Math.min(1, THINNED_STEP / (pooled[index] - pooled[index - 1])) : 0;
     const first = Math.min(Math.floor(from), BINS - 1);
     series.forEach((atLeast, which) => {

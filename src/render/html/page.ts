@@ -1,15 +1,15 @@
 import { escapeCiCommands } from '../../errors.js';
 import type { CheckResult } from '../../results.js';
 import { formatBriefly, formatText } from '../format.js';
-import { type Grid, leftOut, type Room } from '../grid.js';
+import { type Grid, type GridOptions, leftOut } from '../grids/grid.js';
+import { failedFirst, planGrid, planSummary } from '../grids/plan.js';
+import { hasFailedSlice, rankedMetrics } from '../grids/worst-slices.js';
 import { SYMBOLS } from '../marks.js';
-import { outlineOf, summaryOf } from '../outline.js';
-import { failedFirst, planGrid, planSummary } from '../plan-grid.js';
+import { buildOutline, summarize } from '../outline.js';
 import { type Evaluation, isComparison, isPlan, type PlanEntry, type Result } from '../result-kinds.js';
-import { passMark, verdictOf } from '../verdict.js';
-import { hasFailedSlice, rankedMetrics } from '../worst-slices.js';
+import { describeVerdict, passMark } from '../verdict.js';
 import { figureCard, swatch } from './figure.js';
-import { coloredModels, figuresOf } from './figures.js';
+import { coloredModels, modelFigures } from './figures.js';
 import { gridCard } from './grid-card.js';
 import { badge, escapeHtml, row } from './markup.js';
 import { STYLE } from './style.js';
@@ -17,7 +17,7 @@ import { tilesCard } from './tiles.js';
 import { trendFigures } from './trend-figure.js';
 
 // These keep an evaluation under 1 MB, and a plan's page under PLAN_BYTES and one evaluation more.
-const ROOM: Room = { digits: formatBriefly, slices: 300, rows: 100, worstSlices: 20, looks: true };
+const OPTIONS: GridOptions = { digits: formatBriefly, slices: 300, rows: 100, worstSlices: 20, looks: true };
 const GRID_BYTES = 25_000;
 const SLICES_BYTES = 200_000;
 const PLAN_BYTES = 3_000_000;
@@ -30,7 +30,7 @@ const cards = (grids: Grid[], maxBytes = GRID_BYTES) => grids.map((grid) => grid
 const forests = (grids: Grid[]) => cards(grids).map((forest) => row('tables', [forest]));
 
 function verdictBanner(result: Result): string {
-  const verdict = verdictOf(result);
+  const verdict = describeVerdict(result);
   if (!verdict) return '';
   const mark = verdict.passed === undefined ? undefined : passMark(verdict.passed);
   const reasons = verdict.reasons.map((reason) => `<li>${escapeHtml(reason)}</li>`).join('');
@@ -45,7 +45,7 @@ function modelsLine(evaluation: Evaluation): string {
 }
 
 function evaluationBody(evaluation: Evaluation): string {
-  const { gates, metrics, worstSlices, test, tables, notes, slices } = outlineOf(evaluation, ROOM);
+  const { gates, metrics, worstSlices, test, tables, notes, slices } = buildOutline(evaluation, OPTIONS);
   const hasIntervals = evaluation.intervals !== undefined;
   const allSlices = slices.map((grid) => {
     const open = grid.rows.length <= OPEN_LINES ? ' open' : '';
@@ -61,7 +61,7 @@ function evaluationBody(evaluation: Evaluation): string {
     row('trends', trendFigures(evaluation, rankedMetrics(evaluation)).map(figureCard)),
     ...forests(worstSlices.filter((grid) => !hasFailedSlice(grid))),
     row('tables', cards(notes)),
-    row('figures', figuresOf(evaluation).map(figureCard)),
+    row('figures', modelFigures(evaluation).map(figureCard)),
     row('tables', cards([...tables, ...(hasIntervals ? test : [])])),
     ...allSlices,
   ].join('');
@@ -71,7 +71,7 @@ function entrySection({ target, model, evaluation }: PlanEntry, isOpen: boolean)
   const { passed } = evaluation;
   const name = escapeHtml(`${formatText(target)} / ${formatText(model)}`);
   return `<details class="entry"${isOpen ? ' open' : ''}>
-<summary><b>${name}</b> ${passed === undefined ? '' : badge(passMark(passed))} <span>${escapeHtml(summaryOf(evaluation))}</span></summary>
+<summary><b>${name}</b> ${passed === undefined ? '' : badge(passMark(passed))} <span>${escapeHtml(summarize(evaluation))}</span></summary>
 ${evaluationBody(evaluation)}</details>\n`;
 }
 
@@ -88,7 +88,7 @@ function planBody(plan: CheckResult): string {
   const omitted = leftOut(sections.length, entries.length, 'models in detail').map((line) => `<p>${line}</p>`);
   return [
     row('tables', [verdictBanner(plan)]),
-    row('tables', cards([planGrid(plan, ROOM)], SLICES_BYTES)),
+    row('tables', cards([planGrid(plan, OPTIONS)], SLICES_BYTES)),
     ...sections,
     ...omitted,
   ].join('');
@@ -99,7 +99,7 @@ export function toHtml(result: Result, title: string): string {
   const heading = escapeHtml(formatText(title, TITLE_LENGTH));
   const [summary, models, body] = isPlan(result)
     ? [planSummary(result), '', planBody(result)]
-    : [summaryOf(result), modelsLine(result), evaluationBody(result)];
+    : [summarize(result), modelsLine(result), evaluationBody(result)];
   return escapeCiCommands(`<!doctype html>
 <html lang="en">
 <head>

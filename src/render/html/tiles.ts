@@ -1,4 +1,4 @@
-import { type Grid, leftOut } from '../grid.js';
+import { type Grid, leftOut } from '../grids/grid.js';
 import { card, escapeHtml } from './markup.js';
 
 const MAX_TILES = 60;

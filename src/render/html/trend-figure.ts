@@ -1,11 +1,11 @@
 import type { SliceKey } from '../../results.js';
-import { intervalName } from '../estimate-columns.js';
-import { BEST, directionOf, type Estimate } from '../estimates.js';
+import { BEST, type Estimate, metricDirection } from '../estimates.js';
 import { formatText } from '../format.js';
-import { leftOut } from '../grid.js';
+import { intervalName } from '../grids/estimate-columns.js';
+import { leftOut } from '../grids/grid.js';
+import { judgedEstimator } from '../grids/worst-slices.js';
 import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
-import { judgedEstimator } from '../worst-slices.js';
-import { linearAxis, rangeOf, timeAxis } from './axis.js';
+import { linearAxis, paddedRange, timeAxis } from './axis.js';
 import { COLORS, type Figure, type Point, type Shape } from './figure.js';
 import { coloredModels } from './figures.js';
 import { valuesToHold } from './forest.js';
@@ -18,7 +18,7 @@ const MAX_DOTS = 60;
 const DATE = /^(\d{4}-\d\d(?:-\d\d)?)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
 
 /** NaN for anything but a date. A time without a zone is taken as UTC, so that the page is the same everywhere. */
-function timeOf(text: string): number {
+function parseTime(text: string): number {
   const [, day, time = '00:00', zone = 'Z'] = DATE.exec(text) ?? [];
   return day ? Date.parse(`${day}T${time}${zone}`) : NaN;
 }
@@ -30,12 +30,12 @@ interface Dates {
 }
 
 /** The first column that is sliced by itself, and whose values are all dates or null. */
-function datesOf(slices: readonly { by: SliceKey }[]): Dates | undefined {
+function findDates(slices: readonly { by: SliceKey }[]): Dates | undefined {
   const columns = new Map<string, Dates['dates'] | null>();
   slices.forEach(({ by }, slice) => {
     const [[column, value], other] = Object.entries(by);
     if (other || value === null || columns.get(column) === null) return;
-    const time = timeOf(value);
+    const time = parseTime(value);
     const dates = columns.get(column) ?? [];
     dates.push({ slice, time });
     columns.set(column, Number.isNaN(time) ? null : dates);
@@ -49,7 +49,7 @@ function datesOf(slices: readonly { by: SliceKey }[]): Dates | undefined {
 type Dated = Estimate & { time: number };
 
 /** The stretches of dates that have a finite value. A line breaks at the others, so that it does not hide them. */
-function stretches(all: Dated[], pick: (estimate: Dated) => number | undefined): Dated[][] {
+function unbrokenRuns(all: Dated[], pick: (estimate: Dated) => number | undefined): Dated[][] {
   const found: Dated[][] = [[]];
   for (const estimate of all) {
     if (Number.isFinite(pick(estimate))) found[found.length - 1].push(estimate);
@@ -59,16 +59,16 @@ function stretches(all: Dated[], pick: (estimate: Dated) => number | undefined):
 }
 
 function lineShapes(all: Dated[], pick: (estimate: Dated) => number, color: string): Shape[] {
-  return stretches(all, pick).flatMap((stretch): Shape[] => {
-    const points = stretch.map((each): Point => [each.time, pick(each)]);
+  return unbrokenRuns(all, pick).flatMap((run): Shape[] => {
+    const points = run.map((each): Point => [each.time, pick(each)]);
     const hasDots = all.length <= MAX_DOTS || points.length === 1;
     return [{ kind: 'line', points, color }, ...(hasDots ? [{ kind: 'dots' as const, points, color }] : [])];
   });
 }
 
 function estimateShapes(all: Dated[]): Shape[] {
-  const bands = stretches(all, ({ interval }) => interval && interval.high - interval.low).map((stretch): Shape => {
-    const edge = (end: 'low' | 'high') => stretch.map(({ time, interval }): Point => [time, interval?.[end] ?? NaN]);
+  const bands = unbrokenRuns(all, ({ interval }) => interval && interval.high - interval.low).map((run): Shape => {
+    const edge = (end: 'low' | 'high') => run.map(({ time, interval }): Point => [time, interval?.[end] ?? NaN]);
     return { kind: 'band', color: COLORS[0], points: [...edge('high'), ...edge('low').reverse()] };
   });
   const failed = all.filter(({ mark, value }) => mark === 'FAILED' && Number.isFinite(value));
@@ -81,7 +81,7 @@ function estimateShapes(all: Dated[]): Shape[] {
 
 /** Where slices are dates: each metric over time and, for two models, their difference too. */
 export function trendFigures(evaluation: Evaluation, metrics: string[]): Figure[] {
-  const found = datesOf(testedReport(evaluation).slices);
+  const found = findDates(testedReport(evaluation).slices);
   if (!found) return [];
   const dates = found.dates.slice(-MAX_DATES);
   const [first, last] = [dates[0].time, dates[dates.length - 1].time];
@@ -97,12 +97,12 @@ export function trendFigures(evaluation: Evaluation, metrics: string[]): Figure[
     const figure = (title: string, label: string, held: number[], shapes: Shape[]): Figure => ({
       title: `${title} by ${column}`,
       x,
-      y: { label, ...linearAxis(...rangeOf(held)) },
+      y: { label, ...linearAxis(...paddedRange(held)) },
       shapes,
       legend: [],
     });
     const footnotes = [
-      `For ${name}, ${BEST[directionOf(metric)]}.`,
+      `For ${name}, ${BEST[metricDirection(metric)]}.`,
       ...(all.some(({ interval }) => interval) ? [`Shaded: the ${intervalName(evaluation)}.`] : []),
       ...(all.some(({ mark }) => mark === 'FAILED') ? ['✕ failed a gate.'] : []),
       ...leftOut(dates.length, found.dates.length, 'dates, the latest'),

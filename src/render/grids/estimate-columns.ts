@@ -1,8 +1,8 @@
-import { digitsOf, type Estimate } from './estimates.js';
-import { type Digits, formatBounds, formatInterval, formatShare, signed } from './format.js';
-import type { Column, Room } from './grid.js';
-import { modelsOf } from './models.js';
-import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
+import { chooseDigits, type Estimate } from '../estimates.js';
+import { type Digits, formatBounds, formatInterval, formatShare, signed } from '../format.js';
+import { listModels } from '../models.js';
+import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
+import type { Column, GridOptions } from './grid.js';
 
 export interface MetricEstimate extends Estimate {
   metric: string;
@@ -14,11 +14,11 @@ export function intervalName(evaluation: Evaluation): string {
 }
 
 /** The value, or both models' values and their difference, and then how sure that is. */
-export function estimateColumns(evaluation: Evaluation, otherwise: Digits): Column<MetricEstimate>[] {
-  const digits = (estimate: MetricEstimate) => digitsOf(estimate.metric, estimate, otherwise);
+export function estimateColumns(evaluation: Evaluation, fallback: Digits): Column<MetricEstimate>[] {
+  const digits = (estimate: MetricEstimate) => chooseDigits(estimate.metric, estimate, fallback);
   const isCompared = isComparison(evaluation);
   const ofValue = (estimate: MetricEstimate) => (isCompared ? signed(digits(estimate)) : digits(estimate));
-  const ofModels = (isCompared ? modelsOf(evaluation) : []).map(
+  const ofModels = (isCompared ? listModels(evaluation) : []).map(
     ({ name }, index): Column<MetricEstimate> => ({ name, cell: (each) => digits(each)(each.values[index]) }),
   );
   return [
@@ -30,6 +30,6 @@ export function estimateColumns(evaluation: Evaluation, otherwise: Digits): Colu
 
 export const BOUNDS_COLUMN: Column<Estimate> = { name: 'bounds', cell: ({ bounds }) => formatBounds(bounds) };
 
-export function markColumn({ looks }: Room): Column<Estimate> {
+export function markColumn({ looks }: GridOptions): Column<Estimate> {
   return { name: '', kind: 'mark', cell: ({ mark, look }) => mark ?? (looks ? look : undefined) ?? '' };
 }

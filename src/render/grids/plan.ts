@@ -1,39 +1,39 @@
-import type { CheckResult } from '../results.js';
+import type { CheckResult } from '../../results.js';
+import { chooseDigits, estimator } from '../estimates.js';
+import { counted, formatInterval, formatText, signed } from '../format.js';
+import { listModels } from '../models.js';
+import { isComparison, type PlanEntry, planEntries } from '../result-kinds.js';
+import { passMark } from '../verdict.js';
 import { markColumn } from './estimate-columns.js';
-import { digitsOf, estimator } from './estimates.js';
-import { counted, formatInterval, formatText, signed } from './format.js';
-import { type Grid, leftOut, type Room, tabulate } from './grid.js';
-import { modelsOf } from './models.js';
-import { entriesOf, isComparison, type PlanEntry } from './result-kinds.js';
-import { passMark } from './verdict.js';
+import { type Grid, type GridOptions, leftOut, tabulate } from './grid.js';
 import { metricsByInterest } from './worst-slices.js';
 
 /** Where only some of a plan's models fit, those that failed must be among them. */
 export function failedFirst(plan: CheckResult): PlanEntry[] {
   const hasFailed = ({ evaluation }: PlanEntry) => Number(evaluation.passed === false);
-  return entriesOf(plan).sort((a, b) => hasFailed(b) - hasFailed(a));
+  return planEntries(plan).sort((a, b) => hasFailed(b) - hasFailed(a));
 }
 
 export function planSummary(plan: CheckResult): string {
-  return `${counted(Object.keys(plan.targets).length, 'target')}, ${counted(entriesOf(plan).length, 'model')} checked`;
+  return `${counted(Object.keys(plan.targets).length, 'target')}, ${counted(planEntries(plan).length, 'model')} checked`;
 }
 
 /** A line for each model of each target. A target's models show the same metric: that of its first gate. */
-export function planGrid(plan: CheckResult, room: Room): Grid {
-  const all = entriesOf(plan);
-  const shown = all.length > room.rows ? failedFirst(plan).slice(0, room.rows) : all;
+export function planGrid(plan: CheckResult, options: GridOptions): Grid {
+  const all = planEntries(plan);
+  const shown = all.length > options.rows ? failedFirst(plan).slice(0, options.rows) : all;
   const lines = shown.map(({ target, model, evaluation }) => {
     const asWritten = evaluation.gates?.map((gate) => ({ ...gate, passed: true }));
     const [metric] = metricsByInterest(evaluation, asWritten);
     const estimate = estimator(evaluation, metric)();
-    const digits = digitsOf(metric, estimate, room.digits);
+    const digits = chooseDigits(metric, estimate, options.digits);
     const isCompared = isComparison(evaluation);
     return {
       ...estimate,
       cells: {
         target: formatText(target),
         model: formatText(model),
-        baseline: isCompared ? modelsOf(evaluation)[0].name : '',
+        baseline: isCompared ? listModels(evaluation)[0].name : '',
         metric: formatText(metric),
         value: digits(estimate.values[Number(isCompared)]),
         difference: isCompared ? signed(digits)(estimate.value) : '',
@@ -59,7 +59,7 @@ export function planGrid(plan: CheckResult, room: Room): Grid {
       column('value'),
       column('difference'),
       column('interval'),
-      markColumn(room),
+      markColumn(options),
     ]),
     footnotes: [
       ...(lines.some(({ cells }) => cells.baseline && cells.interval)

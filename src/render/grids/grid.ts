@@ -1,5 +1,5 @@
-import type { Estimate } from './estimates.js';
-import { type Digits, formatCount } from './format.js';
+import type { Estimate } from '../estimates.js';
+import { type Digits, formatCount } from '../format.js';
 
 /** A `name` is users' text, `words` are sentences that may quote it, and a `mark` is one of a few fixed words. */
 export type ColumnKind = 'name' | 'words' | 'number' | 'mark';
@@ -29,7 +29,7 @@ export interface Grid {
 }
 
 /** How much an output has room for. */
-export interface Room {
+export interface GridOptions {
   /** For a value without an interval. */
   digits: Digits;
   /** The most slices in the table of all slices, and the most rows in any other table. */

@@ -1,13 +1,13 @@
 import { escapeCiCommands } from '../errors.js';
 import { formatBriefly, formatNumber } from './format.js';
-import type { Grid, Room } from './grid.js';
+import type { Grid, GridOptions } from './grids/grid.js';
+import { planGrid, planSummary } from './grids/plan.js';
 import { entryName } from './models.js';
-import { outlineOf, summaryOf } from './outline.js';
-import { planGrid, planSummary } from './plan-grid.js';
-import { type Evaluation, entriesOf, isPlan, type Result } from './result-kinds.js';
-import { verdictOf } from './verdict.js';
+import { buildOutline, summarize } from './outline.js';
+import { type Evaluation, isPlan, planEntries, type Result } from './result-kinds.js';
+import { describeVerdict } from './verdict.js';
 
-const ROOM: Room = { digits: formatNumber, slices: 10_000, rows: 10_000, worstSlices: 10, looks: false };
+const OPTIONS: GridOptions = { digits: formatNumber, slices: 10_000, rows: 10_000, worstSlices: 10, looks: false };
 
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu;
 
@@ -29,7 +29,7 @@ function layOut({ title, header, kinds, rows, footnotes = [] }: Grid): string {
 }
 
 function verdictBlock(result: Result): string[] {
-  const verdict = verdictOf(result);
+  const verdict = describeVerdict(result);
   return verdict ? [[verdict.headline, ...verdict.reasons].join('\n  ')] : [];
 }
 
@@ -37,20 +37,20 @@ function evaluationBlocks(evaluation: Evaluation): string[] {
   // Without intervals or gates, ranking the slices would only repeat a column of their table.
   const isJudged = evaluation.intervals !== undefined || evaluation.gates?.some(({ failures }) => failures);
   // Beside values rounded to their intervals, six decimals would make a slice too small for one seem the most precise.
-  const digits = evaluation.intervals ? formatBriefly : ROOM.digits;
-  const parts = outlineOf(evaluation, { ...ROOM, digits, worstSlices: isJudged ? ROOM.worstSlices : 0 });
+  const digits = evaluation.intervals ? formatBriefly : OPTIONS.digits;
+  const parts = buildOutline(evaluation, { ...OPTIONS, digits, worstSlices: isJudged ? OPTIONS.worstSlices : 0 });
   const { gates, metrics, test, worstSlices, tables, notes, slices } = parts;
   const grids = [gates, metrics, worstSlices, test, tables, notes, slices].flat();
-  return [...verdictBlock(evaluation), summaryOf(evaluation), ...grids.map(layOut)];
+  return [...verdictBlock(evaluation), summarize(evaluation), ...grids.map(layOut)];
 }
 
-export function toTable(result: Result): string {
+export function toText(result: Result): string {
   const blocks = isPlan(result)
     ? [
         ...verdictBlock(result),
         planSummary(result),
-        layOut(planGrid(result, ROOM)),
-        ...entriesOf(result).flatMap((entry) => [`== ${entryName(entry)} ==`, ...evaluationBlocks(entry.evaluation)]),
+        layOut(planGrid(result, OPTIONS)),
+        ...planEntries(result).flatMap((entry) => [`== ${entryName(entry)} ==`, ...evaluationBlocks(entry.evaluation)]),
       ]
     : evaluationBlocks(result);
   return escapeCiCommands(`${blocks.join('\n\n')}\n`);

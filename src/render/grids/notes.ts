@@ -1,19 +1,19 @@
-import type { Note, Report, SliceKey } from '../results.js';
-import { counted, formatSlice, formatText } from './format.js';
+import type { Note, Report, SliceKey } from '../../results.js';
+import { counted, formatSlice, formatText } from '../format.js';
+import { entryName, listModels } from '../models.js';
+import { type Evaluation, isComparison, isPlan, planEntries, type Result } from '../result-kinds.js';
 import type { Grid } from './grid.js';
-import { entryName, modelsOf } from './models.js';
-import { type Evaluation, entriesOf, isComparison, isPlan, type Result } from './result-kinds.js';
 
 const LINE_LENGTH = 500;
 
-interface Remark {
+interface PlacedNote {
   /** The slice, or empty for all rows. */
   where: string;
   note: Note;
 }
 
 /** A thousand small slices raise the same note: the first speaks for the rest. */
-function sliceRemarks({ slices }: Report): Remark[] {
+function sliceNotes({ slices }: Report): PlacedNote[] {
   const firsts = new Map<string, { by: SliceKey; note: Note; others: number }>();
   for (const { by, notes } of slices) {
     for (const note of notes) {
@@ -30,7 +30,7 @@ function sliceRemarks({ slices }: Report): Remark[] {
 }
 
 /** One line for each reason, naming all the metrics that it touches. */
-function linesOf(notes: Note[], ofSlices: Remark[] = []): string[] {
+function noteLines(notes: Note[], ofSlices: PlacedNote[] = []): string[] {
   const reasons = new Map<string, { where: string; message: string; metrics: string[] }>();
   for (const { where, note } of [...notes.map((note) => ({ where: '', note })), ...ofSlices]) {
     const key = JSON.stringify([where, note.message]);
@@ -45,21 +45,21 @@ function linesOf(notes: Note[], ofSlices: Remark[] = []): string[] {
 
 /** What holds for both models is said once, without their names. */
 export function notesGrid(evaluation: Evaluation): Grid {
-  const models = modelsOf(evaluation).map(({ name, report }) => ({
+  const models = listModels(evaluation).map(({ name, report }) => ({
     name,
-    lines: new Set(linesOf(report.notes, sliceRemarks(report))),
+    lines: new Set(noteLines(report.notes, sliceNotes(report))),
   }));
   const ofModels = models.flatMap(({ name, lines }) =>
     [...lines].map((line) => (models.every((model) => model.lines.has(line)) ? line : `${name}: ${line}`)),
   );
-  const lines = new Set([...(isComparison(evaluation) ? linesOf(evaluation.notes) : []), ...ofModels]);
+  const lines = new Set([...(isComparison(evaluation) ? noteLines(evaluation.notes) : []), ...ofModels]);
   return { title: 'Notes', kinds: ['words'], rows: [...lines].map((line) => [formatText(line, LINE_LENGTH)]) };
 }
 
 /** The notes as lines, for an output that has no place for them. */
 export function describeNotes(result: Result): string[] {
   if (!isPlan(result)) return notesGrid(result).rows.flat();
-  return entriesOf(result).flatMap((entry) =>
+  return planEntries(result).flatMap((entry) =>
     describeNotes(entry.evaluation).map((line) => `${entryName(entry)}: ${line}`),
   );
 }

@@ -1,7 +1,7 @@
 // The tables that a report has only when asked: classes, thresholds, gains and calibration.
-import type { CalibrationRow, ClassReportRow, Report } from '../results.js';
-import { formatCount, formatShare, formatSlice, formatText } from './format.js';
-import { type Column, type Grid, largest, leftOut, type Room, tabulate, thinned } from './grid.js';
+import type { CalibrationRow, ClassReportRow, Report } from '../../results.js';
+import { formatCount, formatShare, formatSlice, formatText } from '../format.js';
+import { type Column, type Grid, type GridOptions, largest, leftOut, tabulate, thinned } from './grid.js';
 
 const MAX_BIN_COLUMNS = 20;
 
@@ -15,13 +15,19 @@ function fieldColumns<Field extends string>(fields: Field[], write: (value: numb
   );
 }
 
-function evenGrid<Row>(title: string, rows: Row[], columns: Column<Row>[], room: Room, help: string[] = []): Grid {
-  const shown = thinned(rows, room.rows);
+function evenGrid<Row>(
+  title: string,
+  rows: Row[],
+  columns: Column<Row>[],
+  options: GridOptions,
+  help: string[] = [],
+): Grid {
+  const shown = thinned(rows, options.rows);
   const footnotes = [...help, ...leftOut(shown.length, rows.length, 'lines, evenly spaced')];
   return { title, ...tabulate(shown, columns), footnotes };
 }
 
-function classesGrid(classes: ClassReportRow[], { digits, rows }: Room): Grid {
+function classesGrid(classes: ClassReportRow[], { digits, rows }: GridOptions): Grid {
   const sizes = classes.map(({ support }) => support);
   const shown = largest(sizes, rows).map((index) => classes[index]);
   return {
@@ -39,19 +45,19 @@ function binName({ low, high }: CalibrationRow): string {
   return `${Number(low.toPrecision(4))} to ${Number(high.toPrecision(4))}`;
 }
 
-function sliceCalibrationGrid({ calibration = [], slices }: Report, room: Room): Grid {
+function sliceCalibrationGrid({ calibration = [], slices }: Report, options: GridOptions): Grid {
   const calibrated = slices.filter((slice) => slice.calibration);
   const sizes = calibrated.map(({ rows }) => rows);
-  const shown = largest(sizes, room.slices).map((index) => calibrated[index]);
+  const shown = largest(sizes, options.slices).map((index) => calibrated[index]);
   const bins = thinned([...calibration.keys()], MAX_BIN_COLUMNS);
-  const pcocOf = (bin?: CalibrationRow) => (bin?.weight ? room.digits(bin.pcoc) : '');
+  const pcocCell = (bin?: CalibrationRow) => (bin?.weight ? options.digits(bin.pcoc) : '');
   return {
     title: 'PCOC by slice and bin',
     ...tabulate(shown, [
       { name: 'slice', kind: 'name', cell: ({ by }) => formatSlice(by) },
       ...bins.map((bin) => ({
         name: binName(calibration[bin]),
-        cell: (slice: (typeof slices)[number]) => pcocOf(slice.calibration?.[bin]),
+        cell: (slice: (typeof slices)[number]) => pcocCell(slice.calibration?.[bin]),
       })),
     ]),
     footnotes: [
@@ -61,12 +67,12 @@ function sliceCalibrationGrid({ calibration = [], slices }: Report, room: Room):
   };
 }
 
-export function includedGrids(report: Report, room: Room): Grid[] {
+export function includedGrids(report: Report, options: GridOptions): Grid[] {
   const { classes = [], thresholdTable = [], gains = [], calibration = [] } = report;
-  const { digits } = room;
+  const { digits } = options;
   const count = (value: number) => formatCount(value, digits);
   return [
-    classesGrid(classes, room),
+    classesGrid(classes, options),
     evenGrid(
       'Thresholds',
       thresholdTable,
@@ -75,13 +81,13 @@ export function includedGrids(report: Report, room: Room): Grid[] {
         ...fieldColumns(['tp', 'fp', 'fn', 'tn'], count),
         ...fieldColumns(['precision', 'recall', 'fpr'], digits),
       ],
-      room,
+      options,
     ),
     evenGrid(
       'Gains',
       gains,
       [...fieldColumns(['share'], formatShare), ...fieldColumns(['gain', 'lift'], digits)],
-      room,
+      options,
       ['The gain is the share of the positives among that share of the highest scores.'],
     ),
     evenGrid<CalibrationRow>(
@@ -92,8 +98,8 @@ export function includedGrids(report: Report, room: Room): Grid[] {
         ...fieldColumns(['weight', 'positives'], count),
         ...fieldColumns(['predicted', 'observed', 'pcoc'], digits),
       ],
-      room,
+      options,
     ),
-    sliceCalibrationGrid(report, room),
+    sliceCalibrationGrid(report, options),
   ];
 }

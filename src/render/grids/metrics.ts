@@ -1,10 +1,10 @@
-import type { AucTest, Findings } from '../results.js';
+import type { AucTest, Findings } from '../../results.js';
+import { estimator } from '../estimates.js';
+import { type Digits, formatInterval, formatText, signed } from '../format.js';
+import { listModels } from '../models.js';
+import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
 import { BOUNDS_COLUMN, estimateColumns, type MetricEstimate, markColumn } from './estimate-columns.js';
-import { estimator } from './estimates.js';
-import { type Digits, formatInterval, formatText, signed } from './format.js';
-import { type Column, type Grid, type Room, tabulate } from './grid.js';
-import { modelsOf } from './models.js';
-import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
+import { type Column, type Grid, type GridOptions, tabulate } from './grid.js';
 
 export function overallEstimates(evaluation: Evaluation): MetricEstimate[] {
   const metrics = Object.keys(isComparison(evaluation) ? evaluation.differences : evaluation.metrics);
@@ -22,7 +22,7 @@ export function thresholdScales({ probabilityThresholds }: Findings) {
 
 // Thresholds get copied into serving code, so they keep every digit.
 function thresholdColumns(evaluation: Evaluation): Column<MetricEstimate>[] {
-  const models = modelsOf(evaluation);
+  const models = listModels(evaluation);
   return models.flatMap((model) =>
     thresholdScales(model.report).map(({ name, field }) => ({
       name: models.length > 1 ? `${model.name} ${name}` : name,
@@ -31,7 +31,7 @@ function thresholdColumns(evaluation: Evaluation): Column<MetricEstimate>[] {
   );
 }
 
-function footnotesOf(evaluation: Evaluation, estimates: MetricEstimate[], { looks }: Room): string[] {
+function metricFootnotes(evaluation: Evaluation, estimates: MetricEstimate[], { looks }: GridOptions): string[] {
   const footnotes = [];
   const method = testedReport(evaluation).intervalMethod;
   if (method) {
@@ -44,24 +44,24 @@ function footnotesOf(evaluation: Evaluation, estimates: MetricEstimate[], { look
   if (estimates.some((estimate) => BOUNDS_COLUMN.cell(estimate) !== '')) {
     footnotes.push('The exact value is certain to lie within its bounds.');
   }
-  if (modelsOf(evaluation).some(({ report }) => Object.keys(report.probabilityThresholds ?? {}).length > 0)) {
+  if (listModels(evaluation).some(({ report }) => Object.keys(report.probabilityThresholds ?? {}).length > 0)) {
     footnotes.push('--score-threshold is on the scores as given, and --threshold on the probabilities made from them.');
   }
   return footnotes;
 }
 
-export function metricsGrid(evaluation: Evaluation, room: Room): Grid {
+export function metricsGrid(evaluation: Evaluation, options: GridOptions): Grid {
   const estimates = overallEstimates(evaluation);
   return {
     title: 'Metrics',
     ...tabulate(estimates, [
       { name: 'metric', kind: 'name', cell: ({ metric }) => formatText(metric) },
-      ...estimateColumns(evaluation, room.digits),
-      markColumn(room),
+      ...estimateColumns(evaluation, options.digits),
+      markColumn(options),
       ...thresholdColumns(evaluation),
       BOUNDS_COLUMN,
     ]),
-    footnotes: footnotesOf(evaluation, estimates, room),
+    footnotes: metricFootnotes(evaluation, estimates, options),
     forest: estimates.some(({ mark }) => mark)
       ? { estimates, legend: 'Each metric is drawn to its own scale.' }
       : undefined,

@@ -1,6 +1,6 @@
-import type { ConfusionMatrix } from '../results.js';
-import { formatCount, formatText } from './format.js';
-import { type Grid, largest, leftOut, type Room } from './grid.js';
+import type { ConfusionMatrix } from '../../results.js';
+import { formatCount, formatText } from '../format.js';
+import { type Grid, type GridOptions, largest, leftOut } from './grid.js';
 
 const MAX_CLASSES = 20;
 const NAME_LENGTH = 24;
@@ -15,7 +15,7 @@ function thresholdAdvice({ classes, counts }: ConfusionMatrix): string[] {
   return isOneSided ? ['Every row gets the same prediction. For scores, --threshold sets the cut-off.'] : [];
 }
 
-export function confusionGrid(confusion: ConfusionMatrix = { classes: [], counts: [] }, { digits }: Room): Grid {
+export function confusionGrid(confusion: ConfusionMatrix = { classes: [], counts: [] }, { digits }: GridOptions): Grid {
   const { classes, counts } = confusion;
   const sizes = classSizes(confusion);
   const shown = largest(sizes, MAX_CLASSES);

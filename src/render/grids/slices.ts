@@ -1,11 +1,11 @@
-import type { Findings, SliceReport } from '../results.js';
+import type { Findings, SliceReport } from '../../results.js';
+import { chooseDigits } from '../estimates.js';
+import { type Digits, formatBounds, formatCount, formatSlice, formatText, signed } from '../format.js';
+import { listModels } from '../models.js';
+import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
 import { intervalName } from './estimate-columns.js';
-import { digitsOf } from './estimates.js';
-import { type Digits, formatBounds, formatCount, formatSlice, formatText, signed } from './format.js';
-import { type Column, type Grid, largest, leftOut, type Room, tabulate } from './grid.js';
-import { thresholdScales } from './metrics-grid.js';
-import { modelsOf } from './models.js';
-import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
+import { type Column, type Grid, type GridOptions, largest, leftOut, tabulate } from './grid.js';
+import { thresholdScales } from './metrics.js';
 
 interface Line {
   /** Only on the first line of a slice. */
@@ -15,9 +15,9 @@ interface Line {
   found: Pick<Findings, 'metrics' | 'intervals' | 'bounds' | 'thresholds' | 'probabilityThresholds'>;
 }
 
-function valueCell(metric: string, { found, isDifference }: Line, otherwise: Digits): string {
+function valueCell(metric: string, { found, isDifference }: Line, fallback: Digits): string {
   const [value, interval] = [found.metrics[metric] ?? NaN, found.intervals?.[metric]];
-  const digits = digitsOf(metric, { interval }, otherwise);
+  const digits = chooseDigits(metric, { interval }, fallback);
   const text = (isDifference ? signed(digits) : digits)(value);
   // One end may stop short at the edge of the metric's range, so the other gives the margin.
   return interval ? `${text} ±${digits(Math.max(interval.high - value, value - interval.low))}` : text;
@@ -36,10 +36,10 @@ function metricColumns(metric: string, scales: ReturnType<typeof thresholdScales
 }
 
 /** Every metric of the slices, in their own order. */
-export function slicesGrid(evaluation: Evaluation, room: Room): Grid {
+export function slicesGrid(evaluation: Evaluation, options: GridOptions): Grid {
   const { slices, metrics, intervalMethod } = testedReport(evaluation);
-  const models = modelsOf(evaluation);
-  const linesOf = (index: number): Line[] => {
+  const models = listModels(evaluation);
+  const sliceLines = (index: number): Line[] => {
     const slice = slices[index];
     if (!isComparison(evaluation)) return [{ slice, found: slice }];
     const { differences, intervals, bounds } = evaluation.slices[index];
@@ -50,15 +50,15 @@ export function slicesGrid(evaluation: Evaluation, room: Room): Grid {
     ];
   };
   const sizes = slices.map(({ rows }) => rows);
-  const shown = largest(sizes, room.slices);
+  const shown = largest(sizes, options.slices);
   const scales = thresholdScales((models.find(({ report }) => report.probabilityThresholds) ?? models[0]).report);
   return {
     title: 'Slices',
-    ...tabulate(shown.flatMap(linesOf), [
+    ...tabulate(shown.flatMap(sliceLines), [
       { name: 'slice', kind: 'name', cell: ({ slice }) => (slice ? formatSlice(slice.by) : '') },
       { name: 'rows', cell: ({ slice }) => (slice ? formatCount(slice.rows) : '') },
       { name: 'model', kind: 'name', cell: ({ model }) => model ?? '' },
-      ...Object.keys(metrics).flatMap((metric) => metricColumns(metric, scales, room.digits)),
+      ...Object.keys(metrics).flatMap((metric) => metricColumns(metric, scales, options.digits)),
     ]),
     footnotes: [
       ...(intervalMethod ? [`± gives the ${intervalName(evaluation)}.`] : []),

@@ -1,11 +1,11 @@
-import { parseGate } from '../engine/gate.js';
-import type { SliceKey } from '../results.js';
+import { parseGate } from '../../engine/gate.js';
+import type { SliceKey } from '../../results.js';
+import { BEST, type Estimate, estimator, metricDirection } from '../estimates.js';
+import { formatCount, formatSlice, formatText } from '../format.js';
+import { modelNames } from '../models.js';
+import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
 import { BOUNDS_COLUMN, estimateColumns, markColumn } from './estimate-columns.js';
-import { BEST, directionOf, type Estimate, estimator } from './estimates.js';
-import { formatCount, formatSlice, formatText } from './format.js';
-import { type Forest, type Grid, leftOut, type Room, tabulate } from './grid.js';
-import { namesOf } from './models.js';
-import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
+import { type Forest, type Grid, type GridOptions, leftOut, tabulate } from './grid.js';
 
 const MAX_METRICS = 4;
 const MANY_SLICES = 10;
@@ -14,7 +14,7 @@ const MANY_SLICES = 10;
 export function metricsByInterest(evaluation: Evaluation, gates = evaluation.gates ?? []): string[] {
   const { metrics } = testedReport(evaluation);
   const gated = gates.toSorted((a, b) => Number(a.passed) - Number(b.passed)).map(({ gate }) => parseGate(gate).name);
-  const directed = Object.keys(metrics).filter((metric) => directionOf(metric) !== 'none');
+  const directed = Object.keys(metrics).filter((metric) => metricDirection(metric) !== 'none');
   return [...new Set([...gated, ...directed, ...Object.keys(metrics)])].filter((name) => name in metrics);
 }
 
@@ -28,20 +28,20 @@ export function rankedMetrics(evaluation: Evaluation): string[] {
 
 /** As `estimator`, and a slice that failed a gate on the metric is marked so. */
 export function judgedEstimator(evaluation: Evaluation, metric: string): (slice: number) => Estimate {
-  const keyOf = ({ by }: { by: SliceKey }) => JSON.stringify(by);
+  const sliceId = ({ by }: { by: SliceKey }) => JSON.stringify(by);
   const gates = (evaluation.gates ?? []).filter(({ gate }) => parseGate(gate).name === metric);
-  const failed = new Set(gates.flatMap(({ failures = [] }) => failures.map(keyOf)));
+  const failed = new Set(gates.flatMap(({ failures = [] }) => failures.map(sliceId)));
   const { slices } = testedReport(evaluation);
   const estimateAt = estimator(evaluation, metric);
   return (slice) => {
     const estimate = estimateAt(slice);
-    if (failed.size > 0 && failed.has(keyOf(slices[slice]))) estimate.mark = 'FAILED';
+    if (failed.size > 0 && failed.has(sliceId(slices[slice]))) estimate.mark = 'FAILED';
     return estimate;
   };
 }
 
 /** What is sure comes before what may be noise, so that tiny slices do not bury the one that matters. */
-function tierOf({ mark, interval, harm }: Estimate): number {
+function sortGroup({ mark, interval, harm }: Estimate): number {
   if (mark === 'FAILED') return 0;
   if (mark === 'worse') return 1;
   if (Number.isNaN(harm)) return 4;
@@ -52,14 +52,14 @@ function worstFirst(count: number, estimateAt: (slice: number) => Estimate): num
   const [tiers, harms] = [new Uint8Array(count), new Float64Array(count)];
   for (let slice = 0; slice < count; slice++) {
     const estimate = estimateAt(slice);
-    [tiers[slice], harms[slice]] = [tierOf(estimate), estimate.harm];
+    [tiers[slice], harms[slice]] = [sortGroup(estimate), estimate.harm];
   }
   return [...tiers.keys()].sort((a, b) => tiers[a] - tiers[b] || harms[b] - harms[a] || a - b);
 }
 
-function referenceOf(evaluation: Evaluation, metric: string): Omit<Forest, 'estimates'> {
+function referenceLine(evaluation: Evaluation, metric: string): Omit<Forest, 'estimates'> {
   if (isComparison(evaluation)) return { reference: 0 };
-  const direction = directionOf(metric);
+  const direction = metricDirection(metric);
   if (direction === 'one') return { reference: 1 };
   // The count over all rows lies far from that of any slice.
   if (direction === 'none') return { reference: NaN };
@@ -71,18 +71,18 @@ function rankedPart(whole: Evaluation, metric: string): { evaluation: Evaluation
   const ofSlices = (whole.gates ?? []).filter(({ failures }) => failures).map(({ gate }) => parseGate(gate));
   const [side, ...others] = new Set(ofSlices.filter(({ name }) => name === metric).map((gate) => gate.side));
   if (!isComparison(whole) || !side || others.length > 0) return { evaluation: whole, subject: formatText(metric) };
-  const model = namesOf(whole)[Number(side === 'candidate')];
+  const model = modelNames(whole)[Number(side === 'candidate')];
   return { evaluation: { ...whole[side], gates: whole.gates }, subject: `${formatText(metric)} of ${model}` };
 }
 
-export function worstSlicesGrid(whole: Evaluation, metric: string, room: Room): Grid {
+export function worstSlicesGrid(whole: Evaluation, metric: string, options: GridOptions): Grid {
   const { evaluation, subject } = rankedPart(whole, metric);
   const { slices } = testedReport(evaluation);
   const estimateAt = judgedEstimator(evaluation, metric);
   const shown = worstFirst(slices.length, estimateAt)
-    .slice(0, room.worstSlices)
+    .slice(0, options.worstSlices)
     .map((index) => ({ metric, slice: slices[index], ...estimateAt(index) }));
-  const direction = directionOf(metric);
+  const direction = metricDirection(metric);
   const mayBeChance = slices.length >= MANY_SLICES && shown.some(({ mark }) => mark === 'worse');
   const order = direction === 'none' ? 'lowest' : 'worst';
   return {
@@ -90,16 +90,16 @@ export function worstSlicesGrid(whole: Evaluation, metric: string, room: Room): 
     ...tabulate(shown, [
       { name: 'slice', kind: 'name', cell: ({ slice }) => formatSlice(slice.by) },
       { name: 'rows', cell: ({ slice }) => formatCount(slice.rows) },
-      ...estimateColumns(evaluation, room.digits),
+      ...estimateColumns(evaluation, options.digits),
       BOUNDS_COLUMN,
-      markColumn(room),
+      markColumn(options),
     ]),
     footnotes: [
       `For ${formatText(metric)}, ${BEST[direction]}.`,
       ...(mayBeChance ? ['Among this many slices, a few may be marked worse by chance alone.'] : []),
       ...leftOut(shown.length, slices.length, 'slices'),
     ],
-    forest: { estimates: shown, ...referenceOf(evaluation, metric) },
+    forest: { estimates: shown, ...referenceLine(evaluation, metric) },
   };
 }
 
