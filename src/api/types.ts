@@ -1,8 +1,8 @@
 import type { BareMetricName } from '../metrics/registry.js';
 import type { Comparison as FullComparison, SliceComparison } from '../results.js';
 
-/** A metric's name in a report. A parameter follows an @, as in `ndcg@10`. */
-export type MetricName = BareMetricName | 'default' | `${BareMetricName}@${string}`;
+/** A metric's name in a report. A parameter follows an @, as in `ndcg@10`, and one class stands in brackets. */
+export type MetricName = BareMetricName | 'default' | `${BareMetricName}@${string}` | `${BareMetricName}[${string}]`;
 
 /** A literal must be a metric's name. Text that is only known when the program runs is checked then. */
 type Checked<Name extends string> =

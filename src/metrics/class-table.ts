@@ -107,7 +107,7 @@ export function tableOfOne({ tp, fp, fn, tn }: Omit<ClassRow, 'name'>): ClassTab
     { name: '0', tp: tn, fp: fn, fn: fp, tn: tp },
     { name: '1', tp, fp, fn, tn },
   ];
-  return { classes, total: tp + fp + fn + tn, mistakes: () => [] };
+  return { classes, positive: classes[1], total: tp + fp + fn + tn, mistakes: () => [] };
 }
 
 /** The table of the predicted classes in some sectors. `names` are those of `data.classes`. */

@@ -1,4 +1,4 @@
-import { option } from '../errors.js';
+import { option, quote } from '../errors.js';
 import type { Settings } from '../options/settings.js';
 import type { ClassReportRow } from '../results.js';
 import { sumsOfOthers } from '../state/sectors.js';
@@ -11,6 +11,7 @@ import {
   type Asked,
   type DecisionMetric,
   type Outcome,
+  type Request,
   type SumMetric,
   UNIT_RANGE,
   undefinedBy,
@@ -110,6 +111,15 @@ function accuracy({ classes, rightRows, total }: ClassTable): Outcome {
 function hammingLoss({ classes, rightRows }: ClassTable): Outcome {
   const { tp, fp, fn, tn } = pooled(classes);
   return { value: rightRows === undefined ? fn / (tp + fn) : (fp + fn) / (tp + fp + fn + tn) };
+}
+
+/** A metric of the whole table, or of the one class that its name gives. */
+export function finishDecisions(table: ClassTable, request: Request<DecisionMetric>): Outcome {
+  const { metric, className } = request;
+  if (className === undefined) return metric.finish(table, request);
+  const row = table.classes.find(({ name }) => name === className);
+  if (row) return metric.finish(tableOfOne(row), request);
+  return undefinedBy('NO_POSITIVES', `undefined: no row has the class ${quote(className)} as its label or prediction`);
 }
 
 /** A row for each of the given classes or, without any, for each that the table has. */

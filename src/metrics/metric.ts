@@ -130,6 +130,8 @@ export interface Request<Family extends Definition = Definition> extends Asked {
   /** Its name in a report, such as `ndcg@10`. */
   label: string;
   metric: Metric<Family>;
+  /** Set where the value is of one class against the rest, as in `recall[refund]`. */
+  className?: string;
 }
 
 export const BINARY: readonly Task[] = ['binary', 'ranking'];

@@ -1,3 +1,4 @@
+import { labelOfText } from '../columns/cells/key-text.js';
 import { option, quote } from '../errors.js';
 import { checkRule, invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
@@ -22,28 +23,57 @@ function unknownMetric(name: string): Error {
   );
 }
 
-/** Reads a name such as `ndcg@10`. */
-export function parseMetricName(label: string): { metric: Metric; parameter: number | undefined } {
-  const at = label.indexOf('@');
-  const name = at < 0 ? label : label.slice(0, at);
+/** `NAME[@PARAMETER][[CLASS]]`. A class may hold any character, brackets too. */
+const METRIC_NAME = /^([^@[]*)(?:@([^[]*))?(?:\[(.+)\])?$/s;
+
+/** Reads a name such as `ndcg@10` or `recall[refund]`. */
+export function parseMetricName(label: string): { metric: Metric; parameter?: number; className?: string } {
+  const [, name = label, text, written] = METRIC_NAME.exec(label) ?? [];
   const metric = byName.get(name);
   if (!metric) throw unknownMetric(name);
-  if (at < 0) return { metric, parameter: undefined };
+  if (text === undefined) return { metric, className: written };
   if (!metric.parameter) throw invalidOption(`${name} takes no parameter, found ${quote(label)}`, 'metrics');
-  const text = label.slice(at + 1);
   const parameter = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : text;
   const { option: stands } = metric.parameter;
   checkRule(OPTIONS[stands].rule, parameter, 'metrics', `the ${stands} of ${name}`);
-  return { metric, parameter: parameter as number };
+  return { metric, parameter: parameter as number, className: written };
+}
+
+/** Whether a metric has a value for each class of this task. */
+export function hasClassValues(metric: Metric, task: Task): boolean {
+  if (metric.family === 'decisions') return metric.ofPositive || task === 'multilabel';
+  if (metric.family === 'sums') return task === 'multilabel' && metric.terms.length > 0;
+  return metric.family === 'order' && (task === 'multiclass' || task === 'multilabel');
+}
+
+/** A class as the labels spell it: `True` and `1.0` are the class 1. */
+export function readClassName(written: string, classes?: readonly string[]): string {
+  const name = classes?.includes(written) ? written : String(labelOfText(written) ?? written);
+  if (!classes || classes.includes(name)) return name;
+  const listed = `${classes.slice(0, 10).map(quote).join(', ')}${classes.length > 10 ? ', …' : ''}`;
+  throw invalidOption(`${quote(written)} is not one of the classes ${listed}`, 'metrics');
+}
+
+function checkClassValues(metric: Metric, task: Task): void {
+  if (hasClassValues(metric, task)) return;
+  const others = registry.filter((other) => other.tasks.includes(task) && hasClassValues(other, task));
+  const advice = others.length > 0 ? `: these have one: ${others.map(({ name }) => name).join(', ')}` : '';
+  throw invalidOption(`${metric.name} has no value for one class of the ${task} task${advice}`, 'metrics');
 }
 
 /** A metric by its name in a report, with its parameter from that name or from the options. */
-export function requestOf(label: string, options: Settings): Request {
-  const { metric, parameter: given } = parseMetricName(label);
-  if (!metric.tasks.includes(options.task)) {
+export function requestOf(label: string, settings: Settings): Request {
+  const { metric, parameter: given, className: written } = parseMetricName(label);
+  if (!metric.tasks.includes(settings.task)) {
     const needed = `it needs the task ${metric.tasks.join(' or ')}`;
-    throw invalidOption(`${metric.name} is not a metric of the ${options.task} task: ${needed}`, 'metrics');
+    throw invalidOption(`${metric.name} is not a metric of the ${settings.task} task: ${needed}`, 'metrics');
   }
+  if (written !== undefined) checkClassValues(metric, settings.task);
+  const className = written && readClassName(written, settings.classes);
+  // One class stands against the rest, so nothing that sets the classes side by side applies.
+  const options = className
+    ? { ...settings, average: undefined, multiClass: undefined, kappaWeights: undefined }
+    : settings;
   const parameter = given ?? (metric.parameter && (options[metric.parameter.option] ?? metric.parameter.fallback));
   if (parameter === undefined && metric.parameter?.required) {
     const name = metric.parameter.option;
@@ -51,5 +81,5 @@ export function requestOf(label: string, options: Settings): Request {
     throw invalidOption(`${metric.name} needs the option ${option(name)}, or to be named as ${named}`, name);
   }
   const variant = metric.variant?.({ parameter, options });
-  return { label, metric: variant ? { ...variant, name: metric.name } : metric, parameter, options };
+  return { label, metric: variant ? { ...variant, name: metric.name } : metric, parameter, options, className };
 }

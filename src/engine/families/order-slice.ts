@@ -94,15 +94,16 @@ export class SliceReader {
     const { settings, extra, classes, weighted, folds } = this.#asked;
     const questionsOf = (queries: Query[]): Questions => ({ queries, options: settings, weighted, folds });
     const all = Array.from({ length: classes }, (_, own) => own);
-    const isPooled = classes > 1 && settings.average === 'micro';
+    const isPooled = ({ options }: Request): boolean => classes > 1 && options.average === 'micro';
     const found: Found[] = [];
     const byClass: ClassOutcome[][][] = [];
-    if (extra.length > 0 || !isPooled) {
+    const readsEachClass = !this.#requests.every(isPooled);
+    if (extra.length > 0 || readsEachClass) {
       const ofWhole = extra.map((query) => ({ ...query, isOfWhole: true }));
       const questions = questionsOf(extra.length > 0 ? distinct([...this.#queries, ...ofWhole]) : this.#queries);
       for (const own of all) {
         const one = yield* sweep([own], questions, classes > 1 && extra.length === 0);
-        if (!isPooled) byClass.push(this.#finish(one));
+        if (readsEachClass) byClass.push(this.#finish(one));
         if (!one || extra.length === 0) continue;
         found.push({
           totals: one.swept.totals,
@@ -111,16 +112,20 @@ export class SliceReader {
         });
       }
     }
-    if (isPooled && this.#requests.length > 0)
-      byClass.push(this.#finish(yield* sweep(all, questionsOf(this.#queries), false)));
+    const pooled = this.#requests.some(isPooled)
+      ? this.#finish(yield* sweep(all, questionsOf(this.#queries), false))
+      : [];
 
     const order: SliceOrder = { outcomes: [], leaveOuts: [], found };
     for (const [index, request] of this.#requests.entries()) {
-      const [whole, ...leaveOuts] = byClass[0][index].map(({ outcome }, at) =>
-        byClass.length > 1
+      const { className } = request;
+      const own = className === undefined ? byClass : [byClass[settings.classes?.indexOf(className) as number]];
+      const parts = isPooled(request) ? [pooled] : own;
+      const [whole, ...leaveOuts] = parts[0][index].map(({ outcome }, at) =>
+        parts.length > 1
           ? meanOverClasses(
               request,
-              byClass.map((results) => results[index][at]),
+              parts.map((results) => results[index][at]),
             )
           : outcome,
       );

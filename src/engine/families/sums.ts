@@ -11,9 +11,10 @@ function isByClass({ terms }: SumMetric, { settings }: HeadFacts): boolean {
 }
 
 function outcomeOf(request: Request<SumMetric>, view: SliceView, without?: number): Outcome {
-  const { metric, parameter, options } = request;
+  const { metric, parameter, options, className } = request;
   if (!isByClass(metric, view.head)) return metric.finish(view.sums.totals(parameter, without), request);
   const byClass = view.classSums(classSumsNeed(view.head, [])).map((sums) => sums.totals(parameter, without));
+  if (className !== undefined) return metric.finish(byClass[options.classes?.indexOf(className) as number], request);
   const pooled = metric.finish(pooledTotals(byClass), request);
   if (options.average === 'micro' || Number.isNaN(pooled.value)) return pooled;
   const outcomes = byClass.map((own) => ({ support: own.sum('positive'), outcome: metric.finish(own, request) }));
