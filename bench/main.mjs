@@ -21,7 +21,9 @@ const command = new Command('npm run bench --')
   .option('--rounds <n>', 'how often each contender is timed', atLeast(1))
   .option('--only <pattern>', 'run the cases whose names match this regular expression, in any case')
   .option('--data <folder>', 'where the input files are; those that it lacks are written (default: under .cache)')
-  .addOption(new Option('--day <shape>', 'nightly: the shape of the files').choices(['day', 'other']).default('day'))
+  .addOption(
+    new Option('--day <shape>', 'everyday, nightly: the shape of the files').choices(['day', 'other']).default('day'),
+  )
   .addOption(new Option('--peers <names...>', 'nightly: the peers to time').choices(PEERS).default(PEERS))
   .option('--chart <file>', 'peers: write the f32 figures as an SVG chart')
   .parse();

@@ -1,4 +1,4 @@
-// The nightly jobs on ClickHouse, embedded. npm's chdb is over 500 MB, so it is installed on first use.
+// Jobs on ClickHouse, embedded. npm's chdb is over 500 MB, so it is installed on first use.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -20,6 +20,7 @@ function install() {
 // With the types given, ClickHouse reads no sample to infer them, and skips the other columns.
 const TYPES = "'label Int8, score Float64, user String, country String, campaign Int32'";
 const FORMATS = { parquet: 'Parquet', csv: `CSVWithNames, ${TYPES}`, jsonl: `JSONEachRow, ${TYPES}` };
+const SETTINGS = 'settings schema_inference_make_columns_nullable = 0';
 const AUC = 'arrayROCAUC(groupArray(score), groupArray(label))';
 const LOSS = '-avg(log(if(label = 1, toFloat64(score), 1 - toFloat64(score))))';
 
@@ -40,11 +41,18 @@ export function timeQuery({ job, path }) {
   const version = `ClickHouse ${query('select version()', 'TSV').trim()}`;
   const rows = `file('${path.replace(/['\\]/g, '\\$&')}', ${FORMATS[path.split('.').at(-1)]})`;
   const started = performance.now();
-  const line = query(`${QUERIES[job](rows)} settings schema_inference_make_columns_nullable = 0`, 'CSV');
+  const line = query(`${QUERIES[job](rows)} ${SETTINGS}`, 'CSV');
   return { ms: performance.now() - started, values: line.split(',').map(Number), peak: peakBytes(), version };
 }
 
 export function clickHouse(job, path) {
   install();
   return inFreshProcess(import.meta.url, 'timeQuery', { job, path });
+}
+
+/** The program and arguments of a process that does nothing but print a query's result as CSV. */
+export function clickHouseCommand(sql) {
+  install();
+  const script = "process.stdout.write(require(process.argv[1]).query(process.argv[2], 'CSV'))";
+  return [process.execPath, '--eval', script, join(FOLDER, 'node_modules/chdb'), `${sql} ${SETTINGS}`];
 }

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { race } from '../../dist/bench/race.js';
 
-const [PRELOAD, MAIN] = ['./report-peak.cjs', '../../dist/bundle/main.js'].map((path) =>
+export const [PRELOAD, MAIN] = ['./report-peak.cjs', '../../dist/bundle/main.js'].map((path) =>
   fileURLToPath(new URL(path, import.meta.url)),
 );
 

@@ -1,11 +1,13 @@
 """inputs.py FOLDER ROWS NAME...: writes the benchmarks' input files, from a fixed seed. Every size scales with ROWS.
 
 A name is that of a function below, and an ending that gives the format. Where a suite has no peer to check its result,
-the function also gives the right values, which are stored as NAME.json.
+the function also gives the right values, which are stored as NAME.json. For the ending "folder", it writes the files itself.
 """
 
+import gzip
 import json
 import os
+import shutil
 import sys
 
 import numpy as np
@@ -15,6 +17,7 @@ import pyarrow.parquet as pq
 from polars_metrics import AUC, group_auc_sums
 
 ROWS_PER_USER = 20
+QUOTED = {"quote_style": "non_numeric", "line_terminator": "\r\n"}
 COUNTRIES = [first + second for first in "ABCDE" for second in "KLMNOPQRST"]
 
 
@@ -168,6 +171,55 @@ def classes_10000(rows):
     return class_columns(2 * rows, 10_000)
 
 
+def everyday(frame, write_parquet, csv_style, arrow_codec, rows_per_file):
+    """The inputs of the everyday jobs: one day in each form that teams keep it in. Gives what writes them to a folder."""
+    rows = len(frame)
+    midnight = 1_790_035_200_000
+    typical = rng.normal(3, 0.3, rows)
+    frame = frame.with_columns(
+        time=pl.Series(midnight + np.sort(rng.integers(0, 86_400_000, rows))).cast(pl.Datetime("ms")),
+        # A small run has fewer ads, so that it is quick.
+        ad=rng.integers(0, min(50_000, rows // 6), rows, np.int32),
+        seconds=pl.Series(rng.lognormal(typical, 0.8)).cast(frame["score"].dtype),
+        guess=pl.Series(rng.lognormal(typical, 0.3)).cast(frame["score"].dtype),
+    )
+    half = frame.head(rows // 2)
+    label, matrix = classified(rows // 5, 10)
+    tables = {"day": frame, "classes": pl.DataFrame({"label": label, "score": pl.Series(matrix).arr.to_list()})}
+    for key, keyed in {"integer": half, "text": half.with_columns(request=pl.format("r{}", "request"))}.items():
+        tables[f"{key}-scores"] = keyed.select("request", "score")
+        tables[f"{key}-labels"] = keyed.select("request", "label")[rng.permutation(len(half))]
+    tables.update({f"many/{n:05}": part for n, part in enumerate(half.iter_slices(rows_per_file))})
+    names, truth = pl.Series([f"class_{n}" for n in range(10)]), rng.integers(0, 10, rows)
+    predicted = np.where(rng.random(rows) < 0.7, truth, rng.integers(0, 10, rows))
+    words = pl.DataFrame({"label": names.gather(truth), "predicted": names.gather(predicted)})
+    expected.clear()
+
+    def write_to(folder):
+        os.makedirs(f"{folder}/many", exist_ok=True)
+        for name, table in tables.items():
+            write_parquet(table, f"{folder}/{name}.parquet")
+        frame.write_ipc(f"{folder}/day.arrow", compression=arrow_codec)
+        words.write_csv(f"{folder}/words.csv", **csv_style)
+        half.write_csv(f"{folder}/half.csv", **csv_style)
+        half.write_ndjson(f"{folder}/half.jsonl")
+        with open(f"{folder}/half.csv", "rb") as plain, gzip.open(f"{folder}/half.csv.gz", "wb", 1) as packed:
+            shutil.copyfileobj(plain, packed)
+
+    return write_to
+
+
+def everyday_day(rows):
+    """As polars writes it, with up to 2,000 small files."""
+    return everyday(day(rows), pl.DataFrame.write_parquet, {}, "lz4", max(75, rows // 4000))
+
+
+def everyday_other(rows):
+    """As pyarrow writes it, with other codecs, longer row groups, quotes, fewer small files and some nulls."""
+    frame = other(rows).with_columns(device=pick(["android", "ios", "web", None], rows))
+    return everyday(frame, lambda table, path: write_with_pyarrow(table, path, None), QUOTED, "zstd", rows // 1000)
+
+
 def write_with_pyarrow(frames, path, rows_per_group):
     writer = None
     for frame in [frames] if isinstance(frames, pl.DataFrame) else frames:
@@ -178,8 +230,10 @@ def write_with_pyarrow(frames, path, rows_per_group):
 
 
 def write(data, stem, ending, path):
-    if ending == "csv":
-        data.write_csv(path, **({"quote_style": "non_numeric", "line_terminator": "\r\n"} if stem == "other" else {}))
+    if ending == "folder":
+        data(path)
+    elif ending == "csv":
+        data.write_csv(path, **(QUOTED if stem == "other" else {}))
     elif ending == "jsonl":
         data.head(len(data) // 4).write_ndjson(path)
     elif ending == "zstd.parquet":
