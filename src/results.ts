@@ -125,6 +125,15 @@ export interface IntervalMethod {
 
 export type SliceKey = Record<string, string | null>;
 
+/** A slice that a gate could not judge. */
+export interface UnjudgedSlice {
+  by: SliceKey;
+  rows: number;
+  /** The value itself, also for a gate on an end of its interval. NaN where there is none. */
+  value: number;
+  reason: string;
+}
+
 export interface GateResult {
   /** Such as `candidate.rocAuc.low>=0.7`. */
   gate: string;
@@ -138,6 +147,12 @@ export interface GateResult {
   /** `requireEach` only: the slices that were judged, and those that were too small or had no value. */
   judged?: number;
   notJudged?: number;
+  /** `requireEach` only: the slices that were not judged, worst first. */
+  unjudged?: UnjudgedSlice[];
+  /** Set where it failed for lack of evidence: there is no value, or too much went unjudged. */
+  reason?: string;
+  /** Set on a gate on dropped rows that the job has without stating it. */
+  implied?: boolean;
 }
 
 /** Present where there are gates. */
@@ -239,6 +254,7 @@ export interface Comparison extends Verdict {
 
 /** A plan's result. Each model has a comparison with its target's baseline or, where there is none, a report. */
 export interface CheckResult {
-  passed: boolean;
+  /** Absent where no target has a gate. */
+  passed?: boolean;
   targets: Record<string, Record<string, Comparison | Report>>;
 }

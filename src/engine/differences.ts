@@ -1,13 +1,11 @@
 // What a comparison says beyond its two reports.
 import { option, printable } from '../errors.js';
-import type { AucTest, Note, Report, SliceComparison } from '../results.js';
+import type { AucTest, Note, SliceComparison } from '../results.js';
 import { intervalOf, pValueOf } from '../uncertainty/jackknife.js';
 import { spreadOf } from './estimates.js';
-import type { Gate } from './gate.js';
 import { rowsOfRarerClass } from './paired.js';
 import type { ReadTarget } from './reading.js';
 import { intervalsOf, type Measured, type Measurement, namesOf } from './report.js';
-import type { Gates } from './requests.js';
 
 export interface Difference {
   fields: Omit<SliceComparison, 'by' | 'rows'>;
@@ -19,7 +17,7 @@ export function differenceOf(baseline: Measurement, candidate: Measurement): Dif
   const { requests, settings } = candidate.view.head;
   const [before, after] = [baseline.measured, candidate.measured];
   const values = Object.fromEntries(requests.map(({ label }) => [label, after.values[label] - before.values[label]]));
-  const measured: Measured = { values, spreads: {} };
+  const measured: Measured = { values, spreads: {}, notes: [] };
   const fields: Difference['fields'] = { differences: values };
   if (after.bounds) {
     const bounds = Object.entries(after.bounds).flatMap(([label, [low, high]]) => {
@@ -94,16 +92,4 @@ export function testOf(
     rocAucTest: typeof test === 'string' ? null : test,
     notes: [...testNotes(target, test), ...modelNotes(target, baseline, candidate)],
   };
-}
-
-/** A gate such as `pcoc<=1.05` is on the difference, which meets it however far off the candidate is. */
-export function gateNotes({ overall, each }: Gates, baseline: Report): Note[] {
-  // A limit that is nearer to the baseline's value than to 0 was very likely meant for a value.
-  const isOfValue = ({ name, side, isRelative, limit }: Gate): boolean =>
-    !side && !isRelative && Math.abs(limit - baseline.metrics[name]) < Math.abs(limit);
-  return [...overall, ...each].filter(isOfValue).map(({ name, text }) => ({
-    code: 'GATE_ON_DIFFERENCE',
-    metric: name,
-    message: `the gate ${text} is on candidate - baseline: for the candidate's own value, write candidate.${text}`,
-  }));
 }

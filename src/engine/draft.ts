@@ -4,6 +4,8 @@ import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH 
 import { checkOptions, withEffect } from '../options/settings.js';
 import { type Effect, OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, ComparedModels, Model, Plan } from '../options/types.js';
+import type { Task } from '../results.js';
+import { GATE_OPTIONS, gatesForTask, hasGateOn, parseGate } from './gate.js';
 import type { Job } from './job.js';
 
 export interface DraftHead {
@@ -152,6 +154,7 @@ function draftOfTarget(name: string, given: Plan['targets'][string], top: AllOpt
     const stray = Object.keys(withEffect(options, 'run', 'reading'))[0];
     if (stray) throw invalidOption('the files are read once, so this belongs at the top of the plan', stray);
     checkOptions(options, OF_HEAD);
+    for (const list of GATE_OPTIONS) for (const text of options[list] ?? []) parseGate(text, list);
     const entries = entriesOf(named, 'models');
     const index = entries.findIndex(([model]) => model === base);
     if (base !== undefined && (index < 0 || entries.length < 2)) {
@@ -171,9 +174,39 @@ function draftOfTarget(name: string, given: Plan['targets'][string], top: AllOpt
       [path, own],
       ['', top],
     ];
-    return { name: model, options: [top, own, options].reduce(overridden), sources };
+    return {
+      name: model,
+      options: [{ ...top, require: undefined, requireEach: undefined }, own, options].reduce<AllOptions>(
+        overridden,
+        {},
+      ),
+      sources,
+    };
   });
   return { name, baseline, heads };
+}
+
+function taskOf({ heads: [{ options }] }: DraftTarget): Task {
+  const hasClasses = options.classes !== undefined || [options.score].flat().length > 1;
+  return options.task ?? (hasClasses ? 'multiclass' : 'binary');
+}
+
+/** A plan's gate holds for each target whose task has its metric, unless the target has its own gate on that. */
+function addPlanGates(targets: readonly DraftTarget[], top: AllOptions): void {
+  const tasks = targets.map(taskOf);
+  for (const list of GATE_OPTIONS) {
+    const given = top[list];
+    if (!given) continue;
+    for (const [index, { heads }] of targets.entries()) {
+      const own = heads[0].options[list] ?? [];
+      try {
+        const added = gatesForTask(given, list, tasks[index], tasks).filter((text) => !hasGateOn(own, text));
+        for (const { options } of heads) options[list] = [...own, ...added];
+      } catch (error) {
+        throw inPlan(error, list);
+      }
+    }
+  }
 }
 
 export function draftOfPlan(plan: Plan, readsFiles: boolean): Draft {
@@ -185,9 +218,7 @@ export function draftOfPlan(plan: Plan, readsFiles: boolean): Draft {
     return { targets: entriesOf(named, 'targets'), options: rest };
   });
   const top = withEffect(options, ...OF_HEAD);
-  return {
-    form: 'plan',
-    shared: withEffect(options, 'run', 'reading'),
-    targets: targets.map(([name, target]) => draftOfTarget(name, target, top)),
-  };
+  const drafts = targets.map(([name, target]) => draftOfTarget(name, target, top));
+  addPlanGates(drafts, top);
+  return { form: 'plan', shared: withEffect(options, 'run', 'reading'), targets: drafts };
 }

@@ -16,6 +16,8 @@ export interface Measured {
   values: Record<string, number>;
   bounds?: Record<string, [number, number]>;
   spreads: Record<string, Spread | undefined>;
+  /** They say why a value or an interval is missing. */
+  notes: readonly Note[];
 }
 
 /** One head's findings for a slice, with what a comparison and the gates need of them. */
@@ -67,7 +69,7 @@ export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number
   const values = Object.fromEntries(requests.map(({ label }, index) => [label, estimates[index].value]));
   const notes = requests.flatMap(({ label }, index) => notesOf(label, estimates[index]));
   const findings: Measurement['findings'] = { rows, metrics: values, notes };
-  const measured: Measured = { values, spreads: {} };
+  const measured: Measured = { values, spreads: {}, notes };
   const count = reading.tally.counts.zeroWeights[slice];
   if (count > 0)
     notes.push({ code: 'ZERO_WEIGHT', message: `left out ${count} of ${rows} rows for a weight of zero`, count });

@@ -7,7 +7,7 @@ import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import type { Note } from '../results.js';
-import { type Gate, isOfInput, parseGate } from './gate.js';
+import { findGateFault, GATE_OPTIONS, type Gate, isOfInput, parseGate } from './gate.js';
 import { type Job, settingsOfTarget, type Target } from './job.js';
 
 export interface Gates {
@@ -15,25 +15,17 @@ export interface Gates {
   each: Gate[];
 }
 
-function gateFault(gate: Gate, isEach: boolean, compares: boolean, form: Job['form']): string | undefined {
-  if (isOfInput(gate)) {
-    if (gate.side || gate.end) return `${gate.name} is of the input, so it has no model and no interval`;
-    if (gate.name === 'rows') return gate.isRelative ? 'rows is a count' : undefined;
-    return isEach ? 'dropped rows are in no slice' : undefined;
-  }
-  if (gate.isRelative && (!compares || gate.side)) return "% is for a difference, as a share of the baseline's value";
-  const hasSide = compares || (form === 'plan' && gate.side === 'candidate');
-  return gate.side && !hasSide ? `there is no ${gate.side}, since no models are compared` : undefined;
-}
-
 export function gatesOf(target: Target, form: Job['form']): Gates {
   const settings = settingsOfTarget(target);
-  const [overall, each] = (['require', 'requireEach'] as const).map((name) =>
+  // A plan's gate on the candidate also holds for a model that is compared with none.
+  const lone = form === 'plan' ? (['candidate'] as const) : [];
+  const prefixes = target.baseline === undefined ? lone : (['baseline', 'candidate', 'difference'] as const);
+  const [overall, each] = GATE_OPTIONS.map((name) =>
     (settings[name] ?? []).map((text) => {
       const gate = parseGate(text, name);
-      const fault = gateFault(gate, name === 'requireEach', target.baseline !== undefined, form);
-      if (fault) throw invalidOption(`${quote(gate.text)} cannot be judged: ${fault}`, name);
       if (!isOfInput(gate)) withOption(name, () => requestOf(gate.name, settings));
+      const fault = findGateFault(gate, name, prefixes);
+      if (fault) throw invalidOption(`${quote(gate.text)} cannot be judged: ${fault}`, name);
       return gate;
     }),
   );

@@ -2,10 +2,10 @@
 import type { Spelling } from '../errors.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../results.js';
 import type { Work } from '../work.js';
-import { differenceOf, gateNotes, testOf } from './differences.js';
+import { differenceOf, testOf } from './differences.js';
 import type { ReadTarget } from './reading.js';
 import { measure, reportOf, spellNotes } from './report.js';
-import { type Judged, verdictOf } from './verdict.js';
+import { type Judged, judgeGates } from './verdict.js';
 
 export type Result = Report | Comparison | CheckResult;
 
@@ -41,7 +41,8 @@ function* resultsOf(target: ReadTarget, spelling?: Spelling): Work<Map<number, R
   const results = new Map<number, Report | Comparison>();
   for (const [model, report] of reports.entries()) {
     if (model === baseline) continue;
-    const verdict = verdictOf(gates, judged[model], heads[model].settings, report.droppedRows);
+    const dropped = { rows: report.droppedRows, classes: new Map() };
+    const verdict = judgeGates(gates, judged[model], heads[model].settings, dropped, spelling);
     if (baseline === undefined) {
       results.set(model, { ...verdict, ...report });
       continue;
@@ -55,7 +56,7 @@ function* resultsOf(target: ReadTarget, spelling?: Spelling): Work<Map<number, R
       ...overall,
       rocAucTest,
       slices: bySlice,
-      notes: spellNotes([...gateNotes(gates, reports[baseline]), ...notes], spelling),
+      notes: spellNotes(notes, spelling),
     });
   }
   return results;
@@ -71,6 +72,6 @@ export function* resultOf(targets: readonly ReadTarget[], spelling?: Spelling): 
     const byName = Array.from(results, ([model, result]) => [own.heads[model].name, result]);
     entries.push([own.name as string, Object.fromEntries(byName)]);
   }
-  const passed = entries.every(([, results]) => Object.values(results).every((result) => result.passed !== false));
-  return { passed, targets: Object.fromEntries(entries) };
+  const verdicts = entries.flatMap(([, results]) => Object.values(results).flatMap(({ passed }) => passed ?? []));
+  return { ...(verdicts.length > 0 && { passed: verdicts.every(Boolean) }), targets: Object.fromEntries(entries) };
 }

@@ -2,7 +2,7 @@
 import { SHAPE_FLAGS, type Shape } from '../columns/shape.js';
 import { damaged, RanksumError } from '../errors.js';
 import { isPlainObject } from '../options/rules.js';
-import { settingsFromJson, settingsOf, settingsToJson, withEffect } from '../options/settings.js';
+import { type Settings, settingsFromJson, settingsOf, settingsToJson, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { EvaluateOptions } from '../options/types.js';
 import { decodeTallies } from '../partial/format/decode.js';
@@ -16,6 +16,7 @@ import { specToJson } from '../state/kinds.js';
 import type { Work } from '../work.js';
 import { checkSameMeaning } from './compatible.js';
 import { Evaluation } from './evaluation.js';
+import { GATE_OPTIONS, upgradeGate } from './gate.js';
 import { type Job, jobOf, mapSettings, type Target } from './job.js';
 import { type Layout, layoutOf } from './layout.js';
 import type { Platform } from './platform.js';
@@ -77,11 +78,13 @@ function targetOf(json: unknown): Target {
     HEADER,
   );
   expectThat(baseline === undefined || (isCount(baseline) && baseline < heads.length && heads.length > 1), HEADER);
-  return {
-    name,
-    baseline,
-    heads: heads.map((head) => ({ name: head.name, settings: settingsFromJson(head.options) })),
+  const readSettings = (options: object): Settings => {
+    const settings = settingsFromJson(options);
+    for (const list of GATE_OPTIONS)
+      if (baseline !== undefined && settings[list]) settings[list] = settings[list].map(upgradeGate);
+    return settings;
   };
+  return { name, baseline, heads: heads.map((head) => ({ name: head.name, settings: readSettings(head.options) })) };
 }
 
 function hasItsForm({ form, targets }: Job): boolean {

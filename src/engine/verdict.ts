@@ -1,7 +1,11 @@
+// Judges the gates. A gate holds only on evidence: what could not be judged never counts as passed.
+import { option, type Spelling, spell } from '../errors.js';
+import { rowsText } from '../metrics/metric.js';
+import { readClassName } from '../metrics/names.js';
 import type { Settings } from '../options/settings.js';
-import type { GateResult, SliceKey, Verdict } from '../results.js';
+import type { GateResult, SliceKey, UnjudgedSlice, Verdict } from '../results.js';
 import { intervalOf } from '../uncertainty/jackknife.js';
-import { type Gate, holds } from './gate.js';
+import { type Gate, holds, parseGate } from './gate.js';
 import type { Measured } from './report.js';
 import type { Gates } from './requests.js';
 
@@ -9,20 +13,38 @@ import type { Gates } from './requests.js';
 export interface Judged {
   by: SliceKey;
   rows: number;
-  /** What a gate without a model's name is of: the difference, where models are compared. */
+  /** The difference where models are compared, and else the one model. */
   own: Measured;
   baseline?: Measured;
   candidate: Measured;
 }
 
+/** The rows that were left out for a missing value. */
+export interface Dropped {
+  rows: number;
+  /** By true class. */
+  classes: ReadonlyMap<string, { kept: number; dropped: number }>;
+}
+
+/** The defaults of what may go unjudged: a share of the rows in one slicing, and the size of any one slice. */
+const MAX_UNJUDGED = 0.01;
+const LARGE_SLICE_ROWS = 10_000;
+
+/** The limit of the gates that a job has on its dropped rows, unless it states its own. */
+const MAX_DROPPED = 0.01;
+const MOST_CLASSES_NAMED = 10;
+
 type Found = Pick<GateResult, 'value' | 'bounds'>;
 
+function measuredFor({ side }: Gate, judged: Judged): Measured {
+  return (side ? judged[side] : judged.own) as Measured;
+}
+
 /** What a gate sets against its limit. It is NaN where there is no value, or no interval for an end. */
-function foundFor(gate: Gate, judged: Judged, level: number, droppedShare: number): Found {
-  const { name, side, end, isRelative } = gate;
+function findValue(gate: Gate, judged: Judged, level: number): Found {
+  const { name, end, isRelative } = gate;
   if (name === 'rows') return { value: judged.rows };
-  if (name === 'droppedShare') return { value: droppedShare * (isRelative ? 100 : 1) };
-  const { values, bounds, spreads } = (side ? judged[side] : judged.own) as Measured;
+  const { values, bounds, spreads } = measuredFor(gate, judged);
   const spread = spreads[name];
   const value = end ? (spread ? intervalOf(spread, level)[end] : Number.NaN) : values[name];
   const scaled = (amount: number): number =>
@@ -32,42 +54,141 @@ function foundFor(gate: Gate, judged: Judged, level: number, droppedShare: numbe
   return ends ? { value: scaled(value), bounds: ends as [number, number] } : { value: scaled(value) };
 }
 
+/** Why `findValue` gave NaN, from the notes of the model that lacks the value or the interval. */
+function explainNoValue(gate: Gate, judged: Judged): string {
+  const { name, end } = gate;
+  const measured = measuredFor(gate, judged);
+  const models = measured === judged.own && judged.baseline ? [judged.candidate, judged.baseline] : [];
+  const lacking = [...models, measured].find(({ values }) => Number.isNaN(values[name]));
+  const notes = (lacking ? [lacking] : [measured, ...models]).flatMap((own) => own.notes);
+  const note = notes.find(({ metric, code }) => metric === name && (code === 'NO_INTERVAL') === !lacking);
+  if (lacking) return note?.message ?? 'undefined: both values are infinite';
+  if (end && !measured.spreads[name]) return note?.message ?? 'no interval';
+  return "undefined: no share can be taken of the baseline's value";
+}
+
 /** A value with bounds must pass at both of them. */
 function passes(gate: Gate, { value, bounds }: Found): boolean {
   return [value, ...(bounds ?? [])].every((each) => holds(gate, each));
 }
 
-function judgeEach(gate: Gate, slices: readonly Judged[], { level, minRows }: Settings): GateResult {
-  const judged = slices.filter(
-    (slice) => slice.rows >= minRows && !Number.isNaN(foundFor(gate, slice, level, 0).value),
-  );
+/** Sorts by how far a value is on the wrong side of the gate. NaN comes last. */
+function worstFirst<Item extends { value: number }>({ operator }: Gate, items: Item[]): Item[] {
+  const sign = operator[0] === '>' ? 1 : -1;
+  const isNone = ({ value }: Item): number => Number(Number.isNaN(value));
+  return items.sort((a, b) => isNone(a) - isNone(b) || sign * (a.value - b.value));
+}
+
+/** Why the slices that went unjudged fail their gate, if they do. */
+function findUnjudgedExcess(unjudged: readonly UnjudgedSlice[], rows: number, given?: number): string | undefined {
+  const bySlicing = new Map<string, number>();
+  for (const slice of unjudged) {
+    const slicing = JSON.stringify(Object.keys(slice.by));
+    bySlicing.set(slicing, (bySlicing.get(slicing) ?? 0) + slice.rows);
+  }
+  const share = Math.max(0, ...bySlicing.values()) / rows;
+  const remedy = `to allow that, set ${option('maxUnjudged')} to ${Math.min(1, Math.floor(100 * share + 1) / 100)}`;
+  if (share > (given ?? MAX_UNJUDGED))
+    return `the slices that could not be judged hold ${Number((100 * share).toPrecision(3))}% of the rows: ${remedy}`;
+  const large = given === undefined ? unjudged.find((slice) => slice.rows >= LARGE_SLICE_ROWS) : undefined;
+  return large && `a slice of ${large.rows} rows could not be judged: ${remedy}`;
+}
+
+function judgeEach(
+  gate: Gate,
+  [all, ...slices]: readonly Judged[],
+  settings: Settings,
+  spelling?: Spelling,
+): GateResult {
+  const { level, minRows, maxUnjudged } = settings;
+  const judged: Judged[] = [];
+  const unjudged: UnjudgedSlice[] = [];
+  for (const slice of slices) {
+    const { by, rows } = slice;
+    const isSmall = rows < minRows && gate.name !== 'rows';
+    if (!isSmall && !Number.isNaN(findValue(gate, slice, level).value)) {
+      judged.push(slice);
+      continue;
+    }
+    const reason = isSmall
+      ? `it has ${rowsText(rows)}, and ${option('minRows')} is ${minRows}`
+      : explainNoValue(gate, slice);
+    const { value } = findValue({ ...gate, end: undefined }, slice, level);
+    unjudged.push({ by, rows, value, reason: spell(reason, spelling) });
+  }
   // Bonferroni's rule: the chance that any of the intervals misses its true value is then at most 1 − level.
   const widened = 1 - (1 - level) / Math.max(1, judged.length);
-  const worstFirst = judged
-    .map((slice) => ({ by: slice.by, ...foundFor(gate, slice, widened, 0) }))
-    .sort((a, b) => (gate.operator[0] === '>' ? a.value - b.value : b.value - a.value));
-  const failures = worstFirst.filter((found) => !passes(gate, found)).map(({ by, value }) => ({ by, value }));
+  const found = worstFirst(
+    gate,
+    judged.map((slice) => ({ by: slice.by, ...findValue(gate, slice, widened) })),
+  );
+  const failures = found.filter((own) => !passes(gate, own)).map(({ by, value }) => ({ by, value }));
+  const none = slices.length > 0 ? 'no slice could be judged' : `there is no slice to judge: set ${option('by')}`;
+  const reason = judged.length > 0 ? findUnjudgedExcess(unjudged, all.rows, maxUnjudged) : none;
   return {
     gate: gate.text,
-    passed: judged.length > 0 && failures.length === 0,
-    value: worstFirst[0]?.value ?? Number.NaN,
+    passed: reason === undefined && failures.length === 0,
+    value: found[0]?.value ?? Number.NaN,
     failures,
     judged: judged.length,
-    notJudged: slices.length - judged.length,
+    notJudged: unjudged.length,
+    unjudged: worstFirst(gate, unjudged),
+    ...(reason && { reason: spell(reason, spelling) }),
   };
 }
 
-/** Nothing where there are no gates. */
-export function verdictOf(
+/** The class in `droppedShare[CLASS]`. */
+function droppedClass({ name }: Gate): string | undefined {
+  const written = /^droppedShare\[(.+)\]$/s.exec(name)?.[1];
+  return written && readClassName(written);
+}
+
+function judgeDropped(gate: Gate, rows: number, all: Dropped, className = droppedClass(gate)): GateResult {
+  const ofAll = { kept: rows, dropped: all.rows };
+  const counts = className === undefined || all.rows === 0 ? ofAll : all.classes.get(className);
+  const share = counts ? counts.dropped / (counts.kept + counts.dropped) : Number.NaN;
+  const value = gate.isRelative ? 100 * share : share;
+  return { gate: gate.text, passed: holds(gate, value), value, ...(!counts && { reason: 'no row is of that class' }) };
+}
+
+/** The gates on dropped rows that a job has without stating them. That of a class is listed only if it fails. */
+function judgeImplied(stated: readonly Gate[], rows: number, dropped: Dropped): GateResult[] {
+  if (stated.some(({ name }) => name === 'droppedShare')) return [];
+  const judge = (name: string, className?: string): GateResult => ({
+    ...judgeDropped(parseGate(`${name}<=${MAX_DROPPED}`), rows, dropped, className),
+    implied: true,
+  });
+  const statedClasses = stated.map(droppedClass);
+  const ofClasses = [...dropped.classes.keys()]
+    .filter((name) => !statedClasses.includes(name))
+    .sort()
+    .map((name) => judge(`droppedShare[${name}]`, name))
+    .filter(({ passed }) => !passed)
+    .sort((a, b) => b.value - a.value);
+  return [judge('droppedShare'), ...ofClasses.slice(0, MOST_CLASSES_NAMED)];
+}
+
+/** `judged` has all rows first, and then each slice. Without gates there is no verdict. */
+export function judgeGates(
   { overall, each }: Gates,
-  [all, ...slices]: readonly Judged[],
+  judged: readonly Judged[],
   settings: Settings,
-  droppedRows: number,
+  dropped: Dropped,
+  spelling?: Spelling,
 ): Verdict {
-  const judgeAll = (gate: Gate): GateResult => {
-    const found = foundFor(gate, all, settings.level, droppedRows / (all.rows + droppedRows));
-    return { gate: gate.text, passed: passes(gate, found), ...found };
+  if (overall.length + each.length === 0) return {};
+  const [all] = judged;
+  const judgeOverall = (gate: Gate): GateResult => {
+    if (gate.name.startsWith('droppedShare')) return judgeDropped(gate, all.rows, dropped);
+    const found = findValue(gate, all, settings.level);
+    const reason = Number.isNaN(found.value) && { reason: spell(explainNoValue(gate, all), spelling) };
+    return { gate: gate.text, passed: passes(gate, found), ...found, ...reason };
   };
-  const gates = [...overall.map(judgeAll), ...each.map((gate) => judgeEach(gate, slices, settings))];
-  return gates.length > 0 ? { passed: gates.every(({ passed }) => passed), gates } : {};
+  const gates = [
+    ...overall.map(judgeOverall),
+    ...each.map((gate) => judgeEach(gate, judged, settings, spelling)),
+    // A merged partial may have dropped rows although the first one did not.
+    ...(settings.missing === 'drop' || dropped.rows > 0 ? judgeImplied(overall, all.rows, dropped) : []),
+  ];
+  return { passed: gates.every(({ passed }) => passed), gates };
 }

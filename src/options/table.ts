@@ -146,6 +146,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   require: row('question', texts('gate'), "exit with 3 unless it holds: 'rocAuc>=0.7'; repeatable"),
   requireEach: row('question', texts('gate'), "the same for every slice: 'rocAuc.high>=0'; repeatable"),
   minRows: row('question', count(0), 'smaller slices are not judged', { default: 100 }),
+  maxUnjudged: row('question', SHARE, 'the share of the rows whose slices may go unjudged (default: 0.01)'),
   level: row('question', numeric('level', INNER_SHARE), 'of a confidence interval', { default: 0.95 }),
   average: row('question', choice('average', 'macro', 'micro', 'weighted'), 'over classes: macro (default), micro or weighted'),
   multiClass: row('question', choice('scheme', 'ovr', 'ovo'), 'for rocAuc: each class against the rest (ovr, default) or each other (ovo)', { neutral: 'ovr' }),

@@ -119,6 +119,8 @@ export interface ReportOptions extends MetricOptions {
   requireEach?: readonly string[];
   /** The default is 100. */
   minRows?: number;
+  /** The share of the rows whose slices `requireEach` may leave unjudged. By default 0.01, and no slice of 10,000 rows. */
+  maxUnjudged?: number;
 }
 
 export interface Progress {

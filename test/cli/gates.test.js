@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseGate } from '../../dist/engine/gate.js';
-import { verdictOf } from '../../dist/engine/verdict.js';
+import { judgeGates } from '../../dist/engine/verdict.js';
 import { example, SMALL, workspace } from './command.js';
 
 const { run, json } = workspace({ 'small.csv': SMALL, 'clicks.csv': example(3000) });
@@ -16,8 +16,10 @@ test.each([
   ['rocAuc>=0.71', 0.75, [0.7, 0.8], false],
   ['rocAuc<=0.79', 0.75, [0.7, 0.8], false],
 ])('%s on %d within %j: %s', (gate, rocAuc, bounds, passed) => {
-  const all = { rows: 1, own: { values: { rocAuc }, bounds: { rocAuc: bounds }, spreads: {} } };
-  expect(verdictOf({ overall: [parseGate(gate)], each: [] }, [all], {}, 0).gates).toMatchObject([{ passed }]);
+  const all = { rows: 1, own: { values: { rocAuc }, bounds: { rocAuc: bounds }, spreads: {}, notes: [] } };
+  expect(judgeGates({ overall: [parseGate(gate)], each: [] }, [all], {}, { rows: 0 }).gates).toMatchObject([
+    { passed },
+  ]);
 });
 
 test('a gate adds its metric, once', async () => {
@@ -47,7 +49,7 @@ test("a sketch's gate must hold across its bounds", async () => {
 });
 
 test('under compare, a gate is on candidate - baseline', async () => {
-  const comparison = await json('compare small.csv --baseline old --candidate score --require rocAuc>=0.5');
+  const comparison = await json('compare small.csv --baseline old --candidate score --require difference.rocAuc>=0.5');
   expect(comparison).toMatchObject({ differences: { rocAuc: 0.5 }, rocAucTest: { difference: 0.5 } });
   const { status, stdout, stderr } = await run(
     'compare small.csv --baseline score --candidate old --require rocAuc>=0',

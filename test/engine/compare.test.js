@@ -81,8 +81,6 @@ test.each([
   ['rows that share a unit', { unit: 'user' }, ['NOT_INDEPENDENT']],
   ['rows that share a group', { group: 'user' }, ['NOT_INDEPENDENT']],
   ['one correction for both models', { trainSampleRate: 0.1 }, ['SHARED_CORRECTION']],
-  ['a gate on the difference that was meant for a value', { require: ['pcoc<=1.05'] }, ['GATE_ON_DIFFERENCE']],
-  ['no other gate', { require: ['candidate.pcoc<=1.05', 'pcoc<=1%', 'logLoss<=0.01', 'rocAuc>=0', 'rows>1'] }, []],
   ['a paired test that it cannot make', { weight: 'seconds' }, ['NO_TEST']],
 ])('a comparison notes %s', async (_, options, codes) => {
   expect(codesOf(await compare(clicks, { ...MODELS, ...options }))).toEqual(codes);

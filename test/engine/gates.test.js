@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compare, Evaluator, evaluate } from '../../dist/index.js';
+import { check, compare, Evaluator, evaluate } from '../../dist/index.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { clicks, MODELS } from './clicks.js';
 
@@ -12,11 +12,11 @@ describe('a gate of a comparison', () => {
   const share = (amount, name) => (100 * amount) / full.baseline.metrics[name];
 
   test.each([
-    ['rocAuc', '', full.differences.rocAuc],
-    ['rocAuc.low', '', full.intervals.rocAuc.low],
-    ['rocAuc.high', '', full.intervals.rocAuc.high],
-    ['pcoc', '%', share(full.differences.pcoc, 'pcoc')],
-    ['rocAuc.low', '%', share(full.intervals.rocAuc.low, 'rocAuc')],
+    ['difference.rocAuc', '', full.differences.rocAuc],
+    ['difference.rocAuc.low', '', full.intervals.rocAuc.low],
+    ['difference.rocAuc.high', '', full.intervals.rocAuc.high],
+    ['difference.pcoc', '%', share(full.differences.pcoc, 'pcoc')],
+    ['difference.rocAuc.low', '%', share(full.intervals.rocAuc.low, 'rocAuc')],
     ['baseline.pcoc', '', full.baseline.metrics.pcoc],
     ['candidate.pcoc', '', full.candidate.metrics.pcoc],
     ['baseline.rocAuc.high', '', full.baseline.intervals.rocAuc.high],
@@ -34,10 +34,34 @@ describe('a gate of a comparison', () => {
     expect(passed).toBe(false);
   });
 
+  test.each([
+    ['pcoc<=1.05', 'candidate.pcoc<=1.05'],
+    ['rocAuc.low>0.001', 'candidate.rocAuc.low>0.001'],
+    ['accuracy>=90%', 'candidate.accuracy>=0.9'],
+    ['pcoc<=105%', 'candidate.pcoc<=1.05'],
+  ])('%s could be of the candidate or of the difference, and each remedy works', async (gate, own) => {
+    for (const list of ['require', 'requireEach']) {
+      const { message } = await expectRefusal(() => compared({ [list]: [gate] }), 'INVALID_OPTION');
+      expect(message).toContain(`write ${own} for the candidate's own value, or difference.${gate} for`);
+    }
+    expect((await compared({ require: [own, `difference.${gate}`] })).gates).toHaveLength(2);
+  });
+
+  test.each(['rocAuc>=0', 'rocAuc>=-0.002', 'rocAuc>=-1%', 'logLoss<=1%'])('%s is of the difference', async (gate) => {
+    const [bare, prefixed] = (await compared({ require: [gate, `difference.${gate}`] })).gates;
+    expect(bare).toEqual({ ...prefixed, gate });
+  });
+
   test('in percent keeps the sign of the difference where the baseline is negative', async () => {
     const table = { y: [1, 2, 3], bad: [3, 2, 1], less: [3, 2, 2] };
-    const options = { task: 'regression', label: 'y', baseline: 'bad', candidate: 'less', require: ['r2>=49%'] };
-    expect((await compare(table, options)).gates).toEqual([{ gate: 'r2>=49%', passed: true, value: 50 }]);
+    const options = {
+      task: 'regression',
+      label: 'y',
+      baseline: 'bad',
+      candidate: 'less',
+      require: ['difference.r2>=49%'],
+    };
+    expect((await compare(table, options)).gates).toEqual([{ gate: 'difference.r2>=49%', passed: true, value: 50 }]);
   });
 
   test('of a sketch must hold wherever the exact difference may lie', async () => {
@@ -45,7 +69,10 @@ describe('a gate of a comparison', () => {
     const { bounds, differences } = await compared(sketch);
     const [low, high] = bounds.rocAuc;
     expect(low < full.differences.rocAuc && full.differences.rocAuc < high).toBe(true);
-    const { gates } = await compared({ ...sketch, require: [`rocAuc>=${low}`, `rocAuc>=${differences.rocAuc}`] });
+    const { gates } = await compared({
+      ...sketch,
+      require: [low, differences.rocAuc].map((limit) => `difference.rocAuc>=${limit}`),
+    });
     expect(gates.map(({ passed }) => passed)).toEqual([true, false]);
     const [end] = (await compared({ ...sketch, require: ['rocAuc.low>=0'] })).gates;
     expect(end.value - end.bounds[0]).toBeCloseTo(differences.rocAuc - low, 12);
@@ -53,11 +80,22 @@ describe('a gate of a comparison', () => {
 });
 
 describe('requireEach', () => {
-  test('names the slices that fail, and counts those that are too small or have no value', async () => {
+  test('names the slices that fail, and those that are too small or have no value', async () => {
     const { gates, passed } = await compared({ by: 'country', requireEach: ['rocAuc>=0'] });
     const { rocAuc: value } = sliceOf(full, 'JP').differences;
     const failures = [{ by: { country: 'JP' }, value }];
-    expectClose(gates, [{ gate: 'rocAuc>=0', passed: false, value, failures, judged: 3, notJudged: 2 }]);
+    const { unjudged, reason, ...judged } = gates[0];
+    expectClose(judged, { gate: 'rocAuc>=0', passed: false, value, failures, judged: 3, notJudged: 2 });
+    expect(unjudged).toEqual([
+      {
+        by: { country: 'IS' },
+        rows: 30,
+        value: sliceOf(full, 'IS').differences.rocAuc,
+        reason: 'it has 30 rows, and minRows is 100',
+      },
+      { by: { country: 'VA' }, rows: 120, value: NaN, reason: expect.stringMatching(/all rows are of one class/) },
+    ]);
+    expect(reason).toMatch(/hold 5% of the rows.*maxUnjudged to 0.06/);
     expect(passed).toBe(false);
   });
 
@@ -71,7 +109,7 @@ describe('requireEach', () => {
 
   test('judges a slice of exactly minRows rows, if it has an interval', async () => {
     const judged = async (minRows, gate) => (await compared({ by: 'country', minRows, requireEach: [gate] })).gates[0];
-    expect(await judged(30, 'rocAuc>=-1')).toMatchObject({ passed: true, judged: 4, notJudged: 1, failures: [] });
+    expect(await judged(30, 'rocAuc>=-1')).toMatchObject({ judged: 4, notJudged: 1, failures: [] });
     expect(await judged(31, 'rocAuc>=-1')).toMatchObject({ judged: 3 });
     expect(await judged(30, 'rocAuc.low>=-1')).toMatchObject({ judged: 3 });
   });
@@ -81,9 +119,42 @@ describe('requireEach', () => {
     expect(report).toMatchObject({ passed: false, gates: [{ judged: 0, failures: [], value: NaN }] });
   });
 
+  test('gives the reason for a missing interval, beside the value', async () => {
+    const [{ unjudged }] = (await compared({ by: 'country', minRows: 0, requireEach: ['rocAuc.low>=-1'] })).gates;
+    const value = sliceOf(full, 'IS').differences.rocAuc;
+    expect(unjudged[0]).toMatchObject({
+      by: { country: 'IS' },
+      value,
+      reason: expect.stringMatching(/^no interval: /),
+    });
+  });
+
+  describe('fails for what it cannot judge', () => {
+    /** The first `blind` rows are of one class, and a slice of their own in both columns. */
+    async function passes(rows, blind, options) {
+      const labels = Uint8Array.from({ length: rows }, (_, row) => (row < blind ? 0 : row % 2));
+      const kind = labels.map((_, row) => row < blind);
+      const columns = { labels, scores: Float32Array.from(labels), by: { kind, again: kind } };
+      return (await evaluate(columns, { metrics: ['rocAuc'], requireEach: ['rocAuc>=0.9'], ...options })).passed;
+    }
+
+    test.each([
+      [1000, 10, {}, true],
+      [1000, 11, {}, false],
+      [1000, 200, { maxUnjudged: 0.2 }, true],
+      [1000, 201, { maxUnjudged: 0.2 }, false],
+      [1000, 1, { maxUnjudged: 0 }, false],
+      [1_100_000, 9999, {}, true],
+      [1_100_000, 10_000, {}, false],
+      [1_100_000, 10_000, { maxUnjudged: 0.01 }, true],
+    ])('of %i rows %i, under %j: %s', async (rows, blind, options, passed) => {
+      expect(await passes(rows, blind, options)).toBe(passed);
+    });
+  });
+
   test('lists the worst failure first', async () => {
     for (const [gate, order] of [
-      ['rows>=1e6', ['VA', 'JP']],
+      ['rows>=1e6', ['IS', 'VA', 'JP']],
       ['rows<=500', ['DE', 'US', 'JP']],
     ]) {
       const { gates } = await evaluate(clicks, { ...ONE, by: 'country', requireEach: [gate] });
@@ -99,6 +170,46 @@ test('a model with most of its scores missing fails a gate on the dropped rows',
     [false, 0.75],
     [true, 750],
   ]);
+});
+
+test.each([
+  [['rocAuc>=0.5'], false],
+  [['rocAuc>=0.5', 'droppedShare<=0.2'], true],
+  [[], undefined],
+])('with a tenth of the rows dropped, the gates %j give %s', async (require, passed) => {
+  const holes = clicks.map((row, index) => ({ ...row, next: index % 10 === 0 ? null : row.next }));
+  expect((await evaluate(holes, { ...ONE, missing: 'drop', require })).passed).toBe(passed);
+});
+
+describe("a plan's gate", () => {
+  const click = { label: 'clicked', models: { next: 'next' } };
+  const watch = { task: 'regression', label: 'seconds', models: { guess: 'guess' } };
+  const gatesOf = ({ targets }) =>
+    Object.values(targets).map((models) => Object.values(models)[0].gates?.map(({ gate }) => gate));
+
+  test('holds for each target whose task has its metric, unless that has its own gate on it', async () => {
+    const targets = {
+      plain: click,
+      other: { ...click, require: ['pcoc>0'] },
+      own: { ...click, require: ['rocAuc>0'] },
+      watch,
+    };
+    expect(gatesOf(await check(clicks, { require: ['rocAuc>0.9', 'mae<9'], targets }))).toEqual([
+      ['rocAuc>0.9'],
+      ['pcoc>0', 'rocAuc>0.9'],
+      ['rocAuc>0'],
+      ['mae<9'],
+    ]);
+  });
+
+  test.each(['mae<1', 'auc>0', 'rocAuc'])('is refused where it holds for no target: %s', async (gate) => {
+    const error = await expectRefusal(() => check(clicks, { require: [gate], targets: { click } }), 'INVALID_OPTION');
+    expect(error.option).toBe('require');
+  });
+
+  test('is needed for a verdict', async () => {
+    expect(await check(clicks, { targets: { click, watch } })).not.toHaveProperty('passed');
+  });
 });
 
 test('an end implies intervals, and fails where there is none', async () => {
@@ -123,6 +234,7 @@ test.each([
   ['require', 'groupAuc>=0.5', /needs groups/],
   ['require', 'rocAuc>=1%', /% is for a difference/],
   ['require', 'baseline.rocAuc>=0.5', /no baseline/],
+  ['require', 'difference.rocAuc>=0', /no difference/],
   ['require', 'rows.low>=1', /of the input/],
   ['requireEach', 'droppedShare<=0.1', /in no slice/],
 ])('%s refuses %s before a row is read', async (name, gate, reason) => {

@@ -11,9 +11,10 @@ import { frozen, frozenFile, samples } from './samples.js';
 
 const asText = (_, value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value);
 
-/** The wording of a note may change. */
+/** The wording of a note may change. A gate keeps its value, but now also fails for what went unjudged or was dropped. */
 function revive(key, value) {
-  if (key === 'message') return undefined;
+  if (['message', 'reason', 'unjudged', 'passed'].includes(key)) return undefined;
+  if (key === 'gates') return value.filter(({ implied }) => !implied);
   return ['NaN', 'Infinity', '-Infinity'].includes(value) ? Number(value) : value;
 }
 
@@ -53,6 +54,25 @@ describe.each(Object.entries(jobs))('of version 2, the partial %s', (name, job) 
     if (job[1].item) expect(merged(frozen(name, 2))).toThrow(/"doc \d+"/);
     else expectClose(merged(frozen(name, 2))(), merged(today)());
   });
+});
+
+test("a stored plan's gates are judged by today's rules", () => {
+  const { passed, targets } = Evaluator.deserialize(frozen('plan', 2)).compute();
+  expect([passed, targets.watch.live.passed]).toEqual([false, undefined]);
+  expect(targets.click.next.gates).toMatchObject([
+    { gate: 'rocAuc.high>=0', passed: false },
+    { gate: 'droppedShare<=0.01', passed: false, value: 1 / 60, implied: true },
+  ]);
+});
+
+test('a stored gate that is now ambiguous opens as one on the difference', () => {
+  const frames = framesOf(frozen('comparison', 2));
+  for (const { options } of frames[0].head.targets[0].heads) options.require = ['logLoss<=0.5', 'rocAuc>=0'];
+  const { gates, differences } = Evaluator.deserialize(partialOf(frames, 2)).compute();
+  expect(gates.slice(0, 2).map(({ gate, value }) => [gate, value])).toEqual([
+    ['difference.logLoss<=0.5', differences.logLoss],
+    ['rocAuc>=0', differences.rocAuc],
+  ]);
 });
 
 test('every kind of state is frozen', () => {
