@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { bundleCommand, bundleCommonJs, bundleWorker } from './bundle.mjs';
+import { writeLicences } from './licences.mjs';
 
 const ASC = 'node_modules/assemblyscript/bin/asc.js';
 const TSC = 'node_modules/typescript/bin/tsc';
@@ -49,7 +50,6 @@ if (process.argv.includes('--check')) {
   rmSync('dist', { recursive: true, force: true });
   run(TSC);
   run('scripts/plan-schema.mjs');
-  await bundleCommonJs();
-  await bundleCommand();
+  writeLicences([...(await bundleCommonJs()), ...(await bundleCommand())]);
   await bundleWorker();
 }

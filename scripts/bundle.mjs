@@ -35,16 +35,6 @@ function forNode(...inlined) {
   return { bundle: true, platform: 'node', plugins, metafile: true, logLevel: 'error' };
 }
 
-/** The licences of the packages whose code is in the bundle, which ask to travel with it. */
-function licencesOf(inputs) {
-  const folders = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
-  return [...folders].sort().flatMap((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-    return [`# ${name} ${version} (${license})\n`, ...files.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))];
-  });
-}
-
 /** Gives the files that went into the bundle. A lazy import's code still runs only on demand. */
 async function bundleThread(name) {
   const { metafile } = await build({
@@ -71,13 +61,13 @@ async function bundleThread(name) {
  */
 export async function bundleCommand() {
   const inputs = await Promise.all(Object.keys(THREADS).map(bundleThread));
-  writeFileSync(`${BUNDLE}/LICENSES.txt`, licencesOf(inputs.flat()).join('\n'));
   writeFileSync(`${BUNDLE}/package.json`, MARK_COMMON_JS);
   // From 22.8 on, Node can keep the compiled code of the scripts that it loads after this call.
   const start = (name) =>
     `require('node:module').enableCompileCache?.();\nmodule.exports = require('./${name}.bundle.js');\n`;
   writeFileSync(`${BUNDLE}/main.js`, SHEBANG + start('main'), { mode: 0o755 });
   writeFileSync(`${BUNDLE}/worker.js`, start('worker'));
+  return inputs.flat();
 }
 
 /** The library's worker is one file too, but an ES module, so that a user's bundler can take it. */
@@ -92,10 +82,11 @@ export async function bundleWorker() {
   });
 }
 
-/** For loaders that cannot require an ES module, such as jest's. Both entries share one file, and so one error class. */
+/** For loaders that cannot require an ES module, such as jest's. The entries share one file, and so one error class. */
 export async function bundleCommonJs() {
-  const entries = Object.entries({ core: 'core.js', regularization: 'regularization/index.js' });
-  const contents = entries.map(([name, file]) => `export * as ${name} from './${file}';`).join('\n');
+  const entries = Object.entries({ core: 'core.js', regularization: 'regularization/index.js', report: 'report.js' });
+  // Each entry's code runs only when that entry is required.
+  const contents = entries.map(([name, file]) => `exports.${name} = () => require('./${file}');`).join('\n');
   const { metafile } = await build({
     stdin: { contents, resolveDir: 'dist' },
     outfile: `${COMMON_JS}/portable.js`,
@@ -107,20 +98,17 @@ export async function bundleCommonJs() {
     metafile: true,
     logLevel: 'error',
   });
-  const packaged = Object.keys(metafile.inputs).find(
-    (input) => input.includes('node_modules') && !input.includes(LOADER),
-  );
-  if (packaged) throw new Error(`The portable entries may import no package but the loader, and reach ${packaged}`);
 
   // TypeScript takes declarations for CommonJS only from a folder that is marked so.
   writeFileSync(`${COMMON_JS}/package.json`, MARK_COMMON_JS);
   const filter = (path) => path.endsWith('.d.ts') || statSync(path).isDirectory();
-  const notPortable = ['bench', 'bundle', 'cjs', 'cli', 'index.d.ts', 'node', 'render'];
+  const notPortable = ['bench', 'bundle', 'cjs', 'cli', 'index.d.ts', 'node'];
   for (const name of readdirSync('dist').filter((name) => !notPortable.includes(name))) {
     cpSync(`dist/${name}`, `${COMMON_JS}/${name}`, { recursive: true, filter });
   }
   for (const [name, file] of entries) {
     const portable = specifierOf('portable.js', dirname(file)).replace(/^(?!\.)/, './');
-    writeFileSync(`${COMMON_JS}/${file}`, `module.exports = require('${portable}').${name};\n`);
+    writeFileSync(`${COMMON_JS}/${file}`, `module.exports = require('${portable}').${name}();\n`);
   }
+  return Object.keys(metafile.inputs);
 }

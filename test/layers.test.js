@@ -16,10 +16,11 @@ const LAYERS = [
   'partial',
   'engine',
   'api',
-  'core regularization',
+  'core regularization render',
+  'report',
   'node',
   'index',
-  'render bench',
+  'bench',
   'cli',
 ].map((names) => names.split(' '));
 
@@ -45,9 +46,10 @@ test('every file is in a layer, and imports from no later one', () => {
   expect(edges.filter(([file, name]) => imports.has(name) && layerOf(name) > layerOf(file))).toEqual([]);
 });
 
-test('the portable layers import nothing of Node, and no package but the loader of the kernels', () => {
-  expect(edges.filter(([file, name]) => layerOf(file) < layerOf('node') && !imports.has(name))).toEqual([
+test('the portable layers import nothing of Node, and two portable packages', () => {
+  expect(edges.filter(([file, name]) => layerOf(file) < layerOf('node') && !imports.has(name)).sort()).toEqual([
     ['kernel/instantiate.ts', '@assemblyscript/loader'],
+    ['report.ts', 'string-width'],
   ]);
 });
 

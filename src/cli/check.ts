@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { draftOfPlan } from '../engine/draft.js';
 import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
-import { pathsOf, planOf } from './plan-file.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
 
 const EXAMPLES = examples(
@@ -20,9 +19,16 @@ export function defineCheck(command: Command): void {
   addOutputFlags(command);
   addOptionFlags(command, (name) => name !== 'score' && name !== 'predicted');
   command.addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
-  command.action((file: string, paths: string[], given: object) => {
+  command.action(async (file: string, paths: string[], given: object) => {
+    const { pathsOf, planOf } = await import('./plan-file.js');
     const [outputs, flags] = splitOutputs(given);
     const plan = planOf(file, optionsOf(flags));
-    return deliverFiles(pathsOf(paths, plan), outputs, (added) => draftOfPlan({ ...plan, ...added }, true), [file]);
+    const asked = (target = '') => plan.targets[target].include ?? plan.include;
+    return deliverFiles(
+      pathsOf(paths, plan),
+      { ...outputs, asked },
+      (added) => draftOfPlan({ ...plan, ...added }, true),
+      [file],
+    );
   });
 }

@@ -10,6 +10,7 @@ import { asFlag, checkValues } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { defineMerge } from './merge.js';
 import { definePartial } from './partial.js';
+import { defineShow } from './show.js';
 import { complain, writeTo } from './streams.js';
 
 const FAILED = 1;
@@ -47,6 +48,7 @@ defineCompare(program.command('compare'));
 defineCheck(program.command('check'));
 definePartial(program.command('partial'));
 defineMerge(program.command('merge'));
+defineShow(program.command('show'));
 defineBench(program.command('bench'));
 
 const streams = [process.stdout, process.stderr];

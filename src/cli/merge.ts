@@ -75,9 +75,11 @@ export function defineMerge(command: Command): void {
     checkOptions({ ...options, include }, ALL_EFFECTS);
     if (file !== undefined)
       return deliverPartial(paths, file, (run, store) => withMerged(paths, { ...options, ...run }, store));
-    return deliverResult(paths, outputs, (added, spelling) =>
+    const asked = [...include];
+    return deliverResult(paths, { ...outputs, asked: () => asked }, (added, spelling) =>
       withMerged(paths, { ...options, ...added }, async (evaluation) => {
         const { Supervisor } = await import('../engine/supervisor.js');
+        asked.push(...evaluation.job.targets.flatMap((target) => settingsOfTarget(target).include ?? []));
         const questions = withEffect({ ...options, ...added }, 'state', 'question');
         return new Supervisor(evaluation, 0).result(spelling, withParts(evaluation, questions, include));
       }),

@@ -5,7 +5,6 @@ import type { AllOptions } from '../options/types.js';
 import { addModelFlags, draftOfFlags, type ModelFlags } from './compare.js';
 import { addOptionFlags, FILES, optionsOf, singleFlag } from './flags.js';
 import { examples, metricsHelp } from './help.js';
-import { pathsOf, planOf } from './plan-file.js';
 import { otherInputs } from './reporting.js';
 import { deliverPartial } from './storing.js';
 
@@ -21,11 +20,12 @@ interface PartialFlags extends ModelFlags {
   plan?: string;
 }
 
-function jobOf(
+async function jobOf(
   given: string[],
   { plan: file, ...flags }: Omit<PartialFlags, 'output'>,
-): { paths: string[]; draftOf: (added: AllOptions) => Draft } {
+): Promise<{ paths: string[]; draftOf: (added: AllOptions) => Draft }> {
   if (file !== undefined) {
+    const { pathsOf, planOf } = await import('./plan-file.js');
     const plan = planOf(file, optionsOf(flags));
     return { paths: pathsOf(given, plan), draftOf: (added) => draftOfPlan({ ...plan, ...added }, true) };
   }
@@ -46,8 +46,8 @@ export function definePartial(command: Command): void {
   addModelFlags(command, false);
   addOptionFlags(command, () => true);
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES].join('\n'));
-  command.action((given: string[], { output, ...flags }: PartialFlags) => {
-    const { paths, draftOf } = jobOf(given, flags);
+  command.action(async (given: string[], { output, ...flags }: PartialFlags) => {
+    const { paths, draftOf } = await jobOf(given, flags);
     const inputs = [...paths, ...otherInputs(draftOf({}).shared), ...(flags.plan === undefined ? [] : [flags.plan])];
     return deliverPartial(inputs, output, async (run, store) => {
       const { withFiles } = await import('../node/files.js');

@@ -1,37 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import { getNodePath, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { draftOfPlan, overridden } from '../engine/draft.js';
 import { printable, RanksumError } from '../errors.js';
 import { invalidOption, isPlainObject } from '../options/rules.js';
 import type { AllOptions, Plan } from '../options/types.js';
 
-const STRING = /("(?:[^"\\\n]|\\.)*")/.source;
-/** What a plan may have and JSON may not: comments, and a comma before a closing bracket. Strings match to be kept. */
-const NOT_JSON = [/\/\/.*|\/\*[\s\S]*?\*\//, /,(?=\s*[\]}])/].map(
-  ({ source }) => new RegExp(`${STRING}|${source}`, 'g'),
-);
-
-function lineAt(text: string, position: number): number {
-  return text.slice(0, position).split('\n').length;
-}
-
-/** JSON.parse keeps the last of two equal keys, which would lose a target, a model or a list of gates. */
-function checkKeys(json: string, file: string): void {
-  const open: { path: string[]; keys: Set<string>; last?: string }[] = [];
-  for (const { 0: token, 1: string, 2: colon, index } of json.matchAll(new RegExp(`${STRING}(\\s*:)?|[{}]`, 'g'))) {
-    const inner = open[open.length - 1];
-    if (token === '{') open.push({ path: inner ? [...inner.path, inner.last as string] : [], keys: new Set() });
-    if (token === '}') open.pop();
-    if (!colon) continue;
-    const key: string = JSON.parse(string);
-    if (inner.keys.has(key)) {
-      const path = [...inner.path, key].join('.');
-      const place = { file, line: lineAt(json, index), option: path };
-      throw new RanksumError('INVALID_OPTION', `${printable(path)}: it is given twice`, place);
-    }
-    inner.keys.add(key);
-    inner.last = key;
+/** A parser keeps the last of two equal keys, which would lose a target, a model or a list of gates. */
+function findRepeatedKey({ type, children = [] }: Node): Node | undefined {
+  const keys = new Set<string>();
+  for (const child of children) {
+    const key = type === 'object' ? child.children?.[0] : undefined;
+    if (key && keys.has(key.value)) return key;
+    if (key) keys.add(key.value);
+    const inner = findRepeatedKey(child);
+    if (inner) return inner;
   }
+  return undefined;
 }
 
 function parsePlan(file: string): unknown {
@@ -46,20 +31,25 @@ function parsePlan(file: string): unknown {
       { cause },
     );
   }
-  // Spaces keep every position in place, for the line of a fault.
-  const blank = (found: string, string?: string): string => string ?? found.replace(/[^\n]/g, ' ');
-  const json = NOT_JSON.reduce((rest, pattern) => rest.replace(pattern, blank), text);
-  let plan: unknown;
-  try {
-    plan = JSON.parse(json);
-  } catch (cause) {
-    const { message } = cause as Error;
-    const position = /at position (\d+)/.exec(message)?.[1];
-    const line = position === undefined ? undefined : lineAt(json, Number(position));
-    throw new RanksumError('INVALID_FILE', `the plan is not JSON: ${printable(message)}`, { file, line }, { cause });
+  const place = ({ offset }: { offset: number }) => ({ file, line: text.slice(0, offset).split('\n').length });
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  if (!tree || errors.length > 0) {
+    // From "CommaExpected" to "comma expected".
+    const fault = printParseErrorCode(errors[0].error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new RanksumError('INVALID_FILE', `the plan is not JSON: ${fault}`, place(errors[0]));
   }
-  checkKeys(json, file);
-  return plan;
+  const repeated = findRepeatedKey(tree);
+  if (repeated) {
+    const path = getNodePath(repeated).join('.');
+    throw new RanksumError('INVALID_OPTION', `${printable(path)}: it is given twice`, {
+      ...place(repeated),
+      option: path,
+    });
+  }
+  return getNodeValue(tree);
 }
 
 /** The plan in a file, which may have comments. Its paths are from its own folder. */

@@ -1,55 +1,71 @@
-import { escapeCiCommands, printable } from '../errors.js';
-import type { Findings, SliceComparison } from '../results.js';
+import { printable } from '../errors.js';
+import type { Findings, SliceComparison, SliceKey } from '../results.js';
 import { formatSlice } from './format.js';
-import { type Evaluation, isComparison, isPlan, planEntries, type Result, testedReport } from './result-kinds.js';
+import { joinInPieces } from './pieces.js';
+import { isComparison, isPlan, type PlanEntry, planEntries, type Result, testedReport } from './result-kinds.js';
 
 const HEADER = 'target,model,slice,rows,metric,value,low,high,baseline,difference,difference_low,difference_high';
-const PIECE_LENGTH = 65_536;
 
 /** A spreadsheet runs a cell that starts like this, unless an apostrophe comes first (OWASP, "CSV Injection"). */
 const FORMULA = /^\s*[=+\-@＝＋－＠]/;
+const NEGATIVE_NUMBER = /^-\d+(\.\d+)?(e[+-]?\d+)?$/;
 
 function textField(text: string): string {
-  const field = `${FORMULA.test(text) ? "'" : ''}${printable(text)}`;
+  const field = `${FORMULA.test(text) && !NEGATIVE_NUMBER.test(text) ? "'" : ''}${printable(text)}`;
   return /[",;]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field;
 }
 
 const numberField = (value: number | undefined) => (value === undefined || Number.isNaN(value) ? '' : String(value));
 
+/** The `by` columns of all slices, in the order in which they first appear. */
+function findByColumns(entries: PlanEntry[]): string[] {
+  const columns = new Set<string>();
+  for (const { evaluation } of entries) {
+    for (const { by } of testedReport(evaluation).slices) for (const column of Object.keys(by)) columns.add(column);
+  }
+  return [...columns];
+}
+
+/** A warehouse refuses two columns of one name in any letter case, so a `by` column named `model` is `by_model`. */
+function headerLine(byColumns: string[]): string {
+  const names = HEADER.split(',');
+  for (let name of byColumns) {
+    while (names.some((taken) => taken.toLowerCase() === name.toLowerCase())) name = `by_${name}`;
+    names.push(name);
+  }
+  return `${names.map(textField).join(',')}\n`;
+}
+
 type Change = Pick<SliceComparison, 'differences' | 'intervals'>;
 
-function* csvLines(evaluation: Evaluation, target: string, model: string): Generator<string> {
-  const tested = testedReport(evaluation);
-  const comparison = isComparison(evaluation) ? evaluation : undefined;
-  const valueLines = (slice: string, own: Findings, baseline?: Findings, change?: Change) => {
-    const start = `${[target, model, slice].map(textField).join(',')},${own.rows}`;
-    const lines = Object.entries(own.metrics).map(([metric, value]) => {
+/** The lines of all rows, and then those of each slice. */
+function* entryLines({ target, model, evaluation }: PlanEntry, byColumns: string[]): Generator<string> {
+  const sliceLines = (by: SliceKey, own: Findings, baseline?: Findings, change?: Change) => {
+    const start = `${[target, model, formatSlice(by, true)].map(textField).join(',')},${own.rows}`;
+    const end = byColumns.map((column) => `,${textField((Object.hasOwn(by, column) && by[column]) || '')}`).join('');
+    const lines = Object.keys(change?.differences ?? own.metrics).map((metric) => {
       const [interval, ofDifference] = [own.intervals?.[metric], change?.intervals?.[metric]];
       const compared = [baseline?.metrics[metric], change?.differences[metric], ofDifference?.low, ofDifference?.high];
-      const numbers = [value, interval?.low, interval?.high, ...compared].map(numberField);
-      return `${start},${textField(metric)},${numbers.join(',')}\n`;
+      const numbers = [own.metrics[metric], interval?.low, interval?.high, ...compared].map(numberField);
+      return `${start},${textField(metric)},${numbers.join(',')}${end}\n`;
     });
-    return escapeCiCommands(lines.join(''));
+    return lines.join('');
   };
-  yield valueLines('', tested, comparison?.baseline, comparison);
+  const tested = testedReport(evaluation);
+  const comparison = isComparison(evaluation) ? evaluation : undefined;
+  yield sliceLines({}, tested, comparison?.baseline, comparison);
   for (const [index, slice] of tested.slices.entries()) {
-    yield valueLines(formatSlice(slice.by, true), slice, comparison?.baseline.slices[index], comparison?.slices[index]);
+    yield sliceLines(slice.by, slice, comparison?.baseline.slices[index], comparison?.slices[index]);
   }
 }
 
-/** The CSV in pieces, so that one of very many slices need not be held whole. */
-export function* csvPieces(result: Result): Generator<string> {
+function* csvLines(result: Result): Generator<string> {
   const entries = isPlan(result)
     ? planEntries(result)
     : [{ evaluation: result, target: '', model: testedReport(result).model ?? '' }];
-  let piece = `${HEADER}\n`;
-  for (const { evaluation, target, model } of entries) {
-    for (const lines of csvLines(evaluation, target, model)) {
-      piece += lines;
-      if (piece.length < PIECE_LENGTH) continue;
-      yield piece;
-      piece = '';
-    }
-  }
-  yield piece;
+  const byColumns = findByColumns(entries);
+  yield headerLine(byColumns);
+  for (const entry of entries) yield* entryLines(entry, byColumns);
 }
+
+export const csvPieces = (result: Result): Generator<string> => joinInPieces(csvLines(result));

@@ -7,6 +7,18 @@ import { type Evaluation, isComparison } from './result-kinds.js';
 export type Direction = ReturnType<typeof parseMetricName>['metric']['direction'];
 export type Mark = 'better' | 'worse' | 'unclear' | 'same' | 'looks better' | 'looks worse' | 'passed' | 'FAILED';
 
+/** Each mark has a shape of its own, for readers who cannot tell the colours apart. */
+export const SYMBOLS: Record<Mark, string> = {
+  better: '▲',
+  worse: '▼',
+  unclear: '○',
+  same: '=',
+  'looks better': '△',
+  'looks worse': '▽',
+  passed: '✓',
+  FAILED: '✕',
+};
+
 export interface Estimate {
   /** A report's value, or a comparison's difference. */
   value: number;
@@ -18,7 +30,7 @@ export interface Estimate {
   harm: number;
   /** Absent without an interval, and where a metric has no direction. */
   mark?: Mark;
-  /** Of a difference: which way it points, be it noise or not. */
+  /** Which way a difference without an interval points. It may be noise. */
   look?: Mark;
 }
 
@@ -42,8 +54,8 @@ function whichSide(point: number, values: number[]): number {
 }
 
 /**
- * The sign of a change for the better, or 0 where it is in doubt. A rise brings the candidate nearer to 1 exactly
- * where the mean of the two models is below 1, so that mean must be clear of 1 by the models' own intervals.
+ * 1 if a rise is good, -1 if a fall is, and 0 if that is in doubt. For a metric that is best at 1, a rise is good
+ * exactly when the mean of the two models is below 1. Their own intervals must leave no doubt about that.
  */
 function goodSign(direction: Direction, metric: string, models: Findings[]): number {
   if (direction !== 'one') return direction === 'higher' ? 1 : -1;
@@ -81,7 +93,7 @@ export function estimator(evaluation: Evaluation, metric: string): (slice?: numb
     const values = models.map(({ metrics }) => metrics[metric] ?? NaN);
     const value = change.differences[metric] ?? NaN;
     const [interval, bounds] = [change.intervals?.[metric], change.bounds?.[metric]];
-    // The interval is about a sketch's value, and the exact value may be this far to either side of that.
+    // A sketch's interval surrounds an approximate value. The exact value may be this far below or above it.
     const slack = (bounds ?? [value, value]).map((bound) => bound - value);
     const harm = measureHarm(values[1], direction) - measureHarm(values[0], direction);
     const estimate: Estimate = { value, interval, bounds, values, harm };

@@ -47,7 +47,7 @@ export function formatShare(share: number): string {
   return `${Number((100 * share).toPrecision(6))}%`;
 }
 
-/** Rows or, with weights, their sum. Intl would add its start-up to every run. */
+/** A count of rows, or a sum of weights. Intl could group the digits, but would slow every start. */
 export function formatCount(count: number, ofFraction: Digits = formatNumber): string {
   return Number.isInteger(count) ? String(count).replace(/\B(?=(\d{3})+$)/g, ',') : ofFraction(count);
 }
@@ -74,7 +74,7 @@ export function formatText(text: string, length = KEY_LENGTH): string {
   return `${shown.slice(0, length / 2)}…${shown.slice(1 - length / 2)}`.replace(/\p{Surrogate}/gu, '');
 }
 
-/** The ranges that `cut` makes bring their own sign, and to a person `age=<23` reads as "at most". */
+/** A range of `cut` such as `<23`. It is shown with no equals sign, since `age=<23` would read as "at most". */
 const OPEN_RANGE = /^(<|>=)-?\d/;
 
 /** An `exact` slice is for a program: every text is whole, and every value follows an equals sign. */

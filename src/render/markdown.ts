@@ -1,19 +1,16 @@
 import { escapeCiCommands } from '../errors.js';
-import type { Mark } from './estimates.js';
+import { type Mark, SYMBOLS } from './estimates.js';
 import { counted, formatBriefly, formatText } from './format.js';
-import { type ColumnKind, type Grid, type GridOptions, leftOut } from './grids/grid.js';
-import { failedFirst, planGrid, planSummary } from './grids/plan.js';
+import { type ColumnKind, countBytes, type Grid, type GridOptions, leftOut, writeWithin } from './grids/grid.js';
 import { hasFailedSlice } from './grids/worst-slices.js';
 import { escapeHtml } from './html/markup.js';
 import { code, inCell, prose } from './markdown-text.js';
-import { SYMBOLS } from './marks.js';
-import { buildOutline, summarize } from './outline.js';
-import { type Evaluation, isPlan, type Result } from './result-kinds.js';
-import { describeVerdict } from './verdict.js';
+import { buildOutline, type Outline } from './outline.js';
+import type { PlanEntry, Result } from './result-kinds.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
-const MAX_LENGTH = 60_000;
-const GRID_LENGTH = 10_000;
+const MAX_BYTES = 60_000;
+const GRID_BYTES = 10_000;
 const MAX_COLUMNS = 24;
 const OPTIONS: GridOptions = { digits: formatBriefly, slices: 20, rows: 30, worstSlices: 5, looks: true };
 
@@ -32,28 +29,21 @@ const WRITERS: Record<ColumnKind, (text: string) => string> = {
 function gridBody({ header, kinds, rows, footnotes = [] }: Grid): string {
   const tableRow = (cells: string[]) => `| ${cells.slice(0, MAX_COLUMNS).map(inCell).join(' | ')} |`;
   const isList = kinds.length === 1 && !header;
-  const lines = isList
-    ? []
-    : [
-        tableRow(header?.map(prose) ?? kinds.map(() => '')),
-        tableRow(kinds.map((kind) => (kind === 'number' ? '--:' : ':--'))),
-      ];
-  let [shown, length] = [0, 0];
-  for (const row of rows) {
+  const head = [
+    tableRow(header?.map(prose) ?? kinds.map(() => '')),
+    tableRow(kinds.map((kind) => (kind === 'number' ? '--:' : ':--'))),
+  ];
+  const body = writeWithin(GRID_BYTES, rows, (row) => {
     const cells = row.map((cell, column) => WRITERS[kinds[column]](cell));
-    const line = isList ? `- ${cells[0]}` : tableRow(cells);
-    length += line.length;
-    if (length > GRID_LENGTH) break;
-    shown++;
-    lines.push(line);
-  }
+    return isList ? `- ${cells[0]}` : tableRow(cells);
+  });
   const small = [
     ...footnotes,
-    ...leftOut(shown, rows.length, 'lines'),
+    ...leftOut(body.length, rows.length, 'lines'),
     ...leftOut(MAX_COLUMNS, kinds.length, 'columns'),
   ];
   const footer = small.length > 0 ? [`<sub>${prose(small.join(' '))}</sub>`] : [];
-  return [lines.join('\n'), ...footer].join('\n\n');
+  return [[...(isList ? [] : head), ...body].join('\n'), ...footer].join('\n\n');
 }
 
 const gridBlock = (grid: Grid) => `#### ${prose(grid.title)}\n\n${gridBody(grid)}`;
@@ -62,8 +52,7 @@ const gridBlock = (grid: Grid) => `#### ${prose(grid.title)}\n\n${gridBody(grid)
 const folded = (summary: string, blocks: string[]) =>
   [`<details><summary>${summary}</summary>`, ...blocks, '</details>'].join('\n\n');
 
-function opening(result: Result, title: string, summary: string): string[] {
-  const verdict = describeVerdict(result);
+function opening({ verdict, summary }: Outline, title: string): string[] {
   const name = code(formatText(title));
   const subtitle = prose(summary);
   if (verdict?.passed === undefined) return [`### ${name}`, ...(verdict ? [prose(verdict.headline)] : []), subtitle];
@@ -71,57 +60,40 @@ function opening(result: Result, title: string, summary: string): string[] {
   return [`### ${verdict.passed ? '✅' : '❌'} ${verdict.headline}`, reasons, `${name}: ${subtitle}`].filter(Boolean);
 }
 
-/** As many blocks as fit in `length`, and a line that counts the rest. */
-function fitted<Item>(items: Item[], writeBlock: (item: Item) => string, length: number, what: string): string[] {
-  const blocks: string[] = [];
-  let left = length;
-  for (const item of items) {
-    const block = writeBlock(item);
-    left -= block.length + 2;
-    if (left < 0) break;
-    blocks.push(block);
-  }
+/** As many blocks as fit, and a line that counts the rest. */
+function blocksWithin<Item>(maxBytes: number, items: Item[], write: (item: Item) => string, what: string): string[] {
+  const blocks = writeWithin(maxBytes, items, write);
   return [...blocks, ...leftOut(blocks.length, items.length, what)];
 }
 
-const lengthOf = (blocks: string[]) => blocks.join('\n\n').length;
+function entryBlock({ target, model, evaluation }: PlanEntry, maxBytes: number): string {
+  const names = [target, model].map((name) => `<code>${escapeHtml(formatText(name))}</code>`).join(' / ');
+  const summary = evaluation.passed === undefined ? names : `${evaluation.passed ? '✅' : '❌'} ${names}`;
+  const outline = buildOutline(evaluation, OPTIONS);
+  return folded(summary, withBody([prose(outline.summary)], outline, maxBytes));
+}
 
-/** What decides is open, and the rest is folded. */
-function evaluationBlocks(evaluation: Evaluation, length: number): string[] {
-  const { gates, metrics, worstSlices, test, tables, notes, slices } = buildOutline(evaluation, OPTIONS);
-  const failing = worstSlices.filter(hasFailedSlice);
-  const others = worstSlices.filter((grid) => !failing.includes(grid));
-  const open = fitted([...metrics, ...failing], gridBlock, length / 2, 'tables');
-  const folds = Object.entries({
-    Gates: gates,
-    [counted(notes[0]?.rows.length ?? 0, 'note')]: notes,
-    Slices: [...others, ...slices],
-    'More tables': [...test, ...tables],
-  }).filter(([, grids]) => grids.length > 0);
-  const blocks = [...open];
-  for (const [summary, grids] of folds) {
-    const writeBlock = [...gates, ...notes].includes(grids[0]) ? gridBody : gridBlock;
-    blocks.push(folded(summary, fitted(grids, writeBlock, length - lengthOf(blocks), 'tables')));
-  }
-  return blocks;
+/** The first blocks and then the outline's tables. The answer and the slices that failed are open, and the rest is folded. */
+function withBody(first: string[], outline: Outline, maxBytes: number): string[] {
+  const { gates, main, rankings, tables, notes, slices, entries } = outline;
+  const blocks = [...first];
+  const bytesLeft = () => maxBytes - countBytes(blocks.join('\n\n'));
+  const fold = (summary: string, grids: Grid[], write: (grid: Grid) => string) => {
+    if (grids.length > 0) blocks.push(folded(summary, blocksWithin(bytesLeft(), grids, write, 'tables')));
+  };
+  const open = [...main, ...rankings.filter(hasFailedSlice)];
+  // The open tables leave at least one table's room for the gates and the notes.
+  blocks.push(...blocksWithin(Math.max(bytesLeft() / 2, bytesLeft() - GRID_BYTES), open, gridBlock, 'tables'));
+  fold('Gates', gates, gridBody);
+  fold(counted(notes[0]?.rows.length ?? 0, 'note'), notes, gridBody);
+  fold('Slices', [...rankings.filter((grid) => !open.includes(grid)), ...slices], gridBlock);
+  fold('More tables', tables, gridBlock);
+  const share = Math.max(bytesLeft() / entries.length - 1000, GRID_BYTES);
+  return [...blocks, ...blocksWithin(bytesLeft(), entries, (entry) => entryBlock(entry, share), 'models in detail')];
 }
 
 /** A comment for a pull request: the verdict first, the details folded, and short enough to be accepted. */
-export function toMarkdown(result: Result, title: string): string {
-  const blocks = opening(result, title, isPlan(result) ? planSummary(result) : summarize(result));
-  if (isPlan(result)) {
-    blocks.push(gridBlock(planGrid(result, OPTIONS)));
-    const entries = failedFirst(result);
-    const left = MAX_LENGTH - lengthOf(blocks);
-    const share = Math.max(left / entries.length - 1000, GRID_LENGTH);
-    const entryBlock = ({ target, model, evaluation }: (typeof entries)[number]) => {
-      const names = [target, model].map((name) => `<code>${escapeHtml(formatText(name))}</code>`).join(' / ');
-      const summary = evaluation.passed === undefined ? names : `${evaluation.passed ? '✅' : '❌'} ${names}`;
-      return folded(summary, [prose(summarize(evaluation)), ...evaluationBlocks(evaluation, share)]);
-    };
-    blocks.push(...fitted(entries, entryBlock, left, 'models in detail'));
-  } else {
-    blocks.push(...evaluationBlocks(result, MAX_LENGTH - lengthOf(blocks)));
-  }
-  return escapeCiCommands(`${blocks.join('\n\n')}\n`);
+export function layOutMarkdown(result: Result, title: string): string {
+  const outline = buildOutline(result, OPTIONS);
+  return escapeCiCommands(`${withBody(opening(outline, title), outline, MAX_BYTES).join('\n\n')}\n`);
 }

@@ -11,12 +11,12 @@ export interface Model {
 }
 
 function modelName({ model, columns }: Report): string {
-  // A column per class names the classes, and not the model.
+  // With a column for each class, the columns' names are those of the classes.
   const score = columns?.score?.length === 1 ? columns.score[0] : undefined;
   return formatText(model ?? score ?? columns?.predicted ?? '', NAME_LENGTH);
 }
 
-/** A report's one model, or the baseline and then the candidate. Those go by their roles unless their names differ. */
+/** A report's one model, or the baseline and then the candidate. Without two distinct names, they are called by their roles. */
 export function listModels(evaluation: Evaluation): Model[] {
   if (!isComparison(evaluation)) return [{ name: modelName(evaluation), report: evaluation }];
   const { baseline, candidate } = evaluation;

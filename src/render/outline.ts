@@ -1,3 +1,5 @@
+// What a result says, apart from how it looks. A new kind of result needs an outline here, and its lines in csv.ts.
+import type { CheckResult } from '../results.js';
 import { counted, formatText } from './format.js';
 import { confusionGrid } from './grids/confusion.js';
 import { gatesGrid } from './grids/gates.js';
@@ -5,12 +7,37 @@ import type { Grid, GridOptions } from './grids/grid.js';
 import { includedGrids } from './grids/included.js';
 import { aucTestGrid, metricsGrid } from './grids/metrics.js';
 import { notesGrid } from './grids/notes.js';
+import { failedFirst, planGrid } from './grids/plan.js';
 import { slicesGrid } from './grids/slices.js';
 import { rankedMetrics, worstSlicesGrid } from './grids/worst-slices.js';
 import { listModels, modelNames, titleFor } from './models.js';
-import { type Evaluation, isComparison, testedReport } from './result-kinds.js';
+import { type Evaluation, isComparison, isPlan, type PlanEntry, type Result, testedReport } from './result-kinds.js';
+import { describeVerdict, type Verdict } from './verdict.js';
 
-export function summarize(evaluation: Evaluation): string {
+/** The terminal, Markdown and the page each lay out these parts in their own way. No grid is empty. */
+export interface Outline {
+  verdict?: Verdict;
+  /** One line on what was evaluated. */
+  summary: string;
+  gates: Grid[];
+  /** The answer, which is never folded away: the metrics, or a plan's models. */
+  main: Grid[];
+  /** The worst slices, with a grid for each metric. */
+  rankings: Grid[];
+  /** The tables that `include` and `thresholds` ask for. */
+  tables: Grid[];
+  notes: Grid[];
+  /** Every metric of every slice. */
+  slices: Grid[];
+  /** A plan's models, those that failed first. Each has an outline of its own. */
+  entries: PlanEntry[];
+}
+
+const EMPTY = { gates: [], main: [], rankings: [], tables: [], notes: [], slices: [], entries: [] };
+
+const nonEmpty = (...grids: Grid[]) => grids.filter(({ rows }) => rows.length > 0);
+
+function summarize(evaluation: Evaluation): string {
   const { task, rows, droppedRows, filteredRows, exact, columns } = testedReport(evaluation);
   const facts = [
     `${task} task`,
@@ -25,25 +52,46 @@ export function summarize(evaluation: Evaluation): string {
   return [facts.filter(Boolean).join(', '), models].filter(Boolean).join('; ');
 }
 
-/** Everything that an evaluation says in tables. Each output puts these parts in its own order. */
-export function buildOutline(evaluation: Evaluation, options: GridOptions) {
+/** Two models' tables of one kind stand next to each other. */
+function modelTables(evaluation: Evaluation, options: GridOptions): Grid[] {
   const models = listModels(evaluation);
-  const test = isComparison(evaluation) && evaluation.rocAucTest;
-  const filled = (...grids: Grid[]) => grids.filter(({ rows }) => rows.length > 0);
-  const ofModels = models.map((model) => {
-    const { confusion } = model.report;
-    const grids = [...includedGrids(model.report, options), confusionGrid(confusion, options)];
-    return grids.map((grid) => ({ ...grid, title: titleFor(grid.title, model, models) }));
-  });
+  const byModel = models.map((model) =>
+    [...includedGrids(model.report, options), confusionGrid(model.report.confusion, options)].map((grid) => ({
+      ...grid,
+      title: titleFor(grid.title, model, models),
+    })),
+  );
+  return byModel[0].flatMap((_, kind) => byModel.map((grids) => grids[kind]));
+}
+
+function outlineEvaluation(evaluation: Evaluation, options: GridOptions): Outline {
+  // Next to the metrics' own intervals, DeLong's test would be a second answer to the same question.
+  const test = isComparison(evaluation) && !evaluation.intervals && evaluation.rocAucTest;
   const ranked = options.worstSlices > 0 ? rankedMetrics(evaluation) : [];
   return {
-    gates: filled(gatesGrid(evaluation)),
-    metrics: filled(metricsGrid(evaluation, options)),
-    worstSlices: filled(...ranked.map((metric) => worstSlicesGrid(evaluation, metric, options))),
-    test: test ? [aucTestGrid(test, options.digits)] : [],
-    /** Two models' tables of one kind are neighbours. */
-    tables: filled(...ofModels[0].flatMap((_, kind) => ofModels.map((grids) => grids[kind]))),
-    notes: filled(notesGrid(evaluation)),
-    slices: filled(slicesGrid(evaluation, options)),
+    ...EMPTY,
+    verdict: describeVerdict(evaluation),
+    summary: summarize(evaluation),
+    gates: nonEmpty(gatesGrid(evaluation)),
+    main: nonEmpty(metricsGrid(evaluation, options), ...(test ? [aucTestGrid(test, options.digits)] : [])),
+    rankings: nonEmpty(...ranked.map((metric) => worstSlicesGrid(evaluation, metric, options))),
+    tables: nonEmpty(...modelTables(evaluation, options)),
+    notes: nonEmpty(notesGrid(evaluation)),
+    slices: options.slices > 0 ? nonEmpty(slicesGrid(evaluation, options)) : [],
   };
+}
+
+function outlinePlan(plan: CheckResult, options: GridOptions): Outline {
+  const entries = failedFirst(plan);
+  return {
+    ...EMPTY,
+    verdict: describeVerdict(plan),
+    summary: `${counted(Object.keys(plan.targets).length, 'target')}, ${counted(entries.length, 'model')} checked`,
+    main: [planGrid(plan, options)],
+    entries,
+  };
+}
+
+export function buildOutline(result: Result, options: GridOptions): Outline {
+  return isPlan(result) ? outlinePlan(result, options) : outlineEvaluation(result, options);
 }

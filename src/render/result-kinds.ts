@@ -1,11 +1,14 @@
 import type { CheckResult, Comparison, Report } from '../results.js';
 
-/** What is found of one model: its report, or its comparison with a baseline. */
+/** One model's result: its report, or its comparison with a baseline. */
 export type Evaluation = Report | Comparison;
 export type Result = Evaluation | CheckResult;
 
 export const isPlan = (result: Result): result is CheckResult => 'targets' in result;
 export const isComparison = (result: Result): result is Comparison => 'differences' in result;
+
+export const isReport = (result: Result): result is Report => 'metrics' in result;
+export const isEvaluation = (result: Result): result is Evaluation => isReport(result) || isComparison(result);
 
 export interface PlanEntry {
   target: string;

@@ -5,6 +5,6 @@ import { fromRoot } from './command.js';
 
 test('the example finds the planted slice behind a model that is better overall, and ends well', async () => {
   const { stdout, stderr } = await promisify(execFile)(process.execPath, [fromRoot('examples/decision.mjs')]);
-  expect(stdout).toMatch(/^FAILED: 1 of 5 gates.*new is better than live in rocAuc/s);
+  expect(stdout).toMatch(/^FAILED: 1 of 5 gates.*\n +click +new +FAILED +live +rocAuc [^\n]* better\n/s);
   expect(stderr).toMatch(/rocAuc\.high>=0 failed for country=JP \(1 of 4 slices\)/);
 });

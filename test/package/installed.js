@@ -136,7 +136,9 @@ function testBasics({ folder, path, script }) {
   test("the Spark helper, the plans' schema and the bundled packages' licences are shipped", () => {
     expect(readdirSync(path('node_modules/ranksum/spark'))).toEqual(['ranksum_spark.py']);
     expect(script('schema.cjs', "console.log(require('ranksum/plan.schema.json').required)")).toContain('targets');
-    expect(readFileSync(path('node_modules/ranksum/dist/bundle/LICENSES.txt'), 'utf8')).toMatch(/^# commander/m);
+    const licences = readFileSync(path('node_modules/ranksum/dist/LICENSES.txt'), 'utf8');
+    for (const notice of ['# commander', '# string-width', '# assemblyscript', 'Arm Limited', 'Sun Microsystems'])
+      expect(licences).toContain(notice);
   });
 }
 

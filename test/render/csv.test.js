@@ -1,19 +1,18 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { csvPieces } from '../../dist/render/csv.js';
+import { toCsv } from '../../dist/report.js';
 import { decision, plan, planWithText, range, report, slice } from './reports.js';
 
-const toCsv = (result) => [...csvPieces(result)].join('');
 const recordsOf = (result) => parse(toCsv(result), { columns: true });
 
 test('a report has a line per value, with every digit and nothing for what is undefined', () => {
   const slices = [slice({ country: 'DE', app: null }, { metrics: { r2: NaN, mae: Infinity } })];
   expect(toCsv(report({ rows: 20, metrics: { r2: -0.1 - 0.2, mae: 1e-7 }, slices })).split('\n')).toEqual([
-    'target,model,slice,rows,metric,value,low,high,baseline,difference,difference_low,difference_high',
-    ',,,20,r2,-0.30000000000000004,,,,,,',
-    ',,,20,mae,1e-7,,,,,,',
-    ',,"country=DE, app is null",10,r2,,,,,,,',
-    ',,"country=DE, app is null",10,mae,Infinity,,,,,,',
+    'target,model,slice,rows,metric,value,low,high,baseline,difference,difference_low,difference_high,country,app',
+    ',,,20,r2,-0.30000000000000004,,,,,,,,',
+    ',,,20,mae,1e-7,,,,,,,,',
+    ',,"country=DE, app is null",10,r2,,,,,,,,DE,',
+    ',,"country=DE, app is null",10,mae,Infinity,,,,,,,DE,',
     '',
   ]);
 });
@@ -37,6 +36,7 @@ test("in a plan, a comparison's value is the candidate's", () => {
       difference,
       difference - 0.008,
       difference + 0.008,
+      'JP',
     ].map(String),
   );
 });
@@ -64,4 +64,17 @@ test('no line is lost between the pieces of a long CSV', () => {
 test('a long key is kept whole', () => {
   const key = 'k'.repeat(500);
   expect(recordsOf(report({ slices: [slice({ key })] }))[2].slice).toBe(`key=${key}`);
+});
+
+test('each by column has a column of its own, under a name that no other has', () => {
+  const slices = [{ Model: '-1' }, { by_model: '=A1', constructor: 'x' }].map((by) =>
+    slice(by, { metrics: { r2: 0 } }),
+  );
+  const lines = parse(toCsv(report({ metrics: { r2: 0 }, slices })));
+  expect(lines.map((fields) => fields.slice(12))).toEqual([
+    ['by_Model', 'by_by_model', 'constructor'],
+    ['', '', ''],
+    ['-1', '', ''],
+    ['', "'=A1", 'x'],
+  ]);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
-import { toHtml } from '../../dist/render/html/page.js';
+import { toHtml } from '../../dist/report.js';
 import {
   comparison,
   curves,
@@ -17,7 +17,7 @@ import {
   TABLES,
 } from './reports.js';
 
-const pageOf = (result, title = 'predictions.csv') => parseHTML(toHtml(result, title)).document;
+const pageOf = (result, title = 'predictions.csv') => parseHTML(toHtml(result, { title })).document;
 const texts = (page, selector) => [...page.querySelectorAll(selector)].map((element) => element.textContent);
 const chartTitles = (page) => [...page.querySelectorAll('svg.chart')].map((svg) => svg.getAttribute('aria-label'));
 const confusion = {
@@ -80,10 +80,10 @@ test("users' text stays text", () => {
     curves: { byClass },
     slices: [slice({ [name]: name }, { notes })],
   });
-  expect(toHtml(hostile, name)).not.toContain('<img');
+  expect(toHtml(hostile, { title: name })).not.toContain('<img');
   const page = pageOf(hostile, name);
   for (const selector of ['h1', 'li', 'thead th', 'tbody th']) expect(texts(page, selector)).toContain(name);
-  expect(toHtml(planWithText(name), name)).not.toContain('<img');
+  expect(toHtml(planWithText(name), { title: name })).not.toContain('<img');
 });
 
 test('a decision opens with its verdict and models, and marks each slice in words, worst first', () => {
@@ -129,6 +129,23 @@ test('dates get a trend line, in the order of time and broken where a value is u
   expect(chartTitles(pageOf(sliced('live', 0.7, 'day', { ...days, other: 0.5 })))).toEqual([]);
 });
 
+test.each([
+  [['2026-03-01T13:00', '2026-03-01T14:00', '2026-03-01T15:00'], '03-01 13:00'],
+  [['2026-03-02', '2026-03-09', '2026-03-16'], '2026-03-02'],
+  [['2026-01', '2026-02', '2026-03'], '2026-01'],
+])('dates such as %j get a line for each value of a second column', (dates, tick) => {
+  const at = (time, app, rocAuc) => slice({ app, time }, { metrics: { rocAuc } });
+  const slices = dates.flatMap((time, day) => [at(time, 'ios', 0.6 + day / 10), at(time, 'web', 0.6 - day / 10)]);
+  const one = report({ metrics: { rocAuc: 0.6 }, slices: [...slices, at(null, 'web', 0.5)] });
+  const page = pageOf(one);
+  expect(chartTitles(page)).toEqual(['rocAuc by time and app']);
+  expect(texts(page, '.legend li')).toEqual(['app=ios', 'app=web']);
+  expect(texts(page, '.axis text')).toContain(tick);
+  const lines = [...page.querySelectorAll('path.line')].map((path) => path.getAttribute('d').match(/\d+/g).map(Number));
+  expect(lines.map(([, first, , , , last]) => last < first)).toEqual([true, false]);
+  expect(chartTitles(pageOf(comparison(one, one)))).toEqual(['Difference in rocAuc by time and app']);
+});
+
 test('a plan has one summary, and then each model, open where it failed', () => {
   const page = pageOf(plan({ watch: { live: report() }, click: { wide: decision() } }));
   expect(texts(page, 'h2').slice(0, 2)).toEqual(['✕ FAILED: 1 of 2 gates did not hold', 'Models']);
@@ -149,13 +166,13 @@ test('any values can be drawn', () => {
     const residuals = values.filter((value) => !Number.isNaN(value)).sort((a, b) => b - a);
     const share = residuals.map((_, index) => (index + 1) / residuals.length);
     const result = { ...sliced('live', values[0], 'day', days), curves: { residuals: { residuals, share } } };
-    expect(toHtml(result, 'a.csv')).not.toMatch(/="[^"]*(NaN|Infinity)/);
+    expect(toHtml(result)).not.toMatch(/="[^"]*(NaN|Infinity)/);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('the page stays under 1 MB at its worst, and says what it left out', () => {
-  const html = toHtml(hugeComparison(), '"'.repeat(1000));
+  const html = toHtml(hugeComparison(), { title: '"'.repeat(1000) });
   expect(Buffer.byteLength(html)).toBeLessThan(1e6);
   const omissions = [
     '300 of 2,000 slices',

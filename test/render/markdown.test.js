@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { toMarkdown } from '../../dist/render/markdown.js';
 import { code, inCell, prose } from '../../dist/render/markdown-text.js';
+import { toMarkdown } from '../../dist/report.js';
 import { decision, hugeComparison, plan, planWithText, range, report, TABLES } from './reports.js';
 
 test('a comment leads with the verdict and the failing slice, and folds the rest', () => {
-  expect(toMarkdown(decision(), 'day.csv')).toMatchInlineSnapshot(`
+  expect(toMarkdown(decision(), { title: 'day.csv' })).toMatchInlineSnapshot(`
     "### ❌ FAILED: 1 of 2 gates did not hold
 
     - \`rocAuc.high>=0\` failed for \`country=JP\` (1 of 3 slices): the high end of the interval of wide - live is -0.0301.
@@ -65,7 +65,7 @@ test('a comment leads with the verdict and the failing slice, and folds the rest
 });
 
 test('a plan has one table of its models, and then each of them folded, failures first', () => {
-  const markdown = toMarkdown(plan({ watch: { live: report() }, click: { wide: decision() } }), 'plan.json');
+  const markdown = toMarkdown(plan({ watch: { live: report() }, click: { wide: decision() } }));
   const [open] = markdown.split('<details>');
   expect(open).toMatch(/^### ❌ FAILED: 1 of 2 gates did not hold\n\n- target click, model wide: /);
   expect(open).toContain('| `click` | `wide` | ❌ **FAILED** | `live` | `rocAuc` | 0.7600 | +0.0100 |');
@@ -73,7 +73,7 @@ test('a plan has one table of its models, and then each of them folded, failures
 });
 
 test('shows the tables that were asked for', () => {
-  const markdown = toMarkdown(report(TABLES), 'a.csv');
+  const markdown = toMarkdown(report(TABLES));
   for (const line of ['| `cat` | 1,200 |', '| 0.123456789 | 1 | 3 |', '| 10% | 0.3500 |', '| 0 to 0.5 | 10 | 2 |']) {
     expect(markdown).toContain(line);
   }
@@ -91,7 +91,7 @@ test.each([
   '$evil$',
   '&evil;',
 ])("users' text %s stands only in code", (text) => {
-  const markdown = toMarkdown(planWithText(text), text);
+  const markdown = toMarkdown(planWithText(text), { title: text });
   expect(markdown).toContain('evil');
   expect(markdown.replace(/<code>[^<]*<\/code>|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, '')).not.toContain('evil');
 });
@@ -106,10 +106,10 @@ test('stays within the size of a comment, closes what it opens, and says what it
   const huge = hugeComparison();
   const many = plan({ click: Object.fromEntries(range(200, (index) => [`m${index}`, decision()])) });
   for (const result of [huge, plan({ click: { a: huge, b: huge } }), many]) {
-    const markdown = toMarkdown(result, 'a.csv');
+    const markdown = toMarkdown(result);
     expect(markdown.length).toBeLessThan(65_536);
     expect(markdown.match(/<details>/g)).toHaveLength(markdown.match(/<\/details>/g).length);
     expect(markdown).toMatch(/Showing 10 of \d+ failed gates/);
   }
-  expect(toMarkdown(many, 'a.csv')).toMatch(/Showing \d+ of 200 models in detail/);
+  expect(toMarkdown(many)).toMatch(/Showing \d+ of 200 models in detail/);
 });

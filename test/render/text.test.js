@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatBounds } from '../../dist/render/format.js';
 import { jsonPieces } from '../../dist/render/json.js';
-import { toText } from '../../dist/render/text.js';
+import { toText } from '../../dist/report.js';
 import { comparison, decision, plan, planWithText, range, report, slice, TABLES } from './reports.js';
 
 const toJson = (result) => [...jsonPieces(result)].join('');
@@ -101,7 +101,7 @@ describe('the table', () => {
     const at = (day, rocAuc) => slice({ day }, { metrics: { rocAuc } });
     const baseline = report({ metrics: { rocAuc: 0.7 }, slices: [at('1', 0.6), at('2', 0.8)] });
     const candidate = report({ metrics: { rocAuc: 0.75 }, slices: [at('1', 0.9), at('2', 0.7)] });
-    expect(toText(comparison(baseline, candidate))).toMatchInlineSnapshot(`
+    expect(toText(comparison(baseline, candidate), { details: true })).toMatchInlineSnapshot(`
       "binary task, 1,234,567 rows, exact; a difference is candidate - baseline
 
       Metrics
@@ -113,6 +113,12 @@ describe('the table', () => {
         confidence interval  [+0.010000, +0.090000]
         z                                  2.500000
         p-value                            0.012400
+
+      rocAuc by slice, worst first
+        slice  rows  baseline  candidate  difference
+        day=2    10  0.800000   0.700000   -0.100000
+        day=1    10  0.600000   0.900000   +0.300000
+        For rocAuc, higher is better.
 
       Slices
         slice  rows  model          rocAuc
@@ -127,7 +133,7 @@ describe('the table', () => {
   });
 
   test('leads with the verdict, names the models, and puts the worst slice first', () => {
-    expect(toText(decision())).toMatchInlineSnapshot(`
+    expect(toText(decision(), { details: true })).toMatchInlineSnapshot(`
       "FAILED: 1 of 2 gates did not hold
         rocAuc.high>=0 failed for country=JP (1 of 3 slices): the high end of the interval of wide - live is -0.0301.
         On all rows, wide is better than live in rocAuc.
@@ -190,6 +196,17 @@ describe('the table', () => {
         Against a baseline, the interval is of the difference."
     `);
     expect(table.match(/^==.*/gm)).toEqual(['== target click, model wide ==', '== target watch, model live ==']);
+  });
+
+  test('leaves the table of all slices, and the sixth model of a plan, to the details', () => {
+    expect(toText(decision())).toMatch(
+      /higher is better\.\n\nAdd \{ details: true \} for every metric of every slice\.\n$/,
+    );
+    const many = report({ slices: range(21, (day) => slice({ day: String(day) })) });
+    expect([toText(many), toText(many, { details: true })].map((text) => text.match(/day=/g).length)).toEqual([10, 31]);
+    const models = plan({ click: { ...range(6, () => report()), last: decision() } });
+    expect(toText(models).match(/(?<=^== .*)\w+(?= ==)/gm)).toEqual(['last', '0', '1', '2', '3']);
+    expect(toText(models, { details: true }).match(/^==/gm)).toHaveLength(7);
   });
 
   test('shows filtered rows, both scales of a threshold, and the tables that were asked for', () => {

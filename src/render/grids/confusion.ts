@@ -9,7 +9,7 @@ export function classSizes({ counts }: ConfusionMatrix): number[] {
   return counts.map((row) => row.reduce((sum, count) => sum + count, 0));
 }
 
-/** With click probabilities, no score reaches the default threshold. */
+/** Small probabilities, such as those of clicks, never reach the default threshold. */
 function thresholdAdvice({ classes, counts }: ConfusionMatrix): string[] {
   const isOneSided = classes.length === 2 && [0, 1].some((predicted) => counts.every((row) => row[predicted] === 0));
   return isOneSided ? ['Every row gets the same prediction. For scores, --threshold sets the cut-off.'] : [];

@@ -1,13 +1,13 @@
 import type { Estimate } from '../estimates.js';
 import { type Digits, formatCount } from '../format.js';
 
-/** A `name` is users' text, `words` are sentences that may quote it, and a `mark` is one of a few fixed words. */
+/** A `name` is users' text, `words` are sentences that may quote it, and a `mark` is a `Mark`. */
 export type ColumnKind = 'name' | 'words' | 'number' | 'mark';
 
 /** The estimate of each row of a grid, for the page to draw. */
 export interface Forest {
   estimates: Estimate[];
-  /** Where the rows share an axis: the value that they are set against. Otherwise each has its own axis about zero. */
+  /** The value at which to draw a line across all rows, or NaN for none. If absent, each row has its own axis around 0. */
   reference?: number;
   /** How to read the drawing. */
   legend?: string;
@@ -23,12 +23,12 @@ export interface Grid {
   rows: string[][];
   /** How to read it, and what was left out. */
   footnotes?: string[];
-  /** From 0 to 1 for each cell after the first. */
+  /** How dark to shade each cell after the first, from 0 to 1. */
   shades?: number[][];
   forest?: Forest;
 }
 
-/** How much an output has room for. */
+/** How an output rounds its numbers, and how much it has room for. */
 export interface GridOptions {
   /** For a value without an interval. */
   digits: Digits;
@@ -36,7 +36,7 @@ export interface GridOptions {
   slices: number;
   rows: number;
   worstSlices: number;
-  /** Whether a difference without an interval is marked by how it looks. */
+  /** Whether to mark a difference without an interval as "looks better" or "looks worse". */
   looks: boolean;
 }
 
@@ -60,7 +60,7 @@ export function tabulate<Item>(
   };
 }
 
-/** The positions of the `limit` largest sizes, in their first order. */
+/** The positions of the `limit` largest sizes, in ascending order. */
 export function largest(sizes: readonly number[], limit: number): number[] {
   const positions = [...sizes.keys()];
   if (sizes.length <= limit) return positions;
@@ -74,6 +74,26 @@ export function thinned<Item>(items: readonly Item[], limit: number): readonly I
   return Array.from({ length: limit }, (_, index) => items[Math.round((index * (items.length - 1)) / (limit - 1))]);
 }
 
+/** Writes items until the next one would take them past `maxBytes`, counting a blank line after each. */
+export function writeWithin<Item>(
+  maxBytes: number,
+  items: readonly Item[],
+  write: (item: Item, index: number) => string,
+): string[] {
+  const written: string[] = [];
+  let bytes = 0;
+  for (const [index, item] of items.entries()) {
+    const text = write(item, index);
+    bytes += countBytes(text) + 2;
+    if (bytes > maxBytes) break;
+    written.push(text);
+  }
+  return written;
+}
+
+export const countBytes = (text: string): number => new TextEncoder().encode(text).length;
+
+/** A footnote on what did not fit, if anything. */
 export function leftOut(shown: number, all: number, what: string): string[] {
-  return shown < all ? [`Showing ${formatCount(shown)} of ${formatCount(all)} ${what}; --json has them all.`] : [];
+  return shown < all ? [`Showing ${formatCount(shown)} of ${formatCount(all)} ${what}; the JSON has them all.`] : [];
 }

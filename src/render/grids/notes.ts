@@ -12,7 +12,7 @@ interface PlacedNote {
   note: Note;
 }
 
-/** A thousand small slices raise the same note: the first speaks for the rest. */
+/** Many slices may have the same note. It is shown for the first, with a count of the others. */
 function sliceNotes({ slices }: Report): PlacedNote[] {
   const firsts = new Map<string, { by: SliceKey; note: Note; others: number }>();
   for (const { by, notes } of slices) {

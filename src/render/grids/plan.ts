@@ -1,6 +1,6 @@
 import type { CheckResult } from '../../results.js';
 import { chooseDigits, estimator } from '../estimates.js';
-import { counted, formatInterval, formatText, signed } from '../format.js';
+import { formatInterval, formatText, signed } from '../format.js';
 import { listModels } from '../models.js';
 import { isComparison, type PlanEntry, planEntries } from '../result-kinds.js';
 import { passMark } from '../verdict.js';
@@ -12,10 +12,6 @@ import { metricsByInterest } from './worst-slices.js';
 export function failedFirst(plan: CheckResult): PlanEntry[] {
   const hasFailed = ({ evaluation }: PlanEntry) => Number(evaluation.passed === false);
   return planEntries(plan).sort((a, b) => hasFailed(b) - hasFailed(a));
-}
-
-export function planSummary(plan: CheckResult): string {
-  return `${counted(Object.keys(plan.targets).length, 'target')}, ${counted(planEntries(plan).length, 'model')} checked`;
 }
 
 /** A line for each model of each target. A target's models show the same metric: that of its first gate. */

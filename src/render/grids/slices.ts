@@ -19,7 +19,7 @@ function valueCell(metric: string, { found, isDifference }: Line, fallback: Digi
   const [value, interval] = [found.metrics[metric] ?? NaN, found.intervals?.[metric]];
   const digits = chooseDigits(metric, { interval }, fallback);
   const text = (isDifference ? signed(digits) : digits)(value);
-  // One end may stop short at the edge of the metric's range, so the other gives the margin.
+  // An interval need not be symmetric, so the margin is its longer side.
   return interval ? `${text} ±${digits(Math.max(interval.high - value, value - interval.low))}` : text;
 }
 

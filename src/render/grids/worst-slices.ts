@@ -40,7 +40,7 @@ export function judgedEstimator(evaluation: Evaluation, metric: string): (slice:
   };
 }
 
-/** What is sure comes before what may be noise, so that tiny slices do not bury the one that matters. */
+/** Slices that are surely worse come first, so that the noise of tiny slices does not push them out of sight. */
 function sortGroup({ mark, interval, harm }: Estimate): number {
   if (mark === 'FAILED') return 0;
   if (mark === 'worse') return 1;
@@ -61,12 +61,12 @@ function referenceLine(evaluation: Evaluation, metric: string): Omit<Forest, 'es
   if (isComparison(evaluation)) return { reference: 0 };
   const direction = metricDirection(metric);
   if (direction === 'one') return { reference: 1 };
-  // The count over all rows lies far from that of any slice.
+  // A count over all rows would lie far from that of any slice, so there is no line.
   if (direction === 'none') return { reference: NaN };
   return { reference: evaluation.metrics[metric], legend: 'The dark line is the value on all rows.' };
 }
 
-/** Where the metric's gates on slices are all on one model's own value, that value is ranked, and not the difference. */
+/** What to rank: the difference, or one model's value if all the metric's gates on slices are on that model. */
 function rankedPart(whole: Evaluation, metric: string): { evaluation: Evaluation; subject: string } {
   const ofSlices = (whole.gates ?? []).filter(({ failures }) => failures).map(({ gate }) => parseGate(gate));
   const [side, ...others] = new Set(ofSlices.filter(({ name }) => name === metric).map((gate) => gate.side));

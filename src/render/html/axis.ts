@@ -4,9 +4,6 @@ export interface Axis {
   ticks: { value: number; text: string }[];
 }
 
-const DAY = 86_400_000;
-const TIME_STEPS = [1 / 1440, 1 / 144, 1 / 24, 1 / 8, 1 / 4, 1 / 2, 1, 2, 7, 14].map((days) => days * DAY);
-
 function tickText(value: number): string {
   const size = Math.abs(value);
   const rounded = Number(value.toPrecision(10));
@@ -49,21 +46,6 @@ export function logAxis(low: number, high: number): Axis {
   return {
     place: (value) => (Math.log10(value) - from) / (to - from),
     ticks: values.filter((value) => value >= low && value <= high).map((value) => ({ value, text: tickText(value) })),
-  };
-}
-
-/** For milliseconds since 1970, shown in UTC. Whole days get no ticks between them. */
-export function timeAxis(times: readonly number[]): Axis {
-  const [low, high] = paddedRange(times);
-  const least = Math.max((high - low) / 4, times.every((time) => time % DAY === 0) ? DAY : 0);
-  const step = TIME_STEPS.find((each) => each >= least) ?? Math.ceil(least / (7 * DAY)) * 7 * DAY;
-  const write = (value: number) => {
-    const text = new Date(value).toISOString();
-    return step < DAY ? text.slice(5, 16).replace('T', ' ') : text.slice(0, 10);
-  };
-  return {
-    ...linearAxis(low, high),
-    ticks: multiples(step, low, high).map((value) => ({ value, text: write(value) })),
   };
 }
 

@@ -15,7 +15,7 @@ export const COLORS = [
 ];
 export const BASELINE_COLOR = '#8a93a3';
 
-/** The side of the square in which paths are drawn. It is stretched to the chart, whose text keeps its size. */
+/** Paths are drawn in a square of this size, which is stretched to fit the chart. Text is outside it, and keeps its size. */
 const SIDE = 1000;
 
 export type Point = [x: number, y: number];

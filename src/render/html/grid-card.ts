@@ -1,5 +1,5 @@
 import type { Mark } from '../estimates.js';
-import { type ColumnKind, type Grid, leftOut } from '../grids/grid.js';
+import { type ColumnKind, countBytes, type Grid, leftOut, writeWithin } from '../grids/grid.js';
 import { forestColumn } from './forest.js';
 import { badge, card, escapeHtml } from './markup.js';
 
@@ -44,19 +44,14 @@ export function gridCard(
     ?.slice(0, MAX_COLUMNS)
     .map((name, column) => tableCell('th', kinds[column], escapeHtml(name)));
   const head = headings ? `<thead>${tableRow(headings, plot?.heading)}</thead>` : '';
-  const body: string[] = [];
-  let bytes = Buffer.byteLength(head);
-  for (const [index, texts] of alignDecimals(rows, kinds).entries()) {
+  const body = writeWithin(maxBytes - countBytes(head), alignDecimals(rows, kinds), (texts, index) => {
     const cells = texts.slice(0, MAX_COLUMNS).map((text, column) => {
       const content = kinds[column] === 'mark' && text ? badge(text as Mark) : escapeHtml(text);
       return tableCell(column === 0 ? 'th' : 'td', kinds[column], content, shades?.[index][column - 1]);
     });
     const hasFailed = texts.some((text, column) => kinds[column] === 'mark' && text === 'FAILED');
-    const line = tableRow(cells, plot?.cells[index], hasFailed ? ' class="failing"' : texts[0] ? '' : ' class="more"');
-    bytes += Buffer.byteLength(line);
-    if (bytes > maxBytes) break;
-    body.push(line);
-  }
+    return tableRow(cells, plot?.cells[index], hasFailed ? ' class="failing"' : texts[0] ? '' : ' class="more"');
+  });
   const table = `<table class="${tableClass(kinds, forest)}">${head}<tbody>${body.join('')}</tbody></table>`;
   return card(title, `<div class="scroll">${table}</div>`, [
     ...footnotes,

@@ -1,7 +1,7 @@
 // A report keeps a distribution as a thinned curve: descending values, each with the share at or above it.
 
 const BINS = 40;
-/** What lies between two neighbours of a thinned curve. A larger step is a tie at its own value. */
+/** The usual share between two neighbours of a thinned curve. Any more than this is a tie at the lower value. */
 const THINNED_STEP = 1 / 400;
 /** The axis ignores this share at each end, so that one outlier does not squeeze the rest into a bar. */
 const TAIL = 0.001;
@@ -14,7 +14,7 @@ export interface Histogram {
   shares: number[][];
 }
 
-/** Not ±Infinity, nor the largest double standing in for it, with which an axis' length would overflow. */
+/** An infinite or huge value would overflow the length of an axis. */
 const fitsAxis = (value: number) => Math.abs(value) < 1e300;
 
 function chooseAxis(

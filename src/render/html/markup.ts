@@ -1,5 +1,4 @@
-import type { Mark } from '../estimates.js';
-import { SYMBOLS } from '../marks.js';
+import { type Mark, SYMBOLS } from '../estimates.js';
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

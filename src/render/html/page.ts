@@ -1,13 +1,11 @@
 import { escapeCiCommands } from '../../errors.js';
-import type { CheckResult } from '../../results.js';
+import { SYMBOLS } from '../estimates.js';
 import { formatBriefly, formatText } from '../format.js';
-import { type Grid, type GridOptions, leftOut } from '../grids/grid.js';
-import { failedFirst, planGrid, planSummary } from '../grids/plan.js';
+import { type Grid, type GridOptions, leftOut, writeWithin } from '../grids/grid.js';
 import { hasFailedSlice, rankedMetrics } from '../grids/worst-slices.js';
-import { SYMBOLS } from '../marks.js';
-import { buildOutline, summarize } from '../outline.js';
-import { type Evaluation, isComparison, isPlan, type PlanEntry, type Result } from '../result-kinds.js';
-import { describeVerdict, passMark } from '../verdict.js';
+import { buildOutline, type Outline } from '../outline.js';
+import { isComparison, isEvaluation, isReport, type PlanEntry, type Result } from '../result-kinds.js';
+import { passMark, type Verdict } from '../verdict.js';
 import { figureCard, swatch } from './figure.js';
 import { coloredModels, modelFigures } from './figures.js';
 import { gridCard } from './grid-card.js';
@@ -16,11 +14,11 @@ import { STYLE } from './style.js';
 import { tilesCard } from './tiles.js';
 import { trendFigures } from './trend-figure.js';
 
-// These keep an evaluation under 1 MB, and a plan's page under PLAN_BYTES and one evaluation more.
+// These limits keep one model's page under 1 MB, and a plan's under 4 MB.
 const OPTIONS: GridOptions = { digits: formatBriefly, slices: 300, rows: 100, worstSlices: 20, looks: true };
 const GRID_BYTES = 25_000;
-const SLICES_BYTES = 200_000;
-const PLAN_BYTES = 3_000_000;
+const LONG_GRID_BYTES = 200_000;
+const PLAN_BYTES = 3_700_000;
 
 const TITLE_LENGTH = 160;
 /** A longer table of all slices starts folded, since the worst of them are already shown. */
@@ -29,8 +27,7 @@ const OPEN_LINES = 12;
 const cards = (grids: Grid[], maxBytes = GRID_BYTES) => grids.map((grid) => gridCard(grid, maxBytes));
 const forests = (grids: Grid[]) => cards(grids).map((forest) => row('tables', [forest]));
 
-function verdictBanner(result: Result): string {
-  const verdict = describeVerdict(result);
+function verdictBanner(verdict: Verdict | undefined): string {
   if (!verdict) return '';
   const mark = verdict.passed === undefined ? undefined : passMark(verdict.passed);
   const reasons = verdict.reasons.map((reason) => `<li>${escapeHtml(reason)}</li>`).join('');
@@ -38,80 +35,61 @@ function verdictBanner(result: Result): string {
 <h2>${mark ? `${SYMBOLS[mark]} ` : ''}${escapeHtml(verdict.headline)}</h2>${reasons && `<ul>${reasons}</ul>`}</div>\n`;
 }
 
-function modelsLine(evaluation: Evaluation): string {
-  if (!isComparison(evaluation)) return '';
-  const [baseline, candidate] = coloredModels(evaluation).map((model) => `<b>${swatch(model)}</b>`);
+function modelsLine(result: Result): string {
+  if (!isComparison(result)) return '';
+  const [baseline, candidate] = coloredModels(result).map((model) => `<b>${swatch(model)}</b>`);
   return `<div class="models">${candidate} against ${baseline}</div>`;
 }
 
-function evaluationBody(evaluation: Evaluation): string {
-  const { gates, metrics, worstSlices, test, tables, notes, slices } = buildOutline(evaluation, OPTIONS);
-  const hasIntervals = evaluation.intervals !== undefined;
-  const allSlices = slices.map((grid) => {
-    const open = grid.rows.length <= OPEN_LINES ? ' open' : '';
-    return `<details class="slices"${open}><summary>Every metric by slice</summary>${gridCard(grid, SLICES_BYTES)}</details>\n`;
-  });
-  return [
-    row('tables', [verdictBanner(evaluation), ...cards(gates)]),
-    row(
-      'tables',
-      isComparison(evaluation) ? cards([...metrics, ...(hasIntervals ? [] : test)]) : metrics.map(tilesCard),
-    ),
-    ...forests(worstSlices.filter(hasFailedSlice)),
-    row('trends', trendFigures(evaluation, rankedMetrics(evaluation)).map(figureCard)),
-    ...forests(worstSlices.filter((grid) => !hasFailedSlice(grid))),
-    row('tables', cards(notes)),
-    row('figures', modelFigures(evaluation).map(figureCard)),
-    row('tables', cards([...tables, ...(hasIntervals ? test : [])])),
-    ...allSlices,
-  ].join('');
+function allSlices(grid: Grid): string {
+  const open = grid.rows.length <= OPEN_LINES ? ' open' : '';
+  return `<details class="slices"${open}><summary>Every metric by slice</summary>${gridCard(grid, LONG_GRID_BYTES)}</details>\n`;
 }
 
-function entrySection({ target, model, evaluation }: PlanEntry, isOpen: boolean): string {
+function entrySection({ target, model, evaluation }: PlanEntry, isAlone: boolean): string {
   const { passed } = evaluation;
   const name = escapeHtml(`${formatText(target)} / ${formatText(model)}`);
-  return `<details class="entry"${isOpen ? ' open' : ''}>
-<summary><b>${name}</b> ${passed === undefined ? '' : badge(passMark(passed))} <span>${escapeHtml(summarize(evaluation))}</span></summary>
-${evaluationBody(evaluation)}</details>\n`;
+  const outline = buildOutline(evaluation, OPTIONS);
+  return `<details class="entry"${isAlone || passed === false ? ' open' : ''}>
+<summary><b>${name}</b> ${passed === undefined ? '' : badge(passMark(passed))} <span>${escapeHtml(outline.summary)}</span></summary>
+${pageBody(evaluation, outline)}</details>\n`;
 }
 
-function planBody(plan: CheckResult): string {
-  const entries = failedFirst(plan);
-  const sections: string[] = [];
-  let bytes = 0;
-  for (const entry of entries) {
-    if (bytes > PLAN_BYTES) break;
-    const section = entrySection(entry, entries.length === 1 || entry.evaluation.passed === false);
-    bytes += Buffer.byteLength(section);
-    sections.push(section);
-  }
-  const omitted = leftOut(sections.length, entries.length, 'models in detail').map((line) => `<p>${line}</p>`);
+function pageBody(result: Result, { verdict, gates, main, rankings, tables, notes, slices, entries }: Outline): string {
+  const trends = isEvaluation(result) ? trendFigures(result, rankedMetrics(result)) : [];
+  const figures = isEvaluation(result) ? modelFigures(result) : [];
+  const sections = writeWithin(PLAN_BYTES, entries, (entry) => entrySection(entry, entries.length === 1));
   return [
-    row('tables', [verdictBanner(plan)]),
-    row('tables', cards([planGrid(plan, OPTIONS)], SLICES_BYTES)),
+    row('tables', [verdictBanner(verdict), ...cards(gates)]),
+    row('tables', isReport(result) ? main.map(tilesCard) : cards(main, LONG_GRID_BYTES)),
+    ...forests(rankings.filter(hasFailedSlice)),
+    row('trends', trends.map(figureCard)),
+    ...forests(rankings.filter((grid) => !hasFailedSlice(grid))),
+    row('tables', cards(notes)),
+    row('figures', figures.map(figureCard)),
+    row('tables', cards(tables)),
+    ...slices.map(allSlices),
     ...sections,
-    ...omitted,
+    ...leftOut(sections.length, entries.length, 'models in detail').map((line) => `<p>${line}</p>`),
   ].join('');
 }
 
 /** One page that needs no script and no other file. */
-export function toHtml(result: Result, title: string): string {
+export function layOutPage(result: Result, title: string): string {
   const heading = escapeHtml(formatText(title, TITLE_LENGTH));
-  const [summary, models, body] = isPlan(result)
-    ? [planSummary(result), '', planBody(result)]
-    : [summarize(result), modelsLine(result), evaluationBody(result)];
+  const outline = buildOutline(result, OPTIONS);
   return escapeCiCommands(`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${result.passed === false ? 'FAILED · ' : ''}${heading} · ranksum</title>
+<title>${outline.verdict?.passed === false ? 'FAILED · ' : ''}${heading} · ranksum</title>
 <style>${STYLE}</style>
 </head>
 <body>
-<header><h1>${heading}</h1>${models}<p>${escapeHtml(summary)}</p></header>
-${body}</body>
+<header><h1>${heading}</h1>${modelsLine(result)}<p>${escapeHtml(outline.summary)}</p></header>
+${pageBody(result, outline)}</body>
 </html>
 `);
 }
