@@ -105,11 +105,16 @@ export interface CalibrationRow {
   pcoc: number;
 }
 
-/** A jackknife interval of a value or of a difference. */
+/** How an interval was made. docs/decisions.md describes each method. */
+export type IntervalKind = 'wilson' | 'jackknife' | 'half-samples' | 'bonett-price';
+
+/** An interval of a value or of a difference. It need not lie evenly around the value. */
 export interface Interval {
   low: number;
   high: number;
+  /** As the sample shows it. It is 0 for a uniform sample, whose interval still has a width. */
   standardError: number;
+  method: IntervalKind;
   /** Of a difference: two-sided. */
   pValue?: number;
 }
@@ -200,7 +205,7 @@ export interface Findings {
   thresholds?: Record<string, number>;
   /** The same after `logits` and `trainSampleRate`, where either is set. */
   probabilityThresholds?: Record<string, number>;
-  /** A metric that too few folds inform has none, and a note. */
+  /** Where no method would cover, a metric has no interval, and a note says why. */
   intervals?: Record<string, Interval>;
   classes?: ClassReportRow[];
   thresholdTable?: ThresholdRow[];

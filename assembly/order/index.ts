@@ -12,6 +12,7 @@ export { STEP_FP, STEP_NEGATIVES, STEP_POSITIVES, STEP_SCORES, STEP_TP } from '.
 export { precisionSum } from '../sort/sweep';
 export { planTree } from './concordance';
 export { binsWithout, spreadEntries } from './entries';
+export { binsOfGroups, clearCells, pool, startPooling } from './halves';
 export { leaveOut } from './leave-outs';
 export * from './memory';
 export { planBuckets, tagFolds, tagRows } from './partition';

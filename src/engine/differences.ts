@@ -1,11 +1,10 @@
 // What a comparison says beyond its two reports.
 import { option, printable } from '../errors.js';
 import type { AucTest, Note, SliceComparison } from '../results.js';
-import { intervalOf, pValueOf } from '../uncertainty/jackknife.js';
-import { spreadOf } from './estimates.js';
 import { rowsOfRarerClass } from './paired.js';
 import type { ReadTarget } from './reading.js';
 import { intervalsOf, type Measured, type Measurement, namesOf } from './report.js';
+import { spreadOfDifference } from './samples.js';
 
 export interface Difference {
   fields: Omit<SliceComparison, 'by' | 'rows'>;
@@ -26,19 +25,9 @@ export function differenceOf(baseline: Measurement, candidate: Measurement): Dif
     });
     fields.bounds = measured.bounds = Object.fromEntries(bounds);
   }
-  for (const [index, own] of candidate.leaveOuts.entries()) {
-    const { label, metric } = requests[index];
-    const other = baseline.leaveOuts[index];
-    const gaps = other.values.length > 0 ? own.values.map((value, fold) => value - other.values[fold]) : [];
-    const widest = metric.range[1] - metric.range[0];
-    // Where there is no spread, one of the two reports has the note that says why.
-    measured.spreads[label] = spreadOf(label, values[label], { ...own, values: gaps }, [-widest, widest]).spread;
-  }
-  if (candidate.view.reading.intervals)
-    fields.intervals = intervalsOf(measured, (spread) => ({
-      ...intervalOf(spread, settings.level),
-      pValue: pValueOf(spread),
-    }));
+  for (const [index, own] of candidate.resampled.entries())
+    measured.spreads[requests[index].label] = spreadOfDifference(baseline.resampled[index], own);
+  if (candidate.view.reading.intervals) fields.intervals = intervalsOf(measured, settings.level);
   return { fields, measured };
 }
 

@@ -43,6 +43,11 @@ export function isWeighted({ shape, settings }: HeadFacts): boolean {
   return shape.weights || settings.evalSampleRate !== undefined;
 }
 
+/** Whether a sum of weights is a number of rows. */
+export function countsRows(head: HeadFacts): boolean {
+  return !isWeighted(head);
+}
+
 /** The form in which the scores are set against the labels. Multilabel labels have one form, which is always read. */
 function labelForms({ settings, meaning }: HeadFacts): ('positives' | 'targets' | 'truth')[] {
   if (meaning === 'multilabel') return [];

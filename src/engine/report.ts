@@ -3,11 +3,13 @@ import { option, type Spelling, spell } from '../errors.js';
 import { rowsText } from '../metrics/metric.js';
 import type { Tally } from '../partial/tally.js';
 import type { ColumnNames, Findings, Interval, Note, Report } from '../results.js';
-import { intervalOf, type Spread } from '../uncertainty/jackknife.js';
+import { intervalAt } from '../uncertainty/interval.js';
+import type { Spread } from '../uncertainty/spread.js';
 import type { AgendaHead } from './agenda.js';
-import { estimateOf, heldFolds, type LeaveOuts, leaveOutsOf, softRows, spreadOf } from './estimates.js';
+import { estimateOf, softRows } from './estimates.js';
 import { countsUnknown } from './needs.js';
 import type { ReadTarget } from './reading.js';
+import { type Resampled, Resampler } from './samples.js';
 import { suspicionsOf } from './suspicions.js';
 import { type Estimate, SliceView } from './view.js';
 
@@ -25,7 +27,7 @@ export interface Measurement {
   findings: Findings & Pick<Report, 'curves'>;
   measured: Measured;
   /** By metric, where there are intervals. */
-  leaveOuts: LeaveOuts[];
+  resampled: Resampled[];
   view: SliceView;
 }
 
@@ -55,9 +57,9 @@ function unknownNotes({ head, reading, sums }: SliceView): Note[] {
   return count > 0 ? [{ code: 'UNKNOWN_PREDICTIONS', message, count }] : [];
 }
 
-export function intervalsOf({ spreads }: Measured, make: (spread: Spread) => Interval): Record<string, Interval> {
+export function intervalsOf({ spreads }: Measured, level: number): Record<string, Interval> {
   return Object.fromEntries(
-    Object.entries(spreads).flatMap(([label, spread]) => (spread ? [[label, make(spread)]] : [])),
+    Object.entries(spreads).flatMap(([label, spread]) => (spread ? [[label, intervalAt(spread, level)]] : [])),
   );
 }
 
@@ -81,15 +83,13 @@ export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number
     findings.bounds = measured.bounds = Object.fromEntries(bounded);
   }
 
-  const held = reading.intervals ? heldFolds(view) : undefined;
-  const leaveOuts = held ? requests.map((request, index) => leaveOutsOf(request, estimates[index], view, held)) : [];
-  for (const [index, own] of leaveOuts.entries()) {
-    const { label, metric } = requests[index];
-    const { spread, note } = spreadOf(label, values[label], own, metric.range);
-    measured.spreads[label] = spread;
+  const resampler = reading.intervals ? new Resampler(view) : undefined;
+  const resampled = resampler ? requests.map((request, index) => resampler.resample(request, estimates[index])) : [];
+  for (const [index, { spread, note }] of resampled.entries()) {
+    measured.spreads[requests[index].label] = spread;
     if (note) notes.push(note);
   }
-  if (held) findings.intervals = intervalsOf(measured, (spread) => intervalOf(spread, settings.level));
+  if (resampler) findings.intervals = intervalsOf(measured, settings.level);
 
   for (const { name, section, isOptional } of sections) {
     const soft = section.readsClasses ? softRows(view) : 0;
@@ -101,7 +101,7 @@ export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number
     Object.assign(findings, fields);
     if (!isOptional) notes.push(...own);
   }
-  return { findings, measured, leaveOuts, view };
+  return { findings, measured, resampled, view };
 }
 
 /** What reading the rows had to say. */
@@ -137,7 +137,7 @@ export function reportOf({ agenda, reading }: ReadTarget, { findings, view }: Me
     ...(tally.filteredRows === undefined ? {} : { filteredRows: tally.filteredRows }),
     exact: settings.mode !== 'sketch',
     ...rest,
-    ...(reading.intervals ? { intervalMethod: { level: settings.level, folds: heldFolds(view).length, unit } } : {}),
+    ...(reading.intervals ? { intervalMethod: { level: settings.level, folds: new Resampler(view).folds, unit } } : {}),
     notes: [...inputNotes(tally), ...agenda.notes, ...notes, ...suspicionsOf(view, agenda)],
     slices: [],
   };

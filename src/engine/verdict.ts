@@ -4,7 +4,7 @@ import { rowsText } from '../metrics/metric.js';
 import { readClassName } from '../metrics/names.js';
 import type { Settings } from '../options/settings.js';
 import type { GateResult, SliceKey, UnjudgedSlice, Verdict } from '../results.js';
-import { intervalOf } from '../uncertainty/jackknife.js';
+import { intervalAt } from '../uncertainty/interval.js';
 import { type Gate, holds, parseGate } from './gate.js';
 import type { Measured } from './report.js';
 import type { Gates } from './requests.js';
@@ -46,7 +46,7 @@ function findValue(gate: Gate, judged: Judged, level: number): Found {
   if (name === 'rows') return { value: judged.rows };
   const { values, bounds, spreads } = measuredFor(gate, judged);
   const spread = spreads[name];
-  const value = end ? (spread ? intervalOf(spread, level)[end] : Number.NaN) : values[name];
+  const value = end ? (spread ? intervalAt(spread, level)[end] : Number.NaN) : values[name];
   const scaled = (amount: number): number =>
     isRelative ? (100 * amount) / Math.abs((judged.baseline as Measured).values[name]) : amount;
   // What a sketch leaves open moves an interval's end as far as it moves the value.

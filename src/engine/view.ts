@@ -14,14 +14,26 @@ import type { Query, Swept } from '../sweep/sweep.js';
 import { decisionsNeeds, type HeadFacts, type Need, sumsNeed } from './needs.js';
 import type { Task, Workers } from './platform.js';
 
+/** The rows that a value rests on, where those are only some of the slice's. */
+export interface Basis {
+  /** By fold. */
+  weights: ArrayLike<number>;
+  /** What they are, for a note, such as "positive rows". */
+  what: string;
+  /** Set where they are the rarest of so many classes in a mean. */
+  classes?: number;
+  /** Set where the weights are those of so many groups. A judged group with no list has weight, but no rows. */
+  groups?: number;
+}
+
 /** A metric's outcome, with what its interval is made from. */
 export interface Estimate extends Outcome {
-  /** Its value without a fold. Only asked where there are intervals, and the fold holds rows. */
+  /** Its value without a fold. Only asked where there are intervals, and the fold has weight. */
   without?(fold: number): number;
-  /** The folds that inform it, where those may be fewer than the ones that hold rows. */
-  informing?: number;
-  /** The folds to leave out, where those may be more: a judged group with no list has no rows. */
-  held?: readonly number[];
+  /** For a metric that jumps, in place of that: its value on each half-sample. */
+  halves?: ArrayLike<number>;
+  /** Where it gives none, the sums of the positives and negatives serve. */
+  basis?(): Basis | undefined;
 }
 
 /** The sweep that is about to be made. */

@@ -154,12 +154,12 @@ export const decisionMetrics = {
   topKAccuracy,
   hammingLoss: { ...OF_ALL, direction: 'lower', finish: hammingLoss },
   balancedAccuracy: { ...OF_ALL, restsOn: 'bothClasses', finish: ofTable(balancedAccuracy) },
-  precision: { ...OF_POSITIVE, finish: ofClasses(precision) },
+  precision: { ...OF_POSITIVE, restsOn: 'flagged', finish: ofClasses(precision) },
   recall: { ...OF_POSITIVE, finish: ofClasses(recall) },
   falsePositiveRate: {
     ...OF_POSITIVE,
     direction: 'lower',
-    restsOn: undefined,
+    restsOn: 'negatives',
     finish: ofClasses(
       ({ fp, tn }) => fp / (fp + tn),
       () => Number.NaN,
@@ -167,7 +167,7 @@ export const decisionMetrics = {
   },
   specificity: {
     ...OF_POSITIVE,
-    restsOn: undefined,
+    restsOn: 'negatives',
     finish: ofClasses(
       ({ fp, tn }) => tn / (fp + tn),
       () => Number.NaN,

@@ -23,7 +23,8 @@ type Bracket = [lowest: number, highest: number];
 
 /** From the narrowest to the one that holds every error. */
 function bracketsOf(rows: WholeRows): Bracket[] {
-  if (rows.count < 4 * SAMPLE_ROWS) return [[0, Infinity]];
+  // Half-samples pool the scores by the weight above them, which a bracket would make depend on the rows' order.
+  if (rows.count < 4 * SAMPLE_ROWS || rows.folds) return [[0, Infinity]];
   const [sample, masses]: number[][] = [[], []];
   const stride = rows.count / SAMPLE_ROWS;
   let first = 0;
@@ -62,35 +63,28 @@ function errorsOf({ scores, targets, weights, folds }: RowColumns, rows: Uint32A
   };
 }
 
-/** A piece's errors in the bracket. The weights below and above it are added to each fold's two sums in `outside`. */
+/** A piece's errors in the bracket. The weights below and above it are added to the two sums in `outside`. */
 function narrowed(piece: RowColumns, bracket: Bracket, outside: Float64Array): ScoreRows {
-  const { scores, targets, weights, folds } = piece;
+  const { scores, targets, weights } = piece;
   const kept: Uint32Array[] = [];
   for (let from = 0; from < scores.length; from += WINDOW_ROWS) {
     const part = (column: FloatArray): FloatArray => column.subarray(from, from + WINDOW_ROWS);
     const { inside, below, above } = errorsWithin([part(scores), part(targets), weights && part(weights)], bracket);
     for (let at = 0; at < inside.length; at++) inside[at] += from;
     kept.push(inside.slice());
-    if (folds) continue;
     addTo(outside, 0, below);
     addTo(outside, 2, above);
-  }
-  for (let row = 0; folds && row < scores.length; row++) {
-    const error = Math.abs(scores[row] - targets[row]);
-    const side = Number(error > bracket[1]);
-    if (side || error < bracket[0]) addTo(outside, 4 * folds[row] + 2 * side, weights?.[row] ?? 1);
   }
   return errorsOf(piece, concatenated(kept) as Uint32Array);
 }
 
 /** A row for each sum in `outside` that has weight. */
-function standIns(outside: Float64Array, isFolded: boolean): ScoreRows {
+function standIns(outside: Float64Array): ScoreRows {
   const sums = rowsWhere(outside.length / 2, (sum) => sumAt(outside, 2 * sum) > 0);
   return {
-    scores: Float64Array.from(sums, (sum) => (sum % 2 === 0 ? BELOW : ABOVE)),
+    scores: Float64Array.from(sums, (sum) => (sum === 0 ? BELOW : ABOVE)),
     positives: new Uint8Array(sums.length),
     weights: Float64Array.from(sums, (sum) => sumAt(outside, 2 * sum)),
-    folds: isFolded ? Uint16Array.from(sums, (sum) => sum >> 1) : undefined,
   };
 }
 
@@ -99,16 +93,18 @@ export function* medianError(rows: WholeRows): Work<Measure> {
   let middles: number[][] = [];
   for (const bracket of bracketsOf(rows)) {
     const found: ScoreRows[] = [];
-    const outside = new Float64Array(4 * (folds ?? 1));
+    const outside = new Float64Array(4);
     for (const piece of rows.pieces()) {
       found.push(narrowed(piece, bracket, outside));
       yield 0;
     }
-    const chunks = [...found, standIns(outside, folds !== undefined)].filter(({ scores }) => scores.length > 0);
-    const sweep = yield* sweepScores({ chunks, runs: [] }, { queries: [MIDDLE], options: {}, weighted: true, folds });
-    middles = [sweep, ...sweep.leaveOuts].map((swept: Swept) => (swept.find(MIDDLE) ?? []) as number[]);
+    const chunks = [...found, standIns(outside)].filter(({ scores }) => scores.length > 0);
+    const questions = { queries: [MIDDLE], options: {}, weighted: true, folds, rows: rows.sampleSize };
+    const sweep = yield* sweepScores({ chunks, runs: [] }, questions);
+    const sweeps = sweep.halves ? [sweep, sweep.halves.pooled, ...sweep.halves.sweeps] : [sweep];
+    middles = sweeps.map((swept: Swept) => (swept.find(MIDDLE) ?? []) as number[]);
     if (!middles.flat().some((error) => error === BELOW || error === ABOVE)) break;
   }
-  const [value, ...without] = middles.map(([upper, lower]) => upper / 2 + lower / 2);
-  return { value, without };
+  const [value, pooled, ...halves] = middles.map(([upper, lower]) => upper / 2 + lower / 2);
+  return folds ? { value, halves: halves.map((half) => value + (half - pooled)) } : { value };
 }

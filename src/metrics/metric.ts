@@ -6,6 +6,7 @@ import type { Note, Task } from '../results.js';
 import type { Sketch } from '../state/sketch-bins.js';
 import type { TermName } from '../state/terms.js';
 import type { Query, Swept } from '../sweep/sweep.js';
+import type { Traits } from '../uncertainty/spread.js';
 import type { Work } from '../work.js';
 import type { ClassTable } from './class-table.js';
 import type { Totals } from './totals.js';
@@ -19,25 +20,29 @@ export interface Outcome {
   notes?: Omit<Note, 'metric'>[];
   /** Set where a value is outside the metric's domain. A function then throws. */
   outside?: Domain;
+  /** The values that it can take, where the rows or the options make them fewer than the metric declares. */
+  range?: Traits['range'];
+  /** The most units that it can rest on, where it reads only a few rows. */
+  mostUnits?: number;
 }
 
 /** The options that may also follow an @ in a metric's name. */
 export type ParameterName = 'k' | 'beta' | 'fpr' | 'precision' | 'recall' | 'maxFpr' | 'quantile' | 'power';
 
-interface Declaration {
+interface Declaration extends Traits {
   tasks: readonly Task[];
   /** Which value is best. */
   direction: 'higher' | 'lower' | 'one' | 'none';
-  /** The values that it can take. An interval is kept within them. */
-  range: readonly [number, number];
   /** Whether it takes weights. */
   weighted: boolean;
   /** Whether sketch mode serves it. */
   sketch: boolean;
   /** Whether it takes labels between 0 and 1. */
   soft?: boolean;
-  /** Whether its value rests on the positive rows, or on both classes, so that an interval needs enough folds of them. */
-  restsOn?: 'positives' | 'bothClasses';
+  /** The rows that its value rests on, where those are not all. An interval goes by their number. */
+  restsOn?: 'positives' | 'negatives' | 'flagged' | 'bothClasses';
+  /** Whether single rows can make it any size, so that it may have no honest interval. */
+  mayHaveHeavyTail?: boolean;
   /** Whether it reads neither scores nor predicted labels. */
   ofLabels?: boolean;
   parameter?: { option: ParameterName; required: boolean; fallback?: number };
@@ -104,14 +109,17 @@ export interface WholeRows {
   count: number;
   /** Set where the value without each fold is wanted too. */
   folds?: number;
+  /** The number of rows that they stand for, with folds. */
+  sampleSize: number;
   pieces(): Iterable<RowColumns>;
   /** Throws where they do not fit in memory. */
   all(): RowColumns;
 }
 
 export interface Measure extends Outcome {
-  /** By fold. */
+  /** Its value without each fold or, if it jumps, on each half-sample. */
   without?: number[];
+  halves?: number[];
 }
 
 /** Read from whole rows. */

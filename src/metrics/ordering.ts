@@ -96,8 +96,11 @@ const gini: OrderMetric = {
 };
 
 const minimumCost = readBy('cheapestPoint', ({ threshold, spent, saved }, { totals }, _parameter, { options }) => {
-  const allMissed = (options.falseNegativeCost ?? 1) * (totals.positive / (totals.negative + totals.positive));
-  return { value: spent + (exceeds(allMissed, saved) ? allMissed - saved : 0), threshold };
+  const { falsePositiveCost = 1, falseNegativeCost = 1 } = options;
+  const allMissed = falseNegativeCost * (totals.positive / (totals.negative + totals.positive));
+  const value = spent + (exceeds(allMissed, saved) ? allMissed - saved : 0);
+  // Flagging every row or none costs no more than the cheaper mistake.
+  return { value, threshold, range: [0, Math.min(falsePositiveCost, falseNegativeCost) || 1] };
 });
 
 export const orderMetrics = {
@@ -119,6 +122,7 @@ export const orderMetrics = {
   },
   ks: {
     ...OF_BOTH,
+    drift: 1,
     tasks: ANY_CLASSES,
     ...readBy('widestGap', ({ value }, swept) => lacksBothClasses(swept) ?? { value }),
   },
@@ -136,6 +140,7 @@ export const orderMetrics = {
   },
   bestFBeta: {
     ...ORDER,
+    drift: 1,
     isOperatingPoint: true,
     parameter: { option: 'beta', required: false },
     ...readBy('bestFBeta', (point, swept) => lacksPositives(swept) ?? point),
@@ -156,12 +161,12 @@ export const orderMetrics = {
       return lack ?? (recall === 0 ? { value: 0, threshold: Infinity } : (point as Outcome));
     }),
   },
-  minimumCost: { ...ORDER, direction: 'lower', range: FROM_ZERO, isOperatingPoint: true, ...minimumCost },
+  minimumCost: { ...ORDER, direction: 'lower', range: FROM_ZERO, drift: -1, isOperatingPoint: true, ...minimumCost },
   precisionAtK: {
     ...ORDER,
     weighted: false,
     parameter: { option: 'k', required: true },
-    ...readBy('topHits', (hits, _swept, k) => ({ value: hits / k })),
+    ...readBy('topHits', (hits, _swept, k) => ({ value: hits / k, mostUnits: k })),
   },
   recallAtK: {
     ...ORDER,
@@ -173,6 +178,7 @@ export const orderMetrics = {
     ...ORDER,
     direction: 'lower',
     restsOn: undefined,
+    drift: 1,
     query: ({ options }) => calibrationQuery(options),
     finish(swept, { options }) {
       const found = swept.find(calibrationQuery(options));

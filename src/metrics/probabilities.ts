@@ -57,6 +57,9 @@ function logLoss(totals: Totals<(typeof LOSS_TERMS)[number]>): Outcome {
   return { value: totals.mean('logLoss'), notes };
 }
 
+/** A model whose mean loss is small gives the wrong class about that small a probability. */
+const missCost = (loss: number): number => 1 - Math.log(Math.max(Number.EPSILON, Math.min(1, loss)));
+
 /** He et al. (2014), "Practical lessons from predicting clicks on ads at Facebook". */
 const normalizedEntropy = ofProbabilities([...LOSS_TERMS, 'negative', 'positive'], (totals, { baseRate }) => {
   // Entropy is symmetric, and the rarer class's share has more digits than 1 minus the other's.
@@ -71,9 +74,9 @@ const pcoc = ofProbabilities(['probability', 'positive'], (totals) =>
 );
 
 export const probabilityMetrics = {
-  logLoss: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: ANY_CLASSES },
-  crossEntropy: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: CLASSIFICATION },
-  normalizedEntropy: { ...normalizedEntropy, restsOn: 'bothClasses' },
+  logLoss: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: ANY_CLASSES, missCost },
+  crossEntropy: { ...ofProbabilities(LOSS_TERMS, logLoss), tasks: CLASSIFICATION, missCost },
+  normalizedEntropy: { ...normalizedEntropy, restsOn: 'bothClasses', missCost },
   brierScore: { ...ofProbabilities(['brier'], (totals) => ({ value: totals.mean('brier') })), range: UNIT_RANGE },
   pcoc: {
     ...pcoc,

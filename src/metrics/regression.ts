@@ -38,6 +38,7 @@ function ofErrors<Name extends TermName>(
     range: FROM_ZERO,
     weighted: true,
     sketch: true,
+    mayHaveHeavyTail: true,
     terms,
     finish: (totals, asked) => lacksFiniteScores(totals) ?? finish(totals, asked),
   };

@@ -55,7 +55,7 @@ export class FoldTotals {
   }
 
   /** The mass without a fold is that before it plus that after it, since taking it from the whole could cancel. */
-  finish(): { whole: Masses; without: Masses[] } {
+  finish(): { whole: Masses; without: Masses[]; byFold: Float64Array } {
     const without: Masses[] = [];
     let whole = { negative: 0, positive: 0 };
     let after = whole;
@@ -67,6 +67,6 @@ export class FoldTotals {
       without[fold] = plus(without[fold], after);
       after = plus(after, this.#massesOf(fold));
     }
-    return { whole, without };
+    return { whole, without, byFold: this.#sums.map((sum, at) => sum + this.#block[at]) };
   }
 }

@@ -64,6 +64,8 @@ export interface Questions {
   weighted: boolean;
   /** The number of folds, if each one's leave-out is wanted too. */
   folds?: number;
+  /** With folds, where masses are not counts: the number of rows. It sets how finely half-samples read the scores. */
+  rows?: number;
 }
 
 /** What metrics of order are read from. */
@@ -71,6 +73,17 @@ export interface Swept {
   totals: Masses;
   auc(): number;
   find<Name extends ReaderName>(query: Query<Name>): FindingOf<Name>;
+}
+
+/** The sweeps of the half-samples, and that of all rows to set them against. See ./halves.ts. */
+export interface Halves {
+  pooled: Swept;
+  sweeps: readonly Swept[];
+}
+
+/** Whether a finding can jump with a single row, so that half-samples measure its spread in place of the jackknife. */
+export function jumps(query: Query | undefined): boolean {
+  return query !== undefined && query.reader !== 'precisionSum';
 }
 
 /** What a sweep found in one score range. Plain data. */
@@ -90,6 +103,8 @@ export function sameQuery(a: Query, b: Query): boolean {
 export class Sweep implements Swept {
   /** By fold, where the questions have folds. */
   leaveOuts: readonly Swept[] = [];
+  /** Where the questions have folds, and a query that jumps. */
+  halves: Halves | undefined;
   readonly totals: Masses;
   readonly #questions: Questions;
   readonly #rankSum: RankSum;
@@ -158,7 +173,7 @@ export class Sweep implements Swept {
     Object.assign(this.totals, this.above);
   }
 
-  /** The sweep of all other folds' rows. It has every finding but `points` and those that are only of the whole. */
+  /** The sweep of all other folds' rows. It has the AUC, and the findings that do not jump. */
   without(fold: number): Swept {
     return this.leaveOuts[fold];
   }

@@ -30,14 +30,17 @@ test("a difference's p-value is two-sided, and its interval just reaches 0 at th
   const options = { ...MODELS, unit: 'user', folds: 20, metrics: ['rocAuc'] };
   const { differences, intervals } = await compare(clicks, options);
   const { pValue, standardError } = intervals.rocAuc;
-  expectClose(pValue, 2 * studentTail(Math.abs(differences.rocAuc) / standardError, 19));
+  const unadjusted = 2 * studentTail(Math.abs(differences.rocAuc) / standardError, 19);
+  expect(pValue).toBeGreaterThan(unadjusted);
+  expect(pValue).toBeLessThan(1.2 * unadjusted);
   const { low, high } = (await compare(clicks, { ...options, level: 1 - pValue })).intervals.rocAuc;
   expect(Math.min(Math.abs(low), Math.abs(high))).toBeCloseTo(0, 9);
 });
 
 test('a model differs from itself by nothing, and a note says so', async () => {
   const result = await compare(clicks, { ...MODELS, candidate: 'live', unit: 'user', metrics: ['rocAuc'] });
-  expect(result.intervals.rocAuc).toEqual({ low: 0, high: 0, standardError: 0, pValue: 1 });
+  const { low, high, ...rest } = result.intervals.rocAuc;
+  expect([low, high > 0, rest]).toEqual([-high, true, { standardError: 0, method: 'bonett-price', pValue: 1 }]);
   expect(codesOf(result)).toContain('SAME_MODEL');
 });
 

@@ -14,8 +14,6 @@ import { eager, watched } from './workers.js';
 
 const ROWS = 420;
 const JACKKNIFE = { folds: 6, seed: 11, level: 0.9 };
-/** Student's t for 90% at five degrees of freedom, from SciPy. */
-const CRITICAL = 2.0150483733330233;
 const TIERS = ['a', 'b'];
 const { path } = workspace();
 
@@ -50,22 +48,28 @@ function called(metrics, parts, options) {
   return parts.map((inputs) => metrics.map(({ call }) => inputs.map((columns) => numberOf(call, columns))));
 }
 
-function expectIntervals(result, metrics, values, rangeOf = (metric) => metric.range) {
+/** A total's replicates are scaled up for the fold that they lack. */
+function jackknifeError({ isTotal }, leaveOuts) {
+  return standardError(leaveOuts) * (isTotal ? leaveOuts.length / (leaveOuts.length - 1) : 1);
+}
+
+/** The sweep's tests check the half-samples themselves. Here `like` is a result whose ends every route must give. */
+function expectIntervals(result, metrics, values, like = result) {
   expect(result.slices.map(({ by }) => by.tier)).toEqual(TIERS);
-  for (const [part, { intervals }] of [result, ...result.slices].entries()) {
+  const ofParts = (own) => [own, ...own.slices].map(({ intervals }) => intervals);
+  expectClose(ofParts(result), ofParts(like), 'intervals', 1e-9);
+  for (const [part, intervals] of ofParts(result).entries()) {
     for (const [index, metric] of metrics.entries()) {
       const [value, ...leaveOuts] = values[part][index];
-      const [error, [lowest, highest]] = [standardError(leaveOuts), rangeOf(metric)];
-      const expected = {
-        low: Math.max(lowest, value - CRITICAL * error),
-        high: Math.min(highest, value + CRITICAL * error),
-        standardError: error,
-      };
-      for (const [field, number] of Object.entries(expected)) {
-        const gap = Math.abs(intervals[metric.id]?.[field] - number);
-        if (!(gap <= 1e-11 * Math.max(1, Math.abs(value), error)))
-          expect.fail(`${field} of ${metric.id} in part ${part} is ${intervals[metric.id]?.[field]}, not ${number}`);
-      }
+      const interval = intervals[metric.id];
+      if (!interval && metric.mayHaveHeavyTail) continue;
+      const place = `${metric.id} in part ${part}`;
+      expect(interval?.low, place).toBeLessThanOrEqual(value + 1e-12);
+      expect(interval.high, place).toBeGreaterThanOrEqual(value - 1e-12);
+      expect(interval.high, place).toBeGreaterThan(interval.low);
+      if (interval.method === 'half-samples') continue;
+      const error = jackknifeError(metric, leaveOuts);
+      expect(Math.abs(interval.standardError - error), place).toBeLessThan(1e-11 * Math.max(1, Math.abs(value), error));
     }
   }
 }
@@ -77,7 +81,7 @@ const cases = tasks
   .flatMap((task) => [false, true].map((weighted) => [task, weighted]))
   .filter((given) => subjectsOf(...given).length > 0);
 
-describe.each(cases)('a %s interval, weighted: %s, is that of deleting each fold', (task, weighted) => {
+describe.each(cases)('a %s interval, weighted: %s, has the error of deleting each fold', (task, weighted) => {
   const { columns, options: base } = sample(task, ROWS, weighted);
   const metrics = subjectsOf(task, weighted);
   const options = { ...base, ...JACKKNIFE, metrics: metrics.map(({ id }) => id) };
@@ -87,31 +91,32 @@ describe.each(cases)('a %s interval, weighted: %s, is that of deleting each fold
 
   test('from columns, batches, and merged and stored partials', async () => {
     const shards = cut(columns, [1, 100, 100, 233]);
-    expectIntervals(await evaluate(columns, options), metrics, values);
-    expectIntervals(await evaluate(shards, options), metrics, values);
-    expectIntervals(mergedAtRandom(options, shards, seeded(1)).compute(), metrics, values);
-    expectIntervals(Evaluator.deserialize(evaluatorOf(options, columns).serialize()).compute(), metrics, values);
+    const plain = await evaluate(columns, options);
+    expectIntervals(plain, metrics, values);
+    expectIntervals(await evaluate(shards, options), metrics, values, plain);
+    expectIntervals(mergedAtRandom(options, shards, seeded(1)).compute(), metrics, values, plain);
+    expectIntervals(Evaluator.deserialize(evaluatorOf(options, columns).serialize()).compute(), metrics, values, plain);
   });
 
   test('from a table, on the pool, and from a file that workers read', async () => {
     const named = { ...options, ...names, score: 'scores', threads: 2 };
     const swept = await watched(() => eager.evaluate(rows, named));
     expect(swept.tasks.size > 0).toBe(metrics.some(({ family }) => family === 'order' || family === 'groups'));
-    expectIntervals(swept.result, metrics, values);
+    const plain = await evaluate(columns, options);
+    expectIntervals(swept.result, metrics, values, plain);
     writeFileSync(path('long.jsonl'), longJsonLines(rows));
     const read = await watched(() => evaluateFiles(path('long.jsonl'), named));
     expect(read.tasks).toContain('read');
-    expectIntervals(read.result, metrics, values);
+    expectIntervals(read.result, metrics, values, plain);
   });
 
   test('of a difference', async () => {
     const before = called(metrics, deletions(other), base);
     const gaps = values.map((part, at) => part.map((own, metric) => own.map((x, k) => x - before[at][metric][k])));
-    const widest = ({ range: [low, high] }) => [low - high, high - low];
     const named = { ...options, ...names, baseline: 'other', candidate: 'scores' };
     writeFileSync(path('short.jsonl'), jsonLines(rows));
     for (const result of [await compare(rows, named), await compareFiles(path('short.jsonl'), named)]) {
-      expectIntervals(result, metrics, gaps, widest);
+      expectIntervals(result, metrics, gaps);
       expectIntervals(result.baseline, metrics, before);
       expectIntervals(result.candidate, metrics, values);
     }

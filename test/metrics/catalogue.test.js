@@ -133,13 +133,12 @@ describe('the median error of many rows', () => {
     expect(medianAbsoluteError(targets, predictions, { weights })).toBe(expected);
   });
 
-  test('has the interval of its leave-outs', async () => {
-    const input = { labels: targets, scores: spread, units: filled(Int32Array, ROWS, (row) => row % 50) };
-    const folds = range(50).map((unit) => foldOf(String(unit), 5, 0));
-    const without = (fold) =>
-      medianAbsoluteError(targets, spread, { weights: ones(ROWS).map((_, row) => folds[row % 50] !== fold) });
-    const { intervals } = await evaluate(input, { task: 'regression', metrics: ['medianAbsoluteError'], folds: 5 });
-    expectClose(intervals.medianAbsoluteError.standardError, standardError(range(5).map(without)));
+  test('has the standard error of a median', async () => {
+    const options = { task: 'regression', metrics: ['medianAbsoluteError'], intervals: true };
+    const { intervals } = await evaluate({ labels: targets, scores: spread }, options);
+    // It is 1 / (2 f √n), where f is the density of |Z| at its median.
+    const ratio = intervals.medianAbsoluteError.standardError * 2 * 0.6356 * Math.sqrt(ROWS);
+    expect(Math.abs(ratio - 1)).toBeLessThan(0.3);
   });
 });
 

@@ -70,7 +70,9 @@ test('each model, slice and left-out fold has the naive value, after a merge, a 
           skipped: groups.length - valued.length,
         };
         expectClose(means.mean(model, index, slice), expected);
-        expect(means.informingFolds(model, index, slice)).toBe(new Set(valued.map((key) => foldOf[key])).size);
+        expect(means.foldWeights(model, index, slice).filter(Boolean).length).toBe(
+          new Set(valued.map((key) => foldOf[key])).size,
+        );
         for (const left of [0, 1, 2]) {
           expectClose(
             means.without(model, index, slice, left),

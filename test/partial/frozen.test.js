@@ -11,17 +11,36 @@ import { frozen, frozenFile, samples } from './samples.js';
 
 const asText = (_, value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value);
 
+// Intervals are made by today's methods. The folds behind them show in the jackknife's standard errors.
+const NEW_ERRORS = /^(ks|medianAbsoluteError|positives|totalWeight)$/;
+const withoutEnds = (gate) => (/\.(low|high)/.test(gate.gate) ? [gate.gate, gate.judged] : gate);
+
+/** Takes the intervals out of two results. Today's rules withhold a few more, and grant a few more. */
+function expectSameErrors(today, then) {
+  if (then.intervals) {
+    const shared = Object.keys(then.intervals).filter((metric) => metric in today.intervals);
+    expect(2 * shared.length).toBeGreaterThanOrEqual(Object.keys(then.intervals).length);
+    for (const metric of shared.filter((name) => !NEW_ERRORS.test(name)))
+      expectClose(today.intervals[metric].standardError, then.intervals[metric].standardError, metric);
+    today.intervals = then.intervals = null;
+  }
+  for (const [key, part] of Object.entries(then)) if (part instanceof Object) expectSameErrors(today[key] ?? {}, part);
+}
+
 /** The wording of a note may change. A gate keeps its value, but now also fails for what went unjudged or was dropped. */
 function revive(key, value) {
   if (['message', 'reason', 'unjudged', 'passed'].includes(key)) return undefined;
-  if (key === 'gates') return value.filter(({ implied }) => !implied);
+  if (key === 'gates') return value.filter(({ implied }) => !implied).map(withoutEnds);
+  if (key === 'notes') return value.filter(({ code }) => code !== 'NO_INTERVAL');
   return ['NaN', 'Infinity', '-Infinity'].includes(value) ? Number(value) : value;
 }
 
 function expectFrozenResult(name, version) {
   const result = Evaluator.deserialize(frozen(name, version)).compute();
   const texts = [JSON.stringify(result, asText), readFileSync(frozenFile(`${name}.json`, version), 'utf8')];
-  expectClose(...texts.map((text) => JSON.parse(text, revive)));
+  const [today, then] = texts.map((text) => JSON.parse(text, revive));
+  expectSameErrors(today, then);
+  expectClose(today, then);
 }
 
 function expectDocumented(bytes) {

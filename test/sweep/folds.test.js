@@ -73,14 +73,14 @@ function expectLeaveOuts(rows, scores, folds, weighted, lists = [SKIMMED, GENERA
   const all = [...lists.at(-1), POINTS];
   const plain = ask(whole(rows), all);
   const fresh = filled(Array, folds, (fold) =>
-    ask(whole(mapColumns(rows, (column) => column.filter((_, row) => rows.folds[row] !== fold))), lists.at(-1)),
+    ask(whole(mapColumns(rows, (column) => column.filter((_, row) => rows.folds[row] !== fold))), SKIMMED),
   );
   for (const queries of lists) {
     const sweep = ask(scores, [...queries, POINTS], { folds });
     expectClose(readingOf(sweep, [...queries, POINTS]), readingOf(plain, [...queries, POINTS]), 'whole');
     if (!weighted) expect(sweep.auc()).toBe(plain.auc());
     for (const [fold, expected] of fresh.entries()) {
-      expectClose(readingOf(sweep.without(fold), queries), readingOf(expected, queries), `without ${fold}`);
+      expectClose(readingOf(sweep.without(fold), SKIMMED), readingOf(expected, SKIMMED), `without ${fold}`);
       for (const side of ['negative', 'positive'])
         expect(sweep.without(fold).totals[side] > 0).toBe(expected.totals[side] > 0);
     }
@@ -108,9 +108,47 @@ describe.each(variants)("each leave-out of %s rows is a fresh sweep of the other
   });
 });
 
+describe('half-samples', () => {
+  const JUMPING = GENERAL.filter(({ reader }) => reader !== 'precisionSum');
+  const ask = (scores, more) => runNow(sweepScores(scores, { queries: JUMPING, options: {}, weighted: true, ...more }));
+
+  /** Both sides of each split that a row of Sylvester's Hadamard matrix makes, with their weights doubled. */
+  function halvesOf(rows, groups) {
+    const sideOf = (split, fold) => [...(split & fold).toString(2)].filter((bit) => bit === '1').length % 2;
+    const doubled = {
+      ...rows,
+      weights: filled(Float64Array, rows.folds.length, (row) => 2 * (rows.weights?.[row] ?? 1)),
+    };
+    return filled(Array, 2 * (groups - 1), (half) =>
+      mapColumns(doubled, (column) => column.filter((_, row) => sideOf(1 + (half >> 1), rows.folds[row]) === half % 2)),
+    );
+  }
+
+  test.each([2, 6, 64])('of few rows in %d folds are fresh sweeps of their rows', (folds) => {
+    const rows = foldedRows('uniform', 60, Float64Array, false, folds);
+    const { sweeps } = ask(mixed(rows, 7), { folds }).halves;
+    const expected = halvesOf(rows, { 2: 2, 6: 8, 64: 32 }[folds]).map((half) => readingOf(ask(whole(half)), JUMPING));
+    expectClose(
+      sweeps.map((sweep) => readingOf(sweep, JUMPING)),
+      expected,
+    );
+  });
+
+  test.each(variants)('of many %s rows are pooled within a fraction of their spread', (_, Type, weighted) => {
+    const rows = foldedRows('uniform', 40_000, Type, weighted, 8);
+    const recall = (swept) => swept.find(query('recallAtFpr', 0.25)).value;
+    const more = { folds: 8, rows: 40_000 };
+    const [sweep, fromRuns] = [ask(whole(rows), more), ask(mixed(rows, 5000), more)];
+    const gaps = ({ halves }) => halves.sweeps.map((half) => recall(half) - recall(halves.pooled));
+    const exact = halvesOf(rows, 8).map((half) => recall(ask(whole(half))) - recall(sweep));
+    expect(Math.hypot(...gaps(sweep).map((gap, half) => gap - exact[half]))).toBeLessThan(0.35 * Math.hypot(...exact));
+    expectClose(gaps(fromRuns), gaps(sweep), 'from runs', 1e-9);
+  });
+});
+
 test('a bucket too large for the cache is split first', () => {
   const rows = foldedRows('narrow range', 2 ** 16 + 1, Float64Array, false, 2);
-  expectLeaveOuts(rows, whole(rows), 2, false, [[]]);
+  expectLeaveOuts(rows, whole(rows), 2, false, [SKIMMED]);
 });
 
 test.each([1e9, 1e-9, 1e200])('a fold whose weights are %d times the others leaves them their digits', (factor) => {

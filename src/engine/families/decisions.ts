@@ -1,8 +1,9 @@
 import { admitLabel } from '../../columns/labels.js';
+import type { ClassRow, ClassTable } from '../../metrics/class-table.js';
 import { finishDecisions } from '../../metrics/decisions.js';
 import type { DecisionMetric, Request } from '../../metrics/metric.js';
 import { deciderOf, decisionsNeeds } from '../needs.js';
-import { type Family, isAveraged, type Opened, type SliceView } from '../view.js';
+import { type Basis, type Family, isAveraged, type Opened, type SliceView } from '../view.js';
 
 /** Rows that were stored for another metric may have any classes. */
 function checkTwoClasses(view: SliceView): void {
@@ -15,11 +16,43 @@ function isOfPositive({ metric, options, className }: Request<DecisionMetric>): 
   return metric.ofPositive && className === undefined && !isAveraged(options);
 }
 
+type RestsOn = NonNullable<DecisionMetric['restsOn']>;
+
+/** The weight of a class's rows that a metric rests on, and their name. */
+const BASES: Record<RestsOn, [weigh: (row: ClassRow) => number, what: string]> = {
+  positives: [({ tp, fn }) => tp + fn, 'positive rows'],
+  negatives: [({ fp, tn }) => fp + tn, 'negative rows'],
+  flagged: [({ tp, fp }) => tp + fp, 'flagged rows'],
+  bothClasses: [({ tp, fp, fn, tn }) => Math.min(tp + fn, fp + tn), 'rows of the rarer class'],
+};
+
+/** The rows of the one class that a metric is of, or else of the rarest in its mean. */
+function findBasis({ metric, options, className }: Request<DecisionMetric>, view: SliceView): Basis | undefined {
+  const { classes, positive } = view.table();
+  const name = className ?? positive?.name;
+  if (!metric.restsOn || (name === undefined && options.average !== undefined && options.average !== 'macro'))
+    return undefined;
+  const [weigh, what] = BASES[metric.restsOn];
+  const rarest = classes.reduce((least, row) => (weigh(row) < weigh(least) ? row : least));
+  const weightIn = (table: ClassTable): number => {
+    const row = table.classes.find((own) => own.name === (name ?? rarest.name));
+    return weigh(row ?? { name: '', tp: 0, fp: 0, fn: 0, tn: table.total });
+  };
+  const whole = weightIn(view.table());
+  const weights = view.sums.byFold('weight').map((weight, fold) => {
+    const own = weight > 0 ? whole - weightIn(view.table(fold)) : 0;
+    return own > 1e-12 * whole ? own : 0;
+  });
+  return { weights, what, classes: name === undefined ? classes.length : undefined };
+}
+
 const opened: Opened<DecisionMetric> = {
   estimate(request, view) {
     if (isOfPositive(request) && deciderOf(view.head) === 'given') checkTwoClasses(view);
     const without = (fold: number): number => finishDecisions(view.table(fold), request).value;
-    return view.undecided() ?? { ...finishDecisions(view.table(), request), without };
+    return (
+      view.undecided() ?? { ...finishDecisions(view.table(), request), without, basis: () => findBasis(request, view) }
+    );
   },
 };
 

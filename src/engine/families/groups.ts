@@ -75,8 +75,11 @@ class OpenedGroups implements Opened<GroupMetric> {
       value,
       notes: count > 0 ? [{ code: 'GROUPS_SKIPPED', message, count }] : [],
       without: (fold) => this.#means.without(model, question, slice, fold),
-      held: this.#reading.intervals ? this.#means.heldFolds(slice) : undefined,
-      informing: this.#reading.intervals ? this.#means.informingFolds(model, question, slice) : undefined,
+      basis: () => ({
+        weights: this.#means.foldWeights(model, question, slice),
+        what: 'groups with a value',
+        groups: groups - count,
+      }),
     };
   }
 }

@@ -13,6 +13,8 @@ export interface OrderBundle {
   chunks: Chunk[];
   /** As the chunks number them. */
   slices: number[];
+  /** The rows of each, where their masses do not count them. */
+  rows?: number[];
 }
 
 /** A message copies the chunks' indexes, and any rows that are not shared. Both must be few beside the rows. */
@@ -44,13 +46,13 @@ export function copiedBundle(index: PartIndex, slices: number[], asked: OrderQue
   return [bundle, Object.values(columns).map(({ buffer }) => buffer as ArrayBuffer)];
 }
 
-export function* readBundle({ asked, chunks, slices }: OrderBundle): Work<SliceOrder[]> {
+export function* readBundle({ asked, chunks, slices, rows }: OrderBundle): Work<SliceOrder[]> {
   const reader = new SliceReader(asked);
   const index = new PartIndex(chunks);
   const orders: SliceOrder[] = [];
-  for (const slice of slices) {
+  for (const [at, slice] of slices.entries()) {
     const rowsOf = (classes: number[]) => classes.flatMap((own) => scoreRowsOf(index, slice * asked.classes + own));
-    orders.push(yield* reader.read((classes, ...rest) => sweepRows(rowsOf(classes), ...rest)));
+    orders.push(yield* reader.read((classes, ...rest) => sweepRows(rowsOf(classes), ...rest), rows?.[at]));
   }
   return orders;
 }

@@ -5,8 +5,9 @@ import { requestOf } from '../../metrics/names.js';
 import { type ClassOutcome, meanOverClasses } from '../../metrics/over-classes.js';
 import type { Settings } from '../../options/settings.js';
 import type { Sketch } from '../../state/sketch-bins.js';
+import { countHalves } from '../../sweep/halves.js';
 import { sweepScores } from '../../sweep/scores.js';
-import { type Query, type Questions, type Swept, sameQuery } from '../../sweep/sweep.js';
+import { type Halves, jumps, type Query, type Questions, type Swept, sameQuery } from '../../sweep/sweep.js';
 import type { Work } from '../../work.js';
 
 /** What is asked of each slice. Plain data. */
@@ -34,14 +35,16 @@ export interface Found {
 export interface SliceOrder {
   /** By metric. */
   outcomes: Outcome[];
-  /** By metric, its value without each fold. */
-  leaveOuts: number[][];
+  /** By metric, where there are intervals: its value without each fold or, if it jumps, on each half-sample. */
+  replicates: Float64Array[];
+  /** By metric, where there are intervals and several classes: the positives in each fold of its rarest class. */
+  rarest: (Float64Array | undefined)[];
   /** By class, where there are `extra` queries. */
   found: Found[];
 }
 
 export interface ClassSweep {
-  swept: Swept & { without(fold: number): Swept };
+  swept: Swept & { without(fold: number): Swept; halves?: Halves };
   sketch?: Sketch;
 }
 
@@ -69,6 +72,59 @@ function bounded(request: Request<OrderMetric>, found: ClassSweep | undefined, w
   return { ...outcome, bounds: request.metric.bound?.(outcome.value, found.sketch, found.swept, weighted) };
 }
 
+/** One metric's mean over classes, each against the rest. Replicates are added up as they come, since classes may be many. */
+class ClassMean {
+  readonly #request: Request<OrderMetric>;
+  readonly #asked: OrderQuestions;
+  readonly #inHalves: boolean;
+  readonly #classes: ClassOutcome[] = [];
+  readonly #sums: Float64Array;
+  readonly #weights: Float64Array;
+  #leastSupport = Infinity;
+  rarest: Float64Array | undefined;
+
+  constructor(request: Request<OrderMetric>, asked: OrderQuestions) {
+    const folds = asked.intervals ? (asked.folds ?? 0) : 0;
+    this.#request = request;
+    this.#asked = asked;
+    this.#inHalves = folds > 0 && jumps(request.metric.query(request));
+    this.#sums = new Float64Array(this.#inHalves ? countHalves(folds) : folds);
+    this.#weights = new Float64Array(this.#sums.length);
+  }
+
+  add(found: ClassSweep | undefined): void {
+    const request = this.#request;
+    const support = found?.swept.totals.positive ?? 0;
+    const outcome = bounded(request, found, this.#asked.weighted);
+    this.#classes.push({ support, outcome });
+    if (!found || this.#sums.length === 0 || Number.isNaN(outcome.value)) return;
+    const { swept } = found;
+    const halves = this.#inHalves ? swept.halves : undefined;
+    const poolingError = halves ? outcomeOf(request, halves.pooled).value - outcome.value : 0;
+    const isBySupport = this.#asked.classes > 1 && request.options.average === 'weighted';
+    for (let at = 0; at < this.#sums.length; at++) {
+      const replicate = halves ? halves.sweeps[at] : swept.without(at);
+      const weight = isBySupport ? (replicate?.totals.positive ?? 0) : 1;
+      if (weight > 0) this.#sums[at] += weight * (outcomeOf(request, replicate).value - poolingError);
+      this.#weights[at] += weight;
+    }
+    if (this.#asked.classes === 1 || isBySupport || support >= this.#leastSupport) return;
+    this.#leastSupport = support;
+    this.rarest = new Float64Array(this.#asked.folds as number).map((_, fold) => {
+      const own = support - (swept.without(fold)?.totals.positive ?? 0);
+      return own > 1e-12 * support ? own : 0;
+    });
+  }
+
+  outcome(): Outcome {
+    return this.#classes.length > 1 ? meanOverClasses(this.#request, this.#classes) : this.#classes[0].outcome;
+  }
+
+  replicates(): Float64Array {
+    return this.#sums.map((sum, at) => sum / this.#weights[at]);
+  }
+}
+
 export class SliceReader {
   readonly #asked: OrderQuestions;
   readonly #requests: Request<OrderMetric>[];
@@ -80,30 +136,23 @@ export class SliceReader {
     this.#queries = distinct(this.#requests.map((request) => request.metric.query(request)));
   }
 
-  /** For each metric, its outcome for all rows and then without each fold, each with the weight of the positives. */
-  #finish(found: ClassSweep | undefined): ClassOutcome[][] {
-    const { weighted, folds = 0, intervals } = this.#asked;
-    const leaveOuts = Array.from({ length: intervals ? folds : 0 }, (_, fold) => found?.swept.without(fold));
-    return this.#requests.map((request) => [
-      { support: found?.swept.totals.positive ?? 0, outcome: bounded(request, found, weighted) },
-      ...leaveOuts.map((swept) => ({ support: swept?.totals.positive ?? 0, outcome: outcomeOf(request, swept) })),
-    ]);
-  }
-
-  *read(sweep: SweepClasses): Work<SliceOrder> {
+  /** `rows` is the number of the slice's rows, where their masses do not count them. */
+  *read(sweep: SweepClasses, rows?: number): Work<SliceOrder> {
     const { settings, extra, classes, weighted, folds } = this.#asked;
-    const questionsOf = (queries: Query[]): Questions => ({ queries, options: settings, weighted, folds });
+    const questionsOf = (queries: Query[]): Questions => ({ queries, options: settings, weighted, folds, rows });
     const all = Array.from({ length: classes }, (_, own) => own);
     const isPooled = ({ options }: Request): boolean => classes > 1 && options.average === 'micro';
+    const means = this.#requests.map((request) => new ClassMean(request, this.#asked));
     const found: Found[] = [];
-    const byClass: ClassOutcome[][][] = [];
-    const readsEachClass = !this.#requests.every(isPooled);
-    if (extra.length > 0 || readsEachClass) {
+    if (extra.length > 0 || !this.#requests.every(isPooled)) {
       const ofWhole = extra.map((query) => ({ ...query, isOfWhole: true }));
       const questions = questionsOf(extra.length > 0 ? distinct([...this.#queries, ...ofWhole]) : this.#queries);
       for (const own of all) {
         const one = yield* sweep([own], questions, classes > 1 && extra.length === 0);
-        if (readsEachClass) byClass.push(this.#finish(one));
+        for (const [index, request] of this.#requests.entries()) {
+          const isRead = request.className === undefined || request.className === settings.classes?.[own];
+          if (isRead && !isPooled(request)) means[index].add(one);
+        }
         if (!one || extra.length === 0) continue;
         found.push({
           totals: one.swept.totals,
@@ -112,27 +161,17 @@ export class SliceReader {
         });
       }
     }
-    const pooled = this.#requests.some(isPooled)
-      ? this.#finish(yield* sweep(all, questionsOf(this.#queries), false))
-      : [];
-
-    const order: SliceOrder = { outcomes: [], leaveOuts: [], found };
-    for (const [index, request] of this.#requests.entries()) {
-      const { className } = request;
-      const own = className === undefined ? byClass : [byClass[settings.classes?.indexOf(className) as number]];
-      const parts = isPooled(request) ? [pooled] : own;
-      const [whole, ...leaveOuts] = parts[0][index].map(({ outcome }, at) =>
-        parts.length > 1
-          ? meanOverClasses(
-              request,
-              parts.map((results) => results[index][at]),
-            )
-          : outcome,
-      );
-      order.outcomes.push(whole);
-      order.leaveOuts.push(leaveOuts.map(({ value }) => value));
+    if (this.#requests.some(isPooled)) {
+      const pooled = yield* sweep(all, { ...questionsOf(this.#queries), rows: rows && rows * classes }, false);
+      for (const [index, request] of this.#requests.entries()) if (isPooled(request)) means[index].add(pooled);
     }
-    return order;
+    const resampled = this.#asked.intervals ? means : [];
+    return {
+      outcomes: means.map((mean) => mean.outcome()),
+      replicates: resampled.map((mean) => mean.replicates()),
+      rarest: resampled.map((mean) => mean.rarest),
+      found,
+    };
   }
 }
 

@@ -1,5 +1,6 @@
 // Finds each slice's scores in a histogram or a sketch, and shares the sweeps out.
 import type { OrderMetric, Request } from '../../metrics/metric.js';
+import { weighedRows } from '../../partial/tally.js';
 import { isInMemory } from '../../state/chunks.js';
 import { type Histogram, HistogramIndex } from '../../state/histogram.js';
 import { othersOf } from '../../state/sectors.js';
@@ -8,6 +9,7 @@ import { joinSketches, NO_SKETCH, pagesOfSketch, type Sketch } from '../../state
 import { sweepScores } from '../../sweep/scores.js';
 import {
   type FindingOf,
+  jumps,
   type Query,
   type Questions,
   type ReaderName,
@@ -15,7 +17,7 @@ import {
   sameQuery,
 } from '../../sweep/sweep.js';
 import { type Work, waitFor } from '../../work.js';
-import { orderNeed } from '../needs.js';
+import { countsRows, orderNeed, widthOf } from '../needs.js';
 import type { Task, Workers } from '../platform.js';
 import type { AskedHead, Estimate, Family, Opened, SliceView, TargetReading } from '../view.js';
 import { copiedBundle, type OrderBundle, sharedChunks } from './order-bundle.js';
@@ -78,6 +80,11 @@ class HeadOrder {
     const overall = slice > 0 && this.#head.followsAllRows ? this.sweptOf(0)[0] : undefined;
     this.#queries[Math.sign(slice)] ??= this.#head.queries({ reading: this.#reading, slice, overall });
     return this.#queries[Math.sign(slice)];
+  }
+
+  /** Each slice's rows, where its masses do not count them. */
+  #rowsIn(slices: number[]): number[] | undefined {
+    return countsRows(this.#head) ? undefined : slices.map((slice) => weighedRows(this.#reading.tally, slice));
   }
 
   sweptOf(slice: number): Swept[] {
@@ -144,7 +151,10 @@ class HeadOrder {
       const partOf = (own: number): number => slice * asked.classes + own;
       this.orders.set(
         slice,
-        yield* reader.read((classes, ...rest) => this.#sweepParts(index, classes.map(partOf), ...rest)),
+        yield* reader.read(
+          (classes, ...rest) => this.#sweepParts(index, classes.map(partOf), ...rest),
+          this.#rowsIn([slice])?.[0],
+        ),
       );
       yield 0;
     }
@@ -156,7 +166,7 @@ class HeadOrder {
     bundle: OrderBundle,
     transfer: ArrayBuffer[],
   ): Promise<void> {
-    const orders = (await workers.run('order', bundle, transfer)) as SliceOrder[];
+    const orders = (await workers.run('order', { ...bundle, rows: this.#rowsIn(slices) }, transfer)) as SliceOrder[];
     for (const [at, slice] of slices.entries()) this.orders.set(slice, orders[at]);
   }
 
@@ -215,9 +225,16 @@ export class OpenedOrder implements Opened<OrderMetric> {
 
   estimate(request: Request<OrderMetric>, { head, slice }: SliceView): Estimate {
     const { requests, orders } = this.#heads[head.model];
-    const { outcomes, leaveOuts } = orders.get(slice) as SliceOrder;
+    const { outcomes, replicates, rarest } = orders.get(slice) as SliceOrder;
     const index = requests.indexOf(request);
-    return { ...outcomes[index], without: (fold) => leaveOuts[index][fold] };
+    const weights = rarest[index];
+    const isMean = request.className === undefined && request.options.average !== 'micro';
+    return {
+      ...outcomes[index],
+      without: (fold) => replicates[index][fold],
+      halves: jumps(request.metric.query(request)) ? replicates[index] : undefined,
+      basis: () => weights && { weights, what: 'positive rows', classes: isMean ? widthOf(head) : undefined },
+    };
   }
 
   /** Each class against the rest, with the findings of the queries that the head's sections asked for this slice. */

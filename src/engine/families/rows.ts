@@ -4,7 +4,7 @@ import type { Measure, Request, RowColumns, RowsMetric, WholeRows } from '../../
 import type { ChunkColumns } from '../../state/chunks.js';
 import { countExtents, PartIndex } from '../../state/part-index.js';
 import type { Work } from '../../work.js';
-import { keptRowsNeed, sumsNeed, widthOf } from '../needs.js';
+import { countsRows, keptRowsNeed, sumsNeed, widthOf } from '../needs.js';
 import type { Task } from '../platform.js';
 import { type AskedHead, type Estimate, type Family, type Opened, SliceView, type TargetReading } from '../view.js';
 
@@ -14,7 +14,7 @@ const [ROW_BYTES, SCORE_BYTES] = [48, 16];
 /** A job may always hold this much at once, however low its memory limit. */
 const LEAST_ROOM = 2 ** 28;
 
-function wholeRowsOf(index: PartIndex, { reading, head, slice }: SliceView, label: string): WholeRows {
+function wholeRowsOf(index: PartIndex, { reading, head, slice, sums }: SliceView, label: string): WholeRows {
   const extents = index.extentsOf(slice);
   const count = countExtents(extents);
   const folds = reading.intervals && head.folds > 1 ? head.folds : undefined;
@@ -28,6 +28,7 @@ function wholeRowsOf(index: PartIndex, { reading, head, slice }: SliceView, labe
   return {
     count,
     folds,
+    sampleSize: countsRows(head) ? sums.totals().sum('weight') : count,
     *pieces() {
       for (const { chunk, from, to } of extents) {
         for (let at = from; at < to; at += PIECE_ROWS)

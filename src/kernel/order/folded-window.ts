@@ -41,6 +41,26 @@ export class FoldedWindow {
     return this.#bins.moveTo(at.BINS, wasm.binsWithout(this.#entries, without));
   }
 
+  /** Begins to pool the sort's entries into cells: see assembly/order/halves.ts. */
+  startPooling(totals: Masses, grain: Masses): void {
+    this.#orderer.wasm.startPooling(totals.negative, totals.positive, grain.negative, grain.positive);
+  }
+
+  /** Pools this window's entries. `onFull` must read the cells, since they are then cleared. */
+  pool(onFull: () => void): void {
+    const { wasm } = this.#orderer;
+    for (let next = wasm.pool(0, this.#entries); next < this.#entries; next = wasm.pool(next, this.#entries)) {
+      onFull();
+      wasm.clearCells();
+    }
+  }
+
+  /** The cells as bins, of the groups of folds whose bits are set. They are valid until the next call. */
+  pooledBins(groups: number, factor: number): Bins {
+    const { at, wasm } = this.#orderer;
+    return this.#bins.moveTo(at.BINS, wasm.binsOfGroups(groups, factor));
+  }
+
   /** Hands over the entries as columns of scores, negative masses, positive masses and folds. */
   spread(write: (columns: Float64Array[], count: number) => void): void {
     const { at, wasm, steps } = this.#orderer;

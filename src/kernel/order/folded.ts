@@ -7,7 +7,11 @@ import { FoldedWindow } from './folded-window.js';
 import { type Orderer, orderers } from './orderer.js';
 import { sortTagged, type TaggedRows } from './sort.js';
 
-export type VisitFolded = (window: FoldedWindow) => void;
+export interface VisitFolded {
+  (window: FoldedWindow): void;
+  /** Called after the last window, while what the kernels kept of them can still be read. */
+  end?(window: FoldedWindow): void;
+}
 
 function tagFolds(orderer: Orderer, { scores, positives, weights, folds }: ScoreRows): TaggedRows {
   const { at, wasm } = orderer;
@@ -30,6 +34,7 @@ function* sortRanges(orderer: Orderer, ranges: Iterable<readonly ScoreRows[]>, v
     yield* sortTagged(orderer, tagged, (bucket) => window.slide(bucket, visit));
     yield 0;
   }
+  visit.end?.(window);
 }
 
 export function sortFolded(chunks: readonly ScoreRows[], visit: VisitFolded): Work {

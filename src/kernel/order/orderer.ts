@@ -11,6 +11,10 @@ interface Kernels extends BinKernels {
   gather(weighted: boolean, records: number, end: number): number;
   binsWithout(entries: number, fold: number): number;
   spreadEntries(from: number, count: number): void;
+  startPooling(negative: number, positive: number, negativeGrain: number, positiveGrain: number): void;
+  pool(from: number, entries: number): number;
+  clearCells(): void;
+  binsOfGroups(groups: number, factor: number): number;
   leaveOut(
     entries: number,
     folds: number,

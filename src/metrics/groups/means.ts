@@ -110,17 +110,9 @@ export class GroupMeans {
     });
   }
 
-  /** The folds with any of the slice's groups. */
-  heldFolds(slice: number): number[] {
-    const folds = Array.from({ length: this.#folds }, (_, fold) => fold);
-    return folds.filter((fold) => this.#cells[this.#cellOf(slice, fold) + CELL.groups] > 0);
-  }
-
-  /** The number of folds with a group that has a value. */
-  informingFolds(model: number, question: number, slice: number): number {
-    const valued = this.#totalOf(model, question) + TOTAL.valued;
-    let count = 0;
-    for (let fold = 0; fold < this.#folds; fold++) count += Number(this.#cells[this.#cellOf(slice, fold) + valued] > 0);
-    return count;
+  /** By fold, the weight of the groups that have a value. */
+  foldWeights(model: number, question: number, slice: number): number[] {
+    const weight = this.#totalOf(model, question) + TOTAL.weight;
+    return Array.from({ length: this.#folds }, (_, fold) => this.#cells[this.#cellOf(slice, fold) + weight]);
   }
 }

@@ -1,0 +1,122 @@
+// From a slice's estimate of a metric to its spread, or to the reason why no interval would cover.
+import type { Request } from '../metrics/metric.js';
+import { weighedRows } from '../partial/tally.js';
+import type { Note } from '../results.js';
+import { differenceSpread, hasHeavyTail, type Sample, type Spread, valueSpread } from '../uncertainty/spread.js';
+import { measureSupport, type Support } from '../uncertainty/support.js';
+import { countsRows } from './needs.js';
+import type { Basis, Estimate, SliceView } from './view.js';
+
+/** With fewer folds, the standard error says next to nothing. A caller who asks for fewer needs them all. */
+const LEAST_FOLDS = 5;
+
+/** A metric's value has a sample where it has enough evidence, and a spread where an interval would cover too. */
+export interface Resampled {
+  sample?: Sample;
+  spread?: Spread;
+  note?: Note;
+}
+
+function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at];
+  return total;
+}
+
+/** The rarer of the classes that a metric of two classes rests on, where the sums know them. */
+function basisInSums({ metric }: Request, { reading, sums }: SliceView): Basis | undefined {
+  if (!metric.restsOn || !reading.recipe.labels.positives) return undefined;
+  const positives = { weights: sums.byFold('positive'), what: 'positive rows' };
+  if (metric.restsOn !== 'bothClasses') return positives;
+  const negatives = { weights: sums.byFold('negative'), what: 'negative rows' };
+  return sum(negatives.weights) < sum(positives.weights) ? negatives : positives;
+}
+
+/** Resamples the metrics of one slice. */
+export class Resampler {
+  readonly #view: SliceView;
+  readonly #weights: number[];
+  readonly #rows: number;
+  /** Whether each row is a unit, and the weights count the rows. */
+  readonly #isCounted: boolean;
+  readonly #all: Support;
+
+  constructor(view: SliceView) {
+    const { reading, head, slice, sums } = view;
+    this.#view = view;
+    this.#weights = sums.byFold('weight');
+    this.#isCounted = reading.recipe.unit === 'rows' && countsRows(head);
+    this.#rows = countsRows(head) ? sum(this.#weights) : weighedRows(reading.tally, slice);
+    const support = measureSupport(this.#weights, this.#rows);
+    this.#all = this.#isCounted ? { ...support, units: this.#rows } : support;
+  }
+
+  /** The folds that hold rows. */
+  get folds(): number {
+    return this.#all.folds;
+  }
+
+  #support({ weights, groups, classes }: Basis): Support {
+    const [all, total] = [this.#all, sum(weights)];
+    const own = measureSupport(weights, groups ?? all.units);
+    // Groups of equal weight that are the units are simply counted, as rows are.
+    if (groups === total && this.#view.reading.recipe.unit === 'groups') return { ...own, units: groups };
+    if (this.#isCounted) Object.assign(own, { units: total, degrees: all.degrees });
+    // One class moves a mean over several by only its share. Wilson's interval adds four units to each.
+    return classes ? { ...all, units: Math.min(all.units, (own.units + 4) * classes - 4) } : own;
+  }
+
+  resample(request: Request, estimate: Estimate): Resampled {
+    const { label, metric } = request;
+    const { value, halves, without, range = metric.range } = estimate;
+    // An undefined value has its own note already.
+    if (Number.isNaN(value)) return {};
+    const lack = (reason: string): Resampled => ({
+      note: { code: 'NO_INTERVAL', metric: label, message: `no interval: ${reason}` },
+    });
+    const basis = estimate.basis?.() ?? basisInSums(request, this.#view);
+    const support = basis ? this.#support(basis) : this.#all;
+    const least = Math.min(LEAST_FOLDS, this.#weights.length);
+    if (support.folds < least) {
+      const what = basis && this.#all.folds >= least ? basis.what : 'rows';
+      const where = `${support.folds} ${support.folds === 1 ? 'fold' : 'folds'}`;
+      return lack(`its ${what} come from too few units: they lie in ${where}, and an interval needs ${least}`);
+    }
+
+    const weights = basis?.groups === undefined ? this.#weights : basis.weights;
+    const sample: Sample = {
+      value,
+      range,
+      drift: metric.drift,
+      missCost: metric.missCost,
+      isTotal: metric.isTotal,
+      inHalves: halves !== undefined,
+      replicates: halves ?? Array.from(weights, (weight, fold) => (weight > 0 ? (without?.(fold) ?? NaN) : value)),
+      weights,
+      rows: this.#rows,
+      support: { ...support, units: Math.min(support.units, estimate.mostUnits ?? Infinity) },
+    };
+    const spread = valueSpread(sample);
+    if (!spread) {
+      const part = halves ? 'on some halves of the units' : 'without one of the folds';
+      return lack(`${part} it has no finite value, so it needs the rows of more units`);
+    }
+    if (spread.standardError === 0 && spread.step === 0)
+      return { sample, ...lack('it is 0 for every unit, so nothing shows how large another unit could make it') };
+    if (metric.mayHaveHeavyTail && hasHeavyTail(spread)) {
+      const remedy = 'use more units, or a metric that large errors sway less, such as medianAbsoluteError or rmsle';
+      return {
+        sample,
+        ...lack(`a few units make up most of its variance, so larger ones are likely unseen: ${remedy}`),
+      };
+    }
+    return { sample, spread };
+  }
+}
+
+/** Where there is none, one of the two sides has the note that says why. */
+export function spreadOfDifference(baseline: Resampled, candidate: Resampled): Spread | undefined {
+  const spread = baseline.sample && candidate.sample && differenceSpread(baseline.sample, candidate.sample);
+  // What keeps each side from having an interval cancels where they agree.
+  return (baseline.spread && candidate.spread) || spread?.standardError === 0 ? spread : undefined;
+}
