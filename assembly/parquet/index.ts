@@ -3,6 +3,7 @@
 export { joinTexts, undoDeltas, undoStreamSplit, sumOfLengths } from './encodings';
 export { lz4, xxHash32 } from './lz4';
 export { countEqual, largest, passRun, readRuns } from './runs';
+export { zstd } from '../zstd/frames';
 export { snappy } from './snappy';
 export { readTexts, spellIntegers, spellUuids } from './texts';
 export { joinViews, measureViews, picksOfCodes, picksOfValid, rebase, spreadBits } from './arrow';

@@ -7,6 +7,8 @@ export interface WasmMemory {
 }
 
 const PAGE_BYTES = 65536;
+const ADDRESS_SPACE =
+  'each kernel reserves 10 GB of address space, so lift any ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler';
 const compiled = new Map<string, object>();
 
 function bytesOfBase64(base64: string): Uint8Array {
@@ -26,16 +28,10 @@ function withMemory<Result>(advice: string, claim: () => Result): Result {
   }
 }
 
-/** Makes an instance of any WASM module, with advice if the platform refuses its memory. */
-export function withAddressSpace<Instance>(make: () => Instance): Instance {
-  const advice =
-    'each kernel reserves 10 GB of address space, so lift any ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler';
-  return withMemory(advice, make);
-}
-
 /** A new instance of a module from ./wasm, which the build makes from assembly/. */
 export function instantiate<Exports>(base64: string): Exports & { memory: WasmMemory } {
-  const { module, instance } = withAddressSpace(() => instantiateSync(compiled.get(base64) ?? bytesOfBase64(base64)));
+  const source = compiled.get(base64) ?? bytesOfBase64(base64);
+  const { module, instance } = withMemory(ADDRESS_SPACE, () => instantiateSync(source));
   compiled.set(base64, module);
   // The loader also wraps each function, for optional arguments. Kernels have none, and are called too often to pay for it.
   return { ...instance.exports };

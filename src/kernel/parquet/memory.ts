@@ -8,6 +8,7 @@ import { parquetWasm } from '../wasm/parquet.js';
 /** Addresses that come back are signed, and truth is 0 or 1. */
 interface ParquetKernel {
   snappy(from: number, fromEnd: number, start: number, end: number): number;
+  zstd(from: number, fromEnd: number, start: number, end: number): number;
   lz4(from: number, fromEnd: number, start: number, to: number, end: number): number;
   xxHash32(at: number, length: number): number;
   readRuns(runs: number, count: number, to: number): number;
@@ -54,8 +55,9 @@ const MAX_BYTES = 2 ** 32 - 2 ** 16;
 /** Growing is slow, and memory that is never touched costs nothing. */
 const GROWTH_BYTES = 2 ** 24;
 
-export const RUNS_AT = 1024;
-export const LEVELS_AT = 2048;
+/** Below this are the kernel's own tables. */
+export const RUNS_AT = 2 ** 18;
+export const LEVELS_AT = RUNS_AT + 1024;
 export const VALUES_AT = LEVELS_AT + 4 * WINDOW_VALUES + SPARE_BYTES;
 export const SCRATCH_AT = VALUES_AT + 8 * WINDOW_VALUES + SPARE_BYTES;
 let top = SCRATCH_AT + 12 * WINDOW_VALUES + SPARE_BYTES;

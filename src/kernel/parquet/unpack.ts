@@ -1,4 +1,4 @@
-// Snappy and LZ4, into a new block of the length that the file says.
+// Snappy, Zstandard and LZ4, into a new block of the length that the file says.
 import { truncated } from '../../errors.js';
 import { Block, filledBlock, heap, kernel, withBlock } from './memory.js';
 
@@ -16,6 +16,7 @@ function unpacker(decode: (input: Block, output: Block) => boolean): Unpack {
 }
 
 export const unpackSnappy = unpacker((input, { at, end }) => kernel.snappy(input.at, input.end, at, end) === 1);
+export const unpackZstd = unpacker((input, { at, end }) => kernel.zstd(input.at, input.end, at, end) === 1);
 
 function lz4Block(input: Block, { at, end }: Block): boolean {
   return kernel.lz4(input.at, input.end, at, at, end) >>> 0 === end;
