@@ -4,7 +4,6 @@ import { option, quote, type Spelling } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import { type Effect, OPTION_ROWS, type OptionRow } from '../options/table.js';
 import type { AllOptions } from '../options/types.js';
-import { complain } from './streams.js';
 import { PARSERS, type Parser, parseList, SINGLE_VALUES } from './values.js';
 
 const HEADINGS: Record<Effect, string> = {
@@ -31,13 +30,15 @@ export const asFlag: Spelling = (name, value) => {
   return /^[\w=.,-]+$/.test(value) ? `${flag} ${value}` : `${flag} '${value}'`;
 };
 
-/** A flag that takes one value. If it is given twice with different values, the last one wins, with a warning. */
+/** A flag that takes one value. Two different ones are refused, since either may be the one that was meant. */
 export function singleFlag(syntax: string, help: string, parse: (text: string) => unknown = String): Option {
   const flag = new Option(syntax, help);
   let earlier: string | undefined;
   return flag.argParser((text) => {
     if (earlier !== undefined && earlier !== text)
-      complain(`warning: ${flag.long} is given twice, so ${quote(text)} replaces ${quote(earlier)}`);
+      throw invalidOption(
+        `${flag.long} takes one value, but is given ${quote(earlier)} and ${quote(text)}: leave one out`,
+      );
     earlier = text;
     return parse(text);
   });
@@ -47,14 +48,17 @@ export function listFlag(syntax: string, help: string, parse: Parser): Option {
   return new Option(syntax, help).argParser<unknown>((text, earlier) => parse(text, earlier as never));
 }
 
-function flagOfRow(name: string, { syntax, value, help, default: fallback }: OptionRow): Option {
+function flagOfRow(name: string, { syntax, effect, value, help, default: fallback }: OptionRow): Option {
   if (syntax === 'switch' || syntax === undefined) return new Option(flagOf(name), help).default(undefined);
   const [words, text] = [
     `${flagOf(name)} <${value}>`,
     fallback === undefined ? help : `${help} (default: ${fallback})`,
   ];
   const single = SINGLE_VALUES[syntax as keyof typeof SINGLE_VALUES];
-  return single ? singleFlag(words, text, single) : listFlag(words, text, PARSERS[syntax]);
+  // How a job runs changes no number, so there a later flag may replace an earlier one, such as a script's default.
+  return single !== undefined && effect !== 'run'
+    ? singleFlag(words, text, single)
+    : listFlag(words, text, PARSERS[syntax]);
 }
 
 /** Adds the flags of the options that `wanted` chooses. */

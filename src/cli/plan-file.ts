@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { getNodePath, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { draftOfPlan, overridden } from '../engine/draft.js';
+import { GATE_OPTIONS, hasGateOn, parseGate } from '../engine/gate.js';
 import { printable, RanksumError } from '../errors.js';
 import { invalidOption, isPlainObject } from '../options/rules.js';
 import type { AllOptions, Plan } from '../options/types.js';
@@ -68,16 +69,16 @@ function readPlan(file: string): Plan {
 
 /** The plan in a file with the command's flags. A flag replaces a top-level key, but a gate joins those of every target. */
 export function planOf(file: string, flags: AllOptions): Plan {
-  const { require: overall, requireEach: each, ...others } = flags;
+  const { require: _overall, requireEach: _each, ...others } = flags;
   const plan = overridden(readPlan(file), others);
   draftOfPlan(plan, true);
-  for (const [name, gates] of [
-    ['require', overall],
-    ['requireEach', each],
-  ] as const) {
-    if (!gates) continue;
-    const withOwn = Object.values(plan.targets).filter((target) => target[name]);
-    for (const place of [plan, ...withOwn]) place[name] = [...(place[name] ?? []), ...gates];
+  for (const list of GATE_OPTIONS) {
+    for (const gate of flags[list] ?? []) {
+      parseGate(gate, list);
+      // A target's own gate on the metric would replace the plan's.
+      const withOwn = Object.values(plan.targets).filter((target) => hasGateOn(target[list], gate));
+      for (const place of [plan, ...withOwn]) place[list] = [...(place[list] ?? []), gate];
+    }
   }
   return plan;
 }

@@ -127,9 +127,11 @@ export async function deliverResult(
     if (printed === 'csv') {
       for (const note of (await import('../render/grids/notes.js')).describeNotes(result)) complain(`note: ${note}`);
     }
-    if (result.passed !== false) return;
-    for (const failure of (await import('../render/failures.js')).describeFailures(result)) complain(failure);
-    process.exitCode = GATE_FAILED;
+    // A CSV has no place for the slices that went unjudged, so they are named here even if the gates held.
+    if (result.passed !== false && printed !== 'csv') return;
+    const { describeFailures, describeUnjudged } = await import('../render/failures.js');
+    for (const line of [...describeFailures(result), ...describeUnjudged(result)]) complain(line);
+    if (result.passed === false) process.exitCode = GATE_FAILED;
   });
 }
 

@@ -5,7 +5,8 @@ import { type Digits, digitsToFit, formatCount } from './format.js';
 import { type Evaluation, isComparison } from './result-kinds.js';
 
 export type Direction = ReturnType<typeof parseMetricName>['metric']['direction'];
-export type Mark = 'better' | 'worse' | 'unclear' | 'same' | 'looks better' | 'looks worse' | 'passed' | 'FAILED';
+export type Mark =
+  'better' | 'worse' | 'unclear' | 'same' | 'looks better' | 'looks worse' | 'passed' | 'FAILED' | 'unjudged';
 
 /** Each mark has a shape of its own, for readers who cannot tell the colours apart. */
 export const SYMBOLS: Record<Mark, string> = {
@@ -17,6 +18,7 @@ export const SYMBOLS: Record<Mark, string> = {
   'looks worse': '▽',
   passed: '✓',
   FAILED: '✕',
+  unjudged: '?',
 };
 
 export interface Estimate {

@@ -5,6 +5,7 @@ import { entryName } from './models.js';
 import { type Evaluation, isComparison, isPlan, planEntries, type Result } from './result-kinds.js';
 
 const SLICES_NAMED = 3;
+const REASON_LENGTH = 300;
 
 export interface Wording {
   /** Writes a value that a gate set against its limit. */
@@ -30,8 +31,18 @@ function describeSubject(parts: Gate, evaluation: Evaluation, [baseline, candida
   return end ? `the ${end} end of ${whose} interval` : `${whose} value`;
 }
 
+/** The worst of the slices that a gate could not judge, each with its reason. */
+function nameUnjudged({ unjudged = [] }: GateResult): string {
+  const named = unjudged
+    .slice(0, SLICES_NAMED)
+    .map(({ by, reason }) => `${formatSlice(by)} (${formatText(reason, REASON_LENGTH)})`);
+  if (unjudged.length > named.length) named.push(`and ${formatCount(unjudged.length - named.length)} more`);
+  return named.join('; ');
+}
+
 function describeFailure(result: GateResult, evaluation: Evaluation, { digits, names }: Wording): string {
-  const { gate, value, bounds, failures, judged, notJudged = 0 } = result;
+  const { gate, value, bounds, failures, judged, implied } = result;
+  const reason = result.reason && formatText(result.reason, REASON_LENGTH);
   const parts = parseGate(gate);
   const failed = `${formatText(gate)} failed`;
   const subject = describeSubject(parts, evaluation, names(evaluation));
@@ -39,30 +50,39 @@ function describeFailure(result: GateResult, evaluation: Evaluation, { digits, n
   const scale = parts.isRelative && !isOfInput(parts) ? " of the baseline's value" : '';
 
   if (failures === undefined) {
-    if (Number.isNaN(value)) return `${failed}: ${subject} is undefined`;
+    if (Number.isNaN(value))
+      return `${failed}: ${subject} is undefined${reason ? ` (${reason.replace(/^undefined: /, '')})` : ''}`;
     const found = bounds ? `lies between ${amount(bounds[0])} and ${amount(bounds[1])}` : `is ${amount(value)}`;
-    return `${failed}: ${subject} ${found}${scale}`;
+    const remedy = implied ? '. To allow more dropped rows, add a gate of your own on droppedShare' : '';
+    return `${failed}: ${subject} ${found}${scale}${remedy}`;
   }
-  if (failures.length === 0) {
-    if (notJudged === 0) return `${failed}: there is no slice to judge`;
-    const lack = `fewer rows than --min-rows, or no ${parts.end ? 'interval' : 'value'}`;
-    return `${failed}: no slice was judged, since ${counted(notJudged, 'slice has', 'slices have')} ${lack}`;
-  }
+  if (failures.length === 0) return `${failed}: ${reason}`;
   const named = failures.slice(0, SLICES_NAMED).map(({ by }) => formatSlice(by));
   if (failures.length > named.length) named.push(`and ${formatCount(failures.length - named.length)} more`);
   const share = `${formatCount(failures.length)} of ${counted(judged ?? failures.length, 'slice')}`;
   const worst = `${failures.length > 1 ? 'at worst, ' : ''}${subject} is ${amount(failures[0].value)}${scale}`;
   // A sketch's slice can fail by its bounds, with a value that would pass.
   const isBounded = evaluation.bounds?.[parts.name] !== undefined;
-  return `${failed} for ${named.join('; ')} (${share}): ${worst}${isBounded ? ', and both of its bounds must pass' : ''}`;
+  const more = `${isBounded ? ', and both of its bounds must pass' : ''}${reason ? `. Also, ${reason}` : ''}`;
+  return `${failed} for ${named.join('; ')} (${share}): ${worst}${more}`;
+}
+
+/** The lines of each gate. In a plan they begin with its target and model. */
+function describeGates(result: Result, describe: (gate: GateResult, evaluation: Evaluation) => string[]): string[] {
+  if (!isPlan(result)) return (result.gates ?? []).flatMap((gate) => describe(gate, result));
+  return planEntries(result).flatMap((entry) =>
+    describeGates(entry.evaluation, describe).map((line) => `${entryName(entry)}: ${line}`),
+  );
 }
 
 /** A line for each failed gate. */
 export function describeFailures(result: Result, wording = EXACT): string[] {
-  if (isPlan(result)) {
-    return planEntries(result).flatMap((entry) =>
-      describeFailures(entry.evaluation, wording).map((line) => `${entryName(entry)}: ${line}`),
-    );
-  }
-  return (result.gates ?? []).filter(({ passed }) => !passed).map((gate) => describeFailure(gate, result, wording));
+  return describeGates(result, (gate, evaluation) => (gate.passed ? [] : [describeFailure(gate, evaluation, wording)]));
+}
+
+/** A line for each gate that left slices unjudged, whether or not it held. */
+export function describeUnjudged(result: Result): string[] {
+  return describeGates(result, (own) =>
+    own.unjudged?.length ? [`${formatText(own.gate)} could not judge ${nameUnjudged(own)}`] : [],
+  );
 }

@@ -1,7 +1,6 @@
 import type { Gate } from '../engine/gate.js';
-import type { GateResult } from '../results.js';
-import { describeFailures } from './failures.js';
-import { counted, formatBriefly, formatCount, formatText } from './format.js';
+import { describeFailures, describeUnjudged } from './failures.js';
+import { formatBriefly, formatCount, formatText } from './format.js';
 import { leftOut } from './grids/grid.js';
 import { overallEstimates } from './grids/metrics.js';
 import { modelNames } from './models.js';
@@ -44,11 +43,6 @@ function describeChange(evaluation: Evaluation): string[] {
   return [`${start} not clearly better or worse than ${baseline} in any metric.`];
 }
 
-function describeUnjudged({ gate, passed, notJudged }: GateResult): string[] {
-  if (!passed || !notJudged) return [];
-  return [`${formatText(gate)} left ${counted(notJudged, 'slice')} unjudged, for too few rows or no value.`];
-}
-
 export function describeVerdict(result: Result): Verdict | undefined {
   const evaluations = isPlan(result) ? planEntries(result).map(({ evaluation }) => evaluation) : [result];
   const gates = evaluations.flatMap(({ gates = [] }) => gates);
@@ -66,7 +60,9 @@ export function describeVerdict(result: Result): Verdict | undefined {
     reasons: [
       ...failures.slice(0, MAX_REASONS).map((line) => `${line}.`),
       ...leftOut(MAX_REASONS, failures.length, 'failed gates'),
-      ...(isPlan(result) ? [] : gates.flatMap(describeUnjudged).slice(0, MAX_REASONS)),
+      ...describeUnjudged(result)
+        .slice(0, MAX_REASONS)
+        .map((line) => `${line}.`),
       ...change,
     ],
   };

@@ -22,10 +22,10 @@ test.each(['eval small.csv --html --json', 'eval small.csv --csv --help', 'parti
   },
 );
 
-test('a single flag that is repeated warns, and the last one wins', async () => {
-  const { status, stdout, stderr } = await run('eval small.csv --json --threshold 0.9 --threshold=0.3');
-  expect([status, JSON.parse(stdout).metrics.recall]).toEqual([0, 1]);
-  expect(stderr).toBe('ranksum: warning: --threshold is given twice, so "0.3" replaces "0.9"\n');
+test('two values of one flag are refused, unless it only says how the job runs', async () => {
+  await refuses('eval small.csv --threshold 0.9 --threshold=0.3', /--threshold takes one value.*"0.9" and "0.3"/);
+  await refuses('eval small.csv --weight old --weight score', /--weight takes one value/);
+  expect(await run('eval small.csv --label label --label label --threads 2 --threads 1')).toMatchObject({ stderr: '' });
 });
 
 test('two files with one name for both models are not compared, and one file has a note', async () => {

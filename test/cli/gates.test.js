@@ -3,7 +3,9 @@ import { parseGate } from '../../dist/engine/gate.js';
 import { judgeGates } from '../../dist/engine/verdict.js';
 import { example, SMALL, workspace } from './command.js';
 
-const { run, json } = workspace({ 'small.csv': SMALL, 'clicks.csv': example(3000) });
+/** The model is upside down in `auto`, which is too small to be judged. */
+const BLIND = `label,score,kind\n${'1,.9,food\n0,.1,food\n1,.8,toys\n0,.3,toys\n'.repeat(60)}${'1,.1,auto\n0,.9,auto\n'.repeat(20)}`;
+const { run, json } = workspace({ 'small.csv': SMALL, 'clicks.csv': example(3000), 'blind.csv': BLIND });
 
 test.each([
   ['rocAuc>=0.75', 0.75, undefined, true],
@@ -37,7 +39,11 @@ test('a failed gate exits with 3, says why, and leaves the report whole', async 
 
 test('an undefined value fails its gate', async () => {
   const { status, stdout, stderr } = await run('eval - --json --require rocAuc<=1', 'label,score\n1,0.5\n');
-  expect({ status, stderr }).toEqual({ status: 3, stderr: 'ranksum: rocAuc<=1 failed: the value is undefined\n' });
+  expect({ status, stderr }).toEqual({
+    status: 3,
+    stderr:
+      'ranksum: rocAuc<=1 failed: the value is undefined (all rows are of one class, and it needs some of each)\n',
+  });
   expect(JSON.parse(stdout).metrics.rocAuc).toBeNull();
 });
 
@@ -58,3 +64,21 @@ test('under compare, a gate is on candidate - baseline', async () => {
   expect(stdout).toMatch(/rocAuc +0\.750000 +0\.250000 +-0\.500000\n.*DeLong/s);
   expect(stderr).toContain('candidate - baseline is -0.5');
 });
+
+test.each(['', ' --markdown -', ' --html -', ' --csv -'])(
+  'an unjudged slice is named, and ranked first:%s',
+  async (form) => {
+    const line = `eval blind.csv --by kind --intervals --metrics rocAuc --require-each rocAuc>=0.9${form}`;
+    for (const [more, expected] of [
+      ['', 3],
+      [' --max-unjudged 0.15', 0],
+    ]) {
+      const { status, stdout, stderr } = await run(line + more);
+      expect(status).toBe(expected);
+      const text = form.includes('csv') ? stderr : stdout;
+      expect(text).toMatch(/could not judge .?kind=auto.? \(it has 40 rows, and .?--min-rows.? is 100\)/);
+      if (!form.includes('csv'))
+        expect(text).toMatch(/worst first(?:(?!kind=).)*kind=auto(?:(?!kind=food).)*unjudged/s);
+    }
+  },
+);

@@ -53,11 +53,12 @@ test.each([
   expect(reasons).toEqual([`${gate} failed: the value is ${text}.`]);
 });
 
-test('a verdict that passes still says how many slices were not judged', () => {
-  const gate = { gate: 'rocAuc>0.5', passed: true, value: 0.6, failures: [], judged: 1, notJudged: 39 };
+test('a verdict that passes still names the slices that were not judged', () => {
+  const unjudged = [...'abcde'].map((app) => ({ by: { app }, reason: `why ${app}` }));
+  const gate = { gate: 'rocAuc>0.5', passed: true, value: 0.6, failures: [], judged: 1, notJudged: 5, unjudged };
   expect(describeVerdict(gated(report(), gate))).toEqual({
     passed: true,
     headline: 'PASSED: the gate held',
-    reasons: ['rocAuc>0.5 left 39 slices unjudged, for too few rows or no value.'],
+    reasons: ['rocAuc>0.5 could not judge app=a (why a); app=b (why b); app=c (why c); and 2 more.'],
   });
 });

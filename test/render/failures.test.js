@@ -31,13 +31,8 @@ test.each([
     { value: -5, failures, judged: 40 },
     ' for day=0; day=1; day=2; and 2 more (5 of 40 slices): at worst, the value is -5',
   ],
-  [
-    one,
-    'r2.low>0',
-    { value: NaN, failures: [], judged: 0, notJudged: 4 },
-    ': no slice was judged, since 4 slices have fewer rows than --min-rows, or no interval',
-  ],
-  [one, 'r2>0', { value: NaN, failures: [], judged: 0, notJudged: 0 }, ': there is no slice to judge'],
+  [one, 'r2>0', { value: NaN, failures: [], reason: 'no slice could be judged' }, ': no slice could be judged'],
+  [one, 'r2>0', { value: NaN, reason: 'undefined: all are equal' }, ': the value is undefined (all are equal)'],
 ])('case %#: a failed gate says what was set against its limit', (result, gate, fields, reason) => {
   expect(describeFailures(gated(result, { gate, passed: false, ...fields }))).toEqual([`${gate} failed${reason}`]);
 });

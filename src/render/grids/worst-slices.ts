@@ -1,6 +1,6 @@
 import { parseGate } from '../../engine/gate.js';
 import type { SliceKey } from '../../results.js';
-import { BEST, type Estimate, estimator, metricDirection } from '../estimates.js';
+import { BEST, type Estimate, estimator, type Mark, metricDirection } from '../estimates.js';
 import { formatCount, formatSlice, formatText } from '../format.js';
 import { modelNames } from '../models.js';
 import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
@@ -26,33 +26,38 @@ export function rankedMetrics(evaluation: Evaluation): string[] {
   return metrics.length > 0 ? metrics.slice(0, MAX_METRICS) : metricsByInterest(evaluation).slice(0, 1);
 }
 
-/** As `estimator`, and a slice that failed a gate on the metric is marked so. */
+/** As `estimator`, and a slice that failed a gate on the metric, or that one could not judge, is marked so. */
 export function judgedEstimator(evaluation: Evaluation, metric: string): (slice: number) => Estimate {
   const sliceId = ({ by }: { by: SliceKey }) => JSON.stringify(by);
   const gates = (evaluation.gates ?? []).filter(({ gate }) => parseGate(gate).name === metric);
-  const failed = new Set(gates.flatMap(({ failures = [] }) => failures.map(sliceId)));
+  const marks = new Map<string, Mark>();
+  for (const { unjudged = [] } of gates) for (const slice of unjudged) marks.set(sliceId(slice), 'unjudged');
+  for (const { failures = [] } of gates) for (const slice of failures) marks.set(sliceId(slice), 'FAILED');
   const { slices } = testedReport(evaluation);
   const estimateAt = estimator(evaluation, metric);
   return (slice) => {
     const estimate = estimateAt(slice);
-    if (failed.size > 0 && failed.has(sliceId(slices[slice]))) estimate.mark = 'FAILED';
+    if (marks.size > 0) estimate.mark = marks.get(sliceId(slices[slice])) ?? estimate.mark;
     return estimate;
   };
 }
 
-/** Slices that are surely worse come first, so that the noise of tiny slices does not push them out of sight. */
-function sortGroup({ mark, interval, harm }: Estimate): number {
+/**
+ * Slices that are surely worse come first, so that the noise of tiny slices does not push them out of sight. But one
+ * that a gate could not judge may be the worst of all, so where there is one, the values alone decide.
+ */
+function sortGroup({ mark, interval, harm }: Estimate, hasUnjudged: boolean): number {
   if (mark === 'FAILED') return 0;
-  if (mark === 'worse') return 1;
   if (Number.isNaN(harm)) return 4;
+  if (mark === 'worse' || hasUnjudged) return 1;
   return interval ? 2 : 3;
 }
 
-function worstFirst(count: number, estimateAt: (slice: number) => Estimate): number[] {
+function worstFirst(count: number, estimateAt: (slice: number) => Estimate, hasUnjudged: boolean): number[] {
   const [tiers, harms] = [new Uint8Array(count), new Float64Array(count)];
   for (let slice = 0; slice < count; slice++) {
     const estimate = estimateAt(slice);
-    [tiers[slice], harms[slice]] = [sortGroup(estimate), estimate.harm];
+    [tiers[slice], harms[slice]] = [sortGroup(estimate, hasUnjudged), estimate.harm];
   }
   return [...tiers.keys()].sort((a, b) => tiers[a] - tiers[b] || harms[b] - harms[a] || a - b);
 }
@@ -79,7 +84,8 @@ export function worstSlicesGrid(whole: Evaluation, metric: string, options: Grid
   const { evaluation, subject } = rankedPart(whole, metric);
   const { slices } = testedReport(evaluation);
   const estimateAt = judgedEstimator(evaluation, metric);
-  const shown = worstFirst(slices.length, estimateAt)
+  const hasUnjudged = (whole.gates ?? []).some(({ gate, notJudged }) => notJudged && parseGate(gate).name === metric);
+  const shown = worstFirst(slices.length, estimateAt, hasUnjudged)
     .slice(0, options.worstSlices)
     .map((index) => ({ metric, slice: slices[index], ...estimateAt(index) }));
   const direction = metricDirection(metric);

@@ -35,7 +35,7 @@ const VERDICTS = `
 .failed, .worse { --tone: #b42318; --tint: #fdeae8; }
 .looks-better { --tone: #12703a; --tint: none; }
 .looks-worse { --tone: #b42318; --tint: none; }
-.unclear, .same { --tone: #566072; --tint: #eef0f3; }
+.unclear, .same, .unjudged { --tone: #566072; --tint: #eef0f3; }
 .ungated, .unmarked { --tone: #2f4a8a; --tint: #e6ecf9; }
 .verdict { flex: 3 1 420px; min-width: 0; padding: 14px 18px; background: var(--tint); border-left: 6px solid var(--tone);
   border-radius: 8px; }
