@@ -1,6 +1,5 @@
 import { createReadStream, readSync } from 'node:fs';
-import { open, readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { open, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import type { Evaluation } from '../engine/evaluation.js';
 import { decodeEvaluation } from '../engine/stored.js';
@@ -9,9 +8,8 @@ import { abortable } from '../in-order.js';
 import type { EvaluateOptions } from '../options/types.js';
 import { sourceOf } from '../partial/format/frames.js';
 import { Pacer } from '../work.js';
+import { listFiles, STANDARD_INPUT } from './io/folders.js';
 import { NODE } from './platform.js';
-
-const STANDARD_INPUT = '-';
 
 function inFile(error: unknown, file: string): unknown {
   if (error instanceof RanksumError) return relocate(error, { file });
@@ -19,24 +17,6 @@ function inFile(error: unknown, file: string): unknown {
   return syscall
     ? new RanksumError('INVALID_FILE', `cannot be read: ${printable(message)}`, { file }, { cause: error })
     : error;
-}
-
-/** A link or another spelling of a path is the same file. A copy is not: two shards may hold the same rows. */
-async function checkDistinct(paths: readonly string[]): Promise<void> {
-  const seen = new Map<string, string>();
-  for (const path of paths) {
-    const stats =
-      path === STANDARD_INPUT
-        ? undefined
-        : await stat(path, { bigint: true }).catch((error) => Promise.reject(inFile(error, path)));
-    const identity = stats ? `${stats.dev}:${stats.ino}` : path;
-    const first = seen.get(identity);
-    if (first !== undefined) {
-      const reason = `this partial is named twice, first as ${printable(first)}, so its rows would count twice`;
-      throw new RanksumError('INVALID_PARTIAL', reason, { file: path });
-    }
-    seen.set(identity, path);
-  }
 }
 
 async function loadOne(path: string, run: EvaluateOptions, into: Evaluation | undefined): Promise<Evaluation> {
@@ -59,33 +39,14 @@ async function loadOne(path: string, run: EvaluateOptions, into: Evaluation | un
   }
 }
 
-/** A marker, a checksum or a draft that a job leaves beside its output. */
-const NOT_A_PARTIAL = /^[._]|\.[0-9a-f]{8}\.tmp$|\._COPYING_$/;
-
-async function filesUnder(path: string): Promise<string[]> {
-  const stats =
-    path === STANDARD_INPUT ? undefined : await stat(path).catch((error) => Promise.reject(inFile(error, path)));
-  if (!stats?.isDirectory()) return [path];
-  const names = await readdir(path).catch((error) => Promise.reject(inFile(error, path)));
-  return partialsIn(
-    names
-      .filter((name) => !NOT_A_PARTIAL.test(name))
-      .sort()
-      .map((name) => join(path, name)),
-  );
-}
-
-/** The files among these paths and in their folders, at any depth. */
+/** The partials among these paths and in their folders. */
 export async function partialsIn(paths: readonly string[]): Promise<string[]> {
-  const found: string[][] = [];
-  for (const path of paths) found.push(await filesUnder(path));
-  return found.flat();
+  return (await listFiles(paths, 'INVALID_PARTIAL')).map(({ name }) => name);
 }
 
 /** One evaluation of all the stored partials, each streamed into it. */
 export async function loadEvaluation(paths: readonly string[], run: EvaluateOptions): Promise<Evaluation> {
   if (paths.length === 0) throw new RanksumError('EMPTY_INPUT', 'there are no partials');
-  await checkDistinct(paths);
   let evaluation: Evaluation | undefined;
   for (const [index, path] of paths.entries()) {
     try {

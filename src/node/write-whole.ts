@@ -1,12 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { printable } from '../errors.js';
 
-/** Writes a file that appears whole or not at all. */
-export async function writeWhole(
-  path: string,
-  chunks: Iterable<Uint8Array | string>,
-  signal?: AbortSignal,
-): Promise<void> {
+async function write(path: string, chunks: Iterable<Uint8Array | string>, signal?: AbortSignal): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   // Renaming over a pipe or a device would replace it, and over a link would break the link.
   if (existing && !existing.isFile()) return writeFile(path, chunks, { signal });
@@ -18,5 +14,17 @@ export async function writeWhole(
     await rename(draft, target);
   } finally {
     await rm(draft, { force: true });
+  }
+}
+
+/** Writes a file that appears whole or not at all. */
+export async function writeWhole(...[path, ...rest]: Parameters<typeof write>): Promise<void> {
+  try {
+    await write(path, ...rest);
+  } catch (error) {
+    // The system's message names the draft, or no file at all.
+    const failure = error as NodeJS.ErrnoException | undefined;
+    if (failure?.syscall) failure.message = `${printable(path)}: cannot be written: ${failure.message.split(',')[0]}`;
+    throw error;
   }
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { Evaluator } from '../../dist/index.js';
-import { loadEvaluation } from '../../dist/node/partial-files.js';
+import { loadEvaluation, partialsIn } from '../../dist/node/partial-files.js';
 import { evaluatorOf } from '../api/shards.js';
 import { range } from '../naive/arithmetic.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
@@ -63,7 +63,7 @@ test('one file named twice is refused, even through a link, and a copy is not', 
   await evaluatorOf({}, few).save(at('a.part'));
   symlinkSync(at('a.part'), at('link.part'));
   copyFileSync(at('a.part'), at('copy.part'));
-  await expectRefusal(() => loadEvaluation([at('a.part'), at('link.part')], {}), 'INVALID_PARTIAL');
+  await expectRefusal(() => partialsIn([at('a.part'), at('link.part')]), 'INVALID_PARTIAL');
   expect((await loadEvaluation([at('a.part'), at('copy.part')], {})).rowsRead).toBe(10);
 });
 

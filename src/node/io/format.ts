@@ -1,5 +1,6 @@
 import { option, quote, RanksumError } from '../../errors.js';
 import { QUOTES } from '../../kernel/text/tokens.js';
+import { markedEncoding } from './text/encoding.js';
 import type { Format, ReadOptions } from './types.js';
 
 const FORMATS: readonly Format[] = ['csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'trec'];
@@ -77,6 +78,6 @@ export function formatOf(name: string, head: Buffer, asked: Format | undefined, 
     asked ??
     signed ??
     firstMatch(EXTENSIONS, name.toLowerCase().replace(/\.(gz|zstd?)$/, '')) ??
-    (/^[\s[]*\{/.test(new TextDecoder(encoding).decode(head)) ? 'jsonl' : 'csv')
+    (/^[\s[]*\{/.test(new TextDecoder(markedEncoding(head, encoding)).decode(head)) ? 'jsonl' : 'csv')
   );
 }

@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { type StoredFile, withExtent } from './extent.js';
-import { type Input, STANDARD_INPUT } from './inputs.js';
+import { STANDARD_INPUT } from './folders.js';
+import type { Input } from './inputs.js';
 import { fileSource, type Source, streamSource } from './source.js';
 
 const CHUNK_BYTES = 2 ** 20;

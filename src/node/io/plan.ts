@@ -6,34 +6,21 @@ import { checkFormat, formatOf, SIGNATURE_BYTES } from './format.js';
 import { type Input, listInputs } from './inputs.js';
 import type { JsonLinesPlanner } from './jsonl/plan.js';
 import { openSource } from './open.js';
+import { type Skips, withoutSkipped } from './skipping.js';
 import type { Source } from './source.js';
 import type { Part, Split } from './split.js';
 import { asUtf8, encodingOf } from './text/encoding.js';
 import type { PlannedPart, ReadOptions } from './types.js';
+
+export type { Skips };
 
 export interface Plan {
   /** Undefined where an input is a pipe. */
   totalBytes: number | undefined;
   /** For one pass. Nothing is opened or read before it is pulled. */
   splits: AsyncIterable<Split>;
-  /** What is suspect about the inputs. More may be added while the splits are pulled. */
+  /** More may be added while the splits are pulled. */
   notes: Note[];
-}
-
-/** Whether a file in these `column=value` folders holds no row that is wanted. */
-export type Skips = (folders: Input['partition']) => boolean;
-
-/** A folder that all the files lie in may only be where the data is kept, so it is not held against them. */
-function withoutSkipped(inputs: Input[], skips: Skips, notes: Note[]): Input[] {
-  const common = [...inputs[0].partition].filter(([name, value]) =>
-    inputs.every(({ partition }) => partition.get(name) === value),
-  );
-  const kept = inputs.filter(
-    ({ partition }) => !skips(new Map([...partition].filter(([name]) => !common.some(([own]) => own === name)))),
-  );
-  const message = `files in folders that ${option('where')} leaves out were not opened, so their rows are not counted: {count} in all`;
-  if (kept.length < inputs.length) notes.push({ code: 'SKIPPED_FILES', message, count: inputs.length - kept.length });
-  return kept;
 }
 
 function destroyAll(streams: Readable[]): void {
@@ -85,12 +72,27 @@ async function* splitsOf(
   jsonLines?.checkAllSeen();
 }
 
+/** The requested columns that a file has itself. Undefined if it has no rows or cannot be read. */
+async function findOwnColumns(input: Input, options: ReadOptions): Promise<string[] | undefined> {
+  const columns = options.columns.map((request) => ({ ...request, optional: true }));
+  try {
+    for await (const { part } of splitsOf([input], { ...options, columns }, [], []))
+      return columns.filter((_, at) => 'field' in part.bindings[at]).map(({ name }) => name);
+  } catch {
+    // A damaged file does no harm in a folder that the filter excludes.
+  }
+  return undefined;
+}
+
 /** Cuts files, folders and standard input (`-`) into splits for `readSplit`. */
 export async function planSplits(paths: readonly string[], options: ReadOptions, skips?: Skips): Promise<Plan> {
   checkFormat(options);
   const notes: Note[] = [];
-  const listed = await listInputs(paths, notes);
-  const inputs = skips ? withoutSkipped(listed, skips, notes) : listed;
+  const listed = await listInputs(paths);
+  const inputs = skips ? await withoutSkipped(listed, skips, (input) => findOwnColumns(input, options)) : listed;
+  const message = `files in folders that ${option('where')} leaves out were not opened, so their rows are not counted: {count} in all`;
+  if (inputs.length < listed.length)
+    notes.push({ code: 'SKIPPED_FILES', message, count: listed.length - inputs.length });
   const isSized = inputs.every(({ size }) => size !== undefined);
   const streams: Readable[] = [];
   const splits = splitsOf(inputs, options, streams, notes);

@@ -66,7 +66,6 @@ describe('faults', () => {
     ['label,score\n"a\nb",0.5\n"a"b,0.2\n', 4, 'closing quote'],
     ['\n1,0.5\nlabel,score\n0,0.2\n', 2, 'header is below it, on line 3'],
     [Buffer.from('label,score\n1,0.5\nné,0.2\n', 'latin1'), 3, 'not UTF-8'],
-    [Buffer.from('\ufefflabel,score\n', 'utf16le'), undefined, 'UTF-16'],
     ['', undefined, 'empty'],
     ['Results\ntruth;p\n1;0,5\n', undefined, 'found "truth", "p"'],
     ['1,0.5\n0,0.2\n', undefined, 'no header'],

@@ -140,12 +140,12 @@ describe('encodings', () => {
     expect(await columnsOf(file, 'unit:slice', { encoding: 'windows-1252' })).toEqual([['€']]);
   });
 
-  test.each([CSV, JSON_LINES])('UTF-16 is named, and read with that name', async (text) => {
+  test.each([CSV, JSON_LINES])('UTF-16 is known by its mark', async (text) => {
     const little = Buffer.from(`\ufeff${text}`, 'utf16le');
     for (const [encoding, bytes] of Object.entries({ 'utf-16le': little, 'utf-16be': Buffer.from(little).swap16() })) {
       const file = fileOf(bytes, 'data');
-      expect((await errorOf(file)).reason).toContain(`encoding '${encoding}'`);
-      expect(await columnsOf(file, 'city:slice', { encoding })).toEqual([['Köln', 'Ås']]);
+      for (const asked of [undefined, encoding, 'windows-1252'])
+        expect(await columnsOf(file, 'city:slice', { encoding: asked })).toEqual([['Köln', 'Ås']]);
     }
   });
 

@@ -12,11 +12,10 @@ import { columnsOf, errorOf, fileOf, fixture, folderOf, optionsOf, read } from '
 const CSV = 'label,score\n1,0.5\n';
 
 describe('folders', () => {
-  test("a job's marks, checksums and unfinished files are skipped, and its empty shards accepted", async () => {
+  test("a job's marks and checksums are skipped, and its empty shards accepted", async () => {
     const folder = folderOf({
       _SUCCESS: '',
       '.part-0.csv.crc': 'crc',
-      '_temporary/0/part-9.csv': CSV,
       'part-0.csv': 'score,label\n0.25,0\n',
       'part-1.csv': '',
       'part-2.csv': 'label,score\n',

@@ -52,7 +52,7 @@ test.each([
 });
 
 test('an empty file is refused, unless it is a shard', async () => {
-  expect((await errorOf(jsonl(''))).reason).toBe('the file is empty');
+  expect((await errorOf(jsonl(''))).reason).toMatch(/^the file is empty/);
   expect((await read(fileOf('', 'part-00000.json'))).batches).toEqual([]);
 });
 

@@ -1,11 +1,10 @@
 import { appendFileSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { RanksumError } from '../../../dist/errors.js';
 import { fileError } from '../../../dist/node/io/file-error.js';
 import { planSplits, readSplit } from '../../../dist/node/io/index.js';
-import { columnsOf, errorOf, fileOf, fixture, folderOf, optionsOf, read } from './reading.js';
+import { columnsOf, errorOf, fileOf, fixture, optionsOf, read } from './reading.js';
 
 const CSV = 'label,score\n1,0.5\n';
 
@@ -74,33 +73,6 @@ describe('a file that changes between its planning and its reading', () => {
 
   test('a log that has only grown gives the rows that it had', async () => {
     expect(await rowsAfter((file) => appendFileSync(file, '{"label":1,"sco'), 'polars.jsonl')).toBe(4);
-  });
-});
-
-describe('folders that hold more than live rows', () => {
-  test.each([
-    ['_delta_log/0.json', 'Delta'],
-    ['.hoodie/hoodie.properties', 'Hudi'],
-    ['metadata/00001-a.metadata.json', 'Iceberg'],
-    ['_spark_metadata/0', 'streaming sink'],
-  ])('a path beside %s gets one note', async (mark, name) => {
-    const folder = folderOf({ [mark]: '{}', 'data/day=1/a.csv': CSV, 'data/day=2/a.csv': CSV });
-    for (const path of ['data', 'data/day=1/a.csv']) {
-      expect((await read(join(folder, path))).notes).toEqual([
-        { code: 'TABLE_FILES', message: expect.stringContaining(name) },
-      ]);
-    }
-  });
-
-  test('any other folder named metadata gets none', async () => {
-    expect((await read(join(folderOf({ 'metadata/run.json': '{}', 'data/a.csv': CSV }), 'data'))).notes).toEqual([]);
-  });
-
-  test('an unfinished copy is skipped and counted', async () => {
-    expect(await read(folderOf({ 'a.csv': CSV, 'b.csv._COPYING_': CSV }), 'score')).toMatchObject({
-      columns: [[0.5]],
-      notes: [{ code: 'UNFINISHED_FILES', count: 1 }],
-    });
   });
 });
 

@@ -111,7 +111,7 @@ export class JsonLinesPlanner {
       if (this.searchedBytes > MAX_SEARCH_BYTES) this.checkAllSeen();
       yield { part: { format: 'jsonl', isArray, bindings, ...block }, progress };
     }
-    if (source.progress() === 0) checkMayBeEmpty(input);
+    if (!isArray && fields.names.length === 0) checkMayBeEmpty(input);
   }
 
   private settleOptional(): Set<string> {

@@ -31,13 +31,14 @@ async function* transcoded(source: Source, encoding: string): AsyncGenerator<Uin
   }
 }
 
+/** The encoding of a text that begins with these bytes. A byte order mark outranks the one that was asked for. */
+export function markedEncoding(head: Buffer, asked: string): string {
+  const start = head.toString('hex', 0, 3);
+  return Object.entries(BYTE_ORDER_MARKS).find(([mark]) => start.startsWith(mark))?.[1] ?? asked;
+}
+
 /** A source of text as UTF-8. */
-export async function asUtf8(source: Source, encoding: string): Promise<Source> {
-  const start = (await source.peek(3)).toString('hex');
-  const [, marked = encoding] = Object.entries(BYTE_ORDER_MARKS).find(([mark]) => start.startsWith(mark)) ?? [];
-  if (marked !== encoding) {
-    const reason = `the text is ${marked.toUpperCase()}: set ${option('encoding', marked)}`;
-    throw new RanksumError('INVALID_FILE', reason, { option: 'encoding' });
-  }
+export async function asUtf8(source: Source, asked: string): Promise<Source> {
+  const encoding = markedEncoding(await source.peek(3), asked);
   return encoding === 'utf-8' ? source : streamSource(transcoded(source, encoding), source.progress);
 }
