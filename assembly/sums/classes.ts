@@ -15,6 +15,26 @@ export function highestColumns(scores: usize, rows: i32, width: i32, out: usize)
   }
 }
 
+/** Each row's value in the column that `columns` gives it. */
+export function chooseColumns(matrix: usize, columns: usize, rows: i32, width: i32, out: usize): void {
+  for (let row: usize = 0; row < <usize>rows; row++, matrix += <usize>width * 8)
+    store<f64>(out + row * 8, load<f64>(matrix + <usize>load<u32>(columns + row * 4) * 8));
+}
+
+/** Σ value × factor over each row. `factors` may be 0. A factor of 0 removes its value, even an infinite one. */
+export function sumRows(matrix: usize, factors: usize, rows: i32, width: i32, out: usize): void {
+  for (let row: usize = 0, at: usize = 0; row < <usize>rows; row++) {
+    let sum: f64 = 0;
+    const end = at + <usize>width * 8;
+    if (factors) {
+      for (; at < end; at += 8) if (load<f64>(factors + at) > 0) sum += load<f64>(factors + at) * load<f64>(matrix + at);
+    } else {
+      for (; at < end; at += 8) sum += load<f64>(matrix + at);
+    }
+    store<f64>(out + row * 8, sum);
+  }
+}
+
 /** Adds each row's weight to `table[truth][predicted]`. `weights` may be 0. */
 export function addPairs(truth: usize, predicted: usize, weights: usize, count: i32, classes: u32, table: usize): void {
   for (let at: usize = 0; at < <usize>count * 4; at += 4) {

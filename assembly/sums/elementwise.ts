@@ -1,5 +1,11 @@
 // Small steps that a term is put together from. Each writes one value for each row to `out`, which may be an input.
 
+export function sum(first: usize, second: usize, out: usize, count: i32): void {
+  for (let at: usize = 0; at < <usize>count * 8; at += 16) {
+    v128.store(out + at, f64x2.add(v128.load(first + at), v128.load(second + at)));
+  }
+}
+
 export function product(first: usize, second: usize, out: usize, count: i32): void {
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
     v128.store(out + at, f64x2.mul(v128.load(first + at), v128.load(second + at)));

@@ -1,9 +1,9 @@
 // Kernels over windows of f64. One that maps values may run up to a vector past `count`: windows have that slack.
-export { addPairs, highestColumns, rightRows, topHits, transpose } from './classes';
+export { addPairs, chooseColumns, highestColumns, rightRows, sumRows, topHits, transpose } from './classes';
 export { addByCode, addFolds, countCodes, flagEmpty, placeCodes, put, widenByCode } from './codes';
 export { byteRange, range32, range64, subtract, total, widen, wordRange } from './columns';
 export { deviances } from './deviance';
-export { complement, distance, excess, product, within } from './elementwise';
+export { complement, distance, excess, product, sum, within } from './elementwise';
 export { errorsWithin, errorTotals32, errorTotals64, logErrors, relativeErrors } from './errors';
 export { correct, decide, logitLosses, logLosses, sigmoid, softmaxLosses, widenLabels } from './losses';
 export { separations } from './sketch';

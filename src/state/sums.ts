@@ -104,6 +104,7 @@ function addWindows(
       const { term, parameter } = terms[index];
       // `countWeights` has these.
       if (codes && !window.rows.weights && term === TERMS.weight) continue;
+      window.startTerm();
       const total = codes ? undefined : term.total?.(window);
       if (total !== undefined) addTo(sums, 2 * index, total);
       const values = total === undefined ? term.each(window, parameter) : undefined;

@@ -2,7 +2,7 @@
 import { arrayLike, bytesIn, type FloatArray } from '../../arrays.js';
 import { copierOf } from '../copy.js';
 import type { RowWindow, Values } from './row-window.js';
-import { END, RAW, SCORES, SPARE, TERMS, WINDOW_ROWS, windows, withRoom } from './windows.js';
+import { END, OUT, RAW, SCORES, SPARE, WINDOW_ROWS, windows, withRoom } from './windows.js';
 
 function eachWindow(rows: number, width: number, visit: (from: number, to: number) => void): void {
   const step = Math.ceil((4 * WINDOW_ROWS) / width);
@@ -15,8 +15,8 @@ export function highestColumns(matrix: FloatArray, width: number): Uint32Array {
   const columns = new Uint32Array(matrix.length / width);
   eachWindow(columns.length, width, (from, to) => {
     kernels.load(SCORES, matrix.subarray(from * width, to * width));
-    kernels.wasm.highestColumns(SCORES, to - from, width, TERMS);
-    columns.set(new Uint32Array(kernels.u8.buffer, TERMS, to - from), from);
+    kernels.wasm.highestColumns(SCORES, to - from, width, OUT);
+    columns.set(new Uint32Array(kernels.u8.buffer, OUT, to - from), from);
   });
   return columns;
 }
@@ -47,24 +47,38 @@ export function pairWeights(
   classes: number,
 ): Float64Array {
   const kernels = windows();
-  const table = kernels.f64.subarray(TERMS / 8, TERMS / 8 + classes ** 2).fill(0);
+  const table = kernels.f64.subarray(OUT / 8, OUT / 8 + classes ** 2).fill(0);
   const [copyTruth, copyPredicted] = [copierOf(truth), copierOf(predicted)];
   eachWindow(truth.length, 1, (from, to) => {
     const factors = kernels.loadWeights(weights, from, to);
     copyTruth(from, to, kernels.u8, SCORES);
     copyPredicted(from, to, kernels.u8, SPARE);
-    kernels.wasm.addPairs(SCORES, SPARE, factors, to - from, classes, TERMS);
+    kernels.wasm.addPairs(SCORES, SPARE, factors, to - from, classes, OUT);
   });
   return table;
 }
 
+/** Puts each row's true class at RAW, as u32. */
+function loadTruth({ kernels, rows, from, count }: RowWindow): number {
+  copierOf(rows.truth as Uint32Array)(from, from + count, kernels.u8, RAW);
+  return RAW;
+}
+
+/** Each row's value in the column of its true class. */
+export function trueClassValues(window: RowWindow, matrix: Values): Values {
+  const { count, rows } = window;
+  return window.step((wasm, out) => wasm.chooseColumns(matrix, loadTruth(window), count, rows.width, out));
+}
+
+/** Σ value × factor over each row of a matrix. `factors` may be 0. A factor of 0 removes even an infinite value. */
+export function rowSums(window: RowWindow, matrix: Values, factors: Values): Values {
+  return window.step((wasm, out) => wasm.sumRows(matrix, factors, window.count, window.rows.width, out));
+}
+
 /** Whether each row's true class is among its k highest scores. A tie across the cut-off earns its share. */
 export function topHits(window: RowWindow, k: number): Values {
-  const { kernels, rows, from, count } = window;
   const scores = window.scores();
-  copierOf(rows.truth as Uint32Array)(from, from + count, kernels.u8, RAW);
-  kernels.wasm.topHits(scores, RAW, count, rows.width, k, TERMS);
-  return TERMS;
+  return window.step((wasm, out) => wasm.topHits(scores, loadTruth(window), window.count, window.rows.width, k, out));
 }
 
 /** 1 for each row of a multilabel task in which every class is decided rightly. */
@@ -78,13 +92,12 @@ export function rightRows(window: RowWindow): Values {
   }
   const [values, threshold] = predicted ? [SPARE, 1] : window.cutoff();
   load(positives as Uint8Array);
-  kernels.wasm.rightRows(values, RAW, count, width, threshold, TERMS);
-  return TERMS;
+  return window.step((wasm, out) => wasm.rightRows(values, RAW, count, width, threshold, out));
 }
 
 /** 1 for each row whose predicted label is none of the classes. Its code is the one after theirs. */
 export function unknownRows(window: RowWindow): Values {
   const { rows, from, count } = window;
-  window.view(TERMS).set((rows.predicted as Uint32Array).subarray(from, from + count));
-  return window.within(TERMS, rows.width, rows.width);
+  window.view(SPARE).set((rows.predicted as Uint32Array).subarray(from, from + count));
+  return window.within(SPARE, rows.width, rows.width);
 }

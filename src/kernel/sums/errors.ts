@@ -1,7 +1,7 @@
 // Each row's regression errors.
 import type { FloatArray } from '../../arrays.js';
 import type { RowWindow, Values } from './row-window.js';
-import { RAW, RESULT, SCORES, SPARE, TARGETS, TERMS, windows } from './windows.js';
+import { RAW, RESULT, SCORES, SPARE, TARGETS, windows } from './windows.js';
 
 /** |ŷ − y| */
 export function errors(window: RowWindow): Values {
@@ -15,26 +15,22 @@ export function magnitudes(window: RowWindow): Values {
 
 /** first − second where that is above 0, else 0. */
 export function excess(window: RowWindow, first: Values, second: Values): Values {
-  window.kernels.wasm.excess(first, second, TERMS, window.count);
-  return TERMS;
+  return window.step((wasm, out) => wasm.excess(first, second, out, window.count));
 }
 
 /** (ln(1 + ŷ) − ln(1 + y))² */
 export function logErrors(window: RowWindow): Values {
-  window.kernels.wasm.logErrors(window.scores(), window.labels(), TERMS, window.count);
-  return TERMS;
+  return window.step((wasm, out) => wasm.logErrors(window.scores(), window.labels(), out, window.count));
 }
 
 /** |ŷ − y| / |y|, and 0 where y is 0. */
 export function relativeErrors(window: RowWindow): Values {
-  window.kernels.wasm.relativeErrors(window.scores(), window.labels(), TERMS, window.count);
-  return TERMS;
+  return window.step((wasm, out) => wasm.relativeErrors(window.scores(), window.labels(), out, window.count));
 }
 
 /** The Tweedie deviance of any power but 0. */
 export function deviances(window: RowWindow, power: number): Values {
-  window.kernels.wasm.deviances(window.scores(), window.labels(), power, TERMS, SPARE, window.count);
-  return TERMS;
+  return window.step((wasm, out) => wasm.deviances(window.scores(), window.labels(), power, out, SPARE, window.count));
 }
 
 /** Of at most a window's rows: those whose |ŷ − y| is in a range, valid until the next kernel runs, and the weight of the others. */

@@ -1,88 +1,55 @@
 // Each row's log loss, for hard and soft labels, with one probability a row or one for each class.
+import { rowSums, trueClassValues } from './classes.js';
 import type { RowWindow, Values } from './row-window.js';
-import { RAW, SCORES, SPARE, TARGETS, TERMS } from './windows.js';
+import { OUT } from './windows.js';
 
 /** Rows without weights share a logarithm, which costs ten times what a product does. */
 const FOLDED_ROWS = 16;
 const CLIP = Number.EPSILON;
 
-/** The losses of `count` values against labels of 0 or 1. */
-function lossesOf(window: RowWindow, labels: Values, out: Values, count: number): void {
-  const { logits, trainSampleRate = 1 } = window.rows;
-  const { wasm } = window.kernels;
-  if (logits) wasm.logitLosses(window.scores(), labels, out, count, Math.log(trainSampleRate));
-  else wasm.logLosses(window.probabilities(), labels, out, count, 1);
-}
-
-/** A share of 0 removes its loss, even an infinite one. */
-function part(share: number, loss: number): number {
-  return share > 0 ? share * loss : 0;
+/** The losses of the window's scores against labels of 0 or 1. */
+function binaryLosses(window: RowWindow, labels: Values): Values {
+  const { logits, trainSampleRate = 1, width } = window.rows;
+  const length = window.count * width;
+  if (logits)
+    return window.step((wasm, out) =>
+      wasm.logitLosses(window.scores(), labels, out, length, Math.log(trainSampleRate)),
+    );
+  return window.step((wasm, out) => wasm.logLosses(window.probabilities(), labels, out, length, 1));
 }
 
 /** y × the loss of a positive row + (1 − y) × that of a negative one. */
-function softLosses(window: RowWindow): void {
-  const labels = window.view(window.labels());
-  // Copying the scores in may use RAW, so it comes first.
-  window.probabilities();
-  lossesOf(window, window.constant(1, RAW), TERMS, window.count);
-  lossesOf(window, window.constant(0, RAW), SPARE, window.count);
-  const [ifPositive, ifNegative] = [window.view(TERMS), window.view(SPARE)];
-  for (let row = 0; row < labels.length; row++)
-    ifPositive[row] = part(labels[row], ifPositive[row]) + part(1 - labels[row], ifNegative[row]);
+function softLosses(window: RowWindow): Values {
+  const labels = window.labels();
+  const ifPositive = rowSums(window, binaryLosses(window, window.constant(1)), labels);
+  const ifNegative = rowSums(window, binaryLosses(window, window.constant(0)), window.complement(labels));
+  return window.step((wasm, out) => wasm.sum(ifPositive, ifNegative, out, window.count));
 }
 
-/** Each row's value in the column of its true class. */
-function ofTrueClass(window: RowWindow, matrix: Values, out: Values): Values {
-  const { width, truth } = window.rows as { width: number; truth: Uint32Array };
-  const [values, chosen] = [window.view(matrix, window.count * width), window.view(out)];
-  for (let row = 0; row < chosen.length; row++) chosen[row] = values[row * width + truth[window.from + row]];
-  return out;
-}
-
-/** Σ target × value over each row of a matrix in SPARE. */
-function weighByTargets(window: RowWindow): void {
-  const { width } = window.rows;
-  const length = window.count * width;
-  const [targets, values, sums] = [window.view(TARGETS, length), window.view(SPARE, length), window.view(TERMS)];
-  for (let row = 0, at = 0; row < sums.length; row++) {
-    let sum = 0;
-    for (const end = at + width; at < end; at++) sum += part(targets[at], values[at]);
-    sums[row] = sum;
-  }
-}
-
-function classLosses(window: RowWindow): void {
+function classLosses(window: RowWindow): Values {
+  const { count } = window;
   const { width, logits, targets } = window.rows;
-  const { wasm } = window.kernels;
-  const length = window.count * width;
-  window.scores();
-  if (targets) window.labels();
-  if (logits) {
-    wasm.softmaxLosses(SCORES, SPARE, window.count, width);
-  } else if (targets) {
-    window.view(RAW, length).fill(1);
-    lossesOf(window, RAW, SPARE, length);
-  } else {
-    wasm.logLosses(ofTrueClass(window, SCORES, SPARE), window.constant(1, RAW), TERMS, window.count, 1);
-    return;
+  if (!logits && !targets) {
+    const likelihoods = trueClassValues(window, window.scores());
+    return window.step((wasm, out) => wasm.logLosses(likelihoods, window.constant(1), out, count, 1));
   }
-  if (targets) weighByTargets(window);
-  else ofTrueClass(window, SPARE, TERMS);
+  const losses = logits
+    ? window.step((wasm, out) => wasm.softmaxLosses(window.scores(), out, count, width))
+    : binaryLosses(window, window.constant(1, count * width));
+  return targets ? rowSums(window, losses, window.labels()) : trueClassValues(window, losses);
 }
 
 export function logLosses(window: RowWindow): Values {
-  if (window.rows.width > 1) classLosses(window);
-  else if (window.rows.targets) softLosses(window);
-  else lossesOf(window, window.labels(), TERMS, window.count);
-  return TERMS;
+  if (window.rows.width > 1) return classLosses(window);
+  return window.rows.targets ? softLosses(window) : binaryLosses(window, window.labels());
 }
 
 /** The window's total, where it can be had with fewer logarithms than rows. */
 export function logLossTotal(window: RowWindow): number | undefined {
   const { width, targets, weights, logits } = window.rows;
   if (width > 1 || targets || weights || logits || window.count % (2 * FOLDED_ROWS) !== 0) return undefined;
-  window.kernels.wasm.logLosses(window.probabilities(), window.labels(), TERMS, window.count, FOLDED_ROWS);
-  return window.total(TERMS, 0, window.count / FOLDED_ROWS);
+  window.kernels.wasm.logLosses(window.probabilities(), window.labels(), OUT, window.count, FOLDED_ROWS);
+  return window.total(OUT, 0, window.count / FOLDED_ROWS);
 }
 
 /** 1 for each row in which a probability that counts was clipped. Undefined where there is none. */
@@ -92,15 +59,12 @@ export function clippedRows(window: RowWindow): Values | undefined {
   const { lowest = 0, highest = 1 } = window.scoreRange ?? {};
   if (!probabilities || (trainSampleRate === undefined && lowest >= CLIP && highest <= 1 - CLIP)) return undefined;
   if (width === 1 || !targets) {
-    const counting = width === 1 ? probabilities : ofTrueClass(window, probabilities, TERMS);
+    const counting = width === 1 ? probabilities : trueClassValues(window, probabilities);
     return window.complement(window.within(counting, CLIP, 1 - CLIP));
   }
-  const { wasm } = window.kernels;
-  window.labels();
-  wasm.within(probabilities, CLIP, 1 - CLIP, SPARE, window.count * width);
-  wasm.complement(SPARE, SPARE, window.count * width);
-  weighByTargets(window);
-  return window.within(TERMS, Number.MIN_VALUE, Infinity);
+  const length = window.count * width;
+  const clipped = window.complement(window.within(probabilities, CLIP, 1 - CLIP, length), length);
+  return window.within(rowSums(window, clipped, window.labels()), Number.MIN_VALUE, Infinity);
 }
 
 /** Probabilities that were rounded to two digits are this close to adding up. */
@@ -110,11 +74,6 @@ const SUM_TOLERANCE = 0.03;
 export function unnormalizedRows(window: RowWindow): Values | undefined {
   const { width, logits } = window.rows;
   if (width === 1 || logits) return undefined;
-  const [values, sums] = [window.view(window.scores(), window.count * width), window.view(TERMS)];
-  for (let row = 0, at = 0; row < sums.length; row++) {
-    let sum = 0;
-    for (const end = at + width; at < end; at++) sum += values[at];
-    sums[row] = sum;
-  }
-  return window.complement(window.within(TERMS, 1 - SUM_TOLERANCE, 1 + SUM_TOLERANCE));
+  const sums = rowSums(window, window.scores(), 0);
+  return window.complement(window.within(sums, 1 - SUM_TOLERANCE, 1 + SUM_TOLERANCE));
 }

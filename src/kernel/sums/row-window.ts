@@ -2,7 +2,10 @@ import type { FloatArray } from '../../arrays.js';
 import { RanksumError } from '../../errors.js';
 import { changesScores, convertScores, roundLikeScores, type Scale } from './scale.js';
 import {
+  END,
   emptyRange,
+  FIRST_STEP,
+  type Kernels,
   PROBABILITIES,
   RAW,
   type Range,
@@ -11,8 +14,8 @@ import {
   SCORES,
   SPARE,
   TARGETS,
-  TERMS,
   WEIGHTS,
+  WINDOW_BYTES,
   windows,
 } from './windows.js';
 
@@ -37,7 +40,7 @@ export interface WindowRows extends Scale {
 
 /**
  * A few thousand rows at a time, as terms see them. A column is copied in when it is first asked for, and stays until
- * the window moves. The steps that combine columns write to TERMS, unless they are told to use SPARE.
+ * the window moves. Each step writes to a buffer of its own, so a term may combine the results of any steps.
  */
 export class RowWindow {
   readonly kernels = windows();
@@ -52,6 +55,7 @@ export class RowWindow {
   #weights: Values | undefined;
   #decisions: number[] | undefined;
   #errors: number[][] | undefined;
+  #nextBuffer = FIRST_STEP;
 
   constructor(rows: WindowRows) {
     this.rows = rows;
@@ -62,6 +66,20 @@ export class RowWindow {
     this.count = to - from;
     this.#hasLabels = this.#hasProbabilities = false;
     this.scoreRange = this.labelRange = this.#weights = this.#decisions = this.#errors = undefined;
+  }
+
+  /** Frees the results of all steps. Each term starts so, which keeps the same few buffers in cache. */
+  startTerm(): void {
+    this.#nextBuffer = FIRST_STEP;
+  }
+
+  /** Gives `run` a buffer to write to, and returns it. It lasts until the next term starts. */
+  step(run: (wasm: Kernels, out: Values) => void): Values {
+    const out = this.#nextBuffer;
+    if (out === END) throw new Error('a term has more steps than there are buffers');
+    this.#nextBuffer += WINDOW_BYTES;
+    run(this.kernels.wasm, out);
+    return out;
   }
 
   #part(column: FloatArray | undefined): FloatArray {
@@ -124,29 +142,28 @@ export class RowWindow {
     return this.kernels.f64.subarray(values / 8, values / 8 + length);
   }
 
-  constant(value: number, out = TERMS): Values {
-    this.view(out).fill(value);
-    return out;
+  /** `length` is the number of values, where a row has several. */
+  constant(value: number, length = this.count): Values {
+    return this.step((_, out) => this.view(out, length).fill(value));
   }
 
-  product(first: Values, second: Values, out = TERMS): Values {
-    this.kernels.wasm.product(first, second, out, this.count);
-    return out;
+  product(first: Values, second: Values): Values {
+    return this.step((wasm, out) => wasm.product(first, second, out, this.count));
   }
 
-  distance(first: Values, second: Values, out = TERMS): Values {
-    this.kernels.wasm.distance(first, second, out, this.count);
-    return out;
+  /** |first − second| */
+  distance(first: Values, second: Values): Values {
+    return this.step((wasm, out) => wasm.distance(first, second, out, this.count));
   }
 
-  complement(values: Values, out = TERMS): Values {
-    this.kernels.wasm.complement(values, out, this.count);
-    return out;
+  /** 1 − value */
+  complement(values: Values, length = this.count): Values {
+    return this.step((wasm, out) => wasm.complement(values, out, length));
   }
 
-  within(values: Values, lowest: number, highest: number, out = TERMS): Values {
-    this.kernels.wasm.within(values, lowest, highest, out, this.count);
-    return out;
+  /** 1 for each value from `lowest` to `highest`, else 0. */
+  within(values: Values, lowest: number, highest: number, length = this.count): Values {
+    return this.step((wasm, out) => wasm.within(values, lowest, highest, out, length));
   }
 
   /** What a threshold is set against, and the threshold rounded as the scores were. */
@@ -161,9 +178,9 @@ export class RowWindow {
   /** 1 where the decision is `flagged` and the row's class is `positive`. */
   outcome(flagged: boolean, positive: boolean): Values {
     const [values, threshold] = this.cutoff();
-    this.within(values, threshold, Infinity);
-    if (!flagged) this.complement(TERMS);
-    return this.product(TERMS, positive ? this.labels() : this.complement(this.labels(), SPARE));
+    const isFlagged = this.within(values, threshold, Infinity);
+    const labels = this.labels();
+    return this.product(flagged ? isFlagged : this.complement(isFlagged), positive ? labels : this.complement(labels));
   }
 
   /** The weights of the true negatives, false positives, false negatives and true positives, from one pass. */

@@ -15,6 +15,7 @@ export interface Kernels {
   widen(from: number, to: number, count: number): void;
   widenLabels(bytes: number, labels: number, count: number): void;
   subtract(values: number, count: number, amount: number): void;
+  sum(first: number, second: number, out: number, count: number): void;
   product(first: number, second: number, out: number, count: number): void;
   distance(first: number, second: number, out: number, count: number): void;
   complement(values: number, out: number, count: number): void;
@@ -47,6 +48,8 @@ export interface Kernels {
   ): number;
   wordRange(values: number, count: number, result: number): void;
   highestColumns(scores: number, rows: number, width: number, out: number): void;
+  chooseColumns(matrix: number, columns: number, rows: number, width: number, out: number): void;
+  sumRows(matrix: number, factors: number, rows: number, width: number, out: number): void;
   addPairs(truth: number, predicted: number, weights: number, count: number, classes: number, table: number): void;
   topHits(scores: number, truth: number, rows: number, width: number, k: number, out: number): void;
   rightRows(values: number, labels: number, rows: number, width: number, threshold: number, out: number): void;
@@ -81,12 +84,16 @@ export const WINDOW_ROWS = 4096;
 export const WINDOW_CAPACITY = 65536;
 
 // The slack holds the kernels' overrun, and keeps the windows out of each other's cache sets.
-const WINDOW_BYTES = WINDOW_CAPACITY * 8 + 704;
+export const WINDOW_BYTES = WINDOW_CAPACITY * 8 + 704;
 export const RESULT = 4096;
-export const [RAW, SCORES, TARGETS, WEIGHTS, TERMS, SPARE, PROBABILITIES, REPEATS, END] = Array.from(
+/** RAW, SPARE and OUT are scratch: any step may overwrite them, so none hands them on. */
+export const [RAW, SPARE, OUT, SCORES, TARGETS, WEIGHTS, PROBABILITIES, REPEATS, FIRST_STEP] = Array.from(
   { length: 9 },
   (_, index) => RESULT + 64 + index * WINDOW_BYTES,
 );
+/** Room for the results of one term's steps. A buffer that is never touched costs nothing. */
+const MOST_STEPS = 24;
+export const END = FIRST_STEP + MOST_STEPS * WINDOW_BYTES;
 
 /** The sums module. Its kernels keep nothing between calls, so a thread needs one instance. */
 export class Windows {
