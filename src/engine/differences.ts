@@ -31,26 +31,13 @@ export function differenceOf(baseline: Measurement, candidate: Measurement): Dif
   return { fields, measured };
 }
 
-function testNotes({ agenda, reading }: ReadTarget, test: AucTest | string): Note[] {
+function testNotes({ reading }: ReadTarget, test: AucTest | string): Note[] {
   if (typeof test === 'string') return [{ code: 'NO_TEST', message: `there is no paired DeLong test: ${test}` }];
-  const notes: Note[] = [];
-  if (Number.isNaN(test.z)) {
-    const [code, cause] =
-      rowsOfRarerClass(reading) >= 2
-        ? [
-            'NO_VARIANCE',
-            "every row's place changes alike, so the difference has no variance: it needs more varied rows",
-          ]
-        : ['ONE_CLASS', 'it needs two rows of each class'];
-    notes.push({ code, message: `the paired DeLong test is undefined: ${cause}` });
-  }
-  if (reading.recipe.unit !== 'rows') {
-    const remedy = agenda.intervals ? 'go by the intervals' : `set ${option('intervals')}, and go by those`;
-    const shared = reading.recipe.unit === 'units' ? 'unit' : 'group';
-    const message = `the paired DeLong test takes the rows as independent, which those of one ${shared} are not: ${remedy}`;
-    notes.push({ code: 'NOT_INDEPENDENT', message });
-  }
-  return notes;
+  if (!Number.isNaN(test.low)) return [];
+  if (rowsOfRarerClass(reading) < 2)
+    return [{ code: 'ONE_CLASS', message: 'the paired DeLong test is undefined: it needs two rows of each class' }];
+  const cause = "every row's place changes alike, so the difference has no variance";
+  return [{ code: 'NO_VARIANCE', message: `the paired DeLong test has no interval: ${cause}` }];
 }
 
 function modelNotes({ agenda, reading }: ReadTarget, baseline: number, candidate: number): Note[] {

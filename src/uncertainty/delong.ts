@@ -20,9 +20,10 @@ function varianceOf(both: Moments[]): number {
   return both.reduce((sum, { squares, weight }) => sum + squares / (weight - 1) / weight, 0);
 }
 
+/** A sample without variance does not show that there is none, so it has no ends. */
 export function aucInterval(value: number, both: Placements, level = DEFAULT_LEVEL): AucInterval {
   const variance = Number.isNaN(value) ? Number.NaN : varianceOf(both);
-  const margin = criticalValue(level) * Math.sqrt(variance);
+  const margin = criticalValue(level) * (Math.sqrt(variance) || Number.NaN);
   return { value, variance, low: Math.max(0, value - margin), high: Math.min(1, value + margin) };
 }
 
@@ -58,7 +59,7 @@ export function* pairedTest(rows: PairedRows, level = DEFAULT_LEVEL): Work<AucTe
   const difference = aucs[1] - aucs[0];
   const changes = yield* changesOf(rows);
   if (difference === 0 && changes.every(({ squares }) => squares === 0))
-    return { difference, z: 0, pValue: 1, low: 0, high: 0 };
+    return { difference, z: 0, pValue: 1, low: Number.NaN, high: Number.NaN };
   // A placement is a place over twice the other class's rows.
   const both = changes.map((own, label) => ({ ...own, squares: own.squares / (2 * changes[1 - label].weight) ** 2 }));
   const error = Math.sqrt(varianceOf(both)) || Number.NaN;

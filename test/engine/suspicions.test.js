@@ -100,8 +100,6 @@ describe('a function keeps its value, and warns once of', () => {
   test.each([
     ['groups', /^rocAuc: .*groupAuc/, () => r.rocAuc(labels, scores, { groups }), 0.75],
     ['groups and k', /^recallAtK: .*groupRecall/, () => r.recallAtK(labels, scores, { groups, k: 1 }), 0.5],
-    ['groups in DeLong', /independent/, () => r.rocAucInterval(labels, scores, { groups }).value, 0.75],
-    ['groups in a paired test', /independent/, () => r.compareRocAuc(labels, scores, scores, { groups }).difference, 0],
     ['k', /topKAccuracy/, (k) => r.accuracy(classes.labels, classes.scores, { classes: 3, k }), 0.5],
     ['positive', /classReport/, () => r.recall([...'ab'], [...'ab'], { classes: [...'ab'], positive: 'a' }), 1],
     ['sums above 1', /add up to 1/, (more) => r.logLoss([0], [0.5, 0.5 + 1 / (1 + more)], { classes: 2 }), Math.LN2],

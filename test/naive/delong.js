@@ -33,7 +33,7 @@ function overPairs(labels, credit) {
 
 export function rocAucInterval(labels, scores, { level = 0.95 } = {}) {
   const { value, variance } = overPairs(labels, (high, low) => pairCredit(scores[high], scores[low]));
-  const margin = criticalValue(level) * Math.sqrt(variance);
+  const margin = criticalValue(level) * (Math.sqrt(variance) || NaN);
   return { value, variance, low: Math.max(0, value - margin), high: Math.min(1, value + margin) };
 }
 
@@ -41,6 +41,6 @@ export function compareRocAuc(labels, baseline, candidate, { level = 0.95 } = {}
   const gain = (high, low) => pairCredit(candidate[high], candidate[low]) - pairCredit(baseline[high], baseline[low]);
   const { value: difference, variance } = overPairs(labels, gain);
   const z = difference / Math.sqrt(variance);
-  const margin = criticalValue(level) * Math.sqrt(variance);
+  const margin = criticalValue(level) * (Math.sqrt(variance) || NaN);
   return { difference, z, pValue: 2 * upperTail(Math.abs(z)), low: difference - margin, high: difference + margin };
 }

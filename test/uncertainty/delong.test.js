@@ -44,14 +44,24 @@ test('a tiny p-value keeps its digits', () => {
   expectClose(compareRocAuc(labels, scores, better).pValue / expected, 1, 'ratio', 1e-10);
 });
 
-test('two models that rank alike give z = 0 and p = 1', () => {
+test('two models that rank alike give z = 0 and p = 1, and no ends', () => {
   const rescaled = scores.map((score) => 3 * score - 7);
-  expectClose(compareRocAuc(labels, scores, rescaled), { difference: 0, z: 0, pValue: 1, low: 0, high: 0 });
+  expectClose(compareRocAuc(labels, scores, rescaled), { difference: 0, z: 0, pValue: 1, low: NaN, high: NaN });
 });
 
 test('the interval stays within 0 and 1', () => {
   expect(rocAucInterval([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).high).toBe(1);
   expect(rocAucInterval([1, 1, 0, 1, 0, 0], [1, 2, 3, 4, 5, 6]).low).toBe(0);
+});
+
+test('an AUC of 1 has no variance, and so no ends', () => {
+  expectClose(rocAucInterval([0, 0, 1, 1], [1, 2, 3, 4]), { value: 1, variance: 0, low: NaN, high: NaN });
+});
+
+test('groups are refused, since their rows are not independent', () => {
+  const options = { groups: labels.map((_, row) => row % 9) };
+  expect(() => rocAucInterval(labels, scores, options)).toThrow(/does not take groups.*intervals/);
+  expect(() => compareRocAuc(labels, scores, scores, options)).toThrow(/does not take groups.*intervals/);
 });
 
 test('a single positive has an AUC and no variance', () => {

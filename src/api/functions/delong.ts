@@ -11,7 +11,6 @@ import { modelColumn } from '../../partial/read-rows.js';
 import type { AucInterval, AucTest } from '../../results.js';
 import { aucInterval } from '../../uncertainty/delong.js';
 import { readColumns, settingsOfCall } from '../call.js';
-import { warn } from '../warnings.js';
 import { refuseOptions, sweepOnce } from './curves.js';
 import type { MetricFunction } from './define.js';
 
@@ -19,25 +18,20 @@ type OfDeLong = 'positive' | 'level' | 'relevantFrom';
 
 const SIDES = ['baseline', 'candidate'];
 
-/** The options without any groups, which DeLong's method cannot take into account. */
-function forDeLong(name: string, options: FunctionOptions): FunctionOptions {
+function checkOptions(name: string, options: FunctionOptions): FunctionOptions {
   refuseOptions(name, options, ['weights', 'evalSampleRate', 'classes', 'maxFpr']);
-  const { groups, ...rest } = options;
-  const remedy = `for intervals by group, use evaluate or compare with ${option('intervals')}`;
-  if (groups)
-    warn(name, {
-      code: 'IGNORED_OPTION',
-      message: `it ignores the groups, and takes the rows as independent: ${remedy}`,
-    });
-  return rest;
+  if (options.groups === undefined) return options;
+  const remedy = `for an interval by group, use evaluate or compare with ${option('intervals')}`;
+  throw invalidOption(`${name} takes the rows as independent, so it does not take groups: ${remedy}`, 'groups');
 }
 
 /**
  * The AUC with DeLong's variance, and the interval AUC ± z √variance. The rows are taken as independent.
+ * Without variance, as for an AUC of 1, the ends are NaN.
  * @example rocAucInterval([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]).variance; // → 0.125
  */
 export const rocAucInterval: MetricFunction<OfDeLong, NumberColumn, AucInterval> = (labels, scores, given = {}) => {
-  const options = forDeLong('rocAucInterval', given);
+  const options = checkOptions('rocAucInterval', given);
   const query = () => ({ reader: 'placements', parameter: 0 }) as const;
   const { value, finding } = sweepOnce(['rocAucInterval', 'rocAuc'], labels, scores, options, query);
   return aucInterval(value, finding, options.level);
@@ -74,7 +68,7 @@ export function compareRocAuc(
   const settings = settingsOfCall(
     'compareRocAuc',
     parseMetricName('totalWeight').metric,
-    forDeLong('compareRocAuc', given),
+    checkOptions('compareRocAuc', given),
   );
   const [before, after] = [baseline, candidate].map((scores, model) => {
     try {
