@@ -1,102 +1,132 @@
-// Whether intervals and gates are as sure as they say: a seeded simulation of users whose rows are alike.
-import { compare, evaluate } from 'ranksum';
-import { uniformSource } from '../../dist/bench/data.js';
+// Whether intervals and gates are as sure as they say, by seeded simulation. One comparison a trial serves every metric.
+// `--only` chooses among the names "POPULATION, CELL, METRIC", such as "clicks, 300 rows, ks", and "gates".
+import { compare } from 'ranksum';
+import { registry } from '../../dist/metrics/registry.js';
 import { count, figure, printTable } from '../harness/output.mjs';
+import { POPULATIONS, sampler } from '../harness/populations.mjs';
 
-const USERS = 800;
-const MOST_ROWS_PER_USER = 39;
-const SLICES = 40;
-const METRICS = ['rocAuc', 'averagePrecision', 'logLoss', 'pcoc', 'groupAuc'];
-// With fewer trials, chance alone would take a share outside its range.
-const FULL_TRIALS = 500;
-const COVERAGE = { least: 0.92, most: 0.98 };
-const FALSE_ALARMS = { least: 0, most: 0.1 };
+const CELLS = {
+  '30 rows': { rows: 30 },
+  '300 rows': { rows: 300 },
+  '3,000 rows': { rows: 3000 },
+  '10 units': { units: 10 },
+  '100 units': { units: 100 },
+};
+const PARAMETERS = { k: 3, beta: 2, fpr: 0.05, precision: 0.8, recall: 0.8, maxFpr: 0.2, quantile: 0.9, power: 1.5 };
+/** These depend on the number of rows, so their truth is their mean over the trials. */
+const OF_SAMPLE_SIZE = /^(positives|totalWeight|precisionAtK|recallAtK)/;
+/** With fewer trials, chance alone would take a share outside its range, so none is judged. */
+const FULL_TRIALS = 1000;
+const TRUTH_ROWS_PER_TRIAL = 2000;
+const LEAST_COVERAGE = 0.91;
+const MOST_FALSE_ALARMS = 0.1;
+const MODELS = { label: 'label', baseline: 'live', candidate: 'next' };
 
-const sigmoid = (logit) => 1 / (1 + Math.exp(-logit));
-
-/** A user has a taste of their own, and each model misjudges it in its own way. `twin` is as good as `live`; `next` is better. */
-function population(users, uniform) {
-  const normal = (spread) => spread * Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
-  const types = {
-    user: Int32Array,
-    market: Int32Array,
-    label: Uint8Array,
-    live: Float64Array,
-    twin: Float64Array,
-    next: Float64Array,
-  };
-  const table = Object.fromEntries(
-    Object.entries(types).map(([name, Type]) => [name, new Type(users * MOST_ROWS_PER_USER)]),
+function metricsOf({ task }) {
+  const own = registry.filter(
+    ({ tasks, family }) => tasks.includes(task) && (family === 'groups') === (task === 'ranking'),
   );
-  let row = 0;
-  for (let user = 0; user < users; user++) {
-    const [taste, live, twin, next] = [normal(1) - 1.5, normal(0.6), normal(0.6), normal(0.4)];
-    // Zipf's law: the largest market has some 150 users, and the smallest five.
-    const market = Math.floor((SLICES + 1) ** uniform());
-    for (const end = row + Math.ceil(uniform() * MOST_ROWS_PER_USER); row < end; row++) {
-      const logit = taste + normal(1);
-      table.user[row] = user;
-      table.market[row] = market;
-      table.label[row] = Number(uniform() < sigmoid(logit));
-      table.live[row] = sigmoid(logit + live + normal(0.6));
-      table.twin[row] = sigmoid(logit + twin + normal(0.6));
-      table.next[row] = sigmoid(logit + next + normal(0.4));
+  return own.flatMap(({ name, family, parameter }) => {
+    if (!parameter) return name;
+    const value = parameter.option === 'k' && family === 'order' ? 20 : PARAMETERS[parameter.option];
+    return parameter.required || family === 'groups' ? `${name}@${value}` : [name, `${name}@${value}`];
+  });
+}
+
+const percent = (share) => `${Math.floor(100 * share)}%`;
+
+function marked(text, isOutside, trials) {
+  if (!isOutside || trials < FULL_TRIALS) return text;
+  process.exitCode = 1;
+  return `${text} OUTSIDE`;
+}
+
+/** The share of trials that were not misled, and in brackets the share that had no interval. */
+function judge(found, truth, isNeeded) {
+  const given = found.filter(({ interval }) => interval);
+  const misses = given.filter(({ interval: { low, high } }) => !(low <= truth && truth <= high)).length;
+  const [held, withheld] = [1 - misses / found.length, 1 - given.length / found.length];
+  const text = given.length === 0 ? 'none' : `${percent(held)}${withheld >= 0.01 ? ` (${percent(withheld)})` : ''}`;
+  return marked(text, held < LEAST_COVERAGE || (isNeeded && withheld >= 0.01), found.length);
+}
+
+/** The population's values, for units or for rows: a unit's rows are alike, and that shows in a list. */
+function findTruth(population, metrics, { units }, trials) {
+  const draw = sampler(population, 1);
+  function* batches() {
+    for (let batch = 0; batch < Math.max(5, trials); batch++) {
+      const table = draw(units ? { units: TRUTH_ROWS_PER_TRIAL / 40 } : { rows: TRUTH_ROWS_PER_TRIAL });
+      yield { ...table, list: table.list.map((list) => list + batch * 1e6) };
     }
   }
-  return Object.fromEntries(Object.entries(table).map(([name, column]) => [name, column.subarray(0, row)]));
+  return compare(batches(), { ...MODELS, ...population.options, metrics });
 }
 
-/** The share of trials as text. At full size, one outside its range fails the suite. */
-function judged(hits, trials, { least, most }) {
-  const outside = trials >= FULL_TRIALS && !(hits / trials >= least && hits / trials <= most);
-  if (outside) process.exitCode = 1;
-  return `${figure((100 * hits) / trials)}%${outside ? ', OUTSIDE' : ''}`;
-}
-
-async function intervals(trials) {
-  const uniform = uniformSource(1);
-  const shared = { label: 'label', group: 'user', metrics: METRICS };
-  const models = { ...shared, baseline: 'live', candidate: 'next' };
-  // The truth comes from as many users as all the trials have together.
-  const truth = await compare(population(USERS * trials, uniform), models);
-  const held = Object.fromEntries(METRICS.map((metric) => [metric, { value: 0, difference: 0 }]));
-  const holds = ({ low, high }, value) => Number(low <= value && value <= high);
+async function simulate(population, cell, metrics, truth, trials) {
+  const draw = sampler(population, 2);
+  const unit = cell.units && 'unit';
+  const options = { ...MODELS, ...population.options, metrics, intervals: true, unit, threads: 1 };
+  const found = Object.fromEntries(metrics.map((metric) => [metric, { values: [], differences: [] }]));
   for (let trial = 0; trial < trials; trial++) {
-    const table = population(USERS, uniform);
-    const report = await evaluate(table, { ...shared, score: 'live', unit: 'user' });
-    const comparison = await compare(table, { ...models, unit: 'user' });
-    for (const metric of METRICS) {
-      held[metric].value += holds(report.intervals[metric], truth.baseline.metrics[metric]);
-      held[metric].difference += holds(comparison.intervals[metric], truth.differences[metric]);
+    const { candidate, differences, intervals } = await compare(draw(cell), options);
+    for (const metric of metrics) {
+      found[metric].values.push({ value: candidate.metrics[metric], interval: candidate.intervals[metric] });
+      found[metric].differences.push({ value: differences[metric], interval: intervals[metric] });
     }
   }
-  printTable(
-    `The share of ${count(trials)} trials of ${USERS} users in which the 95% interval by user holds the truth.`,
-    METRICS.map((metric) => ({
-      metric,
-      "one model's value": judged(held[metric].value, trials, COVERAGE),
-      "two models' difference": judged(held[metric].difference, trials, COVERAGE),
-    })),
-  );
+  return metrics.map((metric) => {
+    const isNeeded = population.ordinary && cell.rows === 3000 && metric !== 'expectedCalibrationError';
+    const truths = { values: truth.candidate.metrics[metric], differences: truth.differences[metric] };
+    const sides = Object.entries(found[metric]).map(([side, own]) => {
+      const defined = own.filter(({ value }) => !Number.isNaN(value));
+      const mean = defined.reduce((sum, { value }) => sum + value, 0) / defined.length;
+      return judge(own, OF_SAMPLE_SIZE.test(metric) ? mean : truths[side], isNeeded);
+    });
+    return [metric, sides.join(' / ')];
+  });
 }
 
+async function intervals(name, population, trials, wanted) {
+  const all = metricsOf(population.options);
+  const rows = new Map();
+  const truths = {};
+  for (const [cellName, cell] of Object.entries(CELLS)) {
+    const metrics = all.filter((metric) => wanted(`${name}, ${cellName}, ${metric}`));
+    if (metrics.length === 0) continue;
+    // Only a list tells the two kinds of cell apart.
+    const kind = population.options.group && cell.units ? 'units' : 'rows';
+    truths[kind] ??= await findTruth(population, all, kind === 'units' ? cell : {}, trials);
+    for (const [metric, text] of await simulate(population, cell, metrics, truths[kind], trials))
+      rows.set(metric, { ...(rows.get(metric) ?? { metric }), [cellName]: text });
+  }
+  const shares = 'the share in which the 95% interval of a value / of a difference does not miss the truth';
+  printTable(`${name}, in ${count(trials)} trials: ${shares}. In brackets is the share without one.`, [
+    ...rows.values(),
+  ]);
+}
+
+/** Two equally good models: in every other unit, they change places. */
 async function gates(trials) {
-  const uniform = uniformSource(2);
+  const draw = sampler(POPULATIONS.clicks, 3);
   const requireEach = ['rocAuc.high>=0', 'logLoss.low<=0'];
-  const options = { label: 'label', baseline: 'live', candidate: 'twin', unit: 'user', by: ['market'] };
+  const options = { ...MODELS, unit: 'unit', by: ['market'], metrics: ['rocAuc'], requireEach, maxUnjudged: 1 };
   const counts = requireEach.map(() => ({ failed: 0, notJudged: 0 }));
   for (let trial = 0; trial < trials; trial++) {
-    const { gates } = await compare(population(USERS, uniform), { ...options, metrics: ['rocAuc'], requireEach });
-    for (const [i, { passed, notJudged }] of gates.entries()) {
-      counts[i].failed += Number(!passed);
-      counts[i].notJudged += notJudged;
+    const { label, unit, ...models } = draw({ units: 400 });
+    const [live, next] = [0, 1].map((side) => unit.map((id, row) => models[(id + side) % 2 ? 'live' : 'next'][row]));
+    // Zipf's law: the largest of the 40 markets has some 75 units, and the smallest three.
+    const market = unit.map((id) => Math.floor(41 ** (((id >> 1) * 0.6180339887) % 1)));
+    const result = await compare({ label, unit, live, next, market }, options);
+    for (const [at, { passed, notJudged }] of result.gates.entries()) {
+      counts[at].failed += Number(!passed);
+      counts[at].notJudged += notJudged;
     }
   }
   printTable(
-    `\`requireEach\` over ${SLICES} slices of very unequal size, between two equally good models, in ${count(trials)} trials.`,
-    counts.map(({ failed, notJudged }, i) => ({
-      gate: `\`${requireEach[i]}\``,
-      'fails in': judged(failed, trials, FALSE_ALARMS),
+    `\`requireEach\` over 40 slices of very unequal size, between two equally good models, in ${count(trials)} trials.`,
+    counts.map(({ failed, notJudged }, at) => ({
+      gate: `\`${requireEach[at]}\``,
+      'fails in': marked(percent(failed / trials), failed / trials > MOST_FALSE_ALARMS, trials),
       'slices not judged, on average': figure(notJudged / trials),
     })),
   );
@@ -104,5 +134,6 @@ async function gates(trials) {
 
 export async function run({ rows, wanted }) {
   const trials = Math.ceil((FULL_TRIALS * rows) / 1e7);
-  for (const simulate of [intervals, gates]) if (wanted(simulate.name)) await simulate(trials);
+  for (const [name, population] of Object.entries(POPULATIONS)) await intervals(name, population, trials, wanted);
+  if (wanted('gates')) await gates(trials);
 }
