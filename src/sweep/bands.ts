@@ -4,7 +4,7 @@ import type { Masses } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import { probabilitiesOf } from '../kernel/sums/scale.js';
 import type { Range } from '../kernel/sums/windows.js';
-import { partOf } from './limits.js';
+import { exceeds, partOf } from './limits.js';
 import type { Reader } from './reader.js';
 
 export interface Band extends Masses {
@@ -79,6 +79,17 @@ function edgesReached(edges: readonly number[], value: number): number {
 export const quantileBands = bandReader(({ fp, tp }, _probabilities, count, { totals }) => {
   const total = totals.negative + totals.positive;
   return (step) => Math.max(0, partOf((total - (fp[step] + tp[step])) / total, count));
+});
+
+/** The same, but a tie that is larger than a band is one of its own. Its index is odd, and the others' are even. */
+export const tieBands = bandReader(({ fp, tp, negatives, positives }, _probabilities, count, { totals }) => {
+  const total = totals.negative + totals.positive;
+  return (step) => {
+    const mass = negatives[step] + positives[step];
+    // A tie that large always reaches into the next band, so the indexes still rise with the scores.
+    const isLargeTie = mass > 1 && exceeds(mass / total, 1 / count);
+    return 2 * Math.max(0, partOf((total - (fp[step] + tp[step])) / total, count)) + Number(isLargeTie);
+  };
 });
 
 /** So many bands of equal width. The edges are the floats j / count, and a product can round across one. */

@@ -2,7 +2,7 @@ import type { WindowSums } from '../kernel/order/folded-window.js';
 import type { Visit } from '../kernel/sort/bins.js';
 import type { Masses } from '../kernel/sort/layout.js';
 import type { MetricOptions } from '../options/types.js';
-import { probabilityBands, quantileBands, scoreBands, uniformBands } from './bands.js';
+import { probabilityBands, quantileBands, scoreBands, tieBands, uniformBands } from './bands.js';
 import { points } from './curves.js';
 import { placements } from './placements.js';
 import { type Pairs, RankSum } from './rank-sum.js';
@@ -35,6 +35,7 @@ const readers = {
   bestFBeta,
   cheapestPoint,
   quantileBands,
+  tieBands,
   uniformBands,
   scoreBands,
   probabilityBands,

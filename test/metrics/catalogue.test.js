@@ -177,7 +177,7 @@ test('predictions outside the classes are misses that are counted, and never dro
 });
 
 test('population stability keeps ties whole, and is infinite where a bin has emptied', () => {
-  expectClose(populationStability([1, 1, 1, 2], [0, 2, 3, 9]), Math.log(3));
+  expectClose(populationStability([1, 1, 1, 2], [1, 2, 3, 9]), Math.log(3));
   expect(populationStability(range(100), range(100))).toBe(0);
   expect(populationStability(range(100), range(50))).toBe(Infinity);
 });
@@ -287,3 +287,17 @@ test.each([
   ['classes of a regression', () => sample('regression', { include: ['classes'] }), 'INVALID_OPTION'],
   ['thresholds of a sketch', () => sample('binary', { mode: 'sketch', thresholds: [0.5] }), 'INVALID_OPTION'],
 ])('%s is refused', (_, call, code, row) => expectRefusal(call, code, row));
+
+describe('population stability sees drift within a large tie', () => {
+  const sample = (...parts) => parts.flatMap(([score, times]) => new Array(times).fill(score));
+
+  // biome-ignore format: a case is a line
+  test.each([
+    ['to the score below it', sample([0, 5], [1, 90], [2, 5]), sample([0, 90], [1, 5], [2, 5]), 1.7 * Math.log(18)],
+    ['into the gap above it', sample([0, 90], [1, 10]), sample([0, 10], [0.5, 80], [1, 10]), 1.6 * Math.log(9)],
+    ['into the gap above a negative one', sample([-1, 90], [1, 10]), sample([-1, 10], [-0.9, 90]), 1.6 * Math.log(9)],
+    ['of all the scores', sample([3, 100]), sample([3, 50], [4, 50]), Infinity],
+    ['of all the scores, downwards', sample([3, 100]), sample([2, 100]), Infinity],
+    ['and none where there is none', sample([-Infinity, 30], [0, 30], [Infinity, 40]), sample([-Infinity, 3], [-0, 3], [Infinity, 4]), 0],
+  ])('%s', (_, reference, current, index) => expectClose(populationStability(reference, current), index));
+});

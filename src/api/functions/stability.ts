@@ -2,21 +2,17 @@ import { isColumn, withoutArrow } from '../../columns/given.js';
 import { checkFloats, SCORES, toFloats } from '../../columns/numbers.js';
 import type { GivenNumbers } from '../../columns/types.js';
 import { quote, RanksumError } from '../../errors.js';
+import { currentQuery, referenceQuery, stabilityIndex } from '../../metrics/stability.js';
 import { checkOptions, REPORT_EFFECTS } from '../../options/settings.js';
+import { OPTIONS } from '../../options/table.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { allBands, type Bands, edgesBetween } from '../../sweep/bands.js';
-import { calibrationQuery } from '../../sweep/calibration.js';
+import type { Bands } from '../../sweep/bands.js';
 import { sweepScores } from '../../sweep/scores.js';
 import type { Query } from '../../sweep/sweep.js';
 import { runNow } from '../../work.js';
-import { warn } from '../warnings.js';
 import { refuseOptions } from './curves.js';
 
-function bandsOf(
-  given: GivenNumbers,
-  column: string,
-  query: Query<'quantileBands' | 'uniformBands' | 'scoreBands'>,
-): Bands {
+function bandsOf(given: GivenNumbers, column: string, query: Query<'tieBands' | 'scoreBands'>): Bands {
   const values = withoutArrow(given);
   if (!isColumn(values))
     throw new RanksumError('INVALID_SCORE', `expected an array, found ${quote(values)}`, { column });
@@ -30,7 +26,8 @@ function bandsOf(
 
 /**
  * The population stability index: Σ (c − r) ln(c / r) over `bins` quantile bins of the reference, where r and c are a
- * bin's shares of the two samples. It is Infinity if a bin holds none of the current scores.
+ * bin's shares of the two samples. A tie that is larger than a bin is one of its own. It is Infinity if only one sample
+ * has scores in some bin.
  * @example populationStability([1, 2, 3, 4], [1, 3, 3, 4], { bins: 2 }); // → 0.2747
  */
 export function populationStability(
@@ -41,15 +38,6 @@ export function populationStability(
   refuseOptions('populationStability', options, ['weights', 'groups', 'evalSampleRate', 'classes', 'binEdges']);
   if ((options as FunctionOptions).binning === 'uniform') refuseOptions('populationStability', options, ['binning']);
   checkOptions(options, REPORT_EFFECTS);
-  const before = bandsOf(reference, 'reference', calibrationQuery(options));
-  const edges = edgesBetween(before);
-  const after = allBands(bandsOf(current, 'current', { reader: 'scoreBands', parameter: 0, edges }), edges.length + 1);
-  if (edges.length === 0 && options.bins !== 1) {
-    const message = 'ties leave the reference one bin, so the index is 0 whatever the current scores: use more bins';
-    warn('populationStability', { code: 'ONE_BIN', message });
-  }
-  return before.bands.toReversed().reduce((sum, { negative }, bin) => {
-    const [was, is] = [negative / reference.length, after[bin].negative / current.length];
-    return sum + (is - was) * Math.log(is / was);
-  }, 0);
+  const before = bandsOf(reference, 'reference', referenceQuery(options.bins ?? (OPTIONS.bins.default as number)));
+  return stabilityIndex(before, bandsOf(current, 'current', currentQuery(before)));
 }
