@@ -108,9 +108,11 @@ function fillComplete(columns: TargetColumns, recipe: Recipe, filling: Filling):
   if (recipe.folds > 1 && recipe.unit === 'rows') rows = foldByRow(rows, filling.firstRow, recipe);
 
   const fillStates = (): unknown[] =>
-    recipe.states.map((spec) =>
-      rows.count > 0 ? kindOf(spec).fill(rows, spec, filling.context) : kindOf(spec).empty(spec),
-    );
+    recipe.states.map((spec) => {
+      const data = kindOf(spec).empty(spec);
+      if (rows.count > 0) kindOf(spec).update(data, rows, spec, filling.context);
+      return data;
+    });
   try {
     const states = kept ? withRowsAs((row) => kept[row], fillStates) : fillStates();
     return { ...tallyOf(ids, counts, seen, states), scoreBytes: scoreBytesOf(rows) };

@@ -40,6 +40,12 @@ function partsOf(key: number): [outcome: number, own: number, predicted: number]
   return [key % OUTCOMES, pair % MAX_CLASSES, Math.floor(pair / MAX_CLASSES)];
 }
 
+/** The key with each class c renumbered as `classes[c]`. */
+function translateKey(key: number, classes: readonly number[]): number {
+  const [outcome, own, predicted] = partsOf(key);
+  return keyOf(outcome, classes[own], outcome === MISTAKE ? classes[predicted] : 0);
+}
+
 /** Where a sum is in `sums`. A new one starts at 0. */
 function placeOf({ sectors, sums }: ClassCounts, sector: number, key: number): number {
   const places = sectors.get(sector) ?? new Map<number, number>();
@@ -122,18 +128,19 @@ const empty = (): ClassCounts => ({ classes: new Map(), sectors: new Map(), sums
 
 export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
   empty,
+  readsKeys: true,
 
-  fill(rows, { model, folds, confusion }) {
-    const data = empty();
-    for (const name of rows.classes) indexOf(data, name);
+  update(data, rows, { model, folds, confusion }) {
+    const classes = rows.classes.map((name) => indexOf(data, name));
+    checkClassCount(data.classes.size, false);
     const totals = new Float64Array(OUTCOMES * rows.classes.length);
     const [truth, predicted] = [rows.truth, rows.predicted[model]] as Uint32Array[];
     eachSector(rows, folds, [truth, predicted, rows.weights], (sector, ...columns) => {
-      const add = (key: number, weight: number): void => addTo(data.sums, placeOf(data, sector, key), weight);
+      const add = (key: number, weight: number): void =>
+        addTo(data.sums, placeOf(data, sector, translateKey(key, classes)), weight);
       const areFew = areFewClasses(rows.classes.length, columns[0].length, rows.weights !== undefined);
       (areFew ? addPairs : addRows)(add, totals, confusion, columns);
     });
-    return data;
   },
 
   admit({ classes }, added) {
@@ -145,11 +152,8 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
   merge(into, from, slices, { folds }) {
     const classes = Array.from(from.classes.keys(), (name) => indexOf(into, name));
     for (const [sector, places] of from.sectors) {
-      for (const [key, at] of places) {
-        const [outcome, own, predicted] = partsOf(key);
-        const ours = keyOf(outcome, classes[own], outcome === MISTAKE ? classes[predicted] : 0);
-        addSum(into.sums, placeOf(into, translateSector(sector, slices, folds), ours), from.sums, at);
-      }
+      const ours = translateSector(sector, slices, folds);
+      for (const [key, at] of places) addSum(into.sums, placeOf(into, ours, translateKey(key, classes)), from.sums, at);
     }
   },
 

@@ -1,7 +1,7 @@
 // The sums of a multilabel task. Each class is a binary problem of its own, kept as the slice `slice × classes + class`.
 import { type FloatArray, isFloatArray } from '../arrays.js';
 import { transposed } from '../kernel/sums/classes.js';
-import type { Rows, StateKind } from './state.js';
+import type { FillContext, Rows, StateKind } from './state.js';
 import { type Sums, type SumsSpec, sums } from './sums.js';
 
 export interface ClassSumsSpec extends Omit<SumsSpec, 'kind'> {
@@ -20,13 +20,12 @@ function byPart(slices: ArrayLike<number>, classes: number, make: (value: number
   return Array.from({ length }, (_, part) => make(slices[Math.floor(part / classes)], part % classes));
 }
 
-function fill(rows: Rows, spec: ClassSumsSpec): Sums {
+function update(data: Sums, rows: Rows, spec: ClassSumsSpec, context: FillContext): void {
   const { model, width, of } = spec;
   const own = specOfOneClass(spec);
   const cells = transposed(of === 'scores' ? rows.scores[model] : (rows.predicted[model] as Uint8Array), width);
   const floats = isFloatArray(cells) ? undefined : new Float32Array(rows.count);
   const [positives, targets] = [rows.positives, rows.targets].map((labels) => labels && transposed(labels, width));
-  const data = sums.empty(own);
   // One object serves every class, so that its sectors are worked out once.
   const column = { ...rows };
   for (let index = width - 1; index >= 0; index--) {
@@ -39,14 +38,15 @@ function fill(rows: Rows, spec: ClassSumsSpec): Sums {
       targets: targets?.subarray(from, to),
     });
     const parts = Uint32Array.from({ length: rows.sliceCount }, (_, slice) => slice * width + index);
-    sums.merge(data, sums.fill(column, own, { borrow: true, shared: false }), parts, own);
+    const ofClass = sums.empty(own);
+    sums.update(ofClass, column, own, context);
+    sums.merge(data, ofClass, parts, own);
   }
-  return data;
 }
 
 export const classSums: StateKind<ClassSumsSpec, Sums> = {
   empty: (spec) => sums.empty(specOfOneClass(spec)),
-  fill,
+  update,
 
   merge(into, from, slices, spec) {
     const parts = byPart(slices, spec.width, (slice, own) => slice * spec.width + own);

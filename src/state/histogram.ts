@@ -18,7 +18,7 @@ import {
   spillChunks,
 } from './chunks.js';
 import { type Extent, PartIndex } from './part-index.js';
-import { type ScoredSpec, scoredChunks, scoreRowsOf } from './scored-rows.js';
+import { appendScores, type ScoredSpec, scoreRowsOf } from './scored-rows.js';
 import { addFootprints, type Piece, type Spill, type StateKind } from './state.js';
 import { BinChecker, pageOf } from './stored-bins.js';
 
@@ -138,7 +138,7 @@ function pieceOf({ parts, starts, columns }: Chunk): Piece {
 
 export const histogram: StateKind<HistogramSpec, Histogram> = {
   empty: () => ({ unsorted: noChunks(), runs: [] }),
-  fill: (rows, spec, { borrow, shared }) => ({ unsorted: scoredChunks(rows, spec, borrow, shared), runs: [] }),
+  update: ({ unsorted }, rows, spec, { borrow, shared }) => appendScores(unsorted, rows, spec, borrow, shared),
 
   merge(into, from, slices, { classes }) {
     appendChunks(into.unsorted, from.unsorted, slices, classes);

@@ -54,12 +54,10 @@ function isValid(name: KeptColumn, values: TypedArray, { width, folds }: KeptRow
 export const keptRows: StateKind<KeptRowsSpec, KeptRows> = {
   empty: () => ({ chunks: noChunks() }),
 
-  fill(rows, { sliced, columns }, { borrow }) {
-    const chunks = noChunks();
+  update({ chunks }, rows, { sliced, columns }, { borrow }) {
     const kept = Object.fromEntries(columns.map((name) => [name, columnOf(rows, name)]));
     for (const chunk of chunksBySlice(sliced ? rows : { ...rows, slicings: [] }, kept, borrow))
       appendChunk(chunks, chunk);
-    return { chunks };
   },
 
   merge(into, from, slices) {

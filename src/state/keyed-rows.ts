@@ -1,7 +1,7 @@
 // The state of per-group metrics: every row, with its group. ./keyed-rows-chunks.ts says how they are kept.
 import { isTypedArray } from '../arrays.js';
 import { pick } from '../kernel/keys/arrays.js';
-import { bytesOf, type KeyedRowsSpec, type Part, withSlices } from './keyed-rows-chunks.js';
+import { bytesOf, type KeyedRowsSpec, withSlices } from './keyed-rows-chunks.js';
 import { chunksOf } from './keyed-rows-fill.js';
 import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
 import { append, emptyRows, type KeyedRows, looseBytes, settle } from './keyed-rows-list.js';
@@ -12,16 +12,13 @@ export type { KeyedRows, KeyedRowsSpec };
 /** The objects of a chunk and its arrays. */
 const CHUNK_HEAP_BYTES = 2000;
 
-function rowsOf(chunks: readonly Part[], spec: KeyedRowsSpec): KeyedRows {
-  const data = emptyRows();
-  for (const chunk of chunks) append(data, chunk, spec);
-  return data;
-}
-
 export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
   empty: emptyRows,
+  readsKeys: true,
 
-  fill: (rows, spec, context) => rowsOf(chunksOf(rows, spec, context), spec),
+  update(data, rows, spec, context) {
+    for (const chunk of chunksOf(rows, spec, context)) append(data, chunk, spec);
+  },
 
   merge(into, from, slices, spec) {
     const isSame = slices.every((slice, index) => slice === index);
@@ -58,7 +55,8 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
   decoder: (spec, sliceCount) => new RowsDecoder(spec, sliceCount),
 };
 
-/** Like `fill`, for rows that count only toward their slices. Format 1 stored each slice's rows apart from slice 0's. */
-export function keyedRowsOfSlices(rows: Rows, spec: KeyedRowsSpec): KeyedRows {
-  return rowsOf(chunksOf(rows, spec, { borrow: false, shared: false }, new Uint8Array(rows.count).fill(1)), spec);
+/** Like `update`, for rows that count only toward their slices. Format 1 stored each slice's rows apart from slice 0's. */
+export function addRowsOfSlices(data: KeyedRows, rows: Rows, spec: KeyedRowsSpec): void {
+  const apart = new Uint8Array(rows.count).fill(1);
+  for (const chunk of chunksOf(rows, spec, { borrow: false, shared: false }, apart)) append(data, chunk, spec);
 }

@@ -24,12 +24,10 @@ export function foldMoments(data: SectorMoments, { folds }: MomentsSpec, slice: 
 export const moments: StateKind<MomentsSpec, SectorMoments> = {
   empty: () => new Map(),
 
-  fill(rows, { folds }) {
-    const data: SectorMoments = new Map();
+  update(data, rows, { folds }) {
     eachSector(rows, folds, [rows.targets as FloatArray, rows.weights], (sector, targets, weights) => {
-      data.set(sector, momentsOf(targets, weights));
+      data.set(sector, joinMoments(data.get(sector) ?? NO_MOMENTS, momentsOf(targets, weights)));
     });
-    return data;
   },
 
   merge(into, from, slices, { folds }) {

@@ -2,7 +2,7 @@
 import type { FloatArray, TypedArray } from '../arrays.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
-import { appendChunk, type Chunk, type Chunks, chunksBySlice, concatenated, noChunks, rowsIn } from './chunks.js';
+import { appendChunk, type Chunk, type Chunks, chunksBySlice, concatenated, rowsIn } from './chunks.js';
 import { countExtents, type PartIndex } from './part-index.js';
 import type { Rows } from './state.js';
 
@@ -43,12 +43,14 @@ function byClass(chunk: Chunk, classes: number): Chunk {
   return { parts, starts, columns: { scores, positives, ...Object.fromEntries(repeated) } };
 }
 
-export function scoredChunks(
+/** Adds a batch to the unsorted rows. */
+export function appendScores(
+  chunks: Chunks,
   rows: Rows,
   { model, of, classes, folds }: ScoredSpec,
   borrow: boolean,
   shared = false,
-): Chunks {
+): void {
   const residuals = of === 'residuals';
   const scores = residuals ? residualsOf(rows.scores[model], rows.targets as FloatArray) : rows.scores[model];
   const truth =
@@ -56,10 +58,8 @@ export function scoredChunks(
       ? { truth: rows.truth }
       : { positives: residuals ? new Uint8Array(rows.count) : rows.positives };
   const columns = { scores, ...truth, weights: rows.weights, folds: folds > 1 ? rows.folds : undefined };
-  const chunks = noChunks();
   for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1, shared && classes === 1))
     appendChunk(chunks, classes > 1 ? byClass(chunk, classes) : chunk);
-  return chunks;
 }
 
 /** The sort pays for each chunk, so extents that are shorter than this on average are copied together first. */

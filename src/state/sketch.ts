@@ -6,7 +6,7 @@ import { runNow } from '../work.js';
 import { expectThat, isCount } from './checks.js';
 import { appendChunks, type Chunks, noChunks } from './chunks.js';
 import { PartIndex } from './part-index.js';
-import { type ScoredSpec, scoredChunks, scoreRowsOf } from './scored-rows.js';
+import { appendScores, type ScoredSpec, scoreRowsOf } from './scored-rows.js';
 import { groupingOf, translateSector } from './sectors.js';
 import {
   joinSketches,
@@ -84,12 +84,11 @@ const empty = (): Sketches => ({ unsorted: noChunks(), sketches: new Map(), bins
 export const sketch: StateKind<SketchSpec, Sketches> = {
   empty,
 
-  fill(rows, spec, { borrow }) {
+  update(data, rows, spec, { borrow }) {
     // A long batch is sorted at once, on the thread that read it, unless its sketches would be as large as its rows.
     const isLong = rows.count >= 4 * spec.bins * spec.folds * rows.sliceCount;
-    const data = { ...empty(), unsorted: scoredChunks(rows, spec, borrow || isLong) };
+    appendScores(data.unsorted, rows, spec, borrow || isLong);
     if (isLong) runNow(settleSketches(data, spec));
-    return data;
   },
 
   merge(into, from, slices, { classes, folds, bins }) {

@@ -29,6 +29,7 @@ export interface Rows {
   folds?: Uint16Array;
   /** For each cross, each row's slice. Slice 0 is all rows, and no two crosses share a slice. */
   slicings: Uint32Array[];
+  /** All slices so far, also those that none of these rows is in. */
   sliceCount: number;
 }
 
@@ -86,12 +87,17 @@ export interface Decoder<Data> {
 /**
  * One kind of thing that a partial keeps about rows, for all their slices and folds. `Spec` is JSON that says what
  * exactly is kept: states with equal specs merge. `Data` is a plain object, which can be sent to another thread
- * until it has spilled. What it holds is never changed in place once it may be shared, so a merge need not copy it.
+ * until it has spilled. The rows and bins that it holds are never changed, so a merge shares them and copies none.
  */
 export interface StateKind<Spec, Data> {
   empty(spec: Spec): Data;
-  /** The state of one batch. A fault in a row is thrown with its `row` and `column`. */
-  fill(rows: Rows, spec: Spec, context: FillContext): Data;
+  /**
+   * Adds rows in place. Their slices are numbered as the state's are. A fault in a row is thrown with its `row` and
+   * `column`, and leaves the state unfit for use.
+   */
+  update(data: Data, rows: Rows, spec: Spec, context: FillContext): void;
+  /** Set where it reads the rows' groups, items or class names. Batches are not joined for it: see partial/waiting.ts. */
+  readsKeys?: true;
   /** Throws if the two would pass a limit together. */
   admit?(into: Data, from: Data): void;
   /** Adds `from`, which stays as it is. Its slice s is slice `slices[s]` of `into`. It cannot fail, and it is quick. */

@@ -125,16 +125,16 @@ function countWeights({ values }: Sums, { terms, folds }: SumsSpec, rows: Rows):
   const offset = 2 * terms.indexOf('weight');
   for (const sectors of sectorsOf(rows, folds)) {
     if (!sectors) {
-      values[offset] = rows.count;
+      addTo(values, offset, rows.count);
       continue;
     }
     const { codes, starts } = groupingOf(sectors, rows.sliceCount * folds);
     for (let entry = 0; entry < codes.length; entry++)
-      values[2 * terms.length * codes[entry] + offset] = starts[entry + 1] - starts[entry];
+      addTo(values, 2 * terms.length * codes[entry] + offset, starts[entry + 1] - starts[entry]);
   }
 }
 
-function fill(rows: Rows, spec: SumsSpec): Sums {
+function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
   const { model, width, logits, trainSampleRate, threshold, scoreThreshold } = spec;
   const { weights, repeats, positives, truth } = rows;
   const window = new RowWindow({
@@ -152,18 +152,17 @@ function fill(rows: Rows, spec: SumsSpec): Sums {
     truth,
     predicted: rows.predicted[model],
   });
-  const sums = allocate(rows.sliceCount, spec);
+  reserve(sums, rows.sliceCount, spec);
   const sectors = sectorsOf(rows, spec.folds).filter((list) => list !== undefined);
   if (sectors.length === 0) {
     addWindows(window, rows.count, spec, sums.values, sums.ranges);
-    return sums;
+    return;
   }
   withCodedSums(window, [...sectors, ...rows.slicings], [sums.values, sums.ranges], (coded, values, ranges) => {
     const codes = { coded, sectorLists: sectors.length, crosses: rows.slicings.length, hasFolds: spec.folds > 1 };
     addWindows(window, rows.count, spec, values, ranges, codes);
   });
   if (!weights) countWeights(sums, spec, rows);
-  return sums;
 }
 
 /** The sum of each fold of a slice. */
@@ -183,7 +182,7 @@ export function rangesOf({ ranges }: Sums, slice: number): { scores: Range; labe
 
 export const sums: StateKind<SumsSpec, Sums> = {
   empty: (spec) => allocate(0, spec),
-  fill,
+  update,
 
   merge(into, from, slices, spec) {
     const size = sliceValues(spec);

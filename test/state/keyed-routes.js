@@ -28,7 +28,11 @@ export function batchOf(rows, sliceCount = 1, keysOf = (keys) => keys) {
   };
 }
 
-export const fill = (batch, spec, shared = false) => keyedRows.fill(batch, spec, { borrow: false, shared });
+export function fill(batch, spec, shared = false, context = { borrow: false, shared }) {
+  const data = keyedRows.empty(spec);
+  keyedRows.update(data, batch, spec, context);
+  return data;
+}
 
 export function spillInMemory(values) {
   const kept = values.slice();

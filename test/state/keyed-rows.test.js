@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { groupTasks } from '../../dist/metrics/groups/index.js';
-import { keyedRows, keyedRowsOfSlices } from '../../dist/state/keyed-rows.js';
+import { addRowsOfSlices, keyedRows } from '../../dist/state/keyed-rows.js';
 import { runNow } from '../../dist/work.js';
 import { codedText, textColumn } from '../columns/key-forms.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
@@ -148,7 +148,7 @@ test('a spill that fails loses nothing', () => {
 
 test('keys are shared between fills only where the rows are borrowed', () => {
   const batch = batchOf(randomRows(20, 4), SLICES);
-  const keysOf = (context) => keyedRows.fill({ ...batch }, spec, context).loose[0].columns[0];
+  const keysOf = (context) => fill({ ...batch }, spec, false, context).loose[0].columns[0];
   const [borrowed, copied] = [true, false].map((borrow) => ({ borrow, shared: false }));
   expect(keysOf(borrowed)).toBe(keysOf(borrowed));
   expect(keysOf(copied)).not.toBe(keysOf(copied));
@@ -161,7 +161,7 @@ test('rows that were stored apart for each slice join later ones, whichever cros
   const data = fill(batchOf(early.map(({ slices, ...row }) => row)), spec);
   for (const slice of [1, 2, 3]) {
     const own = early.filter(({ slices }) => slices[0] === slice);
-    keyedRows.merge(data, keyedRowsOfSlices(batchOf(own, SLICES), spec), identity(SLICES), spec);
+    addRowsOfSlices(data, batchOf(own, SLICES), spec);
   }
   const second = batchOf(
     late.map((row) => ({ ...row, slices: [0, ...row.slices] })),

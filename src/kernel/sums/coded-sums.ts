@@ -25,7 +25,7 @@ export function withCodedSums(
   const rangesAt = sumsAt + sums.byteLength;
   withRoom(rangesAt + ranges.byteLength - END, ({ wasm, u8 }) => {
     const [lentSums, lentRanges] = [window.view(sumsAt, sums.length), window.view(rangesAt, ranges.length)];
-    lentSums.fill(0);
+    lentSums.set(sums);
     lentRanges.set(ranges);
     const copiers = lists.map((codes) => copierOf(codes));
     const loadedFrom = lists.map(() => -1);
