@@ -85,10 +85,10 @@ function columnsIn(text: string, name: string): string | string[] {
 /** The library's options for the flags that come from the table. */
 export function optionsOf(flags: object): AllOptions {
   const { by, score, header, ...options } = flags as { by?: string[][]; score?: string[]; header?: boolean };
-  const { task, label, predicted } = flags as Record<string, string | undefined>;
+  const { task, label, predicted } = flags as AllOptions;
   // In any other task, a comma is a part of the one column's name.
   const perClass = Object.entries(task === 'multilabel' ? { label, predicted } : {}).flatMap(([name, text]) =>
-    text ? [[name, columnsIn(text, name)]] : [],
+    text && typeof text === 'string' ? [[name, columnsIn(text, name)]] : [],
   );
   return {
     ...options,

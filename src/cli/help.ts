@@ -1,6 +1,22 @@
+import type { Command, Option } from 'commander';
 import { metricNames } from '../metrics/names.js';
 
 const TASKS = ['binary', 'multiclass', 'multilabel', 'regression', 'ranking'] as const;
+
+/** What most jobs need, in the order in which a job is written. */
+const COMMON = [
+  ...['label', 'score', 'baseline', 'candidate', 'baselineWhere', 'candidateWhere', 'search', 'metric', 'plan'],
+  ...['task', 'weight', 'unit', 'by', 'where', 'metrics', 'require', 'requireEach'],
+  ...['output', 'details', 'json', 'html', 'markdown', 'csv'],
+];
+
+/** Help lists its groups in the order of their first flags, so this moves the common ones to the front. */
+export function putCommonFlagsFirst(command: Command): void {
+  const rank = (flag: Option) =>
+    COMMON.includes(flag.attributeName()) ? COMMON.indexOf(flag.attributeName()) : COMMON.length;
+  (command.options as Option[]).sort((a, b) => rank(a) - rank(b));
+  for (const flag of command.options) if (rank(flag) < COMMON.length) flag.helpGroup('Common flags:');
+}
 
 export const EXIT_STATUS = `
 Exit status:

@@ -7,8 +7,9 @@ import { exposeCollector } from './collector.js';
 import { defineCompare } from './compare.js';
 import { defineEval } from './eval.js';
 import { asFlag, checkValues } from './flags.js';
-import { EXIT_STATUS, examples } from './help.js';
+import { EXIT_STATUS, examples, putCommonFlagsFirst } from './help.js';
 import { defineMerge } from './merge.js';
+import { addOptionsFile } from './options-file.js';
 import { definePartial } from './partial.js';
 import { defineShow } from './show.js';
 import { complain, writeTo } from './streams.js';
@@ -41,13 +42,21 @@ const program = new Command('ranksum')
   .description("Evaluate a model's predictions, exactly and fast.")
   .version(version)
   .exitOverride()
-  .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, '')) })
+  .configureOutput({
+    // Off a terminal, the parser would wrap help at 80 columns.
+    getOutHelpWidth: () => process.stdout.columns ?? 120,
+    outputError: (message) => complain(message.replace(/^error: /, '')),
+  })
   .addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
 defineEval(program.command('eval'));
 defineCompare(program.command('compare'));
 defineCheck(program.command('check'));
 definePartial(program.command('partial'));
 defineMerge(program.command('merge'));
+for (const command of program.commands) {
+  addOptionsFile(command);
+  putCommonFlagsFirst(command);
+}
 defineShow(program.command('show'));
 defineBench(program.command('bench'));
 

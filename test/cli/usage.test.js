@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseClasses, parseList, parseNumber, parseSize } from '../../dist/cli/values.js';
 import { fromRoot, SMALL, workspace } from './command.js';
 
-const { path, run, refuses } = workspace({ 'small.csv': SMALL });
+const { path, run, json, refuses } = workspace({ 'small.csv': SMALL });
 symlinkSync('small.csv', path('link.csv'));
 mkdirSync(path('scored'));
 
@@ -22,6 +22,29 @@ test.each(['eval', 'compare', 'partial', 'merge', 'bench'])(
     for (const flag of stdout.match(/(?<=^ {2})--[a-z-]+/gm)) expect(manual).toMatch(new RegExp(`\`${flag}[ \`]`));
   },
 );
+
+test('help starts with the common flags', async () => {
+  const { stdout } = await run('compare --help');
+  const common = stdout.split('\n\n').find((group) => group.includes('\n  --'));
+  expect(common).toMatch(/^Common flags:\n +--label .*--baseline .*--unit .*--require .*--html /s);
+  expect(common.split('\n').length).toBeLessThan(25);
+});
+
+test('--options takes flags as JSON', async () => {
+  const options = {
+    baseline: 'old',
+    candidate: ['score'],
+    by: [['country', 'label']],
+    metrics: 'ks,mcc',
+    threshold: 0.2,
+  };
+  writeFileSync(path('options.json'), JSON.stringify({ ...options, memoryLimit: '1GB', logits: false }));
+  const flags = '--baseline old --candidate score --by country,label --metrics ks,mcc --threshold 0.2';
+  expect(await json('compare small.csv --options options.json')).toEqual(await json(`compare small.csv ${flags}`));
+  await refuses('eval - --options options.json', /ranksum eval has no option "baseline"/);
+  await refuses('compare - --by label --options options.json', /--by is given twice/);
+  await refuses('eval - --options small.csv', /small\.csv: the options must be a JSON object/);
+});
 
 // Standard input stays open and silent, so each of these is refused before any reading.
 test.each([
