@@ -133,8 +133,10 @@ function testBasics({ folder, path, script }) {
     expect(existsSync(path('a.html'))).toBe(true);
   });
 
-  test("the Spark helper, the plans' schema and the bundled packages' licences are shipped", () => {
-    expect(readdirSync(path('node_modules/ranksum/spark'))).toEqual(['ranksum_spark.py']);
+  test("the Python package, the plans' schema and the bundled packages' licences are shipped", () => {
+    expect(readdirSync(path('node_modules/ranksum/python'), { recursive: true })).toEqual(
+      expect.arrayContaining(['pyproject.toml', 'ranksum/__init__.py', 'ranksum/py.typed']),
+    );
     expect(script('schema.cjs', "console.log(require('ranksum/plan.schema.json').required)")).toContain('targets');
     const licences = readFileSync(path('node_modules/ranksum/dist/LICENSES.txt'), 'utf8');
     for (const notice of ['# commander', '# string-width', '# assemblyscript', 'Arm Limited', 'Sun Microsystems'])
