@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { bundleCommand, bundleCommonJs, bundleWorker } from './bundle.mjs';
+import { bundleCommand, bundleCommonJs, bundleWorker, inlinePackages } from './bundle.mjs';
 import { writeLicences } from './licences.mjs';
 
 const ASC = 'node_modules/assemblyscript/bin/asc.js';
@@ -52,4 +52,5 @@ if (process.argv.includes('--check')) {
   run('scripts/plan-schema.mjs');
   writeLicences([...(await bundleCommonJs()), ...(await bundleCommand())]);
   await bundleWorker();
+  await inlinePackages();
 }

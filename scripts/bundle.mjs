@@ -1,6 +1,6 @@
 // What the build makes of tsc's output: the command and the worker as bundles, and the portable entries as CommonJS.
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, relative, sep } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
 
 const BUNDLE = 'dist/bundle';
@@ -111,4 +111,22 @@ export async function bundleCommonJs() {
     writeFileSync(`${COMMON_JS}/${file}`, `module.exports = require('${portable}').${name}();\n`);
   }
   return Object.keys(metafile.inputs);
+}
+
+/** A browser cannot find a package by its name, so each portable module that imports one gets a copy of it. */
+export async function inlinePackages() {
+  const setup = ({ onResolve }) =>
+    onResolve({ filter: /^\./ }, ({ path, importer }) =>
+      importer.startsWith(resolve('dist')) ? { path, external: true } : undefined,
+    );
+  await build({
+    entryPoints: ['dist/kernel/instantiate.js', 'dist/report.js'],
+    outdir: 'dist',
+    allowOverwrite: true,
+    bundle: true,
+    format: 'esm',
+    platform: 'neutral',
+    plugins: [{ name: 'keep our own imports', setup }],
+    logLevel: 'error',
+  });
 }

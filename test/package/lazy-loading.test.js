@@ -14,7 +14,7 @@ function loadedBy(...args) {
 test("import 'ranksum' and a small call load no reader, plotter or pool", () => {
   const code = "import { evaluate } from 'ranksum'; await evaluate({ labels: [0, 1], scores: [0.2, 0.7] });";
   const { scripts, packages } = loadedBy('--input-type=module', '--eval', code);
-  expect(packages).toEqual(['@assemblyscript/loader']);
+  expect(packages).toEqual([]);
   expect(scripts).not.toMatch(/\/dist\/(node\/io|render|cli)\//);
 });
 
