@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import {
   cpSync,
   existsSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -12,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -25,7 +26,8 @@ const source = join(scratch, 'source');
 afterAll(() => rmSync(scratch, { recursive: true, maxRetries: 5 }));
 
 function run(cwd, program, ...args) {
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8' });
+  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1' };
+  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8' });
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${stdout}${stderr}`);
   return stdout;
 }
@@ -71,10 +73,9 @@ console.log(JSON.stringify(rows));
 `;
 
 const PAGE = readFileSync(fromRoot('docs/bundling.md'), 'utf8');
-const blocksOf = (language) =>
-  PAGE.split(`\`\`\`${language}\n`)
-    .slice(1)
-    .map((rest) => rest.split('```')[0]);
+const codeBlocks = (page, language) =>
+  Array.from(page.matchAll(/^```(\w*)\n(.*?)^```/gms)).flatMap(([, own, code]) => (own === language ? [code] : []));
+const blocksOf = (language) => codeBlocks(PAGE, language);
 
 /** What programs/use-portable.cjs must give. */
 const PORTABLE = {
@@ -88,6 +89,7 @@ const PORTABLE = {
   better: true,
   passed: true,
   refused: [true, true],
+  written: [true, true, true, true],
 };
 
 /** A new project that depends on the package, with the files of ./programs, and ways to run things in it. */
@@ -106,6 +108,7 @@ function projectWith(name, specifier) {
     cpSync(fromRoot('test/package/programs'), folder, { recursive: true });
     write('package.json', '{ "private": true }');
     write('small.csv', SMALL);
+    for (const file of COMPRESSED) cpSync(fromRoot(`test/fixtures/formats/${file}`), path(file));
     install(specifier());
   });
   return { folder, path, write, node, install, script };
@@ -144,12 +147,55 @@ function testBasics({ folder, path, script }) {
   });
 }
 
-describe('installed from git', () => testBasics(projectWith('git', () => `git+${pathToFileURL(source)}`)));
+/** The code blocks of the installed README. */
+const readmeBlocks = (path, language) =>
+  codeBlocks(readFileSync(path('node_modules/ranksum/README.md'), 'utf8'), language);
+
+function testReadme({ folder, path, script }) {
+  test("the README's decision gives the README's verdict", () => {
+    symlinkSync(path('node_modules/ranksum/examples'), path('examples'));
+    const commands = readmeBlocks(path, 'sh').find((block) => block.includes('ranksum compare'));
+    const { status, stdout } = spawnSync('sh', ['-ec', commands], { cwd: folder, encoding: 'utf8' });
+    expect(status).toBe(3);
+    const shown = readmeBlocks(path, '').find((block) => block.includes('FAILED'));
+    const squeeze = (text) => text.replace(/ +/g, ' ');
+    for (const line of shown.split('\n')) expect(squeeze(stdout)).toContain(squeeze(line));
+  });
+
+  test("the README's program gives the README's numbers", () => {
+    const [program] = readmeBlocks(path, 'js');
+    const RESULT = /^(.*); \/\/ → (.*)$/gm;
+    const lines = script('readme.mjs', program.replace(RESULT, 'console.log(JSON.stringify([$1, $2]));')).split('\n');
+    expect(lines).toHaveLength(program.match(RESULT).length);
+    const round = (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);
+    for (const [found, shown] of lines.map((line) => JSON.parse(line, round))) expect(found).toEqual(shown);
+  });
+
+  test('every link of the README and the manual leads to a file in the package', () => {
+    const root = path('node_modules/ranksum');
+    const pages = ['README.md', 'CHANGELOG.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)];
+    const links = pages
+      .filter((page) => page.endsWith('.md'))
+      .flatMap((page) => {
+        const targets = readFileSync(join(root, page), 'utf8').match(/(?<=\]\()(?!https?:)[^)#\s]+(?=[)#])/g) ?? [];
+        return targets.map((target) => join(dirname(page), target));
+      });
+    expect(links).toContain('docs/metrics.md');
+    expect(links.filter((link) => !existsSync(join(root, link)))).toEqual([]);
+  });
+}
+
+describe('installed from git', () => {
+  const project = projectWith('git', () => `git+${pathToFileURL(source)}`);
+  testBasics(project);
+  testReadme(project);
+});
 
 describe('installed from a tarball', () => {
   const project = projectWith('tarball', tarball);
   const { folder, path, write, node, install, script } = project;
   testBasics(project);
+  testReadme(project);
 
   test.each([
     ['nodenext', 'mts'],
@@ -210,7 +256,7 @@ describe('installed from a tarball', () => {
     write(
       'core.test.js',
       `test('the core', async () => {
-        const result = await require('./use-portable.cjs')(require('ranksum/core'), require('ranksum/regularization'));
+        const result = await require('./use-portable.cjs')(require('ranksum/core'), require('ranksum/regularization'), require('ranksum/report'));
         expect(result).toEqual(${JSON.stringify(PORTABLE)});
       });`,
     );
@@ -235,10 +281,11 @@ describe('installed from a tarball', () => {
       `
       import * as core from 'ranksum';
       import * as regularization from 'ranksum/regularization';
+      import * as report from 'ranksum/report';
       import use from './use-portable.cjs';
       const load = (name) => import(location.origin + '/node_modules/ranksum/dist/' + name);
-      const unbundled = await Promise.all(['core.js', 'regularization/index.js'].map(load));
-      export const result = [await use(core, regularization), await use(...unbundled)];`,
+      const unbundled = await Promise.all(['core.js', 'regularization/index.js', 'report.js'].map(load));
+      export const result = [await use(core, regularization, report), await use(...unbundled)];`,
     );
     follow(forPage);
     expect(await resultInChromium(folder, 'public/page.js')).toEqual([PORTABLE, PORTABLE]);
@@ -249,7 +296,6 @@ describe('installed from a tarball', () => {
     // Away from the project, so that it has only the packages that the docs name.
     ['inside', inside, join(scratch, 'deployed')],
   ])('the full package works %s a bundle, as the docs make it', (_, recipe, deployed) => {
-    for (const file of COMPRESSED) cpSync(fromRoot(`test/fixtures/formats/${file}`), path(file));
     write('app.js', POOL + FILES);
     follow(recipe);
     renameSync(path('out'), deployed);
@@ -260,4 +306,55 @@ describe('installed from a tarball', () => {
     expect(pooled).toBe(alone);
     expect(rows).toEqual([...COMPRESSED.map(() => 4), 2_000_000]);
   });
+
+  test.each(['esm', 'cjs'])(
+    'as one %s bundle with no worker file, it reads a large file on the calling thread',
+    (format) => {
+      write(
+        'single.js',
+        `import { writeFileSync } from 'node:fs';
+      import { evaluateFiles } from 'ranksum';
+      writeFileSync('large.csv', 'label,score\\n' + '0,0.25\\n1,0.75\\n'.repeat(3e6));
+      const read = (file) => evaluateFiles(file, { threads: 2 }).then(({ rows }) => rows);
+      Promise.all(${JSON.stringify([...COMPRESSED, 'large.csv'])}.map(read)).then((rows) => console.log(JSON.stringify(rows)));`,
+      );
+      // Away from the project, so that it has no package to fall back on.
+      const outfile = join(scratch, 'single', `app.${format === 'esm' ? 'mjs' : 'cjs'}`);
+      buildSync({
+        entryPoints: [path('single.js')],
+        bundle: true,
+        platform: 'node',
+        format,
+        outfile,
+        logLevel: 'error',
+      });
+      expect(JSON.parse(node(outfile))).toEqual([...COMPRESSED.map(() => 4), 6_000_000]);
+    },
+  );
+
+  test("Next.js's default build takes it in a client page, and on the server with files", () => {
+    install('--ignore-scripts', 'next@16', 'react@19', 'react-dom@19');
+    mkdirSync(path('site/app/client'), { recursive: true });
+    write('large.csv', `label,score\n${'0,0.25\n1,0.75\n'.repeat(3e6)}`);
+    write('site/app/layout.js', 'export default ({ children }) => <html><body>{children}</body></html>;');
+    write(
+      'site/app/client/page.js',
+      `'use client';
+      import { rocAuc } from 'ranksum';
+      export default function Page() { return <p>{rocAuc([0, 1, 0, 1], [0.1, 0.35, 0.4, 0.8])}</p>; }`,
+    );
+    write(
+      'site/app/page.js',
+      `import { evaluateFiles } from 'ranksum';
+      import { toText } from 'ranksum/report';
+      export default async function Page() {
+        const report = await evaluateFiles(${JSON.stringify(path('large.csv'))}, { threads: 2 });
+        return <pre>{toText(report)}</pre>;
+      }`,
+    );
+    node('node_modules/next/dist/bin/next', 'build', 'site');
+    const built = (page) => readFileSync(path(`site/.next/server/app/${page}.html`), 'utf8');
+    expect(built('client')).toContain('<p>0.75</p>');
+    expect(built('index')).toContain('6,000,000 rows');
+  }, 300_000);
 });

@@ -1,5 +1,6 @@
 // What the types must refuse, and the calls beside them that they must take.
 import { check, compare, Evaluator, evaluate, type Report, rocAuc } from 'ranksum/core';
+import { assertPassed, toHtml } from 'ranksum/report';
 
 const columns = { labels: [0, 1], scores: [0.1, 0.9] };
 const rows = [{ clicked: 1, old: 0.5, next: 0.7 }];
@@ -13,7 +14,11 @@ compare(rows, { ...models, metrics: ['logLoss'], requireEach: ['logLoss.low<=0']
 check(rows, {
   targets: { click: { label: 'clicked', models: { live: 'old', wide: { score: 'next', logits: true } } } },
 });
+report.then(assertPassed);
+export const page: Promise<string> = compare(rows, models).then((result) => toHtml(result, { title: 'Monday' }));
 
+// @ts-expect-error
+toHtml(report);
 // @ts-expect-error
 evaluate(columns, { metrics: ['rocAUC'] });
 // @ts-expect-error

@@ -1,5 +1,5 @@
 // Reaches every kernel of the portable entries, and returns plain data.
-module.exports = async (core, regularization) => {
+module.exports = async (core, regularization, report) => {
   const labels = Uint8Array.of(0, 1, 0, 1);
   const scores = Float32Array.of(0.1, 0.35, 0.4, 0.8);
   const rows = Array.from({ length: 400 }, (_, row) => ({
@@ -14,6 +14,7 @@ module.exports = async (core, regularization) => {
   const stored = new core.Evaluator().update({ labels, scores }).serialize();
   const thrownBy = async (call) => call();
   const refusals = [() => core.rocAuc([0], [1, 2]), () => regularization.l1Penalty(Float32Array.of(NaN))];
+  const checked = await core.check(rows, plan);
   return {
     rocAuc: core.rocAuc(labels, scores),
     groupAuc: core.groupAuc(labels, scores, { groups: ['a', 'a', 'b', 'b'] }),
@@ -24,7 +25,10 @@ module.exports = async (core, regularization) => {
     suspect: core.recall([0, 0, 0, 1], [1, 2, 3, 9], { groups: [1, 1, 2, 2], threshold: 0.5 }),
     rows: (await core.evaluate(rows, { label: 'clicked', score: 'next', group: 'user' })).rows,
     better: (await core.compare(rows, { ...shared, baseline: 'old', candidate: 'next' })).passed,
-    passed: (await core.check(rows, plan)).passed,
+    passed: checked.passed,
+    written: [report.toText, report.toMarkdown, report.toHtml, report.toCsv].map((write) =>
+      write(checked).includes('country=JP'),
+    ),
     refused: await Promise.all(
       refusals.map((call) => thrownBy(call).catch((error) => error instanceof core.RanksumError)),
     ),
