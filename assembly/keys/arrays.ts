@@ -57,23 +57,81 @@ export function renumber(values: usize, count: usize, firstRow: u32, marks: usiz
   return added;
 }
 
-/** Sets 1 if an entry is empty, 2 if one starts or ends with a space or a control character, and 4 if a byte is not ASCII. */
-export function scanTexts(text: usize, offsets: usize, count: usize): u32 {
-  const base = text - load<u32>(offsets);
-  let empty: u32 = 0;
-  // A byte up to 32 turns this negative.
-  let edges: i32 = 0;
-  for (let at = offsets; at < offsets + 4 * count; at += 4) {
-    const start = base + load<u32>(at);
-    const end = base + load<u32>(at, 4);
-    if (start == end) empty = 1;
-    else edges |= (<i32>load<u8>(start) - 33) | (<i32>load<u8>(end - 1) - 33);
+/** The bytes of `outcomes` are what to write for NaN, and for a value below, at and above the bound. */
+function compare<T>(values: usize, count: usize, bound: T, outcomes: u32, out: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const value = load<T>(values + 8 * row);
+    // Below gives 1, at 2 and above 3. NaN fails every comparison.
+    const place = <u32>(value < bound) + 2 * <u32>(value >= bound) + <u32>(value > bound);
+    store<u8>(out + row, outcomes >> (8 * place));
   }
-  const textEnd = base + load<u32>(offsets + 4 * count);
+}
+
+export function compareDoubles(values: usize, count: usize, bound: f64, outcomes: u32, out: usize): void {
+  compare<f64>(values, count, bound, outcomes, out);
+}
+
+export function compareLongs(values: usize, count: usize, bound: i64, outcomes: u32, out: usize): void {
+  compare<i64>(values, count, bound, outcomes, out);
+}
+
+export function keepBoth(flags: usize, count: usize, out: usize): void {
+  for (let at: usize = 0; at < count; at += 16) v128.store(out + at, v128.and(v128.load(out + at), v128.load(flags + at)));
+}
+
+/** Writes the numbers of the rows whose flag is 1, of which the first row has `first`. Returns how many there are. */
+export function setRows(flags: usize, count: u32, first: u32, out: usize): u32 {
+  let found: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    // Each row is written, and the next overwrites it unless it counts. So there is no branch to mispredict.
+    store<u32>(out + 4 * found, first + row);
+    found += load<u8>(flags + row);
+  }
+  return found;
+}
+
+/** Whether the text could be a float or a time. `at` is its first byte that is no digit. */
+function mayBeRespelled(start: usize, at: usize, end: usize): bool {
+  const byte = <u32>load<u8>(at);
+  if (byte == 0x3a) return at == start + 2; // 09:30:00.0
+  if (byte == 0x2d) return at == start + 4 && end > start + 13 && load<u8>(start, 13) == 0x3a; // 2026-03-01 09:30:00
+  if ((byte | 32) == 0x65) return at <= start + 2 && load<u8>(at, 1) < 0x30; // 1e-05
+  if (byte != 0x2e) return false;
+  if (end == at + 2) return load<u8>(at, 1) == 0x30; // 7.0
+  while (++at < end) if ((load<u8>(at) | 32) == 0x65) return true; // 1.0E7
+  return false;
+}
+
+/** Whether src/columns/key-text.ts might change an ASCII text, or call it missing. It errs towards yes. */
+function isDoubtful(start: usize, end: usize): bool {
+  const first = <u32>load<u8>(start);
+  if (start == end || first <= 32 || load<u8>(end - 1) <= 32) return true;
+  if (first - 0x30 > 9 && first != 0x2d) {
+    // The nulls and the booleans are short, and begin with n, t, f or a backslash.
+    const letter = first | 32;
+    return end - start <= 5 && (letter == 0x6e || letter == 0x74 || letter == 0x66 || first == 0x5c);
+  }
+  let at = start + 1;
+  while (at < end && <u32>load<u8>(at) - 0x30 <= 9) at++;
+  return at < end && mayBeRespelled(start, at, end);
+}
+
+/** Writes the numbers of the doubtful entries, of which the first entry has `first`. Returns how many there are. */
+export function findDoubtful(text: usize, offsets: usize, count: u32, first: u32, out: usize): u32 {
+  const base = text - load<u32>(offsets);
+  let found: u32 = 0;
+  for (let entry: u32 = 0; entry < count; entry++) {
+    const at = offsets + 4 * entry;
+    if (isDoubtful(base + load<u32>(at), base + load<u32>(at, 4))) store<u32>(out + 4 * found++, first + entry);
+  }
+  return found;
+}
+
+export function isAscii(text: usize, size: usize): bool {
   let bits = i8x16.splat(0);
-  v128.store(textEnd, bits);
-  for (let at = text; at < textEnd; at += 16) bits = v128.or(bits, v128.load(at));
-  return empty | (<u32>(edges < 0) << 1) | (<u32>(i8x16.bitmask(bits) != 0) << 2);
+  v128.store(text + size, bits);
+  for (let at = text; at < text + size; at += 16) bits = v128.or(bits, v128.load(at));
+  return i8x16.bitmask(bits) == 0;
 }
 
 function interleaveOf<T>(values: usize, columns: usize, rows: usize, out: usize): void {

@@ -1,7 +1,12 @@
 // Jobs on rows in memory, for any platform.
+
 import { isArrowTable } from '../columns/arrow-types.js';
+import { findCut } from '../columns/cut.js';
+import { flawAt, flawLevels, MISSING } from '../columns/flaws.js';
 import { targetColumnsFor } from '../columns/given.js';
+import { parse } from '../columns/parse/index.js';
 import type { GivenColumns, TargetColumns } from '../columns/types.js';
+import { fromKeyColumn, toKeyColumn } from '../columns/vector.js';
 import { mayBeLabelMatrix } from '../engine/agenda.js';
 import { type Draft, draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
 import { Evaluation } from '../engine/evaluation.js';
@@ -36,7 +41,16 @@ export function evaluationOf(options: EvaluateOptions, platform: Platform): Eval
 export function columnsFor({ job }: Evaluation, given: GivenColumns): TargetColumns {
   if (job.form !== 'report') throw invalidOption(`this evaluator holds a ${job.form}, whose rows come from files`);
   const settings = settingsOfTarget(job.targets[0]);
-  return targetColumnsFor(given, settings, mayBeLabelMatrix(settings));
+  const columns = targetColumnsFor(given, settings, mayBeLabelMatrix(settings));
+  for (const [name, column] of Object.entries(columns.by)) {
+    const request = { name, role: 'slice', cut: findCut(settings.cut, name), timeZone: settings.timeZone } as const;
+    const slices = parse(fromKeyColumn(column), request);
+    const row = flawLevels(slices.flaws)?.findIndex((level) => level > MISSING) ?? -1;
+    const flaw = flawAt(slices.flaws, row);
+    if (flaw) throw new RanksumError(flaw.code, flaw.reason, { row, column: name });
+    columns.by[name] = toKeyColumn(slices);
+  }
+  return columns;
 }
 
 function isBatches(input: unknown): input is Batches {

@@ -94,5 +94,5 @@ export const PARSERS: Record<Exclude<Syntax, 'switch'>, Parser> = {
   columns: addColumns,
   cross: addCross,
   namedTexts: addNamed((text) => text),
-  namedNumbers: addNamed(parseNumbers),
+  cuts: addNamed((text) => (/^[a-z]+$/.test(text) ? text : parseNumbers(text))),
 };

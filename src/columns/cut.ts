@@ -1,16 +1,19 @@
-// Slices by ranges of a number.
-import type { FloatArray } from '../arrays.js';
-import { isFloatArray } from '../arrays.js';
-import { option, quote, RanksumError } from '../errors.js';
-import { numberOfText } from './cells/number-text.js';
-import { asShown } from './cells/shown.js';
-import { keyAt } from './distinct.js';
-import { isMissing } from './keys.js';
-import type { CodedColumn, KeyColumn } from './types.js';
+// What `cut` makes slices of, and how they are named.
+import { DAY, isoText } from './time/time.js';
 
-export type Cuts = Readonly<Record<string, readonly number[]>>;
+export const SPANS = ['hour', 'day', 'week', 'month'] as const;
+export type Span = (typeof SPANS)[number];
 
-export function edgesOf(cuts: Cuts | undefined, name: string): readonly number[] | undefined {
+/** The edges of ranges of a number, or a span of time. */
+export type Cut = readonly number[] | Span;
+export type Cuts = Readonly<Record<string, Cut>>;
+
+/** Spans are numbered in 32 bits. Those from here on, some 100,000 years off, are a database's infinity. */
+const ENDLESS = 2 ** 30;
+/** 1 January 1970 was a Thursday. */
+const DAYS_AFTER_MONDAY = 3;
+
+export function findCut(cuts: Cuts | undefined, name: string): Cut | undefined {
   return cuts && Object.hasOwn(cuts, name) ? cuts[name] : undefined;
 }
 
@@ -20,42 +23,16 @@ export function rangeNames(edges: readonly number[]): string[] {
   return [`<${edges[0]}`, ...inner, `>=${edges.at(-1)}`];
 }
 
-function numbersOf(column: KeyColumn, name: string): FloatArray {
-  if (isFloatArray(column)) return column;
-  const numbers = new Float64Array(column.length);
-  for (let row = 0; row < numbers.length; row++) {
-    const key = keyAt(column, row);
-    const isNumber = typeof key === 'number' || typeof key === 'bigint';
-    numbers[row] = isNumber ? Number(key) : typeof key === 'string' ? numberOfText(key) : NaN;
-    if (!Number.isNaN(numbers[row]) || isMissing(key) || key === '') continue;
-    throw new RanksumError('INVALID_LABEL', `${option('cut')} needs a number, found ${quote(key)}`, {
-      row,
-      column: name,
-    });
-  }
-  return numbers;
+/** A number for the span that holds a local time. Months go by their days, so several numbers have one name. */
+export function spanNumber(seconds: number, span: Span): number {
+  if (Math.abs(seconds) >= 3600 * ENDLESS) return Math.sign(seconds) * ENDLESS;
+  if (span === 'hour') return Math.floor(seconds / 3600);
+  const day = Math.floor(seconds / DAY);
+  return span === 'week' ? 7 * Math.floor((day + DAYS_AFTER_MONDAY) / 7) - DAYS_AFTER_MONDAY : day;
 }
 
-/** Each row's range. A missing value stays missing. */
-function rangesOf(numbers: FloatArray, given: readonly number[]): CodedColumn {
-  const edges = Float64Array.from(given, (edge) => asShown(edge, numbers));
-  const codes = new Uint32Array(numbers.length);
-  for (let row = 0; row < codes.length; row++) {
-    const value = numbers[row];
-    // A binary search with no branch on the value, since rows come in no order.
-    let below = 0;
-    for (let span = edges.length; span > 1; span -= span >> 1)
-      below += Number(edges[below + (span >> 1) - 1] <= value) * (span >> 1);
-    codes[row] = Number.isNaN(value) ? edges.length + 1 : below + Number(edges[below] <= value);
-  }
-  return { length: codes.length, values: [...rangeNames(given), null], codes };
-}
-
-/** The `by` columns, with those that are cut as their ranges. */
-export function cutColumns(by: Record<string, KeyColumn>, cuts: Cuts | undefined): Record<string, KeyColumn> {
-  const cut = ([name, column]: [string, KeyColumn]): [string, KeyColumn] => {
-    const edges = edgesOf(cuts, name);
-    return [name, edges ? rangesOf(numbersOf(column, name), edges) : column];
-  };
-  return cuts ? Object.fromEntries(Object.entries(by).map(cut)) : by;
+export function spanName(number: number, span: Span): string {
+  if (Math.abs(number) === ENDLESS) return isoText(number * Infinity);
+  if (span === 'hour') return isoText(3600 * number).slice(0, -':00'.length);
+  return isoText(DAY * number).slice(0, -(span === 'month' ? '-01T00:00:00' : 'T00:00:00').length);
 }

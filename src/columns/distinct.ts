@@ -98,3 +98,9 @@ export function distinctKeys(
   }
   return { codes: texts.length < merged.length ? pick(merged, codes, codes) : codes, texts };
 }
+
+/** A value for each row. */
+export function plainKeys(column: KeyColumn): Column {
+  if (isTextColumn(column)) return Array.from({ length: column.length }, (_, row) => keyTextAt(column, row));
+  return isCodedColumn(column) ? Array.from(column.codes, (code) => column.values[code]) : column;
+}

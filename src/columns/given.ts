@@ -1,10 +1,14 @@
 // Checks the columns that a caller gives, before any of their values is looked at.
-import { isTypedArray } from '../arrays.js';
-import { type ErrorCode, option, quote, RanksumError, relocate } from '../errors.js';
-import { isListVector, type Precision, valuesOfVector } from './arrow.js';
+import { arrayLike, isTypedArray } from '../arrays.js';
+import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
+import { isListVector, readArrowVector } from './arrow.js';
 import { isArrowVector } from './arrow-types.js';
-import { flagOf, matrixOfLists } from './label-matrix.js';
+import { flawAt, INVALID } from './flaws.js';
+import { flagOf, parseLabelLists } from './label-matrix.js';
+import { Time, timeText } from './time/time.js';
 import type { Column, GivenColumns, NumberColumn, TargetColumns } from './types.js';
+import { valuesOf } from './values.js';
+import { floatPrecision, isPlainNumbers, objectsOf, type Vector, vectorOf } from './vector.js';
 
 const NAMES = ['labels', 'scores', 'predicted', 'weights', 'groups', 'units', 'items', 'by'];
 
@@ -17,11 +21,38 @@ export function isColumn(value: unknown): value is Column {
   return Array.isArray(value) || isTypedArray(value);
 }
 
+/** What reading an Arrow vector has shown of its numbers. */
+interface Precision {
+  float32?: boolean;
+  float16?: boolean;
+}
+
+/** A chunk's values as a caller might have given them. */
+function plainValues(chunk: Vector): unknown[] {
+  const { store } = chunk;
+  const scale = 'meaning' in store && store.meaning.as === 'decimal' ? store.meaning.scale : undefined;
+  return valuesOf(chunk).map((value) => {
+    if (value instanceof Time) return timeText(value);
+    return scale === undefined || value === null ? value : (scale > 0 ? Number : BigInt)(value as string);
+  });
+}
+
 /** An Arrow vector's values, with its nulls as missing ones. Anything else stays as it is. */
 export function withoutArrow(value: unknown, precision: Precision = {}): unknown {
-  return isArrowVector(value)
-    ? valuesOfVector(value, [], Object.assign(precision, { decimalsAsNumbers: true }))
-    : value;
+  if (!isArrowVector(value)) return value;
+  const chunks = readArrowVector(value);
+  const bytes = chunks.length > 0 ? floatPrecision(chunks[0].store) : 8;
+  Object.assign(precision, { float32: bytes < 8, float16: bytes === 2 });
+  const runs = chunks.flatMap(({ store, picks }) => (isPlainNumbers(store) && !picks ? [store.values] : []));
+  if (runs.length < chunks.length || runs.length === 0) return chunks.flatMap(plainValues);
+  if (runs.length === 1) return runs[0];
+  const values = arrayLike(runs[0], value.length);
+  let at = 0;
+  for (const run of runs) {
+    values.set(run as never, at);
+    at += run.length;
+  }
+  return values;
 }
 
 function asColumn(value: unknown, column: string): Column {
@@ -77,11 +108,11 @@ function labelMatrixOf(given: unknown, classes: readonly string[], column: strin
     const reason = `found ${values.length} values, which do not make rows of ${classes.length} classes`;
     throw new RanksumError('LENGTH_MISMATCH', reason, { column });
   }
-  try {
-    return matrixOfLists({ values }, classes, true);
-  } catch (error) {
-    throw error instanceof RanksumError ? relocate(error, { column }) : error;
-  }
+  const { store, flaws } = parseLabelLists(vectorOf(objectsOf(values)), classes);
+  const row = flaws?.codes.findIndex((_, at) => flawAt(flaws, at)?.level === INVALID) ?? -1;
+  const flaw = flawAt(flaws, row);
+  if (flaw) throw new RanksumError(flaw.code, flaw.reason, { row, column });
+  return store.values;
 }
 
 /** A Map has no properties, so it would pass for no columns at all. */

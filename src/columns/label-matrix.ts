@@ -1,13 +1,15 @@
 // The forms of a multilabel task's true and predicted labels. Each becomes a row-major matrix of rows × classes values.
+
 import { isBytes } from '../arrays.js';
-import { option, quote, RanksumError, relocate } from '../errors.js';
-import { FlawList, INVALID, withFlaws } from './cells/flaws.js';
-import { labelOfText } from './cells/key-text.js';
-import { listOf } from './cells/lists.js';
-import { plainCells, plainKeys } from './cells/plain.js';
-import type { AnyCells } from './cells/types.js';
+import { option, quote, RanksumError } from '../errors.js';
+import { plainKeys } from './distinct.js';
+import { FlawList, INVALID, MISSING } from './flaws.js';
+import { labelOfText } from './key-text.js';
 import { isMissing } from './keys.js';
+import { listOf } from './lists.js';
 import type { KeyColumn } from './types.js';
+import { valuesOf } from './values.js';
+import { matrixStore, type Numbers, type Vector } from './vector.js';
 
 /** Bytes if every value is 0 or 1. A missing value is NaN. */
 export type LabelMatrix = Uint8Array | Float64Array;
@@ -111,17 +113,11 @@ class ListReader {
   }
 }
 
-/**
- * The matrix of a column of lists. An error's row counts from the first cell. In a lenient column, a bad cell is a
- * missing one with a flaw.
- */
-export function matrixOfLists(
-  cells: AnyCells,
-  classes: readonly string[],
-  keepMissing: boolean,
-  isLenient = false,
-): LabelMatrix {
-  const { values } = plainCells(cells);
+/** The matrix of a column of lists. */
+export function parseLabelLists(vector: Vector, classes: readonly string[]): Vector<Numbers> {
+  const { store, picks, length } = vector;
+  if (store.kind === 'numbers' && store.width === classes.length && !picks) return vector as Vector<Numbers>;
+  const values = valuesOf(vector);
   const width = classes.length;
   const matrix = new Float64Array(values.length * width);
   const reader = new ListReader(classes);
@@ -138,16 +134,18 @@ export function matrixOfLists(
       if (typeof cell === 'string' && earlier === undefined) firstStarts.set(cell, start);
     } catch (error) {
       if (!(error instanceof RanksumError)) throw error;
-      if (!isLenient) throw relocate(error, { row });
       matrix.fill(Number.NaN, start, start + width);
       flaws.add(row, cell, () => ({ level: INVALID, code: error.code, reason: error.wording }));
     }
   }
   const narrow = narrowed(matrix);
-  const missing = keepMissing || isBytes(narrow) ? -1 : matrix.findIndex(Number.isNaN);
-  if (missing < 0) return withFlaws(narrow, flaws.flaws);
   const advice = `write [] for a row with no class or, if that is what an empty cell means, set ${option('fill')} to [] for this column`;
-  throw new RanksumError('INVALID_LABEL', `a label is missing: ${advice}`, { row: Math.floor(missing / width) });
+  for (let index = 0; !isBytes(narrow) && index < matrix.length; index++) {
+    const row = Math.floor(index / width);
+    if (Number.isNaN(matrix[index]) && !flaws.flaws?.codes[row])
+      flaws.add(row, null, () => ({ level: MISSING, code: 'INVALID_LABEL', reason: `a label is missing: ${advice}` }));
+  }
+  return { length, store: matrixStore(narrow, width), flaws: flaws.flaws };
 }
 
 /** The matrix of a column per class, each with its name for an error. */

@@ -1,7 +1,7 @@
 import { bytesIn, isBytes } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
 import { byteRangeOf } from '../kernel/sums/scan.js';
-import { plainKeys } from './cells/plain.js';
+import { plainKeys } from './distinct.js';
 import { asLabel, keyText } from './keys.js';
 import { type CodedColumn, isCodedColumn, type KeyColumn } from './types.js';
 

@@ -2,7 +2,7 @@ import type { FloatArray } from '../arrays.js';
 import { isFloatArray, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import { rangeOf } from '../kernel/sums/scan.js';
-import { plainKeys } from './cells/plain.js';
+import { plainKeys } from './distinct.js';
 import { asLabel, isMissing, isNumeric } from './keys.js';
 import type { KeyColumn } from './types.js';
 

@@ -1,6 +1,6 @@
 // A column's name may be a path into a nested field: `preds.click`, `probability[1]`, `scores["v1.2"]`.
 import { quote, RanksumError } from '../errors.js';
-import { listOf } from './cells/lists.js';
+import { listOf } from './lists.js';
 
 /** The key of a struct, an object or a map, or the position in a list, from 0. */
 export type Step = string | number;

@@ -1,23 +1,21 @@
 // From a batch of named columns to a tally for each target. This runs on any thread.
+
 import { type FloatArray, isTypedArray } from '../arrays.js';
-import { flawsOf, withFlaws } from '../columns/cells/flaws.js';
-import { cutColumns } from '../columns/cut.js';
+import type { Batch } from '../columns/batch.js';
 import { matrixOfColumns } from '../columns/label-matrix.js';
 import type { SeenLabels } from '../columns/labels.js';
 import { rowRange } from '../columns/select.js';
 import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js';
+import { floatPrecision, toKeyColumn } from '../columns/vector.js';
 import { RanksumError, relocate } from '../errors.js';
 import { interleave } from '../kernel/keys/interleave.js';
 import { fillTally, withRowsAs } from '../partial/fill.js';
 import { modelColumn } from '../partial/read-rows.js';
 import type { Recipe } from '../partial/recipe.js';
 import { addNotes, emptyTally, type Tally, weighedRows } from '../partial/tally.js';
-import { type ChosenRows, RowChooser, takesNumbers, withoutNotAvailable } from './rows/chosen-rows.js';
-import type { NamedBatch } from './rows/named-batch.js';
+import { type ChosenRows, RowChooser } from './rows/chosen-rows.js';
 import { stepsOf } from './steps.js';
 import type { TargetWiring, Wiring } from './wiring.js';
-
-export type { NamedBatch };
 
 /** What came before a batch, by target. */
 export interface Earlier {
@@ -40,48 +38,44 @@ export interface BatchRules {
   shared: boolean;
 }
 
-/** The labels with those marked as missing, where the job drops missing rows and only takes numbers for labels. */
-function withMissingLabels(labels: KeyColumn, recipe: Recipe): KeyColumn {
-  return recipe.dropMissing && takesNumbers(recipe) ? withoutNotAvailable(labels) : labels;
-}
-
-function matrixOf(columns: FloatArray[]): FloatArray | undefined {
-  return columns.length < 2 ? columns[0] : interleave(columns);
-}
-
 /** A state may keep a column, and must not keep alive a larger buffer that the column is only a view of. */
 function ownBuffer(column: KeyColumn): KeyColumn {
   const isView = isTypedArray(column) && column.buffer.byteLength > 1.25 * column.byteLength;
-  return isView ? withFlaws(column.slice(), flawsOf(column)) : column;
+  return isView ? column.slice() : column;
 }
 
 export function columnsOf(
-  { batch: { rows, columns, halfPrecision }, labels: expanded, repeats }: ChosenRows,
+  { batch: { rows, columns }, labels: expanded, repeats }: ChosenRows,
   wiring: TargetWiring,
-  recipe: Recipe,
   { requests }: Wiring,
 ): TargetColumns {
   const [labels, ...predicted] = (wiring.perClass ?? []).map(
-    (indexes) => indexes && matrixOfColumns(indexes.map((index) => [requests[index].name, columns[index]])),
+    (indexes) =>
+      indexes && matrixOfColumns(indexes.map((index) => [requests[index].name, toKeyColumn(columns[index])])),
   );
-  const at = (index: number | undefined): KeyColumn | undefined => (index === undefined ? undefined : columns[index]);
+  const at = (index: number | undefined): KeyColumn | undefined =>
+    columns[index ?? -1] && ownBuffer(toKeyColumn(columns[index ?? -1]));
   return {
     count: rows,
-    labels: expanded ?? labels ?? withMissingLabels(columns[wiring.labels], recipe),
-    scores: wiring.scores.map((indexes) => matrixOf(indexes.map((index) => columns[index] as FloatArray))),
+    labels: expanded ?? labels ?? (at(wiring.labels) as KeyColumn),
+    scores: wiring.scores.map((indexes) =>
+      indexes.length > 1
+        ? interleave(indexes.map((index) => toKeyColumn(columns[index]) as FloatArray))
+        : (at(indexes[0]) as FloatArray | undefined),
+    ),
     predicted: wiring.predicted.map((index, model) => predicted[model] ?? at(index)),
-    halfPrecision: wiring.scores.map(([index]) => halfPrecision?.[index] === true),
+    halfPrecision: wiring.scores.map(([index]) => index !== undefined && floatPrecision(columns[index].store) === 2),
     weights: at(wiring.weights) as NumberColumn | undefined,
     repeats,
     groups: at(wiring.groups),
     units: at(wiring.units),
     items: at(wiring.items),
-    by: cutColumns(Object.fromEntries(wiring.by.map(([name, index]) => [name, columns[index]])), wiring.choice.cut),
+    by: Object.fromEntries(wiring.by.map(([name, index]) => [name, toKeyColumn(columns[index])])),
   };
 }
 
 /** The error at the row's place in the input, with the input's name for the column. */
-export function placed(error: unknown, batch: NamedBatch, wiring: TargetWiring, { requests }: Wiring): unknown {
+export function placed(error: unknown, batch: Batch, wiring: TargetWiring, { requests }: Wiring): unknown {
   if (!(error instanceof RanksumError) || error.row === undefined) return error;
   const { labels, weights, groups, units, items } = wiring;
   const indexes = new Map(Object.entries({ labels, weights, groups, units, items }));
@@ -97,27 +91,15 @@ export function placed(error: unknown, batch: NamedBatch, wiring: TargetWiring, 
 /** A row of counts may become a row in every fold, so only this many rows and folds are filled at once. */
 const MOST_SHARES = 2 ** 21;
 
-function* talliesOfStep(
-  given: NamedBatch,
-  rules: BatchRules,
-  earlierOf: (target: number) => Earlier,
-): Iterable<Tally[]> {
+function* talliesOfStep(batch: Batch, rules: BatchRules, earlierOf: (target: number) => Earlier): Iterable<Tally[]> {
   const { wiring, recipes, memoryLimit, shared } = rules;
-  // The columns of a matrix are copied in any case.
-  const inMatrix = new Set(wiring.targets.flatMap(({ scores }) => scores.filter(({ length }) => length > 1).flat()));
-  const batch = {
-    ...given,
-    columns: given.columns.map((column, at) => (inMatrix.has(at) ? column : ownBuffer(column))),
-  };
   const context = { borrow: true, shared };
 
   function* piecesOf(own: TargetWiring, index: number): Generator<Tally> {
     const recipe = recipes[index];
-    const chosen: ChosenRows = wiring.requests[0].lenient
-      ? new RowChooser(batch, own, recipe, wiring.requests).choose()
-      : { batch, droppedRows: 0, notes: [] };
+    const chosen = new RowChooser(batch, own, recipe, wiring.requests).choose();
     try {
-      const columns = columnsOf(chosen, own, recipe, wiring);
+      const columns = columnsOf(chosen, own, wiring);
       const isSpread = columns.repeats && recipe.unit === 'rows' && recipe.folds > 1;
       const step = isSpread ? Math.ceil(MOST_SHARES / recipe.folds) : Infinity;
       for (let from = 0; from === 0 || from < columns.count; from += step) {
@@ -150,10 +132,6 @@ function* talliesOfStep(
  * A batch's tallies, by target. It may give several such lists, and each must have been added to what `earlierOf`
  * knows before the next is asked for.
  */
-export function* talliesOf(
-  batch: NamedBatch,
-  rules: BatchRules,
-  earlierOf: (target: number) => Earlier,
-): Iterable<Tally[]> {
+export function* talliesOf(batch: Batch, rules: BatchRules, earlierOf: (target: number) => Earlier): Iterable<Tally[]> {
   for (const step of stepsOf(batch, rules.recipes)) yield* talliesOfStep(step, rules, earlierOf);
 }

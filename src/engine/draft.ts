@@ -94,19 +94,11 @@ export function atHead<Result>({ sources }: DraftHead, check: () => Result): Res
 const NAMING_COLUMNS = ['label', 'score', 'predicted', 'weight', 'group', 'unit', 'item', 'trials', 'by', 'slices'];
 
 /** A fault that reading found in a column, with what the draft knows of that column. */
-export function withDraft(error: unknown, { form, targets }: Draft): unknown {
+export function withDraft(error: unknown, { targets }: Draft): unknown {
   if (!(error instanceof RanksumError) || error.column === undefined) return error;
-  if (
-    form === 'comparison' &&
-    error.code === 'INVALID_SCORE' &&
-    /" is not a number|found one number/.test(error.reason)
-  ) {
-    const advice = `; if the models are columns of predicted labels, set ${option('asLabels')}`;
-    return new RanksumError(error.code, error.wording + advice, error);
-  }
   if (error.row !== undefined || error.line !== undefined) return error;
   const { label, task } = targets[0].heads[0].options;
-  if (error.column === label && label.includes(',') && task !== 'multilabel' && /^no such column/.test(error.reason)) {
+  if (error.column === label && label.includes(',') && task !== 'multilabel') {
     const advice = `; for a column per class, set ${option('task', 'multilabel')}`;
     return new RanksumError(error.code, error.wording + advice, error);
   }

@@ -1,4 +1,4 @@
-import type { ColumnRequest } from '../columns/cells/types.js';
+import type { ColumnRequest } from '../columns/request.js';
 import { option } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';

@@ -1,7 +1,9 @@
 // What jobs on tables and on files share.
-import { type ColumnRequest, WORD } from '../columns/cells/types.js';
+import type { Batch } from '../columns/batch.js';
+import { type ColumnRequest, WORD } from '../columns/request.js';
+import { toKeyColumn } from '../columns/vector.js';
 import type { Work } from '../work.js';
-import { type BatchRules, type Earlier, earlierIn, type NamedBatch, talliesOf } from './batches.js';
+import { type BatchRules, type Earlier, earlierIn, talliesOf } from './batches.js';
 import type { Evaluation } from './evaluation.js';
 import type { ListLengths, WiredJob } from './wiring.js';
 
@@ -18,7 +20,7 @@ export function rulesOf({ wiring, layout }: WiredJob, evaluation: Evaluation): B
 export function* addBatch(
   evaluation: Evaluation,
   wired: WiredJob,
-  batch: NamedBatch,
+  batch: Batch,
   firstRows: readonly number[] = [],
 ): Work {
   const earlierOf = (index: number): Earlier => earlierIn(evaluation.tallies.at(index), firstRows[index] ?? 0);
@@ -34,14 +36,14 @@ export function lengthRequests(names: readonly string[]): ColumnRequest[] {
 /** Each column's list length, from batches of `lengthRequests`. It stops once it has seen a list in each, or the batches end. */
 export async function lengthsOf(
   names: readonly string[],
-  batches: AsyncIterable<NamedBatch> | Iterable<NamedBatch>,
+  batches: AsyncIterable<Batch> | Iterable<Batch>,
 ): Promise<ListLengths> {
   const lengths = new Map<string, number>();
   const hasLists = (name: string): boolean => (lengths.get(name) ?? 0) > 1;
   for await (const { columns } of batches) {
     for (const [index, name] of names.entries()) {
       if (hasLists(name)) continue;
-      const cells = columns[index] as Float64Array;
+      const cells = toKeyColumn(columns[index]) as Float64Array;
       const single = [1, WORD].find((kind) => lengths.get(name) === kind || cells.includes(kind));
       lengths.set(name, cells.find((length) => length > 1) ?? single ?? 0);
     }

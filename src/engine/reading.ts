@@ -1,5 +1,5 @@
 // Does all the long work of reading a job's tallies. What is left for a result is a few sums for each slice.
-import { edgesOf, rangeNames } from '../columns/cut.js';
+import { findCut, rangeNames } from '../columns/cut.js';
 import { keyOrder } from '../columns/keys.js';
 import type { SliceValues } from '../columns/slices.js';
 import { RanksumError } from '../errors.js';
@@ -59,8 +59,10 @@ function orderedSlices(tally: Tally, { crosses, heads }: Agenda): ReadTarget['sl
         values.every(([name], at) => name === cross[at]),
     );
     const orders = cross.map((name, at) => {
-      const edges = edgesOf(heads[0].settings.cut, name);
-      return edges ? listOrder(rangeNames(edges)) : keyOrder(own.flatMap(({ values }) => values[at][1] ?? []));
+      const cut = findCut(heads[0].settings.cut, name);
+      return typeof cut === 'object'
+        ? listOrder(rangeNames(cut))
+        : keyOrder(own.flatMap(({ values }) => values[at][1] ?? []));
     });
     return own.sort((a, b) => {
       const at = cross.findIndex((_, index) => a.values[index][1] !== b.values[index][1]);

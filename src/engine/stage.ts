@@ -1,4 +1,3 @@
-import { cutColumns } from '../columns/cut.js';
 import { rowRange } from '../columns/select.js';
 import type { TargetColumns } from '../columns/types.js';
 import { fillTally, withRowsAs } from '../partial/fill.js';
@@ -51,7 +50,7 @@ export class Stage {
    */
   *addColumns(columns: TargetColumns, borrow: boolean, atOnce = false): Work {
     const { count, scores } = columns;
-    const { recipe, heads } = this.layout.agendas[0];
+    const { recipe } = this.layout.agendas[0];
     const [storage, committed] = [this.#storage, this.#committed];
     const width = Math.max(1, (scores[0]?.length ?? 0) / count, valuesKept(recipe) / 4);
     const values = Math.max(2 ** 14, Math.min(STEP_VALUES, storage.limit / 128));
@@ -66,10 +65,7 @@ export class Stage {
         checksLate: borrow,
         memoryLimit: storage.limit,
       };
-      const fill = (): Tally => {
-        const own = rowRange(columns, from, to);
-        return fillTally({ ...own, by: cutColumns(own.by, heads[0].settings.cut) }, recipe, filling);
-      };
+      const fill = (): Tally => fillTally(rowRange(columns, from, to), recipe, filling);
       yield* this.add([withRowsAs((row) => from + row, fill)]);
       yield to - from;
     }

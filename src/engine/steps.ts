@@ -1,9 +1,10 @@
 // A batch is filled whole before any limit is checked, and its states may keep each row many times. So it is cut first.
 
-import { flawsOf, withFlaws } from '../columns/cells/flaws.js';
-import { takeRange } from '../columns/select.js';
+import type { FloatArray } from '../arrays.js';
+import { type Batch, sliceBatch, takeBatch } from '../columns/batch.js';
+import { rowsWhere } from '../columns/select.js';
+import { floatStore, type Numbers, rowNumbers, type Vector } from '../columns/vector.js';
 import type { Recipe } from '../partial/recipe.js';
-import type { NamedBatch } from './rows/named-batch.js';
 
 /** The values that one step may add. It does not depend on the limit or the threads, so neither does a sum's last bit. */
 const STEP_VALUES = 2 ** 23;
@@ -27,28 +28,32 @@ export function valuesKept({ states, crosses, labels }: Recipe): number {
   return Math.max(1, values);
 }
 
-/** The batch itself or, where it would add too much at once, even shares of it. */
-export function* stepsOf(batch: NamedBatch, recipes: readonly Recipe[]): Generator<NamedBatch> {
-  const steps = Math.ceil((batch.rows * recipes.reduce((sum, recipe) => sum + valuesKept(recipe), 0)) / STEP_VALUES);
-  if (steps <= 1) return yield batch;
-  const step = Math.ceil(batch.rows / steps);
-  for (let from = 0; from < batch.rows; from += step) {
-    const to = Math.min(batch.rows, from + step);
-    const columns = batch.columns.map((column) => {
-      const width = column.length / batch.rows;
-      const flaws = flawsOf(column);
-      return withFlaws(
-        takeRange(column, from * width, to * width),
-        flaws && { ...flaws, codes: flaws.codes.subarray(from, to) },
-      );
-    });
-    const { placeOf, whyMissing } = batch;
-    yield {
-      ...batch,
-      rows: to - from,
-      columns,
-      placeOf: (row, column) => placeOf(from + row, column),
-      whyMissing: whyMissing && ((row, column) => whyMissing(from + row, column)),
+/**
+ * A threshold is rounded as the scores were, so rows of one precision go together. They can only be mixed in a joined
+ * column, whose files differed in it.
+ */
+function* byPrecision(batch: Batch): Generator<Batch> {
+  const index = batch.columns.findIndex(({ store }) => store.kind === 'numbers' && store.precisions);
+  if (index < 0) return yield batch;
+  const { store, picks } = batch.columns[index] as Vector<Numbers>;
+  for (const precision of [2, 4, 8]) {
+    const rows = rowsWhere(batch.rows, (row) => store.precisions?.[picks ? picks[row] : row] === precision);
+    if (rows.length === 0) continue;
+    const part = takeBatch(batch, rows);
+    const column = part.columns[index] as Vector<Numbers>;
+    part.columns[index] = {
+      ...column,
+      store: floatStore(rowNumbers(column) as FloatArray, precision, store.width),
+      picks: undefined,
     };
+    yield* byPrecision(part);
   }
+}
+
+/** The batch itself or, where it would add too much at once, even shares of it. */
+export function* stepsOf(batch: Batch, recipes: readonly Recipe[]): Generator<Batch> {
+  const steps = Math.ceil((batch.rows * recipes.reduce((sum, recipe) => sum + valuesKept(recipe), 0)) / STEP_VALUES);
+  const step = Math.ceil(batch.rows / steps);
+  for (let from = 0; from < batch.rows; from += step)
+    yield* byPrecision(sliceBatch(batch, from, Math.min(batch.rows, from + step)));
 }

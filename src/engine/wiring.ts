@@ -1,7 +1,8 @@
 // From a draft to its job, and to the columns that the job reads from a table or from files.
-import { labelOfText } from '../columns/cells/key-text.js';
-import { type ColumnRequest, WORD } from '../columns/cells/types.js';
-import { edgesOf } from '../columns/cut.js';
+
+import { findCut } from '../columns/cut.js';
+import { labelOfText } from '../columns/key-text.js';
+import { type ColumnRequest, isNumeric, WORD } from '../columns/request.js';
 import type { Shape } from '../columns/shape.js';
 import type { Key } from '../columns/types.js';
 import { option } from '../errors.js';
@@ -115,17 +116,22 @@ function settled(options: AllOptions, first: AllOptions, form: Draft['form'], le
   };
 }
 
+const AS_LABELS = `; if the models are columns of predicted labels, set ${option('asLabels')}`;
+
 class Requests {
   readonly list: ColumnRequest[] = [];
   /** Those of the target that is being wired. */
   readonly used = new Set<number>();
+  /** That of the target that is being wired. */
+  timeZone: string | undefined;
   /** The names in `fill` that some target reads. */
   readonly filled = new Set<string>();
   readonly #indexes = new Map<string, number>();
 
   add(name: string, role: ColumnRequest['role'], listLength?: number, more?: Partial<ColumnRequest>): number {
-    const key = JSON.stringify({ name, role, listLength, ...more });
-    if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push({ name, role, listLength, ...more }) - 1);
+    const request = { name, role, listLength, ...more, timeZone: isNumeric({ role }) ? undefined : this.timeZone };
+    const key = JSON.stringify({ ...request, condition: request.condition?.text });
+    if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push(request) - 1);
     const index = this.#indexes.get(key) as number;
     this.used.add(index);
     return index;
@@ -146,6 +152,7 @@ function wireTarget(
   heads: AllOptions[],
   requests: Requests,
   isSame: SameColumn,
+  adviceOnWords: string | undefined,
 ): { target: Target; wiring: TargetWiring } {
   const target: Target = {
     name: draft.name,
@@ -159,6 +166,7 @@ function wireTarget(
   const [{ settings }] = target.heads;
   const { classes } = settings;
   requests.used.clear();
+  requests.timeZone = settings.timeZone;
   const labelColumns = (name: 'label' | 'predicted', model: number): number[] =>
     atHead(draft.heads[model], () => labelRequests(name, heads[model], target.heads[model].settings)).map(
       ({ name: column, role, ...more }) =>
@@ -171,7 +179,9 @@ function wireTarget(
       const reason = `there are ${names.length} columns of scores for ${classes?.length ?? 'no'} ${option('classes')}`;
       throw invalidOption(reason, 'score');
     }
-    return names.map((name) => requests.add(name, 'score', names.length === 1 ? classes?.length : undefined));
+    return names.map((name) =>
+      requests.add(name, 'score', names.length === 1 ? classes?.length : undefined, { adviceOnWords }),
+    );
   };
   const scores = heads.map((options, model) => atHead(draft.heads[model], () => scoresOfModel(options)));
   const predicted = heads.map((_, model) => labelColumns('predicted', model));
@@ -187,7 +197,7 @@ function wireTarget(
     items: requests.addIf(item, 'group'),
     by: [...new Set([by ?? slices?.flat() ?? []].flat())].map((name) => [
       name,
-      requests.add(name, edgesOf(settings.cut, name) ? 'value' : 'slice'),
+      requests.add(name, 'slice', undefined, { cut: findCut(settings.cut, name) }),
     ]),
     choice: atHead(draft.heads[0], () => choiceOf(heads[0], settings, requests, isSame, requests.filled)),
     origin: JSON.stringify(origin),
@@ -224,27 +234,24 @@ export function wire(
     const heads = own.heads.map((head) =>
       atHead(head, () => settled(head.options, own.heads[0].options, form, lengths)),
     );
-    const { target, wiring } = wireTarget(own, heads, requests, isSame);
+    const { target, wiring } = wireTarget(own, heads, requests, isSame, form === 'comparison' ? AS_LABELS : undefined);
     const shape = { ...shapeOf(wiring), labelMatrix: target.heads[0].settings.task === 'multilabel' };
     return { target, wiring, shape, agenda: atHead(own.heads[0], () => agendaOf(form, target, shape)) };
   });
   for (const { heads } of draft.targets)
     atHead(heads[0], () => checkFilled(heads[0].options, requests.filled, requests.list));
   const agendas = wired.map(({ agenda }) => agenda);
-  const drops = agendas.map(({ recipe }) => recipe.dropMissing);
   const { join, judgments } = draft.shared;
-  // Where it is not the same for all rows and targets whether a bad cell is an error, the readers leave that open.
-  const lenient =
-    new Set(drops).size > 1 ||
+  const keepMissing =
     (join ?? judgments) !== undefined ||
-    wired.some(({ wiring }) => choosesRows(wiring.choice));
+    wired.some(({ wiring, agenda }) => agenda.recipe.dropMissing || choosesRows(wiring.choice));
   return {
     job: { form, targets: wired.map(({ target }) => target) },
     layout: { shapes: wired.map(({ shape }) => shape), agendas },
     wiring: {
-      requests: lenient ? requests.list.map((request) => ({ ...request, lenient })) : requests.list,
+      requests: requests.list,
       targets: wired.map(({ wiring }) => wiring),
-      keepMissing: lenient || drops[0],
+      keepMissing,
     },
   };
 }

@@ -1,4 +1,4 @@
-import { labelOfText } from '../columns/cells/key-text.js';
+import { labelOfText } from '../columns/key-text.js';
 import { option, quote } from '../errors.js';
 import { checkRule, invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';

@@ -1,5 +1,5 @@
 // Files, folders or a pipe that have been planned, and whose first rows can be looked at before they are all read.
-import type { NamedBatch } from '../engine/batches.js';
+import type { Batch } from '../columns/batch.js';
 import { lengthRequests, lengthsOf } from '../engine/named-input.js';
 import type { ListLengths } from '../engine/wiring.js';
 import { abortable, until } from '../in-order.js';
@@ -62,7 +62,7 @@ export class OpenInput {
   }
 
   /** The batches of the first splits, up to one with rows. */
-  async *#firstBatches(columns: ColumnRequest[]): AsyncGenerator<NamedBatch> {
+  async *#firstBatches(columns: ColumnRequest[]): AsyncGenerator<Batch> {
     let after: Seam | undefined;
     for (let index = 0, rows = 0; rows === 0; index++) {
       const split = await this.#splitAt(index);

@@ -1,12 +1,10 @@
 // What reads a job's files, with or without others that are joined to them.
-import { toKeys } from '../columns/cells/keys.js';
-import { toNumbers } from '../columns/cells/numbers.js';
-import { isNumeric } from '../columns/cells/types.js';
+import { flawAt, MISSING } from '../columns/flaws.js';
+import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
+import { toKeyColumn } from '../columns/vector.js';
 import type { Draft } from '../engine/draft.js';
 import type { Evaluation } from '../engine/evaluation.js';
-import { meet } from '../engine/rows/conditions.js';
-import { levelsOf } from '../engine/rows/gaps.js';
 import type { Supervisor } from '../engine/supervisor.js';
 import { columnsToPeek, type WiredJob, type Wiring, wire } from '../engine/wiring.js';
 import type { Note } from '../results.js';
@@ -38,10 +36,10 @@ export function skipsOf({ targets, requests }: Wiring): Skips | undefined {
         const request = requests[condition.column];
         const [, value] = [...folders].find(([name]) => folded(name) === folded(request.name)) ?? [];
         if (value === undefined) return false;
-        const column = (isNumeric(request) ? toNumbers : toKeys)({ values: [value] }, request, true);
-        const levels = levelsOf(column, 1);
-        const isFilled = levels && fill.some(([index]) => index === condition.column);
-        return !isFilled && meet(condition, column, levels)[0] === 0;
+        const met = parseValue(value, request);
+        const flaw = flawAt(met.flaws, 0);
+        if (flaw) return flaw.level === MISSING && !fill.some(([index]) => index === condition.column);
+        return (toKeyColumn(met) as Uint8Array)[0] === 0;
       }),
     );
 }

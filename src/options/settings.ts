@@ -1,5 +1,6 @@
 import { checkClassCount } from '../columns/classes.js';
 import { asLabel, keyText } from '../columns/keys.js';
+import { canonicalZone } from '../columns/time/zones.js';
 import type { Key } from '../columns/types.js';
 import { option, quote } from '../errors.js';
 import type { Task } from '../results.js';
@@ -104,7 +105,7 @@ export function settingsOf(options: ReportOptions): Settings {
     // A copy, since the caller may change a list while the job runs.
     Object.assign(settings, { [name]: Array.isArray(value) ? [...value] : value });
   }
-  const { positive, classes, include, slices, cut } = options;
+  const { positive, classes, include, slices, cut, timeZone } = options;
   if (positive !== undefined) settings.positive = labelOf(positive);
   if (classes !== undefined) settings.classes = classesOf(classes, include?.includes('confusion') === true);
   if (slices) {
@@ -116,8 +117,10 @@ export function settingsOf(options: ReportOptions): Settings {
     settings.cut = Object.fromEntries(
       Object.keys(cut)
         .sort()
-        .map((name) => [name, [...cut[name]]]),
+        .map((name) => [name, typeof cut[name] === 'string' ? cut[name] : [...cut[name]]]),
     );
+  if (timeZone !== undefined) settings.timeZone = canonicalZone(timeZone);
+  if (settings.timeZone === 'UTC') delete settings.timeZone;
   checkTogether(settings);
   return settings;
 }

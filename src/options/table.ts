@@ -1,5 +1,8 @@
 // Every option, once. Validation, the command's flags, plans and their schema, and what a partial stores all read this.
+
 import { MAX_CLASSES } from '../columns/classes.js';
+import { SPANS } from '../columns/cut.js';
+import { canonicalZone } from '../columns/time/zones.js';
 import {
   either,
   KEY,
@@ -40,7 +43,7 @@ export type Syntax =
   | 'size'
   | 'delimiter'
   | 'namedTexts'
-  | 'namedNumbers';
+  | 'cuts';
 
 export interface OptionRow {
   effect: Effect;
@@ -85,6 +88,10 @@ const EDGES = refined<number[]>(listOf('a list of finite numbers in ascending or
 const BIN_EDGES = refined<number[]>({ ...EDGES, expected: 'a list of probabilities in ascending order' }, (edges) =>
   edges.every(SHARE.rule.accepts),
 );
+const ZONE = refined<string>(
+  { ...TEXT, expected: 'an IANA time zone, such as Europe/Berlin' },
+  (name) => canonicalZone(name) !== undefined,
+);
 const SECTION = oneOf('confusion', 'curves', 'thresholds', 'classes', 'gains', 'calibration');
 const SECTIONS = listOf(`a list, each ${SECTION.expected}`, SECTION, 0);
 const ofModel = true;
@@ -127,7 +134,8 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   softLabels: row('meaning', ON_OFF, 'a label may be anywhere from 0 to 1', { neutral: false }),
   unknownPredictions: row('meaning', choice('policy', 'error', 'wrong'), 'wrong: a prediction outside the classes is a miss', { neutral: 'error' }),
   scoreType: row('meaning', choice('type', 'f32', 'f64'), 'f32 rounds the scores to single precision', { neutral: 'f64' }),
-  cut: row('meaning', { rule: recordOf('an object of ascending edges by column', EDGES), syntax: 'namedNumbers', value: 'column=edges' }, 'slice a number by ranges: age=18,25; repeatable'),
+  cut: row('meaning', { rule: recordOf('an object that gives each column ascending edges, or hour, day, week or month', either('', EDGES, oneOf(...SPANS))), syntax: 'cuts', value: 'column=cut' }, 'slice a number by ranges (age=18,25), or a time by hour, day, week or month; repeatable'),
+  timeZone: row('meaning', { ...text('zone'), rule: ZONE }, 'of cuts, and of times without an offset: Europe/Berlin (default: UTC)'),
   mode: row('meaning', choice('mode', 'exact', 'sketch'), 'exact, or sketch: bounded size, with bounds', { default: 'exact' }),
 
   missing: row('state', choice('policy', 'error', 'drop'), 'error, or drop such rows and count them', { default: 'error' }),

@@ -99,8 +99,10 @@ export interface ReportOptions extends MetricOptions {
   includeIfPossible?: readonly Include[];
   /** Lists of `by` names, each list a cross. By default each name alone. */
   slices?: readonly (readonly string[])[];
-  /** Ascending edges for numeric `by` columns: `{ age: [18, 25] }` gives `<18`, `[18,25)` and `>=25`. */
-  cut?: Readonly<Record<string, readonly number[]>>;
+  /** Cuts `by` columns: `{ age: [18, 25] }` gives `<18`, `[18,25)` and `>=25`, and `{ time: 'day' }` gives dates. */
+  cut?: Readonly<Record<string, readonly number[] | 'hour' | 'day' | 'week' | 'month'>>;
+  /** An IANA name, for cuts, for `Date` objects, and for every time without an offset. Default UTC. */
+  timeZone?: string;
   mode?: 'exact' | 'sketch';
   sketchBins?: number;
   /** 'f32' rounds the scores to single precision first. */

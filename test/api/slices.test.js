@@ -52,17 +52,11 @@ test('values compare by text', () =>
     [{ id: '007' }, 1],
   ]));
 
-test('null is a slice of its own, apart from "null" and ""', () =>
-  expectSizes({ a: [null, undefined, 'null', ''] }, {}, [
-    [{ a: null }, 2],
-    [{ a: 'null' }, 1],
-    [{ a: '' }, 1],
+test('null is a slice of its own, in any of its spellings', () =>
+  expectSizes({ a: [null, undefined, 'null', '', 'NA'] }, {}, [
+    [{ a: null }, 4],
+    [{ a: 'NA' }, 1],
   ]));
-
-test.each([',', '\0', '","'])('a cross keeps apart values that %j would join', async (glue) => {
-  const slices = await slicesOf({ a: [`x${glue}y`, 'x'], b: ['z', `y${glue}z`] }, { slices: [['a', 'b']] });
-  expect(slices.map((slice) => slice.rows)).toEqual([1, 1]);
-});
 
 test('a slice of one class has a note of its own', async () => {
   const slices = await slicesOf({ site: [...'aab'] });

@@ -1,28 +1,30 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { concatenate } from '../../dist/columns/cells/concatenate.js';
-import { groupOfText, labelOfText, sliceOfText } from '../../dist/columns/cells/key-text.js';
-import { toKeys } from '../../dist/columns/cells/keys.js';
-import { plainKeys } from '../../dist/columns/cells/plain.js';
+import { concatenate } from '../../dist/columns/concatenate.js';
+import { plainKeys } from '../../dist/columns/distinct.js';
+import { flawAt, INVALID, MISSING } from '../../dist/columns/flaws.js';
+import { keyOfText, labelOfText } from '../../dist/columns/key-text.js';
 import { isMissing, keyText } from '../../dist/columns/keys.js';
-import { expectRefusal } from '../naive/assertions.js';
+import { parse } from '../../dist/columns/parse/index.js';
+import { fromKeyColumn, pick, toKeyColumn } from '../../dist/columns/vector.js';
 import { coded, codedText, formsOf, keyTexts, textColumn } from './key-forms.js';
 
-const textsOf = (column) => Array.from(plainKeys(column), (key) => (isMissing(key) ? null : keyText(key)));
+const spelled = (column) => Array.from(plainKeys(column), (key) => (isMissing(key) ? null : keyText(key)));
+const textsOf = (vector) => spelled(toKeyColumn(vector));
+const flawsOf = ({ length, flaws }, field) => Array.from({ length }, (_, row) => flawAt(flaws, row)?.[field]);
+
+function dictionaryOf(entries) {
+  const { store } = fromKeyColumn(entries);
+  const dictionary = { length: store.length, store: { ...store, isDictionary: true } };
+  return (codes) => pick(dictionary, Int32Array.from(codes), [...codes].includes(-1));
+}
 
 function textCellsOf(fields) {
   const { values, codes } = coded(fields);
-  return [
-    { texts: textColumn(fields) },
-    { texts: codedText(fields) },
-    { dictionary: { texts: textColumn(values) }, codes },
-  ];
+  return [...[textColumn(fields), codedText(fields)].map(fromKeyColumn), dictionaryOf(textColumn(values))(codes)];
 }
 
-function cellsOf(fields) {
-  const { values, codes } = coded(fields);
-  return [{ values: fields }, { dictionary: { values }, codes }, ...textCellsOf(fields)];
-}
+const cellsOf = (fields) => [...[fields, coded(fields)].map(fromKeyColumn), ...textCellsOf(fields)];
 
 const SPACES = Array.from({ length: 0x10000 }, (_, unit) => String.fromCharCode(unit)).filter((unit) => !unit.trim());
 const field = fc.oneof(
@@ -42,73 +44,88 @@ const field = fc.oneof(
     'あ',
     '9007199254740993',
   ),
+  fc.constantFrom('nan', 'NULL', '\\N', 'FALSE', '-0.0', '-7.0', '07.0', '1e-05', '-1e+05', '1.0E7', '12e3', 'e\u0301'),
+  fc.constantFrom('2026-03-01 00:00:00', '2026-03-01T09:00:00.10+01', '09:30:00.0', 'a\u00a0b'),
   fc.array(fc.constantFrom(...SPACES, 'a', 'a', '1', '語'), { maxLength: 3 }).map((units) => units.join('')),
+  fc.array(fc.constantFrom(...'0011..eE+-:'), { maxLength: 6 }).map((units) => units.join('')),
 );
 
 test.each([
-  ['group', groupOfText],
+  ['group', keyOfText],
   ['label', labelOfText],
-  ['slice', sliceOfText],
+  ['slice', keyOfText],
 ])('a %s is read alike from strings, bytes and dictionaries', (role, keyOf) => {
   const law = (fields) => {
-    for (const cells of cellsOf(fields)) {
-      const column = toKeys(cells, { role }, true);
-      expect(Array.isArray(column)).toBe(false);
-      expect(textsOf(column)).toEqual(textsOf(fields.map((text) => keyOf(text))));
-    }
+    const keys = fields.map((text) => keyOf(text));
+    fc.pre(keys.every((key) => typeof key !== 'number' || Math.abs(key) < 2 ** 53));
+    for (const cells of cellsOf(fields)) expect(textsOf(parse(cells, { role }))).toEqual(spelled(keys));
   };
-  fc.assert(fc.property(fc.array(field, { maxLength: 5 }), law), { seed: 4, numRuns: 300 });
+  fc.assert(fc.property(fc.array(field, { minLength: 1, maxLength: 5 }), law), { seed: 4, numRuns: 400 });
 });
 
 test('every kind of space is trimmed from either end of an id', () => {
-  const texts = textColumn(SPACES.flatMap((space) => [`${space}a`, `a${space}`]));
-  expect(new Set(textsOf(toKeys({ texts }, { role: 'group' }, false)))).toEqual(new Set(['a']));
-});
-
-test.each(['group', 'label'])('a missing %s is refused at its row, also after it was once allowed', async (role) => {
-  for (const cells of cellsOf(['a', 'b', 'a', ' ', ''])) {
-    toKeys(cells, { role }, true);
-    const error = await expectRefusal(() => toKeys(cells, { role }, false), 'INVALID_LABEL', 3);
-    expect(error.reason).toBe(`the ${role} is missing`);
+  for (const space of SPACES) {
+    for (const id of [`${space}a`, `a${space}`])
+      expect(textsOf(parse(fromKeyColumn(textColumn([id])), { role: 'group' }))).toEqual(['a']);
   }
 });
 
-test.each(['group', 'slice'])('a bad %s is refused only where a row holds it', async (role) => {
+test.each(['group', 'label'])('a missing %s is marked at its row', (role) => {
+  for (const cells of cellsOf(['a', 'b', 'a', ' ', ''])) {
+    const keys = parse(cells, { role });
+    expect(flawsOf(keys, 'level')).toEqual([undefined, undefined, undefined, MISSING, MISSING]);
+    expect(flawAt(keys.flaws, 3).reason).toBe(`the ${role} is missing`);
+  }
+});
+
+test.each(['group', 'slice'])('a bad %s is marked only where a row holds it', (role) => {
   // The two halves of one character are valid together, but not apart.
   for (const bad of [[Uint8Array.of(97, 0xe9, 97)], [Uint8Array.of(97, 0xc3), Uint8Array.of(0xa9)]]) {
     for (const cells of textCellsOf(['a', ...bad]))
-      await expectRefusal(() => toKeys(cells, { role }, true), 'INVALID_FILE', 1);
+      expect(flawsOf(parse(cells, { role }), 'code').slice(0, 2)).toEqual([undefined, 'INVALID_FILE']);
   }
-  for (const dictionary of [{ texts: textColumn([Uint8Array.of(0xff), 'a']) }, { values: [[1], 'a'] }]) {
-    expect(textsOf(toKeys({ dictionary, codes: Uint32Array.of(1, 1) }, { role }, false))).toEqual(['a', 'a']);
-    expect(() => toKeys({ dictionary, codes: Uint32Array.of(1, 1, 0) }, { role }, true)).toThrow('row 2');
+  for (const rows of [textColumn([Uint8Array.of(0xff), 'a']), [[1], 'a']].map(dictionaryOf)) {
+    expect(textsOf(parse(rows([1, 1]), { role }))).toEqual(['a', 'a']);
+    expect(flawsOf(parse(rows([1, 1, 0]), { role }), 'level')).toEqual([undefined, undefined, INVALID]);
   }
 });
 
-test.each(['group', 'slice'])('a dictionary of %ss is read once', (role) => {
-  let reads = 0;
-  const values = Object.defineProperty(['a', 'b'], 1, { get: () => `b${'!'.repeat(Math.sign(++reads))}` });
-  const dictionary = { values };
-  toKeys({ dictionary, codes: Uint32Array.of(1, 0) }, { role }, false);
-  const before = reads;
-  expect(textsOf(toKeys({ dictionary, codes: Uint32Array.of(1, 1) }, { role }, false))).toEqual(['b!', 'b!']);
-  expect(reads).toBe(before);
+test.each(['group', 'slice'])('a dictionary of %ss is respelled once, and its codes stay codes', (role) => {
+  const rows = dictionaryOf(textColumn(['a', '7.0']));
+  const [first, second] = [
+    [1, 0],
+    [1, -1],
+  ].map((codes) => parse(rows(codes), { role }));
+  expect([first, second].map(textsOf)).toEqual([
+    ['7', 'a'],
+    ['7', null],
+  ]);
+  expect(second.store).toBe(first.store);
 });
+
+test.each([[[2 ** 53]], [Float64Array.of(-(2 ** 60))], [textColumn(['1.2345678901234568E18'])]])(
+  'a float that has lost digits is no id, %#',
+  (ids) => {
+    expect(flawAt(parse(fromKeyColumn(ids), { role: 'group' }).flaws, 0).reason).toMatch('above 2^53');
+    expect(parse(fromKeyColumn(ids), { role: 'slice' }).flaws).toBeUndefined();
+  },
+);
 
 test('runs in any two forms are joined', () => {
   const law = (first, second) => {
     const expected = JSON.stringify([...first, ...second]);
     for (const a of formsOf(first)) {
-      for (const b of formsOf(second)) expect(JSON.stringify(textsOf(concatenate([a, b])))).toBe(expected);
+      for (const b of formsOf(second))
+        expect(JSON.stringify(textsOf(concatenate([a, b].map(fromKeyColumn))))).toBe(expected);
     }
   };
   fc.assert(fc.property(keyTexts, keyTexts, law), { seed: 5, numRuns: 60 });
 });
 
 test('runs of one dictionary stay codes', () => {
-  const run = codedText(['a', 'b']);
+  const run = fromKeyColumn(codedText(['a', 'b']));
   const joined = concatenate([run, run]);
-  expect(joined.bytes).toBe(run.bytes);
+  expect(joined.store).toBe(run.store);
   expect(textsOf(joined)).toEqual(['a', 'b', 'a', 'b']);
 });
 
@@ -124,14 +141,14 @@ test.each([
   [Int32Array, -1, Int32Array],
 ])('integers take the narrowest array that holds the last of them, %#', (Given, last, Narrow) => {
   const values = new Given(2 ** 14 + 1).fill(last, -1);
-  const column = toKeys({ values }, { role: 'group' }, false);
+  const column = toKeyColumn(parse(fromKeyColumn(values), { role: 'group' }));
   expect([column.constructor, String(column.at(-1))]).toEqual([Narrow, String(last)]);
 });
 
 test.each([3, 2 ** 14 + 1])('%i rows take their ids from a long dictionary of integers', (length) => {
   const values = BigInt64Array.from({ length: 5000 }, (_, entry) => BigInt(entry) * -(2n ** 33n + 1n));
   const codes = Uint32Array.from({ length }, (_, row) => (4999 + row * 7) % 5000);
-  const column = toKeys({ dictionary: { values }, codes }, { role: 'group' }, false);
+  const column = toKeyColumn(parse(dictionaryOf(values)(codes), { role: 'group' }));
   expect(column.join()).toBe(Array.from(codes, (code) => values[code]).join());
 });
 
@@ -139,9 +156,10 @@ test('a short dictionary of slices gives the same keys for many rows, and minds 
   const codes = Uint32Array.from({ length: 1000 }, (_, row) => row % 3);
   const expected = Array.from(codes, (code) => ['a', '7', null][code]);
   for (const unused of ['b', [1]]) {
-    const dictionary = { values: ['a', 7, null, unused] };
-    expect(textsOf(toKeys({ dictionary, codes }, { role: 'slice' }, false))).toEqual(expected);
+    const slices = parse(dictionaryOf(['a', 7, null, unused])(codes), { role: 'slice' });
+    expect(textsOf(slices)).toEqual(expected);
+    expect(flawsOf(slices, 'level').some(Boolean)).toBe(false);
   }
-  const faulty = { dictionary: { values: ['a', 7, null, [1]] }, codes: codes.with(900, 3) };
-  expect(() => toKeys(faulty, { role: 'slice' }, false)).toThrow('row 900');
+  const faulty = parse(dictionaryOf(['a', 7, null, [1]])(codes.with(900, 3)), { role: 'slice' });
+  expect(flawsOf(faulty, 'level').indexOf(INVALID)).toBe(900);
 });

@@ -1,13 +1,25 @@
 // One column that a job asks of a table: where it is, and a copy of its next cells.
+
 import { isTypedArray, type TypedArray } from '../../arrays.js';
-import { type Precision, textsOfVector, valuesOfVector } from '../../columns/arrow.js';
+import { readArrowVector } from '../../columns/arrow.js';
 import { type ArrowVector, isArrowVector } from '../../columns/arrow-types.js';
-import { listOf } from '../../columns/cells/lists.js';
-import { millisecondsText, remembering } from '../../columns/cells/time-text.js';
-import type { AnyCells, ColumnRequest } from '../../columns/cells/types.js';
 import { isColumn } from '../../columns/given.js';
+import { listOf } from '../../columns/lists.js';
+import { select } from '../../columns/nested.js';
 import { FieldNames, follow, listed, type Step } from '../../columns/paths.js';
+import type { ColumnRequest } from '../../columns/request.js';
+import { Time } from '../../columns/time/time.js';
 import type { Column } from '../../columns/types.js';
+import { valuesOf } from '../../columns/values.js';
+import {
+  floatPrecision,
+  floatStore,
+  numbersOf,
+  objectsOf,
+  type Precision,
+  type Vector,
+  vectorOf,
+} from '../../columns/vector.js';
 import { RanksumError, relocate } from '../../errors.js';
 
 export type Item = Record<string, unknown>;
@@ -16,10 +28,6 @@ export type Item = Record<string, unknown>;
 export interface Located {
   column: Column | ArrowVector;
   path: readonly Step[];
-}
-
-export interface TakenCells extends Precision {
-  cells: AnyCells;
 }
 
 export function isAnyColumn(value: unknown): value is Column | ArrowVector {
@@ -31,13 +39,11 @@ function copyOf(values: TypedArray, from?: number, to?: number): TypedArray {
   return Uint8Array.prototype.slice.call(values, from, to);
 }
 
-function precisionOf(list: unknown): Precision {
-  const precision: Precision = {};
-  if (isArrowVector(list)) valuesOfVector(list.slice(0, 1), [], precision);
+/** The precision of a list's numbers. */
+function listPrecision(list: unknown): Precision {
+  if (isArrowVector(list)) return list.length === 0 ? 8 : floatPrecision(readArrowVector(list.slice(0, 1))[0].store);
   const kind: string = isTypedArray(list) ? list[Symbol.toStringTag] : '';
-  return kind === 'Float32Array' || kind === 'Float16Array'
-    ? { float32: true, float16: kind === 'Float16Array' }
-    : precision;
+  return kind === 'Float32Array' ? 4 : kind === 'Float16Array' ? 2 : 8;
 }
 
 export class Field {
@@ -59,7 +65,6 @@ export class Field {
   /** How many of the values come from lists of single precision, and of half precision. */
   #singles = 0;
   #halves = 0;
-  readonly #dateText = remembering(millisecondsText);
 
   constructor(request: ColumnRequest) {
     this.request = request;
@@ -137,51 +142,60 @@ export class Field {
     const value = follow(root, path);
     this.#note(value);
     if (value === null || value === undefined) return null;
-    const { float32, float16 } = precisionOf(typeof value === 'object' ? value : follow(root, path.slice(0, -1)));
-    if (float32) this.#singles++;
-    if (float16) this.#halves++;
+    const precision = listPrecision(typeof value === 'object' ? value : follow(root, path.slice(0, -1)));
+    if (precision < 8) this.#singles++;
+    if (precision === 2) this.#halves++;
     if (typeof value !== 'object') return value;
     if (Array.isArray(value)) return value.slice();
     if (isTypedArray(value)) return copyOf(value);
-    if (isArrowVector(value)) return Array.from(valuesOfVector(value, [], {}) as unknown[]);
-    if (typeof (value as Date).getTime === 'function') return this.#dateText((value as Date).getTime());
+    if (isArrowVector(value)) return readArrowVector(value).flatMap(valuesOf);
+    if (typeof (value as Date).getTime === 'function') {
+      const ms = (value as Date).getTime();
+      return Number.isNaN(ms)
+        ? null
+        : new Time('instant', Math.floor(ms / 1000), 1e6 * (ms - 1000 * Math.floor(ms / 1000)));
+    }
     const list = listOf(value);
     return list ? Array.from({ length: list.length }, (_, index) => list.at(index)) : value;
   }
 
   /** The cells that were added since the last call. */
-  take(): TakenCells {
+  take(): Vector[] {
     const isPresent = (value: unknown): boolean => value !== null && value !== undefined;
     const present = this.#singles > 0 ? (this.#values?.filter(isPresent).length ?? this.#count) : -1;
-    const [float32, float16] = [this.#singles === present, this.#halves === present];
-    const values = this.#values ?? new (float32 ? Float32Array : Float64Array)(this.#numbers.subarray(0, this.#count));
+    const precision = this.#halves === present ? 2 : this.#singles === present ? 4 : 8;
+    const store = this.#values
+      ? objectsOf(this.#values, precision)
+      : floatStore(this.#numbers.slice(0, this.#count), precision);
     [this.#values, this.#count, this.#singles, this.#halves] = [undefined, 0, 0, 0];
-    return { cells: { values, float32 }, float16 };
+    return [vectorOf(store)];
   }
 
   /** A copy of some rows of a column. */
-  takeRange({ column, path }: Located, from: number, to: number): TakenCells {
+  takeRange({ column, path }: Located, from: number, to: number): Vector[] {
     if (isArrowVector(column)) return this.#takeVector(column.slice(from, to), path);
     if (isTypedArray(column) && path.length === 0) {
-      const { float32, float16 } = precisionOf(column);
       const values = copyOf(column, from, to);
-      return { cells: { values: float16 ? new Float32Array(values as Float32Array) : values, float32 }, float16 };
+      return [
+        vectorOf(
+          listPrecision(column) === 2 ? floatStore(new Float32Array(values as Float32Array), 2) : numbersOf(values),
+        ),
+      ];
     }
     for (let row = from; row < to; row++) this.add(column[row], path);
     return this.take();
   }
 
-  #takeVector(vector: ArrowVector, path: readonly Step[]): TakenCells {
-    const texts = path.length === 0 && textsOfVector(vector);
-    if (texts) return { cells: texts };
-    const precision: Precision = {};
+  #takeVector(vector: ArrowVector, path: readonly Step[]): Vector[] {
     try {
-      const values = valuesOfVector(vector, path, precision);
-      if (path.length > 0) for (const value of values) if (value !== null) this.#note(value);
-      return {
-        ...precision,
-        cells: { values: isTypedArray(values) ? copyOf(values) : values, float32: precision.float32 },
-      };
+      const runs = readArrowVector(vector, path).map((chunk) => select(chunk, path));
+      for (const run of path.length > 0 ? runs : []) {
+        if (run.store.kind !== 'objects') this.#hasLed = true;
+        else for (const value of valuesOf(run)) if (value !== null) this.#note(value);
+      }
+      return runs.map((run) =>
+        run.store.kind === 'numbers' && !run.picks ? vectorOf({ ...run.store, values: copyOf(run.store.values) }) : run,
+      );
     } catch (error) {
       throw error instanceof RanksumError ? relocate(error, { column: this.name }) : error;
     }

@@ -1,8 +1,7 @@
 // A job on a table in memory. Its values are read as a file's are.
-import { toKeys } from '../../columns/cells/keys.js';
-import { toNumbers } from '../../columns/cells/numbers.js';
-import { type ColumnRequest, isNumeric } from '../../columns/cells/types.js';
-import type { NamedBatch } from '../../engine/batches.js';
+import type { Batch } from '../../columns/batch.js';
+import { parseRuns } from '../../columns/parse/index.js';
+import type { ColumnRequest } from '../../columns/request.js';
 import { type Draft, withDraft } from '../../engine/draft.js';
 import { Evaluation } from '../../engine/evaluation.js';
 import { addBatch, lengthRequests, lengthsOf } from '../../engine/named-input.js';
@@ -10,7 +9,7 @@ import type { Platform } from '../../engine/platform.js';
 import type { Result } from '../../engine/result.js';
 import { Supervisor } from '../../engine/supervisor.js';
 import { columnsToPeek, wire } from '../../engine/wiring.js';
-import { option, type Place, RanksumError, relocate } from '../../errors.js';
+import { option, type Place, RanksumError } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import { Field } from './field.js';
 import { type Piece, TableReader } from './pieces.js';
@@ -42,19 +41,11 @@ export function refuseFileOptions(options: object): void {
   }
 }
 
-function batchOf(piece: Piece, fields: Field[], requests: readonly ColumnRequest[], keepMissing: boolean): NamedBatch {
-  const placeOf = (row: number) => ({ row: piece.firstRow + row });
-  const indexes = requests.map((request) => fields.findIndex(({ name }) => name === request.name));
-  const columns = requests.map((request, at) => {
-    try {
-      return (isNumeric(request) ? toNumbers : toKeys)(piece.columns[indexes[at]].cells, request, keepMissing);
-    } catch (error) {
-      if (!(error instanceof RanksumError)) throw error;
-      throw relocate(error, { ...placeOf(error.row ?? 0), column: request.name });
-    }
-  });
-  const halfPrecision = indexes.map((index) => piece.columns[index].float16 === true);
-  return { rows: piece.rows, columns, halfPrecision, placeOf };
+function batchOf(piece: Piece, fields: Field[], requests: readonly ColumnRequest[]): Batch {
+  const columns = requests.map((request) =>
+    parseRuns(piece.columns[fields.findIndex(({ name }) => name === request.name)], request),
+  );
+  return { rows: piece.rows, columns, placeOf: (row) => ({ row: piece.firstRow + row }) };
 }
 
 export async function resultOfTable(table: Table, draft: Draft, platform: Platform): Promise<Result> {
@@ -66,10 +57,10 @@ export async function resultOfTable(table: Table, draft: Draft, platform: Platfo
   const fields = Array.from(byName.values(), (request) => new Field(request));
   const pieces = new TableReader(fields, () => step).pieces(table, signal);
   const early: Piece[] = [];
-  async function* lengths(): AsyncGenerator<NamedBatch> {
+  async function* lengths(): AsyncGenerator<Batch> {
     for (let next = await pieces.next(); !next.done; next = await pieces.next()) {
       early.push(next.value);
-      yield batchOf(next.value, fields, lengthRequests(peeked), true);
+      yield batchOf(next.value, fields, lengthRequests(peeked));
       if (next.value.firstRow >= PEEK_ROWS) return;
     }
   }
@@ -81,14 +72,14 @@ export async function resultOfTable(table: Table, draft: Draft, platform: Platfo
       if (absent && early.length > 0) throw absent.absence();
       if (early.length > 0) wired = wire(draft, found);
     }
-    const { requests, keepMissing } = wired.wiring;
+    const { requests } = wired.wiring;
     const width = requests.reduce((sum, { listLength, classes }) => sum + (listLength ?? classes?.length ?? 1), 0);
     step = Math.ceil(Math.max(FEWEST_VALUES, Math.min(MOST_VALUES, memoryLimit / 128)) / width);
     evaluation = new Evaluation(wired.job, draft.shared, platform);
     const supervisor = new Supervisor(evaluation, READ_SHARE);
     for (const source of [early.splice(0), pieces]) {
       for await (const piece of source) {
-        await supervisor.pacer.run(addBatch(evaluation, wired, batchOf(piece, fields, requests, keepMissing)));
+        await supervisor.pacer.run(addBatch(evaluation, wired, batchOf(piece, fields, requests)));
         supervisor.read(piece.firstRow + piece.rows, piece.share);
         await supervisor.pacer.pause();
       }

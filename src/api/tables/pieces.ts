@@ -1,16 +1,18 @@
 // A table in any of its forms as pieces: copies of a few thousand rows of the columns that a job asks for.
+
 import { type ArrowTable, type ArrowVector, isArrowTable } from '../../columns/arrow-types.js';
+import type { Vector } from '../../columns/vector.js';
 import { quote, RanksumError } from '../../errors.js';
 import { abortable, until } from '../../in-order.js';
 import { invalidOption } from '../../options/rules.js';
-import type { Field, Item, Located, TakenCells } from './field.js';
+import type { Field, Item, Located } from './field.js';
 import { formOf, unclearForm } from './forms.js';
 
 export interface Piece {
   firstRow: number;
   rows: number;
   /** By field. */
-  columns: TakenCells[];
+  columns: Vector[][];
   /** How much of the table has been read with it, if that is known. */
   share?: number;
 }
@@ -38,7 +40,7 @@ export class TableReader {
     this.#step = step;
   }
 
-  #piece(rows: number, columns: TakenCells[], total?: number): Piece {
+  #piece(rows: number, columns: Vector[][], total?: number): Piece {
     this.#done += rows;
     return { firstRow: this.#done - rows, rows, columns, share: total && this.#done / total };
   }

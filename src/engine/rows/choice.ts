@@ -1,14 +1,14 @@
-// What `where`, `fill`, `trials` and `cut` ask of a target's rows, checked before any row is read.
-import type { ColumnRequest } from '../../columns/cells/types.js';
-import type { Cuts } from '../../columns/cut.js';
+// What `where`, `fill` and `trials` ask of a target's rows, checked before any row is read.
+import { type Condition, parseCondition } from '../../columns/conditions/condition.js';
+import { flawAt } from '../../columns/flaws.js';
+import { parseValue } from '../../columns/parse/index.js';
 import { folded } from '../../columns/paths.js';
+import type { ColumnRequest } from '../../columns/request.js';
 import type { Key } from '../../columns/types.js';
-import { option, quote, RanksumError } from '../../errors.js';
+import { option, quote } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import { hasTwoClasses, type Settings } from '../../options/settings.js';
 import type { AllOptions } from '../../options/types.js';
-import { type Condition, parseCondition } from './conditions.js';
-import { rowOf } from './gaps.js';
 
 /** Plain data. Columns go by their index among the requests. */
 export interface Choice {
@@ -17,7 +17,6 @@ export interface Choice {
   where: (Condition & { column: number })[];
   fill: [column: number, value: Key][];
   trials?: number;
-  cut?: Cuts;
 }
 
 /** Whether a name in `fill` means the column that is read under another name. */
@@ -28,11 +27,11 @@ export interface TargetRequests {
   readonly list: readonly ColumnRequest[];
   /** The target's own, so far. */
   readonly used: ReadonlySet<number>;
-  add(name: string, role: ColumnRequest['role']): number;
+  add(name: string, role: ColumnRequest['role'], listLength?: number, more?: Partial<ColumnRequest>): number;
 }
 
-export function choosesRows({ where, fill, trials, cut }: Choice): boolean {
-  return where.length + fill.length > 0 || trials !== undefined || cut !== undefined;
+export function choosesRows({ where, fill, trials }: Choice): boolean {
+  return where.length + fill.length > 0 || trials !== undefined;
 }
 
 function checkTrials({ item }: AllOptions, settings: Settings): void {
@@ -47,12 +46,8 @@ function fillsOf(name: string, value: Key, { list, used }: TargetRequests, isSam
   const exact = [...used].filter((index) => folded(list[index].name) === folded(name));
   const columns = [...used].filter((index) => exact.includes(index) || isSame(name, list[index].name));
   for (const index of columns) {
-    try {
-      rowOf(value, list[index]);
-    } catch (error) {
-      if (!(error instanceof RanksumError)) throw error;
-      throw invalidOption(`${option('fill')} cannot fill ${quote(name)}: ${error.wording}`, 'fill');
-    }
+    const flaw = flawAt(parseValue(value, list[index]).flaws, 0);
+    if (flaw) throw invalidOption(`${option('fill')} cannot fill ${quote(name)}: ${flaw.reason}`, 'fill');
   }
   return columns.map((index) => [index, value]);
 }
@@ -68,16 +63,16 @@ export function choiceOf(
   if (options.trials !== undefined) checkTrials(options, settings);
   const trials = options.trials === undefined ? undefined : requests.add(options.trials, 'value');
   const uses = [...requests.used].sort((a, b) => a - b);
-  const where = (options.where ?? []).map(parseCondition).map((condition) => ({
-    ...condition,
-    column: requests.add(condition.name, condition.readsNumbers ? 'value' : 'label'),
-  }));
+  const where = (options.where ?? []).map((text) => {
+    const condition = parseCondition(text, settings.timeZone);
+    return { ...condition, column: requests.add(condition.name, 'condition', undefined, { condition }) };
+  });
   const fill = Object.entries(options.fill ?? {}).flatMap(([name, value]) => {
     const fills = fillsOf(name, value, requests, isSame);
     if (fills.length > 0) filled.add(name);
     return fills;
   });
-  return { uses, where, fill, trials, cut: settings.cut };
+  return { uses, where, fill, trials };
 }
 
 /** A plan's `fill` may serve only some of its targets, but one that serves none is a misspelling. */

@@ -1,6 +1,6 @@
 // Passes over codes, integers and offsets: see assembly/keys/arrays.ts. Copying a window in and out costs a tenth of a
 // loop in JavaScript.
-import { arrayLike, bytesIn, type TypedArray } from '../../arrays.js';
+import { arrayLike, bytesIn, isBigIntArray, type TypedArray } from '../../arrays.js';
 import { copierOf, isShared } from '../copy.js';
 import type { TextColumn } from './column.js';
 import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
@@ -38,30 +38,34 @@ export function wordsOf({ buffer, byteOffset, byteLength }: TypedArray): Int32Ar
   return new Int32Array(buffer, byteOffset, byteLength / 4);
 }
 
-/** For a dictionary that is too long to copy. Wide values move as two words, so that no BigInt is made. */
-function pickInPlace(entries: TypedArray, indices: Uint32Array, out: TypedArray): void {
+/** For a dictionary that is too long to copy. Values move as integer words, so that no BigInt is made. */
+function pickInPlace(entries: TypedArray, indices: Int32Array, out: TypedArray): void {
   const stride = entries.BYTES_PER_ELEMENT === 8 ? 2 : 1;
-  const [from, to] = stride === 2 ? [wordsOf(entries), wordsOf(out)] : [entries, out];
+  const [from, to] = entries.BYTES_PER_ELEMENT >= 4 ? [wordsOf(entries), wordsOf(out)] : [entries, out];
   for (let row = 0; row < indices.length; row++) {
     const at = stride * indices[row];
-    to[stride * row] = from[at];
-    if (stride === 2) to[2 * row + 1] = from[at + 1];
+    to[stride * row] = at < 0 ? -1 : from[at];
+    if (stride === 2) to[2 * row + 1] = at < 0 ? -1 : from[at + 1];
   }
 }
 
-/** The entries that the indices point to. `out` is of the entries' kind, and may be the indices themselves. */
+/**
+ * The entries that the indices point to. The index −1 gives a value with all its bits set, which is −1 or NaN.
+ * `out` is of the entries' kind, and may be the indices themselves.
+ */
 export function pick<Values extends TypedArray>(
   entries: Values,
-  indices: Uint32Array,
+  indices: Uint32Array | Int32Array,
   out = arrayLike(entries, indices.length),
 ): Values {
   // Narrow entries are worth copying even if there are many, since JavaScript waits for each miss of the cache.
   if (!isAffordable(entries.length, indices.length) && entries.byteLength > Math.min(64 * indices.length, 2 ** 25)) {
-    pickInPlace(entries, indices, out);
+    pickInPlace(entries, wordsOf(indices), out);
     return out;
   }
   return withKernel((kernel) => {
     kernel.reach(LASTING + entries.byteLength);
+    kernel.u8.fill(255, LASTING - 8, LASTING);
     copierOf(entries)(0, entries.length, kernel.u8, LASTING);
     eachWindow(kernel, indices, (from, count) => {
       kernel.wasm.pick(LASTING, entries.BYTES_PER_ELEMENT, INPUT, count, OUTPUT);
@@ -69,6 +73,59 @@ export function pick<Values extends TypedArray>(
     });
     return out;
   });
+}
+
+/** For each value, the first, second or third outcome as it is below, at or above the bound, or 255 for NaN. */
+export function compareAll(
+  values: TypedArray,
+  bound: number | bigint,
+  [below, at, above]: readonly number[],
+): Uint8Array {
+  const met = new Uint8Array(values.length);
+  const outcomes = 255 | (below << 8) | (at << 16) | (above << 24);
+  return withKernel((kernel) => {
+    kernel.reach(LASTING);
+    for (let from = 0; from < values.length; from += WINDOW_ROWS) {
+      const window = values.subarray(from, from + WINDOW_ROWS);
+      if (isBigIntArray(window)) {
+        kernel.u8.set(bytesIn(window), INPUT);
+        kernel.wasm.compareLongs(INPUT, window.length, BigInt(bound), outcomes, OUTPUT);
+      } else {
+        kernel.f64.set(window, INPUT / 8);
+        kernel.wasm.compareDoubles(INPUT, window.length, Number(bound), outcomes, OUTPUT);
+      }
+      copyOut(kernel, OUTPUT, window.length, met, from);
+    }
+    return met;
+  });
+}
+
+/** 1 for each row where both flags are 1. */
+export function keepBoth(first: Uint8Array, second: Uint8Array): Uint8Array {
+  const both = first.slice();
+  if (first === second) return both;
+  withKernel((kernel) =>
+    eachWindow(kernel, second, (from, count) => {
+      kernel.u8.set(first.subarray(from, from + count), OUTPUT);
+      kernel.wasm.keepBoth(INPUT, count, OUTPUT);
+      copyOut(kernel, OUTPUT, count, both, from);
+    }),
+  );
+  return both;
+}
+
+/** The rows whose flag is 1 and not 0. */
+export function setRows(flags: Uint8Array): Uint32Array {
+  const rows = new Uint32Array(flags.length);
+  let found = 0;
+  withKernel((kernel) =>
+    eachWindow(kernel, flags, (from, count) => {
+      const added = kernel.wasm.setRows(INPUT, count, from, OUTPUT);
+      copyOut(kernel, OUTPUT, added, rows, found);
+      found += added;
+    }),
+  );
+  return rows.subarray(0, found);
 }
 
 /** Writes each value plus `term`, which may be negative, to `out` from a place on. */
@@ -136,16 +193,26 @@ export function numberSmall(values: ArrayLike<number> & TypedArray): Numbering |
   });
 }
 
-/** What `scanTexts` may find. */
-export const TEXT_FLAGS = { empty: 1, spaceAtEdge: 2, notAscii: 4 } as const;
-
-/** The flags of the entries `from` one `to` another, which should take no more than a few megabytes. */
-export function scanTexts({ bytes, offsets }: TextColumn, from: number, to: number): number {
+/**
+ * Of the entries `from` one `to` another, those that may have another spelling as keys, as far as their ASCII bytes
+ * show. They should take no more than a few megabytes.
+ */
+export function scanTexts(
+  { bytes, offsets }: TextColumn,
+  from: number,
+  to: number,
+): { doubtful: Uint32Array; isAscii: boolean } {
   return withKernel((kernel) => {
-    const text = after(FREE, 4 * (to - from + 1));
-    kernel.reach(after(text, offsets[to] - offsets[from]));
+    const [count, size] = [to - from, offsets[to] - offsets[from]];
+    const found = after(FREE, 4 * (count + 1));
+    const text = after(found, 4 * count);
+    kernel.reach(after(text, size));
     copierOf(offsets)(from, to + 1, kernel.u8, FREE);
     copierOf(bytes)(offsets[from], offsets[to], kernel.u8, text);
-    return kernel.wasm.scanTexts(text, FREE, to - from);
+    const doubts = kernel.wasm.findDoubtful(text, FREE, count, from, found);
+    return {
+      doubtful: kernel.u32.slice(found / 4, found / 4 + doubts),
+      isAscii: kernel.wasm.isAscii(text, size) !== 0,
+    };
   });
 }

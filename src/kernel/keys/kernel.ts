@@ -30,7 +30,12 @@ interface KeysExports {
   bitsOfAll(values: number, count: number): number;
   lowWords(values: number, count: number, signed: boolean): number;
   renumber(values: number, count: number, firstRow: number, marks: number, known: number, firsts: number): number;
-  scanTexts(text: number, offsets: number, count: number): number;
+  keepBoth(flags: number, count: number, out: number): void;
+  setRows(flags: number, count: number, first: number, out: number): number;
+  compareDoubles(values: number, count: number, bound: number, outcomes: number, out: number): void;
+  compareLongs(values: number, count: number, bound: bigint, outcomes: number, out: number): void;
+  findDoubtful(text: number, offsets: number, count: number, first: number, out: number): number;
+  isAscii(text: number, size: number): number;
   lookUp(
     records: number,
     count: number,

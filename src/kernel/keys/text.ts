@@ -82,8 +82,15 @@ export class TextBuilder {
     this.size += encoder.encodeInto(spelling, this.#bytes.subarray(this.size)).written;
   }
 
+  addBytes(bytes: Uint8Array, start: number, end: number): void {
+    this.#reserve(end - start);
+    for (let at = start; at < end; at++) this.#bytes[this.size++] = bytes[at];
+    this.#offsets[++this.length] = this.size;
+  }
+
   /** Adds another column's rows, in order, until `to` or until this one has `enoughBytes`. */
   addRows({ bytes, offsets, codes }: TextColumn, from: number, to: number, enoughBytes = Infinity): void {
+    if (from >= to) return;
     const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     for (let row = from; row < to && this.size < enoughBytes; row++) {
       const entry = codes ? codes[row] : row;

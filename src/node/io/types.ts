@@ -1,7 +1,6 @@
-import type { ColumnRequest } from '../../columns/cells/types.js';
+import type { Batch } from '../../columns/batch.js';
 import type { Step } from '../../columns/paths.js';
-import type { KeyColumn } from '../../columns/types.js';
-import type { Place } from '../../errors.js';
+import type { ColumnRequest } from '../../columns/request.js';
 import type { Quote } from '../../kernel/text/tokens.js';
 import type { Places } from './places.js';
 import type { Scratch } from './scratch.js';
@@ -20,7 +19,7 @@ export interface ReadOptions {
   /** The bytes of a split of text, and of a piece of it. Only tests set these, to put edges everywhere. */
   sizes?: { split?: number; piece?: number };
   header: boolean;
-  /** Whether an empty, null or unreadable value is returned as NaN or null, for the caller to drop, or is an error. */
+  /** Whether the job may drop or fill a missing value. If not, a JSON field that the first rows lack is an unknown column. */
   keepMissing: boolean;
   /** The job's limit in bytes. A compressed page or buffer that cannot be held under it is refused. */
   memoryLimit?: number;
@@ -28,15 +27,9 @@ export interface ReadOptions {
   scratch?: Scratch;
 }
 
-export interface FileBatch {
-  rows: number;
-  /** In the order asked for. */
-  columns: KeyColumn[];
-  /** For each column, whether the file stores its numbers as float16. Absent where none is. */
-  halfPrecision?: boolean[];
+export interface FileBatch extends Batch {
+  /** What `placeOf` goes by, as plain data. */
   places: Places;
-  /** Where a row of this batch stands in its file. Only called to report an error, so it may be slow. */
-  placeOf(row: number): Place;
 }
 
 /**

@@ -1,4 +1,3 @@
-import { withFlaws } from '../../columns/cells/flaws.js';
 import type { RunOptions } from '../../options/types.js';
 import { type FileBatch, type Seam, settleSeam } from '../io/index.js';
 import { placeIn } from '../io/places.js';
@@ -13,8 +12,7 @@ export interface BatchUser {
 }
 
 /** A worker that guessed where its split began counted lines from there, so `lines` is added to them. */
-function arrived({ flaws, places, ...batch }: DecodedBatch, lines: number): FileBatch {
-  for (const [index, column] of batch.columns.entries()) withFlaws(column, flaws[index]);
+function arrived({ places, ...batch }: DecodedBatch, lines: number): FileBatch {
   if (places.lines) places.lines.shifts = places.lines.shifts.map((shift) => shift + lines);
   return { ...batch, places, placeOf: (row) => placeIn(places, row) };
 }

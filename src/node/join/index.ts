@@ -1,12 +1,12 @@
 // Jobs whose columns come from several inputs. The joined ones are read into memory, and the job's own files pass by them.
-import type { ColumnRequest } from '../../columns/cells/types.js';
+import type { Batch } from '../../columns/batch.js';
 import { keyAt } from '../../columns/distinct.js';
-import type { KeyColumn } from '../../columns/types.js';
-import type { NamedBatch } from '../../engine/batches.js';
+import { flawAt } from '../../columns/flaws.js';
+import type { ColumnRequest } from '../../columns/request.js';
+import { toKeyColumn, type Vector } from '../../columns/vector.js';
 import type { Draft } from '../../engine/draft.js';
 import type { Evaluation } from '../../engine/evaluation.js';
 import { addBatch } from '../../engine/named-input.js';
-import { flawAt, levelsOf } from '../../engine/rows/gaps.js';
 import type { Supervisor } from '../../engine/supervisor.js';
 import { columnsToPeek, type ListLengths, type WiredJob, wire } from '../../engine/wiring.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
@@ -120,9 +120,9 @@ class JoinedReader implements Reader {
     const indexesOf = ({ columns }: Source): number[] =>
       [...requests.keys()].filter((index) => columns.has(requests[index].name) && !judgments?.indexes.includes(index));
     this.#own = indexesOf(main).map((index) => [index, this.#requests.push(requests[index]) - 1]);
-    const placeOfKey = ({ name }: ColumnRequest): number => {
-      const place = this.#requests.findIndex((request) => request.name === name && request.role === 'group');
-      return place < 0 ? this.#requests.push(keyRequest(name)) - 1 : place;
+    const placeOfKey = (key: ColumnRequest): number => {
+      const place = this.#requests.findIndex(({ name, role }) => name === key.name && role === 'key');
+      return place < 0 ? this.#requests.push(key) - 1 : place;
     };
     this.#joins = joined.map((source) => {
       const indexes = indexesOf(source);
@@ -131,7 +131,7 @@ class JoinedReader implements Reader {
         name: source.columns.get(requests[index].name) as string,
       }));
       const remedy = `a joined input needs one row for each key, so remove one, or add a column to ${option('on')}`;
-      const keys = on.map(keyRequest);
+      const keys = on.map((name) => keyRequest(name, wired.job.targets[0].heads[0].settings.timeZone));
       const table = new JoinedTable({ path: source.path, keys, requests: own, remedy });
       return { table, indexes, keys: keys.map(placeOfKey), files: source.input.files([...keys, ...own]) };
     });
@@ -151,36 +151,28 @@ class JoinedReader implements Reader {
     }
   }
 
-  #whyLone({ table, keys }: Join, { rows, columns }: FileBatch, row: number): string {
+  #whyLone({ table, keys }: Join, { columns }: FileBatch, row: number): string {
     const { path, keys: requests } = table.shape;
     const own = keys.map((place) => columns[place]);
-    const gap = own.findIndex((column) => levelsOf(column, rows)?.[row]);
-    const cause =
-      gap < 0
-        ? `no row of ${printable(path)} has ${describeKey(
-            requests,
-            own.map((column) => keyAt(column, row)),
-          )}`
-        : `the row has no partner in ${printable(path)}, since ${flawAt(own[gap], row, requests[gap]).reason.replace('group', `key ${quote(requests[gap].name)}`)}`;
+    const flaw = own.map(({ flaws }) => flawAt(flaws, row)).find(Boolean);
+    const key = own.map((column) => keyAt(toKeyColumn(column), row));
+    const cause = flaw
+      ? `the row has no partner in ${printable(path)}, since ${flaw.reason}`
+      : `no row of ${printable(path)} has ${describeKey(requests, key)}`;
     return `${cause}: set ${option('fill')} to give such rows a value, or ${option('missing', 'drop')} to leave them out`;
   }
 
-  #joined(batch: FileBatch): NamedBatch {
+  #joined(batch: FileBatch): Batch {
     const { rows, placeOf } = batch;
-    const columns: KeyColumn[] = [];
-    const halfPrecision: boolean[] = [];
+    const columns: Vector[] = [];
     const origins = new Map<number | undefined, [Join, Partners]>();
-    for (const [index, place] of this.#own) {
-      columns[index] = batch.columns[place];
-      halfPrecision[index] = batch.halfPrecision?.[place] === true;
-    }
+    for (const [index, place] of this.#own) columns[index] = batch.columns[place];
     for (const join of this.#joins) {
       const { table, indexes, keys } = join;
       const own = keys.map((place) => batch.columns[place]);
       const partners = keys.length > 0 ? table.find(own, placeOf) : table.inOrder(this.#rows, rows, placeOf);
       for (const [at, index] of indexes.entries()) {
         columns[index] = table.columnAt(at, partners);
-        halfPrecision[index] = table.halfPrecision?.[at] === true;
         origins.set(index, [join, partners]);
       }
     }
@@ -188,7 +180,6 @@ class JoinedReader implements Reader {
     return {
       rows,
       columns,
-      halfPrecision,
       placeOf(row, column) {
         const [join, partners] = origins.get(column) ?? [];
         return join && partners && !partners.lone?.[row] ? join.table.placeOf(partners.rows[row]) : placeOf(row);

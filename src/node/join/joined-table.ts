@@ -1,19 +1,18 @@
 // An input that is held in memory, so that the rows of another can look up their partners in it.
-import { isTypedArray } from '../../arrays.js';
-import { concatenate } from '../../columns/cells/concatenate.js';
-import { flawsOf, INVALID, MISSING, withFlaws } from '../../columns/cells/flaws.js';
-import { type ColumnRequest, ERROR_CODES } from '../../columns/cells/types.js';
-import { rowsWhere, takeRows } from '../../columns/select.js';
-import { isTextColumn, type Key, type KeyColumn } from '../../columns/types.js';
-import { flawAt, levelsOf, rowOf } from '../../engine/rows/gaps.js';
+import { takeBatch } from '../../columns/batch.js';
+import { concatenate } from '../../columns/concatenate.js';
+import { type Flaw, flawAt, flawLevels, INVALID, MISSING } from '../../columns/flaws.js';
+import { parseValue } from '../../columns/parse/index.js';
+import { type ColumnRequest, errorCode } from '../../columns/request.js';
+import { rowsWhere } from '../../columns/select.js';
+import type { Key } from '../../columns/types.js';
+import { asPicks, type Objects, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
 import { option, type Place, printable, quote, RanksumError } from '../../errors.js';
-import { pick } from '../../kernel/keys/arrays.js';
 import { NOT_FOUND } from '../../kernel/keys/table.js';
 import type { Work } from '../../work.js';
 import type { FileBatch } from '../io/index.js';
 import { type Places, placeIn } from '../io/places.js';
 import { type Duplicate, KeyIndex } from './key-index.js';
-import { respelled } from './key-spelling.js';
 
 /** For each of a batch's rows, its partner in a joined table. */
 export interface Partners {
@@ -37,22 +36,28 @@ export interface TableShape {
 /** A value in a dictionary, about. */
 const ENTRY_BYTES = 48;
 
-function bytesOf(column: KeyColumn): number {
-  if (isTypedArray(column)) return column.byteLength;
-  if (!isTextColumn(column)) return 4 * column.length + ENTRY_BYTES * column.values.length;
-  const { length, bytes, offsets } = column;
-  return length * (4 + bytes.length / Math.max(1, offsets.length - 1));
+function bytesOf({ length, store, picks }: Vector): number {
+  const coded = picks?.byteLength ?? 0;
+  if (store.kind === 'numbers') return coded + store.values.byteLength;
+  if (store.kind !== 'strings') return coded + ENTRY_BYTES * (store as Objects).length;
+  // Many batches may share one dictionary, so each counts no more of it than it has rows.
+  return coded + Math.min(length, store.length) * (4 + store.bytes.length / Math.max(1, store.length));
 }
 
-/** Some rows of a column of `length` rows, with their flaws. */
-export function takeFlawed(column: KeyColumn, length: number, rows: Uint32Array): KeyColumn {
-  const flaws = flawsOf(column);
-  return withFlaws(
-    isTypedArray(column) && column.length === length
-      ? pick(column, rows)
-      : takeRows(column, rows, column.length / length),
-    flaws && { ...flaws, codes: takeRows(flaws.codes, rows) },
-  );
+/** The rows with a whole key, unless that is all of them. A key that is bad, and not just missing, is an error. */
+function keyedRows(
+  keys: readonly Vector[],
+  requests: readonly ColumnRequest[],
+  placeOf: (row: number) => Place,
+): Uint32Array | undefined {
+  const gaps = requests.flatMap(({ name: column }, at) => {
+    const levels = flawLevels(keys[at].flaws);
+    const row = levels?.indexOf(INVALID) ?? -1;
+    if (row < 0) return levels ? [levels] : [];
+    const { code, reason, option: name } = flawAt(keys[at].flaws, row) as Flaw;
+    throw new RanksumError(code, reason, { ...placeOf(row), column, option: name });
+  });
+  return gaps.length === 0 ? undefined : rowsWhere(keys[0].length, (row) => gaps.every((levels) => levels[row] === 0));
 }
 
 export function describePlace({ file = '', line, row }: Place): string {
@@ -71,14 +76,13 @@ export class JoinedTable {
   /** The others, which no row can find. */
   keyless = 0;
   /** By request. With a stand-in, it is one more row at the end. */
-  columns: KeyColumn[] = [];
-  halfPrecision: boolean[] | undefined;
+  columns: Vector[] = [];
   /** The rows that found no partner here. */
   lone = 0;
   firstLone: Place | undefined;
   /** 1 for each row that has been a partner. */
   #used = new Uint8Array(0);
-  #runs: KeyColumn[][];
+  #runs: Vector[][];
   #columnBytes = 0;
   readonly #parts: { start: number; places: Places; rows?: Uint32Array }[] = [];
 
@@ -98,34 +102,21 @@ export class JoinedTable {
     return placeIn(places, rows?.[row - start] ?? row - start);
   }
 
-  /** The rows with a whole key, unless that is all of them. */
-  #keyedRows({ rows, columns, placeOf }: FileBatch): Uint32Array | undefined {
-    const gaps = this.shape.keys.flatMap((request, at) => {
-      const levels = levelsOf(columns[at], rows);
-      const row = levels?.indexOf(INVALID) ?? -1;
-      if (row < 0) return levels ? [levels] : [];
-      const { code, reason, option: name } = flawAt(columns[at], row, request);
-      throw new RanksumError(code, reason, { ...placeOf(row), column: request.name, option: name });
-    });
-    return gaps.length === 0 ? undefined : rowsWhere(rows, (row) => gaps.every((levels) => levels[row] === 0));
-  }
-
   /** The batch has the keys, and then the requested columns. */
   add(batch: FileBatch): void {
     const { keys } = this.shape;
-    const rows = this.#keyedRows(batch);
-    const columns = rows ? batch.columns.map((column) => takeFlawed(column, batch.rows, rows)) : batch.columns;
+    const rows = keyedRows(batch.columns, keys, batch.placeOf);
+    const { columns } = rows ? takeBatch(batch, rows) : batch;
     const [start, count] = [this.rows, rows?.length ?? batch.rows];
     this.keyless += batch.rows - count;
     if (count === 0) return;
     this.#parts.push({ start, places: batch.places, rows });
     this.rows += count;
-    this.halfPrecision ??= batch.halfPrecision?.slice(keys.length);
     for (const [at, column] of columns.slice(keys.length).entries()) {
       this.#runs[at].push(column);
       this.#columnBytes += bytesOf(column);
     }
-    if (keys.length > 0) this.#refuse(this.index.add(columns.slice(0, keys.length).map(respelled)));
+    if (keys.length > 0) this.#refuse(this.index.add(columns.slice(0, keys.length).map(toKeyColumn)));
   }
 
   #refuse(duplicate: Duplicate | undefined): void {
@@ -140,14 +131,18 @@ export class JoinedTable {
     const { requests, standIn } = this.shape;
     const hasStandIn = standIn !== undefined || this.rows === 0;
     this.columns = this.#runs.map((runs, at) =>
-      concatenate(hasStandIn ? [...runs, rowOf(standIn ?? null, requests[at])] : runs),
+      concatenate(hasStandIn ? [...runs, parseValue(standIn ?? null, requests[at])] : runs),
     );
     this.#runs = [];
     this.#used = new Uint8Array(this.rows);
   }
 
-  find(keys: readonly KeyColumn[], placeOf: (row: number) => Place): Partners {
-    const rows = this.index.find(keys.map(respelled));
+  find(keys: readonly Vector[], placeOf: (row: number) => Place): Partners {
+    keyedRows(keys, this.shape.keys, placeOf);
+    const rows = this.index.find(keys.map(toKeyColumn));
+    // A flawed key holds some value all the same, which must not find a partner.
+    for (const { flaws } of keys)
+      for (let row = 0; flaws && row < rows.length; row++) if (flaws.codes[row] > 0) rows[row] = NOT_FOUND;
     const used = this.#used;
     const standIn = this.shape.standIn === undefined ? 0 : this.rows;
     let lone: Uint8Array | undefined;
@@ -180,14 +175,14 @@ export class JoinedTable {
   }
 
   /** One of its columns, with a row for each partner. */
-  columnAt(at: number, { rows, lone }: Partners): KeyColumn {
+  columnAt(at: number, { rows, lone }: Partners): Vector {
     const { standIn, requests } = this.shape;
-    const column = takeFlawed(this.columns[at], standIn === undefined ? this.rows || 1 : this.rows + 1, rows);
+    const column = pick(this.columns[at], asPicks(rows));
     if (!lone || standIn !== undefined) return column;
-    const { codes, list } = flawsOf(column) ?? { codes: new Uint32Array(rows.length), list: [] };
+    const { codes, list } = column.flaws ?? { codes: new Uint32Array(rows.length), list: [] };
     for (let row = 0; row < codes.length; row++) if (lone[row] === 1) codes[row] = list.length + 1;
-    const flaw = { level: MISSING, code: ERROR_CODES[requests[at].role], reason: 'the row has no partner' };
-    return withFlaws(column, { codes, list: [...list, flaw] });
+    const flaw = { level: MISSING, code: errorCode(requests[at]), reason: 'the row has no partner' };
+    return { ...column, flaws: { codes, list: [...list, flaw] } };
   }
 
   /** How many rows have never been a partner, and the place of the first with a key. */

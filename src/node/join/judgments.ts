@@ -1,14 +1,16 @@
 // Grades a ranking by a file of judgments, and adds the relevant items that it did not retrieve.
-import { concatenate } from '../../columns/cells/concatenate.js';
-import type { ColumnRequest } from '../../columns/cells/types.js';
+import type { Batch } from '../../columns/batch.js';
+import { concatenate } from '../../columns/concatenate.js';
+import { parseCondition } from '../../columns/conditions/condition.js';
 import { distinctKeys } from '../../columns/distinct.js';
+import type { ColumnRequest } from '../../columns/request.js';
 import { rowsWhere, takeRows } from '../../columns/select.js';
 import type { KeyColumn } from '../../columns/types.js';
-import { columnsOf, type NamedBatch, placed } from '../../engine/batches.js';
+import { asPicks, fromKeyColumn, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
+import { columnsOf, placed } from '../../engine/batches.js';
 import { atHead, type Draft, type DraftHead } from '../../engine/draft.js';
 import type { Evaluation } from '../../engine/evaluation.js';
 import { RowChooser } from '../../engine/rows/chosen-rows.js';
-import { parseCondition } from '../../engine/rows/conditions.js';
 import type { TargetWiring, WiredJob } from '../../engine/wiring.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
 import { NOT_FOUND } from '../../kernel/keys/table.js';
@@ -23,8 +25,7 @@ import type { OpenInput } from '../open-input.js';
 import type { OpenFiles } from '../read-files.js';
 import type { Opener } from '../reader.js';
 import { GroupCondition, GroupValues } from './group-facts.js';
-import { JoinedTable, takeFlawed } from './joined-table.js';
-import { respelled } from './key-spelling.js';
+import { JoinedTable } from './joined-table.js';
 import { keyRequest } from './sources.js';
 
 /** A file with such an ending is no qrels file, even beside a TREC run. */
@@ -93,7 +94,9 @@ export class Judgments {
     const { requests, targets } = wired.wiring;
     const labels = [...new Set(targets.map((target) => target.labels))];
     const optional = draft.targets.every(({ heads }) => heads[0].options.label === undefined);
-    const keys = [targets[0].groups, targets[0].items].map((index) => keyRequest(requests[index as number].name));
+    const keys = [targets[0].groups, targets[0].items].map((index) =>
+      keyRequest(requests[index as number].name, requests[index as number].timeZone),
+    );
     const format = options.format === 'trec' && !TABLE_ENDING.test(path) ? 'qrels' : undefined;
     const columns = [...keys, ...labels.map((index) => ({ ...requests[index], optional }))];
     const input = await open([path], { ...options, columns, format });
@@ -136,14 +139,9 @@ export class Judgments {
 
   /** A batch of the file as the table takes it. */
   completed(batch: FileBatch): FileBatch {
-    const { keys, requests } = this.table.shape;
-    const columns = this.#isImplicit
-      ? batch.columns.toSpliced(keys.length, 0, new Uint8Array(batch.rows).fill(1))
-      : batch.columns;
-    // An item that was not retrieved must fall into its list's group, however this file spells that.
-    const spell = (column: KeyColumn, at: number): KeyColumn =>
-      requests[at - keys.length]?.role === 'group' ? respelled(column) : column;
-    return { ...batch, columns: columns.map(spell) };
+    if (!this.#isImplicit) return batch;
+    const grades = fromKeyColumn(new Uint8Array(batch.rows).fill(1));
+    return { ...batch, columns: batch.columns.toSpliced(this.table.shape.keys.length, 0, grades) };
   }
 
   #recipeOf(target: number): Recipe {
@@ -167,20 +165,17 @@ export class Judgments {
   }
 
   /** A batch of the ranking with its grades. */
-  graded(given: NamedBatch): NamedBatch {
+  graded(given: Batch): Batch {
     const { table } = this;
     const { wiring } = this.#wired;
     this.#seen ??= this.#startSeeing();
     const columns = [...given.columns];
-    const keys = [wiring.targets[0].groups, wiring.targets[0].items].map((index = 0) => {
-      columns[index] = respelled(columns[index]);
-      return columns[index];
-    });
+    const keys = [wiring.targets[0].groups, wiring.targets[0].items].map((index = 0) => columns[index]);
     const partners = table.find(keys, given.placeOf);
-    const groups = table.index.values[0].find(keys[0], 'groups');
+    const groups = table.index.values[0].find(toKeyColumn(keys[0]), 'groups');
     for (let row = 0; row < groups.length; row++) if (groups[row] !== NOT_FOUND) this.#listed[groups[row]] = 1;
     for (const [at, index] of this.indexes.entries()) columns[index] = table.columnAt(at, partners);
-    const placeOf: NamedBatch['placeOf'] = (row, column = -1) =>
+    const placeOf: Batch['placeOf'] = (row, column = -1) =>
       this.indexes.includes(column) && !partners.lone?.[row]
         ? table.placeOf(partners.rows[row])
         : given.placeOf(row, column);
@@ -199,7 +194,7 @@ export class Judgments {
         else retrieved[rows[row]] = 1;
       }
       if (values.size === 0) continue;
-      const { by, units } = columnsOf(chosen, own, this.#recipeOf(target), wiring);
+      const { by, units } = columnsOf(chosen, own, wiring);
       for (const [index, facts] of values) {
         const [name] = own.by.find((entry) => entry[1] === index) ?? [];
         facts.add(kept(groups), name === undefined ? (units as KeyColumn) : by[name]);
@@ -216,7 +211,7 @@ export class Judgments {
   ): { rows: Uint32Array; unknown: number } {
     const { table } = this;
     const grades = distinctKeys(
-      table.columns[this.indexes.indexOf(this.#wired.wiring.targets[target].labels)],
+      toKeyColumn(table.columns[this.indexes.indexOf(this.#wired.wiring.targets[target].labels)]),
       'labels',
     );
     const counts = grades.texts.map((text) => !(Number(text ?? NaN) <= 0));
@@ -249,8 +244,8 @@ export class Judgments {
       },
     };
     const { rows, unknown } = this.#missed(target, allGroups, seen);
-    const held: KeyColumn[] = [];
-    for (const [at, index] of this.#held.entries()) held[index] = takeFlawed(table.columns[at], table.rows + 1, rows);
+    const held: Vector[] = [];
+    for (const [at, index] of this.#held.entries()) held[index] = pick(table.columns[at], asPicks(rows));
     const batch = { rows: rows.length, columns: held, placeOf: (row: number) => table.placeOf(rows[row]) };
     const chosen = rows.length > 0 ? new RowChooser(batch, own, recipe, wiring.requests).choose() : undefined;
     const groups = takeRows(allGroups, chosen?.rows ? takeRows(rows, chosen.rows) : rows);
@@ -258,7 +253,7 @@ export class Judgments {
     const tally = { ...emptyTally(recipe), notes };
     if (!chosen || groups.length === 0) return tally;
 
-    const columns = columnsOf(chosen, own, recipe, wiring);
+    const columns = columnsOf(chosen, own, wiring);
     columns.scores = whole.scores.map(() => new Float32Array(groups.length).fill(-Infinity));
     for (const [index, facts] of seen.values) {
       const [name] = whole.by.find((entry) => entry[1] === index) ?? [];
@@ -329,7 +324,7 @@ export class Judgments {
   unretrieved(evaluation: Evaluation): Tally[] {
     const { table } = this;
     const column = table.columns[this.#held.indexOf(this.#wired.wiring.targets[0].groups as number)];
-    const groups = table.index.values[0].find(column, 'groups');
+    const groups = table.index.values[0].find(toKeyColumn(column), 'groups');
     return (this.#seen ?? this.#startSeeing()).map((seen, target) => this.#tallyOf(target, groups, seen, evaluation));
   }
 
@@ -343,7 +338,7 @@ export class Judgments {
 function unitsOf(units: ReturnType<GroupValues['columnOf']>, groups: KeyColumn): KeyColumn {
   const { length, values, codes } = units;
   return takeRows(
-    concatenate([units, groups]),
+    toKeyColumn(concatenate([units, groups].map(fromKeyColumn))),
     codes.map((code, row) => (values[code] === null ? length + row : row)),
   );
 }

@@ -1,6 +1,7 @@
 // Finds the input that each of a job's columns comes from.
-import type { ColumnRequest } from '../../columns/cells/types.js';
+
 import { folded, listed } from '../../columns/paths.js';
+import type { ColumnRequest } from '../../columns/request.js';
 import type { SameColumn } from '../../engine/rows/choice.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
@@ -18,8 +19,8 @@ export interface Source {
   columns: Map<string, string>;
 }
 
-export function keyRequest(name: string): ColumnRequest {
-  return { name, role: 'group', lenient: true };
+export function keyRequest(name: string, timeZone?: string): ColumnRequest {
+  return { name, role: 'key', timeZone };
 }
 
 /** The column's own name, if it is written as one of this join's. */
@@ -64,7 +65,7 @@ export async function openSources(
 ): Promise<Source[] | undefined> {
   const names = Object.keys(join);
   const optional = options.columns.map((request) => ({ ...request, optional: names.length > 0 }));
-  const main = await open(paths, { ...options, columns: [...optional, ...on.map(keyRequest)] }, skips);
+  const main = await open(paths, { ...options, columns: [...optional, ...on.map((name) => keyRequest(name))] }, skips);
   const sources: Source[] = [{ path: paths[0] === '-' ? 'stdin' : paths[0], input: main, columns: new Map() }];
   const left: ColumnRequest[] = [];
   for (const request of optional) {
@@ -82,7 +83,7 @@ export async function openSources(
       source.columns.set(request.name, column);
       return { ...request, name: column, optional: false };
     });
-    const columns = [...on.map(keyRequest), ...named, ...plain];
+    const columns = [...on.map((name) => keyRequest(name)), ...named, ...plain];
     if (columns.length === on.length) throw unread(name, sources[0]);
     sources.push({ ...source, input: await open([path], { ...options, columns, format: undefined }) });
   }

@@ -1,4 +1,3 @@
-import { type Flaws, flawsOf } from '../../columns/cells/flaws.js';
 import type { FileBatch, ReadOptions, Seam, Split } from '../io/index.js';
 import { eachBatch } from './read-task.js';
 
@@ -8,9 +7,7 @@ export interface DecodeJob {
 }
 
 /** A batch as plain data. */
-export interface DecodedBatch extends Omit<FileBatch, 'placeOf'> {
-  flaws: (Flaws | undefined)[];
-}
+export type DecodedBatch = Omit<FileBatch, 'placeOf'>;
 
 /** A split's columns, for a join, whose tables only the main thread has. */
 export async function decodeTask({
@@ -18,8 +15,6 @@ export async function decodeTask({
   options,
 }: DecodeJob): Promise<{ batches: DecodedBatch[]; seam: Seam | undefined }> {
   const batches: DecodedBatch[] = [];
-  const seam = await eachBatch(split, options, ({ placeOf: _placeOf, ...batch }) =>
-    batches.push({ ...batch, flaws: batch.columns.map(flawsOf) }),
-  );
+  const seam = await eachBatch(split, options, ({ placeOf: _placeOf, ...batch }) => batches.push(batch));
   return { batches, seam };
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Table, tableFromArrays, tableToIPC } from 'apache-arrow';
 import { describe, expect, test, vi } from 'vitest';
+import { evaluateFiles } from '../../../dist/index.js';
 import { planSplits } from '../../../dist/node/io/index.js';
 import { columnsOf, errorOf, fileOf, fixture, folderOf, optionsOf, read } from './reading.js';
 
@@ -69,6 +70,7 @@ describe('streams', () => {
     '--input-type=module',
     '--eval',
     `import { planSplits, readSplit } from ${JSON.stringify(new URL('../../../dist/node/io/index.js', import.meta.url))};
+     import { toKeyColumn } from ${JSON.stringify(new URL('../../../dist/columns/vector.js', import.meta.url))};
      const options = ${JSON.stringify(optionsOf())};
      const { splits } = await planSplits(['-'], options);
      ${body}`,
@@ -78,7 +80,7 @@ describe('streams', () => {
     '%s is read from standard input',
     (name) => {
       const print = `for await (const split of splits)
-        for await (const { columns } of readSplit(split, options)) for (const score of columns[1]) console.log(score);`;
+        for await (const { columns } of readSplit(split, options)) for (const score of toKeyColumn(columns[1])) console.log(score);`;
       const { stdout } = spawnSync(process.execPath, script(print), { input: readFileSync(fixture(name)) });
       expect(String(stdout)).toBe('0.125\n0.00001\n0.75\n0.5\n');
     },
@@ -119,7 +121,8 @@ describe('streams', () => {
     const { columns, splits, bytes, totalBytes } = await read(file, undefined, { keepMissing: true });
     expect([splits, bytes, columns[0].length]).toEqual([2, totalBytes, 750_005]);
     expect(columns[0].every((label, row) => label === String(Math.floor(row / 150_001) - 1))).toBe(true);
-    expect(await errorOf(file)).toMatchObject({ code: 'INVALID_SCORE', row: 670_004 });
+    const error = await evaluateFiles(file, { task: 'regression', threads: 1 }).catch((thrown) => thrown);
+    expect(error).toMatchObject({ code: 'INVALID_SCORE', row: 670_004, column: 'score' });
   });
 });
 

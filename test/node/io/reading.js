@@ -3,7 +3,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
-import { plainKeys } from '../../../dist/columns/cells/plain.js';
+import { plainKeys } from '../../../dist/columns/distinct.js';
+import { flawAt, INVALID } from '../../../dist/columns/flaws.js';
+import { toKeyColumn } from '../../../dist/columns/vector.js';
+import { RanksumError } from '../../../dist/errors.js';
 import { planSplits, readSplit, settleSeam } from '../../../dist/node/io/index.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'ranksum-io-'));
@@ -32,12 +35,32 @@ export function optionsOf(columns = 'label score', options = {}) {
   return { columns: requests, header: true, keepMissing: false, ...options };
 }
 
+/** A parsed column's values. A flawed row has none. */
+export function valuesIn(column) {
+  const values = Array.from(plainKeys(toKeyColumn(column)));
+  const isFloat = column.store.values?.constructor.name.startsWith('Float');
+  return isFloat ? values : values.map((value, row) => (flawAt(column.flaws, row) ? null : value));
+}
+
+/** Readers only mark a bad cell. This throws for the first one that a job with these options would refuse. */
+function refuseFlaws({ columns, rows, placeOf }, options) {
+  for (const [index, { flaws }] of columns.entries()) {
+    for (let row = 0; flaws && row < rows; row++) {
+      const flaw = flawAt(flaws, row);
+      if (!flaw || (options.keepMissing && flaw.level < INVALID)) continue;
+      const place = { ...placeOf(row), column: options.columns[index].name, option: flaw.option };
+      throw new RanksumError(flaw.code, flaw.reason, place);
+    }
+  }
+}
+
 async function readWhole(split, options) {
   const batches = [];
   const reading = readSplit(structuredClone(split), options);
   for (;;) {
     const { done, value } = await reading.next();
     if (done) return { batches, reached: structuredClone(value) };
+    refuseFlaws(value, options);
     batches.push(value);
   }
 }
@@ -72,7 +95,7 @@ export async function read(paths, columns, { guesses, ...more } = {}) {
       result.batches.push(batch);
       for (const [index, { role }] of options.columns.entries()) {
         const isKey = ['label', 'group', 'slice'].includes(role);
-        for (const value of plainKeys(batch.columns[index])) {
+        for (const value of valuesIn(batch.columns[index])) {
           result.columns[index].push(isKey && value !== null ? String(value) : value);
         }
       }

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { toNumbers } from '../../../dist/columns/cells/numbers.js';
+import { flawAt } from '../../../dist/columns/flaws.js';
+import { parse } from '../../../dist/columns/parse/index.js';
+import { fromKeyColumn, pick, toKeyColumn } from '../../../dist/columns/vector.js';
 import { parseDecimals } from '../../../dist/kernel/text/decimals.js';
 import { columnsOf, errorOf, fileOf, read } from './reading.js';
 
@@ -128,18 +130,19 @@ describe('numbers', () => {
 
   test('integers, texts and codes from a binary file are numbers too', () => {
     const request = { name: 'x', role: 'weight' };
-    const numbers = (cells, keepMissing = false) => [...toNumbers(cells, request, keepMissing)];
+    const numbers = (vector) => [...toKeyColumn(parse(vector, request))];
     for (const values of [
       Int32Array.of(-7, 2 ** 31 - 1),
       BigInt64Array.of(-1n, -(2n ** 63n), 2n ** 53n + 1n, 2n ** 62n + 513n),
       BigUint64Array.of(2n ** 64n - 1n, 2n ** 31n),
     ]) {
-      expect(numbers({ values })).toEqual(Array.from(values, Number));
+      expect(numbers(fromKeyColumn(values))).toEqual(Array.from(values, Number));
     }
-    const dictionary = { texts: textColumn(['1.5', 'none', '', 'inf']) };
-    expect(numbers({ dictionary, codes: Uint32Array.of(3, 0, 0) })).toEqual([Infinity, 1.5, 1.5]);
-    expect(numbers({ dictionary, codes: Uint32Array.of(2, 1) }, true)).toEqual([NaN, NaN]);
-    expect(() => numbers({ dictionary, codes: Uint32Array.of(0, 0, 1) })).toThrow(/"none" is not a number.*row 2/);
+    const coded = (...codes) => pick(fromKeyColumn(textColumn(['1.5', 'none', '', 'inf'])), Int32Array.from(codes));
+    expect(numbers(coded(3, 0, 0))).toEqual([Infinity, 1.5, 1.5]);
+    expect(numbers(coded(2, 1))).toEqual([NaN, NaN]);
+    const { flaws } = parse(coded(0, 0, 1), request);
+    expect([0, 2].map((row) => flawAt(flaws, row)?.reason)).toEqual([undefined, 'the weight "none" is not a number']);
   });
 
   test('a line end inside a field does not move the numbers below it', async () => {
@@ -153,28 +156,32 @@ describe('numbers', () => {
 
 describe('keys', () => {
   test.each([
-    // text, label, slice, group
-    ['007', '007', '007', '007'],
-    ['1.0', '1', '1', '1.0'],
-    ['+1', '1', '+1', '+1'],
-    ['-0.0', '0', '0', '-0.0'],
-    ['1.10', '1.1', '1.10', '1.10'],
-    ['12e3', '12e3', '12e3', '12e3'],
-    ['1e-05', '0.00001', '0.00001', '1e-05'],
-    ['1.5E10', '15000000000', '15000000000', '1.5E10'],
-    ['True', '1', 'true', 'True'],
-    ['a\u00a0b', 'a b', 'a b', 'a\u00a0b'],
-    ['NA', 'NA', 'NA', 'NA'],
-    ['4294967296', '4294967296', '4294967296', '4294967296'],
-    ['18446744073709551615', '18446744073709551615', '18446744073709551615', '18446744073709551615'],
-    [' e\u0301 ', 'é', 'é', 'e\u0301'],
-    ['2024-01-31 01:00:00+01', '2024-01-31', '2024-01-31', '2024-01-31 01:00:00+01'],
-    ['2024-02-30 01:00:00', '2024-02-30 01:00:00', '2024-02-30 01:00:00', '2024-02-30 01:00:00'],
-    ['NULL', null, null, 'NULL'],
-    ['', null, null, null],
-  ])('%j is the label %j, the slice %j and the group %j', async (text, ...keys) => {
+    // text, label, any other key
+    ['007', '007', '007'],
+    ['1.0', '1', '1'],
+    ['+1', '1', '+1'],
+    ['-0.0', '0', '0'],
+    ['1.10', '1.1', '1.10'],
+    ['12e3', '12e3', '12e3'],
+    ['1e-05', '0.00001', '0.00001'],
+    ['1.5E10', '15000000000', '15000000000'],
+    ['True', '1', 'true'],
+    ['a\u00a0b', 'a b', 'a b'],
+    ['NA', 'NA', 'NA'],
+    ['4294967296', '4294967296', '4294967296'],
+    ['18446744073709551615', '18446744073709551615', '18446744073709551615'],
+    [' e\u0301 ', 'é', 'é'],
+    ['2024-01-31 01:00:00+01', '2024-01-31', '2024-01-31'],
+    ['2024-02-30 01:00:00', '2024-02-30 01:00:00', '2024-02-30 01:00:00'],
+    ['NULL', null, null],
+    ['', null, null],
+    ['1.0E7', '10000000', '10000000'],
+    ['1.50e7', '15000000', '15000000'],
+    ['09:30:00.000', '09:30:00', '09:30:00'],
+    ['2024-01-31 01:00:00.000 +0100', '2024-01-31', '2024-01-31'],
+  ])('%j is the label %j, and the slice and the group %j', async (text, label, key) => {
     const columns = await columnsOf(columnFile([text]), 'x:label x:slice x:group', { keepMissing: true });
-    expect(columns.flat()).toEqual(keys);
+    expect(columns.flat()).toEqual([label, key, key]);
   });
 
   test('a missing label or group is an error, and a missing slice value is not', async () => {
@@ -185,7 +192,7 @@ describe('keys', () => {
   });
 
   test('integers come as typed arrays', async () => {
-    const columnOf = async (cells) => (await read(columnFile(cells), 'x:label')).batches[0].columns[0];
+    const columnOf = async (cells) => (await read(columnFile(cells), 'x:label')).batches[0].columns[0].store.values;
     expect(await columnOf(['0', '1', 'True', '1.0'])).toEqual(Uint8Array.of(0, 1, 1, 1));
     expect(await columnOf(['255', '256', '-1'])).toEqual(Int32Array.of(255, 256, -1));
     const wide = [2n ** 31n, -(2n ** 63n), 2n ** 63n - 1n];

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { toKeyColumn } from '../../../dist/columns/vector.js';
 import { columnsOf, errorOf, fileOf, fixture, read } from './reading.js';
 
 const COLUMNS = 'score label clicked:label clicked:slice user:group city:slice price:slice day:slice time:slice';
@@ -113,7 +114,10 @@ describe('binary files', () => {
 
     test('keeps single precision', async () => {
       const { batches } = await read(fixture(name), 'single:score singles:score:2');
-      expect(batches[0].columns).toEqual([Float32Array.of(0.1, 0.7), Float32Array.of(0.1, 0.9, 0.7, 0.3)]);
+      expect(batches[0].columns.map(toKeyColumn)).toEqual([
+        Float32Array.of(0.1, 0.7),
+        Float32Array.of(0.1, 0.9, 0.7, 0.3),
+      ]);
     });
 
     test('refuses a null inside a list', async () => {

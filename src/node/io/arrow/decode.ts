@@ -1,8 +1,9 @@
 // A range of rows of one field as a vector ("Arrow Columnar Format").
+
+import { valuesOf } from '../../../columns/values.js';
 import { joinViews, picksOfCodes, picksOfValid, rebase } from '../../../kernel/parquet/arrow.js';
 import type { Texts } from '../../../kernel/parquet/cursor.js';
 import { blank } from '../columnar/arrays.js';
-import { valuesOf } from '../columnar/spelling.js';
 import {
   BOOLEANS,
   evenOffsets,

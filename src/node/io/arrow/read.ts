@@ -1,7 +1,7 @@
+import { valuesOf } from '../../../columns/values.js';
 import { Dictionaries } from '../columnar/dictionaries.js';
 import { Joiner } from '../columnar/join.js';
 import { type FieldReader, readRows } from '../columnar/rows.js';
-import { valuesOf } from '../columnar/spelling.js';
 import { isFlat, nulls, objectsOf, type Vector, vectorOf } from '../columnar/vector.js';
 import type { FileBatch, ReadOptions } from '../types.js';
 import { Buffers, type Reading } from './buffers.js';

@@ -95,11 +95,11 @@ function layoutOf(name: string, type: Table | undefined, children: number): Layo
     case 'Date':
       return type.integer(0, 2, 1) === 0
         ? numbers('Int', 32, { as: 'date' })
-        : numbers('Int', 64, { as: 'timestamp', scale: 3 });
+        : numbers('Int', 64, { as: 'timestamp', scale: 3, isLocal: true });
     case 'Time':
       return numbers('Int', type.integer(1, 4, 32), { as: 'time', scale: scaleOf(type, 1) });
     case 'Timestamp':
-      return numbers('Int', 64, { as: 'timestamp', scale: scaleOf(type, 0) });
+      return numbers('Int', 64, { as: 'timestamp', scale: scaleOf(type, 0), isLocal: !type.text(1) });
     case 'Decimal': {
       const [decimal, bits] = [
         { as: 'decimal', scale: type.integer(1, 4), littleEndian: true } as const,

@@ -1,5 +1,5 @@
-import { isBigIntArray, type TypedArray } from '../../../arrays.js';
-import { doublesOfLongs, lookUp } from '../../../kernel/parquet/picks.js';
+import type { TypedArray } from '../../../arrays.js';
+import { lookUp } from '../../../kernel/parquet/picks.js';
 import { blankBytes, type Scratch } from '../scratch.js';
 
 type ArrayClass<Values> = { new (buffer: ArrayBuffer, at: number, length: number): Values; BYTES_PER_ELEMENT: number };
@@ -30,10 +30,4 @@ export function withRoom<Values extends TypedArray>(
 /** The entries that the picks point to. For a null it gives NaN among floats, and NULL among picks. */
 export function gather<Values extends TypedArray>(entries: Values, picks: Int32Array): Values {
   return lookUp(entries, picks, blankLike(entries, picks.length));
-}
-
-export function doublesOf(numbers: TypedArray): Float64Array {
-  return isBigIntArray(numbers)
-    ? doublesOfLongs(numbers, blank(Float64Array, numbers.length))
-    : new Float64Array(numbers);
 }

@@ -1,18 +1,24 @@
-import { concatenate } from '../../../columns/cells/concatenate.js';
-import type { ColumnRequest } from '../../../columns/cells/types.js';
+import { select, withoutSpark } from '../../../columns/nested.js';
+import { oncePerDictionary } from '../../../columns/parse/cells.js';
+import { parse, parseRuns } from '../../../columns/parse/index.js';
 import type { Step } from '../../../columns/paths.js';
-import { listed } from '../../../columns/paths.js';
-import type { KeyColumn } from '../../../columns/types.js';
-import { RanksumError } from '../../../errors.js';
-import { columnOf, repeated } from '../batch.js';
+import type { ColumnRequest } from '../../../columns/request.js';
+import {
+  isFlat,
+  isPlainNumbers,
+  numbersOf,
+  repeated,
+  type Store,
+  stringsOf,
+  type Vector,
+} from '../../../columns/vector.js';
+import { spellUuids } from '../../../kernel/parquet/spell.js';
 import { placeIn } from '../places.js';
 import { Scratch } from '../scratch.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
-import { cellsOf, isHalfPrecision, isPlainNumbers, lengthsOf, matrixOf, narrowLabels } from './cells.js';
 import { Joiner } from './join.js';
-import { select, withoutSpark } from './select.js';
 import { batchRowsOf } from './sizes.js';
-import { isFlat, owned, type Store, type Vector } from './vector.js';
+import { owned } from './vector.js';
 
 /** With more fields than this, as with a column for each class, one buffer for all their numbers costs less than one for each. */
 const MANY_FIELDS = 256;
@@ -36,6 +42,27 @@ export interface Rows {
   bindings: Binding[];
 }
 
+/** Labels that point into a dictionary of small whole numbers or booleans, with that dictionary as bytes. */
+function narrowLabels(vector: Vector): Vector {
+  const { store } = vector;
+  if (store.kind !== 'numbers' || !store.isDictionary || store.length > 256) return vector;
+  const narrow = (): Store => {
+    const doubles = Float64Array.from(store.values as ArrayLike<number | bigint>, Number);
+    const isWhole = isPlainNumbers(store) || store.meaning.as === 'boolean';
+    const fits = isWhole && doubles.every((value) => value === (value & 255));
+    return fits ? { ...numbersOf(new Uint8Array(doubles)), isDictionary: true } : store;
+  };
+  return { ...vector, store: oncePerDictionary(store, 'bytes', narrow) };
+}
+
+/** UUIDs are ids, and far too many to make a string of each. */
+function withUuidText(vector: Vector): Vector {
+  const { store } = vector;
+  if (store.kind !== 'strings' || store.meaning.as !== 'uuid') return vector;
+  const spell = (): Store => ({ ...stringsOf(spellUuids(store.bytes)), isDictionary: store.isDictionary });
+  return { ...vector, store: oncePerDictionary(store, 'text', spell) };
+}
+
 /** Gathers one column of one batch into as few vectors as it can. */
 class Gatherer {
   private readonly vectors: Vector[] = [];
@@ -57,7 +84,7 @@ class Gatherer {
       if (!this.joiner?.accepts(vector)) this.finish();
       this.joiner ??= new Joiner(
         this.rowsLeft,
-        this.role !== 'slice' && isPlainNumbers(vector.store),
+        this.role !== 'slice' && this.role !== 'condition' && isPlainNumbers(vector.store),
         this.scratch,
         this.slab,
       );
@@ -75,37 +102,6 @@ class Gatherer {
   }
 }
 
-/** A struct is no number and no key, but one of its fields is likely what was meant. */
-function withPathAdvice(error: unknown, store: Store, { name, role }: ColumnRequest): unknown {
-  if (!(error instanceof RanksumError) || store.kind !== 'records' || store.names.includes('values')) return error;
-  const paths = store.names.map((field) => (/[.[]/.test(field) ? `${name}['${field}']` : `${name}.${field}`));
-  return new RanksumError(error.code, `the ${role} is a struct: read one of ${listed(paths)}`, error);
-}
-
-function columnOfVectors(
-  vectors: Vector[],
-  request: ColumnRequest,
-  keepMissing: boolean,
-  placeOf: FileBatch['placeOf'],
-): KeyColumn {
-  const { listLength, lengthOnly, lenient } = request;
-  let done = 0;
-  const runs = vectors.map((vector) => {
-    const first = done;
-    done += vector.length;
-    const ofLists = lengthOnly
-      ? lengthsOf(vector)
-      : listLength && matrixOf(vector, listLength, keepMissing && !lenient);
-    if (ofLists) return ofLists;
-    try {
-      return columnOf(cellsOf(vector, request, keepMissing), request, keepMissing, (row) => placeOf(first + row));
-    } catch (error) {
-      throw withPathAdvice(error, vector.store, request);
-    }
-  });
-  return concatenate(runs);
-}
-
 /** Reads a split as a few long batches. Each field is decoded once, however many columns lead into it. */
 export function* readRows(
   file: string,
@@ -114,7 +110,7 @@ export function* readRows(
   options: ReadOptions,
 ): Iterable<FileBatch> {
   const { bindings } = split;
-  const { columns: requests, keepMissing, scratch } = options;
+  const { columns: requests, scratch } = options;
   const users = readers.map((): [index: number, path: Step[]][] => []);
   for (const [index, binding] of bindings.entries()) {
     if ('field' in binding) users[binding.field].push([index, binding.path ?? []]);
@@ -132,10 +128,9 @@ export function* readRows(
     const slab = scratch && isWide ? new Scratch(Math.min(8 * rows * readers.length, MOST_SLAB_BYTES)) : undefined;
     const places = { file, firstRow: split.firstRow + start };
     const placeOf = (row: number) => placeIn(places, row);
-    const columns = bindings.map((binding, index) =>
-      'field' in binding ? [] : columnOf(repeated(binding.constant, rows), requests[index], keepMissing, placeOf),
-    );
-    let halfPrecision: boolean[] | undefined;
+    const columns: Vector[] = [];
+    for (const [index, binding] of bindings.entries())
+      if ('constant' in binding) columns[index] = parse(repeated(binding.constant, rows), requests[index]);
     for (const [field, reader] of readers.entries()) {
       const gatherers = users[field].map(
         ([index, path]) => new Gatherer(requests[index].role, path, rows, scratch, slab),
@@ -147,14 +142,9 @@ export function* readRows(
         for (const gatherer of gatherers) gatherer.add(vector, reader.lends && vector === read);
         done += vector.length;
       }
-      for (const [at, [index]] of users[field].entries()) {
-        const vectors = gatherers[at].finish();
-        columns[index] = columnOfVectors(vectors, requests[index], keepMissing, placeOf);
-        if (!isHalfPrecision(vectors[0].store)) continue;
-        halfPrecision ??= bindings.map(() => false);
-        halfPrecision[index] = true;
-      }
+      for (const [at, [index]] of users[field].entries())
+        columns[index] = parseRuns(gatherers[at].finish().map(withUuidText), requests[index]);
     }
-    yield { rows, columns, halfPrecision, places, placeOf };
+    yield { rows, columns, places, placeOf };
   }
 }

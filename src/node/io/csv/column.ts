@@ -1,4 +1,6 @@
-import { type AnyCells, type ColumnRequest, isNumeric } from '../../../columns/cells/types.js';
+import type { TypedArray } from '../../../arrays.js';
+import { type ColumnRequest, readsNumbers } from '../../../columns/request.js';
+import { numbersOf, stringsOf, type Vector, vectorOf } from '../../../columns/vector.js';
 import type { Tokens } from '../../../kernel/text/tokens.js';
 import { blankBytes, type Scratch } from '../scratch.js';
 
@@ -6,6 +8,12 @@ import { blankBytes, type Scratch } from '../scratch.js';
 type Form = 'numbers' | 'texts' | number;
 
 const OFFSET_BYTES = 4;
+const ARRAYS: Record<string, new (buffer: ArrayBuffer, at: number, length: number) => TypedArray> = {
+  numbers: Float64Array,
+  1: Uint8Array,
+  4: Int32Array,
+  8: BigInt64Array,
+};
 
 /** Bytes that arrive piece by piece. */
 class ByteList {
@@ -56,7 +64,7 @@ export class ColumnReader {
     private readonly decimalComma: boolean,
   ) {
     if (hasPath || request.listLength !== undefined || request.lengthOnly || request.classes) this.form = 'texts';
-    else this.form = isNumeric(request) ? 'numbers' : 1;
+    else this.form = readsNumbers(request) ? 'numbers' : 1;
     this.nextForm = this.form;
   }
 
@@ -83,14 +91,12 @@ export class ColumnReader {
     return true;
   }
 
-  cells(rows: number): AnyCells {
+  cells(rows: number): Vector {
     const { form, decimalComma } = this;
     const { place } = this.values;
-    if (form === 'numbers') return { values: new Float64Array(...place, rows), isComplete: true };
-    if (form === 1) return { values: new Uint8Array(...place, rows) };
-    if (form !== 'texts') return { values: new (form === 4 ? Int32Array : BigInt64Array)(...place, rows) };
+    if (form !== 'texts') return vectorOf(numbersOf(new ARRAYS[form](...place, rows)));
     const offsets = new Uint32Array(...place, rows + 1);
     const bytes = new Uint8Array(...this.texts.place, offsets[rows]);
-    return { texts: { length: rows, bytes, offsets }, decimalComma };
+    return vectorOf(stringsOf({ bytes, offsets }, { as: 'text', decimalComma }));
   }
 }

@@ -1,8 +1,8 @@
 // Finds a table's separator, header row and decimal mark from the start of its file.
 
-import { isAmbiguous, numberOfText, trimField } from '../../../columns/cells/number-text.js';
-import { isNumeric } from '../../../columns/cells/types.js';
+import { isAmbiguous, numberOfText, trimField } from '../../../columns/number-text.js';
 import { folded } from '../../../columns/paths.js';
+import { readsNumbers } from '../../../columns/request.js';
 import { option, printable, quote, RanksumError } from '../../../errors.js';
 import { type Dialect, type Quote, SPACES } from '../../../kernel/text/tokens.js';
 import type { Note } from '../../../results.js';
@@ -247,7 +247,7 @@ export function findLayout(
     bindings[index] = { constant: null, found: names };
   }
 
-  const numeric = fieldsOf(bindings.filter((_, index) => isNumeric(columns[index])));
+  const numeric = fieldsOf(bindings.filter((_, index) => readsNumbers(columns[index])));
   const stray = findDataRow(lines.slice(0, titleLines), table, bindings, numeric);
   if (stray >= 0) {
     const reason = `this looks like a row of data, but the header is below it, on line ${line + titleLines}`;

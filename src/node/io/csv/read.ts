@@ -1,4 +1,3 @@
-import type { AnyCells } from '../../../columns/cells/types.js';
 import type { RanksumError } from '../../../errors.js';
 import { type TakenRows, Tokens } from '../../../kernel/text/tokens.js';
 import { BatchBuilder } from '../batch.js';
@@ -76,7 +75,7 @@ class CsvReader {
     this.cursor.read((piece) => this.readPiece(piece) && this.rows < this.batchRows);
     const { file } = this;
     const batch = new BatchBuilder(this.bindings, this.options, { file, lines });
-    batch.add(this.rows, (column): AnyCells => column.cells(this.rows));
+    batch.add(this.rows, (column) => column.cells(this.rows));
     return batch.finish();
   }
 

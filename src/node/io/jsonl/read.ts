@@ -1,5 +1,6 @@
-import { isNumeric } from '../../../columns/cells/types.js';
 import { follow } from '../../../columns/paths.js';
+import { isNumeric } from '../../../columns/request.js';
+import { objectsOf, vectorOf } from '../../../columns/vector.js';
 import { option, RanksumError } from '../../../errors.js';
 import { BatchBuilder } from '../batch.js';
 import { RowLines } from '../text/row-lines.js';
@@ -37,9 +38,9 @@ export function* readJsonLines(
     const { objects, lines } = parsed;
     if (!parsed.isUtf8) checkDecoded(parsed, part, options);
     for (let row = 0; row < lines.length; row++) rowLines.add(batch.rows + row, lines[row]);
-    batch.add(objects.length, (field) => ({
-      values: objects.map((object) => (Object.hasOwn(object, field) ? object[field] : null)),
-    }));
+    batch.add(objects.length, (field) =>
+      vectorOf(objectsOf(objects.map((object) => (Object.hasOwn(object, field) ? object[field] : null)))),
+    );
     return true;
   });
   yield* batch.finish();

@@ -1,6 +1,8 @@
 // Lists, maps and structs from their leaves' levels (Melnik et al., "Dremel: Interactive Analysis of Web-Scale
 // Datasets", 2010). An entry's repetition level is the depth of the list that it continues, and its definition level
 // says how much of its path is not null.
+
+import { valuesOf } from '../../../columns/values.js';
 import { truncated } from '../../../errors.js';
 import {
   entriesOfRows,
@@ -14,7 +16,6 @@ import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import { blank, withRoom } from '../columnar/arrays.js';
 import { Joiner } from '../columnar/join.js';
 import type { FieldReader } from '../columnar/rows.js';
-import { valuesOf } from '../columnar/spelling.js';
 import { NULL, objectsOf, pick, type Store, type Vector, vectorOf } from '../columnar/vector.js';
 import { ColumnPages, tooFewValues } from './column.js';
 import { checkRoom, type Page, type Reading } from './page.js';

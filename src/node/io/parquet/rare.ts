@@ -3,14 +3,14 @@ import { alpDecode } from 'hyparquet/src/alp.js';
 import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { decodeVariantColumn } from 'hyparquet/src/variant.js';
 import { bytesIn } from '../../../arrays.js';
-import { dateText, timestampText } from '../../../columns/cells/time-text.js';
+import { DAY, Time, timeFromCount } from '../../../columns/time/time.js';
 
 /** The library's own parsers give Dates, which end at the millisecond. */
 const parsers = {
   ...DEFAULT_PARSERS,
-  dateFromDays: dateText,
-  timestampFromMicroseconds: (count: bigint) => timestampText(count * 1000n),
-  timestampFromNanoseconds: timestampText,
+  dateFromDays: (days: number) => new Time('local', DAY * days),
+  timestampFromMicroseconds: (count: bigint) => timeFromCount('instant', count, 6),
+  timestampFromNanoseconds: (count: bigint) => timeFromCount('instant', count, 9),
 };
 
 export function variantOf(stored: unknown): unknown {

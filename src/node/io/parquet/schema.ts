@@ -102,7 +102,9 @@ function meaningOf(element: Element, inVariant: boolean): Meaning | undefined {
           ? 6
           : 0;
     if (digits < 0 || digits > 9) return undefined;
-    if (digits > 0) return { as: logical(NEW.time) ? 'time' : 'timestamp', scale: digits };
+    if (logical(NEW.time)) return { as: 'time', scale: digits };
+    // The first field of the annotation says whether the time is adjusted to UTC, as every older one is.
+    if (digits > 0) return { as: 'timestamp', scale: digits, isLocal: logical(NEW.timestamp)?.[1] === 0 };
     return { as: logical(NEW.date) || old === OLD.date ? 'date' : 'number' };
   }
   if (type === FIXED_LEN_BYTE_ARRAY && size === 2 && logical(NEW.float16)) return { as: 'float16' };

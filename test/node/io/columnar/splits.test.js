@@ -1,9 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { Dictionary, Int32, makeData, makeVector, Table, tableToIPC, Utf8, vectorFromArray } from 'apache-arrow';
 import { expect, test } from 'vitest';
-import { plainKeys } from '../../../../dist/columns/cells/plain.js';
 import { planSplits, readSplit } from '../../../../dist/node/io/index.js';
-import { errorOf, fileOf, optionsOf } from '../reading.js';
+import { errorOf, fileOf, optionsOf, valuesIn } from '../reading.js';
 import { DICTIONARY, dataPage, dictionaryPage, hybrid, parquetFile, plain, repeatedRun } from './parquet-writer.js';
 
 const LONG = 1_600_001;
@@ -26,7 +25,7 @@ function firstWrongRow(splits, column, valueAt) {
   let first = 0;
   for (const { rows, columns, placeOf } of splits.flat()) {
     expect(placeOf(0).row).toBe(first);
-    const values = plainKeys(columns[column]);
+    const values = valuesIn(columns[column]);
     for (let row = 0; row < rows; row++) if (values[row] !== valueAt(first + row)) return first + row;
     first += rows;
   }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { floatPrecision } from '../../../../dist/columns/vector.js';
 import { columnsOf, errorOf, fileOf, fixture, read } from '../reading.js';
 
 const withNulls = async (name, column) => (await columnsOf(fixture(name), column, { keepMissing: true }))[0];
@@ -65,7 +66,7 @@ test.each([
   ['nested.arrow', 'list[0]:score halves[0]:score'],
 ])('%s says which columns are float16', async (name, columns) => {
   const { batches } = await read(fixture(name), columns, { keepMissing: true });
-  expect(batches[0].halfPrecision).toEqual([false, true]);
+  expect(batches[0].columns.map(({ store }) => floatPrecision(store) === 2)).toEqual([false, true]);
 });
 
 test.each([

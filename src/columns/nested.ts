@@ -1,7 +1,7 @@
 // Follows a column's path through a vector, by picks alone wherever its type allows.
-import { follow, type Step } from '../../../columns/paths.js';
-import { valuesOf } from './spelling.js';
-import { type Lists, NULL, objectsOf, pick, type Records, type Vector, vectorOf } from './vector.js';
+import { follow, type Step } from './paths.js';
+import { valuesOf } from './values.js';
+import { floatPrecision, type Lists, NULL, objectsOf, pick, type Records, type Vector, vectorOf } from './vector.js';
 
 /** How Spark ML stores a vector. */
 const SPARK_FIELDS = 'type,size,indices,values';
@@ -57,5 +57,10 @@ export function select(given: Vector, path: readonly Step[]): Vector {
   else if (store.kind === 'maps') inner = valueAt(store, String(step));
   else if (store.kind === 'lists' && typeof step === 'number') inner = itemAt(store, step);
   if (inner) return select(within(vector, inner), rest);
-  return vectorOf(objectsOf(valuesOf(vector).map((value) => follow(value, path) ?? null)));
+  return vectorOf(
+    objectsOf(
+      valuesOf(vector).map((value) => follow(value, path)),
+      floatPrecision(store),
+    ),
+  );
 }

@@ -1,4 +1,4 @@
-import { isArrowVector } from '../arrow-types.js';
+import { isArrowVector } from './arrow-types.js';
 
 export interface List {
   length: number;

@@ -1,0 +1,113 @@
+// Which rows of a column meet a condition. Stored numbers and times are compared as they are, and text once for each
+// distinct cell.
+import { isBigIntArray, isFloatArray } from '../../arrays.js';
+import { option, quote } from '../../errors.js';
+import { compareAll, pick as gather } from '../../kernel/keys/arrays.js';
+import { type Flaw, FlawList, isFlaw, spreadFlaws } from '../flaws.js';
+import { labelOfText } from '../key-text.js';
+import { asShown, shortestFloat32 } from '../number-text.js';
+import { distinctCells, shapeFlaw, usesDecimalComma } from '../parse/cells.js';
+import { type ColumnRequest, invalidCell, missingCell } from '../request.js';
+import { findTicks, type Ticks } from '../time/stored.js';
+import { BILLION, localSeconds, Time, timeText } from '../time/time.js';
+import { instantsAt } from '../time/zones.js';
+import { valuesOf } from '../values.js';
+import { floatPrecision, isPlainNumbers, type Numbers, numbersOf, type Store, type Vector } from '../vector.js';
+import { type Condition, type Operand, readOperand } from './condition.js';
+import { conditionTest, truthTable, type Value } from './test.js';
+
+/** Each operand costs a pass over the rows, so a longer list is looked up for each distinct cell instead. */
+const MOST_PASSES = 8;
+
+/** What a stored number is compared with. A bound with a `fraction` lies between this integer and the next. */
+interface Bound {
+  value: number | bigint;
+  hasFraction?: boolean;
+}
+
+function timeBound(time: Time, ticks: Ticks, zone: string | undefined): Bound | undefined {
+  let { seconds } = time;
+  if (time.kind !== ticks.kind) {
+    if (time.kind === 'time of day' || ticks.kind === 'time of day') return undefined;
+    const local = localSeconds(time, zone);
+    const instants = instantsAt(local, zone);
+    // Around a change of the clocks, one bound cannot serve all rows.
+    if (instants.length !== 1) return undefined;
+    seconds = ticks.kind === 'local' ? local : instants[0];
+  }
+  const nanoseconds = BigInt(seconds) * BILLION + BigInt(time.nanoseconds);
+  const rest = ((nanoseconds % ticks.nanoseconds) + ticks.nanoseconds) % ticks.nanoseconds;
+  return { value: (nanoseconds - rest) / ticks.nanoseconds, hasFraction: rest > 0n };
+}
+
+/** An operand in a store's own terms. Undefined where it has none. */
+function findBound({ number, time, isExact }: Operand, store: Numbers, zone: string | undefined): Bound | undefined {
+  const { values } = store;
+  const ticks = findTicks(store);
+  if (ticks) return time && timeBound(time, ticks, zone);
+  if (number === undefined || isExact || !isPlainNumbers(store)) return undefined;
+  if (typeof number === 'bigint') return isFloatArray(values) ? undefined : { value: number };
+  if (isFloatArray(values)) return { value: asShown(number, values) };
+  return Number.isFinite(number)
+    ? { value: BigInt(Math.floor(number)), hasFraction: !Number.isInteger(number) }
+    : undefined;
+}
+
+/** For each entry, 1 if it meets the condition, 0 if not, and 255 for NaN. Undefined where the kernel cannot tell. */
+function compareEntries(store: Numbers, { operator, operands, timeZone }: Condition): Uint8Array | undefined {
+  const { values } = store;
+  if (operands.length === 0 || operands.length > MOST_PASSES || values[Symbol.toStringTag] === 'BigUint64Array')
+    return undefined;
+  const [below, at, above] = truthTable(operator);
+  let met: Uint8Array | undefined;
+  for (const operand of operands) {
+    const bound = findBound(operand, store, timeZone);
+    if (!bound || (isBigIntArray(values) && BigInt.asIntN(64, bound.value as bigint) !== bound.value)) return undefined;
+    const own = compareAll(values, bound.value, [below, bound.hasFraction ? below : at, above]);
+    for (let entry = 0; met && entry < own.length; entry++)
+      own[entry] = operator === '=' ? own[entry] | met[entry] : own[entry] & met[entry];
+    met = own;
+  }
+  return met;
+}
+
+/** Undefined for a missing value. */
+function cellValue(cell: unknown, store: Store, zone: string | undefined): Value | undefined {
+  if (typeof cell === 'string')
+    return labelOfText(cell) === null ? undefined : readOperand(cell, usesDecimalComma(store));
+  if (cell instanceof Time) return { text: timeText(cell, zone), time: cell, isTyped: true };
+  if (typeof cell === 'boolean') return { text: String(cell), number: Number(cell), isTyped: true };
+  if (typeof cell !== 'bigint' && (typeof cell !== 'number' || Number.isNaN(cell))) return undefined;
+  const number = typeof cell === 'number' && floatPrecision(store) < 8 ? shortestFloat32(cell) : cell;
+  return { text: String(number), number, isTyped: true };
+}
+
+function meetCells(vector: Vector, condition: Condition, request: ColumnRequest): Vector {
+  const { store, length } = vector;
+  const test = conditionTest(condition);
+  const { cells, codes } = distinctCells(vector);
+  const results = valuesOf(cells).map((cell): boolean | Flaw => {
+    const value = cellValue(cell, store, condition.timeZone);
+    const outcome = value && test(value);
+    if (outcome === undefined) return shapeFlaw(cell, request, store) ?? missingCell(request);
+    if (typeof outcome === 'boolean') return outcome;
+    return invalidCell(request, `${option('where')} cannot test ${quote(condition.text)}: ${outcome}`, 'where');
+  });
+  const met = Uint8Array.from(results, (result) => Number(!isFlaw(result) && result));
+  return { length, store: numbersOf(gather(met, codes)), flaws: spreadFlaws(results, codes) };
+}
+
+/** 1 for each row that meets the condition, and else 0. A missing value and one that cannot be compared are also flaws. */
+export function meet(vector: Vector, condition: Condition, request: ColumnRequest): Vector {
+  const { store, picks, length } = vector;
+  const entries = store.kind === 'numbers' && compareEntries(store, condition);
+  if (!entries) return meetCells(vector, condition, request);
+  const met = picks ? gather(entries, picks) : entries;
+  const flaws = new FlawList(length);
+  for (let row = met.indexOf(255); row >= 0 && row < length; row++) {
+    if (met[row] !== 255) continue;
+    met[row] = 0;
+    flaws.add(row, null, () => missingCell(request));
+  }
+  return { length, store: numbersOf(met), flaws: flaws.flaws };
+}

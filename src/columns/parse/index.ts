@@ -1,0 +1,41 @@
+// From a column as it is stored to the numbers or keys that a job asked for. A bad cell is marked, and never thrown.
+import { concatenate } from '../concatenate.js';
+import { meet } from '../conditions/meet.js';
+import { parseLabelLists } from '../label-matrix.js';
+import { withoutSpark } from '../nested.js';
+import { type ColumnRequest, isNumeric } from '../request.js';
+import { int96Timestamps } from '../time/stored.js';
+import { objectsOf, type Precision, type Vector, vectorOf } from '../vector.js';
+import { oncePerDictionary } from './cells.js';
+import { parseRanges, parseSpans } from './cut.js';
+import { parseKeys } from './keys.js';
+import { parseLengths, parseMatrix, parseNumbers } from './numbers.js';
+
+function withPlainTimes(vector: Vector): Vector {
+  const { store } = vector;
+  if (store.kind !== 'strings' || store.meaning.as !== 'int96') return vector;
+  const convert = () => ({ ...int96Timestamps(store), isDictionary: store.isDictionary });
+  return { ...vector, store: oncePerDictionary(store, 'timestamps', convert) };
+}
+
+/** The result has no NULL picks, and may share the given vector's memory. */
+export function parse(given: Vector, request: ColumnRequest): Vector {
+  const vector = withPlainTimes(withoutSpark(given));
+  const { condition, cut, classes, listLength } = request;
+  if (request.lengthOnly) return parseLengths(vector);
+  if (condition) return meet(vector, condition, request);
+  if (cut) return typeof cut === 'string' ? parseSpans(vector, cut, request) : parseRanges(vector, cut, request);
+  if (classes) return parseLabelLists(vector, classes);
+  if (listLength !== undefined) return parseMatrix(vector, listLength, request);
+  return isNumeric(request) ? parseNumbers(vector, request) : parseKeys(vector, request);
+}
+
+/** Parses the runs that a column comes in, and puts them end to end. */
+export function parseRuns(runs: readonly Vector[], request: ColumnRequest): Vector {
+  return concatenate(runs.map((run) => parse(run, request)));
+}
+
+/** One row, read from a value as it would be from a cell. */
+export function parseValue(value: unknown, request: ColumnRequest, precision?: Precision): Vector {
+  return parse(vectorOf(objectsOf([value], precision)), request);
+}

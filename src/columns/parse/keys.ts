@@ -1,0 +1,191 @@
+// Labels, slices and ids. Integers stay integers, text stays bytes, and a dictionary's codes stay codes.
+
+import { isBigIntArray, isFloatArray, type TypedArray } from '../../arrays.js';
+import { fitBytes, pick as gather, lowWords } from '../../kernel/keys/arrays.js';
+import { spellKeys } from '../../kernel/keys/packed.js';
+import { TextBuilder, withoutCodes } from '../../kernel/keys/text.js';
+import { type Flaw, FlawList, type Flaws, isFlaw, spreadFlaws } from '../flaws.js';
+import { keyOfText, labelOfText } from '../key-text.js';
+import { plainInteger, shortestFloat32 } from '../number-text.js';
+import { type ColumnRequest, cellName, invalidCell, missingCell } from '../request.js';
+import { Time, timeText } from '../time/time.js';
+import type { Key, TextColumn } from '../types.js';
+import { cellGetter, valuesOf } from '../values.js';
+import {
+  asPicks,
+  floatPrecision,
+  fromKeyColumn,
+  isPlainNumbers,
+  NULL,
+  type Numbers,
+  numbersOf,
+  objectsOf,
+  rowNumbers,
+  type Store,
+  type Strings,
+  stringsOf,
+  toKeyColumn,
+  type Vector,
+  vectorOf,
+} from '../vector.js';
+import { codesWithNull, distinctCells, oncePerDictionary, shapeFlaw, usesDecimalComma } from './cells.js';
+import { isText, respell } from './respell.js';
+
+/** Gives a cell's key, or its flaw. A missing value is a slice of its own, so only there is it null. */
+export type KeyReader = (cell: unknown) => Key | null | Flaw;
+
+export function keyReader(request: ColumnRequest, store: Store): KeyReader {
+  const { role, timeZone } = request;
+  const [decimalComma, isSingle] = [usesDecimalComma(store), floatPrecision(store) < 8];
+  const read = (cell: unknown): Key | null | Flaw => {
+    if (typeof cell === 'string')
+      return role === 'label' ? labelOfText(cell, decimalComma, timeZone) : keyOfText(cell, timeZone);
+    if (typeof cell === 'number') return Number.isNaN(cell) ? null : isSingle ? shortestFloat32(cell) : cell;
+    if (typeof cell === 'boolean') return role === 'label' ? Number(cell) : cell;
+    if (typeof cell === 'bigint') return cell;
+    return cell instanceof Time ? timeText(cell, timeZone) : (shapeFlaw(cell, request, store) ?? null);
+  };
+  return (cell) => {
+    const key = read(cell);
+    if (key === null) return role === 'slice' ? null : missingCell(request, cell);
+    const isId = role === 'group' || role === 'key';
+    if (!isId || typeof key !== 'number' || Math.abs(key) <= Number.MAX_SAFE_INTEGER) return key;
+    const remedy = 'read the ids as text or as 64-bit integers, from where they still have all their digits';
+    return invalidCell(request, `${cellName(request)} ${key} is above 2^53, where a float has lost digits: ${remedy}`);
+  };
+}
+
+/** Integers in an array of 8 or 32 bits, if they fit one. */
+function narrowest(values: TypedArray): TypedArray {
+  const words = isBigIntArray(values) ? lowWords(values) : values;
+  if (words?.[Symbol.toStringTag] !== 'Int32Array') return values;
+  return fitBytes(words as Int32Array) ? new Uint8Array(words as Int32Array) : words;
+}
+
+/** The cells in the narrowest array that holds them, if all are 32-bit integers. */
+function toIntegers(values: ArrayLike<unknown>, takesBooleans: boolean): Uint8Array | Int32Array | undefined {
+  let integers: Uint8Array | Int32Array = new Uint8Array(values.length);
+  let largest = 255;
+  for (let row = 0; row < values.length; row++) {
+    const cell = values[row];
+    let value = NaN;
+    if (typeof cell === 'number') value = cell;
+    else if (typeof cell === 'string') value = plainInteger(cell);
+    else if (typeof cell === 'bigint' || (typeof cell === 'boolean' && takesBooleans)) value = Number(cell);
+    if ((value | 0) !== value) return undefined;
+    if (value >>> 0 > largest) {
+      integers = new Int32Array(integers);
+      largest = 2 ** 32;
+    }
+    integers[row] = value;
+  }
+  return integers;
+}
+
+/** Floats that are all safe integers, as long ids often are. */
+function areSafeIntegers(values: ArrayLike<unknown>): boolean {
+  for (let row = 0; row < values.length; row++) if (!Number.isSafeInteger(values[row])) return false;
+  return true;
+}
+
+function nullFlaws({ picks, hasNulls, length }: Vector, request: ColumnRequest): Flaws | undefined {
+  const flaws = new FlawList(length);
+  for (let row = 0; hasNulls && row < length; row++)
+    if (picks?.[row] === NULL) flaws.add(row, null, () => missingCell(request));
+  return flaws.flaws;
+}
+
+/** The rows as integers, if they are that already or nearly. */
+function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefined {
+  const { store, picks, hasNulls, length } = vector;
+  const { role } = request;
+  const isId = role === 'group' || role === 'key';
+  let values: ArrayLike<unknown>;
+  if (isPlainNumbers(store)) {
+    const isFloat = isFloatArray(store.values);
+    // A null among labels or slices needs a key that no integer has, and floats are spelled once for each entry.
+    if (hasNulls ? !isId || isFloat : picks && isFloat && role === 'slice') return undefined;
+    values = rowNumbers(vector as Vector<Numbers>);
+    if (!isFloatArray(values))
+      return { length, store: numbersOf(narrowest(values as TypedArray)), flaws: nullFlaws(vector, request) };
+  } else if (store.kind === 'objects' && !picks) values = store.values;
+  else return undefined;
+  const integers = toIntegers(values, role === 'label');
+  if (integers) return vectorOf(numbersOf(integers));
+  return isId && areSafeIntegers(values) ? vectorOf(numbersOf(new Float64Array(values as number[]))) : undefined;
+}
+
+/** Reads each distinct cell once, and gives the rows as integers if all their keys are, and otherwise as codes. */
+function readDistinct(vector: Vector, request: ColumnRequest): Vector {
+  const { cells, codes } = distinctCells(vector);
+  const results = valuesOf(cells).map(keyReader(request, vector.store));
+  const keys = results.map((key) => (isFlaw(key) ? null : key));
+  const integers = request.role === 'slice' ? undefined : toIntegers(keys, false);
+  if (integers) return vectorOf(numbersOf(gather(integers, codes)));
+  return { length: codes.length, store: objectsOf(keys), picks: asPicks(codes), flaws: spreadFlaws(results, codes) };
+}
+
+/** Text with an empty entry after the others, for a null to point to. */
+function withNull({ length, bytes, offsets }: Strings): Strings {
+  const longer = new Uint32Array(length + 2).fill(offsets[length], length + 1);
+  longer.set(offsets);
+  return stringsOf({ bytes, offsets: longer });
+}
+
+/** Respells each entry of text, and keeps the rows' picks. */
+function readTexts(vector: Vector<Strings>, request: ColumnRequest): Vector {
+  const { store, picks, length } = vector;
+  const { role, name, timeZone } = request;
+  const entries = oncePerDictionary(store, JSON.stringify([role, name, timeZone]), () => {
+    const texts = picks ? withNull(store) : store;
+    return respell(texts, cellGetter(vectorOf(stringsOf(texts))), keyReader(request, store));
+  });
+  if (!picks) return entries;
+  const codes = codesWithNull(vector);
+  const { flaws } = entries;
+  // The entry for a null is always flawed, but most batches have no row that holds it.
+  const mayBeFlawed = flaws && (vector.hasNulls || flaws.codes.findIndex(Boolean) < store.length);
+  const rowFlaws = mayBeFlawed ? { ...flaws, codes: gather(flaws.codes, codes) } : undefined;
+  return { length, store: entries.store, picks: asPicks(codes), flaws: rowFlaws };
+}
+
+/** Slices of text without a dictionary get one, so that each distinct text is respelled once. */
+function withDictionary(vector: Vector<Strings>): Vector<Strings> {
+  if (vector.picks && vector.store.isDictionary) return vector;
+  const { cells, codes } = distinctCells(vector);
+  const coded = cells.hasNulls
+    ? { ...cells, store: withNull(vector.store), picks: asPicks(codesWithNull(cells)) }
+    : cells;
+  const { store } = fromKeyColumn(withoutCodes(toKeyColumn(coded) as TextColumn));
+  return { length: codes.length, store: store as Strings, picks: asPicks(codes) };
+}
+
+/** Ids among JavaScript's values are mostly distinct strings, which are quicker to check as bytes. */
+function readIdValues(values: readonly unknown[], read: KeyReader): Vector {
+  const texts = new TextBuilder(values.length);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    // An empty entry is always looked at again.
+    const isFit = typeof value === 'string' ? value !== '' : typeof value === 'bigint' || Number.isSafeInteger(value);
+    texts.addValue(isFit ? value : null, row, '');
+  }
+  return respell(stringsOf(texts.column()), (row) => values[row], read);
+}
+
+export function parseKeys(vector: Vector, request: ColumnRequest): Vector {
+  const { store, picks } = vector;
+  const { role } = request;
+  const integers = readIntegers(vector, request);
+  if (integers) return integers;
+  if (role === 'label') return readDistinct(vector, request);
+  if (isText(store)) {
+    const texts = vector as Vector<Strings>;
+    return readTexts(role === 'slice' ? withDictionary(texts) : texts, request);
+  }
+  if (role === 'slice' && isPlainNumbers(store) && !isFloatArray(store.values)) {
+    const spell = () => ({ ...stringsOf(spellKeys(store.values, '')), isDictionary: store.isDictionary });
+    return parseKeys({ ...vector, store: oncePerDictionary(store, 'digits', spell) }, request);
+  }
+  const hasIds = role !== 'slice' && store.kind === 'objects' && !picks;
+  return hasIds ? readIdValues(store.values, keyReader(request, store)) : readDistinct(vector, request);
+}

@@ -1,0 +1,232 @@
+// The one type of column. Every reader gives vectors, `parse` turns them into vectors of numbers or keys, and batches
+// carry those to the states.
+import { arrayLike, type FloatArray, isFloatArray, isTypedArray, type TypedArray } from '../arrays.js';
+import { pick as gather } from '../kernel/keys/arrays.js';
+import { isCodedColumn, isTextColumn, type Key, type KeyColumn } from '../kernel/keys/column.js';
+import type { Flaws } from './flaws.js';
+
+/** What stored numbers or bytes stand for. A `scale` counts decimal places, which for a time are those of a second. */
+export type Meaning =
+  | { as: 'number' | 'float16' | 'boolean' | 'binary' | 'uuid' | 'json' | 'date' | 'int96' | 'raw' }
+  | { as: 'text'; decimalComma?: boolean }
+  | { as: 'decimal'; scale: number; littleEndian?: boolean }
+  | { as: 'time'; scale: number }
+  /** A local timestamp is a reading of a clock in no particular zone. Any other counts from 1970 in UTC. */
+  | { as: 'timestamp'; scale: number; isLocal?: boolean }
+  /** pandas' periods, such as months. */
+  | { as: 'period'; frequency: string };
+
+/** The bytes that a float was stored in. A threshold or a bound has to be rounded as the float was. */
+export type Precision = 2 | 4 | 8;
+
+interface Entries {
+  length: number;
+  meaning: Meaning;
+  /** Many vectors point into it and it never changes, so what is made of it is worth keeping. */
+  isDictionary?: boolean;
+}
+
+export interface Numbers extends Entries {
+  kind: 'numbers';
+  values: TypedArray;
+  /** In a row-major matrix, the number of values in each entry. */
+  width?: number;
+  /** Each entry's precision, where floats of several have been put together. */
+  precisions?: Uint8Array;
+}
+
+/** Entry e is the bytes from `offsets[e]` to `offsets[e + 1]`. */
+export interface Strings extends Entries {
+  kind: 'strings';
+  bytes: Uint8Array;
+  offsets: Uint32Array;
+}
+
+/** Entry e is the items from `offsets[e]` to `offsets[e + 1]`. A map is a list of records of a key and a value. */
+export interface Lists {
+  kind: 'lists' | 'maps';
+  length: number;
+  offsets: Uint32Array;
+  items: Vector;
+}
+
+export interface Records {
+  kind: 'records';
+  length: number;
+  names: string[];
+  fields: Vector[];
+}
+
+/** JavaScript's own values, with null or undefined for a missing one. */
+export interface Objects {
+  kind: 'objects';
+  length: number;
+  values: readonly unknown[];
+  /** That of the numbers among them, or in their lists. */
+  precision?: Precision;
+}
+
+export type FlatStore = Numbers | Strings;
+export type Store = FlatStore | Lists | Records | Objects;
+
+export const NULL = -1;
+
+/** Rows of one column, as plain data. Row r is entry `picks[r]` of the store, or NULL. Without picks it is entry r. */
+export interface Vector<Kind extends Store = Store> {
+  length: number;
+  store: Kind;
+  picks?: Int32Array;
+  /** Whether a pick may be NULL. */
+  hasNulls?: boolean;
+  /** The rows that `parse` could not read. What such a row holds in the store means nothing. */
+  flaws?: Flaws;
+}
+
+export const NUMBER: Meaning = { as: 'number' };
+export const TEXT: Meaning = { as: 'text' };
+
+export function vectorOf<Kind extends Store>(store: Kind): Vector<Kind> {
+  return { length: store.length, store };
+}
+
+export function numbersOf(values: TypedArray, meaning = NUMBER): Numbers {
+  return { kind: 'numbers', length: values.length, meaning, values };
+}
+
+export function matrixStore(values: TypedArray, width: number, meaning = NUMBER): Numbers {
+  return { kind: 'numbers', length: values.length / width, meaning, values, width };
+}
+
+export function stringsOf({ bytes, offsets }: Pick<Strings, 'bytes' | 'offsets'>, meaning = TEXT): Strings {
+  return { kind: 'strings', length: offsets.length - 1, meaning, bytes, offsets };
+}
+
+export function objectsOf(values: readonly unknown[], precision?: Precision): Objects {
+  return { kind: 'objects', length: values.length, values, precision };
+}
+
+export const BOOLEANS: Numbers = { ...numbersOf(Uint8Array.of(0, 1), { as: 'boolean' }), isDictionary: true };
+
+export function nulls(length: number): Vector {
+  return { length, store: BOOLEANS, picks: new Int32Array(length).fill(NULL), hasNulls: true };
+}
+
+export function repeated(value: unknown, length: number): Vector {
+  return { length, store: objectsOf([value]), picks: new Int32Array(length) };
+}
+
+export function isFlat(vector: Vector): vector is Vector<FlatStore> {
+  return vector.store.kind === 'numbers' || vector.store.kind === 'strings';
+}
+
+/** Whether each entry is one number, which is the value itself. */
+export function isPlainNumbers(store: Store): store is Numbers & { width?: undefined } {
+  if (store.kind !== 'numbers' || store.width !== undefined) return false;
+  const { meaning } = store;
+  return meaning.as === 'number' || meaning.as === 'float16' || (meaning.as === 'decimal' && meaning.scale === 0);
+}
+
+/** The least precision of any float in a store, however deep. */
+export function floatPrecision(store: Store): Precision {
+  if (store.kind === 'objects') return store.precision ?? 8;
+  if (store.kind === 'strings') return 8;
+  if (store.kind === 'records')
+    return Math.min(8, ...store.fields.map((field) => floatPrecision(field.store))) as Precision;
+  if (store.kind !== 'numbers') return floatPrecision(store.items.store);
+  if (store.meaning.as === 'float16') return 2;
+  return isFloatArray(store.values) ? (store.values.BYTES_PER_ELEMENT as Precision) : 8;
+}
+
+/** Floats of a precision. Those of float16 are held in single precision. */
+export function floatStore(values: FloatArray, precision: number, width?: number): Numbers {
+  const held = precision < 8 && values.BYTES_PER_ELEMENT === 8 ? new Float32Array(values) : values;
+  const meaning: Meaning = precision === 2 ? { as: 'float16' } : NUMBER;
+  return width === undefined ? numbersOf(held, meaning) : matrixStore(held, width, meaning);
+}
+
+export function asPicks({ buffer, byteOffset, length }: Int32Array | Uint32Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, length);
+}
+
+export function asCodes({ buffer, byteOffset, length }: Int32Array | Uint32Array): Uint32Array {
+  return new Uint32Array(buffer, byteOffset, length);
+}
+
+/** The given rows of a vector, with null for each NULL among them. The store is not copied. */
+export function pick<Kind extends Store>(vector: Vector<Kind>, rows: Int32Array, hasNulls = false): Vector<Kind> {
+  const { store, picks: inner, flaws } = vector;
+  const picks = inner ? gather(inner, rows) : rows;
+  return {
+    length: rows.length,
+    store,
+    picks,
+    hasNulls: hasNulls || (vector.hasNulls && picks.includes(NULL)),
+    flaws: flaws && { ...flaws, codes: gather(flaws.codes, rows) },
+  };
+}
+
+function sliceStore(store: Store, from: number, to: number): Store {
+  const length = to - from;
+  switch (store.kind) {
+    case 'numbers': {
+      const { values, width = 1, precisions } = store;
+      return {
+        ...store,
+        length,
+        values: values.subarray(from * width, to * width),
+        precisions: precisions?.subarray(from, to),
+      };
+    }
+    case 'objects':
+      return { ...store, length, values: store.values.slice(from, to) };
+    case 'records':
+      return { ...store, length, fields: store.fields.map((field) => slice(field, from, to)) };
+    default:
+      return { ...store, length, offsets: store.offsets.subarray(from, to + 1) };
+  }
+}
+
+/** The rows `from` one `to` another, as a view. */
+export function slice(vector: Vector, from: number, to: number): Vector {
+  const { store, picks, flaws } = vector;
+  if (from === 0 && to === vector.length) return vector;
+  return {
+    ...vector,
+    length: to - from,
+    store: picks ? store : sliceStore(store, from, to),
+    picks: picks?.subarray(from, to),
+    flaws: flaws && { ...flaws, codes: flaws.codes.subarray(from, to) },
+  };
+}
+
+/** Each row's numbers, in one array. A null has all its bits set, which makes a float NaN. */
+export function rowNumbers({ store: { values, width = 1 }, picks }: Vector<Numbers>): TypedArray {
+  if (!picks) return values;
+  if (width === 1) return gather(values, picks);
+  const matrix = arrayLike(values, picks.length * width) as Float64Array;
+  for (let row = 0, at = 0; row < picks.length; row++) {
+    const start = picks[row] * width;
+    for (let index = 0; index < width; index++) matrix[at++] = start < 0 ? NaN : (values[start + index] as number);
+  }
+  return matrix;
+}
+
+/** A parsed vector's rows, in the forms that the kernels take. Bytes and dictionaries are not copied. */
+export function toKeyColumn(vector: Vector): KeyColumn {
+  const { length, store, picks } = vector;
+  if (store.kind === 'numbers') return rowNumbers(vector as Vector<Numbers>);
+  const codes = picks && asCodes(picks);
+  if (store.kind === 'strings') return { length, bytes: store.bytes, offsets: store.offsets, codes };
+  const values = (store as Objects).values as (Key | null)[];
+  return codes ? { length, values, codes } : values;
+}
+
+export function fromKeyColumn(column: KeyColumn): Vector {
+  if (isTypedArray(column)) return vectorOf(numbersOf(column));
+  const { length } = column;
+  if (isCodedColumn(column)) return { length, store: objectsOf(column.values), picks: asPicks(column.codes) };
+  if (!isTextColumn(column)) return vectorOf(objectsOf(column));
+  const { bytes, offsets, codes } = column;
+  if (codes) return { length, store: stringsOf(column), picks: asPicks(codes) };
+  return vectorOf(stringsOf({ bytes, offsets: offsets.subarray(0, length + 1) }));
+}
