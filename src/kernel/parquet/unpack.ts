@@ -22,15 +22,20 @@ function lz4Block(input: Block, { at, end }: Block): boolean {
   return kernel.lz4(input.at, input.end, at, at, end) >>> 0 === end;
 }
 
-/** Hadoop puts the plain and the stored length, big-endian, before each block. */
+/** A block of Hadoop's is its plain length and then one or more chunks, each after its stored length. All are big-endian. */
 function lz4Hadoop(input: Block, output: Block): boolean {
   const view = new DataView(heap.buffer);
   let [from, to] = [input.at, output.at];
-  while (from + 8 <= input.end) {
-    const [toEnd, fromEnd] = [to + view.getUint32(from), from + 8 + view.getUint32(from + 4)];
-    if (toEnd > output.end || fromEnd > input.end) return false;
-    if (kernel.lz4(from + 8, fromEnd, to, to, toEnd) >>> 0 !== toEnd) return false;
-    [from, to] = [fromEnd, toEnd];
+  while (from + 4 <= input.end) {
+    const blockEnd = to + view.getUint32(from);
+    if (blockEnd > output.end) return false;
+    for (from += 4; to < blockEnd; ) {
+      const chunkEnd = from + 4 > input.end ? Infinity : from + 4 + view.getUint32(from);
+      if (chunkEnd > input.end) return false;
+      to = kernel.lz4(from + 4, chunkEnd, to, to, blockEnd) >>> 0;
+      if (to === 0) return false;
+      from = chunkEnd;
+    }
   }
   return from === input.end && to === output.end;
 }

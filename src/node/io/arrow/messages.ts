@@ -2,6 +2,7 @@
 // footer that says where they are.
 import { truncated } from '../../../errors.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
+import { checkOneFile } from '../one-file.js';
 import type { Source } from '../source.js';
 import { Table } from './flatbuffer.js';
 import { type ArrowField, fieldsOf } from './schema.js';
@@ -96,6 +97,10 @@ async function* fileMessages(source: Source): AsyncIterable<Message> {
   yield { schema: fieldsOf(required(footer.table(FOOTER.schema)), footer.integer(FOOTER.version, 2), length) };
 
   const blocks = [FOOTER.dictionaries, FOOTER.batches].flatMap((field) => [...footer.integers(field, [8, 4, 8])]);
+  let dataEnd = 0;
+  for (let at = 0; at < blocks.length; at += 3)
+    dataEnd = Math.max(dataEnd, blocks[at] + blocks[at + 1] + blocks[at + 2]);
+  checkOneFile(file, footerEnd - length - dataEnd, MAGIC);
   for (let at = 0; at < blocks.length; at += 3) {
     const [offset, metadataLength, bodyLength] = blocks.slice(at, at + 3);
     const framed = bytesOf(sliceOf(file, offset, metadataLength));

@@ -1,5 +1,5 @@
 import { follow, type Step } from '../../../columns/paths.js';
-import { quote, RanksumError } from '../../../errors.js';
+import { RanksumError } from '../../../errors.js';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -47,6 +47,7 @@ export function objectParser(
     }
     if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as JsonObject;
     const remedy = /^\s*\{.*[^\s},]$/.test(text) ? 'the file may be truncated' : advice;
-    throw new RanksumError('INVALID_FILE', `${quote(text)} is not a whole JSON object: ${remedy}`, { line });
+    // The line is not quoted, since it may hold private fields that the job does not read.
+    throw new RanksumError('INVALID_FILE', `this is not a whole JSON object: ${remedy}`, { line });
   };
 }

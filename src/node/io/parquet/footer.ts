@@ -2,6 +2,7 @@
 import { RanksumError, truncated } from '../../../errors.js';
 import type { Codec } from '../columnar/codecs.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
+import { checkOneFile } from '../one-file.js';
 import { type Leaf, type ParquetField, readSchema } from './schema.js';
 import { countAt, damaged, Thrift } from './thrift.js';
 
@@ -21,6 +22,8 @@ export interface RowGroup {
   rows: number;
   /** In the order of the leaves that were chosen. */
   chunks: Chunk[];
+  /** Where the footer describes the chunk of its last column. */
+  lastChunkAt: number;
 }
 
 /** The length of the metadata, then "PAR1". */
@@ -62,10 +65,11 @@ function readColumn(thrift: Thrift, leaf: Leaf): Chunk {
 }
 
 function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>): RowGroup {
-  const group: RowGroup = { rows: -1, chunks: new Array(leaves.length) };
+  const group: RowGroup = { rows: -1, chunks: new Array(leaves.length), lastChunkAt: 0 };
   let found = 0;
   function readChunk(position: number): void {
     const slot = slots.get(position);
+    group.lastChunkAt = thrift.at;
     for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
       if (slot === undefined || id !== CHUNK.metadata) {
         thrift.skip();
@@ -86,6 +90,14 @@ function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>): 
     leaves[slot].repetition > 0 ? entries < group.rows : entries !== group.rows;
   if (group.chunks.some(disagrees)) throw truncated('its row counts disagree');
   return group;
+}
+
+/** Where a group's data ends, counted from the start of the file that it was written in. */
+function dataEnd(thrift: Thrift, { lastChunkAt }: RowGroup): number {
+  thrift.at = lastChunkAt;
+  const column = thrift.struct()[CHUNK.metadata];
+  if (!Array.isArray(column)) return 0;
+  return Number(column[COLUMN.dictionaryStart] || column[COLUMN.dataStart]) + Number(column[COLUMN.storedBytes]);
 }
 
 /** The row groups that have rows, with the chunks of the leaves that `choose` takes from the schema. */
@@ -116,5 +128,7 @@ export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Lea
   const filled = groups.filter((group) => group.rows > 0);
   // A stray zero ends a footer early, which must not pass for a file without rows.
   if (filled.length === 0 && thrift.at < length) throw damaged();
+  const last = filled.at(-1);
+  checkOneFile(file, file.length - TRAILER_BYTES - length - (last ? dataEnd(thrift, last) : 0), magic);
   return filled;
 }
