@@ -6,7 +6,7 @@ import type { Request } from '../metrics/metric.js';
 import { requestOf } from '../metrics/names.js';
 import { invalidOption } from '../options/rules.js';
 import { hasTwoClasses, type Settings } from '../options/settings.js';
-import type { Recipe } from '../partial/recipe.js';
+import type { Kept, Recipe } from '../partial/recipe.js';
 import type { Note } from '../results.js';
 import type { Query } from '../sweep/sweep.js';
 import { groupsNeed } from './families/groups.js';
@@ -81,7 +81,7 @@ function headOf(
   facts: HeadFacts,
   labels: readonly string[],
   needs: Need[],
-  stored: Recipe | undefined,
+  stored: Kept | undefined,
   more: readonly Query[],
 ): AgendaHead {
   const { settings } = facts;
@@ -111,7 +111,7 @@ function headOf(
   return { ...facts, requests, sections, queries, followsAllRows };
 }
 
-function checkStored(stored: Recipe, intervals: boolean, crosses: Recipe['crosses']): void {
+function checkStored(stored: Kept, intervals: boolean, crosses: Recipe['crosses']): void {
   if (intervals && stored.folds === 1)
     throw invalidOption(`${lacking('intervals', 'folds')}: set ${option('intervals')} when making them`, 'intervals');
   const unknown = crosses.find(
@@ -121,8 +121,10 @@ function checkStored(stored: Recipe, intervals: boolean, crosses: Recipe['crosse
 }
 
 export interface Asking {
-  /** The recipe and the metrics of the states that are already there, where new questions are put to them. */
-  stored?: Agenda;
+  /** What has been kept already, where questions are put to it. */
+  stored?: Kept;
+  /** The metrics that it was kept for. */
+  madeFor?: readonly string[];
   /** What a function reads from the sweep, besides its metric. */
   queries?: readonly Query[];
 }
@@ -131,32 +133,29 @@ export function agendaOf(
   form: Job['form'],
   target: Target,
   shape: Shape,
-  { stored, queries = [] }: Asking = {},
+  { stored, madeFor, queries = [] }: Asking = {},
 ): Agenda {
   const settings = settingsOfTarget(target);
   const gates = gatesOf(target, form);
   const intervals = wantsIntervals(settings, shape, gates);
   const crosses = crossesOf(settings, shape);
-  if (stored) checkStored(stored.recipe, intervals, crosses);
+  if (stored) checkStored(stored, intervals, crosses);
   const factsOf = (model: number, meaning: HeadFacts['meaning']): HeadFacts => ({
     model,
     settings: target.heads[model].settings,
     shape,
     meaning,
-    folds: stored?.recipe.folds ?? (intervals ? settings.folds : 1),
+    folds: stored?.folds ?? (intervals ? settings.folds : 1),
   });
   const storedLack = (request: Request, model: number): string | undefined => {
-    const { recipe, heads } = stored as Agenda;
-    const lack = lackIn(recipe, familyOf(request).needs(request, factsOf(model, recipe.labels.meaning)));
-    const madeFor = heads[0].requests.map(({ label }) => label).join(', ');
-    return (
-      lack &&
-      `${lacking(request.label, lack)}: they were made for ${madeFor}. Name it in ${option('metrics')} when making them`
-    );
+    const kept = stored as Kept;
+    const lack = lackIn(kept, familyOf(request).needs(request, factsOf(model, kept.meaning)));
+    const purpose = madeFor ? `they were made for ${madeFor.join(', ')}. Name` : 'name';
+    return lack && `${lacking(request.label, lack)}: ${purpose} it in ${option('metrics')} when making them`;
   };
   const { labels, notes } = metricsOf(target, gates, shape, stored && storedLack);
   const meaning =
-    stored?.recipe.labels.meaning ??
+    stored?.meaning ??
     meaningOf(
       settings,
       shape,
@@ -166,16 +165,16 @@ export function agendaOf(
   const needs: Need[] = [];
   const heads = target.heads.map(({ name }, model) => ({
     name,
-    ...headOf(factsOf(model, meaning), labels, needs, stored?.recipe, queries),
+    ...headOf(factsOf(model, meaning), labels, needs, stored, queries),
   }));
   if (shape.items && shape.groups && shape.scores.every(Boolean)) needs.push(groupsNeed(heads[0]));
   let untestable: string | undefined;
   if (target.baseline !== undefined) {
     untestable = whyNoTest(heads[0], form);
-    if (!untestable && stored && lackIn(stored.recipe, [pairedNeed(heads[0])]))
+    if (!untestable && stored && lackIn(stored, [pairedNeed(heads[0])]))
       untestable = 'the partials did not keep the rows';
     if (!untestable) needs.push(pairedNeed(heads[0]));
   }
-  const recipe = stored?.recipe ?? recipeOf(heads, needs, crosses);
+  const recipe = recipeOf(heads, needs, crosses, stored);
   return { form, target, heads, gates, intervals, crosses, untestable, notes, recipe };
 }

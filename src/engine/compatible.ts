@@ -1,13 +1,16 @@
 // Which jobs merge, and which questions a job's states can be asked.
+import type { Shape } from '../columns/shape.js';
 import { option, quote, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
-import { checkOptions, describeDifference, hasTwoClasses, type Settings, settingsOf } from '../options/settings.js';
+import { checkOptions, describeDifference, hasTwoClasses, type Settings } from '../options/settings.js';
 import type { ReportOptions } from '../options/types.js';
+import { intersectStates } from '../partial/narrow.js';
+import { type Kept, keptBy } from '../partial/recipe.js';
 import type { Note } from '../results.js';
-import type { Agenda } from './agenda.js';
+import { type Agenda, agendaOf } from './agenda.js';
 import { parseGate } from './gate.js';
-import { type Job, mapSettings, settingsOfTarget, type Target } from './job.js';
-import { describeRecipe } from './recipes.js';
+import { type Job, replaceOptions, settingsOfTarget, type Target } from './job.js';
+import { describeKept } from './recipes.js';
 
 function differentOptions({ name, words }: { name: string; words: string }): RanksumError {
   return new RanksumError('INVALID_PARTIAL', `the partials were made with different options: ${words}`, {
@@ -38,8 +41,10 @@ export function checkSameMeaning(ours: Job, theirs: Job): void {
 }
 
 /** Throws unless the two keep the same states, and names the option that is to blame. */
-export function checkSameStates(ours: Agenda, theirs: Agenda): void {
-  if (describeRecipe(ours.recipe) === describeRecipe(theirs.recipe)) return;
+function checkSameStates(ours: Agenda, theirs: Agenda): void {
+  const describe = ({ recipe }: Agenda): string =>
+    `${describeKept(keptBy(recipe))} ${recipe.labels.positives && recipe.labels.relevantFrom}`;
+  if (describe(ours) === describe(theirs)) return;
   const pairs = ours.heads.map(({ settings }, model): [Settings, Settings] => [
     settings,
     { ...theirs.heads[model].settings, missing: settings.missing },
@@ -49,6 +54,34 @@ export function checkSameStates(ours: Agenda, theirs: Agenda): void {
   throw differentOptions(
     firstOf('state') ?? firstOf('question') ?? { name: 'metrics', words: 'they keep different states' },
   );
+}
+
+/**
+ * What is left of a target's states when two partials merge. `kept` is undefined where ours has no rows yet.
+ * Their specs may differ only because releases do: this release must plan the same states for both sets of options.
+ */
+export function keptByBoth(
+  form: Job['form'],
+  shape: Shape,
+  [ours, kept]: [Target, Kept | undefined],
+  [theirs, added]: [Target, Kept],
+): Kept {
+  const areAlike = ours.heads.every(
+    ({ settings }, model) => !describeDifference(settings, theirs.heads[model].settings, ['state', 'question']),
+  );
+  const planToday = (target: Target): Agenda => agendaOf(form, { ...target, defaults: undefined }, shape);
+  if (!areAlike) {
+    const isSame =
+      describeKept(kept ?? keptBy(planToday(ours).recipe)) === describeKept(added) &&
+      settingsOfTarget(ours).relevantFrom === settingsOfTarget(theirs).relevantFrom;
+    if (!isSame) checkSameStates(planToday(ours), planToday(theirs));
+  }
+  if (!kept || describeKept(kept) === describeKept(added)) return kept ?? added;
+  const states = intersectStates(kept.states, added.states);
+  const hasSums = states.filter(({ kind }) => kind === 'sums').length === ours.heads.length;
+  if (hasSums && describeKept({ ...kept, states }) === describeKept({ ...added, states })) return { ...kept, states };
+  const reason = 'the partials were made by releases that keep these rows in different ways: make the older one again';
+  throw new RanksumError('INVALID_PARTIAL', reason);
 }
 
 /** A merge keeps the first job's questions. Other metrics or parts show in the result, but a lost gate or another `k` would not. */
@@ -73,12 +106,14 @@ const FIXED = ['folds', 'seed', 'sketchBins', 'relevantFrom'] as const;
 /** The job with other questions. What it says about the rows' meaning must stay. */
 export function withQuestions(job: Job, questions: ReportOptions): Job {
   checkOptions(questions, ['meaning', 'state', 'question']);
-  const given = Object.fromEntries(Object.entries(questions).filter(([, value]) => value !== undefined));
-  return mapSettings(job, (stored) => {
-    const asked = settingsOf({ ...stored, ...given });
-    const fixed = FIXED.find((name) => asked[name] !== stored[name]);
-    const name = describeDifference(stored, asked, ['meaning'])?.name ?? fixed;
-    if (!name) return asked;
-    throw invalidOption(`${option(name)} decided what was kept of the rows, so it cannot change now`, name);
-  });
+  const asked = replaceOptions(job, questions);
+  for (const [index, { heads }] of job.targets.entries()) {
+    for (const [model, { settings: stored }] of heads.entries()) {
+      const { settings } = asked.targets[index].heads[model];
+      const fixed = FIXED.find((name) => settings[name] !== stored[name]);
+      const name = describeDifference(stored, settings, ['meaning'])?.name ?? fixed;
+      if (name) throw invalidOption(`${option(name)} decided what was kept of the rows, so it cannot change now`, name);
+    }
+  }
+  return asked;
 }

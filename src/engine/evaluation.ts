@@ -2,13 +2,15 @@ import { describeShape, type Shape, shapeOf } from '../columns/shape.js';
 import type { TargetColumns } from '../columns/types.js';
 import { type ErrorCode, RanksumError } from '../errors.js';
 import type { ReportOptions, RunOptions } from '../options/types.js';
+import { narrowTally } from '../partial/narrow.js';
+import { type Kept, keptBy } from '../partial/recipe.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { addNotes, addTally, admitTally, copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import type { Work } from '../work.js';
 import { type Agenda, agendaOf } from './agenda.js';
-import { checkSameMeaning, checkSameStates, questionNotes, withQuestions } from './compatible.js';
+import { checkSameMeaning, keptByBoth, questionNotes, withQuestions } from './compatible.js';
 import type { Job } from './job.js';
-import { type Layout, layoutOf } from './layout.js';
+import { type Layout, layoutOf, storedLayout } from './layout.js';
 import type { Platform } from './platform.js';
 import { noRows, type ReadTarget, readTargets } from './reading.js';
 import { resultBytes } from './result-size.js';
@@ -57,10 +59,8 @@ export class Evaluation {
     );
   }
 
-  /** A stage for rows with these columns. Other columns than those of earlier rows are an error with the given code. */
-  stage(shapes: Shape[], code: ErrorCode, known?: Layout): Stage {
-    const { layout } = this;
-    for (const [index, shape] of layout?.shapes.entries() ?? []) {
+  #checkShapes(shapes: Shape[], code: ErrorCode): void {
+    for (const [index, shape] of this.layout?.shapes.entries() ?? []) {
       const [found, expected] = [shapes[index], shape].map(describeShape);
       if (found === expected) continue;
       throw new RanksumError(
@@ -68,15 +68,27 @@ export class Evaluation {
         `the columns differ from those of earlier rows: found ${found}; expected ${expected}`,
       );
     }
-    return new Stage(layout ?? known ?? layoutOf(this.job, shapes), this.storage, this.#tallies);
   }
 
-  /** A stage for the tallies of another job, if they merge with this one's. */
-  stageFor(job: Job, theirs: Layout): Stage {
+  /** A stage for rows with these columns. Other columns than those of earlier rows are an error with the given code. */
+  stage(shapes: Shape[], code: ErrorCode, known?: Layout): Stage {
+    this.#checkShapes(shapes, code);
+    return new Stage(this.layout ?? known ?? layoutOf(this.job, shapes), this.storage, this.#tallies);
+  }
+
+  /** A stage for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
+  stageFor(job: Job, shapes: Shape[], theirs: readonly Kept[]): Stage {
     checkSameMeaning(this.job, job);
-    const stage = this.stage(theirs.shapes, 'INVALID_PARTIAL');
-    for (const [index, agenda] of stage.layout.agendas.entries()) checkSameStates(agenda, theirs.agendas[index]);
-    return stage;
+    this.#checkShapes(shapes, 'INVALID_PARTIAL');
+    const ours = this.layout?.agendas.map(({ recipe }) => keptBy(recipe)) ?? [];
+    const both = this.job.targets.map((target, index) =>
+      keptByBoth(job.form, shapes[index], [target, ours[index]], [job.targets[index], theirs[index]]),
+    );
+    if (both.every((kept, index) => kept === ours[index])) return this.stage(shapes, 'INVALID_PARTIAL');
+    const layout = storedLayout(this.job, this.layout?.shapes ?? shapes, both);
+    this.#tallies = this.#tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
+    this.#layout &&= layout;
+    return new Stage(layout, this.storage, this.#tallies);
   }
 
   /** `first` is called as if the stage were in already. If it throws, the stage never is. */
@@ -115,12 +127,21 @@ export class Evaluation {
   *merge(other: Evaluation): Work {
     const theirs = other.layout;
     if (!theirs) return checkSameMeaning(this.job, other.job);
-    const stage = this.stageFor(other.job, theirs);
-    const copies = stage.held(other.tallies).map(([tally, recipe]) => copyTally(tally, recipe));
-    this.storage.share(other.storage);
-    yield* this.storage.tidy(stage.held(copies), true);
-    yield* stage.add(copies);
-    this.commitFrom(other.job, stage);
+    const kept = theirs.agendas.map(({ recipe }) => keptBy(recipe));
+    const before = [this.#layout, this.#tallies] as const;
+    try {
+      const stage = this.stageFor(other.job, theirs.shapes, kept);
+      const copies = stage
+        .held(other.tallies)
+        .map(([tally, recipe], index) => copyTally(narrowTally(tally, kept[index].states, recipe.states), recipe));
+      this.storage.share(other.storage);
+      yield* this.storage.tidy(stage.held(copies), true);
+      yield* stage.add(copies);
+      this.commitFrom(other.job, stage);
+    } catch (error) {
+      [this.#layout, this.#tallies] = before;
+      throw error;
+    }
   }
 
   /** Commits the stage of `stageFor`. The questions stay this job's, so a note tells of any that the other asked differently. */
@@ -135,9 +156,11 @@ export class Evaluation {
     const { layout } = this;
     const asked = questions && withQuestions(this.job, questions);
     if (!layout) throw noRows();
-    return layout.agendas.map((stored, index) =>
-      asked ? agendaOf(asked.form, asked.targets[index], layout.shapes[index], { stored }) : stored,
-    );
+    if (!asked) return layout.agendas;
+    return layout.agendas.map(({ recipe, heads }, index) => {
+      const asking = { stored: keptBy(recipe), madeFor: heads[0].requests.map(({ label }) => label) };
+      return agendaOf(asked.form, asked.targets[index], layout.shapes[index], asking);
+    });
   }
 
   read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {

@@ -1,4 +1,5 @@
-import type { Settings } from '../options/settings.js';
+import { type Settings, settingsOf } from '../options/settings.js';
+import type { ReportOptions } from '../options/types.js';
 
 /** One model on one target. */
 export interface Head {
@@ -12,6 +13,8 @@ export interface Target {
   heads: Head[];
   /** The head that the others are compared with. */
   baseline?: number;
+  /** In a stored partial: the metrics that `default` stood for when it was made. */
+  defaults?: readonly string[];
 }
 
 /** All that is asked of one pass over the rows. Plain data. */
@@ -25,12 +28,15 @@ export function jobOf(settings: Settings, form: 'function' | 'report' = 'report'
   return { form, targets: [{ heads: [{ settings }] }] };
 }
 
-export function mapSettings(job: Job, change: (settings: Settings) => Settings): Job {
-  const mapHeads = (target: Target): Target => ({
+/** The job with these options in place of each head's own. */
+export function replaceOptions(job: Job, options: ReportOptions): Job {
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const replace = (target: Target): Target => ({
     ...target,
-    heads: target.heads.map((head) => ({ ...head, settings: change(head.settings) })),
+    defaults: options.metrics ? undefined : target.defaults,
+    heads: target.heads.map((head) => ({ ...head, settings: settingsOf({ ...head.settings, ...given }) })),
   });
-  return { ...job, targets: job.targets.map(mapHeads) };
+  return { ...job, targets: job.targets.map(replace) };
 }
 
 /** The options that a target's heads share can be read from these. */

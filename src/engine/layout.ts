@@ -1,4 +1,5 @@
 import type { Shape } from '../columns/shape.js';
+import type { Kept } from '../partial/recipe.js';
 import { type Agenda, type Asking, agendaOf } from './agenda.js';
 import type { Job } from './job.js';
 
@@ -10,4 +11,10 @@ export interface Layout {
 
 export function layoutOf({ form, targets }: Job, shapes: Shape[], asking?: Asking): Layout {
   return { shapes, agendas: targets.map((target, index) => agendaOf(form, target, shapes[index], asking)) };
+}
+
+/** The layout of a job whose states are there already. */
+export function storedLayout({ form, targets }: Job, shapes: Shape[], kept: readonly Kept[]): Layout {
+  const agendas = targets.map((target, index) => agendaOf(form, target, shapes[index], { stored: kept[index] }));
+  return { shapes, agendas };
 }

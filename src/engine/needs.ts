@@ -55,6 +55,16 @@ function labelForms({ settings, meaning }: HeadFacts): ('positives' | 'targets' 
   return [meaning === 'class' ? 'truth' : 'targets'];
 }
 
+/** The forms of the rows that filling a state takes. */
+export function formsRead(spec: StateSpec, head: HeadFacts): Need['reads'] {
+  if (spec.kind === 'moments') return ['targets'];
+  if (spec.kind === 'keyedRows') return ['groups', 'positives'];
+  if (spec.kind === 'classCounts') return ['truth', head.shape.predicted[spec.model] ? 'given' : 'highest'];
+  if (!('terms' in spec)) return labelForms(head);
+  const { reads } = sumsNeed(head, spec.terms);
+  return spec.kind === 'classSums' && spec.of === 'predicted' ? [...reads, 'given'] : reads;
+}
+
 /** The sums with these names, and the weight. */
 export function sumsNeed(head: HeadFacts, names: readonly string[]): Need<SumsSpec> {
   const { model, settings, meaning, folds } = head;

@@ -1,10 +1,10 @@
 import { option, quote } from '../errors.js';
 import { hasTwoClasses } from '../options/settings.js';
-import type { Recipe } from '../partial/recipe.js';
+import type { Kept, Recipe } from '../partial/recipe.js';
 import { joinSpecs, nameOf, type StateSpec, sameSpec, specToJson } from '../state/kinds.js';
 import type { SumsSpec } from '../state/sums.js';
 import { termOf } from '../state/terms.js';
-import { type HeadFacts, type Need, sumsNeed } from './needs.js';
+import { formsRead, type HeadFacts, type Need, sumsNeed } from './needs.js';
 
 function statesOf(needs: readonly Need[]): StateSpec[] {
   const byName = new Map<string, StateSpec>();
@@ -17,15 +17,22 @@ function sumsRead(states: readonly StateSpec[], model: number, column: 'scores' 
   return terms.some((name) => (termOf(name).term.reads ?? column) === column);
 }
 
-/** The recipe that meets all of a target's needs. */
-export function recipeOf(heads: readonly HeadFacts[], given: readonly Need[], crosses: Recipe['crosses']): Recipe {
+/** The recipe that meets all of a target's needs or, where states are `stored` already, that adds rows to those. */
+export function recipeOf(
+  heads: readonly HeadFacts[],
+  asked: readonly Need[],
+  wanted: Recipe['crosses'],
+  stored?: Kept,
+): Recipe {
   const [{ settings, shape, meaning, folds }] = heads;
+  const crosses = stored?.crosses ?? wanted;
+  const given = [...asked, ...(stored?.states ?? []).map((state) => ({ state, reads: formsRead(state, heads[0]) }))];
   const reads = (form: Need['reads'][number], needs = given): boolean =>
     needs.some((need) => need.reads.includes(form));
   const positives = reads('positives') || settings.evalSampleRate !== undefined;
   // An interval needs enough folds with each class, so their weights are kept too.
   const byClass = positives && folds > 1 ? heads.map((head) => sumsNeed(head, ['negative', 'positive'])) : [];
-  const states = statesOf([...given, ...byClass]);
+  const states = stored?.states ?? statesOf([...given, ...byClass]);
   const isOneSort = crosses.length === 0 && folds === 1 && hasTwoClasses(settings) && states.length === 2;
   return {
     labels: {
@@ -46,7 +53,7 @@ export function recipeOf(heads: readonly HeadFacts[], given: readonly Need[], cr
     groups: reads('groups'),
     crosses,
     folds,
-    seed: settings.seed,
+    seed: stored?.seed ?? settings.seed,
     unit: shape.units ? 'units' : shape.groups ? 'groups' : 'rows',
     dropMissing: settings.missing === 'drop',
     scoreType: settings.scoreType,
@@ -72,7 +79,7 @@ const KEPT: Record<StateSpec['kind'], string> = {
 };
 
 /** The first thing that the needs ask for and a recipe's states do not hold, in words. */
-export function lackIn({ states }: Recipe, needs: readonly Need[]): string | undefined {
+export function lackIn({ states }: Kept, needs: readonly Need[]): string | undefined {
   for (const { state } of needs) {
     const held = states.find((other) => nameOf(other) === nameOf(state));
     if (held && sameSpec(joinSpecs(held, state), held)) continue;
@@ -85,12 +92,11 @@ export function lackIn({ states }: Recipe, needs: readonly Need[]): string | und
   return undefined;
 }
 
-/** Equal for recipes whose tallies merge. */
-export function describeRecipe({ states, crosses, folds, seed, unit, labels }: Recipe): string {
+/** Equal where tallies add up as they are. */
+export function describeKept({ states, crosses, folds, seed }: Kept): string {
   return JSON.stringify({
     states: states.map(specToJson),
     crosses: crosses.map((cross) => JSON.stringify(cross)).sort(),
-    folds: folds > 1 ? { seed, unit } : null,
-    relevantFrom: labels.positives ? labels.relevantFrom : undefined,
+    folds: folds > 1 ? { folds, seed } : null,
   });
 }

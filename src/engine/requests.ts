@@ -91,7 +91,7 @@ export function metricsOf(
   ): string | undefined =>
     target.heads.map((head, model) => lack(requestOf(label, head.settings), model)).find(Boolean);
   for (const name of new Set([...settings.metrics, ...gated])) {
-    for (const label of name === 'default' ? DEFAULT_METRICS[settings.task] : [name]) {
+    for (const label of name === 'default' ? (target.defaults ?? DEFAULT_METRICS[settings.task]) : [name]) {
       const request = requestOf(label, settings);
       if (name === 'default' && settings.softLabels && !request.metric.soft) continue;
       const missing = shape && ofAnyModel(label, (own, model) => columnLack(own, shape, model));

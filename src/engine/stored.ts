@@ -1,29 +1,35 @@
 // An evaluation as the bytes of a partial. Its header describes the job, the columns and the states.
 import { SHAPE_FLAGS, type Shape } from '../columns/shape.js';
 import { damaged, RanksumError } from '../errors.js';
+import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { isPlainObject } from '../options/rules.js';
-import { type Settings, settingsFromJson, settingsOf, settingsToJson, withEffect } from '../options/settings.js';
+import { type Settings, settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { EvaluateOptions } from '../options/types.js';
+import { addFact, ROWS_WITHOUT_FACTS } from '../partial/facts.js';
 import { decodeTallies } from '../partial/format/decode.js';
 import { encodeTally } from '../partial/format/encode.js';
 import { type ByteSource, type Frame, FrameReader, FrameWriter } from '../partial/format/frames.js';
+import { OLD_DEFAULT_METRICS, oldRules, statesOfVersion1 } from '../partial/format/old-options.js';
+import { parseKept } from '../partial/format/specs.js';
 import { decodeVersion1 } from '../partial/format/version-1.js';
-import { Storage } from '../partial/storage.js';
-import { copyTally, type Tally } from '../partial/tally.js';
+import { narrowTally } from '../partial/narrow.js';
+import { type Kept, keptBy } from '../partial/recipe.js';
+import { type Held, Storage } from '../partial/storage.js';
+import { copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import { expectThat, isCount, isTexts } from '../state/checks.js';
 import { specToJson } from '../state/kinds.js';
 import type { Work } from '../work.js';
 import { checkSameMeaning } from './compatible.js';
 import { Evaluation } from './evaluation.js';
 import { GATE_OPTIONS, upgradeGate } from './gate.js';
-import { type Job, jobOf, mapSettings, type Target } from './job.js';
-import { type Layout, layoutOf } from './layout.js';
+import { type Job, jobOf, replaceOptions, type Target } from './job.js';
 import type { Platform } from './platform.js';
 import { checkJob } from './requests.js';
 
-function statesOf(layout: Layout | undefined): unknown {
-  return layout?.agendas.map(({ recipe }) => recipe.states.map(specToJson)) ?? null;
+function storedOptions(settings: Settings): object {
+  const isGiven = ([name, value]: [string, unknown]): boolean => value !== OPTION_ROWS.get(name)?.default;
+  return Object.fromEntries(Object.entries(settingsToJson(settings)).filter(isGiven));
 }
 
 /** An evaluation's bytes as of the first ones pulled, whatever happens to it afterwards. */
@@ -31,10 +37,11 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
   const { job, layout, run, platform } = evaluation;
   const recipes = layout?.agendas.map(({ recipe }) => recipe) ?? [];
   const snapshots = evaluation.tallies.map((tally, index) => copyTally(tally, recipes[index]));
-  const targets = job.targets.map(({ name, baseline, heads }) => ({
+  const targets = job.targets.map(({ name, baseline, defaults, heads }) => ({
     name,
     baseline,
-    heads: heads.map((head) => ({ name: head.name, options: settingsToJson(head.settings) })),
+    defaults: defaults ?? DEFAULT_METRICS[heads[0].settings.task],
+    heads: heads.map((head) => ({ name: head.name, options: storedOptions(head.settings) })),
   }));
   // This keeps the spill files open, even if the evaluation is disposed of.
   const storage = new Storage(run, platform.room());
@@ -47,7 +54,8 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
       form: job.form,
       targets,
       columns: layout?.shapes ?? null,
-      states: statesOf(layout),
+      rules: layout ? recipes.map((recipe) => ({ ...keptBy(recipe), states: undefined })) : null,
+      states: layout ? recipes.map(({ states }) => states.map(specToJson)) : null,
     });
     for (const [index, tally] of snapshots.entries())
       for (const { head, arrays } of encodeTally(tally, recipes[index])) yield out.frame(head, arrays);
@@ -71,7 +79,8 @@ function isShape(value: unknown, models: number): value is Shape {
 const HEADER = 'its header is';
 
 function targetOf(json: unknown): Target {
-  const { name, baseline, heads } = Object(json);
+  const { name, baseline, defaults, heads } = Object(json);
+  expectThat(defaults === undefined || isTexts(defaults), HEADER);
   expectThat(Array.isArray(heads) && heads.length > 0 && heads.every((head) => isPlainObject(head?.options)), HEADER);
   expectThat(
     [name, ...heads.map((head) => head.name)].every((text) => text === undefined || typeof text === 'string'),
@@ -84,7 +93,12 @@ function targetOf(json: unknown): Target {
       if (baseline !== undefined && settings[list]) settings[list] = settings[list].map(upgradeGate);
     return settings;
   };
-  return { name, baseline, heads: heads.map((head) => ({ name: head.name, settings: readSettings(head.options) })) };
+  return {
+    name,
+    baseline,
+    defaults,
+    heads: heads.map((head) => ({ name: head.name, settings: readSettings(head.options) })),
+  };
 }
 
 function hasItsForm({ form, targets }: Job): boolean {
@@ -117,19 +131,32 @@ function jobOfHeader({ form, targets, options, columns }: Frame['head'], version
   return [job, columns];
 }
 
-function readHeader(frames: FrameReader): { job: Job; layout?: Layout } {
+/** Without rows, a partial has only its job. */
+interface Header {
+  job: Job;
+  shapes?: Shape[];
+  kept: Kept[];
+}
+
+function readKept(head: Frame['head'], version: number, { heads }: Target, index: number, shape: Shape): Kept {
+  const models = heads.map(({ settings }) => settings);
+  const states = version === 1 ? statesOfVersion1(models[0], shape) : Object(head.states)[index];
+  const rules = version < 3 ? oldRules(models[0], shape, states?.[0]?.folds) : Object(head.rules)[index];
+  return parseKept(rules, states, models, shape);
+}
+
+function readHeader(frames: FrameReader): Header {
   const { head } = frames.read();
   expectThat(head.kind === 'header', HEADER);
   try {
     const [job, shapes] = jobOfHeader(head, frames.version);
+    for (const target of job.targets) target.defaults ??= OLD_DEFAULT_METRICS[target.heads[0].settings.task];
     checkJob(job);
-    if (shapes === null) return { job };
+    if (shapes === null) return { job, kept: [] };
     const fits = Array.isArray(shapes) && shapes.length === job.targets.length;
     expectThat(fits && shapes.every((shape, index) => isShape(shape, job.targets[index].heads.length)), HEADER);
-    const layout = layoutOf(job, shapes);
-    if (frames.version > 1 && JSON.stringify(head.states) !== JSON.stringify(statesOf(layout)))
-      throw new RanksumError('INVALID_OPTION', 'its states are not those that its options make');
-    return { job, layout };
+    const kept = job.targets.map((target, index) => readKept(head, frames.version, target, index, shapes[index]));
+    return { job, shapes, kept };
   } catch (error) {
     // The stored options and columns were valid when they were written, and their checksum holds.
     if (!(error instanceof RanksumError) || error.code === 'INVALID_PARTIAL') throw error;
@@ -139,18 +166,19 @@ function readHeader(frames: FrameReader): { job: Job; layout?: Layout } {
 }
 
 /** `asked` has the partial's questions: those stored, unless the caller has replaced them. */
-function* readBody(
-  frames: FrameReader,
-  job: Job,
-  layout: Layout | undefined,
-  evaluation: Evaluation,
-  asked: Job,
-): Work {
-  if (layout) {
-    const stage = evaluation.stageFor(job, layout);
-    const recipes = stage.layout.agendas.map(({ recipe }) => recipe);
-    const onGrowth = (tallies: Tally[]): Work => evaluation.storage.enforce(stage.held(evaluation.tallies, tallies));
-    yield* stage.add(yield* (frames.version === 1 ? decodeVersion1 : decodeTallies)(frames, recipes, onGrowth));
+function* readBody(frames: FrameReader, { job, shapes, kept }: Header, evaluation: Evaluation, asked: Job): Work {
+  if (shapes) {
+    const stage = evaluation.stageFor(job, shapes, kept);
+    const ours = stage.layout.agendas.map(({ recipe }) => recipe);
+    const theirs = ours.map((recipe, index) => ({ ...recipe, states: kept[index].states }));
+    const onGrowth = (tallies: Tally[]): Work =>
+      evaluation.storage.enforce([
+        ...stage.held(evaluation.tallies),
+        ...tallies.map((tally, index): Held => [tally, theirs[index]]),
+      ]);
+    const tallies = yield* (frames.version === 1 ? decodeVersion1 : decodeTallies)(frames, theirs, onGrowth);
+    if (frames.version < 3) for (const tally of tallies) addFact(tally.facts, ROWS_WITHOUT_FACTS, '', rowsRead(tally));
+    yield* stage.add(tallies.map((tally, index) => narrowTally(tally, theirs[index].states, ours[index].states)));
     evaluation.commitFrom(asked, stage);
   } else {
     checkSameMeaning(evaluation.job, job);
@@ -172,17 +200,13 @@ export function* decodeEvaluation(
   let evaluation = into;
   try {
     const frames = new FrameReader(source);
-    const { job, layout } = readHeader(frames);
+    const header = readHeader(frames);
     if (!evaluation) {
-      const given = withEffect(options, 'meaning', 'state', 'question');
-      evaluation = new Evaluation(
-        mapSettings(job, (stored) => settingsOf({ ...stored, ...given })),
-        withEffect(options, 'run'),
-        platform,
-      );
-      checkJob(evaluation.job);
+      const job = replaceOptions(header.job, withEffect(options, 'meaning', 'state', 'question'));
+      evaluation = new Evaluation(job, withEffect(options, 'run'), platform);
+      checkJob(job);
     }
-    yield* readBody(frames, job, layout, evaluation, into ? job : evaluation.job);
+    yield* readBody(frames, header, evaluation, into ? header.job : evaluation.job);
     return evaluation;
   } catch (error) {
     evaluation?.dispose();

@@ -21,7 +21,6 @@ export type BareMetricName = keyof typeof DEFINITIONS;
 /** Every metric that has a name. The functions, reports, the command and the law tests all read this. */
 export const registry: readonly Metric[] = Object.entries(DEFINITIONS).map(([name, metric]) => ({ name, ...metric }));
 
-/** Stored partials say only "default", so a change here needs a new format version. */
 export const DEFAULT_METRICS: Record<Task, readonly string[]> = {
   binary: [
     'rocAuc',

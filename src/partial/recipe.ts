@@ -28,3 +28,12 @@ export interface Recipe {
   sumsReadLabels: boolean;
   states: StateSpec[];
 }
+
+/** The part of a recipe that a stored partial fixes for good. The rest follows from it and from the options. */
+export interface Kept extends Pick<Recipe, 'crosses' | 'folds' | 'seed' | 'states'> {
+  meaning: LabelRules['meaning'];
+}
+
+export function keptBy({ labels: { meaning }, crosses, folds, seed, states }: Recipe): Kept {
+  return { meaning, crosses, folds, seed, states };
+}

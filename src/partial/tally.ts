@@ -4,6 +4,7 @@ import { RanksumError } from '../errors.js';
 import type { Note } from '../results.js';
 import { kindOf } from '../state/kinds.js';
 import { addFootprints, type Footprint } from '../state/state.js';
+import { addFacts, type Facts } from './facts.js';
 import type { Recipe } from './recipe.js';
 
 /** What is counted of each slice's rows. `rows` includes those of weight 0, which are in no state and no other count. */
@@ -27,6 +28,7 @@ export interface Tally {
   notes: Note[];
   /** Each different naming of the columns that its rows came from, as JSON. */
   origins: string[];
+  facts: Facts;
   /** The data of each of the recipe's states. */
   states: unknown[];
 }
@@ -43,7 +45,18 @@ export function tallyOf(ids: readonly string[], counts: Counts, labels: SeenLabe
     slices.set(id, slices.size);
     idLength += id.length;
   }
-  return { slices, idLength, counts, labels, scoreBytes: [], droppedRows: 0, notes: [], origins: [], states };
+  return {
+    slices,
+    idLength,
+    counts,
+    labels,
+    scoreBytes: [],
+    droppedRows: 0,
+    notes: [],
+    origins: [],
+    facts: new Map(),
+    states,
+  };
 }
 
 export function emptyTally({ states }: Recipe): Tally {
@@ -114,6 +127,7 @@ export function addTally(into: Tally, from: Tally, recipe: Recipe): Tally {
   into.droppedRows += from.droppedRows;
   if (from.filteredRows !== undefined) into.filteredRows = (into.filteredRows ?? 0) + from.filteredRows;
   addNotes(into.notes, from.notes);
+  addFacts(into.facts, from.facts);
   for (const origin of from.origins) if (!into.origins.includes(origin)) into.origins.push(origin);
   for (const [index, spec] of recipe.states.entries())
     kindOf(spec).merge(into.states[index], from.states[index], slices, spec);

@@ -45,7 +45,7 @@ describe.each([1, 2])('a damaged partial of version %i is refused with the reaso
     ['another kind of file', Buffer.from('label,score\n1,0.5\n'), /not a ranksum partial/],
     ['no bytes at all', 'day.part', /expected a Uint8Array/],
     ['two in one', Buffer.concat([bytes, bytes]), /bytes follow its end/],
-    ['a newer version', sealed(bodiesOf(bytes), 3), /version 3.*upgrade/],
+    ['a newer version', sealed(bodiesOf(bytes), 4), /version 4.*upgrade/],
     ['a newer metric', edited('sketch', (first) => first('header').head.options.metrics.push('lift')), /newer.*"lift"/],
   ])('%s', (_, given, reason) => expectRefused(given, reason));
 });
@@ -76,7 +76,7 @@ describe('a length is checked before anything is allocated', () => {
       head: { kind: 'slices', slices: [[['id', `more ${id}`]]] },
       arrays: slices.arrays.map((counts) => counts.slice(1)),
     }));
-    const bytes = partialOf([header, tally, slices, ...more, ...rest], 2);
+    const bytes = partialOf([header, tally, slices, ...more, ...rest], 3);
     await expectRefusal(() => Evaluator.deserialize(bytes, { memoryLimit: 2 ** 24 }), 'LIMIT_EXCEEDED');
   });
 });

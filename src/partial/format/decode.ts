@@ -1,6 +1,7 @@
 import { damaged, quote } from '../../errors.js';
-import { expectThat, isCount } from '../../state/checks.js';
+import { expectThat, isCount, isTexts } from '../../state/checks.js';
 import type { Work } from '../../work.js';
+import { addFact } from '../facts.js';
 import type { Recipe } from '../recipe.js';
 import { COUNTS, type Tally } from '../tally.js';
 import type { Frame, FrameReader } from './frames.js';
@@ -24,10 +25,23 @@ export function* framesInOrder(frames: FrameReader, followers: Record<string, re
 
 const FOLLOWERS = {
   header: ['tally'],
-  tally: ['slices'],
+  tally: ['counts', 'bits', 'slices'],
+  counts: ['counts', 'bits', 'slices'],
+  bits: ['counts', 'bits', 'slices'],
   slices: ['slices', 'state', 'tally', 'end'],
   state: ['state', 'tally', 'end'],
 };
+
+function addCounts({ facts }: Tally, { head: { name, keys }, arrays: [counts] }: Frame): void {
+  const fits = typeof name === 'string' && isTexts(keys) && counts instanceof Float64Array;
+  expectThat(fits && counts.length === keys.length && counts.every((count) => count >= 0), 'a fact is');
+  for (const [index, key] of keys.entries()) addFact(facts, name, key, counts[index]);
+}
+
+function addBits({ facts }: Tally, { head: { name, key }, arrays: [bits] }: Frame): void {
+  expectThat(typeof name === 'string' && typeof key === 'string' && bits instanceof Uint8Array, 'a fact is');
+  addFact(facts, name, key, bits);
+}
 
 function addSlices(builder: TallyBuilder, { head: { slices }, arrays }: Frame): void {
   const fits = Array.isArray(slices) && arrays.every(({ length }) => length === slices.length);
@@ -50,6 +64,8 @@ export function* decodeTallies(frames: FrameReader, recipes: readonly Recipe[], 
       builders.push(new TallyBuilder(recipes[builders.length], head));
     }
     const builder = builders[builders.length - 1];
+    if (head.kind === 'counts') addCounts(builder.tally, frame);
+    if (head.kind === 'bits') addBits(builder.tally, frame);
     if (head.kind === 'slices') addSlices(builder, frame);
     if (head.kind === 'state') {
       const { state, piece } = head;

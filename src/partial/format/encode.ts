@@ -1,10 +1,23 @@
 import { pieceRanges } from '../../state/checks.js';
 import { kindOf } from '../../state/kinds.js';
+import { type Facts, readBits, readCounts } from '../facts.js';
 import type { Recipe } from '../recipe.js';
 import { COUNTS, type Tally } from '../tally.js';
 import type { Frame } from './frames.js';
 
 const SLICES_A_FRAME = 2048;
+
+function* encodeFacts(facts: Facts): Generator<Frame> {
+  for (const name of facts.keys()) {
+    const counts = [...readCounts(facts, name)];
+    for (const [from, to] of pieceRanges(counts.length)) {
+      const some = counts.slice(from, to);
+      const head = { kind: 'counts', name, keys: some.map(([key]) => key) };
+      yield { head, arrays: [Float64Array.from(some, ([, count]) => count)] };
+    }
+    for (const [key, bits] of readBits(facts, name)) yield { head: { kind: 'bits', name, key }, arrays: [bits] };
+  }
+}
 
 /** One target's frames. */
 export function* encodeTally(tally: Tally, recipe: Recipe): Generator<Frame> {
@@ -12,6 +25,7 @@ export function* encodeTally(tally: Tally, recipe: Recipe): Generator<Frame> {
   const ids = [...tally.slices.keys()];
   const totals = { labels: labels.binary, booleans: labels.booleans, droppedRows, filteredRows, notes, origins };
   yield { head: { kind: 'tally', ...totals, scoreBytes }, arrays: [] };
+  yield* encodeFacts(tally.facts);
   for (const [from, to] of pieceRanges(ids.length, SLICES_A_FRAME)) {
     yield {
       head: { kind: 'slices', slices: ids.slice(from, to).map((id) => JSON.parse(id)) },

@@ -5,7 +5,7 @@ import { damaged, RanksumError } from '../../errors.js';
 import { crc32 } from './crc32.js';
 
 const MAGIC = Uint8Array.from('\x89RANKSUM', (character) => character.charCodeAt(0));
-export const VERSION = 2;
+export const VERSION = 3;
 const MAX_FRAME_BYTES = 2 ** 28;
 const MAX_ARRAYS = 64;
 /** An array's type is its index here. */

@@ -1,0 +1,50 @@
+// Releases keep different states for the same options. Their partials merge on what both have kept.
+import { MISTAKE } from '../state/class-counts.js';
+import { kindOf, nameOf, type StateSpec, sameSpec } from '../state/kinds.js';
+import type { Piece } from '../state/state.js';
+import type { Tally } from './tally.js';
+
+/** The most of one state that both specs keep, if there is any. */
+function intersectSpecs(ours: StateSpec, theirs: StateSpec): StateSpec | undefined {
+  const narrowed = [ours, theirs].map((spec) => ({ ...spec }));
+  if ('terms' in ours && 'terms' in theirs) {
+    const terms = ours.terms.filter((term) => theirs.terms.includes(term));
+    const decides = [ours, theirs].every((spec) => (spec.threshold ?? spec.scoreThreshold) !== undefined);
+    for (const spec of narrowed)
+      Object.assign(spec, { terms }, !decides && { threshold: undefined, scoreThreshold: undefined });
+  }
+  if ('confusion' in ours && 'confusion' in theirs)
+    for (const spec of narrowed) Object.assign(spec, { confusion: ours.confusion && theirs.confusion });
+  return sameSpec(narrowed[0], narrowed[1]) ? narrowed[0] : undefined;
+}
+
+export function intersectStates(ours: readonly StateSpec[], theirs: readonly StateSpec[]): StateSpec[] {
+  return ours.flatMap((spec) => {
+    const other = theirs.find((own) => nameOf(own) === nameOf(spec));
+    return (other && intersectSpecs(spec, other)) ?? [];
+  });
+}
+
+/** docs/partial-format.md has the layout of the two arrays that are cut down here. */
+function narrowPiece({ head, arrays: [numbers, ...rest] }: Piece, from: StateSpec, to: StateSpec): Piece {
+  let isKept = (at: number): boolean => Number(numbers[at - (at % 4) + 1]) % 4 !== MISTAKE;
+  if ('terms' in from && 'terms' in to) {
+    const kept = from.terms.map((term) => to.terms.includes(term));
+    isKept = (at) => kept[(at >> 1) % kept.length];
+  }
+  return { head, arrays: [numbers.filter((_, at) => isKept(at)), ...rest] };
+}
+
+/** The tally with only the states `to`, which `intersectStates` gave. The two share all that they have in common. */
+export function narrowTally(tally: Tally, from: readonly StateSpec[], to: readonly StateSpec[]): Tally {
+  const states = to.map((spec) => {
+    const index = from.findIndex((own) => nameOf(own) === nameOf(spec));
+    if (sameSpec(from[index], spec)) return tally.states[index];
+    // By way of the stored form, which never changes.
+    const decoder = kindOf(spec).decoder(spec, tally.counts.rows.length);
+    for (const piece of kindOf(spec).encode(tally.states[index], from[index]))
+      decoder.add(narrowPiece(piece, from[index], spec));
+    return decoder.data;
+  });
+  return { ...tally, states };
+}
