@@ -7,7 +7,7 @@ import type { Note } from '../results.js';
 import { unknownColumn } from './io/bindings.js';
 import { type ColumnRequest, planSplits, type ReadOptions, readSplit, type Seam, type Split } from './io/index.js';
 import type { Plan, Skips } from './io/plan.js';
-import type { OpenFiles } from './read-files.js';
+import type { OpenFiles } from './scan/index.js';
 
 export class OpenInput {
   readonly #plan: Plan;

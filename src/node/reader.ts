@@ -11,7 +11,7 @@ import type { Note } from '../results.js';
 import type { ReadOptions } from './io/index.js';
 import type { Skips } from './io/plan.js';
 import type { OpenInput } from './open-input.js';
-import { readFiles } from './read-files.js';
+import { scanInto } from './scan/evaluation.js';
 
 export interface Reader {
   wired: WiredJob;
@@ -52,7 +52,7 @@ export async function plainReader(paths: readonly string[], draft: Draft, open: 
   return {
     wired,
     async read(evaluation, supervisor) {
-      await readFiles(input.files(wired.wiring.requests), wired, evaluation, supervisor);
+      await scanInto(evaluation, supervisor, wired, input.files(wired.wiring.requests));
       return [];
     },
   };

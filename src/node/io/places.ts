@@ -13,3 +13,8 @@ export function placeIn({ file, firstRow = 0, lines }: Places, row: number): Pla
   if (!lines) return { file, row: firstRow + row };
   return { file, line: row + lines.shifts[lines.rows.findLastIndex((first) => first <= row)] };
 }
+
+export function shiftLines(places: Places, by: number): Places {
+  const { lines } = places;
+  return lines ? { ...places, lines: { rows: lines.rows, shifts: lines.shifts.map((shift) => shift + by) } } : places;
+}

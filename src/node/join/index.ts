@@ -6,7 +6,6 @@ import type { ColumnRequest } from '../../columns/request.js';
 import { toKeyColumn, type Vector } from '../../columns/vector.js';
 import type { Draft } from '../../engine/draft.js';
 import type { Evaluation } from '../../engine/evaluation.js';
-import { addBatch } from '../../engine/named-input.js';
 import type { Supervisor } from '../../engine/supervisor.js';
 import { columnsToPeek, type ListLengths, type WiredJob, wire } from '../../engine/wiring.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
@@ -14,9 +13,9 @@ import { invalidOption } from '../../options/rules.js';
 import type { AllOptions } from '../../options/types.js';
 import type { Note } from '../../results.js';
 import type { FileBatch } from '../io/index.js';
-import { firstRowsOf, type OpenFiles } from '../read-files.js';
 import { type Opener, type Reader, readOptionsOf, skipsOf } from '../reader.js';
-import { readBatches } from './batches.js';
+import { scanInto } from '../scan/evaluation.js';
+import { type OpenFiles, scanFiles } from '../scan/index.js';
 import { describeKey, describePlace, JoinedTable, type Partners, unequalCounts } from './joined-table.js';
 import { draftOfJudged, Judgments } from './judgments.js';
 import { keyRequest, openSources, type Source, sameColumns } from './sources.js';
@@ -146,12 +145,12 @@ class JoinedReader implements Reader {
           throw tooLarge(table, storage.limit);
         return pacer.pause();
       };
-      await readBatches(files, run, { onBatch });
+      await scanFiles({ files, sink: { keepsKeys: true, add: onBatch }, run, onSplit: () => {} });
       await pacer.run(table.finish());
     }
   }
 
-  #whyLone({ table, keys }: Join, { columns }: FileBatch, row: number): string {
+  #whyLone({ table, keys }: Join, { columns }: Batch, row: number): string {
     const { path, keys: requests } = table.shape;
     const own = keys.map((place) => columns[place]);
     const flaw = own.map(({ flaws }) => flawAt(flaws, row)).find(Boolean);
@@ -162,7 +161,7 @@ class JoinedReader implements Reader {
     return `${cause}: set ${option('fill')} to give such rows a value, or ${option('missing', 'drop')} to leave them out`;
   }
 
-  #joined(batch: FileBatch): Batch {
+  #joined(batch: Batch): Batch {
     const { rows, placeOf } = batch;
     const columns: Vector[] = [];
     const origins = new Map<number | undefined, [Join, Partners]>();
@@ -196,17 +195,9 @@ class JoinedReader implements Reader {
     const judgments = this.#judgments;
     try {
       await this.#load(evaluation, supervisor);
-      let firstRows: number[] = [];
-      await readBatches(this.#main.input.files(this.#requests), evaluation.run, {
-        onSplit(number, share) {
-          firstRows = firstRowsOf(number, wired, evaluation);
-          supervisor.read(evaluation.rowsRead, share);
-        },
-        onBatch: (own) => {
-          const batch = this.#joined(own);
-          return supervisor.pacer.run(addBatch(evaluation, wired, judgments?.graded(batch) ?? batch, firstRows));
-        },
-      });
+      const steps = [{ apply: (batch: Batch) => this.#joined(batch) }];
+      if (judgments) steps.push({ apply: (batch) => judgments.graded(batch) });
+      await scanInto(evaluation, supervisor, wired, this.#main.input.files(this.#requests), steps);
       for (const { table, keys } of this.#joins) {
         if (keys.length > 0 || table.rows === this.#rows) continue;
         const reason = `it has ${table.rows} rows, but ${printable(this.#main.path)} ends after ${this.#rows}, so this one has no partner`;

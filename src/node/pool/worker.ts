@@ -1,8 +1,7 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import { type Failure, RanksumError, toFailure } from '../../errors.js';
 import { runNow } from '../../work.js';
-import type { DecodeJob } from './decode-task.js';
-import type { SplitJob } from './read-task.js';
+import type { SplitTask } from '../scan/split.js';
 import { partitionTask, sweepTask } from './sort-tasks.js';
 
 /** How a worker answers. */
@@ -11,8 +10,7 @@ export type Reply<Result> = { result: Result } | { failure: Failure };
 const tasks = {
   partition: partitionTask,
   sweep: sweepTask,
-  read: async (job: SplitJob) => (await import('./read-task.js')).readTask(job),
-  decode: async (job: DecodeJob) => (await import('./decode-task.js')).decodeTask(job),
+  read: async (task: SplitTask) => (await import('../scan/split.js')).runSplitTask(task),
   remote: async ({ name, input }: { name: string; input: unknown }): Promise<unknown> => {
     const { REMOTE } = await import('../../engine/remote.js');
     return runNow<unknown>(REMOTE[name as keyof typeof REMOTE](input as never));

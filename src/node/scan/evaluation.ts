@@ -1,0 +1,71 @@
+// Scans files into an evaluation.
+import type { Evaluation } from '../../engine/evaluation.js';
+import { addBatch, rulesOf } from '../../engine/named-input.js';
+import type { Supervisor } from '../../engine/supervisor.js';
+import type { WiredJob } from '../../engine/wiring.js';
+import { joinLabels, type Tally, weighedRows } from '../../partial/tally.js';
+import { type FileSink, type FileStep, type OpenFiles, scanFiles } from './index.js';
+import { splitsAhead } from './schedule.js';
+import type { TallyJob } from './tallies.js';
+
+/** A worker cannot know how many rows came before its split, so each split numbers its rows from a start of its own. */
+function firstRowOfSplit(number: number): number {
+  return (number % 2 ** 20) * 2 ** 32;
+}
+
+/** How many times its size a file's rows may take in memory. Plain text spends several bytes on each value already. */
+function mostGrowth(file: string): number {
+  return /\.(csv|tsv|jsonl?|ndjson)$/i.test(file) ? 4 : 16;
+}
+
+function evaluationSink(
+  wired: WiredJob,
+  evaluation: Evaluation,
+  { pacer }: Supervisor,
+  totalBytes: number | undefined,
+): FileSink<Tally[]> {
+  const { run, storage } = evaluation;
+  const mostBytes = storage.limit / (2 * splitsAhead(run));
+  const rules = { ...rulesOf(wired, evaluation), memoryLimit: 2 * mostBytes };
+  let firstRows: number[] = [];
+  return {
+    startSplit(number) {
+      const { tallies } = evaluation;
+      firstRows = rules.recipes.map((_, at) => firstRowOfSplit(number) - (tallies[at] ? weighedRows(tallies[at]) : 0));
+    },
+    add: (batch) => pacer.run(addBatch(evaluation, wired, batch, firstRows)),
+    remote({ file }, number) {
+      if (storage.isCrowded) return undefined;
+      // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
+      const shared = totalBytes !== undefined && mostGrowth(file) * totalBytes < storage.limit;
+      const data: TallyJob = { rules: { ...rules, shared }, firstRow: firstRowOfSplit(number), mostBytes };
+      return { name: 'tallies', data };
+    },
+    // A worker did not know the labels of earlier splits.
+    accepts(added) {
+      try {
+        for (const [at, known] of added.length > 0 ? evaluation.tallies.entries() : [])
+          joinLabels(known.labels, added[at].labels, rules.recipes[at]);
+        return true;
+      } catch {
+        return false;
+      }
+    },
+    merge: (added) => added.length > 0 && pacer.run(evaluation.add(added, wired.layout)),
+  };
+}
+
+export function scanInto(
+  evaluation: Evaluation,
+  supervisor: Supervisor,
+  wired: WiredJob,
+  files: OpenFiles,
+  steps?: readonly FileStep[],
+): Promise<void> {
+  const sink = evaluationSink(wired, evaluation, supervisor, files.totalBytes);
+  const onSplit = (share: number | undefined): Promise<void> => {
+    supervisor.read(evaluation.rowsRead, share);
+    return supervisor.pacer.pause();
+  };
+  return scanFiles({ files, steps, sink, run: evaluation.run, onSplit });
+}

@@ -1,0 +1,79 @@
+// Scans one split. This runs on any thread.
+import { type RowStep, type Sink, scan } from '../../engine/scan.js';
+import { RanksumError, relocate } from '../../errors.js';
+import { Spares } from '../../kernel/spares.js';
+import { type FileBatch, type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
+import { Scratch } from '../io/scratch.js';
+import type { FileSink, Gatherer, Remote } from './types.js';
+
+/** A batch as plain data. */
+export type DecodedBatch = Omit<FileBatch, 'placeOf'>;
+
+/** Takes a split's batches as they are, for steps or a sink that only the calling thread can run. */
+function gatherBatches(): FileSink & Gatherer<DecodedBatch[]> {
+  const batches: DecodedBatch[] = [];
+  return {
+    keepsKeys: true,
+    add: ({ placeOf: _placeOf, ...batch }: FileBatch) => batches.push(batch),
+    result: () => batches,
+  };
+}
+
+/** Every step and sink that a worker can make. Each is loaded when a job first needs it. */
+const GATHERERS: Record<Remote['name'], () => Promise<(data: never) => Gatherer<unknown>>> = {
+  batches: async () => gatherBatches,
+  tallies: async () => (await import('./tallies.js')).gatherTallies,
+};
+
+export interface SplitTask {
+  split: Split;
+  options: ReadOptions;
+  steps: Remote[];
+  sink: Remote;
+}
+
+export interface SplitResult {
+  steps: unknown[];
+  sink: unknown;
+  seam: Seam | undefined;
+}
+
+const scratches = new Spares(() => new Scratch());
+
+/** Gives how the split ended. */
+export async function scanSplit(
+  split: Split,
+  options: ReadOptions,
+  steps: readonly RowStep[],
+  sink: FileSink,
+): Promise<Seam | undefined> {
+  const scratch = sink.keepsKeys ? undefined : scratches.take();
+  let seam: Seam | undefined;
+  async function* batches(): AsyncIterable<FileBatch> {
+    seam = yield* readSplit(split, { ...options, scratch });
+  }
+  try {
+    await scan(batches(), steps, sink);
+    return seam;
+  } catch (error) {
+    const hasNoPlace =
+      error instanceof RanksumError &&
+      error.file === undefined &&
+      error.code !== 'LIMIT_EXCEEDED' &&
+      error.option === undefined;
+    throw hasNoPlace ? relocate(error, { file: split.file }) : error;
+  } finally {
+    if (scratch) scratches.give([scratch]);
+  }
+}
+
+async function makeGatherer<Kind>({ name, data }: Remote): Promise<Kind & Gatherer<unknown>> {
+  return (await GATHERERS[name]())(data as never) as Kind & Gatherer<unknown>;
+}
+
+export async function runSplitTask(task: SplitTask): Promise<SplitResult> {
+  const steps = await Promise.all(task.steps.map(makeGatherer<RowStep>));
+  const sink = await makeGatherer<Sink>(task.sink);
+  const seam = await scanSplit(task.split, task.options, steps, sink);
+  return { steps: steps.map((step) => step.result()), sink: sink.result(), seam };
+}
