@@ -57,6 +57,23 @@ export function addByCode(values: usize, codes: usize, count: i32, sums: usize, 
   }
 }
 
+/** The same for two values a row, side by side in one vector. The second one's sum lies `gap` bytes after the first's. */
+export function addTwoByCode(first: usize, second: usize, codes: usize, count: i32, sums: usize, stride: usize, gap: usize): void {
+  for (let row: usize = 0; row < <usize>count; row++) {
+    const at = sums + stride * load<u32>(codes + 4 * row);
+    const values = v128.load64_lane(second + 8 * row, v128.load64_zero(first + 8 * row), 1);
+    const firstSum = v128.load(at);
+    const secondSum = v128.load(at + gap);
+    const before = f64x2.shuffle(firstSum, secondSum, 0, 2);
+    const after = f64x2.add(before, values);
+    const taken = f64x2.sub(after, before);
+    const lost = f64x2.add(f64x2.sub(before, f64x2.sub(after, taken)), f64x2.sub(values, taken));
+    const errors = f64x2.add(f64x2.shuffle(firstSum, secondSum, 1, 3), lost);
+    v128.store(at, f64x2.shuffle(after, errors, 0, 2));
+    v128.store(at + gap, f64x2.shuffle(after, errors, 1, 3));
+  }
+}
+
 /** Widens the range at `ranges + code × stride`, a lowest and a highest f64, by each of a row's `width` values. */
 export function widenByCode(values: usize, width: usize, codes: usize, count: i32, ranges: usize, stride: usize): void {
   for (let row: usize = 0; row < <usize>count; row++) {

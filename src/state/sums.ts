@@ -2,12 +2,12 @@
 
 import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
-import { RowWindow } from '../kernel/sums/row-window.js';
+import { RowWindow, type Values } from '../kernel/sums/row-window.js';
 import { type Range, SCORES, TARGETS, WINDOW_ROWS } from '../kernel/sums/windows.js';
 import { expectThat, isMassOf, pieceRanges } from './checks.js';
 import { groupingOf, sectorsOf } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
-import { TERMS, termOf } from './terms.js';
+import { TERMS, type Term, termOf } from './terms.js';
 
 export interface SumsSpec {
   kind: 'sums';
@@ -82,9 +82,52 @@ function addRanges(ranges: Float64Array, window: RowWindow, spec: SumsSpec, offs
   const range = offset === 0 ? window.scoreRange : window.labelRange;
   if (!range) return;
   widen(ranges, offset, range.lowest, range.highest);
-  if (!codes || (!spec.regression && range.lowest >= 0 && range.highest <= 1)) return;
+  const isHarmless = spec.regression
+    ? range.lowest > 0 && range.highest < Infinity
+    : range.lowest >= 0 && range.highest <= 1;
+  if (!codes || isHarmless) return;
   for (let cross = 0; cross < codes.crosses; cross++)
     codes.coded.widen(offset === 0 ? SCORES : TARGETS, codes.sectorLists + cross, RANGE_VALUES, offset);
+}
+
+type Terms = ReturnType<typeof termOf>[];
+
+/** What a term's values are multiplied by, or 0 for nothing. */
+function factorsFor(window: RowWindow, { counts }: Term): Values {
+  return counts ? window.repeats() : window.weights();
+}
+
+/** Adds a window whose rows are all in sector 0. */
+function addTotals(window: RowWindow, terms: Terms, sums: Float64Array): void {
+  for (let index = 0; index < terms.length; index++) {
+    const { term, parameter } = terms[index];
+    window.startTerm();
+    const total = term.total?.(window);
+    const values = total === undefined ? term.each(window, parameter) : undefined;
+    addTo(sums, 2 * index, values === undefined ? (total ?? 0) : window.total(values, factorsFor(window, term)));
+  }
+}
+
+/** Adds each row of a window to its sectors, two terms at a time. */
+function addBySector(window: RowWindow, terms: Terms, sums: Float64Array, codes: Codes): void {
+  const { coded, sectorLists, hasFolds } = codes;
+  const stride = 2 * terms.length;
+  let [first, firstOffset] = [0, 0];
+  for (let index = 0; index < terms.length; index++) {
+    const { term, parameter } = terms[index];
+    // `countWeights` has these.
+    if (!window.rows.weights && term === TERMS.weight) continue;
+    if (!first) window.startTerm();
+    const values = term.each(window, parameter);
+    if (values === undefined) continue;
+    const factors = factorsFor(window, term);
+    if (!hasFolds) addTo(sums, 2 * index, window.total(values, factors));
+    const weighted = factors ? window.product(values, factors) : values;
+    for (let list = 0; first && list < sectorLists; list++)
+      coded.addTwo(first, weighted, list, stride, firstOffset, 2 * index - firstOffset);
+    [first, firstOffset] = [first ? 0 : weighted, 2 * index];
+  }
+  for (let list = 0; first && list < sectorLists; list++) coded.add(first, list, stride, firstOffset);
 }
 
 function addWindows(
@@ -100,21 +143,8 @@ function addWindows(
   const step = Math.ceil((spec.regression && !codes ? 4 * WINDOW_ROWS : WINDOW_ROWS) / spec.width);
   for (let from = 0; from < count; from += step) {
     window.moveTo(from, Math.min(count, from + step));
-    for (let index = 0; index < terms.length; index++) {
-      const { term, parameter } = terms[index];
-      // `countWeights` has these.
-      if (codes && !window.rows.weights && term === TERMS.weight) continue;
-      window.startTerm();
-      const total = codes ? undefined : term.total?.(window);
-      if (total !== undefined) addTo(sums, 2 * index, total);
-      const values = total === undefined ? term.each(window, parameter) : undefined;
-      if (values === undefined) continue;
-      const factors = term.counts ? window.repeats() : window.weights();
-      if (!codes?.hasFolds) addTo(sums, 2 * index, window.total(values, factors));
-      const weighted = codes && factors ? window.product(values, factors) : values;
-      for (let list = 0; codes && list < codes.sectorLists; list++)
-        codes.coded.add(weighted, list, 2 * terms.length, 2 * index);
-    }
+    if (codes) addBySector(window, terms, sums, codes);
+    else addTotals(window, terms, sums);
     addRanges(ranges, window, spec, 0, codes);
     addRanges(ranges, window, spec, 2, codes);
   }

@@ -6,6 +6,8 @@ import { END, WINDOW_ROWS, withRoom } from './windows.js';
 export interface CodedSums {
   /** `list` is an index among the lists of codes. The sum is at `code × stride + offset`, counted in values. */
   add(values: Values, list: number, stride: number, offset: number): void;
+  /** The same for two terms, in little more time than one takes. `second`'s offset is `gap` further on. */
+  addTwo(first: Values, second: Values, list: number, stride: number, offset: number, gap: number): void;
   /** The same for the ranges. */
   widen(values: Values, list: number, stride: number, offset: number): void;
 }
@@ -37,6 +39,8 @@ export function withCodedSums(
     const coded: CodedSums = {
       add: (values, list, stride, offset) =>
         wasm.addByCode(values, codesOf(list), window.count, sumsAt + 8 * offset, 8 * stride),
+      addTwo: (first, second, list, stride, offset, gap) =>
+        wasm.addTwoByCode(first, second, codesOf(list), window.count, sumsAt + 8 * offset, 8 * stride, 8 * gap),
       widen: (values, list, stride, offset) =>
         wasm.widenByCode(values, window.rows.width, codesOf(list), window.count, rangesAt + 8 * offset, 8 * stride),
     };

@@ -59,6 +59,15 @@ export interface Kernels {
   put(values: number, bytes: number, places: number, count: number, out: number): void;
   addFolds(slices: number, folds: number, count: number, foldCount: number): void;
   addByCode(values: number, codes: number, count: number, sums: number, stride: number): void;
+  addTwoByCode(
+    first: number,
+    second: number,
+    codes: number,
+    count: number,
+    sums: number,
+    stride: number,
+    gap: number,
+  ): void;
   widenByCode(values: number, width: number, codes: number, count: number, ranges: number, stride: number): void;
   flagEmpty(offsets: number, count: number, flags: number): void;
   separations(scores: number, count: number, levels: number): void;
