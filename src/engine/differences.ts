@@ -33,8 +33,6 @@ export function differenceOf(baseline: Measurement, candidate: Measurement): Dif
 
 function testNotes({ reading }: ReadTarget, test: AucTest | string): Note[] {
   if (typeof test === 'string') return [{ code: 'NO_TEST', message: `there is no paired DeLong test: ${test}` }];
-  if (reading.recipe.unit !== 'rows')
-    return [{ code: 'NOT_INDEPENDENT', message: 'the paired DeLong test takes the rows as independent' }];
   if (!Number.isNaN(test.low)) return [];
   if (rowsOfRarerClass(reading) < 2)
     return [{ code: 'ONE_CLASS', message: 'the paired DeLong test is undefined: it needs two rows of each class' }];

@@ -21,6 +21,10 @@ export function whyNoTest(head: HeadFacts, form: Job['form']): string | undefine
   const { task, mode, maxFpr } = head.settings;
   if (task !== 'binary') return `it is for the binary task, not ${task}`;
   if (!head.shape.scores.every(Boolean)) return 'it needs scores';
+  if (head.shape.units || head.shape.groups) {
+    const remedy = head.folds > 1 ? 'go by the intervals' : `set ${option('intervals')}, and go by those`;
+    return `it takes the rows as independent, which those of one ${head.shape.units ? 'unit' : 'group'} are not: ${remedy}`;
+  }
   if (isWeighted(head)) return 'it takes no weights';
   if (maxFpr !== undefined) return 'it is of the whole area, not of a partial one';
   if (mode === 'sketch') return `it needs every row, so ${option('mode', 'exact')}`;

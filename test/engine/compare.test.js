@@ -23,7 +23,9 @@ test("a comparison holds each model's own report, and their differences in each 
     after.slices.map(({ by, rows }, at) => ({ by, rows, differences: gaps(before.slices[at], after.slices[at]) })),
   );
   expect(result.candidate).toMatchObject({ model: 'next', columns: { label: 'clicked', score: ['next'] } });
-  expectClose(result.rocAucTest, compareRocAuc(column('clicked'), column('live'), column('next')));
+  expect(result.rocAucTest).toBeNull();
+  const { rocAucTest } = await compare(clicks, MODELS);
+  expectClose(rocAucTest, compareRocAuc(column('clicked'), column('live'), column('next')));
 });
 
 test("a difference's p-value is two-sided, and its interval just reaches 0 at that level", async () => {
@@ -81,8 +83,8 @@ describe('of predicted labels', () => {
 
 test.each([
   ['nothing', {}, []],
-  ['rows that share a unit', { unit: 'user' }, ['NOT_INDEPENDENT']],
-  ['rows that share a group', { group: 'user' }, ['NOT_INDEPENDENT']],
+  ['rows that share a unit', { unit: 'user' }, ['NO_TEST']],
+  ['rows that share a group', { group: 'user' }, ['NO_TEST']],
   ['one correction for both models', { trainSampleRate: 0.1 }, ['SHARED_CORRECTION']],
   ['a paired test that it cannot make', { weight: 'seconds' }, ['NO_TEST']],
 ])('a comparison notes %s', async (_, options, codes) => {

@@ -39,6 +39,9 @@ function expectFrozenResult(name, version) {
   const result = Evaluator.deserialize(frozen(name, version)).compute();
   const texts = [JSON.stringify(result, asText), readFileSync(frozenFile(`${name}.json`, version), 'utf8')];
   const [today, then] = texts.map((text) => JSON.parse(text, revive));
+  // DeLong's test was once given for rows that share a unit.
+  if (then.notes?.[0]?.code === 'NOT_INDEPENDENT')
+    Object.assign(then, { rocAucTest: null, notes: [{ code: 'NO_TEST' }] });
   expectSameErrors(today, then);
   expectClose(today, then);
 }
