@@ -50,6 +50,20 @@ function judge(found, truth, isNeeded) {
   return marked(text, held < LEAST_COVERAGE || (isNeeded && withheld >= 0.01), found.length);
 }
 
+function median(values) {
+  return values.filter(Number.isFinite).sort((a, b) => a - b)[values.filter(Number.isFinite).length >> 1];
+}
+
+/** The median interval's width, over that of the middle 95% of the values. Any coverage can be had by being wide. */
+function relativeWidth(found) {
+  const values = found
+    .map(({ value }) => value)
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b);
+  const spread = values[Math.floor(0.975 * values.length)] - values[Math.floor(0.025 * values.length)];
+  return median(found.map(({ interval }) => interval?.high - interval?.low)) / spread;
+}
+
 /** The population's values, for units or for rows: a unit's rows are alike, and that shows in a list. */
 function findTruth(population, metrics, { units }, trials) {
   const draw = sampler(population, 1);
@@ -82,7 +96,7 @@ async function simulate(population, cell, metrics, truth, trials) {
       const mean = defined.reduce((sum, { value }) => sum + value, 0) / defined.length;
       return judge(own, OF_SAMPLE_SIZE.test(metric) ? mean : truths[side], isNeeded);
     });
-    return [metric, sides.join(' / ')];
+    return { metric, text: sides.join(' / '), widths: Object.values(found[metric]).map(relativeWidth) };
   });
 }
 
@@ -90,15 +104,19 @@ async function intervals(name, population, trials, wanted) {
   const all = metricsOf(population.options);
   const rows = new Map();
   const truths = {};
+  const widths = { metric: 'median width, over the ideal' };
   for (const [cellName, cell] of Object.entries(CELLS)) {
     const metrics = all.filter((metric) => wanted(`${name}, ${cellName}, ${metric}`));
     if (metrics.length === 0) continue;
     // Only a list tells the two kinds of cell apart.
     const kind = population.options.group && cell.units ? 'units' : 'rows';
     truths[kind] ??= await findTruth(population, all, kind === 'units' ? cell : {}, trials);
-    for (const [metric, text] of await simulate(population, cell, metrics, truths[kind], trials))
-      rows.set(metric, { ...(rows.get(metric) ?? { metric }), [cellName]: text });
+    const results = await simulate(population, cell, metrics, truths[kind], trials);
+    for (const { metric, text } of results) rows.set(metric, { ...(rows.get(metric) ?? { metric }), [cellName]: text });
+    const typical = [0, 1].map((side) => median(results.map(({ widths }) => widths[side]))?.toFixed(2) ?? 'none');
+    widths[cellName] = typical.join(' / ');
   }
+  if (rows.size > 0) rows.set('', widths);
   const shares = 'the share in which the 95% interval of a value / of a difference does not miss the truth';
   printTable(`${name}, in ${count(trials)} trials: ${shares}. In brackets is the share without one.`, [
     ...rows.values(),

@@ -36,7 +36,6 @@ function basisInSums({ metric }: Request, { reading, sums }: SliceView): Basis |
 export class Resampler {
   readonly #view: SliceView;
   readonly #weights: number[];
-  readonly #rows: number;
   /** Whether each row is a unit, and the weights count the rows. */
   readonly #isCounted: boolean;
   readonly #all: Support;
@@ -46,9 +45,10 @@ export class Resampler {
     this.#view = view;
     this.#weights = sums.byFold('weight');
     this.#isCounted = reading.recipe.unit === 'rows' && countsRows(head);
-    this.#rows = countsRows(head) ? sum(this.#weights) : weighedRows(reading.tally, slice);
-    const support = measureSupport(this.#weights, this.#rows);
-    this.#all = this.#isCounted ? { ...support, units: this.#rows } : support;
+    const rows = countsRows(head) ? sum(this.#weights) : weighedRows(reading.tally, slice);
+    const support = measureSupport(this.#weights, rows);
+    if (reading.recipe.unit === 'rows') support.rows = support.units = this.#isCounted ? rows : support.units;
+    this.#all = support;
   }
 
   /** The folds that hold rows. */
@@ -58,17 +58,22 @@ export class Resampler {
 
   #support({ weights, groups, classes }: Basis): Support {
     const [all, total] = [this.#all, sum(weights)];
-    const own = measureSupport(weights, groups ?? all.units);
-    // Groups of equal weight that are the units are simply counted, as rows are.
-    if (groups === total && this.#view.reading.recipe.unit === 'groups') return { ...own, units: groups };
+    const { unit } = this.#view.reading.recipe;
+    const own = measureSupport(weights, groups ?? (countsRows(this.#view.head) ? total : all.rows));
+    // Rows or groups of equal weight that are the units are simply counted.
+    if (groups === total && unit === 'groups') return { ...own, units: groups };
     if (this.#isCounted) Object.assign(own, { units: total, degrees: all.degrees });
-    // One class moves a mean over several by only its share. Wilson's interval adds four units to each.
-    return classes ? { ...all, units: Math.min(all.units, (own.units + 4) * classes - 4) } : own;
+    own.units = Math.min(own.units, all.units);
+    if (unit === 'rows') own.rows = own.units;
+    if (!classes) return own;
+    // One class moves a mean over several by only its share. Wilson's interval adds four trials to each.
+    const inMean = (count: number): number => (count + 4) * classes - 4;
+    return { ...all, units: Math.min(all.units, inMean(own.units)), rows: Math.min(all.rows, inMean(own.rows)) };
   }
 
   resample(request: Request, estimate: Estimate): Resampled {
     const { label, metric } = request;
-    const { value, halves, without, range = metric.range } = estimate;
+    const { value, halves, without, range = metric.range, mostRows = Infinity } = estimate;
     // An undefined value has its own note already.
     if (Number.isNaN(value)) return {};
     const lack = (reason: string): Resampled => ({
@@ -88,26 +93,26 @@ export class Resampler {
       value,
       range,
       drift: metric.drift,
-      missCost: metric.missCost,
+      missCost: metric.missCost?.(value, support.rows, request),
       isTotal: metric.isTotal,
+      errorPower: metric.errorPower,
       inHalves: halves !== undefined,
       replicates: halves ?? Array.from(weights, (weight, fold) => (weight > 0 ? (without?.(fold) ?? NaN) : value)),
       weights,
-      rows: this.#rows,
-      support: { ...support, units: Math.min(support.units, estimate.mostUnits ?? Infinity) },
+      support: { ...support, units: Math.min(support.units, mostRows), rows: Math.min(support.rows, mostRows) },
     };
     const spread = valueSpread(sample);
     if (!spread) {
       const part = halves ? 'on some halves of the units' : 'without one of the folds';
       return lack(`${part} it has no finite value, so it needs the rows of more units`);
     }
-    if (spread.standardError === 0 && spread.step === 0)
+    if (spread.method === 'jackknife' && spread.standardError === 0 && value === 0 && !metric.missCost)
       return { sample, ...lack('it is 0 for every unit, so nothing shows how large another unit could make it') };
-    if (metric.mayHaveHeavyTail && hasHeavyTail(spread)) {
+    if (hasHeavyTail(sample, spread)) {
       const remedy = 'use more units, or a metric that large errors sway less, such as medianAbsoluteError or rmsle';
       return {
         sample,
-        ...lack(`a few units make up most of its variance, so larger ones are likely unseen: ${remedy}`),
+        ...lack(`its errors have a heavy tail, so the largest are likely still unseen: ${remedy}`),
       };
     }
     return { sample, spread };

@@ -22,14 +22,16 @@ export interface Outcome {
   outside?: Domain;
   /** The values that it can take, where the rows or the options make them fewer than the metric declares. */
   range?: Traits['range'];
-  /** The most units that it can rest on, where it reads only a few rows. */
-  mostUnits?: number;
+  /** The most rows that it can rest on, where it reads only a few. */
+  mostRows?: number;
 }
 
 /** The options that may also follow an @ in a metric's name. */
 export type ParameterName = 'k' | 'beta' | 'fpr' | 'precision' | 'recall' | 'maxFpr' | 'quantile' | 'power';
 
-interface Declaration extends Traits {
+interface Declaration extends Omit<Traits, 'missCost'> {
+  /** See `Traits`. `rows` are those that it rests on. */
+  missCost?(value: number, rows: number, asked: Asked): number;
   tasks: readonly Task[];
   /** Which value is best. */
   direction: 'higher' | 'lower' | 'one' | 'none';
@@ -41,8 +43,6 @@ interface Declaration extends Traits {
   soft?: boolean;
   /** The rows that its value rests on, where those are not all. An interval goes by their number. */
   restsOn?: 'positives' | 'negatives' | 'flagged' | 'bothClasses';
-  /** Whether single rows can make it any size, so that it may have no honest interval. */
-  mayHaveHeavyTail?: boolean;
   /** Whether it reads neither scores nor predicted labels. */
   ofLabels?: boolean;
   parameter?: { option: ParameterName; required: boolean; fallback?: number };

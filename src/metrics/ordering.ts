@@ -31,6 +31,10 @@ const ORDER = {
 } as const;
 const OF_BOTH = { ...ORDER, restsOn: 'bothClasses' } as const;
 
+/** The bias of a maximum shrinks as 1/√n at the slowest, so it is at most 1/(√2 − 1) times what halving adds to it. */
+const BEST_OF_MANY = 2.5;
+const FEW_FALSE_ALARMS = 8;
+
 function lacksBothClasses({ totals }: Swept): Outcome | undefined {
   return totals.negative > 0 && totals.positive > 0 ? undefined : ONE_CLASS;
 }
@@ -122,7 +126,7 @@ export const orderMetrics = {
   },
   ks: {
     ...OF_BOTH,
-    drift: 1,
+    drift: BEST_OF_MANY,
     tasks: ANY_CLASSES,
     ...readBy('widestGap', ({ value }, swept) => lacksBothClasses(swept) ?? { value }),
   },
@@ -134,13 +138,17 @@ export const orderMetrics = {
   },
   recallAtPrecision: {
     ...ORDER,
+    // While the precision allows only a few false alarms, each one more costs the hits that would make up for it.
+    missCost: (recall, positives, { parameter = 0 }) =>
+      recall * positives * (1 - parameter) < FEW_FALSE_ALARMS ? Math.min(positives, 1 / (1 - parameter)) : 1,
+    drift: BEST_OF_MANY,
     isOperatingPoint: true,
     parameter: { option: 'precision', required: true },
     ...readBy('recallAtPrecision', (point, swept) => lacksPositives(swept) ?? point),
   },
   bestFBeta: {
     ...ORDER,
-    drift: 1,
+    drift: BEST_OF_MANY,
     isOperatingPoint: true,
     parameter: { option: 'beta', required: false },
     ...readBy('bestFBeta', (point, swept) => lacksPositives(swept) ?? point),
@@ -161,12 +169,19 @@ export const orderMetrics = {
       return lack ?? (recall === 0 ? { value: 0, threshold: Infinity } : (point as Outcome));
     }),
   },
-  minimumCost: { ...ORDER, direction: 'lower', range: FROM_ZERO, drift: -1, isOperatingPoint: true, ...minimumCost },
+  minimumCost: {
+    ...ORDER,
+    direction: 'lower',
+    range: FROM_ZERO,
+    drift: -BEST_OF_MANY,
+    isOperatingPoint: true,
+    ...minimumCost,
+  },
   precisionAtK: {
     ...ORDER,
     weighted: false,
     parameter: { option: 'k', required: true },
-    ...readBy('topHits', (hits, _swept, k) => ({ value: hits / k, mostUnits: k })),
+    ...readBy('topHits', (hits, _swept, k) => ({ value: hits / k, mostRows: k })),
   },
   recallAtK: {
     ...ORDER,
@@ -177,8 +192,10 @@ export const orderMetrics = {
   expectedCalibrationError: {
     ...ORDER,
     direction: 'lower',
-    restsOn: undefined,
-    drift: 1,
+    restsOn: 'bothClasses',
+    // Noise alone makes every bin's gap positive, and a luckily large error hides much of its own bias.
+    drift: 4,
+    missCost: () => 2,
     query: ({ options }) => calibrationQuery(options),
     finish(swept, { options }) {
       const found = swept.find(calibrationQuery(options));

@@ -18,18 +18,14 @@ function wilsonHigh(share: number, size: number, t: number): number {
   return (share + pull / 2 + Math.sqrt(pull * share * (1 - share) + (pull * pull) / 4)) / (1 + pull);
 }
 
-/**
- * Korn and Graubard (1998): Wilson's interval, with a continuity correction, for as many trials as would have this
- * standard error. It is never narrower than if a share of the units that the sample could have missed lay at the bound.
- */
+/** Korn and Graubard (1998): Wilson's interval, with a continuity correction, for as many trials as would vary alike. */
 function rateMargin({ value, range, standardError, units }: Spread, t: number, side: Side): number {
   const width = range[1] - range[0];
   const room = Math.max(0, Math.min(1, (side > 0 ? range[1] - value : value - range[0]) / width));
   const share = 1 - room;
-  const unseen = (room * t * t) / (units + t * t);
   const size = (share * room) / (standardError / width) ** 2;
   const trials = size > 0 && size < Infinity ? size : units;
-  return width * Math.max(unseen, wilsonHigh(Math.min(1, share + 0.5 / trials), trials, t) - share);
+  return width * (wilsonHigh(Math.min(1, share + 0.5 / trials), trials, t) - share);
 }
 
 /** Away from its one bound, as an error is from 0, a value is taken on the log scale. */
@@ -40,14 +36,16 @@ function meanMargin({ value, range, standardError }: Spread, t: number, side: Si
 }
 
 function valueMargin(spread: Spread, t: number, side: Side): number {
-  const { standardError, skew, step } = spread;
-  const plain = step === undefined ? rateMargin(spread, t, side) : meanMargin(spread, t, side);
+  const { standardError, skew, step, range, units } = spread;
+  const plain = range[1] - range[0] < Infinity ? rateMargin(spread, t, side) : meanMargin(spread, t, side);
   const skewed = side * skew > 0 ? scoreMargin(t, standardError ** 2, side * skew) : 0;
-  return Math.max(plain, skewed, t * t * (step ?? 0));
+  // As in Wilson's interval, a sample may well have missed t² rows or units of another kind.
+  const unseen = t * t * step[Number(side > 0)] * (units / (units + t * t));
+  return Math.max(plain, skewed, unseen);
 }
 
 /** Bonett and Price (2012) add one unit on which each model wins. That pulls the difference towards 0, and adds variance. */
-function adjusted({ value, standardError, step = 0, units, range }: Spread): { centre: number; variance: number } {
+function adjusted({ value, standardError, step: [step], units, range }: Spread): { centre: number; variance: number } {
   const shrink = range[1] < Infinity ? units / (units + 2) : 1;
   return { centre: value * shrink, variance: standardError ** 2 + 2 * (step * shrink) ** 2 };
 }

@@ -8,10 +8,12 @@ import type { Support } from './support.js';
 export interface Traits {
   /** The values that it can take. */
   range: readonly [number, number];
-  /** Set where it is the best of many thresholds, or a sum of gaps: the direction in which noise alone moves it. */
-  drift?: 1 | -1;
-  /** For a loss without an upper bound: about what a row costs that the model gets wrong. */
-  missCost?(value: number): number;
+  /** Set where noise alone moves it, as it does a maximum: its bias is at most this times what halving the rows adds. */
+  drift?: number;
+  /** About what a row adds to a loss where the model is badly wrong, which a sample may not have seen. */
+  missCost?: number;
+  /** Set where errors have no bound, and so may have a heavy tail: the value to this power is their mean. */
+  errorPower?: number;
   /** Whether it grows with the rows, so that a replicate must be scaled up for the fold that it lacks. */
   isTotal?: boolean;
 }
@@ -24,7 +26,6 @@ export interface Sample extends Traits {
   inHalves: boolean;
   /** By fold. The jackknife skips a fold without weight. */
   weights: ArrayLike<number>;
-  rows: number;
   support: Support;
 }
 
@@ -40,39 +41,43 @@ export interface Spread {
   skew: number;
   /** How far below and above the value its bias may put the truth. */
   slack: readonly [number, number];
-  /** How far one row or unit of a kind that the sample lacks would move the value. Unset for a rate. */
-  step?: number;
+  /** How far one row or unit that is unlike those seen would move the value down, and up. */
+  step: readonly [number, number];
 }
 
-/** The bias of a maximum shrinks as 1/√n at the slowest, so it is at most 1/(√2 − 1) times what halving adds. */
-const DRIFT_FACTOR = 2.5;
 /** A spread below this share of the value is rounding. */
 const ROUNDING = 2e-15;
 /** With a larger share of half-samples undefined, the others are no fair sample of them. */
 const MOST_UNDEFINED_HALVES = 0.1;
 
-/** Of the value's own distribution. It is 1 where a single fold makes up all the variance. */
-const MOST_SKEW = 0.6;
+// The signs of a heavy tail: a skewness of the value itself, which is 1 where one fold makes up all its variance; and
+// the skewness that lognormal errors of the same dispersion would give it, while its relative error is still large.
+const MOST_SKEWNESS = 0.8;
+const MOST_LOGNORMAL_SKEWNESS = 1;
+const LARGE_ERROR = 0.08;
+/** A sample understates the skew of unbounded errors: twofold at a great skewness, and at most by so much. */
+const GREAT_SKEWNESS = 0.3;
+const UNDERSTATED = 2.5;
 
 interface Variation {
   standardError: number;
   skew: number;
-  /** The size of the effects that make up the variance: √(Σ d⁴ / Σ d²). */
-  typicalEffect: number;
+  /** The number of equal effects that would make up the variance as these do: (Σ d²)² / Σ d⁴. */
+  effects: number;
   /** The mean replicate less the value. */
   shift: number;
 }
 
 /** `gaps` are the replicates less the value, and `size` is that of the values behind them. */
-function measureVariation(gaps: number[], inHalves: boolean, size: number): Variation {
+function measureVariation(gaps: number[], { inHalves, drift, support }: Sample, size: number): Variation {
   const { length } = gaps;
   let [sum, largest] = [0, 0];
   for (const gap of gaps) sum += gap;
   const shift = sum / length;
-  // Half-samples vary about the value itself, which keeps their bias in the error.
-  const centre = inHalves ? 0 : shift;
+  // Half-samples vary about the value itself, which keeps their bias in the error unless it is allowed for apart.
+  const centre = inHalves && !drift ? 0 : shift;
   for (const gap of gaps) largest = Math.max(largest, Math.abs(gap - centre));
-  if (largest <= ROUNDING * size) return { standardError: 0, skew: 0, typicalEffect: 0, shift: 0 };
+  if (largest <= ROUNDING * size) return { standardError: 0, skew: 0, effects: 0, shift: 0 };
   // In units of the largest, so that no power overflows.
   let [squares, cubes, fourths] = [0, 0, 0];
   for (const gap of gaps) {
@@ -81,13 +86,13 @@ function measureVariation(gaps: number[], inHalves: boolean, size: number): Vari
     cubes += effect * effect * effect;
     fourths += effect * effect * effect * effect;
   }
-  if (inHalves) return { standardError: largest * Math.sqrt(squares / length), skew: 0, typicalEffect: 0, shift };
-  return {
-    standardError: largest * Math.sqrt((squares * (length - 1)) / length),
-    skew: (largest * cubes) / squares,
-    typicalEffect: largest * Math.sqrt(fourths / squares),
-    shift,
-  };
+  const effects = (squares * squares) / fourths;
+  if (!inHalves) {
+    const standardError = largest * Math.sqrt((squares * (length - 1)) / length);
+    return { standardError, skew: (largest * cubes) / squares, effects, shift };
+  }
+  // Halves hide the single folds. Normal effects count as a third of their number.
+  return { standardError: largest * Math.sqrt(squares / length), skew: 0, effects: support.degrees / 3, shift };
 }
 
 /** The variation of a value, or of its difference from a baseline. Undefined where replicates are lacking. */
@@ -103,32 +108,45 @@ function variationOf(sample: Sample, baseline?: Sample): Variation | undefined {
     else if (!inHalves) return undefined;
   }
   if (inHalves && gaps.length < (1 - MOST_UNDEFINED_HALVES) * replicates.length) return undefined;
-  return measureVariation(gaps, inHalves, Math.max(Math.abs(value), Math.abs(baseline?.value ?? 0)));
+  return measureVariation(gaps, sample, Math.max(Math.abs(value), Math.abs(baseline?.value ?? 0)));
 }
 
 function degreesOf({ support, inHalves, replicates }: Sample): number {
   return inHalves ? Math.min(support.degrees, replicates.length / 2) : support.degrees;
 }
 
-function slackOf({ drift }: Traits, { shift }: Variation): [number, number] {
-  const bias = drift ? DRIFT_FACTOR * Math.max(0, drift * shift) : 0;
-  return drift === 1 ? [bias, 0] : [0, bias];
+function slackOf({ drift = 0 }: Traits, { shift }: Variation): [number, number] {
+  const bias = Math.max(0, drift * shift);
+  return drift > 0 ? [bias, 0] : [0, bias];
 }
 
-/** Whether the largest units that were seen so outweigh the rest that the interval would depend on unseen ones. */
-export function hasHeavyTail({ skew, standardError }: Spread): boolean {
-  return Math.abs(skew) > MOST_SKEW * standardError;
+/** One row may always be unlike the rest. A whole unit is allowed for where the folds show next to no variation. */
+function findStep(ofRow: number, ofUnit: number, { rows, units }: Support, { effects }: Variation): number {
+  return Math.max(ofRow / rows, ofUnit / units / (1 + effects * effects));
+}
+
+/** Whether the errors that were seen are so uneven that an interval would depend on unseen ones. */
+export function hasHeavyTail({ errorPower, range, support }: Sample, { value, skew, standardError }: Spread): boolean {
+  if (!errorPower) return false;
+  const error = (errorPower * standardError) / (value - range[0]);
+  // The rows of one unit are somewhere between all alike and independent.
+  const size = Math.sqrt(support.units * support.rows);
+  const isDispersed = error > LARGE_ERROR && size * error ** 3 > MOST_LOGNORMAL_SKEWNESS;
+  return isDispersed || Math.abs(skew) > MOST_SKEWNESS * UNDERSTATED * standardError;
 }
 
 /** Undefined where too many replicates have no finite value. */
 export function valueSpread(sample: Sample): Spread | undefined {
   const variation = variationOf(sample);
   if (!variation) return undefined;
-  const { value, range, inHalves, rows, support, missCost } = sample;
+  const { value, range, inHalves, support, missCost, errorPower } = sample;
   const { standardError, skew } = variation;
-  const { units } = support;
   const isRate = range[1] - range[0] < Infinity;
-  const uniformStep = standardError === 0 ? Math.abs(value) / units : 0;
+  const stepBy = (room: number): number => {
+    const ofUnit = isRate ? room : standardError === 0 ? Math.abs(value) : 0;
+    return findStep(missCost ?? (isRate ? room : 0), ofUnit, support, variation);
+  };
+  const skewness = Math.abs(skew) / standardError || 0;
   return {
     method: inHalves ? 'half-samples' : isRate ? 'wilson' : 'jackknife',
     isDifference: false,
@@ -136,10 +154,10 @@ export function valueSpread(sample: Sample): Spread | undefined {
     range,
     standardError,
     degrees: degreesOf(sample),
-    units,
-    skew,
+    units: support.units,
+    skew: errorPower ? skew * Math.min(UNDERSTATED, 1 + skewness / GREAT_SKEWNESS) : skew,
     slack: slackOf(sample, variation),
-    step: isRate ? undefined : Math.max(uniformStep, (missCost?.(value) ?? 0) / rows),
+    step: [stepBy(value - range[0]), stepBy(range[1] - value)],
   };
 }
 
@@ -152,18 +170,16 @@ export function differenceSpread(baseline: Sample, candidate: Sample): Spread | 
   const variation = variationOf(candidate, baseline);
   if (!before || !after || !variation) return undefined;
   const { inHalves, missCost } = candidate;
-  const { standardError, skew, typicalEffect } = variation;
+  const { standardError, skew, effects } = variation;
   const width = Math.max(...[baseline, candidate].map(({ range }) => range[1] - range[0]));
-  const isRate = width < Infinity;
-  const units = Math.min(baseline.support.units, candidate.support.units);
-  const rows = Math.min(baseline.rows, candidate.rows);
+  const { support } = baseline.support.units < candidate.support.units ? baseline : candidate;
 
-  // A unit on which the models part moves the difference as far as those that were seen, or by two standard
-  // deviations of the units. Where none was seen, it may move a rate all the way.
-  const deviation = Math.max(before.standardError, after.standardError) * Math.sqrt(units);
-  const fallback = isRate ? width : 2 * deviation || Math.max(Math.abs(baseline.value), Math.abs(candidate.value)) || 1;
-  const ofUnit = standardError === 0 ? fallback : Math.min(width, Math.max(2 * deviation, typicalEffect * units));
-  const ofRow = isRate ? width : Number(missCost !== undefined);
+  // A unit on which the models part moves a rate all the way, and any other value by two standard deviations.
+  const deviation = Math.max(before.standardError, after.standardError) * Math.sqrt(support.units);
+  const size = 2 * deviation || Math.max(Math.abs(baseline.value), Math.abs(candidate.value)) || 1;
+  const [ofRow, ofUnit] = width < Infinity ? [width, width] : [missCost ? 1 : 0, size];
+  const seen = inHalves || effects === 0 ? 0 : Math.min(ofUnit / support.units, standardError / Math.sqrt(effects));
+  const step = Math.max(seen, findStep(ofRow, ofUnit, support, variation));
 
   const [below, above] = slackOf(candidate, after);
   const [baselineBelow, baselineAbove] = slackOf(baseline, before);
@@ -174,9 +190,9 @@ export function differenceSpread(baseline: Sample, candidate: Sample): Spread | 
     range: [-width, width],
     standardError,
     degrees: Math.min(degreesOf(baseline), degreesOf(candidate)),
-    units,
+    units: support.units,
     skew,
     slack: [Math.max(below, baselineAbove), Math.max(above, baselineBelow)],
-    step: Math.max(ofUnit / units, ofRow / rows),
+    step: [step, step],
   };
 }

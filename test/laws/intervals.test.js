@@ -62,7 +62,7 @@ function expectIntervals(result, metrics, values, like = result) {
     for (const [index, metric] of metrics.entries()) {
       const [value, ...leaveOuts] = values[part][index];
       const interval = intervals[metric.id];
-      if (!interval && metric.mayHaveHeavyTail) continue;
+      if (!interval && metric.errorPower) continue;
       const place = `${metric.id} in part ${part}`;
       expect(interval?.low, place).toBeLessThanOrEqual(value + 1e-12);
       expect(interval.high, place).toBeGreaterThanOrEqual(value - 1e-12);
