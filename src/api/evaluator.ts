@@ -7,7 +7,7 @@ import { decodeEvaluation, encodeEvaluation } from '../engine/stored.js';
 import { quote, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import { checkOptions, REPORT_EFFECTS } from '../options/settings.js';
-import type { EvaluateOptions, ReportOptions } from '../options/types.js';
+import type { EvaluateOptions, ReportOptions, RunOptions } from '../options/types.js';
 import { joinBytes, sourceOf } from '../partial/format/frames.js';
 import type { Report } from '../results.js';
 import { runNow } from '../work.js';
@@ -43,10 +43,11 @@ export class Evaluator<Name extends string = string> {
     return this;
   }
 
-  /** Adds the rows of an evaluator that keeps the same state. That one stays as it is. */
-  merge(other: Evaluator): this {
+  /** Adds the rows of an evaluator that keeps the same state, and has none of these rows. That one stays as it is. */
+  merge(other: Evaluator, options: Pick<RunOptions, 'ignoreColumnNames'> = {}): this {
     if (!other?.[EVALUATION]) throw invalidOption(`expected an Evaluator, found ${quote(other)}`);
-    runNow(this[EVALUATION].merge(other[EVALUATION]));
+    checkOptions(options, ['run']);
+    runNow(this[EVALUATION].merge(other[EVALUATION], options.ignoreColumnNames));
     return this;
   }
 

@@ -9,7 +9,8 @@ import { writeTo } from './streams.js';
 
 async function store(evaluation: Evaluation, output: string, signal: AbortSignal): Promise<void> {
   const pieces = (await import('../engine/stored.js')).encodeEvaluation(evaluation);
-  if (output !== '-') return (await import('../node/write-whole.js')).writeWhole(output, pieces, signal);
+  if (output !== '-')
+    return (await import('../node/write-whole.js')).writeWhole(output, pieces, signal, evaluation.fileMode);
   for (const piece of pieces) {
     signal.throwIfAborted();
     await writeTo(process.stdout, piece);

@@ -1,4 +1,5 @@
 // Which jobs merge, and which questions a job's states can be asked.
+import { folded } from '../columns/paths.js';
 import type { Shape } from '../columns/shape.js';
 import { option, quote, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
@@ -6,7 +7,7 @@ import { checkOptions, describeDifference, hasTwoClasses, type Settings } from '
 import type { ReportOptions } from '../options/types.js';
 import { intersectStates } from '../partial/narrow.js';
 import { type Kept, keptBy } from '../partial/recipe.js';
-import type { Note } from '../results.js';
+import type { ColumnNames, Note } from '../results.js';
 import { type Agenda, agendaOf } from './agenda.js';
 import { parseGate } from './gate.js';
 import { type Job, replaceOptions, settingsOfTarget, type Target } from './job.js';
@@ -38,6 +39,27 @@ export function checkSameMeaning(ours: Job, theirs: Job): void {
       if (difference) throw differentOptions(difference);
     }
   }
+}
+
+/** Each different naming of the columns among a tally's origins, in words. */
+export function describeNamings(origins: readonly string[]): string[] {
+  const describe = (names: ColumnNames): string =>
+    Object.entries(names)
+      .map(([role, name]) => `${role} ${quote(String(name))}`)
+      .join(', ');
+  const namings = origins.map((json) => JSON.parse(json).models as ColumnNames[]);
+  // Letter case does not matter in finding a column, so it does not here.
+  const byKey = new Map(namings.map((models) => [folded(JSON.stringify(models)), models.map(describe).join('; ')]));
+  return [...byKey.values()];
+}
+
+/** Throws if each side has rows from columns that the other has none from. Plain columns have no names. */
+export function checkSameColumns(ours: readonly string[], theirs: readonly string[]): void {
+  const [known, added, all] = [ours, theirs, [...ours, ...theirs]].map(describeNamings);
+  if (all.length === Math.max(known.length, added.length)) return;
+  const cause = `the partials were made from different columns: ${all.at(-1)}, not ${all[0]}`;
+  const reason = `${cause}: if they hold the same thing, set ${option('ignoreColumnNames')}`;
+  throw new RanksumError('INVALID_PARTIAL', reason, { option: 'ignoreColumnNames' });
 }
 
 /** Throws unless the two keep the same states, and names the option that is to blame. */

@@ -4,11 +4,12 @@ import { type ErrorCode, RanksumError } from '../errors.js';
 import type { ReportOptions, RunOptions } from '../options/types.js';
 import { narrowTally } from '../partial/narrow.js';
 import { type Kept, keptBy } from '../partial/recipe.js';
+import { randomId, type Source, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { addNotes, addTally, admitTally, copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import type { Work } from '../work.js';
 import { type Agenda, agendaOf } from './agenda.js';
-import { checkSameMeaning, keptByBoth, questionNotes, withQuestions } from './compatible.js';
+import { checkSameColumns, checkSameMeaning, keptByBoth, questionNotes, withQuestions } from './compatible.js';
 import type { Job } from './job.js';
 import { type Layout, layoutOf, storedLayout } from './layout.js';
 import type { Platform } from './platform.js';
@@ -23,6 +24,11 @@ export class Evaluation {
   readonly run: RunOptions;
   readonly platform: Platform;
   readonly storage: Storage;
+  /** The widest permissions for a file that stores it: those that all of its input files have. */
+  fileMode = 0o666;
+  readonly #sources = new Sources();
+  /** The rows that those account for. Any others were given to this evaluation itself, which is then a source too. */
+  #rowsOfSources = 0;
   #layout: Layout | undefined;
   #tallies: Tally[] = [];
   /** A stage that is about to be committed, which a callback must already see. */
@@ -59,6 +65,17 @@ export class Evaluation {
     );
   }
 
+  addSources(sources: readonly Source[], rows: number): void {
+    this.#sources.add(sources);
+    this.#rowsOfSources += rows;
+  }
+
+  listSources(): Source[] {
+    // Its own id also stands for all the rows that it is given later.
+    if (this.rowsRead > this.#rowsOfSources) this.addSources([{ id: randomId() }], Infinity);
+    return [...this.#sources];
+  }
+
   #checkShapes(shapes: Shape[], code: ErrorCode): void {
     for (const [index, shape] of this.layout?.shapes.entries() ?? []) {
       const [found, expected] = [shapes[index], shape].map(describeShape);
@@ -77,13 +94,14 @@ export class Evaluation {
   }
 
   /** A stage for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
-  stageFor(job: Job, shapes: Shape[], theirs: readonly Kept[]): Stage {
+  stageFor(job: Job, shapes: Shape[], theirs: readonly Kept[], sources: readonly Source[]): Stage {
     checkSameMeaning(this.job, job);
     this.#checkShapes(shapes, 'INVALID_PARTIAL');
     const ours = this.layout?.agendas.map(({ recipe }) => keptBy(recipe)) ?? [];
     const both = this.job.targets.map((target, index) =>
       keptByBoth(job.form, shapes[index], [target, ours[index]], [job.targets[index], theirs[index]]),
     );
+    this.#sources.check(sources);
     if (both.every((kept, index) => kept === ours[index])) return this.stage(shapes, 'INVALID_PARTIAL');
     const layout = storedLayout(this.job, this.layout?.shapes ?? shapes, both);
     this.#tallies = this.#tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
@@ -124,20 +142,24 @@ export class Evaluation {
   }
 
   /** Adds the rows of another evaluation, which stays as it is. */
-  *merge(other: Evaluation): Work {
+  *merge(other: Evaluation, ignoreColumnNames?: boolean): Work {
     const theirs = other.layout;
     if (!theirs) return checkSameMeaning(this.job, other.job);
     const kept = theirs.agendas.map(({ recipe }) => keptBy(recipe));
+    if (other === this)
+      throw new RanksumError('INVALID_PARTIAL', 'an evaluator cannot merge with itself: its rows would count twice');
+    const sources = other.listSources();
     const before = [this.#layout, this.#tallies] as const;
     try {
-      const stage = this.stageFor(other.job, theirs.shapes, kept);
+      const stage = this.stageFor(other.job, theirs.shapes, kept, sources);
       const copies = stage
         .held(other.tallies)
         .map(([tally, recipe], index) => copyTally(narrowTally(tally, kept[index].states, recipe.states), recipe));
       this.storage.share(other.storage);
       yield* this.storage.tidy(stage.held(copies), true);
       yield* stage.add(copies);
-      this.commitFrom(other.job, stage);
+      this.commitFrom(other.job, stage, sources, ignoreColumnNames);
+      this.fileMode &= other.fileMode;
     } catch (error) {
       [this.#layout, this.#tallies] = before;
       throw error;
@@ -145,10 +167,14 @@ export class Evaluation {
   }
 
   /** Commits the stage of `stageFor`. The questions stay this job's, so a note tells of any that the other asked differently. */
-  commitFrom(job: Job, stage: Stage): void {
+  commitFrom(job: Job, stage: Stage, sources: readonly Source[], ignoreColumnNames = this.run.ignoreColumnNames): void {
+    for (const [index, { origins }] of this.#tallies.entries())
+      if (!ignoreColumnNames) checkSameColumns(origins, stage.tallies[index].origins);
+    const rows = rowsRead(stage.tallies[0]);
     for (const [index, { notes }] of stage.tallies.entries())
       addNotes(notes, questionNotes(this.job.targets[index], job.targets[index]));
     this.commit(stage);
+    this.addSources(sources, rows);
   }
 
   /** What is to be read for the job's own questions, or for others. It throws if the states cannot serve them. */

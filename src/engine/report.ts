@@ -1,4 +1,5 @@
 // One head's report, slice by slice.
+
 import { option, type Spelling, spell } from '../errors.js';
 import { rowsText } from '../metrics/metric.js';
 import type { Tally } from '../partial/tally.js';
@@ -6,6 +7,7 @@ import type { ColumnNames, Findings, Interval, Note, Report } from '../results.j
 import { intervalAt } from '../uncertainty/interval.js';
 import type { Spread } from '../uncertainty/spread.js';
 import type { AgendaHead } from './agenda.js';
+import { describeNamings } from './compatible.js';
 import { estimateOf, softRows } from './estimates.js';
 import { countsUnknown } from './needs.js';
 import type { ReadTarget } from './reading.js';
@@ -107,13 +109,10 @@ export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number
 /** What reading the rows had to say. */
 function inputNotes({ notes, origins }: Tally): Note[] {
   const counted = notes.map((note) => ({ ...note, message: note.message.replace('{count}', String(note.count)) }));
-  if (origins.length < 2) return counted;
-  const [first, second] = origins.slice(0, 2).map((json) => {
-    const { models, where } = JSON.parse(json) as Origin;
-    return JSON.stringify({ ...(models.length > 1 ? { models } : models[0]), where }).slice(0, 300);
-  });
-  const message = `partials of ${origins.length} different sets of columns or filters were merged, such as ${first} and ${second}`;
-  return [...counted, { code: 'DIFFERENT_COLUMNS', message: `${message}: check that they measure one thing` }];
+  const namings = describeNamings(origins);
+  if (namings.length < 2) return counted;
+  const message = `the rows come from ${namings.length} namings of the columns, such as (${namings[0]}) and (${namings[1]})`;
+  return [...counted, { code: 'DIFFERENT_COLUMNS', message }];
 }
 
 export function namesOf({ origins }: Tally, model: number): ColumnNames | undefined {

@@ -11,6 +11,7 @@ import { decodeTallies } from '../partial/format/decode.js';
 import { encodeTally } from '../partial/format/encode.js';
 import { type ByteSource, type Frame, FrameReader, FrameWriter } from '../partial/format/frames.js';
 import { OLD_DEFAULT_METRICS, oldRules, statesOfVersion1 } from '../partial/format/old-options.js';
+import { decodeSources, encodeSources } from '../partial/format/sources.js';
 import { parseKept } from '../partial/format/specs.js';
 import { decodeVersion1 } from '../partial/format/version-1.js';
 import { narrowTally } from '../partial/narrow.js';
@@ -37,6 +38,7 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
   const { job, layout, run, platform } = evaluation;
   const recipes = layout?.agendas.map(({ recipe }) => recipe) ?? [];
   const snapshots = evaluation.tallies.map((tally, index) => copyTally(tally, recipes[index]));
+  const sources = evaluation.listSources();
   const targets = job.targets.map(({ name, baseline, defaults, heads }) => ({
     name,
     baseline,
@@ -57,6 +59,7 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
       rules: layout ? recipes.map((recipe) => ({ ...keptBy(recipe), states: undefined })) : null,
       states: layout ? recipes.map(({ states }) => states.map(specToJson)) : null,
     });
+    for (const head of encodeSources(sources)) yield out.frame(head);
     for (const [index, tally] of snapshots.entries())
       for (const { head, arrays } of encodeTally(tally, recipes[index])) yield out.frame(head, arrays);
     yield out.frame({ kind: 'end' });
@@ -168,7 +171,8 @@ function readHeader(frames: FrameReader): Header {
 /** `asked` has the partial's questions: those stored, unless the caller has replaced them. */
 function* readBody(frames: FrameReader, { job, shapes, kept }: Header, evaluation: Evaluation, asked: Job): Work {
   if (shapes) {
-    const stage = evaluation.stageFor(job, shapes, kept);
+    const sources = decodeSources(frames, job.targets.length);
+    const stage = evaluation.stageFor(job, shapes, kept, sources);
     const ours = stage.layout.agendas.map(({ recipe }) => recipe);
     const theirs = ours.map((recipe, index) => ({ ...recipe, states: kept[index].states }));
     const onGrowth = (tallies: Tally[]): Work =>
@@ -179,7 +183,7 @@ function* readBody(frames: FrameReader, { job, shapes, kept }: Header, evaluatio
     const tallies = yield* (frames.version === 1 ? decodeVersion1 : decodeTallies)(frames, theirs, onGrowth);
     if (frames.version < 3) for (const tally of tallies) addFact(tally.facts, ROWS_WITHOUT_FACTS, '', rowsRead(tally));
     yield* stage.add(tallies.map((tally, index) => narrowTally(tally, theirs[index].states, ours[index].states)));
-    evaluation.commitFrom(asked, stage);
+    evaluation.commitFrom(asked, stage, sources);
   } else {
     checkSameMeaning(evaluation.job, job);
     if (frames.read().head.kind !== 'end') throw damaged('it has contents but no columns');

@@ -28,7 +28,12 @@ export class Evaluator<Name extends string = string> extends CoreEvaluator<Name>
       yield* pieces;
     };
     try {
-      await (await import('./write-whole.js')).writeWhole(path, all(), signal ?? evaluation.run.signal);
+      await (await import('./write-whole.js')).writeWhole(
+        path,
+        all(),
+        signal ?? evaluation.run.signal,
+        evaluation.fileMode,
+      );
     } finally {
       pieces.return(undefined);
     }

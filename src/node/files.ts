@@ -60,6 +60,11 @@ export async function withFiles<Value>(
       }));
       await supervisor.pacer.run(evaluation.add(tallies, layout));
     }
+    // The job's own files are opened first.
+    const [own, ...joined] = inputs.map((input) => input.inputs);
+    if (isShard)
+      await (await import('./sources.js')).recordSources(evaluation, [own, joined.flat()], draft, supervisor.pacer);
+    else if (own.length > 1) await (await import('./sources.js')).checkNoCopies(own, supervisor.pacer);
     return await use(evaluation, supervisor);
   } catch (error) {
     const isOneEmptyFile = error instanceof RanksumError && error.code === 'EMPTY_INPUT' && names.length === 1;

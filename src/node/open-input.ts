@@ -6,6 +6,7 @@ import { abortable, until } from '../in-order.js';
 import type { Note } from '../results.js';
 import { unknownColumn } from './io/bindings.js';
 import { type ColumnRequest, planSplits, type ReadOptions, readSplit, type Seam, type Split } from './io/index.js';
+import type { Input } from './io/inputs.js';
 import type { Plan, Skips } from './io/plan.js';
 import type { OpenFiles } from './scan/index.js';
 
@@ -37,6 +38,11 @@ export class OpenInput {
   /** They may grow until the last split has been pulled. */
   get notes(): Note[] {
     return this.#plan.notes;
+  }
+
+  /** The files and pipes that have had rows so far. */
+  get inputs(): Input[] {
+    return [...this.#plan.inputs];
   }
 
   async #splitAt(index: number): Promise<Split | undefined> {

@@ -1,4 +1,4 @@
-import { createReadStream, readSync } from 'node:fs';
+import { createReadStream, fstatSync, readSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import type { Evaluation } from '../engine/evaluation.js';
@@ -51,6 +51,8 @@ export async function loadEvaluation(paths: readonly string[], run: EvaluateOpti
   for (const [index, path] of paths.entries()) {
     try {
       evaluation = await loadOne(path, run, evaluation);
+      const stats = path === STANDARD_INPUT ? fstatSync(0) : await stat(path);
+      if (stats.isFile()) evaluation.fileMode &= stats.mode | 0o400;
       run.onProgress?.({ rows: evaluation.rowsRead, fraction: (index + 1) / paths.length });
     } catch (error) {
       evaluation?.dispose();

@@ -2,14 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { printable } from '../errors.js';
 
-async function write(path: string, chunks: Iterable<Uint8Array | string>, signal?: AbortSignal): Promise<void> {
+async function write(
+  path: string,
+  chunks: Iterable<Uint8Array | string>,
+  signal?: AbortSignal,
+  widestMode = 0o777,
+): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   // Renaming over a pipe or a device would replace it, and over a link would break the link.
   if (existing && !existing.isFile()) return writeFile(path, chunks, { signal });
   const target = existing ? await realpath(path) : path;
   const draft = `${target}.${randomUUID().slice(0, 8)}.tmp`;
   try {
-    await writeFile(draft, chunks, { signal, flag: 'wx', flush: true, mode: existing?.mode });
+    await writeFile(draft, chunks, { signal, flag: 'wx', flush: true, mode: (existing?.mode ?? 0o666) & widestMode });
     signal?.throwIfAborted();
     await rename(draft, target);
   } finally {

@@ -183,6 +183,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   threads: row('run', count(1, 1024), 'the most threads to use'),
   memoryLimit: row('run', { rule: number('a number of bytes above 0', { exclusiveMinimum: 0 }), syntax: 'size', value: 'size' }, 'such as 512MB; beyond it, rows spill to disk'),
   tempDir: row('run', text('folder'), 'where they spill'),
+  ignoreColumnNames: row('run', ON_OFF, 'merge partials whose columns had other names'),
   signal: ofProgram('an AbortSignal', (value) => typeof (value as AbortSignal | null)?.throwIfAborted === 'function'),
   onProgress: ofProgram('a function', (value) => typeof value === 'function'),
 };

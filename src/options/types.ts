@@ -138,6 +138,8 @@ export interface RunOptions {
   /** In bytes, over all workers. */
   memoryLimit?: number;
   tempDir?: string;
+  /** Lets partials merge whose columns had other names. */
+  ignoreColumnNames?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }

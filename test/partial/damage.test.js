@@ -69,7 +69,7 @@ describe('a length is checked before anything is allocated', () => {
 
   test('and small frames that stand for much state meet the memory limit in time', async () => {
     const columns = { labels: [0], scores: [0], weights: [0], by: { id: [0] } };
-    const [header, tally, slices, ...rest] = framesOf(
+    const [header, , tally, slices, ...rest] = framesOf(
       evaluatorOf({ intervals: true, folds: 4096 }, columns).serialize(),
     );
     const more = range(20_000).map((id) => ({
@@ -177,7 +177,7 @@ describe('with its checksums right', () => {
       try {
         const evaluator = Evaluator.deserialize(mutated(bytes, seeded(seed)));
         evaluator.compute();
-        evaluator.merge(evaluator).serialize();
+        evaluator.merge(Evaluator.deserialize(evaluator.serialize())).serialize();
       } catch (error) {
         if (!(error instanceof RanksumError)) throw new Error(`seed ${seed}: ${error.stack}`);
         codes.add(error.code);

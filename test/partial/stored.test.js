@@ -8,6 +8,7 @@ import { evaluatorOf } from '../api/shards.js';
 import { range } from '../naive/arithmetic.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { dataset } from '../naive/datasets.js';
+import { framesOf, partialOf } from './container.js';
 
 let folder;
 const at = (name) => join(folder, name);
@@ -18,6 +19,11 @@ afterEach(() => rmSync(folder, { recursive: true }));
 
 const few = { labels: [1, 0, 1, 0, 0], scores: [0.9, 0.6, 0.5, 0.3, 0.1] };
 const restored = (evaluator) => Evaluator.deserialize(evaluator.serialize());
+/** As if other rows had had the same values. */
+function twin(evaluator) {
+  const frames = framesOf(evaluator.serialize()).filter(({ head }) => head.kind !== 'sources');
+  return Evaluator.deserialize(partialOf(frames, 3));
+}
 
 test('save writes the bytes of serialize, and load reads them, over many frames of each kind', async () => {
   const { columns } = dataset('binary', 40_000);
@@ -59,12 +65,12 @@ test('load names the file that it refuses', async () => {
   }
 });
 
-test('one file named twice is refused, even through a link, and a copy is not', async () => {
+test('one file named twice is refused, even through a link, and so is a copy', async () => {
   await evaluatorOf({}, few).save(at('a.part'));
   symlinkSync(at('a.part'), at('link.part'));
   copyFileSync(at('a.part'), at('copy.part'));
   await expectRefusal(() => partialsIn([at('a.part'), at('link.part')]), 'INVALID_PARTIAL');
-  expect((await loadEvaluation([at('a.part'), at('copy.part')], {})).rowsRead).toBe(10);
+  await expectRefusal(() => loadEvaluation([at('a.part'), at('copy.part')], {}), 'INVALID_PARTIAL');
 });
 
 test('the bytes are read wherever they lie in a buffer, and are free afterwards', () => {
@@ -93,24 +99,24 @@ describe.each(['exact', 'sketch'])('in %s mode', (mode) => {
     expectClose(restored(evaluator).compute(), evaluator.compute());
   });
 
-  test('counts stay exact past 2^32, by merging an evaluator with itself, until 2^53 is refused', async () => {
+  test('counts stay exact past 2^32, by doubling the rows, until 2^53 is refused', async () => {
     const options = { mode, metrics: ['rocAuc', 'averagePrecision', 'logLoss'], include: ['confusion'] };
     const evaluator = evaluatorOf(options, few);
     const { metrics } = evaluator.compute();
-    for (const _ of range(40)) evaluator.merge(evaluator);
+    for (const _ of range(40)) evaluator.merge(twin(evaluator));
     const n = 2 ** 40;
     const report = restored(evaluator.update(few)).compute();
     expect(report.rows).toBe(5 * (n + 1));
     expect(report.confusion.counts.flat()).toEqual([2 * (n + 1), n + 1, 0, 2 * (n + 1)]);
     expectClose(report.metrics, metrics);
-    await expectRefusal(() => range(11).map(() => evaluator.merge(evaluator)), 'LIMIT_EXCEEDED');
+    await expectRefusal(() => range(11).map(() => evaluator.merge(twin(evaluator))), 'LIMIT_EXCEEDED');
   });
 });
 
 test('one pair in the wrong order shows among 2^68', () => {
   const auc = { metrics: ['rocAuc'] };
   const evaluator = evaluatorOf(auc, { labels: [0, 1], scores: [2, 1] });
-  for (const _ of range(34)) evaluator.merge(evaluator);
+  for (const _ of range(34)) evaluator.merge(twin(evaluator));
   const { rocAuc } = evaluator.update({ labels: [0, 1], scores: [1.2, 1.5] }).compute().metrics;
   expectClose(rocAuc * (2 ** 34 + 1) ** 2, 1);
 });

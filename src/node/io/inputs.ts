@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { RanksumError } from '../../errors.js';
@@ -12,11 +13,13 @@ export interface Input {
   /** Undefined for a pipe. */
   size: number | undefined;
   file?: StoredFile;
+  /** Its permissions, where it is stored. */
+  mode?: number;
   /** The columns that `column=value` folders add. */
   partition: Map<string, string | null>;
 }
 
-function parsePartition(file: string): Input['partition'] {
+export function parsePartition(file: string): Input['partition'] {
   const partition: Input['partition'] = new Map();
   for (const folder of dirname(file).split(/[\\/]/)) {
     const [, column, value] = /^([^=]+)=(.*)$/s.exec(folder) ?? [];
@@ -33,11 +36,18 @@ export function checkMayBeEmpty({ name }: Input): void {
   throw new RanksumError('INVALID_FILE', `the file is empty: ${remedy}`);
 }
 
+/** A shell may have opened a file as standard input. */
+function standardInputMode(): number | undefined {
+  const stats = fstatSync(0);
+  return stats.isFile() ? stats.mode : undefined;
+}
+
 function toInput({ name, stats }: ListedFile): Input {
-  if (!stats) return { path: STANDARD_INPUT, name: 'stdin', size: undefined, partition: new Map() };
+  if (!stats)
+    return { path: STANDARD_INPUT, name: 'stdin', size: undefined, mode: standardInputMode(), partition: new Map() };
   const path = resolve(name);
   const file = stats.isFile() ? storedFile(path, stats) : undefined;
-  return { path, name, size: file?.size, file, partition: parsePartition(name) };
+  return { path, name, size: file?.size, file, mode: file && stats.mode, partition: parsePartition(name) };
 }
 
 export async function listInputs(paths: readonly string[]): Promise<Input[]> {

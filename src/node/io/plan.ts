@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { option } from '../../errors.js';
 import type { Note } from '../../results.js';
+import { bytesOf } from './extent.js';
 import { fileError } from './file-error.js';
 import { checkFormat, formatOf, SIGNATURE_BYTES } from './format.js';
 import { type Input, listInputs } from './inputs.js';
@@ -21,10 +22,17 @@ export interface Plan {
   splits: AsyncIterable<Split>;
   /** More may be added while the splits are pulled. */
   notes: Note[];
+  /** The inputs that have had rows so far. */
+  inputs: Set<Input>;
 }
 
 function destroyAll(streams: Readable[]): void {
   for (const stream of streams.splice(0)) stream.destroy();
+}
+
+/** Whether a part of a text file has no row: a few blank lines below a header, or an empty JSON array. */
+function isBlank(part: Part): boolean {
+  return 'stop' in part && part.data.length <= 256 && /^[\s,;[\]]*$/.test(bytesOf(part.data).toString('latin1'));
 }
 
 async function* splitsOf(
@@ -32,6 +40,7 @@ async function* splitsOf(
   options: ReadOptions,
   streams: Readable[],
   notes: Note[],
+  used?: Set<Input>,
 ): AsyncGenerator<Split> {
   const encoding = encodingOf(options.encoding);
   let jsonLines: JsonLinesPlanner | undefined;
@@ -60,6 +69,7 @@ async function* splitsOf(
       for await (const { part, progress } of partsOf(await openSource(input, streams), input)) {
         const bytes = bytesBefore + progress - bytesReported;
         bytesReported += bytes;
+        if (!isBlank(part)) used?.add(input);
         yield { file: input.name, bytes, part };
       }
     } catch (error) {
@@ -95,7 +105,8 @@ export async function planSplits(paths: readonly string[], options: ReadOptions,
     notes.push({ code: 'SKIPPED_FILES', message, count: listed.length - inputs.length });
   const isSized = inputs.every(({ size }) => size !== undefined);
   const streams: Readable[] = [];
-  const splits = splitsOf(inputs, options, streams, notes);
+  const used = new Set<Input>();
+  const splits = splitsOf(inputs, options, streams, notes, used);
   const iterator: AsyncIterator<Split> = {
     next: () => splits.next(),
     return() {
@@ -108,5 +119,6 @@ export async function planSplits(paths: readonly string[], options: ReadOptions,
     totalBytes: isSized ? inputs.reduce((sum, { size = 0 }) => sum + size, 0) : undefined,
     splits: { [Symbol.asyncIterator]: () => iterator },
     notes,
+    inputs: used,
   };
 }

@@ -98,6 +98,7 @@ export class FrameReader {
   readonly #source: ByteSource;
   #position = 0;
   #checksum: number;
+  #peeked: Frame | undefined;
 
   constructor(source: ByteSource) {
     this.#source = source;
@@ -127,7 +128,19 @@ export class FrameReader {
     return this.#source.read(this.#position - length, length);
   }
 
+  /** The frame that `read` gives next. */
+  peek(): Frame {
+    this.#peeked ??= this.#parseNext();
+    return this.#peeked;
+  }
+
   read(): Frame {
+    const frame = this.peek();
+    this.#peeked = undefined;
+    return frame;
+  }
+
+  #parseNext(): Frame {
     const start = this.#position;
     const prefix = this.#take(4);
     const length = readU32(prefix);
