@@ -21,19 +21,23 @@ function isWhiteSpace(point: u32): bool {
   return point - 0x2028 < 2 || point == 0x202f || point == 0x205f || point == 0x3000 || point == 0xfeff;
 }
 
-/** Whether some UTF-8 text is all white space. */
-export function isBlank(start: usize, end: usize): bool {
-  for (let at = start; at < end; ) {
+/** Where the white space ends that some UTF-8 text begins with. */
+export function endOfBlank(start: usize, end: usize): usize {
+  for (let at = start; at < end; start = at) {
     let point = byteAt(at++);
     if (point >= 0x80) {
-      if (point < 0xc2 || point > 0xef) return false;
+      if (point < 0xc2 || point > 0xef) return start;
       let following = point < 0xe0 ? 1 : 2;
       for (point &= 0x1f; following > 0; following--) {
-        if (at == end || byteAt(at) >> 6 != 2) return false;
+        if (at == end || byteAt(at) >> 6 != 2) return start;
         point = (point << 6) | (byteAt(at++) & 0x3f);
       }
     }
-    if (!isWhiteSpace(point)) return false;
+    if (!isWhiteSpace(point)) return start;
   }
-  return true;
+  return end;
+}
+
+export function isBlank(start: usize, end: usize): bool {
+  return endOfBlank(start, end) == end;
 }

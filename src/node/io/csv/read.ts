@@ -107,9 +107,7 @@ class CsvReader {
       let fits = true;
       for (const column of this.columns) fits = column.add(tokens, Math.max(1, 1.05 * pieces)) && fits;
       if (!fits) return false;
-      const above = tokens.rowLines();
-      const known = above[rows - 1] - above[0] === rows - 1 ? 1 : rows;
-      for (let row = 0; row < known; row++) this.lines.add(this.rows + row, cursor.line + above[row]);
+      this.lines.add(this.rows, cursor.line, tokens.rowLines());
       this.rows += rows;
     }
     if (this.mayEscape && tokens.hasQuotes) {

@@ -1,20 +1,22 @@
 import { FieldNames, follow } from '../../../columns/paths.js';
+import { JsonFields } from '../../../kernel/json.js';
 import { findColumn, unknownColumn } from '../bindings.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import { blocksOf } from '../text/blocks.js';
 import { skipByteOrderMark } from '../text/head.js';
 import type { Binding, PlannedPart, ReadOptions, Seam } from '../types.js';
-import { type JsonBlock, readObjects, syntaxOf } from './objects.js';
-import { type JsonObject, pathOf } from './parse.js';
+import { parseJson } from './parse.js';
+import { type JsonBlock, JsonPieces, recordEnd } from './pieces.js';
 
 export interface JsonLinesPart extends JsonBlock {
   format: 'jsonl';
   bindings: Binding<string>[];
 }
 
-/** JSON takes several times as long as CSV to parse, so its splits are shorter. */
-const SPLIT_BYTES = 4 * 2 ** 20;
+const SPLIT_BYTES = 48 * 2 ** 20;
+/** Rows are searched for their fields as whole objects, which is slow, and the first few usually have them all. */
+const SEARCH_PIECE_BYTES = 2 ** 14;
 /** How far a job looks for a field that may be null before it calls it unknown. */
 const MAX_SEARCH_BYTES = 64 * 2 ** 20;
 /** How far into a file the bracket of an array is looked for. */
@@ -42,9 +44,9 @@ class Fields {
 }
 
 /** A path counts as found only where it leads somewhere, or a misspelled one would read as null in every row. */
-function isIn(objects: JsonObject[], binding: Binding<string> | undefined): boolean {
+function isIn(objects: object[], binding: Binding<string> | undefined): boolean {
   if (binding === undefined || !('field' in binding) || !binding.path?.length) return binding !== undefined;
-  const path = pathOf(binding);
+  const path = [binding.field, ...binding.path];
   return objects.some((object) => follow(object, path) !== undefined);
 }
 
@@ -77,7 +79,7 @@ export class JsonLinesPlanner {
     const { options } = this;
     await skipByteOrderMark(source);
     const { isArray, line } = await findArray(source);
-    const cutting = { line, splitBytes: options.sizes?.split ?? SPLIT_BYTES, recordEnd: syntaxOf(isArray).recordEnd };
+    const cutting = { line, splitBytes: options.sizes?.split ?? SPLIT_BYTES, recordEnd: recordEnd(isArray) };
     const fields = new Fields();
     /** The columns that this file has not had so far. */
     const absent = new Set(options.columns.map(({ name }) => name));
@@ -87,7 +89,11 @@ export class JsonLinesPlanner {
       // A file's first rows are searched for every column, and its later ones only for those that no file has had.
       const sought = fields.names.length === 0 ? absent : this.unseen;
       if (sought.size > 0 || fields.names.length === 0) {
-        searched = readObjects({ ...block, isArray }, searched, options, [], ({ objects }) => {
+        const pieceBytes = options.sizes?.piece ?? SEARCH_PIECE_BYTES;
+        const pieces = new JsonPieces({ ...block, isArray }, searched, new JsonFields([]), pieceBytes);
+        pieces.read((rows) => {
+          const objects = rows.values(0).written().map(parseJson) as object[];
+          this.searchedBytes += rows.length;
           for (const object of objects) for (const field in object) fields.add(field);
           for (const name of absent) {
             if (!isIn(objects, fields.find(name, input))) continue;
@@ -96,7 +102,7 @@ export class JsonLinesPlanner {
           }
           return sought.size > 0 || fields.names.length === 0;
         });
-        this.searchedBytes += block.stop - block.start;
+        searched = pieces.cursor.seam();
         for (const field of fields.names) this.fields.add(field);
       }
       if (fields.names.length > 0) this.firstInput ??= input;

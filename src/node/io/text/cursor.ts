@@ -108,9 +108,13 @@ export class Cursor {
     return true;
   }
 
+  get isAtGuess(): boolean {
+    return this.offset === this.guess;
+  }
+
   /** Moves to the next likely record, if the one that seems faulty is only where this split was guessed to begin. */
   guessAgain(): boolean {
-    if (this.offset !== this.guess || ++this.guesses > MAX_GUESSES) return false;
+    if (!this.isAtGuess || ++this.guesses > MAX_GUESSES) return false;
     this.offset = this.likelyRecord(this.offset + 1);
     this.guess = this.offset;
     return true;

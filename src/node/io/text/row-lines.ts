@@ -2,13 +2,16 @@
 export class RowLines {
   readonly rows: number[] = [];
   readonly shifts: number[] = [];
-  private shift = NaN;
 
-  /** Rows come in order. One that is left out stands on the line after the row before it. */
-  add(row: number, line: number): void {
-    if (line - row === this.shift) return;
-    this.shift = line - row;
-    this.rows.push(row);
-    this.shifts.push(this.shift);
+  /** Adds the rows of a piece of text that begins at `line`. For each, `above` has the lines of the piece above it. */
+  add(firstRow: number, line: number, above: Uint32Array, mayShareLines = false): void {
+    const { length } = above;
+    const hasLineEach = !mayShareLines && above[length - 1] - above[0] === length - 1;
+    for (let row = 0; row < (hasLineEach ? 1 : length); row++) {
+      const shift = line + above[row] - (firstRow + row);
+      if (shift === this.shifts.at(-1)) continue;
+      this.rows.push(firstRow + row);
+      this.shifts.push(shift);
+    }
   }
 }
