@@ -16,12 +16,14 @@ export type LabelMatrix = Uint8Array | Float64Array;
 
 const ITEM = /\s*(?:("(?:[^"\\]|\\.)*")|'([^']*)'|([^,]+))\s*,?/gy;
 
-/** The items of a list as JSON, Python, NumPy, DuckDB or PostgreSQL writes it, or else those between bars. */
+/** The items of a list as JSON, Python, NumPy, DuckDB or PostgreSQL writes it, or else those between bars or commas. */
 function itemsOfText(text: string, isClass: (item: string) => boolean): string[] {
   const inner = /^\[.*\]$|^\{.*\}$/s.test(text) ? text.slice(1, -1).trim() : undefined;
-  const items = inner === undefined ? text.split('|') : itemsInBrackets(inner, isClass);
+  const items = inner === undefined ? text.split(text.includes('|') ? '|' : ',') : itemsInBrackets(inner, isClass);
   if (!isClass(text)) return items;
   if (items[0] === text || !items.every(isClass)) return [text];
+  // Nobody writes the class 1 with a decimal comma, as 1,0.
+  if (/^\d+,0$/.test(text)) return items;
   throw new RanksumError('INVALID_LABEL', `${quote(text)} is both a class and a list of them: write lists as JSON`);
 }
 

@@ -47,6 +47,11 @@ function valueAt(maps: Lists, key: string): Vector {
   return pick(values, picks, picks.includes(NULL));
 }
 
+/** The same for all paths that differ only in their places in lists. */
+export function pathKey(path: readonly Step[]): string {
+  return path.filter((step) => typeof step === 'string').join('\0');
+}
+
 export function select(given: Vector, path: readonly Step[]): Vector {
   if (path.length === 0) return given;
   const [step, ...rest] = path;
@@ -57,10 +62,7 @@ export function select(given: Vector, path: readonly Step[]): Vector {
   else if (store.kind === 'maps') inner = valueAt(store, String(step));
   else if (store.kind === 'lists' && typeof step === 'number') inner = itemAt(store, step);
   if (inner) return select(within(vector, inner), rest);
-  return vectorOf(
-    objectsOf(
-      valuesOf(vector).map((value) => follow(value, path)),
-      floatPrecision(store),
-    ),
-  );
+  const isSingle = store.kind === 'objects' && store.singlePaths?.includes(pathKey(path));
+  const values = valuesOf(vector).map((value) => follow(value, path));
+  return vectorOf(objectsOf(values, isSingle ? 4 : floatPrecision(store)));
 }

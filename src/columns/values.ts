@@ -1,5 +1,6 @@
 // A vector's cells as JavaScript values, one by one: the slow, general form that every rare case can be read from.
 import { truncated } from '../errors.js';
+import { parseJson } from './json-text.js';
 import { findTicks, int96Timestamps, periodValue, timeFromTicks } from './time/stored.js';
 import { type Meaning, NULL, type Numbers, type Store, type Vector } from './vector.js';
 
@@ -59,10 +60,16 @@ function numberGetter(store: Numbers): Getter {
   const ticks = findTicks(store);
   if (width !== undefined) return (entry) => values.subarray(entry * width, (entry + 1) * width);
   if (ticks) return (entry) => timeFromTicks(values[entry], ticks);
-  if (meaning.as === 'boolean') return (entry) => values[entry] === 1;
+  if (meaning.as === 'boolean') return (entry) => values[entry] !== 0;
   if (meaning.as === 'decimal') return (entry) => decimalText(BigInt(values[entry]), meaning.scale);
   if (meaning.as === 'period') return (entry) => periodValue(BigInt(values[entry]), meaning);
   return (entry) => values[entry];
+}
+
+function jsonValue(bytes: Uint8Array): unknown {
+  const value = parseJson(strictText(bytes) ?? '');
+  if (value === undefined) throw truncated('a value of a JSON column is not JSON');
+  return value;
 }
 
 function bytesValue(bytes: Uint8Array, meaning: Meaning): unknown {
@@ -70,12 +77,13 @@ function bytesValue(bytes: Uint8Array, meaning: Meaning): unknown {
     case 'raw':
       return bytes;
     case 'json':
-      return JSON.parse(decoder.decode(bytes).trim());
+      return jsonValue(bytes);
     case 'uuid':
       return hexText(bytes).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
     case 'decimal': {
       const digits = hexText(meaning.littleEndian ? bytes.toReversed() : bytes);
-      return decimalText(BigInt.asIntN(8 * bytes.length, BigInt(`0x0${digits}`)), meaning.scale);
+      const bits = BigInt(`0x0${digits}`);
+      return decimalText(meaning.isUnsigned ? bits : BigInt.asIntN(8 * bytes.length, bits), meaning.scale);
     }
     case 'binary':
       return binaryText(bytes);

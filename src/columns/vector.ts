@@ -9,7 +9,7 @@ import type { Flaws } from './flaws.js';
 export type Meaning =
   | { as: 'number' | 'float16' | 'boolean' | 'binary' | 'uuid' | 'json' | 'date' | 'int96' | 'raw' }
   | { as: 'text'; decimalComma?: boolean }
-  | { as: 'decimal'; scale: number; littleEndian?: boolean }
+  | { as: 'decimal'; scale: number; littleEndian?: boolean; isUnsigned?: boolean }
   | { as: 'time'; scale: number }
   /** A local timestamp is a reading of a clock in no particular zone. Any other counts from 1970 in UTC. */
   | { as: 'timestamp'; scale: number; isLocal?: boolean }
@@ -64,6 +64,8 @@ export interface Objects {
   values: readonly unknown[];
   /** That of the numbers among them, or in their lists. */
   precision?: Precision;
+  /** The paths into them at which all numbers are in single precision, each as its `pathKey`. */
+  singlePaths?: string[];
 }
 
 export type FlatStore = Numbers | Strings;

@@ -54,7 +54,14 @@ const TYPES = Object.entries({
   LargeListView: 3,
 });
 const SCHEMA = { endianness: 0, fields: 1 };
-const FIELD = { name: 0, typeId: 2, type: 3, dictionary: 4, children: 5 };
+const FIELD = { name: 0, typeId: 2, type: 3, dictionary: 4, children: 5, metadata: 6 };
+const PAIR = { key: 0, value: 1 };
+/** The canonical extension types whose stored values would be read as something else. */
+const EXTENSIONS = new Map<string | undefined, Meaning>([
+  ['arrow.uuid', { as: 'uuid' }],
+  ['arrow.json', { as: 'json' }],
+  ['arrow.bool8', { as: 'boolean' }],
+]);
 const VERSION_5 = 4;
 const MAX_DEPTH = 200;
 
@@ -87,7 +94,14 @@ function layoutOf(name: string, type: Table | undefined, children: number): Layo
     case 'Struct':
       return { as: 'struct' };
     case 'Int':
-      return integers(type);
+      // polars writes integers of 128 bits, which the format does not have.
+      return type.integer(0, 4) === 128
+        ? {
+            as: 'fixed',
+            size: 16,
+            meaning: { as: 'decimal', scale: 0, littleEndian: true, isUnsigned: !type.integer(1, 1) },
+          }
+        : integers(type);
     case 'FloatingPoint':
       return numbers('Float', 16 << type.integer(0, 2), { as: type.integer(0, 2) === 0 ? 'float16' : 'number' });
     case 'Duration':
@@ -129,6 +143,21 @@ function layoutOf(name: string, type: Table | undefined, children: number): Layo
   }
 }
 
+/** The layout with the meaning of the field's extension type, if it has one that suits it. */
+function withExtension(layout: Layout, field: Table): Layout {
+  const named = field.tables(FIELD.metadata).find((pair) => pair.text(PAIR.key) === 'ARROW:extension:name');
+  const meaning = EXTENSIONS.get(named?.text(PAIR.value));
+  if (!meaning || !('meaning' in layout)) return layout;
+  const isText = layout.meaning.as === 'text';
+  const suits =
+    meaning.as === 'json'
+      ? isText
+      : meaning.as === 'uuid'
+        ? layout.as === 'fixed' && layout.size === 16
+        : layout.as === 'numbers' && layout.size === 1;
+  return suits ? { ...layout, meaning } : layout;
+}
+
 function kindOf(name: string, layout: Layout, [first]: ArrowField[]): ArrowField['kind'] {
   if (layout.as === 'dictionary') return layout.entries.children.length > 0 ? 'any' : layout.entries.kind;
   if (layout.as === 'list' && name === 'Map' && (first.kind !== 'struct' || first.children.length !== 2))
@@ -136,6 +165,7 @@ function kindOf(name: string, layout: Layout, [first]: ArrowField[]): ArrowField
   if (layout.as === 'list' || layout.as === 'fixed list') return name === 'Map' ? 'map' : 'list';
   if (layout.as === 'struct') return 'struct';
   if (layout.as === 'union' || layout.as === 'unreadable' || layout.as === 'null') return 'any';
+  if ('meaning' in layout && layout.meaning.as === 'json') return 'any';
   return name.includes('Utf8') ? 'text' : 'value';
 }
 
@@ -175,7 +205,7 @@ export function fieldsOf(schema: Table, version: number, bytes: number): ArrowFi
     } else if (typeName === undefined) {
       next.isLost = true;
     } else {
-      layout = layoutOf(typeName, table.table(FIELD.type), inner.length);
+      layout = withExtension(layoutOf(typeName, table.table(FIELD.type), inner.length), table);
       // Before version 5, a union had a validity buffer too.
       if (layout.as === 'union') buffers += Number(layout.isDense) + Number(version < VERSION_5);
     }

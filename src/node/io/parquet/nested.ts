@@ -2,7 +2,6 @@
 // Datasets", 2010). An entry's repetition level is the depth of the list that it continues, and its definition level
 // says how much of its path is not null.
 
-import { valuesOf } from '../../../columns/values.js';
 import { truncated } from '../../../errors.js';
 import {
   entriesOfRows,
@@ -20,6 +19,7 @@ import { NULL, objectsOf, pick, type Store, type Vector, vectorOf } from '../col
 import { ColumnPages, tooFewValues } from './column.js';
 import { checkRoom, type Page, type Reading } from './page.js';
 import { type Leaf, leavesOf, type ParquetField } from './schema.js';
+import { decodeVariants } from './variant.js';
 
 /** The entries of whole rows of one leaf. */
 interface Entries extends Levels {
@@ -109,7 +109,7 @@ export class NestedReader implements FieldReader {
   private readonly leaves: Map<Leaf, LeafReader>;
 
   constructor(
-    private readonly reading: Reading,
+    readonly _reading: Reading,
     private readonly field: ParquetField,
     readerOf: (leaf: Leaf) => LeafReader,
   ) {
@@ -163,7 +163,6 @@ export class NestedReader implements FieldReader {
         true,
       );
     }
-    const { rare } = this.reading;
-    return kind === 'any' && rare ? vectorOf(objectsOf(valuesOf(vector).map(rare.variantOf))) : vector;
+    return kind === 'any' ? decodeVariants(vector, field) : vector;
   }
 }

@@ -21,7 +21,7 @@ export interface ParquetPart extends Rows {
   /** Those of the fields, each once, in the order of a stretch's chunks. */
   leaves: Leaf[];
   stretches: Stretch[];
-  /** Whether it has a type or an encoding that rare.ts decodes. */
+  /** Whether it has an encoding that rare.ts decodes. */
   isRare: boolean;
 }
 
@@ -52,10 +52,6 @@ function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): 
   return { fields, bindings, leaves: [...leaves] };
 }
 
-function hasVariant({ kind, children }: ParquetField): boolean {
-  return children.length > 0 && (kind === 'any' || children.some(hasVariant));
-}
-
 /** A file from a stream is in memory, which every split must see without a copy of its own. */
 function shareable(file: Extent): Extent {
   if (!(file instanceof Uint8Array)) return file;
@@ -81,7 +77,7 @@ export async function* planParquet(
     columns = columnsOf(schema, input, options);
     return columns.leaves;
   });
-  const isRare = columns.fields.some(hasVariant) || groups.some(({ chunks }) => chunks.some(({ usesAlp }) => usesAlp));
+  const isRare = groups.some(({ chunks }) => chunks.some(({ usesAlp }) => usesAlp));
   const totalRows = groups.reduce((sum, { rows }) => sum + rows, 0);
   let pending = { stretches: [] as Stretch[], firstRow: 0, rows: 0, decodedBytes: 0 };
 
