@@ -16,6 +16,12 @@ const THREADS = {
   worker: `import './node_modules/piscina/dist/worker.js'; export { default } from './${WORKER}';`,
 };
 
+/** The command always has its worker beside it, and its own copy of Piscina. */
+const COMMAND_WORKER_FILE = `export const findWorkerFile = () => ({
+  path: require('node:path').join(__dirname, 'worker.js'),
+  loadPiscina: () => require('piscina'),
+});`;
+
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const specifierOf = (file, folder) => relative(folder, file).replaceAll(sep, '/');
 
@@ -27,6 +33,8 @@ function forNode(...inlined) {
     onResolve({ filter: new RegExp(`^(${installed.join('|')})(/|$)`) }, ({ path, kind }) =>
       kind === 'import-statement' ? { path, namespace: 'required' } : { path, external: true },
     );
+    if (inlined.includes('piscina'))
+      onLoad({ filter: /pool.worker-file\.js$/ }, () => ({ contents: COMMAND_WORKER_FILE }));
     onLoad({ filter: /^/, namespace: 'required' }, ({ path }) => ({
       contents: `module.exports = require('${path}');`,
     }));
@@ -78,7 +86,10 @@ export async function bundleWorker() {
     outfile: WORKER,
     allowOverwrite: true,
     format: 'esm',
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    // The comment is how src/node/pool/worker-file.ts knows the file. Bundlers keep comments of this form.
+    banner: {
+      js: "/*! ranksum's worker */ const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+    },
   });
 }
 

@@ -72,6 +72,15 @@ for (const file of ${JSON.stringify([...COMPRESSED, 'large.csv'])}) rows.push((a
 console.log(JSON.stringify(rows));
 `;
 
+// CommonJS has no await at its top level.
+const SINGLE = `
+import { writeFileSync } from 'node:fs';
+import { evaluateFiles } from 'ranksum';
+writeFileSync('large.csv', 'label,score\\n' + '0,0.25\\n1,0.75\\n'.repeat(3e6));
+const read = (file) => evaluateFiles(file, { threads: 2 }).then(({ rows }) => rows);
+Promise.all(${JSON.stringify([...COMPRESSED, 'large.csv'])}.map(read)).then((rows) => console.log(JSON.stringify(rows)));
+`;
+
 const PAGE = readFileSync(fromRoot('docs/bundling.md'), 'utf8');
 const codeBlocks = (page, language) =>
   Array.from(page.matchAll(/^```(\w*)\n(.*?)^```/gms)).flatMap(([, own, code]) => (own === language ? [code] : []));
@@ -307,30 +316,17 @@ describe('installed from a tarball', () => {
     expect(rows).toEqual([...COMPRESSED.map(() => 4), 2_000_000]);
   });
 
-  test.each(['esm', 'cjs'])(
-    'as one %s bundle with no worker file, it reads a large file on the calling thread',
-    (format) => {
-      write(
-        'single.js',
-        `import { writeFileSync } from 'node:fs';
-      import { evaluateFiles } from 'ranksum';
-      writeFileSync('large.csv', 'label,score\\n' + '0,0.25\\n1,0.75\\n'.repeat(3e6));
-      const read = (file) => evaluateFiles(file, { threads: 2 }).then(({ rows }) => rows);
-      Promise.all(${JSON.stringify([...COMPRESSED, 'large.csv'])}.map(read)).then((rows) => console.log(JSON.stringify(rows)));`,
-      );
-      // Away from the project, so that it has no package to fall back on.
-      const outfile = join(scratch, 'single', `app.${format === 'esm' ? 'mjs' : 'cjs'}`);
-      buildSync({
-        entryPoints: [path('single.js')],
-        bundle: true,
-        platform: 'node',
-        format,
-        outfile,
-        logLevel: 'error',
-      });
-      expect(JSON.parse(node(outfile))).toEqual([...COMPRESSED.map(() => 4), 6_000_000]);
-    },
-  );
+  test.each([
+    // Away from the project, so that it has no package to fall back on.
+    ['esm', join(scratch, 'single/app.mjs')],
+    ['cjs', join(scratch, 'single/app.cjs')],
+    ['esm', path('single/app.mjs')],
+  ])("as one %s bundle without ranksum's worker, it reads a large file on the calling thread", (format, outfile) => {
+    write('single.js', SINGLE);
+    buildSync({ entryPoints: [path('single.js')], bundle: true, platform: 'node', format, outfile, logLevel: 'error' });
+    writeFileSync(join(dirname(outfile), 'worker.js'), "throw new Error('this worker is the program\\'s own');");
+    expect(JSON.parse(node(outfile))).toEqual([...COMPRESSED.map(() => 4), 6_000_000]);
+  });
 
   test("Next.js's default build takes it in a client page, and on the server with files", () => {
     install('--ignore-scripts', 'next@16', 'react@19', 'react-dom@19');

@@ -1,6 +1,7 @@
-import { Piscina } from 'piscina';
+import type { Piscina } from 'piscina';
 import { fromFailure, printable, RanksumError } from '../../errors.js';
 import type { Reply, Tasks } from './worker.js';
+import { findWorkerFile, type WorkerFile } from './worker-file.js';
 
 /** Workers and their memory go once they have stood idle this long. */
 const IDLE_MILLISECONDS = 10_000;
@@ -33,8 +34,10 @@ export class Pool {
 
   private constructor(threads: number) {
     this.threads = threads;
-    this.#piscina = new Piscina({
-      filename: new URL('./worker.js', import.meta.url).href,
+    // Without the file, `threadCount` is 1, and nothing asks for a pool.
+    const { path, loadPiscina } = findWorkerFile() as WorkerFile;
+    this.#piscina = new (loadPiscina())({
+      filename: path,
       // With fewer threads at the start, an abort strands queued tasks.
       minThreads: threads,
       maxThreads: threads,

@@ -4,6 +4,7 @@ import { countRows, layoutOf, type ScoreRows } from '../../kernel/sort/layout.js
 import type { RunOptions } from '../../options/types.js';
 import { defaultMemoryLimit } from '../machine.js';
 import type { Pool } from './pool.js';
+import { findWorkerFile } from './worker-file.js';
 
 /** What a worker needs for itself and for the batch that it decodes. */
 const WORKER_BYTES = 192 * 2 ** 20;
@@ -19,6 +20,7 @@ const COLD_POOL_COST = 2 ** 27;
 let loaded: typeof Pool | undefined;
 
 export function threadCount({ threads, memoryLimit }: RunOptions): number {
+  if (threads === 1 || !findWorkerFile()) return 1;
   // A caller who names the threads and no limit is taken at their word.
   const byDefault = threads === undefined ? defaultMemoryLimit() : Infinity;
   // Workers get half of a limit, beside the rows. The default limit leaves them the other half of the memory.
