@@ -33,12 +33,10 @@ export function put(values: usize, bytes: usize, places: usize, count: usize, ou
   else for (let row: usize = 0; row < count; row++) memory.copy(out + bytes * load<u32>(places + 4 * row), values + bytes * row, bytes);
 }
 
-/** Replaces each slice by slice × foldCount + the row's fold. Folds are u16. */
-export function addFolds(slices: usize, folds: usize, count: i32, foldCount: u32): void {
-  for (let row: usize = 0; row < <usize>count; row += 4) {
-    const scaled = i32x4.mul(v128.load(slices + 4 * row), i32x4.splat(foldCount));
-    v128.store(slices + 4 * row, i32x4.add(scaled, v128.load16x4_u(folds + 2 * row)));
-  }
+/** Replaces each first code by first × width + second. */
+export function combineCodes(first: usize, second: usize, count: i32, width: u32): void {
+  for (let at: usize = 0; at < <usize>count * 4; at += 16)
+    v128.store(first + at, i32x4.add(i32x4.mul(v128.load(first + at), i32x4.splat(width)), v128.load(second + at)));
 }
 
 /**

@@ -1,15 +1,41 @@
-import { RanksumError } from '../errors.js';
-import { addToAll } from '../kernel/keys/arrays.js';
-import { distinctKeys } from './distinct.js';
-import type { KeyColumn } from './types.js';
+// Numbers slices in order of arrival. Their values stay bytes until a report or a stored partial needs them as text.
+import { RanksumError, relocate } from '../errors.js';
+import { pick } from '../kernel/keys/arrays.js';
+import { spellKeys } from '../kernel/keys/packed.js';
+import { KeyTable } from '../kernel/keys/table.js';
+import { keyTexts } from '../kernel/keys/text.js';
+import { combineCodes } from '../kernel/sums/codes.js';
+import { numberRows } from './distinct.js';
+import { takeRows } from './select.js';
+import type { KeyColumn, TextColumn } from './types.js';
 
 export const MAX_SLICES = 100_000;
 
-/** A slice's column names with their values. Its id is this as JSON. */
+/** A slice's column names with their values. */
 export type SliceValues = [name: string, value: string | null][];
 
-/** The id of slice 0, which holds all rows. */
-export const ALL_ROWS = '[]';
+/** Slices of one cross that have consecutive numbers. It never changes, so tallies may share it. */
+export interface SliceBlock {
+  cross: readonly string[];
+  /** For each column of the cross, each slice's value. */
+  keys: TextColumn[];
+}
+
+/** Plain data, which another thread can take. */
+export interface Slices {
+  /** Includes slice 0, which holds all rows and is in no block. */
+  count: number;
+  blocks: SliceBlock[];
+  /** The memory that the blocks take. */
+  bytes: number;
+}
+
+/** The objects of one column of a block. */
+const COLUMN_BYTES = 400;
+
+export function noSlices(): Slices {
+  return { count: 1, blocks: [], bytes: 0 };
+}
 
 /** `count` leaves out the slice of all rows. */
 export function checkSliceCount(count: number): void {
@@ -17,45 +43,154 @@ export function checkSliceCount(count: number): void {
   throw new RanksumError('LIMIT_EXCEEDED', `more than ${MAX_SLICES} slices: slice by fewer or coarser columns`);
 }
 
-/** Some slices, and each row's index among them. */
-interface Cross {
-  slices: SliceValues[];
-  codes: Uint32Array;
+function appendBlock(slices: Slices, block: SliceBlock): void {
+  slices.blocks.push(block);
+  slices.count += block.keys[0].length;
+  for (const { bytes, offsets } of block.keys) slices.bytes += COLUMN_BYTES + bytes.length + offsets.byteLength;
 }
 
-function crossOfColumn(name: string, column: KeyColumn): Cross {
-  const { codes, texts } = distinctKeys(column, name, MAX_SLICES);
-  checkSliceCount(texts.length);
-  return { codes, slices: texts.map((text) => [[name, text]]) };
+/** Each first × width + second, where that may not fit 32 bits. */
+function pairNumbers(first: Uint32Array, second: Uint32Array, width: number): Float64Array {
+  const pairs = new Float64Array(first.length);
+  for (let at = 0; at < pairs.length; at++) pairs[at] = first[at] * width + second[at];
+  return pairs;
 }
 
-/** The pairs of a slice of each that rows really hold. */
-function crossOfBoth(first: Cross, second: Cross): Cross {
-  const width = second.slices.length;
-  const pairs = new (first.slices.length * width < 2 ** 31 ? Int32Array : Float64Array)(first.codes.length);
-  for (let row = 0; row < pairs.length; row++) pairs[row] = first.codes[row] * width + second.codes[row];
-  const { codes, texts } = distinctKeys(pairs, '', MAX_SLICES);
-  checkSliceCount(texts.length);
-  const both = (pair: number): SliceValues => [
-    ...first.slices[Math.floor(pair / width)],
-    ...second.slices[pair % width],
-  ];
-  return { codes, slices: texts.map((text) => both(Number(text))) };
+/** More than an index ever has keys, and small enough that a pair of codes is an exact float. */
+const MOST_CODES = 2 ** 26;
+
+/** Finds slices by their values. One table gives a code to each value, and then to each pair of codes in a cross. */
+class SliceIndex {
+  readonly #table = new KeyTable();
+  /** By cross, then by code: the slice, or 0 if there is none yet. */
+  readonly #numbers = new Map<string, Uint32Array>();
+  #count = 1;
+
+  /** The code of each row of the columns together, and the cross's slices by code. */
+  #lookUp(cross: readonly string[], columns: readonly KeyColumn[]): [codes: Uint32Array, numbers: Uint32Array] {
+    const table = this.#table;
+    const codes = columns
+      .map((column, at) => table.add(column, cross[at]))
+      .reduce((first, second) => table.add(pairNumbers(first, second, MOST_CODES), ''));
+    const name = JSON.stringify(cross);
+    const known = this.#numbers.get(name) ?? new Uint32Array(0);
+    if (known.length >= table.size) return [codes, known];
+    const numbers = new Uint32Array(Math.ceil(1.5 * table.size));
+    numbers.set(known);
+    this.#numbers.set(name, numbers);
+    return [codes, numbers];
+  }
+
+  /** How many of a block's slices have no number yet. */
+  countNew({ cross, keys }: SliceBlock): number {
+    const [codes, numbers] = this.#lookUp(cross, keys);
+    return codes.reduce((count, code) => count + Number(numbers[code] === 0), 0);
+  }
+
+  /** Each row's slice, and the first row of each slice that is new. */
+  add(cross: readonly string[], columns: readonly KeyColumn[]): [slices: Uint32Array, newRows: number[]] {
+    const [codes, numbers] = this.#lookUp(cross, columns);
+    const newRows: number[] = [];
+    for (let row = 0; row < codes.length; row++) {
+      if (numbers[codes[row]] === 0) numbers[codes[row]] = this.#count + newRows.push(row) - 1;
+      codes[row] = numbers[codes[row]];
+    }
+    this.#count += newRows.length;
+    return [codes, newRows];
+  }
 }
 
-/** The ids of a batch's slices, and for each cross each row's index among them. */
-export function readSlices(
-  by: Record<string, KeyColumn>,
-  crosses: readonly (readonly string[])[],
-): { ids: string[]; slicings: Uint32Array[] } {
-  const ids = [ALL_ROWS];
-  const slicings = crosses.map((names) => {
-    const { slices, codes } = names.map((name) => crossOfColumn(name, by[name])).reduce(crossOfBoth);
-    const first = ids.length;
-    checkSliceCount(first - 1 + slices.length);
-    for (const slice of slices) ids.push(JSON.stringify(slice));
-    addToAll(codes, first, codes, 0);
-    return codes;
-  });
-  return { ids, slicings };
+/** An index lives in WASM memory, so each thread makes its own when it first needs it. */
+const indexes = new WeakMap<Slices, SliceIndex>();
+
+function getIndex(slices: Slices): SliceIndex {
+  const known = indexes.get(slices);
+  if (known) return known;
+  const index = new SliceIndex();
+  for (const { cross, keys } of slices.blocks) index.add(cross, keys);
+  indexes.set(slices, index);
+  return index;
+}
+
+/** The slice of each row of the columns. Slices that are new are added. */
+export function addSlices(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
+  const [numbers, newRows] = getIndex(slices).add(cross, columns);
+  if (newRows.length === 0) return numbers;
+  checkSliceCount(slices.count - 1 + newRows.length);
+  const rows = new Uint32Array(newRows);
+  appendBlock(slices, { cross, keys: columns.map((column, at) => spellKeys(takeRows(column, rows), cross[at])) });
+  return numbers;
+}
+
+/** Numbers a batch's own combinations of values, so that each is looked up once however many rows have it. */
+function numberCombinations(cross: readonly string[], columns: readonly KeyColumn[]): ReturnType<typeof numberRows> {
+  const number = (column: KeyColumn, name: string): ReturnType<typeof numberRows> => {
+    const numbering = numberRows(column, name, MAX_SLICES);
+    if (numbering.isDistinct) checkSliceCount(numbering.firstRows.length);
+    return numbering;
+  };
+  return columns
+    .map((column, at) => number(column, cross[at]))
+    .reduce((first, second) => {
+      const width = second.firstRows.length;
+      const combine = first.firstRows.length * width < 2 ** 31 ? combineCodes : pairNumbers;
+      return number(combine(first.codes, second.codes, width), '');
+    });
+}
+
+/** Like `addSlices`, for a batch, in which values repeat. If it throws, the slices are unfit for use. */
+export function sliceRows(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
+  const { codes, firstRows } = numberCombinations(cross, columns);
+  const rows = new Uint32Array(firstRows);
+  const distinct = columns.map((column) => takeRows(column, rows));
+  try {
+    return pick(addSlices(slices, cross, distinct), codes, codes);
+  } catch (error) {
+    throw error instanceof RanksumError && error.row !== undefined ? relocate(error, { row: rows[error.row] }) : error;
+  }
+}
+
+/** Throws if the two have too many slices together. */
+export function admitSlices(into: Slices, from: Slices): void {
+  if (into.count - 1 + from.count - 1 <= MAX_SLICES) return;
+  checkSliceCount(from.blocks.reduce((count, block) => count + getIndex(into).countNew(block), into.count - 1));
+}
+
+/** Adds the slices of another tally, and returns the number that each has here. */
+export function mergeSlices(into: Slices, from: Slices): Uint32Array {
+  const numbers = new Uint32Array(from.count);
+  if (into.count === 1) {
+    indexes.delete(into);
+    for (const block of from.blocks) appendBlock(into, block);
+    return numbers.map((_, slice) => slice);
+  }
+  let first = 1;
+  for (const { cross, keys } of from.blocks) {
+    numbers.set(addSlices(into, cross, keys), first);
+    first += keys[0].length;
+  }
+  return numbers;
+}
+
+/** Each slice's values, by its number. */
+export function listSlices({ blocks }: Slices): SliceValues[] {
+  const list: SliceValues[] = [[]];
+  for (const { cross, keys } of blocks) {
+    const texts = keys.map(keyTexts);
+    for (let at = 0; at < keys[0].length; at++) list.push(cross.map((name, column) => [name, texts[column][at]]));
+  }
+  return list;
+}
+
+/** The reverse of `listSlices`, for slices that are all different. */
+export function slicesFromList(list: readonly SliceValues[]): Slices {
+  const slices = noSlices();
+  const crosses = list.map((values) => JSON.stringify(values.map(([name]) => name)));
+  for (let from = 1, to = 1; from < list.length; from = to) {
+    while (crosses[to] === crosses[from]) to++;
+    const cross = list[from].map(([name]) => name);
+    const columns = cross.map((_, at) => list.slice(from, to).map((values) => values[at][1]));
+    appendBlock(slices, { cross, keys: columns.map((column, at) => spellKeys(column, cross[at])) });
+  }
+  return slices;
 }

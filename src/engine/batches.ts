@@ -1,33 +1,21 @@
-// From a batch of named columns to a tally for each target. This runs on any thread.
+// From a batch of named columns into each target's tally. This runs on any thread.
 
 import { type FloatArray, isTypedArray } from '../arrays.js';
 import type { Batch } from '../columns/batch.js';
 import { matrixOfColumns } from '../columns/label-matrix.js';
-import type { SeenLabels } from '../columns/labels.js';
 import { rowRange } from '../columns/select.js';
 import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js';
 import { floatPrecision, toKeyColumn } from '../columns/vector.js';
 import { RanksumError, relocate } from '../errors.js';
 import { interleave } from '../kernel/keys/interleave.js';
-import { fillTally, withRowsAs } from '../partial/fill.js';
+import { updateTally, withRowsAs } from '../partial/fill.js';
 import { modelColumn } from '../partial/read-rows.js';
 import type { Recipe } from '../partial/recipe.js';
-import { addNotes, emptyTally, type Tally, weighedRows } from '../partial/tally.js';
+import { addNotes, type Tally } from '../partial/tally.js';
+import type { Work } from '../work.js';
 import { type ChosenRows, RowChooser } from './rows/chosen-rows.js';
 import { stepsOf } from './steps.js';
 import type { TargetWiring, Wiring } from './wiring.js';
-
-/** What came before a batch, by target. */
-export interface Earlier {
-  seen: SeenLabels;
-  /** See `Filling.firstRow`. */
-  firstRow: number;
-}
-
-/** `start` is the number of the tally's first row. */
-export function earlierIn(tally: Tally | undefined, start: number): Earlier {
-  return { seen: tally?.labels ?? { binary: [], booleans: false }, firstRow: start + (tally ? weighedRows(tally) : 0) };
-}
 
 /** Plain data. */
 export interface BatchRules {
@@ -91,47 +79,47 @@ export function placed(error: unknown, batch: Batch, wiring: TargetWiring, { req
 /** A row of counts may become a row in every fold, so only this many rows and folds are filled at once. */
 const MOST_SHARES = 2 ** 21;
 
-function* talliesOfStep(batch: Batch, rules: BatchRules, earlierOf: (target: number) => Earlier): Iterable<Tally[]> {
+function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: readonly number[]): Work {
   const { wiring, recipes, memoryLimit, shared } = rules;
   const context = { borrow: true, shared };
-
-  function* piecesOf(own: TargetWiring, index: number): Generator<Tally> {
-    const recipe = recipes[index];
+  for (const [index, own] of wiring.targets.entries()) {
+    const [tally, recipe] = [tallies[index], recipes[index]];
     const chosen = new RowChooser(batch, own, recipe, wiring.requests).choose();
+    if (!tally.origins.includes(own.origin)) tally.origins.push(own.origin);
+    tally.droppedRows += chosen.droppedRows;
+    if (chosen.filteredRows !== undefined) tally.filteredRows = (tally.filteredRows ?? 0) + chosen.filteredRows;
+    addNotes(tally.notes, chosen.notes);
+    const filling = { firstRow: firstRows[index] ?? 0, context, checksLate: false, expectsMore: true, memoryLimit };
     try {
       const columns = columnsOf(chosen, own, wiring);
       const isSpread = columns.repeats && recipe.unit === 'rows' && recipe.folds > 1;
       const step = isSpread ? Math.ceil(MOST_SHARES / recipe.folds) : Infinity;
-      for (let from = 0; from === 0 || from < columns.count; from += step) {
-        const filling = { ...earlierOf(index), context, checksLate: false, memoryLimit };
-        const fill = (): Tally =>
-          fillTally(rowRange(columns, from, Math.min(columns.count, from + step)), recipe, filling);
-        const tally = withRowsAs((row) => from + row, fill);
-        if (from === 0) {
-          tally.origins = [own.origin];
-          tally.droppedRows += chosen.droppedRows;
-          tally.filteredRows = chosen.filteredRows;
-          addNotes(tally.notes, chosen.notes);
-        }
-        yield tally;
+      for (let from = 0; from < columns.count; from += step) {
+        if (from > 0) yield 0;
+        const some = rowRange(columns, from, Math.min(columns.count, from + step));
+        withRowsAs(
+          (row) => from + row,
+          () => updateTally(tally, some, recipe, filling),
+        );
       }
     } catch (error) {
       throw placed(error, chosen.batch, own, wiring);
     }
   }
-
-  const pieces = wiring.targets.map(piecesOf);
-  for (;;) {
-    const tallies = pieces.map((own): Tally | undefined => own.next().value);
-    if (!tallies.some(Boolean)) return;
-    yield tallies.map((tally, index) => tally ?? emptyTally(recipes[index]));
-  }
 }
 
 /**
- * A batch's tallies, by target. It may give several such lists, and each must have been added to what `earlierOf`
- * knows before the next is asked for.
+ * Adds a batch to each target's tally, and yields wherever their memory should be checked. By target, `firstRows` has
+ * `Filling.firstRow`. If it throws, the tallies are unfit for use.
  */
-export function* talliesOf(batch: Batch, rules: BatchRules, earlierOf: (target: number) => Earlier): Iterable<Tally[]> {
-  for (const step of stepsOf(batch, rules.recipes)) yield* talliesOfStep(step, rules, earlierOf);
+export function* updateTallies(
+  tallies: Tally[],
+  batch: Batch,
+  rules: BatchRules,
+  firstRows: readonly number[] = [],
+): Work {
+  for (const step of stepsOf(batch, rules.recipes)) {
+    yield* addStep(tallies, step, rules, firstRows);
+    yield 0;
+  }
 }

@@ -6,7 +6,16 @@ import { narrowTally } from '../partial/narrow.js';
 import { type Kept, keptBy } from '../partial/recipe.js';
 import { randomId, type Source, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
-import { addNotes, addTally, admitTally, copyTally, rowsRead, type Tally } from '../partial/tally.js';
+import {
+  addNotes,
+  addTally,
+  admitTally,
+  copyTally,
+  rowsRead,
+  settleTally,
+  type Tally,
+  weighedRows,
+} from '../partial/tally.js';
 import type { Work } from '../work.js';
 import { type Agenda, agendaOf } from './agenda.js';
 import { checkSameColumns, checkSameMeaning, keptByBoth, questionNotes, withQuestions } from './compatible.js';
@@ -50,6 +59,7 @@ export class Evaluation {
 
   /** By target. Empty until there are rows. */
   get tallies(): Tally[] {
+    for (const [index, { recipe }] of this.#layout?.agendas.entries() ?? []) settleTally(this.#tallies[index], recipe);
     if (!this.#pending) return this.#tallies;
     const held = this.#pending.held(this.#pending.tallies);
     const both = ([tally, recipe]: Held, index: number): Tally =>
@@ -76,6 +86,11 @@ export class Evaluation {
     return [...this.#sources];
   }
 
+  /** A target's rows that have weight. */
+  weighedRows(target: number): number {
+    return this.#tallies[target] ? weighedRows(this.#tallies[target]) : 0;
+  }
+
   #checkShapes(shapes: Shape[], code: ErrorCode): void {
     for (const [index, shape] of this.layout?.shapes.entries() ?? []) {
       const [found, expected] = [shapes[index], shape].map(describeShape);
@@ -93,6 +108,15 @@ export class Evaluation {
     return new Stage(this.layout ?? known ?? layoutOf(this.job, shapes), this.storage, this.#tallies);
   }
 
+  /** A stage that is committed already, for a job that ends at its first failure. Rows go straight into the tallies. */
+  inPlace(layout: Layout): Stage {
+    this.#layout ??= layout;
+    const stage = new Stage(this.#layout, this.storage, []);
+    stage.tallies = this.#tallies;
+    stage.open();
+    return stage;
+  }
+
   /** A stage for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
   stageFor(job: Job, shapes: Shape[], theirs: readonly Kept[], sources: readonly Source[]): Stage {
     checkSameMeaning(this.job, job);
@@ -104,7 +128,7 @@ export class Evaluation {
     this.#sources.check(sources);
     if (both.every((kept, index) => kept === ours[index])) return this.stage(shapes, 'INVALID_PARTIAL');
     const layout = storedLayout(this.job, this.layout?.shapes ?? shapes, both);
-    this.#tallies = this.#tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
+    this.#tallies = this.tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
     this.#layout &&= layout;
     return new Stage(layout, this.storage, this.#tallies);
   }

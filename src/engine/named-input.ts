@@ -3,7 +3,7 @@ import type { Batch } from '../columns/batch.js';
 import { type ColumnRequest, WORD } from '../columns/request.js';
 import { toKeyColumn } from '../columns/vector.js';
 import type { Work } from '../work.js';
-import { type BatchRules, type Earlier, earlierIn, talliesOf } from './batches.js';
+import type { BatchRules } from './batches.js';
 import type { Evaluation } from './evaluation.js';
 import type { ListLengths, WiredJob } from './wiring.js';
 
@@ -16,16 +16,9 @@ export function rulesOf({ wiring, layout }: WiredJob, evaluation: Evaluation): B
   };
 }
 
-/** Adds a batch on this thread. By target, `firstRows` is added to its rows so far to number the next one. */
-export function* addBatch(
-  evaluation: Evaluation,
-  wired: WiredJob,
-  batch: Batch,
-  firstRows: readonly number[] = [],
-): Work {
-  const earlierOf = (index: number): Earlier => earlierIn(evaluation.tallies.at(index), firstRows[index] ?? 0);
-  for (const tallies of talliesOf(batch, rulesOf(wired, evaluation), earlierOf))
-    yield* evaluation.add(tallies, wired.layout);
+/** Adds a batch on this thread, for a job that ends at its first failure. See `updateTallies`. */
+export function addBatch(evaluation: Evaluation, wired: WiredJob, batch: Batch, firstRows?: number[]): Work {
+  return evaluation.inPlace(wired.layout).addBatch(batch, rulesOf(wired, evaluation), firstRows);
 }
 
 /** Asks a reader for the length of each cell's list. */

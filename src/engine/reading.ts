@@ -1,7 +1,7 @@
 // Does all the long work of reading a job's tallies. What is left for a result is a few sums for each slice.
 import { findCut, rangeNames } from '../columns/cut.js';
 import { keyOrder } from '../columns/keys.js';
-import type { SliceValues } from '../columns/slices.js';
+import { listSlices, type SliceValues } from '../columns/slices.js';
 import { RanksumError } from '../errors.js';
 import { rowsText } from '../metrics/metric.js';
 import { type Tally, weighedRows } from '../partial/tally.js';
@@ -50,7 +50,7 @@ function listOrder(names: readonly string[]): (a: string, b: string) => number {
 /** Cross by cross, ascending in each column, with null last. */
 function orderedSlices(tally: Tally, { crosses, heads }: Agenda): ReadTarget['slices'] {
   if (crosses.length === 0) return [];
-  const all = Array.from(tally.slices, ([id, slice]) => ({ slice, values: JSON.parse(id) as SliceValues }));
+  const all = listSlices(tally.slices).map((values, slice) => ({ slice, values }));
   return crosses.flatMap((cross) => {
     const own = all.filter(
       ({ slice, values }) =>

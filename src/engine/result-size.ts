@@ -39,7 +39,7 @@ function headBytes({ requests, sections, settings, folds }: AgendaHead, { interv
 export function resultBytes(agendas: readonly Agenda[], ...lists: (readonly Tally[])[]): number {
   let bytes = 0;
   for (const [index, agenda] of agendas.entries()) {
-    const slices = Math.max(...lists.map((tallies) => tallies[index]?.slices.size ?? 1)) - 1;
+    const slices = Math.max(...lists.map((tallies) => tallies[index]?.slices.count ?? 1)) - 1;
     if (slices > 0) for (const head of agenda.heads) bytes += slices * headBytes(head, agenda);
   }
   return bytes;

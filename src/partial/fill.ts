@@ -1,25 +1,34 @@
 import { type FloatArray, filled } from '../arrays.js';
-import type { SeenLabels } from '../columns/labels.js';
 import { checkFloats, toFloats, WEIGHTS } from '../columns/numbers.js';
 import { chooseRows, completeRows, gather, rowsWhere } from '../columns/select.js';
-import { readSlices } from '../columns/slices.js';
+import { sliceRows } from '../columns/slices.js';
 import { readTruth } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
 import { option, RanksumError, relocate } from '../errors.js';
 import { kindOf } from '../state/kinds.js';
-import { groupingOf } from '../state/sectors.js';
 import type { FillContext, Rows } from '../state/state.js';
 import { checkValues, foldByRow, keepRows, readRows, scoreBytesOf } from './read-rows.js';
 import type { Recipe } from './recipe.js';
-import { emptyTally, type Tally, tallyOf, zeroCounts } from './tally.js';
+import {
+  checkRowCount,
+  countBySlice,
+  growCounts,
+  narrowScoreBytes,
+  rowsRead,
+  settleTally,
+  type Tally,
+  updateStates,
+  weighedRows,
+} from './tally.js';
+import { canJoin, join, startWaiting } from './waiting.js';
 
 export interface Filling {
   /** The targets of one batch share one, so that their states can share work. */
   context: FillContext;
-  /** The labels of earlier rows, so that a third one is found at its row. */
-  seen: SeenLabels;
-  /** The number of the first row with weight. It decides the folds where each row is its own unit. */
+  /** The number of the tally's first row with weight. It decides the folds where each row is its own unit. */
   firstRow: number;
+  /** Whether more batches may follow into this tally, so that a short one may wait for them. */
+  expectsMore: boolean;
   /** Whether the caller still has the columns when they are sorted, to find the row of a NaN that only shows then. */
   checksLate: boolean;
   memoryLimit: number;
@@ -42,24 +51,20 @@ export function locate(error: unknown, columns: TargetColumns, isRegression: boo
   return error;
 }
 
-/** Adds each row to the count of its slices: as many times as it is repeated, and only if it is flagged. */
-function countRows(counts: number[], { count, repeats, slicings, sliceCount }: Rows, flags?: Uint8Array): void {
-  if (!flags && !repeats) {
-    counts[0] += count;
-    for (const slices of slicings) {
-      const { codes, starts } = groupingOf(slices, sliceCount);
-      for (const [entry, slice] of codes.entries()) counts[slice] += starts[entry + 1] - starts[entry];
-    }
-    return;
-  }
-  for (let row = 0; row < count; row++) {
-    const times = (flags ? flags[row] : 1) * (repeats ? repeats[row] : 1);
-    counts[0] += times;
-    for (let cross = 0; cross < slicings.length; cross++) counts[slicings[cross][row]] += times;
-  }
+/** The number of rows that are flagged, each as many times as it is repeated. */
+function countRows({ count, repeats }: Pick<Rows, 'count' | 'repeats'>, flags?: Uint8Array): number {
+  if (!flags && !repeats) return count;
+  let total = 0;
+  for (let row = 0; row < count; row++) total += (flags?.[row] ?? 1) * (repeats?.[row] ?? 1);
+  return total;
 }
 
-/** A compensated sum is held three times: in the kernel, in the batch's tally and in the job's. */
+function countFlagged(counts: number[], rows: Rows, flags: Uint8Array): void {
+  counts[0] += countRows(rows, flags);
+  countBySlice(counts, rows, flags);
+}
+
+/** A compensated sum is held three times: in the kernel, in a worker's or a stage's tally, and in the job's. */
 const SUM_BYTES = 3 * 16;
 
 /** The sums of each fold and class of each slice are made before any footprint can be asked. */
@@ -76,63 +81,91 @@ function checkSectors({ sliceCount }: Rows, { folds, states }: Recipe, limit: nu
   throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
 }
 
-function fillComplete(columns: TargetColumns, recipe: Recipe, filling: Filling): Tally {
-  const seen = { ...filling.seen };
-  const truth = readTruth(columns.labels, columns.count, recipe.labels, seen);
-  let rows = readRows(columns, truth, recipe, seen);
-  const hasZeroWeights = columns.weights && checkFloats(toFloats(columns.weights, WEIGHTS), WEIGHTS) === 0;
+/** Counts the rows, and returns those that have weight, with the place of each if some have none. */
+function countWeighed({ counts }: Tally, rows: Rows, hasZeroWeights: boolean): [Rows, kept?: Uint32Array] {
+  counts.rows[0] += countRows(rows);
+  if (!hasZeroWeights) return [rows];
+  const weights = rows.weights as FloatArray;
+  const isZero = filled(new Uint8Array(rows.count), (row) => Number(weights[row] === 0));
+  countFlagged(counts.zeroWeights, rows, isZero);
+  // The others reach their slices' counts with the states.
+  countBySlice(counts.rows, rows, isZero);
+  const kept = rowsWhere(rows.count, (row) => isZero[row] === 0);
+  return [keepRows(rows, kept), kept];
+}
+
+/** `checkAll` looks for the faults that the states would find on their way, which is too late for rows that wait. */
+function addRows(tally: Tally, rows: Rows, recipe: Recipe, filling: Filling, checkAll: () => void): void {
+  const { context, expectsMore, memoryLimit } = filling;
+  if (tally.waiting && !canJoin(tally.waiting, rows)) settleTally(tally, recipe);
+  if (expectsMore) tally.waiting ??= startWaiting(rows, recipe.folds, memoryLimit, context.shared);
+  if (tally.waiting) {
+    checkAll();
+    join(tally.waiting, rows);
+  } else {
+    updateStates(tally, rows, recipe, context);
+  }
+  for (const [index, spec] of recipe.states.entries())
+    if (kindOf(spec).readsKeys) kindOf(spec).update(tally.states[index], rows, spec, context);
+}
+
+function addCompleteRows(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
+  const truth = readTruth(columns.labels, columns.count, recipe.labels, tally.labels);
+  const all = readRows(columns, truth, recipe, tally.labels);
+  const hasZeroWeights =
+    columns.weights !== undefined && checkFloats(toFloats(columns.weights, WEIGHTS), WEIGHTS) === 0;
   const isFound = (finder: Recipe['findsNaN'][number], model: number): boolean =>
     !columns.scores[model] || finder === 'sums' || (finder === 'sort' && filling.checksLate);
   const isRegression = recipe.labels.meaning === 'value';
-  if (hasZeroWeights || (isRegression && !recipe.sumsReadLabels) || !recipe.findsNaN.every(isFound))
-    checkValues(columns, isRegression);
+  const checksNow = hasZeroWeights || (isRegression && !recipe.sumsReadLabels) || !recipe.findsNaN.every(isFound);
+  if (checksNow) checkValues(columns, isRegression);
 
-  const { ids, slicings } = readSlices(columns.by, recipe.crosses);
-  rows.slicings = slicings;
-  rows.sliceCount = ids.length;
-  checkSectors(rows, recipe, filling.memoryLimit);
-  const counts = zeroCounts(ids.length);
-  countRows(counts.rows, rows);
-  let kept: Uint32Array | undefined;
-  if (hasZeroWeights) {
-    const weights = rows.weights as FloatArray;
-    const isZero = filled(new Uint8Array(rows.count), (row) => Number(weights[row] === 0));
-    countRows(counts.zeroWeights, rows, isZero);
-    kept = rowsWhere(rows.count, (row) => isZero[row] === 0);
-    rows = keepRows(rows, kept);
-  }
+  all.slicings = recipe.crosses.map((cross) =>
+    sliceRows(
+      tally.slices,
+      cross,
+      cross.map((name) => columns.by[name]),
+    ),
+  );
+  all.sliceCount = tally.slices.count;
+  checkSectors(all, recipe, filling.memoryLimit);
+  growCounts(tally);
+  narrowScoreBytes(tally, scoreBytesOf(all));
+  const firstRow = filling.firstRow + weighedRows(tally);
+  const [weighed, kept] = countWeighed(tally, all, hasZeroWeights);
+  checkRowCount(rowsRead(tally));
+  if (weighed.count === 0) return;
   for (const name of ['negativeGrades', 'otherLabels'] as const) {
     const flags = truth[name];
-    if (flags) countRows(counts[name], rows, kept ? gather(flags, kept) : flags);
+    if (flags) countFlagged(tally.counts[name], weighed, kept ? gather(flags, kept) : flags);
   }
-  if (recipe.folds > 1 && recipe.unit === 'rows') rows = foldByRow(rows, filling.firstRow, recipe);
 
-  const fillStates = (): unknown[] =>
-    recipe.states.map((spec) => {
-      const data = kindOf(spec).empty(spec);
-      if (rows.count > 0) kindOf(spec).update(data, rows, spec, filling.context);
-      return data;
-    });
+  const rows = recipe.folds > 1 && recipe.unit === 'rows' ? foldByRow(weighed, firstRow, recipe) : weighed;
+  const checkAll = (): unknown => checksNow || checkValues(columns, isRegression);
   try {
-    const states = kept ? withRowsAs((row) => kept[row], fillStates) : fillStates();
-    return { ...tallyOf(ids, counts, seen, states), scoreBytes: scoreBytesOf(rows) };
+    withRowsAs(
+      (row) => kept?.[row] ?? row,
+      () => addRows(tally, rows, recipe, filling, checkAll),
+    );
   } catch (error) {
     throw locate(error, columns, isRegression);
   }
 }
 
-/** The tally of one batch. */
-export function fillTally(columns: TargetColumns, recipe: Recipe, filling: Filling): Tally {
-  const { count, labels, scores, predicted, weights, repeats, groups, units, items } = columns;
-  if (count === 0) return emptyTally(recipe);
+/** Adds a batch in place. If it throws, the tally is unfit for use. */
+export function updateTally(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
+  const { count, labels, scores, predicted, weights, groups, units, items } = columns;
+  if (count === 0) return;
   // Models are compared on the same rows, so a row that one of them lacks is dropped for all.
   const decided = recipe.labels.unknownPredictions === 'wrong' ? [] : predicted;
   const required = [labels, ...scores, ...decided, weights, groups, units, items];
   const complete = recipe.dropMissing ? completeRows(required, count) : undefined;
-  if (!complete) return fillComplete(columns, recipe, filling);
-  const kept = chooseRows(columns, complete);
-  const fillKept = (): Tally => fillComplete(kept, recipe, { ...filling, checksLate: false });
-  const tally = kept.count > 0 ? withRowsAs((row) => complete[row], fillKept) : emptyTally(recipe);
-  tally.droppedRows = (repeats ? repeats.reduce((sum, times) => sum + times) : count) - tally.counts.rows[0];
-  return tally;
+  const kept = complete ? chooseRows(columns, complete) : columns;
+  if (complete) tally.droppedRows += countRows(columns) - countRows(kept);
+  if (kept.count === 0) return;
+  const own = complete ? { ...filling, checksLate: false } : filling;
+  withRowsAs(
+    (row) => complete?.[row] ?? row,
+    () => addCompleteRows(tally, kept, recipe, own),
+  );
 }

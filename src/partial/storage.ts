@@ -3,7 +3,7 @@ import { kindOf } from '../state/kinds.js';
 import { addFootprints, type Footprint, type Spill } from '../state/state.js';
 import type { Work } from '../work.js';
 import type { Recipe } from './recipe.js';
-import { footprintOf, type Tally } from './tally.js';
+import { footprintOf, settleTally, type Tally } from './tally.js';
 
 /** A file that states spill to. Jobs that have merged share it, and the last to let go closes it. */
 export interface SpillFile {
@@ -135,7 +135,8 @@ export class Storage {
     // The result is built beside the rows, but only once they have been sorted.
     const room = Math.min((left + resultBytes) / costOfRows(held), left * FIXED_SHARE);
     if (!this.#overflows(footprint) && footprint.movable > Math.max(LEAST_BYTES, room)) {
-      for (const [{ states }, recipe] of held) {
+      for (const [tally, recipe] of held) {
+        const { states } = settleTally(tally, recipe);
         for (const [index, spec] of recipe.states.entries()) {
           const { spill } = kindOf(spec);
           if (spill) yield* spill(states[index], spec, this.#spill);

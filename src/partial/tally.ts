@@ -1,11 +1,13 @@
 import { admitLabel, type SeenLabels } from '../columns/labels.js';
-import { ALL_ROWS, checkSliceCount } from '../columns/slices.js';
+import { admitSlices, mergeSlices, noSlices, type Slices } from '../columns/slices.js';
 import { RanksumError } from '../errors.js';
 import type { Note } from '../results.js';
 import { kindOf } from '../state/kinds.js';
-import { addFootprints, type Footprint } from '../state/state.js';
+import { groupingOf } from '../state/sectors.js';
+import { addFootprints, type FillContext, type Footprint, type Rows } from '../state/state.js';
 import { addFacts, type Facts } from './facts.js';
 import type { Recipe } from './recipe.js';
+import { countBytes, takeWaiting, type Waiting } from './waiting.js';
 
 /** What is counted of each slice's rows. `rows` includes those of weight 0, which are in no state and no other count. */
 export const COUNTS = ['rows', 'zeroWeights', 'negativeGrades', 'otherLabels'] as const;
@@ -13,10 +15,7 @@ export type Counts = Record<(typeof COUNTS)[number], number[]>;
 
 /** All that is known of one target's rows. Plain, mergeable data: a partial is a tally for each target of its job. */
 export interface Tally {
-  /** Each slice's number by its id, in that order. Slice 0 is all rows. */
-  slices: Map<string, number>;
-  /** The length of all those ids. */
-  idLength: number;
+  slices: Slices;
   counts: Counts;
   labels: SeenLabels;
   /** By model: the fewest bytes that its scores were stored in, so that a later threshold can be rounded as they were. */
@@ -31,37 +30,67 @@ export interface Tally {
   facts: Facts;
   /** The data of each of the recipe's states. */
   states: unknown[];
+  /** Rows that only slice 0's count includes so far. Whatever reads the rest calls `settleTally` first. */
+  waiting?: Waiting;
 }
 
-export function zeroCounts(slices: number): Counts {
-  const zeros = (): number[] => new Array(slices).fill(0);
-  return { rows: zeros(), zeroWeights: zeros(), negativeGrades: zeros(), otherLabels: zeros() };
-}
-
-export function tallyOf(ids: readonly string[], counts: Counts, labels: SeenLabels, states: unknown[]): Tally {
-  const slices = new Map<string, number>();
-  let idLength = 0;
-  for (const id of ids) {
-    slices.set(id, slices.size);
-    idLength += id.length;
-  }
+export function emptyTally({ states }: Recipe): Tally {
   return {
-    slices,
-    idLength,
-    counts,
-    labels,
+    slices: noSlices(),
+    counts: { rows: [0], zeroWeights: [0], negativeGrades: [0], otherLabels: [0] },
+    labels: { binary: [], booleans: false },
     scoreBytes: [],
     droppedRows: 0,
     notes: [],
     origins: [],
     facts: new Map(),
-    states,
+    states: states.map((spec) => kindOf(spec).empty(spec)),
   };
 }
 
-export function emptyTally({ states }: Recipe): Tally {
-  const data = states.map((spec) => kindOf(spec).empty(spec));
-  return tallyOf([ALL_ROWS], zeroCounts(1), { binary: [], booleans: false }, data);
+/** Gives the slices that are new their counts of 0. */
+export function growCounts({ counts, slices }: Tally): void {
+  for (const name of COUNTS) {
+    const { length } = counts[name];
+    counts[name].length = slices.count;
+    counts[name].fill(0, length);
+  }
+}
+
+/** Adds each row to the count of its slices but slice 0: as many times as it is repeated, and only if it is flagged. */
+export function countBySlice(counts: number[], rows: Rows, flags?: Uint8Array): void {
+  const { repeats } = rows;
+  for (const slices of rows.slicings) {
+    if (flags || repeats) {
+      for (let row = 0; row < slices.length; row++) counts[slices[row]] += (flags?.[row] ?? 1) * (repeats?.[row] ?? 1);
+      continue;
+    }
+    const { codes, starts } = groupingOf(slices, rows.sliceCount);
+    for (let entry = 0; entry < codes.length; entry++) counts[codes[entry]] += starts[entry + 1] - starts[entry];
+  }
+}
+
+/** Adds rows to the slices' counts, and to each state that does not read keys. */
+export function updateStates(tally: Tally, rows: Rows, { states }: Recipe, context: FillContext): void {
+  countBySlice(tally.counts.rows, rows);
+  for (const [index, spec] of states.entries())
+    if (!kindOf(spec).readsKeys) kindOf(spec).update(tally.states[index], rows, spec, context);
+}
+
+/** Adds the rows that are waiting. They have been validated, so this finds no fault. */
+export function settleTally(tally: Tally, recipe: Recipe): Tally {
+  const { waiting } = tally;
+  if (!waiting) return tally;
+  tally.waiting = undefined;
+  const rows = { ...takeWaiting(waiting), sliceCount: tally.slices.count };
+  updateStates(tally, rows, recipe, { borrow: true, shared: waiting.shared });
+  return tally;
+}
+
+/** `added` are the bytes that some rows' scores were stored in, by model. */
+export function narrowScoreBytes(tally: Tally, added: readonly number[]): void {
+  if (added.length > 0)
+    tally.scoreBytes = added.map((bytes, model) => Math.min(bytes, tally.scoreBytes[model] ?? bytes));
 }
 
 /** The rows of a slice that are in the states. */
@@ -82,13 +111,16 @@ export function joinLabels(known: SeenLabels, added: SeenLabels, { labels: rules
   return labels;
 }
 
+export function checkRowCount(rows: number): void {
+  if (rows > Number.MAX_SAFE_INTEGER)
+    throw new RanksumError('LIMIT_EXCEEDED', 'more than 2^53 rows, which can no longer be counted exactly');
+}
+
 /** Throws if the two cannot be merged. */
 export function admitTally(into: Tally, from: Tally, recipe: Recipe): void {
   joinLabels(into.labels, from.labels, recipe);
-  let slices = into.slices.size - 1;
-  for (const id of from.slices.keys()) if (!into.slices.has(id)) checkSliceCount(++slices);
-  if (rowsRead(into) + rowsRead(from) > Number.MAX_SAFE_INTEGER)
-    throw new RanksumError('LIMIT_EXCEEDED', 'more than 2^53 rows, which can no longer be counted exactly');
+  admitSlices(into.slices, from.slices);
+  checkRowCount(rowsRead(into) + rowsRead(from));
   for (const [index, spec] of recipe.states.entries()) kindOf(spec).admit?.(into.states[index], from.states[index]);
 }
 
@@ -100,30 +132,18 @@ export function addNotes(notes: Note[], added: readonly Note[]): void {
   }
 }
 
-/** The number that each of another tally's slices has here. Those that are new are added. */
-function addSlices(into: Tally, from: Tally): Uint32Array {
-  const slices = new Uint32Array(from.slices.size);
-  for (const [id, slice] of from.slices) {
-    if (!into.slices.has(id)) {
-      into.slices.set(id, into.slices.size);
-      into.idLength += id.length;
-    }
-    slices[slice] = into.slices.get(id) as number;
-  }
-  return slices;
-}
-
 function addCounts(into: number[], from: readonly number[], slices: Uint32Array): void {
-  for (let slice = 0; slice < slices.length; slice++) into[slices[slice]] = (into[slices[slice]] ?? 0) + from[slice];
+  for (let slice = 0; slice < slices.length; slice++) into[slices[slice]] += from[slice];
 }
 
 /** Adds another tally, which stays as it is. It must have been admitted. */
 export function addTally(into: Tally, from: Tally, recipe: Recipe): Tally {
-  const slices = addSlices(into, from);
+  settleTally(from, recipe);
+  const slices = mergeSlices(into.slices, from.slices);
+  growCounts(into);
   for (const name of COUNTS) addCounts(into.counts[name], from.counts[name], slices);
   into.labels = joinLabels(into.labels, from.labels, recipe);
-  if (from.scoreBytes.length > 0)
-    into.scoreBytes = from.scoreBytes.map((bytes, model) => Math.min(bytes, into.scoreBytes[model] ?? bytes));
+  narrowScoreBytes(into, from.scoreBytes);
   into.droppedRows += from.droppedRows;
   if (from.filteredRows !== undefined) into.filteredRows = (into.filteredRows ?? 0) + from.filteredRows;
   addNotes(into.notes, from.notes);
@@ -139,13 +159,15 @@ export function copyTally(tally: Tally, recipe: Recipe): Tally {
   return addTally(emptyTally(recipe), tally, recipe);
 }
 
-/** A slice's counts and its entry among the ids. The id itself is held again in the result. */
+/** A slice's counts and its entry in the index. */
 const SLICE_BYTES = 200;
 
 export function footprintOf(tally: Tally, { states }: Recipe): Footprint {
   const footprint = addFootprints(
-    states.map((spec, index) => kindOf(spec).footprint(tally.states[index], spec, tally.slices.size)),
+    states.map((spec, index) => kindOf(spec).footprint(tally.states[index], spec, tally.slices.count)),
   );
-  footprint.heap += (tally.slices.size - 1) * SLICE_BYTES + 4 * tally.idLength;
+  // A slice's values are held again in the index and in the result.
+  footprint.heap += (tally.slices.count - 1) * SLICE_BYTES + 4 * tally.slices.bytes;
+  if (tally.waiting) footprint.movable += countBytes(tally.waiting.rows);
   return footprint;
 }

@@ -1,6 +1,6 @@
 // A sector is one fold of one slice, and its number is slice × folds + fold. Without intervals it is the slice.
 import type { TypedArray } from '../arrays.js';
-import { addFolds, countCodes, orderByCode } from '../kernel/sums/codes.js';
+import { combineCodes, countCodes, orderByCode } from '../kernel/sums/codes.js';
 import type { Rows } from './state.js';
 
 /** Rows in the order of their codes. */
@@ -20,9 +20,10 @@ const knownGroupings = new WeakMap<Uint32Array, Grouping>();
 /** Each row's sector among all rows, then in each cross. Undefined stands for every row in sector 0. */
 export function sectorsOf(rows: Rows, folds: number): (Uint32Array | undefined)[] {
   if (folds === 1) return [undefined, ...rows.slicings];
-  const rowFolds = rows.folds as Uint16Array;
-  const ofSlicing = (slices: Uint32Array): Uint32Array => addFolds(slices, rowFolds, folds);
-  const sectors = knownSectors.get(rows) ?? [new Uint32Array(rowFolds), ...rows.slicings.map(ofSlicing)];
+  const known = knownSectors.get(rows);
+  if (known) return known;
+  const rowFolds = new Uint32Array(rows.folds as Uint16Array);
+  const sectors = [rowFolds, ...rows.slicings.map((slices) => combineCodes(slices, rowFolds, folds))];
   knownSectors.set(rows, sectors);
   return sectors;
 }

@@ -42,7 +42,7 @@ class OpenedGroups implements Opened<GroupMetric> {
     // With items, the groups are read even for no metric, since that finds an item that comes twice.
     if (!found || (this.#requests.length === 0 && !found.spec.items)) return;
     const questions = this.#requests.map(questionOf);
-    const sliceCount = tally.slices.size;
+    const sliceCount = tally.slices.count;
     const means = new GroupMeans(found.spec, questions, sliceCount);
     this.#means = means;
     const workers = resources.workers?.repay(2 * tally.counts.rows[0]) ? resources.workers : undefined;

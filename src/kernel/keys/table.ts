@@ -15,7 +15,7 @@ const ENTRIES_END = 1;
 /** An entry's code, before its record. */
 const CODE_BYTES = 4;
 /** A larger table keeps its instance to itself. A smaller one is copied out when the instance is needed. */
-const MOST_PARKED_BYTES = 2 ** 21;
+const MOST_PARKED_BYTES = 2 ** 19;
 const MOST_BYTES = 2 ** 32 - 2 ** 26;
 
 /** How many keys a number of slots takes. Few keys are kept sparse, where that costs nothing and saves probes. */

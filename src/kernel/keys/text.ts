@@ -26,6 +26,16 @@ export function keyTextAt({ bytes, offsets, codes }: TextColumn, row: number): s
   }
 }
 
+/** The key in every row of a column without codes. */
+export function keyTexts(column: TextColumn): (string | null)[] {
+  const { length, bytes, offsets } = column;
+  const text = decoder.decode(bytes);
+  // In ASCII each byte is a character, so one string serves all rows.
+  if (text.length !== bytes.length || bytes.includes(ESCAPE))
+    return Array.from({ length }, (_, row) => keyTextAt(column, row));
+  return Array.from({ length }, (_, row) => text.slice(offsets[row], offsets[row + 1]) || null);
+}
+
 export function newTextBytes(size: number): Uint8Array<ArrayBuffer> {
   if (size <= MOST_BYTES) return new Uint8Array(size);
   throw new RanksumError('LIMIT_EXCEEDED', 'the keys of one batch take more than 2 GB: use shorter ids');

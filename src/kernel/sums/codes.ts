@@ -64,16 +64,16 @@ export function orderByCode(
   });
 }
 
-/** Each row's slice × foldCount + its fold. */
-export function addFolds(slices: Uint32Array, folds: Uint16Array, foldCount: number): Uint32Array {
-  const sectors = new Uint32Array(slices.length);
-  const copyFolds = copierOf(folds);
-  eachWindow(slices, RAW, (from, count) => {
-    copyFolds(from, from + count, windows().u8, SPARE);
-    windows().wasm.addFolds(RAW, SPARE, count, foldCount);
-    sectors.set(wordsAt(RAW, count), from);
+/** Each row's first × width + second, which must fit 32 bits. */
+export function combineCodes(first: Uint32Array, second: Uint32Array, width: number): Uint32Array {
+  const combined = new Uint32Array(first.length);
+  const copySecond = copierOf(second);
+  eachWindow(first, RAW, (from, count) => {
+    copySecond(from, from + count, windows().u8, SPARE);
+    windows().wasm.combineCodes(RAW, SPARE, count, width);
+    combined.set(wordsAt(RAW, count), from);
   });
-  return sectors;
+  return combined;
 }
 
 /** 1 for each entry of a list of offsets that ends where it starts, else 0. */

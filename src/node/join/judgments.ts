@@ -16,9 +16,9 @@ import { option, printable, quote, RanksumError } from '../../errors.js';
 import { NOT_FOUND } from '../../kernel/keys/table.js';
 import { invalidOption } from '../../options/rules.js';
 import type { AllOptions } from '../../options/types.js';
-import { fillTally } from '../../partial/fill.js';
+import { updateTally } from '../../partial/fill.js';
 import type { Recipe } from '../../partial/recipe.js';
-import { emptyTally, type Tally, zeroCounts } from '../../partial/tally.js';
+import { COUNTS, emptyTally, type Tally } from '../../partial/tally.js';
 import type { Note } from '../../results.js';
 import type { FileBatch, ReadOptions } from '../io/index.js';
 import type { OpenInput } from '../open-input.js';
@@ -266,16 +266,18 @@ export class Judgments {
     const state = recipe.states.findIndex(({ kind }) => kind === 'keyedRows');
     const filling = {
       context: { borrow: true, shared: false },
-      seen: tally.labels,
+      expectsMore: false,
       firstRow: 0,
       checksLate: false,
       memoryLimit: evaluation.storage.limit,
     };
     try {
-      const filled = fillTally(columns, { ...recipe, truth: false, states: [recipe.states[state]] }, filling);
+      const ofGroups = { ...recipe, truth: false, states: [recipe.states[state]] };
+      const filled = emptyTally(ofGroups);
+      updateTally(filled, columns, ofGroups, filling);
+      for (const name of COUNTS) filled.counts[name].fill(0);
       return {
         ...filled,
-        counts: zeroCounts(filled.slices.size),
         droppedRows: 0,
         scoreBytes: tally.scoreBytes,
         notes,

@@ -3,15 +3,10 @@ import type { Evaluation } from '../../engine/evaluation.js';
 import { addBatch, rulesOf } from '../../engine/named-input.js';
 import type { Supervisor } from '../../engine/supervisor.js';
 import type { WiredJob } from '../../engine/wiring.js';
-import { joinLabels, type Tally, weighedRows } from '../../partial/tally.js';
+import { joinLabels, type Tally } from '../../partial/tally.js';
 import { type FileSink, type FileStep, type OpenFiles, scanFiles } from './index.js';
 import { splitsAhead } from './schedule.js';
-import type { TallyJob } from './tallies.js';
-
-/** A worker cannot know how many rows came before its split, so each split numbers its rows from a start of its own. */
-function firstRowOfSplit(number: number): number {
-  return (number % 2 ** 20) * 2 ** 32;
-}
+import { firstRowOfSplit, type TallyJob } from './tallies.js';
 
 /** How many times its size a file's rows may take in memory. Plain text spends several bytes on each value already. */
 function mostGrowth(file: string): number {
@@ -30,15 +25,15 @@ function evaluationSink(
   let firstRows: number[] = [];
   return {
     startSplit(number) {
-      const { tallies } = evaluation;
-      firstRows = rules.recipes.map((_, at) => firstRowOfSplit(number) - (tallies[at] ? weighedRows(tallies[at]) : 0));
+      firstRows = rules.recipes.map((_, at) => firstRowOfSplit(number) - evaluation.weighedRows(at));
     },
     add: (batch) => pacer.run(addBatch(evaluation, wired, batch, firstRows)),
-    remote({ file }, number) {
+    mostTaskBytes: ({ file }) => mostBytes / mostGrowth(file),
+    remote({ file }) {
       if (storage.isCrowded) return undefined;
       // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
       const shared = totalBytes !== undefined && mostGrowth(file) * totalBytes < storage.limit;
-      const data: TallyJob = { rules: { ...rules, shared }, firstRow: firstRowOfSplit(number), mostBytes };
+      const data: TallyJob = { rules: { ...rules, shared }, mostBytes };
       return { name: 'tallies', data };
     },
     // A worker did not know the labels of earlier splits.

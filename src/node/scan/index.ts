@@ -15,7 +15,7 @@ export interface Scan {
   steps?: readonly FileStep[];
   sink: FileSink;
   run: RunOptions;
-  /** Is called after each split, with the share of the input that has been read, if its size is known. */
+  /** Is called after each split or task, with the share of the input that has been read, if its size is known. */
   onSplit(share: number | undefined): unknown;
 }
 
@@ -24,14 +24,22 @@ function withPlaces(batch: DecodedBatch, linesBefore: number): FileBatch {
   return { ...batch, places, placeOf: (row) => placeIn(places, row) };
 }
 
+/** `settleSeam` for several splits in a row. */
+function settleSeams(before: Seam | undefined, reached: SplitResult['seams']): ReturnType<typeof settleSeam> {
+  return reached.reduce<ReturnType<typeof settleSeam>>(
+    (seam, next) => (seam === 'again' ? seam : settleSeam(seam, next)),
+    before,
+  );
+}
+
 export async function scanFiles({ files, steps = [], sink, run, onSplit }: Scan): Promise<void> {
   const { options, totalBytes } = files;
   const onlyDecodes = [...steps, sink].some(({ remote }) => remote === undefined);
 
-  function taskFor(split: Split, number: number): SplitTask | undefined {
-    if (onlyDecodes) return { split, options, steps: [], sink: { name: 'batches' } };
-    const remote = sink.remote?.(split, number);
-    return remote && { split, options, steps: steps.flatMap((step) => step.remote?.() ?? []), sink: remote };
+  function taskFor(splits: Split[], number: number): SplitTask | undefined {
+    if (onlyDecodes) return { splits, number, options, steps: [], sink: { name: 'batches' } };
+    const remote = sink.remote?.(splits[0]);
+    return remote && { splits, number, options, steps: steps.flatMap((step) => step.remote?.() ?? []), sink: remote };
   }
 
   async function merge(result: SplitResult, linesBefore: number): Promise<void> {
@@ -43,23 +51,31 @@ export async function scanFiles({ files, steps = [], sink, run, onSplit }: Scan)
     await sink.merge?.(result.sink, linesBefore);
   }
 
-  const splits = startedSplits(files, run, (pool, split, number) => {
-    const task = taskFor(split, number);
+  const mostTaskBytes = (first: Split): number => (onlyDecodes ? 0 : (sink.mostTaskBytes?.(first) ?? 0));
+  const tasks = startedSplits(files, run, mostTaskBytes, (pool, splits, number) => {
+    const task = taskFor(splits, number);
     return task && pool.run('read', task);
   });
   let seam: Seam | undefined;
   let bytes = 0;
-  for await (const { split, number, read } of splits) {
+  const finish = (splits: readonly Split[]): unknown => {
+    for (const split of splits) bytes += split.bytes;
+    return onSplit(totalBytes ? bytes / totalBytes : undefined);
+  };
+  for await (const { splits, number, read } of tasks) {
     const isAccepted = read && (onlyDecodes || sink.accepts?.(read.sink) !== false);
-    const settled = isAccepted ? settleSeam(seam, read.seam) : 'again';
-    sink.startSplit?.(number);
+    const settled = isAccepted ? settleSeams(seam, read.seams) : 'again';
     if (read && settled !== 'again') {
-      await merge(read, read.seam?.guess ? (seam as Seam).line : 0);
+      sink.startSplit?.(number);
+      await merge(read, read.seams[0]?.guess ? (seam as Seam).line : 0);
       seam = settled;
-    } else {
-      seam = await scanSplit({ ...split, after: seam }, options, steps, sink);
+      await finish(splits);
+      continue;
     }
-    bytes += split.bytes;
-    await onSplit(totalBytes ? bytes / totalBytes : undefined);
+    for (const [at, split] of splits.entries()) {
+      sink.startSplit?.(number + at);
+      seam = await scanSplit({ ...split, after: seam }, options, steps, sink);
+      await finish([split]);
+    }
   }
 }

@@ -10,9 +10,13 @@ import type { OpenFiles } from './types.js';
 /** Less than this is decoded before the workers would have started. */
 const POOL_BYTES = 6 * 2 ** 20;
 
-/** A split, with what a worker made of it. Without that, this thread has to read it. */
+/** A longer task would keep the workers waiting for its splits to be planned, and an abort for its end. */
+const MOST_TASK_SPLITS = 32;
+
+/** Consecutive splits, with what a worker made of them. Without that, this thread has to read them. */
 interface Started<Read> {
-  split: Split;
+  splits: Split[];
+  /** The first one's place among all splits. */
   number: number;
   read?: Read;
 }
@@ -21,27 +25,55 @@ export function splitsAhead(run: RunOptions): number {
   return threadCount(run) > 1 ? threadCount(run) + 2 : 1;
 }
 
-/** The splits in order, each with what a worker made of it, where the input is large enough for workers. */
+/**
+ * Groups splits into tasks. A worker's tallies cost something for each slice, there and again when they are merged, so
+ * tasks start long. They shrink with what is left, so that the threads end together.
+ */
+async function* groupSplits(
+  splits: AsyncIterable<Split>,
+  totalBytes: number,
+  threads: number,
+  mostBytes: (first: Split) => number,
+): AsyncIterable<Split[]> {
+  let group: Split[] = [];
+  let [left, bytes] = [totalBytes, 0];
+  for await (const split of splits) {
+    group.push(split);
+    bytes += split.bytes;
+    const share = Math.max(left / 1.5, totalBytes / 6) / threads;
+    // A stream's split is in memory already, and must not wait there.
+    const isHeld = 'data' in split.part && split.part.data instanceof Uint8Array;
+    if (!isHeld && group.length < MOST_TASK_SPLITS && bytes + split.bytes < Math.min(share, mostBytes(group[0])))
+      continue;
+    yield group;
+    [group, left, bytes] = [[], left - bytes, 0];
+  }
+  if (group.length > 0) yield group;
+}
+
+/** The splits in order, with what workers made of them, where the input is large enough for workers. */
 export async function* startedSplits<Read>(
   { splits, totalBytes }: OpenFiles,
   run: RunOptions,
-  task: (pool: Pool, split: Split, number: number) => Promise<Read> | undefined,
+  mostTaskBytes: (first: Split) => number,
+  task: (pool: Pool, splits: Split[], number: number) => Promise<Read> | undefined,
 ): AsyncGenerator<Started<Read>> {
   const threads = threadCount(run);
   let [planned, started, usesPool] = [0, 0, false];
 
-  const start = async (split: Split): Promise<Started<Read>> => {
-    const number = started++;
-    planned += split.bytes;
+  const start = async (group: Split[]): Promise<Started<Read>> => {
+    const number = started;
+    const bytes = group.reduce((sum, split) => sum + split.bytes, 0);
+    started += group.length;
+    planned += bytes;
     // Compressed input is small and slow, so a second large split is as good a sign as the total.
-    usesPool ||=
-      threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(split.bytes, POOL_BYTES / 4));
-    if (!usesPool) return { split, number };
+    usesPool ||= threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(bytes, POOL_BYTES / 4));
+    if (!usesPool) return { splits: group, number };
     try {
-      return { split, number, read: await task(await startPool(run), split, number) };
+      return { splits: group, number, read: await task(await startPool(run), group, number) };
     } catch (error) {
       // Only this thread knows the lines and the labels before a split, so it finds a fault again, in its place.
-      if (error instanceof RanksumError && error.code !== 'WORKER_FAILED') return { split, number };
+      if (error instanceof RanksumError && error.code !== 'WORKER_FAILED') return { splits: group, number };
       throw error;
     }
   };
@@ -57,6 +89,7 @@ export async function* startedSplits<Read>(
     }
   }
 
-  yield* inOrder(soundSplits(), splitsAhead(run), start);
+  const groupedBytes = threads > 1 && totalBytes !== undefined && totalBytes > POOL_BYTES ? totalBytes : 0;
+  yield* inOrder(groupSplits(soundSplits(), groupedBytes, threads, mostTaskBytes), splitsAhead(run), start);
   if (planFaults.length > 0) throw planFaults[0];
 }

@@ -1,5 +1,5 @@
-// Scans one split. This runs on any thread.
-import { type RowStep, type Sink, scan } from '../../engine/scan.js';
+// Scans splits. This runs on any thread.
+import { type RowStep, scan } from '../../engine/scan.js';
 import { RanksumError, relocate } from '../../errors.js';
 import { Spares } from '../../kernel/spares.js';
 import { type FileBatch, type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
@@ -26,7 +26,10 @@ const GATHERERS: Record<Remote['name'], () => Promise<(data: never) => Gatherer<
 };
 
 export interface SplitTask {
-  split: Split;
+  /** Consecutive ones. */
+  splits: Split[];
+  /** The first one's place among all splits. */
+  number: number;
   options: ReadOptions;
   steps: Remote[];
   sink: Remote;
@@ -35,7 +38,8 @@ export interface SplitTask {
 export interface SplitResult {
   steps: unknown[];
   sink: unknown;
-  seam: Seam | undefined;
+  /** How each split ended. */
+  seams: (Seam | undefined)[];
 }
 
 const scratches = new Spares(() => new Scratch());
@@ -73,7 +77,11 @@ async function makeGatherer<Kind>({ name, data }: Remote): Promise<Kind & Gather
 
 export async function runSplitTask(task: SplitTask): Promise<SplitResult> {
   const steps = await Promise.all(task.steps.map(makeGatherer<RowStep>));
-  const sink = await makeGatherer<Sink>(task.sink);
-  const seam = await scanSplit(task.split, task.options, steps, sink);
-  return { steps: steps.map((step) => step.result()), sink: sink.result(), seam };
+  const sink = await makeGatherer<FileSink>(task.sink);
+  const seams: SplitResult['seams'] = [];
+  for (const split of task.splits) {
+    sink.startSplit?.(task.number + seams.length);
+    seams.push(await scanSplit(split, task.options, steps, sink));
+  }
+  return { steps: steps.map((step) => step.result()), sink: sink.result(), seams };
 }

@@ -1,34 +1,40 @@
 // A worker's counterpart of the sink in ./evaluation.ts.
 import type { Batch } from '../../columns/batch.js';
-import { type BatchRules, earlierIn, talliesOf } from '../../engine/batches.js';
+import { type BatchRules, updateTallies } from '../../engine/batches.js';
 import { RanksumError } from '../../errors.js';
-import { addTally, admitTally, footprintOf, type Tally } from '../../partial/tally.js';
+import { emptyTally, footprintOf, settleTally, type Tally, weighedRows } from '../../partial/tally.js';
+import { addFootprints } from '../../state/state.js';
 import type { FileSink, Gatherer } from './types.js';
 
 export interface TallyJob {
   rules: BatchRules;
-  firstRow: number;
-  /** A worker cannot spill, so it gives up on a split whose tallies grow past this. */
+  /** A worker cannot spill, so it gives up on splits whose tallies grow past this. */
   mostBytes: number;
 }
 
-/** The result is by target, and empty where the split has no rows. */
-export function gatherTallies({ rules, firstRow, mostBytes }: TallyJob): FileSink & Gatherer<Tally[]> {
-  let tallies: Tally[] = [];
-  const addTallies = (added: Tally[]): void => {
-    for (const [index, tally] of tallies.entries()) {
-      admitTally(tally, added[index], rules.recipes[index]);
-      addTally(tally, added[index], rules.recipes[index]);
-      const { movable, fixed, heap } = footprintOf(tally, rules.recipes[index]);
-      if (movable + fixed + heap > mostBytes)
-        throw new RanksumError('LIMIT_EXCEEDED', 'the split is too large for a worker');
-    }
-    if (tallies.length === 0) tallies = added;
-  };
+/** A worker cannot know how many rows came before a split, so each split numbers its rows from a start of its own. */
+export function firstRowOfSplit(number: number): number {
+  return (number % 2 ** 20) * 2 ** 32;
+}
+
+/** The result is by target, and empty where the splits have no rows. */
+export function gatherTallies({ rules, mostBytes }: TallyJob): FileSink & Gatherer<Tally[]> {
+  const { recipes } = rules;
+  const tallies = recipes.map(emptyTally);
+  let firstRows: number[] = [];
+  let hasRows = false;
   return {
-    add(batch: Batch) {
-      for (const added of talliesOf(batch, rules, (index) => earlierIn(tallies[index], firstRow))) addTallies(added);
+    startSplit(number) {
+      firstRows = tallies.map((tally) => firstRowOfSplit(number) - weighedRows(tally));
     },
-    result: () => tallies,
+    add(batch: Batch) {
+      hasRows = true;
+      for (const _ of updateTallies(tallies, batch, rules, firstRows)) {
+        const { movable, fixed, heap } = addFootprints(tallies.map((tally, at) => footprintOf(tally, recipes[at])));
+        if (movable + fixed + heap > mostBytes)
+          throw new RanksumError('LIMIT_EXCEEDED', 'the splits are too large for a worker');
+      }
+    },
+    result: () => (hasRows ? tallies.map((tally, at) => settleTally(tally, recipes[at])) : []),
   };
 }

@@ -1,5 +1,5 @@
 // A step or a sink runs on the calling thread. One with a `remote` also has a counterpart that a worker makes from plain
-// data, for one split. What that counterpart has gathered is merged in the order of the input, or else thrown away.
+// data, for one task's splits. What it has gathered is merged in the order of the input, or else thrown away.
 import type { RowStep, Sink } from '../../engine/scan.js';
 import type { ReadOptions, Split } from '../io/index.js';
 
@@ -31,11 +31,13 @@ export interface FileStep<Result = unknown> extends RowStep {
 export interface FileSink<Result = unknown> extends Sink {
   /** Whether it keeps a batch's keys as they were read. Otherwise the next batch may reuse their memory. */
   keepsKeys?: boolean;
-  /** Is told each split's place among the splits, before its rows are added on this thread. */
+  /** Is told each split's place among the splits, before its rows are added. */
   startSplit?(number: number): void;
-  /** Undefined where this thread had better read the split. */
-  remote?(split: Split, number: number): Remote | undefined;
-  /** If it does not, this thread reads the split again, and so finds the fault at its row. */
+  /** Lets a task have several splits, up to this many bytes of the input. Otherwise each has one. */
+  mostTaskBytes?(first: Split): number;
+  /** Undefined where this thread had better read the task's splits. */
+  remote?(first: Split): Remote | undefined;
+  /** If it does not, this thread reads the splits again, and so finds the fault at its row. */
   accepts?(result: Result): boolean;
   /** A worker that guessed where its split began counted lines from there, so `linesBefore` is to be added to them. */
   merge?(result: Result, linesBefore: number): unknown;

@@ -1,3 +1,4 @@
+import { listSlices } from '../../columns/slices.js';
 import { pieceRanges } from '../../state/checks.js';
 import { kindOf } from '../../state/kinds.js';
 import { type Facts, readBits, readCounts } from '../facts.js';
@@ -22,13 +23,13 @@ function* encodeFacts(facts: Facts): Generator<Frame> {
 /** One target's frames. */
 export function* encodeTally(tally: Tally, recipe: Recipe): Generator<Frame> {
   const { labels, scoreBytes, droppedRows, filteredRows, notes, origins, counts } = tally;
-  const ids = [...tally.slices.keys()];
+  const slices = listSlices(tally.slices);
   const totals = { labels: labels.binary, booleans: labels.booleans, droppedRows, filteredRows, notes, origins };
   yield { head: { kind: 'tally', ...totals, scoreBytes }, arrays: [] };
   yield* encodeFacts(tally.facts);
-  for (const [from, to] of pieceRanges(ids.length, SLICES_A_FRAME)) {
+  for (const [from, to] of pieceRanges(slices.length, SLICES_A_FRAME)) {
     yield {
-      head: { kind: 'slices', slices: ids.slice(from, to).map((id) => JSON.parse(id)) },
+      head: { kind: 'slices', slices: slices.slice(from, to) },
       arrays: COUNTS.map((name) => Float64Array.from(counts[name].slice(from, to))),
     };
   }

@@ -1,4 +1,4 @@
-import { checkSliceCount, type SliceValues } from '../../columns/slices.js';
+import { checkSliceCount, type SliceValues, slicesFromList } from '../../columns/slices.js';
 import { isPlainObject } from '../../options/rules.js';
 import type { Note } from '../../results.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
@@ -49,7 +49,9 @@ export class TallyBuilder {
   readonly tally: Tally;
   readonly #recipe: Recipe;
   readonly #decoders = new Map<number, Decoder<unknown>>();
-  #slices = 0;
+  readonly #slices: SliceValues[] = [];
+  /** The same as JSON, to find one that comes twice. */
+  readonly #ids = new Set<string>();
 
   constructor(recipe: Recipe, head: Frame['head']) {
     const { labels, booleans, droppedRows, filteredRows, notes = [], origins = [], scoreBytes = [] } = head;
@@ -76,25 +78,23 @@ export class TallyBuilder {
   addSlice(values: unknown, counts: readonly unknown[]): number {
     const { tally } = this;
     const id = JSON.stringify(values);
-    const slice = this.#slices++;
-    expectThat(
-      slice === 0 ? tally.slices.has(id) : isSlice(values, this.#recipe) && !tally.slices.has(id),
-      'a slice is',
-    );
+    const slice = this.#slices.length;
+    expectThat(slice === 0 ? id === '[]' : isSlice(values, this.#recipe) && !this.#ids.has(id), 'a slice is');
     const [rows] = counts as number[];
     expectThat(
       counts.every((count) => isCount(count) && count <= rows),
       "a slice's counts are",
     );
     checkSliceCount(slice);
-    tally.slices.set(id, slice);
-    tally.idLength += id.length;
+    this.#ids.add(id);
+    // The count is for the memory limit, which is checked while the states are read.
+    tally.slices.count = this.#slices.push(values as SliceValues);
     for (const [index, name] of COUNTS.entries()) tally.counts[name][slice] = counts[index] as number;
     return slice;
   }
 
   /** The decoder of a state, for at most so many slices. */
-  decoder(state: number, sliceCount = this.#slices): Decoder<unknown> {
+  decoder(state: number, sliceCount = this.#slices.length): Decoder<unknown> {
     const spec = this.#recipe.states[state];
     const decoder = this.#decoders.get(state) ?? kindOf(spec).decoder(spec, sliceCount);
     this.#decoders.set(state, decoder);
@@ -104,8 +104,9 @@ export class TallyBuilder {
 
   /** `filled` is a state that was given its data in another way. */
   finish(filled?: number): Tally {
-    expectThat(this.#slices > 0, 'its slices are');
-    const rows = Float64Array.from({ length: this.#slices }, (_, slice) => weighedRows(this.tally, slice));
+    expectThat(this.#slices.length > 0, 'its slices are');
+    this.tally.slices = slicesFromList(this.#slices);
+    const rows = Float64Array.from(this.#slices, (_, slice) => weighedRows(this.tally, slice));
     for (const state of this.#recipe.states.keys()) if (state !== filled) this.decoder(state).finish(rows);
     return this.tally;
   }
