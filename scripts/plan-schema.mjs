@@ -1,13 +1,18 @@
 // Writes dist/plan.schema.json from the option table, so that an editor can check and complete a plan.
 import { writeFileSync } from 'node:fs';
 import { NAMES } from '../dist/options/rules.js';
+import { SIZE } from '../dist/options/sizes.js';
 import { OPTIONS } from '../dist/options/table.js';
+
+function valueSchema({ syntax, rule }) {
+  return syntax === 'size' ? { anyOf: [rule.schema, { type: 'string', pattern: SIZE.source }] } : rule.schema;
+}
 
 function objectOf(wanted, own = {}, required = []) {
   const rows = Object.entries(OPTIONS).filter(([, row]) => !row.hidden && wanted(row));
   const properties = rows.map(([name, row]) => [
     name,
-    { description: row.help, default: row.default, ...row.rule.schema },
+    { description: row.help, default: row.default, ...valueSchema(row) },
   ]);
   return {
     type: 'object',

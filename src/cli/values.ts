@@ -1,9 +1,9 @@
 // Turns the text of a flag into a value. Whether the value makes sense is for the library to say.
 import { InvalidArgumentError } from 'commander';
+import { readSize } from '../options/sizes.js';
 import type { Syntax } from '../options/table.js';
 
 const DECIMAL = /^[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|Infinity)$/i;
-const SIZE = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(?:i?b)?|b)?$/i;
 
 /** NaN for anything but a decimal: Number() alone reads '' as 0 and '0x10' as 16. */
 export function decimalOf(text: string): number {
@@ -21,9 +21,9 @@ function parseNumberOrNaN(text: string): number {
 }
 
 export function parseSize(text: string): number {
-  const [, amount, prefix] = SIZE.exec(text) ?? [];
-  if (amount === undefined) throw new InvalidArgumentError('Expected a size, such as 512MB or 2GB.');
-  return Math.floor(Number(amount) * 1024 ** (prefix ? 1 + 'kmgt'.indexOf(prefix.toLowerCase()) : 0));
+  const bytes = readSize(text);
+  if (bytes === undefined) throw new InvalidArgumentError('Expected a size, such as 512MB or 2GB.');
+  return bytes;
 }
 
 /** Items between commas. A backslash keeps a comma, or a backslash, inside an item. */

@@ -2,6 +2,7 @@
 import { option, printable, quote, RanksumError } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH } from '../options/rules.js';
 import { checkOptions, withEffect } from '../options/settings.js';
+import { readSize } from '../options/sizes.js';
 import { type Effect, OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, ComparedModels, Model, Plan } from '../options/types.js';
 import type { Task } from '../results.js';
@@ -206,6 +207,8 @@ export function draftOfPlan(plan: Plan, readsFiles: boolean): Draft {
     checkIsOptions(plan);
     const { $schema: _schema, files, targets: named, ...rest } = plan;
     checkRule(NAMES, files, 'files');
+    // JSON has no arithmetic, so a plan may spell a size as the flag does.
+    if (typeof rest.memoryLimit === 'string') rest.memoryLimit = readSize(rest.memoryLimit) ?? rest.memoryLimit;
     checkOptions(rest, effectsOf(readsFiles));
     return { targets: entriesOf(named, 'targets'), options: rest };
   });

@@ -52,7 +52,10 @@ export interface OptionRow {
   syntax?: Syntax;
   /** What the flag's value is called in the help. */
   value?: string;
+  /** For the flag's help and the plan's schema alike. */
   help: string;
+  /** A value as the flag takes it. */
+  example?: string;
   default?: unknown;
   /** A value that means the same as leaving the option out. */
   neutral?: unknown;
@@ -82,11 +85,15 @@ const SHARE = numeric('rate', number('a number from 0 to 1', { minimum: 0, maxim
 const RATE = numeric('rate', number('a number above 0 and at most 1', { exclusiveMinimum: 0, maximum: 1 }));
 const INNER_SHARE = number('a number between 0 and 1', { exclusiveMinimum: 0, exclusiveMaximum: 1 });
 const COST = numeric('cost', number('a number from 0 to 1e100', { minimum: 0, maximum: 1e100 }));
-const EDGES = refined<number[]>(listOf('a list of finite numbers in ascending order', NUMBER), (edges) =>
-  edges.every((edge, at) => Number.isFinite(edge) && (at === 0 || edge > edges[at - 1])),
-);
-const BIN_EDGES = refined<number[]>({ ...EDGES, expected: 'a list of probabilities in ascending order' }, (edges) =>
-  edges.every(SHARE.rule.accepts),
+const ascending = (what: string, edge: Rule): Rule =>
+  refined<number[]>(listOf(`a list of ${what} in ascending order`, edge), (edges) =>
+    edges.every((each, at) => Number.isFinite(each) && (at === 0 || each > edges[at - 1])),
+  );
+const EDGES = ascending('finite numbers', NUMBER);
+const BIN_EDGES = ascending('probabilities', SHARE.rule);
+const POWER = refined(
+  either('a number of at most 0, or at least 1', number('', { maximum: 0 }), number('', { minimum: 1 })),
+  Number.isFinite,
 );
 const ZONE = refined<string>(
   { ...TEXT, expected: 'an IANA time zone, such as Europe/Berlin' },
@@ -111,16 +118,16 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   unit: row('naming', COLUMN, 'ids that are independent, such as users; implies intervals'),
   item: row('naming', COLUMN, "the items in a group's list"),
   trials: row('naming', COLUMN, 'the label counts the positives among this many trials'),
-  by: row('naming', { rule: either(NAMES.expected, TEXT, listOf('', TEXT, 0)), syntax: 'cross', value: 'columns' }, 'also report each slice; a list is a cross; repeatable'),
-  where: row('naming', texts('condition'), "take only these rows: 'age>=18', 'country=DE,FR'; repeatable"),
-  fill: row('naming', { rule: recordOf('an object of values by column', KEY), syntax: 'namedTexts', value: 'column=value' }, 'the value for a missing one; repeatable'),
+  by: row('naming', { rule: either(NAMES.expected, TEXT, listOf('', TEXT, 0)), syntax: 'cross', value: 'columns' }, 'also report each slice', { example: 'country,device for each pair' }),
+  where: row('naming', texts('condition'), 'take only the rows that meet this', { example: "'age>=18' or 'country=DE,FR'" }),
+  fill: row('naming', { rule: recordOf('an object of values by column', KEY), syntax: 'namedTexts', value: 'column=value' }, 'the value for a missing one'),
 
   format: row('reading', choice('format', 'csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'trec'), 'csv, tsv, jsonl, parquet, arrow or trec'),
   delimiter: row('reading', { rule: TEXT, syntax: 'delimiter', value: 'character' }, 'the separator in a text file; "tab" for a tab'),
-  header: row('reading', ON_OFF, 'the file has no header: columns go by number, from 1', { default: true }),
+  header: row('reading', ON_OFF, 'without a header, columns go by number, from 1', { default: true }),
   quote: row('reading', choice('style', 'double', 'backslash', 'none'), 'a quote inside quotes: double, backslash or none'),
   encoding: row('reading', text('label'), 'of a text file (default: utf-8)'),
-  join: row('reading', { rule: recordOf('an object of paths by name', TEXT), syntax: 'namedTexts', value: 'name=path' }, 'more columns from another file; repeatable'),
+  join: row('reading', { rule: recordOf('an object of paths by name', TEXT), syntax: 'namedTexts', value: 'name=path' }, 'more columns from another file'),
   on: row('reading', COLUMNS, 'the key columns of a join'),
   inOrder: row('reading', ON_OFF, 'join rows by their position'),
   judgments: row('reading', text('file'), 'the (group, item, label) rows that grade a ranking'),
@@ -134,7 +141,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   softLabels: row('meaning', ON_OFF, 'a label may be anywhere from 0 to 1', { neutral: false }),
   unknownPredictions: row('meaning', choice('policy', 'error', 'wrong'), 'wrong: a prediction outside the classes is a miss', { neutral: 'error' }),
   scoreType: row('meaning', choice('type', 'f32', 'f64'), 'f32 rounds the scores to single precision', { neutral: 'f64' }),
-  cut: row('meaning', { rule: recordOf('an object that gives each column ascending edges, or hour, day, week or month', either('', EDGES, oneOf(...SPANS))), syntax: 'cuts', value: 'column=cut' }, 'slice a number by ranges (age=18,25), or a time by hour, day, week or month; repeatable'),
+  cut: row('meaning', { rule: recordOf('an object that gives each column ascending edges, or hour, day, week or month', either('', EDGES, oneOf(...SPANS))), syntax: 'cuts', value: 'column=cut' }, 'slice a number at ascending edges, or a time by hour, day, week or month', { example: 'age=18,25' }),
   timeZone: row('meaning', { ...text('zone'), rule: ZONE }, 'of cuts, and of times without an offset: Europe/Berlin (default: UTC)'),
   mode: row('meaning', choice('mode', 'exact', 'sketch'), 'exact, or sketch: bounded size, with bounds', { default: 'exact' }),
 
@@ -148,11 +155,11 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   folds: row('state', count(2, 4096), 'of the jackknife', { default: 64 }),
   seed: row('state', numeric('number', whole(0, 2 ** 32 - 1)), 'of the hash that puts a unit in its fold', { default: 0 }),
 
-  metrics: row('question', { rule: listOf('a list of metric names', TEXT), syntax: 'names', value: 'names' }, 'such as rocAuc,fBeta@2 or default,ks'),
+  metrics: row('question', { rule: listOf('a list of metric names', TEXT), syntax: 'names', value: 'names' }, "the metrics; default stands for the task's", { example: 'default,fBeta@2' }),
   include: row('question', { rule: SECTIONS, syntax: 'names', value: 'parts' }, 'any of confusion, curves, thresholds, classes, gains and calibration'),
   includeIfPossible: row('question', { rule: SECTIONS }, '', { hidden }),
-  require: row('question', texts('gate'), "exit with 3 unless it holds: 'rocAuc>=0.7'; repeatable"),
-  requireEach: row('question', texts('gate'), "the same for every slice: 'rocAuc.high>=0'; repeatable"),
+  require: row('question', texts('gate'), 'fail unless this holds', { example: "'rocAuc>=0.7'" }),
+  requireEach: row('question', texts('gate'), 'fail unless this holds in every slice', { example: "'rocAuc.high>=0'" }),
   minRows: row('question', count(0), 'smaller slices are not judged', { default: 100 }),
   maxUnjudged: row('question', SHARE, 'the share of the rows whose slices may go unjudged (default: 0.01)'),
   level: row('question', numeric('level', INNER_SHARE), 'of a confidence interval', { default: 0.95 }),
@@ -172,12 +179,12 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   baseRate: row('question', numeric('rate', INNER_SHARE), 'what normalizedEntropy is measured against'),
   bins: row('question', count(1, 1_000_000), 'of calibration and gains', { default: 10 }),
   binning: row('question', choice('binning', 'quantile', 'uniform'), 'of calibration: quantile or uniform', { default: 'quantile' }),
-  binEdges: row('question', { rule: BIN_EDGES, syntax: 'numbers', value: 'numbers' }, 'of the calibration table'),
+  binEdges: row('question', { rule: BIN_EDGES, syntax: 'numbers', value: 'numbers' }, 'of the calibration table, in ascending order'),
   groupWeight: row('question', choice('weight', 'rows', 'equal', 'positives'), 'for groupAuc: rows, equal or positives', { default: 'rows' }),
   gain: row('question', choice('gain', 'linear', 'exponential'), 'for ndcg: linear or exponential', { default: 'linear' }),
   zeroTargets: row('question', choice('policy', 'skip'), 'skip: mape leaves out rows whose target is 0'),
   quantile: row('question', numeric('quantile', SHARE.rule), 'for pinballLoss (default: 0.5)'),
-  power: row('question', numeric('power', refined<number>(number('a number of at most 0, or at least 1'), (power) => Number.isFinite(power) && (power <= 0 || power >= 1))), 'for tweedieDeviance (default: 0)'),
+  power: row('question', numeric('power', POWER), 'for tweedieDeviance (default: 0)'),
   kappaWeights: row('question', choice('weights', 'linear', 'quadratic'), 'for cohenKappa: linear or quadratic'),
 
   threads: row('run', count(1, 1024), 'the most threads to use'),

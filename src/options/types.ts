@@ -227,7 +227,9 @@ export interface PlanTarget extends ReportOptions, NamingOptions {
 }
 
 /** Any option may stand at the top. A target overrides the plan, and a model its target. */
-export interface Plan extends TableOptions, ReadingOptions {
+export interface Plan extends Omit<TableOptions, 'memoryLimit'>, ReadingOptions {
+  /** In bytes, or such as `'512MB'`. */
+  memoryLimit?: number | string;
   $schema?: string;
   /** For the command: the files to read, from the plan's folder. */
   files?: string | readonly string[];

@@ -52,7 +52,11 @@ export function notesGrid(evaluation: Evaluation): Grid {
   const ofModels = models.flatMap(({ name, lines }) =>
     [...lines].map((line) => (models.every((model) => model.lines.has(line)) ? line : `${name}: ${line}`)),
   );
-  const lines = new Set([...(isComparison(evaluation) ? noteLines(evaluation.notes) : []), ...ofModels]);
+  // With intervals, DeLong's test is not shown, so its absence needs no note.
+  const own = isComparison(evaluation)
+    ? evaluation.notes.filter(({ code }) => code !== 'NO_TEST' || !evaluation.intervals)
+    : [];
+  const lines = new Set([...noteLines(own), ...ofModels]);
   return { title: 'Notes', kinds: ['words'], rows: [...lines].map((line) => [formatText(line, LINE_LENGTH)]) };
 }
 

@@ -6,7 +6,7 @@ import { type Axis, linearAxis, paddedRange } from './axis.js';
 const MIN_DATES = 3;
 const MAX_DATES = 400;
 /** The characters of labels that fit along a chart on a phone. */
-const AXIS_CHARACTERS = 36;
+const AXIS_CHARACTERS = 32;
 
 /** ISO 8601, from a month down to a fraction of a second. */
 const DATE = /^(\d{4}-\d\d(?:-\d\d)?)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
