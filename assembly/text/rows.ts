@@ -12,6 +12,8 @@ const TEXT_AFTER_QUOTE = 2;
 const FIELD_COUNT = 3;
 const READS_BOTH_WAYS = 4;
 
+const HASH: u32 = 0x23;
+
 export let rows: usize = 0;
 /** The records that were taken, blank ones too. */
 export let taken: usize = 0;
@@ -67,9 +69,10 @@ function isRowsWithoutQuoting(start: usize, end: usize, fieldCount: usize): bool
 
 /**
  * Takes the records that start before the address `stop`, up to the first faulty one, and lists those that are not
- * blank. With `doubtsQuotes`, a record of several lines that are each a whole row is a fault.
+ * blank. With `doubtsQuotes`, a record of several lines that are each a whole row is a fault. With
+ * `hasComments`, one that begins with # counts as blank. Fields past `mostFields` are ignored.
  */
-export function takeRows(fieldCount: usize, stop: usize, doubtsQuotes: bool): void {
+export function takeRows(fieldCount: usize, mostFields: usize, stop: usize, doubtsQuotes: bool, hasComments: bool): void {
   let first = separators;
   let lines: u32 = 0;
   let entry: usize = 0;
@@ -87,7 +90,8 @@ export function takeRows(fieldCount: usize, stop: usize, doubtsQuotes: bool): vo
     const linesAtEnd = load<u32>(record << 2, RECORD_LINES);
     let count = (next - first) >> 2;
     const isVisible = (kindAt(start + usize(kindAt(start) == QUOTE_MARK)) & VISIBLE) != 0;
-    if (count != fieldCount || !isVisible || isSpaced) count = fieldCountOf(record);
+    if (count != fieldCount || !isVisible || isSpaced) count = min(fieldCountOf(record), mostFields);
+    if (hasComments && byteAt(startOf(spanOf(first))) == HASH) count = 0;
     if (count != 0) {
       if (count != fieldCount) {
         fault = FIELD_COUNT;

@@ -23,6 +23,8 @@ export interface ColumnRequest {
   lengthOnly?: boolean;
   /** Each cell is a list of labels among these classes, and the column becomes a row-major matrix. */
   classes?: readonly string[];
+  /** The scores are ranks, of which the lowest is the best. */
+  isRank?: boolean;
   /** A missing value is a value like any other. */
   keepMissing?: boolean;
   /** A file need not have it, since it may be in another that is joined to it. */

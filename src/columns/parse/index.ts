@@ -10,6 +10,7 @@ import { oncePerDictionary } from './cells.js';
 import { parseRanges, parseSpans } from './cut.js';
 import { parseKeys } from './keys.js';
 import { parseLengths, parseMatrix, parseNumbers } from './numbers.js';
+import { parseRanks } from './ranks.js';
 
 function withPlainTimes(vector: Vector): Vector {
   const { store } = vector;
@@ -27,6 +28,7 @@ export function parse(given: Vector, request: ColumnRequest): Vector {
   if (cut) return typeof cut === 'string' ? parseSpans(vector, cut, request) : parseRanges(vector, cut, request);
   if (classes) return parseLabelLists(vector, classes);
   if (listLength !== undefined) return parseMatrix(vector, listLength, request);
+  if (request.isRank) return parseRanks(vector, request);
   return isNumeric(request) ? parseNumbers(vector, request) : parseKeys(vector, request);
 }
 

@@ -16,7 +16,7 @@ export interface TextKernel {
   scan(text: number, length: number, list: number): number;
   hasQuotes: Global;
   strayQuote: Global;
-  takeRows(fieldCount: number, stop: number, doubtsQuotes: boolean): void;
+  takeRows(fieldCount: number, mostFields: number, stop: number, doubtsQuotes: boolean, hasComments: boolean): void;
   rows: Global;
   taken: Global;
   fault: Global;

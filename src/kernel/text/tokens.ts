@@ -12,6 +12,15 @@ export interface Dialect {
   quote: Quote;
 }
 
+/** Which records are rows. */
+export interface RowRules {
+  fieldCount: number;
+  /** A row may have further fields, which are not read. */
+  hasTrailer?: boolean;
+  /** A record that begins with # is no row. */
+  hasComments?: boolean;
+}
+
 /** The rows of a table at the start of a text. */
 export interface TakenRows {
   rows: number;
@@ -93,9 +102,10 @@ export class Tokens {
    * Takes the records that start before the byte `stop`, up to the first faulty one, as the rows whose columns are then
    * read. With `doubtsQuotes`, a record of several lines that are each a whole row is a fault.
    */
-  takeRows(fieldCount: number, stop: number, doubtsQuotes: boolean): TakenRows {
+  takeRows({ fieldCount, hasTrailer, hasComments = false }: RowRules, stop: number, doubtsQuotes: boolean): TakenRows {
     const { kernel, start, text } = this;
-    kernel.takeRows(fieldCount, start + Math.min(stop, text.length), doubtsQuotes);
+    const mostFields = hasTrailer ? fieldCount : text.length + 1;
+    kernel.takeRows(fieldCount, mostFields, start + Math.min(stop, text.length), doubtsQuotes, hasComments);
     kernel.takeKeptBackslashes();
     this.rows = kernel.rows.value;
     const records = kernel.taken.value;

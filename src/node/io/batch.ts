@@ -23,7 +23,8 @@ export class BatchBuilder<Field> {
     for (const [index, binding] of this.bindings.entries()) {
       const cells =
         'field' in binding ? select(readField(binding.field), binding.path ?? []) : repeated(binding.constant, rows);
-      this.runs[index].push(parse(cells, this.options.columns[index]));
+      const request = this.options.columns[index];
+      this.runs[index].push(parse(cells, 'isRank' in binding ? { ...request, isRank: true } : request));
     }
     this.rows += rows;
   }

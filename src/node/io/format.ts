@@ -3,7 +3,7 @@ import { QUOTES } from '../../kernel/text/tokens.js';
 import { markedEncoding } from './text/encoding.js';
 import type { Format, ReadOptions } from './types.js';
 
-const FORMATS: readonly Format[] = ['csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'trec'];
+const FORMATS: readonly Format[] = ['csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'npy', 'trec'];
 
 const EXTENSIONS: [RegExp, Format][] = [
   [/\.csv$/, 'csv'],
@@ -17,6 +17,7 @@ const EXTENSIONS: [RegExp, Format][] = [
 const SIGNATURES: [RegExp, Format][] = [
   [/^50415231(15|00)/, 'parquet'],
   [/^(4152524f57310000|ffffffff)/, 'arrow'],
+  [/^934e554d5059/, 'npy'],
 ];
 
 const EXPORT = 'which is not read: export its rows as Parquet or CSV';
@@ -36,7 +37,6 @@ const UNSUPPORTED: [RegExp, string][] = [
   [/^46454131/, 'Feather version 1: write it again as version 2'],
   // A header may begin with ORC too, but has no control character after it.
   [/^4f5243(..){0,16}0[02-8]/, `an ORC file, ${EXPORT}`],
-  [/^934e554d5059/, `a NumPy .npy file, ${EXPORT}`],
   [/^4f626a01(..){0,16}6176726f2e|^4f626a010[2-8]/, `an Avro file, ${EXPORT}`],
   [/^800[2-5]/, `a Python pickle, ${EXPORT}`],
   [/^53514c69746520666f726d6174203300/, `an SQLite database, ${EXPORT}`],
@@ -61,19 +61,21 @@ function checkOneOf(name: string, value: string | undefined, known: readonly str
 }
 
 export function checkFormat({ format, quote }: ReadOptions): void {
-  // Only the judgments of a TREC run are read as qrels, so no message offers that name.
-  if (format !== 'qrels') checkOneOf('format', format, FORMATS);
+  checkOneOf('format', format, FORMATS);
   checkOneOf('quote', quote, QUOTES);
 }
 
 /** The format of an input: the one asked for, else by its signature, its extension or its first character. */
-export function formatOf(name: string, head: Buffer, asked: Format | undefined, encoding: string): Format {
+export function formatOf(name: string, head: Buffer, given: Format | undefined, encoding: string): Format {
+  // A run and its judgments may each be in any format, so 'trec' only says how to read delimited text.
+  const asked = given === 'trec' ? undefined : given;
   const signature = head.toString('hex');
   const refusal = firstMatch(UNSUPPORTED, signature);
   if (refusal !== undefined) throw new RanksumError('INVALID_FILE', `this is ${refusal}`);
   const signed = firstMatch(SIGNATURES, signature);
   if (signed && asked && signed !== asked)
     throw new RanksumError('INVALID_FILE', `its format is ${signed}, not ${asked}`);
+  if (asked === 'npy' && !signed) throw new RanksumError('INVALID_FILE', 'it does not begin as a .npy file does');
   return (
     asked ??
     signed ??

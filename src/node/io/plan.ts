@@ -20,7 +20,6 @@ export interface Plan {
   totalBytes: number | undefined;
   /** For one pass. Nothing is opened or read before it is pulled. */
   splits: AsyncIterable<Split>;
-  /** More may be added while the splits are pulled. */
   notes: Note[];
   /** The inputs that have had rows so far. */
   inputs: Set<Input>;
@@ -39,7 +38,6 @@ async function* splitsOf(
   inputs: Input[],
   options: ReadOptions,
   streams: Readable[],
-  notes: Note[],
   used?: Set<Input>,
 ): AsyncGenerator<Split> {
   const encoding = encodingOf(options.encoding);
@@ -49,12 +47,18 @@ async function* splitsOf(
     switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding)) {
       case 'csv':
       case 'tsv':
-      case 'trec':
-      case 'qrels':
-        return yield* (await import('./csv/plan.js')).planCsv(await asUtf8(source, encoding), input, options, notes);
-      case 'jsonl':
+        return yield* (await import('./csv/plan.js')).planCsv(await asUtf8(source, encoding), input, options);
+      case 'jsonl': {
+        const text = await asUtf8(source, encoding);
+        const { ranking } = options;
+        const nested = ranking && (await import('./nested-json.js'));
+        if (nested && (await nested.isNestedJson(text, ranking)))
+          return yield* nested.planNestedJson(text, input, options, ranking);
         jsonLines ??= new (await import('./jsonl/plan.js')).JsonLinesPlanner(options);
-        return yield* jsonLines.plan(await asUtf8(source, encoding), input);
+        return yield* jsonLines.plan(text, input);
+      }
+      case 'npy':
+        return yield* (await import('./npy.js')).planNpy(source, input, options);
       case 'parquet':
         return yield* (await import('./parquet/plan.js')).planParquet(source, input, options);
       case 'arrow':
@@ -86,7 +90,7 @@ async function* splitsOf(
 async function findOwnColumns(input: Input, options: ReadOptions): Promise<string[] | undefined> {
   const columns = options.columns.map((request) => ({ ...request, optional: true }));
   try {
-    for await (const { part } of splitsOf([input], { ...options, columns }, [], []))
+    for await (const { part } of splitsOf([input], { ...options, columns }, []))
       return columns.filter((_, at) => 'field' in part.bindings[at]).map(({ name }) => name);
   } catch {
     // A damaged file does no harm in a folder that the filter excludes.
@@ -106,7 +110,7 @@ export async function planSplits(paths: readonly string[], options: ReadOptions,
   const isSized = inputs.every(({ size }) => size !== undefined);
   const streams: Readable[] = [];
   const used = new Set<Input>();
-  const splits = splitsOf(inputs, options, streams, notes, used);
+  const splits = splitsOf(inputs, options, streams, used);
   const iterator: AsyncIterator<Split> = {
     next: () => splits.next(),
     return() {

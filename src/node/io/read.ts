@@ -13,6 +13,10 @@ export async function* readSplit(
         return yield* (await import('./csv/read.js')).readCsv(file, part, options, after);
       case 'jsonl':
         return yield* (await import('./jsonl/read.js')).readJsonLines(file, part, options, after);
+      case 'nested':
+        return yield* (await import('./nested-json.js')).readNestedJson(file, part, options);
+      case 'npy':
+        return yield* (await import('./npy.js')).readNpy(file, part, options);
       case 'parquet':
         return yield* (await import('./parquet/read.js')).readParquet(file, part, options);
       case 'arrow':

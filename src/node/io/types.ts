@@ -7,12 +7,24 @@ import type { Scratch } from './scratch.js';
 
 export type { ColumnRequest, Quote };
 
-export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow' | 'trec' | 'qrels';
+export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow' | 'npy' | 'trec';
+
+/** What is known of an input that holds a run or its judgments, and so may have columns without names. */
+export interface Ranking {
+  holds: 'run' | 'judgments';
+  /** The job's names for the query, the item, and the score or the grade. */
+  group: string;
+  item: string;
+  value: string;
+}
 
 export interface ReadOptions {
   columns: ColumnRequest[];
   format?: Format;
+  ranking?: Ranking;
   delimiter?: string;
+  /** The delimiter was given for another input, so this one may have any other. */
+  mayDiffer?: boolean;
   quote?: Quote;
   /** A label that `TextDecoder` knows. */
   encoding?: string;
@@ -34,10 +46,11 @@ export interface FileBatch extends Batch {
 
 /**
  * Where a requested column's values are: in a field of the file, or in the name of a `column=value` folder.
- * An optional column that the file lacks is null, and `found` has the names of those that it has.
+ * An optional column that the file lacks is null, and `found` has the names of those that it has. In a run of
+ * ranks, those stand in for the scores.
  */
 export type Binding<Field = number> =
-  { field: Field; path?: Step[] } | { constant: string | null; found?: readonly string[] };
+  { field: Field; path?: Step[]; isRank?: true } | { constant: string | null; found?: readonly string[] };
 
 /** What a format's planner yields. */
 export interface PlannedPart<Part> {

@@ -28,9 +28,6 @@ import { GroupCondition, GroupValues } from './group-facts.js';
 import { JoinedTable } from './joined-table.js';
 import { keyRequest } from './sources.js';
 
-/** A file with such an ending is no qrels file, even beside a TREC run. */
-const TABLE_ENDING = /\.(csv|jsonl?|ndjson|parquet|pq|arrows?|feather|ipc)(\.gz|\.zstd?)?$/i;
-
 function checkJudged(options: AllOptions, first: AllOptions): void {
   const refuse = (name: string, reason: string): never => {
     throw invalidOption(`${option('judgments')} ${reason}`, name);
@@ -97,9 +94,15 @@ export class Judgments {
     const keys = [targets[0].groups, targets[0].items].map((index) =>
       keyRequest(requests[index as number].name, requests[index as number].timeZone),
     );
-    const format = options.format === 'trec' && !TABLE_ENDING.test(path) ? 'qrels' : undefined;
+    const [group, item] = keys.map(({ name }) => name);
+    const ranking = { holds: 'judgments', group, item, value: requests[labels[0]].name } as const;
     const columns = [...keys, ...labels.map((index) => ({ ...requests[index], optional }))];
-    const input = await open([path], { ...options, columns, format });
+    const input = await open([path], {
+      ...options,
+      columns,
+      format: options.format === 'trec' ? 'trec' : undefined,
+      ranking,
+    });
     const found = optional ? await input.lacks('label') : undefined;
     // Any other column may be the grade, and to pass over it would give another number.
     const isFilled = draft.targets.every(({ heads }) => String(heads[0].options.fill?.label) === '1');

@@ -39,16 +39,13 @@ describe('tables that are not CSV', () => {
     expect((await read(fileOf('', '000001_0'))).batches).toEqual([]);
   });
 
-  test('row names without quotes are read with a note', async () => {
-    const { columns, notes } = await read(fileOf('label score\n1 1 0.5\n2 0 1.25\n'));
-    expect([columns, notes.map(({ code }) => code)]).toEqual([ROWS, ['ROW_NAMES']]);
-  });
-
   test.each([
     'id,label,score\n1,1,0,5\n2,0,1,25\n',
     '"id","label","score"\n"a",1,0,5\n"b",0,1,25\n',
     '"label";"score"\n"1";0.5;\n"0";1.25;\n',
     'label score\n1 0.5 7\n1 1.25 8\n',
+    'label\tscore\n1\t0.5\t7\n0\t1.25\t8\n',
+    '"label"\t"score"\n"1"\t"0.5"\t"7"\n"2"\t"1.25"\t"8"\n',
   ])('the extra field of %j is not taken for a row name', async (text) => {
     expect((await errorOf(fileOf(text))).code).toBe('INVALID_FILE');
   });
@@ -68,14 +65,15 @@ describe('tables that are not CSV', () => {
   });
 
   test('a TREC run and its judgments have fixed names, and no quoting', async () => {
-    const run = fileOf('301\tQ0\t"a\t1\t  2.5\tmine\n301 Q0 b" 2 1.5 mine \n', 'run');
+    const run = fileOf('301\tQ0\t"a\t1\t  2.5\tmine\n301 Q0 b" 2 1.5 mine and more \n', 'run');
     expect(await columnsOf(run, 'query:group item:group score', { format: 'trec' })).toEqual([
       ['301', '301'],
       ['"a', 'b"'],
       [2.5, 1.5],
     ]);
-    const qrels = fileOf('301 0 a 2\n301 0 b -1\n', 'qrels');
-    expect(await columnsOf(qrels, 'label', { format: 'qrels' })).toEqual([['2', '-1']]);
+    const ranking = { holds: 'judgments', group: 'query', item: 'item', value: 'label' };
+    const qrels = fileOf('301 0 a 2\n#302 0 a 1\n# a remark\n301 0 b -1\n', 'qrels');
+    expect(await columnsOf(qrels, 'label', { ranking })).toEqual([['2', '-1']]);
     expect((await errorOf(qrels, 'score', { format: 'trec' })).reason).toContain('expected 6 fields');
   });
 });
@@ -210,7 +208,6 @@ test('an empty array is a table without rows', async () => {
 
 test.each([
   ['ORC\x11\0\0\n\x06', 'ORC'],
-  ['\x93NUMPY\x01\0', '.npy'],
   ['PK\x03\x04', 'xlsx'],
   ['Obj\x01\x04\x14avro.codec', 'Avro'],
   ['\x80\x04\x95', 'pickle'],

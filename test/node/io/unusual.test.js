@@ -59,3 +59,17 @@ test('tags between commas are a list, even where they look like a decimal', asyn
   const options = { task: 'multilabel', predicted: 'predicted', classes: 4, metrics: ['recall'], average: 'micro' };
   expect((await evaluateFiles(file, options)).metrics.recall).toBe(0.75);
 });
+
+test.each([
+  ['a short row', 'label,mail,score\n1,private,.9\n0,private\n', 'data.csv'],
+  ['a long row', 'label,mail,score\n1,private,.9\n0,private,.1,private\n', 'data.csv'],
+  ['an open quote', 'label,mail,score\n1,"private,.9\n', 'data.csv'],
+  ['no header', '1,private,.9\n0,other,.1\n', 'data.csv'],
+  ['no header above words', 'cat,private,dog\ncat,other,cat\n', 'data.csv'],
+  ['a broken line', '{"label":1,"score":1}\n{"mail":"private","label":1\n', 'data.jsonl'],
+  ['a broken value', '{"label":1,"mail":{"private"},"score":x}\n', 'data.jsonl'],
+  ['an item that is no row', '[{"label":1,"score":1},"private"]', 'data.json'],
+])('the error for %s quotes no column that is not read', async (_, content, name) => {
+  const { message, cause } = await errorOf(fileOf(content, name));
+  expect(`${message} ${cause}`).not.toContain('private');
+});

@@ -1,4 +1,4 @@
-import { option, quote, RanksumError } from '../../../errors.js';
+import { option, RanksumError } from '../../../errors.js';
 import { SPACES, type TakenRows, type Tokens } from '../../../kernel/text/tokens.js';
 import type { CsvLayout } from './layout.js';
 
@@ -21,7 +21,8 @@ export function recordFault(tokens: Tokens, { records, fault }: TakenRows, layou
   const { delimiter, fieldCount } = layout;
   const found = tokens.fieldCount(records);
   const text = Buffer.from(tokens.recordText(records)).toString();
-  const reason = `expected ${fieldCount} fields, but found ${found} in ${quote(text.replace(/[\r\n]+$/, ''))}`;
+  // The row is not quoted, since it may hold private columns that the job does not read.
+  const reason = `expected ${fieldCount} fields, but found ${found}`;
   const lines = text.split(/[\r\n]+/).slice(0, -1);
   if (text.includes('"') && lines.length > 0 && lines.every((row) => row.split(delimiter).length === fieldCount)) {
     return new RanksumError('INVALID_FILE', `${reason}; ${NO_QUOTING}`, { line, option: 'quote' });
@@ -30,7 +31,9 @@ export function recordFault(tokens: Tokens, { records, fault }: TakenRows, layou
     const advice = `if each space ends a field, even an empty one, set ${option('delimiter', ' ')}`;
     return new RanksumError('INVALID_FILE', `${reason}; ${advice}`, { line, option: 'delimiter' });
   }
-  return new RanksumError('INVALID_FILE', reason, { line });
+  const mayLackName = found === fieldCount + 1 && !layout.hasComments;
+  const advice = mayLackName ? "; if a column has no name in the header, as R's row names have none, give it one" : '';
+  return new RanksumError('INVALID_FILE', reason + advice, { line });
 }
 
 export function lateEscapes(line: number): RanksumError {

@@ -1,10 +1,10 @@
-import type { Note } from '../../../results.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import { type Block, blocksOf, LINE_END } from '../text/blocks.js';
 import { peekHead } from '../text/head.js';
 import type { PlannedPart, ReadOptions } from '../types.js';
 import { type CsvLayout, findLayout } from './layout.js';
+import { findTrecLayout } from './trec.js';
 
 export interface CsvPart extends Block, CsvLayout {
   format: 'csv';
@@ -16,12 +16,11 @@ export async function* planCsv(
   source: Source,
   input: Input,
   options: ReadOptions,
-  notes: Note[],
 ): AsyncIterable<PlannedPart<CsvPart>> {
   const head = await peekHead(source);
   if (head.lines.length === 0) return checkMayBeEmpty(input);
-  const { linesAbove, note, ...layout } = findLayout(head, input, options);
-  if (note && !notes.some(({ code }) => code === note.code)) notes.push(note);
+  const trec = findTrecLayout(head.lines, input, options);
+  const { linesAbove, ...layout } = trec ? { ...trec, linesAbove: 0 } : findLayout(head, input, options);
   await source.take(head.starts[linesAbove]);
   const cutting = {
     line: head.line + linesAbove,

@@ -51,7 +51,7 @@ class CsvReader {
       if (!('field' in binding)) return binding;
       const column = new ColumnReader(binding.field, options.columns[index], !!binding.path?.length, part.decimalComma);
       this.columns.push(column);
-      return { field: column, path: binding.path };
+      return { ...binding, field: column };
     });
     const width = Math.max(1, this.columns.length);
     const pieceBytes = Math.min(Math.max(PIECE_BYTES, width * PIECE_BYTES_PER_COLUMN), MAX_PIECE_BYTES);
@@ -81,13 +81,13 @@ class CsvReader {
 
   /** False where the batch must end. */
   private readPiece(piece: Piece): boolean {
-    const { delimiter, quote, fieldCount } = this.part;
+    const { delimiter, quote } = this.part;
     const tokens = new Tokens(piece.length, piece.fill, piece.isLast, {
       delimiter,
       quote: this.hasEscapes ? 'backslash' : quote,
     });
     const doubtsQuotes = this.options.quote === undefined && OFTEN_UNQUOTED.includes(delimiter);
-    const taken = tokens.takeRows(fieldCount, piece.stop, doubtsQuotes);
+    const taken = tokens.takeRows(this.part, piece.stop, doubtsQuotes);
     // A faulty record is met again at the start of the next piece.
     if (taken.length > 0) return this.addRows(tokens, taken);
 

@@ -1,3 +1,4 @@
+import { parseJson } from '../../../columns/json-text.js';
 import { FieldNames, follow } from '../../../columns/paths.js';
 import { JsonFields } from '../../../kernel/json.js';
 import { findColumn, unknownColumn } from '../bindings.js';
@@ -6,7 +7,6 @@ import type { Source } from '../source.js';
 import { blocksOf } from '../text/blocks.js';
 import { skipByteOrderMark } from '../text/head.js';
 import type { Binding, PlannedPart, ReadOptions, Seam } from '../types.js';
-import { parseJson } from './parse.js';
 import { type JsonBlock, JsonPieces, recordEnd } from './pieces.js';
 
 export interface JsonLinesPart extends JsonBlock {

@@ -1,3 +1,4 @@
+import { parseJson } from '../../../columns/json-text.js';
 import {
   BOOLEANS,
   isFlat,
@@ -10,7 +11,6 @@ import {
 } from '../../../columns/vector.js';
 import type { JsonValues } from '../../../kernel/json.js';
 import { owned } from '../columnar/vector.js';
-import { parseJson } from './parse.js';
 
 /** Flat values of one kind. Where they may be keys, integers keep all their digits. */
 function flatStore(values: JsonValues, isExact: boolean): Store | undefined {
