@@ -99,6 +99,11 @@ def test_values_that_a_flag_would_misread():
     assert result["metrics"]["accuracy"] == 0.5
 
 
+def test_a_column_is_found_as_the_command_finds_it():
+    table = pa.table({**SMALL, "\ufeffRe\u0301gion  Code ": ["x"] * 4})
+    assert [list(found["by"].values()) for found in ranksum.evaluate(table, by="région code")["slices"]] == [["x"]]
+
+
 def test_a_frame_of_several_batches():
     scores = np.random.default_rng(1).random(300_000)
     result = ranksum.evaluate(pd.DataFrame({"label": scores > 0.5, "score": scores}), metrics=["rocAuc", "positives"])

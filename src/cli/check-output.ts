@@ -2,7 +2,7 @@ import { accessSync, constants, fstatSync, realpathSync, type Stats, statSync } 
 import { dirname, sep } from 'node:path';
 import { RanksumError } from '../errors.js';
 
-function statOf(path: string): Stats | undefined {
+function tryStat(path: string): Stats | undefined {
   try {
     return path === '-' ? fstatSync(0) : statSync(path);
   } catch {
@@ -20,15 +20,15 @@ function isWritable(folder: string): boolean {
   }
 }
 
-function faultOf(output: string, inputs: readonly string[]): string | undefined {
+function findFault(output: string, inputs: readonly string[]): string | undefined {
   const folder = dirname(output);
   if (output === '' || output === '-' || output.endsWith(sep)) return 'needs the name of a file';
-  if (!statOf(folder)?.isDirectory()) return 'is in a folder that does not exist';
+  if (!tryStat(folder)?.isDirectory()) return 'is in a folder that does not exist';
   if (!isWritable(folder)) return 'is in a folder that cannot be written to';
-  const existing = statOf(output);
+  const existing = tryStat(output);
   if (existing && !existing.isFile()) return 'exists, and is not a regular file';
   for (const input of inputs) {
-    const stats = statOf(input);
+    const stats = tryStat(input);
     if (existing && stats?.dev === existing.dev && stats.ino === existing.ino) return 'would overwrite an input';
     if (input !== '-' && stats?.isDirectory() && (realpathSync(folder) + sep).startsWith(realpathSync(input) + sep)) {
       return 'is inside an input folder, where the next run would read it';
@@ -39,6 +39,6 @@ function faultOf(output: string, inputs: readonly string[]): string | undefined 
 
 /** Refuses an output that cannot or must not be written, before a long job is spent on it. */
 export function checkOutput(flag: string, output: string, inputs: readonly string[]): void {
-  const fault = faultOf(output, inputs);
+  const fault = findFault(output, inputs);
   if (fault) throw new RanksumError('INVALID_OPTION', `${flag} "${output}" ${fault}`);
 }

@@ -4,9 +4,9 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** How long a job gets to clean up. It may be waiting for input that never comes. */
 const GRACE_MS = 3000;
 
-function dieOf(name: (typeof SIGNALS)[number]): never {
-  // A shell leaves its loop or script only if the child died of the signal itself, so the last exit handler sends it again.
-  // Windows has no such death: there, sending SIGHUP throws, and sending the others would replace the status with 1.
+function endBySignal(name: (typeof SIGNALS)[number]): never {
+  // A shell stops its script only if the child was killed by the signal, so the last exit handler sends it again.
+  // Not on Windows, where sending SIGHUP throws, and sending the others would turn the status into 1.
   if (process.platform !== 'win32') {
     process.once('exit', () => process.removeAllListeners(name).kill(process.pid, name));
   }
@@ -22,12 +22,12 @@ export async function interruptibly(job: (signal: AbortSignal) => Promise<void>)
     process.on(name, () => {
       received ??= name;
       controller.abort();
-      setTimeout(dieOf, GRACE_MS, received);
+      setTimeout(endBySignal, GRACE_MS, received);
     });
   }
   try {
     await job(controller.signal);
   } finally {
-    if (received) dieOf(received);
+    if (received) endBySignal(received);
   }
 }

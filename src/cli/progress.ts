@@ -5,7 +5,7 @@ const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
 const CLEAR_LINE = '\r\x1b[K';
 
-function lineOf({ rows, fraction }: Progress): string {
+function formatProgress({ rows, fraction }: Progress): string {
   if (fraction === undefined) return counted(rows, 'row');
   const bar = '#'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '-');
   return `[${bar}] ${String(Math.floor(fraction * 100)).padStart(3)}%  ${counted(rows, 'row')}`;
@@ -23,7 +23,7 @@ export async function withProgress<Result>(
       if (performance.now() - drawnAt < REDRAW_MS) return;
       drawnAt = performance.now();
       // A line that wrapped could not be redrawn.
-      stream.write(CLEAR_LINE + lineOf(progress).slice(0, (stream.columns || 80) - 1));
+      stream.write(CLEAR_LINE + formatProgress(progress).slice(0, (stream.columns || 80) - 1));
     });
   } finally {
     if (drawnAt > -Infinity) stream.write(CLEAR_LINE);
