@@ -7,8 +7,11 @@ export interface WorkerFile {
   loadPiscina(): typeof Piscina;
 }
 
-/** The build puts this comment in the worker. A program may have a worker.js of its own, which must not be run. */
-const MARK = /\/\*! ranksum's worker/;
+/**
+ * The build puts this in a comment of the worker, since a program may have a worker.js of its own, which must not be run.
+ * With `\s`, a bundle that holds only this module does not match.
+ */
+const MARK = /\*!\sranksum's worker/;
 
 function search(): WorkerFile | undefined {
   try {
