@@ -1,15 +1,13 @@
 import type { Command } from 'commander';
 import type { Evaluation } from '../engine/evaluation.js';
 import { settingsOfTarget } from '../engine/job.js';
-import { RanksumError, spell } from '../errors.js';
 import { checkOptions, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, Include } from '../options/types.js';
-import { ALL_EFFECTS, addOptionFlags, asFlag, optionsOf, singleFlag } from './flags.js';
+import { ALL_EFFECTS, addOptionFlags, optionsOf, singleFlag } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { addOutputFlags, deliverResult, OUTPUT_FLAGS, splitOutputs } from './reporting.js';
 import { deliverPartial } from './storing.js';
-import { complain } from './streams.js';
 
 const EXAMPLES = examples(
   "ranksum merge monday.part tuesday.part --require 'rocAuc>=0.7'",
@@ -36,27 +34,14 @@ async function withMerged<Value>(
   }
 }
 
-/** These are left out, with a warning, where the partials cannot serve them. To lack any other part is an error. */
-const LENIENT: readonly Include[] = ['confusion', 'curves', 'thresholds'];
-
 /** The questions with more parts, beside those that the partials were made with. */
 function withParts(evaluation: Evaluation, questions: AllOptions, parts: readonly Include[]): AllOptions {
   if (parts.length === 0 || !evaluation.layout) return questions;
-  const isServed = (part: Include): boolean => {
-    try {
-      evaluation.agendasFor({ ...questions, include: [part] });
-      return true;
-    } catch (error) {
-      if (!(error instanceof RanksumError) || error.option !== 'include' || !LENIENT.includes(part)) throw error;
-      complain(`warning: ${spell(error.wording, asFlag)}`);
-      return false;
-    }
-  };
   const stored = evaluation.job.targets.map((target) => settingsOfTarget(target).include ?? []);
   const ofAll = stored[0].filter((part) => stored.every((own) => own.includes(part)));
   return {
     ...questions,
-    include: [...ofAll, ...parts.filter(isServed)],
+    include: [...ofAll, ...parts],
     includeIfPossible: [...stored.flat(), ...(questions.includeIfPossible ?? [])],
   };
 }

@@ -83,15 +83,20 @@ describe('a comparison in shards', () => {
   });
 });
 
-test('a merge says where its partials came from other columns, and which part they cannot serve', async () => {
+test('a merge refuses other columns unless they are meant, and a part that its partials cannot serve', async () => {
   await shard(
     'two',
     ['live', 'next'].map((score) => `--label clicked --score ${score} --metrics rocAuc`),
   );
-  const { status, stdout, stderr } = await run('merge two --json --include confusion,curves --html two.html');
-  expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringMatching(/warning: .*lack "confusion"/) });
+  expect(await run('merge two')).toMatchObject({ status: 2, stderr: expect.stringMatching(/--ignore-column-names/) });
+  const merge = (parts) => run(`merge two --ignore-column-names --json --include ${parts} --html two.html`);
+  expect(await merge('confusion,curves')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/lack "confusion"/),
+  });
+  const { stdout } = await merge('curves');
   const { notes, curves } = JSON.parse(stdout);
   expect(notes).toEqual([{ code: 'DIFFERENT_COLUMNS', message: expect.stringMatching(/"live".*"next"/) }]);
   expect(curves).toHaveProperty('roc');
-  expect(readFileSync(path('two.html'), 'utf8')).toContain('different sets of columns');
+  expect(readFileSync(path('two.html'), 'utf8')).toContain('namings of the columns');
 });

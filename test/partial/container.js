@@ -54,3 +54,9 @@ function bodyOf({ head, arrays }) {
 
 export const partialOf = (frames, version) => sealed(frames.map(bodyOf), version);
 export const versionOf = (partial) => Buffer.from(partial).readUInt32LE(8);
+
+/** The same partial, as if other rows had had the same values. */
+export function withoutSources(partial) {
+  const frames = framesOf(partial).filter(({ head }) => head.kind !== 'sources');
+  return partialOf(frames, versionOf(partial));
+}

@@ -5,7 +5,7 @@ import { Evaluator } from '../../dist/index.js';
 import { KINDS } from '../../dist/state/kinds.js';
 import { evaluatorOf } from '../api/shards.js';
 import { expectClose } from '../naive/assertions.js';
-import { framesOf, partialOf, versionOf } from './container.js';
+import { framesOf, partialOf, versionOf, withoutSources } from './container.js';
 import { jobs, partialOfJob } from './jobs.js';
 import { frozen, frozenFile, samples } from './samples.js';
 
@@ -74,7 +74,7 @@ describe.each(Object.entries(jobs))('of version 2, the partial %s', (name, job) 
     expectDocumented(today);
     const merged = (bytes) => () => Evaluator.deserialize(bytes).merge(Evaluator.deserialize(today)).compute();
     if (job[1].item) expect(merged(frozen(name, 2))).toThrow(/"doc \d+"/);
-    else expectClose(merged(frozen(name, 2))(), merged(today)());
+    else expectClose(merged(frozen(name, 2))(), merged(withoutSources(today))());
   });
 });
 

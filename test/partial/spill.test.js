@@ -10,6 +10,7 @@ import { filled, range } from '../naive/arithmetic.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { dataset, fractionalWeights, mapColumns, modelScores, segments } from '../naive/datasets.js';
 import { runScript } from '../node/pool/script.js';
+import { withoutSources } from './container.js';
 
 const ROWS = 100_000;
 const columns = modelScores(ROWS, 0, 1.5, Float64Array);
@@ -99,7 +100,8 @@ describe('under a memory limit the report is the same', () => {
     const evaluator = evaluatorOf({ ...tight, metrics: ['rocAuc'] }, columns);
     await evaluator.save(path);
     evaluator.dispose();
-    expect(fs.readFileSync(path).equals(evaluatorOf({ metrics: ['rocAuc'] }, columns).serialize())).toBe(true);
+    const unspilled = evaluatorOf({ metrics: ['rocAuc'] }, columns).serialize();
+    expect(withoutSources(fs.readFileSync(path)).equals(withoutSources(unspilled))).toBe(true);
     opened.mockClear();
     const loaded = await Evaluator.load(path, tight);
     fs.rmSync(path);

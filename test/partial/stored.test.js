@@ -8,7 +8,7 @@ import { evaluatorOf } from '../api/shards.js';
 import { range } from '../naive/arithmetic.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { dataset } from '../naive/datasets.js';
-import { framesOf, partialOf } from './container.js';
+import { withoutSources } from './container.js';
 
 let folder;
 const at = (name) => join(folder, name);
@@ -19,11 +19,7 @@ afterEach(() => rmSync(folder, { recursive: true }));
 
 const few = { labels: [1, 0, 1, 0, 0], scores: [0.9, 0.6, 0.5, 0.3, 0.1] };
 const restored = (evaluator) => Evaluator.deserialize(evaluator.serialize());
-/** As if other rows had had the same values. */
-function twin(evaluator) {
-  const frames = framesOf(evaluator.serialize()).filter(({ head }) => head.kind !== 'sources');
-  return Evaluator.deserialize(partialOf(frames, 3));
-}
+const twin = (evaluator) => Evaluator.deserialize(withoutSources(evaluator.serialize()));
 
 test('save writes the bytes of serialize, and load reads them, over many frames of each kind', async () => {
   const { columns } = dataset('binary', 40_000);
