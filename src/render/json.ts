@@ -3,6 +3,8 @@ import { joinInPieces } from './pieces.js';
 import type { Result } from './result-kinds.js';
 
 const INDENT = '  ';
+/** Each call has its cost, so short items of a list are written together, up to about this length. */
+const PART_LENGTH = 2 ** 14;
 
 // JSON has no infinity, and null already means "undefined". Number() and Python's float() both read these strings.
 const spellInfinity = (_key: string, value: unknown) =>
@@ -10,18 +12,24 @@ const spellInfinity = (_key: string, value: unknown) =>
 
 /** `newline` is a line break with the indentation of the value's first line. */
 function stringify(value: unknown, newline: string): string {
+  const plain = JSON.stringify(value, undefined, INDENT);
+  // A replacer is slow, and only needed where something has come out as null.
+  const text = plain.includes('null') ? JSON.stringify(value, spellInfinity, INDENT) : plain;
   // JSON.stringify escapes only ASCII's control characters. Any other is inside a string, where JSON allows \uXXXX.
-  return JSON.stringify(value, spellInfinity, INDENT)
-    .replace(/[^\n -~]+/g, printable)
-    .replaceAll('\n', newline);
+  return text.replace(/[^\n -~]+/g, printable).replaceAll('\n', newline);
 }
 
-/** The text of `stringify` in short parts: an object's fields, and each item of a list of objects, such as a slice. */
+/** The text of `stringify` in short parts: an object's fields, and a few items at a time of a list of objects. */
 function* jsonParts(value: unknown, newline: string): Generator<string> {
   const inner = newline + INDENT;
   if (Array.isArray(value)) {
     if (typeof value[0] !== 'object') return yield stringify(value, newline);
-    for (const [index, item] of value.entries()) yield `${index === 0 ? '[' : ','}${inner}${stringify(item, inner)}`;
+    for (let from = 0, count = 1; from < value.length; ) {
+      const items = stringify(value.slice(from, from + count), newline).slice(1, -newline.length - 1);
+      yield `${from === 0 ? '[' : ','}${items}`;
+      from += count;
+      count = Math.ceil((count * PART_LENGTH) / items.length);
+    }
     return yield `${newline}]`;
   }
   const fields = typeof value === 'object' ? Object.entries(value ?? {}).filter(([, own]) => own !== undefined) : [];

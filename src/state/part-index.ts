@@ -1,4 +1,4 @@
-import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
+import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
 import { copierOf } from '../kernel/copy.js';
 import { type Chunk, type ChunkColumns, rowsIn, valuesOf, widest } from './chunks.js';
 
@@ -10,61 +10,137 @@ export interface Extent {
   to: number;
 }
 
+/** Where the rows of consecutive parts lie. Plain data. */
+export interface PartTable {
+  /** A chunk that holds none of these parts may be left out. */
+  chunks: (Pick<Chunk, 'columns'> & { rows: number })[];
+  firstPart: number;
+  /** For each part, and for the end, the number of extents before it. */
+  firsts: Uint32Array;
+  /** The three numbers of each extent, from the first part's on. */
+  extents: Uint32Array;
+}
+
+const EXTENT_VALUES = 3;
 /** Shorter extents are copied by a loop, since making a view costs as much. */
-const SHORT_ROWS = 24;
+const SHORT_VALUES = 64;
+/** A new array costs more than gathering a short part, so such parts share slabs of this many values. */
+const SLAB_VALUES = 2 ** 14;
+
+function buildTable(chunks: readonly Chunk[]): PartTable {
+  let [partCount, count] = [0, 0];
+  for (const { parts } of chunks) {
+    count += parts.length;
+    for (let entry = 0; entry < parts.length; entry++) partCount = Math.max(partCount, parts[entry] + 1);
+  }
+  // A counting sort, filled from the back, so that each part's extents stay in the order of the list.
+  const firsts = new Uint32Array(partCount + 1);
+  for (const { parts } of chunks) for (let entry = 0; entry < parts.length; entry++) firsts[parts[entry]]++;
+  for (let part = 1; part <= partCount; part++) firsts[part] += firsts[part - 1];
+  const extents = new Uint32Array(EXTENT_VALUES * count);
+  for (let chunk = chunks.length - 1; chunk >= 0; chunk--) {
+    const { parts, starts } = chunks[chunk];
+    for (let entry = parts.length - 1; entry >= 0; entry--) {
+      const at = EXTENT_VALUES * --firsts[parts[entry]];
+      extents[at] = chunk;
+      extents[at + 1] = starts[entry];
+      extents[at + 2] = starts[entry + 1];
+    }
+  }
+  return {
+    chunks: chunks.map((chunk) => ({ columns: chunk.columns, rows: rowsIn(chunk) })),
+    firstPart: 0,
+    firsts,
+    extents,
+  };
+}
+
+/** One column of every chunk. */
+class ColumnGatherer {
+  readonly #columns: Chunk['columns'][string][];
+  readonly #width: number;
+  /** Of the kind that holds the values of every chunk. */
+  #slab: TypedArray;
+  #used = 0;
+
+  constructor({ chunks }: PartTable, name: string) {
+    const held = chunks.filter(Boolean);
+    this.#columns = chunks.map(({ columns }) => columns[name]);
+    this.#width = held[0].columns[name].length / held[0].rows;
+    this.#slab = widest(held.map(({ columns }) => valuesOf(columns[name], 0, 0)));
+  }
+
+  #allocate(length: number, mayShare: boolean): TypedArray {
+    if (!mayShare || 4 * length > SLAB_VALUES) return arrayLike(this.#slab, length);
+    if (this.#used + length > this.#slab.length) [this.#slab, this.#used] = [arrayLike(this.#slab, SLAB_VALUES), 0];
+    this.#used += length;
+    return this.#slab.subarray(this.#used - length, this.#used);
+  }
+
+  gather(extents: readonly Extent[], rows: number, mayShare: boolean): TypedArray {
+    const width = this.#width;
+    const all = this.#allocate(width * rows, mayShare) as Float64Array;
+    let at = 0;
+    for (const extent of extents) {
+      const column = this.#columns[extent.chunk];
+      const [from, to] = [extent.from * width, extent.to * width];
+      if (to - from < SHORT_VALUES && ArrayBuffer.isView(column)) {
+        for (let index = from; index < to; index++) all[at + index - from] = column[index] as number;
+      } else if (isTypedArray(column) && column.BYTES_PER_ELEMENT === all.BYTES_PER_ELEMENT) {
+        copierOf(column)(from, to, new Uint8Array(all.buffer), all.byteOffset + at * all.BYTES_PER_ELEMENT);
+      } else {
+        all.set(valuesOf(column, from, to) as Float64Array, at);
+      }
+      at += to - from;
+    }
+    return all;
+  }
+}
 
 /** Finds each part's rows in a list of chunks. */
 export class PartIndex {
-  readonly chunks: readonly Chunk[];
-  /** A part's extents run from its entry to the next one. */
-  readonly #firsts: Uint32Array;
-  /** For each extent, its chunk and its entry there. */
-  readonly #entries: Uint32Array;
-  #kinds: [name: string, like: TypedArray, width: number][] | undefined;
+  readonly #table: PartTable;
+  #gatherers: [name: string, gatherer: ColumnGatherer][] | undefined;
 
-  constructor(chunks: readonly Chunk[]) {
-    this.chunks = chunks;
-    let [partCount, extents] = [0, 0];
-    for (const { parts } of chunks) {
-      extents += parts.length;
-      for (let entry = 0; entry < parts.length; entry++) partCount = Math.max(partCount, parts[entry] + 1);
-    }
-    // A counting sort, filled from the back, so that each part's extents stay in the order of the list.
-    const firsts = new Uint32Array(partCount + 1);
-    for (const { parts } of chunks) for (let entry = 0; entry < parts.length; entry++) firsts[parts[entry]]++;
-    for (let part = 1; part <= partCount; part++) firsts[part] += firsts[part - 1];
-    this.#entries = new Uint32Array(2 * extents);
-    for (let chunk = chunks.length - 1; chunk >= 0; chunk--) {
-      const { parts } = chunks[chunk];
-      for (let entry = parts.length - 1; entry >= 0; entry--) {
-        const at = 2 * --firsts[parts[entry]];
-        this.#entries[at] = chunk;
-        this.#entries[at + 1] = entry;
-      }
-    }
-    this.#firsts = firsts;
+  constructor(source: readonly Chunk[] | PartTable) {
+    this.#table = 'firsts' in source ? source : buildTable(source);
   }
 
   /** No part from this one on has rows. */
   get partCount(): number {
-    return this.#firsts.length - 1;
+    return this.#table.firstPart + this.#table.firsts.length - 1;
+  }
+
+  /** The number of extents in the table before a part's. */
+  #extentsBefore(part: number): number {
+    const { firstPart, firsts } = this.#table;
+    return firsts[Math.min(part, this.partCount) - firstPart] - firsts[0];
+  }
+
+  /** The table of the parts `from` one `to` another, for another thread. */
+  range(from: number, to: number): PartTable {
+    const { chunks, firstPart, firsts } = this.#table;
+    const extents = this.#table.extents.slice(
+      EXTENT_VALUES * this.#extentsBefore(from),
+      EXTENT_VALUES * this.#extentsBefore(to),
+    );
+    const used: PartTable['chunks'] = [];
+    for (let at = 0; at < extents.length; at += EXTENT_VALUES) used[extents[at]] = chunks[extents[at]];
+    return { chunks: used, firstPart: from, firsts: firsts.slice(from - firstPart, to - firstPart + 1), extents };
   }
 
   extentsOf(part: number): Extent[] {
-    const extents: Extent[] = [];
-    if (part >= this.partCount) return extents;
-    for (let at = 2 * this.#firsts[part]; at < 2 * this.#firsts[part + 1]; at += 2) {
-      const [chunk, entry] = [this.#entries[at], this.#entries[at + 1]];
-      const { starts } = this.chunks[chunk];
-      extents.push({ chunk, from: starts[entry], to: starts[entry + 1] });
-    }
-    return extents;
+    const { extents } = this.#table;
+    const found: Extent[] = [];
+    const end = EXTENT_VALUES * this.#extentsBefore(part + 1);
+    for (let at = EXTENT_VALUES * this.#extentsBefore(part); at < end; at += EXTENT_VALUES)
+      found.push({ chunk: extents[at], from: extents[at + 1], to: extents[at + 2] });
+    return found;
   }
 
   /** An extent's columns: views, or what has been read from disk. */
   read({ chunk, from, to }: Extent): ChunkColumns {
-    const { columns } = this.chunks[chunk];
-    const rows = rowsIn(this.chunks[chunk]);
+    const { columns, rows } = this.#table.chunks[chunk];
     const values: ChunkColumns = {};
     for (const name in columns) {
       const width = columns[name].length / rows;
@@ -73,32 +149,16 @@ export class PartIndex {
     return values;
   }
 
-  /** The extents' rows in new arrays, of the kinds that hold the values of every chunk. */
-  gather(extents: readonly Extent[]): ChunkColumns {
-    this.#kinds ??= Object.entries(this.chunks[0].columns).map(([name, { length }]) => [
+  /** A copy of the extents' rows. Each column has a buffer of its own, unless it `mayShare` one with other parts. */
+  gather(extents: readonly Extent[], mayShare = false): ChunkColumns {
+    const table = this.#table;
+    this.#gatherers ??= Object.keys(table.chunks.filter(Boolean)[0].columns).map((name) => [
       name,
-      widest(this.chunks.map(({ columns }) => valuesOf(columns[name], 0, 0))),
-      length / rowsIn(this.chunks[0]),
+      new ColumnGatherer(table, name),
     ]);
+    const rows = countExtents(extents);
     const gathered: ChunkColumns = {};
-    for (const [name, like, width] of this.#kinds) {
-      const all = arrayLike(like, width * countExtents(extents)) as Float64Array;
-      const bytes = bytesIn(all);
-      let at = 0;
-      for (const { chunk, from, to } of extents) {
-        const column = this.chunks[chunk].columns[name];
-        if (to - from < SHORT_ROWS && isTypedArray(column)) {
-          for (let index = from * width; index < to * width; index++) all[at++] = column[index] as number;
-        } else if (isTypedArray(column) && column.BYTES_PER_ELEMENT === like.BYTES_PER_ELEMENT) {
-          copierOf(column)(from * width, to * width, bytes, at * like.BYTES_PER_ELEMENT);
-          at += (to - from) * width;
-        } else {
-          all.set(valuesOf(column, from * width, to * width) as Float64Array, at);
-          at += (to - from) * width;
-        }
-      }
-      gathered[name] = all;
-    }
+    for (const [name, gatherer] of this.#gatherers) gathered[name] = gatherer.gather(extents, rows, mayShare);
     return gathered;
   }
 }

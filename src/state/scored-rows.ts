@@ -69,5 +69,7 @@ const LONG_ROWS = 1024;
 export function scoreRowsOf(index: PartIndex, part: number): ScoreRows[] {
   const extents = index.extentsOf(part);
   const areLong = extents.length <= 1 || countExtents(extents) >= LONG_ROWS * extents.length;
-  return (areLong ? extents.map((extent) => index.read(extent)) : [index.gather(extents)]) as unknown as ScoreRows[];
+  return (areLong
+    ? extents.map((extent) => index.read(extent))
+    : [index.gather(extents, true)]) as unknown as ScoreRows[];
 }

@@ -2,7 +2,7 @@
 import type { TypedArray } from '../../arrays.js';
 import { isShared } from '../../kernel/copy.js';
 import { type Chunk, rowsIn } from '../../state/chunks.js';
-import { countExtents, PartIndex } from '../../state/part-index.js';
+import { countExtents, PartIndex, type PartTable } from '../../state/part-index.js';
 import { scoreRowsOf } from '../../state/scored-rows.js';
 import type { Work } from '../../work.js';
 import { type OrderQuestions, type SliceOrder, SliceReader, sweepRows } from './order-slice.js';
@@ -10,25 +10,24 @@ import { type OrderQuestions, type SliceOrder, SliceReader, sweepRows } from './
 /** Plain data. */
 export interface OrderBundle {
   asked: OrderQuestions;
-  chunks: Chunk[];
-  /** As the chunks number them. */
+  parts: Chunk[] | PartTable;
+  /** As the parts number them. */
   slices: number[];
   /** The rows of each, where their masses do not count them. */
   rows?: number[];
 }
 
-/** A message copies the chunks' indexes, and any rows that are not shared. Both must be few beside the rows. */
-const ROWS_PER_COPIED_ENTRY = 64;
+/** A message copies the rows that are not shared, so those must be few. */
+const ROWS_PER_COPIED_ROW = 64;
 
-/** The chunks that hold the slices of a binary task, if other threads can read them where they are. */
-export function sharedChunks({ chunks }: PartIndex): Chunk[] | undefined {
-  const sliced = chunks.filter(({ parts }) => parts.some((part) => part > 0));
+/** Whether other threads can read the slices of a binary task where they are. */
+export function areSlicesShared(chunks: readonly Chunk[]): boolean {
   let [rows, copied] = [0, 0];
-  for (const chunk of sliced) {
+  for (const chunk of chunks.filter(({ parts }) => parts.some((part) => part > 0))) {
     rows += rowsIn(chunk);
-    copied += isShared((chunk.columns.scores as TypedArray).buffer) ? chunk.parts.length : rowsIn(chunk);
+    if (!isShared((chunk.columns.scores as TypedArray).buffer)) copied += rowsIn(chunk);
   }
-  return rows > ROWS_PER_COPIED_ENTRY * copied ? sliced : undefined;
+  return rows > ROWS_PER_COPIED_ROW * copied;
 }
 
 /** A bundle with a copy of the slices' rows, and the buffers that may be given away with it. */
@@ -42,13 +41,13 @@ export function copiedBundle(index: PartIndex, slices: number[], asked: OrderQue
     return found;
   });
   const columns = index.gather(extents.flat());
-  const bundle = { asked, chunks: [{ parts, starts, columns }], slices: slices.map((_, slice) => slice) };
+  const bundle = { asked, parts: [{ parts, starts, columns }], slices: slices.map((_, slice) => slice) };
   return [bundle, Object.values(columns).map(({ buffer }) => buffer as ArrayBuffer)];
 }
 
-export function* readBundle({ asked, chunks, slices, rows }: OrderBundle): Work<SliceOrder[]> {
+export function* readBundle({ asked, parts, slices, rows }: OrderBundle): Work<SliceOrder[]> {
   const reader = new SliceReader(asked);
-  const index = new PartIndex(chunks);
+  const index = new PartIndex(parts);
   const orders: SliceOrder[] = [];
   for (const [at, slice] of slices.entries()) {
     const rowsOf = (classes: number[]) => classes.flatMap((own) => scoreRowsOf(index, slice * asked.classes + own));

@@ -20,7 +20,7 @@ import { type Work, waitFor } from '../../work.js';
 import { countsRows, orderNeed, widthOf } from '../needs.js';
 import type { Task, Workers } from '../platform.js';
 import type { AskedHead, Estimate, Family, Opened, SliceView, TargetReading } from '../view.js';
-import { copiedBundle, type OrderBundle, sharedChunks } from './order-bundle.js';
+import { areSlicesShared, copiedBundle, type OrderBundle } from './order-bundle.js';
 import { type ClassSweep, type OrderQuestions, type SliceOrder, SliceReader, sweepRows } from './order-slice.js';
 
 /** Slices go to another thread in bundles of about this many rows. */
@@ -180,13 +180,14 @@ class HeadOrder {
       classes * some.reduce((rows, slice) => rows + tally.counts.rows[slice], 0);
     const canLeave = workers && data.runs.length === 0 && data.unsorted.list.every(isInMemory);
     const away = canLeave && workers.repay(rowsOf(folds ? slices : others) * (folds ? 4 : 1)) ? workers : undefined;
-    const chunks = away && classes === 1 ? sharedChunks(index.unsorted) : undefined;
-    const mostRows = away && chunks ? rowsOf(others) / (SHARED_BUNDLES_PER_THREAD * away.threads) : BUNDLE_ROWS;
+    const isShared = away && classes === 1 && areSlicesShared(data.unsorted.list);
+    const mostRows = isShared ? rowsOf(others) / (SHARED_BUNDLES_PER_THREAD * away.threads) : BUNDLE_ROWS;
     const taskOf = (some: number[]): Task => {
       const [rows, asked] = [rowsOf(some), askedOf(some[0])];
       const here = (): Work => this.#readHere(index, some, asked);
-      if (away && chunks && some[0] > 0) {
-        const elsewhere = () => this.#readElsewhere(away, some, { asked, chunks, slices: some }, []);
+      if (isShared && some[0] > 0) {
+        const parts = index.unsorted.range(some[0], some[some.length - 1] + 1);
+        const elsewhere = () => this.#readElsewhere(away, some, { asked, parts, slices: some }, []);
         return { rows, here, elsewhere, copiesNothing: true };
       }
       const leaves = away && (folds ? rows * BUNDLE_ROW_BYTES * away.threads <= free : some[0] > 0 && rows < LONG_ROWS);
@@ -204,7 +205,7 @@ class HeadOrder {
     for (const slice of others) {
       bundle.push(slice);
       rows += rowsOf([slice]);
-      if (rows < mostRows && (chunks || bundle.length < BUNDLE_ROWS / 256) && slice !== others.at(-1)) continue;
+      if (rows < mostRows && (isShared || bundle.length < BUNDLE_ROWS / 256) && slice !== others.at(-1)) continue;
       yield taskOf(bundle);
       [bundle, rows] = [[], 0];
     }

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { sharedChunks } from '../../../dist/engine/families/order-bundle.js';
+import { areSlicesShared } from '../../../dist/engine/families/order-bundle.js';
 import { evaluateFiles } from '../../../dist/index.js';
 import { chunkOfPart } from '../../../dist/state/chunks.js';
 import { PartIndex } from '../../../dist/state/part-index.js';
@@ -16,9 +16,19 @@ test('slices stay where they are only if nearly all their rows are in shared mem
   const all = chunkOf(0, 5000, ArrayBuffer);
   const shared = chunkOf(1, 5000, SharedArrayBuffer);
   const [short, long] = [chunkOf(2, 10, ArrayBuffer), chunkOf(2, 1000, ArrayBuffer)];
-  expect(sharedChunks(new PartIndex([all, shared, short]))).toEqual([shared, short]);
-  expect(sharedChunks(new PartIndex([all, shared, long]))).toBeUndefined();
-  expect(sharedChunks(new PartIndex([all]))).toBeUndefined();
+  expect(areSlicesShared([all, shared, short])).toBe(true);
+  expect(areSlicesShared([all, shared, long])).toBe(false);
+  expect(areSlicesShared([all])).toBe(false);
+});
+
+test("a range of an index finds its parts' rows, and takes no other chunk along", () => {
+  const chunk = (part, ...scores) => chunkOfPart(part, scores.length, { scores: Float32Array.from(scores) });
+  const whole = new PartIndex([chunk(0, 1, 2), chunk(3, 3), chunk(1, 4), chunk(3, 5, 6), chunk(4, 7)]);
+  const table = structuredClone(whole.range(1, 4));
+  expect(Object.keys(table.chunks)).toEqual(['1', '2', '3']);
+  const index = new PartIndex(table);
+  const scores = [1, 2, 3, 4].map((part) => index.gather(index.extentsOf(part), true).scores);
+  expect(scores.map((own) => [...own])).toEqual([[4], [], [3, 5, 6], []]);
 });
 
 test.each([false, true])('workers sweep shared slices as one thread does, with intervals %s', async (intervals) => {
