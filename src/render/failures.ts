@@ -1,8 +1,8 @@
 import { type Gate, isOfInput, parseGate } from '../engine/gate.js';
 import type { GateResult } from '../results.js';
-import { counted, formatCount, formatSlice, formatText } from './format.js';
-import { entryName } from './models.js';
-import { type Evaluation, isComparison, isPlan, planEntries, type Result } from './result-kinds.js';
+import { counted, formatCount, formatSlice, formatText, nameFirst } from './format.js';
+import { describeModels } from './models.js';
+import { type Evaluation, isComparison, type Result } from './result-kinds.js';
 
 const SLICES_NAMED = 3;
 const REASON_LENGTH = 300;
@@ -31,13 +31,10 @@ function describeSubject(parts: Gate, evaluation: Evaluation, [baseline, candida
   return end ? `the ${end} end of ${whose} interval` : `${whose} value`;
 }
 
-/** The worst of the slices that a gate could not judge, each with its reason. */
-function nameUnjudged({ unjudged = [] }: GateResult): string {
-  const named = unjudged
-    .slice(0, SLICES_NAMED)
-    .map(({ by, reason }) => `${formatSlice(by)} (${formatText(reason, REASON_LENGTH)})`);
-  if (unjudged.length > named.length) named.push(`and ${formatCount(unjudged.length - named.length)} more`);
-  return named.join('; ');
+/** Slices have commas of their own, so semicolons part them. */
+function listSlices<Slice>(slices: readonly Slice[], name: (slice: Slice) => string): string {
+  const names = nameFirst(SLICES_NAMED, slices, name);
+  return names.map((text, index) => (index === SLICES_NAMED ? `and ${text}` : text)).join('; ');
 }
 
 function describeFailure(result: GateResult, evaluation: Evaluation, { digits, names }: Wording): string {
@@ -57,32 +54,31 @@ function describeFailure(result: GateResult, evaluation: Evaluation, { digits, n
     return `${failed}: ${subject} ${found}${scale}${remedy}`;
   }
   if (failures.length === 0) return `${failed}: ${reason}`;
-  const named = failures.slice(0, SLICES_NAMED).map(({ by }) => formatSlice(by));
-  if (failures.length > named.length) named.push(`and ${formatCount(failures.length - named.length)} more`);
+  const named = listSlices(failures, ({ by }) => formatSlice(by));
   const share = `${formatCount(failures.length)} of ${counted(judged ?? failures.length, 'slice')}`;
   const worst = `${failures.length > 1 ? 'at worst, ' : ''}${subject} is ${amount(failures[0].value)}${scale}`;
   // A sketch's slice can fail by its bounds, with a value that would pass.
   const isBounded = evaluation.bounds?.[parts.name] !== undefined;
   const more = `${isBounded ? ', and both of its bounds must pass' : ''}${reason ? `. Also, ${reason}` : ''}`;
-  return `${failed} for ${named.join('; ')} (${share}): ${worst}${more}`;
-}
-
-/** The lines of each gate. In a plan they begin with its target and model. */
-function describeGates(result: Result, describe: (gate: GateResult, evaluation: Evaluation) => string[]): string[] {
-  if (!isPlan(result)) return (result.gates ?? []).flatMap((gate) => describe(gate, result));
-  return planEntries(result).flatMap((entry) =>
-    describeGates(entry.evaluation, describe).map((line) => `${entryName(entry)}: ${line}`),
-  );
+  return `${failed} for ${named} (${share}): ${worst}${more}`;
 }
 
 /** A line for each failed gate. */
 export function describeFailures(result: Result, wording = EXACT): string[] {
-  return describeGates(result, (gate, evaluation) => (gate.passed ? [] : [describeFailure(gate, evaluation, wording)]));
+  return describeModels(result, (evaluation) =>
+    (evaluation.gates ?? []).filter(({ passed }) => !passed).map((gate) => describeFailure(gate, evaluation, wording)),
+  );
 }
 
-/** A line for each gate that left slices unjudged, whether or not it held. */
+/** A line for each gate that left slices unjudged, whether or not it held. It names the worst, with their reasons. */
 export function describeUnjudged(result: Result): string[] {
-  return describeGates(result, (own) =>
-    own.unjudged?.length ? [`${formatText(own.gate)} could not judge ${nameUnjudged(own)}`] : [],
+  return describeModels(result, ({ gates = [] }) =>
+    gates.flatMap(({ gate, unjudged = [] }) => {
+      const named = listSlices(
+        unjudged,
+        ({ by, reason }) => `${formatSlice(by)} (${formatText(reason, REASON_LENGTH)})`,
+      );
+      return named ? [`${formatText(gate)} could not judge ${named}`] : [];
+    }),
   );
 }

@@ -56,6 +56,12 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${formatCount(count)} ${count === 1 ? singular : plural}`;
 }
 
+/** The names of the first items and, if there are others, their count as one more name: "3 more". */
+export function nameFirst<Item>(limit: number, items: readonly Item[], name: (item: Item) => string): string[] {
+  const names = items.slice(0, limit).map(name);
+  return items.length > limit ? [...names, `${formatCount(items.length - limit)} more`] : names;
+}
+
 /** Rounded outwards, so that what is printed still holds the exact value. */
 export function formatBounds(bounds: readonly [number, number] | undefined): string {
   if (bounds === undefined || bounds.some(Number.isNaN)) return '';

@@ -1,6 +1,14 @@
 import type { Report } from '../results.js';
 import { formatText } from './format.js';
-import { type Evaluation, isComparison, type PlanEntry } from './result-kinds.js';
+import {
+  type Evaluation,
+  isComparison,
+  isEvaluation,
+  isPlan,
+  type PlanEntry,
+  planEntries,
+  type Result,
+} from './result-kinds.js';
 
 const NAME_LENGTH = 32;
 
@@ -37,4 +45,12 @@ export function titleFor(title: string, { name }: Model, models: readonly Model[
 
 export function entryName({ target, model }: PlanEntry): string {
   return `target ${formatText(target)}, model ${formatText(model)}`;
+}
+
+/** Lines about each model of a result. In a plan, they begin with its target and its name. */
+export function describeModels(result: Result, describe: (evaluation: Evaluation) => string[]): string[] {
+  if (!isPlan(result)) return isEvaluation(result) ? describe(result) : [];
+  return planEntries(result).flatMap((entry) =>
+    describe(entry.evaluation).map((line) => `${entryName(entry)}: ${line}`),
+  );
 }

@@ -1,6 +1,6 @@
 import type { Gate } from '../engine/gate.js';
 import { describeFailures, describeUnjudged } from './failures.js';
-import { formatBriefly, formatCount, formatText } from './format.js';
+import { formatBriefly, formatCount, formatText, nameFirst } from './format.js';
 import { leftOut } from './grids/grid.js';
 import { overallEstimates } from './grids/metrics.js';
 import { modelNames } from './models.js';
@@ -26,14 +26,13 @@ export function digitsAgainstLimit(value: number, { name, limit }: Gate): string
   return [5, 6, 8, 12].map((digits) => value.toPrecision(digits)).find(keepsSide) ?? String(value);
 }
 
-/** Such as "new is better than old on rocAuc, and worse on pcoc." Nothing without intervals. */
+/** Such as "new is better than old in rocAuc, and worse in pcoc." Without intervals, it says nothing. */
 function describeChange(evaluation: Evaluation): string[] {
   const marked = overallEstimates(evaluation).filter(({ mark }) => mark);
   if (marked.length === 0) return [];
   const [better, worse] = ['better', 'worse'].map((wanted) => {
-    const names = marked.filter(({ mark }) => mark === wanted).map(({ metric }) => formatText(metric));
-    const others = names.splice(METRICS_NAMED).length;
-    if (others > 0) names.push(`${others} more`);
+    const metrics = marked.filter(({ mark }) => mark === wanted);
+    const names = nameFirst(METRICS_NAMED, metrics, ({ metric }) => formatText(metric));
     return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' and ');
   });
   const [baseline, candidate] = modelNames(evaluation);

@@ -1,7 +1,7 @@
 import type { Note, Report, SliceKey } from '../../results.js';
 import { counted, formatSlice, formatText } from '../format.js';
-import { entryName, listModels } from '../models.js';
-import { type Evaluation, isComparison, isPlan, planEntries, type Result } from '../result-kinds.js';
+import { describeModels, listModels } from '../models.js';
+import { type Evaluation, isComparison, type Result } from '../result-kinds.js';
 import type { Grid } from './grid.js';
 
 const LINE_LENGTH = 500;
@@ -62,8 +62,5 @@ export function notesGrid(evaluation: Evaluation): Grid {
 
 /** The notes as lines, for an output that has no place for them. */
 export function describeNotes(result: Result): string[] {
-  if (!isPlan(result)) return notesGrid(result).rows.flat();
-  return planEntries(result).flatMap((entry) =>
-    describeNotes(entry.evaluation).map((line) => `${entryName(entry)}: ${line}`),
-  );
+  return describeModels(result, (evaluation) => notesGrid(evaluation).rows.flat());
 }
