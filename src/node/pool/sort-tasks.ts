@@ -5,7 +5,7 @@ import type { BucketPlan } from '../../kernel/sort/plan.js';
 import { SharedArena, type SharedPartition } from '../../kernel/sort/shared-arena.js';
 import { withSorter } from '../../kernel/sort/sorter.js';
 import { type Questions, type RangeFindings, Sweep } from '../../sweep/sweep.js';
-import { runNow } from '../../work.js';
+import type { Work } from '../../work.js';
 import { useFastSharedCopy } from '../shared-copy.js';
 
 useFastSharedCopy();
@@ -24,7 +24,7 @@ export interface PooledSort {
 
 export interface PartitionJob {
   sort: PooledSort;
-  /** In shared memory. */
+  /** In shared memory, for a worker. */
   chunks: ScoreRows[];
 }
 
@@ -33,8 +33,14 @@ export interface Partitioned extends SharedPartition {
   arenaName: string;
 }
 
-/** This worker's arenas, each with the sort that used it last. They go when the worker does. */
-const arenas: { arena: SharedArena; sort: PooledSort }[] = [];
+/** This thread's arenas, each with the sort that used it last. */
+let arenas: { arena: SharedArena; sort: PooledSort; name: string }[] = [];
+let arenasMade = 0;
+
+/** A worker's arenas go when it does. The calling thread lets go of its own with this. */
+export function dropArenas(): void {
+  arenas = [];
+}
 
 /** The index of an arena of the sort that has room: one that it has begun, or one of a sort that has ended, or a new one. */
 function arenaFor({ sort, chunks }: PartitionJob): number {
@@ -42,15 +48,16 @@ function arenaFor({ sort, chunks }: PartitionJob): number {
   if (begun >= 0) return begun;
   const ended = arenas.findIndex((used) => Atomics.load(used.sort.ended, 0) === 1);
   const index = ended >= 0 ? ended : arenas.length;
-  const arena = arenas[index]?.arena ?? new SharedArena();
+  const { arena, name } = arenas[index] ?? { arena: new SharedArena(), name: `${threadId} ${arenasMade++}` };
   arena.restart(sort.plan, sort.rows / sort.threads, sort.rows);
-  arenas[index] = { arena, sort };
+  arenas[index] = { arena, sort, name };
   return index;
 }
 
 export function partitionTask(job: PartitionJob): Partitioned {
   const index = arenaFor(job);
-  return { ...arenas[index].arena.partition(job.chunks, job.sort.needsMasses), arenaName: `${threadId} ${index}` };
+  const { arena, name } = arenas[index];
+  return { ...arena.partition(job.chunks, job.sort.needsMasses), arenaName: name };
 }
 
 export interface SweepJob {
@@ -65,7 +72,7 @@ export interface SweepJob {
   above: Masses;
 }
 
-export function sweepTask({
+export function* sweepTask({
   layout,
   firstNegative,
   memories,
@@ -73,7 +80,7 @@ export function sweepTask({
   questions,
   totals,
   above,
-}: SweepJob): RangeFindings {
+}: SweepJob): Work<RangeFindings> {
   const slabs = memories.map((memory) => new Uint8Array(memory));
   const extentsOf = (bucket: number): Extent[] => {
     const places = buckets[bucket];
@@ -85,6 +92,6 @@ export function sweepTask({
   };
   const sweep = new Sweep(questions, totals, above);
   const range = { layout, firstNegative, count: buckets.length, extentsOf };
-  runNow(withSorter((sorter) => sortBuckets(sorter, range, sweep.visit)));
+  yield* withSorter((sorter) => sortBuckets(sorter, range, sweep.visit));
   return sweep.range();
 }

@@ -77,16 +77,18 @@ function pack(chunks: readonly ScoreRows[], { plan }: PooledSort, parcel: ArrayB
 }
 
 async function partitionOn(pool: Pool, sort: PooledSort, group: ScoreRows[]): Promise<Partitioned> {
-  if (group.every(isInSharedMemory)) {
-    // Folds stay behind, since a column that is not shared would be cloned whole.
-    const chunks = group.map(({ scores, positives, weights }) => ({ scores, positives, weights }));
-    return pool.run('partition', { sort, chunks });
-  }
-  const parcel = parcels.take();
+  // Folds stay behind, since a column that is not shared would be cloned whole.
+  const job = { sort, chunks: group.map(({ scores, positives, weights }) => ({ scores, positives, weights })) };
+  if (group.every(isInSharedMemory)) return pool.run('partition', job);
+  const lent: ArrayBufferLike[] = [];
+  const send = () => {
+    lent.push(parcels.take());
+    return { sort, chunks: [pack(group, sort, lent[0])] };
+  };
   try {
-    return await pool.run('partition', { sort, chunks: [pack(group, sort, parcel)] });
+    return await pool.run('partition', job, { send });
   } finally {
-    parcels.give([parcel]);
+    parcels.give(lent);
   }
 }
 
@@ -160,7 +162,7 @@ export async function sweepOnPool(
   try {
     const directory = new Directory(plan.buckets);
     const groups = until(regroup(chunks, parcelRows), signal);
-    for await (const partitioned of inOrder(groups, 2 * threads, (group) => partitionOn(pool, sort, group))) {
+    for await (const partitioned of inOrder(groups, 2 * threads + 2, (group) => partitionOn(pool, sort, group))) {
       directory.add(partitioned);
       onRows(parcelRows);
     }
@@ -168,7 +170,7 @@ export async function sweepOnPool(
     const sweep = new Sweep(questions, totals);
     const count = Math.max(tasks, Math.ceil(rows / MOST_RANGE_ROWS));
     const ranges = until(rangesOf(sort, directory, count), signal);
-    for await (const found of inOrder(ranges, 2 * threads, (range) =>
+    for await (const found of inOrder(ranges, 2 * threads + 2, (range) =>
       pool.run('sweep', { ...range, questions, totals }),
     )) {
       if (needsMasses) sweep.append(found);

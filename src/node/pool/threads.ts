@@ -34,6 +34,10 @@ export async function startPool(options: RunOptions): Promise<Pool> {
   return loaded.of(threadCount(options));
 }
 
+function isPoolRunning(options: RunOptions): boolean {
+  return loaded?.isRunning(threadCount(options)) === true;
+}
+
 export function closeIdlePools(): void {
   loaded?.closeIdle();
 }
@@ -45,7 +49,7 @@ export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, opt
   if (cost < WARM_POOL_COST || threadCount(options) === 1) return false;
   if (cost >= COLD_POOL_COST || options.threads !== undefined) return true;
   // Counting pairs is so quick that, at these sizes, the pool's extra copies use up what a second core saves.
-  return (readsBins || weighted) && loaded?.isRunning(threadCount(options)) === true;
+  return (readsBins || weighted) && isPoolRunning(options);
 }
 
 /** Reading this many rows takes about as long as starting the workers, and an eighth of it as handing them over. */
@@ -56,8 +60,8 @@ export function workersOf(options: RunOptions): Workers | undefined {
   if (threads === 1) return undefined;
   return {
     threads,
-    repay: (rows) => rows >= COLD_POOL_ROWS / (options.threads !== undefined || loaded?.isRunning(threads) ? 8 : 1),
-    run: async (name, input, transfer) => (await startPool(options)).run('remote', { name, input }, transfer),
+    repay: (rows) => rows >= COLD_POOL_ROWS / (options.threads !== undefined || isPoolRunning(options) ? 8 : 1),
+    run: async (name, input, transfer) => (await startPool(options)).run('remote', { name, input }, { transfer }),
     sweep(chunks, questions, onRows) {
       if (!paysToSort(chunks, questions.queries.length > 0, options)) return undefined;
       return Promise.all([startPool(options), import('./sweep.js')]).then(([pool, { sweepOnPool }]) =>

@@ -1,23 +1,12 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import { type Failure, RanksumError, toFailure } from '../../errors.js';
-import { runNow } from '../../work.js';
-import type { SplitTask } from '../scan/split.js';
-import { partitionTask, sweepTask } from './sort-tasks.js';
+import { runTask, type TaskName } from './tasks.js';
 
 /** How a worker answers. */
-export type Reply<Result> = { result: Result } | { failure: Failure };
+export type Reply = { result: unknown } | { failure: Failure };
 
-const tasks = {
-  partition: partitionTask,
-  sweep: sweepTask,
-  read: async (task: SplitTask) => (await import('../scan/split.js')).runSplitTask(task),
-  remote: async ({ name, input }: { name: string; input: unknown }): Promise<unknown> => {
-    const { REMOTE } = await import('../../engine/remote.js');
-    return runNow<unknown>(REMOTE[name as keyof typeof REMOTE](input as never));
-  },
-};
-
-export type Tasks = typeof tasks;
+/** A worker is sent its next task early. That waits for this one, so that the results come in order. */
+let lastTask: Promise<unknown> = Promise.resolve();
 
 /** The buffers in a result, which move to the main thread without a copy. A list of numbers is not searched. */
 function buffersIn(value: unknown, found: Set<ArrayBuffer>): Set<ArrayBuffer> {
@@ -29,10 +18,12 @@ function buffersIn(value: unknown, found: Set<ArrayBuffer>): Set<ArrayBuffer> {
   return found;
 }
 
-export default async function run({ name, input }: { name: keyof Tasks; input: never }): Promise<unknown> {
-  let reply: Reply<unknown>;
+export default async function run({ name, input }: { name: TaskName; input: unknown }): Promise<unknown> {
+  const task = lastTask.then(() => runTask(name, input));
+  lastTask = task.catch(() => {});
+  let reply: Reply;
   try {
-    reply = { result: await tasks[name](input) };
+    reply = { result: await task };
   } catch (error) {
     if (!(error instanceof RanksumError)) throw error;
     reply = { failure: toFailure(error) };

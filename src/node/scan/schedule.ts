@@ -7,8 +7,11 @@ import type { Pool } from '../pool/pool.js';
 import { startPool, threadCount } from '../pool/threads.js';
 import type { OpenFiles } from './types.js';
 
-/** Less than this is decoded before the workers would have started. */
-const POOL_BYTES = 6 * 2 ** 20;
+/** Less work than this is done before a worker would have started and compiled its code. See `work`. */
+const POOL_WORK = 64 * 2 ** 20;
+/** A caller who names `threads` is taken to want them started. */
+const WANTED_POOL_WORK = 6 * 2 ** 20;
+const SPLIT_WORK = 2 ** 17;
 
 /** A longer task would keep the workers waiting for its splits to be planned, and an abort for its end. */
 const MOST_TASK_SPLITS = 32;
@@ -22,57 +25,69 @@ interface Started<Read> {
 }
 
 export function splitsAhead(run: RunOptions): number {
-  return threadCount(run) > 1 ? threadCount(run) + 2 : 1;
+  return threadCount(run) > 1 ? threadCount(run) + 3 : 1;
 }
 
+/** About how long a split takes, as the bytes of text that would take as long. */
+function work({ part, bytes }: Split): number {
+  if ('decodedBytes' in part) return SPLIT_WORK + 2 * part.decodedBytes;
+  return SPLIT_WORK + ('stop' in part ? part.stop - part.start : bytes);
+}
+
+/** Splits in a row, and whether they are a task for the pool. */
+type Group = [splits: Split[], isTask: boolean];
+
 /**
- * Groups splits into tasks. A worker's tallies cost something for each slice, there and again when they are merged, so
- * tasks start long. They shrink with what is left, so that the threads end together.
+ * Groups splits into tasks, once those so far foretell enough work. A task's tallies cost something for each slice,
+ * there and again when they are merged, so tasks start long. They shrink with what is left, so that the threads end
+ * together. Nothing here depends on the clock, so a job adds its rows in the same order every time.
  */
 async function* groupSplits(
   splits: AsyncIterable<Split>,
-  totalBytes: number,
-  threads: number,
+  totalBytes: number | undefined,
+  run: RunOptions,
   mostBytes: (first: Split) => number,
-): AsyncIterable<Split[]> {
+): AsyncIterable<Group> {
+  const threads = threadCount(run);
+  const leastWork = threads === 1 ? Infinity : run.threads === undefined ? POOL_WORK : WANTED_POOL_WORK;
   let group: Split[] = [];
-  let [left, bytes] = [totalBytes, 0];
+  let [plannedBytes, plannedWork, bytes, usesPool] = [0, 0, 0, false];
   for await (const split of splits) {
+    plannedBytes += split.bytes;
+    plannedWork += work(split);
+    const left = (totalBytes ?? 0) - plannedBytes;
+    // A pipe is supposed to go on for some times as long as it has.
+    const workLeft = totalBytes === undefined ? 4 * plannedWork : (plannedWork * left) / plannedBytes;
+    usesPool ||= workLeft > 0 && work(split) + workLeft > leastWork;
     group.push(split);
     bytes += split.bytes;
-    const share = Math.max(left / 1.5, totalBytes / 6) / threads;
+    const share = Math.min(Math.max((left + bytes) / 2, (totalBytes ?? 0) / 8) / threads, mostBytes(group[0]));
     // A stream's split is in memory already, and must not wait there.
     const isHeld = 'data' in split.part && split.part.data instanceof Uint8Array;
-    if (!isHeld && group.length < MOST_TASK_SPLITS && bytes + split.bytes < Math.min(share, mostBytes(group[0])))
-      continue;
-    yield group;
-    [group, left, bytes] = [[], left - bytes, 0];
+    if (usesPool && !isHeld && group.length < MOST_TASK_SPLITS && bytes + split.bytes < share) continue;
+    yield [group, usesPool];
+    [group, bytes] = [[], 0];
   }
-  if (group.length > 0) yield group;
+  if (group.length > 0) yield [group, usesPool];
 }
 
-/** The splits in order, with what workers made of them, where the input is large enough for workers. */
+/** The splits in order, with what the pool made of them, where the input is large enough for it. */
 export async function* startedSplits<Read>(
   { splits, totalBytes }: OpenFiles,
   run: RunOptions,
   mostTaskBytes: (first: Split) => number,
   task: (pool: Pool, splits: Split[], number: number) => Promise<Read> | undefined,
 ): AsyncGenerator<Started<Read>> {
-  const threads = threadCount(run);
-  let [planned, started, usesPool] = [0, 0, false];
+  let started = 0;
 
-  const start = async (group: Split[]): Promise<Started<Read>> => {
+  const start = async ([group, isTask]: Group): Promise<Started<Read>> => {
     const number = started;
-    const bytes = group.reduce((sum, split) => sum + split.bytes, 0);
     started += group.length;
-    planned += bytes;
-    // Compressed input is small and slow, so a second large split is as good a sign as the total.
-    usesPool ||= threads > 1 && ((totalBytes ?? planned) > POOL_BYTES || planned > Math.max(bytes, POOL_BYTES / 4));
-    if (!usesPool) return { splits: group, number };
+    if (!isTask) return { splits: group, number };
     try {
       return { splits: group, number, read: await task(await startPool(run), group, number) };
     } catch (error) {
-      // Only this thread knows the lines and the labels before a split, so it finds a fault again, in its place.
+      // A task does not know the lines and the labels before its splits, so they are read again, to place the fault.
       if (error instanceof RanksumError && error.code !== 'WORKER_FAILED') return { splits: group, number };
       throw error;
     }
@@ -89,7 +104,6 @@ export async function* startedSplits<Read>(
     }
   }
 
-  const groupedBytes = threads > 1 && totalBytes !== undefined && totalBytes > POOL_BYTES ? totalBytes : 0;
-  yield* inOrder(groupSplits(soundSplits(), groupedBytes, threads, mostTaskBytes), splitsAhead(run), start);
+  yield* inOrder(groupSplits(soundSplits(), totalBytes, run, mostTaskBytes), splitsAhead(run), start);
   if (planFaults.length > 0) throw planFaults[0];
 }

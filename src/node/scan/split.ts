@@ -2,6 +2,7 @@
 import { type RowStep, scan } from '../../engine/scan.js';
 import { RanksumError, relocate } from '../../errors.js';
 import { Spares } from '../../kernel/spares.js';
+import type { Pacer } from '../../work.js';
 import { type FileBatch, type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
 import { Scratch } from '../io/scratch.js';
 import type { FileSink, Gatherer, Remote } from './types.js';
@@ -75,13 +76,20 @@ async function makeGatherer<Kind>({ name, data }: Remote): Promise<Kind & Gather
   return (await GATHERERS[name]())(data as never) as Kind & Gatherer<unknown>;
 }
 
-export async function runSplitTask(task: SplitTask): Promise<SplitResult> {
+export async function runSplitTask(task: SplitTask, pacer: Pacer): Promise<SplitResult> {
   const steps = await Promise.all(task.steps.map(makeGatherer<RowStep>));
   const sink = await makeGatherer<FileSink>(task.sink);
+  const paced: FileSink = {
+    keepsKeys: sink.keepsKeys,
+    async add(batch) {
+      await sink.add(batch);
+      await pacer.pause();
+    },
+  };
   const seams: SplitResult['seams'] = [];
   for (const split of task.splits) {
     sink.startSplit?.(task.number + seams.length);
-    seams.push(await scanSplit(split, task.options, steps, sink));
+    seams.push(await scanSplit(split, task.options, steps, paced));
   }
   return { steps: steps.map((step) => step.result()), sink: sink.result(), seams };
 }

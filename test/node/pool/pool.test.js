@@ -38,7 +38,8 @@ test('no worker starts for a small input or a small memory limit, and otherwise 
   await aucOf(columns, { memoryLimit: 100 * 2 ** 20 });
   expect(workers.size).toBe(0);
   expect(await aucOf(columns)).toBe(exact);
-  expect(workers.size).toBe(2);
+  // The calling thread is the other one.
+  expect(workers.size).toBe(1);
 });
 
 describe('the pool gives what one thread gives', () => {
@@ -149,5 +150,5 @@ test('the process waits for the workers, and then exits by itself while they are
     });
     process.on('beforeExit', () => console.log(alive));
     ranksum.evaluate(rowsOf(${ROWS}), { threads: 2 }).then(({ rows }) => console.log(rows));`);
-  expect(result).toMatchObject({ status: 0, stdout: `${ROWS}\n2\n`, stderr: '' });
+  expect(result).toMatchObject({ status: 0, stdout: `${ROWS}\n1\n`, stderr: '' });
 });

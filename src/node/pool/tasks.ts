@@ -1,0 +1,24 @@
+// What a thread of the pool can be asked to do. Each task pauses now and then, since it may run on the calling thread.
+import { Pacer, type Work } from '../../work.js';
+import type { SplitTask } from '../scan/split.js';
+import { partitionTask, type SweepJob, sweepTask } from './sort-tasks.js';
+
+export const TASKS = {
+  partition: partitionTask,
+  sweep: (job: SweepJob, pacer: Pacer) => pacer.run(sweepTask(job)),
+  read: async (task: SplitTask, pacer: Pacer) => (await import('../scan/split.js')).runSplitTask(task, pacer),
+  async remote({ name, input }: { name: string; input: unknown }, pacer: Pacer): Promise<unknown> {
+    const { REMOTE } = await import('../../engine/remote.js');
+    return pacer.run(REMOTE[name as keyof typeof REMOTE](input as never) as Work<unknown>);
+  },
+};
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export async function runTask(name: TaskName, input: unknown): Promise<unknown> {
+  // The turn of the event loop first lets the last task's result be sent, or other threads' results be received.
+  await new Promise(setImmediate);
+  return TASKS[name](input as never, new Pacer(undefined));
+}
