@@ -8,11 +8,12 @@ import { estimateOf } from '../engine/estimates.js';
 import { Evaluation } from '../engine/evaluation.js';
 import { type Job, jobOf, settingsOfTarget } from '../engine/job.js';
 import { type Layout, layoutOf } from '../engine/layout.js';
+import { deciderOf } from '../engine/needs.js';
 import { PORTABLE } from '../engine/platform.js';
 import { noRows, type ReadTarget } from '../engine/reading.js';
-import { suspicionsOf } from '../engine/suspicions.js';
 import { SliceView } from '../engine/view.js';
-import { option } from '../errors.js';
+import { fromFailure, option } from '../errors.js';
+import { checkIgnoredOptions } from '../metrics/ignored-options.js';
 import type { Metric, Outcome } from '../metrics/metric.js';
 import { parseMetricName } from '../metrics/names.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
@@ -22,7 +23,6 @@ import { locate } from '../partial/fill.js';
 import type { Query } from '../sweep/sweep.js';
 import { runNow } from '../work.js';
 import { smallCallValue } from './small-call.js';
-import { warn } from './warnings.js';
 
 export interface Call {
   outcome: Outcome;
@@ -51,9 +51,6 @@ const REPORT_ONLY: (keyof ReportOptions)[] = [
   'require',
   'requireEach',
 ];
-
-/** The notes of a metric that are about what the caller may have meant, not about the value. */
-const SUSPECT_NOTES = ['NOT_NORMALIZED'];
 
 export function settingsOfCall(name: string, metric: Metric, options: ReportOptions, sections?: Sections): Settings {
   const stray = REPORT_ONLY.find((key) => options[key] !== undefined);
@@ -127,7 +124,6 @@ function holdsLabels(
 
 /** A call whose options and columns have been checked. */
 interface Prepared {
-  name: string;
   job: Job;
   columns: TargetColumns;
   layout: Layout;
@@ -156,16 +152,16 @@ function prepare(
   if (columns.count === 0 && settings.task === 'multilabel') throw noRows();
   const shape = shapeOf(columns);
   const layout = remembered(knownLayouts, key && `${key} ${describeShape(shape)}`, () => layoutOf(job, [shape], extra));
-  return { name, job, columns, layout };
+  const [head] = layout.agendas[0].heads;
+  if (!extra) checkIgnoredOptions({ ...head, groups: groups && 'given', decider: deciderOf(head) });
+  return { job, columns, layout };
 }
 
-function finish({ name, job, columns, layout }: Prepared): Call {
+function finish({ job, columns, layout }: Prepared): Call {
   const { agenda, reading } = readColumns(job, columns, layout);
   const view = new SliceView(reading, agenda.heads[0], 0);
   const outcome = estimateOf(view.head.requests[0], view);
   refuse(outcome, columns);
-  for (const note of suspicionsOf(view, agenda)) warn(name, note);
-  for (const note of outcome.notes ?? []) if (SUSPECT_NOTES.includes(note.code)) warn(name, note);
   return { outcome, view };
 }
 
@@ -178,5 +174,8 @@ export function valueOfCall(metricName: string, labels: unknown, second: unknown
   const prepared = prepare(metricName, labels, second, options);
   const isBare = Object.keys(options).length === 0;
   const small = isBare ? smallCallValue(prepared.layout.agendas[0].heads[0], prepared.columns) : undefined;
-  return small ?? finish(prepared).outcome.value;
+  if (small !== undefined) return small;
+  const { value, refusal } = finish(prepared).outcome;
+  if (refusal) throw fromFailure(refusal);
+  return value;
 }

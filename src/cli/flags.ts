@@ -48,12 +48,13 @@ export function listFlag(syntax: string, help: string, parse: Parser): Option {
   return new Option(syntax, help).argParser<unknown>((text, earlier) => parse(text, earlier as never));
 }
 
-function flagOfRow(name: string, { syntax, value, help, example, default: fallback }: OptionRow): Option {
+function flagOfRow(name: string, { syntax, effect, value, help, example, default: fallback }: OptionRow): Option {
   if (syntax === 'switch' || syntax === undefined) return new Option(flagOf(name), help).default(undefined);
   const words = `${flagOf(name)} <${value}>`;
   const text = `${help}${example ? `: ${example}` : ''}${fallback === undefined ? '' : ` (default: ${fallback})`}`;
   const single = SINGLE_VALUES[syntax as keyof typeof SINGLE_VALUES];
-  if (single) return singleFlag(words, text, single);
+  // How a job runs changes no number, so there a later flag may replace an earlier one, such as a script's default.
+  if (single) return (effect === 'run' ? listFlag : singleFlag)(words, text, single);
   // A list of names can be repeated too, but commas are the usual way.
   return listFlag(words, /^(columns|names|numbers)$/.test(syntax) ? text : `${text}; repeatable`, PARSERS[syntax]);
 }

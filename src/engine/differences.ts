@@ -1,9 +1,9 @@
 // What a comparison says beyond its two reports.
-import { option, printable } from '../errors.js';
+import { option } from '../errors.js';
 import type { AucTest, Note, SliceComparison } from '../results.js';
 import { rowsOfRarerClass } from './paired.js';
 import type { ReadTarget } from './reading.js';
-import { intervalsOf, type Measured, type Measurement, namesOf } from './report.js';
+import { intervalsOf, type Measured, type Measurement } from './report.js';
 import { spreadOfDifference } from './samples.js';
 
 export interface Difference {
@@ -40,22 +40,11 @@ function testNotes({ reading }: ReadTarget, test: AucTest | string): Note[] {
   return [{ code: 'NO_VARIANCE', message: `the paired DeLong test has no interval: ${cause}` }];
 }
 
-function modelNotes({ agenda, reading }: ReadTarget, baseline: number, candidate: number): Note[] {
-  const [before, after] = [baseline, candidate].map((model) => {
-    const { logits, trainSampleRate, threshold, scoreThreshold } = agenda.heads[model].settings;
-    return { ...namesOf(reading.tally, model), logits, trainSampleRate, threshold, scoreThreshold };
-  });
-  const notes: Note[] = [];
-  const column = before.score ?? before.predicted;
-  if (column !== undefined && JSON.stringify(before) === JSON.stringify(after)) {
-    const remedy = `for a model in another file, use ${option('join')}`;
-    notes.push({ code: 'SAME_MODEL', message: `both models are the column "${printable(String(column))}": ${remedy}` });
-  }
-  if (before.trainSampleRate !== undefined && before.trainSampleRate === after.trainSampleRate) {
-    const remedy = 'if only one was trained on sampled rows, set it on that model in a plan';
-    notes.push({ code: 'SHARED_CORRECTION', message: `${option('trainSampleRate')} corrects both models: ${remedy}` });
-  }
-  return notes;
+function modelNotes({ agenda: { heads } }: ReadTarget, baseline: number, candidate: number): Note[] {
+  const [before, after] = [baseline, candidate].map((model) => heads[model].settings.trainSampleRate);
+  if (before === undefined || before !== after) return [];
+  const message = `${option('trainSampleRate')} corrects both models: in a plan, each can have its own`;
+  return [{ code: 'SHARED_CORRECTION', message }];
 }
 
 export function testOf(

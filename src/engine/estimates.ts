@@ -1,7 +1,9 @@
 // A slice's metrics.
 import { type Domain, TARGETS } from '../columns/numbers.js';
-import { type Request, rowsText } from '../metrics/metric.js';
+import { option } from '../errors.js';
+import { type Request, refusedBy, rowsText } from '../metrics/metric.js';
 import { familyOf } from './families/index.js';
+import { deciderOf, type HeadFacts } from './needs.js';
 import type { Estimate, SliceView } from './view.js';
 
 const HARD_LABELS: Domain = {
@@ -15,7 +17,28 @@ export function softRows({ head, reading, slice }: SliceView): number {
   return head.meaning === 'soft' ? reading.tally.counts.otherLabels[slice] : 0;
 }
 
+/** Whether the labels are grades other than 0 and 1, and no option says which of them are positive. */
+export function gradesAsClasses({ head, reading }: SliceView): boolean {
+  const hasGrades = head.meaning === 'grade' && reading.tally.counts.otherLabels[0] > 0;
+  return hasGrades && head.settings.relevantFrom === undefined;
+}
+
+/** Whether a metric takes each row as positive or negative. */
+export function readsTwoClasses({ metric }: Request, head: HeadFacts): boolean {
+  if (metric.family === 'groups') return metric.binary;
+  if (metric.family === 'decisions') return deciderOf(head) === 'threshold';
+  return metric.name !== 'meanScore' && metric.name !== 'totalWeight';
+}
+
+/** On its own such a metric refuses grades, so it must not take them because another metric reads them. */
+const GRADED = refusedBy(
+  'GRADES_AS_CLASSES',
+  `it needs two classes, but the labels are grades: set ${option('relevantFrom')} to the least one that is positive`,
+  { code: 'INVALID_LABEL', option: 'relevantFrom' },
+);
+
 export function estimateOf(request: Request, view: SliceView): Estimate {
+  if (request.options.task === 'binary' && gradesAsClasses(view) && readsTwoClasses(request, view.head)) return GRADED;
   const count = request.metric.soft ? 0 : softRows(view);
   if (count === 0) return view.reading.opened(familyOf(request)).estimate(request, view);
   const remedy = 'round the labels, or use a metric of probabilities, such as logLoss';

@@ -1,6 +1,7 @@
 // The text of a gate, and what it may say.
 import { quote } from '../errors.js';
-import { hasClassValues, parseMetricName } from '../metrics/names.js';
+import { hasClassValues } from '../metrics/metric.js';
+import { parseMetricName } from '../metrics/names.js';
 import { invalidOption } from '../options/rules.js';
 import type { Task } from '../results.js';
 

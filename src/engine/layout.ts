@@ -1,6 +1,7 @@
 import type { Shape } from '../columns/shape.js';
 import type { Kept } from '../partial/recipe.js';
 import { type Agenda, type Asking, agendaOf } from './agenda.js';
+import { checkTargetOptions } from './ambiguities.js';
 import type { Job } from './job.js';
 
 /** What the first rows fix: by target, its columns and what is kept of them. */
@@ -10,7 +11,9 @@ export interface Layout {
 }
 
 export function layoutOf({ form, targets }: Job, shapes: Shape[], asking?: Asking): Layout {
-  return { shapes, agendas: targets.map((target, index) => agendaOf(form, target, shapes[index], asking)) };
+  const agendas = targets.map((target, index) => agendaOf(form, target, shapes[index], asking));
+  if (form !== 'function') for (const agenda of agendas) checkTargetOptions(agenda, agendas);
+  return { shapes, agendas };
 }
 
 /** The layout of a job whose states are there already. */

@@ -1,7 +1,8 @@
 // One head's report, slice by slice.
 
-import { option, type Spelling, spell } from '../errors.js';
+import { fromFailure, option, type Spelling, spell } from '../errors.js';
 import { rowsText } from '../metrics/metric.js';
+import { ROWS_WITHOUT_FACTS, readCount } from '../partial/facts.js';
 import type { Tally } from '../partial/tally.js';
 import type { ColumnNames, Findings, Interval, Note, Report } from '../results.js';
 import { intervalAt } from '../uncertainty/interval.js';
@@ -10,9 +11,9 @@ import type { AgendaHead } from './agenda.js';
 import { describeNamings } from './compatible.js';
 import { estimateOf, softRows } from './estimates.js';
 import { countsUnknown } from './needs.js';
+import { overallNotes, withCount } from './notes.js';
 import type { ReadTarget } from './reading.js';
 import { type Resampled, Resampler } from './samples.js';
-import { suspicionsOf } from './suspicions.js';
 import { type Estimate, SliceView } from './view.js';
 
 /** Values by metric, as gates judge them. */
@@ -65,10 +66,19 @@ export function intervalsOf({ spreads }: Measured, level: number): Record<string
   );
 }
 
+/** Throws where an option must say what a metric means. An old partial has to open, so it gets a note in its place. */
+function refuseAmbiguity({ head, reading }: SliceView, estimates: readonly Estimate[]): void {
+  if (readCount(reading.tally.facts, ROWS_WITHOUT_FACTS) > 0) return;
+  for (const [index, { refusal }] of estimates.entries()) {
+    if (refusal?.option) throw fromFailure({ ...refusal, reason: `${head.requests[index].label}: ${refusal.reason}` });
+  }
+}
+
 export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number): Measurement {
   const view = new SliceView(reading, head, slice);
   const { requests, settings, sections } = head;
   const estimates = requests.map((request) => estimateOf(request, view));
+  if (slice === 0) refuseAmbiguity(view, estimates);
   const rows = reading.tally.counts.rows[slice];
   const values = Object.fromEntries(requests.map(({ label }, index) => [label, estimates[index].value]));
   const notes = requests.flatMap(({ label }, index) => notesOf(label, estimates[index]));
@@ -108,7 +118,7 @@ export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number
 
 /** What reading the rows had to say. */
 function inputNotes({ notes, origins }: Tally): Note[] {
-  const counted = notes.map((note) => ({ ...note, message: note.message.replace('{count}', String(note.count)) }));
+  const counted = notes.map((note) => ({ ...note, message: withCount(note) }));
   const namings = describeNamings(origins);
   if (namings.length < 2) return counted;
   const message = `the rows come from ${namings.length} namings of the columns, such as (${namings[0]}) and (${namings[1]})`;
@@ -137,7 +147,7 @@ export function reportOf({ agenda, reading }: ReadTarget, { findings, view }: Me
     exact: settings.mode !== 'sketch',
     ...rest,
     ...(reading.intervals ? { intervalMethod: { level: settings.level, folds: new Resampler(view).folds, unit } } : {}),
-    notes: [...inputNotes(tally), ...agenda.notes, ...notes, ...suspicionsOf(view, agenda)],
+    notes: [...inputNotes(tally), ...agenda.notes, ...notes, ...overallNotes(view)],
     slices: [],
   };
 }

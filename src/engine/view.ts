@@ -1,8 +1,9 @@
 // What families and sections see of a target's states while they are read.
 import type { ClassTable } from '../metrics/class-table.js';
 import { tableAtThreshold, tableOfCounts, tableOfLabels } from '../metrics/class-table.js';
+import { lacksCommonClass } from '../metrics/decisions.js';
 import type { Definition, Outcome, Request } from '../metrics/metric.js';
-import { lacksProbabilities } from '../metrics/probabilities.js';
+import { lacksProbabilities, lacksThreshold } from '../metrics/probabilities.js';
 import { SliceSums } from '../metrics/totals.js';
 import type { Settings } from '../options/settings.js';
 import type { Recipe } from '../partial/recipe.js';
@@ -11,7 +12,7 @@ import { type ClassSumsSpec, specOfOneClass } from '../state/class-sums.js';
 import { type DataOf, nameOf, type StateSpec } from '../state/kinds.js';
 import { foldMoments } from '../state/moments.js';
 import type { Query, Swept } from '../sweep/sweep.js';
-import { decisionsNeeds, type HeadFacts, type Need, sumsNeed } from './needs.js';
+import { deciderOf, decisionsNeeds, type HeadFacts, type Need, sumsNeed } from './needs.js';
 import type { Task, Workers } from './platform.js';
 
 /** The rows that a value rests on, where those are only some of the slice's. */
@@ -161,11 +162,21 @@ export class SliceView {
     return sums;
   }
 
-  /** Why the head has no decisions here, if it has none. The sampling correction is only defined for probabilities. */
-  undecided(): Outcome | undefined {
-    const [{ state }] = decisionsNeeds(this.head, false);
-    const isCorrected = state.kind === 'sums' && state.threshold !== undefined && state.trainSampleRate !== undefined;
-    return isCorrected ? lacksProbabilities(this.sums.totals(), this.head.settings) : undefined;
+  /** Why the head has no decisions here, if it has none. A table `ofAnyClasses` can show classes that never match. */
+  undecided(ofAnyClasses = true): Outcome | undefined {
+    const { reading, head } = this;
+    const { settings } = head;
+    const decider = deciderOf(head);
+    // The sampling correction is only defined for probabilities.
+    if (decider === 'threshold' && settings.trainSampleRate !== undefined && settings.scoreThreshold === undefined)
+      return lacksProbabilities(this.sums.totals(), settings);
+    if (decider !== 'threshold' && ofAnyClasses) return undefined;
+    // What all rows show of the scores or the classes holds for every slice.
+    return reading.once(head.requests, () => {
+      const all = this.slice === 0 ? this : new SliceView(reading, head, 0);
+      if (decider === 'threshold') return lacksThreshold(all.sums.totals(), settings);
+      return decider === 'given' ? lacksCommonClass(all.table(), settings) : undefined;
+    });
   }
 
   /** The decisions of all the slice's rows, or of those outside one fold. */

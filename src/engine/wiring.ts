@@ -13,6 +13,7 @@ import { settingsOf } from '../options/settings.js';
 import type { AllOptions } from '../options/types.js';
 import type { ColumnNames } from '../results.js';
 import { agendaOf } from './agenda.js';
+import { checkModelColumns, checkTargetOptions, type ModelColumns } from './ambiguities.js';
 import { atHead, type Draft, type DraftTarget } from './draft.js';
 import type { Job, Target } from './job.js';
 import { labelRequests } from './label-requests.js';
@@ -205,6 +206,15 @@ function wireTarget(
   return { target, wiring };
 }
 
+function columnsByRole({ labels, scores, predicted, perClass }: TargetWiring, list: ColumnRequest[]): ModelColumns[] {
+  const at = (indexes: number | number[] = []): ColumnRequest[] => [indexes].flat().map((index) => list[index]);
+  return scores.map((own, model) => ({
+    label: at(perClass?.[0] ?? labels),
+    score: at(own),
+    predicted: at(perClass?.[1 + model] ?? predicted[model]),
+  }));
+}
+
 function shapeOf(wiring: TargetWiring): Shape {
   return {
     scores: wiring.scores.map(({ length }) => length > 0),
@@ -235,12 +245,17 @@ export function wire(
       atHead(head, () => settled(head.options, own.heads[0].options, form, lengths)),
     );
     const { target, wiring } = wireTarget(own, heads, requests, isSame, form === 'comparison' ? AS_LABELS : undefined);
+    const columns = columnsByRole(wiring, requests.list);
+    for (const [model, head] of own.heads.entries())
+      atHead(head, () => checkModelColumns(target, model, columns, Object.keys(draft.shared.join ?? {})));
     const shape = { ...shapeOf(wiring), labelMatrix: target.heads[0].settings.task === 'multilabel' };
     return { target, wiring, shape, agenda: atHead(own.heads[0], () => agendaOf(form, target, shape)) };
   });
   for (const { heads } of draft.targets)
     atHead(heads[0], () => checkFilled(heads[0].options, requests.filled, requests.list));
   const agendas = wired.map(({ agenda }) => agenda);
+  for (const [index, { heads }] of draft.targets.entries())
+    atHead(heads[0], () => checkTargetOptions(agendas[index], agendas));
   const { join, judgments } = draft.shared;
   const keepMissing =
     (join ?? judgments) !== undefined ||

@@ -10,8 +10,10 @@ import {
   ANY_CLASSES,
   type Asked,
   type DecisionMetric,
+  ONE_CLASS,
   type Outcome,
   type Request,
+  refusedBy,
   type SumMetric,
   UNIT_RANGE,
   undefinedBy,
@@ -86,7 +88,7 @@ function mcc({ classes: known, unknown, total }: ClassTable): Outcome {
 
 function balancedAccuracy({ classes }: ClassTable): Outcome {
   const present = classes.filter(({ tp, fn }) => tp + fn > 0);
-  return { value: sumOver(present, recall) / present.length };
+  return present.length < 2 ? ONE_CLASS : { value: sumOver(present, recall) / present.length };
 }
 
 /** A metric of a whole table. In a multilabel task each class has a table of its own, and their values are averaged. */
@@ -111,6 +113,17 @@ function accuracy({ classes, rightRows, total }: ClassTable): Outcome {
 function hammingLoss({ classes, rightRows }: ClassTable): Outcome {
   const { tp, fp, fn, tn } = pooled(classes);
   return { value: rightRows === undefined ? fn / (tp + fn) : (fp + fn) / (tp + fp + fn + tn) };
+}
+
+/** Labels of several classes, none of which is ever predicted, are written in another way than the predictions. */
+export function lacksCommonClass({ classes }: ClassTable, settings: Settings): Outcome | undefined {
+  if (settings.classes || classes.some(({ tp, fp, fn }) => tp + fn > 0 && tp + fp > 0)) return undefined;
+  const [labels, predicted] = [classes.filter(({ fn }) => fn > 0), classes.find(({ fp }) => fp > 0)];
+  if (labels.length < 2) return undefined;
+  const found = `the labels, such as ${quote(labels[0].name)}, and the predictions, such as ${quote(predicted?.name)}`;
+  const remedy = `write the classes in one way or, if all are wrong, list the ${option('classes')} and set ${option('unknownPredictions', 'wrong')}`;
+  const refusal = { code: 'INVALID_LABEL', column: 'predicted' } as const;
+  return refusedBy('NO_COMMON_CLASS', `${found}, have no class in common: ${remedy}`, refusal);
 }
 
 /** A metric of the whole table, or of the one class that its name gives. */

@@ -1,8 +1,9 @@
 // Cohen's kappa (1960), and its weighted form (1968): 1 − the disagreement found / the disagreement of chance.
-import { option } from '../errors.js';
+import { isNumeric } from '../columns/keys.js';
+import { option, quote } from '../errors.js';
 import { scaleFor } from '../kernel/scale.js';
 import type { ClassTable } from './class-table.js';
-import { type Asked, type Outcome, undefinedBy } from './metric.js';
+import { type Asked, type Outcome, refusedBy, undefinedBy } from './metric.js';
 
 /** What it costs to be so many classes apart is that distance to this power. */
 const POWERS = { none: 0, linear: 1, quadratic: 2 };
@@ -25,6 +26,12 @@ export function cohenKappa({ classes, unknown, total, mistakes }: ClassTable, { 
   if (unknown && power > 0) {
     const remedy = `leave out ${option('kappaWeights')}, or give those rows a class`;
     return undefinedBy('UNKNOWN_PREDICTIONS', `undefined: a prediction outside the classes has no distance: ${remedy}`);
+  }
+  // Two classes are one step apart in either order.
+  const word = power > 0 && !options.classes && classes.length > 2 && classes.find(({ name }) => !isNumeric(name));
+  if (word) {
+    const reason = `a weighted kappa needs the order of classes such as ${quote(word.name)}: list them in ${option('classes')}, from the lowest up`;
+    return refusedBy('NO_ORDER', reason, { code: 'INVALID_OPTION', option: 'classes' });
   }
   const rows = unknown ? [...classes, unknown] : classes;
   const order = (power > 0 && options.classes) || rows.map(({ name }) => name);

@@ -1,5 +1,6 @@
 import type { FloatArray } from '../arrays.js';
 import { type Domain, describeStray } from '../columns/numbers.js';
+import type { Failure } from '../errors.js';
 import type { Range } from '../kernel/sums/windows.js';
 import type { Settings } from '../options/settings.js';
 import type { Note, Task } from '../results.js';
@@ -20,6 +21,8 @@ export interface Outcome {
   notes?: Omit<Note, 'metric'>[];
   /** Set where a value is outside the metric's domain. A function then throws. */
   outside?: Domain;
+  /** Set where it is undefined for any other fault of the input. A function throws this, and so does a report if it names an option. */
+  refusal?: Failure;
   /** The values that it can take, where the rows or the options make them fewer than the metric declares. */
   range?: Traits['range'];
   /** The most rows that it can rest on, where it reads only a few. */
@@ -153,8 +156,20 @@ export function needsScores({ family, ofLabels }: Definition): boolean {
   return family !== 'decisions' && !ofLabels;
 }
 
+/** Whether it has a value for each class of this task. */
+export function hasClassValues(metric: Definition, task: Task): boolean {
+  if (metric.family === 'decisions') return metric.ofPositive || task === 'multilabel';
+  if (metric.family === 'sums') return task === 'multilabel' && metric.terms.length > 0;
+  return metric.family === 'order' && (task === 'multiclass' || task === 'multilabel');
+}
+
 export function undefinedBy(code: string, message: string): Outcome {
   return { value: Number.NaN, notes: [{ code, message }] };
+}
+
+/** The outcome for input that gives the metric no one meaning. A function throws it as `refusal` says. */
+export function refusedBy(code: string, reason: string, refusal: Omit<Failure, 'reason'>): Outcome {
+  return { ...undefinedBy(code, `undefined: ${reason}`), refusal: { ...refusal, reason } };
 }
 
 export const ONE_CLASS = undefinedBy('ONE_CLASS', 'undefined: all rows are of one class, and it needs some of each');

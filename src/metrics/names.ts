@@ -4,7 +4,7 @@ import { checkRule, invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import { OPTIONS } from '../options/table.js';
 import type { Task } from '../results.js';
-import type { Metric, Request } from './metric.js';
+import { hasClassValues, type Metric, type Request } from './metric.js';
 import { registry } from './registry.js';
 
 const byName = new Map(registry.map((metric) => [metric.name, metric]));
@@ -37,13 +37,6 @@ export function parseMetricName(label: string): { metric: Metric; parameter?: nu
   const { option: stands } = metric.parameter;
   checkRule(OPTIONS[stands].rule, parameter, 'metrics', `the ${stands} of ${name}`);
   return { metric, parameter: parameter as number, className: written };
-}
-
-/** Whether a metric has a value for each class of this task. */
-export function hasClassValues(metric: Metric, task: Task): boolean {
-  if (metric.family === 'decisions') return metric.ofPositive || task === 'multilabel';
-  if (metric.family === 'sums') return task === 'multilabel' && metric.terms.length > 0;
-  return metric.family === 'order' && (task === 'multiclass' || task === 'multilabel');
 }
 
 /** A class as the labels spell it: `True` and `1.0` are the class 1. */

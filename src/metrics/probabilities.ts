@@ -1,4 +1,4 @@
-import { PROBABILITIES } from '../columns/numbers.js';
+import { type Domain, PROBABILITIES } from '../columns/numbers.js';
 import { option } from '../errors.js';
 import type { MetricOptions } from '../options/types.js';
 import type { TermName } from '../state/terms.js';
@@ -10,6 +10,7 @@ import {
   NO_POSITIVES,
   ONE_CLASS,
   type Outcome,
+  refusedBy,
   rowsText,
   type SumMetric,
   strays,
@@ -20,6 +21,20 @@ import type { Totals } from './totals.js';
 
 export function lacksProbabilities({ scoreRange }: Totals<never>, { logits }: MetricOptions): Outcome | undefined {
   return logits ? undefined : strays(scoreRange, PROBABILITIES);
+}
+
+/** What the default threshold suits. A score that rounding took just past 0 or 1 is still on its side of it. */
+const NEAR_PROBABILITIES: Domain = {
+  ...PROBABILITIES,
+  expected: 'a probability for the default threshold',
+  accepts: (value) => value > -0.01 && value < 1.01,
+  advise: () => `set ${option('threshold')} or, for logits, ${option('logits')}`,
+};
+
+/** Why scores give no decisions, if they do not: the default threshold is for probabilities. */
+export function lacksThreshold(totals: Totals<never>, options: MetricOptions): Outcome | undefined {
+  const isGiven = options.threshold !== undefined || options.scoreThreshold !== undefined || options.logits;
+  return isGiven ? undefined : strays(totals.scoreRange, NEAR_PROBABILITIES);
 }
 
 /** A metric of probabilities, which is undefined for other scores. */
@@ -43,18 +58,14 @@ function ofProbabilities<Name extends TermName>(
 const LOSS_TERMS = ['logLoss', 'clipped', 'unnormalized'] as const;
 
 function logLoss(totals: Totals<(typeof LOSS_TERMS)[number]>): Outcome {
-  const notes: Outcome['notes'] = [];
   const [clipped, unnormalized] = [totals.sum('clipped'), totals.sum('unnormalized')];
-  if (clipped > 0) {
-    const message = `${clipped} ${clipped === 1 ? 'probability was' : 'probabilities were'} clipped to [2^-52, 1 - 2^-52]`;
-    notes.push({ code: 'CLIPPED', message, count: clipped });
-  }
   if (unnormalized > 0) {
     const advice = `divide each row by its sum or, for logits, set ${option('logits')}`;
-    const message = `the class probabilities of ${rowsText(unnormalized)} do not add up to 1: ${advice}`;
-    notes.push({ code: 'NOT_NORMALIZED', message, count: unnormalized });
+    const reason = `the class probabilities of ${rowsText(unnormalized)} do not add up to 1: ${advice}`;
+    return refusedBy('NOT_NORMALIZED', reason, { code: 'INVALID_SCORE', column: 'scores' });
   }
-  return { value: totals.mean('logLoss'), notes };
+  const message = `${clipped} ${clipped === 1 ? 'probability was' : 'probabilities were'} clipped to [2^-52, 1 - 2^-52]`;
+  return { value: totals.mean('logLoss'), notes: clipped > 0 ? [{ code: 'CLIPPED', message, count: clipped }] : [] };
 }
 
 /** A model whose mean loss is small gives the wrong class about that small a probability. */

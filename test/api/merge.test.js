@@ -159,7 +159,7 @@ describe('a refusal leaves the evaluator unchanged', () => {
     ['a new column', updating({ weights: [1, 1, 1] }), 'INVALID_OPTION'],
     ['a lost column', updating({ by: undefined }), 'INVALID_OPTION'],
     ['a third label in a merge', merging(options, { ...other, labels: [1, -1, 1] }), 'INVALID_LABEL'],
-    ['a merge with other metrics', merging(auc, other), 'INVALID_PARTIAL'],
+    ['a merge with other metrics', merging({ metrics: ['groupAuc'] }, other), 'INVALID_PARTIAL'],
     ['a merge with another threshold', merging({ ...options, threshold: 0.3 }, other), 'INVALID_PARTIAL'],
     ['a merge with other columns', merging(options, { ...other, weights: [1, 2, 3] }), 'INVALID_PARTIAL'],
   ])('%s', async (_, change, code, row) => {

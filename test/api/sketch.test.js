@@ -80,7 +80,7 @@ describe('the bounds hold the exact AUC and AP', () => {
 
   test.each(['binary', 'multiclass'])('in each slice of a %s report, and the sums stay exact', async (task) => {
     const sample = dataset(task, 3000);
-    const columns = { ...sample.columns, by: segments(3000) };
+    const columns = { ...sample.columns, groups: undefined, by: segments(3000) };
     const sums = metricsOf(task, (subject) => subject.sketch && subject.family !== 'order');
     const options = { ...sample.options, metrics: [...sketch.metrics, ...sums] };
     const exact = await evaluate(columns, options);

@@ -28,10 +28,10 @@ test('two values of one flag are refused, unless it only says how the job runs',
   expect(await run('eval small.csv --label label --label label --threads 2 --threads 1')).toMatchObject({ stderr: '' });
 });
 
-test('two files with one name for both models are not compared, and one file has a note', async () => {
+test('two files with one name for both models are not compared, and nor is one', async () => {
   const models = '--baseline score --candidate score --require rocAuc>=0';
   await refuses(`compare small.csv copy.csv ${models}`, /stacked, not paired.*--join other=FILE/);
-  expect((await json(`compare small.csv ${models}`)).notes).toMatchObject([{ code: 'SAME_MODEL' }]);
+  await refuses(`compare small.csv ${models}`, /both models are the column "score"/);
 });
 
 test('soft labels keep their value when a page is asked for', async () => {
@@ -41,7 +41,7 @@ test('soft labels keep their value when a page is asked for', async () => {
 });
 
 test('grades keep their ndcg beside groupAuc', async () => {
-  const { metrics } = await json('eval graded.csv --group query --metrics ndcg,groupAuc');
+  const { metrics } = await json('eval graded.csv --group query --metrics ndcg,groupAuc --relevant-from 1');
   expect(metrics).toEqual({ ndcg: expect.closeTo(2.5 / (2 + 1 / Math.log2(3)), 14), groupAuc: 0.5 });
 });
 

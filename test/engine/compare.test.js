@@ -39,11 +39,13 @@ test("a difference's p-value is two-sided, and its interval just reaches 0 at th
   expect(Math.min(Math.abs(low), Math.abs(high))).toBeCloseTo(0, 9);
 });
 
-test('a model differs from itself by nothing, and a note says so', async () => {
-  const result = await compare(clicks, { ...MODELS, candidate: 'live', unit: 'user', metrics: ['rocAuc'] });
+test('a model differs from its copy by nothing', async () => {
+  const result = await compare(
+    clicks.map((row) => ({ ...row, next: row.live })),
+    { ...MODELS, unit: 'user', metrics: ['rocAuc'] },
+  );
   const { low, high, ...rest } = result.intervals.rocAuc;
   expect([low, high > 0, rest]).toEqual([-high, true, { standardError: 0, method: 'bonett-price', pValue: 1 }]);
-  expect(codesOf(result)).toContain('SAME_MODEL');
 });
 
 describe('of predicted labels', () => {

@@ -5,8 +5,10 @@ import { evaluatorOf } from '../api/shards.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { dataset, segments } from '../naive/datasets.js';
 
-const columns = { ...dataset('binary', 400).columns, by: segments(400) };
-const stored = (options) => Evaluator.deserialize(evaluatorOf(options, columns).serialize());
+const { groups, ...columns } = { ...dataset('binary', 400).columns, by: segments(400) };
+/** The groups are given only where a metric reads them, since the pooled AUC would refuse them. */
+const columnsFor = ({ metrics }) => (!metrics || /groupAuc|ndcg/.test(metrics) ? { ...columns, groups } : columns);
+const stored = (options) => Evaluator.deserialize(evaluatorOf(options, columnsFor(options)).serialize());
 const AUC = { metrics: ['rocAuc'] };
 
 describe('a stored partial', () => {
@@ -24,13 +26,13 @@ describe('a stored partial', () => {
     [{ ...AUC, intervals: true }, { intervals: false }],
   ])('made for %j answers %j as a new run would, and keeps its own questions', async (made, asked) => {
     const evaluator = stored(made);
-    expectClose(evaluator.compute(asked), await evaluate(columns, { ...made, ...asked }));
-    expectClose(evaluator.compute(), await evaluate(columns, made));
+    expectClose(evaluator.compute(asked), await evaluate(columnsFor(made), { ...made, ...asked }));
+    expectClose(evaluator.compute(), await evaluate(columnsFor(made), made));
   });
 
   test.each([
     [AUC, { metrics: ['logLoss'] }, /lack "logLoss"/],
-    [AUC, { metrics: ['groupAuc'] }, /each row's group/],
+    [{ metrics: ['groupAuc'] }, { metrics: ['ks'] }, /the scores in order/],
     [AUC, { include: ['confusion'] }, /lack "confusion"/],
     [AUC, { require: ['rocAuc.low>0'] }, /set intervals/],
     [AUC, { slices: [['tier', 'country']] }, /no slices by "tier" and "country"/],
@@ -58,7 +60,7 @@ describe('two partials', () => {
     [{ require: ['rocAuc>=.5', 'rows>1'] }, { require: ['rows > 1', 'rocAuc>=0.5'] }],
   ])('of %j and %j merge without a word', (a, b) => {
     for (const [index, merge] of bothWays(a, b).entries())
-      expectClose(merge().compute(), evaluatorOf([a, b][index], columns, columns).compute());
+      expectClose(merge().compute(), evaluatorOf([a, b][index], columnsFor(a), columnsFor(a)).compute());
   });
 
   test.each([
@@ -85,7 +87,8 @@ describe('two partials', () => {
 });
 
 describe('an update that does not go through leaves not a byte', () => {
-  const more = { ...columns, groups: columns.groups.map((group) => group + 1000), by: segments(400, 9) };
+  const columns = columnsFor({ metrics: ['groupAuc'] });
+  const more = { ...columns, groups: groups.map((group) => group + 1000), by: segments(400, 9) };
 
   test('where a row is refused', async () => {
     const evaluator = evaluatorOf({ intervals: true }, columns);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Evaluator, evaluate } from '../../dist/index.js';
+import { parseMetricName } from '../../dist/metrics/names.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { cut, dataset, fractionalWeights } from '../naive/datasets.js';
 import { subjects, variants } from './subjects.js';
@@ -9,7 +10,8 @@ const ROWS = 301;
 describe.each([...subjects, ...variants])(
   '$task $id',
   ({ task, id, weighted, sketch, direction, call, options: own }) => {
-    const { columns, options: base } = dataset(task, ROWS);
+    const { columns: all, options: base } = dataset(task, ROWS);
+    const columns = parseMetricName(id).metric.family === 'order' ? { ...all, groups: undefined } : all;
     const options = { ...base, ...own, metrics: [id] };
     const withWeights = { ...columns, weights: fractionalWeights(ROWS) };
     const inputs = weighted ? [columns, withWeights] : [columns];

@@ -51,7 +51,11 @@ const opened: Opened<DecisionMetric> = {
     if (isOfPositive(request) && deciderOf(view.head) === 'given') checkTwoClasses(view);
     const without = (fold: number): number => finishDecisions(view.table(fold), request).value;
     return (
-      view.undecided() ?? { ...finishDecisions(view.table(), request), without, basis: () => findBasis(request, view) }
+      view.undecided(false) ?? {
+        ...finishDecisions(view.table(), request),
+        without,
+        basis: () => findBasis(request, view),
+      }
     );
   },
 };

@@ -3,7 +3,7 @@ import { option, RanksumError } from '../../errors.js';
 import { confusionOf } from '../../metrics/class-table.js';
 import { decisionsNeeds, widthOf } from '../needs.js';
 import type { SliceView } from '../view.js';
-import { hasOnlyGrades, type Section } from './section.js';
+import { hasOnlyGrades, notesAbout, type Section } from './section.js';
 
 /** A page shows no slice's matrix, so it only gets those that cost next to nothing. */
 const FEW_CLASSES = 16;
@@ -32,7 +32,8 @@ export const confusion: Section = {
   },
 
   fields(view, _estimates, isOptional) {
-    if (view.undecided()) return {};
+    const undecided = view.undecided();
+    if (undecided) return { notes: notesAbout('confusion', undecided) };
     const classes = view.table().classes.length;
     if (isOptional && classes > (view.slice === 0 ? MAX_CONFUSION_CLASSES / 4 : FEW_CLASSES)) return {};
     if (!isOptional && view.slice === 0) checkRoom(view, classes);

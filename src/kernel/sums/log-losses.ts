@@ -67,13 +67,13 @@ export function clippedRows(window: RowWindow): Values | undefined {
   return window.within(rowSums(window, clipped, window.labels()), Number.MIN_VALUE, Infinity);
 }
 
-/** Probabilities that were rounded to two digits are this close to adding up. */
-const SUM_TOLERANCE = 0.03;
+/** How close to 1 so many probabilities add up, once each has been rounded to two digits. */
+const sumTolerance = (classes: number): number => Math.min(0.2, Math.max(0.03, 0.005 * classes));
 
 /** 1 for each row whose class probabilities do not add up to 1. */
 export function unnormalizedRows(window: RowWindow): Values | undefined {
   const { width, logits } = window.rows;
   if (width === 1 || logits) return undefined;
   const sums = rowSums(window, window.scores(), 0);
-  return window.complement(window.within(sums, 1 - SUM_TOLERANCE, 1 + SUM_TOLERANCE));
+  return window.complement(window.within(sums, 1 - sumTolerance(width), 1 + sumTolerance(width)));
 }

@@ -38,9 +38,8 @@ test('a row that one model lacks is dropped for both', async () => {
   await expect(compareFiles([file], MODELS)).rejects.toMatchObject({ code: 'INVALID_SCORE', file });
 });
 
-test('a model is no different from itself', async () => {
-  const { rocAucTest } = await compareFiles([small], { baseline: 'old', candidate: 'old' });
-  expect(rocAucTest).toMatchObject({ difference: 0, z: 0, pValue: 1 });
+test('a model is not compared with itself', async () => {
+  await expect(compareFiles([small], { baseline: 'old', candidate: 'old' })).rejects.toThrow(/both models/);
 });
 
 test.each([{ weight: 'weight' }, { mode: 'sketch' }, { maxFpr: 0.1 }, { task: 'regression' }])(
