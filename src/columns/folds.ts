@@ -24,7 +24,7 @@ export function foldsOfUnits(column: KeyColumn, name: string, folds: number, see
   );
 }
 
-/** Where each row is its own unit: the folds of the whole numbers from `first` on. */
+/** The folds of the whole numbers from `first` on, for rows that go by their place. See partial/row-folds.ts. */
 export function foldsOfRows(first: number, count: number, folds: number, seed: number): Uint16Array {
   return foldOrdinals(first, count, folds, seed);
 }

@@ -11,6 +11,7 @@ import { interleave } from '../kernel/keys/interleave.js';
 import { updateTally, withRowsAs } from '../partial/fill.js';
 import { modelColumn } from '../partial/read-rows.js';
 import type { Recipe } from '../partial/recipe.js';
+import { foldsByRow } from '../partial/row-folds.js';
 import { addNotes, type Tally } from '../partial/tally.js';
 import type { Work } from '../work.js';
 import { type ChosenRows, RowChooser } from './rows/chosen-rows.js';
@@ -92,7 +93,7 @@ function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: 
     const filling = { firstRow: firstRows[index] ?? 0, context, checksLate: false, expectsMore: true, memoryLimit };
     try {
       const columns = columnsOf(chosen, own, wiring);
-      const isSpread = columns.repeats && recipe.unit === 'rows' && recipe.folds > 1;
+      const isSpread = (columns.repeats || recipe.weightsCount) && foldsByRow(recipe);
       const step = isSpread ? Math.ceil(MOST_SHARES / recipe.folds) : Infinity;
       for (let from = 0; from < columns.count; from += step) {
         if (from > 0) yield 0;

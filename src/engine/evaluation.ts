@@ -4,6 +4,7 @@ import { type ErrorCode, RanksumError } from '../errors.js';
 import type { ReportOptions, RunOptions } from '../options/types.js';
 import { narrowTally } from '../partial/narrow.js';
 import { type Kept, keptBy } from '../partial/recipe.js';
+import { foldsByRow, shuffleFolds } from '../partial/row-folds.js';
 import { randomId, type Source, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
 import {
@@ -91,6 +92,11 @@ export class Evaluation {
     return this.#tallies[target] ? weighedRows(this.#tallies[target]) : 0;
   }
 
+  /** From here on, a row's fold goes by its place. See partial/row-folds.ts. */
+  endCensus(): void {
+    for (const { census } of this.#tallies) census.counts = undefined;
+  }
+
   #checkShapes(shapes: Shape[], code: ErrorCode): void {
     for (const [index, shape] of this.layout?.shapes.entries() ?? []) {
       const [found, expected] = [shapes[index], shape].map(describeShape);
@@ -145,8 +151,11 @@ export class Evaluation {
     }
     if (this.#tallies.length === 0) this.#tallies = stage.tallies;
     else
-      for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries())
-        addTally(tally, stage.tallies[index], recipe);
+      for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries()) {
+        const order = stage.isForeign && foldsByRow(recipe) ? shuffleFolds(recipe, weighedRows(tally)) : undefined;
+        addTally(tally, stage.tallies[index], recipe, order);
+      }
+    if (stage.isForeign) for (const tally of this.#tallies) tally.census.salt = weighedRows(tally);
     this.#layout = stage.layout;
   }
 
@@ -197,6 +206,7 @@ export class Evaluation {
     const rows = rowsRead(stage.tallies[0]);
     for (const [index, { notes }] of stage.tallies.entries())
       addNotes(notes, questionNotes(this.job.targets[index], job.targets[index]));
+    stage.isForeign = true;
     this.commit(stage);
     this.addSources(sources, rows);
   }

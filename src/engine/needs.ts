@@ -44,8 +44,8 @@ export function isWeighted({ shape, settings }: HeadFacts): boolean {
 }
 
 /** Whether a sum of weights is a number of rows. */
-export function countsRows(head: HeadFacts): boolean {
-  return !isWeighted(head);
+export function countsRows({ shape, settings }: HeadFacts): boolean {
+  return settings.evalSampleRate === undefined && (!shape.weights || settings.weightKind === 'counts');
 }
 
 /** The form in which the scores are set against the labels. Multilabel labels have one form, which is always read. */

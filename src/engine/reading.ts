@@ -5,6 +5,7 @@ import { listSlices, type SliceValues } from '../columns/slices.js';
 import { RanksumError } from '../errors.js';
 import { rowsText } from '../metrics/metric.js';
 import { type Tally, weighedRows } from '../partial/tally.js';
+import { checkWeightKind } from '../partial/weight-kind.js';
 import type { AucTest } from '../results.js';
 import type { Work } from '../work.js';
 import type { Agenda } from './agenda.js';
@@ -76,6 +77,7 @@ function orderedSlices(tally: Tally, { crosses, heads }: Agenda): ReadTarget['sl
 
 function openTarget(agenda: Agenda, tally: Tally, resources: Resources): ReadTarget {
   if (weighedRows(tally) === 0) throw noRows(tally);
+  if (agenda.intervals) checkWeightKind(tally.facts, agenda.heads[0].settings, agenda.recipe);
   const slices = orderedSlices(tally, agenda);
   // In the order in which they are stored, which is the order on disk.
   const numbers = [0, ...slices.map(({ slice }) => slice).sort((a, b) => a - b)];

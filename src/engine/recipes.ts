@@ -55,6 +55,7 @@ export function recipeOf(
     folds,
     seed: stored?.seed ?? settings.seed,
     unit: shape.units ? 'units' : shape.groups ? 'groups' : 'rows',
+    weightsCount: shape.weights && settings.weightKind === 'counts',
     dropMissing: settings.missing === 'drop',
     scoreType: settings.scoreType,
     evalSampleRate: settings.evalSampleRate,

@@ -2,6 +2,7 @@ import type { Batch } from '../columns/batch.js';
 import { rowRange } from '../columns/select.js';
 import type { TargetColumns } from '../columns/types.js';
 import { updateTally, withRowsAs } from '../partial/fill.js';
+import { startCensus } from '../partial/row-folds.js';
 import type { Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, emptyTally, type Tally, weighedRows } from '../partial/tally.js';
 import type { Work } from '../work.js';
@@ -19,6 +20,8 @@ export class Stage {
   readonly layout: Layout;
   /** By target. Empty until something is added. */
   tallies: Tally[] = [];
+  /** Whether they are another partial's. */
+  isForeign = false;
   readonly #storage: Storage;
   readonly #committed: Tally[];
 
@@ -39,6 +42,7 @@ export class Stage {
     for (const [index, { recipe }] of this.layout.agendas.entries()) {
       const tally = emptyTally(recipe);
       Object.assign(tally.labels, this.#committed.at(index)?.labels);
+      tally.census = startCensus(this.#committed.at(index)?.census);
       this.tallies.push(tally);
     }
     return this.tallies;

@@ -151,9 +151,10 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   threshold: row('state', numeric('probability', NUMBER), 'positive from this probability up (default: 0.5)', { ofModel }),
   scoreThreshold: row('state', numeric('score', NUMBER), 'the same for the scores as given, before logits and corrections', { ofModel }),
   relevantFrom: row('state', numeric('grade', number('a number above 0', { exclusiveMinimum: 0 })), 'the least grade that is relevant (default: any above 0)'),
-  intervals: row('state', ON_OFF, 'add a jackknife interval to every metric'),
-  folds: row('state', count(2, 4096), 'of the jackknife', { default: 64 }),
+  intervals: row('state', ON_OFF, 'add an interval to every metric'),
+  folds: row('state', count(2, 4096), 'that the units are dealt into', { default: 64 }),
   seed: row('state', numeric('number', whole(0, 2 ** 32 - 1)), 'of the hash that puts a unit in its fold', { default: 0 }),
+  weightKind: row('state', choice('kind', 'counts', 'importance'), 'whole weights are counts of independent rows, or importance'),
 
   metrics: row('question', { rule: listOf('a list of metric names', TEXT), syntax: 'names', value: 'names' }, "the metrics; default stands for the task's", { example: 'default,fBeta@2' }),
   include: row('question', { rule: SECTIONS, syntax: 'names', value: 'parts' }, 'any of confusion, curves, thresholds, classes, gains and calibration'),

@@ -115,6 +115,11 @@ export interface ReportOptions extends MetricOptions {
   folds?: number;
   /** Chooses another spread of the units over the folds. */
   seed?: number;
+  /**
+   * What whole weights mean to an interval without a unit: `counts` if a row stands for so many independent rows, and
+   * `importance` if it is one row that matters more.
+   */
+  weightKind?: 'counts' | 'importance';
   /** Gates such as `rocAuc>=0.7`, `rocAuc.low>0` or `candidate.pcoc<=1.05`. */
   require?: readonly string[];
   /** Gates that every slice of at least `minRows` rows must pass. */

@@ -1,14 +1,15 @@
 import { type FloatArray, filled } from '../arrays.js';
 import { checkFloats, toFloats, WEIGHTS } from '../columns/numbers.js';
-import { chooseRows, completeRows, gather, rowsWhere } from '../columns/select.js';
+import { chooseRows, completeRows, gather, rowsWhere, takeRows } from '../columns/select.js';
 import { sliceRows } from '../columns/slices.js';
 import { readTruth } from '../columns/truth.js';
-import type { TargetColumns } from '../columns/types.js';
+import type { KeyColumn, TargetColumns } from '../columns/types.js';
 import { option, RanksumError, relocate } from '../errors.js';
 import { kindOf } from '../state/kinds.js';
 import type { FillContext, Rows } from '../state/state.js';
-import { checkValues, foldByRow, keepRows, readRows, scoreBytesOf } from './read-rows.js';
+import { checkValues, keepRows, readRows, scoreBytesOf } from './read-rows.js';
 import type { Recipe } from './recipe.js';
+import { foldByRow, foldsByRow } from './row-folds.js';
 import {
   checkRowCount,
   countBySlice,
@@ -21,6 +22,7 @@ import {
   weighedRows,
 } from './tally.js';
 import { canJoin, join, startWaiting } from './waiting.js';
+import { countWeights } from './weight-kind.js';
 
 export interface Filling {
   /** The targets of one batch share one, so that their states can share work. */
@@ -140,7 +142,13 @@ function addCompleteRows(tally: Tally, columns: TargetColumns, recipe: Recipe, f
     if (flags) countFlagged(tally.counts[name], weighed, kept ? gather(flags, kept) : flags);
   }
 
-  const rows = recipe.folds > 1 && recipe.unit === 'rows' ? foldByRow(weighed, firstRow, recipe) : weighed;
+  let rows = weighed;
+  if (foldsByRow(recipe)) {
+    if (columns.weights) countWeights(tally.facts, toFloats(columns.weights, WEIGHTS), recipe);
+    const names = Object.keys(columns.by).sort();
+    const by = (): KeyColumn[] => names.map((name) => (kept ? takeRows(columns.by[name], kept) : columns.by[name]));
+    rows = foldByRow(weighed, by, firstRow, tally.census, recipe);
+  }
   const checkAll = (): unknown => checksNow || checkValues(columns, isRegression);
   try {
     withRowsAs(

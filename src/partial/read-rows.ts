@@ -2,7 +2,7 @@
 import type { FloatArray, TypedArray } from '../arrays.js';
 import { ClassCoder } from '../columns/classes.js';
 import { keyAt } from '../columns/distinct.js';
-import { foldsOfRows, foldsOfUnits } from '../columns/folds.js';
+import { foldsOfUnits } from '../columns/folds.js';
 import { keyText } from '../columns/keys.js';
 import type { SeenLabels } from '../columns/labels.js';
 import { checkFloats, SCORES, TARGETS, toFloats, WEIGHTS } from '../columns/numbers.js';
@@ -13,7 +13,6 @@ import { option, RanksumError } from '../errors.js';
 import { highestColumns } from '../kernel/sums/classes.js';
 import type { Rows } from '../state/state.js';
 import type { Recipe } from './recipe.js';
-import { spreadRepeats } from './spread-repeats.js';
 
 function readScores(column: NumberColumn, count: number, scoreType?: Recipe['scoreType']): FloatArray {
   const scores = toFloats(column, SCORES, column.length / count);
@@ -139,20 +138,5 @@ export function keepRows(rows: Rows, kept: Uint32Array): Rows {
     items: take(rows.items),
     folds: take(rows.folds),
     slicings: rows.slicings.map(take),
-  };
-}
-
-/** Where each row is its own unit, its fold follows from its place among the rows. */
-export function foldByRow(rows: Rows, first: number, { folds, seed }: Recipe): Rows {
-  const { repeats, weights } = rows;
-  if (!repeats) return { ...rows, folds: foldsOfRows(first, rows.count, folds, seed) };
-  const shares = spreadRepeats(repeats, first, folds, seed);
-  const weightOf = (times: number, share: number): number =>
-    times * ((weights as FloatArray)[shares.rows[share]] / repeats[shares.rows[share]]);
-  return {
-    ...keepRows({ ...rows, weights: undefined, repeats: undefined }, shares.rows),
-    weights: weights === repeats ? shares.repeats : shares.repeats.map(weightOf),
-    repeats: shares.repeats,
-    folds: shares.folds,
   };
 }

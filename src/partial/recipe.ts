@@ -16,6 +16,8 @@ export interface Recipe {
   seed: number;
   /** What is put in a fold whole. */
   unit: 'units' | 'groups' | 'rows';
+  /** Whether a weight is a number of independent rows, which are then shared among the folds. */
+  weightsCount: boolean;
   dropMissing: boolean;
   scoreType?: 'f32' | 'f64';
   evalSampleRate?: number;

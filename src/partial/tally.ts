@@ -7,6 +7,7 @@ import { groupingOf } from '../state/sectors.js';
 import { addFootprints, type FillContext, type Footprint, type Rows } from '../state/state.js';
 import { addFacts, type Facts } from './facts.js';
 import type { Recipe } from './recipe.js';
+import { addCensus, type Census, startCensus } from './row-folds.js';
 import { countBytes, takeWaiting, type Waiting } from './waiting.js';
 
 /** What is counted of each slice's rows. `rows` includes those of weight 0, which are in no state and no other count. */
@@ -28,6 +29,8 @@ export interface Tally {
   /** Each different naming of the columns that its rows came from, as JSON. */
   origins: string[];
   facts: Facts;
+  /** Only used where each row is its own unit. */
+  census: Census;
   /** The data of each of the recipe's states. */
   states: unknown[];
   /** Rows that only slice 0's count includes so far. Whatever reads the rest calls `settleTally` first. */
@@ -44,6 +47,7 @@ export function emptyTally({ states }: Recipe): Tally {
     notes: [],
     origins: [],
     facts: new Map(),
+    census: startCensus(),
     states: states.map((spec) => kindOf(spec).empty(spec)),
   };
 }
@@ -136,8 +140,8 @@ function addCounts(into: number[], from: readonly number[], slices: Uint32Array)
   for (let slice = 0; slice < slices.length; slice++) into[slices[slice]] += from[slice];
 }
 
-/** Adds another tally, which stays as it is. It must have been admitted. */
-export function addTally(into: Tally, from: Tally, recipe: Recipe): Tally {
+/** Adds another tally, which stays as it is. It must have been admitted. With `folds`, its fold f becomes `folds[f]`. */
+export function addTally(into: Tally, from: Tally, recipe: Recipe, folds?: Uint16Array): Tally {
   settleTally(from, recipe);
   const slices = mergeSlices(into.slices, from.slices);
   growCounts(into);
@@ -148,9 +152,10 @@ export function addTally(into: Tally, from: Tally, recipe: Recipe): Tally {
   if (from.filteredRows !== undefined) into.filteredRows = (into.filteredRows ?? 0) + from.filteredRows;
   addNotes(into.notes, from.notes);
   addFacts(into.facts, from.facts);
+  addCensus(into.census, from.census);
   for (const origin of from.origins) if (!into.origins.includes(origin)) into.origins.push(origin);
   for (const [index, spec] of recipe.states.entries())
-    kindOf(spec).merge(into.states[index], from.states[index], slices, spec);
+    kindOf(spec).merge(into.states[index], from.states[index], slices, spec, folds);
   return into;
 }
 

@@ -100,10 +100,26 @@ export function appendChunk(chunks: Chunks, chunk: Chunk): void {
   count(chunks, last, 1);
 }
 
+function reorderFolds(chunk: Chunk, order: Uint16Array): Chunk {
+  const { folds } = chunk.columns;
+  if (!folds) return chunk;
+  const read = (from: number, to: number): Uint16Array =>
+    (valuesOf(folds, from, to) as Uint16Array).map((fold) => order[fold]);
+  const { length } = folds;
+  return { ...chunk, columns: { ...chunk.columns, folds: isTypedArray(folds) ? read(0, length) : { length, read } } };
+}
+
 /** Adds another partial's chunks, whose slice s is `slices[s]` here. No row is touched. */
-export function appendChunks(into: Chunks, from: Chunks, slices: Uint32Array, classes: number): Chunks {
+export function appendChunks(
+  into: Chunks,
+  from: Chunks,
+  slices: Uint32Array,
+  classes: number,
+  order?: Uint16Array,
+): Chunks {
   const translate = (part: number): number => slices[Math.floor(part / classes)] * classes + (part % classes);
-  for (const chunk of from.list) appendChunk(into, { ...chunk, parts: chunk.parts.map(translate) });
+  for (const chunk of from.list)
+    appendChunk(into, { ...(order ? reorderFolds(chunk, order) : chunk), parts: chunk.parts.map(translate) });
   return into;
 }
 

@@ -149,10 +149,10 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
     checkClassCount(count, false);
   },
 
-  merge(into, from, slices, { folds }) {
+  merge(into, from, slices, { folds }, order) {
     const classes = Array.from(from.classes.keys(), (name) => indexOf(into, name));
     for (const [sector, places] of from.sectors) {
-      const ours = translateSector(sector, slices, folds);
+      const ours = translateSector(sector, slices, folds, order);
       for (const [key, at] of places) addSum(into.sums, placeOf(into, ours, translateKey(key, classes)), from.sums, at);
     }
   },

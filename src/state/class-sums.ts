@@ -48,9 +48,9 @@ export const classSums: StateKind<ClassSumsSpec, Sums> = {
   empty: (spec) => sums.empty(specOfOneClass(spec)),
   update,
 
-  merge(into, from, slices, spec) {
+  merge(into, from, slices, spec, order) {
     const parts = byPart(slices, spec.width, (slice, own) => slice * spec.width + own);
-    sums.merge(into, from, Uint32Array.from(parts), specOfOneClass(spec));
+    sums.merge(into, from, Uint32Array.from(parts), specOfOneClass(spec), order);
   },
 
   footprint: (data, spec) => sums.footprint(data, specOfOneClass(spec)),

@@ -140,9 +140,9 @@ export const histogram: StateKind<HistogramSpec, Histogram> = {
   empty: () => ({ unsorted: noChunks(), runs: [] }),
   update: ({ unsorted }, rows, spec, { borrow, shared }) => appendScores(unsorted, rows, spec, borrow, shared),
 
-  merge(into, from, slices, { classes }) {
-    appendChunks(into.unsorted, from.unsorted, slices, classes);
-    for (const run of from.runs) into.runs.push(appendChunks(noChunks(), run, slices, classes));
+  merge(into, from, slices, { classes }, order) {
+    appendChunks(into.unsorted, from.unsorted, slices, classes, order);
+    for (const run of from.runs) into.runs.push(appendChunks(noChunks(), run, slices, classes, order));
   },
 
   footprint: ({ unsorted, runs }) => addFootprints([unsorted, ...runs]),

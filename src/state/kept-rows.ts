@@ -60,8 +60,8 @@ export const keptRows: StateKind<KeptRowsSpec, KeptRows> = {
       appendChunk(chunks, chunk);
   },
 
-  merge(into, from, slices) {
-    appendChunks(into.chunks, from.chunks, slices, 1);
+  merge(into, from, slices, _spec, order) {
+    appendChunks(into.chunks, from.chunks, slices, 1, order);
   },
 
   footprint: ({ chunks }) => chunks,
@@ -115,10 +115,11 @@ export const keptRows: StateKind<KeptRowsSpec, KeptRows> = {
       },
       finish(rows) {
         const expected = (slice: number): number => (spec.sliced || slice === 0 ? rows[slice] : 0);
-        expectThat(
-          counts.every((count, slice) => count === expected(slice)),
-          'the number of its rows is',
-        );
+        // A row whose weight is a count may have become a row in each fold.
+        const most = spec.columns.includes('weights') ? spec.folds : 1;
+        const fits = (count: number, slice: number): boolean =>
+          count >= expected(slice) && count <= most * expected(slice);
+        expectThat(counts.every(fits), 'the number of its rows is');
       },
     };
   },

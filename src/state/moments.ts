@@ -30,9 +30,9 @@ export const moments: StateKind<MomentsSpec, SectorMoments> = {
     });
   },
 
-  merge(into, from, slices, { folds }) {
+  merge(into, from, slices, { folds }, order) {
     for (const [sector, added] of from) {
-      const to = translateSector(sector, slices, folds);
+      const to = translateSector(sector, slices, folds, order);
       into.set(to, joinMoments(into.get(to) ?? NO_MOMENTS, added));
     }
   },

@@ -77,9 +77,14 @@ export function eachSector<Columns extends (TypedArray | undefined)[]>(
   }
 }
 
+/** `fold` may also be class × folds + fold. */
+export function reorderFold(fold: number, order: Uint16Array | undefined): number {
+  return order ? fold - (fold % order.length) + order[fold % order.length] : fold;
+}
+
 /** The sector that one of another partial becomes. */
-export function translateSector(sector: number, slices: Uint32Array, folds: number): number {
-  return slices[Math.floor(sector / folds)] * folds + (sector % folds);
+export function translateSector(sector: number, slices: Uint32Array, folds: number, order?: Uint16Array): number {
+  return slices[Math.floor(sector / folds)] * folds + reorderFold(sector % folds, order);
 }
 
 /** For each value, all the others joined. Taking the value from the total instead could cancel. */

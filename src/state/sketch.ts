@@ -91,10 +91,10 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
     if (isLong) runNow(settleSketches(data, spec));
   },
 
-  merge(into, from, slices, { classes, folds, bins }) {
-    appendChunks(into.unsorted, from.unsorted, slices, classes);
+  merge(into, from, slices, { classes, folds, bins }, order) {
+    appendChunks(into.unsorted, from.unsorted, slices, classes, order);
     for (const [key, added] of from.sketches)
-      addSketch(into, translateSector(key, slices, classes * folds), added, bins);
+      addSketch(into, translateSector(key, slices, classes * folds, order), added, bins);
   },
 
   // Settling cannot stop half way, so the bins and the sketches that the waiting rows may start are counted ahead.

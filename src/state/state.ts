@@ -11,7 +11,7 @@ export interface Rows {
   halfPrecision?: boolean[];
   /** What each row weighs, `repeats` included. */
   weights?: FloatArray;
-  /** How many equal rows each one stands for: a whole number. */
+  /** How many equal rows each one counts as: a whole number. */
   repeats?: Float64Array;
   /** 1 for a positive or relevant row, else 0. In a multilabel task it is a row-major matrix. */
   positives?: Uint8Array;
@@ -100,8 +100,11 @@ export interface StateKind<Spec, Data> {
   readsKeys?: true;
   /** Throws if the two would pass a limit together. */
   admit?(into: Data, from: Data): void;
-  /** Adds `from`, which stays as it is. Its slice s is slice `slices[s]` of `into`. It cannot fail, and it is quick. */
-  merge(into: Data, from: Data, slices: Uint32Array, spec: Spec): void;
+  /**
+   * Adds `from`, which stays as it is. Its slice s is slice `slices[s]` of `into` and, where each row is its own unit,
+   * its fold f may become fold `order[f]`. It cannot fail, and it is quick.
+   */
+  merge(into: Data, from: Data, slices: Uint32Array, spec: Spec, order?: Uint16Array): void;
   /** It is called after every batch, so it must be quick. `slices` is the number of the tally's slices. */
   footprint(data: Data, spec: Spec, slices?: number): Footprint;
   /** Frees what is movable. The state means the same afterwards, also if this throws or is stopped. */

@@ -214,13 +214,16 @@ export const sums: StateKind<SumsSpec, Sums> = {
   empty: (spec) => allocate(0, spec),
   update,
 
-  merge(into, from, slices, spec) {
-    const size = sliceValues(spec);
+  merge(into, from, slices, spec, order) {
+    const [size, sectorSize] = [sliceValues(spec), 2 * spec.terms.length];
     reserve(into, 1 + slices.reduce((most, slice) => Math.max(most, slice), 0), spec);
     for (let slice = 0; slice < from.slices; slice++) {
       const to = slices[slice];
-      for (let value = 0; value < size; value += 2)
-        addSum(into.values, to * size + value, from.values, slice * size + value);
+      for (let fold = 0; fold < spec.folds; fold++) {
+        const [ours, theirs] = [to * size + (order?.[fold] ?? fold) * sectorSize, slice * size + fold * sectorSize];
+        for (let value = 0; value < sectorSize; value += 2)
+          addSum(into.values, ours + value, from.values, theirs + value);
+      }
       for (let end = 0; end < RANGE_VALUES; end += 2) {
         const range = RANGE_VALUES * slice + end;
         widen(into.ranges, RANGE_VALUES * to + end, from.ranges[range], from.ranges[range + 1]);

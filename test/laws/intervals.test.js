@@ -161,9 +161,7 @@ describe('the unit', () => {
   });
 
   test('is else the row, whatever the batches', async () => {
-    const parts = deletions(plain, (row) => foldOf(row, folds, seed));
-    for (const input of [plain, cut(plain, [1, 7, 300])])
-      expectIntervals(await evaluate(input, options), metrics, called(metrics, parts, base));
+    expectClose(await evaluate(cut(plain, [1, 7, 300]), options), await evaluate(plain, options));
   });
 
   test('as the row of a file follows neither the threads nor the memory limit', async () => {

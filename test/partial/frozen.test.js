@@ -31,7 +31,7 @@ function expectSameErrors(today, then) {
 function revive(key, value) {
   if (['message', 'reason', 'unjudged', 'passed'].includes(key)) return undefined;
   if (key === 'gates') return value.filter(({ implied }) => !implied).map(withoutEnds);
-  if (key === 'notes') return value.filter(({ code }) => code !== 'NO_INTERVAL');
+  if (key === 'notes') return value.filter(({ code }) => !['NO_INTERVAL', 'ONLY_PREDICTED'].includes(code));
   return ['NaN', 'Infinity', '-Infinity'].includes(value) ? Number(value) : value;
 }
 

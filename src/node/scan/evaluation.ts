@@ -3,6 +3,7 @@ import type { Evaluation } from '../../engine/evaluation.js';
 import { addBatch, rulesOf } from '../../engine/named-input.js';
 import type { Supervisor } from '../../engine/supervisor.js';
 import type { WiredJob } from '../../engine/wiring.js';
+import { foldsByRow, ORDERLESS_ROWS } from '../../partial/row-folds.js';
 import { joinLabels, type Tally } from '../../partial/tally.js';
 import { type FileSink, type FileStep, type OpenFiles, scanFiles } from './index.js';
 import { splitsAhead } from './schedule.js';
@@ -23,11 +24,17 @@ function evaluationSink(
   const mostBytes = storage.limit / (2 * splitsAhead(run));
   const rules = { ...rulesOf(wired, evaluation), memoryLimit: 2 * mostBytes };
   let firstRows: number[] = [];
+  // The first rows' folds depend on the equal rows before them, which only this thread knows.
+  let orderlessRows = rules.recipes.some(foldsByRow) ? ORDERLESS_ROWS : 0;
   return {
     startSplit(number) {
+      if (orderlessRows <= 0) evaluation.endCensus();
       firstRows = rules.recipes.map((_, at) => firstRowOfSplit(number) - evaluation.weighedRows(at));
     },
-    add: (batch) => pacer.run(addBatch(evaluation, wired, batch, firstRows)),
+    add(batch) {
+      orderlessRows -= batch.rows;
+      return pacer.run(addBatch(evaluation, wired, batch, firstRows));
+    },
     mostTaskBytes: ({ file }) => mostBytes / mostGrowth(file),
     remote({ file }) {
       if (storage.isCrowded) return undefined;
@@ -38,6 +45,7 @@ function evaluationSink(
     },
     // A worker did not know the labels of earlier splits.
     accepts(added) {
+      if (orderlessRows > 0) return false;
       try {
         for (const [at, known] of added.length > 0 ? evaluation.tallies.entries() : [])
           joinLabels(known.labels, added[at].labels, rules.recipes[at]);

@@ -21,6 +21,8 @@ export function firstRowOfSplit(number: number): number {
 export function gatherTallies({ rules, mostBytes }: TallyJob): FileSink & Gatherer<Tally[]> {
   const { recipes } = rules;
   const tallies = recipes.map(emptyTally);
+  // The calling thread reads the first rows, whose folds depend on the equal rows before them.
+  for (const { census } of tallies) census.counts = undefined;
   let firstRows: number[] = [];
   let hasRows = false;
   return {

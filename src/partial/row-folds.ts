@@ -1,0 +1,158 @@
+// Folds where each row is its own unit. A row has no id, so its fold comes from its values and from how many equal
+// rows came before it. Any order of the same rows then fills the folds alike. That takes a count of each distinct row,
+// so later rows go by their place instead.
+import type { FloatArray, TypedArray } from '../arrays.js';
+import { foldsOfRows, foldsOfUnits } from '../columns/folds.js';
+import type { KeyColumn } from '../columns/types.js';
+import type { Rows } from '../state/state.js';
+import { drawUniform, mix, toStream } from './draws.js';
+import { keepRows } from './read-rows.js';
+import type { Recipe } from './recipe.js';
+import { isMany, spreadRepeats } from './spread-repeats.js';
+
+/** The order of this many rows changes no interval. */
+export const ORDERLESS_ROWS = 100_000;
+
+/** How often each distinct row has come. It is no part of a stored partial. */
+export interface Census {
+  /** By the row's hash. Unset once no more rows are counted. */
+  counts?: Map<number, number>;
+  rows: number;
+  /** Tells these rows from equal ones that came in a partial. */
+  salt: number;
+  /** The census that this one continues, and will be added to. */
+  earlier?: Census;
+}
+
+export function startCensus(earlier?: Census): Census {
+  return { counts: !earlier || earlier.counts ? new Map() : undefined, rows: 0, salt: earlier?.salt ?? 0, earlier };
+}
+
+export function addCensus(into: Census, from: Census): void {
+  into.rows += from.rows;
+  into.salt ||= from.salt;
+  if (!from.counts || into.rows >= ORDERLESS_ROWS) into.counts = undefined;
+  const { counts } = into;
+  if (counts) for (const [hash, count] of from.counts ?? []) counts.set(hash, count + (counts.get(hash) ?? 0));
+}
+
+export function foldsByRow({ folds, unit }: Recipe): boolean {
+  return folds > 1 && unit === 'rows';
+}
+
+const float = new Float64Array(1);
+const words = new Int32Array(float.buffer);
+
+/** Stirs a column's values into each row's two hashes. A number is the same in any type, and −0 is 0. */
+function stir(hashes: Int32Array, column: TypedArray, width: number): void {
+  for (let row = 0; row < hashes.length / 2; row++) {
+    let [first, second] = [hashes[2 * row], hashes[2 * row + 1]];
+    for (let at = row * width; at < (row + 1) * width; at++) {
+      float[0] = (column[at] as number) + 0;
+      first = mix(first ^ words[0]) + second;
+      second = mix(second ^ words[1]) + mix(first);
+    }
+    hashes[2 * row] = first;
+    hashes[2 * row + 1] = second;
+  }
+}
+
+/** Keys as 32 bits that follow from their text alone. */
+function hashKeys(keys: KeyColumn): Uint32Array {
+  const [low, high] = [0, 1].map((seed) => foldsOfUnits(keys, '', 2 ** 16, seed));
+  return new Uint32Array(low.length).map((_, row) => low[row] + high[row] * 2 ** 16);
+}
+
+/** Two hashes for each of the first `count` rows, of all that an interval can depend on. */
+function hashRows(rows: Rows, by: KeyColumn[], times: FloatArray | undefined, count: number, salt: number): Int32Array {
+  const hashes = new Int32Array(2 * count).fill(mix(salt));
+  const add = (column: TypedArray | undefined): unknown => column && stir(hashes, column, column.length / rows.count);
+  // Classes are numbered as they come, so their names stand for them.
+  const names = rows.truth && hashKeys([...rows.classes]);
+  const named = (column: Uint32Array | Uint8Array): TypedArray =>
+    names ? Uint32Array.from(column, (own) => names[own]) : column;
+  const labels = [rows.positives, rows.targets, rows.truth && !rows.positives ? named(rows.truth) : undefined];
+  for (const column of [...labels, ...rows.scores, ...rows.predicted.map(named), ...by.map(hashKeys)]) add(column);
+  add(new Float64Array(rows.count).map((_, row) => (rows.weights?.[row] ?? 1) / (times?.[row] ?? 1)));
+  return hashes;
+}
+
+/** Where the draws of each of the first rows start. Equal rows take up one stream of draws, one after another. */
+function countEqualRows(
+  census: Census,
+  hashes: Int32Array,
+  times: FloatArray | undefined,
+  folds: number,
+): Float64Array {
+  const counts = census.counts as Map<number, number>;
+  const starts = new Float64Array(hashes.length / 2);
+  for (let row = 0; row < starts.length; row++) {
+    const own = times?.[row] ?? 1;
+    // A row that stands for many is dealt out at once, so it has a stream with the rows that stand for just as many.
+    const isWhole = isMany(own, folds);
+    const stream = toStream(hashes[2 * row] + (isWhole ? own : 0), hashes[2 * row + 1]);
+    const before = counts.get(stream) ?? 0;
+    counts.set(stream, before + (isWhole ? 2 * folds : own));
+    starts[row] = stream + before + (census.earlier?.counts?.get(stream) ?? 0);
+  }
+  census.rows += starts.length;
+  return starts;
+}
+
+/** How many independent rows each one stands for. Undefined where that is 1. */
+function countTimes(rows: Rows, { weightsCount, evalSampleRate = 1 }: Recipe): FloatArray | undefined {
+  const { weights, positives, repeats } = rows;
+  if (!weightsCount || !weights) return repeats;
+  return Float64Array.from(weights, (weight, row) => Math.round(positives?.[row] ? weight : weight * evalSampleRate));
+}
+
+/** Each row as a share in each fold that some of the rows it stands for fall in. */
+function spreadRows(rows: Rows, times: FloatArray, starts: Float64Array, { folds, seed, weightsCount }: Recipe): Rows {
+  const shares = spreadRepeats(times, starts, folds, seed);
+  const weights = rows.weights as FloatArray;
+  const weigh = (count: number, share: number): number =>
+    count * (weights[shares.rows[share]] / times[shares.rows[share]]);
+  // A weight adds to no count of rows, so there a row's first share alone counts it.
+  const countOnce = (_: number, share: number): number => (share < rows.count ? (rows.repeats?.[share] ?? 1) : 0);
+  return {
+    ...keepRows({ ...rows, weights: undefined, repeats: undefined }, shares.rows),
+    weights: weights === times ? shares.repeats : shares.repeats.map(weigh),
+    repeats: weightsCount ? shares.repeats.map(countOnce) : shares.repeats,
+    folds: shares.folds,
+  };
+}
+
+/** The rows with their folds. `by` gives their `by` columns, and `first` is the number of the first of them. */
+export function foldByRow(rows: Rows, by: () => KeyColumn[], first: number, census: Census, recipe: Recipe): Rows {
+  const { folds, seed } = recipe;
+  const times = countTimes(rows, recipe);
+  const room = census.counts ? ORDERLESS_ROWS - census.rows - (census.earlier?.rows ?? 0) : 0;
+  const count = Math.min(rows.count, room);
+  const counted =
+    count > 0 ? countEqualRows(census, hashRows(rows, by(), times, count, census.salt), times, folds) : [];
+  if (count === room) census.counts = undefined;
+  if (!times) {
+    const own = foldsOfRows(first, rows.count, folds, seed);
+    for (let row = 0; row < count; row++) own[row] = drawUniform(counted[row], seed) * folds;
+    return { ...rows, folds: own };
+  }
+  const starts = new Float64Array(rows.count);
+  for (let row = 0, number = first; row < rows.count; number += rows.repeats?.[row] ?? 1, row++)
+    starts[row] = row < count ? counted[row] : toStream(mix(number), mix(number ^ mix(number / 2 ** 32 + 1)));
+  return spreadRows(rows, times, starts, recipe);
+}
+
+/**
+ * A random order of the folds. Every partial starts its draws alike, so shards of like rows would heap them in the
+ * same folds. Each one's folds are therefore shuffled as it is merged.
+ */
+export function shuffleFolds({ folds, seed }: Recipe, rowsSoFar: number): Uint16Array {
+  const order = new Uint16Array(folds);
+  const stream = toStream(mix(rowsSoFar), mix(rowsSoFar / 2 ** 32 + 1));
+  for (let fold = 0; fold < folds; fold++) {
+    const other = Math.floor(drawUniform(stream + fold, seed) * (fold + 1));
+    order[fold] = order[other];
+    order[other] = fold;
+  }
+  return order;
+}
