@@ -74,7 +74,11 @@ describe.each(Object.entries(jobs))('of version 2, the partial %s', (name, job) 
     expectDocumented(today);
     const merged = (bytes) => () => Evaluator.deserialize(bytes).merge(Evaluator.deserialize(today)).compute();
     if (job[1].item) expect(merged(frozen(name, 2))).toThrow(/"doc \d+"/);
-    else expectClose(merged(frozen(name, 2))(), merged(withoutSources(today))());
+    else {
+      const both = [frozen(name, 2), withoutSources(today)].map((bytes) => merged(bytes)());
+      // A row once had the fold of its place, so there only the values agree.
+      expectClose(...both.map((result) => (name === 'folds-of-rows' ? result.metrics : result)));
+    }
   });
 });
 
