@@ -77,7 +77,7 @@ function testEqual(value: Value, operand: Operand, zone: string | undefined): Ou
 /** A function that tests values against a condition. */
 export function conditionTest(condition: Condition): (value: Value) => Outcome {
   const { operator, operands, timeZone } = condition;
-  const lacksText = operands.every(({ number, time }) => number !== undefined || time);
+  const lacksText = operands.length > 0 && operands.every(({ number, time }) => number !== undefined || time);
   // A long list of ids or names is looked up, and only its other operands are tried in turn.
   const isPlainText = (operand: Operand): boolean => describe(operand) === 'text' && !operand.isExact;
   const isPlainNumber = ({ number, isExact }: Operand): boolean => number !== undefined && !isExact;

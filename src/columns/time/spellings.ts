@@ -48,7 +48,7 @@ export function parseTime(text: string): Time | string | undefined {
     const date: TimeFields['date'] = [Number(year), monthNumber(month), Number(day)];
     const rest = text.slice(match[0].length);
     // A name that only begins with a date, such as that of a run, is text.
-    if (/^[^ T]/.test(rest)) return undefined;
+    if (/^[^ ,T]/.test(rest)) return undefined;
     return timeFromMatch(AFTER_DATE.exec(rest), date) ?? `${quote(text)} is not a valid time: ${WRITE_ISO}`;
   }
   return undefined;

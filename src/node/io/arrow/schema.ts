@@ -145,8 +145,16 @@ function layoutOf(name: string, type: Table | undefined, children: number): Layo
 
 /** The layout with the meaning of the field's extension type, if it has one that suits it. */
 function withExtension(layout: Layout, field: Table): Layout {
-  const named = field.tables(FIELD.metadata).find((pair) => pair.text(PAIR.key) === 'ARROW:extension:name');
-  const meaning = EXTENSIONS.get(named?.text(PAIR.value));
+  const read = (key: string): string | undefined =>
+    field
+      .tables(FIELD.metadata)
+      .find((pair) => pair.text(PAIR.key) === `ARROW:extension:${key}`)
+      ?.text(PAIR.value);
+  const name = read('name');
+  const frequency = name === 'pandas.period' ? /"freq": ?"([\w-]+)"/.exec(read('metadata') ?? '')?.[1] : undefined;
+  if (frequency && layout.as === 'numbers' && layout.type === 'Int64')
+    return { ...layout, meaning: { as: 'period', frequency } };
+  const meaning = EXTENSIONS.get(name);
   if (!meaning || !('meaning' in layout)) return layout;
   const isText = layout.meaning.as === 'text';
   const suits =

@@ -29,7 +29,8 @@ export interface RowGroup {
 /** The length of the metadata, then "PAR1". */
 const TRAILER_BYTES = 8;
 const CODECS = ['UNCOMPRESSED', 'SNAPPY', 'GZIP', undefined, 'BROTLI', 'LZ4', 'ZSTD', 'LZ4_RAW'] as const;
-const FILE = { schema: 2, rows: 3, groups: 4 };
+const FILE = { schema: 2, rows: 3, groups: 4, metadata: 5 };
+const PAIR = { key: 1, value: 2 };
 const GROUP = { chunks: 1, rows: 3 };
 const CHUNK = { metadata: 3 };
 const COLUMN = { encodings: 2, codec: 4, entries: 5, plainBytes: 6, storedBytes: 7, dataStart: 9, dictionaryStart: 11 };
@@ -100,6 +101,26 @@ function dataEnd(thrift: Thrift, { lastChunkAt }: RowGroup): number {
   return Number(column[COLUMN.dictionaryStart] || column[COLUMN.dataStart]) + Number(column[COLUMN.storedBytes]);
 }
 
+/** Reads one pair of the file's metadata. pandas stores a period as a bare integer, and says only there what it counts. */
+function readPeriods(thrift: Thrift, schema: readonly ParquetField[]): void {
+  let [isPandas, json] = [false, ''];
+  for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
+    if (id === PAIR.key) isPandas = thrift.text() === 'pandas';
+    else if (id === PAIR.value && isPandas) json = thrift.text();
+    else thrift.skip();
+  }
+  if (!json.includes('"period[')) return;
+  try {
+    for (const { field_name: name, numpy_type: type } of JSON.parse(json).columns) {
+      const frequency = /^period\[(.+)\]$/.exec(type)?.[1];
+      const leaf = frequency && schema.find((field) => field.name === name)?.leaf;
+      if (leaf && leaf.type === 'Int64') leaf.meaning = { as: 'period', frequency };
+    }
+  } catch {
+    throw damaged();
+  }
+}
+
 /** The row groups that have rows, with the chunks of the leaves that `choose` takes from the schema. */
 export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Leaf[]): RowGroup[] {
   const trailer = bytesOf(sliceOf(file, file.length - TRAILER_BYTES, TRAILER_BYTES));
@@ -109,11 +130,15 @@ export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Lea
   const length = trailer.readUInt32LE();
   const thrift = new Thrift(bytesOf(sliceOf(file, file.length - TRAILER_BYTES - length, length)));
 
+  let schema: ParquetField[] = [];
   let leaves: Leaf[] | undefined;
   let groups: RowGroup[] | undefined;
   let rows: number | undefined;
   for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
-    if (id === FILE.schema && leaves === undefined) leaves = choose(readSchema(thrift));
+    if (id === FILE.schema && leaves === undefined) {
+      schema = readSchema(thrift);
+      leaves = choose(schema);
+    } else if (id === FILE.metadata) thrift.list(() => readPeriods(thrift, schema));
     else if (id === FILE.rows) rows = thrift.number();
     else if (id === FILE.groups && leaves !== undefined) {
       const [chosen, slots] = [leaves, new Map(leaves.map(({ position }, slot) => [position, slot]))];
