@@ -1,132 +1,103 @@
 // Jobs on rows in memory, for any platform.
 
-import { isArrowTable } from '../columns/arrow-types.js';
-import { findCut } from '../columns/cut.js';
-import { flawAt, flawLevels, MISSING } from '../columns/flaws.js';
-import { targetColumnsFor } from '../columns/given.js';
-import { parse } from '../columns/parse/index.js';
-import type { GivenColumns, TargetColumns } from '../columns/types.js';
-import { fromKeyColumn, toKeyColumn } from '../columns/vector.js';
-import { mayBeLabelMatrix } from '../engine/agenda.js';
-import { type Draft, draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
-import { Evaluation } from '../engine/evaluation.js';
-import { jobOf, settingsOfTarget } from '../engine/job.js';
+import type { GivenColumns } from '../columns/types.js';
+import type { Draft } from '../engine/draft.js';
 import type { Platform } from '../engine/platform.js';
-import { checkJob } from '../engine/requests.js';
 import type { Result } from '../engine/result.js';
+import { scan } from '../engine/scan.js';
 import { Supervisor } from '../engine/supervisor.js';
-import { option, RanksumError, relocate } from '../errors.js';
-import { until } from '../in-order.js';
+import { RanksumError } from '../errors.js';
+import { abortable } from '../in-order.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
-import { checkOptions, REPORT_EFFECTS, settingsOf, withEffect } from '../options/settings.js';
-import type { ColumnOptions, ComparedModels, EvaluateOptions, Plan, TableOptions } from '../options/types.js';
-import { locate } from '../partial/fill.js';
+import type {
+  ColumnOptions,
+  ComparedModels,
+  EvaluateOptions,
+  Plan,
+  RunOptions,
+  TableOptions,
+} from '../options/types.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
-import { refuseFileOptions, resultOfTable, type Table } from './tables/index.js';
+import { runNow } from '../work.js';
+import { isPlain } from './tables/columns.js';
+import { draftInMemory, Intake } from './tables/intake.js';
+import type { Part } from './tables/reader.js';
+import { isWhole, readNow, Source, type Table } from './tables/source.js';
 import type { WithMetrics } from './types.js';
 
 type Batches = Iterable<GivenColumns> | AsyncIterable<GivenColumns>;
 
 /** The share of the time that taking the rows in takes, for the progress bar. */
-const READ_SHARE = 0.2;
+const READ_SHARE = 0.3;
 
-/** An evaluation of one model, for columns that have their standard names. */
-export function evaluationOf(options: EvaluateOptions, platform: Platform): Evaluation {
-  checkOptions(options, [...REPORT_EFFECTS, 'run']);
-  const job = jobOf(settingsOf(options));
-  checkJob(job);
-  return new Evaluation(job, withEffect(options, 'run'), platform);
-}
-
-export function columnsFor({ job }: Evaluation, given: GivenColumns): TargetColumns {
-  if (job.form !== 'report') throw invalidOption(`this evaluator holds a ${job.form}, whose rows come from files`);
-  const settings = settingsOfTarget(job.targets[0]);
-  const columns = targetColumnsFor(given, settings, mayBeLabelMatrix(settings));
-  for (const [name, column] of Object.entries(columns.by)) {
-    const request = { name, role: 'slice', cut: findCut(settings.cut, name), timeZone: settings.timeZone } as const;
-    const slices = parse(fromKeyColumn(column), request);
-    const row = flawLevels(slices.flaws)?.findIndex((level) => level > MISSING) ?? -1;
-    const flaw = flawAt(slices.flaws, row);
-    if (flaw) throw new RanksumError(flaw.code, flaw.reason, { row, column: name });
-    columns.by[name] = toKeyColumn(slices);
-  }
-  return columns;
-}
-
-function isBatches(input: unknown): input is Batches {
-  return typeof input === 'object' && input !== null && (Symbol.iterator in input || Symbol.asyncIterator in input);
-}
-
-async function ofColumns(given: GivenColumns, evaluation: Evaluation, supervisor: Supervisor): Promise<Result> {
-  const columns = columnsFor(evaluation, given);
+/** A NaN among borrowed scores shows only when they are sorted. Reading the table again, with care, finds its row. */
+function findLateFault(table: Table, draft: Draft, platform: Platform): void {
+  const intake = Intake.create(draft, platform);
   try {
-    let done = 0;
-    await supervisor.pacer.run(evaluation.update(columns, true), (rows) => {
-      done = Math.min(columns.count, done + rows);
-      supervisor.read(done, done / columns.count);
-    });
+    for (const part of readNow(table, intake.reader)) runNow(intake.add(part));
+  } finally {
+    intake.evaluation.dispose();
+  }
+}
+
+async function run(table: Table, source: Source, draft: Draft, platform: Platform): Promise<Result> {
+  const intake = Intake.create(draft, platform);
+  const { reader } = intake;
+  let supervisor = new Supervisor(intake.evaluation, READ_SHARE);
+  let total = Array.isArray(table) ? table.length : undefined;
+  const sink = {
+    async add(part: Part): Promise<void> {
+      const before = intake.evaluation;
+      const adding = intake.add(part);
+      // The first rows may have shown the job's classes.
+      if (intake.evaluation !== before) supervisor = new Supervisor(intake.evaluation, READ_SHARE);
+      await supervisor.pacer.run(adding);
+      supervisor.read(reader.rows, total && reader.rows <= total ? reader.rows / total : undefined);
+      await supervisor.pacer.pause();
+    },
+  };
+  const add = (parts: Iterable<Part>): Promise<void> => scan(parts, [], sink);
+  try {
+    if (isWhole(table)) await add(reader.readColumns(table, 'job', (rows) => (total = rows)));
+    else await abortable(source.read(reader, add), draft.shared.signal);
+    await add(reader.finish());
+    reader.checkWhole();
     return await supervisor.result();
   } catch (error) {
-    throw locate(error, columns, false);
-  }
-}
-
-async function ofBatches(batches: Batches, evaluation: Evaluation, supervisor: Supervisor): Promise<Result> {
-  for await (const batch of until(batches, evaluation.run.signal)) {
-    try {
-      await supervisor.pacer.run(evaluation.update(columnsFor(evaluation, await batch), false));
-    } catch (error) {
-      const isAtRow = error instanceof RanksumError && error.row !== undefined;
-      throw isAtRow ? relocate(error, { row: evaluation.rowsRead + (error.row as number) }) : error;
-    }
-    supervisor.read(evaluation.rowsRead);
-  }
-  return supervisor.result();
-}
-
-async function ofStandardColumns(
-  input: GivenColumns | Batches,
-  options: EvaluateOptions & ColumnOptions,
-  platform: Platform,
-): Promise<Result> {
-  if (isBatches(input) && isArrowTable(input))
-    throw invalidOption(`for an Arrow table, name its columns with ${option('label')} and ${option('score')}`, 'label');
-  const { weights, groups, ...rest } = options;
-  const columns = Object.entries({ weights, groups }).filter(([, column]) => column !== undefined);
-  const twice = columns.find(([name]) => isBatches(input) || input?.[name as keyof ColumnOptions] !== undefined);
-  if (twice) throw invalidOption(`give ${twice[0]} among the columns, and not in the options as well`, twice[0]);
-  const evaluation = evaluationOf(rest, platform);
-  try {
-    const supervisor = new Supervisor(evaluation, READ_SHARE);
-    if (isBatches(input)) return await ofBatches(input, evaluation, supervisor);
-    return await ofColumns(
-      columns.length > 0 ? { ...input, ...Object.fromEntries(columns) } : input,
-      evaluation,
-      supervisor,
-    );
+    const hasNoRow = error instanceof RanksumError && error.code === 'INVALID_SCORE' && error.row === undefined;
+    if (hasNoRow && isWhole(table)) findLateFault(table, draft, platform);
+    throw reader.explain(error);
   } finally {
-    evaluation.dispose();
+    intake.evaluation.dispose();
   }
+}
+
+/** Like a function, `evaluate` takes weights and groups for plain columns among its options. */
+function moveColumns(table: Table, { weights, groups, ...options }: ColumnOptions): [Table, object] {
+  const columns = Object.entries({ weights, groups }).filter(([, column]) => column !== undefined);
+  if (columns.length === 0) return [table, options];
+  const stray = columns.find(
+    ([name]) => !isWhole(table) || !isPlain(table) || table[name as keyof ColumnOptions] !== undefined,
+  );
+  if (stray) throw invalidOption(`give ${stray[0]} among the columns, and not in the options as well`, stray[0]);
+  return [{ ...table, ...Object.fromEntries(columns) }, options];
 }
 
 export interface Evaluate {
   /**
-   * Many metrics from one sort of a table, whose columns the options name as they would a file's.
-   * @example await evaluate([{ clicked: 1, p: 0.9 }, { clicked: 0, p: 0.6 }], { label: 'clicked', score: 'p' });
-   */
-  <Name extends string>(
-    table: Table,
-    options: WithMetrics<TableOptions, Name> & Required<Pick<TableOptions, 'label'>>,
-  ): Promise<Report>;
-  /**
-   * Many metrics from one sort of columns, or of batches of them. Columns must stay as they are until the report is
-   * there. A batch's arrays are free once the next batch is asked for.
+   * Many metrics from one sort of plain columns, or of batches of them. Columns must stay as they are until the report
+   * is there. A batch's arrays are free once the next batch is asked for.
    * @example await evaluate({ labels: [1, 0], scores: [0.9, 0.6] }, { metrics: ['rocAuc', 'logLoss'] });
    */
   <Name extends string>(
     input: GivenColumns | Batches,
-    options?: WithMetrics<EvaluateOptions & ColumnOptions, Name>,
+    options?: WithMetrics<EvaluateOptions & ColumnOptions & Pick<TableOptions, 'where' | 'fill'>, Name>,
   ): Promise<Report>;
+  /**
+   * The same for a table, whose columns the options name as they would a file's: by default `label` and `score`.
+   * @example await evaluate([{ clicked: 1, p: 0.9 }, { clicked: 0, p: 0.6 }], { label: 'clicked', score: 'p' });
+   */
+  <Name extends string>(table: Table, options?: WithMetrics<TableOptions, Name>): Promise<Report>;
 }
 
 export type Compare = <Name extends string>(
@@ -138,21 +109,21 @@ export type Check = (table: Table, plan: Plan) => Promise<CheckResult>;
 
 /** The three questions, as a platform answers them. */
 export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check } {
-  const ofTable = async <Options extends object>(
-    table: Table,
-    options: Options,
-    draftOf: (options: Options, readsFiles: boolean) => Draft,
-  ) => {
-    refuseFileOptions(options);
-    return resultOfTable(table, draftOf(options, false), platform);
-  };
-  return {
-    async evaluate(input: object, options: TableOptions = {}) {
+  async function answer(given: Table, options: object, form: Draft['form']): Promise<Result> {
+    const source = new Source(given);
+    try {
       checkIsOptions(options);
-      if (options.label === undefined) return (await ofStandardColumns(input as Batches, options, platform)) as Report;
-      return (await ofTable(input, options, draftOfReport)) as Report;
-    },
-    compare: async (table, options) => (await ofTable(table, options, draftOfComparison)) as Comparison,
-    check: async (table, plan) => (await ofTable(table, plan, draftOfPlan)) as CheckResult,
+      const mayBePlain = form === 'report' && (options as TableOptions).label === undefined;
+      const [table, rest] = mayBePlain ? moveColumns(given, options) : [given, options];
+      return await run(table, source, draftInMemory(rest, form), platform);
+    } catch (error) {
+      await source.close((options as RunOptions | undefined)?.signal);
+      throw error;
+    }
+  }
+  return {
+    evaluate: (table: Table, options: object = {}) => answer(table, options, 'report') as Promise<Report>,
+    compare: (table, options) => answer(table, options, 'comparison') as Promise<Comparison>,
+    check: (table, plan) => answer(table, plan, 'plan') as Promise<CheckResult>,
   };
 }

@@ -1,17 +1,17 @@
 import { isBytes } from '../arrays.js';
-import type { GivenColumns } from '../columns/types.js';
 import type { Evaluation } from '../engine/evaluation.js';
 import { type Platform, PORTABLE } from '../engine/platform.js';
 import { resultOf } from '../engine/result.js';
 import { decodeEvaluation, encodeEvaluation } from '../engine/stored.js';
 import { quote, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
-import { checkOptions, REPORT_EFFECTS } from '../options/settings.js';
-import type { EvaluateOptions, ReportOptions, RunOptions } from '../options/types.js';
+import { checkOptions, REPORT_EFFECTS, withEffect } from '../options/settings.js';
+import type { ComparedModels, Plan, ReportOptions, RunOptions, TableOptions } from '../options/types.js';
 import { joinBytes, sourceOf } from '../partial/format/frames.js';
-import type { Report } from '../results.js';
+import type { CheckResult, Comparison, Report } from '../results.js';
 import { runNow } from '../work.js';
-import { columnsFor, evaluationOf } from './evaluate.js';
+import { draftInMemory, Intake } from './tables/intake.js';
+import { readNow, type Table } from './tables/source.js';
 import type { WithMetrics } from './types.js';
 
 /** The most that one Uint8Array holds on every supported Node. */
@@ -20,41 +20,63 @@ const MOST_BYTES = 2 ** 32 - 1;
 /** Keys that no subclass of a user's can clash with. */
 export const PLATFORM = Symbol('platform');
 export const EVALUATION = Symbol('evaluation');
+const INTAKE = Symbol('intake');
+
+/** The options of `evaluate`, `compare` or `check`. */
+export type EvaluatorOptions<Name extends string = string> =
+  WithMetrics<TableOptions, Name> | WithMetrics<TableOptions & ComparedModels, Name> | Plan;
+
+/** What an evaluator computes, by its options. */
+export type Computed<Options> = Options extends { targets: object }
+  ? CheckResult
+  : Options extends { baseline: unknown } | { baselineWhere: unknown }
+    ? Comparison
+    : Report;
 
 /** Takes rows in any batches, merges with others in any order, and gives the result of one pass over all of them. */
-export class Evaluator<Name extends string = string> {
+export class Evaluator<Name extends string = string, Options = TableOptions> {
   /** @internal */
   static readonly [PLATFORM]: Platform = PORTABLE;
   /** @internal */
-  [EVALUATION]: Evaluation;
+  [INTAKE]: Intake;
 
-  constructor(options: WithMetrics<EvaluateOptions, Name> = {}) {
-    this[EVALUATION] = evaluationOf(options, new.target[PLATFORM]);
+  /** It takes the options of `evaluate`, those of `compare`, or a plan. */
+  constructor(options?: Options & EvaluatorOptions<Name>) {
+    this[INTAKE] = Intake.create(draftInMemory(options === undefined ? {} : options), new.target[PLATFORM]);
   }
 
-  /** Adds rows. Their arrays are free afterwards. If it throws, nothing has been added. */
-  update(columns: GivenColumns): this {
-    const evaluation = this[EVALUATION];
-    const { signal, onProgress } = evaluation.run;
+  /** @internal Throws for what only all its rows together can show. */
+  get [EVALUATION](): Evaluation {
+    this[INTAKE].reader.checkWhole();
+    return this[INTAKE].evaluation;
+  }
+
+  /** Adds plain columns or a table. Their arrays are free afterwards. If it throws, nothing has been added. */
+  update(table: Table): this {
+    const intake = this[INTAKE];
+    const { signal, onProgress } = intake.evaluation.run;
     signal?.throwIfAborted();
-    runNow(
-      evaluation.update(columnsFor(evaluation, columns), false, () => onProgress?.({ rows: evaluation.rowsRead })),
-    );
+    try {
+      runNow(intake.addAll(readNow(table, intake.reader), () => onProgress?.({ rows: intake.evaluation.rowsRead })));
+    } catch (error) {
+      throw intake.reader.explain(error);
+    }
     return this;
   }
 
   /** Adds the rows of an evaluator that keeps the same state, and has none of these rows. That one stays as it is. */
-  merge(other: Evaluator, options: Pick<RunOptions, 'ignoreColumnNames'> = {}): this {
+  merge(other: Evaluator<string, unknown>, options: Pick<RunOptions, 'ignoreColumnNames'> = {}): this {
     if (!other?.[EVALUATION]) throw invalidOption(`expected an Evaluator, found ${quote(other)}`);
     checkOptions(options, ['run']);
-    runNow(this[EVALUATION].merge(other[EVALUATION], options.ignoreColumnNames));
+    if (other[EVALUATION].layout) this[INTAKE].takeClasses(other[EVALUATION].job);
+    runNow(this[INTAKE].evaluation.merge(other[EVALUATION], options.ignoreColumnNames));
     return this;
   }
 
-  /** The report of the rows so far. More may follow. `questions` may ask for anything that the state can serve. */
-  compute<Asked extends string>(questions?: WithMetrics<ReportOptions, Asked>): Report {
+  /** The result of the rows so far. More may follow. `questions` may ask for anything that the state can serve. */
+  compute<Asked extends string>(questions?: WithMetrics<ReportOptions, Asked>): Computed<Options> {
     const targets = runNow(this[EVALUATION].read({ onRows: () => {} }, questions));
-    return runNow(resultOf(targets)) as Report;
+    return runNow(resultOf(targets)) as Computed<Options>;
   }
 
   serialize(): Uint8Array {
@@ -68,21 +90,29 @@ export class Evaluator<Name extends string = string> {
     return joinBytes(pieces);
   }
 
-  /** A partial brings its own report options. Any that are given here replace them, and must need the same state. */
-  static deserialize(bytes: Uint8Array, options: EvaluateOptions = {}): Evaluator {
+  /** A partial brings its own options. Any that are given here replace them, and must need the same state. */
+  static deserialize(bytes: Uint8Array, options: TableOptions = {}): Evaluator {
     return restore(new Evaluator(), bytes, options);
   }
 
   /** Frees its rows and its spill files. It cannot be used afterwards. */
   dispose(): void {
-    this[EVALUATION].dispose();
+    this[INTAKE].evaluation.dispose();
   }
 }
 
-/** Gives a new evaluator the contents of a stored partial. */
-export function restore<Own extends Evaluator>(evaluator: Own, bytes: Uint8Array, options: EvaluateOptions): Own {
-  checkOptions(options, [...REPORT_EFFECTS, 'run']);
-  if (!isBytes(bytes)) throw new RanksumError('INVALID_PARTIAL', `expected a Uint8Array, found ${quote(bytes)}`);
-  evaluator[EVALUATION] = runNow(decodeEvaluation(sourceOf(bytes), options, evaluator[EVALUATION].platform));
+export function checkRestoring(options: TableOptions): void {
+  checkOptions(options, [...REPORT_EFFECTS, 'run', 'naming']);
+}
+
+/** Gives a new evaluator a stored partial's evaluation. */
+export function resume<Own extends Evaluator>(evaluator: Own, evaluation: Evaluation, options: TableOptions): Own {
+  evaluator[INTAKE] = Intake.resume(evaluation, withEffect(options, 'naming'));
   return evaluator;
+}
+
+export function restore<Own extends Evaluator>(evaluator: Own, bytes: Uint8Array, options: TableOptions): Own {
+  checkRestoring(options);
+  if (!isBytes(bytes)) throw new RanksumError('INVALID_PARTIAL', `expected a Uint8Array, found ${quote(bytes)}`);
+  return resume(evaluator, runNow(decodeEvaluation(sourceOf(bytes), options, evaluator[EVALUATION].platform)), options);
 }

@@ -38,5 +38,5 @@ export type {
   ThresholdRow,
 } from '../results.js';
 export * from './functions/index.js';
-export type { Table } from './tables/index.js';
+export type { Table } from './tables/source.js';
 export type { Comparison, MetricName } from './types.js';

@@ -1,12 +1,14 @@
 // Checks the columns that a caller gives, before any of their values is looked at.
+
 import { arrayLike, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import { isListVector, readArrowVector } from './arrow.js';
 import { isArrowVector } from './arrow-types.js';
 import { flawAt, INVALID } from './flaws.js';
+import { labelOfText } from './key-text.js';
 import { flagOf, parseLabelLists } from './label-matrix.js';
 import { Time, timeText } from './time/time.js';
-import type { Column, GivenColumns, NumberColumn, TargetColumns } from './types.js';
+import type { Column, GivenColumns, GivenKeys, Key, NumberColumn, TargetColumns } from './types.js';
 import { valuesOf } from './values.js';
 import { floatPrecision, isPlainNumbers, objectsOf, type Vector, vectorOf } from './vector.js';
 
@@ -130,16 +132,27 @@ function checkNames(columns: GivenColumns): void {
   throw new RanksumError('INVALID_OPTION', `unknown column ${quote(unknown)}: ${advice}`);
 }
 
+/** The plain columns, of `count` rows. A matrix is one row-major array, and keys are still as they were given. */
+export interface CheckedColumns extends Partial<Record<'groups' | 'units' | 'items', GivenKeys>> {
+  count: number;
+  labels: Column;
+  scores?: NumberColumn;
+  predicted?: Column;
+  weights?: NumberColumn;
+  by: Record<string, GivenKeys>;
+  halfPrecision: boolean;
+}
+
 /**
  * One model's columns, checked to be arrays of one length. `width` is the number of scores in a row.
  * With `mayBeMatrix`, the labels may be as many. With the classes of a multilabel task they are, and the predicted ones too.
  */
-export function targetColumnsOf(
+export function checkColumns(
   given: GivenColumns,
   width: number,
   mayBeMatrix: boolean,
   multilabel?: readonly string[],
-): TargetColumns {
+): CheckedColumns {
   checkNames(given);
   const flat = (value: unknown, column: string, precision: Precision = {}): Column => {
     const values = withoutArrow(value, precision);
@@ -159,8 +172,7 @@ export function targetColumnsOf(
     multilabel || (mayBeMatrix && width > 1 && labels.length === scores?.length && labels.length % width === 0);
   const count = labelMatrix ? labels.length / width : labels.length;
 
-  const measured = (value: unknown, column: string, each = 1): Column => {
-    const values = asColumn(value, column);
+  const measured = <Values extends GivenKeys>(values: Values, column: string, each = 1): Values => {
     if (values.length === count * each) return values;
     const needed = each > 1 ? `${count} labels and ${each} classes need ${count * each}` : `there are ${count} labels`;
     const isMatrix = column === 'scores' && each === 1 && values.length > 0 && values.length % count === 0;
@@ -168,27 +180,55 @@ export function targetColumnsOf(
     const place = { column, row: Math.min(count, Math.floor(values.length / each)) };
     throw new RanksumError('LENGTH_MISMATCH', `found ${values.length} values, but ${needed}${hint}`, place);
   };
-  const optional = (name: 'predicted' | 'weights' | 'groups' | 'units' | 'items'): Column | undefined =>
-    given[name] === undefined ? undefined : measured(given[name], name);
+  const keys = (value: unknown, column: string): GivenKeys =>
+    measured(isArrowVector(value) ? value : asColumn(value, column), column);
+  const optional = (name: 'groups' | 'units' | 'items') =>
+    given[name] === undefined ? undefined : keys(given[name], name);
+  const { predicted, weights } = given;
   return {
     count,
     labels,
-    scores: [scores && (measured(scores, 'scores', width) as NumberColumn)],
-    predicted: [
-      multilabel && given.predicted !== undefined
-        ? measured(labelMatrixOf(given.predicted, multilabel, 'predicted'), 'predicted', width)
-        : optional('predicted'),
-    ],
-    halfPrecision: [
-      precision.float16 ?? (isTypedArray(scores) && String(scores[Symbol.toStringTag]) === 'Float16Array'),
-    ],
-    weights: optional('weights') as NumberColumn | undefined,
+    scores: scores && (measured(scores, 'scores', width) as NumberColumn),
+    predicted:
+      predicted === undefined
+        ? undefined
+        : multilabel
+          ? measured(labelMatrixOf(predicted, multilabel, 'predicted'), 'predicted', width)
+          : measured(asColumn(predicted, 'predicted'), 'predicted'),
+    halfPrecision: precision.float16 ?? (isTypedArray(scores) && String(scores[Symbol.toStringTag]) === 'Float16Array'),
+    weights: weights === undefined ? undefined : (measured(asColumn(weights, 'weights'), 'weights') as NumberColumn),
     groups: optional('groups'),
     units: optional('units'),
     items: optional('items'),
     by: given.by
-      ? Object.fromEntries(Object.entries(given.by).map(([name, values]) => [name, measured(values, name)]))
+      ? Object.fromEntries(Object.entries(given.by).map(([name, values]) => [name, keys(values, name)]))
       : {},
+  };
+}
+
+/** Labels with each text in its one spelling. Anything but an array that holds text stays as it is. */
+function respellLabels(labels: Column): Column {
+  if (!Array.isArray(labels) || !labels.some((label) => typeof label === 'string')) return labels;
+  const known = new Map<string, Key | null>();
+  return labels.map((label) => {
+    if (typeof label !== 'string') return label;
+    if (!known.has(label)) known.set(label, labelOfText(label));
+    return known.get(label);
+  });
+}
+
+/** The columns of a function's call. Its groups still have to go through `parseGroups`, if it reads them. */
+export function targetColumnsOf(...given: Parameters<typeof checkColumns>): TargetColumns {
+  const { count, labels, scores, predicted, halfPrecision, weights, groups } = checkColumns(...given);
+  return {
+    count,
+    labels: respellLabels(labels),
+    scores: [scores],
+    predicted: [predicted && respellLabels(predicted)],
+    halfPrecision: [halfPrecision],
+    weights,
+    groups: groups && asColumn(groups, 'groups'),
+    by: {},
   };
 }
 

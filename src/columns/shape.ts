@@ -1,3 +1,4 @@
+import { type ErrorCode, RanksumError } from '../errors.js';
 import type { TargetColumns } from './types.js';
 
 /** Which columns a target has. Every batch and partial of a job has the same. */
@@ -40,4 +41,14 @@ export function describeShape(shape: Shape): string {
   if (shape.repeats) words += ', trials';
   for (const name of shape.by.toSorted()) words += `, by ${JSON.stringify(name)}`;
   return words;
+}
+
+/** Throws unless each target has the columns that its earlier rows had. */
+export function checkSameShapes(shapes: readonly Shape[], earlier: readonly Shape[], code: ErrorCode): void {
+  for (const [index, shape] of earlier.entries()) {
+    if (shapes[index] === shape) continue;
+    const [found, expected] = [shapes[index], shape].map(describeShape);
+    if (found === expected) continue;
+    throw new RanksumError(code, `the columns differ from those of earlier rows: found ${found}; expected ${expected}`);
+  }
 }

@@ -47,7 +47,7 @@ export function describeNamings(origins: readonly string[]): string[] {
     Object.entries(names)
       .map(([role, name]) => `${role} ${quote(String(name))}`)
       .join(', ');
-  const namings = origins.map((json) => JSON.parse(json).models as ColumnNames[]);
+  const namings = origins.map((json) => JSON.parse(json).models as ColumnNames[]).filter(({ length }) => length > 0);
   // Letter case does not matter in finding a column, so it does not here.
   const byKey = new Map(namings.map((models) => [folded(JSON.stringify(models)), models.map(describe).join('; ')]));
   return [...byKey.values()];

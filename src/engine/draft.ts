@@ -27,6 +27,8 @@ export interface Draft {
   /** How the input is read and the job is run. */
   shared: AllOptions;
   targets: DraftTarget[];
+  /** Set for plain columns. Their names are not the user's, so a partial does not record them. */
+  plain?: { labelMatrix: boolean };
 }
 
 const OF_HEAD: Effect[] = ['naming', 'meaning', 'state', 'question'];

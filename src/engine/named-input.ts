@@ -26,21 +26,21 @@ export function lengthRequests(names: readonly string[]): ColumnRequest[] {
   return names.map((name) => ({ name, role: 'score', lengthOnly: true }));
 }
 
-/** Each column's list length, from batches of `lengthRequests`. It stops once it has seen a list in each, or the batches end. */
-export async function lengthsOf(
-  names: readonly string[],
-  batches: AsyncIterable<Batch> | Iterable<Batch>,
-): Promise<ListLengths> {
-  const lengths = new Map<string, number>();
+/** Adds what a batch of `lengthRequests` shows to the lengths so far. Returns whether each column has shown a list. */
+export function noteLengths(lengths: Map<string, number>, names: readonly string[], { columns }: Batch): boolean {
   const hasLists = (name: string): boolean => (lengths.get(name) ?? 0) > 1;
-  for await (const { columns } of batches) {
-    for (const [index, name] of names.entries()) {
-      if (hasLists(name)) continue;
-      const cells = toKeyColumn(columns[index]) as Float64Array;
-      const single = [1, WORD].find((kind) => lengths.get(name) === kind || cells.includes(kind));
-      lengths.set(name, cells.find((length) => length > 1) ?? single ?? 0);
-    }
-    if (names.every(hasLists)) break;
+  for (const [index, name] of names.entries()) {
+    if (hasLists(name)) continue;
+    const cells = toKeyColumn(columns[index]) as Float64Array;
+    const single = [1, WORD].find((kind) => lengths.get(name) === kind || cells.includes(kind));
+    lengths.set(name, cells.find((length) => length > 1) ?? single ?? 0);
   }
+  return names.every(hasLists);
+}
+
+/** Each column's list length. It stops once it has seen a list in each, or the batches end. */
+export async function lengthsOf(names: readonly string[], batches: AsyncIterable<Batch>): Promise<ListLengths> {
+  const lengths = new Map<string, number>();
+  for await (const batch of batches) if (noteLengths(lengths, names, batch)) break;
   return lengths;
 }

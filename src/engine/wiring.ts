@@ -57,9 +57,22 @@ export interface WiredJob {
 /** By column: the length of its lists. Where it has none, 1 if it has a number, else `WORD` if it has a word, else 0. */
 export type ListLengths = ReadonlyMap<string, number>;
 
-/** An option names a label as the file spells it, so "True" and "1.0" go the way that the file's own values do. */
-function asInFile(key: Key): Key {
-  return typeof key === 'string' ? (labelOfText(key) ?? key) : key;
+/** An origin with the rest of what an evaluator needs to read more rows in the same way. */
+export interface FullOrigin extends Origin {
+  more?: Pick<AllOptions, 'item' | 'trials' | 'fill'>;
+}
+
+/** An option names a label as the rows spell it, so "True" and "1.0" go the way that their own values do. */
+export function withLabelKeys<Options extends Pick<AllOptions, 'positive' | 'classes' | 'timeZone'>>(
+  options: Options,
+): Options {
+  const { positive, classes, timeZone } = options;
+  const spell = (key: Key): Key => (typeof key === 'string' ? (labelOfText(key, false, timeZone) ?? key) : key);
+  return {
+    ...options,
+    positive: positive === undefined ? undefined : spell(positive),
+    classes: Array.isArray(classes) ? classes.map(spell) : classes,
+  };
 }
 
 /** The columns of scores: "score", unless the predicted labels serve all that is asked for. */
@@ -108,13 +121,12 @@ function settled(options: AllOptions, first: AllOptions, form: Draft['form'], le
   const names = lists.find((own) => Array.isArray(own) && own.length > 1);
   const classes = options.classes ?? (names as string[] | undefined) ?? (length && length > 1 ? length : undefined);
   const holdsLabels = form === 'comparison' && scores.length === 1 && isOfLabels(options, lengths.get(scores[0]));
-  return {
+  return withLabelKeys({
     ...options,
     score: holdsLabels ? [] : scores,
     predicted: holdsLabels ? scores[0] : options.predicted,
-    positive: options.positive === undefined ? undefined : asInFile(options.positive),
-    classes: Array.isArray(classes) ? classes.map(asInFile) : classes,
-  };
+    classes,
+  });
 }
 
 const AS_LABELS = `; if the models are columns of predicted labels, set ${option('asLabels')}`;
@@ -153,7 +165,7 @@ function wireTarget(
   heads: AllOptions[],
   requests: Requests,
   isSame: SameColumn,
-  adviceOnWords: string | undefined,
+  { form, plain }: Draft,
 ): { target: Target; wiring: TargetWiring } {
   const target: Target = {
     name: draft.name,
@@ -163,9 +175,10 @@ function wireTarget(
       settings: atHead(head, () => settingsOf(heads[model])),
     })),
   };
-  const [{ weight, group, unit, item, trials, by, slices, where }] = heads;
+  const [{ weight, group, unit, item, trials, by, slices, where, fill }] = heads;
   const [{ settings }] = target.heads;
   const { classes } = settings;
+  const adviceOnWords = form === 'comparison' ? AS_LABELS : undefined;
   requests.used.clear();
   requests.timeZone = settings.timeZone;
   const labelColumns = (name: 'label' | 'predicted', model: number): number[] =>
@@ -173,7 +186,8 @@ function wireTarget(
       ({ name: column, role, ...more }) =>
         requests.add(column, name === 'label' && trials !== undefined ? 'value' : role, undefined, more),
     );
-  const labels = labelColumns('label', 0);
+  const hasSoftRows = plain?.labelMatrix && settings.task === 'multiclass';
+  const labels = hasSoftRows ? [requests.add('labels', 'target', classes?.length)] : labelColumns('label', 0);
   const scoresOfModel = ({ score }: AllOptions): number[] => {
     const names = score as string[];
     if (names.length > 1 && names.length !== classes?.length) {
@@ -186,7 +200,13 @@ function wireTarget(
   };
   const scores = heads.map((options, model) => atHead(draft.heads[model], () => scoresOfModel(options)));
   const predicted = heads.map((_, model) => labelColumns('predicted', model));
-  const origin: Origin = { models: heads.map(namesOf), where };
+  const origin: FullOrigin = { models: plain ? [] : heads.map(namesOf), where };
+  const fills = Object.entries(fill ?? {}).map(([name, value]) => [
+    name,
+    typeof value === 'bigint' ? String(value) : value,
+  ]);
+  if ((plain ? fill : (item ?? trials ?? fill)) !== undefined)
+    origin.more = { item, trials, fill: Object.fromEntries(fills) };
   const wiring: TargetWiring = {
     labels: labels[0],
     scores,
@@ -244,11 +264,14 @@ export function wire(
     const heads = own.heads.map((head) =>
       atHead(head, () => settled(head.options, own.heads[0].options, form, lengths)),
     );
-    const { target, wiring } = wireTarget(own, heads, requests, isSame, form === 'comparison' ? AS_LABELS : undefined);
+    const { target, wiring } = wireTarget(own, heads, requests, isSame, draft);
     const columns = columnsByRole(wiring, requests.list);
     for (const [model, head] of own.heads.entries())
       atHead(head, () => checkModelColumns(target, model, columns, Object.keys(draft.shared.join ?? {})));
-    const shape = { ...shapeOf(wiring), labelMatrix: target.heads[0].settings.task === 'multilabel' };
+    const shape = {
+      ...shapeOf(wiring),
+      labelMatrix: draft.plain?.labelMatrix || target.heads[0].settings.task === 'multilabel',
+    };
     return { target, wiring, shape, agenda: atHead(own.heads[0], () => agendaOf(form, target, shape)) };
   });
   for (const { heads } of draft.targets)

@@ -1,18 +1,17 @@
-import { Evaluator as CoreEvaluator, EVALUATION, PLATFORM, restore } from '../api/evaluator.js';
+import { Evaluator as CoreEvaluator, checkRestoring, EVALUATION, PLATFORM, restore, resume } from '../api/evaluator.js';
 import type { Platform } from '../engine/platform.js';
 import { encodeEvaluation } from '../engine/stored.js';
 import { checkRule, TEXT } from '../options/rules.js';
-import { checkOptions, REPORT_EFFECTS } from '../options/settings.js';
-import type { EvaluateOptions, RunOptions } from '../options/types.js';
+import type { RunOptions, TableOptions } from '../options/types.js';
 import { NODE } from './platform.js';
 
 /** Takes rows in any batches, merges with others in any order, and gives the result of one pass over all of them. */
-export class Evaluator<Name extends string = string> extends CoreEvaluator<Name> {
+export class Evaluator<Name extends string = string, Options = TableOptions> extends CoreEvaluator<Name, Options> {
   /** @internal */
   static override readonly [PLATFORM]: Platform = NODE;
 
-  /** A partial brings its own report options. Any that are given here replace them, and must need the same state. */
-  static override deserialize(bytes: Uint8Array, options: EvaluateOptions = {}): Evaluator {
+  /** A partial brings its own options. Any that are given here replace them, and must need the same state. */
+  static override deserialize(bytes: Uint8Array, options: TableOptions = {}): Evaluator {
     return restore(new Evaluator(), bytes, options);
   }
 
@@ -40,11 +39,9 @@ export class Evaluator<Name extends string = string> extends CoreEvaluator<Name>
   }
 
   /** Like `deserialize`, streamed from a file. */
-  static async load(path: string, options: EvaluateOptions = {}): Promise<Evaluator> {
+  static async load(path: string, options: TableOptions = {}): Promise<Evaluator> {
     checkRule(TEXT, path ?? null, undefined, 'the path');
-    checkOptions(options, [...REPORT_EFFECTS, 'run']);
-    const evaluator = new Evaluator();
-    evaluator[EVALUATION] = await (await import('./partial-files.js')).loadEvaluation([path], options);
-    return evaluator;
+    checkRestoring(options);
+    return resume(new Evaluator(), await (await import('./partial-files.js')).loadEvaluation([path], options), options);
   }
 }

@@ -61,7 +61,7 @@ const faults = {
     ...[NaN, Infinity, null].map((bad) => [`a target of ${bad}`, 'mae', { labels: [0, bad, 1, 0] }, 1, regression]),
   ],
   INVALID_SCORE: [
-    ...[NaN, null, undefined, '0.5', '', 2n ** 53n + 1n].map((bad) => [
+    ...[NaN, null, undefined, 'half', '', 2n ** 53n + 1n].map((bad) => [
       `a ${typeof bad} score of "${bad}"`,
       'rocAuc',
       { scores: [0.1, 0.8, bad, 0.5] },

@@ -1,26 +1,16 @@
-// One column that a job asks of a table: where it is, and a copy of its next cells.
-
-import { isTypedArray, type TypedArray } from '../../arrays.js';
+// One column that a job asks of a table: where it is, and its next cells.
+import { isTypedArray } from '../../arrays.js';
 import { readArrowVector } from '../../columns/arrow.js';
 import { type ArrowVector, isArrowVector } from '../../columns/arrow-types.js';
 import { isColumn } from '../../columns/given.js';
-import { listOf } from '../../columns/lists.js';
 import { select } from '../../columns/nested.js';
 import { FieldNames, follow, listed, type Step } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
-import { Time } from '../../columns/time/time.js';
 import type { Column } from '../../columns/types.js';
 import { valuesOf } from '../../columns/values.js';
-import {
-  floatPrecision,
-  floatStore,
-  numbersOf,
-  objectsOf,
-  type Precision,
-  type Vector,
-  vectorOf,
-} from '../../columns/vector.js';
-import { RanksumError, relocate } from '../../errors.js';
+import type { Vector } from '../../columns/vector.js';
+import { option, RanksumError, relocate } from '../../errors.js';
+import { CellList, typedVector } from './cells.js';
 
 export type Item = Record<string, unknown>;
 
@@ -34,21 +24,10 @@ export function isAnyColumn(value: unknown): value is Column | ArrowVector {
   return isColumn(value) || isArrowVector(value);
 }
 
-/** Unlike a Buffer's own `slice`, this one always copies. */
-function copyOf(values: TypedArray, from?: number, to?: number): TypedArray {
-  return Uint8Array.prototype.slice.call(values, from, to);
-}
-
-/** The precision of a list's numbers. */
-function listPrecision(list: unknown): Precision {
-  if (isArrowVector(list)) return list.length === 0 ? 8 : floatPrecision(readArrowVector(list.slice(0, 1))[0].store);
-  const kind: string = isTypedArray(list) ? list[Symbol.toStringTag] : '';
-  return kind === 'Float32Array' ? 4 : kind === 'Float16Array' ? 2 : 8;
-}
-
 export class Field {
   readonly name: string;
   readonly request: ColumnRequest;
+  readonly cells = new CellList();
   /** The table's own name for the column, once it has been found, and the path into it. */
   key: string;
   path: readonly Step[] = [];
@@ -56,15 +35,8 @@ export class Field {
   /** Whether the path has led to a value, and whether it has led nowhere from one. */
   #hasLed = false;
   #hasStrayed = false;
-  /** The names among which it was last looked for. */
-  #names: readonly string[] = [];
-  /** The cells are in `#numbers` for as long as all are numbers, since an array of them would keep the collector busy. */
-  #numbers = new Float64Array(256);
-  #count = 0;
-  #values: unknown[] | undefined;
-  /** How many of the values come from lists of single precision, and of half precision. */
-  #singles = 0;
-  #halves = 0;
+  /** The names among which it was last looked for. Undefined until then. */
+  #names: readonly string[] | undefined;
 
   constructor(request: ColumnRequest) {
     this.request = request;
@@ -74,7 +46,7 @@ export class Field {
 
   /** Looks for the column among these names, as in a file. If it is not there, it stays where it was last found. */
   bind(names: readonly string[]): void {
-    if (names.length === this.#names.length && names.every((name, index) => name === this.#names[index])) return;
+    if (names.length === this.#names?.length && names.every((name, index) => name === this.#names?.[index])) return;
     this.#names = names;
     try {
       const found = new FieldNames(names).findPath(this.name);
@@ -84,9 +56,11 @@ export class Field {
     }
   }
 
-  /** A row's value. The first row that has the column settles its key, so that a gap is never filled from another. */
-  inRow(row: Item): unknown {
-    return this.#isBound ? row[this.key] : this.search(row);
+  /** Takes a row's value. The first row that has the column settles its key, so that a gap is never filled from another. */
+  addRow(row: Item): void {
+    const value = this.#isBound ? row[this.key] : this.search(row);
+    if (this.path.length === 0) this.cells.add(value);
+    else this.#addAlong(value, this.path);
   }
 
   /** The value under the key that the column has in this item. */
@@ -106,31 +80,26 @@ export class Field {
     return isAnyColumn(value) ? { column: value, path: this.path.slice(steps) } : undefined;
   }
 
+  /** Whether it has been looked for, and no row so far has had it. */
   get isAbsent(): boolean {
-    return !this.#isBound || (this.#hasStrayed && !this.#hasLed);
+    return (this.#names !== undefined && !this.#isBound) || (this.#hasStrayed && !this.#hasLed);
   }
 
   /** The error for a column that is not there. */
   absence(): RanksumError {
-    const reason = `no such column; found ${listed(this.#names)}`;
+    const advice = this.name === 'label' ? `. For a table with other names, set ${option('label')}` : '';
+    const reason = `no such column; found ${listed(this.#names ?? [])}${advice}`;
     return new RanksumError('INVALID_OPTION', reason, { column: this.name });
   }
 
-  /** Copies one cell, since its owner may change it for the next row. */
-  add(root: unknown, path = this.path): void {
-    const isPlain = (typeof root !== 'object' && path.length === 0) || root === null || root === undefined;
-    const value = isPlain ? root : this.#copyAlong(root, path);
-    if (typeof value !== 'number' || this.#values) {
-      this.#values ??= Array.from(this.#numbers.subarray(0, this.#count));
-      this.#values.push(value);
-      return;
-    }
-    if (this.#count === this.#numbers.length) {
-      const larger = new Float64Array(4 * this.#count);
-      larger.set(this.#numbers);
-      this.#numbers = larger;
-    }
-    this.#numbers[this.#count++] = value;
+  /** Throws for what only all the rows together can show. */
+  checkWhole(hasZone: boolean): void {
+    if (this.isAbsent) throw this.absence();
+    if (hasZone || !this.cells.hasLocalDates) return;
+    const zone = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+    const cause = `every Date is a midnight in ${zone}, as a database gives a date, and would be another time in UTC`;
+    const remedy = `set ${option('timeZone', zone)} for those dates, or ${option('timeZone', 'UTC')} for the times in UTC`;
+    throw new RanksumError('INVALID_OPTION', `${cause}: ${remedy}`, { column: this.name, option: 'timeZone' });
   }
 
   #note(value: unknown): void {
@@ -138,64 +107,31 @@ export class Field {
     else this.#hasLed = true;
   }
 
-  #copyAlong(root: unknown, path: readonly Step[]): unknown {
+  #addAlong(root: unknown, path: readonly Step[]): void {
     const value = follow(root, path);
-    this.#note(value);
-    if (value === null || value === undefined) return null;
-    const precision = listPrecision(typeof value === 'object' ? value : follow(root, path.slice(0, -1)));
-    if (precision < 8) this.#singles++;
-    if (precision === 2) this.#halves++;
-    if (typeof value !== 'object') return value;
-    if (Array.isArray(value)) return value.slice();
-    if (isTypedArray(value)) return copyOf(value);
-    if (isArrowVector(value)) return readArrowVector(value).flatMap(valuesOf);
-    if (typeof (value as Date).getTime === 'function') {
-      const ms = (value as Date).getTime();
-      return Number.isNaN(ms)
-        ? null
-        : new Time('instant', Math.floor(ms / 1000), 1e6 * (ms - 1000 * Math.floor(ms / 1000)));
-    }
-    const list = listOf(value);
-    return list ? Array.from({ length: list.length }, (_, index) => list.at(index)) : value;
+    if (root !== null && root !== undefined) this.#note(value);
+    this.cells.add(value);
+    if (typeof value === 'number') this.cells.notePrecision(follow(root, path.slice(0, -1)));
   }
 
-  /** The cells that were added since the last call. */
-  take(): Vector[] {
-    const isPresent = (value: unknown): boolean => value !== null && value !== undefined;
-    const present = this.#singles > 0 ? (this.#values?.filter(isPresent).length ?? this.#count) : -1;
-    const precision = this.#halves === present ? 2 : this.#singles === present ? 4 : 8;
-    const store = this.#values
-      ? objectsOf(this.#values, precision)
-      : floatStore(this.#numbers.slice(0, this.#count), precision);
-    [this.#values, this.#count, this.#singles, this.#halves] = [undefined, 0, 0, 0];
-    return [vectorOf(store)];
+  /** Some rows of a column. Those of a typed array or an Arrow vector are not copied. */
+  readRange({ column, path }: Located, from: number, to: number): Vector[] {
+    if (isArrowVector(column)) return this.#readArrow(column.slice(from, to), path);
+    if (path.length > 0) for (let row = from; row < to; row++) this.#addAlong(column[row], path);
+    else if (isTypedArray(column))
+      return [typedVector(to - from === column.length ? column : column.subarray(from, to))];
+    else this.cells.addRange(column, from, to);
+    return [this.cells.take()];
   }
 
-  /** A copy of some rows of a column. */
-  takeRange({ column, path }: Located, from: number, to: number): Vector[] {
-    if (isArrowVector(column)) return this.#takeVector(column.slice(from, to), path);
-    if (isTypedArray(column) && path.length === 0) {
-      const values = copyOf(column, from, to);
-      return [
-        vectorOf(
-          listPrecision(column) === 2 ? floatStore(new Float32Array(values as Float32Array), 2) : numbersOf(values),
-        ),
-      ];
-    }
-    for (let row = from; row < to; row++) this.add(column[row], path);
-    return this.take();
-  }
-
-  #takeVector(vector: ArrowVector, path: readonly Step[]): Vector[] {
+  #readArrow(vector: ArrowVector, path: readonly Step[]): Vector[] {
     try {
       const runs = readArrowVector(vector, path).map((chunk) => select(chunk, path));
       for (const run of path.length > 0 ? runs : []) {
         if (run.store.kind !== 'objects') this.#hasLed = true;
         else for (const value of valuesOf(run)) if (value !== null) this.#note(value);
       }
-      return runs.map((run) =>
-        run.store.kind === 'numbers' && !run.picks ? vectorOf({ ...run.store, values: copyOf(run.store.values) }) : run,
-      );
+      return runs;
     } catch (error) {
       throw error instanceof RanksumError ? relocate(error, { column: this.name }) : error;
     }

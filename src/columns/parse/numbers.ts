@@ -3,7 +3,7 @@ import { option, quote } from '../../errors.js';
 import { pick as gather } from '../../kernel/keys/arrays.js';
 import { rangeOf } from '../../kernel/sums/scan.js';
 import { parseDecimals } from '../../kernel/text/decimals.js';
-import { type Flaw, FlawList, type Flaws, MISSING, UNREADABLE } from '../flaws.js';
+import { type Flaw, FlawList, type Flaws, flawAt, MISSING, UNREADABLE } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { listOf } from '../lists.js';
 import { isAmbiguous, numberOfText } from '../number-text.js';
@@ -117,10 +117,9 @@ export function parseNumbers(vector: Vector, request: ColumnRequest): Vector<Num
   return { length, store: floatStore(numbers, floatPrecision(store)), flaws: flaws.flaws };
 }
 
-/** The items of lists of stored numbers, if every row has a list of this width and no item is null. */
+/** The lists' items end to end, if every list has this width. A null has as many null items. */
 function evenItems({ store, picks, length, hasNulls }: Vector<Lists>, width: number): Vector | undefined {
   const { offsets, items } = store;
-  if (!isPlainNumbers(items.store)) return undefined;
   if (!picks) {
     for (let row = 0; row < length; row++) if (offsets[row + 1] - offsets[row] !== width) return undefined;
     return slice(items, offsets[0], offsets[length]);
@@ -175,10 +174,13 @@ export function parseMatrix(vector: Vector, width: number, request: ColumnReques
   if (store.kind === 'numbers' && store.width === width) return matrix(toFloats(rowNumbers(vector as Vector<Numbers>)));
   const items = store.kind === 'lists' ? evenItems(vector as Vector<Lists>, width) : undefined;
   if (!items) return matrix(...readMatrixCells(vector, width, request));
+  const { store: parsed, flaws: itemFlaws } = parseNumbers(items, request);
   const flaws = new FlawList(length);
-  for (let item = 0; items.hasNulls && item < items.length; item++)
-    if (items.picks?.[item] === NULL) flaws.add(Math.floor(item / width), null, () => missingCell(request));
-  return matrix(readNumbers(items), flaws.flaws);
+  for (let item = items.length - 1; itemFlaws && item >= 0; item--) {
+    const flaw = flawAt(itemFlaws, item);
+    if (flaw) flaws.add(Math.floor(item / width), flaw, () => flaw);
+  }
+  return matrix(parsed.values as FloatArray, flaws.flaws);
 }
 
 function cellLength(cell: unknown): number {

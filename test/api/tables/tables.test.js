@@ -139,7 +139,7 @@ describe('an error', () => {
     await refusal([rows[0], null]).toThrow(/found null \(row 1\)/);
     await refusal({ y: [1, 0], p: [0.5] }).toMatchObject({ code: 'LENGTH_MISMATCH', column: 'p', row: 1 });
     await refusal({ y: [1], p: 0.5 }).toThrow(/expected an array/);
-    await expect(evaluate(tableFromArrays(columnsOf(rows)))).rejects.toThrow(/name its columns with label/);
+    await expect(evaluate(tableFromArrays(columnsOf(rows)))).rejects.toThrow(/with other names, set label/);
   });
 
   test('says what to do in place of the options for files', async () => {

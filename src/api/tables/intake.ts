@@ -1,0 +1,169 @@
+// An evaluation that takes its rows from memory. `evaluate`, `compare`, `check` and an `Evaluator` all work through one.
+
+import { parseCondition } from '../../columns/conditions/condition.js';
+import { checkSameShapes } from '../../columns/shape.js';
+import type { Vector } from '../../columns/vector.js';
+import { checkSameMeaning } from '../../engine/compatible.js';
+import { type Draft, draftOfComparison, draftOfPlan, draftOfReport } from '../../engine/draft.js';
+import { Evaluation } from '../../engine/evaluation.js';
+import { type Job, jobOf, settingsOfTarget } from '../../engine/job.js';
+import { rulesOf } from '../../engine/named-input.js';
+import type { Platform } from '../../engine/platform.js';
+import { checkJob } from '../../engine/requests.js';
+import type { Stage } from '../../engine/stage.js';
+import { columnsToPeek, type FullOrigin, type WiredJob, wire, withLabelKeys } from '../../engine/wiring.js';
+import { option } from '../../errors.js';
+import { checkIsOptions, invalidOption } from '../../options/rules.js';
+import { settingsOf, withEffect } from '../../options/settings.js';
+import type { AllOptions, Plan } from '../../options/types.js';
+import type { Work } from '../../work.js';
+import { type Part, TableReader } from './reader.js';
+
+const INSTEAD = {
+  join: "put the other input's columns into the table first",
+  judgments: 'give each row its grade, and add a row for each relevant item that was not retrieved',
+};
+
+/** The options that choose rows, and so suit plain columns too. Every other option of naming names a table's column. */
+const CHOOSING = ['where', 'fill'];
+
+/** Refuses the options that read more files, and says what to do instead. */
+function refuseFileOptions(options: object): void {
+  for (const [name, remedy] of Object.entries(INSTEAD)) {
+    if ((options as Record<string, unknown> | undefined)?.[name] === undefined) continue;
+    const other = 'write the table to a file and use evaluateFiles, compareFiles or checkFiles';
+    throw invalidOption(`${option(name)} is for files: ${other}; or ${remedy}`, name);
+  }
+}
+
+/** Without a form, the options show theirs: a plan has targets, and a comparison a baseline. */
+export function draftInMemory(options: object, form?: Draft['form']): Draft {
+  checkIsOptions(options);
+  refuseFileOptions(options);
+  const has = (name: string): boolean => (options as Record<string, unknown>)[name] !== undefined;
+  if (form ? form === 'plan' : has('targets')) return draftOfPlan(options as Plan, false);
+  const compares = form
+    ? form === 'comparison'
+    : ['baseline', 'candidate', 'baselineWhere', 'candidateWhere'].some(has);
+  return (compares ? draftOfComparison : draftOfReport)(options, false);
+}
+
+function namesNoColumn(options: AllOptions): boolean {
+  return Object.keys(withEffect(options, 'naming')).every((name) => CHOOSING.includes(name));
+}
+
+/** The options that named a model's columns and chose its rows, as far as all the rows of a stored target agree on them. */
+function storedNaming(origins: readonly string[], model: number, task: string): AllOptions {
+  const [first, ...others] = origins.map((json) => JSON.parse(json) as FullOrigin);
+  if (!first) return {};
+  const { label, predicted, ...names } = first.models.at(model) ?? {};
+  // The columns of the classes are stored with commas between them.
+  const split = (text?: string) => (task === 'multilabel' && text?.includes(',') ? text.split(',') : text);
+  const where = others.every((other) => String(other.where) === String(first.where)) ? first.where : undefined;
+  return withEffect({ ...names, ...first.more, label: split(label), predicted: split(predicted), where }, 'naming');
+}
+
+export class Intake {
+  evaluation: Evaluation;
+  readonly reader: TableReader;
+  readonly #draft: Draft;
+  /** Whether the first rows have yet to show the job's classes, by the length of their lists. */
+  #isOpen: boolean;
+  #checked: WiredJob | undefined;
+
+  /** `plain` has the options for plain columns, if those may come. */
+  private constructor(evaluation: Evaluation, draft: Draft, plain: AllOptions | undefined, isOpen: boolean) {
+    const settings = settingsOfTarget(evaluation.job.targets[0]);
+    this.evaluation = evaluation;
+    this.reader = new TableReader(draft, evaluation.storage.limit, plain && { options: plain, settings });
+    this.#draft = draft;
+    this.#isOpen = isOpen;
+  }
+
+  /** Throws for every fault of the options that shows without the rows. */
+  static create(draft: Draft, platform: Platform): Intake {
+    const [{ options }] = draft.targets[0].heads;
+    const plain = draft.form === 'report' && namesNoColumn(options) ? options : undefined;
+    const job = plain ? jobOf(settingsOf(withLabelKeys(plain))) : wire(draft).job;
+    if (plain) checkJob(job);
+    for (const text of plain?.where ?? []) parseCondition(text);
+    return new Intake(new Evaluation(job, draft.shared, platform), draft, plain, columnsToPeek(draft).length > 0);
+  }
+
+  /** For more rows of a stored partial. They are named and chosen as its own were, unless `given` says otherwise. */
+  static resume(evaluation: Evaluation, given: AllOptions): Intake {
+    const { job, layout, tallies, run } = evaluation;
+    const targets = job.targets.map((target, index) => ({
+      ...target,
+      heads: target.heads.map(({ name, settings }, model) => {
+        const stored = storedNaming(tallies.at(index)?.origins ?? [], model, settings.task);
+        return { name, options: { ...settings, by: layout?.shapes[index].by, ...stored, ...given } as AllOptions };
+      }),
+    }));
+    const { where, fill, label } = targets[0].heads[0].options;
+    // A filter on a file's columns means nothing to plain ones.
+    const plain = { ...settingsOfTarget(job.targets[0]), ...(label === undefined ? { where, fill } : {}), ...given };
+    const takesPlain = job.form === 'report' && namesNoColumn(given);
+    return new Intake(
+      evaluation,
+      { form: job.form as Draft['form'], shared: run, targets },
+      takesPlain ? plain : undefined,
+      false,
+    );
+  }
+
+  /** Without rows of its own, takes the classes that another job's rows have shown, unless the options gave them. */
+  takeClasses({ targets }: Job): void {
+    const { job, layout, run, platform } = this.evaluation;
+    if (!this.#isOpen || layout) return;
+    const own = job.targets.map((target, index) => ({
+      ...target,
+      heads: target.heads.map((head, model) => {
+        const isGiven = this.#draft.targets[index].heads[model].options.classes !== undefined;
+        const classes = targets.at(index)?.heads.at(model)?.settings.classes;
+        return isGiven ? head : { ...head, settings: { ...head.settings, classes } };
+      }),
+    }));
+    this.evaluation.dispose();
+    this.evaluation = new Evaluation({ ...job, targets: own }, run, platform);
+  }
+
+  /** Throws unless rows of this job suit those that are there. */
+  #admit(wired: WiredJob): void {
+    if (wired === this.#checked) return;
+    this.takeClasses(wired.job);
+    checkSameShapes(wired.layout.shapes, this.evaluation.layout?.shapes ?? [], 'INVALID_OPTION');
+    checkSameMeaning(this.evaluation.job, wired.job);
+    if (this.evaluation.layout) this.#checked = wired;
+  }
+
+  #addTo(stage: Stage, { wired, lifetime, hasBooleans, ...batch }: Part): Work {
+    if (hasBooleans) stage.open()[0].labels.booleans = true;
+    const own = ({ store, ...column }: Vector): Vector => ({
+      ...column,
+      store: store.kind === 'numbers' ? { ...store, values: Uint8Array.prototype.slice.call(store.values) } : store,
+    });
+    if (lifetime === 'call') batch.columns = batch.columns.map(own);
+    return stage.addBatch(batch, rulesOf({ ...wired, layout: stage.layout }, this.evaluation));
+  }
+
+  /** Adds a batch, for a job that ends at its first failure. */
+  add(part: Part): Work {
+    this.#admit(part.wired);
+    return this.#addTo(this.evaluation.inPlace(part.wired.layout), part);
+  }
+
+  /** Adds all of the batches or, if it throws, none. `beforeCommit` sees the evaluation as if they were in. */
+  *addAll(parts: Iterable<Part>, beforeCommit: () => void): Work {
+    let stage: Stage | undefined;
+    for (const part of parts) {
+      const { layout } = part.wired;
+      if (stage) checkSameShapes(layout.shapes, stage.layout.shapes, 'INVALID_OPTION');
+      else this.#admit(part.wired);
+      stage ??= this.evaluation.stage(layout.shapes, 'INVALID_OPTION', layout);
+      yield* this.#addTo(stage, part);
+    }
+    if (stage) this.evaluation.commit(stage, beforeCommit);
+    else beforeCommit();
+  }
+}

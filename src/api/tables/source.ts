@@ -1,0 +1,83 @@
+// A table as a source of items, which is closed whatever happens.
+import { isArrowTable } from '../../columns/arrow-types.js';
+import { quote } from '../../errors.js';
+import { abortable } from '../../in-order.js';
+import { invalidOption } from '../../options/rules.js';
+import type { Item } from './field.js';
+import type { Part, TableReader } from './reader.js';
+
+/**
+ * An object of named columns, an Arrow table, or a sync or async iterable of row objects, of such objects of columns,
+ * or of Arrow record batches. A column is an array, a typed array or an Arrow vector.
+ */
+export type Table = object;
+
+type Items = Iterable<Item> | AsyncIterable<Item>;
+
+function isItems(table: unknown): table is Items {
+  const isObject = typeof table === 'object' && table !== null;
+  return isObject && (Symbol.iterator in table || Symbol.asyncIterator in table) && !isArrowTable(table);
+}
+
+/** Whether a table is all there, as columns. Throws for what is no table at all. */
+export function isWhole(table: Table): boolean {
+  if (typeof table === 'object' && table !== null) return !isItems(table);
+  throw invalidOption(`expected a table, such as an array of rows or an object of columns, found ${quote(table)}`);
+}
+
+export class Source {
+  readonly #table: Table;
+  #iterator: Iterator<Item> | AsyncIterator<Item> | undefined;
+  #isClosed = false;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  #open(items: Items): Iterator<Item> | AsyncIterator<Item> {
+    this.#iterator ??= Symbol.asyncIterator in items ? items[Symbol.asyncIterator]() : items[Symbol.iterator]();
+    return this.#iterator;
+  }
+
+  /** Gives `add` the items' batches. Rows are too many to pause or to watch for an abort at each. */
+  async read(reader: TableReader, add: (parts: Iterable<Part>) => Promise<void>): Promise<void> {
+    const isAsync = Symbol.asyncIterator in this.#table;
+    const iterator = this.#open(this.#table as Items);
+    for (;;) {
+      const next = isAsync ? await iterator.next() : (iterator.next() as IteratorResult<Item>);
+      if (next.done || this.#isClosed) return;
+      const item: Item = typeof next.value?.then === 'function' ? await next.value : next.value;
+      if (!reader.hold(item)) await add(reader.readColumns(item, 'call'));
+      else if (reader.isFull) await add(reader.readRows());
+    }
+  }
+
+  /** Lets go of a cursor or a stream, also one that was never read. A source that is stuck is not awaited past an abort. */
+  async close(signal: AbortSignal | undefined): Promise<void> {
+    const table = this.#table as Items & { destroy?: () => void };
+    this.#isClosed = true;
+    if (!isItems(table)) return;
+    try {
+      // A stream's iterator closes it only once it has begun, and only when a pending read has ended.
+      if (typeof table.destroy === 'function') table.destroy();
+      await abortable(this.#open(table).return?.(), signal);
+    } catch {
+      // The failure that led here is the one to report.
+    }
+  }
+}
+
+/** The batches of a table that need not be waited for. Its arrays are free afterwards. */
+export function* readNow(table: Table, reader: TableReader): Generator<Part> {
+  reader.start();
+  if (isWhole(table)) yield* reader.readColumns(table, 'call');
+  else if (!(Symbol.iterator in table)) {
+    throw invalidOption('an evaluator cannot wait for rows: update it with each batch as it comes, or use evaluate');
+  } else {
+    for (const item of table as Iterable<Item>) {
+      if (!reader.hold(item)) yield* reader.readColumns(item, 'call');
+      else if (reader.isFull) yield* reader.readRows();
+    }
+  }
+  yield* reader.finish();
+}
