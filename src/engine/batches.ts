@@ -8,6 +8,7 @@ import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js
 import { floatPrecision, toKeyColumn } from '../columns/vector.js';
 import { RanksumError, relocate } from '../errors.js';
 import { interleave } from '../kernel/keys/interleave.js';
+import { countClassRows } from '../partial/class-rows.js';
 import { updateTally, withRowsAs } from '../partial/fill.js';
 import { modelColumn } from '../partial/read-rows.js';
 import type { Recipe } from '../partial/recipe.js';
@@ -33,29 +34,35 @@ function ownBuffer(column: KeyColumn): KeyColumn {
   return isView ? column.slice() : column;
 }
 
-export function columnsOf(
-  { batch: { rows, columns }, labels: expanded, repeats }: ChosenRows,
+function labelMatrix({ columns }: Batch, indexes: number[] | undefined, { requests }: Wiring): KeyColumn | undefined {
+  return indexes && matrixOfColumns(indexes.map((index) => [requests[index].name, toKeyColumn(columns[index])]));
+}
+
+function labelsOf(
+  { batch, labels: expanded, repeats }: NonNullable<ChosenRows['dropped']>,
   wiring: TargetWiring,
-  { requests }: Wiring,
-): TargetColumns {
-  const [labels, ...predicted] = (wiring.perClass ?? []).map(
-    (indexes) =>
-      indexes && matrixOfColumns(indexes.map((index) => [requests[index].name, toKeyColumn(columns[index])])),
-  );
+  all: Wiring,
+): Pick<TargetColumns, 'count' | 'labels' | 'repeats'> {
+  const labels = expanded ?? labelMatrix(batch, wiring.perClass?.[0], all);
+  return { count: batch.rows, labels: labels ?? ownBuffer(toKeyColumn(batch.columns[wiring.labels])), repeats };
+}
+
+export function columnsOf(chosen: ChosenRows, wiring: TargetWiring, all: Wiring): TargetColumns {
+  const { columns } = chosen.batch;
   const at = (index: number | undefined): KeyColumn | undefined =>
     columns[index ?? -1] && ownBuffer(toKeyColumn(columns[index ?? -1]));
   return {
-    count: rows,
-    labels: expanded ?? labels ?? (at(wiring.labels) as KeyColumn),
+    ...labelsOf(chosen, wiring, all),
     scores: wiring.scores.map((indexes) =>
       indexes.length > 1
         ? interleave(indexes.map((index) => toKeyColumn(columns[index]) as FloatArray))
         : (at(indexes[0]) as FloatArray | undefined),
     ),
-    predicted: wiring.predicted.map((index, model) => predicted[model] ?? at(index)),
+    predicted: wiring.predicted.map(
+      (index, model) => labelMatrix(chosen.batch, wiring.perClass?.[1 + model], all) ?? at(index),
+    ),
     halfPrecision: wiring.scores.map(([index]) => index !== undefined && floatPrecision(columns[index].store) === 2),
     weights: at(wiring.weights) as NumberColumn | undefined,
-    repeats,
     groups: at(wiring.groups),
     units: at(wiring.units),
     items: at(wiring.items),
@@ -93,6 +100,8 @@ function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: 
     const filling = { firstRow: firstRows[index] ?? 0, context, checksLate: false, expectsMore: true, memoryLimit };
     try {
       const columns = columnsOf(chosen, own, wiring);
+      if (recipe.dropMissing) countClassRows(tally.facts, 'kept', columns, recipe.labels);
+      if (chosen.dropped) countClassRows(tally.facts, 'dropped', labelsOf(chosen.dropped, own, wiring), recipe.labels);
       const isSpread = (columns.repeats || recipe.weightsCount) && foldsByRow(recipe);
       const step = isSpread ? Math.ceil(MOST_SHARES / recipe.folds) : Infinity;
       for (let from = 0; from < columns.count; from += step) {

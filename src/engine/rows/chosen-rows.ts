@@ -5,6 +5,7 @@ import { type Batch, takeBatch } from '../../columns/batch.js';
 import { flawLevels, INVALID, MISSING, UNREADABLE } from '../../columns/flaws.js';
 import { NOT_AVAILABLE } from '../../columns/key-text.js';
 import type { ColumnRequest } from '../../columns/request.js';
+import { rowsWhere } from '../../columns/select.js';
 import { objectsOf, toKeyColumn, type Vector } from '../../columns/vector.js';
 import { option, quote, RanksumError } from '../../errors.js';
 import { keepBoth, setRows } from '../../kernel/keys/arrays.js';
@@ -12,11 +13,13 @@ import type { Recipe } from '../../partial/recipe.js';
 import type { Note } from '../../results.js';
 import type { Choice } from './choice.js';
 import { gapAt, gapLevels, withValue } from './gaps.js';
-import { countTrials, type Expansion, expand } from './trials.js';
+import { areCounts, countTrials, type Expansion, expand } from './trials.js';
 
 /** What choosing rows needs of a target's wiring. */
 export interface Chooser {
   labels: number;
+  /** First, the columns of the labels where each class has one. */
+  perClass?: (number[] | undefined)[];
   choice: Choice;
 }
 
@@ -27,6 +30,8 @@ export interface ChosenRows extends Partial<Omit<Expansion, 'rows'>> {
   rows?: Uint32Array;
   filteredRows?: number;
   droppedRows: number;
+  /** The dropped rows whose true class is known. */
+  dropped?: Pick<ChosenRows, 'batch' | 'labels' | 'repeats'>;
   notes: Note[];
 }
 
@@ -170,6 +175,22 @@ export class RowChooser {
     return rows ? takeBatch(batch, rows) : batch;
   }
 
+  /** The rows that were in `before` the checks, are out now, and have sound labels. */
+  #takeDropped(before: Uint8Array | undefined): ChosenRows['dropped'] {
+    const { labels, perClass, choice } = this.#target;
+    const { trials } = choice;
+    const indexes = [...(perClass?.[0] ?? [labels]), ...(trials === undefined ? [] : [trials])];
+    const flaws = indexes.flatMap((index) => this.#levelsOf(index) ?? []);
+    const counts =
+      trials === undefined ? undefined : indexes.map((index) => toKeyColumn(this.#columns[index]) as FloatArray);
+    const kept = this.#kept as Uint8Array;
+    const isSound = (row: number): boolean =>
+      flaws.every((levels) => levels[row] === 0) && (!counts || areCounts(counts[0][row], counts[1][row]));
+    const rows = rowsWhere(kept.length, (row) => kept[row] === 0 && before?.[row] !== 0 && isSound(row));
+    const expansion = counts && expand(counts[0], counts[1], rows, (row) => this.#faultAt(row, labels));
+    return { ...expansion, batch: this.#take(expansion?.rows ?? rows) };
+  }
+
   choose(): ChosenRows {
     const { labels, choice } = this.#target;
     const batch = this.#batch;
@@ -186,6 +207,7 @@ export class RowChooser {
     const filteredRows = countOut();
     if (trials !== undefined) this.#skipEmpty(at(trials), at(labels), this.#levelsOf(trials));
     const hasGaps = choice.uses.some((index) => this.#levelsOf(index));
+    const beforeChecks = hasGaps ? this.#kept?.slice() : undefined;
     for (const index of choice.uses) this.#check(index);
     const out = hasGaps ? countOut() : filteredRows;
     for (const [message, levels] of this.#filled) this.#note('FILLED', message, this.#countMissing(levels));
@@ -207,6 +229,7 @@ export class RowChooser {
       batch: this.#take(rows),
       filteredRows: choice.where.length > 0 ? filteredRows : undefined,
       droppedRows: out - filteredRows,
+      dropped: out > filteredRows ? this.#takeDropped(beforeChecks) : undefined,
       notes: this.#notes,
     };
   }

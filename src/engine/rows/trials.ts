@@ -11,6 +11,9 @@ export interface Expansion {
 
 const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
 
+export const areCounts = (positives: number, trials: number): boolean =>
+  isCount(positives) && isCount(trials) && positives <= trials;
+
 /** How many rows those that are not kept stand for. One whose trials are unknown counts once. */
 export function countTrials(trials: FloatArray, levels: Uint8Array | undefined, kept: Uint8Array): number {
   let count = 0;
@@ -37,7 +40,7 @@ export function expand(
     const row = chosen ? chosen[index] : index;
     const [all, hits] = [trials[row], positives[row]];
     if (!isCount(all)) throw fault(row, true, `${option('trials')} must be a whole number of 0 or more, found ${all}`);
-    if (!isCount(hits) || hits > all) {
+    if (!areCounts(hits, all)) {
       const advice =
         hits > 0 && hits < 1 ? `; for a rate, set ${option('softLabels')} and ${option('weight')} instead` : '';
       throw fault(
