@@ -10,6 +10,9 @@ import { sortRows } from './sort';
 // In the order of src/kernel/groups.ts.
 const enum Metric { Auc, Precision, Recall, Ndcg, AveragePrecision, ReciprocalRank, HitRate }
 
+/** Is added to an AUC's choice of weight. */
+const IN_RANKING: f64 = 4;
+
 /** Compensated sums. */
 const POSITIVES = memory.data(16, 16);
 const NEGATIVES = memory.data(16, 16);
@@ -35,8 +38,23 @@ let aucWeight: f64 = 0;
   return powerOfTwo(1023 - <i32>(reinterpret<u64>(total) >> 52));
 }
 
-/** The share of pairs in the right order, a tied pair counting half. */
-function auc(question: usize): f64 {
+/** The mass of the unmarked rows that were retrieved, and that lie below every marked one. */
+function retrievedBelow(modelScores: usize): f64 {
+  const lowest = load<f64>(spare + 16 * (tieCount - 1));
+  let mass: f64 = 0;
+  for (let index = markedCount; index < listCount; index++) {
+    const score = load<f64>(modelScores + 8 * rowAt(index));
+    if (score < lowest && score > -Infinity) mass += weightOf(rowAt(index));
+  }
+  return mass;
+}
+
+/**
+ * The share of pairs in the right order, a tied pair counting half. In a ranking, an irrelevant row with a score of
+ * −Infinity only pads the list with another model's item, and is left out.
+ */
+function auc(question: usize, modelScores: usize): f64 {
+  const isRanking = load<f64>(question, CHOICE) >= IN_RANKING;
   if (load<f64>(question, OTHER_TOTAL) == 0) return NaN;
   const least = load<f64>(question, LEAST);
   const positiveScale = scaleFor(load<f64>(question, RELEVANT_MASS));
@@ -47,21 +65,21 @@ function auc(question: usize): f64 {
   let pair = pairs;
   let above: f64 = 0;
   for (let tie: usize = 0; ; tie++) {
-    const between = gapMass(2 * tie) * negativeScale;
+    const between = (isRanking && tie == tieCount ? retrievedBelow(modelScores) : gapMass(2 * tie)) * negativeScale;
     let tied = gapMass(2 * tie + 1);
     for (const end = tie < tieCount ? <usize>load<u32>(spare + 16 * tie, 8) : 0; pair < end; pair += 16) {
       const row = <usize>load<u32>(pair, 8);
       if (gradeOf(row) >= least) addTo(POSITIVES, weightOf(row) * positiveScale);
       else tied += weightOf(row);
     }
-    tied *= negativeScale;
+    tied = isRanking && load<f64>(spare + 16 * tie) == -Infinity ? 0 : tied * negativeScale;
     const through = sumAt(POSITIVES);
     addTo(PAIRS, 2 * above * between + (above + through) * tied);
     addTo(NEGATIVES, between + tied);
     above = through;
     if (tie == tieCount) break;
   }
-  const choice = load<f64>(question, CHOICE);
+  const choice = load<f64>(question, CHOICE) - (isRanking ? IN_RANKING : 0);
   aucWeight = choice == 1 ? 1 : above / positiveScale + (choice == 0 ? sumAt(NEGATIVES) / negativeScale : 0);
   return min<f64>(1, sumAt(PAIRS) / (2 * above * sumAt(NEGATIVES)));
 }
@@ -188,7 +206,7 @@ export function readList(rows: usize, count: usize, cell: usize): void {
     for (let question = questions; question < questionsEnd; question += QUESTION_BYTES, total += TOTAL_BYTES) {
       if (load<f64>(question, RELEVANT_MASS) == 0) continue;
       const metric = <Metric>(<i32>load<f64>(question, METRIC));
-      const value = metric == Metric.Auc ? auc(question) : topK(metric, question, modelScores);
+      const value = metric == Metric.Auc ? auc(question, modelScores) : topK(metric, question, modelScores);
       if (value != value) continue;
       const weight = metric == Metric.Auc ? aucWeight : 1;
       addTo(total, weight * value);

@@ -14,6 +14,8 @@ const METRICS = [
   'mrr',
   'hitRate',
 ] as const;
+/** See assembly/groups/list.ts. */
+const IN_RANKING = 4;
 const GROUP_WEIGHTS = ['rows', 'equal', 'positives'] as const;
 
 export interface GroupQuestion {
@@ -23,6 +25,8 @@ export interface GroupQuestion {
   groupWeight?: (typeof GROUP_WEIGHTS)[number];
   /** The least grade that is relevant, or positive. By default any grade above 0 is. NDCG keeps the grades. */
   relevantFrom?: number;
+  /** Whether a score of −Infinity marks an item as not retrieved, for the AUC too. */
+  isRanking?: boolean;
 }
 
 /**
@@ -119,8 +123,9 @@ export class GroupKernel {
     new Uint8Array(buffer).fill(0, index, this.#cells);
     const numbers = new Float64Array(buffer, asked);
     for (const [at, question] of questions.entries()) {
-      const { metric, k = Infinity, gain, groupWeight = 'rows' } = question;
-      const choice = metric === 'groupAuc' ? GROUP_WEIGHTS.indexOf(groupWeight) : Number(gain === 'exponential');
+      const { metric, k = Infinity, gain, groupWeight = 'rows', isRanking } = question;
+      const weighing = GROUP_WEIGHTS.indexOf(groupWeight) + (isRanking ? IN_RANKING : 0);
+      const choice = metric === 'groupAuc' ? weighing : Number(gain === 'exponential');
       numbers.set([METRICS.indexOf(metric), k, leastOf(question), choice], QUESTION_LENGTH * at);
     }
     const least = Math.min(...questions.map(leastOf));

@@ -41,7 +41,8 @@ class OpenedGroups implements Opened<GroupMetric> {
     const found = this.#reading.find(groupsNeed(heads[0]).state);
     // With items, the groups are read even for no metric, since that finds an item that comes twice.
     if (!found || (this.#requests.length === 0 && !found.spec.items)) return;
-    const questions = this.#requests.map(questionOf);
+    const isRanking = found.spec.items || heads[0].settings.task === 'ranking';
+    const questions = this.#requests.map((request) => ({ ...questionOf(request), isRanking }));
     const sliceCount = tally.slices.count;
     const means = new GroupMeans(found.spec, questions, sliceCount);
     this.#means = means;
