@@ -35,7 +35,8 @@ function fingerprintOf(name) {
 
 function inline(name) {
   const file = `${COMPILED}/${name}-${fingerprintOf(name)}.wasm`;
-  if (!existsSync(file)) run(ASC, `assembly/${name}/index.ts`, '--outFile', file);
+  const config = [`assembly/${name}/asconfig.json`, 'asconfig.json'].find((path) => existsSync(path));
+  if (!existsSync(file)) run(ASC, `assembly/${name}/index.ts`, '--config', config, '--outFile', file);
   const source = `export const ${name}Wasm: string = '${readFileSync(file, 'base64')}';`;
   writeFileSync(`${INLINED}/${name}.ts`, `// Built from assembly/${name}.\n${source}\n`);
 }

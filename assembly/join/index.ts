@@ -1,77 +1,137 @@
-// A hash table from signed 64-bit integers to rows, with linear probing. A slot is the key and then its row plus 1, or 0
-// if it is free. Unlike the table for any key, it finds a key with one miss of the cache, and is sized only once.
-import { NON_NEGATIVE, sizeOf } from '../keys/records';
+// A hash table from keys to rows, with linear probing, which all threads build and search at once in shared memory.
+// An entry is a row's number, as a u32, and then its key's record. A slot is 32 bits of the key's hash and then the address
+// of its entry, or 0 if it is free. src/kernel/keys/key-index.ts owns the layout, and lends each call a `block` of its own.
+import { quickHashOf, seedQuickHash } from '../keys/hash';
+import { areEqual, copyBytes, sizeOf } from '../keys/records';
 
-const SLOT_BYTES: usize = 12;
-const NOT_FOUND: u32 = <u32>-1;
-/** Takes what the loop that only warms the cache has read, so that it is not optimised away. */
-const SINK: usize = 0;
-/** The address of the first slot of each key of a block. */
-const BLOCK: usize = 16;
+// The table's variables. The hash keeps its secrets above them.
+const HASH_START: usize = 0;
+const SLOTS: usize = 8;
+const SLOT_COUNT: usize = 12;
+const TOUCHED_BYTES: usize = 16;
+
+const ROW_BYTES: usize = 4;
+/** For each key, a block has its record's address, the hash's bits for the slot, and its first slot's address. */
 const BLOCK_KEYS: usize = 256;
+const KEY_BYTES: usize = 12;
+const PAGE_BYTES: usize = 4096;
+const TOUCH_BYTES: u32 = 1 << 20;
+const NOT_FOUND: u32 = <u32>-1;
 
-/** Writes each record as an integer, and to `others` the index of each that is none. Returns how many those are. */
-export function unpack(record: usize, count: usize, keys: usize, others: usize): u32 {
-  let found: u32 = 0;
-  for (let key: usize = 0; key < count; key++, record += sizeOf(record)) {
-    const head = <u32>load<u8>(record);
-    const bits = load<i64>(record, 1);
-    store<i64>(keys + 8 * key, bits);
-    if (head < NON_NEGATIVE || (head == NON_NEGATIVE && bits < 0)) store<u32>(others + 4 * found++, <u32>key);
-  }
-  return found;
+/** The slots must be zeros, and more than the keys. */
+export function create(seed: u32, slots: usize, slotCount: u32): void {
+  store<u64>(HASH_START, seedQuickHash(seed));
+  store<u32>(SLOTS, <u32>slots);
+  store<u32>(SLOT_COUNT, slotCount);
 }
 
-/** Writes each key's first slot to BLOCK, and reads them all in a loop so short that the cache misses overlap. */
-function aim(keys: usize, count: usize, slots: usize, slotCount: u32, seed: u32): void {
-  for (let key: usize = 0; key < count; key++) {
-    let bits = (load<u64>(keys + 8 * key) ^ seed) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ (bits >> 32) ^ seed) * 0xbf58476d1ce4e5b9;
-    store<u32>(BLOCK + 4 * key, <u32>(slots + SLOT_BYTES * <usize>(((bits >> 32) * <u64>slotCount) >> 32)));
+@inline function slotsEnd(): usize {
+  return load<u32>(SLOTS) + 8 * load<u32>(SLOT_COUNT);
+}
+
+/**
+ * Writes to each page of the slots, sharing the work with any other thread that is here. A fresh page that is first read
+ * and then written faults twice, and the second fault stops every thread.
+ */
+function touchSlots(): void {
+  const end = slotsEnd();
+  while (<usize>(load<u32>(SLOTS) + atomic.load<u32>(TOUCHED_BYTES)) < end) {
+    const from = <usize>(load<u32>(SLOTS) + atomic.add<u32>(TOUCHED_BYTES, TOUCH_BYTES));
+    for (let at = from; at < min(end, from + TOUCH_BYTES); at += PAGE_BYTES) atomic.add<u32>(at, 0);
+  }
+}
+
+/**
+ * Fills the block from `count` records that lie `gap` bytes apart, and returns where the next one lies. It then reads their
+ * slots and their likely entries, in loops so short that the misses of the cache overlap.
+ */
+function aim(record: usize, count: usize, gap: usize, block: usize): usize {
+  const start = load<u64>(HASH_START);
+  const slots = load<u32>(SLOTS);
+  const slotCount = <u64>load<u32>(SLOT_COUNT);
+  const end = block + KEY_BYTES * count;
+  for (let at = block; at < end; at += KEY_BYTES) {
+    const size = sizeOf(record);
+    const hash = quickHashOf(record, size, start);
+    store<u32>(at, <u32>record);
+    store<u32>(at, <u32>hash, 4);
+    store<u32>(at, slots + 8 * <u32>(((hash >> 32) * slotCount) >> 32), 8);
+    record += size + gap;
   }
   let sink: u32 = 0;
-  for (let at = BLOCK; at < BLOCK + 4 * count; at += 4) {
-    const slot = <usize>load<u32>(at);
-    sink ^= load<u32>(slot) ^ load<u32>(slot, 32);
+  for (let at = block; at < end; at += KEY_BYTES) sink ^= load<u32>(load<u32>(at, 8)) ^ load<u32>(load<u32>(at, 8), 16);
+  for (let at = block; at < end; at += KEY_BYTES) {
+    const hash = load<u32>(at, 4);
+    const slot = <usize>load<u32>(at, 8);
+    let entry = select<u32>(load<u32>(slot, 20), 0, load<u32>(slot, 16) == hash);
+    entry = select<u32>(load<u32>(slot, 12), entry, load<u32>(slot, 8) == hash);
+    entry = select<u32>(load<u32>(slot, 4), entry, load<u32>(slot) == hash);
+    sink ^= load<u32>(entry) ^ load<u32>(entry, 16);
   }
-  store<u32>(SINK, sink);
+  // Without a use of what they read, the loops would be optimised away.
+  store<u32>(end, sink);
+  return record;
 }
 
-/** The slot that holds the key, or the free one where it belongs. */
-@inline function slotOf(key: u64, slot: usize, slots: usize, end: usize): usize {
-  while (load<u32>(slot, 8) != 0 && load<u64>(slot) != key) {
-    slot += SLOT_BYTES;
-    if (slot == end) slot = slots;
-  }
-  return slot;
+@inline function nextSlot(slot: usize, end: usize): usize {
+  return slot + 8 == end ? <usize>load<u32>(SLOTS) : slot + 8;
 }
 
-/** Adds the keys of the rows `from` one `to` another. Returns the first row whose key was there already, or NOT_FOUND. */
-export function insert(keys: usize, from: usize, to: usize, slots: usize, slotCount: u32, seed: u32): u32 {
-  const end = slots + SLOT_BYTES * slotCount;
-  for (let first = from; first < to; first += BLOCK_KEYS) {
-    const count = min(BLOCK_KEYS, to - first);
-    aim(keys + 8 * first, count, slots, slotCount, seed);
-    for (let index: usize = 0; index < count; index++) {
-      const key = load<u64>(keys + 8 * (first + index));
-      const slot = slotOf(key, load<u32>(BLOCK + 4 * index), slots, end);
-      if (load<u32>(slot, 8) != 0) return <u32>(first + index);
-      store<u64>(slot, key);
-      store<u32>(slot, <u32>(first + index) + 1, 8);
+@inline function entryIn(slot: u64): usize {
+  return <usize>(slot >> 32);
+}
+
+@inline function holds(slot: u64, hash: u32, record: usize): bool {
+  return <u32>slot == hash && areEqual(record, entryIn(slot) + ROW_BYTES, sizeOf(record));
+}
+
+/**
+ * Makes entries of the records, for the rows from `row` on, and adds them. Of equal keys, the slot keeps the first row's,
+ * whichever thread comes first. Returns how many were there already. It overwrites 16 bytes after the entries.
+ */
+export function insert(record: usize, count: usize, row: u32, entries: usize, block: usize): u32 {
+  touchSlots();
+  for (let key: usize = 0, entry = entries; key < count; key++) {
+    const size = sizeOf(record);
+    store<u32>(entry, row + <u32>key);
+    copyBytes(entry + ROW_BYTES, record, size);
+    record += size;
+    entry += ROW_BYTES + size;
+  }
+  const end = slotsEnd();
+  let repeats: u32 = 0;
+  for (let done: usize = 0, next = entries + ROW_BYTES; done < count; done += BLOCK_KEYS) {
+    const keys = min(BLOCK_KEYS, count - done);
+    next = aim(next, keys, ROW_BYTES, block);
+    for (let at = block; at < block + KEY_BYTES * keys; at += KEY_BYTES) {
+      const key = <usize>load<u32>(at);
+      const hash = load<u32>(at, 4);
+      const own = <u64>hash | (<u64>(key - ROW_BYTES) << 32);
+      for (let slot = <usize>load<u32>(at, 8); ; slot = nextSlot(slot, end)) {
+        let found = atomic.load<u64>(slot);
+        if (found == 0) found = atomic.cmpxchg<u64>(slot, 0, own);
+        if (found == 0) break;
+        if (!holds(found, hash, key)) continue;
+        // Entries lie in the order of their rows, so the lower slot is that of the earlier row.
+        while (own < found) found = atomic.cmpxchg<u64>(slot, found, own);
+        repeats++;
+        break;
+      }
     }
   }
-  return NOT_FOUND;
+  return repeats;
 }
 
-/** Writes each key's row, or NOT_FOUND. */
-export function find(keys: usize, total: usize, rows: usize, slots: usize, slotCount: u32, seed: u32): void {
-  const end = slots + SLOT_BYTES * slotCount;
-  for (let first: usize = 0; first < total; first += BLOCK_KEYS) {
-    const count = min(BLOCK_KEYS, total - first);
-    aim(keys + 8 * first, count, slots, slotCount, seed);
-    for (let index: usize = 0; index < count; index++) {
-      const slot = slotOf(load<u64>(keys + 8 * (first + index)), load<u32>(BLOCK + 4 * index), slots, end);
-      store<u32>(rows + 4 * (first + index), load<u32>(slot, 8) - 1);
+/** Writes to `rows` the row of each record's key, or NOT_FOUND. The records lie `gap` bytes apart. */
+export function find(record: usize, count: usize, gap: usize, rows: usize, block: usize): void {
+  const end = slotsEnd();
+  for (let done: usize = 0; done < count; done += BLOCK_KEYS) {
+    const keys = min(BLOCK_KEYS, count - done);
+    record = aim(record, keys, gap, block);
+    for (let at = block; at < block + KEY_BYTES * keys; at += KEY_BYTES, rows += 4) {
+      let slot = <usize>load<u32>(at, 8);
+      while (load<u64>(slot) != 0 && !holds(load<u64>(slot), load<u32>(at, 4), load<u32>(at))) slot = nextSlot(slot, end);
+      store<u32>(rows, load<u64>(slot) == 0 ? NOT_FOUND : load<u32>(entryIn(load<u64>(slot))));
     }
   }
 }

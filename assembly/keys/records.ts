@@ -26,6 +26,11 @@ const ZERO: u32 = 48;
   } while (at < size);
 }
 
+@inline export function areEqual(a: usize, b: usize, size: usize): bool {
+  for (; size > 16; size -= 16, a += 16, b += 16) if (v128.any_true(v128.xor(v128.load(a), v128.load(b)))) return false;
+  return <usize>ctz(~i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b)))) >= size;
+}
+
 @inline function putInteger(out: usize, bits: u64, negative: bool): usize {
   store<u8>(out, NON_NEGATIVE + <u32>negative);
   store<u64>(out, bits, 1);

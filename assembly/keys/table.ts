@@ -2,7 +2,7 @@
 // An entry is the key's code, as a u32, and then its record. Entries lie one after another in the order of their codes.
 // src/kernel/keys/table.ts owns the layout, and makes room before each call.
 import { quickHashOf, seedQuickHash } from './hash';
-import { copyBytes, sizeOf } from './records';
+import { areEqual, copyBytes, sizeOf } from './records';
 
 /** Two u32 that `lookUp` reads and updates. */
 const KEY_COUNT: usize = 0;
@@ -14,11 +14,6 @@ const BLOCK: usize = 1024;
 const BLOCK_KEYS: usize = 256;
 /** Past 2^15 slots, a table outgrows the second-level cache. */
 const LEAST_SHIFT_IN_CACHE: u32 = 17;
-
-@inline function areEqual(a: usize, b: usize, size: usize): bool {
-  for (; size > 16; size -= 16, a += 16, b += 16) if (v128.any_true(v128.xor(v128.load(a), v128.load(b)))) return false;
-  return <usize>ctz(~i8x16.bitmask(i8x16.eq(v128.load(a), v128.load(b)))) >= size;
-}
 
 /** Loops so short, with no branch on what they read, let the cache misses of a whole block overlap. */
 function warm(blockEnd: usize, slots: usize, shift: u32): void {

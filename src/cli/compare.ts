@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type Draft, draftOfComparison } from '../engine/draft.js';
+import { invalidOption } from '../options/rules.js';
+import { comparesRuns, withRunColumns } from '../options/runs.js';
 import type { AllOptions } from '../options/types.js';
 import { addOptionFlags, FILES, listFlag, oneOrMore, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
@@ -11,6 +13,7 @@ const EXAMPLES = examples(
   'ranksum compare scored/ --baseline p_live --candidate p_new --unit user --by country \\',
   "  --require 'rocAuc.low>0' --require-each 'rocAuc.high>=0' --html comparison.html",
   'ranksum compare live.csv --join new=new.csv --on id --baseline score --candidate new.score',
+  'ranksum compare --baseline-run bm25.run --candidate-run dense.run --judgments qrels.txt',
 );
 
 export interface ModelFlags {
@@ -18,10 +21,10 @@ export interface ModelFlags {
   candidate?: string[];
 }
 
-export function addModelFlags(command: Command, areNeeded: boolean): void {
+export function addModelFlags(command: Command): void {
   const flags = [
-    listFlag('--baseline <columns>', 'the scores of the model to beat', addColumns).makeOptionMandatory(areNeeded),
-    listFlag('--candidate <columns>', 'the scores of the new model', addColumns).makeOptionMandatory(areNeeded),
+    listFlag('--baseline <columns>', 'the scores of the model to beat', addColumns),
+    listFlag('--candidate <columns>', 'the scores of the new model', addColumns),
     new Option('--as-labels', 'both hold predicted labels, not scores'),
   ];
   for (const flag of flags) command.addOption(flag.helpGroup('Models:'));
@@ -29,19 +32,23 @@ export function addModelFlags(command: Command, areNeeded: boolean): void {
 
 export function draftOfFlags({ baseline, candidate, ...flags }: ModelFlags, added: AllOptions): Draft {
   const models = { baseline: baseline && oneOrMore(baseline), candidate: candidate && oneOrMore(candidate) };
-  return draftOfComparison({ ...optionsOf(flags), ...models, ...added }, true);
+  const options = withRunColumns({ ...optionsOf(flags), ...models, ...added });
+  const lacking = (['baseline', 'candidate'] as const).find((side) => options[side] === undefined);
+  if (lacking) throw invalidOption(`required option '--${lacking} <columns>' not specified`);
+  return draftOfComparison(options, true);
 }
 
 export function defineCompare(command: Command): void {
   command.summary('set two models side by side, and gate their difference');
   command.description('Set two models side by side on the same rows. A gate is on candidate - baseline.');
-  command.argument('<files...>', FILES);
-  addModelFlags(command, true);
+  command.argument('[files...]', FILES);
+  addModelFlags(command);
   addOutputFlags(command);
   addOptionFlags(command, (name) => name !== 'score' && name !== 'predicted');
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((paths: string[], given: object) => {
     const [outputs, flags] = splitOutputs(given);
+    if (paths.length === 0 && !comparesRuns(flags)) throw invalidOption("missing required argument 'files'");
     return deliverFiles(paths, outputs, (added) => draftOfFlags(flags, added));
   });
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type Draft, draftOfPlan, draftOfReport } from '../engine/draft.js';
 import { invalidOption } from '../options/rules.js';
+import { comparesRuns } from '../options/runs.js';
 import type { AllOptions } from '../options/types.js';
 import { addModelFlags, draftOfFlags, type ModelFlags } from './compare.js';
 import { addOptionFlags, FILES, optionsOf, singleFlag } from './flags.js';
@@ -29,8 +30,10 @@ async function jobOf(
     const plan = planOf(file, optionsOf(flags));
     return { paths: pathsOf(given, plan), draftOf: (added) => draftOfPlan({ ...plan, ...added }, true) };
   }
-  if (given.length === 0) throw invalidOption("missing required argument 'files'");
-  if (flags.baseline || flags.candidate) return { paths: given, draftOf: (added) => draftOfFlags(flags, added) };
+  const hasRuns = comparesRuns(flags as AllOptions);
+  if (given.length === 0 && !hasRuns) throw invalidOption("missing required argument 'files'");
+  if (flags.baseline || flags.candidate || hasRuns)
+    return { paths: given, draftOf: (added) => draftOfFlags(flags, added) };
   return { paths: given, draftOf: (added) => draftOfReport({ ...optionsOf(flags), ...added }, true) };
 }
 
@@ -43,7 +46,7 @@ export function definePartial(command: Command): void {
   command.addOption(
     singleFlag('--plan <file>', 'keep what this plan needs').conflicts(['baseline', 'candidate', 'score', 'predicted']),
   );
-  addModelFlags(command, false);
+  addModelFlags(command);
   addOptionFlags(command, () => true);
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES].join('\n'));
   command.action(async (given: string[], { output, ...flags }: PartialFlags) => {

@@ -136,8 +136,8 @@ export async function deliverResult(
 }
 
 /** The files besides its main input that a job reads. */
-export function otherInputs({ join = {}, judgments }: AllOptions): string[] {
-  return [...Object.values(join), ...(judgments === undefined ? [] : [judgments])];
+export function otherInputs({ join = {}, judgments, baselineRun, candidateRun }: AllOptions): string[] {
+  return [...Object.values(join), judgments, baselineRun, candidateRun].filter((path) => path !== undefined);
 }
 
 /** Delivers the result of a job on files. `draftOf` is given the options that the outputs and the process add. */
@@ -149,5 +149,7 @@ export function deliverFiles(
 ): Promise<void> {
   const job = async (added: AllOptions, spelling?: Spelling): Promise<Result> =>
     (await import('../node/files.js')).resultOfFiles(paths, draftOf(added), spelling);
-  return deliverResult(paths, flags, job, [...guarded, ...otherInputs(draftOf({}).shared)]);
+  const others = otherInputs(draftOf({}).shared);
+  // Two runs are given by their own flags.
+  return deliverResult(paths.length > 0 ? paths : others.toReversed(), flags, job, [...guarded, ...others]);
 }

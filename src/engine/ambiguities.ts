@@ -89,3 +89,13 @@ export function checkModelColumns(
   const remedy = `name another column or, for a model in another file, use ${option('join')}`;
   checkDistinctColumns(other, own, `both models are the column ${quote(own[0]?.name)}: ${remedy}`);
 }
+
+/** Ranks only order the rows, so no metric may read them as values. */
+export function checkRanks({ heads }: Agenda): void {
+  const reader = heads[0].requests.find(
+    ({ metric }) => metric.family !== 'groups' && metric.family !== 'order' && !metric.ofLabels,
+  );
+  if (!reader) return;
+  const reason = `${quote(reader.label)} needs scores, and ${option('rank')} gives only an order`;
+  throw invalidOption(`${reason}: ask for ${option('metrics')} such as rocAuc or ndcg`, 'rank');
+}

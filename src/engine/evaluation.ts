@@ -26,6 +26,7 @@ import type { Platform } from './platform.js';
 import { noRows, type ReadTarget, readTargets } from './reading.js';
 import { resultBytes } from './result-size.js';
 import { Stage } from './stage.js';
+import { checkLabelsUsed } from './unused-labels.js';
 import type { Resources } from './view.js';
 
 /** One job's tallies and storage: the one driver that every route to a result shares. A step that fails changes nothing. */
@@ -226,6 +227,8 @@ export class Evaluation {
   read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
     const agendas = this.agendasFor(questions);
     const { tallies, storage } = this;
+    for (const [index, { heads }] of agendas.entries())
+      if (heads[0].settings.unusedLabels !== 'ignore') checkLabelsUsed(tallies[index].facts);
     const held = tallies.map((tally, index): Held => [tally, agendas[index].recipe]);
     const free = storage.free(held, resultBytes(agendas, tallies));
     return readTargets(agendas, tallies, {

@@ -13,7 +13,7 @@ import { settingsOf } from '../options/settings.js';
 import type { AllOptions } from '../options/types.js';
 import type { ColumnNames } from '../results.js';
 import { agendaOf } from './agenda.js';
-import { checkModelColumns, checkTargetOptions, type ModelColumns } from './ambiguities.js';
+import { checkModelColumns, checkRanks, checkTargetOptions, type ModelColumns } from './ambiguities.js';
 import { atHead, type Draft, type DraftTarget } from './draft.js';
 import type { Job, Target } from './job.js';
 import { labelRequests } from './label-requests.js';
@@ -76,7 +76,8 @@ export function withLabelKeys<Options extends Pick<AllOptions, 'positive' | 'cla
 }
 
 /** The columns of scores: "score", unless the predicted labels serve all that is asked for. */
-function scoresOf({ score, predicted, metrics }: AllOptions): string[] {
+function scoresOf({ score, rank, predicted, metrics }: AllOptions): string[] {
+  if (rank !== undefined) return [rank];
   const readsScores = (name: string): boolean => name !== 'default' && needsScores(parseMetricName(name).metric);
   return [score ?? (predicted === undefined || metrics?.some(readsScores) ? 'score' : [])].flat();
 }
@@ -114,6 +115,8 @@ function isOfLabels(options: AllOptions, length: number | undefined): boolean {
 
 /** A head's options with its classes settled, and with a compared column of labels named as that. */
 function settled(options: AllOptions, first: AllOptions, form: Draft['form'], lengths: ListLengths): AllOptions {
+  if (options.rank !== undefined && options.score !== undefined)
+    throw invalidOption(`give ${option('rank')} or a column of scores, not both`, 'rank');
   const scores = scoresOf(options);
   const firstScores = scoresOf(first);
   const length = firstScores.length === 1 && isMulticlass(first) ? lengths.get(firstScores[0]) : undefined;
@@ -123,6 +126,7 @@ function settled(options: AllOptions, first: AllOptions, form: Draft['form'], le
   const holdsLabels = form === 'comparison' && scores.length === 1 && isOfLabels(options, lengths.get(scores[0]));
   return withLabelKeys({
     ...options,
+    task: options.task ?? (options.rank !== undefined && options.group !== undefined ? 'ranking' : undefined),
     score: holdsLabels ? [] : scores,
     predicted: holdsLabels ? scores[0] : options.predicted,
     classes,
@@ -188,15 +192,14 @@ function wireTarget(
     );
   const hasSoftRows = plain?.labelMatrix && settings.task === 'multiclass';
   const labels = hasSoftRows ? [requests.add('labels', 'target', classes?.length)] : labelColumns('label', 0);
-  const scoresOfModel = ({ score }: AllOptions): number[] => {
+  const scoresOfModel = ({ score, rank }: AllOptions): number[] => {
+    const more = rank === undefined ? { adviceOnWords } : { isRank: true };
     const names = score as string[];
     if (names.length > 1 && names.length !== classes?.length) {
       const reason = `there are ${names.length} columns of scores for ${classes?.length ?? 'no'} ${option('classes')}`;
       throw invalidOption(reason, 'score');
     }
-    return names.map((name) =>
-      requests.add(name, 'score', names.length === 1 ? classes?.length : undefined, { adviceOnWords }),
-    );
+    return names.map((name) => requests.add(name, 'score', names.length === 1 ? classes?.length : undefined, more));
   };
   const scores = heads.map((options, model) => atHead(draft.heads[model], () => scoresOfModel(options)));
   const predicted = heads.map((_, model) => labelColumns('predicted', model));
@@ -276,6 +279,8 @@ export function wire(
   });
   for (const { heads } of draft.targets)
     atHead(heads[0], () => checkFilled(heads[0].options, requests.filled, requests.list));
+  for (const { wiring, agenda } of wired)
+    if (wiring.scores.flat().some((index) => requests.list[index].isRank)) checkRanks(agenda);
   const agendas = wired.map(({ agenda }) => agenda);
   for (const [index, { heads }] of draft.targets.entries())
     atHead(heads[0], () => checkTargetOptions(agendas[index], agendas));

@@ -6,6 +6,10 @@ export interface WasmMemory {
   grow(pages: number): number;
 }
 
+declare const WebAssembly: {
+  Memory: new (limits: { initial: number; maximum: number; shared: boolean }) => WasmMemory;
+};
+
 const PAGE_BYTES = 65536;
 const ADDRESS_SPACE =
   'each kernel reserves 10 GB of address space, so lift any ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler';
@@ -28,13 +32,19 @@ function withMemory<Result>(advice: string, claim: () => Result): Result {
   }
 }
 
-/** A new instance of a module from ./wasm, which the build makes from assembly/. */
-export function instantiate<Exports>(base64: string): Exports & { memory: WasmMemory } {
+/** A new instance of a module from ./wasm, which the build makes from assembly/. Only some take a `memory`. */
+export function instantiate<Exports>(base64: string, memory?: WasmMemory): Exports & { memory: WasmMemory } {
   const source = compiled.get(base64) ?? bytesOfBase64(base64);
-  const { module, instance } = withMemory(ADDRESS_SPACE, () => instantiateSync(source));
+  const { module, instance } = withMemory(ADDRESS_SPACE, () => instantiateSync(source, { env: { memory } }));
   compiled.set(base64, module);
   // The loader also wraps each function, for optional arguments. Kernels have none, and are called too often to pay for it.
   return { ...instance.exports };
+}
+
+/** A memory of zeros that instances on several threads can use at once. It never grows. */
+export function sharedMemory(bytes: number): WasmMemory {
+  const pages = Math.ceil(bytes / PAGE_BYTES);
+  return withMemory(ADDRESS_SPACE, () => new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true }));
 }
 
 /** Grows the memory to hold `bytes`, if it must. Growth empties every view of it. */

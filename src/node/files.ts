@@ -5,10 +5,12 @@ import type { Result } from '../engine/result.js';
 import { Supervisor } from '../engine/supervisor.js';
 import { option, quote, RanksumError, relocate, type Spelling } from '../errors.js';
 import { checkRule, invalidOption, NAMES } from '../options/rules.js';
-import { emptyTally } from '../partial/tally.js';
+import { withBaselineRun } from '../options/runs.js';
+import { addNotes } from '../partial/tally.js';
 import { OpenInput } from './open-input.js';
 import { NODE } from './platform.js';
 import { type Opener, plainReader } from './reader.js';
+import { scanInto } from './scan/evaluation.js';
 
 export type Paths = string | readonly string[];
 
@@ -23,17 +25,18 @@ function checkTwoModels({ form, targets: [{ heads }] }: Draft, paths: readonly s
   throw invalidOption(`${cause}: ${remedy}; its column is then other.${heads[0].name?.slice(0, 60)}`, 'candidate');
 }
 
-function joinsInputs({ shared: { join, on, inOrder, judgments, format } }: Draft): boolean {
-  return (join ?? on ?? judgments) !== undefined || inOrder === true || format === 'trec';
+function joinsInputs({ shared: { join, on, inOrder, headerless, judgments, format } }: Draft): boolean {
+  return (join ?? on ?? headerless ?? judgments) !== undefined || inOrder === true || format === 'trec';
 }
 
 /** Reads files into an evaluation, and lends it to `use`. With `isShard`, that only stores it as a partial. */
 export async function withFiles<Value>(
-  paths: Paths,
+  given: Paths,
   draft: Draft,
   use: (evaluation: Evaluation, supervisor: Supervisor) => Promise<Value>,
   isShard = false,
 ): Promise<Value> {
+  const paths = withBaselineRun(given, draft.shared, draft.form === 'comparison');
   checkRule(NAMES, paths ?? null, undefined, 'the paths');
   const names = [paths].flat();
   checkTwoModels(draft, names);
@@ -51,14 +54,12 @@ export async function withFiles<Value>(
     const { job, layout, wiring } = reader.wired;
     evaluation = new Evaluation(job, draft.shared, NODE);
     const supervisor = new Supervisor(evaluation, isShard ? 1 : READ_SHARE);
-    const notes = [...(await reader.read(evaluation, supervisor)), ...inputs.flatMap((input) => input.notes)];
-    if (notes.length > 0) {
-      const tallies = layout.agendas.map(({ recipe }, target) => ({
-        ...emptyTally(recipe),
-        filteredRows: wiring.targets[target].choice.where.length > 0 ? 0 : undefined,
-        notes: structuredClone(notes),
-      }));
-      await supervisor.pacer.run(evaluation.add(tallies, layout));
+    const { files, steps } = await reader.start(evaluation, supervisor);
+    await scanInto(evaluation, supervisor, reader.wired, files, steps);
+    const notes = [...((await reader.finish?.(evaluation, supervisor)) ?? []), ...inputs.flatMap(({ notes }) => notes)];
+    for (const [target, tally] of notes.length > 0 ? evaluation.inPlace(layout).tallies.entries() : []) {
+      addNotes(tally.notes, notes);
+      if (wiring.targets[target].choice.where.length > 0) tally.filteredRows ??= 0;
     }
     // The job's own files are opened first.
     const [own, ...joined] = inputs.map((input) => input.inputs);

@@ -3,10 +3,15 @@ import type { WithMetrics } from '../api/types.js';
 import type { Draft } from '../engine/draft.js';
 import { draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
 import type { Result } from '../engine/result.js';
-import type { CompareOptions, FileOptions, Plan, WithLabelColumns } from '../options/types.js';
+import { withRunColumns } from '../options/runs.js';
+import type { ComparedModels, CompareOptions, FileOptions, Plan, WithLabelColumns } from '../options/types.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
 
 type Paths = string | readonly string[];
+
+type TwoRuns = Omit<CompareOptions, keyof ComparedModels> &
+  Partial<ComparedModels> &
+  Required<Pick<CompareOptions, 'baselineRun' | 'candidateRun' | 'judgments'>>;
 
 async function run(paths: Paths, draft: Draft): Promise<Result> {
   return (await import('./files.js')).resultOfFiles(paths, draft);
@@ -20,12 +25,12 @@ export async function evaluateFiles<Name extends string>(
   return (await run(paths, draftOfReport(options, true))) as Report;
 }
 
-/** Two models' reports on the same rows, their differences, and any intervals and gates. */
+/** Two models' reports on the same rows, their differences, and any intervals and gates. Two runs take no paths. */
 export async function compareFiles<Name extends string>(
   paths: Paths,
-  options: WithMetrics<WithLabelColumns<CompareOptions>, Name>,
+  options: WithMetrics<WithLabelColumns<CompareOptions>, Name> | WithMetrics<TwoRuns, Name>,
 ): Promise<Comparison> {
-  return (await run(paths, draftOfComparison(options, true))) as Comparison;
+  return (await run(paths, draftOfComparison(withRunColumns(options), true))) as Comparison;
 }
 
 /** Runs a plan: every model on every target, in one pass over the files. The paths replace the plan's own `files`. */

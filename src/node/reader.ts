@@ -11,12 +11,14 @@ import type { Note } from '../results.js';
 import type { ReadOptions } from './io/index.js';
 import type { Skips } from './io/plan.js';
 import type { OpenInput } from './open-input.js';
-import { scanInto } from './scan/evaluation.js';
+import type { FileStep, OpenFiles } from './scan/index.js';
 
 export interface Reader {
   wired: WiredJob;
-  /** Adds the rows, and gives what it has to say about them. */
-  read(evaluation: Evaluation, supervisor: Supervisor): Promise<Note[]>;
+  /** Reads any joined inputs. Gives the job's own files, and the steps that make their batches those of the wiring. */
+  start(evaluation: Evaluation, supervisor: Supervisor): Promise<{ files: OpenFiles; steps: FileStep[] }>;
+  /** Is called when all rows have been added. Gives what it has to say about them. */
+  finish?(evaluation: Evaluation, supervisor: Supervisor): Promise<Note[]>;
 }
 
 /** Opens an input, which is closed when the job ends. */
@@ -49,11 +51,5 @@ export async function plainReader(paths: readonly string[], draft: Draft, open: 
   const input = await open(paths, readOptionsOf(draft, wired.wiring), skipsOf(wired.wiring));
   const peeked = columnsToPeek(draft);
   if (peeked.length > 0) wired = wire(draft, await input.lengthsOf(peeked));
-  return {
-    wired,
-    async read(evaluation, supervisor) {
-      await scanInto(evaluation, supervisor, wired, input.files(wired.wiring.requests));
-      return [];
-    },
-  };
+  return { wired, start: async () => ({ files: input.files(wired.wiring.requests), steps: [] }) };
 }

@@ -112,6 +112,7 @@ function ofProgram(expected: string, accepts: Rule['accepts']): OptionRow {
 export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   label: row('naming', { ...COLUMN, rule: NAMES }, 'true labels, targets or grades (default: label)'),
   score: row('naming', COLUMNS, 'a number or a list per row, or a column per class (default: score)', { ofModel }),
+  rank: row('naming', COLUMN, 'places where 1 is the top, instead of scores', { ofModel }),
   predicted: row('naming', { ...COLUMN, rule: NAMES }, 'predicted labels', { ofModel }),
   weight: row('naming', COLUMN, 'row weights'),
   group: row('naming', COLUMN, 'user or query ids, for the per-group metrics'),
@@ -122,7 +123,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   where: row('naming', texts('condition'), 'take only the rows that meet this', { example: "'age>=18' or 'country=DE,FR'" }),
   fill: row('naming', { rule: recordOf('an object of values by column', KEY), syntax: 'namedTexts', value: 'column=value' }, 'the value for a missing one'),
 
-  format: row('reading', choice('format', 'csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'trec'), 'csv, tsv, jsonl, parquet, arrow or trec'),
+  format: row('reading', choice('format', 'csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'npy', 'trec'), 'csv, tsv, jsonl, parquet, arrow, npy or trec'),
   delimiter: row('reading', { rule: TEXT, syntax: 'delimiter', value: 'character' }, 'the separator in a text file; "tab" for a tab'),
   header: row('reading', ON_OFF, 'without a header, columns go by number, from 1', { default: true }),
   quote: row('reading', choice('style', 'double', 'backslash', 'none'), 'a quote inside quotes: double, backslash or none'),
@@ -130,7 +131,10 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   join: row('reading', { rule: recordOf('an object of paths by name', TEXT), syntax: 'namedTexts', value: 'name=path' }, 'more columns from another file'),
   on: row('reading', COLUMNS, 'the key columns of a join'),
   inOrder: row('reading', ON_OFF, 'join rows by their position'),
+  headerless: row('reading', { rule: NAMES, syntax: 'names', value: 'names' }, 'the joined inputs that have no header'),
   judgments: row('reading', text('file'), 'the (group, item, label) rows that grade a ranking'),
+  baselineRun: row('reading', text('file'), 'to compare two runs by their judgments: the run to beat'),
+  candidateRun: row('reading', text('file'), 'the new run'),
 
   task: row('meaning', choice('task', 'binary', 'multiclass', 'multilabel', 'regression', 'ranking'), 'binary (default), multiclass, multilabel, regression or ranking'),
   positive: row('meaning', { rule: KEY, syntax: 'text', value: 'label' }, 'needed unless labels are 0/1, false/true or -1/1'),
@@ -161,6 +165,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   includeIfPossible: row('question', { rule: SECTIONS }, '', { hidden }),
   require: row('question', texts('gate'), 'fail unless this holds', { example: "'rocAuc>=0.7'" }),
   requireEach: row('question', texts('gate'), 'fail unless this holds in every slice', { example: "'rocAuc.high>=0'" }),
+  unusedLabels: row('question', choice('policy', 'error', 'ignore'), 'ignore: allow joined labels that no row matches', { neutral: 'error' }),
   minRows: row('question', count(0), 'smaller slices are not judged', { default: 100 }),
   maxUnjudged: row('question', SHARE, 'the share of the rows whose slices may go unjudged (default: 0.01)'),
   level: row('question', numeric('level', INNER_SHARE), 'of a confidence interval', { default: 0.95 }),

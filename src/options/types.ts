@@ -124,6 +124,8 @@ export interface ReportOptions extends MetricOptions {
   require?: readonly string[];
   /** Gates that every slice of at least `minRows` rows must pass. */
   requireEach?: readonly string[];
+  /** With 'ignore', a joined input may hold labels that no row matches. */
+  unusedLabels?: 'error' | 'ignore';
   /** The default is 100. */
   minRows?: number;
   /** The share of the rows whose slices `requireEach` may leave unjudged. By default 0.01, and no slice of 10,000 rows. */
@@ -157,6 +159,8 @@ export interface NamingOptions {
   label?: string | readonly string[];
   /** The column of scores, or one per class; by default "score", unless `predicted` is given. */
   score?: string | readonly string[];
+  /** In place of `score`: a column of ranks, where 1 is the top. */
+  rank?: string;
   /** The column of predicted labels. In a multilabel task it may be one column per class. */
   predicted?: string | readonly string[];
   weight?: string;
@@ -177,7 +181,7 @@ export interface NamingOptions {
 
 /** The options that say how files are read. */
 export interface ReadingOptions {
-  format?: 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow' | 'trec';
+  format?: 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow' | 'npy' | 'trec';
   delimiter?: string;
   /** False where the file has no header row: columns then go by number, from 1. */
   header?: boolean;
@@ -191,8 +195,13 @@ export interface ReadingOptions {
   on?: string | readonly string[];
   /** Pairs the rows of `join` by position. */
   inOrder?: boolean;
+  /** The names of the joined inputs that have no header row. */
+  headerless?: string | readonly string[];
   /** A file of (group, item, label) that grades a ranking. */
   judgments?: string;
+  /** With `judgments`, in place of a comparison's files: two runs, which need not share their items. */
+  baselineRun?: string;
+  candidateRun?: string;
 }
 
 export interface TableOptions extends EvaluateOptions, NamingOptions {}
@@ -209,7 +218,10 @@ export type WithLabelColumns<Options> = Omit<Options, 'label' | 'predicted'> &
 
 /** What may differ between the models of one target. */
 export interface ModelOptions
-  extends Pick<TableOptions, 'score' | 'predicted' | 'logits' | 'trainSampleRate' | 'threshold' | 'scoreThreshold'> {}
+  extends Pick<
+    TableOptions,
+    'score' | 'rank' | 'predicted' | 'logits' | 'trainSampleRate' | 'threshold' | 'scoreThreshold'
+  > {}
 
 /** A column of scores, one for each class, or options of the model's own. */
 export type Model = string | readonly string[] | ModelOptions;

@@ -30,7 +30,7 @@ export class GroupValues {
   }
 
   /** Each group's value, which is missing for one with no row. */
-  columnOf(groups: Uint32Array): CodedColumn {
+  column(groups: Uint32Array): CodedColumn {
     const texts = this.#table.texts();
     const values = [null, ...Array.from({ length: texts.length }, (_, code) => keyTextAt(texts, code))];
     return { length: groups.length, values, codes: groups.map((group) => this.#codes[group]) };
@@ -59,8 +59,12 @@ export class GroupCondition {
       if (groups[row] !== NOT_FOUND) this.#outcomes[groups[row]] |= met[row] === 1 ? PASSED : FAILED;
   }
 
-  choosesGroups(): boolean {
-    return this.#outcomes.includes(FAILED) && !this.#outcomes.includes(FAILED | PASSED);
+  get splitsLists(): boolean {
+    return this.#outcomes.includes(FAILED | PASSED);
+  }
+
+  get leavesOutLists(): boolean {
+    return this.#outcomes.includes(FAILED);
   }
 
   passes(group: number): boolean {

@@ -1,42 +1,61 @@
 // An input that is held in memory, so that the rows of another can look up their partners in it.
-import { takeBatch } from '../../columns/batch.js';
+import { createHash } from 'node:crypto';
+import { arrayLike, isTypedArray } from '../../arrays.js';
 import { concatenate } from '../../columns/concatenate.js';
-import { type Flaw, flawAt, flawLevels, INVALID, MISSING } from '../../columns/flaws.js';
 import { parseValue } from '../../columns/parse/index.js';
-import { type ColumnRequest, errorCode } from '../../columns/request.js';
+import type { ColumnRequest } from '../../columns/request.js';
 import { rowsWhere } from '../../columns/select.js';
 import type { Key } from '../../columns/types.js';
-import { asPicks, type Objects, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
-import { option, type Place, printable, quote, RanksumError } from '../../errors.js';
-import { NOT_FOUND } from '../../kernel/keys/table.js';
-import type { Work } from '../../work.js';
+import { asPicks, type Objects, pick, type Vector } from '../../columns/vector.js';
+import { option, type Place, printable, RanksumError } from '../../errors.js';
+import { inOrder } from '../../in-order.js';
+import { copierOf } from '../../kernel/copy.js';
+import { createIndex, indexBytes, type KeyIndex, type KeyRun, placeOfRun } from '../../kernel/keys/key-index.js';
+import type { PackedKeys } from '../../kernel/keys/packed.js';
+import type { RunOptions } from '../../options/types.js';
+import type { Pacer } from '../../work.js';
 import type { FileBatch } from '../io/index.js';
-import { type Places, placeIn } from '../io/places.js';
-import { type Duplicate, KeyIndex } from './key-index.js';
-
-/** For each of a batch's rows, its partner in a joined table. */
-export interface Partners {
-  /** A row without a partner has the table's stand-in. */
-  rows: Uint32Array;
-  /** 1 for each row without a partner. Absent where all have one. */
-  lone?: Uint8Array;
-}
+import { placeIn, shiftLines } from '../io/places.js';
+import { startPool, threadCount } from '../pool/threads.js';
+import { type FileSink, type OpenFiles, scanFiles } from '../scan/index.js';
+import { describeKey, splitKey } from './keys.js';
+import { differAt, type Partners, type TableData } from './look-up.js';
+import { insertRuns, type Piece, toPiece } from './pieces.js';
 
 export interface TableShape {
   path: string;
   /** None where rows are paired by position. */
   keys: ColumnRequest[];
   requests: ColumnRequest[];
+  /** Its batches have the keys, and then the requested columns. */
+  files: OpenFiles;
   /** What a row without a partner holds. By default its values are missing. */
   standIn?: Key;
+  /** Whether a key may come again with the same values. */
+  allowsRepeats?: boolean;
   /** What to do about a key that comes twice. */
   remedy: string;
 }
 
+/** What the tables of one job share while they are loaded. */
+export interface Loading {
+  run: RunOptions;
+  pacer: Pacer;
+  memoryLimit: number;
+  /** What they have taken so far. */
+  bytes: number;
+  /** Whether other shards will have to recognise each table. */
+  needsDigest: boolean;
+}
+
+/** The rest of the memory limit is for the job's own rows. */
+const TABLES_SHARE = 0.75;
 /** A value in a dictionary, about. */
 const ENTRY_BYTES = 48;
+/** The windows of keys in one task, which makes a few megabytes. */
+const TASK_RUNS = 24;
 
-function bytesOf({ length, store, picks }: Vector): number {
+function columnBytes({ length, store, picks }: Vector): number {
   const coded = picks?.byteLength ?? 0;
   if (store.kind === 'numbers') return coded + store.values.byteLength;
   if (store.kind !== 'strings') return coded + ENTRY_BYTES * (store as Objects).length;
@@ -44,157 +63,164 @@ function bytesOf({ length, store, picks }: Vector): number {
   return coded + Math.min(length, store.length) * (4 + store.bytes.length / Math.max(1, store.length));
 }
 
-/** The rows with a whole key, unless that is all of them. A key that is bad, and not just missing, is an error. */
-function keyedRows(
-  keys: readonly Vector[],
-  requests: readonly ColumnRequest[],
-  placeOf: (row: number) => Place,
-): Uint32Array | undefined {
-  const gaps = requests.flatMap(({ name: column }, at) => {
-    const levels = flawLevels(keys[at].flaws);
-    const row = levels?.indexOf(INVALID) ?? -1;
-    if (row < 0) return levels ? [levels] : [];
-    const { code, reason, option: name } = flawAt(keys[at].flaws, row) as Flaw;
-    throw new RanksumError(code, reason, { ...placeOf(row), column, option: name });
-  });
-  return gaps.length === 0 ? undefined : rowsWhere(keys[0].length, (row) => gaps.every((levels) => levels[row] === 0));
+/** The same data with its typed arrays in shared memory, so that a task takes them along without a copy. */
+function share<Value>(value: Value): Value {
+  if (isTypedArray(value)) {
+    const bytes = new Uint8Array(new SharedArrayBuffer(value.byteLength));
+    copierOf(value, true)(0, value.length, bytes, 0);
+    return new (arrayLike(value, 0).constructor as new (buffer: ArrayBufferLike) => Value)(bytes.buffer);
+  }
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, share(part)])) as Value;
 }
 
 export function describePlace({ file = '', line, row }: Place): string {
   return `${printable(file)}${line === undefined ? `, row ${row}` : `:${line}`}`;
 }
 
-export function describeKey(keys: readonly ColumnRequest[], key: readonly unknown[]): string {
-  return keys.map(({ name }, at) => `${printable(name)} ${quote(String(key[at]))}`).join(' and ');
-}
-
 export class JoinedTable {
-  readonly shape: TableShape;
-  readonly index: KeyIndex;
   /** The rows that have a whole key. */
   rows = 0;
   /** The others, which no row can find. */
   keyless = 0;
-  /** By request. With a stand-in, it is one more row at the end. */
-  columns: Vector[] = [];
-  /** The rows that found no partner here. */
+  /** The rows that only repeat an earlier one. */
+  repeats: Uint32Array = new Uint32Array(0);
+  /** The job's rows that found no partner here. */
   lone = 0;
-  firstLone: Place | undefined;
-  /** 1 for each row that has been a partner. */
-  #used = new Uint8Array(0);
+  /** A bit for each row that has been a partner. */
+  used = new Uint8Array(0);
+  /** Of the keys in their order. */
+  digest = '';
+  data!: TableData;
+  index: KeyIndex | undefined;
+  #shared: TableData | undefined;
+  #keys: PackedKeys[] = [];
   #runs: Vector[][];
-  #columnBytes = 0;
-  readonly #parts: { start: number; places: Places; rows?: Uint32Array }[] = [];
+  readonly #parts: (Pick<Piece, 'places' | 'kept'> & { start: number })[] = [];
 
-  constructor(shape: TableShape) {
-    this.shape = shape;
-    this.index = new KeyIndex(shape.keys.length);
+  constructor(readonly shape: TableShape) {
     this.#runs = shape.requests.map(() => []);
   }
 
-  /** The columns count twice, since they are copied into one piece at the end. */
-  get bytes(): number {
-    return this.index.bytes + 2 * this.#columnBytes + this.rows;
+  /** The data for workers. */
+  get shared(): TableData {
+    this.#shared ??= { ...this.data, columns: this.data.columns.map(share) };
+    this.data.columns = this.#shared.columns;
+    return this.#shared;
   }
 
   placeOf(row: number): Place {
-    const { start, places, rows } = this.#parts[this.#parts.findLastIndex((part) => part.start <= row)];
-    return placeIn(places, rows?.[row - start] ?? row - start);
+    const { start, places, kept } = this.#parts[this.#parts.findLastIndex((part) => part.start <= row)];
+    return placeIn(places, kept?.[row - start] ?? row - start);
   }
 
-  /** The batch has the keys, and then the requested columns. */
-  add(batch: FileBatch): void {
-    const { keys } = this.shape;
-    const rows = keyedRows(batch.columns, keys, batch.placeOf);
-    const { columns } = rows ? takeBatch(batch, rows) : batch;
-    const [start, count] = [this.rows, rows?.length ?? batch.rows];
-    this.keyless += batch.rows - count;
-    if (count === 0) return;
-    this.#parts.push({ start, places: batch.places, rows });
-    this.rows += count;
-    for (const [at, column] of columns.slice(keys.length).entries()) {
-      this.#runs[at].push(column);
-      this.#columnBytes += bytesOf(column);
+  #tooLarge(limit: number): RanksumError {
+    const { keys, path } = this.shape;
+    const size = `${Number((limit / 2 ** 20).toPrecision(3))} MB`;
+    const cause = `a joined input is held in memory, and its first ${this.rows} rows are too much for the limit of ${size}`;
+    const joined = keys.length > 0 ? "LEFT JOIN 'labels.csv' USING (id)" : "POSITIONAL JOIN 'labels.csv'";
+    const pipe = `duckdb -csv -c "FROM 'scores.csv' ${joined}" | ranksum eval -`;
+    const remedy = `raise ${option('memoryLimit')}, or let DuckDB join on disk and pipe its rows, as in ${pipe}`;
+    return new RanksumError('LIMIT_EXCEEDED', `${cause}: ${remedy}`, { file: path, option: 'memoryLimit' });
+  }
+
+  #add({ rows, keyless, keys, columns, places, kept }: Piece, loading: Loading): void {
+    this.keyless += keyless;
+    if (rows === 0) return;
+    this.#parts.push({ start: this.rows, places, kept });
+    this.rows += rows;
+    this.#keys.push(...keys);
+    for (const [at, column] of columns.entries()) this.#runs[at].push(column);
+    // The columns count twice, since they are copied into one piece at the end.
+    for (const column of columns) loading.bytes += 2 * columnBytes(column);
+    for (const window of keys) loading.bytes += indexBytes(window);
+    if (loading.bytes > TABLES_SHARE * loading.memoryLimit) throw this.#tooLarge(loading.memoryLimit);
+  }
+
+  /** Gives how many keys came again. Each task takes its runs away, so that no key is held twice for long. */
+  async #insert(index: KeyIndex, runs: KeyRun[], { run, pacer }: Loading, onPool: boolean): Promise<number> {
+    function* tasks(): Iterable<KeyRun[]> {
+      while (runs.length > 0) yield runs.splice(0, TASK_RUNS);
     }
-    if (keys.length > 0) this.#refuse(this.index.add(columns.slice(0, keys.length).map(toKeyColumn)));
+    const insert = async (own: KeyRun[]): Promise<number> => {
+      const task = { index: index.shared, runs: own };
+      if (!onPool) return pacer.run(insertRuns(task));
+      const transfer = own.map(({ records }) => records.buffer as ArrayBuffer);
+      return (await startPool(run)).run('insert', task, { transfer });
+    };
+    let repeats = 0;
+    for await (const count of inOrder(tasks(), onPool ? 2 * threadCount(run) : 1, insert)) {
+      repeats += count;
+      await pacer.pause();
+    }
+    return repeats;
   }
 
-  #refuse(duplicate: Duplicate | undefined): void {
-    if (!duplicate) return;
-    const { key, first, second } = duplicate;
-    const reason = `${describeKey(this.shape.keys, key)} comes twice, first at ${describePlace(this.placeOf(first))}`;
-    throw new RanksumError('INVALID_FILE', `${reason}: ${this.shape.remedy}`, this.placeOf(second));
-  }
+  async #buildIndex(loading: Loading, onPool: boolean): Promise<void> {
+    const { keys, allowsRepeats, remedy } = this.shape;
+    if (loading.needsDigest)
+      this.digest = this.#keys.reduce((hash, { records }) => hash.update(records), createHash('sha256')).digest('hex');
+    const [index, runs] = createIndex(this.#keys.splice(0), threadCount(loading.run));
+    const places = runs.map(placeOfRun);
+    this.index = index;
+    this.data.index = index.shared;
+    if ((await this.#insert(index, runs, loading, onPool)) === 0) return;
 
-  *finish(): Work {
-    this.#refuse(yield* this.index.finish());
-    const { requests, standIn } = this.shape;
-    const hasStandIn = standIn !== undefined || this.rows === 0;
-    this.columns = this.#runs.map((runs, at) =>
-      concatenate(hasStandIn ? [...runs, parseValue(standIn ?? null, requests[at])] : runs),
+    const firstRows = index.firstRows(places);
+    this.repeats = rowsWhere(this.rows, (row) => firstRows[row] !== row);
+    const originals = this.repeats.map((row) => firstRows[row]);
+    const differences = (allowsRepeats ? this.data.columns : []).map((column) =>
+      differAt(pick(column, asPicks(this.repeats)), pick(column, asPicks(originals))),
     );
-    this.#runs = [];
-    this.#used = new Uint8Array(this.rows);
+    const row = this.repeats.find((_, at) => !allowsRepeats || differences.some((differs) => differs(at)));
+    if (row === undefined) return;
+    const key = describeKey(keys, splitKey(index.keyAt(places, row)));
+    const reason = `${key} comes twice, first at ${describePlace(this.placeOf(firstRows[row]))}: ${remedy}`;
+    throw new RanksumError('INVALID_FILE', reason, this.placeOf(row));
   }
 
-  find(keys: readonly Vector[], placeOf: (row: number) => Place): Partners {
-    keyedRows(keys, this.shape.keys, placeOf);
-    const rows = this.index.find(keys.map(toKeyColumn));
-    // A flawed key holds some value all the same, which must not find a partner.
-    for (const { flaws } of keys)
-      for (let row = 0; flaws && row < rows.length; row++) if (flaws.codes[row] > 0) rows[row] = NOT_FOUND;
-    const used = this.#used;
-    const standIn = this.shape.standIn === undefined ? 0 : this.rows;
-    let lone: Uint8Array | undefined;
+  /** `complete` may add columns that the files lack to a piece's. */
+  async load(loading: Loading, complete = (piece: Piece): Piece => piece): Promise<void> {
+    const { path, keys, requests, files, standIn } = this.shape;
+    let onPool = false;
+    const sink: FileSink<Piece[]> = {
+      keepsKeys: true,
+      add: (batch: FileBatch) => this.#add(complete(toPiece(batch, keys)), loading),
+      remote: () => ({ name: 'pieces', data: keys }),
+      merge: (pieces, linesBefore) => {
+        onPool = true;
+        for (const piece of pieces)
+          this.#add(complete({ ...piece, places: shiftLines(piece.places, linesBefore) }), loading);
+      },
+    };
+    await scanFiles({ files, sink, run: loading.run, onSplit: () => loading.pacer.pause() });
+    // A table without rows still needs one for a look-up to point to.
+    const hasStandIn = standIn !== undefined || this.rows === 0;
+    const columns = this.#runs
+      .splice(0)
+      .map((runs, at) => concatenate(hasStandIn ? [...runs, parseValue(standIn ?? null, requests[at])] : runs));
+    this.data = { path, keys, requests, columns, standIn: standIn === undefined ? undefined : this.rows };
+    this.used = new Uint8Array(Math.ceil(this.rows / 8));
+    if (keys.length > 0) await this.#buildIndex(loading, onPool);
+  }
+
+  /** Notes which rows have been partners. */
+  mark({ rows, lone }: Partners): void {
+    const { used } = this;
     let count = 0;
     for (let row = 0; row < rows.length; row++) {
-      if (rows[row] !== NOT_FOUND) {
-        used[rows[row]] = 1;
-        continue;
-      }
-      lone ??= new Uint8Array(rows.length);
-      lone[row] = 1;
-      rows[row] = standIn;
-      count++;
+      if (lone !== undefined && lone[row] === 1) count++;
+      else used[rows[row] >>> 3] |= 1 << (rows[row] & 7);
     }
     this.lone += count;
-    if (lone) this.firstLone ??= placeOf(lone.indexOf(1));
-    return { rows, lone };
   }
 
-  /** The partners by position of `count` rows, of which the first is row `start` of its input. */
-  inOrder(start: number, count: number, placeOf: (row: number) => Place): Partners {
-    if (start + count > this.rows) {
-      const reason = `${printable(this.shape.path)} ends after ${this.rows} rows, so this one has no partner`;
-      throw unequalCounts(reason, placeOf(this.rows - start));
-    }
-    this.#used.fill(1, start, start + count);
-    const rows = new Uint32Array(count);
-    for (let row = 0; row < count; row++) rows[row] = start + row;
-    return { rows };
+  /** The rows with a key that have never been a partner. */
+  unusedRows(): Uint32Array {
+    const { used } = this;
+    const first = used.findIndex((bits) => bits !== 255);
+    const start = first < 0 ? this.rows : 8 * first;
+    const isUnused = (row: number): boolean => (used[row >>> 3] & (1 << (row & 7))) === 0;
+    return rowsWhere(this.rows - start, (row) => isUnused(start + row)).map((row) => start + row);
   }
-
-  /** One of its columns, with a row for each partner. */
-  columnAt(at: number, { rows, lone }: Partners): Vector {
-    const { standIn, requests } = this.shape;
-    const column = pick(this.columns[at], asPicks(rows));
-    if (!lone || standIn !== undefined) return column;
-    const { codes, list } = column.flaws ?? { codes: new Uint32Array(rows.length), list: [] };
-    for (let row = 0; row < codes.length; row++) if (lone[row] === 1) codes[row] = list.length + 1;
-    const flaw = { level: MISSING, code: errorCode(requests[at]), reason: 'the row has no partner' };
-    return { ...column, flaws: { codes, list: [...list, flaw] } };
-  }
-
-  /** How many rows have never been a partner, and the place of the first with a key. */
-  unused(): { count: number; first?: Place } {
-    const first = this.#used.indexOf(0);
-    let count = this.keyless;
-    for (let row = first; row >= 0 && row < this.rows; row++) count += 1 - this.#used[row];
-    return { count, first: first < 0 ? undefined : this.placeOf(first) };
-  }
-}
-
-export function unequalCounts(reason: string, place: Place): RanksumError {
-  const remedy = `with ${option('inOrder')} both inputs need the same rows; to pair them by a key, use ${option('on')}`;
-  return new RanksumError('LENGTH_MISMATCH', `${reason}: ${remedy}`, { ...place, option: 'inOrder' });
 }

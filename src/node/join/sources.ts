@@ -9,6 +9,8 @@ import type { ReadOptions } from '../io/index.js';
 import type { Skips } from '../io/plan.js';
 import type { OpenInput } from '../open-input.js';
 import type { Opener } from '../reader.js';
+import { keyRequest } from './keys.js';
+import { OWN } from './look-up.js';
 
 export interface Source {
   /** Absent for the job's own files. */
@@ -17,10 +19,8 @@ export interface Source {
   input: OpenInput;
   /** By the name that the job knows a column by: its name in this input. */
   columns: Map<string, string>;
-}
-
-export function keyRequest(name: string, timeZone?: string): ColumnRequest {
-  return { name, role: 'key', timeZone };
+  /** The labels that it has although an earlier input gives them. The two must agree. */
+  twins: Set<string>;
 }
 
 /** The column's own name, if it is written as one of this join's. */
@@ -43,9 +43,23 @@ export interface Sought {
   join: Readonly<Record<string, string>>;
   /** The key columns of the joins. */
   on: readonly string[];
+  headerless: readonly string[] | undefined;
+  /** The names of the labels. */
+  labels: readonly string[];
   /** Its columns are those to find. */
   options: ReadOptions;
+  /** Whether the one join is a second run, which has every column of the first. */
+  isSecondRun: boolean;
   skips?: Skips;
+}
+
+const isNumbered = (name: string): boolean => /^\d+(\[|$)/.test(name);
+
+/** How another input than the job's own is read. Its format is its own, and so is a header that names its columns. */
+export function sideOptions(options: ReadOptions, columns: ColumnRequest[], isHeaderless?: boolean): ReadOptions {
+  const header = !(isHeaderless ?? (!options.header && columns.some(({ name }) => isNumbered(name))));
+  const format = options.format === 'trec' ? options.format : undefined;
+  return { ...options, columns, header, format, mayDiffer: true };
 }
 
 async function nowhere(name: string, sources: readonly Source[]): Promise<RanksumError> {
@@ -55,54 +69,65 @@ async function nowhere(name: string, sources: readonly Source[]): Promise<Ranksu
   return new RanksumError('INVALID_FILE', reason, { file: sources[0].path, column: name });
 }
 
-/**
- * Opens the job's own files, and then each join. A name is first sought in the job's own files, since they have no
- * other way to be named. Undefined where those have no rows.
- */
-export async function openSources(
-  { paths, join, on, options, skips }: Sought,
-  open: Opener,
-): Promise<Source[] | undefined> {
-  const names = Object.keys(join);
-  const optional = options.columns.map((request) => ({ ...request, optional: names.length > 0 }));
-  const main = await open(paths, { ...options, columns: [...optional, ...on.map((name) => keyRequest(name))] }, skips);
-  const sources: Source[] = [{ path: paths[0] === '-' ? 'stdin' : paths[0], input: main, columns: new Map() }];
-  const left: ColumnRequest[] = [];
-  for (const request of optional) {
-    const lacks = await main.lacks(request.name);
-    if (lacks === null) return undefined;
-    if (lacks) left.push(request);
-    else sources[0].columns.set(request.name, request.name);
-  }
-  const plain = left.filter((request) => names.every((name) => within(name, request.name) === undefined));
+/** Opens the job's own files, and gives the requests that they leave to the joins. */
+async function openOwn({ paths, join, on, options, skips }: Sought, open: Opener): Promise<[Source, ColumnRequest[]]> {
+  const requests = options.columns.map((request) => ({ ...request, optional: Object.keys(join).length > 0 }));
+  const spellings = ({ name, optional }: ColumnRequest): string[] =>
+    optional && !Object.hasOwn(join, OWN) ? [name, within(OWN, name) ?? []].flat() : [name];
+  const planned = requests.flatMap((request) => spellings(request).map((name) => ({ ...request, name })));
+  const input = await open(paths, { ...options, columns: [...planned, ...on.map((name) => keyRequest(name))] }, skips);
+  const source: Source = { path: paths[0] === '-' ? 'stdin' : paths[0], input, columns: new Map(), twins: new Set() };
+  for (const request of requests)
+    for (const name of spellings(request).reverse())
+      if ((await input.lacks(name)) === undefined) source.columns.set(request.name, name);
+  return [source, requests.filter(({ name }) => !source.columns.has(name))];
+}
+
+/** Gives a plain name that the job's own files lack to the one input that has it. Only a label may be in several. */
+async function assign(name: string, sources: readonly Source[], isLabel: boolean): Promise<void> {
+  const lacks = await Promise.all(sources.map(({ input }) => input.lacks(name)));
+  // An input without rows, such as the log of a day without clicks, may not show its columns.
+  const [owner, ...others] = sources.filter((_, at) => lacks[at] === (lacks.includes(undefined) ? undefined : null));
+  if (!owner) throw await nowhere(name, sources);
+  owner.columns.set(name, name);
+  if (others.length === 0 || lacks[0] === null || (isLabel && !isNumbered(name))) return;
+  const choices = [owner, ...others].map((source) => quote(`${source.name}.${name}`)).join(' or ');
+  const reason = `more than one joined input has this column: write ${choices}`;
+  throw new RanksumError('INVALID_OPTION', reason, { column: name, option: 'join' });
+}
+
+/** Opens the job's own files, and then each join. A plain name is first sought in the job's own files. */
+export async function openSources(sought: Sought, open: Opener): Promise<Source[]> {
+  const { join, on, headerless, options, isSecondRun } = sought;
+  const [own, left] = await openOwn(sought, open);
+  const sources = [own];
+  const isPlain = ({ name }: ColumnRequest): boolean =>
+    [OWN, ...Object.keys(join)].every((prefix) => within(prefix, name) === undefined);
+  const plain = left.filter(({ name }) => Object.keys(join).every((prefix) => within(prefix, name) === undefined));
+  const labels = options.columns
+    .filter((request) => sought.labels.includes(request.name) && isPlain(request) && !isNumbered(request.name))
+    .map((request) => ({ ...request, optional: true }));
   for (const [name, path] of Object.entries(join)) {
-    const source = { name, path, columns: new Map<string, string>() };
+    const columns = new Map<string, string>();
     const named = left.flatMap((request) => {
       const column = within(name, request.name);
       if (column === undefined) return [];
-      source.columns.set(request.name, column);
+      columns.set(request.name, column);
       return { ...request, name: column, optional: false };
     });
-    const columns = [...on.map((name) => keyRequest(name)), ...named, ...plain];
-    if (columns.length === on.length) throw unread(name, sources[0]);
-    sources.push({ ...source, input: await open([path], { ...options, columns, format: undefined }) });
+    const shared = isSecondRun ? options.columns.filter((request) => isPlain(request) && request.role !== 'score') : [];
+    const requests = [...on.map((key) => keyRequest(key)), ...named, ...plain, ...labels, ...shared];
+    if (requests.length === on.length) throw unread(name, own);
+    const side = sideOptions(options, requests, headerless?.includes(name));
+    const input = await open([path], isSecondRun ? side : { ...side, format: undefined, ranking: undefined });
+    sources.push({ name, path, input, columns, twins: new Set() });
   }
-  for (const name of new Set(plain.map((request) => request.name))) {
-    const lacks = await Promise.all(sources.map(({ input }) => input.lacks(name)));
-    // An input without rows, such as the log of a day without clicks, may not show its columns.
-    const [owner, ...others] = sources.filter((_, at) => lacks[at] === (lacks.includes(undefined) ? undefined : null));
-    if (!owner) throw await nowhere(name, sources);
-    if (others.length > 0) {
-      const choices = [owner, ...others].map((source) => quote(`${source.name}.${name}`)).join(' or ');
-      throw new RanksumError('INVALID_OPTION', `more than one joined input has this column: write ${choices}`, {
-        column: name,
-        option: 'join',
-      });
-    }
-    owner.columns.set(name, name);
-  }
-  const idle = sources.slice(1).find(({ columns }) => columns.size === 0);
-  if (idle) throw unread(idle.name as string, sources[0]);
+  for (const name of new Set(plain.map((request) => request.name)))
+    await assign(name, sources, sought.labels.includes(name));
+  for (const { input, columns, twins } of sources.slice(1))
+    for (const { name } of labels) if (!columns.has(name) && (await input.lacks(name)) === undefined) twins.add(name);
+  const idle = sources.slice(1).find(({ columns, twins }) => columns.size + twins.size === 0);
+  if (idle) throw unread(idle.name as string, own);
   return sources;
 }
 

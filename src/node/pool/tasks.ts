@@ -1,5 +1,6 @@
 // What a thread of the pool can be asked to do. Each task pauses now and then, since it may run on the calling thread.
 import { Pacer, type Work } from '../../work.js';
+import type { InsertTask } from '../join/pieces.js';
 import type { SplitTask } from '../scan/split.js';
 import { partitionTask, type SweepJob, sweepTask } from './sort-tasks.js';
 
@@ -7,6 +8,7 @@ export const TASKS = {
   partition: partitionTask,
   sweep: (job: SweepJob, pacer: Pacer) => pacer.run(sweepTask(job)),
   read: async (task: SplitTask, pacer: Pacer) => (await import('../scan/split.js')).runSplitTask(task, pacer),
+  insert: async (task: InsertTask, pacer: Pacer) => pacer.run((await import('../join/pieces.js')).insertRuns(task)),
   async remote({ name, input }: { name: string; input: unknown }, pacer: Pacer): Promise<unknown> {
     const { REMOTE } = await import('../../engine/remote.js');
     return pacer.run(REMOTE[name as keyof typeof REMOTE](input as never) as Work<unknown>);

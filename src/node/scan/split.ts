@@ -24,6 +24,8 @@ function gatherBatches(): FileSink & Gatherer<DecodedBatch[]> {
 const GATHERERS: Record<Remote['name'], () => Promise<(data: never) => Gatherer<unknown>>> = {
   batches: async () => gatherBatches,
   tallies: async () => (await import('./tallies.js')).gatherTallies,
+  pieces: async () => (await import('../join/pieces.js')).gatherPieces,
+  partners: async () => (await import('../join/look-up.js')).gatherPartners,
 };
 
 export interface SplitTask {

@@ -12,7 +12,7 @@ export interface OpenFiles {
 
 /** Which step or sink a worker is to make, and from what: see `GATHERERS` in ./split.ts. */
 export interface Remote {
-  name: 'batches' | 'tallies';
+  name: 'batches' | 'tallies' | 'pieces' | 'partners';
   data?: unknown;
 }
 

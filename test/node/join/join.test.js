@@ -1,14 +1,12 @@
 import { writeFileSync } from 'node:fs';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareFiles, evaluateFiles } from '../../../dist/index.js';
-import { KeyIndex } from '../../../dist/node/join/key-index.js';
-import { runNow } from '../../../dist/work.js';
 import { workspace } from '../../cli/command.js';
 import { noteCounts } from '../../engine/tables.js';
 import { expectRefusal } from '../../naive/assertions.js';
 import { toArrow } from '../files/rows.js';
 
+const IGNORE = { unusedLabels: 'ignore' };
 const SCORES = 'id,score\n1,.9\n2,.6\n3,.5\n4,.3\n';
 const { path, json } = workspace({ 'scores.csv': SCORES, 'labels.csv': 'id,label\n4,0\n3,1\n2,0\n1,1\n' });
 
@@ -46,12 +44,12 @@ test.each([
     'theirs.csv',
     `id,label\n1.1,1\n07,1\n${theirs.map((id, row) => `${id},${1 - (row % 2)}`).join('\n')}`,
   );
-  expect((await joined(truth, {}, scores)).metrics.rocAuc).toBe(0.75);
+  expect((await joined(truth, IGNORE, scores)).metrics.rocAuc).toBe(0.75);
 });
 
 test('keys that never match are named as the cause of an empty result', async () => {
   const error = await expectRefusal(
-    () => joined(file('others.csv', 'id,label\nk1,1\n'), { missing: 'drop' }),
+    () => joined(file('others.csv', 'id,label\nk1,1\n'), { ...IGNORE, missing: 'drop' }),
     'EMPTY_INPUT',
   );
   expect(error.message).toMatch(/no partner in .*others.csv: 4/);
@@ -78,10 +76,10 @@ test('a solution and a submission may have the same column', async () => {
   expect(error.message).toMatch(/"truth.target"/);
 });
 
-test('each model may have a file, and a name that two of them have is refused', async () => {
+test('each model may have a file, and a label that two of them have must agree', async () => {
   const join = {
     truth: path('labels.csv'),
-    next: file('next.csv', 'id,score,label\n3,.8,1\n1,.9,1\n2,.1,0\n4,.2,0\n'),
+    next: file('next.csv', 'id,score,label\n3,.8,1\n1,.9,1\n2,.1,0\n4,.2,1\n'),
   };
   const options = { join, on: 'id', baseline: 'score', candidate: 'next.score', metrics: ['rocAuc'] };
   expect((await compareFiles(path('scores.csv'), { ...options, label: 'truth.label' })).differences.rocAuc).toBe(0.25);
@@ -98,7 +96,7 @@ test('a joined column may hold a list of scores', async () => {
 test('a key of several columns needs them all, and a missing key matches nothing', async () => {
   const scores = file('pairs.csv', 'user,item,score\n1,23,.9\n12,3,.6\n1,3,.5\n,3,.3\n');
   const truth = file('pair-labels.csv', 'user,item,label\n,3,1\n,3,1\n1,23,1\n1,3,1\n12,23,1\n');
-  const report = await joined(truth, { on: ['user', 'item'], fill: { label: 0 } }, scores);
+  const report = await joined(truth, { ...IGNORE, on: ['user', 'item'], fill: { label: 0 } }, scores);
   expect([report.metrics.rocAuc, noteCounts(report)]).toEqual([0.75, { FILLED: 2, UNMATCHED_ROWS: 2, UNUSED_ROWS: 3 }]);
 });
 
@@ -160,27 +158,33 @@ test.each([{ on: undefined }, { inOrder: true }, { join: undefined }, { fill: { 
   (options) => expectRefusal(() => joined('absent.csv', options, 'absent.csv'), 'INVALID_OPTION'),
 );
 
-test('an index finds the rows that a Map does, whatever forms its keys come in', () => {
-  const EDGES = [-(2n ** 63n), 2n ** 63n - 1n, 2n ** 63n, 2n ** 64n - 1n, -1n, 0n, 'a', '007'];
-  const runOf = (first, length, extra, asText) => {
-    const keys = [...Array.from({ length }, (_, at) => BigInt(first + at) << 20n), ...extra];
-    const fits = !asText && keys.every((key) => typeof key === 'bigint' && BigInt.asIntN(64, key) === key);
-    return fits ? BigInt64Array.from(keys) : keys.map(String);
-  };
-  const lengths = fc.constantFrom(0, 1, 257, 2 ** 14 + 1);
-  const runs = fc.tuple(fc.nat(1e6), lengths, fc.subarray(EDGES, { maxLength: 1 }), fc.boolean());
-  const holds = (added, sought) => {
-    const [index, rows, columns] = [new KeyIndex(1), new Map(), added.map((run) => runOf(...run))];
-    const texts = columns.flatMap((column) => Array.from(column, String));
-    const second = texts.findIndex((text, row) => rows.has(text) || !rows.set(text, row));
-    const duplicate =
-      columns.reduce((found, column) => found ?? index.add([column]), undefined) ?? runNow(index.finish());
-    expect(duplicate && [duplicate.first, duplicate.second]).toEqual(
-      second < 0 ? undefined : [rows.get(texts[second]), second],
-    );
-    for (const column of duplicate ? [] : [...columns, runOf(...sought), EDGES])
-      expect(index.find([column]).every((row, at) => row === (rows.get(String(column[at])) ?? 2 ** 32 - 1))).toBe(true);
-    index.dispose();
-  };
-  fc.assert(fc.property(fc.array(runs, { maxLength: 3 }), runs, holds), { seed: 14, numRuns: 40 });
+test('a joined input has its own header and separator', async () => {
+  const options = { join: { p: file('p.csv', '0.1;0.9\n0.8;0.2\n') }, inOrder: true, metrics: ['rocAuc'] };
+  const [named, bare] = [file('named.csv', 'label\n1\n0\n'), file('bare.csv', '1\n0\n')];
+  for (const [own, more] of [
+    [named, { score: 'p.2', headerless: ['p'], delimiter: ',' }],
+    [bare, { score: 'p.2', label: '1', header: false }],
+    [options.join.p, { score: '2', join: { truth: named }, header: false }],
+  ])
+    expect((await evaluateFiles(own, { ...options, ...more })).metrics.rocAuc).toBe(1);
+  const error = await expectRefusal(() => evaluateFiles(named, { ...options, score: 'p.2' }), 'INVALID_FILE');
+  expect(error.message).toMatch(/headerless/);
+});
+
+test.each([
+  ['whole numbers', (row) => row * 7],
+  ['text', (row) => `key-${row}`],
+])('workers join keys of %s as one thread does', async (_, idOf) => {
+  const rows = Array.from({ length: 40_000 }, (_, row) => row);
+  const padding = 'x'.repeat(200);
+  const scores = file('own.csv', `id,score,x\n${rows.map((row) => `${idOf(row)},${row % 97},${padding}\n`).join('')}`);
+  const lines = rows.toReversed().map((row) => `${idOf(row + 5)},${(row + 5) % 2},${padding}\n`);
+  const truth = file('truth.csv', `id,label,x\n${lines.join('')}`);
+  const options = { fill: { label: 0 }, unusedLabels: 'ignore', metrics: ['rocAuc', 'positives'] };
+  const [one, two] = [
+    await joined(truth, { ...options, threads: 1 }, scores),
+    await joined(truth, { ...options, threads: 2 }, scores),
+  ];
+  expect([two.metrics.positives, noteCounts(two)]).toEqual([19_998, { FILLED: 5, UNMATCHED_ROWS: 5, UNUSED_ROWS: 5 }]);
+  expect(two).toEqual(one);
 });

@@ -52,8 +52,6 @@ test('what was not retrieved or not judged is counted', async () => {
   const report = await judged();
   expect(report).toMatchObject({ task: 'ranking', rows: 4, metrics: { groupRecall: (0.5 + 1 + 0) / 3 } });
   expect(noteCounts(report)).toMatchObject({ UNJUDGED_ITEMS: 2, NOT_RETRIEVED: 2, NO_LIST: 1 });
-  const filtered = noteCounts(await judged({ where: ['country=DE'] }));
-  expect(filtered).toMatchObject({ UNJUDGED_ITEMS: 1, NOT_RETRIEVED: 1, NO_LIST_FILTERED: 1 });
   expect((await judged({ relevantFrom: 5 })).metrics.groupRecall).toBe(0.5);
 });
 
@@ -89,13 +87,29 @@ test('an item that was not retrieved is in the slice of its group', async () => 
 
 test.each([
   [['rank<=1'], (0 + 1 + 0) / 3],
-  [['country=DE'], 0.5],
-  [['country=FR', 'rank<=1'], 1],
+  [['country=DE', 'user!=c'], 0.5],
+  [['country=FR', 'rank<=1', 'user!=c'], 1],
+  [['score>0.85'], 0],
   [['user!=b'], (0.5 + 0) / 2],
   [['movie!=z'], (1 + 1 + 0) / 3],
 ])('the filter %s shortens lists or chooses groups', async (where, recall) =>
   expect((await judged({ where })).metrics.groupRecall).toBeCloseTo(recall, 14),
 );
+
+test('a judged group without a list is not lost to a filter or a slice', async () => {
+  for (const options of [{ where: ['country=DE'] }, { by: 'country', requireEach: ['groupRecall>=0.5'] }])
+    expect((await expectRefusal(() => judged(options), 'INVALID_OPTION')).message).toMatch(/group "c" has no list/);
+  const judgments = file('homes.csv', 'user,movie,rating,country\na,y,5,DE\na,z,4,DE\nb,x,3,FR\nc,x,5,DE\nd,x,5,FR\n');
+  expect((await judged({ judgments, where: ['country=DE'] })).metrics.groupRecall).toBe(0.25);
+  const { slices } = await judged({ judgments, by: 'country' });
+  expect(slices.map(({ metrics }) => metrics.groupRecall)).toEqual([0.25, 0.5]);
+});
+
+test('a judgment that is repeated exactly counts once', async () => {
+  const judgments = file('twice.csv', 'user,movie,rating\na,y,5\na,z,4\na,y,5.0\nb,x,3\nc,x,5\na,z,4\n');
+  const report = await judged({ judgments });
+  expect([report.metrics, noteCounts(report).REPEATED_JUDGMENTS]).toEqual([(await judged()).metrics, 2]);
+});
 
 test('intervals are over groups or units, those without a list included', async () => {
   const users = Array.from({ length: 200 }, (_, user) => user);

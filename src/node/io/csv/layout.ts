@@ -73,7 +73,7 @@ export function findLayout(
   const known = new FieldNames(names);
   const lacking = columns.filter(({ name }) => !findColumn(name, known, input));
   const isRow = options.header && lacking.length > 0 && looksLikeRow(table, columns);
-  const required = lacking.find(({ optional }) => !optional);
+  const required = lacking.length === columns.length ? lacking[0] : lacking.find(({ optional }) => !optional);
   if (isRow && required) throw noHeader(required.name, table, options);
   const advice = adviceOn(table, options);
   const bindings = bindColumns(columns, names, input, advice).map((binding) =>

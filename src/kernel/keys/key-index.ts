@@ -1,0 +1,160 @@
+// Finds the rows of a joined input by their keys, on any thread: see assembly/join.
+import { RanksumError } from '../../errors.js';
+import { copierOf } from '../copy.js';
+import { instantiate, sharedMemory, type WasmMemory } from '../instantiate.js';
+import { joinWasm } from '../wasm/join.js';
+import type { KeyColumn } from './column.js';
+import { after, FREE, withKernel } from './kernel.js';
+import { spell } from './pack.js';
+import { loadKeys, type PackedKeys } from './packed.js';
+
+interface JoinExports {
+  create(seed: number, slots: number, slotCount: number): void;
+  insert(records: number, count: number, row: number, entries: number, block: number): number;
+  find(records: number, count: number, gap: number, rows: number, block: number): void;
+}
+
+/** What another thread needs to use an index. */
+export interface SharedIndex {
+  memory: WasmMemory;
+  lanes: number;
+}
+
+/** A window of keys, with the row of its first and the address of its entries. */
+export interface KeyRun extends PackedKeys {
+  row: number;
+  entries: number;
+}
+
+/** Where a run's entries lie once it has been inserted. */
+export type RunPlace = Omit<KeyRun, 'records'> & { end: number };
+
+const ROW_BYTES = 4;
+const SLOT_BYTES = 8;
+const SLOTS_PER_KEY = 1.6;
+const WINDOW_BYTES = 2 ** 17;
+/** A window's last step may add a megabyte of text, and a little for each key. */
+const MOST_WINDOW_BYTES = 2 ** 21;
+const MOST_BYTES = 2 ** 32 - 2 ** 26;
+
+/**
+ * Memory holds the kernel's variables, a flag for each lane, the lanes, the slots and then the entries. A call takes a lane
+ * for its block, its rows and its records. Pages that are never touched cost nothing.
+ */
+const [FLAGS, LANES] = [1024, 4096];
+const MOST_LANES = 64;
+const [ROWS, RECORDS, LANE_BYTES] = [4096, 2 ** 20, 2 ** 20 + MOST_WINDOW_BYTES + 4096];
+
+/** Visits a column's keys a window at a time. The records hold only during the visit. */
+export function eachKeyWindow(column: KeyColumn, visit: (keys: PackedKeys, row: number) => void): void {
+  withKernel((kernel) => {
+    for (let row = 0; row < column.length; ) {
+      const { count, end } = loadKeys(kernel, {
+        column,
+        name: 'on',
+        from: row,
+        to: column.length,
+        mostBytes: WINDOW_BYTES,
+      });
+      if (end - FREE > MOST_WINDOW_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'a key is longer than 1 MiB');
+      visit({ records: kernel.u8.subarray(FREE, end), count }, row);
+      row += count;
+    }
+  });
+}
+
+/** The memory that these keys take in an index. */
+export function indexBytes({ records, count }: PackedKeys): number {
+  return records.length + count * (ROW_BYTES + SLOT_BYTES * SLOTS_PER_KEY);
+}
+
+/** An empty index with room for the windows, and each window as a run for `insert`. */
+export function createIndex(windows: readonly PackedKeys[], threads: number): [KeyIndex, KeyRun[]] {
+  const lanes = Math.min(threads + 1, MOST_LANES);
+  const slots = LANES + lanes * LANE_BYTES;
+  const slotCount = Math.ceil(SLOTS_PER_KEY * windows.reduce((sum, { count }) => sum + count, 0)) + 1;
+  let [row, end] = [0, after(slots, SLOT_BYTES * slotCount)];
+  const runs = windows.map((window): KeyRun => {
+    const run = { ...window, row, entries: end };
+    row += window.count;
+    end = after(end, window.records.length + ROW_BYTES * window.count);
+    return run;
+  });
+  if (end > MOST_BYTES) throw new RanksumError('LIMIT_EXCEEDED', `${row} keys fill the 4 GB that one join can hold`);
+  const index = new KeyIndex({ memory: sharedMemory(end + 64), lanes });
+  index.wasm.create(Math.random() * 2 ** 32, slots, slotCount);
+  return [index, runs];
+}
+
+export function placeOfRun({ records, ...run }: KeyRun): RunPlace {
+  return { ...run, end: run.entries + records.length + ROW_BYTES * run.count };
+}
+
+/** Every run is inserted, by any threads and in any order, before any key is sought. */
+export class KeyIndex {
+  readonly wasm: JoinExports;
+  readonly #bytes: Uint8Array;
+  readonly #flags: Int32Array;
+
+  constructor(readonly shared: SharedIndex) {
+    const { memory, lanes } = shared;
+    this.wasm = instantiate<JoinExports>(joinWasm, memory);
+    this.#bytes = new Uint8Array(memory.buffer);
+    this.#flags = new Int32Array(memory.buffer, FLAGS, lanes);
+  }
+
+  #withLane<Result>(use: (lane: number) => Result): Result {
+    const flags = this.#flags;
+    let lane = 0;
+    while (Atomics.compareExchange(flags, lane, 0, 1) !== 0) lane = (lane + 1) % flags.length;
+    try {
+      return use(LANES + lane * LANE_BYTES);
+    } finally {
+      Atomics.store(flags, lane, 0);
+    }
+  }
+
+  #load(records: Uint8Array, lane: number): number {
+    copierOf(records, true)(0, records.length, this.#bytes, lane + RECORDS);
+    return lane + RECORDS;
+  }
+
+  #find(records: number, count: number, gap: number, lane: number, out: Uint32Array, row: number): void {
+    this.wasm.find(records, count, gap, lane + ROWS, lane);
+    copierOf(this.#bytes)(lane + ROWS, lane + ROWS + 4 * count, new Uint8Array(out.buffer), 4 * row);
+  }
+
+  /** Gives how many of the keys were there already. */
+  insert({ records, count, row, entries }: KeyRun): number {
+    return this.#withLane((lane) => this.wasm.insert(this.#load(records, lane), count, row, entries, lane));
+  }
+
+  /** Each key's first row, or NOT_FOUND. */
+  find(column: KeyColumn): Uint32Array {
+    const rows = new Uint32Array(column.length);
+    this.#withLane((lane) =>
+      eachKeyWindow(column, ({ records, count }, row) =>
+        this.#find(this.#load(records, lane), count, 0, lane, rows, row),
+      ),
+    );
+    return rows;
+  }
+
+  /** For each of the index's own rows, the first with its key. */
+  firstRows(runs: readonly RunPlace[]): Uint32Array {
+    const rows = new Uint32Array(runs.reduce((sum, { count }) => sum + count, 0));
+    for (const { entries, count, row } of runs)
+      this.#withLane((lane) => this.#find(entries + ROW_BYTES, count, ROW_BYTES, lane, rows, row));
+    return rows;
+  }
+
+  keyAt(runs: readonly RunPlace[], row: number): Uint8Array {
+    const { entries, end, count, row: first } = runs.findLast((run) => run.row <= row) as RunPlace;
+    return withKernel((kernel) => {
+      const records = this.#bytes.subarray(entries + ROW_BYTES, end);
+      const loaded = loadKeys(kernel, { records, count });
+      const { bytes, offsets } = spell(kernel, [FREE, loaded.end], count, ROW_BYTES, after(loaded.end, 0));
+      return bytes.subarray(offsets[row - first], offsets[row - first + 1]);
+    });
+  }
+}

@@ -1,0 +1,60 @@
+// The keys of a join, which may have several columns.
+import type { Batch } from '../../columns/batch.js';
+import { type Flaw, flawAt, flawLevels, INVALID } from '../../columns/flaws.js';
+import type { ColumnRequest } from '../../columns/request.js';
+import { rowsWhere } from '../../columns/select.js';
+import type { KeyColumn } from '../../columns/types.js';
+import { toKeyColumn, type Vector } from '../../columns/vector.js';
+import { printable, quote, RanksumError } from '../../errors.js';
+import { spellKeys } from '../../kernel/keys/packed.js';
+import { newTextBytes } from '../../kernel/keys/text.js';
+
+/** It stands between the parts of a key, and no text has it. */
+const SEPARATOR = 0xfe;
+
+export function keyRequest(name: string, timeZone?: string): ColumnRequest {
+  return { name, role: 'key', timeZone };
+}
+
+/** One column in which two rows are equal exactly where they are in all of these. */
+export function combineKeys(keys: readonly Vector[]): KeyColumn {
+  if (keys.length === 1) return toKeyColumn(keys[0]);
+  const parts = keys.map((key) => spellKeys(toKeyColumn(key), 'on'));
+  const [{ length }] = keys;
+  const bytes = newTextBytes(parts.reduce((sum, part) => sum + part.offsets[length] + length, 0));
+  const offsets = new Uint32Array(length + 1);
+  for (let row = 0, end = 0; row < length; row++) {
+    for (const part of parts) {
+      for (let at = part.offsets[row]; at < part.offsets[row + 1]; at++) bytes[end++] = part.bytes[at];
+      bytes[end++] = SEPARATOR;
+    }
+    offsets[row + 1] = end;
+  }
+  return { length, bytes, offsets };
+}
+
+/** The parts of a key that `combineKeys` made. */
+export function splitKey(key: Uint8Array): string[] {
+  const parts = Buffer.from(key).toString('latin1').split(String.fromCharCode(SEPARATOR));
+  return parts.map((part) => Buffer.from(part, 'latin1').toString());
+}
+
+export function describeKey(requests: readonly ColumnRequest[], key: readonly unknown[]): string {
+  return requests.map(({ name }, at) => `${printable(name)} ${quote(String(key[at]))}`).join(' and ');
+}
+
+/** The rows with a whole key, unless that is all of them. A key that is bad, and not just missing, is an error. */
+export function rowsWithKeys(
+  keys: readonly Vector[],
+  requests: readonly ColumnRequest[],
+  placeOf: Batch['placeOf'],
+): Uint32Array | undefined {
+  const gaps = requests.flatMap(({ name: column }, at) => {
+    const levels = flawLevels(keys[at].flaws);
+    const row = levels?.indexOf(INVALID) ?? -1;
+    if (row < 0) return levels ? [levels] : [];
+    const { code, reason, option } = flawAt(keys[at].flaws, row) as Flaw;
+    throw new RanksumError(code, reason, { ...placeOf(row), column, option });
+  });
+  return gaps.length === 0 ? undefined : rowsWhere(keys[0].length, (row) => gaps.every((levels) => levels[row] === 0));
+}

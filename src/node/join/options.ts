@@ -1,0 +1,102 @@
+// What the options of joins and judgments demand of a job, and what they imply. No file has been opened yet.
+import { parseCondition } from '../../columns/conditions/condition.js';
+import { atHead, type Draft, type DraftHead } from '../../engine/draft.js';
+import type { WiredJob } from '../../engine/wiring.js';
+import { option, quote } from '../../errors.js';
+import { invalidOption } from '../../options/rules.js';
+import type { AllOptions } from '../../options/types.js';
+
+/** The name under which a second run is joined to the first. */
+export const SECOND_RUN = 'candidate';
+
+export function checkJoin(paths: readonly string[], options: AllOptions): void {
+  const { join = {}, on, inOrder, headerless = [], format, judgments } = options;
+  const names = Object.keys(join);
+  const stray = on === undefined ? inOrder && 'inOrder' : 'on';
+  if (names.length === 0 && stray)
+    throw invalidOption(`${option(stray)} is for ${option('join')}, which is not set`, stray);
+  if (names.length > 0 && (on !== undefined) === (inOrder === true)) {
+    const ways = `either ${option('on')}, which names its key columns, or ${option('inOrder')}, which pairs rows by position`;
+    throw invalidOption(`${option('join')} needs ${ways}`, 'join');
+  }
+  const odd = names.find((name) => name === '' || name.includes('.'));
+  if (odd !== undefined)
+    throw invalidOption(`${option('join')} needs a name without a point, found ${quote(odd)}`, 'join');
+  const unknown = [headerless].flat().find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const remedy = `for your own files, set ${option('header', 'false')}`;
+    throw invalidOption(
+      `${option('headerless')} names ${quote(unknown)}, which is no ${option('join')}: ${remedy}`,
+      'headerless',
+    );
+  }
+  if (format === 'trec' && names.length === 0 && judgments === undefined)
+    throw invalidOption(`a TREC run has no labels: give its qrels with ${option('judgments')}`, 'judgments');
+  if ([...new Set(paths), ...Object.values(join), judgments].filter((path) => path === '-').length > 1)
+    throw invalidOption('standard input can be only one of the inputs', judgments === '-' ? 'judgments' : 'join');
+}
+
+function checkJudged(options: AllOptions, first: AllOptions): void {
+  const refuse = (name: string, reason: string): never => {
+    throw invalidOption(`${option('judgments')} ${reason}`, name);
+  };
+  if (options.task !== 'ranking' && options.task !== 'binary')
+    refuse('task', `is for a ranking, not the ${options.task} task`);
+  for (const name of ['group', 'item'] as const) {
+    if (options[name] === undefined) refuse(name, `needs ${option(name)}, a column that both files have`);
+    if (options[name] !== first[name]) refuse(name, `is read once, so all targets need the same ${option(name)}`);
+  }
+  for (const name of ['weight', 'trials', 'positive', 'softLabels', 'evalSampleRate', 'predicted'] as const)
+    if (options[name] !== undefined && options[name] !== false)
+      refuse(name, `grades each item, so it takes no ${option(name)}`);
+  const { label = 'label', where = [], by = options.slices?.flat() ?? [] } = options;
+  const users = { where: where.map((text) => parseCondition(text).name), by: [by].flat() };
+  const remedy = `to choose the grades that are relevant, set ${option('relevantFrom')}`;
+  for (const [name, columns] of Object.entries(users))
+    if (columns.includes(label as string))
+      refuse(name, `keeps lists whole, so ${option(name)} cannot use its grades: ${remedy}`);
+}
+
+/** The draft with what judgments imply: the ranking task and, unless they are named, the columns of a TREC run. */
+export function withJudgments(draft: Draft): Draft {
+  const withImplied = (head: DraftHead): DraftHead => {
+    const isUnnamed = draft.shared.format === 'trec' || (head.options.group ?? head.options.item) === undefined;
+    return {
+      ...head,
+      options: { task: 'ranking', ...(isUnnamed && { group: 'query', item: 'item' }), ...head.options },
+    };
+  };
+  const targets = draft.targets.map((target) => ({ ...target, heads: target.heads.map(withImplied) }));
+  for (const head of targets.flatMap(({ heads }) => heads))
+    atHead(head, () => checkJudged(head.options, targets[0].heads[0].options));
+  return { ...draft, targets };
+}
+
+/** The draft of two runs as that of the first, with the second joined to it by query and item. */
+export function withSecondRun(draft: Draft, path: string): Draft {
+  const [target] = draft.targets;
+  const [baseline, candidate] = target.heads;
+  const { group, item, where = [], rank } = candidate.options;
+  const on = [group, item] as string[];
+  if (where.some((text) => !on.includes(parseCondition(text).name))) {
+    const reason = `with two runs, ${option('where')} takes only the query and the item, since each run has its own other columns`;
+    throw invalidOption(`${reason}: to shorten the lists, give the metrics a cut-off, as in ndcg@10`, 'where');
+  }
+  const side = ({ options }: DraftHead, name: string | undefined, prefix: string): DraftHead => ({
+    name,
+    options: {
+      ...options,
+      ...(rank === undefined ? { score: prefix + options.score } : { score: undefined, rank: prefix + rank }),
+    },
+  });
+  const heads = [side(baseline, draft.shared.baselineRun, ''), side(candidate, path, `${SECOND_RUN}.`)];
+  return { ...draft, shared: { ...draft.shared, join: { [SECOND_RUN]: path }, on }, targets: [{ ...target, heads }] };
+}
+
+/** Two runs are padded with each other's items, which only the per-group metrics know to pass over. */
+export function checkTwoRuns({ layout }: WiredJob): void {
+  const pooled = layout.agendas[0].heads[0].requests.find(({ metric }) => metric.family !== 'groups');
+  if (!pooled) return;
+  const reason = `two runs need not share their items, so ${quote(pooled.label)} cannot be taken on the same rows`;
+  throw invalidOption(`${reason}: ask for per-group metrics, or evaluate each run alone`, 'metrics');
+}
