@@ -1,4 +1,4 @@
-import { log1p } from './logarithm';
+import { addLogs, log } from './logarithm';
 
 /** Rows 0 and 1 of the four from `at` on. */
 @inline function firstPair<F>(at: usize): v128 {
@@ -70,11 +70,30 @@ export function relativeErrors(predictions: usize, targets: usize, terms: usize,
 }
 
 /** The squared difference of log(1 + value). Meaningless for a value of −1 or less: the caller checks the range. */
-export function logErrors(predictions: usize, targets: usize, terms: usize, count: i32): void {
-  for (let at: usize = 0; at < <usize>count * 8; at += 16) {
-    const error = f64x2.sub(log1p(v128.load(predictions + at)), log1p(v128.load(targets + at)));
-    v128.store(terms + at, f64x2.mul(error, error));
-  }
+export function logErrors(predictions: usize, targets: usize, terms: usize, spare: usize, count: i32): void {
+  const one = f64x2.splat(1);
+  const end = <usize>count * 8;
+  let at: usize = 0;
+  do {
+    // The difference is log(1 + x), with x = |error| / (1 + the lower value): one logarithm, and nothing cancels.
+    const lower = f64x2.add(one, f64x2.pmin(v128.load(predictions + at), v128.load(targets + at)));
+    const gap = f64x2.abs(errorAt(predictions, targets, at));
+    const x = f64x2.div(gap, lower);
+    const sum = f64x2.add(one, x);
+    // What rounding took from 1 + x. The logarithm's slope is near 1 wherever that matters.
+    const lost = v128.and(f64x2.sub(x, f64x2.sub(sum, one)), f64x2.lt(x, one));
+    const overflows = f64x2.eq(x, f64x2.splat(Infinity));
+    v128.store(spare + at, v128.bitselect(gap, sum, overflows));
+    v128.store(terms + at, v128.any_true(overflows) ? v128.bitselect(f64x2.neg(slowLog(lower)), lost, overflows) : lost);
+    at += 16;
+  } while (at < end);
+  addLogs(spare, terms, end);
+  for (at = 0; at < end; at += 16) v128.store(terms + at, f64x2.mul(v128.load(terms + at), v128.load(terms + at)));
+}
+
+/** A call keeps the rare case's constants out of the loop's registers. */
+function slowLog(x: v128): v128 {
+  return log(x);
 }
 
 /**

@@ -9,20 +9,58 @@ const INTEGER_BIAS = 6755399441055744.0;
   return f64x2.add(f64x2.mul(sum, x), f64x2.splat(coefficient));
 }
 
-/** For positive, normal x = 2^e × m with m in [√½, √2): log x = e log 2 + 2 atanh((m − 1) / (m + 1)). */
-@inline export function log(x: v128): v128 {
-  const one = f64x2.splat(1);
+/** Of a positive, normal x = 2^e × m with m in [√½, √2): e, as the bits of a float have it. */
+@inline function exponentBits(x: v128): v128 {
   // The offset carries into the exponent exactly when the mantissa is at least √2.
-  const exponent = i64x2.shr_u(i64x2.add(x, i64x2.splat(0x3ff0000000000000 - 0x3fe6a09e667f3bcd)), 52);
-  const m = i64x2.add(i64x2.sub(x, i64x2.shl(exponent, 52)), one);
+  return i64x2.shr_u(i64x2.add(x, i64x2.splat(0x3ff0000000000000 - 0x3fe6a09e667f3bcd)), 52);
+}
+
+/** e log 2 */
+@inline function logOfPower(exponent: v128): v128 {
   const e = f64x2.sub(v128.or(exponent, f64x2.splat(INTEGER_BIAS)), f64x2.splat(INTEGER_BIAS + 1023));
-  const s = f64x2.div(f64x2.sub(m, one), f64x2.add(m, one));
+  return f64x2.mul(e, f64x2.splat(Math.LN2));
+}
+
+/** s = (m − 1) / (m + 1), for which log m = 2 atanh s. */
+@inline function reduce(x: v128, exponent: v128): v128 {
+  const one = f64x2.splat(1);
+  const m = i64x2.add(i64x2.sub(x, i64x2.shl(exponent, 52)), one);
+  return f64x2.div(f64x2.sub(m, one), f64x2.add(m, one));
+}
+
+@inline function twiceAtanh(s: v128): v128 {
   const s2 = f64x2.mul(s, s);
   const s4 = f64x2.mul(s2, s2);
   // The series' even and odd terms, as two chains that run side by side.
   const even = step(step(step(step(f64x2.splat(2.0 / 17), s4, 2.0 / 13), s4, 2.0 / 9), s4, 2.0 / 5), s4, 2);
   const odd = step(step(step(step(f64x2.splat(2.0 / 19), s4, 2.0 / 15), s4, 2.0 / 11), s4, 2.0 / 7), s4, 2.0 / 3);
-  return f64x2.add(f64x2.mul(e, f64x2.splat(Math.LN2)), f64x2.mul(s, f64x2.add(even, f64x2.mul(odd, s2))));
+  return f64x2.mul(s, f64x2.add(even, f64x2.mul(odd, s2)));
+}
+
+/** For positive, normal x. */
+@inline export function log(x: v128): v128 {
+  const exponent = exponentBits(x);
+  return f64x2.add(logOfPower(exponent), twiceAtanh(reduce(x, exponent)));
+}
+
+/**
+ * Adds each value's logarithm to its sum, and overwrites the values. One long loop would wait on its own chain of
+ * steps, whereas the processor overlaps many rows of each short one.
+ */
+export function addLogs(values: usize, sums: usize, bytes: usize): void {
+  let at: usize = 0;
+  do {
+    const x = v128.load(values + at);
+    const exponent = exponentBits(x);
+    v128.store(sums + at, f64x2.add(v128.load(sums + at), logOfPower(exponent)));
+    v128.store(values + at, reduce(x, exponent));
+    at += 16;
+  } while (at < bytes);
+  at = 0;
+  do {
+    v128.store(sums + at, f64x2.add(v128.load(sums + at), twiceAtanh(v128.load(values + at))));
+    at += 16;
+  } while (at < bytes);
 }
 
 /** log(1 + x) for x > −1. What rounding takes from 1 + x is added back, so a tiny x keeps its digits. */

@@ -1,5 +1,5 @@
 // Labels are 0 or 1, as f64.
-import { exp, log, log1p } from './logarithm';
+import { addLogs, exp, log1p } from './logarithm';
 
 const CLIP = f64.EPSILON;
 
@@ -32,11 +32,12 @@ export function correct(probabilities: usize, count: i32, rate: f64): void {
  * Writes the log loss of every `together` rows as one term: the logarithm of their likelihoods' product. `together` is 1,
  * or at most 16 with `count` a multiple of twice that. Sixteen clipped likelihoods multiply to 2^-832, which is still normal.
  */
-export function logLosses(probabilities: usize, labels: usize, terms: usize, count: i32, together: i32): void {
+export function logLosses(probabilities: usize, labels: usize, terms: usize, spare: usize, count: i32, together: i32): void {
   const one = f64x2.splat(1);
   const lowest = f64x2.splat(CLIP);
   const highest = f64x2.splat(1 - CLIP);
   let at: usize = 0;
+  let written: usize = 0;
   do {
     let likelihood = one;
     // 1 − likelihood, summed from the rows' own misses. It keeps the digits that a likelihood near 1 has lost.
@@ -52,10 +53,12 @@ export function logLosses(probabilities: usize, labels: usize, terms: usize, cou
     const nearOne = f64x2.lt(miss, f64x2.splat(0.5));
     const rest = f64x2.sub(one, miss);
     // What rounding took from 1 − miss. The logarithm's slope there is near 1.
-    const lost = v128.and(f64x2.sub(miss, f64x2.sub(one, rest)), nearOne);
-    v128.store(terms, f64x2.sub(lost, log(v128.bitselect(rest, likelihood, nearOne))));
-    terms += 16;
+    v128.store(terms + written, v128.and(f64x2.sub(f64x2.sub(one, rest), miss), nearOne));
+    v128.store(spare + written, v128.bitselect(rest, likelihood, nearOne));
+    written += 16;
   } while (at < <usize>count * 8);
+  addLogs(spare, terms, written);
+  for (at = 0; at < written; at += 16) v128.store(terms + at, f64x2.abs(v128.load(terms + at)));
 }
 
 /** softplus of the logit's distance to the wrong side. `offset` is added to each logit first. */

@@ -20,7 +20,7 @@ export function excess(window: RowWindow, first: Values, second: Values): Values
 
 /** (ln(1 + ŷ) − ln(1 + y))² */
 export function logErrors(window: RowWindow): Values {
-  return window.step((wasm, out) => wasm.logErrors(window.scores(), window.labels(), out, window.count));
+  return window.step((wasm, out) => wasm.logErrors(window.scores(), window.labels(), out, SPARE, window.count));
 }
 
 /** |ŷ − y| / |y|, and 0 where y is 0. */

@@ -1,7 +1,7 @@
 // Each row's log loss, for hard and soft labels, with one probability a row or one for each class.
 import { rowSums, trueClassValues } from './classes.js';
 import type { RowWindow, Values } from './row-window.js';
-import { OUT } from './windows.js';
+import { OUT, SPARE } from './windows.js';
 
 /** Rows without weights share a logarithm, which costs ten times what a product does. */
 const FOLDED_ROWS = 16;
@@ -15,7 +15,7 @@ function binaryLosses(window: RowWindow, labels: Values): Values {
     return window.step((wasm, out) =>
       wasm.logitLosses(window.scores(), labels, out, length, Math.log(trainSampleRate)),
     );
-  return window.step((wasm, out) => wasm.logLosses(window.probabilities(), labels, out, length, 1));
+  return window.step((wasm, out) => wasm.logLosses(window.probabilities(), labels, out, SPARE, length, 1));
 }
 
 /** y × the loss of a positive row + (1 − y) × that of a negative one. */
@@ -31,7 +31,7 @@ function classLosses(window: RowWindow): Values {
   const { width, logits, targets } = window.rows;
   if (!logits && !targets) {
     const likelihoods = trueClassValues(window, window.scores());
-    return window.step((wasm, out) => wasm.logLosses(likelihoods, window.constant(1), out, count, 1));
+    return window.step((wasm, out) => wasm.logLosses(likelihoods, window.constant(1), out, SPARE, count, 1));
   }
   const losses = logits
     ? window.step((wasm, out) => wasm.softmaxLosses(window.scores(), out, count, width))
@@ -48,7 +48,7 @@ export function logLosses(window: RowWindow): Values {
 export function logLossTotal(window: RowWindow): number | undefined {
   const { width, targets, weights, logits } = window.rows;
   if (width > 1 || targets || weights || logits || window.count % (2 * FOLDED_ROWS) !== 0) return undefined;
-  window.kernels.wasm.logLosses(window.probabilities(), window.labels(), OUT, window.count, FOLDED_ROWS);
+  window.kernels.wasm.logLosses(window.probabilities(), window.labels(), OUT, SPARE, window.count, FOLDED_ROWS);
   return window.total(OUT, 0, window.count / FOLDED_ROWS);
 }
 

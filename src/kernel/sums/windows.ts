@@ -26,13 +26,13 @@ export interface Kernels {
   total(terms: number, weights: number, count: number): number;
   sigmoid(values: number, count: number): void;
   correct(probabilities: number, count: number, rate: number): void;
-  logLosses(probabilities: number, labels: number, terms: number, count: number, together: number): void;
+  logLosses(probabilities: number, labels: number, terms: number, spare: number, count: number, together: number): void;
   logitLosses(logits: number, labels: number, terms: number, count: number, offset: number): void;
   softmaxLosses(logits: number, terms: number, rows: number, classes: number): void;
   decide(scores: number, labels: number, weights: number, count: number, threshold: number, result: number): void;
   errorTotals32: ErrorTotals;
   errorTotals64: ErrorTotals;
-  logErrors(predictions: number, targets: number, terms: number, count: number): void;
+  logErrors(predictions: number, targets: number, terms: number, spare: number, count: number): void;
   relativeErrors(predictions: number, targets: number, terms: number, count: number): void;
   deviances(means: number, targets: number, power: number, terms: number, spare: number, count: number): void;
   excess(first: number, second: number, out: number, count: number): void;
