@@ -4,14 +4,14 @@ import { outsideDomain, toFloats, WEIGHTS } from '../columns/numbers.js';
 import { describeShape, shapeOf } from '../columns/shape.js';
 import type { GivenColumns, KeyColumn, TargetColumns } from '../columns/types.js';
 import { mayBeLabelMatrix } from '../engine/agenda.js';
-import { estimateOf } from '../engine/estimates.js';
+import { getOutcome } from '../engine/estimates.js';
 import { Evaluation } from '../engine/evaluation.js';
 import { type Job, jobOf, settingsOfTarget } from '../engine/job.js';
 import { type Layout, layoutOf } from '../engine/layout.js';
 import { deciderOf } from '../engine/needs.js';
 import { PORTABLE } from '../engine/platform.js';
 import { noRows, type ReadTarget } from '../engine/reading.js';
-import { SliceView } from '../engine/view.js';
+import type { HeadView } from '../engine/view.js';
 import { fromFailure, option } from '../errors.js';
 import { checkIgnoredOptions } from '../metrics/ignored-options.js';
 import type { Metric, Outcome } from '../metrics/metric.js';
@@ -26,7 +26,7 @@ import { smallCallValue } from './small-call.js';
 
 export interface Call {
   outcome: Outcome;
-  view: SliceView;
+  view: HeadView;
 }
 
 /** The options that add a table to a report. A function has only those that it asks for itself. */
@@ -158,9 +158,8 @@ function prepare(
 }
 
 function finish({ job, columns, layout }: Prepared): Call {
-  const { agenda, reading } = readColumns(job, columns, layout);
-  const view = new SliceView(reading, agenda.heads[0], 0);
-  const outcome = estimateOf(view.head.requests[0], view);
+  const [view] = readColumns(job, columns, layout).reading.views;
+  const outcome = getOutcome(view.estimates[0], 0);
   refuse(outcome, columns);
   return { outcome, view };
 }

@@ -182,6 +182,27 @@ export function listSlices({ blocks }: Slices): SliceValues[] {
   return list;
 }
 
+/** The slices of one cross that are wanted: their numbers, and for each column their values. */
+export function listCross(
+  { blocks }: Slices,
+  cross: readonly string[],
+  isWanted: (slice: number) => boolean,
+): { numbers: number[]; columns: (string | null)[][] } {
+  const numbers: number[] = [];
+  const columns = cross.map((): (string | null)[] => []);
+  let first = 1;
+  for (const { cross: own, keys } of blocks) {
+    const texts = JSON.stringify(own) === JSON.stringify(cross) ? keys.map(keyTexts) : undefined;
+    for (let at = 0; texts && at < keys[0].length; at++) {
+      if (!isWanted(first + at)) continue;
+      numbers.push(first + at);
+      for (let column = 0; column < cross.length; column++) columns[column].push(texts[column][at]);
+    }
+    first += keys[0].length;
+  }
+  return { numbers, columns };
+}
+
 /** The reverse of `listSlices`, for slices that are all different. */
 export function slicesFromList(list: readonly SliceValues[]): Slices {
   const slices = noSlices();

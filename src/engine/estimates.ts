@@ -1,47 +1,65 @@
-// A slice's metrics.
-import { type Domain, TARGETS } from '../columns/numbers.js';
-import { option } from '../errors.js';
-import { type Request, refusedBy, rowsText } from '../metrics/metric.js';
-import { familyOf } from './families/index.js';
-import { deciderOf, type HeadFacts } from './needs.js';
-import type { Estimate, SliceView } from './view.js';
+// A metric's results for all slices, in arrays. The objects of a report are made from them last.
+import type { Outcome } from '../metrics/metric.js';
 
-const HARD_LABELS: Domain = {
-  ...TARGETS,
-  expected: 'a label of 0 or 1',
-  accepts: (label) => label === 0 || label === 1,
-};
-
-/** The slice's rows whose label is between 0 and 1. */
-export function softRows({ head, reading, slice }: SliceView): number {
-  return head.meaning === 'soft' ? reading.tally.counts.otherLabels[slice] : 0;
+/** The rows that a value rests on, where those are only some of the slice's. */
+export interface Basis {
+  /** By fold. */
+  weights: ArrayLike<number>;
+  /** What they are, for a note, such as "positive rows". */
+  what: string;
+  /** Set where they are the rarest of so many classes in a mean. */
+  classes?: number;
+  /** Set where the weights are those of so many groups. A judged group with no list has weight, but no rows. */
+  groups?: number;
 }
 
-/** Whether the labels are grades other than 0 and 1, and no option says which of them are positive. */
-export function gradesAsClasses({ head, reading }: SliceView): boolean {
-  const hasGrades = head.meaning === 'grade' && reading.tally.counts.otherLabels[0] > 0;
-  return hasGrades && head.settings.relevantFrom === undefined;
+/** One metric of one model. Plain data, so that another thread can fill it. */
+export interface Estimates {
+  /** By slice. */
+  values: Float64Array;
+  /** The outcomes that say more than their value. */
+  details: Map<number, Outcome>;
+  /** With intervals, a row for each slice: its value without each fold or, `inHalves`, on each half-sample. */
+  replicates?: Float64Array;
+  inHalves: boolean;
+  /** Where a slice has none, the sums of its positives and negatives serve. */
+  bases: Map<number, Basis>;
 }
 
-/** Whether a metric takes each row as positive or negative. */
-export function readsTwoClasses({ metric }: Request, head: HeadFacts): boolean {
-  if (metric.family === 'groups') return metric.binary;
-  if (metric.family === 'decisions') return deciderOf(head) === 'threshold';
-  return metric.name !== 'meanScore' && metric.name !== 'totalWeight';
+export function emptyEstimates(slices: number): Estimates {
+  return { values: new Float64Array(slices), details: new Map(), inHalves: false, bases: new Map() };
 }
 
-/** On its own such a metric refuses grades, so it must not take them because another metric reads them. */
-const GRADED = refusedBy(
-  'GRADES_AS_CLASSES',
-  `it needs two classes, but the labels are grades: set ${option('relevantFrom')} to the least one that is positive`,
-  { code: 'INVALID_LABEL', option: 'relevantFrom' },
-);
+function saysMore(outcome: Outcome): boolean {
+  for (const field in outcome) if (field !== 'value' && outcome[field as keyof Outcome] !== undefined) return true;
+  return false;
+}
 
-export function estimateOf(request: Request, view: SliceView): Estimate {
-  if (request.options.task === 'binary' && gradesAsClasses(view) && readsTwoClasses(request, view.head)) return GRADED;
-  const count = request.metric.soft ? 0 : softRows(view);
-  if (count === 0) return view.reading.opened(familyOf(request)).estimate(request, view);
-  const remedy = 'round the labels, or use a metric of probabilities, such as logLoss';
-  const message = `undefined: it needs labels of 0 or 1, but ${rowsText(count)} had a soft one: ${remedy}`;
-  return { value: Number.NaN, notes: [{ code: 'SOFT_LABELS', message, count }], outside: HARD_LABELS };
+export function setOutcome({ values, details }: Estimates, slice: number, outcome: Outcome): void {
+  values[slice] = outcome.value;
+  if (saysMore(outcome)) details.set(slice, outcome);
+  else details.delete(slice);
+}
+
+export function getOutcome({ values, details }: Estimates, slice: number): Outcome {
+  return details.get(slice) ?? { value: values[slice] };
+}
+
+/** A slice's replicates, to read or to write. They start as NaN. Every slice has the same number of them. */
+export function getReplicates(estimates: Estimates, slice: number, count: number): Float64Array {
+  estimates.replicates ??= new Float64Array(estimates.values.length * count).fill(Number.NaN);
+  const width = estimates.replicates.length / estimates.values.length;
+  return estimates.replicates.subarray(slice * width, (slice + 1) * width);
+}
+
+/** Takes what another thread has found. Its slice s is `slices[s]` here. */
+export function copyEstimates(into: Estimates, from: Estimates, slices: readonly number[]): void {
+  const count = (from.replicates?.length ?? 0) / slices.length;
+  for (let at = 0; at < slices.length; at++) {
+    into.values[slices[at]] = from.values[at];
+    if (count > 0) getReplicates(into, slices[at], count).set(getReplicates(from, at, count));
+  }
+  for (const [at, outcome] of from.details) into.details.set(slices[at], outcome);
+  for (const [at, basis] of from.bases) into.bases.set(slices[at], basis);
+  into.inHalves ||= from.inHalves;
 }

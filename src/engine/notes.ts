@@ -3,8 +3,8 @@ import { writeLabel } from '../columns/labels.js';
 import { option, quote } from '../errors.js';
 import { rowsText } from '../metrics/metric.js';
 import type { Note } from '../results.js';
-import { gradesAsClasses, readsTwoClasses } from './estimates.js';
-import { isAveraged, type SliceView } from './view.js';
+import { gradesAsClasses, readsTwoClasses } from './label-checks.js';
+import { type HeadView, isAveraged } from './view.js';
 
 const CLASSES_NAMED = 5;
 
@@ -14,7 +14,7 @@ export function withCount({ message, count }: Note): string {
 }
 
 /** An option can give a metric a parameter that its name in the report does not show. */
-function hiddenParameters({ head: { requests } }: SliceView): Note[] {
+function hiddenParameters({ head: { requests } }: HeadView): Note[] {
   return requests.flatMap(({ label, metric, parameter }) => {
     const name = metric.parameter?.required ? undefined : metric.parameter?.option;
     if ((name !== 'k' && name !== 'maxFpr') || parameter === undefined || label !== metric.name) return [];
@@ -23,14 +23,14 @@ function hiddenParameters({ head: { requests } }: SliceView): Note[] {
 }
 
 /** A class that no row has scores 0, and counts as much in a macro mean as any other. */
-function onlyPredicted(view: SliceView): Note[] {
+function onlyPredicted(view: HeadView): Note[] {
   const { settings, requests } = view.head;
   const isMacro = isAveraged(settings) && (settings.average ?? 'macro') === 'macro' && settings.task !== 'multilabel';
   const means = requests.filter(
     ({ metric, className }) => metric.family === 'decisions' && metric.ofPositive && className === undefined,
   );
-  if (!isMacro || means.length === 0 || view.undecided(false)) return [];
-  const names = view.table().classes.flatMap(({ name, tp, fn }) => (tp + fn === 0 ? name : []));
+  if (!isMacro || means.length === 0 || view.undecided(0, false)) return [];
+  const names = view.decisions(0).table.classes.flatMap(({ name, tp, fn }) => (tp + fn === 0 ? name : []));
   if (names.length === 0) return [];
   const named = names.slice(0, CLASSES_NAMED).map((name) => quote(writeLabel(name, view.reading.tally.labels)));
   const more = names.length > CLASSES_NAMED ? ` and ${names.length - CLASSES_NAMED} more` : '';
@@ -40,7 +40,7 @@ function onlyPredicted(view: SliceView): Note[] {
   return means.map(({ label }) => ({ code: 'ONLY_PREDICTED', metric: label, message, count: names.length }));
 }
 
-function gradeNotes(view: SliceView): Note[] {
+function gradeNotes(view: HeadView): Note[] {
   const { head, reading } = view;
   const count = head.meaning === 'grade' ? reading.tally.counts.negativeGrades[0] : 0;
   const negative = { code: 'NEGATIVE_GRADE', message: `took the negative grade of ${rowsText(count)} as 0`, count };
@@ -54,7 +54,6 @@ function gradeNotes(view: SliceView): Note[] {
   ];
 }
 
-/** `view` is of all rows. */
-export function overallNotes(view: SliceView): Note[] {
+export function overallNotes(view: HeadView): Note[] {
   return [...hiddenParameters(view), ...onlyPredicted(view), ...gradeNotes(view)];
 }

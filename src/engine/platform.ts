@@ -38,6 +38,17 @@ export interface Task {
   copiesNothing?: boolean;
 }
 
+/** Short steps are taken this many at a time between two pauses. */
+const STEPS_BETWEEN_PAUSES = 64;
+
+/** Visits each item, and pauses now and then. */
+export function* eachWithPauses<Item>(items: readonly Item[], visit: (item: Item) => void): Work {
+  for (let at = 0; at < items.length; at++) {
+    visit(items[at]);
+    if (at % STEPS_BETWEEN_PAUSES === 0) yield 0;
+  }
+}
+
 /** Runs tasks, with one more away than there are threads, so that none waits for its next. */
 export function* runTasks(tasks: Iterable<Task>, threads: number): Work {
   const running = new Set<Promise<void>>();

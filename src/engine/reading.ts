@@ -1,7 +1,4 @@
-// Does all the long work of reading a job's tallies. What is left for a result is a few sums for each slice.
-import { findCut, rangeNames } from '../columns/cut.js';
-import { keyOrder } from '../columns/keys.js';
-import { listSlices, type SliceValues } from '../columns/slices.js';
+// Does all the long work of reading a job's tallies. What is left for a result is to make its objects.
 import { RanksumError } from '../errors.js';
 import { rowsText } from '../metrics/metric.js';
 import { type Tally, weighedRows } from '../partial/tally.js';
@@ -9,16 +6,19 @@ import { checkWeightKind } from '../partial/weight-kind.js';
 import type { AucTest } from '../results.js';
 import type { Work } from '../work.js';
 import type { Agenda } from './agenda.js';
+import { getReplicates, setOutcome } from './estimates.js';
 import { FAMILIES } from './families/index.js';
+import { checkLabels } from './label-checks.js';
 import { pairedTasks } from './paired.js';
 import { runTasks, type Task } from './platform.js';
-import { type Family, type Resources, SliceView, TargetReading } from './view.js';
+import { type NamedSlice, orderSlices } from './slice-order.js';
+import { type Family, type Opened, type Resources, TargetReading } from './view.js';
 
 export interface ReadTarget {
   agenda: Agenda;
   reading: TargetReading;
   /** The slices with weight, in the order of a report, without slice 0. */
-  slices: { slice: number; values: SliceValues }[];
+  slices: NamedSlice[];
   /** By model: its paired test against the baseline, or why it has none. */
   tests: Map<number, AucTest | string>;
 }
@@ -43,46 +43,14 @@ export function noRows(tally?: Tally): RanksumError {
   );
 }
 
-function listOrder(names: readonly string[]): (a: string, b: string) => number {
-  const places = new Map(names.map((name, place) => [name, place]));
-  return (a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0);
-}
-
-/** Cross by cross, ascending in each column, with null last. */
-function orderedSlices(tally: Tally, { crosses, heads }: Agenda): ReadTarget['slices'] {
-  if (crosses.length === 0) return [];
-  const all = listSlices(tally.slices).map((values, slice) => ({ slice, values }));
-  return crosses.flatMap((cross) => {
-    const own = all.filter(
-      ({ slice, values }) =>
-        weighedRows(tally, slice) > 0 &&
-        values.length === cross.length &&
-        values.every(([name], at) => name === cross[at]),
-    );
-    const orders = cross.map((name, at) => {
-      const cut = findCut(heads[0].settings.cut, name);
-      return typeof cut === 'object'
-        ? listOrder(rangeNames(cut))
-        : keyOrder(own.flatMap(({ values }) => values[at][1] ?? []));
-    });
-    return own.sort((a, b) => {
-      const at = cross.findIndex((_, index) => a.values[index][1] !== b.values[index][1]);
-      const [first, second] = [a.values[at][1], b.values[at][1]];
-      return first === null || second === null
-        ? Number(first === null) - Number(second === null)
-        : orders[at](first, second);
-    });
-  });
-}
-
 function openTarget(agenda: Agenda, tally: Tally, resources: Resources): ReadTarget {
   if (weighedRows(tally) === 0) throw noRows(tally);
   if (agenda.intervals) checkWeightKind(tally.facts, agenda.heads[0].settings, agenda.recipe);
-  const slices = orderedSlices(tally, agenda);
   // In the order in which they are stored, which is the order on disk.
-  const numbers = [0, ...slices.map(({ slice }) => slice).sort((a, b) => a - b)];
+  const numbers = tally.counts.rows.map((_, slice) => slice).filter((slice) => weighedRows(tally, slice) > 0);
+  const slices = orderSlices(tally, agenda.crosses, agenda.heads[0].settings.cut);
   const reading = new TargetReading([tally, agenda.recipe], agenda, numbers, resources);
-  if (new SliceView(reading, agenda.heads[0], 0).sums.totals().sum('weight') === Infinity)
+  if (reading.views[0].sums(0).totals().sum('weight') === Infinity)
     throw new RanksumError(
       'INVALID_WEIGHT',
       'the weights add up to more than a float can hold: divide them all by one number',
@@ -91,13 +59,30 @@ function openTarget(agenda: Agenda, tally: Tally, resources: Resources): ReadTar
   return { agenda, reading, slices, tests: new Map() };
 }
 
-function* tasksOf(targets: readonly ReadTarget[]): Iterable<Task> {
+function keepGroups({ views, slices, intervals }: TargetReading, opened: Opened): void {
+  for (const view of views) {
+    for (const [request, estimates] of view.columns('groups')) {
+      for (const slice of slices) {
+        const { without, basis, ...outcome } = opened.estimate(request, { head: view.head, slice });
+        setOutcome(estimates, slice, outcome);
+        if (!intervals) continue;
+        const own = basis();
+        const replicates = getReplicates(estimates, slice, view.head.folds);
+        for (const fold of replicates.keys()) if (own.weights[fold] > 0) replicates[fold] = without(fold);
+        estimates.bases.set(slice, own);
+      }
+    }
+  }
+}
+
+function* tasksOf(targets: readonly ReadTarget[], groups: readonly Opened[]): Iterable<Task> {
   for (const { agenda, reading, tests } of targets) {
     const { baseline } = agenda.target;
     if (baseline !== undefined && !agenda.untestable) yield* pairedTasks(reading, baseline, tests);
   }
+  for (const opened of groups) yield* opened.tasks();
   for (const family of Object.values<Family>(FAMILIES))
-    for (const { reading } of targets) yield* reading.opened(family).tasks?.() ?? [];
+    for (const { reading } of targets) yield* family.tasks?.(reading) ?? [];
 }
 
 export function* readTargets(
@@ -106,6 +91,9 @@ export function* readTargets(
   resources: Resources,
 ): Work<ReadTarget[]> {
   const targets = agendas.map((agenda, index) => openTarget(agenda, tallies[index], resources));
-  yield* runTasks(tasksOf(targets), resources.workers?.threads ?? 1);
+  const groups = targets.map(({ reading }) => FAMILIES.groups.open?.(reading) as Opened);
+  yield* runTasks(tasksOf(targets, groups), resources.workers?.threads ?? 1);
+  for (const [at, { reading }] of targets.entries()) keepGroups(reading, groups[at]);
+  for (const { reading } of targets) reading.views.forEach(checkLabels);
   return targets;
 }

@@ -1,7 +1,7 @@
 // One head's report, slice by slice.
 
 import { fromFailure, option, type Spelling, spell } from '../errors.js';
-import { rowsText } from '../metrics/metric.js';
+import { type Outcome, rowsText } from '../metrics/metric.js';
 import { ROWS_WITHOUT_FACTS, readCount } from '../partial/facts.js';
 import type { Tally } from '../partial/tally.js';
 import type { ColumnNames, Findings, Interval, Note, Report } from '../results.js';
@@ -9,12 +9,12 @@ import { intervalAt } from '../uncertainty/interval.js';
 import type { Spread } from '../uncertainty/spread.js';
 import type { AgendaHead } from './agenda.js';
 import { describeNamings } from './compatible.js';
-import { estimateOf, softRows } from './estimates.js';
+import { softRows } from './label-checks.js';
 import { countsUnknown } from './needs.js';
 import { overallNotes, withCount } from './notes.js';
 import type { ReadTarget } from './reading.js';
 import { type Resampled, Resampler } from './samples.js';
-import { type Estimate, SliceView } from './view.js';
+import type { HeadView } from './view.js';
 
 /** Values by metric, as gates judge them. */
 export interface Measured {
@@ -31,7 +31,7 @@ export interface Measurement {
   measured: Measured;
   /** By metric, where there are intervals. */
   resampled: Resampled[];
-  view: SliceView;
+  view: HeadView;
 }
 
 /** How the rows' columns were named, by model, and how the rows were chosen. */
@@ -41,23 +41,30 @@ export interface Origin {
 }
 
 export function spellNotes(notes: readonly Note[], spelling: Spelling | undefined): Note[] {
-  return notes.map((note) => ({ ...note, message: spell(note.message, spelling) }));
+  return notes.map((note) => Object.assign({}, note, { message: spell(note.message, spelling) }));
 }
 
-function notesOf(label: string, { value, notes = [] }: Estimate): Note[] {
-  const overflow = {
-    code: 'OVERFLOW',
-    message: 'undefined: a sum is too large for a float: scale the values or the weights down',
-  };
-  const own = notes.length === 0 && Number.isNaN(value) ? [overflow] : notes;
-  return own.map(({ code, ...rest }) => ({ code, metric: label, ...rest }));
+const OVERFLOW = {
+  code: 'OVERFLOW',
+  message: 'undefined: a sum is too large for a float: scale the values or the weights down',
+};
+
+function addMetricNotes(notes: Note[], metric: string, value: number, own: Outcome['notes'] = []): void {
+  for (const note of own.length === 0 && Number.isNaN(value) ? [OVERFLOW] : own)
+    notes.push(Object.assign({ code: note.code, metric }, note));
 }
 
-function unknownNotes({ head, reading, sums }: SliceView): Note[] {
-  const count =
-    countsUnknown(head) && reading.recipe.predicted[head.model] ? sums.totals().sum('unknownPredictions') : 0;
+function addRowNotes(notes: Note[], view: HeadView, slice: number): void {
+  const { head, reading } = view;
+  const { rows, zeroWeights } = reading.tally.counts;
+  if (zeroWeights[slice] > 0) {
+    const message = `left out ${zeroWeights[slice]} of ${rows[slice]} rows for a weight of zero`;
+    notes.push({ code: 'ZERO_WEIGHT', message, count: zeroWeights[slice] });
+  }
+  if (!reading.recipe.predicted[head.model] || !countsUnknown(head)) return;
+  const count = view.sums(slice).totals().sum('unknownPredictions');
   const message = `counted ${rowsText(count)} as wrong, for a prediction that is missing or none of the classes`;
-  return count > 0 ? [{ code: 'UNKNOWN_PREDICTIONS', message, count }] : [];
+  if (count > 0) notes.push({ code: 'UNKNOWN_PREDICTIONS', message, count });
 }
 
 export function intervalsOf({ spreads }: Measured, level: number): Record<string, Interval> {
@@ -67,52 +74,62 @@ export function intervalsOf({ spreads }: Measured, level: number): Record<string
 }
 
 /** Throws where an option must say what a metric means. An old partial has to open, so it gets a note in its place. */
-function refuseAmbiguity({ head, reading }: SliceView, estimates: readonly Estimate[]): void {
+function refuseAmbiguity({ head, reading, estimates }: HeadView): void {
   if (readCount(reading.tally.facts, ROWS_WITHOUT_FACTS) > 0) return;
-  for (const [index, { refusal }] of estimates.entries()) {
+  for (const [index, { details }] of estimates.entries()) {
+    const refusal = details.get(0)?.refusal;
     if (refusal?.option) throw fromFailure({ ...refusal, reason: `${head.requests[index].label}: ${refusal.reason}` });
   }
 }
 
-export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number): Measurement {
-  const view = new SliceView(reading, head, slice);
-  const { requests, settings, sections } = head;
-  const estimates = requests.map((request) => estimateOf(request, view));
-  if (slice === 0) refuseAmbiguity(view, estimates);
-  const rows = reading.tally.counts.rows[slice];
-  const values = Object.fromEntries(requests.map(({ label }, index) => [label, estimates[index].value]));
-  const notes = requests.flatMap(({ label }, index) => notesOf(label, estimates[index]));
-  const findings: Measurement['findings'] = { rows, metrics: values, notes };
-  const measured: Measured = { values, spreads: {}, notes };
-  const count = reading.tally.counts.zeroWeights[slice];
-  if (count > 0)
-    notes.push({ code: 'ZERO_WEIGHT', message: `left out ${count} of ${rows} rows for a weight of zero`, count });
-  notes.push(...unknownNotes(view));
-  if (settings.mode === 'sketch') {
-    const bounded = requests.flatMap(({ label }, index) =>
-      estimates[index].bounds ? [[label, estimates[index].bounds]] : [],
-    );
-    findings.bounds = measured.bounds = Object.fromEntries(bounded);
-  }
-
-  const resampler = reading.intervals ? new Resampler(view) : undefined;
-  const resampled = resampler ? requests.map((request, index) => resampler.resample(request, estimates[index])) : [];
-  for (const [index, { spread, note }] of resampled.entries()) {
-    measured.spreads[requests[index].label] = spread;
-    if (note) notes.push(note);
-  }
-  if (resampler) findings.intervals = intervalsOf(measured, settings.level);
-
+function addSections(findings: Measurement['findings'], view: HeadView, slice: number, { sections }: AgendaHead): void {
   for (const { name, section, isOptional } of sections) {
-    const soft = section.readsClasses ? softRows(view) : 0;
-    const message = `${name === 'thresholdTable' ? option('thresholds') : option('include', name)} needs labels of 0 or 1, but ${rowsText(soft)} had a soft one: round them`;
-    const { notes: own = [], ...fields } =
-      soft === 0
-        ? section.fields(view, estimates, isOptional)
-        : { notes: [{ code: 'SOFT_LABELS', message, count: soft }] };
-    Object.assign(findings, fields);
-    if (!isOptional) notes.push(...own);
+    const count = section.readsClasses ? softRows(view, slice) : 0;
+    if (count === 0) {
+      const { notes = [], ...fields } = section.fields(view, slice, isOptional);
+      Object.assign(findings, fields);
+      if (!isOptional) findings.notes.push(...notes);
+    } else if (!isOptional) {
+      const asked = name === 'thresholdTable' ? option('thresholds') : option('include', name);
+      const message = `${asked} needs labels of 0 or 1, but ${rowsText(count)} had a soft one: round them`;
+      findings.notes.push({ code: 'SOFT_LABELS', message, count });
+    }
   }
+}
+
+/** Makes one slice's objects from the estimates. */
+export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number): Measurement {
+  const view = reading.views[head.model];
+  const { estimates } = view;
+  const { requests, settings } = head;
+  if (slice === 0) refuseAmbiguity(view);
+  const values: Measured['values'] = {};
+  const bounds: Measured['bounds'] = settings.mode === 'sketch' ? {} : undefined;
+  const notes: Note[] = [];
+  for (let index = 0; index < requests.length; index++) {
+    const { label } = requests[index];
+    const details = estimates[index].details.get(slice);
+    values[label] = estimates[index].values[slice];
+    if (details || Number.isNaN(values[label])) addMetricNotes(notes, label, values[label], details?.notes);
+    if (bounds && details?.bounds) bounds[label] = details.bounds;
+  }
+  addRowNotes(notes, view, slice);
+  const findings: Measurement['findings'] = { rows: reading.tally.counts.rows[slice], metrics: values, notes };
+  const measured: Measured = { values, bounds, spreads: {}, notes };
+  if (bounds) findings.bounds = bounds;
+
+  const resampled: Resampled[] = [];
+  if (reading.intervals) {
+    const resampler = new Resampler(view, slice);
+    for (const [index, request] of requests.entries()) {
+      const own = resampler.resample(request, estimates[index]);
+      resampled.push(own);
+      measured.spreads[request.label] = own.spread;
+      if (own.note) notes.push(own.note);
+    }
+    findings.intervals = intervalsOf(measured, settings.level);
+  }
+  addSections(findings, view, slice, head);
   return { findings, measured, resampled, view };
 }
 
@@ -146,7 +163,9 @@ export function reportOf({ agenda, reading }: ReadTarget, { findings, view }: Me
     ...(tally.filteredRows === undefined ? {} : { filteredRows: tally.filteredRows }),
     exact: settings.mode !== 'sketch',
     ...rest,
-    ...(reading.intervals ? { intervalMethod: { level: settings.level, folds: new Resampler(view).folds, unit } } : {}),
+    ...(reading.intervals
+      ? { intervalMethod: { level: settings.level, folds: new Resampler(view, 0).folds, unit } }
+      : {}),
     notes: [...inputNotes(tally), ...agenda.notes, ...notes, ...overallNotes(view)],
     slices: [],
   };

@@ -9,7 +9,7 @@ const SLICE_BYTES = 700;
 const METRIC_BYTES = 70;
 /** An interval or a pair of bounds, or the note that there is none. */
 const INTERVAL_BYTES = 170;
-/** A value without one fold, which a metric of order keeps for every slice until the result is whole. */
+/** A value without one fold, which a metric keeps for every slice until the result is whole. */
 const LEAVE_OUT_BYTES = 10;
 /** A row of a slice's table, and what its sweep found for it. */
 const TABLE_ROW_BYTES = 400;
@@ -30,7 +30,7 @@ function rowsOf(name: string, { classes, bins, binEdges, thresholds }: Settings)
 function headBytes({ requests, sections, settings, folds }: AgendaHead, { intervals, target, gates }: Agenda): number {
   const metricBytes = METRIC_BYTES + (intervals || settings.mode === 'sketch' ? INTERVAL_BYTES : 0);
   const copies = 1 + EXTRA_SHARE * (Number(target.baseline !== undefined) + Number(gates.each.length > 0));
-  const leaveOuts = intervals ? folds * requests.filter(({ metric }) => metric.family === 'order').length : 0;
+  const leaveOuts = intervals ? folds * requests.length : 0;
   const rows = sections.reduce((sum, { name, isOptional }) => sum + (isOptional ? 0 : rowsOf(name, settings)), 0);
   return copies * (SLICE_BYTES + metricBytes * requests.length) + LEAVE_OUT_BYTES * leaveOuts + TABLE_ROW_BYTES * rows;
 }

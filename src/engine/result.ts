@@ -3,6 +3,7 @@ import type { Spelling } from '../errors.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../results.js';
 import type { Work } from '../work.js';
 import { differenceOf, testOf } from './differences.js';
+import { eachWithPauses } from './platform.js';
 import type { ReadTarget } from './reading.js';
 import { measure, reportOf, spellNotes } from './report.js';
 import { type Judged, judgeGates } from './verdict.js';
@@ -20,22 +21,28 @@ function* resultsOf(target: ReadTarget, spelling?: Spelling): Work<Map<number, R
   const differences: SliceComparison[][] = heads.map(() => []);
   const judged: Judged[][] = heads.map(() => []);
 
-  for (const { slice, values } of [{ slice: 0, values: [] }, ...slices]) {
+  yield* eachWithPauses([{ slice: 0, by: {} }, ...slices], ({ slice, by }) => {
     const measurements = heads.map((head) => measure(target, head, slice));
-    for (const [model, own] of measurements.entries()) {
-      const by = Object.fromEntries(values);
-      if (slice === 0) reports.push(reportOf(target, own, named));
-      else reports[model].slices.push({ by, ...own.findings, notes: spellNotes(own.findings.notes, spelling) });
+    for (let model = 0; model < heads.length; model++) {
+      const own = measurements[model];
+      const { rows, notes } = own.findings;
+      if (slice === 0) {
+        reports.push(reportOf(target, own, named));
+      } else {
+        // `Object.assign` takes a fraction of the time of a spread that has fields beside it.
+        const findings = Object.assign({ by: { ...by } }, own.findings);
+        if (notes.length > 0) findings.notes = spellNotes(notes, spelling);
+        reports[model].slices.push(findings);
+      }
       if (model === baseline) continue;
       const other = baseline === undefined ? undefined : measurements[baseline];
-      const { rows } = own.findings;
-      const { fields, measured } = other ? differenceOf(other, own) : { fields: undefined, measured: own.measured };
-      if (fields) differences[model].push({ by: { ...by }, rows, ...fields });
+      const difference = other && differenceOf(other, own);
+      if (difference) differences[model].push(Object.assign({ by: { ...by }, rows }, difference.fields));
+      const { measured } = difference ?? own;
       if (slice === 0 || gates.each.length > 0)
         judged[model].push({ by: { ...by }, rows, own: measured, baseline: other?.measured, candidate: own.measured });
     }
-    yield 0;
-  }
+  });
 
   for (const report of reports) report.notes = spellNotes(report.notes, spelling);
   const results = new Map<number, Report | Comparison>();

@@ -1,11 +1,13 @@
 // From a slice's estimate of a metric to its spread, or to the reason why no interval would cover.
 import type { Request } from '../metrics/metric.js';
+import type { SliceSums } from '../metrics/totals.js';
 import { weighedRows } from '../partial/tally.js';
 import type { Note } from '../results.js';
 import { differenceSpread, hasHeavyTail, type Sample, type Spread, valueSpread } from '../uncertainty/spread.js';
 import { measureSupport, type Support } from '../uncertainty/support.js';
+import { type Basis, type Estimates, getOutcome, getReplicates } from './estimates.js';
 import { countsRows } from './needs.js';
-import type { Basis, Estimate, SliceView } from './view.js';
+import type { HeadView } from './view.js';
 
 /** With fewer folds, the standard error says next to nothing. A caller who asks for fewer needs them all. */
 const LEAST_FOLDS = 5;
@@ -24,7 +26,7 @@ function sum(values: ArrayLike<number>): number {
 }
 
 /** The rarer of the classes that a metric of two classes rests on, where the sums know them. */
-function basisInSums({ metric }: Request, { reading, sums }: SliceView): Basis | undefined {
+function basisInSums({ metric }: Request, { reading }: HeadView, sums: SliceSums): Basis | undefined {
   if (!metric.restsOn || !reading.recipe.labels.positives) return undefined;
   const positives = { weights: sums.byFold('positive'), what: 'positive rows' };
   if (metric.restsOn !== 'bothClasses') return positives;
@@ -34,16 +36,20 @@ function basisInSums({ metric }: Request, { reading, sums }: SliceView): Basis |
 
 /** Resamples the metrics of one slice. */
 export class Resampler {
-  readonly #view: SliceView;
+  readonly #view: HeadView;
+  readonly #slice: number;
+  readonly #sums: SliceSums;
   readonly #weights: number[];
   /** Whether each row is a unit, and the weights count the rows. */
   readonly #isCounted: boolean;
   readonly #all: Support;
 
-  constructor(view: SliceView) {
-    const { reading, head, slice, sums } = view;
+  constructor(view: HeadView, slice: number) {
+    const { reading, head } = view;
     this.#view = view;
-    this.#weights = sums.byFold('weight');
+    this.#slice = slice;
+    this.#sums = view.sums(slice);
+    this.#weights = this.#sums.byFold('weight');
     this.#isCounted = reading.recipe.unit === 'rows' && countsRows(head);
     const rows = countsRows(head) ? sum(this.#weights) : weighedRows(reading.tally, slice);
     const support = measureSupport(this.#weights, rows);
@@ -71,15 +77,16 @@ export class Resampler {
     return { ...all, units: Math.min(all.units, inMean(own.units)), rows: Math.min(all.rows, inMean(own.rows)) };
   }
 
-  resample(request: Request, estimate: Estimate): Resampled {
+  resample(request: Request, estimates: Estimates): Resampled {
+    const estimate = getOutcome(estimates, this.#slice);
     const { label, metric } = request;
-    const { value, halves, without, range = metric.range, mostRows = Infinity } = estimate;
+    const { value, range = metric.range, mostRows = Infinity } = estimate;
     // An undefined value has its own note already.
     if (Number.isNaN(value)) return {};
     const lack = (reason: string): Resampled => ({
       note: { code: 'NO_INTERVAL', metric: label, message: `no interval: ${reason}` },
     });
-    const basis = estimate.basis?.() ?? basisInSums(request, this.#view);
+    const basis = estimates.bases.get(this.#slice) ?? basisInSums(request, this.#view, this.#sums);
     const support = basis ? this.#support(basis) : this.#all;
     const least = Math.min(LEAST_FOLDS, this.#weights.length);
     if (support.folds < least) {
@@ -89,6 +96,8 @@ export class Resampler {
     }
 
     const weights = basis?.groups === undefined ? this.#weights : basis.weights;
+    const { inHalves } = estimates;
+    const replicates = getReplicates(estimates, this.#slice, weights.length);
     const sample: Sample = {
       value,
       range,
@@ -96,14 +105,14 @@ export class Resampler {
       missCost: metric.missCost?.(value, support.rows, request),
       isTotal: metric.isTotal,
       errorPower: metric.errorPower,
-      inHalves: halves !== undefined,
-      replicates: halves ?? Array.from(weights, (weight, fold) => (weight > 0 ? (without?.(fold) ?? NaN) : value)),
+      inHalves,
+      replicates: inHalves ? replicates : replicates.map((own, fold) => (weights[fold] > 0 ? own : value)),
       weights,
       support: { ...support, units: Math.min(support.units, mostRows), rows: Math.min(support.rows, mostRows) },
     };
     const spread = valueSpread(sample);
     if (!spread) {
-      const part = halves ? 'on some halves of the units' : 'without one of the folds';
+      const part = inHalves ? 'on some halves of the units' : 'without one of the folds';
       return lack(`${part} it has no finite value, so it needs the rows of more units`);
     }
     if (spread.method === 'jackknife' && spread.standardError === 0 && value === 0 && !metric.missCost)

@@ -1,6 +1,11 @@
 // What families and sections see of a target's states while they are read.
-import type { ClassTable } from '../metrics/class-table.js';
-import { tableAtThreshold, tableOfCounts, tableOfLabels } from '../metrics/class-table.js';
+import {
+  type ClassTable,
+  type Decisions,
+  decisionsOfCounts,
+  tableAtThreshold,
+  tableOfLabels,
+} from '../metrics/class-table.js';
 import { lacksCommonClass } from '../metrics/decisions.js';
 import type { Definition, Outcome, Request } from '../metrics/metric.js';
 import { lacksProbabilities, lacksThreshold } from '../metrics/probabilities.js';
@@ -10,32 +15,12 @@ import type { Recipe } from '../partial/recipe.js';
 import type { Tally } from '../partial/tally.js';
 import { type ClassSumsSpec, specOfOneClass } from '../state/class-sums.js';
 import { type DataOf, nameOf, type StateSpec } from '../state/kinds.js';
-import { foldMoments } from '../state/moments.js';
+import { foldMoments, type MomentsSpec, type SectorMoments } from '../state/moments.js';
+import type { Sums, SumsSpec } from '../state/sums.js';
 import type { Query, Swept } from '../sweep/sweep.js';
+import { type Basis, type Estimates, emptyEstimates } from './estimates.js';
 import { deciderOf, decisionsNeeds, type HeadFacts, type Need, sumsNeed } from './needs.js';
 import type { Task, Workers } from './platform.js';
-
-/** The rows that a value rests on, where those are only some of the slice's. */
-export interface Basis {
-  /** By fold. */
-  weights: ArrayLike<number>;
-  /** What they are, for a note, such as "positive rows". */
-  what: string;
-  /** Set where they are the rarest of so many classes in a mean. */
-  classes?: number;
-  /** Set where the weights are those of so many groups. A judged group with no list has weight, but no rows. */
-  groups?: number;
-}
-
-/** A metric's outcome, with what its interval is made from. */
-export interface Estimate extends Outcome {
-  /** Its value without a fold. Only asked where there are intervals, and the fold has weight. */
-  without?(fold: number): number;
-  /** For a metric that jumps, in place of that: its value on each half-sample. */
-  halves?: ArrayLike<number>;
-  /** Where it gives none, the sums of the positives and negatives serve. */
-  basis?(): Basis | undefined;
-}
 
 /** The sweep that is about to be made. */
 export interface SweepPlace {
@@ -54,17 +39,20 @@ export interface AskedHead extends HeadFacts {
   followsAllRows: boolean;
 }
 
-/** The metrics of one family, as they are being read. */
-export interface Opened<Family extends Definition = Definition> {
-  /** What has to be done before any estimate is asked for. */
-  tasks?(): Iterable<Task>;
-  estimate(request: Request<Family>, view: SliceView): Estimate;
+/** How the metrics that share a kind of state are read from it. */
+export interface Family<Of extends Definition = Definition> {
+  needs(request: Request<Of>, head: HeadFacts): Need[];
+  /** The work that fills its metrics' estimates, for every head and slice. */
+  tasks?(reading: TargetReading): Iterable<Task>;
+  open?(reading: TargetReading): Opened<Of>;
 }
 
-/** How the metrics that share a kind of state are read from it. */
-export interface Family<Of extends Definition = Definition, Reader extends Opened<Of> = Opened<Of>> {
-  needs(request: Request<Of>, head: HeadFacts): Need[];
-  open(reading: TargetReading): Reader;
+// The groups' family still gives one slice at a time.
+export type Estimate = Outcome & { without(fold: number): number; basis(): Basis };
+export type SliceView = { head: AskedHead; slice: number };
+export interface Opened<Of extends Definition = Definition> {
+  tasks(): Iterable<Task>;
+  estimate(request: Request<Of>, view: SliceView): Estimate;
 }
 
 export interface Resources {
@@ -88,7 +76,8 @@ export class TargetReading {
   readonly slices: readonly number[];
   readonly intervals: boolean;
   readonly resources: Resources;
-  readonly #opened = new Map<object, unknown>();
+  /** By model. */
+  readonly views: HeadView[];
   readonly #names: string[];
 
   constructor(
@@ -104,6 +93,7 @@ export class TargetReading {
     this.slices = slices;
     this.resources = resources;
     this.#names = recipe.states.map(nameOf);
+    this.views = this.heads.map((head) => new HeadView(this, head));
   }
 
   /** The state that serves a need, if the tally has one of that name. */
@@ -119,87 +109,115 @@ export class TargetReading {
     if (!found) throw new Error(`a state of the kind ${state.kind} was read, but never asked for`);
     return found;
   }
-
-  /** Makes something once for this reading. `owner` only tells one thing from another. */
-  once<Value>(owner: object, make: () => Value): Value {
-    if (!this.#opened.has(owner)) this.#opened.set(owner, make());
-    return this.#opened.get(owner) as Value;
-  }
-
-  opened<Reader>(family: { open(reading: TargetReading): Reader }): Reader {
-    return this.once(family, () => family.open(this));
-  }
 }
 
-/** One head's states, for one slice. */
-export class SliceView {
+/** One head's states, found once for all slices, and what has been read from them. */
+export class HeadView {
   readonly reading: TargetReading;
   readonly head: AskedHead;
-  readonly slice: number;
-  readonly sums: SliceSums;
-  readonly #tables = new Map<number | undefined, ClassTable>();
-  readonly #classSums = new Map<string, SliceSums[]>();
+  /** By request. */
+  readonly estimates: Estimates[];
+  /** By slice. See `swept`. */
+  readonly sweeps = new Map<number, Swept[]>();
+  readonly #sums: { spec: SumsSpec; data: Sums };
+  readonly #moments: { spec: MomentsSpec; data: SectorMoments } | undefined;
+  #decisions: ((slice: number) => Decisions) | undefined;
+  #lastDecisions: [slice: number, decisions: Decisions] | undefined;
+  #undecided: ((slice: number) => Outcome | undefined) | undefined;
 
-  constructor(reading: TargetReading, head: AskedHead, slice: number) {
+  constructor(reading: TargetReading, head: AskedHead) {
     this.reading = reading;
     this.head = head;
-    this.slice = slice;
-    const { sums, moments } = reading.once(head, () => ({
-      sums: reading.state(sumsNeed(head, [])),
-      moments: reading.find({ kind: 'moments', folds: head.folds }),
-    }));
-    this.sums = new SliceSums(sums.data, sums.spec, slice, moments && foldMoments(moments.data, moments.spec, slice));
+    this.estimates = head.requests.map(() => emptyEstimates(reading.tally.slices.count));
+    this.#sums = reading.state(sumsNeed(head, []));
+    this.#moments = reading.find({ kind: 'moments', folds: head.folds });
   }
 
-  /** The sums of each class of a multilabel task. */
-  classSums(need: Need<ClassSumsSpec>): SliceSums[] {
-    const known = this.#classSums.get(need.state.of);
-    if (known) return known;
+  /** The requests of one family, or all of them, each with its estimates. */
+  columns<Of extends Definition>(family?: Of['family']): [Request<Of>, Estimates][] {
+    const all = this.head.requests.map((request, at): [Request<Of>, Estimates] => [
+      request as Request<Of>,
+      this.estimates[at],
+    ]);
+    return all.filter(([{ metric }]) => family === undefined || metric.family === family);
+  }
+
+  sums(slice: number): SliceSums {
+    const moments = this.#moments && foldMoments(this.#moments.data, this.#moments.spec, slice);
+    return new SliceSums(this.#sums.data, this.#sums.spec, slice, moments);
+  }
+
+  /** The folds to leave out of a slice: with intervals, those that have weight in it. */
+  heldFolds(slice: number): number[] {
+    const weights = this.reading.intervals ? this.sums(slice).byFold('weight') : [];
+    return weights.flatMap((weight, fold) => (weight > 0 ? fold : []));
+  }
+
+  /** How to get a slice's sums for each class of a multilabel task. */
+  classSums(need: Need<ClassSumsSpec>): (slice: number) => SliceSums[] {
     const { data, spec } = this.reading.state(need);
     const [ofOne, length] = [specOfOneClass(spec), spec.width];
-    const sums = Array.from({ length }, (_, own) => new SliceSums(data, ofOne, this.slice * length + own));
-    this.#classSums.set(spec.of, sums);
-    return sums;
+    return (slice) => Array.from({ length }, (_, own) => new SliceSums(data, ofOne, slice * length + own));
   }
 
-  /** Why the head has no decisions here, if it has none. A table `ofAnyClasses` can show classes that never match. */
-  undecided(ofAnyClasses = true): Outcome | undefined {
-    const { reading, head } = this;
-    const { settings } = head;
-    const decider = deciderOf(head);
+  /** Each class against the rest, with the findings of the queries that the sections asked for this slice. */
+  swept(slice: number): Swept[] {
+    return this.sweeps.get(slice) ?? [];
+  }
+
+  /** Why the head has no decisions in a slice, if it has none. A table `ofAnyClasses` can show classes that never match. */
+  undecided(slice: number, ofAnyClasses = true): Outcome | undefined {
+    if (ofAnyClasses && deciderOf(this.head) !== 'threshold') return undefined;
+    this.#undecided ??= this.#planUndecided();
+    return this.#undecided(slice);
+  }
+
+  #planUndecided(): (slice: number) => Outcome | undefined {
+    const { settings } = this.head;
+    const decider = deciderOf(this.head);
     // The sampling correction is only defined for probabilities.
     if (decider === 'threshold' && settings.trainSampleRate !== undefined && settings.scoreThreshold === undefined)
-      return lacksProbabilities(this.sums.totals(), settings);
-    if (decider !== 'threshold' && ofAnyClasses) return undefined;
+      return (slice) => lacksProbabilities(this.sums(slice).totals(), settings);
     // What all rows show of the scores or the classes holds for every slice.
-    return reading.once(head.requests, () => {
-      const all = this.slice === 0 ? this : new SliceView(reading, head, 0);
-      if (decider === 'threshold') return lacksThreshold(all.sums.totals(), settings);
-      return decider === 'given' ? lacksCommonClass(all.table(), settings) : undefined;
-    });
+    const lack =
+      decider === 'threshold'
+        ? lacksThreshold(this.sums(0).totals(), settings)
+        : decider === 'given'
+          ? lacksCommonClass(this.decisions(0).table, settings)
+          : undefined;
+    return () => lack;
   }
 
-  /** The decisions of all the slice's rows, or of those outside one fold. */
-  table(without?: number): ClassTable {
-    const table = this.#tables.get(without) ?? this.#makeTable(without);
-    this.#tables.set(without, table);
-    return table;
+  decisions(slice: number): Decisions {
+    this.#decisions ??= this.#planDecisions();
+    // Several sections ask for the same slice in turn.
+    if (this.#lastDecisions?.[0] !== slice) this.#lastDecisions = [slice, this.#decisions(slice)];
+    return this.#lastDecisions[1];
   }
 
-  #makeTable(without: number | undefined): ClassTable {
-    const { reading, head, slice } = this;
+  #planDecisions(): (slice: number) => Decisions {
+    const { reading, head } = this;
     const { settings, folds } = head;
     const naming = { labels: reading.tally.labels, positive: settings.positive ?? '1', averaged: isAveraged(settings) };
     const [{ state }] = decisionsNeeds(head, false);
-    if (state.kind === 'sums') return tableAtThreshold(this.sums.totals(undefined, without), naming);
-    if (state.kind === 'classSums') {
-      const byClass = this.classSums({ state, reads: [] }).map((sums) => sums.totals(undefined, without));
-      return tableOfLabels(settings.classes ?? [], byClass, this.sums.totals(undefined, without));
+    if (state.kind === 'classCounts') {
+      const { data } = reading.state({ state, reads: [] });
+      const names = [...data.classes.keys()];
+      return (slice) => decisionsOfCounts(data, names, slice, folds, naming);
     }
-    const { data } = reading.state({ state, reads: [] });
-    const names = reading.once(data, () => [...data.classes.keys()]);
-    const others = Array.from({ length: folds }, (_, fold) => fold).filter((fold) => fold !== without);
-    const sectors = others.map((fold) => slice * folds + fold);
-    return tableOfCounts(data, names, sectors, naming);
+    const classSums = state.kind === 'classSums' ? this.classSums({ state, reads: [] }) : undefined;
+    return (slice) => {
+      const [sums, byClass] = [this.sums(slice), classSums?.(slice)];
+      const without = (fold?: number): ClassTable => {
+        const totals = sums.totals(undefined, fold);
+        if (!byClass) return tableAtThreshold(totals, naming);
+        return tableOfLabels(
+          settings.classes ?? [],
+          byClass.map((own) => own.totals(undefined, fold)),
+          totals,
+        );
+      };
+      return { table: without(), without };
+    };
   }
 }

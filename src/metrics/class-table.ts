@@ -2,7 +2,7 @@ import { UNKNOWN_CLASS } from '../columns/classes.js';
 import { keyOrder } from '../columns/keys.js';
 import { type SeenLabels, writeLabel } from '../columns/labels.js';
 import type { ConfusionMatrix } from '../results.js';
-import { type ClassCounts, eachCount, FN, FP, MISTAKE, TP } from '../state/class-counts.js';
+import { type ClassCounts, FN, FP, keyOf, MISTAKE, SliceCounts, splitKey, TP } from '../state/class-counts.js';
 import { sumsOfOthers } from '../state/sectors.js';
 import type { Totals } from './totals.js';
 
@@ -30,6 +30,13 @@ export interface ClassTable {
   mistakes(): [truth: string, predicted: string, weight: number][];
 }
 
+/** A slice's decisions. */
+export interface Decisions {
+  table: ClassTable;
+  /** The table of the rows outside a fold. */
+  without(fold: number): ClassTable;
+}
+
 /** How a table names its classes, and which one its metrics are of. */
 export interface ClassNaming {
   labels: SeenLabels;
@@ -39,15 +46,17 @@ export interface ClassNaming {
 
 type Counts = Omit<ClassRow, 'tn'>;
 
-function tableOf(
-  all: Counts[],
-  { labels, positive, averaged }: ClassNaming,
-  mistakes: ClassTable['mistakes'],
-): ClassTable {
-  const counts = all.filter(({ name }) => name !== UNKNOWN_CLASS);
-  const unknown = all.find(({ name }) => name === UNKNOWN_CLASS);
-  const order = keyOrder(counts.map(({ name }) => writeLabel(name, labels)));
-  const rows = counts.sort((a, b) => order(writeLabel(a.name, labels), writeLabel(b.name, labels)));
+function sortClasses<Row extends { name: string }>(rows: Row[], labels: SeenLabels): Row[] {
+  const order = keyOrder(rows.flatMap(({ name }) => (name === UNKNOWN_CLASS ? [] : writeLabel(name, labels))));
+  const known = rows.filter(({ name }) => name !== UNKNOWN_CLASS);
+  known.sort((a, b) => order(writeLabel(a.name, labels), writeLabel(b.name, labels)));
+  return [...known, ...rows.filter(({ name }) => name === UNKNOWN_CLASS)];
+}
+
+/** `sorted` may include classes that no row has. */
+function tableOf(sorted: Counts[], { positive, averaged }: ClassNaming, mistakes: ClassTable['mistakes']): ClassTable {
+  const rows = sorted.filter(({ tp, fp, fn }) => tp + fp + fn > 0);
+  const unknown = rows.at(-1)?.name === UNKNOWN_CLASS ? rows.pop() : undefined;
   const otherHits = sumsOfOthers(rows.map(({ tp }) => tp));
   const otherMisses = sumsOfOthers(rows.map(({ fn }) => fn));
   const classes = rows.map(({ name, tp, fp, fn }, index) => ({
@@ -63,7 +72,7 @@ function tableOf(
     classes,
     total,
     positive: averaged ? undefined : (classes.find(({ name }) => name === positive) ?? absent),
-    unknown: unknown && { ...unknown, tn: Math.max(0, total - unknown.fp) },
+    unknown: unknown && { name: unknown.name, tp: 0, fp: unknown.fp, fn: 0, tn: Math.max(0, total - unknown.fp) },
     mistakes,
   };
 }
@@ -80,12 +89,11 @@ export function tableAtThreshold(totals: Totals<(typeof DECISION_TERMS)[number]>
     { name: positive, tp, fp, fn },
     { name: negative, tp: tn, fp: fn, fn: fp },
   ];
-  const present = both.filter((row) => row.tp + row.fp + row.fn > 0);
   const mistakes: ReturnType<ClassTable['mistakes']> = [
     [positive, negative, fn],
     [negative, positive, fp],
   ];
-  return tableOf(present, naming, () => mistakes.filter(([, , weight]) => weight > 0));
+  return tableOf(sortClasses(both, labels), naming, () => mistakes.filter(([, , weight]) => weight > 0));
 }
 
 /** The table of a multilabel task. `byClass` is in the order of `names`, and `whole` is of whole rows. */
@@ -110,34 +118,41 @@ export function tableOfOne({ tp, fp, fn, tn }: Omit<ClassRow, 'name'>): ClassTab
   return { classes, positive: classes[1], total: tp + fp + fn + tn, mistakes: () => [] };
 }
 
-/** The table of the predicted classes in some sectors. `names` are those of `data.classes`. */
-export function tableOfCounts(
+/** The decisions of predicted classes. `names` are those of `data.classes`. */
+export function decisionsOfCounts(
   data: ClassCounts,
   names: readonly string[],
-  sectors: readonly number[],
+  slice: number,
+  folds: number,
   naming: ClassNaming,
-): ClassTable {
-  const counts = new Map<number, Counts>();
-  const mistakes = new Map<number, number>();
-  const pairOf = (truth: number, predicted: number): number => truth * names.length + predicted;
-  for (const sector of sectors) {
-    eachCount(data, sector, (weight, outcome, own, predicted) => {
-      const row = counts.get(own) ?? { name: names[own], tp: 0, fp: 0, fn: 0 };
-      counts.set(own, row);
-      if (outcome === TP) row.tp += weight;
-      if (outcome === FP) row.fp += weight;
-      if (outcome === FN) row.fn += weight;
-      if (outcome === MISTAKE)
-        mistakes.set(pairOf(own, predicted), (mistakes.get(pairOf(own, predicted)) ?? 0) + weight);
-    });
+): Decisions {
+  const counts = new SliceCounts(data, slice, folds);
+  const present = new Set<number>();
+  const mistakes: number[] = [];
+  for (const key of counts.keys()) {
+    const [outcome, own] = splitKey(key);
+    if (outcome === MISTAKE) mistakes.push(key);
+    else present.add(own);
   }
-  return tableOf([...counts.values()], naming, () =>
-    Array.from(mistakes, ([pair, weight]) => [
-      names[Math.floor(pair / names.length)],
-      names[pair % names.length],
-      weight,
-    ]),
+  const sorted = sortClasses(
+    Array.from(present, (own) => ({ own, name: names[own] })),
+    naming.labels,
   );
+  const without = (fold?: number): ClassTable => {
+    const weigh = counts.without(fold);
+    const tabled = sorted.map(({ own, name }) => ({
+      name,
+      tp: weigh(keyOf(TP, own)),
+      fp: weigh(keyOf(FP, own)),
+      fn: weigh(keyOf(FN, own)),
+    }));
+    return tableOf(tabled, naming, () =>
+      mistakes
+        .filter((key) => weigh(key) > 0)
+        .map((key) => [names[splitKey(key)[1]], names[splitKey(key)[2]], weigh(key)]),
+    );
+  };
+  return { table: without(), without };
 }
 
 /** A prediction that is none of the classes has no column. */

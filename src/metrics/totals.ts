@@ -1,7 +1,7 @@
 import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { emptyRange, extendRange, type Range } from '../kernel/sums/windows.js';
 import { othersOf, sumsOfOthers } from '../state/sectors.js';
-import { foldSums, rangesOf, type Sums, type SumsSpec } from '../state/sums.js';
+import { foldSums, rangesOf, type Sums, type SumsSpec, sliceSum } from '../state/sums.js';
 import { sumName, type TermName } from '../state/terms.js';
 
 /** The sums of some rows. A metric can name only the terms that it has declared, and the weight. */
@@ -45,7 +45,7 @@ export class SliceSums {
   }
 
   #sum(name: string, without: number | undefined): number {
-    if (without === undefined) return this.byFold(name).reduce((sum, value) => sum + value);
+    if (without === undefined) return sliceSum(this.#data, this.#spec, this.#slice, name);
     this.#othersSums ??= new Map();
     const others = this.#othersSums.get(name) ?? sumsOfOthers(this.byFold(name));
     this.#othersSums.set(name, others);

@@ -35,14 +35,14 @@ export function keyOf(outcome: number, own: number, predicted = 0): number {
   return (predicted * MAX_CLASSES + own) * OUTCOMES + outcome;
 }
 
-function partsOf(key: number): [outcome: number, own: number, predicted: number] {
+export function splitKey(key: number): [outcome: number, own: number, predicted: number] {
   const pair = Math.floor(key / OUTCOMES);
   return [key % OUTCOMES, pair % MAX_CLASSES, Math.floor(pair / MAX_CLASSES)];
 }
 
 /** The key with each class c renumbered as `classes[c]`. */
 function translateKey(key: number, classes: readonly number[]): number {
-  const [outcome, own, predicted] = partsOf(key);
+  const [outcome, own, predicted] = splitKey(key);
   return keyOf(outcome, classes[own], outcome === MISTAKE ? classes[predicted] : 0);
 }
 
@@ -61,13 +61,44 @@ function indexOf({ classes }: ClassCounts, name: string): number {
   return classes.get(name) as number;
 }
 
-/** Calls `visit` for each sum of a sector. */
-export function eachCount(
-  { sectors, sums }: ClassCounts,
-  sector: number,
-  visit: (weight: number, outcome: number, own: number, predicted: number) => void,
-): void {
-  for (const [key, at] of sectors.get(sector) ?? []) visit(sumAt(sums, at), ...partsOf(key));
+/** A slice's sums by key, whole or without a fold. */
+export class SliceCounts {
+  readonly #data: ClassCounts;
+  readonly #firstSector: number;
+  /** By key, where its entry is in `#totals`. */
+  readonly #places = new Map<number, number>();
+  /** Each entry is a compensated sum, and the number of folds that have a share in it. */
+  readonly #totals: number[] = [];
+
+  constructor(data: ClassCounts, slice: number, folds: number) {
+    this.#data = data;
+    this.#firstSector = slice * folds;
+    const [places, totals] = [this.#places, this.#totals];
+    for (let fold = 0; fold < folds; fold++) {
+      data.sectors.get(this.#firstSector + fold)?.forEach((at, key) => {
+        if (!places.has(key)) places.set(key, totals.push(0, 0, 0) - 3);
+        const place = places.get(key) as number;
+        addSum(totals, place, data.sums, at);
+        totals[place + 2]++;
+      });
+    }
+  }
+
+  keys(): Iterable<number> {
+    return this.#places.keys();
+  }
+
+  /** Gives a key's weight. The sums are compensated, so taking a fold from them does not cancel. */
+  without(fold: number | undefined): (key: number) => number {
+    const [totals, { sectors, sums }] = [this.#totals, this.#data];
+    const inFold = fold === undefined ? undefined : sectors.get(this.#firstSector + fold);
+    return (key) => {
+      const [place, at] = [this.#places.get(key), inFold?.get(key)];
+      if (place === undefined) return 0;
+      if (at === undefined) return sumAt(totals, place);
+      return totals[place + 2] === 1 ? 0 : totals[place] - sums[at] + (totals[place + 1] - sums[at + 1]);
+    };
+  }
 }
 
 /** Plain sums of this many weights keep their digits. */
@@ -186,7 +217,7 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
         expectThat(numbers instanceof Float64Array && numbers.length % STORED_VALUES === 0, 'its class counts are');
         for (let at = 0; at < numbers.length; at += STORED_VALUES) {
           const [sector, key] = [numbers[at], numbers[at + 1]];
-          const [, own, predicted] = partsOf(key);
+          const [, own, predicted] = splitKey(key);
           const isKnown = isCount(key) && Math.max(own, predicted) < data.classes.size;
           const isWeight = sumAt(numbers, at + 2) > 0;
           expectThat(isCount(sector) && sector < sliceCount * folds && isKnown && isWeight, 'a class count is');

@@ -195,14 +195,23 @@ function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
   if (!weights) countWeights(sums, spec, rows);
 }
 
-/** The sum of each fold of a slice. */
-export function foldSums({ values }: Sums, spec: SumsSpec, slice: number, name: string): number[] {
-  const index = spec.terms.indexOf(name);
+function sectorSum({ values }: Sums, { terms }: SumsSpec, sector: number, name: string): number {
+  const index = terms.indexOf(name);
   if (index < 0) throw new Error(`the sum ${name} was read, but never asked for`);
-  const sums: number[] = [];
-  for (let sector = slice * spec.folds; sums.length < spec.folds; sector++)
-    sums.push(sumAt(values, 2 * (sector * spec.terms.length + index)) ?? 0);
-  return sums;
+  return sumAt(values, 2 * (sector * terms.length + index)) ?? 0;
+}
+
+/** The sum of each fold of a slice. */
+export function foldSums(sums: Sums, spec: SumsSpec, slice: number, name: string): number[] {
+  const byFold: number[] = [];
+  for (let fold = 0; fold < spec.folds; fold++) byFold.push(sectorSum(sums, spec, slice * spec.folds + fold, name));
+  return byFold;
+}
+
+export function sliceSum(sums: Sums, spec: SumsSpec, slice: number, name: string): number {
+  let sum = 0;
+  for (let fold = 0; fold < spec.folds; fold++) sum += sectorSum(sums, spec, slice * spec.folds + fold, name);
+  return sum;
 }
 
 export function rangesOf({ ranges }: Sums, slice: number): { scores: Range; labels: Range } {

@@ -1,6 +1,5 @@
 // The functions whose result is a curve or a table.
 import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.js';
-import { orderFamily } from '../../engine/families/order.js';
 import { confusion } from '../../engine/sections/confusion.js';
 import { precisionRecallQuery, rocQuery } from '../../engine/sections/curves.js';
 import { option } from '../../errors.js';
@@ -31,7 +30,7 @@ export function sweepOnce<Name extends ReaderName>(
   refuseOptions(name, options, ['classes']);
   const query = queryOf();
   const { outcome, view } = call(metric, labels, scores, options, { name, queries: [query] });
-  return { value: outcome.value, finding: view.reading.opened(orderFamily).sweptOf(view)[0].find(query) };
+  return { value: outcome.value, finding: view.swept(0)[0].find(query) };
 }
 
 /**
@@ -89,5 +88,5 @@ export const confusionMatrix: MetricFunction<OfDecisions, Predictions, Confusion
     name: 'confusionMatrix',
     sections: { include: ['confusion'] },
   });
-  return confusion.fields(view, [], false).confusion as ConfusionMatrix;
+  return confusion.fields(view, 0, false).confusion as ConfusionMatrix;
 };

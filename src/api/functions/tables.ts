@@ -20,7 +20,7 @@ export const classReport: MetricFunction<OfDecisions | 'zeroDivision', Predictio
   options = {},
 ) => {
   const { view } = call('accuracy', labels, predicted, options, { name: 'classReport' });
-  return SECTIONS.classes.fields(view, [], false).classes as ClassReportRow[];
+  return SECTIONS.classes.fields(view, 0, false).classes as ClassReportRow[];
 };
 
 /**
@@ -40,7 +40,7 @@ export const thresholdTable: MetricFunction<
   const metric = options.trainSampleRate === undefined || options.trainSampleRate === 1 ? 'rocAuc' : 'pcoc';
   const extra = { name: 'thresholdTable', sections: { thresholds: options.thresholds } };
   const { view } = call(metric, labels, scores, options, extra);
-  return SECTIONS.thresholdTable.fields(view, [], false).thresholdTable as ThresholdRow[];
+  return SECTIONS.thresholdTable.fields(view, 0, false).thresholdTable as ThresholdRow[];
 };
 
 /**
@@ -55,5 +55,5 @@ export const gainsTable: MetricFunction<OfLabels | 'bins', NumberColumn, GainsRo
 ) => {
   refuseOptions('gainsTable', options, ['classes']);
   const { view } = call('rocAuc', labels, scores, options, { name: 'gainsTable', sections: { include: ['gains'] } });
-  return SECTIONS.gains.fields(view, [], false).gains as GainsRow[];
+  return SECTIONS.gains.fields(view, 0, false).gains as GainsRow[];
 };

@@ -2,19 +2,24 @@ import { admitLabel } from '../../columns/labels.js';
 import type { ClassRow, ClassTable } from '../../metrics/class-table.js';
 import { finishDecisions } from '../../metrics/decisions.js';
 import type { DecisionMetric, Request } from '../../metrics/metric.js';
+import type { Work } from '../../work.js';
+import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import { deciderOf, decisionsNeeds } from '../needs.js';
-import { type Basis, type Family, isAveraged, type Opened, type SliceView } from '../view.js';
+import { type Family, type HeadView, isAveraged } from '../view.js';
 
 /** Rows that were stored for another metric may have any classes. */
-function checkTwoClasses(view: SliceView): void {
+function checkTwoClasses(view: HeadView): void {
   const seen = { binary: [], booleans: false };
-  for (const { name } of view.table().classes) admitLabel(name, seen, view.head.settings.positive);
+  for (const { name } of view.decisions(0).table.classes) admitLabel(name, seen, view.head.settings.positive);
 }
 
 /** Whether the value is of the positive class of two. */
 function isOfPositive({ metric, options, className }: Request<DecisionMetric>): boolean {
   return metric.ofPositive && className === undefined && !isAveraged(options);
 }
+
+/** With more classes, one fold's table takes long enough for a pause. */
+const FEW_CLASSES = 256;
 
 type RestsOn = NonNullable<DecisionMetric['restsOn']>;
 
@@ -26,9 +31,16 @@ const BASES: Record<RestsOn, [weigh: (row: ClassRow) => number, what: string]> =
   bothClasses: [({ tp, fp, fn, tn }) => Math.min(tp + fn, fp + tn), 'rows of the rarer class'],
 };
 
+/** A basis before its folds are weighed. */
+interface FoundBasis extends Omit<Basis, 'weights'> {
+  weightIn(table: ClassTable): number;
+}
+
 /** The rows of the one class that a metric is of, or else of the rarest in its mean. */
-function findBasis({ metric, options, className }: Request<DecisionMetric>, view: SliceView): Basis | undefined {
-  const { classes, positive } = view.table();
+function findBasis(
+  { metric, options, className }: Request<DecisionMetric>,
+  { classes, positive }: ClassTable,
+): FoundBasis | undefined {
   const name = className ?? positive?.name;
   if (!metric.restsOn || (name === undefined && options.average !== undefined && options.average !== 'macro'))
     return undefined;
@@ -38,27 +50,45 @@ function findBasis({ metric, options, className }: Request<DecisionMetric>, view
     const row = table.classes.find((own) => own.name === (name ?? rarest.name));
     return weigh(row ?? { name: '', tp: 0, fp: 0, fn: 0, tn: table.total });
   };
-  const whole = weightIn(view.table());
-  const weights = view.sums.byFold('weight').map((weight, fold) => {
-    const own = weight > 0 ? whole - weightIn(view.table(fold)) : 0;
-    return own > 1e-12 * whole ? own : 0;
-  });
-  return { weights, what, classes: name === undefined ? classes.length : undefined };
+  return { weightIn, what, classes: name === undefined ? classes.length : undefined };
 }
 
-const opened: Opened<DecisionMetric> = {
-  estimate(request, view) {
-    if (isOfPositive(request) && deciderOf(view.head) === 'given') checkTwoClasses(view);
-    const without = (fold: number): number => finishDecisions(view.table(fold), request).value;
-    return (
-      view.undecided(false) ?? {
-        ...finishDecisions(view.table(), request),
-        without,
-        basis: () => findBasis(request, view),
-      }
-    );
-  },
-};
+type Columns = [Request<DecisionMetric>, Estimates][];
+
+/** All metrics read a fold's table in turn, since with many classes only one such table fits in memory. */
+function* leaveOutFolds(view: HeadView, slice: number, columns: Columns): Work {
+  const { folds } = view.head;
+  const { table: whole, without } = view.decisions(slice);
+  const bases = columns.map(([request, estimates]) => {
+    const found = findBasis(request, whole);
+    if (!found) return undefined;
+    const weights = new Array<number>(folds).fill(0);
+    estimates.bases.set(slice, { weights, what: found.what, classes: found.classes });
+    return { weights, weightIn: found.weightIn, total: found.weightIn(whole) };
+  });
+  for (const fold of view.heldFolds(slice)) {
+    const table = without(fold);
+    for (const [index, [request, estimates]] of columns.entries()) {
+      getReplicates(estimates, slice, folds)[fold] = finishDecisions(table, request).value;
+      const basis = bases[index];
+      const weight = basis ? basis.total - basis.weightIn(table) : 0;
+      if (basis && weight > 1e-12 * basis.total) basis.weights[fold] = weight;
+    }
+    if (whole.classes.length > FEW_CLASSES) yield 0;
+  }
+}
+
+function* readMetrics(view: HeadView, columns: Columns): Work {
+  const { head, reading } = view;
+  if (deciderOf(head) === 'given' && columns.some(([request]) => isOfPositive(request))) checkTwoClasses(view);
+  for (const slice of reading.slices) {
+    const undecided = view.undecided(slice, false);
+    for (const [request, estimates] of columns)
+      setOutcome(estimates, slice, undecided ?? finishDecisions(view.decisions(slice).table, request));
+    if (reading.intervals && !undecided) yield* leaveOutFolds(view, slice, columns);
+    yield 0;
+  }
+}
 
 export const decisionsFamily: Family<DecisionMetric> = {
   needs(request, head) {
@@ -66,5 +96,11 @@ export const decisionsFamily: Family<DecisionMetric> = {
     const isOfTwo = reads.includes('truth') && isOfPositive(request);
     return [{ state, reads: isOfTwo ? [...reads, 'twoClasses'] : reads }, ...others];
   },
-  open: () => opened,
+
+  *tasks({ views }) {
+    for (const view of views) {
+      const columns = view.columns<DecisionMetric>('decisions');
+      if (columns.length > 0) yield { rows: 0, here: () => readMetrics(view, columns) };
+    }
+  },
 };

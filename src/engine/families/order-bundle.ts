@@ -5,7 +5,7 @@ import { type Chunk, rowsIn } from '../../state/chunks.js';
 import { countExtents, PartIndex, type PartTable } from '../../state/part-index.js';
 import { scoreRowsOf } from '../../state/scored-rows.js';
 import type { Work } from '../../work.js';
-import { type OrderQuestions, type SliceOrder, SliceReader, sweepRows } from './order-slice.js';
+import { type OrderQuestions, type OrderResults, SliceReader, sweepRows } from './order-slice.js';
 
 /** Plain data. */
 export interface OrderBundle {
@@ -45,13 +45,12 @@ export function copiedBundle(index: PartIndex, slices: number[], asked: OrderQue
   return [bundle, Object.values(columns).map(({ buffer }) => buffer as ArrayBuffer)];
 }
 
-export function* readBundle({ asked, parts, slices, rows }: OrderBundle): Work<SliceOrder[]> {
-  const reader = new SliceReader(asked);
+export function* readBundle({ asked, parts, slices, rows }: OrderBundle): Work<OrderResults> {
+  const reader = new SliceReader(asked, slices.length);
   const index = new PartIndex(parts);
-  const orders: SliceOrder[] = [];
   for (const [at, slice] of slices.entries()) {
     const rowsOf = (classes: number[]) => classes.flatMap((own) => scoreRowsOf(index, slice * asked.classes + own));
-    orders.push(yield* reader.read((classes, ...rest) => sweepRows(rowsOf(classes), ...rest), rows?.[at]));
+    yield* reader.read(at, (classes, ...rest) => sweepRows(rowsOf(classes), ...rest), rows?.[at]);
   }
-  return orders;
+  return reader.results;
 }

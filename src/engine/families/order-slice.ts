@@ -9,6 +9,7 @@ import { countHalves } from '../../sweep/halves.js';
 import { sweepScores } from '../../sweep/scores.js';
 import { type Halves, jumps, type Query, type Questions, type Swept, sameQuery } from '../../sweep/sweep.js';
 import type { Work } from '../../work.js';
+import { type Estimates, emptyEstimates, getReplicates, setOutcome } from '../estimates.js';
 
 /** What is asked of each slice. Plain data. */
 export interface OrderQuestions {
@@ -31,16 +32,12 @@ export interface Found {
   findings: unknown[];
 }
 
-/** Plain data. */
-export interface SliceOrder {
+/** What some slices gave, each at its place in their list. Plain data. */
+export interface OrderResults {
   /** By metric. */
-  outcomes: Outcome[];
-  /** By metric, where there are intervals: its value without each fold or, if it jumps, on each half-sample. */
-  replicates: Float64Array[];
-  /** By metric, where there are intervals and several classes: the positives in each fold of its rarest class. */
-  rarest: (Float64Array | undefined)[];
-  /** By class, where there are `extra` queries. */
-  found: Found[];
+  estimates: Estimates[];
+  /** By slice, then by class, where there are `extra` queries. */
+  found: Map<number, Found[]>;
 }
 
 export interface ClassSweep {
@@ -78,18 +75,19 @@ class ClassMean {
   readonly #asked: OrderQuestions;
   readonly #inHalves: boolean;
   readonly #classes: ClassOutcome[] = [];
-  readonly #sums: Float64Array;
-  readonly #weights: Float64Array;
+  readonly #sums: number[];
+  readonly #weights: number[];
   #leastSupport = Infinity;
-  rarest: Float64Array | undefined;
+  /** The positives in each fold of the rarest class. */
+  #rarest: Float64Array | undefined;
 
   constructor(request: Request<OrderMetric>, asked: OrderQuestions) {
     const folds = asked.intervals ? (asked.folds ?? 0) : 0;
     this.#request = request;
     this.#asked = asked;
     this.#inHalves = folds > 0 && jumps(request.metric.query(request));
-    this.#sums = new Float64Array(this.#inHalves ? countHalves(folds) : folds);
-    this.#weights = new Float64Array(this.#sums.length);
+    this.#sums = new Array(this.#inHalves ? countHalves(folds) : folds).fill(0);
+    this.#weights = this.#sums.slice();
   }
 
   add(found: ClassSweep | undefined): void {
@@ -110,68 +108,84 @@ class ClassMean {
     }
     if (this.#asked.classes === 1 || isBySupport || support >= this.#leastSupport) return;
     this.#leastSupport = support;
-    this.rarest = new Float64Array(this.#asked.folds as number).map((_, fold) => {
+    this.#rarest = new Float64Array(this.#asked.folds as number).map((_, fold) => {
       const own = support - (swept.without(fold)?.totals.positive ?? 0);
       return own > 1e-12 * support ? own : 0;
     });
   }
 
-  outcome(): Outcome {
-    return this.#classes.length > 1 ? meanOverClasses(this.#request, this.#classes) : this.#classes[0].outcome;
-  }
-
-  replicates(): Float64Array {
-    return this.#sums.map((sum, at) => sum / this.#weights[at]);
+  write(estimates: Estimates, slice: number): void {
+    const [request, classes, sums] = [this.#request, this.#classes, this.#sums];
+    setOutcome(estimates, slice, classes.length > 1 ? meanOverClasses(request, classes) : classes[0].outcome);
+    if (sums.length === 0) return;
+    getReplicates(estimates, slice, sums.length).set(sums.map((sum, at) => sum / this.#weights[at]));
+    estimates.inHalves = this.#inHalves;
+    if (!this.#rarest) return;
+    const isMean = request.className === undefined && request.options.average !== 'micro';
+    estimates.bases.set(slice, {
+      weights: this.#rarest,
+      what: 'positive rows',
+      classes: isMean ? this.#asked.classes : undefined,
+    });
   }
 }
 
+/** Reads a list of slices, one at a time. */
 export class SliceReader {
+  readonly results: OrderResults;
   readonly #asked: OrderQuestions;
   readonly #requests: Request<OrderMetric>[];
-  readonly #queries: Query[];
+  /** What is asked of each class against the rest, and of all classes pooled, where anything is. */
+  readonly #ofEach: Query[] | undefined;
+  readonly #ofPooled: Query[] | undefined;
 
-  constructor(asked: OrderQuestions, requests?: Request<OrderMetric>[]) {
+  constructor(asked: OrderQuestions, slices: number, requests?: Request<OrderMetric>[]) {
     this.#asked = asked;
     this.#requests = requests ?? asked.labels.map((label) => requestOf(label, asked.settings) as Request<OrderMetric>);
-    this.#queries = distinct(this.#requests.map((request) => request.metric.query(request)));
+    this.results = { estimates: this.#requests.map(() => emptyEstimates(slices)), found: new Map() };
+    const queries = distinct(this.#requests.map((request) => request.metric.query(request)));
+    const pooled = this.#requests.filter((request) => this.#isPooled(request));
+    if (asked.extra.length > 0 || pooled.length < this.#requests.length)
+      this.#ofEach = distinct([...queries, ...asked.extra.map((query) => ({ ...query, isOfWhole: true }))]);
+    if (pooled.length > 0) this.#ofPooled = queries;
   }
 
-  /** `rows` is the number of the slice's rows, where their masses do not count them. */
-  *read(sweep: SweepClasses, rows?: number): Work<SliceOrder> {
-    const { settings, extra, classes, weighted, folds } = this.#asked;
-    const questionsOf = (queries: Query[]): Questions => ({ queries, options: settings, weighted, folds, rows });
-    const all = Array.from({ length: classes }, (_, own) => own);
-    const isPooled = ({ options }: Request): boolean => classes > 1 && options.average === 'micro';
-    const means = this.#requests.map((request) => new ClassMean(request, this.#asked));
+  #isPooled({ options }: Request): boolean {
+    return this.#asked.classes > 1 && options.average === 'micro';
+  }
+
+  /** `place` is the slice's place in the list. `rows` is the number of its rows, where their masses do not count them. */
+  *read(place: number, sweep: SweepClasses, rows?: number): Work {
+    const { settings: options, extra, classes, weighted, folds } = this.#asked;
+    const requests = this.#requests;
+    const means = requests.map((request) => new ClassMean(request, this.#asked));
     const found: Found[] = [];
-    if (extra.length > 0 || !this.#requests.every(isPooled)) {
-      const ofWhole = extra.map((query) => ({ ...query, isOfWhole: true }));
-      const questions = questionsOf(extra.length > 0 ? distinct([...this.#queries, ...ofWhole]) : this.#queries);
-      for (const own of all) {
-        const one = yield* sweep([own], questions, classes > 1 && extra.length === 0);
-        for (const [index, request] of this.#requests.entries()) {
-          const isRead = request.className === undefined || request.className === settings.classes?.[own];
-          if (isRead && !isPooled(request)) means[index].add(one);
-        }
-        if (!one || extra.length === 0) continue;
-        found.push({
-          totals: one.swept.totals,
-          auc: one.swept.auc(),
-          findings: extra.map((query) => one.swept.find(query)),
-        });
+    for (let own = 0; this.#ofEach && own < classes; own++) {
+      const questions = { queries: this.#ofEach, options, weighted, folds, rows };
+      const one = yield* sweep([own], questions, classes > 1 && extra.length === 0);
+      for (let index = 0; index < requests.length; index++) {
+        const { className } = requests[index];
+        const isRead = className === undefined || className === options.classes?.[own];
+        if (isRead && !this.#isPooled(requests[index])) means[index].add(one);
       }
+      if (!one || extra.length === 0) continue;
+      found.push({
+        totals: one.swept.totals,
+        auc: one.swept.auc(),
+        findings: extra.map((query) => one.swept.find(query)),
+      });
     }
-    if (this.#requests.some(isPooled)) {
-      const pooled = yield* sweep(all, { ...questionsOf(this.#queries), rows: rows && rows * classes }, false);
-      for (const [index, request] of this.#requests.entries()) if (isPooled(request)) means[index].add(pooled);
+    if (this.#ofPooled) {
+      const all = Array.from({ length: classes }, (_, own) => own);
+      const pooled = yield* sweep(
+        all,
+        { queries: this.#ofPooled, options, weighted, folds, rows: rows && rows * classes },
+        false,
+      );
+      for (const [index, request] of requests.entries()) if (this.#isPooled(request)) means[index].add(pooled);
     }
-    const resampled = this.#asked.intervals ? means : [];
-    return {
-      outcomes: means.map((mean) => mean.outcome()),
-      replicates: resampled.map((mean) => mean.replicates()),
-      rarest: resampled.map((mean) => mean.rarest),
-      found,
-    };
+    for (let index = 0; index < means.length; index++) means[index].write(this.results.estimates[index], place);
+    if (found.length > 0) this.results.found.set(place, found);
   }
 }
 

@@ -9,7 +9,6 @@ import { joinSketches, NO_SKETCH, pagesOfSketch, type Sketch } from '../../state
 import { sweepScores } from '../../sweep/scores.js';
 import {
   type FindingOf,
-  jumps,
   type Query,
   type Questions,
   type ReaderName,
@@ -17,11 +16,12 @@ import {
   sameQuery,
 } from '../../sweep/sweep.js';
 import { type Work, waitFor } from '../../work.js';
-import { countsRows, orderNeed, widthOf } from '../needs.js';
+import { copyEstimates } from '../estimates.js';
+import { countsRows, orderNeed } from '../needs.js';
 import type { Task, Workers } from '../platform.js';
-import type { AskedHead, Estimate, Family, Opened, SliceView, TargetReading } from '../view.js';
+import type { AskedHead, Family, HeadView, TargetReading } from '../view.js';
 import { areSlicesShared, copiedBundle, type OrderBundle } from './order-bundle.js';
-import { type ClassSweep, type OrderQuestions, type SliceOrder, SliceReader, sweepRows } from './order-slice.js';
+import { type ClassSweep, type OrderQuestions, type OrderResults, SliceReader, sweepRows } from './order-slice.js';
 
 /** Slices go to another thread in bundles of about this many rows. */
 const BUNDLE_ROWS = 2 ** 20;
@@ -60,24 +60,22 @@ function* sweepSketches(
 
 /** The sweeps of one head. */
 class HeadOrder {
-  readonly requests: Request<OrderMetric>[];
-  /** By slice. */
-  readonly orders = new Map<number, SliceOrder>();
+  readonly #view: HeadView;
   readonly #reading: TargetReading;
   readonly #head: AskedHead;
+  readonly #requests: Request<OrderMetric>[];
   /** What the sections ask of all rows, and of each other slice. */
   readonly #queries: Query[][] = [];
 
-  constructor(reading: TargetReading, head: AskedHead) {
-    this.#reading = reading;
-    this.#head = head;
-    this.requests = head.requests.filter(
-      (request): request is Request<OrderMetric> => request.metric.family === 'order',
-    );
+  constructor(view: HeadView) {
+    this.#view = view;
+    this.#reading = view.reading;
+    this.#head = view.head;
+    this.#requests = view.columns<OrderMetric>('order').map(([request]) => request);
   }
 
   #queriesOf(slice: number): Query[] {
-    const overall = slice > 0 && this.#head.followsAllRows ? this.sweptOf(0)[0] : undefined;
+    const overall = slice > 0 && this.#head.followsAllRows ? this.#view.sweeps.get(0)?.[0] : undefined;
     this.#queries[Math.sign(slice)] ??= this.#head.queries({ reading: this.#reading, slice, overall });
     return this.#queries[Math.sign(slice)];
   }
@@ -87,26 +85,30 @@ class HeadOrder {
     return countsRows(this.#head) ? undefined : slices.map((slice) => weighedRows(this.#reading.tally, slice));
   }
 
-  sweptOf(slice: number): Swept[] {
-    const queries = this.#queriesOf(slice);
-    return (this.orders.get(slice) as SliceOrder).found.map(({ totals, auc, findings }) => ({
-      totals,
-      auc: () => auc,
-      find: <Name extends ReaderName>(query: Query<Name>) =>
-        findings[queries.findIndex((asked) => sameQuery(asked, query))] as FindingOf<Name>,
-    }));
+  #keep(slices: readonly number[], { estimates, found }: OrderResults): void {
+    for (const [index, [, own]] of this.#view.columns('order').entries()) copyEstimates(own, estimates[index], slices);
+    for (const [place, byClass] of found) {
+      const queries = this.#queriesOf(slices[place]);
+      const sweeps = byClass.map(({ totals, auc, findings }) => ({
+        totals,
+        auc: () => auc,
+        find: <Name extends ReaderName>(query: Query<Name>) =>
+          findings[queries.findIndex((asked) => sameQuery(asked, query))] as FindingOf<Name>,
+      }));
+      this.#view.sweeps.set(slices[place], sweeps);
+    }
   }
 
   *tasks(): Iterable<Task> {
     const head = this.#head;
     const isAsked = (slice: number): boolean => head.followsAllRows || this.#queriesOf(slice).length > 0;
-    const slices = this.#reading.slices.filter((slice) => this.requests.length > 0 || isAsked(slice));
+    const slices = this.#reading.slices.filter((slice) => this.#requests.length > 0 || isAsked(slice));
     if (slices.length === 0) return;
     const { spec, data } = this.#reading.state(orderNeed(head, head.meaning === 'value' ? 'residuals' : 'scores'));
     const { classes, weighted, folds } = spec;
     const askedOf = (slice: number): OrderQuestions => ({
       settings: head.settings,
-      labels: this.requests.map(({ label }) => label),
+      labels: this.#requests.map(({ label }) => label),
       extra: this.#queriesOf(slice),
       classes,
       weighted,
@@ -125,10 +127,11 @@ class HeadOrder {
     yield* settleSketches(state.data, state.spec);
     for (const slice of slices) {
       const partOf = (own: number): number => slice * state.spec.classes + own;
-      const order = yield* new SliceReader(askedOf(slice), this.requests).read((classes, questions) =>
+      const reader = new SliceReader(askedOf(slice), 1, this.#requests);
+      yield* reader.read(0, (classes, questions) =>
         sweepSketches(state, classes.map(partOf), questions, this.#reading.intervals),
       );
-      this.orders.set(slice, order);
+      this.#keep([slice], reader.results);
     }
   }
 
@@ -146,18 +149,17 @@ class HeadOrder {
   }
 
   *#readHere(index: HistogramIndex, slices: number[], asked: OrderQuestions): Work {
-    const reader = new SliceReader(asked, this.requests);
-    for (const slice of slices) {
+    const reader = new SliceReader(asked, slices.length, this.#requests);
+    const rows = this.#rowsIn(slices);
+    for (const [place, slice] of slices.entries()) {
       const partOf = (own: number): number => slice * asked.classes + own;
-      this.orders.set(
-        slice,
-        yield* reader.read(
-          (classes, ...rest) => this.#sweepParts(index, classes.map(partOf), ...rest),
-          this.#rowsIn([slice])?.[0],
-        ),
+      yield* reader.read(
+        place,
+        (classes, ...rest) => this.#sweepParts(index, classes.map(partOf), ...rest),
+        rows?.[place],
       );
-      yield 0;
     }
+    this.#keep(slices, reader.results);
   }
 
   async #readElsewhere(
@@ -166,8 +168,10 @@ class HeadOrder {
     bundle: OrderBundle,
     transfer: ArrayBuffer[],
   ): Promise<void> {
-    const orders = (await workers.run('order', { ...bundle, rows: this.#rowsIn(slices) }, transfer)) as SliceOrder[];
-    for (const [at, slice] of slices.entries()) this.orders.set(slice, orders[at]);
+    this.#keep(
+      slices,
+      (await workers.run('order', { ...bundle, rows: this.#rowsIn(slices) }, transfer)) as OrderResults,
+    );
   }
 
   *#histogramTasks(data: Histogram, slices: number[], askedOf: (slice: number) => OrderQuestions): Iterable<Task> {
@@ -204,8 +208,9 @@ class HeadOrder {
     let [bundle, rows] = [[] as number[], 0];
     for (const slice of others) {
       bundle.push(slice);
-      rows += rowsOf([slice]);
-      if (rows < mostRows && (isShared || bundle.length < BUNDLE_ROWS / 256) && slice !== others.at(-1)) continue;
+      rows += classes * tally.counts.rows[slice];
+      if (rows < mostRows && (isShared || bundle.length < BUNDLE_ROWS / 256) && slice !== others[others.length - 1])
+        continue;
       yield taskOf(bundle);
       [bundle, rows] = [[], 0];
     }
@@ -213,38 +218,10 @@ class HeadOrder {
   }
 }
 
-export class OpenedOrder implements Opened<OrderMetric> {
-  readonly #heads: HeadOrder[];
-
-  constructor(reading: TargetReading) {
-    this.#heads = reading.heads.map((head) => new HeadOrder(reading, head));
-  }
-
-  *tasks(): Iterable<Task> {
-    for (const head of this.#heads) yield* head.tasks();
-  }
-
-  estimate(request: Request<OrderMetric>, { head, slice }: SliceView): Estimate {
-    const { requests, orders } = this.#heads[head.model];
-    const { outcomes, replicates, rarest } = orders.get(slice) as SliceOrder;
-    const index = requests.indexOf(request);
-    const weights = rarest[index];
-    const isMean = request.className === undefined && request.options.average !== 'micro';
-    return {
-      ...outcomes[index],
-      without: (fold) => replicates[index][fold],
-      halves: jumps(request.metric.query(request)) ? replicates[index] : undefined,
-      basis: () => weights && { weights, what: 'positive rows', classes: isMean ? widthOf(head) : undefined },
-    };
-  }
-
-  /** Each class against the rest, with the findings of the queries that the head's sections asked for this slice. */
-  sweptOf({ head, slice }: Pick<SliceView, 'head' | 'slice'>): Swept[] {
-    return this.#heads[head.model].sweptOf(slice);
-  }
-}
-
-export const orderFamily: Family<OrderMetric, OpenedOrder> = {
+export const orderFamily: Family<OrderMetric> = {
   needs: (_request, head) => [orderNeed(head)],
-  open: (reading) => new OpenedOrder(reading),
+
+  *tasks({ views }) {
+    for (const view of views) yield* new HeadOrder(view).tasks();
+  },
 };

@@ -4,9 +4,9 @@ import type { Measure, Request, RowColumns, RowsMetric, WholeRows } from '../../
 import type { ChunkColumns } from '../../state/chunks.js';
 import { countExtents, PartIndex } from '../../state/part-index.js';
 import type { Work } from '../../work.js';
+import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import { countsRows, keptRowsNeed, sumsNeed, widthOf } from '../needs.js';
-import type { Task } from '../platform.js';
-import { type AskedHead, type Estimate, type Family, type Opened, SliceView, type TargetReading } from '../view.js';
+import type { Family, HeadView } from '../view.js';
 
 const PIECE_ROWS = 2 ** 18;
 /** What a row takes while it is sorted, and what each of its scores takes in the copies that are sorted from. */
@@ -14,7 +14,8 @@ const [ROW_BYTES, SCORE_BYTES] = [48, 16];
 /** A job may always hold this much at once, however low its memory limit. */
 const LEAST_ROOM = 2 ** 28;
 
-function wholeRowsOf(index: PartIndex, { reading, head, slice, sums }: SliceView, label: string): WholeRows {
+function wholeRowsOf(index: PartIndex, view: HeadView, slice: number, label: string): WholeRows {
+  const { reading, head } = view;
   const extents = index.extentsOf(slice);
   const count = countExtents(extents);
   const folds = reading.intervals && head.folds > 1 ? head.folds : undefined;
@@ -28,7 +29,7 @@ function wholeRowsOf(index: PartIndex, { reading, head, slice, sums }: SliceView
   return {
     count,
     folds,
-    sampleSize: countsRows(head) ? sums.totals().sum('weight') : count,
+    sampleSize: countsRows(head) ? view.sums(slice).totals().sum('weight') : count,
     *pieces() {
       for (const { chunk, from, to } of extents) {
         for (let at = from; at < to; at += PIECE_ROWS)
@@ -45,45 +46,32 @@ function wholeRowsOf(index: PartIndex, { reading, head, slice, sums }: SliceView
   };
 }
 
-class OpenedRows implements Opened<RowsMetric> {
-  readonly #reading: TargetReading;
-  /** By request, then by slice. */
-  readonly #measures = new Map<Request, Measure[]>();
-
-  constructor(reading: TargetReading) {
-    this.#reading = reading;
-  }
-
-  *#measure(head: AskedHead, request: Request<RowsMetric>): Work {
-    const reading = this.#reading;
-    const { data } = reading.state(keptRowsNeed(head, [head.model], true));
-    const index = reading.once(data, () => new PartIndex(data.chunks.list));
-    const measures: Measure[] = [];
-    this.#measures.set(request, measures);
-    for (const slice of reading.slices) {
-      const view = new SliceView(reading, head, slice);
-      const { metric, label } = request;
-      const lack = metric.checks?.lack(view.sums.totals());
-      measures[slice] = lack ?? (yield* metric.measure(wholeRowsOf(index, view, label), request));
-      yield 0;
-    }
-  }
-
-  *tasks(): Iterable<Task> {
-    for (const head of this.#reading.heads) {
-      for (const request of head.requests)
-        if (request.metric.family === 'rows')
-          yield { rows: 0, here: () => this.#measure(head, request as Request<RowsMetric>) };
-    }
-  }
-
-  estimate(request: Request<RowsMetric>, { slice }: SliceView): Estimate {
-    const { without = [], ...outcome } = (this.#measures.get(request) as Measure[])[slice];
-    return { ...outcome, without: (fold) => without[fold] };
+function* readMetric(index: PartIndex, view: HeadView, request: Request<RowsMetric>, estimates: Estimates): Work {
+  const { metric, label } = request;
+  for (const slice of view.reading.slices) {
+    const lack: Measure | undefined = metric.checks?.lack(view.sums(slice).totals());
+    const { without, halves, ...outcome } =
+      lack ?? (yield* metric.measure(wholeRowsOf(index, view, slice, label), request));
+    setOutcome(estimates, slice, outcome);
+    const replicates = halves ?? without ?? [];
+    if (replicates.length > 0) getReplicates(estimates, slice, halves?.length ?? view.head.folds).set(replicates);
+    estimates.inHalves ||= halves !== undefined;
+    yield 0;
   }
 }
 
 export const rowsFamily: Family<RowsMetric> = {
   needs: ({ metric }, head) => [keptRowsNeed(head, [head.model], true), sumsNeed(head, metric.checks?.terms ?? [])],
-  open: (reading) => new OpenedRows(reading),
+
+  *tasks(reading) {
+    let index: PartIndex | undefined;
+    for (const view of reading.views) {
+      for (const column of view.columns<RowsMetric>('rows')) {
+        const parts =
+          index ?? new PartIndex(reading.state(keptRowsNeed(view.head, [view.head.model], true)).data.chunks.list);
+        index = parts;
+        yield { rows: 0, here: () => readMetric(parts, view, ...column) };
+      }
+    }
+  },
 };

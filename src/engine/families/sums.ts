@@ -2,18 +2,20 @@ import type { Outcome, Request, SumMetric } from '../../metrics/metric.js';
 import { meanOverClasses } from '../../metrics/over-classes.js';
 import { pooledTotals, type SliceSums } from '../../metrics/totals.js';
 import { sumName } from '../../state/terms.js';
+import type { Work } from '../../work.js';
+import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import { classSumsNeed, type HeadFacts, type Need, sumsNeed } from '../needs.js';
-import type { Basis, Family, Opened, SliceView } from '../view.js';
+import { eachWithPauses } from '../platform.js';
+import type { Family, HeadView } from '../view.js';
 
 /** In a multilabel task, each class has sums of its own. */
 function isByClass({ terms }: SumMetric, { settings }: HeadFacts): boolean {
   return settings.task === 'multilabel' && terms.length > 0;
 }
 
-function outcomeOf(request: Request<SumMetric>, view: SliceView, without?: number): Outcome {
+function finishClasses(request: Request<SumMetric>, sums: readonly SliceSums[], without?: number): Outcome {
   const { metric, parameter, options, className } = request;
-  if (!isByClass(metric, view.head)) return metric.finish(view.sums.totals(parameter, without), request);
-  const byClass = view.classSums(classSumsNeed(view.head, [])).map((sums) => sums.totals(parameter, without));
+  const byClass = sums.map((own) => own.totals(parameter, without));
   if (className !== undefined) return metric.finish(byClass[options.classes?.indexOf(className) as number], request);
   const pooled = metric.finish(pooledTotals(byClass), request);
   if (options.average === 'micro' || Number.isNaN(pooled.value)) return pooled;
@@ -21,10 +23,8 @@ function outcomeOf(request: Request<SumMetric>, view: SliceView, without?: numbe
   return { notes: pooled.notes, ...meanOverClasses(request, outcomes) };
 }
 
-/** In a multilabel task, the positives of the one class that a metric is of, or of the rarest in its mean. */
-function findBasis({ metric, options, className }: Request<SumMetric>, view: SliceView): Basis | undefined {
-  if (!metric.restsOn || !isByClass(metric, view.head)) return undefined;
-  const byClass = view.classSums(classSumsNeed(view.head, []));
+/** The positives of the one class that a metric is of, or of the rarest in its mean. */
+function findBasis({ options, className }: Request<SumMetric>, byClass: readonly SliceSums[]): Basis {
   const positives = (sums: SliceSums): number => sums.totals().sum('positive');
   const own =
     className === undefined
@@ -33,13 +33,21 @@ function findBasis({ metric, options, className }: Request<SumMetric>, view: Sli
   return { weights: own.byFold('positive'), what: 'positive rows', classes: className ? undefined : byClass.length };
 }
 
-const opened: Opened<SumMetric> = {
-  estimate: (request, view) => ({
-    ...outcomeOf(request, view),
-    without: (fold) => outcomeOf(request, view, fold).value,
-    basis: () => findBasis(request, view),
-  }),
-};
+function readMetric(view: HeadView, request: Request<SumMetric>, estimates: Estimates): Work {
+  const { head, reading } = view;
+  const { metric, parameter } = request;
+  const classSums = isByClass(metric, head) ? view.classSums(classSumsNeed(head, [])) : undefined;
+  return eachWithPauses(reading.slices, (slice) => {
+    const [sums, byClass] = [view.sums(slice), classSums?.(slice)];
+    const finish = (without?: number): Outcome =>
+      byClass ? finishClasses(request, byClass, without) : metric.finish(sums.totals(parameter, without), request);
+    setOutcome(estimates, slice, finish());
+    if (!reading.intervals) return;
+    const replicates = getReplicates(estimates, slice, head.folds);
+    for (const fold of view.heldFolds(slice)) replicates[fold] = finish(fold).value;
+    if (byClass && metric.restsOn) estimates.bases.set(slice, findBasis(request, byClass));
+  });
+}
 
 export const sumsFamily: Family<SumMetric> = {
   needs({ metric, parameter }, head) {
@@ -50,5 +58,9 @@ export const sumsFamily: Family<SumMetric> = {
       : [];
     return [sumsNeed(head, names), ...moments];
   },
-  open: () => opened,
+
+  *tasks({ views }) {
+    for (const view of views)
+      for (const column of view.columns<SumMetric>('sums')) yield { rows: 0, here: () => readMetric(view, ...column) };
+  },
 };

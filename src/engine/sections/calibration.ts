@@ -5,7 +5,6 @@ import type { Settings } from '../../options/settings.js';
 import { allBands, type Bands, edgesBetween, weightOf } from '../../sweep/bands.js';
 import { areProbabilities, calibrationQuery } from '../../sweep/calibration.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
-import { orderFamily } from '../families/order.js';
 import { orderNeed } from '../needs.js';
 import { notesAbout, type Section, whyNoScoreTable } from './section.js';
 import { probabilityThreshold } from './thresholds.js';
@@ -46,11 +45,10 @@ export const calibration: Section = {
   followsAllRows: ({ settings }) => isByQuantile(settings),
   queries: ({ settings }, { overall }) => [queryOf(settings, overall)],
 
-  fields(view) {
-    const { head, reading, slice } = view;
+  fields(view, slice) {
+    const { head, reading } = view;
     const { settings } = head;
-    const order = reading.opened(orderFamily);
-    const [overall] = order.sweptOf({ head, slice: 0 });
+    const [overall] = view.swept(0);
     const all = overall.find(queryOf(settings));
     const stray = !areProbabilities(all, settings) && strays(all, PROBABILITIES);
     if (stray) return slice === 0 ? { notes: notesAbout('calibration', stray) } : {};
@@ -63,7 +61,7 @@ export const calibration: Section = {
     const bands =
       slice === 0 && isByQuantile(settings)
         ? all.bands.toReversed()
-        : allBands(order.sweptOf(view)[0].find(queryOf(settings, overall)), edges.length - 1);
+        : allBands(view.swept(slice)[0].find(queryOf(settings, overall)), edges.length - 1);
     return {
       calibration: bands.map((band, bin) => ({
         low: edges[bin],

@@ -6,9 +6,8 @@ import { requestOf } from '../../metrics/names.js';
 import { hasTwoClasses } from '../../options/settings.js';
 import type { ClassReportRow } from '../../results.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
-import { orderFamily } from '../families/order.js';
 import { decisionsNeeds, type HeadFacts, orderNeed } from '../needs.js';
-import type { SliceView, TargetReading } from '../view.js';
+import type { HeadView, TargetReading } from '../view.js';
 import { notesAbout, type Section } from './section.js';
 
 const OF_POSITIVES: Query<'precisionSum'> = { reader: 'precisionSum', parameter: 1 };
@@ -26,9 +25,9 @@ function isRanked(head: HeadFacts, reading: TargetReading): boolean {
 type Ranking = Pick<ClassReportRow, 'rocAuc' | 'averagePrecision'>;
 
 /** How well the scores put each class first. The negative one of two classes is ranked from the lowest score up. */
-function rankingsOf(view: SliceView): (name: string, index: number) => Ranking {
+function rankingsOf(view: HeadView, slice: number): (name: string, index: number) => Ranking {
   const { settings } = view.head;
-  const sweeps = view.reading.opened(orderFamily).sweptOf(view);
+  const sweeps = view.swept(slice);
   const whole = { ...settings, maxFpr: undefined, multiClass: undefined };
   const [auc, precision] = ['rocAuc', 'averagePrecision'].map((name) => requestOf(name, whole) as Request<OrderMetric>);
   const rankingOf = (swept: Swept): Ranking => ({
@@ -62,15 +61,15 @@ export const classes: Section = {
     return hasTwoClasses(head.settings) ? [OF_POSITIVES, OF_NEGATIVES] : [OF_POSITIVES];
   },
 
-  fields(view, _estimates, isOptional) {
-    const { head, reading, slice } = view;
+  fields(view, slice, isOptional) {
+    const { head, reading } = view;
     // A page shows no slice's classes.
     if (isOptional && slice > 0) return {};
-    const undecided = view.undecided();
+    const undecided = view.undecided(slice);
     if (undecided) return { notes: notesAbout('class', undecided) };
-    const rankingOf = isRanked(head, reading) ? rankingsOf(view) : undefined;
+    const rankingOf = isRanked(head, reading) ? rankingsOf(view, slice) : undefined;
     return {
-      classes: classReportOf(view.table(), head.settings).map((row, index) => ({
+      classes: classReportOf(view.decisions(slice).table, head.settings).map((row, index) => ({
         ...row,
         class: writeLabel(row.class, reading.tally.labels),
         ...rankingOf?.(row.class, index),

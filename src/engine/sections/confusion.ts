@@ -2,7 +2,7 @@ import { checkClassCount, MAX_CONFUSION_CLASSES } from '../../columns/classes.js
 import { option, RanksumError } from '../../errors.js';
 import { confusionOf } from '../../metrics/class-table.js';
 import { decisionsNeeds, widthOf } from '../needs.js';
-import type { SliceView } from '../view.js';
+import type { HeadView } from '../view.js';
 import { hasOnlyGrades, notesAbout, type Section } from './section.js';
 
 /** A page shows no slice's matrix, so it only gets those that cost next to nothing. */
@@ -10,7 +10,7 @@ const FEW_CLASSES = 16;
 /** A count in the report, and its text in the JSON. */
 const COUNT_BYTES = 24;
 
-function checkRoom({ reading }: SliceView, classes: number): void {
+function checkRoom({ reading }: HeadView, classes: number): void {
   checkClassCount(classes, true);
   const matrices = reading.slices.length * reading.heads.length;
   if (matrices === 1 || matrices * classes ** 2 * COUNT_BYTES <= Math.max(reading.resources.limit, 2 ** 26)) return;
@@ -31,12 +31,12 @@ export const confusion: Section = {
     return isOptional && widthOf(head) > MAX_CONFUSION_CLASSES ? undefined : decisionsNeeds(head, true);
   },
 
-  fields(view, _estimates, isOptional) {
-    const undecided = view.undecided();
+  fields(view, slice, isOptional) {
+    const undecided = view.undecided(slice);
     if (undecided) return { notes: notesAbout('confusion', undecided) };
-    const classes = view.table().classes.length;
-    if (isOptional && classes > (view.slice === 0 ? MAX_CONFUSION_CLASSES / 4 : FEW_CLASSES)) return {};
-    if (!isOptional && view.slice === 0) checkRoom(view, classes);
-    return { confusion: confusionOf(view.table(), view.reading.tally.labels) };
+    const classes = view.decisions(slice).table.classes.length;
+    if (isOptional && classes > (slice === 0 ? MAX_CONFUSION_CLASSES / 4 : FEW_CLASSES)) return {};
+    if (!isOptional && slice === 0) checkRoom(view, classes);
+    return { confusion: confusionOf(view.decisions(slice).table, view.reading.tally.labels) };
   },
 };

@@ -4,9 +4,8 @@ import type { Curves } from '../../results.js';
 import { areProbabilities, calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
 import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
-import { orderFamily } from '../families/order.js';
 import { type HeadFacts, orderNeed, widthOf } from '../needs.js';
-import type { SliceView } from '../view.js';
+import type { HeadView } from '../view.js';
 import { hasOnlyGrades, type Section } from './section.js';
 
 const REPORT_POINTS = 500;
@@ -43,9 +42,9 @@ function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<N
   return Object.fromEntries(entries);
 }
 
-function curvesOf(view: SliceView): Curves {
+function curvesOf(view: HeadView): Curves {
   const { head, reading } = view;
-  const sweeps = reading.opened(orderFamily).sweptOf(view);
+  const sweeps = view.swept(0);
   const both = sweeps.map((swept) => ({
     roc: plain(rocCurveOf(swept.find(rocQuery(pointsOf(head))))),
     precisionRecall: plain(precisionRecallCurveOf(swept.find(precisionRecallQuery(pointsOf(head))))),
@@ -60,7 +59,7 @@ function curvesOf(view: SliceView): Curves {
     // Residuals are kept as negative rows.
     const { thresholds, fpr } = both[0].roc;
     const residuals = { residuals: thresholds.slice(1), share: fpr.slice(1) };
-    return lacksFiniteScores(view.sums.totals()) ? {} : { residuals };
+    return lacksFiniteScores(view.sums(0).totals()) ? {} : { residuals };
   }
   return both[0];
 }
@@ -81,5 +80,5 @@ export const curves: Section = {
     return isCalibrated(head) ? [...points, calibrationQuery(head.settings)] : points;
   },
 
-  fields: (view) => (view.slice === 0 ? { curves: curvesOf(view) } : {}),
+  fields: (view, slice) => (slice === 0 ? { curves: curvesOf(view) } : {}),
 };

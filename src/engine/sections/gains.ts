@@ -1,7 +1,6 @@
 import { NO_POSITIVES } from '../../metrics/metric.js';
 import type { Settings } from '../../options/settings.js';
 import type { Query } from '../../sweep/sweep.js';
-import { orderFamily } from '../families/order.js';
 import { orderNeed } from '../needs.js';
 import { notesAbout, type Section, whyNoScoreTable } from './section.js';
 
@@ -14,9 +13,9 @@ export const gains: Section = {
   needs: (head) => whyNoScoreTable(head) ?? [orderNeed(head)],
   queries: ({ settings }) => [queryOf(settings)],
 
-  fields(view) {
+  fields(view, slice) {
     const { settings } = view.head;
-    const [{ totals, find }] = view.reading.opened(orderFamily).sweptOf(view);
+    const [{ totals, find }] = view.swept(slice);
     const within = new Map(find(queryOf(settings))).set(settings.bins, totals.positive);
     const rows = Array.from({ length: settings.bins }, (_, bin) => {
       const share = (bin + 1) / settings.bins;

@@ -3,7 +3,7 @@ import type { Outcome, Request } from '../../metrics/metric.js';
 import type { Findings, Note, Report } from '../../results.js';
 import type { Query } from '../../sweep/sweep.js';
 import type { HeadFacts, Need } from '../needs.js';
-import type { Estimate, SliceView, SweepPlace } from '../view.js';
+import type { HeadView, SweepPlace } from '../view.js';
 
 export type Fields = Partial<Findings & Pick<Report, 'curves'>>;
 
@@ -19,8 +19,8 @@ export interface Section {
   followsAllRows?(head: HeadFacts): boolean;
   /** Whether it needs each row to be of one class, which soft labels are not. */
   readsClasses: boolean;
-  /** The fields that it adds for a slice, and any notes. `estimates` are those of the head's metrics. */
-  fields(view: SliceView, estimates: readonly Estimate[], isOptional: boolean): Fields;
+  /** The fields that it adds for a slice, and any notes. */
+  fields(view: HeadView, slice: number, isOptional: boolean): Fields;
 }
 
 /** Grades have no curves and no confusion matrix, unless a metric reads them as two classes. */

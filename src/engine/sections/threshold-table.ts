@@ -5,7 +5,6 @@ import type { ThresholdRow } from '../../results.js';
 import { allBands } from '../../sweep/bands.js';
 import { areProbabilities } from '../../sweep/calibration.js';
 import type { Query } from '../../sweep/sweep.js';
-import { orderFamily } from '../families/order.js';
 import { type HeadFacts, orderNeed } from '../needs.js';
 import type { TargetReading } from '../view.js';
 import { notesAbout, type Section, whyNoScoreTable } from './section.js';
@@ -34,12 +33,12 @@ export const thresholdTable: Section = {
   needs: (head) => whyNoScoreTable(head) ?? [orderNeed(head)],
   queries: (head, { reading }) => [queryOf(cutoffsOf(head, reading))],
 
-  fields(view) {
+  fields(view, slice) {
     const { head, reading } = view;
     const { settings } = head;
     const cutoffs = cutoffsOf(head, reading);
     const query = queryOf(cutoffs);
-    const found = reading.opened(orderFamily).sweptOf(view)[0].find(query);
+    const found = view.swept(slice)[0].find(query);
     // The sampling correction is only defined for probabilities.
     const stray = changesScores(settings) && !areProbabilities(found, settings) && strays(found, PROBABILITIES);
     if (stray) return { notes: notesAbout('threshold', stray) };

@@ -12,9 +12,11 @@ export const thresholds: Section = {
   readsClasses: false,
   needs: () => [],
 
-  fields({ head: { requests, settings } }, estimates) {
+  fields({ head: { requests, settings }, estimates }, slice) {
     const points = requests.flatMap(({ label, metric }, index): [string, number][] =>
-      metric.family === 'order' && metric.isOperatingPoint ? [[label, estimates[index].threshold ?? Number.NaN]] : [],
+      metric.family === 'order' && metric.isOperatingPoint
+        ? [[label, estimates[index].details.get(slice)?.threshold ?? Number.NaN]]
+        : [],
     );
     const fields = { thresholds: Object.fromEntries(points) };
     if (!changesScores(settings) || points.length === 0) return fields;
