@@ -58,3 +58,16 @@ export function spellsMissing(cell: unknown): boolean {
   const text = trimField(cell);
   return NULLS.has(text) || NOT_AVAILABLE.has(text);
 }
+
+/** An option names a label as the rows spell it, so "True" and "1.0" go the way that their own values do. */
+export function withLabelKeys<Options extends { positive?: Key; classes?: number | readonly Key[]; timeZone?: string }>(
+  options: Options,
+): Options {
+  const { positive, classes, timeZone } = options;
+  const spell = (key: Key): Key => (typeof key === 'string' ? (labelOfText(key, false, timeZone) ?? key) : key);
+  return {
+    ...options,
+    positive: positive === undefined ? undefined : spell(positive),
+    classes: Array.isArray(classes) ? classes.map(spell) : classes,
+  };
+}
