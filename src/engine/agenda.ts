@@ -1,11 +1,11 @@
 // Settles a target's options against its columns: what is to be read, and the recipe of the states that it takes.
 import type { Shape } from '../columns/shape.js';
-import type { LabelRules } from '../columns/truth.js';
 import { option, quote } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
 import { requestOf } from '../metrics/names.js';
+import { labelMeaning } from '../metrics/request.js';
 import { invalidOption } from '../options/rules.js';
-import { hasTwoClasses, type Settings } from '../options/settings.js';
+import type { Settings } from '../options/settings.js';
 import type { Kept, Recipe } from '../partial/recipe.js';
 import type { Note } from '../results.js';
 import type { Query } from '../sweep/sweep.js';
@@ -38,25 +38,6 @@ export interface Agenda {
   /** The default metrics that were left out. */
   notes: Note[];
   recipe: Recipe;
-}
-
-/** Whether the labels may be a matrix, with a value for each class. */
-export function mayBeLabelMatrix({ task, metrics, softLabels }: Settings): boolean {
-  if (task === 'multilabel') return true;
-  return task === 'multiclass' && (softLabels === true || metrics.includes('crossEntropy'));
-}
-
-/** Labels are read in the widest way that any metric takes them, so that adding a metric never spoils another. */
-function meaningOf(settings: Settings, shape: Shape, requests: readonly Request[]): LabelRules['meaning'] {
-  if (settings.task === 'regression') return 'value';
-  if (settings.task === 'multilabel') return settings.softLabels ? 'soft' : 'multilabel';
-  if (!hasTwoClasses(settings)) return shape.labelMatrix ? 'soft' : 'class';
-  if (settings.positive !== undefined) return 'class';
-  if (settings.softLabels) return 'soft';
-  const readsGrades = requests.some(({ metric }) => metric.family === 'groups' && !metric.binary);
-  if (readsGrades || settings.relevantFrom !== undefined) return 'grade';
-  if (requests.some(({ label }) => label === 'crossEntropy') && settings.evalSampleRate === undefined) return 'soft';
-  return settings.task === 'ranking' ? 'grade' : 'class';
 }
 
 function crossesOf({ slices, cut }: Settings, { by }: Shape): Recipe['crosses'] {
@@ -156,7 +137,7 @@ export function agendaOf(
   const { labels, notes } = metricsOf(target, gates, shape, stored && storedLack);
   const meaning =
     stored?.meaning ??
-    meaningOf(
+    labelMeaning(
       settings,
       shape,
       labels.map((label) => requestOf(label, settings)),
@@ -178,3 +159,5 @@ export function agendaOf(
   const recipe = recipeOf(heads, needs, crosses, stored);
   return { form, target, heads, gates, intervals, crosses, untestable, notes, recipe };
 }
+
+export { mayBeLabelMatrix } from '../metrics/request.js';

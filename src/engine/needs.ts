@@ -65,6 +65,21 @@ export function formsRead(spec: StateSpec, head: HeadFacts): Need['reads'] {
   return spec.kind === 'classSums' && spec.of === 'predicted' ? [...reads, 'given'] : reads;
 }
 
+/** How to read the labels in the forms that some states take. */
+export function labelRules({ settings, meaning }: HeadFacts, reads: Need['reads']): LabelRules {
+  const positives = reads.includes('positives') || settings.evalSampleRate !== undefined;
+  return {
+    meaning,
+    classes: settings.classes,
+    positive: settings.positive,
+    twoClasses: (positives && meaning === 'class') || reads.includes('twoClasses'),
+    positives,
+    targets: reads.includes('targets'),
+    relevantFrom: settings.relevantFrom,
+    unknownPredictions: settings.unknownPredictions,
+  };
+}
+
 /** The sums with these names, and the weight. */
 export function sumsNeed(head: HeadFacts, names: readonly string[]): Need<SumsSpec> {
   const { model, settings, meaning, folds } = head;

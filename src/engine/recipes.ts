@@ -4,7 +4,7 @@ import type { Kept, Recipe } from '../partial/recipe.js';
 import { joinSpecs, nameOf, type StateSpec, sameSpec, specToJson } from '../state/kinds.js';
 import type { SumsSpec } from '../state/sums.js';
 import { termOf } from '../state/terms.js';
-import { formsRead, type HeadFacts, type Need, sumsNeed } from './needs.js';
+import { formsRead, type HeadFacts, labelRules, type Need, sumsNeed } from './needs.js';
 
 function statesOf(needs: readonly Need[]): StateSpec[] {
   const byName = new Map<string, StateSpec>();
@@ -24,27 +24,21 @@ export function recipeOf(
   wanted: Recipe['crosses'],
   stored?: Kept,
 ): Recipe {
-  const [{ settings, shape, meaning, folds }] = heads;
+  const [{ settings, shape, folds }] = heads;
   const crosses = stored?.crosses ?? wanted;
   const given = [...asked, ...(stored?.states ?? []).map((state) => ({ state, reads: formsRead(state, heads[0]) }))];
   const reads = (form: Need['reads'][number], needs = given): boolean =>
     needs.some((need) => need.reads.includes(form));
-  const positives = reads('positives') || settings.evalSampleRate !== undefined;
+  const labels = labelRules(
+    heads[0],
+    given.flatMap((need) => need.reads),
+  );
   // An interval needs enough folds with each class, so their weights are kept too.
-  const byClass = positives && folds > 1 ? heads.map((head) => sumsNeed(head, ['negative', 'positive'])) : [];
+  const byClass = labels.positives && folds > 1 ? heads.map((head) => sumsNeed(head, ['negative', 'positive'])) : [];
   const states = stored?.states ?? statesOf([...given, ...byClass]);
   const isOneSort = crosses.length === 0 && folds === 1 && hasTwoClasses(settings) && states.length === 2;
   return {
-    labels: {
-      meaning,
-      classes: settings.classes,
-      positive: settings.positive,
-      twoClasses: (positives && meaning === 'class') || reads('twoClasses'),
-      positives,
-      targets: reads('targets'),
-      relevantFrom: settings.relevantFrom,
-      unknownPredictions: settings.unknownPredictions,
-    },
+    labels,
     truth: reads('truth'),
     predicted: heads.map(({ model }) => {
       const own = given.filter(({ state }) => 'model' in state && state.model === model);

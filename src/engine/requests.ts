@@ -1,9 +1,10 @@
 // From a target's options to the metrics and gates that are asked of it.
 import type { Shape } from '../columns/shape.js';
 import { option, quote } from '../errors.js';
-import { needsScores, type Request } from '../metrics/metric.js';
+import type { Request } from '../metrics/metric.js';
 import { requestOf } from '../metrics/names.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
+import { columnLack } from '../metrics/request.js';
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import type { Note } from '../results.js';
@@ -45,24 +46,6 @@ function optionLack({ metric }: Request, { mode }: Settings): string | undefined
   return mode === 'sketch' && !metric.sketch
     ? `cannot be bounded from a sketch: use ${option('mode', 'exact')}`
     : undefined;
-}
-
-/** Why a model's columns cannot serve a metric. */
-function columnLack({ metric, options }: Request, shape: Shape, model: number): string | undefined {
-  if (!shape.scores[model] && needsScores(metric)) return 'needs scores';
-  if (!shape.scores[model] && !shape.predicted[model] && !metric.ofLabels) return 'needs scores or predicted labels';
-  if (options.task === 'multilabel') {
-    if (!options.classes) return `needs ${option('classes')} to read the labels`;
-    if (!shape.labelMatrix) return `needs a label for each of the ${options.classes.length} classes in each row`;
-    if (options.softLabels && !metric.soft) return `needs labels of 0 or 1, so no ${option('softLabels')}`;
-  }
-  if (options.task === 'multiclass' && !options.classes && shape.scores[model])
-    return `needs ${option('classes')} to read the scores`;
-  if (shape.labelMatrix && options.task === 'multiclass' && !metric.soft) return 'needs one class in each row';
-  if (metric.family === 'groups' && !shape.groups) return 'needs groups';
-  if (metric.weighted) return undefined;
-  if (shape.weights) return 'takes no weights';
-  return options.evalSampleRate === undefined ? undefined : `takes no weights, so no ${option('evalSampleRate')}`;
 }
 
 /**

@@ -1,11 +1,12 @@
 import { labelOfText } from '../columns/key-text.js';
-import { option, quote } from '../errors.js';
+import { quote } from '../errors.js';
 import { checkRule, invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import { OPTIONS } from '../options/table.js';
 import type { Task } from '../results.js';
 import { hasClassValues, type Metric, type Request } from './metric.js';
 import { registry } from './registry.js';
+import { checkTask, makeRequest } from './request.js';
 
 const byName = new Map(registry.map((metric) => [metric.name, metric]));
 
@@ -57,22 +58,12 @@ function checkClassValues(metric: Metric, task: Task): void {
 /** A metric by its name in a report, with its parameter from that name or from the options. */
 export function requestOf(label: string, settings: Settings): Request {
   const { metric, parameter: given, className: written } = parseMetricName(label);
-  if (!metric.tasks.includes(settings.task)) {
-    const needed = `it needs the task ${metric.tasks.join(' or ')}`;
-    throw invalidOption(`${metric.name} is not a metric of the ${settings.task} task: ${needed}`, 'metrics');
-  }
+  checkTask(metric, settings);
   if (written !== undefined) checkClassValues(metric, settings.task);
   const className = written && readClassName(written, settings.classes);
   // One class stands against the rest, so nothing that sets the classes side by side applies.
   const options = className
     ? { ...settings, average: undefined, multiClass: undefined, kappaWeights: undefined }
     : settings;
-  const parameter = given ?? (metric.parameter && (options[metric.parameter.option] ?? metric.parameter.fallback));
-  if (parameter === undefined && metric.parameter?.required) {
-    const name = metric.parameter.option;
-    const named = `${metric.name}@${name.toUpperCase()}`;
-    throw invalidOption(`${metric.name} needs the option ${option(name)}, or to be named as ${named}`, name);
-  }
-  const variant = metric.variant?.({ parameter, options });
-  return { label, metric: variant ? { ...variant, name: metric.name } : metric, parameter, options, className };
+  return { ...makeRequest(metric, options, label, given), className };
 }

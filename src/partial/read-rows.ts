@@ -40,7 +40,7 @@ function ofModel<Result>(model: number, read: () => Result): Result {
   }
 }
 
-function checkPresent(keys: KeyColumn | undefined, column: string): KeyColumn | undefined {
+export function checkPresent(keys: KeyColumn | undefined, column: string): KeyColumn | undefined {
   const isMissingAt = keys && missingIn(keys);
   for (let row = 0; isMissingAt && row < keys.length; row++)
     if (isMissingAt(row)) keyText(keyAt(keys, row), { row, column });
@@ -66,16 +66,20 @@ function readWeights(
   return weights;
 }
 
-/** The rows, still with those of weight 0, and without their slices. Folds by row are left for later too. */
-export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, seen: SeenLabels): Rows {
+/** The rows with their labels, scores and weights. Those of weight 0 are still among them. */
+export function readNumbers(
+  columns: TargetColumns,
+  truth: Truth,
+  recipe: Pick<Recipe, 'scoreType' | 'evalSampleRate'>,
+): Rows {
   const { count, repeats, halfPrecision } = columns;
-  const rows: Rows = {
+  return {
     count,
     scores: columns.scores.map(
       (column, model) => ofModel(model, () => column && readScores(column, count, recipe.scoreType)) as FloatArray,
     ),
     halfPrecision,
-    weights: undefined,
+    weights: readWeights(columns, truth.positives, recipe.evalSampleRate),
     repeats,
     positives: truth.positives,
     targets: truth.targets,
@@ -88,6 +92,15 @@ export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, s
     slicings: [],
     sliceCount: 1,
   };
+}
+
+/** Gives the rows their true and predicted classes, where a state reads them. */
+export function readClasses(
+  rows: Rows,
+  columns: TargetColumns,
+  recipe: Pick<Recipe, 'labels' | 'truth' | 'predicted'>,
+  seen: SeenLabels,
+): void {
   const { meaning, classes = [] } = recipe.labels;
   if (meaning === 'multilabel') {
     for (const [model, given] of columns.predicted.entries()) {
@@ -104,7 +117,12 @@ export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, s
     }
     rows.classes = coder.names;
   }
-  rows.weights = readWeights(columns, truth.positives, recipe.evalSampleRate);
+}
+
+/** The rows in all the forms that the recipe asks for, but without their slices. Folds by row are left for later too. */
+export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, seen: SeenLabels): Rows {
+  const rows = readNumbers(columns, truth, recipe);
+  readClasses(rows, columns, recipe, seen);
   if (recipe.groups) {
     rows.groups = checkPresent(columns.groups, 'groups');
     rows.items = checkPresent(columns.items, 'items');
