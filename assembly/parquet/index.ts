@@ -7,5 +7,5 @@ export { zstd } from '../zstd/frames';
 export { snappy } from './snappy';
 export { readTexts, spellIntegers, spellUuids } from './texts';
 export { joinViews, measureViews, picksOfCodes, picksOfValid, rebase, spreadBits } from './arrow';
-export { entriesOfRows, levelsOfItems, offsetsOfItems } from './levels';
-export { countUp, doublesOfLongs, lookUp, picksOfLevels, replaceNulls, shift } from './picks';
+export { countAtLeast, entriesOfRows, levelsOfItems, narrowLevels, offsetsOfItems } from './levels';
+export { countUp, doublesOfLongs, lookUp, lookUpFewBytes, picksOfLevels, replaceNulls, shift } from './picks';

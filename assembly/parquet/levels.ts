@@ -1,12 +1,42 @@
-// The levels of a nested Parquet column. An entry begins an item of the list at `depth` if its repetition level is no
-// deeper, and its definition level is `defined` at least.
+// The levels of a nested Parquet column, a byte each. An entry begins an item of the list at `depth` if its repetition
+// level is no deeper, and its definition level is `defined` at least. Entries are tested 16 at a time, into a bit each.
+
+/** Rewrites levels of four bytes as bytes, in place. */
+export function narrowLevels(at: usize, count: usize): void {
+  for (let done: usize = 0; done < count; done += 16) {
+    const from = at + 4 * done;
+    const low = i16x8.narrow_i32x4_u(v128.load(from), v128.load(from, 16));
+    v128.store(at + done, i8x16.narrow_i16x8_u(low, i16x8.narrow_i32x4_u(v128.load(from, 32), v128.load(from, 48))));
+  }
+}
+
+/** The bits of those entries from `done` on whose level is at least `level`. There are none past `count`. */
+@inline
+function atLeast(levels: usize, done: usize, count: usize, level: u32): u32 {
+  const bits = <u32>i8x16.bitmask(i8x16.ge_u(v128.load(levels + done), i8x16.splat(<i8>level)));
+  return count - done < 16 ? bits & ((<u32>1 << <u32>(count - done)) - 1) : bits;
+}
+
+@inline
+function beginItems(repetitions: usize, definitions: usize, done: usize, count: usize, depth: u32, defined: u32): u32 {
+  return atLeast(definitions, done, count, defined) & ~atLeast(repetitions, done, count, depth + 1);
+}
+
+export function countAtLeast(levels: usize, count: usize, level: u32): u32 {
+  let found: u32 = 0;
+  for (let done: usize = 0; done < count; done += 16) found += popcnt(atLeast(levels, done, count, level));
+  return found;
+}
 
 /** How many entries come before the row that follows the first `rows`. */
 export function entriesOfRows(repetitions: usize, count: usize, rows: u32): usize {
-  for (let entry: usize = 0; entry < count; entry++) {
-    if (load<u32>(repetitions + 4 * entry) != 0) continue;
-    if (rows == 0) return entry;
-    rows--;
+  for (let done: usize = 0; done < count; done += 16) {
+    let starts = beginItems(repetitions, repetitions, done, count, 0, 0);
+    if (popcnt(starts) > rows) {
+      for (; rows > 0; rows--) starts &= starts - 1;
+      return done + ctz(starts);
+    }
+    rows -= popcnt(starts);
   }
   return count;
 }
@@ -14,24 +44,24 @@ export function entriesOfRows(repetitions: usize, count: usize, rows: u32): usiz
 /** Writes the definition level of each entry that begins an item, and returns their number. */
 export function levelsOfItems(to: usize, repetitions: usize, definitions: usize, count: usize, depth: u32, defined: u32): usize {
   let items: usize = 0;
-  for (let at: usize = 0; at < 4 * count; at += 4) {
-    const level = load<u32>(definitions + at);
-    const beginsItem = <usize>(load<u32>(repetitions + at) <= depth) & <usize>(level >= defined);
-    store<u32>(to + 4 * items, level);
-    items += beginsItem;
+  for (let done: usize = 0; done < count; done += 16) {
+    for (let starts = beginItems(repetitions, definitions, done, count, depth, defined); starts != 0; starts &= starts - 1) {
+      store<u8>(to + items++, load<u8>(definitions + done + ctz(starts)));
+    }
   }
   return items;
 }
 
 /** For each item, where the items of the list inside it start, and then their number. That list has one from `filled` on. */
 export function offsetsOfItems(to: usize, repetitions: usize, definitions: usize, count: usize, depth: u32, defined: u32, filled: u32): void {
-  let inner: u32 = 0;
-  for (let at: usize = 0; at < 4 * count; at += 4) {
-    const repetition = load<u32>(repetitions + at);
-    const level = load<u32>(definitions + at);
-    store<u32>(to, inner);
-    to += 4 * (<usize>(repetition <= depth) & <usize>(level >= defined));
-    inner += <u32>(repetition <= depth + 1) & <u32>(level >= filled);
+  let passed: u32 = 0;
+  for (let done: usize = 0; done < count; done += 16) {
+    const inner = beginItems(repetitions, definitions, done, count, depth + 1, filled);
+    for (let starts = beginItems(repetitions, definitions, done, count, depth, defined); starts != 0; starts &= starts - 1) {
+      store<u32>(to, passed + popcnt(inner & (starts - 1) & ~starts));
+      to += 4;
+    }
+    passed += popcnt(inner);
   }
-  store<u32>(to, inner);
+  store<u32>(to, passed);
 }

@@ -36,6 +36,16 @@ export function lookUp(to: usize, picks: usize, count: usize, table: usize, size
   else lookUpAs<u64>(to, picks, count, table);
 }
 
+/** The same for a table of up to 15 bytes, as labels have. With the null's, they fit one vector. */
+export function lookUpFewBytes(to: usize, picks: usize, count: usize, table: usize): void {
+  const entries = v128.load(table - 1);
+  for (const end = to + count; to < end; to += 16, picks += 64) {
+    const low = i16x8.narrow_i32x4_s(v128.load(picks), v128.load(picks, 16));
+    const bytes = i8x16.narrow_i16x8_s(low, i16x8.narrow_i32x4_s(v128.load(picks, 32), v128.load(picks, 48)));
+    v128.store(to, i8x16.swizzle(entries, i8x16.add(bytes, i8x16.splat(1))));
+  }
+}
+
 export function doublesOfLongs(at: usize, count: usize, isSigned: bool): void {
   for (const end = at + 8 * count; at < end; at += 8) store<f64>(at, isSigned ? <f64>load<i64>(at) : <f64>load<u64>(at));
 }

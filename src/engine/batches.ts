@@ -14,6 +14,7 @@ import { modelColumn } from '../partial/read-rows.js';
 import type { Recipe } from '../partial/recipe.js';
 import { foldsByRow } from '../partial/row-folds.js';
 import { addNotes, type Tally } from '../partial/tally.js';
+import { kindOf } from '../state/kinds.js';
 import type { Work } from '../work.js';
 import { type ChosenRows, RowChooser } from './rows/chosen-rows.js';
 import { stepsOf } from './steps.js';
@@ -26,6 +27,11 @@ export interface BatchRules {
   memoryLimit: number;
   /** See `FillContext.shared`. */
   shared: boolean;
+}
+
+/** Whether a tally may still hold a batch's numbers once it has taken the batch. Only a state with rows can spill. */
+export function keepsRows({ states, folds }: Recipe): boolean {
+  return folds > 1 || states.some((spec) => kindOf(spec).spill !== undefined);
 }
 
 /** A state may keep a column, and must not keep alive a larger buffer that the column is only a view of. */
@@ -44,15 +50,18 @@ function labelsOf(
   all: Wiring,
 ): Pick<TargetColumns, 'count' | 'labels' | 'repeats'> {
   const labels = expanded ?? labelMatrix(batch, wiring.perClass?.[0], all);
-  return { count: batch.rows, labels: labels ?? ownBuffer(toKeyColumn(batch.columns[wiring.labels])), repeats };
+  return { count: batch.rows, labels: labels ?? toKeyColumn(batch.columns[wiring.labels]), repeats };
 }
 
-export function columnsOf(chosen: ChosenRows, wiring: TargetWiring, all: Wiring): TargetColumns {
+export function columnsOf(chosen: ChosenRows, wiring: TargetWiring, all: Wiring, areKept = true): TargetColumns {
   const { columns } = chosen.batch;
+  const hold = areKept ? ownBuffer : (column: KeyColumn) => column;
   const at = (index: number | undefined): KeyColumn | undefined =>
-    columns[index ?? -1] && ownBuffer(toKeyColumn(columns[index ?? -1]));
+    columns[index ?? -1] && hold(toKeyColumn(columns[index ?? -1]));
+  const labelled = labelsOf(chosen, wiring, all);
   return {
-    ...labelsOf(chosen, wiring, all),
+    ...labelled,
+    labels: hold(labelled.labels),
     scores: wiring.scores.map((indexes) =>
       indexes.length > 1
         ? interleave(indexes.map((index) => toKeyColumn(columns[index]) as FloatArray))
@@ -99,7 +108,7 @@ function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: 
     addNotes(tally.notes, chosen.notes);
     const filling = { firstRow: firstRows[index] ?? 0, context, checksLate: false, expectsMore: true, memoryLimit };
     try {
-      const columns = columnsOf(chosen, own, wiring);
+      const columns = columnsOf(chosen, own, wiring, keepsRows(recipe));
       if (recipe.dropMissing) countClassRows(tally.facts, 'kept', columns, recipe.labels);
       if (chosen.dropped) countClassRows(tally.facts, 'dropped', labelsOf(chosen.dropped, own, wiring), recipe.labels);
       const isSpread = (columns.repeats || recipe.weightsCount) && foldsByRow(recipe);

@@ -57,12 +57,13 @@ export async function withFiles<Value>(
     const { files, steps } = await reader.start(evaluation, supervisor);
     await scanInto(evaluation, supervisor, reader.wired, files, steps);
     const notes = [...((await reader.finish?.(evaluation, supervisor)) ?? []), ...inputs.flatMap(({ notes }) => notes)];
-    for (const [target, tally] of notes.length > 0 ? evaluation.inPlace(layout).tallies.entries() : []) {
-      addNotes(tally.notes, notes);
-      if (wiring.targets[target].choice.where.length > 0) tally.filteredRows ??= 0;
-    }
     // The job's own files are opened first.
     const [own, ...joined] = inputs.map((input) => input.inputs);
+    const skipped = own.reduce((rows, { skippedRows = 0 }) => rows + skippedRows, 0);
+    for (const [target, tally] of notes.length + skipped > 0 ? evaluation.inPlace(layout).tallies.entries() : []) {
+      addNotes(tally.notes, notes);
+      if (wiring.targets[target].choice.where.length > 0) tally.filteredRows = (tally.filteredRows ?? 0) + skipped;
+    }
     if (isShard)
       await (await import('./sources.js')).recordSources(evaluation, [own, joined.flat()], draft, supervisor.pacer);
     else if (own.length > 1) await (await import('./sources.js')).checkNoCopies(own, supervisor.pacer);

@@ -48,7 +48,13 @@ export function skipsOf({ targets, requests }: Wiring): Skips | undefined {
 
 export async function plainReader(paths: readonly string[], draft: Draft, open: Opener): Promise<Reader> {
   let wired = wire(draft);
-  const input = await open(paths, readOptionsOf(draft, wired.wiring), skipsOf(wired.wiring));
+  // A missing value that is filled may meet a condition, and no statistics tell of it.
+  const filters = wired.wiring.targets.map(({ choice: { where, fill } }) =>
+    where.map(({ column }) => column).filter((column) => !fill.some(([filled]) => filled === column)),
+  );
+  const options = readOptionsOf(draft, wired.wiring);
+  if (filters.every(({ length }) => length > 0)) options.filters = filters;
+  const input = await open(paths, options, skipsOf(wired.wiring));
   const peeked = columnsToPeek(draft);
   if (peeked.length > 0) wired = wire(draft, await input.lengthsOf(peeked));
   return { wired, start: async () => ({ files: input.files(wired.wiring.requests), steps: [] }) };

@@ -84,11 +84,11 @@ async function identifyInputs(inputs: readonly Input[], pacer: Pacer): Promise<S
   return [...seen.values()].flat().map(([, source]) => source);
 }
 
-/** Refuses copies, and reads no more for that than it must. Reading a file has noted its last bytes. */
+/** Refuses copies, and reads no more for that than it must. Reading a file has noted some of its bytes. */
 export async function checkNoCopies(inputs: readonly Input[], pacer: Pacer): Promise<void> {
   const ofOneSize = sharing(inputs, ({ size }) => size);
   await identifyInputs(
-    sharing(ofOneSize, ({ file }) => file?.tail),
+    sharing(ofOneSize, ({ file }) => `${file?.sample} ${file?.tail}`),
     pacer,
   );
 }

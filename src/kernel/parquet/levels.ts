@@ -2,8 +2,8 @@
 import { heap, kernel, withCopies, written } from './memory.js';
 
 export interface Levels {
-  repetitions: Int32Array;
-  definitions: Int32Array;
+  repetitions: Uint8Array;
+  definitions: Uint8Array;
 }
 
 /** A list: its depth, and the definition level from which it has an item. The file is a list of rows at 0 and 0. */
@@ -13,10 +13,10 @@ export interface Within {
 }
 
 /** How many entries make up the next `rows` rows, or all of them, and how many rows begin among those. */
-export function entriesOfRows(repetitions: Int32Array, rows: number): [entries: number, begun: number] {
+export function entriesOfRows(repetitions: Uint8Array, rows: number): [entries: number, begun: number] {
   return withCopies([repetitions], (at) => {
     const entries = kernel.entriesOfRows(at, repetitions.length, rows);
-    return [entries, kernel.countEqual(at, entries, 0)];
+    return [entries, entries - kernel.countAtLeast(at, entries, 1)];
   });
 }
 
@@ -25,12 +25,12 @@ export function levelsOfItems(
   { repetitions, definitions }: Levels,
   within: Within,
   items: number,
-): Int32Array | undefined {
+): Uint8Array | undefined {
   const { length } = repetitions;
   return withCopies([repetitions, definitions], (repeated, defined) => {
     // The kernel writes over the repetition levels, always behind the one that it has read.
     const found = kernel.levelsOfItems(repeated, repeated, defined, length, within.depth, within.definition);
-    return found === items ? new Int32Array(heap.buffer, repeated, items).slice() : undefined;
+    return found === items ? heap.slice(repeated, repeated + items) : undefined;
   });
 }
 
@@ -48,9 +48,13 @@ export function offsetsOfItems(
   );
 }
 
+export function countAtLeast(levels: Uint8Array, level: number): number {
+  return withCopies([levels], (at) => kernel.countAtLeast(at, levels.length, level));
+}
+
 /** For each level, the position of its value among those that are stored, or −1. */
-export function picksOfLevels(levels: Int32Array, full: number): Int32Array {
-  return withCopies([levels], (at) => {
+export function picksOfLevels(levels: Uint8Array, full: number): Int32Array {
+  return withCopies([new Int32Array(levels)], (at) => {
     kernel.picksOfLevels(at, levels.length, full);
     return new Int32Array(heap.buffer, at, levels.length).slice();
   });

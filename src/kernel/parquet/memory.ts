@@ -26,8 +26,11 @@ interface ParquetKernel {
   countUp(to: number, count: number, first: number, step: number): void;
   replaceNulls(at: number, count: number, code: number): void;
   lookUp(to: number, picks: number, count: number, table: number, size: number): void;
+  lookUpFewBytes(to: number, picks: number, count: number, table: number): void;
   doublesOfLongs(at: number, count: number, isSigned: boolean): void;
   picksOfLevels(at: number, count: number, full: number): void;
+  narrowLevels(at: number, count: number): void;
+  countAtLeast(levels: number, count: number, level: number): number;
   entriesOfRows(repetitions: number, count: number, rows: number): number;
   levelsOfItems(to: number, repetitions: number, definitions: number, count: number, ...levels: number[]): number;
   offsetsOfItems(to: number, repetitions: number, definitions: number, count: number, ...levels: number[]): void;

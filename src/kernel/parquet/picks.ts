@@ -58,12 +58,14 @@ function load(entries: TypedArray): Block {
 /** The entries that the picks point to, which must not change later. For a null it gives NaN, or else −1. */
 export function lookUp<Out extends TypedArray>(entries: Out, given: Int32Array, into: Out): Out {
   const size = entries.BYTES_PER_ELEMENT;
-  const isLoaded = table?.isOf.has(entries);
-  // Loading may grow the memory, which would empty picks that are lent.
-  const picks = isLoaded || given.buffer !== heap?.buffer ? given : given.slice();
-  const at = (isLoaded && table ? table.block : load(entries)).at + NULL_BYTES;
+  // Loading may grow the memory, which empties picks that are lent, but leaves them where they are.
+  const lentAt = given.buffer === heap?.buffer ? given.byteOffset : undefined;
+  const at = (table?.isOf.has(entries) ? table.block : load(entries)).at + NULL_BYTES;
   // A float with all its bits set is NaN, so the bits of −1 serve for both.
   heap.fill(255, at - NULL_BYTES, at);
   const resultAt = SCRATCH_AT + 4 * WINDOW_VALUES;
-  return inWindows(picks, into, (count) => kernel.lookUp(resultAt, SCRATCH_AT, count, at, size), resultAt);
+  const lookUpWindow = size === 1 && entries.length < 16 ? kernel.lookUpFewBytes : kernel.lookUp;
+  const run = (count: number, done: number): void =>
+    lookUpWindow(resultAt, lentAt === undefined ? SCRATCH_AT : lentAt + 4 * done, count, at, size);
+  return inWindows(lentAt === undefined ? given : undefined, into, run, resultAt);
 }

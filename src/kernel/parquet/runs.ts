@@ -57,20 +57,30 @@ export class Runs {
     return codes;
   }
 
-  /** Lends the next levels, and counts those that are the highest. */
-  levels(count: number, highest: number): { levels: Int32Array; full: number } {
-    const levels = this.read(count, LEVELS_AT);
+  /** Reads the next levels, and counts those that are the highest. */
+  private readLevels(count: number, highest: number): number {
+    this.read(count, LEVELS_AT);
     if (kernel.largest(LEVELS_AT, count) >>> 0 > highest) throw truncated('a value is nested deeper than its column');
-    return { levels, full: kernel.countEqual(LEVELS_AT, count, highest) };
+    return kernel.countEqual(LEVELS_AT, count, highest);
+  }
+
+  /** Fills an array with the next levels, and counts those that are the highest. */
+  levels(into: Uint8Array, highest: number): number {
+    const { length } = into;
+    if (this.pass(length, highest)) return into.fill(highest).length;
+    const full = this.readLevels(length, highest);
+    kernel.narrowLevels(LEVELS_AT, length);
+    into.set(heap.subarray(LEVELS_AT, LEVELS_AT + length));
+    return full;
   }
 
   /** Reads the next definition levels as picks of the values that are stored. It makes none where nothing is null. */
   picks(count: number, highest: number): { picks?: Int32Array; full: number } {
     if (this.pass(count, highest)) return { full: count };
-    const { levels, full } = this.levels(count, highest);
+    const full = this.readLevels(count, highest);
     if (full === count) return { full };
     kernel.picksOfLevels(LEVELS_AT, count, highest);
-    return { picks: levels.slice(), full };
+    return { picks: new Int32Array(heap.buffer, LEVELS_AT, count).slice(), full };
   }
 
   /** Moves past the next levels if one run says that they are all `level`, as it does where nothing is null. */

@@ -10,6 +10,8 @@ export interface StoredFile {
   modified: number;
   /** Its last bytes, which tell a file that has been added to from one that has been written again. */
   tail?: string;
+  /** A few bytes from further in. Files whose samples differ are no copies of each other. */
+  sample?: string;
 }
 
 /** A run of bytes: its place in a file, for any thread to read, or the bytes themselves where they came from a stream. */
@@ -21,6 +23,12 @@ export type Fill = (target: Uint8Array, start: number) => void;
 /** Node aborts on a single read of 2 GiB. */
 const MAX_READ = 2 ** 30;
 const TAIL_BYTES = 256;
+const SAMPLE_BYTES = 64;
+/** This much at each end holds a file's signature and, as a rule, its header or footer. */
+const END_BYTES = 2 ** 14;
+
+/** The ends of the file that was opened last, from which planning it needs no more calls to the system. */
+let ends: { file: StoredFile; blocks: [start: number, bytes: Buffer][] } | undefined;
 
 export function storedFile(path: string, { ino, size, mtimeMs }: Stats): StoredFile {
   return { path, inode: ino, size, modified: mtimeMs };
@@ -74,10 +82,39 @@ export function sliceOf(extent: Extent, start: number, length: number): Extent {
   return { file: extent.file, start: extent.start + start, length };
 }
 
-/** The bytes of an extent. Those of a file are read into `space`, where it is given and large enough. */
-export function bytesOf(extent: Extent, space?: Buffer): Buffer {
+/** Reads both ends of a file, and so all of a small one. */
+export function readEnds(file: StoredFile): void {
+  const { size } = file;
+  // Arrow's numbers are read in place, so they must lie as aligned as they do in the file.
+  const starts = size > 2 * END_BYTES ? [0, size - END_BYTES - (size % 64)] : [0];
+  const blocks = withExtent({ file, start: 0, length: size }, (fill) =>
+    starts.map((start): [number, Buffer] => {
+      const bytes = Buffer.allocUnsafeSlow(start === starts.at(-1) ? size - start : END_BYTES);
+      fill(bytes, start);
+      file.sample = bytes.toString('latin1', bytes.length >> 2, (bytes.length >> 2) + SAMPLE_BYTES);
+      if (start + bytes.length === size) file.tail ??= bytes.subarray(-TAIL_BYTES).toString('latin1');
+      return [start, bytes];
+    }),
+  );
+  ends = { file, blocks };
+}
+
+/** An extent's bytes, if they have been read already. They must not be changed. */
+export function knownBytes(extent: Extent): Buffer | undefined {
   const { length } = extent;
   if (extent instanceof Uint8Array) return Buffer.from(extent.buffer, extent.byteOffset, length);
+  for (const [start, bytes] of ends?.file === extent.file ? ends.blocks : []) {
+    const at = extent.start - start;
+    if (at >= 0 && at + length <= bytes.length) return bytes.subarray(at, at + length);
+  }
+  return undefined;
+}
+
+/** The bytes of an extent, which must not be changed. Those of a file are read into `space`, if it is large enough. */
+export function bytesOf(extent: Extent, space?: Buffer): Buffer {
+  const { length } = extent;
+  const known = knownBytes(extent);
+  if (known) return known;
   const bytes = space && space.length >= length ? space.subarray(0, length) : Buffer.allocUnsafeSlow(length);
   withExtent(extent, (fill) => fill(bytes, 0));
   return bytes;

@@ -15,6 +15,8 @@ export interface Input {
   file?: StoredFile;
   /** Its permissions, where it is stored. */
   mode?: number;
+  /** The rows that planning has found to meet no filter, and has left out. */
+  skippedRows?: number;
   /** The columns that `column=value` folders add. */
   partition: Map<string, string | null>;
 }

@@ -9,7 +9,7 @@ import type { JsonLinesPlanner } from './jsonl/plan.js';
 import { openSource } from './open.js';
 import { type Skips, withoutSkipped } from './skipping.js';
 import type { Source } from './source.js';
-import type { Part, Split } from './split.js';
+import { joinSmallFiles, type Part, type Split } from './split.js';
 import { asUtf8, encodingOf } from './text/encoding.js';
 import type { PlannedPart, ReadOptions } from './types.js';
 
@@ -81,6 +81,7 @@ async function* splitsOf(
     } finally {
       destroyAll(streams);
     }
+    if (input.skippedRows) used?.add(input);
     bytesBefore = input.size === undefined ? bytesReported : bytesBefore + input.size;
   }
   jsonLines?.checkAllSeen();
@@ -110,7 +111,7 @@ export async function planSplits(paths: readonly string[], options: ReadOptions,
   const isSized = inputs.every(({ size }) => size !== undefined);
   const streams: Readable[] = [];
   const used = new Set<Input>();
-  const splits = splitsOf(inputs, options, streams, used);
+  const splits = joinSmallFiles(splitsOf(inputs, options, streams, used));
   const iterator: AsyncIterator<Split> = {
     next: () => splits.next(),
     return() {

@@ -1,5 +1,5 @@
 import { RanksumError } from '../../errors.js';
-import { bytesOf, type Extent, type StoredFile, sliceOf } from './extent.js';
+import { bytesOf, type Extent, readEnds, type StoredFile, sliceOf } from './extent.js';
 import { truncated } from './file-error.js';
 
 /** The most of a stream that is held at once: one Arrow record batch, or a whole file whose index is at its end. */
@@ -21,7 +21,7 @@ export function fileSource(stored: StoredFile): Source {
   const { size } = stored;
   const file = { file: stored, start: 0, length: size };
   let position = 0;
-  let space: Buffer = Buffer.alloc(0);
+  readEnds(stored);
 
   async function take(length: number): Promise<Extent> {
     const extent = sliceOf(file, position, length);
@@ -31,11 +31,7 @@ export function fileSource(stored: StoredFile): Source {
 
   return {
     isFile: true,
-    async peek(length) {
-      const bytes = bytesOf(sliceOf(file, position, Math.min(length, size - position)), space);
-      if (bytes.length > space.length) space = bytes;
-      return bytes;
-    },
+    peek: async (length) => bytesOf(sliceOf(file, position, Math.min(length, size - position))),
     take,
     takeRest: () => take(size - position),
     progress: () => position,

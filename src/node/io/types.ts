@@ -20,6 +20,8 @@ export interface Ranking {
 
 export interface ReadOptions {
   columns: ColumnRequest[];
+  /** For each target, the columns with a condition that its rows must meet. Rows that no target wants may be skipped. */
+  filters?: number[][];
   format?: Format;
   ranking?: Ranking;
   delimiter?: string;
@@ -37,6 +39,8 @@ export interface ReadOptions {
   memoryLimit?: number;
   /** With it, a batch's keys last only until the next batch is read. */
   scratch?: Scratch;
+  /** Its numbers too. */
+  lendsNumbers?: boolean;
 }
 
 export interface FileBatch extends Batch {

@@ -1,4 +1,5 @@
 // Scans files into an evaluation.
+import { keepsRows } from '../../engine/batches.js';
 import type { Evaluation } from '../../engine/evaluation.js';
 import { addBatch, rulesOf } from '../../engine/named-input.js';
 import type { Supervisor } from '../../engine/supervisor.js';
@@ -70,5 +71,12 @@ export function scanInto(
     supervisor.read(evaluation.rowsRead, share);
     return supervisor.pacer.pause();
   };
-  return scanFiles({ files, steps, sink, run: evaluation.run, onSplit });
+  const lendsNumbers = !steps?.length && !wired.layout.agendas.some(({ recipe }) => keepsRows(recipe));
+  return scanFiles({
+    files: { ...files, options: { ...files.options, lendsNumbers } },
+    steps,
+    sink,
+    run: evaluation.run,
+    onSplit,
+  });
 }

@@ -30,6 +30,7 @@ export function splitsAhead(run: RunOptions): number {
 
 /** About how long a split takes, as the bytes of text that would take as long. */
 function work({ part, bytes }: Split): number {
+  if (part.format === 'parquet') return SPLIT_WORK * part.stretches.length + 2 * part.decodedBytes;
   if ('decodedBytes' in part) return SPLIT_WORK + 2 * part.decodedBytes;
   return SPLIT_WORK + ('stop' in part ? part.stop - part.start : bytes);
 }
@@ -59,6 +60,8 @@ async function* groupSplits(
     // A pipe is supposed to go on for some times as long as it has.
     const workLeft = totalBytes === undefined ? 4 * plannedWork : (plannedWork * left) / plannedBytes;
     usesPool ||= workLeft > 0 && work(split) + workLeft > leastWork;
+    // The workers start while the first task is being planned.
+    if (usesPool && group.length === 0) await startPool(run);
     group.push(split);
     bytes += split.bytes;
     const share = Math.min(Math.max((left + bytes) / 2, (totalBytes ?? 0) / 8) / threads, mostBytes(group[0]));

@@ -64,11 +64,15 @@ describe('a file that changes between its planning and its reading', () => {
 
   const lengthen = (file, bytes) => writeFileSync(file, Buffer.concat([Buffer.from('\n'), bytes]));
 
-  test.each(['pandas.csv', 'polars.jsonl', 'polars.parquet', 'polars.arrow'])('%s is refused', async (name) => {
+  test.each(['pandas.csv', 'polars.jsonl', 'row-groups.parquet', 'polars.arrow'])('%s is refused', async (name) => {
     for (const change of [replace, writeFileSync, lengthen]) {
       const error = await rowsAfter(change, name).catch((thrown) => thrown);
       expect(error).toMatchObject({ code: 'INVALID_FILE', reason: expect.stringContaining('replaced or rewritten') });
     }
+  });
+
+  test('a small Parquet file was read whole when it was planned, and gives the rows that it had', async () => {
+    expect(await rowsAfter((file) => writeFileSync(file, ''), 'polars.parquet')).toBe(4);
   });
 
   test('a log that has only grown gives the rows that it had', async () => {

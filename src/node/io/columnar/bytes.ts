@@ -5,20 +5,28 @@ const MIN_AHEAD_BYTES = 2 ** 14;
 const MAX_AHEAD_BYTES = 2 ** 19;
 const MAX_KEPT_BYTES = 2 ** 22;
 
-/** Reads ranges of an extent through one buffer. */
+/** Reads ranges of one extent after another through one buffer. */
 export class RangeReader {
   private space: Buffer = Buffer.alloc(0);
   private held = this.space;
   private start = 0;
   private aheadBytes = MIN_AHEAD_BYTES;
 
-  constructor(private readonly extent: Extent) {}
+  constructor(private extent: Extent) {}
+
+  moveTo(extent: Extent): void {
+    if (extent === this.extent) return;
+    this.extent = extent;
+    this.held = this.space.subarray(0, 0);
+    this.start = -1;
+  }
 
   /** Lends bytes until the next call. */
   lend(start: number, length: number): Uint8Array {
     const { extent } = this;
     const range = sliceOf(extent, start, length);
-    if (extent instanceof Uint8Array || length > MAX_KEPT_BYTES) return bytesOf(range);
+    if (range instanceof Uint8Array) return range;
+    if (length > MAX_KEPT_BYTES) return bytesOf(range);
     if (start < this.start || start + length > this.start + this.held.length) {
       const followsOn = start >= this.start && start <= this.start + this.held.length;
       this.aheadBytes = followsOn ? Math.min(2 * this.aheadBytes, MAX_AHEAD_BYTES) : MIN_AHEAD_BYTES;

@@ -3,7 +3,7 @@ import { parse, parseRuns } from '../../../columns/parse/index.js';
 import type { Step } from '../../../columns/paths.js';
 import { isFlat, repeated, type Store, stringsOf, type Vector } from '../../../columns/vector.js';
 import { spellUuids } from '../../../kernel/parquet/spell.js';
-import { placeIn } from '../places.js';
+import { type Jump, placeIn } from '../places.js';
 import { Scratch } from '../scratch.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { Gatherer } from './gather.js';
@@ -25,6 +25,7 @@ export interface FieldReader {
 /** The rows of a Parquet or Arrow file from `firstRow` on. */
 export interface Rows {
   firstRow: number;
+  jumps?: Jump[];
   rows: number;
   /** About how many bytes the fields take once they are decoded. */
   decodedBytes: number;
@@ -63,8 +64,9 @@ export function* readRows(
   for (let start = 0; start < split.rows; start += batchRows) {
     scratch?.reset();
     const rows = Math.min(batchRows, split.rows - start);
-    const slab = scratch && isWide ? new Scratch(Math.min(8 * rows * readers.length, MOST_SLAB_BYTES)) : undefined;
-    const places = { file, firstRow: split.firstRow + start };
+    const wide = scratch && isWide ? new Scratch(Math.min(8 * rows * readers.length, MOST_SLAB_BYTES)) : undefined;
+    const slab = wide ?? (options.lendsNumbers ? scratch : undefined);
+    const places = { file, firstRow: split.firstRow + start, jumps: split.jumps };
     const placeOf = (row: number) => placeIn(places, row);
     const columns: Vector[] = [];
     for (const [index, binding] of bindings.entries())

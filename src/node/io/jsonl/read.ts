@@ -37,7 +37,7 @@ function checkDecoded(values: JsonValues, { rowLines }: JsonRows, line: number, 
 export function* readJsonLines(
   file: string,
   part: JsonLinesPart,
-  { columns: requests, sizes, scratch }: ReadOptions,
+  { columns: requests, sizes, scratch, lendsNumbers }: ReadOptions,
   after?: Seam,
 ): Generator<FileBatch, Seam> {
   const { bindings } = part;
@@ -61,7 +61,13 @@ export function* readJsonLines(
         if (!('field' in bindings[index])) continue;
         const values = piece.values(fields.numbers[index]);
         if (!isDecoded) checkDecoded(values, piece, line, request.name);
-        gatherers[index] ??= new Gatherer(request.role, paths[index][1], expectedRows, scratch);
+        gatherers[index] ??= new Gatherer(
+          request.role,
+          paths[index][1],
+          expectedRows,
+          scratch,
+          lendsNumbers ? scratch : undefined,
+        );
         gatherers[index].add(readValues(values, !isNumeric(request)), true);
       }
       places.lines.add(rows, line, piece.rowLines, part.isArray);

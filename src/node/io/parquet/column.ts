@@ -3,6 +3,7 @@ import { truncated } from '../../../errors.js';
 import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { Dictionaries } from '../columnar/dictionaries.js';
 import { type FlatStore, vectorOf } from '../columnar/vector.js';
+import type { Extent } from '../extent.js';
 import type { Chunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';
 import { Page, type Reading, usesDictionary } from './page.js';
@@ -16,11 +17,18 @@ export interface Cut {
 
 /** Rows of one row group. */
 export interface Stretch {
+  file: string;
+  /** The whole file. */
+  data: Extent;
+  /** The number of its first row in that file. */
+  firstRow: number;
   rows: number;
   chunks: Chunk[];
-  /** For each chunk, where a row group is shared by several splits. Their dictionaries are kept under `name`. */
-  shared?: { name: string; cuts: Cut[] };
+  /** Where a row group of `rows` is shared by several splits: a cut for each chunk. Dictionaries are kept under `name`. */
+  shared?: { name: string; rows: number; cuts: Cut[] };
 }
+
+const MOST_EXPECTED_ENTRIES = 2 ** 22;
 
 export abstract class ColumnPages {
   /** The rows of this stretch that have not been read. */
@@ -50,9 +58,12 @@ export abstract class ColumnPages {
 
   /** How many of the next `most` rows are in one row group. */
   protected available(most: number): number {
+    if (this.rowsLeft === 0) this.stretch++;
+    const { file, data, rows, chunks, shared } = this.stretches[this.stretch];
+    this.reading.file = file;
+    this.reading.bytes.moveTo(data);
     if (this.rowsLeft > 0) return Math.min(most, this.rowsLeft);
     this.close();
-    const { rows, chunks, shared } = this.stretches[++this.stretch];
     const { at, skipped } = shared?.cuts[this.slot] ?? { at: chunks[this.slot].start, skipped: 0 };
     this.at = at;
     this.dictionary = this.dictionaryHeader = undefined;
@@ -60,6 +71,13 @@ export abstract class ColumnPages {
     for (let left = skipped; left > 0; ) left -= this.pass(Math.min(left, WINDOW_VALUES));
     this.rowsLeft = rows;
     return Math.min(most, rows);
+  }
+
+  /** About how many entries some rows of this stretch have, within a bound in case its footer is damaged. */
+  protected expectedEntries(rows: number): number {
+    const { chunks, rows: all, shared } = this.stretches[this.stretch];
+    const expected = Math.ceil((chunks[this.slot].entries * rows) / (shared?.rows ?? all));
+    return Math.max(rows, Math.min(expected, MOST_EXPECTED_ENTRIES));
   }
 
   /** Called when a stretch begins. */

@@ -16,6 +16,9 @@ export interface Chunk {
   /** About how many bytes they take once they are decoded. */
   decodedBytes: number;
   usesAlp: boolean;
+  /** By its statistics, in the plain encoding. They are read only where they may let rows be skipped. */
+  least?: number[];
+  greatest?: number[];
 }
 
 export interface RowGroup {
@@ -34,15 +37,28 @@ const PAIR = { key: 1, value: 2 };
 const GROUP = { chunks: 1, rows: 3 };
 const CHUNK = { metadata: 3 };
 const COLUMN = { encodings: 2, codec: 4, entries: 5, plainBytes: 6, storedBytes: 7, dataStart: 9, dictionaryStart: 11 };
+const STATISTICS = { id: 12, greatest: 5, least: 6 };
 export const ALP = 10;
 
 const encrypted = () => new RanksumError('INVALID_FILE', 'encrypted Parquet cannot be read');
 
-function readColumn(thrift: Thrift, leaf: Leaf): Chunk {
+function readBounds(thrift: Thrift): Pick<Chunk, 'least' | 'greatest'> {
+  const bounds: Pick<Chunk, 'least' | 'greatest'> = {};
+  for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
+    if (id === STATISTICS.least) bounds.least = [...thrift.binary()];
+    else if (id === STATISTICS.greatest) bounds.greatest = [...thrift.binary()];
+    else thrift.skip();
+  }
+  return bounds;
+}
+
+function readColumn(thrift: Thrift, leaf: Leaf, withBounds: boolean): Chunk {
+  let bounds: ReturnType<typeof readBounds> | undefined;
   const numbers: number[] = [];
   let usesAlp = false;
   for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
     if (id === COLUMN.encodings) thrift.list(() => (usesAlp = thrift.number() === ALP || usesAlp));
+    else if (id === STATISTICS.id && withBounds && leaf.type !== 'Bytes') bounds = readBounds(thrift);
     else if (
       (id >= COLUMN.codec && id <= COLUMN.storedBytes) ||
       id === COLUMN.dataStart ||
@@ -61,11 +77,11 @@ function readColumn(thrift: Thrift, leaf: Leaf): Chunk {
   const start = countAt(numbers, numbers[COLUMN.dictionaryStart] ? COLUMN.dictionaryStart : COLUMN.dataStart);
   const entries = countAt(numbers, COLUMN.entries);
   const textBytes = leaf.size === 0 ? countAt(numbers, COLUMN.plainBytes) : 0;
-  const decodedBytes = textBytes + entries * (Math.max(4, leaf.size) + (leaf.repetition > 0 ? 8 : 0));
-  return { start, end: start + countAt(numbers, COLUMN.storedBytes), codec, entries, decodedBytes, usesAlp };
+  const decodedBytes = textBytes + entries * (Math.max(4, leaf.size) + (leaf.repetition > 0 ? 2 : 0));
+  return { start, end: start + countAt(numbers, COLUMN.storedBytes), codec, entries, decodedBytes, usesAlp, ...bounds };
 }
 
-function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>): RowGroup {
+function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>, withBounds: boolean): RowGroup {
   const group: RowGroup = { rows: -1, chunks: new Array(leaves.length), lastChunkAt: 0 };
   let found = 0;
   function readChunk(position: number): void {
@@ -77,7 +93,7 @@ function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>): 
         continue;
       }
       if (group.chunks[slot] === undefined) found++;
-      group.chunks[slot] = readColumn(thrift, leaves[slot]);
+      group.chunks[slot] = readColumn(thrift, leaves[slot], withBounds);
     }
   }
   for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
@@ -121,14 +137,29 @@ function readPeriods(thrift: Thrift, schema: readonly ParquetField[]): void {
   }
 }
 
+let lastSchema: { bytes: Buffer; fields: ParquetField[] } | undefined;
+
+/** Reads a schema. One that is written like the last gives the same objects, unless `readPeriods` may change them. */
+function readKnownSchema(thrift: Thrift, footer: Buffer): ParquetField[] {
+  if (footer.includes('"period[')) return readSchema(thrift);
+  const start = thrift.at;
+  if (lastSchema?.bytes.equals(footer.subarray(start, start + lastSchema.bytes.length))) {
+    thrift.at += lastSchema.bytes.length;
+  } else {
+    lastSchema = { fields: readSchema(thrift), bytes: Buffer.from(footer.subarray(start, thrift.at)) };
+  }
+  return lastSchema.fields;
+}
+
 /** The row groups that have rows, with the chunks of the leaves that `choose` takes from the schema. */
-export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Leaf[]): RowGroup[] {
+export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Leaf[], withBounds: boolean): RowGroup[] {
   const trailer = bytesOf(sliceOf(file, file.length - TRAILER_BYTES, TRAILER_BYTES));
   const magic = trailer.toString('latin1', 4);
   if (magic === 'PARE') throw encrypted();
   if (magic !== 'PAR1') throw truncated('it does not end as a Parquet file does');
   const length = trailer.readUInt32LE();
-  const thrift = new Thrift(bytesOf(sliceOf(file, file.length - TRAILER_BYTES - length, length)));
+  const footer = bytesOf(sliceOf(file, file.length - TRAILER_BYTES - length, length));
+  const thrift = new Thrift(footer);
 
   let schema: ParquetField[] = [];
   let leaves: Leaf[] | undefined;
@@ -136,14 +167,14 @@ export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Lea
   let rows: number | undefined;
   for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
     if (id === FILE.schema && leaves === undefined) {
-      schema = readSchema(thrift);
+      schema = readKnownSchema(thrift, footer);
       leaves = choose(schema);
     } else if (id === FILE.metadata) thrift.list(() => readPeriods(thrift, schema));
     else if (id === FILE.rows) rows = thrift.number();
     else if (id === FILE.groups && leaves !== undefined) {
       const [chosen, slots] = [leaves, new Map(leaves.map(({ position }, slot) => [position, slot]))];
       groups = [];
-      thrift.list(() => groups?.push(readGroup(thrift, chosen, slots)));
+      thrift.list(() => groups?.push(readGroup(thrift, chosen, slots, withBounds)));
     } else thrift.skip();
   }
   if (groups === undefined || rows === undefined) throw damaged();

@@ -4,6 +4,7 @@
 
 import { truncated } from '../../../errors.js';
 import {
+  countAtLeast,
   entriesOfRows,
   type Levels,
   levelsOfItems,
@@ -12,7 +13,7 @@ import {
   type Within,
 } from '../../../kernel/parquet/levels.js';
 import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
-import { blank, withRoom } from '../columnar/arrays.js';
+import { withRoom } from '../columnar/arrays.js';
 import { Joiner } from '../columnar/join.js';
 import type { FieldReader } from '../columnar/rows.js';
 import { NULL, objectsOf, pick, type Store, type Vector, vectorOf } from '../columnar/vector.js';
@@ -27,14 +28,16 @@ interface Entries extends Levels {
   values: Vector;
 }
 
-const NO_LEVELS: Int32Array = new Int32Array(0);
+const NO_LEVELS: Uint8Array = new Uint8Array(0);
 
 export class LeafReader extends ColumnPages {
   /** Repetition levels of the open page, which are read ahead to see where a row ends. */
   private ahead = NO_LEVELS;
   /** Whether the next entries may be the end of a row that belongs to the split before. */
   private isMidRow = false;
-  private lastEntries = 0;
+  /** Each call's levels take the place of the last one's. */
+  private repetitions = NO_LEVELS;
+  private definitions = NO_LEVELS;
 
   /** Reads as many of the next `most` rows as are in one row group. */
   read(most: number): [Entries, rows: number] {
@@ -53,10 +56,10 @@ export class LeafReader extends ColumnPages {
     return rows;
   }
 
-  private lookAhead(page: Page): Int32Array {
+  private lookAhead(page: Page): Uint8Array {
     if (this.ahead.length > 0) return this.ahead;
-    const count = Math.min(page.left, WINDOW_VALUES);
-    this.ahead = page.repetitions?.levels(count, this.leaf.repetition).levels.slice() ?? new Int32Array(count);
+    this.ahead = new Uint8Array(Math.min(page.left, WINDOW_VALUES));
+    page.repetitions?.levels(this.ahead, this.leaf.repetition);
     return this.ahead;
   }
 
@@ -66,9 +69,8 @@ export class LeafReader extends ColumnPages {
       this.entriesOf(0);
     }
     const { definition, repetition, size } = this.leaf;
-    const expected = Math.max(rows, this.lastEntries);
-    const values = new Joiner(expected);
-    let [repetitions, definitions] = [blank(Int32Array, expected), blank(Int32Array, expected)];
+    const values = new Joiner(this.expectedEntries(rows), false, undefined, this.reading.numbers);
+    let { repetitions, definitions } = this;
     let [length, rowsLeft] = [0, rows];
     // A row of a list ends only where the next one begins.
     while (rowsLeft > 0 || repetition > 0) {
@@ -77,21 +79,19 @@ export class LeafReader extends ColumnPages {
       const ahead = this.lookAhead(page);
       const [count, begun] = entriesOfRows(ahead, rowsLeft);
       rowsLeft -= begun;
-      checkRoom(this.reading, (length + count) * (8 + size));
+      checkRoom(this.reading, (length + count) * (2 + size));
       repetitions = withRoom(repetitions, length, length + count);
       definitions = withRoom(definitions, length, length + count);
       repetitions.set(ahead.subarray(0, count), length);
-      const defined = page.definitions?.levels(count, definition);
-      if (defined) definitions.set(defined.levels, length);
-      else definitions.fill(0, length, length + count);
-      values.add(page.values(defined?.full ?? count));
+      const added = definitions.subarray(length, length + count);
+      values.add(page.values(page.definitions?.levels(added, definition) ?? added.fill(0).length));
       this.ahead = ahead.subarray(count);
       page.left -= count;
       length += count;
       if (this.ahead.length > 0) break;
     }
     if (rowsLeft > 0 || (rows > 0 && repetitions[0] !== 0)) throw tooFewValues();
-    this.lastEntries = length;
+    [this.repetitions, this.definitions] = [repetitions, definitions];
     const stored = length > 0 ? values.finish() : vectorOf(objectsOf([]));
     return {
       repetitions: repetitions.subarray(0, length),
@@ -156,10 +156,10 @@ export class NestedReader implements FieldReader {
       store = { kind: 'records', length, names: children.map(({ name }) => name), fields };
     }
     let vector: Vector = vectorOf(store);
-    if (levels.some((level) => level < definition)) {
+    if (countAtLeast(levels, definition) < length) {
       vector = pick(
         vector,
-        levels.map((level, row) => (level < definition ? NULL : row)),
+        Int32Array.from(levels, (level, row) => (level < definition ? NULL : row)),
         true,
       );
     }

@@ -18,14 +18,19 @@ import {
   type Vector,
   vectorOf,
 } from '../columnar/vector.js';
+import type { Scratch } from '../scratch.js';
 import { ALP } from './footer.js';
 import type { PageHeader } from './header.js';
 import type { Leaf } from './schema.js';
 
 /** What the pages of one split share. */
 export interface Reading {
+  /** The file that is being read. */
+  file: string;
   bytes: RangeReader;
   memoryLimit: number | undefined;
+  /** Lends the room for a batch's numbers, where nothing keeps them. */
+  numbers?: Scratch;
   /** The bytes of the pages that are open. */
   held: number;
   /** Loaded only for a file that needs it. */

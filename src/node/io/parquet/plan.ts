@@ -3,7 +3,7 @@ import { RangeReader, sharedBytes } from '../columnar/bytes.js';
 import { bindFields } from '../columnar/fields.js';
 import type { Rows } from '../columnar/rows.js';
 import { SPLIT_BYTES, SPLIT_ROWS, splitRowsOf } from '../columnar/sizes.js';
-import type { Extent } from '../extent.js';
+import { type Extent, knownBytes } from '../extent.js';
 import type { Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import type { Binding, PlannedPart, ReadOptions } from '../types.js';
@@ -12,11 +12,9 @@ import { type RowGroup, readFooter } from './footer.js';
 import type { Reading } from './page.js';
 import { type Leaf, leavesOf, type ParquetField } from './schema.js';
 
-/** Row groups that follow one another, or a stretch of a long one. */
-export interface ParquetPart extends Rows {
+/** Row groups of one file or of several small ones, or a stretch of a long one. */
+export interface ParquetPart extends Omit<Rows, 'firstRow'> {
   format: 'parquet';
-  /** The whole file. */
-  data: Extent;
   fields: ParquetField[];
   /** Those of the fields, each once, in the order of a stretch's chunks. */
   leaves: Leaf[];
@@ -25,7 +23,7 @@ export interface ParquetPart extends Rows {
   isRare: boolean;
 }
 
-type Columns = Pick<ParquetPart, 'fields' | 'leaves' | 'bindings'>;
+export type Columns = Pick<ParquetPart, 'fields' | 'leaves' | 'bindings'>;
 
 function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): Columns {
   const { fields: whole, bindings: bound } = bindFields(options.columns, schema, input);
@@ -52,16 +50,38 @@ function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): 
   return { fields, bindings, leaves: [...leaves] };
 }
 
+/** What the last file with each schema gave. The files of a folder mostly have one schema, and then share one object. */
+const lastColumns = new WeakMap<ParquetField[], { options: ReadOptions; folders: string; columns: Columns }>();
+
+function findColumns(schema: ParquetField[], input: Input, options: ReadOptions): Columns {
+  const folders = JSON.stringify([...input.partition]);
+  const last = lastColumns.get(schema);
+  if (last?.options === options && last.folders === folders) return last.columns;
+  const columns = columnsOf(schema, input, options);
+  lastColumns.set(schema, { options, folders, columns });
+  return columns;
+}
+
 /** A file from a stream is in memory, which every split must see without a copy of its own. */
 function shareable(file: Extent): Extent {
-  if (!(file instanceof Uint8Array)) return file;
+  // A small file has been read whole already.
+  if (!(file instanceof Uint8Array)) return knownBytes(file) ?? file;
   const shared = sharedBytes(file.length);
   shared.set(file);
   return shared;
 }
 
-export async function readingOf(data: Extent, isRare: boolean, { memoryLimit }: ReadOptions): Promise<Reading> {
-  return { bytes: new RangeReader(data), memoryLimit, held: 0, rare: isRare ? await import('./rare.js') : undefined };
+export async function readingOf({ file, data }: Stretch, isRare: boolean, options: ReadOptions): Promise<Reading> {
+  const { memoryLimit, lendsNumbers, scratch } = options;
+  const numbers = lendsNumbers ? scratch : undefined;
+  return {
+    file,
+    bytes: new RangeReader(data),
+    memoryLimit,
+    numbers,
+    held: 0,
+    rare: isRare ? await import('./rare.js') : undefined,
+  };
 }
 
 const decodedBytesOf = ({ chunks }: RowGroup) => chunks.reduce((sum, chunk) => sum + chunk.decodedBytes, 0);
@@ -73,38 +93,54 @@ export async function* planParquet(
 ): AsyncIterable<PlannedPart<ParquetPart>> {
   const data = shareable(await source.takeRest());
   let columns!: Columns;
-  const groups = readFooter(data, (schema) => {
-    columns = columnsOf(schema, input, options);
+  const choose = (schema: ParquetField[]): Leaf[] => {
+    columns = findColumns(schema, input, options);
     return columns.leaves;
-  });
+  };
+  const groups = readFooter(data, choose, options.filters !== undefined);
   const isRare = groups.some(({ chunks }) => chunks.some(({ usesAlp }) => usesAlp));
-  const totalRows = groups.reduce((sum, { rows }) => sum + rows, 0);
-  let pending = { stretches: [] as Stretch[], firstRow: 0, rows: 0, decodedBytes: 0 };
+  const skipping = options.filters && (await import('./skipping.js'));
+  let pending = { stretches: [] as Stretch[], rows: 0, decodedBytes: 0 };
+  let passedRows = 0;
 
   function add(stretch: Stretch, decodedBytes: number): void {
     pending.stretches.push(stretch);
     pending.rows += stretch.rows;
     pending.decodedBytes += decodedBytes;
+    passedRows += stretch.rows;
   }
 
   function* flush(): Iterable<PlannedPart<ParquetPart>> {
     if (pending.rows === 0) return;
-    const part: ParquetPart = { format: 'parquet', data, isRare, ...columns, ...pending };
-    pending = { stretches: [], firstRow: part.firstRow + part.rows, rows: 0, decodedBytes: 0 };
-    yield { part, progress: Math.round(source.progress() * (pending.firstRow / totalRows)) };
+    const part: ParquetPart = { format: 'parquet', isRare, ...columns, ...pending };
+    pending = { stretches: [], rows: 0, decodedBytes: 0 };
+    yield { part, progress: Math.round(source.progress() * (passedRows / keptRows)) };
   }
 
+  const kept: [RowGroup, firstRow: number][] = [];
+  let [allRows, keptRows] = [0, 0];
   for (const group of groups) {
-    const step = splitRowsOf(group.rows);
-    if (group.rows >= 2 * SPLIT_ROWS) yield* flush();
-    if (step === group.rows) {
-      add(group, decodedBytesOf(group));
+    if (!skipping?.isSkipped(group, columns, options)) {
+      kept.push([group, allRows]);
+      keptRows += group.rows;
+    }
+    allRows += group.rows;
+  }
+  input.skippedRows = allRows - keptRows;
+
+  for (const [group, firstRow] of kept) {
+    const { rows, chunks } = group;
+    const whole: Stretch = { file: input.name, data, firstRow, rows, chunks };
+    const step = splitRowsOf(rows);
+    if (rows >= 2 * SPLIT_ROWS) yield* flush();
+    if (step === rows) {
+      add(whole, decodedBytesOf(group));
       if (pending.rows >= SPLIT_ROWS || pending.decodedBytes >= SPLIT_BYTES) yield* flush();
       continue;
     }
     const { stretchesOf } = await import('./cuts.js');
-    for (const stretch of stretchesOf(await readingOf(data, isRare, options), columns.leaves, group, step)) {
-      add(stretch, (decodedBytesOf(group) * stretch.rows) / group.rows);
+    for (const stretch of stretchesOf(await readingOf(whole, isRare, options), columns.leaves, whole, step)) {
+      add(stretch, (decodedBytesOf(group) * stretch.rows) / rows);
       yield* flush();
     }
   }

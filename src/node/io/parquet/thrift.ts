@@ -24,7 +24,7 @@ export class Thrift {
   }
 
   private byte(): number {
-    return this.bytes[this.pass(1)];
+    return this.bytes[this.at < this.bytes.length ? this.at++ : this.pass(1)];
   }
 
   private varint(): number {
@@ -60,9 +60,13 @@ export class Thrift {
     return type === BYTE ? this.byte() : this.signed();
   }
 
-  text(): string {
+  binary(): Uint8Array {
     const length = this.varint();
-    return Buffer.from(this.bytes.buffer, this.bytes.byteOffset + this.pass(length), length).toString();
+    return new Uint8Array(this.bytes.buffer, this.bytes.byteOffset + this.pass(length), length);
+  }
+
+  text(): string {
+    return Buffer.from(this.binary()).toString();
   }
 
   /** Calls `read` for each item of a list, which it must read or skip. */
@@ -88,15 +92,27 @@ export class Thrift {
     return struct;
   }
 
+  /** Most of a footer goes through here, so a struct's numbers and texts are passed in one loop, without calls. */
   skip(depth = 0): void {
-    const { type } = this;
-    if (depth > MAX_DEPTH || type > STRUCT) throw damaged();
-    if (type === STRUCT) for (let id = this.field(0); id !== 0; id = this.field(id)) this.skip(depth + 1);
-    else if (type === BINARY) this.pass(this.varint());
+    const { type, bytes } = this;
+    if (depth > MAX_DEPTH || type > STRUCT || type === MAP) throw damaged();
+    if (type === BINARY) this.pass(this.varint());
     else if (type === LIST || type === SET) this.list(() => this.skip(depth + 1));
     else if (type === DOUBLE) this.pass(8);
-    else if (type === MAP) throw damaged();
-    else this.number();
+    else if (type !== STRUCT) this.number();
+    while (type === STRUCT) {
+      let { at } = this;
+      // A field's header has the step of its id above its type. The end of the bytes ends this loop too.
+      for (let header = bytes[at]; header > 15; header = bytes[at]) {
+        const own = header & 15;
+        if (own === I32 || own === I64) for (at += 2; bytes[at - 1] > 127; ) at++;
+        else if (own === BINARY && bytes[at + 1] < 128) at += 2 + bytes[at + 1];
+        else break;
+      }
+      this.pass(at - this.at);
+      if (this.field(0) === 0) return;
+      this.skip(depth + 1);
+    }
   }
 }
 
