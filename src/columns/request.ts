@@ -1,4 +1,4 @@
-import { type ErrorCode, quote } from '../errors.js';
+import { type ErrorCode, quote, RanksumError } from '../errors.js';
 import { type Condition, comparesNumbers } from './conditions/condition.js';
 import type { Cut } from './cut.js';
 import { type Flaw, INVALID, MISSING } from './flaws.js';
@@ -31,6 +31,8 @@ export interface ColumnRequest {
   optional?: boolean;
   /** What the job adds to the error for a word where a number belongs. */
   adviceOnWords?: string;
+  /** The error if no column is spelled just so. The job also reads this name in another letter case, as another column. */
+  ifInexact?: string;
 }
 
 /** See `ColumnRequest.lengthOnly`. */
@@ -44,6 +46,11 @@ export function isNumeric({ role }: Pick<ColumnRequest, 'role'>): boolean {
 export function readsNumbers(request: ColumnRequest): boolean {
   const { condition, cut } = request;
   return condition ? comparesNumbers(condition) : isNumeric(request) || Array.isArray(cut);
+}
+
+/** `found` is the input's own name for the column, or for the field that its path starts in. */
+export function checkSpelling({ name, ifInexact }: ColumnRequest, found: string): void {
+  if (ifInexact !== undefined && !name.startsWith(found)) throw new RanksumError('INVALID_OPTION', ifInexact);
 }
 
 export function errorCode({ role }: ColumnRequest): ErrorCode {

@@ -55,6 +55,8 @@ function checkDistinctColumns(first: readonly ColumnRequest[], second: readonly 
   const pairs = first.map((request, at) => [request, second[at]]);
   const areEqual = ([a, b]: ColumnRequest[]): boolean => a.name === b.name;
   if (pairs.every(areEqual)) throw invalidOption(reason);
+  if (!pairs.every((pair) => areEqual(pair) || folded(pair[0].name) === folded(pair[1].name))) return;
+  for (const request of pairs.find((pair) => !areEqual(pair)) as ColumnRequest[]) request.ifInexact = reason;
 }
 
 /** Whether two models would turn one column into the same predictions. */

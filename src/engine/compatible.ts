@@ -2,14 +2,17 @@
 import { folded } from '../columns/paths.js';
 import type { Shape } from '../columns/shape.js';
 import { option, quote, RanksumError } from '../errors.js';
+import { registry } from '../metrics/registry.js';
 import { invalidOption } from '../options/rules.js';
 import { checkOptions, describeDifference, hasTwoClasses, type Settings } from '../options/settings.js';
+import { OPTION_ROWS } from '../options/table.js';
 import type { ReportOptions } from '../options/types.js';
+import { addFact, type Facts, readCounts } from '../partial/facts.js';
 import { intersectStates } from '../partial/narrow.js';
 import { type Kept, keptBy } from '../partial/recipe.js';
-import type { ColumnNames, Note } from '../results.js';
+import type { ColumnNames } from '../results.js';
 import { type Agenda, agendaOf } from './agenda.js';
-import { parseGate } from './gate.js';
+import { GATE_OPTIONS } from './gate.js';
 import { type Job, replaceOptions, settingsOfTarget, type Target } from './job.js';
 import { describeKept } from './recipes.js';
 
@@ -106,20 +109,40 @@ export function keptByBoth(
   throw new RanksumError('INVALID_PARTIAL', reason);
 }
 
-/** A merge keeps the first job's questions. Other metrics or parts show in the result, but a lost gate or another `k` would not. */
-export function questionNotes(ours: Target, theirs: Target): Note[] {
-  const [kept, lost] = [ours, theirs].map((target): Settings => {
-    const { metrics: _metrics, include: _include, maxPoints: _maxPoints, ...settings } = settingsOfTarget(target);
-    const [overall, each] = [settings.require, settings.requireEach].map((gates = []) =>
-      [...new Set(gates.map((gate) => parseGate(gate).text))].sort(),
-    );
-    const average = settings.average ?? (hasTwoClasses(settings) ? undefined : 'macro');
-    return { ...settings, metrics: [], includeIfPossible: [], require: overall, requireEach: each, average };
+/** The fact that counts, by option, the merges of partials that differed in it. */
+const DIFFERENT_QUESTIONS = 'differentQuestions';
+
+/** Partials may differ in these. A result shows which metrics and tables it has, and gates add up. */
+const MAY_DIFFER = ['metrics', 'include', 'includeIfPossible', 'maxPoints', 'thresholds', ...GATE_OPTIONS];
+
+/** Records the options, such as `k`, in which two targets differ although their states merge. */
+export function addDifferentQuestions(facts: Facts, ours: Target, theirs: Target): void {
+  const [kept, lost] = [ours, theirs].map((target): Record<string, unknown> => {
+    const settings = settingsOfTarget(target);
+    return { ...settings, average: settings.average ?? (hasTwoClasses(settings) ? undefined : 'macro') };
   });
-  const name = describeDifference(kept, lost, ['question'])?.name;
-  if (!name) return [];
-  const message = `the partials differ in ${option(name)}, and the first one's holds unless it is given at the end`;
-  return [{ code: 'DIFFERENT_QUESTIONS', message }];
+  for (const [name, { effect }] of OPTION_ROWS) {
+    if (effect === 'question' && !MAY_DIFFER.includes(name) && String(kept[name]) !== String(lost[name]))
+      addFact(facts, DIFFERENT_QUESTIONS, name, 1);
+  }
+}
+
+/** Whether an option may have a say in a target's result. */
+function mayMatter(name: string, { heads: [{ requests }], gates }: Agenda): boolean {
+  if (name === 'minRows' || name === 'maxUnjudged') return gates.each.length > 0;
+  const isParameter = registry.some(({ parameter }) => parameter?.option === name);
+  return (
+    !isParameter || requests.some(({ label, metric }) => metric.parameter?.option === name && !label.includes('@'))
+  );
+}
+
+/** Throws if the result would depend on which partial came first. */
+export function checkSameQuestions(facts: Facts, agenda: Agenda, given: ReportOptions = {}): void {
+  for (const name of readCounts(facts, DIFFERENT_QUESTIONS).keys()) {
+    if (given[name as keyof ReportOptions] !== undefined || !mayMatter(name, agenda)) continue;
+    const reason = `the partials differ in ${option(name)}: say which one holds, by giving it when you ask for the result`;
+    throw new RanksumError('INVALID_PARTIAL', reason, { option: name });
+  }
 }
 
 /** These decide the states in a way that the states' specs do not show. */

@@ -7,20 +7,18 @@ import { type Kept, keptBy } from '../partial/recipe.js';
 import { foldsByRow, shuffleFolds } from '../partial/row-folds.js';
 import { randomId, type Source, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
-import {
-  addNotes,
-  addTally,
-  admitTally,
-  copyTally,
-  rowsRead,
-  settleTally,
-  type Tally,
-  weighedRows,
-} from '../partial/tally.js';
+import { addTally, admitTally, copyTally, rowsRead, settleTally, type Tally, weighedRows } from '../partial/tally.js';
 import type { Work } from '../work.js';
 import { type Agenda, agendaOf } from './agenda.js';
-import { checkSameColumns, checkSameMeaning, keptByBoth, questionNotes, withQuestions } from './compatible.js';
-import type { Job } from './job.js';
+import {
+  addDifferentQuestions,
+  checkSameColumns,
+  checkSameMeaning,
+  checkSameQuestions,
+  keptByBoth,
+  withQuestions,
+} from './compatible.js';
+import { addGates, type Job, settingsOfTarget } from './job.js';
 import { type Layout, layoutOf, storedLayout } from './layout.js';
 import type { Platform } from './platform.js';
 import { noRows, type ReadTarget, readTargets } from './reading.js';
@@ -31,7 +29,8 @@ import type { Resources } from './view.js';
 
 /** One job's tallies and storage: the one driver that every route to a result shares. A step that fails changes nothing. */
 export class Evaluation {
-  readonly job: Job;
+  /** A merge adds the other job's gates to it. */
+  job: Job;
   readonly run: RunOptions;
   readonly platform: Platform;
   readonly storage: Storage;
@@ -178,7 +177,7 @@ export class Evaluation {
   /** Adds the rows of another evaluation, which stays as it is. */
   *merge(other: Evaluation, ignoreColumnNames?: boolean): Work {
     const theirs = other.layout;
-    if (!theirs) return checkSameMeaning(this.job, other.job);
+    if (!theirs) return this.mergeEmpty(other.job);
     const kept = theirs.agendas.map(({ recipe }) => keptBy(recipe));
     if (other === this)
       throw new RanksumError('INVALID_PARTIAL', 'an evaluator cannot merge with itself: its rows would count twice');
@@ -200,15 +199,37 @@ export class Evaluation {
     }
   }
 
-  /** Commits the stage of `stageFor`. The questions stay this job's, so a note tells of any that the other asked differently. */
+  /** This job and its layout with another job's gates. It throws if the states cannot serve one. */
+  #withGates(other: Job, layout: Layout | undefined): [Job, Layout | undefined] {
+    const job = addGates(this.job, (index, list) => settingsOfTarget(other.targets[index])[list]);
+    if (!layout || job === this.job) return [job, layout];
+    return [
+      job,
+      storedLayout(
+        job,
+        layout.shapes,
+        layout.agendas.map(({ recipe }) => keptBy(recipe)),
+      ),
+    ];
+  }
+
+  /** Merges a job that has no rows, but may have gates. */
+  mergeEmpty(job: Job): void {
+    checkSameMeaning(this.job, job);
+    [this.job, this.#layout] = this.#withGates(job, this.layout);
+  }
+
+  /** Commits the stage of `stageFor`. The questions stay this job's, and the gates add up. */
   commitFrom(job: Job, stage: Stage, sources: readonly Source[], ignoreColumnNames = this.run.ignoreColumnNames): void {
     for (const [index, { origins }] of this.#tallies.entries())
       if (!ignoreColumnNames) checkSameColumns(origins, stage.tallies[index].origins);
     const rows = rowsRead(stage.tallies[0]);
-    for (const [index, { notes }] of stage.tallies.entries())
-      addNotes(notes, questionNotes(this.job.targets[index], job.targets[index]));
+    const gated = this.#withGates(job, stage.layout);
+    for (const [index, { facts }] of stage.tallies.entries())
+      addDifferentQuestions(facts, this.job.targets[index], job.targets[index]);
     stage.isForeign = true;
     this.commit(stage);
+    [this.job, this.#layout] = gated;
     this.addSources(sources, rows);
   }
 
@@ -227,6 +248,7 @@ export class Evaluation {
   read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
     const agendas = this.agendasFor(questions);
     const { tallies, storage } = this;
+    for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, agendas[index], questions);
     for (const [index, { heads }] of agendas.entries())
       if (heads[0].settings.unusedLabels !== 'ignore') checkLabelsUsed(tallies[index].facts);
     const held = tallies.map((tally, index): Held => [tally, agendas[index].recipe]);

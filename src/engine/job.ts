@@ -1,5 +1,6 @@
 import { type Settings, settingsOf } from '../options/settings.js';
 import type { ReportOptions } from '../options/types.js';
+import { GATE_OPTIONS, type GateOption, gatesForTask, parseGate } from './gate.js';
 
 /** One model on one target. */
 export interface Head {
@@ -28,15 +29,36 @@ export function jobOf(settings: Settings, form: 'function' | 'report' = 'report'
   return { form, targets: [{ heads: [{ settings }] }] };
 }
 
-/** The job with these options in place of each head's own. */
-export function replaceOptions(job: Job, options: ReportOptions): Job {
-  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  const replace = (target: Target): Target => ({
-    ...target,
-    defaults: options.metrics ? undefined : target.defaults,
-    heads: target.heads.map((head) => ({ ...head, settings: settingsOf({ ...head.settings, ...given }) })),
+function mapSettings(target: Target, change: (settings: Settings) => Settings): Target {
+  return { ...target, heads: target.heads.map((head) => ({ ...head, settings: change(head.settings) })) };
+}
+
+/** The job with more gates, given for each target by its index. It is the same job if it has them all already. */
+export function addGates(job: Job, gatesFor: (target: number, list: GateOption) => readonly string[] | undefined): Job {
+  const spelling = (text: string): string => parseGate(text).text;
+  const targets = job.targets.map((given, index) => {
+    let target = given;
+    for (const list of GATE_OPTIONS) {
+      const own = settingsOfTarget(target)[list] ?? [];
+      const known = new Set(own.map(spelling));
+      const added = [...new Set(gatesFor(index, list)?.map(spelling))].filter((text) => !known.has(text));
+      if (added.length > 0) target = mapSettings(target, (settings) => ({ ...settings, [list]: [...own, ...added] }));
+    }
+    return target;
   });
-  return { ...job, targets: job.targets.map(replace) };
+  return targets.every((target, index) => target === job.targets[index]) ? job : { ...job, targets };
+}
+
+/** The job with these options in place of each head's own, except that gates are added. */
+export function replaceOptions(job: Job, options: ReportOptions): Job {
+  const { require: _overall, requireEach: _each, ...others } = options;
+  const given = Object.fromEntries(Object.entries(others).filter(([, value]) => value !== undefined));
+  const targets = job.targets.map((target) => ({
+    ...mapSettings(target, (settings) => settingsOf({ ...settings, ...given })),
+    defaults: options.metrics ? undefined : target.defaults,
+  }));
+  const tasks = targets.map((target) => settingsOfTarget(target).task);
+  return addGates({ ...job, targets }, (index, list) => gatesForTask(options[list] ?? [], list, tasks[index], tasks));
 }
 
 /** The options that a target's heads share can be read from these. */

@@ -9,6 +9,7 @@ import type { Agenda } from './agenda.js';
 import { getReplicates, setOutcome } from './estimates.js';
 import { FAMILIES } from './families/index.js';
 import { checkLabels } from './label-checks.js';
+import { withCount } from './notes.js';
 import { pairedTasks } from './paired.js';
 import { runTasks, type Task } from './platform.js';
 import { type NamedSlice, orderSlices } from './slice-order.js';
@@ -36,7 +37,7 @@ export function noRows(tally?: Tally): RanksumError {
   const lone = tally?.notes.find(({ code }) => code === 'UNMATCHED_ROWS');
   if (droppedRows > 0)
     causes.push(`${causes.length > 0 ? 'the other' : 'all'} ${droppedRows} were dropped for missing values`);
-  const join = lone ? `; ${lone.message.replace('{count}', String(lone.count))}` : '';
+  const join = lone ? `; ${withCount(lone)}` : '';
   return new RanksumError(
     'EMPTY_INPUT',
     `there are no rows${causes.length > 0 ? `: ${causes.join(', and ')}` : ''}${join}`,

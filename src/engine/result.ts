@@ -1,5 +1,6 @@
 // Puts a job's result together from its targets, once they have been read.
 import type { Spelling } from '../errors.js';
+import { readClassRows } from '../partial/class-rows.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../results.js';
 import type { Work } from '../work.js';
 import { differenceOf, testOf } from './differences.js';
@@ -48,7 +49,7 @@ function* resultsOf(target: ReadTarget, spelling?: Spelling): Work<Map<number, R
   const results = new Map<number, Report | Comparison>();
   for (const [model, report] of reports.entries()) {
     if (model === baseline) continue;
-    const dropped = { rows: report.droppedRows, classes: new Map() };
+    const dropped = { rows: report.droppedRows, classes: readClassRows(target.reading.tally.facts) };
     const verdict = judgeGates(gates, judged[model], heads[model].settings, dropped, spelling);
     if (baseline === undefined) {
       results.set(model, { ...verdict, ...report });

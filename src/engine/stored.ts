@@ -21,7 +21,6 @@ import { copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import { expectThat, isCount, isTexts } from '../state/checks.js';
 import { specToJson } from '../state/kinds.js';
 import type { Work } from '../work.js';
-import { checkSameMeaning } from './compatible.js';
 import { Evaluation } from './evaluation.js';
 import { GATE_OPTIONS, upgradeGate } from './gate.js';
 import { type Job, jobOf, replaceOptions, type Target } from './job.js';
@@ -185,7 +184,7 @@ function* readBody(frames: FrameReader, { job, shapes, kept }: Header, evaluatio
     yield* stage.add(tallies.map((tally, index) => narrowTally(tally, theirs[index].states, ours[index].states)));
     evaluation.commitFrom(asked, stage, sources);
   } else {
-    checkSameMeaning(evaluation.job, job);
+    evaluation.mergeEmpty(job);
     if (frames.read().head.kind !== 'end') throw damaged('it has contents but no columns');
   }
   if (frames.remaining > 0) throw damaged(`${frames.remaining} bytes follow its end`);

@@ -168,6 +168,11 @@ describe('of named columns', () => {
     expect(targets.t.strict.differences.precision).toBe(0.5);
   });
 
+  test('a name in another letter case is the same column, unless the table has both', async () => {
+    expect(await refusal(() => compare(table, { label: 'y', baseline: 'p', candidate: 'P' }))).toMatch(/both models/);
+    expect((await evaluate({ y: labels, Y: scores }, { label: 'y', score: 'Y' })).metrics.rocAuc).toBe(0.75);
+  });
+
   test("a plan's option may serve only some of its targets", async () => {
     const targets = {
       all: { metrics: ['rocAuc'], models: { m: 'p' } },

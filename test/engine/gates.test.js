@@ -181,6 +181,32 @@ test.each([
   expect((await evaluate(holes, { ...ONE, missing: 'drop', require })).passed).toBe(passed);
 });
 
+describe('dropped rows of a rare class fail the gates', () => {
+  // 25 of the 30 positives have no score, which is under 1% of all rows.
+  const rows = Array.from({ length: 4000 }, (_, row) => ({ y: Number(row < 30), p: row < 25 ? null : 1 / row, n: 1 }));
+  const options = { label: 'y', score: 'p', missing: 'drop', require: ['rocAuc>=0.9'] };
+  const failed = ({ gates }) => gates.filter(({ passed }) => !passed).map(({ gate, value }) => [gate, value]);
+  const tagged = rows.map(({ y, p }) => ({ y: [y, 1], p: [p, 0.5] }));
+
+  test.each([
+    ['1', rows, {}],
+    ['1', rows, { trials: 'n' }],
+    ['1', rows, { task: 'ranking', metrics: ['rocAuc'] }],
+    ['fraud', rows.map((row) => ({ ...row, y: row.y ? 'fraud' : 'fine' })), { positive: 'fraud' }],
+    ['rare', tagged, { task: 'multilabel', classes: ['rare', 'all'], require: ['rocAuc[rare]>=0.9'] }],
+  ])('case %#, of the class %s', async (name, table, more) => {
+    expect(failed(await evaluate(table, { ...options, ...more }))).toEqual([[`droppedShare[${name}]<=0.01`, 25 / 30]]);
+  });
+
+  test('over all partials, also of plain columns and for a gate that comes later', () => {
+    const shard = (some) =>
+      new Evaluator({ missing: 'drop' }).update({ labels: some.map(({ y }) => y), scores: some.map(({ p }) => p) });
+    const merged = Evaluator.deserialize(shard(rows.slice(0, 27)).serialize()).merge(shard(rows.slice(27)));
+    expect(failed(merged.compute({ require: ['rows>1'] }))).toEqual([['droppedShare[1]<=0.01', 25 / 30]]);
+    expect(merged.compute({ require: ['droppedShare[1]<=0.9'] }).passed).toBe(true);
+  });
+});
+
 describe("a plan's gate", () => {
   const click = { label: 'clicked', models: { next: 'next' } };
   const watch = { task: 'regression', label: 'seconds', models: { guess: 'guess' } };
@@ -222,8 +248,8 @@ test('an end implies intervals, and fails where there is none', async () => {
 test('gates travel in a partial, and a result without gates has no verdict', () => {
   const columns = { labels: [0, 1, 0, 1], scores: [0.1, 0.35, 0.4, 0.8] };
   const stored = Evaluator.deserialize(new Evaluator({ require: ['rocAuc>0.75'] }).update(columns).serialize());
-  expect([stored.compute().passed, stored.compute({ require: ['rocAuc>=0.75'] }).passed]).toEqual([false, true]);
-  expect(Object.keys(stored.compute({ require: [] }))).not.toContain('passed');
+  expect([stored.compute().passed, stored.compute({ require: [] }).passed]).toEqual([false, false]);
+  expect(new Evaluator().update(columns).compute()).not.toHaveProperty('passed');
 });
 
 test.each([

@@ -48,7 +48,6 @@ describe('a stored partial', () => {
 
 describe('two partials', () => {
   const bothWays = (a, b) => [() => stored(a).merge(stored(b)), () => stored(b).merge(stored(a))];
-  const questionNotes = (merged) => merged.compute().notes.filter(({ code }) => code === 'DIFFERENT_QUESTIONS');
 
   test.each([
     [{ metrics: ['rocAuc', 'ks'] }, { metrics: ['ks', 'rocAuc'] }],
@@ -63,12 +62,25 @@ describe('two partials', () => {
       expectClose(merge().compute(), evaluatorOf([a, b][index], columnsFor(a), columnsFor(a)).compute());
   });
 
-  test.each([
-    [{}, { require: ['rocAuc>=0.9'] }, 'require'],
-    [{ metrics: ['ndcg'], k: 3 }, { metrics: ['ndcg'], k: 5 }, 'k'],
-  ])('of %j and %j merge, with a note on the question that is lost', (a, b, name) => {
-    for (const merge of bothWays(a, b))
-      expect(questionNotes(merge())).toMatchObject([{ message: expect.stringContaining(`differ in ${name},`) }]);
+  test('add up their gates, with those of an empty one and those that are asked, also after being stored', () => {
+    const gated = (...require) => ({ ...AUC, require });
+    for (const merge of bothWays(gated('rows>1'), gated('rocAuc>=0.99', 'ks>0'))) {
+      const merged = merge().merge(Evaluator.deserialize(new Evaluator(gated('gini>0')).serialize()));
+      for (const evaluator of [merged, Evaluator.deserialize(merged.serialize(), { require: ['rows > 1'] })]) {
+        const { passed, gates } = evaluator.compute({ require: ['rows>2'] });
+        expect(passed).toBe(false);
+        expect(gates.map(({ gate }) => gate).sort()).toEqual(['gini>0', 'ks>0', 'rocAuc>=0.99', 'rows>1', 'rows>2']);
+      }
+    }
+  });
+
+  test('that differ in k give no result until it is given, unless no metric takes it', () => {
+    const withK = (k) => ({ metrics: ['ndcg'], k });
+    for (const merge of bothWays(withK(3), withK(5))) {
+      const merged = Evaluator.deserialize(merge().serialize());
+      expect(() => merged.compute()).toThrow(/differ in k:/);
+      expectClose(merged.compute({ k: 4 }).metrics.ndcg, merged.compute({ metrics: ['ndcg@4'] }).metrics['ndcg@4']);
+    }
   });
 
   test.each([

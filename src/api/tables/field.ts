@@ -5,7 +5,7 @@ import { type ArrowVector, isArrowVector } from '../../columns/arrow-types.js';
 import { isColumn } from '../../columns/given.js';
 import { select } from '../../columns/nested.js';
 import { FieldNames, follow, listed, type Step } from '../../columns/paths.js';
-import type { ColumnRequest } from '../../columns/request.js';
+import { type ColumnRequest, checkSpelling } from '../../columns/request.js';
 import type { Column } from '../../columns/types.js';
 import { valuesOf } from '../../columns/values.js';
 import type { Vector } from '../../columns/vector.js';
@@ -54,6 +54,7 @@ export class Field {
     } catch (error) {
       throw new RanksumError('INVALID_OPTION', (error as RanksumError).wording, { column: this.name });
     }
+    checkSpelling(this.request, this.key);
   }
 
   /** Takes a row's value. The first row that has the column settles its key, so that a gap is never filled from another. */

@@ -1,4 +1,5 @@
 import { FieldNames, listed } from '../../columns/paths.js';
+import { checkSpelling } from '../../columns/request.js';
 import { RanksumError } from '../../errors.js';
 import type { Input } from './inputs.js';
 import type { Binding, ColumnRequest } from './types.js';
@@ -31,10 +32,12 @@ export function bindColumns(
   advice?: string,
 ): Binding[] {
   const names = new FieldNames(fields);
-  return requests.map(({ name, optional }) => {
+  return requests.map((request) => {
+    const { name, optional } = request;
     const binding = findColumn(name, names, input);
     if (binding === undefined && optional) return { constant: null, found: fields };
     if (binding === undefined) throw unknownColumn(name, fields, input, advice);
+    if ('field' in binding) checkSpelling(request, fields[binding.field]);
     return binding;
   });
 }

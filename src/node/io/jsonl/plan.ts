@@ -1,5 +1,6 @@
 import { parseJson } from '../../../columns/json-text.js';
 import { FieldNames, follow } from '../../../columns/paths.js';
+import { checkSpelling } from '../../../columns/request.js';
 import { JsonFields } from '../../../kernel/json.js';
 import { findColumn, unknownColumn } from '../bindings.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';
@@ -108,11 +109,14 @@ export class JsonLinesPlanner {
       if (fields.names.length > 0) this.firstInput ??= input;
 
       this.lacking ??= this.firstInput && this.settleOptional();
-      const bindings = options.columns.map(({ name, role, keepMissing }): Binding<string> => {
+      const bindings = options.columns.map((request): Binding<string> => {
+        const { name, role, keepMissing } = request;
         if (this.lacking?.has(name)) return { constant: null, found: this.fields.names };
         const isRequired = role !== 'slice' && !(keepMissing ?? options.keepMissing);
         if (isRequired && absent.has(name) && fields.names.length > 0) throw unknownColumn(name, fields.names, input);
-        return fields.find(name, input) ?? this.fields.find(name, input) ?? { field: name };
+        const binding = fields.find(name, input) ?? this.fields.find(name, input) ?? { field: name };
+        if ('field' in binding) checkSpelling(request, binding.field);
+        return binding;
       });
       if (this.searchedBytes > MAX_SEARCH_BYTES) this.checkAllSeen();
       yield { part: { format: 'jsonl', isArray, bindings, ...block }, progress };
