@@ -29,6 +29,7 @@ function casesAt(rows, page) {
     [`${share(0.07)} group keys of 1,000 characters`, 'long_keys.zstd.parquet', 256, ['--group=user']],
     [`${share(4)} rows in one Parquet row group`, 'one_piece.parquet', 64, []],
     [`${share(4)} rows in one Arrow batch`, 'one_piece.arrow', 64, []],
+    [`\`--by\` a timestamp, on ${share(1)} rows`, `everyday_day.folder/day.parquet`, 400, ['--by=time']],
     [`20 \`by\` columns of ${share(0.009)} values`, 'many_by.parquet', 256, manyBy],
     [
       '`--html` with 1,000 classes and 100 slices',
@@ -57,7 +58,10 @@ export async function run({ rows, wanted, input }) {
   const messages = [];
   for (const [name, file, limit, flags] of casesAt(rows, join(temporaryFolder(), 'page.html'))) {
     if (!wanted(name)) continue;
-    const job = { path: input(file), flags: [`--memory-limit=${limit}MB`, ...flags] };
+    const job = {
+      path: join(input(file.split('/')[0]), ...file.split('/').slice(1)),
+      flags: [`--memory-limit=${limit}MB`, ...flags],
+    };
     const { ms, peak, status, ending, message } = await inFreshProcess(import.meta.url, 'runCase', job);
     const outcome = status === 0 ? 'done' : status === 2 && REFUSAL.test(message) ? 'refused' : 'FAILED';
     if (status !== 0) messages.push(`- ${name} ended with ${ending}: ${message}`);

@@ -11,7 +11,7 @@ import { joinBytes, sourceOf } from '../partial/format/frames.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
 import { runNow } from '../work.js';
 import { draftInMemory, Intake } from './tables/intake.js';
-import { readNow, type Table } from './tables/source.js';
+import type { Table } from './tables/source.js';
 import type { WithMetrics } from './types.js';
 
 /** The most that one Uint8Array holds on every supported Node. */
@@ -47,20 +47,14 @@ export class Evaluator<Name extends string = string, Options = TableOptions> {
 
   /** @internal Throws for what only all its rows together can show. */
   get [EVALUATION](): Evaluation {
+    this[INTAKE].flush();
     this[INTAKE].reader.checkWhole();
     return this[INTAKE].evaluation;
   }
 
   /** Adds plain columns or a table. Their arrays are free afterwards. If it throws, nothing has been added. */
   update(table: Table): this {
-    const intake = this[INTAKE];
-    const { signal, onProgress } = intake.evaluation.run;
-    signal?.throwIfAborted();
-    try {
-      runNow(intake.addAll(readNow(table, intake.reader), () => onProgress?.({ rows: intake.evaluation.rowsRead })));
-    } catch (error) {
-      throw intake.reader.explain(error);
-    }
+    this[INTAKE].update(table);
     return this;
   }
 
@@ -68,6 +62,7 @@ export class Evaluator<Name extends string = string, Options = TableOptions> {
   merge(other: Evaluator<string, unknown>, options: Pick<RunOptions, 'ignoreColumnNames'> = {}): this {
     if (!other?.[EVALUATION]) throw invalidOption(`expected an Evaluator, found ${quote(other)}`);
     checkOptions(options, ['run']);
+    this[INTAKE].flush();
     if (other[EVALUATION].layout) this[INTAKE].takeClasses(other[EVALUATION].job);
     runNow(this[INTAKE].evaluation.merge(other[EVALUATION], options.ignoreColumnNames));
     return this;
@@ -97,7 +92,7 @@ export class Evaluator<Name extends string = string, Options = TableOptions> {
 
   /** Frees its rows and its spill files. It cannot be used afterwards. */
   dispose(): void {
-    this[INTAKE].evaluation.dispose();
+    this[INTAKE].dispose();
   }
 }
 

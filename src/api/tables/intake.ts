@@ -3,6 +3,7 @@
 import { parseCondition } from '../../columns/conditions/condition.js';
 import { checkSameShapes } from '../../columns/shape.js';
 import type { Vector } from '../../columns/vector.js';
+import { updateTallies } from '../../engine/batches.js';
 import { checkSameMeaning } from '../../engine/compatible.js';
 import { type Draft, draftOfComparison, draftOfPlan, draftOfReport } from '../../engine/draft.js';
 import { Evaluation } from '../../engine/evaluation.js';
@@ -16,8 +17,12 @@ import { option } from '../../errors.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { settingsOf, withEffect } from '../../options/settings.js';
 import type { AllOptions, Plan } from '../../options/types.js';
-import type { Work } from '../../work.js';
+import { runNow, type Work } from '../../work.js';
+import { isPlain } from './columns.js';
+import type { Item } from './field.js';
 import { type Part, TableReader } from './reader.js';
+import { ShortUpdates } from './short-updates.js';
+import { isWhole, readNow, type Table } from './source.js';
 
 const INSTEAD = {
   join: "put the other input's columns into the table first",
@@ -70,6 +75,8 @@ export class Intake {
   /** Whether the first rows have yet to show the job's classes, by the length of their lists. */
   #isOpen: boolean;
   #checked: WiredJob | undefined;
+  /** Unset where a filter, a fill or a listener has to see each update as it comes. */
+  readonly #short: ShortUpdates | undefined;
 
   /** `plain` has the options for plain columns, if those may come. */
   private constructor(evaluation: Evaluation, draft: Draft, plain: AllOptions | undefined, isOpen: boolean) {
@@ -78,6 +85,7 @@ export class Intake {
     this.reader = new TableReader(draft, evaluation.storage.limit, plain && { options: plain, settings });
     this.#draft = draft;
     this.#isOpen = isOpen;
+    if (plain && !plain.where && !plain.fill && !evaluation.run.onProgress) this.#short = new ShortUpdates();
   }
 
   /** Throws for every fault of the options that shows without the rows. */
@@ -154,7 +162,7 @@ export class Intake {
   }
 
   /** Adds all of the batches or, if it throws, none. `beforeCommit` sees the evaluation as if they were in. */
-  *addAll(parts: Iterable<Part>, beforeCommit: () => void): Work {
+  *#addAll(parts: Iterable<Part>, beforeCommit: () => void): Work {
     let stage: Stage | undefined;
     for (const part of parts) {
       const { layout } = part.wired;
@@ -165,5 +173,43 @@ export class Intake {
     }
     if (stage) this.evaluation.commit(stage, beforeCommit);
     else beforeCommit();
+  }
+
+  /** Adds the short updates that wait. Their rows are sure to be accepted, and the next update checks the memory limit. */
+  flush(): void {
+    const table = this.#short?.take();
+    // What follows, such as a merge, may use up the room that waiting rows count on.
+    this.#short?.stop();
+    if (!table) return;
+    for (const { wired, ...batch } of readNow(table, this.reader)) {
+      const { layout, tallies } = this.evaluation.inPlace(wired.layout);
+      runNow(
+        updateTallies(tallies, batch, { ...rulesOf({ ...wired, layout }, this.evaluation), memoryLimit: Infinity }),
+      );
+    }
+  }
+
+  /** Adds a table or, if it throws, nothing. */
+  update(table: Table): void {
+    const { signal, onProgress } = this.evaluation.run;
+    signal?.throwIfAborted();
+    if (this.#short?.add(table as Item)) return;
+    this.flush();
+    const [read, weighed] = [this.evaluation.rowsRead, this.evaluation.weighedRows(0)];
+    try {
+      runNow(this.#addAll(readNow(table, this.reader), () => onProgress?.({ rows: this.evaluation.rowsRead })));
+    } catch (error) {
+      throw this.reader.explain(error);
+    }
+    // The values of a row that was dropped, or has no weight, may never have been checked.
+    const rows = this.evaluation.rowsRead - read;
+    if (rows > 0 && rows === this.evaluation.weighedRows(0) - weighed && isWhole(table) && isPlain(table))
+      this.#short?.learn(table as object as Item, rows, this.evaluation);
+  }
+
+  dispose(): void {
+    this.#short?.take();
+    this.#short?.stop();
+    this.evaluation.dispose();
   }
 }
