@@ -3,6 +3,7 @@ import { cumulate as cumulateAs, rankSum as rankSumAs } from '../sort/sweep';
 import { countConcordant as countConcordantAs, rankTargets as rankTargetsAs } from './concordance';
 import { gather as gatherAs } from './entries';
 import { CELL_ENDS } from './memory';
+import { countPairs as countPairsAs } from './pairs';
 import { countCells as countCellsAs, scatter as scatterAs } from './partition';
 import { addPlaces as addPlacesAs } from './places';
 import { sort as sortAs } from './sort';
@@ -22,13 +23,20 @@ export function countCells(wide: bool, count: i32): void {
   else countCellsAs<f32>(count);
 }
 
-export function scatter(wide: bool, weighted: bool, count: i32, planned: bool): bool {
+export function scatter(wide: bool, recordBytes: i32, count: i32, planned: bool): bool {
+  const weighted = recordBytes == 20;
+  if (recordBytes == 8) return scatterAs<f32, u64>(count, planned);
   if (wide) return weighted ? scatterAs<f64, f64>(count, planned) : scatterAs<f64, u32>(count, planned);
   return weighted ? scatterAs<f32, f64>(count, planned) : scatterAs<f32, u32>(count, planned);
 }
 
-export function sort(weighted: bool, records: usize, end: usize, spare: usize): void {
-  if (weighted) sortAs<f64>(records, spare, end - records, CELL_ENDS);
+export function countPairs(recordBytes: i32, records: usize, end: usize, folds: i32): f64 {
+  return recordBytes == 8 ? countPairsAs<u64>(records, end, folds) : countPairsAs<u32>(records, end, folds);
+}
+
+export function sort(recordBytes: i32, records: usize, end: usize, spare: usize): void {
+  if (recordBytes == 20) sortAs<f64>(records, spare, end - records, CELL_ENDS);
+  else if (recordBytes == 8) sortAs<u64>(records, spare, end - records, CELL_ENDS);
   else sortAs<u32>(records, spare, end - records, CELL_ENDS);
 }
 

@@ -26,10 +26,12 @@ export const FOLD_ERRORS: usize = FOLD_SUMS + MOST_FOLDS * 16 + SLACK;
 // These have 8 bytes for each fold.
 export const FOLD_PRECISIONS: usize = FOLD_ERRORS + MOST_FOLDS * 16 + SLACK;
 export const FOLD_ENTRIES: usize = FOLD_PRECISIONS + MOST_FOLDS * 8 + SLACK;
+/** 32 bytes for each fold: see ./pairs.ts. */
+export const FOLD_TALLIES: usize = FOLD_ENTRIES + MOST_FOLDS * 8 + SLACK;
 // See ./halves.ts. The cells have room for one more, which is still open.
 export const FOLD_GROUPS: usize = 32;
 export const MOST_CELLS: usize = 512;
 export const CELL_BYTES: usize = FOLD_GROUPS * 16 + 16;
-export const POOLING: usize = FOLD_ENTRIES + MOST_FOLDS * 8 + SLACK;
+export const POOLING: usize = FOLD_TALLIES + MOST_FOLDS * 32 + SLACK;
 export const CELLS: usize = POOLING + SLACK;
 export const FREE: usize = CELLS + (MOST_CELLS + 1) * CELL_BYTES + SLACK;

@@ -3,7 +3,7 @@
 import { CURSORS, ROW_LABELS, ROW_SCORES, ROW_WEIGHTS } from '../sort/memory';
 import { flip, keyOfScore } from '../sort/records';
 import { CELL_TABLE, ROW_FOLDS, ROW_TAGS, TOP_CELLS } from './memory';
-import { recordBytes } from './records';
+import { isNarrow, recordBytes } from './records';
 
 /** A top cell is the top 16 bits of a score's key as an f32. Rounding never puts two scores in the wrong order. */
 @inline function cellOffset<F>(score: F): usize {
@@ -43,6 +43,10 @@ export function scatter<F, M>(count: i32, planned: bool): bool {
     const cursor = planned ? load<usize>(cellOffset<F>(score), CELL_TABLE) : 0;
     const record = load<usize>(cursor, CURSORS);
     store<usize>(cursor, record + recordBytes<M>(), CURSORS);
+    if (isNarrow<M>()) {
+      store<u64>(record, (<u64>flip<u32>(reinterpret<u32>(<f32>score + <f32>0)) << 32) | <u64>load<u32>(row * 4, ROW_TAGS));
+      continue;
+    }
     store<u64>(record, keyOfScore(<f64>score));
     store<u32>(record, load<u32>(row * 4, ROW_TAGS), 8);
     if (isFloat<M>()) store<f64>(record, load<f64>(row * 8, ROW_WEIGHTS), 12);

@@ -1,10 +1,24 @@
 // A record is the key of an f64 score, a 32-bit tag and, where rows are weighted, a mass. Ascending keys are descending
-// scores. M is the type of a mass: f64, or u32 where every row counts 1 and none is stored.
+// scores. M is the type of a mass: f64, or u32 where every row counts 1 and none is stored. With u64, rows are
+// counted too, and a record is one word: the tag, and above it the key of an f32 score.
 
-@inline export function recordBytes<M>(): usize {
-  return isFloat<M>() ? 20 : 12;
+@inline export function isNarrow<M>(): bool {
+  return isInteger<M>() && sizeof<M>() == 8;
 }
 
+@inline export function recordBytes<M>(): usize {
+  return isFloat<M>() ? 20 : isNarrow<M>() ? 8 : 12;
+}
+
+@inline export function keyAt<M>(record: usize): u64 {
+  return isNarrow<M>() ? <u64>load<u32>(record, 4) : load<u64>(record);
+}
+
+@inline export function tagOfRecord<M>(record: usize): u32 {
+  return isNarrow<M>() ? load<u32>(record) : tagAt(record);
+}
+
+/** For a record that is not narrow. */
 @inline export function tagAt(record: usize): u32 {
   return load<u32>(record, 8);
 }
@@ -22,7 +36,7 @@
 @inline export function copyRecord<M>(to: usize, from: usize): void {
   if (isFloat<M>()) v128.store(to, v128.load(from));
   else store<u64>(to, load<u64>(from));
-  store<u32>(to + recordBytes<M>() - 4, load<u32>(from + recordBytes<M>() - 4));
+  if (!isNarrow<M>()) store<u32>(to + recordBytes<M>() - 4, load<u32>(from + recordBytes<M>() - 4));
 }
 
 /** Where the records that have the first one's score end. */

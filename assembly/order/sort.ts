@@ -2,7 +2,7 @@
 // Crowded cells are sorted in the same way, and an insertion sort settles the rest.
 import { bitLength } from '../sort/range';
 import { MOST_CELL_BITS } from './memory';
-import { copyRecord, recordBytes } from './records';
+import { copyRecord, keyAt, recordBytes } from './records';
 
 /** A cell of up to this many records is left to the insertion sort. */
 const FEW_RECORDS: usize = 16;
@@ -17,8 +17,8 @@ export function sort<M>(records: usize, spare: usize, bytes: usize, ends: usize)
   let lowest = u64.MAX_VALUE;
   let highest: u64 = 0;
   for (let at = records; at < end; at += size) {
-    lowest = min(lowest, load<u64>(at));
-    highest = max(highest, load<u64>(at));
+    lowest = min(lowest, keyAt<M>(at));
+    highest = max(highest, keyAt<M>(at));
   }
   if (lowest >= highest) return;
 
@@ -29,12 +29,12 @@ export function sort<M>(records: usize, spare: usize, bytes: usize, ends: usize)
   const frameEnd = ends + (((<usize>((highest - lowest) >> shift) << 2) + 16) & ~15);
   memory.fill(ends, 0, frameEnd - ends);
   for (let at = records; at < end; at += size) {
-    const cell = ends + (<usize>((load<u64>(at) - lowest) >> shift) << 2);
+    const cell = ends + (<usize>((keyAt<M>(at) - lowest) >> shift) << 2);
     store<usize>(cell, load<usize>(cell) + size);
   }
   const crowded = startCells(ends, frameEnd, spare, FEW_RECORDS * size);
   for (let at = records; at < end; at += size) {
-    const cell = ends + (<usize>((load<u64>(at) - lowest) >> shift) << 2);
+    const cell = ends + (<usize>((keyAt<M>(at) - lowest) >> shift) << 2);
     const to = load<usize>(cell);
     store<usize>(cell, to + size);
     copyRecord<M>(to, at);
@@ -71,11 +71,11 @@ function startCells(cells: usize, end: usize, first: usize, limit: usize): bool 
 function insertAll<M>(source: usize, target: usize, bytes: usize): void {
   const size = recordBytes<M>();
   let held = source;
-  let heldKey = load<u64>(source);
+  let heldKey = keyAt<M>(source);
   let lastKey: u64 = 0;
   let to = target;
   for (let at = source + size, end = source + bytes; at < end; at += size, to += size) {
-    const next = load<u64>(at);
+    const next = keyAt<M>(at);
     // Both choices are made with a mask, since the compiler would turn a pair of selects into a branch.
     const keep = <u64>0 - <u64>(next < heldKey);
     const keys = (next ^ heldKey) & keep;
@@ -86,7 +86,7 @@ function insertAll<M>(source: usize, target: usize, bytes: usize): void {
     held = at ^ places;
     let place = to;
     if (key >= lastKey) lastKey = key;
-    else for (; place > target && load<u64>(place - size) > key; place -= size) copyRecord<M>(place, place - size);
+    else for (; place > target && keyAt<M>(place - size) > key; place -= size) copyRecord<M>(place, place - size);
     copyRecord<M>(place, record);
   }
   copyRecord<M>(to, held);

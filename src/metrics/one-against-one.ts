@@ -73,7 +73,8 @@ function* meansWithout(rows: RowColumns, classes: number, folds: number, { optio
       if (second === first) continue;
       const questions = { queries: [], options, weighted: weights !== undefined, folds };
       const sweep = yield* sweepScores({ chunks: [rowsOf(first), rowsOf(second)], runs: [] }, questions);
-      for (const [fold, swept] of sweep.leaveOuts.entries()) {
+      for (let fold = 0; fold < folds; fold++) {
+        const swept = sweep.without(fold);
         const { negative, positive } = swept.totals;
         if (negative === 0 || positive === 0) continue;
         const weight = options.average === 'weighted' ? negative + positive : 1;

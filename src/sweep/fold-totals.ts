@@ -1,10 +1,6 @@
 import type { Masses, ScoreRows } from '../kernel/sort/layout.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
 
-function plus(a: Masses, b: Masses): Masses {
-  return { negative: a.negative + b.negative, positive: a.positive + b.positive };
-}
-
 function addBlock(block: Float64Array, { positives, weights, folds }: ScoreRows, from: number, to: number): void {
   for (let row = from; row < to; row++)
     block[2 * (folds ? folds[row] : 0) + positives[row]] += weights ? weights[row] : 1;
@@ -49,24 +45,20 @@ export class FoldTotals {
     this.#count(negatives.length);
   }
 
-  #massesOf(fold: number): Masses {
-    const at = 2 * fold;
-    return { negative: this.#sums[at] + this.#block[at], positive: this.#sums[at + 1] + this.#block[at + 1] };
-  }
-
-  /** The mass without a fold is that before it plus that after it, since taking it from the whole could cancel. */
-  finish(): { whole: Masses; without: Masses[]; byFold: Float64Array } {
-    const without: Masses[] = [];
-    let whole = { negative: 0, positive: 0 };
-    let after = whole;
-    for (let fold = 0; fold < this.#sums.length / 2; fold++) {
-      without.push(whole);
-      whole = plus(whole, this.#massesOf(fold));
+  /**
+   * `byFold` has each fold's negative and then positive mass, and `without` the other folds'. Those are the folds before
+   * it plus those after it, since taking it from the whole could cancel.
+   */
+  finish(): { whole: Masses; byFold: Float64Array; without: Float64Array } {
+    const byFold = this.#sums.map((sum, at) => sum + this.#block[at]);
+    const without = new Float64Array(byFold.length);
+    const [before, after] = [new Float64Array(2), new Float64Array(2)];
+    for (let at = 0, back = byFold.length - 1; back >= 0; at++, back--) {
+      without[at] += before[at % 2];
+      before[at % 2] += byFold[at];
+      without[back] += after[back % 2];
+      after[back % 2] += byFold[back];
     }
-    for (let fold = without.length - 1; fold >= 0; fold--) {
-      without[fold] = plus(without[fold], after);
-      after = plus(after, this.#massesOf(fold));
-    }
-    return { whole, without, byFold: this.#sums.map((sum, at) => sum + this.#block[at]) };
+    return { whole: { negative: before[0], positive: before[1] }, byFold, without };
   }
 }

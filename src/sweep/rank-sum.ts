@@ -54,12 +54,6 @@ export class RankSum implements Pairs {
     this.tp += positive;
   };
 
-  /** `addPairs` for weighted pairs that are times other scales than this sum's own. */
-  addRescaled(within: number, scales: Masses, negative: number, positive: number): void {
-    const rescaled = within * (this.#negativeScale / scales.negative) * (this.#positiveScale / scales.positive);
-    this.addPairs(rescaled, negative, positive);
-  }
-
   /** The share of pairs in the right order, once every bin has been added. NaN with one class. */
   auc(): number {
     if (this.#exact) return Number(this.counted) / Number(2n * BigInt(this.fp) * BigInt(this.tp));

@@ -1,9 +1,9 @@
-import type { WindowSums } from '../kernel/order/folded-window.js';
 import type { Visit } from '../kernel/sort/bins.js';
 import type { Masses } from '../kernel/sort/layout.js';
 import type { MetricOptions } from '../options/types.js';
 import { probabilityBands, quantileBands, scoreBands, tieBands, uniformBands } from './bands.js';
 import { points } from './curves.js';
+import type { LeaveOuts } from './leave-outs.js';
 import { placements } from './placements.js';
 import { type Pairs, RankSum } from './rank-sum.js';
 import type { Reader } from './reader.js';
@@ -102,8 +102,8 @@ export function sameQuery(a: Query, b: Query): boolean {
 
 /** The one pass over sorted bins that every metric of order is read from. */
 export class Sweep implements Swept {
-  /** By fold, where the questions have folds. */
-  leaveOuts: readonly Swept[] = [];
+  /** Where the questions have folds. */
+  leaveOuts: LeaveOuts | undefined;
   /** Where the questions have folds, and a query that jumps. */
   halves: Halves | undefined;
   readonly totals: Masses;
@@ -146,14 +146,6 @@ export class Sweep implements Swept {
     return { negative: this.#rankSum.fp, positive: this.#rankSum.tp };
   }
 
-  /** Takes a window by its sums, in place of its bins. For weighted questions whose only reader is `precisionSum`. */
-  skim({ pairs, scales, negative, positive, precisionSum }: WindowSums): void {
-    this.#rankSum.addRescaled(pairs, scales, negative, positive);
-    const findings = this.#findings as number[];
-    for (let query = 0; query < this.#questions.queries.length; query++)
-      findings[query] = (findings[query] ?? 0) + precisionSum;
-  }
-
   range(): RangeFindings {
     const { counted, weighted } = this.#rankSum;
     return { counted, weighted, findings: this.#findings, end: this.above };
@@ -169,14 +161,14 @@ export class Sweep implements Swept {
   }
 
   /** Takes the next range down from a sweep of counted pairs that began at zero, and adds its masses to the totals. */
-  appendCounted({ counted, end }: RangeFindings): void {
+  appendCounted({ counted, end }: Pick<RangeFindings, 'counted' | 'end'>): void {
     this.#rankSum.addPairs(counted, end.negative, end.positive);
     Object.assign(this.totals, this.above);
   }
 
   /** The sweep of all other folds' rows. It has the AUC, and the findings that do not jump. */
   without(fold: number): Swept {
-    return this.leaveOuts[fold];
+    return (this.leaveOuts as LeaveOuts).without(fold);
   }
 
   auc(): number {

@@ -127,7 +127,9 @@ describe.each(cases)('a %s interval, weighted: %s, has the error of deleting eac
     for (const sketchBins of [4096, 24]) {
       const plain = { ...base, mode: 'sketch', sketchBins, metrics: sketched.map(({ id }) => id) };
       const reports = deletions(columns).map((inputs) =>
-        inputs.map(({ units: _units, by: _by, ...input }) => evaluatorOf(plain, input).compute().metrics),
+        inputs.map(
+          ({ units: _units, groups: _groups, by: _by, ...input }) => evaluatorOf(plain, input).compute().metrics,
+        ),
       );
       const expected = reports.map((part) => sketched.map(({ id }) => part.map((found) => found[id])));
       expectIntervals(await evaluate(columns, { ...plain, ...JACKKNIFE }), sketched, expected);

@@ -75,6 +75,11 @@ function expectLeaveOuts(rows, scores, folds, weighted, lists = [SKIMMED, GENERA
   const fresh = filled(Array, folds, (fold) =>
     ask(whole(mapColumns(rows, (column) => column.filter((_, row) => rows.folds[row] !== fold))), SKIMMED),
   );
+  const pairs = ask(scores, [], { folds });
+  expectClose(readingOf(pairs, []), readingOf(plain, []), 'pairs');
+  if (!weighted) expect(pairs.auc()).toBe(plain.auc());
+  for (const [fold, expected] of fresh.entries())
+    expectClose(readingOf(pairs.without(fold), []), readingOf(expected, []), `pairs without ${fold}`);
   for (const queries of lists) {
     const sweep = ask(scores, [...queries, POINTS], { folds });
     expectClose(readingOf(sweep, [...queries, POINTS]), readingOf(plain, [...queries, POINTS]), 'whole');

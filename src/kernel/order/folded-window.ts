@@ -4,12 +4,21 @@ import type { Masses } from '../sort/layout.js';
 import type { Orderer } from './orderer.js';
 import type { Bucket } from './sort.js';
 
-/** All that the AUC and average precision need of a window. */
-export interface WindowSums extends Masses {
+/** All that the AUC and average precision need of a window. The arrays are valid until the next call of a kernel. */
+export interface FoldSums extends Masses {
   /** Twice the window's own pairs in the right order, times both scales. */
   pairs: number;
   scales: Masses;
-  precisionSum: number;
+  /** For each fold, its negative and then its positive mass. */
+  masses: Float64Array;
+  /** For each fold, its part of `pairs`, and then 1 if subtracting it would lose too many digits. */
+  shares: Float64Array;
+  /** For each fold, the sum of precisions without it. */
+  precisions?: Float64Array;
+}
+
+export function viewFoldSums({ at, f64 }: Orderer): Pick<FoldSums, 'masses' | 'shares'> {
+  return { masses: f64.subarray(at.FOLD_MASSES / 8), shares: f64.subarray(at.FOLD_SUMS / 8) };
 }
 
 const NO_FOLD = -1;
@@ -72,30 +81,18 @@ export class FoldedWindow {
   }
 
   /**
-   * The window's sums without each fold, or nothing for a fold whose subtraction would lose too many digits. The bins of all
-   * folds must be the last ones made, with their masses known. `above` is each leave-out's mass above the window.
+   * The bins of all folds must be the last ones made, with their masses known. `above` has, for each fold, the other
+   * folds' negative and then positive mass above the window.
    */
-  sumsWithout(above: readonly Masses[], precisions: boolean): (WindowSums | undefined)[] {
+  sumsByFold(above: Float64Array, wantsPrecisions: boolean): FoldSums {
     const { at, wasm, f64 } = this.#orderer;
     const bins = this.#bins;
     const scales = { negative: scaleFor(bins.negative), positive: scaleFor(bins.positive) };
     const pairs = bins.rankSum(scales.negative, scales.positive);
-    for (let fold = 0; fold < above.length; fold++) {
-      f64[at.FOLD_INPUTS / 8 + 2 * fold] = above[fold].negative;
-      f64[at.FOLD_INPUTS / 8 + 2 * fold + 1] = above[fold].positive;
-    }
-    wasm.leaveOut(this.#entries, above.length, bins.negative, scales.negative, scales.positive, precisions);
-    const [masses, sums, precisionSums] = [at.FOLD_MASSES / 8, at.FOLD_SUMS / 8, at.FOLD_PRECISIONS / 8];
-    return above.map((_, fold) => {
-      if (f64[sums + 2 * fold + 1] !== 0) return undefined;
-      return {
-        scales,
-        // Rounding can take a difference just below zero.
-        pairs: Math.max(0, pairs - f64[sums + 2 * fold]),
-        negative: bins.negative - f64[masses + 2 * fold],
-        positive: bins.positive - f64[masses + 2 * fold + 1],
-        precisionSum: Math.max(0, f64[precisionSums + fold]),
-      };
-    });
+    const { negative, positive } = bins;
+    f64.set(above, at.FOLD_INPUTS / 8);
+    wasm.leaveOut(this.#entries, above.length / 2, negative, scales.negative, scales.positive, wantsPrecisions);
+    const precisions = wantsPrecisions ? f64.subarray(at.FOLD_PRECISIONS / 8) : undefined;
+    return { negative, positive, pairs, scales, precisions, ...viewFoldSums(this.#orderer) };
   }
 }

@@ -3,9 +3,9 @@ import type { Work } from '../../work.js';
 import type { ScoreRows } from '../sort/layout.js';
 import { countEntries, type PagePart, rangesOfRuns } from '../sort/merge.js';
 import type { Page } from '../sort/pages.js';
-import { FoldedWindow } from './folded-window.js';
+import { FoldedWindow, type FoldSums, viewFoldSums } from './folded-window.js';
 import { type Orderer, orderers } from './orderer.js';
-import { sortTagged, type TaggedRows } from './sort.js';
+import { type Bucket, sortTagged, type TaggedRows } from './sort.js';
 
 export interface VisitFolded {
   (window: FoldedWindow): void;
@@ -39,6 +39,22 @@ function* sortRanges(orderer: Orderer, ranges: Iterable<readonly ScoreRows[]>, v
 
 export function sortFolded(chunks: readonly ScoreRows[], visit: VisitFolded): Work {
   return orderers.lend((orderer) => sortRanges(orderer, [chunks], visit));
+}
+
+const UNSCALED = { negative: 1, positive: 1 };
+
+/** A shorter way for rows without weights, where only the AUC is wanted. It visits the sums of each range of scores. */
+export function countFoldedPairs(chunks: readonly ScoreRows[], folds: number, visit: (sums: FoldSums) => void): Work {
+  return orderers.lend((orderer) => {
+    const { at, wasm } = orderer;
+    const count = ({ recordBytes, start, end }: Bucket): void => {
+      const pairs = wasm.countPairs(recordBytes, start, end, folds);
+      const [negative, positive] = [orderer.f64[at.RESULT / 8], orderer.f64[at.RESULT / 8 + 1]];
+      visit({ pairs, negative, positive, scales: UNSCALED, ...viewFoldSums(orderer) });
+    };
+    const tagged = chunks.map((chunk) => tagFolds(orderer, chunk));
+    return sortTagged(orderer, tagged, count, at.FREE, true);
+  });
 }
 
 /** A weighted row for each mass above zero. Every row is written, and the next one overwrites it if it has none. */

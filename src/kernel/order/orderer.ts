@@ -6,8 +6,9 @@ interface Kernels extends BinKernels {
   planBuckets(mostRows: number): number;
   tagFolds(count: number): void;
   tagRows(count: number, first: number): void;
-  scatter(wide: boolean, weighted: boolean, count: number, planned: boolean): number;
-  sort(weighted: boolean, records: number, end: number, spare: number): void;
+  scatter(wide: boolean, recordBytes: number, count: number, planned: boolean): number;
+  countPairs(recordBytes: number, records: number, end: number, folds: number): number;
+  sort(recordBytes: number, records: number, end: number, spare: number): void;
   gather(weighted: boolean, records: number, end: number): number;
   binsWithout(entries: number, fold: number): number;
   spreadEntries(from: number, count: number): void;

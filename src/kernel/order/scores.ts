@@ -26,8 +26,12 @@ export function* runsOf({ chunks, runs }: Scores): Work<Iterable<Page>[]> {
   return all;
 }
 
+export function fitsOneSort({ chunks, runs }: Scores): boolean {
+  return runs.length === 0 && countRows(chunks) <= MOST_FOLDED_ROWS;
+}
+
 export function* visitFolded(scores: Scores, visit: VisitFolded): Work {
-  if (scores.runs.length === 0 && countRows(scores.chunks) <= MOST_FOLDED_ROWS) yield* sortFolded(scores.chunks, visit);
+  if (fitsOneSort(scores)) yield* sortFolded(scores.chunks, visit);
   else yield* mergeFolded(yield* runsOf(scores), visit);
 }
 

@@ -15,6 +15,7 @@ export interface TaggedRows {
 /** Sorted records, with every row of their scores, and as many bytes at `spare` to work in. */
 export interface Bucket {
   weighted: boolean;
+  recordBytes: number;
   start: number;
   end: number;
   spare: number;
@@ -61,18 +62,23 @@ function* planBuckets(orderer: Orderer, chunks: readonly TaggedRows[], rows: num
   return [...orderer.u32.subarray(at.CURSORS / 4, at.CURSORS / 4 + buckets)];
 }
 
-/** Visits the rows as buckets of records, from the highest score down. The memory before `free` is left alone. */
+/**
+ * Visits the rows as buckets of records, from the highest score down. The memory before `free` is left alone.
+ * With `mayBeNarrow`, counted f32 scores get the records of 8 bytes, which only `countPairs` reads.
+ */
 export function* sortTagged(
   orderer: Orderer,
   chunks: readonly TaggedRows[],
   visit: (bucket: Bucket) => void,
   free = orderer.at.FREE,
+  mayBeNarrow = false,
 ): Work {
   const { at, wasm } = orderer;
   const rows = countRows(chunks);
   if (rows === 0) return;
   const weighted = chunks.some(({ weights }) => weights !== undefined);
-  const recordBytes = weighted ? 20 : 12;
+  const isNarrow = mayBeNarrow && chunks.every(({ scores }) => scores.BYTES_PER_ELEMENT === 4);
+  const recordBytes = weighted ? 20 : isNarrow ? 8 : 12;
   const planned = rows > UNPLANNED_ROWS;
   const sizes = planned ? yield* planBuckets(orderer, chunks, rows) : [rows];
   orderer.reserve(free - at.FREE + (rows + Math.max(...sizes)) * recordBytes);
@@ -87,7 +93,7 @@ export function* sortTagged(
     return (from, to) => {
       tag(from, to);
       writeWeights?.(from, to);
-      if (!wasm.scatter(wide, weighted, to - from, planned)) throw scoreIsNaN();
+      if (!wasm.scatter(wide, recordBytes, to - from, planned)) throw scoreIsNaN();
     };
   });
 
@@ -95,8 +101,8 @@ export function* sortTagged(
   let unreported = 0;
   for (const size of sizes) {
     const end = start + size * recordBytes;
-    wasm.sort(weighted, start, end, spare);
-    visit({ weighted, start, end, spare });
+    wasm.sort(recordBytes, start, end, spare);
+    visit({ weighted, recordBytes, start, end, spare });
     start = end;
     unreported += size;
     if (unreported < ROWS_BETWEEN_PAUSES) continue;
