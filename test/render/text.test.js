@@ -209,6 +209,12 @@ describe('the table', () => {
     expect(toText(models, { details: true }).match(/^==/gm)).toHaveLength(7);
   });
 
+  test('a note that counts all rows is not repeated for their slices', () => {
+    const clipped = (count) => [{ code: 'CLIPPED', metric: 'logLoss', count, message: `${count} clipped` }];
+    const text = toText(report({ notes: clipped(13), slices: [slice({ app: 'web' }, { notes: clipped(2) })] }));
+    expect(text.match(/\d+ clipped/g)).toEqual(['13 clipped']);
+  });
+
   test('shows filtered rows, both scales of a threshold, and the tables that were asked for', () => {
     const metrics = { bestFBeta: 0.5 };
     const scales = { thresholds: { bestFBeta: -1.5 }, probabilityThresholds: { bestFBeta: 0.18242552380635635 } };

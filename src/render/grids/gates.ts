@@ -17,7 +17,7 @@ export function gatesGrid(evaluation: Evaluation): Grid {
   const slicesCell = ({ failures, judged = 0, notJudged }: GateResult) => {
     if (!failures) return '';
     const held = `${formatCount(judged - failures.length)} of ${formatCount(judged)} held`;
-    return notJudged ? `${held}, ${formatCount(notJudged)} not judged` : held;
+    return [judged > 0 && held, notJudged && `${formatCount(notJudged)} not judged`].filter(Boolean).join(', ');
   };
   const ofSlices = gates.filter(({ failures }) => failures);
   const widened = ofSlices.some(({ gate }) => parseGate(gate).end) ? ', with intervals widened for their number' : '';

@@ -12,12 +12,17 @@ interface PlacedNote {
   note: Note;
 }
 
+const noteKind = ({ code, metric }: Note) => `${code} ${metric}`;
+
 /** Many slices may have the same note. It is shown for the first, with a count of the others. */
-function sliceNotes({ slices }: Report): PlacedNote[] {
+function sliceNotes({ slices, notes: overall }: Report): PlacedNote[] {
+  // A note that counts rows or groups, such as those clipped, has already counted every slice's.
+  const countedOverall = new Set(overall.filter(({ count }) => count).map(noteKind));
   const firsts = new Map<string, { by: SliceKey; note: Note; others: number }>();
   for (const { by, notes } of slices) {
     for (const note of notes) {
-      const key = `${note.code} ${note.metric}`;
+      const key = noteKind(note);
+      if (countedOverall.has(key)) continue;
       const first = firsts.get(key);
       if (first) first.others++;
       else firsts.set(key, { by, note, others: 0 });
