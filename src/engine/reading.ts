@@ -6,14 +6,13 @@ import { checkWeightKind } from '../partial/weight-kind.js';
 import type { AucTest } from '../results.js';
 import type { Work } from '../work.js';
 import type { Agenda } from './agenda.js';
-import { getReplicates, setOutcome } from './estimates.js';
 import { FAMILIES } from './families/index.js';
 import { checkLabels } from './label-checks.js';
 import { withCount } from './notes.js';
 import { pairedTasks } from './paired.js';
 import { runTasks, type Task } from './platform.js';
 import { type NamedSlice, orderSlices } from './slice-order.js';
-import { type Family, type Opened, type Resources, TargetReading } from './view.js';
+import { type Family, type Resources, TargetReading } from './view.js';
 
 export interface ReadTarget {
   agenda: Agenda;
@@ -60,30 +59,12 @@ function openTarget(agenda: Agenda, tally: Tally, resources: Resources): ReadTar
   return { agenda, reading, slices, tests: new Map() };
 }
 
-function keepGroups({ views, slices, intervals }: TargetReading, opened: Opened): void {
-  for (const view of views) {
-    for (const [request, estimates] of view.columns('groups')) {
-      for (const slice of slices) {
-        const { without, basis, ...outcome } = opened.estimate(request, { head: view.head, slice });
-        setOutcome(estimates, slice, outcome);
-        if (!intervals) continue;
-        const own = basis();
-        const replicates = getReplicates(estimates, slice, view.head.folds);
-        for (const fold of replicates.keys()) if (own.weights[fold] > 0) replicates[fold] = without(fold);
-        estimates.bases.set(slice, own);
-      }
-    }
-  }
-}
-
-function* tasksOf(targets: readonly ReadTarget[], groups: readonly Opened[]): Iterable<Task> {
+function* tasksOf(targets: readonly ReadTarget[]): Iterable<Task> {
   for (const { agenda, reading, tests } of targets) {
     const { baseline } = agenda.target;
     if (baseline !== undefined && !agenda.untestable) yield* pairedTasks(reading, baseline, tests);
   }
-  for (const opened of groups) yield* opened.tasks();
-  for (const family of Object.values<Family>(FAMILIES))
-    for (const { reading } of targets) yield* family.tasks?.(reading) ?? [];
+  for (const family of Object.values<Family>(FAMILIES)) for (const { reading } of targets) yield* family.tasks(reading);
 }
 
 export function* readTargets(
@@ -92,9 +73,7 @@ export function* readTargets(
   resources: Resources,
 ): Work<ReadTarget[]> {
   const targets = agendas.map((agenda, index) => openTarget(agenda, tallies[index], resources));
-  const groups = targets.map(({ reading }) => FAMILIES.groups.open?.(reading) as Opened);
-  yield* runTasks(tasksOf(targets, groups), resources.workers?.threads ?? 1);
-  for (const [at, { reading }] of targets.entries()) keepGroups(reading, groups[at]);
+  yield* runTasks(tasksOf(targets), resources.workers?.threads ?? 1);
   for (const { reading } of targets) reading.views.forEach(checkLabels);
   return targets;
 }

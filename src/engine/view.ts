@@ -18,7 +18,7 @@ import { type DataOf, nameOf, type StateSpec } from '../state/kinds.js';
 import { foldMoments, type MomentsSpec, type SectorMoments } from '../state/moments.js';
 import type { Sums, SumsSpec } from '../state/sums.js';
 import type { Query, Swept } from '../sweep/sweep.js';
-import { type Basis, type Estimates, emptyEstimates } from './estimates.js';
+import { type Estimates, emptyEstimates } from './estimates.js';
 import { deciderOf, decisionsNeeds, type HeadFacts, type Need, sumsNeed } from './needs.js';
 import type { Task, Workers } from './platform.js';
 
@@ -43,16 +43,7 @@ export interface AskedHead extends HeadFacts {
 export interface Family<Of extends Definition = Definition> {
   needs(request: Request<Of>, head: HeadFacts): Need[];
   /** The work that fills its metrics' estimates, for every head and slice. */
-  tasks?(reading: TargetReading): Iterable<Task>;
-  open?(reading: TargetReading): Opened<Of>;
-}
-
-// The groups' family still gives one slice at a time.
-export type Estimate = Outcome & { without(fold: number): number; basis(): Basis };
-export type SliceView = { head: AskedHead; slice: number };
-export interface Opened<Of extends Definition = Definition> {
-  tasks(): Iterable<Task>;
-  estimate(request: Request<Of>, view: SliceView): Estimate;
+  tasks(reading: TargetReading): Iterable<Task>;
 }
 
 export interface Resources {

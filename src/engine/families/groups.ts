@@ -7,9 +7,10 @@ import {
 } from '../../metrics/groups/index.js';
 import type { GroupMetric, Request } from '../../metrics/metric.js';
 import type { KeyedRowsSpec } from '../../state/keyed-rows.js';
+import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import { type HeadFacts, isWeighted, type Need } from '../needs.js';
 import type { Task } from '../platform.js';
-import type { Estimate, Family, Opened, SliceView, TargetReading } from '../view.js';
+import type { Family, HeadView, TargetReading } from '../view.js';
 
 const TASKS_PER_THREAD = 4;
 
@@ -25,67 +26,72 @@ function questionOf({ metric, parameter, options: { gain, groupWeight, relevantF
   return { metric: metric.name as GroupQuestion['metric'], k: parameter, gain, groupWeight, relevantFrom };
 }
 
-class OpenedGroups implements Opened<GroupMetric> {
-  readonly #reading: TargetReading;
-  /** Every head is asked for the same metrics. */
-  readonly #requests: Request[];
-  #means!: GroupMeans;
-
-  constructor(reading: TargetReading) {
-    this.#reading = reading;
-    this.#requests = reading.heads[0].requests.filter(({ metric }) => metric.family === 'groups');
-  }
-
-  *tasks(): Iterable<Task> {
-    const { tally, heads, resources } = this.#reading;
-    const found = this.#reading.find(groupsNeed(heads[0]).state);
-    // With items, the groups are read even for no metric, since that finds an item that comes twice.
-    if (!found || (this.#requests.length === 0 && !found.spec.items)) return;
-    const isRanking = found.spec.items || heads[0].settings.task === 'ranking';
-    const questions = this.#requests.map((request) => ({ ...questionOf(request), isRanking }));
-    const sliceCount = tally.slices.count;
-    const means = new GroupMeans(found.spec, questions, sliceCount);
-    this.#means = means;
-    const workers = resources.workers?.repay(2 * tally.counts.rows[0]) ? resources.workers : undefined;
-    const threads = workers?.threads ?? 1;
-    const limits = {
-      sliceCount,
-      tasks: workers ? TASKS_PER_THREAD * threads : 1,
-      taskBytes: resources.limit / 4 / threads,
-    };
-    for (const task of groupTasks(found.data, found.spec, questions, limits)) {
-      yield {
-        rows: task.rows,
-        *here() {
-          means.add(yield* runGroupTask(task));
-        },
-        elsewhere:
-          workers && (async () => means.add((await workers.run('groups', task, task.transfer)) as GroupTotals)),
-        copiesNothing: task.transfer.length === 0,
-      };
-    }
-  }
-
-  estimate({ label, metric }: Request<GroupMetric>, { head: { model }, slice }: SliceView): Estimate {
-    const question = this.#requests.findIndex((request) => request.label === label);
-    const { value, groups, skipped: count } = this.#means.mean(model, question, slice);
+function setEstimates(
+  { reading, head: { model, folds } }: HeadView,
+  means: GroupMeans,
+  question: number,
+  [{ metric }, estimates]: [Request<GroupMetric>, Estimates],
+): void {
+  for (const slice of reading.slices) {
+    const { value, groups, skipped: count } = means.mean(model, question, slice);
     const skipped = `skipped ${count} of ${groups} groups, which have ${metric.skips}`;
     const message =
       count === groups ? `undefined: ${skipped}. It needs at least one group that can be scored` : skipped;
-    return {
-      value,
-      notes: count > 0 ? [{ code: 'GROUPS_SKIPPED', message, count }] : [],
-      without: (fold) => this.#means.without(model, question, slice, fold),
-      basis: () => ({
-        weights: this.#means.foldWeights(model, question, slice),
-        what: 'groups with a value',
-        groups: groups - count,
-      }),
+    setOutcome(
+      estimates,
+      slice,
+      count > 0 ? { value, notes: [{ code: 'GROUPS_SKIPPED', message, count }] } : { value },
+    );
+    if (!reading.intervals) continue;
+    const weights = means.foldWeights(model, question, slice);
+    const replicates = getReplicates(estimates, slice, folds);
+    for (let fold = 0; fold < folds; fold++)
+      if (weights[fold] > 0) replicates[fold] = means.without(model, question, slice, fold);
+    estimates.bases.set(slice, { weights, what: 'groups with a value', groups: groups - count });
+  }
+}
+
+function* tasks(reading: TargetReading): Iterable<Task> {
+  const { tally, heads, views, resources } = reading;
+  const found = reading.find(groupsNeed(heads[0]).state);
+  const isRanking = found?.spec.items || heads[0].settings.task === 'ranking';
+  // Every head is asked for the same metrics.
+  const questions = views[0].columns('groups').map(([request]) => ({ ...questionOf(request), isRanking }));
+  // With items, the groups are read even for no metric, since that finds an item that comes twice.
+  if (!found || (questions.length === 0 && !found.spec.items)) return;
+  const sliceCount = tally.slices.count;
+  const means = new GroupMeans(found.spec, questions, sliceCount);
+  // The last to finish, of the tasks and of the loop that makes them, has all the means.
+  let unfinished = 1;
+  const finish = (totals?: GroupTotals): void => {
+    if (totals) means.add(totals);
+    if (--unfinished > 0) return;
+    for (const view of views)
+      for (const [question, column] of view.columns<GroupMetric>('groups').entries())
+        setEstimates(view, means, question, column);
+  };
+  const workers = resources.workers?.repay(2 * tally.counts.rows[0]) ? resources.workers : undefined;
+  const threads = workers?.threads ?? 1;
+  const limits = {
+    sliceCount,
+    tasks: workers ? TASKS_PER_THREAD * threads : 1,
+    taskBytes: resources.limit / 4 / threads,
+  };
+  for (const task of groupTasks(found.data, found.spec, questions, limits)) {
+    unfinished++;
+    yield {
+      rows: task.rows,
+      *here() {
+        finish(yield* runGroupTask(task));
+      },
+      elsewhere: workers && (async () => finish((await workers.run('groups', task, task.transfer)) as GroupTotals)),
+      copiesNothing: task.transfer.length === 0,
     };
   }
+  finish();
 }
 
 export const groupsFamily: Family<GroupMetric> = {
   needs: (_request, head) => [groupsNeed(head)],
-  open: (reading) => new OpenedGroups(reading),
+  tasks,
 };
