@@ -52,6 +52,30 @@ async function objects({ rows }) {
   );
 }
 
+async function cursor({ rows }) {
+  const { labels, scores } = generate(DATA_SETS.balanced, 'f64', Math.ceil(rows / 10));
+  async function* oneByOne() {
+    for (let row = 0; row < scores.length; row++) yield { label: labels[row], score: scores[row] };
+  }
+  const meanScore = async (options) =>
+    (await evaluate(oneByOne(), { metrics: ['meanScore', 'rocAuc'], ...options })).metrics.meanScore;
+  const timings = await race({
+    async 'a bare `for await`'() {
+      let sum = 0;
+      for await (const { score } of oneByOne()) sum += score;
+      return sum / scores.length;
+    },
+    '`evaluate`': () => meanScore(),
+    '`evaluate` with a signal': () => meanScore({ signal: new AbortController().signal }),
+  });
+  checkAgreement('an async iterable', timings);
+  const [bare] = Object.values(timings);
+  printTable(
+    `The mean score and the AUC of ${count(scores.length)} rows from an async generator. The bare loop takes only the mean.`,
+    Object.entries(timings).map(([route, { ms }]) => ({ route, ms: figure(ms), cost: ratio(ms / bare.ms) })),
+  );
+}
+
 export async function run(options) {
-  for (const measure of [join, objects]) if (options.wanted(measure.name)) await measure(options);
+  for (const measure of [join, objects, cursor]) if (options.wanted(measure.name)) await measure(options);
 }

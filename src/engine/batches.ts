@@ -20,8 +20,16 @@ import { type ChosenRows, RowChooser } from './rows/chosen-rows.js';
 import { stepsOf } from './steps.js';
 import type { TargetWiring, Wiring } from './wiring.js';
 
+/**
+ * How long a caller's arrays stay as they are. Those of a job are borrowed, and can be read again to find the row of a
+ * NaN that only the sort has met. Those of a call are copied where a state keeps them.
+ */
+export type Lifetime = 'job' | 'call';
+
 /** Plain data. */
 export interface BatchRules {
+  /** Absent where the arrays are the job's own. */
+  lifetime?: Lifetime;
   wiring: Wiring;
   recipes: Recipe[];
   memoryLimit: number;
@@ -97,8 +105,9 @@ export function placed(error: unknown, batch: Batch, wiring: TargetWiring, { req
 const MOST_SHARES = 2 ** 21;
 
 function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: readonly number[]): Work {
-  const { wiring, recipes, memoryLimit, shared } = rules;
-  const context = { borrow: true, shared };
+  const { wiring, recipes, memoryLimit, shared, lifetime } = rules;
+  const context = { borrow: lifetime !== 'call', shared };
+  const checksLate = lifetime === 'job';
   for (const [index, own] of wiring.targets.entries()) {
     const [tally, recipe] = [tallies[index], recipes[index]];
     const chosen = new RowChooser(batch, own, recipe, wiring.requests).choose();
@@ -106,9 +115,9 @@ function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: 
     tally.droppedRows += chosen.droppedRows;
     if (chosen.filteredRows !== undefined) tally.filteredRows = (tally.filteredRows ?? 0) + chosen.filteredRows;
     addNotes(tally.notes, chosen.notes);
-    const filling = { firstRow: firstRows[index] ?? 0, context, checksLate: false, expectsMore: true, memoryLimit };
+    const filling = { firstRow: firstRows[index] ?? 0, context, checksLate, expectsMore: !checksLate, memoryLimit };
     try {
-      const columns = columnsOf(chosen, own, wiring, keepsRows(recipe));
+      const columns = columnsOf(chosen, own, wiring, !lifetime && keepsRows(recipe));
       if (recipe.dropMissing) countClassRows(tally.facts, 'kept', columns, recipe.labels);
       if (chosen.dropped) countClassRows(tally.facts, 'dropped', labelsOf(chosen.dropped, own, wiring), recipe.labels);
       const isSpread = (columns.repeats || recipe.weightsCount) && foldsByRow(recipe);

@@ -49,7 +49,7 @@ function timestamps(dates: readonly (Date | null | undefined)[]): Vector {
 /** Gathers copies of one column's cells, since their owner may change them for the next row. */
 export class CellList {
   /** The cells are in `#numbers` for as long as all are numbers, since an array of them would keep the collector busy. */
-  #numbers = new Float64Array(256);
+  #numbers = new Float64Array(0);
   #count = 0;
   #values: unknown[] | undefined;
   /** How many of the cells are dates, are of single precision or less, and are of half precision. */
@@ -72,18 +72,26 @@ export class CellList {
       this.#values.push(typeof value === 'object' && value !== null ? this.#copy(value) : value);
       return;
     }
-    if (this.#count === this.#numbers.length) this.#grow(4 * this.#count);
+    if (this.#count === this.#numbers.length) {
+      const larger = new Float64Array(Math.max(8, 4 * this.#count));
+      larger.set(this.#numbers);
+      this.#numbers = larger;
+    }
     this.#numbers[this.#count++] = value;
   }
 
-  addRange(values: ArrayLike<unknown>, from: number, to: number): void {
-    if (this.#count + to - from > this.#numbers.length) this.#grow(this.#count + to - from);
-    const numbers = this.#numbers;
-    let [row, count] = [from, this.#count];
-    if (!this.#values)
-      for (; row < to && typeof values[row] === 'number'; row++) numbers[count++] = values[row] as number;
-    this.#count = count;
-    for (; row < to; row++) this.add(values[row]);
+  /** Some cells of an array. Where none is an object, as in most, they need not be copied one by one. */
+  takeRange(values: readonly unknown[], from: number, to: number): Vector {
+    let row = from;
+    if (typeof values[from] === 'number') {
+      const numbers = new Float64Array(to - from);
+      for (; row < to && typeof values[row] === 'number'; row++) numbers[row - from] = values[row] as number;
+      if (row === to) return vectorOf(numbersOf(numbers));
+    }
+    while (row < to && (typeof values[row] !== 'object' || values[row] === null)) row++;
+    if (row === to) return vectorOf(objectsOf(values.slice(from, to)));
+    for (row = from; row < to; row++) this.add(values[row]);
+    return this.take();
   }
 
   /** Tells of the list that the last cell is, or was taken from. */
@@ -91,12 +99,6 @@ export class CellList {
     const precision = listPrecision(list);
     if (precision < 8) this.#singles++;
     if (precision === 2) this.#halves++;
-  }
-
-  #grow(length: number): void {
-    const larger = new Float64Array(length);
-    larger.set(this.#numbers);
-    this.#numbers = larger;
   }
 
   #copy(value: object): unknown {

@@ -118,10 +118,9 @@ export class Field {
   /** Some rows of a column. Those of a typed array or an Arrow vector are not copied. */
   readRange({ column, path }: Located, from: number, to: number): Vector[] {
     if (isArrowVector(column)) return this.#readArrow(column.slice(from, to), path);
-    if (path.length > 0) for (let row = from; row < to; row++) this.#addAlong(column[row], path);
-    else if (isTypedArray(column))
-      return [typedVector(to - from === column.length ? column : column.subarray(from, to))];
-    else this.cells.addRange(column, from, to);
+    if (path.length === 0)
+      return [isTypedArray(column) ? typedVector(column.subarray(from, to)) : this.cells.takeRange(column, from, to)];
+    for (let row = from; row < to; row++) this.#addAlong(column[row], path);
     return [this.cells.take()];
   }
 

@@ -6,6 +6,7 @@ import type { ColumnRequest } from '../../columns/request.js';
 import type { GivenColumns } from '../../columns/types.js';
 import { valuesOf } from '../../columns/values.js';
 import { floatPrecision, objectsOf, type Vector, vectorOf } from '../../columns/vector.js';
+import type { Lifetime } from '../../engine/batches.js';
 import { type Draft, withDraft } from '../../engine/draft.js';
 import { lengthRequests, noteLengths } from '../../engine/named-input.js';
 import { batchRows } from '../../engine/steps.js';
@@ -16,9 +17,6 @@ import type { AllOptions, NamingOptions } from '../../options/types.js';
 import { type Columns, isOfBy, isPlain, namedColumns, plainColumns } from './columns.js';
 import { Field, type Item } from './field.js';
 import { formOf, unclearForm } from './forms.js';
-
-/** How long the caller's arrays stay as they are. */
-type Lifetime = 'job' | 'call';
 
 /** Rows that are ready to be added to an evaluation. */
 export interface Part extends Batch {
@@ -93,7 +91,7 @@ class Route {
   /** The rows, and any that waited for them, unless they have to wait too. */
   *parts(cells: Cells, lifetime?: Lifetime): Generator<Part> {
     if (this.#peeked.length === 0)
-      return yield { ...this.#parse(cells, this.wired.wiring.requests), wired: this.wired, lifetime };
+      return yield Object.assign(this.#parse(cells, this.wired.wiring.requests), { wired: this.wired, lifetime });
     const hasLists = noteLengths(this.#lengths, this.#peeked, this.#parse(cells, lengthRequests(this.#peeked)));
     this.#waiting.push(
       lifetime === 'call' ? { ...cells, columns: cells.columns.map((runs) => runs.map(copyRun)) } : cells,
@@ -123,6 +121,8 @@ class Route {
 export class TableReader {
   /** The rows of this table that have been given out or wait to be. */
   rows = 0;
+  /** Whether so many rows are held that `readRows` should follow. */
+  isFull = false;
   readonly #draft: Draft;
   readonly #memoryLimit: number;
   /** Undefined where the options name a table's columns, so that no plain ones are taken. */
@@ -145,11 +145,6 @@ export class TableReader {
     return this.#named;
   }
 
-  /** Whether so many rows are held that `readRows` should follow. */
-  get isFull(): boolean {
-    return this.#held >= MOST_HELD_ROWS || this.#held >= this.#route.step;
-  }
-
   /** Begins a table, whatever became of the last one. */
   start(): void {
     if (this.#held > 0 || this.rows > 0) this.#named?.reset();
@@ -164,11 +159,13 @@ export class TableReader {
       throw new RanksumError('INVALID_OPTION', reason, { row: this.rows + this.#held });
     }
     if (this.#form === 'columns' || isArrowTable(item)) return false;
-    this.#form ??= this.#plainJob && isPlain(item) ? 'columns' : formOf(item, this.#route.fields);
-    if (this.#form === 'columns') return false;
-    const { fields } = this.#route;
+    if (this.#form !== 'row') {
+      this.#form = this.#plainJob && isPlain(item) ? 'columns' : formOf(item, this.#route.fields);
+      if (this.#form === 'columns') return false;
+    }
+    const { fields, step } = this.#named as Route;
     for (let index = 0; index < fields.length; index++) fields[index].addRow(item);
-    this.#held++;
+    this.isFull = ++this.#held >= Math.min(step, MOST_HELD_ROWS);
     return true;
   }
 
@@ -216,7 +213,7 @@ export class TableReader {
       const columns = route.fields.map((field) => source.read(field, from, to));
       this.rows += to - from;
       for (const part of route.parts({ firstRow: this.rows - (to - from), rows: to - from, columns }, lifetime))
-        yield source.hasBooleans ? { ...part, hasBooleans: true } : part;
+        yield Object.assign(part, { hasBooleans: source.hasBooleans });
     }
   }
 

@@ -46,7 +46,7 @@ export class Source {
     for (;;) {
       const next = isAsync ? await iterator.next() : (iterator.next() as IteratorResult<Item>);
       if (next.done || this.#isClosed) return;
-      const item: Item = typeof next.value?.then === 'function' ? await next.value : next.value;
+      const item: Item = !isAsync && typeof next.value?.then === 'function' ? await next.value : next.value;
       if (!reader.hold(item)) await add(reader.readColumns(item, 'call'));
       else if (reader.isFull) await add(reader.readRows());
     }
