@@ -16,6 +16,7 @@ import type {
   Plan,
   RunOptions,
   TableOptions,
+  TwoSides,
 } from '../options/types.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
 import { runNow } from '../work.js';
@@ -102,7 +103,9 @@ export interface Evaluate {
 
 export type Compare = <Name extends string>(
   table: Table,
-  options: WithMetrics<Omit<TableOptions, 'score' | 'predicted'> & ComparedModels, Name>,
+  options:
+    | WithMetrics<Omit<TableOptions, 'score' | 'predicted'> & ComparedModels, Name>
+    | WithMetrics<TableOptions & TwoSides, Name>,
 ) => Promise<Comparison>;
 
 export type Check = (table: Table, plan: Plan) => Promise<CheckResult>;

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { type Draft, draftOfComparison } from '../engine/draft.js';
 import { invalidOption } from '../options/rules.js';
 import { comparesRuns, withRunColumns } from '../options/runs.js';
+import { comparesSides } from '../options/sides.js';
 import type { AllOptions } from '../options/types.js';
 import { addOptionFlags, FILES, listFlag, oneOrMore, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
@@ -13,6 +14,7 @@ const EXAMPLES = examples(
   'ranksum compare scored/ --baseline p_live --candidate p_new --unit user --by country \\',
   "  --require 'rocAuc.low>0' --require-each 'rocAuc.high>=0' --html comparison.html",
   'ranksum compare live.csv --join new=new.csv --on id --baseline score --candidate new.score',
+  'ranksum compare logs/ --score p --baseline-where day=2026-03-01 --candidate-where day=2026-03-02',
   'ranksum compare --baseline-run bm25.run --candidate-run dense.run --judgments qrels.txt',
 );
 
@@ -34,17 +36,19 @@ export function draftOfFlags({ baseline, candidate, ...flags }: ModelFlags, adde
   const models = { baseline: baseline && oneOrMore(baseline), candidate: candidate && oneOrMore(candidate) };
   const options = withRunColumns({ ...optionsOf(flags), ...models, ...added });
   const lacking = (['baseline', 'candidate'] as const).find((side) => options[side] === undefined);
-  if (lacking) throw invalidOption(`required option '--${lacking} <columns>' not specified`);
+  if (lacking && !comparesSides(options)) throw invalidOption(`required option '--${lacking} <columns>' not specified`);
   return draftOfComparison(options, true);
 }
 
 export function defineCompare(command: Command): void {
-  command.summary('set two models side by side, and gate their difference');
-  command.description('Set two models side by side on the same rows. A gate is on candidate - baseline.');
+  command.summary('set two models or two sets of rows side by side, and gate their difference');
+  command.description(
+    'Set two models side by side on the same rows, or one model on two sets of rows. A gate is on candidate - baseline.',
+  );
   command.argument('[files...]', FILES);
   addModelFlags(command);
   addOutputFlags(command);
-  addOptionFlags(command, (name) => name !== 'score' && name !== 'predicted');
+  addOptionFlags(command, () => true);
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((paths: string[], given: object) => {
     const [outputs, flags] = splitOutputs(given);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { draftOfReport } from '../engine/draft.js';
+import { SIDE_OPTIONS } from '../options/sides.js';
 import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
@@ -17,7 +18,7 @@ export function defineEval(command: Command): void {
   command.description("report on one model's predictions");
   command.argument('<files...>', FILES);
   addOutputFlags(command);
-  addOptionFlags(command, () => true);
+  addOptionFlags(command, (name) => !SIDE_OPTIONS.some((side) => side === name));
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((paths: string[], given: object) => {
     const [outputs, flags] = splitOutputs(given);

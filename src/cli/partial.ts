@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { type Draft, draftOfPlan, draftOfReport } from '../engine/draft.js';
 import { invalidOption } from '../options/rules.js';
 import { comparesRuns } from '../options/runs.js';
+import { comparesSides } from '../options/sides.js';
 import type { AllOptions } from '../options/types.js';
 import { addModelFlags, draftOfFlags, type ModelFlags } from './compare.js';
 import { addOptionFlags, FILES, optionsOf, singleFlag } from './flags.js';
@@ -32,7 +33,7 @@ async function jobOf(
   }
   const hasRuns = comparesRuns(flags as AllOptions);
   if (given.length === 0 && !hasRuns) throw invalidOption("missing required argument 'files'");
-  if (flags.baseline || flags.candidate || hasRuns)
+  if (flags.baseline || flags.candidate || hasRuns || comparesSides(optionsOf(flags)))
     return { paths: given, draftOf: (added) => draftOfFlags(flags, added) };
   return { paths: given, draftOf: (added) => draftOfReport({ ...optionsOf(flags), ...added }, true) };
 }

@@ -25,6 +25,8 @@ export interface ColumnRequest {
   classes?: readonly string[];
   /** The scores are ranks, of which the lowest is the best. */
   isRank?: boolean;
+  /** The scores are marks whose mean is taken, so true and false are 1 and 0. */
+  isMark?: boolean;
   /** A missing value is a value like any other. */
   keepMissing?: boolean;
   /** A file need not have it, since it may be in another that is joined to it. */

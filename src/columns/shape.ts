@@ -14,6 +14,8 @@ export interface Shape {
   by: string[];
   /** Whether the labels are a matrix, with a column for each class. */
   labelMatrix: boolean;
+  /** Set where some rows had no labels. The states take each of those as a positive row, so no metric may read labels. */
+  unlabelled?: boolean;
 }
 
 export const SHAPE_FLAGS = ['weights', 'repeats', 'groups', 'units', 'items', 'labelMatrix'] as const;

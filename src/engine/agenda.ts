@@ -4,6 +4,7 @@ import { option, quote } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
 import { requestOf } from '../metrics/names.js';
 import { labelMeaning } from '../metrics/request.js';
+import { STABILITY } from '../metrics/stability.js';
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import type { Kept, Recipe } from '../partial/recipe.js';
@@ -12,7 +13,7 @@ import type { Query } from '../sweep/sweep.js';
 import { groupsNeed } from './families/groups.js';
 import { familyOf } from './families/index.js';
 import { type Job, settingsOfTarget, type Target } from './job.js';
-import { type HeadFacts, type Need, sumsNeed } from './needs.js';
+import { type HeadFacts, type Need, orderNeed, sumsNeed } from './needs.js';
 import { pairedNeed, whyNoTest } from './paired.js';
 import { lackIn, recipeOf } from './recipes.js';
 import { type Gates, gatesOf, metricsOf } from './requests.js';
@@ -32,6 +33,8 @@ export interface Agenda {
   heads: AgendaHead[];
   gates: Gates;
   intervals: boolean;
+  /** Whether the differences include the stability index, which is no request of any one head. */
+  asksStability: boolean;
   crosses: Recipe['crosses'];
   /** Why there is no paired test, where models are compared. */
   untestable?: string;
@@ -73,7 +76,7 @@ function headOf(
     const asker = askedBy(name, settings);
     if (!asker) continue;
     const isOptional = asker === 'includeIfPossible';
-    const own = section.needs(facts, requests, isOptional);
+    const own = facts.shape.unlabelled ? 'needs labels' : section.needs(facts, requests, isOptional);
     if (typeof own === 'string' && !isOptional)
       throw invalidOption(`${asker === 'include' ? option(asker, name) : option(asker)} ${own}`, asker);
     if (!Array.isArray(own)) continue;
@@ -134,7 +137,9 @@ export function agendaOf(
     const purpose = madeFor ? `they were made for ${madeFor.join(', ')}. Name` : 'name';
     return lack && `${lacking(request.label, lack)}: ${purpose} it in ${option('metrics')} when making them`;
   };
-  const { labels, notes } = metricsOf(target, gates, shape, stored && storedLack);
+  const { labels: asked, notes } = metricsOf(target, gates, shape, stored && storedLack);
+  const labels = asked.filter((label) => label !== STABILITY.name);
+  const asksStability = labels.length < asked.length;
   const meaning =
     stored?.meaning ??
     labelMeaning(
@@ -149,15 +154,18 @@ export function agendaOf(
     ...headOf(factsOf(model, meaning), labels, needs, stored, queries),
   }));
   if (shape.items && shape.groups && shape.scores.every(Boolean)) needs.push(groupsNeed(heads[0]));
+  if (asksStability) needs.push(...heads.map((head) => orderNeed(head)));
   let untestable: string | undefined;
   if (target.baseline !== undefined) {
-    untestable = whyNoTest(heads[0], form);
+    untestable = shape.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form);
     if (!untestable && stored && lackIn(stored, [pairedNeed(heads[0])]))
       untestable = 'the partials did not keep the rows';
     if (!untestable) needs.push(pairedNeed(heads[0]));
   }
   const recipe = recipeOf(heads, needs, crosses, stored);
-  return { form, target, heads, gates, intervals, crosses, untestable, notes, recipe };
+  // Equal rows on the two sides are not one unit, so they must not share their folds.
+  if (!stored && recipe.unit === 'rows' && target.side?.role === 'candidate') recipe.seed = ~recipe.seed >>> 0;
+  return { form, target, heads, gates, intervals, asksStability, crosses, untestable, notes, recipe };
 }
 
 export { mayBeLabelMatrix } from '../metrics/request.js';

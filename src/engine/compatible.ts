@@ -1,7 +1,8 @@
 // Which jobs merge, and which questions a job's states can be asked.
+import { parseCondition } from '../columns/conditions/condition.js';
 import { folded } from '../columns/paths.js';
 import type { Shape } from '../columns/shape.js';
-import { option, quote, RanksumError } from '../errors.js';
+import { option, printable, quote, RanksumError } from '../errors.js';
 import { registry } from '../metrics/registry.js';
 import { invalidOption } from '../options/rules.js';
 import { checkOptions, describeDifference, hasTwoClasses, type Settings } from '../options/settings.js';
@@ -22,11 +23,19 @@ function differentOptions({ name, words }: { name: string; words: string }): Ran
   });
 }
 
+/** A condition in one spelling. */
+function spelled(text: string): string {
+  const { name, operator, operands } = parseCondition(text);
+  return printable(`${folded(name)}${operator}${operands.map((operand) => operand.text).sort()}`);
+}
+
 function describeJob({ form, targets }: Job): string {
-  if (form !== 'plan') return `a ${form}`;
-  const described = targets.map(({ name, heads, baseline }) => {
+  const rows = ({ side }: Target): string => (side ? ` on ${side[side.role].map(spelled).sort().join(' and ')}` : '');
+  if (form !== 'plan') return `a ${form}${targets.map(rows).join(' and')}`;
+  const described = targets.map((target) => {
+    const { name, heads, baseline } = target;
     const models = heads.map((head, model) => `${quote(head.name)}${model === baseline ? ' as the baseline' : ''}`);
-    return `${quote(name)} (${models.join(', ')})`;
+    return `${quote(name)} (${models.join(', ')})${rows(target)}`;
   });
   return `a plan of ${described.join(' and ')}`;
 }
@@ -51,6 +60,8 @@ export function describeNamings(origins: readonly string[]): string[] {
       .map(([role, name]) => `${role} ${quote(String(name))}`)
       .join(', ');
   const namings = origins.map((json) => JSON.parse(json).models as ColumnNames[]).filter(({ length }) => length > 0);
+  // A job that reads no labels merges with one that names them.
+  if (namings.flat().some(({ label }) => label === undefined)) for (const names of namings.flat()) delete names.label;
   // Letter case does not matter in finding a column, so it does not here.
   const byKey = new Map(namings.map((models) => [folded(JSON.stringify(models)), models.map(describe).join('; ')]));
   return [...byKey.values()];
@@ -59,7 +70,7 @@ export function describeNamings(origins: readonly string[]): string[] {
 /** Throws if each side has rows from columns that the other has none from. Plain columns have no names. */
 export function checkSameColumns(ours: readonly string[], theirs: readonly string[]): void {
   const [known, added, all] = [ours, theirs, [...ours, ...theirs]].map(describeNamings);
-  if (all.length === Math.max(known.length, added.length)) return;
+  if (all.length <= Math.max(known.length, added.length)) return;
   const cause = `the partials were made from different columns: ${all.at(-1)}, not ${all[0]}`;
   const reason = `${cause}: if they hold the same thing, set ${option('ignoreColumnNames')}`;
   throw new RanksumError('INVALID_PARTIAL', reason, { option: 'ignoreColumnNames' });

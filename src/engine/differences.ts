@@ -1,6 +1,7 @@
 // What a comparison says beyond its two reports.
 import { option } from '../errors.js';
 import type { AucTest, Note, SliceComparison } from '../results.js';
+import type { AgendaHead } from './agenda.js';
 import { rowsOfRarerClass } from './paired.js';
 import type { ReadTarget } from './reading.js';
 import { intervalsOf, type Measured, type Measurement } from './report.js';
@@ -9,6 +10,14 @@ import { spreadOfDifference } from './samples.js';
 export interface Difference {
   fields: Omit<SliceComparison, 'by' | 'rows'>;
   measured: Measured;
+}
+
+/** What a side has for a slice that only the other side has rows in. */
+export function measureAbsent({ agenda, reading }: ReadTarget, head: AgendaHead): Measurement {
+  const values = Object.fromEntries(head.requests.map(({ label }) => [label, Number.NaN]));
+  const notes = [{ code: 'NO_ROWS', message: `undefined: the ${agenda.target.side?.role} has no rows in this slice` }];
+  const findings = { rows: 0, metrics: values, notes, ...(reading.intervals && { intervals: {} }) };
+  return { findings, measured: { values, spreads: {}, notes }, resampled: [], view: reading.views[head.model] };
 }
 
 /** Candidate − baseline. Both lose the same fold at once, so what the models share cancels from the interval. */
@@ -26,7 +35,7 @@ export function differenceOf(baseline: Measurement, candidate: Measurement): Dif
     fields.bounds = measured.bounds = Object.fromEntries(bounds);
   }
   for (const [index, own] of candidate.resampled.entries())
-    measured.spreads[requests[index].label] = spreadOfDifference(baseline.resampled[index], own);
+    measured.spreads[requests[index].label] = spreadOfDifference(baseline.resampled[index] ?? {}, own);
   if (candidate.view.reading.intervals) fields.intervals = intervalsOf(measured, settings.level);
   return { fields, measured };
 }
@@ -47,11 +56,10 @@ function modelNotes({ agenda: { heads } }: ReadTarget, baseline: number, candida
   return [{ code: 'SHARED_CORRECTION', message }];
 }
 
-export function testOf(
-  target: ReadTarget,
-  baseline: number,
-  candidate: number,
-): { rocAucTest: AucTest | null; notes: Note[] } {
+export function testOf(target: ReadTarget, candidate: number): { rocAucTest: AucTest | null; notes: Note[] } {
+  const { baseline } = target.agenda.target;
+  // Two sets of rows have no pairs to test.
+  if (baseline === undefined) return { rocAucTest: null, notes: [] };
   const test = target.agenda.untestable ?? (target.tests.get(candidate) as AucTest | string);
   return {
     rocAucTest: typeof test === 'string' ? null : test,

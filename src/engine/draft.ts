@@ -2,6 +2,7 @@
 import { option, printable, quote, RanksumError } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH } from '../options/rules.js';
 import { checkOptions, withEffect } from '../options/settings.js';
+import { comparesSides, findSides, SIDE_OPTIONS, type Side } from '../options/sides.js';
 import { readSize } from '../options/sizes.js';
 import { type Effect, OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, ComparedModels, Model, Plan } from '../options/types.js';
@@ -19,6 +20,7 @@ export interface DraftHead {
 export interface DraftTarget {
   name?: string;
   baseline?: number;
+  side?: Side;
   heads: DraftHead[];
 }
 
@@ -38,16 +40,37 @@ function effectsOf(readsFiles: boolean): Effect[] {
   return readsFiles ? [...OF_HEAD, 'run', 'reading'] : [...OF_HEAD, 'run'];
 }
 
-export function draftOfReport(options: object, readsFiles: boolean): Draft {
+function draftOfOneModel(options: object, readsFiles: boolean): Draft {
   checkOptions(options, effectsOf(readsFiles));
   const heads = [{ options: withEffect(options, ...OF_HEAD) }];
   return { form: 'report', shared: withEffect(options, 'run', 'reading'), targets: [{ heads }] };
+}
+
+export function draftOfReport(options: AllOptions, readsFiles: boolean): Draft {
+  const draft = draftOfOneModel(options, readsFiles);
+  const stray = SIDE_OPTIONS.find((name) => options[name] !== undefined);
+  if (stray) throw invalidOption(`${option(stray)} is for two sets of rows: use compare`, stray);
+  return draft;
+}
+
+/** The target or, where its options name two sets of rows, one for each. */
+function splitSides(target: DraftTarget): DraftTarget[] {
+  const sides = findSides(target.heads[0].options);
+  if (sides.length === 0) return [target];
+  if (target.baseline === undefined) return sides.map((side) => ({ ...target, side }));
+  const reason = `compare either two models, or one ${option('score')} on the rows of ${SIDE_OPTIONS.map((name) => option(name)).join(' and ')}`;
+  throw invalidOption(reason, 'baselineWhere');
 }
 
 export function draftOfComparison(given: object, readsFiles: boolean): Draft {
   checkIsOptions(given);
   const { baseline, candidate, asLabels, ...options } = given as ComparedModels & AllOptions;
   checkRule(SWITCH, asLabels, 'asLabels');
+  if (comparesSides(options)) {
+    const { shared, targets } = draftOfOneModel(options, readsFiles);
+    const hasModels = (baseline ?? candidate ?? asLabels) !== undefined;
+    return { form: 'comparison', shared, targets: splitSides({ ...targets[0], baseline: hasModels ? 0 : undefined }) };
+  }
   const stray = (['score', 'predicted'] as const).find((name) => options[name] !== undefined);
   if (stray) {
     const advice = `name its columns with ${option('baseline')} and ${option('candidate')}, and for labels set ${option('asLabels')}`;
@@ -217,5 +240,9 @@ export function draftOfPlan(plan: Plan, readsFiles: boolean): Draft {
   const top = withEffect(options, ...OF_HEAD);
   const drafts = targets.map(([name, target]) => draftOfTarget(name, target, top));
   addPlanGates(drafts, top);
-  return { form: 'plan', shared: withEffect(options, 'run', 'reading'), targets: drafts };
+  return {
+    form: 'plan',
+    shared: withEffect(options, 'run', 'reading'),
+    targets: drafts.flatMap((target) => atHead(target.heads[0], () => splitSides(target))),
+  };
 }

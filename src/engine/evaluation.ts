@@ -23,6 +23,7 @@ import { type Layout, layoutOf, storedLayout } from './layout.js';
 import type { Platform } from './platform.js';
 import { noRows, type ReadTarget, readTargets } from './reading.js';
 import { resultBytes } from './result-size.js';
+import { onSide } from './sides.js';
 import { Stage } from './stage.js';
 import { checkLabelsUsed } from './unused-labels.js';
 import type { Resources } from './view.js';
@@ -132,8 +133,11 @@ export class Evaluation {
       keptByBoth(job.form, shapes[index], [target, ours[index]], [job.targets[index], theirs[index]]),
     );
     this.#sources.check(sources);
-    if (both.every((kept, index) => kept === ours[index])) return this.stage(shapes, 'INVALID_PARTIAL');
-    const layout = storedLayout(this.job, this.layout?.shapes ?? shapes, both);
+    const known = this.layout?.shapes ?? shapes;
+    const merged = known.map((shape, index) => (shapes[index].unlabelled && !shape.unlabelled ? shapes[index] : shape));
+    if (both.every((kept, index) => kept === ours[index] && merged[index] === known[index]))
+      return this.stage(shapes, 'INVALID_PARTIAL');
+    const layout = storedLayout(this.job, merged, both);
     this.#tallies = this.tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
     this.#layout &&= layout;
     return new Stage(layout, this.storage, this.#tallies);
@@ -251,6 +255,8 @@ export class Evaluation {
     for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, agendas[index], questions);
     for (const [index, { heads }] of agendas.entries())
       if (heads[0].settings.unusedLabels !== 'ignore') checkLabelsUsed(tallies[index].facts);
+    for (const [index, { target }] of agendas.entries())
+      if (target.side && weighedRows(tallies[index]) === 0) throw onSide(noRows(tallies[index]), target.side);
     const held = tallies.map((tally, index): Held => [tally, agendas[index].recipe]);
     const free = storage.free(held, resultBytes(agendas, tallies));
     return readTargets(agendas, tallies, {

@@ -2,6 +2,7 @@
 import { quote } from '../errors.js';
 import { hasClassValues } from '../metrics/metric.js';
 import { parseMetricName } from '../metrics/names.js';
+import { STABILITY } from '../metrics/stability.js';
 import { invalidOption } from '../options/rules.js';
 import type { Task } from '../results.js';
 
@@ -73,7 +74,7 @@ const RATES_ABOVE_ONE = ['mape', 'wape', 'pcoc', 'meanLabel', 'meanScore'];
 
 /** Whether, in a comparison, it could be meant for the candidate's own value as well as for the difference. */
 function isAmbiguous(gate: Gate): boolean {
-  if (gate.prefix || gate.limit <= 0 || isOfInput(gate)) return false;
+  if (gate.prefix || gate.limit <= 0 || isOfInput(gate) || gate.name === STABILITY.name) return false;
   const { name, range } = parseMetricName(gate.name).metric;
   return !gate.isRelative || range[1] <= 1 || RATES_ABOVE_ONE.includes(name);
 }
@@ -99,6 +100,8 @@ export function findGateFault(gate: Gate, from: GateOption, prefixes: readonly G
     if (name === 'rows') return isRelative ? 'rows is a count' : undefined;
     return from === 'requireEach' ? 'dropped rows are in no slice' : undefined;
   }
+  if (name === STABILITY.name && (side || end || isRelative))
+    return `${name} is one number for both sides, without an interval`;
   const compares = prefixes.includes('difference');
   if (prefix && !prefixes.includes(prefix)) return `there is no ${prefix}, since no models are compared`;
   if (isRelative && (!compares || side)) return "% is for a difference, as a share of the baseline's value";

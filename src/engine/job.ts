@@ -1,4 +1,5 @@
 import { type Settings, settingsOf } from '../options/settings.js';
+import type { Side } from '../options/sides.js';
 import type { ReportOptions } from '../options/types.js';
 import { GATE_OPTIONS, type GateOption, gatesForTask, parseGate } from './gate.js';
 
@@ -14,6 +15,7 @@ export interface Target {
   heads: Head[];
   /** The head that the others are compared with. */
   baseline?: number;
+  side?: Side;
   /** In a stored partial: the metrics that `default` stood for when it was made. */
   defaults?: readonly string[];
 }

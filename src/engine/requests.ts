@@ -5,6 +5,7 @@ import type { Request } from '../metrics/metric.js';
 import { requestOf } from '../metrics/names.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { columnLack } from '../metrics/request.js';
+import { STABILITY } from '../metrics/stability.js';
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import type { Note } from '../results.js';
@@ -16,11 +17,23 @@ export interface Gates {
   each: Gate[];
 }
 
+function compares({ baseline, side }: Target): boolean {
+  return baseline !== undefined || side !== undefined;
+}
+
+/** Why a target has no two sets of scores that can be set on one scale. */
+function stabilityLack(target: Target): string | undefined {
+  if (!compares(target)) return `needs a baseline: use compare, with two models or with ${option('baselineWhere')}`;
+  const scales = target.heads.map(({ settings }) => `${settings.logits} ${settings.trainSampleRate}`);
+  if (target.side || new Set(scales).size === 1) return undefined;
+  return `reads the scores as given, so the models cannot differ in ${option('logits')} or ${option('trainSampleRate')}`;
+}
+
 export function gatesOf(target: Target, form: Job['form']): Gates {
   const settings = settingsOfTarget(target);
   // A plan's gate on the candidate also holds for a model that is compared with none.
   const lone = form === 'plan' ? (['candidate'] as const) : [];
-  const prefixes = target.baseline === undefined ? lone : (['baseline', 'candidate', 'difference'] as const);
+  const prefixes = !compares(target) ? lone : (['baseline', 'candidate', 'difference'] as const);
   const [overall, each] = GATE_OPTIONS.map((name) =>
     (settings[name] ?? []).map((text) => {
       const gate = parseGate(text, name);
@@ -77,7 +90,9 @@ export function metricsOf(
     for (const label of name === 'default' ? (target.defaults ?? DEFAULT_METRICS[settings.task]) : [name]) {
       const request = requestOf(label, settings);
       if (name === 'default' && settings.softLabels && !request.metric.soft) continue;
-      const missing = shape && ofAnyModel(label, (own, model) => columnLack(own, shape, model));
+      const missing =
+        (label === STABILITY.name ? stabilityLack(target) : undefined) ??
+        (shape && ofAnyModel(label, (own, model) => columnLack(own, shape, model)));
       const lack = missing ?? optionLack(request, settings);
       const unstored = lack === undefined && storedLack ? ofAnyModel(label, storedLack) : undefined;
       const fault = unstored ?? (lack && `${label} ${lack}`);

@@ -1,84 +1,128 @@
 // Puts a job's result together from its targets, once they have been read.
 import type { Spelling } from '../errors.js';
+import { STABILITY } from '../metrics/stability.js';
 import { readClassRows } from '../partial/class-rows.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../results.js';
 import type { Work } from '../work.js';
-import { differenceOf, testOf } from './differences.js';
+import type { AgendaHead } from './agenda.js';
+import { differenceOf, measureAbsent, testOf } from './differences.js';
 import { eachWithPauses } from './platform.js';
 import type { ReadTarget } from './reading.js';
-import { measure, reportOf, spellNotes } from './report.js';
-import { type Judged, judgeGates } from './verdict.js';
+import { type Measurement, measure, reportOf, spellNotes } from './report.js';
+import { alignSlices, describeSide, type SharedSlice } from './sides.js';
+import { measureStability } from './stability.js';
+import { type Dropped, type Judged, judgeGates } from './verdict.js';
 
 export type Result = Report | Comparison | CheckResult;
 
-/** By model: its report or, where there is a baseline, its comparison. The baseline itself has neither. */
-function* resultsOf(target: ReadTarget, spelling?: Spelling): Work<Map<number, Report | Comparison>> {
-  const { agenda, slices } = target;
-  const { heads, gates } = agenda;
-  const { baseline } = agenda.target;
-  const hasGates = gates.overall.length + gates.each.length > 0;
-  const named = agenda.form !== 'report' || hasGates || agenda.intervals;
-  const reports: Report[] = [];
-  const differences: SliceComparison[][] = heads.map(() => []);
-  const judged: Judged[][] = heads.map(() => []);
+/** One model on one set of rows, with what is gathered for it slice by slice. */
+interface Entry {
+  target: ReadTarget;
+  /** Which of a slice's `numbers` is its own. */
+  side: number;
+  head: AgendaHead;
+  baseline?: Entry;
+  /** A baseline has no result of its own. */
+  isBaseline: boolean;
+  /** Of the slice at hand. */
+  measurement: Measurement;
+  report: Report;
+  /** These have all rows first, and then each slice. */
+  stability?: number[];
+  differences: SliceComparison[];
+  judged: Judged[];
+}
 
-  yield* eachWithPauses([{ slice: 0, by: {} }, ...slices], ({ slice, by }) => {
-    const measurements = heads.map((head) => measure(target, head, slice));
-    for (let model = 0; model < heads.length; model++) {
-      const own = measurements[model];
-      const { rows, notes } = own.findings;
-      if (slice === 0) {
-        reports.push(reportOf(target, own, named));
-      } else {
-        // `Object.assign` takes a fraction of the time of a spread that has fields beside it.
-        const findings = Object.assign({ by: { ...by } }, own.findings);
-        if (notes.length > 0) findings.notes = spellNotes(notes, spelling);
-        reports[model].slices.push(findings);
-      }
-      if (model === baseline) continue;
-      const other = baseline === undefined ? undefined : measurements[baseline];
-      const difference = other && differenceOf(other, own);
-      if (difference) differences[model].push(Object.assign({ by: { ...by }, rows }, difference.fields));
-      const { measured } = difference ?? own;
-      if (slice === 0 || gates.each.length > 0)
-        judged[model].push({ by: { ...by }, rows, own: measured, baseline: other?.measured, candidate: own.measured });
-    }
-  });
+function startEntries(targets: readonly ReadTarget[], spelling?: Spelling): Entry[] {
+  const { heads, target: first } = targets[0].agenda;
+  const entries = targets.flatMap((target, side) =>
+    target.agenda.heads.map((head): Entry => {
+      const measurement = measure(target, head, 0);
+      const { form, gates, intervals } = target.agenda;
+      const report = reportOf(
+        target,
+        measurement,
+        form !== 'report' || gates.overall.length + gates.each.length > 0 || intervals,
+      );
+      report.notes = spellNotes(report.notes, spelling);
+      const own = target.agenda.target.side;
+      if (own) report.model = describeSide(own);
+      const isBaseline = own ? own.role === 'baseline' : head.model === first.baseline;
+      return { target, side, head, isBaseline, measurement, report, differences: [], judged: [] };
+    }),
+  );
+  for (const entry of entries.slice(first.side ? heads.length : 0))
+    if (!entry.isBaseline) entry.baseline = entries[first.side ? entry.head.model : (first.baseline ?? -1)];
+  return entries;
+}
 
-  for (const report of reports) report.notes = spellNotes(report.notes, spelling);
-  const results = new Map<number, Report | Comparison>();
-  for (const [model, report] of reports.entries()) {
-    if (model === baseline) continue;
-    const dropped = { rows: report.droppedRows, classes: readClassRows(target.reading.tally.facts) };
-    const verdict = judgeGates(gates, judged[model], heads[model].settings, dropped, spelling);
-    if (baseline === undefined) {
-      results.set(model, { ...verdict, ...report });
-      continue;
-    }
-    const [{ by: _by, rows: _rows, ...overall }, ...bySlice] = differences[model];
-    const { rocAucTest, notes } = testOf(target, baseline, model);
-    const both = { baseline: reports[baseline], candidate: report };
-    results.set(model, {
-      ...verdict,
-      ...both,
-      ...overall,
-      rocAucTest,
-      slices: bySlice,
-      notes: spellNotes(notes, spelling),
-    });
+function addSlice(entry: Entry, { by, numbers }: SharedSlice, spelling?: Spelling): void {
+  const { target, head } = entry;
+  const slice = numbers[entry.side];
+  entry.measurement = slice === undefined ? measureAbsent(target, head) : measure(target, head, slice);
+  // `Object.assign` takes a fraction of the time of a spread that has fields beside it.
+  const findings = Object.assign({ by: { ...by } }, entry.measurement.findings);
+  if (findings.notes.length > 0) findings.notes = spellNotes(findings.notes, spelling);
+  entry.report.slices.push(findings);
+}
+
+/** Sets the slice at hand against the baseline's, and keeps what the gates need. `at` is 0 for all rows. */
+function compareSlice(entry: Entry, { by }: SharedSlice, at: number): void {
+  const { measurement: own, baseline, target } = entry;
+  const other = baseline?.measurement;
+  const sides = other && entry.side > 0 ? { baseline: other.findings.rows, candidate: own.findings.rows } : undefined;
+  const rows = own.findings.rows + (sides?.baseline ?? 0);
+  const difference = other && differenceOf(other, own);
+  if (difference && entry.stability) difference.measured.values[STABILITY.name] = entry.stability[at];
+  if (difference) entry.differences.push(Object.assign({ by: { ...by }, rows }, difference.fields));
+  if (at > 0 && target.agenda.gates.each.length === 0) return;
+  const { measured } = difference ?? own;
+  entry.judged.push({ by: { ...by }, rows, sides, own: measured, baseline: other?.measured, candidate: own.measured });
+}
+
+function countDropped({ report, target }: Entry): Dropped {
+  return { kept: report.rows, rows: report.droppedRows, classes: readClassRows(target.reading.tally.facts) };
+}
+
+function finishEntry(entry: Entry, spelling?: Spelling): Report | Comparison {
+  const { target, head, baseline, report } = entry;
+  const dropped = (baseline && entry.side > 0 ? [baseline, entry] : [entry]).map(countDropped);
+  const verdict = judgeGates(target.agenda.gates, entry.judged, head.settings, dropped, spelling);
+  if (!baseline) return { ...verdict, ...report };
+  const [{ by: _by, rows: _rows, ...overall }, ...slices] = entry.differences;
+  const { rocAucTest, notes } = testOf(target, head.model);
+  const both = { baseline: baseline.report, candidate: report };
+  return { ...verdict, ...both, ...overall, rocAucTest, slices, notes: spellNotes(notes, spelling) };
+}
+
+/** For a lone target or two sides: each model's name, with its report or, where it has a baseline, its comparison. */
+function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[string, Report | Comparison][]> {
+  const slices = [{ by: {}, numbers: [0, 0] }, ...alignSlices(targets)];
+  const entries = startEntries(targets, spelling);
+  const tested = entries.filter(({ isBaseline }) => !isBaseline);
+  for (const entry of tested) {
+    if (!entry.baseline || !entry.target.agenda.asksStability) continue;
+    const pairs = slices.map(({ numbers }) => [numbers[0], numbers[entry.side]]);
+    entry.stability = yield* measureStability(entry.baseline.measurement.view, entry.measurement.view, pairs);
   }
-  return results;
+  let at = 0;
+  yield* eachWithPauses(slices, (slice) => {
+    if (at > 0) for (const entry of entries) addSlice(entry, slice, spelling);
+    for (const entry of tested) compareSlice(entry, slice, at);
+    at++;
+  });
+  return tested.map((entry) => [entry.head.name as string, finishEntry(entry, spelling)]);
 }
 
 /** `spelling` is how notes name an option. */
 export function* resultOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<Result> {
   const entries: [string, Record<string, Report | Comparison>][] = [];
-  for (const target of targets) {
+  for (const [index, target] of targets.entries()) {
     const { form, target: own } = target.agenda;
-    const results = yield* resultsOf(target, spelling);
-    if (form !== 'plan') return [...results.values()][0];
-    const byName = Array.from(results, ([model, result]) => [own.heads[model].name, result]);
-    entries.push([own.name as string, Object.fromEntries(byName)]);
+    if (own.side?.role === 'baseline') continue;
+    const results = yield* resultsOf(own.side ? [targets[index - 1], target] : [target], spelling);
+    if (form !== 'plan') return results[0][1];
+    entries.push([own.name as string, Object.fromEntries(results)]);
   }
   const verdicts = entries.flatMap(([, results]) => Object.values(results).flatMap(({ passed }) => passed ?? []));
   return { ...(verdicts.length > 0 && { passed: verdicts.every(Boolean) }), targets: Object.fromEntries(entries) };

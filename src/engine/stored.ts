@@ -38,9 +38,10 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
   const recipes = layout?.agendas.map(({ recipe }) => recipe) ?? [];
   const snapshots = evaluation.tallies.map((tally, index) => copyTally(tally, recipes[index]));
   const sources = evaluation.listSources();
-  const targets = job.targets.map(({ name, baseline, defaults, heads }) => ({
+  const targets = job.targets.map(({ name, baseline, side, defaults, heads }) => ({
     name,
     baseline,
+    side,
     defaults: defaults ?? DEFAULT_METRICS[heads[0].settings.task],
     heads: heads.map((head) => ({ name: head.name, options: storedOptions(head.settings) })),
   }));
@@ -81,7 +82,7 @@ function isShape(value: unknown, models: number): value is Shape {
 const HEADER = 'its header is';
 
 function targetOf(json: unknown): Target {
-  const { name, baseline, defaults, heads } = Object(json);
+  const { name, baseline, side, defaults, heads } = Object(json);
   expectThat(defaults === undefined || isTexts(defaults), HEADER);
   expectThat(Array.isArray(heads) && heads.length > 0 && heads.every((head) => isPlainObject(head?.options)), HEADER);
   expectThat(
@@ -98,12 +99,26 @@ function targetOf(json: unknown): Target {
   return {
     name,
     baseline,
+    side,
     defaults,
     heads: heads.map((head) => ({ name: head.name, settings: readSettings(head.options) })),
   };
 }
 
+/** Whether each side stands beside the other one, and differs from it in nothing else. */
+function hasWholeSides(targets: readonly Target[]): boolean {
+  return targets.every((target, index) => {
+    const { side } = target;
+    if (side === undefined) return true;
+    const [role, step] = side?.role === 'baseline' ? ['candidate', 1] : ['baseline', -1];
+    const isOther = JSON.stringify(targets[index + step]) === JSON.stringify({ ...target, side: { ...side, role } });
+    return isOther && isTexts(side.baseline) && isTexts(side.candidate) && target.baseline === undefined;
+  });
+}
+
 function hasItsForm({ form, targets }: Job): boolean {
+  if (!hasWholeSides(targets)) return false;
+  if (form === 'comparison' && targets[0]?.side) return targets.length === 2 && targets[0].heads.length === 1;
   if (form === 'plan') {
     const areNamed = ({ name, heads }: Target): boolean => [{ name }, ...heads].every((own) => own.name !== undefined);
     return targets.length > 0 && targets.every(areNamed);

@@ -13,6 +13,8 @@ import type { Gates } from './requests.js';
 export interface Judged {
   by: SliceKey;
   rows: number;
+  /** How those divide, where two sets of rows are compared. */
+  sides?: Record<'baseline' | 'candidate', number>;
   /** The difference where models are compared, and else the one model. */
   own: Measured;
   baseline?: Measured;
@@ -21,6 +23,7 @@ export interface Judged {
 
 /** The rows that were left out for a missing value. */
 export interface Dropped {
+  kept: number;
   rows: number;
   /** By true class. */
   classes: ReadonlyMap<string, { kept: number; dropped: number }>;
@@ -40,10 +43,16 @@ function measuredFor({ side }: Gate, judged: Judged): Measured {
   return (side ? judged[side] : judged.own) as Measured;
 }
 
+/** The rows that a gate goes by. Of two sides, that is its own or else the one that comes closer to failing it. */
+function countRows({ name, side, operator }: Gate, { rows, sides }: Judged): number {
+  if (!sides || side) return sides && side ? sides[side] : rows;
+  return (name === 'rows' && operator[0] === '<' ? Math.max : Math.min)(sides.baseline, sides.candidate);
+}
+
 /** What a gate sets against its limit. It is NaN where there is no value, or no interval for an end. */
 function findValue(gate: Gate, judged: Judged, level: number): Found {
   const { name, end, isRelative } = gate;
-  if (name === 'rows') return { value: judged.rows };
+  if (name === 'rows') return { value: countRows(gate, judged) };
   const { values, bounds, spreads } = measuredFor(gate, judged);
   const spread = spreads[name];
   const value = end ? (spread ? intervalAt(spread, level)[end] : Number.NaN) : values[name];
@@ -57,6 +66,8 @@ function findValue(gate: Gate, judged: Judged, level: number): Found {
 /** Why `findValue` gave NaN, from the notes of the model that lacks the value or the interval. */
 function explainNoValue(gate: Gate, judged: Judged): string {
   const { name, end } = gate;
+  const absent = (['baseline', 'candidate'] as const).find((side) => judged.sides?.[side] === 0);
+  if (absent && countRows(gate, judged) === 0) return `the ${absent} has no rows in it`;
   const measured = measuredFor(gate, judged);
   const models = measured === judged.own && judged.baseline ? [judged.candidate, judged.baseline] : [];
   const lacking = [...models, measured].find(({ values }) => Number.isNaN(values[name]));
@@ -105,13 +116,14 @@ function judgeEach(
   const unjudged: UnjudgedSlice[] = [];
   for (const slice of slices) {
     const { by, rows } = slice;
-    const isSmall = rows < minRows && gate.name !== 'rows';
+    const own = countRows(gate, slice);
+    const isSmall = own > 0 && own < minRows && gate.name !== 'rows';
     if (!isSmall && !Number.isNaN(findValue(gate, slice, level).value)) {
       judged.push(slice);
       continue;
     }
     const reason = isSmall
-      ? `it has ${rowsText(rows)}, and ${option('minRows')} is ${minRows}`
+      ? `it has ${rowsText(own)}${slice.sides ? ' on one side' : ''}, and ${option('minRows')} is ${minRows}`
       : explainNoValue(gate, slice);
     const { value } = findValue({ ...gate, end: undefined }, slice, level);
     unjudged.push({ by, rows, value, reason: spell(reason, spelling) });
@@ -143,23 +155,29 @@ function droppedClass({ name }: Gate): string | undefined {
   return written && readClassName(written);
 }
 
-function judgeDropped(gate: Gate, rows: number, all: Dropped, className = droppedClass(gate)): GateResult {
-  const ofAll = { kept: rows, dropped: all.rows };
-  const counts = className === undefined || all.rows === 0 ? ofAll : all.classes.get(className);
-  const share = counts ? counts.dropped / (counts.kept + counts.dropped) : Number.NaN;
-  const value = gate.isRelative ? 100 * share : share;
-  return { gate: gate.text, passed: holds(gate, value), value, ...(!counts && { reason: 'no row is of that class' }) };
+function shareDropped(all: Dropped, className: string | undefined): number {
+  const counts =
+    className === undefined || all.rows === 0 ? { kept: all.kept, dropped: all.rows } : all.classes.get(className);
+  return counts ? counts.dropped / (counts.kept + counts.dropped) : Number.NaN;
+}
+
+/** Of two sides, the one that comes closer to failing counts. */
+function judgeDropped(gate: Gate, sides: readonly Dropped[], className = droppedClass(gate)): GateResult {
+  const shares = sides.map((side) => ({ value: (gate.isRelative ? 100 : 1) * shareDropped(side, className) }));
+  const [{ value }] = worstFirst(gate, shares);
+  const reason = Number.isNaN(value) && { reason: 'no row is of that class' };
+  return { gate: gate.text, passed: holds(gate, value), value, ...reason };
 }
 
 /** The gates on dropped rows that a job has without stating them. That of a class is listed only if it fails. */
-function judgeImplied(stated: readonly Gate[], rows: number, dropped: Dropped): GateResult[] {
+function judgeImplied(stated: readonly Gate[], dropped: readonly Dropped[]): GateResult[] {
   if (stated.some(({ name }) => name === 'droppedShare')) return [];
   const judge = (name: string, className?: string): GateResult => ({
-    ...judgeDropped(parseGate(`${name}<=${MAX_DROPPED}`), rows, dropped, className),
+    ...judgeDropped(parseGate(`${name}<=${MAX_DROPPED}`), dropped, className),
     implied: true,
   });
   const statedClasses = stated.map(droppedClass);
-  const ofClasses = [...dropped.classes.keys()]
+  const ofClasses = [...new Set(dropped.flatMap(({ classes }) => [...classes.keys()]))]
     .filter((name) => !statedClasses.includes(name))
     .sort()
     .map((name) => judge(`droppedShare[${name}]`, name))
@@ -173,13 +191,13 @@ export function judgeGates(
   { overall, each }: Gates,
   judged: readonly Judged[],
   settings: Settings,
-  dropped: Dropped,
+  dropped: readonly Dropped[],
   spelling?: Spelling,
 ): Verdict {
   if (overall.length + each.length === 0) return {};
   const [all] = judged;
   const judgeOverall = (gate: Gate): GateResult => {
-    if (gate.name.startsWith('droppedShare')) return judgeDropped(gate, all.rows, dropped);
+    if (gate.name.startsWith('droppedShare')) return judgeDropped(gate, dropped);
     const found = findValue(gate, all, settings.level);
     const reason = Number.isNaN(found.value) && { reason: spell(explainNoValue(gate, all), spelling) };
     return { gate: gate.text, passed: passes(gate, found), ...found, ...reason };
@@ -188,7 +206,7 @@ export function judgeGates(
     ...overall.map(judgeOverall),
     ...each.map((gate) => judgeEach(gate, judged, settings, spelling)),
     // A merged partial may have dropped rows although the first one did not.
-    ...(settings.missing === 'drop' || dropped.rows > 0 ? judgeImplied(overall, all.rows, dropped) : []),
+    ...(settings.missing === 'drop' || dropped.some(({ rows }) => rows > 0) ? judgeImplied(overall, dropped) : []),
   ];
   return { passed: gates.every(({ passed }) => passed), gates };
 }

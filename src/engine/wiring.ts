@@ -19,10 +19,11 @@ import type { Job, Target } from './job.js';
 import { labelRequests } from './label-requests.js';
 import type { Layout } from './layout.js';
 import type { Origin } from './report.js';
-import { type Choice, checkFilled, choiceOf, choosesRows, type SameColumn } from './rows/choice.js';
+import { type Choice, checkFilled, choiceOf, choosesRows, NO_LABELS, type SameColumn } from './rows/choice.js';
 
 /** Which of the columns that are read is which, by index. */
 export interface TargetWiring {
+  /** `NO_LABELS` where none are read. */
   labels: number;
   /** By model: its column of scores, its column for each class, or none. */
   scores: number[][];
@@ -95,12 +96,13 @@ function mayCompareLabels({ task, positive, metrics = ['default'] }: AllOptions)
 
 /** The columns whose first rows have to be seen before the job is known: they may hold lists, numbers or words. */
 export function columnsToPeek({ form, targets }: Draft): string[] {
-  const columns = targets.flatMap(({ heads }) =>
+  const columns = targets.flatMap(({ heads, side }) =>
     heads.flatMap(({ options }) => {
       const scores = scoresOf(options);
+      const mayHoldLabels = form === 'comparison' && !side;
       const isOpen = isMulticlass(options)
-        ? options.classes === undefined || form === 'comparison'
-        : form === 'comparison' && mayCompareLabels(options);
+        ? options.classes === undefined || mayHoldLabels
+        : mayHoldLabels && mayCompareLabels(options);
       return isOpen && scores.length === 1 ? scores : [];
     }),
   );
@@ -114,7 +116,7 @@ function isOfLabels(options: AllOptions, length: number | undefined): boolean {
 }
 
 /** A head's options with its classes settled, and with a compared column of labels named as that. */
-function settled(options: AllOptions, first: AllOptions, form: Draft['form'], lengths: ListLengths): AllOptions {
+function settled(options: AllOptions, first: AllOptions, mayHoldLabels: boolean, lengths: ListLengths): AllOptions {
   if (options.rank !== undefined && options.score !== undefined)
     throw invalidOption(`give ${option('rank')} or a column of scores, not both`, 'rank');
   const scores = scoresOf(options);
@@ -123,7 +125,7 @@ function settled(options: AllOptions, first: AllOptions, form: Draft['form'], le
   const lists = first.task === 'multilabel' ? [first.label, firstScores, first.predicted] : [firstScores];
   const names = lists.find((own) => Array.isArray(own) && own.length > 1);
   const classes = options.classes ?? (names as string[] | undefined) ?? (length && length > 1 ? length : undefined);
-  const holdsLabels = form === 'comparison' && scores.length === 1 && isOfLabels(options, lengths.get(scores[0]));
+  const holdsLabels = mayHoldLabels && scores.length === 1 && isOfLabels(options, lengths.get(scores[0]));
   return withLabelKeys({
     ...options,
     task: options.task ?? (options.rank !== undefined && options.group !== undefined ? 'ranking' : undefined),
@@ -159,9 +161,17 @@ class Requests {
   }
 }
 
-function namesOf({ label = 'label', score, predicted, weight, group, unit }: AllOptions): ColumnNames {
+function namesOf(options: AllOptions, hasLabels: boolean): ColumnNames {
+  const { label = 'label', score, predicted, weight, group, unit } = options;
   const scores = score?.length ? [score].flat() : undefined;
-  return { label: String(label), score: scores, predicted: predicted?.toString(), weight, group, unit };
+  return {
+    label: hasLabels ? String(label) : undefined,
+    score: scores,
+    predicted: predicted?.toString(),
+    weight,
+    group,
+    unit,
+  };
 }
 
 function wireTarget(
@@ -174,6 +184,7 @@ function wireTarget(
   const target: Target = {
     name: draft.name,
     baseline: draft.baseline,
+    side: draft.side,
     heads: draft.heads.map((head, model) => ({
       name: head.name,
       settings: atHead(head, () => settingsOf(heads[model])),
@@ -182,7 +193,7 @@ function wireTarget(
   const [{ weight, group, unit, item, trials, by, slices, where, fill }] = heads;
   const [{ settings }] = target.heads;
   const { classes } = settings;
-  const adviceOnWords = form === 'comparison' ? AS_LABELS : undefined;
+  const adviceOnWords = form === 'comparison' && !draft.side ? AS_LABELS : undefined;
   requests.used.clear();
   requests.timeZone = settings.timeZone;
   const labelColumns = (name: 'label' | 'predicted', model: number): number[] =>
@@ -193,7 +204,7 @@ function wireTarget(
   const hasSoftRows = plain?.labelMatrix && settings.task === 'multiclass';
   const labels = hasSoftRows ? [requests.add('labels', 'target', classes?.length)] : labelColumns('label', 0);
   const scoresOfModel = ({ score, rank }: AllOptions): number[] => {
-    const more = rank === undefined ? { adviceOnWords } : { isRank: true };
+    const more = rank === undefined ? { adviceOnWords, isMark: labels.length === 0 || undefined } : { isRank: true };
     const names = score as string[];
     if (names.length > 1 && names.length !== classes?.length) {
       const reason = `there are ${names.length} columns of scores for ${classes?.length ?? 'no'} ${option('classes')}`;
@@ -203,7 +214,10 @@ function wireTarget(
   };
   const scores = heads.map((options, model) => atHead(draft.heads[model], () => scoresOfModel(options)));
   const predicted = heads.map((_, model) => labelColumns('predicted', model));
-  const origin: FullOrigin = { models: plain ? [] : heads.map(namesOf), where };
+  const origin: FullOrigin = {
+    models: plain ? [] : heads.map((options) => namesOf(options, labels.length > 0)),
+    where,
+  };
   const fills = Object.entries(fill ?? {}).map(([name, value]) => [
     name,
     typeof value === 'bigint' ? String(value) : value,
@@ -211,7 +225,7 @@ function wireTarget(
   if ((plain ? fill : (item ?? trials ?? fill)) !== undefined)
     origin.more = { item, trials, fill: Object.fromEntries(fills) };
   const wiring: TargetWiring = {
-    labels: labels[0],
+    labels: labels[0] ?? NO_LABELS,
     scores,
     predicted: predicted.map(([index]) => index),
     perClass: [labels, ...predicted].map((indexes) => (indexes.length > 1 ? indexes : undefined)),
@@ -223,14 +237,15 @@ function wireTarget(
       name,
       requests.add(name, 'slice', undefined, { cut: findCut(settings.cut, name) }),
     ]),
-    choice: atHead(draft.heads[0], () => choiceOf(heads[0], settings, requests, isSame, requests.filled)),
+    choice: atHead(draft.heads[0], () => choiceOf(heads[0], target, requests, isSame, requests.filled)),
     origin: JSON.stringify(origin),
   };
   return { target, wiring };
 }
 
 function columnsByRole({ labels, scores, predicted, perClass }: TargetWiring, list: ColumnRequest[]): ModelColumns[] {
-  const at = (indexes: number | number[] = []): ColumnRequest[] => [indexes].flat().map((index) => list[index]);
+  const at = (indexes: number | number[] = []): ColumnRequest[] =>
+    [indexes].flat().flatMap((index) => list[index] ?? []);
   return scores.map((own, model) => ({
     label: at(perClass?.[0] ?? labels),
     score: at(own),
@@ -249,6 +264,7 @@ function shapeOf(wiring: TargetWiring): Shape {
     items: wiring.items !== undefined,
     by: wiring.by.map(([name]) => name),
     labelMatrix: false,
+    unlabelled: wiring.labels === NO_LABELS || undefined,
   };
 }
 
@@ -265,7 +281,7 @@ export function wire(
   const requests = new Requests();
   const wired = draft.targets.map((own) => {
     const heads = own.heads.map((head) =>
-      atHead(head, () => settled(head.options, own.heads[0].options, form, lengths)),
+      atHead(head, () => settled(head.options, own.heads[0].options, form === 'comparison' && !own.side, lengths)),
     );
     const { target, wiring } = wireTarget(own, heads, requests, isSame, draft);
     const columns = columnsByRole(wiring, requests.list);

@@ -9,6 +9,7 @@ import { cohenKappa } from './kappa.js';
 import {
   ANY_CLASSES,
   type Asked,
+  BINARY,
   type DecisionMetric,
   ONE_CLASS,
   type Outcome,
@@ -148,6 +149,12 @@ export function classReportOf({ classes }: ClassTable, { classes: names, zeroDiv
 
 const fBeta = ofClasses(({ tp, fp, fn }, { parameter }) => fScore(tp, fp, fn, parameter ?? 1));
 
+/** It is of the positive class, also where other metrics are averaged. */
+function selectionRate({ classes, positive, total }: ClassTable, { options }: Asked): Outcome {
+  const row = positive ?? classes.find(({ name }) => name === (options.positive ?? '1'));
+  return { value: row ? Math.min(1, (row.tp + row.fp) / total) : 0 };
+}
+
 const OF_POSITIVE = { ...DECISION, ofPositive: true, restsOn: 'positives' } as const;
 const OF_ALL = { ...DECISION, ofPositive: false } as const;
 
@@ -185,6 +192,14 @@ export const decisionMetrics = {
       ({ fp, tn }) => tn / (fp + tn),
       () => Number.NaN,
     ),
+  },
+  selectionRate: {
+    ...OF_POSITIVE,
+    tasks: BINARY,
+    direction: 'none',
+    restsOn: undefined,
+    ofPredictions: true,
+    finish: selectionRate,
   },
   jaccard: { ...OF_POSITIVE, finish: ofClasses(({ tp, fp, fn }) => tp / (tp + fp + fn)) },
   f1: { ...OF_POSITIVE, finish: fBeta },

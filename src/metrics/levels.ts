@@ -16,6 +16,7 @@ function level<Name extends TermName>(terms: readonly Name[], finish: SumMetric<
     sketch: true,
     soft: true,
     ofLabels: terms.every((term) => term === 'positive'),
+    ofPredictions: !terms.some((term) => term === 'positive'),
     terms,
     finish,
   };

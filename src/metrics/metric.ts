@@ -48,6 +48,8 @@ interface Declaration extends Omit<Traits, 'missCost'> {
   restsOn?: 'positives' | 'negatives' | 'flagged' | 'bothClasses';
   /** Whether it reads neither scores nor predicted labels. */
   ofLabels?: boolean;
+  /** Whether it reads no true labels. */
+  ofPredictions?: boolean;
   parameter?: { option: ParameterName; required: boolean; fallback?: number };
   /** The definition that takes this one's place, where the options or the parameter call for another. */
   variant?(asked: Asked): Definition | undefined;

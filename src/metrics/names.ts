@@ -7,8 +7,9 @@ import type { Task } from '../results.js';
 import { hasClassValues, type Metric, type Request } from './metric.js';
 import { registry } from './registry.js';
 import { checkTask, makeRequest } from './request.js';
+import { STABILITY } from './stability.js';
 
-const byName = new Map(registry.map((metric) => [metric.name, metric]));
+const byName = new Map([...registry, STABILITY].map((metric) => [metric.name, metric]));
 
 export function metricNames(task: Task): string[] {
   return registry.filter(({ tasks }) => tasks.includes(task)).map(({ name }) => name);

@@ -47,6 +47,7 @@ export function labelMeaning(settings: Settings, shape: Shape, requests: readonl
 
 /** Why a model's columns cannot serve a metric. */
 export function columnLack({ metric, options }: Request, shape: Shape, model: number): string | undefined {
+  if (shape.unlabelled && !metric.ofPredictions) return `needs labels: name their column in ${option('label')}`;
   if (!shape.scores[model] && needsScores(metric)) return 'needs scores';
   if (!shape.scores[model] && !shape.predicted[model] && !metric.ofLabels) return 'needs scores or predicted labels';
   if (options.task === 'multilabel') {

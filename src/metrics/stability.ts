@@ -1,6 +1,21 @@
 // The population stability index: Σ (c − r) ln(c / r) over bins, where r and c are a bin's shares of two samples.
 import { allBands, type Bands, weightOf } from '../sweep/bands.js';
 import type { Query } from '../sweep/sweep.js';
+import { BINARY, FROM_ZERO, type Metric, type OrderMetric, undefinedBy } from './metric.js';
+
+/** It takes two sets of scores, so it is not in the registry, and only a comparison's `differences` have it. */
+export const STABILITY: Metric<OrderMetric> = {
+  name: 'populationStability',
+  family: 'order',
+  tasks: [...BINARY, 'regression'],
+  direction: 'lower',
+  range: FROM_ZERO,
+  weighted: true,
+  sketch: false,
+  ofPredictions: true,
+  query: () => undefined,
+  finish: () => undefinedBy('NO_BASELINE', 'undefined: it needs a baseline'),
+};
 
 /** A bin of the reference sample, which reaches up to where the next one starts. */
 interface Bin {

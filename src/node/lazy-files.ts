@@ -4,7 +4,14 @@ import type { Draft } from '../engine/draft.js';
 import { draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
 import type { Result } from '../engine/result.js';
 import { withRunColumns } from '../options/runs.js';
-import type { ComparedModels, CompareOptions, FileOptions, Plan, WithLabelColumns } from '../options/types.js';
+import type {
+  ComparedModels,
+  CompareOptions,
+  FileOptions,
+  Plan,
+  TwoSides,
+  WithLabelColumns,
+} from '../options/types.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
 
 type Paths = string | readonly string[];
@@ -28,7 +35,10 @@ export async function evaluateFiles<Name extends string>(
 /** Two models' reports on the same rows, their differences, and any intervals and gates. Two runs take no paths. */
 export async function compareFiles<Name extends string>(
   paths: Paths,
-  options: WithMetrics<WithLabelColumns<CompareOptions>, Name> | WithMetrics<TwoRuns, Name>,
+  options:
+    | WithMetrics<WithLabelColumns<CompareOptions>, Name>
+    | WithMetrics<TwoRuns, Name>
+    | WithMetrics<FileOptions & TwoSides, Name>,
 ): Promise<Comparison> {
   return (await run(paths, draftOfComparison(withRunColumns(options), true))) as Comparison;
 }

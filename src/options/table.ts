@@ -121,6 +121,8 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   trials: row('naming', COLUMN, 'the label counts the positives among this many trials'),
   by: row('naming', { rule: either(NAMES.expected, TEXT, listOf('', TEXT, 0)), syntax: 'cross', value: 'columns' }, 'also report each slice', { example: 'country,device for each pair' }),
   where: row('naming', texts('condition'), 'take only the rows that meet this', { example: "'age>=18' or 'country=DE,FR'" }),
+  baselineWhere: row('naming', texts('condition'), "compare two sets of rows, in place of two models: 'day=1'; repeatable"),
+  candidateWhere: row('naming', texts('condition'), 'the other set of rows; repeatable'),
   fill: row('naming', { rule: recordOf('an object of values by column', KEY), syntax: 'namedTexts', value: 'column=value' }, 'the value for a missing one'),
 
   format: row('reading', choice('format', 'csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'npy', 'trec'), 'csv, tsv, jsonl, parquet, arrow, npy or trec'),

@@ -175,6 +175,9 @@ export interface NamingOptions {
   by?: string | readonly string[];
   /** Conditions that a row must meet, such as `age>=18` and `country=DE,FR`. */
   where?: readonly string[];
+  /** For a comparison of one model on two sets of rows: the conditions of each. */
+  baselineWhere?: readonly string[];
+  candidateWhere?: readonly string[];
   /** By column, the value that stands for a missing one. */
   fill?: Readonly<Record<string, Key>>;
 }
@@ -233,6 +236,9 @@ export interface ComparedModels {
   /** Whether the two columns hold predicted labels, not scores. */
   asLabels?: boolean;
 }
+
+/** The options that make a comparison one of two sets of rows. */
+export type TwoSides = Required<Pick<NamingOptions, 'baselineWhere' | 'candidateWhere'>>;
 
 export interface CompareOptions extends Omit<FileOptions, 'score' | 'predicted'>, ComparedModels {}
 

@@ -54,9 +54,7 @@ export function appendScores(
   const residuals = of === 'residuals';
   const scores = residuals ? residualsOf(rows.scores[model], rows.targets as FloatArray) : rows.scores[model];
   const truth =
-    classes > 1 && rows.truth
-      ? { truth: rows.truth }
-      : { positives: residuals ? new Uint8Array(rows.count) : rows.positives };
+    classes > 1 && rows.truth ? { truth: rows.truth } : { positives: rows.positives ?? new Uint8Array(rows.count) };
   const columns = { scores, ...truth, weights: rows.weights, folds: folds > 1 ? rows.folds : undefined };
   for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1, shared && classes === 1))
     appendChunk(chunks, classes > 1 ? byClass(chunk, classes) : chunk);

@@ -88,6 +88,12 @@ export const hammingLoss = decision('hammingLoss');
 export const specificity = decision<OfClasses>('specificity');
 
 /**
+ * The share of the rows that are flagged.
+ * @example selectionRate([1, 0, 0, 0], [1, 1, 0, 0]); // → 0.5
+ */
+export const selectionRate = decision<OfClasses>('selectionRate');
+
+/**
  * TP / (TP + FP + FN).
  * @example jaccard([1, 0, 1, 0], [1, 1, 1, 0]); // → 0.6667
  */

@@ -11,6 +11,7 @@ export {
   mcc,
   precision,
   recall,
+  selectionRate,
   specificity,
   topKAccuracy,
 } from './decisions.js';

@@ -61,10 +61,11 @@ export function readOperand(field: string, decimalComma = false): Operand {
   return typeof time === 'string' ? { text, problem: time } : { text, time };
 }
 
-export function parseCondition(text: string, timeZone?: string): Condition {
+/** `from` is the option that it was given in. */
+export function parseCondition(text: string, timeZone?: string, from = 'where'): Condition {
   const refuse = (reason: string): never => {
-    throw new RanksumError('INVALID_OPTION', `${option('where')} cannot use ${quote(text)}: ${reason}`, {
-      option: 'where',
+    throw new RanksumError('INVALID_OPTION', `${option(from)} cannot use ${quote(text)}: ${reason}`, {
+      option: from,
     });
   };
   const [, name, sign, list] =

@@ -111,6 +111,7 @@ export function parseNumbers(vector: Vector, request: ColumnRequest): Vector<Num
       const cell = cellAt(row);
       // A regression's target is a label, so true and false are 1 and 0.
       if (typeof cell === 'boolean' && request.role === 'target') numbers[row] = Number(cell);
+      else if (request.isMark && /^(true|false)$/i.test(String(cell))) numbers[row] = Number(/^t/i.test(String(cell)));
       else flaws.add(row, cell, () => numberFlaw(cell, request, store));
     }
   }

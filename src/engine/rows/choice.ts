@@ -1,5 +1,6 @@
 // What `where`, `fill` and `trials` ask of a target's rows, checked before any row is read.
 import { type Condition, parseCondition } from '../../columns/conditions/condition.js';
+import { areDisjoint } from '../../columns/conditions/proofs.js';
 import { flawAt } from '../../columns/flaws.js';
 import { parseValue } from '../../columns/parse/index.js';
 import { folded } from '../../columns/paths.js';
@@ -9,12 +10,18 @@ import { option, quote } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import { hasTwoClasses, type Settings } from '../../options/settings.js';
 import type { AllOptions } from '../../options/types.js';
+import type { Target } from '../job.js';
+
+/** The index of the labels' column, for a target that reads none. */
+export const NO_LABELS = -1;
 
 /** Plain data. Columns go by their index among the requests. */
 export interface Choice {
   /** The columns that the target's states read, in ascending order. */
   uses: number[];
   where: (Condition & { column: number })[];
+  /** The conditions of the other side, which none of its rows may meet. Absent where provably none does. */
+  otherSide?: Choice['where'];
   fill: [column: number, value: Key][];
   trials?: number;
 }
@@ -55,7 +62,7 @@ function fillsOf(name: string, value: Key, { list, used }: TargetRequests, isSam
 /** It is called once the target's other columns have been requested. The names in `fill` that it reads go into `filled`. */
 export function choiceOf(
   options: AllOptions,
-  settings: Settings,
+  { heads: [{ settings }], side }: Target,
   requests: TargetRequests,
   isSame: SameColumn,
   filled: Set<string>,
@@ -63,16 +70,20 @@ export function choiceOf(
   if (options.trials !== undefined) checkTrials(options, settings);
   const trials = options.trials === undefined ? undefined : requests.add(options.trials, 'value');
   const uses = [...requests.used].sort((a, b) => a - b);
-  const where = (options.where ?? []).map((text) => {
-    const condition = parseCondition(text, settings.timeZone);
-    return { ...condition, column: requests.add(condition.name, 'condition', undefined, { condition }) };
-  });
+  const request = (texts: readonly string[] = [], from?: string): Choice['where'] =>
+    texts.map((text) => {
+      const condition = parseCondition(text, settings.timeZone, from);
+      return { ...condition, column: requests.add(condition.name, 'condition', undefined, { condition }) };
+    });
+  const where = [...request(options.where), ...request(side?.[side.role], `${side?.role}Where`)];
+  const others = side?.role === 'candidate' ? request(side.baseline, 'baselineWhere') : undefined;
+  const otherSide = others && !areDisjoint(where, others) ? others : undefined;
   const fill = Object.entries(options.fill ?? {}).flatMap(([name, value]) => {
     const fills = fillsOf(name, value, requests, isSame);
     if (fills.length > 0) filled.add(name);
     return fills;
   });
-  return { uses, where, fill, trials };
+  return { uses, where, otherSide, fill, trials };
 }
 
 /** A plan's `fill` may serve only some of its targets, but one that serves none is a misspelling. */

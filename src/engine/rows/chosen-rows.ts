@@ -6,12 +6,13 @@ import { flawLevels, INVALID, MISSING, UNREADABLE } from '../../columns/flaws.js
 import { NOT_AVAILABLE } from '../../columns/key-text.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { rowsWhere } from '../../columns/select.js';
+import type { KeyColumn } from '../../columns/types.js';
 import { objectsOf, toKeyColumn, type Vector } from '../../columns/vector.js';
 import { option, quote, RanksumError } from '../../errors.js';
 import { keepBoth, setRows } from '../../kernel/keys/arrays.js';
 import type { Recipe } from '../../partial/recipe.js';
 import type { Note } from '../../results.js';
-import type { Choice } from './choice.js';
+import { type Choice, NO_LABELS } from './choice.js';
 import { gapAt, gapLevels, withValue } from './gaps.js';
 import { areCounts, countTrials, type Expansion, expand } from './trials.js';
 
@@ -23,7 +24,9 @@ export interface Chooser {
   choice: Choice;
 }
 
-export interface ChosenRows extends Partial<Omit<Expansion, 'rows'>> {
+export interface ChosenRows extends Partial<Pick<Expansion, 'repeats'>> {
+  /** Set where the labels are not a column of the batch. */
+  labels?: KeyColumn;
   /** It has only the columns that the target uses. */
   batch: Batch;
   /** Each row's place in the given batch, unless they are all there. */
@@ -44,6 +47,11 @@ function withoutNotAvailable(labels: Vector): Vector {
   const { store } = labels;
   if (store.kind !== 'objects') return labels;
   return { ...labels, store: objectsOf(store.values.map((label) => (NOT_AVAILABLE.has(label) ? null : label))) };
+}
+
+/** What stands for the labels of a target that reads none. */
+function allPositive(rows: number, { labels: { positive } }: Recipe): KeyColumn {
+  return positive === undefined ? new Uint8Array(rows).fill(1) : new Array(rows).fill(positive);
 }
 
 export class RowChooser {
@@ -129,6 +137,17 @@ export class RowChooser {
     }
   }
 
+  #checkOneSide(otherSide: Choice['where']): void {
+    const inBoth = otherSide.reduce(
+      (kept, condition) => keepBoth(this.meet(condition), kept),
+      this.#kept as Uint8Array,
+    );
+    const row = inBoth.indexOf(1);
+    if (row < 0) return;
+    const reason = `the row meets both ${option('baselineWhere')} and ${option('candidateWhere')}: give them conditions that exclude each other`;
+    throw new RanksumError('INVALID_OPTION', reason, { ...this.#batch.placeOf(row), option: 'candidateWhere' });
+  }
+
   #faultAt(row: number, index: number): RanksumError {
     const request = this.#requests[index];
     const { code, reason, option: name } = gapAt(this.#batch.columns[index], row, request);
@@ -204,6 +223,7 @@ export class RowChooser {
       return kept.length - setRows(kept).length;
     };
     this.#filter();
+    if (choice.otherSide) this.#checkOneSide(choice.otherSide);
     const filteredRows = countOut();
     if (trials !== undefined) this.#skipEmpty(at(trials), at(labels), this.#levelsOf(trials));
     const hasGaps = choice.uses.some((index) => this.#levelsOf(index));
@@ -224,12 +244,13 @@ export class RowChooser {
       rows = expansion.rows;
     }
     return {
-      ...expansion,
+      labels: labels === NO_LABELS ? allPositive(rows?.length ?? batch.rows, this.#recipe) : expansion?.labels,
+      repeats: expansion?.repeats,
       rows,
       batch: this.#take(rows),
       filteredRows: choice.where.length > 0 ? filteredRows : undefined,
       droppedRows: out - filteredRows,
-      dropped: out > filteredRows ? this.#takeDropped(beforeChecks) : undefined,
+      dropped: out > filteredRows && labels !== NO_LABELS ? this.#takeDropped(beforeChecks) : undefined,
       notes: this.#notes,
     };
   }

@@ -67,7 +67,7 @@ function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { mean
       return typeof spec.confusion === 'boolean' && has({ model });
     case 'histogram':
     case 'sketch': {
-      const own = regression ? { of: 'residuals', folds: 1 } : { of: 'scores' };
+      const own = regression && spec.kind === 'sketch' ? { of: 'residuals', folds: 1 } : { of: 'scores' };
       const hasBins = spec.kind === 'histogram' || OPTIONS.sketchBins.rule.accepts(spec.bins);
       return shape.scores[model] && hasBins && has({ model, classes: width, weighted, ...own });
     }
