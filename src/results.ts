@@ -240,10 +240,12 @@ export interface SliceComparison {
   intervals?: Record<string, Interval>;
 }
 
-/** Two models on the same rows. */
+/** Two models on the same rows, or one model on two sets of rows. */
 export interface Comparison extends Verdict {
   baseline: Report;
   candidate: Report;
+  /** Present for two sets of rows. Each report's `model` is then its conditions. */
+  twoSides?: true;
   /** Candidate − baseline, by metric. */
   differences: Record<string, number>;
   /** Sketch mode: the exact difference is certain to lie inside. */

@@ -91,7 +91,7 @@ function finishEntry(entry: Entry, spelling?: Spelling): Report | Comparison {
   if (!baseline) return { ...verdict, ...report };
   const [{ by: _by, rows: _rows, ...overall }, ...slices] = entry.differences;
   const { rocAucTest, notes } = testOf(target, head.model);
-  const both = { baseline: baseline.report, candidate: report };
+  const both = { baseline: baseline.report, candidate: report, ...(entry.side > 0 && { twoSides: true as const }) };
   return { ...verdict, ...both, ...overall, rocAucTest, slices, notes: spellNotes(notes, spelling) };
 }
 

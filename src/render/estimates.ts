@@ -26,7 +26,7 @@ export interface Estimate {
   value: number;
   interval?: Interval;
   bounds?: [number, number];
-  /** The value of each model. */
+  /** The value of each model. There are none for a distance between the two, such as `populationStability`. */
   values: number[];
   /** The larger, the worse: for ordering the slices of one metric. */
   harm: number;
@@ -76,6 +76,14 @@ function chooseMark({ low, high }: Pick<Interval, 'low' | 'high'>, [least, most]
 
 const LOOKS: Partial<Record<Mark, Mark>> = { better: 'looks better', worse: 'looks worse' };
 
+/** The metrics of a report, or of a comparison's differences. */
+export const listMetrics = (evaluation: Evaluation): string[] =>
+  Object.keys(isComparison(evaluation) ? evaluation.differences : evaluation.metrics);
+
+/** Whether the metric is of two models together, and so is no difference of their values. */
+export const isDistance = (evaluation: Evaluation, metric: string): boolean =>
+  isComparison(evaluation) && metric in evaluation.differences && !(metric in evaluation.candidate.metrics);
+
 /** Gives the metric's estimate on the slice at a position or, without one, on all rows. */
 export function estimator(evaluation: Evaluation, metric: string): (slice?: number) => Estimate {
   const direction = metricDirection(metric);
@@ -92,8 +100,9 @@ export function estimator(evaluation: Evaluation, metric: string): (slice?: numb
   return (slice) => {
     const change = at(evaluation, slice);
     const models = [at(evaluation.baseline, slice), at(evaluation.candidate, slice)];
-    const values = models.map(({ metrics }) => metrics[metric] ?? NaN);
     const value = change.differences[metric] ?? NaN;
+    if (isDistance(evaluation, metric)) return { value, values: [], harm: value };
+    const values = models.map(({ metrics }) => metrics[metric] ?? NaN);
     const [interval, bounds] = [change.intervals?.[metric], change.bounds?.[metric]];
     // A sketch's interval surrounds an approximate value. The exact value may be this far below or above it.
     const slack = (bounds ?? [value, value]).map((bound) => bound - value);

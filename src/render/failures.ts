@@ -1,8 +1,9 @@
 import { type Gate, isOfInput, parseGate } from '../engine/gate.js';
 import type { GateResult } from '../results.js';
+import { isDistance } from './estimates.js';
 import { counted, formatCount, formatSlice, formatText, nameFirst } from './format.js';
 import { describeModels } from './models.js';
-import { type Evaluation, isComparison, type Result } from './result-kinds.js';
+import { type Evaluation, hasTwoSides, isComparison, type Result } from './result-kinds.js';
 
 const SLICES_NAMED = 3;
 const REASON_LENGTH = 300;
@@ -14,8 +15,11 @@ export interface Wording {
   names: (evaluation: Evaluation) => string[];
 }
 
+/** Two sets of rows are always called so, since a minus sign between their conditions would be hard to read. */
+const ROLES = ['baseline', 'candidate'];
+
 /** With every digit, since a rounded value may seem to pass, and with the models called as gates call them. */
-const EXACT: Wording = { digits: String, names: () => ['baseline', 'candidate'] };
+const EXACT: Wording = { digits: String, names: () => ROLES };
 
 /** Whether a gate is on candidate − baseline. */
 export function isOfDifference(gate: Gate, evaluation: Evaluation): boolean {
@@ -24,7 +28,7 @@ export function isOfDifference(gate: Gate, evaluation: Evaluation): boolean {
 
 function describeSubject(parts: Gate, evaluation: Evaluation, [baseline, candidate]: string[]): string {
   const { side, end } = parts;
-  if (isOfDifference(parts, evaluation)) {
+  if (isOfDifference(parts, evaluation) && !isDistance(evaluation, parts.name)) {
     return `${end ? `the ${end} end of the interval of ` : ''}${candidate} - ${baseline}`;
   }
   const whose = side ? `the ${side}'s` : 'the';
@@ -42,7 +46,7 @@ function describeFailure(result: GateResult, evaluation: Evaluation, { digits, n
   const reason = result.reason && formatText(result.reason, REASON_LENGTH);
   const parts = parseGate(gate);
   const failed = `${formatText(gate)} failed`;
-  const subject = describeSubject(parts, evaluation, names(evaluation));
+  const subject = describeSubject(parts, evaluation, hasTwoSides(evaluation) ? ROLES : names(evaluation));
   const amount = (each: number) => `${digits(each, parts)}${parts.isRelative ? '%' : ''}`;
   const scale = parts.isRelative && !isOfInput(parts) ? " of the baseline's value" : '';
 

@@ -1,5 +1,5 @@
 // What a result says, apart from how it looks. A new kind of result needs an outline here, and its lines in csv.ts.
-import type { CheckResult } from '../results.js';
+import type { CheckResult, Comparison, Report } from '../results.js';
 import { counted, formatText } from './format.js';
 import { confusionGrid } from './grids/confusion.js';
 import { gatesGrid } from './grids/gates.js';
@@ -11,7 +11,15 @@ import { failedFirst, planGrid } from './grids/plan.js';
 import { slicesGrid } from './grids/slices.js';
 import { rankedMetrics, worstSlicesGrid } from './grids/worst-slices.js';
 import { listModels, modelNames, titleFor } from './models.js';
-import { type Evaluation, isComparison, isPlan, type PlanEntry, type Result, testedReport } from './result-kinds.js';
+import {
+  type Evaluation,
+  hasTwoSides,
+  isComparison,
+  isPlan,
+  type PlanEntry,
+  type Result,
+  testedReport,
+} from './result-kinds.js';
 import { describeVerdict, type Verdict } from './verdict.js';
 
 /** The terminal, Markdown and the page each lay out these parts in their own way. No grid is empty. */
@@ -37,19 +45,38 @@ const EMPTY = { gates: [], main: [], rankings: [], tables: [], notes: [], slices
 
 const nonEmpty = (...grids: Grid[]) => grids.filter(({ rows }) => rows.length > 0);
 
+const CONDITIONS_LENGTH = 200;
+
+function describeRows({ rows, droppedRows }: Report): string {
+  const dropped = droppedRows > 0 ? `, ${counted(droppedRows, 'row')} dropped for a missing value` : '';
+  return `${counted(rows, 'row')}${dropped}`;
+}
+
+function describeSides({ baseline, candidate }: Comparison): string {
+  const sides = Object.entries({ baseline, candidate }).map(
+    ([role, report]) => `the ${role} is ${formatText(report.model ?? '', CONDITIONS_LENGTH)} (${describeRows(report)})`,
+  );
+  return `${sides.join(', and ')}; a difference is candidate - baseline`;
+}
+
 function summarize(evaluation: Evaluation): string {
-  const { task, rows, droppedRows, filteredRows, exact, columns } = testedReport(evaluation);
+  const report = testedReport(evaluation);
+  const { task, filteredRows, exact, columns } = report;
+  const isSided = hasTwoSides(evaluation);
+  // Each side counts the other's rows among those that were filtered out.
+  const filtered = isSided
+    ? (filteredRows ?? 0) - evaluation.baseline.rows - evaluation.baseline.droppedRows
+    : filteredRows;
   const facts = [
     `${task} task`,
     columns?.label !== undefined && columns.label !== 'label' && `label ${formatText(columns.label)}`,
-    counted(rows, 'row'),
-    droppedRows > 0 && `${counted(droppedRows, 'row')} dropped for a missing value`,
-    filteredRows !== undefined && `${counted(filteredRows, 'row')} filtered out`,
+    !isSided && describeRows(report),
+    filtered !== undefined && (filtered > 0 || !isSided) && `${counted(filtered, 'row')} filtered out`,
     exact ? 'exact' : 'sketch',
   ];
   const [first, second] = modelNames(evaluation);
   const models = second ? `a difference is ${second} - ${first}` : first && `model ${first}`;
-  return [facts.filter(Boolean).join(', '), models].filter(Boolean).join('; ');
+  return [facts.filter(Boolean).join(', '), isSided ? describeSides(evaluation) : models].filter(Boolean).join('; ');
 }
 
 /** Two models' tables of one kind stand next to each other. */

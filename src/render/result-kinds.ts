@@ -7,6 +7,7 @@ export type Result = Evaluation | CheckResult;
 export const isPlan = (result: Result): result is CheckResult => 'targets' in result;
 export const isComparison = (result: Result): result is Comparison => 'differences' in result;
 
+export const hasTwoSides = (result: Result): result is Comparison & { twoSides: true } => 'twoSides' in result;
 export const isReport = (result: Result): result is Report => 'metrics' in result;
 export const isEvaluation = (result: Result): result is Evaluation => isReport(result) || isComparison(result);
 

@@ -17,9 +17,13 @@ export function intervalName(evaluation: Evaluation): string {
 export function estimateColumns(evaluation: Evaluation, fallback: Digits): Column<MetricEstimate>[] {
   const digits = (estimate: MetricEstimate) => chooseDigits(estimate.metric, estimate, fallback);
   const isCompared = isComparison(evaluation);
-  const ofValue = (estimate: MetricEstimate) => (isCompared ? signed(digits(estimate)) : digits(estimate));
+  const ofValue = (estimate: MetricEstimate) =>
+    estimate.values.length > 1 ? signed(digits(estimate)) : digits(estimate);
   const ofModels = (isCompared ? listModels(evaluation) : []).map(
-    ({ name }, index): Column<MetricEstimate> => ({ name, cell: (each) => digits(each)(each.values[index]) }),
+    ({ name }, index): Column<MetricEstimate> => ({
+      name,
+      cell: (each) => (index < each.values.length ? digits(each)(each.values[index]) : ''),
+    }),
   );
   return [
     ...ofModels,

@@ -1,5 +1,6 @@
 import { parseGate } from '../../engine/gate.js';
 import type { GateResult } from '../../results.js';
+import { isDistance } from '../estimates.js';
 import { isOfDifference } from '../failures.js';
 import { formatBounds, formatCount, formatText, signed } from '../format.js';
 import type { Evaluation } from '../result-kinds.js';
@@ -11,7 +12,9 @@ export function gatesGrid(evaluation: Evaluation): Grid {
   const valueCell = ({ gate, value }: GateResult) => {
     const parts = parseGate(gate);
     const digits = (each: number) => digitsAgainstLimit(each, parts);
-    const text = (isOfDifference(parts, evaluation) ? signed(digits) : digits)(value);
+    const text = (isOfDifference(parts, evaluation) && !isDistance(evaluation, parts.name) ? signed(digits) : digits)(
+      value,
+    );
     return parts.isRelative && !Number.isNaN(value) ? `${text}%` : text;
   };
   const slicesCell = ({ failures, judged = 0, notJudged }: GateResult) => {

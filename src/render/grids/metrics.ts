@@ -1,14 +1,13 @@
 import type { AucTest, Findings } from '../../results.js';
-import { estimator } from '../estimates.js';
+import { estimator, listMetrics } from '../estimates.js';
 import { type Digits, formatInterval, formatText, signed } from '../format.js';
 import { listModels } from '../models.js';
-import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
+import { type Evaluation, testedReport } from '../result-kinds.js';
 import { BOUNDS_COLUMN, estimateColumns, type MetricEstimate, markColumn } from './estimate-columns.js';
 import { type Column, type Grid, type GridOptions, tabulate } from './grid.js';
 
 export function overallEstimates(evaluation: Evaluation): MetricEstimate[] {
-  const metrics = Object.keys(isComparison(evaluation) ? evaluation.differences : evaluation.metrics);
-  return metrics.map((metric) => ({ metric, ...estimator(evaluation, metric)() }));
+  return listMetrics(evaluation).map((metric) => ({ metric, ...estimator(evaluation, metric)() }));
 }
 
 /** An operating point's thresholds. Where there are two scales, each is named for the flag that takes it. */

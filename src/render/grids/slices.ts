@@ -1,8 +1,8 @@
 import type { Findings, SliceReport } from '../../results.js';
-import { chooseDigits } from '../estimates.js';
+import { chooseDigits, listMetrics } from '../estimates.js';
 import { type Digits, formatBounds, formatCount, formatSlice, formatText, signed } from '../format.js';
 import { listModels } from '../models.js';
-import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
+import { type Evaluation, hasTwoSides, isComparison, testedReport } from '../result-kinds.js';
 import { intervalName } from './estimate-columns.js';
 import { type Column, type Grid, type GridOptions, largest, leftOut, tabulate } from './grid.js';
 import { thresholdScales } from './metrics.js';
@@ -10,13 +10,15 @@ import { thresholdScales } from './metrics.js';
 interface Line {
   /** Only on the first line of a slice. */
   slice?: SliceReport;
+  rows?: number;
   model?: string;
   isDifference?: boolean;
   found: Pick<Findings, 'metrics' | 'intervals' | 'bounds' | 'thresholds' | 'probabilityThresholds'>;
 }
 
 function valueCell(metric: string, { found, isDifference }: Line, fallback: Digits): string {
-  const [value, interval] = [found.metrics[metric] ?? NaN, found.intervals?.[metric]];
+  if (!(metric in found.metrics)) return '';
+  const [value, interval] = [found.metrics[metric], found.intervals?.[metric]];
   const digits = chooseDigits(metric, { interval }, fallback);
   const text = (isDifference ? signed(digits) : digits)(value);
   // An interval need not be symmetric, so the margin is its longer side.
@@ -37,28 +39,29 @@ function metricColumns(metric: string, scales: ReturnType<typeof thresholdScales
 
 /** Every metric of the slices, in their own order. */
 export function slicesGrid(evaluation: Evaluation, options: GridOptions): Grid {
-  const { slices, metrics, intervalMethod } = testedReport(evaluation);
+  const { slices, intervalMethod } = testedReport(evaluation);
   const models = listModels(evaluation);
   const sliceLines = (index: number): Line[] => {
     const slice = slices[index];
-    if (!isComparison(evaluation)) return [{ slice, found: slice }];
+    if (!isComparison(evaluation)) return [{ slice, rows: slice.rows, found: slice }];
     const { differences, intervals, bounds } = evaluation.slices[index];
+    const baseline = evaluation.baseline.slices[index];
     return [
-      { slice, model: models[0].name, found: evaluation.baseline.slices[index] },
-      { model: models[1].name, found: slice },
+      { slice, rows: baseline.rows, model: models[0].name, found: baseline },
+      { rows: evaluation.twoSides && slice.rows, model: models[1].name, found: slice },
       { model: 'difference', isDifference: true, found: { metrics: differences, intervals, bounds } },
     ];
   };
-  const sizes = slices.map(({ rows }) => rows);
+  const sizes = evaluation.slices.map(({ rows }) => rows);
   const shown = largest(sizes, options.slices);
   const scales = thresholdScales((models.find(({ report }) => report.probabilityThresholds) ?? models[0]).report);
   return {
     title: 'Slices',
     ...tabulate(shown.flatMap(sliceLines), [
       { name: 'slice', kind: 'name', cell: ({ slice }) => (slice ? formatSlice(slice.by) : '') },
-      { name: 'rows', cell: ({ slice }) => (slice ? formatCount(slice.rows) : '') },
-      { name: 'model', kind: 'name', cell: ({ model }) => model ?? '' },
-      ...Object.keys(metrics).flatMap((metric) => metricColumns(metric, scales, options.digits)),
+      { name: 'rows', cell: ({ rows }) => (rows === undefined ? '' : formatCount(rows)) },
+      { name: hasTwoSides(evaluation) ? 'side' : 'model', kind: 'name', cell: ({ model }) => model ?? '' },
+      ...listMetrics(evaluation).flatMap((metric) => metricColumns(metric, scales, options.digits)),
     ]),
     footnotes: [
       ...(intervalMethod ? [`± gives the ${intervalName(evaluation)}.`] : []),

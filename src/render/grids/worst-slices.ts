@@ -1,6 +1,6 @@
 import { parseGate } from '../../engine/gate.js';
 import type { SliceKey } from '../../results.js';
-import { BEST, type Estimate, estimator, type Mark, metricDirection } from '../estimates.js';
+import { BEST, type Estimate, estimator, listMetrics, type Mark, metricDirection } from '../estimates.js';
 import { formatCount, formatSlice, formatText } from '../format.js';
 import { modelNames } from '../models.js';
 import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
@@ -12,10 +12,10 @@ const MANY_SLICES = 10;
 
 /** The metrics that a reader cares most about: those with a failed gate, with any gate, and then the rest. */
 export function metricsByInterest(evaluation: Evaluation, gates = evaluation.gates ?? []): string[] {
-  const { metrics } = testedReport(evaluation);
+  const metrics = listMetrics(evaluation);
   const gated = gates.toSorted((a, b) => Number(a.passed) - Number(b.passed)).map(({ gate }) => parseGate(gate).name);
-  const directed = Object.keys(metrics).filter((metric) => metricDirection(metric) !== 'none');
-  return [...new Set([...gated, ...directed, ...Object.keys(metrics)])].filter((name) => name in metrics);
+  const directed = metrics.filter((metric) => metricDirection(metric) !== 'none');
+  return [...new Set([...gated, ...directed, ...metrics])].filter((name) => metrics.includes(name));
 }
 
 /** The metrics whose slices are ranked: those with a gate on each slice or, without any, the one of most interest. */
@@ -82,7 +82,8 @@ function rankedPart(whole: Evaluation, metric: string): { evaluation: Evaluation
 
 export function worstSlicesGrid(whole: Evaluation, metric: string, options: GridOptions): Grid {
   const { evaluation, subject } = rankedPart(whole, metric);
-  const { slices } = testedReport(evaluation);
+  // A comparison's own slices count the rows of both sides.
+  const { slices } = evaluation;
   const estimateAt = judgedEstimator(evaluation, metric);
   const hasUnjudged = (whole.gates ?? []).some(({ gate, notJudged }) => notJudged && parseGate(gate).name === metric);
   const shown = worstFirst(slices.length, estimateAt, hasUnjudged)

@@ -80,7 +80,7 @@ function metricFigures(evaluation: Evaluation, metric: string, timeline: Timelin
       ...leftOut(lines.length, sizes.length, 'lines, the largest'),
     ],
   };
-  if (!isCompared || lines.length > 1) return [main];
+  if (all[0].values.length < 2 || lines.length > 1) return [main];
 
   const models = coloredModels(evaluation);
   const ofModels: Figure = {
