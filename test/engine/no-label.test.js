@@ -1,8 +1,10 @@
 // A job needs a label only if a metric does.
 import { expect, test } from 'vitest';
-import { compare, Evaluator, evaluate, selectionRate } from '../../dist/index.js';
+import { compare, Evaluator, evaluate, evaluateFiles, selectionRate } from '../../dist/index.js';
+import { workspace } from '../cli/command.js';
 import { expectRefusal } from '../naive/assertions.js';
 
+const { path } = workspace({ 'p.csv': 'id,score,right\n1,0.9,True\n2,0.2,False\n', 'y.csv': 'id,label\n1,1\n' });
 const scored = [0.9, 0.6, 0.3, 0.1].map((score, row) => ({
   score,
   said: row ? 'no' : 'yes',
@@ -49,4 +51,11 @@ test('a partial without labels answers no question about them', async () => {
   expect(stored.update(scored).compute({ metrics: ['selectionRate', 'totalWeight'] }).metrics.totalWeight).toBe(8);
   for (const questions of [{ metrics: ['recall'] }, { include: ['confusion'] }])
     expect((await expectRefusal(() => stored.compute(questions), 'INVALID_OPTION')).message).toMatch(/needs labels/);
+});
+
+test('files need none either, and labels that are joined to them go unread', async () => {
+  const joined = { join: { truth: path('y.csv') }, on: 'id', metrics: ['selectionRate'] };
+  expect((await evaluateFiles(path('p.csv'), joined)).metrics).toEqual({ selectionRate: 0.5 });
+  const { metrics } = await evaluateFiles(path('p.csv'), { score: 'right', metrics: ['meanScore'] });
+  expect(metrics).toEqual({ meanScore: 0.5 });
 });

@@ -60,6 +60,7 @@ export async function joinedReader(
     on,
     headerless: headerless === undefined ? undefined : [headerless].flat(),
     labels: judged === undefined ? labels.map((index) => first.wiring.requests[index].name) : [],
+    isUnlabelled: labels.length === 0,
     options,
     isSecondRun,
     // A position or a judgment would be misread if some files went unseen.

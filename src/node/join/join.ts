@@ -3,6 +3,7 @@ import type { Batch } from '../../columns/batch.js';
 import { parseValue } from '../../columns/parse/index.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { asPicks, pick, type Vector } from '../../columns/vector.js';
+import { NO_LABELS } from '../../engine/rows/choice.js';
 import { recordMatches } from '../../engine/unused-labels.js';
 import type { WiredJob } from '../../engine/wiring.js';
 import { option, type Place, printable, RanksumError } from '../../errors.js';
@@ -20,7 +21,7 @@ const REMEDY = `a joined input needs one row for each key, so remove one, or add
 
 /** By target: the requests of its true labels. */
 export function labelIndexes({ wiring }: WiredJob): number[][] {
-  return wiring.targets.map(({ labels, perClass }) => perClass?.[0] ?? [labels]);
+  return wiring.targets.map(({ labels, perClass }) => perClass?.[0] ?? (labels === NO_LABELS ? [] : [labels]));
 }
 
 function unequalCounts(reason: string, place: Place): RanksumError {

@@ -46,6 +46,8 @@ export interface Sought {
   headerless: readonly string[] | undefined;
   /** The names of the labels. */
   labels: readonly string[];
+  /** Set where no metric reads labels. An input that gives no column was then joined for those, and is left out. */
+  isUnlabelled: boolean;
   /** Its columns are those to find. */
   options: ReadOptions;
   /** Whether the one join is a second run, which has every column of the first. */
@@ -117,6 +119,7 @@ export async function openSources(sought: Sought, open: Opener): Promise<Source[
     });
     const shared = isSecondRun ? options.columns.filter((request) => isPlain(request) && request.role !== 'score') : [];
     const requests = [...on.map((key) => keyRequest(key)), ...named, ...plain, ...labels, ...shared];
+    if (requests.length === on.length && sought.isUnlabelled) continue;
     if (requests.length === on.length) throw unread(name, own);
     const side = sideOptions(options, requests, headerless?.includes(name));
     const input = await open([path], isSecondRun ? side : { ...side, format: undefined, ranking: undefined });
@@ -126,9 +129,9 @@ export async function openSources(sought: Sought, open: Opener): Promise<Source[
     await assign(name, sources, sought.labels.includes(name));
   for (const { input, columns, twins } of sources.slice(1))
     for (const { name } of labels) if (!columns.has(name) && (await input.lacks(name)) === undefined) twins.add(name);
-  const idle = sources.slice(1).find(({ columns, twins }) => columns.size + twins.size === 0);
-  if (idle) throw unread(idle.name as string, own);
-  return sources;
+  const idle = sources.slice(1).filter(({ columns, twins }) => columns.size + twins.size === 0);
+  if (idle.length > 0 && !sought.isUnlabelled) throw unread(idle[0].name as string, own);
+  return sources.filter((source) => !idle.includes(source));
 }
 
 /** Most likely a column of the job's own files hides the one that was meant. */
