@@ -1,7 +1,7 @@
 // Kernels over windows of f64. One that maps values may run up to a vector past `count`: windows have that slack.
-export { addPairs, chooseColumns, highestColumns, rightRows, sumRows, topHits, transpose } from './classes';
+export { addPairs, chooseColumns, highestColumns, rightRows, sumRows, topHits } from './classes';
 export { addByCode, addTwoByCode, combineCodes, countCodes, flagEmpty, placeCodes, put, widenByCode } from './codes';
-export { byteRange, range32, range64, subtract, total, widen, wordRange } from './columns';
+export { range32, range64, subtract, total, widen } from './columns';
 export { deviances } from './deviance';
 export { complement, distance, excess, product, sum, within } from './elementwise';
 export { errorsWithin, errorTotals32, errorTotals64, logErrors, relativeErrors } from './errors';

@@ -2,7 +2,7 @@
 import { arrayLike, bytesIn, type FloatArray } from '../../arrays.js';
 import { copierOf } from '../copy.js';
 import type { RowWindow, Values } from './row-window.js';
-import { END, OUT, RAW, SCORES, SPARE, WINDOW_ROWS, windows, withRoom } from './windows.js';
+import { END, OUT, RAW, SCORES, SPARE, scans, WINDOW_ROWS, windows, withRoomIn } from './windows.js';
 
 function eachWindow(rows: number, width: number, visit: (from: number, to: number) => void): void {
   const step = Math.ceil((4 * WINDOW_ROWS) / width);
@@ -25,7 +25,7 @@ export function highestColumns(matrix: FloatArray, width: number): Uint32Array {
 export function transposed<Cells extends FloatArray | Uint8Array>(matrix: Cells, width: number): Cells {
   const [rows, bytes] = [matrix.length / width, matrix.BYTES_PER_ELEMENT];
   const copy = copierOf(matrix);
-  return withRoom(matrix.byteLength, ({ wasm, u8 }) => {
+  return withRoomIn(scans(), matrix.byteLength, ({ wasm, u8 }) => {
     eachWindow(rows, width, (from, to) => {
       copy(from * width, to * width, u8, RAW);
       wasm.transpose(RAW, bytes, to - from, width, END + from * bytes, rows * bytes);

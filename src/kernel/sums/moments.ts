@@ -1,5 +1,5 @@
 import type { FloatArray } from '../../arrays.js';
-import { TARGETS, WINDOW_ROWS, windows } from './windows.js';
+import { scans, TARGETS, WINDOW_ROWS } from './windows.js';
 
 /** A weighted mean and the squares around it. The mean is pivot + offset, which keeps its digits far from zero. */
 export interface Moments {
@@ -26,7 +26,7 @@ export function joinMoments(a: Moments, b: Moments): Moments {
 }
 
 export function momentsOf(values: FloatArray, weights?: FloatArray): Moments {
-  const kernels = windows();
+  const kernels = scans();
   const { wasm } = kernels;
   let moments = NO_MOMENTS;
   for (let from = 0; from < values.length; from += WINDOW_ROWS) {

@@ -101,7 +101,7 @@ export class RowWindow {
     if (this.#hasProbabilities) return PROBABILITIES;
     const values = this.count * this.rows.width;
     this.kernels.u8.copyWithin(PROBABILITIES, this.scores(), SCORES + 8 * values);
-    convertScores(PROBABILITIES, values, this.rows);
+    convertScores(this.kernels.wasm, PROBABILITIES, values, this.rows);
     this.#hasProbabilities = true;
     return PROBABILITIES;
   }

@@ -1,4 +1,4 @@
-import { SCORES, windows } from './windows.js';
+import { type Kernels, SCORES, scans } from './windows.js';
 
 /** How scores become probabilities. */
 export interface Scale {
@@ -11,17 +11,21 @@ export function changesScores({ logits, trainSampleRate }: Scale): boolean {
 }
 
 /** Turns the scores in a window into probabilities. */
-export function convertScores(window: number, count: number, { logits, trainSampleRate }: Scale): void {
-  const { wasm } = windows();
+export function convertScores(
+  wasm: Pick<Kernels, 'sigmoid' | 'correct'>,
+  window: number,
+  count: number,
+  { logits, trainSampleRate }: Scale,
+): void {
   if (logits) wasm.sigmoid(window, count);
   if (trainSampleRate !== undefined) wasm.correct(window, count, trainSampleRate);
 }
 
 /** The probabilities of at most a window's scores, valid until the next kernel runs. */
 export function probabilitiesOf(scores: Float64Array, scale: Scale): Float64Array {
-  windows().load(SCORES, scores);
-  convertScores(SCORES, scores.length, scale);
-  return windows().f64.subarray(SCORES / 8, SCORES / 8 + scores.length);
+  scans().load(SCORES, scores);
+  convertScores(scans().wasm, SCORES, scores.length, scale);
+  return scans().f64.subarray(SCORES / 8, SCORES / 8 + scores.length);
 }
 
 /** The nearest float16, a tie going to the even one. Node 20 has no Math.f16round. */

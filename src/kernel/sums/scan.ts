@@ -1,5 +1,15 @@
 import type { FloatArray } from '../../arrays.js';
-import { emptyRange, extendRange, RAW, type Range, RESULT, SCORES, WINDOW_CAPACITY, windows } from './windows.js';
+import {
+  emptyRange,
+  extendRange,
+  RAW,
+  type Range,
+  RESULT,
+  SCORES,
+  scans,
+  WINDOW_CAPACITY,
+  windows,
+} from './windows.js';
 
 const SCAN_BYTES = 16384;
 
@@ -8,12 +18,12 @@ export function rangeOf(values: FloatArray): Range {
   const range = emptyRange();
   const step = SCAN_BYTES / values.BYTES_PER_ELEMENT;
   for (let from = 0; from < values.length; from += step)
-    windows().copy(SCORES, values.subarray(from, from + step), range);
+    scans().copy(SCORES, values.subarray(from, from + step), range);
   return range;
 }
 
 export function byteRangeOf(values: Uint8Array): Range {
-  const kernels = windows();
+  const kernels = scans();
   const range = emptyRange();
   for (let from = 0; from < values.length; from += SCAN_BYTES) {
     const block = values.subarray(from, from + SCAN_BYTES);
@@ -25,7 +35,7 @@ export function byteRangeOf(values: Uint8Array): Range {
 }
 
 export function wordRangeOf(values: Uint32Array): Range {
-  const kernels = windows();
+  const kernels = scans();
   const range = emptyRange();
   const words = new Uint32Array(kernels.u8.buffer, RAW, SCAN_BYTES);
   for (let from = 0; from < values.length; from += words.length) {

@@ -1,5 +1,6 @@
 import type { FloatArray } from '../../arrays.js';
-import { growTo, instantiate } from '../instantiate.js';
+import { growTo, instantiate, type WasmMemory } from '../instantiate.js';
+import { scanWasm } from '../wasm/scan.js';
 import { sumsWasm } from '../wasm/sums.js';
 
 type ErrorTotals = (
@@ -22,7 +23,6 @@ export interface Kernels {
   within(values: number, lowest: number, highest: number, out: number, count: number): void;
   range32(values: number, count: number, result: number): number;
   range64(values: number, count: number, result: number): number;
-  byteRange(values: number, count: number, result: number): void;
   total(terms: number, weights: number, count: number): number;
   sigmoid(values: number, count: number): void;
   correct(probabilities: number, count: number, rate: number): void;
@@ -46,14 +46,12 @@ export interface Kernels {
     out: number,
     result: number,
   ): number;
-  wordRange(values: number, count: number, result: number): void;
   highestColumns(scores: number, rows: number, width: number, out: number): void;
   chooseColumns(matrix: number, columns: number, rows: number, width: number, out: number): void;
   sumRows(matrix: number, factors: number, rows: number, width: number, out: number): void;
   addPairs(truth: number, predicted: number, weights: number, count: number, classes: number, table: number): void;
   topHits(scores: number, truth: number, rows: number, width: number, k: number, out: number): void;
   rightRows(values: number, labels: number, rows: number, width: number, threshold: number, out: number): void;
-  transpose(matrix: number, bytes: number, rows: number, width: number, out: number, stride: number): void;
   countCodes(codes: number, count: number, counts: number): void;
   placeCodes(codes: number, count: number, next: number): void;
   put(values: number, bytes: number, places: number, count: number, out: number): void;
@@ -104,14 +102,25 @@ export const [RAW, SPARE, OUT, SCORES, TARGETS, WEIGHTS, PROBABILITIES, REPEATS,
 const MOST_STEPS = 24;
 export const END = FIRST_STEP + MOST_STEPS * WINDOW_BYTES;
 
-/** The sums module. Its kernels keep nothing between calls, so a thread needs one instance. */
-export class Windows {
-  readonly wasm = instantiate<Kernels>(sumsWasm);
+/** The kernels of assembly/scan. The sums module has all but the last three too. */
+export type ScanKernels = Pick<
+  Kernels,
+  'widen' | 'range32' | 'range64' | 'subtract' | 'total' | 'product' | 'sigmoid' | 'correct'
+> & {
+  byteRange(values: number, count: number, result: number): void;
+  wordRange(values: number, count: number, result: number): void;
+  transpose(matrix: number, bytes: number, rows: number, width: number, out: number, stride: number): void;
+};
+
+/** The sums module, or that of the scans. Their kernels keep nothing between calls, so a thread needs one of each. */
+export class Windows<Own extends Pick<Kernels, 'widen' | 'range32' | 'range64'> = Kernels> {
+  readonly wasm: Own & { memory: WasmMemory };
   u8 = new Uint8Array(0);
   f32 = new Float32Array(0);
   f64 = new Float64Array(0);
 
-  constructor() {
+  constructor(base64: string) {
+    this.wasm = instantiate<Own>(base64);
     this.reserve(0);
   }
 
@@ -157,22 +166,37 @@ export class Windows {
 }
 
 let instance: Windows | undefined;
+let scanInstance: Windows<ScanKernels> | undefined;
 
 export function windows(): Windows {
-  instance ??= new Windows();
+  instance ??= new Windows(sumsWasm);
   return instance;
+}
+
+export function scans(): Windows<ScanKernels> {
+  scanInstance ??= new Windows(scanWasm);
+  return scanInstance;
 }
 
 /** WASM memory never shrinks, so an instance that has grown past this is not kept. */
 const MOST_KEPT_BYTES = 2 ** 26;
 
 /** Runs `use` with room for `bytes` from END on, where nothing stays afterwards. */
-export function withRoom<Result>(bytes: number, use: (kernels: Windows) => Result): Result {
-  const kernels = windows();
+export function withRoomIn<Own extends Windows | Windows<ScanKernels>, Result>(
+  kernels: Own,
+  bytes: number,
+  use: (kernels: Own) => Result,
+): Result {
   kernels.reserve(bytes);
   try {
     return use(kernels);
   } finally {
-    if (kernels.u8.length > MOST_KEPT_BYTES) instance = undefined;
+    const isLarge = kernels.u8.length > MOST_KEPT_BYTES;
+    if (isLarge && kernels === instance) instance = undefined;
+    if (isLarge && kernels === scanInstance) scanInstance = undefined;
   }
+}
+
+export function withRoom<Result>(bytes: number, use: (kernels: Windows) => Result): Result {
+  return withRoomIn(windows(), bytes, use);
 }
