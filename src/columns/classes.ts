@@ -1,10 +1,10 @@
 import { isBigIntArray, isTypedArray } from '../arrays.js';
-import { option, quote, RanksumError } from '../errors.js';
+import { option, type Place, quote, RanksumError } from '../errors.js';
 import { pick } from '../kernel/keys/arrays.js';
 import { wordRangeOf } from '../kernel/sums/scan.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
-import { admitLabel, readLabel, type SeenLabels } from './labels.js';
+import { ADVICE_ON_LISTS, admitLabel, readLabel, type SeenLabels } from './labels.js';
 import type { KeyColumn } from './types.js';
 
 export const MAX_CLASSES = 65536;
@@ -27,6 +27,17 @@ export function checkClassCount(count: number, confusion: boolean): void {
   if (count <= limit) return;
   const where = confusion ? ' in a confusion matrix' : '';
   throw new RanksumError('LIMIT_EXCEEDED', `more than ${limit} classes${where}: are these labels ids or scores?`);
+}
+
+export function notAClass(name: string, classes: readonly string[], place: Place): RanksumError {
+  const listed = `${classes.slice(0, 10).map(quote).join(', ')}${classes.length > 10 ? ', …' : ''}`;
+  const ofMiss = `: to count it as a miss, set ${option('unknownPredictions', 'wrong')}`;
+  const remedy = place.column === 'predicted' ? ofMiss : name.startsWith('[') ? `: ${ADVICE_ON_LISTS}` : '';
+  return new RanksumError(
+    'INVALID_LABEL',
+    `the label ${quote(name)} is not one of the classes ${listed}${remedy}`,
+    place,
+  );
 }
 
 /** Up to this many classes that are numbers may be listed although no row has them. */
@@ -100,16 +111,7 @@ export class ClassCoder {
       const reason = `the prediction ${name} is not a class: give it as a score, with ${option('threshold')}`;
       throw new RanksumError('INVALID_LABEL', reason, place);
     }
-    if (classes) {
-      const listed = `${classes.slice(0, 10).map(quote).join(', ')}${classes.length > 10 ? ', …' : ''}`;
-      const remedy =
-        column === 'predicted' ? `: to count it as a miss, set ${option('unknownPredictions', 'wrong')}` : '';
-      throw new RanksumError(
-        'INVALID_LABEL',
-        `the label ${quote(name)} is not one of the classes ${listed}${remedy}`,
-        place,
-      );
-    }
+    if (classes) throw notAClass(name, classes, place);
     if (twoClasses) admitLabel(name, this.#seen, positive, place);
     checkClassCount(this.names.push(name), false);
     this.#codes.set(name, this.names.length - 1);

@@ -7,6 +7,7 @@ import { isArrowVector } from './arrow-types.js';
 import { flawAt, INVALID } from './flaws.js';
 import { labelOfText } from './key-text.js';
 import { flagOf, parseLabelLists } from './label-matrix.js';
+import { ADVICE_ON_LISTS } from './labels.js';
 import { Time, timeText } from './time/time.js';
 import type { Column, GivenColumns, GivenKeys, Key, NumberColumn, TargetColumns } from './types.js';
 import { valuesOf } from './values.js';
@@ -161,7 +162,7 @@ export function checkColumns(
     return new Float32Array(joined.map((number) => (number ?? Number.NaN) as number));
   };
   if (!mayBeMatrix && isNested(given.labels)) {
-    const reason = `expected one label, found a list: for several classes in a row, set ${option('task', 'multilabel')}`;
+    const reason = `expected one label, found a list: ${ADVICE_ON_LISTS}`;
     throw new RanksumError('INVALID_LABEL', reason, { column: 'labels', row: 0 });
   }
   const plainLabels = mayBeMatrix ? flat : asColumn;

@@ -23,15 +23,20 @@ export function writeLabel(label: string, { booleans }: SeenLabels): string {
   return booleans && (label === '0' || label === '1') ? String(label === '1') : label;
 }
 
+/** What to do with labels that have several values in a row. One-hot labels look like those of a multilabel task. */
+export const ADVICE_ON_LISTS = `if they are one-hot, give each row's class in their place, with ${option('task', 'multiclass')}; if a row may have several classes, set ${option('task', 'multilabel')}`;
+
 function faultOf(label: string, binary: readonly string[], positive: string | undefined): string | undefined {
   if (binary.includes(label)) return undefined;
-  if (binary.length === 2) return `a third label, ${quote(label)}, beside ${binary.map(quote).join(' and ')}`;
+  const ofMany = `for more than two classes, set ${option('task', 'multiclass')}`;
+  if (binary.length === 2)
+    return `a third label, ${quote(label)}, beside ${binary.map(quote).join(' and ')}: ${ofMany}`;
   if (positive === undefined && !['0', '1', '-1'].includes(label)) {
-    return `the label ${quote(label)} is not 0/1, false/true or -1/1: name the positive label with ${option('positive')}`;
+    return `the label ${quote(label)} is not 0/1, false/true or -1/1: name the positive label with ${option('positive')} or, ${ofMany}`;
   }
   const other = binary.find((known) => known !== (positive ?? '1'));
   if (other === undefined || label === (positive ?? '1')) return undefined;
-  return `the labels include ${quote(other)} and ${quote(label)}, and neither is the positive label, ${quote(positive ?? '1')}`;
+  return `the labels include ${quote(other)} and ${quote(label)}, and neither is the positive label, ${quote(positive ?? '1')}: ${ofMany}`;
 }
 
 /** Adds a label to those of a binary task, or refuses it. */

@@ -231,3 +231,24 @@ describe('a threshold that is passed back gives its operating point', () => {
     }
   });
 });
+
+test.each([
+  ['words', () => r.f1(['cat', 'dog', 'owl'], ['cat', 'dog', 'dog'])],
+  ['a third number', () => r.f1([0, 1, 2], [0, 1, 1])],
+  [
+    'one-hot rows',
+    () =>
+      r.accuracy(
+        [
+          [1, 0],
+          [0, 1],
+        ],
+        [0.6, 0.4, 0.3, 0.7],
+        { classes: 2 },
+      ),
+  ],
+  ['one-hot cells', () => evaluate({ y: [[1, 0]], p: [[0.6, 0.4]] }, { label: 'y', score: 'p', classes: 2 })],
+  ['one-hot text', () => evaluate([{ y: '[1, 0]', p: [0.6, 0.4] }], { label: 'y', score: 'p', classes: 2 })],
+])('an error about %s advises the multiclass task', async (_, job) => {
+  await expect(async () => job()).rejects.toThrow(/task 'multiclass'/);
+});

@@ -4,6 +4,7 @@ import { option, quote } from '../../errors.js';
 import { pick as gather, wordsOf } from '../../kernel/keys/arrays.js';
 import { numberRows, numberValues } from '../distinct.js';
 import { type Flaw, INVALID } from '../flaws.js';
+import { ADVICE_ON_LISTS } from '../labels.js';
 import { listed } from '../paths.js';
 import { type ColumnRequest, cellName, invalidCell } from '../request.js';
 import { Time, timeText } from '../time/time.js';
@@ -89,8 +90,9 @@ export function shapeFlaw(cell: unknown, request: ColumnRequest, store: Store): 
   }
   if (cell === null || cell instanceof Time || !['object', 'function', 'symbol'].includes(typeof cell))
     return undefined;
+  const advice = request.role === 'label' && Array.isArray(cell) ? `: ${ADVICE_ON_LISTS}` : '';
   if (store.kind !== 'records' || store.names.includes('values'))
-    return invalidCell(request, `${cellName(request)} is ${quote(cell)}, not a single value`);
+    return invalidCell(request, `${cellName(request)} is ${quote(cell)}, not a single value${advice}`);
   // One of a struct's fields is likely what was meant.
   const { name } = request;
   const paths = store.names.map((field) => (/[.[]/.test(field) ? `${name}['${field}']` : `${name}.${field}`));
