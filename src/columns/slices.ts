@@ -1,13 +1,14 @@
 // Numbers slices in order of arrival. Their values stay bytes until a report or a stored partial needs them as text.
-import { RanksumError, relocate } from '../errors.js';
+import { isBigIntArray, isFloatArray, isTypedArray } from '../arrays.js';
+import { RanksumError } from '../errors.js';
 import { pick } from '../kernel/keys/arrays.js';
 import { spellKeys } from '../kernel/keys/packed.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import { keyTexts } from '../kernel/keys/text.js';
-import { combineCodes } from '../kernel/sums/codes.js';
+import { combineCodes, translateCodes } from '../kernel/sums/codes.js';
 import { numberRows } from './distinct.js';
 import { takeRows } from './select.js';
-import type { KeyColumn, TextColumn } from './types.js';
+import { isCodedColumn, isTextColumn, type KeyColumn, type TextColumn } from './types.js';
 
 export const MAX_SLICES = 100_000;
 
@@ -65,6 +66,10 @@ class SliceIndex {
   /** By cross, then by code: the slice, or 0 if there is none yet. */
   readonly #numbers = new Map<string, Uint32Array>();
   #count = 1;
+  /** The slices of small integers, by what those stand for. See `findShortcut`. */
+  readonly shortcuts = new Map<string, Uint32Array>();
+  /** For a column of a cross, its values as slices of their own. */
+  readonly columns = new Map<string, Slices>();
 
   /** The code of each row of the columns together, and the cross's slices by code. */
   #lookUp(cross: readonly string[], columns: readonly KeyColumn[]): [codes: Uint32Array, numbers: Uint32Array] {
@@ -79,6 +84,12 @@ class SliceIndex {
     numbers.set(known);
     this.#numbers.set(name, numbers);
     return [codes, numbers];
+  }
+
+  /** Each key's slice in a cross of one column, or 0 if it has none yet. */
+  find(cross: readonly string[], keys: KeyColumn): Uint32Array {
+    const numbers = this.#numbers.get(JSON.stringify(cross));
+    return numbers ? translateCodes(this.#table.find(keys, cross[0]), numbers).entries : new Uint32Array(0);
   }
 
   /** How many of a block's slices have no number yet. */
@@ -138,16 +149,86 @@ function numberCombinations(cross: readonly string[], columns: readonly KeyColum
     });
 }
 
-/** Like `addSlices`, for a batch, in which values repeat. If it throws, the slices are unfit for use. */
-export function sliceRows(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
+/** Like `addSlices`, for rows in which values repeat. */
+function addRepeated(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
   const { codes, firstRows } = numberCombinations(cross, columns);
   const rows = new Uint32Array(firstRows);
   const distinct = columns.map((column) => takeRows(column, rows));
-  try {
-    return pick(addSlices(slices, cross, distinct), codes, codes);
-  } catch (error) {
-    throw error instanceof RanksumError && error.row !== undefined ? relocate(error, { row: rows[error.row] }) : error;
+  return pick(addSlices(slices, cross, distinct), codes, codes);
+}
+
+/** A table of slices is copied for each batch, so it stays this short, and no more than so many times the slices. */
+const [MOST_SHORTCUTS, SHORTCUTS_PER_SLICE] = [2 ** 18, 64];
+
+/** A small integer for each row, and the slices of those that have come before. */
+interface Shortcut {
+  codes: Uint32Array;
+  known: Uint32Array;
+  /** Set where the integers mean the same in later batches. */
+  name?: string;
+}
+
+function findShortcut(
+  index: SliceIndex,
+  cross: readonly string[],
+  columns: readonly KeyColumn[],
+): Shortcut | undefined {
+  const lasting = (codes: Uint32Array, width: number): Shortcut => {
+    const name = JSON.stringify([cross, width]);
+    return { codes, name, known: index.shortcuts.get(name) ?? new Uint32Array(0) };
+  };
+  if (columns.length === 2) {
+    const values = cross.map((name) => index.columns.get(name) ?? noSlices());
+    for (const [at, name] of cross.entries()) index.columns.set(name, values[at]);
+    if (values[0].count * values[1].count > MOST_SHORTCUTS) return undefined;
+    const [first, second] = cross.map((name, at) => sliceRows(values[at], [name], [columns[at]]));
+    // A power of two, so that new values seldom change what the pairs stand for.
+    const width = 2 ** (32 - Math.clz32(values[1].count - 1));
+    return values[0].count * width < 2 ** 32 ? lasting(combineCodes(first, second, width), width) : undefined;
   }
+  const [column] = columns;
+  if (columns.length > 1 || isBigIntArray(column) || isFloatArray(column)) return undefined;
+  if (isTypedArray(column)) return lasting(column as Uint32Array, 1);
+  if (!(isTextColumn(column) || isCodedColumn(column)) || !column.codes) return undefined;
+  const dictionary = isTextColumn(column)
+    ? { length: column.offsets.length - 1, bytes: column.bytes, offsets: column.offsets }
+    : column.values;
+  return dictionary.length > column.length ? undefined : { codes: column.codes, known: index.find(cross, dictionary) };
+}
+
+/** The table with the slices of some rows' codes, as far as those are small. */
+function extendShortcut({ codes, known }: Shortcut, rows: Uint32Array, slices: Uint32Array, most: number): Uint32Array {
+  let table = known;
+  for (let at = 0; at < rows.length; at++) {
+    const code = codes[rows[at]];
+    if (code < 0 || code >= most) continue;
+    if (code >= table.length) {
+      const longer = new Uint32Array(Math.min(most, 2 * code + 1));
+      longer.set(table);
+      table = longer;
+    }
+    table[code] = slices[rows[at]];
+  }
+  return table;
+}
+
+/**
+ * Each row's slice in a batch. Most rows are in slices that have come before, and find them in one pass by their
+ * integers or their dictionary's codes. If it throws, the slices are unfit for use.
+ */
+export function sliceRows(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
+  const index = getIndex(slices);
+  const shortcut = findShortcut(index, cross, columns);
+  if (!shortcut) return addRepeated(slices, cross, columns);
+  const { entries, missed } = translateCodes(shortcut.codes, shortcut.known);
+  if (missed.length === 0) return entries;
+  const isAll = missed.length === entries.length;
+  const added = addRepeated(slices, cross, isAll ? columns : columns.map((column) => takeRows(column, missed)));
+  if (!isAll) for (let at = 0; at < missed.length; at++) entries[missed[at]] = added[at];
+  const found = isAll ? added : entries;
+  const most = Math.min(MOST_SHORTCUTS, SHORTCUTS_PER_SLICE * (slices.count + 16));
+  if (shortcut.name) index.shortcuts.set(shortcut.name, extendShortcut(shortcut, missed, found, most));
+  return found;
 }
 
 /** Throws if the two have too many slices together. */

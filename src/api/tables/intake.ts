@@ -2,7 +2,6 @@
 
 import { parseCondition } from '../../columns/conditions/condition.js';
 import { checkSameShapes } from '../../columns/shape.js';
-import type { Vector } from '../../columns/vector.js';
 import { updateTallies } from '../../engine/batches.js';
 import { checkSameMeaning } from '../../engine/compatible.js';
 import { type Draft, draftOfComparison, draftOfPlan, draftOfReport } from '../../engine/draft.js';
@@ -147,12 +146,7 @@ export class Intake {
 
   #addTo(stage: Stage, { wired, lifetime, hasBooleans, ...batch }: Part): Work {
     if (hasBooleans) stage.open()[0].labels.booleans = true;
-    const own = ({ store, ...column }: Vector): Vector => ({
-      ...column,
-      store: store.kind === 'numbers' ? { ...store, values: Uint8Array.prototype.slice.call(store.values) } : store,
-    });
-    if (lifetime === 'call') batch.columns = batch.columns.map(own);
-    return stage.addBatch(batch, rulesOf({ ...wired, layout: stage.layout }, this.evaluation));
+    return stage.addBatch(batch, { lifetime, ...rulesOf({ ...wired, layout: stage.layout }, this.evaluation) });
   }
 
   /** Adds a batch, for a job that ends at its first failure. */

@@ -15,7 +15,9 @@ export class Scatter {
   constructor(sorter: Sorter, plan: BucketPlan) {
     this.#sorter = sorter;
     this.#plan = plan;
-    sorter.u16.set(plan.slotCursors, sorter.at.SLOT_CURSORS / 2);
+    // Short sorts all have one plan, whose copy would take longer than they do.
+    if (sorter.slotCursors !== plan.slotCursors) sorter.u16.set(plan.slotCursors, sorter.at.SLOT_CURSORS / 2);
+    sorter.slotCursors = plan.slotCursors;
   }
 
   /** The bytes of an area that is full at `records`. A block may take it past that before anything looks. */

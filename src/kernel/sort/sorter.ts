@@ -19,6 +19,9 @@ type Constant = 'PLAN_CELLS' | 'MAX_BUCKETS' | 'ROW_SLOTS' | 'SLOT_CURSORS' | 'A
 
 /** An instance of assembly/sort. */
 export class Sorter extends Workspace<Kernels, Constant> {
+  /** Those that lie at SLOT_CURSORS. */
+  slotCursors: Uint16Array | undefined;
+
   constructor(module = sortWasm) {
     super(module);
   }

@@ -64,6 +64,26 @@ export function orderByCode(
   });
 }
 
+/** Each row's entry in a table, and the rows that have none: theirs is 0, or their code is negative or past its end. */
+export function translateCodes(codes: Uint32Array, table: Uint32Array): { entries: Uint32Array; missed: Uint32Array } {
+  const entries = new Uint32Array(codes.length);
+  const missedAt = END + 4 * (table.length + 1);
+  return withRoom(missedAt + codes.byteLength - END, ({ wasm }) => {
+    wordsAt(END, table.length + 1)
+      .fill(0, table.length)
+      .set(table);
+    const window = wordsAt(RAW, STEP_ROWS);
+    let found = 0;
+    for (let from = 0; from < codes.length; from += STEP_ROWS) {
+      const count = Math.min(STEP_ROWS, codes.length - from);
+      window.set(codes.subarray(from, from + count));
+      found += wasm.translateCodes(RAW, count, END, table.length, from, missedAt + 4 * found);
+      entries.set(window.subarray(0, count), from);
+    }
+    return { entries, missed: wordsAt(missedAt, found).slice() };
+  });
+}
+
 /** Each row's first × width + second, which must fit 32 bits. */
 export function combineCodes(first: Uint32Array, second: Uint32Array, width: number): Uint32Array {
   const combined = new Uint32Array(first.length);

@@ -55,6 +55,7 @@ export interface Kernels {
   countCodes(codes: number, count: number, counts: number): void;
   placeCodes(codes: number, count: number, next: number): void;
   put(values: number, bytes: number, places: number, count: number, out: number): void;
+  translateCodes(codes: number, count: number, table: number, size: number, firstRow: number, missed: number): number;
   combineCodes(first: number, second: number, count: number, width: number): void;
   addByCode(values: number, codes: number, count: number, sums: number, stride: number): void;
   addTwoByCode(
