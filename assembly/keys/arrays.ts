@@ -102,10 +102,18 @@ function mayBeRespelled(start: usize, at: usize, end: usize): bool {
   return false;
 }
 
+/** Whether eight bytes hold a letter, and no punctuation of a number or a time. Hashed ids do, wherever their digits end. */
+@inline function beginsLikeId(start: usize): bool {
+  const bytes = v128.load64_splat(start);
+  const punctuation = v128.or(i8x16.lt_u(bytes, i8x16.splat(0x30)), i8x16.eq(bytes, i8x16.splat(0x3a)));
+  return <bool>(<u32>v128.any_true(i8x16.gt_u(bytes, i8x16.splat(0x40))) & <u32>!v128.any_true(punctuation));
+}
+
 /** Whether src/columns/key-text.ts might change an ASCII text, or call it missing. It errs towards yes. */
 function isDoubtful(start: usize, end: usize): bool {
   const first = <u32>load<u8>(start);
   if (start == end || first <= 32 || load<u8>(end - 1) <= 32) return true;
+  if (end - start >= 8 && beginsLikeId(start)) return false;
   if (first - 0x30 > 9 && first != 0x2d) {
     // The nulls and the booleans are short, and begin with n, t, f or a backslash.
     const letter = first | 32;
