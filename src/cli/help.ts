@@ -12,8 +12,8 @@ const COMMON = [
 
 /** Help lists its groups in the order of their first flags, so this moves the common ones to the front. */
 export function putCommonFlagsFirst(command: Command): void {
-  const rank = (flag: Option) =>
-    COMMON.includes(flag.attributeName()) ? COMMON.indexOf(flag.attributeName()) : COMMON.length;
+  const places = new Map(command.options.map((flag) => [flag, COMMON.indexOf(flag.attributeName())]));
+  const rank = (flag: Option) => (places.get(flag) === -1 ? COMMON.length : (places.get(flag) as number));
   (command.options as Option[]).sort((a, b) => rank(a) - rank(b));
   for (const flag of command.options) if (rank(flag) < COMMON.length) flag.helpGroup('Common flags:');
 }

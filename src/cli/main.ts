@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { printable, RanksumError, spell } from '../errors.js';
+import { ownStandardInput } from '../node/io/standard-input.js';
 import { defineBench } from './bench.js';
 import { defineCheck } from './check.js';
 import { exposeCollector } from './collector.js';
@@ -37,6 +38,7 @@ function explain(error: unknown): number {
 }
 
 exposeCollector();
+ownStandardInput();
 const { version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('ranksum')
   .description("Evaluate a model's predictions, exactly and fast.")
@@ -48,17 +50,24 @@ const program = new Command('ranksum')
     outputError: (message) => complain(message.replace(/^error: /, '')),
   })
   .addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
-defineEval(program.command('eval'));
-defineCompare(program.command('compare'));
-defineCheck(program.command('check'));
-definePartial(program.command('partial'));
-defineMerge(program.command('merge'));
-for (const command of program.commands) {
+const JOBS = {
+  eval: defineEval,
+  compare: defineCompare,
+  check: defineCheck,
+  partial: definePartial,
+  merge: defineMerge,
+};
+const COMMANDS = { ...JOBS, show: defineShow, bench: defineBench };
+const [asked] = process.argv.slice(2);
+for (const [name, define] of Object.entries(COMMANDS)) {
+  // Making a command's flags takes a millisecond or two, so a job does not wait for those of the others.
+  if (name !== asked && Object.hasOwn(COMMANDS, asked)) continue;
+  const command = program.command(name);
+  define(command);
+  if (!Object.hasOwn(JOBS, name)) continue;
   addOptionsFile(command);
   putCommonFlagsFirst(command);
 }
-defineShow(program.command('show'));
-defineBench(program.command('bench'));
 
 const streams = [process.stdout, process.stderr];
 // A failed write reaches its caller. Without a listener it would also crash the process.

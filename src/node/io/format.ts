@@ -70,9 +70,9 @@ export function formatOf(name: string, head: Buffer, given: Format | undefined, 
   // A run and its judgments may each be in any format, so 'trec' only says how to read delimited text.
   const asked = given === 'trec' ? undefined : given;
   const signature = head.toString('hex');
-  const refusal = firstMatch(UNSUPPORTED, signature);
-  if (refusal !== undefined) throw new RanksumError('INVALID_FILE', `this is ${refusal}`);
   const signed = firstMatch(SIGNATURES, signature);
+  const refusal = signed ? undefined : firstMatch(UNSUPPORTED, signature);
+  if (refusal !== undefined) throw new RanksumError('INVALID_FILE', `this is ${refusal}`);
   if (signed && asked && signed !== asked)
     throw new RanksumError('INVALID_FILE', `its format is ${signed}, not ${asked}`);
   if (asked === 'npy' && !signed) throw new RanksumError('INVALID_FILE', 'it does not begin as a .npy file does');

@@ -1,5 +1,6 @@
 import { RanksumError } from '../../errors.js';
-import { bytesOf, type Extent, readEnds, type StoredFile, sliceOf } from './extent.js';
+import { copierOf } from '../../kernel/copy.js';
+import { bytesOf, type Extent, knownBytes, readEnds, type StoredFile, sliceOf } from './extent.js';
 import { truncated } from './file-error.js';
 
 /** The most of a stream that is held at once: one Arrow record batch, or a whole file whose index is at its end. */
@@ -7,12 +8,14 @@ const MAX_HELD_BYTES = 2 ** 30;
 
 /** An input's bytes from front to back, unpacked where need be. */
 export interface Source {
-  /** Whether what is taken is only a place in a file, which costs nothing. */
-  readonly isFile: boolean;
+  /** Only a stream has it: moves the next bytes into `target`, and counts them. A file is taken as places, for free. */
+  read?(target: Uint8Array): Promise<number>;
   /** The next bytes, fewer only at the end, without moving on. They are valid until the next call. */
   peek(length: number): Promise<Buffer>;
   take(length: number): Promise<Extent>;
   takeRest(): Promise<Extent>;
+  /** Moves past bytes that have been peeked at. */
+  skip(length: number): void;
   /** How many bytes of the stored file have been passed. */
   progress(): number;
 }
@@ -21,6 +24,7 @@ export function fileSource(stored: StoredFile): Source {
   const { size } = stored;
   const file = { file: stored, start: 0, length: size };
   let position = 0;
+  let space = Buffer.alloc(0);
   readEnds(stored);
 
   async function take(length: number): Promise<Extent> {
@@ -30,8 +34,14 @@ export function fileSource(stored: StoredFile): Source {
   }
 
   return {
-    isFile: true,
-    peek: async (length) => bytesOf(sliceOf(file, position, Math.min(length, size - position))),
+    async peek(length) {
+      const extent = sliceOf(file, position, Math.min(length, size - position));
+      if (extent.length > space.length && !knownBytes(extent)) space = Buffer.allocUnsafeSlow(extent.length);
+      return bytesOf(extent, space);
+    },
+    skip(length) {
+      position += length;
+    },
     take,
     takeRest: () => take(size - position),
     progress: () => position,
@@ -71,15 +81,38 @@ export function streamSource(incoming: AsyncIterator<Uint8Array>, progress?: () 
     return held.subarray(start, Math.min(end, start + length));
   }
 
+  function skip(length: number): void {
+    start += length;
+    taken += length;
+  }
+
   function pass(bytes: Buffer): Buffer {
-    start += bytes.length;
-    taken += bytes.length;
+    skip(bytes.length);
     return bytes;
   }
 
+  /** Chunks go straight to the target. Only what is left of the last one is held. */
+  async function read(target: Uint8Array): Promise<number> {
+    let chunk: Uint8Array = pass(held.subarray(start, Math.min(end, start + target.length)));
+    copierOf(chunk, true)(0, chunk.length, target, 0);
+    let filled = chunk.length;
+    while (filled < target.length) {
+      const next = await incoming.next();
+      if (next.done) break;
+      chunk = next.value;
+      const count = Math.min(chunk.length, target.length - filled);
+      copierOf(chunk, true)(0, count, target, filled);
+      if (count < chunk.length) append(chunk.subarray(count));
+      filled += count;
+      taken += count;
+    }
+    return filled;
+  }
+
   return {
-    isFile: false,
+    read,
     peek,
+    skip,
     async take(length) {
       const bytes = await peek(length);
       if (bytes.length !== length) throw truncated('it points past its own end');

@@ -4,6 +4,7 @@ import { scan } from '../../engine/scan.js';
 import type { RunOptions } from '../../options/types.js';
 import { type FileBatch, type Seam, type Split, settleSeam } from '../io/index.js';
 import { placeIn, shiftLines } from '../io/places.js';
+import { releaseBlock } from '../io/text/blocks.js';
 import { startedSplits } from './schedule.js';
 import { type DecodedBatch, type SplitResult, type SplitTask, scanSplit } from './split.js';
 import type { FileSink, FileStep, OpenFiles } from './types.js';
@@ -59,7 +60,10 @@ export async function scanFiles({ files, steps = [], sink, run, onSplit }: Scan)
   let seam: Seam | undefined;
   let bytes = 0;
   const finish = (splits: readonly Split[]): unknown => {
-    for (const split of splits) bytes += split.bytes;
+    for (const split of splits) {
+      bytes += split.bytes;
+      if ('stop' in split.part) releaseBlock(split.part);
+    }
     return onSplit(totalBytes ? bytes / totalBytes : undefined);
   };
   for await (const { splits, number, read } of tasks) {

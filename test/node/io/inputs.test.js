@@ -101,16 +101,19 @@ describe('streams', () => {
     expect([columns, totalBytes]).toEqual([[['1'], [0.5]], undefined]);
   });
 
-  test.runIf(existsSync('/proc/self/fd'))('leaving early closes the file', async () => {
-    const openFiles = () => readdirSync('/proc/self/fd').length;
-    const file = fileOf(gzipSync(CSV + '1,0.5\n'.repeat(4e6), { level: 0 }));
-    const before = openFiles();
-    for await (const _ of (await planSplits([file], optionsOf())).splits) {
-      expect(openFiles()).toBe(before + 1);
-      break;
-    }
-    await vi.waitFor(() => expect(openFiles()).toBe(before));
-  });
+  test.runIf(existsSync('/proc/self/fd'))(
+    'a gzipped file is not held open, also where its reader leaves early',
+    async () => {
+      const openFiles = () => readdirSync('/proc/self/fd').length;
+      const file = fileOf(gzipSync(CSV + '1,0.5\n'.repeat(4e6), { level: 0 }));
+      const before = openFiles();
+      for await (const _ of (await planSplits([file], optionsOf())).splits) {
+        expect(openFiles()).toBe(before);
+        break;
+      }
+      await vi.waitFor(() => expect(openFiles()).toBe(before));
+    },
+  );
 
   test.each(['stream', 'file'])('a long Arrow %s is cut into splits that keep their rows', async (kind) => {
     const batches = [0, 1, 2, 3, 4].flatMap((index) => {

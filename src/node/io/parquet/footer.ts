@@ -34,6 +34,7 @@ const TRAILER_BYTES = 8;
 const CODECS = ['UNCOMPRESSED', 'SNAPPY', 'GZIP', undefined, 'BROTLI', 'LZ4', 'ZSTD', 'LZ4_RAW'] as const;
 const FILE = { schema: 2, rows: 3, groups: 4, metadata: 5 };
 const PAIR = { key: 1, value: 2 };
+const PERIOD = '"period[';
 const GROUP = { chunks: 1, rows: 3 };
 const CHUNK = { metadata: 3 };
 const COLUMN = { encodings: 2, codec: 4, entries: 5, plainBytes: 6, storedBytes: 7, dataStart: 9, dictionaryStart: 11 };
@@ -125,7 +126,7 @@ function readPeriods(thrift: Thrift, schema: readonly ParquetField[]): void {
     else if (id === PAIR.value && isPandas) json = thrift.text();
     else thrift.skip();
   }
-  if (!json.includes('"period[')) return;
+  if (!json.includes(PERIOD)) return;
   try {
     for (const { field_name: name, numpy_type: type } of JSON.parse(json).columns) {
       const frequency = /^period\[(.+)\]$/.exec(type)?.[1];
@@ -139,9 +140,8 @@ function readPeriods(thrift: Thrift, schema: readonly ParquetField[]): void {
 
 let lastSchema: { bytes: Buffer; fields: ParquetField[] } | undefined;
 
-/** Reads a schema. One that is written like the last gives the same objects, unless `readPeriods` may change them. */
+/** Reads a schema. One that is written like the last gives the same objects, which must then not be changed. */
 function readKnownSchema(thrift: Thrift, footer: Buffer): ParquetField[] {
-  if (footer.includes('"period[')) return readSchema(thrift);
   const start = thrift.at;
   if (lastSchema?.bytes.equals(footer.subarray(start, start + lastSchema.bytes.length))) {
     thrift.at += lastSchema.bytes.length;
@@ -160,6 +160,7 @@ export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Lea
   const length = trailer.readUInt32LE();
   const footer = bytesOf(sliceOf(file, file.length - TRAILER_BYTES - length, length));
   const thrift = new Thrift(footer);
+  const mayHavePeriods = footer.includes(PERIOD);
 
   let schema: ParquetField[] = [];
   let leaves: Leaf[] | undefined;
@@ -167,9 +168,9 @@ export function readFooter(file: Extent, choose: (schema: ParquetField[]) => Lea
   let rows: number | undefined;
   for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
     if (id === FILE.schema && leaves === undefined) {
-      schema = readKnownSchema(thrift, footer);
+      schema = mayHavePeriods ? readSchema(thrift) : readKnownSchema(thrift, footer);
       leaves = choose(schema);
-    } else if (id === FILE.metadata) thrift.list(() => readPeriods(thrift, schema));
+    } else if (id === FILE.metadata && mayHavePeriods) thrift.list(() => readPeriods(thrift, schema));
     else if (id === FILE.rows) rows = thrift.number();
     else if (id === FILE.groups && leaves !== undefined) {
       const [chosen, slots] = [leaves, new Map(leaves.map(({ position }, slot) => [position, slot]))];

@@ -14,6 +14,7 @@ import {
   type Meaning,
   numbersIn,
   numbersOf,
+  owned,
   stringsOf,
   type Vector,
   vectorOf,
@@ -106,12 +107,10 @@ export class Page {
       return { ...numbersOf(Uint8Array.from(picks ?? []), BOOLEANS.meaning), isDictionary: true };
     }
     if (this.left * (this.leaf.size || 4) > plainBytes) throw truncated('a page has fewer values than it says');
+    if (this.left <= WINDOW_VALUES) return { ...owned(this.values(this.left)).store, isDictionary: true };
     const joiner = new Joiner(this.left);
-    do joiner.add(this.values(Math.min(this.left - joiner.length, WINDOW_VALUES)));
-    while (joiner.length < this.left);
-    const { store } = joiner.finish();
-    store.isDictionary = true;
-    return store;
+    while (joiner.length < this.left) joiner.add(this.values(Math.min(this.left - joiner.length, WINDOW_VALUES)));
+    return { ...joiner.finish().store, isDictionary: true };
   }
 
   private hold(block: Block): Cursor {

@@ -1,5 +1,6 @@
 // Cuts text into splits without scanning it. Where a split's first record starts is only known once the split before
 // it has been read, so its reader guesses, and `settleSeam` checks the guess.
+import { Spares } from '../../../kernel/spares.js';
 import type { Extent } from '../extent.js';
 import type { Source } from '../source.js';
 
@@ -34,6 +35,22 @@ export interface Cutting {
   recordEnd: RegExp;
 }
 
+/** A stream's blocks reach the workers in shared buffers, which are used again, since fresh memory is slow to touch. */
+const buffers = new Spares(() => new SharedArrayBuffer(SHORT_SPLIT_BYTES));
+const lent = new WeakSet<ArrayBufferLike>();
+
+function roomForBlock(size: number): Buffer {
+  if (size < SHORT_SPLIT_BYTES) return Buffer.allocUnsafeSlow(size);
+  const buffer = buffers.take();
+  lent.add(buffer);
+  return Buffer.from(buffer);
+}
+
+/** Takes back the memory of a block that nothing will read again. */
+export function releaseBlock({ data }: Block): void {
+  if (data instanceof Uint8Array && lent.delete(data.buffer)) buffers.give([data.buffer as SharedArrayBuffer]);
+}
+
 /** Where the last record of some bytes seems to begin, or else their end. */
 function lastRecordStart(bytes: Buffer, recordEnd: RegExp): number {
   for (let length = SEARCH_BYTES; ; length *= 16) {
@@ -49,7 +66,7 @@ export async function* blocksOf(
   source: Source,
   { line: firstLine, splitBytes, recordEnd }: Cutting,
 ): AsyncIterable<{ block: Block; progress: number }> {
-  if (source.isFile) {
+  if (!source.read) {
     const before = source.progress();
     const data = await source.takeRest();
     const longest = Math.min(splitBytes, Math.max(SHORT_SPLIT_BYTES, Math.sqrt(data.length * ROOT_SCALE_BYTES)));
@@ -61,11 +78,14 @@ export async function* blocksOf(
     return;
   }
   const size = Math.min(splitBytes, SHORT_SPLIT_BYTES);
-  for (let start = 0; ; ) {
-    const bytes = await source.peek(size + 1);
-    if (bytes.length === 0) return;
-    const isLast = bytes.length <= size;
-    const data = await source.take(isLast ? bytes.length : lastRecordStart(bytes.subarray(0, size), recordEnd));
+  /** The start of a record that the last block did not have all of. */
+  let rest = Buffer.alloc(0);
+  for (let start = 0, isLast = (await source.peek(1)).length === 0; !isLast; ) {
+    const room = roomForBlock(size);
+    const length = rest.copy(room) + (await source.read(room.subarray(rest.length)));
+    isLast = (await source.peek(1)).length === 0;
+    const data = room.subarray(0, isLast ? length : lastRecordStart(room, recordEnd));
+    rest = Buffer.from(room.subarray(data.length, length));
     const stop = start + data.length;
     yield { block: { data, offset: start, start, stop, isLast, firstLine }, progress: source.progress() };
     start = stop;

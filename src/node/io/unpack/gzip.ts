@@ -1,15 +1,18 @@
+import { on } from 'node:events';
 import type { Readable } from 'node:stream';
 import { createGunzip, type Gunzip } from 'node:zlib';
 import type { Source } from '../source.js';
 
 const CHUNK_BYTES = 2 ** 20;
+/** zlib works on a thread of its own, and goes on until this many chunks wait to be parsed. */
+const CHUNKS_AHEAD = 16;
 
 /** Moves past zero bytes, with which tapes and some uploaders fill up a block. False at the end of the source. */
 async function skipPadding(stored: Source): Promise<boolean> {
   for (;;) {
     const bytes = await stored.peek(CHUNK_BYTES);
     const first = bytes.findIndex((byte) => byte !== 0);
-    await stored.take(first < 0 ? bytes.length : first);
+    stored.skip(first < 0 ? bytes.length : first);
     if (first >= 0 || bytes.length === 0) return first >= 0;
   }
 }
@@ -22,7 +25,7 @@ async function feed(gunzip: Gunzip, stored: Source): Promise<void> {
     const before = gunzip.bytesWritten;
     await new Promise((resolve) => gunzip.write(bytes, resolve));
     const used = gunzip.bytesWritten - before;
-    await stored.take(used);
+    stored.skip(used);
     if (used < bytes.length) return;
   }
 }
@@ -33,7 +36,8 @@ export async function* gunzipped(stored: Source, streams: Readable[]): AsyncGene
     const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
     streams.push(gunzip);
     const feeding = feed(gunzip, stored).catch((error) => gunzip.destroy(error));
-    yield* gunzip;
+    const ahead = { close: ['end', 'close'], highWaterMark: CHUNKS_AHEAD, lowWaterMark: CHUNKS_AHEAD };
+    for await (const [chunk] of on(gunzip, 'data', ahead)) yield chunk;
     await feeding;
     streams.pop();
   }
