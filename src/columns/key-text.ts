@@ -52,6 +52,10 @@ export function labelOfText(field: string, decimalComma = false, zone?: string):
   return typeof key === 'boolean' ? Number(key) : key;
 }
 
+export function spellsNull(field: string): boolean {
+  return NULLS.has(trimField(field));
+}
+
 /** Whether a cell stands for no value, where a number or a time belongs. */
 export function spellsMissing(cell: unknown): boolean {
   if (typeof cell !== 'string') return cell === null || cell === undefined || Number.isNaN(cell);

@@ -5,11 +5,14 @@ import { plainKeys } from '../../dist/columns/distinct.js';
 import { flawAt } from '../../dist/columns/flaws.js';
 import { parse } from '../../dist/columns/parse/index.js';
 import { parseTime } from '../../dist/columns/time/spellings.js';
+import { withStoredTimes } from '../../dist/columns/time/text-column.js';
 import { timeText } from '../../dist/columns/time/time.js';
+import { valuesOf } from '../../dist/columns/values.js';
 import { fromKeyColumn, numbersOf, toKeyColumn, vectorOf } from '../../dist/columns/vector.js';
 import { evaluate } from '../../dist/index.js';
 import { fromRoot } from '../cli/command.js';
 import { expectRefusal } from '../naive/assertions.js';
+import { textColumn } from './key-forms.js';
 
 test.each([
   [
@@ -119,4 +122,19 @@ test('dates that are all local midnights need a zone, whatever the batches', () 
   });
   const expected = ['timeZone', '2026-03-01', '2026-02-28T23:00:00', '2026-02-28T23:00:00'];
   expect(JSON.parse(output)).toEqual([...expected, ...expected]);
+});
+
+test('timestamps in bytes are read as they are one by one, or left alone', () => {
+  const parts = [
+    ['2026-03-01', '1969-12-31', '2024-02-29', '2026-02-30', '9999-12-31', '2026-0x-01'],
+    ['T09:30:00', ' 23:59:59', ' 09:60:00', 'T09:30'],
+    ['', '.5', '.123456000', '.123456789', '.'],
+    ['', 'Z', ' +0530', '-03:00', '+01', '+1', '+25:00', ' '],
+  ];
+  const texts = parts.reduce((starts, ends) => starts.flatMap((start) => ends.map((end) => start + end)));
+  const read = texts
+    .map((text) => [text, valuesOf(withStoredTimes(fromKeyColumn(textColumn([text, '']))))])
+    .filter(([text, [cell]]) => cell !== text);
+  expect(read).toHaveLength(3 * 2 * 3 * 5);
+  for (const [text, cells] of read) expect(cells).toEqual([parseTime(text), null]);
 });

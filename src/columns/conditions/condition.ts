@@ -1,6 +1,6 @@
 // The conditions of `where`, as they are written and as they are compiled.
 import { option, quote, RanksumError } from '../../errors.js';
-import { labelOfText, normalText } from '../key-text.js';
+import { normalText, spellsNull } from '../key-text.js';
 import { numberOfText, trimField } from '../number-text.js';
 import { parseMonth, parseTime } from '../time/spellings.js';
 import type { Time } from '../time/time.js';
@@ -77,7 +77,7 @@ export function parseCondition(text: string, timeZone?: string, from = 'where'):
   if (isOrder(operator) && items.length > 1) refuse(`${operator} takes one value, and a decimal has a point`);
   const operands = items.flatMap(([, double, single, bare]): Operand[] => {
     const value = double ?? single ?? bare;
-    if (labelOfText(value) === null)
+    if (spellsNull(value))
       return operator === '!='
         ? []
         : refuse(`a missing value meets no condition, unless ${option('fill')} gives it a value`);

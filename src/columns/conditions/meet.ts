@@ -1,14 +1,16 @@
 // Which rows of a column meet a condition. Stored numbers and times are compared as they are, and text once for each
 // distinct cell.
+
 import { isBigIntArray, isFloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { compareAll, pick as gather } from '../../kernel/keys/arrays.js';
 import { type Flaw, FlawList, isFlaw, spreadFlaws } from '../flaws.js';
-import { labelOfText } from '../key-text.js';
+import { spellsNull } from '../key-text.js';
 import { asShown, shortestFloat32 } from '../number-text.js';
 import { distinctCells, shapeFlaw, usesDecimalComma } from '../parse/cells.js';
 import { type ColumnRequest, invalidCell, missingCell } from '../request.js';
 import { findTicks, type Ticks } from '../time/stored.js';
+import { withStoredTimes } from '../time/text-column.js';
 import { BILLION, localSeconds, Time, timeText } from '../time/time.js';
 import { instantsAt } from '../time/zones.js';
 import { valuesOf } from '../values.js';
@@ -73,8 +75,7 @@ function compareEntries(store: Numbers, { operator, operands, timeZone }: Condit
 
 /** Undefined for a missing value. */
 function cellValue(cell: unknown, store: Store, zone: string | undefined): Value | undefined {
-  if (typeof cell === 'string')
-    return labelOfText(cell) === null ? undefined : readOperand(cell, usesDecimalComma(store));
+  if (typeof cell === 'string') return spellsNull(cell) ? undefined : readOperand(cell, usesDecimalComma(store));
   if (cell instanceof Time) return { text: timeText(cell, zone), time: cell, isTyped: true };
   if (typeof cell === 'boolean') return { text: String(cell), number: Number(cell), isTyped: true };
   if (typeof cell !== 'bigint' && (typeof cell !== 'number' || Number.isNaN(cell))) return undefined;
@@ -98,7 +99,8 @@ function meetCells(vector: Vector, condition: Condition, request: ColumnRequest)
 }
 
 /** 1 for each row that meets the condition, and else 0. A missing value and one that cannot be compared are also flaws. */
-export function meet(vector: Vector, condition: Condition, request: ColumnRequest): Vector {
+export function meet(given: Vector, condition: Condition, request: ColumnRequest): Vector {
+  const vector = condition.operands.every(({ time, isExact }) => time && !isExact) ? withStoredTimes(given) : given;
   const { store, picks, length } = vector;
   const entries = store.kind === 'numbers' && compareEntries(store, condition);
   if (!entries) return meetCells(vector, condition, request);

@@ -1,4 +1,5 @@
 // Slices that are ranges of a number, or spans of time.
+
 import type { FloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { pick as gather } from '../../kernel/keys/arrays.js';
@@ -10,6 +11,7 @@ import { asShown, numberOfText, trimField } from '../number-text.js';
 import { type ColumnRequest, invalidCell } from '../request.js';
 import { numberIsNoTime, parseMonth, parseTime, WRITE_ISO } from '../time/spellings.js';
 import { findTicks, wholeSeconds } from '../time/stored.js';
+import { withStoredTimes } from '../time/text-column.js';
 import { localSeconds, Time } from '../time/time.js';
 import { offsetAt } from '../time/zones.js';
 import { valuesOf } from '../values.js';
@@ -69,7 +71,7 @@ function storedSpans({ store, picks }: Vector, span: Span, zone: string | undefi
 
 /** Each row's hour, day, week or month. A missing value is the null slice. */
 export function parseSpans(vector: Vector, span: Span, request: ColumnRequest): Vector {
-  let spans = storedSpans(vector, span, request.timeZone);
+  let spans = storedSpans(withStoredTimes(vector), span, request.timeZone);
   let flaws: Vector['flaws'];
   if (!spans) {
     const { cells, codes } = distinctCells(vector);
