@@ -1,7 +1,8 @@
 import { Readable } from 'node:stream';
 import { tableFromArrays, tableFromJSON } from 'apache-arrow';
 import { describe, expect, test } from 'vitest';
-import { check, compare, evaluate } from '../../../dist/index.js';
+import { check, compare, Evaluator, evaluate } from '../../../dist/index.js';
+import { expectClose } from '../../naive/assertions.js';
 import { batchesOf, columnsOf } from './forms.js';
 
 const options = { label: 'y', score: 'p', metrics: ['rocAuc'] };
@@ -202,4 +203,65 @@ test('a source may reuse its arrays and the lists in its rows, and keeps them as
     }
   }
   expect(await aucOf(reused(), { classes: 2 })).toBe(0.75);
+});
+
+describe('a source is closed', () => {
+  const row = { label: 1, score: 0.5 };
+  const cursorOf = (next) => {
+    const cursor = {
+      closes: 0,
+      next,
+      return: async () => ({ done: ++cursor.closes > 0 }),
+      [Symbol.asyncIterator]: () => cursor,
+    };
+    return cursor;
+  };
+
+  test.each([
+    ['a bad gate', (source) => evaluate(source, { require: ['rocAuc>>1'] })],
+    ['options that are none', (source) => evaluate(source, null)],
+    ['a comparison with one model', (source) => compare(source, { baseline: 'score' })],
+    ['a plan with no targets', (source) => check(source, {})],
+    ['a signal that has aborted', (source) => evaluate(source, { signal: AbortSignal.abort() })],
+    ['a column that is not there', (source) => evaluate(source, { score: 'p' })],
+  ])('after %s', async (_, run) => {
+    const cursor = cursorOf(async () => ({ value: row }));
+    const stream = new Readable({ objectMode: true, read: () => stream.push(row) });
+    for (const source of [cursor, stream]) await expect(run(source)).rejects.toThrow();
+    expect([cursor.closes, stream.destroyed]).toEqual([1, true]);
+  });
+});
+
+describe('an evaluator', () => {
+  const table = [1, 0, 1, 0, 1, 0].map((y, row) => ({
+    y,
+    p: row / 7,
+    q: (row * 3) % 5,
+    kind: row === 2 ? null : 'a',
+    list: [row % 3, 1, 0.5],
+  }));
+  const plan = { targets: { all: { label: 'y', models: { p: 'p', q: 'q' }, baseline: 'p', metrics: ['rocAuc'] } } };
+
+  test.each([
+    [evaluate, { label: 'y', score: 'p', where: ['q>0'], by: 'kind', fill: { kind: 'b' } }],
+    [evaluate, { label: 'y', score: 'list', task: 'multiclass', metrics: ['accuracy'] }],
+    [compare, { label: 'y', baseline: 'p', candidate: 'q', metrics: ['rocAuc'] }],
+    [check, plan],
+  ])('gives what its function gives, also when merged and stored on the way, %#', async (run, options) => {
+    const merged = new Evaluator(options).merge(new Evaluator(options).update(table.slice(0, 2)));
+    expectClose(Evaluator.deserialize(merged.serialize()).update(table.slice(2)).compute(), await run(table, options));
+  });
+
+  test('keeps no row of a table that it refuses', () => {
+    const evaluator = new Evaluator({ label: 'y', score: 'p' });
+    expect(() => evaluator.update([...table, null])).toThrow('row 6');
+    expect(() => evaluator.update([...table, { y: 2, p: 0 }])).toThrow('row 6');
+    expect(evaluator.update(table).compute().rows).toBe(6);
+  });
+
+  test('filters plain columns by their own names, and by those under by', () => {
+    const columns = { labels: [1, 0, 1, 0], scores: [0.9, 0.1, 0.5, 0.4], by: { labels: ['a', 'a', 'b', 'a'] } };
+    const report = new Evaluator({ where: ['scores>0.2', 'labels=a'] }).update(columns).compute();
+    expect([report.rows, report.filteredRows, report.metrics.rocAuc]).toEqual([2, 2, 1]);
+  });
 });
