@@ -3,3 +3,4 @@ export { foldKeys, foldOrdinals } from './hash';
 export { countPartitions, gatherKeys, partitionKeys, partitionRows, scatter } from './partition';
 export { packIntegers, packNumbers, packTexts, spellKeys } from './records';
 export { lookUp, rehash } from './table';
+export { numberShortTexts } from './short-texts';

@@ -1,5 +1,5 @@
 import { isBigIntArray, isFloatArray, isTypedArray } from '../arrays.js';
-import { lowWords, type Numbering, numberSmall, pick } from '../kernel/keys/arrays.js';
+import { lowWords, type Numbering, numberShortTexts, numberSmall, pick } from '../kernel/keys/arrays.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import { keyTextAt } from '../kernel/keys/text.js';
 import { isMissing, keyText } from './keys.js';
@@ -65,7 +65,8 @@ function numberInTable(column: KeyColumn, name: string, most: number): Numbering
 /** Rows with one code hold the same key, but one key may have several codes. Past `most` keys it may stop early. */
 export function numberRows(column: KeyColumn, name: string, most = Infinity): Numbering {
   if (isCodedColumn(column)) return numberEntries(column.codes);
-  if (isTextColumn(column)) return column.codes ? numberEntries(column.codes) : numberInTable(column, name, most);
+  if (isTextColumn(column))
+    return column.codes ? numberEntries(column.codes) : (numberShortTexts(column) ?? numberInTable(column, name, most));
   const integers = asIntegers(column);
   const quick = integers ? numberSmall(integers) : isTypedArray(column) ? undefined : numberValues(column, MOST_MAPPED);
   return quick ?? numberInTable(integers ?? column, name, most);

@@ -47,7 +47,7 @@ function openTarget(agenda: Agenda, tally: Tally, resources: Resources): ReadTar
   if (weighedRows(tally) === 0) throw noRows(tally);
   if (agenda.intervals) checkWeightKind(tally.facts, agenda.heads[0].settings, agenda.recipe);
   // In the order in which they are stored, which is the order on disk.
-  const numbers = tally.counts.rows.map((_, slice) => slice).filter((slice) => weighedRows(tally, slice) > 0);
+  const numbers = [...tally.counts.rows.keys()].filter((slice) => weighedRows(tally, slice) > 0);
   const slices = orderSlices(tally, agenda.crosses, agenda.heads[0].settings.cut);
   const reading = new TargetReading([tally, agenda.recipe], agenda, numbers, resources);
   if (reading.views[0].sums(0).totals().sum('weight') === Infinity)

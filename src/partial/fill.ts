@@ -61,7 +61,7 @@ function countRows({ count, repeats }: Pick<Rows, 'count' | 'repeats'>, flags?: 
   return total;
 }
 
-function countFlagged(counts: number[], rows: Rows, flags: Uint8Array): void {
+function countFlagged(counts: Float64Array, rows: Rows, flags: Uint8Array): void {
   counts[0] += countRows(rows, flags);
   countBySlice(counts, rows, flags);
 }

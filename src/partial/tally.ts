@@ -12,7 +12,7 @@ import { countBytes, takeWaiting, type Waiting } from './waiting.js';
 
 /** What is counted of each slice's rows. `rows` includes those of weight 0, which are in no state and no other count. */
 export const COUNTS = ['rows', 'zeroWeights', 'negativeGrades', 'otherLabels'] as const;
-export type Counts = Record<(typeof COUNTS)[number], number[]>;
+export type Counts = Record<(typeof COUNTS)[number], Float64Array>;
 
 /** All that is known of one target's rows. Plain, mergeable data: a partial is a tally for each target of its job. */
 export interface Tally {
@@ -40,7 +40,7 @@ export interface Tally {
 export function emptyTally({ states }: Recipe): Tally {
   return {
     slices: noSlices(),
-    counts: { rows: [0], zeroWeights: [0], negativeGrades: [0], otherLabels: [0] },
+    counts: Object.fromEntries(COUNTS.map((name) => [name, new Float64Array(1)])) as Counts,
     labels: { binary: [], booleans: false },
     scoreBytes: [],
     droppedRows: 0,
@@ -55,14 +55,18 @@ export function emptyTally({ states }: Recipe): Tally {
 /** Gives the slices that are new their counts of 0. */
 export function growCounts({ counts, slices }: Tally): void {
   for (const name of COUNTS) {
-    const { length } = counts[name];
-    counts[name].length = slices.count;
-    counts[name].fill(0, length);
+    const { buffer, length } = counts[name];
+    if (length === slices.count) return;
+    // Each is the start of a buffer that has room for more.
+    const fits = 8 * slices.count <= buffer.byteLength;
+    const longer = new Float64Array(fits ? buffer : new ArrayBuffer(16 * slices.count), 0, slices.count);
+    if (!fits) longer.set(counts[name]);
+    counts[name] = longer;
   }
 }
 
 /** Adds each row to the count of its slices but slice 0: as many times as it is repeated, and only if it is flagged. */
-export function countBySlice(counts: number[], rows: Rows, flags?: Uint8Array): void {
+export function countBySlice(counts: Float64Array, rows: Rows, flags?: Uint8Array): void {
   const { repeats } = rows;
   for (const slices of rows.slicings) {
     if (flags || repeats) {
@@ -136,7 +140,7 @@ export function addNotes(notes: Note[], added: readonly Note[]): void {
   }
 }
 
-function addCounts(into: number[], from: readonly number[], slices: Uint32Array): void {
+function addCounts(into: Float64Array, from: Float64Array, slices: Uint32Array): void {
   for (let slice = 0; slice < slices.length; slice++) into[slices[slice]] += from[slice];
 }
 
@@ -145,7 +149,8 @@ export function addTally(into: Tally, from: Tally, recipe: Recipe, folds?: Uint1
   settleTally(from, recipe);
   const slices = mergeSlices(into.slices, from.slices);
   growCounts(into);
-  for (const name of COUNTS) addCounts(into.counts[name], from.counts[name], slices);
+  // Slice 0 counts all rows, so it shows where there is nothing to add.
+  for (const name of COUNTS) if (from.counts[name][0] > 0) addCounts(into.counts[name], from.counts[name], slices);
   into.labels = joinLabels(into.labels, from.labels, recipe);
   narrowScoreBytes(into, from.scoreBytes);
   into.droppedRows += from.droppedRows;

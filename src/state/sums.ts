@@ -219,25 +219,42 @@ export function rangesOf({ ranges }: Sums, slice: number): { scores: Range; labe
   return { scores: rangeAt(RANGE_VALUES * slice), labels: rangeAt(RANGE_VALUES * slice + 2) };
 }
 
+function mergeSums(
+  into: Float64Array,
+  from: Sums,
+  slices: Uint32Array,
+  { terms, folds }: SumsSpec,
+  order?: Uint16Array,
+): void {
+  const { values } = from;
+  const size = 2 * terms.length;
+  for (let slice = 0, at = 0; slice < from.slices; slice++) {
+    for (let fold = 0; fold < folds; fold++) {
+      const first = (slices[slice] * folds + (order ? order[fold] : fold)) * size;
+      // Many sums are of terms that are 0 in every row.
+      for (let to = first; to < first + size; to += 2, at += 2)
+        if (values[at] !== 0 || values[at + 1] !== 0) addSum(into, to, values, at);
+    }
+  }
+}
+
+function mergeRanges(into: Float64Array, { slices: count, ranges }: Sums, slices: Uint32Array): void {
+  for (let at = 0; at < RANGE_VALUES * count; at += 2) {
+    const to = RANGE_VALUES * slices[Math.floor(at / RANGE_VALUES)] + (at % RANGE_VALUES);
+    if (ranges[at] <= ranges[at + 1]) widen(into, to, ranges[at], ranges[at + 1]);
+  }
+}
+
 export const sums: StateKind<SumsSpec, Sums> = {
   empty: (spec) => allocate(0, spec),
   update,
 
   merge(into, from, slices, spec, order) {
-    const [size, sectorSize] = [sliceValues(spec), 2 * spec.terms.length];
-    reserve(into, 1 + slices.reduce((most, slice) => Math.max(most, slice), 0), spec);
-    for (let slice = 0; slice < from.slices; slice++) {
-      const to = slices[slice];
-      for (let fold = 0; fold < spec.folds; fold++) {
-        const [ours, theirs] = [to * size + (order?.[fold] ?? fold) * sectorSize, slice * size + fold * sectorSize];
-        for (let value = 0; value < sectorSize; value += 2)
-          addSum(into.values, ours + value, from.values, theirs + value);
-      }
-      for (let end = 0; end < RANGE_VALUES; end += 2) {
-        const range = RANGE_VALUES * slice + end;
-        widen(into.ranges, RANGE_VALUES * to + end, from.ranges[range], from.ranges[range + 1]);
-      }
-    }
+    let highest = 0;
+    for (let slice = 0; slice < slices.length; slice++) highest = Math.max(highest, slices[slice]);
+    reserve(into, highest + 1, spec);
+    mergeSums(into.values, from, slices, spec, order);
+    mergeRanges(into.ranges, from, slices);
   },
 
   // Half as much again is for the kernel's copy of a batch's sums, or for the old array while a larger one is filled.

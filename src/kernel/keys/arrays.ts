@@ -216,3 +216,30 @@ export function scanTexts(
     };
   });
 }
+
+/** See assembly/keys/short-texts.ts. */
+const [SHORT_TEXT_BYTES, SHORT_TABLE_BYTES] = [15, 32 * (2 ** 12 + 32)];
+
+/** Numbers the rows of text without codes, if they are a few short texts. */
+export function numberShortTexts({ length, bytes, offsets }: TextColumn): Numbering | undefined {
+  if (offsets[length] - offsets[0] > SHORT_TEXT_BYTES * length) return undefined;
+  return withKernel((kernel) => {
+    const [firsts, text] = [OUTPUT + 4 * WINDOW_ROWS, after(LASTING, SHORT_TABLE_BYTES)];
+    kernel.reach(after(text, SHORT_TEXT_BYTES * WINDOW_ROWS));
+    const { wasm, u8, u32 } = kernel;
+    u8.fill(0, LASTING, text);
+    const codes = new Uint32Array(length);
+    const firstRows: number[] = [];
+    for (let from = 0; from < length; from += WINDOW_ROWS) {
+      const count = Math.min(WINDOW_ROWS, length - from);
+      if (offsets[from + count] - offsets[from] > SHORT_TEXT_BYTES * count) return undefined;
+      copierOf(offsets)(from, from + count + 1, u8, INPUT);
+      copierOf(bytes)(offsets[from], offsets[from + count], u8, text);
+      const added = wasm.numberShortTexts(text, INPUT, count, from, LASTING, firstRows.length, OUTPUT, firsts);
+      if (added < 0) return undefined;
+      for (let index = 0; index < added; index++) firstRows.push(u32[firsts / 4 + index]);
+      copyOut(kernel, OUTPUT, count, codes, from);
+    }
+    return { codes, firstRows, isDistinct: true };
+  });
+}

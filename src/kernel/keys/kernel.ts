@@ -29,6 +29,16 @@ interface KeysExports {
   addToAll(values: number, count: number, term: number): void;
   bitsOfAll(values: number, count: number): number;
   lowWords(values: number, count: number, signed: boolean): number;
+  numberShortTexts(
+    text: number,
+    offsets: number,
+    count: number,
+    firstRow: number,
+    table: number,
+    known: number,
+    codes: number,
+    firsts: number,
+  ): number;
   renumber(values: number, count: number, firstRow: number, marks: number, known: number, firsts: number): number;
   keepBoth(flags: number, count: number, out: number): void;
   setRows(flags: number, count: number, first: number, out: number): number;

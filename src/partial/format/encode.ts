@@ -30,7 +30,7 @@ export function* encodeTally(tally: Tally, recipe: Recipe): Generator<Frame> {
   for (const [from, to] of pieceRanges(slices.length, SLICES_A_FRAME)) {
     yield {
       head: { kind: 'slices', slices: slices.slice(from, to) },
-      arrays: COUNTS.map((name) => Float64Array.from(counts[name].slice(from, to))),
+      arrays: COUNTS.map((name) => counts[name].slice(from, to)),
     };
   }
   for (const [state, spec] of recipe.states.entries()) {

@@ -5,7 +5,7 @@ import { expectThat, isCount, isTexts } from '../../state/checks.js';
 import { kindOf } from '../../state/kinds.js';
 import type { Decoder } from '../../state/state.js';
 import type { Recipe } from '../recipe.js';
-import { COUNTS, emptyTally, type Tally, weighedRows } from '../tally.js';
+import { COUNTS, emptyTally, growCounts, type Tally, weighedRows } from '../tally.js';
 import type { Frame } from './frames.js';
 
 function isSlice(values: unknown, { crosses }: Recipe): values is SliceValues {
@@ -89,6 +89,7 @@ export class TallyBuilder {
     this.#ids.add(id);
     // The count is for the memory limit, which is checked while the states are read.
     tally.slices.count = this.#slices.push(values as SliceValues);
+    growCounts(tally);
     for (const [index, name] of COUNTS.entries()) tally.counts[name][slice] = counts[index] as number;
     return slice;
   }
