@@ -44,6 +44,11 @@ export const TARGETS: Domain = {
 const namePositive = (): string => `for two other labels, name the positive one with ${option('positive')}`;
 export const GRADES: Domain = { ...TARGETS, expected: 'a finite grade', advise: namePositive };
 export const SOFT_TARGETS: Domain = { ...TARGETS, expected: 'a target from 0 to 1', accepts: PROBABILITIES.accepts };
+export const HARD_LABELS: Domain = {
+  ...TARGETS,
+  expected: 'a label of 0 or 1',
+  accepts: (label) => label === 0 || label === 1,
+};
 
 /** What was expected and found, with the remedy. */
 export function describeStray({ expected, advise }: Domain, value: unknown): string {
@@ -87,4 +92,10 @@ export function checkFloats(values: FloatArray, domain: Domain, width = 1): numb
   if (domain.accepts(lowest) && domain.accepts(highest)) return lowest;
   const index = values.findIndex((value) => !domain.accepts(value));
   throw outsideDomain(domain, values[index], Math.floor(index / width));
+}
+
+export function checkTotalWeight(total: number): void {
+  if (total < Infinity) return;
+  const reason = 'the weights add up to more than a float can hold: divide them all by one number';
+  throw new RanksumError('INVALID_WEIGHT', reason, { column: 'weights' });
 }

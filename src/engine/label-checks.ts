@@ -1,16 +1,10 @@
 // The labels that a metric cannot read, although another metric of the job can.
-import { type Domain, TARGETS } from '../columns/numbers.js';
+import { HARD_LABELS } from '../columns/numbers.js';
 import { option } from '../errors.js';
 import { type Outcome, type Request, refusedBy, rowsText } from '../metrics/metric.js';
 import { setOutcome } from './estimates.js';
 import { deciderOf, type HeadFacts } from './needs.js';
 import type { HeadView } from './view.js';
-
-const HARD_LABELS: Domain = {
-  ...TARGETS,
-  expected: 'a label of 0 or 1',
-  accepts: (label) => label === 0 || label === 1,
-};
 
 /** The slice's rows whose label is between 0 and 1. */
 export function softRows({ head, reading }: HeadView, slice: number): number {

@@ -1,7 +1,8 @@
 // The states that metrics and sections ask for.
 import type { Shape } from '../columns/shape.js';
 import type { LabelRules } from '../columns/truth.js';
-import { DECISION_TERMS } from '../metrics/class-table.js';
+import { DECISION_TERMS, isAveraged } from '../metrics/class-table.js';
+import type { DecisionMetric, Request, SumMetric } from '../metrics/metric.js';
 import { hasTwoClasses, type Settings } from '../options/settings.js';
 import type { ClassCountsSpec } from '../state/class-counts.js';
 import type { ClassSumsSpec } from '../state/class-sums.js';
@@ -11,7 +12,7 @@ import type { StateSpec } from '../state/kinds.js';
 import type { ScoredSpec } from '../state/scored-rows.js';
 import type { SketchSpec } from '../state/sketch.js';
 import type { SumsSpec } from '../state/sums.js';
-import { termOf } from '../state/terms.js';
+import { sumName, termOf } from '../state/terms.js';
 
 export const DEFAULT_THRESHOLD = 0.5;
 /** Enough to draw the distribution of the residuals. */
@@ -105,6 +106,22 @@ export function classSumsNeed(head: HeadFacts, names: readonly string[]): Need<C
   return { state: { ...state, kind: 'classSums', of: 'scores' }, reads };
 }
 
+/** In a multilabel task, each class has sums of its own. */
+export function isByClass({ terms }: SumMetric, { settings }: HeadFacts): boolean {
+  return settings.task === 'multilabel' && terms.length > 0;
+}
+
+/** First the sums that a metric is read from, then any moments. */
+export function metricSumsNeeds(
+  { metric, parameter }: Request<SumMetric>,
+  head: HeadFacts,
+): [Need<SumsSpec | ClassSumsSpec>, ...Need[]] {
+  const names = metric.terms.map((term) => sumName(term, parameter));
+  if (isByClass(metric, head)) return [classSumsNeed(head, [...names, 'positive'])];
+  const moments: Need[] = metric.moments ? [{ state: { kind: 'moments', folds: head.folds }, reads: ['targets'] }] : [];
+  return [sumsNeed(head, names), ...moments];
+}
+
 /** Where a head's decisions come from: its predicted labels, each row's highest score, or a threshold. */
 export function deciderOf({ model, settings, shape }: HeadFacts): 'given' | 'highest' | 'threshold' {
   const hasThreshold = settings.threshold !== undefined || settings.scoreThreshold !== undefined;
@@ -133,6 +150,21 @@ export function decisionsNeeds(
   if (decider === 'threshold') return [decided(sumsNeed(head, DECISION_TERMS))];
   const unknown = countsUnknown(head) ? [sumsNeed(head, ['unknownPredictions'])] : [];
   return [{ state: { kind: 'classCounts', model, folds, confusion }, reads: ['truth', decider] }, ...unknown];
+}
+
+/** Whether the value is of the positive class of two. */
+export function isOfPositive({ metric, options, className }: Request<DecisionMetric>): boolean {
+  return metric.ofPositive && className === undefined && !isAveraged(options);
+}
+
+/** The same for one metric, which may allow only two classes. */
+export function metricDecisionsNeeds(
+  request: Request<DecisionMetric>,
+  head: HeadFacts,
+): ReturnType<typeof decisionsNeeds> {
+  const [{ state, reads }, ...others] = decisionsNeeds(head, request.metric.readsMistakes === true);
+  const isOfTwo = reads.includes('truth') && isOfPositive(request);
+  return [{ state, reads: isOfTwo ? [...reads, 'twoClasses'] : reads }, ...others];
 }
 
 export function countsUnknown(head: HeadFacts): boolean {

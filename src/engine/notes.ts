@@ -1,10 +1,11 @@
 // What a report says once, of all its rows. Each note tells how a right number was reached.
 import { writeLabel } from '../columns/labels.js';
 import { option, quote } from '../errors.js';
+import { isAveraged } from '../metrics/class-table.js';
 import { rowsText } from '../metrics/metric.js';
 import type { Note } from '../results.js';
 import { gradesAsClasses, readsTwoClasses } from './label-checks.js';
-import { type HeadView, isAveraged } from './view.js';
+import type { HeadView } from './view.js';
 
 const CLASSES_NAMED = 5;
 

@@ -1,6 +1,7 @@
 // What families and sections see of a target's states while they are read.
 import {
   type ClassTable,
+  classNaming,
   type Decisions,
   decisionsOfCounts,
   tableAtThreshold,
@@ -8,9 +9,8 @@ import {
 } from '../metrics/class-table.js';
 import { lacksCommonClass } from '../metrics/decisions.js';
 import type { Definition, Outcome, Request } from '../metrics/metric.js';
-import { lacksProbabilities, lacksThreshold } from '../metrics/probabilities.js';
+import { lacksThreshold } from '../metrics/probabilities.js';
 import { SliceSums } from '../metrics/totals.js';
-import type { Settings } from '../options/settings.js';
 import type { Recipe } from '../partial/recipe.js';
 import type { Tally } from '../partial/tally.js';
 import { type ClassSumsSpec, specOfOneClass } from '../state/class-sums.js';
@@ -52,10 +52,6 @@ export interface Resources {
   limit: number;
   free: number;
   onRows(rows: number): void;
-}
-
-export function isAveraged(settings: Settings): boolean {
-  return settings.task === 'multiclass' || settings.task === 'multilabel' || settings.average !== undefined;
 }
 
 /** One target's tally, as it is being read. */
@@ -166,9 +162,9 @@ export class HeadView {
   #planUndecided(): (slice: number) => Outcome | undefined {
     const { settings } = this.head;
     const decider = deciderOf(this.head);
-    // The sampling correction is only defined for probabilities.
-    if (decider === 'threshold' && settings.trainSampleRate !== undefined && settings.scoreThreshold === undefined)
-      return (slice) => lacksProbabilities(this.sums(slice).totals(), settings);
+    // A slice whose scores are probabilities can be corrected for sampling, whatever the others hold.
+    if (decider === 'threshold' && settings.trainSampleRate !== undefined)
+      return (slice) => lacksThreshold(this.sums(slice).totals(), settings);
     // What all rows show of the scores or the classes holds for every slice.
     const lack =
       decider === 'threshold'
@@ -189,7 +185,7 @@ export class HeadView {
   #planDecisions(): (slice: number) => Decisions {
     const { reading, head } = this;
     const { settings, folds } = head;
-    const naming = { labels: reading.tally.labels, positive: settings.positive ?? '1', averaged: isAveraged(settings) };
+    const naming = classNaming(settings, reading.tally.labels);
     const [{ state }] = decisionsNeeds(head, false);
     if (state.kind === 'classCounts') {
       const { data } = reading.state({ state, reads: [] });

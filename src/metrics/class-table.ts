@@ -1,6 +1,7 @@
 import { UNKNOWN_CLASS } from '../columns/classes.js';
 import { keyOrder } from '../columns/keys.js';
 import { type SeenLabels, writeLabel } from '../columns/labels.js';
+import type { Settings } from '../options/settings.js';
 import type { ConfusionMatrix } from '../results.js';
 import { type ClassCounts, FN, FP, keyOf, MISTAKE, SliceCounts, splitKey, TP } from '../state/class-counts.js';
 import { sumsOfOthers } from '../state/sectors.js';
@@ -42,6 +43,14 @@ export interface ClassNaming {
   labels: SeenLabels;
   positive: string;
   averaged: boolean;
+}
+
+export function isAveraged({ task, average }: Settings): boolean {
+  return task === 'multiclass' || task === 'multilabel' || average !== undefined;
+}
+
+export function classNaming(settings: Settings, labels: SeenLabels): ClassNaming {
+  return { labels, positive: settings.positive ?? '1', averaged: isAveraged(settings) };
 }
 
 type Counts = Omit<ClassRow, 'tn'>;

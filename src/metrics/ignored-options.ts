@@ -98,7 +98,7 @@ const RULES: Rule[] = [
     option: 'binEdges',
     isUsed: ({ settings }) => settings.include?.includes('calibration') === true,
     advise({ metric }) {
-      if (metric.name !== 'expectedCalibrationError') return undefined;
+      if (metric.name !== 'expectedCalibrationError' && metric.name !== 'calibrationCurve') return undefined;
       return `takes its bins from ${option('bins')}: ${option('binEdges')} is for a report with ${option('include', 'calibration')}`;
     },
   },

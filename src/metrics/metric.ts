@@ -116,6 +116,8 @@ export interface WholeRows {
   folds?: number;
   /** The number of rows that they stand for, with folds. */
   sampleSize: number;
+  /** With folds: the AUC over pairs of classes without each. It is handed in, so that `rocAuc` bundles without folds. */
+  pairMeansWithout?(all: RowColumns, asked: Asked): Work<number[]>;
   pieces(): Iterable<RowColumns>;
   /** Throws where they do not fit in memory. */
   all(): RowColumns;
@@ -131,7 +133,7 @@ export interface Measure extends Outcome {
 export interface RowsMetric extends Declaration {
   family: 'rows';
   /** Sums that show whether it is defined, and its outcome where it is not. */
-  checks?: { terms: readonly TermName[]; lack(totals: Totals<never>): Outcome | undefined };
+  checks?: { terms: readonly TermName[]; lack(totals: Pick<Totals<never>, 'scoreRange'>): Outcome | undefined };
   measure(rows: WholeRows, asked: Asked): Work<Measure>;
 }
 

@@ -6,6 +6,7 @@ import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
 import { groupingOf, sumsOfOthers } from '../state/sectors.js';
+import { sweepInMemory } from '../sweep/in-memory.js';
 import { sweepScores } from '../sweep/scores.js';
 import type { Work } from '../work.js';
 import { type Asked, type Measure, ONE_CLASS, type Outcome, type RowColumns, type WholeRows } from './metric.js';
@@ -41,7 +42,7 @@ function* meanOverPairs(rows: RowColumns, classes: number, { options }: Asked): 
       weights[row] = (given ? given[row] : 1) * scale * factors[truth[row]];
     }
     const chunks = [{ scores: columns.subarray(own * truth.length, (own + 1) * truth.length), positives, weights }];
-    const sweep = yield* sweepScores({ chunks, runs: [] }, { queries: [], options, weighted: true });
+    const sweep = yield* sweepInMemory(chunks, { queries: [], options, weighted: true });
     const pairs = isWeighted ? (present - 1) * support + others[own] : 1;
     sum += pairs * sweep.auc();
     total += pairs;
@@ -52,8 +53,9 @@ function* meanOverPairs(rows: RowColumns, classes: number, { options }: Asked): 
 }
 
 /** The mean without each fold. Those weights would differ for each, so here every pair of classes has its own sweep. */
-function* meansWithout(rows: RowColumns, classes: number, folds: number, { options }: Asked): Work<number[]> {
+export function* pairMeansWithout(rows: RowColumns, folds: number, { options }: Asked): Work<number[]> {
   const { length } = rows.truth;
+  const classes = rows.scores.length / length;
   const { codes, starts, order } = groupingOf(rows.truth, classes);
   const [matrix, weights, rowFolds] = order([rows.scores, rows.weights, rows.folds]);
   const columns = transposed(matrix, classes);
@@ -90,5 +92,5 @@ export function* oneAgainstOne(rows: WholeRows, asked: Asked): Work<Measure> {
   const all = rows.all();
   const classes = all.scores.length / all.truth.length;
   const outcome = yield* meanOverPairs(all, classes, asked);
-  return rows.folds ? { ...outcome, without: yield* meansWithout(all, classes, rows.folds, asked) } : outcome;
+  return rows.pairMeansWithout ? { ...outcome, without: yield* rows.pairMeansWithout(all, asked) } : outcome;
 }

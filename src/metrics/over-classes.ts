@@ -1,5 +1,7 @@
 import { option, quote } from '../errors.js';
-import { type Asked, NO_POSITIVES, type Outcome, undefinedBy } from './metric.js';
+import type { TermName } from '../state/terms.js';
+import { type Asked, NO_POSITIVES, type Outcome, type Request, type SumMetric, undefinedBy } from './metric.js';
+import { pooledTotals, type Totals } from './totals.js';
 
 /** What one class against the rest gives. */
 export interface ClassOutcome {
@@ -31,4 +33,14 @@ export function meanOverClasses({ options }: Asked, byClass: readonly ClassOutco
   const value = mean((outcome) => outcome.value);
   if (!terms[0]?.outcome.bounds) return { value };
   return { value, bounds: [mean(({ bounds }) => bounds?.[0] ?? 0), mean(({ bounds }) => bounds?.[1] ?? 1)] };
+}
+
+/** A metric of sums in a multilabel task, where each class has its own. */
+export function finishClassSums(request: Request<SumMetric>, byClass: readonly Totals<TermName>[]): Outcome {
+  const { metric, options, className } = request;
+  if (className !== undefined) return metric.finish(byClass[options.classes?.indexOf(className) as number], request);
+  const pooled = metric.finish(pooledTotals(byClass), request);
+  if (options.average === 'micro' || Number.isNaN(pooled.value)) return pooled;
+  const outcomes = byClass.map((own) => ({ support: own.sum('positive'), outcome: metric.finish(own, request) }));
+  return { notes: pooled.notes, ...meanOverClasses(request, outcomes) };
 }

@@ -31,8 +31,10 @@ const NEAR_PROBABILITIES: Domain = {
   advise: () => `set ${option('threshold')} or, for logits, ${option('logits')}`,
 };
 
-/** Why scores give no decisions, if they do not: the default threshold is for probabilities. */
+/** Why scores give no decisions, if they do not: the default threshold and the sampling correction are for probabilities. */
 export function lacksThreshold(totals: Totals<never>, options: MetricOptions): Outcome | undefined {
+  if (options.trainSampleRate !== undefined && options.scoreThreshold === undefined)
+    return lacksProbabilities(totals, options);
   const isGiven = options.threshold !== undefined || options.scoreThreshold !== undefined || options.logits;
   return isGiven ? undefined : strays(totals.scoreRange, NEAR_PROBABILITIES);
 }

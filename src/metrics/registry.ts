@@ -6,6 +6,7 @@ import type { Metric } from './metric.js';
 import { orderMetrics } from './ordering.js';
 import { probabilityMetrics } from './probabilities.js';
 import { regressionMetrics } from './regression.js';
+import { regressionRowMetrics } from './regression-rows.js';
 
 const DEFINITIONS = {
   ...orderMetrics,
@@ -13,6 +14,7 @@ const DEFINITIONS = {
   ...probabilityMetrics,
   ...listMetrics,
   ...regressionMetrics,
+  ...regressionRowMetrics,
   ...levelMetrics,
 };
 

@@ -1,28 +1,16 @@
 import { type Domain, SCORES, TARGETS } from '../columns/numbers.js';
 import { option } from '../errors.js';
-import { concordance, concordanceWithout } from '../kernel/order/concordance.js';
 import type { TermName } from '../state/terms.js';
-import { medianError } from './median-error.js';
-import {
-  type Asked,
-  FROM_ZERO,
-  type Outcome,
-  type RowsMetric,
-  rowsText,
-  type SumMetric,
-  strays,
-  UNIT_RANGE,
-  undefinedBy,
-} from './metric.js';
+import { type Asked, FROM_ZERO, type Outcome, rowsText, type SumMetric, strays, undefinedBy } from './metric.js';
 import type { Totals } from './totals.js';
 
 const FINITE_SCORES: Domain = { ...SCORES, expected: TARGETS.expected, accepts: TARGETS.accepts };
 const ABOVE_MINUS_ONE = { expected: 'a number above -1', accepts: (value: number): boolean => value > -1 };
 const ABOVE_ZERO = { expected: 'a number above 0', accepts: (value: number): boolean => value > 0 };
 const NOT_NEGATIVE = { expected: 'a number of 0 or more', accepts: (value: number): boolean => value >= 0 };
-const CONSTANT_TARGET = undefinedBy('CONSTANT_TARGET', 'undefined: all targets are equal, so use mae or rmse');
+export const CONSTANT_TARGET = undefinedBy('CONSTANT_TARGET', 'undefined: all targets are equal, so use mae or rmse');
 
-export function lacksFiniteScores({ scoreRange }: Totals<never>): Outcome | undefined {
+export function lacksFiniteScores({ scoreRange }: Pick<Totals<never>, 'scoreRange'>): Outcome | undefined {
   return strays(scoreRange, FINITE_SCORES);
 }
 
@@ -100,16 +88,6 @@ export const regressionPcoc: SumMetric = {
   range: [-Infinity, Infinity],
 };
 
-const OF_ROWS = { family: 'rows', tasks: ['regression'], weighted: true, sketch: false } as const;
-
-const ofConcordance: RowsMetric['measure'] = function* (rows) {
-  const { targets, scores, weights, folds } = rows.all();
-  const found = folds
-    ? yield* concordanceWithout(targets, scores, weights, folds, rows.folds as number)
-    : { value: yield* concordance(targets, scores, weights) };
-  return Number.isNaN(found.value) ? CONSTANT_TARGET : found;
-};
-
 export const regressionMetrics = {
   mae: ofErrors(['absolute'], (totals) => ({ value: totals.mean('absolute') })),
   mape,
@@ -124,12 +102,4 @@ export const regressionMetrics = {
     parameter: { option: 'power', required: false, fallback: 0 },
     variant: ({ parameter }) => (parameter === 0 ? mse : undefined),
   },
-  medianAbsoluteError: {
-    ...OF_ROWS,
-    direction: 'lower',
-    range: FROM_ZERO,
-    checks: { terms: ['absolute'], lack: lacksFiniteScores },
-    measure: medianError,
-  },
-  concordance: { ...OF_ROWS, direction: 'higher', range: UNIT_RANGE, measure: ofConcordance },
-} satisfies Record<string, SumMetric | RowsMetric>;
+} satisfies Record<string, SumMetric>;

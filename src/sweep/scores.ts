@@ -1,27 +1,19 @@
 import { countFoldedPairs, type VisitFolded } from '../kernel/order/folded.js';
 import { fitsOneSort, runsOf, type Scores, visitFolded } from '../kernel/order/scores.js';
-import type { Visit } from '../kernel/sort/bins.js';
-import type { Masses } from '../kernel/sort/layout.js';
 import { mergeRuns } from '../kernel/sort/merge.js';
 import { massesOfRuns } from '../kernel/sort/pages.js';
-import { sortRows } from '../kernel/sort/sort.js';
 import type { Work } from '../work.js';
 import { FoldTotals } from './fold-totals.js';
 import { HalfSweeps } from './halves.js';
+import { sweepInMemory } from './in-memory.js';
 import { LeaveOuts } from './leave-outs.js';
 import { jumps, type Questions, Sweep } from './sweep.js';
 
 function* sweepWhole(scores: Scores, questions: Questions): Work<Sweep> {
-  let sweep!: Sweep;
-  const begin = (totals: Masses): Visit => {
-    sweep = new Sweep(questions, totals);
-    return sweep.visit;
-  };
-  if (scores.runs.length === 0) yield* sortRows(scores.chunks, begin);
-  else {
-    const runs = yield* runsOf(scores);
-    yield* mergeRuns(runs, begin(massesOfRuns(runs)));
-  }
+  if (scores.runs.length === 0) return yield* sweepInMemory(scores.chunks, questions);
+  const runs = yield* runsOf(scores);
+  const sweep = new Sweep(questions, massesOfRuns(runs));
+  yield* mergeRuns(runs, sweep.visit);
   return sweep;
 }
 

@@ -1,22 +1,33 @@
 // The second column is predicted labels, or scores with `threshold` or `classes`.
 
-import type { BareMetricName } from '../../metrics/registry.js';
+import { decisionMetrics } from '../../metrics/decisions.js';
+import type { DecisionMetric, Request, SumMetric } from '../../metrics/metric.js';
 import type { FunctionOptions } from '../../options/types.js';
+import { openDecisions } from '../calls/decisions.js';
+import { openSums } from '../calls/sums.js';
 import {
+  defineScalars,
   type MetricFunction,
   type OfClasses,
   type OfLabels,
   type OfScale,
   type Predictions,
-  scalar,
 } from './define.js';
+
+type Name = keyof typeof decisionMetrics;
+
+const scalar = defineScalars<Name, DecisionMetric | SumMetric>(decisionMetrics, (request, head) =>
+  request.metric.family === 'sums'
+    ? openSums(request as Request<SumMetric>, head)
+    : openDecisions(request as Request<DecisionMetric>, head),
+);
 
 export type OfDecisions =
   OfLabels | OfScale | 'threshold' | 'scoreThreshold' | 'classes' | 'unknownPredictions' | 'task';
 type OfRatios = OfClasses | 'zeroDivision';
 
 function decision<Own extends keyof FunctionOptions = never>(
-  name: BareMetricName,
+  name: Name,
 ): MetricFunction<OfDecisions | Own, Predictions> {
   return scalar<OfDecisions | Own, Predictions>(name);
 }

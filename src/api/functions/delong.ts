@@ -1,22 +1,18 @@
-import { targetColumnsOf } from '../../columns/given.js';
-import { shapeOf } from '../../columns/shape.js';
-import type { GivenKeys, GivenNumbers, NumberColumn, TargetColumns } from '../../columns/types.js';
-import type { Job } from '../../engine/job.js';
-import { layoutOf } from '../../engine/layout.js';
+import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.js';
+import { orderNeed } from '../../engine/needs.js';
 import { option, RanksumError, relocate } from '../../errors.js';
-import { parseMetricName } from '../../metrics/names.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { modelColumn } from '../../partial/read-rows.js';
 import type { AucInterval, AucTest } from '../../results.js';
-import { aucInterval } from '../../uncertainty/delong.js';
-import { readColumns, settingsOfCall } from '../call.js';
-import { refuseOptions, sweepOnce } from './curves.js';
+import type { Rows } from '../../state/state.js';
+import { aucInterval, pairedTest } from '../../uncertainty/delong.js';
+import { runNow } from '../../work.js';
+import { defineCall, refuseOptions } from '../calls/call.js';
+import { rowReader } from '../calls/rows.js';
+import { defineSwept, OF_TWO_CLASSES } from './curves.js';
 import type { MetricFunction } from './define.js';
 
 type OfDeLong = 'positive' | 'level' | 'relevantFrom';
-
-const SIDES = ['baseline', 'candidate'];
 
 function checkOptions(name: string, options: FunctionOptions): FunctionOptions {
   refuseOptions(name, options, ['weights', 'evalSampleRate', 'classes', 'maxFpr']);
@@ -25,23 +21,33 @@ function checkOptions(name: string, options: FunctionOptions): FunctionOptions {
   throw invalidOption(`${name} takes the rows as independent, so it does not take groups: ${remedy}`, 'groups');
 }
 
+const findInterval = defineSwept(
+  'rocAucInterval',
+  () => ({ reader: 'placements', parameter: 0 }),
+  (placements, { swept, settings }) => {
+    const { negative, positive } = swept.totals;
+    return aucInterval(negative > 0 && positive > 0 ? swept.auc() : Number.NaN, placements, settings.level);
+  },
+);
+
 /**
  * The AUC with DeLong's variance, and the interval AUC ± z √variance. The rows are taken as independent.
  * Without variance, as for an AUC of 1, the ends are NaN.
  * @example rocAucInterval([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3]).variance; // → 0.125
  */
-export const rocAucInterval: MetricFunction<OfDeLong, NumberColumn, AucInterval> = (labels, scores, given = {}) => {
-  const options = checkOptions('rocAucInterval', given);
-  const query = () => ({ reader: 'placements', parameter: 0 }) as const;
-  const { value, finding } = sweepOnce(['rocAucInterval', 'rocAuc'], labels, scores, options, query);
-  return aucInterval(value, finding, options.level);
-};
+export const rocAucInterval: MetricFunction<OfDeLong, NumberColumn, AucInterval> = (labels, scores, options = {}) =>
+  findInterval(labels, scores, checkOptions('rocAucInterval', options));
 
-function asSide(error: unknown, model?: number): unknown {
-  if (!(error instanceof RanksumError)) return error;
-  const side = SIDES.find((_, own) => error.column === modelColumn('scores', model === undefined ? own : own - model));
-  return side ? relocate(error, { column: side }) : error;
-}
+const readModel = defineCall('compareRocAuc', OF_TWO_CLASSES, (request, head) => {
+  const read = rowReader(request, head, { reads: orderNeed(head).reads, atOnce: true });
+  return (columns) => {
+    let all!: Rows;
+    read(columns, (rows) => {
+      all = rows;
+    });
+    return all;
+  };
+});
 
 /**
  * DeLong's paired test of two models' scores on the same rows: z = (candidate's AUC − baseline's) / its standard error.
@@ -51,44 +57,16 @@ export function compareRocAuc(
   labels: GivenKeys,
   baseline: GivenNumbers,
   candidate: GivenNumbers,
-  options?: Pick<FunctionOptions, OfDeLong>,
-): AucTest;
-export function compareRocAuc(
-  labels: GivenKeys,
-  baseline: GivenNumbers,
-  candidate: GivenNumbers,
-  options?: FunctionOptions,
-): AucTest;
-export function compareRocAuc(
-  labels: GivenKeys,
-  baseline: GivenNumbers,
-  candidate: GivenNumbers,
-  given: FunctionOptions = {},
+  options: Pick<FunctionOptions, OfDeLong> = {},
 ): AucTest {
-  const settings = settingsOfCall(
-    'compareRocAuc',
-    parseMetricName('totalWeight').metric,
-    checkOptions('compareRocAuc', given),
-  );
-  const [before, after] = [baseline, candidate].map((scores, model) => {
+  checkOptions('compareRocAuc', options);
+  const [before, after] = Object.entries({ baseline, candidate }).map(([side, scores]) => {
     try {
-      return targetColumnsOf({ labels, scores: scores ?? null }, 1, false);
+      return readModel(labels, scores, options);
     } catch (error) {
-      throw asSide(error, model);
+      throw error instanceof RanksumError && error.column === 'scores' ? relocate(error, { column: side }) : error;
     }
   });
-  const columns: TargetColumns = {
-    ...before,
-    scores: [...before.scores, ...after.scores],
-    predicted: [undefined, undefined],
-  };
-  const job: Job = { form: 'function', targets: [{ heads: [{ settings }, { settings }], baseline: 0 }] };
-  try {
-    const { agenda, tests } = readColumns(job, columns, layoutOf(job, [shapeOf(columns)]));
-    const test = agenda.untestable ?? (tests.get(1) as AucTest | string);
-    if (typeof test === 'string') throw invalidOption(`there is no paired DeLong test: ${test}`);
-    return test;
-  } catch (error) {
-    throw asSide(error);
-  }
+  const rows = { positives: before.positives as Uint8Array, baseline: before.scores[0], candidate: after.scores[0] };
+  return runNow(pairedTest(rows, options.level));
 }

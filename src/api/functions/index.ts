@@ -20,5 +20,6 @@ export * from './lists.js';
 export * from './order.js';
 export * from './probabilities.js';
 export * from './regression.js';
+export * from './regression-rows.js';
 export * from './stability.js';
 export * from './tables.js';

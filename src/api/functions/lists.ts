@@ -1,7 +1,12 @@
 // Means over `groups`, which skip the groups where they are undefined. A top-k metric is its mean over all orders of
 // the tied rows, and without `k` it is of the whole list.
 import type { NumberColumn } from '../../columns/types.js';
-import { type OfLabels, scalar } from './define.js';
+import { listMetrics } from '../../metrics/lists.js';
+import type { GroupMetric } from '../../metrics/metric.js';
+import { openGroups } from '../calls/groups.js';
+import { defineScalars, type OfLabels } from './define.js';
+
+const scalar = defineScalars<keyof typeof listMetrics, GroupMetric>(listMetrics, openGroups);
 
 type OfLists = 'groups' | 'k' | 'positive' | 'relevantFrom';
 

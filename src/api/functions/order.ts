@@ -1,5 +1,30 @@
 import type { NumberColumn } from '../../columns/types.js';
-import { type OfClasses, type OfLabels, type OfScale, operatingPoint, scalar } from './define.js';
+import { probabilityThreshold } from '../../engine/sections/thresholds.js';
+import { changesScores } from '../../kernel/sums/scale.js';
+import type { OrderMetric } from '../../metrics/metric.js';
+import { orderMetrics } from '../../metrics/ordering.js';
+import type { FunctionOptions } from '../../options/types.js';
+import type { OperatingPoint } from '../../results.js';
+import { defineCall } from '../calls/call.js';
+import { openOrder } from '../calls/order.js';
+import { defineScalars, type MetricFunction, type OfClasses, type OfLabels, type OfScale } from './define.js';
+
+type Name = keyof typeof orderMetrics;
+
+const scalar = defineScalars<Name, OrderMetric>(orderMetrics, openOrder);
+
+function operatingPoint<Own extends keyof FunctionOptions>(
+  name: Name,
+): MetricFunction<Own | OfLabels | OfScale, NumberColumn, OperatingPoint> {
+  return defineCall<OrderMetric, OperatingPoint>(name, orderMetrics[name], (request, head) => {
+    const run = openOrder(request, head);
+    return (columns) => {
+      const { value, threshold = Number.NaN } = run(columns);
+      if (!changesScores(head.settings)) return { value, threshold };
+      return { value, threshold, probabilityThreshold: probabilityThreshold(threshold, head.settings) };
+    };
+  });
+}
 
 /**
  * The area under the ROC curve: P(a positive outscores a negative) + ½ P(they tie).

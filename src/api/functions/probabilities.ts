@@ -1,10 +1,24 @@
 import { isNested } from '../../columns/given.js';
 import type { Column, Matrix, NumberColumn } from '../../columns/types.js';
 import { option, RanksumError } from '../../errors.js';
+import { levelMetrics } from '../../metrics/levels.js';
+import type { SumMetric } from '../../metrics/metric.js';
+import { probabilityMetrics } from '../../metrics/probabilities.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { call } from '../call.js';
-import { type MetricFunction, type OfClasses, type OfLabels, type OfScale, type Scores, scalar } from './define.js';
+import { openSums } from '../calls/sums.js';
+import {
+  defineScalars,
+  type MetricFunction,
+  type OfClasses,
+  type OfLabels,
+  type OfScale,
+  type Scores,
+} from './define.js';
+
+const METRICS = { ...probabilityMetrics, ...levelMetrics };
+const scalar = defineScalars<keyof typeof METRICS, SumMetric>(METRICS, openSums);
+const ofMatrices = scalar<'classes' | 'logits' | 'weights', Scores, Column | Matrix>('crossEntropy');
 
 type OfProbabilities = OfLabels | OfScale | 'softLabels' | OfClasses;
 
@@ -35,7 +49,7 @@ export const crossEntropy: MetricFunction<'classes' | 'logits' | 'weights', Scor
     const reason = `found ${found} targets, but there are ${expected} probabilities`;
     throw new RanksumError('LENGTH_MISMATCH', reason, { column: 'labels' });
   }
-  return call('crossEntropy', targets, probabilities, options).outcome.value;
+  return ofMatrices(targets, probabilities, options);
 };
 
 /**

@@ -1,6 +1,11 @@
 // The first column is the targets y, and the second the predictions ŷ.
 import type { NumberColumn } from '../../columns/types.js';
-import { scalar } from './define.js';
+import type { SumMetric } from '../../metrics/metric.js';
+import { regressionMetrics } from '../../metrics/regression.js';
+import { openPlainSums } from '../calls/sums.js';
+import { defineScalars } from './define.js';
+
+const scalar = defineScalars<keyof typeof regressionMetrics, SumMetric>(regressionMetrics, openPlainSums);
 
 /**
  * The mean of |ŷ − y|.
@@ -45,12 +50,6 @@ export const r2 = scalar<'weights', NumberColumn>('r2');
 export const wape = scalar<'weights', NumberColumn>('wape');
 
 /**
- * The median of |ŷ − y|. Where exactly half the weight lies on each side, it is the mean of the two nearest errors.
- * @example medianAbsoluteError([1, 2, 3], [2, 5, 90]); // → 3
- */
-export const medianAbsoluteError = scalar<'weights', NumberColumn>('medianAbsoluteError');
-
-/**
  * The mean of q × max(y − ŷ, 0) + (1 − q) × max(ŷ − y, 0), where q is `quantile`.
  * @example pinballLoss([1, 5], [2, 2], { quantile: 0.9 }); // → 1.4
  */
@@ -62,9 +61,3 @@ export const pinballLoss = scalar<'weights' | 'quantile', NumberColumn>('pinball
  * @example tweedieDeviance([0, 4], [1, 1], { power: 1.5 }); // → 4
  */
 export const tweedieDeviance = scalar<'weights' | 'power', NumberColumn>('tweedieDeviance');
-
-/**
- * XAUC: of the pairs of rows with different targets, the share that the predictions order rightly. A tie counts ½.
- * @example concordance([1, 2, 3], [1, 5, 4]); // → 0.6667
- */
-export const concordance = scalar<'weights', NumberColumn>('concordance');

@@ -10,7 +10,7 @@ import type { Bands } from '../../sweep/bands.js';
 import { sweepScores } from '../../sweep/scores.js';
 import type { Query } from '../../sweep/sweep.js';
 import { runNow } from '../../work.js';
-import { refuseOptions } from './curves.js';
+import { refuseOptions } from '../calls/call.js';
 
 function bandsOf(given: GivenNumbers, column: string, query: Query<'tieBands' | 'scoreBands'>): Bands {
   const values = withoutArrow(given);

@@ -1,11 +1,15 @@
 // The functions whose result is a row for each class, threshold or share.
+import { writeLabel } from '../../columns/labels.js';
 import type { Column, NumberColumn } from '../../columns/types.js';
-import { SECTIONS } from '../../engine/sections/index.js';
 import { option } from '../../errors.js';
+import { classReportOf, decisionMetrics } from '../../metrics/decisions.js';
+import type { DecisionMetric } from '../../metrics/metric.js';
+import { gainsQuery, gainsRows, roundThresholds, thresholdRows, thresholdsQuery } from '../../metrics/score-tables.js';
 import { invalidOption } from '../../options/rules.js';
 import type { ClassReportRow, GainsRow, ThresholdRow } from '../../results.js';
-import { call } from '../call.js';
-import { refuseOptions } from './curves.js';
+import { checkOutcome, defineCall } from '../calls/call.js';
+import { openTable } from '../calls/decisions.js';
+import { defineSwept } from './curves.js';
 import type { OfDecisions } from './decisions.js';
 import type { MetricFunction, OfLabels, OfScale, Predictions } from './define.js';
 
@@ -14,14 +18,16 @@ import type { MetricFunction, OfLabels, OfScale, Predictions } from './define.js
  * `classes`, or else ascending. The second column is predicted labels, or scores with `threshold` or `classes`.
  * @example classReport(['a', 'a', 'b'], ['a', 'b', 'b'])[0]; // → { class: 'a', support: 2, precision: 1, recall: 0.5, f1: 0.6667 }
  */
-export const classReport: MetricFunction<OfDecisions | 'zeroDivision', Predictions, ClassReportRow[]> = (
-  labels,
-  predicted,
-  options = {},
-) => {
-  const { view } = call('accuracy', labels, predicted, options, { name: 'classReport' });
-  return SECTIONS.classes.fields(view, 0, false).classes as ClassReportRow[];
-};
+export const classReport: MetricFunction<OfDecisions | 'zeroDivision', Predictions, ClassReportRow[]> = defineCall<
+  DecisionMetric,
+  ClassReportRow[]
+>('classReport', decisionMetrics.accuracy, (request, head) => {
+  const read = openTable(request, head);
+  return (columns) => {
+    const [table, labels] = read(columns);
+    return classReportOf(table, head.settings).map((row) => ({ ...row, class: writeLabel(row.class, labels) }));
+  };
+});
 
 /**
  * The decisions at each of `thresholds`, which are on the scale of the option `threshold`.
@@ -32,28 +38,26 @@ export const thresholdTable: MetricFunction<
   NumberColumn,
   ThresholdRow[],
   Column
-> = (labels, scores, options = {}) => {
-  refuseOptions('thresholdTable', options, ['classes']);
-  if (options.thresholds === undefined)
+> = defineSwept(
+  'thresholdTable',
+  (settings, scoreBytes) => {
+    if (settings.thresholds) return thresholdsQuery(roundThresholds(settings, scoreBytes));
     throw invalidOption(`thresholdTable needs the option ${option('thresholds')}`, 'thresholds');
-  // The sampling correction needs probabilities, and `pcoc` refuses any other score at its row.
-  const metric = options.trainSampleRate === undefined || options.trainSampleRate === 1 ? 'rocAuc' : 'pcoc';
-  const extra = { name: 'thresholdTable', sections: { thresholds: options.thresholds } };
-  const { view } = call(metric, labels, scores, options, extra);
-  return SECTIONS.thresholdTable.fields(view, 0, false).thresholdTable as ThresholdRow[];
-};
+  },
+  (_bands, { swept, settings, columns, scoreBytes }) => {
+    const rows = thresholdRows(swept, roundThresholds(settings, scoreBytes), settings);
+    if (!Array.isArray(rows)) checkOutcome(rows, columns);
+    return rows as ThresholdRow[];
+  },
+);
 
 /**
  * For each of `bins` growing shares of the weight from the top: the share of the positives in it, and that gain over
  * the share. A tie across an edge is shared.
  * @example gainsTable([1, 1, 0, 0], [0.9, 0.6, 0.5, 0.3], { bins: 2 }); // → [{ share: 0.5, gain: 1, lift: 2 }, { share: 1, gain: 1, lift: 1 }]
  */
-export const gainsTable: MetricFunction<OfLabels | 'bins', NumberColumn, GainsRow[], Column> = (
-  labels,
-  scores,
-  options = {},
-) => {
-  refuseOptions('gainsTable', options, ['classes']);
-  const { view } = call('rocAuc', labels, scores, options, { name: 'gainsTable', sections: { include: ['gains'] } });
-  return SECTIONS.gains.fields(view, 0, false).gains as GainsRow[];
-};
+export const gainsTable: MetricFunction<OfLabels | 'bins', NumberColumn, GainsRow[], Column> = defineSwept(
+  'gainsTable',
+  gainsQuery,
+  (_gains, { swept, settings }) => gainsRows(swept, settings),
+);

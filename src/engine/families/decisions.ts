@@ -4,18 +4,13 @@ import { finishDecisions } from '../../metrics/decisions.js';
 import type { DecisionMetric, Request } from '../../metrics/metric.js';
 import type { Work } from '../../work.js';
 import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { deciderOf, decisionsNeeds } from '../needs.js';
-import { type Family, type HeadView, isAveraged } from '../view.js';
+import { deciderOf, isOfPositive, metricDecisionsNeeds } from '../needs.js';
+import type { Family, HeadView } from '../view.js';
 
 /** Rows that were stored for another metric may have any classes. */
 function checkTwoClasses(view: HeadView): void {
   const seen = { binary: [], booleans: false };
   for (const { name } of view.decisions(0).table.classes) admitLabel(name, seen, view.head.settings.positive);
-}
-
-/** Whether the value is of the positive class of two. */
-function isOfPositive({ metric, options, className }: Request<DecisionMetric>): boolean {
-  return metric.ofPositive && className === undefined && !isAveraged(options);
 }
 
 /** With more classes, one fold's table takes long enough for a pause. */
@@ -91,11 +86,7 @@ function* readMetrics(view: HeadView, columns: Columns): Work {
 }
 
 export const decisionsFamily: Family<DecisionMetric> = {
-  needs(request, head) {
-    const [{ state, reads }, ...others] = decisionsNeeds(head, request.metric.readsMistakes === true);
-    const isOfTwo = reads.includes('truth') && isOfPositive(request);
-    return [{ state, reads: isOfTwo ? [...reads, 'twoClasses'] : reads }, ...others];
-  },
+  needs: metricDecisionsNeeds,
 
   *tasks({ views }) {
     for (const view of views) {

@@ -22,8 +22,10 @@ export function groupsNeed(head: HeadFacts): Need<KeyedRowsSpec> {
   return { state, reads: ['groups', 'positives'] };
 }
 
-function questionOf({ metric, parameter, options: { gain, groupWeight, relevantFrom } }: Request): GroupQuestion {
-  return { metric: metric.name as GroupQuestion['metric'], k: parameter, gain, groupWeight, relevantFrom };
+export function groupQuestion({ metric, parameter, options }: Request, { shape }: HeadFacts): GroupQuestion {
+  const { gain, groupWeight, relevantFrom, task } = options;
+  const isRanking = shape.items || task === 'ranking';
+  return { metric: metric.name as GroupQuestion['metric'], k: parameter, gain, groupWeight, relevantFrom, isRanking };
 }
 
 function setEstimates(
@@ -54,9 +56,8 @@ function setEstimates(
 function* tasks(reading: TargetReading): Iterable<Task> {
   const { tally, heads, views, resources } = reading;
   const found = reading.find(groupsNeed(heads[0]).state);
-  const isRanking = found?.spec.items || heads[0].settings.task === 'ranking';
   // Every head is asked for the same metrics.
-  const questions = views[0].columns('groups').map(([request]) => ({ ...questionOf(request), isRanking }));
+  const questions = views[0].columns('groups').map(([request]) => groupQuestion(request, heads[0]));
   // With items, the groups are read even for no metric, since that finds an item that comes twice.
   if (!found || (questions.length === 0 && !found.spec.items)) return;
   const sliceCount = tally.slices.count;

@@ -1,6 +1,7 @@
 // The metrics that need several of a row's values together, and so read the rows that were kept whole.
 import { option, RanksumError } from '../../errors.js';
 import type { Measure, Request, RowColumns, RowsMetric, WholeRows } from '../../metrics/metric.js';
+import { pairMeansWithout } from '../../metrics/one-against-one.js';
 import type { ChunkColumns } from '../../state/chunks.js';
 import { countExtents, PartIndex } from '../../state/part-index.js';
 import type { Work } from '../../work.js';
@@ -30,6 +31,7 @@ function wholeRowsOf(index: PartIndex, view: HeadView, slice: number, label: str
     count,
     folds,
     sampleSize: countsRows(head) ? view.sums(slice).totals().sum('weight') : count,
+    pairMeansWithout: folds ? (all, asked) => pairMeansWithout(all, folds, asked) : undefined,
     *pieces() {
       for (const { chunk, from, to } of extents) {
         for (let at = from; at < to; at += PIECE_ROWS)

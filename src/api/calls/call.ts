@@ -1,0 +1,135 @@
+// A function's call: one metric, read from one state on the caller's arrays. It imports neither the registry nor the
+// planner, so that a bundle of one function holds little else.
+import { holdsFractions, isNested, targetColumnsFor } from '../../columns/given.js';
+import { outsideDomain, toFloats, WEIGHTS } from '../../columns/numbers.js';
+import { shapeOf } from '../../columns/shape.js';
+import type { GivenColumns, KeyColumn, TargetColumns } from '../../columns/types.js';
+import { deciderOf, type HeadFacts } from '../../engine/needs.js';
+import { fromFailure, option, RanksumError } from '../../errors.js';
+import { checkIgnoredOptions } from '../../metrics/ignored-options.js';
+import type { Definition, Metric, Outcome, Request } from '../../metrics/metric.js';
+import { checkTask, columnLack, labelMeaning, makeRequest, mayBeLabelMatrix } from '../../metrics/request.js';
+import { checkIsOptions, invalidOption } from '../../options/rules.js';
+import { checkOptions, REPORT_EFFECTS, type Settings, settingsOf } from '../../options/settings.js';
+import type { FunctionOptions, ReportOptions } from '../../options/types.js';
+
+/** Does the work of a call whose options and columns have been checked. */
+export type Run<Result> = (columns: TargetColumns) => Result;
+/** Works out all that the rows' values have no say in. */
+export type Open<Family extends Definition, Result> = (request: Request<Family>, head: HeadFacts) => Run<Result>;
+
+/** One set of options, checked. */
+interface Known<Result> {
+  options: Map<string, unknown>;
+  request: Request;
+  /** By which columns there are. */
+  runs: Run<Result>[];
+}
+
+/** Checking options takes longer than scoring a hundred rows, so each function keeps its last few sets. */
+const MOST_KNOWN = 8;
+
+const REPORT_ONLY = ['metrics', 'include', 'slices', 'cut', 'mode', 'missing', 'intervals', 'require', 'requireEach'];
+
+export function refuseOptions(name: string, options: FunctionOptions, refused: (keyof FunctionOptions)[]): void {
+  checkIsOptions(options);
+  const given = refused.find((key) => options[key] !== undefined);
+  if (given) throw invalidOption(`${name} does not take ${option(given)}`, given);
+}
+
+function learn<Result>(
+  metric: Metric,
+  { weights: _weights, groups: _groups, ...given }: FunctionOptions,
+): Known<Result> {
+  const stray = REPORT_ONLY.find((key) => (given as ReportOptions)[key as 'metrics'] !== undefined);
+  if (stray) throw invalidOption(`${option(stray)} is an option of evaluate, not of ${metric.name}`, stray);
+  checkOptions(given, [...REPORT_EFFECTS, 'run']);
+  const task = given.task ?? (metric.tasks.includes('binary') ? undefined : metric.tasks[0]);
+  const settings = settingsOf({ ...given, task, metrics: [metric.name] });
+  checkTask(metric, settings);
+  // Lists are copied, since the caller may change one before the next call.
+  const copies = Object.entries(given).map(
+    ([name, value]) => [name, Array.isArray(value) ? [...value] : value] as const,
+  );
+  return { options: new Map(copies), request: makeRequest(metric, settings), runs: [] };
+}
+
+function isSameValue(known: unknown, given: unknown): boolean {
+  if (!Array.isArray(known) || !Array.isArray(given)) return Object.is(known, given);
+  return known.length === given.length && known.every((item, at) => Object.is(item, given[at]));
+}
+
+function areSameOptions(known: Map<string, unknown>, given: Record<string, unknown>): boolean {
+  let count = 0;
+  for (const name of Object.keys(given)) {
+    if (name === 'weights' || name === 'groups') continue;
+    if (!known.has(name) || !isSameValue(known.get(name), given[name])) return false;
+    count++;
+  }
+  return count === known.size;
+}
+
+/** Whether a decision metric's second column holds predicted labels. */
+function holdsLabels(settings: Settings, labels: unknown, second: unknown): boolean {
+  const { task, classes, threshold, scoreThreshold, logits } = settings;
+  const hasThreshold = threshold !== undefined || scoreThreshold !== undefined;
+  if (task === 'multilabel') return !hasThreshold && !logits && !holdsFractions(second);
+  if (isNested(second)) return false;
+  if (classes) return (second as unknown[] | undefined)?.length === (labels as unknown[] | undefined)?.length;
+  return !hasThreshold;
+}
+
+/** Throws unless the metric can be read from these columns. */
+function checkColumns(request: Request, columns: TargetColumns): HeadFacts {
+  const [settings, shape] = [request.options, shapeOf(columns)];
+  const lack = columnLack(request, shape, 0);
+  if (lack) throw invalidOption(`${request.label} ${lack}`, 'metrics');
+  const head = { model: 0, settings, shape, meaning: labelMeaning(settings, shape, [request]), folds: 1 };
+  const groups = shape.groups ? 'given' : undefined;
+  checkIgnoredOptions({ settings, requests: [request], groups, decider: deciderOf(head) });
+  return head;
+}
+
+/** A function of (labels, scores, options). `name` is its own, which errors use. */
+export function defineCall<Family extends Definition, Result>(
+  name: string,
+  definition: Family,
+  open: Open<Family, Result>,
+): (labels: unknown, second: unknown, options?: FunctionOptions) => Result {
+  let known: Known<Result>[] = [];
+  return (labels, second, options = {}) => {
+    checkIsOptions(options);
+    let own = known.find((set) => areSameOptions(set.options, options as Record<string, unknown>));
+    if (!own) {
+      own = learn({ ...definition, name }, options);
+      known = [own, ...known.slice(0, MOST_KNOWN - 1)];
+    }
+    const { request, runs } = own;
+    const { weights, groups } = options;
+    const arePredicted = request.metric.family === 'decisions' && holdsLabels(request.options, labels, second);
+    const given = arePredicted
+      ? { labels, predicted: second ?? null, weights, groups }
+      : { labels, scores: second ?? null, weights, groups };
+    const columns = targetColumnsFor(given as GivenColumns, request.options, mayBeLabelMatrix(request.options));
+    if (columns.count === 0) throw new RanksumError('EMPTY_INPUT', 'there are no rows');
+    const isMatrix = columns.labels.length > columns.count;
+    const kind = Number(arePredicted) + 2 * Number(isMatrix) + (weights ? 4 : 0) + (groups ? 8 : 0);
+    runs[kind] ??= open(request as Request<Family>, checkColumns(request, columns));
+    return runs[kind](columns);
+  };
+}
+
+/** A function has no notes, so an outcome that is undefined for a fault of the input is thrown, at its first row. */
+export function checkOutcome<Own extends Outcome>(
+  outcome: Own,
+  { count, labels, scores, weights }: TargetColumns,
+): Own {
+  const { outside: domain, refusal } = outcome;
+  if (refusal) throw fromFailure(refusal);
+  if (!domain) return outcome;
+  const values = toFloats((domain.column === 'labels' ? labels : scores[0]) as KeyColumn, domain);
+  const factors = weights && toFloats(weights, WEIGHTS);
+  const rowAt = (index: number): number => Math.floor(index / (values.length / count));
+  const index = values.findIndex((value, at) => !domain.accepts(value) && factors?.[rowAt(at)] !== 0);
+  throw outsideDomain(domain, values[index], rowAt(index));
+}

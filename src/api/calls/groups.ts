@@ -1,0 +1,33 @@
+// The functions that are means over groups.
+import { parseGroups } from '../../columns/parse/groups.js';
+import type { Column } from '../../columns/types.js';
+import { groupQuestion, groupsNeed } from '../../engine/families/groups.js';
+import type { HeadFacts } from '../../engine/needs.js';
+import { GroupMeans, groupTasks, runGroupTask } from '../../metrics/groups/index.js';
+import type { GroupMetric, Outcome, Request } from '../../metrics/metric.js';
+import { checkPresent } from '../../partial/read-rows.js';
+import { keyedRows } from '../../state/keyed-rows.js';
+import { runNow } from '../../work.js';
+import type { Run } from './call.js';
+import { BORROWED, rowReader } from './rows.js';
+
+/** A function runs on the calling thread, and has no memory limit. */
+const LIMITS = { sliceCount: 1, tasks: 1, taskBytes: Infinity };
+
+export function openGroups(request: Request<GroupMetric>, head: HeadFacts): Run<Outcome> {
+  const { state, reads } = groupsNeed(head);
+  const questions = [groupQuestion(request, head)];
+  const read = rowReader(request, head, {
+    reads,
+    readKeys(rows, { groups }) {
+      rows.groups = checkPresent(parseGroups(groups as Column), 'groups');
+    },
+  });
+  return (columns) => {
+    const data = keyedRows.empty(state);
+    read(columns, (rows) => keyedRows.update(data, rows, state, BORROWED));
+    const means = new GroupMeans(state, questions, 1);
+    for (const task of groupTasks(data, state, questions, LIMITS)) means.add(runNow(runGroupTask(task)));
+    return means.mean(0, 0, 0);
+  };
+}

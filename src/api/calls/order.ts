@@ -1,0 +1,88 @@
+// The functions of order. Their state is the rows themselves, which one sweep reads.
+import type { FloatArray } from '../../arrays.js';
+import { notAClass } from '../../columns/classes.js';
+import { numberValues } from '../../columns/distinct.js';
+import { asLabel, keyText } from '../../columns/keys.js';
+import type { Column, TargetColumns } from '../../columns/types.js';
+import { type HeadFacts, isWeighted, orderNeed } from '../../engine/needs.js';
+import type { ScoreRows } from '../../kernel/sort/layout.js';
+import { transposed } from '../../kernel/sums/classes.js';
+import { NO_POSITIVES, type OrderMetric, type Outcome, type Request, type RowsMetric } from '../../metrics/metric.js';
+import { meanOverClasses } from '../../metrics/over-classes.js';
+import { locate } from '../../partial/fill.js';
+import type { Rows } from '../../state/state.js';
+import { sweepInMemory } from '../../sweep/in-memory.js';
+import type { Query, Swept } from '../../sweep/sweep.js';
+import { runNow } from '../../work.js';
+import { checkOutcome, type Run } from './call.js';
+import { openWholeRows, rowReader } from './rows.js';
+
+/** Each row's class by its column of scores. The classes are known, so this does without the kernel of keys. */
+function readTruth(rows: Rows, { labels }: TargetColumns, { classes }: { classes?: readonly string[] }): void {
+  if (!classes || rows.positives) return;
+  const places = new Map(classes.map((name, place) => [name, place]));
+  const { codes, firstRows } = numberValues(labels as Column);
+  const byCode = Array.from(firstRows, (row) => {
+    const place = { row, column: 'labels' };
+    const name = asLabel(keyText((labels as Column)[row], place));
+    if (places.has(name)) return places.get(name) as number;
+    throw notAClass(name, classes, place);
+  });
+  rows.truth = codes.map((code) => byCode[code]);
+}
+
+/** Each class against the rest. */
+function splitClasses({ count, scores, positives, truth, weights }: Rows, classes: number): ScoreRows[] {
+  if (classes === 1) return [{ scores: scores[0], positives: positives as Uint8Array, weights }];
+  const columns: FloatArray = transposed(scores[0], classes);
+  const labels = positives ? transposed(positives, classes) : new Uint8Array(count * classes);
+  for (let row = 0; truth && row < count; row++) labels[truth[row] * count + row] = 1;
+  return Array.from({ length: classes }, (_, own) => ({
+    scores: columns.subarray(own * count, (own + 1) * count),
+    positives: labels.subarray(own * count, (own + 1) * count),
+    weights,
+  }));
+}
+
+/** Gives a call's rows by class. */
+export function openScores(request: Request, head: HeadFacts): Run<ScoreRows[][]> {
+  const classes = head.settings.classes?.length ?? 1;
+  // A class without positives is not sorted, so only the sort of two classes is sure to find a NaN.
+  const read = rowReader(request, head, { reads: orderNeed(head).reads, findsNaN: classes === 1, readKeys: readTruth });
+  return (columns) => {
+    const byClass = Array.from({ length: classes }, (): ScoreRows[] => []);
+    read(columns, (rows) => {
+      for (const [own, chunk] of splitClasses(rows, classes).entries()) byClass[own].push(chunk);
+    });
+    return byClass;
+  };
+}
+
+export function sweep(chunks: ScoreRows[], queries: Query[], head: HeadFacts, columns: TargetColumns): Swept {
+  try {
+    return runNow(sweepInMemory(chunks, { queries, options: head.settings, weighted: isWeighted(head) }));
+  } catch (error) {
+    throw locate(error, columns, false);
+  }
+}
+
+export function openOrder(request: Request<OrderMetric>, head: HeadFacts): Run<Outcome> {
+  // The AUC over pairs of classes reads whole rows.
+  if ((request as Request).metric.family === 'rows')
+    return openWholeRows(request as Request as Request<RowsMetric>, head, readTruth);
+  const { metric, options } = request;
+  const query = metric.query(request);
+  const queries = query ? [query] : [];
+  const read = openScores(request, head);
+  return (columns) => {
+    const byClass = read(columns);
+    if (byClass.length === 1 || options.average === 'micro')
+      return checkOutcome(metric.finish(sweep(byClass.flat(), queries, head, columns), request), columns);
+    const outcomes = byClass.map((chunks) => {
+      if (!chunks.some(({ positives }) => positives.includes(1))) return { support: 0, outcome: NO_POSITIVES };
+      const swept = sweep(chunks, queries, head, columns);
+      return { support: swept.totals.positive, outcome: metric.finish(swept, request) };
+    });
+    return meanOverClasses(request, outcomes);
+  };
+}

@@ -1,0 +1,107 @@
+// Turns a call's columns into the rows that a state takes.
+import type { SeenLabels } from '../../columns/labels.js';
+import { checkFloats, checkTotalWeight, HARD_LABELS, toFloats, WEIGHTS } from '../../columns/numbers.js';
+import { rowRange, rowsWhere } from '../../columns/select.js';
+import { type LabelRules, readTruth } from '../../columns/truth.js';
+import type { TargetColumns } from '../../columns/types.js';
+import { type HeadFacts, keptRowsNeed, labelRules, type Need } from '../../engine/needs.js';
+import { RanksumError } from '../../errors.js';
+import { rangeOf } from '../../kernel/sums/scan.js';
+import type { Outcome, Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
+import { locate, withRowsAs } from '../../partial/fill.js';
+import { checkValues, keepRows, readNumbers } from '../../partial/read-rows.js';
+import type { Rows } from '../../state/state.js';
+import { runNow } from '../../work.js';
+import { checkOutcome, type Run } from './call.js';
+
+/** Values are taken this many at a time, so that temporary arrays stay small. */
+const STEP_VALUES = 2 ** 22;
+
+/** A function's arrays outlive its state, and no other thread reads them. */
+export const BORROWED = { borrow: true, shared: false };
+
+export interface Reading {
+  reads: Need['reads'];
+  /** Whether the state is sure to find a NaN, so that no pass of its own has to. */
+  findsNaN?: boolean;
+  /** Set where all rows must come in one step. */
+  atOnce?: boolean;
+  /** Adds the classes or the groups. Each takes code that a function without them should not carry. */
+  readKeys?(rows: Rows, columns: TargetColumns, rules: LabelRules, seen: SeenLabels): void;
+}
+
+/** Gives `visit` the rows that have weight, a step at a time, and returns the labels that they had. */
+export type RowReader = (columns: TargetColumns, visit: (rows: Rows) => void) => SeenLabels;
+
+export function rowReader({ metric }: Request, head: HeadFacts, reading: Reading): RowReader {
+  const { settings, meaning } = head;
+  const rules = labelRules(head, reading.reads);
+  const isRegression = meaning === 'value';
+
+  /** Returns a bound on the rows' weight, which is their sum where that may overflow. */
+  function readStep(columns: TargetColumns, seen: SeenLabels, visit: (rows: Rows) => void): number {
+    const truth = readTruth(columns.labels, columns.count, rules, seen);
+    const rows = readNumbers(columns, truth, settings);
+    reading.readKeys?.(rows, columns, rules, seen);
+    const { weights } = rows;
+    const { lowest, highest } = weights ? rangeOf(weights) : { lowest: 1, highest: 1 };
+    if (columns.weights && !(lowest >= 0 && highest < Infinity))
+      checkFloats(toFloats(columns.weights, WEIGHTS), WEIGHTS);
+    const hasZeroWeights = lowest === 0;
+    if (hasZeroWeights || !reading.findsNaN) checkValues(columns, isRegression);
+    if (meaning === 'soft' && !metric.soft && truth.otherLabels?.some((isSoft, row) => isSoft && weights?.[row] !== 0))
+      checkOutcome({ value: Number.NaN, outside: HARD_LABELS }, columns);
+    const kept = hasZeroWeights ? rowsWhere(rows.count, (row) => weights?.[row] !== 0) : undefined;
+    if (kept?.length === 0) return 0;
+    if (kept)
+      withRowsAs(
+        (row) => kept[row],
+        () => visit(keepRows(rows, kept)),
+      );
+    else visit(rows);
+    return highest < 1e290 ? highest * rows.count : (weights as Float64Array).reduce((sum, weight) => sum + weight);
+  }
+
+  return (columns, visit) => {
+    const { count, scores } = columns;
+    const seen = { binary: [], booleans: false };
+    // Cutting a plain array would copy it.
+    const isWhole = reading.atOnce || Array.isArray(scores[0]);
+    const step = isWhole ? count : Math.ceil(STEP_VALUES / Math.max(4, settings.classes?.length ?? 1));
+    let weight = 0;
+    try {
+      for (let from = 0; from < count; from += step) {
+        const own = rowRange(columns, from, Math.min(count, from + step));
+        weight += withRowsAs(
+          (row) => from + row,
+          () => readStep(own, seen, visit),
+        );
+      }
+    } catch (error) {
+      throw locate(error, columns, isRegression);
+    }
+    if (weight === 0) throw new RanksumError('EMPTY_INPUT', 'every row has a weight of zero');
+    checkTotalWeight(weight);
+    return seen;
+  };
+}
+
+/** For a metric that reads whole rows. */
+export function openWholeRows(
+  request: Request<RowsMetric>,
+  head: HeadFacts,
+  readKeys?: Reading['readKeys'],
+): Run<Outcome> {
+  const { metric } = request;
+  const read = rowReader(request, head, { reads: keptRowsNeed(head, [0], false).reads, atOnce: true, readKeys });
+  return (columns) => {
+    let all!: RowColumns;
+    read(columns, ({ scores, targets, truth, weights }) => {
+      all = { scores: scores[0], targets, truth, weights } as RowColumns;
+    });
+    const count = (all.targets ?? all.truth).length;
+    const lack = metric.checks?.lack({ scoreRange: rangeOf(all.scores) });
+    const rows = { count, sampleSize: count, pieces: () => [all], all: () => all };
+    return checkOutcome(lack ?? runNow(metric.measure(rows, request)), columns);
+  };
+}
