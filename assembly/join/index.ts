@@ -43,7 +43,7 @@ function touchSlots(): void {
 
 /**
  * Fills the block from `count` records that lie `gap` bytes apart, and returns where the next one lies. It then reads their
- * slots and their likely entries, in loops so short that the misses of the cache overlap.
+ * slots, in a loop so short that the misses of the cache overlap.
  */
 function aim(record: usize, count: usize, gap: usize, block: usize): usize {
   const start = load<u64>(HASH_START);
@@ -59,16 +59,8 @@ function aim(record: usize, count: usize, gap: usize, block: usize): usize {
     record += size + gap;
   }
   let sink: u32 = 0;
-  for (let at = block; at < end; at += KEY_BYTES) sink ^= load<u32>(load<u32>(at, 8)) ^ load<u32>(load<u32>(at, 8), 16);
-  for (let at = block; at < end; at += KEY_BYTES) {
-    const hash = load<u32>(at, 4);
-    const slot = <usize>load<u32>(at, 8);
-    let entry = select<u32>(load<u32>(slot, 20), 0, load<u32>(slot, 16) == hash);
-    entry = select<u32>(load<u32>(slot, 12), entry, load<u32>(slot, 8) == hash);
-    entry = select<u32>(load<u32>(slot, 4), entry, load<u32>(slot) == hash);
-    sink ^= load<u32>(entry) ^ load<u32>(entry, 16);
-  }
-  // Without a use of what they read, the loops would be optimised away.
+  for (let at = block; at < end; at += KEY_BYTES) sink ^= load<u32>(load<u32>(at, 8)) ^ load<u32>(load<u32>(at, 8), 24);
+  // Without a use of what it read, the loop would be optimised away.
   store<u32>(end, sink);
   return record;
 }
@@ -128,7 +120,20 @@ export function find(record: usize, count: usize, gap: usize, rows: usize, block
   for (let done: usize = 0; done < count; done += BLOCK_KEYS) {
     const keys = min(BLOCK_KEYS, count - done);
     record = aim(record, keys, gap, block);
-    for (let at = block; at < block + KEY_BYTES * keys; at += KEY_BYTES, rows += 4) {
+    const blockEnd = block + KEY_BYTES * keys;
+    // Each key moves on to the first slot that is free or has its hash. That slot's entry is nearly always the key's own.
+    for (let at = block; at < blockEnd; at += KEY_BYTES) {
+      let slot = <usize>load<u32>(at, 8);
+      while (load<u32>(slot) != load<u32>(at, 4) && load<u32>(slot, 4) != 0) slot = nextSlot(slot, end);
+      store<u32>(at, <u32>slot, 8);
+    }
+    let sink: u32 = 0;
+    for (let at = block; at < blockEnd; at += KEY_BYTES) {
+      const entry = load<u32>(load<u32>(at, 8), 4);
+      sink ^= load<u32>(entry) ^ load<u32>(entry, 24);
+    }
+    store<u32>(blockEnd, sink);
+    for (let at = block; at < blockEnd; at += KEY_BYTES, rows += 4) {
       let slot = <usize>load<u32>(at, 8);
       while (load<u64>(slot) != 0 && !holds(load<u64>(slot), load<u32>(at, 4), load<u32>(at))) slot = nextSlot(slot, end);
       store<u32>(rows, load<u64>(slot) == 0 ? NOT_FOUND : load<u32>(entryIn(load<u64>(slot))));

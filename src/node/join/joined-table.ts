@@ -83,6 +83,7 @@ export class JoinedTable {
   rows = 0;
   /** The others, which no row can find. */
   keyless = 0;
+  firstKeyless: Place | undefined;
   /** The rows that only repeat an earlier one. */
   repeats: Uint32Array = new Uint32Array(0);
   /** The job's rows that found no partner here. */
@@ -126,6 +127,10 @@ export class JoinedTable {
 
   #add({ rows, keyless, keys, columns, places, kept }: Piece, loading: Loading): void {
     this.keyless += keyless;
+    if (kept && keyless > 0) {
+      const gap = kept.findIndex((row, at) => row !== at);
+      this.firstKeyless ??= placeIn(places, gap < 0 ? rows : gap);
+    }
     if (rows === 0) return;
     this.#parts.push({ start: this.rows, places, kept });
     this.rows += rows;
@@ -184,7 +189,6 @@ export class JoinedTable {
     const { path, keys, requests, files, standIn } = this.shape;
     let onPool = false;
     const sink: FileSink<Piece[]> = {
-      keepsKeys: true,
       add: (batch: FileBatch) => this.#add(complete(toPiece(batch, keys)), loading),
       remote: () => ({ name: 'pieces', data: keys }),
       merge: (pieces, linesBefore) => {
@@ -193,7 +197,8 @@ export class JoinedTable {
           this.#add(complete({ ...piece, places: shiftLines(piece.places, linesBefore) }), loading);
       },
     };
-    await scanFiles({ files, sink, run: loading.run, onSplit: () => loading.pacer.pause() });
+    const lent = { ...files, options: { ...files.options, lendsNumbers: true } };
+    await scanFiles({ files: lent, sink, run: loading.run, onSplit: () => loading.pacer.pause() });
     // A table without rows still needs one for a look-up to point to.
     const hasStandIn = standIn !== undefined || this.rows === 0;
     const columns = this.#runs

@@ -22,6 +22,15 @@ export interface Piece {
   kept?: Uint32Array;
 }
 
+/** The column in arrays of its own, since the next batch may reuse those of this one. Dictionaries are never reused. */
+function keep({ store, picks, ...rest }: Vector): Vector {
+  const kept = { ...rest, picks: picks?.slice() };
+  if (store.kind === 'numbers' && !store.isDictionary)
+    return { ...kept, store: { ...store, values: store.values.slice() } };
+  if (store.kind !== 'strings' || store.isDictionary) return { ...kept, store };
+  return { ...kept, store: { ...store, bytes: new Uint8Array(store.bytes), offsets: store.offsets.slice() } };
+}
+
 /** The batch has these keys, and then the other columns. */
 export function toPiece(batch: FileBatch, requests: readonly ColumnRequest[]): Piece {
   const kept = rowsWithKeys(batch.columns, requests, batch.placeOf);
@@ -35,7 +44,7 @@ export function toPiece(batch: FileBatch, requests: readonly ColumnRequest[]): P
     rows,
     keyless: batch.rows - rows,
     keys,
-    columns: columns.slice(requests.length),
+    columns: columns.slice(requests.length).map(keep),
     places: batch.places,
     kept,
   };
@@ -43,7 +52,7 @@ export function toPiece(batch: FileBatch, requests: readonly ColumnRequest[]): P
 
 export function gatherPieces(requests: readonly ColumnRequest[]): FileSink & Gatherer<Piece[]> {
   const pieces: Piece[] = [];
-  return { keepsKeys: true, add: (batch: FileBatch) => pieces.push(toPiece(batch, requests)), result: () => pieces };
+  return { add: (batch: FileBatch) => pieces.push(toPiece(batch, requests)), result: () => pieces };
 }
 
 export interface InsertTask {
