@@ -81,3 +81,9 @@ test('only slices that are new count against the limit', () => {
   expect(() => admitSlices(ofRange(0, 60_000), ofRange(40_001, 60_000))).toThrow(/more than 100000 slices/);
   expect(() => ofRange(0, 100_001)).toThrow(/more than 100000 slices/);
 });
+
+test('a long batch of bytes, all of them new, finds its slices', () => {
+  const bytes = new Uint8Array(2 ** 23).fill(9, 1);
+  const found = sliceRows(noSlices(), ['id'], [bytes]);
+  expect([found[0], found[1], found.at(-1)]).toEqual([1, 2, 2]);
+});

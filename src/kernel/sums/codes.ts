@@ -64,11 +64,14 @@ export function orderByCode(
   });
 }
 
-/** Each row's entry in a table, and the rows that have none: theirs is 0, or their code is negative or past its end. */
+/**
+ * Each row's entry in a table, and the rows that have none: theirs is 0, or their code is negative or past its end.
+ * The codes may be any integers of up to 32 bits.
+ */
 export function translateCodes(codes: Uint32Array, table: Uint32Array): { entries: Uint32Array; missed: Uint32Array } {
   const entries = new Uint32Array(codes.length);
   const missedAt = END + 4 * (table.length + 1);
-  return withRoom(missedAt + codes.byteLength - END, ({ wasm }) => {
+  return withRoom(missedAt + 4 * codes.length - END, ({ wasm }) => {
     wordsAt(END, table.length + 1)
       .fill(0, table.length)
       .set(table);
