@@ -104,6 +104,7 @@ export class OpenInput {
   }
 
   async close(): Promise<void> {
+    this.#plan.close();
     await this.#rest.return(undefined);
   }
 }

@@ -24,9 +24,10 @@ export interface Reader {
 /** Opens an input, which is closed when the job ends. */
 export type Opener = (paths: readonly string[], options: ReadOptions, skips?: Skips) => Promise<OpenInput>;
 
-export function readOptionsOf({ shared }: Draft, { requests, keepMissing }: Wiring): ReadOptions {
+export function readOptionsOf({ shared, targets }: Draft, { requests, keepMissing }: Wiring): ReadOptions {
   const { format, delimiter, header = true, quote, encoding, memoryLimit } = shared;
-  return { columns: requests, format, delimiter, header, quote, encoding, memoryLimit, keepMissing };
+  const hasZone = targets.some(({ heads }) => heads[0].options.timeZone !== undefined);
+  return { columns: requests, format, delimiter, header, quote, encoding, memoryLimit, keepMissing, hasZone };
 }
 
 /** Whether a file's folders fail a condition of every target. */

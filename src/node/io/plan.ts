@@ -1,8 +1,10 @@
 import type { Readable } from 'node:stream';
 import { option } from '../../errors.js';
 import type { Note } from '../../results.js';
+import { closeScope, type InputScope, openScope } from './columnar/dictionaries.js';
 import { bytesOf } from './extent.js';
 import { fileError } from './file-error.js';
+import { checkFolderTimes } from './folder-times.js';
 import { checkFormat, formatOf, SIGNATURE_BYTES } from './format.js';
 import { type Input, listInputs } from './inputs.js';
 import type { JsonLinesPlanner } from './jsonl/plan.js';
@@ -23,6 +25,8 @@ export interface Plan {
   notes: Note[];
   /** The inputs that have had rows so far. */
   inputs: Set<Input>;
+  /** Lets go of what the threads have kept, once no split is left to read. */
+  close(): void;
 }
 
 function destroyAll(streams: Readable[]): void {
@@ -39,6 +43,7 @@ async function* splitsOf(
   options: ReadOptions,
   streams: Readable[],
   used?: Set<Input>,
+  scope?: InputScope,
 ): AsyncGenerator<Split> {
   const encoding = encodingOf(options.encoding);
   let jsonLines: JsonLinesPlanner | undefined;
@@ -74,7 +79,7 @@ async function* splitsOf(
         const bytes = bytesBefore + progress - bytesReported;
         bytesReported += bytes;
         if (!isBlank(part)) used?.add(input);
-        yield { file: input.name, bytes, part };
+        yield { file: input.name, bytes, part, scope };
       }
     } catch (error) {
       throw fileError(error, input.name);
@@ -102,8 +107,8 @@ async function findOwnColumns(input: Input, options: ReadOptions): Promise<strin
 /** Cuts files, folders and standard input (`-`) into splits for `readSplit`. */
 export async function planSplits(paths: readonly string[], options: ReadOptions, skips?: Skips): Promise<Plan> {
   checkFormat(options);
-  const notes: Note[] = [];
   const listed = await listInputs(paths);
+  const notes: Note[] = checkFolderTimes(listed, options);
   const inputs = skips ? await withoutSkipped(listed, skips, (input) => findOwnColumns(input, options)) : listed;
   const message = `files in folders that ${option('where')} leaves out were not opened, so their rows are not counted: {count} in all`;
   if (inputs.length < listed.length)
@@ -111,7 +116,8 @@ export async function planSplits(paths: readonly string[], options: ReadOptions,
   const isSized = inputs.every(({ size }) => size !== undefined);
   const streams: Readable[] = [];
   const used = new Set<Input>();
-  const splits = joinSmallFiles(splitsOf(inputs, options, streams, used));
+  const scope = openScope();
+  const splits = joinSmallFiles(splitsOf(inputs, options, streams, used, scope));
   const iterator: AsyncIterator<Split> = {
     next: () => splits.next(),
     return() {
@@ -125,5 +131,6 @@ export async function planSplits(paths: readonly string[], options: ReadOptions,
     splits: { [Symbol.asyncIterator]: () => iterator },
     notes,
     inputs: used,
+    close: () => closeScope(scope),
   };
 }

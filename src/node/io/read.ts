@@ -4,7 +4,7 @@ import type { FileBatch, ReadOptions, Seam } from './types.js';
 
 /** Decodes a split, with the options that it was planned with. */
 export async function* readSplit(
-  { file, part, after }: Split,
+  { file, part, after, scope }: Split,
   options: ReadOptions,
 ): AsyncGenerator<FileBatch, Seam | undefined> {
   try {
@@ -18,9 +18,9 @@ export async function* readSplit(
       case 'npy':
         return yield* (await import('./npy.js')).readNpy(file, part, options);
       case 'parquet':
-        return yield* (await import('./parquet/read.js')).readParquet(file, part, options);
+        return yield* (await import('./parquet/read.js')).readParquet(file, part, options, scope);
       case 'arrow':
-        return yield* (await import('./arrow/read.js')).readArrow(file, part, options);
+        return yield* (await import('./arrow/read.js')).readArrow(file, part, options, scope);
     }
   } catch (error) {
     throw fileError(error, file);

@@ -1,4 +1,5 @@
 import type { ArrowPart } from './arrow/plan.js';
+import type { InputScope } from './columnar/dictionaries.js';
 import type { CsvPart } from './csv/plan.js';
 import type { JsonLinesPart } from './jsonl/plan.js';
 import type { NestedJsonPart } from './nested-json.js';
@@ -15,6 +16,8 @@ export interface Split {
   /** Its share of `totalBytes`. */
   bytes: number;
   part: Part;
+  /** For what a thread keeps from one split to the next. */
+  scope?: InputScope;
   /** How the split before it ended. Without this, a split of text guesses where it begins, and its lines are unknown. */
   after?: Seam;
 }

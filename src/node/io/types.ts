@@ -32,6 +32,8 @@ export interface ReadOptions {
   encoding?: string;
   /** The bytes of a split of text, and of a piece of it. Only tests set these, to put edges everywhere. */
   sizes?: { split?: number; piece?: number };
+  /** Whether the job names a time zone, be it UTC. */
+  hasZone?: boolean;
   header: boolean;
   /** Whether the job may drop or fill a missing value. If not, a JSON field that the first rows lack is an unknown column. */
   keepMissing: boolean;

@@ -1,5 +1,4 @@
 import { quote, RanksumError, truncated } from '../../../errors.js';
-import { uniqueName } from '../columnar/dictionaries.js';
 import { bindFields } from '../columnar/fields.js';
 import type { Rows } from '../columnar/rows.js';
 import { SPLIT_BYTES, SPLIT_ROWS, splitRowsOf } from '../columnar/sizes.js';
@@ -75,6 +74,7 @@ class TablePlanner {
   private readonly dictionaries = new Map<number, StoredDictionary>();
   private pending = { stretches: [] as Stretch[], rows: 0, decodedBytes: 0 };
   private carriedBytes = 0;
+  private dictionaryCount = 0;
   private progress: number;
 
   constructor(
@@ -108,7 +108,7 @@ class TablePlanner {
     if (!isDelta) yield* this.flush();
     const batches = (isDelta && this.dictionaries.get(id)?.batches) || [];
     batches.push(batch);
-    this.dictionaries.set(id, { name: uniqueName(), batches });
+    this.dictionaries.set(id, { name: `${this.firstRow}:${this.dictionaryCount++}`, batches });
   }
 
   async *addBatch(message: BatchMessage): AsyncIterable<PlannedPart<ArrowPart>> {

@@ -1,5 +1,5 @@
 import { valuesOf } from '../../../columns/values.js';
-import { Dictionaries } from '../columnar/dictionaries.js';
+import { Dictionaries, type InputScope } from '../columnar/dictionaries.js';
 import { Joiner } from '../columnar/join.js';
 import { type FieldReader, readRows } from '../columnar/rows.js';
 import { isFlat, nulls, objectsOf, type Vector, vectorOf } from '../columnar/vector.js';
@@ -49,12 +49,17 @@ function joined(pieces: Vector[]): Vector {
   return joiner.finish();
 }
 
-export function* readArrow(file: string, part: ArrowPart, options: ReadOptions): Iterable<FileBatch> {
+export function* readArrow(
+  file: string,
+  part: ArrowPart,
+  options: ReadOptions,
+  scope?: InputScope,
+): Iterable<FileBatch> {
   const reading: Reading = { memoryLimit: options.memoryLimit, held: 0 };
-  const dictionaries = new Dictionaries();
+  const dictionaries = new Dictionaries(scope);
   const dictionaryOf: DictionaryOf = ({ id, entries }) => {
     const { name = '', batches = [] } = part.dictionaries.get(id) ?? {};
-    return dictionaries.get(name, () => {
+    return dictionaries.get(`${file}:${id}:${name}`, () => {
       const pieces = batches.map((batch) =>
         new Decoder(new Buffers(batch, { ...reading }), dictionaryOf).decode(entries, 0, batch.rows),
       );

@@ -24,8 +24,8 @@ export interface Stretch {
   firstRow: number;
   rows: number;
   chunks: Chunk[];
-  /** Where a row group of `rows` is shared by several splits: a cut for each chunk. Dictionaries are kept under `name`. */
-  shared?: { name: string; rows: number; cuts: Cut[] };
+  /** Where a row group of `rows` is shared by several splits: a cut for each chunk. */
+  shared?: { rows: number; cuts: Cut[] };
 }
 
 const MOST_EXPECTED_ENTRIES = 2 ** 22;
@@ -111,8 +111,8 @@ export abstract class ColumnPages {
         page.close();
       }
     };
-    const { shared } = this.stretches[this.stretch];
-    return (shared ? this.dictionaries.get(`${shared.name}:${start}`, decode) : decode()).store;
+    const { file, shared } = this.stretches[this.stretch];
+    return (shared ? this.dictionaries.get(`${file}:${start}`, decode) : decode()).store;
   }
 }
 

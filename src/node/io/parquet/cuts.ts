@@ -1,5 +1,4 @@
 // Cuts a long row group into the stretches of several splits, by the headers of its pages.
-import { uniqueName } from '../columnar/dictionaries.js';
 import { type Cut, type Stretch, tooFewValues } from './column.js';
 import type { Chunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';
@@ -39,14 +38,13 @@ function cutterOf(reading: Reading, leaf: Leaf, chunk: Chunk): (row: number) => 
 
 export function* stretchesOf(reading: Reading, leaves: Leaf[], whole: Stretch, step: number): Iterable<Stretch> {
   const { firstRow, rows, chunks } = whole;
-  const name = uniqueName();
   const cutters = leaves.map((leaf, slot) => cutterOf(reading, leaf, chunks[slot]));
   let [start, cuts] = [0, chunks.map(({ start: at }) => ({ at, skipped: 0 }))];
   for (let row = step; row < rows; row += step) {
     const next = cutters.map((cutBefore) => cutBefore(row));
     if (!next.every((cut) => cut !== undefined)) continue;
-    yield { ...whole, firstRow: firstRow + start, rows: row - start, shared: { name, rows, cuts } };
+    yield { ...whole, firstRow: firstRow + start, rows: row - start, shared: { rows, cuts } };
     [start, cuts] = [row, next];
   }
-  yield { ...whole, firstRow: firstRow + start, rows: rows - start, shared: { name, rows, cuts } };
+  yield { ...whole, firstRow: firstRow + start, rows: rows - start, shared: { rows, cuts } };
 }

@@ -1,4 +1,4 @@
-import { Dictionaries } from '../columnar/dictionaries.js';
+import { Dictionaries, type InputScope } from '../columnar/dictionaries.js';
 import { readRows } from '../columnar/rows.js';
 import { fileError } from '../file-error.js';
 import type { FileBatch, ReadOptions } from '../types.js';
@@ -7,9 +7,14 @@ import { LeafReader, NestedReader } from './nested.js';
 import { type ParquetPart, readingOf } from './plan.js';
 import type { Leaf } from './schema.js';
 
-export async function* readParquet(file: string, part: ParquetPart, options: ReadOptions): AsyncIterable<FileBatch> {
+export async function* readParquet(
+  file: string,
+  part: ParquetPart,
+  options: ReadOptions,
+  scope?: InputScope,
+): AsyncIterable<FileBatch> {
   const reading = await readingOf(part.stretches[0], part.isRare, options);
-  const dictionaries = new Dictionaries();
+  const dictionaries = new Dictionaries(scope);
   const slots = new Map(part.leaves.map(({ position }, slot) => [position, slot]));
   const columnOf = (leaf: Leaf) =>
     [reading, leaf, part.stretches, slots.get(leaf.position) as number, dictionaries] as const;
