@@ -1,7 +1,7 @@
 // Folds where each row is its own unit. A row has no id, so its fold comes from its values and from how many equal
 // rows came before it. Any order of the same rows then fills the folds alike. That takes a count of each distinct row,
 // so later rows go by their place instead.
-import type { FloatArray, TypedArray } from '../arrays.js';
+import { type FloatArray, filled, type TypedArray } from '../arrays.js';
 import { foldsOfRows, foldsOfUnits } from '../columns/folds.js';
 import type { KeyColumn } from '../columns/types.js';
 import type { Rows } from '../state/state.js';
@@ -46,11 +46,12 @@ const words = new Int32Array(float.buffer);
 /** Stirs a column's values into each row's two hashes. A number is the same in any type, and −0 is 0. */
 function stir(hashes: Int32Array, column: TypedArray, width: number): void {
   for (let row = 0; row < hashes.length / 2; row++) {
-    let [first, second] = [hashes[2 * row], hashes[2 * row + 1]];
+    let first = hashes[2 * row];
+    let second = hashes[2 * row + 1];
     for (let at = row * width; at < (row + 1) * width; at++) {
       float[0] = (column[at] as number) + 0;
-      first = mix(first ^ words[0]) + second;
-      second = mix(second ^ words[1]) + mix(first);
+      first = (mix(first ^ words[0]) + second) | 0;
+      second = (mix(second ^ words[1]) + mix(first)) | 0;
     }
     hashes[2 * row] = first;
     hashes[2 * row + 1] = second;
@@ -58,22 +59,31 @@ function stir(hashes: Int32Array, column: TypedArray, width: number): void {
 }
 
 /** Keys as 32 bits that follow from their text alone. */
-function hashKeys(keys: KeyColumn): Uint32Array {
+function hashKeys(keys: KeyColumn): Float64Array {
   const [low, high] = [0, 1].map((seed) => foldsOfUnits(keys, '', 2 ** 16, seed));
-  return new Uint32Array(low.length).map((_, row) => low[row] + high[row] * 2 ** 16);
+  return filled(new Float64Array(low.length), (row) => low[row] + high[row] * 2 ** 16);
 }
 
 /** Two hashes for each of the first `count` rows, of all that an interval can depend on. */
 function hashRows(rows: Rows, by: KeyColumn[], times: FloatArray | undefined, count: number, salt: number): Int32Array {
   const hashes = new Int32Array(2 * count).fill(mix(salt));
-  const add = (column: TypedArray | undefined): unknown => column && stir(hashes, column, column.length / rows.count);
+  for (const column of [rows.positives, rows.targets, ...rows.scores])
+    if (column) stir(hashes, column, column.length / rows.count);
   // Classes are numbered as they come, so their names stand for them.
   const names = rows.truth && hashKeys([...rows.classes]);
-  const named = (column: Uint32Array | Uint8Array): TypedArray =>
-    names ? Uint32Array.from(column, (own) => names[own]) : column;
-  const labels = [rows.positives, rows.targets, rows.truth && !rows.positives ? named(rows.truth) : undefined];
-  for (const column of [...labels, ...rows.scores, ...rows.predicted.map(named), ...by.map(hashKeys)]) add(column);
-  add(new Float64Array(rows.count).map((_, row) => (rows.weights?.[row] ?? 1) / (times?.[row] ?? 1)));
+  for (const column of [rows.positives ? undefined : rows.truth, ...rows.predicted]) {
+    if (column && names)
+      stir(
+        hashes,
+        filled(new Float64Array(count), (row) => names[column[row]]),
+        1,
+      );
+    else if (column) stir(hashes, column, column.length / rows.count);
+  }
+  for (const column of by) stir(hashes, hashKeys(column), 1);
+  const weights = new Float64Array(count).fill(1);
+  for (let row = 0; rows.weights && row < count; row++) weights[row] = rows.weights[row] / (times?.[row] ?? 1);
+  stir(hashes, weights, 1);
   return hashes;
 }
 
@@ -122,14 +132,20 @@ function spreadRows(rows: Rows, times: FloatArray, starts: Float64Array, { folds
   };
 }
 
-/** The rows with their folds. `by` gives their `by` columns, and `first` is the number of the first of them. */
-export function foldByRow(rows: Rows, by: () => KeyColumn[], first: number, census: Census, recipe: Recipe): Rows {
+/** The rows with their folds. `by` gives the `by` columns of so many, and `first` is the number of the first of them. */
+export function foldByRow(
+  rows: Rows,
+  by: (count: number) => KeyColumn[],
+  first: number,
+  census: Census,
+  recipe: Recipe,
+): Rows {
   const { folds, seed } = recipe;
   const times = countTimes(rows, recipe);
   const room = census.counts ? ORDERLESS_ROWS - census.rows - (census.earlier?.rows ?? 0) : 0;
   const count = Math.min(rows.count, room);
   const counted =
-    count > 0 ? countEqualRows(census, hashRows(rows, by(), times, count, census.salt), times, folds) : [];
+    count > 0 ? countEqualRows(census, hashRows(rows, by(count), times, count, census.salt), times, folds) : [];
   if (count === room) census.counts = undefined;
   if (!times) {
     const own = foldsOfRows(first, rows.count, folds, seed);
