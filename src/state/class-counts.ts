@@ -26,7 +26,8 @@ export interface ClassCounts {
 /** What a sum is of. A mistake is of a true class and the other class that was predicted. */
 export const [TP, FP, FN, MISTAKE] = [0, 1, 2, 3];
 const OUTCOMES = 4;
-const SUM_BYTES = 80;
+/** Measured at the peak, with the garbage of growing maps, and for a class that of its row in each fold's table. */
+const [SUM_BYTES, FOLDED_CLASS_BYTES] = [200, 2000];
 const SECTOR_BYTES = 250;
 /** A sector, a key and a compensated sum. */
 const STORED_VALUES = 4;
@@ -188,10 +189,13 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
     }
   },
 
-  footprint: ({ classes, sectors, sums }) => ({
+  footprint: ({ classes, sectors, sums }, { folds }) => ({
     movable: 0,
     fixed: 0,
-    heap: SUM_BYTES * (classes.size + sums.length / 2) + SECTOR_BYTES * sectors.size,
+    heap:
+      (folds > 1 ? FOLDED_CLASS_BYTES : SUM_BYTES) * classes.size +
+      (SUM_BYTES * sums.length) / 2 +
+      SECTOR_BYTES * sectors.size,
   }),
 
   *encode({ classes, sectors, sums }) {
