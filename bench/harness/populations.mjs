@@ -2,7 +2,7 @@
 // A unit has a taste of its own, and each model misjudges it in its own way.
 import { uniformSource } from '../../dist/bench/data.js';
 
-const CLASSES = 4;
+const [CLASSES, MANY_CLASSES] = [4, 20];
 const LIST_ROWS = 5;
 /** A unit has about this many rows, and the largest of a hundred some ten times as many. */
 const UNIT_ROWS = 30;
@@ -18,9 +18,12 @@ function clicks(mean, spread) {
   };
 }
 
-function classes(isMultilabel) {
+function classes(count, isMultilabel) {
   return ({ normal, uniform }, unit) => {
-    const logits = times(CLASSES, (own) => normal(1.5) + (own % 2 ? unit.taste : 0) - 0.4 * own);
+    const logits = times(
+      count,
+      (own) => normal(count > CLASSES ? 4 : 1.5) + (own % 2 ? unit.taste : 0) - Math.log(own + 1),
+    );
     const chances = (noisy) => {
       if (isMultilabel) return noisy.map(sigmoid);
       const total = noisy.reduce((sum, logit) => sum + Math.exp(logit), 0);
@@ -32,7 +35,7 @@ function classes(isMultilabel) {
     const below = (own) => truth.slice(0, own + 1).reduce((sum, chance) => sum + chance);
     const label = isMultilabel
       ? truth.map((chance) => Number(uniform() < chance))
-      : times(CLASSES - 1, below).filter((share) => share < drawn).length;
+      : times(count - 1, below).filter((share) => share < drawn).length;
     return { label, live: model(unit.live, 0.6), next: model(unit.next, 0.4) };
   };
 }
@@ -54,8 +57,9 @@ export const POPULATIONS = {
   'rare clicks': { draw: clicks(-5.5, 1.8), options: { task: 'binary' } },
   'near-perfect': { draw: clicks(0, 12), options: { task: 'binary' } },
   lists: { draw: clicks(-1, 1.5), options: { task: 'ranking', group: 'list' }, ordinary: true },
-  multiclass: { draw: classes(false), options: { task: 'multiclass', classes: CLASSES }, ordinary: true },
-  multilabel: { draw: classes(true), options: { task: 'multilabel', classes: CLASSES }, ordinary: true },
+  multiclass: { draw: classes(CLASSES), options: { task: 'multiclass', classes: CLASSES }, ordinary: true },
+  'many classes': { draw: classes(MANY_CLASSES), options: { task: 'multiclass', classes: MANY_CLASSES } },
+  multilabel: { draw: classes(CLASSES, true), options: { task: 'multilabel', classes: CLASSES }, ordinary: true },
   amounts: { draw: amounts, options: { task: 'regression' }, ordinary: true },
   'heavy tails': { draw: lognormalAmounts, options: { task: 'regression' } },
 };

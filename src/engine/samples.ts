@@ -1,4 +1,6 @@
 // From a slice's estimate of a metric to its spread, or to the reason why no interval would cover.
+
+import { isAveraged } from '../metrics/class-table.js';
 import type { Request } from '../metrics/metric.js';
 import type { SliceSums } from '../metrics/totals.js';
 import { weighedRows } from '../partial/tally.js';
@@ -106,6 +108,7 @@ export class Resampler {
       isTotal: metric.isTotal,
       errorPower: metric.errorPower,
       inHalves,
+      isOverClasses: request.className === undefined && isAveraged(request.options),
       replicates: inHalves ? replicates : replicates.map((own, fold) => (weights[fold] > 0 ? own : value)),
       weights,
       support: { ...support, units: Math.min(support.units, mostRows), rows: Math.min(support.rows, mostRows) },

@@ -24,6 +24,8 @@ export interface Sample extends Traits {
   /** Its value without each fold or, with `inHalves`, on each half-sample. NaN where that has none. */
   replicates: ArrayLike<number>;
   inHalves: boolean;
+  /** Set for a mean over classes. Each class has the bias of a small sample, and the mean does not shrink it. */
+  isOverClasses?: boolean;
   /** By fold. The jackknife skips a fold without weight. */
   weights: ArrayLike<number>;
   support: Support;
@@ -45,6 +47,7 @@ export interface Spread {
   step: readonly [number, number];
 }
 
+const CLASS_BIAS_FACTOR = 2;
 /** A spread below this share of the value is rounding. */
 const ROUNDING = 2e-15;
 /** With a larger share of half-samples undefined, the others are no fair sample of them. */
@@ -66,6 +69,8 @@ interface Variation {
   effects: number;
   /** The mean replicate less the value. */
   shift: number;
+  /** Of the replicates. */
+  count: number;
 }
 
 /** `gaps` are the replicates less the value, and `size` is that of the values behind them. */
@@ -77,7 +82,7 @@ function measureVariation(gaps: number[], { inHalves, drift, support }: Sample, 
   // Half-samples vary about the value itself, which keeps their bias in the error unless it is allowed for apart.
   const centre = inHalves && !drift ? 0 : shift;
   for (const gap of gaps) largest = Math.max(largest, Math.abs(gap - centre));
-  if (largest <= ROUNDING * size) return { standardError: 0, skew: 0, effects: 0, shift: 0 };
+  if (largest <= ROUNDING * size) return { standardError: 0, skew: 0, effects: 0, shift: 0, count: length };
   // In units of the largest, so that no power overflows.
   let [squares, cubes, fourths] = [0, 0, 0];
   for (const gap of gaps) {
@@ -89,10 +94,16 @@ function measureVariation(gaps: number[], { inHalves, drift, support }: Sample, 
   const effects = (squares * squares) / fourths;
   if (!inHalves) {
     const standardError = largest * Math.sqrt((squares * (length - 1)) / length);
-    return { standardError, skew: (largest * cubes) / squares, effects, shift };
+    return { standardError, skew: (largest * cubes) / squares, effects, shift, count: length };
   }
   // Halves hide the single folds. Normal effects count as a third of their number.
-  return { standardError: largest * Math.sqrt(squares / length), skew: 0, effects: support.degrees / 3, shift };
+  return {
+    standardError: largest * Math.sqrt(squares / length),
+    skew: 0,
+    effects: support.degrees / 3,
+    shift,
+    count: length,
+  };
 }
 
 /** The variation of a value, or of its difference from a baseline. Undefined where replicates are lacking. */
@@ -115,9 +126,12 @@ function degreesOf({ support, inHalves, replicates }: Sample): number {
   return inHalves ? Math.min(support.degrees, replicates.length / 2) : support.degrees;
 }
 
-function slackOf({ drift = 0 }: Traits, { shift }: Variation): [number, number] {
-  const bias = Math.max(0, drift * shift);
-  return drift > 0 ? [bias, 0] : [0, bias];
+/** How far below and above the value its bias may put the truth. */
+function slackOf({ drift, inHalves, isOverClasses }: Sample, { shift, count }: Variation): [number, number] {
+  // The jackknife's own estimate is (K − 1) × shift, and half-samples' is the shift. Both fall short for rare classes.
+  const ofClasses = isOverClasses ? CLASS_BIAS_FACTOR * (inHalves ? 1 : count - 1) * shift : 0;
+  const bias = drift ? Math.sign(drift) * Math.max(0, drift * shift) : ofClasses;
+  return [Math.max(0, bias), Math.max(0, -bias)];
 }
 
 /** One row may always be unlike the rest. A whole unit is allowed for where the folds show next to no variation. */
@@ -181,8 +195,9 @@ export function differenceSpread(baseline: Sample, candidate: Sample): Spread | 
   const seen = inHalves || effects === 0 ? 0 : Math.min(ofUnit / support.units, standardError / Math.sqrt(effects));
   const step = Math.max(seen, findStep(ofRow, ofUnit, support, variation));
 
-  const [below, above] = slackOf(candidate, after);
-  const [baselineBelow, baselineAbove] = slackOf(baseline, before);
+  // A drift is too noisy to be subtracted from another, so each model's is allowed for in full.
+  const [below, above] = slackOf(candidate, candidate.drift ? after : variation);
+  const [baselineBelow, baselineAbove] = baseline.drift ? slackOf(baseline, before) : [0, 0];
   return {
     method: inHalves ? 'half-samples' : 'bonett-price',
     isDifference: true,
