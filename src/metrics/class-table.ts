@@ -169,6 +169,7 @@ export function confusionOf({ classes, mistakes }: ClassTable, labels: SeenLabel
   const places = new Map(classes.map(({ name }, place) => [name, place]));
   const counts = classes.map((truth) => classes.map((predicted) => (truth === predicted ? truth.tp : 0)));
   for (const [truth, predicted, weight] of mistakes())
-    if (places.has(predicted)) counts[places.get(truth) as number][places.get(predicted) as number] = weight;
+    if (places.has(truth) && places.has(predicted))
+      counts[places.get(truth) as number][places.get(predicted) as number] = weight;
   return { classes: classes.map(({ name }) => writeLabel(name, labels)), counts };
 }
