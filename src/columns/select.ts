@@ -89,6 +89,11 @@ function mapColumns(columns: TargetColumns, count: number, change: Change): Targ
     units: map(columns.units),
     items: map(columns.items),
     by: Object.fromEntries(Object.entries(columns.by).map(([name, column]) => [name, map(column)])),
+    byLists:
+      columns.byLists &&
+      Object.fromEntries(
+        Object.entries(columns.byLists).map(([name, lists]) => [name, { ...lists, codes: map(lists.codes) }]),
+      ),
   };
 }
 

@@ -46,6 +46,13 @@ export interface GivenColumns {
   by?: Record<string, GivenKeys>;
 }
 
+/** A list of keys for each row. Row r has list `codes[r]`, and list l the items from `starts[l]` to `starts[l + 1]`. */
+export interface KeyLists {
+  codes: Uint32Array;
+  starts: Uint32Array;
+  items: KeyColumn;
+}
+
 /** A batch of one target's columns, all of `count` rows, not yet validated. */
 export interface TargetColumns {
   count: number;
@@ -62,4 +69,6 @@ export interface TargetColumns {
   units?: KeyColumn;
   items?: KeyColumn;
   by: Record<string, KeyColumn>;
+  /** The `by` columns that hold lists. A row is in the slice of each of its values or, with none, in the null one. */
+  byLists?: Record<string, KeyLists>;
 }

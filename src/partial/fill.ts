@@ -7,6 +7,7 @@ import type { KeyColumn, TargetColumns } from '../columns/types.js';
 import { option, RanksumError, relocate } from '../errors.js';
 import { kindOf } from '../state/kinds.js';
 import type { FillContext, Rows } from '../state/state.js';
+import { copyToSlices, hashLists, type Memberships, sliceLists } from './listed.js';
 import { checkValues, keepRows, readRows, scoreBytesOf } from './read-rows.js';
 import type { Recipe } from './recipe.js';
 import { foldByRow, foldsByRow } from './row-folds.js';
@@ -61,9 +62,15 @@ function countRows({ count, repeats }: Pick<Rows, 'count' | 'repeats'>, flags?: 
   return total;
 }
 
-function countFlagged(counts: Float64Array, rows: Rows, flags: Uint8Array): void {
-  counts[0] += countRows(rows, flags);
+/** Counts flagged rows in each of their slices but slice 0. */
+function countInSlices(counts: Float64Array, rows: Rows, listed: Memberships[], flags: Uint8Array): void {
   countBySlice(counts, rows, flags);
+  for (const [copies, places] of copyToSlices(rows, listed)) countBySlice(counts, copies, gather(flags, places));
+}
+
+function countFlagged(counts: Float64Array, rows: Rows, listed: Memberships[], flags: Uint8Array): void {
+  counts[0] += countRows(rows, flags);
+  countInSlices(counts, rows, listed, flags);
 }
 
 /** A compensated sum is held three times: in the kernel, in a worker's or a stage's tally, and in the job's. */
@@ -84,16 +91,26 @@ function checkSectors({ sliceCount }: Rows, { folds, states }: Recipe, limit: nu
 }
 
 /** Counts the rows, and returns those that have weight, with the place of each if some have none. */
-function countWeighed({ counts }: Tally, rows: Rows, hasZeroWeights: boolean): [Rows, kept?: Uint32Array] {
+function countWeighed(
+  { counts }: Tally,
+  rows: Rows,
+  listed: Memberships[],
+  hasZeroWeights: boolean,
+): [Rows, kept?: Uint32Array] {
   counts.rows[0] += countRows(rows);
   if (!hasZeroWeights) return [rows];
   const weights = rows.weights as FloatArray;
   const isZero = filled(new Uint8Array(rows.count), (row) => Number(weights[row] === 0));
-  countFlagged(counts.zeroWeights, rows, isZero);
+  countFlagged(counts.zeroWeights, rows, listed, isZero);
   // The others reach their slices' counts with the states.
-  countBySlice(counts.rows, rows, isZero);
+  countInSlices(counts.rows, rows, listed, isZero);
   const kept = rowsWhere(rows.count, (row) => isZero[row] === 0);
   return [keepRows(rows, kept), kept];
+}
+
+function updateKeyedStates(tally: Tally, rows: Rows, { states }: Recipe, context: FillContext): void {
+  for (const [index, spec] of states.entries())
+    if (kindOf(spec).readsKeys) kindOf(spec).update(tally.states[index], rows, spec, context);
 }
 
 /** `checkAll` looks for the faults that the states would find on their way, which is too late for rows that wait. */
@@ -107,8 +124,33 @@ function addRows(tally: Tally, rows: Rows, recipe: Recipe, filling: Filling, che
   } else {
     updateStates(tally, rows, recipe, context);
   }
-  for (const [index, spec] of recipe.states.entries())
-    if (kindOf(spec).readsKeys) kindOf(spec).update(tally.states[index], rows, spec, context);
+  updateKeyedStates(tally, rows, recipe, context);
+}
+
+/** Gives the rows their slices, and returns their slices in the crosses that have lists. */
+function sliceBatch({ slices }: Tally, rows: Rows, columns: TargetColumns, { crosses }: Recipe): Memberships[] {
+  const listed: Memberships[] = [];
+  for (const cross of crosses) {
+    if (cross.some((name) => Object.hasOwn(columns.byLists ?? {}, name)))
+      listed.push(sliceLists(slices, cross, columns));
+    else
+      rows.slicings.push(
+        sliceRows(
+          slices,
+          cross,
+          cross.map((name) => columns.by[name]),
+        ),
+      );
+  }
+  rows.sliceCount = slices.count;
+  if (listed.length > 0) rows.origins = new Uint32Array(rows.count).map((_, row) => row);
+  return listed;
+}
+
+/** What tells rows apart by their slices, in the order of the columns' names. */
+function listByColumns({ by, byLists = {} }: TargetColumns): KeyColumn[] {
+  const names = [...Object.keys(by), ...Object.keys(byLists)].sort();
+  return names.map((name) => (Object.hasOwn(by, name) ? by[name] : hashLists(byLists[name])));
 }
 
 function addCompleteRows(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
@@ -122,31 +164,23 @@ function addCompleteRows(tally: Tally, columns: TargetColumns, recipe: Recipe, f
   const checksNow = hasZeroWeights || (isRegression && !recipe.sumsReadLabels) || !recipe.findsNaN.every(isFound);
   if (checksNow) checkValues(columns, isRegression);
 
-  all.slicings = recipe.crosses.map((cross) =>
-    sliceRows(
-      tally.slices,
-      cross,
-      cross.map((name) => columns.by[name]),
-    ),
-  );
-  all.sliceCount = tally.slices.count;
+  const listed = sliceBatch(tally, all, columns, recipe);
   checkSectors(all, recipe, filling.memoryLimit);
   growCounts(tally);
   narrowScoreBytes(tally, scoreBytesOf(all));
   const firstRow = filling.firstRow + weighedRows(tally);
-  const [weighed, kept] = countWeighed(tally, all, hasZeroWeights);
+  const [weighed, kept] = countWeighed(tally, all, listed, hasZeroWeights);
   checkRowCount(rowsRead(tally));
   if (weighed.count === 0) return;
   for (const name of ['negativeGrades', 'otherLabels'] as const) {
     const flags = truth[name];
-    if (flags) countFlagged(tally.counts[name], weighed, kept ? gather(flags, kept) : flags);
+    if (flags) countFlagged(tally.counts[name], weighed, listed, kept ? gather(flags, kept) : flags);
   }
 
   let rows = weighed;
   if (foldsByRow(recipe)) {
     if (columns.weights) countWeights(tally.facts, toFloats(columns.weights, WEIGHTS), recipe);
-    const names = Object.keys(columns.by).sort();
-    const by = (): KeyColumn[] => names.map((name) => (kept ? takeRows(columns.by[name], kept) : columns.by[name]));
+    const by = (): KeyColumn[] => listByColumns(columns).map((column) => (kept ? takeRows(column, kept) : column));
     rows = foldByRow(weighed, by, firstRow, tally.census, recipe);
   }
   const checkAll = (): unknown => checksNow || checkValues(columns, isRegression);
@@ -158,6 +192,8 @@ function addCompleteRows(tally: Tally, columns: TargetColumns, recipe: Recipe, f
   } catch (error) {
     throw locate(error, columns, isRegression);
   }
+  for (const [copies] of copyToSlices(rows, listed))
+    for (const update of [updateStates, updateKeyedStates]) update(tally, copies, recipe, filling.context);
 }
 
 /** Adds a batch in place. If it throws, the tally is unfit for use. */

@@ -156,5 +156,6 @@ export function keepRows(rows: Rows, kept: Uint32Array): Rows {
     items: take(rows.items),
     folds: take(rows.folds),
     slicings: rows.slicings.map(take),
+    origins: take(rows.origins),
   };
 }

@@ -36,6 +36,7 @@ function mapColumns(rows: Rows, count: number, change: Change): Rows {
     predicted: rows.predicted.map(map),
     groups: undefined,
     items: undefined,
+    origins: undefined,
     folds: map(rows.folds),
     slicings: rows.slicings.map(map),
   };
@@ -68,6 +69,7 @@ export function canJoin({ rows: known, capacity }: Waiting, rows: Rows): boolean
   const isHalf = (model: number, { halfPrecision }: Rows): boolean => halfPrecision?.[model] === true;
   return (
     known.count + rows.count <= capacity &&
+    rows.slicings.length === known.slicings.length &&
     listColumns(rows).every(isAlike) &&
     rows.scores.every((_, model) => isHalf(model, rows) === isHalf(model, known))
   );

@@ -143,7 +143,7 @@ export function chunkOfPart(part: number, rows: number, columns: ChunkColumns): 
 
 /** A chunk of all of a batch's rows as slice 0, then one for each cross. Columns that are undefined are left out. */
 export function chunksBySlice(
-  { count: rows, slicings, sliceCount }: Rows,
+  { count: rows, slicings, sliceCount, apart }: Rows,
   given: Record<string, TypedArray | undefined>,
   borrow: boolean,
   shared = false,
@@ -159,6 +159,7 @@ export function chunksBySlice(
     const { codes, starts, order } = groupingOf(slices, sliceCount);
     return { parts: codes, starts, columns: named(order(columns, shared)) };
   };
+  if (apart) return slicings.map(ofCross);
   const own = named(borrow ? columns : columns.map((column) => column.slice()));
   return [chunkOfPart(0, rows, own), ...slicings.map(ofCross)];
 }

@@ -5,7 +5,7 @@ import { bytesOf, type KeyedRowsSpec, withSlices } from './keyed-rows-chunks.js'
 import { chunksOf } from './keyed-rows-fill.js';
 import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
 import { append, emptyRows, type KeyedRows, looseBytes, settle } from './keyed-rows-list.js';
-import type { Rows, StateKind } from './state.js';
+import type { StateKind } from './state.js';
 
 export type { KeyedRows, KeyedRowsSpec };
 
@@ -17,7 +17,8 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
   readsKeys: true,
 
   update(data, rows, spec, context) {
-    for (const chunk of chunksOf(rows, spec, context)) append(data, chunk, spec);
+    const apart = rows.apart ? new Uint8Array(rows.count).fill(1) : undefined;
+    for (const chunk of chunksOf(rows, spec, context, apart)) append(data, chunk, spec);
   },
 
   merge(into, from, slices, spec) {
@@ -54,9 +55,3 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
 
   decoder: (spec, sliceCount) => new RowsDecoder(spec, sliceCount),
 };
-
-/** Like `update`, for rows that count only toward their slices. Format 1 stored each slice's rows apart from slice 0's. */
-export function addRowsOfSlices(data: KeyedRows, rows: Rows, spec: KeyedRowsSpec): void {
-  const apart = new Uint8Array(rows.count).fill(1);
-  for (const chunk of chunksOf(rows, spec, { borrow: false, shared: false }, apart)) append(data, chunk, spec);
-}

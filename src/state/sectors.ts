@@ -17,13 +17,14 @@ export interface Grouping {
 const knownSectors = new WeakMap<Rows, (Uint32Array | undefined)[]>();
 const knownGroupings = new WeakMap<Uint32Array, Grouping>();
 
-/** Each row's sector among all rows, then in each cross. Undefined stands for every row in sector 0. */
+/** Each row's sector among all rows, unless they are apart, then in each cross. Undefined stands for every row in sector 0. */
 export function sectorsOf(rows: Rows, folds: number): (Uint32Array | undefined)[] {
-  if (folds === 1) return [undefined, ...rows.slicings];
+  if (folds === 1) return rows.apart ? rows.slicings : [undefined, ...rows.slicings];
   const known = knownSectors.get(rows);
   if (known) return known;
   const rowFolds = new Uint32Array(rows.folds as Uint16Array);
-  const sectors = [rowFolds, ...rows.slicings.map((slices) => combineCodes(slices, rowFolds, folds))];
+  const sectors: Uint32Array[] = rows.slicings.map((slices) => combineCodes(slices, rowFolds, folds));
+  if (!rows.apart) sectors.unshift(rowFolds);
   knownSectors.set(rows, sectors);
   return sectors;
 }

@@ -27,10 +27,14 @@ export interface Rows {
   items?: KeyColumn;
   /** Each row's fold, where there are intervals. */
   folds?: Uint16Array;
-  /** For each cross, each row's slice. Slice 0 is all rows, and no two crosses share a slice. */
+  /** For each cross without lists, each row's slice. Slice 0 is all rows, and no two crosses share a slice. */
   slicings: Uint32Array[];
+  /** Set where the rows count only toward their slices, and not toward slice 0. */
+  apart?: boolean;
   /** All slices so far, also those that none of these rows is in. */
   sliceCount: number;
+  /** Where a cross has lists: each row's place in its batch. See partial/listed.ts. */
+  origins?: Uint32Array;
 }
 
 export interface FillContext {

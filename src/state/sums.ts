@@ -73,8 +73,8 @@ interface Codes {
   coded: CodedSums;
   sectorLists: number;
   crosses: number;
-  /** Whether the first list is of slice 0's folds. If not, slice 0 is one sector, and takes each window's total. */
-  hasFolds: boolean;
+  /** Whether slice 0 is one sector, which takes each window's total. */
+  addsTotals: boolean;
 }
 
 /** `offset` is 0 for the scores and 2 for the labels. */
@@ -110,7 +110,7 @@ function addTotals(window: RowWindow, terms: Terms, sums: Float64Array): void {
 
 /** Adds each row of a window to its sectors, two terms at a time. */
 function addBySector(window: RowWindow, terms: Terms, sums: Float64Array, codes: Codes): void {
-  const { coded, sectorLists, hasFolds } = codes;
+  const { coded, sectorLists, addsTotals } = codes;
   const stride = 2 * terms.length;
   let [first, firstOffset] = [0, 0];
   for (let index = 0; index < terms.length; index++) {
@@ -121,7 +121,7 @@ function addBySector(window: RowWindow, terms: Terms, sums: Float64Array, codes:
     const values = term.each(window, parameter);
     if (values === undefined) continue;
     const factors = factorsFor(window, term);
-    if (!hasFolds) addTo(sums, 2 * index, window.total(values, factors));
+    if (addsTotals) addTo(sums, 2 * index, window.total(values, factors));
     const weighted = factors ? window.product(values, factors) : values;
     for (let list = 0; first && list < sectorLists; list++)
       coded.addTwo(first, weighted, list, stride, firstOffset, 2 * index - firstOffset);
@@ -189,7 +189,12 @@ function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
     return;
   }
   withCodedSums(window, [...sectors, ...rows.slicings], [sums.values, sums.ranges], (coded, values, ranges) => {
-    const codes = { coded, sectorLists: sectors.length, crosses: rows.slicings.length, hasFolds: spec.folds > 1 };
+    const codes = {
+      coded,
+      sectorLists: sectors.length,
+      crosses: rows.slicings.length,
+      addsTotals: spec.folds === 1 && !rows.apart,
+    };
     addWindows(window, rows.count, spec, values, ranges, codes);
   });
   if (!weights) countWeights(sums, spec, rows);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { groupTasks } from '../../dist/metrics/groups/index.js';
-import { addRowsOfSlices, keyedRows } from '../../dist/state/keyed-rows.js';
+import { keyedRows } from '../../dist/state/keyed-rows.js';
 import { runNow } from '../../dist/work.js';
 import { codedText, textColumn } from '../columns/key-forms.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
@@ -161,7 +161,7 @@ test('rows that were stored apart for each slice join later ones, whichever cros
   const data = fill(batchOf(early.map(({ slices, ...row }) => row)), spec);
   for (const slice of [1, 2, 3]) {
     const own = early.filter(({ slices }) => slices[0] === slice);
-    addRowsOfSlices(data, batchOf(own, SLICES), spec);
+    keyedRows.update(data, { ...batchOf(own, SLICES), apart: true }, spec, {});
   }
   const second = batchOf(
     late.map((row) => ({ ...row, slices: [0, ...row.slices] })),

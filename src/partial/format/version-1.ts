@@ -6,7 +6,7 @@ import type { Key } from '../../columns/types.js';
 import { rangeOf } from '../../kernel/sums/scan.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
 import { FN, FP, keyOf, MISTAKE, TP } from '../../state/class-counts.js';
-import { addRowsOfSlices, type KeyedRows, type KeyedRowsSpec, keyedRows } from '../../state/keyed-rows.js';
+import { type KeyedRows, type KeyedRowsSpec, keyedRows } from '../../state/keyed-rows.js';
 import type { StateSpec } from '../../state/kinds.js';
 import type { Piece, Rows } from '../../state/state.js';
 import type { Work } from '../../work.js';
@@ -135,10 +135,10 @@ class Migration {
       groups: Array.from(codes, (code) => this.#keys[code]),
       slicings: isSlice ? [new Uint32Array(count).fill(this.#slice)] : [],
       sliceCount: this.#slice + 1,
+      apart: isSlice,
     };
     const data = this.builder.tally.states[this.#keyedState] as KeyedRows;
-    if (isSlice) addRowsOfSlices(data, rows, spec);
-    else keyedRows.update(data, rows, spec, { borrow: true, shared: false });
+    keyedRows.update(data, rows, spec, { borrow: true, shared: false });
     (this.#open as OpenSlice).groupRows += count;
   }
 
