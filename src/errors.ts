@@ -117,6 +117,7 @@ export function printable(text: string): string {
  * The escapes are JSON's own, so JSON keeps its values.
  */
 export function escapeCiCommands(lines: string): string {
+  if (!lines.includes('::') && !lines.includes('##')) return lines;
   return lines.replace(/^([^\S\n]*):(?=:)/gm, '$1\\u003a').replace(/#(?=#(?:vso|teamcity)?\[)/gi, '\\u0023');
 }
 

@@ -10,13 +10,27 @@ const PART_LENGTH = 2 ** 14;
 const spellInfinity = (_key: string, value: unknown) =>
   value === Infinity || value === -Infinity ? String(value) : value;
 
+function hasInfinity(value: unknown): boolean {
+  if (typeof value !== 'object') return value === Infinity || value === -Infinity;
+  if (Array.isArray(value)) return value.some(hasInfinity);
+  for (const key in value) if (hasInfinity(value[key as keyof typeof value])) return true;
+  return false;
+}
+
 /** `newline` is a line break with the indentation of the value's first line. */
 function stringify(value: unknown, newline: string): string {
-  const plain = JSON.stringify(value, undefined, INDENT);
-  // A replacer is slow, and only needed where something has come out as null.
-  const text = plain.includes('null') ? JSON.stringify(value, spellInfinity, INDENT) : plain;
+  // Lists around the value give it its indentation, and are cut off again.
+  let [wrapped, before, after] = [value, 0, 0];
+  for (let indent = 0; indent < newline.length - 1; indent += INDENT.length) {
+    wrapped = [wrapped];
+    before += '[\n'.length + indent + INDENT.length;
+    after += '\n]'.length + indent;
+  }
+  // A replacer is slow.
+  const all = JSON.stringify(wrapped, hasInfinity(value) ? spellInfinity : undefined, INDENT);
+  const text = all.slice(before, all.length - after);
   // JSON.stringify escapes only ASCII's control characters. Any other is inside a string, where JSON allows \uXXXX.
-  return text.replace(/[^\n -~]+/g, printable).replaceAll('\n', newline);
+  return text.replace(/[^\n -~]+/g, printable);
 }
 
 /** The text of `stringify` in short parts: an object's fields, and a few items at a time of a list of objects. */

@@ -11,7 +11,7 @@ import type { OpenFiles } from './types.js';
 const POOL_WORK = 64 * 2 ** 20;
 /** A caller who names `threads` is taken to want them started. */
 const WANTED_POOL_WORK = 6 * 2 ** 20;
-const SPLIT_WORK = 2 ** 17;
+const SPLIT_WORK = 2 ** 14;
 
 /** A longer task would keep the workers waiting for its splits to be planned, and an abort for its end. */
 const MOST_TASK_SPLITS = 32;

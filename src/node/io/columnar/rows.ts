@@ -7,7 +7,7 @@ import { type Jump, placeIn } from '../places.js';
 import { Scratch } from '../scratch.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { Gatherer } from './gather.js';
-import { batchRowsOf } from './sizes.js';
+import { batchEnd, batchRowsOf } from './sizes.js';
 import { owned } from './vector.js';
 
 /** With more fields than this, as with a column for each class, one buffer for all their numbers costs less than one for each. */
@@ -60,10 +60,11 @@ export function* readRows(
     requests.some(({ role }) => role === 'slice'),
   );
   const isWide = readers.length > MANY_FIELDS;
+  const groupStarts = split.jumps?.map(({ from }) => from) ?? [];
 
-  for (let start = 0; start < split.rows; start += batchRows) {
+  for (let start = 0, rows = 0; start < split.rows; start += rows) {
     scratch?.reset();
-    const rows = Math.min(batchRows, split.rows - start);
+    rows = batchEnd(start, batchRows, groupStarts, split.rows) - start;
     const wide = scratch && isWide ? new Scratch(Math.min(8 * rows * readers.length, MOST_SLAB_BYTES)) : undefined;
     const slab = wide ?? (options.lendsNumbers ? scratch : undefined);
     const places = { file, firstRow: split.firstRow + start, jumps: split.jumps };

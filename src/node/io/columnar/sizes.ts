@@ -7,6 +7,7 @@ const BATCH_BYTES = 24 * 2 ** 20;
 const LONG_BATCH = { rows: 2 ** 17, bytes: 6 * 2 ** 20 };
 /** Every column of a batch has a cost of its own, which a very wide table should spread over this many rows. */
 const MIN_BATCH_ROWS = 1024;
+const MIN_GROUP_ROWS = 2 ** 16;
 
 /** Row groups or record batches are joined into a split until it has this many rows, or decoded bytes. */
 export const SPLIT_ROWS = 2 ** 19;
@@ -26,7 +27,16 @@ export function batchRowsOf(rows: number, decodedBytes: number, hasSlices: boole
     Math.min(hasSlices ? Infinity : LONG_BATCH.rows, rowsIn(BATCH_BYTES)),
   );
   const least = Math.max(1, Math.min(MIN_BATCH_ROWS, 4 * fitting));
-  return evenShare(rows, Math.min(MAX_BATCH_ROWS, Math.max(least, fitting)));
+  return Math.min(MAX_BATCH_ROWS, Math.max(least, fitting));
+}
+
+/**
+ * Where a batch that may have `most` rows ends. Each of `groupStarts` begins a row group, with dictionaries of its own.
+ * A batch that is long enough ends there, since joining two dictionaries takes several passes over its rows.
+ */
+export function batchEnd(start: number, most: number, groupStarts: readonly number[], rows: number): number {
+  const end = groupStarts.find((row) => row >= start + MIN_GROUP_ROWS) ?? rows;
+  return start + evenShare(end - start, most);
 }
 
 /** The rows of each split of a row group or a record batch. */
