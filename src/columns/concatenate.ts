@@ -123,5 +123,5 @@ export function concatenate(runs: readonly Vector[]): Vector {
   const joined = kinds.has('strings')
     ? joinStrings(runs, length)
     : (!kinds.has('objects') && joinNumbers(runs as Vector<Numbers>[], length)) || joinValues(runs, length);
-  return { ...joined, flaws: joinFlaws(runs, length) };
+  return { ...joined, flaws: joinFlaws(runs, length), isRespelled: runs.some((run) => run.isRespelled) };
 }

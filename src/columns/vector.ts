@@ -82,6 +82,8 @@ export interface Vector<Kind extends Store = Store> {
   hasNulls?: boolean;
   /** The rows that `parse` could not read. What such a row holds in the store means nothing. */
   flaws?: Flaws;
+  /** Whether `parse` gave some text another spelling as a key, such as 7 for 7.0. */
+  isRespelled?: boolean;
 }
 
 export const NUMBER: Meaning = { as: 'number' };
@@ -164,6 +166,7 @@ export function pick<Kind extends Store>(vector: Vector<Kind>, rows: Int32Array,
     picks,
     hasNulls: hasNulls || (vector.hasNulls && picks.includes(NULL)),
     flaws: flaws && { ...flaws, codes: gather(flaws.codes, rows) },
+    isRespelled: vector.isRespelled,
   };
 }
 

@@ -29,7 +29,7 @@ import {
   vectorOf,
 } from '../vector.js';
 import { codesWithNull, distinctCells, oncePerDictionary, shapeFlaw, usesDecimalComma } from './cells.js';
-import { isText, respell } from './respell.js';
+import { isText, respell, respells } from './respell.js';
 
 /** Gives a cell's key, or its flaw. A missing value is a slice of its own, so only there is it null. */
 export type KeyReader = (cell: unknown) => Key | null | Flaw;
@@ -118,11 +118,13 @@ function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefine
 /** Reads each distinct cell once, and gives the rows as integers if all their keys are, and otherwise as codes. */
 function readDistinct(vector: Vector, request: ColumnRequest): Vector {
   const { cells, codes } = distinctCells(vector);
-  const results = valuesOf(cells).map(keyReader(request, vector.store));
+  const values = valuesOf(cells);
+  const results = values.map(keyReader(request, vector.store));
   const keys = results.map((key) => (isFlaw(key) ? null : key));
   const integers = request.role === 'slice' ? undefined : toIntegers(keys, false);
-  if (integers) return vectorOf(numbersOf(gather(integers, codes)));
-  return { length: codes.length, store: objectsOf(keys), picks: asPicks(codes), flaws: spreadFlaws(results, codes) };
+  const [{ length }, isRespelled] = [codes, keys.some((key, at) => respells(values[at], key))];
+  if (integers) return { length, store: numbersOf(gather(integers, codes)), isRespelled };
+  return { length, store: objectsOf(keys), picks: asPicks(codes), flaws: spreadFlaws(results, codes), isRespelled };
 }
 
 /** Text with an empty entry after the others, for a null to point to. */
@@ -146,7 +148,7 @@ function readTexts(vector: Vector<Strings>, request: ColumnRequest): Vector {
   // The entry for a null is always flawed, but most batches have no row that holds it.
   const mayBeFlawed = flaws && (vector.hasNulls || flaws.codes.findIndex(Boolean) < store.length);
   const rowFlaws = mayBeFlawed ? { ...flaws, codes: gather(flaws.codes, codes) } : undefined;
-  return { length, store: entries.store, picks: asPicks(codes), flaws: rowFlaws };
+  return { length, store: entries.store, picks: asPicks(codes), flaws: rowFlaws, isRespelled: entries.isRespelled };
 }
 
 /** Slices of text without a dictionary get one, so that each distinct text is respelled once. */

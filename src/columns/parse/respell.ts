@@ -1,7 +1,10 @@
 // Keys as bytes. Nearly all have their one spelling already, so only the few that may not are made into strings.
+
 import { scanTexts } from '../../kernel/keys/arrays.js';
 import { TextBuilder } from '../../kernel/keys/text.js';
 import { type Flaw, FlawList, isFlaw } from '../flaws.js';
+import { asLabel } from '../keys.js';
+import { trimField } from '../number-text.js';
 import type { Key } from '../types.js';
 import { strictText } from '../values.js';
 import { type Store, type Strings, stringsOf, type Vector } from '../vector.js';
@@ -59,6 +62,11 @@ function isWholeFloat(bytes: Uint8Array, start: number, end: number): boolean {
   return true;
 }
 
+/** Whether a cell is text that has become another key, and not just lost its spaces. */
+export function respells(cell: unknown, key: Key | null): boolean {
+  return typeof cell === 'string' && key !== null && asLabel(String(key)) !== asLabel(trimField(cell));
+}
+
 /**
  * Each entry in its one spelling. One that is missing or flawed becomes empty. `cellAt` gives the cell behind an entry,
  * and `read` its key. The bytes are copied only if an entry changes.
@@ -72,6 +80,7 @@ export function respell(
   const flaws = new FlawList(length);
   const known = new Map<unknown, Key | null | Flaw>();
   let built: TextBuilder | undefined;
+  let isRespelled = false;
   const buildUpTo = (entry: number): TextBuilder => {
     built ??= new TextBuilder(length, offsets[length] - offsets[0]);
     built.addRows(texts, built.length, entry);
@@ -83,6 +92,7 @@ export function respell(
       const [start, end] = [offsets[entry], offsets[entry + 1]];
       if (isWholeFloat(bytes, start, end)) {
         buildUpTo(entry).addBytes(bytes, start, end - 2);
+        isRespelled = true;
         continue;
       }
       const cell = cellAt(entry);
@@ -91,8 +101,10 @@ export function respell(
       if (isFlaw(result)) flaws.add(entry, cell, () => result);
       const key = isFlaw(result) ? null : result;
       const isSame = start === end ? key === null : key === cell;
-      if (!isSame) buildUpTo(entry).addValue(key, entry, '');
+      if (isSame) continue;
+      buildUpTo(entry).addValue(key, entry, '');
+      isRespelled ||= respells(cell, key);
     }
   }
-  return { length, store: stringsOf(built ? buildUpTo(length).column() : texts), flaws: flaws.flaws };
+  return { length, store: stringsOf(built ? buildUpTo(length).column() : texts), flaws: flaws.flaws, isRespelled };
 }
