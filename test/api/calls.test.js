@@ -1,4 +1,4 @@
-// A function keeps the jobs of its last calls, and has a shorter way for small ones. Neither may show.
+// A function keeps the options of its last calls, and reads a state of its own. Neither may show.
 import { expect, test } from 'vitest';
 import { accuracy, evaluate, precision } from '../../dist/index.js';
 import { range } from '../naive/arithmetic.js';
@@ -25,7 +25,7 @@ test('a list of classes that is changed between calls is read again', () => {
   expect(ofScores()).toBe(0);
 });
 
-test.each([50, 2 ** 14, 2 ** 14 + 1])('a call on %i rows has the bits of the report', async (rows) => {
+test.each([50, 2 ** 20 + 1])('a call on %i rows has the bits of the report', async (rows) => {
   const { labels, scores } = modelScores(rows, 0, 1, Float32Array);
   const names = ['rocAuc', 'gini', 'averagePrecision', 'ks', 'expectedCalibrationError'];
   const { metrics } = await evaluate({ labels, scores }, { metrics: names });

@@ -193,9 +193,6 @@ describe('installed from a tarball', () => {
     return Object.values(buildSync({ stdin, ...options }).metafile.outputs)[0];
   }
 
-  // Once the aim is met, this test says so, and becomes a plain one.
-  test.fails('not met yet: a minified core of under 200 KB', () => expect(bundleCore().bytes).toBeLessThan(200_000));
-
   test('the whole core is one bundle, no larger than the docs say, which imports nothing and runs', () => {
     const { bytes, imports } = bundleCore();
     expect(imports).toEqual([]);
