@@ -1,7 +1,7 @@
 // Jobs on rows in memory, for any platform.
 
 import type { GivenColumns } from '../columns/types.js';
-import type { Draft } from '../engine/draft.js';
+import type { JobOptions } from '../engine/draft.js';
 import type { Platform } from '../engine/platform.js';
 import type { Result } from '../engine/result.js';
 import { scan } from '../engine/scan.js';
@@ -21,7 +21,7 @@ import type {
 import type { CheckResult, Comparison, Report } from '../results.js';
 import { runNow } from '../work.js';
 import { isPlain } from './tables/columns.js';
-import { draftInMemory, Intake } from './tables/intake.js';
+import { Intake, resolveInMemory } from './tables/intake.js';
 import type { Part } from './tables/reader.js';
 import { isWhole, readNow, Source, type Table } from './tables/source.js';
 import type { WithMetrics } from './types.js';
@@ -32,8 +32,8 @@ type Batches = Iterable<GivenColumns> | AsyncIterable<GivenColumns>;
 const READ_SHARE = 0.3;
 
 /** A NaN among borrowed scores shows only when they are sorted. Reading the table again, with care, finds its row. */
-function findLateFault(table: Table, draft: Draft, platform: Platform): void {
-  const intake = Intake.create(draft, platform);
+function findLateFault(table: Table, jobOptions: JobOptions, platform: Platform): void {
+  const intake = Intake.create(jobOptions, platform);
   try {
     for (const part of readNow(table, intake.reader)) runNow(intake.add(part));
   } finally {
@@ -41,8 +41,8 @@ function findLateFault(table: Table, draft: Draft, platform: Platform): void {
   }
 }
 
-async function run(table: Table, source: Source, draft: Draft, platform: Platform): Promise<Result> {
-  const intake = Intake.create(draft, platform);
+async function run(table: Table, source: Source, jobOptions: JobOptions, platform: Platform): Promise<Result> {
+  const intake = Intake.create(jobOptions, platform);
   const { reader } = intake;
   let supervisor = new Supervisor(intake.evaluation, READ_SHARE);
   let total = Array.isArray(table) ? table.length : undefined;
@@ -60,13 +60,13 @@ async function run(table: Table, source: Source, draft: Draft, platform: Platfor
   const add = (parts: Iterable<Part>): Promise<void> => scan(parts, [], sink);
   try {
     if (isWhole(table)) await add(reader.readColumns(table, 'job', (rows) => (total = rows)));
-    else await abortable(source.read(reader, add), draft.shared.signal);
+    else await abortable(source.read(reader, add), jobOptions.shared.signal);
     await add(reader.finish());
     reader.checkWhole();
     return await supervisor.result();
   } catch (error) {
     const hasNoRow = error instanceof RanksumError && error.code === 'INVALID_SCORE' && error.row === undefined;
-    if (hasNoRow && isWhole(table)) findLateFault(table, draft, platform);
+    if (hasNoRow && isWhole(table)) findLateFault(table, jobOptions, platform);
     throw reader.explain(error);
   } finally {
     intake.evaluation.dispose();
@@ -112,13 +112,13 @@ export type Check = (table: Table, plan: Plan) => Promise<CheckResult>;
 
 /** The three questions, as a platform answers them. */
 export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check } {
-  async function answer(given: Table, options: object, form: Draft['form']): Promise<Result> {
+  async function answer(given: Table, options: object, form: JobOptions['form']): Promise<Result> {
     const source = new Source(given);
     try {
       checkIsOptions(options);
       const mayBePlain = form === 'report' && (options as TableOptions).label === undefined;
       const [table, rest] = mayBePlain ? moveColumns(given, options) : [given, options];
-      return await run(table, source, draftInMemory(rest, form), platform);
+      return await run(table, source, resolveInMemory(rest, form), platform);
     } catch (error) {
       await source.close((options as RunOptions | undefined)?.signal);
       throw error;

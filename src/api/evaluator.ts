@@ -10,7 +10,7 @@ import type { ComparedModels, Plan, ReportOptions, RunOptions, TableOptions } fr
 import { joinBytes, sourceOf } from '../partial/format/frames.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
 import { runNow } from '../work.js';
-import { draftInMemory, Intake } from './tables/intake.js';
+import { Intake, resolveInMemory } from './tables/intake.js';
 import type { Table } from './tables/source.js';
 import type { WithMetrics } from './types.js';
 
@@ -42,7 +42,7 @@ export class Evaluator<Name extends string = string, Options = TableOptions> {
 
   /** It takes the options of `evaluate`, those of `compare`, or a plan. */
   constructor(options?: Options & EvaluatorOptions<Name>) {
-    this[INTAKE] = Intake.create(draftInMemory(options === undefined ? {} : options), new.target[PLATFORM]);
+    this[INTAKE] = Intake.create(resolveInMemory(options === undefined ? {} : options), new.target[PLATFORM]);
   }
 
   /** @internal Throws for what only all its rows together can show. */
@@ -63,7 +63,7 @@ export class Evaluator<Name extends string = string, Options = TableOptions> {
     if (!other?.[EVALUATION]) throw invalidOption(`expected an Evaluator, found ${quote(other)}`);
     checkOptions(options, ['run']);
     this[INTAKE].flush();
-    if (other[EVALUATION].layout) this[INTAKE].takeClasses(other[EVALUATION].job);
+    if (other[EVALUATION].plan) this[INTAKE].takeClasses(other[EVALUATION].job);
     runNow(this[INTAKE].evaluation.merge(other[EVALUATION], options.ignoreColumnNames));
     return this;
   }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { draftOfPlan } from '../engine/draft.js';
+import { resolvePlan } from '../engine/draft.js';
 import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
@@ -27,7 +27,7 @@ export function defineCheck(command: Command): void {
     return deliverFiles(
       pathsOf(paths, plan),
       { ...outputs, asked },
-      (added) => draftOfPlan({ ...plan, ...added }, true),
+      (added) => resolvePlan({ ...plan, ...added }, true),
       [file],
     );
   });

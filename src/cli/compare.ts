@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type Draft, draftOfComparison } from '../engine/draft.js';
+import { type JobOptions, resolveComparison } from '../engine/draft.js';
 import { invalidOption } from '../options/rules.js';
 import { comparesRuns, withRunColumns } from '../options/runs.js';
 import { comparesSides } from '../options/sides.js';
@@ -32,12 +32,12 @@ export function addModelFlags(command: Command): void {
   for (const flag of flags) command.addOption(flag.helpGroup('Models:'));
 }
 
-export function draftOfFlags({ baseline, candidate, ...flags }: ModelFlags, added: AllOptions): Draft {
+export function resolveFlags({ baseline, candidate, ...flags }: ModelFlags, added: AllOptions): JobOptions {
   const models = { baseline: baseline && oneOrMore(baseline), candidate: candidate && oneOrMore(candidate) };
   const options = withRunColumns({ ...optionsOf(flags), ...models, ...added });
   const lacking = (['baseline', 'candidate'] as const).find((side) => options[side] === undefined);
   if (lacking && !comparesSides(options)) throw invalidOption(`required option '--${lacking} <columns>' not specified`);
-  return draftOfComparison(options, true);
+  return resolveComparison(options, true);
 }
 
 export function defineCompare(command: Command): void {
@@ -53,6 +53,6 @@ export function defineCompare(command: Command): void {
   command.action((paths: string[], given: object) => {
     const [outputs, flags] = splitOutputs(given);
     if (paths.length === 0 && !comparesRuns(flags)) throw invalidOption("missing required argument 'files'");
-    return deliverFiles(paths, outputs, (added) => draftOfFlags(flags, added));
+    return deliverFiles(paths, outputs, (added) => resolveFlags(flags, added));
   });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { draftOfReport } from '../engine/draft.js';
+import { resolveReport } from '../engine/draft.js';
 import { SIDE_OPTIONS } from '../options/sides.js';
 import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
@@ -22,6 +22,6 @@ export function defineEval(command: Command): void {
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((paths: string[], given: object) => {
     const [outputs, flags] = splitOutputs(given);
-    return deliverFiles(paths, outputs, (added) => draftOfReport({ ...optionsOf(flags), ...added }, true));
+    return deliverFiles(paths, outputs, (added) => resolveReport({ ...optionsOf(flags), ...added }, true));
   });
 }

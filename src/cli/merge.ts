@@ -36,7 +36,7 @@ async function withMerged<Value>(
 
 /** The questions with more parts, beside those that the partials were made with. */
 function withParts(evaluation: Evaluation, questions: AllOptions, parts: readonly Include[]): AllOptions {
-  if (parts.length === 0 || !evaluation.layout) return questions;
+  if (parts.length === 0 || !evaluation.plan) return questions;
   const stored = evaluation.job.targets.map((target) => settingsOfTarget(target).include ?? []);
   const ofAll = stored[0].filter((part) => stored.every((own) => own.includes(part)));
   return {

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { type Draft, draftOfPlan, draftOfReport } from '../engine/draft.js';
+import { type JobOptions, resolvePlan, resolveReport } from '../engine/draft.js';
 import { invalidOption } from '../options/rules.js';
 import { comparesRuns } from '../options/runs.js';
 import { comparesSides } from '../options/sides.js';
 import type { AllOptions } from '../options/types.js';
-import { addModelFlags, draftOfFlags, type ModelFlags } from './compare.js';
+import { addModelFlags, type ModelFlags, resolveFlags } from './compare.js';
 import { addOptionFlags, FILES, optionsOf, singleFlag } from './flags.js';
 import { examples, metricsHelp } from './help.js';
 import { otherInputs } from './reporting.js';
@@ -25,17 +25,17 @@ interface PartialFlags extends ModelFlags {
 async function jobOf(
   given: string[],
   { plan: file, ...flags }: Omit<PartialFlags, 'output'>,
-): Promise<{ paths: string[]; draftOf: (added: AllOptions) => Draft }> {
+): Promise<{ paths: string[]; resolveJob: (added: AllOptions) => JobOptions }> {
   if (file !== undefined) {
     const { pathsOf, planOf } = await import('./plan-file.js');
     const plan = planOf(file, optionsOf(flags));
-    return { paths: pathsOf(given, plan), draftOf: (added) => draftOfPlan({ ...plan, ...added }, true) };
+    return { paths: pathsOf(given, plan), resolveJob: (added) => resolvePlan({ ...plan, ...added }, true) };
   }
   const hasRuns = comparesRuns(flags as AllOptions);
   if (given.length === 0 && !hasRuns) throw invalidOption("missing required argument 'files'");
   if (flags.baseline || flags.candidate || hasRuns || comparesSides(optionsOf(flags)))
-    return { paths: given, draftOf: (added) => draftOfFlags(flags, added) };
-  return { paths: given, draftOf: (added) => draftOfReport({ ...optionsOf(flags), ...added }, true) };
+    return { paths: given, resolveJob: (added) => resolveFlags(flags, added) };
+  return { paths: given, resolveJob: (added) => resolveReport({ ...optionsOf(flags), ...added }, true) };
 }
 
 export function definePartial(command: Command): void {
@@ -51,11 +51,11 @@ export function definePartial(command: Command): void {
   addOptionFlags(command, () => true);
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES].join('\n'));
   command.action(async (given: string[], { output, ...flags }: PartialFlags) => {
-    const { paths, draftOf } = await jobOf(given, flags);
-    const inputs = [...paths, ...otherInputs(draftOf({}).shared), ...(flags.plan === undefined ? [] : [flags.plan])];
+    const { paths, resolveJob } = await jobOf(given, flags);
+    const inputs = [...paths, ...otherInputs(resolveJob({}).shared), ...(flags.plan === undefined ? [] : [flags.plan])];
     return deliverPartial(inputs, output, async (run, store) => {
       const { withFiles } = await import('../node/files.js');
-      await withFiles(paths, draftOf(run), store, true);
+      await withFiles(paths, resolveJob(run), store, true);
     });
   });
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { getNodePath, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { draftOfPlan, overridden } from '../engine/draft.js';
+import { overridden, resolvePlan } from '../engine/draft.js';
 import { GATE_OPTIONS, hasGateOn, parseGate } from '../engine/gate.js';
 import { printable, RanksumError } from '../errors.js';
 import { invalidOption, isPlainObject } from '../options/rules.js';
@@ -71,7 +71,7 @@ function readPlan(file: string): Plan {
 export function planOf(file: string, flags: AllOptions): Plan {
   const { require: _overall, requireEach: _each, ...others } = flags;
   const plan = overridden(readPlan(file), others);
-  draftOfPlan(plan, true);
+  resolvePlan(plan, true);
   for (const list of GATE_OPTIONS) {
     for (const gate of flags[list] ?? []) {
       parseGate(gate, list);

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { Draft } from '../engine/draft.js';
+import type { JobOptions } from '../engine/draft.js';
 import type { Spelling } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import type { AllOptions, Include } from '../options/types.js';
@@ -54,12 +54,12 @@ const UNUSUAL_WIDTH = /[^ -~\n±…]/;
 
 const renderText: Render = async (result, { details }) => {
   const { layOutText } = await import('../render/text.js');
-  const layout = { details, detailsOption: '--details' };
-  const text = layOutText(result, { ...layout, measure: ({ length }) => length });
+  const plan = { details, detailsOption: '--details' };
+  const text = layOutText(result, { ...plan, measure: ({ length }) => length });
   if (!UNUSUAL_WIDTH.test(text)) return [text];
   // string-width takes about 40 ms to load, so only text that needs it waits for it.
   const { default: measure }: typeof import('string-width') = createRequire(import.meta.url)('string-width');
-  return [layOutText(result, { ...layout, measure })];
+  return [layOutText(result, { ...plan, measure })];
 };
 
 /** Each is loaded when it is asked for, since every run waits for what the command imports. */
@@ -140,16 +140,16 @@ export function otherInputs({ join = {}, judgments, baselineRun, candidateRun }:
   return [...Object.values(join), judgments, baselineRun, candidateRun].filter((path) => path !== undefined);
 }
 
-/** Delivers the result of a job on files. `draftOf` is given the options that the outputs and the process add. */
+/** Delivers the result of a job on files. `resolveJob` is given the options that the outputs and the process add. */
 export function deliverFiles(
   paths: string[],
   flags: OutputFlags,
-  draftOf: (added: AllOptions) => Draft,
+  resolveJob: (added: AllOptions) => JobOptions,
   guarded: readonly string[] = [],
 ): Promise<void> {
   const job = async (added: AllOptions, spelling?: Spelling): Promise<Result> =>
-    (await import('../node/files.js')).resultOfFiles(paths, draftOf(added), spelling);
-  const others = otherInputs(draftOf({}).shared);
+    (await import('../node/files.js')).resultOfFiles(paths, resolveJob(added), spelling);
+  const others = otherInputs(resolveJob({}).shared);
   // Two runs are given by their own flags.
   return deliverResult(paths.length > 0 ? paths : others.toReversed(), flags, job, [...guarded, ...others]);
 }

@@ -1,4 +1,5 @@
 // Settles a target's options against its columns: what is to be read, and the recipe of the states that it takes.
+
 import type { Shape } from '../columns/shape.js';
 import { option, quote } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
@@ -9,28 +10,27 @@ import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import type { Kept, Recipe } from '../partial/recipe.js';
 import type { Note } from '../results.js';
-import type { Query } from '../sweep/sweep.js';
-import { groupsNeed } from './families/groups.js';
+import type { StateSpec } from '../state/kinds.js';
+import { keyedRowsSpec } from './families/groups.js';
 import { familyOf } from './families/index.js';
-import { type Job, settingsOfTarget, type Target } from './job.js';
-import { type HeadFacts, type Need, orderNeed, sumsNeed } from './needs.js';
-import { pairedNeed, whyNoTest } from './paired.js';
-import { lackIn, recipeOf } from './recipes.js';
-import { type Gates, gatesOf, metricsOf } from './requests.js';
+import { type Head, type Job, settingsOfTarget, type Target } from './job.js';
+import { type HeadFacts, orderSpec, sumsSpec } from './needs.js';
+import { pairedSpec, whyNoTest } from './paired.js';
+import { lackIn, planRecipe } from './recipes.js';
+import { type Gates, listMetrics, readGates } from './requests.js';
 import { askedBy, SECTIONS, type SectionName } from './sections/index.js';
 import type { Section } from './sections/section.js';
 import type { AskedHead } from './view.js';
 
-export interface AgendaHead extends AskedHead {
-  name?: string;
+export interface HeadPlan extends Head, AskedHead {
   sections: { name: SectionName; section: Section; isOptional: boolean }[];
 }
 
-/** What is to be read from one target. */
-export interface Agenda {
+/** A target with what is to be read from it, and the recipe of the states which that takes. */
+export interface TargetPlan extends Target {
   form: Job['form'];
-  target: Target;
-  heads: AgendaHead[];
+  shape: Shape;
+  heads: HeadPlan[];
   gates: Gates;
   intervals: boolean;
   /** Whether the differences include the stability index, which is no request of any one head. */
@@ -43,7 +43,7 @@ export interface Agenda {
   recipe: Recipe;
 }
 
-function crossesOf({ slices, cut }: Settings, { by }: Shape): Recipe['crosses'] {
+function findCrosses({ slices, cut }: Settings, { by }: Shape): Recipe['crosses'] {
   for (const [name, columns] of Object.entries({ slices: slices?.flat(), cut: cut && Object.keys(cut) })) {
     const unknown = columns?.find((column) => !by.includes(column));
     if (unknown === undefined) continue;
@@ -61,17 +61,11 @@ function lacking(subject: string, lack: string): string {
   return `the partials lack ${quote(subject)}, which needs ${lack}`;
 }
 
-function headOf(
-  facts: HeadFacts,
-  labels: readonly string[],
-  needs: Need[],
-  stored: Kept | undefined,
-  more: readonly Query[],
-): AgendaHead {
+function planHead(facts: HeadFacts, labels: readonly string[], needs: StateSpec[], stored: Kept | undefined): HeadPlan {
   const { settings } = facts;
   const requests = labels.map((label) => requestOf(label, settings));
-  needs.push(sumsNeed(facts, []), ...requests.flatMap((request) => familyOf(request).needs(request, facts)));
-  const sections: AgendaHead['sections'] = [];
+  needs.push(sumsSpec(facts, []), ...requests.flatMap((request) => familyOf(request).needs(request, facts)));
+  const sections: HeadPlan['sections'] = [];
   for (const [name, section] of Object.entries(SECTIONS) as [SectionName, Section][]) {
     const asker = askedBy(name, settings);
     if (!asker) continue;
@@ -87,10 +81,8 @@ function headOf(
     needs.push(...own, ...(section.wishes?.(facts) ?? []));
     sections.push({ name, section, isOptional });
   }
-  const queries: AskedHead['queries'] = (place) => [
-    ...sections.flatMap(({ section, isOptional }) => section.queries?.(facts, place, isOptional) ?? []),
-    ...(place.slice === 0 ? more : []),
-  ];
+  const queries: AskedHead['queries'] = (place) =>
+    sections.flatMap(({ section, isOptional }) => section.queries?.(facts, place, isOptional) ?? []);
   const followsAllRows = sections.some(({ section }) => section.followsAllRows?.(facts));
   return { ...facts, requests, sections, queries, followsAllRows };
 }
@@ -109,20 +101,18 @@ export interface Asking {
   stored?: Kept;
   /** The metrics that it was kept for. */
   madeFor?: readonly string[];
-  /** What a function reads from the sweep, besides its metric. */
-  queries?: readonly Query[];
 }
 
-export function agendaOf(
+export function planTarget(
   form: Job['form'],
   target: Target,
   shape: Shape,
-  { stored, madeFor, queries = [] }: Asking = {},
-): Agenda {
+  { stored, madeFor }: Asking = {},
+): TargetPlan {
   const settings = settingsOfTarget(target);
-  const gates = gatesOf(target, form);
+  const gates = readGates(target, form);
   const intervals = wantsIntervals(settings, shape, gates);
-  const crosses = crossesOf(settings, shape);
+  const crosses = findCrosses(settings, shape);
   if (stored) checkStored(stored, intervals, crosses);
   const factsOf = (model: number, meaning: HeadFacts['meaning']): HeadFacts => ({
     model,
@@ -137,7 +127,7 @@ export function agendaOf(
     const purpose = madeFor ? `they were made for ${madeFor.join(', ')}. Name` : 'name';
     return lack && `${lacking(request.label, lack)}: ${purpose} it in ${option('metrics')} when making them`;
   };
-  const { labels: asked, notes } = metricsOf(target, gates, shape, stored && storedLack);
+  const { labels: asked, notes } = listMetrics(target, gates, shape, stored && storedLack);
   const labels = asked.filter((label) => label !== STABILITY.name);
   const asksStability = labels.length < asked.length;
   const meaning =
@@ -148,24 +138,39 @@ export function agendaOf(
       labels.map((label) => requestOf(label, settings)),
     );
 
-  const needs: Need[] = [];
-  const heads = target.heads.map(({ name }, model) => ({
+  const needs: StateSpec[] = [];
+  const heads = target.heads.map(({ name, given }, model) => ({
     name,
-    ...headOf(factsOf(model, meaning), labels, needs, stored, queries),
+    given,
+    ...planHead(factsOf(model, meaning), labels, needs, stored),
   }));
-  if (shape.items && shape.groups && shape.scores.every(Boolean)) needs.push(groupsNeed(heads[0]));
-  if (asksStability) needs.push(...heads.map((head) => orderNeed(head)));
+  if (shape.items && shape.groups && shape.scores.every(Boolean)) needs.push(keyedRowsSpec(heads[0]));
+  if (asksStability) needs.push(...heads.map((head) => orderSpec(head)));
   let untestable: string | undefined;
   if (target.baseline !== undefined) {
-    untestable = shape.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form);
-    if (!untestable && stored && lackIn(stored, [pairedNeed(heads[0])]))
+    untestable = shape.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form === 'plan');
+    if (!untestable && stored && lackIn(stored, [pairedSpec(heads[0])]))
       untestable = 'the partials did not keep the rows';
-    if (!untestable) needs.push(pairedNeed(heads[0]));
+    if (!untestable) needs.push(pairedSpec(heads[0]));
   }
-  const recipe = recipeOf(heads, needs, crosses, stored);
+  const recipe = planRecipe(heads, needs, crosses, stored);
   // Equal rows on the two sides are not one unit, so they must not share their folds.
   if (!stored && recipe.unit === 'rows' && target.side?.role === 'candidate') recipe.seed = ~recipe.seed >>> 0;
-  return { form, target, heads, gates, intervals, asksStability, crosses, untestable, notes, recipe };
+  const { name, baseline, side, defaults } = target;
+  return {
+    name,
+    baseline,
+    side,
+    defaults,
+    form,
+    shape,
+    heads,
+    gates,
+    intervals,
+    asksStability,
+    crosses,
+    untestable,
+    notes,
+    recipe,
+  };
 }
-
-export { mayBeLabelMatrix } from '../metrics/request.js';

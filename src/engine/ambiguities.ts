@@ -6,11 +6,11 @@ import { option, quote } from '../errors.js';
 import { checkIgnoredOptions, type Question } from '../metrics/ignored-options.js';
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
-import type { Agenda } from './agenda.js';
+import type { TargetPlan } from './agenda.js';
 import type { Target } from './job.js';
 import { deciderOf } from './needs.js';
 
-function questionsOf({ heads, intervals }: Agenda): Question[] {
+function questionsOf({ heads, intervals }: TargetPlan): Question[] {
   return heads.map((head) => {
     const { shape, settings } = head;
     const areNeeded = shape.items || intervals || settings.metrics.includes('default');
@@ -19,8 +19,8 @@ function questionsOf({ heads, intervals }: Agenda): Question[] {
 }
 
 /** Throws if a target of the job ignores an option that was meant for it. */
-export function checkTargetOptions(agenda: Agenda, all: readonly Agenda[]): void {
-  for (const question of questionsOf(agenda)) checkIgnoredOptions(question, () => all.flatMap(questionsOf));
+export function checkTargetOptions(plan: TargetPlan, all: readonly TargetPlan[]): void {
+  for (const question of questionsOf(plan)) checkIgnoredOptions(question, () => all.flatMap(questionsOf));
 }
 
 /** The place of the class that a column is named after, as `cat`, `p_cat`, `cat_score` and `p2` are. The longest wins. */
@@ -93,7 +93,7 @@ export function checkModelColumns(
 }
 
 /** Ranks only order the rows, so no metric may read them as values. */
-export function checkRanks({ heads }: Agenda): void {
+export function checkRanks({ heads }: TargetPlan): void {
   const reader = heads[0].requests.find(
     ({ metric }) => metric.family !== 'groups' && metric.family !== 'order' && !metric.ofLabels,
   );

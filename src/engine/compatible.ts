@@ -12,7 +12,7 @@ import { addFact, type Facts, readCounts } from '../partial/facts.js';
 import { intersectStates } from '../partial/narrow.js';
 import { type Kept, keptBy } from '../partial/recipe.js';
 import type { ColumnNames } from '../results.js';
-import { type Agenda, agendaOf } from './agenda.js';
+import { planTarget, type TargetPlan } from './agenda.js';
 import { GATE_OPTIONS } from './gate.js';
 import { type Job, replaceOptions, settingsOfTarget, type Target } from './job.js';
 import { describeKept } from './recipes.js';
@@ -77,8 +77,8 @@ export function checkSameColumns(ours: readonly string[], theirs: readonly strin
 }
 
 /** Throws unless the two keep the same states, and names the option that is to blame. */
-function checkSameStates(ours: Agenda, theirs: Agenda): void {
-  const describe = ({ recipe }: Agenda): string =>
+function checkSameStates(ours: TargetPlan, theirs: TargetPlan): void {
+  const describe = ({ recipe }: TargetPlan): string =>
     `${describeKept(keptBy(recipe))} ${recipe.labels.positives && recipe.labels.relevantFrom}`;
   if (describe(ours) === describe(theirs)) return;
   const pairs = ours.heads.map(({ settings }, model): [Settings, Settings] => [
@@ -105,7 +105,7 @@ export function keptByBoth(
   const areAlike = ours.heads.every(
     ({ settings }, model) => !describeDifference(settings, theirs.heads[model].settings, ['state', 'question']),
   );
-  const planToday = (target: Target): Agenda => agendaOf(form, { ...target, defaults: undefined }, shape);
+  const planToday = (target: Target): TargetPlan => planTarget(form, { ...target, defaults: undefined }, shape);
   if (!areAlike) {
     const isSame =
       describeKept(kept ?? keptBy(planToday(ours).recipe)) === describeKept(added) &&
@@ -139,7 +139,7 @@ export function addDifferentQuestions(facts: Facts, ours: Target, theirs: Target
 }
 
 /** Whether an option may have a say in a target's result. */
-function mayMatter(name: string, { heads: [{ requests }], gates }: Agenda): boolean {
+function mayMatter(name: string, { heads: [{ requests }], gates }: TargetPlan): boolean {
   if (name === 'minRows' || name === 'maxUnjudged') return gates.each.length > 0;
   const isParameter = registry.some(({ parameter }) => parameter?.option === name);
   return (
@@ -148,9 +148,9 @@ function mayMatter(name: string, { heads: [{ requests }], gates }: Agenda): bool
 }
 
 /** Throws if the result would depend on which partial came first. */
-export function checkSameQuestions(facts: Facts, agenda: Agenda, given: ReportOptions = {}): void {
+export function checkSameQuestions(facts: Facts, plan: TargetPlan, given: ReportOptions = {}): void {
   for (const name of readCounts(facts, DIFFERENT_QUESTIONS).keys()) {
-    if (given[name as keyof ReportOptions] !== undefined || !mayMatter(name, agenda)) continue;
+    if (given[name as keyof ReportOptions] !== undefined || !mayMatter(name, plan)) continue;
     const reason = `the partials differ in ${option(name)}: say which one holds, by giving it when you ask for the result`;
     throw new RanksumError('INVALID_PARTIAL', reason, { option: name });
   }

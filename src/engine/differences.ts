@@ -1,7 +1,7 @@
 // What a comparison says beyond its two reports.
 import { option } from '../errors.js';
 import type { AucTest, Note, SliceComparison } from '../results.js';
-import type { AgendaHead } from './agenda.js';
+import type { HeadPlan } from './agenda.js';
 import { rowsOfRarerClass } from './paired.js';
 import type { ReadTarget } from './reading.js';
 import { intervalsOf, type Measured, type Measurement } from './report.js';
@@ -13,9 +13,9 @@ export interface Difference {
 }
 
 /** What a side has for a slice that only the other side has rows in. */
-export function measureAbsent({ agenda, reading }: ReadTarget, head: AgendaHead): Measurement {
+export function measureAbsent({ plan, reading }: ReadTarget, head: HeadPlan): Measurement {
   const values = Object.fromEntries(head.requests.map(({ label }) => [label, Number.NaN]));
-  const notes = [{ code: 'NO_ROWS', message: `undefined: the ${agenda.target.side?.role} has no rows in this slice` }];
+  const notes = [{ code: 'NO_ROWS', message: `undefined: the ${plan.side?.role} has no rows in this slice` }];
   const findings = { rows: 0, metrics: values, notes, ...(reading.intervals && { intervals: {} }) };
   return { findings, measured: { values, spreads: {}, notes }, resampled: [], view: reading.views[head.model] };
 }
@@ -49,7 +49,7 @@ function testNotes({ reading }: ReadTarget, test: AucTest | string): Note[] {
   return [{ code: 'NO_VARIANCE', message: `the paired DeLong test has no interval: ${cause}` }];
 }
 
-function modelNotes({ agenda: { heads } }: ReadTarget, baseline: number, candidate: number): Note[] {
+function modelNotes({ plan: { heads } }: ReadTarget, baseline: number, candidate: number): Note[] {
   const [before, after] = [baseline, candidate].map((model) => heads[model].settings.trainSampleRate);
   if (before === undefined || before !== after) return [];
   const message = `${option('trainSampleRate')} corrects both models: in a plan, each can have its own`;
@@ -57,10 +57,10 @@ function modelNotes({ agenda: { heads } }: ReadTarget, baseline: number, candida
 }
 
 export function testOf(target: ReadTarget, candidate: number): { rocAucTest: AucTest | null; notes: Note[] } {
-  const { baseline } = target.agenda.target;
+  const { baseline } = target.plan;
   // Two sets of rows have no pairs to test.
   if (baseline === undefined) return { rocAucTest: null, notes: [] };
-  const test = target.agenda.untestable ?? (target.tests.get(candidate) as AucTest | string);
+  const test = target.plan.untestable ?? (target.tests.get(candidate) as AucTest | string);
   return {
     rocAucTest: typeof test === 'string' ? null : test,
     notes: [...testNotes(target, test), ...modelNotes(target, baseline, candidate)],

@@ -1,4 +1,4 @@
-// A job on named columns as its caller gave it: each head's options, merged and checked one by one.
+// A job's options as its caller gave them: merged for each head, and checked one by one.
 import { option, printable, quote, RanksumError } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH } from '../options/rules.js';
 import { checkOptions, withEffect } from '../options/settings.js';
@@ -10,25 +10,25 @@ import type { Task } from '../results.js';
 import { GATE_OPTIONS, gatesForTask, hasGateOn, parseGate } from './gate.js';
 import type { Job } from './job.js';
 
-export interface DraftHead {
+export interface HeadOptions {
   name?: string;
   options: AllOptions;
   /** In a plan: the places that its options come from, the nearest first, each with its path. */
   sources?: [path: string, options: object][];
 }
 
-export interface DraftTarget {
+export interface TargetOptions {
   name?: string;
   baseline?: number;
   side?: Side;
-  heads: DraftHead[];
+  heads: HeadOptions[];
 }
 
-export interface Draft {
-  form: Exclude<Job['form'], 'function'>;
+export interface JobOptions {
+  form: Job['form'];
   /** How the input is read and the job is run. */
   shared: AllOptions;
-  targets: DraftTarget[];
+  targets: TargetOptions[];
   /** Set for plain columns. Their names are not the user's, so a partial does not record them. */
   plain?: { labelMatrix: boolean };
 }
@@ -40,21 +40,21 @@ function effectsOf(readsFiles: boolean): Effect[] {
   return readsFiles ? [...OF_HEAD, 'run', 'reading'] : [...OF_HEAD, 'run'];
 }
 
-function draftOfOneModel(options: object, readsFiles: boolean): Draft {
+function resolveOneModel(options: object, readsFiles: boolean): JobOptions {
   checkOptions(options, effectsOf(readsFiles));
   const heads = [{ options: withEffect(options, ...OF_HEAD) }];
   return { form: 'report', shared: withEffect(options, 'run', 'reading'), targets: [{ heads }] };
 }
 
-export function draftOfReport(options: AllOptions, readsFiles: boolean): Draft {
-  const draft = draftOfOneModel(options, readsFiles);
+export function resolveReport(options: AllOptions, readsFiles: boolean): JobOptions {
+  const jobOptions = resolveOneModel(options, readsFiles);
   const stray = SIDE_OPTIONS.find((name) => options[name] !== undefined);
   if (stray) throw invalidOption(`${option(stray)} is for two sets of rows: use compare`, stray);
-  return draft;
+  return jobOptions;
 }
 
 /** The target or, where its options name two sets of rows, one for each. */
-function splitSides(target: DraftTarget): DraftTarget[] {
+function splitSides(target: TargetOptions): TargetOptions[] {
   const sides = findSides(target.heads[0].options);
   if (sides.length === 0) return [target];
   if (target.baseline === undefined) return sides.map((side) => ({ ...target, side }));
@@ -62,12 +62,12 @@ function splitSides(target: DraftTarget): DraftTarget[] {
   throw invalidOption(reason, 'baselineWhere');
 }
 
-export function draftOfComparison(given: object, readsFiles: boolean): Draft {
+export function resolveComparison(given: object, readsFiles: boolean): JobOptions {
   checkIsOptions(given);
   const { baseline, candidate, asLabels, ...options } = given as ComparedModels & AllOptions;
   checkRule(SWITCH, asLabels, 'asLabels');
   if (comparesSides(options)) {
-    const { shared, targets } = draftOfOneModel(options, readsFiles);
+    const { shared, targets } = resolveOneModel(options, readsFiles);
     const hasModels = (baseline ?? candidate ?? asLabels) !== undefined;
     return { form: 'comparison', shared, targets: splitSides({ ...targets[0], baseline: hasModels ? 0 : undefined }) };
   }
@@ -76,7 +76,7 @@ export function draftOfComparison(given: object, readsFiles: boolean): Draft {
     const advice = `name its columns with ${option('baseline')} and ${option('candidate')}, and for labels set ${option('asLabels')}`;
     throw invalidOption(`a comparison takes no ${option(stray)}: ${advice}`, stray);
   }
-  const { shared, targets } = draftOfReport(options, readsFiles);
+  const { shared, targets } = resolveReport(options, readsFiles);
   const heads = Object.entries({ baseline, candidate }).map(([side, names]) => {
     checkRule(NAMES, names ?? null, side);
     const own = asLabels ? { predicted: names } : { score: names };
@@ -106,7 +106,7 @@ function atPath<Result>(path: string, check: () => Result): Result {
 }
 
 /** Runs a check of a head's merged options. In a plan, a fault is named by where its option stands. */
-export function atHead<Result>({ sources }: DraftHead, check: () => Result): Result {
+export function atHead<Result>({ sources }: HeadOptions, check: () => Result): Result {
   try {
     return check();
   } catch (error) {
@@ -119,8 +119,8 @@ export function atHead<Result>({ sources }: DraftHead, check: () => Result): Res
 
 const NAMING_COLUMNS = ['label', 'score', 'predicted', 'weight', 'group', 'unit', 'item', 'trials', 'by', 'slices'];
 
-/** A fault that reading found in a column, with what the draft knows of that column. */
-export function withDraft(error: unknown, { targets }: Draft): unknown {
+/** A fault that reading found in a column, with what the options say of that column. */
+export function explainByOptions(error: unknown, { targets }: JobOptions): unknown {
   if (!(error instanceof RanksumError) || error.column === undefined) return error;
   if (error.row !== undefined || error.line !== undefined) return error;
   const { label, task } = targets[0].heads[0].options;
@@ -164,7 +164,7 @@ export function overridden<Options extends object>(options: Options, nearer: All
   return { ...Object.fromEntries(kept), ...nearer } as Options;
 }
 
-function draftOfTarget(name: string, given: Plan['targets'][string], top: AllOptions): DraftTarget {
+function resolveTarget(name: string, given: Plan['targets'][string], top: AllOptions): TargetOptions {
   const path = pathOf('targets', name);
   const { models, baseline, own } = atPath(path, () => {
     checkIsOptions(given);
@@ -184,10 +184,10 @@ function draftOfTarget(name: string, given: Plan['targets'][string], top: AllOpt
     }
     return { models: entries, baseline: base === undefined ? undefined : index, own: withEffect(options, ...OF_HEAD) };
   });
-  const heads = models.map(([model, value]): DraftHead => {
+  const heads = models.map(([model, value]): HeadOptions => {
     const modelPath = pathOf(path, 'models', model);
     const options = atPath(modelPath, () => modelOptionsOf(value));
-    const sources: DraftHead['sources'] = [
+    const sources: HeadOptions['sources'] = [
       [modelPath, options],
       [path, own],
       ['', top],
@@ -204,13 +204,13 @@ function draftOfTarget(name: string, given: Plan['targets'][string], top: AllOpt
   return { name, baseline, heads };
 }
 
-function taskOf({ heads: [{ options }] }: DraftTarget): Task {
+function taskOf({ heads: [{ options }] }: TargetOptions): Task {
   const hasClasses = options.classes !== undefined || [options.score].flat().length > 1;
   return options.task ?? (hasClasses ? 'multiclass' : 'binary');
 }
 
 /** A plan's gate holds for each target whose task has its metric, unless the target has its own gate on that. */
-function addPlanGates(targets: readonly DraftTarget[], top: AllOptions): void {
+function addPlanGates(targets: readonly TargetOptions[], top: AllOptions): void {
   const tasks = targets.map(taskOf);
   for (const list of GATE_OPTIONS) {
     const given = top[list];
@@ -227,7 +227,7 @@ function addPlanGates(targets: readonly DraftTarget[], top: AllOptions): void {
   }
 }
 
-export function draftOfPlan(plan: Plan, readsFiles: boolean): Draft {
+export function resolvePlan(plan: Plan, readsFiles: boolean): JobOptions {
   const { targets, options } = atPath('', () => {
     checkIsOptions(plan);
     const { $schema: _schema, files, targets: named, ...rest } = plan;
@@ -238,11 +238,11 @@ export function draftOfPlan(plan: Plan, readsFiles: boolean): Draft {
     return { targets: entriesOf(named, 'targets'), options: rest };
   });
   const top = withEffect(options, ...OF_HEAD);
-  const drafts = targets.map(([name, target]) => draftOfTarget(name, target, top));
-  addPlanGates(drafts, top);
+  const resolved = targets.map(([name, target]) => resolveTarget(name, target, top));
+  addPlanGates(resolved, top);
   return {
     form: 'plan',
     shared: withEffect(options, 'run', 'reading'),
-    targets: drafts.flatMap((target) => atHead(target.heads[0], () => splitSides(target))),
+    targets: resolved.flatMap((target) => atHead(target.heads[0], () => splitSides(target))),
   };
 }

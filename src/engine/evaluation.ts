@@ -1,15 +1,14 @@
-import { describeShape, type Shape, shapeOf } from '../columns/shape.js';
-import type { TargetColumns } from '../columns/types.js';
-import { type ErrorCode, RanksumError } from '../errors.js';
+import type { Batch } from '../columns/batch.js';
+import { checkSameShapes, type Shape } from '../columns/shape.js';
+import { RanksumError } from '../errors.js';
 import type { ReportOptions, RunOptions } from '../options/types.js';
 import { narrowTally } from '../partial/narrow.js';
-import { type Kept, keptBy } from '../partial/recipe.js';
+import type { Kept } from '../partial/recipe.js';
 import { foldsByRow, shuffleFolds } from '../partial/row-folds.js';
 import { randomId, type Source, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, copyTally, rowsRead, settleTally, type Tally, weighedRows } from '../partial/tally.js';
 import type { Work } from '../work.js';
-import { type Agenda, agendaOf } from './agenda.js';
 import {
   addDifferentQuestions,
   checkSameColumns,
@@ -18,8 +17,9 @@ import {
   keptByBoth,
   withQuestions,
 } from './compatible.js';
-import { addGates, type Job, settingsOfTarget } from './job.js';
-import { type Layout, layoutOf, storedLayout } from './layout.js';
+import type { CompiledPlan } from './compile.js';
+import type { Job } from './job.js';
+import { addGatesOf, listKept, listShapes, type Plan, planJob, planQuestions, planWithGates } from './layout.js';
 import type { Platform } from './platform.js';
 import { noRows, type ReadTarget, readTargets } from './reading.js';
 import { resultBytes } from './result-size.js';
@@ -30,8 +30,6 @@ import type { Resources } from './view.js';
 
 /** One job's tallies and storage: the one driver that every route to a result shares. A step that fails changes nothing. */
 export class Evaluation {
-  /** A merge adds the other job's gates to it. */
-  job: Job;
   readonly run: RunOptions;
   readonly platform: Platform;
   readonly storage: Storage;
@@ -40,28 +38,34 @@ export class Evaluation {
   readonly #sources = new Sources();
   /** The rows that those account for. Any others were given to this evaluation itself, which is then a source too. */
   #rowsOfSources = 0;
-  #layout: Layout | undefined;
+  #job: Job;
+  #plan: Plan | undefined;
   #tallies: Tally[] = [];
   /** A stage that is about to be committed, which a callback must already see. */
   #pending: Stage | undefined;
   #isDisposed = false;
 
   constructor(job: Job, run: RunOptions, platform: Platform) {
-    this.job = job;
+    this.#job = job;
     this.run = run;
     this.platform = platform;
     this.storage = new Storage(run, platform.room());
   }
 
+  /** A merge adds the other job's gates to it. */
+  get job(): Job {
+    return this.#plan ?? this.#job;
+  }
+
   /** Undefined until rows have fixed the columns. */
-  get layout(): Layout | undefined {
+  get plan(): Plan | undefined {
     if (this.#isDisposed) throw new RanksumError('INVALID_OPTION', 'this evaluator has been disposed of');
-    return this.#pending?.layout ?? this.#layout;
+    return this.#pending?.plan ?? this.#plan;
   }
 
   /** By target. Empty until there are rows. */
   get tallies(): Tally[] {
-    for (const [index, { recipe }] of this.#layout?.agendas.entries() ?? []) settleTally(this.#tallies[index], recipe);
+    for (const [index, { recipe }] of this.#plan?.targets.entries() ?? []) settleTally(this.#tallies[index], recipe);
     if (!this.#pending) return this.#tallies;
     const held = this.#pending.held(this.#pending.tallies);
     const both = ([tally, recipe]: Held, index: number): Tally =>
@@ -98,49 +102,50 @@ export class Evaluation {
     for (const { census } of this.#tallies) census.counts = undefined;
   }
 
-  #checkShapes(shapes: Shape[], code: ErrorCode): void {
-    for (const [index, shape] of this.layout?.shapes.entries() ?? []) {
-      const [found, expected] = [shapes[index], shape].map(describeShape);
-      if (found === expected) continue;
-      throw new RanksumError(
-        code,
-        `the columns differ from those of earlier rows: found ${found}; expected ${expected}`,
-      );
-    }
+  /** The plan for rows that were read for `given`. The first rows fix it. */
+  #planFor(given: Plan): Plan {
+    const { plan } = this;
+    if (!plan) return planWithGates(given, this.#job);
+    if (plan !== given) checkSameShapes(listShapes(given), listShapes(plan), 'INVALID_OPTION');
+    return plan;
   }
 
-  /** A stage for rows with these columns. Other columns than those of earlier rows are an error with the given code. */
-  stage(shapes: Shape[], code: ErrorCode, known?: Layout): Stage {
-    this.#checkShapes(shapes, code);
-    return new Stage(this.layout ?? known ?? layoutOf(this.job, shapes), this.storage, this.#tallies);
+  /** A stage for rows that were read for this plan. Other columns than those of earlier rows are an error. */
+  stage(given: Plan): Stage {
+    return new Stage(this.#planFor(given), this.storage, this.#tallies);
   }
 
   /** A stage that is committed already, for a job that ends at its first failure. Rows go straight into the tallies. */
-  inPlace(layout: Layout): Stage {
-    this.#layout ??= layout;
-    const stage = new Stage(this.#layout, this.storage, []);
+  inPlace(given: Plan): Stage {
+    this.#plan ??= this.#planFor(given);
+    const stage = new Stage(this.#plan, this.storage, []);
     stage.tallies = this.#tallies;
     stage.open();
     return stage;
   }
 
+  /** Adds a batch on this thread, for a job that ends at its first failure. See `updateTallies`. */
+  addBatch(plan: CompiledPlan, batch: Batch, firstRows?: number[]): Work {
+    return this.inPlace(plan).addBatch(batch, plan.inputs, { firstRows });
+  }
+
   /** A stage for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
   stageFor(job: Job, shapes: Shape[], theirs: readonly Kept[], sources: readonly Source[]): Stage {
+    const { plan } = this;
+    const [known, ours] = plan ? [listShapes(plan), listKept(plan)] : [shapes, []];
     checkSameMeaning(this.job, job);
-    this.#checkShapes(shapes, 'INVALID_PARTIAL');
-    const ours = this.layout?.agendas.map(({ recipe }) => keptBy(recipe)) ?? [];
+    checkSameShapes(shapes, known, 'INVALID_PARTIAL');
     const both = this.job.targets.map((target, index) =>
       keptByBoth(job.form, shapes[index], [target, ours[index]], [job.targets[index], theirs[index]]),
     );
     this.#sources.check(sources);
-    const known = this.layout?.shapes ?? shapes;
     const merged = known.map((shape, index) => (shapes[index].unlabelled && !shape.unlabelled ? shapes[index] : shape));
-    if (both.every((kept, index) => kept === ours[index] && merged[index] === known[index]))
-      return this.stage(shapes, 'INVALID_PARTIAL');
-    const layout = storedLayout(this.job, merged, both);
+    if (plan && both.every((kept, index) => kept === ours[index] && merged[index] === known[index]))
+      return this.stage(plan);
+    const narrowed = planJob(this.job, merged, both);
     this.#tallies = this.tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
-    this.#layout &&= layout;
-    return new Stage(layout, this.storage, this.#tallies);
+    this.#plan &&= narrowed;
+    return new Stage(narrowed, this.storage, this.#tallies);
   }
 
   /** `first` is called as if the stage were in already. If it throws, the stage never is. */
@@ -160,35 +165,27 @@ export class Evaluation {
         addTally(tally, stage.tallies[index], recipe, order);
       }
     if (stage.isForeign) for (const tally of this.#tallies) tally.census.salt = weighedRows(tally);
-    this.#layout = stage.layout;
+    this.#plan = stage.plan;
   }
 
-  /** Adds a batch of a job with one target. See `Stage.addColumns` and `commit`. */
-  *update(columns: TargetColumns, borrow: boolean, first?: () => void): Work {
-    if (columns.count === 0) return first?.();
-    const stage = this.stage([shapeOf(columns)], 'INVALID_OPTION');
-    yield* stage.addColumns(columns, borrow);
-    this.commit(stage, first);
-  }
-
-  /** Adds tallies that were made for a layout of this job, and that nothing else will use. */
-  *add(tallies: Tally[], layout: Layout): Work {
-    const stage = this.stage(layout.shapes, 'INVALID_OPTION', layout);
+  /** Adds tallies that were made for a plan of this job, and that nothing else will use. */
+  *add(tallies: Tally[], plan: Plan): Work {
+    const stage = this.stage(plan);
     yield* stage.add(tallies);
     this.commit(stage);
   }
 
   /** Adds the rows of another evaluation, which stays as it is. */
   *merge(other: Evaluation, ignoreColumnNames?: boolean): Work {
-    const theirs = other.layout;
+    const theirs = other.plan;
     if (!theirs) return this.mergeEmpty(other.job);
-    const kept = theirs.agendas.map(({ recipe }) => keptBy(recipe));
+    const kept = listKept(theirs);
     if (other === this)
       throw new RanksumError('INVALID_PARTIAL', 'an evaluator cannot merge with itself: its rows would count twice');
     const sources = other.listSources();
-    const before = [this.#layout, this.#tallies] as const;
+    const before = [this.#plan, this.#tallies] as const;
     try {
-      const stage = this.stageFor(other.job, theirs.shapes, kept, sources);
+      const stage = this.stageFor(other.job, listShapes(theirs), kept, sources);
       const copies = stage
         .held(other.tallies)
         .map(([tally, recipe], index) => copyTally(narrowTally(tally, kept[index].states, recipe.states), recipe));
@@ -198,29 +195,17 @@ export class Evaluation {
       this.commitFrom(other.job, stage, sources, ignoreColumnNames);
       this.fileMode &= other.fileMode;
     } catch (error) {
-      [this.#layout, this.#tallies] = before;
+      [this.#plan, this.#tallies] = before;
       throw error;
     }
   }
 
-  /** This job and its layout with another job's gates. It throws if the states cannot serve one. */
-  #withGates(other: Job, layout: Layout | undefined): [Job, Layout | undefined] {
-    const job = addGates(this.job, (index, list) => settingsOfTarget(other.targets[index])[list]);
-    if (!layout || job === this.job) return [job, layout];
-    return [
-      job,
-      storedLayout(
-        job,
-        layout.shapes,
-        layout.agendas.map(({ recipe }) => keptBy(recipe)),
-      ),
-    ];
-  }
-
   /** Merges a job that has no rows, but may have gates. */
   mergeEmpty(job: Job): void {
+    const { plan } = this;
     checkSameMeaning(this.job, job);
-    [this.job, this.#layout] = this.#withGates(job, this.layout);
+    if (plan) this.#plan = planWithGates(plan, job, listKept(plan));
+    else this.#job = addGatesOf(this.#job, job);
   }
 
   /** Commits the stage of `stageFor`. The questions stay this job's, and the gates add up. */
@@ -228,38 +213,29 @@ export class Evaluation {
     for (const [index, { origins }] of this.#tallies.entries())
       if (!ignoreColumnNames) checkSameColumns(origins, stage.tallies[index].origins);
     const rows = rowsRead(stage.tallies[0]);
-    const gated = this.#withGates(job, stage.layout);
+    const gated = planWithGates(stage.plan, job, listKept(stage.plan));
     for (const [index, { facts }] of stage.tallies.entries())
       addDifferentQuestions(facts, this.job.targets[index], job.targets[index]);
     stage.isForeign = true;
     this.commit(stage);
-    [this.job, this.#layout] = gated;
+    this.#plan = gated;
     this.addSources(sources, rows);
   }
 
-  /** What is to be read for the job's own questions, or for others. It throws if the states cannot serve them. */
-  agendasFor(questions?: ReportOptions): Agenda[] {
-    const { layout } = this;
-    const asked = questions && withQuestions(this.job, questions);
-    if (!layout) throw noRows();
-    if (!asked) return layout.agendas;
-    return layout.agendas.map(({ recipe, heads }, index) => {
-      const asking = { stored: keptBy(recipe), madeFor: heads[0].requests.map(({ label }) => label) };
-      return agendaOf(asked.form, asked.targets[index], layout.shapes[index], asking);
-    });
-  }
-
   read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
-    const agendas = this.agendasFor(questions);
+    const { plan } = this;
+    if (questions && !plan) withQuestions(this.job, questions);
+    if (!plan) throw noRows();
+    const { targets } = questions ? planQuestions(plan, questions) : plan;
     const { tallies, storage } = this;
-    for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, agendas[index], questions);
-    for (const [index, { heads }] of agendas.entries())
+    for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, targets[index], questions);
+    for (const [index, { heads }] of targets.entries())
       if (heads[0].settings.unusedLabels !== 'ignore') checkLabelsUsed(tallies[index].facts);
-    for (const [index, { target }] of agendas.entries())
-      if (target.side && weighedRows(tallies[index]) === 0) throw onSide(noRows(tallies[index]), target.side);
-    const held = tallies.map((tally, index): Held => [tally, agendas[index].recipe]);
-    const free = storage.free(held, resultBytes(agendas, tallies));
-    return readTargets(agendas, tallies, {
+    for (const [index, { side }] of targets.entries())
+      if (side && weighedRows(tallies[index]) === 0) throw onSide(noRows(tallies[index]), side);
+    const held = tallies.map((tally, index): Held => [tally, targets[index].recipe]);
+    const free = storage.free(held, resultBytes(targets, tallies));
+    return readTargets(targets, tallies, {
       workers: storage.isCrowded ? undefined : workers,
       onRows,
       limit: storage.limit,
@@ -269,7 +245,7 @@ export class Evaluation {
 
   dispose(): void {
     this.#isDisposed = true;
-    this.#layout = undefined;
+    this.#plan = undefined;
     this.#tallies = [];
     this.storage.dispose();
   }

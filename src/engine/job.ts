@@ -7,6 +7,8 @@ import { GATE_OPTIONS, type GateOption, gatesForTask, parseGate } from './gate.j
 export interface Head {
   name?: string;
   settings: Settings;
+  /** The names of the options that were given, since `settings` has the defaults too. */
+  given?: readonly string[];
 }
 
 /** One thing that is predicted. Its heads are scored on the same rows, and differ only in the options of a model. */
@@ -20,15 +22,15 @@ export interface Target {
   defaults?: readonly string[];
 }
 
-/** All that is asked of one pass over the rows. Plain data. */
+/** All that is asked of one pass over the rows, as far as it is known without their columns. */
 export interface Job {
-  /** The shape of its result: a function's value, a `Report`, a `Comparison` or a `CheckResult`. */
-  form: 'function' | 'report' | 'comparison' | 'plan';
+  /** The shape of its result: a `Report`, a `Comparison` or a `CheckResult`. */
+  form: 'report' | 'comparison' | 'plan';
   targets: Target[];
 }
 
-export function jobOf(settings: Settings, form: 'function' | 'report' = 'report'): Job {
-  return { form, targets: [{ heads: [{ settings }] }] };
+export function jobOf(settings: Settings): Job {
+  return { form: 'report', targets: [{ heads: [{ settings }] }] };
 }
 
 function mapSettings(target: Target, change: (settings: Settings) => Settings): Target {
@@ -56,7 +58,12 @@ export function replaceOptions(job: Job, options: ReportOptions): Job {
   const { require: _overall, requireEach: _each, ...others } = options;
   const given = Object.fromEntries(Object.entries(others).filter(([, value]) => value !== undefined));
   const targets = job.targets.map((target) => ({
-    ...mapSettings(target, (settings) => settingsOf({ ...settings, ...given })),
+    ...target,
+    heads: target.heads.map((head) => ({
+      name: head.name,
+      settings: settingsOf({ ...head.settings, ...given }),
+      given: [...(head.given ?? []), ...Object.keys(given)],
+    })),
     defaults: options.metrics ? undefined : target.defaults,
   }));
   const tasks = targets.map((target) => settingsOfTarget(target).task);

@@ -28,12 +28,8 @@ export interface HeadFacts {
   folds: number;
 }
 
-/** A state, and the forms of the rows that filling it takes. */
-export interface Need<Spec extends StateSpec = StateSpec> {
-  state: Spec;
-  /** `twoClasses` is predicted classes of which one is the positive. */
-  reads: ('positives' | 'targets' | 'truth' | 'given' | 'highest' | 'twoClasses' | 'groups')[];
-}
+/** A form of the rows that filling a state takes. `twoClasses` is predicted classes of which one is the positive. */
+export type RowForm = 'positives' | 'targets' | 'truth' | 'given' | 'highest' | 'twoClasses' | 'groups';
 
 export function widthOf({ settings }: HeadFacts): number {
   return settings.classes?.length ?? 1;
@@ -56,18 +52,24 @@ function labelForms({ settings, meaning }: HeadFacts): ('positives' | 'targets' 
   return [meaning === 'class' ? 'truth' : 'targets'];
 }
 
-/** The forms of the rows that filling a state takes. */
-export function formsRead(spec: StateSpec, head: HeadFacts): Need['reads'] {
+/** The forms of the rows that filling a state takes, for the metrics that are asked of its head. */
+export function formsRead(spec: StateSpec, head: HeadFacts, requests: readonly Request[] = []): RowForm[] {
   if (spec.kind === 'moments') return ['targets'];
   if (spec.kind === 'keyedRows') return ['groups', 'positives'];
-  if (spec.kind === 'classCounts') return ['truth', head.shape.predicted[spec.model] ? 'given' : 'highest'];
+  if (spec.kind === 'classCounts') {
+    const forms: RowForm[] = ['truth', head.shape.predicted[spec.model] ? 'given' : 'highest'];
+    const isOfTwo = (request: Request): boolean =>
+      request.metric.family === 'decisions' && isOfPositive(request as Request<DecisionMetric>);
+    return requests.some(isOfTwo) ? [...forms, 'twoClasses'] : forms;
+  }
   if (!('terms' in spec)) return labelForms(head);
-  const { reads } = sumsNeed(head, spec.terms);
+  const readsLabels = spec.terms.some((name) => ['labels', undefined].includes(termOf(name).term.reads));
+  const reads = readsLabels ? labelForms(head) : [];
   return spec.kind === 'classSums' && spec.of === 'predicted' ? [...reads, 'given'] : reads;
 }
 
 /** How to read the labels in the forms that some states take. */
-export function labelRules({ settings, meaning }: HeadFacts, reads: Need['reads']): LabelRules {
+export function labelRules({ settings, meaning }: HeadFacts, reads: RowForm[]): LabelRules {
   const positives = reads.includes('positives') || settings.evalSampleRate !== undefined;
   return {
     meaning,
@@ -82,9 +84,9 @@ export function labelRules({ settings, meaning }: HeadFacts, reads: Need['reads'
 }
 
 /** The sums with these names, and the weight. */
-export function sumsNeed(head: HeadFacts, names: readonly string[]): Need<SumsSpec> {
+export function sumsSpec(head: HeadFacts, names: readonly string[]): SumsSpec {
   const { model, settings, meaning, folds } = head;
-  const state: SumsSpec = {
+  return {
     kind: 'sums',
     model,
     terms: [...new Set(['weight', ...names])].sort(),
@@ -96,14 +98,11 @@ export function sumsNeed(head: HeadFacts, names: readonly string[]): Need<SumsSp
     logits: meaning === 'value' ? undefined : settings.logits,
     trainSampleRate: settings.trainSampleRate,
   };
-  const readsLabels = names.some((name) => ['labels', undefined].includes(termOf(name).term.reads));
-  return { state, reads: readsLabels ? labelForms(head) : [] };
 }
 
 /** The same for each class of a multilabel task. */
-export function classSumsNeed(head: HeadFacts, names: readonly string[]): Need<ClassSumsSpec> {
-  const { state, reads } = sumsNeed(head, names);
-  return { state: { ...state, kind: 'classSums', of: 'scores' }, reads };
+export function classSumsSpec(head: HeadFacts, names: readonly string[]): ClassSumsSpec {
+  return { ...sumsSpec(head, names), kind: 'classSums', of: 'scores' };
 }
 
 /** In a multilabel task, each class has sums of its own. */
@@ -112,14 +111,14 @@ export function isByClass({ terms }: SumMetric, { settings }: HeadFacts): boolea
 }
 
 /** First the sums that a metric is read from, then any moments. */
-export function metricSumsNeeds(
+export function metricSumsSpecs(
   { metric, parameter }: Request<SumMetric>,
   head: HeadFacts,
-): [Need<SumsSpec | ClassSumsSpec>, ...Need[]] {
+): [SumsSpec | ClassSumsSpec, ...StateSpec[]] {
   const names = metric.terms.map((term) => sumName(term, parameter));
-  if (isByClass(metric, head)) return [classSumsNeed(head, [...names, 'positive'])];
-  const moments: Need[] = metric.moments ? [{ state: { kind: 'moments', folds: head.folds }, reads: ['targets'] }] : [];
-  return [sumsNeed(head, names), ...moments];
+  if (isByClass(metric, head)) return [classSumsSpec(head, [...names, 'positive'])];
+  const moments: StateSpec[] = metric.moments ? [{ kind: 'moments', folds: head.folds }] : [];
+  return [sumsSpec(head, names), ...moments];
 }
 
 /** Where a head's decisions come from: its predicted labels, each row's highest score, or a threshold. */
@@ -134,22 +133,22 @@ function cutoffOf({ scoreThreshold, threshold }: Settings): Pick<SumsSpec, 'thre
 }
 
 /** First the state that holds each class's hits and misses, then any sums of whole rows that go with it. */
-export function decisionsNeeds(
+export function decisionSpecs(
   head: HeadFacts,
   confusion: boolean,
-): [Need<SumsSpec | ClassSumsSpec | ClassCountsSpec>, ...Need[]] {
+): [SumsSpec | ClassSumsSpec | ClassCountsSpec, ...StateSpec[]] {
   const { model, settings, folds } = head;
   const decider = deciderOf(head);
-  const decided = <Spec extends SumsSpec | ClassSumsSpec>({ state, reads }: Need<Spec>): Need<Spec> =>
-    decider === 'given' ? { state, reads: [...reads, decider] } : { state: { ...state, ...cutoffOf(settings) }, reads };
+  const decided = <Spec extends SumsSpec | ClassSumsSpec>(spec: Spec): Spec =>
+    decider === 'given' ? spec : { ...spec, ...cutoffOf(settings) };
   if (settings.task === 'multilabel') {
-    const byClass = decided(classSumsNeed(head, DECISION_TERMS));
-    if (decider === 'given') Object.assign(byClass.state, { of: 'predicted', logits: undefined, scoreThreshold: 1 });
-    return [byClass, decided(sumsNeed(head, ['rightRows']))];
+    const byClass = decided(classSumsSpec(head, DECISION_TERMS));
+    if (decider === 'given') Object.assign(byClass, { of: 'predicted', logits: undefined, scoreThreshold: 1 });
+    return [byClass, decided(sumsSpec(head, ['rightRows']))];
   }
-  if (decider === 'threshold') return [decided(sumsNeed(head, DECISION_TERMS))];
-  const unknown = countsUnknown(head) ? [sumsNeed(head, ['unknownPredictions'])] : [];
-  return [{ state: { kind: 'classCounts', model, folds, confusion }, reads: ['truth', decider] }, ...unknown];
+  if (decider === 'threshold') return [decided(sumsSpec(head, DECISION_TERMS))];
+  const unknown = countsUnknown(head) ? [sumsSpec(head, ['unknownPredictions'])] : [];
+  return [{ kind: 'classCounts', model, folds, confusion }, ...unknown];
 }
 
 /** Whether the value is of the positive class of two. */
@@ -158,13 +157,11 @@ export function isOfPositive({ metric, options, className }: Request<DecisionMet
 }
 
 /** The same for one metric, which may allow only two classes. */
-export function metricDecisionsNeeds(
+export function metricDecisionSpecs(
   request: Request<DecisionMetric>,
   head: HeadFacts,
-): ReturnType<typeof decisionsNeeds> {
-  const [{ state, reads }, ...others] = decisionsNeeds(head, request.metric.readsMistakes === true);
-  const isOfTwo = reads.includes('truth') && isOfPositive(request);
-  return [{ state, reads: isOfTwo ? [...reads, 'twoClasses'] : reads }, ...others];
+): ReturnType<typeof decisionSpecs> {
+  return decisionSpecs(head, request.metric.readsMistakes === true);
 }
 
 export function countsUnknown(head: HeadFacts): boolean {
@@ -172,24 +169,20 @@ export function countsUnknown(head: HeadFacts): boolean {
 }
 
 /** The scores in order: a histogram or, in sketch mode, a sketch. */
-export function orderNeed(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): Need<HistogramSpec | SketchSpec> {
+export function orderSpec(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): HistogramSpec | SketchSpec {
   const { model, settings, folds } = head;
   const scored = { model, of, classes: widthOf(head), folds, weighted: isWeighted(head) };
-  const reads = labelForms(head);
-  if (of === 'residuals') return { state: { kind: 'sketch', ...scored, folds: 1, bins: RESIDUAL_BINS }, reads };
-  if (settings.mode === 'sketch') return { state: { kind: 'sketch', ...scored, bins: settings.sketchBins }, reads };
-  return { state: { kind: 'histogram', ...scored }, reads };
+  if (of === 'residuals') return { kind: 'sketch', ...scored, folds: 1, bins: RESIDUAL_BINS };
+  if (settings.mode === 'sketch') return { kind: 'sketch', ...scored, bins: settings.sketchBins };
+  return { kind: 'histogram', ...scored };
 }
 
 /** Whole rows, with these models' scores. Rows that are not sliced are not folded either. */
-export function keptRowsNeed(head: HeadFacts, models: readonly number[], sliced: boolean): Need<KeptRowsSpec> {
+export function keptRowsSpec(head: HeadFacts, models: readonly number[], sliced: boolean): KeptRowsSpec {
   const { shape, folds } = head;
   const columns: KeptColumn[] = [...labelForms(head), ...models.map((model) => `scores${model}` as const)];
   if (shape.repeats) columns.push('repeats');
   if (isWeighted(head)) columns.push('weights');
   if (sliced && folds > 1) columns.push('folds');
-  return {
-    state: { kind: 'keptRows', sliced, columns: columns.sort(), width: widthOf(head), folds },
-    reads: labelForms(head),
-  };
+  return { kind: 'keptRows', sliced, columns: columns.sort(), width: widthOf(head), folds };
 }

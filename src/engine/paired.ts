@@ -6,8 +6,7 @@ import type { AucTest } from '../results.js';
 import type { KeptRowsSpec } from '../state/kept-rows.js';
 import { countExtents, PartIndex } from '../state/part-index.js';
 import { PAIRED_ROW_BYTES, pairedTest } from '../uncertainty/delong.js';
-import type { Job } from './job.js';
-import { type HeadFacts, isWeighted, keptRowsNeed, type Need } from './needs.js';
+import { type HeadFacts, isWeighted, keptRowsSpec } from './needs.js';
 import type { Task, Workers } from './platform.js';
 import type { TargetReading } from './view.js';
 
@@ -17,7 +16,7 @@ const KERNEL_BYTES = 2 ** 32;
 /** A row's change of place, and its record in the sort. */
 const LEAST_KERNEL_ROW_BYTES = 8 + 12;
 
-export function whyNoTest(head: HeadFacts, form: Job['form']): string | undefined {
+export function whyNoTest(head: HeadFacts, isInPlan: boolean): string | undefined {
   const { task, mode, maxFpr } = head.settings;
   if (task !== 'binary') return `it is for the binary task, not ${task}`;
   if (!head.shape.scores.every(Boolean)) return 'it needs scores';
@@ -28,15 +27,15 @@ export function whyNoTest(head: HeadFacts, form: Job['form']): string | undefine
   if (isWeighted(head)) return 'it takes no weights';
   if (maxFpr !== undefined) return 'it is of the whole area, not of a partial one';
   if (mode === 'sketch') return `it needs every row, so ${option('mode', 'exact')}`;
-  return form === 'plan' && head.folds > 1 ? 'in a plan, the intervals take its place' : undefined;
+  return isInPlan && head.folds > 1 ? 'in a plan, the intervals take its place' : undefined;
 }
 
-export function pairedNeed(head: HeadFacts): Need<KeptRowsSpec> {
-  return keptRowsNeed(head, [...head.shape.scores.keys()], false);
+export function pairedSpec(head: HeadFacts): KeptRowsSpec {
+  return keptRowsSpec(head, [...head.shape.scores.keys()], false);
 }
 
 function indexOf(reading: TargetReading): PartIndex {
-  return new PartIndex(reading.state(pairedNeed(reading.heads[0])).data.chunks.list);
+  return new PartIndex(reading.state(pairedSpec(reading.heads[0])).data.chunks.list);
 }
 
 /** For the note on a test that is undefined. */

@@ -5,7 +5,7 @@ import { type Tally, weighedRows } from '../partial/tally.js';
 import { checkWeightKind } from '../partial/weight-kind.js';
 import type { AucTest } from '../results.js';
 import type { Work } from '../work.js';
-import type { Agenda } from './agenda.js';
+import type { TargetPlan } from './agenda.js';
 import { FAMILIES } from './families/index.js';
 import { checkLabels } from './label-checks.js';
 import { withCount } from './notes.js';
@@ -15,7 +15,7 @@ import { type NamedSlice, orderSlices } from './slice-order.js';
 import { type Family, type Resources, TargetReading } from './view.js';
 
 export interface ReadTarget {
-  agenda: Agenda;
+  plan: TargetPlan;
   reading: TargetReading;
   /** The slices with weight, in the order of a report, without slice 0. */
   slices: NamedSlice[];
@@ -43,36 +43,36 @@ export function noRows(tally?: Tally): RanksumError {
   );
 }
 
-function openTarget(agenda: Agenda, tally: Tally, resources: Resources): ReadTarget {
+function openTarget(plan: TargetPlan, tally: Tally, resources: Resources): ReadTarget {
   if (weighedRows(tally) === 0) throw noRows(tally);
-  if (agenda.intervals) checkWeightKind(tally.facts, agenda.heads[0].settings, agenda.recipe);
+  if (plan.intervals) checkWeightKind(tally.facts, plan.heads[0].settings, plan.recipe);
   // In the order in which they are stored, which is the order on disk.
   const numbers = [...tally.counts.rows.keys()].filter((slice) => weighedRows(tally, slice) > 0);
-  const slices = orderSlices(tally, agenda.crosses, agenda.heads[0].settings.cut);
-  const reading = new TargetReading([tally, agenda.recipe], agenda, numbers, resources);
+  const slices = orderSlices(tally, plan.crosses, plan.heads[0].settings.cut);
+  const reading = new TargetReading([tally, plan.recipe], plan, numbers, resources);
   if (reading.views[0].sums(0).totals().sum('weight') === Infinity)
     throw new RanksumError(
       'INVALID_WEIGHT',
       'the weights add up to more than a float can hold: divide them all by one number',
       { column: 'weights' },
     );
-  return { agenda, reading, slices, tests: new Map() };
+  return { plan, reading, slices, tests: new Map() };
 }
 
 function* tasksOf(targets: readonly ReadTarget[]): Iterable<Task> {
-  for (const { agenda, reading, tests } of targets) {
-    const { baseline } = agenda.target;
-    if (baseline !== undefined && !agenda.untestable) yield* pairedTasks(reading, baseline, tests);
+  for (const { plan, reading, tests } of targets) {
+    const { baseline } = plan;
+    if (baseline !== undefined && !plan.untestable) yield* pairedTasks(reading, baseline, tests);
   }
   for (const family of Object.values<Family>(FAMILIES)) for (const { reading } of targets) yield* family.tasks(reading);
 }
 
 export function* readTargets(
-  agendas: readonly Agenda[],
+  plans: readonly TargetPlan[],
   tallies: readonly Tally[],
   resources: Resources,
 ): Work<ReadTarget[]> {
-  const targets = agendas.map((agenda, index) => openTarget(agenda, tallies[index], resources));
+  const targets = plans.map((plan, index) => openTarget(plan, tallies[index], resources));
   yield* runTasks(tasksOf(targets), resources.workers?.threads ?? 1);
   for (const { reading } of targets) reading.views.forEach(checkLabels);
   return targets;

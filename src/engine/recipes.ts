@@ -4,12 +4,13 @@ import type { Kept, Recipe } from '../partial/recipe.js';
 import { joinSpecs, nameOf, type StateSpec, sameSpec, specToJson } from '../state/kinds.js';
 import type { SumsSpec } from '../state/sums.js';
 import { termOf } from '../state/terms.js';
-import { formsRead, type HeadFacts, labelRules, type Need, sumsNeed } from './needs.js';
+import { formsRead, labelRules, sumsSpec } from './needs.js';
+import type { AskedHead } from './view.js';
 
-function statesOf(needs: readonly Need[]): StateSpec[] {
+function joinStates(needs: readonly StateSpec[]): StateSpec[] {
   const byName = new Map<string, StateSpec>();
-  for (const { state } of needs) byName.set(nameOf(state), joinSpecs(byName.get(nameOf(state)) ?? state, state));
-  return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, state]) => state);
+  for (const spec of needs) byName.set(nameOf(spec), joinSpecs(byName.get(nameOf(spec)) ?? spec, spec));
+  return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, spec]) => spec);
 }
 
 function sumsRead(states: readonly StateSpec[], model: number, column: 'scores' | 'labels'): boolean {
@@ -18,33 +19,29 @@ function sumsRead(states: readonly StateSpec[], model: number, column: 'scores' 
 }
 
 /** The recipe that meets all of a target's needs or, where states are `stored` already, that adds rows to those. */
-export function recipeOf(
-  heads: readonly HeadFacts[],
-  asked: readonly Need[],
+export function planRecipe(
+  heads: readonly AskedHead[],
+  asked: readonly StateSpec[],
   wanted: Recipe['crosses'],
   stored?: Kept,
 ): Recipe {
   const [{ settings, shape, folds }] = heads;
   const crosses = stored?.crosses ?? wanted;
-  const given = [...asked, ...(stored?.states ?? []).map((state) => ({ state, reads: formsRead(state, heads[0]) }))];
-  const reads = (form: Need['reads'][number], needs = given): boolean =>
-    needs.some((need) => need.reads.includes(form));
-  const labels = labelRules(
-    heads[0],
-    given.flatMap((need) => need.reads),
-  );
+  const given = stored?.states ?? joinStates(asked);
+  const forms = given.flatMap((spec) => formsRead(spec, heads[0], heads[0].requests));
+  const labels = labelRules(heads[0], forms);
   // An interval needs enough folds with each class, so their weights are kept too.
-  const byClass = labels.positives && folds > 1 ? heads.map((head) => sumsNeed(head, ['negative', 'positive'])) : [];
-  const states = stored?.states ?? statesOf([...given, ...byClass]);
+  const byClass = labels.positives && folds > 1 ? heads.map((head) => sumsSpec(head, ['negative', 'positive'])) : [];
+  const states = stored?.states ?? joinStates([...given, ...byClass]);
   const isOneSort = crosses.length === 0 && folds === 1 && hasTwoClasses(settings) && states.length === 2;
   return {
     labels,
-    truth: reads('truth'),
-    predicted: heads.map(({ model }) => {
-      const own = given.filter(({ state }) => 'model' in state && state.model === model);
-      return (['given', 'highest'] as const).find((source) => reads(source, own));
+    truth: forms.includes('truth'),
+    predicted: heads.map((head) => {
+      const own = given.flatMap((spec) => ('model' in spec && spec.model === head.model ? formsRead(spec, head) : []));
+      return (['given', 'highest'] as const).find((source) => own.includes(source));
     }),
-    groups: reads('groups'),
+    groups: forms.includes('groups'),
     crosses,
     folds,
     seed: stored?.seed ?? settings.seed,
@@ -74,8 +71,8 @@ const KEPT: Record<StateSpec['kind'], string> = {
 };
 
 /** The first thing that the needs ask for and a recipe's states do not hold, in words. */
-export function lackIn({ states }: Kept, needs: readonly Need[]): string | undefined {
-  for (const { state } of needs) {
+export function lackIn({ states }: Kept, needs: readonly StateSpec[]): string | undefined {
+  for (const state of needs) {
     const held = states.find((other) => nameOf(other) === nameOf(state));
     if (held && sameSpec(joinSpecs(held, state), held)) continue;
     if (!held || !('terms' in held && 'terms' in state))

@@ -7,7 +7,7 @@ import type { Tally } from '../partial/tally.js';
 import type { ColumnNames, Findings, Interval, Note, Report } from '../results.js';
 import { intervalAt } from '../uncertainty/interval.js';
 import type { Spread } from '../uncertainty/spread.js';
-import type { AgendaHead } from './agenda.js';
+import type { HeadPlan } from './agenda.js';
 import { describeNamings } from './compatible.js';
 import { softRows } from './label-checks.js';
 import { countsUnknown } from './needs.js';
@@ -15,6 +15,7 @@ import { overallNotes, withCount } from './notes.js';
 import type { ReadTarget } from './reading.js';
 import { type Resampled, Resampler } from './samples.js';
 import type { HeadView } from './view.js';
+import type { Origin } from './wiring.js';
 
 /** Values by metric, as gates judge them. */
 export interface Measured {
@@ -32,12 +33,6 @@ export interface Measurement {
   /** By metric, where there are intervals. */
   resampled: Resampled[];
   view: HeadView;
-}
-
-/** How the rows' columns were named, by model, and how the rows were chosen. */
-export interface Origin {
-  models: ColumnNames[];
-  where?: readonly string[];
 }
 
 export function spellNotes(notes: readonly Note[], spelling: Spelling | undefined): Note[] {
@@ -82,7 +77,7 @@ function refuseAmbiguity({ head, reading, estimates }: HeadView): void {
   }
 }
 
-function addSections(findings: Measurement['findings'], view: HeadView, slice: number, { sections }: AgendaHead): void {
+function addSections(findings: Measurement['findings'], view: HeadView, slice: number, { sections }: HeadPlan): void {
   for (const { name, section, isOptional } of sections) {
     const count = section.readsClasses ? softRows(view, slice) : 0;
     if (count === 0) {
@@ -98,7 +93,7 @@ function addSections(findings: Measurement['findings'], view: HeadView, slice: n
 }
 
 /** Makes one slice's objects from the estimates. */
-export function measure({ reading }: ReadTarget, head: AgendaHead, slice: number): Measurement {
+export function measure({ reading }: ReadTarget, head: HeadPlan, slice: number): Measurement {
   const view = reading.views[head.model];
   const { estimates } = view;
   const { requests, settings } = head;
@@ -147,9 +142,9 @@ export function namesOf({ origins }: Tally, model: number): ColumnNames | undefi
 }
 
 /** A head's report, still without its slices and gates. `isNamed` adds the names of its columns. */
-export function reportOf({ agenda, reading }: ReadTarget, { findings, view }: Measurement, isNamed: boolean): Report {
+export function reportOf({ plan, reading }: ReadTarget, { findings, view }: Measurement, isNamed: boolean): Report {
   const { tally, recipe } = reading;
-  const { name, model, settings } = view.head as AgendaHead;
+  const { name, model, settings } = view.head as HeadPlan;
   const { rows, notes, ...rest } = findings;
   const columns = namesOf(tally, model);
   const unit =
@@ -166,7 +161,7 @@ export function reportOf({ agenda, reading }: ReadTarget, { findings, view }: Me
     ...(reading.intervals
       ? { intervalMethod: { level: settings.level, folds: new Resampler(view, 0).folds, unit } }
       : {}),
-    notes: [...inputNotes(tally), ...agenda.notes, ...notes, ...overallNotes(view)],
+    notes: [...inputNotes(tally), ...plan.notes, ...notes, ...overallNotes(view)],
     slices: [],
   };
 }

@@ -29,7 +29,7 @@ function stabilityLack(target: Target): string | undefined {
   return `reads the scores as given, so the models cannot differ in ${option('logits')} or ${option('trainSampleRate')}`;
 }
 
-export function gatesOf(target: Target, form: Job['form']): Gates {
+export function readGates(target: Target, form: Job['form']): Gates {
   const settings = settingsOfTarget(target);
   // A plan's gate on the candidate also holds for a model that is compared with none.
   const lone = form === 'plan' ? (['candidate'] as const) : [];
@@ -66,7 +66,7 @@ function optionLack({ metric }: Request, { mode }: Settings): string | undefined
  * if any model cannot serve it. Without a shape, this checks all that can be checked before there are columns.
  * `storedLack` says why a stored partial cannot serve a metric.
  */
-export function metricsOf(
+export function listMetrics(
   target: Target,
   gates: Gates,
   shape?: Shape,
@@ -109,5 +109,5 @@ export function metricsOf(
 
 /** Throws for any fault of a job's options that shows without its columns. */
 export function checkJob({ targets, form }: Job): void {
-  for (const target of targets) metricsOf(target, gatesOf(target, form));
+  for (const target of targets) listMetrics(target, readGates(target, form));
 }

@@ -1,7 +1,7 @@
 // What a result will take of the JS heap, so that one that cannot fit is refused before it is built.
 import type { Settings } from '../options/settings.js';
 import type { Tally } from '../partial/tally.js';
-import type { Agenda, AgendaHead } from './agenda.js';
+import type { HeadPlan, TargetPlan } from './agenda.js';
 
 // Measured on V8, for one model on one slice.
 const SLICE_BYTES = 700;
@@ -27,20 +27,23 @@ function rowsOf(name: string, { classes, bins, binEdges, thresholds }: Settings)
   return rows[name] ?? 0;
 }
 
-function headBytes({ requests, sections, settings, folds }: AgendaHead, { intervals, target, gates }: Agenda): number {
+function headBytes(
+  { requests, sections, settings, folds }: HeadPlan,
+  { intervals, baseline, side, gates }: TargetPlan,
+): number {
   const metricBytes = METRIC_BYTES + (intervals || settings.mode === 'sketch' ? INTERVAL_BYTES : 0);
-  const copies = 1 + EXTRA_SHARE * (Number(target.baseline !== undefined) + Number(gates.each.length > 0));
+  const copies = 1 + EXTRA_SHARE * (Number((baseline ?? side) !== undefined) + Number(gates.each.length > 0));
   const leaveOuts = intervals ? folds * requests.length : 0;
   const rows = sections.reduce((sum, { name, isOptional }) => sum + (isOptional ? 0 : rowsOf(name, settings)), 0);
   return copies * (SLICE_BYTES + metricBytes * requests.length) + LEAVE_OUT_BYTES * leaveOuts + TABLE_ROW_BYTES * rows;
 }
 
-/** Each list has a tally for each agenda, or none. Their slices overlap, so only the most numerous count. */
-export function resultBytes(agendas: readonly Agenda[], ...lists: (readonly Tally[])[]): number {
+/** Each list has a tally for each plan, or none. Their slices overlap, so only the most numerous count. */
+export function resultBytes(plans: readonly TargetPlan[], ...lists: (readonly Tally[])[]): number {
   let bytes = 0;
-  for (const [index, agenda] of agendas.entries()) {
+  for (const [index, plan] of plans.entries()) {
     const slices = Math.max(...lists.map((tallies) => tallies[index]?.slices.count ?? 1)) - 1;
-    if (slices > 0) for (const head of agenda.heads) bytes += slices * headBytes(head, agenda);
+    if (slices > 0) for (const head of plan.heads) bytes += slices * headBytes(head, plan);
   }
   return bytes;
 }

@@ -4,7 +4,7 @@ import { STABILITY } from '../metrics/stability.js';
 import { readClassRows } from '../partial/class-rows.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../results.js';
 import type { Work } from '../work.js';
-import type { AgendaHead } from './agenda.js';
+import type { HeadPlan } from './agenda.js';
 import { differenceOf, measureAbsent, testOf } from './differences.js';
 import { eachWithPauses } from './platform.js';
 import type { ReadTarget } from './reading.js';
@@ -20,7 +20,7 @@ interface Entry {
   target: ReadTarget;
   /** Which of a slice's `numbers` is its own. */
   side: number;
-  head: AgendaHead;
+  head: HeadPlan;
   baseline?: Entry;
   /** A baseline has no result of its own. */
   isBaseline: boolean;
@@ -34,18 +34,19 @@ interface Entry {
 }
 
 function startEntries(targets: readonly ReadTarget[], spelling?: Spelling): Entry[] {
-  const { heads, target: first } = targets[0].agenda;
+  const first = targets[0].plan;
+  const { heads } = first;
   const entries = targets.flatMap((target, side) =>
-    target.agenda.heads.map((head): Entry => {
+    target.plan.heads.map((head): Entry => {
       const measurement = measure(target, head, 0);
-      const { form, gates, intervals } = target.agenda;
+      const { form, gates, intervals } = target.plan;
       const report = reportOf(
         target,
         measurement,
         form !== 'report' || gates.overall.length + gates.each.length > 0 || intervals,
       );
       report.notes = spellNotes(report.notes, spelling);
-      const own = target.agenda.target.side;
+      const own = target.plan.side;
       if (own) report.model = describeSide(own);
       const isBaseline = own ? own.role === 'baseline' : head.model === first.baseline;
       return { target, side, head, isBaseline, measurement, report, differences: [], judged: [] };
@@ -75,7 +76,7 @@ function compareSlice(entry: Entry, { by }: SharedSlice, at: number): void {
   const difference = other && differenceOf(other, own);
   if (difference && entry.stability) difference.measured.values[STABILITY.name] = entry.stability[at];
   if (difference) entry.differences.push(Object.assign({ by: { ...by }, rows }, difference.fields));
-  if (at > 0 && target.agenda.gates.each.length === 0) return;
+  if (at > 0 && target.plan.gates.each.length === 0) return;
   const { measured } = difference ?? own;
   entry.judged.push({ by: { ...by }, rows, sides, own: measured, baseline: other?.measured, candidate: own.measured });
 }
@@ -87,7 +88,7 @@ function countDropped({ report, target }: Entry): Dropped {
 function finishEntry(entry: Entry, spelling?: Spelling): Report | Comparison {
   const { target, head, baseline, report } = entry;
   const dropped = (baseline && entry.side > 0 ? [baseline, entry] : [entry]).map(countDropped);
-  const verdict = judgeGates(target.agenda.gates, entry.judged, head.settings, dropped, spelling);
+  const verdict = judgeGates(target.plan.gates, entry.judged, head.settings, dropped, spelling);
   if (!baseline) return { ...verdict, ...report };
   const [{ by: _by, rows: _rows, ...overall }, ...slices] = entry.differences;
   const { rocAucTest, notes } = testOf(target, head.model);
@@ -101,7 +102,7 @@ function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[
   const entries = startEntries(targets, spelling);
   const tested = entries.filter(({ isBaseline }) => !isBaseline);
   for (const entry of tested) {
-    if (!entry.baseline || !entry.target.agenda.asksStability) continue;
+    if (!entry.baseline || !entry.target.plan.asksStability) continue;
     const pairs = slices.map(({ numbers }) => [numbers[0], numbers[entry.side]]);
     entry.stability = yield* measureStability(entry.baseline.measurement.view, entry.measurement.view, pairs);
   }
@@ -118,10 +119,10 @@ function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[
 export function* resultOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<Result> {
   const entries: [string, Record<string, Report | Comparison>][] = [];
   for (const [index, target] of targets.entries()) {
-    const { form, target: own } = target.agenda;
+    const own = target.plan;
     if (own.side?.role === 'baseline') continue;
     const results = yield* resultsOf(own.side ? [targets[index - 1], target] : [target], spelling);
-    if (form !== 'plan') return results[0][1];
+    if (own.form !== 'plan') return results[0][1];
     entries.push([own.name as string, Object.fromEntries(results)]);
   }
   const verdicts = entries.flatMap(([, results]) => Object.values(results).flatMap(({ passed }) => passed ?? []));

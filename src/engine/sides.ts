@@ -21,13 +21,13 @@ export interface SharedSlice extends Pick<NamedSlice, 'by'> {
 
 /** The slices that any of a lone target or two sides has, in the order of a report. */
 export function alignSlices(targets: readonly ReadTarget[]): SharedSlice[] {
-  const [{ agenda, slices }] = targets;
+  const [{ plan, slices }] = targets;
   if (targets.length === 1) return slices.map(({ by, slice }) => ({ by, numbers: [slice] }));
-  const countsOnly = { ...agenda.recipe, states: [] };
+  const countsOnly = { ...plan.recipe, states: [] };
   const both = emptyTally(countsOnly);
   for (const { reading } of targets) addTally(both, reading.tally, countsOnly);
   const known = targets.map((own) => new Map(own.slices.map(({ by, slice }) => [JSON.stringify(by), slice])));
-  return orderSlices(both, agenda.crosses, agenda.heads[0].settings.cut).map(({ by }) => ({
+  return orderSlices(both, plan.crosses, plan.heads[0].settings.cut).map(({ by }) => ({
     by,
     numbers: known.map((numbers) => numbers.get(JSON.stringify(by))),
   }));

@@ -6,13 +6,13 @@ import type { Bands } from '../sweep/bands.js';
 import { sweepScores } from '../sweep/scores.js';
 import type { Query } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
-import { orderNeed } from './needs.js';
+import { orderSpec } from './needs.js';
 import type { HeadView } from './view.js';
 
 type Sweeper = (slice: number, query: Query<'tieBands' | 'scoreBands'>) => Work<Bands>;
 
 function openScores({ reading, head }: HeadView): Sweeper {
-  const { spec, data } = reading.state(orderNeed(head));
+  const { spec, data } = reading.state(orderSpec(head));
   const index = new HistogramIndex(data as Histogram);
   const folds = spec.folds > 1 ? spec.folds : undefined;
   return function* (slice, query) {

@@ -5,7 +5,7 @@ import { type Batch, sliceBatch, takeBatch } from '../columns/batch.js';
 import { rowsWhere } from '../columns/select.js';
 import { floatStore, type Numbers, rowNumbers, type Vector } from '../columns/vector.js';
 import type { Recipe } from '../partial/recipe.js';
-import type { WiredJob } from './wiring.js';
+import type { CompiledPlan } from './compile.js';
 
 /** The values that one step may add. It does not depend on the limit or the threads, so neither does a sum's last bit. */
 const STEP_VALUES = 2 ** 23;
@@ -63,9 +63,9 @@ export function* stepsOf(batch: Batch, recipes: readonly Recipe[]): Generator<Ba
 const [BATCH_ROWS, BATCH_VALUES, FEWEST_BATCH_VALUES] = [2 ** 20, 2 ** 22, 2 ** 14];
 
 /** The rows to read from memory at once. Under a low limit they are fewer, so that it is met promptly. */
-export function batchRows({ wiring, layout }: WiredJob, memoryLimit: number): number {
-  const read = wiring.requests.reduce((sum, { listLength, classes }) => sum + (listLength ?? classes?.length ?? 1), 0);
-  const kept = layout.agendas.reduce((sum, { recipe }) => sum + valuesKept(recipe), 0);
+export function batchRows({ inputs, targets }: CompiledPlan, memoryLimit: number): number {
+  const read = inputs.requests.reduce((sum, { listLength, classes }) => sum + (listLength ?? classes?.length ?? 1), 0);
+  const kept = targets.reduce((sum, { recipe }) => sum + valuesKept(recipe), 0);
   const values = Math.max(FEWEST_BATCH_VALUES, Math.min(BATCH_VALUES, memoryLimit / 128));
   return Math.min(BATCH_ROWS, Math.ceil(values / Math.max(read, kept / 4)));
 }

@@ -23,19 +23,21 @@ import { specToJson } from '../state/kinds.js';
 import type { Work } from '../work.js';
 import { Evaluation } from './evaluation.js';
 import { GATE_OPTIONS, upgradeGate } from './gate.js';
-import { type Job, jobOf, replaceOptions, type Target } from './job.js';
+import { type Head, type Job, jobOf, replaceOptions, type Target } from './job.js';
+import { listShapes } from './layout.js';
 import type { Platform } from './platform.js';
 import { checkJob } from './requests.js';
 
-function storedOptions(settings: Settings): object {
-  const isGiven = ([name, value]: [string, unknown]): boolean => value !== OPTION_ROWS.get(name)?.default;
+function storedOptions({ settings, given }: Head): object {
+  const isGiven = ([name, value]: [string, unknown]): boolean =>
+    given?.includes(name) || value !== OPTION_ROWS.get(name)?.default;
   return Object.fromEntries(Object.entries(settingsToJson(settings)).filter(isGiven));
 }
 
 /** An evaluation's bytes as of the first ones pulled, whatever happens to it afterwards. */
 export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array> {
-  const { job, layout, run, platform } = evaluation;
-  const recipes = layout?.agendas.map(({ recipe }) => recipe) ?? [];
+  const { job, plan, run, platform } = evaluation;
+  const recipes = plan?.targets.map(({ recipe }) => recipe) ?? [];
   const snapshots = evaluation.tallies.map((tally, index) => copyTally(tally, recipes[index]));
   const sources = evaluation.listSources();
   const targets = job.targets.map(({ name, baseline, side, defaults, heads }) => ({
@@ -43,7 +45,7 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
     baseline,
     side,
     defaults: defaults ?? DEFAULT_METRICS[heads[0].settings.task],
-    heads: heads.map((head) => ({ name: head.name, options: storedOptions(head.settings) })),
+    heads: heads.map((head) => ({ name: head.name, options: storedOptions(head) })),
   }));
   // This keeps the spill files open, even if the evaluation is disposed of.
   const storage = new Storage(run, platform.room());
@@ -55,9 +57,9 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
       kind: 'header',
       form: job.form,
       targets,
-      columns: layout?.shapes ?? null,
-      rules: layout ? recipes.map((recipe) => ({ ...keptBy(recipe), states: undefined })) : null,
-      states: layout ? recipes.map(({ states }) => states.map(specToJson)) : null,
+      columns: plan ? listShapes(plan) : null,
+      rules: plan ? recipes.map((recipe) => ({ ...keptBy(recipe), states: undefined })) : null,
+      states: plan ? recipes.map(({ states }) => states.map(specToJson)) : null,
     });
     for (const head of encodeSources(sources)) yield out.frame(head);
     for (const [index, tally] of snapshots.entries())
@@ -101,7 +103,11 @@ function targetOf(json: unknown): Target {
     baseline,
     side,
     defaults,
-    heads: heads.map((head) => ({ name: head.name, settings: readSettings(head.options) })),
+    heads: heads.map((head) => ({
+      name: head.name,
+      settings: readSettings(head.options),
+      given: Object.keys(head.options),
+    })),
   };
 }
 
@@ -187,7 +193,7 @@ function* readBody(frames: FrameReader, { job, shapes, kept }: Header, evaluatio
   if (shapes) {
     const sources = decodeSources(frames, job.targets.length);
     const stage = evaluation.stageFor(job, shapes, kept, sources);
-    const ours = stage.layout.agendas.map(({ recipe }) => recipe);
+    const ours = stage.plan.targets.map(({ recipe }) => recipe);
     const theirs = ours.map((recipe, index) => ({ ...recipe, states: kept[index].states }));
     const onGrowth = (tallies: Tally[]): Work =>
       evaluation.storage.enforce([

@@ -39,7 +39,7 @@ export class Supervisor {
     this.#rows = Math.max(this.#rows, evaluation.rowsRead);
     // Each state that is not a head's sums handles each row about twice, for all rows and for each cross.
     let passes = 0;
-    for (const { recipe, heads } of evaluation.layout?.agendas ?? [])
+    for (const { recipe, heads } of evaluation.plan?.targets ?? [])
       passes +=
         2 *
         (recipe.states.length - heads.length) *

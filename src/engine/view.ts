@@ -19,7 +19,7 @@ import { foldMoments, type MomentsSpec, type SectorMoments } from '../state/mome
 import type { Sums, SumsSpec } from '../state/sums.js';
 import type { Query, Swept } from '../sweep/sweep.js';
 import { type Estimates, emptyEstimates } from './estimates.js';
-import { deciderOf, decisionsNeeds, type HeadFacts, type Need, sumsNeed } from './needs.js';
+import { deciderOf, decisionSpecs, type HeadFacts, sumsSpec } from './needs.js';
 import type { Task, Workers } from './platform.js';
 
 /** The sweep that is about to be made. */
@@ -41,7 +41,7 @@ export interface AskedHead extends HeadFacts {
 
 /** How the metrics that share a kind of state are read from it. */
 export interface Family<Of extends Definition = Definition> {
-  needs(request: Request<Of>, head: HeadFacts): Need[];
+  needs(request: Request<Of>, head: HeadFacts): StateSpec[];
   /** The work that fills its metrics' estimates, for every head and slice. */
   tasks(reading: TargetReading): Iterable<Task>;
 }
@@ -83,15 +83,15 @@ export class TargetReading {
     this.views = this.heads.map((head) => new HeadView(this, head));
   }
 
-  /** The state that serves a need, if the tally has one of that name. */
+  /** The state that serves a spec, if the tally has one of that name. */
   find<Spec extends StateSpec>(wanted: Spec): { spec: Spec; data: DataOf<Spec> } | undefined {
     const index = this.#names.indexOf(nameOf(wanted));
     if (index < 0) return undefined;
     return { spec: this.recipe.states[index] as Spec, data: this.tally.states[index] as DataOf<Spec> };
   }
 
-  /** The same for a need that was declared. */
-  state<Spec extends StateSpec>({ state }: Need<Spec>): { spec: Spec; data: DataOf<Spec> } {
+  /** The same for one that was asked for. */
+  state<Spec extends StateSpec>(state: Spec): { spec: Spec; data: DataOf<Spec> } {
     const found = this.find(state);
     if (!found) throw new Error(`a state of the kind ${state.kind} was read, but never asked for`);
     return found;
@@ -116,7 +116,7 @@ export class HeadView {
     this.reading = reading;
     this.head = head;
     this.estimates = head.requests.map(() => emptyEstimates(reading.tally.slices.count));
-    this.#sums = reading.state(sumsNeed(head, []));
+    this.#sums = reading.state(sumsSpec(head, []));
     this.#moments = reading.find({ kind: 'moments', folds: head.folds });
   }
 
@@ -141,8 +141,8 @@ export class HeadView {
   }
 
   /** How to get a slice's sums for each class of a multilabel task. */
-  classSums(need: Need<ClassSumsSpec>): (slice: number) => SliceSums[] {
-    const { data, spec } = this.reading.state(need);
+  classSums(wanted: ClassSumsSpec): (slice: number) => SliceSums[] {
+    const { data, spec } = this.reading.state(wanted);
     const [ofOne, length] = [specOfOneClass(spec), spec.width];
     return (slice) => Array.from({ length }, (_, own) => new SliceSums(data, ofOne, slice * length + own));
   }
@@ -186,13 +186,13 @@ export class HeadView {
     const { reading, head } = this;
     const { settings, folds } = head;
     const naming = classNaming(settings, reading.tally.labels);
-    const [{ state }] = decisionsNeeds(head, false);
+    const [state] = decisionSpecs(head, false);
     if (state.kind === 'classCounts') {
-      const { data } = reading.state({ state, reads: [] });
+      const { data } = reading.state(state);
       const names = [...data.classes.keys()];
       return (slice) => decisionsOfCounts(data, names, slice, folds, naming);
     }
-    const classSums = state.kind === 'classSums' ? this.classSums({ state, reads: [] }) : undefined;
+    const classSums = state.kind === 'classSums' ? this.classSums(state) : undefined;
     return (slice) => {
       const [sums, byClass] = [this.sums(slice), classSums?.(slice)];
       const without = (fold?: number): ClassTable => {

@@ -1,5 +1,5 @@
 // Jobs on files.
-import { type Draft, withDraft } from '../engine/draft.js';
+import { explainByOptions, type JobOptions } from '../engine/draft.js';
 import { Evaluation } from '../engine/evaluation.js';
 import type { Result } from '../engine/result.js';
 import { Supervisor } from '../engine/supervisor.js';
@@ -18,65 +18,72 @@ export type Paths = string | readonly string[];
 const READ_SHARE = 0.8;
 
 /** The rows of several files are stacked, which is not what one name for both models in two files can mean. */
-function checkTwoModels({ form, targets: [{ heads }] }: Draft, paths: readonly string[]): void {
+function checkTwoModels({ form, targets: [{ heads }] }: JobOptions, paths: readonly string[]): void {
   if (form !== 'comparison' || paths.length < 2 || heads.length < 2 || heads[0].name !== heads[1].name) return;
   const cause = `both models are the column ${quote(heads[0].name)}, and the files' rows are stacked, not paired`;
   const remedy = `give one file, and the other with ${option('join', 'other=FILE')} and ${option('on')} or ${option('inOrder')}`;
   throw invalidOption(`${cause}: ${remedy}; its column is then other.${heads[0].name?.slice(0, 60)}`, 'candidate');
 }
 
-function joinsInputs({ shared: { join, on, inOrder, headerless, judgments, format } }: Draft): boolean {
+function joinsInputs({ shared: { join, on, inOrder, headerless, judgments, format } }: JobOptions): boolean {
   return (join ?? on ?? headerless ?? judgments) !== undefined || inOrder === true || format === 'trec';
 }
 
 /** Reads files into an evaluation, and lends it to `use`. With `isShard`, that only stores it as a partial. */
 export async function withFiles<Value>(
   given: Paths,
-  draft: Draft,
+  jobOptions: JobOptions,
   use: (evaluation: Evaluation, supervisor: Supervisor) => Promise<Value>,
   isShard = false,
 ): Promise<Value> {
-  const paths = withBaselineRun(given, draft.shared, draft.form === 'comparison');
+  const paths = withBaselineRun(given, jobOptions.shared, jobOptions.form === 'comparison');
   checkRule(NAMES, paths ?? null, undefined, 'the paths');
   const names = [paths].flat();
-  checkTwoModels(draft, names);
+  checkTwoModels(jobOptions, names);
   const inputs: OpenInput[] = [];
   const open: Opener = async (own, options, skips) => {
-    const input = await OpenInput.of(own, options, draft.shared.signal, skips);
+    const input = await OpenInput.of(own, options, jobOptions.shared.signal, skips);
     inputs.push(input);
     return input;
   };
   let evaluation: Evaluation | undefined;
   try {
-    const reader = joinsInputs(draft)
-      ? await (await import('./join/index.js')).joinedReader(names, draft, open, isShard)
-      : await plainReader(names, draft, open);
-    const { job, layout, wiring } = reader.wired;
-    evaluation = new Evaluation(job, draft.shared, NODE);
+    const reader = joinsInputs(jobOptions)
+      ? await (await import('./join/index.js')).joinedReader(names, jobOptions, open, isShard)
+      : await plainReader(names, jobOptions, open);
+    const { plan } = reader;
+    evaluation = new Evaluation(plan, jobOptions.shared, NODE);
     const supervisor = new Supervisor(evaluation, isShard ? 1 : READ_SHARE);
     const { files, steps } = await reader.start(evaluation, supervisor);
-    await scanInto(evaluation, supervisor, reader.wired, files, steps);
+    await scanInto(evaluation, supervisor, plan, files, steps);
     const notes = [...((await reader.finish?.(evaluation, supervisor)) ?? []), ...inputs.flatMap(({ notes }) => notes)];
     // The job's own files are opened first.
     const [own, ...joined] = inputs.map((input) => input.inputs);
     const skipped = own.reduce((rows, { skippedRows = 0 }) => rows + skippedRows, 0);
-    for (const [target, tally] of notes.length + skipped > 0 ? evaluation.inPlace(layout).tallies.entries() : []) {
+    for (const [target, tally] of notes.length + skipped > 0 ? evaluation.inPlace(plan).tallies.entries() : []) {
       addNotes(tally.notes, notes);
-      if (wiring.targets[target].choice.where.length > 0) tally.filteredRows = (tally.filteredRows ?? 0) + skipped;
+      if (plan.inputs.targets[target].where.length > 0) tally.filteredRows = (tally.filteredRows ?? 0) + skipped;
     }
     if (isShard)
-      await (await import('./sources.js')).recordSources(evaluation, [own, joined.flat()], draft, supervisor.pacer);
+      await (await import('./sources.js')).recordSources(
+        evaluation,
+        [own, joined.flat()],
+        jobOptions,
+        supervisor.pacer,
+      );
     else if (own.length > 1) await (await import('./sources.js')).checkNoCopies(own, supervisor.pacer);
     return await use(evaluation, supervisor);
   } catch (error) {
     const isOneEmptyFile = error instanceof RanksumError && error.code === 'EMPTY_INPUT' && names.length === 1;
-    throw isOneEmptyFile ? relocate(error, { file: names[0] === '-' ? 'stdin' : names[0] }) : withDraft(error, draft);
+    throw isOneEmptyFile
+      ? relocate(error, { file: names[0] === '-' ? 'stdin' : names[0] })
+      : explainByOptions(error, jobOptions);
   } finally {
     evaluation?.dispose();
     for (const input of inputs) await input.close();
   }
 }
 
-export function resultOfFiles(paths: Paths, draft: Draft, spelling?: Spelling): Promise<Result> {
-  return withFiles(paths, draft, (_, supervisor) => supervisor.result(spelling));
+export function resultOfFiles(paths: Paths, jobOptions: JobOptions, spelling?: Spelling): Promise<Result> {
+  return withFiles(paths, jobOptions, (_, supervisor) => supervisor.result(spelling));
 }

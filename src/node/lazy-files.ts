@@ -1,7 +1,7 @@
 // Importing the package must load no reader, so these load theirs when they are called.
 import type { WithMetrics } from '../api/types.js';
-import type { Draft } from '../engine/draft.js';
-import { draftOfComparison, draftOfPlan, draftOfReport } from '../engine/draft.js';
+import type { JobOptions } from '../engine/draft.js';
+import { resolveComparison, resolvePlan, resolveReport } from '../engine/draft.js';
 import type { Result } from '../engine/result.js';
 import { withRunColumns } from '../options/runs.js';
 import type {
@@ -20,8 +20,8 @@ type TwoRuns = Omit<CompareOptions, keyof ComparedModels> &
   Partial<ComparedModels> &
   Required<Pick<CompareOptions, 'baselineRun' | 'candidateRun' | 'judgments'>>;
 
-async function run(paths: Paths, draft: Draft): Promise<Result> {
-  return (await import('./files.js')).resultOfFiles(paths, draft);
+async function run(paths: Paths, jobOptions: JobOptions): Promise<Result> {
+  return (await import('./files.js')).resultOfFiles(paths, jobOptions);
 }
 
 /** The report of files, folders or `-` for standard input, decoded on the worker pool. */
@@ -29,7 +29,7 @@ export async function evaluateFiles<Name extends string>(
   paths: Paths,
   options: WithMetrics<WithLabelColumns<FileOptions>, Name> = {},
 ): Promise<Report> {
-  return (await run(paths, draftOfReport(options, true))) as Report;
+  return (await run(paths, resolveReport(options, true))) as Report;
 }
 
 /** Two models' reports on the same rows, their differences, and any intervals and gates. Two runs take no paths. */
@@ -40,11 +40,11 @@ export async function compareFiles<Name extends string>(
     | WithMetrics<TwoRuns, Name>
     | WithMetrics<FileOptions & TwoSides, Name>,
 ): Promise<Comparison> {
-  return (await run(paths, draftOfComparison(withRunColumns(options), true))) as Comparison;
+  return (await run(paths, resolveComparison(withRunColumns(options), true))) as Comparison;
 }
 
 /** Runs a plan: every model on every target, in one pass over the files. The paths replace the plan's own `files`. */
 export async function checkFiles(paths: Paths | undefined, plan: Plan): Promise<CheckResult> {
-  const draft = draftOfPlan(plan, true);
-  return (await run((paths?.length ? paths : plan.files) as Paths, draft)) as CheckResult;
+  const jobOptions = resolvePlan(plan, true);
+  return (await run((paths?.length ? paths : plan.files) as Paths, jobOptions)) as CheckResult;
 }

@@ -1,7 +1,7 @@
 // Files, folders or a pipe that have been planned, and whose first rows can be looked at before they are all read.
 import type { Batch } from '../columns/batch.js';
-import { lengthRequests, lengthsOf } from '../engine/named-input.js';
-import type { ListLengths } from '../engine/wiring.js';
+import type { ListLengths } from '../engine/schema.js';
+import { lengthRequests, readLengths } from '../engine/schema.js';
 import { abortable, until } from '../in-order.js';
 import type { Note } from '../results.js';
 import { unknownColumn } from './io/bindings.js';
@@ -90,7 +90,7 @@ export class OpenInput {
   }
 
   lengthsOf(names: readonly string[]): Promise<ListLengths> {
-    return lengthsOf(names, this.#firstBatches(lengthRequests(names)));
+    return readLengths(names, this.#firstBatches(lengthRequests(names)));
   }
 
   /** All its splits, for requests of any of the planned columns. It is called once. */

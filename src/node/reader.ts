@@ -3,10 +3,12 @@ import { flawAt, MISSING } from '../columns/flaws.js';
 import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
 import { toKeyColumn } from '../columns/vector.js';
-import type { Draft } from '../engine/draft.js';
+import { type CompiledPlan, compile } from '../engine/compile.js';
+import type { JobOptions } from '../engine/draft.js';
 import type { Evaluation } from '../engine/evaluation.js';
+import { columnsToPeek } from '../engine/schema.js';
 import type { Supervisor } from '../engine/supervisor.js';
-import { columnsToPeek, type WiredJob, type Wiring, wire } from '../engine/wiring.js';
+import type { Inputs } from '../engine/wiring.js';
 import type { Note } from '../results.js';
 import type { ReadOptions } from './io/index.js';
 import type { Skips } from './io/plan.js';
@@ -14,8 +16,8 @@ import type { OpenInput } from './open-input.js';
 import type { FileStep, OpenFiles } from './scan/index.js';
 
 export interface Reader {
-  wired: WiredJob;
-  /** Reads any joined inputs. Gives the job's own files, and the steps that make their batches those of the wiring. */
+  plan: CompiledPlan;
+  /** Reads any joined inputs. Gives the job's own files, and the steps that make their batches those of the inputs. */
   start(evaluation: Evaluation, supervisor: Supervisor): Promise<{ files: OpenFiles; steps: FileStep[] }>;
   /** Is called when all rows have been added. Gives what it has to say about them. */
   finish?(evaluation: Evaluation, supervisor: Supervisor): Promise<Note[]>;
@@ -24,17 +26,17 @@ export interface Reader {
 /** Opens an input, which is closed when the job ends. */
 export type Opener = (paths: readonly string[], options: ReadOptions, skips?: Skips) => Promise<OpenInput>;
 
-export function readOptionsOf({ shared, targets }: Draft, { requests, keepMissing }: Wiring): ReadOptions {
+export function readOptionsOf({ shared, targets }: JobOptions, { requests, keepMissing }: Inputs): ReadOptions {
   const { format, delimiter, header = true, quote, encoding, memoryLimit } = shared;
   const hasZone = targets.some(({ heads }) => heads[0].options.timeZone !== undefined);
   return { columns: requests, format, delimiter, header, quote, encoding, memoryLimit, keepMissing, hasZone };
 }
 
 /** Whether a file's folders fail a condition of every target. */
-export function skipsOf({ targets, requests }: Wiring): Skips | undefined {
-  if (targets.some(({ choice }) => choice.where.length === 0)) return undefined;
+export function skipsOf({ targets, requests }: Inputs): Skips | undefined {
+  if (targets.some(({ where }) => where.length === 0)) return undefined;
   return (folders) =>
-    targets.every(({ choice: { where, fill } }) =>
+    targets.every(({ where, fill }) =>
       where.some((condition) => {
         const request = requests[condition.column];
         const [, value] = [...folders].find(([name]) => folded(name) === folded(request.name)) ?? [];
@@ -47,16 +49,16 @@ export function skipsOf({ targets, requests }: Wiring): Skips | undefined {
     );
 }
 
-export async function plainReader(paths: readonly string[], draft: Draft, open: Opener): Promise<Reader> {
-  let wired = wire(draft);
+export async function plainReader(paths: readonly string[], jobOptions: JobOptions, open: Opener): Promise<Reader> {
+  let plan = compile(jobOptions);
   // A missing value that is filled may meet a condition, and no statistics tell of it.
-  const filters = wired.wiring.targets.map(({ choice: { where, fill } }) =>
+  const filters = plan.inputs.targets.map(({ where, fill }) =>
     where.map(({ column }) => column).filter((column) => !fill.some(([filled]) => filled === column)),
   );
-  const options = readOptionsOf(draft, wired.wiring);
+  const options = readOptionsOf(jobOptions, plan.inputs);
   if (filters.every(({ length }) => length > 0)) options.filters = filters;
-  const input = await open(paths, options, skipsOf(wired.wiring));
-  const peeked = columnsToPeek(draft);
-  if (peeked.length > 0) wired = wire(draft, await input.lengthsOf(peeked));
-  return { wired, start: async () => ({ files: input.files(wired.wiring.requests), steps: [] }) };
+  const input = await open(paths, options, skipsOf(plan.inputs));
+  const peeked = columnsToPeek(jobOptions);
+  if (peeked.length > 0) plan = compile(jobOptions, { lengths: await input.lengthsOf(peeked) });
+  return { plan, start: async () => ({ files: input.files(plan.inputs.requests), steps: [] }) };
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import type { Draft } from '../engine/draft.js';
+import type { JobOptions } from '../engine/draft.js';
 import type { Evaluation } from '../engine/evaluation.js';
 import { printable, RanksumError } from '../errors.js';
 import { areDistinct, type Filter, randomId, type Source } from '../partial/sources.js';
@@ -97,10 +97,10 @@ export async function checkNoCopies(inputs: readonly Input[], pacer: Pacer): Pro
 export async function recordSources(
   evaluation: Evaluation,
   [inputs, joined]: readonly (readonly Input[])[],
-  draft: Draft,
+  jobOptions: JobOptions,
   pacer: Pacer,
 ): Promise<void> {
-  const filters = draft.targets.map(({ heads: [{ options }] }): Filter => {
+  const filters = jobOptions.targets.map(({ heads: [{ options }] }): Filter => {
     const fill = Object.entries(options.fill ?? {}).map(([name, value]) => [name, String(value)]);
     return { where: options.where ?? [], timeZone: options.timeZone, fill: Object.fromEntries(fill) };
   });

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { draftOfComparison, draftOfPlan, draftOfReport } from '../../dist/engine/draft.js';
+import { resolveComparison, resolvePlan, resolveReport } from '../../dist/engine/draft.js';
 import { encodeEvaluation } from '../../dist/engine/stored.js';
 import { resultOfFiles, withFiles } from '../../dist/node/files.js';
 import { range } from '../naive/arithmetic.js';
@@ -39,30 +39,30 @@ const REGRESSION = { task: 'regression', label: 'seconds', score: 'guess' };
 const OF_ERRORS = ['r2', 'wape', 'pinballLoss@0.9', 'tweedieDeviance@1.5', 'medianAbsoluteError', 'concordance'];
 const ORDER = ['rocAuc', 'averagePrecision'];
 
-/** By file name: [draftOf, options]. With the samples, they hold every kind of state, with folds and without. */
+/** By file name: [resolveJob, options]. With the samples, they hold every kind of state, with folds and without. */
 export const jobs = {
-  folds: [draftOfReport, { ...FOLDS, group: 'user', weight: 'weight', by: 'country', require: ['rocAuc.low>0.3'] }],
-  'folds-of-rows': [draftOfReport, { intervals: true, folds: 4, metrics: [...ORDER, 'meanScore'] }],
-  'folds-sketch': [draftOfReport, { ...FOLDS, mode: 'sketch', sketchBins: 8, metrics: ORDER }],
-  'folds-regression': [draftOfReport, { ...FOLDS, ...REGRESSION, weight: 'weight', metrics: OF_ERRORS }],
+  folds: [resolveReport, { ...FOLDS, group: 'user', weight: 'weight', by: 'country', require: ['rocAuc.low>0.3'] }],
+  'folds-of-rows': [resolveReport, { intervals: true, folds: 4, metrics: [...ORDER, 'meanScore'] }],
+  'folds-sketch': [resolveReport, { ...FOLDS, mode: 'sketch', sketchBins: 8, metrics: ORDER }],
+  'folds-regression': [resolveReport, { ...FOLDS, ...REGRESSION, weight: 'weight', metrics: OF_ERRORS }],
   'folds-multiclass': [
-    draftOfReport,
+    resolveReport,
     { ...FOLDS, label: 'kind', score: 'shares', classes: 3, metrics: [...ORDER, 'cohenKappa', 'topKAccuracy@2'] },
   ],
   'unknown-predictions': [
-    draftOfReport,
+    resolveReport,
     { label: 'kind', predicted: 'said', classes: 3, unknownPredictions: 'wrong', metrics: ['f1'] },
   ],
-  multilabel: [draftOfReport, { ...FOLDS, task: 'multilabel', label: 'tags', score: 'shares', classes: 3 }],
-  'multilabel-predicted': [draftOfReport, { task: 'multilabel', label: 'tags', predicted: 'tagged', classes: 3 }],
-  items: [draftOfReport, { task: 'ranking', label: 'grade', group: 'user', item: 'item', relevantFrom: 2 }],
+  multilabel: [resolveReport, { ...FOLDS, task: 'multilabel', label: 'tags', score: 'shares', classes: 3 }],
+  'multilabel-predicted': [resolveReport, { task: 'multilabel', label: 'tags', predicted: 'tagged', classes: 3 }],
+  items: [resolveReport, { task: 'ranking', label: 'grade', group: 'user', item: 'item', relevantFrom: 2 }],
   'chosen-rows': [
-    draftOfReport,
+    resolveReport,
     { score: 'old', trials: 'shown', where: ['age>16'], fill: { old: 0.5 }, cut: { age: [25] }, by: 'age' },
   ],
-  comparison: [draftOfComparison, { ...MODELS, ...FOLDS, group: 'user', metrics: ['rocAuc', 'logLoss', 'groupAuc'] }],
+  comparison: [resolveComparison, { ...MODELS, ...FOLDS, group: 'user', metrics: ['rocAuc', 'logLoss', 'groupAuc'] }],
   plan: [
-    draftOfPlan,
+    resolvePlan,
     {
       ...FOLDS,
       missing: 'drop',
@@ -92,7 +92,9 @@ async function onFile(use) {
   }
 }
 
-export const resultOfJob = ([draftOf, options]) => onFile((file) => resultOfFiles(file, draftOf(options, true)));
+export const resultOfJob = ([resolveJob, options]) => onFile((file) => resultOfFiles(file, resolveJob(options, true)));
 
-export const partialOfJob = ([draftOf, options]) =>
-  onFile((file) => withFiles(file, draftOf(options, true), async (own) => Buffer.concat([...encodeEvaluation(own)])));
+export const partialOfJob = ([resolveJob, options]) =>
+  onFile((file) =>
+    withFiles(file, resolveJob(options, true), async (own) => Buffer.concat([...encodeEvaluation(own)])),
+  );

@@ -2,7 +2,7 @@
 import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { draftOfReport } from '../../dist/engine/draft.js';
+import { resolveReport } from '../../dist/engine/draft.js';
 import { encodeEvaluation } from '../../dist/engine/stored.js';
 import { Evaluator, evaluateFiles } from '../../dist/index.js';
 import { withFiles } from '../../dist/node/files.js';
@@ -30,7 +30,7 @@ const copy = (evaluator) => Evaluator.deserialize(evaluator.serialize());
 
 function partial(paths, options = {}) {
   const load = async (evaluation) => Evaluator.deserialize(Buffer.concat([...encodeEvaluation(evaluation)]));
-  return withFiles(paths, draftOfReport(options, true), load, true);
+  return withFiles(paths, resolveReport(options, true), load, true);
 }
 
 async function expectTwice(merge) {

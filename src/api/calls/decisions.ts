@@ -1,6 +1,6 @@
 // The functions that are read from each class's hits and misses.
 import type { SeenLabels } from '../../columns/labels.js';
-import { type HeadFacts, metricDecisionsNeeds, type Need } from '../../engine/needs.js';
+import { formsRead, type HeadFacts, metricDecisionSpecs } from '../../engine/needs.js';
 import {
   type ClassTable,
   classNaming,
@@ -21,7 +21,8 @@ import { classReader, startSums } from './sums.js';
 /** Gives a call's table of decisions, and how its labels were written. */
 export function openTable(request: Request<DecisionMetric>, head: HeadFacts): Run<[ClassTable, SeenLabels]> {
   const { settings, shape } = head;
-  const [{ state, reads }, ofRows] = metricDecisionsNeeds(request, head);
+  const [state, ofRows] = metricDecisionSpecs(request, head);
+  const reads = formsRead(state, head, [request]);
   const read = rowReader(request, head, {
     reads,
     findsNaN: state.kind !== 'classCounts',
@@ -35,7 +36,7 @@ export function openTable(request: Request<DecisionMetric>, head: HeadFacts): Ru
     };
   }
   // A multilabel task also counts the rows in which every class is right.
-  const specs = state.kind === 'classSums' ? [state, (ofRows as Need<SumsSpec>).state] : [state];
+  const specs = state.kind === 'classSums' ? [state, ofRows as SumsSpec] : [state];
   return (columns) => {
     const fillings = specs.map((spec) => startSums(spec));
     const seen = read(columns, (rows) => {

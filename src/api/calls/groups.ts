@@ -1,8 +1,8 @@
 // The functions that are means over groups.
 import { parseGroups } from '../../columns/parse/groups.js';
 import type { Column } from '../../columns/types.js';
-import { groupQuestion, groupsNeed } from '../../engine/families/groups.js';
-import type { HeadFacts } from '../../engine/needs.js';
+import { groupQuestion, keyedRowsSpec } from '../../engine/families/groups.js';
+import { formsRead, type HeadFacts } from '../../engine/needs.js';
 import { GroupMeans, groupTasks, runGroupTask } from '../../metrics/groups/index.js';
 import type { GroupMetric, Outcome, Request } from '../../metrics/metric.js';
 import { checkPresent } from '../../partial/read-rows.js';
@@ -15,7 +15,8 @@ import { BORROWED, rowReader } from './rows.js';
 const LIMITS = { sliceCount: 1, tasks: 1, taskBytes: Infinity };
 
 export function openGroups(request: Request<GroupMetric>, head: HeadFacts): Run<Outcome> {
-  const { state, reads } = groupsNeed(head);
+  const state = keyedRowsSpec(head);
+  const reads = formsRead(state, head);
   const questions = [groupQuestion(request, head)];
   const read = rowReader(request, head, {
     reads,

@@ -4,7 +4,7 @@ import { notAClass } from '../../columns/classes.js';
 import { numberValues } from '../../columns/distinct.js';
 import { asLabel, keyText } from '../../columns/keys.js';
 import type { Column, TargetColumns } from '../../columns/types.js';
-import { type HeadFacts, isWeighted, orderNeed } from '../../engine/needs.js';
+import { formsRead, type HeadFacts, isWeighted, orderSpec } from '../../engine/needs.js';
 import type { ScoreRows } from '../../kernel/sort/layout.js';
 import { transposed } from '../../kernel/sums/classes.js';
 import { NO_POSITIVES, type OrderMetric, type Outcome, type Request, type RowsMetric } from '../../metrics/metric.js';
@@ -48,7 +48,11 @@ function splitClasses({ count, scores, positives, truth, weights }: Rows, classe
 export function openScores(request: Request, head: HeadFacts): Run<ScoreRows[][]> {
   const classes = head.settings.classes?.length ?? 1;
   // A class without positives is not sorted, so only the sort of two classes is sure to find a NaN.
-  const read = rowReader(request, head, { reads: orderNeed(head).reads, findsNaN: classes === 1, readKeys: readTruth });
+  const read = rowReader(request, head, {
+    reads: formsRead(orderSpec(head), head),
+    findsNaN: classes === 1,
+    readKeys: readTruth,
+  });
   return (columns) => {
     const byClass = Array.from({ length: classes }, (): ScoreRows[] => []);
     read(columns, (rows) => {

@@ -4,7 +4,7 @@ import { checkFloats, checkTotalWeight, HARD_LABELS, toFloats, WEIGHTS } from '.
 import { rowRange, rowsWhere } from '../../columns/select.js';
 import { type LabelRules, readTruth } from '../../columns/truth.js';
 import type { TargetColumns } from '../../columns/types.js';
-import { type HeadFacts, keptRowsNeed, labelRules, type Need } from '../../engine/needs.js';
+import { formsRead, type HeadFacts, keptRowsSpec, labelRules, type RowForm } from '../../engine/needs.js';
 import { RanksumError } from '../../errors.js';
 import { rangeOf } from '../../kernel/sums/scan.js';
 import type { Outcome, Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
@@ -21,7 +21,7 @@ const STEP_VALUES = 2 ** 22;
 export const BORROWED = { borrow: true, shared: false };
 
 export interface Reading {
-  reads: Need['reads'];
+  reads: RowForm[];
   /** Whether the state is sure to find a NaN, so that no pass of its own has to. */
   findsNaN?: boolean;
   /** Set where all rows must come in one step. */
@@ -93,7 +93,11 @@ export function openWholeRows(
   readKeys?: Reading['readKeys'],
 ): Run<Outcome> {
   const { metric } = request;
-  const read = rowReader(request, head, { reads: keptRowsNeed(head, [0], false).reads, atOnce: true, readKeys });
+  const read = rowReader(request, head, {
+    reads: formsRead(keptRowsSpec(head, [0], false), head),
+    atOnce: true,
+    readKeys,
+  });
   return (columns) => {
     let all!: RowColumns;
     read(columns, ({ scores, targets, truth, weights }) => {

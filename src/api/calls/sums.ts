@@ -1,5 +1,5 @@
 // The functions that are read from sums.
-import { type HeadFacts, metricSumsNeeds, type Need } from '../../engine/needs.js';
+import { formsRead, type HeadFacts, metricSumsSpecs, type RowForm } from '../../engine/needs.js';
 import type { Outcome, Request, SumMetric } from '../../metrics/metric.js';
 import { finishClassSums } from '../../metrics/over-classes.js';
 import { SliceSums } from '../../metrics/totals.js';
@@ -13,7 +13,7 @@ import { checkOutcome, type Run } from './call.js';
 import { BORROWED, type Reading, rowReader } from './rows.js';
 
 /** Reads the true and predicted classes that a state takes. */
-export function classReader(reads: Need['reads']): Reading['readKeys'] {
+export function classReader(reads: RowForm[]): Reading['readKeys'] {
   const predicted = [(['given', 'highest'] as const).find((source) => reads.includes(source))];
   const truth = reads.includes('truth');
   return (rows, columns, labels, seen) => readClasses(rows, columns, { labels, truth, predicted }, seen);
@@ -52,7 +52,8 @@ export function openPlainSums(
   readerOfClasses?: typeof classReader,
 ): Run<Outcome> {
   const { metric, parameter } = request;
-  const [{ state, reads }] = metricSumsNeeds(request, head);
+  const [state] = metricSumsSpecs(request, head);
+  const reads = formsRead(state, head);
   const findsNaN = state.terms.some((name) => termOf(name).term.reads === undefined);
   const read = rowReader(request, head, { reads, findsNaN, readKeys: readerOfClasses?.(reads) });
   return (columns) => {

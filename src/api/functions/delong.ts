@@ -1,5 +1,5 @@
 import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.js';
-import { orderNeed } from '../../engine/needs.js';
+import { formsRead, orderSpec } from '../../engine/needs.js';
 import { option, RanksumError, relocate } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
@@ -39,7 +39,7 @@ export const rocAucInterval: MetricFunction<OfDeLong, NumberColumn, AucInterval>
   findInterval(labels, scores, checkOptions('rocAucInterval', options));
 
 const readModel = defineCall('compareRocAuc', OF_TWO_CLASSES, (request, head) => {
-  const read = rowReader(request, head, { reads: orderNeed(head).reads, atOnce: true });
+  const read = rowReader(request, head, { reads: formsRead(orderSpec(head), head), atOnce: true });
   return (columns) => {
     let all!: Rows;
     read(columns, (rows) => {

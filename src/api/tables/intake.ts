@@ -2,16 +2,18 @@
 
 import { parseCondition } from '../../columns/conditions/condition.js';
 import { checkSameShapes } from '../../columns/shape.js';
-import { updateTallies } from '../../engine/batches.js';
+import { batchRules, updateTallies } from '../../engine/batches.js';
 import { checkSameMeaning } from '../../engine/compatible.js';
-import { type Draft, draftOfComparison, draftOfPlan, draftOfReport } from '../../engine/draft.js';
+import { type CompiledPlan, compile } from '../../engine/compile.js';
+import { type JobOptions, resolveComparison, resolvePlan, resolveReport } from '../../engine/draft.js';
 import { Evaluation } from '../../engine/evaluation.js';
 import { type Job, jobOf, settingsOfTarget } from '../../engine/job.js';
-import { rulesOf } from '../../engine/named-input.js';
+import { listShapes } from '../../engine/layout.js';
 import type { Platform } from '../../engine/platform.js';
 import { checkJob } from '../../engine/requests.js';
+import { columnsToPeek, withLabelKeys } from '../../engine/schema.js';
 import type { Stage } from '../../engine/stage.js';
-import { columnsToPeek, type FullOrigin, type WiredJob, wire, withLabelKeys } from '../../engine/wiring.js';
+import type { Origin } from '../../engine/wiring.js';
 import { option } from '../../errors.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { settingsOf, withEffect } from '../../options/settings.js';
@@ -41,15 +43,15 @@ function refuseFileOptions(options: object): void {
 }
 
 /** Without a form, the options show theirs: a plan has targets, and a comparison a baseline. */
-export function draftInMemory(options: object, form?: Draft['form']): Draft {
+export function resolveInMemory(options: object, form?: JobOptions['form']): JobOptions {
   checkIsOptions(options);
   refuseFileOptions(options);
   const has = (name: string): boolean => (options as Record<string, unknown>)[name] !== undefined;
-  if (form ? form === 'plan' : has('targets')) return draftOfPlan(options as Plan, false);
+  if (form ? form === 'plan' : has('targets')) return resolvePlan(options as Plan, false);
   const compares = form
     ? form === 'comparison'
     : ['baseline', 'candidate', 'baselineWhere', 'candidateWhere'].some(has);
-  return (compares ? draftOfComparison : draftOfReport)(options, false);
+  return (compares ? resolveComparison : resolveReport)(options, false);
 }
 
 function namesNoColumn(options: AllOptions): boolean {
@@ -58,7 +60,7 @@ function namesNoColumn(options: AllOptions): boolean {
 
 /** The options that named a model's columns and chose its rows, as far as all the rows of a stored target agree on them. */
 function storedNaming(origins: readonly string[], model: number, task: string): AllOptions {
-  const [first, ...others] = origins.map((json) => JSON.parse(json) as FullOrigin);
+  const [first, ...others] = origins.map((json) => JSON.parse(json) as Origin);
   if (!first) return {};
   const { label, predicted, ...names } = first.models.at(model) ?? {};
   // The columns of the classes are stored with commas between them.
@@ -70,63 +72,71 @@ function storedNaming(origins: readonly string[], model: number, task: string): 
 export class Intake {
   evaluation: Evaluation;
   readonly reader: TableReader;
-  readonly #draft: Draft;
+  readonly #jobOptions: JobOptions;
   /** Whether the first rows have yet to show the job's classes, by the length of their lists. */
   #isOpen: boolean;
-  #checked: WiredJob | undefined;
+  #checked: CompiledPlan | undefined;
   /** Unset where a filter, a fill or a listener has to see each update as it comes. */
   readonly #short: ShortUpdates | undefined;
 
   /** `plain` has the options for plain columns, if those may come. */
-  private constructor(evaluation: Evaluation, draft: Draft, plain: AllOptions | undefined, isOpen: boolean) {
+  private constructor(
+    evaluation: Evaluation,
+    jobOptions: JobOptions,
+    plain: AllOptions | undefined,
+    isOpen: boolean,
+    plan?: CompiledPlan,
+  ) {
     const settings = settingsOfTarget(evaluation.job.targets[0]);
     this.evaluation = evaluation;
-    this.reader = new TableReader(draft, evaluation.storage.limit, plain && { options: plain, settings });
-    this.#draft = draft;
+    this.reader = new TableReader(jobOptions, evaluation.storage.limit, plain && { options: plain, settings }, plan);
+    this.#jobOptions = jobOptions;
     this.#isOpen = isOpen;
     if (plain && !plain.where && !plain.fill && !evaluation.run.onProgress) this.#short = new ShortUpdates();
   }
 
   /** Throws for every fault of the options that shows without the rows. */
-  static create(draft: Draft, platform: Platform): Intake {
-    const [{ options }] = draft.targets[0].heads;
-    const plain = draft.form === 'report' && namesNoColumn(options) ? options : undefined;
-    const job = plain ? jobOf(settingsOf(withLabelKeys(plain))) : wire(draft).job;
+  static create(jobOptions: JobOptions, platform: Platform): Intake {
+    const [{ options }] = jobOptions.targets[0].heads;
+    const plain = jobOptions.form === 'report' && namesNoColumn(options) ? options : undefined;
+    const plan = plain ? undefined : compile(jobOptions);
+    const job = plan ?? jobOf(settingsOf(withLabelKeys(options)));
     if (plain) checkJob(job);
     for (const text of plain?.where ?? []) parseCondition(text);
-    return new Intake(new Evaluation(job, draft.shared, platform), draft, plain, columnsToPeek(draft).length > 0);
+    return new Intake(
+      new Evaluation(job, jobOptions.shared, platform),
+      jobOptions,
+      plain,
+      columnsToPeek(jobOptions).length > 0,
+      plan,
+    );
   }
 
   /** For more rows of a stored partial. They are named and chosen as its own were, unless `given` says otherwise. */
   static resume(evaluation: Evaluation, given: AllOptions): Intake {
-    const { job, layout, tallies, run } = evaluation;
+    const { job, plan, tallies, run } = evaluation;
     const targets = job.targets.map((target, index) => ({
       ...target,
       heads: target.heads.map(({ name, settings }, model) => {
         const stored = storedNaming(tallies.at(index)?.origins ?? [], model, settings.task);
-        return { name, options: { ...settings, by: layout?.shapes[index].by, ...stored, ...given } as AllOptions };
+        return { name, options: { ...settings, by: plan?.targets[index].shape.by, ...stored, ...given } as AllOptions };
       }),
     }));
     const { where, fill, label } = targets[0].heads[0].options;
     // A filter on a file's columns means nothing to plain ones.
     const plain = { ...settingsOfTarget(job.targets[0]), ...(label === undefined ? { where, fill } : {}), ...given };
     const takesPlain = job.form === 'report' && namesNoColumn(given);
-    return new Intake(
-      evaluation,
-      { form: job.form as Draft['form'], shared: run, targets },
-      takesPlain ? plain : undefined,
-      false,
-    );
+    return new Intake(evaluation, { form: job.form, shared: run, targets }, takesPlain ? plain : undefined, false);
   }
 
   /** Without rows of its own, takes the classes that another job's rows have shown, unless the options gave them. */
   takeClasses({ targets }: Job): void {
-    const { job, layout, run, platform } = this.evaluation;
-    if (!this.#isOpen || layout) return;
+    const { job, plan, run, platform } = this.evaluation;
+    if (!this.#isOpen || plan) return;
     const own = job.targets.map((target, index) => ({
       ...target,
       heads: target.heads.map((head, model) => {
-        const isGiven = this.#draft.targets[index].heads[model].options.classes !== undefined;
+        const isGiven = this.#jobOptions.targets[index].heads[model].options.classes !== undefined;
         const classes = targets.at(index)?.heads.at(model)?.settings.classes;
         return isGiven ? head : { ...head, settings: { ...head.settings, classes } };
       }),
@@ -136,33 +146,33 @@ export class Intake {
   }
 
   /** Throws unless rows of this job suit those that are there. */
-  #admit(wired: WiredJob): void {
-    if (wired === this.#checked) return;
-    this.takeClasses(wired.job);
-    checkSameShapes(wired.layout.shapes, this.evaluation.layout?.shapes ?? [], 'INVALID_OPTION');
-    checkSameMeaning(this.evaluation.job, wired.job);
-    if (this.evaluation.layout) this.#checked = wired;
+  #admit(plan: CompiledPlan): void {
+    if (plan === this.#checked) return;
+    this.takeClasses(plan);
+    const known = this.evaluation.plan;
+    if (known) checkSameShapes(listShapes(plan), listShapes(known), 'INVALID_OPTION');
+    checkSameMeaning(this.evaluation.job, plan);
+    if (known) this.#checked = plan;
   }
 
-  #addTo(stage: Stage, { wired, lifetime, hasBooleans, ...batch }: Part): Work {
+  #addTo(stage: Stage, { plan, lifetime, hasBooleans, ...batch }: Part): Work {
     if (hasBooleans) stage.open()[0].labels.booleans = true;
-    return stage.addBatch(batch, { lifetime, ...rulesOf({ ...wired, layout: stage.layout }, this.evaluation) });
+    return stage.addBatch(batch, plan.inputs, { lifetime });
   }
 
   /** Adds a batch, for a job that ends at its first failure. */
   add(part: Part): Work {
-    this.#admit(part.wired);
-    return this.#addTo(this.evaluation.inPlace(part.wired.layout), part);
+    this.#admit(part.plan);
+    return this.#addTo(this.evaluation.inPlace(part.plan), part);
   }
 
   /** Adds all of the batches or, if it throws, none. `beforeCommit` sees the evaluation as if they were in. */
   *#addAll(parts: Iterable<Part>, beforeCommit: () => void): Work {
     let stage: Stage | undefined;
     for (const part of parts) {
-      const { layout } = part.wired;
-      if (stage) checkSameShapes(layout.shapes, stage.layout.shapes, 'INVALID_OPTION');
-      else this.#admit(part.wired);
-      stage ??= this.evaluation.stage(layout.shapes, 'INVALID_OPTION', layout);
+      if (stage) checkSameShapes(listShapes(part.plan), listShapes(stage.plan), 'INVALID_OPTION');
+      else this.#admit(part.plan);
+      stage ??= this.evaluation.stage(part.plan);
       yield* this.#addTo(stage, part);
     }
     if (stage) this.evaluation.commit(stage, beforeCommit);
@@ -175,11 +185,9 @@ export class Intake {
     // What follows, such as a merge, may use up the room that waiting rows count on.
     this.#short?.stop();
     if (!table) return;
-    for (const { wired, ...batch } of readNow(table, this.reader)) {
-      const { layout, tallies } = this.evaluation.inPlace(wired.layout);
-      runNow(
-        updateTallies(tallies, batch, { ...rulesOf({ ...wired, layout }, this.evaluation), memoryLimit: Infinity }),
-      );
+    for (const { plan, ...batch } of readNow(table, this.reader)) {
+      const stage = this.evaluation.inPlace(plan);
+      runNow(updateTallies(stage.tallies, batch, batchRules(stage.plan, plan.inputs, Infinity)));
     }
   }
 

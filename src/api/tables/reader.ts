@@ -7,10 +7,10 @@ import type { GivenColumns } from '../../columns/types.js';
 import { valuesOf } from '../../columns/values.js';
 import { floatPrecision, objectsOf, type Vector, vectorOf } from '../../columns/vector.js';
 import type { Lifetime } from '../../engine/batches.js';
-import { type Draft, withDraft } from '../../engine/draft.js';
-import { lengthRequests, noteLengths } from '../../engine/named-input.js';
+import { type CompiledPlan, compile } from '../../engine/compile.js';
+import { explainByOptions, type JobOptions } from '../../engine/draft.js';
+import { columnsToPeek, lengthRequests, noteLengths } from '../../engine/schema.js';
 import { batchRows } from '../../engine/steps.js';
-import { columnsToPeek, type WiredJob, wire } from '../../engine/wiring.js';
 import { quote, RanksumError, relocate } from '../../errors.js';
 import type { Settings } from '../../options/settings.js';
 import type { AllOptions, NamingOptions } from '../../options/types.js';
@@ -20,7 +20,7 @@ import { formOf, unclearForm } from './forms.js';
 
 /** Rows that are ready to be added to an evaluation. */
 export interface Part extends Batch {
-  wired: WiredJob;
+  plan: CompiledPlan;
   /** Absent where the arrays are not the caller's. */
   lifetime?: Lifetime;
   /** See `Columns.hasBooleans`. */
@@ -52,10 +52,10 @@ function copyRun(run: Vector): Vector {
 /** A job's columns under one set of names. */
 class Route {
   readonly fields: Field[] = [];
-  wired: WiredJob;
+  plan: CompiledPlan;
   /** The most rows in the next batch. */
   step = PEEK_STEP;
-  readonly #draft: Draft;
+  readonly #jobOptions: JobOptions;
   readonly #memoryLimit: number;
   readonly #positions = new Map<string, number>();
   readonly #plainNames: NamingOptions | undefined;
@@ -64,17 +64,17 @@ class Route {
   #waiting: Cells[] = [];
   readonly #lengths = new Map<string, number>();
 
-  constructor(draft: Draft, memoryLimit: number, plainNames?: NamingOptions) {
-    this.#draft = draft;
+  constructor(jobOptions: JobOptions, memoryLimit: number, plan: CompiledPlan, plainNames?: NamingOptions) {
+    this.#jobOptions = jobOptions;
     this.#memoryLimit = memoryLimit;
     this.#plainNames = plainNames;
-    this.#peeked = plainNames ? [] : columnsToPeek(draft);
-    this.wired = wire(draft, plainNames && new Map());
-    for (const request of this.wired.wiring.requests) {
+    this.#peeked = plainNames ? [] : columnsToPeek(jobOptions);
+    this.plan = plan;
+    for (const request of this.plan.inputs.requests) {
       const key = this.#key(request);
       if (!this.#positions.has(key)) this.#positions.set(key, this.fields.push(new Field(request)) - 1);
     }
-    if (this.#peeked.length === 0) this.step = batchRows(this.wired, memoryLimit);
+    if (this.#peeked.length === 0) this.step = batchRows(this.plan, memoryLimit);
   }
 
   #key(request: ColumnRequest): string {
@@ -91,7 +91,7 @@ class Route {
   /** The rows, and any that waited for them, unless they have to wait too. */
   *parts(cells: Cells, lifetime?: Lifetime): Generator<Part> {
     if (this.#peeked.length === 0)
-      return yield Object.assign(this.#parse(cells, this.wired.wiring.requests), { wired: this.wired, lifetime });
+      return yield Object.assign(this.#parse(cells, this.plan.inputs.requests), { plan: this.plan, lifetime });
     const hasLists = noteLengths(this.#lengths, this.#peeked, this.#parse(cells, lengthRequests(this.#peeked)));
     this.#waiting.push(
       lifetime === 'call' ? { ...cells, columns: cells.columns.map((runs) => runs.map(copyRun)) } : cells,
@@ -104,9 +104,9 @@ class Route {
     if (this.#waiting.length === 0) return;
     const absent = this.fields.find((field) => this.#peeked.includes(field.name) && field.isAbsent);
     if (absent) throw absent.absence();
-    this.wired = wire(this.#draft, this.#lengths);
+    this.plan = compile(this.#jobOptions, { lengths: this.#lengths });
     this.#peeked = [];
-    this.step = batchRows(this.wired, this.#memoryLimit);
+    this.step = batchRows(this.plan, this.#memoryLimit);
     for (const cells of this.#waiting.splice(0)) yield* this.parts(cells);
   }
 
@@ -123,10 +123,12 @@ export class TableReader {
   rows = 0;
   /** Whether so many rows are held that `readRows` should follow. */
   isFull = false;
-  readonly #draft: Draft;
+  readonly #jobOptions: JobOptions;
   readonly #memoryLimit: number;
   /** Undefined where the options name a table's columns, so that no plain ones are taken. */
   readonly #plainJob: PlainJob | undefined;
+  /** The plan for named columns, if it has been compiled already. */
+  readonly #plan: CompiledPlan | undefined;
   #named: Route | undefined;
   /** By the columns that they have. */
   readonly #plain = new Map<string, Route>();
@@ -134,14 +136,15 @@ export class TableReader {
   /** The row objects whose cells the fields hold. */
   #held = 0;
 
-  constructor(draft: Draft, memoryLimit: number, plainJob: PlainJob | undefined) {
-    this.#draft = draft;
+  constructor(jobOptions: JobOptions, memoryLimit: number, plainJob: PlainJob | undefined, plan?: CompiledPlan) {
+    this.#plan = plan;
+    this.#jobOptions = jobOptions;
     this.#memoryLimit = memoryLimit;
     this.#plainJob = plainJob;
   }
 
   get #route(): Route {
-    this.#named ??= new Route(this.#draft, this.#memoryLimit);
+    this.#named ??= new Route(this.#jobOptions, this.#memoryLimit, this.#plan ?? compile(this.#jobOptions));
     return this.#named;
   }
 
@@ -186,12 +189,15 @@ export class TableReader {
       const key = JSON.stringify([names, labelMatrix]);
       // Without rows, the columns do not show their widths.
       if (length === 0 || this.#plain.has(key)) return [this.#plain.get(key), columns];
-      const draft = {
-        ...this.#draft,
+      const jobOptions = {
+        ...this.#jobOptions,
         plain: { labelMatrix },
         targets: [{ heads: [{ options: { ...options, ...names } }] }],
       };
-      this.#plain.set(key, new Route(draft, this.#memoryLimit, names));
+      this.#plain.set(
+        key,
+        new Route(jobOptions, this.#memoryLimit, compile(jobOptions, { lengths: new Map() }), names),
+      );
       return [this.#plain.get(key), columns];
     } catch (error) {
       const isAtRow = error instanceof RanksumError && error.row !== undefined;
@@ -225,12 +231,12 @@ export class TableReader {
 
   /** Throws for what only all the rows together can show, such as that none of them had a column. */
   checkWhole(): void {
-    const hasZone = this.#draft.targets.some(({ heads }) => heads[0].options.timeZone !== undefined);
+    const hasZone = this.#jobOptions.targets.some(({ heads }) => heads[0].options.timeZone !== undefined);
     try {
       for (const route of [this.#named, ...this.#plain.values()])
         for (const field of route?.fields ?? []) field.checkWhole(hasZone);
     } catch (error) {
-      throw withDraft(error, this.#draft);
+      throw explainByOptions(error, this.#jobOptions);
     }
   }
 
@@ -238,6 +244,6 @@ export class TableReader {
   explain(error: unknown): unknown {
     const isAtRow = error instanceof RanksumError && error.row !== undefined;
     const absent = isAtRow && this.#named?.fields.find((field) => field.name === error.column && field.isAbsent);
-    return withDraft(absent ? absent.absence() : error, this.#draft);
+    return explainByOptions(absent ? absent.absence() : error, this.#jobOptions);
   }
 }

@@ -6,7 +6,7 @@ import { findCut } from '../../columns/cut.js';
 import { keyOfText } from '../../columns/key-text.js';
 import { MAX_SLICES } from '../../columns/slices.js';
 import type { Evaluation } from '../../engine/evaluation.js';
-import type { Layout } from '../../engine/layout.js';
+import type { Plan } from '../../engine/layout.js';
 
 type Values = ArrayLike<unknown>;
 type Named = Record<string, unknown>;
@@ -45,11 +45,7 @@ function areKnown(values: Values, known: ReadonlySet<unknown>): boolean {
 }
 
 /** The numbers that a column takes, where it is of numbers and not of keys. */
-function findRange(
-  name: string,
-  isBy: boolean,
-  { agendas: [{ recipe, heads }] }: Layout,
-): [number, number] | undefined {
+function findRange(name: string, isBy: boolean, { targets: [{ recipe, heads }] }: Plan): [number, number] | undefined {
   const finite: [number, number] = [-Number.MAX_VALUE, Number.MAX_VALUE];
   if (isBy) return typeof findCut(heads[0].settings.cut, name) === 'object' ? finite : undefined;
   if (name === 'weights') return [0, MOST_WEIGHT];
@@ -68,10 +64,10 @@ class WaitingColumn {
   readonly #known = new Set<unknown>();
   #values: Float64Array | unknown[] | undefined;
 
-  constructor(name: string, isBy: boolean, layout: Layout) {
+  constructor(name: string, isBy: boolean, plan: Plan) {
     this.name = name;
     this.isBy = isBy;
-    this.#range = findRange(name, isBy, layout);
+    this.#range = findRange(name, isBy, plan);
     this.#areIds = !isBy && IDS.includes(name);
   }
 
@@ -164,17 +160,17 @@ export class ShortUpdates {
 
   /** Takes note of plain columns whose rows have all been added. It follows a `stop`. */
   learn(table: Named, rows: number, evaluation: Evaluation): void {
-    const layout = evaluation.layout as Layout;
+    const plan = evaluation.plan as Plan;
     const present = NAMES.filter((name) => table[name] !== undefined && table[name] !== null);
     if (this.#columns.length === 0) {
-      const ofBy = layout.shapes[0].by.map((name) => new WaitingColumn(name, true, layout));
-      this.#columns = [...present.map((name) => new WaitingColumn(name, false, layout)), ...ofBy];
+      const ofBy = plan.targets[0].shape.by.map((name) => new WaitingColumn(name, true, plan));
+      this.#columns = [...present.map((name) => new WaitingColumn(name, false, plan)), ...ofBy];
       this.#absent = [...NAMES.filter((name) => !present.includes(name)), 'label'];
     }
     const widest = Math.max(...this.#columns.map((column) => column.find(table).length / rows));
     const affordable = Math.min(MOST_VALUES, evaluation.storage.limit / LIMIT_PER_VALUE) / widest;
     // Known values can still make new slices in a cross of several columns.
-    const crosses = layout.agendas[0].recipe.crosses.filter(({ length }) => length > 1).length;
+    const crosses = plan.targets[0].recipe.crosses.filter(({ length }) => length > 1).length;
     const room = crosses > 0 ? (MAX_SLICES - evaluation.tallies[0].slices.count) / crosses : Infinity;
     const capacity = Math.floor(Math.min(affordable, room));
     if (LEAST_UPDATES * rows > capacity) return;

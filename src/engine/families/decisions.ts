@@ -4,7 +4,7 @@ import { finishDecisions } from '../../metrics/decisions.js';
 import type { DecisionMetric, Request } from '../../metrics/metric.js';
 import type { Work } from '../../work.js';
 import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { deciderOf, isOfPositive, metricDecisionsNeeds } from '../needs.js';
+import { deciderOf, isOfPositive, metricDecisionSpecs } from '../needs.js';
 import type { Family, HeadView } from '../view.js';
 
 /** Rows that were stored for another metric may have any classes. */
@@ -86,7 +86,7 @@ function* readMetrics(view: HeadView, columns: Columns): Work {
 }
 
 export const decisionsFamily: Family<DecisionMetric> = {
-  needs: metricDecisionsNeeds,
+  needs: metricDecisionSpecs,
 
   *tasks({ views }) {
     for (const view of views) {

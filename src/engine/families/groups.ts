@@ -8,18 +8,17 @@ import {
 import type { GroupMetric, Request } from '../../metrics/metric.js';
 import type { KeyedRowsSpec } from '../../state/keyed-rows.js';
 import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { type HeadFacts, isWeighted, type Need } from '../needs.js';
+import { type HeadFacts, isWeighted } from '../needs.js';
 import type { Task } from '../platform.js';
 import type { Family, HeadView, TargetReading } from '../view.js';
 
 const TASKS_PER_THREAD = 4;
 
 /** One state holds every model's scores, so that the rows are grouped once. */
-export function groupsNeed(head: HeadFacts): Need<KeyedRowsSpec> {
+export function keyedRowsSpec(head: HeadFacts): KeyedRowsSpec {
   const { shape, folds } = head;
   const weighted = isWeighted(head) || shape.repeats;
-  const state = { kind: 'keyedRows', models: shape.scores.length, weighted, items: shape.items, folds } as const;
-  return { state, reads: ['groups', 'positives'] };
+  return { kind: 'keyedRows', models: shape.scores.length, weighted, items: shape.items, folds };
 }
 
 export function groupQuestion({ metric, parameter, options }: Request, { shape }: HeadFacts): GroupQuestion {
@@ -55,7 +54,7 @@ function setEstimates(
 
 function* tasks(reading: TargetReading): Iterable<Task> {
   const { tally, heads, views, resources } = reading;
-  const found = reading.find(groupsNeed(heads[0]).state);
+  const found = reading.find(keyedRowsSpec(heads[0]));
   // Every head is asked for the same metrics.
   const questions = views[0].columns('groups').map(([request]) => groupQuestion(request, heads[0]));
   // With items, the groups are read even for no metric, since that finds an item that comes twice.
@@ -93,6 +92,6 @@ function* tasks(reading: TargetReading): Iterable<Task> {
 }
 
 export const groupsFamily: Family<GroupMetric> = {
-  needs: (_request, head) => [groupsNeed(head)],
+  needs: (_request, head) => [keyedRowsSpec(head)],
   tasks,
 };

@@ -17,7 +17,7 @@ import {
 } from '../../sweep/sweep.js';
 import { type Work, waitFor } from '../../work.js';
 import { copyEstimates } from '../estimates.js';
-import { countsRows, orderNeed } from '../needs.js';
+import { countsRows, orderSpec } from '../needs.js';
 import type { Task, Workers } from '../platform.js';
 import type { AskedHead, Family, HeadView, TargetReading } from '../view.js';
 import { areSlicesShared, copiedBundle, type OrderBundle } from './order-bundle.js';
@@ -104,7 +104,7 @@ class HeadOrder {
     const isAsked = (slice: number): boolean => head.followsAllRows || this.#queriesOf(slice).length > 0;
     const slices = this.#reading.slices.filter((slice) => this.#requests.length > 0 || isAsked(slice));
     if (slices.length === 0) return;
-    const { spec, data } = this.#reading.state(orderNeed(head, head.meaning === 'value' ? 'residuals' : 'scores'));
+    const { spec, data } = this.#reading.state(orderSpec(head, head.meaning === 'value' ? 'residuals' : 'scores'));
     const { classes, weighted, folds } = spec;
     const askedOf = (slice: number): OrderQuestions => ({
       settings: head.settings,
@@ -219,7 +219,7 @@ class HeadOrder {
 }
 
 export const orderFamily: Family<OrderMetric> = {
-  needs: (_request, head) => [orderNeed(head)],
+  needs: (_request, head) => [orderSpec(head)],
 
   *tasks({ views }) {
     for (const view of views) yield* new HeadOrder(view).tasks();

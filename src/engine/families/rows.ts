@@ -6,7 +6,7 @@ import type { ChunkColumns } from '../../state/chunks.js';
 import { countExtents, PartIndex } from '../../state/part-index.js';
 import type { Work } from '../../work.js';
 import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { countsRows, keptRowsNeed, sumsNeed, widthOf } from '../needs.js';
+import { countsRows, keptRowsSpec, sumsSpec, widthOf } from '../needs.js';
 import type { Family, HeadView } from '../view.js';
 
 const PIECE_ROWS = 2 ** 18;
@@ -63,14 +63,14 @@ function* readMetric(index: PartIndex, view: HeadView, request: Request<RowsMetr
 }
 
 export const rowsFamily: Family<RowsMetric> = {
-  needs: ({ metric }, head) => [keptRowsNeed(head, [head.model], true), sumsNeed(head, metric.checks?.terms ?? [])],
+  needs: ({ metric }, head) => [keptRowsSpec(head, [head.model], true), sumsSpec(head, metric.checks?.terms ?? [])],
 
   *tasks(reading) {
     let index: PartIndex | undefined;
     for (const view of reading.views) {
       for (const column of view.columns<RowsMetric>('rows')) {
         const parts =
-          index ?? new PartIndex(reading.state(keptRowsNeed(view.head, [view.head.model], true)).data.chunks.list);
+          index ?? new PartIndex(reading.state(keptRowsSpec(view.head, [view.head.model], true)).data.chunks.list);
         index = parts;
         yield { rows: 0, here: () => readMetric(parts, view, ...column) };
       }

@@ -3,7 +3,7 @@ import { finishClassSums } from '../../metrics/over-classes.js';
 import type { SliceSums } from '../../metrics/totals.js';
 import type { Work } from '../../work.js';
 import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { classSumsNeed, isByClass, metricSumsNeeds } from '../needs.js';
+import { classSumsSpec, isByClass, metricSumsSpecs } from '../needs.js';
 import { eachWithPauses } from '../platform.js';
 import type { Family, HeadView } from '../view.js';
 
@@ -20,7 +20,7 @@ function findBasis({ options, className }: Request<SumMetric>, byClass: readonly
 function readMetric(view: HeadView, request: Request<SumMetric>, estimates: Estimates): Work {
   const { head, reading } = view;
   const { metric, parameter } = request;
-  const classSums = isByClass(metric, head) ? view.classSums(classSumsNeed(head, [])) : undefined;
+  const classSums = isByClass(metric, head) ? view.classSums(classSumsSpec(head, [])) : undefined;
   return eachWithPauses(reading.slices, (slice) => {
     const [sums, byClass] = [view.sums(slice), classSums?.(slice)];
     const finish = (without?: number): Outcome =>
@@ -39,7 +39,7 @@ function readMetric(view: HeadView, request: Request<SumMetric>, estimates: Esti
 }
 
 export const sumsFamily: Family<SumMetric> = {
-  needs: metricSumsNeeds,
+  needs: metricSumsSpecs,
 
   *tasks({ views }) {
     for (const view of views)

@@ -16,12 +16,12 @@ import type { Target } from '../job.js';
 export const NO_LABELS = -1;
 
 /** Plain data. Columns go by their index among the requests. */
-export interface Choice {
+export interface RowRules {
   /** The columns that the target's states read, in ascending order. */
   uses: number[];
   where: (Condition & { column: number })[];
   /** The conditions of the other side, which none of its rows may meet. Absent where provably none does. */
-  otherSide?: Choice['where'];
+  otherSide?: RowRules['where'];
   fill: [column: number, value: Key][];
   trials?: number;
 }
@@ -34,10 +34,13 @@ export interface TargetRequests {
   readonly list: readonly ColumnRequest[];
   /** The target's own, so far. */
   readonly used: ReadonlySet<number>;
+  /** The names in `fill` that some target reads. */
+  readonly filled: Set<string>;
+  readonly isSame: SameColumn;
   add(name: string, role: ColumnRequest['role'], listLength?: number, more?: Partial<ColumnRequest>): number;
 }
 
-export function choosesRows({ where, fill, trials }: Choice): boolean {
+export function choosesRows({ where, fill, trials }: RowRules): boolean {
   return where.length + fill.length > 0 || trials !== undefined;
 }
 
@@ -49,7 +52,7 @@ function checkTrials({ item }: AllOptions, settings: Settings): void {
   if (clash) throw invalidOption(`give ${option('trials')} or ${option(clash)}, not both`, 'trials');
 }
 
-function fillsOf(name: string, value: Key, { list, used }: TargetRequests, isSame: SameColumn): Choice['fill'] {
+function findFills(name: string, value: Key, { list, used, isSame }: TargetRequests): RowRules['fill'] {
   const exact = [...used].filter((index) => folded(list[index].name) === folded(name));
   const columns = [...used].filter((index) => exact.includes(index) || isSame(name, list[index].name));
   for (const index of columns) {
@@ -59,18 +62,16 @@ function fillsOf(name: string, value: Key, { list, used }: TargetRequests, isSam
   return columns.map((index) => [index, value]);
 }
 
-/** It is called once the target's other columns have been requested. The names in `fill` that it reads go into `filled`. */
-export function choiceOf(
+/** It is called once the target's other columns have been requested. */
+export function bindRowRules(
   options: AllOptions,
   { heads: [{ settings }], side }: Target,
   requests: TargetRequests,
-  isSame: SameColumn,
-  filled: Set<string>,
-): Choice {
+): RowRules {
   if (options.trials !== undefined) checkTrials(options, settings);
   const trials = options.trials === undefined ? undefined : requests.add(options.trials, 'value');
   const uses = [...requests.used].sort((a, b) => a - b);
-  const request = (texts: readonly string[] = [], from?: string): Choice['where'] =>
+  const request = (texts: readonly string[] = [], from?: string): RowRules['where'] =>
     texts.map((text) => {
       const condition = parseCondition(text, settings.timeZone, from);
       return { ...condition, column: requests.add(condition.name, 'condition', undefined, { condition }) };
@@ -79,8 +80,8 @@ export function choiceOf(
   const others = side?.role === 'candidate' ? request(side.baseline, 'baselineWhere') : undefined;
   const otherSide = others && !areDisjoint(where, others) ? others : undefined;
   const fill = Object.entries(options.fill ?? {}).flatMap(([name, value]) => {
-    const fills = fillsOf(name, value, requests, isSame);
-    if (fills.length > 0) filled.add(name);
+    const fills = findFills(name, value, requests);
+    if (fills.length > 0) requests.filled.add(name);
     return fills;
   });
   return { uses, where, otherSide, fill, trials };

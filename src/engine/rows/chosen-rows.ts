@@ -12,16 +12,15 @@ import { option, quote, RanksumError } from '../../errors.js';
 import { keepBoth, setRows } from '../../kernel/keys/arrays.js';
 import type { Recipe } from '../../partial/recipe.js';
 import type { Note } from '../../results.js';
-import { type Choice, NO_LABELS } from './choice.js';
+import { NO_LABELS, type RowRules } from './choice.js';
 import { gapAt, gapLevels, withValue } from './gaps.js';
 import { areCounts, countTrials, type Expansion, expand } from './trials.js';
 
-/** What choosing rows needs of a target's wiring. */
-export interface Chooser {
+/** What choosing rows needs of a target's inputs. */
+export interface Chooser extends RowRules {
   labels: number;
   /** First, the columns of the labels where each class has one. */
   perClass?: (number[] | undefined)[];
-  choice: Choice;
 }
 
 export interface ChosenRows extends Partial<Pick<Expansion, 'repeats'>> {
@@ -74,7 +73,7 @@ export class RowChooser {
     this.#recipe = recipe;
     this.#requests = requests;
     this.#columns = [...batch.columns];
-    for (const [index, value] of target.choice.fill) {
+    for (const [index, value] of target.fill) {
       const levels = this.#gaps(index);
       if (!levels) continue;
       this.#columns[index] = withValue(this.#columns[index], requests[index], levels, MISSING, value);
@@ -103,7 +102,7 @@ export class RowChooser {
   }
 
   /** 1 for each row that meets one of the target's conditions. */
-  meet({ column }: Choice['where'][number]): Uint8Array {
+  meet({ column }: RowRules['where'][number]): Uint8Array {
     const met = toKeyColumn(this.#columns[column]) as Uint8Array;
     const levels = this.#levelsOf(column);
     // A row without a partner holds a stand-in.
@@ -124,7 +123,7 @@ export class RowChooser {
 
   /** A cell that cannot be compared is an error, unless another condition leaves its row out. */
   #filter(): void {
-    const { where } = this.#target.choice;
+    const { where } = this.#target;
     for (const condition of where) {
       const levels = this.#levelsOf(condition.column);
       const met = this.meet(condition);
@@ -137,7 +136,7 @@ export class RowChooser {
     }
   }
 
-  #checkOneSide(otherSide: Choice['where']): void {
+  #checkOneSide(otherSide: RowRules['where']): void {
     const inBoth = otherSide.reduce(
       (kept, condition) => keepBoth(this.meet(condition), kept),
       this.#kept as Uint8Array,
@@ -189,15 +188,14 @@ export class RowChooser {
 
   #take(rows: Uint32Array | undefined): Batch {
     const columns: Vector[] = [];
-    for (const index of this.#target.choice.uses) columns[index] = { ...this.#columns[index], flaws: undefined };
+    for (const index of this.#target.uses) columns[index] = { ...this.#columns[index], flaws: undefined };
     const batch = { ...this.#batch, columns };
     return rows ? takeBatch(batch, rows) : batch;
   }
 
   /** The rows that were in `before` the checks, are out now, and have sound labels. */
   #takeDropped(before: Uint8Array | undefined): ChosenRows['dropped'] {
-    const { labels, perClass, choice } = this.#target;
-    const { trials } = choice;
+    const { labels, perClass, trials } = this.#target;
     const indexes = [...(perClass?.[0] ?? [labels]), ...(trials === undefined ? [] : [trials])];
     const flaws = indexes.flatMap((index) => this.#levelsOf(index) ?? []);
     const counts =
@@ -211,10 +209,9 @@ export class RowChooser {
   }
 
   choose(): ChosenRows {
-    const { labels, choice } = this.#target;
+    const { labels, uses, where, otherSide, trials } = this.#target;
     const batch = this.#batch;
     const at = (index: number): FloatArray => toKeyColumn(this.#columns[index]) as FloatArray;
-    const { trials } = choice;
     /** The rows that are out so far, as they count. */
     const countOut = (): number => {
       const kept = this.#kept;
@@ -223,12 +220,12 @@ export class RowChooser {
       return kept.length - setRows(kept).length;
     };
     this.#filter();
-    if (choice.otherSide) this.#checkOneSide(choice.otherSide);
+    if (otherSide) this.#checkOneSide(otherSide);
     const filteredRows = countOut();
     if (trials !== undefined) this.#skipEmpty(at(trials), at(labels), this.#levelsOf(trials));
-    const hasGaps = choice.uses.some((index) => this.#levelsOf(index));
+    const hasGaps = uses.some((index) => this.#levelsOf(index));
     const beforeChecks = hasGaps ? this.#kept?.slice() : undefined;
-    for (const index of choice.uses) this.#check(index);
+    for (const index of uses) this.#check(index);
     const out = hasGaps ? countOut() : filteredRows;
     for (const [message, levels] of this.#filled) this.#note('FILLED', message, this.#countMissing(levels));
     let rows = this.#kept?.includes(0) ? setRows(this.#kept) : undefined;
@@ -248,7 +245,7 @@ export class RowChooser {
       repeats: expansion?.repeats,
       rows,
       batch: this.#take(rows),
-      filteredRows: choice.where.length > 0 ? filteredRows : undefined,
+      filteredRows: where.length > 0 ? filteredRows : undefined,
       droppedRows: out - filteredRows,
       dropped: out > filteredRows && labels !== NO_LABELS ? this.#takeDropped(beforeChecks) : undefined,
       notes: this.#notes,

@@ -5,7 +5,7 @@ import type { Settings } from '../../options/settings.js';
 import { allBands, type Bands, edgesBetween, weightOf } from '../../sweep/bands.js';
 import { areProbabilities, calibrationQuery } from '../../sweep/calibration.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
-import { orderNeed } from '../needs.js';
+import { orderSpec } from '../needs.js';
 import { notesAbout, type Section, whyNoScoreTable } from './section.js';
 import { probabilityThreshold } from './thresholds.js';
 
@@ -41,7 +41,7 @@ function edgesOf(settings: Settings, all: Bands): number[] {
 
 export const calibration: Section = {
   readsClasses: true,
-  needs: (head) => whyNoScoreTable(head) ?? [orderNeed(head)],
+  needs: (head) => whyNoScoreTable(head) ?? [orderSpec(head)],
   followsAllRows: ({ settings }) => isByQuantile(settings),
   queries: ({ settings }, { overall }) => [queryOf(settings, overall)],
 

@@ -6,7 +6,7 @@ import { requestOf } from '../../metrics/names.js';
 import { hasTwoClasses } from '../../options/settings.js';
 import type { ClassReportRow } from '../../results.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
-import { decisionsNeeds, type HeadFacts, orderNeed } from '../needs.js';
+import { decisionSpecs, type HeadFacts, orderSpec } from '../needs.js';
 import type { HeadView, TargetReading } from '../view.js';
 import { notesAbout, type Section } from './section.js';
 
@@ -19,7 +19,7 @@ function mayBeRanked({ shape, model, settings }: HeadFacts): boolean {
 }
 
 function isRanked(head: HeadFacts, reading: TargetReading): boolean {
-  return mayBeRanked(head) && reading.find(orderNeed(head).state) !== undefined;
+  return mayBeRanked(head) && reading.find(orderSpec(head)) !== undefined;
 }
 
 type Ranking = Pick<ClassReportRow, 'rocAuc' | 'averagePrecision'>;
@@ -51,10 +51,10 @@ export const classes: Section = {
     if (!shape.scores[model] && !shape.predicted[model]) return 'needs scores or predicted labels';
     if (shape.scores[model] && !hasTwoClasses(settings) && !settings.classes)
       return `needs ${option('classes')} to read the scores`;
-    return decisionsNeeds(head, false);
+    return decisionSpecs(head, false);
   },
 
-  wishes: (head) => (mayBeRanked(head) ? [orderNeed(head)] : []),
+  wishes: (head) => (mayBeRanked(head) ? [orderSpec(head)] : []),
 
   queries(head, { reading, slice }, isOptional) {
     if (!isRanked(head, reading) || (isOptional && slice > 0)) return [];

@@ -1,7 +1,7 @@
 import { checkClassCount, MAX_CONFUSION_CLASSES } from '../../columns/classes.js';
 import { option, RanksumError } from '../../errors.js';
 import { confusionOf } from '../../metrics/class-table.js';
-import { decisionsNeeds, widthOf } from '../needs.js';
+import { decisionSpecs, widthOf } from '../needs.js';
 import type { HeadView } from '../view.js';
 import { hasOnlyGrades, notesAbout, type Section } from './section.js';
 
@@ -28,7 +28,7 @@ export const confusion: Section = {
     const { settings, shape, model } = head;
     if (settings.task === 'regression' || shape.labelMatrix || hasOnlyGrades(head, requests)) return undefined;
     if (!(shape.scores[model] || shape.predicted[model])) return undefined;
-    return isOptional && widthOf(head) > MAX_CONFUSION_CLASSES ? undefined : decisionsNeeds(head, true);
+    return isOptional && widthOf(head) > MAX_CONFUSION_CLASSES ? undefined : decisionSpecs(head, true);
   },
 
   fields(view, slice, isOptional) {

@@ -4,7 +4,7 @@ import type { Curves } from '../../results.js';
 import { areProbabilities, calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
 import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
-import { type HeadFacts, orderNeed, widthOf } from '../needs.js';
+import { type HeadFacts, orderSpec, widthOf } from '../needs.js';
 import type { HeadView } from '../view.js';
 import { hasOnlyGrades, type Section } from './section.js';
 
@@ -71,7 +71,7 @@ export const curves: Section = {
     const { shape, model, meaning } = head;
     if (!shape.scores[model] || (shape.labelMatrix && meaning === 'soft') || hasOnlyGrades(head, requests))
       return undefined;
-    return [orderNeed(head, meaning === 'value' ? 'residuals' : 'scores')];
+    return [orderSpec(head, meaning === 'value' ? 'residuals' : 'scores')];
   },
 
   queries(head, { slice }) {

@@ -1,11 +1,11 @@
 import { NO_POSITIVES } from '../../metrics/metric.js';
 import { gainsQuery, gainsRows } from '../../metrics/score-tables.js';
-import { orderNeed } from '../needs.js';
+import { orderSpec } from '../needs.js';
 import { notesAbout, type Section, whyNoScoreTable } from './section.js';
 
 export const gains: Section = {
   readsClasses: true,
-  needs: (head) => whyNoScoreTable(head) ?? [orderNeed(head)],
+  needs: (head) => whyNoScoreTable(head) ?? [orderSpec(head)],
   queries: ({ settings }) => [gainsQuery(settings)],
 
   fields(view, slice) {

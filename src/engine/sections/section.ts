@@ -1,8 +1,9 @@
 import { option } from '../../errors.js';
 import type { Outcome, Request } from '../../metrics/metric.js';
 import type { Findings, Note, Report } from '../../results.js';
+import type { StateSpec } from '../../state/kinds.js';
 import type { Query } from '../../sweep/sweep.js';
-import type { HeadFacts, Need } from '../needs.js';
+import type { HeadFacts } from '../needs.js';
 import type { HeadView, SweepPlace } from '../view.js';
 
 export type Fields = Partial<Findings & Pick<Report, 'curves'>>;
@@ -10,9 +11,9 @@ export type Fields = Partial<Findings & Pick<Report, 'curves'>>;
 /** A table or a set of curves that `include` adds to a report. */
 export interface Section {
   /** Where the head has no such thing: the reason, for an error, or undefined to leave it out in silence. */
-  needs(head: HeadFacts, requests: readonly Request[], isOptional: boolean): Need[] | string | undefined;
+  needs(head: HeadFacts, requests: readonly Request[], isOptional: boolean): StateSpec[] | string | undefined;
   /** What it can do without, where stored partials lack it. */
-  wishes?(head: HeadFacts): Need[];
+  wishes?(head: HeadFacts): StateSpec[];
   /** What it reads from the sweep of a slice. It must ask the same of every slice but slice 0. */
   queries?(head: HeadFacts, place: SweepPlace, isOptional: boolean): Query[];
   /** Whether what it asks of the slices follows from the sweep of all rows. */

@@ -1,5 +1,5 @@
 import { roundThresholds, thresholdRows, thresholdsQuery } from '../../metrics/score-tables.js';
-import { type HeadFacts, orderNeed } from '../needs.js';
+import { type HeadFacts, orderSpec } from '../needs.js';
 import type { TargetReading } from '../view.js';
 import { notesAbout, type Section, whyNoScoreTable } from './section.js';
 
@@ -9,7 +9,7 @@ function findCutoffs({ settings, model }: HeadFacts, { tally }: TargetReading): 
 
 export const thresholdTable: Section = {
   readsClasses: true,
-  needs: (head) => whyNoScoreTable(head) ?? [orderNeed(head)],
+  needs: (head) => whyNoScoreTable(head) ?? [orderSpec(head)],
   queries: (head, { reading }) => [thresholdsQuery(findCutoffs(head, reading))],
 
   fields(view, slice) {

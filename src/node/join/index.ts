@@ -1,8 +1,9 @@
 // Jobs whose columns come from several inputs. The joined ones are read into memory, and the job's own files pass by them.
-import type { Draft } from '../../engine/draft.js';
-import { addBatch } from '../../engine/named-input.js';
+
+import { compile } from '../../engine/compile.js';
+import type { JobOptions } from '../../engine/draft.js';
 import { scan } from '../../engine/scan.js';
-import { columnsToPeek, type ListLengths, wire } from '../../engine/wiring.js';
+import { columnsToPeek, type ListLengths } from '../../engine/schema.js';
 import { option, RanksumError } from '../../errors.js';
 import { type Opener, type Reader, readOptionsOf, skipsOf } from '../reader.js';
 import type { FileStep } from '../scan/index.js';
@@ -23,7 +24,7 @@ async function findLengths(sources: readonly Source[], peeked: readonly string[]
 }
 
 /** The caller never named the columns of a TREC run, so an error about one says how to name others. */
-function withNamingAdvice(error: unknown, given: Draft): unknown {
+function withNamingAdvice(error: unknown, given: JobOptions): unknown {
   const isImplied = given.targets[0].heads[0].options.group === undefined && given.shared.judgments !== undefined;
   if (!isImplied || !(error instanceof RanksumError) || !['query', 'item'].includes(error.column ?? '')) return error;
   const advice = `; ${option('judgments')} needs ${option('group')} and ${option('item')}, columns that both files have`;
@@ -33,23 +34,23 @@ function withNamingAdvice(error: unknown, given: Draft): unknown {
 /** With `isShard`, the rows are only some of the job's, and are kept as a partial. */
 export async function joinedReader(
   paths: readonly string[],
-  given: Draft,
+  given: JobOptions,
   open: Opener,
   isShard: boolean,
 ): Promise<Reader> {
   const { judgments: judged, candidateRun } = given.shared;
   const isSecondRun = candidateRun !== undefined;
   const graded = judged === undefined ? given : withJudgments(given);
-  const draft = isSecondRun ? withSecondRun(graded, candidateRun) : graded;
-  checkJoin(paths, draft.shared);
-  const { join = {}, inOrder, headerless } = draft.shared;
-  const on = [...new Set([draft.shared.on ?? []].flat())];
-  const first = wire(draft, undefined, sameColumns(Object.keys(join)));
+  const jobOptions = isSecondRun ? withSecondRun(graded, candidateRun) : graded;
+  checkJoin(paths, jobOptions.shared);
+  const { join = {}, inOrder, headerless } = jobOptions.shared;
+  const on = [...new Set([jobOptions.shared.on ?? []].flat())];
+  const first = compile(jobOptions, { isSame: sameColumns(Object.keys(join)) });
   if (isSecondRun) checkTwoRuns(first);
 
   const labels = labelIndexes(first).flat();
-  const options = readOptionsOf(draft, first.wiring);
-  const { group = '', item = '', rank } = draft.targets[0].heads[0].options;
+  const options = readOptionsOf(jobOptions, first.inputs);
+  const { group = '', item = '', rank } = jobOptions.targets[0].heads[0].options;
   if (judged !== undefined) {
     options.columns = options.columns.filter((_, index) => !labels.includes(index));
     options.ranking = { holds: 'run', group, item, value: rank ?? 'score' };
@@ -59,20 +60,24 @@ export async function joinedReader(
     join,
     on,
     headerless: headerless === undefined ? undefined : [headerless].flat(),
-    labels: judged === undefined ? labels.map((index) => first.wiring.requests[index].name) : [],
+    labels: judged === undefined ? labels.map((index) => first.inputs.requests[index].name) : [],
     isUnlabelled: labels.length === 0,
     options,
     isSecondRun,
     // A position or a judgment would be misread if some files went unseen.
-    skips: inOrder || judged !== undefined ? undefined : skipsOf(first.wiring),
+    skips: inOrder || judged !== undefined ? undefined : skipsOf(first.inputs),
   };
   const sources = await openSources(sought, open).catch((error) => Promise.reject(withNamingAdvice(error, given)));
-  const wired = wire(draft, await findLengths(sources, columnsToPeek(draft)), sameColumns(Object.keys(join), sources));
-  const judgments = judged === undefined ? undefined : await Judgments.open(judged, draft, wired, options, open);
-  const joins = new Joins(wired, sources, on, judgments?.indexes ?? [], isSecondRun);
+  // The inputs only have a say in a job with lists to count, or with columns to fill under another of their names.
+  const peeked = columnsToPeek(jobOptions);
+  const isOpen = peeked.length > 0 || jobOptions.targets.some(({ heads }) => heads[0].options.fill);
+  const schema = { lengths: await findLengths(sources, peeked), isSame: sameColumns(Object.keys(join), sources) };
+  const plan = isOpen ? compile(jobOptions, schema) : first;
+  const judgments = judged === undefined ? undefined : await Judgments.open(judged, jobOptions, plan, options, open);
+  const joins = new Joins(plan, sources, on, judgments?.indexes ?? [], isSecondRun);
 
   return {
-    wired,
+    plan,
     async start({ run, storage }, { pacer }) {
       const loading = { run, pacer, memoryLimit: storage.limit, bytes: 0, needsDigest: isShard };
       const steps = [(await joins.load(loading)) as FileStep];
@@ -80,11 +85,11 @@ export async function joinedReader(
       return { files: joins.files, steps: judgments ? [...steps, judgments] : steps };
     },
     async finish(evaluation, { pacer }) {
-      const stage = evaluation.inPlace(wired.layout);
+      const stage = evaluation.inPlace(plan);
       if (!judgments) return joins.finish(stage.tallies, isShard);
       if (isSecondRun)
         await scan([joins.secondRunOnly()], [judgments], {
-          add: (batch) => pacer.run(addBatch(evaluation, wired, batch)),
+          add: (batch) => pacer.run(evaluation.addBatch(plan, batch)),
         });
       else joins.checkWholeLists();
       const notes = isSecondRun ? [] : joins.finish(stage.tallies, isShard);

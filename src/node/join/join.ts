@@ -3,9 +3,9 @@ import type { Batch } from '../../columns/batch.js';
 import { parseValue } from '../../columns/parse/index.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { asPicks, pick, type Vector } from '../../columns/vector.js';
+import type { CompiledPlan } from '../../engine/compile.js';
 import { NO_LABELS } from '../../engine/rows/choice.js';
 import { recordMatches } from '../../engine/unused-labels.js';
-import type { WiredJob } from '../../engine/wiring.js';
 import { option, type Place, printable, RanksumError } from '../../errors.js';
 import type { Tally } from '../../partial/tally.js';
 import type { Note } from '../../results.js';
@@ -20,8 +20,8 @@ const MOST_SENT_VALUES = 2 ** 14;
 const REMEDY = `a joined input needs one row for each key, so remove one, or add a column to ${option('on')}`;
 
 /** By target: the requests of its true labels. */
-export function labelIndexes({ wiring }: WiredJob): number[][] {
-  return wiring.targets.map(({ labels, perClass }) => perClass?.[0] ?? (labels === NO_LABELS ? [] : [labels]));
+export function labelIndexes({ inputs }: CompiledPlan): number[][] {
+  return inputs.targets.map(({ labels, perClass }) => perClass?.[0] ?? (labels === NO_LABELS ? [] : [labels]));
 }
 
 function unequalCounts(reason: string, place: Place): RanksumError {
@@ -43,7 +43,7 @@ interface Join {
 export class Joins {
   /** The job's own files, with the columns that the step needs of them. */
   readonly files: OpenFiles;
-  readonly #wired: WiredJob;
+  readonly #plan: CompiledPlan;
   readonly #main: Source;
   readonly #own: JoinPlan['own'];
   readonly #joins: Join[];
@@ -51,10 +51,10 @@ export class Joins {
   #rows = 0;
 
   /** `answered` are the requests that no source answers. A second run holds all the others, for the items that only it has. */
-  constructor(wired: WiredJob, sources: Source[], on: readonly string[], answered: number[], isSecondRun: boolean) {
+  constructor(plan: CompiledPlan, sources: Source[], on: readonly string[], answered: number[], isSecondRun: boolean) {
     const [main, ...joined] = sources;
-    const { requests } = wired.wiring;
-    const labels = labelIndexes(wired).flat();
+    const { requests } = plan.inputs;
+    const labels = labelIndexes(plan).flat();
     const indexesIn = ({ columns, twins }: Source): number[] =>
       [...requests.keys()].filter((index) => {
         const { name } = requests[index];
@@ -64,9 +64,9 @@ export class Joins {
       const { name } = requests[index];
       return { ...requests[index], name: columns.get(name) ?? name };
     };
-    const keys = on.map((name) => keyRequest(name, wired.job.targets[0].heads[0].settings.timeZone));
+    const keys = on.map((name) => keyRequest(name, plan.targets[0].heads[0].settings.timeZone));
     const ownIndexes = indexesIn(main);
-    this.#wired = wired;
+    this.#plan = plan;
     this.#main = main;
     this.#own = ownIndexes.map((index, at) => [index, keys.length + at]);
     this.files = main.input.files([...keys, ...ownIndexes.map((index) => requestIn(main, index))]);
@@ -86,15 +86,15 @@ export class Joins {
     });
   }
 
-  #plan(isShared: boolean): JoinPlan {
-    const { wiring, layout } = this.#wired;
-    const labels = labelIndexes(this.#wired).flat();
+  #planJoin(isShared: boolean): JoinPlan {
+    const { inputs, targets } = this.#plan;
+    const labels = labelIndexes(this.#plan).flat();
     return {
       own: this.#own,
       joins: this.#joins.map((join) => ({ ...join, table: isShared ? join.table.shared : join.table.data })),
       toleratesLone:
-        layout.agendas.some(({ recipe }) => recipe.dropMissing) ||
-        wiring.targets.some(({ choice }) => choice.fill.some(([index]) => labels.includes(index))),
+        targets.some(({ recipe }) => recipe.dropMissing) ||
+        inputs.targets.some(({ fill }) => fill.some(([index]) => labels.includes(index))),
     };
   }
 
@@ -115,7 +115,7 @@ export class Joins {
   async load(loading: Loading): Promise<FileStep<Partners[][]>> {
     const tables = this.#joins.map(({ table }) => table);
     for (const table of tables) await table.load(loading);
-    const plan = this.#plan(false);
+    const plan = this.#planJoin(false);
     const isInOrder = tables.some(({ index }) => index === undefined);
     const find = isInOrder ? (batch: Batch) => this.#pairInOrder(batch) : partnerFinder(plan);
     const mark = (partners: Partners[]): void => partners.forEach((own, join) => void tables[join].mark(own));
@@ -126,7 +126,7 @@ export class Joins {
         mark(partners);
         return joinBatch(batch, plan, partners, (join, row) => tables[join].placeOf(row));
       },
-      remote: staysHere ? undefined : () => ({ name: 'partners', data: this.#plan(true) }),
+      remote: staysHere ? undefined : () => ({ name: 'partners', data: this.#planJoin(true) }),
       merge: (found) => found.forEach(mark),
     };
   }
@@ -134,7 +134,7 @@ export class Joins {
   /** The items that only the second run retrieved, as rows that the first run lacks. */
   secondRunOnly(): Batch {
     const [{ table, indexes }] = this.#joins;
-    const { requests } = this.#wired.wiring;
+    const { requests } = this.#plan.inputs;
     const rows = table.unusedRows();
     const own = this.#own.map(([index]) => index);
     const columns: Vector[] = [];
@@ -151,7 +151,7 @@ export class Joins {
 
   /** A joined model that retrieved more items than the job's own lists hold would be judged without them. */
   checkWholeLists(): void {
-    const { requests, targets } = this.#wired.wiring;
+    const { requests, targets } = this.#plan.inputs;
     const item = requests[targets[0].items as number].name;
     for (const { table, indexes } of this.#joins) {
       const ranks = indexes.some((index) => requests[index].role === 'score');
@@ -170,10 +170,10 @@ export class Joins {
   #checkLabels({ table, indexes }: Join, tallies: Tally[], isShard: boolean): void {
     const { rows, keyless, digest, used, shape } = table;
     const isExempt = this.#main.input.notes.some(({ code }) => code === 'SKIPPED_FILES');
-    for (const [target, labels] of labelIndexes(this.#wired).entries()) {
+    for (const [target, labels] of labelIndexes(this.#plan).entries()) {
       if (!labels.some((index) => indexes.includes(index))) continue;
       if (isShard) recordMatches(tallies[target].facts, digest, rows + keyless, isExempt ? undefined : used);
-      if (isShard || isExempt || this.#wired.job.targets[target].heads[0].settings.unusedLabels === 'ignore') continue;
+      if (isShard || isExempt || this.#plan.targets[target].heads[0].settings.unusedLabels === 'ignore') continue;
       const unused = table.unusedRows();
       if (unused.length + keyless === 0) continue;
       const first =

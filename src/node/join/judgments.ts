@@ -3,9 +3,9 @@ import type { Batch } from '../../columns/batch.js';
 import { listed } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { fromKeyColumn, toKeyColumn } from '../../columns/vector.js';
-import type { Draft } from '../../engine/draft.js';
+import type { CompiledPlan } from '../../engine/compile.js';
+import type { JobOptions } from '../../engine/draft.js';
 import type { RowStep } from '../../engine/scan.js';
-import type { WiredJob } from '../../engine/wiring.js';
 import { option, RanksumError } from '../../errors.js';
 import type { KeyIndex } from '../../kernel/keys/key-index.js';
 import { KeyTable, NOT_FOUND } from '../../kernel/keys/table.js';
@@ -23,11 +23,11 @@ import { type Judged, Unretrieved } from './unretrieved.js';
 const BEIR = ['query-id', 'corpus-id', 'score'];
 
 /** Whether the file has no grades, and so only lists what is relevant. */
-async function lacksGrades(input: OpenInput, grades: string, path: string, draft: Draft): Promise<boolean> {
-  const isNamed = draft.targets.some(({ heads }) => heads[0].options.label !== undefined);
+async function lacksGrades(input: OpenInput, grades: string, path: string, jobOptions: JobOptions): Promise<boolean> {
+  const isNamed = jobOptions.targets.some(({ heads }) => heads[0].options.label !== undefined);
   const found = isNamed ? undefined : await input.lacks(grades);
   // Any other column may be the grade, and to pass over it would give another number.
-  const isFilled = draft.targets.every(({ heads }) => String(heads[0].options.fill?.label) === '1');
+  const isFilled = jobOptions.targets.every(({ heads }) => String(heads[0].options.fill?.label) === '1');
   if (!found || found.length <= 2 || isFilled) return Boolean(found);
   const remedy = `name the grades with ${option('label')} or, if every row is relevant, set ${option('fill', 'label=1')}`;
   const place = { file: path, column: 'label', option: 'label' };
@@ -42,12 +42,12 @@ export class Judgments implements RowStep {
 
   static async open(
     path: string,
-    draft: Draft,
-    wired: WiredJob,
+    jobOptions: JobOptions,
+    plan: CompiledPlan,
     options: ReadOptions,
     open: Opener,
   ): Promise<Judgments> {
-    const { requests, targets } = wired.wiring;
+    const { requests, targets } = plan.inputs;
     const labels = [...new Set(targets.map((target) => target.labels))];
     const keys = [targets[0].groups, targets[0].items].map((index = 0) =>
       keyRequest(requests[index].name, requests[index].timeZone),
@@ -73,7 +73,7 @@ export class Judgments implements RowStep {
       if (isKey(index) || (await input.lacks(requests[index].name)) === undefined) held.push(index);
     const isImplicit =
       !(await input.lacks(inFile(keys[0]).name)) &&
-      (await lacksGrades(input, own.get('label') ?? 'label', path, draft));
+      (await lacksGrades(input, own.get('label') ?? 'label', path, jobOptions));
     const heldRequests = held.map((index) => requests[index]);
     const table = new JoinedTable({
       path,
@@ -84,11 +84,11 @@ export class Judgments implements RowStep {
       allowsRepeats: true,
       remedy: 'an item needs one grade in its group, so remove one',
     });
-    return new Judgments(wired, table, labels, held, isImplicit);
+    return new Judgments(plan, table, labels, held, isImplicit);
   }
 
   private constructor(
-    private readonly wired: WiredJob,
+    private readonly plan: CompiledPlan,
     private readonly table: JoinedTable,
     /** The job's requests that the judgments answer: those of the labels. */
     readonly indexes: number[],
@@ -98,24 +98,24 @@ export class Judgments implements RowStep {
   ) {}
 
   async load(loading: Loading): Promise<void> {
-    const { table, wired, held } = this;
+    const { table, plan, held } = this;
     await table.load({ ...loading, needsDigest: false }, (piece) =>
       this.isImplicit
         ? { ...piece, columns: [fromKeyColumn(new Uint8Array(piece.rows).fill(1)), ...piece.columns] }
         : piece,
     );
     const columns = new Map(held.map((index, at) => [index, table.data.columns[at]]));
-    const groupColumn = table.data.columns[held.indexOf(wired.wiring.targets[0].groups as number)];
+    const groupColumn = table.data.columns[held.indexOf(plan.inputs.targets[0].groups as number)];
     const groups = this.#groupCodes.add(toKeyColumn(groupColumn), 'groups').subarray(0, table.rows);
     const hasList = new Uint8Array(this.#groupCodes.size);
     this.#judged = { table, columns, groups, hasList, groupName: (code) => this.#groupCodes.text(code) };
-    this.#unretrieved = wired.wiring.targets.map((_, target) => new Unretrieved(this.#judged, wired, target));
+    this.#unretrieved = plan.inputs.targets.map((_, target) => new Unretrieved(this.#judged, plan, target));
   }
 
   /** A batch of the run with its grades. */
   apply(given: Batch): Batch {
     const { table, indexes } = this;
-    const [{ groups: group = 0, items: item = 0 }] = this.wired.wiring.targets;
+    const [{ groups: group = 0, items: item = 0 }] = this.plan.inputs.targets;
     const columns = [...given.columns];
     const partners = findPartners(table.data, table.index as KeyIndex, [columns[group], columns[item]], given.placeOf);
     const groups = this.#groupCodes.find(toKeyColumn(columns[group]), 'groups');

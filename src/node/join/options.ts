@@ -1,7 +1,7 @@
 // What the options of joins and judgments demand of a job, and what they imply. No file has been opened yet.
 import { parseCondition } from '../../columns/conditions/condition.js';
-import { atHead, type Draft, type DraftHead } from '../../engine/draft.js';
-import type { WiredJob } from '../../engine/wiring.js';
+import type { CompiledPlan } from '../../engine/compile.js';
+import { atHead, type HeadOptions, type JobOptions } from '../../engine/draft.js';
 import { option, quote } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { AllOptions } from '../../options/types.js';
@@ -57,24 +57,24 @@ function checkJudged(options: AllOptions, first: AllOptions): void {
       refuse(name, `keeps lists whole, so ${option(name)} cannot use its grades: ${remedy}`);
 }
 
-/** The draft with what judgments imply: the ranking task and, unless they are named, the columns of a TREC run. */
-export function withJudgments(draft: Draft): Draft {
-  const withImplied = (head: DraftHead): DraftHead => {
-    const isUnnamed = draft.shared.format === 'trec' || (head.options.group ?? head.options.item) === undefined;
+/** The options with what judgments imply: the ranking task and, unless they are named, the columns of a TREC run. */
+export function withJudgments(jobOptions: JobOptions): JobOptions {
+  const withImplied = (head: HeadOptions): HeadOptions => {
+    const isUnnamed = jobOptions.shared.format === 'trec' || (head.options.group ?? head.options.item) === undefined;
     return {
       ...head,
       options: { task: 'ranking', ...(isUnnamed && { group: 'query', item: 'item' }), ...head.options },
     };
   };
-  const targets = draft.targets.map((target) => ({ ...target, heads: target.heads.map(withImplied) }));
+  const targets = jobOptions.targets.map((target) => ({ ...target, heads: target.heads.map(withImplied) }));
   for (const head of targets.flatMap(({ heads }) => heads))
     atHead(head, () => checkJudged(head.options, targets[0].heads[0].options));
-  return { ...draft, targets };
+  return { ...jobOptions, targets };
 }
 
-/** The draft of two runs as that of the first, with the second joined to it by query and item. */
-export function withSecondRun(draft: Draft, path: string): Draft {
-  const [target] = draft.targets;
+/** The options of two runs as that of the first, with the second joined to it by query and item. */
+export function withSecondRun(jobOptions: JobOptions, path: string): JobOptions {
+  const [target] = jobOptions.targets;
   const [baseline, candidate] = target.heads;
   const { group, item, where = [], rank } = candidate.options;
   const on = [group, item] as string[];
@@ -82,20 +82,24 @@ export function withSecondRun(draft: Draft, path: string): Draft {
     const reason = `with two runs, ${option('where')} takes only the query and the item, since each run has its own other columns`;
     throw invalidOption(`${reason}: to shorten the lists, give the metrics a cut-off, as in ndcg@10`, 'where');
   }
-  const side = ({ options }: DraftHead, name: string | undefined, prefix: string): DraftHead => ({
+  const side = ({ options }: HeadOptions, name: string | undefined, prefix: string): HeadOptions => ({
     name,
     options: {
       ...options,
       ...(rank === undefined ? { score: prefix + options.score } : { score: undefined, rank: prefix + rank }),
     },
   });
-  const heads = [side(baseline, draft.shared.baselineRun, ''), side(candidate, path, `${SECOND_RUN}.`)];
-  return { ...draft, shared: { ...draft.shared, join: { [SECOND_RUN]: path }, on }, targets: [{ ...target, heads }] };
+  const heads = [side(baseline, jobOptions.shared.baselineRun, ''), side(candidate, path, `${SECOND_RUN}.`)];
+  return {
+    ...jobOptions,
+    shared: { ...jobOptions.shared, join: { [SECOND_RUN]: path }, on },
+    targets: [{ ...target, heads }],
+  };
 }
 
 /** Two runs are padded with each other's items, which only the per-group metrics know to pass over. */
-export function checkTwoRuns({ layout }: WiredJob): void {
-  const pooled = layout.agendas[0].heads[0].requests.find(({ metric }) => metric.family !== 'groups');
+export function checkTwoRuns({ targets }: CompiledPlan): void {
+  const pooled = targets[0].heads[0].requests.find(({ metric }) => metric.family !== 'groups');
   if (!pooled) return;
   const reason = `two runs need not share their items, so ${quote(pooled.label)} cannot be taken on the same rows`;
   throw invalidOption(`${reason}: ask for per-group metrics, or evaluate each run alone`, 'metrics');

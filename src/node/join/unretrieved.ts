@@ -8,8 +8,9 @@ import { folded } from '../../columns/paths.js';
 import { rowsWhere, takeRows } from '../../columns/select.js';
 import { asPicks, fromKeyColumn, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
 import { columnsOf, placed } from '../../engine/batches.js';
+import type { CompiledPlan } from '../../engine/compile.js';
 import { RowChooser } from '../../engine/rows/chosen-rows.js';
-import type { TargetWiring, WiredJob } from '../../engine/wiring.js';
+import type { TargetInputs } from '../../engine/wiring.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
@@ -29,10 +30,10 @@ export interface Judged {
   groupName(code: number): string | null;
 }
 
-type Condition = TargetWiring['choice']['where'][number];
+type Condition = TargetInputs['where'][number];
 
 export class Unretrieved {
-  readonly #own: TargetWiring;
+  readonly #own: TargetInputs;
   readonly #recipe: Recipe;
   /** 1 for each judgment whose item the target kept. */
   readonly #retrieved: Uint8Array;
@@ -45,29 +46,29 @@ export class Unretrieved {
 
   constructor(
     private readonly judged: Judged,
-    private readonly wired: WiredJob,
+    private readonly plan: CompiledPlan,
     private readonly target: number,
   ) {
-    const { requests, targets } = wired.wiring;
-    const { by, units, scores, choice } = targets[target];
+    const { requests, targets } = plan.inputs;
+    const { by, units, scores, where } = targets[target];
     const size = judged.hasList.length;
     const orders = ['rank', ...scores.flat().map((index) => folded(requests[index].name))];
     const others = [...by.map(([, index]) => index), units ?? []].flat().filter((index) => !this.#isKey(index));
-    const choosing = choice.where.filter(({ column, name }) => !this.#isKey(column) && !orders.includes(folded(name)));
+    const choosing = where.filter(({ column, name }) => !this.#isKey(column) && !orders.includes(folded(name)));
     this.#own = targets[target];
-    this.#recipe = wired.layout.agendas[target].recipe;
+    this.#recipe = plan.targets[target].recipe;
     this.#retrieved = new Uint8Array(judged.table.rows);
     this.#values = new Map(others.map((index) => [index, new GroupValues(size)]));
     this.#conditions = new Map(choosing.map((condition) => [condition, new GroupCondition(size)]));
   }
 
   #isKey(index: number): boolean {
-    return this.judged.table.shape.keys.some(({ name }) => name === this.wired.wiring.requests[index].name);
+    return this.judged.table.shape.keys.some(({ name }) => name === this.plan.inputs.requests[index].name);
   }
 
   /** Takes note of a graded batch, given each row's judgment and group. */
   see(batch: Batch, judgments: Uint32Array, groups: Uint32Array): void {
-    const chooser = new RowChooser(batch, this.#own, this.#recipe, this.wired.wiring.requests);
+    const chooser = new RowChooser(batch, this.#own, this.#recipe, this.plan.inputs.requests);
     for (const [condition, facts] of this.#conditions) facts.add(groups, chooser.meet(condition));
     const chosen = chooser.choose();
     const kept = (all: Uint32Array): Uint32Array => (chosen.rows ? takeRows(all, chosen.rows) : all);
@@ -112,10 +113,9 @@ export class Unretrieved {
   /** Which of the rows are left after some conditions on the columns of the judgments. */
   #choose(rows: Uint32Array, where: Condition[]): ReturnType<RowChooser['choose']> {
     const batch = this.#toBatch(rows);
-    const { choice } = this.#own;
-    const fill = choice.fill.filter(([index]) => batch.columns[index] !== undefined);
-    const own = { ...this.#own, choice: { ...choice, where, fill } };
-    return new RowChooser(batch, own, this.#recipe, this.wired.wiring.requests).choose();
+    const fill = this.#own.fill.filter(([index]) => batch.columns[index] !== undefined);
+    const own = { ...this.#own, where, fill };
+    return new RowChooser(batch, own, this.#recipe, this.plan.inputs.requests).choose();
   }
 
   #unknownFor(name: 'where' | 'requireEach', column: string, group: number): RanksumError {
@@ -128,7 +128,7 @@ export class Unretrieved {
   /** The missed judgments of the groups that the conditions choose. */
   #ofChosenGroups(): Uint32Array {
     const { columns, groups, hasList } = this.judged;
-    const ofKeys = this.#own.choice.where.filter(({ column }) => this.#isKey(column));
+    const ofKeys = this.#own.where.filter(({ column }) => this.#isKey(column));
     let rows = this.#missed();
     const keep = (kept: Uint32Array | undefined): void => {
       if (kept) rows = takeRows(rows, kept);
@@ -152,9 +152,9 @@ export class Unretrieved {
 
   /** Each group needs one value of a slice or a unit. A gate on every slice also needs to know each group's. */
   #checkValues(groups: Uint32Array, listless: number | undefined): void {
-    const { requireEach = [] } = this.wired.job.targets[this.target].heads[0].settings;
+    const { requireEach = [] } = this.plan.targets[this.target].heads[0].settings;
     for (const [index, facts] of this.#values) {
-      const { name: column, role } = this.wired.wiring.requests[index];
+      const { name: column, role } = this.plan.inputs.requests[index];
       const name = role === 'slice' ? 'by' : 'unit';
       if (name === 'by' && requireEach.length > 0 && listless !== undefined && !this.judged.columns.has(index))
         throw this.#unknownFor('requireEach', column, listless);
@@ -181,9 +181,9 @@ export class Unretrieved {
     this.#checkValues(groups, listless[0]);
     try {
       if (chosen && groups.length > 0)
-        addUnretrieved(tally, columnsOf(chosen, this.#own, this.wired.wiring), this.#recipe);
+        addUnretrieved(tally, columnsOf(chosen, this.#own, this.plan.inputs), this.#recipe);
     } catch (error) {
-      throw placed(error, chosen?.batch as Batch, this.#own, this.wired.wiring);
+      throw placed(error, chosen?.batch as Batch, this.#own, this.plan.inputs);
     }
     for (const facts of this.#values.values()) facts.dispose();
 

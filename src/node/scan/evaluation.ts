@@ -1,9 +1,8 @@
 // Scans files into an evaluation.
-import { keepsRows } from '../../engine/batches.js';
+import { batchRules, keepsRows } from '../../engine/batches.js';
+import type { CompiledPlan } from '../../engine/compile.js';
 import type { Evaluation } from '../../engine/evaluation.js';
-import { addBatch, rulesOf } from '../../engine/named-input.js';
 import type { Supervisor } from '../../engine/supervisor.js';
-import type { WiredJob } from '../../engine/wiring.js';
 import { foldsByRow, ORDERLESS_ROWS } from '../../partial/row-folds.js';
 import { joinLabels, type Tally } from '../../partial/tally.js';
 import { type FileSink, type FileStep, type OpenFiles, scanFiles } from './index.js';
@@ -16,14 +15,14 @@ function mostGrowth(file: string): number {
 }
 
 function evaluationSink(
-  wired: WiredJob,
+  plan: CompiledPlan,
   evaluation: Evaluation,
   { pacer }: Supervisor,
   totalBytes: number | undefined,
 ): FileSink<Tally[]> {
   const { run, storage } = evaluation;
   const mostBytes = storage.limit / (2 * splitsAhead(run));
-  const rules = { ...rulesOf(wired, evaluation), memoryLimit: 2 * mostBytes };
+  const rules = { ...batchRules(plan, plan.inputs, evaluation.storage.limit), memoryLimit: 2 * mostBytes };
   let firstRows: number[] = [];
   // The first rows' folds depend on the equal rows before them, which only this thread knows.
   let orderlessRows = rules.recipes.some(foldsByRow) ? ORDERLESS_ROWS : 0;
@@ -34,7 +33,7 @@ function evaluationSink(
     },
     add(batch) {
       orderlessRows -= batch.rows;
-      return pacer.run(addBatch(evaluation, wired, batch, firstRows));
+      return pacer.run(evaluation.addBatch(plan, batch, firstRows));
     },
     mostTaskBytes: ({ file }) => mostBytes / mostGrowth(file),
     remote({ file }) {
@@ -55,23 +54,23 @@ function evaluationSink(
         return false;
       }
     },
-    merge: (added) => added.length > 0 && pacer.run(evaluation.add(added, wired.layout)),
+    merge: (added) => added.length > 0 && pacer.run(evaluation.add(added, plan)),
   };
 }
 
 export function scanInto(
   evaluation: Evaluation,
   supervisor: Supervisor,
-  wired: WiredJob,
+  plan: CompiledPlan,
   files: OpenFiles,
   steps?: readonly FileStep[],
 ): Promise<void> {
-  const sink = evaluationSink(wired, evaluation, supervisor, files.totalBytes);
+  const sink = evaluationSink(plan, evaluation, supervisor, files.totalBytes);
   const onSplit = (share: number | undefined): Promise<void> => {
     supervisor.read(evaluation.rowsRead, share);
     return supervisor.pacer.pause();
   };
-  const lendsNumbers = !steps?.length && !wired.layout.agendas.some(({ recipe }) => keepsRows(recipe));
+  const lendsNumbers = !steps?.length && !plan.targets.some(({ recipe }) => keepsRows(recipe));
   return scanFiles({
     files: { ...files, options: { ...files.options, lendsNumbers } },
     steps,
