@@ -1,6 +1,6 @@
 // `ranksum/core`: everything that needs no files, threads or disk, for any JavaScript runtime with WASM SIMD.
 import { type Check, type Compare, type Evaluate, jobsOn } from './api/evaluate.js';
-import { PORTABLE } from './engine/platform.js';
+import { PORTABLE } from './read/platform.js';
 
 export { Evaluator } from './api/evaluator.js';
 export * from './api/exports.js';

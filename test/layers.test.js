@@ -14,7 +14,9 @@ const LAYERS = [
   'uncertainty',
   'metrics',
   'partial',
-  'engine',
+  'read',
+  'plan',
+  'run',
   'api',
   'core regularization render',
   'report',
@@ -41,7 +43,7 @@ const imports = new Map(
 const edges = [...imports].flatMap(([file, names]) => names.map((name) => [file, name]));
 
 test('every file is in a layer, and imports from no later one', () => {
-  expect(edges).toContainEqual(['engine/result.ts', 'errors.ts']);
+  expect(edges).toContainEqual(['run/result/result.ts', 'errors.ts']);
   expect([...imports.keys()].filter((file) => layerOf(file) < 0)).toEqual([]);
   expect(edges.filter(([file, name]) => imports.has(name) && layerOf(name) > layerOf(file))).toEqual([]);
 });

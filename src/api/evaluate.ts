@@ -1,11 +1,6 @@
 // Jobs on rows in memory, for any platform.
 
 import type { GivenColumns } from '../columns/types.js';
-import type { JobOptions } from '../engine/draft.js';
-import type { Platform } from '../engine/platform.js';
-import type { Result } from '../engine/result.js';
-import { scan } from '../engine/scan.js';
-import { Supervisor } from '../engine/supervisor.js';
 import { RanksumError } from '../errors.js';
 import { abortable } from '../in-order.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
@@ -18,7 +13,12 @@ import type {
   TableOptions,
   TwoSides,
 } from '../options/types.js';
+import type { JobOptions } from '../plan/options.js';
+import type { Platform } from '../read/platform.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
+import type { Result } from '../run/result/result.js';
+import { scan } from '../run/scan.js';
+import { Supervisor } from '../run/supervisor.js';
 import { runNow } from '../work.js';
 import { isPlain } from './tables/columns.js';
 import { Intake, resolveInMemory } from './tables/intake.js';

@@ -1,14 +1,14 @@
 import { isBytes } from '../arrays.js';
-import type { Evaluation } from '../engine/evaluation.js';
-import { type Platform, PORTABLE } from '../engine/platform.js';
-import { resultOf } from '../engine/result.js';
-import { decodeEvaluation, encodeEvaluation } from '../engine/stored.js';
 import { quote, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, withEffect } from '../options/settings.js';
 import type { ComparedModels, Plan, ReportOptions, RunOptions, TableOptions } from '../options/types.js';
 import { joinBytes, sourceOf } from '../partial/format/frames.js';
+import { type Platform, PORTABLE } from '../read/platform.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
+import type { Evaluation } from '../run/evaluation.js';
+import { resultOf } from '../run/result/result.js';
+import { decodeEvaluation, encodeEvaluation } from '../run/stored.js';
 import { runNow } from '../work.js';
 import { Intake, resolveInMemory } from './tables/intake.js';
 import type { Table } from './tables/source.js';

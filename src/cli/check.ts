@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { resolvePlan } from '../engine/draft.js';
+import { resolvePlan } from '../plan/options.js';
 import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';

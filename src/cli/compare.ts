@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { type JobOptions, resolveComparison } from '../engine/draft.js';
 import { invalidOption } from '../options/rules.js';
 import { comparesRuns, withRunColumns } from '../options/runs.js';
 import { comparesSides } from '../options/sides.js';
 import type { AllOptions } from '../options/types.js';
+import { type JobOptions, resolveComparison } from '../plan/options.js';
 import { addOptionFlags, FILES, listFlag, oneOrMore, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { resolveReport } from '../engine/draft.js';
 import { SIDE_OPTIONS } from '../options/sides.js';
+import { resolveReport } from '../plan/options.js';
 import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Evaluation } from '../engine/evaluation.js';
-import { settingsOfTarget } from '../engine/job.js';
 import { checkOptions, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, Include } from '../options/types.js';
+import { settingsOfTarget } from '../plan/job.js';
+import type { Evaluation } from '../run/evaluation.js';
 import { ALL_EFFECTS, addOptionFlags, optionsOf, singleFlag } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { addOutputFlags, deliverResult, OUTPUT_FLAGS, splitOutputs } from './reporting.js';
@@ -63,7 +63,7 @@ export function defineMerge(command: Command): void {
     const asked = [...include];
     return deliverResult(paths, { ...outputs, asked: () => asked }, (added, spelling) =>
       withMerged(paths, { ...options, ...added }, async (evaluation) => {
-        const { Supervisor } = await import('../engine/supervisor.js');
+        const { Supervisor } = await import('../run/supervisor.js');
         asked.push(...evaluation.job.targets.flatMap((target) => settingsOfTarget(target).include ?? []));
         const questions = withEffect({ ...options, ...added }, 'state', 'question');
         return new Supervisor(evaluation, 0).result(spelling, withParts(evaluation, questions, include));

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { type JobOptions, resolvePlan, resolveReport } from '../engine/draft.js';
 import { invalidOption } from '../options/rules.js';
 import { comparesRuns } from '../options/runs.js';
 import { comparesSides } from '../options/sides.js';
 import type { AllOptions } from '../options/types.js';
+import { type JobOptions, resolvePlan, resolveReport } from '../plan/options.js';
 import { addModelFlags, type ModelFlags, resolveFlags } from './compare.js';
 import { addOptionFlags, FILES, optionsOf, singleFlag } from './flags.js';
 import { examples, metricsHelp } from './help.js';

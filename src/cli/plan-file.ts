@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { getNodePath, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { overridden, resolvePlan } from '../engine/draft.js';
-import { GATE_OPTIONS, hasGateOn, parseGate } from '../engine/gate.js';
 import { printable, RanksumError } from '../errors.js';
 import { invalidOption, isPlainObject } from '../options/rules.js';
 import type { AllOptions, Plan } from '../options/types.js';
+import { GATE_OPTIONS, hasGateOn, parseGate } from '../plan/gate.js';
+import { overridden, resolvePlan } from '../plan/options.js';
 
 /** A parser keeps the last of two equal keys, which would lose a target, a model or a list of gates. */
 function findRepeatedKey({ type, children = [] }: Node): Node | undefined {

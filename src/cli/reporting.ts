@@ -2,10 +2,10 @@
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { JobOptions } from '../engine/draft.js';
 import type { Spelling } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import type { AllOptions, Include } from '../options/types.js';
+import type { JobOptions } from '../plan/options.js';
 import { counted } from '../render/format.js';
 import type { Result } from '../render/result-kinds.js';
 import { checkOutput } from './check-output.js';

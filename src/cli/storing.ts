@@ -1,14 +1,15 @@
 // What partial and merge share: a job whose result is a stored partial.
-import type { Evaluation } from '../engine/evaluation.js';
+
 import { invalidOption } from '../options/rules.js';
 import type { RunOptions } from '../options/types.js';
+import type { Evaluation } from '../run/evaluation.js';
 import { checkOutput } from './check-output.js';
 import { interruptibly } from './interruption.js';
 import { withProgress } from './progress.js';
 import { writeTo } from './streams.js';
 
 async function store(evaluation: Evaluation, output: string, signal: AbortSignal): Promise<void> {
-  const pieces = (await import('../engine/stored.js')).encodeEvaluation(evaluation);
+  const pieces = (await import('../run/stored.js')).encodeEvaluation(evaluation);
   if (output !== '-')
     return (await import('../node/write-whole.js')).writeWhole(output, pieces, signal, evaluation.fileMode);
   for (const piece of pieces) {

@@ -1,8 +1,8 @@
 import { Evaluator as CoreEvaluator, checkRestoring, EVALUATION, PLATFORM, restore, resume } from '../api/evaluator.js';
-import type { Platform } from '../engine/platform.js';
-import { encodeEvaluation } from '../engine/stored.js';
 import { checkRule, TEXT } from '../options/rules.js';
 import type { RunOptions, TableOptions } from '../options/types.js';
+import type { Platform } from '../read/platform.js';
+import { encodeEvaluation } from '../run/stored.js';
 import { NODE } from './platform.js';
 
 /** Takes rows in any batches, merges with others in any order, and gives the result of one pass over all of them. */

@@ -1,12 +1,13 @@
 // Jobs on files.
-import { explainByOptions, type JobOptions } from '../engine/draft.js';
-import { Evaluation } from '../engine/evaluation.js';
-import type { Result } from '../engine/result.js';
-import { Supervisor } from '../engine/supervisor.js';
+
 import { option, quote, RanksumError, relocate, type Spelling } from '../errors.js';
 import { checkRule, invalidOption, NAMES } from '../options/rules.js';
 import { withBaselineRun } from '../options/runs.js';
 import { addNotes } from '../partial/tally.js';
+import { explainByOptions, type JobOptions } from '../plan/options.js';
+import { Evaluation } from '../run/evaluation.js';
+import type { Result } from '../run/result/result.js';
+import { Supervisor } from '../run/supervisor.js';
 import { OpenInput } from './open-input.js';
 import { NODE } from './platform.js';
 import { type Opener, plainReader } from './reader.js';

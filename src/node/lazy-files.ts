@@ -1,8 +1,5 @@
 // Importing the package must load no reader, so these load theirs when they are called.
 import type { WithMetrics } from '../api/types.js';
-import type { JobOptions } from '../engine/draft.js';
-import { resolveComparison, resolvePlan, resolveReport } from '../engine/draft.js';
-import type { Result } from '../engine/result.js';
 import { withRunColumns } from '../options/runs.js';
 import type {
   ComparedModels,
@@ -12,7 +9,10 @@ import type {
   TwoSides,
   WithLabelColumns,
 } from '../options/types.js';
+import type { JobOptions } from '../plan/options.js';
+import { resolveComparison, resolvePlan, resolveReport } from '../plan/options.js';
 import type { CheckResult, Comparison, Report } from '../results.js';
+import type { Result } from '../run/result/result.js';
 
 type Paths = string | readonly string[];
 

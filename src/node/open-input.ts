@@ -1,8 +1,8 @@
 // Files, folders or a pipe that have been planned, and whose first rows can be looked at before they are all read.
 import type { Batch } from '../columns/batch.js';
-import type { ListLengths } from '../engine/schema.js';
-import { lengthRequests, readLengths } from '../engine/schema.js';
 import { abortable, until } from '../in-order.js';
+import type { ListLengths } from '../plan/schema.js';
+import { lengthRequests, readLengths } from '../plan/schema.js';
 import type { Note } from '../results.js';
 import { unknownColumn } from './io/bindings.js';
 import { type ColumnRequest, planSplits, type ReadOptions, readSplit, type Seam, type Split } from './io/index.js';

@@ -1,12 +1,12 @@
 import { createReadStream, fstatSync, readSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import type { Evaluation } from '../engine/evaluation.js';
-import { decodeEvaluation } from '../engine/stored.js';
 import { printable, RanksumError, relocate } from '../errors.js';
 import { abortable } from '../in-order.js';
 import type { EvaluateOptions } from '../options/types.js';
 import { sourceOf } from '../partial/format/frames.js';
+import type { Evaluation } from '../run/evaluation.js';
+import { decodeEvaluation } from '../run/stored.js';
 import { Pacer } from '../work.js';
 import { listFiles, STANDARD_INPUT } from './io/folders.js';
 import { NODE } from './platform.js';

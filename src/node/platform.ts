@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
-import type { Platform } from '../engine/platform.js';
 import type { Room } from '../partial/storage.js';
+import type { Platform } from '../read/platform.js';
 import { collectPast } from './garbage.js';
 import { defaultMemoryLimit } from './machine.js';
 import { closeIdlePools, workersOf } from './pool/threads.js';

@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import type { JobOptions } from '../engine/draft.js';
-import type { Evaluation } from '../engine/evaluation.js';
 import { printable, RanksumError } from '../errors.js';
 import { areDistinct, type Filter, randomId, type Source } from '../partial/sources.js';
+import type { JobOptions } from '../plan/options.js';
+import type { Evaluation } from '../run/evaluation.js';
 import type { Pacer } from '../work.js';
 import { type StoredFile, withExtent } from './io/extent.js';
 import { fileError } from './io/file-error.js';

@@ -1,4 +1,4 @@
-import { type Gate, isOfInput, parseGate } from '../engine/gate.js';
+import { type Gate, isOfInput, parseGate } from '../plan/gate.js';
 import type { GateResult } from '../results.js';
 import { isDistance } from './estimates.js';
 import { counted, formatCount, formatSlice, formatText, nameFirst } from './format.js';

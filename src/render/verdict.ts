@@ -1,4 +1,4 @@
-import type { Gate } from '../engine/gate.js';
+import type { Gate } from '../plan/gate.js';
 import { describeFailures, describeUnjudged } from './failures.js';
 import { formatBriefly, formatCount, formatText, nameFirst } from './format.js';
 import { leftOut } from './grids/grid.js';

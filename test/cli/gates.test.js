@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseGate } from '../../dist/engine/gate.js';
-import { judgeGates } from '../../dist/engine/verdict.js';
+import { parseGate } from '../../dist/plan/gate.js';
+import { judgeGates } from '../../dist/run/result/verdict.js';
 import { example, SMALL, workspace } from './command.js';
 
 /** The model is upside down in `auto`, which is too small to be judged. */

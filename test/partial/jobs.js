@@ -2,9 +2,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { resolveComparison, resolvePlan, resolveReport } from '../../dist/engine/draft.js';
-import { encodeEvaluation } from '../../dist/engine/stored.js';
 import { resultOfFiles, withFiles } from '../../dist/node/files.js';
+import { resolveComparison, resolvePlan, resolveReport } from '../../dist/plan/options.js';
+import { encodeEvaluation } from '../../dist/run/stored.js';
 import { range } from '../naive/arithmetic.js';
 import { jsonLines } from '../naive/tables.js';
 

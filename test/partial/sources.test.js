@@ -2,12 +2,12 @@
 import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { resolveReport } from '../../dist/engine/draft.js';
-import { encodeEvaluation } from '../../dist/engine/stored.js';
 import { Evaluator, evaluateFiles } from '../../dist/index.js';
 import { withFiles } from '../../dist/node/files.js';
 import { storedFile } from '../../dist/node/io/extent.js';
 import { fingerprint } from '../../dist/node/sources.js';
+import { resolveReport } from '../../dist/plan/options.js';
+import { encodeEvaluation } from '../../dist/run/stored.js';
 import { evaluatorOf } from '../api/shards.js';
 import { workspace } from '../cli/command.js';
 import { expectRefusal } from '../naive/assertions.js';

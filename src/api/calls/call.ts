@@ -4,7 +4,6 @@ import { holdsFractions, isNested, targetColumnsFor } from '../../columns/given.
 import { outsideDomain, toFloats, WEIGHTS } from '../../columns/numbers.js';
 import { shapeOf } from '../../columns/shape.js';
 import type { GivenColumns, KeyColumn, TargetColumns } from '../../columns/types.js';
-import { deciderOf, type HeadFacts } from '../../engine/needs.js';
 import { fromFailure, option, RanksumError } from '../../errors.js';
 import { checkIgnoredOptions } from '../../metrics/ignored-options.js';
 import type { Definition, Metric, Outcome, Request } from '../../metrics/metric.js';
@@ -12,6 +11,7 @@ import { checkTask, columnLack, labelMeaning, makeRequest, mayBeLabelMatrix } fr
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, type Settings, settingsOf } from '../../options/settings.js';
 import type { FunctionOptions, ReportOptions } from '../../options/types.js';
+import { deciderOf, type HeadFacts } from '../../read/specs.js';
 
 /** Does the work of a call whose options and columns have been checked. */
 export type Run<Result> = (columns: TargetColumns) => Result;

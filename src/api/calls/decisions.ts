@@ -1,6 +1,5 @@
 // The functions that are read from each class's hits and misses.
 import type { SeenLabels } from '../../columns/labels.js';
-import { formsRead, type HeadFacts, metricDecisionSpecs } from '../../engine/needs.js';
 import {
   type ClassTable,
   classNaming,
@@ -12,6 +11,7 @@ import { finishDecisions, lacksCommonClass } from '../../metrics/decisions.js';
 import type { DecisionMetric, Outcome, Request } from '../../metrics/metric.js';
 import { lacksThreshold } from '../../metrics/probabilities.js';
 import { pooledTotals } from '../../metrics/totals.js';
+import { formsRead, type HeadFacts, metricDecisionSpecs } from '../../read/specs.js';
 import { classCounts } from '../../state/class-counts.js';
 import type { SumsSpec } from '../../state/sums.js';
 import { checkOutcome, type Run } from './call.js';

@@ -1,11 +1,11 @@
 // The functions that are means over groups.
 import { parseGroups } from '../../columns/parse/groups.js';
 import type { Column } from '../../columns/types.js';
-import { groupQuestion, keyedRowsSpec } from '../../engine/families/groups.js';
-import { formsRead, type HeadFacts } from '../../engine/needs.js';
 import { GroupMeans, groupTasks, runGroupTask } from '../../metrics/groups/index.js';
 import type { GroupMetric, Outcome, Request } from '../../metrics/metric.js';
 import { checkPresent } from '../../partial/read-rows.js';
+import { groupQuestion, keyedRowsSpec } from '../../read/families/groups.js';
+import { formsRead, type HeadFacts } from '../../read/specs.js';
 import { keyedRows } from '../../state/keyed-rows.js';
 import { runNow } from '../../work.js';
 import type { Run } from './call.js';

@@ -4,12 +4,12 @@ import { checkFloats, checkTotalWeight, HARD_LABELS, toFloats, WEIGHTS } from '.
 import { rowRange, rowsWhere } from '../../columns/select.js';
 import { type LabelRules, readTruth } from '../../columns/truth.js';
 import type { TargetColumns } from '../../columns/types.js';
-import { formsRead, type HeadFacts, keptRowsSpec, labelRules, type RowForm } from '../../engine/needs.js';
 import { RanksumError } from '../../errors.js';
 import { rangeOf } from '../../kernel/sums/scan.js';
 import type { Outcome, Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
 import { locate, withRowsAs } from '../../partial/fill.js';
 import { checkValues, keepRows, readNumbers } from '../../partial/read-rows.js';
+import { formsRead, type HeadFacts, keptRowsSpec, labelRules, type RowForm } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
 import { runNow } from '../../work.js';
 import { checkOutcome, type Run } from './call.js';

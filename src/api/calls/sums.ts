@@ -1,9 +1,10 @@
 // The functions that are read from sums.
-import { formsRead, type HeadFacts, metricSumsSpecs, type RowForm } from '../../engine/needs.js';
+
 import type { Outcome, Request, SumMetric } from '../../metrics/metric.js';
 import { finishClassSums } from '../../metrics/over-classes.js';
 import { SliceSums } from '../../metrics/totals.js';
 import { readClasses } from '../../partial/read-rows.js';
+import { formsRead, type HeadFacts, metricSumsSpecs, type RowForm } from '../../read/specs.js';
 import { type ClassSumsSpec, classSums, specOfOneClass } from '../../state/class-sums.js';
 import { foldMoments, moments } from '../../state/moments.js';
 import type { Rows } from '../../state/state.js';

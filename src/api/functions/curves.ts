@@ -1,7 +1,6 @@
 // The functions whose result is a curve or a table.
 import { checkClassCount } from '../../columns/classes.js';
 import type { NumberColumn, TargetColumns } from '../../columns/types.js';
-import { precisionRecallQuery, rocQuery } from '../../engine/sections/curves.js';
 import { confusionOf } from '../../metrics/class-table.js';
 import { decisionMetrics } from '../../metrics/decisions.js';
 import { BINARY, type DecisionMetric, type OrderMetric } from '../../metrics/metric.js';
@@ -9,6 +8,7 @@ import { orderMetrics } from '../../metrics/ordering.js';
 import { invalidOption } from '../../options/rules.js';
 import type { Settings } from '../../options/settings.js';
 import type { FunctionOptions } from '../../options/types.js';
+import { precisionRecallQuery, rocQuery } from '../../read/sections/curves.js';
 import type { CalibrationCurve, ConfusionMatrix, PrecisionRecallCurve, RocCurve } from '../../results.js';
 import { calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
 import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';

@@ -1,8 +1,8 @@
 import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.js';
-import { formsRead, orderSpec } from '../../engine/needs.js';
 import { option, RanksumError, relocate } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
+import { formsRead, orderSpec } from '../../read/specs.js';
 import type { AucInterval, AucTest } from '../../results.js';
 import type { Rows } from '../../state/state.js';
 import { aucInterval, pairedTest } from '../../uncertainty/delong.js';

@@ -1,9 +1,9 @@
 import type { NumberColumn } from '../../columns/types.js';
-import { probabilityThreshold } from '../../engine/sections/thresholds.js';
 import { changesScores } from '../../kernel/sums/scale.js';
 import type { OrderMetric } from '../../metrics/metric.js';
 import { orderMetrics } from '../../metrics/ordering.js';
 import type { FunctionOptions } from '../../options/types.js';
+import { probabilityThreshold } from '../../read/sections/thresholds.js';
 import type { OperatingPoint } from '../../results.js';
 import { defineCall } from '../calls/call.js';
 import { openOrder } from '../calls/order.js';

@@ -5,8 +5,8 @@ import { arrayLike, isTypedArray } from '../../arrays.js';
 import { findCut } from '../../columns/cut.js';
 import { keyOfText } from '../../columns/key-text.js';
 import { MAX_SLICES } from '../../columns/slices.js';
-import type { Evaluation } from '../../engine/evaluation.js';
-import type { Plan } from '../../engine/layout.js';
+import type { Plan } from '../../plan/plan.js';
+import type { Evaluation } from '../../run/evaluation.js';
 
 type Values = ArrayLike<unknown>;
 type Named = Record<string, unknown>;

@@ -1,10 +1,10 @@
 // Jobs whose columns come from several inputs. The joined ones are read into memory, and the job's own files pass by them.
 
-import { compile } from '../../engine/compile.js';
-import type { JobOptions } from '../../engine/draft.js';
-import { scan } from '../../engine/scan.js';
-import { columnsToPeek, type ListLengths } from '../../engine/schema.js';
 import { option, RanksumError } from '../../errors.js';
+import { compile } from '../../plan/compile.js';
+import type { JobOptions } from '../../plan/options.js';
+import { columnsToPeek, type ListLengths } from '../../plan/schema.js';
+import { scan } from '../../run/scan.js';
 import { type Opener, type Reader, readOptionsOf, skipsOf } from '../reader.js';
 import type { FileStep } from '../scan/index.js';
 import { Joins, labelIndexes } from './join.js';

@@ -1,10 +1,10 @@
 // What the options of joins and judgments demand of a job, and what they imply. No file has been opened yet.
 import { parseCondition } from '../../columns/conditions/condition.js';
-import type { CompiledPlan } from '../../engine/compile.js';
-import { atHead, type HeadOptions, type JobOptions } from '../../engine/draft.js';
 import { option, quote } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { AllOptions } from '../../options/types.js';
+import type { CompiledPlan } from '../../plan/compile.js';
+import { atHead, type HeadOptions, type JobOptions } from '../../plan/options.js';
 
 /** The name under which a second run is joined to the first. */
 export const SECOND_RUN = 'candidate';

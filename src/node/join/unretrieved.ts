@@ -7,14 +7,14 @@ import { flawLevels } from '../../columns/flaws.js';
 import { folded } from '../../columns/paths.js';
 import { rowsWhere, takeRows } from '../../columns/select.js';
 import { asPicks, fromKeyColumn, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
-import { columnsOf, placed } from '../../engine/batches.js';
-import type { CompiledPlan } from '../../engine/compile.js';
-import { RowChooser } from '../../engine/rows/chosen-rows.js';
-import type { TargetInputs } from '../../engine/wiring.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
 import { addUnretrieved } from '../../partial/unretrieved.js';
+import type { CompiledPlan } from '../../plan/compile.js';
+import type { TargetInputs } from '../../plan/inputs.js';
+import { columnsOf, placed } from '../../run/rows/batches.js';
+import { RowChooser } from '../../run/rows/chosen-rows.js';
 import { GroupCondition, GroupValues } from './group-facts.js';
 import type { JoinedTable } from './joined-table.js';
 

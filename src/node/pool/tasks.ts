@@ -10,7 +10,7 @@ export const TASKS = {
   read: async (task: SplitTask, pacer: Pacer) => (await import('../scan/split.js')).runSplitTask(task, pacer),
   insert: async (task: InsertTask, pacer: Pacer) => pacer.run((await import('../join/pieces.js')).insertRuns(task)),
   async remote({ name, input }: { name: string; input: unknown }, pacer: Pacer): Promise<unknown> {
-    const { REMOTE } = await import('../../engine/remote.js');
+    const { REMOTE } = await import('../../read/remote.js');
     return pacer.run(REMOTE[name as keyof typeof REMOTE](input as never) as Work<unknown>);
   },
 };

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
-import type { Workers } from '../../engine/platform.js';
 import { countRows, layoutOf, type ScoreRows } from '../../kernel/sort/layout.js';
 import type { RunOptions } from '../../options/types.js';
+import type { Workers } from '../../read/platform.js';
 import { defaultMemoryLimit } from '../machine.js';
 import type { Pool } from './pool.js';
 import { findWorkerFile } from './worker-file.js';

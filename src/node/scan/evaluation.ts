@@ -1,10 +1,11 @@
 // Scans files into an evaluation.
-import { batchRules, keepsRows } from '../../engine/batches.js';
-import type { CompiledPlan } from '../../engine/compile.js';
-import type { Evaluation } from '../../engine/evaluation.js';
-import type { Supervisor } from '../../engine/supervisor.js';
+
 import { foldsByRow, ORDERLESS_ROWS } from '../../partial/row-folds.js';
 import { joinLabels, type Tally } from '../../partial/tally.js';
+import type { CompiledPlan } from '../../plan/compile.js';
+import type { Evaluation } from '../../run/evaluation.js';
+import { batchRules, keepsRows } from '../../run/rows/batches.js';
+import type { Supervisor } from '../../run/supervisor.js';
 import { type FileSink, type FileStep, type OpenFiles, scanFiles } from './index.js';
 import { splitsAhead } from './schedule.js';
 import { firstRowOfSplit, type TallyJob } from './tallies.js';

@@ -1,7 +1,8 @@
 // Scans an input's splits. Workers read ahead, and what they gather is taken in order, so that neither a result nor an
 // error depends on the threads.
-import { scan } from '../../engine/scan.js';
+
 import type { RunOptions } from '../../options/types.js';
+import { scan } from '../../run/scan.js';
 import { type FileBatch, type Seam, type Split, settleSeam } from '../io/index.js';
 import { placeIn, shiftLines } from '../io/places.js';
 import { releaseBlock } from '../io/text/blocks.js';

@@ -1,7 +1,8 @@
 // Scans splits. This runs on any thread.
-import { type RowStep, scan } from '../../engine/scan.js';
+
 import { RanksumError, relocate } from '../../errors.js';
 import { Spares } from '../../kernel/spares.js';
+import { type RowStep, scan } from '../../run/scan.js';
 import type { Pacer } from '../../work.js';
 import { type FileBatch, type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
 import { Scratch } from '../io/scratch.js';

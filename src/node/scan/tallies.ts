@@ -1,8 +1,8 @@
 // A worker's counterpart of the sink in ./evaluation.ts.
 import type { Batch } from '../../columns/batch.js';
-import { type BatchRules, updateTallies } from '../../engine/batches.js';
 import { RanksumError } from '../../errors.js';
 import { emptyTally, footprintOf, settleTally, type Tally, weighedRows } from '../../partial/tally.js';
+import { type BatchRules, updateTallies } from '../../run/rows/batches.js';
 import { addFootprints } from '../../state/state.js';
 import type { FileSink, Gatherer } from './types.js';
 

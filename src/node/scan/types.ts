@@ -1,6 +1,6 @@
 // A step or a sink runs on the calling thread. One with a `remote` also has a counterpart that a worker makes from plain
 // data, for one task's splits. What it has gathered is merged in the order of the input, or else thrown away.
-import type { RowStep, Sink } from '../../engine/scan.js';
+import type { RowStep, Sink } from '../../run/scan.js';
 import type { ReadOptions, Split } from '../io/index.js';
 
 export interface OpenFiles {

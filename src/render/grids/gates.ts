@@ -1,4 +1,4 @@
-import { parseGate } from '../../engine/gate.js';
+import { parseGate } from '../../plan/gate.js';
 import type { GateResult } from '../../results.js';
 import { isDistance } from '../estimates.js';
 import { isOfDifference } from '../failures.js';

@@ -1,4 +1,4 @@
-import { parseGate } from '../../engine/gate.js';
+import { parseGate } from '../../plan/gate.js';
 import type { SliceKey } from '../../results.js';
 import { BEST, type Estimate, estimator, listMetrics, type Mark, metricDirection } from '../estimates.js';
 import { formatCount, formatSlice, formatText } from '../format.js';

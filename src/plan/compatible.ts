@@ -1,0 +1,175 @@
+// Which jobs merge, and which questions a job's states can be asked.
+import { parseCondition } from '../columns/conditions/condition.js';
+import { folded } from '../columns/paths.js';
+import type { Shape } from '../columns/shape.js';
+import { option, printable, quote, RanksumError } from '../errors.js';
+import { registry } from '../metrics/registry.js';
+import { invalidOption } from '../options/rules.js';
+import { checkOptions, describeDifference, hasTwoClasses, type Settings } from '../options/settings.js';
+import { OPTION_ROWS } from '../options/table.js';
+import type { ReportOptions } from '../options/types.js';
+import { addFact, type Facts, readCounts } from '../partial/facts.js';
+import { intersectStates } from '../partial/narrow.js';
+import { type Kept, keptBy } from '../partial/recipe.js';
+import type { ColumnNames } from '../results.js';
+import { GATE_OPTIONS } from './gate.js';
+import { type Job, replaceOptions, settingsOfTarget, type Target } from './job.js';
+import { describeKept } from './recipe.js';
+import { planTarget, type TargetPlan } from './target.js';
+
+function differentOptions({ name, words }: { name: string; words: string }): RanksumError {
+  return new RanksumError('INVALID_PARTIAL', `the partials were made with different options: ${words}`, {
+    option: name,
+  });
+}
+
+/** A condition in one spelling. */
+function spelled(text: string): string {
+  const { name, operator, operands } = parseCondition(text);
+  return printable(`${folded(name)}${operator}${operands.map((operand) => operand.text).sort()}`);
+}
+
+function describeJob({ form, targets }: Job): string {
+  const rows = ({ side }: Target): string => (side ? ` on ${side[side.role].map(spelled).sort().join(' and ')}` : '');
+  if (form !== 'plan') return `a ${form}${targets.map(rows).join(' and')}`;
+  const described = targets.map((target) => {
+    const { name, heads, baseline } = target;
+    const models = heads.map((head, model) => `${quote(head.name)}${model === baseline ? ' as the baseline' : ''}`);
+    return `${quote(name)} (${models.join(', ')})${rows(target)}`;
+  });
+  return `a plan of ${described.join(' and ')}`;
+}
+
+/** Throws unless the two jobs have the same heads, whose rows mean the same. */
+export function checkSameMeaning(ours: Job, theirs: Job): void {
+  const [expected, found] = [ours, theirs].map(describeJob);
+  if (expected !== found)
+    throw new RanksumError('INVALID_PARTIAL', `the partials are of different jobs: ${found}, not ${expected}`);
+  for (const [index, { heads }] of ours.targets.entries()) {
+    for (const [model, { settings }] of heads.entries()) {
+      const difference = describeDifference(settings, theirs.targets[index].heads[model].settings, ['meaning']);
+      if (difference) throw differentOptions(difference);
+    }
+  }
+}
+
+/** Each different naming of the columns among a tally's origins, in words. */
+export function describeNamings(origins: readonly string[]): string[] {
+  const describe = (names: ColumnNames): string =>
+    Object.entries(names)
+      .map(([role, name]) => `${role} ${quote(String(name))}`)
+      .join(', ');
+  const namings = origins.map((json) => JSON.parse(json).models as ColumnNames[]).filter(({ length }) => length > 0);
+  // A job that reads no labels merges with one that names them.
+  if (namings.flat().some(({ label }) => label === undefined)) for (const names of namings.flat()) delete names.label;
+  // Letter case does not matter in finding a column, so it does not here.
+  const byKey = new Map(namings.map((models) => [folded(JSON.stringify(models)), models.map(describe).join('; ')]));
+  return [...byKey.values()];
+}
+
+/** Throws if each side has rows from columns that the other has none from. Plain columns have no names. */
+export function checkSameColumns(ours: readonly string[], theirs: readonly string[]): void {
+  const [known, added, all] = [ours, theirs, [...ours, ...theirs]].map(describeNamings);
+  if (all.length <= Math.max(known.length, added.length)) return;
+  const cause = `the partials were made from different columns: ${all.at(-1)}, not ${all[0]}`;
+  const reason = `${cause}: if they hold the same thing, set ${option('ignoreColumnNames')}`;
+  throw new RanksumError('INVALID_PARTIAL', reason, { option: 'ignoreColumnNames' });
+}
+
+/** Throws unless the two keep the same states, and names the option that is to blame. */
+function checkSameStates(ours: TargetPlan, theirs: TargetPlan): void {
+  const describe = ({ recipe }: TargetPlan): string =>
+    `${describeKept(keptBy(recipe))} ${recipe.labels.positives && recipe.labels.relevantFrom}`;
+  if (describe(ours) === describe(theirs)) return;
+  const pairs = ours.heads.map(({ settings }, model): [Settings, Settings] => [
+    settings,
+    { ...theirs.heads[model].settings, missing: settings.missing },
+  ]);
+  const firstOf = (effect: 'state' | 'question'): ReturnType<typeof describeDifference> =>
+    pairs.map((pair) => describeDifference(...pair, [effect])).find(Boolean);
+  throw differentOptions(
+    firstOf('state') ?? firstOf('question') ?? { name: 'metrics', words: 'they keep different states' },
+  );
+}
+
+/**
+ * What is left of a target's states when two partials merge. `kept` is undefined where ours has no rows yet.
+ * Their specs may differ only because releases do: this release must plan the same states for both sets of options.
+ */
+export function keptByBoth(
+  form: Job['form'],
+  shape: Shape,
+  [ours, kept]: [Target, Kept | undefined],
+  [theirs, added]: [Target, Kept],
+): Kept {
+  const areAlike = ours.heads.every(
+    ({ settings }, model) => !describeDifference(settings, theirs.heads[model].settings, ['state', 'question']),
+  );
+  const planToday = (target: Target): TargetPlan => planTarget(form, { ...target, defaults: undefined }, shape);
+  if (!areAlike) {
+    const isSame =
+      describeKept(kept ?? keptBy(planToday(ours).recipe)) === describeKept(added) &&
+      settingsOfTarget(ours).relevantFrom === settingsOfTarget(theirs).relevantFrom;
+    if (!isSame) checkSameStates(planToday(ours), planToday(theirs));
+  }
+  if (!kept || describeKept(kept) === describeKept(added)) return kept ?? added;
+  const states = intersectStates(kept.states, added.states);
+  const hasSums = states.filter(({ kind }) => kind === 'sums').length === ours.heads.length;
+  if (hasSums && describeKept({ ...kept, states }) === describeKept({ ...added, states })) return { ...kept, states };
+  const reason = 'the partials were made by releases that keep these rows in different ways: make the older one again';
+  throw new RanksumError('INVALID_PARTIAL', reason);
+}
+
+/** The fact that counts, by option, the merges of partials that differed in it. */
+const DIFFERENT_QUESTIONS = 'differentQuestions';
+
+/** Partials may differ in these. A result shows which metrics and tables it has, and gates add up. */
+const MAY_DIFFER = ['metrics', 'include', 'includeIfPossible', 'maxPoints', 'thresholds', ...GATE_OPTIONS];
+
+/** Records the options, such as `k`, in which two targets differ although their states merge. */
+export function addDifferentQuestions(facts: Facts, ours: Target, theirs: Target): void {
+  const [kept, lost] = [ours, theirs].map((target): Record<string, unknown> => {
+    const settings = settingsOfTarget(target);
+    return { ...settings, average: settings.average ?? (hasTwoClasses(settings) ? undefined : 'macro') };
+  });
+  for (const [name, { effect }] of OPTION_ROWS) {
+    if (effect === 'question' && !MAY_DIFFER.includes(name) && String(kept[name]) !== String(lost[name]))
+      addFact(facts, DIFFERENT_QUESTIONS, name, 1);
+  }
+}
+
+/** Whether an option may have a say in a target's result. */
+function mayMatter(name: string, { heads: [{ requests }], gates }: TargetPlan): boolean {
+  if (name === 'minRows' || name === 'maxUnjudged') return gates.each.length > 0;
+  const isParameter = registry.some(({ parameter }) => parameter?.option === name);
+  return (
+    !isParameter || requests.some(({ label, metric }) => metric.parameter?.option === name && !label.includes('@'))
+  );
+}
+
+/** Throws if the result would depend on which partial came first. */
+export function checkSameQuestions(facts: Facts, plan: TargetPlan, given: ReportOptions = {}): void {
+  for (const name of readCounts(facts, DIFFERENT_QUESTIONS).keys()) {
+    if (given[name as keyof ReportOptions] !== undefined || !mayMatter(name, plan)) continue;
+    const reason = `the partials differ in ${option(name)}: say which one holds, by giving it when you ask for the result`;
+    throw new RanksumError('INVALID_PARTIAL', reason, { option: name });
+  }
+}
+
+/** These decide the states in a way that the states' specs do not show. */
+const FIXED = ['folds', 'seed', 'sketchBins', 'relevantFrom'] as const;
+
+/** The job with other questions. What it says about the rows' meaning must stay. */
+export function withQuestions(job: Job, questions: ReportOptions): Job {
+  checkOptions(questions, ['meaning', 'state', 'question']);
+  const asked = replaceOptions(job, questions);
+  for (const [index, { heads }] of job.targets.entries()) {
+    for (const [model, { settings: stored }] of heads.entries()) {
+      const { settings } = asked.targets[index].heads[model];
+      const fixed = FIXED.find((name) => settings[name] !== stored[name]);
+      const name = describeDifference(stored, settings, ['meaning'])?.name ?? fixed;
+      if (name) throw invalidOption(`${option(name)} decided what was kept of the rows, so it cannot change now`, name);
+    }
+  }
+  return asked;
+}

@@ -1,0 +1,70 @@
+// From a job's options and its input's schema to its plan.
+import type { Shape } from '../columns/shape.js';
+import { settingsOf } from '../options/settings.js';
+import { checkModelColumns, checkRanks, checkTargetOptions } from './ambiguities.js';
+import { checkFilled, choosesRows, NO_LABELS } from './filters.js';
+import { bindTarget, columnsByRole, type Inputs, Requests, type TargetInputs } from './inputs.js';
+import { settingsOfTarget, type Target } from './job.js';
+import { atHead, type JobOptions } from './options.js';
+import type { Plan } from './plan.js';
+import { columnsToPeek, type Schema, settleOptions } from './schema.js';
+import { planTarget } from './target.js';
+
+/** A plan with the columns to read for it. A stored partial's plan has none. */
+export interface CompiledPlan extends Plan {
+  inputs: Inputs;
+}
+
+function findShape(inputs: TargetInputs, labelMatrix: boolean): Shape {
+  return {
+    scores: inputs.scores.map(({ length }) => length > 0),
+    predicted: inputs.predicted.map((index) => index !== undefined),
+    weights: inputs.weights !== undefined,
+    repeats: inputs.trials !== undefined,
+    groups: inputs.groups !== undefined,
+    units: inputs.units !== undefined,
+    items: inputs.items !== undefined,
+    by: inputs.by.map(([name]) => name),
+    labelMatrix,
+    unlabelled: inputs.labels === NO_LABELS || undefined,
+  };
+}
+
+/** Throws for every fault of the options that shows without the rows. */
+export function compile(jobOptions: JobOptions, schema: Schema = {}): CompiledPlan {
+  const { form, shared, plain } = jobOptions;
+  const { lengths = new Map(columnsToPeek(jobOptions).map((name) => [name, 2])), isSame = () => false } = schema;
+  const requests = new Requests(isSame);
+  const bound: TargetInputs[] = [];
+  const targets = jobOptions.targets.map((own) => {
+    const mayHoldLabels = form === 'comparison' && !own.side;
+    const options = own.heads.map((head) =>
+      atHead(head, () => settleOptions(head.options, own.heads[0].options, mayHoldLabels, lengths)),
+    );
+    const target: Target = {
+      ...own,
+      heads: own.heads.map((head, model) => ({
+        name: head.name,
+        settings: atHead(head, () => settingsOf(options[model])),
+        given: Object.keys(head.options),
+      })),
+    };
+    const inputs = bindTarget(own, options, target, requests, jobOptions);
+    bound.push(inputs);
+    const columns = columnsByRole(inputs, requests.list);
+    for (const [model, head] of own.heads.entries())
+      atHead(head, () => checkModelColumns(target, model, columns, Object.keys(shared.join ?? {})));
+    const shape = findShape(inputs, plain?.labelMatrix || settingsOfTarget(target).task === 'multilabel');
+    return atHead(own.heads[0], () => planTarget(form, target, shape));
+  });
+  for (const [index, { heads }] of jobOptions.targets.entries()) {
+    atHead(heads[0], () => checkFilled(heads[0].options, requests.filled, requests.list));
+    if (bound[index].scores.flat().some((column) => requests.list[column].isRank)) checkRanks(targets[index]);
+    atHead(heads[0], () => checkTargetOptions(targets[index], targets));
+  }
+  const keepMissing =
+    (shared.join ?? shared.judgments) !== undefined ||
+    targets.some(({ recipe }) => recipe.dropMissing) ||
+    bound.some(choosesRows);
+  return { form, targets, inputs: { requests: requests.list, targets: bound, keepMissing } };
+}

@@ -1,0 +1,47 @@
+import type { Shape } from '../columns/shape.js';
+import type { ReportOptions } from '../options/types.js';
+import { type Kept, keptBy } from '../partial/recipe.js';
+import { withQuestions } from './compatible.js';
+import { addGates, type Job, settingsOfTarget } from './job.js';
+import { planTarget, type TargetPlan } from './target.js';
+
+/** A job whose columns are known, with what is kept of each target and read from it. */
+export interface Plan extends Job {
+  targets: TargetPlan[];
+}
+
+/** The plan of a job on these columns. With `kept`, its states are there already, and must serve it. */
+export function planJob({ form, targets }: Job, shapes: readonly Shape[], kept?: readonly Kept[]): Plan {
+  return {
+    form,
+    targets: targets.map((target, index) => planTarget(form, target, shapes[index], { stored: kept?.[index] })),
+  };
+}
+
+export function listShapes({ targets }: Plan): Shape[] {
+  return targets.map(({ shape }) => shape);
+}
+
+export function listKept({ targets }: Plan): Kept[] {
+  return targets.map(({ recipe }) => keptBy(recipe));
+}
+
+export function addGatesOf(job: Job, other: Job): Job {
+  return addGates(job, (index, list) => settingsOfTarget(other.targets[index])[list]);
+}
+
+/** The plan with another job's gates too. It throws if the states that are `kept` already cannot serve one. */
+export function planWithGates(plan: Plan, other: Job, kept?: readonly Kept[]): Plan {
+  const job = addGatesOf(plan, other);
+  return job === plan ? plan : planJob(job, listShapes(plan), kept);
+}
+
+/** The plan that puts other questions to the same states. It throws if those cannot serve them. */
+export function planQuestions(plan: Plan, questions: ReportOptions): Plan {
+  const { form, targets } = withQuestions(plan, questions);
+  const planned = plan.targets.map(({ shape, recipe, heads }, index) => {
+    const madeFor = heads[0].requests.map(({ label }) => label);
+    return planTarget(form, targets[index], shape, { stored: keptBy(recipe), madeFor });
+  });
+  return { form, targets: planned };
+}

@@ -1,0 +1,94 @@
+import { option, quote } from '../errors.js';
+import { hasTwoClasses } from '../options/settings.js';
+import type { Kept, Recipe } from '../partial/recipe.js';
+import { formsRead, labelRules, sumsSpec } from '../read/specs.js';
+import type { AskedHead } from '../read/view.js';
+import { joinSpecs, nameOf, type StateSpec, sameSpec, specToJson } from '../state/kinds.js';
+import type { SumsSpec } from '../state/sums.js';
+import { termOf } from '../state/terms.js';
+
+function joinStates(needs: readonly StateSpec[]): StateSpec[] {
+  const byName = new Map<string, StateSpec>();
+  for (const spec of needs) byName.set(nameOf(spec), joinSpecs(byName.get(nameOf(spec)) ?? spec, spec));
+  return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, spec]) => spec);
+}
+
+function sumsRead(states: readonly StateSpec[], model: number, column: 'scores' | 'labels'): boolean {
+  const { terms } = states.find((state) => state.kind === 'sums' && state.model === model) as SumsSpec;
+  return terms.some((name) => (termOf(name).term.reads ?? column) === column);
+}
+
+/** The recipe that meets all of a target's needs or, where states are `stored` already, that adds rows to those. */
+export function planRecipe(
+  heads: readonly AskedHead[],
+  asked: readonly StateSpec[],
+  wanted: Recipe['crosses'],
+  stored?: Kept,
+): Recipe {
+  const [{ settings, shape, folds }] = heads;
+  const crosses = stored?.crosses ?? wanted;
+  const given = stored?.states ?? joinStates(asked);
+  const forms = given.flatMap((spec) => formsRead(spec, heads[0], heads[0].requests));
+  const labels = labelRules(heads[0], forms);
+  // An interval needs enough folds with each class, so their weights are kept too.
+  const byClass = labels.positives && folds > 1 ? heads.map((head) => sumsSpec(head, ['negative', 'positive'])) : [];
+  const states = stored?.states ?? joinStates([...given, ...byClass]);
+  const isOneSort = crosses.length === 0 && folds === 1 && hasTwoClasses(settings) && states.length === 2;
+  return {
+    labels,
+    truth: forms.includes('truth'),
+    predicted: heads.map((head) => {
+      const own = given.flatMap((spec) => ('model' in spec && spec.model === head.model ? formsRead(spec, head) : []));
+      return (['given', 'highest'] as const).find((source) => own.includes(source));
+    }),
+    groups: forms.includes('groups'),
+    crosses,
+    folds,
+    seed: stored?.seed ?? settings.seed,
+    unit: shape.units ? 'units' : shape.groups ? 'groups' : 'rows',
+    weightsCount: shape.weights && settings.weightKind === 'counts',
+    dropMissing: settings.missing === 'drop',
+    scoreType: settings.scoreType,
+    evalSampleRate: settings.evalSampleRate,
+    findsNaN: heads.map(({ model }) => {
+      if (sumsRead(states, model, 'scores')) return 'sums';
+      return isOneSort && states[1].kind === 'histogram' ? 'sort' : undefined;
+    }),
+    sumsReadLabels: sumsRead(states, 0, 'labels'),
+    states,
+  };
+}
+
+const KEPT: Record<StateSpec['kind'], string> = {
+  sums: 'sums',
+  classSums: "each class's sums",
+  moments: "the targets' variance",
+  classCounts: 'the counts of predicted classes',
+  histogram: 'the scores in order',
+  sketch: 'a sketch',
+  keyedRows: "each row's group",
+  keptRows: 'whole rows',
+};
+
+/** The first thing that the needs ask for and a recipe's states do not hold, in words. */
+export function lackIn({ states }: Kept, needs: readonly StateSpec[]): string | undefined {
+  for (const state of needs) {
+    const held = states.find((other) => nameOf(other) === nameOf(state));
+    if (held && sameSpec(joinSpecs(held, state), held)) continue;
+    if (!held || !('terms' in held && 'terms' in state))
+      return held?.kind === 'classCounts' ? 'which classes were confused' : KEPT[state.kind];
+    const name = state.scoreThreshold === undefined ? 'threshold' : 'scoreThreshold';
+    if (state[name] !== undefined) return `the decisions at ${option(name)} ${state[name]}`;
+    return `the sum ${quote(state.terms.find((term) => !held.terms.includes(term)))}`;
+  }
+  return undefined;
+}
+
+/** Equal where tallies add up as they are. */
+export function describeKept({ states, crosses, folds, seed }: Kept): string {
+  return JSON.stringify({
+    states: states.map(specToJson),
+    crosses: crosses.map((cross) => JSON.stringify(cross)).sort(),
+    folds: folds > 1 ? { folds, seed } : null,
+  });
+}

@@ -1,0 +1,176 @@
+// Settles a target's options against its columns: what is to be read, and the recipe of the states that it takes.
+
+import type { Shape } from '../columns/shape.js';
+import { option, quote } from '../errors.js';
+import type { Request } from '../metrics/metric.js';
+import { requestOf } from '../metrics/names.js';
+import { labelMeaning } from '../metrics/request.js';
+import { STABILITY } from '../metrics/stability.js';
+import { invalidOption } from '../options/rules.js';
+import type { Settings } from '../options/settings.js';
+import type { Kept, Recipe } from '../partial/recipe.js';
+import { keyedRowsSpec } from '../read/families/groups.js';
+import { familyOf } from '../read/families/index.js';
+import { pairedSpec, whyNoTest } from '../read/paired.js';
+import { askedBy, SECTIONS, type SectionName } from '../read/sections/index.js';
+import type { Section } from '../read/sections/section.js';
+import { type HeadFacts, orderSpec, sumsSpec } from '../read/specs.js';
+import type { AskedHead } from '../read/view.js';
+import type { Note } from '../results.js';
+import type { StateSpec } from '../state/kinds.js';
+import { type Head, type Job, settingsOfTarget, type Target } from './job.js';
+import { type Gates, listMetrics, readGates } from './metrics.js';
+import { lackIn, planRecipe } from './recipe.js';
+
+export interface HeadPlan extends Head, AskedHead {
+  sections: { name: SectionName; section: Section; isOptional: boolean }[];
+}
+
+/** A target with what is to be read from it, and the recipe of the states which that takes. */
+export interface TargetPlan extends Target {
+  form: Job['form'];
+  shape: Shape;
+  heads: HeadPlan[];
+  gates: Gates;
+  intervals: boolean;
+  /** Whether the differences include the stability index, which is no request of any one head. */
+  asksStability: boolean;
+  crosses: Recipe['crosses'];
+  /** Why there is no paired test, where models are compared. */
+  untestable?: string;
+  /** The default metrics that were left out. */
+  notes: Note[];
+  recipe: Recipe;
+}
+
+function findCrosses({ slices, cut }: Settings, { by }: Shape): Recipe['crosses'] {
+  for (const [name, columns] of Object.entries({ slices: slices?.flat(), cut: cut && Object.keys(cut) })) {
+    const unknown = columns?.find((column) => !by.includes(column));
+    if (unknown === undefined) continue;
+    const known = by.map(quote).join(', ') || 'none';
+    throw invalidOption(`${option(name)} names ${quote(unknown)}, which is not among the by columns (${known})`, name);
+  }
+  return slices ?? by.map((name) => [name]);
+}
+
+function wantsIntervals({ intervals }: Settings, shape: Shape, { overall, each }: Gates): boolean {
+  return [...overall, ...each].some(({ end }) => end !== undefined) || (intervals ?? shape.units);
+}
+
+function lacking(subject: string, lack: string): string {
+  return `the partials lack ${quote(subject)}, which needs ${lack}`;
+}
+
+function planHead(facts: HeadFacts, labels: readonly string[], needs: StateSpec[], stored: Kept | undefined): HeadPlan {
+  const { settings } = facts;
+  const requests = labels.map((label) => requestOf(label, settings));
+  needs.push(sumsSpec(facts, []), ...requests.flatMap((request) => familyOf(request).needs(request, facts)));
+  const sections: HeadPlan['sections'] = [];
+  for (const [name, section] of Object.entries(SECTIONS) as [SectionName, Section][]) {
+    const asker = askedBy(name, settings);
+    if (!asker) continue;
+    const isOptional = asker === 'includeIfPossible';
+    const own = facts.shape.unlabelled ? 'needs labels' : section.needs(facts, requests, isOptional);
+    if (typeof own === 'string' && !isOptional)
+      throw invalidOption(`${asker === 'include' ? option(asker, name) : option(asker)} ${own}`, asker);
+    if (!Array.isArray(own)) continue;
+    const lack = stored && lackIn(stored, own);
+    const remedy = `${asker === 'include' ? 'name it in' : 'set'} ${option(asker)} when making them`;
+    if (lack && !isOptional) throw invalidOption(`${lacking(name, lack)}: ${remedy}`, asker);
+    if (lack) continue;
+    needs.push(...own, ...(section.wishes?.(facts) ?? []));
+    sections.push({ name, section, isOptional });
+  }
+  const queries: AskedHead['queries'] = (place) =>
+    sections.flatMap(({ section, isOptional }) => section.queries?.(facts, place, isOptional) ?? []);
+  const followsAllRows = sections.some(({ section }) => section.followsAllRows?.(facts));
+  return { ...facts, requests, sections, queries, followsAllRows };
+}
+
+function checkStored(stored: Kept, intervals: boolean, crosses: Recipe['crosses']): void {
+  if (intervals && stored.folds === 1)
+    throw invalidOption(`${lacking('intervals', 'folds')}: set ${option('intervals')} when making them`, 'intervals');
+  const unknown = crosses.find(
+    (cross) => !stored.crosses.some((known) => JSON.stringify(known) === JSON.stringify(cross)),
+  );
+  if (unknown) throw invalidOption(`the partials have no slices by ${unknown.map(quote).join(' and ')}`, 'slices');
+}
+
+export interface Asking {
+  /** What has been kept already, where questions are put to it. */
+  stored?: Kept;
+  /** The metrics that it was kept for. */
+  madeFor?: readonly string[];
+}
+
+export function planTarget(
+  form: Job['form'],
+  target: Target,
+  shape: Shape,
+  { stored, madeFor }: Asking = {},
+): TargetPlan {
+  const settings = settingsOfTarget(target);
+  const gates = readGates(target, form);
+  const intervals = wantsIntervals(settings, shape, gates);
+  const crosses = findCrosses(settings, shape);
+  if (stored) checkStored(stored, intervals, crosses);
+  const factsOf = (model: number, meaning: HeadFacts['meaning']): HeadFacts => ({
+    model,
+    settings: target.heads[model].settings,
+    shape,
+    meaning,
+    folds: stored?.folds ?? (intervals ? settings.folds : 1),
+  });
+  const storedLack = (request: Request, model: number): string | undefined => {
+    const kept = stored as Kept;
+    const lack = lackIn(kept, familyOf(request).needs(request, factsOf(model, kept.meaning)));
+    const purpose = madeFor ? `they were made for ${madeFor.join(', ')}. Name` : 'name';
+    return lack && `${lacking(request.label, lack)}: ${purpose} it in ${option('metrics')} when making them`;
+  };
+  const { labels: asked, notes } = listMetrics(target, gates, shape, stored && storedLack);
+  const labels = asked.filter((label) => label !== STABILITY.name);
+  const asksStability = labels.length < asked.length;
+  const meaning =
+    stored?.meaning ??
+    labelMeaning(
+      settings,
+      shape,
+      labels.map((label) => requestOf(label, settings)),
+    );
+
+  const needs: StateSpec[] = [];
+  const heads = target.heads.map(({ name, given }, model) => ({
+    name,
+    given,
+    ...planHead(factsOf(model, meaning), labels, needs, stored),
+  }));
+  if (shape.items && shape.groups && shape.scores.every(Boolean)) needs.push(keyedRowsSpec(heads[0]));
+  if (asksStability) needs.push(...heads.map((head) => orderSpec(head)));
+  let untestable: string | undefined;
+  if (target.baseline !== undefined) {
+    untestable = shape.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form === 'plan');
+    if (!untestable && stored && lackIn(stored, [pairedSpec(heads[0])]))
+      untestable = 'the partials did not keep the rows';
+    if (!untestable) needs.push(pairedSpec(heads[0]));
+  }
+  const recipe = planRecipe(heads, needs, crosses, stored);
+  // Equal rows on the two sides are not one unit, so they must not share their folds.
+  if (!stored && recipe.unit === 'rows' && target.side?.role === 'candidate') recipe.seed = ~recipe.seed >>> 0;
+  const { name, baseline, side, defaults } = target;
+  return {
+    name,
+    baseline,
+    side,
+    defaults,
+    form,
+    shape,
+    heads,
+    gates,
+    intervals,
+    asksStability,
+    crosses,
+    untestable,
+    notes,
+    recipe,
+  };
+}

@@ -1,0 +1,79 @@
+// The metrics that need several of a row's values together, and so read the rows that were kept whole.
+import { option, RanksumError } from '../../errors.js';
+import type { Measure, Request, RowColumns, RowsMetric, WholeRows } from '../../metrics/metric.js';
+import { pairMeansWithout } from '../../metrics/one-against-one.js';
+import type { ChunkColumns } from '../../state/chunks.js';
+import { countExtents, PartIndex } from '../../state/part-index.js';
+import type { Work } from '../../work.js';
+import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
+import { countsRows, keptRowsSpec, sumsSpec, widthOf } from '../specs.js';
+import type { Family, HeadView } from '../view.js';
+
+const PIECE_ROWS = 2 ** 18;
+/** What a row takes while it is sorted, and what each of its scores takes in the copies that are sorted from. */
+const [ROW_BYTES, SCORE_BYTES] = [48, 16];
+/** A job may always hold this much at once, however low its memory limit. */
+const LEAST_ROOM = 2 ** 28;
+
+function wholeRowsOf(index: PartIndex, view: HeadView, slice: number, label: string): WholeRows {
+  const { reading, head } = view;
+  const extents = index.extentsOf(slice);
+  const count = countExtents(extents);
+  const folds = reading.intervals && head.folds > 1 ? head.folds : undefined;
+  const named = (columns: ChunkColumns): RowColumns =>
+    ({
+      ...columns,
+      scores: columns[`scores${head.model}`],
+      weights: columns.weights ?? columns.repeats,
+      folds: folds && columns.folds,
+    }) as unknown as RowColumns;
+  return {
+    count,
+    folds,
+    sampleSize: countsRows(head) ? view.sums(slice).totals().sum('weight') : count,
+    pairMeansWithout: folds ? (all, asked) => pairMeansWithout(all, folds, asked) : undefined,
+    *pieces() {
+      for (const { chunk, from, to } of extents) {
+        for (let at = from; at < to; at += PIECE_ROWS)
+          yield named(index.read({ chunk, from: at, to: Math.min(to, at + PIECE_ROWS) }));
+      }
+    },
+    all() {
+      if (count * (ROW_BYTES + SCORE_BYTES * widthOf(head)) > Math.max(reading.resources.limit, LEAST_ROOM)) {
+        const reason = `${label} holds all ${count} rows at once, which do not fit: raise ${option('memoryLimit')}`;
+        throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
+      }
+      return named(extents.length === 1 ? index.read(extents[0]) : index.gather(extents));
+    },
+  };
+}
+
+function* readMetric(index: PartIndex, view: HeadView, request: Request<RowsMetric>, estimates: Estimates): Work {
+  const { metric, label } = request;
+  for (const slice of view.reading.slices) {
+    const lack: Measure | undefined = metric.checks?.lack(view.sums(slice).totals());
+    const { without, halves, ...outcome } =
+      lack ?? (yield* metric.measure(wholeRowsOf(index, view, slice, label), request));
+    setOutcome(estimates, slice, outcome);
+    const replicates = halves ?? without ?? [];
+    if (replicates.length > 0) getReplicates(estimates, slice, halves?.length ?? view.head.folds).set(replicates);
+    estimates.inHalves ||= halves !== undefined;
+    yield 0;
+  }
+}
+
+export const rowsFamily: Family<RowsMetric> = {
+  needs: ({ metric }, head) => [keptRowsSpec(head, [head.model], true), sumsSpec(head, metric.checks?.terms ?? [])],
+
+  *tasks(reading) {
+    let index: PartIndex | undefined;
+    for (const view of reading.views) {
+      for (const column of view.columns<RowsMetric>('rows')) {
+        const parts =
+          index ?? new PartIndex(reading.state(keptRowsSpec(view.head, [view.head.model], true)).data.chunks.list);
+        index = parts;
+        yield { rows: 0, here: () => readMetric(parts, view, ...column) };
+      }
+    }
+  },
+};

@@ -1,0 +1,77 @@
+import type { ScoreRows } from '../kernel/sort/layout.js';
+import type { RunOptions } from '../options/types.js';
+import type { Room } from '../partial/storage.js';
+import type { Questions, Sweep } from '../sweep/sweep.js';
+import type { Work } from '../work.js';
+
+/** Other threads that a job may read its states on. */
+export interface Workers {
+  threads: number;
+  /** Whether reading so many rows there would save time. */
+  repay(rows: number): boolean;
+  /** Runs one of the functions in ./remote.ts. The buffers in `transfer` are given away. */
+  run(name: string, input: unknown, transfer: ArrayBuffer[]): Promise<unknown>;
+  /** Shares one long sweep out among them, or declines. */
+  sweep(chunks: readonly ScoreRows[], questions: Questions, onRows: (rows: number) => void): Promise<Sweep> | undefined;
+}
+
+/** What the place where a job runs can give it. The portable code knows no more of it than this. */
+export interface Platform {
+  room(): Room;
+  /** Undefined where the job has one thread. */
+  workers(run: RunOptions): Workers | undefined;
+}
+
+/** The calling thread and its memory, and nothing else. */
+export const PORTABLE: Platform = {
+  room: () => ({ memory: Infinity, heap: Infinity }),
+  workers: () => undefined,
+};
+
+/** A share of the reading. */
+export interface Task {
+  rows: number;
+  here(): Work;
+  /** Set where it is better done on another thread. */
+  elsewhere?: () => Promise<void>;
+  /** Set where it holds no memory while it waits for a thread, so that any number of its kind may wait. */
+  copiesNothing?: boolean;
+}
+
+/** Short steps are taken this many at a time between two pauses. */
+const STEPS_BETWEEN_PAUSES = 64;
+
+/** Visits each item, and pauses now and then. */
+export function* eachWithPauses<Item>(items: readonly Item[], visit: (item: Item) => void): Work {
+  for (let at = 0; at < items.length; at++) {
+    visit(items[at]);
+    if (at % STEPS_BETWEEN_PAUSES === 0) yield 0;
+  }
+}
+
+/** Runs tasks, with one more away than there are threads, so that none waits for its next. */
+export function* runTasks(tasks: Iterable<Task>, threads: number): Work {
+  const running = new Set<Promise<void>>();
+  let finishedRows = 0;
+  function* waitUntil(most: number): Work {
+    while (running.size > most) yield Promise.race(running);
+    const rows = finishedRows;
+    finishedRows = 0;
+    yield rows;
+  }
+  for (const task of tasks) {
+    if (!task.elsewhere) {
+      yield* task.here();
+      continue;
+    }
+    // A task that fails stays in the set, and its failure is raised by the next wait.
+    const away: Promise<void> = task.elsewhere().then(() => {
+      running.delete(away);
+      finishedRows += 2 * task.rows;
+    });
+    away.catch(() => {});
+    running.add(away);
+    if (!task.copiesNothing) yield* waitUntil(threads);
+  }
+  if (running.size > 0) yield* waitUntil(0);
+}

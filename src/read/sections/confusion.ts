@@ -1,0 +1,42 @@
+import { checkClassCount, MAX_CONFUSION_CLASSES } from '../../columns/classes.js';
+import { option, RanksumError } from '../../errors.js';
+import { confusionOf } from '../../metrics/class-table.js';
+import { decisionSpecs, widthOf } from '../specs.js';
+import type { HeadView } from '../view.js';
+import { hasOnlyGrades, notesAbout, type Section } from './section.js';
+
+/** A page shows no slice's matrix, so it only gets those that cost next to nothing. */
+const FEW_CLASSES = 16;
+/** A count in the report, and its text in the JSON. */
+const COUNT_BYTES = 24;
+
+function checkRoom({ reading }: HeadView, classes: number): void {
+  checkClassCount(classes, true);
+  const matrices = reading.slices.length * reading.heads.length;
+  if (matrices === 1 || matrices * classes ** 2 * COUNT_BYTES <= Math.max(reading.resources.limit, 2 ** 26)) return;
+  const remedy = `raise ${option('memoryLimit')}, or use fewer slices`;
+  throw new RanksumError(
+    'LIMIT_EXCEEDED',
+    `${matrices} confusion matrices of ${classes} classes are too many: ${remedy}`,
+  );
+}
+
+export const confusion: Section = {
+  readsClasses: true,
+
+  needs(head, requests, isOptional) {
+    const { settings, shape, model } = head;
+    if (settings.task === 'regression' || shape.labelMatrix || hasOnlyGrades(head, requests)) return undefined;
+    if (!(shape.scores[model] || shape.predicted[model])) return undefined;
+    return isOptional && widthOf(head) > MAX_CONFUSION_CLASSES ? undefined : decisionSpecs(head, true);
+  },
+
+  fields(view, slice, isOptional) {
+    const undecided = view.undecided(slice);
+    if (undecided) return { notes: notesAbout('confusion', undecided) };
+    const classes = view.decisions(slice).table.classes.length;
+    if (isOptional && classes > (slice === 0 ? MAX_CONFUSION_CLASSES / 4 : FEW_CLASSES)) return {};
+    if (!isOptional && slice === 0) checkRoom(view, classes);
+    return { confusion: confusionOf(view.decisions(slice).table, view.reading.tally.labels) };
+  },
+};

@@ -1,0 +1,84 @@
+import { writeLabel } from '../../columns/labels.js';
+import { lacksFiniteScores } from '../../metrics/regression.js';
+import type { Curves } from '../../results.js';
+import { areProbabilities, calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
+import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
+import type { Query, Swept } from '../../sweep/sweep.js';
+import { type HeadFacts, orderSpec, widthOf } from '../specs.js';
+import type { HeadView } from '../view.js';
+import { hasOnlyGrades, type Section } from './section.js';
+
+const REPORT_POINTS = 500;
+/** With more classes than this leaves room for, each curve has fewer points. */
+const ALL_CLASSES_POINTS = 500_000;
+
+/** The ROC curve adds its origin to the points that it is given. */
+export function rocQuery(maxPoints: number): Query<'points'> {
+  return { reader: 'points', parameter: maxPoints - 1 };
+}
+
+export function precisionRecallQuery(maxPoints: number): Query<'points'> {
+  return { reader: 'points', parameter: maxPoints };
+}
+
+/** A multiclass page shows each class's calibration, unless a softmax makes its probability depend on the others. */
+function isCalibrated({ meaning, settings: { mode, task, logits, includeIfPossible } }: HeadFacts): boolean {
+  // A sketch's bins have no exact mean probability.
+  if (meaning === 'value' || mode !== 'exact') return false;
+  return task !== 'multiclass' || (!logits && includeIfPossible?.includes('curves') === true);
+}
+
+function calibrationOf(swept: Swept, head: HeadFacts): Pick<Curves, 'calibration'> {
+  const found = isCalibrated(head) && swept.find(calibrationQuery(head.settings));
+  return found && areProbabilities(found, head.settings) ? { calibration: plain(calibrationCurveOf(found)) } : {};
+}
+
+function pointsOf(head: HeadFacts): number {
+  return head.settings.maxPoints ?? Math.min(REPORT_POINTS, Math.ceil(ALL_CLASSES_POINTS / widthOf(head)));
+}
+
+function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<Name, number[]> {
+  const entries = Object.entries<Float64Array>(curve).map(([name, values]) => [name, [...values]]);
+  return Object.fromEntries(entries);
+}
+
+function curvesOf(view: HeadView): Curves {
+  const { head, reading } = view;
+  const sweeps = view.swept(0);
+  const both = sweeps.map((swept) => ({
+    roc: plain(rocCurveOf(swept.find(rocQuery(pointsOf(head))))),
+    precisionRecall: plain(precisionRecallCurveOf(swept.find(precisionRecallQuery(pointsOf(head))))),
+    ...calibrationOf(swept, head),
+  }));
+  const { classes } = head.settings;
+  if (classes)
+    return {
+      byClass: classes.map((name, index) => ({ class: writeLabel(name, reading.tally.labels), ...both[index] })),
+    };
+  if (head.meaning === 'value') {
+    // Residuals are kept as negative rows.
+    const { thresholds, fpr } = both[0].roc;
+    const residuals = { residuals: thresholds.slice(1), share: fpr.slice(1) };
+    return lacksFiniteScores(view.sums(0).totals()) ? {} : { residuals };
+  }
+  return both[0];
+}
+
+export const curves: Section = {
+  readsClasses: true,
+
+  needs(head, requests) {
+    const { shape, model, meaning } = head;
+    if (!shape.scores[model] || (shape.labelMatrix && meaning === 'soft') || hasOnlyGrades(head, requests))
+      return undefined;
+    return [orderSpec(head, meaning === 'value' ? 'residuals' : 'scores')];
+  },
+
+  queries(head, { slice }) {
+    if (slice > 0) return [];
+    const points = [rocQuery(pointsOf(head)), precisionRecallQuery(pointsOf(head))];
+    return isCalibrated(head) ? [...points, calibrationQuery(head.settings)] : points;
+  },
+
+  fields: (view, slice) => (slice === 0 ? { curves: curvesOf(view) } : {}),
+};

@@ -1,0 +1,43 @@
+import { option } from '../../errors.js';
+import type { Outcome, Request } from '../../metrics/metric.js';
+import type { Findings, Note, Report } from '../../results.js';
+import type { StateSpec } from '../../state/kinds.js';
+import type { Query } from '../../sweep/sweep.js';
+import type { HeadFacts } from '../specs.js';
+import type { HeadView, SweepPlace } from '../view.js';
+
+export type Fields = Partial<Findings & Pick<Report, 'curves'>>;
+
+/** A table or a set of curves that `include` adds to a report. */
+export interface Section {
+  /** Where the head has no such thing: the reason, for an error, or undefined to leave it out in silence. */
+  needs(head: HeadFacts, requests: readonly Request[], isOptional: boolean): StateSpec[] | string | undefined;
+  /** What it can do without, where stored partials lack it. */
+  wishes?(head: HeadFacts): StateSpec[];
+  /** What it reads from the sweep of a slice. It must ask the same of every slice but slice 0. */
+  queries?(head: HeadFacts, place: SweepPlace, isOptional: boolean): Query[];
+  /** Whether what it asks of the slices follows from the sweep of all rows. */
+  followsAllRows?(head: HeadFacts): boolean;
+  /** Whether it needs each row to be of one class, which soft labels are not. */
+  readsClasses: boolean;
+  /** The fields that it adds for a slice, and any notes. */
+  fields(view: HeadView, slice: number, isOptional: boolean): Fields;
+}
+
+/** Grades have no curves and no confusion matrix, unless a metric reads them as two classes. */
+export function hasOnlyGrades({ meaning, settings }: HeadFacts, requests: readonly Request[]): boolean {
+  const readsGrades = ({ metric }: Request): boolean => metric.family === 'groups' && !metric.binary;
+  return meaning === 'grade' && settings.relevantFrom === undefined && requests.every(readsGrades);
+}
+
+/** Why a head has no table of the sorted scores of two classes. */
+export function whyNoScoreTable({ settings: { task, mode }, shape, model }: HeadFacts): string | undefined {
+  if (task !== 'binary' && task !== 'ranking') return `is for binary labels, not the ${task} task`;
+  if (!shape.scores[model]) return 'needs scores';
+  return mode === 'sketch' ? `cannot be read from a sketch: use ${option('mode', 'exact')}` : undefined;
+}
+
+/** The notes of an undefined outcome, as the reason why a table is missing or has no rates. */
+export function notesAbout(table: string, { notes = [] }: Outcome): Note[] {
+  return notes.map((note) => ({ ...note, message: `the ${table} table is ${note.message}` }));
+}

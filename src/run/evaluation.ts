@@ -1,0 +1,252 @@
+import type { Batch } from '../columns/batch.js';
+import { checkSameShapes, type Shape } from '../columns/shape.js';
+import { RanksumError } from '../errors.js';
+import type { ReportOptions, RunOptions } from '../options/types.js';
+import { narrowTally } from '../partial/narrow.js';
+import type { Kept } from '../partial/recipe.js';
+import { foldsByRow, shuffleFolds } from '../partial/row-folds.js';
+import { randomId, type Source, Sources } from '../partial/sources.js';
+import { type Held, Storage } from '../partial/storage.js';
+import { addTally, admitTally, copyTally, rowsRead, settleTally, type Tally, weighedRows } from '../partial/tally.js';
+import {
+  addDifferentQuestions,
+  checkSameColumns,
+  checkSameMeaning,
+  checkSameQuestions,
+  keptByBoth,
+  withQuestions,
+} from '../plan/compatible.js';
+import type { CompiledPlan } from '../plan/compile.js';
+import type { Job } from '../plan/job.js';
+import { addGatesOf, listKept, listShapes, type Plan, planJob, planQuestions, planWithGates } from '../plan/plan.js';
+import type { Platform } from '../read/platform.js';
+import type { Resources } from '../read/view.js';
+import type { Work } from '../work.js';
+import { noRows, type ReadTarget, readTargets } from './result/reading.js';
+import { onSide } from './result/sides.js';
+import { resultBytes } from './result/size.js';
+import { Stage } from './stage.js';
+import { checkLabelsUsed } from './unused-labels.js';
+
+/** One job's tallies and storage: the one driver that every route to a result shares. A step that fails changes nothing. */
+export class Evaluation {
+  readonly run: RunOptions;
+  readonly platform: Platform;
+  readonly storage: Storage;
+  /** The widest permissions for a file that stores it: those that all of its input files have. */
+  fileMode = 0o666;
+  readonly #sources = new Sources();
+  /** The rows that those account for. Any others were given to this evaluation itself, which is then a source too. */
+  #rowsOfSources = 0;
+  #job: Job;
+  #plan: Plan | undefined;
+  #tallies: Tally[] = [];
+  /** A stage that is about to be committed, which a callback must already see. */
+  #pending: Stage | undefined;
+  #isDisposed = false;
+
+  constructor(job: Job, run: RunOptions, platform: Platform) {
+    this.#job = job;
+    this.run = run;
+    this.platform = platform;
+    this.storage = new Storage(run, platform.room());
+  }
+
+  /** A merge adds the other job's gates to it. */
+  get job(): Job {
+    return this.#plan ?? this.#job;
+  }
+
+  /** Undefined until rows have fixed the columns. */
+  get plan(): Plan | undefined {
+    if (this.#isDisposed) throw new RanksumError('INVALID_OPTION', 'this evaluator has been disposed of');
+    return this.#pending?.plan ?? this.#plan;
+  }
+
+  /** By target. Empty until there are rows. */
+  get tallies(): Tally[] {
+    for (const [index, { recipe }] of this.#plan?.targets.entries() ?? []) settleTally(this.#tallies[index], recipe);
+    if (!this.#pending) return this.#tallies;
+    const held = this.#pending.held(this.#pending.tallies);
+    const both = ([tally, recipe]: Held, index: number): Tally =>
+      this.#tallies[index] ? addTally(copyTally(this.#tallies[index], recipe), tally, recipe) : tally;
+    return held.map(both);
+  }
+
+  /** The rows of the first target that have been read, whether or not they were kept. */
+  get rowsRead(): number {
+    return [this.#tallies[0], this.#pending?.tallies[0]].reduce(
+      (rows, tally) => rows + (tally ? rowsRead(tally) : 0),
+      0,
+    );
+  }
+
+  addSources(sources: readonly Source[], rows: number): void {
+    this.#sources.add(sources);
+    this.#rowsOfSources += rows;
+  }
+
+  listSources(): Source[] {
+    // Its own id also stands for all the rows that it is given later.
+    if (this.rowsRead > this.#rowsOfSources) this.addSources([{ id: randomId() }], Infinity);
+    return [...this.#sources];
+  }
+
+  /** A target's rows that have weight. */
+  weighedRows(target: number): number {
+    return this.#tallies[target] ? weighedRows(this.#tallies[target]) : 0;
+  }
+
+  /** From here on, a row's fold goes by its place. See partial/row-folds.ts. */
+  endCensus(): void {
+    for (const { census } of this.#tallies) census.counts = undefined;
+  }
+
+  /** The plan for rows that were read for `given`. The first rows fix it. */
+  #planFor(given: Plan): Plan {
+    const { plan } = this;
+    if (!plan) return planWithGates(given, this.#job);
+    if (plan !== given) checkSameShapes(listShapes(given), listShapes(plan), 'INVALID_OPTION');
+    return plan;
+  }
+
+  /** A stage for rows that were read for this plan. Other columns than those of earlier rows are an error. */
+  stage(given: Plan): Stage {
+    return new Stage(this.#planFor(given), this.storage, this.#tallies);
+  }
+
+  /** A stage that is committed already, for a job that ends at its first failure. Rows go straight into the tallies. */
+  inPlace(given: Plan): Stage {
+    this.#plan ??= this.#planFor(given);
+    const stage = new Stage(this.#plan, this.storage, []);
+    stage.tallies = this.#tallies;
+    stage.open();
+    return stage;
+  }
+
+  /** Adds a batch on this thread, for a job that ends at its first failure. See `updateTallies`. */
+  addBatch(plan: CompiledPlan, batch: Batch, firstRows?: number[]): Work {
+    return this.inPlace(plan).addBatch(batch, plan.inputs, { firstRows });
+  }
+
+  /** A stage for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
+  stageFor(job: Job, shapes: Shape[], theirs: readonly Kept[], sources: readonly Source[]): Stage {
+    const { plan } = this;
+    const [known, ours] = plan ? [listShapes(plan), listKept(plan)] : [shapes, []];
+    checkSameMeaning(this.job, job);
+    checkSameShapes(shapes, known, 'INVALID_PARTIAL');
+    const both = this.job.targets.map((target, index) =>
+      keptByBoth(job.form, shapes[index], [target, ours[index]], [job.targets[index], theirs[index]]),
+    );
+    this.#sources.check(sources);
+    const merged = known.map((shape, index) => (shapes[index].unlabelled && !shape.unlabelled ? shapes[index] : shape));
+    if (plan && both.every((kept, index) => kept === ours[index] && merged[index] === known[index]))
+      return this.stage(plan);
+    const narrowed = planJob(this.job, merged, both);
+    this.#tallies = this.tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
+    this.#plan &&= narrowed;
+    return new Stage(narrowed, this.storage, this.#tallies);
+  }
+
+  /** `first` is called as if the stage were in already. If it throws, the stage never is. */
+  commit(stage: Stage, first?: () => void): void {
+    for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries())
+      admitTally(tally, stage.tallies[index], recipe);
+    this.#pending = stage;
+    try {
+      first?.();
+    } finally {
+      this.#pending = undefined;
+    }
+    if (this.#tallies.length === 0) this.#tallies = stage.tallies;
+    else
+      for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries()) {
+        const order = stage.isForeign && foldsByRow(recipe) ? shuffleFolds(recipe, weighedRows(tally)) : undefined;
+        addTally(tally, stage.tallies[index], recipe, order);
+      }
+    if (stage.isForeign) for (const tally of this.#tallies) tally.census.salt = weighedRows(tally);
+    this.#plan = stage.plan;
+  }
+
+  /** Adds tallies that were made for a plan of this job, and that nothing else will use. */
+  *add(tallies: Tally[], plan: Plan): Work {
+    const stage = this.stage(plan);
+    yield* stage.add(tallies);
+    this.commit(stage);
+  }
+
+  /** Adds the rows of another evaluation, which stays as it is. */
+  *merge(other: Evaluation, ignoreColumnNames?: boolean): Work {
+    const theirs = other.plan;
+    if (!theirs) return this.mergeEmpty(other.job);
+    const kept = listKept(theirs);
+    if (other === this)
+      throw new RanksumError('INVALID_PARTIAL', 'an evaluator cannot merge with itself: its rows would count twice');
+    const sources = other.listSources();
+    const before = [this.#plan, this.#tallies] as const;
+    try {
+      const stage = this.stageFor(other.job, listShapes(theirs), kept, sources);
+      const copies = stage
+        .held(other.tallies)
+        .map(([tally, recipe], index) => copyTally(narrowTally(tally, kept[index].states, recipe.states), recipe));
+      this.storage.share(other.storage);
+      yield* this.storage.tidy(stage.held(copies), true);
+      yield* stage.add(copies);
+      this.commitFrom(other.job, stage, sources, ignoreColumnNames);
+      this.fileMode &= other.fileMode;
+    } catch (error) {
+      [this.#plan, this.#tallies] = before;
+      throw error;
+    }
+  }
+
+  /** Merges a job that has no rows, but may have gates. */
+  mergeEmpty(job: Job): void {
+    const { plan } = this;
+    checkSameMeaning(this.job, job);
+    if (plan) this.#plan = planWithGates(plan, job, listKept(plan));
+    else this.#job = addGatesOf(this.#job, job);
+  }
+
+  /** Commits the stage of `stageFor`. The questions stay this job's, and the gates add up. */
+  commitFrom(job: Job, stage: Stage, sources: readonly Source[], ignoreColumnNames = this.run.ignoreColumnNames): void {
+    for (const [index, { origins }] of this.#tallies.entries())
+      if (!ignoreColumnNames) checkSameColumns(origins, stage.tallies[index].origins);
+    const rows = rowsRead(stage.tallies[0]);
+    const gated = planWithGates(stage.plan, job, listKept(stage.plan));
+    for (const [index, { facts }] of stage.tallies.entries())
+      addDifferentQuestions(facts, this.job.targets[index], job.targets[index]);
+    stage.isForeign = true;
+    this.commit(stage);
+    this.#plan = gated;
+    this.addSources(sources, rows);
+  }
+
+  read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
+    const { plan } = this;
+    if (questions && !plan) withQuestions(this.job, questions);
+    if (!plan) throw noRows();
+    const { targets } = questions ? planQuestions(plan, questions) : plan;
+    const { tallies, storage } = this;
+    for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, targets[index], questions);
+    for (const [index, { heads }] of targets.entries())
+      if (heads[0].settings.unusedLabels !== 'ignore') checkLabelsUsed(tallies[index].facts);
+    for (const [index, { side }] of targets.entries())
+      if (side && weighedRows(tallies[index]) === 0) throw onSide(noRows(tallies[index]), side);
+    const held = tallies.map((tally, index): Held => [tally, targets[index].recipe]);
+    const free = storage.free(held, resultBytes(targets, tallies));
+    return readTargets(targets, tallies, {
+      workers: storage.isCrowded ? undefined : workers,
+      onRows,
+      limit: storage.limit,
+      free,
+    });
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#plan = undefined;
+    this.#tallies = [];
+    this.storage.dispose();
+  }
+}

@@ -1,0 +1,130 @@
+// Puts a job's result together from its targets, once they have been read.
+import type { Spelling } from '../../errors.js';
+import { STABILITY } from '../../metrics/stability.js';
+import { readClassRows } from '../../partial/class-rows.js';
+import type { HeadPlan } from '../../plan/target.js';
+import { eachWithPauses } from '../../read/platform.js';
+import { measureStability } from '../../read/stability.js';
+import type { CheckResult, Comparison, Report, SliceComparison } from '../../results.js';
+import type { Work } from '../../work.js';
+import { differenceOf, measureAbsent, testOf } from './differences.js';
+import type { ReadTarget } from './reading.js';
+import { type Measurement, measure, reportOf, spellNotes } from './report.js';
+import { alignSlices, describeSide, type SharedSlice } from './sides.js';
+import { type Dropped, type Judged, judgeGates } from './verdict.js';
+
+export type Result = Report | Comparison | CheckResult;
+
+/** One model on one set of rows, with what is gathered for it slice by slice. */
+interface Entry {
+  target: ReadTarget;
+  /** Which of a slice's `numbers` is its own. */
+  side: number;
+  head: HeadPlan;
+  baseline?: Entry;
+  /** A baseline has no result of its own. */
+  isBaseline: boolean;
+  /** Of the slice at hand. */
+  measurement: Measurement;
+  report: Report;
+  /** These have all rows first, and then each slice. */
+  stability?: number[];
+  differences: SliceComparison[];
+  judged: Judged[];
+}
+
+function startEntries(targets: readonly ReadTarget[], spelling?: Spelling): Entry[] {
+  const first = targets[0].plan;
+  const { heads } = first;
+  const entries = targets.flatMap((target, side) =>
+    target.plan.heads.map((head): Entry => {
+      const measurement = measure(target, head, 0);
+      const { form, gates, intervals } = target.plan;
+      const report = reportOf(
+        target,
+        measurement,
+        form !== 'report' || gates.overall.length + gates.each.length > 0 || intervals,
+      );
+      report.notes = spellNotes(report.notes, spelling);
+      const own = target.plan.side;
+      if (own) report.model = describeSide(own);
+      const isBaseline = own ? own.role === 'baseline' : head.model === first.baseline;
+      return { target, side, head, isBaseline, measurement, report, differences: [], judged: [] };
+    }),
+  );
+  for (const entry of entries.slice(first.side ? heads.length : 0))
+    if (!entry.isBaseline) entry.baseline = entries[first.side ? entry.head.model : (first.baseline ?? -1)];
+  return entries;
+}
+
+function addSlice(entry: Entry, { by, numbers }: SharedSlice, spelling?: Spelling): void {
+  const { target, head } = entry;
+  const slice = numbers[entry.side];
+  entry.measurement = slice === undefined ? measureAbsent(target, head) : measure(target, head, slice);
+  // `Object.assign` takes a fraction of the time of a spread that has fields beside it.
+  const findings = Object.assign({ by: { ...by } }, entry.measurement.findings);
+  if (findings.notes.length > 0) findings.notes = spellNotes(findings.notes, spelling);
+  entry.report.slices.push(findings);
+}
+
+/** Sets the slice at hand against the baseline's, and keeps what the gates need. `at` is 0 for all rows. */
+function compareSlice(entry: Entry, { by }: SharedSlice, at: number): void {
+  const { measurement: own, baseline, target } = entry;
+  const other = baseline?.measurement;
+  const sides = other && entry.side > 0 ? { baseline: other.findings.rows, candidate: own.findings.rows } : undefined;
+  const rows = own.findings.rows + (sides?.baseline ?? 0);
+  const difference = other && differenceOf(other, own);
+  if (difference && entry.stability) difference.measured.values[STABILITY.name] = entry.stability[at];
+  if (difference) entry.differences.push(Object.assign({ by: { ...by }, rows }, difference.fields));
+  if (at > 0 && target.plan.gates.each.length === 0) return;
+  const { measured } = difference ?? own;
+  entry.judged.push({ by: { ...by }, rows, sides, own: measured, baseline: other?.measured, candidate: own.measured });
+}
+
+function countDropped({ report, target }: Entry): Dropped {
+  return { kept: report.rows, rows: report.droppedRows, classes: readClassRows(target.reading.tally.facts) };
+}
+
+function finishEntry(entry: Entry, spelling?: Spelling): Report | Comparison {
+  const { target, head, baseline, report } = entry;
+  const dropped = (baseline && entry.side > 0 ? [baseline, entry] : [entry]).map(countDropped);
+  const verdict = judgeGates(target.plan.gates, entry.judged, head.settings, dropped, spelling);
+  if (!baseline) return { ...verdict, ...report };
+  const [{ by: _by, rows: _rows, ...overall }, ...slices] = entry.differences;
+  const { rocAucTest, notes } = testOf(target, head.model);
+  const both = { baseline: baseline.report, candidate: report, ...(entry.side > 0 && { twoSides: true as const }) };
+  return { ...verdict, ...both, ...overall, rocAucTest, slices, notes: spellNotes(notes, spelling) };
+}
+
+/** For a lone target or two sides: each model's name, with its report or, where it has a baseline, its comparison. */
+function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[string, Report | Comparison][]> {
+  const slices = [{ by: {}, numbers: [0, 0] }, ...alignSlices(targets)];
+  const entries = startEntries(targets, spelling);
+  const tested = entries.filter(({ isBaseline }) => !isBaseline);
+  for (const entry of tested) {
+    if (!entry.baseline || !entry.target.plan.asksStability) continue;
+    const pairs = slices.map(({ numbers }) => [numbers[0], numbers[entry.side]]);
+    entry.stability = yield* measureStability(entry.baseline.measurement.view, entry.measurement.view, pairs);
+  }
+  let at = 0;
+  yield* eachWithPauses(slices, (slice) => {
+    if (at > 0) for (const entry of entries) addSlice(entry, slice, spelling);
+    for (const entry of tested) compareSlice(entry, slice, at);
+    at++;
+  });
+  return tested.map((entry) => [entry.head.name as string, finishEntry(entry, spelling)]);
+}
+
+/** `spelling` is how notes name an option. */
+export function* resultOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<Result> {
+  const entries: [string, Record<string, Report | Comparison>][] = [];
+  for (const [index, target] of targets.entries()) {
+    const own = target.plan;
+    if (own.side?.role === 'baseline') continue;
+    const results = yield* resultsOf(own.side ? [targets[index - 1], target] : [target], spelling);
+    if (own.form !== 'plan') return results[0][1];
+    entries.push([own.name as string, Object.fromEntries(results)]);
+  }
+  const verdicts = entries.flatMap(([, results]) => Object.values(results).flatMap(({ passed }) => passed ?? []));
+  return { ...(verdicts.length > 0 && { passed: verdicts.every(Boolean) }), targets: Object.fromEntries(entries) };
+}

@@ -1,0 +1,49 @@
+// What a result will take of the JS heap, so that one that cannot fit is refused before it is built.
+import type { Settings } from '../../options/settings.js';
+import type { Tally } from '../../partial/tally.js';
+import type { HeadPlan, TargetPlan } from '../../plan/target.js';
+
+// Measured on V8, for one model on one slice.
+const SLICE_BYTES = 700;
+/** A value, with its share of the notes on values that are undefined. */
+const METRIC_BYTES = 70;
+/** An interval or a pair of bounds, or the note that there is none. */
+const INTERVAL_BYTES = 170;
+/** A value without one fold, which a metric keeps for every slice until the result is whole. */
+const LEAVE_OUT_BYTES = 10;
+/** A row of a slice's table, and what its sweep found for it. */
+const TABLE_ROW_BYTES = 400;
+/** A comparison adds this share for the differences, and so does a gate on each slice for what it judges. */
+const EXTRA_SHARE = 0.2;
+
+/** The rows of a slice's table. The confusion matrices check their own room, once their classes are known. */
+function rowsOf(name: string, { classes, bins, binEdges, thresholds }: Settings): number {
+  const rows: Record<string, number | undefined> = {
+    classes: classes?.length ?? 2,
+    calibration: binEdges?.length ?? bins,
+    gains: bins,
+    thresholdTable: thresholds?.length,
+  };
+  return rows[name] ?? 0;
+}
+
+function headBytes(
+  { requests, sections, settings, folds }: HeadPlan,
+  { intervals, baseline, side, gates }: TargetPlan,
+): number {
+  const metricBytes = METRIC_BYTES + (intervals || settings.mode === 'sketch' ? INTERVAL_BYTES : 0);
+  const copies = 1 + EXTRA_SHARE * (Number((baseline ?? side) !== undefined) + Number(gates.each.length > 0));
+  const leaveOuts = intervals ? folds * requests.length : 0;
+  const rows = sections.reduce((sum, { name, isOptional }) => sum + (isOptional ? 0 : rowsOf(name, settings)), 0);
+  return copies * (SLICE_BYTES + metricBytes * requests.length) + LEAVE_OUT_BYTES * leaveOuts + TABLE_ROW_BYTES * rows;
+}
+
+/** Each list has a tally for each plan, or none. Their slices overlap, so only the most numerous count. */
+export function resultBytes(plans: readonly TargetPlan[], ...lists: (readonly Tally[])[]): number {
+  let bytes = 0;
+  for (const [index, plan] of plans.entries()) {
+    const slices = Math.max(...lists.map((tallies) => tallies[index]?.slices.count ?? 1)) - 1;
+    if (slices > 0) for (const head of plan.heads) bytes += slices * headBytes(head, plan);
+  }
+  return bytes;
+}

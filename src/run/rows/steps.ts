@@ -1,0 +1,71 @@
+// A batch is filled whole before any limit is checked, and its states may keep each row many times. So it is cut first.
+
+import type { FloatArray } from '../../arrays.js';
+import { type Batch, sliceBatch, takeBatch } from '../../columns/batch.js';
+import { rowsWhere } from '../../columns/select.js';
+import { floatStore, type Numbers, rowNumbers, type Vector } from '../../columns/vector.js';
+import type { Recipe } from '../../partial/recipe.js';
+import type { CompiledPlan } from '../../plan/compile.js';
+
+/** The values that one step may add. It does not depend on the limit or the threads, so neither does a sum's last bit. */
+const STEP_VALUES = 2 ** 23;
+/** A slice may have a single row of each class, whose entry in the index weighs more than its score. */
+const SLICED_CLASS_VALUES = 4;
+/** With more classes than a few, each row may start counts of its own in its slice or fold, on the JS heap. */
+const [FEW_CLASSES, CLASS_COUNT_VALUES] = [16, 32];
+
+/** What the states keep of one row at most, as a number of scores. */
+export function valuesKept({ states, crosses, labels }: Recipe): number {
+  let values = 0;
+  for (const spec of states) {
+    if (spec.kind === 'keyedRows') values += spec.models + crosses.length;
+    else if (spec.kind === 'classSums') values += spec.width;
+    else if (spec.kind === 'classCounts' && !labels.twoClasses && (labels.classes?.length ?? Infinity) > FEW_CLASSES)
+      values += CLASS_COUNT_VALUES * (crosses.length + Number(spec.folds > 1 || spec.confusion));
+    else if (spec.kind === 'keptRows') values += spec.width * (spec.sliced ? 1 + crosses.length : 1);
+    else if (spec.kind === 'histogram' || spec.kind === 'sketch')
+      values += spec.classes * (1 + crosses.length * (spec.classes > 1 ? SLICED_CLASS_VALUES : 1));
+  }
+  return Math.max(1, values);
+}
+
+/**
+ * A threshold is rounded as the scores were, so rows of one precision go together. They can only be mixed in a joined
+ * column, whose files differed in it.
+ */
+function* byPrecision(batch: Batch): Generator<Batch> {
+  const index = batch.columns.findIndex(({ store }) => store.kind === 'numbers' && store.precisions);
+  if (index < 0) return yield batch;
+  const { store, picks } = batch.columns[index] as Vector<Numbers>;
+  for (const precision of [2, 4, 8]) {
+    const rows = rowsWhere(batch.rows, (row) => store.precisions?.[picks ? picks[row] : row] === precision);
+    if (rows.length === 0) continue;
+    const part = takeBatch(batch, rows);
+    const column = part.columns[index] as Vector<Numbers>;
+    part.columns[index] = {
+      ...column,
+      store: floatStore(rowNumbers(column) as FloatArray, precision, store.width),
+      picks: undefined,
+    };
+    yield* byPrecision(part);
+  }
+}
+
+/** The batch itself or, where it would add too much at once, even shares of it. */
+export function* stepsOf(batch: Batch, recipes: readonly Recipe[]): Generator<Batch> {
+  const steps = Math.ceil((batch.rows * recipes.reduce((sum, recipe) => sum + valuesKept(recipe), 0)) / STEP_VALUES);
+  const step = Math.ceil(batch.rows / steps);
+  for (let from = 0; from < batch.rows; from += step)
+    yield* byPrecision(sliceBatch(batch, from, Math.min(batch.rows, from + step)));
+}
+
+/** A table in memory is read at most this many rows and values at a time, so that temporary arrays stay small. */
+const [BATCH_ROWS, BATCH_VALUES, FEWEST_BATCH_VALUES] = [2 ** 20, 2 ** 22, 2 ** 14];
+
+/** The rows to read from memory at once. Under a low limit they are fewer, so that it is met promptly. */
+export function batchRows({ inputs, targets }: CompiledPlan, memoryLimit: number): number {
+  const read = inputs.requests.reduce((sum, { listLength, classes }) => sum + (listLength ?? classes?.length ?? 1), 0);
+  const kept = targets.reduce((sum, { recipe }) => sum + valuesKept(recipe), 0);
+  const values = Math.max(FEWEST_BATCH_VALUES, Math.min(BATCH_VALUES, memoryLimit / 128));
+  return Math.min(BATCH_ROWS, Math.ceil(values / Math.max(read, kept / 4)));
+}

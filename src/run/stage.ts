@@ -1,0 +1,67 @@
+import type { Batch } from '../columns/batch.js';
+import { startCensus } from '../partial/row-folds.js';
+import type { Held, Storage } from '../partial/storage.js';
+import { addTally, admitTally, emptyTally, type Tally, weighedRows } from '../partial/tally.js';
+import type { Inputs } from '../plan/inputs.js';
+import type { Plan } from '../plan/plan.js';
+import type { Work } from '../work.js';
+import { resultBytes } from './result/size.js';
+import { type BatchRules, batchRules, updateTallies } from './rows/batches.js';
+
+/** Tallies that are on their way into an evaluation. Until they are committed, it is as it was. */
+export class Stage {
+  readonly plan: Plan;
+  /** By target. Empty until something is added. */
+  tallies: Tally[] = [];
+  /** Whether they are another partial's. */
+  isForeign = false;
+  readonly #storage: Storage;
+  readonly #committed: Tally[];
+
+  constructor(plan: Plan, storage: Storage, committed: Tally[]) {
+    this.#storage = storage;
+    this.#committed = committed;
+    this.plan = plan;
+  }
+
+  /** Tallies of this stage's targets, each with its recipe. */
+  held(...lists: Tally[][]): Held[] {
+    return lists.flatMap((tallies) => tallies.map((tally, index): Held => [tally, this.plan.targets[index].recipe]));
+  }
+
+  /** The tallies that rows are added to. New ones know the labels so far, so that a third one is found at its row. */
+  open(): Tally[] {
+    if (this.tallies.length > 0) return this.tallies;
+    for (const [index, { recipe }] of this.plan.targets.entries()) {
+      const tally = emptyTally(recipe);
+      Object.assign(tally.labels, this.#committed.at(index)?.labels);
+      tally.census = startCensus(this.#committed.at(index)?.census);
+      this.tallies.push(tally);
+    }
+    return this.tallies;
+  }
+
+  /** Keeps the job within its memory limit. It is called after each step. */
+  *enforce(): Work {
+    const held = this.held(this.#committed, this.tallies);
+    yield* this.#storage.enforce(held, resultBytes(this.plan.targets, this.#committed, this.tallies));
+    yield* this.#storage.tidy(held, false);
+  }
+
+  /** Takes tallies that nothing else will use. */
+  *add(added: Tally[]): Work {
+    for (const known of [this.#committed, this.tallies])
+      for (const [index, [tally, recipe]] of this.held(known).entries()) admitTally(tally, added[index], recipe);
+    if (this.tallies.length === 0) this.tallies = added;
+    else
+      for (const [index, [tally, recipe]] of this.held(this.tallies).entries()) addTally(tally, added[index], recipe);
+    yield* this.enforce();
+  }
+
+  /** See `updateTallies`. Without `firstRows`, the rows are numbered on from those that are committed. */
+  *addBatch(batch: Batch, inputs: Inputs, given: Pick<BatchRules, 'lifetime'> & { firstRows?: number[] }): Work {
+    const { lifetime, firstRows = this.#committed.map((tally) => weighedRows(tally)) } = given;
+    const rules = Object.assign(batchRules(this.plan, inputs, this.#storage.limit), { lifetime });
+    for (const _ of updateTallies(this.open(), batch, rules, firstRows)) yield* this.enforce();
+  }
+}

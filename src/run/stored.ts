@@ -1,0 +1,239 @@
+// An evaluation as the bytes of a partial. Its header describes the job, the columns and the states.
+import { SHAPE_FLAGS, type Shape } from '../columns/shape.js';
+import { damaged, RanksumError } from '../errors.js';
+import { DEFAULT_METRICS } from '../metrics/registry.js';
+import { isPlainObject } from '../options/rules.js';
+import { type Settings, settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
+import { OPTION_ROWS } from '../options/table.js';
+import type { EvaluateOptions } from '../options/types.js';
+import { addFact, ROWS_WITHOUT_FACTS } from '../partial/facts.js';
+import { decodeTallies } from '../partial/format/decode.js';
+import { encodeTally } from '../partial/format/encode.js';
+import { type ByteSource, type Frame, FrameReader, FrameWriter } from '../partial/format/frames.js';
+import { OLD_DEFAULT_METRICS, oldRules, statesOfVersion1 } from '../partial/format/old-options.js';
+import { decodeSources, encodeSources } from '../partial/format/sources.js';
+import { parseKept } from '../partial/format/specs.js';
+import { decodeVersion1 } from '../partial/format/version-1.js';
+import { narrowTally } from '../partial/narrow.js';
+import { type Kept, keptBy } from '../partial/recipe.js';
+import { type Held, Storage } from '../partial/storage.js';
+import { copyTally, rowsRead, type Tally } from '../partial/tally.js';
+import { GATE_OPTIONS, upgradeGate } from '../plan/gate.js';
+import { type Head, type Job, jobOf, replaceOptions, type Target } from '../plan/job.js';
+import { checkJob } from '../plan/metrics.js';
+import { listShapes } from '../plan/plan.js';
+import type { Platform } from '../read/platform.js';
+import { expectThat, isCount, isTexts } from '../state/checks.js';
+import { specToJson } from '../state/kinds.js';
+import type { Work } from '../work.js';
+import { Evaluation } from './evaluation.js';
+
+function storedOptions({ settings, given }: Head): object {
+  const isGiven = ([name, value]: [string, unknown]): boolean =>
+    given?.includes(name) || value !== OPTION_ROWS.get(name)?.default;
+  return Object.fromEntries(Object.entries(settingsToJson(settings)).filter(isGiven));
+}
+
+/** An evaluation's bytes as of the first ones pulled, whatever happens to it afterwards. */
+export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array> {
+  const { job, plan, run, platform } = evaluation;
+  const recipes = plan?.targets.map(({ recipe }) => recipe) ?? [];
+  const snapshots = evaluation.tallies.map((tally, index) => copyTally(tally, recipes[index]));
+  const sources = evaluation.listSources();
+  const targets = job.targets.map(({ name, baseline, side, defaults, heads }) => ({
+    name,
+    baseline,
+    side,
+    defaults: defaults ?? DEFAULT_METRICS[heads[0].settings.task],
+    heads: heads.map((head) => ({ name: head.name, options: storedOptions(head) })),
+  }));
+  // This keeps the spill files open, even if the evaluation is disposed of.
+  const storage = new Storage(run, platform.room());
+  storage.share(evaluation.storage);
+  try {
+    const out = new FrameWriter();
+    yield out.opening;
+    yield out.frame({
+      kind: 'header',
+      form: job.form,
+      targets,
+      columns: plan ? listShapes(plan) : null,
+      rules: plan ? recipes.map((recipe) => ({ ...keptBy(recipe), states: undefined })) : null,
+      states: plan ? recipes.map(({ states }) => states.map(specToJson)) : null,
+    });
+    for (const head of encodeSources(sources)) yield out.frame(head);
+    for (const [index, tally] of snapshots.entries())
+      for (const { head, arrays } of encodeTally(tally, recipes[index])) yield out.frame(head, arrays);
+    yield out.frame({ kind: 'end' });
+  } finally {
+    storage.dispose();
+  }
+}
+
+function isShape(value: unknown, models: number): value is Shape {
+  const shape = Object(value);
+  const areFlags = (flags: unknown, count: number): boolean =>
+    Array.isArray(flags) && flags.length === count && flags.every((flag) => typeof flag === 'boolean');
+  const flags = SHAPE_FLAGS.map((name) => shape[name]);
+  const hasNames = isTexts(shape.by) && new Set(shape.by).size === shape.by.length;
+  return (
+    hasNames && areFlags(shape.scores, models) && areFlags(shape.predicted, models) && areFlags(flags, flags.length)
+  );
+}
+
+const HEADER = 'its header is';
+
+function targetOf(json: unknown): Target {
+  const { name, baseline, side, defaults, heads } = Object(json);
+  expectThat(defaults === undefined || isTexts(defaults), HEADER);
+  expectThat(Array.isArray(heads) && heads.length > 0 && heads.every((head) => isPlainObject(head?.options)), HEADER);
+  expectThat(
+    [name, ...heads.map((head) => head.name)].every((text) => text === undefined || typeof text === 'string'),
+    HEADER,
+  );
+  expectThat(baseline === undefined || (isCount(baseline) && baseline < heads.length && heads.length > 1), HEADER);
+  const readSettings = (options: object): Settings => {
+    const settings = settingsFromJson(options);
+    for (const list of GATE_OPTIONS)
+      if (baseline !== undefined && settings[list]) settings[list] = settings[list].map(upgradeGate);
+    return settings;
+  };
+  return {
+    name,
+    baseline,
+    side,
+    defaults,
+    heads: heads.map((head) => ({
+      name: head.name,
+      settings: readSettings(head.options),
+      given: Object.keys(head.options),
+    })),
+  };
+}
+
+/** Whether each side stands beside the other one, and differs from it in nothing else. */
+function hasWholeSides(targets: readonly Target[]): boolean {
+  return targets.every((target, index) => {
+    const { side } = target;
+    if (side === undefined) return true;
+    const [role, step] = side?.role === 'baseline' ? ['candidate', 1] : ['baseline', -1];
+    const isOther = JSON.stringify(targets[index + step]) === JSON.stringify({ ...target, side: { ...side, role } });
+    return isOther && isTexts(side.baseline) && isTexts(side.candidate) && target.baseline === undefined;
+  });
+}
+
+function hasItsForm({ form, targets }: Job): boolean {
+  if (!hasWholeSides(targets)) return false;
+  if (form === 'comparison' && targets[0]?.side) return targets.length === 2 && targets[0].heads.length === 1;
+  if (form === 'plan') {
+    const areNamed = ({ name, heads }: Target): boolean => [{ name }, ...heads].every((own) => own.name !== undefined);
+    return targets.length > 0 && targets.every(areNamed);
+  }
+  const [models, baseline] = form === 'report' ? [1, undefined] : [2, 0];
+  return targets.length === 1 && targets[0].heads.length === models && targets[0].baseline === baseline;
+}
+
+/** Whether a target's heads differ only in what a model may set. All that reads them relies on it. */
+function areAlike({ heads }: Target): boolean {
+  const shared = heads.map(({ settings }) =>
+    JSON.stringify(Object.entries(settingsToJson(settings)).filter(([name]) => !OPTION_ROWS.get(name)?.ofModel)),
+  );
+  return new Set(shared).size === 1;
+}
+
+function jobOfHeader({ form, targets, options, columns }: Frame['head'], version: number): [Job, unknown] {
+  if (version === 1) {
+    expectThat(isPlainObject(options), HEADER);
+    const { scores, predicted, ...rest } = Object(columns);
+    const shape = { repeats: false, units: false, items: false, ...rest, scores: [scores], predicted: [predicted] };
+    return [jobOf(settingsFromJson(options)), columns === null ? null : [shape]];
+  }
+  expectThat((form === 'report' || form === 'comparison' || form === 'plan') && Array.isArray(targets), HEADER);
+  const job: Job = { form, targets: targets.map(targetOf) };
+  expectThat(hasItsForm(job) && job.targets.every(areAlike), HEADER);
+  return [job, columns];
+}
+
+/** Without rows, a partial has only its job. */
+interface Header {
+  job: Job;
+  shapes?: Shape[];
+  kept: Kept[];
+}
+
+function readKept(head: Frame['head'], version: number, { heads }: Target, index: number, shape: Shape): Kept {
+  const models = heads.map(({ settings }) => settings);
+  const states = version === 1 ? statesOfVersion1(models[0], shape) : Object(head.states)[index];
+  const rules = version < 3 ? oldRules(models[0], shape, states?.[0]?.folds) : Object(head.rules)[index];
+  return parseKept(rules, states, models, shape);
+}
+
+function readHeader(frames: FrameReader): Header {
+  const { head } = frames.read();
+  expectThat(head.kind === 'header', HEADER);
+  try {
+    const [job, shapes] = jobOfHeader(head, frames.version);
+    for (const target of job.targets) target.defaults ??= OLD_DEFAULT_METRICS[target.heads[0].settings.task];
+    checkJob(job);
+    if (shapes === null) return { job, kept: [] };
+    const fits = Array.isArray(shapes) && shapes.length === job.targets.length;
+    expectThat(fits && shapes.every((shape, index) => isShape(shape, job.targets[index].heads.length)), HEADER);
+    const kept = job.targets.map((target, index) => readKept(head, frames.version, target, index, shapes[index]));
+    return { job, shapes, kept };
+  } catch (error) {
+    // The stored options and columns were valid when they were written, and their checksum holds.
+    if (!(error instanceof RanksumError) || error.code === 'INVALID_PARTIAL') throw error;
+    const reason = `the partial's options cannot be used, perhaps as a newer ranksum wrote it: ${error.wording}`;
+    throw new RanksumError('INVALID_PARTIAL', reason);
+  }
+}
+
+/** `asked` has the partial's questions: those stored, unless the caller has replaced them. */
+function* readBody(frames: FrameReader, { job, shapes, kept }: Header, evaluation: Evaluation, asked: Job): Work {
+  if (shapes) {
+    const sources = decodeSources(frames, job.targets.length);
+    const stage = evaluation.stageFor(job, shapes, kept, sources);
+    const ours = stage.plan.targets.map(({ recipe }) => recipe);
+    const theirs = ours.map((recipe, index) => ({ ...recipe, states: kept[index].states }));
+    const onGrowth = (tallies: Tally[]): Work =>
+      evaluation.storage.enforce([
+        ...stage.held(evaluation.tallies),
+        ...tallies.map((tally, index): Held => [tally, theirs[index]]),
+      ]);
+    const tallies = yield* (frames.version === 1 ? decodeVersion1 : decodeTallies)(frames, theirs, onGrowth);
+    if (frames.version < 3) for (const tally of tallies) addFact(tally.facts, ROWS_WITHOUT_FACTS, '', rowsRead(tally));
+    yield* stage.add(tallies.map((tally, index) => narrowTally(tally, theirs[index].states, ours[index].states)));
+    evaluation.commitFrom(asked, stage, sources);
+  } else {
+    evaluation.mergeEmpty(job);
+    if (frames.read().head.kind !== 'end') throw damaged('it has contents but no columns');
+  }
+  if (frames.remaining > 0) throw damaged(`${frames.remaining} bytes follow its end`);
+}
+
+/**
+ * Adds a stored partial to an evaluation, or makes one for it. After a failure the evaluation is disposed of.
+ * `options` have been checked. Any report options among them replace those stored, and must need the same states.
+ */
+export function* decodeEvaluation(
+  source: ByteSource,
+  options: EvaluateOptions,
+  platform: Platform,
+  into?: Evaluation,
+): Work<Evaluation> {
+  let evaluation = into;
+  try {
+    const frames = new FrameReader(source);
+    const header = readHeader(frames);
+    if (!evaluation) {
+      const job = replaceOptions(header.job, withEffect(options, 'meaning', 'state', 'question'));
+      evaluation = new Evaluation(job, withEffect(options, 'run'), platform);
+      checkJob(job);
+    }
+    yield* readBody(frames, header, evaluation, into ? header.job : evaluation.job);
+    return evaluation;
+  } catch (error) {
+    evaluation?.dispose();
+    throw error;
+  }
+}
