@@ -54,7 +54,7 @@ test('two sides are named with their rows, and a distance between them has no va
                      difference          0             0.000000
       app=web    60  day=1        0.225000
                  30  day=2        0.475000
-                     difference  +0.250000            +Infinity
+                     difference  +0.250000             Infinity
     "
   `);
   for (const write of [toMarkdown, toHtml, toCsv]) expect(write(result)).not.toMatch(/undefined|NaN/);

@@ -12,15 +12,16 @@ interface Line {
   slice?: SliceReport;
   rows?: number;
   model?: string;
-  isDifference?: boolean;
+  /** On a line of differences: the candidate's slice. A metric that it lacks is a distance, and gets no sign. */
+  candidate?: SliceReport;
   found: Pick<Findings, 'metrics' | 'intervals' | 'bounds' | 'thresholds' | 'probabilityThresholds'>;
 }
 
-function valueCell(metric: string, { found, isDifference }: Line, fallback: Digits): string {
+function valueCell(metric: string, { found, candidate }: Line, fallback: Digits): string {
   if (!(metric in found.metrics)) return '';
   const [value, interval] = [found.metrics[metric], found.intervals?.[metric]];
   const digits = chooseDigits(metric, { interval }, fallback);
-  const text = (isDifference ? signed(digits) : digits)(value);
+  const text = (candidate && metric in candidate.metrics ? signed(digits) : digits)(value);
   // An interval need not be symmetric, so the margin is its longer side.
   return interval ? `${text} ±${digits(Math.max(interval.high - value, value - interval.low))}` : text;
 }
@@ -49,7 +50,7 @@ export function slicesGrid(evaluation: Evaluation, options: GridOptions): Grid {
     return [
       { slice, rows: baseline.rows, model: models[0].name, found: baseline },
       { rows: evaluation.twoSides && slice.rows, model: models[1].name, found: slice },
-      { model: 'difference', isDifference: true, found: { metrics: differences, intervals, bounds } },
+      { model: 'difference', candidate: slice, found: { metrics: differences, intervals, bounds } },
     ];
   };
   const sizes = evaluation.slices.map(({ rows }) => rows);
