@@ -16,11 +16,6 @@ export function countUp(to: usize, count: usize, first: i32, step: i32): void {
   }
 }
 
-/** Read without its sign, −1 is above every pick. */
-export function replaceNulls(at: usize, count: usize, code: u32): void {
-  for (const end = at + 4 * count; at < end; at += 16) v128.store(at, i32x4.min_u(v128.load(at), i32x4.splat(code)));
-}
-
 function lookUpAs<T>(to: usize, picks: usize, count: usize, table: usize): void {
   for (const end = picks + 4 * count; picks < end; picks += 4) {
     store<T>(to, load<T>(table + sizeof<T>() * <usize>load<i32>(picks)));
@@ -44,10 +39,6 @@ export function lookUpFewBytes(to: usize, picks: usize, count: usize, table: usi
     const bytes = i8x16.narrow_i16x8_s(low, i16x8.narrow_i32x4_s(v128.load(picks, 32), v128.load(picks, 48)));
     v128.store(to, i8x16.swizzle(entries, i8x16.add(bytes, i8x16.splat(1))));
   }
-}
-
-export function doublesOfLongs(at: usize, count: usize, isSigned: bool): void {
-  for (const end = at + 8 * count; at < end; at += 8) store<f64>(at, isSigned ? <f64>load<i64>(at) : <f64>load<u64>(at));
 }
 
 /** Parquet stores only the values whose definition level is `full`. */

@@ -2,7 +2,6 @@
 import { copyLoosely } from './copy';
 
 const MINUS: u8 = 45;
-const ZERO: u8 = 48;
 
 /** Parquet's plain byte arrays, each a length and its bytes. Returns where the input goes on, or 0 if it ends first. */
 export function readTexts(from: usize, end: usize, count: usize, bytes: usize, offsets: usize): usize {
@@ -18,30 +17,6 @@ export function readTexts(from: usize, end: usize, count: usize, bytes: usize, o
     store<u32>(offsets + 4 * index, written, 4);
   }
   return from;
-}
-
-/** Integers of `size` bytes in decimal, which takes 20 bytes at most. */
-export function spellIntegers(from: usize, count: usize, size: usize, isSigned: bool, bytes: usize, offsets: usize): void {
-  const unused = <u64>(64 - 8 * size);
-  let to = bytes;
-  store<u32>(offsets, 0);
-  for (let index: usize = 0; index < count; index++) {
-    const high = load<u64>(from + index * size) << unused;
-    let value = high >> unused;
-    if (isSigned && <i64>high < 0) {
-      value = 0 - <u64>((<i64>high) >> unused);
-      store<u8>(to++, MINUS);
-    }
-    to++;
-    for (let power: u64 = 10, digits = 1; digits < 20 && value >= power; digits++, power *= 10) to++;
-    let at = to;
-    do {
-      const rest = value / 10;
-      store<u8>(--at, ZERO + <u8>(value - 10 * rest));
-      value = rest;
-    } while (value != 0);
-    store<u32>(offsets + 4 * index, to - bytes, 4);
-  }
 }
 
 /** UUIDs of 16 bytes in their 36 characters. */

@@ -21,7 +21,7 @@ export function strictText(bytes: Uint8Array): string | undefined {
   }
 }
 
-export function decimalText(unscaled: bigint, scale: number): string {
+function decimalText(unscaled: bigint, scale: number): string {
   if (Math.abs(scale) > MAX_SCALE) throw truncated('a decimal has an impossible scale');
   if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');

@@ -37,6 +37,7 @@ test.each([
   ['x>=2026-03', ['2026-02', '2026-03', '2019-20', '2026-03-01 00:00:01', '28.02.2026'], [0, 1, 0, 1, 0]],
   ['x=2026-03-01', ['1.3.2026', '2026-03-01T01:00+01', '2026-03-01 00:01', 'soon', 'NA'], [1, 1, 0, 0, 0]],
   ['x=3/4/2025', ['3/4/2025', '4/3/2025'], [1, 0]],
+  ['x>=Mar 2026', ['Apr 2026', 'December 2025', '04/2026', '2026-03-02'], [1, 0, 1, 1]],
   ['x<12:00', ['9:30', '11:59:59.9', '1:00 PM'], [1, 1, 0]],
 ])('%s', (text, cells, expected) => expect(outcomes(text, cells)).toEqual(expected));
 
@@ -49,11 +50,12 @@ test.each([
   ['x>=2026-03-01', '15/03/2026', 'its day or its month first'],
   ['x=2026-03-01', '3/1/26', 'its day or its month first'],
   ['x!=2026-03-01', 46082, "a spreadsheet's serial number"],
+  ['x>=2026-03-01', '15-Mar-26', 'its day or its year first'],
   ['x>=2026-03-01', '2026-02-30', 'not a valid time'],
   ['x>=2026-03-01', '2026-03-01 09:00 PST', 'not a valid time'],
 ])('%s cannot test %j', (text, cell, reason) => expect(outcomes(text, [cell])[0]).toMatch(reason));
 
-test.each(['x>=3/4/2025', 'x<2026-02-30'])('%s is refused as an option', (text) =>
+test.each(['x>=3/4/2025', 'x>=20.03.26', 'x<2026-02-30'])('%s is refused as an option', (text) =>
   expectRefusal(() => parseCondition(text), 'INVALID_OPTION'),
 );
 

@@ -47,8 +47,9 @@ test.each([
   expect(spellings.map((text) => timeText(parseTime(text)))).toEqual(spellings.map(() => expected)),
 );
 
-test.each(['1.2.3', '10.0.0.1', '2026-03-15_run2', '3 apples 2026', '25:30', '2026'])('%s is no time', (text) =>
-  expect(parseTime(text)).toBeUndefined(),
+test.each(['1.2.3', '10.0.0.1', '2026-03-15_run2', '3 apples 2026', 'Week 2026', '25:30', '2026'])(
+  '%s is no time',
+  (text) => expect(parseTime(text)).toBeUndefined(),
 );
 
 const cut = (vector, span, timeZone) => parse(vector, { name: 'x', role: 'slice', cut: span, timeZone });

@@ -17,6 +17,8 @@ const OFFSET = ' ?(?<offset>Z|UTC|GMT|(?:UTC|GMT)?[+-]\\d\\d?(?::?\\d\\d)?)(?: ?
 const AFTER_DATE = new RegExp(`^(?:(?:T|,? +)${CLOCK}(?:${OFFSET})?)?$`, 'i');
 const TIME_OF_DAY = new RegExp(`^(?=\\d\\d?:)${CLOCK}$`, 'i');
 const DAY_OR_MONTH_FIRST = /^\d\d?([/-])\d\d?\1\d\d(?:\d\d)?(?:$|[ ,T])/;
+const SHORT_YEAR = /^(?:[0-3]\d\.[01]\d\.|\d\d?[ -]([a-z]{3})[ -])\d\d(?:$|[ ,])/i;
+const NAMED_MONTH = /^([a-z]{3,9}\.? |\d\d\/)(\d{4})$/i;
 const MONTH = /^(\d{4})-(\d\d)$/;
 
 export const WRITE_ISO = 'write it as 2026-03-15 or 2026-03-15T09:30';
@@ -40,6 +42,11 @@ export function parseTime(text: string): Time | string | undefined {
   if (time) return time;
   if (DAY_OR_MONTH_FIRST.test(text))
     return `the date ${quote(text)} could have its day or its month first: ${WRITE_ISO}`;
+  const short = SHORT_YEAR.exec(text);
+  if (short && (short[1] === undefined || monthNumber(short[1]) > 0))
+    return `the date ${quote(text)} could have its day or its year first: ${WRITE_ISO}`;
+  const named = NAMED_MONTH.exec(text);
+  if (named) return timeFromFields({ date: [Number(named[2]), monthNumber(named[1].replace(/\W+$/, '')), 1] });
   for (const form of DATES) {
     const match = form.exec(text);
     if (!match) continue;

@@ -20,14 +20,11 @@ interface ParquetKernel {
   sumOfLengths(at: number, count: number): number;
   joinTexts(prefixes: number, suffixes: number, count: number, from: number, to: number, size: number): number;
   readTexts(from: number, end: number, count: number, bytes: number, offsets: number): number;
-  spellIntegers(from: number, count: number, size: number, isSigned: boolean, bytes: number, offsets: number): void;
   spellUuids(from: number, count: number, bytes: number, offsets: number): void;
   shift(at: number, count: number, base: number): void;
   countUp(to: number, count: number, first: number, step: number): void;
-  replaceNulls(at: number, count: number, code: number): void;
   lookUp(to: number, picks: number, count: number, table: number, size: number): void;
   lookUpFewBytes(to: number, picks: number, count: number, table: number): void;
-  doublesOfLongs(at: number, count: number, isSigned: boolean): void;
   picksOfLevels(at: number, count: number, full: number): void;
   narrowLevels(at: number, count: number): void;
   countAtLeast(levels: number, count: number, level: number): number;

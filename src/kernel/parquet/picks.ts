@@ -33,15 +33,6 @@ export function countUp<Out extends Words>(into: Out, first: number, step = 1): 
   return inWindows(undefined, into, (count, done) => kernel.countUp(SCRATCH_AT, count, first + done * step, step));
 }
 
-export function replaceNulls(picks: Int32Array, code: number, into: Uint32Array): Uint32Array {
-  return inWindows(picks, into, (count) => kernel.replaceNulls(SCRATCH_AT, count, code));
-}
-
-export function doublesOfLongs(longs: BigInt64Array | BigUint64Array, into: Float64Array): Float64Array {
-  const isSigned = longs[Symbol.toStringTag] === 'BigInt64Array';
-  return inWindows(longs, into, (count) => kernel.doublesOfLongs(SCRATCH_AT, count, isSigned));
-}
-
 /** The table of the last call stays in the kernel, since page after page points into one dictionary. */
 let table: { isOf: WeakSet<TypedArray>; block: Block } | undefined;
 /** Room before a table for what a null becomes. */

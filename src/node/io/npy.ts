@@ -4,7 +4,7 @@ import { type Meaning, numbersOf, type Vector, vectorOf } from '../../columns/ve
 import { quote, RanksumError, truncated } from '../../errors.js';
 import { BatchBuilder } from './batch.js';
 import { bindColumns, fieldsOf } from './bindings.js';
-import { isNumberType, type NumberType, numbersIn } from './columnar/vector.js';
+import { isNumberType, type NumberType, numbersIn } from './columnar/arrays.js';
 import { bytesOf, type Extent, sliceOf, withExtent } from './extent.js';
 import type { Input } from './inputs.js';
 import type { Source } from './source.js';

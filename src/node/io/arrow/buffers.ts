@@ -1,7 +1,6 @@
 import type { TypedArray } from '../../../arrays.js';
 import { spreadBits } from '../../../kernel/parquet/arrow.js';
-import { blank } from '../columnar/arrays.js';
-import { type NumberType, numbersIn } from '../columnar/vector.js';
+import { blank, type NumberType, numbersIn } from '../columnar/arrays.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
 import {
   bytesToUnpack,

@@ -1,12 +1,8 @@
 // A range of rows of one field as a vector ("Arrow Columnar Format").
 
 import { valuesOf } from '../../../columns/values.js';
-import { joinViews, picksOfCodes, picksOfValid, rebase } from '../../../kernel/parquet/arrow.js';
-import type { Texts } from '../../../kernel/parquet/cursor.js';
-import { blank } from '../columnar/arrays.js';
 import {
   BOOLEANS,
-  evenOffsets,
   nulls,
   numbersOf,
   objectsOf,
@@ -15,7 +11,10 @@ import {
   stringsOf,
   type Vector,
   vectorOf,
-} from '../columnar/vector.js';
+} from '../../../columns/vector.js';
+import { joinViews, picksOfCodes, picksOfValid, rebase } from '../../../kernel/parquet/arrow.js';
+import type { Texts } from '../../../kernel/parquet/cursor.js';
+import { blank, evenOffsets } from '../columnar/arrays.js';
 import type { Buffers } from './buffers.js';
 import type { ArrowField, Layout } from './schema.js';
 import { buffersOf, tooShort } from './stored.js';

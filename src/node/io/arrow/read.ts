@@ -1,8 +1,8 @@
 import { valuesOf } from '../../../columns/values.js';
+import { isFlat, nulls, objectsOf, type Vector, vectorOf } from '../../../columns/vector.js';
 import { Dictionaries, type InputScope } from '../columnar/dictionaries.js';
 import { Joiner } from '../columnar/join.js';
 import { type FieldReader, readRows } from '../columnar/rows.js';
-import { isFlat, nulls, objectsOf, type Vector, vectorOf } from '../columnar/vector.js';
 import type { FileBatch, ReadOptions } from '../types.js';
 import { Buffers, type Reading } from './buffers.js';
 import { Decoder, type DictionaryOf } from './decode.js';

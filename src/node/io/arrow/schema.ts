@@ -1,7 +1,9 @@
 // An Arrow schema as fields (Schema.fbs in apache/arrow), each with the place of its buffers in a record batch.
+
+import type { Meaning } from '../../../columns/vector.js';
 import { RanksumError, truncated } from '../../../errors.js';
+import { isNumberType, type NumberType } from '../columnar/arrays.js';
 import type { Field } from '../columnar/fields.js';
-import { isNumberType, type Meaning, type NumberType } from '../columnar/vector.js';
 import type { Table } from './flatbuffer.js';
 
 /** How a field's values are stored. `size` is the bytes of a value or an offset, or the items of a list. */

@@ -1,5 +1,7 @@
 import type { TypedArray } from '../../../arrays.js';
-import { lookUp } from '../../../kernel/parquet/picks.js';
+import { halfValues } from '../../../columns/values.js';
+import type { FlatStore, Vector } from '../../../columns/vector.js';
+import { countUp, lookUp } from '../../../kernel/parquet/picks.js';
 import { blankBytes, type Scratch } from '../scratch.js';
 
 type ArrayClass<Values> = { new (buffer: ArrayBuffer, at: number, length: number): Values; BYTES_PER_ELEMENT: number };
@@ -27,7 +29,42 @@ export function withRoom<Values extends TypedArray>(
   return longer;
 }
 
-/** The entries that the picks point to. For a null it gives NaN among floats, and NULL among picks. */
-export function gather<Values extends TypedArray>(entries: Values, picks: Int32Array): Values {
-  return lookUp(entries, picks, blankLike(entries, picks.length));
+/** A flat vector in arrays of its own. One that is lent is a view of the decoders' memory, until the next decoding. */
+export function owned({ store, picks, ...rest }: Vector<FlatStore>): Vector<FlatStore> {
+  const copy = () =>
+    store.kind === 'numbers'
+      ? { values: store.values.slice() }
+      : { bytes: store.bytes.slice(), offsets: store.offsets.slice() };
+  return { ...rest, store: store.isDictionary ? store : { ...store, ...copy() }, picks: picks?.slice() };
+}
+
+export function evenOffsets(count: number, step: number): Uint32Array {
+  return countUp(blank(Uint32Array, count + 1), 0, step);
+}
+
+export type NumberType = keyof typeof ARRAYS | 'Float16';
+
+const ARRAYS = {
+  Int8: Int8Array,
+  Int16: Int16Array,
+  Int32: Int32Array,
+  Int64: BigInt64Array,
+  Uint8: Uint8Array,
+  Uint16: Uint16Array,
+  Uint32: Uint32Array,
+  Uint64: BigUint64Array,
+  Float32: Float32Array,
+  Float64: Float64Array,
+};
+
+export function isNumberType(name: string): name is NumberType {
+  return name === 'Float16' || name in ARRAYS;
+}
+
+/** Aligned little-endian bytes as numbers. Only float16 is copied, since JavaScript has no array for it. */
+export function numbersIn(bytes: Uint8Array, type: NumberType): TypedArray {
+  const Typed = ARRAYS[type === 'Float16' ? 'Uint16' : type];
+  const stored = new Typed(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / Typed.BYTES_PER_ELEMENT);
+  if (type !== 'Float16') return stored;
+  return lookUp(halfValues(), new Int32Array(stored as Uint16Array), blank(Float32Array, stored.length));
 }

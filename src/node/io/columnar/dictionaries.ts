@@ -1,6 +1,6 @@
 // A long row group or an Arrow file is read in many splits, which all point into the same dictionaries. So a thread keeps
 // those of its last split for as long as their input is open.
-import type { Vector } from './vector.js';
+import type { Vector } from '../../../columns/vector.js';
 
 /** Stands for one open input on every thread. Plain data. */
 export interface InputScope {

@@ -1,8 +1,15 @@
 import type { TypedArray } from '../../../arrays.js';
+import {
+  type FlatStore,
+  type Numbers,
+  numbersOf,
+  type Strings,
+  stringsOf,
+  type Vector,
+} from '../../../columns/vector.js';
 import { countUp, lookUp, shift } from '../../../kernel/parquet/picks.js';
 import type { Scratch } from '../scratch.js';
 import { blankLike, withRoom } from './arrays.js';
-import { type FlatStore, type Numbers, numbersOf, type Strings, stringsOf, type Vector } from './vector.js';
 
 const NO_BYTES = new Uint8Array(0);
 const NO_OFFSETS = new Uint32Array(0);

@@ -6,9 +6,9 @@ import { spellUuids } from '../../../kernel/parquet/spell.js';
 import { type Jump, placeIn } from '../places.js';
 import { Scratch } from '../scratch.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
+import { owned } from './arrays.js';
 import { Gatherer } from './gather.js';
 import { batchEnd, batchRowsOf } from './sizes.js';
-import { owned } from './vector.js';
 
 /** With more fields than this, as with a column for each class, one buffer for all their numbers costs less than one for each. */
 const MANY_FIELDS = 256;

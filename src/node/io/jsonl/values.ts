@@ -10,7 +10,7 @@ import {
   vectorOf,
 } from '../../../columns/vector.js';
 import type { JsonValues } from '../../../kernel/json.js';
-import { owned } from '../columnar/vector.js';
+import { owned } from '../columnar/arrays.js';
 
 /** Flat values of one kind. Where they may be keys, integers keep all their digits. */
 function flatStore(values: JsonValues, isExact: boolean): Store | undefined {

@@ -1,8 +1,9 @@
 // The pages of one column, through the row groups of a split.
+
+import { type FlatStore, vectorOf } from '../../../columns/vector.js';
 import { truncated } from '../../../errors.js';
 import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { Dictionaries } from '../columnar/dictionaries.js';
-import { type FlatStore, vectorOf } from '../columnar/vector.js';
 import type { Extent } from '../extent.js';
 import type { Chunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';

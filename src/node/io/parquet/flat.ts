@@ -1,6 +1,6 @@
+import { type FlatStore, pick, type Vector } from '../../../columns/vector.js';
 import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { FieldReader } from '../columnar/rows.js';
-import { type FlatStore, pick, type Vector } from '../columnar/vector.js';
 import { ColumnPages, tooFewValues } from './column.js';
 
 /** Reads a column that is in no list, so that each entry is a row. */

@@ -2,6 +2,7 @@
 // Datasets", 2010). An entry's repetition level is the depth of the list that it continues, and its definition level
 // says how much of its path is not null.
 
+import { NULL, objectsOf, pick, type Store, type Vector, vectorOf } from '../../../columns/vector.js';
 import { truncated } from '../../../errors.js';
 import {
   countAtLeast,
@@ -16,7 +17,6 @@ import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import { withRoom } from '../columnar/arrays.js';
 import { Joiner } from '../columnar/join.js';
 import type { FieldReader } from '../columnar/rows.js';
-import { NULL, objectsOf, pick, type Store, type Vector, vectorOf } from '../columnar/vector.js';
 import { ColumnPages, tooFewValues } from './column.js';
 import { checkRoom, type Page, type Reading } from './page.js';
 import { type Leaf, leavesOf, type ParquetField } from './schema.js';

@@ -1,24 +1,23 @@
 // One open page, whose levels and values are read a window at a time.
+
+import {
+  BOOLEANS,
+  type FlatStore,
+  type Meaning,
+  numbersOf,
+  stringsOf,
+  type Vector,
+  vectorOf,
+} from '../../../columns/vector.js';
 import { RanksumError, truncated } from '../../../errors.js';
 import { Cursor } from '../../../kernel/parquet/cursor.js';
 import { Block, WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { Runs } from '../../../kernel/parquet/runs.js';
+import { evenOffsets, numbersIn, owned } from '../columnar/arrays.js';
 import type { RangeReader } from '../columnar/bytes.js';
 import { type Codec, checkLengths, unpack, zlib } from '../columnar/codecs.js';
 import { Joiner } from '../columnar/join.js';
 import { checkHeld } from '../columnar/sizes.js';
-import {
-  BOOLEANS,
-  evenOffsets,
-  type FlatStore,
-  type Meaning,
-  numbersIn,
-  numbersOf,
-  owned,
-  stringsOf,
-  type Vector,
-  vectorOf,
-} from '../columnar/vector.js';
 import type { Scratch } from '../scratch.js';
 import { ALP } from './footer.js';
 import type { PageHeader } from './header.js';

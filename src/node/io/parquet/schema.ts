@@ -1,6 +1,8 @@
 // A Parquet schema as fields (LogicalTypes.md and parquet.thrift in apache/parquet-format).
+
+import type { Meaning } from '../../../columns/vector.js';
+import type { NumberType } from '../columnar/arrays.js';
 import type { Field } from '../columnar/fields.js';
-import type { Meaning, NumberType } from '../columnar/vector.js';
 import { damaged, type Struct, type Thrift } from './thrift.js';
 
 /** How the values of one column of the file are stored. */

@@ -1,6 +1,7 @@
 // Finds the row groups whose statistics show that no row meets the job's conditions.
 import { mayMeet } from '../../../columns/conditions/proofs.js';
-import { type Numbers, numbersIn, numbersOf, type Vector, vectorOf } from '../columnar/vector.js';
+import { type Numbers, numbersOf, type Vector, vectorOf } from '../../../columns/vector.js';
+import { numbersIn } from '../columnar/arrays.js';
 import type { ReadOptions } from '../types.js';
 import type { Chunk, RowGroup } from './footer.js';
 import type { Columns } from './plan.js';

@@ -3,9 +3,9 @@ import { parquetReadObjects } from 'hyparquet';
 import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { snappyUncompress } from 'hyparquet/src/snappy.js';
 import { expect, test } from 'vitest';
+import { spellKeys } from '../../../../dist/kernel/keys/packed.js';
 import { Block, WINDOW_VALUES, withBlock } from '../../../../dist/kernel/parquet/memory.js';
 import { Runs } from '../../../../dist/kernel/parquet/runs.js';
-import { spellIntegers } from '../../../../dist/kernel/parquet/spell.js';
 import { unpackLz4Block, unpackLz4Legacy, unpackSnappy } from '../../../../dist/kernel/parquet/unpack.js';
 import { columnsOf, fileOf } from '../reading.js';
 import { DICTIONARY, dataPage, dictionaryPage, hybrid, PLAIN, parquetFile, plain, varint } from './parquet-writer.js';
@@ -124,7 +124,7 @@ test.each([Int8Array, Uint16Array, Int32Array, Uint32Array, BigInt64Array, BigUi
     const integers = Typed.from(edges, (value) =>
       Typed.BYTES_PER_ELEMENT === 8 ? value : Number(BigInt.asIntN(32, value)),
     );
-    const { bytes, offsets } = spellIntegers(integers);
+    const { bytes, offsets } = spellKeys(integers, 'id');
     expect(edges.map((_, row) => Buffer.from(bytes).toString('latin1', offsets[row], offsets[row + 1]))).toEqual(
       Array.from(integers, String),
     );
