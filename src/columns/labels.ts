@@ -1,4 +1,4 @@
-import { bytesIn, isBytes } from '../arrays.js';
+import { bytesIn, isTypedArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
 import { byteRangeOf } from '../kernel/sums/scan.js';
 import { plainKeys } from './distinct.js';
@@ -78,7 +78,8 @@ export function readPositives(given: KeyColumn, positive: string | undefined, se
   if (isCodedColumn(given)) return positivesOfCodes(given, positive, seen);
   const labels = plainKeys(given);
   // A plain view, since a Buffer's `slice` would not copy.
-  if (isBytes(labels) && (positive ?? '1') === '1' && admitBytes(labels, seen)) return bytesIn(labels);
+  const bytes = isTypedArray(labels) && labels.BYTES_PER_ELEMENT === 1 ? bytesIn(labels) : undefined;
+  if (bytes && (positive ?? '1') === '1' && admitBytes(bytes, seen)) return bytes;
   const positives = new Uint8Array(labels.length);
   // The last spelling of each class. NaN equals nothing.
   let yes: unknown = Number.NaN;

@@ -81,8 +81,13 @@ export function packedBuffer(batch: StoredBatch, buffer: number): [length: numbe
 /** While it is unpacked, a buffer is also held in the codec's memory and in the decoders', and so are its stored bytes. */
 export const bytesToUnpack = ([length, , packed]: ReturnType<typeof packedBuffer>) => 2 * (length + packed.length);
 
+/** Most stored buffers pass through this, since fresh memory is slow to touch. */
+let space: Buffer | undefined;
+const SPACE_BYTES = 2 ** 22;
+
 export function unpackInto(target: Uint8Array, [length, codec, packed]: ReturnType<typeof packedBuffer>): Uint8Array {
-  withBlock(unpack(codec, bytesOf(packed), length), (block) => target.set(block.lend()));
+  space ??= Buffer.allocUnsafeSlow(SPACE_BYTES);
+  withBlock(unpack(codec, bytesOf(packed, space), length), (block) => target.set(block.lend()));
   return target;
 }
 

@@ -90,13 +90,15 @@ test('a long row group of lists is cut where a row goes on from one page to the 
   expect(firstWrongRow(splits, 0, (row) => 2 * row + 1)).toBeUndefined();
 });
 
-test('short row groups are joined into splits of one batch', async () => {
+test('short row groups are joined into splits, and are a batch each', async () => {
   const groups = new Array(5).fill({ rows: 200_000, chunks: [thousands(200_000, 50_000)] });
   const splits = await splitsOf(
     fileOf(parquetFile([{ name: 'a', type: 'int32' }], groups), 'short.parquet'),
     'a:slice',
   );
-  expect(splits.map((batches) => batches.map(({ rows }) => rows))).toEqual([[600_000], [400_000]]);
+  expect(splits.map((batches) => batches.map(({ rows }) => rows))).toEqual(
+    [3, 2].map((count) => Array(count).fill(200_000)),
+  );
   expect(firstWrongRow(splits, 0, (row) => Math.floor(row / 1000) % 200)).toBeUndefined();
 });
 
