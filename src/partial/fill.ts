@@ -5,6 +5,7 @@ import { sliceRows } from '../columns/slices.js';
 import { readTruth } from '../columns/truth.js';
 import type { KeyColumn, TargetColumns } from '../columns/types.js';
 import { option, RanksumError, relocate } from '../errors.js';
+import { withScratch } from '../kernel/scratch.js';
 import { kindOf } from '../state/kinds.js';
 import type { FillContext, Rows } from '../state/state.js';
 import { copyToSlices, hashLists, type Memberships, sliceLists } from './listed.js';
@@ -210,6 +211,6 @@ export function updateTally(tally: Tally, columns: TargetColumns, recipe: Recipe
   const own = complete ? { ...filling, checksLate: false } : filling;
   withRowsAs(
     (row) => complete?.[row] ?? row,
-    () => addCompleteRows(tally, kept, recipe, own),
+    () => withScratch(() => addCompleteRows(tally, kept, recipe, own)),
   );
 }

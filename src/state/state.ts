@@ -27,7 +27,7 @@ export interface Rows {
   items?: KeyColumn;
   /** Each row's fold, where there are intervals. */
   folds?: Uint16Array;
-  /** For each cross without lists, each row's slice. Slice 0 is all rows, and no two crosses share a slice. */
+  /** For each cross without lists, each row's slice. No two crosses share one. A state must not keep these arrays. */
   slicings: Uint32Array[];
   /** Set where the rows count only toward their slices, and not toward slice 0. */
   apart?: boolean;

@@ -105,6 +105,8 @@ function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefine
     const isFloat = isFloatArray(store.values);
     // A null among labels or slices needs a key that no integer has, and floats are spelled once for each entry.
     if (hasNulls ? !isId || isFloat : picks && isFloat && role === 'slice') return undefined;
+    // Spelling a short dictionary is quicker than fetching each row's integer from it.
+    if (picks && role === 'slice' && store.isDictionary && 32 * store.length <= length) return undefined;
     values = rowNumbers(vector as Vector<Numbers>);
     if (!isFloatArray(values))
       return { length, store: numbersOf(narrowest(values as TypedArray)), flaws: nullFlaws(vector, request) };

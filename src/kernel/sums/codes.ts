@@ -1,6 +1,7 @@
 // Passes in which each row's code, such as its slice, says where it goes. See assembly/sums/codes.ts.
 import { arrayLike, bytesIn, type TypedArray } from '../../arrays.js';
 import { copierOf } from '../copy.js';
+import { scratchWords } from '../scratch.js';
 import { END, RAW, SPARE, WINDOW_CAPACITY, WINDOW_ROWS, windows, withRoom } from './windows.js';
 
 const STEP_ROWS = 4 * WINDOW_ROWS;
@@ -69,7 +70,7 @@ export function orderByCode(
  * The codes may be any integers of up to 32 bits.
  */
 export function translateCodes(codes: Uint32Array, table: Uint32Array): { entries: Uint32Array; missed: Uint32Array } {
-  const entries = new Uint32Array(codes.length);
+  const entries = scratchWords(codes.length);
   const missedAt = END + 4 * (table.length + 1);
   return withRoom(missedAt + 4 * codes.length - END, ({ wasm }) => {
     wordsAt(END, table.length + 1)
@@ -89,7 +90,7 @@ export function translateCodes(codes: Uint32Array, table: Uint32Array): { entrie
 
 /** Each row's first × width + second, which must fit 32 bits. */
 export function combineCodes(first: Uint32Array, second: Uint32Array, width: number): Uint32Array {
-  const combined = new Uint32Array(first.length);
+  const combined = scratchWords(first.length);
   const copySecond = copierOf(second);
   eachWindow(first, RAW, (from, count) => {
     copySecond(from, from + count, windows().u8, SPARE);
