@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { examples } from './help.js';
-import { decimalOf } from './values.js';
+import { readDecimal } from './values.js';
 
 function parseRows(text: string): number {
-  const rows = decimalOf(text);
+  const rows = readDecimal(text);
   if (Number.isSafeInteger(rows) && rows > 0) return rows;
   throw new InvalidArgumentError('Expected a whole number above 0, such as 1000000 or 1e6.');
 }

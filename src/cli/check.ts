@@ -20,12 +20,12 @@ export function defineCheck(command: Command): void {
   addOptionFlags(command, (name) => name !== 'score' && name !== 'predicted');
   command.addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
   command.action(async (file: string, paths: string[], given: object) => {
-    const { pathsOf, planOf } = await import('./plan-file.js');
+    const { choosePaths, loadPlan } = await import('./plan-file.js');
     const [outputs, flags] = splitOutputs(given);
-    const plan = planOf(file, optionsOf(flags));
+    const plan = loadPlan(file, optionsOf(flags));
     const asked = (target = '') => plan.targets[target].include ?? plan.include;
     return deliverFiles(
-      pathsOf(paths, plan),
+      choosePaths(paths, plan),
       { ...outputs, asked },
       (added) => resolvePlan({ ...plan, ...added }, true),
       [file],

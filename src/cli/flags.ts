@@ -17,7 +17,7 @@ const HEADINGS: Record<Effect, string> = {
 
 export const ALL_EFFECTS = Object.keys(HEADINGS) as Effect[];
 
-function flagOf(name: string): string {
+function toFlag(name: string): string {
   const kebab = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   // A switch that is on by default has a flag that turns it off.
   return OPTION_ROWS.get(name)?.default === true ? `--no-${kebab}` : `--${kebab}`;
@@ -25,7 +25,7 @@ function flagOf(name: string): string {
 
 export const asFlag: Spelling = (name, value) => {
   // The crosses have no flag of their own.
-  const flag = flagOf(name === 'slices' ? 'by' : name);
+  const flag = toFlag(name === 'slices' ? 'by' : name);
   if (value === undefined || OPTION_ROWS.get(name)?.syntax === 'switch') return flag;
   return /^[\w=.,-]+$/.test(value) ? `${flag} ${value}` : `${flag} '${value}'`;
 };
@@ -48,9 +48,9 @@ export function listFlag(syntax: string, help: string, parse: Parser): Option {
   return new Option(syntax, help).argParser<unknown>((text, earlier) => parse(text, earlier as never));
 }
 
-function flagOfRow(name: string, { syntax, effect, value, help, example, default: fallback }: OptionRow): Option {
-  if (syntax === 'switch' || syntax === undefined) return new Option(flagOf(name), help).default(undefined);
-  const words = `${flagOf(name)} <${value}>`;
+function makeFlag(name: string, { syntax, effect, value, help, example, default: fallback }: OptionRow): Option {
+  if (syntax === 'switch' || syntax === undefined) return new Option(toFlag(name), help).default(undefined);
+  const words = `${toFlag(name)} <${value}>`;
   const text = `${help}${example ? `: ${example}` : ''}${fallback === undefined ? '' : ` (default: ${fallback})`}`;
   const single = SINGLE_VALUES[syntax as keyof typeof SINGLE_VALUES];
   // How a job runs changes no number, so there a later flag may replace an earlier one, such as a script's default.
@@ -62,7 +62,7 @@ function flagOfRow(name: string, { syntax, effect, value, help, example, default
 /** Adds the flags of the options that `wanted` chooses. */
 export function addOptionFlags(command: Command, wanted: (name: string, row: OptionRow) => boolean): void {
   for (const [name, row] of OPTION_ROWS)
-    if (row.syntax && wanted(name, row)) command.addOption(flagOfRow(name, row).helpGroup(HEADINGS[row.effect]));
+    if (row.syntax && wanted(name, row)) command.addOption(makeFlag(name, row).helpGroup(HEADINGS[row.effect]));
 }
 
 export const FILES = 'CSV, TSV, JSON, Parquet or Arrow files, folders of them, or - for standard input';

@@ -22,14 +22,14 @@ interface PartialFlags extends ModelFlags {
   plan?: string;
 }
 
-async function jobOf(
+async function chooseJob(
   given: string[],
   { plan: file, ...flags }: Omit<PartialFlags, 'output'>,
 ): Promise<{ paths: string[]; resolveJob: (added: AllOptions) => JobOptions }> {
   if (file !== undefined) {
-    const { pathsOf, planOf } = await import('./plan-file.js');
-    const plan = planOf(file, optionsOf(flags));
-    return { paths: pathsOf(given, plan), resolveJob: (added) => resolvePlan({ ...plan, ...added }, true) };
+    const { choosePaths, loadPlan } = await import('./plan-file.js');
+    const plan = loadPlan(file, optionsOf(flags));
+    return { paths: choosePaths(given, plan), resolveJob: (added) => resolvePlan({ ...plan, ...added }, true) };
   }
   const hasRuns = comparesRuns(flags as AllOptions);
   if (given.length === 0 && !hasRuns) throw invalidOption("missing required argument 'files'");
@@ -51,7 +51,7 @@ export function definePartial(command: Command): void {
   addOptionFlags(command, () => true);
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES].join('\n'));
   command.action(async (given: string[], { output, ...flags }: PartialFlags) => {
-    const { paths, resolveJob } = await jobOf(given, flags);
+    const { paths, resolveJob } = await chooseJob(given, flags);
     const inputs = [...paths, ...otherInputs(resolveJob({}).shared), ...(flags.plan === undefined ? [] : [flags.plan])];
     return deliverPartial(inputs, output, async (run, store) => {
       const { withFiles } = await import('../node/files.js');

@@ -68,7 +68,7 @@ function readPlan(file: string): Plan {
 }
 
 /** The plan in a file with the command's flags. A flag replaces a top-level key, but a gate joins those of every target. */
-export function planOf(file: string, flags: AllOptions): Plan {
+export function loadPlan(file: string, flags: AllOptions): Plan {
   const { require: _overall, requireEach: _each, ...others } = flags;
   const plan = overridden(readPlan(file), others);
   resolvePlan(plan, true);
@@ -84,7 +84,7 @@ export function planOf(file: string, flags: AllOptions): Plan {
 }
 
 /** The files on the command line or, without any, the plan's. */
-export function pathsOf(given: string[], { files = [] }: Plan): string[] {
+export function choosePaths(given: string[], { files = [] }: Plan): string[] {
   const paths = given.length > 0 ? given : [files].flat();
   if (paths.length === 0)
     throw invalidOption('there are no files: name them after the plan, or under "files" in it', 'files');

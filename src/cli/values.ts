@@ -6,12 +6,12 @@ import type { Syntax } from '../options/table.js';
 const DECIMAL = /^[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|Infinity)$/i;
 
 /** NaN for anything but a decimal: Number() alone reads '' as 0 and '0x10' as 16. */
-export function decimalOf(text: string): number {
+export function readDecimal(text: string): number {
   return DECIMAL.test(text) ? Number(text) : NaN;
 }
 
 export function parseNumber(text: string): number {
-  const value = decimalOf(text);
+  const value = readDecimal(text);
   if (Number.isNaN(value)) throw new InvalidArgumentError('Expected a number, such as 10, 0.25 or 1e-3.');
   return value;
 }
@@ -54,11 +54,6 @@ export function parseClasses(text: string): number | string[] {
   return /^\d+$/.test(text) ? Number(text) : parseList(text);
 }
 
-/** A tab is hard to type in a shell. */
-function parseDelimiter(text: string): string {
-  return text === '\\t' || text === 'tab' ? '\t' : text;
-}
-
 function parseNumbers(text: string): number[] {
   return parseList(text).map((item) => parseNumber(item.trim()));
 }
@@ -83,7 +78,6 @@ export const SINGLE_VALUES = {
   numberOrNaN: parseNumberOrNaN,
   classes: parseClasses,
   size: parseSize,
-  delimiter: parseDelimiter,
 };
 
 export const PARSERS: Record<Exclude<Syntax, 'switch'>, Parser> = {

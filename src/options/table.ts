@@ -41,7 +41,6 @@ export type Syntax =
   | 'cross'
   | 'classes'
   | 'size'
-  | 'delimiter'
   | 'namedTexts'
   | 'cuts';
 
@@ -121,12 +120,12 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   trials: row('naming', COLUMN, 'the label counts the positives among this many trials'),
   by: row('naming', { rule: either(NAMES.expected, TEXT, listOf('', TEXT, 0)), syntax: 'cross', value: 'columns' }, 'also report each slice', { example: 'country,device for each pair' }),
   where: row('naming', texts('condition'), 'take only the rows that meet this', { example: "'age>=18' or 'country=DE,FR'" }),
-  baselineWhere: row('naming', texts('condition'), "compare two sets of rows, in place of two models: 'day=1'; repeatable"),
-  candidateWhere: row('naming', texts('condition'), 'the other set of rows; repeatable'),
+  baselineWhere: row('naming', texts('condition'), 'compare two sets of rows, in place of two models', { example: "'day=1'" }),
+  candidateWhere: row('naming', texts('condition'), 'the other set of rows'),
   fill: row('naming', { rule: recordOf('an object of values by column', KEY), syntax: 'namedTexts', value: 'column=value' }, 'the value for a missing one'),
 
   format: row('reading', choice('format', 'csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'npy', 'trec'), 'csv, tsv, jsonl, parquet, arrow, npy or trec'),
-  delimiter: row('reading', { rule: TEXT, syntax: 'delimiter', value: 'character' }, 'the separator in a text file; "tab" for a tab'),
+  delimiter: row('reading', text('character'), 'the separator in a text file; "tab" for a tab'),
   header: row('reading', ON_OFF, 'without a header, columns go by number, from 1', { default: true }),
   quote: row('reading', choice('style', 'double', 'backslash', 'none'), 'a quote inside quotes: double, backslash or none'),
   encoding: row('reading', text('label'), 'of a text file (default: utf-8)'),
