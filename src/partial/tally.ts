@@ -6,6 +6,7 @@ import { kindOf } from '../state/kinds.js';
 import { groupingOf } from '../state/sectors.js';
 import { addFootprints, type FillContext, type Footprint, type Rows } from '../state/state.js';
 import { addFacts, type Facts } from './facts.js';
+import { admitSpellings } from './old-keys.js';
 import type { Recipe } from './recipe.js';
 import { addCensus, type Census, startCensus } from './row-folds.js';
 import { countBytes, takeWaiting, type Waiting } from './waiting.js';
@@ -126,6 +127,7 @@ export function checkRowCount(rows: number): void {
 
 /** Throws if the two cannot be merged. */
 export function admitTally(into: Tally, from: Tally, recipe: Recipe): void {
+  admitSpellings(into.facts, from.facts);
   joinLabels(into.labels, from.labels, recipe);
   admitSlices(into.slices, from.slices);
   checkRowCount(rowsRead(into) + rowsRead(from));

@@ -27,6 +27,8 @@ export interface TargetInputs extends RowRules {
   by: [name: string, index: number][];
   /** The columns' names, for the tally. */
   origin: string;
+  /** The columns whose keys earlier releases took as they were written. See partial/old-keys.ts. */
+  onceVerbatim: number[];
 }
 
 /** Plain data. */
@@ -143,6 +145,7 @@ export function bindTarget(
     ]),
     ...atHead(own.heads[0], () => bindRowRules(heads[0], target, requests)),
     origin: JSON.stringify(origin),
+    onceVerbatim: [...requests.used].filter((index) => plain || requests.list[index].role === 'group'),
   };
 }
 

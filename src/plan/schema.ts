@@ -1,8 +1,7 @@
 // What only the input can tell of a job: its classes, and whether a compared column holds scores or labels.
 import type { Batch } from '../columns/batch.js';
-import { labelOfText } from '../columns/key-text.js';
+import { withLabelKeys } from '../columns/key-text.js';
 import { type ColumnRequest, WORD } from '../columns/request.js';
-import type { Key } from '../columns/types.js';
 import { toKeyColumn } from '../columns/vector.js';
 import { option } from '../errors.js';
 import { needsScores } from '../metrics/metric.js';
@@ -20,19 +19,6 @@ export interface Schema {
   lengths?: ListLengths;
   /** It knows the other names of joined columns. */
   isSame?: SameColumn;
-}
-
-/** An option names a label as the rows spell it, so "True" and "1.0" go the way that their own values do. */
-export function withLabelKeys<Options extends Pick<AllOptions, 'positive' | 'classes' | 'timeZone'>>(
-  options: Options,
-): Options {
-  const { positive, classes, timeZone } = options;
-  const spell = (key: Key): Key => (typeof key === 'string' ? (labelOfText(key, false, timeZone) ?? key) : key);
-  return {
-    ...options,
-    positive: positive === undefined ? undefined : spell(positive),
-    classes: Array.isArray(classes) ? classes.map(spell) : classes,
-  };
 }
 
 /** The columns of scores: "score", unless the predicted labels serve all that is asked for. */

@@ -7,6 +7,7 @@ import { keyOfText, labelOfText } from '../../dist/columns/key-text.js';
 import { isMissing, keyText } from '../../dist/columns/keys.js';
 import { parse } from '../../dist/columns/parse/index.js';
 import { fromKeyColumn, pick, toKeyColumn } from '../../dist/columns/vector.js';
+import { accuracy, groupAuc, logLoss, rocAuc } from '../../dist/index.js';
 import { coded, codedText, formsOf, keyTexts, textColumn } from './key-forms.js';
 
 const spelled = (column) => Array.from(plainKeys(column), (key) => (isMissing(key) ? null : keyText(key)));
@@ -162,4 +163,11 @@ test('a short dictionary of slices gives the same keys for many rows, and minds 
   }
   const faulty = parse(dictionaryOf(['a', 7, null, [1]])(codes.with(900, 3)), { role: 'slice' });
   expect(flawsOf(faulty, 'level').indexOf(INVALID)).toBe(900);
+});
+
+test('a function spells its labels, and the options that name them, as a table does', () => {
+  expect(accuracy(['1.0', 'True', '3'], [1, 1, 3])).toBe(1);
+  expect(rocAuc(['1.0', '2.0'], [0.9, 0.1], { positive: '1.0' })).toBe(1);
+  expect(logLoss(['2.0'], [0.5, 0.5], { classes: ['1.0', '2.0'] })).toBeCloseTo(Math.LN2, 12);
+  expect(groupAuc([1, 0], [0.9, 0.1], { groups: [7, '7.0'] })).toBe(1);
 });

@@ -1,6 +1,8 @@
 // A function's call: one metric, read from one state on the caller's arrays. It imports neither the registry nor the
 // planner, so that a bundle of one function holds little else.
+
 import { holdsFractions, isNested, targetColumnsFor } from '../../columns/given.js';
+import { withLabelKeys } from '../../columns/key-text.js';
 import { outsideDomain, toFloats, WEIGHTS } from '../../columns/numbers.js';
 import { shapeOf } from '../../columns/shape.js';
 import type { GivenColumns, KeyColumn, TargetColumns } from '../../columns/types.js';
@@ -45,7 +47,7 @@ function learn<Result>(
   if (stray) throw invalidOption(`${option(stray)} is an option of evaluate, not of ${metric.name}`, stray);
   checkOptions(given, [...REPORT_EFFECTS, 'run']);
   const task = given.task ?? (metric.tasks.includes('binary') ? undefined : metric.tasks[0]);
-  const settings = settingsOf({ ...given, task, metrics: [metric.name] });
+  const settings = settingsOf({ ...withLabelKeys(given), task, metrics: [metric.name] });
   checkTask(metric, settings);
   // Lists are copied, since the caller may change one before the next call.
   const copies = Object.entries(given).map(

@@ -1,6 +1,7 @@
 // An evaluation that takes its rows from memory. `evaluate`, `compare`, `check` and an `Evaluator` all work through one.
 
 import { parseCondition } from '../../columns/conditions/condition.js';
+import { withLabelKeys } from '../../columns/key-text.js';
 import { checkSameShapes } from '../../columns/shape.js';
 import { option } from '../../errors.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
@@ -13,7 +14,7 @@ import { type Job, jobOf, settingsOfTarget } from '../../plan/job.js';
 import { checkJob } from '../../plan/metrics.js';
 import { type JobOptions, resolveComparison, resolvePlan, resolveReport } from '../../plan/options.js';
 import { listShapes } from '../../plan/plan.js';
-import { columnsToPeek, withLabelKeys } from '../../plan/schema.js';
+import { columnsToPeek } from '../../plan/schema.js';
 import type { Platform } from '../../read/platform.js';
 import { Evaluation } from '../../run/evaluation.js';
 import { batchRules, updateTallies } from '../../run/rows/batches.js';

@@ -9,7 +9,9 @@ import { floatPrecision, toKeyColumn } from '../../columns/vector.js';
 import { RanksumError, relocate } from '../../errors.js';
 import { interleave } from '../../kernel/keys/interleave.js';
 import { countClassRows } from '../../partial/class-rows.js';
+import { addFact } from '../../partial/facts.js';
 import { updateTally, withRowsAs } from '../../partial/fill.js';
+import { RESPELLED_KEYS } from '../../partial/old-keys.js';
 import { modelColumn } from '../../partial/read-rows.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { foldsByRow } from '../../partial/row-folds.js';
@@ -120,6 +122,9 @@ function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: 
     tally.droppedRows += chosen.droppedRows;
     if (chosen.filteredRows !== undefined) tally.filteredRows = (tally.filteredRows ?? 0) + chosen.filteredRows;
     addNotes(tally.notes, chosen.notes);
+    for (const at of own.onceVerbatim)
+      if (batch.columns[at].isRespelled)
+        addFact(tally.facts, RESPELLED_KEYS, inputs.requests[at].name, Uint8Array.of(1));
     const filling = { firstRow: firstRows[index] ?? 0, context, checksLate, expectsMore: !checksLate, memoryLimit };
     try {
       const columns = columnsOf(chosen, own, inputs, !lifetime && keepsRows(recipe));
