@@ -23,7 +23,6 @@ export function withBaselineRun<Paths>(paths: Paths, options: AllOptions, isComp
   };
   if (!isComparison) refuse('are for a comparison');
   if (baselineRun === undefined || candidateRun === undefined) return refuse('must both be given');
-  if (baselineRun === candidateRun) refuse('are the same file');
   if (judgments === undefined) refuse(`need ${option('judgments')}`);
   if ([paths ?? []].flat().length > 0 || join) refuse(`take no other files, and no ${option('join')}`);
   return baselineRun;

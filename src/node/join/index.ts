@@ -5,10 +5,13 @@ import { compile } from '../../plan/compile.js';
 import type { JobOptions } from '../../plan/options.js';
 import { columnsToPeek, type ListLengths } from '../../plan/schema.js';
 import { scan } from '../../run/scan.js';
+import { listFiles } from '../io/folders.js';
 import { type Opener, type Reader, readOptionsOf, skipsOf } from '../reader.js';
 import type { FileStep } from '../scan/index.js';
+import { checkFileOrder } from './file-order.js';
 import { Joins, labelIndexes } from './join.js';
 import { Judgments } from './judgments.js';
+import { openJudgments } from './open-judgments.js';
 import { checkJoin, checkTwoRuns, withJudgments, withSecondRun } from './options.js';
 import { openSources, type Source, sameColumns } from './sources.js';
 
@@ -46,7 +49,11 @@ export async function joinedReader(
   const { join = {}, inOrder, headerless } = jobOptions.shared;
   const on = [...new Set([jobOptions.shared.on ?? []].flat())];
   const first = compile(jobOptions, { isSame: sameColumns(Object.keys(join)) });
-  if (isSecondRun) checkTwoRuns(first);
+  if (isSecondRun) {
+    checkTwoRuns(first);
+    // This refuses one file under two names.
+    await listFiles([...paths, candidateRun], 'INVALID_OPTION');
+  }
 
   const labels = labelIndexes(first).flat();
   const options = readOptionsOf(jobOptions, first.inputs);
@@ -73,8 +80,10 @@ export async function joinedReader(
   const isOpen = peeked.length > 0 || jobOptions.targets.some(({ heads }) => heads[0].options.fill);
   const schema = { lengths: await findLengths(sources, peeked), isSame: sameColumns(Object.keys(join), sources) };
   const plan = isOpen ? compile(jobOptions, schema) : first;
-  const judgments = judged === undefined ? undefined : await Judgments.open(judged, jobOptions, plan, options, open);
-  const joins = new Joins(plan, sources, on, judgments?.indexes ?? [], isSecondRun);
+  const needsGrades = judged !== undefined && labels.length > 0;
+  const file = needsGrades ? await openJudgments(jobOptions, plan, options, open) : undefined;
+  const judgments = file && new Judgments(plan, file);
+  const joins = new Joins(plan, sources, on, file?.labels ?? [], isSecondRun);
 
   return {
     plan,
@@ -86,6 +95,7 @@ export async function joinedReader(
     },
     async finish(evaluation, { pacer }) {
       const stage = evaluation.inPlace(plan);
+      if (inOrder) checkFileOrder(sources);
       if (!judgments) return joins.finish(stage.tallies, isShard);
       if (isSecondRun)
         await scan([joins.secondRunOnly()], [judgments], {

@@ -142,10 +142,8 @@ export class Joins {
       columns[index] = pick(table.data.columns[at], asPicks(rows));
     for (const index of own)
       columns[index] ??= pick(parseValue(notRetrieved(requests[index]), requests[index]), new Int32Array(rows.length));
-    if (table.keyless > 0)
-      throw new RanksumError('INVALID_LABEL', 'a row of the run lacks its query or its item', {
-        file: table.shape.path,
-      });
+    if (table.firstKeyless)
+      throw new RanksumError('INVALID_LABEL', 'the query or the item is missing', table.firstKeyless);
     return { rows: rows.length, columns, placeOf: (row) => table.placeOf(rows[row]) };
   }
 
@@ -176,9 +174,8 @@ export class Joins {
       if (isShard || isExempt || this.#plan.targets[target].heads[0].settings.unusedLabels === 'ignore') continue;
       const unused = table.unusedRows();
       if (unused.length + keyless === 0) continue;
-      const first =
-        unused.length > 0 ? `, the first at ${describePlace(table.placeOf(unused[0]))}` : ', for want of a key';
-      const cause = `no row matches ${unused.length + keyless} of these ${rows + keyless} labels${first}`;
+      const first = describePlace(unused.length > 0 ? table.placeOf(unused[0]) : (table.firstKeyless as Place));
+      const cause = `no row matches ${unused.length + keyless} of these ${rows + keyless} labels, such as that at ${first}`;
       const remedy = `give each a prediction or, if they are not meant to be scored, set ${option('unusedLabels', 'ignore')}`;
       throw new RanksumError('INVALID_FILE', `${cause}: ${remedy}`, { file: shape.path, option: 'unusedLabels' });
     }

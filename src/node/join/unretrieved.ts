@@ -8,6 +8,7 @@ import { folded } from '../../columns/paths.js';
 import { rowsWhere, takeRows } from '../../columns/select.js';
 import { asPicks, fromKeyColumn, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
+import { invalidOption } from '../../options/rules.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
 import { addUnretrieved } from '../../partial/unretrieved.js';
@@ -31,6 +32,9 @@ export interface Judged {
 }
 
 type Condition = TargetInputs['where'][number];
+
+/** The metrics that divide by the number of relevant items. */
+const READS_RECALL = /recall|^f1$|fBeta|^averagePrecision$|^jaccard$/i;
 
 export class Unretrieved {
   readonly #own: TargetInputs;
@@ -166,9 +170,22 @@ export class Unretrieved {
     }
   }
 
+  /** A metric that takes all rows as one list sees only the retrieved items, so it must not count the relevant ones. */
+  #checkPooledMetrics(): void {
+    const { requests } = this.plan.targets[this.target].heads[0];
+    const pooled = requests.find(({ metric }) => metric.family !== 'groups' && READS_RECALL.test(metric.name));
+    if (!pooled) return;
+    const cause = `${quote(pooled.label)} would not count the relevant items that were not retrieved`;
+    throw invalidOption(`${cause}: use groupRecall or meanAveragePrecision`, 'metrics');
+  }
+
   /** It is called once, after the last batch has been seen. */
   addTo(tally: Tally): void {
     const { table, columns, groups: allGroups, hasList } = this.judged;
+    if (table.firstKeyless && !this.#recipe.dropMissing) {
+      const reason = `the judgment's group or item is missing: to leave out such rows, set ${option('missing', 'drop')}`;
+      throw new RanksumError('INVALID_LABEL', reason, table.firstKeyless);
+    }
     const withoutList = rowsWhere(table.rows, (row) => hasList[allGroups[row]] === 0);
     for (const [index, facts] of this.#values) {
       const own = columns.get(index);
@@ -179,6 +196,7 @@ export class Unretrieved {
     const groups = takeRows(allGroups, chosen?.rows ? takeRows(rows, chosen.rows) : rows);
     const listless = groups.filter((group) => hasList[group] === 0);
     this.#checkValues(groups, listless[0]);
+    if (groups.length > 0) this.#checkPooledMetrics();
     try {
       if (chosen && groups.length > 0)
         addUnretrieved(tally, columnsOf(chosen, this.#own, this.plan.inputs), this.#recipe);
@@ -188,25 +206,17 @@ export class Unretrieved {
     for (const facts of this.#values.values()) facts.dispose();
 
     const path = printable(table.shape.path);
-    const counted: [code: string, what: string, count: number][] = [
-      ['UNJUDGED_ITEMS', 'retrieved items with no judgment, which have grade 0', this.#unjudged],
-      [
-        'NOT_RETRIEVED',
-        'items with a grade above 0 that were not retrieved, which only per-group metrics count',
-        groups.length,
-      ],
-      ['NO_LIST', 'judged groups with no list, which score 0', new Set(listless).size],
-      [
-        'DROPPED_JUDGMENTS',
-        `left out the rows of ${path} with a missing value`,
-        (chosen?.droppedRows ?? 0) + table.keyless,
-      ],
-      ['REPEATED_JUDGMENTS', `rows of ${path} that repeat an earlier one, and count once`, table.repeats.length],
-    ];
-    const notes = counted.map(([code, what, count]) => ({ code, message: `${what}: {count} in all`, count }));
-    addNotes(
-      tally.notes,
-      notes.filter(({ count }) => count > 0),
+    const note = (code: string, count: number, what: string): void =>
+      addNotes(tally.notes, count > 0 ? [{ code, message: `${what}: {count} in all`, count }] : []);
+    const dropped = (chosen?.droppedRows ?? 0) + table.keyless;
+    note('UNJUDGED_ITEMS', this.#unjudged, 'retrieved items with no judgment, which have grade 0');
+    note(
+      'NOT_RETRIEVED',
+      groups.length,
+      'items with a grade above 0 that were not retrieved, which only per-group metrics count',
     );
+    note('NO_LIST', new Set(listless).size, 'judged groups with no list, which score 0');
+    note('DROPPED_JUDGMENTS', dropped, `left out the rows of ${path} with a missing value`);
+    note('REPEATED_JUDGMENTS', table.repeats.length, `rows of ${path} that repeat an earlier one, and count once`);
   }
 }

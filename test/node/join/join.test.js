@@ -5,6 +5,7 @@ import { workspace } from '../../cli/command.js';
 import { noteCounts } from '../../engine/tables.js';
 import { expectRefusal } from '../../naive/assertions.js';
 import { toArrow } from '../files/rows.js';
+import { folderOf } from '../io/reading.js';
 
 const IGNORE = { unusedLabels: 'ignore' };
 const SCORES = 'id,score\n1,.9\n2,.6\n3,.5\n4,.3\n';
@@ -127,6 +128,17 @@ test.each([
 ])('%s is named at its line of the joined file', async (_, content, options, code, line, message) => {
   const error = await expectRefusal(() => joined(file('bad.csv', content), options), code);
   expect(error).toMatchObject({ file: path('bad.csv'), line, message: expect.stringMatching(message) });
+});
+
+test('numbered files are not paired by position out of their order', async () => {
+  const parts = { '1.csv': 'score\n.9\n', '2.csv': 'score\n.1\n', '10.csv': 'score\n.8\n' };
+  const [folder, truth] = [folderOf(parts), file('ordered.csv', 'label\n1\n0\n1\n')];
+  const paired = (labels, scores) => joined(labels, { on: undefined, inOrder: true }, scores);
+  expect((await expectRefusal(() => paired(truth, folder), 'INVALID_FILE')).message).toMatch(/10.csv.*before.*2.csv/);
+  const listed = Object.keys(parts).map((name) => `${folder}/${name}`);
+  expect((await paired(truth, listed)).metrics.rocAuc).toBe(1);
+  const alike = folderOf({ '1.csv': 'label\n1\n', '2.csv': 'label\n0\n', '10.csv': 'label\n1\n' });
+  expect((await paired(alike, folder)).metrics.rocAuc).toBe(1);
 });
 
 test('a row too few is named at the row that lacks it', async () => {

@@ -131,16 +131,20 @@ test('intervals are over groups or units, those without a list included', async 
 test.each([
   ['a judgment twice', 'a,y,5\nb,x,1\na,y,4', 'INVALID_FILE', 4],
   ['a bad grade of a retrieved item', 'a,z,1\na,y,good', 'INVALID_LABEL', 3],
+  ['a judgment without its item', 'a,y,1\nc,,1', 'INVALID_LABEL', 3],
   ['a missing grade of another', 'a,y,1\nc,y,', 'INVALID_LABEL', 3],
 ])('%s is named at its line', async (_, rows, code, line) => {
   const judgments = file('bad.csv', `user,movie,rating\n${rows}\n`);
   expect(await expectRefusal(() => judged({ judgments }), code)).toMatchObject({ file: judgments, line });
 });
 
-test.each([{ item: undefined }, { task: 'regression' }, { weight: 'rank' }, { where: ['rating>3'] }])(
-  '%o is refused',
-  (options) => expectRefusal(() => judged(options), 'INVALID_OPTION'),
-);
+test.each([
+  { item: undefined },
+  { task: 'regression' },
+  { weight: 'rank' },
+  { where: ['rating>3'] },
+  { metrics: ['averagePrecision'] },
+])('%o is refused', (options) => expectRefusal(() => judged(options), 'INVALID_OPTION'));
 
 test('a joined model may shorten the lists, but not add to them', async () => {
   const options = { on: ['user', 'movie'], score: 'next.score', fill: { 'next.score': '-inf' } };

@@ -23,7 +23,9 @@ test('labels that no row matches are refused, unless that is meant', async () =>
   expect(await run(`eval easy.csv ${JOIN}`)).toMatchObject(
     refusal(/2 of these 4 labels.*truth.csv:4.*--unused-labels/),
   );
-  expect(await run('eval easy.csv --join truth=keyless.csv --on id')).toMatchObject(refusal(/want of a key/));
+  expect(await run('eval easy.csv --join truth=keyless.csv --on id')).toMatchObject(
+    refusal(/1 of these 3 labels.*keyless.csv:4/),
+  );
   expect((await json(`eval easy.csv ${JOIN} --unused-labels ignore`)).rows).toBe(2);
 });
 

@@ -109,3 +109,7 @@ test('rank names a column where 1 is the top', async () => {
   await expectRefusal(() => evaluate(table, { ...options, rank: 'place', score: 'p' }), 'INVALID_OPTION');
   await expectRefusal(() => evaluate(table, { ...options, rank: 'place', metrics: ['logLoss'] }), 'INVALID_OPTION');
 });
+
+test('a metric that needs no grades may be asked beside judgments', async () => {
+  expect((await evaluateFiles(path('run.csv'), { ...OPTIONS, metrics: ['meanScore'] })).metrics.meanScore).toBe(0.5);
+});
