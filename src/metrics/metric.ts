@@ -46,6 +46,8 @@ interface Declaration extends Omit<Traits, 'missCost'> {
   soft?: boolean;
   /** The rows that its value rests on, where those are not all. An interval goes by their number. */
   restsOn?: 'positives' | 'negatives' | 'flagged' | 'bothClasses';
+  /** For an operating point: the class whose share, the parameter, sets the threshold. */
+  limitedBy?: 'positive' | 'negative';
   /** Whether it reads neither scores nor predicted labels. */
   ofLabels?: boolean;
   /** Whether it reads no true labels. */

@@ -134,6 +134,7 @@ export const orderMetrics = {
     ...OF_BOTH,
     isOperatingPoint: true,
     parameter: { option: 'fpr', required: true },
+    limitedBy: 'negative',
     ...readBy('recallAtFpr', (point, swept) => lacksPositives(swept) ?? lacksBothClasses(swept) ?? point),
   },
   recallAtPrecision: {
@@ -157,6 +158,7 @@ export const orderMetrics = {
     ...ORDER,
     isOperatingPoint: true,
     parameter: { option: 'recall', required: true },
+    limitedBy: 'positive',
     ...readBy('precisionAtRecall', (point, swept) => lacksPositives(swept) ?? point),
   },
   fprAtRecall: {
@@ -164,6 +166,7 @@ export const orderMetrics = {
     direction: 'lower',
     isOperatingPoint: true,
     parameter: { option: 'recall', required: true },
+    limitedBy: 'positive',
     ...readBy('fprAtRecall', (point, swept, recall) => {
       const lack = lacksPositives(swept) ?? lacksBothClasses(swept);
       return lack ?? (recall === 0 ? { value: 0, threshold: Infinity } : (point as Outcome));

@@ -36,6 +36,15 @@ export function addCensus(into: Census, from: Census): void {
   if (counts) for (const [hash, count] of from.counts ?? []) counts.set(hash, count + (counts.get(hash) ?? 0));
 }
 
+/** Some 100 MB of counts, which only a plan of many targets reaches. */
+const MOST_COUNTS = 2 ** 21;
+
+/** Ends all of a job's censuses once they are too large together. */
+export function limitCensuses(censuses: readonly Census[]): void {
+  const size = censuses.reduce((sum, { counts }) => sum + (counts?.size ?? 0), 0);
+  if (size > MOST_COUNTS) for (const census of censuses) census.counts = undefined;
+}
+
 export function foldsByRow({ folds, unit }: Recipe): boolean {
   return folds > 1 && unit === 'rows';
 }

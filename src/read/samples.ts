@@ -5,7 +5,7 @@ import type { Request } from '../metrics/metric.js';
 import type { SliceSums } from '../metrics/totals.js';
 import { weighedRows } from '../partial/tally.js';
 import type { Note } from '../results.js';
-import { differenceSpread, hasHeavyTail, type Sample, type Spread, valueSpread } from '../uncertainty/spread.js';
+import { agree, differenceSpread, hasHeavyTail, type Sample, type Spread, valueSpread } from '../uncertainty/spread.js';
 import { measureSupport, type Support } from '../uncertainty/support.js';
 import { type Basis, type Estimates, getOutcome, getReplicates } from './estimates.js';
 import { countsRows } from './specs.js';
@@ -13,8 +13,10 @@ import type { HeadView } from './view.js';
 
 /** With fewer folds, the standard error says next to nothing. A caller who asks for fewer needs them all. */
 const LEAST_FOLDS = 5;
+/** A threshold that is set by the very last row of a class is biased, and no half-sample shows by how much. */
+const LEAST_ROWS_PAST_LIMIT = 2;
 
-/** A metric's value has a sample where it has enough evidence, and a spread where an interval would cover too. */
+/** A metric's value has a sample unless it is undefined, and then a spread or the note that says why it has none. */
 export interface Resampled {
   sample?: Sample;
   spread?: Spread;
@@ -34,6 +36,19 @@ function basisInSums({ metric }: Request, { reading }: HeadView, sums: SliceSums
   if (metric.restsOn !== 'bothClasses') return positives;
   const negatives = { weights: sums.byFold('negative'), what: 'negative rows' };
   return sum(negatives.weights) < sum(positives.weights) ? negatives : positives;
+}
+
+/** Why the replicates give no interval that would cover, if they do not. */
+function findFlaw(sample: Sample, spread: Spread | undefined): string | undefined {
+  if (!spread) {
+    const part = sample.inHalves ? 'on some halves of the units' : 'without one of the folds';
+    return `${part} it has no finite value, so it needs the rows of more units`;
+  }
+  if (spread.standardError === 0 && spread.step.every((step) => step === 0))
+    return 'it is 0 for every unit, so nothing shows how large another unit could make it';
+  if (!hasHeavyTail(sample, spread)) return undefined;
+  const remedy = 'use more units, or a metric that large errors sway less, such as medianAbsoluteError or rmsle';
+  return `its errors have a heavy tail, so the largest are likely still unseen: ${remedy}`;
 }
 
 /** Resamples the metrics of one slice. */
@@ -79,24 +94,29 @@ export class Resampler {
     return { ...all, units: Math.min(all.units, inMean(own.units)), rows: Math.min(all.rows, inMean(own.rows)) };
   }
 
+  /** Why the rows are too few for an interval, if they are. */
+  #findShortage({ metric, parameter = 0 }: Request, basis: Basis | undefined, { folds }: Support): string | undefined {
+    const least = Math.min(LEAST_FOLDS, this.#weights.length);
+    if (folds < least) {
+      const what = basis && this.#all.folds >= least ? basis.what : 'rows';
+      const where = `${folds} ${folds === 1 ? 'fold' : 'folds'}`;
+      return `its ${what} come from too few units: they lie in ${where}, and an interval needs ${least}`;
+    }
+    if (!metric.limitedBy) return undefined;
+    const what = `${metric.limitedBy} rows`;
+    const { rows } = this.#support({ weights: this.#sums.byFold(metric.limitedBy), what });
+    if (rows * Math.min(parameter, 1 - parameter) >= LEAST_ROWS_PAST_LIMIT) return undefined;
+    return `fewer than ${LEAST_ROWS_PAST_LIMIT} ${what} lie past its threshold: it needs more of them, or a less extreme limit`;
+  }
+
   resample(request: Request, estimates: Estimates): Resampled {
-    const estimate = getOutcome(estimates, this.#slice);
     const { label, metric } = request;
-    const { value, range = metric.range, mostRows = Infinity } = estimate;
+    const { value, range = metric.range, mostRows = Infinity } = getOutcome(estimates, this.#slice);
     // An undefined value has its own note already.
     if (Number.isNaN(value)) return {};
-    const lack = (reason: string): Resampled => ({
-      note: { code: 'NO_INTERVAL', metric: label, message: `no interval: ${reason}` },
-    });
     const basis = estimates.bases.get(this.#slice) ?? basisInSums(request, this.#view, this.#sums);
     const support = basis ? this.#support(basis) : this.#all;
-    const least = Math.min(LEAST_FOLDS, this.#weights.length);
-    if (support.folds < least) {
-      const what = basis && this.#all.folds >= least ? basis.what : 'rows';
-      const where = `${support.folds} ${support.folds === 1 ? 'fold' : 'folds'}`;
-      return lack(`its ${what} come from too few units: they lie in ${where}, and an interval needs ${least}`);
-    }
-
+    const limited = (count: number): number => Math.max(1, Math.min(count, mostRows));
     const weights = basis?.groups === undefined ? this.#weights : basis.weights;
     const { inHalves } = estimates;
     const replicates = getReplicates(estimates, this.#slice, weights.length);
@@ -111,29 +131,19 @@ export class Resampler {
       isOverClasses: request.className === undefined && isAveraged(request.options),
       replicates: inHalves ? replicates : replicates.map((own, fold) => (weights[fold] > 0 ? own : value)),
       weights,
-      support: { ...support, units: Math.min(support.units, mostRows), rows: Math.min(support.rows, mostRows) },
+      support: { ...support, units: limited(support.units), rows: limited(support.rows) },
     };
     const spread = valueSpread(sample);
-    if (!spread) {
-      const part = inHalves ? 'on some halves of the units' : 'without one of the folds';
-      return lack(`${part} it has no finite value, so it needs the rows of more units`);
-    }
-    if (spread.method === 'jackknife' && spread.standardError === 0 && value === 0 && !metric.missCost)
-      return { sample, ...lack('it is 0 for every unit, so nothing shows how large another unit could make it') };
-    if (hasHeavyTail(sample, spread)) {
-      const remedy = 'use more units, or a metric that large errors sway less, such as medianAbsoluteError or rmsle';
-      return {
-        sample,
-        ...lack(`its errors have a heavy tail, so the largest are likely still unseen: ${remedy}`),
-      };
-    }
-    return { sample, spread };
+    const reason = this.#findShortage(request, basis, support) ?? findFlaw(sample, spread);
+    if (!reason) return { sample, spread };
+    return { sample, note: { code: 'NO_INTERVAL', metric: label, message: `no interval: ${reason}` } };
   }
 }
 
 /** Where there is none, one of the two sides has the note that says why. */
 export function spreadOfDifference(baseline: Resampled, candidate: Resampled): Spread | undefined {
-  const spread = baseline.sample && candidate.sample && differenceSpread(baseline.sample, candidate.sample);
-  // What keeps each side from having an interval cancels where they agree.
-  return (baseline.spread && candidate.spread) || spread?.standardError === 0 ? spread : undefined;
+  if (!baseline.sample || !candidate.sample) return undefined;
+  // Where they agree, the interval goes by the number of units alone, so nothing that either side lacks matters.
+  const isSound = (baseline.spread && candidate.spread) || agree(baseline.sample, candidate.sample);
+  return isSound ? differenceSpread(baseline.sample, candidate.sample) : undefined;
 }

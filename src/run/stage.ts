@@ -1,5 +1,5 @@
 import type { Batch } from '../columns/batch.js';
-import { startCensus } from '../partial/row-folds.js';
+import { limitCensuses, startCensus } from '../partial/row-folds.js';
 import type { Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, emptyTally, type Tally, weighedRows } from '../partial/tally.js';
 import type { Inputs } from '../plan/inputs.js';
@@ -44,6 +44,7 @@ export class Stage {
   /** Keeps the job within its memory limit. It is called after each step. */
   *enforce(): Work {
     const held = this.held(this.#committed, this.tallies);
+    limitCensuses(held.map(([{ census }]) => census));
     yield* this.#storage.enforce(held, resultBytes(this.plan.targets, this.#committed, this.tallies));
     yield* this.#storage.tidy(held, false);
   }

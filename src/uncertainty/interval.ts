@@ -38,7 +38,9 @@ function meanMargin({ value, range, standardError }: Spread, t: number, side: Si
 function valueMargin(spread: Spread, t: number, side: Side): number {
   const { standardError, skew, step, range, units } = spread;
   const plain = range[1] - range[0] < Infinity ? rateMargin(spread, t, side) : meanMargin(spread, t, side);
-  const skewed = side * skew > 0 ? scoreMargin(t, standardError ** 2, side * skew) : 0;
+  // Wilson's interval is short towards the nearer bound, where a value that noise has lifted may truly lie.
+  const isBiased = spread.slack[Number(side > 0)] > 0;
+  const skewed = side * skew > 0 || isBiased ? scoreMargin(t, standardError ** 2, side * skew) : 0;
   // As in Wilson's interval, a sample may well have missed t² rows or units of another kind.
   const unseen = t * t * step[Number(side > 0)] * (units / (units + t * t));
   return Math.max(plain, skewed, unseen);

@@ -47,20 +47,21 @@ export interface Spread {
   step: readonly [number, number];
 }
 
+/** The jackknife's estimate of a bias falls short where classes are rare. */
 const CLASS_BIAS_FACTOR = 2;
 /** A spread below this share of the value is rounding. */
 const ROUNDING = 2e-15;
 /** With a larger share of half-samples undefined, the others are no fair sample of them. */
 const MOST_UNDEFINED_HALVES = 0.1;
 
-// The signs of a heavy tail: a skewness of the value itself, which is 1 where one fold makes up all its variance; and
-// the skewness that lognormal errors of the same dispersion would give it, while its relative error is still large.
-const MOST_SKEWNESS = 0.8;
-const MOST_LOGNORMAL_SKEWNESS = 1;
-const LARGE_ERROR = 0.08;
-/** A sample understates the skew of unbounded errors: twofold at a great skewness, and at most by so much. */
+// Skewness here is that of the value itself, which is 1 where one fold makes up all its variance. That of unbounded
+// errors is doubled where it is great, and raised at most by so much. These were chosen by bench/suites/coverage.mjs.
 const GREAT_SKEWNESS = 0.3;
 const UNDERSTATED = 2.5;
+/** A relative error. With a smaller one, the sample is large enough for its own skewness to be trusted. */
+const LARGE_ERROR = 0.08;
+/** Once it has been raised. */
+const MOST_SKEWNESS = 2;
 
 interface Variation {
   standardError: number;
@@ -73,6 +74,8 @@ interface Variation {
   count: number;
 }
 
+const NO_VARIATION: Variation = { standardError: 0, skew: 0, effects: 0, shift: 0, count: 0 };
+
 /** `gaps` are the replicates less the value, and `size` is that of the values behind them. */
 function measureVariation(gaps: number[], { inHalves, drift, support }: Sample, size: number): Variation {
   const { length } = gaps;
@@ -82,7 +85,7 @@ function measureVariation(gaps: number[], { inHalves, drift, support }: Sample, 
   // Half-samples vary about the value itself, which keeps their bias in the error unless it is allowed for apart.
   const centre = inHalves && !drift ? 0 : shift;
   for (const gap of gaps) largest = Math.max(largest, Math.abs(gap - centre));
-  if (largest <= ROUNDING * size) return { standardError: 0, skew: 0, effects: 0, shift: 0, count: length };
+  if (largest <= ROUNDING * size) return NO_VARIATION;
   // In units of the largest, so that no power overflows.
   let [squares, cubes, fourths] = [0, 0, 0];
   for (const gap of gaps) {
@@ -128,7 +131,7 @@ function degreesOf({ support, inHalves, replicates }: Sample): number {
 
 /** How far below and above the value its bias may put the truth. */
 function slackOf({ drift, inHalves, isOverClasses }: Sample, { shift, count }: Variation): [number, number] {
-  // The jackknife's own estimate is (K − 1) × shift, and half-samples' is the shift. Both fall short for rare classes.
+  // The jackknife's own estimate is (K − 1) × shift, and half-samples' is the shift.
   const ofClasses = isOverClasses ? CLASS_BIAS_FACTOR * (inHalves ? 1 : count - 1) * shift : 0;
   const bias = drift ? Math.sign(drift) * Math.max(0, drift * shift) : ofClasses;
   return [Math.max(0, bias), Math.max(0, -bias)];
@@ -139,14 +142,23 @@ function findStep(ofRow: number, ofUnit: number, { rows, units }: Support, { eff
   return Math.max(ofRow / rows, ofUnit / units / (1 + effects * effects));
 }
 
-/** Whether the errors that were seen are so uneven that an interval would depend on unseen ones. */
-export function hasHeavyTail({ errorPower, range, support }: Sample, { value, skew, standardError }: Spread): boolean {
-  if (!errorPower) return false;
+/** The skewness that the value would have if its errors were lognormal, while its relative error is still large. */
+function findLognormalSkewness({ errorPower = 0, value, range, support }: Sample, standardError: number): number {
   const error = (errorPower * standardError) / (value - range[0]);
   // The rows of one unit are somewhere between all alike and independent.
-  const size = Math.sqrt(support.units * support.rows);
-  const isDispersed = error > LARGE_ERROR && size * error ** 3 > MOST_LOGNORMAL_SKEWNESS;
-  return isDispersed || Math.abs(skew) > MOST_SKEWNESS * UNDERSTATED * standardError;
+  return error > LARGE_ERROR ? Math.sqrt(support.units * support.rows) * error ** 3 : 0;
+}
+
+/** A sample understates the skew of errors that have no bound, most of all where it has missed the largest. */
+function findSkewOfErrors(sample: Sample, { skew, standardError }: Variation): number {
+  const raised = skew * Math.min(UNDERSTATED, 1 + (Math.abs(skew) / standardError || 0) / GREAT_SKEWNESS);
+  const lognormal = findLognormalSkewness(sample, standardError) * standardError;
+  return lognormal > 0 ? Math.max(raised, 1.5 * lognormal) : raised;
+}
+
+/** Whether the errors that were seen are so uneven that an interval would depend on unseen ones. */
+export function hasHeavyTail({ errorPower }: Sample, { skew, standardError }: Spread): boolean {
+  return errorPower !== undefined && Math.abs(skew) > MOST_SKEWNESS * standardError;
 }
 
 /** Undefined where too many replicates have no finite value. */
@@ -160,7 +172,6 @@ export function valueSpread(sample: Sample): Spread | undefined {
     const ofUnit = isRate ? room : standardError === 0 ? Math.abs(value) : 0;
     return findStep(missCost ?? (isRate ? room : 0), ofUnit, support, variation);
   };
-  const skewness = Math.abs(skew) / standardError || 0;
   return {
     method: inHalves ? 'half-samples' : isRate ? 'wilson' : 'jackknife',
     isDifference: false,
@@ -169,19 +180,30 @@ export function valueSpread(sample: Sample): Spread | undefined {
     standardError,
     degrees: degreesOf(sample),
     units: support.units,
-    skew: errorPower ? skew * Math.min(UNDERSTATED, 1 + skewness / GREAT_SKEWNESS) : skew,
+    skew: errorPower ? findSkewOfErrors(sample, variation) : skew,
     slack: slackOf(sample, variation),
     step: [stepBy(value - range[0]), stepBy(range[1] - value)],
   };
 }
 
+/** Whether the two have the same value on all rows, and on every replicate. */
+export function agree(baseline: Sample, candidate: Sample): boolean {
+  const tolerance = ROUNDING * Math.abs(baseline.value);
+  const isSame = (first: number, second: number): boolean =>
+    Object.is(first, second) || Math.abs(first - second) <= tolerance;
+  for (let at = 0; at < baseline.replicates.length; at++)
+    if (!isSame(baseline.replicates[at], candidate.replicates[at])) return false;
+  return isSame(baseline.value, candidate.value);
+}
+
 /**
  * Candidate − baseline, from replicates of the same folds, so the noise that they share cancels. The two may be of
- * different rows. Undefined where too many replicates have no finite value.
+ * different rows. Undefined where too many replicates have no finite value, unless the two agree.
  */
 export function differenceSpread(baseline: Sample, candidate: Sample): Spread | undefined {
-  const [before, after] = [variationOf(baseline), variationOf(candidate)];
-  const variation = variationOf(candidate, baseline);
+  const ofAgreeing = agree(baseline, candidate) ? NO_VARIATION : undefined;
+  const [before, after] = [variationOf(baseline) ?? ofAgreeing, variationOf(candidate) ?? ofAgreeing];
+  const variation = ofAgreeing ?? variationOf(candidate, baseline);
   if (!before || !after || !variation) return undefined;
   const { inHalves, missCost } = candidate;
   const { standardError, skew, effects } = variation;

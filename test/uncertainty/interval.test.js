@@ -58,6 +58,18 @@ describe('two models on the same cases', () => {
     expect(high).toBeCloseTo(2 / 402 + margin, 2.5);
   });
 
+  test('that agree have an interval even where neither has its own', async () => {
+    const scores = range(200).map((row) => row / 200);
+    const table = { label: range(200).map((row) => Number(row === 150)), a: scores, b: scores };
+    const { intervals, baseline } = await compare(table, {
+      ...options,
+      asLabels: undefined,
+      metrics: ['rocAuc', 'ks'],
+    });
+    expect(baseline.intervals).toEqual({});
+    for (const { low, high } of [intervals.rocAuc, intervals.ks]) expect([low, high > 0.5]).toEqual([-high, true]);
+  });
+
   test('differ by twelve fixed cases, but not by four', async () => {
     const [four, twelve] = [await intervalOf(96, 4, 0), await intervalOf(88, 12, 0)];
     expect([four.low > 0, four.pValue < 0.05, twelve.low > 0, twelve.pValue < 0.05]).toEqual([
@@ -139,6 +151,13 @@ describe('a note gives the reason where there is no interval', () => {
       ),
     ).toMatch(/heavy tail/);
     expect((await regression(noise, zeros)).intervals.rmse.method).toBe('jackknife');
+  });
+
+  test('for a false positive rate that too few negatives can show', async () => {
+    const input = { labels: range(400).map((row) => row % 2), scores: range(400) };
+    const report = await evaluate(input, { metrics: ['recallAtFpr@0.001', 'recallAtFpr@0.1'], intervals: true });
+    expect(Object.keys(report.intervals)).toEqual(['recallAtFpr@0.1']);
+    expect(reasonOf(report, 'recallAtFpr@0.001')).toMatch(/negative rows lie past its threshold/);
   });
 
   test('for errors that are all 0', async () => {
