@@ -1,5 +1,6 @@
 // Writes dist/plan.schema.json from the option table, so that an editor can check and complete a plan.
 import { writeFileSync } from 'node:fs';
+import { describeOption } from '../dist/options/help.js';
 import { NAMES } from '../dist/options/rules.js';
 import { SIZE } from '../dist/options/sizes.js';
 import { OPTIONS } from '../dist/options/table.js';
@@ -12,7 +13,7 @@ function objectOf(wanted, own = {}, required = []) {
   const rows = Object.entries(OPTIONS).filter(([, row]) => !row.hidden && wanted(row));
   const properties = rows.map(([name, row]) => [
     name,
-    { description: row.help, default: row.default, ...valueSchema(row) },
+    { description: describeOption(name).help, default: row.default, ...valueSchema(row) },
   ]);
   return {
     type: 'object',

@@ -1,6 +1,7 @@
 // The command's flags, made from the option table.
 import { type Command, Option } from 'commander';
 import { option, quote, type Spelling } from '../errors.js';
+import { describeOption } from '../options/help.js';
 import { invalidOption } from '../options/rules.js';
 import { type Effect, OPTION_ROWS, type OptionRow } from '../options/table.js';
 import type { AllOptions } from '../options/types.js';
@@ -48,7 +49,8 @@ export function listFlag(syntax: string, help: string, parse: Parser): Option {
   return new Option(syntax, help).argParser<unknown>((text, earlier) => parse(text, earlier as never));
 }
 
-function makeFlag(name: string, { syntax, effect, value, help, example, default: fallback }: OptionRow): Option {
+function makeFlag(name: string, { syntax, effect, value, default: fallback }: OptionRow): Option {
+  const { help, example } = describeOption(name);
   if (syntax === 'switch' || syntax === undefined) return new Option(toFlag(name), help).default(undefined);
   const words = `${toFlag(name)} <${value}>`;
   const text = `${help}${example ? `: ${example}` : ''}${fallback === undefined ? '' : ` (default: ${fallback})`}`;

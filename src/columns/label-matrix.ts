@@ -141,7 +141,7 @@ export function parseLabelLists(vector: Vector, classes: readonly string[]): Vec
     }
   }
   const narrow = narrowed(matrix);
-  const advice = `write [] for a row with no class or, if that is what an empty cell means, set ${option('fill')} to [] for this column`;
+  const advice = `write [] for a row with no class or, if that is what an empty cell means, set ${option('fill')} to [] for this column; for partly labelled rows, set ${option('missingLabels', 'skip')}`;
   for (let index = 0; !isBytes(narrow) && index < matrix.length; index++) {
     const row = Math.floor(index / width);
     if (Number.isNaN(matrix[index]) && !flaws.flaws?.codes[row])

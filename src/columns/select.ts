@@ -59,19 +59,6 @@ export function missingIn(column: KeyColumn): ((index: number) => boolean) | und
     : (index) => isMissing(column[index]);
 }
 
-/** The rows that have a value in each of the columns. Undefined where all have. */
-export function completeRows(columns: readonly (KeyColumn | undefined)[], rows: number): Uint32Array | undefined {
-  const incomplete = new Uint8Array(rows);
-  for (const column of columns) {
-    const isMissingAt = column && missingIn(column);
-    if (!isMissingAt) continue;
-    const width = column.length / rows;
-    for (let index = 0; index < column.length; index++)
-      if (isMissingAt(index)) incomplete[Math.floor(index / width)] = 1;
-  }
-  return hasFlag(incomplete) ? rowsWhere(rows, (row) => incomplete[row] === 0) : undefined;
-}
-
 type Change = <Values extends KeyColumn>(column: Values, width: number) => Values;
 
 function mapColumns(columns: TargetColumns, count: number, change: Change): TargetColumns {

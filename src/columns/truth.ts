@@ -2,9 +2,11 @@
 import { type FloatArray, filled } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
 import type { ClassRules } from './classes.js';
-import { keyAt } from './distinct.js';
+import { keyAt, plainKeys } from './distinct.js';
+import { isMissing } from './keys.js';
 import { readPositives, type SeenLabels } from './labels.js';
 import { checkFloats, GRADES, SOFT_TARGETS, TARGETS, toFloats } from './numbers.js';
+import { rowsWhere } from './select.js';
 import type { KeyColumn } from './types.js';
 
 export interface LabelRules extends ClassRules {
@@ -15,7 +17,11 @@ export interface LabelRules extends ClassRules {
   /** Whether a state reads the label as a number. */
   targets: boolean;
   relevantFrom?: number;
+  missingLabels?: 'skip';
 }
+
+/** Among the positives of a multilabel task, a cell that has no label. The states leave it out of its class. */
+export const UNLABELLED = 2;
 
 export interface Truth {
   positives?: Uint8Array;
@@ -25,6 +31,8 @@ export interface Truth {
   negativeGrades?: Uint8Array;
   /** 1 for each row whose grade or soft label is neither 0 nor 1. */
   otherLabels?: Uint8Array;
+  /** How many cells are `UNLABELLED`. */
+  unlabelled?: number;
 }
 
 /** The positives, if the labels are just two classes. That is quicker, and a confusion matrix can then name them. */
@@ -85,10 +93,28 @@ export function readLabelMatrix(values: KeyColumn, classes: readonly string[], c
   }
 }
 
+function readPartLabels(values: KeyColumn, classes: readonly string[]): Truth {
+  const cells = plainKeys(values);
+  const gaps = rowsWhere(cells.length, (cell) => isMissing(cells[cell]));
+  const known = gaps.length > 0 ? (cells.slice() as unknown[]) : cells;
+  for (const cell of gaps) (known as unknown[])[cell] = 0;
+  const positives = readLabelMatrix(known as KeyColumn, classes, 'labels');
+  for (const cell of gaps) positives[cell] = UNLABELLED;
+  return { positives, unlabelled: gaps.length };
+}
+
+/** The cells that have a label. Undefined where all have. */
+export function labelledCells(positives: Uint8Array): Uint32Array | undefined {
+  return positives.includes(UNLABELLED)
+    ? rowsWhere(positives.length, (cell) => positives[cell] !== UNLABELLED)
+    : undefined;
+}
+
 /** All is validated but that regression targets are finite, which the sums find out on their way. */
 export function readTruth(labels: KeyColumn, count: number, rules: LabelRules, seen: SeenLabels): Truth {
   const { meaning } = rules;
   if (meaning === 'value') return { targets: toFloats(labels, TARGETS) };
+  if (rules.missingLabels) return readPartLabels(labels, rules.classes ?? []);
   if (meaning === 'multilabel') return { positives: readLabelMatrix(labels, rules.classes ?? [], 'labels') };
   if (!rules.positives && !rules.targets) return {};
   if (meaning === 'class') return { positives: readPositives(labels, rules.positive, seen) };

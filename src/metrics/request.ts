@@ -46,13 +46,15 @@ export function labelMeaning(settings: Settings, shape: Shape, requests: readonl
 }
 
 /** Why a model's columns cannot serve a metric. */
-export function columnLack({ metric, options }: Request, shape: Shape, model: number): string | undefined {
+export function columnLack({ metric, options, className }: Request, shape: Shape, model: number): string | undefined {
   if (shape.unlabelled && !metric.ofPredictions) return `needs labels: name their column in ${option('label')}`;
   if (!shape.scores[model] && needsScores(metric)) return 'needs scores';
   if (!shape.scores[model] && !shape.predicted[model] && !metric.ofLabels) return 'needs scores or predicted labels';
   if (options.task === 'multilabel') {
     if (!options.classes) return `needs ${option('classes')} to read the labels`;
     if (!shape.labelMatrix) return `needs a label for each of the ${options.classes.length} classes in each row`;
+    if (options.missingLabels && metric.name === 'accuracy' && className === undefined)
+      return 'needs every label of a row: use hammingLoss';
     if (options.softLabels && !metric.soft) return `needs labels of 0 or 1, so no ${option('softLabels')}`;
   }
   if (options.task === 'multiclass' && !options.classes && shape.scores[model])

@@ -81,11 +81,14 @@ function checkTogether(settings: Settings): void {
     const reason = `${option('unknownPredictions')} needs the multiclass task and its ${option('classes')}`;
     throw invalidOption(reason, 'unknownPredictions');
   }
+  if (settings.missingLabels && task !== 'multilabel')
+    throw invalidOption(`${option('missingLabels')} is for the multilabel task`, 'missingLabels');
   if (settings.positive !== undefined && task === 'multilabel')
     throw invalidOption(`the multilabel task takes no ${option('positive')}: its labels are 0 or 1`, 'positive');
   for (const [name, other] of [
     ['scoreThreshold', 'threshold'],
     ['softLabels', 'positive'],
+    ['softLabels', 'missingLabels'],
     ['softLabels', 'evalSampleRate'],
     ['softLabels', 'relevantFrom'],
     ['relevantFrom', 'positive'],

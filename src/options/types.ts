@@ -71,6 +71,8 @@ export interface MetricOptions {
   multiClass?: 'ovr' | 'ovo';
   /** With `classes`, 'wrong' counts any other predicted label, or none, as a miss. */
   unknownPredictions?: 'error' | 'wrong';
+  /** In a multilabel task, 'skip' scores each class on the rows that have a label for it. */
+  missingLabels?: 'skip';
   /** The confidence level of an interval. The default is 0.95. */
   level?: number;
 }

@@ -1,6 +1,6 @@
 import { type FloatArray, filled } from '../arrays.js';
 import { checkFloats, toFloats, WEIGHTS } from '../columns/numbers.js';
-import { chooseRows, completeRows, gather, rowsWhere, takeRows } from '../columns/select.js';
+import { gather, rowsWhere, takeRows } from '../columns/select.js';
 import { sliceRows } from '../columns/slices.js';
 import { readTruth } from '../columns/truth.js';
 import type { KeyColumn, TargetColumns } from '../columns/types.js';
@@ -13,6 +13,7 @@ import { checkValues, keepRows, readRows, scoreBytesOf } from './read-rows.js';
 import type { Recipe } from './recipe.js';
 import { foldByRow, foldsByRow } from './row-folds.js';
 import {
+  addNotes,
   checkRowCount,
   countBySlice,
   growCounts,
@@ -154,9 +155,11 @@ function listByColumns({ by, byLists = {} }: TargetColumns): KeyColumn[] {
   return names.map((name) => (Object.hasOwn(by, name) ? by[name] : hashLists(byLists[name])));
 }
 
-function addCompleteRows(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
+function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
   const truth = readTruth(columns.labels, columns.count, recipe.labels, tally.labels);
   const all = readRows(columns, truth, recipe, tally.labels);
+  const message = 'missing labels, each left out of its class: {count} in all';
+  if (truth.unlabelled) addNotes(tally.notes, [{ code: 'MISSING_LABELS', message, count: truth.unlabelled }]);
   const hasZeroWeights =
     columns.weights !== undefined && checkFloats(toFloats(columns.weights, WEIGHTS), WEIGHTS) === 0;
   const isFound = (finder: Recipe['findsNaN'][number], model: number): boolean =>
@@ -199,18 +202,5 @@ function addCompleteRows(tally: Tally, columns: TargetColumns, recipe: Recipe, f
 
 /** Adds a batch in place. If it throws, the tally is unfit for use. */
 export function updateTally(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
-  const { count, labels, scores, predicted, weights, groups, units, items } = columns;
-  if (count === 0) return;
-  // Models are compared on the same rows, so a row that one of them lacks is dropped for all.
-  const decided = recipe.labels.unknownPredictions === 'wrong' ? [] : predicted;
-  const required = [labels, ...scores, ...decided, weights, groups, units, items];
-  const complete = recipe.dropMissing ? completeRows(required, count) : undefined;
-  const kept = complete ? chooseRows(columns, complete) : columns;
-  if (complete) tally.droppedRows += countRows(columns) - countRows(kept);
-  if (kept.count === 0) return;
-  const own = complete ? { ...filling, checksLate: false } : filling;
-  withRowsAs(
-    (row) => complete?.[row] ?? row,
-    () => withScratch(() => addCompleteRows(tally, kept, recipe, own)),
-  );
+  if (columns.count > 0) withScratch(() => addColumns(tally, columns, recipe, filling));
 }

@@ -1,3 +1,4 @@
+import { ADVICE_ON_LISTS } from '../columns/labels.js';
 import type { ColumnRequest } from '../columns/request.js';
 import { option } from '../errors.js';
 import { parseMetricName } from '../metrics/names.js';
@@ -19,12 +20,12 @@ function needsLabels({ trials }: AllOptions, settings: Settings): boolean {
 
 /** The columns that hold a model's true or predicted labels: none, one, or in a multilabel task one per class. */
 export function labelRequests(which: 'label' | 'predicted', options: AllOptions, settings: Settings): ColumnRequest[] {
-  const { task, classes, unknownPredictions } = settings;
+  const { task, classes, unknownPredictions, missingLabels } = settings;
   const names = [options[which] ?? (which === 'label' && needsLabels(options, settings) ? 'label' : [])].flat();
   const role = which === 'label' && task === 'regression' ? 'target' : 'label';
-  const keepMissing = (which === 'predicted' && unknownPredictions === 'wrong') || undefined;
+  const keepMissing = (which === 'label' ? missingLabels === 'skip' : unknownPredictions === 'wrong') || undefined;
   if (names.length > 1 && task !== 'multilabel')
-    throw invalidOption(`${option(which)} takes several columns only with ${option('task', 'multilabel')}`, which);
+    throw invalidOption(`${option(which)} names several columns: ${ADVICE_ON_LISTS}`, which);
   if (names.length > 1 && names.length !== classes?.length)
     throw invalidOption(
       `there are ${names.length} columns of labels for ${classes?.length} ${option('classes')}`,

@@ -1,4 +1,5 @@
 // A job's options as its caller gave them: merged for each head, and checked one by one.
+import { ADVICE_ON_LISTS } from '../columns/labels.js';
 import { option, printable, quote, RanksumError } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH } from '../options/rules.js';
 import { checkOptions, withEffect } from '../options/settings.js';
@@ -125,7 +126,7 @@ export function explainByOptions(error: unknown, { targets }: JobOptions): unkno
   if (error.row !== undefined || error.line !== undefined) return error;
   const { label, task } = targets[0].heads[0].options;
   if (error.column === label && label.includes(',') && task !== 'multilabel') {
-    const advice = `; for a column per class, set ${option('task', 'multilabel')}`;
+    const advice = `; for a column per class: ${ADVICE_ON_LISTS}`;
     return new RanksumError(error.code, error.wording + advice, error);
   }
   for (const [path, options] of targets.flatMap(({ heads }) => heads.flatMap(({ sources = [] }) => sources))) {

@@ -46,7 +46,7 @@ export function countsRows({ shape, settings }: HeadFacts): boolean {
 }
 
 /** The form in which the scores are set against the labels. Multilabel labels have one form, which is always read. */
-function labelForms({ settings, meaning }: HeadFacts): ('positives' | 'targets' | 'truth')[] {
+export function labelForms({ settings, meaning }: HeadFacts): ('positives' | 'targets' | 'truth')[] {
   if (meaning === 'multilabel') return [];
   if (hasTwoClasses(settings)) return ['positives'];
   return [meaning === 'class' ? 'truth' : 'targets'];
@@ -80,6 +80,7 @@ export function labelRules({ settings, meaning }: HeadFacts, reads: RowForm[]): 
     targets: reads.includes('targets'),
     relevantFrom: settings.relevantFrom,
     unknownPredictions: settings.unknownPredictions,
+    missingLabels: settings.missingLabels,
   };
 }
 
@@ -102,7 +103,7 @@ export function sumsSpec(head: HeadFacts, names: readonly string[]): SumsSpec {
 
 /** The same for each class of a multilabel task. */
 export function classSumsSpec(head: HeadFacts, names: readonly string[]): ClassSumsSpec {
-  return { ...sumsSpec(head, names), kind: 'classSums', of: 'scores' };
+  return { ...sumsSpec(head, names), kind: 'classSums', of: 'scores', hasGaps: head.settings.missingLabels && true };
 }
 
 /** In a multilabel task, each class has sums of its own. */
@@ -171,7 +172,8 @@ export function countsUnknown(head: HeadFacts): boolean {
 /** The scores in order: a histogram or, in sketch mode, a sketch. */
 export function orderSpec(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): HistogramSpec | SketchSpec {
   const { model, settings, folds } = head;
-  const scored = { model, of, classes: widthOf(head), folds, weighted: isWeighted(head) };
+  const hasGaps = settings.missingLabels && true;
+  const scored = { model, of, classes: widthOf(head), folds, weighted: isWeighted(head), hasGaps };
   if (of === 'residuals') return { kind: 'sketch', ...scored, folds: 1, bins: RESIDUAL_BINS };
   if (settings.mode === 'sketch') return { kind: 'sketch', ...scored, bins: settings.sketchBins };
   return { kind: 'histogram', ...scored };

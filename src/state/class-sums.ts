@@ -1,5 +1,7 @@
 // The sums of a multilabel task. Each class is a binary problem of its own, kept as the slice `slice × classes + class`.
-import { type FloatArray, isFloatArray } from '../arrays.js';
+import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
+import { gather } from '../columns/select.js';
+import { labelledCells } from '../columns/truth.js';
 import { transposed } from '../kernel/sums/classes.js';
 import type { FillContext, Rows, StateKind } from './state.js';
 import { type Sums, type SumsSpec, sums } from './sums.js';
@@ -18,6 +20,22 @@ export function specOfOneClass(spec: ClassSumsSpec): SumsSpec {
 function byPart(slices: ArrayLike<number>, classes: number, make: (value: number, own: number) => number): number[] {
   const length = slices.length * classes;
   return Array.from({ length }, (_, part) => make(slices[Math.floor(part / classes)], part % classes));
+}
+
+function takeLabelled(rows: Rows, labelled: Uint32Array, model: number): Rows {
+  const take = <Values extends TypedArray | undefined>(column: Values): Values =>
+    (column && gather(column, labelled)) as Values;
+  const { scores, positives, weights, repeats, folds, slicings } = rows;
+  return {
+    ...rows,
+    count: labelled.length,
+    scores: scores.with(model, take(scores[model])),
+    positives: take(positives),
+    weights: take(weights),
+    repeats: take(repeats),
+    folds: take(folds),
+    slicings: slicings.map(take),
+  };
 }
 
 function update(data: Sums, rows: Rows, spec: ClassSumsSpec, context: FillContext): void {
@@ -39,7 +57,9 @@ function update(data: Sums, rows: Rows, spec: ClassSumsSpec, context: FillContex
     });
     const parts = Uint32Array.from({ length: rows.sliceCount }, (_, slice) => slice * width + index);
     const ofClass = sums.empty(own);
-    sums.update(ofClass, column, own, context);
+    const labelled = spec.hasGaps ? labelledCells(column.positives as Uint8Array) : undefined;
+    if (labelled?.length === 0) continue;
+    sums.update(ofClass, labelled ? takeLabelled(column, labelled, model) : column, own, context);
     sums.merge(data, ofClass, parts, own);
   }
 }

@@ -1,5 +1,7 @@
 // What histograms and sketches share: which scores they are of, and how a batch becomes their unsorted rows.
 import type { FloatArray, TypedArray } from '../arrays.js';
+import { gather } from '../columns/select.js';
+import { labelledCells } from '../columns/truth.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
 import { appendChunk, type Chunk, type Chunks, chunksBySlice, concatenated, rowsIn } from './chunks.js';
@@ -15,6 +17,8 @@ export interface ScoredSpec {
   folds: number;
   /** Whether masses are weights. If not, they are whole counts. */
   weighted: boolean;
+  /** Set where a class leaves out the rows that have no label for it. */
+  hasGaps?: boolean;
 }
 
 function residualsOf(scores: FloatArray, targets: FloatArray): Float64Array {
@@ -43,11 +47,27 @@ function byClass(chunk: Chunk, classes: number): Chunk {
   return { parts, starts, columns: { scores, positives, ...Object.fromEntries(repeated) } };
 }
 
+/** A chunk by class, without the cells that have no label and the parts that those leave empty. */
+function withoutGaps(chunk: Chunk): Chunk {
+  const labelled = labelledCells(chunk.columns.positives as Uint8Array);
+  if (!labelled) return chunk;
+  const [parts, starts] = [[] as number[], [0]];
+  let end = 0;
+  for (const [entry, part] of chunk.parts.entries()) {
+    while (labelled[end] < chunk.starts[entry + 1]) end++;
+    if (end === starts.at(-1)) continue;
+    parts.push(part);
+    starts.push(end);
+  }
+  const columns = Object.entries(chunk.columns).map(([name, column]) => [name, gather(column as TypedArray, labelled)]);
+  return { parts: Uint32Array.from(parts), starts: Uint32Array.from(starts), columns: Object.fromEntries(columns) };
+}
+
 /** Adds a batch to the unsorted rows. */
 export function appendScores(
   chunks: Chunks,
   rows: Rows,
-  { model, of, classes, folds }: ScoredSpec,
+  { model, of, classes, hasGaps, folds }: ScoredSpec,
   borrow: boolean,
   shared = false,
 ): void {
@@ -56,8 +76,11 @@ export function appendScores(
   const truth =
     classes > 1 && rows.truth ? { truth: rows.truth } : { positives: rows.positives ?? new Uint8Array(rows.count) };
   const columns = { scores, ...truth, weights: rows.weights, folds: folds > 1 ? rows.folds : undefined };
-  for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1, shared && classes === 1))
-    appendChunk(chunks, classes > 1 ? byClass(chunk, classes) : chunk);
+  for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1, shared && classes === 1)) {
+    const own = classes > 1 ? byClass(chunk, classes) : chunk;
+    const kept = hasGaps ? withoutGaps(own) : own;
+    if (kept.parts.length > 0) appendChunk(chunks, kept);
+  }
 }
 
 /** The sort pays for each chunk, so extents that are shorter than this on average are copied together first. */

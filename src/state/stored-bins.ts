@@ -54,10 +54,10 @@ export class BinChecker {
   }
 
   finish(rows: Float64Array): void {
-    const { classes, weighted } = this.#spec;
+    const { classes, hasGaps } = this.#spec;
     const expected = classes * rows.reduce((slices, count) => slices + Number(count > 0), 0);
     const fits = ([part, mass]: [number, number]): boolean =>
-      isMassOf(mass, rows[Math.floor(part / classes)] ?? 0, weighted);
-    expectThat(this.#masses.size === expected && [...this.#masses].every(fits), "a histogram's total is");
+      isMassOf(mass, rows[Math.floor(part / classes)] ?? 0, this.#spec);
+    expectThat((hasGaps || this.#masses.size === expected) && [...this.#masses].every(fits), "a histogram's total is");
   }
 }

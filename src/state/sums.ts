@@ -22,6 +22,8 @@ export interface SumsSpec {
   regression: boolean;
   /** Whether the targets, where the rows have any, are what the terms read. Grades are not. */
   readsTargets: boolean;
+  /** Set where a class leaves out the rows that have no label for it. */
+  hasGaps?: boolean;
   logits?: boolean;
   trainSampleRate?: number;
   threshold?: number;
@@ -291,7 +293,7 @@ export const sums: StateKind<SumsSpec, Sums> = {
         for (const [slice, count] of rows.entries()) {
           const weights = foldSums(data, spec, slice, 'weight');
           const total = weights.reduce((sum, weight) => sum + weight);
-          expectThat(Math.min(...weights) >= 0 && isMassOf(total, count, spec.weighted), "a slice's weight is");
+          expectThat(Math.min(...weights) >= 0 && isMassOf(total, count, spec), "a slice's weight is");
         }
       },
     };

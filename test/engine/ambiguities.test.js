@@ -249,6 +249,10 @@ test.each([
   ],
   ['one-hot cells', () => evaluate({ y: [[1, 0]], p: [[0.6, 0.4]] }, { label: 'y', score: 'p', classes: 2 })],
   ['one-hot text', () => evaluate([{ y: '[1, 0]', p: [0.6, 0.4] }], { label: 'y', score: 'p', classes: 2 })],
+  [
+    'one-hot columns',
+    () => evaluate({ a: [1], b: [0], p: [[0.6, 0.4]] }, { label: ['a', 'b'], score: 'p', classes: 2 }),
+  ],
 ])('an error about %s advises the multiclass task', async (_, job) => {
   await expect(async () => job()).rejects.toThrow(/task 'multiclass'/);
 });

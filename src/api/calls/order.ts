@@ -3,13 +3,15 @@ import type { FloatArray } from '../../arrays.js';
 import { notAClass } from '../../columns/classes.js';
 import { numberValues } from '../../columns/distinct.js';
 import { asLabel, keyText } from '../../columns/keys.js';
+import { gather } from '../../columns/select.js';
+import { labelledCells } from '../../columns/truth.js';
 import type { Column, TargetColumns } from '../../columns/types.js';
 import type { ScoreRows } from '../../kernel/sort/layout.js';
 import { transposed } from '../../kernel/sums/classes.js';
 import { NO_POSITIVES, type OrderMetric, type Outcome, type Request, type RowsMetric } from '../../metrics/metric.js';
 import { meanOverClasses } from '../../metrics/over-classes.js';
 import { locate } from '../../partial/fill.js';
-import { formsRead, type HeadFacts, isWeighted, orderSpec } from '../../read/specs.js';
+import { type HeadFacts, isWeighted, labelForms } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
 import { sweepInMemory } from '../../sweep/in-memory.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
@@ -37,11 +39,17 @@ function splitClasses({ count, scores, positives, truth, weights }: Rows, classe
   const columns: FloatArray = transposed(scores[0], classes);
   const labels = positives ? transposed(positives, classes) : new Uint8Array(count * classes);
   for (let row = 0; truth && row < count; row++) labels[truth[row] * count + row] = 1;
-  return Array.from({ length: classes }, (_, own) => ({
-    scores: columns.subarray(own * count, (own + 1) * count),
-    positives: labels.subarray(own * count, (own + 1) * count),
-    weights,
-  }));
+  return Array.from({ length: classes }, (_, own) => {
+    const [from, to] = [own * count, (own + 1) * count];
+    const all = { scores: columns.subarray(from, to), positives: labels.subarray(from, to), weights };
+    const labelled = labelledCells(all.positives);
+    if (!labelled) return all;
+    return {
+      scores: gather(all.scores, labelled),
+      positives: gather(all.positives, labelled),
+      weights: weights && gather(weights, labelled),
+    };
+  });
 }
 
 /** Gives a call's rows by class. */
@@ -49,7 +57,7 @@ export function openScores(request: Request, head: HeadFacts): Run<ScoreRows[][]
   const classes = head.settings.classes?.length ?? 1;
   // A class without positives is not sorted, so only the sort of two classes is sure to find a NaN.
   const read = rowReader(request, head, {
-    reads: formsRead(orderSpec(head), head),
+    reads: labelForms(head),
     findsNaN: classes === 1,
     readKeys: readTruth,
   });

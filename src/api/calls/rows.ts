@@ -9,7 +9,7 @@ import { rangeOf } from '../../kernel/sums/scan.js';
 import type { Outcome, Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
 import { locate, withRowsAs } from '../../partial/fill.js';
 import { checkValues, keepRows, readNumbers } from '../../partial/read-rows.js';
-import { formsRead, type HeadFacts, keptRowsSpec, labelRules, type RowForm } from '../../read/specs.js';
+import { type HeadFacts, labelForms, labelRules, type RowForm } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
 import { runNow } from '../../work.js';
 import { checkOutcome, type Run } from './call.js';
@@ -94,7 +94,7 @@ export function openWholeRows(
 ): Run<Outcome> {
   const { metric } = request;
   const read = rowReader(request, head, {
-    reads: formsRead(keptRowsSpec(head, [0], false), head),
+    reads: labelForms(head),
     atOnce: true,
     readKeys,
   });

@@ -23,7 +23,7 @@ const scalar = defineScalars<Name, DecisionMetric | SumMetric>(decisionMetrics, 
 );
 
 export type OfDecisions =
-  OfLabels | OfScale | 'threshold' | 'scoreThreshold' | 'classes' | 'unknownPredictions' | 'task';
+  OfLabels | OfScale | 'threshold' | 'scoreThreshold' | 'classes' | 'unknownPredictions' | 'missingLabels' | 'task';
 type OfRatios = OfClasses | 'zeroDivision';
 
 function decision<Own extends keyof FunctionOptions = never>(

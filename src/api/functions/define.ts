@@ -12,7 +12,7 @@ export type Predictions = GivenLabels;
 // The options that several functions share.
 export type OfLabels = 'positive' | 'weights' | 'evalSampleRate' | 'relevantFrom';
 export type OfScale = 'logits' | 'trainSampleRate';
-export type OfClasses = 'classes' | 'average' | 'task';
+export type OfClasses = 'classes' | 'average' | 'task' | 'missingLabels';
 
 /** A function that takes a task takes the labels of a multilabel one. */
 type Labels<Own, First> = First | ('task' extends Own ? GivenLabels : ArrowVector);

@@ -2,7 +2,7 @@ import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.
 import { option, RanksumError, relocate } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { formsRead, orderSpec } from '../../read/specs.js';
+import { labelForms } from '../../read/specs.js';
 import type { AucInterval, AucTest } from '../../results.js';
 import type { Rows } from '../../state/state.js';
 import { aucInterval, pairedTest } from '../../uncertainty/delong.js';
@@ -39,7 +39,7 @@ export const rocAucInterval: MetricFunction<OfDeLong, NumberColumn, AucInterval>
   findInterval(labels, scores, checkOptions('rocAucInterval', options));
 
 const readModel = defineCall('compareRocAuc', OF_TWO_CLASSES, (request, head) => {
-  const read = rowReader(request, head, { reads: formsRead(orderSpec(head), head), atOnce: true });
+  const read = rowReader(request, head, { reads: labelForms(head), atOnce: true });
   return (columns) => {
     let all!: Rows;
     read(columns, (rows) => {

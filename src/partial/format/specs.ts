@@ -48,6 +48,7 @@ function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { mean
   const has = (fields: object): boolean =>
     Object.entries({ folds, ...fields }).every(([name, value]) => spec[name as keyof StateSpec] === value);
   const regression = meaning === 'value';
+  const hasGaps = spec.kind === 'sums' ? undefined : models[model].missingLabels && true;
   switch (spec.kind) {
     case 'sums':
     case 'classSums': {
@@ -57,7 +58,7 @@ function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { mean
         (source === 'scores' || source === 'predicted') &&
         areTerms(spec.terms) &&
         !Number.isNaN(spec.threshold ?? spec.scoreThreshold) &&
-        has({ model, width, weighted, regression, readsTargets, trainSampleRate }) &&
+        has({ model, width, weighted, regression, readsTargets, trainSampleRate, hasGaps }) &&
         spec.logits === (regression || source === 'predicted' ? undefined : logits)
       );
     }
@@ -69,7 +70,7 @@ function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { mean
     case 'sketch': {
       const own = regression && spec.kind === 'sketch' ? { of: 'residuals', folds: 1 } : { of: 'scores' };
       const hasBins = spec.kind === 'histogram' || OPTIONS.sketchBins.rule.accepts(spec.bins);
-      return shape.scores[model] && hasBins && has({ model, classes: width, weighted, ...own });
+      return shape.scores[model] && hasBins && has({ model, classes: width, weighted, hasGaps, ...own });
     }
     case 'keyedRows':
       return shape.groups && has({ models: models.length, weighted: weighted || shape.repeats, items: shape.items });

@@ -1,0 +1,103 @@
+// What a flag's help and a plan's schema say of each option. It stands apart, so that a function bundles without it.
+import type { AllOptions } from './types.js';
+
+type Shown = Exclude<keyof AllOptions, 'includeIfPossible' | 'signal' | 'onProgress'>;
+
+/** The example is a value as the flag takes it. */
+// biome-ignore format: one option a line
+const HELP: Record<Shown, [help: string, example?: string]> = {
+  label: ['true labels, targets or grades (default: label)'],
+  score: ['a number or a list per row, or a column per class (default: score)'],
+  rank: ['places where 1 is the top, instead of scores'],
+  predicted: ['predicted labels'],
+  weight: ['row weights'],
+  group: ['user or query ids, for the per-group metrics'],
+  unit: ['ids that are independent, such as users; implies intervals'],
+  item: ["the items in a group's list"],
+  trials: ['the label counts the positives among this many trials'],
+  by: ['also report each slice', 'country,device for each pair'],
+  where: ['take only the rows that meet this', "'age>=18' or 'country=DE,FR'"],
+  baselineWhere: ['compare two sets of rows, in place of two models', "'day=1'"],
+  candidateWhere: ['the other set of rows'],
+  fill: ['the value for a missing one'],
+
+  format: ['csv, tsv, jsonl, parquet, arrow, npy or trec'],
+  delimiter: ['the separator in a text file; "tab" for a tab'],
+  header: ['without a header, columns go by number, from 1'],
+  quote: ['a quote inside quotes: double, backslash or none'],
+  encoding: ['of a text file (default: utf-8)'],
+  join: ['more columns from another file'],
+  on: ['the key columns of a join'],
+  inOrder: ['join rows by their position'],
+  headerless: ['the joined inputs that have no header'],
+  judgments: ['the (group, item, label) rows that grade a ranking'],
+  baselineRun: ['to compare two runs by their judgments: the run to beat'],
+  candidateRun: ['the new run'],
+
+  task: ['binary (default), multiclass, multilabel, regression or ranking'],
+  positive: ['needed unless labels are 0/1, false/true or -1/1'],
+  classes: ['a count, or the labels in the order of the scores'],
+  logits: ['the scores are logits'],
+  trainSampleRate: ['the share of negatives kept in training'],
+  evalSampleRate: ['the share of negatives kept in these rows'],
+  softLabels: ['a label may be anywhere from 0 to 1'],
+  unknownPredictions: ['wrong: a prediction outside the classes is a miss'],
+  missingLabels: ['skip: score each class on its labelled rows'],
+  scoreType: ['f32 rounds the scores to single precision'],
+  cut: ['slice a number at ascending edges, or a time by hour, day, week or month', 'age=18,25'],
+  timeZone: ['of cuts, and of times without an offset: Europe/Berlin (default: UTC)'],
+  mode: ['exact, or sketch: bounded size, with bounds'],
+
+  missing: ['error, or drop such rows and count them'],
+  sketchBins: ['per slice and class'],
+  slices: ['the crosses of the by columns'],
+  threshold: ['positive from this probability up (default: 0.5)'],
+  scoreThreshold: ['the same for the scores as given, before logits and corrections'],
+  relevantFrom: ['the least grade that is relevant (default: any above 0)'],
+  intervals: ['add an interval to every metric'],
+  folds: ['that the units are dealt into'],
+  seed: ['of the hash that puts a unit in its fold'],
+  weightKind: ['whole weights are counts of independent rows, or importance'],
+
+  metrics: ["the metrics; default stands for the task's", 'default,fBeta@2'],
+  include: ['any of confusion, curves, thresholds, classes, gains and calibration'],
+  require: ['fail unless this holds', "'rocAuc>=0.7'"],
+  requireEach: ['fail unless this holds in every slice', "'rocAuc.high>=0'"],
+  unusedLabels: ['ignore: allow joined labels that no row matches'],
+  minRows: ['smaller slices are not judged'],
+  maxUnjudged: ['the share of the rows whose slices may go unjudged (default: 0.01)'],
+  level: ['of a confidence interval'],
+  average: ['over classes: macro (default), micro or weighted'],
+  multiClass: ['for rocAuc: each class against the rest (ovr, default) or each other (ovo)'],
+  zeroDivision: ['precision, recall and F at 0/0'],
+  beta: ['for fBeta and bestFBeta'],
+  k: ['the cut-off of the top-k metrics'],
+  fpr: ['for recallAtFpr'],
+  precision: ['for recallAtPrecision'],
+  recall: ['for precisionAtRecall and fprAtRecall'],
+  maxFpr: ['makes rocAuc the standardised partial area'],
+  falsePositiveCost: ['for minimumCost'],
+  falseNegativeCost: ['for minimumCost'],
+  thresholds: ['add a table of the decisions at each'],
+  maxPoints: ['the most points in a curve'],
+  baseRate: ['what normalizedEntropy is measured against'],
+  bins: ['of calibration and gains'],
+  binning: ['of calibration: quantile or uniform'],
+  binEdges: ['of the calibration table, in ascending order'],
+  groupWeight: ['for groupAuc: rows, equal or positives'],
+  gain: ['for ndcg: linear or exponential'],
+  zeroTargets: ['skip: mape leaves out rows whose target is 0'],
+  quantile: ['for pinballLoss (default: 0.5)'],
+  power: ['for tweedieDeviance (default: 0)'],
+  kappaWeights: ['for cohenKappa: linear or quadratic'],
+
+  threads: ['the most threads to use'],
+  memoryLimit: ['such as 512MB; beyond it, rows spill to disk'],
+  tempDir: ['where they spill'],
+  ignoreColumnNames: ['merge partials whose columns had other names'],
+};
+
+export function describeOption(name: string): { help: string; example?: string } {
+  const [help, example] = HELP[name as Shown];
+  return { help, example };
+}
