@@ -34,6 +34,13 @@ describe('row groups whose statistics fail the filter', () => {
     for (const name in targets) expect(result.targets[name].live).toMatchObject({ rows: 99, filteredRows: 1101 });
   });
 
+  test('are read where their rows count as trials', async () => {
+    const options = { where: ['step>500'], trials: 'unsigned', metrics };
+    const trials = ({ n }) => 2 ** 31 - 450 + n;
+    const left = rows.filter(({ n }) => n <= 1100).reduce((sum, row) => sum + trials(row), 0);
+    expect((await evaluateFiles(FILE, options)).filteredRows).toBe(left);
+  });
+
   test('leave the others their numbers, and may be all', async () => {
     const late = { where: ['unsigned>=2147484098'], weight: 'price', metrics };
     await expect(evaluateFiles(FILE, late)).rejects.toMatchObject({ code: 'INVALID_WEIGHT', row: 900 });

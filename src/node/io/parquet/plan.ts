@@ -23,7 +23,7 @@ export interface ParquetPart extends Omit<Rows, 'firstRow'> {
   isRare: boolean;
 }
 
-export type Columns = Pick<ParquetPart, 'fields' | 'leaves' | 'bindings'>;
+type Columns = Pick<ParquetPart, 'fields' | 'leaves' | 'bindings'>;
 
 function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): Columns {
   const { fields: whole, bindings: bound } = bindFields(options.columns, schema, input);

@@ -2,10 +2,11 @@
 import { mayMeet } from '../../../columns/conditions/proofs.js';
 import { type Numbers, numbersOf, type Vector, vectorOf } from '../../../columns/vector.js';
 import { numbersIn } from '../columnar/arrays.js';
-import type { ReadOptions } from '../types.js';
+import type { Binding, ReadOptions } from '../types.js';
 import type { Chunk, RowGroup } from './footer.js';
-import type { Columns } from './plan.js';
-import type { Leaf } from './schema.js';
+import type { Leaf, ParquetField } from './schema.js';
+
+type Columns = { bindings: Binding[]; fields: ParquetField[]; leaves: Leaf[] };
 
 /** A chunk's least and greatest number. Writers disagree on the order of other values, and some let a NaN in. */
 function readRange({ type, size, meaning }: Leaf, { least, greatest }: Chunk): Vector<Numbers> | undefined {
