@@ -51,6 +51,10 @@ export class HistogramIndex {
     this.#runOf = runs.flatMap(({ list }, run) => list.map(() => run));
   }
 
+  get hasRuns(): boolean {
+    return this.#runOf.length > 0;
+  }
+
   get partCount(): number {
     return Math.max(this.unsorted.partCount, this.#sorted.partCount);
   }

@@ -26,6 +26,7 @@ const EXTENT_VALUES = 3;
 const SHORT_VALUES = 64;
 /** A new array costs more than gathering a short part, so such parts share slabs of this many values. */
 const SLAB_VALUES = 2 ** 14;
+const WARMED_EXTENTS = 128;
 
 function buildTable(chunks: readonly Chunk[]): PartTable {
   let [partCount, count] = [0, 0];
@@ -62,6 +63,8 @@ class ColumnGatherer {
   /** Of the kind that holds the values of every chunk. */
   #slab: TypedArray;
   #used = 0;
+  /** Takes what `#warm` has read, so that it is not optimized away. */
+  warmed = 0;
 
   constructor({ chunks }: PartTable, name: string) {
     const held = chunks.filter(Boolean);
@@ -77,11 +80,22 @@ class ColumnGatherer {
     return this.#slab.subarray(this.#used - length, this.#used);
   }
 
+  /** A loop so short lets the cache misses of many extents overlap. The copies would wait for each in turn. */
+  #warm(extents: readonly Extent[], first: number): void {
+    const [columns, width] = [this.#columns, this.#width];
+    let sum = 0;
+    for (let at = first; at < Math.min(extents.length, first + WARMED_EXTENTS); at++)
+      sum += (columns[extents[at].chunk] as Float64Array)[extents[at].from * width];
+    this.warmed = sum;
+  }
+
   gather(extents: readonly Extent[], rows: number, mayShare: boolean): TypedArray {
     const width = this.#width;
     const all = this.#allocate(width * rows, mayShare) as Float64Array;
     let at = 0;
-    for (const extent of extents) {
+    for (let next = 0; next < extents.length; next++) {
+      if (next % WARMED_EXTENTS === 0) this.#warm(extents, next);
+      const extent = extents[next];
       const column = this.#columns[extent.chunk];
       const [from, to] = [extent.from * width, extent.to * width];
       if (to - from < SHORT_VALUES && ArrayBuffer.isView(column)) {
@@ -129,9 +143,23 @@ export class PartIndex {
     return { chunks: used, firstPart: from, firsts: firsts.slice(from - firstPart, to - firstPart + 1), extents };
   }
 
-  extentsOf(part: number): Extent[] {
+  /** Whether the rows have a column. */
+  has(name: string): boolean {
+    return this.#table.chunks.some(({ columns }) => name in columns);
+  }
+
+  countRows(part: number): number {
     const { extents } = this.#table;
-    const found: Extent[] = [];
+    let rows = 0;
+    const end = EXTENT_VALUES * this.#extentsBefore(part + 1);
+    for (let at = EXTENT_VALUES * this.#extentsBefore(part); at < end; at += EXTENT_VALUES)
+      rows += extents[at + 2] - extents[at + 1];
+    return rows;
+  }
+
+  /** They are added to `found`. */
+  extentsOf(part: number, found: Extent[] = []): Extent[] {
+    const { extents } = this.#table;
     const end = EXTENT_VALUES * this.#extentsBefore(part + 1);
     for (let at = EXTENT_VALUES * this.#extentsBefore(part); at < end; at += EXTENT_VALUES)
       found.push({ chunk: extents[at], from: extents[at + 1], to: extents[at + 2] });

@@ -48,7 +48,8 @@ export function copiedBundle(index: PartIndex, slices: number[], asked: OrderQue
 export function* readBundle({ asked, parts, slices, rows }: OrderBundle): Work<OrderResults> {
   const reader = new SliceReader(asked, slices.length);
   const index = new PartIndex(parts);
-  for (const [at, slice] of slices.entries()) {
+  for (const at of yield* reader.readShort(index, slices)) {
+    const slice = slices[at];
     const rowsOf = (classes: number[]) => classes.flatMap((own) => scoreRowsOf(index, slice * asked.classes + own));
     yield* reader.read(at, (classes, ...rest) => sweepRows(rowsOf(classes), ...rest), rows?.[at]);
   }

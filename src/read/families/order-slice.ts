@@ -1,9 +1,11 @@
 // Reads the metrics of order of one slice. This runs on any thread.
 import type { Masses, ScoreRows } from '../../kernel/sort/layout.js';
+import { countPairsByPart, MOST_PART_ROWS } from '../../kernel/sort/parts.js';
 import { NO_POSITIVES, type OrderMetric, type Outcome, type Request } from '../../metrics/metric.js';
 import { requestOf } from '../../metrics/names.js';
 import { type ClassOutcome, meanOverClasses } from '../../metrics/over-classes.js';
 import type { Settings } from '../../options/settings.js';
+import type { Extent, PartIndex } from '../../state/part-index.js';
 import type { Sketch } from '../../state/sketch-bins.js';
 import { countHalves } from '../../sweep/halves.js';
 import { sweepScores } from '../../sweep/scores.js';
@@ -130,7 +132,29 @@ class ClassMean {
   }
 }
 
-/** Reads a list of slices, one at a time. */
+/** Short slices are gathered until they have this many rows. */
+const BLOCK_ROWS = 2 ** 15;
+
+/** One part's counts from `countPairsByPart`, for the metrics that ask no query. */
+class CountedPairs implements Swept {
+  readonly totals: Masses;
+  readonly #pairs: number;
+
+  constructor(found: Float64Array, at: number) {
+    this.#pairs = found[at];
+    this.totals = { negative: found[at + 1], positive: found[at + 2] };
+  }
+
+  auc(): number {
+    return this.#pairs / (2 * this.totals.negative * this.totals.positive);
+  }
+
+  find(): never {
+    throw new Error('a finding was read, but never asked for');
+  }
+}
+
+/** Reads a list of slices. */
 export class SliceReader {
   readonly results: OrderResults;
   readonly #asked: OrderQuestions;
@@ -152,6 +176,45 @@ export class SliceReader {
 
   #isPooled({ options }: Request): boolean {
     return this.#asked.classes > 1 && options.average === 'micro';
+  }
+
+  /** Reads a block of slices that need only their pairs counted. */
+  #readPairs(index: PartIndex, slices: readonly number[], places: readonly number[], starts: readonly number[]): void {
+    const extents: Extent[] = [];
+    for (const place of places) index.extentsOf(slices[place], extents);
+    const rows = index.gather(extents) as unknown as ScoreRows;
+    const found = countPairsByPart(rows, starts);
+    for (const [metric, request] of this.#requests.entries()) {
+      for (let at = 0; at < places.length; at++)
+        setOutcome(
+          this.results.estimates[metric],
+          places[at],
+          request.metric.finish(new CountedPairs(found, 3 * at), request),
+        );
+    }
+  }
+
+  /**
+   * Reads together the short slices of which only an unweighted AUC is asked, and returns the places of the others.
+   * The index has all their rows.
+   */
+  *readShort(index: PartIndex, slices: readonly number[]): Work<number[]> {
+    const { classes, weighted, folds } = this.#asked;
+    if (classes > 1 || weighted || folds || this.#ofEach?.length !== 0 || index.has('weights'))
+      return [...slices.keys()];
+    const others: number[] = [];
+    let [places, starts] = [[] as number[], [0]];
+    for (let place = 0; place < slices.length; place++) {
+      const rows = index.countRows(slices[place]);
+      if (rows > MOST_PART_ROWS) others.push(place);
+      else starts.push(starts[places.push(place) - 1] + rows);
+      const total = starts[places.length];
+      if (total === 0 || (total < BLOCK_ROWS && place < slices.length - 1)) continue;
+      this.#readPairs(index, slices, places, starts);
+      [places, starts] = [[], [0]];
+      yield total;
+    }
+    return others;
   }
 
   /** `place` is the slice's place in the list. `rows` is the number of its rows, where their masses do not count them. */

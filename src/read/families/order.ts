@@ -151,8 +151,8 @@ class HeadOrder {
   *#readHere(index: HistogramIndex, slices: number[], asked: OrderQuestions): Work {
     const reader = new SliceReader(asked, slices.length, this.#requests);
     const rows = this.#rowsIn(slices);
-    for (const [place, slice] of slices.entries()) {
-      const partOf = (own: number): number => slice * asked.classes + own;
+    for (const place of index.hasRuns ? slices.keys() : yield* reader.readShort(index.unsorted, slices)) {
+      const partOf = (own: number): number => slices[place] * asked.classes + own;
       yield* reader.read(
         place,
         (classes, ...rest) => this.#sweepParts(index, classes.map(partOf), ...rest),

@@ -1,0 +1,49 @@
+// Counts the AUC's pairs in many short parts. Setting a sort up for each would take several times as long as they do.
+import { layoutOf, type ScoreRows } from './layout.js';
+import { planBuckets } from './plan.js';
+import { Scatter, scoreIsNaN } from './scatter.js';
+import { useSorter } from './sorter.js';
+
+/** The most rows in a part: one block of the sort. */
+export const MOST_PART_ROWS = 4096;
+
+/**
+ * For each part of unweighted rows: twice its pairs in the right order, its negatives and its positives. Part p has
+ * the rows from `starts[p]` to `starts[p + 1]`.
+ */
+export function countPairsByPart({ scores, positives }: ScoreRows, starts: readonly number[]): Float64Array {
+  return useSorter((sorter) => {
+    const { at, wasm } = sorter;
+    const layout = layoutOf([{ scores, positives }]);
+    const { id, recordBytes: width, binBytes } = layout;
+    // The plan for few rows has a bucket for each sign. Their areas come first, and the spare records and bins after.
+    const scatter = new Scatter(sorter, planBuckets(sorter, [], layout));
+    const areaBytes = scatter.areaBytes(0);
+    const [spare, bins] = [at.FREE + 2 * areaBytes, at.FREE + 3 * areaBytes];
+    const scoresAt = bins + 2 * MOST_PART_ROWS * (width + binBytes) + 128;
+    const labelsAt = scoresAt + scores.byteLength;
+    sorter.reserve(labelsAt + positives.length - at.FREE);
+    sorter.writerOf(scores, width)(scoresAt, 0, scores.length);
+    sorter.writerOf(positives, 1)(labelsAt, 0, positives.length);
+    const { u8, f64 } = sorter;
+    const found = new Float64Array(3 * (starts.length - 1));
+    for (let part = 0, out = 0; out < found.length; part++, out += 3) {
+      const [from, to] = [starts[part], starts[part + 1]];
+      u8.copyWithin(at.ROW_SCORES, scoresAt + from * width, scoresAt + to * width);
+      u8.copyWithin(at.ROW_LABELS, labelsAt + from, labelsAt + to);
+      if (!wasm.encode(id, to - from, 0, 0)) throw scoreIsNaN();
+      for (let bucket = 0; bucket < 2; bucket++) scatter.open(bucket, at.FREE + bucket * areaBytes, MOST_PART_ROWS);
+      wasm.scatter(id, to - from);
+      for (let bucket = 0; bucket < 2; bucket++) {
+        const start = at.FREE + bucket * areaBytes;
+        const records = (scatter.cursor(bucket) - start) / width;
+        if (records === 0) continue;
+        const within = wasm.countPairs(id, start, spare, records, bins);
+        found[out] += within + 2 * found[out + 2] * f64[at.RESULT / 8];
+        found[out + 1] += f64[at.RESULT / 8];
+        found[out + 2] += f64[at.RESULT / 8 + 1];
+      }
+    }
+    return found;
+  });
+}
