@@ -54,7 +54,12 @@ function adjusted({ value, standardError, step: [step], units, range }: Spread):
 
 function endAt(spread: Spread, t: number, side: Side): number {
   const slack = spread.slack[Number(side > 0)];
-  if (!spread.isDifference) return spread.value + side * (valueMargin(spread, t, side) + slack);
+  if (!spread.isDifference) {
+    const end = spread.value + side * (valueMargin(spread, t, side) + slack);
+    // The bias is greatest where the truth is at the bound, as ks is 0 for a useless model.
+    const bound = spread.range[Number(side > 0)];
+    return slack > 0 && side * (bound - end) < spread.standardError / 2 ? bound : end;
+  }
   const { centre, variance } = adjusted(spread);
   const end = centre + side * (scoreMargin(t, variance, side * spread.skew) + slack);
   return side > 0 ? Math.max(spread.value, end) : Math.min(spread.value, end);
