@@ -109,7 +109,13 @@ export function estimator(evaluation: Evaluation, metric: string): (slice?: numb
     const harm = measureHarm(values[1], direction) - measureHarm(values[0], direction);
     const estimate: Estimate = { value, interval, bounds, values, harm };
     if (direction === 'none' || Number.isNaN(value)) return estimate;
-    const mark = chooseMark(interval ?? { low: value, high: value }, slack, goodSign(direction, metric, models));
+    // Models that agree in every fold still have an interval, for the cases that were not seen.
+    const agree = value === 0 && interval?.standardError === 0;
+    const mark = chooseMark(
+      interval && !agree ? interval : { low: value, high: value },
+      slack,
+      goodSign(direction, metric, models),
+    );
     if (interval) estimate.mark = mark;
     else if (!evaluation.intervals) estimate.look = LOOKS[mark] ?? mark;
     return estimate;
