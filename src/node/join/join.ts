@@ -12,7 +12,8 @@ import { recordMatches } from '../../run/unused-labels.js';
 import type { FileStep, OpenFiles } from '../scan/index.js';
 import { describePlace, JoinedTable, type Loading } from './joined-table.js';
 import { keyRequest } from './keys.js';
-import { type JoinPlan, joinBatch, type Partners, partnerFinder } from './look-up.js';
+import { type JoinPlan, joinBatch, partnerFinder } from './look-up.js';
+import { addMatches, addPartners, type Matches, type Partners } from './matches.js';
 import type { Source } from './sources.js';
 
 /** A worker is sent the JavaScript values of a table with every task, so a table with more stays on this thread. */
@@ -112,22 +113,23 @@ export class Joins {
   }
 
   /** Reads the joined inputs, and gives the step that joins a batch of the job's own files to them. */
-  async load(loading: Loading): Promise<FileStep<Partners[][]>> {
+  async load(loading: Loading): Promise<FileStep<Matches[]>> {
     const tables = this.#joins.map(({ table }) => table);
     for (const table of tables) await table.load(loading);
     const plan = this.#planJoin(false);
     const isInOrder = tables.some(({ index }) => index === undefined);
     const find = isInOrder ? (batch: Batch) => this.#pairInOrder(batch) : partnerFinder(plan);
-    const mark = (partners: Partners[]): void => partners.forEach((own, join) => void tables[join].mark(own));
     const staysHere = isInOrder || !tables.every(({ data }) => data.columns.every(isSendable));
     return {
       apply(batch) {
         const partners = find(batch);
-        mark(partners);
+        for (const [join, own] of partners.entries()) addPartners(tables[join].matches, own);
         return joinBatch(batch, plan, partners, (join, row) => tables[join].placeOf(row));
       },
       remote: staysHere ? undefined : () => ({ name: 'partners', data: this.#planJoin(true) }),
-      merge: (found) => found.forEach(mark),
+      merge(found) {
+        for (const [join, own] of found.entries()) addMatches(tables[join].matches, own);
+      },
     };
   }
 
@@ -166,11 +168,11 @@ export class Joins {
    * has matched. Where folders were skipped, their rows may be the matches.
    */
   #checkLabels({ table, indexes }: Join, tallies: Tally[], isShard: boolean): void {
-    const { rows, keyless, digest, used, shape } = table;
+    const { rows, keyless, digest, matches, shape } = table;
     const isExempt = this.#main.input.notes.some(({ code }) => code === 'SKIPPED_FILES');
     for (const [target, labels] of labelIndexes(this.#plan).entries()) {
       if (!labels.some((index) => indexes.includes(index))) continue;
-      if (isShard) recordMatches(tallies[target].facts, digest, rows + keyless, isExempt ? undefined : used);
+      if (isShard) recordMatches(tallies[target].facts, digest, rows + keyless, isExempt ? undefined : matches.used);
       if (isShard || isExempt || this.#plan.targets[target].heads[0].settings.unusedLabels === 'ignore') continue;
       const unused = table.unusedRows();
       if (unused.length + keyless === 0) continue;
@@ -195,7 +197,11 @@ export class Joins {
       // What one shard leaves unused, another may use.
       const unused = isShard ? 0 : table.unusedRows().length + table.keyless;
       return [
-        { code: 'UNMATCHED_ROWS', message: `rows with no partner in ${path}: {count} in all`, count: table.lone },
+        {
+          code: 'UNMATCHED_ROWS',
+          message: `rows with no partner in ${path}: {count} in all`,
+          count: table.matches.lone,
+        },
         { code: 'UNUSED_ROWS', message: `rows of ${path} that no row was joined to: {count} in all`, count: unused },
       ].filter(({ count }) => count > 0);
     });

@@ -19,7 +19,8 @@ import { placeIn, shiftLines } from '../io/places.js';
 import { startPool, threadCount } from '../pool/threads.js';
 import { type FileSink, type OpenFiles, scanFiles } from '../scan/index.js';
 import { describeKey, splitKey } from './keys.js';
-import { differAt, type Partners, type TableData } from './look-up.js';
+import { differAt, type TableData } from './look-up.js';
+import { noMatches, unusedRows } from './matches.js';
 import { insertRuns, type Piece, toPiece } from './pieces.js';
 
 export interface TableShape {
@@ -86,10 +87,7 @@ export class JoinedTable {
   firstKeyless: Place | undefined;
   /** The rows that only repeat an earlier one. */
   repeats: Uint32Array = new Uint32Array(0);
-  /** The job's rows that found no partner here. */
-  lone = 0;
-  /** A bit for each row that has been a partner. */
-  used = new Uint8Array(0);
+  matches = noMatches(0);
   /** Of the keys in their order. */
   digest = '';
   data!: TableData;
@@ -204,28 +202,20 @@ export class JoinedTable {
     const columns = this.#runs
       .splice(0)
       .map((runs, at) => concatenate(hasStandIn ? [...runs, parseValue(standIn ?? null, requests[at])] : runs));
-    this.data = { path, keys, requests, columns, standIn: standIn === undefined ? undefined : this.rows };
-    this.used = new Uint8Array(Math.ceil(this.rows / 8));
+    this.data = {
+      path,
+      rows: this.rows,
+      keys,
+      requests,
+      columns,
+      standIn: standIn === undefined ? undefined : this.rows,
+    };
+    this.matches = noMatches(this.rows);
     if (keys.length > 0) await this.#buildIndex(loading, onPool);
-  }
-
-  /** Notes which rows have been partners. */
-  mark({ rows, lone }: Partners): void {
-    const { used } = this;
-    let count = 0;
-    for (let row = 0; row < rows.length; row++) {
-      if (lone !== undefined && lone[row] === 1) count++;
-      else used[rows[row] >>> 3] |= 1 << (rows[row] & 7);
-    }
-    this.lone += count;
   }
 
   /** The rows with a key that have never been a partner. */
   unusedRows(): Uint32Array {
-    const { used } = this;
-    const first = used.findIndex((bits) => bits !== 255);
-    const start = first < 0 ? this.rows : 8 * first;
-    const isUnused = (row: number): boolean => (used[row >>> 3] & (1 << (row & 7))) === 0;
-    return rowsWhere(this.rows - start, (row) => isUnused(start + row)).map((row) => start + row);
+    return unusedRows(this.matches, this.rows);
   }
 }

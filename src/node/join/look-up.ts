@@ -10,18 +10,12 @@ import { KeyIndex, type SharedIndex } from '../../kernel/keys/key-index.js';
 import { NOT_FOUND } from '../../kernel/keys/table.js';
 import type { Gatherer } from '../scan/types.js';
 import { combineKeys, describeKey, rowsWithKeys } from './keys.js';
-
-/** For each of a batch's rows, its partner in a joined table. */
-export interface Partners {
-  /** A row without one has the table's `standIn`, or row 0. */
-  rows: Uint32Array;
-  /** 1 for each row without one. Absent where all have one. */
-  lone?: Uint8Array;
-}
+import { addPartners, type Matches, noMatches, type Partners } from './matches.js';
 
 /** What a look-up needs of a joined table. Plain data. */
 export interface TableData {
   path: string;
+  rows: number;
   /** None where rows are paired by position. */
   keys: ColumnRequest[];
   requests: ColumnRequest[];
@@ -169,14 +163,14 @@ export function partnerFinder({ joins }: JoinPlan): (batch: Batch) => Partners[]
     );
 }
 
-/** The step on a worker. It gathers the partners of each batch, since only the calling thread may mark them as used. */
-export function gatherPartners(plan: JoinPlan): { apply(batch: Batch): Batch } & Gatherer<Partners[][]> {
+/** The step on a worker. It gathers matches of its own, by join, since its split may yet be thrown away. */
+export function gatherPartners(plan: JoinPlan): { apply(batch: Batch): Batch } & Gatherer<Matches[]> {
   const find = partnerFinder(plan);
-  const found: Partners[][] = [];
+  const found = plan.joins.map(({ table }) => noMatches(table.rows));
   return {
     apply(batch) {
       const partners = find(batch);
-      found.push(partners);
+      for (const [join, own] of partners.entries()) addPartners(found[join], own);
       // A fault makes the calling thread read the split again, and that knows the places.
       return joinBatch(batch, plan, partners, () => ({}));
     },
