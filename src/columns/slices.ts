@@ -157,8 +157,9 @@ function addRepeated(slices: Slices, cross: readonly string[], columns: readonly
   return pick(addSlices(slices, cross, distinct), codes, codes);
 }
 
-/** A table of slices is copied for each batch, so it stays this short, and no more than so many times the slices. */
-const [MOST_SHORTCUTS, SHORTCUTS_PER_SLICE] = [2 ** 18, 64];
+/** A table of slices is copied for each batch, so its length follows the number of slices, between these two. */
+const [LEAST_SHORTCUTS, MOST_SHORTCUTS] = [2 ** 10, 2 ** 18];
+const SHORTCUTS_PER_SLICE = 4;
 
 /** A small integer for each row, and the slices of those that have come before. */
 interface Shortcut {
@@ -196,20 +197,19 @@ function findShortcut(
   return dictionary.length > column.length ? undefined : { codes: column.codes, known: index.find(cross, dictionary) };
 }
 
-/** The table with the slices of some rows' codes, as far as those are small. */
-function extendShortcut({ codes, known }: Shortcut, rows: Uint32Array, slices: Uint32Array, most: number): Uint32Array {
-  let table = known;
-  for (let at = 0; at < rows.length; at++) {
-    const code = codes[rows[at]];
-    if (code < 0 || code >= most) continue;
-    if (code >= table.length) {
-      const longer = new Uint32Array(Math.min(most, 2 * code + 1));
-      longer.set(table);
-      table = longer;
-    }
-    table[code] = slices[rows[at]];
+/** Writes the slices of the rows that were missed to their places, and to the table as far as their codes fit it. */
+function fillMissed(
+  missed: Uint32Array,
+  added: Uint32Array,
+  slices: Uint32Array,
+  codes: Uint32Array,
+  table: Uint32Array,
+): void {
+  for (let at = 0; at < missed.length; at++) {
+    const code = codes[missed[at]] >>> 0;
+    slices[missed[at]] = added[at];
+    if (code < table.length) table[code] = added[at];
   }
-  return table;
 }
 
 /**
@@ -224,11 +224,13 @@ export function sliceRows(slices: Slices, cross: readonly string[], columns: rea
   if (missed.length === 0) return entries;
   const isAll = missed.length === entries.length;
   const added = addRepeated(slices, cross, isAll ? columns : columns.map((column) => takeRows(column, missed)));
-  if (!isAll) for (let at = 0; at < missed.length; at++) entries[missed[at]] = added[at];
-  const found = isAll ? added : entries;
-  const most = Math.min(MOST_SHORTCUTS, SHORTCUTS_PER_SLICE * (slices.count + 16));
-  if (shortcut.name) index.shortcuts.set(shortcut.name, extendShortcut(shortcut, missed, found, most));
-  return found;
+  const { codes, known, name } = shortcut;
+  const wanted = name ? Math.min(MOST_SHORTCUTS, LEAST_SHORTCUTS + SHORTCUTS_PER_SLICE * slices.count) : 0;
+  const table = wanted > known.length ? new Uint32Array(2 ** Math.ceil(Math.log2(wanted))) : known;
+  if (table !== known) table.set(known);
+  fillMissed(missed, added, entries, codes, table);
+  if (name) index.shortcuts.set(name, table);
+  return entries;
 }
 
 /** Throws if the two have too many slices together. */

@@ -3,7 +3,7 @@ import { admitSlices, mergeSlices, noSlices, type Slices } from '../columns/slic
 import { RanksumError } from '../errors.js';
 import type { Note } from '../results.js';
 import { kindOf } from '../state/kinds.js';
-import { groupingOf } from '../state/sectors.js';
+import { addRowCounts, groupingOf } from '../state/sectors.js';
 import { addFootprints, type FillContext, type Footprint, type Rows } from '../state/state.js';
 import { addFacts, type Facts } from './facts.js';
 import { admitSpellings } from './old-keys.js';
@@ -66,16 +66,16 @@ export function growCounts({ counts, slices }: Tally): void {
   }
 }
 
+function countEachRow(counts: Float64Array, slices: Uint32Array, flags?: Uint8Array, repeats?: Float64Array): void {
+  for (let row = 0; row < slices.length; row++) counts[slices[row]] += (flags?.[row] ?? 1) * (repeats?.[row] ?? 1);
+}
+
 /** Adds each row to the count of its slices but slice 0: as many times as it is repeated, and only if it is flagged. */
 export function countBySlice(counts: Float64Array, rows: Rows, flags?: Uint8Array): void {
   const { repeats } = rows;
   for (const slices of rows.slicings) {
-    if (flags || repeats) {
-      for (let row = 0; row < slices.length; row++) counts[slices[row]] += (flags?.[row] ?? 1) * (repeats?.[row] ?? 1);
-      continue;
-    }
-    const { codes, starts } = groupingOf(slices, rows.sliceCount);
-    for (let entry = 0; entry < codes.length; entry++) counts[codes[entry]] += starts[entry + 1] - starts[entry];
+    if (flags || repeats) countEachRow(counts, slices, flags, repeats);
+    else addRowCounts(counts, 1, groupingOf(slices, rows.sliceCount));
   }
 }
 

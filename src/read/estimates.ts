@@ -38,7 +38,7 @@ function saysMore(outcome: Outcome): boolean {
 export function setOutcome({ values, details }: Estimates, slice: number, outcome: Outcome): void {
   values[slice] = outcome.value;
   if (saysMore(outcome)) details.set(slice, outcome);
-  else details.delete(slice);
+  else if (details.size > 0) details.delete(slice);
 }
 
 export function getOutcome({ values, details }: Estimates, slice: number): Outcome {

@@ -24,7 +24,8 @@ function columnOrder(values: readonly (string | null)[], listed: readonly string
   });
   return (a, b) => {
     if (ranks[a] !== ranks[b]) return ranks[a] < ranks[b] ? -1 : 1;
-    const [first, second] = [values[a], values[b]];
+    const first = values[a];
+    const second = values[b];
     return first === null || second === null ? Number(first === null) - Number(second === null) : byKey(first, second);
   };
 }

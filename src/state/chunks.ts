@@ -1,5 +1,6 @@
 // Rows kept in columns, by part. A part is a slice or, where each class is kept apart, slice × classes + class.
 import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
+import { pick } from '../kernel/keys/arrays.js';
 import { groupingOf } from './sectors.js';
 import type { Footprint, Rows, Spill, Spilled } from './state.js';
 
@@ -118,8 +119,11 @@ export function appendChunks(
   order?: Uint16Array,
 ): Chunks {
   const translate = (part: number): number => slices[Math.floor(part / classes)] * classes + (part % classes);
-  for (const chunk of from.list)
-    appendChunk(into, { ...(order ? reorderFolds(chunk, order) : chunk), parts: chunk.parts.map(translate) });
+  for (const chunk of from.list) {
+    const parts =
+      classes === 1 && chunk.parts.length > SMALL_ROWS ? pick(slices, chunk.parts) : chunk.parts.map(translate);
+    appendChunk(into, { ...(order ? reorderFolds(chunk, order) : chunk), parts });
+  }
   return into;
 }
 

@@ -1,5 +1,6 @@
-import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
+import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
 import { copierOf } from '../kernel/copy.js';
+import { wordRangeOf } from '../kernel/sums/scan.js';
 import { type Chunk, type ChunkColumns, rowsIn, valuesOf, widest } from './chunks.js';
 
 /** Consecutive rows of a chunk. */
@@ -28,32 +29,41 @@ const SHORT_VALUES = 64;
 const SLAB_VALUES = 2 ** 14;
 const WARMED_EXTENTS = 128;
 
+function countParts(parts: Uint32Array, counts: Uint32Array): void {
+  for (let entry = 0; entry < parts.length; entry++) counts[parts[entry]]++;
+}
+
+function cumulate(counts: Uint32Array): void {
+  for (let part = 1; part < counts.length; part++) counts[part] += counts[part - 1];
+}
+
+/** Each part is filled from its end backwards, so `ends` become the parts' starts. */
+function placeExtents(chunk: number, { parts, starts }: Chunk, ends: Uint32Array, extents: Uint32Array): void {
+  for (let entry = parts.length - 1; entry >= 0; entry--) {
+    const at = EXTENT_VALUES * --ends[parts[entry]];
+    extents[at] = chunk;
+    extents[at + 1] = starts[entry];
+    extents[at + 2] = starts[entry + 1];
+  }
+}
+
+/** A counting sort, in which each part's extents stay in the order of the list. */
 function buildTable(chunks: readonly Chunk[]): PartTable {
-  let [partCount, count] = [0, 0];
-  for (const { parts } of chunks) {
-    count += parts.length;
-    for (let entry = 0; entry < parts.length; entry++) partCount = Math.max(partCount, parts[entry] + 1);
-  }
-  // A counting sort, filled from the back, so that each part's extents stay in the order of the list.
+  const highest = ({ parts }: Chunk): number => (parts.length === 1 ? parts[0] : wordRangeOf(parts).highest);
+  const partCount = chunks.reduce((count, chunk) => Math.max(count, highest(chunk) + 1), 0);
   const firsts = new Uint32Array(partCount + 1);
-  for (const { parts } of chunks) for (let entry = 0; entry < parts.length; entry++) firsts[parts[entry]]++;
-  for (let part = 1; part <= partCount; part++) firsts[part] += firsts[part - 1];
-  const extents = new Uint32Array(EXTENT_VALUES * count);
-  for (let chunk = chunks.length - 1; chunk >= 0; chunk--) {
-    const { parts, starts } = chunks[chunk];
-    for (let entry = parts.length - 1; entry >= 0; entry--) {
-      const at = EXTENT_VALUES * --firsts[parts[entry]];
-      extents[at] = chunk;
-      extents[at + 1] = starts[entry];
-      extents[at + 2] = starts[entry + 1];
-    }
-  }
-  return {
-    chunks: chunks.map((chunk) => ({ columns: chunk.columns, rows: rowsIn(chunk) })),
-    firstPart: 0,
-    firsts,
-    extents,
-  };
+  for (const { parts } of chunks) countParts(parts, firsts);
+  cumulate(firsts);
+  const extents = new Uint32Array(EXTENT_VALUES * firsts[partCount]);
+  for (let chunk = chunks.length - 1; chunk >= 0; chunk--) placeExtents(chunk, chunks[chunk], firsts, extents);
+  const held = chunks.map((chunk) => ({ columns: chunk.columns, rows: rowsIn(chunk) }));
+  return { chunks: held, firstPart: 0, firsts, extents };
+}
+
+function copyLong(column: Chunk['columns'][string], from: number, to: number, all: TypedArray, at: number): void {
+  if (isTypedArray(column) && column.BYTES_PER_ELEMENT === all.BYTES_PER_ELEMENT)
+    copierOf(column)(from, to, bytesIn(all), at * all.BYTES_PER_ELEMENT);
+  else all.set(valuesOf(column, from, to) as never, at);
 }
 
 /** One column of every chunk. */
@@ -75,17 +85,19 @@ class ColumnGatherer {
 
   #allocate(length: number, mayShare: boolean): TypedArray {
     if (!mayShare || 4 * length > SLAB_VALUES) return arrayLike(this.#slab, length);
-    if (this.#used + length > this.#slab.length) [this.#slab, this.#used] = [arrayLike(this.#slab, SLAB_VALUES), 0];
+    if (this.#used + length > this.#slab.length) {
+      this.#slab = arrayLike(this.#slab, SLAB_VALUES);
+      this.#used = 0;
+    }
     this.#used += length;
     return this.#slab.subarray(this.#used - length, this.#used);
   }
 
   /** A loop so short lets the cache misses of many extents overlap. The copies would wait for each in turn. */
   #warm(extents: readonly Extent[], first: number): void {
-    const [columns, width] = [this.#columns, this.#width];
     let sum = 0;
     for (let at = first; at < Math.min(extents.length, first + WARMED_EXTENTS); at++)
-      sum += (columns[extents[at].chunk] as Float64Array)[extents[at].from * width];
+      sum += (this.#columns[extents[at].chunk] as Float64Array)[extents[at].from * this.#width];
     this.warmed = sum;
   }
 
@@ -97,14 +109,10 @@ class ColumnGatherer {
       if (next % WARMED_EXTENTS === 0) this.#warm(extents, next);
       const extent = extents[next];
       const column = this.#columns[extent.chunk];
-      const [from, to] = [extent.from * width, extent.to * width];
-      if (to - from < SHORT_VALUES && ArrayBuffer.isView(column)) {
-        for (let index = from; index < to; index++) all[at + index - from] = column[index] as number;
-      } else if (isTypedArray(column) && column.BYTES_PER_ELEMENT === all.BYTES_PER_ELEMENT) {
-        copierOf(column)(from, to, new Uint8Array(all.buffer), all.byteOffset + at * all.BYTES_PER_ELEMENT);
-      } else {
-        all.set(valuesOf(column, from, to) as Float64Array, at);
-      }
+      const from = extent.from * width;
+      const to = extent.to * width;
+      if (to - from >= SHORT_VALUES || !ArrayBuffer.isView(column)) copyLong(column, from, to, all, at);
+      else for (let index = from; index < to; index++) all[at + index - from] = column[index] as number;
       at += to - from;
     }
     return all;

@@ -29,18 +29,23 @@ export function sectorsOf(rows: Rows, folds: number): (Uint32Array | undefined)[
   return sectors;
 }
 
-function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
-  // Each code's count is replaced by the place of its first row.
-  const firsts = countCodes(rowCodes, limit);
-  const codes: number[] = [];
-  const starts = [0];
-  for (let code = 0; code < limit; code++) {
-    if (firsts[code] === 0) continue;
-    const start = starts[codes.length];
-    starts.push(start + firsts[code]);
-    codes.push(code);
-    firsts[code] = start;
+/** Lists the codes that have rows, and replaces each one's count by the place of its first row. Returns their number. */
+function listCodes(counts: Uint32Array, codes: Uint32Array, starts: Uint32Array): number {
+  let found = 0;
+  for (let code = 0; code < counts.length; code++) {
+    if (counts[code] === 0) continue;
+    codes[found] = code;
+    starts[found + 1] = starts[found] + counts[code];
+    counts[code] = starts[found++];
   }
+  return found;
+}
+
+function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
+  const firsts = countCodes(rowCodes, limit);
+  const most = Math.min(limit, rowCodes.length);
+  const [codes, starts] = [new Uint32Array(most), new Uint32Array(most + 1)];
+  const found = listCodes(firsts, codes, starts);
   // The models of a target share all columns but their scores.
   const ordered = new Map<TypedArray | undefined, TypedArray>();
   const order = <Columns extends (TypedArray | undefined)[]>(columns: [...Columns], shared = false): Columns => {
@@ -49,7 +54,7 @@ function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
       for (const [at, copy] of orderByCode(rowCodes, firsts, fresh, shared).entries()) ordered.set(fresh[at], copy);
     return columns.map((column) => ordered.get(column)) as Columns;
   };
-  return { codes: Uint32Array.from(codes), starts: Uint32Array.from(starts), order };
+  return { codes: codes.slice(0, found), starts: starts.slice(0, found + 1), order };
 }
 
 /** Every code is below `limit`. */
@@ -57,6 +62,11 @@ export function groupingOf(rowCodes: Uint32Array, limit: number): Grouping {
   const grouping = knownGroupings.get(rowCodes) ?? countingSort(rowCodes, limit);
   knownGroupings.set(rowCodes, grouping);
   return grouping;
+}
+
+/** Adds each code's number of rows to `counts[code × stride]`. */
+export function addRowCounts(counts: Float64Array, stride: number, { codes, starts }: Grouping): void {
+  for (let entry = 0; entry < codes.length; entry++) counts[codes[entry] * stride] += starts[entry + 1] - starts[entry];
 }
 
 /** Calls `visit` for each sector that has rows, with those rows of each column. */

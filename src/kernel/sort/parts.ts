@@ -27,23 +27,27 @@ export function countPairsByPart({ scores, positives }: ScoreRows, starts: reado
     sorter.writerOf(positives, 1)(labelsAt, 0, positives.length);
     const { u8, f64 } = sorter;
     const found = new Float64Array(3 * (starts.length - 1));
-    for (let part = 0, out = 0; out < found.length; part++, out += 3) {
-      const [from, to] = [starts[part], starts[part + 1]];
+    const countBucket = (bucket: number, out: number): void => {
+      const start = at.FREE + bucket * areaBytes;
+      const records = (scatter.cursor(bucket) - start) / width;
+      if (records === 0) return;
+      const within = wasm.countPairs(id, start, spare, records, bins);
+      found[out] += within + 2 * found[out + 2] * f64[at.RESULT / 8];
+      found[out + 1] += f64[at.RESULT / 8];
+      found[out + 2] += f64[at.RESULT / 8 + 1];
+    };
+    const countPart = (from: number, part: number): void => {
+      const to = starts[part + 1];
       u8.copyWithin(at.ROW_SCORES, scoresAt + from * width, scoresAt + to * width);
       u8.copyWithin(at.ROW_LABELS, labelsAt + from, labelsAt + to);
       if (!wasm.encode(id, to - from, 0, 0)) throw scoreIsNaN();
-      for (let bucket = 0; bucket < 2; bucket++) scatter.open(bucket, at.FREE + bucket * areaBytes, MOST_PART_ROWS);
+      scatter.open(0, at.FREE, MOST_PART_ROWS);
+      scatter.open(1, at.FREE + areaBytes, MOST_PART_ROWS);
       wasm.scatter(id, to - from);
-      for (let bucket = 0; bucket < 2; bucket++) {
-        const start = at.FREE + bucket * areaBytes;
-        const records = (scatter.cursor(bucket) - start) / width;
-        if (records === 0) continue;
-        const within = wasm.countPairs(id, start, spare, records, bins);
-        found[out] += within + 2 * found[out + 2] * f64[at.RESULT / 8];
-        found[out + 1] += f64[at.RESULT / 8];
-        found[out + 2] += f64[at.RESULT / 8 + 1];
-      }
-    }
+      countBucket(0, 3 * part);
+      countBucket(1, 3 * part);
+    };
+    starts.slice(0, -1).forEach(countPart);
     return found;
   });
 }

@@ -180,17 +180,14 @@ export class SliceReader {
 
   /** Reads a block of slices that need only their pairs counted. */
   #readPairs(index: PartIndex, slices: readonly number[], places: readonly number[], starts: readonly number[]): void {
-    const extents: Extent[] = [];
-    for (const place of places) index.extentsOf(slices[place], extents);
+    const extents = places.reduce((found: Extent[], place) => index.extentsOf(slices[place], found), []);
     const rows = index.gather(extents) as unknown as ScoreRows;
     const found = countPairsByPart(rows, starts);
     for (const [metric, request] of this.#requests.entries()) {
-      for (let at = 0; at < places.length; at++)
-        setOutcome(
-          this.results.estimates[metric],
-          places[at],
-          request.metric.finish(new CountedPairs(found, 3 * at), request),
-        );
+      const estimates = this.results.estimates[metric];
+      places.forEach((place, at) => {
+        setOutcome(estimates, place, request.metric.finish(new CountedPairs(found, 3 * at), request));
+      });
     }
   }
 
@@ -203,7 +200,8 @@ export class SliceReader {
     if (classes > 1 || weighted || folds || this.#ofEach?.length !== 0 || index.has('weights'))
       return [...slices.keys()];
     const others: number[] = [];
-    let [places, starts] = [[] as number[], [0]];
+    let places: number[] = [];
+    let starts = [0];
     for (let place = 0; place < slices.length; place++) {
       const rows = index.countRows(slices[place]);
       if (rows > MOST_PART_ROWS) others.push(place);
@@ -211,7 +209,8 @@ export class SliceReader {
       const total = starts[places.length];
       if (total === 0 || (total < BLOCK_ROWS && place < slices.length - 1)) continue;
       this.#readPairs(index, slices, places, starts);
-      [places, starts] = [[], [0]];
+      places = [];
+      starts = [0];
       yield total;
     }
     return others;

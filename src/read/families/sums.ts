@@ -22,7 +22,8 @@ function readMetric(view: HeadView, request: Request<SumMetric>, estimates: Esti
   const { metric, parameter } = request;
   const classSums = isByClass(metric, head) ? view.classSums(classSumsSpec(head, [])) : undefined;
   return eachWithPauses(reading.slices, (slice) => {
-    const [sums, byClass] = [view.sums(slice), classSums?.(slice)];
+    const sums = view.sums(slice);
+    const byClass = classSums?.(slice);
     const finish = (without?: number): Outcome =>
       byClass
         ? finishClassSums(
