@@ -7,8 +7,8 @@ import type { Pool } from '../pool/pool.js';
 import { startPool, threadCount } from '../pool/threads.js';
 import type { OpenFiles } from './types.js';
 
-/** Less work than this is done before a worker would have started and compiled its code. See `work`. */
-const POOL_WORK = 64 * 2 ** 20;
+/** The other threads must take over this much `work` to make up for starting and for compiling their code. */
+const POOL_WORK = 100 * 2 ** 20;
 /** A caller who names `threads` is taken to want them started. */
 const WANTED_POOL_WORK = 6 * 2 ** 20;
 const SPLIT_WORK = 2 ** 14;
@@ -28,11 +28,11 @@ export function splitsAhead(run: RunOptions): number {
   return threadCount(run) > 1 ? threadCount(run) + 3 : 1;
 }
 
-/** About how long a split takes, as the bytes of text that would take as long. */
+/** About how long a split takes, in nanoseconds. */
 function work({ part, bytes }: Split): number {
   if (part.format === 'parquet') return SPLIT_WORK * part.stretches.length + 2 * part.decodedBytes;
   if ('decodedBytes' in part) return SPLIT_WORK + 2 * part.decodedBytes;
-  return SPLIT_WORK + ('stop' in part ? part.stop - part.start : bytes);
+  return SPLIT_WORK + 1.5 * ('stop' in part ? part.stop - part.start : bytes);
 }
 
 /** Splits in a row, and whether they are a task for the pool. */
@@ -50,7 +50,7 @@ async function* groupSplits(
   mostBytes: (first: Split) => number,
 ): AsyncIterable<Group> {
   const threads = threadCount(run);
-  const leastWork = threads === 1 ? Infinity : run.threads === undefined ? POOL_WORK : WANTED_POOL_WORK;
+  const leastWork = run.threads === undefined || threads === 1 ? POOL_WORK / (1 - 1 / threads) : WANTED_POOL_WORK;
   let group: Split[] = [];
   let [plannedBytes, plannedWork, bytes, usesPool] = [0, 0, 0, false];
   for await (const split of splits) {
