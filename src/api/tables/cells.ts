@@ -7,6 +7,7 @@ import { countUp } from '../../columns/parse/cells.js';
 import { DAY, Time } from '../../columns/time/time.js';
 import { valuesOf } from '../../columns/values.js';
 import {
+  BOOLEANS,
   floatPrecision,
   floatStore,
   NULL,
@@ -88,8 +89,13 @@ export class CellList {
       for (; row < to && typeof values[row] === 'number'; row++) numbers[row - from] = values[row] as number;
       if (row === to) return vectorOf(numbersOf(numbers));
     }
+    if (typeof values[from] === 'boolean') {
+      const flags = new Uint8Array(to - from);
+      for (; row < to && typeof values[row] === 'boolean'; row++) flags[row - from] = Number(values[row]);
+      if (row === to) return vectorOf(numbersOf(flags, BOOLEANS.meaning));
+    }
     while (row < to && (typeof values[row] !== 'object' || values[row] === null)) row++;
-    if (row === to) return vectorOf(objectsOf(values.slice(from, to)));
+    if (row === to) return vectorOf(objectsOf(to - from === values.length ? values : values.slice(from, to)));
     for (row = from; row < to; row++) this.add(values[row]);
     return this.take();
   }

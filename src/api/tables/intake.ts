@@ -76,6 +76,7 @@ export class Intake {
   readonly #jobOptions: JobOptions;
   /** Whether the first rows have yet to show the job's classes, by the length of their lists. */
   #isOpen: boolean;
+  #isResumed = false;
   #checked: CompiledPlan | undefined;
   /** Unset where a filter, a fill or a listener has to see each update as it comes. */
   readonly #short: ShortUpdates | undefined;
@@ -127,7 +128,14 @@ export class Intake {
     // A filter on a file's columns means nothing to plain ones.
     const plain = { ...settingsOfTarget(job.targets[0]), ...(label === undefined ? { where, fill } : {}), ...given };
     const takesPlain = job.form === 'report' && namesNoColumn(given);
-    return new Intake(evaluation, { form: job.form, shared: run, targets }, takesPlain ? plain : undefined, false);
+    const intake = new Intake(
+      evaluation,
+      { form: job.form, shared: run, targets },
+      takesPlain ? plain : undefined,
+      false,
+    );
+    intake.#isResumed = true;
+    return intake;
   }
 
   /** Without rows of its own, takes the classes that another job's rows have shown, unless the options gave them. */
@@ -152,7 +160,8 @@ export class Intake {
     this.takeClasses(plan);
     const known = this.evaluation.plan;
     if (known) checkSameShapes(listShapes(plan), listShapes(known), 'INVALID_OPTION');
-    checkSameMeaning(this.evaluation.job, plan);
+    // A new job was made from the same options as the plan. A stored one may have been given others since.
+    if (known || this.#isResumed) checkSameMeaning(this.evaluation.job, plan);
     if (known) this.#checked = plan;
   }
 

@@ -189,11 +189,9 @@ export class TableReader {
       const key = JSON.stringify([names, labelMatrix]);
       // Without rows, the columns do not show their widths.
       if (length === 0 || this.#plain.has(key)) return [this.#plain.get(key), columns];
-      const jobOptions = {
-        ...this.#jobOptions,
-        plain: { labelMatrix },
-        targets: [{ heads: [{ options: { ...options, ...names } }] }],
-      };
+      const { form, shared } = this.#jobOptions;
+      const targets = [{ heads: [{ options: Object.assign({}, options, names) }] }];
+      const jobOptions = { form, shared, targets, plain: { labelMatrix } };
       this.#plain.set(
         key,
         new Route(jobOptions, this.#memoryLimit, compile(jobOptions, { lengths: new Map() }), names),

@@ -1,6 +1,6 @@
 // Labels, slices and ids. Integers stay integers, text stays bytes, and a dictionary's codes stay codes.
 
-import { isBigIntArray, isFloatArray, type TypedArray } from '../../arrays.js';
+import { isBigIntArray, isBytes, isFloatArray, type TypedArray } from '../../arrays.js';
 import { fitBytes, pick as gather, lowWords } from '../../kernel/keys/arrays.js';
 import { spellKeys } from '../../kernel/keys/packed.js';
 import { TextBuilder, withoutCodes } from '../../kernel/keys/text.js';
@@ -101,6 +101,14 @@ function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefine
   const { role } = request;
   const isId = role === 'group' || role === 'key';
   let values: ArrayLike<unknown>;
+  if (
+    role === 'label' &&
+    store.kind === 'numbers' &&
+    store.meaning.as === 'boolean' &&
+    isBytes(store.values) &&
+    !hasNulls
+  )
+    return vectorOf(numbersOf(rowNumbers(vector as Vector<Numbers>)));
   if (isPlainNumbers(store)) {
     const isFloat = isFloatArray(store.values);
     // A null among labels or slices needs a key that no integer has, and floats are spelled once for each entry.
