@@ -1,5 +1,7 @@
 // Rows kept in columns, by part. A part is a slice or, where each class is kept apart, slice × classes + class.
-import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
+
+import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
+import { copierOf } from '../kernel/copy.js';
 import { pick } from '../kernel/keys/arrays.js';
 import { groupingOf } from './sectors.js';
 import type { Footprint, Rows, Spill, Spilled } from './state.js';
@@ -145,6 +147,12 @@ export function chunkOfPart(part: number, rows: number, columns: ChunkColumns): 
   return { parts: Uint32Array.of(part), starts: Uint32Array.of(0, rows), columns };
 }
 
+function copyToShared(column: TypedArray): TypedArray {
+  const copy = arrayLike(column, column.length, true);
+  copierOf(column, true)(0, column.length, bytesIn(copy), 0);
+  return copy;
+}
+
 /** A chunk of all of a batch's rows as slice 0, then one for each cross. Columns that are undefined are left out. */
 export function chunksBySlice(
   { count: rows, slicings, sliceCount, apart }: Rows,
@@ -164,6 +172,9 @@ export function chunksBySlice(
     return { parts: codes, starts, columns: named(order(columns, shared)) };
   };
   if (apart) return slicings.map(ofCross);
-  const own = named(borrow ? columns : columns.map((column) => column.slice()));
+  // With folds, one worker sorts all the rows, so it too must be able to read them where they are.
+  const own = named(
+    columns.map((column) => (shared && given.folds ? copyToShared(column) : borrow ? column : column.slice())),
+  );
   return [chunkOfPart(0, rows, own), ...slicings.map(ofCross)];
 }

@@ -20,10 +20,10 @@ export interface OrderBundle {
 /** A message copies the rows that are not shared, so those must be few. */
 const ROWS_PER_COPIED_ROW = 64;
 
-/** Whether other threads can read the slices of a binary task where they are. */
-export function areSlicesShared(chunks: readonly Chunk[]): boolean {
+/** Whether other threads can read the slices of a binary task where they are: slice 0, or else all the others. */
+export function areSlicesShared(chunks: readonly Chunk[], ofAllRows = false): boolean {
   let [rows, copied] = [0, 0];
-  for (const chunk of chunks.filter(({ parts }) => parts.some((part) => part > 0))) {
+  for (const chunk of chunks.filter(({ parts }) => parts.some((part) => (part === 0) === ofAllRows))) {
     rows += rowsIn(chunk);
     if (!isShared((chunk.columns.scores as TypedArray).buffer)) copied += rowsIn(chunk);
   }

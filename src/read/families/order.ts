@@ -189,12 +189,12 @@ class HeadOrder {
     const taskOf = (some: number[]): Task => {
       const [rows, asked] = [rowsOf(some), askedOf(some[0])];
       const here = (): Work => this.#readHere(index, some, asked);
-      if (isShared && some[0] > 0) {
+      const leaves = away && (folds ? rows * BUNDLE_ROW_BYTES * away.threads <= free : some[0] > 0 && rows < LONG_ROWS);
+      if (away && (some[0] > 0 ? isShared : leaves && areSlicesShared(data.unsorted.list, true))) {
         const parts = index.unsorted.range(some[0], some[some.length - 1] + 1);
         const elsewhere = () => this.#readElsewhere(away, some, { asked, parts, slices: some }, []);
         return { rows, here, elsewhere, copiesNothing: true };
       }
-      const leaves = away && (folds ? rows * BUNDLE_ROW_BYTES * away.threads <= free : some[0] > 0 && rows < LONG_ROWS);
       const elsewhere = leaves
         ? () => this.#readElsewhere(away, some, ...copiedBundle(index.unsorted, some, asked))
         : undefined;
