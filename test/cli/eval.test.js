@@ -12,7 +12,7 @@ const { path, run, json, refuses } = workspace({
 test('prints a table, and nothing on standard error', async () => {
   const { status, stdout, stderr } = await run('eval small.csv --by country');
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  expect(stdout).toMatch(/^binary task, 4 rows, exact\n/);
+  expect(stdout).toMatch(/^binary task, 4 rows, exact; model score\n/);
   expect(stdout).toMatch(/rocAuc +0\.750000\n/);
   expect(stdout).toMatch(/country=US +2 +1\.000000/);
 });

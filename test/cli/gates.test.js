@@ -19,7 +19,7 @@ test.each([
   ['rocAuc<=0.79', 0.75, [0.7, 0.8], false],
 ])('%s on %d within %j: %s', (gate, rocAuc, bounds, passed) => {
   const all = { rows: 1, own: { values: { rocAuc }, bounds: { rocAuc: bounds }, spreads: {}, notes: [] } };
-  expect(judgeGates({ overall: [parseGate(gate)], each: [] }, [all], {}, { rows: 0 }).gates).toMatchObject([
+  expect(judgeGates({ overall: [parseGate(gate)], each: [] }, [all], {}, [{ rows: 0 }]).gates).toMatchObject([
     { passed },
   ]);
 });

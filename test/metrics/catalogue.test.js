@@ -18,6 +18,7 @@ const BRUTE_FORCE = [
   ...[0, 0.5, 1].flatMap((recall) => ['precisionAtRecall', 'fprAtRecall'].map((name) => [name, 'binary', { recall }])),
   ...[0, 1, 2, 1000].map((falseNegativeCost) => ['minimumCost', 'binary', { falseNegativeCost }]),
   ['minimumCost', 'binary', { falsePositiveCost: 0 }],
+  ...[0, 0.5, 2].map((threshold) => ['selectionRate', 'binary', { threshold }]),
   ['thresholdTable', 'binary', { thresholds: [0.5, -1, Math.fround(8 / 17), 2, 0.5] }],
   ...[1, 10, 500].map((bins) => ['gainsTable', 'binary', { bins }]),
   ...['positives', 'meanLabel', 'meanScore', 'totalWeight', 'pcoc'].map((name) => [name, 'binary', {}]),

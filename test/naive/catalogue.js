@@ -88,3 +88,7 @@ export function medianAbsoluteError(targets, predictions, { weights }) {
   ).sort();
   return (errors[(errors.length - 1) >> 1] + errors[errors.length >> 1]) / 2;
 }
+
+export function selectionRate(_labels, scores, { weights, threshold }) {
+  return sum(weights, (weight, row) => (scores[row] >= threshold ? weight : 0)) / sum(weights, (weight) => weight);
+}

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { Evaluator, evaluate } from '../../dist/index.js';
 import { VERSION } from '../../dist/partial/format/frames.js';
-import { jobs, partialOfJob, resultOfJob } from './jobs.js';
+import { jobs, jobsOfVersion3, partialOfJob, resultOfJob } from './jobs.js';
 import { frozenFile, samples } from './samples.js';
 
 const spelled = (_, value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value);
@@ -16,4 +16,5 @@ function freeze(name, bytes, result) {
 mkdirSync(frozenFile('', VERSION), { recursive: true });
 for (const [name, [options, columns]] of Object.entries(samples))
   freeze(name, new Evaluator(options).update(columns).serialize(), await evaluate(columns, options));
-for (const [name, job] of Object.entries(jobs)) freeze(name, await partialOfJob(job), await resultOfJob(job));
+for (const [name, job] of Object.entries({ ...jobs, ...jobsOfVersion3 }))
+  freeze(name, await partialOfJob(job), await resultOfJob(job));

@@ -1,12 +1,12 @@
 // Users keep their partials. If a test here fails, the source is wrong: never write these files again.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Evaluator } from '../../dist/index.js';
 import { KINDS } from '../../dist/state/kinds.js';
 import { evaluatorOf } from '../api/shards.js';
 import { expectClose } from '../naive/assertions.js';
 import { framesOf, partialOf, versionOf, withoutSources } from './container.js';
-import { jobs, partialOfJob } from './jobs.js';
+import { jobs, jobsOfVersion3, partialOfJob } from './jobs.js';
 import { frozen, frozenFile, samples } from './samples.js';
 
 const asText = (_, value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value);
@@ -27,9 +27,11 @@ function expectSameErrors(today, then) {
   for (const [key, part] of Object.entries(then)) if (part instanceof Object) expectSameErrors(today[key] ?? {}, part);
 }
 
+const WORDING = ['message', 'reason'];
+
 /** The wording of a note may change. A gate keeps its value, but now also fails for what went unjudged or was dropped. */
 function revive(key, value) {
-  if (['message', 'reason', 'unjudged', 'passed'].includes(key)) return undefined;
+  if ([...WORDING, 'unjudged', 'passed'].includes(key)) return undefined;
   if (key === 'gates') return value.filter(({ implied }) => !implied).map(withoutEnds);
   if (key === 'notes') return value.filter(({ code }) => !['NO_INTERVAL', 'ONLY_PREDICTED'].includes(code));
   return ['NaN', 'Infinity', '-Infinity'].includes(value) ? Number(value) : value;
@@ -39,6 +41,8 @@ function expectFrozenResult(name, version) {
   const result = Evaluator.deserialize(frozen(name, version)).compute();
   const texts = [JSON.stringify(result, asText), readFileSync(frozenFile(`${name}.json`, version), 'utf8')];
   const [today, then] = texts.map((text) => JSON.parse(text, revive));
+  // A report once named its columns only in some cases.
+  if (!then.columns) delete today.columns;
   // DeLong's test was once given for rows that share a unit.
   if (then.notes?.[0]?.code === 'NOT_INDEPENDENT')
     Object.assign(then, { rocAucTest: null, notes: [{ code: 'NO_TEST' }] });
@@ -80,6 +84,32 @@ describe.each(Object.entries(jobs))('of version 2, the partial %s', (name, job) 
       expectClose(...both.map((result) => (name === 'folds-of-rows' ? result.metrics : result)));
     }
   });
+});
+
+// A version is frozen when it is released.
+describe.runIf(existsSync(frozenFile('', 3)))('of version 3', () => {
+  const all = { ...jobs, ...jobsOfVersion3 };
+
+  test.each(Object.keys({ ...samples, ...all }))(
+    '%s gives the whole result that it gave when it was written',
+    (name) => {
+      const today = JSON.stringify(Evaluator.deserialize(frozen(name, 3)).compute(), asText);
+      const texts = [today, readFileSync(frozenFile(`${name}.json`, 3), 'utf8')];
+      expectClose(
+        ...texts.map((text) => JSON.parse(text, (key, value) => (WORDING.includes(key) ? undefined : value))),
+      );
+    },
+  );
+
+  test.each(Object.entries(all))(
+    "%s knows today's partial of its file, and merges with any other",
+    async (name, job) => {
+      const today = await partialOfJob(job);
+      const merge = (bytes) => Evaluator.deserialize(frozen(name, 3)).merge(Evaluator.deserialize(bytes));
+      expect(() => merge(today)).toThrow(/rows\.jsonl/);
+      expect(versionOf(merge(withoutSources(today)).serialize())).toBeGreaterThanOrEqual(3);
+    },
+  );
 });
 
 test("a stored plan's gates are judged by today's rules", () => {

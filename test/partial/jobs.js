@@ -81,6 +81,30 @@ export const jobs = {
   ],
 };
 
+/** The same for what only version 3 holds: two sides, no labels, counted weights, and facts about dropped rows. */
+export const jobsOfVersion3 = {
+  sides: [
+    resolveComparison,
+    {
+      ...FOLDS,
+      baselineWhere: ['age<25'],
+      candidateWhere: ['age>=25'],
+      by: 'country',
+      metrics: ['rocAuc', 'selectionRate', 'populationStability'],
+      bins: 3,
+    },
+  ],
+  'sides-of-rows': [
+    resolveComparison,
+    { baselineWhere: ['shown=1'], candidateWhere: ['shown=2'], intervals: true, folds: 4, metrics: ['meanScore'] },
+  ],
+  'counted-weights': [
+    resolveReport,
+    { weight: 'shown', weightKind: 'counts', intervals: true, folds: 4, metrics: ORDER },
+  ],
+  'dropped-classes': [resolveReport, { score: 'old', missing: 'drop', metrics: ORDER, require: ['rocAuc>=0.3'] }],
+};
+
 async function onFile(use) {
   const folder = mkdtempSync(join(tmpdir(), 'ranksum-test-'));
   try {
@@ -94,7 +118,7 @@ async function onFile(use) {
 
 export const resultOfJob = ([resolveJob, options]) => onFile((file) => resultOfFiles(file, resolveJob(options, true)));
 
+const bytesOf = async (evaluation) => Buffer.concat([...encodeEvaluation(evaluation)]);
+
 export const partialOfJob = ([resolveJob, options]) =>
-  onFile((file) =>
-    withFiles(file, resolveJob(options, true), async (own) => Buffer.concat([...encodeEvaluation(own)])),
-  );
+  onFile((file) => withFiles(file, resolveJob(options, true), bytesOf, true));

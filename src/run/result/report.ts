@@ -141,8 +141,8 @@ export function namesOf({ origins }: Tally, model: number): ColumnNames | undefi
   return origins.length > 0 ? (JSON.parse(origins[0]) as Origin).models[model] : undefined;
 }
 
-/** A head's report, still without its slices and gates. `isNamed` adds the names of its columns. */
-export function reportOf({ plan, reading }: ReadTarget, { findings, view }: Measurement, isNamed: boolean): Report {
+/** A head's report, still without its slices and gates. */
+export function reportOf({ plan, reading }: ReadTarget, { findings, view }: Measurement): Report {
   const { tally, recipe } = reading;
   const { name, model, settings } = view.head as HeadPlan;
   const { rows, notes, ...rest } = findings;
@@ -152,7 +152,7 @@ export function reportOf({ plan, reading }: ReadTarget, { findings, view }: Meas
   return {
     task: settings.task,
     ...(name === undefined ? {} : { model: name }),
-    ...(isNamed && columns ? { columns } : {}),
+    ...(columns ? { columns } : {}),
     rows,
     droppedRows: tally.droppedRows,
     ...(tally.filteredRows === undefined ? {} : { filteredRows: tally.filteredRows }),

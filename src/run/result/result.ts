@@ -39,12 +39,7 @@ function startEntries(targets: readonly ReadTarget[], spelling?: Spelling): Entr
   const entries = targets.flatMap((target, side) =>
     target.plan.heads.map((head): Entry => {
       const measurement = measure(target, head, 0);
-      const { form, gates, intervals } = target.plan;
-      const report = reportOf(
-        target,
-        measurement,
-        form !== 'report' || gates.overall.length + gates.each.length > 0 || intervals,
-      );
+      const report = reportOf(target, measurement);
       report.notes = spellNotes(report.notes, spelling);
       const own = target.plan.side;
       if (own) report.model = describeSide(own);

@@ -12,6 +12,9 @@ const failureOf = (...request) =>
     (error) => error,
   );
 
+/** Plain columns have no names. */
+const withoutNames = ({ columns: _, ...report }) => report;
+
 describe('input that is large enough for the pool', () => {
   const table = predictions(120_000);
   const csv = toCsv(table);
@@ -37,19 +40,21 @@ describe('input that is large enough for the pool', () => {
     ],
   ])('%s gives the report of the same rows in memory', async (_, pathOf) => {
     const [report, expected] = [await evaluateFiles([pathOf()], options), await inMemory];
-    expect(report).toEqual(nearly(expected));
+    expect(withoutNames(report)).toEqual(nearly(expected));
     expect(report.metrics.rocAuc).toBe(expected.metrics.rocAuc);
   });
 
   test('so do one thread, a spill, weights and a sketch', async () => {
     const tempDir = folderOf({});
     const spilled = await evaluateFiles(file, { weight: 'weight', memoryLimit: 2 ** 20, tempDir });
-    expect(spilled).toEqual(
+    expect(withoutNames(spilled)).toEqual(
       nearly(await evaluate({ labels: table.label, scores: table.score, weights: table.weight })),
     );
     expect(readdirSync(tempDir)).toEqual([]);
     const sketch = { mode: 'sketch', sketchBins: 512 };
-    expect(await evaluateFiles(file, { ...options, ...sketch })).toEqual(nearly(await evaluate(columns, sketch)));
+    expect(withoutNames(await evaluateFiles(file, { ...options, ...sketch }))).toEqual(
+      nearly(await evaluate(columns, sketch)),
+    );
   });
 
   const line = csv.split('\n').length;
