@@ -6,6 +6,7 @@ import { option, quote } from '../errors.js';
 import { checkIgnoredOptions, type Question } from '../metrics/ignored-options.js';
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
+import type { ReportOptions } from '../options/types.js';
 import { deciderOf } from '../read/specs.js';
 import type { Target } from './job.js';
 import type { TargetPlan } from './target.js';
@@ -21,6 +22,19 @@ function questionsOf({ heads, intervals }: TargetPlan): Question[] {
 /** Throws if a target of the job ignores an option that was meant for it. */
 export function checkTargetOptions(plan: TargetPlan, all: readonly TargetPlan[]): void {
   for (const question of questionsOf(plan)) checkIgnoredOptions(question, () => all.flatMap(questionsOf));
+}
+
+/** The same for what is asked of stored states. Their own options are not judged, and their groups have had a use. */
+export function checkAskedOptions(targets: readonly TargetPlan[], asked: ReportOptions): void {
+  const { metrics, k, threshold, scoreThreshold, binEdges } = asked;
+  const questions = targets.flatMap(questionsOf).map(
+    (question): Question => ({
+      ...question,
+      settings: { ...question.settings, positive: undefined, k, threshold, scoreThreshold, binEdges },
+      groups: metrics && question.groups && 'needed',
+    }),
+  );
+  for (const question of questions) checkIgnoredOptions(question, () => questions);
 }
 
 /** The place of the class that a column is named after, as `cat`, `p_cat`, `cat_score` and `p2` are. The longest wins. */

@@ -8,6 +8,7 @@ import { foldsByRow, shuffleFolds } from '../partial/row-folds.js';
 import { randomId, type Source, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, copyTally, rowsRead, settleTally, type Tally, weighedRows } from '../partial/tally.js';
+import { checkAskedOptions } from '../plan/ambiguities.js';
 import {
   addDifferentQuestions,
   checkSameColumns,
@@ -227,6 +228,7 @@ export class Evaluation {
     if (questions && !plan) withQuestions(this.job, questions);
     if (!plan) throw noRows();
     const { targets } = questions ? planQuestions(plan, questions) : plan;
+    if (questions) checkAskedOptions(targets, questions);
     const { tallies, storage } = this;
     for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, targets[index], questions);
     for (const [index, { heads }] of targets.entries())

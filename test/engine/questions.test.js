@@ -36,6 +36,8 @@ describe('a stored partial', () => {
     [AUC, { include: ['confusion'] }, /lack "confusion"/],
     [AUC, { require: ['rocAuc.low>0'] }, /set intervals/],
     [AUC, { slices: [['tier', 'country']] }, /no slices by "tier" and "country"/],
+    [{ metrics: ['f1'] }, { k: 3 }, /f1 takes no k/],
+    [{ metrics: ['groupAuc', 'rocAuc'] }, { metrics: ['recallAtK@3'] }, /use groupRecall@3/],
     [AUC, { logits: true }, /logits decided what was kept/],
     [{ metrics: ['logLoss'] }, AUC, /the scores in order/],
     [{ metrics: ['f1'] }, { threshold: 0.2 }, /threshold 0.2/],
