@@ -20,6 +20,8 @@ export interface BucketPlan {
 const BUCKET_ROWS = 24576;
 /** Writing to more buckets at once costs as much as a second pass. Weighted rows need that pass sooner. */
 const MANY_BUCKETS = { counted: 300, weighted: 480 };
+/** Buckets of doubles that average more rows often need a second pass, which up to three times as many buckets avoid. */
+const ONE_PASS_ROWS = 85_000;
 /** Past this many rows each, there are more buckets all the same. */
 const MOST_BUCKET_ROWS = 2 ** 20;
 const SAMPLES_PER_BUCKET = 20;
@@ -74,7 +76,9 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   // Any two neighbouring buckets hold more than one bucket's share of the samples. So there are at most twice as many
   // buckets as the target, plus one that is cut where the sign changes.
   const many = MANY_BUCKETS[layout.weighted ? 'weighted' : 'counted'];
-  const wanted = Math.max(rows / MOST_BUCKET_ROWS, Math.min(many, rows / BUCKET_ROWS));
+  const onePass = rows / ONE_PASS_ROWS;
+  const least = layout.wide && !layout.weighted && onePass <= 3 * many ? onePass : rows / MOST_BUCKET_ROWS;
+  const wanted = Math.max(least, Math.min(many, rows / BUCKET_ROWS));
   const target = Math.min(at.MAX_BUCKETS / 2 - 2, Math.floor(wanted));
   if (target < 2) {
     bySign ??= new Uint16Array(slots).fill(4, at.PLAN_CELLS);
