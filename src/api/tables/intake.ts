@@ -211,7 +211,9 @@ export class Intake {
     try {
       runNow(this.#addAll(readNow(table, this.reader), () => onProgress?.({ rows: this.evaluation.rowsRead })));
     } catch (error) {
-      throw this.reader.explain(error);
+      const explained = this.reader.explain(error);
+      if (!this.evaluation.plan) this.reader.forget();
+      throw explained;
     }
     // The values of a row that was dropped, or has no weight, may never have been checked.
     const rows = this.evaluation.rowsRead - read;

@@ -155,6 +155,12 @@ export class TableReader {
     this.rows = this.#held = 0;
   }
 
+  /** Forgets what the tables so far have shown of their columns. */
+  forget(): void {
+    this.#named = undefined;
+    this.#plain.clear();
+  }
+
   /** Holds an iterable's item if it is a row, or may be one. The first item whose form is clear decides for all. */
   hold(item: Item): boolean {
     if (typeof item !== 'object' || item === null || Array.isArray(item) || ArrayBuffer.isView(item)) {

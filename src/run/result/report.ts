@@ -138,7 +138,8 @@ function inputNotes({ notes, origins }: Tally): Note[] {
 }
 
 export function namesOf({ origins }: Tally, model: number): ColumnNames | undefined {
-  return origins.length > 0 ? (JSON.parse(origins[0]) as Origin).models[model] : undefined;
+  // Plain columns have no names.
+  return origins.map((json) => (JSON.parse(json) as Origin).models.at(model)).find(Boolean);
 }
 
 /** A head's report, still without its slices and gates. */

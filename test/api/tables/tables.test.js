@@ -259,6 +259,14 @@ describe('an evaluator', () => {
     expect(evaluator.update(table).compute().rows).toBe(6);
   });
 
+  test('is as new after its first table is refused', () => {
+    const options = { label: 'y', score: 'list', task: 'multiclass', metrics: ['accuracy'] };
+    const evaluator = new Evaluator(options);
+    expect(() => evaluator.update([{ list: [0, 1] }])).toThrow('no such column');
+    expect(() => evaluator.compute()).toThrow('there are no rows');
+    expect(evaluator.update(table).compute()).toEqual(new Evaluator(options).update(table).compute());
+  });
+
   test('filters plain columns by their own names, and by those under by', () => {
     const columns = { labels: [1, 0, 1, 0], scores: [0.9, 0.1, 0.5, 0.4], by: { labels: ['a', 'a', 'b', 'a'] } };
     const report = new Evaluator({ where: ['scores>0.2', 'labels=a'] }).update(columns).compute();
