@@ -60,14 +60,17 @@ function ofProbabilities<Name extends TermName>(
 const LOSS_TERMS = ['logLoss', 'clipped', 'unnormalized'] as const;
 
 function logLoss(totals: Totals<(typeof LOSS_TERMS)[number]>): Outcome {
-  const [clipped, unnormalized] = [totals.sum('clipped'), totals.sum('unnormalized')];
+  const unnormalized = totals.sum('unnormalized');
   if (unnormalized > 0) {
     const advice = `divide each row by its sum or, for logits, set ${option('logits')}`;
     const reason = `the class probabilities of ${rowsText(unnormalized)} do not add up to 1: ${advice}`;
     return refusedBy('NOT_NORMALIZED', reason, { code: 'INVALID_SCORE', column: 'scores' });
   }
+  const value = totals.mean('logLoss');
+  const clipped = totals.sum('clipped');
+  if (clipped === 0) return { value };
   const message = `${clipped} ${clipped === 1 ? 'probability was' : 'probabilities were'} clipped to [2^-52, 1 - 2^-52]`;
-  return { value: totals.mean('logLoss'), notes: clipped > 0 ? [{ code: 'CLIPPED', message, count: clipped }] : [] };
+  return { value, notes: [{ code: 'CLIPPED', message, count: clipped }] };
 }
 
 /** A model whose mean loss is small gives the wrong class about that small a probability. */

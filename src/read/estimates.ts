@@ -31,7 +31,10 @@ export function emptyEstimates(slices: number): Estimates {
 }
 
 function saysMore(outcome: Outcome): boolean {
-  for (const field in outcome) if (field !== 'value' && outcome[field as keyof Outcome] !== undefined) return true;
+  for (const field in outcome) {
+    const isBlank = field === 'notes' ? !outcome.notes?.length : outcome[field as keyof Outcome] === undefined;
+    if (field !== 'value' && !isBlank) return true;
+  }
   return false;
 }
 

@@ -27,6 +27,12 @@ function decision(flagged: boolean, positive: boolean): Term {
 const squared = (window: RowWindow, values: Values): Values => window.product(values, values);
 const zeroTargets = (window: RowWindow): Values => window.within(window.labels(), 0, 0);
 
+function mayHaveZeroTargets(window: RowWindow): boolean {
+  window.labels();
+  const { lowest = 0, highest = 0 } = window.labelRange ?? {};
+  return lowest <= 0 && highest >= 0;
+}
+
 /** Stored partials hold these names, so a name never changes its meaning. */
 export const TERMS = {
   weight: { reads: 'neither', each: (window) => window.constant(1), total: (window) => window.totalWeight() },
@@ -47,7 +53,11 @@ export const TERMS = {
   logSquared: { each: logErrors },
   relative: { each: relativeErrors },
   relativeWeight: { reads: 'labels', each: (window) => window.complement(zeroTargets(window)) },
-  zeroTargets: { reads: 'labels', counts: true, each: zeroTargets },
+  zeroTargets: {
+    reads: 'labels',
+    counts: true,
+    each: (window) => (mayHaveZeroTargets(window) ? zeroTargets(window) : undefined),
+  },
   magnitude: { reads: 'labels', each: magnitudes },
   tooHigh: {
     each: (window) => excess(window, window.scores(), window.labels()),
