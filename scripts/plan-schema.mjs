@@ -10,7 +10,7 @@ function valueSchema({ syntax, rule }) {
 }
 
 function objectOf(wanted, own = {}, required = []) {
-  const rows = Object.entries(OPTIONS).filter(([, row]) => !row.hidden && wanted(row));
+  const rows = Object.entries(OPTIONS).filter(([, row]) => !row.hidden && row.effect !== 'search' && wanted(row));
   const properties = rows.map(([name, row]) => [
     name,
     { description: describeOption(name).help, default: row.default, ...valueSchema(row) },

@@ -1,10 +1,10 @@
 // `ranksum` on Node: the core, with files, worker threads and spilling to disk.
-import { type Check, type Compare, type Evaluate, jobsOn } from './api/evaluate.js';
+import { type Check, type Compare, type Evaluate, type Explain, jobsOn } from './api/evaluate.js';
 import { NODE } from './node/platform.js';
 
 export * from './api/exports.js';
 export { Evaluator } from './node/evaluator.js';
-export { checkFiles, compareFiles, evaluateFiles } from './node/lazy-files.js';
+export { checkFiles, compareFiles, evaluateFiles, explainFiles } from './node/lazy-files.js';
 
 const jobs = jobsOn(NODE);
 
@@ -13,3 +13,5 @@ export const evaluate: Evaluate = jobs.evaluate;
 export const compare: Compare = jobs.compare;
 /** Runs a plan on a table: every model on every target, in one pass. */
 export const check: Check = jobs.check;
+/** Finds the segments of a table where a metric went wrong. */
+export const explain: Explain = jobs.explain;

@@ -265,3 +265,54 @@ export interface CheckResult {
   passed?: boolean;
   targets: Record<string, Record<string, Comparison | Report>>;
 }
+
+/** A part of the rows where the metric is demonstrably worse. Its values are those of all its rows. */
+export interface ExplainedSegment {
+  by: SliceKey;
+  /** The conditions of `where` that select it. A missing value has none. */
+  where: string[];
+  rows: number;
+  /** For one model alone, `baseline` is the value of the other rows, and `candidate` the segment's. */
+  baseline: number;
+  candidate: number;
+  difference: number;
+  /** An interval of the difference that holds although the segment was searched for. */
+  low: number;
+  high: number;
+  /** In a comparison: the difference on all the other rows. */
+  differenceWithout?: number;
+}
+
+/** A column whose values have other shares on the two sides, so that the metric moves. */
+export interface MixChange {
+  column: string;
+  /** The difference, had the candidate's rows the baseline's shares of this column. */
+  differenceAtBaselineMix: number;
+  /** The values whose shares changed most. */
+  shares: { value: string | null; baseline: number; candidate: number }[];
+}
+
+export interface Explanation {
+  metric: string;
+  /** In a comparison: the two models or, with `twoSides`, the two sets of rows. */
+  names?: { baseline: string; candidate: string };
+  twoSides?: true;
+  /** In a comparison: the values of all rows, and their difference with its interval. */
+  baseline?: number;
+  candidate?: number;
+  difference?: number;
+  low?: number;
+  high?: number;
+  /** For one model alone: the value of all rows. */
+  value?: number;
+  rows: number;
+  droppedRows: number;
+  filteredRows?: number;
+  level: number;
+  /** The number of segments that were tried. */
+  searched: number;
+  /** The one that explains most comes first. */
+  segments: ExplainedSegment[];
+  mix: MixChange[];
+  notes: Note[];
+}

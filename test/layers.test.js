@@ -17,6 +17,7 @@ const LAYERS = [
   'read',
   'plan',
   'run',
+  'explain',
   'api',
   'core regularization render',
   'report',

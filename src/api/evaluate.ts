@@ -2,12 +2,15 @@
 
 import type { GivenColumns } from '../columns/types.js';
 import { RanksumError } from '../errors.js';
+import { explainRows } from '../explain/explain.js';
+import { resolveSearch } from '../explain/options.js';
 import { abortable } from '../in-order.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
 import type {
   ColumnOptions,
   ComparedModels,
   EvaluateOptions,
+  ExplainOptions,
   Plan,
   RunOptions,
   TableOptions,
@@ -15,7 +18,8 @@ import type {
 } from '../options/types.js';
 import type { JobOptions } from '../plan/options.js';
 import type { Platform } from '../read/platform.js';
-import type { CheckResult, Comparison, Report } from '../results.js';
+import type { CheckResult, Comparison, Explanation, Report } from '../results.js';
+import type { Evaluation } from '../run/evaluation.js';
 import type { Result } from '../run/result/result.js';
 import { scan } from '../run/scan.js';
 import { Supervisor } from '../run/supervisor.js';
@@ -41,7 +45,18 @@ function findLateFault(table: Table, jobOptions: JobOptions, platform: Platform)
   }
 }
 
-async function run(table: Table, source: Source, jobOptions: JobOptions, platform: Platform): Promise<Result> {
+/** A job on a table, and what makes its answer once the rows are in. */
+interface TableJob<Answer> {
+  table: Table;
+  jobOptions: JobOptions;
+  finish(evaluation: Evaluation, supervisor: Supervisor): Promise<Answer>;
+}
+
+async function run<Answer>(
+  { table, jobOptions, finish }: TableJob<Answer>,
+  source: Source,
+  platform: Platform,
+): Promise<Answer> {
   const intake = Intake.create(jobOptions, platform);
   const { reader } = intake;
   let supervisor = new Supervisor(intake.evaluation, READ_SHARE);
@@ -63,7 +78,7 @@ async function run(table: Table, source: Source, jobOptions: JobOptions, platfor
     else await abortable(source.read(reader, add), jobOptions.shared.signal);
     await add(reader.finish());
     reader.checkWhole();
-    return await supervisor.result();
+    return await finish(intake.evaluation, supervisor);
   } catch (error) {
     const hasNoRow = error instanceof RanksumError && error.code === 'INVALID_SCORE' && error.row === undefined;
     if (hasNoRow && isWhole(table)) findLateFault(table, jobOptions, platform);
@@ -110,23 +125,35 @@ export type Compare = <Name extends string>(
 
 export type Check = (table: Table, plan: Plan) => Promise<CheckResult>;
 
-/** The three questions, as a platform answers them. */
-export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check } {
-  async function answer(given: Table, options: object, form: JobOptions['form']): Promise<Result> {
+export type Explain = (table: Table, options: ExplainOptions) => Promise<Explanation>;
+
+/** The four questions, as a platform answers them. */
+export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check; explain: Explain } {
+  /** The source is closed on any failure, so the options are only looked at in here. */
+  async function runJob<Answer>(given: Table, options: object, makeJob: () => TableJob<Answer>): Promise<Answer> {
     const source = new Source(given);
     try {
       checkIsOptions(options);
-      const mayBePlain = form === 'report' && (options as TableOptions).label === undefined;
-      const [table, rest] = mayBePlain ? moveColumns(given, options) : [given, options];
-      return await run(table, source, resolveInMemory(rest, form), platform);
+      return await run(makeJob(), source, platform);
     } catch (error) {
       await source.close((options as RunOptions | undefined)?.signal);
       throw error;
     }
   }
+  const answer = (given: Table, options: object, form: JobOptions['form']): Promise<Result> =>
+    runJob(given, options, () => {
+      const mayBePlain = form === 'report' && (options as TableOptions).label === undefined;
+      const [table, rest] = mayBePlain ? moveColumns(given, options) : [given, options];
+      return { table, jobOptions: resolveInMemory(rest, form), finish: (_, supervisor) => supervisor.result() };
+    });
   return {
     evaluate: (table: Table, options: object = {}) => answer(table, options, 'report') as Promise<Report>,
     compare: (table, options) => answer(table, options, 'comparison') as Promise<Comparison>,
     check: (table, plan) => answer(table, plan, 'plan') as Promise<CheckResult>,
+    explain: (table, options) =>
+      runJob(table, options, () => {
+        const [jobOptions, limits] = resolveSearch(options, false);
+        return { table, jobOptions, finish: (evaluation, supervisor) => explainRows(evaluation, supervisor, limits) };
+      }),
   };
 }

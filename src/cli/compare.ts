@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { invalidOption } from '../options/rules.js';
 import { comparesRuns, withRunColumns } from '../options/runs.js';
 import { comparesSides } from '../options/sides.js';
-import type { AllOptions } from '../options/types.js';
+import type { AllOptions, ComparedModels } from '../options/types.js';
 import { type JobOptions, resolveComparison } from '../plan/options.js';
 import { addOptionFlags, FILES, listFlag, oneOrMore, optionsOf } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
@@ -32,9 +32,12 @@ export function addModelFlags(command: Command): void {
   for (const flag of flags) command.addOption(flag.helpGroup('Models:'));
 }
 
+export function modelOptions({ baseline, candidate }: ModelFlags): Partial<ComparedModels> {
+  return { baseline: baseline && oneOrMore(baseline), candidate: candidate && oneOrMore(candidate) };
+}
+
 export function resolveFlags({ baseline, candidate, ...flags }: ModelFlags, added: AllOptions): JobOptions {
-  const models = { baseline: baseline && oneOrMore(baseline), candidate: candidate && oneOrMore(candidate) };
-  const options = withRunColumns({ ...optionsOf(flags), ...models, ...added });
+  const options = withRunColumns({ ...optionsOf(flags), ...modelOptions({ baseline, candidate }), ...added });
   const lacking = (['baseline', 'candidate'] as const).find((side) => options[side] === undefined);
   if (lacking && !comparesSides(options)) throw invalidOption(`required option '--${lacking} <columns>' not specified`);
   return resolveComparison(options, true);

@@ -13,6 +13,7 @@ const HEADINGS: Record<Effect, string> = {
   meaning: 'What the rows mean:',
   state: 'What is kept of them:',
   question: 'What is reported:',
+  search: 'The search:',
   run: 'Resources:',
 };
 
@@ -61,10 +62,15 @@ function makeFlag(name: string, { syntax, effect, value, default: fallback }: Op
   return listFlag(words, /^(columns|names|numbers)$/.test(syntax) ? text : `${text}; repeatable`, PARSERS[syntax]);
 }
 
-/** Adds the flags of the options that `wanted` chooses. */
-export function addOptionFlags(command: Command, wanted: (name: string, row: OptionRow) => boolean): void {
+/** Adds the flags of the options that `wanted` chooses. Those of a search are only offered with `searches`. */
+export function addOptionFlags(
+  command: Command,
+  wanted: (name: string, row: OptionRow) => boolean,
+  searches = false,
+): void {
   for (const [name, row] of OPTION_ROWS)
-    if (row.syntax && wanted(name, row)) command.addOption(makeFlag(name, row).helpGroup(HEADINGS[row.effect]));
+    if (row.syntax && (searches || row.effect !== 'search') && wanted(name, row))
+      command.addOption(makeFlag(name, row).helpGroup(HEADINGS[row.effect]));
 }
 
 export const FILES = 'CSV, TSV, JSON, Parquet or Arrow files, folders of them, or - for standard input';

@@ -7,6 +7,7 @@ import { defineCheck } from './check.js';
 import { exposeCollector } from './collector.js';
 import { defineCompare } from './compare.js';
 import { defineEval } from './eval.js';
+import { defineExplain } from './explain.js';
 import { asFlag, checkValues } from './flags.js';
 import { EXIT_STATUS, examples, putCommonFlagsFirst } from './help.js';
 import { defineMerge } from './merge.js';
@@ -26,7 +27,7 @@ const EXAMPLES = examples(
 );
 
 /** Says what went wrong, and returns the exit status. */
-function explain(error: unknown): number {
+function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
   if (error instanceof RanksumError) {
     complain(printable(new RanksumError(error.code, spell(error.wording, asFlag), error).message));
@@ -54,6 +55,7 @@ const JOBS = {
   eval: defineEval,
   compare: defineCompare,
   check: defineCheck,
+  explain: defineExplain,
   partial: definePartial,
   merge: defineMerge,
 };
@@ -78,7 +80,7 @@ async function run(): Promise<never> {
     checkValues(program, process.argv.slice(2));
     await program.parseAsync();
   } catch (error) {
-    process.exitCode = explain(error);
+    process.exitCode = report(error);
   }
   // Standard input may still be open, and would keep the process alive.
   await Promise.allSettled(streams.map((stream) => writeTo(stream, '')));

@@ -128,10 +128,11 @@ export async function deliverResult(
       for (const note of (await import('../render/grids/notes.js')).describeNotes(result)) complain(`note: ${note}`);
     }
     // A CSV has no place for the slices that went unjudged, so they are named here even if the gates held.
-    if (result.passed !== false && printed !== 'csv') return;
+    const hasFailed = 'passed' in result && result.passed === false;
+    if (!hasFailed && printed !== 'csv') return;
     const { describeFailures, describeUnjudged } = await import('../render/failures.js');
     for (const line of [...describeFailures(result), ...describeUnjudged(result)]) complain(line);
-    if (result.passed === false) process.exitCode = GATE_FAILED;
+    if (hasFailed) process.exitCode = GATE_FAILED;
   });
 }
 

@@ -15,6 +15,8 @@ export interface ColumnRequest {
   condition?: Condition;
   /** The slices are ranges of a number, or spans of time. */
   cut?: Cut;
+  /** The slices are for `explain`, which takes numbers, times and lists as they are. */
+  isSearched?: boolean;
   /** The zone in which times are spelled and cut. */
   timeZone?: string;
   /** Each cell is a list of this many numbers, and the column becomes a row-major matrix. */

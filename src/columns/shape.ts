@@ -12,6 +12,8 @@ export interface Shape {
   units: boolean;
   items: boolean;
   by: string[];
+  /** The columns that `explain` searches. */
+  search?: string[];
   /** Whether the labels are a matrix, with a column for each class. */
   labelMatrix: boolean;
   /** Set where some rows had no labels. The states take each of those as a positive row, so no metric may read labels. */

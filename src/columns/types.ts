@@ -1,6 +1,7 @@
 import type { TypedArray } from '../arrays.js';
 import type { Column, KeyColumn } from '../kernel/keys/column.js';
 import type { ArrowVector } from './arrow-types.js';
+import type { Vector } from './vector.js';
 
 export type { CodedColumn, Column, Key, KeyColumn, TextColumn } from '../kernel/keys/column.js';
 export { isCodedColumn, isTextColumn } from '../kernel/keys/column.js';
@@ -69,6 +70,8 @@ export interface TargetColumns {
   units?: KeyColumn;
   items?: KeyColumn;
   by: Record<string, KeyColumn>;
+  /** The columns that `explain` searches. */
+  search?: Vector[];
   /** The `by` columns that hold lists. A row is in the slice of each of its values or, with none, in the null one. */
   byLists?: Record<string, KeyLists>;
 }

@@ -1,17 +1,20 @@
 // Importing the package must load no reader, so these load theirs when they are called.
+
 import type { WithMetrics } from '../api/types.js';
 import { withRunColumns } from '../options/runs.js';
 import type {
   ComparedModels,
   CompareOptions,
+  ExplainOptions,
   FileOptions,
   Plan,
+  ReadingOptions,
   TwoSides,
   WithLabelColumns,
 } from '../options/types.js';
 import type { JobOptions } from '../plan/options.js';
 import { resolveComparison, resolvePlan, resolveReport } from '../plan/options.js';
-import type { CheckResult, Comparison, Report } from '../results.js';
+import type { CheckResult, Comparison, Explanation, Report } from '../results.js';
 import type { Result } from '../run/result/result.js';
 
 type Paths = string | readonly string[];
@@ -47,4 +50,9 @@ export async function compareFiles<Name extends string>(
 export async function checkFiles(paths: Paths | undefined, plan: Plan): Promise<CheckResult> {
   const jobOptions = resolvePlan(plan, true);
   return (await run((paths?.length ? paths : plan.files) as Paths, jobOptions)) as CheckResult;
+}
+
+/** Finds the segments of files where a metric went wrong. */
+export async function explainFiles(paths: Paths, options: ExplainOptions & ReadingOptions): Promise<Explanation> {
+  return (await import('./explain.js')).explanationOfFiles(paths, options);
 }

@@ -91,6 +91,11 @@ const HELP: Record<Shown, [help: string, example?: string]> = {
   power: ['for tweedieDeviance (default: 0)'],
   kappaWeights: ['for cohenKappa: linear or quadratic'],
 
+  search: ['the columns in which to look for segments'],
+  metric: ["the metric to explain (default: rocAuc, or the task's first)"],
+  depth: ['the most columns in one segment'],
+  top: ['the most segments to give'],
+
   threads: ['the most threads to use'],
   memoryLimit: ['such as 512MB; beyond it, rows spill to disk'],
   tempDir: ['where they spill'],

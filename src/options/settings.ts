@@ -30,6 +30,7 @@ const DEFAULTS = Object.fromEntries(
 const ONLY_FOR: Partial<Record<Effect, string>> = {
   naming: `is for files, or for a table with ${option('label')}`,
   reading: 'is for files',
+  search: 'is for explain',
 };
 
 /** An unknown name is refused, since a misspelt `weights` or `positive` would silently give another number. */

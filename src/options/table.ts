@@ -25,8 +25,9 @@ import type { AllOptions } from './types.js';
  * - meaning: what the rows mean. Partials that differ in one never merge.
  * - state: what is kept of the rows. Partials merge if what they keep is the same.
  * - question: only what is read from the state at the end, so a stored partial can be asked anew.
+ * - search: only `explain` takes it.
  */
-export type Effect = 'reading' | 'naming' | 'meaning' | 'state' | 'question' | 'run';
+export type Effect = 'reading' | 'naming' | 'meaning' | 'state' | 'question' | 'search' | 'run';
 
 /** How the text of a flag becomes a value. See src/cli/values.ts. */
 export type Syntax =
@@ -190,6 +191,11 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   quantile: row('question', numeric('quantile', SHARE.rule)),
   power: row('question', numeric('power', POWER)),
   kappaWeights: row('question', choice('weights', 'linear', 'quadratic')),
+
+  search: row('search', COLUMNS),
+  metric: row('search', text('name')),
+  depth: row('search', count(1, 6), { default: 3 }),
+  top: row('search', count(1, 100), { default: 5 }),
 
   threads: row('run', count(1, 1024)),
   memoryLimit: row('run', { rule: number('a number of bytes above 0', { exclusiveMinimum: 0 }), syntax: 'size', value: 'size' }),

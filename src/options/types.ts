@@ -261,4 +261,18 @@ export interface Plan extends Omit<TableOptions, 'memoryLimit'>, ReadingOptions 
   targets: Readonly<Record<string, PlanTarget>>;
 }
 
-export interface AllOptions extends TableOptions, ReadingOptions {}
+export interface SearchOptions {
+  /** The columns in which to look for segments. Numbers and times are cut at quantiles, unless `cut` says otherwise. */
+  search: string | readonly string[];
+  /** By default `rocAuc` for a binary task, and else the task's first. */
+  metric?: string;
+  /** The most columns in one segment: 3. */
+  depth?: number;
+  /** The most segments to give: 5. */
+  top?: number;
+}
+
+/** Those of `compare`, in either form, or of `evaluate`, where each segment is set against the other rows. */
+export interface ExplainOptions extends TableOptions, Partial<ComparedModels>, SearchOptions {}
+
+export interface AllOptions extends TableOptions, ReadingOptions, Partial<SearchOptions> {}

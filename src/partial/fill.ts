@@ -155,6 +155,15 @@ function listByColumns({ by, byLists = {} }: TargetColumns): KeyColumn[] {
   return names.map((name) => (Object.hasOwn(by, name) ? by[name] : hashLists(byLists[name])));
 }
 
+/** Adds rows that have been through another tally, and so are known to be sound. They have no slices. */
+export function addSoundRows(tally: Tally, rows: Rows, recipe: Recipe): void {
+  const context = { borrow: true, shared: false };
+  tally.counts.rows[0] += countRows(rows);
+  narrowScoreBytes(tally, scoreBytesOf(rows));
+  updateStates(tally, rows, recipe, context);
+  updateKeyedStates(tally, rows, recipe, context);
+}
+
 function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
   const truth = readTruth(columns.labels, columns.count, recipe.labels, tally.labels);
   const all = readRows(columns, truth, recipe, tally.labels);

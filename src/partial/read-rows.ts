@@ -1,4 +1,5 @@
 // Validates a batch's columns, and gives them the forms that the states read.
+
 import type { FloatArray, TypedArray } from '../arrays.js';
 import { ClassCoder } from '../columns/classes.js';
 import { keyAt } from '../columns/distinct.js';
@@ -9,6 +10,7 @@ import { checkFloats, SCORES, TARGETS, toFloats, WEIGHTS } from '../columns/numb
 import { missingIn, takeRows } from '../columns/select.js';
 import { readLabelMatrix, type Truth } from '../columns/truth.js';
 import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js';
+import { asPicks, pick } from '../columns/vector.js';
 import { option, RanksumError } from '../errors.js';
 import { highestColumns } from '../kernel/sums/classes.js';
 import type { Rows } from '../state/state.js';
@@ -123,6 +125,7 @@ export function readClasses(
 export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, seen: SeenLabels): Rows {
   const rows = readNumbers(columns, truth, recipe);
   readClasses(rows, columns, recipe, seen);
+  if (columns.search) rows.search = columns.search;
   if (recipe.groups) {
     rows.groups = checkPresent(columns.groups, 'groups');
     rows.items = checkPresent(columns.items, 'items');
@@ -156,6 +159,7 @@ export function keepRows(rows: Rows, kept: Uint32Array): Rows {
     items: take(rows.items),
     folds: take(rows.folds),
     slicings: rows.slicings.map(take),
+    search: rows.search?.map((vector) => pick(vector, asPicks(kept))),
     origins: take(rows.origins),
   };
 }

@@ -1,9 +1,12 @@
 // Folds where each row is its own unit. A row has no id, so its fold comes from its values and from how many equal
 // rows came before it. Any order of the same rows then fills the folds alike. That takes a count of each distinct row,
 // so later rows go by their place instead.
+
 import { type FloatArray, filled, type TypedArray } from '../arrays.js';
 import { foldsOfRows, foldsOfUnits } from '../columns/folds.js';
+import { flattenLists } from '../columns/parse/lists.js';
 import type { KeyColumn } from '../columns/types.js';
+import { slice, toKeyColumn, type Vector } from '../columns/vector.js';
 import type { Rows } from '../state/state.js';
 import { drawUniform, mix, toStream } from './draws.js';
 import { keepRows } from './read-rows.js';
@@ -73,6 +76,16 @@ function hashKeys(keys: KeyColumn): Float64Array {
   return filled(new Float64Array(low.length), (row) => low[row] + high[row] * 2 ** 16);
 }
 
+/** The same for a search column, where a list has the sum of its items' hashes. */
+function hashSearched(vector: Vector): Float64Array {
+  if (vector.store.kind !== 'lists') return hashKeys(toKeyColumn(vector));
+  const { offsets, items } = flattenLists(vector);
+  const hashes = hashSearched(items);
+  const sumItems = (_: number, row: number): number =>
+    hashes.subarray(offsets[row], offsets[row + 1]).reduce((sum, hash) => (sum + hash) % 2 ** 32, 0);
+  return new Float64Array(vector.length).map(sumItems);
+}
+
 /** Two hashes for each of the first `count` rows, of all that an interval can depend on. */
 function hashRows(rows: Rows, by: KeyColumn[], times: FloatArray | undefined, count: number, salt: number): Int32Array {
   const hashes = new Int32Array(2 * count).fill(mix(salt));
@@ -90,6 +103,7 @@ function hashRows(rows: Rows, by: KeyColumn[], times: FloatArray | undefined, co
     else if (column) stir(hashes, column, column.length / rows.count);
   }
   for (const column of by) stir(hashes, hashKeys(column), 1);
+  for (const vector of rows.search ?? []) stir(hashes, hashSearched(slice(vector, 0, count)), 1);
   const weights = new Float64Array(count).fill(1);
   for (let row = 0; rows.weights && row < count; row++) weights[row] = rows.weights[row] / (times?.[row] ?? 1);
   stir(hashes, weights, 1);

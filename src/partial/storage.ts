@@ -76,7 +76,7 @@ export class Storage {
     this.#room.collectPast?.(this.limit);
   };
 
-  readonly #spill: Spill = (values) => {
+  readonly spill: Spill = (values) => {
     const file = this.#writing ?? this.#room.openSpillFile?.(this.#folder);
     if (!file) {
       const remedy = `raise ${option('memoryLimit')} or, for bounds on AUC and AP, use ${option('mode', 'sketch')}`;
@@ -122,7 +122,7 @@ export class Storage {
     for (const [{ states }, recipe] of held) {
       for (const [index, spec] of recipe.states.entries()) {
         const { tidy } = kindOf(spec);
-        if (tidy) yield* tidy(states[index], spec, this.#files.size > 0 ? this.#spill : undefined, thoroughly);
+        if (tidy) yield* tidy(states[index], spec, this.#files.size > 0 ? this.spill : undefined, thoroughly);
       }
     }
   }
@@ -139,7 +139,7 @@ export class Storage {
         const { states } = settleTally(tally, recipe);
         for (const [index, spec] of recipe.states.entries()) {
           const { spill } = kindOf(spec);
-          if (spill) yield* spill(states[index], spec, this.#spill);
+          if (spill) yield* spill(states[index], spec, this.spill);
         }
       }
       footprint = this.#footprint(held, resultBytes);

@@ -55,6 +55,7 @@ export function compile(jobOptions: JobOptions, schema: Schema = {}): CompiledPl
     for (const [model, head] of own.heads.entries())
       atHead(head, () => checkModelColumns(target, model, columns, Object.keys(shared.join ?? {})));
     const shape = findShape(inputs, plain?.labelMatrix || settingsOfTarget(target).task === 'multilabel');
+    if (jobOptions.search) shape.search = jobOptions.search;
     return atHead(own.heads[0], () => planTarget(form, target, shape));
   });
   for (const [index, { heads }] of jobOptions.targets.entries()) {

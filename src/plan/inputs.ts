@@ -25,6 +25,7 @@ export interface TargetInputs extends RowRules {
   units?: number;
   items?: number;
   by: [name: string, index: number][];
+  search?: number[];
   /** The columns' names, for the tally. */
   origin: string;
   /** The columns whose keys earlier releases took as they were written. See partial/old-keys.ts. */
@@ -51,9 +52,9 @@ const AS_LABELS = `; if the models are columns of predicted labels, set ${option
 
 export class Requests {
   readonly list: ColumnRequest[] = [];
-  /** Those of the target that is being plan. */
+  /** Those of the target that is being bound. */
   readonly used = new Set<number>();
-  /** That of the target that is being plan. */
+  /** That of the target that is being bound. */
   timeZone: string | undefined;
   /** The names in `fill` that some target reads. */
   readonly filled = new Set<string>();
@@ -94,7 +95,7 @@ export function bindTarget(
   heads: AllOptions[],
   target: Target,
   requests: Requests,
-  { form, plain }: JobOptions,
+  { form, plain, search }: JobOptions,
 ): TargetInputs {
   const [{ weight, group, unit, item, trials, by, slices, where, fill }] = heads;
   const [{ settings }] = target.heads;
@@ -143,6 +144,9 @@ export function bindTarget(
       name,
       requests.add(name, 'slice', undefined, { cut: findCut(settings.cut, name) }),
     ]),
+    search: search?.map((name) =>
+      requests.add(name, 'slice', undefined, { cut: findCut(settings.cut, name), isSearched: true }),
+    ),
     ...atHead(own.heads[0], () => bindRowRules(heads[0], target, requests)),
     origin: JSON.stringify(origin),
     onceVerbatim: [...requests.used].filter((index) => plain || requests.list[index].role === 'group'),

@@ -30,6 +30,8 @@ export interface JobOptions {
   /** How the input is read and the job is run. */
   shared: AllOptions;
   targets: TargetOptions[];
+  /** The columns that `explain` searches. */
+  search?: string[];
   /** Set for plain columns. Their names are not the user's, so a partial does not record them. */
   plain?: { labelMatrix: boolean };
 }

@@ -68,6 +68,7 @@ const KEPT: Record<StateSpec['kind'], string> = {
   sketch: 'a sketch',
   keyedRows: "each row's group",
   keptRows: 'whole rows',
+  searchRows: 'the columns to search',
 };
 
 /** The first thing that the needs ask for and a recipe's states do not hold, in words. */

@@ -43,12 +43,15 @@ export interface TargetPlan extends Target {
   recipe: Recipe;
 }
 
-function findCrosses({ slices, cut }: Settings, { by }: Shape): Recipe['crosses'] {
+function findCrosses({ slices, cut }: Settings, { by, search }: Shape): Recipe['crosses'] {
   for (const [name, columns] of Object.entries({ slices: slices?.flat(), cut: cut && Object.keys(cut) })) {
-    const unknown = columns?.find((column) => !by.includes(column));
+    const unknown = columns?.find((column) => !(search ?? by).includes(column));
     if (unknown === undefined) continue;
-    const known = by.map(quote).join(', ') || 'none';
-    throw invalidOption(`${option(name)} names ${quote(unknown)}, which is not among the by columns (${known})`, name);
+    const known = (search ?? by).map(quote).join(', ') || 'none';
+    throw invalidOption(
+      `${option(name)} names ${quote(unknown)}, which is not among the ${search ? 'search' : 'by'} columns (${known})`,
+      name,
+    );
   }
   return slices ?? by.map((name) => [name]);
 }
@@ -146,8 +149,9 @@ export function planTarget(
   }));
   if (shape.items && shape.groups && shape.scores.every(Boolean)) needs.push(keyedRowsSpec(heads[0]));
   if (asksStability) needs.push(...heads.map((head) => orderSpec(head)));
-  let untestable: string | undefined;
-  if (target.baseline !== undefined) {
+  if (shape.search) needs.push({ kind: 'searchRows', names: shape.search });
+  let untestable = shape.search && 'explain has no use for it';
+  if (target.baseline !== undefined && !untestable) {
     untestable = shape.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form === 'plan');
     if (!untestable && stored && lackIn(stored, [pairedSpec(heads[0])]))
       untestable = 'the partials did not keep the rows';

@@ -1,8 +1,16 @@
 import { printable } from '../errors.js';
-import type { Findings, SliceComparison, SliceKey } from '../results.js';
+import type { Explanation, Findings, SliceComparison, SliceKey } from '../results.js';
 import { formatSlice } from './format.js';
 import { joinInPieces } from './pieces.js';
-import { isComparison, isPlan, type PlanEntry, planEntries, type Result, testedReport } from './result-kinds.js';
+import {
+  isComparison,
+  isExplanation,
+  isPlan,
+  type PlanEntry,
+  planEntries,
+  type Result,
+  testedReport,
+} from './result-kinds.js';
 
 const HEADER = 'target,model,slice,rows,metric,value,low,high,baseline,difference,difference_low,difference_high';
 
@@ -36,13 +44,17 @@ function headerLine(byColumns: string[]): string {
   return `${names.map(textField).join(',')}\n`;
 }
 
+function byFields(by: SliceKey, byColumns: string[]): string {
+  return byColumns.map((column) => `,${textField((Object.hasOwn(by, column) && by[column]) || '')}`).join('');
+}
+
 type Change = Pick<SliceComparison, 'differences' | 'intervals'>;
 
 /** The lines of all rows, and then those of each slice. */
 function* entryLines({ target, model, evaluation }: PlanEntry, byColumns: string[]): Generator<string> {
   const sliceLines = (by: SliceKey, own: Findings, baseline?: Findings, change?: Change) => {
     const start = `${[target, model, formatSlice(by, true)].map(textField).join(',')},${own.rows}`;
-    const end = byColumns.map((column) => `,${textField((Object.hasOwn(by, column) && by[column]) || '')}`).join('');
+    const end = byFields(by, byColumns);
     const lines = Object.keys(change?.differences ?? own.metrics).map((metric) => {
       const [interval, ofDifference] = [own.intervals?.[metric], change?.intervals?.[metric]];
       const compared = [baseline?.metrics[metric], change?.differences[metric], ofDifference?.low, ofDifference?.high];
@@ -59,7 +71,23 @@ function* entryLines({ target, model, evaluation }: PlanEntry, byColumns: string
   }
 }
 
+/** The line of all rows, and then that of each segment. */
+function* explanationLines(explanation: Explanation): Generator<string> {
+  const { metric, names, segments, value } = explanation;
+  const byColumns = [...new Set(segments.flatMap(({ by }) => Object.keys(by)))];
+  yield headerLine(byColumns);
+  for (const { by, rows, baseline, candidate = value, difference, low, high } of [
+    { ...explanation, by: {} },
+    ...segments,
+  ]) {
+    const texts = ['', names?.candidate ?? '', formatSlice(by, true)].map(textField);
+    const numbers = [candidate, undefined, undefined, baseline, difference, low, high].map(numberField);
+    yield `${[...texts, rows, textField(metric), ...numbers].join(',')}${byFields(by, byColumns)}\n`;
+  }
+}
+
 function* csvLines(result: Result): Generator<string> {
+  if (isExplanation(result)) return yield* explanationLines(result);
   const entries = isPlan(result)
     ? planEntries(result)
     : [{ evaluation: result, target: '', model: testedReport(result).model ?? '' }];

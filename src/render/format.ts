@@ -24,7 +24,7 @@ export function formatBriefly(value: number): string {
 }
 
 /** Stops at the second digit of the interval's half-width, since later digits are noise. */
-export function digitsToFit(interval: Interval | undefined, fallback: Digits): Digits {
+export function digitsToFit(interval: Pick<Interval, 'low' | 'high'> | undefined, fallback: Digits): Digits {
   const halfWidth = interval ? (interval.high - interval.low) / 2 : NaN;
   if (!(halfWidth >= 1e-8 && halfWidth < 1e9)) return fallback;
   const decimals = Math.max(0, 1 - Math.floor(Math.log10(halfWidth)));

@@ -2,7 +2,19 @@ import { quote, RanksumError } from '../errors.js';
 import { isPlan, type Result } from './result-kinds.js';
 
 /** In these fields, null and "Infinity" stand for themselves: they hold users' text, or a part that may be absent. */
-const NOT_NUMBERS = new Set(['by', 'class', 'column', 'columns', 'confusion', 'intervalMethod', 'model', 'notes']);
+const NOT_NUMBERS = new Set([
+  'by',
+  'class',
+  'column',
+  'columns',
+  'confusion',
+  'intervalMethod',
+  'model',
+  'names',
+  'notes',
+  'shares',
+  'where',
+]);
 /** Each kind of result has one of these fields. */
 const KINDS = ['metrics', 'differences', 'targets', 'segments'];
 

@@ -55,8 +55,9 @@ const folded = (summary: string, blocks: string[]) =>
 function opening({ verdict, summary }: Outline, title: string): string[] {
   const name = code(formatText(title));
   const subtitle = prose(summary);
-  if (verdict?.passed === undefined) return [`### ${name}`, ...(verdict ? [prose(verdict.headline)] : []), subtitle];
-  const reasons = verdict.reasons.map((reason) => `- ${prose(reason)}`).join('\n');
+  const reasons = verdict?.reasons.map((reason) => `- ${prose(reason)}`).join('\n') ?? '';
+  if (verdict?.passed === undefined)
+    return [`### ${name}`, prose(verdict?.headline ?? ''), reasons, subtitle].filter(Boolean);
   return [`### ${verdict.passed ? '✅' : '❌'} ${verdict.headline}`, reasons, `${name}: ${subtitle}`].filter(Boolean);
 }
 

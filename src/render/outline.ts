@@ -1,5 +1,7 @@
 // What a result says, apart from how it looks. A new kind of result needs an outline here, and its lines in csv.ts.
-import type { CheckResult, Comparison, Report } from '../results.js';
+
+import type { CheckResult, Comparison, Explanation, Report } from '../results.js';
+import { describeAnswer, explanationGrids, summarizeSearch } from './explanation.js';
 import { counted, formatText } from './format.js';
 import { confusionGrid } from './grids/confusion.js';
 import { gatesGrid } from './grids/gates.js';
@@ -15,6 +17,7 @@ import {
   type Evaluation,
   hasTwoSides,
   isComparison,
+  isExplanation,
   isPlan,
   type PlanEntry,
   type Result,
@@ -119,6 +122,18 @@ function outlinePlan(plan: CheckResult, options: GridOptions): Outline {
   };
 }
 
+function outlineExplanation(explanation: Explanation): Outline {
+  const { main, notes } = explanationGrids(explanation);
+  return {
+    ...EMPTY,
+    verdict: describeAnswer(explanation),
+    summary: summarizeSearch(explanation),
+    main: nonEmpty(...main),
+    notes: nonEmpty(...notes),
+  };
+}
+
 export function buildOutline(result: Result, options: GridOptions): Outline {
+  if (isExplanation(result)) return outlineExplanation(result);
   return isPlan(result) ? outlinePlan(result, options) : outlineEvaluation(result, options);
 }

@@ -1,10 +1,11 @@
-import type { CheckResult, Comparison, Report } from '../results.js';
+import type { CheckResult, Comparison, Explanation, Report } from '../results.js';
 
 /** One model's result: its report, or its comparison with a baseline. */
 export type Evaluation = Report | Comparison;
-export type Result = Evaluation | CheckResult;
+export type Result = Evaluation | CheckResult | Explanation;
 
 export const isPlan = (result: Result): result is CheckResult => 'targets' in result;
+export const isExplanation = (result: Result): result is Explanation => 'segments' in result;
 export const isComparison = (result: Result): result is Comparison => 'differences' in result;
 
 export const hasTwoSides = (result: Result): result is Comparison & { twoSides: true } => 'twoSides' in result;

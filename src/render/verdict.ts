@@ -4,7 +4,7 @@ import { formatBriefly, formatCount, formatText, nameFirst } from './format.js';
 import { leftOut } from './grids/grid.js';
 import { overallEstimates } from './grids/metrics.js';
 import { modelNames } from './models.js';
-import { type Evaluation, isComparison, isPlan, planEntries, type Result } from './result-kinds.js';
+import { type Evaluation, isComparison, isExplanation, isPlan, planEntries, type Result } from './result-kinds.js';
 
 const MAX_REASONS = 10;
 const METRICS_NAMED = 6;
@@ -43,6 +43,7 @@ function describeChange(evaluation: Evaluation): string[] {
 }
 
 export function describeVerdict(result: Result): Verdict | undefined {
+  if (isExplanation(result)) return undefined;
   const evaluations = isPlan(result) ? planEntries(result).map(({ evaluation }) => evaluation) : [result];
   const gates = evaluations.flatMap(({ gates = [] }) => gates);
   const change = isComparison(result) ? describeChange(result) : [];

@@ -1,5 +1,6 @@
 import type { FloatArray, TypedArray } from '../arrays.js';
 import type { KeyColumn } from '../columns/types.js';
+import type { Vector } from '../columns/vector.js';
 import type { Work } from '../work.js';
 
 /** A batch of validated rows, in the forms that its states asked for. Every row has a weight above 0. */
@@ -25,6 +26,8 @@ export interface Rows {
   /** No group or item is missing, but a value that is no key has not been looked for. */
   groups?: KeyColumn;
   items?: KeyColumn;
+  /** The columns that `explain` searches. */
+  search?: Vector[];
   /** Each row's fold, where there are intervals. */
   folds?: Uint16Array;
   /** For each cross without lists, each row's slice. No two crosses share one. A state must not keep these arrays. */

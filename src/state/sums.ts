@@ -166,10 +166,10 @@ function countWeights({ values }: Sums, { terms, folds }: SumsSpec, rows: Rows):
   }
 }
 
-function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
+export function openWindow(rows: Rows, spec: SumsSpec): RowWindow {
   const { model, width, logits, trainSampleRate, threshold, scoreThreshold } = spec;
   const { weights, repeats, positives, truth } = rows;
-  const window = new RowWindow({
+  return new RowWindow({
     width,
     logits,
     trainSampleRate,
@@ -184,6 +184,10 @@ function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
     truth,
     predicted: rows.predicted[model],
   });
+}
+
+function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
+  const window = openWindow(rows, spec);
   reserve(sums, rows.sliceCount, spec);
   const sectors = sectorsOf(rows, spec.folds).filter((list) => list !== undefined);
   if (sectors.length === 0) {
@@ -199,7 +203,7 @@ function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
     };
     addWindows(window, rows.count, spec, values, ranges, codes);
   });
-  if (!weights) countWeights(sums, spec, rows);
+  if (!rows.weights) countWeights(sums, spec, rows);
 }
 
 function sectorSum({ values }: Sums, { terms }: SumsSpec, sector: number, name: string): number {

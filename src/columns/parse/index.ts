@@ -1,4 +1,5 @@
 // From a column as it is stored to the numbers or keys that a job asked for. A bad cell is marked, and never thrown.
+
 import { concatenate } from '../concatenate.js';
 import { meet } from '../conditions/meet.js';
 import { parseLabelLists } from '../label-matrix.js';
@@ -11,6 +12,7 @@ import { parseRanges, parseSpans } from './cut.js';
 import { parseKeys } from './keys.js';
 import { parseLengths, parseMatrix, parseNumbers } from './numbers.js';
 import { parseRanks } from './ranks.js';
+import { parseSearched } from './searched.js';
 
 function withPlainTimes(vector: Vector): Vector {
   const { store } = vector;
@@ -26,6 +28,7 @@ export function parse(given: Vector, request: ColumnRequest): Vector {
   if (request.lengthOnly) return parseLengths(vector);
   if (condition) return meet(vector, condition, request);
   if (cut) return typeof cut === 'string' ? parseSpans(vector, cut, request) : parseRanges(vector, cut, request);
+  if (request.isSearched) return parseSearched(vector, request);
   if (classes) return parseLabelLists(vector, classes);
   if (listLength !== undefined) return parseMatrix(vector, listLength, request);
   if (request.isRank) return parseRanks(vector, request);

@@ -46,7 +46,7 @@ function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { mean
   const { classes, evalSampleRate, trainSampleRate, logits } = models[model];
   const [width, weighted] = [classes?.length ?? 1, shape.weights || evalSampleRate !== undefined];
   const has = (fields: object): boolean =>
-    Object.entries({ folds, ...fields }).every(([name, value]) => spec[name as keyof StateSpec] === value);
+    Object.entries({ folds, ...fields }).every(([name, value]) => Reflect.get(spec, name) === value);
   const regression = meaning === 'value';
   const hasGaps = spec.kind === 'sums' ? undefined : models[model].missingLabels && true;
   switch (spec.kind) {
@@ -62,6 +62,8 @@ function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { mean
         spec.logits === (regression || source === 'predicted' ? undefined : logits)
       );
     }
+    case 'searchRows':
+      return false;
     case 'moments':
       return regression && has({});
     case 'classCounts':

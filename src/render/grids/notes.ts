@@ -1,7 +1,7 @@
 import type { Note, Report, SliceKey } from '../../results.js';
 import { counted, formatSlice, formatText } from '../format.js';
 import { describeModels, listModels } from '../models.js';
-import { type Evaluation, isComparison, type Result } from '../result-kinds.js';
+import { type Evaluation, isComparison, isExplanation, type Result } from '../result-kinds.js';
 import type { Grid } from './grid.js';
 
 const LINE_LENGTH = 500;
@@ -67,5 +67,6 @@ export function notesGrid(evaluation: Evaluation): Grid {
 
 /** The notes as lines, for an output that has no place for them. */
 export function describeNotes(result: Result): string[] {
+  if (isExplanation(result)) return noteLines(result.notes).map((line) => formatText(line, LINE_LENGTH));
   return describeModels(result, (evaluation) => notesGrid(evaluation).rows.flat());
 }

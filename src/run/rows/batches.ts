@@ -90,6 +90,7 @@ export function columnsOf(chosen: ChosenRows, inputs: TargetInputs, all: Inputs,
     groups: at(inputs.groups),
     units: at(inputs.units),
     items: at(inputs.items),
+    search: inputs.search?.map((index) => columns[index]),
     by: Object.fromEntries(inputs.by.map(([name, index]) => [name, toKeyColumn(columns[index])])),
   };
 }

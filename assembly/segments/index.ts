@@ -1,0 +1,3 @@
+export { findBins } from './bins';
+export { addAxis, addRows, startCells } from './cube';
+export * from './scan';

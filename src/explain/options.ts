@@ -1,0 +1,70 @@
+// The job that `explain` starts from: one metric with intervals, which also keeps the rows and their search columns.
+
+import { option, quote } from '../errors.js';
+import { requestOf } from '../metrics/names.js';
+import { DEFAULT_METRICS } from '../metrics/registry.js';
+import { checkIsOptions, invalidOption } from '../options/rules.js';
+import { checkOptions, settingsOf, withEffect } from '../options/settings.js';
+import { comparesSides } from '../options/sides.js';
+import { OPTIONS } from '../options/table.js';
+import type { AllOptions, ComparedModels } from '../options/types.js';
+import { type JobOptions, resolveComparison, resolveReport } from '../plan/options.js';
+import { combineColumns } from './cubes.js';
+import { checkSearchable } from './losses.js';
+
+export interface SearchLimits {
+  search: string[];
+  depth: number;
+  top: number;
+}
+
+/** These shape a report, and are left aside so that the options of `compare` serve as they are. */
+const OF_REPORTS = ['by', 'slices', 'metrics', 'include', 'includeIfPossible', 'thresholds', 'intervals'];
+
+function checkSearch(options: AllOptions, search: string[], depth: number): void {
+  if (search.length === 0) throw invalidOption(`name the columns to search in ${option('search')}`, 'search');
+  const gate = (['require', 'requireEach'] as const).find((name) => options[name]?.length);
+  if (gate) throw invalidOption(`explain gives no verdict, so it takes no ${option(gate)}: use compare`, gate);
+  const id = (['unit', 'group', 'item'] as const).find((name) => search.includes(options[name] as string));
+  if (id) {
+    const reason = `${quote(options[id])} is the ${option(id)} column, whose ids are too many to compare`;
+    throw invalidOption(`${reason}: leave it out of ${option('search')}`, 'search');
+  }
+  combineColumns(search.length, depth);
+}
+
+export function resolveSearch(
+  given: AllOptions & Partial<ComparedModels>,
+  readsFiles: boolean,
+): [JobOptions, SearchLimits] {
+  checkIsOptions(given);
+  const own = withEffect(given, 'search');
+  checkOptions(own, ['search']);
+  const { metric, depth = OPTIONS.depth.default as number, top = OPTIONS.top.default as number } = own;
+  const search = [...new Set([own.search ?? []].flat())];
+  checkSearch(given, search, depth);
+
+  const cuts = Object.entries(given.cut ?? {}).filter(
+    ([name]) => search.includes(name) || ![given.by].flat(2).includes(name),
+  );
+  const kept = Object.entries(given).filter(([name]) => !(name in own) && !OF_REPORTS.includes(name));
+  const options = { ...Object.fromEntries(kept), cut: given.cut && Object.fromEntries(cuts), intervals: true };
+  const compares = comparesSides(given) || (given.baseline ?? given.candidate) !== undefined;
+  const jobOptions = (compares ? resolveComparison : resolveReport)(options, readsFiles);
+  const heads = jobOptions.targets.flatMap((target) => target.heads);
+
+  const { score, predicted, classes } = heads[0].options;
+  const settings = settingsOf({
+    ...heads[0].options,
+    classes: classes ?? (Array.isArray(score) && score.length > 1 ? score : undefined),
+  });
+  const hasOnlyLabels = score === undefined && predicted !== undefined;
+  const fallback = hasOnlyLabels && settings.task === 'binary' ? 'accuracy' : DEFAULT_METRICS[settings.task][0];
+  const label = metric ?? given.metrics?.find((name) => name !== 'default') ?? fallback;
+  checkSearchable(requestOf(label, settings));
+  for (const head of heads) head.options = { ...head.options, metrics: [label] };
+  return [
+    { ...jobOptions, search },
+    { search, depth, top },
+  ];
+}
