@@ -10,6 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [shutil.which("node"), str(ROOT / "dist/bundle/main.js")]
+# Of `ad_log`.
+DAYS = {"label": "clicked", "score": "preds.new[1]", "baseline_where": "day=1", "candidate_where": ["day=2"]}
 
 
 def run_json(*arguments, input=None):

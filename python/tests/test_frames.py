@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.dataset as ds
 import pyarrow.json
 import pytest
-from conftest import COMMAND, ROOT, assert_same, run_json
+from conftest import COMMAND, DAYS, ROOT, assert_same, run_json
 
 import ranksum
 
@@ -83,6 +83,24 @@ def test_paths_and_plans(ad_log, tmp_path, monkeypatch):
     results += [ranksum.check(None, plan), ranksum.check(pl.read_ndjson(ad_log), plan)]
     for result in results:
         assert_same(result["targets"]["click"]["live"]["metrics"], report["metrics"])
+
+
+def test_two_sets_of_rows(ad_log):
+    options = {**DAYS, "by": "device", "unit": "user", "metrics": ["rocAuc", "populationStability"]}
+    result = ranksum.compare(pl.read_ndjson(ad_log), **options)
+    assert_same(result, ranksum.compare(ad_log, **options))
+    slices = result.slices_table().to_pandas().set_index("device")
+    assert slices["rocAuc_difference"].idxmin() == "tablet"
+    assert slices["rows"].sum() == 6000
+
+
+def test_explain(ad_log):
+    options = {**DAYS, "search": ["device", "country", "age"], "unit": "user"}
+    result = ranksum.explain(duckdb.read_json(str(ad_log)), **options)
+    assert_same(result, ranksum.explain(ad_log, **options))
+    assert result.slices_table()["device"].to_pylist() == ["tablet"]
+    assert "device=tablet" in result.to_text()
+    assert "device=tablet" in result._repr_html_()
 
 
 def test_values_that_a_flag_would_misread():

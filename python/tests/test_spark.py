@@ -6,7 +6,7 @@ import random
 import sys
 
 import pytest
-from conftest import COMMAND, assert_same, run_json
+from conftest import COMMAND, DAYS, assert_same, run_json
 from pyspark import TaskContext
 from pyspark.ml.linalg import Vectors
 from pyspark.sql import SparkSession, functions
@@ -124,6 +124,18 @@ def test_a_comparison_with_intervals_and_gates(ad_frame, ad_log):
     assert_same(result, ranksum.compare(ad_log, **options))
     with pytest.raises(ranksum.GateError, match=r"candidate\.rocAuc>0\.99 failed"):
         result.raise_for_gates()
+
+
+def test_two_sets_of_rows(ad_frame, ad_log):
+    options = {**DAYS, "by": "device", "unit": "user", "metrics": ["rocAuc", "populationStability"], **HOW}
+    assert_same(ranksum.compare(ad_frame, **options), ranksum.compare(ad_log, **options))
+
+
+def test_explain_streams_the_rows_to_the_driver(ad_frame, ad_log):
+    options = {**DAYS, "search": ["device", "country", "age"], "unit": "user", **HOW}
+    result = ranksum.explain(ad_frame, **options)
+    assert [segment["by"] for segment in result["segments"]] == [{"device": "tablet"}]
+    assert_same(result, ranksum.explain(ad_log, **options))
 
 
 def test_a_plan(ad_frame, ad_log):
