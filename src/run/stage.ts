@@ -8,6 +8,14 @@ import type { Work } from '../work.js';
 import { resultBytes } from './result/size.js';
 import { type BatchRules, batchRules, updateTallies } from './rows/batches.js';
 
+/** An entry in a count of equal rows, and how much of those counts is free, so that a few targets fit any limit. */
+const [CENSUS_BYTES, FREE_CENSUS_BYTES] = [60, 2 ** 26];
+
+function censusBytes(held: readonly Held[]): number {
+  const entries = held.reduce((sum, [{ census }]) => sum + (census.counts?.size ?? 0), 0);
+  return Math.max(0, CENSUS_BYTES * entries - FREE_CENSUS_BYTES);
+}
+
 /** Tallies that are on their way into an evaluation. Until they are committed, it is as it was. */
 export class Stage {
   readonly plan: Plan;
@@ -45,7 +53,8 @@ export class Stage {
   *enforce(): Work {
     const held = this.held(this.#committed, this.tallies);
     limitCensuses(held.map(([{ census }]) => census));
-    yield* this.#storage.enforce(held, resultBytes(this.plan.targets, this.#committed, this.tallies));
+    const result = resultBytes(this.plan.targets, this.#committed, this.tallies);
+    yield* this.#storage.enforce(held, result + censusBytes(held));
     yield* this.#storage.tidy(held, false);
   }
 

@@ -1,11 +1,12 @@
 // What a memory limit decides. The peaks themselves are measured by the benchmark's `limits` suite.
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { compare, Evaluator, evaluate, rocAuc } from '../../dist/index.js';
+import { check, checkFiles, compare, Evaluator, evaluate, rocAuc } from '../../dist/index.js';
 import { threadCount } from '../../dist/node/pool/threads.js';
 import { Storage } from '../../dist/partial/storage.js';
 import { emptyTally } from '../../dist/partial/tally.js';
 import { jsonPieces } from '../../dist/render/json.js';
+import { workspace } from '../cli/command.js';
 import { filled, range } from '../naive/arithmetic.js';
 import { expectRefusal } from '../naive/assertions.js';
 import { modelScores } from '../naive/datasets.js';
@@ -128,5 +129,24 @@ describe('a paired test that does not fit leaves the comparison whole', () => {
     );
     expect({ rocAucTest, differences }).toEqual({ rocAucTest: null, differences: { rocAuc: -1 } });
     expect(notes).toMatchObject([{ code: 'NO_TEST', message: expect.stringMatching(/WebAssembly.*set intervals/) }]);
+  });
+});
+
+describe('a plan of many targets', () => {
+  const { path } = workspace({ 'rows.csv': 'label,score,shop\n1,0.9,1\n0,0.2,2\n' });
+  const many = (count, own) =>
+    Object.fromEntries(range(count).map((at) => [at, { models: { m: 'score' }, ...own(at) }]));
+  const table = { label: labels, score: scores, shop };
+
+  test('gives each the result that it has alone', async () => {
+    const { targets } = await check(table, { metrics: ['rocAuc'], targets: many(40, () => ({})) });
+    expect(Object.values(targets).map(({ m }) => m.metrics.rocAuc)).toEqual(Array(40).fill(rocAuc(labels, scores)));
+  });
+
+  test('is refused where its conditions outgrow the limit, which the message says how to raise', async () => {
+    const plan = { metrics: ['logLoss'], targets: many(201, (at) => ({ where: [`shop<${at + 2}`] })) };
+    const run = (limit) => checkFiles(path('rows.csv'), { ...plan, memoryLimit: limit * MB });
+    expect((await expectRefusal(() => run(400), 'LIMIT_EXCEEDED')).message).toMatch(/201 different .* 402 MB/);
+    expect((await run(402)).targets[200].m.rows).toBe(2);
   });
 });

@@ -1,5 +1,6 @@
 // Scans files into an evaluation.
 
+import { option, RanksumError } from '../../errors.js';
 import { foldsByRow, ORDERLESS_ROWS } from '../../partial/row-folds.js';
 import { joinLabels, type Tally } from '../../partial/tally.js';
 import type { CompiledPlan } from '../../plan/compile.js';
@@ -13,6 +14,17 @@ import { firstRowOfSplit, type TallyJob } from './tallies.js';
 /** How many times its size a file's rows may take in memory. Plain text spends several bytes on each value already. */
 function mostGrowth(file: string): number {
   return /\.(csv|tsv|jsonl?|ndjson)$/i.test(file) ? 4 : 16;
+}
+
+/** A reader holds a column for each condition, however few rows meet it. A job may always have this many. */
+const [CONDITION_BYTES, FEW_CONDITIONS] = [2 ** 20, 200];
+
+function checkConditions({ inputs }: CompiledPlan, limit: number): void {
+  const count = inputs.requests.filter(({ role }) => role === 'condition').length;
+  if (count <= Math.max(FEW_CONDITIONS, limit / 2 / CONDITION_BYTES)) return;
+  const remedy = `for a result for each value of a column use ${option('by')}, or raise ${option('memoryLimit')} to ${2 * count} MB`;
+  const reason = `${count} different conditions are too many for the memory limit: ${remedy}`;
+  throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
 }
 
 function evaluationSink(
@@ -66,6 +78,7 @@ export function scanInto(
   files: OpenFiles,
   steps?: readonly FileStep[],
 ): Promise<void> {
+  checkConditions(plan, evaluation.storage.limit);
   const sink = evaluationSink(plan, evaluation, supervisor, files.totalBytes);
   const onSplit = (share: number | undefined): Promise<void> => {
     supervisor.read(evaluation.rowsRead, share);

@@ -111,12 +111,17 @@ export function placed(error: unknown, batch: Batch, inputs: TargetInputs, { req
 
 /** A row of counts may become a row in every fold, so only this many rows and folds are filled at once. */
 const MOST_SHARES = 2 ** 21;
+/** A target's first rows allocate for all that may follow. So more targets than this divide the limit, and pause to check it. */
+const FEW_TARGETS = 16;
 
 function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: readonly number[]): Work {
-  const { inputs, recipes, memoryLimit, shared, lifetime } = rules;
+  const { inputs, recipes, shared, lifetime } = rules;
+  const memoryLimit = rules.memoryLimit * Math.min(1, FEW_TARGETS / recipes.length);
+  const targetsBetweenChecks = Math.max(FEW_TARGETS, Math.ceil(recipes.length / FEW_TARGETS));
   const context = { borrow: lifetime !== 'call', shared };
   const checksLate = lifetime === 'job';
   for (const [index, own] of inputs.targets.entries()) {
+    if (index > 0 && index % targetsBetweenChecks === 0) yield 0;
     const [tally, recipe] = [tallies[index], recipes[index]];
     const chosen = new RowChooser(batch, own, recipe, inputs.requests).choose();
     if (!tally.origins.includes(own.origin)) tally.origins.push(own.origin);
