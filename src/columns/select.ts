@@ -4,7 +4,7 @@ import { emptyEntries } from '../kernel/sums/codes.js';
 import { byteRangeOf, rangeOf } from '../kernel/sums/scan.js';
 import { isMissing } from './keys.js';
 import { type Column, isCodedColumn, isTextColumn, type KeyColumn, type TargetColumns } from './types.js';
-import { asPicks, pick as pickRows, slice } from './vector.js';
+import { slice } from './vector.js';
 
 /** The chosen rows of a column that has `width` values in a row, in an array of its own kind. */
 export function gather<Values extends Column>(column: Values, rows: Uint32Array, width = 1): Values {
@@ -83,11 +83,6 @@ function mapColumns(columns: TargetColumns, count: number, change: Change): Targ
         Object.entries(columns.byLists).map(([name, lists]) => [name, { ...lists, codes: map(lists.codes) }]),
       ),
   };
-}
-
-export function chooseRows(columns: TargetColumns, chosen: Uint32Array): TargetColumns {
-  const search = columns.search?.map((vector) => pickRows(vector, asPicks(chosen)));
-  return { ...mapColumns(columns, chosen.length, (column, width) => takeRows(column, chosen, width)), search };
 }
 
 export function rowRange(columns: TargetColumns, from: number, to: number): TargetColumns {

@@ -131,12 +131,19 @@ export class Storage {
   *enforce(held: readonly Held[], resultBytes = 0): Work {
     let footprint = this.#footprint(held, resultBytes);
     this.collect();
-    const left = this.limit - footprint.fixed - footprint.heap;
-    // The result is built beside the rows, but only once they have been sorted.
-    const room = Math.min((left + resultBytes) / costOfRows(held), left * FIXED_SHARE);
-    if (!this.#overflows(footprint) && footprint.movable > Math.max(LEAST_BYTES, room)) {
-      for (const [tally, recipe] of held) {
-        const { states } = settleTally(tally, recipe);
+    const mustSpill = (): boolean => {
+      const left = this.limit - footprint.fixed - footprint.heap;
+      // The result is built beside the rows, but only once they have been sorted.
+      const room = Math.min((left + resultBytes) / costOfRows(held), left * FIXED_SHARE);
+      return !this.#overflows(footprint) && footprint.movable > Math.max(LEAST_BYTES, room);
+    };
+    // Giving back the room in which rows wait may be enough.
+    if (mustSpill()) {
+      for (const [tally, recipe] of held) settleTally(tally, recipe);
+      footprint = this.#footprint(held, resultBytes);
+    }
+    if (mustSpill()) {
+      for (const [{ states }, recipe] of held) {
         for (const [index, spec] of recipe.states.entries()) {
           const { spill } = kindOf(spec);
           if (spill) yield* spill(states[index], spec, this.spill);

@@ -3,9 +3,10 @@
 import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow, type Values } from '../kernel/sums/row-window.js';
+import { wordRangeOf } from '../kernel/sums/scan.js';
 import { type Range, SCORES, TARGETS, WINDOW_ROWS } from '../kernel/sums/windows.js';
 import { expectThat, isMassOf, pieceRanges } from './checks.js';
-import { groupingOf, sectorsOf } from './sectors.js';
+import { addRowCounts, groupingOf, sectorsOf } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
 import { TERMS, type Term, termOf } from './terms.js';
 
@@ -49,8 +50,10 @@ function sliceValues({ terms, folds }: SumsSpec): number {
 }
 
 function allocate(slices: number, spec: SumsSpec): Sums {
-  const ranges = new Float64Array(RANGE_VALUES * slices).fill(Infinity);
-  for (let at = 1; at < ranges.length; at += 2) ranges[at] = -Infinity;
+  const ranges = new Float64Array(RANGE_VALUES * slices);
+  // Each starts empty. The first is copied to ever more of the others.
+  if (slices > 0) ranges.set([Infinity, -Infinity]);
+  for (let filled = 2; filled < ranges.length; filled *= 2) ranges.copyWithin(filled, 0, filled);
   return { slices, values: new Float64Array(slices * sliceValues(spec)), ranges };
 }
 
@@ -156,13 +159,9 @@ function addWindows(
 function countWeights({ values }: Sums, { terms, folds }: SumsSpec, rows: Rows): void {
   const offset = 2 * terms.indexOf('weight');
   for (const sectors of sectorsOf(rows, folds)) {
-    if (!sectors) {
-      addTo(values, offset, rows.count);
-      continue;
-    }
-    const { codes, starts } = groupingOf(sectors, rows.sliceCount * folds);
-    for (let entry = 0; entry < codes.length; entry++)
-      addTo(values, 2 * terms.length * codes[entry] + offset, starts[entry + 1] - starts[entry]);
+    // Counts are whole numbers, so they add up exactly.
+    if (sectors) addRowCounts(values.subarray(offset), 2 * terms.length, groupingOf(sectors, rows.sliceCount * folds));
+    else values[offset] += rows.count;
   }
 }
 
@@ -261,9 +260,7 @@ export const sums: StateKind<SumsSpec, Sums> = {
   update,
 
   merge(into, from, slices, spec, order) {
-    let highest = 0;
-    for (let slice = 0; slice < slices.length; slice++) highest = Math.max(highest, slices[slice]);
-    reserve(into, highest + 1, spec);
+    reserve(into, wordRangeOf(slices).highest + 1, spec);
     mergeSums(into.values, from, slices, spec, order);
     mergeRanges(into.ranges, from, slices);
   },

@@ -82,3 +82,11 @@ test('rows that wait are merged and stored, and keep the width of their scores',
   evaluator.update({ labels: [1], scores: narrow }).dispose();
   expect(() => evaluator.update({ labels: [1], scores: narrow })).toThrow(/disposed/);
 });
+
+test('a weight that is no count is thrown by its own update', () => {
+  const evaluator = new Evaluator({ intervals: true, weightKind: 'counts' });
+  const batch = (weight) => ({ labels: [1, 0], scores: [0.9, 0.2], weights: [2, weight] });
+  evaluator.update(batch(3)).update(batch(3));
+  expect(() => evaluator.update(batch(2.5))).toThrow(/whole numbers/);
+  expect(evaluator.compute().rows).toBe(4);
+});

@@ -48,7 +48,8 @@ function areKnown(values: Values, known: ReadonlySet<unknown>): boolean {
 function findRange(name: string, isBy: boolean, { targets: [{ recipe, heads }] }: Plan): [number, number] | undefined {
   const finite: [number, number] = [-Number.MAX_VALUE, Number.MAX_VALUE];
   if (isBy) return typeof findCut(heads[0].settings.cut, name) === 'object' ? finite : undefined;
-  if (name === 'weights') return [0, MOST_WEIGHT];
+  // Counts must be whole, which no range can vouch for.
+  if (name === 'weights') return recipe.weightsCount ? undefined : [0, MOST_WEIGHT];
   if (name === 'scores' || (name === 'labels' && recipe.labels.meaning === 'value')) return finite;
   return name === 'labels' && recipe.labels.meaning === 'soft' ? [0, 1] : undefined;
 }
@@ -111,7 +112,7 @@ function countKeys(object: unknown): number {
 }
 
 export class ShortUpdates {
-  /** The first is the labels. */
+  /** Those under `by` come last. */
   #columns: WaitingColumn[] = [];
   #absent: string[] = [];
   #keyCounts = [0, 0];
@@ -123,7 +124,7 @@ export class ShortUpdates {
   add(table: Named): boolean {
     const columns = this.#columns;
     if (this.#capacity === 0 || typeof table !== 'object' || table === null) return false;
-    const rows = ((table.labels as Values | undefined)?.length as number) / columns[0].width;
+    const rows = ((columns[0].find(table) as Values | undefined)?.length as number) / columns[0].width;
     if (
       !(
         Number.isInteger(rows) &&
