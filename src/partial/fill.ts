@@ -193,7 +193,10 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
   let rows = weighed;
   if (foldsByRow(recipe)) {
     if (columns.weights) countWeights(tally.facts, toFloats(columns.weights, WEIGHTS), recipe);
-    const by = (): KeyColumn[] => listByColumns(columns).map((column) => (kept ? takeRows(column, kept) : column));
+    const by = (count: number): KeyColumn[] => {
+      const first = kept?.subarray(0, count) ?? rowsWhere(count, () => true);
+      return listByColumns(columns).map((column) => takeRows(column, first));
+    };
     rows = foldByRow(weighed, by, firstRow, tally.census, recipe);
   }
   const checkAll = (): unknown => checksNow || checkValues(columns, isRegression);
