@@ -157,7 +157,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   intervals: row('state', ON_OFF),
   folds: row('state', count(2, 4096), { default: 64 }),
   seed: row('state', numeric('number', whole(0, 2 ** 32 - 1)), { default: 0 }),
-  weightKind: row('state', choice('kind', 'counts', 'importance')),
+  weightKind: row('question', choice('kind', 'counts', 'importance')),
 
   metrics: row('question', { rule: listOf('a list of metric names', TEXT), syntax: 'names', value: 'names' }),
   include: row('question', { rule: SECTIONS, syntax: 'names', value: 'parts' }),

@@ -124,7 +124,15 @@ export function keptByBoth(
 const DIFFERENT_QUESTIONS = 'differentQuestions';
 
 /** Partials may differ in these. A result shows which metrics and tables it has, and gates add up. */
-const MAY_DIFFER = ['metrics', 'include', 'includeIfPossible', 'maxPoints', 'thresholds', ...GATE_OPTIONS];
+const MAY_DIFFER = [
+  'weightKind',
+  'metrics',
+  'include',
+  'includeIfPossible',
+  'maxPoints',
+  'thresholds',
+  ...GATE_OPTIONS,
+];
 
 /** Records the options, such as `k`, in which two targets differ although their states merge. */
 export function addDifferentQuestions(facts: Facts, ours: Target, theirs: Target): void {

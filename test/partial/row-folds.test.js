@@ -145,7 +145,8 @@ describe('weightKind', () => {
     const error = await expectRefusal(() => evaluate(rows, weighted), 'INVALID_OPTION');
     expect([error.option, error.message]).toEqual(['weightKind', expect.stringMatching(/counts.*importance/)]);
     const evaluator = evaluatorOf(weighted, rows);
-    expect(Evaluator.deserialize(evaluator.serialize(), { weightKind: 'importance' }).compute().rows).toBe(600);
+    expect(evaluator.compute({ weightKind: 'importance' }).intervals).toHaveProperty('rocAuc');
+    expect(() => evaluator.compute({ weightKind: 'counts' })).toThrow(/made without/);
     expect(evaluatorOf(weighted, rows, [{ ...rows[0], weight: 0.5 }]).compute().intervals).toHaveProperty('rocAuc');
   });
 
@@ -167,7 +168,7 @@ describe('weightKind', () => {
 
   test('partials that read their weights differently give no interval together', () => {
     const one = (weightKind) => evaluatorOf({ ...weighted, weightKind }, rows);
-    expect(() => one('counts').merge(one('importance')).compute()).toThrow(/made without/);
-    expect(() => one('importance').merge(one('counts')).compute()).toThrow(/made with /);
+    expect(() => one('counts').merge(one('importance')).compute({ weightKind: 'counts' })).toThrow(/made without/);
+    expect(() => one('importance').merge(one('counts')).compute({ weightKind: 'importance' })).toThrow(/made with /);
   });
 });
