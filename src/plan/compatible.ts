@@ -123,7 +123,10 @@ export function keptByBoth(
 /** The fact that counts, by option, the merges of partials that differed in it. */
 const DIFFERENT_QUESTIONS = 'differentQuestions';
 
-/** Partials may differ in these. A result shows which metrics and tables it has, and gates add up. */
+/**
+ * Partials may differ in these. A result shows which metrics and tables it has, and gates add up. How the weights
+ * were read is checked in partial/weight-kind.ts.
+ */
 const MAY_DIFFER = [
   'weightKind',
   'metrics',
