@@ -1,6 +1,6 @@
 // Jobs on rows in memory, for any platform.
 
-import type { GivenColumns } from '../columns/types.js';
+import type { Columns } from '../columns/types.js';
 import { RanksumError } from '../errors.js';
 import { explainRows } from '../explain/explain.js';
 import { resolveSearch } from '../explain/options.js';
@@ -30,7 +30,7 @@ import type { Part } from './tables/reader.js';
 import { isWhole, readNow, Source, type Table } from './tables/source.js';
 import type { WithMetrics } from './types.js';
 
-type Batches = Iterable<GivenColumns> | AsyncIterable<GivenColumns>;
+type Batches = Iterable<Columns> | AsyncIterable<Columns>;
 
 /** The share of the time that taking the rows in takes, for the progress bar. */
 const READ_SHARE = 0.3;
@@ -106,7 +106,7 @@ export interface Evaluate {
    * @example await evaluate({ labels: [1, 0], scores: [0.9, 0.6] }, { metrics: ['rocAuc', 'logLoss'] });
    */
   <Name extends string>(
-    input: GivenColumns | Batches,
+    input: Columns | Batches,
     options?: WithMetrics<EvaluateOptions & ColumnOptions & Pick<TableOptions, 'where' | 'fill'>, Name>,
   ): Promise<Report>;
   /**

@@ -1,6 +1,6 @@
 // What the core and Node's entry both export.
 export type { ArrowVector } from '../columns/arrow-types.js';
-export type { Column, Columns, GivenColumns, Key, Matrix, NumberColumn } from '../columns/types.js';
+export type { Column, Columns, Key, Matrix, NumberColumn } from '../columns/types.js';
 export { type ErrorCode, RanksumError } from '../errors.js';
 export type {
   CompareOptions,
@@ -23,6 +23,7 @@ export type {
   CalibrationRow,
   CheckResult,
   ClassReportRow,
+  Comparison,
   ConfusionMatrix,
   Curves,
   ExplainedSegment,
@@ -40,7 +41,8 @@ export type {
   SliceReport,
   Task,
   ThresholdRow,
+  UnjudgedSlice,
 } from '../results.js';
 export * from './functions/index.js';
 export type { Table } from './tables/source.js';
-export type { Comparison, MetricName } from './types.js';
+export type { MetricName } from './types.js';

@@ -1,5 +1,4 @@
 import type { BareMetricName } from '../metrics/registry.js';
-import type { Comparison as FullComparison, SliceComparison } from '../results.js';
 
 /** A metric's name in a report. A parameter follows an @, as in `ndcg@10`, and one class stands in brackets. */
 export type MetricName = BareMetricName | 'default' | `${BareMetricName}@${string}` | `${BareMetricName}[${string}]`;
@@ -13,8 +12,3 @@ export type WithMetrics<Options, Name extends string> = Omit<Options, 'metrics'>
   /** Names such as `rocAuc` and `ndcg@10`; `default` stands for the task's defaults. */
   metrics?: readonly (MetricName | Checked<Name>)[];
 };
-
-/** Two models on the same rows. One that ranksum returns always has `slices`. */
-export interface Comparison extends Omit<FullComparison, 'slices'> {
-  slices?: SliceComparison[];
-}

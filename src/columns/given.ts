@@ -9,7 +9,7 @@ import { labelOfText } from './key-text.js';
 import { flagOf, parseLabelLists } from './label-matrix.js';
 import { ADVICE_ON_LISTS } from './labels.js';
 import { Time, timeText } from './time/time.js';
-import type { Column, GivenColumns, GivenKeys, Key, NumberColumn, TargetColumns } from './types.js';
+import type { Column, Columns, GivenKeys, Key, NumberColumn, TargetColumns } from './types.js';
 import { valuesOf } from './values.js';
 import { floatPrecision, isPlainNumbers, objectsOf, type Vector, vectorOf } from './vector.js';
 
@@ -124,7 +124,7 @@ function checkNamed(value: unknown, expected: string): void {
   throw new RanksumError('INVALID_OPTION', `expected ${expected}, found ${quote(value)}`);
 }
 
-function checkNames(columns: GivenColumns): void {
+function checkNames(columns: Columns): void {
   checkNamed(columns, 'columns such as { labels, scores }');
   if (columns.by) checkNamed(columns.by, 'by to be a plain object of columns, such as { country }');
   const unknown = Object.keys(columns).find((name) => !NAMES.includes(name));
@@ -149,7 +149,7 @@ export interface CheckedColumns extends Partial<Record<'groups' | 'units' | 'ite
  * With `mayBeMatrix`, the labels may be as many. With the classes of a multilabel task they are, and the predicted ones too.
  */
 export function checkColumns(
-  given: GivenColumns,
+  given: Columns,
   width: number,
   mayBeMatrix: boolean,
   multilabel?: readonly string[],
@@ -235,7 +235,7 @@ export function targetColumnsOf(...given: Parameters<typeof checkColumns>): Targ
 
 /** The same for a job's settings. */
 export function targetColumnsFor(
-  given: GivenColumns,
+  given: Columns,
   { task, classes }: { task: string; classes?: readonly string[] },
   mayBeMatrix: boolean,
 ): TargetColumns {

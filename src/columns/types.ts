@@ -18,22 +18,8 @@ export type Matrix = readonly (NumberColumn | null | undefined)[];
 /** Labels: one for each row, a matrix or, in a multilabel task, each row's list of classes. */
 export type GivenLabels = GivenKeys | readonly (Column | string | null | undefined)[];
 
+/** Plain columns, as `evaluate` and an `Evaluator` take them. Each may be an Arrow vector, and a matrix a list of its rows. */
 export interface Columns {
-  labels: Column;
-  /** One score per row or, with the `classes` option, a row-major matrix. */
-  scores?: NumberColumn;
-  predicted?: Column;
-  weights?: NumberColumn;
-  groups?: Column;
-  /** The values that are independent of each other, such as users. They imply `intervals`. */
-  units?: Column;
-  /** The items in a group's list. An item twice in a group is an error. */
-  items?: Column;
-  by?: Record<string, Column>;
-}
-
-/** `Columns` as `evaluate` and an `Evaluator` take them: each may be an Arrow vector, and a matrix a list of its rows. */
-export interface GivenColumns {
   labels: GivenLabels;
   /** One score per row or, with the `classes` option, a matrix. */
   scores?: GivenNumbers | Matrix;

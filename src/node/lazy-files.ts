@@ -10,7 +10,6 @@ import type {
   Plan,
   ReadingOptions,
   TwoSides,
-  WithLabelColumns,
 } from '../options/types.js';
 import type { JobOptions } from '../plan/options.js';
 import { resolveComparison, resolvePlan, resolveReport } from '../plan/options.js';
@@ -30,7 +29,7 @@ async function run(paths: Paths, jobOptions: JobOptions): Promise<Result> {
 /** The report of files, folders or `-` for standard input, decoded on the worker pool. */
 export async function evaluateFiles<Name extends string>(
   paths: Paths,
-  options: WithMetrics<WithLabelColumns<FileOptions>, Name> = {},
+  options: WithMetrics<FileOptions, Name> = {},
 ): Promise<Report> {
   return (await run(paths, resolveReport(options, true))) as Report;
 }
@@ -38,10 +37,7 @@ export async function evaluateFiles<Name extends string>(
 /** Two models' reports on the same rows, their differences, and any intervals and gates. Two runs take no paths. */
 export async function compareFiles<Name extends string>(
   paths: Paths,
-  options:
-    | WithMetrics<WithLabelColumns<CompareOptions>, Name>
-    | WithMetrics<TwoRuns, Name>
-    | WithMetrics<FileOptions & TwoSides, Name>,
+  options: WithMetrics<CompareOptions, Name> | WithMetrics<TwoRuns, Name> | WithMetrics<FileOptions & TwoSides, Name>,
 ): Promise<Comparison> {
   return (await run(paths, resolveComparison(withRunColumns(options), true))) as Comparison;
 }

@@ -211,15 +211,7 @@ export interface ReadingOptions {
 
 export interface TableOptions extends EvaluateOptions, NamingOptions {}
 
-export interface FileOptions extends TableOptions, ReadingOptions {
-  /** The column of true labels, by default "label". */
-  label?: string;
-  predicted?: string;
-}
-
-/** The same options, where a multilabel task's labels may have a column per class. */
-export type WithLabelColumns<Options> = Omit<Options, 'label' | 'predicted'> &
-  Pick<NamingOptions, 'label' | (keyof Options & 'predicted')>;
+export interface FileOptions extends TableOptions, ReadingOptions {}
 
 /** What may differ between the models of one target. */
 export interface ModelOptions

@@ -5,7 +5,7 @@ import { holdsFractions, isNested, targetColumnsFor } from '../../columns/given.
 import { withLabelKeys } from '../../columns/key-text.js';
 import { outsideDomain, toFloats, WEIGHTS } from '../../columns/numbers.js';
 import { shapeOf } from '../../columns/shape.js';
-import type { GivenColumns, KeyColumn, TargetColumns } from '../../columns/types.js';
+import type { Columns, KeyColumn, TargetColumns } from '../../columns/types.js';
 import { fromFailure, option, RanksumError } from '../../errors.js';
 import { checkIgnoredOptions } from '../../metrics/ignored-options.js';
 import type { Definition, Metric, Outcome, Request } from '../../metrics/metric.js';
@@ -112,7 +112,7 @@ export function defineCall<Family extends Definition, Result>(
     const given = arePredicted
       ? { labels, predicted: second ?? null, weights, groups }
       : { labels, scores: second ?? null, weights, groups };
-    const columns = targetColumnsFor(given as GivenColumns, request.options, mayBeLabelMatrix(request.options));
+    const columns = targetColumnsFor(given as Columns, request.options, mayBeLabelMatrix(request.options));
     if (columns.count === 0) throw new RanksumError('EMPTY_INPUT', 'there are no rows');
     const isMatrix = columns.labels.length > columns.count;
     const kind = Number(arePredicted) + 2 * Number(isMatrix) + (weights ? 4 : 0) + (groups ? 8 : 0);

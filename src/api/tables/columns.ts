@@ -7,7 +7,7 @@ import { flagOf } from '../../columns/label-matrix.js';
 import { outsideDomain, SCORES } from '../../columns/numbers.js';
 import { listed } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
-import type { Column, GivenColumns, NumberColumn } from '../../columns/types.js';
+import type { Column, Columns, NumberColumn } from '../../columns/types.js';
 import { floatStore, matrixStore, type Numbers, type Vector, vectorOf } from '../../columns/vector.js';
 import { quote, RanksumError } from '../../errors.js';
 import { mayBeLabelMatrix } from '../../metrics/request.js';
@@ -15,7 +15,7 @@ import type { Settings } from '../../options/settings.js';
 import type { NamingOptions } from '../../options/types.js';
 import type { Field, Item, Located } from './field.js';
 
-export interface Columns {
+export interface ColumnSource {
   length: number;
   /** Set where plain labels are true and false, which a report then calls them too. */
   hasBooleans?: boolean;
@@ -41,7 +41,7 @@ function locate(field: Field, item: Item, row: number): Located {
   throw new RanksumError('INVALID_OPTION', reason, { column: field.name, row });
 }
 
-export function namedColumns(table: object, fields: readonly Field[], firstRow: number): Columns {
+export function namedColumns(table: object, fields: readonly Field[], firstRow: number): ColumnSource {
   const item = isArrowTable(table) ? arrowColumns(table, fields) : (table as Item);
   const located = new Map(fields.map((field) => [field, locate(field, item, firstRow)]));
   const { length } = (located.get(fields[0]) as Located).column;
@@ -57,11 +57,11 @@ export function namedColumns(table: object, fields: readonly Field[], firstRow: 
 }
 
 /** Whether an object has the plain columns' names, and not those that a table has by default. */
-export function isPlain(item: object): item is GivenColumns {
+export function isPlain(item: object): item is Columns {
   return ('labels' in item || 'scores' in item) && !('label' in item);
 }
 
-export interface PlainColumns extends Columns {
+export interface PlainColumns extends ColumnSource {
   /** The options that would name these columns in a table. */
   names: NamingOptions;
   /** Whether the labels have a value for each class. */
@@ -91,7 +91,7 @@ function checkExact(scores: NumberColumn | undefined, rows: number): void {
   }
 }
 
-export function plainColumns(given: GivenColumns, settings: Settings): PlainColumns {
+export function plainColumns(given: Columns, settings: Settings): PlainColumns {
   const { task, classes } = settings;
   const checked = checkColumns(
     given,

@@ -3,7 +3,7 @@ import { isArrowTable } from '../../columns/arrow-types.js';
 import type { Batch } from '../../columns/batch.js';
 import { parseRuns } from '../../columns/parse/index.js';
 import type { ColumnRequest } from '../../columns/request.js';
-import type { GivenColumns } from '../../columns/types.js';
+import type { Columns } from '../../columns/types.js';
 import { valuesOf } from '../../columns/values.js';
 import { floatPrecision, objectsOf, type Vector, vectorOf } from '../../columns/vector.js';
 import { quote, RanksumError, relocate } from '../../errors.js';
@@ -14,7 +14,7 @@ import { explainByOptions, type JobOptions } from '../../plan/options.js';
 import { columnsToPeek, lengthRequests, noteLengths } from '../../plan/schema.js';
 import type { Lifetime } from '../../run/rows/batches.js';
 import { batchRows } from '../../run/rows/steps.js';
-import { type Columns, isOfBy, isPlain, namedColumns, plainColumns } from './columns.js';
+import { type ColumnSource, isOfBy, isPlain, namedColumns, plainColumns } from './columns.js';
 import { Field, type Item } from './field.js';
 import { formOf, unclearForm } from './forms.js';
 
@@ -23,7 +23,7 @@ export interface Part extends Batch {
   plan: CompiledPlan;
   /** Absent where the arrays are not the caller's. */
   lifetime?: Lifetime;
-  /** See `Columns.hasBooleans`. */
+  /** See `ColumnSource.hasBooleans`. */
   hasBooleans?: boolean;
 }
 
@@ -188,7 +188,7 @@ export class TableReader {
     yield* route.parts({ firstRow: this.rows - rows, rows, columns });
   }
 
-  #openPlain(given: GivenColumns, { options, settings }: PlainJob): [Route | undefined, Columns] {
+  #openPlain(given: Columns, { options, settings }: PlainJob): [Route | undefined, ColumnSource] {
     try {
       const columns = plainColumns(given, settings);
       const { names, labelMatrix, length } = columns;

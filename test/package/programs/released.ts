@@ -118,7 +118,14 @@ export const stub: Report = {
   notes: [],
   slices: [],
 };
-export const stubbed: Comparison = { baseline: stub, candidate: stub, differences: {}, rocAucTest: null, notes: [] };
+export const stubbed: Comparison = {
+  baseline: stub,
+  candidate: stub,
+  differences: {},
+  rocAucTest: null,
+  slices: [],
+  notes: [],
+};
 export const refusal = new RanksumError('INVALID_SCORE', 'not a number', { row: 1 });
 
 export interface OwnOptions extends EvaluateOptions {
