@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 /** These look at what a process keeps between calls: its pools, its warnings, its memory and what it has asked the system. */
 const NEED_OWN_PROCESS = [
-  'test/engine/{memory,suspicions}.test.js',
+  'test/run/memory.test.js',
   'test/node/machine.test.js',
   'test/node/pool/*.test.js',
   'test/partial/{damage,spill}.test.js',

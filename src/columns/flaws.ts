@@ -1,5 +1,5 @@
 // Which rows count is not known while a column is parsed, since a filter may leave a row out. So a bad cell is only
-// marked, and src/engine/rows decides whether it is filled, dropped or an error.
+// marked, and src/run/rows decides whether it is filled, dropped or an error.
 import type { ErrorCode } from '../errors.js';
 import { pick } from '../kernel/keys/arrays.js';
 

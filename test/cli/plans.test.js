@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { check } from '../../dist/index.js';
-import { clicks, PLAN } from '../engine/clicks.js';
 import { csvOf } from '../naive/tables.js';
+import { clicks, PLAN } from '../run/clicks.js';
 import { nearly, workspace } from './command.js';
 
 const { path, run, refuses } = workspace({ 'all.csv': csvOf(clicks) });

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { evaluate, evaluateFiles } from '../../dist/index.js';
 import { workspace } from '../cli/command.js';
-import { csvOf, expectSameNumbers, noteCounts } from '../engine/tables.js';
+import { csvOf, expectSameNumbers, noteCounts } from '../run/tables.js';
 
 const { path, run } = workspace();
 const metrics = ['rocAuc', 'logLoss', 'f1', 'groupAuc'];

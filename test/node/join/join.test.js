@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { compareFiles, evaluateFiles } from '../../../dist/index.js';
 import { workspace } from '../../cli/command.js';
-import { noteCounts } from '../../engine/tables.js';
 import { expectRefusal } from '../../naive/assertions.js';
+import { noteCounts } from '../../run/tables.js';
 import { toArrow } from '../files/rows.js';
 import { folderOf } from '../io/reading.js';
 

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { evaluate, evaluateFiles } from '../../../dist/index.js';
 import { workspace } from '../../cli/command.js';
-import { csvOf, noteCounts } from '../../engine/tables.js';
 import { expectClose, expectRefusal } from '../../naive/assertions.js';
+import { csvOf, noteCounts } from '../../run/tables.js';
 
 const { path, run } = workspace({
   'lists.csv': 'user,movie,score,rank,country\na,x,.9,1,DE\na,y,.5,2,DE\nb,x,.8,1,FR\nb,z,.7,2,FR\n',
