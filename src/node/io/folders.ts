@@ -24,16 +24,15 @@ const STAGING = /^(_temporary$|\.spark-staging-|\.hive-staging)/;
 const DRAFT = /\.[0-9a-f]{8}\.tmp$/;
 
 const byDuckDb = (scan: string): string =>
-  `pipe its live rows, as in duckdb -csv -c "FROM ${scan}('TABLE')" | ranksum eval -`;
-const bySpark = (format: string): string =>
-  `read its live rows with spark.read.format("${format}").load("TABLE"), and score or export those`;
+  `pipe in its live rows, as in duckdb -csv -c "FROM ${scan}('FOLDER')" | ranksum eval -`;
+const BY_SPARK = 'have Spark read that whole folder, which gives its live rows, and score or export those';
 
 /** Only a table's log tells its live rows from those that were replaced, deleted or never committed. */
 const TABLES: [isRoot: (folder: string) => boolean, kind: string, remedy: string][] = [
   [(folder) => existsSync(join(folder, '_delta_log')), 'a Delta Lake table', byDuckDb('delta_scan')],
   [isIceberg, 'an Iceberg table', byDuckDb('iceberg_scan')],
-  [(folder) => existsSync(join(folder, '.hoodie')), 'a Hudi table', bySpark('hudi')],
-  [(folder) => existsSync(join(folder, '_spark_metadata')), 'a Spark streaming sink', bySpark('parquet')],
+  [(folder) => existsSync(join(folder, '.hoodie')), 'a Hudi table', BY_SPARK],
+  [(folder) => existsSync(join(folder, '_spark_metadata')), 'a Spark streaming sink', BY_SPARK],
 ];
 
 /** The names in a folder. There are none if it is absent, is a file or is not ours to read. */
@@ -108,7 +107,7 @@ class Walker {
       const [, kind, remedy] = TABLES.find(([isRoot]) => isRoot(folder)) ?? [];
       if (remedy === undefined) continue;
       const cause = `${printable(folder)} is ${kind}, whose files also hold replaced, deleted or uncommitted rows`;
-      throw new RanksumError('INVALID_FILE', `${cause}: ${remedy}, with that folder for TABLE`);
+      throw new RanksumError('INVALID_FILE', `${cause}: ${remedy}`);
     }
   }
 

@@ -13,9 +13,9 @@ const rowsIn = async (paths) => (await columnsOf(paths))[0].length;
 describe('tables', () => {
   test.each([
     ['_delta_log/0.json', /Delta Lake.*delta_scan/],
-    ['.hoodie/hoodie.properties', /Hudi.*spark.read/],
+    ['.hoodie/hoodie.properties', /Hudi.*Spark read/],
     ['metadata/00001-a.metadata.json', /Iceberg.*iceberg_scan/],
-    ['_spark_metadata/0', /streaming sink.*spark.read/],
+    ['_spark_metadata/0', /streaming sink.*Spark read/],
   ])('every path at or below %s is refused, with the way to the live rows', async (mark, message) => {
     const folder = folderOf({ [`table/${mark}`]: '{}', 'table/data/day=1/a.csv': CSV });
     symlinkSync(join(folder, 'table/data'), join(folder, 'link'));

@@ -73,3 +73,12 @@ test.each([
   const { message, cause } = await errorOf(fileOf(content, name));
   expect(`${message} ${cause}`).not.toContain('private');
 });
+
+test('a second header does not pass for a row of two more classes', async () => {
+  const file = fileOf('Label,guess\ncat,cat\ndog,cat\n'.repeat(2));
+  await expect(evaluateFiles(file, { task: 'multiclass', predicted: 'guess' })).rejects.toThrow(
+    /:4: the header comes again/,
+  );
+  const words = fileOf('label,guess\nlabel,label\nguess,guess\n');
+  expect((await evaluateFiles(words, { task: 'multiclass', predicted: 'guess' })).metrics.accuracy).toBe(1);
+});

@@ -1,5 +1,7 @@
+import { folded } from '../../../columns/paths.js';
 import { option, RanksumError } from '../../../errors.js';
 import { SPACES, type TakenRows, type Tokens } from '../../../kernel/text/tokens.js';
+import type { ColumnRequest, FileBatch } from '../types.js';
 import type { CsvLayout } from './layout.js';
 
 const NO_QUOTING = `if the file has no quoting, set ${option('quote', 'none')}`;
@@ -39,4 +41,23 @@ export function recordFault(tokens: Tokens, { records, fault }: TakenRows, layou
 export function lateEscapes(line: number): RanksumError {
   const reason = `a backslash escapes a quote here, which changes values above: set ${option('quote', 'backslash')}`;
   return new RanksumError('INVALID_FILE', reason, { line, option: 'quote' });
+}
+
+/**
+ * Files that were put end to end bring their headers along. A header is no number, but among true and predicted labels it
+ * would pass for a row of two more classes.
+ */
+export function checkNoHeader({ columns, placeOf }: FileBatch, requests: readonly ColumnRequest[]): void {
+  const labels = [...requests.keys()].filter((index) => requests[index].role === 'label');
+  const entries = labels.map((index) => {
+    const [{ store, picks }, name] = [columns[index], folded(requests[index].name)];
+    const isName = (value: unknown): boolean =>
+      typeof value === 'string' && value.length === name.length && folded(value) === name;
+    return store.kind === 'objects' && picks ? store.values.findIndex(isName) : -1;
+  });
+  if (labels.length < 2 || entries.includes(-1)) return;
+  const isHeader = (row: number): boolean => labels.every((index, at) => columns[index].picks?.[row] === entries[at]);
+  const row = columns[labels[0]].picks?.findIndex((_, own) => isHeader(own)) ?? -1;
+  if (row >= 0)
+    throw new RanksumError('INVALID_FILE', 'the header comes again here: give each file by its own path', placeOf(row));
 }

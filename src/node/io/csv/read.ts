@@ -6,7 +6,7 @@ import { Cursor, lineTooLong, type Piece } from '../text/cursor.js';
 import { RowLines } from '../text/row-lines.js';
 import type { Binding, FileBatch, ReadOptions, Seam } from '../types.js';
 import { ColumnReader } from './column.js';
-import { lateEscapes, OPEN_QUOTE_ADVICE, recordFault } from './faults.js';
+import { checkNoHeader, lateEscapes, OPEN_QUOTE_ADVICE, recordFault } from './faults.js';
 import type { CsvPart } from './plan.js';
 
 const PIECE_BYTES = 2 ** 18;
@@ -143,7 +143,10 @@ class CsvReader {
 export function* readCsv(file: string, part: CsvPart, options: ReadOptions, after?: Seam): Generator<FileBatch, Seam> {
   const reader = new CsvReader(file, part, options, after);
   while (reader.cursor.remaining > 0) {
-    yield* reader.readBatch();
+    for (const batch of reader.readBatch()) {
+      checkNoHeader(batch, options.columns);
+      yield batch;
+    }
     if (reader.fault) throw reader.fault;
   }
   return reader.seam();
