@@ -5,6 +5,7 @@ import { joinTexts, spellKeys } from '../kernel/keys/packed.js';
 import { keyAt, numberRows } from './distinct.js';
 import type { Flaws } from './flaws.js';
 import { countUp } from './parse/cells.js';
+import { flattenLists } from './parse/lists.js';
 import {
   asCodes,
   asPicks,
@@ -116,12 +117,30 @@ function joinFlaws(runs: readonly Vector[], length: number): Flaws | undefined {
   return joined;
 }
 
+/** A run of single values becomes lists of one. */
+function joinLists(runs: readonly Vector[], length: number): Vector {
+  const lists = runs.map((run) =>
+    run.store.kind === 'lists'
+      ? flattenLists(run)
+      : { offsets: asCodes(countUp(run.length + 1)), items: { ...run, flaws: undefined } },
+  );
+  const offsets = new Uint32Array(length + 1);
+  let at = 0;
+  for (const own of lists) {
+    addToAll(own.offsets, offsets[at], offsets, at);
+    at += own.offsets.length - 1;
+  }
+  return vectorOf({ kind: 'lists', length, offsets, items: concatenate(lists.map(({ items }) => items)) });
+}
+
 export function concatenate(runs: readonly Vector[]): Vector {
   if (runs.length === 1) return runs[0];
   const length = runs.reduce((sum, run) => sum + run.length, 0);
   const kinds = new Set(runs.map(({ store }) => store.kind));
-  const joined = kinds.has('strings')
-    ? joinStrings(runs, length)
-    : (!kinds.has('objects') && joinNumbers(runs as Vector<Numbers>[], length)) || joinValues(runs, length);
+  const joined = kinds.has('lists')
+    ? joinLists(runs, length)
+    : kinds.has('strings')
+      ? joinStrings(runs, length)
+      : (!kinds.has('objects') && joinNumbers(runs as Vector<Numbers>[], length)) || joinValues(runs, length);
   return { ...joined, flaws: joinFlaws(runs, length), isRespelled: runs.some((run) => run.isRespelled) };
 }

@@ -30,7 +30,8 @@ export interface Columns {
   units?: GivenKeys;
   /** The items in a group's list. An item twice in a group is an error. */
   items?: GivenKeys;
-  by?: Record<string, GivenKeys>;
+  /** A row with a list is in the slice of each of its values. */
+  by?: Record<string, GivenKeys | readonly (Column | null | undefined)[]>;
 }
 
 /** A list of keys for each row. Row r has list `codes[r]`, and list l the items from `starts[l]` to `starts[l + 1]`. */

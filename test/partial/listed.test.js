@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { EVALUATION } from '../../dist/api/evaluator.js';
+import { parseRuns } from '../../dist/columns/parse/index.js';
+import { valuesOf } from '../../dist/columns/values.js';
+import { objectsOf, vectorOf } from '../../dist/columns/vector.js';
 import { Evaluator } from '../../dist/core.js';
-import { updateTally } from '../../dist/partial/fill.js';
 
 const GENRES = [['drama'], ['drama', 'war'], [], ['war', 'comedy', 'war'], ['comedy', 'drama', 'war']];
 const ROWS = Array.from({ length: 600 }, (_, row) => ({
@@ -20,31 +21,16 @@ const take = (rows, roles) => ({
 });
 const scoresOf = (rows) => rows.map(({ score }) => score);
 
-/** The first row fixes the job. The others come with lists, in two batches. */
 function withLists(options, roles) {
-  const [first, ...others] = ROWS;
   const evaluator = new Evaluator({ ...options, slices: [['genres'], ['site'], ['site', 'genres']] });
-  evaluator.update({
-    ...take([first], roles),
-    scores: [first.score],
-    by: { genres: first.genres, site: [first.site] },
-  });
-  const { tallies, layout, plan } = evaluator[EVALUATION];
-  const { recipe } = (plan?.targets ?? layout.agendas)[0];
-  for (const rows of [others.slice(0, 250), others.slice(250)]) {
-    let end = 0;
-    const starts = Uint32Array.of(0, ...rows.map(({ genres }) => (end += genres.length)));
-    const genres = { codes: Uint32Array.from(rows.keys()), starts, items: rows.flatMap((row) => row.genres) };
-    const by = { site: rows.map(({ site }) => site) };
-    const columns = {
+  for (const rows of [ROWS.slice(0, 1), ROWS.slice(1, 250), ROWS.slice(250)]) {
+    // The first batch has a single value in place of its list of one.
+    const genres = rows.map((row) => (rows.length === 1 ? row.genres[0] : row.genres));
+    evaluator.update({
       ...take(rows, roles),
-      count: rows.length,
-      scores: [scoresOf(rows)],
-      predicted: [],
-      by,
-      byLists: { genres },
-    };
-    updateTally(tallies[0], columns, recipe, { context: {}, firstRow: 0, expectsMore: true, memoryLimit: Infinity });
+      scores: scoresOf(rows),
+      by: { genres, site: rows.map(({ site }) => site) },
+    });
   }
   return Evaluator.deserialize(evaluator.serialize()).compute();
 }
@@ -71,4 +57,28 @@ test.each([
     const rows = ROWS.filter((row) => Object.entries(slice.by).every((entry) => holds(row, entry)));
     expect(rounded(slice), JSON.stringify(slice.by)).toBe(rounded(alone(rows)));
   }
+});
+
+test.each([
+  ['genres=war', ({ genres }) => genres.includes('war')],
+  ['genres=comedy,drama', ({ genres }) => genres.includes('comedy') || genres.includes('drama')],
+  ['genres!=comedy,war', ({ genres }) => !genres.includes('comedy') && !genres.includes('war')],
+  ['genres!=null', ({ genres }) => genres.length > 0],
+])('the condition %s goes by what a list holds', (where, holds) => {
+  const { rows, metrics } = new Evaluator({ where: [where] }).update(ROWS).compute();
+  expect([rows, metrics.rocAuc]).toEqual([
+    ROWS.filter(holds).length,
+    new Evaluator().update(ROWS.filter(holds)).compute().metrics.rocAuc,
+  ]);
+});
+
+test('runs of lists, of single values and of nulls are put end to end', () => {
+  const runs = [
+    [['a', 'b'], []],
+    ['c', null],
+    [null, [7, 'a']],
+  ].map((cells) => vectorOf(objectsOf(cells)));
+  const { store } = parseRuns(runs, { name: 'genres', role: 'slice' });
+  expect([...store.offsets]).toEqual([0, 2, 2, 3, 4, 4, 6]);
+  expect(valuesOf(store.items).map((key) => (key ? String(key) : null))).toEqual(['a', 'b', 'c', null, '7', 'a']);
 });

@@ -1,6 +1,7 @@
 // From a column as it is stored to the numbers or keys that a job asked for. A bad cell is marked, and never thrown.
 
 import { concatenate } from '../concatenate.js';
+import { meetLists } from '../conditions/lists.js';
 import { meet } from '../conditions/meet.js';
 import { parseLabelLists } from '../label-matrix.js';
 import { withoutSpark } from '../nested.js';
@@ -10,6 +11,7 @@ import { objectsOf, type Precision, type Vector, vectorOf } from '../vector.js';
 import { oncePerDictionary } from './cells.js';
 import { parseRanges, parseSpans } from './cut.js';
 import { parseKeys } from './keys.js';
+import { holdsLists, parseLists } from './lists.js';
 import { parseLengths, parseMatrix, parseNumbers } from './numbers.js';
 import { parseRanks } from './ranks.js';
 import { parseSearched } from './searched.js';
@@ -21,8 +23,7 @@ function withPlainTimes(vector: Vector): Vector {
   return { ...vector, store: oncePerDictionary(store, 'timestamps', convert) };
 }
 
-/** The result has no NULL picks, and may share the given vector's memory. */
-export function parse(given: Vector, request: ColumnRequest): Vector {
+function parseCells(given: Vector, request: ColumnRequest): Vector {
   const vector = withPlainTimes(withoutSpark(given));
   const { condition, cut, classes, listLength } = request;
   if (request.lengthOnly) return parseLengths(vector);
@@ -33,6 +34,15 @@ export function parse(given: Vector, request: ColumnRequest): Vector {
   if (listLength !== undefined) return parseMatrix(vector, listLength, request);
   if (request.isRank) return parseRanks(vector, request);
   return isNumeric(request) ? parseNumbers(vector, request) : parseKeys(vector, request);
+}
+
+/** The result has no NULL picks, and may share the given vector's memory. */
+export function parse(vector: Vector, request: ColumnRequest): Vector {
+  const { condition, role, isSearched } = request;
+  const takesLists = condition ? ['=', '!='].includes(condition.operator) : role === 'slice' && !isSearched;
+  if (!takesLists || !holdsLists(vector)) return parseCells(vector, request);
+  const parseItems = (items: Vector): Vector => parseCells(items, request);
+  return condition ? meetLists(vector, condition, parseItems) : parseLists(vector, parseItems);
 }
 
 /** Parses the runs that a column comes in, and puts them end to end. */

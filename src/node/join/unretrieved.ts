@@ -81,7 +81,16 @@ export class Unretrieved {
       if (rows[row] === retrieved.length) this.#unjudged++;
       else retrieved[rows[row]] = 1;
     }
-    for (const [index, facts] of this.#values) facts.add(kept(groups), toKeyColumn(chosen.batch.columns[index]));
+    for (const [index, facts] of this.#values) {
+      const { name } = this.plan.inputs.requests[index];
+      if (batch.columns[index].store.kind === 'lists')
+        throw new RanksumError(
+          'INVALID_OPTION',
+          `with ${option('judgments')}, ${option('by')} needs one value for each group, not a list`,
+          { column: name, option: 'by' },
+        );
+      facts.add(kept(groups), toKeyColumn(chosen.batch.columns[index]));
+    }
   }
 
   /** The judgments that count against the target, and that it has not seen: those with a grade above 0, or a bad one. */

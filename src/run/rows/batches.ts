@@ -3,9 +3,10 @@
 import { type FloatArray, isTypedArray } from '../../arrays.js';
 import type { Batch } from '../../columns/batch.js';
 import { matrixOfColumns } from '../../columns/label-matrix.js';
+import { countUp } from '../../columns/parse/cells.js';
 import { rowRange } from '../../columns/select.js';
-import type { KeyColumn, NumberColumn, TargetColumns } from '../../columns/types.js';
-import { floatPrecision, toKeyColumn } from '../../columns/vector.js';
+import type { KeyColumn, KeyLists, NumberColumn, TargetColumns } from '../../columns/types.js';
+import { asCodes, floatPrecision, toKeyColumn } from '../../columns/vector.js';
 import { RanksumError, relocate } from '../../errors.js';
 import { interleave } from '../../kernel/keys/interleave.js';
 import { countClassRows } from '../../partial/class-rows.js';
@@ -68,6 +69,21 @@ function labelsOf(
   return { count: batch.rows, labels: labels ?? toKeyColumn(batch.columns[inputs.labels]), repeats };
 }
 
+function byColumns({ rows, columns }: Batch, inputs: TargetInputs): Pick<TargetColumns, 'by' | 'byLists'> {
+  const single: [string, KeyColumn][] = [];
+  const listed: [string, KeyLists][] = [];
+  for (const [name, index] of inputs.by) {
+    const { store, picks } = columns[index];
+    if (store.kind !== 'lists') single.push([name, toKeyColumn(columns[index])]);
+    else
+      listed.push([
+        name,
+        { codes: asCodes(picks ?? countUp(rows)), starts: store.offsets, items: toKeyColumn(store.items) },
+      ]);
+  }
+  return { by: Object.fromEntries(single), byLists: listed.length > 0 ? Object.fromEntries(listed) : undefined };
+}
+
 export function columnsOf(chosen: ChosenRows, inputs: TargetInputs, all: Inputs, areKept = true): TargetColumns {
   const { columns } = chosen.batch;
   const hold = areKept ? ownBuffer : (column: KeyColumn) => column;
@@ -91,7 +107,7 @@ export function columnsOf(chosen: ChosenRows, inputs: TargetInputs, all: Inputs,
     units: at(inputs.units),
     items: at(inputs.items),
     search: inputs.search?.map((index) => columns[index]),
-    by: Object.fromEntries(inputs.by.map(([name, index]) => [name, toKeyColumn(columns[index])])),
+    ...byColumns(chosen.batch, inputs),
   };
 }
 
