@@ -85,7 +85,7 @@ test.each(['group', 'slice'])('a bad %s is marked only where a row holds it', (r
     for (const cells of textCellsOf(['a', ...bad]))
       expect(flawsOf(parse(cells, { role }), 'code').slice(0, 2)).toEqual([undefined, 'INVALID_FILE']);
   }
-  for (const rows of [textColumn([Uint8Array.of(0xff), 'a']), [[1], 'a']].map(dictionaryOf)) {
+  for (const rows of [textColumn([Uint8Array.of(0xff), 'a']), [{ x: 1 }, 'a']].map(dictionaryOf)) {
     expect(textsOf(parse(rows([1, 1]), { role }))).toEqual(['a', 'a']);
     expect(flawsOf(parse(rows([1, 1, 0]), { role }), 'level')).toEqual([undefined, undefined, INVALID]);
   }
@@ -156,12 +156,12 @@ test.each([3, 2 ** 14 + 1])('%i rows take their ids from a long dictionary of in
 test('a short dictionary of slices gives the same keys for many rows, and minds only the entries in use', () => {
   const codes = Uint32Array.from({ length: 1000 }, (_, row) => row % 3);
   const expected = Array.from(codes, (code) => ['a', '7', null][code]);
-  for (const unused of ['b', [1]]) {
+  for (const unused of ['b', { x: 1 }]) {
     const slices = parse(dictionaryOf(['a', 7, null, unused])(codes), { role: 'slice' });
     expect(textsOf(slices)).toEqual(expected);
     expect(flawsOf(slices, 'level').some(Boolean)).toBe(false);
   }
-  const faulty = parse(dictionaryOf(['a', 7, null, [1]])(codes.with(900, 3)), { role: 'slice' });
+  const faulty = parse(dictionaryOf(['a', 7, null, { x: 1 }])(codes.with(900, 3)), { role: 'slice' });
   expect(flawsOf(faulty, 'level').indexOf(INVALID)).toBe(900);
 });
 
