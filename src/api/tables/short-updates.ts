@@ -92,16 +92,23 @@ class WaitingColumn {
     return this.#areIds ? areIds(values) : areKnown(values, this.#known);
   }
 
+  #allocate(like: Values, length: number): Float64Array | unknown[] {
+    if (!Array.isArray(like)) return arrayLike(like as Float64Array, length);
+    return this.#range ? new Float64Array(length) : new Array(length);
+  }
+
   append(values: Values, rows: number, capacity: number): void {
-    this.#values ??= Array.isArray(values) ? [] : arrayLike(values as Float64Array, capacity * this.width);
-    if (Array.isArray(this.#values)) for (let at = 0; at < values.length; at++) this.#values.push(values[at]);
-    else this.#values.set(values as Float64Array, rows * this.width);
+    this.#values ??= this.#allocate(values, capacity * this.width);
+    const all = this.#values;
+    const first = rows * this.width;
+    if (Array.isArray(all)) for (let at = 0; at < values.length; at++) all[first + at] = values[at];
+    else all.set(values as Float64Array, first);
   }
 
   take(rows: number): Values {
     const values = this.#values as Float64Array | unknown[];
     this.#values = undefined;
-    return Array.isArray(values) ? values : values.subarray(0, rows * this.width);
+    return Array.isArray(values) ? values.slice(0, rows * this.width) : values.subarray(0, rows * this.width);
   }
 }
 
