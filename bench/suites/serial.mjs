@@ -55,10 +55,13 @@ export async function run(settings) {
     lines.push({
       job: name,
       rows: count((single.report.candidate ?? single.report).rows),
-      'one thread, ms': figure(single.ms),
+      'one thread, ms': figure(single.busy),
       'calling thread in the pooled job, ms': figure(pool.busy),
-      'share of the one-thread time': `${figure((100 * pool.busy) / single.ms)}%`,
+      'share of the one-thread time': `${figure((100 * pool.busy) / single.busy)}%`,
     });
   }
-  printTable(`Jobs on files, on one thread and with \`threads: ${THREADS}\`.`, lines);
+  printTable(
+    `The calling thread's time on a core in jobs on files, on one thread and with \`threads: ${THREADS}\`.`,
+    lines,
+  );
 }
