@@ -74,6 +74,16 @@ def day(rows):
     return impressions(rows, np.float32)[1]
 
 
+def segments(rows):
+    """Twelve columns to search, and a new model that is noise in one segment of three of them."""
+    logits, frame = impressions(rows, np.float32)
+    sizes = {"device": 4, "app": 12, "surface": 6, "network": 5, "language": 20, "plan": 3, "browser": 8, "placement": 15}
+    words = {name: pick([f"{name}_{n}" for n in range(size)], rows) for name, size in sizes.items()}
+    frame = frame.with_columns(**words, age=18 + skewed(60, rows), hour=rng.integers(0, 24, rows, np.int8))
+    broken = (pl.col("device") == "device_0") & (pl.col("app") == "app_1") & (pl.col("surface") == "surface_0")
+    return frame.with_columns(score=pl.when(broken).then(pl.Series(model(rng.permutation(logits), 0.5))).otherwise("score"))
+
+
 def other(rows):
     """The day as another team would log it: UUIDs, f64, 64-bit labels, free text, and the columns in another order."""
     parts = [pl.col("user").str.slice(start, length) for start, length in [(0, 8), (8, 4), (12, 4), (16, 4), (20, 12)]]

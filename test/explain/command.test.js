@@ -60,7 +60,7 @@ test("each output has the segments, and users' text stays text", async () => {
   expect(condition).toBe(`app="${AWKWARD}"`);
   expect(toHtml(result)).toContain('genres=news');
   expect(toHtml(result)).not.toContain('<b>it');
-  expect(toMarkdown(result)).toMatch(/^- In genres=news .* it fell from/m);
+  expect(toMarkdown(result)).toMatch(/^- In `genres=news` .* it fell from/m);
   expect(toText(JSON.parse(JSON.stringify(result)))).toBe(toText(result));
   const lines = parse(toCsv(result), { columns: true });
   expect(lines.map(({ difference }) => Number(difference))).toEqual(
