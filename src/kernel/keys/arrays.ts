@@ -2,6 +2,7 @@
 // loop in JavaScript.
 import { arrayLike, bytesIn, isBigIntArray, type TypedArray } from '../../arrays.js';
 import { copierOf, isShared } from '../copy.js';
+import { END, OUT, RAW, scans, withRoomIn } from '../sums/windows.js';
 import type { TextColumn } from './column.js';
 import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
 
@@ -63,14 +64,18 @@ export function pick<Values extends TypedArray>(
     pickInPlace(entries, wordsOf(indices), out);
     return out;
   }
-  return withKernel((kernel) => {
-    kernel.reach(LASTING + entries.byteLength);
-    kernel.u8.fill(255, LASTING - 8, LASTING);
-    copierOf(entries)(0, entries.length, kernel.u8, LASTING);
-    eachWindow(kernel, indices, (from, count) => {
-      kernel.wasm.pick(LASTING, entries.BYTES_PER_ELEMENT, INPUT, count, OUTPUT);
-      copyOut(kernel, OUTPUT, count, out, from);
-    });
+  // The scan module does this, so that a bundle which only reads a column needs no kernel of keys.
+  const [table, width] = [END + 16, entries.BYTES_PER_ELEMENT];
+  return withRoomIn(scans(), 32 + entries.byteLength, ({ wasm, u8 }) => {
+    u8.fill(255, table - 8, table);
+    copierOf(entries)(0, entries.length, u8, table);
+    const [copyIndices, copyPicked, bytes] = [copierOf(indices), copierOf(u8, isShared(out.buffer)), bytesIn(out)];
+    for (let from = 0; from < indices.length; from += WINDOW_ROWS) {
+      const count = Math.min(WINDOW_ROWS, indices.length - from);
+      copyIndices(from, from + count, u8, RAW);
+      wasm.pick(table, width, RAW, count, OUT);
+      copyPicked(OUT, OUT + count * width, bytes, from * width);
+    }
     return out;
   });
 }

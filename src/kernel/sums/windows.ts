@@ -103,7 +103,7 @@ export const [RAW, SPARE, OUT, SCORES, TARGETS, WEIGHTS, PROBABILITIES, REPEATS,
 const MOST_STEPS = 24;
 export const END = FIRST_STEP + MOST_STEPS * WINDOW_BYTES;
 
-/** The kernels of assembly/scan. The sums module has all but the last three too. */
+/** The kernels of assembly/scan. The sums module has all but the last four too. */
 export type ScanKernels = Pick<
   Kernels,
   'widen' | 'range32' | 'range64' | 'subtract' | 'total' | 'product' | 'sigmoid' | 'correct'
@@ -111,6 +111,7 @@ export type ScanKernels = Pick<
   byteRange(values: number, count: number, result: number): void;
   wordRange(values: number, count: number, result: number): void;
   transpose(matrix: number, bytes: number, rows: number, width: number, out: number, stride: number): void;
+  pick(entries: number, width: number, indices: number, count: number, out: number): void;
 };
 
 /** The sums module, or that of the scans. Their kernels keep nothing between calls, so a thread needs one of each. */
