@@ -27,7 +27,7 @@ function itemsOfText(text: string, isClass: (item: string) => boolean): string[]
   throw new RanksumError('INVALID_LABEL', `${quote(text)} is both a class and a list of them: write lists as JSON`);
 }
 
-function itemsInBrackets(inner: string, isClass: (item: string) => boolean): string[] {
+export function itemsInBrackets(inner: string, isClass: (item: string) => boolean): string[] {
   if (inner !== '' && !/[,"']/.test(inner) && !isClass(inner)) return inner.split(/\s+/);
   return Array.from(inner.matchAll(ITEM), ([, double, single, bare]) => single ?? bare ?? unquoted(double));
 }

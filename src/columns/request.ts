@@ -25,6 +25,8 @@ export interface ColumnRequest {
   lengthOnly?: boolean;
   /** Each cell is a list of labels among these classes, and the column becomes a row-major matrix. */
   classes?: readonly string[];
+  /** Each cell is a list, and the rest of the request is of its items: rows to be, or the ids of one query. */
+  lists?: 'exploded' | 'ids';
   /** The scores are ranks, of which the lowest is the best. */
   isRank?: boolean;
   /** The scores are marks whose mean is taken, so true and false are 1 and 0. */

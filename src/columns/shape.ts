@@ -16,6 +16,8 @@ export interface Shape {
   search?: string[];
   /** Whether the labels are a matrix, with a column for each class. */
   labelMatrix: boolean;
+  /** Set where each input row is a group: of the rows that it is exploded into, or of a query's ids. */
+  rowGroups?: 'exploded' | 'queries';
   /** Set where some rows had no labels. The states take each of those as a positive row, so no metric may read labels. */
   unlabelled?: boolean;
 }
@@ -42,6 +44,7 @@ export function describeShape(shape: Shape): string {
   for (const [model, scores] of shape.scores.entries())
     words += `${scores ? ', scores' : ''}${shape.predicted[model] ? ', predicted' : ''}`;
   for (const name of ['weights', 'groups', 'units', 'items'] as const) if (shape[name]) words += `, ${name}`;
+  if (shape.rowGroups) words += shape.rowGroups === 'queries' ? ', lists of ids' : ', a group for each exploded row';
   if (shape.repeats) words += ', trials';
   for (const name of shape.by.toSorted()) words += `, by ${JSON.stringify(name)}`;
   return words;

@@ -41,6 +41,14 @@ export interface KeyLists {
   items: KeyColumn;
 }
 
+/** Query q has the entries from `starts[q]` to `starts[q + 1]`, one for each of its ids. */
+export interface Queries {
+  starts: Uint32Array;
+  grades: Uint8Array;
+  /** By model. They fall with the id's place, and are −Infinity for one that was not retrieved. */
+  scores: Float32Array[];
+}
+
 /** A batch of one target's columns, all of `count` rows, not yet validated. */
 export interface TargetColumns {
   count: number;
@@ -57,6 +65,8 @@ export interface TargetColumns {
   units?: KeyColumn;
   items?: KeyColumn;
   by: Record<string, KeyColumn>;
+  /** Set where each row is a query. The codes of `groups` say which. */
+  queries?: Queries;
   /** The columns that `explain` searches. */
   search?: Vector[];
   /** The `by` columns that hold lists. A row is in the slice of each of its values or, with none, in the null one. */

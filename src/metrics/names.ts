@@ -28,10 +28,16 @@ function unknownMetric(name: string): Error {
 /** `NAME[@PARAMETER][[CLASS]]`. A class may hold any character, brackets too. */
 const METRIC_NAME = /^([^@[]*)(?:@([^[]*))?(?:\[(.+)\])?$/s;
 
+/** What `recall@k` and `precision@k` stand for, where each row is a query. */
+const OF_QUERIES = new Map([
+  ['recall', 'groupRecall'],
+  ['precision', 'groupPrecision'],
+]);
+
 /** Reads a name such as `ndcg@10` or `recall[refund]`. */
 export function parseMetricName(label: string): { metric: Metric; parameter?: number; className?: string } {
   const [, name = label, text, written] = METRIC_NAME.exec(label) ?? [];
-  const metric = byName.get(name);
+  const metric = byName.get((text !== undefined && OF_QUERIES.get(name)) || name);
   if (!metric) throw unknownMetric(name);
   if (text === undefined) return { metric, className: written };
   if (!metric.parameter) throw invalidOption(`${name} takes no parameter, found ${quote(label)}`, 'metrics');
@@ -59,6 +65,9 @@ function checkClassValues(metric: Metric, task: Task): void {
 /** A metric by its name in a report, with its parameter from that name or from the options. */
 export function requestOf(label: string, settings: Settings): Request {
   const { metric, parameter: given, className: written } = parseMetricName(label);
+  const [name] = label.split('@');
+  if (OF_QUERIES.has(name) && metric.name !== name && settings.task !== 'ranking')
+    throw invalidOption(`${name} takes no parameter, found ${quote(label)}`, 'metrics');
   checkTask(metric, settings);
   if (written !== undefined) checkClassValues(metric, settings.task);
   const className = written && readClassName(written, settings.classes);

@@ -46,7 +46,15 @@ export function labelMeaning(settings: Settings, shape: Shape, requests: readonl
 }
 
 /** Why a model's columns cannot serve a metric. */
-export function columnLack({ metric, options, className }: Request, shape: Shape, model: number): string | undefined {
+export function columnLack(
+  { label, metric, options, className }: Request,
+  shape: Shape,
+  model: number,
+): string | undefined {
+  if (shape.rowGroups === 'queries' && metric.family !== 'groups')
+    return 'is no mean over queries: lists of ids take metrics such as recall@10, precision@10, ndcg@10 and mrr';
+  if (shape.rowGroups !== 'queries' && /^(recall|precision)@/.test(label))
+    return `is for ${option('retrieved')}: use ${metric.name} for the mean over groups, or ${label.replace('@', 'AtK@')} for one list`;
   if (shape.unlabelled && !metric.ofPredictions) return `needs labels: name their column in ${option('label')}`;
   if (!shape.scores[model] && needsScores(metric)) return 'needs scores';
   if (!shape.scores[model] && !shape.predicted[model] && !metric.ofLabels) return 'needs scores or predicted labels';

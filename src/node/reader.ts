@@ -51,9 +51,11 @@ export function skipsOf({ targets, requests }: Inputs): Skips | undefined {
 
 export async function plainReader(paths: readonly string[], jobOptions: JobOptions, open: Opener): Promise<Reader> {
   let plan = compile(jobOptions);
-  // No statistics tell of a missing value that is filled and may then meet a condition, or of the trials that rows count as.
-  const filters = plan.inputs.targets.map(({ where, fill, trials }) =>
-    where.flatMap(({ column }) => (trials !== undefined || fill.some(([filled]) => filled === column) ? [] : column)),
+  // No statistics tell of a missing value that is filled and may then meet a condition, or of how many rows one counts as.
+  const filters = plan.inputs.targets.map(({ where, fill, trials, exploded }) =>
+    where.flatMap(({ column }) =>
+      (trials ?? exploded) !== undefined || fill.some(([filled]) => filled === column) ? [] : column,
+    ),
   );
   const options = readOptionsOf(jobOptions, plan.inputs);
   if (filters.every(({ length }) => length > 0)) options.filters = filters;

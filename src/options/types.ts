@@ -173,6 +173,12 @@ export interface NamingOptions {
   item?: string;
   /** The column of the number of trials among which the label counts the positives. */
   trials?: string;
+  /** Columns of lists of one length in each row. Each position becomes a row. Without `group`, each input row is a group. */
+  explode?: string | readonly string[];
+  /** The column of the ids that each row's query got, best first. `baseline` and `candidate` stand for it. */
+  retrieved?: string;
+  /** The column of the ids that it should have got. It implies the ranking task. */
+  relevant?: string;
   /** The columns to slice by. */
   by?: string | readonly string[];
   /** Conditions that a row must meet, such as `age>=18` and `country=DE,FR`. */
@@ -217,7 +223,7 @@ export interface FileOptions extends TableOptions, ReadingOptions {}
 export interface ModelOptions
   extends Pick<
     TableOptions,
-    'score' | 'rank' | 'predicted' | 'logits' | 'trainSampleRate' | 'threshold' | 'scoreThreshold'
+    'score' | 'rank' | 'retrieved' | 'predicted' | 'logits' | 'trainSampleRate' | 'threshold' | 'scoreThreshold'
   > {}
 
 /** A column of scores, one for each class, or options of the model's own. */

@@ -3,7 +3,7 @@ import { checkFloats, toFloats, WEIGHTS } from '../columns/numbers.js';
 import { gather, rowsWhere, takeRows } from '../columns/select.js';
 import { sliceRows } from '../columns/slices.js';
 import { readTruth } from '../columns/truth.js';
-import type { KeyColumn, TargetColumns } from '../columns/types.js';
+import type { KeyColumn, TargetColumns, TextColumn } from '../columns/types.js';
 import { option, RanksumError, relocate } from '../errors.js';
 import { withScratch } from '../kernel/scratch.js';
 import { kindOf } from '../state/kinds.js';
@@ -11,7 +11,7 @@ import type { FillContext, Rows } from '../state/state.js';
 import { copyToSlices, hashLists, type Memberships, sliceLists } from './listed.js';
 import { checkValues, keepRows, readRows, scoreBytesOf } from './read-rows.js';
 import type { Recipe } from './recipe.js';
-import { foldByRow, foldsByRow } from './row-folds.js';
+import { drawsFolds, foldByGroup, foldByRow, foldsByRow } from './row-folds.js';
 import {
   addNotes,
   checkRowCount,
@@ -191,13 +191,16 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
   }
 
   let rows = weighed;
-  if (foldsByRow(recipe)) {
-    if (columns.weights) countWeights(tally.facts, toFloats(columns.weights, WEIGHTS), recipe);
+  if (drawsFolds(recipe)) {
+    if (columns.weights && foldsByRow(recipe)) countWeights(tally.facts, toFloats(columns.weights, WEIGHTS), recipe);
     const by = (count: number): KeyColumn[] => {
       const first = kept?.subarray(0, count) ?? rowsWhere(count, () => true);
       return listByColumns(columns).map((column) => takeRows(column, first));
     };
-    rows = foldByRow(weighed, by, firstRow, tally.census, recipe);
+    const groups = foldsByRow(recipe) ? undefined : (columns.groups as TextColumn).codes;
+    rows = groups
+      ? foldByGroup(weighed, kept ? gather(groups, kept) : groups, by, firstRow, tally.census, recipe)
+      : foldByRow(weighed, by, firstRow, tally.census, recipe);
   }
   const checkAll = (): unknown => checksNow || checkValues(columns, isRegression);
   try {

@@ -125,6 +125,7 @@ export function readClasses(
 export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, seen: SeenLabels): Rows {
   const rows = readNumbers(columns, truth, recipe);
   readClasses(rows, columns, recipe, seen);
+  if (columns.queries) rows.queries = columns.queries;
   if (columns.search) rows.search = columns.search;
   if (recipe.groups) {
     rows.groups = checkPresent(columns.groups, 'groups');

@@ -16,6 +16,8 @@ export interface Recipe {
   seed: number;
   /** What is put in a fold whole. */
   unit: 'units' | 'groups' | 'rows';
+  /** Whether each group is an input row that was exploded, and so has no id that could decide its fold. */
+  hasNamelessGroups: boolean;
   /** Whether a weight is a number of independent rows, which are then shared among the folds. */
   weightsCount: boolean;
   dropMissing: boolean;

@@ -5,6 +5,7 @@
 import { type FloatArray, filled, type TypedArray } from '../arrays.js';
 import { foldsOfRows, foldsOfUnits } from '../columns/folds.js';
 import { flattenLists } from '../columns/parse/lists.js';
+import { rowsWhere } from '../columns/select.js';
 import type { KeyColumn } from '../columns/types.js';
 import { slice, toKeyColumn, type Vector } from '../columns/vector.js';
 import type { Rows } from '../state/state.js';
@@ -31,6 +32,11 @@ export function startCensus(earlier?: Census): Census {
   return { counts: !earlier || earlier.counts ? new Map() : undefined, rows: 0, salt: earlier?.salt ?? 0, earlier };
 }
 
+/** How many more rows it may count. */
+function roomIn({ counts, rows, earlier }: Census): number {
+  return counts ? ORDERLESS_ROWS - rows - (earlier?.rows ?? 0) : 0;
+}
+
 export function addCensus(into: Census, from: Census): void {
   into.rows += from.rows;
   into.salt ||= from.salt;
@@ -46,6 +52,15 @@ const MOST_COUNTS = 2 ** 21;
 export function limitCensuses(censuses: readonly Census[]): void {
   const size = censuses.reduce((sum, { counts }) => sum + (counts?.size ?? 0), 0);
   if (size > MOST_COUNTS) for (const census of censuses) census.counts = undefined;
+}
+
+/** Whether the units have no ids, so that their folds are drawn. */
+export function hasNamelessUnits({ unit, hasNamelessGroups }: Recipe): boolean {
+  return unit === 'rows' || (unit === 'groups' && hasNamelessGroups);
+}
+
+export function drawsFolds(recipe: Recipe): boolean {
+  return recipe.folds > 1 && hasNamelessUnits(recipe);
 }
 
 export function foldsByRow({ folds, unit }: Recipe): boolean {
@@ -165,7 +180,7 @@ export function foldByRow(
 ): Rows {
   const { folds, seed } = recipe;
   const times = countTimes(rows, recipe);
-  const room = census.counts ? ORDERLESS_ROWS - census.rows - (census.earlier?.rows ?? 0) : 0;
+  const room = roomIn(census);
   const count = Math.min(rows.count, room);
   const counted =
     count > 0 ? countEqualRows(census, hashRows(rows, by(count), times, count, census.salt), times, folds) : [];
@@ -179,6 +194,32 @@ export function foldByRow(
   for (let row = 0, number = first; row < rows.count; number += rows.repeats?.[row] ?? 1, row++)
     starts[row] = row < count ? counted[row] : toStream(mix(number), mix(number ^ mix(number / 2 ** 32 + 1)));
   return spreadRows(rows, times, starts, recipe);
+}
+
+/** The same where each run of rows with one code in `groups` is a unit. Its hash is the sum of its rows' hashes. */
+export function foldByGroup(
+  rows: Rows,
+  groups: Uint32Array,
+  by: (count: number) => KeyColumn[],
+  first: number,
+  census: Census,
+  { folds, seed }: Recipe,
+): Rows {
+  const starts = rowsWhere(rows.count + 1, (row) => row === 0 || groups[row] !== groups[row - 1]);
+  const room = roomIn(census);
+  const count = Math.min(starts.length - 1, room);
+  const hashes = new Int32Array(2 * count);
+  const ofRows = count > 0 ? hashRows(rows, by(starts[count]), undefined, starts[count], census.salt) : [];
+  for (let group = 0; group < count; group++)
+    for (let at = 2 * starts[group]; at < 2 * starts[group + 1]; at++) hashes[2 * group + (at % 2)] += ofRows[at];
+  const counted = countEqualRows(census, hashes, undefined, folds);
+  if (count === room) census.counts = undefined;
+  const own = new Uint16Array(rows.count);
+  for (let group = 0; group < starts.length - 1; group++) {
+    const draw = drawUniform(group < count ? counted[group] : first + starts[group], seed);
+    own.fill(draw * folds, starts[group], starts[group + 1]);
+  }
+  return { ...rows, folds: own };
 }
 
 /**

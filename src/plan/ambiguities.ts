@@ -14,7 +14,7 @@ import type { TargetPlan } from './target.js';
 function questionsOf({ heads, intervals }: TargetPlan): Question[] {
   return heads.map((head) => {
     const { shape, settings } = head;
-    const areNeeded = shape.items || intervals || settings.metrics.includes('default');
+    const areNeeded = shape.items || shape.rowGroups || intervals || settings.metrics.includes('default');
     return { ...head, groups: shape.groups ? (areNeeded ? 'needed' : 'given') : undefined, decider: deciderOf(head) };
   });
 }

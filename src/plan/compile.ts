@@ -5,6 +5,7 @@ import { checkModelColumns, checkRanks, checkTargetOptions } from './ambiguities
 import { checkFilled, choosesRows, NO_LABELS } from './filters.js';
 import { bindTarget, columnsByRole, type Inputs, Requests, type TargetInputs } from './inputs.js';
 import { settingsOfTarget, type Target } from './job.js';
+import { checkRowGroups, withIdColumns } from './lists.js';
 import { atHead, type JobOptions } from './options.js';
 import type { Plan } from './plan.js';
 import { columnsToPeek, type Schema, settleOptions } from './schema.js';
@@ -21,7 +22,8 @@ function findShape(inputs: TargetInputs, labelMatrix: boolean): Shape {
     predicted: inputs.predicted.map((index) => index !== undefined),
     weights: inputs.weights !== undefined,
     repeats: inputs.trials !== undefined,
-    groups: inputs.groups !== undefined,
+    groups: (inputs.groups ?? inputs.rowGroups) !== undefined,
+    rowGroups: inputs.rowGroups,
     units: inputs.units !== undefined,
     items: inputs.items !== undefined,
     by: inputs.by.map(([name]) => name),
@@ -39,7 +41,7 @@ export function compile(jobOptions: JobOptions, schema: Schema = {}): CompiledPl
   const targets = jobOptions.targets.map((own) => {
     const mayHoldLabels = form === 'comparison' && !own.side;
     const options = own.heads.map((head) =>
-      atHead(head, () => settleOptions(head.options, own.heads[0].options, mayHoldLabels, lengths)),
+      atHead(head, () => settleOptions(withIdColumns(head.options), own.heads[0].options, mayHoldLabels, lengths)),
     );
     const target: Target = {
       ...own,
@@ -61,6 +63,7 @@ export function compile(jobOptions: JobOptions, schema: Schema = {}): CompiledPl
   for (const [index, { heads }] of jobOptions.targets.entries()) {
     atHead(heads[0], () => checkFilled(heads[0].options, requests.filled, requests.list));
     if (bound[index].scores.flat().some((column) => requests.list[column].isRank)) checkRanks(targets[index]);
+    atHead(heads[0], () => checkRowGroups(heads[0].options, targets[index]));
     atHead(heads[0], () => checkTargetOptions(targets[index], targets));
   }
   const keepMissing =

@@ -1,10 +1,11 @@
-// What `where`, `fill` and `trials` ask of a target's rows, checked before any row is read.
+// What `explode`, `where`, `fill` and `trials` ask of a target's rows, checked before any row is read.
 import { type Condition, parseCondition } from '../columns/conditions/condition.js';
 import { areDisjoint } from '../columns/conditions/proofs.js';
 import { flawAt } from '../columns/flaws.js';
 import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
 import type { ColumnRequest } from '../columns/request.js';
+import type { Shape } from '../columns/shape.js';
 import type { Key } from '../columns/types.js';
 import { option, quote } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
@@ -24,6 +25,9 @@ export interface RowRules {
   otherSide?: RowRules['where'];
   fill: [column: number, value: Key][];
   trials?: number;
+  exploded?: number[];
+  /** See `Shape.rowGroups`. */
+  rowGroups?: Shape['rowGroups'];
 }
 
 /** Whether a name in `fill` means the column that is read under another name. */
@@ -70,6 +74,10 @@ export function bindRowRules(
 ): RowRules {
   if (options.trials !== undefined) checkTrials(options, settings);
   const trials = options.trials === undefined ? undefined : requests.add(options.trials, 'value');
+  // The length of every exploded column is checked, also of one that no state reads.
+  for (const name of [options.explode ?? []].flat())
+    if (![...requests.used].some((index) => folded(requests.list[index].name) === folded(name)))
+      requests.add(name, 'value', undefined, { lengthOnly: true });
   const uses = [...requests.used].sort((a, b) => a - b);
   const request = (texts: readonly string[] = [], from?: string): RowRules['where'] =>
     texts.map((text) => {
@@ -84,7 +92,11 @@ export function bindRowRules(
     if (fills.length > 0) requests.filled.add(name);
     return fills;
   });
-  return { uses, where, otherSide, fill, trials };
+  const lists = [...requests.used].filter((index) => requests.list[index].lists === 'exploded');
+  const exploded = lists.length > 0 ? lists : undefined;
+  const rowGroups =
+    options.relevant !== undefined ? 'queries' : exploded && options.group === undefined ? 'exploded' : undefined;
+  return { uses, where, otherSide, fill, trials, exploded, rowGroups };
 }
 
 /** A plan's `fill` may serve only some of its targets, but one that serves none is a misspelling. */

@@ -9,6 +9,7 @@ import type { ModelColumns } from './ambiguities.js';
 import { bindRowRules, NO_LABELS, type RowRules, type SameColumn } from './filters.js';
 import type { Target } from './job.js';
 import { labelRequests } from './labels.js';
+import { isExploded } from './lists.js';
 import { atHead, type JobOptions, type TargetOptions } from './options.js';
 
 /** Which of the columns that are read is which, by index. */
@@ -45,7 +46,7 @@ export interface Inputs {
 export interface Origin {
   models: ColumnNames[];
   where?: readonly string[];
-  more?: Pick<AllOptions, 'item' | 'trials' | 'fill'>;
+  more?: Pick<AllOptions, 'item' | 'trials' | 'fill' | 'explode' | 'relevant'>;
 }
 
 const AS_LABELS = `; if the models are columns of predicted labels, set ${option('asLabels')}`;
@@ -56,6 +57,7 @@ export class Requests {
   readonly used = new Set<number>();
   /** That of the target that is being bound. */
   timeZone: string | undefined;
+  explode: AllOptions['explode'];
   /** The names in `fill` that some target reads. */
   readonly filled = new Set<string>();
   readonly #indexes = new Map<string, number>();
@@ -63,7 +65,9 @@ export class Requests {
   constructor(readonly isSame: SameColumn) {}
 
   add(name: string, role: ColumnRequest['role'], listLength?: number, more?: Partial<ColumnRequest>): number {
-    const request = { name, role, listLength, ...more, timeZone: isNumeric({ role }) ? undefined : this.timeZone };
+    const lists = isExploded({ explode: this.explode }, name) ? ('exploded' as const) : undefined;
+    const timeZone = isNumeric({ role }) ? undefined : this.timeZone;
+    const request = { name, role, listLength, lists, ...more, timeZone };
     const key = JSON.stringify({ ...request, condition: request.condition?.text });
     if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push(request) - 1);
     const index = this.#indexes.get(key) as number;
@@ -97,22 +101,29 @@ export function bindTarget(
   requests: Requests,
   { form, plain, search }: JobOptions,
 ): TargetInputs {
-  const [{ weight, group, unit, item, trials, by, slices, where, fill }] = heads;
+  const [{ weight, group, unit, item, trials, by, slices, where, fill, explode, relevant }] = heads;
   const [{ settings }] = target.heads;
   const { classes } = settings;
   const adviceOnWords = form === 'comparison' && !own.side ? AS_LABELS : undefined;
   requests.used.clear();
   requests.timeZone = settings.timeZone;
+  requests.explode = explode;
+  const idsIn = (name: string): number[] => [requests.add(name, 'key', undefined, { lists: 'ids' })];
   const labelColumns = (name: 'label' | 'predicted', model: number): number[] =>
     atHead(own.heads[model], () => labelRequests(name, heads[model], target.heads[model].settings)).map(
       ({ name: column, role, ...more }) =>
         requests.add(column, name === 'label' && trials !== undefined ? 'value' : role, undefined, more),
     );
   const hasSoftRows = plain?.labelMatrix && settings.task === 'multiclass';
-  const labels = hasSoftRows ? [requests.add('labels', 'target', classes?.length)] : labelColumns('label', 0);
+  const labels = hasSoftRows
+    ? [requests.add('labels', 'target', classes?.length)]
+    : relevant === undefined
+      ? labelColumns('label', 0)
+      : idsIn(relevant);
   const scoresOfModel = ({ score, rank }: AllOptions): number[] => {
     const more = rank === undefined ? { adviceOnWords, isMark: labels.length === 0 || undefined } : { isRank: true };
     const names = score as string[];
+    if (relevant !== undefined) return idsIn(names[0]);
     if (names.length > 1 && names.length !== classes?.length) {
       const reason = `there are ${names.length} columns of scores for ${classes?.length ?? 'no'} ${option('classes')}`;
       throw invalidOption(reason, 'score');
@@ -129,8 +140,8 @@ export function bindTarget(
     name,
     typeof value === 'bigint' ? String(value) : value,
   ]);
-  if ((plain ? fill : (item ?? trials ?? fill)) !== undefined)
-    origin.more = { item, trials, fill: Object.fromEntries(fills) };
+  if ((plain ? fill : (item ?? trials ?? fill ?? explode ?? relevant)) !== undefined)
+    origin.more = { item, trials, explode, relevant, fill: Object.fromEntries(fills) };
   return {
     labels: labels[0] ?? NO_LABELS,
     scores,

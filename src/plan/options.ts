@@ -74,7 +74,7 @@ export function resolveComparison(given: object, readsFiles: boolean): JobOption
     const hasModels = (baseline ?? candidate ?? asLabels) !== undefined;
     return { form: 'comparison', shared, targets: splitSides({ ...targets[0], baseline: hasModels ? 0 : undefined }) };
   }
-  const stray = (['score', 'predicted'] as const).find((name) => options[name] !== undefined);
+  const stray = (['score', 'retrieved', 'predicted'] as const).find((name) => options[name] !== undefined);
   if (stray) {
     const advice = `name its columns with ${option('baseline')} and ${option('candidate')}, and for labels set ${option('asLabels')}`;
     throw invalidOption(`a comparison takes no ${option(stray)}: ${advice}`, stray);
@@ -120,7 +120,21 @@ export function atHead<Result>({ sources }: HeadOptions, check: () => Result): R
   }
 }
 
-const NAMING_COLUMNS = ['label', 'score', 'predicted', 'weight', 'group', 'unit', 'item', 'trials', 'by', 'slices'];
+const NAMING_COLUMNS = [
+  'label',
+  'score',
+  'predicted',
+  'weight',
+  'group',
+  'unit',
+  'item',
+  'trials',
+  'by',
+  'slices',
+  'explode',
+  'retrieved',
+  'relevant',
+];
 
 /** A fault that reading found in a column, with what the options say of that column. */
 export function explainByOptions(error: unknown, { targets }: JobOptions): unknown {

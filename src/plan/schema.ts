@@ -9,6 +9,7 @@ import { parseMetricName } from '../metrics/names.js';
 import { invalidOption } from '../options/rules.js';
 import type { AllOptions } from '../options/types.js';
 import type { SameColumn } from './filters.js';
+import { isExploded } from './lists.js';
 import type { JobOptions } from './options.js';
 
 /** By column: the length of its lists. Where it has none, 1 if it has a number, else `WORD` if it has a word, else 0. */
@@ -48,7 +49,8 @@ export function columnsToPeek({ form, targets }: JobOptions): string[] {
       const isOpen = isMulticlass(options)
         ? options.classes === undefined || mayHoldLabels
         : mayHoldLabels && mayCompareLabels(options);
-      return isOpen && scores.length === 1 ? scores : [];
+      const holdsLists = options.relevant !== undefined || isExploded(options, scores[0] ?? '');
+      return isOpen && scores.length === 1 && !holdsLists ? scores : [];
     }),
   );
   return [...new Set(columns)];

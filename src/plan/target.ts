@@ -9,6 +9,7 @@ import { STABILITY } from '../metrics/stability.js';
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import type { Kept, Recipe } from '../partial/recipe.js';
+import { hasNamelessUnits } from '../partial/row-folds.js';
 import { keyedRowsSpec } from '../read/families/groups.js';
 import { familyOf } from '../read/families/index.js';
 import { pairedSpec, whyNoTest } from '../read/paired.js';
@@ -73,7 +74,9 @@ function planHead(facts: HeadFacts, labels: readonly string[], needs: StateSpec[
     const asker = askedBy(name, settings);
     if (!asker) continue;
     const isOptional = asker === 'includeIfPossible';
-    const own = facts.shape.unlabelled ? 'needs labels' : section.needs(facts, requests, isOptional);
+    const { unlabelled, rowGroups } = facts.shape;
+    const lacks = unlabelled ? 'needs labels' : rowGroups === 'queries' && 'needs scores, not lists of ids';
+    const own = lacks || section.needs(facts, requests, isOptional);
     if (typeof own === 'string' && !isOptional)
       throw invalidOption(`${asker === 'include' ? option(asker, name) : option(asker)} ${own}`, asker);
     if (!Array.isArray(own)) continue;
@@ -159,7 +162,7 @@ export function planTarget(
   }
   const recipe = planRecipe(heads, needs, crosses, stored);
   // Equal rows on the two sides are not one unit, so they must not share their folds.
-  if (!stored && recipe.unit === 'rows' && target.side?.role === 'candidate') recipe.seed = ~recipe.seed >>> 0;
+  if (!stored && hasNamelessUnits(recipe) && target.side?.role === 'candidate') recipe.seed = ~recipe.seed >>> 0;
   const { name, baseline, side, defaults } = target;
   return {
     name,

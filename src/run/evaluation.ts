@@ -4,7 +4,7 @@ import { RanksumError } from '../errors.js';
 import type { ReportOptions, RunOptions } from '../options/types.js';
 import { narrowTally } from '../partial/narrow.js';
 import type { Kept } from '../partial/recipe.js';
-import { foldsByRow, shuffleFolds } from '../partial/row-folds.js';
+import { drawsFolds, shuffleFolds } from '../partial/row-folds.js';
 import { randomId, type Source, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, copyTally, rowsRead, settleTally, type Tally, weighedRows } from '../partial/tally.js';
@@ -162,7 +162,7 @@ export class Evaluation {
     if (this.#tallies.length === 0) this.#tallies = stage.tallies;
     else
       for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries()) {
-        const order = stage.isForeign && foldsByRow(recipe) ? shuffleFolds(recipe, weighedRows(tally)) : undefined;
+        const order = stage.isForeign && drawsFolds(recipe) ? shuffleFolds(recipe, weighedRows(tally)) : undefined;
         addTally(tally, stage.tallies[index], recipe, order);
       }
     if (stage.isForeign) for (const tally of this.#tallies) tally.census.salt = weighedRows(tally);

@@ -11,6 +11,8 @@ export interface KeyedRowsSpec {
   models: number;
   weighted: boolean;
   items: boolean;
+  /** Set where each of the tally's rows is a query, and is kept as a row for each of its ids. */
+  ofQueries?: true;
   /** 1 without intervals. */
   folds: number;
 }
@@ -150,6 +152,17 @@ export function withSlices<Given extends Chunk>(
   if (!slices || slices.length <= chunk.count || !crosses.every(isTypedArray)) return { ...chunk, slices };
   const translated = crosses.map((column) => pick(slices, new Uint32Array(column as Uint32Array)));
   return { ...chunk, columns: [...chunk.columns.slice(0, SCORES + spec.models), ...translated], slices: undefined };
+}
+
+/** The chunk with each fold f as fold `order[f]`. */
+export function withFolds(chunk: Chunk, order: Uint16Array): Chunk {
+  const folds = chunk.columns[FOLDS];
+  if (!folds) return chunk;
+  const reorder = (values: TypedArray): Uint16Array => (values as Uint16Array).map((fold) => order[fold]);
+  const column: TypedArray | Spilled = isTypedArray(folds)
+    ? reorder(folds)
+    : { length: folds.length, read: (from, to) => reorder(folds.read(from, to)) };
+  return { ...chunk, columns: chunk.columns.with(FOLDS, column) };
 }
 
 export function countCrosses(parts: readonly Chunk[], spec: KeyedRowsSpec): number {

@@ -1,7 +1,7 @@
 // From a batch of rows to chunks, and from many small chunks to one.
 import type { TypedArray } from '../arrays.js';
 import { numberEntries } from '../columns/distinct.js';
-import { isTextColumn, type KeyColumn } from '../columns/types.js';
+import { isTextColumn, type KeyColumn, type Queries, type TextColumn } from '../columns/types.js';
 import { isAffordable, pick } from '../kernel/keys/arrays.js';
 import { type KeyRange, packKeys } from '../kernel/keys/packed.js';
 import {
@@ -123,6 +123,29 @@ function chunkOf(layout: Layout, columns: (TypedArray | undefined)[], from: numb
 export function narrowSlices(slices: Uint32Array, sliceCount: number): TypedArray {
   if (sliceCount > 2 ** 16) return slices;
   return sliceCount > 2 ** 8 ? new Uint16Array(slices) : new Uint8Array(slices);
+}
+
+/** A row for each entry of each query, in the query's group, fold and slices. */
+export function spreadQueries(rows: Rows, { starts, grades, scores }: Queries): Rows {
+  const groups = rows.groups as Required<TextColumn>;
+  const count = groups.codes.reduce((sum, query) => sum + starts[query + 1] - starts[query], 0);
+  const [sources, entries] = [new Uint32Array(count), new Uint32Array(count)];
+  for (let row = 0, at = 0; row < rows.count; row++) {
+    for (let entry = starts[groups.codes[row]]; entry < starts[groups.codes[row] + 1]; entry++) {
+      sources[at] = row;
+      entries[at++] = entry;
+    }
+  }
+  return {
+    ...rows,
+    count,
+    targets: undefined,
+    positives: pick(grades, entries),
+    scores: scores.map((own) => pick(own, entries)),
+    groups: { ...groups, length: count, codes: pick(groups.codes, sources) },
+    folds: rows.folds && pick(rows.folds, sources),
+    slicings: rows.slicings.map((slices) => pick(slices, sources)),
+  };
 }
 
 /** `apart` is the column APART. */

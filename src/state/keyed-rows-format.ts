@@ -251,7 +251,7 @@ export class RowsDecoder implements Decoder<KeyedRows> {
   finish(rows: Float64Array): void {
     const matches = (count: number, slice: number) =>
       count === rows[slice] ||
-      (count > rows[slice] && count - rows[slice] <= this.#unretrieved) ||
+      (count > rows[slice] && (this.#spec.ofQueries || count - rows[slice] <= this.#unretrieved)) ||
       (this.#hasWeights && count > 0 && count < rows[slice]);
     expect(this.#rows.every(matches), 'the number of rows is wrong');
   }

@@ -1,8 +1,8 @@
 // The state of per-group metrics: every row, with its group. ./keyed-rows-chunks.ts says how they are kept.
 import { isTypedArray } from '../arrays.js';
 import { pick } from '../kernel/keys/arrays.js';
-import { bytesOf, type KeyedRowsSpec, withSlices } from './keyed-rows-chunks.js';
-import { chunksOf } from './keyed-rows-fill.js';
+import { bytesOf, type KeyedRowsSpec, withFolds, withSlices } from './keyed-rows-chunks.js';
+import { chunksOf, spreadQueries } from './keyed-rows-fill.js';
 import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
 import { append, emptyRows, type KeyedRows, looseBytes, settle } from './keyed-rows-list.js';
 import type { StateKind } from './state.js';
@@ -16,16 +16,18 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
   empty: emptyRows,
   readsKeys: true,
 
-  update(data, rows, spec, context) {
+  update(data, given, spec, context) {
+    const rows = given.queries ? spreadQueries(given, given.queries) : given;
     const apart = rows.apart ? new Uint8Array(rows.count).fill(1) : undefined;
     for (const chunk of chunksOf(rows, spec, context, apart)) append(data, chunk, spec);
   },
 
-  merge(into, from, slices, spec) {
+  merge(into, from, slices, spec, order) {
     const isSame = slices.every((slice, index) => slice === index);
     const composed = new Map<Uint32Array | undefined, Uint32Array>();
     // The lists are copied, since `from` may be `into`.
-    for (const chunk of [...from.chunks, ...from.loose]) {
+    for (const given of [...from.chunks, ...from.loose]) {
+      const chunk = order ? withFolds(given, order) : given;
       if (!isSame && !composed.has(chunk.slices)) {
         composed.set(chunk.slices, chunk.slices ? pick(slices, chunk.slices) : slices.slice());
       }

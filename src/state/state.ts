@@ -1,5 +1,5 @@
 import type { FloatArray, TypedArray } from '../arrays.js';
-import type { KeyColumn } from '../columns/types.js';
+import type { KeyColumn, Queries } from '../columns/types.js';
 import type { Vector } from '../columns/vector.js';
 import type { Work } from '../work.js';
 
@@ -26,6 +26,8 @@ export interface Rows {
   /** No group or item is missing, but a value that is no key has not been looked for. */
   groups?: KeyColumn;
   items?: KeyColumn;
+  /** See `TargetColumns.queries`. */
+  queries?: Queries;
   /** The columns that `explain` searches. */
   search?: Vector[];
   /** Each row's fold, where there are intervals. */
@@ -108,7 +110,7 @@ export interface StateKind<Spec, Data> {
   /** Throws if the two would pass a limit together. */
   admit?(into: Data, from: Data): void;
   /**
-   * Adds `from`, which stays as it is. Its slice s is slice `slices[s]` of `into` and, where each row is its own unit,
+   * Adds `from`, which stays as it is. Its slice s is slice `slices[s]` of `into` and, where the units have no ids,
    * its fold f may become fold `order[f]`. It cannot fail, and it is quick.
    */
   merge(into: Data, from: Data, slices: Uint32Array, spec: Spec, order?: Uint16Array): void;

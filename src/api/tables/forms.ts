@@ -16,13 +16,16 @@ function firstIn(column: Located['column']): unknown {
 
 /** The form that one column's list shows, by being impossible in the other. */
 function formShownBy({ request }: Field, { column, path }: Located): Form | undefined {
-  const takesLists = request.listLength !== undefined || request.classes !== undefined;
+  const hasClasses = request.listLength !== undefined || request.classes !== undefined;
+  if (hasClasses && request.lists) return undefined;
+  const takesLists = hasClasses || request.lists !== undefined;
   const inRow = follow(column, path);
   const isTooDeep = isAnyColumn(inRow) && (!takesLists || isAnyColumn(firstIn(inRow)));
   if (isTooDeep || inRow === undefined) return 'columns';
   const firstCell = firstIn(column);
   const inColumn = follow(firstCell, path);
-  const isTooShallow = takesLists && ['number', 'bigint', 'boolean'].includes(typeof inColumn);
+  const isWord = request.lists && typeof inColumn === 'string' && !/^[[{]/.test(inColumn);
+  const isTooShallow = isWord || (takesLists && ['number', 'bigint', 'boolean'].includes(typeof inColumn));
   return isTooShallow || (firstCell !== undefined && inColumn === undefined) ? 'row' : undefined;
 }
 

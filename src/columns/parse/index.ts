@@ -11,6 +11,7 @@ import { objectsOf, type Precision, type Vector, vectorOf } from '../vector.js';
 import { oncePerDictionary } from './cells.js';
 import { parseRanges, parseSpans } from './cut.js';
 import { parseKeys } from './keys.js';
+import { parseListCells } from './list-cells.js';
 import { holdsLists, parseLists } from './lists.js';
 import { parseLengths, parseMatrix, parseNumbers } from './numbers.js';
 import { parseRanks } from './ranks.js';
@@ -38,6 +39,7 @@ function parseCells(given: Vector, request: ColumnRequest): Vector {
 
 /** The result has no NULL picks, and may share the given vector's memory. */
 export function parse(vector: Vector, request: ColumnRequest): Vector {
+  if (request.lists) return parseListCells(vector, request, (items) => parse(items, { ...request, lists: undefined }));
   const { condition, role, isSearched } = request;
   const takesLists = condition ? ['=', '!='].includes(condition.operator) : role === 'slice' && !isSearched;
   if (!takesLists || !holdsLists(vector)) return parseCells(vector, request);
@@ -50,7 +52,8 @@ export function parseRuns(runs: readonly Vector[], request: ColumnRequest): Vect
   return concatenate(runs.map((run) => parse(run, request)));
 }
 
-/** One row, read from a value as it would be from a cell. */
+/** One row, read from a value as it would be from a cell or, for `explode`, from an item. */
 export function parseValue(value: unknown, request: ColumnRequest, precision?: Precision): Vector {
-  return parse(vectorOf(objectsOf([value], precision)), request);
+  const own = request.lists === 'exploded' ? { ...request, lists: undefined } : request;
+  return parse(vectorOf(objectsOf([value], precision)), own);
 }

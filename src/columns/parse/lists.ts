@@ -2,7 +2,7 @@
 import { isArrowVector } from '../arrow-types.js';
 import { type List, listOf } from '../lists.js';
 import { valuesOf } from '../values.js';
-import { type Lists, NULL, objectsOf, pick, type Vector, vectorOf } from '../vector.js';
+import { type Lists, NULL, objectsOf, pick, slice, type Vector, vectorOf } from '../vector.js';
 
 /** Text is a key as it stands, even if it looks like a list. */
 const isList = (cell: unknown): boolean => Array.isArray(cell) || ArrayBuffer.isView(cell) || isArrowVector(cell);
@@ -11,25 +11,31 @@ export function holdsLists({ store }: Vector): boolean {
   return store.kind === 'lists' || (store.kind === 'objects' && store.values.some(isList));
 }
 
+function flattenStored({ store: { offsets: starts, items }, picks, length }: Vector<Lists>): Lists {
+  const offsets = new Uint32Array(length + 1);
+  for (let row = 0; row < length; row++) {
+    const entry = picks ? picks[row] : row;
+    offsets[row + 1] = offsets[row] + (entry === NULL ? 0 : starts[entry + 1] - starts[entry]);
+  }
+  if (!picks) return { kind: 'lists', length, offsets, items: slice(items, starts[0], starts[length]) };
+  const places = new Int32Array(offsets[length]);
+  for (let row = 0; row < length; row++)
+    for (let at = offsets[row]; at < offsets[row + 1]; at++) places[at] = starts[picks[row]] + at - offsets[row];
+  return { kind: 'lists', length, offsets, items: pick(items, places) };
+}
+
 /** The items of each row, one row after another. A missing list is empty, and a single value is a list of one. */
 export function flattenLists(vector: Vector): Lists {
-  const { store, picks, length } = vector;
+  const { store, length } = vector;
+  if (store.kind === 'lists') return flattenStored(vector as Vector<Lists>);
   const offsets = new Uint32Array(length + 1);
   const items: unknown[] = [];
-  const cells = store.kind === 'lists' ? [] : valuesOf(vector);
-  for (let row = 0; row < length; row++) {
-    const [entry, cell] = [picks ? picks[row] : row, cells[row]];
-    if (store.kind === 'lists' && entry !== NULL) {
-      for (let item = store.offsets[entry]; item < store.offsets[entry + 1]; item++) items.push(item);
-    } else if (cell !== null && cell !== undefined) {
-      const list = isList(cell) ? (listOf(cell) as List) : [cell];
-      for (let item = 0; item < list.length; item++) items.push(list.at(item));
-    }
+  for (const [row, cell] of valuesOf(vector).entries()) {
+    const list = isList(cell) ? (listOf(cell) as List) : cell === null || cell === undefined ? [] : [cell];
+    for (let item = 0; item < list.length; item++) items.push(list.at(item));
     offsets[row + 1] = items.length;
   }
-  const all =
-    store.kind === 'lists' ? pick(store.items, Int32Array.from(items as number[])) : vectorOf(objectsOf(items));
-  return { kind: 'lists', length, offsets, items: all };
+  return { kind: 'lists', length, offsets, items: vectorOf(objectsOf(items)) };
 }
 
 /** Lists of parsed items. A row has the flaw of its first flawed item. */

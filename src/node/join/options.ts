@@ -46,7 +46,16 @@ function checkJudged(options: AllOptions, first: AllOptions): void {
     if (options[name] === undefined) refuse(name, `needs ${option(name)}, a column that both files have`);
     if (options[name] !== first[name]) refuse(name, `is read once, so all targets need the same ${option(name)}`);
   }
-  for (const name of ['weight', 'trials', 'positive', 'softLabels', 'evalSampleRate', 'predicted'] as const)
+  for (const name of [
+    'weight',
+    'trials',
+    'positive',
+    'softLabels',
+    'evalSampleRate',
+    'predicted',
+    'explode',
+    'relevant',
+  ] as const)
     if (options[name] !== undefined && options[name] !== false)
       refuse(name, `grades each item, so it takes no ${option(name)}`);
   const { label = 'label', where = [], by = options.slices?.flat() ?? [] } = options;

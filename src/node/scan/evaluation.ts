@@ -1,7 +1,7 @@
 // Scans files into an evaluation.
 
 import { option, RanksumError } from '../../errors.js';
-import { foldsByRow, ORDERLESS_ROWS } from '../../partial/row-folds.js';
+import { drawsFolds, ORDERLESS_ROWS } from '../../partial/row-folds.js';
 import { joinLabels, type Tally } from '../../partial/tally.js';
 import type { CompiledPlan } from '../../plan/compile.js';
 import type { Evaluation } from '../../run/evaluation.js';
@@ -38,7 +38,7 @@ function evaluationSink(
   const rules = { ...batchRules(plan, plan.inputs, evaluation.storage.limit), memoryLimit: 2 * mostBytes };
   let firstRows: number[] = [];
   // The first rows' folds depend on the equal rows before them, which only this thread knows.
-  let orderlessRows = rules.recipes.some(foldsByRow) ? ORDERLESS_ROWS : 0;
+  let orderlessRows = rules.recipes.some(drawsFolds) ? ORDERLESS_ROWS : 0;
   return {
     startSplit(number) {
       if (orderlessRows <= 0) evaluation.endCensus();

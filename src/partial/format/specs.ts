@@ -75,7 +75,11 @@ function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { mean
       return shape.scores[model] && hasBins && has({ model, classes: width, weighted, hasGaps, ...own });
     }
     case 'keyedRows':
-      return shape.groups && has({ models: models.length, weighted: weighted || shape.repeats, items: shape.items });
+      return (
+        shape.groups &&
+        Boolean(spec.ofQueries) === (shape.rowGroups === 'queries') &&
+        has({ models: models.length, weighted: weighted || shape.repeats, items: shape.items })
+      );
     case 'keptRows': {
       const scores = shape.scores.flatMap((isGiven, own) => (isGiven ? `scores${own}` : []));
       const known = [...scores, 'positives', 'targets', 'truth', 'weights', 'repeats', 'folds'];

@@ -18,7 +18,8 @@ const TASKS_PER_THREAD = 4;
 export function keyedRowsSpec(head: HeadFacts): KeyedRowsSpec {
   const { shape, folds } = head;
   const weighted = isWeighted(head) || shape.repeats;
-  return { kind: 'keyedRows', models: shape.scores.length, weighted, items: shape.items, folds };
+  const ofQueries = shape.rowGroups === 'queries' ? { ofQueries: true as const } : {};
+  return { kind: 'keyedRows', models: shape.scores.length, weighted, items: shape.items, folds, ...ofQueries };
 }
 
 export function groupQuestion({ metric, parameter, options }: Request, { shape }: HeadFacts): GroupQuestion {

@@ -31,11 +31,12 @@ export function noRows(tally?: Tally): RanksumError {
   for (const { code, count } of tally?.notes ?? []) {
     if (code === 'SKIPPED_FILES')
       causes.push(`the filter left out the folders of ${count} file${count === 1 ? '' : 's'}`);
+    if (code === 'EMPTY_LISTS') causes.push(`${rowsText(count ?? 0)} had empty lists`);
     if (code === 'ZERO_TRIALS') causes.push(`${rowsText(count ?? 0)} had 0 trials`);
   }
   const lone = tally?.notes.find(({ code }) => code === 'UNMATCHED_ROWS');
-  if (droppedRows > 0)
-    causes.push(`${causes.length > 0 ? 'the other' : 'all'} ${droppedRows} were dropped for missing values`);
+  const missing = droppedRows - (tally?.notes.find(({ code }) => code === 'EMPTY_LISTS')?.count ?? 0);
+  if (missing > 0) causes.push(`${causes.length > 0 ? 'the other' : 'all'} ${missing} were dropped for missing values`);
   const join = lone ? `; ${withCount(lone)}` : '';
   return new RanksumError(
     'EMPTY_INPUT',

@@ -4,7 +4,7 @@ import { type FloatArray, isTypedArray } from '../../arrays.js';
 import type { Batch } from '../../columns/batch.js';
 import { matrixOfColumns } from '../../columns/label-matrix.js';
 import { countUp } from '../../columns/parse/cells.js';
-import { rowRange } from '../../columns/select.js';
+import { gather, rowRange } from '../../columns/select.js';
 import type { KeyColumn, KeyLists, NumberColumn, TargetColumns } from '../../columns/types.js';
 import { asCodes, floatPrecision, toKeyColumn } from '../../columns/vector.js';
 import { RanksumError, relocate } from '../../errors.js';
@@ -22,6 +22,8 @@ import type { Plan } from '../../plan/plan.js';
 import { kindOf } from '../../state/kinds.js';
 import type { Work } from '../../work.js';
 import { type ChosenRows, RowChooser } from './chosen-rows.js';
+import { type Exploded, explode } from './explode.js';
+import { groupBySource, withQueries } from './row-groups.js';
 import { stepsOf } from './steps.js';
 
 /**
@@ -111,6 +113,24 @@ export function columnsOf(chosen: ChosenRows, inputs: TargetInputs, all: Inputs,
   };
 }
 
+/** `columnsOf`, with the groups that the input's own rows make. */
+function groupedColumns(
+  chosen: ChosenRows,
+  own: TargetInputs,
+  all: Inputs,
+  areKept: boolean,
+  exploded?: Exploded,
+): TargetColumns {
+  if (own.rowGroups === 'queries') {
+    const { columns } = chosen.batch;
+    const retrieved = own.scores.map(([index]) => columns[index]);
+    return withQueries(columnsOf(chosen, { ...own, scores: [] }, all, areKept), retrieved, columns[own.labels]);
+  }
+  const columns = columnsOf(chosen, own, all, areKept);
+  if (!exploded || !own.rowGroups) return columns;
+  return groupBySource(columns, chosen.rows ? gather(exploded.sources, chosen.rows) : exploded.sources);
+}
+
 /** The error at the row's place in the input, with the input's name for the column. */
 export function placed(error: unknown, batch: Batch, inputs: TargetInputs, { requests }: Inputs): unknown {
   if (!(error instanceof RanksumError) || error.row === undefined) return error;
@@ -139,7 +159,8 @@ function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: 
   for (const [index, own] of inputs.targets.entries()) {
     if (index > 0 && index % targetsBetweenChecks === 0) yield 0;
     const [tally, recipe] = [tallies[index], recipes[index]];
-    const chosen = new RowChooser(batch, own, recipe, inputs.requests).choose();
+    const exploded = own.exploded && explode(batch, own.exploded, inputs.requests);
+    const chosen = new RowChooser(exploded?.batch ?? batch, own, recipe, inputs.requests).choose(exploded?.empty);
     if (!tally.origins.includes(own.origin)) tally.origins.push(own.origin);
     tally.droppedRows += chosen.droppedRows;
     if (chosen.filteredRows !== undefined) tally.filteredRows = (tally.filteredRows ?? 0) + chosen.filteredRows;
@@ -149,8 +170,8 @@ function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: 
         addFact(tally.facts, RESPELLED_KEYS, inputs.requests[at].name, Uint8Array.of(1));
     const filling = { firstRow: firstRows[index] ?? 0, context, checksLate, expectsMore: !checksLate, memoryLimit };
     try {
-      const columns = columnsOf(chosen, own, inputs, !lifetime && keepsRows(recipe));
-      if (recipe.dropMissing) countClassRows(tally.facts, 'kept', columns, recipe.labels);
+      const columns = groupedColumns(chosen, own, inputs, !lifetime && keepsRows(recipe), exploded);
+      if (recipe.dropMissing && !columns.queries) countClassRows(tally.facts, 'kept', columns, recipe.labels);
       if (chosen.dropped) countClassRows(tally.facts, 'dropped', labelsOf(chosen.dropped, own, inputs), recipe.labels);
       const isSpread = (columns.repeats || recipe.weightsCount) && foldsByRow(recipe);
       const step = isSpread ? Math.ceil(MOST_SHARES / recipe.folds) : Infinity;

@@ -186,6 +186,14 @@ export class RowChooser {
     this.#note('ZERO_TRIALS', `rows with 0 ${option('trials')} stand for no row: {count} in all`, count);
   }
 
+  /** Drops the rows that stand in for empty lists. */
+  #dropEmpty(empty: Uint8Array): void {
+    const before = this.#kept ?? new Uint8Array(empty.length).fill(1);
+    this.#kept = before.map((flag, row) => flag & ~empty[row]);
+    const message = `rows whose lists are empty have nothing to score, and count as dropped: {count} in all`;
+    this.#note('EMPTY_LISTS', message, setRows(keepBoth(before, empty)).length);
+  }
+
   #take(rows: Uint32Array | undefined): Batch {
     const columns: Vector[] = [];
     for (const index of this.#target.uses) columns[index] = { ...this.#columns[index], flaws: undefined };
@@ -208,8 +216,10 @@ export class RowChooser {
     return { ...expansion, batch: this.#take(expansion?.rows ?? rows) };
   }
 
-  choose(): ChosenRows {
-    const { labels, uses, where, otherSide, trials } = this.#target;
+  /** See `Exploded.empty`. */
+  choose(empty?: Uint8Array): ChosenRows {
+    const { labels, uses, where, otherSide, trials, rowGroups } = this.#target;
+    const hasLabels = labels !== NO_LABELS && rowGroups !== 'queries';
     const batch = this.#batch;
     const at = (index: number): FloatArray => toKeyColumn(this.#columns[index]) as FloatArray;
     /** The rows that are out so far, as they count. */
@@ -223,7 +233,8 @@ export class RowChooser {
     if (otherSide) this.#checkOneSide(otherSide);
     const filteredRows = countOut();
     if (trials !== undefined) this.#skipEmpty(at(trials), at(labels), this.#levelsOf(trials));
-    const hasGaps = uses.some((index) => this.#levelsOf(index));
+    if (empty) this.#dropEmpty(empty);
+    const hasGaps = empty !== undefined || uses.some((index) => this.#levelsOf(index));
     const beforeChecks = hasGaps ? this.#kept?.slice() : undefined;
     for (const index of uses) this.#check(index);
     const out = hasGaps ? countOut() : filteredRows;
@@ -241,13 +252,13 @@ export class RowChooser {
       rows = expansion.rows;
     }
     return {
-      labels: labels === NO_LABELS ? allPositive(rows?.length ?? batch.rows, this.#recipe) : expansion?.labels,
+      labels: hasLabels ? expansion?.labels : allPositive(rows?.length ?? batch.rows, this.#recipe),
       repeats: expansion?.repeats,
       rows,
       batch: this.#take(rows),
       filteredRows: where.length > 0 ? filteredRows : undefined,
       droppedRows: out - filteredRows,
-      dropped: out > filteredRows && labels !== NO_LABELS ? this.#takeDropped(beforeChecks) : undefined,
+      dropped: out > filteredRows && hasLabels ? this.#takeDropped(beforeChecks) : undefined,
       notes: this.#notes,
     };
   }

@@ -13,6 +13,7 @@ import { floatPrecision, pick, toKeyColumn, type Vector } from '../../columns/ve
  */
 export function gapLevels(vector: Vector): Uint8Array | undefined {
   const levels = flawLevels(vector.flaws);
+  if (vector.store.kind === 'lists') return levels;
   const column = toKeyColumn(vector);
   const isMissingAt = missingIn(column);
   if (!isMissingAt) return levels;

@@ -51,9 +51,16 @@ function* byPrecision(batch: Batch): Generator<Batch> {
   }
 }
 
+/** About how many rows or entries each row becomes: the mean length of the lists in its longest column. */
+function meanListLength({ columns }: Batch): number {
+  const measure = ({ store }: Vector): number => (store.kind === 'lists' ? store.items.length / store.length : 1);
+  return columns.reduce((most, column) => Math.max(most, measure(column)), 1);
+}
+
 /** The batch itself or, where it would add too much at once, even shares of it. */
 export function* stepsOf(batch: Batch, recipes: readonly Recipe[]): Generator<Batch> {
-  const steps = Math.ceil((batch.rows * recipes.reduce((sum, recipe) => sum + valuesKept(recipe), 0)) / STEP_VALUES);
+  const values = meanListLength(batch) * recipes.reduce((sum, recipe) => sum + valuesKept(recipe), 0);
+  const steps = Math.ceil((batch.rows * values) / STEP_VALUES);
   const step = Math.ceil(batch.rows / steps);
   for (let from = 0; from < batch.rows; from += step)
     yield* byPrecision(sliceBatch(batch, from, Math.min(batch.rows, from + step)));
@@ -62,9 +69,16 @@ export function* stepsOf(batch: Batch, recipes: readonly Recipe[]): Generator<Ba
 /** A table in memory is read at most this many rows and values at a time, so that temporary arrays stay small. */
 const [BATCH_ROWS, BATCH_VALUES, FEWEST_BATCH_VALUES] = [2 ** 20, 2 ** 22, 2 ** 14];
 
+/** Before they are read, lists are supposed to be this long. */
+const USUAL_LIST_LENGTH = 64;
+
 /** The rows to read from memory at once. Under a low limit they are fewer, so that it is met promptly. */
 export function batchRows({ inputs, targets }: CompiledPlan, memoryLimit: number): number {
-  const read = inputs.requests.reduce((sum, { listLength, classes }) => sum + (listLength ?? classes?.length ?? 1), 0);
+  const read = inputs.requests.reduce(
+    (sum, { listLength, classes, lists }) =>
+      sum + (listLength ?? classes?.length ?? 1) * (lists ? USUAL_LIST_LENGTH : 1),
+    0,
+  );
   const kept = targets.reduce((sum, { recipe }) => sum + valuesKept(recipe), 0);
   const values = Math.max(FEWEST_BATCH_VALUES, Math.min(BATCH_VALUES, memoryLimit / 128));
   return Math.min(BATCH_ROWS, Math.ceil(values / Math.max(read, kept / 4)));

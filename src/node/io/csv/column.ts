@@ -63,7 +63,8 @@ export class ColumnReader {
     hasPath: boolean,
     private readonly decimalComma: boolean,
   ) {
-    if (hasPath || request.listLength !== undefined || request.lengthOnly || request.classes) this.form = 'texts';
+    if (hasPath || request.lists || request.listLength !== undefined || request.lengthOnly || request.classes)
+      this.form = 'texts';
     else this.form = readsNumbers(request) ? 'numbers' : 1;
     this.nextForm = this.form;
   }
