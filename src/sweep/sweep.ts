@@ -3,7 +3,6 @@ import type { Masses } from '../kernel/sort/layout.js';
 import type { MetricOptions } from '../options/types.js';
 import { probabilityBands, quantileBands, scoreBands, tieBands, uniformBands } from './bands.js';
 import { points } from './curves.js';
-import type { LeaveOuts } from './leave-outs.js';
 import { placements } from './placements.js';
 import { type Pairs, RankSum } from './rank-sum.js';
 import type { Reader } from './reader.js';
@@ -103,7 +102,7 @@ export function sameQuery(a: Query, b: Query): boolean {
 /** The one pass over sorted bins that every metric of order is read from. */
 export class Sweep implements Swept {
   /** Where the questions have folds. */
-  leaveOuts: LeaveOuts | undefined;
+  leaveOuts: { without(fold: number): Swept } | undefined;
   /** Where the questions have folds, and a query that jumps. */
   halves: Halves | undefined;
   readonly totals: Masses;
@@ -168,7 +167,7 @@ export class Sweep implements Swept {
 
   /** The sweep of all other folds' rows. It has the AUC, and the findings that do not jump. */
   without(fold: number): Swept {
-    return (this.leaveOuts as LeaveOuts).without(fold);
+    return this.leaveOuts?.without(fold) as Swept;
   }
 
   auc(): number {
