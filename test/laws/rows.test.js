@@ -79,8 +79,8 @@ const LAWS = {
     const truth = file('truth.csv', [...clicks, { id: 5, label: 1 }], ['id', 'label', 'country']);
     return {
       rows: rows.map(({ id, score, user }) => ({ id, score, user })),
-      options: { join: { truth }, on: 'id', fill: { 'truth.label': 0 }, by: 'country' },
-      flags: '--join truth=truth.csv --on id --fill truth.label=0 --by country',
+      options: { join: { truth }, on: 'id', fill: { 'truth.label': 0 }, unusedLabels: 'ignore', by: 'country' },
+      flags: '--join truth=truth.csv --on id --fill truth.label=0 --unused-labels ignore --by country',
       byHand: [rows.map((row) => ({ ...row, country: row.label ? row.country : null })), { by: 'country' }],
       check: (report) => expect(noteCounts(report).UNMATCHED_ROWS ?? 0).toBe(rows.length - clicks.length),
     };

@@ -134,5 +134,6 @@ test('a stored gate that is now ambiguous opens as one on the difference', () =>
 test('every kind of state is frozen', () => {
   const headers = Object.keys({ ...samples, ...jobs }).map((name) => framesOf(frozen(name, 2))[0].head);
   const kinds = new Set(headers.flatMap(({ states }) => states.flat().map(({ kind }) => kind)));
-  expect(kinds).toEqual(new Set(Object.keys(KINDS)));
+  // Only explain keeps the rows of a search, and it has no partials.
+  expect(kinds.add('searchRows')).toEqual(new Set(Object.keys(KINDS)));
 });
