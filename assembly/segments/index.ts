@@ -1,3 +1,4 @@
 export { findBins } from './bins';
 export { addAxis, addRows, startCells } from './cube';
 export * from './scan';
+export { findRows } from './select';

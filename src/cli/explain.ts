@@ -4,6 +4,8 @@ import { addOptionFlags, FILES, optionsOf } from './flags.js';
 import { examples } from './help.js';
 import { addOutputFlags, deliverResult, otherInputs, splitOutputs } from './reporting.js';
 
+const OF_GATES = ['require', 'requireEach', 'maxUnjudged'];
+
 const EXAMPLES = examples(
   'ranksum explain scored/ --baseline p_live --candidate p_new --unit user --search country,device,app',
   'ranksum explain scored/ --baseline-where day=2026-03-01 --candidate-where day=2026-03-02 \\',
@@ -17,7 +19,7 @@ export function defineExplain(command: Command): void {
   command.argument('<files...>', FILES);
   addModelFlags(command);
   addOutputFlags(command);
-  addOptionFlags(command, () => true, true);
+  addOptionFlags(command, (name) => !OF_GATES.includes(name), true);
   command.addHelpText('after', EXAMPLES);
   command.action((paths: string[], given: object) => {
     const [outputs, { baseline, candidate, ...flags }] = splitOutputs(given) as [

@@ -2,7 +2,8 @@
 import { isTypedArray, type TypedArray } from '../arrays.js';
 import { takeRows } from '../columns/select.js';
 import { asPicks } from '../columns/vector.js';
-import { pick, setRows } from '../kernel/keys/arrays.js';
+import { pick } from '../kernel/keys/arrays.js';
+import { findRows } from '../kernel/segments.js';
 import type { SearchChunk } from '../state/search-rows.js';
 import type { Rows, Spilled } from '../state/state.js';
 
@@ -71,41 +72,59 @@ export interface Selected {
   rows: Uint32Array;
 }
 
-function keepMeeting(flags: Uint8Array, block: Block, { column, first, last }: Clause): void {
-  const { offsets: stored } = block.codes[column];
-  const [codes, offsets] = [load(block.codes[column].codes), stored && load(stored)];
-  // One unsigned comparison tests both ends, and has no branch to mispredict.
-  const span = last - first;
-  if (!offsets) {
-    for (let row = 0; row < flags.length; row++) flags[row] &= Number((codes[row] - first) >>> 0 <= span);
-    return;
+/** Keeps, in place, the rows that have this flag. */
+function keepRows(rows: Uint32Array, flags: Uint8Array, wanted: number): Uint32Array {
+  let kept = 0;
+  for (let at = 0; at < rows.length; at++) {
+    rows[kept] = rows[at];
+    kept += Number(flags[at] === wanted);
   }
-  for (let row = 0; row < flags.length; row++) {
-    let meets = 0;
-    for (let at = offsets[row]; at < offsets[row + 1]; at++) meets |= Number((codes[at] - first) >>> 0 <= span);
-    flags[row] &= meets;
-  }
+  return rows.subarray(0, kept);
 }
 
-/** 1 for each row of the segment. */
-function flagSegment(block: Block, segment: Segment): Uint8Array {
-  const flags = new Uint8Array(block.count).fill(1);
-  for (const clause of segment) keepMeeting(flags, block, clause);
+/** 1 for each of the rows that is in the segment. */
+function flagSegment(block: Block, rows: Uint32Array, segment: Segment): Uint8Array {
+  const flags = new Uint8Array(rows.length).fill(1);
+  for (const { column, first, last } of segment) {
+    const { offsets: stored } = block.codes[column];
+    const [codes, offsets] = [load(block.codes[column].codes), stored && load(stored)];
+    // One unsigned comparison tests both ends, and has no branch to mispredict.
+    const span = last - first;
+    if (!offsets) {
+      for (let at = 0; at < rows.length; at++) flags[at] &= Number((codes[rows[at]] - first) >>> 0 <= span);
+      continue;
+    }
+    for (let at = 0; at < rows.length; at++) {
+      let any = 0;
+      for (let item = offsets[rows[at]]; item < offsets[rows[at] + 1]; item++)
+        any |= Number((codes[item] - first) >>> 0 <= span);
+      flags[at] &= any;
+    }
+  }
   return flags;
 }
 
-export function* select(blocks: readonly Block[], { half, within = [], outside = [] }: Selection): Iterable<Selected> {
+/** Only the first test looks at all of a block's rows. */
+function selectRows(block: Block, { half, within = [], outside = [] }: Selection): Uint32Array {
+  const folds = (): Uint16Array => load(block.columns.folds) as Uint16Array;
+  const start = within.find(({ column }) => !block.codes[column].offsets);
+  let rows = start
+    ? findRows(load(block.codes[start.column].codes), start.first, start.last)
+    : findRows(folds(), half ?? 0, half ?? 1, 1);
+  const others = within.filter((clause) => clause !== start);
+  if (others.length > 0) rows = keepRows(rows, flagSegment(block, rows, others), 1);
+  if (start && half !== undefined) {
+    const halves = new Uint8Array(take(folds(), rows));
+    for (let at = 0; at < halves.length; at++) halves[at] &= 1;
+    rows = keepRows(rows, halves, half);
+  }
+  for (const segment of outside) rows = keepRows(rows, flagSegment(block, rows, segment), 0);
+  return rows;
+}
+
+export function* select(blocks: readonly Block[], selection: Selection): Iterable<Selected> {
   for (const block of blocks) {
-    const flags = flagSegment(block, within);
-    if (half !== undefined) {
-      const folds = load(block.columns.folds) as Uint16Array;
-      for (let row = 0; row < flags.length; row++) flags[row] &= ~(folds[row] ^ half);
-    }
-    for (const segment of outside) {
-      const inside = flagSegment(block, segment);
-      for (let row = 0; row < flags.length; row++) flags[row] &= 1 - inside[row];
-    }
-    const rows = setRows(flags);
+    const rows = selectRows(block, selection);
     if (rows.length > 0) yield { block, rows };
   }
 }

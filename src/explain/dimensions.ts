@@ -41,9 +41,11 @@ interface Part {
 function countCodes({ keys, blocks }: Part, column: number): Float64Array {
   const counts = new Float64Array(keys.length);
   for (const { columns } of blocks) {
-    const codes = columns[`codes${column}`] ? (load(columns[`codes${column}`]) as Uint32Array) : [];
+    if (!columns[`codes${column}`]) continue;
+    const codes = load(columns[`codes${column}`]) as Uint32Array;
     const repeats = columns.repeats && !columns[`offsets${column}`] && (load(columns.repeats) as Float64Array);
-    for (let row = 0; row < codes.length; row++) counts[codes[row]] += repeats ? repeats[row] : 1;
+    if (repeats) for (let row = 0; row < codes.length; row++) counts[codes[row]] += repeats[row];
+    else for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
   }
   return counts;
 }

@@ -3,87 +3,26 @@
 import { findCut } from '../columns/cut.js';
 import { option, quote, type Spelling, spell } from '../errors.js';
 import { releaseCubes } from '../kernel/segments.js';
-import type { Request } from '../metrics/metric.js';
 import { Storage } from '../partial/storage.js';
 import type { Plan } from '../plan/plan.js';
 import type { Workers } from '../read/platform.js';
-import type { Comparison, ExplainedSegment, Explanation, MixChange, Note, Report } from '../results.js';
+import type { Comparison, ExplainedSegment, Explanation, MixChange, Report } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
 import type { Supervisor } from '../run/supervisor.js';
 import type { SearchRows } from '../state/search-rows.js';
 import type { Work } from '../work.js';
-import { type Keep, type Segment, TEST_HALF } from './blocks.js';
+import type { Keep, Segment } from './blocks.js';
+import { type Context, findSegments } from './confirm.js';
 import { describeClause } from './describe.js';
-import { type Dimension, encodeRows } from './dimensions.js';
+import { encodeRows } from './dimensions.js';
 import { measureLosses } from './losses.js';
-import { type Measure, type Measured, prepareMeasure, readComparison } from './measure.js';
+import { type Measured, prepareMeasure, readComparison } from './measure.js';
 import { isComparable, Mix, type Shift } from './mix.js';
 import type { SearchLimits } from './options.js';
-import { findCandidates } from './search.js';
 
-/** More candidates are tested than are to be given, since the search half always offers some noise. */
-const SPARE_CANDIDATES = 3;
 /** A column is named in `mix` from this z-score of its change on, which noise passes about once in a thousand times. */
 const MIX_Z = 7;
 const SHOWN_SHARES = 5;
-
-interface Context {
-  request: Request;
-  dimensions: readonly Dimension[];
-  measure: Measure;
-  /** Only for two sets of rows. */
-  mix?: Mix;
-  isComparison: boolean;
-  notes: Note[];
-}
-
-/** How much worse the candidate is, and by how much that might be less, and more. */
-function findHarm(
-  measured: Measured,
-  { metric: { direction } }: Request,
-): { harm: number; less: number; more: number } {
-  const { baseline, candidate, difference, low, high, margins } = measured;
-  if (direction === 'one' && (baseline - 1) * (candidate - 1) < 0) {
-    const margin = margins[0] + margins[1];
-    return { harm: Math.abs(candidate - 1) - Math.abs(baseline - 1), less: margin, more: margin };
-  }
-  const higherIsWorse = direction === 'lower' || (direction === 'one' && baseline + candidate > 2);
-  const [down, up] = [difference - low, high - difference];
-  return higherIsWorse ? { harm: difference, less: down, more: up } : { harm: -difference, less: up, more: down };
-}
-
-/** On the test half, and at the same mix on both sides. */
-function* test(context: Context, within: Segment, outside: readonly Segment[], level: number): Work<Measured> {
-  const { measure, mix, isComparison } = context;
-  const selection = { half: TEST_HALF, within, outside };
-  const reweightings = mix && (yield* mix.balance(selection, yield* mix.shifts(selection)));
-  const others = isComparison ? undefined : { half: TEST_HALF, outside: [within, ...outside] };
-  return yield* measure({ ...selection, reweightings }, others, level);
-}
-
-/** The candidates that are demonstrably worse, each with its interval. Those that went before explain none of a later one. */
-function* confirm(context: Context, candidates: readonly Segment[], level: number): Work<Map<Segment, Measured>> {
-  const { request, measure, isComparison, notes } = context;
-  const confirmed = new Map<Segment, Measured>();
-  let rest: ReturnType<typeof findHarm> | undefined;
-  let unjudged = 0;
-  for (const segment of candidates) {
-    const { harm, less } = findHarm(yield* test(context, segment, [...confirmed.keys()], level), request);
-    if (harm > 0 && Number.isNaN(less)) unjudged++;
-    if (!(harm > less)) continue;
-    // Where all rows got worse, a segment must have got worse by more.
-    if (isComparison) rest ??= findHarm(yield* test(context, [], candidates, level), request);
-    if (rest && rest.harm > 0 && !(harm - rest.harm > Math.hypot(less, rest.more || 0))) continue;
-    const others = isComparison ? undefined : { half: TEST_HALF, outside: [segment] };
-    const whole = yield* measure({ half: TEST_HALF, within: segment }, others, level);
-    const plain = findHarm(whole, request);
-    if (plain.harm > plain.less) confirmed.set(segment, whole);
-  }
-  const message =
-    'some segments look worse, but have no interval: they have too few units, or errors with a heavy tail';
-  if (unjudged > 0) notes.push({ code: 'NO_INTERVAL', message, count: unjudged });
-  return confirmed;
-}
 
 function* describeSegment(context: Context, segment: Segment, tested: Measured): Work<ExplainedSegment> {
   const { request, dimensions, measure, isComparison } = context;
@@ -198,7 +137,7 @@ function* explainResult(
   const { run, platform } = evaluation;
   const [{ heads, recipe }] = (evaluation.plan as Plan).targets;
   const [request] = heads[0].requests;
-  const { minRows, level, cut } = request.options;
+  const { minRows, cut } = request.options;
   const summary = summarize(overall, request.label);
   const index = recipe.states.findIndex(({ kind }) => kind === 'searchRows');
   const sides = evaluation.tallies.map(({ states }) => states[index] as SearchRows);
@@ -229,13 +168,7 @@ function* explainResult(
     const reweightings = mix && (yield* mix.balance({}, shifts));
     const subject = { request, recipe, models: heads.length, sides: sides.length };
     const losses = yield* measureLosses(subject, blocks, { reweightings }, keep);
-    const { candidates, searched } = yield* findCandidates(
-      { dimensions, losses, depth, minRows, workers },
-      top + SPARE_CANDIDATES,
-    );
-
-    // Bonferroni: with this level for each, all the candidates' intervals hold together at the level that was asked.
-    const confirmed = yield* confirm(context, candidates, 1 - (1 - level) / candidates.length);
+    const [confirmed, searched] = yield* findSegments(context, { dimensions, losses, depth, minRows, workers }, top);
     const segments: ExplainedSegment[] = [];
     for (const [segment, tested] of confirmed) segments.push(yield* describeSegment(context, segment, tested));
     const { difference = NaN } = summary;

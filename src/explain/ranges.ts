@@ -6,6 +6,7 @@ import type { Work } from '../work.js';
 
 /** A sketch is the same in any order of the rows. With this many bins, it places a percentile closely. */
 const SKETCH_BINS = 4096;
+const SORTED_ROWS = 2 ** 20;
 
 export interface Weighted {
   scores: FloatArray;
@@ -16,8 +17,17 @@ export interface Weighted {
 /** One sketch of all the pieces, which may be more than memory holds at once. */
 export function* sketchAll(pieces: Iterable<Weighted>): Work<Sketch> {
   let sketch = NO_SKETCH;
-  for (const piece of pieces)
-    if (piece.scores.length > 0) sketch = joinSketches(sketch, yield* sketchOfRows([piece], SKETCH_BINS), SKETCH_BINS);
+  let [waiting, rows]: [Weighted[], number] = [[], 0];
+  function* settle(): Work {
+    if (rows > 0) sketch = joinSketches(sketch, yield* sketchOfRows(waiting, SKETCH_BINS), SKETCH_BINS);
+    [waiting, rows] = [[], 0];
+  }
+  for (const piece of pieces) {
+    if (piece.scores.length > 0) waiting.push(piece);
+    rows += piece.scores.length;
+    if (rows >= SORTED_ROWS) yield* settle();
+  }
+  yield* settle();
   return sketch;
 }
 

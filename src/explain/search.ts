@@ -35,38 +35,60 @@ function merit(gain: number, clauses: number): number {
   return gain * CLAUSE_SHARE ** clauses - CLAUSE_COST * clauses;
 }
 
-/** Sets a segment against the others of the selected rows. */
-function* contrastWithin({ losses, minRows }: Search, selection: Selection): Work<Contrast> {
-  const totals = losses.signs.map(() => ({ rows: 0, weight: 0, sum: 0, weights2: 0, products: 0, sums2: 0 }));
-  for (const { strata, pairs, counts } of losses.summands(selection)) {
-    for (let row = 0; row < strata.length; row++) {
-      const [total, weight, sum] = [totals[strata[row]], pairs[2 * row], pairs[2 * row + 1]];
-      const count = counts ? counts[row] : 1;
-      total.rows += count;
-      total.weight += weight;
-      total.sum += sum;
-      total.weights2 += (weight * weight) / count;
-      total.products += (weight * sum) / count;
-      total.sums2 += (sum * sum) / count;
-    }
-    yield 0;
+/** The moments of each stratum's losses, in the rows among which a segment is sought. */
+class Background {
+  readonly #search: Search;
+  readonly #totals;
+
+  constructor(search: Search) {
+    this.#search = search;
+    this.#totals = search.losses.signs.map(() => ({ rows: 0, weight: 0, sum: 0, weights2: 0, products: 0, sums2: 0 }));
   }
-  const allRows = totals.reduce((all, { rows }) => all + rows, 0);
-  const strata = totals.map(({ rows, weight, sum, weights2, products, sums2 }, stratum) => {
-    const [mean, sign] = [sum / weight, losses.signs[stratum]];
-    const variance = (sign ** 2 * (sums2 - 2 * mean * products + mean ** 2 * weights2)) / weight;
-    // The half keeps a whole count from lying on the limit, where rounding would decide.
-    const leastRows = Math.ceil(Math.max(LEAST_STRATUM_ROWS, (minRows / 2) * (rows / allRows))) - 0.5;
-    return { weight, sum, sign, variance, leastWeight: (leastRows * weight) / rows };
-  });
-  return { strata, isAbsolute: losses.isAbsolute, floor: losses.floor, twoEndsCost: CLAUSE_COST / 2 };
+
+  #add({ strata, pairs, counts }: Summands, sign: number): void {
+    for (let row = 0; row < strata.length; row++) {
+      const total = this.#totals[strata[row]];
+      const weight = pairs[2 * row];
+      const sum = pairs[2 * row + 1];
+      const count = counts ? counts[row] : 1;
+      total.rows += sign * count;
+      total.weight += sign * weight;
+      total.sum += sign * sum;
+      total.weights2 += (sign * weight * weight) / count;
+      total.products += (sign * weight * sum) / count;
+      total.sums2 += (sign * sum * sum) / count;
+    }
+  }
+
+  /** The selection's rows, which are added on their way or, with a `sign` of −1, taken away. */
+  *pass(selection: Selection, sign = 1): Iterable<Summands> {
+    for (const summands of this.#search.losses.summands(selection)) {
+      this.#add(summands, sign);
+      yield summands;
+    }
+  }
+
+  contrast(): Contrast {
+    const { losses, minRows } = this.#search;
+    const allRows = this.#totals.reduce((all, { rows }) => all + rows, 0);
+    const strata = this.#totals.map(({ rows, weight, sum, weights2, products, sums2 }, stratum) => {
+      const [mean, sign] = [sum / weight, losses.signs[stratum]];
+      // Where the losses are all alike, rounding must not pass for evidence.
+      const squares = Math.max(sums2 - 2 * mean * products + mean ** 2 * weights2, 1e-9 * sums2);
+      // The half keeps a whole count from lying on the limit, where rounding would decide.
+      const leastRows = Math.ceil(Math.max(LEAST_STRATUM_ROWS, (minRows / 2) * (rows / allRows))) - 0.5;
+      return { weight, sum, sign, variance: (sign ** 2 * squares) / weight, leastWeight: (leastRows * weight) / rows };
+    });
+    return { strata, isAbsolute: losses.isAbsolute, floor: losses.floor, twoEndsCost: CLAUSE_COST / 2 };
+  }
 }
 
 /** The clause on one of the columns that best parts the harmed rows of a selection from its others. */
 function* findClause(search: Search, selection: Selection, columns: number[]): Work<Standout & { clause: Clause }> {
-  const contrast = yield* contrastWithin(search, selection);
+  const background = new Background(search);
   const cubes = columns.map((column) => [search.dimensions[column].fine]);
-  const sums = yield* fillCubes(search.losses.summands(selection), { cubes, strata: contrast.strata.length });
+  const sums = yield* fillCubes(background.pass(selection), { cubes, strata: search.losses.signs.length });
+  const contrast = background.contrast();
   const found = cubes.map((cube, index) => {
     const standout = scanCube(sums[index], cube, contrast);
     const [[first, last]] = standout.ranges;
@@ -108,8 +130,11 @@ function toFineCodes({ recoding }: Dimension, column: number, [first, last]: [nu
     : { column, first, last };
 }
 
-/** Up to `count` candidates, the strongest first, and the number of segments that were tried. */
-export function* findCandidates(search: Search, count: number): Work<{ candidates: Segment[]; searched: number }> {
+/**
+ * Offers candidates, the strongest first, for as long as `offer` asks for more. Gives the number of segments that were
+ * tried.
+ */
+export function* findCandidates(search: Search, offer: (candidate: Segment) => Work<boolean>): Work<number> {
   const { dimensions, losses, depth, workers } = search;
   const candidates: Segment[] = [];
   // Each candidate is left out from the moment that it is added.
@@ -121,12 +146,13 @@ export function* findCandidates(search: Search, count: number): Work<{ candidate
     recodings: dimensions.map(({ recoding }) => recoding),
     workers,
   };
-  const sums = yield* fillCubes(losses.summands(left), summing);
+  const background = new Background(search);
+  const sums = yield* fillCubes(background.pass(left), summing);
   const merits = cubes.map(() => Infinity);
   let searched = 0;
 
-  while (candidates.length < count) {
-    const contrast = yield* contrastWithin(search, left);
+  for (;;) {
+    const contrast = background.contrast();
     let best: (Standout & { index: number }) | undefined;
     // Taking rows away seldom adds to a gain, so a cube is scanned again only while it might still win.
     for (const index of [...cubes.keys()].sort((a, b) => merits[b] - merits[a] || a - b)) {
@@ -137,12 +163,12 @@ export function* findCandidates(search: Search, count: number): Work<{ candidate
       if (merits[index] > (best ? merits[best.index] : 0) * (1 + 1e-9)) best = { ...found, index };
       yield 0;
     }
-    if (!best) break;
+    if (!best) return searched;
     const { index, ranges, harms } = best;
     const coarse = cubes[index].map(({ column }, axis) => toFineCodes(dimensions[column], column, ranges[axis]));
     const segment = yield* refine(search, coarse, left, Math.max(losses.floor, harms[1]));
-    yield* addToCubes(sums, losses.summands({ ...left, within: segment }), summing, -1);
+    if (!(yield* offer(segment))) return searched;
+    yield* addToCubes(sums, background.pass({ ...left, within: segment }, -1), summing, -1);
     candidates.push(segment);
   }
-  return { candidates, searched };
 }

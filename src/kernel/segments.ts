@@ -6,6 +6,7 @@ import { segmentsWasm } from './wasm/segments.js';
 interface Kernels extends Record<'AXES' | 'STRATA' | 'BEST' | 'HARMS' | 'FREE' | 'tried', { value: number }> {
   memory: WasmMemory;
   findBins(values: number, count: number, edges: number, span: number, missing: number, out: number): void;
+  findRows(codes: number, count: number, mask: number, first: number, span: number, base: number, out: number): number;
   startCells(addresses: number, strata: number, count: number, cube: number): void;
   addAxis(addresses: number, codes: number, count: number, last: number, stride: number): void;
   addRows(addresses: number, pairs: number, count: number): void;
@@ -100,6 +101,19 @@ export function findBins(values: FloatArray, edges: readonly number[], missing: 
     bins.set(output.subarray(0, window.length), from);
   }
   return bins;
+}
+
+/** The rows whose code, in the bits of `mask`, is from `first` to `last`. */
+export function findRows(codes: Uint16Array, first: number, last: number, mask = 0xffff): Uint32Array {
+  const { wasm, free, buffer } = reserve(2 * WINDOW_ROWS + 4 * (codes.length + 1));
+  const [input, output] = [new Uint16Array(buffer, free, WINDOW_ROWS), free + 2 * WINDOW_ROWS];
+  let found = 0;
+  for (let from = 0; from < codes.length; from += WINDOW_ROWS) {
+    const window = codes.subarray(from, from + WINDOW_ROWS);
+    input.set(window);
+    found += wasm.findRows(free, window.length, mask, first, last - first, from, output + 4 * found);
+  }
+  return new Uint32Array(buffer, output, found).slice();
 }
 
 /** The sums of the cubes, one cube after another. */

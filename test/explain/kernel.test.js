@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findBins, scanCube, sumCubes } from '../../dist/kernel/segments.js';
+import { findBins, findRows, scanCube, sumCubes } from '../../dist/kernel/segments.js';
 import { seeded } from '../naive/random.js';
 
 const SIZES = [0, 1, 3, 4, 5, 2 ** 15 - 1, 2 ** 15, 2 ** 15 + 1];
@@ -15,6 +15,13 @@ test.each([0, 1, 2, 3, 7, 8, 100])('a bin is the count of %i edges at or below t
     );
     expect(findBins(values, edges, 999).join()).toBe(expected.join());
   }
+});
+
+test.each([...SIZES, 7, 8, 9])('the rows of a range are found among %i', (size) => {
+  const codes = Uint16Array.from(times(size, () => [0, 65_535][below(9)] ?? below(8)));
+  const rowsWhere = (meets) => [...codes.keys()].filter((row) => meets(codes[row])).join();
+  expect(findRows(codes, 2, 4).join()).toBe(rowsWhere((code) => code >= 2 && code <= 4));
+  expect(findRows(codes, 1, 1, 1).join()).toBe(rowsWhere((code) => code % 2 === 1));
 });
 
 const axis = (column, size, ordered = 0) => ({ column, size, searched: size, ordered });
