@@ -80,7 +80,9 @@ export function settleOptions(
   const holdsLabels = mayHoldLabels && scores.length === 1 && isOfLabels(options, lengths.get(scores[0]));
   return withLabelKeys({
     ...options,
-    task: options.task ?? (options.rank !== undefined && options.group !== undefined ? 'ranking' : undefined),
+    task:
+      options.task ??
+      (options.rank !== undefined && (options.group ?? options.explode) !== undefined ? 'ranking' : undefined),
     score: holdsLabels ? [] : scores,
     predicted: holdsLabels ? scores[0] : options.predicted,
     classes,

@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { Field, Float64, Int32, List, Table, tableToIPC, Utf8, vectorFromArray } from 'apache-arrow';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { check, compare, Evaluator, evaluate, evaluateFiles } from '../../dist/index.js';
@@ -180,6 +181,30 @@ describe('explode', () => {
         expect(Math.abs(standardError / Math.sqrt(2 / 9 / 1200) - 1)).toBeLessThan(0.3);
   });
 
+  test('reads Arrow lists, in memory and in a file', async () => {
+    const rows = [first, { item: [], score: [], label: [] }, { item: ['x', 'y'], score: [0.1, 0.7], label: [1, 0] }];
+    const lists = (name, type) =>
+      vectorFromArray(
+        rows.map((row) => row[name]),
+        new List(new Field('item', type, true)),
+      );
+    const table = new Table({
+      item: lists('item', new Utf8()),
+      score: lists('score', new Float64()),
+      label: lists('label', new Int32()),
+    });
+    writeFileSync(path('requests.arrow'), tableToIPC(table, 'file'));
+    const options = { explode, item: 'item', metrics: ['mrr'] };
+    for (const report of [await evaluate(table, options), await evaluateFiles(path('requests.arrow'), options)])
+      expect(report).toMatchObject({ rows: 4, droppedRows: 1, metrics: { mrr: 0.75 } });
+  });
+
+  test('counts an update of only empty lists, and ranks by exploded places', () => {
+    const evaluator = new Evaluator({ explode: ['place', 'label'], rank: 'place' });
+    evaluator.update([{ place: [], label: [] }]).update([{ place: [1, 2], label: [0, 1] }]);
+    expect(evaluator.compute()).toMatchObject({ rows: 2, droppedRows: 1, metrics: { mrr: 0.5 } });
+  });
+
   test('takes a group of several rows', async () => {
     const rows = [first, { ...first, score: [0.6, 0.7] }];
     const options = { explode, metrics: ['groupAuc'] };
@@ -191,8 +216,9 @@ describe('explode', () => {
   test('fills or drops each position of a missing list', async () => {
     const rows = [first, { ...first, label: null }, { ...first, score: [0.5, null] }];
     expect(await evaluate(rows, { explode, missing: 'drop' })).toMatchObject({ rows: 3, droppedRows: 3 });
-    expect(noteCounts(await evaluate(rows, { explode, fill: { label: 0, score: 0 } })).FILLED).toBeGreaterThan(0);
-    expect((await evaluate(rows, { explode, fill: { label: 0, score: 0 } })).rows).toBe(6);
+    const filled = await evaluate(rows, { explode, fill: { label: 0, score: 0 } });
+    expect(filled.rows).toBe(6);
+    expect(filled.notes.filter(({ code }) => code === 'FILLED').map(({ count }) => count)).toEqual([2, 1]);
   });
 
   test.each([

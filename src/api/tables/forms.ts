@@ -18,6 +18,8 @@ function firstIn(column: Located['column']): unknown {
 function formShownBy({ request }: Field, { column, path }: Located): Form | undefined {
   const hasClasses = request.listLength !== undefined || request.classes !== undefined;
   if (hasClasses && request.lists) return undefined;
+  // As a batch, an empty list would go uncounted.
+  if (request.lists && column.length === 0) return 'row';
   const takesLists = hasClasses || request.lists !== undefined;
   const inRow = follow(column, path);
   const isTooDeep = isAnyColumn(inRow) && (!takesLists || isAnyColumn(firstIn(inRow)));

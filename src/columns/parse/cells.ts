@@ -82,6 +82,8 @@ export function quoteCell(cell: unknown): string {
   return quote(cell instanceof Time ? timeText(cell) : cell);
 }
 
+export const ADVICE_ON_ROWS = `for a row at each position, name the lists in ${option('explode')}`;
+
 /** The flaw of a cell that is no single value of any kind, such as a list. Undefined for any other cell. */
 export function shapeFlaw(cell: unknown, request: ColumnRequest, store: Store): Flaw | undefined {
   if (cell === NOT_TEXT) {
@@ -90,7 +92,7 @@ export function shapeFlaw(cell: unknown, request: ColumnRequest, store: Store): 
   }
   if (cell === null || cell instanceof Time || !['object', 'function', 'symbol'].includes(typeof cell))
     return undefined;
-  const advice = request.role === 'label' && Array.isArray(cell) ? `: ${ADVICE_ON_LISTS}` : '';
+  const advice = request.role === 'label' && Array.isArray(cell) ? `: ${ADVICE_ON_LISTS}; ${ADVICE_ON_ROWS}` : '';
   if (store.kind !== 'records' || store.names.includes('values'))
     return invalidCell(request, `${cellName(request)} is ${quote(cell)}, not a single value${advice}`);
   // One of a struct's fields is likely what was meant.

@@ -25,7 +25,7 @@ import {
   type Vector,
   vectorOf,
 } from '../vector.js';
-import { distinctCells, oncePerDictionary, quoteCell, shapeFlaw, usesDecimalComma } from './cells.js';
+import { ADVICE_ON_ROWS, distinctCells, oncePerDictionary, quoteCell, shapeFlaw, usesDecimalComma } from './cells.js';
 
 function cellNumber(cell: unknown, decimalComma = false): number {
   if (typeof cell === 'string') return numberOfText(cell, decimalComma);
@@ -35,7 +35,7 @@ function cellNumber(cell: unknown, decimalComma = false): number {
 
 function adviceOnList({ name, role }: ColumnRequest, length: number): string {
   if (role !== 'score') return '';
-  const multiclass = `for one score per class, set ${option('task', 'multiclass')}`;
+  const multiclass = `for one score per class, set ${option('task', 'multiclass')}; ${ADVICE_ON_ROWS}`;
   // Read as two classes, the same list would give another average precision.
   return length === 2 ? `: for the probability of class 1, read the column ${quote(`${name}[1]`)}` : `: ${multiclass}`;
 }
