@@ -92,17 +92,17 @@ export function prepareMeasure(whole: Evaluation, memoryLimit: number, workers: 
     const plan = planFor(selection, level);
     const evaluation = new Evaluation(plan, { ...run, memoryLimit }, platform);
     try {
-      const stage = evaluation.inPlace(plan);
-      for (const tally of stage.tallies) tally.labels = labels;
+      const transaction = evaluation.inPlace(plan);
+      for (const tally of transaction.tallies) tally.labels = labels;
       for (const [side, own] of (others ? [others, selection] : [selection]).entries()) {
         for (const selected of select(blocks, own)) {
           const target = side + selected.block.side;
-          addSoundRows(stage.tallies[target], takeRows(selected, own), plan.targets[target].recipe);
-          yield* stage.enforce();
+          addSoundRows(transaction.tallies[target], takeRows(selected, own), plan.targets[target].recipe);
+          yield* transaction.enforce();
           yield 0;
         }
       }
-      const rows = stage.tallies.map(({ counts }) => counts.rows[0]);
+      const rows = transaction.tallies.map(({ counts }) => counts.rows[0]);
       if (rows.includes(0)) return { ...NOTHING, rows };
       const targets = yield* evaluation.read({ workers, onRows: () => {} });
       return readComparison((yield* resultOf(targets)) as Comparison, plan.targets[0].heads[0].requests[0].label);

@@ -75,7 +75,7 @@ function countFlagged(counts: Float64Array, rows: Rows, listed: Memberships[], f
   countInSlices(counts, rows, listed, flags);
 }
 
-/** A compensated sum is held three times: in the kernel, in a worker's or a stage's tally, and in the job's. */
+/** A compensated sum is held three times: in the kernel, in a worker's or a transaction's tally, and in the job's. */
 const SUM_BYTES = 3 * 16;
 
 /** The sums of each fold and class of each slice are made before any footprint can be asked. */

@@ -26,7 +26,7 @@ import type { Work } from '../work.js';
 import { noRows, type ReadTarget, readTargets } from './result/reading.js';
 import { onSide } from './result/sides.js';
 import { resultBytes } from './result/size.js';
-import { Stage } from './stage.js';
+import { Transaction } from './transaction.js';
 import { checkLabelsUsed } from './unused-labels.js';
 
 /** One job's tallies and storage: the one driver that every route to a result shares. A step that fails changes nothing. */
@@ -42,8 +42,8 @@ export class Evaluation {
   #job: Job;
   #plan: Plan | undefined;
   #tallies: Tally[] = [];
-  /** A stage that is about to be committed, which a callback must already see. */
-  #pending: Stage | undefined;
+  /** A transaction that is about to be committed, which a callback must already see. */
+  #pending: Transaction | undefined;
   #isDisposed = false;
 
   constructor(job: Job, run: RunOptions, platform: Platform) {
@@ -111,18 +111,18 @@ export class Evaluation {
     return plan;
   }
 
-  /** A stage for rows that were read for this plan. Other columns than those of earlier rows are an error. */
-  stage(given: Plan): Stage {
-    return new Stage(this.#planFor(given), this.storage, this.#tallies);
+  /** A transaction for rows that were read for this plan. Other columns than those of earlier rows are an error. */
+  begin(given: Plan): Transaction {
+    return new Transaction(this.#planFor(given), this.storage, this.#tallies);
   }
 
-  /** A stage that is committed already, for a job that ends at its first failure. Rows go straight into the tallies. */
-  inPlace(given: Plan): Stage {
+  /** A transaction that is committed already, for a job that ends at its first failure. Rows go straight into the tallies. */
+  inPlace(given: Plan): Transaction {
     this.#plan ??= this.#planFor(given);
-    const stage = new Stage(this.#plan, this.storage, []);
-    stage.tallies = this.#tallies;
-    stage.open();
-    return stage;
+    const transaction = new Transaction(this.#plan, this.storage, []);
+    transaction.tallies = this.#tallies;
+    transaction.open();
+    return transaction;
   }
 
   /** Adds a batch on this thread, for a job that ends at its first failure. See `updateTallies`. */
@@ -130,8 +130,8 @@ export class Evaluation {
     return this.inPlace(plan).addBatch(batch, plan.inputs, { firstRows });
   }
 
-  /** A stage for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
-  stageFor(job: Job, shapes: Shape[], theirs: readonly Kept[], sources: readonly Source[]): Stage {
+  /** A transaction for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
+  beginMerge(job: Job, shapes: Shape[], theirs: readonly Kept[], sources: readonly Source[]): Transaction {
     const { plan } = this;
     const [known, ours] = plan ? [listShapes(plan), listKept(plan)] : [shapes, []];
     checkSameMeaning(this.job, job);
@@ -142,38 +142,39 @@ export class Evaluation {
     this.#sources.check(sources);
     const merged = known.map((shape, index) => (shapes[index].unlabelled && !shape.unlabelled ? shapes[index] : shape));
     if (plan && both.every((kept, index) => kept === ours[index] && merged[index] === known[index]))
-      return this.stage(plan);
+      return this.begin(plan);
     const narrowed = planJob(this.job, merged, both);
     this.#tallies = this.tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
     this.#plan &&= narrowed;
-    return new Stage(narrowed, this.storage, this.#tallies);
+    return new Transaction(narrowed, this.storage, this.#tallies);
   }
 
-  /** `first` is called as if the stage were in already. If it throws, the stage never is. */
-  commit(stage: Stage, first?: () => void): void {
-    for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries())
-      admitTally(tally, stage.tallies[index], recipe);
-    this.#pending = stage;
+  /** `first` is called as if the transaction were in already. If it throws, the transaction never is. */
+  commit(transaction: Transaction, first?: () => void): void {
+    for (const [index, [tally, recipe]] of transaction.held(this.#tallies).entries())
+      admitTally(tally, transaction.tallies[index], recipe);
+    this.#pending = transaction;
     try {
       first?.();
     } finally {
       this.#pending = undefined;
     }
-    if (this.#tallies.length === 0) this.#tallies = stage.tallies;
+    if (this.#tallies.length === 0) this.#tallies = transaction.tallies;
     else
-      for (const [index, [tally, recipe]] of stage.held(this.#tallies).entries()) {
-        const order = stage.isForeign && drawsFolds(recipe) ? shuffleFolds(recipe, weighedRows(tally)) : undefined;
-        addTally(tally, stage.tallies[index], recipe, order);
+      for (const [index, [tally, recipe]] of transaction.held(this.#tallies).entries()) {
+        const order =
+          transaction.isForeign && drawsFolds(recipe) ? shuffleFolds(recipe, weighedRows(tally)) : undefined;
+        addTally(tally, transaction.tallies[index], recipe, order);
       }
-    if (stage.isForeign) for (const tally of this.#tallies) tally.census.salt = weighedRows(tally);
-    this.#plan = stage.plan;
+    if (transaction.isForeign) for (const tally of this.#tallies) tally.census.salt = weighedRows(tally);
+    this.#plan = transaction.plan;
   }
 
   /** Adds tallies that were made for a plan of this job, and that nothing else will use. */
   *add(tallies: Tally[], plan: Plan): Work {
-    const stage = this.stage(plan);
-    yield* stage.add(tallies);
-    this.commit(stage);
+    const transaction = this.begin(plan);
+    yield* transaction.add(tallies);
+    this.commit(transaction);
   }
 
   /** Adds the rows of another evaluation, which stays as it is. */
@@ -186,14 +187,14 @@ export class Evaluation {
     const sources = other.listSources();
     const before = [this.#plan, this.#tallies] as const;
     try {
-      const stage = this.stageFor(other.job, listShapes(theirs), kept, sources);
-      const copies = stage
+      const transaction = this.beginMerge(other.job, listShapes(theirs), kept, sources);
+      const copies = transaction
         .held(other.tallies)
         .map(([tally, recipe], index) => copyTally(narrowTally(tally, kept[index].states, recipe.states), recipe));
       this.storage.share(other.storage);
-      yield* this.storage.tidy(stage.held(copies), true);
-      yield* stage.add(copies);
-      this.commitFrom(other.job, stage, sources, ignoreColumnNames);
+      yield* this.storage.tidy(transaction.held(copies), true);
+      yield* transaction.add(copies);
+      this.commitFrom(other.job, transaction, sources, ignoreColumnNames);
       this.fileMode &= other.fileMode;
     } catch (error) {
       [this.#plan, this.#tallies] = before;
@@ -209,16 +210,21 @@ export class Evaluation {
     else this.#job = addGatesOf(this.#job, job);
   }
 
-  /** Commits the stage of `stageFor`. The questions stay this job's, and the gates add up. */
-  commitFrom(job: Job, stage: Stage, sources: readonly Source[], ignoreColumnNames = this.run.ignoreColumnNames): void {
+  /** Commits the transaction of `beginMerge`. The questions stay this job's, and the gates add up. */
+  commitFrom(
+    job: Job,
+    transaction: Transaction,
+    sources: readonly Source[],
+    ignoreColumnNames = this.run.ignoreColumnNames,
+  ): void {
     for (const [index, { origins }] of this.#tallies.entries())
-      if (!ignoreColumnNames) checkSameColumns(origins, stage.tallies[index].origins);
-    const rows = rowsRead(stage.tallies[0]);
-    const gated = planWithGates(stage.plan, job, listKept(stage.plan));
-    for (const [index, { facts }] of stage.tallies.entries())
+      if (!ignoreColumnNames) checkSameColumns(origins, transaction.tallies[index].origins);
+    const rows = rowsRead(transaction.tallies[0]);
+    const gated = planWithGates(transaction.plan, job, listKept(transaction.plan));
+    for (const [index, { facts }] of transaction.tallies.entries())
       addDifferentQuestions(facts, this.job.targets[index], job.targets[index]);
-    stage.isForeign = true;
-    this.commit(stage);
+    transaction.isForeign = true;
+    this.commit(transaction);
     this.#plan = gated;
     this.addSources(sources, rows);
   }

@@ -192,18 +192,18 @@ function readHeader(frames: FrameReader): Header {
 function* readBody(frames: FrameReader, { job, shapes, kept }: Header, evaluation: Evaluation, asked: Job): Work {
   if (shapes) {
     const sources = decodeSources(frames, job.targets.length);
-    const stage = evaluation.stageFor(job, shapes, kept, sources);
-    const ours = stage.plan.targets.map(({ recipe }) => recipe);
+    const transaction = evaluation.beginMerge(job, shapes, kept, sources);
+    const ours = transaction.plan.targets.map(({ recipe }) => recipe);
     const theirs = ours.map((recipe, index) => ({ ...recipe, states: kept[index].states }));
     const onGrowth = (tallies: Tally[]): Work =>
       evaluation.storage.enforce([
-        ...stage.held(evaluation.tallies),
+        ...transaction.held(evaluation.tallies),
         ...tallies.map((tally, index): Held => [tally, theirs[index]]),
       ]);
     const tallies = yield* (frames.version === 1 ? decodeVersion1 : decodeTallies)(frames, theirs, onGrowth);
     if (frames.version < 3) for (const tally of tallies) addFact(tally.facts, ROWS_WITHOUT_FACTS, '', rowsRead(tally));
-    yield* stage.add(tallies.map((tally, index) => narrowTally(tally, theirs[index].states, ours[index].states)));
-    evaluation.commitFrom(asked, stage, sources);
+    yield* transaction.add(tallies.map((tally, index) => narrowTally(tally, theirs[index].states, ours[index].states)));
+    evaluation.commitFrom(asked, transaction, sources);
   } else {
     evaluation.mergeEmpty(job);
     if (frames.read().head.kind !== 'end') throw damaged('it has contents but no columns');

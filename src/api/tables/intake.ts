@@ -18,7 +18,7 @@ import { columnsToPeek } from '../../plan/schema.js';
 import type { Platform } from '../../read/platform.js';
 import { Evaluation } from '../../run/evaluation.js';
 import { batchRules, updateTallies } from '../../run/rows/batches.js';
-import type { Stage } from '../../run/stage.js';
+import type { Transaction } from '../../run/transaction.js';
 import { runNow, type Work } from '../../work.js';
 import { isPlain } from './columns.js';
 import type { Item } from './field.js';
@@ -165,9 +165,9 @@ export class Intake {
     if (known) this.#checked = plan;
   }
 
-  #addTo(stage: Stage, { plan, lifetime, hasBooleans, ...batch }: Part): Work {
-    if (hasBooleans) stage.open()[0].labels.booleans = true;
-    return stage.addBatch(batch, plan.inputs, { lifetime });
+  #addTo(transaction: Transaction, { plan, lifetime, hasBooleans, ...batch }: Part): Work {
+    if (hasBooleans) transaction.open()[0].labels.booleans = true;
+    return transaction.addBatch(batch, plan.inputs, { lifetime });
   }
 
   /** Adds a batch, for a job that ends at its first failure. */
@@ -178,14 +178,14 @@ export class Intake {
 
   /** Adds all of the batches or, if it throws, none. `beforeCommit` sees the evaluation as if they were in. */
   *#addAll(parts: Iterable<Part>, beforeCommit: () => void): Work {
-    let stage: Stage | undefined;
+    let transaction: Transaction | undefined;
     for (const part of parts) {
-      if (stage) checkSameShapes(listShapes(part.plan), listShapes(stage.plan), 'INVALID_OPTION');
+      if (transaction) checkSameShapes(listShapes(part.plan), listShapes(transaction.plan), 'INVALID_OPTION');
       else this.#admit(part.plan);
-      stage ??= this.evaluation.stage(part.plan);
-      yield* this.#addTo(stage, part);
+      transaction ??= this.evaluation.begin(part.plan);
+      yield* this.#addTo(transaction, part);
     }
-    if (stage) this.evaluation.commit(stage, beforeCommit);
+    if (transaction) this.evaluation.commit(transaction, beforeCommit);
     else beforeCommit();
   }
 
@@ -196,8 +196,8 @@ export class Intake {
     this.#short?.stop();
     if (!table) return;
     for (const { plan, ...batch } of readNow(table, this.reader)) {
-      const stage = this.evaluation.inPlace(plan);
-      runNow(updateTallies(stage.tallies, batch, batchRules(stage.plan, plan.inputs, Infinity)));
+      const transaction = this.evaluation.inPlace(plan);
+      runNow(updateTallies(transaction.tallies, batch, batchRules(transaction.plan, plan.inputs, Infinity)));
     }
   }
 

@@ -94,17 +94,17 @@ export async function joinedReader(
       return { files: joins.files, steps: judgments ? [...steps, judgments] : steps };
     },
     async finish(evaluation, { pacer }) {
-      const stage = evaluation.inPlace(plan);
+      const transaction = evaluation.inPlace(plan);
       if (inOrder) checkFileOrder(sources);
-      if (!judgments) return joins.finish(stage.tallies, isShard);
+      if (!judgments) return joins.finish(transaction.tallies, isShard);
       if (isSecondRun)
         await scan([joins.secondRunOnly()], [judgments], {
           add: (batch) => pacer.run(evaluation.addBatch(plan, batch)),
         });
       else joins.checkWholeLists();
-      const notes = isSecondRun ? [] : joins.finish(stage.tallies, isShard);
-      judgments.addUnretrieved(stage.tallies);
-      await pacer.run(stage.enforce());
+      const notes = isSecondRun ? [] : joins.finish(transaction.tallies, isShard);
+      judgments.addUnretrieved(transaction.tallies);
+      await pacer.run(transaction.enforce());
       return notes;
     },
   };

@@ -17,7 +17,7 @@ function censusBytes(held: readonly Held[]): number {
 }
 
 /** Tallies that are on their way into an evaluation. Until they are committed, it is as it was. */
-export class Stage {
+export class Transaction {
   readonly plan: Plan;
   /** By target. Empty until something is added. */
   tallies: Tally[] = [];
@@ -32,7 +32,7 @@ export class Stage {
     this.plan = plan;
   }
 
-  /** Tallies of this stage's targets, each with its recipe. */
+  /** Tallies of this transaction's targets, each with its recipe. */
   held(...lists: Tally[][]): Held[] {
     return lists.flatMap((tallies) => tallies.map((tally, index): Held => [tally, this.plan.targets[index].recipe]));
   }
