@@ -192,13 +192,13 @@ export interface AucTest {
   high: number;
 }
 
-/** What a report says of all its rows, and again of each slice. */
-export interface Findings {
+/** What a report says of all its rows, and again of each slice. `Name` is the names of its metrics. */
+export interface Findings<Name extends string = string> {
   rows: number;
   /** An undefined metric is NaN, and has a note. */
-  metrics: Record<string, number>;
+  metrics: Record<Name, number>;
   /** Sketch mode: the exact value is certain to lie inside. */
-  bounds?: Record<string, [number, number]>;
+  bounds?: Record<Name, [number, number]>;
   notes: Note[];
   confusion?: ConfusionMatrix;
   /** Each operating point's threshold, on the scale of the scores as given. */
@@ -206,18 +206,18 @@ export interface Findings {
   /** The same after `logits` and `trainSampleRate`, where either is set. */
   probabilityThresholds?: Record<string, number>;
   /** Where no method would cover, a metric has no interval, and a note says why. */
-  intervals?: Record<string, Interval>;
+  intervals?: Record<Name, Interval>;
   classes?: ClassReportRow[];
   thresholdTable?: ThresholdRow[];
   gains?: GainsRow[];
   calibration?: CalibrationRow[];
 }
 
-export interface SliceReport extends Findings {
+export interface SliceReport<Name extends string = string> extends Findings<Name> {
   by: SliceKey;
 }
 
-export interface Report extends Findings, Verdict {
+export interface Report<Name extends string = string> extends Findings<Name>, Verdict {
   task: Task;
   droppedRows: number;
   /** The rows that `where` left out. Absent without it. */
@@ -229,33 +229,33 @@ export interface Report extends Findings, Verdict {
   intervalMethod?: IntervalMethod;
   exact: boolean;
   curves?: Curves;
-  slices: SliceReport[];
+  slices: SliceReport<Name>[];
 }
 
-export interface SliceComparison {
+export interface SliceComparison<Name extends string = string> {
   by: SliceKey;
   rows: number;
-  differences: Record<string, number>;
-  bounds?: Record<string, [number, number]>;
-  intervals?: Record<string, Interval>;
+  differences: Record<Name, number>;
+  bounds?: Record<Name, [number, number]>;
+  intervals?: Record<Name, Interval>;
 }
 
 /** Two models on the same rows, or one model on two sets of rows. */
-export interface Comparison extends Verdict {
-  baseline: Report;
-  candidate: Report;
+export interface Comparison<Name extends string = string> extends Verdict {
+  baseline: Report<Name>;
+  candidate: Report<Name>;
   /** Present for two sets of rows. Each report's `model` is then its conditions. */
   twoSides?: true;
   /** Candidate − baseline, by metric. */
-  differences: Record<string, number>;
+  differences: Record<Name, number>;
   /** Sketch mode: the exact difference is certain to lie inside. */
-  bounds?: Record<string, [number, number]>;
+  bounds?: Record<Name, [number, number]>;
   /** The paired DeLong test; null where it does not apply, and a note says why. */
   rocAucTest: AucTest | null;
   /** Of the differences. */
-  intervals?: Record<string, Interval>;
+  intervals?: Record<Name, Interval>;
   /** In the order of each model's own slices. */
-  slices: SliceComparison[];
+  slices: SliceComparison<Name>[];
   notes: Note[];
 }
 

@@ -18,9 +18,8 @@ import type {
 } from '../options/types.js';
 import type { JobOptions } from '../plan/options.js';
 import type { Platform } from '../read/platform.js';
-import type { CheckResult, Comparison, Explanation, Report } from '../results.js';
+import type { Explanation } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
-import type { Result } from '../run/result/result.js';
 import { scan } from '../run/scan.js';
 import { Supervisor } from '../run/supervisor.js';
 import { runNow } from '../work.js';
@@ -28,7 +27,7 @@ import { isPlain } from './tables/columns.js';
 import { Intake, resolveInMemory } from './tables/intake.js';
 import type { Part } from './tables/reader.js';
 import { isWhole, readNow, Source, type Table } from './tables/source.js';
-import type { WithMetrics } from './types.js';
+import type { Asking, AskingPlan, CheckResultFor, ComparisonFor, ReportFor } from './types.js';
 
 type Batches = Iterable<Columns> | AsyncIterable<Columns>;
 
@@ -105,25 +104,28 @@ export interface Evaluate {
    * is there. A batch's arrays are free once the next batch is asked for.
    * @example await evaluate({ labels: [1, 0], scores: [0.9, 0.6] }, { metrics: ['rocAuc', 'logLoss'] });
    */
-  <Name extends string>(
+  <Name extends string = 'default', Gate extends string = never>(
     input: Columns | Batches,
-    options?: WithMetrics<EvaluateOptions & ColumnOptions & Pick<TableOptions, 'where' | 'fill'>, Name>,
-  ): Promise<Report>;
+    options?: Asking<EvaluateOptions & ColumnOptions & Pick<TableOptions, 'where' | 'fill'>, Name, Gate>,
+  ): Promise<ReportFor<NoInfer<Name>, NoInfer<Gate>>>;
   /**
    * The same for a table, whose columns the options name as they would a file's: by default `label` and `score`.
    * @example await evaluate([{ clicked: 1, p: 0.9 }, { clicked: 0, p: 0.6 }], { label: 'clicked', score: 'p' });
    */
-  <Name extends string>(table: Table, options?: WithMetrics<TableOptions, Name>): Promise<Report>;
+  <Name extends string = 'default', Gate extends string = never>(
+    table: Table,
+    options?: Asking<TableOptions, Name, Gate>,
+  ): Promise<ReportFor<NoInfer<Name>, NoInfer<Gate>>>;
 }
 
-export type Compare = <Name extends string>(
+export type Compare = <Name extends string = 'default', Gate extends string = never>(
   table: Table,
   options:
-    | WithMetrics<Omit<TableOptions, 'score' | 'predicted'> & ComparedModels, Name>
-    | WithMetrics<TableOptions & TwoSides, Name>,
-) => Promise<Comparison>;
+    | Asking<Omit<TableOptions, 'score' | 'predicted'> & ComparedModels, Name, Gate>
+    | Asking<TableOptions & TwoSides, Name, Gate>,
+) => Promise<ComparisonFor<NoInfer<Name>, NoInfer<Gate>>>;
 
-export type Check = (table: Table, plan: Plan) => Promise<CheckResult>;
+export type Check = <const Given extends Plan>(table: Table, plan: AskingPlan<Given>) => Promise<CheckResultFor<Given>>;
 
 export type Explain = (table: Table, options: ExplainOptions) => Promise<Explanation>;
 
@@ -140,16 +142,20 @@ export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compa
       throw error;
     }
   }
-  const answer = (given: Table, options: object, form: JobOptions['form']): Promise<Result> =>
+  const answer = <Asked>(given: Table, options: object, form: JobOptions['form']): Promise<Asked> =>
     runJob(given, options, () => {
       const mayBePlain = form === 'report' && (options as TableOptions).label === undefined;
       const [table, rest] = mayBePlain ? moveColumns(given, options) : [given, options];
-      return { table, jobOptions: resolveInMemory(rest, form), finish: (_, supervisor) => supervisor.result() };
+      return {
+        table,
+        jobOptions: resolveInMemory(rest, form),
+        finish: (_, supervisor) => supervisor.result() as Promise<Asked>,
+      };
     });
   return {
-    evaluate: (table: Table, options: object = {}) => answer(table, options, 'report') as Promise<Report>,
-    compare: (table, options) => answer(table, options, 'comparison') as Promise<Comparison>,
-    check: (table, plan) => answer(table, plan, 'plan') as Promise<CheckResult>,
+    evaluate: (table: Table, options: object = {}) => answer(table, options, 'report'),
+    compare: (table, options) => answer(table, options, 'comparison'),
+    check: (table, plan) => answer(table, plan, 'plan'),
     explain: (table, options) =>
       runJob(table, options, () => {
         const [jobOptions, limits] = resolveSearch(options, false);

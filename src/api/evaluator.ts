@@ -5,14 +5,13 @@ import { checkOptions, REPORT_EFFECTS, withEffect } from '../options/settings.js
 import type { ComparedModels, Plan, ReportOptions, RunOptions, TableOptions } from '../options/types.js';
 import { joinBytes, sourceOf } from '../partial/format/frames.js';
 import { type Platform, PORTABLE } from '../read/platform.js';
-import type { CheckResult, Comparison, Report } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
 import { resultOf } from '../run/result/result.js';
 import { decodeEvaluation, encodeEvaluation } from '../run/stored.js';
 import { runNow } from '../work.js';
 import { Intake, resolveInMemory } from './tables/intake.js';
 import type { Table } from './tables/source.js';
-import type { WithMetrics } from './types.js';
+import type { Asking, Computed } from './types.js';
 
 /** The most that one Uint8Array holds on every supported Node. */
 const MOST_BYTES = 2 ** 32 - 1;
@@ -24,17 +23,10 @@ const INTAKE = Symbol('intake');
 
 /** The options of `evaluate`, `compare` or `check`. */
 export type EvaluatorOptions<Name extends string = string> =
-  WithMetrics<TableOptions, Name> | WithMetrics<TableOptions & ComparedModels, Name> | Plan;
-
-/** What an evaluator computes, by its options. */
-export type Computed<Options> = Options extends { targets: object }
-  ? CheckResult
-  : Options extends { baseline: unknown } | { baselineWhere: unknown }
-    ? Comparison
-    : Report;
+  Asking<TableOptions, Name> | Asking<TableOptions & ComparedModels, Name> | Plan;
 
 /** Takes rows in any batches, merges with others in any order, and gives the result of one pass over all of them. */
-export class Evaluator<Name extends string = string, Options = TableOptions> {
+export class Evaluator<Name extends string = string, const Options = TableOptions> {
   /** @internal */
   static readonly [PLATFORM]: Platform = PORTABLE;
   /** @internal */
@@ -69,9 +61,11 @@ export class Evaluator<Name extends string = string, Options = TableOptions> {
   }
 
   /** The result of the rows so far. More may follow. `questions` may ask for anything that the state can serve. */
-  compute<Asked extends string>(questions?: WithMetrics<ReportOptions, Asked>): Computed<Options> {
+  compute<Asked extends string, const Questions = unknown>(
+    questions?: Questions & Asking<ReportOptions, Asked>,
+  ): Computed<Options, Questions> {
     const targets = runNow(this[EVALUATION].read({ onRows: () => {} }, questions));
-    return runNow(resultOf(targets)) as Computed<Options>;
+    return runNow(resultOf(targets)) as Computed<Options, Questions>;
   }
 
   serialize(): Uint8Array {

@@ -6,7 +6,10 @@ import { encodeEvaluation } from '../run/stored.js';
 import { NODE } from './platform.js';
 
 /** Takes rows in any batches, merges with others in any order, and gives the result of one pass over all of them. */
-export class Evaluator<Name extends string = string, Options = TableOptions> extends CoreEvaluator<Name, Options> {
+export class Evaluator<Name extends string = string, const Options = TableOptions> extends CoreEvaluator<
+  Name,
+  Options
+> {
   /** @internal */
   static override readonly [PLATFORM]: Platform = NODE;
 

@@ -1,6 +1,6 @@
 // Importing the package must load no reader, so these load theirs when they are called.
 
-import type { WithMetrics } from '../api/types.js';
+import type { Asking, AskingPlan, CheckResultFor, ComparisonFor, ReportFor } from '../api/types.js';
 import { withRunColumns } from '../options/runs.js';
 import type {
   ComparedModels,
@@ -13,8 +13,7 @@ import type {
 } from '../options/types.js';
 import type { JobOptions } from '../plan/options.js';
 import { resolveComparison, resolvePlan, resolveReport } from '../plan/options.js';
-import type { CheckResult, Comparison, Explanation, Report } from '../results.js';
-import type { Result } from '../run/result/result.js';
+import type { Explanation } from '../results.js';
 
 type Paths = string | readonly string[];
 
@@ -22,30 +21,36 @@ type TwoRuns = Omit<CompareOptions, keyof ComparedModels> &
   Partial<ComparedModels> &
   Required<Pick<CompareOptions, 'baselineRun' | 'candidateRun' | 'judgments'>>;
 
-async function run(paths: Paths, jobOptions: JobOptions): Promise<Result> {
-  return (await import('./files.js')).resultOfFiles(paths, jobOptions);
+async function run<Asked>(paths: Paths, jobOptions: JobOptions): Promise<Asked> {
+  return (await import('./files.js')).resultOfFiles(paths, jobOptions) as Promise<Asked>;
 }
 
 /** The report of files, folders or `-` for standard input, decoded on the worker pool. */
-export async function evaluateFiles<Name extends string>(
+export async function evaluateFiles<Name extends string = 'default', Gate extends string = never>(
   paths: Paths,
-  options: WithMetrics<FileOptions, Name> = {},
-): Promise<Report> {
-  return (await run(paths, resolveReport(options, true))) as Report;
+  options: Asking<FileOptions, Name, Gate> = {},
+): Promise<ReportFor<NoInfer<Name>, NoInfer<Gate>>> {
+  return run(paths, resolveReport(options, true));
 }
 
 /** Two models' reports on the same rows, their differences, and any intervals and gates. Two runs take no paths. */
-export async function compareFiles<Name extends string>(
+export async function compareFiles<Name extends string = 'default', Gate extends string = never>(
   paths: Paths,
-  options: WithMetrics<CompareOptions, Name> | WithMetrics<TwoRuns, Name> | WithMetrics<FileOptions & TwoSides, Name>,
-): Promise<Comparison> {
-  return (await run(paths, resolveComparison(withRunColumns(options), true))) as Comparison;
+  options:
+    | Asking<CompareOptions, Name, Gate>
+    | Asking<TwoRuns, Name, Gate>
+    | Asking<FileOptions & TwoSides, Name, Gate>,
+): Promise<ComparisonFor<NoInfer<Name>, NoInfer<Gate>>> {
+  return run(paths, resolveComparison(withRunColumns(options), true));
 }
 
 /** Runs a plan: every model on every target, in one pass over the files. The paths replace the plan's own `files`. */
-export async function checkFiles(paths: Paths | undefined, plan: Plan): Promise<CheckResult> {
+export async function checkFiles<const Given extends Plan>(
+  paths: Paths | undefined,
+  plan: AskingPlan<Given>,
+): Promise<CheckResultFor<Given>> {
   const jobOptions = resolvePlan(plan, true);
-  return (await run((paths?.length ? paths : plan.files) as Paths, jobOptions)) as CheckResult;
+  return run((paths?.length ? paths : plan.files) as Paths, jobOptions);
 }
 
 /** Finds the segments of files where a metric went wrong. */
