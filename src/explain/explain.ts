@@ -174,7 +174,7 @@ function* explainResult(
     const { difference = NaN } = summary;
     const size = (own: ExplainedSegment): number =>
       own.differenceWithout === undefined
-        ? own.rows * Math.abs(own.difference)
+        ? Math.sqrt(own.rows) * Math.abs(own.difference)
         : Math.sign(own.difference) * (difference - own.differenceWithout) || 0;
     const changes =
       isComparison && mix ? yield* explainMix(context, shifts, readComparison(overall, request.label)) : [];

@@ -1,11 +1,13 @@
 // A loss for each row that adds up, and that moves as the metric does. It only guides the search: every number in a
 // result is the metric's own.
+
 import type { FloatArray } from '../arrays.js';
 import { option, quote } from '../errors.js';
 import { findBins } from '../kernel/segments.js';
 import type { RowWindow, Values } from '../kernel/sums/row-window.js';
 import { WINDOW_ROWS } from '../kernel/sums/windows.js';
 import type { Request } from '../metrics/metric.js';
+import { STABILITY } from '../metrics/stability.js';
 import { invalidOption } from '../options/rules.js';
 import { hasTwoClasses } from '../options/settings.js';
 import type { Recipe } from '../partial/recipe.js';
@@ -31,6 +33,7 @@ export function checkSearchable({ label, metric, options }: Request): void {
   const lack =
     (options.task === 'multilabel' && 'is of several labels a row: search one label at a time, as a binary task') ||
     (metric.family === 'groups' && `is a mean over groups: set ${option('metric')} to one over rows, such as rocAuc`) ||
+    (metric.name === STABILITY.name && `has no value on one set of rows: set ${option('metric')} to another`) ||
     (metric.direction === 'none' && `is better in neither direction: set ${option('metric')} to another`);
   if (lack) throw invalidOption(`no segment can be searched for ${quote(label)}, which ${lack}`, 'metric');
 }

@@ -26,8 +26,11 @@ export interface Search {
  * to pay a fixed cost. It pays a share too, since the rows of a harmed segment vary more than the z-score supposes.
  */
 const [CLAUSE_COST, CLAUSE_SHARE] = [8, 0.95];
-/** Rows with less than this share of a segment's harm count as unharmed. */
-const UNHARMED_SHARE = 1 / 3;
+/**
+ * Rows with less than this share of a segment's harm count as unharmed. It is higher for one model alone, since with no
+ * baseline to cancel it, a part of the rows that is merely harder shows some harm too.
+ */
+const [UNHARMED_SHARE, UNHARMED_SHARE_ALONE] = [1 / 3, 0.6];
 /** The mean of fewer rows than this says nothing. */
 const LEAST_STRATUM_ROWS = 5;
 
@@ -104,7 +107,8 @@ function* findClause(search: Search, selection: Selection, columns: number[]): W
  * `usual` is the harm outside the segment.
  */
 function* refine(search: Search, coarse: Segment, left: Selection, usual: number): Work<Segment> {
-  const { dimensions, depth } = search;
+  const { dimensions, depth, losses } = search;
+  const unharmed = losses.floor === 0 ? UNHARMED_SHARE : UNHARMED_SHARE_ALONE;
   let segment = coarse;
   for (const given of coarse) {
     const others = segment.filter((clause) => clause !== given);
@@ -118,7 +122,7 @@ function* refine(search: Search, coarse: Segment, left: Selection, usual: number
     const unused = [...dimensions.keys()].filter((column) => !segment.some((clause) => clause.column === column));
     const { gain, clause, harms } = yield* findClause(search, { ...left, within: segment }, unused);
     const [inside, outside] = harms.map((harm) => harm - usual);
-    if (gain <= 2 * CLAUSE_COST || outside > inside * UNHARMED_SHARE) break;
+    if (gain <= 2 * CLAUSE_COST || outside > inside * unharmed) break;
     segment = [...segment, clause];
   }
   return segment.toSorted((a, b) => a.column - b.column);

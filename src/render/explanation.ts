@@ -28,10 +28,10 @@ const fit = ({ low = NaN, high = NaN }: { low?: number; high?: number }): Digits
 /** A change that is smaller than the margin of the overall difference cannot be told from none. */
 function describeRemainder(change: number, explanation: Explanation): string {
   const { low = NaN, high = NaN } = explanation;
-  if (Number.isNaN(change)) return 'it is undefined';
+  if (Number.isNaN(change)) return 'is undefined';
   return Math.abs(change) <= (high - low) / 2
-    ? 'it is unchanged'
-    : `it ${verb(change)} by ${fit(explanation)(Math.abs(change))}`;
+    ? 'is unchanged'
+    : `${verb(change)} by ${fit(explanation)(Math.abs(change))}`;
 }
 
 function describeOverall(explanation: Explanation): string {
@@ -49,12 +49,12 @@ function describeSegment(segment: ExplainedSegment, explanation: Explanation): s
   if (differenceWithout === undefined)
     return `${start} it is ${digits(candidate)}, against ${digits(baseline)} in the other rows.`;
   const change = `it ${verb(difference)} from ${digits(baseline)} to ${digits(candidate)}`;
-  return `${start} ${change}, and without those rows ${describeRemainder(differenceWithout, explanation)}.`;
+  return `${start} ${change}, and without those rows it ${describeRemainder(differenceWithout, explanation)}.`;
 }
 
 function describeMix({ column, differenceAtBaselineMix, shares: [most] }: MixChange, explanation: Explanation): string {
   const moved = `${formatSlice({ [column]: most.value })} went from ${percent(most.baseline)} to ${percent(most.candidate)} of the rows`;
-  return `The mix of ${formatText(column)} changed: ${moved}. At the baseline's mix ${describeRemainder(differenceAtBaselineMix, explanation)}.`;
+  return `The mix of ${formatText(column)} changed: ${moved}. At the baseline's mix, ${metricName(explanation)} ${describeRemainder(differenceAtBaselineMix, explanation)}.`;
 }
 
 export function describeAnswer(explanation: Explanation): Verdict {
@@ -96,11 +96,11 @@ function segmentsGrid(explanation: Explanation): Grid {
   const { segments, names, level, rows } = explanation;
   const all = names && segments.length > 0 ? [{ ...explanation, by: undefined }] : [];
   const lines: (Partial<ExplainedSegment> & { rows: number })[] = [...segments, ...all];
-  const number = (name: string, field: 'baseline' | 'candidate' | 'difference' | 'differenceWithout') => ({
+  const number = (name: string, field: 'baseline' | 'candidate' | 'difference') => ({
     name,
     cell(line: (typeof lines)[number]): string {
-      const digits = field === 'differenceWithout' ? fit(explanation) : fit(line);
-      return line[field] === undefined ? '' : (field.startsWith('difference') ? signed(digits) : digits)(line[field]);
+      const digits = fit(line);
+      return line[field] === undefined ? '' : (field === 'difference' ? signed(digits) : digits)(line[field]);
     },
   });
   const interval = ({ low = NaN, high = NaN }) =>
@@ -113,7 +113,6 @@ function segmentsGrid(explanation: Explanation): Grid {
       number(names ? 'baseline' : 'others', 'baseline'),
       number(names ? 'candidate' : 'segment', 'candidate'),
       number('difference', 'difference'),
-      number('without it', 'differenceWithout'),
       { name: `${formatShare(level)} interval`, cell: interval },
     ]),
     footnotes: ["A segment's interval comes from units that had no part in finding it."],

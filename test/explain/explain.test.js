@@ -208,6 +208,7 @@ test.each([
   ],
   [{ search: ['nothing'] }, /nothing/],
   [{ metric: 'groupAuc', group: 'user' }, /mean over groups/],
+  [{ metric: 'populationStability' }, /no value on one set/],
   [{ metric: 'meanScore' }, /neither direction/],
   [{ require: ['rocAuc>=0'] }, /no verdict/],
 ])('%o is refused', async (options, message) => {
