@@ -125,11 +125,11 @@ export function* addToCubes(sums: Float64Array[], summands: Iterable<Summands>, 
     const repays = own.length > 10 && workers?.repay((rows * own.length) / 10);
     return {
       rows: 0,
-      *here() {
+      *local() {
         add(sumCubes(input.pieces, own, strata));
         yield 0;
       },
-      elsewhere: repays ? async () => add((await workers?.run('cubes', input, [])) as Float64Array) : undefined,
+      remote: repays ? async () => add((await workers?.run('cubes', input, [])) as Float64Array) : undefined,
     };
   }
 

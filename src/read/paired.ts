@@ -93,14 +93,14 @@ export function* pairedTasks(
     };
     yield {
       rows: count,
-      *here() {
+      *local() {
         try {
           tests.set(model, yield* pairedTest(rowsOf(), settings.level));
         } catch (error) {
           tests.set(model, lackOf(error));
         }
       },
-      elsewhere: workers && (() => runOn(workers)),
+      remote: workers && (() => runOn(workers)),
     };
   }
 }

@@ -31,9 +31,9 @@ export const PORTABLE: Platform = {
 /** A share of the reading. */
 export interface Task {
   rows: number;
-  here(): Work;
+  local(): Work;
   /** Set where it is better done on another thread. */
-  elsewhere?: () => Promise<void>;
+  remote?: () => Promise<void>;
   /** Set where it holds no memory while it waits for a thread, so that any number of its kind may wait. */
   copiesNothing?: boolean;
 }
@@ -60,12 +60,12 @@ export function* runTasks(tasks: Iterable<Task>, threads: number): Work {
     yield rows;
   }
   for (const task of tasks) {
-    if (!task.elsewhere) {
-      yield* task.here();
+    if (!task.remote) {
+      yield* task.local();
       continue;
     }
     // A task that fails stays in the set, and its failure is raised by the next wait.
-    const away: Promise<void> = task.elsewhere().then(() => {
+    const away: Promise<void> = task.remote().then(() => {
       running.delete(away);
       finishedRows += 2 * task.rows;
     });

@@ -119,14 +119,14 @@ export class Joins {
     const plan = this.#planJoin(false);
     const isInOrder = tables.some(({ index }) => index === undefined);
     const find = isInOrder ? (batch: Batch) => this.#pairInOrder(batch) : partnerFinder(plan);
-    const staysHere = isInOrder || !tables.every(({ data }) => data.columns.every(isSendable));
+    const staysLocal = isInOrder || !tables.every(({ data }) => data.columns.every(isSendable));
     return {
       apply(batch) {
         const partners = find(batch);
         for (const [join, own] of partners.entries()) addPartners(tables[join].matches, own);
         return joinBatch(batch, plan, partners, (join, row) => tables[join].placeOf(row));
       },
-      remote: staysHere ? undefined : () => ({ name: 'partners', data: this.#planJoin(true) }),
+      remote: staysLocal ? undefined : () => ({ name: 'partners', data: this.#planJoin(true) }),
       merge(found) {
         for (const [join, own] of found.entries()) addMatches(tables[join].matches, own);
       },

@@ -91,7 +91,7 @@ export const decisionsFamily: Family<DecisionMetric> = {
   *tasks({ views }) {
     for (const view of views) {
       const columns = view.columns<DecisionMetric>('decisions');
-      if (columns.length > 0) yield { rows: 0, here: () => readMetrics(view, columns) };
+      if (columns.length > 0) yield { rows: 0, local: () => readMetrics(view, columns) };
     }
   },
 };

@@ -82,10 +82,10 @@ function* tasks(reading: TargetReading): Iterable<Task> {
     unfinished++;
     yield {
       rows: task.rows,
-      *here() {
+      *local() {
         finish(yield* runGroupTask(task));
       },
-      elsewhere: workers && (async () => finish((await workers.run('groups', task, task.transfer)) as GroupTotals)),
+      remote: workers && (async () => finish((await workers.run('groups', task, task.transfer)) as GroupTotals)),
       copiesNothing: task.transfer.length === 0,
     };
   }

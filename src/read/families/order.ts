@@ -116,7 +116,7 @@ class HeadOrder {
       intervals: this.#reading.intervals,
     });
     if (spec.kind === 'histogram') yield* this.#histogramTasks(data as Histogram, slices, askedOf);
-    else yield { rows: 0, here: () => this.#readSketches({ spec, data: data as Sketches }, slices, askedOf) };
+    else yield { rows: 0, local: () => this.#readSketches({ spec, data: data as Sketches }, slices, askedOf) };
   }
 
   *#readSketches(
@@ -148,7 +148,7 @@ class HeadOrder {
     return shared ? { swept: yield* waitFor(shared) } : yield* sweepRows(scores.chunks, questions, skippable);
   }
 
-  *#readHere(index: HistogramIndex, slices: number[], asked: OrderQuestions): Work {
+  *#readLocally(index: HistogramIndex, slices: number[], asked: OrderQuestions): Work {
     const reader = new SliceReader(asked, slices.length, this.#requests);
     const rows = this.#rowsIn(slices);
     for (const place of index.hasRuns ? slices.keys() : yield* reader.readShort(index.unsorted, slices)) {
@@ -162,12 +162,7 @@ class HeadOrder {
     this.#keep(slices, reader.results);
   }
 
-  async #readElsewhere(
-    workers: Workers,
-    slices: number[],
-    bundle: OrderBundle,
-    transfer: ArrayBuffer[],
-  ): Promise<void> {
+  async #readRemotely(workers: Workers, slices: number[], bundle: OrderBundle, transfer: ArrayBuffer[]): Promise<void> {
     this.#keep(
       slices,
       (await workers.run('order', { ...bundle, rows: this.#rowsIn(slices) }, transfer)) as OrderResults,
@@ -188,23 +183,23 @@ class HeadOrder {
     const mostRows = isShared ? rowsOf(others) / (SHARED_BUNDLES_PER_THREAD * away.threads) : BUNDLE_ROWS;
     const taskOf = (some: number[]): Task => {
       const [rows, asked] = [rowsOf(some), askedOf(some[0])];
-      const here = (): Work => this.#readHere(index, some, asked);
+      const local = (): Work => this.#readLocally(index, some, asked);
       const leaves = away && (folds ? rows * BUNDLE_ROW_BYTES * away.threads <= free : some[0] > 0 && rows < LONG_ROWS);
       if (away && (some[0] > 0 ? isShared : leaves && areSlicesShared(data.unsorted.list, true))) {
         const parts = index.unsorted.range(some[0], some[some.length - 1] + 1);
-        const elsewhere = () => this.#readElsewhere(away, some, { asked, parts, slices: some }, []);
-        return { rows, here, elsewhere, copiesNothing: true };
+        const remote = () => this.#readRemotely(away, some, { asked, parts, slices: some }, []);
+        return { rows, local, remote, copiesNothing: true };
       }
-      const elsewhere = leaves
-        ? () => this.#readElsewhere(away, some, ...copiedBundle(index.unsorted, some, asked))
+      const remote = leaves
+        ? () => this.#readRemotely(away, some, ...copiedBundle(index.unsorted, some, asked))
         : undefined;
-      return { rows, here, elsewhere };
+      return { rows, local, remote };
     };
 
     // The longest task starts first if it leaves. If it stays, this thread does it while the others finish theirs.
     const first = taskOf([overall]);
-    const leads = this.#head.followsAllRows || first.elsewhere;
-    if (leads) yield this.#head.followsAllRows ? { ...first, elsewhere: undefined } : first;
+    const leads = this.#head.followsAllRows || first.remote;
+    if (leads) yield this.#head.followsAllRows ? { ...first, remote: undefined } : first;
     let [bundle, rows] = [[] as number[], 0];
     for (const slice of others) {
       bundle.push(slice);

@@ -72,7 +72,7 @@ export const rowsFamily: Family<RowsMetric> = {
         const parts =
           index ?? new PartIndex(reading.state(keptRowsSpec(view.head, [view.head.model], true)).data.chunks.list);
         index = parts;
-        yield { rows: 0, here: () => readMetric(parts, view, ...column) };
+        yield { rows: 0, local: () => readMetric(parts, view, ...column) };
       }
     }
   },

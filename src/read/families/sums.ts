@@ -44,6 +44,6 @@ export const sumsFamily: Family<SumMetric> = {
 
   *tasks({ views }) {
     for (const view of views)
-      for (const column of view.columns<SumMetric>('sums')) yield { rows: 0, here: () => readMetric(view, ...column) };
+      for (const column of view.columns<SumMetric>('sums')) yield { rows: 0, local: () => readMetric(view, ...column) };
   },
 };
