@@ -71,14 +71,14 @@ export type Measure = (selection: Selection, others?: Selection, level?: number)
 export function prepareMeasure(whole: Evaluation, memoryLimit: number, workers: Workers | undefined) {
   const { run, platform } = whole;
   const job = asComparison(whole.plan as Plan);
-  const [{ shape, recipe }] = (whole.plan as Plan).targets;
+  const [{ schema, recipe }] = (whole.plan as Plan).targets;
   const [{ labels }] = whole.tallies;
 
   function planFor({ reweightings }: Selection, level: number | undefined): Plan {
     const options = { intervals: level !== undefined, level, folds: Math.ceil(recipe.folds / 2), cut: {} };
     // With a unit, no rows are kept for DeLong's test.
-    const units = shape.units || level === undefined;
-    const own = { ...shape, search: undefined, units, weights: shape.weights || Boolean(reweightings?.length) };
+    const units = schema.units || level === undefined;
+    const own = { ...schema, search: undefined, units, weights: schema.weights || Boolean(reweightings?.length) };
     return planJob(
       replaceOptions(job, options),
       job.targets.map(() => own),

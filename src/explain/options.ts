@@ -18,7 +18,7 @@ export interface SearchLimits {
   top: number;
 }
 
-/** These shape a report, and are left aside so that the options of `compare` serve as they are. */
+/** These schema a report, and are left aside so that the options of `compare` serve as they are. */
 const OF_REPORTS = ['by', 'slices', 'metrics', 'include', 'includeIfPossible', 'thresholds', 'intervals'];
 
 function checkSearch(options: AllOptions, search: string[], depth: number): void {

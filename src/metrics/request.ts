@@ -1,5 +1,5 @@
 // What asking for one metric implies. It needs no registry, so a function that holds its metric bundles without one.
-import type { Shape } from '../columns/shape.js';
+import type { TargetSchema } from '../columns/schema.js';
 import type { LabelRules } from '../columns/truth.js';
 import { option } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
@@ -33,10 +33,14 @@ export function mayBeLabelMatrix({ task, metrics, softLabels }: Settings): boole
 }
 
 /** Labels are read in the widest way that any metric takes them. A metric that cannot take them so is then undefined. */
-export function labelMeaning(settings: Settings, shape: Shape, requests: readonly Request[]): LabelRules['meaning'] {
+export function labelMeaning(
+  settings: Settings,
+  schema: TargetSchema,
+  requests: readonly Request[],
+): LabelRules['meaning'] {
   if (settings.task === 'regression') return 'value';
   if (settings.task === 'multilabel') return settings.softLabels ? 'soft' : 'multilabel';
-  if (!hasTwoClasses(settings)) return shape.labelMatrix ? 'soft' : 'class';
+  if (!hasTwoClasses(settings)) return schema.labelMatrix ? 'soft' : 'class';
   if (settings.positive !== undefined) return 'class';
   if (settings.softLabels) return 'soft';
   const readsGrades = requests.some(({ metric }) => metric.family === 'groups' && !metric.binary);
@@ -48,28 +52,28 @@ export function labelMeaning(settings: Settings, shape: Shape, requests: readonl
 /** Why a model's columns cannot serve a metric. */
 export function columnLack(
   { label, metric, options, className }: Request,
-  shape: Shape,
+  schema: TargetSchema,
   model: number,
 ): string | undefined {
-  if (shape.rowGroups === 'queries' && metric.family !== 'groups')
+  if (schema.rowGroups === 'queries' && metric.family !== 'groups')
     return 'is no mean over queries: lists of ids take metrics such as recall@10, precision@10, ndcg@10 and mrr';
-  if (shape.rowGroups !== 'queries' && /^(recall|precision)@/.test(label))
+  if (schema.rowGroups !== 'queries' && /^(recall|precision)@/.test(label))
     return `is for ${option('retrieved')}: use ${metric.name} for the mean over groups, or ${label.replace('@', 'AtK@')} for one list`;
-  if (shape.unlabelled && !metric.ofPredictions) return `needs labels: name their column in ${option('label')}`;
-  if (!shape.scores[model] && needsScores(metric)) return 'needs scores';
-  if (!shape.scores[model] && !shape.predicted[model] && !metric.ofLabels) return 'needs scores or predicted labels';
+  if (schema.unlabelled && !metric.ofPredictions) return `needs labels: name their column in ${option('label')}`;
+  if (!schema.scores[model] && needsScores(metric)) return 'needs scores';
+  if (!schema.scores[model] && !schema.predicted[model] && !metric.ofLabels) return 'needs scores or predicted labels';
   if (options.task === 'multilabel') {
     if (!options.classes) return `needs ${option('classes')} to read the labels`;
-    if (!shape.labelMatrix) return `needs a label for each of the ${options.classes.length} classes in each row`;
+    if (!schema.labelMatrix) return `needs a label for each of the ${options.classes.length} classes in each row`;
     if (options.missingLabels && metric.name === 'accuracy' && className === undefined)
       return 'needs every label of a row: use hammingLoss';
     if (options.softLabels && !metric.soft) return `needs labels of 0 or 1, so no ${option('softLabels')}`;
   }
-  if (options.task === 'multiclass' && !options.classes && shape.scores[model])
+  if (options.task === 'multiclass' && !options.classes && schema.scores[model])
     return `needs ${option('classes')} to read the scores`;
-  if (shape.labelMatrix && options.task === 'multiclass' && !metric.soft) return 'needs one class in each row';
-  if (metric.family === 'groups' && !shape.groups) return 'needs groups';
+  if (schema.labelMatrix && options.task === 'multiclass' && !metric.soft) return 'needs one class in each row';
+  if (metric.family === 'groups' && !schema.groups) return 'needs groups';
   if (metric.weighted) return undefined;
-  if (shape.weights) return 'takes no weights';
+  if (schema.weights) return 'takes no weights';
   return options.evalSampleRate === undefined ? undefined : `takes no weights, so no ${option('evalSampleRate')}`;
 }

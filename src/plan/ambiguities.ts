@@ -13,9 +13,9 @@ import type { TargetPlan } from './target.js';
 
 function questionsOf({ heads, intervals }: TargetPlan): Question[] {
   return heads.map((head) => {
-    const { shape, settings } = head;
-    const areNeeded = shape.items || shape.rowGroups || intervals || settings.metrics.includes('default');
-    return { ...head, groups: shape.groups ? (areNeeded ? 'needed' : 'given') : undefined, decider: deciderOf(head) };
+    const { schema, settings } = head;
+    const areNeeded = schema.items || schema.rowGroups || intervals || settings.metrics.includes('default');
+    return { ...head, groups: schema.groups ? (areNeeded ? 'needed' : 'given') : undefined, decider: deciderOf(head) };
   });
 }
 

@@ -1,7 +1,7 @@
 // Which jobs merge, and which questions a job's states can be asked.
 import { parseCondition } from '../columns/conditions/condition.js';
 import { folded } from '../columns/paths.js';
-import type { Shape } from '../columns/shape.js';
+import type { TargetSchema } from '../columns/schema.js';
 import { option, printable, quote, RanksumError } from '../errors.js';
 import { registry } from '../metrics/registry.js';
 import { invalidOption } from '../options/rules.js';
@@ -98,14 +98,14 @@ function checkSameStates(ours: TargetPlan, theirs: TargetPlan): void {
  */
 export function keptByBoth(
   form: Job['form'],
-  shape: Shape,
+  schema: TargetSchema,
   [ours, kept]: [Target, Kept | undefined],
   [theirs, added]: [Target, Kept],
 ): Kept {
   const areAlike = ours.heads.every(
     ({ settings }, model) => !describeDifference(settings, theirs.heads[model].settings, ['state', 'question']),
   );
-  const planToday = (target: Target): TargetPlan => planTarget(form, { ...target, defaults: undefined }, shape);
+  const planToday = (target: Target): TargetPlan => planTarget(form, { ...target, defaults: undefined }, schema);
   if (!areAlike) {
     const isSame =
       describeKept(kept ?? keptBy(planToday(ours).recipe)) === describeKept(added) &&

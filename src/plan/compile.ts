@@ -1,5 +1,5 @@
 // From a job's options and its input's schema to its plan.
-import type { Shape } from '../columns/shape.js';
+import type { TargetSchema } from '../columns/schema.js';
 import { settingsOf } from '../options/settings.js';
 import { checkModelColumns, checkRanks, checkTargetOptions } from './ambiguities.js';
 import { checkFilled, choosesRows, NO_LABELS } from './filters.js';
@@ -8,7 +8,7 @@ import { settingsOfTarget, type Target } from './job.js';
 import { checkRowGroups, withIdColumns } from './lists.js';
 import { atHead, type JobOptions } from './options.js';
 import type { Plan } from './plan.js';
-import { columnsToPeek, type Schema, settleOptions } from './schema.js';
+import { columnsToPeek, type InputSchema, settleOptions } from './schema.js';
 import { planTarget } from './target.js';
 
 /** A plan with the columns to read for it. A stored partial's plan has none. */
@@ -16,7 +16,7 @@ export interface CompiledPlan extends Plan {
   inputs: Inputs;
 }
 
-function findShape(inputs: TargetInputs, labelMatrix: boolean): Shape {
+function targetSchema(inputs: TargetInputs, labelMatrix: boolean): TargetSchema {
   return {
     scores: inputs.scores.map(({ length }) => length > 0),
     predicted: inputs.predicted.map((index) => index !== undefined),
@@ -33,9 +33,9 @@ function findShape(inputs: TargetInputs, labelMatrix: boolean): Shape {
 }
 
 /** Throws for every fault of the options that shows without the rows. */
-export function compile(jobOptions: JobOptions, schema: Schema = {}): CompiledPlan {
+export function compile(jobOptions: JobOptions, inputSchema: InputSchema = {}): CompiledPlan {
   const { form, shared, plain } = jobOptions;
-  const { lengths = new Map(columnsToPeek(jobOptions).map((name) => [name, 2])), isSame = () => false } = schema;
+  const { lengths = new Map(columnsToPeek(jobOptions).map((name) => [name, 2])), isSame = () => false } = inputSchema;
   const requests = new Requests(isSame);
   const bound: TargetInputs[] = [];
   const targets = jobOptions.targets.map((own) => {
@@ -56,9 +56,9 @@ export function compile(jobOptions: JobOptions, schema: Schema = {}): CompiledPl
     const columns = columnsByRole(inputs, requests.list);
     for (const [model, head] of own.heads.entries())
       atHead(head, () => checkModelColumns(target, model, columns, Object.keys(shared.join ?? {})));
-    const shape = findShape(inputs, plain?.labelMatrix || settingsOfTarget(target).task === 'multilabel');
-    if (jobOptions.search) shape.search = jobOptions.search;
-    return atHead(own.heads[0], () => planTarget(form, target, shape));
+    const schema = targetSchema(inputs, plain?.labelMatrix || settingsOfTarget(target).task === 'multilabel');
+    if (jobOptions.search) schema.search = jobOptions.search;
+    return atHead(own.heads[0], () => planTarget(form, target, schema));
   });
   for (const [index, { heads }] of jobOptions.targets.entries()) {
     atHead(heads[0], () => checkFilled(heads[0].options, requests.filled, requests.list));

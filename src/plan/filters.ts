@@ -5,7 +5,7 @@ import { flawAt } from '../columns/flaws.js';
 import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
 import type { ColumnRequest } from '../columns/request.js';
-import type { Shape } from '../columns/shape.js';
+import type { TargetSchema } from '../columns/schema.js';
 import type { Key } from '../columns/types.js';
 import { option, quote } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
@@ -27,7 +27,7 @@ export interface RowRules {
   trials?: number;
   exploded?: number[];
   /** See `Shape.rowGroups`. */
-  rowGroups?: Shape['rowGroups'];
+  rowGroups?: TargetSchema['rowGroups'];
 }
 
 /** Whether a name in `fill` means the column that is read under another name. */

@@ -1,5 +1,5 @@
 // From a target's options to the metrics and gates that are asked of it.
-import type { Shape } from '../columns/shape.js';
+import type { TargetSchema } from '../columns/schema.js';
 import { option, quote } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
 import { requestOf } from '../metrics/names.js';
@@ -63,13 +63,13 @@ function optionLack({ metric }: Request, { mode }: Settings): string | undefined
 
 /**
  * The names of a target's metrics: those asked for, then those that only a gate names. A default metric is left out
- * if any model cannot serve it. Without a shape, this checks all that can be checked before there are columns.
+ * if any model cannot serve it. Without a schema, this checks all that can be checked before there are columns.
  * `storedLack` says why a stored partial cannot serve a metric.
  */
 export function listMetrics(
   target: Target,
   gates: Gates,
-  shape?: Shape,
+  schema?: TargetSchema,
   storedLack?: (request: Request, model: number) => string | undefined,
 ): { labels: string[]; notes: Note[] } {
   const settings = settingsOfTarget(target);
@@ -92,7 +92,7 @@ export function listMetrics(
       if (name === 'default' && settings.softLabels && !request.metric.soft) continue;
       const missing =
         (label === STABILITY.name ? stabilityLack(target) : undefined) ??
-        (shape && ofAnyModel(label, (own, model) => columnLack(own, shape, model)));
+        (schema && ofAnyModel(label, (own, model) => columnLack(own, schema, model)));
       const lack = missing ?? optionLack(request, settings);
       const unstored = lack === undefined && storedLack ? ofAnyModel(label, storedLack) : undefined;
       const fault = unstored ?? (lack && `${label} ${lack}`);

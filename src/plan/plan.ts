@@ -1,4 +1,4 @@
-import type { Shape } from '../columns/shape.js';
+import type { TargetSchema } from '../columns/schema.js';
 import type { ReportOptions } from '../options/types.js';
 import { type Kept, keptBy } from '../partial/recipe.js';
 import { withQuestions } from './compatible.js';
@@ -11,15 +11,15 @@ export interface Plan extends Job {
 }
 
 /** The plan of a job on these columns. With `kept`, its states are there already, and must serve it. */
-export function planJob({ form, targets }: Job, shapes: readonly Shape[], kept?: readonly Kept[]): Plan {
+export function planJob({ form, targets }: Job, schemas: readonly TargetSchema[], kept?: readonly Kept[]): Plan {
   return {
     form,
-    targets: targets.map((target, index) => planTarget(form, target, shapes[index], { stored: kept?.[index] })),
+    targets: targets.map((target, index) => planTarget(form, target, schemas[index], { stored: kept?.[index] })),
   };
 }
 
-export function listShapes({ targets }: Plan): Shape[] {
-  return targets.map(({ shape }) => shape);
+export function listSchemas({ targets }: Plan): TargetSchema[] {
+  return targets.map(({ schema }) => schema);
 }
 
 export function listKept({ targets }: Plan): Kept[] {
@@ -33,15 +33,15 @@ export function addGatesOf(job: Job, other: Job): Job {
 /** The plan with another job's gates too. It throws if the states that are `kept` already cannot serve one. */
 export function planWithGates(plan: Plan, other: Job, kept?: readonly Kept[]): Plan {
   const job = addGatesOf(plan, other);
-  return job === plan ? plan : planJob(job, listShapes(plan), kept);
+  return job === plan ? plan : planJob(job, listSchemas(plan), kept);
 }
 
 /** The plan that puts other questions to the same states. It throws if those cannot serve them. */
 export function planQuestions(plan: Plan, questions: ReportOptions): Plan {
   const { form, targets } = withQuestions(plan, questions);
-  const planned = plan.targets.map(({ shape, recipe, heads }, index) => {
+  const planned = plan.targets.map(({ schema, recipe, heads }, index) => {
     const madeFor = heads[0].requests.map(({ label }) => label);
-    return planTarget(form, targets[index], shape, { stored: keptBy(recipe), madeFor });
+    return planTarget(form, targets[index], schema, { stored: keptBy(recipe), madeFor });
   });
   return { form, targets: planned };
 }

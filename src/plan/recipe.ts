@@ -25,7 +25,7 @@ export function planRecipe(
   wanted: Recipe['crosses'],
   stored?: Kept,
 ): Recipe {
-  const [{ settings, shape, folds }] = heads;
+  const [{ settings, schema, folds }] = heads;
   const crosses = stored?.crosses ?? wanted;
   const given = stored?.states ?? joinStates(asked);
   const forms = given.flatMap((spec) => formsRead(spec, heads[0], heads[0].requests));
@@ -45,9 +45,9 @@ export function planRecipe(
     crosses,
     folds,
     seed: stored?.seed ?? settings.seed,
-    unit: shape.units ? 'units' : shape.groups && shape.rowGroups !== 'queries' ? 'groups' : 'rows',
-    hasNamelessGroups: shape.rowGroups === 'exploded',
-    weightsCount: shape.weights && settings.weightKind === 'counts',
+    unit: schema.units ? 'units' : schema.groups && schema.rowGroups !== 'queries' ? 'groups' : 'rows',
+    hasNamelessGroups: schema.rowGroups === 'exploded',
+    weightsCount: schema.weights && settings.weightKind === 'counts',
     dropMissing: settings.missing === 'drop',
     scoreType: settings.scoreType,
     evalSampleRate: settings.evalSampleRate,

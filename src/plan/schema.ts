@@ -15,7 +15,7 @@ import type { JobOptions } from './options.js';
 /** By column: the length of its lists. Where it has none, 1 if it has a number, else `WORD` if it has a word, else 0. */
 export type ListLengths = ReadonlyMap<string, number>;
 
-export interface Schema {
+export interface InputSchema {
   /** Of the `columnsToPeek`. Without it, each is taken to hold lists, which finds every other fault before a row is read. */
   lengths?: ListLengths;
   /** It knows the other names of joined columns. */

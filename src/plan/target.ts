@@ -1,6 +1,6 @@
 // Settles a target's options against its columns: what is to be read, and the recipe of the states that it takes.
 
-import type { Shape } from '../columns/shape.js';
+import type { TargetSchema } from '../columns/schema.js';
 import { option, quote } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
 import { requestOf } from '../metrics/names.js';
@@ -30,7 +30,7 @@ export interface HeadPlan extends Head, AskedHead {
 /** A target with what is to be read from it, and the recipe of the states which that takes. */
 export interface TargetPlan extends Target {
   form: Job['form'];
-  shape: Shape;
+  schema: TargetSchema;
   heads: HeadPlan[];
   gates: Gates;
   intervals: boolean;
@@ -44,7 +44,7 @@ export interface TargetPlan extends Target {
   recipe: Recipe;
 }
 
-function findCrosses({ slices, cut }: Settings, { by, search }: Shape): Recipe['crosses'] {
+function findCrosses({ slices, cut }: Settings, { by, search }: TargetSchema): Recipe['crosses'] {
   for (const [name, columns] of Object.entries({ slices: slices?.flat(), cut: cut && Object.keys(cut) })) {
     const unknown = columns?.find((column) => !(search ?? by).includes(column));
     if (unknown === undefined) continue;
@@ -57,8 +57,8 @@ function findCrosses({ slices, cut }: Settings, { by, search }: Shape): Recipe['
   return slices ?? by.map((name) => [name]);
 }
 
-function wantsIntervals({ intervals }: Settings, shape: Shape, { overall, each }: Gates): boolean {
-  return [...overall, ...each].some(({ end }) => end !== undefined) || (intervals ?? shape.units);
+function wantsIntervals({ intervals }: Settings, schema: TargetSchema, { overall, each }: Gates): boolean {
+  return [...overall, ...each].some(({ end }) => end !== undefined) || (intervals ?? schema.units);
 }
 
 function lacking(subject: string, lack: string): string {
@@ -74,7 +74,7 @@ function planHead(facts: HeadFacts, labels: readonly string[], needs: StateSpec[
     const asker = askedBy(name, settings);
     if (!asker) continue;
     const isOptional = asker === 'includeIfPossible';
-    const { unlabelled, rowGroups } = facts.shape;
+    const { unlabelled, rowGroups } = facts.schema;
     const lacks = unlabelled ? 'needs labels' : rowGroups === 'queries' && 'needs scores, not lists of ids';
     const own = lacks || section.needs(facts, requests, isOptional);
     if (typeof own === 'string' && !isOptional)
@@ -112,18 +112,18 @@ export interface Asking {
 export function planTarget(
   form: Job['form'],
   target: Target,
-  shape: Shape,
+  schema: TargetSchema,
   { stored, madeFor }: Asking = {},
 ): TargetPlan {
   const settings = settingsOfTarget(target);
   const gates = readGates(target, form);
-  const intervals = wantsIntervals(settings, shape, gates);
-  const crosses = findCrosses(settings, shape);
+  const intervals = wantsIntervals(settings, schema, gates);
+  const crosses = findCrosses(settings, schema);
   if (stored) checkStored(stored, intervals, crosses);
   const factsOf = (model: number, meaning: HeadFacts['meaning']): HeadFacts => ({
     model,
     settings: target.heads[model].settings,
-    shape,
+    schema,
     meaning,
     folds: stored?.folds ?? (intervals ? settings.folds : 1),
   });
@@ -133,14 +133,14 @@ export function planTarget(
     const purpose = madeFor ? `they were made for ${madeFor.join(', ')}. Name` : 'name';
     return lack && `${lacking(request.label, lack)}: ${purpose} it in ${option('metrics')} when making them`;
   };
-  const { labels: asked, notes } = listMetrics(target, gates, shape, stored && storedLack);
+  const { labels: asked, notes } = listMetrics(target, gates, schema, stored && storedLack);
   const labels = asked.filter((label) => label !== STABILITY.name);
   const asksStability = labels.length < asked.length;
   const meaning =
     stored?.meaning ??
     labelMeaning(
       settings,
-      shape,
+      schema,
       labels.map((label) => requestOf(label, settings)),
     );
 
@@ -150,12 +150,12 @@ export function planTarget(
     given,
     ...planHead(factsOf(model, meaning), labels, needs, stored),
   }));
-  if (shape.items && shape.groups && shape.scores.every(Boolean)) needs.push(keyedRowsSpec(heads[0]));
+  if (schema.items && schema.groups && schema.scores.every(Boolean)) needs.push(keyedRowsSpec(heads[0]));
   if (asksStability) needs.push(...heads.map((head) => orderSpec(head)));
-  if (shape.search) needs.push({ kind: 'searchRows', names: shape.search });
-  let untestable = shape.search && 'explain has no use for it';
+  if (schema.search) needs.push({ kind: 'searchRows', names: schema.search });
+  let untestable = schema.search && 'explain has no use for it';
   if (target.baseline !== undefined && !untestable) {
-    untestable = shape.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form === 'plan');
+    untestable = schema.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form === 'plan');
     if (!untestable && stored && lackIn(stored, [pairedSpec(heads[0])]))
       untestable = 'the partials did not keep the rows';
     if (!untestable) needs.push(pairedSpec(heads[0]));
@@ -170,7 +170,7 @@ export function planTarget(
     side,
     defaults,
     form,
-    shape,
+    schema,
     heads,
     gates,
     intervals,

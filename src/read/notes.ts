@@ -36,7 +36,7 @@ function onlyPredicted(view: HeadView): Note[] {
   const named = names.slice(0, CLASSES_NAMED).map((name) => quote(writeLabel(name, view.reading.tally.labels)));
   const more = names.length > CLASSES_NAMED ? ` and ${names.length - CLASSES_NAMED} more` : '';
   const remedy = `to count such predictions only as misses, list the true ${option('classes')} and set ${option('unknownPredictions', 'wrong')}`;
-  const advice = view.head.shape.predicted[view.head.model] ? `: ${remedy}` : '';
+  const advice = view.head.schema.predicted[view.head.model] ? `: ${remedy}` : '';
   const message = `the mean over classes includes ${named.join(', ')}${more}, which no label has${advice}`;
   return means.map(({ label }) => ({ code: 'ONLY_PREDICTED', metric: label, message, count: names.length }));
 }

@@ -19,10 +19,10 @@ const LEAST_KERNEL_ROW_BYTES = 8 + 12;
 export function whyNoTest(head: HeadFacts, isInPlan: boolean): string | undefined {
   const { task, mode, maxFpr } = head.settings;
   if (task !== 'binary') return `it is for the binary task, not ${task}`;
-  if (!head.shape.scores.every(Boolean)) return 'it needs scores';
-  if (head.shape.units || head.shape.groups) {
+  if (!head.schema.scores.every(Boolean)) return 'it needs scores';
+  if (head.schema.units || head.schema.groups) {
     const remedy = head.folds > 1 ? 'go by the intervals' : `set ${option('intervals')}, and go by those`;
-    return `it takes the rows as independent, which those of one ${head.shape.units ? 'unit' : 'group'} are not: ${remedy}`;
+    return `it takes the rows as independent, which those of one ${head.schema.units ? 'unit' : 'group'} are not: ${remedy}`;
   }
   if (isWeighted(head)) return 'it takes no weights';
   if (maxFpr !== undefined) return 'it is of the whole area, not of a partial one';
@@ -31,7 +31,7 @@ export function whyNoTest(head: HeadFacts, isInPlan: boolean): string | undefine
 }
 
 export function pairedSpec(head: HeadFacts): KeptRowsSpec {
-  return keptRowsSpec(head, [...head.shape.scores.keys()], false);
+  return keptRowsSpec(head, [...head.schema.scores.keys()], false);
 }
 
 function indexOf(reading: TargetReading): PartIndex {

@@ -1,5 +1,5 @@
 // The states that metrics and sections ask for.
-import type { Shape } from '../columns/shape.js';
+import type { TargetSchema } from '../columns/schema.js';
 import type { LabelRules } from '../columns/truth.js';
 import { DECISION_TERMS, isAveraged } from '../metrics/class-table.js';
 import type { DecisionMetric, Request, SumMetric } from '../metrics/metric.js';
@@ -22,7 +22,7 @@ const RESIDUAL_BINS = 8192;
 export interface HeadFacts {
   model: number;
   settings: Settings;
-  shape: Shape;
+  schema: TargetSchema;
   meaning: LabelRules['meaning'];
   /** 1 without intervals. */
   folds: number;
@@ -36,13 +36,13 @@ export function widthOf({ settings }: HeadFacts): number {
 }
 
 /** Repeats alone leave masses whole counts. */
-export function isWeighted({ shape, settings }: HeadFacts): boolean {
-  return shape.weights || settings.evalSampleRate !== undefined;
+export function isWeighted({ schema, settings }: HeadFacts): boolean {
+  return schema.weights || settings.evalSampleRate !== undefined;
 }
 
 /** Whether a sum of weights is a number of rows. */
-export function countsRows({ shape, settings }: HeadFacts): boolean {
-  return settings.evalSampleRate === undefined && (!shape.weights || settings.weightKind === 'counts');
+export function countsRows({ schema, settings }: HeadFacts): boolean {
+  return settings.evalSampleRate === undefined && (!schema.weights || settings.weightKind === 'counts');
 }
 
 /** The form in which the scores are set against the labels. Multilabel labels have one form, which is always read. */
@@ -57,7 +57,7 @@ export function formsRead(spec: StateSpec, head: HeadFacts, requests: readonly R
   if (spec.kind === 'moments') return ['targets'];
   if (spec.kind === 'keyedRows') return ['groups', 'positives'];
   if (spec.kind === 'classCounts') {
-    const forms: RowForm[] = ['truth', head.shape.predicted[spec.model] ? 'given' : 'highest'];
+    const forms: RowForm[] = ['truth', head.schema.predicted[spec.model] ? 'given' : 'highest'];
     const isOfTwo = (request: Request): boolean =>
       request.metric.family === 'decisions' && isOfPositive(request as Request<DecisionMetric>);
     return requests.some(isOfTwo) ? [...forms, 'twoClasses'] : forms;
@@ -123,10 +123,10 @@ export function metricSumsSpecs(
 }
 
 /** Where a head's decisions come from: its predicted labels, each row's highest score, or a threshold. */
-export function deciderOf({ model, settings, shape }: HeadFacts): 'given' | 'highest' | 'threshold' {
+export function deciderOf({ model, settings, schema }: HeadFacts): 'given' | 'highest' | 'threshold' {
   const hasThreshold = settings.threshold !== undefined || settings.scoreThreshold !== undefined;
-  if (!hasTwoClasses(settings) && settings.task !== 'multilabel') return shape.predicted[model] ? 'given' : 'highest';
-  return shape.predicted[model] && !(shape.scores[model] && hasThreshold) ? 'given' : 'threshold';
+  if (!hasTwoClasses(settings) && settings.task !== 'multilabel') return schema.predicted[model] ? 'given' : 'highest';
+  return schema.predicted[model] && !(schema.scores[model] && hasThreshold) ? 'given' : 'threshold';
 }
 
 function cutoffOf({ scoreThreshold, threshold }: Settings): Pick<SumsSpec, 'threshold' | 'scoreThreshold'> {
@@ -181,9 +181,9 @@ export function orderSpec(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): His
 
 /** Whole rows, with these models' scores. Rows that are not sliced are not folded either. */
 export function keptRowsSpec(head: HeadFacts, models: readonly number[], sliced: boolean): KeptRowsSpec {
-  const { shape, folds } = head;
+  const { schema, folds } = head;
   const columns: KeptColumn[] = [...labelForms(head), ...models.map((model) => `scores${model}` as const)];
-  if (shape.repeats) columns.push('repeats');
+  if (schema.repeats) columns.push('repeats');
   if (isWeighted(head)) columns.push('weights');
   if (sliced && folds > 1) columns.push('folds');
   return { kind: 'keptRows', sliced, columns: columns.sort(), width: widthOf(head), folds };

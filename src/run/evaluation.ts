@@ -1,5 +1,5 @@
 import type { Batch } from '../columns/batch.js';
-import { checkSameShapes, type Shape } from '../columns/shape.js';
+import { checkSameSchemas, type TargetSchema } from '../columns/schema.js';
 import { RanksumError } from '../errors.js';
 import type { ReportOptions, RunOptions } from '../options/types.js';
 import { narrowTally } from '../partial/narrow.js';
@@ -19,7 +19,7 @@ import {
 } from '../plan/compatible.js';
 import type { CompiledPlan } from '../plan/compile.js';
 import type { Job } from '../plan/job.js';
-import { addGatesOf, listKept, listShapes, type Plan, planJob, planQuestions, planWithGates } from '../plan/plan.js';
+import { addGatesOf, listKept, listSchemas, type Plan, planJob, planQuestions, planWithGates } from '../plan/plan.js';
 import type { Platform } from '../read/platform.js';
 import type { Resources } from '../read/view.js';
 import type { Work } from '../work.js';
@@ -107,7 +107,7 @@ export class Evaluation {
   #planFor(given: Plan): Plan {
     const { plan } = this;
     if (!plan) return planWithGates(given, this.#job);
-    if (plan !== given) checkSameShapes(listShapes(given), listShapes(plan), 'INVALID_OPTION');
+    if (plan !== given) checkSameSchemas(listSchemas(given), listSchemas(plan), 'INVALID_OPTION');
     return plan;
   }
 
@@ -131,16 +131,18 @@ export class Evaluation {
   }
 
   /** A transaction for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
-  beginMerge(job: Job, shapes: Shape[], theirs: readonly Kept[], sources: readonly Source[]): Transaction {
+  beginMerge(job: Job, schemas: TargetSchema[], theirs: readonly Kept[], sources: readonly Source[]): Transaction {
     const { plan } = this;
-    const [known, ours] = plan ? [listShapes(plan), listKept(plan)] : [shapes, []];
+    const [known, ours] = plan ? [listSchemas(plan), listKept(plan)] : [schemas, []];
     checkSameMeaning(this.job, job);
-    checkSameShapes(shapes, known, 'INVALID_PARTIAL');
+    checkSameSchemas(schemas, known, 'INVALID_PARTIAL');
     const both = this.job.targets.map((target, index) =>
-      keptByBoth(job.form, shapes[index], [target, ours[index]], [job.targets[index], theirs[index]]),
+      keptByBoth(job.form, schemas[index], [target, ours[index]], [job.targets[index], theirs[index]]),
     );
     this.#sources.check(sources);
-    const merged = known.map((shape, index) => (shapes[index].unlabelled && !shape.unlabelled ? shapes[index] : shape));
+    const merged = known.map((schema, index) =>
+      schemas[index].unlabelled && !schema.unlabelled ? schemas[index] : schema,
+    );
     if (plan && both.every((kept, index) => kept === ours[index] && merged[index] === known[index]))
       return this.begin(plan);
     const narrowed = planJob(this.job, merged, both);
@@ -187,7 +189,7 @@ export class Evaluation {
     const sources = other.listSources();
     const before = [this.#plan, this.#tallies] as const;
     try {
-      const transaction = this.beginMerge(other.job, listShapes(theirs), kept, sources);
+      const transaction = this.beginMerge(other.job, listSchemas(theirs), kept, sources);
       const copies = transaction
         .held(other.tallies)
         .map(([tally, recipe], index) => copyTally(narrowTally(tally, kept[index].states, recipe.states), recipe));

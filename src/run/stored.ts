@@ -1,5 +1,5 @@
 // An evaluation as the bytes of a partial. Its header describes the job, the columns and the states.
-import { SHAPE_FLAGS, type Shape } from '../columns/shape.js';
+import { SCHEMA_FLAGS, type TargetSchema } from '../columns/schema.js';
 import { damaged, RanksumError } from '../errors.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { isPlainObject } from '../options/rules.js';
@@ -21,7 +21,7 @@ import { copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import { GATE_OPTIONS, upgradeGate } from '../plan/gate.js';
 import { type Head, type Job, jobOf, replaceOptions, type Target } from '../plan/job.js';
 import { checkJob } from '../plan/metrics.js';
-import { listShapes } from '../plan/plan.js';
+import { listSchemas } from '../plan/plan.js';
 import type { Platform } from '../read/platform.js';
 import { expectThat, isCount, isTexts } from '../state/checks.js';
 import { specToJson } from '../state/kinds.js';
@@ -57,7 +57,7 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
       kind: 'header',
       form: job.form,
       targets,
-      columns: plan ? listShapes(plan) : null,
+      columns: plan ? listSchemas(plan) : null,
       rules: plan ? recipes.map((recipe) => ({ ...keptBy(recipe), states: undefined })) : null,
       states: plan ? recipes.map(({ states }) => states.map(specToJson)) : null,
     });
@@ -70,14 +70,14 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
   }
 }
 
-function isShape(value: unknown, models: number): value is Shape {
-  const shape = Object(value);
+function isSchema(value: unknown, models: number): value is TargetSchema {
+  const schema = Object(value);
   const areFlags = (flags: unknown, count: number): boolean =>
     Array.isArray(flags) && flags.length === count && flags.every((flag) => typeof flag === 'boolean');
-  const flags = SHAPE_FLAGS.map((name) => shape[name]);
-  const hasNames = isTexts(shape.by) && new Set(shape.by).size === shape.by.length;
+  const flags = SCHEMA_FLAGS.map((name) => schema[name]);
+  const hasNames = isTexts(schema.by) && new Set(schema.by).size === schema.by.length;
   return (
-    hasNames && areFlags(shape.scores, models) && areFlags(shape.predicted, models) && areFlags(flags, flags.length)
+    hasNames && areFlags(schema.scores, models) && areFlags(schema.predicted, models) && areFlags(flags, flags.length)
   );
 }
 
@@ -145,8 +145,8 @@ function jobOfHeader({ form, targets, options, columns }: Frame['head'], version
   if (version === 1) {
     expectThat(isPlainObject(options), HEADER);
     const { scores, predicted, ...rest } = Object(columns);
-    const shape = { repeats: false, units: false, items: false, ...rest, scores: [scores], predicted: [predicted] };
-    return [jobOf(settingsFromJson(options)), columns === null ? null : [shape]];
+    const schema = { repeats: false, units: false, items: false, ...rest, scores: [scores], predicted: [predicted] };
+    return [jobOf(settingsFromJson(options)), columns === null ? null : [schema]];
   }
   expectThat((form === 'report' || form === 'comparison' || form === 'plan') && Array.isArray(targets), HEADER);
   const job: Job = { form, targets: targets.map(targetOf) };
@@ -157,29 +157,29 @@ function jobOfHeader({ form, targets, options, columns }: Frame['head'], version
 /** Without rows, a partial has only its job. */
 interface Header {
   job: Job;
-  shapes?: Shape[];
+  schemas?: TargetSchema[];
   kept: Kept[];
 }
 
-function readKept(head: Frame['head'], version: number, { heads }: Target, index: number, shape: Shape): Kept {
+function readKept(head: Frame['head'], version: number, { heads }: Target, index: number, schema: TargetSchema): Kept {
   const models = heads.map(({ settings }) => settings);
-  const states = version === 1 ? statesOfVersion1(models[0], shape) : Object(head.states)[index];
-  const rules = version < 3 ? oldRules(models[0], shape, states?.[0]?.folds) : Object(head.rules)[index];
-  return parseKept(rules, states, models, shape);
+  const states = version === 1 ? statesOfVersion1(models[0], schema) : Object(head.states)[index];
+  const rules = version < 3 ? oldRules(models[0], schema, states?.[0]?.folds) : Object(head.rules)[index];
+  return parseKept(rules, states, models, schema);
 }
 
 function readHeader(frames: FrameReader): Header {
   const { head } = frames.read();
   expectThat(head.kind === 'header', HEADER);
   try {
-    const [job, shapes] = jobOfHeader(head, frames.version);
+    const [job, schemas] = jobOfHeader(head, frames.version);
     for (const target of job.targets) target.defaults ??= OLD_DEFAULT_METRICS[target.heads[0].settings.task];
     checkJob(job);
-    if (shapes === null) return { job, kept: [] };
-    const fits = Array.isArray(shapes) && shapes.length === job.targets.length;
-    expectThat(fits && shapes.every((shape, index) => isShape(shape, job.targets[index].heads.length)), HEADER);
-    const kept = job.targets.map((target, index) => readKept(head, frames.version, target, index, shapes[index]));
-    return { job, shapes, kept };
+    if (schemas === null) return { job, kept: [] };
+    const fits = Array.isArray(schemas) && schemas.length === job.targets.length;
+    expectThat(fits && schemas.every((schema, index) => isSchema(schema, job.targets[index].heads.length)), HEADER);
+    const kept = job.targets.map((target, index) => readKept(head, frames.version, target, index, schemas[index]));
+    return { job, schemas, kept };
   } catch (error) {
     // The stored options and columns were valid when they were written, and their checksum holds.
     if (!(error instanceof RanksumError) || error.code === 'INVALID_PARTIAL') throw error;
@@ -189,10 +189,10 @@ function readHeader(frames: FrameReader): Header {
 }
 
 /** `asked` has the partial's questions: those stored, unless the caller has replaced them. */
-function* readBody(frames: FrameReader, { job, shapes, kept }: Header, evaluation: Evaluation, asked: Job): Work {
-  if (shapes) {
+function* readBody(frames: FrameReader, { job, schemas, kept }: Header, evaluation: Evaluation, asked: Job): Work {
+  if (schemas) {
     const sources = decodeSources(frames, job.targets.length);
-    const transaction = evaluation.beginMerge(job, shapes, kept, sources);
+    const transaction = evaluation.beginMerge(job, schemas, kept, sources);
     const ours = transaction.plan.targets.map(({ recipe }) => recipe);
     const theirs = ours.map((recipe, index) => ({ ...recipe, states: kept[index].states }));
     const onGrowth = (tallies: Tally[]): Work =>

@@ -4,7 +4,7 @@
 import { holdsFractions, isNested, targetColumnsFor } from '../../columns/given.js';
 import { withLabelKeys } from '../../columns/key-text.js';
 import { outsideDomain, toFloats, WEIGHTS } from '../../columns/numbers.js';
-import { shapeOf } from '../../columns/shape.js';
+import { findSchema } from '../../columns/schema.js';
 import type { Columns, KeyColumn, TargetColumns } from '../../columns/types.js';
 import { fromFailure, option, RanksumError } from '../../errors.js';
 import { checkIgnoredOptions } from '../../metrics/ignored-options.js';
@@ -83,11 +83,11 @@ function holdsLabels(settings: Settings, labels: unknown, second: unknown): bool
 
 /** Throws unless the metric can be read from these columns. */
 function checkColumns(request: Request, columns: TargetColumns): HeadFacts {
-  const [settings, shape] = [request.options, shapeOf(columns)];
-  const lack = columnLack(request, shape, 0);
+  const [settings, schema] = [request.options, findSchema(columns)];
+  const lack = columnLack(request, schema, 0);
   if (lack) throw invalidOption(`${request.label} ${lack}`, 'metrics');
-  const head = { model: 0, settings, shape, meaning: labelMeaning(settings, shape, [request]), folds: 1 };
-  const groups = shape.groups ? 'given' : undefined;
+  const head = { model: 0, settings, schema, meaning: labelMeaning(settings, schema, [request]), folds: 1 };
+  const groups = schema.groups ? 'given' : undefined;
   checkIgnoredOptions({ settings, requests: [request], groups, decider: deciderOf(head) });
   return head;
 }

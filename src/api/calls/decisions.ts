@@ -20,7 +20,7 @@ import { classReader, startSums } from './sums.js';
 
 /** Gives a call's table of decisions, and how its labels were written. */
 export function openTable(request: Request<DecisionMetric>, head: HeadFacts): Run<[ClassTable, SeenLabels]> {
-  const { settings, shape } = head;
+  const { settings, schema } = head;
   const [state, ofRows] = metricDecisionSpecs(request, head);
   const reads = formsRead(state, head, [request]);
   const read = rowReader(request, head, {
@@ -43,7 +43,7 @@ export function openTable(request: Request<DecisionMetric>, head: HeadFacts): Ru
       for (const filling of fillings) filling.add(rows);
     });
     const [byClass, whole] = fillings.map((filling) => filling.read().map((sums) => sums.totals()));
-    const lack = shape.scores[0] ? lacksThreshold(pooledTotals(byClass), settings) : undefined;
+    const lack = schema.scores[0] ? lacksThreshold(pooledTotals(byClass), settings) : undefined;
     if (lack) checkOutcome(lack, columns);
     const table = whole
       ? tableOfLabels(settings.classes ?? [], byClass, whole[0])
@@ -56,7 +56,7 @@ export function openDecisions(request: Request<DecisionMetric>, head: HeadFacts)
   const read = openTable(request, head);
   return (columns) => {
     const [table] = read(columns);
-    const lack = head.shape.predicted[0] ? lacksCommonClass(table, head.settings) : undefined;
+    const lack = head.schema.predicted[0] ? lacksCommonClass(table, head.settings) : undefined;
     return checkOutcome(lack ?? finishDecisions(table, request), columns);
   };
 }

@@ -2,7 +2,7 @@
 
 import { parseCondition } from '../../columns/conditions/condition.js';
 import { withLabelKeys } from '../../columns/key-text.js';
-import { checkSameShapes } from '../../columns/shape.js';
+import { checkSameSchemas } from '../../columns/schema.js';
 import { option } from '../../errors.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { settingsOf, withEffect } from '../../options/settings.js';
@@ -13,7 +13,7 @@ import type { Origin } from '../../plan/inputs.js';
 import { type Job, jobOf, settingsOfTarget } from '../../plan/job.js';
 import { checkJob } from '../../plan/metrics.js';
 import { type JobOptions, resolveComparison, resolvePlan, resolveReport } from '../../plan/options.js';
-import { listShapes } from '../../plan/plan.js';
+import { listSchemas } from '../../plan/plan.js';
 import { columnsToPeek } from '../../plan/schema.js';
 import type { Platform } from '../../read/platform.js';
 import { Evaluation } from '../../run/evaluation.js';
@@ -121,7 +121,10 @@ export class Intake {
       ...target,
       heads: target.heads.map(({ name, settings }, model) => {
         const stored = storedNaming(tallies.at(index)?.origins ?? [], model, settings.task);
-        return { name, options: { ...settings, by: plan?.targets[index].shape.by, ...stored, ...given } as AllOptions };
+        return {
+          name,
+          options: { ...settings, by: plan?.targets[index].schema.by, ...stored, ...given } as AllOptions,
+        };
       }),
     }));
     const { where, fill, label } = targets[0].heads[0].options;
@@ -159,7 +162,7 @@ export class Intake {
     if (plan === this.#checked) return;
     this.takeClasses(plan);
     const known = this.evaluation.plan;
-    if (known) checkSameShapes(listShapes(plan), listShapes(known), 'INVALID_OPTION');
+    if (known) checkSameSchemas(listSchemas(plan), listSchemas(known), 'INVALID_OPTION');
     // A new job was made from the same options as the plan. A stored one may have been given others since.
     if (known || this.#isResumed) checkSameMeaning(this.evaluation.job, plan);
     if (known) this.#checked = plan;
@@ -180,7 +183,7 @@ export class Intake {
   *#addAll(parts: Iterable<Part>, beforeCommit: () => void): Work {
     let transaction: Transaction | undefined;
     for (const part of parts) {
-      if (transaction) checkSameShapes(listShapes(part.plan), listShapes(transaction.plan), 'INVALID_OPTION');
+      if (transaction) checkSameSchemas(listSchemas(part.plan), listSchemas(transaction.plan), 'INVALID_OPTION');
       else this.#admit(part.plan);
       transaction ??= this.evaluation.begin(part.plan);
       yield* this.#addTo(transaction, part);

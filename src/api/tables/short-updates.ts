@@ -171,7 +171,7 @@ export class ShortUpdates {
     const plan = evaluation.plan as Plan;
     const present = NAMES.filter((name) => table[name] !== undefined && table[name] !== null);
     if (this.#columns.length === 0) {
-      const ofBy = plan.targets[0].shape.by.map((name) => new WaitingColumn(name, true, plan));
+      const ofBy = plan.targets[0].schema.by.map((name) => new WaitingColumn(name, true, plan));
       this.#columns = [...present.map((name) => new WaitingColumn(name, false, plan)), ...ofBy];
       this.#absent = [...NAMES.filter((name) => !present.includes(name)), 'label'];
     }

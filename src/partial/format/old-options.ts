@@ -1,6 +1,6 @@
 // What the options in a partial of format 1 or 2 meant when it was written. These lists are frozen: they describe
 // files that exist, and must not follow the registry or the planner.
-import type { Shape } from '../../columns/shape.js';
+import type { TargetSchema } from '../../columns/schema.js';
 import { hasTwoClasses, type Settings } from '../../options/settings.js';
 import type { Task } from '../../results.js';
 import type { StateSpec } from '../../state/kinds.js';
@@ -44,11 +44,11 @@ function metricNames({ task, metrics, require = [], requireEach = [] }: Settings
   return [...asked, ...require, ...requireEach].map((text) => /^\s*(?:\w+\.(?!low|high))?(\w*)/.exec(text)?.[1] ?? '');
 }
 
-function labelMeaning(settings: Settings, shape: Shape): Kept['meaning'] {
+function labelMeaning(settings: Settings, schema: TargetSchema): Kept['meaning'] {
   const names = metricNames(settings);
   if (settings.task === 'regression') return 'value';
   if (settings.task === 'multilabel') return settings.softLabels ? 'soft' : 'multilabel';
-  if (settings.task === 'multiclass') return shape.labelMatrix ? 'soft' : 'class';
+  if (settings.task === 'multiclass') return schema.labelMatrix ? 'soft' : 'class';
   if (settings.positive !== undefined) return 'class';
   if (settings.softLabels) return 'soft';
   if (names.some((name) => OF_GRADES.includes(name)) || settings.relevantFrom !== undefined) return 'grade';
@@ -57,18 +57,18 @@ function labelMeaning(settings: Settings, shape: Shape): Kept['meaning'] {
 }
 
 /** What format 3 stores beside the states' specs. `folds` is that of the sums. */
-export function oldRules(settings: Settings, shape: Shape, folds: unknown): object {
-  const crosses = settings.slices ?? shape.by.map((name) => [name]);
-  return { meaning: labelMeaning(settings, shape), crosses, folds, seed: settings.seed };
+export function oldRules(settings: Settings, schema: TargetSchema, folds: unknown): object {
+  const crosses = settings.slices ?? schema.by.map((name) => [name]);
+  return { meaning: labelMeaning(settings, schema), crosses, folds, seed: settings.seed };
 }
 
 /** The specs of the states that version 1 kept. */
-export function statesOfVersion1(settings: Settings, shape: Shape): StateSpec[] {
+export function statesOfVersion1(settings: Settings, schema: TargetSchema): StateSpec[] {
   const { task, include = [], mode, threshold, logits, trainSampleRate } = settings;
-  const [[hasScores], [hasPredicted]] = [shape.scores, shape.predicted];
+  const [[hasScores], [hasPredicted]] = [schema.scores, schema.predicted];
   const names = metricNames(settings);
   const asksFor = (...some: string[]): boolean => names.some((name) => some.includes(name));
-  const meaning = labelMeaning(settings, shape);
+  const meaning = labelMeaning(settings, schema);
   const regression = meaning === 'value';
   const hasOnlyGrades = meaning === 'grade' && names.every((name) => OF_GRADES.includes(name));
   const confusion = include.includes('confusion') && !regression && !hasOnlyGrades;
@@ -76,7 +76,7 @@ export function statesOfVersion1(settings: Settings, shape: Shape): StateSpec[] 
   const decides = confusion || asksFor(...OF_DECISIONS);
   const atThreshold = decides && hasTwoClasses(settings) && hasScores && (!hasPredicted || threshold !== undefined);
   const terms = hasScores ? names.flatMap((name) => TERMS.get(name) ?? []) : [];
-  const [width, weighted] = [settings.classes?.length ?? 1, shape.weights || settings.evalSampleRate !== undefined];
+  const [width, weighted] = [settings.classes?.length ?? 1, schema.weights || settings.evalSampleRate !== undefined];
 
   const states: StateSpec[] = [
     {
@@ -101,7 +101,7 @@ export function statesOfVersion1(settings: Settings, shape: Shape): StateSpec[] 
     else if (mode === 'sketch') states.push({ kind: 'sketch', ...scored, bins: settings.sketchBins });
     else states.push({ kind: 'histogram', ...scored });
   }
-  if (hasScores && shape.groups && mode === 'exact' && asksFor('groupAuc', ...OF_GRADES))
+  if (hasScores && schema.groups && mode === 'exact' && asksFor('groupAuc', ...OF_GRADES))
     states.push({ kind: 'keyedRows', models: 1, weighted, items: false, folds: 1 });
   return states;
 }

@@ -1,6 +1,6 @@
 // Reads what a partial says that it keeps. That is trusted, whatever this release would keep for the same options.
 // It is only checked against the columns and the options, as far as filling and reading the states rely on it.
-import type { Shape } from '../../columns/shape.js';
+import type { TargetSchema } from '../../columns/schema.js';
 import { quote, RanksumError } from '../../errors.js';
 import type { Settings } from '../../options/settings.js';
 import { OPTIONS } from '../../options/table.js';
@@ -40,11 +40,11 @@ function areTerms(terms: unknown): boolean {
 }
 
 /** Whether a spec can be filled from these columns, and means what its readers take it to mean. */
-function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { meaning, folds }: Kept): boolean {
+function fits(spec: StateSpec, models: readonly Settings[], schema: TargetSchema, { meaning, folds }: Kept): boolean {
   const model = 'model' in spec ? spec.model : 0;
   if (!isCount(model) || model >= models.length) return false;
   const { classes, evalSampleRate, trainSampleRate, logits } = models[model];
-  const [width, weighted] = [classes?.length ?? 1, shape.weights || evalSampleRate !== undefined];
+  const [width, weighted] = [classes?.length ?? 1, schema.weights || evalSampleRate !== undefined];
   const has = (fields: object): boolean =>
     Object.entries({ folds, ...fields }).every(([name, value]) => Reflect.get(spec, name) === value);
   const regression = meaning === 'value';
@@ -72,16 +72,16 @@ function fits(spec: StateSpec, models: readonly Settings[], shape: Shape, { mean
     case 'sketch': {
       const own = regression && spec.kind === 'sketch' ? { of: 'residuals', folds: 1 } : { of: 'scores' };
       const hasBins = spec.kind === 'histogram' || OPTIONS.sketchBins.rule.accepts(spec.bins);
-      return shape.scores[model] && hasBins && has({ model, classes: width, weighted, hasGaps, ...own });
+      return schema.scores[model] && hasBins && has({ model, classes: width, weighted, hasGaps, ...own });
     }
     case 'keyedRows':
       return (
-        shape.groups &&
-        Boolean(spec.ofQueries) === (shape.rowGroups === 'queries') &&
-        has({ models: models.length, weighted: weighted || shape.repeats, items: shape.items })
+        schema.groups &&
+        Boolean(spec.ofQueries) === (schema.rowGroups === 'queries') &&
+        has({ models: models.length, weighted: weighted || schema.repeats, items: schema.items })
       );
     case 'keptRows': {
-      const scores = shape.scores.flatMap((isGiven, own) => (isGiven ? `scores${own}` : []));
+      const scores = schema.scores.flatMap((isGiven, own) => (isGiven ? `scores${own}` : []));
       const known = [...scores, 'positives', 'targets', 'truth', 'weights', 'repeats', 'folds'];
       const hasColumns = isSortedSet(spec.columns) && spec.columns.every((name) => known.includes(name));
       return hasColumns && typeof spec.sliced === 'boolean' && has({ width });
@@ -99,16 +99,16 @@ function parseSpec(json: unknown): StateSpec {
 }
 
 /** `rules` and `states` are one target's, from the header. */
-export function parseKept(rules: unknown, states: unknown, models: readonly Settings[], shape: Shape): Kept {
+export function parseKept(rules: unknown, states: unknown, models: readonly Settings[], schema: TargetSchema): Kept {
   const { meaning, crosses, folds, seed } = Object(rules);
   const isCross = (cross: unknown): boolean =>
-    isTexts(cross) && cross.length > 0 && cross.every((name) => shape.by.includes(name));
+    isTexts(cross) && cross.length > 0 && cross.every((name) => schema.by.includes(name));
   expectThat(MEANINGS[models[0].task].includes(meaning) && Array.isArray(crosses) && crosses.every(isCross), STATES);
   expectThat((folds === 1 || OPTIONS.folds.rule.accepts(folds)) && OPTIONS.seed.rule.accepts(seed), STATES);
   expectThat(Array.isArray(states), STATES);
   const kept: Kept = { meaning, crosses, folds, seed, states: states.map(parseSpec) };
   expectThat(
-    kept.states.every((spec) => fits(spec, models, shape, kept)),
+    kept.states.every((spec) => fits(spec, models, schema, kept)),
     STATES,
   );
   const hasSums = (model: number): boolean => kept.states.some((spec) => spec.kind === 'sums' && spec.model === model);

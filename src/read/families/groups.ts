@@ -16,15 +16,15 @@ const TASKS_PER_THREAD = 4;
 
 /** One state holds every model's scores, so that the rows are grouped once. */
 export function keyedRowsSpec(head: HeadFacts): KeyedRowsSpec {
-  const { shape, folds } = head;
-  const weighted = isWeighted(head) || shape.repeats;
-  const ofQueries = shape.rowGroups === 'queries' ? { ofQueries: true as const } : {};
-  return { kind: 'keyedRows', models: shape.scores.length, weighted, items: shape.items, folds, ...ofQueries };
+  const { schema, folds } = head;
+  const weighted = isWeighted(head) || schema.repeats;
+  const ofQueries = schema.rowGroups === 'queries' ? { ofQueries: true as const } : {};
+  return { kind: 'keyedRows', models: schema.scores.length, weighted, items: schema.items, folds, ...ofQueries };
 }
 
-export function groupQuestion({ metric, parameter, options }: Request, { shape }: HeadFacts): GroupQuestion {
+export function groupQuestion({ metric, parameter, options }: Request, { schema }: HeadFacts): GroupQuestion {
   const { gain, groupWeight, relevantFrom, task } = options;
-  const isRanking = shape.items || task === 'ranking';
+  const isRanking = schema.items || task === 'ranking';
   return { metric: metric.name as GroupQuestion['metric'], k: parameter, gain, groupWeight, relevantFrom, isRanking };
 }
 

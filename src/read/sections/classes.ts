@@ -14,8 +14,8 @@ const OF_POSITIVES: Query<'precisionSum'> = { reader: 'precisionSum', parameter:
 const OF_NEGATIVES: Query<'negativePrecisionSum'> = { reader: 'negativePrecisionSum', parameter: 0 };
 
 /** A sketch gives bounds, which the table has no place for. */
-function mayBeRanked({ shape, model, settings }: HeadFacts): boolean {
-  return shape.scores[model] && settings.mode === 'exact';
+function mayBeRanked({ schema, model, settings }: HeadFacts): boolean {
+  return schema.scores[model] && settings.mode === 'exact';
 }
 
 function isRanked(head: HeadFacts, reading: TargetReading): boolean {
@@ -44,12 +44,12 @@ export const classes: Section = {
   readsClasses: true,
 
   needs(head, _requests, isOptional) {
-    const { settings, shape, model, meaning } = head;
+    const { settings, schema, model, meaning } = head;
     if (settings.task === 'regression') return 'is for classes, not the regression task';
     if (isOptional && hasTwoClasses(settings)) return undefined;
-    if (shape.labelMatrix && meaning === 'soft') return 'needs labels of 0 or 1, not soft ones';
-    if (!shape.scores[model] && !shape.predicted[model]) return 'needs scores or predicted labels';
-    if (shape.scores[model] && !hasTwoClasses(settings) && !settings.classes)
+    if (schema.labelMatrix && meaning === 'soft') return 'needs labels of 0 or 1, not soft ones';
+    if (!schema.scores[model] && !schema.predicted[model]) return 'needs scores or predicted labels';
+    if (schema.scores[model] && !hasTwoClasses(settings) && !settings.classes)
       return `needs ${option('classes')} to read the scores`;
     return decisionSpecs(head, false);
   },

@@ -25,9 +25,9 @@ export const confusion: Section = {
   readsClasses: true,
 
   needs(head, requests, isOptional) {
-    const { settings, shape, model } = head;
-    if (settings.task === 'regression' || shape.labelMatrix || hasOnlyGrades(head, requests)) return undefined;
-    if (!(shape.scores[model] || shape.predicted[model])) return undefined;
+    const { settings, schema, model } = head;
+    if (settings.task === 'regression' || schema.labelMatrix || hasOnlyGrades(head, requests)) return undefined;
+    if (!(schema.scores[model] || schema.predicted[model])) return undefined;
     return isOptional && widthOf(head) > MAX_CONFUSION_CLASSES ? undefined : decisionSpecs(head, true);
   },
 

@@ -68,8 +68,8 @@ export const curves: Section = {
   readsClasses: true,
 
   needs(head, requests) {
-    const { shape, model, meaning } = head;
-    if (!shape.scores[model] || (shape.labelMatrix && meaning === 'soft') || hasOnlyGrades(head, requests))
+    const { schema, model, meaning } = head;
+    if (!schema.scores[model] || (schema.labelMatrix && meaning === 'soft') || hasOnlyGrades(head, requests))
       return undefined;
     return [orderSpec(head, meaning === 'value' ? 'residuals' : 'scores')];
   },

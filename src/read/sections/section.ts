@@ -31,9 +31,9 @@ export function hasOnlyGrades({ meaning, settings }: HeadFacts, requests: readon
 }
 
 /** Why a head has no table of the sorted scores of two classes. */
-export function whyNoScoreTable({ settings: { task, mode }, shape, model }: HeadFacts): string | undefined {
+export function whyNoScoreTable({ settings: { task, mode }, schema, model }: HeadFacts): string | undefined {
   if (task !== 'binary' && task !== 'ranking') return `is for binary labels, not the ${task} task`;
-  if (!shape.scores[model]) return 'needs scores';
+  if (!schema.scores[model]) return 'needs scores';
   return mode === 'sketch' ? `cannot be read from a sketch: use ${option('mode', 'exact')}` : undefined;
 }
 

@@ -2,7 +2,7 @@ import { type ErrorCode, RanksumError } from '../errors.js';
 import type { TargetColumns } from './types.js';
 
 /** Which columns a target has. Every batch and partial of a job has the same. */
-export interface Shape {
+export interface TargetSchema {
   /** By model. */
   scores: boolean[];
   predicted: boolean[];
@@ -22,9 +22,9 @@ export interface Shape {
   unlabelled?: boolean;
 }
 
-export const SHAPE_FLAGS = ['weights', 'repeats', 'groups', 'units', 'items', 'labelMatrix'] as const;
+export const SCHEMA_FLAGS = ['weights', 'repeats', 'groups', 'units', 'items', 'labelMatrix'] as const;
 
-export function shapeOf(columns: TargetColumns): Shape {
+export function findSchema(columns: TargetColumns): TargetSchema {
   return {
     scores: columns.scores.map(Boolean),
     predicted: columns.predicted.map(Boolean),
@@ -38,23 +38,27 @@ export function shapeOf(columns: TargetColumns): Shape {
   };
 }
 
-/** Equal for equal shapes. */
-export function describeShape(shape: Shape): string {
-  let words = shape.labelMatrix ? 'a matrix of labels' : 'labels';
-  for (const [model, scores] of shape.scores.entries())
-    words += `${scores ? ', scores' : ''}${shape.predicted[model] ? ', predicted' : ''}`;
-  for (const name of ['weights', 'groups', 'units', 'items'] as const) if (shape[name]) words += `, ${name}`;
-  if (shape.rowGroups) words += shape.rowGroups === 'queries' ? ', lists of ids' : ', a group for each exploded row';
-  if (shape.repeats) words += ', trials';
-  for (const name of shape.by.toSorted()) words += `, by ${JSON.stringify(name)}`;
+/** Equal for equal schemas. */
+export function describeSchema(schema: TargetSchema): string {
+  let words = schema.labelMatrix ? 'a matrix of labels' : 'labels';
+  for (const [model, scores] of schema.scores.entries())
+    words += `${scores ? ', scores' : ''}${schema.predicted[model] ? ', predicted' : ''}`;
+  for (const name of ['weights', 'groups', 'units', 'items'] as const) if (schema[name]) words += `, ${name}`;
+  if (schema.rowGroups) words += schema.rowGroups === 'queries' ? ', lists of ids' : ', a group for each exploded row';
+  if (schema.repeats) words += ', trials';
+  for (const name of schema.by.toSorted()) words += `, by ${JSON.stringify(name)}`;
   return words;
 }
 
 /** Throws unless each target has the columns that its earlier rows had. */
-export function checkSameShapes(shapes: readonly Shape[], earlier: readonly Shape[], code: ErrorCode): void {
-  for (const [index, shape] of earlier.entries()) {
-    if (shapes[index] === shape) continue;
-    const [found, expected] = [shapes[index], shape].map(describeShape);
+export function checkSameSchemas(
+  schemas: readonly TargetSchema[],
+  earlier: readonly TargetSchema[],
+  code: ErrorCode,
+): void {
+  for (const [index, schema] of earlier.entries()) {
+    if (schemas[index] === schema) continue;
+    const [found, expected] = [schemas[index], schema].map(describeSchema);
     if (found === expected) continue;
     throw new RanksumError(code, `the columns differ from those of earlier rows: found ${found}; expected ${expected}`);
   }
