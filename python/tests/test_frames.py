@@ -1,3 +1,4 @@
+import ast
 import html
 import os
 import pickle
@@ -208,3 +209,16 @@ def test_pip_installs_a_typed_package(tmp_path):
     assert (tmp_path / "site/ranksum/py.typed").exists()
     program = f"import pyarrow, ranksum; print(ranksum.evaluate(pyarrow.table({SMALL}))['metrics']['rocAuc'])"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path / "site", text=True) == "0.75\n"
+
+
+def test_the_notebook_recipe(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with open("predictions.csv", "w") as file:
+        subprocess.run([COMMAND[0], ROOT / "examples/predictions.mjs"], stdout=file, check=True)
+    cell = ast.parse((ROOT / "docs/recipes.md").read_text().split("```python\n")[1].split("```")[0])
+    # A notebook shows the value of a cell's last line.
+    last, names = ast.Expression(cell.body.pop().value), {}
+    exec(compile(cell, "recipe", "exec"), names)
+    page = eval(compile(last, "recipe", "eval"), names)._repr_html_()
+    assert "PASSED" in page and "ROC" in page
+    assert sorted(names["slices"]["country"]) == ["BR", "DE", "JP", "US"]
