@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { fromRoot } from '../cli/command.js';
 
-/** The examples' packages that `npm test` does without. test/package runs the real ones. */
-const NOT_INSTALLED = ['@duckdb/node-api', 'nodejs-polars', 'pg', 'pg-query-stream'];
+/** The examples' packages that `npm test` does without (test/package runs the real ones), and the reader's own module. */
+const NOT_INSTALLED = ['@duckdb/node-api', 'nodejs-polars', 'pg', 'pg-query-stream', '*/classify.js'];
 
 const folder = mkdtempSync(join(tmpdir(), 'ranksum-types-'));
 beforeAll(() => {

@@ -8,18 +8,20 @@ const examples = Array.from(page.matchAll(/```js\n(.*?)```/gs), ([, code]) => co
 const AsyncFunction = (async () => {}).constructor;
 
 /** Gives the page's rows as a PostgreSQL driver does: numeric and bigint columns as text, and dates as Dates. */
-const client = {
+class Client {
+  async connect() {}
+  async end() {}
   async *query() {
     for (const [index, score] of ['0.90', '0.60', '0.50', '0.30'].entries())
       yield { clicked: index % 2 === 0, score, user_id: '9007199254740993', day: new Date('2024-05-01') };
-  },
-};
-const modules = { ranksum, 'apache-arrow': arrow, 'pg-query-stream': class {} };
+  }
+}
+const modules = { ranksum, 'apache-arrow': arrow, pg: { Client }, 'pg-query-stream': class {} };
 
 test.each(examples)('each value after an arrow is right, in example %#', async (code) => {
   expect.assertions(Math.max(1, code.split('→').length - 1));
   const body = code
     .replace(/^import (.*) from ('.*');$/gm, 'const $1 = modules[$2];')
     .replace(/^(.*);\s+\/\/ → (.*)$/gm, 'expect($1).toEqual($2);');
-  await new AsyncFunction('modules', 'client', 'expect', body)(modules, client, expect);
+  await new AsyncFunction('modules', 'expect', body)(modules, expect);
 });
