@@ -1,10 +1,10 @@
 // The metrics of one list: a group's rows in one slice.
 import {
   addTo, CELL_HEAD_BYTES, CHOICE, clear, gradeOf, grades, K, LEAST, leastMarked, listRows, METRIC, models, OTHER_TOTAL,
-  pairs, QUESTION_BYTES, questions, questionsEnd, RELEVANT_MASS, rowCount, scores, spare, sumAt, TOTAL_BYTES, weightOf, weights,
+  pairs, QUESTION_BYTES, questions, questionsEnd, RELEVANT_WEIGHT, rowCount, scores, spare, sumAt, TOTAL_BYTES, weightOf, weights,
 } from './memory';
 import { firstHit, sumOfDiscounts, sumOfPrecisions } from './places';
-import { gapMass, rank, tieCount } from './rank';
+import { gapWeight, rank, tieCount } from './rank';
 import { sortRows } from './sort';
 
 // In the order of src/kernel/groups.ts.
@@ -33,20 +33,20 @@ let aucWeight: f64 = 0;
   return reinterpret<f64>(<u64>(1023 + max(-1022, min(1023, exponent))) << 52);
 }
 
-/** The power of two that brings a total near 1, so that a product of two masses neither overflows nor vanishes. */
+/** The power of two that brings a total near 1, so that a product of two weights neither overflows nor vanishes. */
 @inline function scaleFor(total: f64): f64 {
   return powerOfTwo(1023 - <i32>(reinterpret<u64>(total) >> 52));
 }
 
-/** The mass of the unmarked rows that were retrieved, and that lie below every marked one. */
+/** The weight of the unmarked rows that were retrieved, and that lie below every marked one. */
 function retrievedBelow(modelScores: usize): f64 {
   const lowest = load<f64>(spare + 16 * (tieCount - 1));
-  let mass: f64 = 0;
+  let weight: f64 = 0;
   for (let index = markedCount; index < listCount; index++) {
     const score = load<f64>(modelScores + 8 * rowAt(index));
-    if (score < lowest && score > -Infinity) mass += weightOf(rowAt(index));
+    if (score < lowest && score > -Infinity) weight += weightOf(rowAt(index));
   }
-  return mass;
+  return weight;
 }
 
 /**
@@ -57,7 +57,7 @@ function auc(question: usize, modelScores: usize): f64 {
   const isRanking = load<f64>(question, CHOICE) >= IN_RANKING;
   if (load<f64>(question, OTHER_TOTAL) == 0) return NaN;
   const least = load<f64>(question, LEAST);
-  const positiveScale = scaleFor(load<f64>(question, RELEVANT_MASS));
+  const positiveScale = scaleFor(load<f64>(question, RELEVANT_WEIGHT));
   const negativeScale = scaleFor(load<f64>(question, OTHER_TOTAL));
   clear(POSITIVES);
   clear(NEGATIVES);
@@ -65,8 +65,8 @@ function auc(question: usize, modelScores: usize): f64 {
   let pair = pairs;
   let above: f64 = 0;
   for (let tie: usize = 0; ; tie++) {
-    const between = (isRanking && tie == tieCount ? retrievedBelow(modelScores) : gapMass(2 * tie)) * negativeScale;
-    let tied = gapMass(2 * tie + 1);
+    const between = (isRanking && tie == tieCount ? retrievedBelow(modelScores) : gapWeight(2 * tie)) * negativeScale;
+    let tied = gapWeight(2 * tie + 1);
     for (const end = tie < tieCount ? <usize>load<u32>(spare + 16 * tie, 8) : 0; pair < end; pair += 16) {
       const row = <usize>load<u32>(pair, 8);
       if (gradeOf(row) >= least) addTo(POSITIVES, weightOf(row) * positiveScale);
@@ -100,7 +100,7 @@ function idealGain(question: usize): f64 {
   const k = load<f64>(question, K);
   const exponential = load<f64>(question, CHOICE) == 1;
   if (lowestGrade == highestGrade) {
-    return gainOf(highestGrade, exponential) * sumOfDiscounts(0, min(k, load<f64>(question, RELEVANT_MASS)));
+    return gainOf(highestGrade, exponential) * sumOfDiscounts(0, min(k, load<f64>(question, RELEVANT_WEIGHT)));
   }
   sortRows(listRows, markedCount, grades, pairs, spare);
   let sum: f64 = 0;
@@ -113,15 +113,15 @@ function idealGain(question: usize): f64 {
   return sum;
 }
 
-function retrievedMass(modelScores: usize): f64 {
-  let mass: f64 = 0;
+function retrievedWeight(modelScores: usize): f64 {
+  let weight: f64 = 0;
   for (let index: usize = 0; index < listCount; index++) {
-    if (load<f64>(modelScores + 8 * rowAt(index)) > -Infinity) mass += weightOf(rowAt(index));
+    if (load<f64>(modelScores + 8 * rowAt(index)) > -Infinity) weight += weightOf(rowAt(index));
   }
-  return mass;
+  return weight;
 }
 
-/** A mass counts as that many rows. A score of −Infinity is a row that was not retrieved. */
+/** A weight counts as that many rows. A score of −Infinity is a row that was not retrieved. */
 function topK(metric: Metric, question: usize, modelScores: usize): f64 {
   const k = load<f64>(question, K);
   const least = load<f64>(question, LEAST);
@@ -130,9 +130,9 @@ function topK(metric: Metric, question: usize, modelScores: usize): f64 {
   let above: f64 = 0;
   let found: f64 = 0;
   for (let tie: usize = 0, pair = pairs; tie < tieCount; tie++) {
-    above += gapMass(2 * tie);
+    above += gapWeight(2 * tie);
     if (above >= k || load<f64>(spare + 16 * tie) == -Infinity) break;
-    let rows = gapMass(2 * tie + 1);
+    let rows = gapWeight(2 * tie + 1);
     let gain: f64 = 0;
     for (const end = <usize>load<u32>(spare + 16 * tie, 8); pair < end; pair += 16) {
       const row = <usize>load<u32>(pair, 8);
@@ -150,15 +150,15 @@ function topK(metric: Metric, question: usize, modelScores: usize): f64 {
     above += rows;
   }
   if (metric == Metric.Ndcg) return min<f64>(1, sum / load<f64>(question, OTHER_TOTAL));
-  if (metric == Metric.Precision) return sum / (k < Infinity ? k : max<f64>(1, retrievedMass(modelScores)));
-  return sum / load<f64>(question, RELEVANT_MASS);
+  if (metric == Metric.Precision) return sum / (k < Infinity ? k : max<f64>(1, retrievedWeight(modelScores)));
+  return sum / load<f64>(question, RELEVANT_WEIGHT);
 }
 
 /** Sets the totals of a question that no model changes. */
-function prepare(question: usize, unmarkedMass: f64): void {
+function prepare(question: usize, unmarkedWeight: f64): void {
   const least = load<f64>(question, LEAST);
   let relevant: f64 = 0;
-  let other = unmarkedMass;
+  let other = unmarkedWeight;
   if (!weights && lowestGrade >= least) {
     relevant = <f64>markedCount;
   } else {
@@ -167,7 +167,7 @@ function prepare(question: usize, unmarkedMass: f64): void {
       else other += weightOf(rowAt(index));
     }
   }
-  store<f64>(question, relevant, RELEVANT_MASS);
+  store<f64>(question, relevant, RELEVANT_WEIGHT);
   store<f64>(question, relevant > 0 && load<f64>(question, METRIC) == Metric.Ndcg ? idealGain(question) : other, OTHER_TOTAL);
 }
 
@@ -195,16 +195,16 @@ export function readList(rows: usize, count: usize, cell: usize): void {
     lowestGrade = f64x2.extract_lane(f64x2.pmin(grade, f64x2.splat(lowestGrade)), 0);
     highestGrade = f64x2.extract_lane(f64x2.pmax(grade, f64x2.splat(highestGrade)), 0);
   }
-  let unmarkedMass = weights ? 0 : <f64>(count - markedCount);
-  if (weights) for (let index = markedCount; index < count; index++) unmarkedMass += weightOf(rowAt(index));
-  for (let question = questions; question < questionsEnd; question += QUESTION_BYTES) prepare(question, unmarkedMass);
+  let unmarkedWeight = weights ? 0 : <f64>(count - markedCount);
+  if (weights) for (let index = markedCount; index < count; index++) unmarkedWeight += weightOf(rowAt(index));
+  for (let question = questions; question < questionsEnd; question += QUESTION_BYTES) prepare(question, unmarkedWeight);
 
   let total = cell + CELL_HEAD_BYTES;
   for (let model: usize = 0; model < models; model++) {
     const modelScores = scores + 8 * rowCount * model;
     rank(markedCount, count, modelScores);
     for (let question = questions; question < questionsEnd; question += QUESTION_BYTES, total += TOTAL_BYTES) {
-      if (load<f64>(question, RELEVANT_MASS) == 0) continue;
+      if (load<f64>(question, RELEVANT_WEIGHT) == 0) continue;
       const metric = <Metric>(<i32>load<f64>(question, METRIC));
       const value = metric == Metric.Auc ? auc(question, modelScores) : topK(metric, question, modelScores);
       if (value != value) continue;

@@ -8,8 +8,8 @@ export const K = 8;
 export const LEAST = 16;
 /** For NDCG, 1 if the gain is exponential. For the AUC, its weight: 0 rows, 1 equal, 2 positives. */
 export const CHOICE = 24;
-export const RELEVANT_MASS = 32;
-/** For NDCG, the discounted gain of the best order. For the AUC, the mass that is not relevant. */
+export const RELEVANT_WEIGHT = 32;
+/** For NDCG, the discounted gain of the best order. For the AUC, the weight that is not relevant. */
 export const OTHER_TOTAL = 40;
 
 /** A cell is its id (slice × folds + fold) and its number of groups, and then a total for each model and question. */

@@ -16,13 +16,13 @@ const FEW_TIES: usize = 12;
 /** A tie is 16 bytes at `spare`: its score, and the end of its pairs. */
 export let tieCount: usize = 0;
 
-/** The unmarked mass in gap 2t lies between tie t and the one above it, and that in gap 2t + 1 is in tie t. */
-@inline export function gapMass(gap: usize): f64 {
+/** The unmarked weight in gap 2t lies between tie t and the one above it, and that in gap 2t + 1 is in tie t. */
+@inline export function gapWeight(gap: usize): f64 {
   return sumAt(gaps + 16 * gap);
 }
 
-@inline function addLanes(gap: usize, masses: v128): void {
-  addTo(gap, f64x2.extract_lane(masses, 0) + f64x2.extract_lane(masses, 1));
+@inline function addLanes(gap: usize, weights: v128): void {
+  addTo(gap, f64x2.extract_lane(weights, 0) + f64x2.extract_lane(weights, 1));
 }
 
 function compareBlock(bytes: usize): void {

@@ -1,18 +1,18 @@
 // Counts the pairs whose predictions order their targets rightly. Rows arrive from the highest prediction down, and a
-// tree over the targets' ranks tells each one the mass of earlier rows with a higher target. It is Fenwick's (1994) idea
+// tree over the targets' ranks tells each one the weight of earlier rows with a higher target. It is Fenwick's (1994) idea
 // with eight children to a node, so that a node is one cache line and takes a few vector additions to update.
 //
-// A node holds, for each child, the mass in the children before it. Where rows are weighted, its rounding errors follow.
+// A node holds, for each child, the weight in the children before it. Where rows are weighted, its rounding errors follow.
 // A record's tag is twice its row's number. `scale` keeps a product of two weights within range.
 import { RESULT } from '../sort/memory';
 import { FOLD_ERRORS, FOLD_INPUTS, FOLD_SUMS } from './memory';
-import { addCompensated, endOfTie, massAt, recordBytes, tagAt } from './records';
+import { addCompensated, endOfTie, weightAt, recordBytes, tagAt } from './records';
 
 /** Eight f64 of no bits, then eight of all. Read from the right place, it picks the children after any one. */
 const MASKS = FOLD_INPUTS;
 /** The address of each level of the tree, from the leaves up, and then 0. */
 const LEVELS = FOLD_INPUTS + 128;
-/** The mass of the targets that have been ranked, and its rounding error. */
+/** The weight of the targets that have been ranked, and its rounding error. */
 const ABOVE = FOLD_INPUTS + 192;
 /** Rows whose nodes are fetched together, so that their cache misses overlap. */
 const FETCHED_ROWS: usize = 128;
@@ -40,10 +40,10 @@ export function planTree(start: usize, ranks: u32, bytes: usize): u32 {
   return load<usize>(level) + <usize>(rank >> 3) * nodeBytes<M>();
 }
 
-@inline function massBefore<M>(rank: u32): f64 {
-  let mass: f64 = 0;
-  for (let level = LEVELS; load<usize>(level) != 0; level += 4, rank >>= 3) mass += load<f64>(nodeOf<M>(level, rank) + (<usize>(rank & 7) << 3));
-  return mass;
+@inline function weightBefore<M>(rank: u32): f64 {
+  let weight: f64 = 0;
+  for (let level = LEVELS; load<usize>(level) != 0; level += 4, rank >>= 3) weight += load<f64>(nodeOf<M>(level, rank) + (<usize>(rank & 7) << 3));
+  return weight;
 }
 
 @inline function addAt<M>(at: usize, term: v128): void {
@@ -51,15 +51,15 @@ export function planTree(start: usize, ranks: u32, bytes: usize): u32 {
   v128.store(at, isFloat<M>() ? addCompensated(sum, v128.load(at, 64), term, at + 64) : f64x2.add(sum, term));
 }
 
-@inline function insert<M>(rank: u32, mass: f64): void {
-  const masses = f64x2.splat(mass);
+@inline function insert<M>(rank: u32, weight: f64): void {
+  const weights = f64x2.splat(weight);
   for (let level = LEVELS; load<usize>(level) != 0; level += 4, rank >>= 3) {
     const node = nodeOf<M>(level, rank);
     const mask = <usize>(~rank & 7) << 3;
-    addAt<M>(node, v128.and(masses, v128.load(mask, MASKS)));
-    addAt<M>(node + 16, v128.and(masses, v128.load(mask, MASKS + 16)));
-    addAt<M>(node + 32, v128.and(masses, v128.load(mask, MASKS + 32)));
-    addAt<M>(node + 48, v128.and(masses, v128.load(mask, MASKS + 48)));
+    addAt<M>(node, v128.and(weights, v128.load(mask, MASKS)));
+    addAt<M>(node + 16, v128.and(weights, v128.load(mask, MASKS + 16)));
+    addAt<M>(node + 32, v128.and(weights, v128.load(mask, MASKS + 32)));
+    addAt<M>(node + 48, v128.and(weights, v128.load(mask, MASKS + 48)));
   }
 }
 
@@ -91,9 +91,9 @@ export function rankTargets<M>(records: usize, end: usize, ranks: usize, folds: 
     distinct += opens;
     store<u32>(at, distinct - 1);
     above = v128.bitselect(through, above, i32x4.splat(-opens));
-    const mass = f64x2(0, massAt<M>(at) * scale);
-    credit(foldOf(folds, tagAt(at) >> 1), f64x2.mul(mass, f64x2.add(above, above)));
-    through = isFloat<M>() ? addCompensated(through, v128.load(ABOVE + 16), mass, ABOVE + 16) : f64x2.add(through, mass);
+    const weight = f64x2(0, weightAt<M>(at) * scale);
+    credit(foldOf(folds, tagAt(at) >> 1), f64x2.mul(weight, f64x2.add(above, above)));
+    through = isFloat<M>() ? addCompensated(through, v128.load(ABOVE + 16), weight, ABOVE + 16) : f64x2.add(through, weight);
   }
   for (let at = records; at < end; at += size) store<u32>(ranks + (<usize>(tagAt(at) >> 1) << 2), load<u32>(at));
   v128.store(ABOVE, through);
@@ -126,11 +126,11 @@ export function countConcordant<M>(records: usize, end: usize, spare: usize, ran
     // A row asks before and after its tie goes into the tree, so equal predictions count half. Its key holds the first answer.
     const tieEnd = endOfTie<M>(first, end);
     const alone = tieEnd == first + size;
-    if (!alone) for (let at = first; at < tieEnd; at += size) store<f64>(at, massBefore<M>(tagAt(at)));
-    for (let at = first; at < tieEnd; at += size) insert<M>(tagAt(at), massAt<M>(at) * scale);
+    if (!alone) for (let at = first; at < tieEnd; at += size) store<f64>(at, weightBefore<M>(tagAt(at)));
+    for (let at = first; at < tieEnd; at += size) insert<M>(tagAt(at), weightAt<M>(at) * scale);
     for (; first < tieEnd; first += size, fold += 2) {
-      const after = massBefore<M>(tagAt(first));
-      credit(load<u16>(fold), f64x2(massAt<M>(first) * scale * (after + (alone ? after : load<f64>(first))), 0));
+      const after = weightBefore<M>(tagAt(first));
+      credit(load<u16>(fold), f64x2(weightAt<M>(first) * scale * (after + (alone ? after : load<f64>(first))), 0));
     }
   }
 }

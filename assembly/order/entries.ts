@@ -1,15 +1,15 @@
 // A window of entries, made of sorted records that are tagged with their fold and label. An entry is a key, a fold, and
-// the negative and positive mass of that fold's rows with that key. Ties come at random, so no loop branches on them.
+// the negative and positive weight of that fold's rows with that key. Ties come at random, so no loop branches on them.
 import { RESULT, STEP_FP, STEP_NEGATIVES, STEP_POSITIVES, STEP_SCORES, WINDOW_BINS } from '../sort/memory';
 import { binBytes, flip } from '../sort/records';
 import { BINS, ENTRIES, FOLD_ENTRIES, FOLD_ERRORS } from './memory';
-import { addCompensated, massesAt, recordBytes, tagAt } from './records';
+import { addCompensated, weightsAt, recordBytes, tagAt } from './records';
 
 export const ENTRY_BYTES: usize = 32;
 export const ENTRY_FOLD: usize = 8;
 /** 1 for the first entry of its key, and otherwise 0. */
 export const ENTRY_OPENS: usize = 12;
-export const ENTRY_MASSES: usize = 16;
+export const ENTRY_WEIGHTS: usize = 16;
 
 /** Fills the window from the first of the records on. Returns the number of entries, and leaves the next record at RESULT. */
 export function gather<M>(records: usize, end: usize): i32 {
@@ -33,12 +33,12 @@ export function gather<M>(records: usize, end: usize): i32 {
     store<u32>(entry, fold, ENTRY_FOLD);
     store<u32>(entry, <u32>(entry == first), ENTRY_OPENS);
     const mask = i32x4.splat(<i32>found);
-    const before = v128.and(v128.load(entry, ENTRY_MASSES), mask);
+    const before = v128.and(v128.load(entry, ENTRY_WEIGHTS), mask);
     const errorAt = FOLD_ERRORS + fold * 16;
-    const masses = isFloat<M>()
-      ? addCompensated(before, v128.and(v128.load(errorAt), mask), massesAt<M>(at), errorAt)
-      : f64x2.add(before, massesAt<M>(at));
-    v128.store(entry, masses, ENTRY_MASSES);
+    const weights = isFloat<M>()
+      ? addCompensated(before, v128.and(v128.load(errorAt), mask), weightsAt<M>(at), errorAt)
+      : f64x2.add(before, weightsAt<M>(at));
+    v128.store(entry, weights, ENTRY_WEIGHTS);
   }
   for (let entry = ENTRIES; entry < free; entry += ENTRY_BYTES) store<usize>(load<usize>(entry, ENTRY_FOLD) * 4, 0, FOLD_ENTRIES);
   store<usize>(RESULT, at);
@@ -49,18 +49,18 @@ export function gather<M>(records: usize, end: usize): i32 {
 export function binsWithout(entries: i32, fold: i32): i32 {
   const size = binBytes<u64, f64>();
   let bin = BINS - size;
-  let masses = f64x2.splat(0);
-  // All ones while the bin at hand has mass. One that has none is overwritten by the next.
+  let weights = f64x2.splat(0);
+  // All ones while the bin at hand has weight. One that has none is overwritten by the next.
   let used: usize = -1;
   for (let entry = ENTRIES, end = ENTRIES + <usize>entries * ENTRY_BYTES; entry < end; entry += ENTRY_BYTES) {
     const goesOn = load<usize>(entry, ENTRY_OPENS) - 1;
     const counts = <usize>0 - <usize>(load<i32>(entry, ENTRY_FOLD) != fold);
     bin += size & used & ~goesOn;
     used = (used & goesOn) | counts;
-    const more = v128.and(v128.load(entry, ENTRY_MASSES), i32x4.splat(<i32>counts));
-    masses = f64x2.add(v128.and(masses, i32x4.splat(<i32>goesOn)), more);
+    const more = v128.and(v128.load(entry, ENTRY_WEIGHTS), i32x4.splat(<i32>counts));
+    weights = f64x2.add(v128.and(weights, i32x4.splat(<i32>goesOn)), more);
     store<u64>(bin, load<u64>(entry));
-    v128.store(bin, masses, 8);
+    v128.store(bin, weights, 8);
   }
   return <i32>((bin + (size & used) - BINS) / size);
 }
@@ -69,8 +69,8 @@ export function binsWithout(entries: i32, fold: i32): i32 {
 export function spreadEntries(from: i32, count: i32): void {
   for (let at: usize = 0, entry = ENTRIES + <usize>from * ENTRY_BYTES; at < <usize>count * 8; at += 8, entry += ENTRY_BYTES) {
     store<u64>(at, flip<u64>(load<u64>(entry)), STEP_SCORES);
-    store<f64>(at, load<f64>(entry, ENTRY_MASSES), STEP_NEGATIVES);
-    store<f64>(at, load<f64>(entry, ENTRY_MASSES + 8), STEP_POSITIVES);
+    store<f64>(at, load<f64>(entry, ENTRY_WEIGHTS), STEP_NEGATIVES);
+    store<f64>(at, load<f64>(entry, ENTRY_WEIGHTS + 8), STEP_POSITIVES);
     store<f64>(at, <f64>load<i32>(entry, ENTRY_FOLD), STEP_FP);
   }
 }

@@ -1,14 +1,14 @@
 // Half-samples of the folds, for metrics that jump. Sweeping every score once for each half would cost far more than
 // the sort, so neighbouring scores are first pooled into cells that are small beside the sampling noise. A cell holds
-// its lowest key, and a vector of masses for each group of folds. A vector is always negative, then positive.
+// its lowest key, and a vector of weights for each group of folds. A vector is always negative, then positive.
 import { binBytes } from '../sort/records';
-import { ENTRY_BYTES, ENTRY_FOLD, ENTRY_MASSES, ENTRY_OPENS } from './entries';
+import { ENTRY_BYTES, ENTRY_FOLD, ENTRY_WEIGHTS, ENTRY_OPENS } from './entries';
 import { BINS, CELL_BYTES, CELLS, ENTRIES, FOLD_GROUPS, MOST_CELLS, POOLING } from './memory';
 
 // The state at POOLING, which lasts from one window to the next.
 const TOTALS: usize = POOLING;
 const GRAIN: usize = POOLING + 16;
-/** The masses above the next entry, and those past which the open cell ends. */
+/** The weights above the next entry, and those past which the open cell ends. */
 const ABOVE: usize = POOLING + 32;
 const LIMITS: usize = POOLING + 48;
 /** The number of closed cells. The open one follows them. */
@@ -38,11 +38,11 @@ export function pool(from: i32, count: i32): i32 {
   let cell = CELLS + <usize>load<u32>(CLOSED) * CELL_BYTES;
   let entry = ENTRIES + <usize>from * ENTRY_BYTES;
   for (; entry < end && cell < CELLS + MOST_CELLS * CELL_BYTES; entry += ENTRY_BYTES) {
-    const masses = v128.load(entry, ENTRY_MASSES);
+    const weights = v128.load(entry, ENTRY_WEIGHTS);
     const group = cell + ((load<usize>(entry, ENTRY_FOLD) & (FOLD_GROUPS - 1)) << 4);
-    v128.store(group, f64x2.add(v128.load(group), masses));
+    v128.store(group, f64x2.add(v128.load(group), weights));
     store<u64>(cell, load<u64>(entry), CELL_KEY);
-    above = f64x2.add(above, masses);
+    above = f64x2.add(above, weights);
     // A cell ends only with a score's last entry.
     if (!(<u32>v128.any_true(f64x2.gt(above, limits)) & load<u32>(entry, ENTRY_BYTES + ENTRY_OPENS))) continue;
     const below = f64x2.pmax(f64x2.splat(0), f64x2.sub(v128.load(TOTALS), above));
@@ -56,16 +56,16 @@ export function pool(from: i32, count: i32): i32 {
   return <i32>((entry - ENTRIES) / ENTRY_BYTES);
 }
 
-/** Makes a bin of each cell, from the groups whose bits are set, with their masses times `factor`. Returns their number. */
+/** Makes a bin of each cell, from the groups whose bits are set, with their weights times `factor`. Returns their number. */
 export function binsOfGroups(groups: u32, factor: f64): i32 {
   let bin = BINS;
   for (let cell = CELLS, last = CELLS + <usize>load<u32>(CLOSED) * CELL_BYTES; cell <= last; cell += CELL_BYTES) {
-    let masses = f64x2.splat(0);
-    for (let rest = groups; rest != 0; rest &= rest - 1) masses = f64x2.add(masses, v128.load(cell + (<usize>ctz(rest) << 4)));
+    let weights = f64x2.splat(0);
+    for (let rest = groups; rest != 0; rest &= rest - 1) weights = f64x2.add(weights, v128.load(cell + (<usize>ctz(rest) << 4)));
     store<u64>(bin, load<u64>(cell, CELL_KEY));
-    v128.store(bin, f64x2.mul(masses, f64x2.splat(factor)), 8);
-    // A bin without mass is overwritten by the next.
-    bin += binBytes<u64, f64>() * <usize>v128.any_true(masses);
+    v128.store(bin, f64x2.mul(weights, f64x2.splat(factor)), 8);
+    // A bin without weight is overwritten by the next.
+    bin += binBytes<u64, f64>() * <usize>v128.any_true(weights);
   }
   return <i32>((bin - BINS) / binBytes<u64, f64>());
 }

@@ -1,22 +1,22 @@
 // A window's part of the AUC and of average precision without each fold, in one pass for all folds. Each is found by
 // taking the fold's share from the whole. That loses digits where one fold holds most of a class, so such a fold is
-// marked, and its caller reads its bins instead. A vector of masses is always negative, then positive.
+// marked, and its caller reads its bins instead. A vector of weights is always negative, then positive.
 import { binBytes } from '../sort/records';
-import { ENTRY_BYTES, ENTRY_FOLD, ENTRY_MASSES, ENTRY_OPENS } from './entries';
-import { BINS, ENTRIES, FOLD_INPUTS, FOLD_MASSES, FOLD_PRECISIONS, FOLD_SUMS } from './memory';
+import { ENTRY_BYTES, ENTRY_FOLD, ENTRY_WEIGHTS, ENTRY_OPENS } from './entries';
+import { BINS, ENTRIES, FOLD_INPUTS, FOLD_WEIGHTS, FOLD_PRECISIONS, FOLD_SUMS } from './memory';
 
 /** A fold is marked once it holds this many times as much of a class as all the others so far. */
 const DOMINANCE: f64 = 4;
 
 /**
- * Takes the window's entries, the bins of all folds, their negative mass, and `rankSum`'s scales. FOLD_INPUTS holds the
- * other folds' masses above the window, and is overwritten. It leaves for each fold
- * - in FOLD_MASSES, its own masses;
+ * Takes the window's entries, the bins of all folds, their negative weight, and `rankSum`'s scales. FOLD_INPUTS holds the
+ * other folds' weights above the window, and is overwritten. It leaves for each fold
+ * - in FOLD_WEIGHTS, its own weights;
  * - in FOLD_SUMS, twice the window's rightly ordered pairs that have a row in it, times both scales, and then its mark;
  * - in FOLD_PRECISIONS, if `precisions` is set, Σ positive × precision without it.
  */
 export function leaveOut(entries: i32, folds: i32, negatives: f64, negativeScale: f64, positiveScale: f64, precisions: bool): void {
-  memory.fill(FOLD_MASSES, 0, <usize>folds * 16);
+  memory.fill(FOLD_WEIGHTS, 0, <usize>folds * 16);
   memory.fill(FOLD_SUMS, 0, <usize>folds * 16);
   memory.fill(FOLD_PRECISIONS, 0, <usize>folds * 8);
   const scales = f64x2(negativeScale, positiveScale);
@@ -31,11 +31,11 @@ export function leaveOut(entries: i32, folds: i32, negatives: f64, negativeScale
     through = f64x2.add(through, v128.and(tied, i32x4.splat(<i32>opens)));
 
     const fold = load<usize>(entry, ENTRY_FOLD) << 4;
-    const masses = v128.load(entry, ENTRY_MASSES);
-    const own = f64x2.add(v128.load(fold, FOLD_MASSES), masses);
-    v128.store(fold, own, FOLD_MASSES);
-    // With `through` added, this is the other folds' mass at or above the score.
-    const rest = f64x2.sub(v128.load(fold, FOLD_INPUTS), masses);
+    const weights = v128.load(entry, ENTRY_WEIGHTS);
+    const own = f64x2.add(v128.load(fold, FOLD_WEIGHTS), weights);
+    v128.store(fold, own, FOLD_WEIGHTS);
+    // With `through` added, this is the other folds' weight at or above the score.
+    const rest = f64x2.sub(v128.load(fold, FOLD_INPUTS), weights);
     v128.store(fold, rest, FOLD_INPUTS);
     if (v128.any_true(f64x2.gt(own, f64x2.mul(f64x2.add(rest, through), f64x2.splat(DOMINANCE))))) store<f64>(fold, 1, FOLD_SUMS + 8);
 
@@ -43,8 +43,8 @@ export function leaveOut(entries: i32, folds: i32, negatives: f64, negativeScale
     // pair with both rows in the fold counts once. A tie counts half.
     const below = f64x2.sub(f64x2.splat(negatives), through);
     const partners = f64x2.mul(f64x2.shuffle(below, f64x2.sub(through, own), 0, 3), scales);
-    const halves = f64x2.mul(f64x2.shuffle(tied, f64x2.sub(masses, tied), 0, 3), scales);
-    const scaled = f64x2.mul(masses, scales);
+    const halves = f64x2.mul(f64x2.shuffle(tied, f64x2.sub(weights, tied), 0, 3), scales);
+    const scaled = f64x2.mul(weights, scales);
     const pairs = f64x2.mul(f64x2.shuffle(scaled, scaled, 1, 0), f64x2.add(f64x2.add(partners, partners), halves));
     store<f64>(fold, load<f64>(fold, FOLD_SUMS) + (f64x2.extract_lane(pairs, 0) + f64x2.extract_lane(pairs, 1)), FOLD_SUMS);
 
@@ -69,7 +69,7 @@ export function leaveOut(entries: i32, folds: i32, negatives: f64, negativeScale
   }
   for (let entry = last; ; entry -= ENTRY_BYTES) {
     const at = load<usize>(entry, ENTRY_FOLD) << 3;
-    const term = load<f64>(entry, ENTRY_MASSES + 8) * f64x2.extract_lane(precisionsOf(2 * at, 2 * at, through), 0);
+    const term = load<f64>(entry, ENTRY_WEIGHTS + 8) * f64x2.extract_lane(precisionsOf(2 * at, 2 * at, through), 0);
     store<f64>(at, load<f64>(at, FOLD_PRECISIONS) - term, FOLD_PRECISIONS);
     if (load<u32>(entry, ENTRY_OPENS)) break;
   }

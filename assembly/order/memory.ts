@@ -20,8 +20,8 @@ export const ENTRIES: usize = CELL_ENDS + 14 * ((4 << MOST_CELL_BITS) + SLACK);
 export const BINS: usize = ENTRIES + MOST_ENTRIES * 32 + SLACK;
 // These have a vector for each fold. The kernels that use them say what they hold.
 export const FOLD_INPUTS: usize = BINS + MOST_ENTRIES * 24 + SLACK;
-export const FOLD_MASSES: usize = FOLD_INPUTS + MOST_FOLDS * 16 + SLACK;
-export const FOLD_SUMS: usize = FOLD_MASSES + MOST_FOLDS * 16 + SLACK;
+export const FOLD_WEIGHTS: usize = FOLD_INPUTS + MOST_FOLDS * 16 + SLACK;
+export const FOLD_SUMS: usize = FOLD_WEIGHTS + MOST_FOLDS * 16 + SLACK;
 export const FOLD_ERRORS: usize = FOLD_SUMS + MOST_FOLDS * 16 + SLACK;
 // These have 8 bytes for each fold.
 export const FOLD_PRECISIONS: usize = FOLD_ERRORS + MOST_FOLDS * 16 + SLACK;

@@ -3,7 +3,7 @@
 // One pass counts the pairs as if no two records tied. A tie of both classes is rare among fine scores, and is mended
 // apart: its pairs count half, which is the mean of reading it downwards and upwards.
 import { RESULT } from '../sort/memory';
-import { FOLD_MASSES, FOLD_SUMS, FOLD_TALLIES } from './memory';
+import { FOLD_WEIGHTS, FOLD_SUMS, FOLD_TALLIES } from './memory';
 import { keyAt, recordBytes, tagOfRecord } from './records';
 
 // A fold's tally has two sums, and then its rows so far: the negatives in a word's low half, the positives in its high one.
@@ -56,7 +56,7 @@ function mendTies<M>(records: usize, end: usize): void {
 
 /**
  * Returns twice the pairs in the right order, a tie counting half, and leaves the negatives and positives at RESULT.
- * FOLD_MASSES and FOLD_SUMS are left as ./leave-outs.ts leaves them.
+ * FOLD_WEIGHTS and FOLD_SUMS are left as ./leave-outs.ts leaves them.
  */
 export function countPairs<M>(records: usize, end: usize, folds: i32): f64 {
   const tallies = <usize>folds * TALLY_BYTES;
@@ -72,7 +72,7 @@ export function countPairs<M>(records: usize, end: usize, folds: i32): f64 {
     const positives = <i64>load<u32>(tally, COUNTS + 4);
     const ofPositives = 2 * positives * negatives - load<i64>(tally, SUMS + 8);
     pairs += ofPositives;
-    v128.store(tally >> 1, f64x2(<f64>load<u32>(tally, COUNTS), <f64>positives), FOLD_MASSES);
+    v128.store(tally >> 1, f64x2(<f64>load<u32>(tally, COUNTS), <f64>positives), FOLD_WEIGHTS);
     v128.store(tally >> 1, f64x2(<f64>(ofPositives + load<i64>(tally, SUMS)), 0), FOLD_SUMS);
   }
   v128.store(RESULT, f64x2(<f64>negatives, <f64>(counts >> 32)));

@@ -1,5 +1,5 @@
-// A record is the key of an f64 score, a 32-bit tag and, where rows are weighted, a mass. Ascending keys are descending
-// scores. M is the type of a mass: f64, or u32 where every row counts 1 and none is stored. With u64, rows are
+// A record is the key of an f64 score, a 32-bit tag and, where rows are weighted, a weight. Ascending keys are descending
+// scores. M is the type of a weight: f64, or u32 where every row counts 1 and none is stored. With u64, rows are
 // counted too, and a record is one word: the tag, and above it the key of an f32 score.
 
 @inline export function isNarrow<M>(): bool {
@@ -23,14 +23,14 @@
   return load<u32>(record, 8);
 }
 
-@inline export function massAt<M>(record: usize): f64 {
+@inline export function weightAt<M>(record: usize): f64 {
   return isFloat<M>() ? load<f64>(record, 12) : 1;
 }
 
-/** The record's mass as a negative and a positive one, where the tag's lowest bit is a label. */
-@inline export function massesAt<M>(record: usize): v128 {
+/** The record's weight, in the negative or the positive lane as the label in its tag's lowest bit says. */
+@inline export function weightsAt<M>(record: usize): v128 {
   const side = i64x2.eq(v128.and(v128.load32_splat(record, 8), i64x2(1, 1)), i64x2(0, 1));
-  return v128.and(f64x2.splat(massAt<M>(record)), side);
+  return v128.and(f64x2.splat(weightAt<M>(record)), side);
 }
 
 @inline export function copyRecord<M>(to: usize, from: usize): void {

@@ -5,7 +5,7 @@
 import { markCells, tallyCells, tallyKeys } from './bitmap';
 import { BITMAP_BITS, RESULT, ROW_SCORES } from './memory';
 import { bitLength, endOfPart, findRange, split } from './range';
-import { addMasses, addRecord, binBytes, copyBin, keyAt, recordBytes, setBin } from './records';
+import { addWeights, addRecord, binBytes, copyBin, keyAt, recordBytes, setBin } from './records';
 import { LEAST_REPEATS, tallyRepeats } from './repeats';
 
 export const FEW_RECORDS = 32;
@@ -78,7 +78,7 @@ function binEqual<K, M>(records: usize, count: i32, bins: usize): i32 {
   v128.store(RESULT, f64x2.splat(0));
   // Summing in blocks keeps the digits of a long run of equal weights.
   for (let from = 0; from < count; from += 2048) {
-    addMasses<K, M>(records + <usize>from * recordBytes<K, M>(), min(2048, count - from), RESULT);
+    addWeights<K, M>(records + <usize>from * recordBytes<K, M>(), min(2048, count - from), RESULT);
   }
   setBin<K, M>(bins, keyAt<K, M>(records), <M>load<f64>(RESULT), <M>load<f64>(RESULT, 8));
   return 1;

@@ -1,7 +1,7 @@
 // Finds each record's bin without comparing or moving it. The keys' range is cut into many more cells than there are
 // records, and a bitmap marks the cells in use. The number of marks before a record's cell is the index of its bin.
 import { BITMAP } from './memory';
-import { addRecord, binBytes, copyRecord, hasMass, keyAt, recordBytes } from './records';
+import { addRecord, binBytes, copyRecord, hasWeight, keyAt, recordBytes } from './records';
 
 /** A word of the bitmap is 32 marks, then the number of marks before them. Returns the number of marks. */
 export function markCells<K, M>(records: usize, end: usize, lowest: K, span: K, shift: i32): i32 {
@@ -45,7 +45,7 @@ export function tallyCells<K, M>(records: usize, end: usize, lowest: K, shift: i
   for (let at = records; at < end; at += recordBytes<K, M>()) {
     const key = keyAt<K, M>(at);
     const bin = binOfCell<K, M>(bins, <u32>((key - lowest) >> <K>shift));
-    if (select<K>(load<K>(bin), key, hasMass<K, M>(bin)) == key) {
+    if (select<K>(load<K>(bin), key, hasWeight<K, M>(bin)) == key) {
       addRecord<K, M>(bin, at);
       store<K>(bin, key);
     } else {

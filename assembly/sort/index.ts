@@ -2,11 +2,11 @@
 import { bin as binAs } from './bin';
 import { countPairs as countPairsAs } from './pairs';
 import { encode as encodeAs, scatter as scatterAs } from './partition';
-import { addMasses as addMassesAs } from './records';
+import { addWeights as addWeightsAs } from './records';
 import { cumulate as cumulateAs, rankSum as rankSumAs } from './sweep';
 
 export * from './memory';
-export { addRowMasses, nextFull } from './partition';
+export { addRowWeights, nextFull } from './partition';
 export { precisionSum, recordSteps } from './sweep';
 
 export function encode(layout: i32, count: i32, low: f64, high: f64): bool {
@@ -23,11 +23,11 @@ export function scatter(layout: i32, count: i32): void {
   else scatterAs<u64, f64>(count);
 }
 
-export function addMasses(layout: i32, records: usize, count: i32, masses: usize): void {
-  if (layout == 0) addMassesAs<u32, u32>(records, count, masses);
-  else if (layout == 1) addMassesAs<u64, u32>(records, count, masses);
-  else if (layout == 2) addMassesAs<u32, f64>(records, count, masses);
-  else addMassesAs<u64, f64>(records, count, masses);
+export function addWeights(layout: i32, records: usize, count: i32, weights: usize): void {
+  if (layout == 0) addWeightsAs<u32, u32>(records, count, weights);
+  else if (layout == 1) addWeightsAs<u64, u32>(records, count, weights);
+  else if (layout == 2) addWeightsAs<u32, f64>(records, count, weights);
+  else addWeightsAs<u64, f64>(records, count, weights);
 }
 
 export function bin(layout: i32, records: usize, spare: usize, count: i32, bins: usize): i32 {

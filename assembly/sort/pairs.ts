@@ -39,13 +39,13 @@ export function countPairs<K>(records: usize, spare: usize, count: i32, bins: us
 function countParts<K>(records: usize, spare: usize, count: i32, lowest: K, span: K, bins: usize, depth: i32): f64 {
   const parts = split<K, u32>(records, spare, count, lowest, span, bitLength<u32>(count) - 13, depth);
   let pairs: f64 = 0;
-  let masses = f64x2.splat(0);
+  let weights = f64x2.splat(0);
   for (let part = 0, start = spare; part < parts; start = endOfPart(depth, part++)) {
     pairs += countPairs<K>(start, records, <i32>((endOfPart(depth, part) - start) / sizeof<K>()), bins, depth + 1);
-    pairs += 2 * f64x2.extract_lane(masses, 1) * load<f64>(RESULT);
-    masses = f64x2.add(masses, v128.load(RESULT));
+    pairs += 2 * f64x2.extract_lane(weights, 1) * load<f64>(RESULT);
+    weights = f64x2.add(weights, v128.load(RESULT));
   }
-  v128.store(RESULT, masses);
+  v128.store(RESULT, weights);
   return pairs;
 }
 

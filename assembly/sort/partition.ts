@@ -59,8 +59,8 @@ export function encode<F, K, M>(count: i32, low: F, high: F): bool {
   return v128.or(v128.add<K>(keys, keys), labels);
 }
 
-/** Adds the block's negative and positive mass to the two f64 at `masses`. */
-export function addRowMasses(weighted: bool, count: i32, masses: usize): void {
+/** Adds the block's negative and positive weight to the two f64 at `weights`. */
+export function addRowWeights(weighted: bool, count: i32, weights: usize): void {
   v128.store(<usize>count, i32x4.splat(0), ROW_LABELS);
   let negatives = f64x2.splat(0);
   let positives = negatives;
@@ -80,7 +80,7 @@ export function addRowMasses(weighted: bool, count: i32, masses: usize): void {
     negatives = f64x2(<f64>count - <f64>ones, 0);
   }
   const sums = f64x2.add(f64x2.shuffle(negatives, positives, 0, 2), f64x2.shuffle(negatives, positives, 1, 3));
-  v128.store(masses, f64x2.add(v128.load(masses), sums));
+  v128.store(weights, f64x2.add(v128.load(weights), sums));
 }
 
 /** Appends the encoded rows to their areas. Each area must have room for the whole block, so no row checks for it. */

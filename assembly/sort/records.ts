@@ -1,9 +1,9 @@
-// K is the key's type, u32 or u64. M is the type of a mass: u32 where rows are counted, f64 where they are weighted.
+// K is the key's type, u32 or u64. M is the type of a weight: u32 where rows are counted, f64 where they are weighted.
 //
 // A key is a score's bits, with the magnitude inverted where the sign is clear. Ascending keys are descending scores.
 // A counted record is (key << 1 | label): the sign falls off the top, and the record's bucket remembers it.
 // A weighted record is the whole key, then the weight, negated for a negative row.
-// A bin is a key, the negative mass and the positive mass.
+// A bin is a key, the negative weight and the positive weight.
 
 @inline export function recordBytes<K, M>(): usize {
   return sizeof<K>() + (isFloat<M>() ? 8 : 0);
@@ -52,8 +52,8 @@
   return load<M>(bin, sizeof<K>() + sizeof<M>());
 }
 
-/** No record has zero mass, so a bin without mass is one that no key has taken yet. */
-@inline export function hasMass<K, M>(bin: usize): bool {
+/** No record has zero weight, so a bin without weight is one that no key has taken yet. */
+@inline export function hasWeight<K, M>(bin: usize): bool {
   return (load<u64>(bin, sizeof<K>()) | (isFloat<M>() ? load<u64>(bin, sizeof<K>() + 8) : 0)) != 0;
 }
 
@@ -67,8 +67,8 @@
   setBin<K, M>(to, load<K>(from), negativeAt<K, M>(from), positiveAt<K, M>(from));
 }
 
-/** Adds the records' negative and positive mass to the two f64 at `masses`. */
-export function addMasses<K, M>(records: usize, count: i32, masses: usize): void {
+/** Adds the records' negative and positive weight to the two f64 at `weights`. */
+export function addWeights<K, M>(records: usize, count: i32, weights: usize): void {
   const end = records + <usize>count * recordBytes<K, M>();
   let sums = f64x2.splat(0);
   if (isFloat<M>()) {
@@ -91,5 +91,5 @@ export function addMasses<K, M>(records: usize, count: i32, masses: usize): void
     for (; at < end; at += sizeof<K>()) positives += load<i32>(at) & 1;
     sums = f64x2(<f64>(count - positives), <f64>positives);
   }
-  v128.store(masses, f64x2.add(v128.load(masses), sums));
+  v128.store(weights, f64x2.add(v128.load(weights), sums));
 }

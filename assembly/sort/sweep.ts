@@ -4,7 +4,7 @@ import { binBytes, flip, keyOfScore, negativeAt, positiveAt } from './records';
 
 /**
  * Returns Σ negative × (2 × positives above + positive): twice the pairs in the right order, a tied pair counting
- * half. Leaves the negative and the positive mass at RESULT. S is u64 for counts, where the sum is exact, or f64.
+ * half. Leaves the negative and the positive weight at RESULT. S is u64 for counts, where the sum is exact, or f64.
  * The scales are powers of two that keep a product of two weights from overflowing or vanishing; counts ignore them.
  */
 export function rankSum<K, M, S>(bins: usize, count: i32, negativeScale: f64, positiveScale: f64): f64 {
@@ -29,21 +29,21 @@ export function rankSum<K, M, S>(bins: usize, count: i32, negativeScale: f64, po
 }
 
 /**
- * Spreads bins over the STEP columns: the score, its masses, and the false and true positives with it as the
+ * Spreads bins over the STEP columns: the score, its weights, and the false and true positives with it as the
  * threshold. `negative` restores the sign that counted records lose.
  */
 export function cumulate<F, K, M>(bins: usize, count: i32, negative: bool, fpBefore: f64, tpBefore: f64): void {
   const sign = <K>negative << <K>(sizeof<K>() * 8 - 1);
   const before = f64x2(fpBefore, tpBefore);
-  // The running sum starts from zero, so that small masses are not rounded against a large start.
+  // The running sum starts from zero, so that small weights are not rounded against a large start.
   let running = f64x2.splat(0);
   for (let at: usize = 0, bin = bins; at < <usize>count * 8; at += 8, bin += binBytes<K, M>()) {
     store<f64>(at, <f64>reinterpret<F>(flip<K>(load<K>(bin) | sign)), STEP_SCORES);
-    const masses = isFloat<M>() ? v128.load(bin, sizeof<K>()) : f64x2.convert_low_i32x4_s(v128.load64_zero(bin, sizeof<K>()));
-    running = f64x2.add(running, masses);
+    const weights = isFloat<M>() ? v128.load(bin, sizeof<K>()) : f64x2.convert_low_i32x4_s(v128.load64_zero(bin, sizeof<K>()));
+    running = f64x2.add(running, weights);
     const through = f64x2.add(before, running);
-    v128.store64_lane(at, masses, 0, STEP_NEGATIVES);
-    v128.store64_lane(at, masses, 1, STEP_POSITIVES);
+    v128.store64_lane(at, weights, 0, STEP_NEGATIVES);
+    v128.store64_lane(at, weights, 1, STEP_POSITIVES);
     v128.store64_lane(at, through, 0, STEP_FP);
     v128.store64_lane(at, through, 1, STEP_TP);
   }
@@ -65,7 +65,7 @@ export function precisionSum(count: i32): f64 {
   return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
 }
 
-/** The way back: writes an f64 weighted record for each nonzero mass in the STEP columns. Returns their number. */
+/** The way back: writes an f64 weighted record for each nonzero weight in the STEP columns. Returns their number. */
 export function recordSteps(count: i32, records: usize): i32 {
   let to = records;
   for (let at: usize = 0; at < <usize>count * 8; at += 8) {

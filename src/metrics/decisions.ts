@@ -78,8 +78,8 @@ function ofClasses(ratio: Ratio, fallback = ZERO_DIVISION): DecisionMetric['fini
 function mcc({ classes: known, unknown, total }: ClassTable): Outcome {
   const classes = unknown ? [...known, unknown] : known;
   const scale = scaleFor(total);
-  const spread = (masses: number[]): number =>
-    sumOver(sumsOfOthers(masses), (others, index) => others * scale * (masses[index] * scale));
+  const spread = (weights: number[]): number =>
+    sumOver(sumsOfOthers(weights), (others, index) => others * scale * (weights[index] * scale));
   const covariance = sumOver(classes, ({ tp, fp, fn, tn }) => tp * scale * (tn * scale) - fp * scale * (fn * scale));
   const spreads = spread(classes.map(({ tp, fn }) => tp + fn)) * spread(classes.map(({ tp, fp }) => tp + fp));
   if (spreads === 0)

@@ -12,8 +12,8 @@ const POWERS = { none: 0, linear: 1, quadratic: 2 };
 function pairsBelow(first: readonly number[], second: readonly number[], power: number): number {
   const moments = [0, 0, 0];
   let sum = 0;
-  for (const [index, mass] of first.entries()) {
-    sum += mass * moments[power];
+  for (const [index, weight] of first.entries()) {
+    sum += weight * moments[power];
     moments[0] += second[index];
     moments[2] += 2 * moments[1] + moments[0];
     moments[1] += moments[0];

@@ -25,7 +25,7 @@ type Bracket = [lowest: number, highest: number];
 function bracketsOf(rows: WholeRows): Bracket[] {
   // Half-samples pool the scores by the weight above them, which a bracket would make depend on the rows' order.
   if (rows.count < 4 * SAMPLE_ROWS || rows.folds) return [[0, Infinity]];
-  const [sample, masses]: number[][] = [[], []];
+  const [sample, keptWeights]: number[][] = [[], []];
   const stride = rows.count / SAMPLE_ROWS;
   let first = 0;
   // The golden ratio moves each pick within its stride, so that no period in the rows can bias the sample.
@@ -33,15 +33,15 @@ function bracketsOf(rows: WholeRows): Bracket[] {
   for (const { scores, targets, weights } of rows.pieces()) {
     for (let row = next(); row < scores.length; row = next()) {
       sample.push(Math.abs(scores[row] - targets[row]));
-      if (weights) masses.push(weights[row]);
+      if (weights) keptWeights.push(weights[row]);
     }
     first += scores.length;
   }
   const sorted = Float64Array.from(sample).sort();
-  const total = masses.reduce((sum, mass) => sum + mass, 0);
+  const total = keptWeights.reduce((sum, weight) => sum + weight, 0);
   const weightBelow = (error: number): number => {
     let sum = 0;
-    for (let at = 0; at < sample.length; at++) sum += Number(sample[at] < error) * masses[at];
+    for (let at = 0; at < sample.length; at++) sum += Number(sample[at] < error) * keptWeights[at];
     return sum;
   };
   let centre = total > 0 ? 0 : SAMPLE_ROWS / 2;

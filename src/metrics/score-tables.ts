@@ -36,8 +36,8 @@ export function thresholdRows(swept: Swept, cutoffs: number[], settings: Setting
   const bands = allBands(found, query.edges.length + 1);
   // Each count is summed from its own end, since taking it from the total could cancel.
   const [[tn, fp], [fn, tp]] = (['negative', 'positive'] as const).map((side) => {
-    const masses = bands.map((band) => band[side]);
-    return [runningSums(masses), runningSums(masses.toReversed()).reverse().slice(1)];
+    const weights = bands.map((band) => band[side]);
+    return [runningSums(weights), runningSums(weights.toReversed()).reverse().slice(1)];
   });
   const places = new Map(query.edges.map((edge, at) => [edge, at]));
   const ratio = (part: number, rest: number): number =>

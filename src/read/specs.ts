@@ -35,7 +35,7 @@ export function widthOf({ settings }: HeadFacts): number {
   return settings.classes?.length ?? 1;
 }
 
-/** Repeats alone leave masses whole counts. */
+/** Repeats do not make rows weighted, since their totals are still whole counts. */
 export function isWeighted({ schema, settings }: HeadFacts): boolean {
   return schema.weights || settings.evalSampleRate !== undefined;
 }

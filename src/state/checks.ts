@@ -14,14 +14,14 @@ export function isTexts(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((text) => typeof text === 'string');
 }
 
-/** Whether a total mass can be that of so many rows or, where labels have gaps, of some of them. */
-export function isMassOf(
-  mass: number,
+/** Whether a total weight can be that of so many rows or, where labels have gaps, of some of them. */
+export function isWeightOfRows(
+  weight: number,
   rows: number,
   { weighted, hasGaps }: { weighted: boolean; hasGaps?: boolean },
 ): boolean {
-  if (hasGaps) return mass >= 0 && (mass <= rows || (weighted && rows > 0));
-  return weighted && rows > 0 ? mass > 0 : mass === rows;
+  if (hasGaps) return weight >= 0 && (weight <= rows || (weighted && rows > 0));
+  return weighted && rows > 0 ? weight > 0 : weight === rows;
 }
 
 /** Entries that go in one stored piece. */

@@ -1,4 +1,4 @@
-// The negative and positive mass at each distinct score. Rows stay unsorted until something needs them sorted.
+// The negative and positive weight at each distinct score. Rows stay unsorted until something needs them sorted.
 import type { TypedArray } from '../arrays.js';
 import { type Scores, sortScores } from '../kernel/order/scores.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';

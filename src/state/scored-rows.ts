@@ -15,7 +15,7 @@ export interface ScoredSpec {
   /** Above 1, each class is kept against the rest. */
   classes: number;
   folds: number;
-  /** Whether masses are weights. If not, they are whole counts. */
+  /** Whether rows have weights of their own. If not, a bin holds whole counts. */
   weighted: boolean;
   /** Set where a class leaves out the rows that have no label for it. */
   hasGaps?: boolean;

@@ -1,6 +1,6 @@
 // A histogram of a bounded size for each part and fold. Rows wait unsorted until there are enough to repay a sort.
 import type { ScoreRows } from '../kernel/sort/layout.js';
-import { narrowMasses, type Page } from '../kernel/sort/pages.js';
+import { narrowWeights, type Page } from '../kernel/sort/pages.js';
 import type { Work } from '../work.js';
 import { runNow } from '../work.js';
 import { expectThat, isCount } from './checks.js';
@@ -119,7 +119,7 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
     runNow(settleSketches(data, spec));
     for (const [key, stored] of [...data.sketches].sort(([a], [b]) => a - b)) {
       for (const { scores, negatives, positives, spread } of pagesOfSketch(stored)) {
-        const arrays = [scores, narrowMasses(negatives), narrowMasses(positives), spread];
+        const arrays = [scores, narrowWeights(negatives), narrowWeights(positives), spread];
         yield { head: { key, level: stored.level }, arrays };
       }
     }

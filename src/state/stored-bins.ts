@@ -1,15 +1,15 @@
 // Checks the sorted bins of a stored histogram or sketch.
 import { isFloatArray, type TypedArray } from '../arrays.js';
-import type { MassArray, Page } from '../kernel/sort/pages.js';
-import { expectThat, isMassOf } from './checks.js';
+import type { Page, WeightArray } from '../kernel/sort/pages.js';
+import { expectThat, isWeightOfRows } from './checks.js';
 import type { ScoredSpec } from './scored-rows.js';
 
-function isMasses(array: TypedArray | undefined): array is MassArray {
+function isWeightArray(array: TypedArray | undefined): array is WeightArray {
   return array instanceof Uint8Array || array instanceof Uint32Array || array instanceof Float64Array;
 }
 
 export function pageOf([scores, negatives, positives]: TypedArray[]): Page {
-  expectThat(isFloatArray(scores) && isMasses(negatives) && isMasses(positives), "a page's types are");
+  expectThat(isFloatArray(scores) && isWeightArray(negatives) && isWeightArray(positives), "a page's types are");
   const { length } = scores;
   expectThat(length > 0 && negatives.length === length && positives.length === length, "a page's lengths are");
   return { scores, negatives, positives };
@@ -19,7 +19,7 @@ export function pageOf([scores, negatives, positives]: TypedArray[]): Page {
 export class BinChecker {
   readonly #spec: ScoredSpec;
   /** By part. */
-  readonly #masses = new Map<number, number>();
+  readonly #weights = new Map<number, number>();
   #list = -1;
   #above = Infinity;
 
@@ -37,18 +37,19 @@ export class BinChecker {
     ties: boolean,
   ): void {
     expectThat(list >= this.#list && from < to && to <= scores.length, 'the order of its bins is');
-    const isMass = this.#spec.weighted ? Number.isFinite : Number.isSafeInteger;
-    let [descends, hasMass, total] = [true, true, 0];
+    const isWeight = this.#spec.weighted ? Number.isFinite : Number.isSafeInteger;
+    let [descends, hasWeight, total] = [true, true, 0];
     for (let bin = from, above = this.#above; bin < to; above = scores[bin++]) {
       const isFirst = bin === from && list > this.#list;
       descends &&= isFirst ? !Number.isNaN(scores[bin]) : scores[bin] < above || (ties && scores[bin] === above);
       const [negative, positive] = [negatives[bin], positives[bin]];
-      hasMass &&= negative >= 0 && positive >= 0 && negative + positive > 0 && isMass(negative) && isMass(positive);
+      hasWeight &&=
+        negative >= 0 && positive >= 0 && negative + positive > 0 && isWeight(negative) && isWeight(positive);
       total += negative + positive;
     }
     expectThat(descends, 'the order of its scores is');
-    expectThat(hasMass, 'a mass is');
-    this.#masses.set(part, (this.#masses.get(part) ?? 0) + total);
+    expectThat(hasWeight, 'a mass is');
+    this.#weights.set(part, (this.#weights.get(part) ?? 0) + total);
     this.#list = list;
     this.#above = scores[to - 1];
   }
@@ -56,8 +57,11 @@ export class BinChecker {
   finish(rows: Float64Array): void {
     const { classes, hasGaps } = this.#spec;
     const expected = classes * rows.reduce((slices, count) => slices + Number(count > 0), 0);
-    const fits = ([part, mass]: [number, number]): boolean =>
-      isMassOf(mass, rows[Math.floor(part / classes)] ?? 0, this.#spec);
-    expectThat((hasGaps || this.#masses.size === expected) && [...this.#masses].every(fits), "a histogram's total is");
+    const fits = ([part, weight]: [number, number]): boolean =>
+      isWeightOfRows(weight, rows[Math.floor(part / classes)] ?? 0, this.#spec);
+    expectThat(
+      (hasGaps || this.#weights.size === expected) && [...this.#weights].every(fits),
+      "a histogram's total is",
+    );
   }
 }

@@ -5,7 +5,7 @@ import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow, type Values } from '../kernel/sums/row-window.js';
 import { wordRangeOf } from '../kernel/sums/scan.js';
 import { type Range, SCORES, TARGETS, WINDOW_ROWS } from '../kernel/sums/windows.js';
-import { expectThat, isMassOf, pieceRanges } from './checks.js';
+import { expectThat, isWeightOfRows, pieceRanges } from './checks.js';
 import { addRowCounts, groupingOf, sectorsOf } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
 import { TERMS, type Term, termOf } from './terms.js';
@@ -294,7 +294,7 @@ export const sums: StateKind<SumsSpec, Sums> = {
         for (const [slice, count] of rows.entries()) {
           const weights = foldSums(data, spec, slice, 'weight');
           const total = weights.reduce((sum, weight) => sum + weight);
-          expectThat(Math.min(...weights) >= 0 && isMassOf(total, count, spec), "a slice's weight is");
+          expectThat(Math.min(...weights) >= 0 && isWeightOfRows(total, count, spec), "a slice's weight is");
         }
       },
     };

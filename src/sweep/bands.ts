@@ -1,13 +1,13 @@
 // A band is the rows whose scores lie between two edges.
 
-import type { Masses } from '../kernel/sort/layout.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import { probabilitiesOf } from '../kernel/sums/scale.js';
 import type { Range } from '../kernel/sums/windows.js';
 import { exceeds, partOf } from './limits.js';
 import type { Reader } from './reader.js';
 
-export interface Band extends Masses {
+export interface Band extends ClassWeights {
   /** From 0 for the lowest band. */
   index: number;
   /** Σ weight × probability. */
@@ -85,9 +85,9 @@ export const quantileBands = bandReader(({ fp, tp }, _probabilities, count, { to
 export const tieBands = bandReader(({ fp, tp, negatives, positives }, _probabilities, count, { totals }) => {
   const total = totals.negative + totals.positive;
   return (step) => {
-    const mass = negatives[step] + positives[step];
+    const weight = negatives[step] + positives[step];
     // A tie that large always reaches into the next band, so the indexes still rise with the scores.
-    const isLargeTie = mass > 1 && exceeds(mass / total, 1 / count);
+    const isLargeTie = weight > 1 && exceeds(weight / total, 1 / count);
     return 2 * Math.max(0, partOf((total - (fp[step] + tp[step])) / total, count)) + Number(isLargeTie);
   };
 });
@@ -114,7 +114,7 @@ export const probabilityBands = bandReader(
       edgesReached(edges, probabilities[step]),
 );
 
-export function weightOf({ negative, positive }: Masses): number {
+export function weightOf({ negative, positive }: ClassWeights): number {
   return negative + positive;
 }
 

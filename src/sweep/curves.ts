@@ -1,4 +1,4 @@
-import type { Masses } from '../kernel/sort/layout.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import type { PrecisionRecallCurve, RocCurve } from '../results.js';
 import { partOf } from './limits.js';
@@ -20,7 +20,7 @@ export interface PointsFinding {
 function thin(
   { count, scores, fp, tp, fpBefore, tpBefore }: Steps,
   stretches: number,
-  totals: Masses,
+  totals: ClassWeights,
 ): Points<number[]> {
   const classes = Number(totals.negative > 0) + Number(totals.positive > 0);
   const stretchOf = (negative: number, positive: number): number => {
@@ -73,10 +73,10 @@ export function pointsOf({ all, thinned, last }: PointsFinding, ...first: Points
 }
 
 /** Dividing by the last value, not by a total summed in another order, ends the curve on exactly 1. */
-function toShares(masses: Float64Array): Float64Array {
-  const total = masses[masses.length - 1];
-  for (let point = 0; point < masses.length; point++) masses[point] /= total;
-  return masses;
+function toShares(weights: Float64Array): Float64Array {
+  const total = weights[weights.length - 1];
+  for (let point = 0; point < weights.length; point++) weights[point] /= total;
+  return weights;
 }
 
 export function rocCurveOf(finding: PointsFinding): RocCurve {

@@ -1,4 +1,4 @@
-import type { Masses, ScoreRows } from '../kernel/sort/layout.js';
+import type { ClassWeights, ScoreRows } from '../kernel/sort/layout.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
 
 function addBlock(block: Float64Array, { positives, weights, folds }: ScoreRows, from: number, to: number): void {
@@ -6,9 +6,9 @@ function addBlock(block: Float64Array, { positives, weights, folds }: ScoreRows,
     block[2 * (folds ? folds[row] : 0) + positives[row]] += weights ? weights[row] : 1;
 }
 
-/** Each fold's negative and positive mass. They are summed in blocks, which keeps the digits of many equal weights. */
+/** Each fold's negative and positive weight. They are summed in blocks, which keeps the digits of many equal weights. */
 export class FoldTotals {
-  /** For each fold, its negative and then its positive mass: those of the present block, and those before it. */
+  /** For each fold, its negative and then its positive weight: those of the present block, and those before it. */
   readonly #block: Float64Array;
   readonly #sums: Float64Array;
   #rows = 0;
@@ -46,10 +46,10 @@ export class FoldTotals {
   }
 
   /**
-   * `byFold` has each fold's negative and then positive mass, and `without` the other folds'. Those are the folds before
+   * `byFold` has each fold's negative and then positive weight, and `without` the other folds'. Those are the folds before
    * it plus those after it, since taking it from the whole could cancel.
    */
-  finish(): { whole: Masses; byFold: Float64Array; without: Float64Array } {
+  finish(): { whole: ClassWeights; byFold: Float64Array; without: Float64Array } {
     const byFold = this.#sums.map((sum, at) => sum + this.#block[at]);
     const without = new Float64Array(byFold.length);
     const [before, after] = [new Float64Array(2), new Float64Array(2)];

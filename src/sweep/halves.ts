@@ -1,7 +1,7 @@
 // Balanced half-samples of the folds. Leaving out one fold hardly moves a maximum or a quantile, or makes it leap, so
 // the jackknife misjudges their spread. Halves move them by as much as sampling does.
 import type { FoldedWindow } from '../kernel/order/folded-window.js';
-import type { Masses } from '../kernel/sort/layout.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 import { type Questions, Sweep } from './sweep.js';
 
 /** Folds are dealt in turn to at most this many groups, as in assembly/order/halves.ts. */
@@ -45,11 +45,11 @@ export class HalfSweeps {
   readonly pooled: Sweep;
   readonly sweeps: Sweep[];
   readonly #halves: number[];
-  readonly #grain: Masses;
+  readonly #grain: ClassWeights;
   #hasStarted = false;
 
-  /** `byFold` holds each fold's negative and then its positive mass. */
-  constructor({ queries, options, rows }: Questions, totals: Masses, byFold: Float64Array) {
+  /** `byFold` holds each fold's negative and then its positive weight. */
+  constructor({ queries, options, rows }: Questions, totals: ClassWeights, byFold: Float64Array) {
     const questions = { queries, options, weighted: true };
     this.#halves = listHalves(byFold.length / 2);
     this.pooled = new Sweep(questions, totals);
@@ -63,7 +63,7 @@ export class HalfSweeps {
       return new Sweep(questions, own);
     });
     // An irrational grain keeps a cell's limit off the sums of equal weights, where rounding would decide.
-    const grain = (mass: number): number => CELL_ERRORS / Math.sqrt(Math.max(LEAST_ROWS, rows ?? mass) + Math.E);
+    const grain = (weight: number): number => CELL_ERRORS / Math.sqrt(Math.max(LEAST_ROWS, rows ?? weight) + Math.E);
     this.#grain = { negative: grain(totals.negative), positive: grain(totals.positive) };
   }
 

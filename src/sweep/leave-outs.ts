@@ -1,13 +1,13 @@
 // The AUC and average precision without each fold. One pass over a window gives its sums for all folds at once.
 import type { FoldedWindow, FoldSums } from '../kernel/order/folded-window.js';
 import { scaleFor } from '../kernel/scale.js';
-import type { Masses } from '../kernel/sort/layout.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Swept } from './sweep.js';
 
 export class LeaveOuts {
-  /** For each fold, the other folds' negative and then positive mass above the next window. */
+  /** For each fold, the other folds' negative and then positive weight above the next window. */
   readonly #above: Float64Array;
-  /** Laid out alike: their total masses, and the powers of two that keep a product of those finite. */
+  /** Laid out alike: their total weights, and the powers of two that keep a product of those finite. */
   readonly #totals: Float64Array;
   readonly #scales: Float64Array;
   /** Twice the pairs in the right order, times both scales. Floats hold them well enough for a standard error. */
@@ -24,7 +24,7 @@ export class LeaveOuts {
   }
 
   /** Takes the next window without a fold. Its own pairs are times `scales`. */
-  #add(fold: number, pairs: number, scales: Masses, negative: number, positive: number): void {
+  #add(fold: number, pairs: number, scales: ClassWeights, negative: number, positive: number): void {
     const [above, negativeScale, positiveScale] = [this.#above, this.#scales[2 * fold], this.#scales[2 * fold + 1]];
     const within = pairs * (negativeScale / scales.negative) * (positiveScale / scales.positive);
     this.#pairs[fold] += within + 2 * (above[2 * fold + 1] * positiveScale) * (negative * negativeScale);
@@ -34,7 +34,7 @@ export class LeaveOuts {
 
   /** Takes the next window by its sums. `addDominant` is called for a fold that cannot be subtracted from them. */
   addSums(sums: FoldSums, addDominant?: (fold: number) => void): void {
-    const { scales, masses, shares, precisions } = sums;
+    const { scales, weights, shares, precisions } = sums;
     const dominant: number[] = [];
     for (let fold = 0; fold < this.#pairs.length; fold++) {
       if (shares[2 * fold + 1] !== 0) {
@@ -43,7 +43,7 @@ export class LeaveOuts {
       }
       // Rounding can take a difference just below zero.
       const pairs = Math.max(0, sums.pairs - shares[2 * fold]);
-      this.#add(fold, pairs, scales, sums.negative - masses[2 * fold], sums.positive - masses[2 * fold + 1]);
+      this.#add(fold, pairs, scales, sums.negative - weights[2 * fold], sums.positive - weights[2 * fold + 1]);
       if (precisions) this.#precisions[fold] += Math.max(0, precisions[fold]);
     }
     for (const fold of dominant) addDominant?.(fold);

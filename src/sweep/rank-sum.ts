@@ -1,6 +1,6 @@
 import { scaleFor } from '../kernel/scale.js';
 import type { Bins } from '../kernel/sort/bins.js';
-import type { Masses } from '../kernel/sort/layout.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 
 export { scaleFor };
 
@@ -16,15 +16,15 @@ export interface Pairs {
 export class RankSum implements Pairs {
   counted = 0n;
   weighted = 0;
-  /** The masses above the next window. */
+  /** The weights above the next window. */
   fp = 0;
   tp = 0;
   readonly #exact: boolean;
   readonly #negativeScale: number;
   readonly #positiveScale: number;
 
-  /** With `totals`, masses are weights of about that size. Without, they are counts. */
-  constructor(totals?: Masses) {
+  /** `totals` gives the rough size of weighted rows. Without it, bins hold counts. */
+  constructor(totals?: ClassWeights) {
     this.#exact = !totals;
     this.#negativeScale = scaleFor(totals?.negative ?? 1);
     this.#positiveScale = scaleFor(totals?.positive ?? 1);
@@ -46,7 +46,7 @@ export class RankSum implements Pairs {
     else bins.visitHalves(this.add);
   };
 
-  /** Takes the next window's own pairs, times both scales, and its masses. */
+  /** Takes the next window's own pairs, times both scales, and its weights. */
   readonly addPairs = (within: number | bigint, negative: number, positive: number): void => {
     if (this.#exact) this.counted += BigInt(within) + 2n * BigInt(this.tp) * BigInt(negative);
     else this.weighted += Number(within) + 2 * (this.tp * this.#positiveScale) * (negative * this.#negativeScale);

@@ -1,10 +1,10 @@
 import type { Bins } from '../kernel/sort/bins.js';
-import type { Masses } from '../kernel/sort/layout.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import type { MetricOptions } from '../options/types.js';
 
 export interface ReaderContext {
-  totals: Masses;
+  totals: ClassWeights;
   options: MetricOptions;
   bins: Bins;
   /** The query's own. */

@@ -1,7 +1,7 @@
 import { countFoldedPairs, type VisitFolded } from '../kernel/order/folded.js';
 import { fitsOneSort, runsOf, type Scores, visitFolded } from '../kernel/order/scores.js';
 import { mergeRuns } from '../kernel/sort/merge.js';
-import { massesOfRuns } from '../kernel/sort/pages.js';
+import { weightsOfRuns } from '../kernel/sort/pages.js';
 import type { Work } from '../work.js';
 import { FoldTotals } from './fold-totals.js';
 import { HalfSweeps } from './halves.js';
@@ -12,7 +12,7 @@ import { jumps, type Questions, Sweep } from './sweep.js';
 function* sweepWhole(scores: Scores, questions: Questions): Work<Sweep> {
   if (scores.runs.length === 0) return yield* sweepInMemory(scores.chunks, questions);
   const runs = yield* runsOf(scores);
-  const sweep = new Sweep(questions, massesOfRuns(runs));
+  const sweep = new Sweep(questions, weightsOfRuns(runs));
   yield* mergeRuns(runs, sweep.visit);
   return sweep;
 }

@@ -1,4 +1,4 @@
-import type { Masses } from '../kernel/sort/layout.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { OperatingPoint } from '../results.js';
 import { fScore } from './f-score.js';
 import { exceeds } from './limits.js';
@@ -48,7 +48,7 @@ export const topHits = sumReader((steps, k) => {
 
 /** The best value of any threshold, and the highest threshold that reaches it. Flagging nothing scores 0. */
 function bestPoint(
-  valueAt: (fp: number, tp: number, totals: Masses, parameter: number) => number,
+  valueAt: (fp: number, tp: number, totals: ClassWeights, parameter: number) => number,
 ): Reader<OperatingPoint> {
   return {
     read({ count, scores, fp, tp }, parameter, { totals }) {

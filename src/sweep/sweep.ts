@@ -1,5 +1,5 @@
 import type { Visit } from '../kernel/sort/bins.js';
-import type { Masses } from '../kernel/sort/layout.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { MetricOptions } from '../options/types.js';
 import { probabilityBands, quantileBands, scoreBands, tieBands, uniformBands } from './bands.js';
 import { points } from './curves.js';
@@ -60,17 +60,17 @@ export interface Query<Name extends ReaderName = ReaderName> {
 export interface Questions {
   queries: Query[];
   options: MetricOptions;
-  /** If not, masses are whole counts, even where rows have `weights`, and the AUC is exact. */
+  /** If not, bins hold whole counts, even where rows have `weights`, and the AUC is exact. */
   weighted: boolean;
   /** The number of folds, if each one's leave-out is wanted too. */
   folds?: number;
-  /** With folds, where masses are not counts: the number of rows. It sets how finely half-samples read the scores. */
+  /** With folds, where weights are not counts: the number of rows. It sets how finely half-samples read the scores. */
   rows?: number;
 }
 
 /** What metrics of order are read from. */
 export interface Swept {
-  totals: Masses;
+  totals: ClassWeights;
   auc(): number;
   find<Name extends ReaderName>(query: Query<Name>): FindingOf<Name>;
 }
@@ -90,7 +90,7 @@ export function jumps(query: Query | undefined): boolean {
 export interface RangeFindings extends Pairs {
   /** By query; empty if the range is. */
   findings: unknown[];
-  end: Masses;
+  end: ClassWeights;
 }
 
 export function sameQuery(a: Query, b: Query): boolean {
@@ -105,13 +105,13 @@ export class Sweep implements Swept {
   leaveOuts: { without(fold: number): Swept } | undefined;
   /** Where the questions have folds, and a query that jumps. */
   halves: Halves | undefined;
-  readonly totals: Masses;
+  readonly totals: ClassWeights;
   readonly #questions: Questions;
   readonly #rankSum: RankSum;
   #findings: unknown[] = [];
 
-  /** `above` is the mass above the range that this sweep is given. */
-  constructor(questions: Questions, totals: Masses, above?: Masses) {
+  /** `above` is the weight above the range that this sweep is given. */
+  constructor(questions: Questions, totals: ClassWeights, above?: ClassWeights) {
     this.totals = totals;
     this.#questions = questions;
     this.#rankSum = new RankSum(questions.weighted ? totals : undefined);
@@ -140,8 +140,8 @@ export class Sweep implements Swept {
     }
   }
 
-  /** The masses above the next window. */
-  get above(): Masses {
+  /** The weights above the next window. */
+  get above(): ClassWeights {
     return { negative: this.#rankSum.fp, positive: this.#rankSum.tp };
   }
 
@@ -159,7 +159,7 @@ export class Sweep implements Swept {
     this.#join(findings);
   }
 
-  /** Takes the next range down from a sweep of counted pairs that began at zero, and adds its masses to the totals. */
+  /** Takes the next range down from a sweep of counted pairs that began at zero, and adds its weights to the totals. */
   appendCounted({ counted, end }: Pick<RangeFindings, 'counted' | 'end'>): void {
     this.#rankSum.addPairs(counted, end.negative, end.positive);
     Object.assign(this.totals, this.above);

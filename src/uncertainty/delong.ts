@@ -31,15 +31,15 @@ export function aucInterval(value: number, both: Placements, level = DEFAULT_LEV
 function* changesOf(rows: PairedRows): Work<Placements> {
   const { positives, repeats } = rows;
   let both: Placements = [NO_MOMENTS, NO_MOMENTS];
-  let masses: Float64Array[] | undefined;
+  let weights: Float64Array[] | undefined;
   yield* visitPlaceChanges(rows, (changes, first) => {
     // No block is longer than the first.
-    masses ??= [new Float64Array(changes.length), new Float64Array(changes.length)];
-    const [ofNegatives, ofPositives] = masses;
+    weights ??= [new Float64Array(changes.length), new Float64Array(changes.length)];
+    const [ofNegatives, ofPositives] = weights;
     for (let row = 0; row < changes.length; row++) {
-      const mass = repeats ? repeats[first + row] : 1;
-      ofPositives[row] = mass * positives[first + row];
-      ofNegatives[row] = mass - ofPositives[row];
+      const weight = repeats ? repeats[first + row] : 1;
+      ofPositives[row] = weight * positives[first + row];
+      ofNegatives[row] = weight - ofPositives[row];
     }
     both = joinPlacements(both, [momentsOf(changes, ofNegatives), momentsOf(changes, ofPositives)]);
   });

@@ -1,24 +1,24 @@
 import { scaleFor } from '../scale.js';
 import { Bins } from '../sort/bins.js';
-import type { Masses } from '../sort/layout.js';
+import type { ClassWeights } from '../sort/layout.js';
 import type { Orderer } from './orderer.js';
 import type { Bucket } from './sort.js';
 
 /** All that the AUC and average precision need of a window. The arrays are valid until the next call of a kernel. */
-export interface FoldSums extends Masses {
+export interface FoldSums extends ClassWeights {
   /** Twice the window's own pairs in the right order, times both scales. */
   pairs: number;
-  scales: Masses;
-  /** For each fold, its negative and then its positive mass. */
-  masses: Float64Array;
+  scales: ClassWeights;
+  /** For each fold, its negative and then its positive weight. */
+  weights: Float64Array;
   /** For each fold, its part of `pairs`, and then 1 if subtracting it would lose too many digits. */
   shares: Float64Array;
   /** For each fold, the sum of precisions without it. */
   precisions?: Float64Array;
 }
 
-export function viewFoldSums({ at, f64 }: Orderer): Pick<FoldSums, 'masses' | 'shares'> {
-  return { masses: f64.subarray(at.FOLD_MASSES / 8), shares: f64.subarray(at.FOLD_SUMS / 8) };
+export function viewFoldSums({ at, f64 }: Orderer): Pick<FoldSums, 'weights' | 'shares'> {
+  return { weights: f64.subarray(at.FOLD_WEIGHTS / 8), shares: f64.subarray(at.FOLD_SUMS / 8) };
 }
 
 const NO_FOLD = -1;
@@ -51,7 +51,7 @@ export class FoldedWindow {
   }
 
   /** Begins to pool the sort's entries into cells: see assembly/order/halves.ts. */
-  startPooling(totals: Masses, grain: Masses): void {
+  startPooling(totals: ClassWeights, grain: ClassWeights): void {
     this.#orderer.wasm.startPooling(totals.negative, totals.positive, grain.negative, grain.positive);
   }
 
@@ -70,7 +70,7 @@ export class FoldedWindow {
     return this.#bins.moveTo(at.BINS, wasm.binsOfGroups(groups, factor));
   }
 
-  /** Hands over the entries as columns of scores, negative masses, positive masses and folds. */
+  /** Hands over the entries as columns of scores, negative weights, positive weights and folds. */
   spread(write: (columns: Float64Array[], count: number) => void): void {
     const { at, wasm, steps } = this.#orderer;
     for (let from = 0; from < this.#entries; from += at.WINDOW_BINS) {
@@ -81,8 +81,8 @@ export class FoldedWindow {
   }
 
   /**
-   * The bins of all folds must be the last ones made, with their masses known. `above` has, for each fold, the other
-   * folds' negative and then positive mass above the window.
+   * The bins of all folds must be the last ones made, with their weights known. `above` has, for each fold, the other
+   * folds' negative and then positive weight above the window.
    */
   sumsByFold(above: Float64Array, wantsPrecisions: boolean): FoldSums {
     const { at, wasm, f64 } = this.#orderer;

@@ -57,18 +57,18 @@ export function countFoldedPairs(chunks: readonly ScoreRows[], folds: number, vi
   });
 }
 
-/** A weighted row for each mass above zero. Every row is written, and the next one overwrites it if it has none. */
+/** A weighted row for each weight above zero. Every row is written, and the next one overwrites it if it has none. */
 function writeRows({ page, from, to }: PagePart, rows: Required<ScoreRows>, first: number): number {
   const { scores, positives, weights, folds } = rows;
   let row = first;
   for (let label = 0; label < 2; label++) {
-    const masses = label === 0 ? page.negatives : page.positives;
+    const binWeights = label === 0 ? page.negatives : page.positives;
     for (let entry = from; entry < to; entry++) {
       scores[row] = page.scores[entry];
       positives[row] = label;
-      weights[row] = masses[entry];
+      weights[row] = binWeights[entry];
       folds[row] = page.folds ? page.folds[entry] : 0;
-      row += Number(masses[entry] > 0);
+      row += Number(binWeights[entry] > 0);
     }
   }
   return row;

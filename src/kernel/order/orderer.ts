@@ -55,7 +55,7 @@ interface Kernels extends BinKernels {
 }
 
 type Constant =
-  'TOP_CELLS' | 'CELL_TABLE' | 'ROW_FOLDS' | 'BINS' | `FOLD_${'INPUTS' | 'MASSES' | 'SUMS' | 'ERRORS' | 'PRECISIONS'}`;
+  'TOP_CELLS' | 'CELL_TABLE' | 'ROW_FOLDS' | 'BINS' | `FOLD_${'INPUTS' | 'WEIGHTS' | 'SUMS' | 'ERRORS' | 'PRECISIONS'}`;
 
 /** An instance of assembly/order. */
 export type Orderer = Workspace<Kernels, Constant>;

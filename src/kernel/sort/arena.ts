@@ -1,6 +1,6 @@
 import type { Work } from '../../work.js';
 import type { Buckets, Extent } from './buckets.js';
-import { countRows, type Masses, regroup, type ScoreRows } from './layout.js';
+import { type ClassWeights, countRows, regroup, type ScoreRows } from './layout.js';
 import type { BucketPlan } from './plan.js';
 import { Scatter } from './scatter.js';
 import type { Sorter } from './sorter.js';
@@ -71,14 +71,14 @@ export function* partitionInArena(
   sorter: Sorter,
   plan: BucketPlan,
   chunks: readonly ScoreRows[],
-): Work<{ buckets: Buckets; totals: Masses }> {
+): Work<{ buckets: Buckets; totals: ClassWeights }> {
   const { at, wasm } = sorter;
   const { layout, firstNegative } = plan;
   const arena = new Arena(sorter, plan);
   const totals = { negative: 0, positive: 0 };
   for (const group of regroup(chunks, ROWS_BETWEEN_PAUSES)) {
     sorter.f64.fill(0, at.RESULT / 8, at.RESULT / 8 + 2);
-    arena.add(group, (rows) => wasm.addRowMasses(Number(layout.weighted), rows, at.RESULT));
+    arena.add(group, (rows) => wasm.addRowWeights(Number(layout.weighted), rows, at.RESULT));
     totals.negative += sorter.f64[at.RESULT / 8];
     totals.positive += sorter.f64[at.RESULT / 8 + 1];
     yield countRows(group);

@@ -16,7 +16,7 @@ export class Bins {
   #address = 0;
   #negativeScores = false;
   count = 0;
-  /** The window's masses, once `rankSum` has run. */
+  /** The window's weights, once `rankSum` has run. */
   negative = 0;
   positive = 0;
 

@@ -9,7 +9,7 @@ export interface ScoreRows {
   folds?: Uint16Array;
 }
 
-export interface Masses {
+export interface ClassWeights {
   negative: number;
   positive: number;
 }
@@ -34,7 +34,7 @@ export function layoutFor(wide: boolean, weighted: boolean): Layout {
   };
 }
 
-/** Takes any score and any mass. */
+/** Takes any score and any weight. */
 export const GENERAL_LAYOUT = layoutFor(true, true);
 
 export function layoutOf(chunks: readonly ScoreRows[]): Layout {

@@ -1,14 +1,14 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Visit } from './bins.js';
-import type { Masses } from './layout.js';
+import type { ClassWeights } from './layout.js';
 
-export type MassArray = Uint8Array | Uint32Array | Float64Array;
+export type WeightArray = Uint8Array | Uint32Array | Float64Array;
 
 /** Sorted bins outside WASM memory, each column in the narrowest type that holds it exactly. */
 export interface Page {
   scores: FloatArray;
-  negatives: MassArray;
-  positives: MassArray;
+  negatives: WeightArray;
+  positives: WeightArray;
   /** With it, there is an entry for each score and fold, and a score's entries may go on in the next page. */
   folds?: Uint16Array;
 }
@@ -21,25 +21,25 @@ function narrowScores(scores: Float64Array): FloatArray {
   return new Float32Array(scores);
 }
 
-export function narrowMasses(masses: Float64Array): MassArray {
-  const bytes = new Uint8Array(masses.length);
+export function narrowWeights(weights: Float64Array): WeightArray {
+  const bytes = new Uint8Array(weights.length);
   let bits = 0;
-  for (let bin = 0; bin < masses.length; bin++) {
-    const whole = masses[bin] >>> 0;
-    if (whole !== masses[bin]) return masses.slice();
+  for (let bin = 0; bin < weights.length; bin++) {
+    const whole = weights[bin] >>> 0;
+    if (whole !== weights[bin]) return weights.slice();
     bytes[bin] = whole;
     bits |= whole;
   }
-  return bits >>> 8 === 0 ? bytes : new Uint32Array(masses);
+  return bits >>> 8 === 0 ? bytes : new Uint32Array(weights);
 }
 
-function sumOf(masses: MassArray): number {
+function sumOf(weights: WeightArray): number {
   let sum = 0;
-  for (let bin = 0; bin < masses.length; bin++) sum += masses[bin];
+  for (let bin = 0; bin < weights.length; bin++) sum += weights[bin];
   return sum;
 }
 
-export function massesOfRuns(runs: readonly Iterable<Page>[]): Masses {
+export function weightsOfRuns(runs: readonly Iterable<Page>[]): ClassWeights {
   const totals = { negative: 0, positive: 0 };
   for (const run of runs) {
     for (const { negatives, positives } of run) {
@@ -52,7 +52,7 @@ export function massesOfRuns(runs: readonly Iterable<Page>[]): Masses {
 
 /** Gathers a sort's windows into full pages. */
 export class PageWriter {
-  readonly masses: Masses = { negative: 0, positive: 0 };
+  readonly weights: ClassWeights = { negative: 0, positive: 0 };
   readonly #emit: (page: Page) => void;
   readonly #columns: Float64Array[];
   #count = 0;
@@ -65,13 +65,13 @@ export class PageWriter {
   }
 
   readonly visit: Visit = (bins) => {
-    const { count, scores, negatives, positives, fp, tp } = bins.steps(this.masses.negative, this.masses.positive);
-    this.masses.negative = fp[count - 1];
-    this.masses.positive = tp[count - 1];
+    const { count, scores, negatives, positives, fp, tp } = bins.steps(this.weights.negative, this.weights.positive);
+    this.weights.negative = fp[count - 1];
+    this.weights.positive = tp[count - 1];
     this.write([scores, negatives, positives], count);
   };
 
-  /** Takes the first `count` scores, negative masses, positive masses and, for folded pages, folds. */
+  /** Takes the first `count` scores, negative weights, positive weights and, for folded pages, folds. */
   readonly write = (columns: Float64Array[], count: number): void => {
     const capacity = this.#columns[0].length;
     for (let from = 0; from < count; ) {
@@ -89,8 +89,8 @@ export class PageWriter {
     this.#count = 0;
     this.#emit({
       scores: narrowScores(scores),
-      negatives: narrowMasses(negatives),
-      positives: narrowMasses(positives),
+      negatives: narrowWeights(negatives),
+      positives: narrowWeights(positives),
       ...(folds && { folds: new Uint16Array(folds) }),
     });
   }

@@ -1,5 +1,5 @@
 import type { Buckets, Extent } from './buckets.js';
-import type { Masses, ScoreRows } from './layout.js';
+import type { ClassWeights, ScoreRows } from './layout.js';
 import type { BucketPlan } from './plan.js';
 import { Scatter } from './scatter.js';
 import type { Sorter } from './sorter.js';
@@ -10,8 +10,8 @@ export const SLAB_BYTES = 16 * 2 ** 20;
 export interface Partition {
   /** By bucket. */
   extents: Extent[][];
-  /** Each bucket's negative and positive mass. */
-  masses: Float64Array;
+  /** Each bucket's negative and positive weight. */
+  weights: Float64Array;
 }
 
 /** Long areas beat areas that fit the second-level cache, since each one's copy waits on main memory. */
@@ -25,7 +25,7 @@ export function partition(sorter: Sorter, plan: BucketPlan, chunks: readonly Sco
   sorter.reserve(buckets * scatter.areaBytes(areaRecords));
   const { at, wasm, u8, f64 } = sorter;
   const areaOf = (bucket: number): number => at.FREE + bucket * scatter.areaBytes(areaRecords);
-  u8.fill(0, at.BUCKET_MASSES, at.BUCKET_MASSES + 16 * buckets);
+  u8.fill(0, at.BUCKET_WEIGHTS, at.BUCKET_WEIGHTS + 16 * buckets);
   for (let bucket = 0; bucket < buckets; bucket++) scatter.open(bucket, areaOf(bucket), areaRecords);
 
   const slab = new Uint8Array(SLAB_BYTES);
@@ -37,14 +37,14 @@ export function partition(sorter: Sorter, plan: BucketPlan, chunks: readonly Sco
     if (bytes === 0) return;
     // The copy goes first, since it brings the area into cache faster than the sum would.
     slab.set(u8.subarray(area, area + bytes), written);
-    wasm.addMasses(layout.id, area, bytes / layout.recordBytes, at.BUCKET_MASSES + 16 * bucket);
+    wasm.addWeights(layout.id, area, bytes / layout.recordBytes, at.BUCKET_WEIGHTS + 16 * bucket);
     extents[bucket].push({ slab, start: written, end: written + bytes });
     written += bytes;
     scatter.open(bucket, area, areaRecords);
   };
   scatter.add(chunks, emptyArea);
   for (let bucket = 0; bucket < buckets; bucket++) emptyArea(bucket);
-  return { extents, masses: f64.slice(at.BUCKET_MASSES / 8, at.BUCKET_MASSES / 8 + 2 * buckets) };
+  return { extents, weights: f64.slice(at.BUCKET_WEIGHTS / 8, at.BUCKET_WEIGHTS / 8 + 2 * buckets) };
 }
 
 export function bucketsOf({ layout, firstNegative, buckets }: BucketPlan, partitions: readonly Partition[]): Buckets {
@@ -52,15 +52,15 @@ export function bucketsOf({ layout, firstNegative, buckets }: BucketPlan, partit
   return { layout, firstNegative, count: buckets, extentsOf };
 }
 
-/** The mass in the buckets before `end`. */
-export function massesBefore(partitions: readonly Pick<Partition, 'masses'>[], end: number): Masses {
+/** The weight in the buckets before `end`. */
+export function weightsBefore(partitions: readonly Pick<Partition, 'weights'>[], end: number): ClassWeights {
   const total = { negative: 0, positive: 0 };
-  for (const { masses } of partitions) {
+  for (const { weights } of partitions) {
     let negative = 0;
     let positive = 0;
     for (let bucket = 0; bucket < end; bucket++) {
-      negative += masses[2 * bucket];
-      positive += masses[2 * bucket + 1];
+      negative += weights[2 * bucket];
+      positive += weights[2 * bucket + 1];
     }
     total.negative += negative;
     total.positive += positive;

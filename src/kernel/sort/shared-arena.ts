@@ -16,8 +16,8 @@ export interface SharedPartition {
   memory: ArrayBufferLike;
   /** A bucket, a start and an end for each extent. */
   extents: Uint32Array;
-  /** Each bucket's negative and positive mass. */
-  masses: Float64Array;
+  /** Each bucket's negative and positive weight. */
+  weights: Float64Array;
 }
 
 /**
@@ -45,20 +45,21 @@ export class SharedArena {
     return countRows(chunks) <= this.#rowsLeft;
   }
 
-  /** Unless they are weighed, which reads the records again, the buckets' masses are left at zero. */
+  /** Unless they are weighed, which reads the records again, the buckets' weights are left at zero. */
   partition(chunks: readonly ScoreRows[], weigh: boolean): SharedPartition {
     const { layout, buckets } = this.#plan;
     this.#rowsLeft -= countRows(chunks);
     this.#arena.add(chunks);
     const { at, wasm, f64 } = this.#sorter;
-    const masses = f64.subarray(at.BUCKET_MASSES / 8, at.BUCKET_MASSES / 8 + 2 * buckets).fill(0);
+    const weights = f64.subarray(at.BUCKET_WEIGHTS / 8, at.BUCKET_WEIGHTS / 8 + 2 * buckets).fill(0);
     const extents: number[] = [];
     for (const [bucket, own] of this.#arena.take().entries()) {
       for (const { start, end } of own) {
-        if (weigh) wasm.addMasses(layout.id, start, (end - start) / layout.recordBytes, at.BUCKET_MASSES + 16 * bucket);
+        if (weigh)
+          wasm.addWeights(layout.id, start, (end - start) / layout.recordBytes, at.BUCKET_WEIGHTS + 16 * bucket);
         if (end > start) extents.push(bucket, start, end);
       }
     }
-    return { memory: f64.buffer, extents: new Uint32Array(extents), masses: masses.slice() };
+    return { memory: f64.buffer, extents: new Uint32Array(extents), weights: weights.slice() };
   }
 }

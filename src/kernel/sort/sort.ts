@@ -2,8 +2,8 @@ import type { Work } from '../../work.js';
 import { ARENA_BYTES, partitionInArena } from './arena.js';
 import { Binner, type Visit } from './bins.js';
 import { sortBuckets } from './buckets.js';
-import { countRows, layoutOf, type Masses, regroup, type ScoreRows } from './layout.js';
-import { bucketsOf, massesBefore, type Partition, partition, SLAB_BYTES } from './partition.js';
+import { type ClassWeights, countRows, layoutOf, regroup, type ScoreRows } from './layout.js';
+import { bucketsOf, type Partition, partition, SLAB_BYTES, weightsBefore } from './partition.js';
 import { planBuckets } from './plan.js';
 import { Scatter } from './scatter.js';
 import { type Sorter, useSorter, withSorter } from './sorter.js';
@@ -11,10 +11,10 @@ import { type Sorter, useSorter, withSorter } from './sorter.js';
 /** So few rows have only a bucket for each sign, and their sort is over before an arena would be laid out. */
 const SHORT_ROWS = 4096;
 
-/** Sorts rows into bins. `begin` is told the total masses, and returns the visitor. */
+/** Sorts rows into bins. `begin` is told the total weights, and returns the visitor. */
 export function* sortRows(
   chunks: readonly ScoreRows[],
-  begin: (totals: Masses) => Visit,
+  begin: (totals: ClassWeights) => Visit,
   arenaBytes = ARENA_BYTES,
 ): Work {
   const rows = countRows(chunks);
@@ -23,7 +23,12 @@ export function* sortRows(
   yield rows;
 }
 
-function sortShort(sorter: Sorter, chunks: readonly ScoreRows[], rows: number, begin: (totals: Masses) => Visit): void {
+function sortShort(
+  sorter: Sorter,
+  chunks: readonly ScoreRows[],
+  rows: number,
+  begin: (totals: ClassWeights) => Visit,
+): void {
   const { at, wasm } = sorter;
   const layout = layoutOf(chunks);
   const scatter = new Scatter(sorter, planBuckets(sorter, chunks, layout));
@@ -37,7 +42,7 @@ function sortShort(sorter: Sorter, chunks: readonly ScoreRows[], rows: number, b
   scatter.add(
     chunks,
     () => {},
-    (count) => wasm.addRowMasses(Number(layout.weighted), count, at.RESULT),
+    (count) => wasm.addRowWeights(Number(layout.weighted), count, at.RESULT),
   );
   const visit = begin({ negative: f64[at.RESULT / 8], positive: f64[at.RESULT / 8 + 1] });
   const ends = [scatter.cursor(0), scatter.cursor(1)];
@@ -50,7 +55,7 @@ function sortShort(sorter: Sorter, chunks: readonly ScoreRows[], rows: number, b
 function* sortOn(
   sorter: Sorter,
   chunks: readonly ScoreRows[],
-  begin: (totals: Masses) => Visit,
+  begin: (totals: ClassWeights) => Visit,
   arenaBytes: number,
 ): Work {
   const plan = planBuckets(sorter, chunks, layoutOf(chunks));
@@ -64,5 +69,5 @@ function* sortOn(
     partitions.push(partition(sorter, plan, group));
     yield countRows(group);
   }
-  yield* sortBuckets(sorter, bucketsOf(plan, partitions), begin(massesBefore(partitions, plan.buckets)));
+  yield* sortBuckets(sorter, bucketsOf(plan, partitions), begin(weightsBefore(partitions, plan.buckets)));
 }

@@ -8,14 +8,14 @@ interface Kernels extends BinKernels {
   encode(layout: number, count: number, low: number, high: number): number;
   scatter(layout: number, count: number): void;
   nextFull(from: number, buckets: number): number;
-  addRowMasses(weighted: number, count: number, masses: number): void;
-  addMasses(layout: number, records: number, count: number, masses: number): void;
+  addRowWeights(weighted: number, count: number, weights: number): void;
+  addWeights(layout: number, records: number, count: number, weights: number): void;
   bin(layout: number, records: number, spare: number, count: number, bins: number): number;
   countPairs(layout: number, records: number, spare: number, count: number, bins: number): number;
   recordSteps(count: number, records: number): number;
 }
 
-type Constant = 'PLAN_CELLS' | 'MAX_BUCKETS' | 'ROW_SLOTS' | 'SLOT_CURSORS' | 'AREA_LIMITS' | 'BUCKET_MASSES';
+type Constant = 'PLAN_CELLS' | 'MAX_BUCKETS' | 'ROW_SLOTS' | 'SLOT_CURSORS' | 'AREA_LIMITS' | 'BUCKET_WEIGHTS';
 
 /** An instance of assembly/sort. */
 export class Sorter extends Workspace<Kernels, Constant> {

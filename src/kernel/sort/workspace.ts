@@ -21,7 +21,7 @@ type Shared =
   | `ROW_${'SCORES' | 'WEIGHTS' | 'LABELS'}`
   | `STEP_${'SCORES' | 'NEGATIVES' | 'POSITIVES' | 'FP' | 'TP'}`;
 
-/** Distinct scores from the highest down. `fp` and `tp` are the masses at or above each. Only `count` entries are valid. */
+/** Distinct scores from the highest down. `fp` and `tp` are the weights at or above each. Only `count` entries are valid. */
 export interface Steps {
   count: number;
   scores: Float64Array;

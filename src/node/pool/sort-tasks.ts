@@ -1,6 +1,6 @@
 import { threadId } from 'node:worker_threads';
 import { type Extent, sortBuckets } from '../../kernel/sort/buckets.js';
-import type { Layout, Masses, ScoreRows } from '../../kernel/sort/layout.js';
+import type { ClassWeights, Layout, ScoreRows } from '../../kernel/sort/layout.js';
 import type { BucketPlan } from '../../kernel/sort/plan.js';
 import { SharedArena, type SharedPartition } from '../../kernel/sort/shared-arena.js';
 import { withSorter } from '../../kernel/sort/sorter.js';
@@ -16,8 +16,8 @@ export interface PooledSort {
   plan: BucketPlan;
   rows: number;
   threads: number;
-  /** Whether a range must know the masses above it. The pairs of counted rows can be joined afterwards. */
-  needsMasses: boolean;
+  /** Whether a range must know the weights above it. The pairs of counted rows can be joined afterwards. */
+  needsWeights: boolean;
   /** A shared flag, set once no task will read the sort's records again. */
   ended: Int32Array;
 }
@@ -57,7 +57,7 @@ function arenaFor({ sort, chunks }: PartitionJob): number {
 export function partitionTask(job: PartitionJob): Partitioned {
   const index = arenaFor(job);
   const { arena, name } = arenas[index];
-  return { ...arena.partition(job.chunks, job.sort.needsMasses), arenaName: name };
+  return { ...arena.partition(job.chunks, job.sort.needsWeights), arenaName: name };
 }
 
 export interface SweepJob {
@@ -68,8 +68,8 @@ export interface SweepJob {
   /** For each bucket of the range: a memory's index, a start and an end for each extent. */
   buckets: Uint32Array[];
   questions: Questions;
-  totals: Masses;
-  above: Masses;
+  totals: ClassWeights;
+  above: ClassWeights;
 }
 
 export function* sweepTask({

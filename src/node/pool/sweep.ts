@@ -2,7 +2,7 @@ import { bytesIn, type FloatArray } from '../../arrays.js';
 import { inOrder, until } from '../../in-order.js';
 import { copierOf, isShared } from '../../kernel/copy.js';
 import { countRows, layoutOf, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
-import { massesBefore } from '../../kernel/sort/partition.js';
+import { weightsBefore } from '../../kernel/sort/partition.js';
 import { planBuckets } from '../../kernel/sort/plan.js';
 import { useSorter } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
@@ -92,27 +92,27 @@ async function partitionOn(pool: Pool, sort: PooledSort, group: ScoreRows[]): Pr
   }
 }
 
-/** Where the partitioned rows lie, by bucket, and their masses. Rows keep their order, whichever worker took them. */
+/** Where the partitioned rows lie, by bucket, and their weights. Rows keep their order, whichever worker took them. */
 class Directory {
   readonly memories: ArrayBufferLike[] = [];
   /** As in a SweepJob. */
   readonly buckets: number[][];
-  readonly masses: Float64Array;
+  readonly weights: Float64Array;
   readonly #arenaNames: string[] = [];
 
   constructor(buckets: number) {
     this.buckets = Array.from({ length: buckets }, () => []);
-    this.masses = new Float64Array(2 * buckets);
+    this.weights = new Float64Array(2 * buckets);
   }
 
-  add({ arenaName, memory, extents, masses }: Partitioned): void {
+  add({ arenaName, memory, extents, weights }: Partitioned): void {
     if (!this.#arenaNames.includes(arenaName)) this.#arenaNames.push(arenaName);
     const index = this.#arenaNames.indexOf(arenaName);
     // A buffer keeps the length that its memory had when it was sent.
     if (memory.byteLength > (this.memories[index]?.byteLength ?? 0)) this.memories[index] = memory;
     for (let at = 0; at < extents.length; at += 3)
       this.buckets[extents[at]].push(index, extents[at + 1], extents[at + 2]);
-    for (let at = 0; at < masses.length; at++) this.masses[at] += masses[at];
+    for (let at = 0; at < weights.length; at++) this.weights[at] += weights[at];
   }
 }
 
@@ -128,7 +128,7 @@ function* rangesOf(
       firstNegative: plan.firstNegative - from,
       memories: directory.memories,
       buckets: directory.buckets.slice(from, from + step).map((places) => new Uint32Array(places)),
-      above: massesBefore([directory], from),
+      above: weightsBefore([directory], from),
     };
   }
 }
@@ -139,7 +139,7 @@ export interface Supervision {
 }
 
 /**
- * Workers partition ranges of rows into their own shared WASM memory. The buckets' masses add up to starting counts,
+ * Workers partition ranges of rows into their own shared WASM memory. The buckets' weights add up to starting counts,
  * and workers then sweep ranges of scores. Leave-outs are swept on the calling thread.
  */
 export async function sweepOnPool(
@@ -152,8 +152,8 @@ export async function sweepOnPool(
   const rows = countRows(chunks);
   const { threads } = pool;
   const plan = useSorter((sorter) => planBuckets(sorter, chunks, layoutOf(chunks)));
-  const needsMasses = questions.weighted || questions.queries.length > 0;
-  const sort = { id: sorts++, plan, rows, threads, needsMasses, ended: new Int32Array(new SharedArrayBuffer(4)) };
+  const needsWeights = questions.weighted || questions.queries.length > 0;
+  const sort = { id: sorts++, plan, rows, threads, needsWeights, ended: new Int32Array(new SharedArrayBuffer(4)) };
   const tasks = TASKS_PER_THREAD * threads;
   // A row's label takes a byte besides its record.
   const parcelRows = Math.floor(
@@ -166,14 +166,14 @@ export async function sweepOnPool(
       directory.add(partitioned);
       onRows(parcelRows);
     }
-    const totals = massesBefore([directory], plan.buckets);
+    const totals = weightsBefore([directory], plan.buckets);
     const sweep = new Sweep(questions, totals);
     const count = Math.max(tasks, Math.ceil(rows / MOST_RANGE_ROWS));
     const ranges = until(rangesOf(sort, directory, count), signal);
     for await (const found of inOrder(ranges, 2 * threads + 2, (range) =>
       pool.run('sweep', { ...range, questions, totals }),
     )) {
-      if (needsMasses) sweep.append(found);
+      if (needsWeights) sweep.append(found);
       else sweep.appendCounted(found);
       onRows(rows / count);
     }

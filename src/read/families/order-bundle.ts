@@ -13,7 +13,7 @@ export interface OrderBundle {
   parts: Chunk[] | PartTable;
   /** As the parts number them. */
   slices: number[];
-  /** The rows of each, where their masses do not count them. */
+  /** The rows of each, where their weights do not count them. */
   rows?: number[];
 }
 

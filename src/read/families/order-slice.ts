@@ -1,5 +1,5 @@
 // Reads the metrics of order of one slice. This runs on any thread.
-import type { Masses, ScoreRows } from '../../kernel/sort/layout.js';
+import type { ClassWeights, ScoreRows } from '../../kernel/sort/layout.js';
 import { countPairsByPart, MOST_PART_ROWS } from '../../kernel/sort/parts.js';
 import { NO_POSITIVES, type OrderMetric, type Outcome, type Request } from '../../metrics/metric.js';
 import { requestOf } from '../../metrics/names.js';
@@ -29,7 +29,7 @@ export interface OrderQuestions {
 
 /** What one class against the rest gave for the `extra` queries. */
 export interface Found {
-  totals: Masses;
+  totals: ClassWeights;
   auc: number;
   findings: unknown[];
 }
@@ -137,7 +137,7 @@ const BLOCK_ROWS = 2 ** 15;
 
 /** One part's counts from `countPairsByPart`, for the metrics that ask no query. */
 class CountedPairs implements Swept {
-  readonly totals: Masses;
+  readonly totals: ClassWeights;
   readonly #pairs: number;
 
   constructor(found: Float64Array, at: number) {
@@ -216,7 +216,7 @@ export class SliceReader {
     return others;
   }
 
-  /** `place` is the slice's place in the list. `rows` is the number of its rows, where their masses do not count them. */
+  /** `place` is the slice's place in the list. `rows` is the number of its rows, where their weights do not count them. */
   *read(place: number, sweep: SweepClasses, rows?: number): Work {
     const { settings: options, extra, classes, weighted, folds } = this.#asked;
     const requests = this.#requests;

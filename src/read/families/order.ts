@@ -80,7 +80,7 @@ class HeadOrder {
     return this.#queries[Math.sign(slice)];
   }
 
-  /** Each slice's rows, where its masses do not count them. */
+  /** Each slice's rows, where its weights do not count them. */
   #rowsIn(slices: number[]): number[] | undefined {
     return countsRows(this.#head) ? undefined : slices.map((slice) => weighedRows(this.#reading.tally, slice));
   }
