@@ -2,6 +2,7 @@
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
+import { rolldown } from 'rolldown';
 
 const BUNDLE = 'dist/bundle';
 const COMMON_JS = 'dist/cjs';
@@ -16,59 +17,70 @@ const THREADS = {
   worker: `import './node_modules/piscina/dist/worker.js'; export { default } from './${WORKER}';`,
 };
 
-/** The command always has its worker beside it, and its own copy of Piscina. */
-const COMMAND_WORKER_FILE = `export const findWorkerFile = () => ({
-  path: require('node:path').join(__dirname, 'worker.js'),
-  loadPiscina: () => require('piscina'),
-});`;
+/** Modules that the command has its own version of. */
+const REPLACED = {
+  // It always has its worker beside it, and its own copy of Piscina.
+  [resolve('dist/node/pool/worker-file.js')]: `export const findWorkerFile = () => ({
+    path: require('node:path').join(__dirname, 'worker.js'),
+    loadPiscina: () => require('./piscina.js'),
+  });`,
+  // It always has Node's decoder.
+  [resolve('dist/kernel/base64.js')]: `export const decodeBase64 = (text) => Buffer.from(text, 'base64');`,
+  // Commander loads this for subcommands that are programs of their own, and there are none.
+  'node:child_process': 'module.exports = {};',
+};
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const specifierOf = (file, folder) => relative(folder, file).replaceAll(sep, '/');
 
-/** The options of a bundle that holds the packages which a job on files waits for. All others are loaded as installed. */
-function forNode(...inlined) {
+/** Matches the imports of packages that are loaded as installed. A job on files waits for the `inlined` ones. */
+function installedBesides(...inlined) {
   const installed = Object.keys(dependencies).filter((name) => !inlined.includes(name));
-  // An import statement would move to the top of the bundle and load its package at once. `require` waits until it is needed.
-  const setup = ({ onResolve, onLoad }) => {
-    onResolve({ filter: new RegExp(`^(${installed.join('|')})(/|$)`) }, ({ path, kind }) =>
-      kind === 'import-statement' ? { path, namespace: 'required' } : { path, external: true },
-    );
-    if (inlined.includes('piscina'))
-      onLoad({ filter: /pool.worker-file\.js$/ }, () => ({ contents: COMMAND_WORKER_FILE }));
-    onLoad({ filter: /^/, namespace: 'required' }, ({ path }) => ({
-      contents: `module.exports = require('${path}');`,
-    }));
-  };
-  const plugins = [{ name: 'require installed packages', setup }];
-  return { bundle: true, platform: 'node', plugins, metafile: true, logLevel: 'error' };
+  return new RegExp(`^(${installed.join('|')})(/|$)`);
 }
 
-/** Gives the files that went into the bundle. A lazy import's code still runs only on demand. */
-async function bundleThread(name) {
-  const { metafile } = await build({
-    ...forNode(LOADER, 'commander', 'hyparquet', 'piscina'),
-    // Piscina's optional add-on, for a setting that is not used.
-    external: ['@napi-rs/nice'],
-    stdin: { contents: THREADS[name], resolveDir: '.' },
-    outfile: `${BUNDLE}/${name}.bundle.js`,
-    format: 'cjs',
-    // Less to read. Names stay, for stack traces.
-    minifyWhitespace: true,
-    lineLimit: 200,
-    define: { 'import.meta.url': 'bundleUrl' },
-    // Starting Node's loader of ES modules takes longer than `require`.
-    supported: { 'dynamic-import': false },
-    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+/** Writes `name`.js, and a script for what each lazy import adds. Gives the files that went into them. */
+async function bundleScripts(name, source) {
+  const modules = { ...REPLACED, [resolve(`${name}.entry`)]: source };
+  const bundle = await rolldown({
+    input: resolve(`${name}.entry`),
+    platform: 'node',
+    // The second is Piscina's optional add-on, for a setting that is not used.
+    external: [installedBesides(LOADER, 'commander', 'hyparquet', 'piscina'), '@napi-rs/nice', './piscina.js'],
+    plugins: [{ name: 'replace', resolveId: (id) => (id in modules ? id : null), load: (id) => modules[id] }],
+    makeAbsoluteExternalsRelative: false,
+    preserveEntrySignatures: 'allow-extension',
+    logLevel: 'silent',
   });
-  return Object.keys(metafile.inputs);
+  const { output } = await bundle.write({
+    dir: BUNDLE,
+    entryFileNames: `${name}.js`,
+    chunkFileNames: `${name}.[name].[hash].js`,
+    // Starting Node's loader of ES modules takes longer than `require`.
+    format: 'cjs',
+    dynamicImportInCjs: false,
+    strict: true,
+    // Less to read. Lines and the names of functions stay, for stack traces. V8 holds ASCII in half the memory.
+    minify: {
+      compress: false,
+      mangle: { toplevel: false, keepNames: { function: true, class: true } },
+      codegen: { removeWhitespace: false, asciiOnly: true },
+    },
+    comments: false,
+  });
+  return output.flatMap(({ moduleIds }) => moduleIds).map((id) => specifierOf(id, '.'));
 }
 
 /**
- * Node takes about a millisecond to load each module, which the command and every worker would pay a hundred times.
- * So each is one script. The bundle's folder keeps the two relative paths in use: ./worker.js and ../../package.json.
+ * Node takes about a millisecond to load each module, and 20 to parse each megabyte. So a thread loads a few scripts,
+ * with only the code that its job needs. Their folder keeps the relative paths in use: ./worker.js and ../../package.json.
+ * Rolldown makes them, since esbuild splits only ES modules, and into many more pieces.
  */
 export async function bundleCommand() {
-  const inputs = await Promise.all(Object.keys(THREADS).map(bundleThread));
+  const inputs = await Promise.all([
+    ...Object.entries(THREADS).map(([name, source]) => bundleScripts(`${name}.bundle`, source)),
+    bundleScripts('piscina', `module.exports = require('piscina');`),
+  ]);
   writeFileSync(`${BUNDLE}/package.json`, MARK_COMMON_JS);
   // From 22.8 on, Node can keep the compiled code of the scripts that it loads after this call.
   const start = (name) =>
@@ -80,8 +92,20 @@ export async function bundleCommand() {
 
 /** The library's worker is one file too, but an ES module, so that a user's bundler can take it. */
 export async function bundleWorker() {
+  // An import statement would move to the top of the bundle and load its package at once. `require` waits until it is needed.
+  const setup = ({ onResolve, onLoad }) => {
+    onResolve({ filter: installedBesides(LOADER, 'hyparquet') }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'required' } : { path, external: true },
+    );
+    onLoad({ filter: /^/, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  };
   await build({
-    ...forNode(LOADER, 'hyparquet'),
+    bundle: true,
+    platform: 'node',
+    plugins: [{ name: 'require installed packages', setup }],
+    logLevel: 'error',
     entryPoints: [WORKER],
     outfile: WORKER,
     allowOverwrite: true,

@@ -1,5 +1,6 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { RanksumError } from '../errors.js';
+import { decodeBase64 } from './base64.js';
 
 export interface WasmMemory {
   readonly buffer: ArrayBuffer;
@@ -15,13 +16,6 @@ const ADDRESS_SPACE =
   'each kernel reserves 10 GB of address space, so lift any ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler';
 const compiled = new Map<string, object>();
 
-function bytesOfBase64(base64: string): Uint8Array {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
-
 /** Says what the platform means when it refuses memory to a kernel, which it does with a RangeError. */
 function withMemory<Result>(advice: string, claim: () => Result): Result {
   try {
@@ -34,7 +28,7 @@ function withMemory<Result>(advice: string, claim: () => Result): Result {
 
 /** A new instance of a module from ./wasm, which the build makes from assembly/. Only some take a `memory`. */
 export function instantiate<Exports>(base64: string, memory?: WasmMemory): Exports & { memory: WasmMemory } {
-  const source = compiled.get(base64) ?? bytesOfBase64(base64);
+  const source = compiled.get(base64) ?? decodeBase64(base64);
   const { module, instance } = withMemory(ADDRESS_SPACE, () => instantiateSync(source, { env: { memory } }));
   compiled.set(base64, module);
   // The loader also wraps each function, for optional arguments. Kernels have none, and are called too often to pay for it.

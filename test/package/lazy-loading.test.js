@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fromRoot, MAIN, SMALL } from '../cli/command.js';
 
@@ -18,8 +19,14 @@ test("import 'ranksum' and a small call load no reader, plotter or pool", () => 
   expect(scripts).not.toMatch(/\/dist\/(node\/io|render|cli)\//);
 });
 
-test('the command on a small input loads its bundle, and no package', () => {
+test('the command on a small input loads no package, and no code for other jobs', () => {
   const { scripts, packages } = loadedBy(MAIN, 'eval', '-');
   expect(packages).toEqual([]);
-  expect(scripts.match(/(?<=\/dist\/).*$/gm)).toEqual(['bundle/main.js', 'bundle/main.bundle.js']);
+  const files = scripts.match(/(?<=\/dist\/).*$/gm);
+  for (const file of files) expect(file).toMatch(/^bundle\/main\./);
+  const code = files.map((file) => readFileSync(fromRoot(`dist/${file}`), 'utf8')).join();
+  expect(code).toMatch(/function\*? ?planCsv\b/);
+  for (const name of ['planParquet', 'joinedReader', 'layOutPage', 'Piscina']) {
+    expect(code).not.toMatch(new RegExp(`(function\\*?|class) ?${name}\\b`));
+  }
 });
