@@ -18,7 +18,7 @@ export interface SearchLimits {
   top: number;
 }
 
-/** These schema a report, and are left aside so that the options of `compare` serve as they are. */
+/** These options only affect a report. They are ignored, so that the options of `compare` can be passed as they are. */
 const OF_REPORTS = ['by', 'slices', 'metrics', 'include', 'includeIfPossible', 'thresholds', 'intervals'];
 
 function checkSearch(options: AllOptions, search: string[], depth: number): void {

@@ -28,18 +28,18 @@ import { canJoin, join, startWaiting } from './waiting.js';
 import { countWeights } from './weight-kind.js';
 
 export interface Filling {
-  /** The targets of one batch share one, so that their states can share work. */
+  /** Shared by all targets of a batch, so that their states can share work. */
   context: FillContext;
   /** The number of the tally's first row with weight. It decides the folds where each row is its own unit. */
   firstRow: number;
   /** Whether more batches may follow into this tally, so that a short one may wait for them. */
   expectsMore: boolean;
-  /** Whether the caller still has the columns when they are sorted, to find the row of a NaN that only shows then. */
+  /** Whether the columns outlive the sort, so that a NaN that the sort finds can be traced to its row. */
   checksLate: boolean;
   memoryLimit: number;
 }
 
-/** Runs a step, and gives the row of a fault in it as the caller counts rows. */
+/** Runs a step. If it throws an error with a row, that row is translated to the caller's numbering. */
 export function withRowsAs<Result>(rowOf: (row: number) => number, step: () => Result): Result {
   try {
     return step();
@@ -78,7 +78,10 @@ function countFlagged(counts: Float64Array, rows: Rows, listed: Memberships[], f
 /** A compensated sum is held three times: in the kernel, in a worker's or a transaction's tally, and in the job's. */
 const SUM_BYTES = 3 * 16;
 
-/** The sums of each fold and class of each slice are made before any footprint can be asked. */
+/**
+ * Checks ahead that the sums of every slice, fold and class fit, since they are allocated before the memory is
+ * next measured.
+ */
 function checkSectors({ sliceCount }: Rows, { folds, states }: Recipe, limit: number): void {
   let [sums, classes] = [0, 1];
   for (const spec of states) {
@@ -92,7 +95,7 @@ function checkSectors({ sliceCount }: Rows, { folds, states }: Recipe, limit: nu
   throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
 }
 
-/** Counts the rows, and returns those that have weight, with the place of each if some have none. */
+/** Counts the rows, and returns those with a weight above 0. If any were left out, it also gives the places of the rest. */
 function countWeighed(
   { counts }: Tally,
   rows: Rows,
@@ -104,7 +107,7 @@ function countWeighed(
   const weights = rows.weights as FloatArray;
   const isZero = filled(new Uint8Array(rows.count), (row) => Number(weights[row] === 0));
   countFlagged(counts.zeroWeights, rows, listed, isZero);
-  // The others reach their slices' counts with the states.
+  // Rows with weight are counted in their slices later, when the states are updated.
   countInSlices(counts.rows, rows, listed, isZero);
   const kept = rowsWhere(rows.count, (row) => isZero[row] === 0);
   return [keepRows(rows, kept), kept];
@@ -115,7 +118,7 @@ function updateKeyedStates(tally: Tally, rows: Rows, { states }: Recipe, context
     if (kindOf(spec).readsKeys) kindOf(spec).update(tally.states[index], rows, spec, context);
 }
 
-/** `checkAll` looks for the faults that the states would find on their way, which is too late for rows that wait. */
+/** The states find some faults as they update, which is too late for rows that wait. `checkAll` finds those faults now. */
 function addRows(tally: Tally, rows: Rows, recipe: Recipe, filling: Filling, checkAll: () => void): void {
   const { context, expectsMore, memoryLimit } = filling;
   if (tally.waiting && !canJoin(tally.waiting, rows)) settleTally(tally, recipe);
@@ -155,7 +158,7 @@ function listByColumns({ by, byLists = {} }: TargetColumns): KeyColumn[] {
   return names.map((name) => (Object.hasOwn(by, name) ? by[name] : hashLists(byLists[name])));
 }
 
-/** Adds rows that have been through another tally, and so are known to be sound. They have no slices. */
+/** Adds rows that another tally has already validated. They have no slices. */
 export function addSoundRows(tally: Tally, rows: Rows, recipe: Recipe): void {
   const context = { borrow: true, shared: false };
   tally.counts.rows[0] += countRows(rows);

@@ -4,7 +4,7 @@ import { kindOf, nameOf, type StateSpec, sameSpec } from '../state/kinds.js';
 import type { Piece } from '../state/state.js';
 import type { Tally } from './tally.js';
 
-/** The most of one state that both specs keep, if there is any. */
+/** The spec of what both specs keep, if they have anything in common. */
 function intersectSpecs(ours: StateSpec, theirs: StateSpec): StateSpec | undefined {
   const narrowed = [ours, theirs].map((spec) => ({ ...spec }));
   if ('terms' in ours && 'terms' in theirs) {
@@ -40,7 +40,7 @@ export function narrowTally(tally: Tally, from: readonly StateSpec[], to: readon
   const states = to.map((spec) => {
     const index = from.findIndex((own) => nameOf(own) === nameOf(spec));
     if (sameSpec(from[index], spec)) return tally.states[index];
-    // By way of the stored form, which never changes.
+    // The state is cut down in its stored form, whose layout never changes.
     const decoder = kindOf(spec).decoder(spec, tally.counts.rows.length);
     for (const piece of kindOf(spec).encode(tally.states[index], from[index]))
       decoder.add(narrowPiece(piece, from[index], spec));

@@ -49,7 +49,7 @@ export function checkPresent(keys: KeyColumn | undefined, column: string): KeyCo
   return keys;
 }
 
-/** Each row's weight, times its repeats, and for a negative row over the share of negatives that were kept. */
+/** Each row's weight times its repeats. A negative row's is also divided by the share of negatives that were sampled. */
 function readWeights(
   columns: TargetColumns,
   positives: Uint8Array | undefined,

@@ -14,7 +14,7 @@ export interface Recipe {
   /** 1 without intervals. */
   folds: number;
   seed: number;
-  /** What is put in a fold whole. */
+  /** The unit of resampling. All rows of one unit go in the same fold. */
   unit: 'units' | 'groups' | 'rows';
   /** Whether each group is an input row that was exploded, and so has no id that could decide its fold. */
   hasNamelessGroups: boolean;
@@ -33,7 +33,7 @@ export interface Recipe {
   states: StateSpec[];
 }
 
-/** The part of a recipe that a stored partial fixes for good. The rest follows from it and from the options. */
+/** The part of a recipe that a partial stores. The rest is derived from it and from the options. */
 export interface Kept extends Pick<Recipe, 'crosses' | 'folds' | 'seed' | 'states'> {
   meaning: LabelRules['meaning'];
 }

@@ -14,7 +14,7 @@ import { keepRows } from './read-rows.js';
 import type { Recipe } from './recipe.js';
 import { isMany, spreadRepeats } from './spread-repeats.js';
 
-/** The order of this many rows changes no interval. */
+/** Up to this many rows, their order does not affect an interval. */
 export const ORDERLESS_ROWS = 100_000;
 
 /** How often each distinct row has come. It is no part of a stored partial. */
@@ -22,7 +22,7 @@ export interface Census {
   /** By the row's hash. Unset once no more rows are counted. */
   counts?: Map<number, number>;
   rows: number;
-  /** Tells these rows from equal ones that came in a partial. */
+  /** Makes later rows hash differently from equal rows that were merged in from a partial. */
   salt: number;
   /** The census that this one continues, and will be added to. */
   earlier?: Census;
@@ -125,7 +125,7 @@ function hashRows(rows: Rows, by: KeyColumn[], times: FloatArray | undefined, co
   return hashes;
 }
 
-/** Where the draws of each of the first rows start. Equal rows take up one stream of draws, one after another. */
+/** The number of each row's first random draw. Equal rows take consecutive draws from one stream. */
 function countEqualRows(
   census: Census,
   hashes: Int32Array,
@@ -136,7 +136,7 @@ function countEqualRows(
   const starts = new Float64Array(hashes.length / 2);
   for (let row = 0; row < starts.length; row++) {
     const own = times?.[row] ?? 1;
-    // A row that stands for many is dealt out at once, so it has a stream with the rows that stand for just as many.
+    // A row with many repeats is divided among the folds at once. It shares a stream only with rows of as many repeats.
     const isWhole = isMany(own, folds);
     const stream = toStream(hashes[2 * row] + (isWhole ? own : 0), hashes[2 * row + 1]);
     const before = counts.get(stream) ?? 0;
@@ -154,13 +154,13 @@ function countTimes(rows: Rows, { weightsCount, evalSampleRate = 1 }: Recipe): F
   return Float64Array.from(weights, (weight, row) => Math.round(positives?.[row] ? weight : weight * evalSampleRate));
 }
 
-/** Each row as a share in each fold that some of the rows it stands for fall in. */
+/** Splits each repeated row into one row for each fold that its repeats fall in. */
 function spreadRows(rows: Rows, times: FloatArray, starts: Float64Array, { folds, seed, weightsCount }: Recipe): Rows {
   const shares = spreadRepeats(times, starts, folds, seed);
   const weights = rows.weights as FloatArray;
   const weigh = (count: number, share: number): number =>
     count * (weights[shares.rows[share]] / times[shares.rows[share]]);
-  // A weight adds to no count of rows, so there a row's first share alone counts it.
+  // Weights do not add to the count of rows, so a weighted row is counted only by its first share.
   const countOnce = (_: number, share: number): number => (share < rows.count ? (rows.repeats?.[share] ?? 1) : 0);
   return {
     ...keepRows({ ...rows, weights: undefined, repeats: undefined }, shares.rows),
@@ -170,7 +170,7 @@ function spreadRows(rows: Rows, times: FloatArray, starts: Float64Array, { folds
   };
 }
 
-/** The rows with their folds. `by` gives the `by` columns of so many, and `first` is the number of the first of them. */
+/** Gives each row a fold. `by` returns the `by` columns of the first n rows, and `first` is the number of the first row. */
 export function foldByRow(
   rows: Rows,
   by: (count: number) => KeyColumn[],

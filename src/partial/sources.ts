@@ -72,7 +72,7 @@ function mergedTwice(known: Source, added: Source): RanksumError {
 export class Sources implements Iterable<Source> {
   readonly #byId = new Map<string, Source[]>();
 
-  /** Throws if any of these may hold rows that are here already. */
+  /** Throws if any of these sources may hold rows that were added already. */
   check(sources: Iterable<Source>): void {
     for (const added of sources) {
       const known = this.#byId.get(added.id)?.find((source) => !areDistinct(source, added));

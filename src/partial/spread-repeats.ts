@@ -3,7 +3,10 @@ import type { FloatArray } from '../arrays.js';
 import { drawUniform } from './draws.js';
 
 export interface Shares {
-  /** The row that each is a share of. They begin with one of each row, in order, so a fault is first found at its own row. */
+  /**
+   * The source row of each share. The first shares are the rows in order, so that a fault is first found at its own
+   * row.
+   */
   rows: Uint32Array;
   folds: Uint16Array;
   repeats: Float64Array;

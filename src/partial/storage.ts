@@ -5,14 +5,14 @@ import type { Work } from '../work.js';
 import type { Recipe } from './recipe.js';
 import { footprintOf, settleTally, type Tally } from './tally.js';
 
-/** A file that states spill to. Jobs that have merged share it, and the last to let go closes it. */
+/** A file that states spill to. Merged jobs share it, and the last one to release it closes it. */
 export interface SpillFile {
   write: Spill;
   hold(): void;
   release(): void;
 }
 
-/** The room that a platform gives a job. */
+/** The memory and disk that a platform gives a job. */
 export interface Room {
   /** The limit where the caller sets none. */
   memory: number;
@@ -34,7 +34,7 @@ const FIXED_SHARE = 0.8;
 const CROWDED_SHARE = 0.5;
 /** However low the limit, runs shorter than this would only cost memory. */
 const LEAST_BYTES = 2 ** 16;
-/** This much of the index of what has spilled goes uncounted, so that even a tiny limit can spill. */
+/** This much of the index of spilled data is not counted, so that a job can spill even under a tiny limit. */
 const FREE_INDEX_BYTES = 16 * 2 ** 20;
 
 /**
@@ -137,7 +137,7 @@ export class Storage {
       const room = Math.min((left + resultBytes) / costOfRows(held), left * FIXED_SHARE);
       return !this.#overflows(footprint) && footprint.movable > Math.max(LEAST_BYTES, room);
     };
-    // Giving back the room in which rows wait may be enough.
+    // Freeing the buffers of waiting rows may be enough.
     if (mustSpill()) {
       for (const [tally, recipe] of held) settleTally(tally, recipe);
       footprint = this.#footprint(held, resultBytes);
@@ -166,7 +166,7 @@ export class Storage {
     const has = (test: (recipe: Recipe) => boolean): boolean => held.some(([, recipe]) => test(recipe));
     const remedies = [
       pastHeap ? 'raise --max-old-space-size' : `raise ${option('memoryLimit')}`,
-      // A sketch's objects take as much however few its bins are.
+      // Fewer bins would not shrink a sketch's objects.
       fixed > heap &&
         !pastHeap &&
         has(({ states }) => states.some((spec) => 'bins' in spec && spec.of === 'scores')) &&

@@ -25,16 +25,16 @@ export interface Tally {
   droppedRows: number;
   /** Absent where no filter was applied. */
   filteredRows?: number;
-  /** What reading the rows had to say. Those with the same code and message are one, and `{count}` in it is their total. */
+  /** Notes from reading the rows. Notes with the same code and message are merged, and `{count}` stands for their total. */
   notes: Note[];
-  /** Each different naming of the columns that its rows came from, as JSON. */
+  /** Each distinct set of column names that its rows were read from, as JSON. */
   origins: string[];
   facts: Facts;
   /** Only used where each row is its own unit. */
   census: Census;
   /** The data of each of the recipe's states. */
   states: unknown[];
-  /** Rows that only slice 0's count includes so far. Whatever reads the rest calls `settleTally` first. */
+  /** Rows that are counted in slice 0, but are not in the states yet. Call `settleTally` before reading anything else. */
   waiting?: Waiting;
 }
 
@@ -166,7 +166,7 @@ export function addTally(into: Tally, from: Tally, recipe: Recipe, folds?: Uint1
   return into;
 }
 
-/** A tally of the same rows that no later change to the other reaches. The rows themselves are shared. */
+/** A copy that later changes to the original do not affect. The two share their chunks of rows, which never change. */
 export function copyTally(tally: Tally, recipe: Recipe): Tally {
   return addTally(emptyTally(recipe), tally, recipe);
 }

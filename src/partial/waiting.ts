@@ -11,9 +11,9 @@ export interface Waiting {
   shared: boolean;
 }
 
-/** With this many rows for each slice and each sector, the work for each no longer shows. */
+/** With this many rows for each slice and each sector, an update's cost for each of them is negligible. */
 const [ROWS_PER_SLICE, ROWS_PER_SECTOR] = [48, 4];
-/** With fewer rows than this, the cost of the calls shows. */
+/** With fewer rows than this, the fixed cost of an update matters. */
 const LEAST_ROWS = 2 ** 15;
 const MOST_BYTES = 2 ** 24;
 /** The states take several times the rows' memory while they sort them by slice. */
@@ -51,7 +51,7 @@ export function countBytes(rows: Rows): number {
   return listColumns(rows).reduce((bytes, column) => bytes + (column?.byteLength ?? 0), 0);
 }
 
-/** Room for rows like these, unless they are enough on their own. */
+/** Allocates buffers for rows like these to wait in, unless the batch is long enough already. */
 export function startWaiting(rows: Rows, folds: number, memoryLimit: number, shared: boolean): Waiting | undefined {
   const wanted = Math.max(LEAST_ROWS, rows.sliceCount * (ROWS_PER_SLICE + ROWS_PER_SECTOR * folds));
   const affordable = (Math.min(MOST_BYTES, memoryLimit * LIMIT_SHARE) * rows.count) / countBytes(rows);
@@ -82,7 +82,7 @@ export function join({ rows: known }: Waiting, rows: Rows): void {
   known.count += rows.count;
 }
 
-/** The rows that have come. A state may keep their arrays, so one that is largely unused is not handed on. */
+/** Takes the waiting rows. A state may keep their arrays, so an array that is mostly unused is copied first. */
 export function takeWaiting({ rows, capacity }: Waiting): Rows {
   const cut = 1.25 * rows.count < capacity ? 'slice' : 'subarray';
   const take: Change = (column) => column[cut](0, (column.length / capacity) * rows.count) as typeof column;

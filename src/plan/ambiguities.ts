@@ -1,5 +1,5 @@
 // Refuses a new job whose options or columns would answer another question than the one that was plainly meant.
-// A stored partial's own options never come here, since it has to open.
+// A stored partial's own options are not checked here, because it must always open.
 import { folded } from '../columns/paths.js';
 import type { ColumnRequest } from '../columns/request.js';
 import { option, quote } from '../errors.js';
@@ -24,7 +24,7 @@ export function checkTargetOptions(plan: TargetPlan, all: readonly TargetPlan[])
   for (const question of questionsOf(plan)) checkIgnoredOptions(question, () => all.flatMap(questionsOf));
 }
 
-/** The same for what is asked of stored states. Their own options are not judged, and their groups have had a use. */
+/** The same check for questions put to a stored partial. Its own options are not checked, and its groups count as used. */
 export function checkAskedOptions(targets: readonly TargetPlan[], asked: ReportOptions): void {
   const { metrics, k, threshold, scoreThreshold, binEdges } = asked;
   const questions = targets.flatMap(questionsOf).map(
@@ -37,7 +37,7 @@ export function checkAskedOptions(targets: readonly TargetPlan[], asked: ReportO
   for (const question of questions) checkIgnoredOptions(question, () => questions);
 }
 
-/** The place of the class that a column is named after, as `cat`, `p_cat`, `cat_score` and `p2` are. The longest wins. */
+/** The index of the class in a column's name, as in `cat`, `p_cat`, `cat_score` or `p2`. The longest match wins. */
 function findNamedClass(column: string, places: ReadonlyMap<string, number>): number | undefined {
   const name = folded(column);
   // The number in `scores[1]` is a position.

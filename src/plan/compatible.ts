@@ -23,7 +23,7 @@ function differentOptions({ name, words }: { name: string; words: string }): Ran
   });
 }
 
-/** A condition in one spelling. */
+/** A condition in its canonical spelling, so that equal conditions compare equal. */
 function spelled(text: string): string {
   const { name, operator, operands } = parseCondition(text);
   return printable(`${folded(name)}${operator}${operands.map((operand) => operand.text).sort()}`);
@@ -53,7 +53,7 @@ export function checkSameMeaning(ours: Job, theirs: Job): void {
   }
 }
 
-/** Each different naming of the columns among a tally's origins, in words. */
+/** Describes each distinct set of column names that a tally's rows were read from. */
 export function describeNamings(origins: readonly string[]): string[] {
   const describe = (names: ColumnNames): string =>
     Object.entries(names)
@@ -62,12 +62,12 @@ export function describeNamings(origins: readonly string[]): string[] {
   const namings = origins.map((json) => JSON.parse(json).models as ColumnNames[]).filter(({ length }) => length > 0);
   // A job that reads no labels merges with one that names them.
   if (namings.flat().some(({ label }) => label === undefined)) for (const names of namings.flat()) delete names.label;
-  // Letter case does not matter in finding a column, so it does not here.
+  // Columns are found without regard to case, so their names are compared that way too.
   const byKey = new Map(namings.map((models) => [folded(JSON.stringify(models)), models.map(describe).join('; ')]));
   return [...byKey.values()];
 }
 
-/** Throws if each side has rows from columns that the other has none from. Plain columns have no names. */
+/** Throws if each partial read columns that the other never read. Plain columns have no names, so they always pass. */
 export function checkSameColumns(ours: readonly string[], theirs: readonly string[]): void {
   const [known, added, all] = [ours, theirs, [...ours, ...theirs]].map(describeNamings);
   if (all.length <= Math.max(known.length, added.length)) return;
@@ -149,7 +149,7 @@ export function addDifferentQuestions(facts: Facts, ours: Target, theirs: Target
   }
 }
 
-/** Whether an option may have a say in a target's result. */
+/** Whether an option can affect a target's result. */
 function mayMatter(name: string, { heads: [{ requests }], gates }: TargetPlan): boolean {
   if (name === 'minRows' || name === 'maxUnjudged') return gates.each.length > 0;
   const isParameter = registry.some(({ parameter }) => parameter?.option === name);
@@ -167,10 +167,10 @@ export function checkSameQuestions(facts: Facts, plan: TargetPlan, given: Report
   }
 }
 
-/** These decide the states in a way that the states' specs do not show. */
+/** These options affect the states, but do not appear in their specs. */
 const FIXED = ['folds', 'seed', 'sketchBins', 'relevantFrom'] as const;
 
-/** The job with other questions. What it says about the rows' meaning must stay. */
+/** The job with new report options. Options that say what the rows mean must not change. */
 export function withQuestions(job: Job, questions: ReportOptions): Job {
   checkOptions(questions, ['meaning', 'state', 'question']);
   const asked = replaceOptions(job, questions);

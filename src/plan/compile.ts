@@ -11,7 +11,7 @@ import type { Plan } from './plan.js';
 import { columnsToPeek, type InputSchema, settleOptions } from './schema.js';
 import { planTarget } from './target.js';
 
-/** A plan with the columns to read for it. A stored partial's plan has none. */
+/** A plan, with the input columns that it reads. A stored partial's plan has no input. */
 export interface CompiledPlan extends Plan {
   inputs: Inputs;
 }
@@ -32,7 +32,7 @@ function targetSchema(inputs: TargetInputs, labelMatrix: boolean): TargetSchema 
   };
 }
 
-/** Throws for every fault of the options that shows without the rows. */
+/** Makes the plan. It throws for any mistake in the options that can be found without reading rows. */
 export function compile(jobOptions: JobOptions, inputSchema: InputSchema = {}): CompiledPlan {
   const { form, shared, plain } = jobOptions;
   const { lengths = new Map(columnsToPeek(jobOptions).map((name) => [name, 2])), isSame = () => false } = inputSchema;

@@ -21,7 +21,7 @@ export interface RowRules {
   /** The columns that the target's states read, in ascending order. */
   uses: number[];
   where: (Condition & { column: number })[];
-  /** The conditions of the other side, which none of its rows may meet. Absent where provably none does. */
+  /** The other side's conditions. No row of this side may meet them. Absent if it is proven that none can. */
   otherSide?: RowRules['where'];
   fill: [column: number, value: Key][];
   trials?: number;
@@ -36,7 +36,7 @@ export type SameColumn = (filled: string, read: string) => boolean;
 /** The requests of a job, as one target adds to them. */
 export interface TargetRequests {
   readonly list: readonly ColumnRequest[];
-  /** The target's own, so far. */
+  /** The columns that this target has requested so far. */
   readonly used: ReadonlySet<number>;
   /** The names in `fill` that some target reads. */
   readonly filled: Set<string>;
@@ -66,7 +66,7 @@ function findFills(name: string, value: Key, { list, used, isSame }: TargetReque
   return columns.map((index) => [index, value]);
 }
 
-/** It is called once the target's other columns have been requested. */
+/** Call this after the target's other columns have been requested. */
 export function bindRowRules(
   options: AllOptions,
   { heads: [{ settings }], side }: Target,
@@ -99,7 +99,7 @@ export function bindRowRules(
   return { uses, where, otherSide, fill, trials, exploded, rowGroups };
 }
 
-/** A plan's `fill` may serve only some of its targets, but one that serves none is a misspelling. */
+/** A name in `fill` need not be read by every target. If no target reads it, it is taken for a misspelling. */
 export function checkFilled(
   { fill = {} }: AllOptions,
   filled: ReadonlySet<string>,

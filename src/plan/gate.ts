@@ -28,7 +28,7 @@ export type GateOption = (typeof GATE_OPTIONS)[number];
 const GATE =
   /^(?:(baseline|candidate|difference)\.)?([^<>=\s[]+?(?:\[.+\])?)(?:\.(low|high))?\s*([<>]=?)\s*([+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|Infinity))\s*(%?)$/s;
 
-/** `from` is the option that it was given in. */
+/** Parses a gate. `from` is the option that it was given in. */
 export function parseGate(given: string, from: GateOption = 'require'): Gate {
   const [, prefix, name, end, operator, number, percent] = GATE.exec(given.trim()) ?? [];
   if (name === undefined) {
@@ -42,7 +42,7 @@ export function parseGate(given: string, from: GateOption = 'require'): Gate {
   return { text, prefix, side, name, end, operator, limit, isRelative: percent === '%' } as Gate;
 }
 
-/** Whether it is of the input, not of a model. */
+/** Whether the gate judges the input, such as its number of rows, and not a model. */
 export function isOfInput({ name }: Gate): boolean {
   return name === 'rows' || name === 'droppedShare' || name.startsWith('droppedShare[');
 }

@@ -1,4 +1,4 @@
-// The columns that a job reads from a table or from files, and which of them is which.
+// The columns that a job reads from a table or from files, and the role of each.
 import { findCut } from '../columns/cut.js';
 import { type ColumnRequest, isNumeric } from '../columns/request.js';
 import { option } from '../errors.js';
@@ -12,7 +12,7 @@ import { labelRequests } from './labels.js';
 import { isExploded } from './lists.js';
 import { atHead, type JobOptions, type TargetOptions } from './options.js';
 
-/** Which of the columns that are read is which, by index. */
+/** For each role, such as labels or weights, the index of its column among the requests. */
 export interface TargetInputs extends RowRules {
   /** `NO_LABELS` where none are read. */
   labels: number;
@@ -38,7 +38,7 @@ export interface Inputs {
   /** Each column once, however many heads read it. */
   requests: ColumnRequest[];
   targets: TargetInputs[];
-  /** Whether a missing value is handed on, for a target to drop, fill or refuse. */
+  /** Whether readers pass missing values on, so that each target can drop, fill or refuse them. */
   keepMissing: boolean;
 }
 
@@ -53,9 +53,9 @@ const AS_LABELS = `; if the models are columns of predicted labels, set ${option
 
 export class Requests {
   readonly list: ColumnRequest[] = [];
-  /** Those of the target that is being bound. */
+  /** The columns used by the target that is being bound. */
   readonly used = new Set<number>();
-  /** That of the target that is being bound. */
+  /** The time zone of the target that is being bound. */
   timeZone: string | undefined;
   explode: AllOptions['explode'];
   /** The names in `fill` that some target reads. */

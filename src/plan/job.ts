@@ -22,9 +22,9 @@ export interface Target {
   defaults?: readonly string[];
 }
 
-/** All that is asked of one pass over the rows, as far as it is known without their columns. */
+/** The part of a plan that is known before any columns are seen. */
 export interface Job {
-  /** The shape of its result: a `Report`, a `Comparison` or a `CheckResult`. */
+  /** The kind of result: a `Report`, a `Comparison` or a `CheckResult`. */
   form: 'report' | 'comparison' | 'plan';
   targets: Target[];
 }

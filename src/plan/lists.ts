@@ -10,7 +10,7 @@ export function isExploded({ explode = [] }: AllOptions, name: string): boolean 
   return [explode].flat().some((own) => folded(own) === folded(name));
 }
 
-/** Lists of ids have no use for these, which are of scores, of labels or of other groups. */
+/** These options concern scores, labels or other groups, so they do not apply to lists of ids. */
 const NOT_FOR_IDS = [
   ...['explode', 'rank', 'predicted', 'weight', 'group', 'item', 'trials', 'positive', 'classes', 'softLabels'],
   ...['relevantFrom', 'evalSampleRate'],
@@ -36,7 +36,10 @@ export function withIdColumns(options: AllOptions): AllOptions {
   throw invalidOption(reason, clash);
 }
 
-/** An input row that is a group has no id. So it lies in one fold, and cannot be found again on the other side. */
+/**
+ * An input row that forms a group has no id. So it lies in one fold, and cannot be matched with a row of the
+ * other side.
+ */
 export function checkRowGroups(options: AllOptions, { recipe, side }: TargetPlan): void {
   if (options.explode === undefined || options.group !== undefined || recipe.folds === 1) return;
   const { unit } = options;

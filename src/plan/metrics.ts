@@ -21,7 +21,7 @@ function compares({ baseline, side }: Target): boolean {
   return baseline !== undefined || side !== undefined;
 }
 
-/** Why a target has no two sets of scores that can be set on one scale. */
+/** Why the stability index cannot be computed for a target. It needs two sets of scores on one scale. */
 function stabilityLack(target: Target): string | undefined {
   if (!compares(target)) return `needs a baseline: use compare, with two models or with ${option('baselineWhere')}`;
   const scales = target.heads.map(({ settings }) => `${settings.logits} ${settings.trainSampleRate}`);
@@ -54,7 +54,7 @@ function withOption(name: string, check: () => void): void {
   }
 }
 
-/** Why the options keep a metric from being served. */
+/** Why a metric cannot be computed with these options, if it cannot. */
 function optionLack({ metric }: Request, { mode }: Settings): string | undefined {
   return mode === 'sketch' && !metric.sketch
     ? `cannot be bounded from a sketch: use ${option('mode', 'exact')}`

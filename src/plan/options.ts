@@ -56,7 +56,7 @@ export function resolveReport(options: AllOptions, readsFiles: boolean): JobOpti
   return jobOptions;
 }
 
-/** The target or, where its options name two sets of rows, one for each. */
+/** Splits a target in two if its options name two sets of rows. */
 function splitSides(target: TargetOptions): TargetOptions[] {
   const sides = findSides(target.heads[0].options);
   if (sides.length === 0) return [target];
@@ -91,7 +91,7 @@ export function resolveComparison(given: object, readsFiles: boolean): JobOption
 /** The error, named by its path in a plan. */
 function inPlan(error: unknown, path: string): unknown {
   if (!(error instanceof RanksumError)) return error;
-  // The plan's keys are the library's names, also under the command.
+  // A plan's keys are spelled as the library's options, so the command must not turn them into flags.
   const reason = `${path === '' ? 'the plan' : printable(path)}: ${error.reason}`;
   return new RanksumError(error.code, reason, { ...error, option: path });
 }
@@ -136,7 +136,7 @@ const NAMING_COLUMNS = [
   'relevant',
 ];
 
-/** A fault that reading found in a column, with what the options say of that column. */
+/** Adds advice to an error about a column, from what the options say of that column. */
 export function explainByOptions(error: unknown, { targets }: JobOptions): unknown {
   if (!(error instanceof RanksumError) || error.column === undefined) return error;
   if (error.row !== undefined || error.line !== undefined) return error;
@@ -174,7 +174,7 @@ const PAIRS = [
   ['by', 'slices'],
 ];
 
-/** Options with those of a nearer place over them. */
+/** Merges two levels of options. The more specific level wins. */
 export function overridden<Options extends object>(options: Options, nearer: AllOptions): Options {
   const replaced = PAIRS.filter((pair) => pair.some((name) => name in nearer)).flat();
   const kept = Object.entries(options).filter(([name]) => !replaced.includes(name));

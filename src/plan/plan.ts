@@ -10,7 +10,7 @@ export interface Plan extends Job {
   targets: TargetPlan[];
 }
 
-/** The plan of a job on these columns. With `kept`, its states are there already, and must serve it. */
+/** Plans a job for these schemas. With `kept`, the states exist already, and the job must be answerable from them. */
 export function planJob({ form, targets }: Job, schemas: readonly TargetSchema[], kept?: readonly Kept[]): Plan {
   return {
     form,
@@ -36,7 +36,7 @@ export function planWithGates(plan: Plan, other: Job, kept?: readonly Kept[]): P
   return job === plan ? plan : planJob(job, listSchemas(plan), kept);
 }
 
-/** The plan that puts other questions to the same states. It throws if those cannot serve them. */
+/** Plans new report options against the same states. It throws if the states cannot answer them. */
 export function planQuestions(plan: Plan, questions: ReportOptions): Plan {
   const { form, targets } = withQuestions(plan, questions);
   const planned = plan.targets.map(({ schema, recipe, heads }, index) => {

@@ -18,7 +18,10 @@ function sumsRead(states: readonly StateSpec[], model: number, column: 'scores' 
   return terms.some((name) => (termOf(name).term.reads ?? column) === column);
 }
 
-/** The recipe that meets all of a target's needs or, where states are `stored` already, that adds rows to those. */
+/**
+ * The recipe for the states that a target needs. If states are `stored` already, it is the recipe that adds rows
+ * to them.
+ */
 export function planRecipe(
   heads: readonly AskedHead[],
   asked: readonly StateSpec[],
@@ -72,7 +75,7 @@ const KEPT: Record<StateSpec['kind'], string> = {
   searchRows: 'the columns to search',
 };
 
-/** The first thing that the needs ask for and a recipe's states do not hold, in words. */
+/** Describes the first need that the kept states do not meet, if there is one. */
 export function lackIn({ states }: Kept, needs: readonly StateSpec[]): string | undefined {
   for (const state of needs) {
     const held = states.find((other) => nameOf(other) === nameOf(state));
@@ -86,7 +89,7 @@ export function lackIn({ states }: Kept, needs: readonly StateSpec[]): string | 
   return undefined;
 }
 
-/** Equal where tallies add up as they are. */
+/** Text that is equal for two recipes if their tallies can be merged unchanged. */
 export function describeKept({ states, crosses, folds, seed }: Kept): string {
   return JSON.stringify({
     states: states.map(specToJson),

@@ -12,13 +12,16 @@ import type { SameColumn } from './filters.js';
 import { isExploded } from './lists.js';
 import type { JobOptions } from './options.js';
 
-/** By column: the length of its lists. Where it has none, 1 if it has a number, else `WORD` if it has a word, else 0. */
+/** By column: the length of its lists. A column without lists has 1 if it holds a number, `WORD` if only words, else 0. */
 export type ListLengths = ReadonlyMap<string, number>;
 
 export interface InputSchema {
-  /** Of the `columnsToPeek`. Without it, each is taken to hold lists, which finds every other fault before a row is read. */
+  /**
+   * For the `columnsToPeek`. If absent, each is assumed to hold lists, so that other mistakes show before a row is
+   * read.
+   */
   lengths?: ListLengths;
-  /** It knows the other names of joined columns. */
+  /** Recognizes the other names of a joined column. */
   isSame?: SameColumn;
 }
 

@@ -1,4 +1,4 @@
-// Settles a target's options against its columns: what is to be read, and the recipe of the states that it takes.
+// Plans one target from its options and its schema: which metrics and tables to read, and which states they need.
 
 import type { TargetSchema } from '../columns/schema.js';
 import { option, quote } from '../errors.js';
@@ -27,7 +27,7 @@ export interface HeadPlan extends Head, AskedHead {
   sections: { name: SectionName; section: Section; isOptional: boolean }[];
 }
 
-/** A target with what is to be read from it, and the recipe of the states which that takes. */
+/** A target, with its metrics and tables, and the recipe for the states that they need. */
 export interface TargetPlan extends Target {
   form: Job['form'];
   schema: TargetSchema;

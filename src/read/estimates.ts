@@ -7,9 +7,9 @@ export interface Basis {
   weights: ArrayLike<number>;
   /** What they are, for a note, such as "positive rows". */
   what: string;
-  /** Set where they are the rarest of so many classes in a mean. */
+  /** For a mean over classes: their number. The basis is then that of the rarest class. */
   classes?: number;
-  /** Set where the weights are those of so many groups. A judged group with no list has weight, but no rows. */
+  /** For a per-group metric: the number of groups. A judged group with no list has weight, but no rows. */
   groups?: number;
 }
 
@@ -22,7 +22,7 @@ export interface Estimates {
   /** With intervals, a row for each slice: its value without each fold or, `inHalves`, on each half-sample. */
   replicates?: Float64Array;
   inHalves: boolean;
-  /** Where a slice has none, the sums of its positives and negatives serve. */
+  /** By slice. A slice without a basis uses the sums of its positives and negatives. */
   bases: Map<number, Basis>;
 }
 

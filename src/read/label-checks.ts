@@ -24,7 +24,7 @@ export function readsTwoClasses({ metric }: Request, head: HeadFacts): boolean {
   return metric.name !== 'meanScore' && metric.name !== 'totalWeight';
 }
 
-/** On its own such a metric refuses grades, so it must not take them because another metric reads them. */
+/** A metric of two classes refuses grades, even when another metric of the job reads them. */
 const GRADED = refusedBy(
   'GRADES_AS_CLASSES',
   `it needs two classes, but the labels are grades: set ${option('relevantFrom')} to the least one that is positive`,

@@ -15,7 +15,7 @@ export interface Workers {
   sweep(chunks: readonly ScoreRows[], questions: Questions, onRows: (rows: number) => void): Promise<Sweep> | undefined;
 }
 
-/** What the place where a job runs can give it. The portable code knows no more of it than this. */
+/** The memory, disk and threads that the host offers. Portable code sees the host only through this. */
 export interface Platform {
   room(): Room;
   /** Undefined where the job has one thread. */
@@ -28,11 +28,11 @@ export const PORTABLE: Platform = {
   workers: () => undefined,
 };
 
-/** A share of the reading. */
+/** A piece of the work of reading metrics from states. */
 export interface Task {
   rows: number;
   local(): Work;
-  /** Set where it is better done on another thread. */
+  /** Does the same work on a worker. Set only where that is faster. */
   remote?: () => Promise<void>;
   /** Set where it holds no memory while it waits for a thread, so that any number of its kind may wait. */
   copiesNothing?: boolean;
@@ -49,7 +49,7 @@ export function* eachWithPauses<Item>(items: readonly Item[], visit: (item: Item
   }
 }
 
-/** Runs tasks, with one more away than there are threads, so that none waits for its next. */
+/** Runs tasks. One more is sent out than there are threads, so that no worker waits for its next task. */
 export function* runTasks(tasks: Iterable<Task>, threads: number): Work {
   const running = new Set<Promise<void>>();
   let finishedRows = 0;

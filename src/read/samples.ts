@@ -16,7 +16,7 @@ const LEAST_FOLDS = 5;
 /** A threshold that is set by the very last row of a class is biased, and no half-sample shows by how much. */
 const LEAST_ROWS_PAST_LIMIT = 2;
 
-/** A metric's value has a sample unless it is undefined, and then a spread or the note that says why it has none. */
+/** A defined value has a sample. It also has either a spread, or a note that says why there is none. */
 export interface Resampled {
   sample?: Sample;
   spread?: Spread;
@@ -140,7 +140,7 @@ export class Resampler {
   }
 }
 
-/** Where there is none, one of the two sides has the note that says why. */
+/** The spread of a difference. If there is none, one of the two sides has the note that says why. */
 export function spreadOfDifference(baseline: Resampled, candidate: Resampled): Spread | undefined {
   if (!baseline.sample || !candidate.sample) return undefined;
   // Where they agree, the interval goes by the number of units alone, so nothing that either side lacks matters.

@@ -44,7 +44,7 @@ export function orderSlices(
         return columnOrder(values, typeof cut === 'object' ? rangeNames(cut) : undefined);
       })
       .reduce((first, second) => (a, b) => first(a, b) || second(a, b));
-    // Copies of one object share its schema, and have any column's name as their own key, even `__proto__`.
+    // Copies of one object share its hidden class, and have any column's name as their own key, even `__proto__`.
     const blank: NamedSlice['by'] = Object.fromEntries(cross.map((name) => [name, null]));
     return numbers
       .map((_, place) => place)

@@ -28,7 +28,10 @@ export interface HeadFacts {
   folds: number;
 }
 
-/** A form of the rows that filling a state takes. `twoClasses` is predicted classes of which one is the positive. */
+/**
+ * A form of the labels or predictions that a state reads. `twoClasses` is predicted classes of which one is the
+ * positive.
+ */
 export type RowForm = 'positives' | 'targets' | 'truth' | 'given' | 'highest' | 'twoClasses' | 'groups';
 
 export function widthOf({ settings }: HeadFacts): number {
@@ -45,7 +48,7 @@ export function countsRows({ schema, settings }: HeadFacts): boolean {
   return settings.evalSampleRate === undefined && (!schema.weights || settings.weightKind === 'counts');
 }
 
-/** The form in which the scores are set against the labels. Multilabel labels have one form, which is always read. */
+/** The form of the labels that scores are compared with. Multilabel labels have only one form, which is always read. */
 export function labelForms({ settings, meaning }: HeadFacts): ('positives' | 'targets' | 'truth')[] {
   if (meaning === 'multilabel') return [];
   if (hasTwoClasses(settings)) return ['positives'];

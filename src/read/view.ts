@@ -90,7 +90,7 @@ export class TargetReading {
     return { spec: this.recipe.states[index] as Spec, data: this.tally.states[index] as DataOf<Spec> };
   }
 
-  /** The same for one that was asked for. */
+  /** Like `find`, for a state that the plan asked for and so must exist. */
   state<Spec extends StateSpec>(state: Spec): { spec: Spec; data: DataOf<Spec> } {
     const found = this.find(state);
     if (!found) throw new Error(`a state of the kind ${state.kind} was read, but never asked for`);
@@ -165,7 +165,7 @@ export class HeadView {
     // A slice whose scores are probabilities can be corrected for sampling, whatever the others hold.
     if (decider === 'threshold' && settings.trainSampleRate !== undefined)
       return (slice) => lacksThreshold(this.sums(slice).totals(), settings);
-    // What all rows show of the scores or the classes holds for every slice.
+    // The scores and the classes are checked on all rows, and the answer applies to every slice.
     const lack =
       decider === 'threshold'
         ? lacksThreshold(this.sums(0).totals(), settings)

@@ -42,7 +42,7 @@ export class Evaluation {
   #job: Job;
   #plan: Plan | undefined;
   #tallies: Tally[] = [];
-  /** A transaction that is about to be committed, which a callback must already see. */
+  /** The transaction that is being committed. The callback of `commit` must already see its rows. */
   #pending: Transaction | undefined;
   #isDisposed = false;
 
@@ -111,12 +111,18 @@ export class Evaluation {
     return plan;
   }
 
-  /** A transaction for rows that were read for this plan. Other columns than those of earlier rows are an error. */
+  /**
+   * Begins a transaction for rows that were read for this plan. It throws if their schema differs from that of
+   * earlier rows.
+   */
   begin(given: Plan): Transaction {
     return new Transaction(this.#planFor(given), this.storage, this.#tallies);
   }
 
-  /** A transaction that is committed already, for a job that ends at its first failure. Rows go straight into the tallies. */
+  /**
+   * A transaction that writes straight into the tallies, and cannot be undone. It suits a job that ends at its
+   * first failure.
+   */
   inPlace(given: Plan): Transaction {
     this.#plan ??= this.#planFor(given);
     const transaction = new Transaction(this.#plan, this.storage, []);
@@ -130,7 +136,10 @@ export class Evaluation {
     return this.inPlace(plan).addBatch(batch, plan.inputs, { firstRows });
   }
 
-  /** A transaction for the tallies of another job, if they merge with this one's. Ours lose any state that theirs lack. */
+  /**
+   * Begins a transaction for another job's tallies, if the jobs can merge. Any state that theirs lack is dropped
+   * from ours.
+   */
   beginMerge(job: Job, schemas: TargetSchema[], theirs: readonly Kept[], sources: readonly Source[]): Transaction {
     const { plan } = this;
     const [known, ours] = plan ? [listSchemas(plan), listKept(plan)] : [schemas, []];
@@ -151,7 +160,10 @@ export class Evaluation {
     return new Transaction(narrowed, this.storage, this.#tallies);
   }
 
-  /** `first` is called as if the transaction were in already. If it throws, the transaction never is. */
+  /**
+   * Commits a transaction. The callback `first` runs beforehand, but already sees the new rows. If it throws,
+   * nothing is committed.
+   */
   commit(transaction: Transaction, first?: () => void): void {
     for (const [index, [tally, recipe]] of transaction.held(this.#tallies).entries())
       admitTally(tally, transaction.tallies[index], recipe);

@@ -8,7 +8,10 @@ import type { Work } from '../work.js';
 import { resultBytes } from './result/size.js';
 import { type BatchRules, batchRules, updateTallies } from './rows/batches.js';
 
-/** An entry in a count of equal rows, and how much of those counts is free, so that a few targets fit any limit. */
+/**
+ * The bytes of one census entry, and the census bytes that do not count against the limit, so that a few targets
+ * always fit.
+ */
 const [CENSUS_BYTES, FREE_CENSUS_BYTES] = [60, 2 ** 26];
 
 function censusBytes(held: readonly Held[]): number {
@@ -16,12 +19,12 @@ function censusBytes(held: readonly Held[]): number {
   return Math.max(0, CENSUS_BYTES * entries - FREE_CENSUS_BYTES);
 }
 
-/** Tallies that are on their way into an evaluation. Until they are committed, it is as it was. */
+/** Collects new tallies for an evaluation, which does not change until they are committed. */
 export class Transaction {
   readonly plan: Plan;
   /** By target. Empty until something is added. */
   tallies: Tally[] = [];
-  /** Whether they are another partial's. */
+  /** Whether the tallies come from another partial. */
   isForeign = false;
   readonly #storage: Storage;
   readonly #committed: Tally[];
@@ -37,7 +40,7 @@ export class Transaction {
     return lists.flatMap((tallies) => tallies.map((tally, index): Held => [tally, this.plan.targets[index].recipe]));
   }
 
-  /** The tallies that rows are added to. New ones know the labels so far, so that a third one is found at its row. */
+  /** The tallies to add rows to. They inherit the labels seen so far, so that a third label is reported at its own row. */
   open(): Tally[] {
     if (this.tallies.length > 0) return this.tallies;
     for (const [index, { recipe }] of this.plan.targets.entries()) {
@@ -58,7 +61,7 @@ export class Transaction {
     yield* this.#storage.tidy(held, false);
   }
 
-  /** Takes tallies that nothing else will use. */
+  /** Adds tallies and takes ownership of them. */
   *add(added: Tally[]): Work {
     for (const known of [this.#committed, this.tallies])
       for (const [index, [tally, recipe]] of this.held(known).entries()) admitTally(tally, added[index], recipe);

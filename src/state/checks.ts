@@ -1,4 +1,4 @@
-// A checksum only shows that stored bytes are those written. What a kernel relies on is checked with these as well.
+// A checksum only shows that the bytes are unchanged. These helpers also check the invariants that kernels rely on.
 import { damaged } from '../errors.js';
 
 /** `what` completes "… invalid", as in "its sums are". */
@@ -14,7 +14,7 @@ export function isTexts(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((text) => typeof text === 'string');
 }
 
-/** Whether a total weight can be that of so many rows or, where labels have gaps, of some of them. */
+/** Whether a total weight is possible for this many rows. Where labels have gaps, it may cover only some of them. */
 export function isWeightOfRows(
   weight: number,
   rows: number,

@@ -42,7 +42,7 @@ export function isInMemory({ columns }: Chunk): boolean {
 
 /** `sign` is −1 for a chunk that is taken away. */
 function count(chunks: Chunks, chunk: Chunk, sign: number): void {
-  // Only a spilled chunk's index has to stay. The others' goes when they are sorted.
+  // Only a spilled chunk's index must stay in memory. Sorting frees the index of any other chunk.
   const index = CHUNK_BYTES + ENTRY_BYTES * chunk.parts.length;
   chunks[isInMemory(chunk) ? 'movable' : 'fixed'] += sign * index;
   for (const column of Object.values(chunk.columns))
@@ -53,7 +53,7 @@ export function valuesOf(column: TypedArray | Spilled, from: number, to: number)
   return isTypedArray(column) ? column.subarray(from, to) : column.read(from, to);
 }
 
-/** An array of the kind that holds the values of them all. */
+/** Finds the array type that can hold the values of all these columns. */
 export function widest(columns: readonly TypedArray[]): TypedArray {
   return columns.reduce((most, column) => (column.BYTES_PER_ELEMENT > most.BYTES_PER_ELEMENT ? column : most));
 }
@@ -70,7 +70,7 @@ export function concatenated(columns: readonly TypedArray[]): TypedArray {
   return joined;
 }
 
-/** One chunk of chunks that are in memory. */
+/** Joins chunks that are in memory into one. */
 export function joinChunks(chunks: readonly Chunk[]): Chunk {
   const parts: number[] = [];
   const starts = [0];

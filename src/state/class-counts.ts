@@ -23,10 +23,10 @@ export interface ClassCounts {
   sums: number[];
 }
 
-/** What a sum is of. A mistake is of a true class and the other class that was predicted. */
+/** The outcomes that have sums. A mistake's sum is for one pair of a true and a predicted class. */
 export const [TP, FP, FN, MISTAKE] = [0, 1, 2, 3];
 const OUTCOMES = 4;
-/** Measured at the peak, with the garbage of growing maps, and for a class that of its row in each fold's table. */
+/** Measured at the peak, with the garbage that growing maps leave. A class's bytes include its row in each fold's table. */
 const [SUM_BYTES, FOLDED_CLASS_BYTES] = [200, 2000];
 const SECTOR_BYTES = 250;
 /** A sector, a key and a compensated sum. */
@@ -151,7 +151,7 @@ function addPairs(
   }
 }
 
-/** The table pays where it has far fewer cells than the rows that it takes at once. */
+/** The table is faster only if it has far fewer cells than a block has rows. */
 function areFewClasses(classes: number, rows: number, weighted: boolean): boolean {
   return classes <= MOST_PAIRED_CLASSES && 16 * classes ** 2 <= (weighted ? Math.min(rows, 2 * BLOCK_ROWS) : rows);
 }

@@ -8,7 +8,7 @@ import { type Sums, type SumsSpec, sums } from './sums.js';
 
 export interface ClassSumsSpec extends Omit<SumsSpec, 'kind'> {
   kind: 'classSums';
-  /** What is set against the labels. Predicted labels are read as scores of 0 and 1. */
+  /** What the labels are compared with. Predicted labels are read as scores of 0 and 1. */
   of: 'scores' | 'predicted';
 }
 

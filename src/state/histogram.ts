@@ -85,7 +85,7 @@ export class HistogramIndex {
   }
 }
 
-/** Gathers short lists of bins into chunks that are worth their objects. */
+/** Gathers short lists of bins into longer chunks, since each chunk's objects take memory too. */
 class RunWriter {
   readonly #emit: (chunk: Chunk) => void;
   readonly #waiting: Chunk[] = [];

@@ -142,7 +142,7 @@ export function cut(chunks: readonly Chunk[], from: number, to: number): Part[] 
   return parts;
 }
 
-/** The chunk with this translation of its slices. One that is longer than the chunk is applied, not kept. */
+/** The chunk with its slices renumbered. The table of new numbers is kept beside it, or applied now if that is smaller. */
 export function withSlices<Given extends Chunk>(
   chunk: Given,
   slices: Uint32Array | undefined,

@@ -28,7 +28,7 @@ import {
 } from './keyed-rows-chunks.js';
 import type { FillContext, Rows } from './state.js';
 
-/** About what a chunk takes: it is made within the cache, and yet each of its partitions is worth a copy. */
+/** The usual rows of a chunk: few enough to stay in cache, and enough that each partition is worth copying. */
 const CHUNK_ROWS = 2 ** 17;
 /** A dictionary's keys are kept once for each chunk, so longer chunks save memory and work. */
 const CODED_CHUNK_ROWS = 2 ** 20;
@@ -172,7 +172,7 @@ export function joinLoose(parts: readonly Part[], spec: KeyedRowsSpec): Part {
   return { count, bounds, columns };
 }
 
-/** Loose chunks as one that is partitioned. */
+/** Joins loose chunks into one partitioned chunk. */
 export function partitionLoose(parts: readonly Part[], spec: KeyedRowsSpec): Part {
   const { count, columns } = joinLoose(parts, spec);
   const [groupRecords, itemRecords] = columns.slice(0, ENTRIES) as [Uint8Array, Uint8Array?];

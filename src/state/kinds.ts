@@ -37,7 +37,7 @@ export function nameOf(spec: StateSpec): string {
   return `${ORDER.indexOf(spec.kind)} ${model} ${of} ${sliced}`;
 }
 
-/** The spec that serves both: with the items of both lists, any switch that either has on, and else the second's values. */
+/** Joins two specs: lists are united, a flag is on if either has it on, and other values come from the second. */
 export function joinSpecs<Spec extends StateSpec>(first: Spec, second: Spec): Spec {
   const joined: Record<string, unknown> = { ...first };
   for (const [field, value] of Object.entries(second)) {

@@ -93,7 +93,10 @@ class ColumnGatherer {
     return this.#slab.subarray(this.#used - length, this.#used);
   }
 
-  /** A loop so short lets the cache misses of many extents overlap. The copies would wait for each in turn. */
+  /**
+   * Touches each extent first. In so short a loop the cache misses overlap, whereas the copies would wait for each
+   * in turn.
+   */
   #warm(extents: readonly Extent[], first: number): void {
     let sum = 0;
     for (let at = first; at < Math.min(extents.length, first + WARMED_EXTENTS); at++)
@@ -139,7 +142,7 @@ export class PartIndex {
     return firsts[Math.min(part, this.partCount) - firstPart] - firsts[0];
   }
 
-  /** The table of the parts `from` one `to` another, for another thread. */
+  /** The table of the parts between `from` and `to`, for another thread. */
   range(from: number, to: number): PartTable {
     const { chunks, firstPart, firsts } = this.#table;
     const extents = this.#table.extents.slice(
@@ -165,7 +168,7 @@ export class PartIndex {
     return rows;
   }
 
-  /** They are added to `found`. */
+  /** Appends a part's extents to `found`. */
   extentsOf(part: number, found: Extent[] = []): Extent[] {
     const { extents } = this.#table;
     const end = EXTENT_VALUES * this.#extentsBefore(part + 1);

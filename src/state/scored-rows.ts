@@ -83,7 +83,7 @@ export function appendScores(
   }
 }
 
-/** The sort pays for each chunk, so extents that are shorter than this on average are copied together first. */
+/** The sort has a fixed cost for each chunk, so extents shorter than this on average are copied together first. */
 const LONG_ROWS = 1024;
 
 /** A part's unsorted rows, for the sort. */

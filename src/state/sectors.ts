@@ -13,7 +13,7 @@ export interface Grouping {
   order<Columns extends (TypedArray | undefined)[]>(columns: [...Columns], shared?: boolean): Columns;
 }
 
-// The states of a batch ask for the same things. The keys are made for that batch, so no caller can change them.
+// Caches what a batch's states all ask for. The keys are created for that batch, so no caller can change them.
 const knownSectors = new WeakMap<Rows, (Uint32Array | undefined)[]>();
 const knownGroupings = new WeakMap<Uint32Array, Grouping>();
 
@@ -93,12 +93,12 @@ export function reorderFold(fold: number, order: Uint16Array | undefined): numbe
   return order ? fold - (fold % order.length) + order[fold % order.length] : fold;
 }
 
-/** The sector that one of another partial becomes. */
+/** Translates another partial's sector to this one's numbering. */
 export function translateSector(sector: number, slices: Uint32Array, folds: number, order?: Uint16Array): number {
   return slices[Math.floor(sector / folds)] * folds + reorderFold(sector % folds, order);
 }
 
-/** For each value, all the others joined. Taking the value from the total instead could cancel. */
+/** For each value, the join of all the others. Subtracting it from the total instead could lose precision. */
 export function othersOf<Value>(
   values: readonly Value[],
   nothing: Value,

@@ -23,7 +23,7 @@ export interface Rows {
   /** By model: the predicted class, as an index in `classes`. In a multilabel task, a matrix like `positives`. */
   predicted: (Uint32Array | Uint8Array)[];
   classes: readonly string[];
-  /** No group or item is missing, but a value that is no key has not been looked for. */
+  /** No group or item is missing, but their values have not yet been checked to be valid keys. */
   groups?: KeyColumn;
   items?: KeyColumn;
   /** See `TargetColumns.queries`. */
@@ -49,7 +49,7 @@ export interface FillContext {
   shared: boolean;
 }
 
-/** Estimated bytes, by what can be done about them. */
+/** Estimated bytes, divided by whether they can be spilled. */
 export interface Footprint {
   /** What `spill` would free. */
   movable: number;

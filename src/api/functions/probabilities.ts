@@ -41,7 +41,7 @@ export const crossEntropy: MetricFunction<'classes' | 'logits' | 'weights', Scor
   probabilities,
   options = {},
 ) => {
-  // A report also takes a label or a probability for each row. Here either is more likely a mistake in the schema.
+  // A report also takes a label or a probability for each row. Here either is more likely a mistake in the shape.
   const classes = options?.classes ?? undefined;
   if (classes === undefined) throw invalidOption(`crossEntropy needs the option ${option('classes')}`, 'classes');
   const [found, expected] = [targets, probabilities].map((matrix) => valuesIn(matrix, classes));

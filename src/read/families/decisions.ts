@@ -31,7 +31,7 @@ interface FoundBasis extends Omit<Basis, 'weights'> {
   weightIn(table: ClassTable): number;
 }
 
-/** The rows of the one class that a metric is of, or else of the rarest in its mean. */
+/** The rows of the metric's class or, for a mean over classes, of the rarest one. */
 function findBasis(
   { metric, options, className }: Request<DecisionMetric>,
   { classes, positive }: ClassTable,

@@ -62,7 +62,7 @@ function* tasks(reading: TargetReading): Iterable<Task> {
   if (!found || (questions.length === 0 && !found.spec.items)) return;
   const sliceCount = tally.slices.count;
   const means = new GroupMeans(found.spec, questions, sliceCount);
-  // The last to finish, of the tasks and of the loop that makes them, has all the means.
+  // Counts the running tasks, plus the loop that starts them. Whichever finishes last has all the means.
   let unfinished = 1;
   const finish = (totals?: GroupTotals): void => {
     if (totals) means.add(totals);

@@ -11,7 +11,7 @@ import { type OrderQuestions, type OrderResults, SliceReader, sweepRows } from '
 export interface OrderBundle {
   asked: OrderQuestions;
   parts: Chunk[] | PartTable;
-  /** As the parts number them. */
+  /** The slices' numbers within `parts`. */
   slices: number[];
   /** The rows of each, where their weights do not count them. */
   rows?: number[];

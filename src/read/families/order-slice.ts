@@ -18,7 +18,7 @@ export interface OrderQuestions {
   settings: Settings;
   /** The metrics' names in a report. */
   labels: string[];
-  /** What sections read besides, of each class. */
+  /** Further queries that sections ask of each class. */
   extra: Query[];
   classes: number;
   weighted: boolean;

@@ -25,9 +25,9 @@ import { type ClassSweep, type OrderQuestions, type OrderResults, SliceReader, s
 
 /** Slices go to another thread in bundles of about this many rows. */
 const BUNDLE_ROWS = 2 ** 20;
-/** Rows in shared memory need no copy, so their bundles are only as many as it takes to even out the threads' work. */
+/** Rows in shared memory need no copy, so a few bundles for each thread are enough to balance the work. */
 const SHARED_BUNDLES_PER_THREAD = 4;
-/** From this many rows on, copying a slice to one thread saves less than sweeping it here, or on all of them. */
+/** A slice this long is swept locally or shared among all threads, since copying it to one worker would cost too much. */
 const LONG_ROWS = 2 ** 22;
 /** What a row takes in a bundle and in the sort on another thread. */
 const BUNDLE_ROW_BYTES = 64;
@@ -196,7 +196,7 @@ class HeadOrder {
       return { rows, local, remote };
     };
 
-    // The longest task starts first if it leaves. If it stays, this thread does it while the others finish theirs.
+    // The sweep of all rows is the longest task. If remote, it starts first. If local, it runs last, while the workers finish.
     const first = taskOf([overall]);
     const leads = this.#head.followsAllRows || first.remote;
     if (leads) yield this.#head.followsAllRows ? { ...first, remote: undefined } : first;

@@ -12,13 +12,13 @@ export type Fields = Partial<Findings & Pick<Report, 'curves'>>;
 export interface Section {
   /** Where the head has no such thing: the reason, for an error, or undefined to leave it out in silence. */
   needs(head: HeadFacts, requests: readonly Request[], isOptional: boolean): StateSpec[] | string | undefined;
-  /** What it can do without, where stored partials lack it. */
+  /** Optional states, which a stored partial may lack. */
   wishes?(head: HeadFacts): StateSpec[];
   /** What it reads from the sweep of a slice. It must ask the same of every slice but slice 0. */
   queries?(head: HeadFacts, place: SweepPlace, isOptional: boolean): Query[];
-  /** Whether what it asks of the slices follows from the sweep of all rows. */
+  /** Whether its queries for the slices depend on the sweep of all rows. */
   followsAllRows?(head: HeadFacts): boolean;
-  /** Whether it needs each row to be of one class, which soft labels are not. */
+  /** Whether it needs hard labels, with one class for each row. */
   readsClasses: boolean;
   /** The fields that it adds for a slice, and any notes. */
   fields(view: HeadView, slice: number, isOptional: boolean): Fields;

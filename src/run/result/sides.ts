@@ -1,4 +1,4 @@
-// What reading two sets of rows takes beyond reading each.
+// The extra steps for comparing two sets of rows.
 import { option, RanksumError } from '../../errors.js';
 import type { Side } from '../../options/sides.js';
 import { addTally, emptyTally } from '../../partial/tally.js';
@@ -19,7 +19,7 @@ export interface SharedSlice extends Pick<NamedSlice, 'by'> {
   numbers: (number | undefined)[];
 }
 
-/** The slices that any of a lone target or two sides has, in the order of a report. */
+/** The slices of one target, or the union of two sides' slices, in the order of a report. */
 export function alignSlices(targets: readonly ReadTarget[]): SharedSlice[] {
   const [{ plan, slices }] = targets;
   if (targets.length === 1) return slices.map(({ by, slice }) => ({ by, numbers: [slice] }));

@@ -38,7 +38,10 @@ function headBytes(
   return copies * (SLICE_BYTES + metricBytes * requests.length) + LEAVE_OUT_BYTES * leaveOuts + TABLE_ROW_BYTES * rows;
 }
 
-/** Each list has a tally for each plan, or none. Their slices overlap, so only the most numerous count. */
+/**
+ * Estimates the result's size. Each list has a tally for each plan, or is empty. Their slices overlap, so the
+ * largest count is used.
+ */
 export function resultBytes(plans: readonly TargetPlan[], ...lists: (readonly Tally[])[]): number {
   let bytes = 0;
   for (const [index, plan] of plans.entries()) {

@@ -13,7 +13,7 @@ import type { Measured } from './report.js';
 export interface Judged {
   by: SliceKey;
   rows: number;
-  /** How those divide, where two sets of rows are compared. */
+  /** The rows of each side, where two sets of rows are compared. */
   sides?: Record<'baseline' | 'candidate', number>;
   /** The difference where models are compared, and else the one model. */
   own: Measured;
@@ -43,13 +43,19 @@ function measuredFor({ side }: Gate, judged: Judged): Measured {
   return (side ? judged[side] : judged.own) as Measured;
 }
 
-/** The rows that a gate goes by. Of two sides, that is its own or else the one that comes closer to failing it. */
+/**
+ * The number of rows that a gate judges. With two sides, it is the side that the gate names, or else the one
+ * closer to failing.
+ */
 function countRows({ name, side, operator }: Gate, { rows, sides }: Judged): number {
   if (!sides || side) return sides && side ? sides[side] : rows;
   return (name === 'rows' && operator[0] === '<' ? Math.max : Math.min)(sides.baseline, sides.candidate);
 }
 
-/** What a gate sets against its limit. It is NaN where there is no value, or no interval for an end. */
+/**
+ * The value that a gate compares with its limit. It is NaN if the value, or the interval that the gate asks for,
+ * is missing.
+ */
 function findValue(gate: Gate, judged: Judged, level: number): Found {
   const { name, end, isRelative } = gate;
   if (name === 'rows') return { value: countRows(gate, judged) };
@@ -58,7 +64,7 @@ function findValue(gate: Gate, judged: Judged, level: number): Found {
   const value = end ? (spread ? intervalAt(spread, level)[end] : Number.NaN) : values[name];
   const scaled = (amount: number): number =>
     isRelative ? (100 * amount) / Math.abs((judged.baseline as Measured).values[name]) : amount;
-  // What a sketch leaves open moves an interval's end as far as it moves the value.
+  // A sketch gives bounds on the value, so the interval's end is shifted by the same amounts.
   const ends = bounds?.[name]?.map((bound) => scaled(end ? bound + (value - values[name]) : bound));
   return ends ? { value: scaled(value), bounds: ends as [number, number] } : { value: scaled(value) };
 }

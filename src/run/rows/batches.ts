@@ -131,7 +131,7 @@ function groupedColumns(
   return groupBySource(columns, chosen.rows ? gather(exploded.sources, chosen.rows) : exploded.sources);
 }
 
-/** The error at the row's place in the input, with the input's name for the column. */
+/** Moves an error to the row's place in the input, under the input's name for the column. */
 export function placed(error: unknown, batch: Batch, inputs: TargetInputs, { requests }: Inputs): unknown {
   if (!(error instanceof RanksumError) || error.row === undefined) return error;
   const { labels, weights, groups, units, items } = inputs;
@@ -147,7 +147,10 @@ export function placed(error: unknown, batch: Batch, inputs: TargetInputs, { req
 
 /** A row of counts may become a row in every fold, so only this many rows and folds are filled at once. */
 const MOST_SHARES = 2 ** 21;
-/** A target's first rows allocate for all that may follow. So more targets than this divide the limit, and pause to check it. */
+/**
+ * Each target allocates ahead for rows to come. With more targets than this, they share the limit and pause to
+ * check it.
+ */
 const FEW_TARGETS = 16;
 
 function* addStep(tallies: Tally[], batch: Batch, rules: BatchRules, firstRows: readonly number[]): Work {

@@ -201,7 +201,7 @@ export class RowChooser {
     return rows ? takeBatch(batch, rows) : batch;
   }
 
-  /** The rows that were in `before` the checks, are out now, and have sound labels. */
+  /** The rows that the checks have just dropped and whose labels are valid. `before` flags the rows kept until then. */
   #takeDropped(before: Uint8Array | undefined): ChosenRows['dropped'] {
     const { labels, perClass, trials } = this.#target;
     const indexes = [...(perClass?.[0] ?? [labels]), ...(trials === undefined ? [] : [trials])];
@@ -222,7 +222,7 @@ export class RowChooser {
     const hasLabels = labels !== NO_LABELS && rowGroups !== 'queries';
     const batch = this.#batch;
     const at = (index: number): FloatArray => toKeyColumn(this.#columns[index]) as FloatArray;
-    /** The rows that are out so far, as they count. */
+    /** The number of rows excluded so far, with trials counted. */
     const countOut = (): number => {
       const kept = this.#kept;
       if (!kept) return 0;

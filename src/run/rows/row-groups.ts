@@ -49,7 +49,7 @@ function repeatedId(ids: KeyColumn, at: number, place: { row: number; column: st
 /** The columns of exploded rows, each in the group of the input row that it came from. */
 export function groupBySource(columns: TargetColumns, sources: Uint32Array): TargetColumns {
   const { items } = columns;
-  // The state would find a repeated item too, but only here is its place known.
+  // The state would also find a repeated item, but could not say which input row it is in.
   if (items) {
     const { codes, count } = encodeIds([items]);
     const lastSources = new Int32Array(count).fill(-1);

@@ -57,7 +57,7 @@ function meanListLength({ columns }: Batch): number {
   return columns.reduce((most, column) => Math.max(most, measure(column)), 1);
 }
 
-/** The batch itself or, where it would add too much at once, even shares of it. */
+/** Cuts a batch into even pieces, if it would add too much to the states at once. */
 export function* stepsOf(batch: Batch, recipes: readonly Recipe[]): Generator<Batch> {
   const values = meanListLength(batch) * recipes.reduce((sum, recipe) => sum + valuesKept(recipe), 0);
   const steps = Math.ceil((batch.rows * values) / STEP_VALUES);
@@ -69,7 +69,7 @@ export function* stepsOf(batch: Batch, recipes: readonly Recipe[]): Generator<Ba
 /** A table in memory is read at most this many rows and values at a time, so that temporary arrays stay small. */
 const [BATCH_ROWS, BATCH_VALUES, FEWEST_BATCH_VALUES] = [2 ** 20, 2 ** 22, 2 ** 14];
 
-/** Before they are read, lists are supposed to be this long. */
+/** The length assumed for lists that have not been read yet. */
 const USUAL_LIST_LENGTH = 64;
 
 /** The rows to read from memory at once. Under a low limit they are fewer, so that it is met promptly. */
