@@ -3,13 +3,13 @@ import type { FloatArray } from '../arrays.js';
 export const WIDTHS = { f32: Float32Array, f64: Float64Array };
 export type Width = keyof typeof WIDTHS;
 
-export interface Rows {
+export interface BenchRows {
   labels: Uint8Array;
   scores: FloatArray;
 }
 
 /** Logit z ~ N(mean, spread), label ~ Bernoulli(σ(z)), score σ(z + N(0, 0.5)), rounded to `decimals` if given. */
-export interface Shape {
+export interface Distribution {
   mean: number;
   spread: number;
   decimals?: number;
@@ -19,7 +19,7 @@ export const DATA_SETS = {
   balanced: { mean: 0, spread: 1.5 },
   CTR: { mean: -4, spread: 1 },
   tied: { mean: 0, spread: 1.5, decimals: 3 },
-} satisfies Record<string, Shape>;
+} satisfies Record<string, Distribution>;
 
 const SCORE_NOISE = 0.5;
 
@@ -38,7 +38,7 @@ export function uniformSource(seed: number): () => number {
 const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
 /** A seed gives the same rows at both widths, and fewer rows are the start of more. */
-export function generate({ mean, spread, decimals }: Shape, width: Width, rows: number, seed = 1): Rows {
+export function generate({ mean, spread, decimals }: Distribution, width: Width, rows: number, seed = 1): BenchRows {
   const uniform = uniformSource(seed);
   const labels = new Uint8Array(rows);
   const scores = new WIDTHS[width](rows);
@@ -56,7 +56,7 @@ export function generate({ mean, spread, decimals }: Shape, width: Width, rows: 
 }
 
 /** Each data set at each width, made only when its turn comes. */
-export function* eachDataSet(rows: number): Generator<Rows & { name: string; width: Width }> {
+export function* eachDataSet(rows: number): Generator<BenchRows & { name: string; width: Width }> {
   for (const width of ['f32', 'f64'] as const) {
     for (const [name, shape] of Object.entries(DATA_SETS)) yield { name, width, ...generate(shape, width, rows) };
   }

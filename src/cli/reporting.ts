@@ -46,7 +46,7 @@ export function addOutputFlags(command: Command): void {
   for (const flag of flags) command.addOption(flag.helpGroup('Output:'));
 }
 
-type Form = 'html' | 'markdown' | 'csv' | 'json' | 'text';
+type OutputFormat = 'html' | 'markdown' | 'csv' | 'json' | 'text';
 type Render = (result: Result, options: { title: string; details: boolean }) => Promise<Iterable<string>>;
 
 /** Any character but ASCII and those of our own numbers may be wider or narrower than one cell. */
@@ -63,7 +63,7 @@ const renderText: Render = async (result, { details }) => {
 };
 
 /** Each is loaded when it is asked for, since every run waits for what the command imports. */
-const RENDERS: Record<Form, Render> = {
+const RENDERS: Record<OutputFormat, Render> = {
   html: async (result, { title }) => [(await import('../render/html/page.js')).layOutPage(result, title)],
   markdown: async (result, { title }) => [(await import('../render/markdown.js')).layOutMarkdown(result, title)],
   csv: async (result) => (await import('../render/csv.js')).csvPieces(result),
@@ -72,9 +72,12 @@ const RENDERS: Record<Form, Render> = {
 };
 
 /** Gives the form to print and the files to write, and refuses any that clash. */
-function checkOutputs(flags: OutputFlags, inputs: readonly string[]): { printed: Form; files: [Form, string][] } {
-  const printed: Form[] = flags.json ? ['json'] : [];
-  const files: [Form, string][] = [];
+function checkOutputs(
+  flags: OutputFlags,
+  inputs: readonly string[],
+): { printed: OutputFormat; files: [OutputFormat, string][] } {
+  const printed: OutputFormat[] = flags.json ? ['json'] : [];
+  const files: [OutputFormat, string][] = [];
   for (const name of ['html', 'markdown', 'csv'] as const) {
     const path = flags[name];
     if (path === undefined) continue;
@@ -118,7 +121,7 @@ export async function deliverResult(
     const options = { title: describeInputs(inputs), details: flags.details === true };
     const page = flags.html === undefined ? undefined : await RENDERS.html(result, options);
     if (page) removePageParts(result, flags.asked);
-    const render = async (form: Form) => (form === 'html' && page ? page : RENDERS[form](result, options));
+    const render = async (form: OutputFormat) => (form === 'html' && page ? page : RENDERS[form](result, options));
     for (const text of await render(printed)) await print(text);
     for (const [name, path] of files) {
       const { writeWhole } = await import('../node/write-whole.js');

@@ -25,7 +25,7 @@ export function isColumn(value: unknown): value is Column {
 }
 
 /** What reading an Arrow vector has shown of its numbers. */
-interface Precision {
+interface SeenPrecision {
   float32?: boolean;
   float16?: boolean;
 }
@@ -41,7 +41,7 @@ function plainValues(chunk: Vector): unknown[] {
 }
 
 /** An Arrow vector's values, with its nulls as missing ones. Anything else stays as it is. */
-export function withoutArrow(value: unknown, precision: Precision = {}): unknown {
+export function withoutArrow(value: unknown, precision: SeenPrecision = {}): unknown {
   if (!isArrowVector(value)) return value;
   const chunks = readArrowVector(value);
   const bytes = chunks.length > 0 ? floatPrecision(chunks[0].store) : 8;
@@ -155,7 +155,7 @@ export function checkColumns(
   multilabel?: readonly string[],
 ): CheckedColumns {
   checkNames(given);
-  const flat = (value: unknown, column: string, precision: Precision = {}): Column => {
+  const flat = (value: unknown, column: string, precision: SeenPrecision = {}): Column => {
     const values = withoutArrow(value, precision);
     const joined = isNested(values) ? flatten(values as Column[], width, column) : asColumn(values, column);
     if (!precision.float32 || isTypedArray(joined)) return joined;
@@ -167,7 +167,7 @@ export function checkColumns(
   }
   const plainLabels = mayBeMatrix ? flat : asColumn;
   const labels = multilabel ? labelMatrixOf(given.labels, multilabel, 'labels') : plainLabels(given.labels, 'labels');
-  const precision: Precision = {};
+  const precision: SeenPrecision = {};
   const scores = given.scores === undefined ? undefined : flat(given.scores, 'scores', precision);
   const labelMatrix =
     multilabel || (mayBeMatrix && width > 1 && labels.length === scores?.length && labels.length % width === 0);

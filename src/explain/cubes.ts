@@ -3,7 +3,7 @@ import { asPicks } from '../columns/vector.js';
 import { option, RanksumError } from '../errors.js';
 import { pick } from '../kernel/keys/arrays.js';
 import { type Axis, type Cube, type CubeRows, countCells, sumCubes } from '../kernel/segments.js';
-import { runTasks, type Task, type Workers } from '../read/platform.js';
+import { type ReadTask, runTasks, type Workers } from '../read/platform.js';
 import type { Work } from '../work.js';
 import { type Block, load, take } from './blocks.js';
 import type { Dimension } from './dimensions.js';
@@ -111,7 +111,7 @@ function isList(pieces: readonly Summands[], column: number): boolean {
 export function* addToCubes(sums: Float64Array[], summands: Iterable<Summands>, summing: Summing, sign = 1): Work {
   const { cubes, strata, recodings, workers } = summing;
 
-  function taskFor(pieces: readonly Summands[], indexes: readonly number[]): Task {
+  function taskFor(pieces: readonly Summands[], indexes: readonly number[]): ReadTask {
     const own = indexes.map((index) => cubes[index]);
     const columns = [...new Set(own.flat().map(({ column }) => column))];
     const input = { pieces: pieces.map((piece) => encode(piece, columns, recodings)), cubes: own, strata };
@@ -134,7 +134,7 @@ export function* addToCubes(sums: Float64Array[], summands: Iterable<Summands>, 
   }
 
   /** Cubes with the same columns of lists take the same rows, and so share a task. */
-  function* tasksFor(pieces: readonly Summands[]): Iterable<Task> {
+  function* tasksFor(pieces: readonly Summands[]): Iterable<ReadTask> {
     const groups = new Map<string, number[]>();
     for (const [index, cube] of cubes.entries()) {
       const lists = String(cube.map(({ column }) => column).filter((column) => isList(pieces, column)));
@@ -146,7 +146,7 @@ export function* addToCubes(sums: Float64Array[], summands: Iterable<Summands>, 
     for (const indexes of groups.values()) yield taskFor(pieces, indexes);
   }
 
-  function* tasks(): Iterable<Task> {
+  function* tasks(): Iterable<ReadTask> {
     let [pieces, rows]: [Summands[], number] = [[], 0];
     for (const piece of summands) {
       pieces.push(piece);

@@ -81,7 +81,7 @@ export class JsonFields {
 }
 
 /** Where the readers of values write. */
-type Room = Record<'values' | 'picks' | 'bytes' | 'items', number>;
+type OutputRoom = Record<'values' | 'picks' | 'bytes' | 'items', number>;
 
 /**
  * One field of every row, or the items of its lists. Each reader lends its result until the next one is called, and gives
@@ -94,7 +94,7 @@ export class JsonValues {
     private readonly spans: number,
     private readonly stride: number,
     readonly length: number,
-    private readonly room: Room,
+    private readonly room: OutputRoom,
   ) {}
 
   private fit(read: Read, more?: number, to = this.room.values): boolean {
@@ -160,7 +160,7 @@ export class JsonRows {
   /** Whether the next record is faulty or unfinished, or is the closing bracket of an array. */
   readonly isStuck: boolean;
   private readonly spans: number;
-  private readonly room: Room;
+  private readonly room: OutputRoom;
 
   /** `fill` writes the text, which begins with a record. Those that begin at `stop` or later are left. */
   constructor(

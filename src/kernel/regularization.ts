@@ -19,7 +19,7 @@ interface Kernels {
 }
 
 /** Work on one window, whose first value has the index `start` in the whole array. */
-export type Step<Result = void> = (kernels: Kernels, window: Window, start: number) => Result;
+export type WindowStep<Result = void> = (kernels: Kernels, window: Window, start: number) => Result;
 
 // Small enough to stay in the first-level cache, and a power of two, which dropout relies on.
 const WINDOW_LENGTH = 4096;
@@ -37,7 +37,7 @@ function load() {
 let loaded: ReturnType<typeof load> | undefined;
 
 /** Runs `step` on a copy of each window of `values`, refusing NaN, and writes what it leaves there into `out`. */
-export function eachWindow(values: FloatArray, step: Step, out?: FloatArray): void {
+export function eachWindow(values: FloatArray, step: WindowStep, out?: FloatArray): void {
   loaded ??= load();
   const { kernels, pointer } = loaded;
   const wide = values.BYTES_PER_ELEMENT === 8;

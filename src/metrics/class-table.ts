@@ -53,7 +53,7 @@ export function classNaming(settings: Settings, labels: SeenLabels): ClassNaming
   return { labels, positive: settings.positive ?? '1', averaged: isAveraged(settings) };
 }
 
-type Counts = Omit<ClassRow, 'tn'>;
+type ClassOutcomes = Omit<ClassRow, 'tn'>;
 
 function sortClasses<Row extends { name: string }>(rows: Row[], labels: SeenLabels): Row[] {
   const order = keyOrder(rows.flatMap(({ name }) => (name === UNKNOWN_CLASS ? [] : writeLabel(name, labels))));
@@ -63,7 +63,11 @@ function sortClasses<Row extends { name: string }>(rows: Row[], labels: SeenLabe
 }
 
 /** `sorted` may include classes that no row has. */
-function tableOf(sorted: Counts[], { positive, averaged }: ClassNaming, mistakes: ClassTable['mistakes']): ClassTable {
+function tableOf(
+  sorted: ClassOutcomes[],
+  { positive, averaged }: ClassNaming,
+  mistakes: ClassTable['mistakes'],
+): ClassTable {
   const rows = sorted.filter(({ tp, fp, fn }) => tp + fp + fn > 0);
   const unknown = rows.at(-1)?.name === UNKNOWN_CLASS ? rows.pop() : undefined;
   const otherHits = sumsOfOthers(rows.map(({ tp }) => tp));

@@ -15,7 +15,7 @@ import type { Skips } from './io/plan.js';
 import type { OpenInput } from './open-input.js';
 import type { FileStep, OpenFiles } from './scan/index.js';
 
-export interface Reader {
+export interface JobReader {
   plan: CompiledPlan;
   /** Reads any joined inputs. Gives the job's own files, and the steps that make their batches those of the inputs. */
   start(evaluation: Evaluation, supervisor: Supervisor): Promise<{ files: OpenFiles; steps: FileStep[] }>;
@@ -49,7 +49,7 @@ export function skipsOf({ targets, requests }: Inputs): Skips | undefined {
     );
 }
 
-export async function plainReader(paths: readonly string[], jobOptions: JobOptions, open: Opener): Promise<Reader> {
+export async function plainReader(paths: readonly string[], jobOptions: JobOptions, open: Opener): Promise<JobReader> {
   let plan = compile(jobOptions);
   // No statistics tell of a missing value that is filled and may then meet a condition, or of how many rows one counts as.
   const filters = plan.inputs.targets.map(({ where, fill, trials, exploded }) =>

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { printable, RanksumError } from '../errors.js';
-import { areDistinct, type Filter, randomId, type Source } from '../partial/sources.js';
+import { areDistinct, type Filter, randomId, type SourceRecord } from '../partial/sources.js';
 import type { JobOptions } from '../plan/options.js';
 import type { Evaluation } from '../run/evaluation.js';
 import type { Pacer } from '../work.js';
@@ -44,7 +44,7 @@ export function fingerprint(file: StoredFile): string {
   });
 }
 
-function toSource({ path, name, file }: Input): Source {
+function toSource({ path, name, file }: Input): SourceRecord {
   if (!file) return { id: randomId() };
   const folders = parsePartition(path);
   try {
@@ -67,8 +67,8 @@ function sharing(inputs: readonly Input[], mark: (input: Input) => unknown): Inp
 }
 
 /** The sources of inputs, of which none may be a copy of another. */
-async function identifyInputs(inputs: readonly Input[], pacer: Pacer): Promise<Source[]> {
-  const seen = new Map<string, [name: string, source: Source][]>();
+async function identifyInputs(inputs: readonly Input[], pacer: Pacer): Promise<SourceRecord[]> {
+  const seen = new Map<string, [name: string, source: SourceRecord][]>();
   for (const input of inputs) {
     const source = toSource(input);
     const alike = seen.get(source.id) ?? [];

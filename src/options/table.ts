@@ -61,21 +61,29 @@ export interface OptionRow {
   hidden?: boolean;
 }
 
-type Form = Pick<OptionRow, 'rule' | 'syntax' | 'value'>;
+type OptionSyntax = Pick<OptionRow, 'rule' | 'syntax' | 'value'>;
 
-function row(effect: Effect, form: Form, more?: Partial<OptionRow>): OptionRow {
+function row(effect: Effect, form: OptionSyntax, more?: Partial<OptionRow>): OptionRow {
   return { effect, ...form, ...more };
 }
 
-const numeric = (value: string, rule: Rule): Form => ({ rule, syntax: 'number', value });
-const choice = (value: string, ...choices: string[]): Form => ({ rule: oneOf(...choices), syntax: 'text', value });
-const text = (value: string): Form => ({ rule: TEXT, syntax: 'text', value });
-const texts = (value: string): Form => ({ rule: listOf(`a list of ${value}s`, TEXT, 0), syntax: 'texts', value });
-const count = (least: number, most?: number): Form => numeric('count', whole(least, most));
+const numeric = (value: string, rule: Rule): OptionSyntax => ({ rule, syntax: 'number', value });
+const choice = (value: string, ...choices: string[]): OptionSyntax => ({
+  rule: oneOf(...choices),
+  syntax: 'text',
+  value,
+});
+const text = (value: string): OptionSyntax => ({ rule: TEXT, syntax: 'text', value });
+const texts = (value: string): OptionSyntax => ({
+  rule: listOf(`a list of ${value}s`, TEXT, 0),
+  syntax: 'texts',
+  value,
+});
+const count = (least: number, most?: number): OptionSyntax => numeric('count', whole(least, most));
 
-const ON_OFF: Form = { rule: SWITCH, syntax: 'switch' };
+const ON_OFF: OptionSyntax = { rule: SWITCH, syntax: 'switch' };
 const COLUMN = text('column');
-const COLUMNS: Form = { rule: NAMES, syntax: 'columns', value: 'columns' };
+const COLUMNS: OptionSyntax = { rule: NAMES, syntax: 'columns', value: 'columns' };
 const NUMBER = number('a number');
 const SHARE = numeric('rate', number('a number from 0 to 1', { minimum: 0, maximum: 1 }));
 const RATE = numeric('rate', number('a number above 0 and at most 1', { exclusiveMinimum: 0, maximum: 1 }));

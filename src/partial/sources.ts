@@ -12,7 +12,7 @@ export interface Filter {
   fill: Record<string, string>;
 }
 
-export interface Source {
+export interface SourceRecord {
   /** The fingerprint of a file's content, or the random id of an evaluator or a pipe. */
   id: string;
   /** A file's name, for messages. */
@@ -49,7 +49,7 @@ function shareNoRow(first: Filter, second: Filter): boolean {
 }
 
 /** Whether two readings of the same content provably gave different rows. */
-export function areDistinct(first: Source, second: Source): boolean {
+export function areDistinct(first: SourceRecord, second: SourceRecord): boolean {
   const theirs = new Map(Object.entries(second.folders ?? {}));
   if (Object.entries(first.folders ?? {}).some(([name, value]) => theirs.has(name) && theirs.get(name) !== value))
     return true;
@@ -57,7 +57,7 @@ export function areDistinct(first: Source, second: Source): boolean {
   return !!ours && !!others && ours.every((filter, target) => shareNoRow(filter, others[target]));
 }
 
-function mergedTwice(known: Source, added: Source): RanksumError {
+function mergedTwice(known: SourceRecord, added: SourceRecord): RanksumError {
   const refuse = (reason: string): RanksumError => new RanksumError('INVALID_PARTIAL', reason);
   if (added.name === undefined)
     return refuse(
@@ -69,22 +69,22 @@ function mergedTwice(known: Source, added: Source): RanksumError {
   return refuse(`${cause}: leave one of the two out${known.filters || added.filters ? exclusive : ''}`);
 }
 
-export class Sources implements Iterable<Source> {
-  readonly #byId = new Map<string, Source[]>();
+export class Sources implements Iterable<SourceRecord> {
+  readonly #byId = new Map<string, SourceRecord[]>();
 
   /** Throws if any of these sources may hold rows that were added already. */
-  check(sources: Iterable<Source>): void {
+  check(sources: Iterable<SourceRecord>): void {
     for (const added of sources) {
       const known = this.#byId.get(added.id)?.find((source) => !areDistinct(source, added));
       if (known) throw mergedTwice(known, added);
     }
   }
 
-  add(sources: Iterable<Source>): void {
+  add(sources: Iterable<SourceRecord>): void {
     for (const source of sources) this.#byId.set(source.id, [...(this.#byId.get(source.id) ?? []), source]);
   }
 
-  *[Symbol.iterator](): Iterator<Source> {
+  *[Symbol.iterator](): Iterator<SourceRecord> {
     for (const sources of this.#byId.values()) yield* sources;
   }
 }

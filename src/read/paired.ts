@@ -6,7 +6,7 @@ import type { AucTest } from '../results.js';
 import type { KeptRowsSpec } from '../state/kept-rows.js';
 import { countExtents, PartIndex } from '../state/part-index.js';
 import { PAIRED_ROW_BYTES, pairedTest } from '../uncertainty/delong.js';
-import type { Task, Workers } from './platform.js';
+import type { ReadTask, Workers } from './platform.js';
 import { type HeadFacts, isWeighted, keptRowsSpec } from './specs.js';
 import type { TargetReading } from './view.js';
 
@@ -52,7 +52,7 @@ export function* pairedTasks(
   reading: TargetReading,
   baseline: number,
   tests: Map<number, AucTest | string>,
-): Iterable<Task> {
+): Iterable<ReadTask> {
   const { heads, tally, resources } = reading;
   const index = indexOf(reading);
   const extents = index.extentsOf(0);

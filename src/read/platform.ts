@@ -29,7 +29,7 @@ export const PORTABLE: Platform = {
 };
 
 /** A piece of the work of reading metrics from states. */
-export interface Task {
+export interface ReadTask {
   rows: number;
   local(): Work;
   /** Does the same work on a worker. Set only where that is faster. */
@@ -50,7 +50,7 @@ export function* eachWithPauses<Item>(items: readonly Item[], visit: (item: Item
 }
 
 /** Runs tasks. One more is sent out than there are threads, so that no worker waits for its next task. */
-export function* runTasks(tasks: Iterable<Task>, threads: number): Work {
+export function* runTasks(tasks: Iterable<ReadTask>, threads: number): Work {
   const running = new Set<Promise<void>>();
   let finishedRows = 0;
   function* waitUntil(most: number): Work {

@@ -19,7 +19,7 @@ import { foldMoments, type MomentsSpec, type SectorMoments } from '../state/mome
 import type { Sums, SumsSpec } from '../state/sums.js';
 import type { Query, Swept } from '../sweep/sweep.js';
 import { type Estimates, emptyEstimates } from './estimates.js';
-import type { Task, Workers } from './platform.js';
+import type { ReadTask, Workers } from './platform.js';
 import { deciderOf, decisionSpecs, type HeadFacts, sumsSpec } from './specs.js';
 
 /** The sweep that is about to be made. */
@@ -43,7 +43,7 @@ export interface AskedHead extends HeadFacts {
 export interface Family<Of extends Definition = Definition> {
   needs(request: Request<Of>, head: HeadFacts): StateSpec[];
   /** The work that fills its metrics' estimates, for every head and slice. */
-  tasks(reading: TargetReading): Iterable<Task>;
+  tasks(reading: TargetReading): Iterable<ReadTask>;
 }
 
 export interface Resources {

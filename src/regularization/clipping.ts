@@ -1,6 +1,6 @@
 import type { FloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
-import type { Step } from '../kernel/regularization.js';
+import type { WindowStep } from '../kernel/regularization.js';
 import { checkArguments, numberOption } from './arguments.js';
 import { scaledSum } from './sums.js';
 import { type Destination, type Like, transform, unchanged } from './transform.js';
@@ -18,7 +18,7 @@ export function clipByNorm<Values extends FloatArray>(
     throw new RanksumError('INVALID_SCORE', 'A gradient with an infinite value has no direction to keep', { row });
   }
   const norm = Math.sqrt(sum);
-  const shorten: Step = (kernels, window) => kernels.setNorm(...window, 1 / unit, norm, maxNorm);
+  const shorten: WindowStep = (kernels, window) => kernels.setNorm(...window, 1 / unit, norm, maxNorm);
   return transform(gradient, options, norm > maxNorm / unit ? shorten : unchanged, true);
 }
 

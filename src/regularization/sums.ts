@@ -1,5 +1,5 @@
 import type { FloatArray } from '../arrays.js';
-import { eachWindow, type Step } from '../kernel/regularization.js';
+import { eachWindow, type WindowStep } from '../kernel/regularization.js';
 
 /** A sum over the values, each divided by `unit`: a power of two that keeps the sum in range. */
 export interface ScaledSum {
@@ -8,7 +8,7 @@ export interface ScaledSum {
 }
 
 /** Adds up the windows' terms, none negative, carrying each addition's rounding error along. */
-export function total(values: FloatArray, term: Step<number>): number {
+export function total(values: FloatArray, term: WindowStep<number>): number {
   let sum = 0;
   let lost = 0;
   eachWindow(values, (kernels, window, start) => {

@@ -1,7 +1,7 @@
 import type { FloatArray } from '../arrays.js';
 import { isFloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
-import { eachWindow, type Step } from '../kernel/regularization.js';
+import { eachWindow, type WindowStep } from '../kernel/regularization.js';
 
 /** An array of the same float width. */
 export type Like<Values extends FloatArray> = Values extends Float32Array ? Float32Array : Float64Array;
@@ -11,7 +11,7 @@ export interface Destination<Values extends FloatArray> {
   out?: Like<Values>;
 }
 
-export const unchanged: Step = () => {};
+export const unchanged: WindowStep = () => {};
 
 function checkDestination(values: FloatArray, out: unknown): void {
   if (!isFloatArray(out) || out.BYTES_PER_ELEMENT !== values.BYTES_PER_ELEMENT) {
@@ -32,7 +32,7 @@ function runsAhead(out: FloatArray, values: FloatArray): boolean {
 export function transform<Values extends FloatArray>(
   values: Values,
   { out }: Destination<Values>,
-  step: Step,
+  step: WindowStep,
   scanned = false,
 ): Like<Values> {
   if (out === undefined) {

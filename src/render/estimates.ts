@@ -2,7 +2,7 @@
 import { parseMetricName } from '../metrics/names.js';
 import type { Findings, Interval } from '../results.js';
 import { type Digits, digitsToFit, formatCount } from './format.js';
-import { type Evaluation, isComparison } from './result-kinds.js';
+import { isComparison, type ModelResult } from './result-kinds.js';
 
 export type Direction = ReturnType<typeof parseMetricName>['metric']['direction'];
 export type Mark =
@@ -77,15 +77,15 @@ function chooseMark({ low, high }: Pick<Interval, 'low' | 'high'>, [least, most]
 const LOOKS: Partial<Record<Mark, Mark>> = { better: 'looks better', worse: 'looks worse' };
 
 /** The metrics of a report, or of a comparison's differences. */
-export const listMetrics = (evaluation: Evaluation): string[] =>
+export const listMetrics = (evaluation: ModelResult): string[] =>
   Object.keys(isComparison(evaluation) ? evaluation.differences : evaluation.metrics);
 
 /** Whether the metric is of two models together, and so is no difference of their values. */
-export const isDistance = (evaluation: Evaluation, metric: string): boolean =>
+export const isDistance = (evaluation: ModelResult, metric: string): boolean =>
   isComparison(evaluation) && metric in evaluation.differences && !(metric in evaluation.candidate.metrics);
 
 /** Gives the metric's estimate on the slice at a position or, without one, on all rows. */
-export function estimator(evaluation: Evaluation, metric: string): (slice?: number) => Estimate {
+export function estimator(evaluation: ModelResult, metric: string): (slice?: number) => Estimate {
   const direction = metricDirection(metric);
   const at = <Whole extends { slices: unknown[] }>(whole: Whole, slice?: number): Whole | Whole['slices'][number] =>
     slice === undefined ? whole : whole.slices[slice];

@@ -17,7 +17,7 @@ import {
 } from './format.js';
 import { type Grid, tabulate } from './grids/grid.js';
 import { describeNotes } from './grids/notes.js';
-import type { Verdict } from './verdict.js';
+import type { VerdictSummary } from './verdict.js';
 
 const metricName = ({ metric }: Explanation): string => (metric === 'rocAuc' ? 'AUC' : formatText(metric));
 const percent = (share: number): string => `${Number((100 * share).toPrecision(2))}%`;
@@ -57,7 +57,7 @@ function describeMix({ column, differenceAtBaselineMix, shares: [most] }: MixCha
   return `The mix of ${formatText(column)} changed: ${moved}. At the baseline's mix, ${metricName(explanation)} ${describeRemainder(differenceAtBaselineMix, explanation)}.`;
 }
 
-export function describeAnswer(explanation: Explanation): Verdict {
+export function describeAnswer(explanation: Explanation): VerdictSummary {
   const { segments, mix, searched } = explanation;
   const found = segments.map((segment) => describeSegment(segment, explanation));
   const none = `None of the ${counted(searched, 'segment')} that were searched is demonstrably worse than the rest.`;

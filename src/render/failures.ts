@@ -3,7 +3,7 @@ import type { GateResult } from '../results.js';
 import { isDistance } from './estimates.js';
 import { counted, formatCount, formatSlice, formatText, nameFirst } from './format.js';
 import { describeModels } from './models.js';
-import { type Evaluation, hasTwoSides, isComparison, type Result } from './result-kinds.js';
+import { hasTwoSides, isComparison, type ModelResult, type Result } from './result-kinds.js';
 
 const SLICES_NAMED = 3;
 const REASON_LENGTH = 300;
@@ -12,7 +12,7 @@ export interface Wording {
   /** Writes a value that a gate set against its limit. */
   digits: (value: number, parts: Gate) => string;
   /** What the baseline and the candidate are called. */
-  names: (evaluation: Evaluation) => string[];
+  names: (evaluation: ModelResult) => string[];
 }
 
 /** Two sets of rows are always called so, since a minus sign between their conditions would be hard to read. */
@@ -22,11 +22,11 @@ const ROLES = ['baseline', 'candidate'];
 const EXACT: Wording = { digits: String, names: () => ROLES };
 
 /** Whether a gate is on candidate − baseline. */
-export function isOfDifference(gate: Gate, evaluation: Evaluation): boolean {
+export function isOfDifference(gate: Gate, evaluation: ModelResult): boolean {
   return isComparison(evaluation) && gate.side === undefined && !isOfInput(gate);
 }
 
-function describeSubject(parts: Gate, evaluation: Evaluation, [baseline, candidate]: string[]): string {
+function describeSubject(parts: Gate, evaluation: ModelResult, [baseline, candidate]: string[]): string {
   const { side, end } = parts;
   if (isOfDifference(parts, evaluation) && !isDistance(evaluation, parts.name)) {
     return `${end ? `the ${end} end of the interval of ` : ''}${candidate} - ${baseline}`;
@@ -41,7 +41,7 @@ function listSlices<Slice>(slices: readonly Slice[], name: (slice: Slice) => str
   return names.map((text, index) => (index === SLICES_NAMED ? `and ${text}` : text)).join('; ');
 }
 
-function describeFailure(result: GateResult, evaluation: Evaluation, { digits, names }: Wording): string {
+function describeFailure(result: GateResult, evaluation: ModelResult, { digits, names }: Wording): string {
   const { gate, value, bounds, failures, judged, implied } = result;
   const reason = result.reason && formatText(result.reason, REASON_LENGTH);
   const parts = parseGate(gate);

@@ -1,10 +1,10 @@
 import type { Report } from '../results.js';
 import { formatText } from './format.js';
 import {
-  type Evaluation,
   isComparison,
   isEvaluation,
   isPlan,
+  type ModelResult,
   type PlanEntry,
   planEntries,
   type Result,
@@ -12,7 +12,7 @@ import {
 
 const NAME_LENGTH = 32;
 
-export interface Model {
+export interface ShownModel {
   /** Printable. Empty for a lone model without a name. */
   name: string;
   report: Report;
@@ -25,7 +25,7 @@ function modelName({ model, columns }: Report): string {
 }
 
 /** A report's one model, or the baseline and then the candidate. Without two distinct names, they are called by their roles. */
-export function listModels(evaluation: Evaluation): Model[] {
+export function listModels(evaluation: ModelResult): ShownModel[] {
   if (!isComparison(evaluation)) return [{ name: modelName(evaluation), report: evaluation }];
   const { baseline, candidate } = evaluation;
   const [first, second] = [modelName(baseline), modelName(candidate)];
@@ -36,10 +36,10 @@ export function listModels(evaluation: Evaluation): Model[] {
   ];
 }
 
-export const modelNames = (evaluation: Evaluation): string[] => listModels(evaluation).map(({ name }) => name);
+export const modelNames = (evaluation: ModelResult): string[] => listModels(evaluation).map(({ name }) => name);
 
 /** Where each of two models has its own table or chart, its title says whose it is. */
-export function titleFor(title: string, { name }: Model, models: readonly Model[]): string {
+export function titleFor(title: string, { name }: ShownModel, models: readonly ShownModel[]): string {
   return models.length > 1 ? `${title}, ${name}` : title;
 }
 
@@ -48,7 +48,7 @@ export function entryName({ target, model }: PlanEntry): string {
 }
 
 /** Lines about each model of a result. In a plan, they begin with its target and its name. */
-export function describeModels(result: Result, describe: (evaluation: Evaluation) => string[]): string[] {
+export function describeModels(result: Result, describe: (evaluation: ModelResult) => string[]): string[] {
   if (!isPlan(result)) return isEvaluation(result) ? describe(result) : [];
   return planEntries(result).flatMap((entry) =>
     describe(entry.evaluation).map((line) => `${entryName(entry)}: ${line}`),

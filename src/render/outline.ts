@@ -14,20 +14,20 @@ import { slicesGrid } from './grids/slices.js';
 import { rankedMetrics, worstSlicesGrid } from './grids/worst-slices.js';
 import { listModels, modelNames, titleFor } from './models.js';
 import {
-  type Evaluation,
   hasTwoSides,
   isComparison,
   isExplanation,
   isPlan,
+  type ModelResult,
   type PlanEntry,
   type Result,
   testedReport,
 } from './result-kinds.js';
-import { describeVerdict, type Verdict } from './verdict.js';
+import { describeVerdict, type VerdictSummary } from './verdict.js';
 
 /** The terminal, Markdown and the page each lay out these parts in their own way. No grid is empty. */
 export interface Outline {
-  verdict?: Verdict;
+  verdict?: VerdictSummary;
   /** One line on what was evaluated. */
   summary: string;
   gates: Grid[];
@@ -62,7 +62,7 @@ function describeSides({ baseline, candidate }: Comparison): string {
   return `${sides.join(', and ')}; a difference is candidate - baseline`;
 }
 
-function summarize(evaluation: Evaluation): string {
+function summarize(evaluation: ModelResult): string {
   const report = testedReport(evaluation);
   const { task, filteredRows, exact, columns } = report;
   const isSided = hasTwoSides(evaluation);
@@ -83,7 +83,7 @@ function summarize(evaluation: Evaluation): string {
 }
 
 /** Two models' tables of one kind stand next to each other. */
-function modelTables(evaluation: Evaluation, options: GridOptions): Grid[] {
+function modelTables(evaluation: ModelResult, options: GridOptions): Grid[] {
   const models = listModels(evaluation);
   const byModel = models.map((model) =>
     [...includedGrids(model.report, options), confusionGrid(model.report.confusion, options)].map((grid) => ({
@@ -94,7 +94,7 @@ function modelTables(evaluation: Evaluation, options: GridOptions): Grid[] {
   return byModel[0].flatMap((_, kind) => byModel.map((grids) => grids[kind]));
 }
 
-function outlineEvaluation(evaluation: Evaluation, options: GridOptions): Outline {
+function outlineEvaluation(evaluation: ModelResult, options: GridOptions): Outline {
   // Next to the metrics' own intervals, DeLong's test would be a second answer to the same question.
   const test = isComparison(evaluation) && !evaluation.intervals && evaluation.rocAucTest;
   const ranked = options.worstSlices > 0 ? rankedMetrics(evaluation) : [];

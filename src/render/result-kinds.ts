@@ -1,8 +1,8 @@
 import type { CheckResult, Comparison, Explanation, Report } from '../results.js';
 
 /** One model's result: its report, or its comparison with a baseline. */
-export type Evaluation = Report | Comparison;
-export type Result = Evaluation | CheckResult | Explanation;
+export type ModelResult = Report | Comparison;
+export type Result = ModelResult | CheckResult | Explanation;
 
 export const isPlan = (result: Result): result is CheckResult => 'targets' in result;
 export const isExplanation = (result: Result): result is Explanation => 'segments' in result;
@@ -10,12 +10,12 @@ export const isComparison = (result: Result): result is Comparison => 'differenc
 
 export const hasTwoSides = (result: Result): result is Comparison & { twoSides: true } => 'twoSides' in result;
 export const isReport = (result: Result): result is Report => 'metrics' in result;
-export const isEvaluation = (result: Result): result is Evaluation => isReport(result) || isComparison(result);
+export const isEvaluation = (result: Result): result is ModelResult => isReport(result) || isComparison(result);
 
 export interface PlanEntry {
   target: string;
   model: string;
-  evaluation: Evaluation;
+  evaluation: ModelResult;
 }
 
 export function planEntries({ targets }: CheckResult): PlanEntry[] {
@@ -25,5 +25,5 @@ export function planEntries({ targets }: CheckResult): PlanEntry[] {
 }
 
 /** The report of the model under test. */
-export const testedReport = (evaluation: Evaluation): Report =>
+export const testedReport = (evaluation: ModelResult): Report =>
   isComparison(evaluation) ? evaluation.candidate : evaluation;

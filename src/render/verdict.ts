@@ -4,13 +4,13 @@ import { formatBriefly, formatCount, formatText, nameFirst } from './format.js';
 import { leftOut } from './grids/grid.js';
 import { overallEstimates } from './grids/metrics.js';
 import { modelNames } from './models.js';
-import { type Evaluation, isComparison, isExplanation, isPlan, planEntries, type Result } from './result-kinds.js';
+import { isComparison, isExplanation, isPlan, type ModelResult, planEntries, type Result } from './result-kinds.js';
 
 const MAX_REASONS = 10;
 const METRICS_NAMED = 6;
 
 /** What a reader is told first. */
-export interface Verdict {
+export interface VerdictSummary {
   /** Absent without gates. */
   passed?: boolean;
   headline: string;
@@ -27,7 +27,7 @@ export function digitsAgainstLimit(value: number, { name, limit }: Gate): string
 }
 
 /** Such as "new is better than old in rocAuc, and worse in pcoc." Without intervals, it says nothing. */
-function describeChange(evaluation: Evaluation): string[] {
+function describeChange(evaluation: ModelResult): string[] {
   const marked = overallEstimates(evaluation).filter(({ mark }) => mark);
   if (marked.length === 0) return [];
   const [better, worse] = ['better', 'worse'].map((wanted) => {
@@ -42,7 +42,7 @@ function describeChange(evaluation: Evaluation): string[] {
   return [`${start} not clearly better or worse than ${baseline} in any metric.`];
 }
 
-export function describeVerdict(result: Result): Verdict | undefined {
+export function describeVerdict(result: Result): VerdictSummary | undefined {
   if (isExplanation(result)) return undefined;
   const evaluations = isPlan(result) ? planEntries(result).map(({ evaluation }) => evaluation) : [result];
   const gates = evaluations.flatMap(({ gates = [] }) => gates);

@@ -5,7 +5,7 @@ import type { ReportOptions, RunOptions } from '../options/types.js';
 import { narrowTally } from '../partial/narrow.js';
 import type { Kept } from '../partial/recipe.js';
 import { drawsFolds, shuffleFolds } from '../partial/row-folds.js';
-import { randomId, type Source, Sources } from '../partial/sources.js';
+import { randomId, type SourceRecord, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, copyTally, rowsRead, settleTally, type Tally, weighedRows } from '../partial/tally.js';
 import { checkAskedOptions } from '../plan/ambiguities.js';
@@ -82,12 +82,12 @@ export class Evaluation {
     );
   }
 
-  addSources(sources: readonly Source[], rows: number): void {
+  addSources(sources: readonly SourceRecord[], rows: number): void {
     this.#sources.add(sources);
     this.#rowsOfSources += rows;
   }
 
-  listSources(): Source[] {
+  listSources(): SourceRecord[] {
     // Its own id also stands for all the rows that it is given later.
     if (this.rowsRead > this.#rowsOfSources) this.addSources([{ id: randomId() }], Infinity);
     return [...this.#sources];
@@ -140,7 +140,12 @@ export class Evaluation {
    * Begins a transaction for another job's tallies, if the jobs can merge. Any state that theirs lack is dropped
    * from ours.
    */
-  beginMerge(job: Job, schemas: TargetSchema[], theirs: readonly Kept[], sources: readonly Source[]): Transaction {
+  beginMerge(
+    job: Job,
+    schemas: TargetSchema[],
+    theirs: readonly Kept[],
+    sources: readonly SourceRecord[],
+  ): Transaction {
     const { plan } = this;
     const [known, ours] = plan ? [listSchemas(plan), listKept(plan)] : [schemas, []];
     checkSameMeaning(this.job, job);
@@ -228,7 +233,7 @@ export class Evaluation {
   commitFrom(
     job: Job,
     transaction: Transaction,
-    sources: readonly Source[],
+    sources: readonly SourceRecord[],
     ignoreColumnNames = this.run.ignoreColumnNames,
   ): void {
     for (const [index, { origins }] of this.#tallies.entries())

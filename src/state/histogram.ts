@@ -17,7 +17,7 @@ import {
   spillChunk,
   spillChunks,
 } from './chunks.js';
-import { type Extent, PartIndex } from './part-index.js';
+import { PartIndex, type RowExtent } from './part-index.js';
 import { appendScores, type ScoredSpec, scoreRowsOf } from './scored-rows.js';
 import { addFootprints, type Piece, type Spill, type StateKind } from './state.js';
 import { BinChecker, pageOf } from './stored-bins.js';
@@ -61,7 +61,7 @@ export class HistogramIndex {
 
   /** The scores of these parts together. */
   scoresOf(parts: readonly number[]): Scores {
-    const runs: Extent[][] = [];
+    const runs: RowExtent[][] = [];
     for (const part of parts) {
       let last = -1;
       for (const extent of this.#sorted.extentsOf(part)) {
@@ -77,7 +77,7 @@ export class HistogramIndex {
     };
   }
 
-  *#pagesOf(extents: readonly Extent[], step: number): Generator<Page> {
+  *#pagesOf(extents: readonly RowExtent[], step: number): Generator<Page> {
     for (const { chunk, from, to } of extents) {
       for (let at = from; at < to; at += step)
         yield this.#sorted.read({ chunk, from: at, to: Math.min(to, at + step) }) as unknown as Page;

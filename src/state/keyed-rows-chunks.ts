@@ -39,7 +39,7 @@ const GROUP_BYTE = 2;
 const ITEM_BYTE = 3;
 const BOUND = 4;
 
-export interface Chunk<Values = TypedArray | Spilled> {
+export interface KeyedChunk<Values = TypedArray | Spilled> {
   count: number;
   /** A bound for each partition, and one for the end. The columns begin at the first, which need not be 0. */
   bounds: Uint32Array;
@@ -49,7 +49,7 @@ export interface Chunk<Values = TypedArray | Spilled> {
 }
 
 /** A chunk in memory. */
-export type Part = Chunk<TypedArray>;
+export type LoadedChunk = KeyedChunk<TypedArray>;
 
 /** From the starts of the partitions, each list ending with the total. */
 export function boundsOf(
@@ -61,7 +61,7 @@ export function boundsOf(
 }
 type Starts = ArrayLike<number>;
 
-export function partitionsIn({ bounds }: Chunk): number {
+export function partitionsIn({ bounds }: KeyedChunk): number {
   return bounds.length / BOUND - 1;
 }
 
@@ -78,18 +78,18 @@ export function newLike(values: TypedArray, length: number, shared = false): Typ
 }
 
 /** The bytes of the columns that are in memory. */
-export function bytesOf({ columns }: Chunk): number {
+export function bytesOf({ columns }: KeyedChunk): number {
   let bytes = 0;
   for (const column of columns) if (isTypedArray(column)) bytes += column.byteLength;
   return bytes;
 }
 
-export function countRows(chunks: readonly Chunk[]): number {
+export function countRows(chunks: readonly KeyedChunk[]): number {
   return chunks.reduce((rows, { count }) => rows + count, 0);
 }
 
 /** The rows of each partition, and about how many bytes they take in memory. All chunks have the same partitions. */
-export function measurePartitions(chunks: readonly Chunk[]): { rows: number[]; bytes: number[] } {
+export function measurePartitions(chunks: readonly KeyedChunk[]): { rows: number[]; bytes: number[] } {
   const rows = new Array<number>(chunks.length > 0 ? partitionsIn(chunks[0]) : 0).fill(0);
   const bytes = rows.slice();
   for (const { bounds, columns } of chunks) {
@@ -119,13 +119,13 @@ export function rangesOf(sizes: readonly number[], most: number): [from: number,
   return ranges;
 }
 
-export function rowsIn({ bounds }: Chunk, from: number, to: number): number {
+export function rowsIn({ bounds }: KeyedChunk, from: number, to: number): number {
   return bounds[BOUND * to + ROW] - bounds[BOUND * from + ROW];
 }
 
 /** The rows of a range of partitions, from the chunks that have any: as views, or read from disk. */
-export function cut(chunks: readonly Chunk[], from: number, to: number): Part[] {
-  const parts: Part[] = [];
+export function cut(chunks: readonly KeyedChunk[], from: number, to: number): LoadedChunk[] {
+  const parts: LoadedChunk[] = [];
   for (const chunk of chunks) {
     const count = rowsIn(chunk, from, to);
     if (count === 0) continue;
@@ -143,7 +143,7 @@ export function cut(chunks: readonly Chunk[], from: number, to: number): Part[] 
 }
 
 /** The chunk with its slices renumbered. The table of new numbers is kept beside it, or applied now if that is smaller. */
-export function withSlices<Given extends Chunk>(
+export function withSlices<Given extends KeyedChunk>(
   chunk: Given,
   slices: Uint32Array | undefined,
   spec: KeyedRowsSpec,
@@ -155,7 +155,7 @@ export function withSlices<Given extends Chunk>(
 }
 
 /** The chunk with each fold f as fold `order[f]`. */
-export function withFolds(chunk: Chunk, order: Uint16Array): Chunk {
+export function withFolds(chunk: KeyedChunk, order: Uint16Array): KeyedChunk {
   const folds = chunk.columns[FOLDS];
   if (!folds) return chunk;
   const reorder = (values: TypedArray): Uint16Array => (values as Uint16Array).map((fold) => order[fold]);
@@ -165,12 +165,12 @@ export function withFolds(chunk: Chunk, order: Uint16Array): Chunk {
   return { ...chunk, columns: chunk.columns.with(FOLDS, column) };
 }
 
-export function countCrosses(parts: readonly Chunk[], spec: KeyedRowsSpec): number {
+export function countCrosses(parts: readonly KeyedChunk[], spec: KeyedRowsSpec): number {
   return parts.reduce((most, { columns }) => Math.max(most, columns.length - SCORES - spec.models), 0);
 }
 
 /** Writes one column of all the parts to `out`, which is at least as wide. Slices are translated, and then need 32 bits. */
-export function writeColumn(parts: readonly Part[], place: number, spec: KeyedRowsSpec, out: TypedArray): void {
+export function writeColumn(parts: readonly LoadedChunk[], place: number, spec: KeyedRowsSpec, out: TypedArray): void {
   const values = out as Float64Array;
   let at = 0;
   for (const { count, columns, slices } of parts) {
@@ -186,7 +186,7 @@ export function writeColumn(parts: readonly Part[], place: number, spec: KeyedRo
 }
 
 /** One column of all the parts, in the widest of their types, or undefined if none of them has it. */
-export function joinColumn(parts: readonly Part[], place: number, spec: KeyedRowsSpec): TypedArray | undefined {
+export function joinColumn(parts: readonly LoadedChunk[], place: number, spec: KeyedRowsSpec): TypedArray | undefined {
   let widest: TypedArray | undefined;
   let length = 0;
   for (const { count, columns, slices } of parts) {
@@ -200,7 +200,11 @@ export function joinColumn(parts: readonly Part[], place: number, spec: KeyedRow
 }
 
 /** The code that a table gives each row's group or item. */
-export function codesOf(parts: readonly Part[], place: typeof GROUPS | typeof ITEMS, table: KeyTable): Uint32Array {
+export function codesOf(
+  parts: readonly LoadedChunk[],
+  place: typeof GROUPS | typeof ITEMS,
+  table: KeyTable,
+): Uint32Array {
   const runs = parts.map(({ count, bounds, columns }): PackedKeys => {
     const entries = bounds[bounds.length - BOUND + ENTRY] - bounds[ENTRY];
     return { records: columns[place] as Uint8Array, count: place === GROUPS ? entries : count };

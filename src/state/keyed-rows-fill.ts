@@ -22,8 +22,8 @@ import {
   ITEMS,
   joinColumn,
   type KeyedRowsSpec,
+  type LoadedChunk,
   newLike,
-  type Part,
   SCORES,
 } from './keyed-rows-chunks.js';
 import type { FillContext, Rows } from './state.js';
@@ -38,7 +38,7 @@ const LEAST_ROWS = 2 ** 14;
 const LEAST_KEY_BYTES = 2 ** 20;
 
 /** A chunk's keys, which do not depend on its other columns. */
-interface Layout {
+interface ChunkKeys {
   count: number;
   bounds: Uint32Array;
   /** The columns before GRADES. */
@@ -47,12 +47,12 @@ interface Layout {
   order?: RowOrder;
 }
 
-function looseLayout(count: number, groups: TypedArray, items: TypedArray | undefined): Layout {
+function looseLayout(count: number, groups: TypedArray, items: TypedArray | undefined): ChunkKeys {
   const bounds = boundsOf([0, count], [0, count], [0, groups.length], [0, items?.length ?? 0]);
   return { count, bounds, keys: [groups, items, undefined] };
 }
 
-function layoutOf({ records, offsets, starts, rows, entries }: Partitioned, items: OrderedKeys | undefined): Layout {
+function layoutOf({ records, offsets, starts, rows, entries }: Partitioned, items: OrderedKeys | undefined): ChunkKeys {
   const bounds = boundsOf(rows.starts, starts, offsets, items?.offsets);
   return { count: rows.partitions.length, bounds, keys: [records, items?.records, entries], order: rows };
 }
@@ -77,13 +77,13 @@ function partitionGroups(column: KeyColumn, from: number, to: number, shared: bo
   return partitionKeys(rangeOf(used, 'groups', 0, used.length), shared, codes);
 }
 
-function layoutsOf(count: number, column: KeyColumn, items: KeyColumn | undefined, shared: boolean): Layout[] {
+function layoutsOf(count: number, column: KeyColumn, items: KeyColumn | undefined, shared: boolean): ChunkKeys[] {
   if (count < LEAST_ROWS) {
     const { records, count: packed } = packKeys(rangeOf(column, 'groups', 0, count, LEAST_KEY_BYTES));
     if (packed === count)
       return [looseLayout(count, records, items && packKeys(rangeOf(items, 'items', 0, count)).records)];
   }
-  const layouts: Layout[] = [];
+  const layouts: ChunkKeys[] = [];
   const usual = isTextColumn(column) && column.codes ? CODED_CHUNK_ROWS : CHUNK_ROWS;
   const size = Math.ceil(count / Math.max(1, Math.round(count / usual)));
   for (let from = 0, to = 0; from < count; from = to) {
@@ -95,9 +95,9 @@ function layoutsOf(count: number, column: KeyColumn, items: KeyColumn | undefine
 }
 
 /** The targets of a plan are filled one after another, with one context and the same keys. */
-const lastKeys = new WeakMap<FillContext, { groups: KeyColumn; items?: KeyColumn; layouts: Layout[] }>();
+const lastKeys = new WeakMap<FillContext, { groups: KeyColumn; items?: KeyColumn; layouts: ChunkKeys[] }>();
 
-function sharedLayouts({ count, groups, items: given }: Rows, spec: KeyedRowsSpec, context: FillContext): Layout[] {
+function sharedLayouts({ count, groups, items: given }: Rows, spec: KeyedRowsSpec, context: FillContext): ChunkKeys[] {
   const items = spec.items ? given : undefined;
   if (!groups || count === 0) return [];
   const last = lastKeys.get(context);
@@ -108,7 +108,7 @@ function sharedLayouts({ count, groups, items: given }: Rows, spec: KeyedRowsSpe
   return layouts;
 }
 
-function chunkOf(layout: Layout, columns: (TypedArray | undefined)[], from: number, shared: boolean): Part {
+function chunkOf(layout: ChunkKeys, columns: (TypedArray | undefined)[], from: number, shared: boolean): LoadedChunk {
   const { count, bounds, keys, order } = layout;
   const ordered = columns.map((column) => {
     if (!column) return undefined;
@@ -149,7 +149,7 @@ export function spreadQueries(rows: Rows, { starts, grades, scores }: Queries): 
 }
 
 /** `apart` is the column APART. */
-export function chunksOf(rows: Rows, spec: KeyedRowsSpec, context: FillContext, apart?: Uint8Array): Part[] {
+export function chunksOf(rows: Rows, spec: KeyedRowsSpec, context: FillContext, apart?: Uint8Array): LoadedChunk[] {
   const columns = [
     rows.targets ?? rows.positives,
     spec.weighted ? (rows.weights ?? rows.repeats) : rows.repeats,
@@ -165,7 +165,7 @@ export function chunksOf(rows: Rows, spec: KeyedRowsSpec, context: FillContext, 
   });
 }
 
-export function joinLoose(parts: readonly Part[], spec: KeyedRowsSpec): Part {
+export function joinLoose(parts: readonly LoadedChunk[], spec: KeyedRowsSpec): LoadedChunk {
   const length = SCORES + spec.models + countCrosses(parts, spec);
   const columns = Array.from({ length }, (_, place) => joinColumn(parts, place, spec));
   const { count, bounds } = looseLayout(countRows(parts), columns[GROUPS] as TypedArray, columns[ITEMS]);
@@ -173,7 +173,7 @@ export function joinLoose(parts: readonly Part[], spec: KeyedRowsSpec): Part {
 }
 
 /** Joins loose chunks into one partitioned chunk. */
-export function partitionLoose(parts: readonly Part[], spec: KeyedRowsSpec): Part {
+export function partitionLoose(parts: readonly LoadedChunk[], spec: KeyedRowsSpec): LoadedChunk {
   const { count, columns } = joinLoose(parts, spec);
   const [groupRecords, itemRecords] = columns.slice(0, ENTRIES) as [Uint8Array, Uint8Array?];
   const groups = partitionKeys({ records: groupRecords, count }, false);

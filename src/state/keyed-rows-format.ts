@@ -14,7 +14,6 @@ import { damaged } from '../errors.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import {
   APART,
-  type Chunk,
   codesOf,
   countCrosses,
   cut,
@@ -23,10 +22,11 @@ import {
   GROUPS,
   ITEMS,
   joinColumn,
+  type KeyedChunk,
   type KeyedRowsSpec,
+  type LoadedChunk,
   measurePartitions,
   newLike,
-  type Part,
   rangesOf,
   rowsIn,
   SCORES,
@@ -61,7 +61,7 @@ function stack(columns: readonly (TypedArray | undefined)[], from: number, to: n
   return stacked;
 }
 
-function* rowPieces(parts: Part[], spec: KeyedRowsSpec, groups: KeyTable, items: KeyTable): Iterable<Piece> {
+function* rowPieces(parts: LoadedChunk[], spec: KeyedRowsSpec, groups: KeyTable, items: KeyTable): Iterable<Piece> {
   const [knownGroups, knownItems] = [groups.size, items.size];
   const join = (place: number) => joinColumn(parts, place, spec);
   const groupCodes = codesOf(parts, GROUPS, groups);
@@ -82,7 +82,7 @@ function* rowPieces(parts: Part[], spec: KeyedRowsSpec, groups: KeyTable, items:
 }
 
 /** One partition may be far larger than a piece, so its chunks are loaded a few at a time. */
-function* loads(chunks: readonly Chunk[], from: number, to: number, mostRows: number): Iterable<Part[]> {
+function* loads(chunks: readonly KeyedChunk[], from: number, to: number, mostRows: number): Iterable<LoadedChunk[]> {
   const rows = chunks.map((chunk) => rowsIn(chunk, from, to));
   for (const [first, end] of rangesOf(rows, mostRows)) yield cut(chunks.slice(first, end), from, to);
 }

@@ -1,12 +1,19 @@
 // The chunks of a state, and how they are added so that many small batches stay cheap.
-import { bytesOf, type Chunk, countRows, type KeyedRowsSpec, type Part, partitionsIn } from './keyed-rows-chunks.js';
+import {
+  bytesOf,
+  countRows,
+  type KeyedChunk,
+  type KeyedRowsSpec,
+  type LoadedChunk,
+  partitionsIn,
+} from './keyed-rows-chunks.js';
 import { joinLoose, partitionLoose } from './keyed-rows-fill.js';
 
 export interface KeyedRows {
   /** Each has all the partitions. */
-  chunks: Chunk[];
+  chunks: KeyedChunk[];
   /** Small chunks, which have not been partitioned yet. */
-  loose: Part[];
+  loose: LoadedChunk[];
   /** The bytes of `chunks`: of their columns that are in memory, and of the rest. */
   movable: number;
   fixed: number;
@@ -32,7 +39,7 @@ export function settle(data: KeyedRows, spec: KeyedRowsSpec): void {
   data.loose = [];
 }
 
-export function append(data: KeyedRows, chunk: Chunk, spec: KeyedRowsSpec): void {
+export function append(data: KeyedRows, chunk: KeyedChunk, spec: KeyedRowsSpec): void {
   if (partitionsIn(chunk) > 1) {
     data.chunks.push(chunk);
     data.movable += bytesOf(chunk);
@@ -40,7 +47,7 @@ export function append(data: KeyedRows, chunk: Chunk, spec: KeyedRowsSpec): void
     return;
   }
   const { loose } = data;
-  loose.push(chunk as Part);
+  loose.push(chunk as LoadedChunk);
   if (loose.length > 1 && (countRows(loose) >= MOST_LOOSE_ROWS || looseBytes(data) >= MOST_LOOSE_BYTES)) {
     settle(data, spec);
   } else if (loose.length > MOST_LOOSE) {
@@ -53,7 +60,7 @@ export function append(data: KeyedRows, chunk: Chunk, spec: KeyedRowsSpec): void
 }
 
 /** All the rows as they are now, in chunks that have the same partitions. */
-export function chunksToRead({ chunks, loose }: KeyedRows, spec: KeyedRowsSpec): Chunk[] {
+export function chunksToRead({ chunks, loose }: KeyedRows, spec: KeyedRowsSpec): KeyedChunk[] {
   if (chunks.length === 0 || loose.length === 0) return [...chunks, ...loose];
   return [...chunks, partitionLoose(loose, spec)];
 }

@@ -4,7 +4,7 @@ import { wordRangeOf } from '../kernel/sums/scan.js';
 import { type Chunk, type ChunkColumns, rowsIn, valuesOf, widest } from './chunks.js';
 
 /** Consecutive rows of a chunk. */
-export interface Extent {
+export interface RowExtent {
   /** Its index in the list. */
   chunk: number;
   from: number;
@@ -97,14 +97,14 @@ class ColumnGatherer {
    * Touches each extent first. In so short a loop the cache misses overlap, whereas the copies would wait for each
    * in turn.
    */
-  #warm(extents: readonly Extent[], first: number): void {
+  #warm(extents: readonly RowExtent[], first: number): void {
     let sum = 0;
     for (let at = first; at < Math.min(extents.length, first + WARMED_EXTENTS); at++)
       sum += (this.#columns[extents[at].chunk] as Float64Array)[extents[at].from * this.#width];
     this.warmed = sum;
   }
 
-  gather(extents: readonly Extent[], rows: number, mayShare: boolean): TypedArray {
+  gather(extents: readonly RowExtent[], rows: number, mayShare: boolean): TypedArray {
     const width = this.#width;
     const all = this.#allocate(width * rows, mayShare) as Float64Array;
     let at = 0;
@@ -169,7 +169,7 @@ export class PartIndex {
   }
 
   /** Appends a part's extents to `found`. */
-  extentsOf(part: number, found: Extent[] = []): Extent[] {
+  extentsOf(part: number, found: RowExtent[] = []): RowExtent[] {
     const { extents } = this.#table;
     const end = EXTENT_VALUES * this.#extentsBefore(part + 1);
     for (let at = EXTENT_VALUES * this.#extentsBefore(part); at < end; at += EXTENT_VALUES)
@@ -178,7 +178,7 @@ export class PartIndex {
   }
 
   /** An extent's columns: views, or what has been read from disk. */
-  read({ chunk, from, to }: Extent): ChunkColumns {
+  read({ chunk, from, to }: RowExtent): ChunkColumns {
     const { columns, rows } = this.#table.chunks[chunk];
     const values: ChunkColumns = {};
     for (const name in columns) {
@@ -189,7 +189,7 @@ export class PartIndex {
   }
 
   /** A copy of the extents' rows. Each column has a buffer of its own, unless it `mayShare` one with other parts. */
-  gather(extents: readonly Extent[], mayShare = false): ChunkColumns {
+  gather(extents: readonly RowExtent[], mayShare = false): ChunkColumns {
     const table = this.#table;
     this.#gatherers ??= Object.keys(table.chunks.filter(Boolean)[0].columns).map((name) => [
       name,
@@ -202,6 +202,6 @@ export class PartIndex {
   }
 }
 
-export function countExtents(extents: readonly Extent[]): number {
+export function countExtents(extents: readonly RowExtent[]): number {
   return extents.reduce((rows, { from, to }) => rows + to - from, 0);
 }

@@ -5,7 +5,7 @@ import type { Steps } from '../kernel/sort/sorter.js';
 import { probabilitiesOf } from '../kernel/sums/scale.js';
 import type { Range } from '../kernel/sums/windows.js';
 import { exceeds, partOf } from './limits.js';
-import type { Reader } from './reader.js';
+import type { SweepReader } from './reader.js';
 
 export interface Band extends ClassWeights {
   /** From 0 for the lowest band. */
@@ -27,9 +27,9 @@ function bandReader(
     steps: Steps,
     probabilities: Float64Array,
     parameter: number,
-    context: Parameters<Reader<Bands>['read']>[2],
+    context: Parameters<SweepReader<Bands>['read']>[2],
   ) => (step: number) => number,
-): Reader<Bands> {
+): SweepReader<Bands> {
   return {
     read(steps, parameter, context) {
       const { count, scores, negatives, positives } = steps;

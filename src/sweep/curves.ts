@@ -2,7 +2,7 @@ import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import type { PrecisionRecallCurve, RocCurve } from '../results.js';
 import { partOf } from './limits.js';
-import type { Reader } from './reader.js';
+import type { SweepReader } from './reader.js';
 
 /** Thresholds, descending, with the false and true positives at each. */
 export type Points<Values = Float64Array> = [thresholds: Values, fp: Values, tp: Values];
@@ -38,7 +38,7 @@ function thin(
   return kept;
 }
 
-export const points: Reader<PointsFinding> = {
+export const points: SweepReader<PointsFinding> = {
   read(steps, most, { totals }) {
     const { count, scores, fp, tp } = steps;
     return {

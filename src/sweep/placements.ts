@@ -1,5 +1,5 @@
 import { joinMoments, type Moments, momentsOf } from '../kernel/sums/moments.js';
-import { fpAbove, type Reader, tpAbove } from './reader.js';
+import { fpAbove, type SweepReader, tpAbove } from './reader.js';
 
 /** The moments of the placements of the negative rows and of the positive ones. */
 export type Placements = [negative: Moments, positive: Moments];
@@ -13,7 +13,7 @@ export function joinPlacements(a: Placements, b: Placements): Placements {
   return [joinMoments(a[0], b[0]), joinMoments(a[1], b[1])];
 }
 
-export const placements: Reader<Placements> = {
+export const placements: SweepReader<Placements> = {
   read(steps, _parameter, { totals }) {
     const { count, negatives, positives, fp, tp } = steps;
     const [ofNegatives, ofPositives] = [new Float64Array(count), new Float64Array(count)];

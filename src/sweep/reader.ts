@@ -12,13 +12,13 @@ export interface ReaderContext {
 }
 
 /** Reads one thing off a sweep. Findings are plain data and join, so workers can sweep disjoint score ranges. */
-export interface Reader<Finding> {
+export interface SweepReader<Finding> {
   read(steps: Steps, parameter: number, context: ReaderContext): Finding;
   /** May reuse `above`. */
   join(above: Finding, below: Finding, parameter: number): Finding;
 }
 
-export function sumReader(read: Reader<number>['read']): Reader<number> {
+export function sumReader(read: SweepReader<number>['read']): SweepReader<number> {
   return { read, join: (above, below) => above + below };
 }
 

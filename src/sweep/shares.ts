@@ -1,10 +1,10 @@
 // Readers of what lies at some share of the weight from the top.
 import { weightOf } from './bands.js';
 import { exceeds } from './limits.js';
-import { fpAbove, type Reader, tpAbove } from './reader.js';
+import { fpAbove, type SweepReader, tpAbove } from './reader.js';
 
 /** The positives' weight within each of so many equal shares, by the share's number from 1. A tie across an edge is shared. */
-export const gains: Reader<[number: number, positive: number][]> = {
+export const gains: SweepReader<[number: number, positive: number][]> = {
   read(steps, shares, { totals }) {
     const { count, negatives, positives, fp, tp } = steps;
     const total = weightOf(totals);
@@ -28,7 +28,7 @@ export const gains: Reader<[number: number, positive: number][]> = {
 };
 
 /** The highest score that has half the weight at or above it, and the highest that has more. Their mean is the median. */
-export const middle: Reader<[upper?: number, lower?: number]> = {
+export const middle: SweepReader<[upper?: number, lower?: number]> = {
   read({ count, scores, fp, tp }, _parameter, { totals }) {
     const half = weightOf(totals) / 2;
     const firstWhere = (holds: (weight: number) => boolean): number | undefined => {

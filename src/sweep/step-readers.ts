@@ -2,7 +2,7 @@ import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { OperatingPoint } from '../results.js';
 import { fScore } from './f-score.js';
 import { exceeds } from './limits.js';
-import { fpAbove, type Reader, sumReader, tpAbove } from './reader.js';
+import { fpAbove, type SweepReader, sumReader, tpAbove } from './reader.js';
 
 export const precisionSum = sumReader((_steps, _parameter, { bins }) => bins.precisionSum());
 
@@ -49,7 +49,7 @@ export const topHits = sumReader((steps, k) => {
 /** The best value of any threshold, and the highest threshold that reaches it. Flagging nothing scores 0. */
 function bestPoint(
   valueAt: (fp: number, tp: number, totals: ClassWeights, parameter: number) => number,
-): Reader<OperatingPoint> {
+): SweepReader<OperatingPoint> {
   return {
     read({ count, scores, fp, tp }, parameter, { totals }) {
       const best = { value: 0, threshold: Infinity };
@@ -85,7 +85,7 @@ export const precisionAtRecall = bestPoint((fp, tp, totals, recall) =>
 );
 
 /** The highest threshold that reaches a recall above 0, which has the fewest false positives. */
-export const fprAtRecall: Reader<OperatingPoint | undefined> = {
+export const fprAtRecall: SweepReader<OperatingPoint | undefined> = {
   read({ count, scores, fp, tp }, recall, { totals }) {
     const fallsShort = (step: number): boolean => exceeds(recall, tp[step] / totals.positive);
     if (fallsShort(count - 1)) return undefined;
@@ -110,7 +110,7 @@ function cheaper(first: CostPoint, second: CostPoint): CostPoint {
   return exceeds(second.saved + first.spent, first.saved + second.spent) ? second : first;
 }
 
-export const cheapestPoint: Reader<CostPoint> = {
+export const cheapestPoint: SweepReader<CostPoint> = {
   read({ count, scores, positives, fp, tp }, _parameter, { totals, options }) {
     const { falsePositiveCost = 1, falseNegativeCost = 1 } = options;
     const total = totals.negative + totals.positive;

@@ -5,7 +5,7 @@ import { probabilityBands, quantileBands, scoreBands, tieBands, uniformBands } f
 import { points } from './curves.js';
 import { placements } from './placements.js';
 import { type Pairs, RankSum } from './rank-sum.js';
-import type { Reader } from './reader.js';
+import type { SweepReader } from './reader.js';
 import { gains, middle } from './shares.js';
 import {
   bestFBeta,
@@ -136,7 +136,7 @@ export class Sweep implements Swept {
     if (above.length === 0) this.#findings = below;
     if (above.length === 0 || below.length === 0) return;
     for (const [index, { reader, parameter }] of this.#questions.queries.entries()) {
-      above[index] = (readers[reader] as Reader<unknown>).join(above[index], below[index], parameter);
+      above[index] = (readers[reader] as SweepReader<unknown>).join(above[index], below[index], parameter);
     }
   }
 

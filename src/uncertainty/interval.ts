@@ -4,7 +4,7 @@ import type { Spread } from './spread.js';
 import { studentCritical, studentTail } from './student.js';
 
 /** Towards the low end or the high end. */
-type Side = -1 | 1;
+type Tail = -1 | 1;
 
 /** The m for which m = t √(variance + m × growth): a score interval, whose variance is that at its end. */
 function scoreMargin(t: number, variance: number, growth: number): number {
@@ -19,7 +19,7 @@ function wilsonHigh(share: number, size: number, t: number): number {
 }
 
 /** Korn and Graubard (1998): Wilson's interval, with a continuity correction, for as many trials as would vary alike. */
-function rateMargin({ value, range, standardError, units }: Spread, t: number, side: Side): number {
+function rateMargin({ value, range, standardError, units }: Spread, t: number, side: Tail): number {
   const width = range[1] - range[0];
   const room = Math.max(0, Math.min(1, (side > 0 ? range[1] - value : value - range[0]) / width));
   const share = 1 - room;
@@ -29,13 +29,13 @@ function rateMargin({ value, range, standardError, units }: Spread, t: number, s
 }
 
 /** Away from its one bound, as an error is from 0, a value is taken on the log scale. */
-function meanMargin({ value, range, standardError }: Spread, t: number, side: Side): number {
+function meanMargin({ value, range, standardError }: Spread, t: number, side: Tail): number {
   const distance = side > 0 ? value - range[0] : range[1] - value;
   const margin = t * standardError;
   return distance > 0 && distance < Infinity ? distance * Math.expm1(Math.min(2, margin / distance)) : margin;
 }
 
-function valueMargin(spread: Spread, t: number, side: Side): number {
+function valueMargin(spread: Spread, t: number, side: Tail): number {
   const { standardError, skew, step, range, units } = spread;
   const plain = range[1] - range[0] < Infinity ? rateMargin(spread, t, side) : meanMargin(spread, t, side);
   // Wilson's interval is short towards the nearer bound, where a value that noise has lifted may truly lie.
@@ -52,7 +52,7 @@ function adjusted({ value, standardError, step: [step], units, range }: Spread):
   return { centre: value * shrink, variance: standardError ** 2 + 2 * (step * shrink) ** 2 };
 }
 
-function endAt(spread: Spread, t: number, side: Side): number {
+function endAt(spread: Spread, t: number, side: Tail): number {
   const slack = spread.slack[Number(side > 0)];
   if (!spread.isDifference) {
     const end = spread.value + side * (valueMargin(spread, t, side) + slack);

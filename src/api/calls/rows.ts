@@ -20,7 +20,7 @@ const STEP_VALUES = 2 ** 22;
 /** A function's arrays outlive its state, and no other thread reads them. */
 export const BORROWED = { borrow: true, shared: false };
 
-export interface Reading {
+export interface RowNeeds {
   reads: RowForm[];
   /** Whether the state is sure to find a NaN, so that no pass of its own has to. */
   findsNaN?: boolean;
@@ -33,7 +33,7 @@ export interface Reading {
 /** Gives `visit` the rows that have weight, a step at a time, and returns the labels that they had. */
 export type RowReader = (columns: TargetColumns, visit: (rows: Rows) => void) => SeenLabels;
 
-export function rowReader({ metric }: Request, head: HeadFacts, reading: Reading): RowReader {
+export function rowReader({ metric }: Request, head: HeadFacts, reading: RowNeeds): RowReader {
   const { settings, meaning } = head;
   const rules = labelRules(head, reading.reads);
   const isRegression = meaning === 'value';
@@ -90,7 +90,7 @@ export function rowReader({ metric }: Request, head: HeadFacts, reading: Reading
 export function openWholeRows(
   request: Request<RowsMetric>,
   head: HeadFacts,
-  readKeys?: Reading['readKeys'],
+  readKeys?: RowNeeds['readKeys'],
 ): Run<Outcome> {
   const { metric } = request;
   const read = rowReader(request, head, {

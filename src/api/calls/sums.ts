@@ -11,10 +11,10 @@ import type { Rows } from '../../state/state.js';
 import { type SumsSpec, sums } from '../../state/sums.js';
 import { termOf } from '../../state/terms.js';
 import { checkOutcome, type Run } from './call.js';
-import { BORROWED, type Reading, rowReader } from './rows.js';
+import { BORROWED, type RowNeeds, rowReader } from './rows.js';
 
 /** Reads the true and predicted classes that a state takes. */
-export function classReader(reads: RowForm[]): Reading['readKeys'] {
+export function classReader(reads: RowForm[]): RowNeeds['readKeys'] {
   const predicted = [(['given', 'highest'] as const).find((source) => reads.includes(source))];
   const truth = reads.includes('truth');
   return (rows, columns, labels, seen) => readClasses(rows, columns, { labels, truth, predicted }, seen);

@@ -12,7 +12,7 @@ export interface Value extends Operand {
 }
 
 /** Whether the value meets the condition, or why that cannot be said. Undefined where it counts as missing. */
-export type Outcome = boolean | string | undefined;
+export type TestOutcome = boolean | string | undefined;
 
 /** Whether the operator holds for a value that is below, at or above its operand: 1 or 0 for each. */
 export function truthTable(operator: Condition['operator']): number[] {
@@ -35,7 +35,7 @@ function asTimes(value: Operand, operand: Operand): [Time, Time] | undefined {
     : undefined;
 }
 
-function testTimes([first, second]: [Time, Time], table: number[], zone: string | undefined): Outcome {
+function testTimes([first, second]: [Time, Time], table: number[], zone: string | undefined): TestOutcome {
   const [holds, again = holds] = compareTimes(first, second, zone).map((order) => table[1 + order] === 1);
   return holds === again ? holds : `the clocks of ${zone} showed that hour twice: give the time with its offset`;
 }
@@ -50,7 +50,7 @@ function mismatch(value: Value, operand: Operand): string {
   return operand.number === undefined ? kinds : `${kinds}: to leave such rows out, add a ${option('where')} with !=`;
 }
 
-function testOrder(value: Value, { operator, operands: [operand], timeZone }: Condition): Outcome {
+function testOrder(value: Value, { operator, operands: [operand], timeZone }: Condition): TestOutcome {
   const table = truthTable(operator);
   const times = asTimes(value, operand);
   if (times) return testTimes(times, table, timeZone);
@@ -60,7 +60,7 @@ function testOrder(value: Value, { operator, operands: [operand], timeZone }: Co
   return table[1 + sign(value.text, operand.text)] === 1;
 }
 
-function testEqual(value: Value, operand: Operand, zone: string | undefined): Outcome {
+function testEqual(value: Value, operand: Operand, zone: string | undefined): TestOutcome {
   if (operand.isExact && !value.isTyped) return value.text === operand.text;
   // A stored number has the text of its key, so it equals "1.0" but not "01".
   if (operand.isExact && !value.time) return value.text === String(keyOfText(operand.text));
@@ -75,7 +75,7 @@ function testEqual(value: Value, operand: Operand, zone: string | undefined): Ou
 }
 
 /** A function that tests values against a condition. */
-export function conditionTest(condition: Condition): (value: Value) => Outcome {
+export function conditionTest(condition: Condition): (value: Value) => TestOutcome {
   const { operator, operands, timeZone } = condition;
   const lacksText = operands.length > 0 && operands.every(({ number, time }) => number !== undefined || time);
   // A long list of ids or names is looked up, and only its other operands are tried in turn.

@@ -8,7 +8,7 @@ import { type Orderer, orderers } from './orderer.js';
 import { numberRows } from './rows.js';
 import { type Bucket, sortTagged } from './sort.js';
 
-interface Rows {
+interface ConcordanceRows {
   targets: FloatArray;
   predictions: FloatArray;
   weights?: FloatArray;
@@ -30,14 +30,14 @@ function scaleOf(weights: FloatArray | undefined): number {
 }
 
 /** The pairs by the fold of their row with the lower target. */
-function countPairs(rows: Rows, scale: number, folds?: Uint16Array, foldCount = 1): Work<Pairs[]> {
+function countPairs(rows: ConcordanceRows, scale: number, folds?: Uint16Array, foldCount = 1): Work<Pairs[]> {
   return orderers.lend((orderer) => countOn(orderer, rows, scale, folds, foldCount));
 }
 
 /** From FREE on lie each row's rank by target, each row's fold, the tree, and the records. */
 function* countOn(
   orderer: Orderer,
-  { targets, predictions, weights }: Rows,
+  { targets, predictions, weights }: ConcordanceRows,
   scale: number,
   folds: Uint16Array | undefined,
   foldCount: number,
@@ -84,7 +84,7 @@ export function* concordance(targets: FloatArray, predictions: FloatArray, weigh
   return shareOf(pairs);
 }
 
-function pickRows({ targets, predictions, weights }: Rows, picked: Uint32Array): Rows {
+function pickRows({ targets, predictions, weights }: ConcordanceRows, picked: Uint32Array): ConcordanceRows {
   const pick = (column: FloatArray): FloatArray => {
     const values = arrayLike(column, picked.length);
     for (let row = 0; row < picked.length; row++) values[row] = column[picked[row]];

@@ -1,5 +1,5 @@
 import type { Work } from '../../work.js';
-import type { Buckets, Extent } from './buckets.js';
+import type { Buckets, RecordExtent } from './buckets.js';
 import { type ClassWeights, countRows, regroup, type ScoreRows } from './layout.js';
 import type { BucketPlan } from './plan.js';
 import { Scatter } from './scatter.js';
@@ -21,7 +21,7 @@ export class Arena {
   /** The records that each bucket has been given room for. */
   readonly #room: number[];
   /** Each bucket's records that have not been taken. The last extent is still being written to. */
-  #extents: Extent[][];
+  #extents: RecordExtent[][];
 
   constructor(sorter: Sorter, plan: BucketPlan) {
     this.free = sorter.at.FREE;
@@ -32,7 +32,7 @@ export class Arena {
     sorter.reserve(this.free - sorter.at.FREE);
   }
 
-  #open(bucket: number, records: number): Extent {
+  #open(bucket: number, records: number): RecordExtent {
     const start = this.free;
     this.#scatter.open(bucket, start, records);
     this.free += this.#scatter.areaBytes(records);
@@ -59,7 +59,7 @@ export class Arena {
   }
 
   /** Where each bucket's records lie, of those that were added since the last call. */
-  take(): Extent[][] {
+  take(): RecordExtent[][] {
     const taken = this.#extents;
     for (let bucket = 0; bucket < taken.length; bucket++) this.#close(bucket);
     this.#extents = taken.map((_, bucket) => [{ start: this.#scatter.cursor(bucket), end: 0 }]);

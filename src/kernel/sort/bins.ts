@@ -1,4 +1,4 @@
-import { GENERAL_LAYOUT, type Layout } from './layout.js';
+import { GENERAL_LAYOUT, type RecordLayout } from './layout.js';
 import type { Sorter } from './sorter.js';
 import type { Steps, Workspace } from './workspace.js';
 
@@ -12,7 +12,7 @@ export interface Visit {
 /** A window of sorted bins in WASM memory. One object serves all of a sort's windows. */
 export class Bins {
   readonly #space: Workspace;
-  readonly #layout: Layout;
+  readonly #layout: RecordLayout;
   #address = 0;
   #negativeScores = false;
   count = 0;
@@ -20,7 +20,7 @@ export class Bins {
   negative = 0;
   positive = 0;
 
-  constructor(space: Workspace, layout: Layout = GENERAL_LAYOUT) {
+  constructor(space: Workspace, layout: RecordLayout = GENERAL_LAYOUT) {
     this.#space = space;
     this.#layout = layout;
   }
@@ -72,12 +72,12 @@ export class Bins {
 /** Sorts records in a sorter's memory into bins. */
 export class Binner {
   readonly #sorter: Sorter;
-  readonly #layout: Layout;
+  readonly #layout: RecordLayout;
   readonly #free: number;
   readonly #bins: Bins;
 
   /** The memory from `free` on is this object's to work in. */
-  constructor(sorter: Sorter, layout: Layout = GENERAL_LAYOUT, free = sorter.at.FREE) {
+  constructor(sorter: Sorter, layout: RecordLayout = GENERAL_LAYOUT, free = sorter.at.FREE) {
     this.#free = free;
     this.#sorter = sorter;
     this.#layout = layout;

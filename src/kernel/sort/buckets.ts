@@ -1,12 +1,12 @@
 import type { Work } from '../../work.js';
 import { Binner, type Visit } from './bins.js';
-import type { Layout } from './layout.js';
+import type { RecordLayout } from './layout.js';
 import { mergeRuns } from './merge.js';
 import { type Page, PageWriter } from './pages.js';
 import type { Sorter } from './sorter.js';
 
 /** Some records' bytes: in a slab or, without one, in the sorter's memory. */
-export interface Extent {
+export interface RecordExtent {
   slab?: Uint8Array;
   start: number;
   end: number;
@@ -14,10 +14,10 @@ export interface Extent {
 
 /** Partitioned rows, from the highest scores down. */
 export interface Buckets {
-  layout: Layout;
+  layout: RecordLayout;
   count: number;
   firstNegative: number;
-  extentsOf(bucket: number): Extent[];
+  extentsOf(bucket: number): RecordExtent[];
   /** Where the sorter's memory is free, if not from FREE on. */
   free?: number;
 }
@@ -26,8 +26,8 @@ export interface Buckets {
 const PIECE_BYTES = 30 * 2 ** 20;
 const ROWS_BETWEEN_PAUSES = 2 ** 19;
 
-function piecesOf(extents: Extent[]): Extent[][] {
-  const pieces: Extent[][] = [];
+function piecesOf(extents: RecordExtent[]): RecordExtent[][] {
+  const pieces: RecordExtent[][] = [];
   let room = 0;
   for (const { slab, start, end } of extents) {
     for (let from = start; from < end; ) {
@@ -47,7 +47,7 @@ export function* sortBuckets(sorter: Sorter, buckets: Buckets, visit: Visit): Wo
   const { layout, free = sorter.at.FREE } = buckets;
   const binner = new Binner(sorter, layout, free);
   let unreported = 0;
-  const sortPiece = (piece: Extent[], negative: boolean, visitor: Visit): void => {
+  const sortPiece = (piece: RecordExtent[], negative: boolean, visitor: Visit): void => {
     const records = piece.reduce((bytes, { start, end }) => bytes + end - start, 0) / layout.recordBytes;
     binner.reserve(records);
     const inPlace = piece.length === 1 && !piece[0].slab;

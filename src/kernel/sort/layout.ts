@@ -15,7 +15,7 @@ export interface ClassWeights {
 }
 
 /** One of the record types in assembly/sort/records.ts. */
-export interface Layout {
+export interface RecordLayout {
   id: number;
   wide: boolean;
   weighted: boolean;
@@ -23,7 +23,7 @@ export interface Layout {
   binBytes: number;
 }
 
-export function layoutFor(wide: boolean, weighted: boolean): Layout {
+export function layoutFor(wide: boolean, weighted: boolean): RecordLayout {
   const keyBytes = wide ? 8 : 4;
   return {
     id: Number(wide) + 2 * Number(weighted),
@@ -37,7 +37,7 @@ export function layoutFor(wide: boolean, weighted: boolean): Layout {
 /** Takes any score and any weight. */
 export const GENERAL_LAYOUT = layoutFor(true, true);
 
-export function layoutOf(chunks: readonly ScoreRows[]): Layout {
+export function layoutOf(chunks: readonly ScoreRows[]): RecordLayout {
   return layoutFor(
     chunks.some(({ scores }) => scores.BYTES_PER_ELEMENT === 8),
     chunks.some(({ weights }) => weights !== undefined),

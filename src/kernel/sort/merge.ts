@@ -13,7 +13,7 @@ export interface PagePart {
 }
 
 /** The first entry of a run that has not been taken. There is no page once the run has ended. */
-interface Cursor {
+interface RunCursor {
   rest: Iterator<Page>;
   page?: Page;
   from: number;
@@ -31,7 +31,7 @@ function endOfRange(scores: FloatArray, from: number, cutoff: number): number {
   return low;
 }
 
-function turnPage(cursor: Cursor): Cursor {
+function turnPage(cursor: RunCursor): RunCursor {
   const next = cursor.rest.next();
   cursor.page = next.done ? undefined : next.value;
   cursor.from = 0;

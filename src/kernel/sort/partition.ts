@@ -1,4 +1,4 @@
-import type { Buckets, Extent } from './buckets.js';
+import type { Buckets, RecordExtent } from './buckets.js';
 import type { ClassWeights, ScoreRows } from './layout.js';
 import type { BucketPlan } from './plan.js';
 import { Scatter } from './scatter.js';
@@ -9,7 +9,7 @@ export const SLAB_BYTES = 16 * 2 ** 20;
 /** One slab of records. */
 export interface Partition {
   /** By bucket. */
-  extents: Extent[][];
+  extents: RecordExtent[][];
   /** Each bucket's negative and positive weight. */
   weights: Float64Array;
 }
@@ -29,7 +29,7 @@ export function partition(sorter: Sorter, plan: BucketPlan, chunks: readonly Sco
   for (let bucket = 0; bucket < buckets; bucket++) scatter.open(bucket, areaOf(bucket), areaRecords);
 
   const slab = new Uint8Array(SLAB_BYTES);
-  const extents = Array.from({ length: buckets }, (): Extent[] => []);
+  const extents = Array.from({ length: buckets }, (): RecordExtent[] => []);
   let written = 0;
   const emptyArea = (bucket: number): void => {
     const area = areaOf(bucket);
@@ -48,7 +48,7 @@ export function partition(sorter: Sorter, plan: BucketPlan, chunks: readonly Sco
 }
 
 export function bucketsOf({ layout, firstNegative, buckets }: BucketPlan, partitions: readonly Partition[]): Buckets {
-  const extentsOf = (bucket: number): Extent[] => partitions.flatMap(({ extents }) => extents[bucket]);
+  const extentsOf = (bucket: number): RecordExtent[] => partitions.flatMap(({ extents }) => extents[bucket]);
   return { layout, firstNegative, count: buckets, extentsOf };
 }
 

@@ -1,9 +1,9 @@
-import { countRows, type Layout, type ScoreRows } from './layout.js';
+import { countRows, type RecordLayout, type ScoreRows } from './layout.js';
 import type { Sorter } from './sorter.js';
 
 /** Cuts the scores into buckets, from the highest down. A poor plan costs time, and never changes a result. */
 export interface BucketPlan {
-  layout: Layout;
+  layout: RecordLayout;
   /** The magnitudes that the slots are spread over. */
   low: number;
   high: number;
@@ -69,7 +69,7 @@ function cutSlots(slots: Uint16Array, depths: number[]): void {
   }
 }
 
-export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout: Layout): BucketPlan {
+export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout: RecordLayout): BucketPlan {
   const { at, wasm } = sorter;
   const rows = countRows(chunks);
   const slots = 2 * at.PLAN_CELLS;

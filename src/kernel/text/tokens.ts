@@ -13,7 +13,7 @@ export interface Dialect {
 }
 
 /** Which records are rows. */
-export interface RowRules {
+export interface RecordRules {
   fieldCount: number;
   /** A row may have further fields, which are not read. */
   hasTrailer?: boolean;
@@ -102,7 +102,11 @@ export class Tokens {
    * Takes the records that start before the byte `stop`, up to the first faulty one, as the rows whose columns are then
    * read. With `doubtsQuotes`, a record of several lines that are each a whole row is a fault.
    */
-  takeRows({ fieldCount, hasTrailer, hasComments = false }: RowRules, stop: number, doubtsQuotes: boolean): TakenRows {
+  takeRows(
+    { fieldCount, hasTrailer, hasComments = false }: RecordRules,
+    stop: number,
+    doubtsQuotes: boolean,
+  ): TakenRows {
     const { kernel, start, text } = this;
     const mostFields = hasTrailer ? fieldCount : text.length + 1;
     kernel.takeRows(fieldCount, mostFields, start + Math.min(stop, text.length), doubtsQuotes, hasComments);

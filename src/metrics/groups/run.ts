@@ -13,8 +13,8 @@ import {
   GROUPS,
   ITEMS,
   type KeyedRowsSpec,
+  type LoadedChunk,
   measurePartitions,
-  type Part,
   rangesOf,
   SCORES,
   WEIGHTS,
@@ -31,7 +31,7 @@ export interface GroupTotals {
 /** Partitions are read together up to this many rows, which fit the cache. */
 const BLOCK_ROWS = 2 ** 15;
 
-function readBlock(parts: Part[], spec: KeyedRowsSpec, kernel: GroupKernel, table: KeyTable): void {
+function readBlock(parts: LoadedChunk[], spec: KeyedRowsSpec, kernel: GroupKernel, table: KeyTable): void {
   const column = (place: number) => (out: TypedArray) => writeColumn(parts, place, spec, out);
   const ifAny = (place: number) => (parts.some(({ columns }) => columns[place]) ? column(place) : undefined);
   const columns = (first: number, length: number) => Array.from({ length }, (_, index) => column(first + index));

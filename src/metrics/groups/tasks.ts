@@ -6,8 +6,8 @@ import type { KeyedRows, KeyedRowsSpec } from '../../state/keyed-rows.js';
 import {
   countRows,
   cut,
+  type LoadedChunk,
   measurePartitions,
-  type Part,
   rangesOf,
   viewLike,
   withSlices,
@@ -19,7 +19,7 @@ export interface GroupTask {
   spec: KeyedRowsSpec;
   questions: GroupQuestion[];
   sliceCount: number;
-  parts: Part[];
+  parts: LoadedChunk[];
   rows: number;
   /** The buffers that were made for this task alone. */
   transfer: ArrayBuffer[];
@@ -40,7 +40,7 @@ const TASK_COPIES = 4;
 const ALWAYS_ALLOWED_BYTES = 2 ** 28;
 
 /** Posting a view would copy all of its buffer, so those that are not shared are copied into one that can be moved. */
-function detach(parts: Part[]): ArrayBuffer[] {
+function detach(parts: LoadedChunk[]): ArrayBuffer[] {
   const isOwn = (column: TypedArray | undefined): column is TypedArray => !!column && !isShared(column.buffer);
   const roomFor = (column: TypedArray) => Math.ceil(column.byteLength / 8) * 8;
   const own = parts.flatMap(({ columns }) => columns.filter(isOwn));

@@ -11,7 +11,7 @@ import type { JsonLinesPlanner } from './jsonl/plan.js';
 import { openSource } from './open.js';
 import { type Skips, withoutSkipped } from './skipping.js';
 import type { Source } from './source.js';
-import { joinSmallFiles, type Part, type Split } from './split.js';
+import { joinSmallFiles, type Split, type SplitPart } from './split.js';
 import { asUtf8, encodingOf } from './text/encoding.js';
 import type { PlannedPart, ReadOptions } from './types.js';
 
@@ -34,7 +34,7 @@ function destroyAll(streams: Readable[]): void {
 }
 
 /** Whether a part of a text file has no row: a few blank lines below a header, or an empty JSON array. */
-function isBlank(part: Part): boolean {
+function isBlank(part: SplitPart): boolean {
   return 'stop' in part && part.data.length <= 256 && /^[\s,;[\]]*$/.test(bytesOf(part.data).toString('latin1'));
 }
 
@@ -48,7 +48,7 @@ async function* splitsOf(
   const encoding = encodingOf(options.encoding);
   let jsonLines: JsonLinesPlanner | undefined;
 
-  async function* partsOf(source: Source, input: Input): AsyncIterable<PlannedPart<Part>> {
+  async function* partsOf(source: Source, input: Input): AsyncIterable<PlannedPart<SplitPart>> {
     switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding)) {
       case 'csv':
       case 'tsv':

@@ -7,7 +7,7 @@ import type { NpyPart } from './npy.js';
 import type { ParquetPart } from './parquet/plan.js';
 import type { Seam } from './types.js';
 
-export type Part = CsvPart | JsonLinesPart | ParquetPart | ArrowPart | NpyPart | NestedJsonPart;
+export type SplitPart = CsvPart | JsonLinesPart | ParquetPart | ArrowPart | NpyPart | NestedJsonPart;
 
 /** A share of the input that can be decoded on its own, on any thread. Plain data. */
 export interface Split {
@@ -15,7 +15,7 @@ export interface Split {
   file: string;
   /** Its share of `totalBytes`. */
   bytes: number;
-  part: Part;
+  part: SplitPart;
   /** For what a thread keeps from one split to the next. */
   scope?: InputScope;
   /** How the split before it ended. Without this, a split of text guesses where it begins, and its lines are unknown. */
@@ -26,7 +26,7 @@ export interface Split {
 const JOINED = { stretches: 64, rows: 2 ** 18, decodedBytes: 2 ** 24 };
 
 /** The two as one, if they are short and their columns are stored alike. */
-function joinParts(first: ParquetPart, next: Part): ParquetPart | undefined {
+function joinParts(first: ParquetPart, next: SplitPart): ParquetPart | undefined {
   if (next.format !== 'parquet' || next.leaves[0] !== first.leaves[0]) return undefined;
   if (next.bindings !== first.bindings && JSON.stringify(next.bindings) !== JSON.stringify(first.bindings))
     return undefined;

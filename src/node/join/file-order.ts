@@ -1,5 +1,5 @@
 import { option, printable, RanksumError } from '../../errors.js';
-import type { Source } from './sources.js';
+import type { JoinSource } from './sources.js';
 
 /** The first file that was read before one with a lower number, if the files were read in the order of their names. */
 function findOutOfOrder(names: readonly string[]): number {
@@ -12,7 +12,7 @@ function findOutOfOrder(names: readonly string[]): number {
  * A folder and a shell both put 10.csv before 2.csv, which pairs the wrong rows by position. That does no harm where every
  * input has as many files, out of order in the same place.
  */
-export function checkFileOrder(sources: readonly Source[]): void {
+export function checkFileOrder(sources: readonly JoinSource[]): void {
   const lists = sources.map(({ input }) => input.inputs.map(({ name }) => name));
   if (lists.every(({ length }) => length < 2)) return;
   const places = lists.map(findOutOfOrder);

@@ -6,16 +6,16 @@ import type { JobOptions } from '../../plan/options.js';
 import { columnsToPeek, type ListLengths } from '../../plan/schema.js';
 import { scan } from '../../run/scan.js';
 import { listFiles } from '../io/folders.js';
-import { type Opener, type Reader, readOptionsOf, skipsOf } from '../reader.js';
+import { type JobReader, type Opener, readOptionsOf, skipsOf } from '../reader.js';
 import type { FileStep } from '../scan/index.js';
 import { checkFileOrder } from './file-order.js';
 import { Joins, labelIndexes } from './join.js';
 import { Judgments } from './judgments.js';
 import { openJudgments } from './open-judgments.js';
 import { checkJoin, checkTwoRuns, withJudgments, withSecondRun } from './options.js';
-import { openSources, type Source, sameColumns } from './sources.js';
+import { type JoinSource, openSources, sameColumns } from './sources.js';
 
-async function findLengths(sources: readonly Source[], peeked: readonly string[]): Promise<ListLengths> {
+async function findLengths(sources: readonly JoinSource[], peeked: readonly string[]): Promise<ListLengths> {
   const lengths = new Map<string, number>();
   for (const { input, columns } of sources) {
     const names = peeked.filter((name) => columns.has(name));
@@ -40,7 +40,7 @@ export async function joinedReader(
   given: JobOptions,
   open: Opener,
   isShard: boolean,
-): Promise<Reader> {
+): Promise<JobReader> {
   const { judgments: judged, candidateRun } = given.shared;
   const isSecondRun = candidateRun !== undefined;
   const graded = judged === undefined ? given : withJudgments(given);

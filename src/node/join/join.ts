@@ -14,7 +14,7 @@ import { describePlace, JoinedTable, type Loading } from './joined-table.js';
 import { keyRequest } from './keys.js';
 import { type JoinPlan, joinBatch, partnerFinder } from './look-up.js';
 import { addMatches, addPartners, type Matches, type Partners } from './matches.js';
-import type { Source } from './sources.js';
+import type { JoinSource } from './sources.js';
 
 /** A worker is sent the JavaScript values of a table with every task, so a table with more stays on this thread. */
 const MOST_SENT_VALUES = 2 ** 14;
@@ -45,23 +45,29 @@ export class Joins {
   /** The job's own files, with the columns that the step needs of them. */
   readonly files: OpenFiles;
   readonly #plan: CompiledPlan;
-  readonly #main: Source;
+  readonly #main: JoinSource;
   readonly #own: JoinPlan['own'];
   readonly #joins: Join[];
   /** Where rows are paired by position: how many have passed. */
   #rows = 0;
 
   /** `answered` are the requests that no source answers. A second run holds all the others, for the items that only it has. */
-  constructor(plan: CompiledPlan, sources: Source[], on: readonly string[], answered: number[], isSecondRun: boolean) {
+  constructor(
+    plan: CompiledPlan,
+    sources: JoinSource[],
+    on: readonly string[],
+    answered: number[],
+    isSecondRun: boolean,
+  ) {
     const [main, ...joined] = sources;
     const { requests } = plan.inputs;
     const labels = labelIndexes(plan).flat();
-    const indexesIn = ({ columns, twins }: Source): number[] =>
+    const indexesIn = ({ columns, twins }: JoinSource): number[] =>
       [...requests.keys()].filter((index) => {
         const { name } = requests[index];
         return !answered.includes(index) && (columns.has(name) || (twins.has(name) && labels.includes(index)));
       });
-    const requestIn = ({ columns }: Source, index: number): ColumnRequest => {
+    const requestIn = ({ columns }: JoinSource, index: number): ColumnRequest => {
       const { name } = requests[index];
       return { ...requests[index], name: columns.get(name) ?? name };
     };

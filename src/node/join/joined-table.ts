@@ -21,7 +21,7 @@ import { type FileSink, type OpenFiles, scanFiles } from '../scan/index.js';
 import { describeKey, splitKey } from './keys.js';
 import { differAt, type TableData } from './look-up.js';
 import { noMatches, unusedRows } from './matches.js';
-import { insertRuns, type Piece, toPiece } from './pieces.js';
+import { insertRuns, type KeyedPiece, toPiece } from './pieces.js';
 
 export interface TableShape {
   path: string;
@@ -95,7 +95,7 @@ export class JoinedTable {
   #shared: TableData | undefined;
   #keys: PackedKeys[] = [];
   #runs: Vector[][];
-  readonly #parts: (Pick<Piece, 'places' | 'kept'> & { start: number })[] = [];
+  readonly #parts: (Pick<KeyedPiece, 'places' | 'kept'> & { start: number })[] = [];
 
   constructor(readonly shape: TableShape) {
     this.#runs = shape.requests.map(() => []);
@@ -123,7 +123,7 @@ export class JoinedTable {
     return new RanksumError('LIMIT_EXCEEDED', `${cause}: ${remedy}`, { file: path, option: 'memoryLimit' });
   }
 
-  #add({ rows, keyless, keys, columns, places, kept }: Piece, loading: Loading): void {
+  #add({ rows, keyless, keys, columns, places, kept }: KeyedPiece, loading: Loading): void {
     this.keyless += keyless;
     if (kept && keyless > 0) {
       const gap = kept.findIndex((row, at) => row !== at);
@@ -183,10 +183,10 @@ export class JoinedTable {
   }
 
   /** `complete` may add columns that the files lack to a piece's. */
-  async load(loading: Loading, complete = (piece: Piece): Piece => piece): Promise<void> {
+  async load(loading: Loading, complete = (piece: KeyedPiece): KeyedPiece => piece): Promise<void> {
     const { path, keys, requests, files, standIn } = this.shape;
     let onPool = false;
-    const sink: FileSink<Piece[]> = {
+    const sink: FileSink<KeyedPiece[]> = {
       add: (batch: FileBatch) => this.#add(complete(toPiece(batch, keys)), loading),
       remote: () => ({ name: 'pieces', data: keys }),
       merge: (pieces, linesBefore) => {

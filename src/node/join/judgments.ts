@@ -9,7 +9,7 @@ import type { RowStep } from '../../run/scan.js';
 import type { Loading } from './joined-table.js';
 import { findPartners, takeColumn } from './look-up.js';
 import type { OpenJudgments } from './open-judgments.js';
-import type { Piece } from './pieces.js';
+import type { KeyedPiece } from './pieces.js';
 import { type Judged, Unretrieved } from './unretrieved.js';
 
 export class Judgments implements RowStep {
@@ -26,7 +26,7 @@ export class Judgments implements RowStep {
   async load(loading: Loading): Promise<void> {
     const { plan } = this;
     const { table, held, isImplicit } = this.file;
-    const withGrades = (piece: Piece): Piece => ({
+    const withGrades = (piece: KeyedPiece): KeyedPiece => ({
       ...piece,
       columns: [fromKeyColumn(new Uint8Array(piece.rows).fill(1)), ...piece.columns],
     });

@@ -11,7 +11,7 @@ import type { FileSink, Gatherer } from '../scan/types.js';
 import { combineKeys, rowsWithKeys } from './keys.js';
 
 /** The rows of a batch that have a whole key. Plain data. */
-export interface Piece {
+export interface KeyedPiece {
   rows: number;
   /** How many others the batch had. */
   keyless: number;
@@ -32,7 +32,7 @@ function keep({ store, picks, ...rest }: Vector): Vector {
 }
 
 /** The batch has these keys, and then the other columns. */
-export function toPiece(batch: FileBatch, requests: readonly ColumnRequest[]): Piece {
+export function toPiece(batch: FileBatch, requests: readonly ColumnRequest[]): KeyedPiece {
   const kept = rowsWithKeys(batch.columns, requests, batch.placeOf);
   const { rows, columns } = kept ? takeBatch(batch, kept) : batch;
   const keys: PackedKeys[] = [];
@@ -50,8 +50,8 @@ export function toPiece(batch: FileBatch, requests: readonly ColumnRequest[]): P
   };
 }
 
-export function gatherPieces(requests: readonly ColumnRequest[]): FileSink & Gatherer<Piece[]> {
-  const pieces: Piece[] = [];
+export function gatherPieces(requests: readonly ColumnRequest[]): FileSink & Gatherer<KeyedPiece[]> {
+  const pieces: KeyedPiece[] = [];
   return { add: (batch: FileBatch) => pieces.push(toPiece(batch, requests)), result: () => pieces };
 }
 

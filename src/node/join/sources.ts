@@ -12,7 +12,7 @@ import type { Opener } from '../reader.js';
 import { keyRequest } from './keys.js';
 import { OWN } from './look-up.js';
 
-export interface Source {
+export interface JoinSource {
   /** Absent for the job's own files. */
   name?: string;
   path: string;
@@ -29,7 +29,7 @@ function within(join: string, name: string): string | undefined {
 }
 
 /** Without `sources`, a plain name may be that of any join's column. */
-export function sameColumns(joins: readonly string[], sources?: readonly Source[]): SameColumn {
+export function sameColumns(joins: readonly string[], sources?: readonly JoinSource[]): SameColumn {
   const isOf = (join: string, name: string): boolean =>
     sources?.some((source) => source.name === join && source.columns.has(name)) ?? true;
   const isPlainOf = (plain: string, full: string, read: string): boolean =>
@@ -64,7 +64,7 @@ export function sideOptions(options: ReadOptions, columns: ColumnRequest[], isHe
   return { ...options, columns, header, format, mayDiffer: true };
 }
 
-async function nowhere(name: string, sources: readonly Source[]): Promise<RanksumError> {
+async function nowhere(name: string, sources: readonly JoinSource[]): Promise<RanksumError> {
   let reason = `no such column; found ${listed((await sources[0].input.lacks(name)) ?? [])}`;
   for (const { path, input } of sources.slice(1))
     reason += `, and in ${printable(path)} ${listed((await input.lacks(name)) ?? [])}`;
@@ -72,13 +72,21 @@ async function nowhere(name: string, sources: readonly Source[]): Promise<Ranksu
 }
 
 /** Opens the job's own files, and gives the requests that they leave to the joins. */
-async function openOwn({ paths, join, on, options, skips }: Sought, open: Opener): Promise<[Source, ColumnRequest[]]> {
+async function openOwn(
+  { paths, join, on, options, skips }: Sought,
+  open: Opener,
+): Promise<[JoinSource, ColumnRequest[]]> {
   const requests = options.columns.map((request) => ({ ...request, optional: Object.keys(join).length > 0 }));
   const spellings = ({ name, optional }: ColumnRequest): string[] =>
     optional && !Object.hasOwn(join, OWN) ? [name, within(OWN, name) ?? []].flat() : [name];
   const planned = requests.flatMap((request) => spellings(request).map((name) => ({ ...request, name })));
   const input = await open(paths, { ...options, columns: [...planned, ...on.map((name) => keyRequest(name))] }, skips);
-  const source: Source = { path: paths[0] === '-' ? 'stdin' : paths[0], input, columns: new Map(), twins: new Set() };
+  const source: JoinSource = {
+    path: paths[0] === '-' ? 'stdin' : paths[0],
+    input,
+    columns: new Map(),
+    twins: new Set(),
+  };
   for (const request of requests)
     for (const name of spellings(request).reverse())
       if ((await input.lacks(name)) === undefined) source.columns.set(request.name, name);
@@ -86,7 +94,7 @@ async function openOwn({ paths, join, on, options, skips }: Sought, open: Opener
 }
 
 /** Gives a plain name that the job's own files lack to the one input that has it. Only a label may be in several. */
-async function assign(name: string, sources: readonly Source[], isLabel: boolean): Promise<void> {
+async function assign(name: string, sources: readonly JoinSource[], isLabel: boolean): Promise<void> {
   const lacks = await Promise.all(sources.map(({ input }) => input.lacks(name)));
   // An input without rows, such as the log of a day without clicks, may not show its columns.
   const [owner, ...others] = sources.filter((_, at) => lacks[at] === (lacks.includes(undefined) ? undefined : null));
@@ -99,7 +107,7 @@ async function assign(name: string, sources: readonly Source[], isLabel: boolean
 }
 
 /** Opens the job's own files, and then each join. A plain name is first sought in the job's own files. */
-export async function openSources(sought: Sought, open: Opener): Promise<Source[]> {
+export async function openSources(sought: Sought, open: Opener): Promise<JoinSource[]> {
   const { join, on, headerless, options, isSecondRun } = sought;
   const [own, left] = await openOwn(sought, open);
   const sources = [own];
@@ -135,7 +143,7 @@ export async function openSources(sought: Sought, open: Opener): Promise<Source[
 }
 
 /** Most likely a column of the job's own files hides the one that was meant. */
-function unread(name: string, { path, columns }: Source): RanksumError {
+function unread(name: string, { path, columns }: JoinSource): RanksumError {
   const [first] = columns.keys();
   const cause = `no column of ${option('join')} ${quote(name)} is used, since a plain name is first sought in ${printable(path)}`;
   return invalidOption(`${cause}: name one as in ${quote(`${name}.${first ?? 'label'}`)}`, 'join');

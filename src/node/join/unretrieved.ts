@@ -31,7 +31,7 @@ export interface Judged {
   groupName(code: number): string | null;
 }
 
-type Condition = TargetInputs['where'][number];
+type WhereInput = TargetInputs['where'][number];
 
 /** The metrics that divide by the number of relevant items. */
 const READS_RECALL = /recall|^f1$|fBeta|^averagePrecision$|^jaccard$/i;
@@ -46,7 +46,7 @@ export class Unretrieved {
   /** By request, for the slices and units that are neither the group nor the item. */
   readonly #values: Map<number, GroupValues>;
   /** For the conditions that may choose groups. One on a score or a rank only ever shortens lists. */
-  readonly #conditions: Map<Condition, GroupCondition>;
+  readonly #conditions: Map<WhereInput, GroupCondition>;
 
   constructor(
     private readonly judged: Judged,
@@ -124,7 +124,7 @@ export class Unretrieved {
   }
 
   /** Which of the rows are left after some conditions on the columns of the judgments. */
-  #choose(rows: Uint32Array, where: Condition[]): ReturnType<RowChooser['choose']> {
+  #choose(rows: Uint32Array, where: WhereInput[]): ReturnType<RowChooser['choose']> {
     const batch = this.#toBatch(rows);
     const fill = this.#own.fill.filter(([index]) => batch.columns[index] !== undefined);
     const own = { ...this.#own, where, fill };

@@ -1,6 +1,6 @@
 import { threadId } from 'node:worker_threads';
-import { type Extent, sortBuckets } from '../../kernel/sort/buckets.js';
-import type { ClassWeights, Layout, ScoreRows } from '../../kernel/sort/layout.js';
+import { type RecordExtent, sortBuckets } from '../../kernel/sort/buckets.js';
+import type { ClassWeights, RecordLayout, ScoreRows } from '../../kernel/sort/layout.js';
 import type { BucketPlan } from '../../kernel/sort/plan.js';
 import { SharedArena, type SharedPartition } from '../../kernel/sort/shared-arena.js';
 import { withSorter } from '../../kernel/sort/sorter.js';
@@ -61,7 +61,7 @@ export function partitionTask(job: PartitionJob): Partitioned {
 }
 
 export interface SweepJob {
-  layout: Layout;
+  layout: RecordLayout;
   /** Counted from this range's first bucket. */
   firstNegative: number;
   memories: ArrayBufferLike[];
@@ -82,7 +82,7 @@ export function* sweepTask({
   above,
 }: SweepJob): Work<RangeFindings> {
   const slabs = memories.map((memory) => new Uint8Array(memory));
-  const extentsOf = (bucket: number): Extent[] => {
+  const extentsOf = (bucket: number): RecordExtent[] => {
     const places = buckets[bucket];
     return Array.from({ length: places.length / 3 }, (_, at) => ({
       slab: slabs[places[3 * at]],

@@ -2,12 +2,12 @@ import { RanksumError } from '../../errors.js';
 import { isPlainObject } from '../../options/rules.js';
 import { OPTIONS } from '../../options/table.js';
 import { expectThat, isTexts, pieceRanges } from '../../state/checks.js';
-import { type Filter, parseFilter, type Source } from '../sources.js';
+import { type Filter, parseFilter, type SourceRecord } from '../sources.js';
 import type { Frame, FrameReader } from './frames.js';
 
 /** Sources that share their filters are stored together. */
-export function* encodeSources(sources: Iterable<Source>): Generator<Frame['head']> {
-  const byFilters = new Map<Source['filters'], Source[]>();
+export function* encodeSources(sources: Iterable<SourceRecord>): Generator<Frame['head']> {
+  const byFilters = new Map<SourceRecord['filters'], SourceRecord[]>();
   for (const { filters, ...source } of sources) {
     if (!byFilters.has(filters)) byFilters.set(filters, []);
     byFilters.get(filters)?.push(source);
@@ -29,14 +29,14 @@ function isFilter(json: unknown): json is Filter {
   }
 }
 
-function isSource(json: unknown): json is Source {
+function isSource(json: unknown): json is SourceRecord {
   const { id, name = '', folders = {} } = Object(json);
   return typeof id === 'string' && typeof name === 'string' && isPlainObject(folders);
 }
 
 /** Reads the frames of sources that come next. */
-export function decodeSources(frames: FrameReader, targets: number): Source[] {
-  const found: Source[] = [];
+export function decodeSources(frames: FrameReader, targets: number): SourceRecord[] {
+  const found: SourceRecord[] = [];
   while (frames.peek().head.kind === 'sources') {
     const { filters, sources } = frames.read().head;
     const areFilters = Array.isArray(filters) && filters.length === targets && filters.every(isFilter);
@@ -45,7 +45,7 @@ export function decodeSources(frames: FrameReader, targets: number): Source[] {
       'its sources are',
     );
     for (const { id, name, folders } of sources)
-      found.push({ id, name, folders, filters: filters as Source['filters'] });
+      found.push({ id, name, folders, filters: filters as SourceRecord['filters'] });
   }
   return found;
 }

@@ -48,10 +48,10 @@ function findBasis(
   return { weightIn, what, classes: name === undefined ? classes.length : undefined };
 }
 
-type Columns = [Request<DecisionMetric>, Estimates][];
+type MetricColumns = [Request<DecisionMetric>, Estimates][];
 
 /** All metrics read a fold's table in turn, since with many classes only one such table fits in memory. */
-function* leaveOutFolds(view: HeadView, slice: number, columns: Columns): Work {
+function* leaveOutFolds(view: HeadView, slice: number, columns: MetricColumns): Work {
   const { folds } = view.head;
   const { table: whole, without } = view.decisions(slice);
   const bases = columns.map(([request, estimates]) => {
@@ -73,7 +73,7 @@ function* leaveOutFolds(view: HeadView, slice: number, columns: Columns): Work {
   }
 }
 
-function* readMetrics(view: HeadView, columns: Columns): Work {
+function* readMetrics(view: HeadView, columns: MetricColumns): Work {
   const { head, reading } = view;
   if (deciderOf(head) === 'given' && columns.some(([request]) => isOfPositive(request))) checkTwoClasses(view);
   for (const slice of reading.slices) {

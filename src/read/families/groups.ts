@@ -8,7 +8,7 @@ import {
 import type { GroupMetric, Request } from '../../metrics/metric.js';
 import type { KeyedRowsSpec } from '../../state/keyed-rows.js';
 import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import type { Task } from '../platform.js';
+import type { ReadTask } from '../platform.js';
 import { type HeadFacts, isWeighted } from '../specs.js';
 import type { Family, HeadView, TargetReading } from '../view.js';
 
@@ -53,7 +53,7 @@ function setEstimates(
   }
 }
 
-function* tasks(reading: TargetReading): Iterable<Task> {
+function* tasks(reading: TargetReading): Iterable<ReadTask> {
   const { tally, heads, views, resources } = reading;
   const found = reading.find(keyedRowsSpec(heads[0]));
   // Every head is asked for the same metrics.

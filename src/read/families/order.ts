@@ -17,7 +17,7 @@ import {
 } from '../../sweep/sweep.js';
 import { type Work, waitFor } from '../../work.js';
 import { copyEstimates } from '../estimates.js';
-import type { Task, Workers } from '../platform.js';
+import type { ReadTask, Workers } from '../platform.js';
 import { countsRows, orderSpec } from '../specs.js';
 import type { AskedHead, Family, HeadView, TargetReading } from '../view.js';
 import { areSlicesShared, copiedBundle, type OrderBundle } from './order-bundle.js';
@@ -99,7 +99,7 @@ class HeadOrder {
     }
   }
 
-  *tasks(): Iterable<Task> {
+  *tasks(): Iterable<ReadTask> {
     const head = this.#head;
     const isAsked = (slice: number): boolean => head.followsAllRows || this.#queriesOf(slice).length > 0;
     const slices = this.#reading.slices.filter((slice) => this.#requests.length > 0 || isAsked(slice));
@@ -169,7 +169,7 @@ class HeadOrder {
     );
   }
 
-  *#histogramTasks(data: Histogram, slices: number[], askedOf: (slice: number) => OrderQuestions): Iterable<Task> {
+  *#histogramTasks(data: Histogram, slices: number[], askedOf: (slice: number) => OrderQuestions): Iterable<ReadTask> {
     const index = new HistogramIndex(data);
     const { tally, resources } = this.#reading;
     const { workers, free } = resources;
@@ -181,7 +181,7 @@ class HeadOrder {
     const away = canLeave && workers.repay(rowsOf(folds ? slices : others) * (folds ? 4 : 1)) ? workers : undefined;
     const isShared = away && classes === 1 && areSlicesShared(data.unsorted.list);
     const mostRows = isShared ? rowsOf(others) / (SHARED_BUNDLES_PER_THREAD * away.threads) : BUNDLE_ROWS;
-    const taskOf = (some: number[]): Task => {
+    const taskOf = (some: number[]): ReadTask => {
       const [rows, asked] = [rowsOf(some), askedOf(some[0])];
       const local = (): Work => this.#readLocally(index, some, asked);
       const leaves = away && (folds ? rows * BUNDLE_ROW_BYTES * away.threads <= free : some[0] > 0 && rows < LONG_ROWS);

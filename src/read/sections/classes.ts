@@ -22,15 +22,15 @@ function isRanked(head: HeadFacts, reading: TargetReading): boolean {
   return mayBeRanked(head) && reading.find(orderSpec(head)) !== undefined;
 }
 
-type Ranking = Pick<ClassReportRow, 'rocAuc' | 'averagePrecision'>;
+type OrderValues = Pick<ClassReportRow, 'rocAuc' | 'averagePrecision'>;
 
 /** How well the scores put each class first. The negative one of two classes is ranked from the lowest score up. */
-function rankingsOf(view: HeadView, slice: number): (name: string, index: number) => Ranking {
+function rankingsOf(view: HeadView, slice: number): (name: string, index: number) => OrderValues {
   const { settings } = view.head;
   const sweeps = view.swept(slice);
   const whole = { ...settings, maxFpr: undefined, multiClass: undefined };
   const [auc, precision] = ['rocAuc', 'averagePrecision'].map((name) => requestOf(name, whole) as Request<OrderMetric>);
-  const rankingOf = (swept: Swept): Ranking => ({
+  const rankingOf = (swept: Swept): OrderValues => ({
     rocAuc: auc.metric.finish(swept, auc).value,
     averagePrecision: precision.metric.finish(swept, precision).value,
   });

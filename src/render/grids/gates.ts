@@ -3,11 +3,11 @@ import type { GateResult } from '../../results.js';
 import { isDistance } from '../estimates.js';
 import { isOfDifference } from '../failures.js';
 import { formatBounds, formatCount, formatText, signed } from '../format.js';
-import type { Evaluation } from '../result-kinds.js';
+import type { ModelResult } from '../result-kinds.js';
 import { digitsAgainstLimit, passMark } from '../verdict.js';
 import { type Grid, tabulate } from './grid.js';
 
-export function gatesGrid(evaluation: Evaluation): Grid {
+export function gatesGrid(evaluation: ModelResult): Grid {
   const gates = evaluation.gates ?? [];
   const valueCell = ({ gate, value }: GateResult) => {
     const parts = parseGate(gate);

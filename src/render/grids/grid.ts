@@ -40,7 +40,7 @@ export interface GridOptions {
   looks: boolean;
 }
 
-export interface Column<Item> {
+export interface GridColumn<Item> {
   name: string;
   /** By default a number. */
   kind?: ColumnKind;
@@ -50,7 +50,7 @@ export interface Column<Item> {
 /** A header and a row per item. A column with nothing in it is left out, unless it is the first. */
 export function tabulate<Item>(
   items: readonly Item[],
-  columns: Column<Item>[],
+  columns: GridColumn<Item>[],
 ): Pick<Grid, 'header' | 'kinds' | 'rows'> {
   const filled = columns.filter(({ cell }, index) => index === 0 || items.some((item) => cell(item) !== ''));
   return {

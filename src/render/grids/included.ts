@@ -1,14 +1,14 @@
 // The tables that a report has only when asked: classes, thresholds, gains and calibration.
 import type { CalibrationRow, ClassReportRow, Report } from '../../results.js';
 import { formatCount, formatShare, formatSlice, formatText } from '../format.js';
-import { type Column, type Grid, type GridOptions, largest, leftOut, tabulate, thinned } from './grid.js';
+import { type Grid, type GridColumn, type GridOptions, largest, leftOut, tabulate, thinned } from './grid.js';
 
 const MAX_BIN_COLUMNS = 20;
 
 /** A column for each of these fields, under the field's own name. */
 function fieldColumns<Field extends string>(fields: Field[], write: (value: number) => string) {
   return fields.map(
-    (name): Column<Partial<Record<Field, number>>> => ({
+    (name): GridColumn<Partial<Record<Field, number>>> => ({
       name,
       cell: (row) => (row[name] === undefined ? '' : write(row[name])),
     }),
@@ -18,7 +18,7 @@ function fieldColumns<Field extends string>(fields: Field[], write: (value: numb
 function evenGrid<Row>(
   title: string,
   rows: Row[],
-  columns: Column<Row>[],
+  columns: GridColumn<Row>[],
   options: GridOptions,
   help: string[] = [],
 ): Grid {

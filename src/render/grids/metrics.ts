@@ -2,11 +2,11 @@ import type { AucTest, Findings } from '../../results.js';
 import { estimator, listMetrics } from '../estimates.js';
 import { type Digits, formatInterval, formatText, signed } from '../format.js';
 import { listModels } from '../models.js';
-import { type Evaluation, testedReport } from '../result-kinds.js';
+import { type ModelResult, testedReport } from '../result-kinds.js';
 import { BOUNDS_COLUMN, estimateColumns, type MetricEstimate, markColumn } from './estimate-columns.js';
-import { type Column, type Grid, type GridOptions, tabulate } from './grid.js';
+import { type Grid, type GridColumn, type GridOptions, tabulate } from './grid.js';
 
-export function overallEstimates(evaluation: Evaluation): MetricEstimate[] {
+export function overallEstimates(evaluation: ModelResult): MetricEstimate[] {
   return listMetrics(evaluation).map((metric) => ({ metric, ...estimator(evaluation, metric)() }));
 }
 
@@ -20,7 +20,7 @@ export function thresholdScales({ probabilityThresholds }: Findings) {
 }
 
 // Thresholds get copied into serving code, so they keep every digit.
-function thresholdColumns(evaluation: Evaluation): Column<MetricEstimate>[] {
+function thresholdColumns(evaluation: ModelResult): GridColumn<MetricEstimate>[] {
   const models = listModels(evaluation);
   return models.flatMap((model) =>
     thresholdScales(model.report).map(({ name, field }) => ({
@@ -30,7 +30,7 @@ function thresholdColumns(evaluation: Evaluation): Column<MetricEstimate>[] {
   );
 }
 
-function metricFootnotes(evaluation: Evaluation, estimates: MetricEstimate[], { looks }: GridOptions): string[] {
+function metricFootnotes(evaluation: ModelResult, estimates: MetricEstimate[], { looks }: GridOptions): string[] {
   const footnotes = [];
   const method = testedReport(evaluation).intervalMethod;
   if (method) {
@@ -49,7 +49,7 @@ function metricFootnotes(evaluation: Evaluation, estimates: MetricEstimate[], { 
   return footnotes;
 }
 
-export function metricsGrid(evaluation: Evaluation, options: GridOptions): Grid {
+export function metricsGrid(evaluation: ModelResult, options: GridOptions): Grid {
   const estimates = overallEstimates(evaluation);
   return {
     title: 'Metrics',

@@ -1,7 +1,7 @@
 import type { Note, Report, SliceKey } from '../../results.js';
 import { counted, formatSlice, formatText } from '../format.js';
 import { describeModels, listModels } from '../models.js';
-import { type Evaluation, isComparison, isExplanation, type Result } from '../result-kinds.js';
+import { isComparison, isExplanation, type ModelResult, type Result } from '../result-kinds.js';
 import type { Grid } from './grid.js';
 
 const LINE_LENGTH = 500;
@@ -49,7 +49,7 @@ function noteLines(notes: Note[], ofSlices: PlacedNote[] = []): string[] {
 }
 
 /** What holds for both models is said once, without their names. */
-export function notesGrid(evaluation: Evaluation): Grid {
+export function notesGrid(evaluation: ModelResult): Grid {
   const models = listModels(evaluation).map(({ name, report }) => ({
     name,
     lines: new Set(noteLines(report.notes, sliceNotes(report))),

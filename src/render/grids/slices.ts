@@ -2,9 +2,9 @@ import type { Findings, SliceReport } from '../../results.js';
 import { chooseDigits, listMetrics } from '../estimates.js';
 import { type Digits, formatBounds, formatCount, formatSlice, formatText, signed } from '../format.js';
 import { listModels } from '../models.js';
-import { type Evaluation, hasTwoSides, isComparison, testedReport } from '../result-kinds.js';
+import { hasTwoSides, isComparison, type ModelResult, testedReport } from '../result-kinds.js';
 import { intervalName } from './estimate-columns.js';
-import { type Column, type Grid, type GridOptions, largest, leftOut, tabulate } from './grid.js';
+import { type Grid, type GridColumn, type GridOptions, largest, leftOut, tabulate } from './grid.js';
 import { thresholdScales } from './metrics.js';
 
 interface Line {
@@ -26,7 +26,7 @@ function valueCell(metric: string, { found, candidate }: Line, fallback: Digits)
   return interval ? `${text} ±${digits(Math.max(interval.high - value, value - interval.low))}` : text;
 }
 
-function metricColumns(metric: string, scales: ReturnType<typeof thresholdScales>, digits: Digits): Column<Line>[] {
+function metricColumns(metric: string, scales: ReturnType<typeof thresholdScales>, digits: Digits): GridColumn<Line>[] {
   const title = formatText(metric);
   return [
     { name: title, cell: (line) => valueCell(metric, line, digits) },
@@ -39,7 +39,7 @@ function metricColumns(metric: string, scales: ReturnType<typeof thresholdScales
 }
 
 /** Every metric of the slices, in their own order. */
-export function slicesGrid(evaluation: Evaluation, options: GridOptions): Grid {
+export function slicesGrid(evaluation: ModelResult, options: GridOptions): Grid {
   const { slices, intervalMethod } = testedReport(evaluation);
   const models = listModels(evaluation);
   const sliceLines = (index: number): Line[] => {

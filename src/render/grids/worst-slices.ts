@@ -3,7 +3,7 @@ import type { SliceKey } from '../../results.js';
 import { BEST, type Estimate, estimator, listMetrics, type Mark, metricDirection } from '../estimates.js';
 import { formatCount, formatSlice, formatText } from '../format.js';
 import { modelNames } from '../models.js';
-import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
+import { isComparison, type ModelResult, testedReport } from '../result-kinds.js';
 import { BOUNDS_COLUMN, estimateColumns, markColumn } from './estimate-columns.js';
 import { type Forest, type Grid, type GridOptions, leftOut, tabulate } from './grid.js';
 
@@ -11,7 +11,7 @@ const MAX_METRICS = 4;
 const MANY_SLICES = 10;
 
 /** The metrics that a reader cares most about: those with a failed gate, with any gate, and then the rest. */
-export function metricsByInterest(evaluation: Evaluation, gates = evaluation.gates ?? []): string[] {
+export function metricsByInterest(evaluation: ModelResult, gates = evaluation.gates ?? []): string[] {
   const metrics = listMetrics(evaluation);
   const gated = gates.toSorted((a, b) => Number(a.passed) - Number(b.passed)).map(({ gate }) => parseGate(gate).name);
   const directed = metrics.filter((metric) => metricDirection(metric) !== 'none');
@@ -19,7 +19,7 @@ export function metricsByInterest(evaluation: Evaluation, gates = evaluation.gat
 }
 
 /** The metrics whose slices are ranked: those with a gate on each slice or, without any, the one of most interest. */
-export function rankedMetrics(evaluation: Evaluation): string[] {
+export function rankedMetrics(evaluation: ModelResult): string[] {
   const ofSlices = (evaluation.gates ?? []).filter(({ failures }) => failures);
   const gated = new Set(ofSlices.map(({ gate }) => parseGate(gate).name));
   const metrics = metricsByInterest(evaluation, ofSlices).filter((metric) => gated.has(metric));
@@ -27,7 +27,7 @@ export function rankedMetrics(evaluation: Evaluation): string[] {
 }
 
 /** As `estimator`, and a slice that failed a gate on the metric, or that one could not judge, is marked so. */
-export function judgedEstimator(evaluation: Evaluation, metric: string): (slice: number) => Estimate {
+export function judgedEstimator(evaluation: ModelResult, metric: string): (slice: number) => Estimate {
   const sliceId = ({ by }: { by: SliceKey }) => JSON.stringify(by);
   const gates = (evaluation.gates ?? []).filter(({ gate }) => parseGate(gate).name === metric);
   const marks = new Map<string, Mark>();
@@ -62,7 +62,7 @@ function worstFirst(count: number, estimateAt: (slice: number) => Estimate, hasU
   return [...tiers.keys()].sort((a, b) => tiers[a] - tiers[b] || harms[b] - harms[a] || a - b);
 }
 
-function referenceLine(evaluation: Evaluation, metric: string): Omit<Forest, 'estimates'> {
+function referenceLine(evaluation: ModelResult, metric: string): Omit<Forest, 'estimates'> {
   if (isComparison(evaluation)) return { reference: 0 };
   const direction = metricDirection(metric);
   if (direction === 'one') return { reference: 1 };
@@ -72,7 +72,7 @@ function referenceLine(evaluation: Evaluation, metric: string): Omit<Forest, 'es
 }
 
 /** What to rank: the difference, or one model's value if all the metric's gates on slices are on that model. */
-function rankedPart(whole: Evaluation, metric: string): { evaluation: Evaluation; subject: string } {
+function rankedPart(whole: ModelResult, metric: string): { evaluation: ModelResult; subject: string } {
   const ofSlices = (whole.gates ?? []).filter(({ failures }) => failures).map(({ gate }) => parseGate(gate));
   const [side, ...others] = new Set(ofSlices.filter(({ name }) => name === metric).map((gate) => gate.side));
   if (!isComparison(whole) || !side || others.length > 0) return { evaluation: whole, subject: formatText(metric) };
@@ -80,7 +80,7 @@ function rankedPart(whole: Evaluation, metric: string): { evaluation: Evaluation
   return { evaluation: { ...whole[side], gates: whole.gates }, subject: `${formatText(metric)} of ${model}` };
 }
 
-export function worstSlicesGrid(whole: Evaluation, metric: string, options: GridOptions): Grid {
+export function worstSlicesGrid(whole: ModelResult, metric: string, options: GridOptions): Grid {
   const { evaluation, subject } = rankedPart(whole, metric);
   // A comparison's own slices count the rows of both sides.
   const { slices } = evaluation;

@@ -1,7 +1,7 @@
 import type { CalibrationCurve, PrecisionRecallCurve, RocCurve } from '../../results.js';
 import { thinned } from '../grids/grid.js';
 import { linearAxis, logAxis } from './axis.js';
-import type { Figure, Point, Series, Shape } from './figure.js';
+import type { Figure, FigureShape, Point, Series } from './figure.js';
 
 /** Over all the lines of a chart. */
 const MAX_POINTS = 2000;
@@ -20,13 +20,13 @@ function definedPoints(xs: readonly number[], ys: readonly number[], lineCount: 
 }
 
 const unitAxis = (label: string) => ({ label, ...linearAxis(0, 1) });
-const guide = (...points: Point[]): Shape => ({ kind: 'guide', points });
+const guide = (...points: Point[]): FigureShape => ({ kind: 'guide', points });
 
 /** No figure where no curve has a point, as with one class. */
 function lineFigure(legend: Series[], lines: (readonly Point[])[], frame: () => Omit<Figure, 'legend'>): Figure[] {
   if (lines.every((points) => points.length === 0)) return [];
   const figure = frame();
-  const shapes = lines.map((points, index): Shape => ({ kind: 'line', points, color: legend[index].color }));
+  const shapes = lines.map((points, index): FigureShape => ({ kind: 'line', points, color: legend[index].color }));
   return [{ ...figure, shapes: [...figure.shapes, ...shapes], legend }];
 }
 
@@ -78,7 +78,7 @@ export function calibrationFigure(curves: Named<CalibrationCurve<number[]>>[]): 
     const [from, to] = isLog ? [least / 1.3, most * 1.3] : [0, Math.min(1, most * 1.1) || 1];
     const axis = (label: string) =>
       isLog ? { label: `${label} (log scale)`, ...logAxis(from, to) } : { label, ...linearAxis(from, to) };
-    const dots = lines.map((points, index): Shape => ({ kind: 'dots', points, color: curves[index].color }));
+    const dots = lines.map((points, index): FigureShape => ({ kind: 'dots', points, color: curves[index].color }));
     return {
       title: 'Calibration',
       x: axis('mean prediction'),

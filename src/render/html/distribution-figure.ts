@@ -1,6 +1,6 @@
 import { formatShare } from '../format.js';
 import { linearAxis, logAxis } from './axis.js';
-import { COLORS, type Figure, type Point, type Shape } from './figure.js';
+import { COLORS, type Figure, type FigureShape, type Point } from './figure.js';
 import { buildHistogram } from './histogram.js';
 
 /** `values` descend. `atLeast` holds each series' share at or above them: NaN where the series has no rows. */
@@ -17,7 +17,7 @@ export function distributionFigure(
     series.map(([, shares]) => shares),
   );
   const [low, high] = [edges[0], edges[edges.length - 1]];
-  const bars = (heights: number[], index: number): Shape => ({
+  const bars = (heights: number[], index: number): FigureShape => ({
     kind: 'area',
     color: COLORS[index],
     points: edges.flatMap((edge, bin): Point[] => [

@@ -20,7 +20,7 @@ const SIDE = 1000;
 
 export type Point = [x: number, y: number];
 
-export interface Shape {
+export interface FigureShape {
   /** A guide is a dashed line, and an area is closed and filled. */
   kind: 'line' | 'guide' | 'area' | 'band' | 'dots' | 'crosses';
   points: readonly Point[];
@@ -36,12 +36,12 @@ export interface Figure {
   title: string;
   x: Axis & { label: string };
   y: Axis & { label: string };
-  shapes: Shape[];
+  shapes: FigureShape[];
   legend: Series[];
   footnotes?: string[];
 }
 
-function path({ kind, points, color }: Shape, { x, y }: Figure): string {
+function path({ kind, points, color }: FigureShape, { x, y }: Figure): string {
   const corners = points.map(
     ([across, up]) => `${Math.round(SIDE * clamped(x.place(across)))} ${Math.round(SIDE * clamped(1 - y.place(up)))}`,
   );
@@ -50,7 +50,7 @@ function path({ kind, points, color }: Shape, { x, y }: Figure): string {
   return distinct.length > 0 ? `<path class="${kind}"${paint} d="M${distinct.join(' ')}"/>` : '';
 }
 
-function symbols({ kind, points, color }: Shape, { x, y }: Figure): string {
+function symbols({ kind, points, color }: FigureShape, { x, y }: Figure): string {
   const each = points.map(([across, up]) => {
     const [left, top] = [percent(x.place(across)), percent(1 - y.place(up))];
     return kind === 'dots'
@@ -80,7 +80,7 @@ export function swatch({ name, color }: Series): string {
 
 export function figureCard(figure: Figure): string {
   const { title, shapes, legend, footnotes } = figure;
-  const isSymbol = ({ kind }: Shape) => kind === 'dots' || kind === 'crosses';
+  const isSymbol = ({ kind }: FigureShape) => kind === 'dots' || kind === 'crosses';
   const paths = shapes.filter((shape) => !isSymbol(shape)).map((shape) => path(shape, figure));
   const points = shapes.filter(isSymbol).map((shape) => symbols(shape, figure));
   const chart = `<svg class="chart" role="img" aria-label="${escapeHtml(title)}">${axes(figure)}

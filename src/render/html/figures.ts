@@ -2,14 +2,14 @@ import type { Curves, Report } from '../../results.js';
 import { formatText } from '../format.js';
 import { classSizes } from '../grids/confusion.js';
 import { largest, leftOut } from '../grids/grid.js';
-import { listModels, type Model, titleFor } from '../models.js';
-import type { Evaluation } from '../result-kinds.js';
+import { listModels, type ShownModel, titleFor } from '../models.js';
+import type { ModelResult } from '../result-kinds.js';
 import { calibrationFigure, gainsFigure, type Named, precisionRecallFigure, rocFigure } from './curve-figures.js';
 import { distributionFigure } from './distribution-figure.js';
 import { BASELINE_COLOR, COLORS, type Figure, type Series } from './figure.js';
 
 /** The model under test has the same colour in every chart, and its baseline is grey. */
-export function coloredModels(evaluation: Evaluation): (Model & Series)[] {
+export function coloredModels(evaluation: ModelResult): (ShownModel & Series)[] {
   return listModels(evaluation).map((model, index, all) => ({
     ...model,
     color: index < all.length - 1 ? BASELINE_COLOR : COLORS[0],
@@ -55,9 +55,9 @@ function distributionFigures({ roc, residuals }: Curves = {}): Figure[] {
 }
 
 /** Models share a chart where each has one line in it, and get one each otherwise. */
-export function modelFigures(evaluation: Evaluation): Figure[] {
+export function modelFigures(evaluation: ModelResult): Figure[] {
   const models = coloredModels(evaluation);
-  const ownFigures = (model: Model) =>
+  const ownFigures = (model: ShownModel) =>
     [...classFigures(model.report), ...distributionFigures(model.report.curves)].map((figure) => ({
       ...figure,
       title: titleFor(figure.title, model, models),

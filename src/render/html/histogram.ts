@@ -6,7 +6,7 @@ const THINNED_STEP = 1 / 400;
 /** The axis ignores this share at each end, so that one outlier does not squeeze the rest into a bar. */
 const TAIL = 0.001;
 
-export interface Histogram {
+export interface HistogramFigure {
   isLog: boolean;
   /** Ascending; one more than the bins. */
   edges: number[];
@@ -38,7 +38,7 @@ function chooseAxis(
 }
 
 /** Series share one axis. It is logarithmic where positive values crowd near zero, as click probabilities do. */
-export function buildHistogram(values: readonly number[], series: readonly (readonly number[])[]): Histogram {
+export function buildHistogram(values: readonly number[], series: readonly (readonly number[])[]): HistogramFigure {
   const pooled = values.map((_, index) => series.reduce((sum, atLeast) => sum + atLeast[index], 0) / series.length);
   const { low, high, isLog } = chooseAxis(values, pooled);
   const scaled = (value: number) => (isLog ? Math.log(value) : value);

@@ -5,7 +5,7 @@ import { type Grid, type GridOptions, leftOut, writeWithin } from '../grids/grid
 import { hasFailedSlice, rankedMetrics } from '../grids/worst-slices.js';
 import { buildOutline, type Outline } from '../outline.js';
 import { isComparison, isEvaluation, isReport, type PlanEntry, type Result } from '../result-kinds.js';
-import { passMark, type Verdict } from '../verdict.js';
+import { passMark, type VerdictSummary } from '../verdict.js';
 import { figureCard, swatch } from './figure.js';
 import { coloredModels, modelFigures } from './figures.js';
 import { gridCard } from './grid-card.js';
@@ -27,7 +27,7 @@ const OPEN_LINES = 12;
 const cards = (grids: Grid[], maxBytes = GRID_BYTES) => grids.map((grid) => gridCard(grid, maxBytes));
 const forests = (grids: Grid[]) => cards(grids).map((forest) => row('tables', [forest]));
 
-function verdictBanner(verdict: Verdict | undefined): string {
+function verdictBanner(verdict: VerdictSummary | undefined): string {
   if (!verdict) return '';
   const mark = verdict.passed === undefined ? undefined : passMark(verdict.passed);
   const reasons = verdict.reasons.map((reason) => `<li>${escapeHtml(reason)}</li>`).join('');

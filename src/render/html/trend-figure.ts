@@ -4,9 +4,9 @@ import { formatText } from '../format.js';
 import { intervalName } from '../grids/estimate-columns.js';
 import { largest, leftOut } from '../grids/grid.js';
 import { judgedEstimator } from '../grids/worst-slices.js';
-import { type Evaluation, isComparison, testedReport } from '../result-kinds.js';
+import { isComparison, type ModelResult, testedReport } from '../result-kinds.js';
 import { linearAxis, paddedRange } from './axis.js';
-import { COLORS, type Figure, type Point, type Shape } from './figure.js';
+import { COLORS, type Figure, type FigureShape, type Point } from './figure.js';
 import { coloredModels } from './figures.js';
 import { valuesToHold } from './forest.js';
 import { findTimelines, type Timeline, timeAxis } from './timelines.js';
@@ -26,15 +26,15 @@ function unbrokenRuns(all: Dated[], pick: (estimate: Dated) => number | undefine
   return runs.filter(({ length }) => length > 0);
 }
 
-function lineShapes(all: Dated[], color: string, pick = ({ value }: Dated) => value): Shape[] {
-  return unbrokenRuns(all, pick).flatMap((run): Shape[] => {
+function lineShapes(all: Dated[], color: string, pick = ({ value }: Dated) => value): FigureShape[] {
+  return unbrokenRuns(all, pick).flatMap((run): FigureShape[] => {
     const points = run.map((each): Point => [each.time, pick(each)]);
     const hasDots = all.length <= MAX_DOTS || points.length === 1;
     return [{ kind: 'line', points, color }, ...(hasDots ? [{ kind: 'dots' as const, points, color }] : [])];
   });
 }
 
-function intervalBands(all: Dated[]): Shape[] {
+function intervalBands(all: Dated[]): FigureShape[] {
   return unbrokenRuns(all, ({ interval }) => interval && interval.high - interval.low).map((run) => {
     const edge = (end: 'low' | 'high') => run.map(({ time, interval }): Point => [time, interval?.[end] ?? NaN]);
     return { kind: 'band', color: COLORS[0], points: [...edge('high'), ...edge('low').reverse()] };
@@ -42,7 +42,7 @@ function intervalBands(all: Dated[]): Shape[] {
 }
 
 /** One model's value or two models' difference, with a line for each series. Two models on one series also get a line each. */
-function metricFigures(evaluation: Evaluation, metric: string, timeline: Timeline): Figure[] {
+function metricFigures(evaluation: ModelResult, metric: string, timeline: Timeline): Figure[] {
   const estimateAt = judgedEstimator(evaluation, metric);
   const sizes = timeline.series.map(({ rows }) => rows);
   const lines = largest(sizes, COLORS.length).map((index, rank) => {
@@ -60,7 +60,7 @@ function metricFigures(evaluation: Evaluation, metric: string, timeline: Timelin
   const bands = lines.length === 1 ? intervalBands(all) : [];
   const held = bands.length > 0 ? valuesToHold(all) : all.map(({ value }) => value);
   const failed = all.filter(({ mark, value }) => mark === 'FAILED' && Number.isFinite(value));
-  const zero: Shape = { kind: 'guide', points: timeline.dates.map(({ time }) => [time, 0]) };
+  const zero: FigureShape = { kind: 'guide', points: timeline.dates.map(({ time }) => [time, 0]) };
   const main: Figure = {
     title: `${isCompared ? 'Difference in ' : ''}${name} by ${by}`,
     x,
@@ -93,7 +93,7 @@ function metricFigures(evaluation: Evaluation, metric: string, timeline: Timelin
   return [ofModels, main];
 }
 
-export function trendFigures(evaluation: Evaluation, metrics: string[]): Figure[] {
+export function trendFigures(evaluation: ModelResult, metrics: string[]): Figure[] {
   const timelines = findTimelines(testedReport(evaluation).slices);
   return metrics.flatMap((metric) => timelines.flatMap((timeline) => metricFigures(evaluation, metric, timeline)));
 }

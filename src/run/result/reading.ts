@@ -8,7 +8,7 @@ import { FAMILIES } from '../../read/families/index.js';
 import { checkLabels } from '../../read/label-checks.js';
 import { withCount } from '../../read/notes.js';
 import { pairedTasks } from '../../read/paired.js';
-import { runTasks, type Task } from '../../read/platform.js';
+import { type ReadTask, runTasks } from '../../read/platform.js';
 import { type NamedSlice, orderSlices } from '../../read/slice-order.js';
 import { type Family, type Resources, TargetReading } from '../../read/view.js';
 import type { AucTest } from '../../results.js';
@@ -60,7 +60,7 @@ function openTarget(plan: TargetPlan, tally: Tally, resources: Resources): ReadT
   return { plan, reading, slices, tests: new Map() };
 }
 
-function* tasksOf(targets: readonly ReadTarget[]): Iterable<Task> {
+function* tasksOf(targets: readonly ReadTarget[]): Iterable<ReadTask> {
   for (const { plan, reading, tests } of targets) {
     const { baseline } = plan;
     if (baseline !== undefined && !plan.untestable) yield* pairedTasks(reading, baseline, tests);

@@ -13,7 +13,7 @@ import {
 } from './stored.js';
 
 /** What the batches of one split share. */
-export interface Reading {
+export interface BufferContext {
   memoryLimit: number | undefined;
   /** The bytes of the buffers that are unpacked. */
   held: number;
@@ -25,7 +25,7 @@ export class Buffers {
 
   constructor(
     readonly batch: StoredBatch,
-    private readonly reading: Reading,
+    private readonly reading: BufferContext,
   ) {}
 
   close(): void {

@@ -16,10 +16,10 @@ import { joinViews, picksOfCodes, picksOfValid, rebase } from '../../../kernel/p
 import type { Texts } from '../../../kernel/parquet/cursor.js';
 import { blank, evenOffsets } from '../columnar/arrays.js';
 import type { Buffers } from './buffers.js';
-import type { ArrowField, Layout } from './schema.js';
+import type { ArrowField, FieldLayout } from './schema.js';
 import { buffersOf, tooShort } from './stored.js';
 
-export type DictionaryOf = (layout: Extract<Layout, { as: 'dictionary' }>) => Vector;
+export type DictionaryOf = (layout: Extract<FieldLayout, { as: 'dictionary' }>) => Vector;
 
 const INT32 = { type: 'Int32', size: 4 } as const;
 const VIEW_BYTES = 16;
@@ -59,7 +59,7 @@ function textsOfViews(
   return { bytes: joinViews(stored, valid, { count: data.length, read, allocate }, offsets), offsets };
 }
 
-export class Decoder {
+export class ArrowDecoder {
   constructor(
     private readonly buffers: Buffers,
     private readonly dictionaryOf: DictionaryOf,
@@ -135,7 +135,7 @@ export class Decoder {
 
   private union(
     { children }: ArrowField,
-    { ids }: Extract<Layout, { as: 'union' }>,
+    { ids }: Extract<FieldLayout, { as: 'union' }>,
     [typeBuffer, offsetBuffer]: number[],
     start: number,
     count: number,

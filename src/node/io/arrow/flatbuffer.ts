@@ -2,14 +2,14 @@
 import { truncated } from '../../../errors.js';
 
 /** A table's fields go by their position in its definition. */
-export class Table {
+export class FlatTable {
   private constructor(
     private readonly bytes: Buffer,
     private readonly at: number,
   ) {}
 
-  static rootOf(bytes: Buffer): Table {
-    return new Table(bytes, new Table(bytes, 0).target(0));
+  static rootOf(bytes: Buffer): FlatTable {
+    return new FlatTable(bytes, new FlatTable(bytes, 0).target(0));
   }
 
   private checked(at: number, length: number): number {
@@ -49,9 +49,9 @@ export class Table {
     return place ? this.integerAt(place, size) : absent;
   }
 
-  table(field: number): Table | undefined {
+  table(field: number): FlatTable | undefined {
     const place = this.placeOf(field);
-    return place ? new Table(this.bytes, this.target(place)) : undefined;
+    return place ? new FlatTable(this.bytes, this.target(place)) : undefined;
   }
 
   text(field: number): string {
@@ -59,9 +59,9 @@ export class Table {
     return this.bytes.toString('utf8', start, start + length);
   }
 
-  tables(field: number): Table[] {
+  tables(field: number): FlatTable[] {
     const [start, length] = this.vector(field, 4);
-    return Array.from({ length }, (_, index) => new Table(this.bytes, this.target(start + 4 * index)));
+    return Array.from({ length }, (_, index) => new FlatTable(this.bytes, this.target(start + 4 * index)));
   }
 
   /** A vector of structs, as their integers in a row. Each of `sizes` takes a slot of `slotBytes`. */

@@ -4,7 +4,7 @@ import { truncated } from '../../../errors.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
 import { checkOneFile } from '../one-file.js';
 import type { Source } from '../source.js';
-import { Table } from './flatbuffer.js';
+import { FlatTable } from './flatbuffer.js';
 import { type ArrowField, fieldsOf } from './schema.js';
 
 const MAGIC = 'ARROW1';
@@ -22,7 +22,7 @@ export type Body =
   Exclude<Extent, Uint8Array> | { length: number; pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array> };
 
 export interface BatchMessage {
-  batch: Table;
+  batch: FlatTable;
   body: Body;
   dictionary?: { id: number; isDelta: boolean };
   /** The share of the bytes that have been taken which this message and those before it stand for. */
@@ -31,12 +31,12 @@ export interface BatchMessage {
 
 export type Message = { schema: ArrowField[] } | BatchMessage;
 
-function required(table: Table | undefined): Table {
+function required(table: FlatTable | undefined): FlatTable {
   if (table === undefined) throw truncated('an Arrow message is empty');
   return table;
 }
 
-function batchMessage(message: Table, body: Body, share = 1): BatchMessage {
+function batchMessage(message: FlatTable, body: Body, share = 1): BatchMessage {
   const type = message.integer(MESSAGE.type, 1);
   const header = required(message.table(MESSAGE.header));
   if (type === RECORD_BATCH) return { batch: header, body, share };
@@ -72,7 +72,7 @@ async function* streamMessages(source: Source): AsyncIterable<Message> {
     if (hasEnded) continue;
 
     const metadata = await source.take(length);
-    const message = Table.rootOf(bytesOf(metadata));
+    const message = FlatTable.rootOf(bytesOf(metadata));
     if (message.integer(MESSAGE.type, 1) === SCHEMA) {
       yield { schema: fieldsOf(required(message.table(MESSAGE.header)), message.integer(MESSAGE.version, 2), length) };
       continue;
@@ -93,7 +93,7 @@ async function* fileMessages(source: Source): AsyncIterable<Message> {
   const trailer = bytesOf(sliceOf(file, footerEnd, 4 + MAGIC.length));
   if (trailer.toString('latin1', 4) !== MAGIC) throw truncated('it does not end as an Arrow file does');
   const length = trailer.readInt32LE();
-  const footer = Table.rootOf(bytesOf(sliceOf(file, footerEnd - length, length)));
+  const footer = FlatTable.rootOf(bytesOf(sliceOf(file, footerEnd - length, length)));
   yield { schema: fieldsOf(required(footer.table(FOOTER.schema)), footer.integer(FOOTER.version, 2), length) };
 
   const blocks = [FOOTER.dictionaries, FOOTER.batches].flatMap((field) => [...footer.integers(field, [8, 4, 8])]);
@@ -105,7 +105,7 @@ async function* fileMessages(source: Source): AsyncIterable<Message> {
     const [offset, metadataLength, bodyLength] = blocks.slice(at, at + 3);
     const framed = bytesOf(sliceOf(file, offset, metadataLength));
     const body = bodyOf(sliceOf(file, offset + metadataLength, bodyLength));
-    yield batchMessage(Table.rootOf(framed.subarray(prefixBytesOf(framed))), body, (at + 3) / blocks.length);
+    yield batchMessage(FlatTable.rootOf(framed.subarray(prefixBytesOf(framed))), body, (at + 3) / blocks.length);
   }
 }
 

@@ -4,8 +4,8 @@ import { Dictionaries, type InputScope } from '../columnar/dictionaries.js';
 import { Joiner } from '../columnar/join.js';
 import { type FieldReader, readRows } from '../columnar/rows.js';
 import type { FileBatch, ReadOptions } from '../types.js';
-import { Buffers, type Reading } from './buffers.js';
-import { Decoder, type DictionaryOf } from './decode.js';
+import { type BufferContext, Buffers } from './buffers.js';
+import { ArrowDecoder, type DictionaryOf } from './decode.js';
 import type { ArrowPart, Stretch } from './plan.js';
 import type { ArrowField } from './schema.js';
 
@@ -19,14 +19,14 @@ class StretchReader implements FieldReader {
   constructor(
     private readonly field: ArrowField,
     private readonly stretches: Stretch[],
-    private readonly reading: Reading,
+    private readonly reading: BufferContext,
     private readonly dictionaryOf: DictionaryOf,
   ) {}
 
   read(most: number): Vector {
     const { batch, start, rows } = this.stretches[this.stretch];
     this.buffers ??= new Buffers(batch, this.reading);
-    const vector = new Decoder(this.buffers, this.dictionaryOf).decode(
+    const vector = new ArrowDecoder(this.buffers, this.dictionaryOf).decode(
       this.field,
       start + this.done,
       Math.min(most, rows - this.done),
@@ -55,13 +55,13 @@ export function* readArrow(
   options: ReadOptions,
   scope?: InputScope,
 ): Iterable<FileBatch> {
-  const reading: Reading = { memoryLimit: options.memoryLimit, held: 0 };
+  const reading: BufferContext = { memoryLimit: options.memoryLimit, held: 0 };
   const dictionaries = new Dictionaries(scope);
   const dictionaryOf: DictionaryOf = ({ id, entries }) => {
     const { name = '', batches = [] } = part.dictionaries.get(id) ?? {};
     return dictionaries.get(`${file}:${id}:${name}`, () => {
       const pieces = batches.map((batch) =>
-        new Decoder(new Buffers(batch, { ...reading }), dictionaryOf).decode(entries, 0, batch.rows),
+        new ArrowDecoder(new Buffers(batch, { ...reading }), dictionaryOf).decode(entries, 0, batch.rows),
       );
       const vector = joined(pieces);
       if (isFlat(vector)) vector.store.isDictionary = true;

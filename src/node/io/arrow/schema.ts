@@ -3,11 +3,11 @@
 import type { Meaning } from '../../../columns/vector.js';
 import { RanksumError, truncated } from '../../../errors.js';
 import { isNumberType, type NumberType } from '../columnar/arrays.js';
-import type { Field } from '../columnar/fields.js';
-import type { Table } from './flatbuffer.js';
+import type { SchemaField } from '../columnar/fields.js';
+import type { FlatTable } from './flatbuffer.js';
 
 /** How a field's values are stored. `size` is the bytes of a value or an offset, or the items of a list. */
-export type Layout =
+export type FieldLayout =
   | { as: 'null' | 'booleans' | 'struct' }
   | { as: 'numbers'; type: NumberType; size: number; meaning: Meaning }
   | { as: 'fixed' | 'strings' | 'views'; size: number; meaning: Meaning }
@@ -16,8 +16,8 @@ export type Layout =
   | { as: 'dictionary'; type: NumberType; size: number; id: number; entries: ArrowField }
   | { as: 'unreadable'; reason: string };
 
-export interface ArrowField extends Field<ArrowField> {
-  layout: Layout;
+export interface ArrowField extends SchemaField<ArrowField> {
+  layout: FieldLayout;
   /** Its position among a batch's nodes. */
   node: number;
   /** That of its first buffer, and their number, without the data buffers of views, whose number each batch gives. */
@@ -69,22 +69,26 @@ const MAX_DEPTH = 200;
 
 const damaged = () => truncated('its Arrow schema cannot be decoded');
 
-function numbers(kind: string, bits: number, meaning: Meaning = { as: 'number' }): Extract<Layout, { as: 'numbers' }> {
+function numbers(
+  kind: string,
+  bits: number,
+  meaning: Meaning = { as: 'number' },
+): Extract<FieldLayout, { as: 'numbers' }> {
   const type = `${kind}${bits}`;
   if (!isNumberType(type)) throw damaged();
   return { as: 'numbers', type, size: bits / 8, meaning };
 }
 
-const integers = (type: Table) => numbers(type.integer(1, 1) ? 'Int' : 'Uint', type.integer(0, 4));
+const integers = (type: FlatTable) => numbers(type.integer(1, 1) ? 'Int' : 'Uint', type.integer(0, 4));
 
 /** The decimal places of a second. */
-function scaleOf(type: Table, absent: number): number {
+function scaleOf(type: FlatTable, absent: number): number {
   const unit = type.integer(0, 2, absent);
   if (unit < 0 || unit > 3) throw damaged();
   return 3 * unit;
 }
 
-function layoutOf(name: string, type: Table | undefined, children: number): Layout {
+function layoutOf(name: string, type: FlatTable | undefined, children: number): FieldLayout {
   const meaning: Meaning = { as: name.includes('Utf8') ? 'text' : 'binary' };
   const size = name.startsWith('Large') ? 8 : 4;
   if (type === undefined || (/List$|Map/.test(name) && children !== 1)) throw damaged();
@@ -146,7 +150,7 @@ function layoutOf(name: string, type: Table | undefined, children: number): Layo
 }
 
 /** The layout with the meaning of the field's extension type, if it has one that suits it. */
-function withExtension(layout: Layout, field: Table): Layout {
+function withExtension(layout: FieldLayout, field: FlatTable): FieldLayout {
   const read = (key: string): string | undefined =>
     field
       .tables(FIELD.metadata)
@@ -168,7 +172,7 @@ function withExtension(layout: Layout, field: Table): Layout {
   return suits ? { ...layout, meaning } : layout;
 }
 
-function kindOf(name: string, layout: Layout, [first]: ArrowField[]): ArrowField['kind'] {
+function kindOf(name: string, layout: FieldLayout, [first]: ArrowField[]): ArrowField['kind'] {
   if (layout.as === 'dictionary') return layout.entries.children.length > 0 ? 'any' : layout.entries.kind;
   if (layout.as === 'list' && name === 'Map' && (first.kind !== 'struct' || first.children.length !== 2))
     throw damaged();
@@ -180,7 +184,7 @@ function kindOf(name: string, layout: Layout, [first]: ArrowField[]): ArrowField
 }
 
 /** `bytes` is the length of the metadata. Its tables may be shared, so it also bounds the fields that are made of them. */
-export function fieldsOf(schema: Table, version: number, bytes: number): ArrowField[] {
+export function fieldsOf(schema: FlatTable, version: number, bytes: number): ArrowField[] {
   if (schema.integer(SCHEMA.endianness, 2) !== 0) {
     throw new RanksumError(
       'INVALID_FILE',
@@ -191,7 +195,7 @@ export function fieldsOf(schema: Table, version: number, bytes: number): ArrowFi
   const start = () => ({ node: 0, buffer: 0, viewsBefore: 0, isLost: false });
 
   /** `next` counts what the fields before it take. A dictionary's entries are in a batch of their own. */
-  function fieldOf(table: Table, next: ReturnType<typeof start>, depth: number, isEntries = false): ArrowField {
+  function fieldOf(table: FlatTable, next: ReturnType<typeof start>, depth: number, isEntries = false): ArrowField {
     const name = table.text(FIELD.name);
     left -= 4 + name.length / 16;
     if (left < 0 || depth > MAX_DEPTH) throw damaged();
@@ -199,7 +203,7 @@ export function fieldsOf(schema: Table, version: number, bytes: number): ArrowFi
     const [typeName, own] = TYPES[table.integer(FIELD.typeId, 1) - 1] ?? [];
     const dictionary = isEntries ? undefined : table.table(FIELD.dictionary);
     const inner = dictionary ? [] : table.tables(FIELD.children);
-    let layout: Layout = { as: 'unreadable', reason: 'has an unknown Arrow type' };
+    let layout: FieldLayout = { as: 'unreadable', reason: 'has an unknown Arrow type' };
     let buffers = own ?? 0;
     if (dictionary) {
       const codes = dictionary.table(1);

@@ -7,7 +7,7 @@ import type { Input } from '../inputs.js';
 import type { Binding, ColumnRequest } from '../types.js';
 
 /** A list has one child, and so has a map: a struct of its key and its value. */
-export interface Field<Self> {
+export interface SchemaField<Self> {
   name: string;
   /** Text may spell a list. Only its values can show what is inside an `any`, such as JSON. */
   kind: 'value' | 'text' | 'any' | 'list' | 'map' | 'struct';
@@ -15,7 +15,12 @@ export interface Field<Self> {
 }
 
 /** The field with only the children that the path leads through. Their positions are added to `route`. */
-function narrowed<Own extends Field<Own>>(field: Own, path: readonly Step[], route: number[], column: string): Own {
+function narrowed<Own extends SchemaField<Own>>(
+  field: Own,
+  path: readonly Step[],
+  route: number[],
+  column: string,
+): Own {
   const [step, ...rest] = path;
   const { name, kind, children } = field;
   const isIndex = typeof step === 'number';
@@ -39,7 +44,7 @@ function narrowed<Own extends Field<Own>>(field: Own, path: readonly Step[], rou
 }
 
 /** What must be decoded for the columns, each part once, and the columns' bindings to those parts. */
-export function bindFields<Own extends Field<Own>>(
+export function bindFields<Own extends SchemaField<Own>>(
   requests: readonly ColumnRequest[],
   schema: readonly Own[],
   input: Input,

@@ -5,7 +5,7 @@ import type { Tokens } from '../../../kernel/text/tokens.js';
 import { blankBytes, type Scratch } from '../scratch.js';
 
 /** Integers go by their width in bytes. */
-type Form = 'numbers' | 'texts' | number;
+type CellForm = 'numbers' | 'texts' | number;
 
 const OFFSET_BYTES = 4;
 const ARRAYS: Record<string, new (buffer: ArrayBuffer, at: number, length: number) => TypedArray> = {
@@ -51,9 +51,9 @@ class ByteList {
  * as text once a field is anything else.
  */
 export class ColumnReader {
-  private form: Form;
+  private form: CellForm;
   /** The form of the next batch. */
-  private nextForm: Form;
+  private nextForm: CellForm;
   private values = new ByteList();
   private texts = new ByteList();
 

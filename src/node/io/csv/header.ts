@@ -5,7 +5,7 @@ import { option, quote, RanksumError } from '../../../errors.js';
 import { type Quote, SPACES } from '../../../kernel/text/tokens.js';
 import type { Input } from '../inputs.js';
 import type { ColumnRequest, ReadOptions } from '../types.js';
-import { firstRecord, Sample } from './sample.js';
+import { firstRecord, LineSample } from './sample.js';
 
 /** The comma is last because it also occurs in numbers: 1;0,5 has two fields. */
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -25,13 +25,13 @@ interface Search {
   required: string[][];
 }
 
-export interface Table {
+export interface FoundTable {
   names: string[];
   /** The lines of the head above the header, and above the first data row. */
   titleLines: number;
   linesAbove: number;
   /** The rows below the header. */
-  sample: Sample;
+  sample: LineSample;
 }
 
 function delimitersToTry(asked: string | undefined, lines: string[]): Pick<Search, 'delimiters' | 'spaces'> {
@@ -58,17 +58,17 @@ function countMatches(names: string[], wanted: string[][]): number {
   return wanted.filter((spellings) => spellings.some((name) => found.has(name))).length;
 }
 
-function namesAll({ names }: Table, { wanted, required }: Search): boolean {
+function namesAll({ names }: FoundTable, { wanted, required }: Search): boolean {
   return countMatches(names, required) === required.length && countMatches(names, wanted) >= Math.min(1, wanted.length);
 }
 
 /** The share of its rows that have a field for each name. */
-function fitOf({ sample, names }: Table): number {
+function fitOf({ sample, names }: FoundTable): number {
   return sample.shareWith(names.length);
 }
 
 /** The first of the tables that fit best, if most of its rows do. */
-function bestFit(tables: Table[]): Table | undefined {
+function bestFit(tables: FoundTable[]): FoundTable | undefined {
   const best = Math.max(...tables.map(fitOf));
   return tables.find((table) => best > 0.5 && fitOf(table) === best);
 }
@@ -79,7 +79,7 @@ function countComments(lines: string[]): number {
 }
 
 /** The first line that names every column or, for the error that follows, the one that comes nearest. */
-function findHeader(search: Search, delimiters: string[]): Table {
+function findHeader(search: Search, delimiters: string[]): FoundTable {
   const { lines, quote, wanted } = search;
   let best = { delimiter: delimiters[0], names: [] as string[], titleLines: 0, linesAbove: 0, matches: -1 };
   for (let index = 0; index < Math.min(lines.length, MAX_TITLE_LINES) && best.matches < wanted.length; index++) {
@@ -96,17 +96,17 @@ function findHeader(search: Search, delimiters: string[]): Table {
       }
     }
   }
-  return { ...best, sample: new Sample(lines.slice(best.linesAbove), best.delimiter, quote, best.names.length) };
+  return { ...best, sample: new LineSample(lines.slice(best.linesAbove), best.delimiter, quote, best.names.length) };
 }
 
-function numberedTable({ lines, quote }: Search, delimiter: string, linesAbove: number): Table {
-  const sample = new Sample(lines.slice(linesAbove), delimiter, quote);
+function numberedTable({ lines, quote }: Search, delimiter: string, linesAbove: number): FoundTable {
+  const sample = new LineSample(lines.slice(linesAbove), delimiter, quote);
   const names = Array.from({ length: sample.fieldCounts[0] ?? 0 }, (_, index) => String(index + 1));
   return { names, titleLines: 0, linesAbove, sample };
 }
 
 /** Without a header, the separator is the first that gives most rows the same two or more fields. */
-function findColumns(search: Search, linesAbove: number): Table {
+function findColumns(search: Search, linesAbove: number): FoundTable {
   const { lines, delimiters, spaces, wanted } = search;
   const tables = delimiters.map((delimiter) => numberedTable(search, delimiter, linesAbove));
   const table = tables.find((candidate) => candidate.names.length > 1 && fitOf(candidate) > 0.5);
@@ -119,7 +119,7 @@ function findColumns(search: Search, linesAbove: number): Table {
 }
 
 /** NumPy's savetxt writes its header as a comment, with whatever separator the caller typed. */
-function commentedTables(search: Search): Table[] {
+function commentedTables(search: Search): FoundTable[] {
   const comments = search.lines.slice(0, Math.min(countComments(search.lines), MAX_TITLE_LINES));
   if (comments.length === 0) return [];
   const table = findColumns(search, comments.length);
@@ -135,11 +135,11 @@ function commentedTables(search: Search): Table[] {
  * R's write.table begins each row with its name, which is unique, and has no name for that column. Only its quotes, around
  * texts and never around numbers, tell that from a last column whose name is missing.
  */
-function withRowNames(table: Table, { lines, quote }: Search): Table[] {
+function withRowNames(table: FoundTable, { lines, quote }: Search): FoundTable[] {
   const { titleLines, linesAbove } = table;
   const { delimiter } = table.sample.dialect;
   const names = ['', ...table.names];
-  const sample = new Sample(lines.slice(linesAbove), delimiter, quote, names.length);
+  const sample = new LineSample(lines.slice(linesAbove), delimiter, quote, names.length);
   if (sample.fieldCounts.length === 0 || sample.shareWith(names.length) < 1) return [];
   const rowNames = sample.texts([0]);
   const lastFields = sample.texts([names.length - 1]);
@@ -153,7 +153,7 @@ function withRowNames(table: Table, { lines, quote }: Search): Table[] {
   return delimiter !== ',' || sample.texts(fields, '.').some(isNumber) ? [{ ...table, names, sample }] : [];
 }
 
-function findHeadedTable(search: Search): Table {
+function findHeadedTable(search: Search): FoundTable {
   const nearest = findHeader(search, search.delimiters);
   if (namesAll(nearest, search) && fitOf(nearest) > 0.5) return nearest;
   const headed = [nearest, ...search.spaces.map((delimiter) => findHeader(search, [delimiter]))];
@@ -168,7 +168,7 @@ function findHeadedTable(search: Search): Table {
 }
 
 /** The likeliest table, and whether it names all the columns that it must. */
-export function findTable(lines: string[], input: Input, options: ReadOptions): Table & { isWhole: boolean } {
+export function findTable(lines: string[], input: Input, options: ReadOptions): FoundTable & { isWhole: boolean } {
   const { columns, delimiter, mayDiffer, header } = options;
   const folders = [...input.partition.keys()].map(folded);
   const spell = (requests: ColumnRequest[]): string[][] =>

@@ -3,21 +3,21 @@ import { isAmbiguous } from '../../../columns/number-text.js';
 import { FieldNames, folded, MAX_NAMES_LISTED } from '../../../columns/paths.js';
 import { readsNumbers } from '../../../columns/request.js';
 import { option, RanksumError } from '../../../errors.js';
-import type { Dialect, RowRules } from '../../../kernel/text/tokens.js';
+import type { Dialect, RecordRules } from '../../../kernel/text/tokens.js';
 import { bindColumns, fieldsOf, findColumn, unknownColumn } from '../bindings.js';
 import type { Input } from '../inputs.js';
-import type { Head } from '../text/head.js';
+import type { TextHead } from '../text/head.js';
 import type { Binding, ColumnRequest, ReadOptions } from '../types.js';
-import { findTable, isNumber, type Table } from './header.js';
-import { firstRecord, type Sample } from './sample.js';
+import { type FoundTable, findTable, isNumber } from './header.js';
+import { firstRecord, type LineSample } from './sample.js';
 
-export interface CsvLayout extends Dialect, RowRules {
+export interface CsvLayout extends Dialect, RecordRules {
   decimalComma: boolean;
   bindings: Binding[];
 }
 
 /** The first line of a title that would be read as data if it stood below the header, or −1. */
-function findDataRow(title: string[], { sample, names }: Table, bindings: Binding[], numeric: number[]): number {
+function findDataRow(title: string[], { sample, names }: FoundTable, bindings: Binding[], numeric: number[]): number {
   const used = fieldsOf(bindings);
   return title.findIndex((line) => {
     const row = firstRecord(line, sample.dialect.delimiter, sample.dialect.quote);
@@ -29,7 +29,7 @@ function findDataRow(title: string[], { sample, names }: Table, bindings: Bindin
 }
 
 /** Whether numbers have a decimal comma. It only decides what 1,234 and 1.234 mean: 0,5 and 0.5 are always read. */
-function hasDecimalComma(sample: Sample, numeric: number[]): boolean {
+function hasDecimalComma(sample: LineSample, numeric: number[]): boolean {
   const commas = sample.texts(numeric, ',').filter((text) => !text.includes('.'));
   if (commas.some((text) => /^[^,]*,[^,]*$/.test(text) && isNumber(text))) return true;
   const mayBeFractions = sample.dialect.delimiter === ';' && commas.some((text) => isAmbiguous(text, false));
@@ -37,14 +37,14 @@ function hasDecimalComma(sample: Sample, numeric: number[]): boolean {
 }
 
 /** What to try where a column is not among a table's names. */
-function adviceOn({ names }: Table, { header }: ReadOptions): string {
+function adviceOn({ names }: FoundTable, { header }: ReadOptions): string {
   if (!header) return '; without a header, columns go by number';
   if (names.some((name) => name.includes('\ufffd'))) return `; the header is not UTF-8, so set ${option('encoding')}`;
   return names.length === 1 ? `; if its fields have another separator, set ${option('delimiter')}` : '';
 }
 
 /** Whether what was taken for the header is more likely a row: it has a number, or a value that recurs below it. */
-function looksLikeRow({ names, sample }: Table, columns: readonly ColumnRequest[]): boolean {
+function looksLikeRow({ names, sample }: FoundTable, columns: readonly ColumnRequest[]): boolean {
   const wanted = columns.map(({ name }) => folded(name));
   if (names.some((name) => !isNumber(name) && wanted.includes(folded(name)))) return false;
   const recurs = (name: string, field: number): boolean => name !== '' && sample.texts([field], name).includes(name);
@@ -52,14 +52,14 @@ function looksLikeRow({ names, sample }: Table, columns: readonly ColumnRequest[
 }
 
 /** The usual error lists the names that were found, which here would be somebody's data. */
-function noHeader(column: string, { names }: Table, { mayDiffer }: ReadOptions): RanksumError {
+function noHeader(column: string, { names }: FoundTable, { mayDiffer }: ReadOptions): RanksumError {
   const remedy = mayDiffer ? `name this input in ${option('headerless')}` : `set ${option('header', 'false')}`;
   const reason = `no such column, and the first row, of ${names.length} fields, looks like data: if the file has no header, ${remedy} and give the columns by number`;
   return new RanksumError('INVALID_FILE', reason, { column });
 }
 
 export function findLayout(
-  { lines, line }: Head,
+  { lines, line }: TextHead,
   input: Input,
   options: ReadOptions,
 ): CsvLayout & { linesAbove: number } {

@@ -1,12 +1,12 @@
 import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
-import { type Block, blocksOf, LINE_END } from '../text/blocks.js';
+import { blocksOf, LINE_END, type TextBlock } from '../text/blocks.js';
 import { peekHead } from '../text/head.js';
 import type { PlannedPart, ReadOptions } from '../types.js';
 import { type CsvLayout, findLayout } from './layout.js';
 import { findTrecLayout } from './trec.js';
 
-export interface CsvPart extends Block, CsvLayout {
+export interface CsvPart extends TextBlock, CsvLayout {
   format: 'csv';
 }
 

@@ -2,7 +2,7 @@ import type { RanksumError } from '../../../errors.js';
 import { type TakenRows, Tokens } from '../../../kernel/text/tokens.js';
 import { BatchBuilder } from '../batch.js';
 import { LINE_END } from '../text/blocks.js';
-import { Cursor, lineTooLong, type Piece } from '../text/cursor.js';
+import { lineTooLong, TextCursor, type TextPiece } from '../text/cursor.js';
 import { RowLines } from '../text/row-lines.js';
 import type { Binding, FileBatch, ReadOptions, Seam } from '../types.js';
 import { ColumnReader } from './column.js';
@@ -27,7 +27,7 @@ function includes(bytes: Uint8Array, text: string): boolean {
  * with Spark's backslashes, and from there on a backslash escapes too.
  */
 class CsvReader {
-  readonly cursor: Cursor;
+  readonly cursor: TextCursor;
   /** It is thrown after the rows above it, which may hold an earlier one. */
   fault: RanksumError | undefined;
   private readonly bindings: Binding<ColumnReader>[];
@@ -56,7 +56,7 @@ class CsvReader {
     const width = Math.max(1, this.columns.length);
     const pieceBytes = Math.min(Math.max(PIECE_BYTES, width * PIECE_BYTES_PER_COLUMN), MAX_PIECE_BYTES);
     this.batchRows = Math.max(MIN_BATCH_ROWS, BATCH_VALUES / width);
-    this.cursor = new Cursor(part, after, LINE_END, options.sizes?.piece ?? pieceBytes);
+    this.cursor = new TextCursor(part, after, LINE_END, options.sizes?.piece ?? pieceBytes);
     this.hasEscapes = this.cursor.after?.hasEscapes ?? false;
     this.keptBackslashes = this.cursor.after?.keptBackslashes ?? false;
   }
@@ -80,7 +80,7 @@ class CsvReader {
   }
 
   /** False where the batch must end. */
-  private readPiece(piece: Piece): boolean {
+  private readPiece(piece: TextPiece): boolean {
     const { delimiter, quote } = this.part;
     const tokens = new Tokens(piece.length, piece.fill, piece.isLast, {
       delimiter,

@@ -17,7 +17,7 @@ export function firstRecord(text: string, delimiter: string, asked: Quote | unde
 }
 
 /** The rows of some lines, up to any fault in their quotes. */
-export class Sample {
+export class LineSample {
   readonly dialect: Dialect;
   /** Of each row that is not blank. */
   readonly fieldCounts: number[];

@@ -1,11 +1,11 @@
 // Cuts a block of JSON into pieces of whole rows, and says what is wrong with a record that is no row.
 import { RanksumError } from '../../../errors.js';
 import { type JsonFields, JsonRows } from '../../../kernel/json.js';
-import { type Block, LINE_END } from '../text/blocks.js';
-import { Cursor, lineTooLong } from '../text/cursor.js';
+import { LINE_END, type TextBlock } from '../text/blocks.js';
+import { lineTooLong, TextCursor } from '../text/cursor.js';
 import type { Seam } from '../types.js';
 
-export interface JsonBlock extends Block {
+export interface JsonBlock extends TextBlock {
   /** Whether the text is one array, and not JSON Lines. */
   isArray: boolean;
 }
@@ -57,7 +57,7 @@ function faultOfItem(text: string, isLast: boolean, firstLine: number): RanksumE
 }
 
 export class JsonPieces {
-  readonly cursor: Cursor;
+  readonly cursor: TextCursor;
 
   constructor(
     private readonly block: JsonBlock,
@@ -65,7 +65,7 @@ export class JsonPieces {
     private readonly fields: JsonFields,
     pieceBytes: number,
   ) {
-    this.cursor = new Cursor(block, after, recordEnd(block.isArray), pieceBytes);
+    this.cursor = new TextCursor(block, after, recordEnd(block.isArray), pieceBytes);
   }
 
   /** Gives pieces with rows to `use`, with the file's line at their start, for as long as it returns true. */

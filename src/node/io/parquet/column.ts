@@ -5,13 +5,13 @@ import { truncated } from '../../../errors.js';
 import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { Dictionaries } from '../columnar/dictionaries.js';
 import type { Extent } from '../extent.js';
-import type { Chunk } from './footer.js';
+import type { ColumnChunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';
 import { Page, type Reading, usesDictionary } from './page.js';
 import type { Leaf } from './schema.js';
 
 /** Where a split begins inside a chunk: at the page at `at`, after `skipped` of the rows that begin in it. */
-export interface Cut {
+export interface ChunkCut {
   at: number;
   skipped: number;
 }
@@ -24,9 +24,9 @@ export interface Stretch {
   /** The number of its first row in that file. */
   firstRow: number;
   rows: number;
-  chunks: Chunk[];
+  chunks: ColumnChunk[];
   /** Where a row group of `rows` is shared by several splits: a cut for each chunk. */
-  shared?: { rows: number; cuts: Cut[] };
+  shared?: { rows: number; cuts: ChunkCut[] };
 }
 
 const MOST_EXPECTED_ENTRIES = 2 ** 22;
@@ -101,7 +101,7 @@ export abstract class ColumnPages {
     return this.page;
   }
 
-  private loadDictionary({ start, end, codec }: Chunk): FlatStore {
+  private loadDictionary({ start, end, codec }: ColumnChunk): FlatStore {
     const decode = () => {
       const header = this.dictionaryHeader ?? readHeader(this.reading.bytes, start, end);
       if (header.kind !== 'dictionary') throw truncated('a column lacks its dictionary');

@@ -1,6 +1,6 @@
 // Cuts a long row group into the stretches of several splits, by the headers of its pages.
-import { type Cut, type Stretch, tooFewValues } from './column.js';
-import type { Chunk } from './footer.js';
+import { type ChunkCut, type Stretch, tooFewValues } from './column.js';
+import type { ColumnChunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';
 import { Page, type Reading } from './page.js';
 import type { Leaf } from './schema.js';
@@ -9,7 +9,7 @@ import type { Leaf } from './schema.js';
 const MAX_SHARED_PAGE_BYTES = 2 ** 24;
 
 /** The rows that begin in a page. In a list, only version 2 says so without being unpacked. */
-function rowsOf(reading: Reading, leaf: Leaf, { codec }: Chunk, header: PageHeader): number {
+function rowsOf(reading: Reading, leaf: Leaf, { codec }: ColumnChunk, header: PageHeader): number {
   if (header.kind !== 'data') return 0;
   if (leaf.repetition === 0) return header.entries;
   if (header.rows !== undefined) return header.rows;
@@ -22,7 +22,7 @@ function rowsOf(reading: Reading, leaf: Leaf, { codec }: Chunk, header: PageHead
 }
 
 /** Finds the cut before a row, if one may be made there. The rows that are asked for must rise. */
-function cutterOf(reading: Reading, leaf: Leaf, chunk: Chunk): (row: number) => Cut | undefined {
+function cutterOf(reading: Reading, leaf: Leaf, chunk: ColumnChunk): (row: number) => ChunkCut | undefined {
   let page = { at: chunk.start, end: chunk.start, firstRow: 0, endRow: 0, bytes: 0 };
   return (row) => {
     while (page.endRow <= row) {

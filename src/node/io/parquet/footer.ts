@@ -7,7 +7,7 @@ import { type Leaf, type ParquetField, readSchema } from './schema.js';
 import { countAt, damaged, Thrift } from './thrift.js';
 
 /** One column of one row group. */
-export interface Chunk {
+export interface ColumnChunk {
   start: number;
   end: number;
   codec: Codec;
@@ -24,7 +24,7 @@ export interface Chunk {
 export interface RowGroup {
   rows: number;
   /** In the order of the leaves that were chosen. */
-  chunks: Chunk[];
+  chunks: ColumnChunk[];
   /** Where the footer describes the chunk of its last column. */
   lastChunkAt: number;
 }
@@ -43,8 +43,8 @@ export const ALP = 10;
 
 const encrypted = () => new RanksumError('INVALID_FILE', 'encrypted Parquet cannot be read');
 
-function readBounds(thrift: Thrift): Pick<Chunk, 'least' | 'greatest'> {
-  const bounds: Pick<Chunk, 'least' | 'greatest'> = {};
+function readBounds(thrift: Thrift): Pick<ColumnChunk, 'least' | 'greatest'> {
+  const bounds: Pick<ColumnChunk, 'least' | 'greatest'> = {};
   for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
     if (id === STATISTICS.least) bounds.least = [...thrift.binary()];
     else if (id === STATISTICS.greatest) bounds.greatest = [...thrift.binary()];
@@ -53,7 +53,7 @@ function readBounds(thrift: Thrift): Pick<Chunk, 'least' | 'greatest'> {
   return bounds;
 }
 
-function readColumn(thrift: Thrift, leaf: Leaf, withBounds: boolean): Chunk {
+function readColumn(thrift: Thrift, leaf: Leaf, withBounds: boolean): ColumnChunk {
   let bounds: ReturnType<typeof readBounds> | undefined;
   const numbers: number[] = [];
   let usesAlp = false;
@@ -104,7 +104,7 @@ function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>, w
   }
   if (group.rows === 0 && group.chunks.every(({ entries }) => entries === 0)) return group;
   if (group.rows < 0 || found < leaves.length) throw damaged();
-  const disagrees = ({ entries }: Chunk, slot: number) =>
+  const disagrees = ({ entries }: ColumnChunk, slot: number) =>
     leaves[slot].repetition > 0 ? entries < group.rows : entries !== group.rows;
   if (group.chunks.some(disagrees)) throw truncated('its row counts disagree');
   return group;

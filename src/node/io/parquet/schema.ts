@@ -2,7 +2,7 @@
 
 import type { Meaning } from '../../../columns/vector.js';
 import type { NumberType } from '../columnar/arrays.js';
-import type { Field } from '../columnar/fields.js';
+import type { SchemaField } from '../columnar/fields.js';
 import { damaged, type Struct, type Thrift } from './thrift.js';
 
 /** How the values of one column of the file are stored. */
@@ -19,7 +19,7 @@ export interface Leaf {
   repetition: number;
 }
 
-export interface ParquetField extends Field<ParquetField> {
+export interface ParquetField extends SchemaField<ParquetField> {
   /** From this definition level on, the field is not null. A list has an item from the next one on. */
   definition: number;
   leaf?: Leaf;

@@ -3,19 +3,19 @@ import { mayMeet } from '../../../columns/conditions/proofs.js';
 import { type Numbers, numbersOf, type Vector, vectorOf } from '../../../columns/vector.js';
 import { numbersIn } from '../columnar/arrays.js';
 import type { Binding, ReadOptions } from '../types.js';
-import type { Chunk, RowGroup } from './footer.js';
+import type { ColumnChunk, RowGroup } from './footer.js';
 import type { Leaf, ParquetField } from './schema.js';
 
-type Columns = { bindings: Binding[]; fields: ParquetField[]; leaves: Leaf[] };
+type BoundFields = { bindings: Binding[]; fields: ParquetField[]; leaves: Leaf[] };
 
 /** A chunk's least and greatest number. Writers disagree on the order of other values, and some let a NaN in. */
-function readRange({ type, size, meaning }: Leaf, { least, greatest }: Chunk): Vector<Numbers> | undefined {
+function readRange({ type, size, meaning }: Leaf, { least, greatest }: ColumnChunk): Vector<Numbers> | undefined {
   if (type === 'Bytes' || type === 'Boolean' || least?.length !== size || greatest?.length !== size) return undefined;
   const range = numbersIn(Uint8Array.of(...least, ...greatest), type);
   return range[0] <= range[1] ? vectorOf(numbersOf(range, meaning)) : undefined;
 }
 
-export function isSkipped(group: RowGroup, { bindings, fields, leaves }: Columns, options: ReadOptions): boolean {
+export function isSkipped(group: RowGroup, { bindings, fields, leaves }: BoundFields, options: ReadOptions): boolean {
   function failsAll(column: number): boolean {
     const binding = bindings[column];
     const leaf = 'field' in binding && !binding.path?.length ? fields[binding.field].leaf : undefined;

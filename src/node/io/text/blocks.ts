@@ -14,7 +14,7 @@ const SEARCH_BYTES = 2 ** 12;
 export const LINE_END = /\r\n|\n|\r(?=[^\n])/g;
 
 /** The text of one split: the records that begin from `start` up to `stop`. Offsets count from the text's first record. */
-export interface Block {
+export interface TextBlock {
   /** All of a file's text, since the last record runs on past `stop`. Of a stream, only the split's own bytes. */
   data: Extent;
   /** The offset of the first byte of `data`. */
@@ -47,7 +47,7 @@ function roomForBlock(size: number): Buffer {
 }
 
 /** Takes back the memory of a block that nothing will read again. */
-export function releaseBlock({ data }: Block): void {
+export function releaseBlock({ data }: TextBlock): void {
   if (data instanceof Uint8Array && lent.delete(data.buffer)) buffers.give([data.buffer as SharedArrayBuffer]);
 }
 
@@ -65,7 +65,7 @@ function lastRecordStart(bytes: Buffer, recordEnd: RegExp): number {
 export async function* blocksOf(
   source: Source,
   { line: firstLine, splitBytes, recordEnd }: Cutting,
-): AsyncIterable<{ block: Block; progress: number }> {
+): AsyncIterable<{ block: TextBlock; progress: number }> {
   if (!source.read) {
     const before = source.progress();
     const data = await source.takeRest();

@@ -1,7 +1,7 @@
 import { RanksumError } from '../../../errors.js';
 import { bytesOf, type Extent, type Fill, sliceOf, withExtent } from '../extent.js';
 import type { Seam } from '../types.js';
-import type { Block } from './blocks.js';
+import type { TextBlock } from './blocks.js';
 
 export const MAX_LINE_BYTES = 16 * 2 ** 20;
 const MAX_PIECE_BYTES = MAX_LINE_BYTES + '\r\n'.length;
@@ -14,7 +14,7 @@ export function lineTooLong(line: number, advice = ''): RanksumError {
 }
 
 /** Text that begins with a record, and is short enough to stay in the cache while it is parsed. */
-export interface Piece {
+export interface TextPiece {
   length: number;
   /** Records that begin here or later belong to the next split. */
   stop: number;
@@ -24,7 +24,7 @@ export interface Piece {
 }
 
 /** A place in a block, which moves from record to record. */
-export class Cursor {
+export class TextCursor {
   /** The file's line. After a guess, it counts from 0 at the guess. */
   line: number;
   /** How the split before this one ended, if it is of the same text and known. */
@@ -40,7 +40,7 @@ export class Cursor {
   private isCutShort = false;
 
   constructor(
-    private readonly block: Block,
+    private readonly block: TextBlock,
     after: Seam | undefined,
     private readonly recordEnd: RegExp,
     private readonly pieceBytes: number,
@@ -74,13 +74,13 @@ export class Cursor {
   }
 
   /** Gives pieces to `use` for as long as it returns true. It calls `pass`, `lengthen` or `guessAgain` to move on. */
-  read(use: (piece: Piece) => boolean): void {
+  read(use: (piece: TextPiece) => boolean): void {
     withExtent(this.data, (fill) => {
       while (this.remaining > 0 && use(this.pieceOf(fill)));
     });
   }
 
-  private pieceOf(fill: Fill): Piece {
+  private pieceOf(fill: Fill): TextPiece {
     const { offset, block } = this;
     const length = Math.min(this.length, this.dataEnd - offset);
     return {

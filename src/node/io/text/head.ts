@@ -8,7 +8,7 @@ const HEAD_SIZES = [2 ** 16, 2 ** 20, MAX_LINE_BYTES + '\r\n'.length];
 const MIN_LINES = 200;
 const MAX_LINES = 1000;
 
-export interface Head {
+export interface TextHead {
   /** The first line that is not blank and those after it, without their line ends. None in a blank file. */
   lines: string[];
   /** Where each of the lines starts in the source, and where the last one ends. */
@@ -17,11 +17,11 @@ export interface Head {
   line: number;
 }
 
-function headOf(bytes: Buffer, isWholeFile: boolean): Head {
+function headOf(bytes: Buffer, isWholeFile: boolean): TextHead {
   // In Latin-1 a character is a byte, so positions in this text hold for the bytes.
   const text = bytes.toString('latin1');
   const lineEnd = isWholeFile ? /\r\n|\n|\r|$/g : /\r\n|\n|\r(?!$)/g;
-  const head: Head = { lines: [], starts: [0], line: 1 };
+  const head: TextHead = { lines: [], starts: [0], line: 1 };
   for (const { index, 0: ending } of text.matchAll(lineEnd)) {
     const line = bytes.toString('utf8', head.starts.at(-1), index);
     if (head.lines.length === 0 && line.trim() === '') {
@@ -40,7 +40,7 @@ export async function skipByteOrderMark(source: Source): Promise<void> {
 }
 
 /** The first whole lines of a text. The source moves past a byte order mark, and no further. */
-export async function peekHead(source: Source): Promise<Head> {
+export async function peekHead(source: Source): Promise<TextHead> {
   await skipByteOrderMark(source);
   let head = headOf(Buffer.alloc(0), false);
   for (const size of HEAD_SIZES) {
