@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { resolvePlan } from '../plan/options.js';
-import { addOptionFlags, FILES, optionsOf } from './flags.js';
+import { addOptionFlags, FILES, flagsToOptions } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
 
@@ -22,7 +22,7 @@ export function defineCheck(command: Command): void {
   command.action(async (file: string, paths: string[], given: object) => {
     const { choosePaths, loadPlan } = await import('./plan-file.js');
     const [outputs, flags] = splitOutputs(given);
-    const plan = loadPlan(file, optionsOf(flags));
+    const plan = loadPlan(file, flagsToOptions(flags));
     const asked = (target = '') => plan.targets[target].include ?? plan.include;
     return deliverFiles(
       choosePaths(paths, plan),

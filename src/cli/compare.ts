@@ -4,7 +4,7 @@ import { comparesRuns, withRunColumns } from '../options/runs.js';
 import { comparesSides } from '../options/sides.js';
 import type { AllOptions, ComparedModels } from '../options/types.js';
 import { type JobOptions, resolveComparison } from '../plan/options.js';
-import { addOptionFlags, FILES, listFlag, oneOrMore, optionsOf } from './flags.js';
+import { addOptionFlags, FILES, flagsToOptions, listFlag, oneOrMore } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
 import { addColumns } from './values.js';
@@ -37,7 +37,7 @@ export function modelOptions({ baseline, candidate }: ModelFlags): Partial<Compa
 }
 
 export function resolveFlags({ baseline, candidate, ...flags }: ModelFlags, added: AllOptions): JobOptions {
-  const options = withRunColumns({ ...optionsOf(flags), ...modelOptions({ baseline, candidate }), ...added });
+  const options = withRunColumns({ ...flagsToOptions(flags), ...modelOptions({ baseline, candidate }), ...added });
   const lacking = (['baseline', 'candidate'] as const).find((side) => options[side] === undefined);
   if (lacking && !comparesSides(options)) throw invalidOption(`required option '--${lacking} <columns>' not specified`);
   return resolveComparison(options, true);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { SIDE_OPTIONS } from '../options/sides.js';
 import { resolveReport } from '../plan/options.js';
-import { addOptionFlags, FILES, optionsOf } from './flags.js';
+import { addOptionFlags, FILES, flagsToOptions } from './flags.js';
 import { EXIT_STATUS, examples, metricsHelp } from './help.js';
 import { addOutputFlags, deliverFiles, splitOutputs } from './reporting.js';
 
@@ -22,6 +22,6 @@ export function defineEval(command: Command): void {
   command.addHelpText('after', () => [metricsHelp(), EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((paths: string[], given: object) => {
     const [outputs, flags] = splitOutputs(given);
-    return deliverFiles(paths, outputs, (added) => resolveReport({ ...optionsOf(flags), ...added }, true));
+    return deliverFiles(paths, outputs, (added) => resolveReport({ ...flagsToOptions(flags), ...added }, true));
   });
 }

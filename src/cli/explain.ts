@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { addModelFlags, type ModelFlags, modelOptions } from './compare.js';
-import { addOptionFlags, FILES, optionsOf } from './flags.js';
+import { addOptionFlags, FILES, flagsToOptions } from './flags.js';
 import { examples } from './help.js';
 import { addOutputFlags, deliverResult, otherInputs, splitOutputs } from './reporting.js';
 
@@ -26,7 +26,7 @@ export function defineExplain(command: Command): void {
       ReturnType<typeof splitOutputs>[0],
       ModelFlags,
     ];
-    const options = { ...optionsOf(flags), ...modelOptions({ baseline, candidate }) };
+    const options = { ...flagsToOptions(flags), ...modelOptions({ baseline, candidate }) };
     return deliverResult(
       paths,
       outputs,

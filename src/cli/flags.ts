@@ -89,7 +89,7 @@ function columnsIn(text: string, name: string): string | string[] {
 }
 
 /** The library's options for the flags that come from the table. */
-export function optionsOf(flags: object): AllOptions {
+export function flagsToOptions(flags: object): AllOptions {
   const { by, score, header, ...options } = flags as { by?: string[][]; score?: string[]; header?: boolean };
   const { task, label, predicted } = flags as AllOptions;
   // In any other task, a comma is a part of the one column's name.

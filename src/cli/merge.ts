@@ -4,7 +4,7 @@ import { OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, Include } from '../options/types.js';
 import { settingsOfTarget } from '../plan/job.js';
 import type { Evaluation } from '../run/evaluation.js';
-import { ALL_EFFECTS, addOptionFlags, optionsOf, singleFlag } from './flags.js';
+import { ALL_EFFECTS, addOptionFlags, flagsToOptions, singleFlag } from './flags.js';
 import { EXIT_STATUS, examples } from './help.js';
 import { addOutputFlags, deliverResult, OUTPUT_FLAGS, splitOutputs } from './reporting.js';
 import { deliverPartial } from './storing.js';
@@ -56,7 +56,7 @@ export function defineMerge(command: Command): void {
   command.addHelpText('after', [EXAMPLES, EXIT_STATUS].join('\n'));
   command.action((paths: string[], { output: file, ...given }: { output?: string }) => {
     const [outputs, flags] = splitOutputs(given);
-    const { include = [], ...options } = optionsOf(flags);
+    const { include = [], ...options } = flagsToOptions(flags);
     checkOptions({ ...options, include }, ALL_EFFECTS);
     if (file !== undefined)
       return deliverPartial(paths, file, (run, store) => withMerged(paths, { ...options, ...run }, store));

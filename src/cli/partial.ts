@@ -5,7 +5,7 @@ import { comparesSides } from '../options/sides.js';
 import type { AllOptions } from '../options/types.js';
 import { type JobOptions, resolvePlan, resolveReport } from '../plan/options.js';
 import { addModelFlags, type ModelFlags, resolveFlags } from './compare.js';
-import { addOptionFlags, FILES, optionsOf, singleFlag } from './flags.js';
+import { addOptionFlags, FILES, flagsToOptions, singleFlag } from './flags.js';
 import { examples, metricsHelp } from './help.js';
 import { otherInputs } from './reporting.js';
 import { deliverPartial } from './storing.js';
@@ -28,14 +28,14 @@ async function chooseJob(
 ): Promise<{ paths: string[]; resolveJob: (added: AllOptions) => JobOptions }> {
   if (file !== undefined) {
     const { choosePaths, loadPlan } = await import('./plan-file.js');
-    const plan = loadPlan(file, optionsOf(flags));
+    const plan = loadPlan(file, flagsToOptions(flags));
     return { paths: choosePaths(given, plan), resolveJob: (added) => resolvePlan({ ...plan, ...added }, true) };
   }
   const hasRuns = comparesRuns(flags as AllOptions);
   if (given.length === 0 && !hasRuns) throw invalidOption("missing required argument 'files'");
-  if (flags.baseline || flags.candidate || hasRuns || comparesSides(optionsOf(flags)))
+  if (flags.baseline || flags.candidate || hasRuns || comparesSides(flagsToOptions(flags)))
     return { paths: given, resolveJob: (added) => resolveFlags(flags, added) };
-  return { paths: given, resolveJob: (added) => resolveReport({ ...optionsOf(flags), ...added }, true) };
+  return { paths: given, resolveJob: (added) => resolveReport({ ...flagsToOptions(flags), ...added }, true) };
 }
 
 export function definePartial(command: Command): void {

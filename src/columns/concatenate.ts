@@ -1,6 +1,6 @@
 // Puts parsed vectors end to end, each in any form, without making a string or a BigInt for each row.
 import { arrayLike, isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { addToAll, wordsOf } from '../kernel/keys/arrays.js';
+import { addToAll, asWords } from '../kernel/keys/arrays.js';
 import { joinTexts, spellKeys } from '../kernel/keys/packed.js';
 import { keyAt, numberRows } from './distinct.js';
 import type { Flaws } from './flaws.js';
@@ -26,7 +26,7 @@ const arrayKind = (run: TypedArray): string => run[Symbol.toStringTag];
 /** Integers of up to 32 bits as 64-bit ones. */
 function widen(run: TypedArray): BigInt64Array {
   const [narrow, wide] = [new Int32Array(run as Int32Array), new BigInt64Array(run.length)];
-  const words = wordsOf(wide);
+  const words = asWords(wide);
   for (let row = 0; row < narrow.length; row++) {
     words[2 * row] = narrow[row];
     words[2 * row + 1] = narrow[row] >> 31;

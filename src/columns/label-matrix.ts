@@ -6,7 +6,7 @@ import { plainKeys } from './distinct.js';
 import { FlawList, INVALID, MISSING } from './flaws.js';
 import { labelOfText } from './key-text.js';
 import { isMissing } from './keys.js';
-import { listOf } from './lists.js';
+import { toList } from './lists.js';
 import type { KeyColumn } from './types.js';
 import { valuesOf } from './values.js';
 import { matrixStore, type Numbers, type Vector } from './vector.js';
@@ -82,7 +82,7 @@ class ListReader {
 
   #itemsOf(cell: unknown): unknown[] {
     if (typeof cell === 'string') return itemsOfText(cell.trim(), (item) => this.#columnOf(item) !== undefined);
-    const list = listOf(cell);
+    const list = toList(cell);
     if (list) return Array.isArray(list) ? list : Array.from({ length: list.length }, (_, index) => list.at(index));
     const advice = `for a column per class, name them all in ${option('label')}`;
     throw new RanksumError('INVALID_LABEL', `expected a list of classes, found ${quote(cell)}: ${advice}`);

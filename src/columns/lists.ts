@@ -38,7 +38,7 @@ function listOfText(text: string): List | undefined {
 }
 
 /** The items of a cell that holds a list in any of its forms. */
-export function listOf(cell: unknown): List | undefined {
+export function toList(cell: unknown): List | undefined {
   if (typeof cell === 'string') return listOfText(cell.trim());
   if (isArray(cell)) return cell;
   if (isArrowVector(cell)) return { length: cell.length, at: (index) => cell.get(index) };

@@ -1,7 +1,7 @@
 import type { FloatArray } from '../arrays.js';
 import { isFloatArray, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
-import { rangeOf } from '../kernel/sums/scan.js';
+import { findRange } from '../kernel/sums/scan.js';
 import { plainKeys } from './distinct.js';
 import { asLabel, isMissing, isNumeric } from './keys.js';
 import type { KeyColumn } from './types.js';
@@ -88,7 +88,7 @@ export function toFloats(given: KeyColumn, domain: Domain, width = 1): FloatArra
 
 /** Throws at the first value outside the domain. Returns the lowest value. */
 export function checkFloats(values: FloatArray, domain: Domain, width = 1): number {
-  const { lowest, highest } = rangeOf(values);
+  const { lowest, highest } = findRange(values);
   if (domain.accepts(lowest) && domain.accepts(highest)) return lowest;
   const index = values.findIndex((value) => !domain.accepts(value));
   throw outsideDomain(domain, values[index], Math.floor(index / width));

@@ -1,6 +1,6 @@
 // A column's name may be a path into a nested field: `preds.click`, `probability[1]`, `scores["v1.2"]`.
 import { quote, RanksumError } from '../errors.js';
-import { listOf } from './lists.js';
+import { toList } from './lists.js';
 
 /** The key of a struct, an object or a map, or the position in a list, from 0. */
 export type Step = string | number;
@@ -78,7 +78,7 @@ export class FieldNames {
 
 function stepInto(value: unknown, step: Step): unknown {
   if (typeof step === 'number') {
-    const list = listOf(value);
+    const list = toList(value);
     if (list) return step < list.length ? list.at(step) : undefined;
   }
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return undefined;
@@ -88,7 +88,7 @@ function stepInto(value: unknown, step: Step): unknown {
   return typeof record[step] === 'function' ? undefined : record[step];
 }
 
-/** The value at the end of a path, or undefined where it leads nowhere. A list may have any form that `listOf` knows. */
+/** The value at the end of a path, or undefined where it leads nowhere. A list may have any form that `toList` knows. */
 export function follow(value: unknown, path: readonly Step[]): unknown {
   let reached = value;
   for (const step of path) reached = stepInto(reached, step);

@@ -1,7 +1,7 @@
 import { isFloatArray, isTypedArray } from '../arrays.js';
 import { pick } from '../kernel/keys/arrays.js';
 import { emptyEntries } from '../kernel/sums/codes.js';
-import { byteRangeOf, rangeOf } from '../kernel/sums/scan.js';
+import { byteRangeOf, findRange } from '../kernel/sums/scan.js';
 import { isMissing } from './keys.js';
 import { type Column, isCodedColumn, isTextColumn, type KeyColumn, type TargetColumns } from './types.js';
 import { slice } from './vector.js';
@@ -54,7 +54,7 @@ export function missingIn(column: KeyColumn): ((index: number) => boolean) | und
     const flags = column.codes && hasFlag(ofEntries) ? pick(ofEntries, column.codes) : ofEntries;
     return hasFlag(flags) ? (row) => flags[row] === 1 : undefined;
   }
-  if (isFloatArray(column) && !Number.isNaN(rangeOf(column).lowest)) return undefined;
+  if (isFloatArray(column) && !Number.isNaN(findRange(column).lowest)) return undefined;
   return isTypedArray(column) && !column[Symbol.toStringTag].startsWith('Float')
     ? undefined
     : (index) => isMissing(column[index]);

@@ -1,7 +1,7 @@
 // The job that `explain` starts from: one metric with intervals, which also keeps the rows and their search columns.
 
 import { option, quote } from '../errors.js';
-import { requestOf } from '../metrics/names.js';
+import { parseRequest } from '../metrics/names.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
 import { checkOptions, settingsOf, withEffect } from '../options/settings.js';
@@ -61,7 +61,7 @@ export function resolveSearch(
   const hasOnlyLabels = score === undefined && predicted !== undefined;
   const fallback = hasOnlyLabels && settings.task === 'binary' ? 'accuracy' : DEFAULT_METRICS[settings.task][0];
   const label = metric ?? given.metrics?.find((name) => name !== 'default') ?? fallback;
-  checkSearchable(requestOf(label, settings));
+  checkSearchable(parseRequest(label, settings));
   for (const head of heads) head.options = { ...head.options, metrics: [label] };
   return [
     { ...jobOptions, search },

@@ -3,7 +3,7 @@ import { keyOrder } from '../columns/keys.js';
 import { type SeenLabels, writeLabel } from '../columns/labels.js';
 import type { Settings } from '../options/settings.js';
 import type { ConfusionMatrix } from '../results.js';
-import { type ClassCounts, FN, FP, keyOf, MISTAKE, SliceCounts, splitKey, TP } from '../state/class-counts.js';
+import { type ClassCounts, FN, FP, MISTAKE, packKey, SliceCounts, splitKey, TP } from '../state/class-counts.js';
 import { sumsOfOthers } from '../state/sectors.js';
 import type { Totals } from './totals.js';
 
@@ -155,9 +155,9 @@ export function decisionsOfCounts(
     const weigh = counts.without(fold);
     const tabled = sorted.map(({ own, name }) => ({
       name,
-      tp: weigh(keyOf(TP, own)),
-      fp: weigh(keyOf(FP, own)),
-      fn: weigh(keyOf(FN, own)),
+      tp: weigh(packKey(TP, own)),
+      fp: weigh(packKey(FP, own)),
+      fn: weigh(packKey(FN, own)),
     }));
     return tableOf(tabled, naming, () =>
       mistakes

@@ -63,7 +63,7 @@ function checkClassValues(metric: Metric, task: Task): void {
 }
 
 /** A metric by its name in a report, with its parameter from that name or from the options. */
-export function requestOf(label: string, settings: Settings): Request {
+export function parseRequest(label: string, settings: Settings): Request {
   const { metric, parameter: given, className: written } = parseMetricName(label);
   const [name] = label.split('@');
   if (OF_QUERIES.has(name) && metric.name !== name && settings.task !== 'ranking')

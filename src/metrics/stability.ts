@@ -1,5 +1,5 @@
 // The population stability index: Σ (c − r) ln(c / r) over bins, where r and c are a bin's shares of two samples.
-import { allBands, type Bands, weightOf } from '../sweep/bands.js';
+import { allBands, type Bands, sumWeights } from '../sweep/bands.js';
 import type { Query } from '../sweep/sweep.js';
 import { BINARY, FROM_ZERO, type Metric, type OrderMetric, undefinedBy } from './metric.js';
 
@@ -41,7 +41,7 @@ function findBins({ bands }: Bands): Bin[] {
   for (const band of bands.toReversed()) {
     const isTie = band.index % 2 === 1;
     if (isTie && open !== undefined && open < band.lowest) bins.push({ from: open, weight: 0 });
-    bins.push({ from: isTie ? band.lowest : (open ?? band.lowest), weight: weightOf(band) });
+    bins.push({ from: isTie ? band.lowest : (open ?? band.lowest), weight: sumWeights(band) });
     if (!isTie || band.lowest === Infinity) open = undefined;
     else open = band.lowest === -Infinity ? -Number.MAX_VALUE : nextUp(band.lowest);
   }
@@ -62,7 +62,7 @@ export function currentQuery(reference: Bands): Query<'scoreBands'> {
 /** The index, from the findings of the two queries. */
 export function stabilityIndex(reference: Bands, current: Bands): number {
   const before = findBins(reference).map(({ weight }) => weight);
-  const after = allBands(current, before.length).map(weightOf);
+  const after = allBands(current, before.length).map(sumWeights);
   const [was, is] = [before, after].map((weights) => {
     const total = weights.reduce((sum, weight) => sum + weight);
     return weights.map((weight) => weight / total);

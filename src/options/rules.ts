@@ -51,7 +51,7 @@ export function oneOf(...choices: unknown[]): Rule {
   };
 }
 
-export function listOf(expected: string, item: Rule, least = 1): Rule {
+export function listRule(expected: string, item: Rule, least = 1): Rule {
   return {
     expected,
     accepts: (value) => Array.isArray(value) && value.length >= least && Array.from(value).every(item.accepts),
@@ -90,7 +90,7 @@ export const KEY: Rule = {
   schema: { type: ['string', 'number', 'boolean'] },
 };
 export const SWITCH = oneOf(true, false);
-export const NAMES = either('a name or a list of names', TEXT, listOf('', TEXT));
+export const NAMES = either('a name or a list of names', TEXT, listRule('', TEXT));
 
 /** `subject` is how the message names the value, where that is not as the option `name`. */
 export function checkRule({ expected, accepts }: Rule, value: unknown, name?: string, subject?: string): void {

@@ -6,7 +6,7 @@ import { canonicalZone } from '../columns/time/zones.js';
 import {
   either,
   KEY,
-  listOf,
+  listRule,
   NAMES,
   number,
   oneOf,
@@ -75,7 +75,7 @@ const choice = (value: string, ...choices: string[]): OptionSyntax => ({
 });
 const text = (value: string): OptionSyntax => ({ rule: TEXT, syntax: 'text', value });
 const texts = (value: string): OptionSyntax => ({
-  rule: listOf(`a list of ${value}s`, TEXT, 0),
+  rule: listRule(`a list of ${value}s`, TEXT, 0),
   syntax: 'texts',
   value,
 });
@@ -90,7 +90,7 @@ const RATE = numeric('rate', number('a number above 0 and at most 1', { exclusiv
 const INNER_SHARE = number('a number between 0 and 1', { exclusiveMinimum: 0, exclusiveMaximum: 1 });
 const COST = numeric('cost', number('a number from 0 to 1e100', { minimum: 0, maximum: 1e100 }));
 const ascending = (what: string, edge: Rule): Rule =>
-  refined<number[]>(listOf(`a list of ${what} in ascending order`, edge), (edges) =>
+  refined<number[]>(listRule(`a list of ${what} in ascending order`, edge), (edges) =>
     edges.every((each, at) => Number.isFinite(each) && (at === 0 || each > edges[at - 1])),
   );
 const EDGES = ascending('finite numbers', NUMBER);
@@ -104,7 +104,7 @@ const ZONE = refined<string>(
   (name) => canonicalZone(name) !== undefined,
 );
 const SECTION = oneOf('confusion', 'curves', 'thresholds', 'classes', 'gains', 'calibration');
-const SECTIONS = listOf(`a list, each ${SECTION.expected}`, SECTION, 0);
+const SECTIONS = listRule(`a list, each ${SECTION.expected}`, SECTION, 0);
 const ofModel = true;
 const hidden = true;
 
@@ -126,7 +126,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   explode: row('naming', COLUMNS),
   retrieved: row('naming', COLUMN, { ofModel }),
   relevant: row('naming', COLUMN),
-  by: row('naming', { rule: either(NAMES.expected, TEXT, listOf('', TEXT, 0)), syntax: 'cross', value: 'columns' }),
+  by: row('naming', { rule: either(NAMES.expected, TEXT, listRule('', TEXT, 0)), syntax: 'cross', value: 'columns' }),
   where: row('naming', texts('condition')),
   baselineWhere: row('naming', texts('condition')),
   candidateWhere: row('naming', texts('condition')),
@@ -147,7 +147,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
 
   task: row('meaning', choice('task', 'binary', 'multiclass', 'multilabel', 'regression', 'ranking')),
   positive: row('meaning', { rule: KEY, syntax: 'text', value: 'label' }),
-  classes: row('meaning', { rule: either(`a count from 2 to ${MAX_CLASSES}, or a list of the labels`, whole(2), listOf('', KEY, 2)), syntax: 'classes', value: 'classes' }),
+  classes: row('meaning', { rule: either(`a count from 2 to ${MAX_CLASSES}, or a list of the labels`, whole(2), listRule('', KEY, 2)), syntax: 'classes', value: 'classes' }),
   logits: row('meaning', ON_OFF, { neutral: false, ofModel }),
   trainSampleRate: row('meaning', RATE, { neutral: 1, ofModel }),
   evalSampleRate: row('meaning', RATE, { neutral: 1 }),
@@ -161,7 +161,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
 
   missing: row('state', choice('policy', 'error', 'drop'), { default: 'error' }),
   sketchBins: row('state', count(2, 2 ** 24), { default: 65536 }),
-  slices: row('state', { rule: listOf('a list of lists of column names', listOf('', TEXT), 0) }),
+  slices: row('state', { rule: listRule('a list of lists of column names', listRule('', TEXT), 0) }),
   threshold: row('state', numeric('probability', NUMBER), { ofModel }),
   scoreThreshold: row('state', numeric('score', NUMBER), { ofModel }),
   relevantFrom: row('state', numeric('grade', number('a number above 0', { exclusiveMinimum: 0 }))),
@@ -170,7 +170,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   seed: row('state', numeric('number', whole(0, 2 ** 32 - 1)), { default: 0 }),
   weightKind: row('question', choice('kind', 'counts', 'importance')),
 
-  metrics: row('question', { rule: listOf('a list of metric names', TEXT), syntax: 'names', value: 'names' }),
+  metrics: row('question', { rule: listRule('a list of metric names', TEXT), syntax: 'names', value: 'names' }),
   include: row('question', { rule: SECTIONS, syntax: 'names', value: 'parts' }),
   includeIfPossible: row('question', { rule: SECTIONS }, { hidden }),
   require: row('question', texts('gate')),
@@ -190,7 +190,7 @@ export const OPTIONS: Record<keyof AllOptions, OptionRow> = {
   maxFpr: row('question', RATE, { neutral: 1 }),
   falsePositiveCost: row('question', COST, { default: 1 }),
   falseNegativeCost: row('question', COST, { default: 1 }),
-  thresholds: row('question', { rule: listOf('a list of numbers', NUMBER), syntax: 'numbers', value: 'numbers' }),
+  thresholds: row('question', { rule: listRule('a list of numbers', NUMBER), syntax: 'numbers', value: 'numbers' }),
   maxPoints: row('question', numeric('count', either('a whole number of 2 or more', whole(2), oneOf(Infinity)))),
   baseRate: row('question', numeric('rate', INNER_SHARE)),
   bins: row('question', count(1, 1_000_000), { default: 10 }),

@@ -6,7 +6,7 @@ import { readTruth } from '../columns/truth.js';
 import type { KeyColumn, TargetColumns, TextColumn } from '../columns/types.js';
 import { option, RanksumError, relocate } from '../errors.js';
 import { withScratch } from '../kernel/scratch.js';
-import { kindOf } from '../state/kinds.js';
+import { stateKind } from '../state/kinds.js';
 import type { FillContext, Rows } from '../state/state.js';
 import { copyToSlices, hashLists, type Memberships, sliceLists } from './listed.js';
 import { checkValues, keepRows, readRows, scoreBytesOf } from './read-rows.js';
@@ -115,7 +115,7 @@ function countWeighed(
 
 function updateKeyedStates(tally: Tally, rows: Rows, { states }: Recipe, context: FillContext): void {
   for (const [index, spec] of states.entries())
-    if (kindOf(spec).readsKeys) kindOf(spec).update(tally.states[index], rows, spec, context);
+    if (stateKind(spec).readsKeys) stateKind(spec).update(tally.states[index], rows, spec, context);
 }
 
 /** The states find some faults as they update, which is too late for rows that wait. `checkAll` finds those faults now. */

@@ -1,6 +1,6 @@
 // Releases keep different states for the same options. Their partials merge on what both have kept.
 import { MISTAKE } from '../state/class-counts.js';
-import { kindOf, nameOf, type StateSpec, sameSpec } from '../state/kinds.js';
+import { type StateSpec, sameSpec, stateKind, stateName } from '../state/kinds.js';
 import type { Piece } from '../state/state.js';
 import type { Tally } from './tally.js';
 
@@ -20,7 +20,7 @@ function intersectSpecs(ours: StateSpec, theirs: StateSpec): StateSpec | undefin
 
 export function intersectStates(ours: readonly StateSpec[], theirs: readonly StateSpec[]): StateSpec[] {
   return ours.flatMap((spec) => {
-    const other = theirs.find((own) => nameOf(own) === nameOf(spec));
+    const other = theirs.find((own) => stateName(own) === stateName(spec));
     return (other && intersectSpecs(spec, other)) ?? [];
   });
 }
@@ -38,11 +38,11 @@ function narrowPiece({ head, arrays: [numbers, ...rest] }: Piece, from: StateSpe
 /** The tally with only the states `to`, which `intersectStates` gave. The two share all that they have in common. */
 export function narrowTally(tally: Tally, from: readonly StateSpec[], to: readonly StateSpec[]): Tally {
   const states = to.map((spec) => {
-    const index = from.findIndex((own) => nameOf(own) === nameOf(spec));
+    const index = from.findIndex((own) => stateName(own) === stateName(spec));
     if (sameSpec(from[index], spec)) return tally.states[index];
     // The state is cut down in its stored form, whose layout never changes.
-    const decoder = kindOf(spec).decoder(spec, tally.counts.rows.length);
-    for (const piece of kindOf(spec).encode(tally.states[index], from[index]))
+    const decoder = stateKind(spec).decoder(spec, tally.counts.rows.length);
+    for (const piece of stateKind(spec).encode(tally.states[index], from[index]))
       decoder.add(narrowPiece(piece, from[index], spec));
     return decoder.data;
   });

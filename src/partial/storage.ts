@@ -1,5 +1,5 @@
 import { option, RanksumError } from '../errors.js';
-import { kindOf } from '../state/kinds.js';
+import { stateKind } from '../state/kinds.js';
 import { addFootprints, type Footprint, type Spill } from '../state/state.js';
 import type { Work } from '../work.js';
 import type { Recipe } from './recipe.js';
@@ -121,7 +121,7 @@ export class Storage {
   *tidy(held: readonly Held[], thoroughly: boolean): Work {
     for (const [{ states }, recipe] of held) {
       for (const [index, spec] of recipe.states.entries()) {
-        const { tidy } = kindOf(spec);
+        const { tidy } = stateKind(spec);
         if (tidy) yield* tidy(states[index], spec, this.#files.size > 0 ? this.spill : undefined, thoroughly);
       }
     }
@@ -145,7 +145,7 @@ export class Storage {
     if (mustSpill()) {
       for (const [{ states }, recipe] of held) {
         for (const [index, spec] of recipe.states.entries()) {
-          const { spill } = kindOf(spec);
+          const { spill } = stateKind(spec);
           if (spill) yield* spill(states[index], spec, this.spill);
         }
       }

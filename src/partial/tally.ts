@@ -2,7 +2,7 @@ import { admitLabel, type SeenLabels } from '../columns/labels.js';
 import { admitSlices, mergeSlices, noSlices, type Slices } from '../columns/slices.js';
 import { RanksumError } from '../errors.js';
 import type { Note } from '../results.js';
-import { kindOf } from '../state/kinds.js';
+import { stateKind } from '../state/kinds.js';
 import { addRowCounts, groupingOf } from '../state/sectors.js';
 import { addFootprints, type FillContext, type Footprint, type Rows } from '../state/state.js';
 import { addFacts, type Facts } from './facts.js';
@@ -49,7 +49,7 @@ export function emptyTally({ states }: Recipe): Tally {
     origins: [],
     facts: new Map(),
     census: startCensus(),
-    states: states.map((spec) => kindOf(spec).empty(spec)),
+    states: states.map((spec) => stateKind(spec).empty(spec)),
   };
 }
 
@@ -83,7 +83,7 @@ export function countBySlice(counts: Float64Array, rows: Rows, flags?: Uint8Arra
 export function updateStates(tally: Tally, rows: Rows, { states }: Recipe, context: FillContext): void {
   countBySlice(tally.counts.rows, rows);
   for (const [index, spec] of states.entries())
-    if (!kindOf(spec).readsKeys) kindOf(spec).update(tally.states[index], rows, spec, context);
+    if (!stateKind(spec).readsKeys) stateKind(spec).update(tally.states[index], rows, spec, context);
 }
 
 /** Adds the rows that are waiting. They have been validated, so this finds no fault. */
@@ -131,7 +131,7 @@ export function admitTally(into: Tally, from: Tally, recipe: Recipe): void {
   joinLabels(into.labels, from.labels, recipe);
   admitSlices(into.slices, from.slices);
   checkRowCount(rowsRead(into) + rowsRead(from));
-  for (const [index, spec] of recipe.states.entries()) kindOf(spec).admit?.(into.states[index], from.states[index]);
+  for (const [index, spec] of recipe.states.entries()) stateKind(spec).admit?.(into.states[index], from.states[index]);
 }
 
 export function addNotes(notes: Note[], added: readonly Note[]): void {
@@ -162,7 +162,7 @@ export function addTally(into: Tally, from: Tally, recipe: Recipe, folds?: Uint1
   addCensus(into.census, from.census);
   for (const origin of from.origins) if (!into.origins.includes(origin)) into.origins.push(origin);
   for (const [index, spec] of recipe.states.entries())
-    kindOf(spec).merge(into.states[index], from.states[index], slices, spec, folds);
+    stateKind(spec).merge(into.states[index], from.states[index], slices, spec, folds);
   return into;
 }
 
@@ -176,7 +176,7 @@ const SLICE_BYTES = 200;
 
 export function footprintOf(tally: Tally, { states }: Recipe): Footprint {
   const footprint = addFootprints(
-    states.map((spec, index) => kindOf(spec).footprint(tally.states[index], spec, tally.slices.count)),
+    states.map((spec, index) => stateKind(spec).footprint(tally.states[index], spec, tally.slices.count)),
   );
   // A slice's values are held again in the index and in the result.
   footprint.heap += (tally.slices.count - 1) * SLICE_BYTES + 4 * tally.slices.bytes;

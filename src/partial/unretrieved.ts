@@ -1,7 +1,7 @@
 import { sliceRows } from '../columns/slices.js';
 import { readTruth } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
-import { kindOf } from '../state/kinds.js';
+import { stateKind } from '../state/kinds.js';
 import { readRows } from './read-rows.js';
 import type { Recipe } from './recipe.js';
 import { growCounts, type Tally } from './tally.js';
@@ -16,5 +16,5 @@ export function addUnretrieved(tally: Tally, columns: TargetColumns, recipe: Rec
   growCounts(tally);
   for (const [index, spec] of recipe.states.entries())
     if (spec.kind === 'keyedRows')
-      kindOf(spec).update(tally.states[index], rows, spec, { borrow: true, shared: false });
+      stateKind(spec).update(tally.states[index], rows, spec, { borrow: true, shared: false });
 }

@@ -7,7 +7,7 @@ import { checkIgnoredOptions, type Question } from '../metrics/ignored-options.j
 import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import type { ReportOptions } from '../options/types.js';
-import { deciderOf } from '../read/specs.js';
+import { findDecider } from '../read/specs.js';
 import type { Target } from './job.js';
 import type { TargetPlan } from './target.js';
 
@@ -15,7 +15,11 @@ function questionsOf({ heads, intervals }: TargetPlan): Question[] {
   return heads.map((head) => {
     const { schema, settings } = head;
     const areNeeded = schema.items || schema.rowGroups || intervals || settings.metrics.includes('default');
-    return { ...head, groups: schema.groups ? (areNeeded ? 'needed' : 'given') : undefined, decider: deciderOf(head) };
+    return {
+      ...head,
+      groups: schema.groups ? (areNeeded ? 'needed' : 'given') : undefined,
+      decider: findDecider(head),
+    };
   });
 }
 

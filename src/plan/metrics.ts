@@ -2,7 +2,7 @@
 import type { TargetSchema } from '../columns/schema.js';
 import { option, quote } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
-import { requestOf } from '../metrics/names.js';
+import { parseRequest } from '../metrics/names.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { columnLack } from '../metrics/request.js';
 import { STABILITY } from '../metrics/stability.js';
@@ -37,7 +37,7 @@ export function readGates(target: Target, form: Job['form']): Gates {
   const [overall, each] = GATE_OPTIONS.map((name) =>
     (settings[name] ?? []).map((text) => {
       const gate = parseGate(text, name);
-      if (!isOfInput(gate)) withOption(name, () => requestOf(gate.name, settings));
+      if (!isOfInput(gate)) withOption(name, () => parseRequest(gate.name, settings));
       const fault = findGateFault(gate, name, prefixes);
       if (fault) throw invalidOption(`${quote(gate.text)} cannot be judged: ${fault}`, name);
       return gate;
@@ -85,10 +85,10 @@ export function listMetrics(
     label: string,
     lack: (request: Request, model: number) => string | undefined,
   ): string | undefined =>
-    target.heads.map((head, model) => lack(requestOf(label, head.settings), model)).find(Boolean);
+    target.heads.map((head, model) => lack(parseRequest(label, head.settings), model)).find(Boolean);
   for (const name of new Set([...settings.metrics, ...gated])) {
     for (const label of name === 'default' ? (target.defaults ?? DEFAULT_METRICS[settings.task]) : [name]) {
-      const request = requestOf(label, settings);
+      const request = parseRequest(label, settings);
       if (name === 'default' && settings.softLabels && !request.metric.soft) continue;
       const missing =
         (label === STABILITY.name ? stabilityLack(target) : undefined) ??

@@ -3,13 +3,13 @@ import { hasTwoClasses } from '../options/settings.js';
 import type { Kept, Recipe } from '../partial/recipe.js';
 import { formsRead, labelRules, sumsSpec } from '../read/specs.js';
 import type { AskedHead } from '../read/view.js';
-import { joinSpecs, nameOf, type StateSpec, sameSpec, specToJson } from '../state/kinds.js';
+import { joinSpecs, type StateSpec, sameSpec, specToJson, stateName } from '../state/kinds.js';
 import type { SumsSpec } from '../state/sums.js';
 import { termOf } from '../state/terms.js';
 
 function joinStates(needs: readonly StateSpec[]): StateSpec[] {
   const byName = new Map<string, StateSpec>();
-  for (const spec of needs) byName.set(nameOf(spec), joinSpecs(byName.get(nameOf(spec)) ?? spec, spec));
+  for (const spec of needs) byName.set(stateName(spec), joinSpecs(byName.get(stateName(spec)) ?? spec, spec));
   return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, spec]) => spec);
 }
 
@@ -78,7 +78,7 @@ const KEPT: Record<StateSpec['kind'], string> = {
 /** Describes the first need that the kept states do not meet, if there is one. */
 export function lackIn({ states }: Kept, needs: readonly StateSpec[]): string | undefined {
   for (const state of needs) {
-    const held = states.find((other) => nameOf(other) === nameOf(state));
+    const held = states.find((other) => stateName(other) === stateName(state));
     if (held && sameSpec(joinSpecs(held, state), held)) continue;
     if (!held || !('terms' in held && 'terms' in state))
       return held?.kind === 'classCounts' ? 'which classes were confused' : KEPT[state.kind];

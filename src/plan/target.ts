@@ -3,7 +3,7 @@
 import type { TargetSchema } from '../columns/schema.js';
 import { option, quote } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
-import { requestOf } from '../metrics/names.js';
+import { parseRequest } from '../metrics/names.js';
 import { labelMeaning } from '../metrics/request.js';
 import { STABILITY } from '../metrics/stability.js';
 import { invalidOption } from '../options/rules.js';
@@ -67,7 +67,7 @@ function lacking(subject: string, lack: string): string {
 
 function planHead(facts: HeadFacts, labels: readonly string[], needs: StateSpec[], stored: Kept | undefined): HeadPlan {
   const { settings } = facts;
-  const requests = labels.map((label) => requestOf(label, settings));
+  const requests = labels.map((label) => parseRequest(label, settings));
   needs.push(sumsSpec(facts, []), ...requests.flatMap((request) => familyOf(request).needs(request, facts)));
   const sections: HeadPlan['sections'] = [];
   for (const [name, section] of Object.entries(SECTIONS) as [SectionName, Section][]) {
@@ -141,7 +141,7 @@ export function planTarget(
     labelMeaning(
       settings,
       schema,
-      labels.map((label) => requestOf(label, settings)),
+      labels.map((label) => parseRequest(label, settings)),
     );
 
   const needs: StateSpec[] = [];

@@ -3,7 +3,7 @@ import { HARD_LABELS } from '../columns/numbers.js';
 import { option } from '../errors.js';
 import { type Outcome, type Request, refusedBy, rowsText } from '../metrics/metric.js';
 import { setOutcome } from './estimates.js';
-import { deciderOf, type HeadFacts } from './specs.js';
+import { findDecider, type HeadFacts } from './specs.js';
 import type { HeadView } from './view.js';
 
 /** The slice's rows whose label is between 0 and 1. */
@@ -20,7 +20,7 @@ export function gradesAsClasses({ head, reading }: HeadView): boolean {
 /** Whether a metric takes each row as positive or negative. */
 export function readsTwoClasses({ metric }: Request, head: HeadFacts): boolean {
   if (metric.family === 'groups') return metric.binary;
-  if (metric.family === 'decisions') return deciderOf(head) === 'threshold';
+  if (metric.family === 'decisions') return findDecider(head) === 'threshold';
   return metric.name !== 'meanScore' && metric.name !== 'totalWeight';
 }
 

@@ -34,7 +34,7 @@ export interface HeadFacts {
  */
 export type RowForm = 'positives' | 'targets' | 'truth' | 'given' | 'highest' | 'twoClasses' | 'groups';
 
-export function widthOf({ settings }: HeadFacts): number {
+export function classWidth({ settings }: HeadFacts): number {
   return settings.classes?.length ?? 1;
 }
 
@@ -95,7 +95,7 @@ export function sumsSpec(head: HeadFacts, names: readonly string[]): SumsSpec {
     model,
     terms: [...new Set(['weight', ...names])].sort(),
     folds,
-    width: widthOf(head),
+    width: classWidth(head),
     weighted: isWeighted(head),
     regression: meaning === 'value',
     readsTargets: meaning === 'value' || meaning === 'soft',
@@ -126,7 +126,7 @@ export function metricSumsSpecs(
 }
 
 /** Where a head's decisions come from: its predicted labels, each row's highest score, or a threshold. */
-export function deciderOf({ model, settings, schema }: HeadFacts): 'given' | 'highest' | 'threshold' {
+export function findDecider({ model, settings, schema }: HeadFacts): 'given' | 'highest' | 'threshold' {
   const hasThreshold = settings.threshold !== undefined || settings.scoreThreshold !== undefined;
   if (!hasTwoClasses(settings) && settings.task !== 'multilabel') return schema.predicted[model] ? 'given' : 'highest';
   return schema.predicted[model] && !(schema.scores[model] && hasThreshold) ? 'given' : 'threshold';
@@ -142,7 +142,7 @@ export function decisionSpecs(
   confusion: boolean,
 ): [SumsSpec | ClassSumsSpec | ClassCountsSpec, ...StateSpec[]] {
   const { model, settings, folds } = head;
-  const decider = deciderOf(head);
+  const decider = findDecider(head);
   const decided = <Spec extends SumsSpec | ClassSumsSpec>(spec: Spec): Spec =>
     decider === 'given' ? spec : { ...spec, ...cutoffOf(settings) };
   if (settings.task === 'multilabel') {
@@ -169,14 +169,14 @@ export function metricDecisionSpecs(
 }
 
 export function countsUnknown(head: HeadFacts): boolean {
-  return head.settings.unknownPredictions === 'wrong' && deciderOf(head) === 'given';
+  return head.settings.unknownPredictions === 'wrong' && findDecider(head) === 'given';
 }
 
 /** The scores in order: a histogram or, in sketch mode, a sketch. */
 export function orderSpec(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): HistogramSpec | SketchSpec {
   const { model, settings, folds } = head;
   const hasGaps = settings.missingLabels && true;
-  const scored = { model, of, classes: widthOf(head), folds, weighted: isWeighted(head), hasGaps };
+  const scored = { model, of, classes: classWidth(head), folds, weighted: isWeighted(head), hasGaps };
   if (of === 'residuals') return { kind: 'sketch', ...scored, folds: 1, bins: RESIDUAL_BINS };
   if (settings.mode === 'sketch') return { kind: 'sketch', ...scored, bins: settings.sketchBins };
   return { kind: 'histogram', ...scored };
@@ -189,5 +189,5 @@ export function keptRowsSpec(head: HeadFacts, models: readonly number[], sliced:
   if (schema.repeats) columns.push('repeats');
   if (isWeighted(head)) columns.push('weights');
   if (sliced && folds > 1) columns.push('folds');
-  return { kind: 'keptRows', sliced, columns: columns.sort(), width: widthOf(head), folds };
+  return { kind: 'keptRows', sliced, columns: columns.sort(), width: classWidth(head), folds };
 }

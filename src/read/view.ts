@@ -14,13 +14,13 @@ import { SliceSums } from '../metrics/totals.js';
 import type { Recipe } from '../partial/recipe.js';
 import type { Tally } from '../partial/tally.js';
 import { type ClassSumsSpec, specOfOneClass } from '../state/class-sums.js';
-import { type DataOf, nameOf, type StateSpec } from '../state/kinds.js';
+import { type DataOf, type StateSpec, stateName } from '../state/kinds.js';
 import { foldMoments, type MomentsSpec, type SectorMoments } from '../state/moments.js';
 import type { Sums, SumsSpec } from '../state/sums.js';
 import type { Query, Swept } from '../sweep/sweep.js';
 import { type Estimates, emptyEstimates } from './estimates.js';
 import type { ReadTask, Workers } from './platform.js';
-import { deciderOf, decisionSpecs, type HeadFacts, sumsSpec } from './specs.js';
+import { decisionSpecs, findDecider, type HeadFacts, sumsSpec } from './specs.js';
 
 /** The sweep that is about to be made. */
 export interface SweepPlace {
@@ -79,13 +79,13 @@ export class TargetReading {
     this.intervals = asked.intervals;
     this.slices = slices;
     this.resources = resources;
-    this.#names = recipe.states.map(nameOf);
+    this.#names = recipe.states.map(stateName);
     this.views = this.heads.map((head) => new HeadView(this, head));
   }
 
   /** The state that serves a spec, if the tally has one of that name. */
   find<Spec extends StateSpec>(wanted: Spec): { spec: Spec; data: DataOf<Spec> } | undefined {
-    const index = this.#names.indexOf(nameOf(wanted));
+    const index = this.#names.indexOf(stateName(wanted));
     if (index < 0) return undefined;
     return { spec: this.recipe.states[index] as Spec, data: this.tally.states[index] as DataOf<Spec> };
   }
@@ -154,14 +154,14 @@ export class HeadView {
 
   /** Why the head has no decisions in a slice, if it has none. A table `ofAnyClasses` can show classes that never match. */
   undecided(slice: number, ofAnyClasses = true): Outcome | undefined {
-    if (ofAnyClasses && deciderOf(this.head) !== 'threshold') return undefined;
+    if (ofAnyClasses && findDecider(this.head) !== 'threshold') return undefined;
     this.#undecided ??= this.#planUndecided();
     return this.#undecided(slice);
   }
 
   #planUndecided(): (slice: number) => Outcome | undefined {
     const { settings } = this.head;
-    const decider = deciderOf(this.head);
+    const decider = findDecider(this.head);
     // A slice whose scores are probabilities can be corrected for sampling, whatever the others hold.
     if (decider === 'threshold' && settings.trainSampleRate !== undefined)
       return (slice) => lacksThreshold(this.sums(slice).totals(), settings);

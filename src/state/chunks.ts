@@ -49,7 +49,7 @@ function count(chunks: Chunks, chunk: Chunk, sign: number): void {
     if (isTypedArray(column)) chunks.movable += sign * column.byteLength;
 }
 
-export function valuesOf(column: TypedArray | Spilled, from: number, to: number): TypedArray {
+export function loadValues(column: TypedArray | Spilled, from: number, to: number): TypedArray {
   return isTypedArray(column) ? column.subarray(from, to) : column.read(from, to);
 }
 
@@ -107,7 +107,7 @@ function reorderFolds(chunk: Chunk, order: Uint16Array): Chunk {
   const { folds } = chunk.columns;
   if (!folds) return chunk;
   const read = (from: number, to: number): Uint16Array =>
-    (valuesOf(folds, from, to) as Uint16Array).map((fold) => order[fold]);
+    (loadValues(folds, from, to) as Uint16Array).map((fold) => order[fold]);
   const { length } = folds;
   return { ...chunk, columns: { ...chunk.columns, folds: isTypedArray(folds) ? read(0, length) : { length, read } } };
 }

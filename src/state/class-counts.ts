@@ -32,7 +32,7 @@ const SECTOR_BYTES = 250;
 /** A sector, a key and a compensated sum. */
 const STORED_VALUES = 4;
 
-export function keyOf(outcome: number, own: number, predicted = 0): number {
+export function packKey(outcome: number, own: number, predicted = 0): number {
   return (predicted * MAX_CLASSES + own) * OUTCOMES + outcome;
 }
 
@@ -44,7 +44,7 @@ export function splitKey(key: number): [outcome: number, own: number, predicted:
 /** The key with each class c renumbered as `classes[c]`. */
 function translateKey(key: number, classes: readonly number[]): number {
   const [outcome, own, predicted] = splitKey(key);
-  return keyOf(outcome, classes[own], outcome === MISTAKE ? classes[predicted] : 0);
+  return packKey(outcome, classes[own], outcome === MISTAKE ? classes[predicted] : 0);
 }
 
 /** Where a sum is in `sums`. A new one starts at 0. */
@@ -120,7 +120,7 @@ function addRows(
       const isMiss = Number(truth[row] !== predicted[row]);
       totals[OUTCOMES * truth[row] + FN * isMiss] += weight;
       totals[OUTCOMES * predicted[row] + FP] += weight * isMiss;
-      if (confusion && isMiss) add(keyOf(MISTAKE, truth[row], predicted[row]), weight);
+      if (confusion && isMiss) add(packKey(MISTAKE, truth[row], predicted[row]), weight);
     }
     const take = (own: number): void => {
       for (let key = OUTCOMES * own; key < OUTCOMES * own + MISTAKE; totals[key++] = 0)

@@ -1,6 +1,6 @@
 // Whole rows, for what has to see several of a row's values together, as DeLong's paired test does.
 import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { rangeOf } from '../kernel/sums/scan.js';
+import { findRange } from '../kernel/sums/scan.js';
 import { expectThat, pieceRanges } from './checks.js';
 import {
   appendChunk,
@@ -8,10 +8,10 @@ import {
   type ChunkColumns,
   type Chunks,
   chunksBySlice,
+  loadValues,
   noChunks,
   rowsIn,
   spillChunks,
-  valuesOf,
 } from './chunks.js';
 import type { Rows, StateKind } from './state.js';
 
@@ -46,7 +46,7 @@ function isValid(name: KeptColumn, values: TypedArray, { width, folds }: KeptRow
   if (name === 'truth') return values instanceof Uint32Array && isBelow(width);
   if (!isFloatArray(values)) return false;
   if (name === 'repeats') return values.every((count) => Number.isSafeInteger(count) && count > 0);
-  const { lowest, highest } = rangeOf(values);
+  const { lowest, highest } = findRange(values);
   if (name.startsWith('scores')) return !Number.isNaN(lowest);
   return lowest > (name === 'weights' ? 0 : -Infinity) && highest < Infinity;
 }
@@ -82,7 +82,7 @@ export const keptRows: StateKind<KeptRowsSpec, KeptRows> = {
         const starts = chunk.starts.slice(entry, end + 1).map((start) => Math.max(from, Math.min(to, start)) - from);
         const columns = spec.columns.map((name) => {
           const width = chunk.columns[name].length / rows;
-          return valuesOf(chunk.columns[name], from * width, to * width);
+          return loadValues(chunk.columns[name], from * width, to * width);
         });
         yield { head: {}, arrays: [chunk.parts.subarray(entry, end), starts, ...columns] };
       }

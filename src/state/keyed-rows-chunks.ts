@@ -78,7 +78,7 @@ export function newLike(values: TypedArray, length: number, shared = false): Typ
 }
 
 /** The bytes of the columns that are in memory. */
-export function bytesOf({ columns }: KeyedChunk): number {
+export function chunkBytes({ columns }: KeyedChunk): number {
   let bytes = 0;
   for (const column of columns) if (isTypedArray(column)) bytes += column.byteLength;
   return bytes;
@@ -109,7 +109,7 @@ export function measurePartitions(chunks: readonly KeyedChunk[]): { rows: number
 }
 
 /** Consecutive ranges whose sizes total at most `most`, unless one alone is larger. Empty ones are left out. */
-export function rangesOf(sizes: readonly number[], most: number): [from: number, to: number][] {
+export function cutRanges(sizes: readonly number[], most: number): [from: number, to: number][] {
   const ranges: [number, number][] = [];
   for (let from = 0, to = 0; to < sizes.length; from = to) {
     let total = 0;
@@ -200,7 +200,7 @@ export function joinColumn(parts: readonly LoadedChunk[], place: number, spec: K
 }
 
 /** The code that a table gives each row's group or item. */
-export function codesOf(
+export function encodeKeys(
   parts: readonly LoadedChunk[],
   place: typeof GROUPS | typeof ITEMS,
   table: KeyTable,

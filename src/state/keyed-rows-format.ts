@@ -14,9 +14,10 @@ import { damaged } from '../errors.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import {
   APART,
-  codesOf,
   countCrosses,
   cut,
+  cutRanges,
+  encodeKeys,
   FOLDS,
   GRADES,
   GROUPS,
@@ -27,7 +28,6 @@ import {
   type LoadedChunk,
   measurePartitions,
   newLike,
-  rangesOf,
   rowsIn,
   SCORES,
   WEIGHTS,
@@ -64,8 +64,8 @@ function stack(columns: readonly (TypedArray | undefined)[], from: number, to: n
 function* rowPieces(parts: LoadedChunk[], spec: KeyedRowsSpec, groups: KeyTable, items: KeyTable): Iterable<Piece> {
   const [knownGroups, knownItems] = [groups.size, items.size];
   const join = (place: number) => joinColumn(parts, place, spec);
-  const groupCodes = codesOf(parts, GROUPS, groups);
-  const itemCodes = spec.items ? codesOf(parts, ITEMS, items) : undefined;
+  const groupCodes = encodeKeys(parts, GROUPS, groups);
+  const itemCodes = spec.items ? encodeKeys(parts, ITEMS, items) : undefined;
   yield* keyPieces('groups', groups.texts(knownGroups));
   yield* keyPieces('items', items.texts(knownItems));
   const columns = [groupCodes, itemCodes, ...[GRADES, WEIGHTS, FOLDS, APART].map(join)];
@@ -84,7 +84,7 @@ function* rowPieces(parts: LoadedChunk[], spec: KeyedRowsSpec, groups: KeyTable,
 /** One partition may be far larger than a piece, so its chunks are loaded a few at a time. */
 function* loads(chunks: readonly KeyedChunk[], from: number, to: number, mostRows: number): Iterable<LoadedChunk[]> {
   const rows = chunks.map((chunk) => rowsIn(chunk, from, to));
-  for (const [first, end] of rangesOf(rows, mostRows)) yield cut(chunks.slice(first, end), from, to);
+  for (const [first, end] of cutRanges(rows, mostRows)) yield cut(chunks.slice(first, end), from, to);
 }
 
 export function* encodeRows(data: KeyedRows, spec: KeyedRowsSpec): Iterable<Piece> {
@@ -94,7 +94,7 @@ export function* encodeRows(data: KeyedRows, spec: KeyedRowsSpec): Iterable<Piec
   const mostRows = (PIECE_BYTES * total(rows)) / total(bytes);
   const [groups, items] = [new KeyTable(), new KeyTable()];
   try {
-    for (const [from, to] of rangesOf(rows, mostRows)) {
+    for (const [from, to] of cutRanges(rows, mostRows)) {
       yield { head: { part: 'start' }, arrays: [] };
       for (const parts of loads(chunks, from, to, mostRows)) yield* rowPieces(parts, spec, groups, items);
       groups.clear();

@@ -1,6 +1,6 @@
 // The chunks of a state, and how they are added so that many small batches stay cheap.
 import {
-  bytesOf,
+  chunkBytes,
   countRows,
   type KeyedChunk,
   type KeyedRowsSpec,
@@ -29,7 +29,7 @@ export function emptyRows(): KeyedRows {
 }
 
 export function looseBytes({ loose }: KeyedRows): number {
-  return loose.reduce((bytes, chunk) => bytes + bytesOf(chunk), 0);
+  return loose.reduce((bytes, chunk) => bytes + chunkBytes(chunk), 0);
 }
 
 /** Partitions the loose chunks. */
@@ -42,7 +42,7 @@ export function settle(data: KeyedRows, spec: KeyedRowsSpec): void {
 export function append(data: KeyedRows, chunk: KeyedChunk, spec: KeyedRowsSpec): void {
   if (partitionsIn(chunk) > 1) {
     data.chunks.push(chunk);
-    data.movable += bytesOf(chunk);
+    data.movable += chunkBytes(chunk);
     data.fixed += chunk.bounds.byteLength + (chunk.slices?.byteLength ?? 0);
     return;
   }

@@ -1,7 +1,7 @@
 // The state of per-group metrics: every row, with its group. ./keyed-rows-chunks.ts says how they are kept.
 import { isTypedArray } from '../arrays.js';
 import { pick } from '../kernel/keys/arrays.js';
-import { bytesOf, type KeyedRowsSpec, withFolds, withSlices } from './keyed-rows-chunks.js';
+import { chunkBytes, type KeyedRowsSpec, withFolds, withSlices } from './keyed-rows-chunks.js';
 import { chunksOf, spreadQueries } from './keyed-rows-fill.js';
 import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
 import { append, emptyRows, type KeyedRows, looseBytes, settle } from './keyed-rows-list.js';
@@ -44,7 +44,7 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
   *spill(data, spec, spill) {
     settle(data, spec);
     for (const [index, chunk] of data.chunks.entries()) {
-      const bytes = bytesOf(chunk);
+      const bytes = chunkBytes(chunk);
       if (bytes === 0) continue;
       const columns = chunk.columns.map((column) => (isTypedArray(column) ? spill(column) : column));
       data.chunks[index] = { ...chunk, columns };

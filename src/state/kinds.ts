@@ -25,14 +25,14 @@ export type StateSpec =
 
 export type DataOf<Spec extends StateSpec> = ReturnType<(typeof KINDS)[Spec['kind']]['empty']>;
 
-export function kindOf({ kind }: StateSpec): StateKind<StateSpec, unknown> {
+export function stateKind({ kind }: StateSpec): StateKind<StateSpec, unknown> {
   return KINDS[kind] as StateKind<StateSpec, unknown>;
 }
 
 const ORDER = Object.keys(KINDS);
 
 /** Specs with the same name are of one state. Names sort in the order of KINDS. */
-export function nameOf(spec: StateSpec): string {
+export function stateName(spec: StateSpec): string {
   const { model = '', of = '', sliced = '' } = spec as { model?: number; of?: string; sliced?: boolean };
   return `${ORDER.indexOf(spec.kind)} ${model} ${of} ${sliced}`;
 }

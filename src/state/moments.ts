@@ -1,6 +1,6 @@
 // The mean of each sector's regression targets, and the squares around it.
 import type { FloatArray } from '../arrays.js';
-import { joinMoments, type Moments, momentsOf, NO_MOMENTS } from '../kernel/sums/moments.js';
+import { computeMoments, joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { expectThat, isCount, pieceRanges } from './checks.js';
 import { eachSector, translateSector } from './sectors.js';
 import type { StateKind } from './state.js';
@@ -26,7 +26,7 @@ export const moments: StateKind<MomentsSpec, SectorMoments> = {
 
   update(data, rows, { folds }) {
     eachSector(rows, folds, [rows.targets as FloatArray, rows.weights], (sector, targets, weights) => {
-      data.set(sector, joinMoments(data.get(sector) ?? NO_MOMENTS, momentsOf(targets, weights)));
+      data.set(sector, joinMoments(data.get(sector) ?? NO_MOMENTS, computeMoments(targets, weights)));
     });
   },
 

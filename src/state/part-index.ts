@@ -1,7 +1,7 @@
 import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
 import { copierOf } from '../kernel/copy.js';
 import { wordRangeOf } from '../kernel/sums/scan.js';
-import { type Chunk, type ChunkColumns, rowsIn, valuesOf, widest } from './chunks.js';
+import { type Chunk, type ChunkColumns, loadValues, rowsIn, widest } from './chunks.js';
 
 /** Consecutive rows of a chunk. */
 export interface RowExtent {
@@ -63,7 +63,7 @@ function buildTable(chunks: readonly Chunk[]): PartTable {
 function copyLong(column: Chunk['columns'][string], from: number, to: number, all: TypedArray, at: number): void {
   if (isTypedArray(column) && column.BYTES_PER_ELEMENT === all.BYTES_PER_ELEMENT)
     copierOf(column)(from, to, bytesIn(all), at * all.BYTES_PER_ELEMENT);
-  else all.set(valuesOf(column, from, to) as never, at);
+  else all.set(loadValues(column, from, to) as never, at);
 }
 
 /** One column of every chunk. */
@@ -80,7 +80,7 @@ class ColumnGatherer {
     const held = chunks.filter(Boolean);
     this.#columns = chunks.map(({ columns }) => columns[name]);
     this.#width = held[0].columns[name].length / held[0].rows;
-    this.#slab = widest(held.map(({ columns }) => valuesOf(columns[name], 0, 0)));
+    this.#slab = widest(held.map(({ columns }) => loadValues(columns[name], 0, 0)));
   }
 
   #allocate(length: number, mayShare: boolean): TypedArray {
@@ -183,7 +183,7 @@ export class PartIndex {
     const values: ChunkColumns = {};
     for (const name in columns) {
       const width = columns[name].length / rows;
-      values[name] = valuesOf(columns[name], from * width, to * width);
+      values[name] = loadValues(columns[name], from * width, to * width);
     }
     return values;
   }

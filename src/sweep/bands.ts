@@ -114,7 +114,7 @@ export const probabilityBands = bandReader(
       edgesReached(edges, probabilities[step]),
 );
 
-export function weightOf({ negative, positive }: ClassWeights): number {
+export function sumWeights({ negative, positive }: ClassWeights): number {
   return negative + positive;
 }
 

@@ -1,4 +1,4 @@
-import { joinMoments, type Moments, momentsOf } from '../kernel/sums/moments.js';
+import { computeMoments, joinMoments, type Moments } from '../kernel/sums/moments.js';
 import { fpAbove, type SweepReader, tpAbove } from './reader.js';
 
 /** The moments of the placements of the negative rows and of the positive ones. */
@@ -21,7 +21,10 @@ export const placements: SweepReader<Placements> = {
       ofNegatives[step] = placement(tpAbove(steps, step), tp[step], totals.positive);
       ofPositives[step] = placement(fpAbove(steps, step), fp[step], totals.negative);
     }
-    return [momentsOf(ofNegatives, negatives.subarray(0, count)), momentsOf(ofPositives, positives.subarray(0, count))];
+    return [
+      computeMoments(ofNegatives, negatives.subarray(0, count)),
+      computeMoments(ofPositives, positives.subarray(0, count)),
+    ];
   },
   join: joinPlacements,
 };

@@ -1,5 +1,5 @@
 // Readers of what lies at some share of the weight from the top.
-import { weightOf } from './bands.js';
+import { sumWeights } from './bands.js';
 import { exceeds } from './limits.js';
 import { fpAbove, type SweepReader, tpAbove } from './reader.js';
 
@@ -7,7 +7,7 @@ import { fpAbove, type SweepReader, tpAbove } from './reader.js';
 export const gains: SweepReader<[number: number, positive: number][]> = {
   read(steps, shares, { totals }) {
     const { count, negatives, positives, fp, tp } = steps;
-    const total = weightOf(totals);
+    const total = sumWeights(totals);
     const found: [number, number][] = [];
     // Both windows take an edge that lies between them, so that rounding cannot lose it.
     const first = Math.max(1, Math.floor(((steps.fpBefore + steps.tpBefore) / total) * shares));
@@ -30,7 +30,7 @@ export const gains: SweepReader<[number: number, positive: number][]> = {
 /** The highest score that has half the weight at or above it, and the highest that has more. Their mean is the median. */
 export const middle: SweepReader<[upper?: number, lower?: number]> = {
   read({ count, scores, fp, tp }, _parameter, { totals }) {
-    const half = weightOf(totals) / 2;
+    const half = sumWeights(totals) / 2;
     const firstWhere = (holds: (weight: number) => boolean): number | undefined => {
       if (!holds(fp[count - 1] + tp[count - 1])) return undefined;
       let step = 0;

@@ -1,7 +1,7 @@
 // DeLong, DeLong and Clarke-Pearson (1988), "Comparing the areas under two or more correlated receiver operating
 // characteristic curves: a nonparametric approach", Biometrics 44(3). The placements come from a sort, not from pairs.
 import { type PairedRows, visitPlaceChanges } from '../kernel/order/places.js';
-import { type Moments, momentsOf, NO_MOMENTS } from '../kernel/sums/moments.js';
+import { computeMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import type { AucInterval, AucTest } from '../results.js';
 import { joinPlacements, type Placements } from '../sweep/placements.js';
 import { sweepScores } from '../sweep/scores.js';
@@ -41,7 +41,7 @@ function* changesOf(rows: PairedRows): Work<Placements> {
       ofPositives[row] = weight * positives[first + row];
       ofNegatives[row] = weight - ofPositives[row];
     }
-    both = joinPlacements(both, [momentsOf(changes, ofNegatives), momentsOf(changes, ofPositives)]);
+    both = joinPlacements(both, [computeMoments(changes, ofNegatives), computeMoments(changes, ofPositives)]);
   });
   return both;
 }

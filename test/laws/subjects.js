@@ -1,4 +1,4 @@
-import { requestOf } from '../../dist/metrics/names.js';
+import { parseRequest } from '../../dist/metrics/names.js';
 import { registry } from '../../dist/metrics/registry.js';
 import { settingsOf } from '../../dist/options/settings.js';
 import { exported } from '../naive/exported.js';
@@ -23,7 +23,7 @@ export const subjects = registry.flatMap((entry) => {
     .filter((task) => task !== 'ranking' || graded)
     .flatMap((task) =>
       forms.map(([id, own]) => ({
-        ...requestOf(id, settingsOf({ task })).metric,
+        ...parseRequest(id, settingsOf({ task })).metric,
         id,
         task,
         call({ labels, scores, weights, groups }, { classes }) {
@@ -85,7 +85,7 @@ export const variants = [
   ['cohenKappa', { kappaWeights: 'linear' }],
   ['cohenKappa', { kappaWeights: 'quadratic' }],
 ].map(([name, options]) => ({
-  ...requestOf(name, settingsOf({ task: 'multiclass', ...options })).metric,
+  ...parseRequest(name, settingsOf({ task: 'multiclass', ...options })).metric,
   id: name,
   task: 'multiclass',
   options,

@@ -13,7 +13,7 @@ import { checkTask, columnLack, labelMeaning, makeRequest, mayBeLabelMatrix } fr
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, type Settings, settingsOf } from '../../options/settings.js';
 import type { FunctionOptions, ReportOptions } from '../../options/types.js';
-import { deciderOf, type HeadFacts } from '../../read/specs.js';
+import { findDecider, type HeadFacts } from '../../read/specs.js';
 
 /** Does the work of a call whose options and columns have been checked. */
 export type Run<Result> = (columns: TargetColumns) => Result;
@@ -88,7 +88,7 @@ function checkColumns(request: Request, columns: TargetColumns): HeadFacts {
   if (lack) throw invalidOption(`${request.label} ${lack}`, 'metrics');
   const head = { model: 0, settings, schema, meaning: labelMeaning(settings, schema, [request]), folds: 1 };
   const groups = schema.groups ? 'given' : undefined;
-  checkIgnoredOptions({ settings, requests: [request], groups, decider: deciderOf(head) });
+  checkIgnoredOptions({ settings, requests: [request], groups, decider: findDecider(head) });
   return head;
 }
 

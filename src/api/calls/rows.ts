@@ -5,7 +5,7 @@ import { rowRange, rowsWhere } from '../../columns/select.js';
 import { type LabelRules, readTruth } from '../../columns/truth.js';
 import type { TargetColumns } from '../../columns/types.js';
 import { RanksumError } from '../../errors.js';
-import { rangeOf } from '../../kernel/sums/scan.js';
+import { findRange } from '../../kernel/sums/scan.js';
 import type { Outcome, Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
 import { locate, withRowsAs } from '../../partial/fill.js';
 import { checkValues, keepRows, readNumbers } from '../../partial/read-rows.js';
@@ -44,7 +44,7 @@ export function rowReader({ metric }: Request, head: HeadFacts, reading: RowNeed
     const rows = readNumbers(columns, truth, settings);
     reading.readKeys?.(rows, columns, rules, seen);
     const { weights } = rows;
-    const { lowest, highest } = weights ? rangeOf(weights) : { lowest: 1, highest: 1 };
+    const { lowest, highest } = weights ? findRange(weights) : { lowest: 1, highest: 1 };
     if (columns.weights && !(lowest >= 0 && highest < Infinity))
       checkFloats(toFloats(columns.weights, WEIGHTS), WEIGHTS);
     const hasZeroWeights = lowest === 0;
@@ -104,7 +104,7 @@ export function openWholeRows(
       all = { scores: scores[0], targets, truth, weights } as RowColumns;
     });
     const count = (all.targets ?? all.truth).length;
-    const lack = metric.checks?.lack({ scoreRange: rangeOf(all.scores) });
+    const lack = metric.checks?.lack({ scoreRange: findRange(all.scores) });
     const rows = { count, sampleSize: count, pieces: () => [all], all: () => all };
     return checkOutcome(lack ?? runNow(metric.measure(rows, request)), columns);
   };

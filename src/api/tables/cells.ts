@@ -2,7 +2,7 @@
 import { isTypedArray, type TypedArray } from '../../arrays.js';
 import { readArrowVector } from '../../columns/arrow.js';
 import { isArrowVector } from '../../columns/arrow-types.js';
-import { listOf } from '../../columns/lists.js';
+import { toList } from '../../columns/lists.js';
 import { countUp } from '../../columns/parse/cells.js';
 import { DAY, Time } from '../../columns/time/time.js';
 import { valuesOf } from '../../columns/values.js';
@@ -114,7 +114,7 @@ export class CellList {
     // Unlike a Buffer's own `slice`, this one always copies.
     if (isTypedArray(value)) return Uint8Array.prototype.slice.call(value);
     if (isArrowVector(value)) return readArrowVector(value).flatMap(valuesOf);
-    const list = listOf(value);
+    const list = toList(value);
     return list ? Array.from({ length: list.length }, (_, index) => list.at(index)) : value;
   }
 

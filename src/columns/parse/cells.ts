@@ -1,7 +1,7 @@
 // Labels, slices and conditions have few distinct cells, so each of those is read once.
 import { isFloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
-import { pick as gather, wordsOf } from '../../kernel/keys/arrays.js';
+import { asWords, pick as gather } from '../../kernel/keys/arrays.js';
 import { numberRows, numberValues } from '../distinct.js';
 import { type Flaw, INVALID } from '../flaws.js';
 import { ADVICE_ON_LISTS } from '../labels.js';
@@ -29,7 +29,7 @@ function numberEntries(store: Store): ReturnType<typeof numberValues> | undefine
   if (!isFloatArray(values)) return numberRows(values, '');
   // Floats go by their bits, since numbering them as keys would spell each one.
   const bits =
-    values.BYTES_PER_ELEMENT === 4 ? wordsOf(values) : new BigInt64Array(values.buffer, values.byteOffset, length);
+    values.BYTES_PER_ELEMENT === 4 ? asWords(values) : new BigInt64Array(values.buffer, values.byteOffset, length);
   return numberRows(bits, '');
 }
 

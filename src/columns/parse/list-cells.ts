@@ -3,7 +3,7 @@ import { quote } from '../../errors.js';
 import { FlawList } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { itemsInBrackets } from '../label-matrix.js';
-import { listOf } from '../lists.js';
+import { toList } from '../lists.js';
 import { type ColumnRequest, invalidCell, missingCell } from '../request.js';
 import { cellGetter } from '../values.js';
 import { floatPrecision, type Lists, NULL, numbersOf, objectsOf, type Vector, vectorOf } from '../vector.js';
@@ -37,7 +37,7 @@ function readLists(vector: Vector, request: ColumnRequest): Vector<Lists> {
   const items: unknown[] = [];
   for (let row = 0; row < length; row++) {
     const cell = cellAt(row);
-    const list = typeof cell === 'string' ? readText(cell.trim()) : (listOf(cell) ?? [cell]);
+    const list = typeof cell === 'string' ? readText(cell.trim()) : (toList(cell) ?? [cell]);
     if (typeof cell === 'object' ? cell === null : spellsMissing(cell))
       flaws.add(row, cell, () => missingCell(request, cell));
     else if (!list) flaws.add(row, cell, () => invalidCell(request, `${quote(cell)} is no list: write it as in JSON`));

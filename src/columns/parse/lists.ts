@@ -1,6 +1,6 @@
 // Columns of lists of keys, such as a film's genres.
 import { isArrowVector } from '../arrow-types.js';
-import { type List, listOf } from '../lists.js';
+import { type List, toList } from '../lists.js';
 import { valuesOf } from '../values.js';
 import { type Lists, NULL, objectsOf, pick, slice, type Vector, vectorOf } from '../vector.js';
 
@@ -31,7 +31,7 @@ export function flattenLists(vector: Vector): Lists {
   const offsets = new Uint32Array(length + 1);
   const items: unknown[] = [];
   for (const [row, cell] of valuesOf(vector).entries()) {
-    const list = isList(cell) ? (listOf(cell) as List) : cell === null || cell === undefined ? [] : [cell];
+    const list = isList(cell) ? (toList(cell) as List) : cell === null || cell === undefined ? [] : [cell];
     for (let item = 0; item < list.length; item++) items.push(list.at(item));
     offsets[row + 1] = items.length;
   }

@@ -1,11 +1,11 @@
 import { type FloatArray, filled, isBigIntArray, isFloatArray, type TypedArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { pick as gather } from '../../kernel/keys/arrays.js';
-import { rangeOf } from '../../kernel/sums/scan.js';
+import { findRange } from '../../kernel/sums/scan.js';
 import { parseDecimals } from '../../kernel/text/decimals.js';
 import { type Flaw, FlawList, type Flaws, flawAt, MISSING, UNREADABLE } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
-import { listOf } from '../lists.js';
+import { toList } from '../lists.js';
 import { isAmbiguous, numberOfText } from '../number-text.js';
 import { type ColumnRequest, cellName, errorCode, invalidCell, missingCell, WORD } from '../request.js';
 import { cellGetter, valuesOf } from '../values.js';
@@ -49,7 +49,7 @@ function numberFlaw(cell: unknown, request: ColumnRequest, store: Store, expecte
       request,
       `${quote(cell)} could be a thousand or a fraction: write it without a thousands separator`,
     );
-  const list = request.listLength === undefined ? listOf(cell) : undefined;
+  const list = request.listLength === undefined ? toList(cell) : undefined;
   if (list)
     return invalidCell(request, `${cellName(request)} is a list, not a number${adviceOnList(request, list.length)}`);
   const advice = (isText && request.adviceOnWords) || '';
@@ -104,7 +104,7 @@ export function parseNumbers(vector: Vector, request: ColumnRequest): Vector<Num
   const { store, hasNulls, length } = vector;
   const numbers = readNumbers(vector);
   const flaws = new FlawList(length);
-  if (isPlainNumbers(store) ? hasNulls : Number.isNaN(rangeOf(numbers).lowest)) {
+  if (isPlainNumbers(store) ? hasNulls : Number.isNaN(findRange(numbers).lowest)) {
     const cellAt = cellGetter(vector);
     for (let row = 0; row < length; row++) {
       if (!Number.isNaN(numbers[row])) continue;
@@ -144,7 +144,7 @@ function readMatrixCells(vector: Vector, width: number, request: ColumnRequest):
     invalidCell(request, `expected a list of ${width} numbers, one per class, but found ${found}`);
   for (let row = 0; row < length; row++) {
     const cell = cellAt(row);
-    const list = listOf(cell);
+    const list = toList(cell);
     if (list?.length !== width) {
       numbers.fill(NaN, row * width, (row + 1) * width);
       flaws.add(row, list?.length ?? String(cell), () => {
@@ -185,7 +185,7 @@ export function parseMatrix(vector: Vector, width: number, request: ColumnReques
 }
 
 function cellLength(cell: unknown): number {
-  const list = listOf(cell);
+  const list = toList(cell);
   if (list) return list.length;
   if (spellsMissing(cell)) return 0;
   return Number.isNaN(cellNumber(cell)) && Number.isNaN(cellNumber(cell, true)) ? WORD : 1;

@@ -35,14 +35,14 @@ export function copyOut({ u8 }: KeyKernel, at: number, count: number, out: Typed
   copierOf(u8, isShared(out.buffer))(at, at + count * width, bytesIn(out), place * width);
 }
 
-export function wordsOf({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
+export function asWords({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
   return new Int32Array(buffer, byteOffset, byteLength / 4);
 }
 
 /** For a dictionary that is too long to copy. Values move as integer words, so that no BigInt is made. */
 function pickInPlace(entries: TypedArray, indices: Int32Array, out: TypedArray): void {
   const stride = entries.BYTES_PER_ELEMENT === 8 ? 2 : 1;
-  const [from, to] = entries.BYTES_PER_ELEMENT >= 4 ? [wordsOf(entries), wordsOf(out)] : [entries, out];
+  const [from, to] = entries.BYTES_PER_ELEMENT >= 4 ? [asWords(entries), asWords(out)] : [entries, out];
   for (let row = 0; row < indices.length; row++) {
     const at = stride * indices[row];
     to[stride * row] = at < 0 ? -1 : from[at];
@@ -61,7 +61,7 @@ export function pick<Values extends TypedArray>(
 ): Values {
   // Narrow entries are worth copying even if there are many, since JavaScript waits for each miss of the cache.
   if (!isAffordable(entries.length, indices.length) && entries.byteLength > Math.min(64 * indices.length, 2 ** 25)) {
-    pickInPlace(entries, wordsOf(indices), out);
+    pickInPlace(entries, asWords(indices), out);
     return out;
   }
   // The scan module does this, so that a bundle which only reads a column needs no kernel of keys.

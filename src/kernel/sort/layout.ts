@@ -37,7 +37,7 @@ export function layoutFor(wide: boolean, weighted: boolean): RecordLayout {
 /** Takes any score and any weight. */
 export const GENERAL_LAYOUT = layoutFor(true, true);
 
-export function layoutOf(chunks: readonly ScoreRows[]): RecordLayout {
+export function chooseLayout(chunks: readonly ScoreRows[]): RecordLayout {
   return layoutFor(
     chunks.some(({ scores }) => scores.BYTES_PER_ELEMENT === 8),
     chunks.some(({ weights }) => weights !== undefined),

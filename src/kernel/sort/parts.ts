@@ -1,5 +1,5 @@
 // Counts the AUC's pairs in many short parts. Setting a sort up for each would take several times as long as they do.
-import { layoutOf, type ScoreRows } from './layout.js';
+import { chooseLayout, type ScoreRows } from './layout.js';
 import { planBuckets } from './plan.js';
 import { Scatter, scoreIsNaN } from './scatter.js';
 import { useSorter } from './sorter.js';
@@ -14,7 +14,7 @@ export const MOST_PART_ROWS = 4096;
 export function countPairsByPart({ scores, positives }: ScoreRows, starts: readonly number[]): Float64Array {
   return useSorter((sorter) => {
     const { at, wasm } = sorter;
-    const layout = layoutOf([{ scores, positives }]);
+    const layout = chooseLayout([{ scores, positives }]);
     const { id, recordBytes: width, binBytes } = layout;
     // The plan for few rows has a bucket for each sign. Their areas come first, and the spare records and bins after.
     const scatter = new Scatter(sorter, planBuckets(sorter, [], layout));

@@ -2,7 +2,7 @@ import type { Work } from '../../work.js';
 import { ARENA_BYTES, partitionInArena } from './arena.js';
 import { Binner, type Visit } from './bins.js';
 import { sortBuckets } from './buckets.js';
-import { type ClassWeights, countRows, layoutOf, regroup, type ScoreRows } from './layout.js';
+import { type ClassWeights, chooseLayout, countRows, regroup, type ScoreRows } from './layout.js';
 import { bucketsOf, type Partition, partition, SLAB_BYTES, weightsBefore } from './partition.js';
 import { planBuckets } from './plan.js';
 import { Scatter } from './scatter.js';
@@ -30,7 +30,7 @@ function sortShort(
   begin: (totals: ClassWeights) => Visit,
 ): void {
   const { at, wasm } = sorter;
-  const layout = layoutOf(chunks);
+  const layout = chooseLayout(chunks);
   const scatter = new Scatter(sorter, planBuckets(sorter, chunks, layout));
   const areaBytes = scatter.areaBytes(SHORT_ROWS);
   const binner = new Binner(sorter, layout, at.FREE + 2 * areaBytes);
@@ -58,7 +58,7 @@ function* sortOn(
   begin: (totals: ClassWeights) => Visit,
   arenaBytes: number,
 ): Work {
-  const plan = planBuckets(sorter, chunks, layoutOf(chunks));
+  const plan = planBuckets(sorter, chunks, chooseLayout(chunks));
   const { recordBytes } = plan.layout;
   if (countRows(chunks) * recordBytes <= arenaBytes) {
     const { buckets, totals } = yield* partitionInArena(sorter, plan, chunks);

@@ -25,7 +25,7 @@ export function joinMoments(a: Moments, b: Moments): Moments {
   };
 }
 
-export function momentsOf(values: FloatArray, weights?: FloatArray): Moments {
+export function computeMoments(values: FloatArray, weights?: FloatArray): Moments {
   const kernels = scans();
   const { wasm } = kernels;
   let moments = NO_MOMENTS;

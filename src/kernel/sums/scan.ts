@@ -14,7 +14,7 @@ import {
 const SCAN_BYTES = 16384;
 
 /** NaN at both ends if a value is NaN. */
-export function rangeOf(values: FloatArray): Range {
+export function findRange(values: FloatArray): Range {
   const range = emptyRange();
   const step = SCAN_BYTES / values.BYTES_PER_ELEMENT;
   for (let from = 0; from < values.length; from += step)

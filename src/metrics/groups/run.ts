@@ -4,10 +4,11 @@ import { GroupKernel } from '../../kernel/groups.js';
 import { KeyTable } from '../../kernel/keys/table.js';
 import {
   APART,
-  codesOf,
   countCrosses,
   countRows,
   cut,
+  cutRanges,
+  encodeKeys,
   FOLDS,
   GRADES,
   GROUPS,
@@ -15,7 +16,6 @@ import {
   type KeyedRowsSpec,
   type LoadedChunk,
   measurePartitions,
-  rangesOf,
   SCORES,
   WEIGHTS,
   writeColumn,
@@ -37,7 +37,7 @@ function readBlock(parts: LoadedChunk[], spec: KeyedRowsSpec, kernel: GroupKerne
   const columns = (first: number, length: number) => Array.from({ length }, (_, index) => column(first + index));
   const keysIn = (place: typeof GROUPS | typeof ITEMS) => {
     table.clear();
-    return { codes: codesOf(parts, place, table), count: table.size };
+    return { codes: encodeKeys(parts, place, table), count: table.size };
   };
   const groups = keysIn(GROUPS);
   const fault = kernel.add({
@@ -75,7 +75,7 @@ export function* runGroupTask({ spec, questions, sliceCount, parts, rows }: Grou
   const table = new KeyTable();
   try {
     const sizes = measurePartitions(parts).rows;
-    for (const [from, to] of rangesOf(sizes, BLOCK_ROWS)) {
+    for (const [from, to] of cutRanges(sizes, BLOCK_ROWS)) {
       const block = to - from === sizes.length ? parts : cut(parts, from, to);
       readBlock(block, spec, kernel, table);
       yield countRows(block);

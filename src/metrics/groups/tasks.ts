@@ -6,9 +6,9 @@ import type { KeyedRows, KeyedRowsSpec } from '../../state/keyed-rows.js';
 import {
   countRows,
   cut,
+  cutRanges,
   type LoadedChunk,
   measurePartitions,
-  rangesOf,
   viewLike,
   withSlices,
 } from '../../state/keyed-rows-chunks.js';
@@ -75,7 +75,7 @@ export function* groupTasks(
     throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
   }
   const total = bytes.reduce((sum, size) => sum + size, 0);
-  for (const [from, to] of rangesOf(bytes, Math.min(taskBytes / TASK_COPIES, total / tasks))) {
+  for (const [from, to] of cutRanges(bytes, Math.min(taskBytes / TASK_COPIES, total / tasks))) {
     const parts = cut(chunks, from, to).map((part) => (tasks > 1 ? withSlices(part, part.slices, spec) : part));
     yield { spec, questions, sliceCount, parts, rows: countRows(parts), transfer: tasks > 1 ? detach(parts) : [] };
   }

@@ -1,7 +1,7 @@
 import { bytesIn, type FloatArray } from '../../arrays.js';
 import { inOrder, until } from '../../in-order.js';
 import { copierOf, isShared } from '../../kernel/copy.js';
-import { countRows, layoutOf, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
+import { chooseLayout, countRows, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
 import { weightsBefore } from '../../kernel/sort/partition.js';
 import { planBuckets } from '../../kernel/sort/plan.js';
 import { useSorter } from '../../kernel/sort/sorter.js';
@@ -151,7 +151,7 @@ export async function sweepOnPool(
   if (questions.folds) return new Pacer(signal).run(sweepScores({ chunks, runs: [] }, questions), onRows);
   const rows = countRows(chunks);
   const { threads } = pool;
-  const plan = useSorter((sorter) => planBuckets(sorter, chunks, layoutOf(chunks)));
+  const plan = useSorter((sorter) => planBuckets(sorter, chunks, chooseLayout(chunks)));
   const needsWeights = questions.weighted || questions.queries.length > 0;
   const sort = { id: sorts++, plan, rows, threads, needsWeights, ended: new Int32Array(new SharedArrayBuffer(4)) };
   const tasks = TASKS_PER_THREAD * threads;

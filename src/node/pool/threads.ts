@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { countRows, layoutOf, type ScoreRows } from '../../kernel/sort/layout.js';
+import { chooseLayout, countRows, type ScoreRows } from '../../kernel/sort/layout.js';
 import type { RunOptions } from '../../options/types.js';
 import type { Workers } from '../../read/platform.js';
 import { defaultMemoryLimit } from '../machine.js';
@@ -44,7 +44,7 @@ export function closeIdlePools(): void {
 
 /** Whether to sort these rows on the pool. A caller who names `threads` is taken to want it started. */
 export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, options: RunOptions): boolean {
-  const { recordBytes, weighted } = layoutOf(chunks);
+  const { recordBytes, weighted } = chooseLayout(chunks);
   const cost = countRows(chunks) * recordBytes * (readsBins ? 2 : 1);
   if (cost < WARM_POOL_COST || threadCount(options) === 1) return false;
   if (cost >= COLD_POOL_COST || options.threads !== undefined) return true;

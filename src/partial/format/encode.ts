@@ -1,6 +1,6 @@
 import { listSlices } from '../../columns/slices.js';
 import { pieceRanges } from '../../state/checks.js';
-import { kindOf } from '../../state/kinds.js';
+import { stateKind } from '../../state/kinds.js';
 import { type Facts, readBits, readCounts } from '../facts.js';
 import type { Recipe } from '../recipe.js';
 import { COUNTS, type Tally } from '../tally.js';
@@ -34,7 +34,7 @@ export function* encodeTally(tally: Tally, recipe: Recipe): Generator<Frame> {
     };
   }
   for (const [state, spec] of recipe.states.entries()) {
-    for (const { head, arrays } of kindOf(spec).encode(tally.states[state], spec))
+    for (const { head, arrays } of stateKind(spec).encode(tally.states[state], spec))
       yield { head: { kind: 'state', state, piece: head }, arrays };
   }
 }

@@ -6,7 +6,7 @@ import type { Settings } from '../../options/settings.js';
 import { OPTIONS } from '../../options/table.js';
 import type { Task } from '../../results.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
-import { KINDS, nameOf, type StateSpec } from '../../state/kinds.js';
+import { KINDS, type StateSpec, stateName } from '../../state/kinds.js';
 import { TERMS, termOf } from '../../state/terms.js';
 import type { Kept } from '../recipe.js';
 
@@ -112,6 +112,6 @@ export function parseKept(rules: unknown, states: unknown, models: readonly Sett
     STATES,
   );
   const hasSums = (model: number): boolean => kept.states.some((spec) => spec.kind === 'sums' && spec.model === model);
-  expectThat(isSortedSet(kept.states.map(nameOf)) && [...models.keys()].every(hasSums), STATES);
+  expectThat(isSortedSet(kept.states.map(stateName)) && [...models.keys()].every(hasSums), STATES);
   return kept;
 }

@@ -2,7 +2,7 @@ import { checkSliceCount, type SliceValues, slicesFromList } from '../../columns
 import { isPlainObject } from '../../options/rules.js';
 import type { Note } from '../../results.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
-import { kindOf } from '../../state/kinds.js';
+import { stateKind } from '../../state/kinds.js';
 import type { Decoder } from '../../state/state.js';
 import type { Recipe } from '../recipe.js';
 import { COUNTS, emptyTally, growCounts, type Tally, weighedRows } from '../tally.js';
@@ -97,7 +97,7 @@ export class TallyBuilder {
   /** The decoder of a state, for at most so many slices. */
   decoder(state: number, sliceCount = this.#slices.length): Decoder<unknown> {
     const spec = this.#recipe.states[state];
-    const decoder = this.#decoders.get(state) ?? kindOf(spec).decoder(spec, sliceCount);
+    const decoder = this.#decoders.get(state) ?? stateKind(spec).decoder(spec, sliceCount);
     this.#decoders.set(state, decoder);
     this.tally.states[state] = decoder.data;
     return decoder;

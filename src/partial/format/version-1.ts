@@ -3,9 +3,9 @@
 import { type FloatArray, isFloatArray, type TypedArray } from '../../arrays.js';
 import { MAX_SLICES } from '../../columns/slices.js';
 import type { Key } from '../../columns/types.js';
-import { rangeOf } from '../../kernel/sums/scan.js';
+import { findRange } from '../../kernel/sums/scan.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
-import { FN, FP, keyOf, MISTAKE, TP } from '../../state/class-counts.js';
+import { FN, FP, MISTAKE, packKey, TP } from '../../state/class-counts.js';
 import { type KeyedRows, type KeyedRowsSpec, keyedRows } from '../../state/keyed-rows.js';
 import type { StateSpec } from '../../state/kinds.js';
 import type { Piece, Rows } from '../../state/state.js';
@@ -35,7 +35,7 @@ const OUTCOMES = new Map([
 
 function isFiniteFrom(lowest: number, array: TypedArray): boolean {
   if (!isFloatArray(array)) return false;
-  const range = rangeOf(array);
+  const range = findRange(array);
   return range.lowest >= lowest && range.highest < Infinity;
 }
 
@@ -120,7 +120,7 @@ class Migration {
     const count = codes.length;
     expectThat(count > 0 && arrays.every(({ length }) => length === count), "its group rows' lengths are");
     expectThat(codes instanceof Uint32Array && codes.every((code) => code < this.#keys.length), 'a group code is');
-    expectThat(isFloatArray(scores) && !Number.isNaN(rangeOf(scores).lowest), 'a score is');
+    expectThat(isFloatArray(scores) && !Number.isNaN(findRange(scores).lowest), 'a score is');
     const areFlags = (grades as TypedArray) instanceof Uint8Array && grades.every((flag) => flag <= 1);
     expectThat(areFlags || isFiniteFrom(0, grades), 'a grade is');
     expectThat(!weights || isFiniteFrom(Number.MIN_VALUE, weights), 'a weight is');
@@ -152,11 +152,11 @@ class Migration {
     const numbers: number[] = [];
     for (const [name, sum] of sums) {
       const outcome = name[2] === ':' ? OUTCOMES.get(name.slice(0, 2)) : undefined;
-      if (outcome !== undefined) numbers.push(this.#slice, keyOf(outcome, indexOf(name.slice(3))), ...sum);
+      if (outcome !== undefined) numbers.push(this.#slice, packKey(outcome, indexOf(name.slice(3))), ...sum);
       if (!name.startsWith('cell:')) continue;
       const pair = parsePair(name.slice(5));
       expectThat(isTexts(pair) && pair.length === 2, 'its sums are');
-      numbers.push(this.#slice, keyOf(MISTAKE, indexOf(pair[0]), indexOf(pair[1])), ...sum);
+      numbers.push(this.#slice, packKey(MISTAKE, indexOf(pair[0]), indexOf(pair[1])), ...sum);
     }
     return { head: { classes }, arrays: [Float64Array.from(numbers)] };
   }

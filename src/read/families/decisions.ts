@@ -4,7 +4,7 @@ import { finishDecisions } from '../../metrics/decisions.js';
 import type { DecisionMetric, Request } from '../../metrics/metric.js';
 import type { Work } from '../../work.js';
 import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { deciderOf, isOfPositive, metricDecisionSpecs } from '../specs.js';
+import { findDecider, isOfPositive, metricDecisionSpecs } from '../specs.js';
 import type { Family, HeadView } from '../view.js';
 
 /** Rows that were stored for another metric may have any classes. */
@@ -75,7 +75,7 @@ function* leaveOutFolds(view: HeadView, slice: number, columns: MetricColumns): 
 
 function* readMetrics(view: HeadView, columns: MetricColumns): Work {
   const { head, reading } = view;
-  if (deciderOf(head) === 'given' && columns.some(([request]) => isOfPositive(request))) checkTwoClasses(view);
+  if (findDecider(head) === 'given' && columns.some(([request]) => isOfPositive(request))) checkTwoClasses(view);
   for (const slice of reading.slices) {
     const undecided = view.undecided(slice, false);
     for (const [request, estimates] of columns)

@@ -2,7 +2,7 @@
 import type { ClassWeights, ScoreRows } from '../../kernel/sort/layout.js';
 import { countPairsByPart, MOST_PART_ROWS } from '../../kernel/sort/parts.js';
 import { NO_POSITIVES, type OrderMetric, type Outcome, type Request } from '../../metrics/metric.js';
-import { requestOf } from '../../metrics/names.js';
+import { parseRequest } from '../../metrics/names.js';
 import { type ClassOutcome, meanOverClasses } from '../../metrics/over-classes.js';
 import type { Settings } from '../../options/settings.js';
 import type { PartIndex, RowExtent } from '../../state/part-index.js';
@@ -165,7 +165,8 @@ export class SliceReader {
 
   constructor(asked: OrderQuestions, slices: number, requests?: Request<OrderMetric>[]) {
     this.#asked = asked;
-    this.#requests = requests ?? asked.labels.map((label) => requestOf(label, asked.settings) as Request<OrderMetric>);
+    this.#requests =
+      requests ?? asked.labels.map((label) => parseRequest(label, asked.settings) as Request<OrderMetric>);
     this.results = { estimates: this.#requests.map(() => emptyEstimates(slices)), found: new Map() };
     const queries = distinct(this.#requests.map((request) => request.metric.query(request)));
     const pooled = this.#requests.filter((request) => this.#isPooled(request));

@@ -6,7 +6,7 @@ import type { ChunkColumns } from '../../state/chunks.js';
 import { countExtents, PartIndex } from '../../state/part-index.js';
 import type { Work } from '../../work.js';
 import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { countsRows, keptRowsSpec, sumsSpec, widthOf } from '../specs.js';
+import { classWidth, countsRows, keptRowsSpec, sumsSpec } from '../specs.js';
 import type { Family, HeadView } from '../view.js';
 
 const PIECE_ROWS = 2 ** 18;
@@ -39,7 +39,7 @@ function wholeRowsOf(index: PartIndex, view: HeadView, slice: number, label: str
       }
     },
     all() {
-      if (count * (ROW_BYTES + SCORE_BYTES * widthOf(head)) > Math.max(reading.resources.limit, LEAST_ROOM)) {
+      if (count * (ROW_BYTES + SCORE_BYTES * classWidth(head)) > Math.max(reading.resources.limit, LEAST_ROOM)) {
         const reason = `${label} holds all ${count} rows at once, which do not fit: raise ${option('memoryLimit')}`;
         throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
       }

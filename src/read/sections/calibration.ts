@@ -2,7 +2,7 @@ import { PROBABILITIES } from '../../columns/numbers.js';
 import { option, RanksumError } from '../../errors.js';
 import { strays } from '../../metrics/metric.js';
 import type { Settings } from '../../options/settings.js';
-import { allBands, type Bands, edgesBetween, weightOf } from '../../sweep/bands.js';
+import { allBands, type Bands, edgesBetween, sumWeights } from '../../sweep/bands.js';
 import { areProbabilities, calibrationQuery } from '../../sweep/calibration.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
 import { orderSpec } from '../specs.js';
@@ -66,10 +66,10 @@ export const calibration: Section = {
       calibration: bands.map((band, bin) => ({
         low: edges[bin],
         high: edges[bin + 1],
-        weight: weightOf(band),
+        weight: sumWeights(band),
         positives: band.positive,
-        predicted: band.predicted / weightOf(band),
-        observed: band.positive / weightOf(band),
+        predicted: band.predicted / sumWeights(band),
+        observed: band.positive / sumWeights(band),
         pcoc: band.positive > 0 ? band.predicted / band.positive : Number.NaN,
       })),
     };

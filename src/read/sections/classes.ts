@@ -2,7 +2,7 @@ import { writeLabel } from '../../columns/labels.js';
 import { option } from '../../errors.js';
 import { classReportOf } from '../../metrics/decisions.js';
 import type { OrderMetric, Request } from '../../metrics/metric.js';
-import { requestOf } from '../../metrics/names.js';
+import { parseRequest } from '../../metrics/names.js';
 import { hasTwoClasses } from '../../options/settings.js';
 import type { ClassReportRow } from '../../results.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
@@ -29,7 +29,9 @@ function rankingsOf(view: HeadView, slice: number): (name: string, index: number
   const { settings } = view.head;
   const sweeps = view.swept(slice);
   const whole = { ...settings, maxFpr: undefined, multiClass: undefined };
-  const [auc, precision] = ['rocAuc', 'averagePrecision'].map((name) => requestOf(name, whole) as Request<OrderMetric>);
+  const [auc, precision] = ['rocAuc', 'averagePrecision'].map(
+    (name) => parseRequest(name, whole) as Request<OrderMetric>,
+  );
   const rankingOf = (swept: Swept): OrderValues => ({
     rocAuc: auc.metric.finish(swept, auc).value,
     averagePrecision: precision.metric.finish(swept, precision).value,

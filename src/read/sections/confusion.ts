@@ -1,7 +1,7 @@
 import { checkClassCount, MAX_CONFUSION_CLASSES } from '../../columns/classes.js';
 import { option, RanksumError } from '../../errors.js';
 import { confusionOf } from '../../metrics/class-table.js';
-import { decisionSpecs, widthOf } from '../specs.js';
+import { classWidth, decisionSpecs } from '../specs.js';
 import type { HeadView } from '../view.js';
 import { hasOnlyGrades, notesAbout, type Section } from './section.js';
 
@@ -28,7 +28,7 @@ export const confusion: Section = {
     const { settings, schema, model } = head;
     if (settings.task === 'regression' || schema.labelMatrix || hasOnlyGrades(head, requests)) return undefined;
     if (!(schema.scores[model] || schema.predicted[model])) return undefined;
-    return isOptional && widthOf(head) > MAX_CONFUSION_CLASSES ? undefined : decisionSpecs(head, true);
+    return isOptional && classWidth(head) > MAX_CONFUSION_CLASSES ? undefined : decisionSpecs(head, true);
   },
 
   fields(view, slice, isOptional) {

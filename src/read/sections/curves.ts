@@ -4,7 +4,7 @@ import type { Curves } from '../../results.js';
 import { areProbabilities, calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
 import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
-import { type HeadFacts, orderSpec, widthOf } from '../specs.js';
+import { classWidth, type HeadFacts, orderSpec } from '../specs.js';
 import type { HeadView } from '../view.js';
 import { hasOnlyGrades, type Section } from './section.js';
 
@@ -34,7 +34,7 @@ function calibrationOf(swept: Swept, head: HeadFacts): Pick<Curves, 'calibration
 }
 
 function pointsOf(head: HeadFacts): number {
-  return head.settings.maxPoints ?? Math.min(REPORT_POINTS, Math.ceil(ALL_CLASSES_POINTS / widthOf(head)));
+  return head.settings.maxPoints ?? Math.min(REPORT_POINTS, Math.ceil(ALL_CLASSES_POINTS / classWidth(head)));
 }
 
 function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<Name, number[]> {

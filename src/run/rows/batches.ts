@@ -19,7 +19,7 @@ import { foldsByRow } from '../../partial/row-folds.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
 import type { Inputs, TargetInputs } from '../../plan/inputs.js';
 import type { Plan } from '../../plan/plan.js';
-import { kindOf } from '../../state/kinds.js';
+import { stateKind } from '../../state/kinds.js';
 import type { Work } from '../../work.js';
 import { type ChosenRows, RowChooser } from './chosen-rows.js';
 import { type Exploded, explode } from './explode.js';
@@ -45,7 +45,7 @@ export interface BatchRules {
 
 /** Whether a tally may still hold a batch's numbers once it has taken the batch. Only a state with rows can spill. */
 export function keepsRows({ states, folds }: Recipe): boolean {
-  return folds > 1 || states.some((spec) => kindOf(spec).spill !== undefined);
+  return folds > 1 || states.some((spec) => stateKind(spec).spill !== undefined);
 }
 
 export function batchRules({ targets }: Plan, inputs: Inputs, memoryLimit: number): BatchRules {
