@@ -39,7 +39,7 @@ export function findSchema(columns: TargetColumns): TargetSchema {
 }
 
 /** Equal for equal schemas. */
-export function describeSchema(schema: TargetSchema): string {
+function describeSchema(schema: TargetSchema): string {
   let words = schema.labelMatrix ? 'a matrix of labels' : 'labels';
   for (const [model, scores] of schema.scores.entries())
     words += `${scores ? ', scores' : ''}${schema.predicted[model] ? ', predicted' : ''}`;

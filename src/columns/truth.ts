@@ -21,7 +21,7 @@ export interface LabelRules extends ClassRules {
 }
 
 /** Among the positives of a multilabel task, a cell that has no label. The states leave it out of its class. */
-export const UNLABELLED = 2;
+const UNLABELLED = 2;
 
 export interface Truth {
   positives?: Uint8Array;

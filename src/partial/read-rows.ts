@@ -11,7 +11,7 @@ import { missingIn, takeRows } from '../columns/select.js';
 import { readLabelMatrix, type Truth } from '../columns/truth.js';
 import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js';
 import { asPicks, pick } from '../columns/vector.js';
-import { option, RanksumError } from '../errors.js';
+import { option, RanksumError, relocate } from '../errors.js';
 import { highestColumns } from '../kernel/sums/classes.js';
 import type { Rows } from '../state/state.js';
 import type { Recipe } from './recipe.js';
@@ -38,7 +38,7 @@ function ofModel<Result>(model: number, read: () => Result): Result {
     return read();
   } catch (error) {
     if (!(error instanceof RanksumError) || error.column === undefined) throw error;
-    throw new RanksumError(error.code, error.wording, { ...error, column: modelColumn(error.column, model) });
+    throw relocate(error, { column: modelColumn(error.column, model) });
   }
 }
 

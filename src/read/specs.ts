@@ -14,7 +14,7 @@ import type { SketchSpec } from '../state/sketch.js';
 import type { SumsSpec } from '../state/sums.js';
 import { sumName, termOf } from '../state/terms.js';
 
-export const DEFAULT_THRESHOLD = 0.5;
+const DEFAULT_THRESHOLD = 0.5;
 /** Enough to draw the distribution of the residuals. */
 const RESIDUAL_BINS = 8192;
 

@@ -37,7 +37,7 @@ export interface SearchRows {
   bytes: number;
 }
 
-export const MOST_WORDS = 20_000;
+const MOST_WORDS = 20_000;
 const KEY_BYTES = 120;
 const CHUNK_BYTES = 2000;
 

@@ -89,7 +89,7 @@ export function eachSector<Columns extends (TypedArray | undefined)[]>(
 }
 
 /** `fold` may also be class × folds + fold. */
-export function reorderFold(fold: number, order: Uint16Array | undefined): number {
+function reorderFold(fold: number, order: Uint16Array | undefined): number {
   return order ? fold - (fold % order.length) + order[fold % order.length] : fold;
 }
 

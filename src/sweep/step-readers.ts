@@ -32,7 +32,7 @@ export const partialArea = sumReader((steps, maxFpr, { totals }) => {
 });
 
 /** The mean number of a tie's `hits` that fall in the first k places, over all orders of its rows. */
-export function hitsWithin(k: number, rowsAbove: number, rows: number, hits: number): number {
+function hitsWithin(k: number, rowsAbove: number, rows: number, hits: number): number {
   return (hits * Math.max(0, Math.min(rows, k - rowsAbove))) / rows;
 }
 

@@ -34,7 +34,7 @@ import { isText, respell, respells } from './respell.js';
 /** Gives a cell's key, or its flaw. A missing value is a slice of its own, so only there is it null. */
 export type KeyReader = (cell: unknown) => Key | null | Flaw;
 
-export function keyReader(request: ColumnRequest, store: Store): KeyReader {
+function keyReader(request: ColumnRequest, store: Store): KeyReader {
   const { role, timeZone } = request;
   const [decimalComma, isSingle] = [usesDecimalComma(store), floatPrecision(store) < 8];
   const read = (cell: unknown): Key | null | Flaw => {

@@ -23,7 +23,7 @@ export interface RecordLayout {
   binBytes: number;
 }
 
-export function layoutFor(wide: boolean, weighted: boolean): RecordLayout {
+function layoutFor(wide: boolean, weighted: boolean): RecordLayout {
   const keyBytes = wide ? 8 : 4;
   return {
     id: Number(wide) + 2 * Number(weighted),

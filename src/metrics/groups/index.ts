@@ -2,4 +2,4 @@
 export type { GroupQuestion } from '../../kernel/groups.js';
 export { GroupMeans } from './means.js';
 export { type GroupTotals, runGroupTask } from './run.js';
-export { type GroupTask, groupTasks } from './tasks.js';
+export { groupTasks } from './tasks.js';

@@ -2,4 +2,4 @@ export { planSplits } from './plan.js';
 export { readSplit } from './read.js';
 export { settleSeam } from './seam.js';
 export type { Split } from './split.js';
-export type { ColumnRequest, FileBatch, Format, Quote, ReadOptions, Seam } from './types.js';
+export type { ColumnRequest, FileBatch, ReadOptions, Seam } from './types.js';

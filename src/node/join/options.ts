@@ -7,7 +7,7 @@ import type { CompiledPlan } from '../../plan/compile.js';
 import { atHead, type HeadOptions, type JobOptions } from '../../plan/options.js';
 
 /** The name under which a second run is joined to the first. */
-export const SECOND_RUN = 'candidate';
+const SECOND_RUN = 'candidate';
 
 export function checkJoin(paths: readonly string[], options: AllOptions): void {
   const { join = {}, on, inOrder, headerless = [], format, judgments } = options;

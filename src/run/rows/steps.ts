@@ -15,7 +15,7 @@ const SLICED_CLASS_VALUES = 4;
 const [FEW_CLASSES, CLASS_COUNT_VALUES] = [16, 32];
 
 /** What the states keep of one row at most, as a number of scores. */
-export function valuesKept({ states, crosses, labels }: Recipe): number {
+function valuesKept({ states, crosses, labels }: Recipe): number {
   let values = 0;
   for (const spec of states) {
     if (spec.kind === 'keyedRows') values += spec.models + crosses.length;
