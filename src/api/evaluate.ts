@@ -24,6 +24,7 @@ import { scan } from '../run/scan.js';
 import { Supervisor } from '../run/supervisor.js';
 import { runNow } from '../work.js';
 import { isPlain } from './tables/columns.js';
+import { asFrames } from './tables/frames.js';
 import { Intake, resolveInMemory } from './tables/intake.js';
 import type { Part } from './tables/reader.js';
 import { isWhole, readNow, Source, type Table } from './tables/source.js';
@@ -132,20 +133,25 @@ export type Explain = (table: Table, options: ExplainOptions) => Promise<Explana
 /** The four questions, as a platform answers them. */
 export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check; explain: Explain } {
   /** The source is closed on any failure, so the options are only looked at in here. */
-  async function runJob<Answer>(given: Table, options: object, makeJob: () => TableJob<Answer>): Promise<Answer> {
-    const source = new Source(given);
+  async function runJob<Answer>(
+    given: Table,
+    options: object,
+    makeJob: (table: Table) => TableJob<Answer>,
+  ): Promise<Answer> {
+    const table = asFrames(given);
+    const source = new Source(table);
     try {
       checkIsOptions(options);
-      return await run(makeJob(), source, platform);
+      return await run(makeJob(table), source, platform);
     } catch (error) {
       await source.close((options as RunOptions | undefined)?.signal);
       throw error;
     }
   }
   const answer = <Asked>(given: Table, options: object, form: JobOptions['form']): Promise<Asked> =>
-    runJob(given, options, () => {
+    runJob(given, options, (framed) => {
       const mayBePlain = form === 'report' && (options as TableOptions).label === undefined;
-      const [table, rest] = mayBePlain ? moveColumns(given, options) : [given, options];
+      const [table, rest] = mayBePlain ? moveColumns(framed, options) : [framed, options];
       return {
         table,
         jobOptions: resolveInMemory(rest, form),
@@ -156,8 +162,8 @@ export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compa
     evaluate: (table: Table, options: object = {}) => answer(table, options, 'report'),
     compare: (table, options) => answer(table, options, 'comparison'),
     check: (table, plan) => answer(table, plan, 'plan'),
-    explain: (table, options) =>
-      runJob(table, options, () => {
+    explain: (given, options) =>
+      runJob(given, options, (table) => {
         const [jobOptions, limits] = resolveSearch(options, false);
         return { table, jobOptions, finish: (evaluation, supervisor) => explainRows(evaluation, supervisor, limits) };
       }),

@@ -3,7 +3,8 @@
 import { bytesIn, type TypedArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import type { ArrowVector } from './arrow-types.js';
-import { FieldNames, type Step } from './paths.js';
+import { readRecords } from './nested.js';
+import type { Step } from './paths.js';
 import { cellGetter, halfValues, valuesOf } from './values.js';
 import {
   BOOLEANS,
@@ -98,16 +99,6 @@ function readNumbers({ values, length, stride }: Data, meaning?: Meaning): Store
   return numbersOf(floats, meaning);
 }
 
-/** Only the field that the path leads through is read, under the name that the path has for it. */
-function readStruct({ type, children, length }: Data, [step, ...rest]: readonly Step[]): Store {
-  const names = type.children.map(({ name }) => name);
-  if (typeof step !== 'string')
-    return { kind: 'records', length, names, fields: children.map((child) => readChunk(child)) };
-  const field = new FieldNames(names).find(step);
-  if (field === undefined) return objectsOf(new Array(length).fill(undefined));
-  return { kind: 'records', length, names: [step], fields: [readChunk(children[field], rest)] };
-}
-
 function readStore(data: Data, path: readonly Step[]): Store {
   const { type, length, children } = data;
   // The units are seconds, milliseconds, microseconds and nanoseconds.
@@ -144,8 +135,10 @@ function readStore(data: Data, path: readonly Step[]): Store {
       const items = readChunk(children[0].slice(first, offsets[length]), type.typeId === MAP ? [] : path.slice(1));
       return { kind: type.typeId === MAP ? 'maps' : 'lists', length, offsets, items };
     }
-    case STRUCT:
-      return readStruct(data, path);
+    case STRUCT: {
+      const names = type.children.map(({ name }) => name);
+      return readRecords(names, length, path, (field, rest) => readChunk(children[field], rest));
+    }
     case UNION: {
       const members = children.map((child) => cellGetter(readChunk(child)));
       const cellAt = (row: number) =>

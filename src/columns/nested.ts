@@ -1,7 +1,17 @@
 // Follows a column's path through a vector, by picks alone wherever its type allows.
-import { follow, type Step } from './paths.js';
+import { FieldNames, follow, type Step } from './paths.js';
 import { valuesOf } from './values.js';
-import { floatPrecision, type Lists, NULL, objectsOf, pick, type Records, type Vector, vectorOf } from './vector.js';
+import {
+  floatPrecision,
+  type Lists,
+  NULL,
+  objectsOf,
+  pick,
+  type Records,
+  type Store,
+  type Vector,
+  vectorOf,
+} from './vector.js';
 
 /** How Spark ML stores a vector. */
 const SPARK_FIELDS = 'type,size,indices,values';
@@ -45,6 +55,20 @@ function valueAt(maps: Lists, key: string): Vector {
     for (let item = offsets[row]; item < offsets[row + 1]; item++) if (texts[item] === key) picks[row] = item;
   }
   return pick(values, picks, picks.includes(NULL));
+}
+
+/** Records whose fields are costly to read. Only the one that a path leads through is, under the path's name for it. */
+export function readRecords(
+  names: string[],
+  length: number,
+  [step, ...rest]: readonly Step[],
+  read: (field: number, path: readonly Step[]) => Vector,
+): Store {
+  if (typeof step !== 'string')
+    return { kind: 'records', length, names, fields: names.map((_, field) => read(field, [])) };
+  const field = new FieldNames(names).find(step);
+  if (field === undefined) return objectsOf(new Array(length).fill(undefined));
+  return { kind: 'records', length, names: [step], fields: [read(field, rest)] };
 }
 
 /** The same for all paths that differ only in their places in lists. */

@@ -14,6 +14,7 @@ import { mayBeLabelMatrix } from '../../metrics/request.js';
 import type { Settings } from '../../options/settings.js';
 import type { NamingOptions } from '../../options/types.js';
 import type { Field, Item, Located } from './field.js';
+import { Frame } from './frames.js';
 
 export interface ColumnSource {
   length: number;
@@ -41,7 +42,19 @@ function locate(field: Field, item: Item, row: number): Located {
   throw new RanksumError('INVALID_OPTION', reason, { column: field.name, row });
 }
 
+function frameColumns({ names, length, read }: Frame, fields: readonly Field[]): ColumnSource {
+  for (const field of fields) {
+    field.bind(names);
+    if (!names.includes(field.key)) throw field.absence();
+  }
+  return {
+    length,
+    read: (field, from, to) => field.readAlong(field.path, () => read(names.indexOf(field.key), field.path, from, to)),
+  };
+}
+
 export function namedColumns(table: object, fields: readonly Field[], firstRow: number): ColumnSource {
+  if (table instanceof Frame) return frameColumns(table, fields);
   const item = isArrowTable(table) ? arrowColumns(table, fields) : (table as Item);
   const located = new Map(fields.map((field) => [field, locate(field, item, firstRow)]));
   const { length } = (located.get(fields[0]) as Located).column;

@@ -117,16 +117,17 @@ export class Field {
 
   /** Some rows of a column. Those of a typed array or an Arrow vector are not copied. */
   readRange({ column, path }: Located, from: number, to: number): Vector[] {
-    if (isArrowVector(column)) return this.#readArrow(column.slice(from, to), path);
+    if (isArrowVector(column)) return this.readAlong(path, () => readArrowVector(column.slice(from, to), path));
     if (path.length === 0)
       return [isTypedArray(column) ? typedVector(column.subarray(from, to)) : this.cells.takeRange(column, from, to)];
     for (let row = from; row < to; row++) this.#addAlong(column[row], path);
     return [this.cells.take()];
   }
 
-  #readArrow(vector: ArrowVector, path: readonly Step[]): Vector[] {
+  /** Follows a path through the runs that `read` gives. */
+  readAlong(path: readonly Step[], read: () => Vector[]): Vector[] {
     try {
-      const runs = readArrowVector(vector, path).map((chunk) => select(chunk, path));
+      const runs = read().map((chunk) => select(chunk, path));
       for (const run of path.length > 0 ? runs : []) {
         if (run.store.kind !== 'objects') this.#hasLed = true;
         else for (const value of valuesOf(run)) if (value !== null) this.#note(value);

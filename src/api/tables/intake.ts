@@ -22,6 +22,7 @@ import type { Transaction } from '../../run/transaction.js';
 import { runNow, type Work } from '../../work.js';
 import { isPlain } from './columns.js';
 import type { Item } from './field.js';
+import { asFrames } from './frames.js';
 import { type Part, TableReader } from './reader.js';
 import { ShortUpdates } from './short-updates.js';
 import { isWhole, readNow, type Table } from './source.js';
@@ -205,7 +206,8 @@ export class Intake {
   }
 
   /** Adds a table or, if it throws, nothing. */
-  update(table: Table): void {
+  update(given: Table): void {
+    const table = asFrames(given);
     const { signal, onProgress } = this.evaluation.run;
     signal?.throwIfAborted();
     if (this.#short?.add(table as Item)) return;

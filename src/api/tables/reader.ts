@@ -2,6 +2,7 @@
 import { isArrowTable } from '../../columns/arrow-types.js';
 import type { Batch } from '../../columns/batch.js';
 import { parseRuns } from '../../columns/parse/index.js';
+import { isPolarsFrame } from '../../columns/polars.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import type { Columns } from '../../columns/types.js';
 import { valuesOf } from '../../columns/values.js';
@@ -17,6 +18,7 @@ import { batchRows } from '../../run/rows/steps.js';
 import { type ColumnSource, isOfBy, isPlain, namedColumns, plainColumns } from './columns.js';
 import { Field, type Item } from './field.js';
 import { formOf, unclearForm } from './forms.js';
+import { asFrames, Frame } from './frames.js';
 
 /** Rows that are ready to be added to an evaluation. */
 export interface Part extends Batch {
@@ -169,6 +171,7 @@ export class TableReader {
     }
     if (this.#form === 'columns' || isArrowTable(item)) return false;
     if (this.#form !== 'row') {
+      if (item instanceof Frame || isPolarsFrame(item)) return false;
       this.#form = this.#plainJob && isPlain(item) ? 'columns' : formOf(item, this.#route.fields);
       if (this.#form === 'columns') return false;
     }
@@ -209,9 +212,10 @@ export class TableReader {
     }
   }
 
-  /** The batches of an object of columns or an Arrow table. `onLength` is told how many rows that has. */
-  *readColumns(table: object, lifetime: Lifetime, onLength?: (rows: number) => void): Generator<Part> {
+  /** The batches of an object of columns, an Arrow table or a frame. `onLength` is told how many rows that has. */
+  *readColumns(given: object, lifetime: Lifetime, onLength?: (rows: number) => void): Generator<Part> {
     if (this.#held > 0) yield* this.readRows();
+    const table = isPolarsFrame(given) ? asFrames(given) : given;
     const plain = this.#plainJob;
     const [route, source] =
       plain && isPlain(table)

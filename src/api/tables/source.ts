@@ -3,12 +3,14 @@ import { isArrowTable } from '../../columns/arrow-types.js';
 import { quote } from '../../errors.js';
 import { abortable } from '../../in-order.js';
 import { invalidOption } from '../../options/rules.js';
+import { type Cursor, closeCursor, cursorRows, isCursor } from './cursor.js';
 import type { Item } from './field.js';
 import type { Part, TableReader } from './reader.js';
 
 /**
  * An object of named columns, an Arrow table, or a sync or async iterable of row objects, of such objects of columns,
- * or of Arrow record batches. A column is an array, a typed array or an Arrow vector.
+ * or of Arrow record batches. A column is an array, a typed array or an Arrow vector. A result of @duckdb/node-api
+ * and a frame of nodejs-polars are tables too.
  */
 export type Table = object;
 
@@ -21,7 +23,7 @@ function isItems(table: unknown): table is Items {
 
 /** Whether a table is all there, as columns. Throws for what is no table at all. */
 export function isWhole(table: Table): boolean {
-  if (typeof table === 'object' && table !== null) return !isItems(table);
+  if (typeof table === 'object' && table !== null) return !isItems(table) && !isCursor(table);
   throw invalidOption(`expected a table, such as an array of rows or an object of columns, found ${quote(table)}`);
 }
 
@@ -29,9 +31,12 @@ export class Source {
   readonly #table: Table;
   #iterator: Iterator<Item> | AsyncIterator<Item> | undefined;
   #isClosed = false;
+  /** The table itself, or the one inside a query stream. */
+  readonly #cursor: Cursor | undefined;
 
   constructor(table: Table) {
-    this.#table = table;
+    this.#table = isCursor(table) && !isItems(table) ? cursorRows(table) : table;
+    this.#cursor = [table, (table as { cursor?: unknown } | undefined)?.cursor].find(isCursor);
   }
 
   #open(items: Items): Iterator<Item> | AsyncIterator<Item> {
@@ -78,6 +83,8 @@ export class Source {
     const table = this.#table as Items & { destroy?: () => void };
     this.#isClosed = true;
     if (!isItems(table)) return;
+    // A stream closes its own cursor, but only once that is under way.
+    if (this.#cursor && !(table.destroy && this.#cursor.connection)) void closeCursor(this.#cursor);
     try {
       // A stream's iterator closes it only once it has begun, and only when a pending read has ended.
       if (typeof table.destroy === 'function') table.destroy();
@@ -93,6 +100,7 @@ export function* readNow(table: Table, reader: TableReader): Generator<Part> {
   reader.start();
   if (isWhole(table)) yield* reader.readColumns(table, 'call');
   else if (!(Symbol.iterator in table)) {
+    void new Source(table).close(undefined);
     throw invalidOption('an evaluator cannot wait for rows: update it with each batch as it comes, or use evaluate');
   } else {
     for (const item of table as Iterable<Item>) {
