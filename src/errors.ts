@@ -100,7 +100,7 @@ export function option(name: string, value?: string): string {
 
 /** A message as its reader sees it. */
 export function spell(wording: string, spelling: Spelling = inLibrary): string {
-  return wording.replace(MENTION, (_, name, value) => spelling(name, value));
+  return wording.includes(OPEN) ? wording.replace(MENTION, (_, name, value) => spelling(name, value)) : wording;
 }
 
 /** Text with its control and direction characters spelled out, so that a terminal shows it and does not obey it. */
@@ -117,7 +117,7 @@ export function printable(text: string): string {
  * The escapes are JSON's own, so JSON keeps its values.
  */
 export function escapeCiCommands(lines: string): string {
-  if (!lines.includes('::') && !lines.includes('##')) return lines;
+  if (!/::|##/.test(lines)) return lines;
   return lines.replace(/^([^\S\n]*):(?=:)/gm, '$1\\u003a').replace(/#(?=#(?:vso|teamcity)?\[)/gi, '\\u0023');
 }
 

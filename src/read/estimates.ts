@@ -17,8 +17,8 @@ export interface Basis {
 export interface Estimates {
   /** By slice. */
   values: Float64Array;
-  /** The outcomes that say more than their value. */
-  details: Map<number, Outcome>;
+  /** By slice: the outcome, where it says more than its value. Most short slices have one, so a map would be slow. */
+  details: (Outcome | undefined)[];
   /** With intervals, a row for each slice: its value without each fold or, `inHalves`, on each half-sample. */
   replicates?: Float64Array;
   inHalves: boolean;
@@ -27,7 +27,8 @@ export interface Estimates {
 }
 
 export function emptyEstimates(slices: number): Estimates {
-  return { values: new Float64Array(slices), details: new Map(), inHalves: false, bases: new Map() };
+  const details = new Array(slices).fill(undefined);
+  return { values: new Float64Array(slices), details, inHalves: false, bases: new Map() };
 }
 
 function saysMore(outcome: Outcome): boolean {
@@ -40,12 +41,11 @@ function saysMore(outcome: Outcome): boolean {
 
 export function setOutcome({ values, details }: Estimates, slice: number, outcome: Outcome): void {
   values[slice] = outcome.value;
-  if (saysMore(outcome)) details.set(slice, outcome);
-  else if (details.size > 0) details.delete(slice);
+  details[slice] = saysMore(outcome) ? outcome : undefined;
 }
 
 export function getOutcome({ values, details }: Estimates, slice: number): Outcome {
-  return details.get(slice) ?? { value: values[slice] };
+  return details[slice] ?? { value: values[slice] };
 }
 
 /** A slice's replicates, to read or to write. They start as NaN. Every slice has the same number of them. */
@@ -60,9 +60,9 @@ export function copyEstimates(into: Estimates, from: Estimates, slices: readonly
   const count = (from.replicates?.length ?? 0) / slices.length;
   for (let at = 0; at < slices.length; at++) {
     into.values[slices[at]] = from.values[at];
+    into.details[slices[at]] = from.details[at];
     if (count > 0) getReplicates(into, slices[at], count).set(getReplicates(from, at, count));
   }
-  for (const [at, outcome] of from.details) into.details.set(slices[at], outcome);
   for (const [at, basis] of from.bases) into.bases.set(slices[at], basis);
   into.inHalves ||= from.inHalves;
 }

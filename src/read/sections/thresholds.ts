@@ -15,7 +15,7 @@ export const thresholds: Section = {
   fields({ head: { requests, settings }, estimates }, slice) {
     const points = requests.flatMap(({ label, metric }, index): [string, number][] =>
       metric.family === 'order' && metric.isOperatingPoint
-        ? [[label, estimates[index].details.get(slice)?.threshold ?? Number.NaN]]
+        ? [[label, estimates[index].details[slice]?.threshold ?? Number.NaN]]
         : [],
     );
     const fields = { thresholds: Object.fromEntries(points) };

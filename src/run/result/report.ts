@@ -36,7 +36,12 @@ export interface Measurement {
 }
 
 export function spellNotes(notes: readonly Note[], spelling: Spelling | undefined): Note[] {
-  return notes.map((note) => Object.assign({}, note, { message: spell(note.message, spelling) }));
+  return notes.map((note) => {
+    // A spread with no field beside it is several times as fast.
+    const copy = { ...note };
+    copy.message = spell(note.message, spelling);
+    return copy;
+  });
 }
 
 const OVERFLOW = {
@@ -45,8 +50,11 @@ const OVERFLOW = {
 };
 
 function addMetricNotes(notes: Note[], metric: string, value: number, own: Outcome['notes'] = []): void {
-  for (const note of own.length === 0 && Number.isNaN(value) ? [OVERFLOW] : own)
-    notes.push(Object.assign({ code: note.code, metric }, note));
+  if (own.length === 0 && Number.isNaN(value)) notes.push({ code: OVERFLOW.code, metric, message: OVERFLOW.message });
+  for (let at = 0; at < own.length; at++) {
+    const { code, message, count } = own[at];
+    notes.push(count === undefined ? { code, metric, message } : { code, metric, message, count });
+  }
 }
 
 function addRowNotes(notes: Note[], view: HeadView, slice: number): void {
@@ -72,7 +80,7 @@ export function intervalsOf({ spreads }: Measured, level: number): Record<string
 function refuseAmbiguity({ head, reading, estimates }: HeadView): void {
   if (readCount(reading.tally.facts, ROWS_WITHOUT_FACTS) > 0) return;
   for (const [index, { details }] of estimates.entries()) {
-    const refusal = details.get(0)?.refusal;
+    const refusal = details[0]?.refusal;
     if (refusal?.option) throw fromFailure({ ...refusal, reason: `${head.requests[index].label}: ${refusal.reason}` });
   }
 }
@@ -103,9 +111,10 @@ export function measure({ reading }: ReadTarget, head: HeadPlan, slice: number):
   const notes: Note[] = [];
   for (let index = 0; index < requests.length; index++) {
     const { label } = requests[index];
-    const details = estimates[index].details.get(slice);
-    values[label] = estimates[index].values[slice];
-    if (details || Number.isNaN(values[label])) addMetricNotes(notes, label, values[label], details?.notes);
+    const details = estimates[index].details[slice];
+    const value = estimates[index].values[slice];
+    values[label] = value;
+    if (details || Number.isNaN(value)) addMetricNotes(notes, label, value, details?.notes);
     if (bounds && details?.bounds) bounds[label] = details.bounds;
   }
   addRowNotes(notes, view, slice);
@@ -124,7 +133,7 @@ export function measure({ reading }: ReadTarget, head: HeadPlan, slice: number):
     }
     findings.intervals = intervalsOf(measured, settings.level);
   }
-  addSections(findings, view, slice, head);
+  if (head.sections.length > 0) addSections(findings, view, slice, head);
   return { findings, measured, resampled, view };
 }
 

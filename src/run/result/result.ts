@@ -52,19 +52,22 @@ function startEntries(targets: readonly ReadTarget[], spelling?: Spelling): Entr
   return entries;
 }
 
-function addSlice(entry: Entry, { by, numbers }: SharedSlice, spelling?: Spelling): void {
+function addSlice(entry: Entry, { by, numbers }: SharedSlice, isFirst: boolean, spelling?: Spelling): void {
   const { target, head } = entry;
   const slice = numbers[entry.side];
   entry.measurement = slice === undefined ? measureAbsent(target, head) : measure(target, head, slice);
-  // `Object.assign` takes a fraction of the time of a spread that has fields beside it.
-  const findings = Object.assign({ by: { ...by } }, entry.measurement.findings);
-  if (findings.notes.length > 0) findings.notes = spellNotes(findings.notes, spelling);
+  const own = entry.measurement.findings;
+  // No two reports share an object. A literal is much faster than a copy, and most slices have no other fields.
+  const findings = { by: isFirst ? by : { ...by }, rows: own.rows, metrics: own.metrics, notes: own.notes };
+  if (Object.keys(own).length > 3) Object.assign(findings, own);
+  if (own.notes.length > 0) findings.notes = spellNotes(own.notes, spelling);
   entry.report.slices.push(findings);
 }
 
 /** Sets the slice at hand against the baseline's, and keeps what the gates need. `at` is 0 for all rows. */
 function compareSlice(entry: Entry, { by }: SharedSlice, at: number): void {
   const { measurement: own, baseline, target } = entry;
+  if (at > 0 && !baseline && target.plan.gates.each.length === 0) return;
   const other = baseline?.measurement;
   const sides = other && entry.side > 0 ? { baseline: other.findings.rows, candidate: own.findings.rows } : undefined;
   const rows = own.findings.rows + (sides?.baseline ?? 0);
@@ -103,7 +106,7 @@ function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[
   }
   let at = 0;
   yield* eachWithPauses(slices, (slice) => {
-    if (at > 0) for (const entry of entries) addSlice(entry, slice, spelling);
+    if (at > 0) for (const entry of entries) addSlice(entry, slice, entry === entries[0], spelling);
     for (const entry of tested) compareSlice(entry, slice, at);
     at++;
   });
