@@ -3,10 +3,10 @@ import { quote, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, withEffect } from '../options/settings.js';
 import type { ComparedModels, Plan, ReportOptions, RunOptions, TableOptions } from '../options/types.js';
-import { joinBytes, sourceOf } from '../partial/format/frames.js';
+import { joinBytes, toByteSource } from '../partial/format/frames.js';
 import { type Platform, PORTABLE } from '../read/platform.js';
 import type { Evaluation } from '../run/evaluation.js';
-import { resultOf } from '../run/result/result.js';
+import { buildResult } from '../run/result/result.js';
 import { decodeEvaluation, encodeEvaluation } from '../run/stored.js';
 import { runNow } from '../work.js';
 import { Intake, resolveInMemory } from './tables/intake.js';
@@ -65,7 +65,7 @@ export class Evaluator<Name extends string = string, const Options = TableOption
     questions?: Questions & Asking<ReportOptions, Asked>,
   ): Computed<Options, Questions> {
     const targets = runNow(this[EVALUATION].read({ onRows: () => {} }, questions));
-    return runNow(resultOf(targets)) as Computed<Options, Questions>;
+    return runNow(buildResult(targets)) as Computed<Options, Questions>;
   }
 
   serialize(): Uint8Array {
@@ -103,5 +103,9 @@ export function resume<Own extends Evaluator>(evaluator: Own, evaluation: Evalua
 export function restore<Own extends Evaluator>(evaluator: Own, bytes: Uint8Array, options: TableOptions): Own {
   checkRestoring(options);
   if (!isBytes(bytes)) throw new RanksumError('INVALID_PARTIAL', `expected a Uint8Array, found ${quote(bytes)}`);
-  return resume(evaluator, runNow(decodeEvaluation(sourceOf(bytes), options, evaluator[EVALUATION].platform)), options);
+  return resume(
+    evaluator,
+    runNow(decodeEvaluation(toByteSource(bytes), options, evaluator[EVALUATION].platform)),
+    options,
+  );
 }

@@ -5,7 +5,7 @@ import { RanksumError } from '../errors.js';
 import type { ArrowVector } from './arrow-types.js';
 import { readRecords } from './nested.js';
 import type { Step } from './paths.js';
-import { cellGetter, halfValues, valuesOf } from './values.js';
+import { cellGetter, halfValues, listValues } from './values.js';
 import {
   BOOLEANS,
   floatPrecision,
@@ -158,7 +158,7 @@ function readDictionary(dictionary: ArrowVector): Vector {
   if (!entries) {
     const chunks = readArrowVector(dictionary);
     const precision = Math.min(8, ...chunks.map(({ store }) => floatPrecision(store))) as Precision;
-    entries = chunks.length === 1 ? chunks[0] : vectorOf(objectsOf(chunks.flatMap(valuesOf), precision));
+    entries = chunks.length === 1 ? chunks[0] : vectorOf(objectsOf(chunks.flatMap(listValues), precision));
     if (entries.store !== BOOLEANS) entries = { ...entries, store: { ...entries.store, isDictionary: true } as Store };
     dictionaries.set(dictionary, entries);
   }

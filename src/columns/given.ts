@@ -6,11 +6,11 @@ import { isListVector, readArrowVector } from './arrow.js';
 import { isArrowVector } from './arrow-types.js';
 import { flawAt, INVALID } from './flaws.js';
 import { labelOfText } from './key-text.js';
-import { flagOf, parseLabelLists } from './label-matrix.js';
+import { parseLabelLists, toFlag } from './label-matrix.js';
 import { ADVICE_ON_LISTS } from './labels.js';
 import { Time, timeText } from './time/time.js';
 import type { Column, Columns, GivenKeys, Key, NumberColumn, TargetColumns } from './types.js';
-import { valuesOf } from './values.js';
+import { listValues } from './values.js';
 import { floatPrecision, isPlainNumbers, objectsOf, type Vector, vectorOf } from './vector.js';
 
 const NAMES = ['labels', 'scores', 'predicted', 'weights', 'groups', 'units', 'items', 'by'];
@@ -34,7 +34,7 @@ interface SeenPrecision {
 function plainValues(chunk: Vector): unknown[] {
   const { store } = chunk;
   const scale = 'meaning' in store && store.meaning.as === 'decimal' ? store.meaning.scale : undefined;
-  return valuesOf(chunk).map((value) => {
+  return listValues(chunk).map((value) => {
     if (value instanceof Time) return timeText(value);
     return scale === undefined || value === null ? value : (scale > 0 ? Number : BigInt)(value as string);
   });
@@ -105,7 +105,7 @@ function flatten(rows: readonly (Column | null)[], width: number, column: string
 function labelMatrixOf(given: unknown, classes: readonly string[], column: string): Column {
   const values = asColumn(given, column);
   const isFlat = (value: unknown): boolean =>
-    typeof value === 'string' ? flagOf(value) !== undefined : !isColumn(value);
+    typeof value === 'string' ? toFlag(value) !== undefined : !isColumn(value);
   if (isTypedArray(values) || values.every(isFlat)) {
     if (values.length % classes.length === 0) return values;
     const reason = `found ${values.length} values, which do not make rows of ${classes.length} classes`;

@@ -8,7 +8,7 @@ import { labelOfText } from './key-text.js';
 import { isMissing } from './keys.js';
 import { toList } from './lists.js';
 import type { KeyColumn } from './types.js';
-import { valuesOf } from './values.js';
+import { listValues } from './values.js';
 import { matrixStore, type Numbers, type Vector } from './vector.js';
 
 /** Bytes if every value is 0 or 1. A missing value is NaN. */
@@ -46,7 +46,7 @@ function keyOf(item: unknown): unknown {
 }
 
 /** A value of a matrix: from 0 to 1, or NaN if it is missing. Undefined for anything else. */
-export function flagOf(item: unknown): number | undefined {
+export function toFlag(item: unknown): number | undefined {
   const key = keyOf(item);
   if (isMissing(key)) return Number.NaN;
   return typeof key === 'number' && key >= 0 && key <= 1 ? key : undefined;
@@ -92,7 +92,7 @@ class ListReader {
   read(cell: unknown, matrix: Float64Array, start: number): void {
     const items = this.#itemsOf(cell);
     const width = this.#classes.length;
-    const isFlags = items.length > 0 && items.every((item) => flagOf(item) !== undefined);
+    const isFlags = items.length > 0 && items.every((item) => toFlag(item) !== undefined);
     const hasFlags = isFlags && items.length === width;
     const columns = hasFlags ? [] : items.map((item) => this.#columnOf(item));
     const isNames = !this.#neverNames && !columns.includes(undefined) && !(isFlags && items.length > 2);
@@ -110,7 +110,7 @@ class ListReader {
         const listed = `${this.#classes.slice(0, 10).map(quote).join(', ')}${width > 10 ? ', …' : ''}`;
         throw new RanksumError('INVALID_LABEL', `the label ${quote(items[index])} is not one of the classes ${listed}`);
       }
-      matrix[start + column] = hasFlags ? (flagOf(items[index]) as number) : 1;
+      matrix[start + column] = hasFlags ? (toFlag(items[index]) as number) : 1;
     }
   }
 }
@@ -119,7 +119,7 @@ class ListReader {
 export function parseLabelLists(vector: Vector, classes: readonly string[]): Vector<Numbers> {
   const { store, picks, length } = vector;
   if (store.kind === 'numbers' && store.width === classes.length && !picks) return vector as Vector<Numbers>;
-  const values = valuesOf(vector);
+  const values = listValues(vector);
   const width = classes.length;
   const matrix = new Float64Array(values.length * width);
   const reader = new ListReader(classes);
@@ -158,7 +158,7 @@ export function matrixOfColumns(columns: readonly [name: string, column: KeyColu
     const values = plainKeys(column);
     for (let row = 0; row < values.length; row++) {
       const value = values[row];
-      const flag = value === 0 || value === 1 ? value : flagOf(value);
+      const flag = value === 0 || value === 1 ? value : toFlag(value);
       if (flag === undefined) {
         const reason = `expected 0 or 1 in a class's column, found ${quote(value)}`;
         throw new RanksumError('INVALID_LABEL', reason, { row, column: name });

@@ -1,6 +1,6 @@
 import { bytesIn, isTypedArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
-import { byteRangeOf } from '../kernel/sums/scan.js';
+import { findByteRange } from '../kernel/sums/scan.js';
 import { plainKeys } from './distinct.js';
 import { asLabel, keyText } from './keys.js';
 import { type CodedColumn, isCodedColumn, type KeyColumn } from './types.js';
@@ -48,7 +48,7 @@ export function admitLabel(label: string, seen: SeenLabels, positive: string | u
 
 /** Bytes of 0 and 1 are their own positives. Anything else is left to the general loop, which finds a fault's row. */
 function admitBytes(labels: Uint8Array, seen: SeenLabels): boolean {
-  const { lowest, highest } = byteRangeOf(labels);
+  const { lowest, highest } = findByteRange(labels);
   if (highest > 1 || seen.binary.some((label) => label !== '0' && label !== '1')) return false;
   for (const label of [lowest, highest]) admitLabel(String(label), seen, undefined);
   return true;

@@ -1,6 +1,6 @@
 // Follows a column's path through a vector, by picks alone wherever its type allows.
 import { FieldNames, follow, type Step } from './paths.js';
-import { valuesOf } from './values.js';
+import { listValues } from './values.js';
 import {
   floatPrecision,
   type Lists,
@@ -47,7 +47,7 @@ const keysOfMaps = new WeakMap<Lists, string[]>();
 function valueAt(maps: Lists, key: string): Vector {
   const { length, offsets, items } = maps;
   const [keys, values] = (items.store as Records).fields.map((field) => within(items, field));
-  const texts = keysOfMaps.get(maps) ?? valuesOf(keys).map(String);
+  const texts = keysOfMaps.get(maps) ?? listValues(keys).map(String);
   keysOfMaps.set(maps, texts);
   const picks = new Int32Array(length).fill(NULL);
   for (let row = 0; row < length; row++) {
@@ -87,6 +87,6 @@ export function select(given: Vector, path: readonly Step[]): Vector {
   else if (store.kind === 'lists' && typeof step === 'number') inner = itemAt(store, step);
   if (inner) return select(within(vector, inner), rest);
   const isSingle = store.kind === 'objects' && store.singlePaths?.includes(pathKey(path));
-  const values = valuesOf(vector).map((value) => follow(value, path));
+  const values = listValues(vector).map((value) => follow(value, path));
   return vectorOf(objectsOf(values, isSingle ? 4 : floatPrecision(store)));
 }

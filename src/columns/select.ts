@@ -1,7 +1,7 @@
 import { isFloatArray, isTypedArray } from '../arrays.js';
 import { pick } from '../kernel/keys/arrays.js';
 import { emptyEntries } from '../kernel/sums/codes.js';
-import { byteRangeOf, findRange } from '../kernel/sums/scan.js';
+import { findByteRange, findRange } from '../kernel/sums/scan.js';
 import { isMissing } from './keys.js';
 import { type Column, isCodedColumn, isTextColumn, type KeyColumn, type TargetColumns } from './types.js';
 import { slice } from './vector.js';
@@ -42,7 +42,7 @@ export function rowsWhere(rows: number, keep: (row: number) => boolean): Uint32A
 }
 
 function hasFlag(flags: Uint8Array): boolean {
-  return byteRangeOf(flags).highest > 0;
+  return findByteRange(flags).highest > 0;
 }
 
 /** Whether the value at an index is missing. Undefined where none can be. */

@@ -137,7 +137,7 @@ export function cellGetter({ store, picks, length }: Vector): Getter {
   };
 }
 
-export function valuesOf(vector: Vector): unknown[] {
+export function listValues(vector: Vector): unknown[] {
   const get = cellGetter(vector);
   return Array.from({ length: vector.length }, (_, row) => get(row));
 }

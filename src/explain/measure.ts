@@ -8,7 +8,7 @@ import { type Plan, planJob } from '../plan/plan.js';
 import type { Workers } from '../read/platform.js';
 import type { Comparison } from '../results.js';
 import { Evaluation } from '../run/evaluation.js';
-import { resultOf } from '../run/result/result.js';
+import { buildResult } from '../run/result/result.js';
 import type { Rows } from '../state/state.js';
 import type { Work } from '../work.js';
 import { type Block, type Selected, type Selection, select, takeWeights, toRows } from './blocks.js';
@@ -105,7 +105,7 @@ export function prepareMeasure(whole: Evaluation, memoryLimit: number, workers: 
       const rows = transaction.tallies.map(({ counts }) => counts.rows[0]);
       if (rows.includes(0)) return { ...NOTHING, rows };
       const targets = yield* evaluation.read({ workers, onRows: () => {} });
-      return readComparison((yield* resultOf(targets)) as Comparison, plan.targets[0].heads[0].requests[0].label);
+      return readComparison((yield* buildResult(targets)) as Comparison, plan.targets[0].heads[0].requests[0].label);
     } finally {
       evaluation.dispose();
     }

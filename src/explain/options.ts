@@ -4,7 +4,7 @@ import { option, quote } from '../errors.js';
 import { parseRequest } from '../metrics/names.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
-import { checkOptions, settingsOf, withEffect } from '../options/settings.js';
+import { checkOptions, resolveSettings, withEffect } from '../options/settings.js';
 import { comparesSides } from '../options/sides.js';
 import { OPTIONS } from '../options/table.js';
 import type { AllOptions, ComparedModels } from '../options/types.js';
@@ -54,7 +54,7 @@ export function resolveSearch(
   const heads = jobOptions.targets.flatMap((target) => target.heads);
 
   const { score, predicted, classes } = heads[0].options;
-  const settings = settingsOf({
+  const settings = resolveSettings({
     ...heads[0].options,
     classes: classes ?? (Array.isArray(score) && score.length > 1 ? score : undefined),
   });

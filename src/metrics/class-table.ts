@@ -169,7 +169,7 @@ export function decisionsOfCounts(
 }
 
 /** A prediction that is none of the classes has no column. */
-export function confusionOf({ classes, mistakes }: ClassTable, labels: SeenLabels): ConfusionMatrix {
+export function buildConfusion({ classes, mistakes }: ClassTable, labels: SeenLabels): ConfusionMatrix {
   const places = new Map(classes.map(({ name }, place) => [name, place]));
   const counts = classes.map((truth) => classes.map((predicted) => (truth === predicted ? truth.tp : 0)));
   for (const [truth, predicted, weight] of mistakes())

@@ -137,7 +137,10 @@ export function finishDecisions(table: ClassTable, request: Request<DecisionMetr
 }
 
 /** A row for each of the given classes or, without any, for each that the table has. */
-export function classReportOf({ classes }: ClassTable, { classes: names, zeroDivision }: Settings): ClassReportRow[] {
+export function buildClassReport(
+  { classes }: ClassTable,
+  { classes: names, zeroDivision }: Settings,
+): ClassReportRow[] {
   const byName = new Map(classes.map((row) => [row.name, row]));
   const defined = (ratio: number): number => (Number.isNaN(ratio) ? zeroDivision : ratio);
   return (names ?? [...byName.keys()]).map((name) => {

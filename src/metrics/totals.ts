@@ -1,6 +1,6 @@
 import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { emptyRange, extendRange, type Range } from '../kernel/sums/windows.js';
-import { othersOf, sumsOfOthers } from '../state/sectors.js';
+import { joinOthers, sumsOfOthers } from '../state/sectors.js';
 import { foldSums, rangesOf, type Sums, type SumsSpec, sliceSum } from '../state/sums.js';
 import { sumName, type TermName } from '../state/terms.js';
 
@@ -55,7 +55,7 @@ export class SliceSums {
   #momentsOf(without: number | undefined): Moments {
     if (!this.#moments) throw new Error('the moments were read, but never asked for');
     if (without === undefined) return this.#moments.reduce(joinMoments);
-    this.#othersMoments ??= othersOf(this.#moments, NO_MOMENTS, joinMoments);
+    this.#othersMoments ??= joinOthers(this.#moments, NO_MOMENTS, joinMoments);
     return this.#othersMoments[without];
   }
 

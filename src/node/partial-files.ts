@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { printable, RanksumError, relocate } from '../errors.js';
 import { abortable } from '../in-order.js';
 import type { EvaluateOptions } from '../options/types.js';
-import { sourceOf } from '../partial/format/frames.js';
+import { toByteSource } from '../partial/format/frames.js';
 import type { Evaluation } from '../run/evaluation.js';
 import { decodeEvaluation } from '../run/stored.js';
 import { Pacer } from '../work.js';
@@ -24,7 +24,7 @@ async function loadOne(path: string, run: EvaluateOptions, into: Evaluation | un
   // A pipe has no size to check lengths against until it has been read.
   if (path === STANDARD_INPUT || !(await stat(path)).isFile()) {
     const bytes = await abortable(buffer(path === STANDARD_INPUT ? process.stdin : createReadStream(path)), run.signal);
-    return pacer.run(decodeEvaluation(sourceOf(bytes), run, NODE, into));
+    return pacer.run(decodeEvaluation(toByteSource(bytes), run, NODE, into));
   }
   const file = await open(path);
   try {

@@ -4,7 +4,7 @@ import type { Room } from '../partial/storage.js';
 import type { Platform } from '../read/platform.js';
 import { collectPast } from './garbage.js';
 import { defaultMemoryLimit } from './machine.js';
-import { closeIdlePools, workersOf } from './pool/threads.js';
+import { closeIdlePools, openWorkers } from './pool/threads.js';
 import { useFastSharedCopy } from './shared-copy.js';
 import { NamelessFile } from './spill.js';
 
@@ -23,5 +23,5 @@ export const NODE: Platform = {
     };
     return room;
   },
-  workers: workersOf,
+  workers: openWorkers,
 };

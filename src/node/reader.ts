@@ -26,14 +26,14 @@ export interface JobReader {
 /** Opens an input, which is closed when the job ends. */
 export type Opener = (paths: readonly string[], options: ReadOptions, skips?: Skips) => Promise<OpenInput>;
 
-export function readOptionsOf({ shared, targets }: JobOptions, { requests, keepMissing }: Inputs): ReadOptions {
+export function toReadOptions({ shared, targets }: JobOptions, { requests, keepMissing }: Inputs): ReadOptions {
   const { format, delimiter, header = true, quote, encoding, memoryLimit } = shared;
   const hasZone = targets.some(({ heads }) => heads[0].options.timeZone !== undefined);
   return { columns: requests, format, delimiter, header, quote, encoding, memoryLimit, keepMissing, hasZone };
 }
 
 /** Whether a file's folders fail a condition of every target. */
-export function skipsOf({ targets, requests }: Inputs): Skips | undefined {
+export function findSkips({ targets, requests }: Inputs): Skips | undefined {
   if (targets.some(({ where }) => where.length === 0)) return undefined;
   return (folders) =>
     targets.every(({ where, fill }) =>
@@ -57,9 +57,9 @@ export async function plainReader(paths: readonly string[], jobOptions: JobOptio
       (trials ?? exploded) !== undefined || fill.some(([filled]) => filled === column) ? [] : column,
     ),
   );
-  const options = readOptionsOf(jobOptions, plan.inputs);
+  const options = toReadOptions(jobOptions, plan.inputs);
   if (filters.every(({ length }) => length > 0)) options.filters = filters;
-  const input = await open(paths, options, skipsOf(plan.inputs));
+  const input = await open(paths, options, findSkips(plan.inputs));
   const peeked = columnsToPeek(jobOptions);
   if (peeked.length > 0) plan = compile(jobOptions, { lengths: await input.lengthsOf(peeked) });
   return { plan, start: async () => ({ files: input.files(plan.inputs.requests), steps: [] }) };

@@ -63,7 +63,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return typeof value === 'object' && value !== null && !(Symbol.iterator in value) && !ArrayBuffer.isView(value);
 }
 
-export function recordOf(expected: string, item: Rule): Rule {
+export function recordRule(expected: string, item: Rule): Rule {
   return {
     expected,
     accepts: (value) => isPlainObject(value) && Object.values(value).every(item.accepts),

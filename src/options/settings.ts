@@ -100,7 +100,7 @@ function checkTogether(settings: Settings): void {
 }
 
 /** The settings among options that have been checked. */
-export function settingsOf(options: ReportOptions): Settings {
+export function resolveSettings(options: ReportOptions): Settings {
   const task = options.classes === undefined ? 'binary' : 'multiclass';
   const settings = { task, metrics: ['default'], ...DEFAULTS } as unknown as Settings;
   for (const [name, value] of Object.entries(options)) {
@@ -149,7 +149,7 @@ export function settingsFromJson(json: object): Settings {
     ]),
   );
   checkOptions(options, REPORT_EFFECTS);
-  return settingsOf(options);
+  return resolveSettings(options);
 }
 
 /** The first of these options that two settings differ in, in words. */

@@ -3,7 +3,7 @@ import { stateKind } from '../state/kinds.js';
 import { addFootprints, type Footprint, type Spill } from '../state/state.js';
 import type { Work } from '../work.js';
 import type { Recipe } from './recipe.js';
-import { footprintOf, settleTally, type Tally } from './tally.js';
+import { measureTally, settleTally, type Tally } from './tally.js';
 
 /** A file that states spill to. Merged jobs share it, and the last one to release it closes it. */
 export interface SpillFile {
@@ -110,7 +110,7 @@ export class Storage {
   }
 
   #footprint(held: readonly Held[], resultBytes: number): Footprint {
-    const footprint = addFootprints(held.map(([tally, recipe]) => footprintOf(tally, recipe)));
+    const footprint = addFootprints(held.map(([tally, recipe]) => measureTally(tally, recipe)));
     footprint.heap += resultBytes;
     if (this.#files.size > 0) footprint.fixed = Math.max(0, footprint.fixed - FREE_INDEX_BYTES);
     this.#isCrowded = footprint.fixed + footprint.heap > this.limit * CROWDED_SHARE;

@@ -174,7 +174,7 @@ export function copyTally(tally: Tally, recipe: Recipe): Tally {
 /** A slice's counts and its entry in the index. */
 const SLICE_BYTES = 200;
 
-export function footprintOf(tally: Tally, { states }: Recipe): Footprint {
+export function measureTally(tally: Tally, { states }: Recipe): Footprint {
   const footprint = addFootprints(
     states.map((spec, index) => stateKind(spec).footprint(tally.states[index], spec, tally.slices.count)),
   );

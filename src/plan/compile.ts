@@ -1,6 +1,6 @@
 // From a job's options and its input's schema to its plan.
 import type { TargetSchema } from '../columns/schema.js';
-import { settingsOf } from '../options/settings.js';
+import { resolveSettings } from '../options/settings.js';
 import { checkModelColumns, checkRanks, checkTargetOptions } from './ambiguities.js';
 import { checkFilled, choosesRows, NO_LABELS } from './filters.js';
 import { bindTarget, columnsByRole, type Inputs, Requests, type TargetInputs } from './inputs.js';
@@ -47,7 +47,7 @@ export function compile(jobOptions: JobOptions, inputSchema: InputSchema = {}): 
       ...own,
       heads: own.heads.map((head, model) => ({
         name: head.name,
-        settings: atHead(head, () => settingsOf(options[model])),
+        settings: atHead(head, () => resolveSettings(options[model])),
         given: Object.keys(head.options),
       })),
     };

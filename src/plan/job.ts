@@ -1,4 +1,4 @@
-import { type Settings, settingsOf } from '../options/settings.js';
+import { resolveSettings, type Settings } from '../options/settings.js';
 import type { Side } from '../options/sides.js';
 import type { ReportOptions } from '../options/types.js';
 import { GATE_OPTIONS, type GateOption, gatesForTask, parseGate } from './gate.js';
@@ -29,7 +29,7 @@ export interface Job {
   targets: Target[];
 }
 
-export function jobOf(settings: Settings): Job {
+export function reportJob(settings: Settings): Job {
   return { form: 'report', targets: [{ heads: [{ settings }] }] };
 }
 
@@ -61,7 +61,7 @@ export function replaceOptions(job: Job, options: ReportOptions): Job {
     ...target,
     heads: target.heads.map((head) => ({
       name: head.name,
-      settings: settingsOf({ ...head.settings, ...given }),
+      settings: resolveSettings({ ...head.settings, ...given }),
       given: [...(head.given ?? []), ...Object.keys(given)],
     })),
     defaults: options.metrics ? undefined : target.defaults,

@@ -26,13 +26,13 @@ export function listKept({ targets }: Plan): Kept[] {
   return targets.map(({ recipe }) => keptBy(recipe));
 }
 
-export function addGatesOf(job: Job, other: Job): Job {
+export function mergeGates(job: Job, other: Job): Job {
   return addGates(job, (index, list) => settingsOfTarget(other.targets[index])[list]);
 }
 
 /** The plan with another job's gates too. It throws if the states that are `kept` already cannot serve one. */
 export function planWithGates(plan: Plan, other: Job, kept?: readonly Kept[]): Plan {
-  const job = addGatesOf(plan, other);
+  const job = mergeGates(plan, other);
   return job === plan ? plan : planJob(job, listSchemas(plan), kept);
 }
 

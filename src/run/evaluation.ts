@@ -19,7 +19,7 @@ import {
 } from '../plan/compatible.js';
 import type { CompiledPlan } from '../plan/compile.js';
 import type { Job } from '../plan/job.js';
-import { addGatesOf, listKept, listSchemas, type Plan, planJob, planQuestions, planWithGates } from '../plan/plan.js';
+import { listKept, listSchemas, mergeGates, type Plan, planJob, planQuestions, planWithGates } from '../plan/plan.js';
 import type { Platform } from '../read/platform.js';
 import type { Resources } from '../read/view.js';
 import type { Work } from '../work.js';
@@ -226,7 +226,7 @@ export class Evaluation {
     const { plan } = this;
     checkSameMeaning(this.job, job);
     if (plan) this.#plan = planWithGates(plan, job, listKept(plan));
-    else this.#job = addGatesOf(this.#job, job);
+    else this.#job = mergeGates(this.#job, job);
   }
 
   /** Commits the transaction of `beginMerge`. The questions stay this job's, and the gates add up. */

@@ -19,7 +19,7 @@ import { type Kept, keptBy } from '../partial/recipe.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import { GATE_OPTIONS, upgradeGate } from '../plan/gate.js';
-import { type Head, type Job, jobOf, replaceOptions, type Target } from '../plan/job.js';
+import { type Head, type Job, replaceOptions, reportJob, type Target } from '../plan/job.js';
 import { checkJob } from '../plan/metrics.js';
 import { listSchemas } from '../plan/plan.js';
 import type { Platform } from '../read/platform.js';
@@ -146,7 +146,7 @@ function jobOfHeader({ form, targets, options, columns }: Frame['head'], version
     expectThat(isPlainObject(options), HEADER);
     const { scores, predicted, ...rest } = Object(columns);
     const schema = { repeats: false, units: false, items: false, ...rest, scores: [scores], predicted: [predicted] };
-    return [jobOf(settingsFromJson(options)), columns === null ? null : [schema]];
+    return [reportJob(settingsFromJson(options)), columns === null ? null : [schema]];
   }
   expectThat((form === 'report' || form === 'comparison' || form === 'plan') && Array.isArray(targets), HEADER);
   const job: Job = { form, targets: targets.map(targetOf) };

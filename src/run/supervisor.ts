@@ -2,7 +2,7 @@ import type { Spelling } from '../errors.js';
 import type { ReportOptions } from '../options/types.js';
 import { Pacer } from '../work.js';
 import type { Evaluation } from './evaluation.js';
-import { type Result, resultOf } from './result/result.js';
+import { buildResult, type Result } from './result/result.js';
 
 /** Runs an asynchronous job: lets an abort through, tells of progress, and gives it the platform's workers. */
 export class Supervisor {
@@ -52,7 +52,7 @@ export class Supervisor {
     };
     const workers = evaluation.platform.workers(evaluation.run);
     const targets = await this.pacer.run(evaluation.read({ workers, onRows }, questions), onRows);
-    const result = await this.pacer.run(resultOf(targets, spelling));
+    const result = await this.pacer.run(buildResult(targets, spelling));
     evaluation.run.signal?.throwIfAborted();
     this.#tell(1);
     return result;

@@ -18,9 +18,9 @@ import {
   spillChunks,
 } from './chunks.js';
 import { PartIndex, type RowExtent } from './part-index.js';
-import { appendScores, type ScoredSpec, scoreRowsOf } from './scored-rows.js';
+import { appendScores, readScoreRows, type ScoredSpec } from './scored-rows.js';
 import { addFootprints, type Piece, type Spill, type StateKind } from './state.js';
-import { BinChecker, pageOf } from './stored-bins.js';
+import { BinChecker, decodePage } from './stored-bins.js';
 
 export interface HistogramSpec extends ScoredSpec {
   kind: 'histogram';
@@ -72,7 +72,7 @@ export class HistogramIndex {
     }
     const step = Math.max(64, Math.min(PAGE_BINS, Math.floor(MERGE_BINS / runs.length)));
     return {
-      chunks: parts.flatMap((part) => scoreRowsOf(this.unsorted, part)),
+      chunks: parts.flatMap((part) => readScoreRows(this.unsorted, part)),
       runs: runs.map((extents) => ({ [Symbol.iterator]: () => this.#pagesOf(extents, step) })),
     };
   }
@@ -181,7 +181,7 @@ export const histogram: StateKind<HistogramSpec, Histogram> = {
       data,
       add({ arrays: [parts, starts, ...arrays] }) {
         expectThat(parts instanceof Uint32Array && starts instanceof Uint32Array, "a histogram's parts are");
-        const page = pageOf(arrays);
+        const page = decodePage(arrays);
         const { length } = page.scores;
         const spans = starts.length === parts.length + 1 && starts[0] === 0 && starts[parts.length] === length;
         expectThat(spans && parts.every((part) => part < sliceCount * spec.classes), "a histogram's parts are");

@@ -149,7 +149,7 @@ export function spreadQueries(rows: Rows, { starts, grades, scores }: Queries): 
 }
 
 /** `apart` is the column APART. */
-export function chunksOf(rows: Rows, spec: KeyedRowsSpec, context: FillContext, apart?: Uint8Array): LoadedChunk[] {
+export function makeChunks(rows: Rows, spec: KeyedRowsSpec, context: FillContext, apart?: Uint8Array): LoadedChunk[] {
   const columns = [
     rows.targets ?? rows.positives,
     spec.weighted ? (rows.weights ?? rows.repeats) : rows.repeats,

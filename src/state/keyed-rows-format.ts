@@ -32,7 +32,7 @@ import {
   SCORES,
   WEIGHTS,
 } from './keyed-rows-chunks.js';
-import { chunksOf, narrowSlices } from './keyed-rows-fill.js';
+import { makeChunks, narrowSlices } from './keyed-rows-fill.js';
 import { append, chunksToRead, emptyRows, type KeyedRows } from './keyed-rows-list.js';
 import type { Decoder, Piece, Rows } from './state.js';
 
@@ -231,7 +231,7 @@ export class RowsDecoder implements Decoder<KeyedRows> {
     if (spec.items) for (const score of rows.scores[0]) this.#unretrieved += Number(score === -Infinity);
     this.#rows[0] += count - (apart as Uint8Array).reduce((sum, flag) => sum + flag, 0);
     this.#countSlices(rows);
-    for (const chunk of chunksOf(rows, spec, { borrow: false, shared: false }, given(apart)))
+    for (const chunk of makeChunks(rows, spec, { borrow: false, shared: false }, given(apart)))
       append(this.data, chunk, spec);
   }
 

@@ -2,7 +2,7 @@
 import { isTypedArray } from '../arrays.js';
 import { pick } from '../kernel/keys/arrays.js';
 import { chunkBytes, type KeyedRowsSpec, withFolds, withSlices } from './keyed-rows-chunks.js';
-import { chunksOf, spreadQueries } from './keyed-rows-fill.js';
+import { makeChunks, spreadQueries } from './keyed-rows-fill.js';
 import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
 import { append, emptyRows, type KeyedRows, looseBytes, settle } from './keyed-rows-list.js';
 import type { StateKind } from './state.js';
@@ -19,7 +19,7 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
   update(data, given, spec, context) {
     const rows = given.queries ? spreadQueries(given, given.queries) : given;
     const apart = rows.apart ? new Uint8Array(rows.count).fill(1) : undefined;
-    for (const chunk of chunksOf(rows, spec, context, apart)) append(data, chunk, spec);
+    for (const chunk of makeChunks(rows, spec, context, apart)) append(data, chunk, spec);
   },
 
   merge(into, from, slices, spec, order) {

@@ -87,7 +87,7 @@ export function appendScores(
 const LONG_ROWS = 1024;
 
 /** A part's unsorted rows, for the sort. */
-export function scoreRowsOf(index: PartIndex, part: number): ScoreRows[] {
+export function readScoreRows(index: PartIndex, part: number): ScoreRows[] {
   const extents = index.extentsOf(part);
   const areLong = extents.length <= 1 || countExtents(extents) >= LONG_ROWS * extents.length;
   return (areLong

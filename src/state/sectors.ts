@@ -99,7 +99,7 @@ export function translateSector(sector: number, slices: Uint32Array, folds: numb
 }
 
 /** For each value, the join of all the others. Subtracting it from the total instead could lose precision. */
-export function othersOf<Value>(
+export function joinOthers<Value>(
   values: readonly Value[],
   nothing: Value,
   join: (a: Value, b: Value) => Value,
@@ -115,5 +115,5 @@ export function othersOf<Value>(
 }
 
 export function sumsOfOthers(values: readonly number[]): number[] {
-  return othersOf(values, 0, (a, b) => a + b);
+  return joinOthers(values, 0, (a, b) => a + b);
 }

@@ -6,7 +6,7 @@ import { runNow } from '../work.js';
 import { expectThat, isCount } from './checks.js';
 import { appendChunks, type Chunks, noChunks } from './chunks.js';
 import { PartIndex } from './part-index.js';
-import { appendScores, type ScoredSpec, scoreRowsOf } from './scored-rows.js';
+import { appendScores, readScoreRows, type ScoredSpec } from './scored-rows.js';
 import { groupingOf, translateSector } from './sectors.js';
 import {
   joinSketches,
@@ -17,7 +17,7 @@ import {
   sketchOfRows,
 } from './sketch-bins.js';
 import type { StateKind } from './state.js';
-import { BinChecker, pageOf } from './stored-bins.js';
+import { BinChecker, decodePage } from './stored-bins.js';
 
 export interface SketchSpec extends ScoredSpec {
   kind: 'sketch';
@@ -73,7 +73,7 @@ export function* settleSketches(data: Sketches, { folds, bins }: SketchSpec): Wo
   const settled: Sketches = { unsorted: noChunks(), sketches: new Map(data.sketches), bins: data.bins };
   const index = new PartIndex(data.unsorted.list);
   for (let part = 0; part < index.partCount; part++) {
-    for (const [fold, chunks] of byFold(scoreRowsOf(index, part), folds))
+    for (const [fold, chunks] of byFold(readScoreRows(index, part), folds))
       addSketch(settled, part * folds + fold, yield* sketchOfRows(chunks, bins), bins);
   }
   Object.assign(data, settled);
@@ -137,7 +137,7 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
       add({ head: { key, level }, arrays }) {
         expectThat(isCount(key) && key < sliceCount * spec.classes * spec.folds, "a sketch's slice is");
         expectThat(isCount(level) && level <= HIGHEST_LEVEL, "a sketch's level is");
-        const [page, spread] = [pageOf(arrays), arrays[3]];
+        const [page, spread] = [decodePage(arrays), arrays[3]];
         const { length } = page.scores;
         const areFlags = spread instanceof Uint8Array && spread.every((flag) => flag <= 1);
         expectThat(areFlags && spread.length === length, "a sketch's spread is");

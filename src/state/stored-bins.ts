@@ -8,7 +8,7 @@ function isWeightArray(array: TypedArray | undefined): array is WeightArray {
   return array instanceof Uint8Array || array instanceof Uint32Array || array instanceof Float64Array;
 }
 
-export function pageOf([scores, negatives, positives]: TypedArray[]): Page {
+export function decodePage([scores, negatives, positives]: TypedArray[]): Page {
   expectThat(isFloatArray(scores) && isWeightArray(negatives) && isWeightArray(positives), "a page's types are");
   const { length } = scores;
   expectThat(length > 0 && negatives.length === length && positives.length === length, "a page's lengths are");

@@ -2,7 +2,7 @@
 
 import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
-import { probabilitiesOf } from '../kernel/sums/scale.js';
+import { toProbabilities } from '../kernel/sums/scale.js';
 import type { Range } from '../kernel/sums/windows.js';
 import { exceeds, partOf } from './limits.js';
 import type { SweepReader } from './reader.js';
@@ -33,7 +33,7 @@ function bandReader(
   return {
     read(steps, parameter, context) {
       const { count, scores, negatives, positives } = steps;
-      const probabilities = probabilitiesOf(scores.subarray(0, count), context.options);
+      const probabilities = toProbabilities(scores.subarray(0, count), context.options);
       const indexAt = placer(steps, probabilities, parameter, context);
       const bands: Band[] = [];
       // Indexes only fall, so a window whose two ends are in one band needs no more questions.

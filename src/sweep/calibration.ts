@@ -16,7 +16,7 @@ export function areProbabilities({ lowest, highest }: Bands, { logits }: Scale):
   return logits === true || (lowest >= 0 && highest <= 1);
 }
 
-export function calibrationCurveOf({ bands }: Bands): CalibrationCurve {
+export function buildCalibrationCurve({ bands }: Bands): CalibrationCurve {
   const ascending = bands.toReversed();
   return {
     predicted: Float64Array.from(ascending, (band) => band.predicted / sumWeights(band)),

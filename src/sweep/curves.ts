@@ -79,12 +79,12 @@ function toShares(weights: Float64Array): Float64Array {
   return weights;
 }
 
-export function rocCurveOf(finding: PointsFinding): RocCurve {
+export function buildRocCurve(finding: PointsFinding): RocCurve {
   const [thresholds, fp, tp] = pointsOf(finding, [[Infinity], [0], [0]]);
   return { thresholds, fpr: toShares(fp), tpr: toShares(tp) };
 }
 
-export function precisionRecallCurveOf(finding: PointsFinding): PrecisionRecallCurve {
+export function buildPrecisionRecallCurve(finding: PointsFinding): PrecisionRecallCurve {
   const [thresholds, precision, tp] = pointsOf(finding);
   for (let point = 0; point < tp.length; point++) precision[point] = tp[point] / (tp[point] + precision[point]);
   return { thresholds, precision, recall: toShares(tp) };

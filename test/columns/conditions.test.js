@@ -4,7 +4,7 @@ import { parseCondition } from '../../dist/columns/conditions/condition.js';
 import { areDisjoint, mayMeet } from '../../dist/columns/conditions/proofs.js';
 import { flawAt, INVALID } from '../../dist/columns/flaws.js';
 import { parse } from '../../dist/columns/parse/index.js';
-import { valuesOf } from '../../dist/columns/values.js';
+import { listValues } from '../../dist/columns/values.js';
 import { fromKeyColumn, numbersOf, objectsOf, toKeyColumn, vectorOf } from '../../dist/columns/vector.js';
 import { evaluate } from '../../dist/index.js';
 import { expectRefusal } from '../naive/assertions.js';
@@ -90,7 +90,7 @@ describe('stored times', () => {
       const counts = BigInt64Array.from(moments, (ms) => (BigInt(ms) * 10n ** BigInt(scale)) / 1000n);
       const stored = vectorOf(numbersOf(counts, { as: 'timestamp', scale, isLocal }));
       const text = `x${sign}${new Date(bound).toISOString().replace('Z', offset)}`;
-      expect(outcomes(text, stored, ZONE)).toEqual(outcomes(text, vectorOf(objectsOf(valuesOf(stored))), ZONE));
+      expect(outcomes(text, stored, ZONE)).toEqual(outcomes(text, vectorOf(objectsOf(listValues(stored))), ZONE));
     };
     const parts = [
       fc.array(moment, { minLength: 1 }),

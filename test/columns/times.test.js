@@ -7,7 +7,7 @@ import { parse } from '../../dist/columns/parse/index.js';
 import { parseTime } from '../../dist/columns/time/spellings.js';
 import { withStoredTimes } from '../../dist/columns/time/text-column.js';
 import { timeText } from '../../dist/columns/time/time.js';
-import { valuesOf } from '../../dist/columns/values.js';
+import { listValues } from '../../dist/columns/values.js';
 import { fromKeyColumn, numbersOf, toKeyColumn, vectorOf } from '../../dist/columns/vector.js';
 import { evaluate } from '../../dist/index.js';
 import { fromRoot } from '../cli/command.js';
@@ -134,7 +134,7 @@ test('timestamps in bytes are read as they are one by one, or left alone', () =>
   ];
   const texts = parts.reduce((starts, ends) => starts.flatMap((start) => ends.map((end) => start + end)));
   const read = texts
-    .map((text) => [text, valuesOf(withStoredTimes(fromKeyColumn(textColumn([text, '']))))])
+    .map((text) => [text, listValues(withStoredTimes(fromKeyColumn(textColumn([text, '']))))])
     .filter(([text, [cell]]) => cell !== text);
   expect(read).toHaveLength(3 * 2 * 3 * 5);
   for (const [text, cells] of read) expect(cells).toEqual([parseTime(text), null]);

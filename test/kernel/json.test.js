@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { follow } from '../../dist/columns/paths.js';
-import { valuesOf } from '../../dist/columns/values.js';
+import { listValues } from '../../dist/columns/values.js';
 import { JsonFields, JsonRows } from '../../dist/kernel/json.js';
 import { readValues } from '../../dist/node/io/jsonl/values.js';
 
@@ -10,7 +10,7 @@ function rowsIn(text, paths = []) {
   const fields = new JsonFields(paths);
   const piece = { length: bytes.length, stop: bytes.length, isLast: true, fill: (target) => target.set(bytes) };
   const rows = new JsonRows(piece, false, fields);
-  const columns = (isExact) => fields.numbers.map((field) => valuesOf(readValues(rows.values(field), isExact)));
+  const columns = (isExact) => fields.numbers.map((field) => listValues(readValues(rows.values(field), isExact)));
   return { rows, columns };
 }
 

@@ -1,6 +1,6 @@
 import { parseRequest } from '../../dist/metrics/names.js';
 import { registry } from '../../dist/metrics/registry.js';
-import { settingsOf } from '../../dist/options/settings.js';
+import { resolveSettings } from '../../dist/options/settings.js';
 import { exported } from '../naive/exported.js';
 import { oneHot } from '../naive/probabilities.js';
 
@@ -23,7 +23,7 @@ export const subjects = registry.flatMap((entry) => {
     .filter((task) => task !== 'ranking' || graded)
     .flatMap((task) =>
       forms.map(([id, own]) => ({
-        ...parseRequest(id, settingsOf({ task })).metric,
+        ...parseRequest(id, resolveSettings({ task })).metric,
         id,
         task,
         call({ labels, scores, weights, groups }, { classes }) {
@@ -85,7 +85,7 @@ export const variants = [
   ['cohenKappa', { kappaWeights: 'linear' }],
   ['cohenKappa', { kappaWeights: 'quadratic' }],
 ].map(([name, options]) => ({
-  ...parseRequest(name, settingsOf({ task: 'multiclass', ...options })).metric,
+  ...parseRequest(name, resolveSettings({ task: 'multiclass', ...options })).metric,
   id: name,
   task: 'multiclass',
   options,

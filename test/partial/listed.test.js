@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseRuns } from '../../dist/columns/parse/index.js';
-import { valuesOf } from '../../dist/columns/values.js';
+import { listValues } from '../../dist/columns/values.js';
 import { objectsOf, vectorOf } from '../../dist/columns/vector.js';
 import { Evaluator } from '../../dist/core.js';
 
@@ -80,5 +80,5 @@ test('runs of lists, of single values and of nulls are put end to end', () => {
   ].map((cells) => vectorOf(objectsOf(cells)));
   const { store } = parseRuns(runs, { name: 'genres', role: 'slice' });
   expect([...store.offsets]).toEqual([0, 2, 2, 3, 4, 4, 6]);
-  expect(valuesOf(store.items).map((key) => (key ? String(key) : null))).toEqual(['a', 'b', 'c', null, '7', 'a']);
+  expect(listValues(store.items).map((key) => (key ? String(key) : null))).toEqual(['a', 'b', 'c', null, '7', 'a']);
 });

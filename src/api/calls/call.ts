@@ -11,7 +11,7 @@ import { checkIgnoredOptions } from '../../metrics/ignored-options.js';
 import type { Definition, Metric, Outcome, Request } from '../../metrics/metric.js';
 import { checkTask, columnLack, labelMeaning, makeRequest, mayBeLabelMatrix } from '../../metrics/request.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
-import { checkOptions, REPORT_EFFECTS, type Settings, settingsOf } from '../../options/settings.js';
+import { checkOptions, REPORT_EFFECTS, resolveSettings, type Settings } from '../../options/settings.js';
 import type { FunctionOptions, ReportOptions } from '../../options/types.js';
 import { findDecider, type HeadFacts } from '../../read/specs.js';
 
@@ -47,7 +47,7 @@ function learn<Result>(
   if (stray) throw invalidOption(`${option(stray)} is an option of evaluate, not of ${metric.name}`, stray);
   checkOptions(given, [...REPORT_EFFECTS, 'run']);
   const task = given.task ?? (metric.tasks.includes('binary') ? undefined : metric.tasks[0]);
-  const settings = settingsOf({ ...withLabelKeys(given), task, metrics: [metric.name] });
+  const settings = resolveSettings({ ...withLabelKeys(given), task, metrics: [metric.name] });
   checkTask(metric, settings);
   // Lists are copied, since the caller may change one before the next call.
   const copies = Object.entries(given).map(

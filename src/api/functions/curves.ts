@@ -1,7 +1,7 @@
 // The functions whose result is a curve or a table.
 import { checkClassCount } from '../../columns/classes.js';
 import type { NumberColumn, TargetColumns } from '../../columns/types.js';
-import { confusionOf } from '../../metrics/class-table.js';
+import { buildConfusion } from '../../metrics/class-table.js';
 import { decisionMetrics } from '../../metrics/decisions.js';
 import { BINARY, type DecisionMetric, type OrderMetric } from '../../metrics/metric.js';
 import { orderMetrics } from '../../metrics/ordering.js';
@@ -10,8 +10,8 @@ import type { Settings } from '../../options/settings.js';
 import type { FunctionOptions } from '../../options/types.js';
 import { precisionRecallQuery, rocQuery } from '../../read/sections/curves.js';
 import type { CalibrationCurve, ConfusionMatrix, PrecisionRecallCurve, RocCurve } from '../../results.js';
-import { calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
-import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
+import { buildCalibrationCurve, calibrationQuery } from '../../sweep/calibration.js';
+import { buildPrecisionRecallCurve, buildRocCurve } from '../../sweep/curves.js';
 import type { FindingOf, Query, ReaderName, Swept } from '../../sweep/sweep.js';
 import { checkOutcome, defineCall, refuseOptions } from '../calls/call.js';
 import { openTable } from '../calls/decisions.js';
@@ -54,7 +54,7 @@ export function defineSwept<Name extends ReaderName, Result>(
 export const rocCurve: MetricFunction<OfLabels | 'maxPoints', NumberColumn, RocCurve> = defineSwept(
   'rocCurve',
   ({ maxPoints = Infinity }) => rocQuery(maxPoints),
-  (points) => rocCurveOf(points),
+  (points) => buildRocCurve(points),
 );
 
 /**
@@ -65,7 +65,7 @@ export const precisionRecallCurve: MetricFunction<OfLabels | 'maxPoints', Number
   defineSwept(
     'precisionRecallCurve',
     ({ maxPoints = Infinity }) => precisionRecallQuery(maxPoints),
-    (points) => precisionRecallCurveOf(points),
+    (points) => buildPrecisionRecallCurve(points),
   );
 
 /**
@@ -79,7 +79,7 @@ export const calibrationCurve: MetricFunction<OfLabels | OfScale | 'bins' | 'bin
       orderMetrics.expectedCalibrationError.finish(swept, { options: settings, parameter: undefined }),
       columns,
     );
-    return calibrationCurveOf(bands);
+    return buildCalibrationCurve(bands);
   });
 
 /**
@@ -97,6 +97,6 @@ export const confusionMatrix: MetricFunction<OfDecisions, Predictions, Confusion
   return (columns) => {
     const [table, labels] = read(columns);
     checkClassCount(table.classes.length, true);
-    return confusionOf(table, labels);
+    return buildConfusion(table, labels);
   };
 });

@@ -2,7 +2,7 @@
 import { writeLabel } from '../../columns/labels.js';
 import type { Column, NumberColumn } from '../../columns/types.js';
 import { option } from '../../errors.js';
-import { classReportOf, decisionMetrics } from '../../metrics/decisions.js';
+import { buildClassReport, decisionMetrics } from '../../metrics/decisions.js';
 import type { DecisionMetric } from '../../metrics/metric.js';
 import { gainsQuery, gainsRows, roundThresholds, thresholdRows, thresholdsQuery } from '../../metrics/score-tables.js';
 import { invalidOption } from '../../options/rules.js';
@@ -25,7 +25,7 @@ export const classReport: MetricFunction<OfDecisions | 'zeroDivision', Predictio
   const read = openTable(request, head);
   return (columns) => {
     const [table, labels] = read(columns);
-    return classReportOf(table, head.settings).map((row) => ({ ...row, class: writeLabel(row.class, labels) }));
+    return buildClassReport(table, head.settings).map((row) => ({ ...row, class: writeLabel(row.class, labels) }));
   };
 });
 

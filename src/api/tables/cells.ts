@@ -5,7 +5,7 @@ import { isArrowVector } from '../../columns/arrow-types.js';
 import { toList } from '../../columns/lists.js';
 import { countUp } from '../../columns/parse/cells.js';
 import { DAY, Time } from '../../columns/time/time.js';
-import { valuesOf } from '../../columns/values.js';
+import { listValues } from '../../columns/values.js';
 import {
   BOOLEANS,
   floatPrecision,
@@ -113,7 +113,7 @@ export class CellList {
     if (Array.isArray(value)) return value.slice();
     // Unlike a Buffer's own `slice`, this one always copies.
     if (isTypedArray(value)) return Uint8Array.prototype.slice.call(value);
-    if (isArrowVector(value)) return readArrowVector(value).flatMap(valuesOf);
+    if (isArrowVector(value)) return readArrowVector(value).flatMap(listValues);
     const list = toList(value);
     return list ? Array.from({ length: list.length }, (_, index) => list.at(index)) : value;
   }

@@ -3,7 +3,7 @@ import { isBigIntArray, isTypedArray } from '../../arrays.js';
 import { type ArrowTable, type ArrowVector, isArrowTable } from '../../columns/arrow-types.js';
 import { checkColumns } from '../../columns/given.js';
 import { isMissing } from '../../columns/keys.js';
-import { flagOf } from '../../columns/label-matrix.js';
+import { toFlag } from '../../columns/label-matrix.js';
 import { outsideDomain, SCORES } from '../../columns/numbers.js';
 import { listed } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
@@ -143,7 +143,7 @@ export function plainColumns(given: Columns, settings: Settings): PlainColumns {
     if (request.classes && Array.isArray(column)) {
       const flags = Float64Array.from(
         column.slice(from * width, to * width),
-        (value) => flagOf(value) ?? Number(value),
+        (value) => toFlag(value) ?? Number(value),
       );
       return [vectorOf(matrixStore(flags, width))];
     }

@@ -7,7 +7,7 @@ import { select } from '../../columns/nested.js';
 import { FieldNames, follow, listed, type Step } from '../../columns/paths.js';
 import { type ColumnRequest, checkSpelling } from '../../columns/request.js';
 import type { Column } from '../../columns/types.js';
-import { valuesOf } from '../../columns/values.js';
+import { listValues } from '../../columns/values.js';
 import type { Vector } from '../../columns/vector.js';
 import { option, RanksumError, relocate } from '../../errors.js';
 import { CellList, typedVector } from './cells.js';
@@ -130,7 +130,7 @@ export class Field {
       const runs = read().map((chunk) => select(chunk, path));
       for (const run of path.length > 0 ? runs : []) {
         if (run.store.kind !== 'objects') this.#hasLed = true;
-        else for (const value of valuesOf(run)) if (value !== null) this.#note(value);
+        else for (const value of listValues(run)) if (value !== null) this.#note(value);
       }
       return runs;
     } catch (error) {

@@ -5,12 +5,12 @@ import { withLabelKeys } from '../../columns/key-text.js';
 import { checkSameSchemas } from '../../columns/schema.js';
 import { option } from '../../errors.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
-import { settingsOf, withEffect } from '../../options/settings.js';
+import { resolveSettings, withEffect } from '../../options/settings.js';
 import type { AllOptions, Plan } from '../../options/types.js';
 import { checkSameMeaning } from '../../plan/compatible.js';
 import { type CompiledPlan, compile } from '../../plan/compile.js';
 import type { Origin } from '../../plan/inputs.js';
-import { type Job, jobOf, settingsOfTarget } from '../../plan/job.js';
+import { type Job, reportJob, settingsOfTarget } from '../../plan/job.js';
 import { checkJob } from '../../plan/metrics.js';
 import { type JobOptions, resolveComparison, resolvePlan, resolveReport } from '../../plan/options.js';
 import { listSchemas } from '../../plan/plan.js';
@@ -103,7 +103,7 @@ export class Intake {
     const [{ options }] = jobOptions.targets[0].heads;
     const plain = jobOptions.form === 'report' && namesNoColumn(options) ? options : undefined;
     const plan = plain ? undefined : compile(jobOptions);
-    const job = plan ?? jobOf(settingsOf(withLabelKeys(options)));
+    const job = plan ?? reportJob(resolveSettings(withLabelKeys(options)));
     if (plain) checkJob(job);
     for (const text of plain?.where ?? []) parseCondition(text);
     return new Intake(

@@ -5,7 +5,7 @@ import { parseRuns } from '../../columns/parse/index.js';
 import { isPolarsFrame } from '../../columns/polars.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import type { Columns } from '../../columns/types.js';
-import { valuesOf } from '../../columns/values.js';
+import { listValues } from '../../columns/values.js';
 import { floatPrecision, objectsOf, type Vector, vectorOf } from '../../columns/vector.js';
 import { quote, RanksumError, relocate } from '../../errors.js';
 import type { Settings } from '../../options/settings.js';
@@ -48,7 +48,7 @@ const MOST_HELD_ROWS = 2 ** 16;
 const [PEEK_STEP, PEEK_ROWS] = [2 ** 10, 2 ** 16];
 
 function copyRun(run: Vector): Vector {
-  return vectorOf(objectsOf(valuesOf(run), floatPrecision(run.store)));
+  return vectorOf(objectsOf(listValues(run), floatPrecision(run.store)));
 }
 
 /** A job's columns under one set of names. */

@@ -13,7 +13,7 @@ import { findTicks, type Ticks } from '../time/stored.js';
 import { withStoredTimes } from '../time/text-column.js';
 import { BILLION, localSeconds, Time, timeText } from '../time/time.js';
 import { instantsAt } from '../time/zones.js';
-import { valuesOf } from '../values.js';
+import { listValues } from '../values.js';
 import { floatPrecision, isPlainNumbers, type Numbers, numbersOf, type Store, type Vector } from '../vector.js';
 import { type Condition, type Operand, readOperand } from './condition.js';
 import { conditionTest, truthTable, type Value } from './test.js';
@@ -87,7 +87,7 @@ function meetCells(vector: Vector, condition: Condition, request: ColumnRequest)
   const { store, length } = vector;
   const test = conditionTest(condition);
   const { cells, codes } = distinctCells(vector);
-  const results = valuesOf(cells).map((cell): boolean | Flaw => {
+  const results = listValues(cells).map((cell): boolean | Flaw => {
     const value = cellValue(cell, store, condition.timeZone);
     const outcome = value && test(value);
     if (outcome === undefined) return shapeFlaw(cell, request, store) ?? missingCell(request);

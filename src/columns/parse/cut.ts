@@ -14,7 +14,7 @@ import { findTicks, wholeSeconds } from '../time/stored.js';
 import { withStoredTimes } from '../time/text-column.js';
 import { localSeconds, Time } from '../time/time.js';
 import { offsetAt } from '../time/zones.js';
-import { valuesOf } from '../values.js';
+import { listValues } from '../values.js';
 import { asPicks, type Numbers, objectsOf, type Store, type Vector } from '../vector.js';
 import { distinctCells, quoteCell, shapeFlaw } from './cells.js';
 import { parseNumbers } from './numbers.js';
@@ -75,7 +75,7 @@ export function parseSpans(vector: Vector, span: Span, request: ColumnRequest): 
   let flaws: Vector['flaws'];
   if (!spans) {
     const { cells, codes } = distinctCells(vector);
-    const results = valuesOf(cells).map((cell) => cellSpan(cell, span, request, vector.store));
+    const results = listValues(cells).map((cell) => cellSpan(cell, span, request, vector.store));
     spans = gather(
       Int32Array.from(results, (result) => (isFlaw(result) ? NO_SPAN : result)),
       codes,

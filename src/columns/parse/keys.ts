@@ -10,7 +10,7 @@ import { plainInteger, shortestFloat32 } from '../number-text.js';
 import { type ColumnRequest, cellName, invalidCell, missingCell } from '../request.js';
 import { Time, timeText } from '../time/time.js';
 import type { Key, TextColumn } from '../types.js';
-import { cellGetter, valuesOf } from '../values.js';
+import { cellGetter, listValues } from '../values.js';
 import {
   asPicks,
   floatPrecision,
@@ -128,7 +128,7 @@ function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefine
 /** Reads each distinct cell once, and gives the rows as integers if all their keys are, and otherwise as codes. */
 function readDistinct(vector: Vector, request: ColumnRequest): Vector {
   const { cells, codes } = distinctCells(vector);
-  const values = valuesOf(cells);
+  const values = listValues(cells);
   const results = values.map(keyReader(request, vector.store));
   const keys = results.map((key) => (isFlaw(key) ? null : key));
   const integers = request.role === 'slice' ? undefined : toIntegers(keys, false);

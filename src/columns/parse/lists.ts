@@ -1,7 +1,7 @@
 // Columns of lists of keys, such as a film's genres.
 import { isArrowVector } from '../arrow-types.js';
 import { type List, toList } from '../lists.js';
-import { valuesOf } from '../values.js';
+import { listValues } from '../values.js';
 import { type Lists, NULL, objectsOf, pick, slice, type Vector, vectorOf } from '../vector.js';
 
 /** Text is a key as it stands, even if it looks like a list. */
@@ -30,7 +30,7 @@ export function flattenLists(vector: Vector): Lists {
   if (store.kind === 'lists') return flattenStored(vector as Vector<Lists>);
   const offsets = new Uint32Array(length + 1);
   const items: unknown[] = [];
-  for (const [row, cell] of valuesOf(vector).entries()) {
+  for (const [row, cell] of listValues(vector).entries()) {
     const list = isList(cell) ? (toList(cell) as List) : cell === null || cell === undefined ? [] : [cell];
     for (let item = 0; item < list.length; item++) items.push(list.at(item));
     offsets[row + 1] = items.length;

@@ -8,7 +8,7 @@ import { spellsMissing } from '../key-text.js';
 import { toList } from '../lists.js';
 import { isAmbiguous, numberOfText } from '../number-text.js';
 import { type ColumnRequest, cellName, errorCode, invalidCell, missingCell, WORD } from '../request.js';
-import { cellGetter, valuesOf } from '../values.js';
+import { cellGetter, listValues } from '../values.js';
 import {
   floatPrecision,
   floatStore,
@@ -94,7 +94,7 @@ function readNumbers(vector: Vector): FloatArray {
     return filled(new Float64Array(length), (row) => cellNumber(store.values[row]));
   const { cells, codes } = distinctCells(vector);
   return gather(
-    Float64Array.from(valuesOf(cells), (cell) => cellNumber(cell)),
+    Float64Array.from(listValues(cells), (cell) => cellNumber(cell)),
     codes,
   );
 }

@@ -8,7 +8,7 @@ import type { ColumnRequest } from '../request.js';
 import { parseTime } from '../time/spellings.js';
 import { findTicks, wholeSeconds } from '../time/stored.js';
 import { localSeconds, Time } from '../time/time.js';
-import { valuesOf } from '../values.js';
+import { listValues } from '../values.js';
 import { isPlainNumbers, type Meaning, type Numbers, numbersOf, slice, type Vector, vectorOf } from '../vector.js';
 import { distinctCells } from './cells.js';
 import { parseKeys } from './keys.js';
@@ -61,6 +61,6 @@ export function parseSearched(vector: Vector, request: ColumnRequest): Vector {
   // The first rows show whether it is worth a try. Spelling each of many numbers as a key would be slow.
   const { cells } = distinctCells(slice(vector, 0, Math.min(vector.length, 16 * MOST_NAMED_NUMBERS)));
   const isNumber = (cell: unknown): boolean => spellsMissing(cell) || readQuantity(cell, timeZone)?.isTime === false;
-  const mayBeNumbers = cells.length > MOST_NAMED_NUMBERS + 1 && valuesOf(cells).every(isNumber);
+  const mayBeNumbers = cells.length > MOST_NAMED_NUMBERS + 1 && listValues(cells).every(isNumber);
   return (mayBeNumbers && tryNumbers(vector, request)) || parseKeys(vector, request);
 }

@@ -47,7 +47,10 @@ export function partition(sorter: Sorter, plan: BucketPlan, chunks: readonly Sco
   return { extents, weights: f64.slice(at.BUCKET_WEIGHTS / 8, at.BUCKET_WEIGHTS / 8 + 2 * buckets) };
 }
 
-export function bucketsOf({ layout, firstNegative, buckets }: BucketPlan, partitions: readonly Partition[]): Buckets {
+export function collectBuckets(
+  { layout, firstNegative, buckets }: BucketPlan,
+  partitions: readonly Partition[],
+): Buckets {
   const extentsOf = (bucket: number): RecordExtent[] => partitions.flatMap(({ extents }) => extents[bucket]);
   return { layout, firstNegative, count: buckets, extentsOf };
 }

@@ -3,7 +3,7 @@ import { ARENA_BYTES, partitionInArena } from './arena.js';
 import { Binner, type Visit } from './bins.js';
 import { sortBuckets } from './buckets.js';
 import { type ClassWeights, chooseLayout, countRows, regroup, type ScoreRows } from './layout.js';
-import { bucketsOf, type Partition, partition, SLAB_BYTES, weightsBefore } from './partition.js';
+import { collectBuckets, type Partition, partition, SLAB_BYTES, weightsBefore } from './partition.js';
 import { planBuckets } from './plan.js';
 import { Scatter } from './scatter.js';
 import { type Sorter, useSorter, withSorter } from './sorter.js';
@@ -69,5 +69,5 @@ function* sortOn(
     partitions.push(partition(sorter, plan, group));
     yield countRows(group);
   }
-  yield* sortBuckets(sorter, bucketsOf(plan, partitions), begin(weightsBefore(partitions, plan.buckets)));
+  yield* sortBuckets(sorter, collectBuckets(plan, partitions), begin(weightsBefore(partitions, plan.buckets)));
 }

@@ -22,7 +22,7 @@ export function convertScores(
 }
 
 /** The probabilities of at most a window's scores, valid until the next kernel runs. */
-export function probabilitiesOf(scores: Float64Array, scale: Scale): Float64Array {
+export function toProbabilities(scores: Float64Array, scale: Scale): Float64Array {
   scans().load(SCORES, scores);
   convertScores(scans().wasm, SCORES, scores.length, scale);
   return scans().f64.subarray(SCORES / 8, SCORES / 8 + scores.length);

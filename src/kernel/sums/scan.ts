@@ -22,7 +22,7 @@ export function findRange(values: FloatArray): Range {
   return range;
 }
 
-export function byteRangeOf(values: Uint8Array): Range {
+export function findByteRange(values: Uint8Array): Range {
   const kernels = scans();
   const range = emptyRange();
   for (let from = 0; from < values.length; from += SCAN_BYTES) {

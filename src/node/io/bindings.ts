@@ -43,6 +43,6 @@ export function bindColumns(
 }
 
 /** The fields that must be read, each once. */
-export function fieldsOf<Field>(bindings: readonly Binding<Field>[]): Field[] {
+export function listBoundFields<Field>(bindings: readonly Binding<Field>[]): Field[] {
   return [...new Set(bindings.flatMap((binding) => ('field' in binding ? [binding.field] : [])))];
 }

@@ -66,7 +66,7 @@ export function checkFormat({ format, quote }: ReadOptions): void {
 }
 
 /** The format of an input: the one asked for, else by its signature, its extension or its first character. */
-export function formatOf(name: string, head: Buffer, given: Format | undefined, encoding: string): Format {
+export function detectFormat(name: string, head: Buffer, given: Format | undefined, encoding: string): Format {
   // A run and its judgments may each be in any format, so 'trec' only says how to read delimited text.
   const asked = given === 'trec' ? undefined : given;
   const signature = head.toString('hex');

@@ -3,7 +3,7 @@ import { arrayLike, type TypedArray } from '../../arrays.js';
 import { type Meaning, numbersOf, type Vector, vectorOf } from '../../columns/vector.js';
 import { quote, RanksumError, truncated } from '../../errors.js';
 import { BatchBuilder } from './batch.js';
-import { bindColumns, fieldsOf } from './bindings.js';
+import { bindColumns, listBoundFields } from './bindings.js';
 import { isNumberType, type NumberType, numbersIn } from './columnar/arrays.js';
 import { bytesOf, type Extent, sliceOf, withExtent } from './extent.js';
 import type { Input } from './inputs.js';
@@ -74,7 +74,7 @@ export async function* planNpy(
   const [allRows, columns = 1] = shape;
   const names = Array.from({ length: columns }, (_, column) => String(column + 1));
   const bound = bindColumns(options.columns, names, input, "; an array's columns go by number");
-  const used = fieldsOf(bound);
+  const used = listBoundFields(bound);
   const blockOfColumn = new Map(used.map((column, block) => [column, block]));
   const bindings = bound.map((binding): NpyPart['bindings'][number] => {
     if (!('field' in binding)) return binding;

@@ -5,14 +5,14 @@ import { closeScope, type InputScope, openScope } from './columnar/dictionaries.
 import { bytesOf } from './extent.js';
 import { fileError } from './file-error.js';
 import { checkFolderTimes } from './folder-times.js';
-import { checkFormat, formatOf, SIGNATURE_BYTES } from './format.js';
+import { checkFormat, detectFormat, SIGNATURE_BYTES } from './format.js';
 import { type Input, listInputs } from './inputs.js';
 import type { JsonLinesPlanner } from './jsonl/plan.js';
 import { openSource } from './open.js';
 import { type Skips, withoutSkipped } from './skipping.js';
 import type { Source } from './source.js';
 import { joinSmallFiles, type Split, type SplitPart } from './split.js';
-import { asUtf8, encodingOf } from './text/encoding.js';
+import { asUtf8, resolveEncoding } from './text/encoding.js';
 import type { PlannedPart, ReadOptions } from './types.js';
 
 export type { Skips };
@@ -45,11 +45,11 @@ async function* splitsOf(
   used?: Set<Input>,
   scope?: InputScope,
 ): AsyncGenerator<Split> {
-  const encoding = encodingOf(options.encoding);
+  const encoding = resolveEncoding(options.encoding);
   let jsonLines: JsonLinesPlanner | undefined;
 
   async function* partsOf(source: Source, input: Input): AsyncIterable<PlannedPart<SplitPart>> {
-    switch (formatOf(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding)) {
+    switch (detectFormat(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding)) {
       case 'csv':
       case 'tsv':
         return yield* (await import('./csv/plan.js')).planCsv(await asUtf8(source, encoding), input, options);

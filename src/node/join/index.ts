@@ -6,7 +6,7 @@ import type { JobOptions } from '../../plan/options.js';
 import { columnsToPeek, type ListLengths } from '../../plan/schema.js';
 import { scan } from '../../run/scan.js';
 import { listFiles } from '../io/folders.js';
-import { type JobReader, type Opener, readOptionsOf, skipsOf } from '../reader.js';
+import { findSkips, type JobReader, type Opener, toReadOptions } from '../reader.js';
 import type { FileStep } from '../scan/index.js';
 import { checkFileOrder } from './file-order.js';
 import { Joins, labelIndexes } from './join.js';
@@ -56,7 +56,7 @@ export async function joinedReader(
   }
 
   const labels = labelIndexes(first).flat();
-  const options = readOptionsOf(jobOptions, first.inputs);
+  const options = toReadOptions(jobOptions, first.inputs);
   const { group = '', item = '', rank } = jobOptions.targets[0].heads[0].options;
   if (judged !== undefined) {
     options.columns = options.columns.filter((_, index) => !labels.includes(index));
@@ -72,7 +72,7 @@ export async function joinedReader(
     options,
     isSecondRun,
     // A position or a judgment would be misread if some files went unseen.
-    skips: inOrder || judged !== undefined ? undefined : skipsOf(first.inputs),
+    skips: inOrder || judged !== undefined ? undefined : findSkips(first.inputs),
   };
   const sources = await openSources(sought, open).catch((error) => Promise.reject(withNamingAdvice(error, given)));
   // The inputs only have a say in a job with lists to count, or with columns to fill under another of their names.

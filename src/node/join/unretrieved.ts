@@ -14,7 +14,7 @@ import { addNotes, type Tally } from '../../partial/tally.js';
 import { addUnretrieved } from '../../partial/unretrieved.js';
 import type { CompiledPlan } from '../../plan/compile.js';
 import type { TargetInputs } from '../../plan/inputs.js';
-import { columnsOf, placed } from '../../run/rows/batches.js';
+import { placed, selectColumns } from '../../run/rows/batches.js';
 import { RowChooser } from '../../run/rows/chosen-rows.js';
 import { GroupCondition, GroupValues } from './group-facts.js';
 import type { JoinedTable } from './joined-table.js';
@@ -208,7 +208,7 @@ export class Unretrieved {
     if (groups.length > 0) this.#checkPooledMetrics();
     try {
       if (chosen && groups.length > 0)
-        addUnretrieved(tally, columnsOf(chosen, this.#own, this.plan.inputs), this.#recipe);
+        addUnretrieved(tally, selectColumns(chosen, this.#own, this.plan.inputs), this.#recipe);
     } catch (error) {
       throw placed(error, chosen?.batch as Batch, this.#own, this.plan.inputs);
     }

@@ -55,7 +55,7 @@ export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, opt
 /** Reading this many rows takes about as long as starting the workers, and an eighth of it as handing them over. */
 const COLD_POOL_ROWS = 2 ** 22;
 
-export function workersOf(options: RunOptions): Workers | undefined {
+export function openWorkers(options: RunOptions): Workers | undefined {
   const threads = threadCount(options);
   if (threads === 1) return undefined;
   return {

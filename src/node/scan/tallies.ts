@@ -1,7 +1,7 @@
 // A worker's counterpart of the sink in ./evaluation.ts.
 import type { Batch } from '../../columns/batch.js';
 import { RanksumError } from '../../errors.js';
-import { emptyTally, footprintOf, settleTally, type Tally, weighedRows } from '../../partial/tally.js';
+import { emptyTally, measureTally, settleTally, type Tally, weighedRows } from '../../partial/tally.js';
 import { type BatchRules, updateTallies } from '../../run/rows/batches.js';
 import { addFootprints } from '../../state/state.js';
 import type { FileSink, Gatherer } from './types.js';
@@ -32,7 +32,7 @@ export function gatherTallies({ rules, mostBytes }: TallyJob): FileSink & Gather
     add(batch: Batch) {
       hasRows = true;
       for (const _ of updateTallies(tallies, batch, rules, firstRows)) {
-        const { movable, fixed, heap } = addFootprints(tallies.map((tally, at) => footprintOf(tally, recipes[at])));
+        const { movable, fixed, heap } = addFootprints(tallies.map((tally, at) => measureTally(tally, recipes[at])));
         if (movable + fixed + heap > mostBytes)
           throw new RanksumError('LIMIT_EXCEEDED', 'the splits are too large for a worker');
       }

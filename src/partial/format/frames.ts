@@ -65,7 +65,7 @@ export interface ByteSource {
   read(position: number, length: number): Uint8Array;
 }
 
-export function sourceOf(bytes: Uint8Array): ByteSource {
+export function toByteSource(bytes: Uint8Array): ByteSource {
   return { size: bytes.length, read: (position, length) => bytes.subarray(position, position + length) };
 }
 

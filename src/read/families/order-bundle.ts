@@ -3,7 +3,7 @@ import type { TypedArray } from '../../arrays.js';
 import { isShared } from '../../kernel/copy.js';
 import { type Chunk, rowsIn } from '../../state/chunks.js';
 import { countExtents, PartIndex, type PartTable } from '../../state/part-index.js';
-import { scoreRowsOf } from '../../state/scored-rows.js';
+import { readScoreRows } from '../../state/scored-rows.js';
 import type { Work } from '../../work.js';
 import { type OrderQuestions, type OrderResults, SliceReader, sweepRows } from './order-slice.js';
 
@@ -50,7 +50,7 @@ export function* readBundle({ asked, parts, slices, rows }: OrderBundle): Work<O
   const index = new PartIndex(parts);
   for (const at of yield* reader.readShort(index, slices)) {
     const slice = slices[at];
-    const rowsOf = (classes: number[]) => classes.flatMap((own) => scoreRowsOf(index, slice * asked.classes + own));
+    const rowsOf = (classes: number[]) => classes.flatMap((own) => readScoreRows(index, slice * asked.classes + own));
     yield* reader.read(at, (classes, ...rest) => sweepRows(rowsOf(classes), ...rest), rows?.[at]);
   }
   return reader.results;

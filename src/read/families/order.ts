@@ -3,7 +3,7 @@ import type { OrderMetric, Request } from '../../metrics/metric.js';
 import { weighedRows } from '../../partial/tally.js';
 import { isInMemory } from '../../state/chunks.js';
 import { type Histogram, HistogramIndex } from '../../state/histogram.js';
-import { othersOf } from '../../state/sectors.js';
+import { joinOthers } from '../../state/sectors.js';
 import { type Sketches, type SketchSpec, settleSketches } from '../../state/sketch.js';
 import { joinSketches, NO_SKETCH, pagesOfSketch, type Sketch } from '../../state/sketch-bins.js';
 import { sweepScores } from '../../sweep/scores.js';
@@ -51,7 +51,7 @@ function* sweepSketches(
   const sketch = byFold.reduce(join);
   const whole = yield* sweepSketch(sketch, questions);
   const leaveOuts: Swept[] = [];
-  for (const [fold, others] of intervals && spec.folds > 1 ? othersOf(byFold, NO_SKETCH, join).entries() : []) {
+  for (const [fold, others] of intervals && spec.folds > 1 ? joinOthers(byFold, NO_SKETCH, join).entries() : []) {
     if (byFold[fold] === NO_SKETCH) leaveOuts[fold] = whole;
     else if (others !== NO_SKETCH) leaveOuts[fold] = yield* sweepSketch(others, questions);
   }

@@ -1,6 +1,6 @@
 import { writeLabel } from '../../columns/labels.js';
 import { option } from '../../errors.js';
-import { classReportOf } from '../../metrics/decisions.js';
+import { buildClassReport } from '../../metrics/decisions.js';
 import type { OrderMetric, Request } from '../../metrics/metric.js';
 import { parseRequest } from '../../metrics/names.js';
 import { hasTwoClasses } from '../../options/settings.js';
@@ -71,7 +71,7 @@ export const classes: Section = {
     if (undecided) return { notes: notesAbout('class', undecided) };
     const rankingOf = isRanked(head, reading) ? rankingsOf(view, slice) : undefined;
     return {
-      classes: classReportOf(view.decisions(slice).table, head.settings).map((row, index) => ({
+      classes: buildClassReport(view.decisions(slice).table, head.settings).map((row, index) => ({
         ...row,
         class: writeLabel(row.class, reading.tally.labels),
         ...rankingOf?.(row.class, index),

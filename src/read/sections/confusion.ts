@@ -1,6 +1,6 @@
 import { checkClassCount, MAX_CONFUSION_CLASSES } from '../../columns/classes.js';
 import { option, RanksumError } from '../../errors.js';
-import { confusionOf } from '../../metrics/class-table.js';
+import { buildConfusion } from '../../metrics/class-table.js';
 import { classWidth, decisionSpecs } from '../specs.js';
 import type { HeadView } from '../view.js';
 import { hasOnlyGrades, notesAbout, type Section } from './section.js';
@@ -37,6 +37,6 @@ export const confusion: Section = {
     const classes = view.decisions(slice).table.classes.length;
     if (isOptional && classes > (slice === 0 ? MAX_CONFUSION_CLASSES / 4 : FEW_CLASSES)) return {};
     if (!isOptional && slice === 0) checkRoom(view, classes);
-    return { confusion: confusionOf(view.decisions(slice).table, view.reading.tally.labels) };
+    return { confusion: buildConfusion(view.decisions(slice).table, view.reading.tally.labels) };
   },
 };

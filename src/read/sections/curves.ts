@@ -1,8 +1,8 @@
 import { writeLabel } from '../../columns/labels.js';
 import { lacksFiniteScores } from '../../metrics/regression.js';
 import type { Curves } from '../../results.js';
-import { areProbabilities, calibrationCurveOf, calibrationQuery } from '../../sweep/calibration.js';
-import { precisionRecallCurveOf, rocCurveOf } from '../../sweep/curves.js';
+import { areProbabilities, buildCalibrationCurve, calibrationQuery } from '../../sweep/calibration.js';
+import { buildPrecisionRecallCurve, buildRocCurve } from '../../sweep/curves.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
 import { classWidth, type HeadFacts, orderSpec } from '../specs.js';
 import type { HeadView } from '../view.js';
@@ -30,7 +30,7 @@ function isCalibrated({ meaning, settings: { mode, task, logits, includeIfPossib
 
 function calibrationOf(swept: Swept, head: HeadFacts): Pick<Curves, 'calibration'> {
   const found = isCalibrated(head) && swept.find(calibrationQuery(head.settings));
-  return found && areProbabilities(found, head.settings) ? { calibration: plain(calibrationCurveOf(found)) } : {};
+  return found && areProbabilities(found, head.settings) ? { calibration: plain(buildCalibrationCurve(found)) } : {};
 }
 
 function pointsOf(head: HeadFacts): number {
@@ -46,8 +46,8 @@ function curvesOf(view: HeadView): Curves {
   const { head, reading } = view;
   const sweeps = view.swept(0);
   const both = sweeps.map((swept) => ({
-    roc: plain(rocCurveOf(swept.find(rocQuery(pointsOf(head))))),
-    precisionRecall: plain(precisionRecallCurveOf(swept.find(precisionRecallQuery(pointsOf(head))))),
+    roc: plain(buildRocCurve(swept.find(rocQuery(pointsOf(head))))),
+    precisionRecall: plain(buildPrecisionRecallCurve(swept.find(precisionRecallQuery(pointsOf(head))))),
     ...calibrationOf(swept, head),
   }));
   const { classes } = head.settings;

@@ -1,11 +1,11 @@
-import { changesScores, probabilitiesOf, type Scale } from '../../kernel/sums/scale.js';
+import { changesScores, type Scale, toProbabilities } from '../../kernel/sums/scale.js';
 import type { Section } from './section.js';
 
 /** An operating point's threshold on the scale of the option `threshold`. Infinity flags nothing on either scale. */
 export function probabilityThreshold(threshold: number, scale: Scale): number {
   if (threshold === Infinity) return threshold;
   const isProbability = scale.logits || (threshold >= 0 && threshold <= 1);
-  return isProbability && !Number.isNaN(threshold) ? probabilitiesOf(Float64Array.of(threshold), scale)[0] : Number.NaN;
+  return isProbability && !Number.isNaN(threshold) ? toProbabilities(Float64Array.of(threshold), scale)[0] : Number.NaN;
 }
 
 export const thresholds: Section = {

@@ -5,7 +5,7 @@ import { rowsOfRarerClass } from '../../read/paired.js';
 import { spreadOfDifference } from '../../read/samples.js';
 import type { AucTest, Note, SliceComparison } from '../../results.js';
 import type { ReadTarget } from './reading.js';
-import { intervalsOf, type Measured, type Measurement } from './report.js';
+import { buildIntervals, type Measured, type Measurement } from './report.js';
 
 export interface Difference {
   fields: Omit<SliceComparison, 'by' | 'rows'>;
@@ -21,7 +21,7 @@ export function measureAbsent({ plan, reading }: ReadTarget, head: HeadPlan): Me
 }
 
 /** Candidate − baseline. Both lose the same fold at once, so what the models share cancels from the interval. */
-export function differenceOf(baseline: Measurement, candidate: Measurement): Difference {
+export function measureDifference(baseline: Measurement, candidate: Measurement): Difference {
   const { requests, settings } = candidate.view.head;
   const [before, after] = [baseline.measured, candidate.measured];
   const values = Object.fromEntries(requests.map(({ label }) => [label, after.values[label] - before.values[label]]));
@@ -36,7 +36,7 @@ export function differenceOf(baseline: Measurement, candidate: Measurement): Dif
   }
   for (const [index, own] of candidate.resampled.entries())
     measured.spreads[requests[index].label] = spreadOfDifference(baseline.resampled[index] ?? {}, own);
-  if (candidate.view.reading.intervals) fields.intervals = intervalsOf(measured, settings.level);
+  if (candidate.view.reading.intervals) fields.intervals = buildIntervals(measured, settings.level);
   return { fields, measured };
 }
 

@@ -70,7 +70,7 @@ function addRowNotes(notes: Note[], view: HeadView, slice: number): void {
   if (count > 0) notes.push({ code: 'UNKNOWN_PREDICTIONS', message, count });
 }
 
-export function intervalsOf({ spreads }: Measured, level: number): Record<string, Interval> {
+export function buildIntervals({ spreads }: Measured, level: number): Record<string, Interval> {
   return Object.fromEntries(
     Object.entries(spreads).flatMap(([label, spread]) => (spread ? [[label, intervalAt(spread, level)]] : [])),
   );
@@ -131,7 +131,7 @@ export function measure({ reading }: ReadTarget, head: HeadPlan, slice: number):
       measured.spreads[request.label] = own.spread;
       if (own.note) notes.push(own.note);
     }
-    findings.intervals = intervalsOf(measured, settings.level);
+    findings.intervals = buildIntervals(measured, settings.level);
   }
   if (head.sections.length > 0) addSections(findings, view, slice, head);
   return { findings, measured, resampled, view };
@@ -152,7 +152,7 @@ export function namesOf({ origins }: Tally, model: number): ColumnNames | undefi
 }
 
 /** A head's report, still without its slices and gates. */
-export function reportOf({ plan, reading }: ReadTarget, { findings, view }: Measurement): Report {
+export function buildReport({ plan, reading }: ReadTarget, { findings, view }: Measurement): Report {
   const { tally, recipe } = reading;
   const { name, model, settings } = view.head as HeadPlan;
   const { rows, notes, ...rest } = findings;

@@ -7,9 +7,9 @@ import { eachWithPauses } from '../../read/platform.js';
 import { measureStability } from '../../read/stability.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../../results.js';
 import type { Work } from '../../work.js';
-import { differenceOf, measureAbsent, testOf } from './differences.js';
+import { measureAbsent, measureDifference, testOf } from './differences.js';
 import type { ReadTarget } from './reading.js';
-import { type Measurement, measure, reportOf, spellNotes } from './report.js';
+import { buildReport, type Measurement, measure, spellNotes } from './report.js';
 import { alignSlices, describeSide, type SharedSlice } from './sides.js';
 import { type Dropped, type Judged, judgeGates } from './verdict.js';
 
@@ -39,7 +39,7 @@ function startEntries(targets: readonly ReadTarget[], spelling?: Spelling): Entr
   const entries = targets.flatMap((target, side) =>
     target.plan.heads.map((head): Entry => {
       const measurement = measure(target, head, 0);
-      const report = reportOf(target, measurement);
+      const report = buildReport(target, measurement);
       report.notes = spellNotes(report.notes, spelling);
       const own = target.plan.side;
       if (own) report.model = describeSide(own);
@@ -71,7 +71,7 @@ function compareSlice(entry: Entry, { by }: SharedSlice, at: number): void {
   const other = baseline?.measurement;
   const sides = other && entry.side > 0 ? { baseline: other.findings.rows, candidate: own.findings.rows } : undefined;
   const rows = own.findings.rows + (sides?.baseline ?? 0);
-  const difference = other && differenceOf(other, own);
+  const difference = other && measureDifference(other, own);
   if (difference && entry.stability) difference.measured.values[STABILITY.name] = entry.stability[at];
   if (difference) entry.differences.push(Object.assign({ by: { ...by }, rows }, difference.fields));
   if (at > 0 && target.plan.gates.each.length === 0) return;
@@ -114,7 +114,7 @@ function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[
 }
 
 /** `spelling` is how notes name an option. */
-export function* resultOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<Result> {
+export function* buildResult(targets: readonly ReadTarget[], spelling?: Spelling): Work<Result> {
   const entries: [string, Record<string, Report | Comparison>][] = [];
   for (const [index, target] of targets.entries()) {
     const own = target.plan;

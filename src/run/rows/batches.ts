@@ -24,7 +24,7 @@ import type { Work } from '../../work.js';
 import { type ChosenRows, RowChooser } from './chosen-rows.js';
 import { type Exploded, explode } from './explode.js';
 import { groupBySource, withQueries } from './row-groups.js';
-import { stepsOf } from './steps.js';
+import { cutBatch } from './steps.js';
 
 /**
  * How long a caller's arrays stay as they are. Those of a job are borrowed, and can be read again to find the row of a
@@ -86,7 +86,7 @@ function byColumns({ rows, columns }: Batch, inputs: TargetInputs): Pick<TargetC
   return { by: Object.fromEntries(single), byLists: listed.length > 0 ? Object.fromEntries(listed) : undefined };
 }
 
-export function columnsOf(chosen: ChosenRows, inputs: TargetInputs, all: Inputs, areKept = true): TargetColumns {
+export function selectColumns(chosen: ChosenRows, inputs: TargetInputs, all: Inputs, areKept = true): TargetColumns {
   const { columns } = chosen.batch;
   const hold = areKept ? ownBuffer : (column: KeyColumn) => column;
   const at = (index: number | undefined): KeyColumn | undefined =>
@@ -113,7 +113,7 @@ export function columnsOf(chosen: ChosenRows, inputs: TargetInputs, all: Inputs,
   };
 }
 
-/** `columnsOf`, with the groups that the input's own rows make. */
+/** `selectColumns`, with the groups that the input's own rows make. */
 function groupedColumns(
   chosen: ChosenRows,
   own: TargetInputs,
@@ -124,9 +124,9 @@ function groupedColumns(
   if (own.rowGroups === 'queries') {
     const { columns } = chosen.batch;
     const retrieved = own.scores.map(([index]) => columns[index]);
-    return withQueries(columnsOf(chosen, { ...own, scores: [] }, all, areKept), retrieved, columns[own.labels]);
+    return withQueries(selectColumns(chosen, { ...own, scores: [] }, all, areKept), retrieved, columns[own.labels]);
   }
-  const columns = columnsOf(chosen, own, all, areKept);
+  const columns = selectColumns(chosen, own, all, areKept);
   if (!exploded || !own.rowGroups) return columns;
   return groupBySource(columns, chosen.rows ? gather(exploded.sources, chosen.rows) : exploded.sources);
 }
@@ -202,7 +202,7 @@ export function* updateTallies(
   rules: BatchRules,
   firstRows: readonly number[] = [],
 ): Work {
-  for (const step of stepsOf(batch, rules.recipes)) {
+  for (const step of cutBatch(batch, rules.recipes)) {
     yield* addStep(tallies, step, rules, firstRows);
     yield 0;
   }

@@ -58,7 +58,7 @@ function meanListLength({ columns }: Batch): number {
 }
 
 /** Cuts a batch into even pieces, if it would add too much to the states at once. */
-export function* stepsOf(batch: Batch, recipes: readonly Recipe[]): Generator<Batch> {
+export function* cutBatch(batch: Batch, recipes: readonly Recipe[]): Generator<Batch> {
   const values = meanListLength(batch) * recipes.reduce((sum, recipe) => sum + valuesKept(recipe), 0);
   const steps = Math.ceil((batch.rows * values) / STEP_VALUES);
   const step = Math.ceil(batch.rows / steps);

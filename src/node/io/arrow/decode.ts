@@ -1,6 +1,6 @@
 // A range of rows of one field as a vector ("Arrow Columnar Format").
 
-import { valuesOf } from '../../../columns/values.js';
+import { listValues } from '../../../columns/values.js';
 import {
   BOOLEANS,
   nulls,
@@ -149,7 +149,7 @@ export class ArrowDecoder {
       const entries = rows.map((row) => places?.[row] ?? start + row);
       if (rows.length === 0) continue;
       // A child's entries are used in their order.
-      const own = valuesOf(this.decode(child, entries[0], Math.max(0, entries[rows.length - 1] + 1 - entries[0])));
+      const own = listValues(this.decode(child, entries[0], Math.max(0, entries[rows.length - 1] + 1 - entries[0])));
       for (const [at, row] of rows.entries()) values[row] = own[entries[at] - entries[0]];
     }
     if (values.includes(undefined)) throw tooShort();

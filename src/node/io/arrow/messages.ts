@@ -109,7 +109,7 @@ async function* fileMessages(source: Source): AsyncIterable<Message> {
   }
 }
 
-export async function* messagesOf(source: Source): AsyncIterable<Message> {
+export async function* readMessages(source: Source): AsyncIterable<Message> {
   const isFile = (await source.peek(MAGIC.length)).toString('latin1') === MAGIC;
   yield* isFile ? fileMessages(source) : streamMessages(source);
 }

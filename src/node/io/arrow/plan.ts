@@ -5,7 +5,7 @@ import { SPLIT_BYTES, SPLIT_ROWS, splitRowsOf } from '../columnar/sizes.js';
 import type { Input } from '../inputs.js';
 import type { Source } from '../source.js';
 import type { PlannedPart, ReadOptions } from '../types.js';
-import { type BatchMessage, messagesOf } from './messages.js';
+import { type BatchMessage, readMessages } from './messages.js';
 import { type ArrowField, partsOf } from './schema.js';
 import { buffersOf, keep, metadataOf, type StoredBatch, unpacked } from './stored.js';
 
@@ -150,7 +150,7 @@ export async function* planArrow(
   options: ReadOptions,
 ): AsyncIterable<PlannedPart<ArrowPart>> {
   let table: TablePlanner | undefined;
-  for await (const message of messagesOf(source)) {
+  for await (const message of readMessages(source)) {
     if ('schema' in message) {
       if (table) yield* table.flush();
       table = new TablePlanner(message.schema, input, options, source, table?.firstRow ?? 0);

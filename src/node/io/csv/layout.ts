@@ -4,7 +4,7 @@ import { FieldNames, folded, MAX_NAMES_LISTED } from '../../../columns/paths.js'
 import { readsNumbers } from '../../../columns/request.js';
 import { option, RanksumError } from '../../../errors.js';
 import type { Dialect, RecordRules } from '../../../kernel/text/tokens.js';
-import { bindColumns, fieldsOf, findColumn, unknownColumn } from '../bindings.js';
+import { bindColumns, findColumn, listBoundFields, unknownColumn } from '../bindings.js';
 import type { Input } from '../inputs.js';
 import type { TextHead } from '../text/head.js';
 import type { Binding, ColumnRequest, ReadOptions } from '../types.js';
@@ -18,7 +18,7 @@ export interface CsvLayout extends Dialect, RecordRules {
 
 /** The first line of a title that would be read as data if it stood below the header, or −1. */
 function findDataRow(title: string[], { sample, names }: FoundTable, bindings: Binding[], numeric: number[]): number {
-  const used = fieldsOf(bindings);
+  const used = listBoundFields(bindings);
   return title.findIndex((line) => {
     const row = firstRecord(line, sample.dialect.delimiter, sample.dialect.quote);
     if (row.length !== names.length || used.length === 0) return false;
@@ -86,7 +86,7 @@ export function findLayout(
     bindings[index] = { constant: null, found: names };
   }
 
-  const numeric = fieldsOf(bindings.filter((_, index) => readsNumbers(columns[index])));
+  const numeric = listBoundFields(bindings.filter((_, index) => readsNumbers(columns[index])));
   const stray = findDataRow(lines.slice(0, titleLines), table, bindings, numeric);
   if (stray >= 0) {
     const reason = `this looks like a row of data, but the header is below it, on line ${line + titleLines}`;

@@ -1,6 +1,6 @@
 import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
-import { blocksOf, LINE_END, type TextBlock } from '../text/blocks.js';
+import { LINE_END, readBlocks, type TextBlock } from '../text/blocks.js';
 import { peekHead } from '../text/head.js';
 import type { PlannedPart, ReadOptions } from '../types.js';
 import { type CsvLayout, findLayout } from './layout.js';
@@ -27,7 +27,7 @@ export async function* planCsv(
     splitBytes: options.sizes?.split ?? SPLIT_BYTES,
     recordEnd: LINE_END,
   };
-  for await (const { block, progress } of blocksOf(source, cutting)) {
+  for await (const { block, progress } of readBlocks(source, cutting)) {
     yield { part: { format: 'csv', ...layout, ...block }, progress };
   }
 }

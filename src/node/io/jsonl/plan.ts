@@ -5,7 +5,7 @@ import { JsonFields } from '../../../kernel/json.js';
 import { findColumn, unknownColumn } from '../bindings.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';
 import type { Source } from '../source.js';
-import { blocksOf } from '../text/blocks.js';
+import { readBlocks } from '../text/blocks.js';
 import { skipByteOrderMark } from '../text/head.js';
 import type { Binding, PlannedPart, ReadOptions, Seam } from '../types.js';
 import { type JsonBlock, JsonPieces, recordEnd } from './pieces.js';
@@ -86,7 +86,7 @@ export class JsonLinesPlanner {
     const absent = new Set(options.columns.map(({ name }) => name));
     let searched: Seam | undefined;
 
-    for await (const { block, progress } of blocksOf(source, cutting)) {
+    for await (const { block, progress } of readBlocks(source, cutting)) {
       // A file's first rows are searched for every column, and its later ones only for those that no file has had.
       const sought = fields.names.length === 0 ? absent : this.unseen;
       if (sought.size > 0 || fields.names.length === 0) {

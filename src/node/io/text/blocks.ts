@@ -62,7 +62,7 @@ function lastRecordStart(bytes: Buffer, recordEnd: RegExp): number {
 }
 
 /** Cuts the rest of a source into blocks. `progress` counts the bytes of the stored file up to each one's end. */
-export async function* blocksOf(
+export async function* readBlocks(
   source: Source,
   { line: firstLine, splitBytes, recordEnd }: Cutting,
 ): AsyncIterable<{ block: TextBlock; progress: number }> {

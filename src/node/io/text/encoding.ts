@@ -6,7 +6,7 @@ const CHUNK_BYTES = 2 ** 16;
 const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** The one name of the encoding that a label stands for. */
-export function encodingOf(label = 'utf-8'): string {
+export function resolveEncoding(label = 'utf-8'): string {
   try {
     return new TextDecoder(label).encoding;
   } catch {
