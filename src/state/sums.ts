@@ -4,7 +4,7 @@ import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow, type Values } from '../kernel/sums/row-window.js';
 import { wordRangeOf } from '../kernel/sums/scan.js';
-import { type Range, SCORES, TARGETS, WINDOW_ROWS } from '../kernel/sums/windows.js';
+import { type Range, SCORES, TARGETS, rowsPerWindow } from '../kernel/sums/windows.js';
 import { expectThat, isWeightOfRows, pieceRanges } from './checks.js';
 import { addRowCounts, groupingOf, sectorsOf } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
@@ -144,8 +144,7 @@ function addWindows(
   codes?: Codes,
 ): void {
   const terms = spec.terms.map(termOf);
-  // Copying is most of a regression's work, and long copies are faster.
-  const step = Math.ceil((spec.regression && !codes ? 4 * WINDOW_ROWS : WINDOW_ROWS) / spec.width);
+  const step = rowsPerWindow(spec.width);
   for (let from = 0; from < count; from += step) {
     window.moveTo(from, Math.min(count, from + step));
     if (codes) addBySector(window, terms, sums, codes);

@@ -2,10 +2,10 @@
 import { arrayLike, bytesIn, type FloatArray } from '../../arrays.js';
 import { copierOf } from '../copy.js';
 import type { RowWindow, Values } from './row-window.js';
-import { END, OUT, RAW, SCORES, SPARE, scans, WINDOW_ROWS, windows, withRoomIn } from './windows.js';
+import { END, OUT, RAW, SCORES, SPARE, scans, rowsPerWindow, windows, withRoomIn } from './windows.js';
 
 function eachWindow(rows: number, width: number, visit: (from: number, to: number) => void): void {
-  const step = Math.ceil((4 * WINDOW_ROWS) / width);
+  const step = rowsPerWindow(width);
   for (let from = 0; from < rows; from += step) visit(from, Math.min(rows, from + step));
 }
 

@@ -1,6 +1,6 @@
 import { copierOf } from '../copy.js';
 import type { RowWindow, Values } from './row-window.js';
-import { END, WINDOW_ROWS, withRoom } from './windows.js';
+import { END, LONG_WINDOW_ROWS, withRoom } from './windows.js';
 
 /** Adds a window's values to the sums, or the ranges, that their rows' codes point to. */
 export interface CodedSums {
@@ -22,7 +22,7 @@ export function withCodedSums(
   [sums, ranges]: [Float64Array, Float64Array],
   use: (coded: CodedSums, sums: Float64Array, ranges: Float64Array) => void,
 ): void {
-  const codesAt = (list: number): number => END + 4 * WINDOW_ROWS * list;
+  const codesAt = (list: number): number => END + 4 * LONG_WINDOW_ROWS * list;
   const sumsAt = codesAt(lists.length);
   const rangesAt = sumsAt + sums.byteLength;
   withRoom(rangesAt + ranges.byteLength - END, ({ wasm, u8 }) => {

@@ -47,9 +47,16 @@ export function logLosses(window: RowWindow): Values {
 /** The window's total, where it can be had with fewer logarithms than rows. */
 export function logLossTotal(window: RowWindow): number | undefined {
   const { width, targets, weights, logits } = window.rows;
-  if (width > 1 || targets || weights || logits || window.count % (2 * FOLDED_ROWS) !== 0) return undefined;
-  window.kernels.wasm.logLosses(window.probabilities(), window.labels(), OUT, SPARE, window.count, FOLDED_ROWS);
-  return window.total(OUT, 0, window.count / FOLDED_ROWS);
+  if (width > 1 || targets || weights || logits) return undefined;
+  const { wasm } = window.kernels;
+  const [probabilities, labels] = [window.probabilities(), window.labels()];
+  const sumLosses = (from: number, count: number, together: number): number => {
+    if (count === 0) return 0;
+    wasm.logLosses(probabilities + 8 * from, labels + 8 * from, OUT, SPARE, count, together);
+    return window.total(OUT, 0, count / together);
+  };
+  const rest = window.count % (2 * FOLDED_ROWS);
+  return sumLosses(0, window.count - rest, FOLDED_ROWS) + sumLosses(window.count - rest, rest, 1);
 }
 
 /** 1 for each row in which a probability that counts was clipped. Undefined where there is none. */

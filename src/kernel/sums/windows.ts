@@ -88,8 +88,15 @@ export function extendRange(range: Range, lowest: number, highest: number): void
 
 /** Rows at a time: enough to hide the cost of a call, and few enough to stay in cache and to sum plainly. */
 export const WINDOW_ROWS = 4096;
+/** For a pass that makes many calls for each window. With fewer windows, V8 sees no need to optimize those calls. */
+export const LONG_WINDOW_ROWS = 4 * WINDOW_ROWS;
 /** The most values that a window takes, and so the most classes in a row of a matrix. */
 export const WINDOW_CAPACITY = 65536;
+
+/** The rows of a long window, where each has `width` values. */
+export function rowsPerWindow(width: number): number {
+  return Math.min(LONG_WINDOW_ROWS, Math.max(1, Math.floor(WINDOW_CAPACITY / 2 / width)));
+}
 
 // The slack holds the kernels' overrun, and keeps the windows out of each other's cache sets.
 export const WINDOW_BYTES = WINDOW_CAPACITY * 8 + 704;
