@@ -73,7 +73,10 @@ export class OpenInput {
     for (let index = 0, rows = 0; rows === 0; index++) {
       const split = await this.#splitAt(index);
       if (!split) return;
-      const batches = readSplit({ ...this.#rebound(split, columns), after }, { ...this.#options, columns });
+      const batches = readSplit(
+        { ...this.#rebound(split, columns), after },
+        { ...this.#options, columns, peeks: true },
+      );
       try {
         for (let next = await batches.next(); ; next = await batches.next()) {
           if (next.done) {

@@ -4,7 +4,7 @@ import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow, type Values } from '../kernel/sums/row-window.js';
 import { wordRangeOf } from '../kernel/sums/scan.js';
-import { type Range, SCORES, TARGETS, rowsPerWindow } from '../kernel/sums/windows.js';
+import { type Range, rowsPerWindow, SCORES, TARGETS } from '../kernel/sums/windows.js';
 import { expectThat, isWeightOfRows, pieceRanges } from './checks.js';
 import { addRowCounts, groupingOf, sectorsOf } from './sectors.js';
 import type { Rows, StateKind } from './state.js';

@@ -2,7 +2,7 @@
 import { arrayLike, bytesIn, type FloatArray } from '../../arrays.js';
 import { copierOf } from '../copy.js';
 import type { RowWindow, Values } from './row-window.js';
-import { END, OUT, RAW, SCORES, SPARE, scans, rowsPerWindow, windows, withRoomIn } from './windows.js';
+import { END, OUT, RAW, rowsPerWindow, SCORES, SPARE, scans, windows, withRoomIn } from './windows.js';
 
 function eachWindow(rows: number, width: number, visit: (from: number, to: number) => void): void {
   const step = rowsPerWindow(width);

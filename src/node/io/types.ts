@@ -43,6 +43,8 @@ export interface ReadOptions {
   scratch?: Scratch;
   /** Its numbers too. */
   lendsNumbers?: boolean;
+  /** Whether the caller is likely to stop after the first rows, which then come as a short batch. */
+  peeks?: boolean;
 }
 
 export interface FileBatch extends Batch {

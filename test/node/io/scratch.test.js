@@ -8,14 +8,17 @@ import { expectClose } from '../../naive/assertions.js';
 import { seeded } from '../../naive/random.js';
 import { folderOf } from './reading.js';
 
-test('the parts that are lent do not overlap, and the second batch has them all from one buffer', () => {
+test('the parts that are lent do not overlap, and the second batch has the memory of the first', () => {
   const scratch = new Scratch();
-  for (const buffers of [3, 1]) {
+  const lengths = [5, 16, 2 ** 20, 9, 3 * 2 ** 20, 2 ** 18 + 1];
+  const [first, second] = range(2).map(() => {
     scratch.reset();
-    const parts = [5, 16, 9].map((length) => scratch.lend(length).fill(length));
-    expect(parts.map((part) => [...part])).toEqual([5, 16, 9].map((length) => Array(length).fill(length)));
-    expect(new Set(parts.map(({ buffer }) => buffer)).size).toBe(buffers);
-  }
+    const parts = lengths.map((length, at) => scratch.lend(length).fill(at));
+    expect(parts.map(({ length }) => length)).toEqual(lengths);
+    expect(parts.every((part, at) => part.byteOffset % 8 === 0 && part.every((byte) => byte === at))).toBe(true);
+    return parts.map(({ buffer }) => buffer);
+  });
+  expect(second.every((buffer) => first.includes(buffer))).toBe(true);
 });
 
 test('files with text keys and a column for each of 300 classes give the report of their rows', async () => {

@@ -1,3 +1,4 @@
+import { Spares } from '../../../kernel/spares.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
 
 /** A read takes more than was asked for, to hold the next page's header, and more again while reads follow on. */
@@ -5,14 +6,23 @@ const MIN_AHEAD_BYTES = 2 ** 14;
 const MAX_AHEAD_BYTES = 2 ** 19;
 const MAX_KEPT_BYTES = 2 ** 22;
 
+const NO_BYTES = Buffer.alloc(0);
+const spaces = new Spares<Buffer>(() => NO_BYTES);
+
 /** Reads ranges of one extent after another through one buffer. */
 export class RangeReader {
-  private space: Buffer = Buffer.alloc(0);
-  private held = this.space;
+  private space = spaces.take();
+  private held: Buffer = NO_BYTES;
   private start = 0;
   private aheadBytes = MIN_AHEAD_BYTES;
 
   constructor(private extent: Extent) {}
+
+  /** Leaves its buffer to the next reader. */
+  close(): void {
+    spaces.give([this.space]);
+    this.space = this.held = NO_BYTES;
+  }
 
   moveTo(extent: Extent): void {
     if (extent === this.extent) return;

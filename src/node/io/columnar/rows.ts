@@ -13,6 +13,7 @@ import { batchEnd, batchRowsOf } from './sizes.js';
 /** With more fields than this, as with a column for each class, one buffer for all their numbers costs less than one for each. */
 const MANY_FIELDS = 256;
 const MOST_SLAB_BYTES = 2 ** 26;
+const PEEKED_ROWS = 64;
 
 /** Decodes one field of a split, from its first row to its last. */
 export interface FieldReader {
@@ -65,6 +66,7 @@ export function* readRows(
   for (let start = 0, rows = 0; start < split.rows; start += rows) {
     scratch?.reset();
     rows = batchEnd(start, batchRows, groupStarts, split.rows) - start;
+    if (options.peeks && start === 0) rows = Math.min(rows, PEEKED_ROWS);
     const wide = scratch && isWide ? new Scratch(Math.min(8 * rows * readers.length, MOST_SLAB_BYTES)) : undefined;
     const slab = wide ?? (options.lendsNumbers ? scratch : undefined);
     const places = { file, firstRow: split.firstRow + start, jumps: split.jumps };

@@ -17,6 +17,7 @@ import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import { withRoom } from '../columnar/arrays.js';
 import { Joiner } from '../columnar/join.js';
 import type { FieldReader } from '../columnar/rows.js';
+import { blankBytes } from '../scratch.js';
 import { ColumnPages, tooFewValues } from './column.js';
 import { checkRoom, type Page, type Reading } from './page.js';
 import { type Leaf, leavesOf, type ParquetField } from './schema.js';
@@ -33,11 +34,9 @@ const NO_LEVELS: Uint8Array = new Uint8Array(0);
 export class LeafReader extends ColumnPages {
   /** Repetition levels of the open page, which are read ahead to see where a row ends. */
   private ahead = NO_LEVELS;
+  private aheadRoom = NO_LEVELS;
   /** Whether the next entries may be the end of a row that belongs to the split before. */
   private isMidRow = false;
-  /** Each call's levels take the place of the last one's. */
-  private repetitions = NO_LEVELS;
-  private definitions = NO_LEVELS;
 
   /** Reads as many of the next `most` rows as are in one row group. */
   read(most: number): [Entries, rows: number] {
@@ -58,7 +57,9 @@ export class LeafReader extends ColumnPages {
 
   private lookAhead(page: Page): Uint8Array {
     if (this.ahead.length > 0) return this.ahead;
-    this.ahead = new Uint8Array(Math.min(page.left, WINDOW_VALUES));
+    const length = Math.min(page.left, WINDOW_VALUES);
+    if (length > this.aheadRoom.length) this.aheadRoom = new Uint8Array(length);
+    this.ahead = this.aheadRoom.subarray(0, length);
     page.repetitions?.levels(this.ahead, this.leaf.repetition);
     return this.ahead;
   }
@@ -69,8 +70,10 @@ export class LeafReader extends ColumnPages {
       this.entriesOf(0);
     }
     const { definition, repetition, size } = this.leaf;
-    const values = new Joiner(this.expectedEntries(rows), false, undefined, this.reading.numbers);
-    let { repetitions, definitions } = this;
+    const { numbers, scratch } = this.reading;
+    const expected = this.expectedEntries(rows);
+    const values = new Joiner(expected, false, undefined, numbers);
+    let [repetitions, definitions]: Uint8Array[] = [blankBytes(expected, scratch), blankBytes(expected, scratch)];
     let [length, rowsLeft] = [0, rows];
     // A row of a list ends only where the next one begins.
     while (rowsLeft > 0 || repetition > 0) {
@@ -80,8 +83,8 @@ export class LeafReader extends ColumnPages {
       const [count, begun] = entriesOfRows(ahead, rowsLeft);
       rowsLeft -= begun;
       checkRoom(this.reading, (length + count) * (2 + size));
-      repetitions = withRoom(repetitions, length, length + count);
-      definitions = withRoom(definitions, length, length + count);
+      repetitions = withRoom(repetitions, length, length + count, scratch);
+      definitions = withRoom(definitions, length, length + count, scratch);
       repetitions.set(ahead.subarray(0, count), length);
       const added = definitions.subarray(length, length + count);
       values.add(page.values(page.definitions?.levels(added, definition) ?? added.fill(0).length));
@@ -91,7 +94,6 @@ export class LeafReader extends ColumnPages {
       if (this.ahead.length > 0) break;
     }
     if (rowsLeft > 0 || (rows > 0 && repetitions[0] !== 0)) throw tooFewValues();
-    [this.repetitions, this.definitions] = [repetitions, definitions];
     const stored = length > 0 ? values.finish() : vectorOf(objectsOf([]));
     return {
       repetitions: repetitions.subarray(0, length),

@@ -31,6 +31,8 @@ export interface Reading {
   memoryLimit: number | undefined;
   /** Lends the room for a batch's numbers, where nothing keeps them. */
   numbers?: Scratch;
+  /** Lends the room for a batch's levels. */
+  scratch?: Scratch;
   /** The bytes of the pages that are open. */
   held: number;
   /** Loaded only for a file that needs it. */

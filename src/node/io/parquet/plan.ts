@@ -79,6 +79,7 @@ export async function readingOf({ file, data }: Stretch, isRare: boolean, option
     bytes: new RangeReader(data),
     memoryLimit,
     numbers,
+    scratch,
     held: 0,
     rare: isRare ? await import('./rare.js') : undefined,
   };

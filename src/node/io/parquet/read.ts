@@ -34,6 +34,7 @@ export async function* readParquet(
     throw fileError(error, reading.file);
   } finally {
     for (const reader of readers) reader.close();
+    reading.bytes.close();
     dictionaries.keep();
   }
 }
