@@ -45,4 +45,4 @@ export type {
 } from '../results.js';
 export * from './functions/index.js';
 export type { Table } from './tables/source.js';
-export type { MetricName } from './types.js';
+export type { CheckResultFor, ComparisonFor, MetricName, ReportFor } from './types.js';

@@ -52,8 +52,10 @@ type VerdictFor<Gate> = [Gate] extends [never]
     ? unknown
     : { passed: boolean; gates: GateResult[] };
 
-export type ReportFor<Name, Gate> = Report<MetricKey<Name> | GateKey<Gate>> & VerdictFor<Gate>;
-export type ComparisonFor<Name, Gate> = Comparison<MetricKey<Name> | GateKey<Gate>> & VerdictFor<Gate>;
+/** The report of these metrics and gates. */
+export type ReportFor<Name, Gate = never> = Report<MetricKey<Name> | GateKey<Gate>> & VerdictFor<Gate>;
+/** The comparison of these metrics and gates. */
+export type ComparisonFor<Name, Gate = never> = Comparison<MetricKey<Name> | GateKey<Gate>> & VerdictFor<Gate>;
 
 /** The items of an option that is a list, or `Unset` without it. */
 type Items<Options, Key, Unset> = Key extends keyof Options
@@ -62,8 +64,12 @@ type Items<Options, Key, Unset> = Key extends keyof Options
     : string
   : Unset;
 type Names<Options> = Items<Options, 'metrics', 'default'>;
-type Gates<Options> = Items<Options, 'require' | 'requireEach', never>;
-type Override<Options, Own> = Omit<Options, keyof Own> & Own;
+type GateOption = 'require' | 'requireEach';
+type Gates<Options> = Items<Options, GateOption, never>;
+
+/** `Own` replaces options of the same name, but gates add up. */
+type Override<Options, Own> = Omit<Options, keyof Own | GateOption> &
+  Omit<Own, GateOption> & { require: (Gates<Options> | Gates<Own>)[] };
 
 type IsComparison = { baseline: unknown } | { baselineWhere: unknown };
 type ReportOrComparison<Options> = Options extends IsComparison
@@ -91,6 +97,7 @@ type Targets<Given extends Pick<Plan, 'targets'>, Questions> = {
 };
 type PlanVerdict<Target> = Target extends unknown ? keyof VerdictFor<Gates<Target>> : never;
 
+/** The result of this plan. */
 export type CheckResultFor<Given extends Pick<Plan, 'targets'>, Questions = unknown> = {
   targets: { [Target in keyof Targets<Given, Questions>]: TargetResult<Targets<Given, Questions>[Target]> };
 } & ('passed' extends PlanVerdict<Targets<Given, Questions>[keyof Given['targets']]>

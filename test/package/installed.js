@@ -155,7 +155,7 @@ describe('installed from a tarball', () => {
     ['nodenext', 'cts'],
     ['preserve', 'ts'],
   ])('a released program compiles and misspellings do not, with module %s in .%s files', (module, ending) => {
-    const files = ['released', 'checked', 'tables'].map((name) => {
+    const files = ['released', 'checked', 'tables', 'asked'].map((name) => {
       cpSync(path(`${name}.ts`), path(`${name}-copy.${ending}`));
       return `${name}-copy.${ending}`;
     });

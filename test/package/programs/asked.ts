@@ -78,6 +78,7 @@ export async function comparisons() {
 export async function plans() {
   const result = await check(rows, {
     metrics: ['logLoss'],
+    require: ['candidate.meanScore>0'],
     targets: {
       click: { models: { live: 'old', wide: 'next' }, baseline: 'live', require: ['rocAuc>=0'] },
       spend: { models: { live: { score: 'old' } }, task: 'regression', metrics: ['mae'] },
@@ -85,6 +86,7 @@ export async function plans() {
   });
   const { click, spend } = result.targets;
   is<number>(click.wide.differences.logLoss, click.wide.differences.rocAuc, spend.live.metrics.mae);
+  is<number>(click.wide.candidate.metrics.meanScore);
   is<boolean>(result.passed, click.wide.passed);
   // @ts-expect-error
   result.targets.clicks;
@@ -98,6 +100,10 @@ export async function plans() {
   check(rows, { targets: { click: { models: { live: 'old' }, metrics: ['rocAUC'] } } });
   // @ts-expect-error
   check(rows, { targets: { click: { models: { live: 'old' }, lable: 'clicked' } } });
+
+  const ungated = await check(rows, { targets: { click: { models: { live: 'old' } } } });
+  // @ts-expect-error
+  is<boolean>(ungated.passed);
 
   const unknown = await checkFiles('a.csv', anyPlan);
   const one = unknown.targets.click?.wide;
@@ -123,5 +129,5 @@ export function evaluators() {
   is<number>(planned.compute().targets.click.live.metrics.ks);
   is<Evaluator>(evaluator, new Evaluator(), evaluator.merge(new Evaluator({ metrics: ['ks'] })));
   toText(evaluator.compute());
-  return evaluator.compute();
+  return [evaluator, planned, evaluator.compute()];
 }
