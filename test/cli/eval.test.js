@@ -75,7 +75,11 @@ test('draws the residuals of a regression', async () => {
 });
 
 test('an error names flags, and leaves what the user wrote alone', async () => {
-  await refuses('eval -', /stdin:2: the label "maxFpr" .* with --positive \(/, 'label,score\nmaxFpr,0.5\n');
+  await refuses(
+    'eval -',
+    /stdin:2: the label "maxFpr" .* with --positive or, .* --task multiclass \(/,
+    'label,score\nmaxFpr,0.5\n',
+  );
   await refuses('eval small.csv --max-fpr 2', /^ranksum: --max-fpr must be/);
 });
 

@@ -39,6 +39,8 @@ test('the laws cover every exported metric', () => {
     'compareFiles',
     'check',
     'checkFiles',
+    'explain',
+    'explainFiles',
     'Evaluator',
     'RanksumError',
   ];

@@ -58,7 +58,7 @@ const CASES = {
   'lists of two scores': ['pairs.jsonl', {}, /read the column "score\[1\]"/, { score: 'score[1]' }, 0.75],
   'a prediction that is no class': ['pets.csv', { ...MULTICLASS, predicted: 'predicted', classes: ['cat', 'dog'] }, /set unknownPredictions 'wrong'/, { unknownPredictions: 'wrong' }, 0.5],
   'scores given as predictions': ['fractions.csv', { predicted: 'predicted', metrics: ['accuracy'] }, /give it as a score, with threshold/, { predicted: undefined, score: 'predicted', threshold: 0.5 }, 0.75],
-  'several columns of labels': ['tags.csv', { label: ['a', 'b'], predicted: ['p', 'q'], metrics: ['accuracy'] }, /only with task 'multilabel'/, { task: 'multilabel' }, 0.5],
+  'several columns of labels': ['tags.csv', { label: ['a', 'b'], predicted: ['p', 'q'], metrics: ['accuracy'] }, /several classes, set task 'multilabel'/, { task: 'multilabel' }, 0.5],
   'lists of labels': ['tags.jsonl', { ...MULTILABEL, predicted: 'predicted' }, /set classes/, { classes: ['a', 'b'] }, 0.5],
   'an empty cell for a list': ['tags.csv', { ...MULTILABEL, predicted: 'predicted', classes: ['a', 'b'] }, /set fill to \[\] for this column/, { fill: { label: '[]' } }, 0.5],
   'a rate for a count of trials': ['rates.csv', { trials: 'shown', metrics: ['logLoss'] }, /set softLabels and weight instead/, { trials: undefined, softLabels: true, weight: 'shown' }, Math.LN2],
