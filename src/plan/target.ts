@@ -152,7 +152,7 @@ export function planTarget(
   }));
   if (schema.items && schema.groups && schema.scores.every(Boolean)) needs.push(keyedRowsSpec(heads[0]));
   if (asksStability) needs.push(...heads.map((head) => orderSpec(head)));
-  if (schema.search) needs.push({ kind: 'searchRows', names: schema.search });
+  if (schema.search) needs.push({ kind: 'searchRows', names: { ...schema.search } });
   let untestable = schema.search && 'explain has no use for it';
   if (target.baseline !== undefined && !untestable) {
     untestable = schema.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form === 'plan');

@@ -10,7 +10,8 @@ import type { Rows, Spilled, StateKind } from './state.js';
 
 export interface SearchRowsSpec {
   kind: 'searchRows';
-  names: string[];
+  /** By index. It is no list, since the lists in a spec are sorted. */
+  names: Record<number, string>;
 }
 
 export interface SearchChunk extends Pick<Rows, 'count' | 'classes' | 'halfPrecision'> {
@@ -76,6 +77,12 @@ function readColumn(vector: Vector, dictionary: Dictionary, name: string): Recor
   return { numbers: pick(values, codes) };
 }
 
+/** Codes on disk stay there, and are translated when they are read. */
+function recode(codes: TypedArray | Spilled, recoding: Uint32Array): TypedArray | Spilled {
+  if (isTypedArray(codes)) return pick(recoding, codes as Uint32Array);
+  return { length: codes.length, read: (from, to) => recode(codes.read(from, to), recoding) as TypedArray };
+}
+
 function addChunk(data: SearchRows, chunk: SearchChunk): void {
   data.chunks.push(chunk);
   for (const column of Object.values(chunk.columns)) if (isTypedArray(column)) data.bytes += column.byteLength;
@@ -88,7 +95,7 @@ function neverStored(): never {
 export const searchRows: StateKind<SearchRowsSpec, SearchRows> = {
   empty: ({ names }) => ({
     chunks: [],
-    dictionaries: names.map(() => ({ codes: new Map(), words: 0, isTime: false })),
+    dictionaries: Object.values(names).map(() => ({ codes: new Map(), words: 0, isTime: false })),
     bytes: 0,
   }),
 
@@ -117,8 +124,7 @@ export const searchRows: StateKind<SearchRowsSpec, SearchRows> = {
     for (const chunk of from.chunks) {
       const columns = { ...chunk.columns };
       for (const [index, recoding] of recodings.entries())
-        if (columns[`codes${index}`])
-          columns[`codes${index}`] = pick(recoding, columns[`codes${index}`] as Uint32Array);
+        if (columns[`codes${index}`]) columns[`codes${index}`] = recode(columns[`codes${index}`], recoding);
       addChunk(into, { ...chunk, columns });
     }
   },

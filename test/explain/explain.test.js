@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { plantedLog, QUESTIONS, SEARCH } from '../../bench/harness/planted.mjs';
 import { compare, evaluate, explain } from '../../dist/index.js';
+import { searchRows } from '../../dist/state/search-rows.js';
+import { runNow } from '../../dist/work.js';
 import { nearly } from '../cli/command.js';
 import { seeded } from '../naive/random.js';
 
@@ -200,7 +202,7 @@ test.each([MODELS, DAYS, { ...MODELS, unit: undefined }])(
 test.each([
   [{ search: [] }, /search/],
   [{ search: ['user'] }, /"user" is the unit column.*leave it out of search/],
-  [{ search: ['request'] }, /"request" has more than 20000 values.*leave it out of search/],
+  [{ search: ['request', 'device'] }, /"request" has more than 20000 values.*leave it out of search/],
   [{ search: ['session'] }, /"session" has \d+ values, most of them in fewer than 100 rows/],
   [
     { search: Array.from({ length: 60 }, (_, index) => `c${index}`) },
@@ -218,4 +220,26 @@ test.each([
 
 test('no other job takes the options of a search', async () => {
   await expect(evaluate(faulty, { search: ['device'] })).rejects.toThrow('search is for explain');
+});
+
+test('rows that have spilled keep their values when dictionaries are merged', () => {
+  const spec = { kind: 'searchRows', names: { 0: 'app' } };
+  const [into, from] = [
+    ['a', 'b'],
+    ['c', 'b', 'a'],
+  ].map((values) => {
+    const data = searchRows.empty(spec);
+    const search = [{ length: values.length, store: { kind: 'objects', length: values.length, values } }];
+    searchRows.update(data, { count: values.length, classes: [], scores: [], search }, spec, { borrow: true });
+    return data;
+  });
+  runNow(
+    searchRows.spill(from, spec, (values) => ({
+      length: values.length,
+      read: (start, end) => values.slice(start, end),
+    })),
+  );
+  searchRows.merge(into, from, Uint32Array.of(0), spec);
+  const keys = [...into.dictionaries[0].codes.keys()];
+  expect(Array.from(into.chunks[1].columns.codes0.read(0, 3), (code) => keys[code])).toEqual(['c', 'b', 'a']);
 });
