@@ -26,7 +26,7 @@ import { runNow } from '../work.js';
 import { isPlain } from './tables/columns.js';
 import { asFrames } from './tables/frames.js';
 import { Intake, resolveInMemory } from './tables/intake.js';
-import type { Part } from './tables/reader.js';
+import type { PlannedBatch } from './tables/reader.js';
 import { isWhole, readNow, Source, type Table } from './tables/source.js';
 import type { Asking, AskingPlan, CheckResultFor, ComparisonFor, ReportFor } from './types.js';
 
@@ -62,7 +62,7 @@ async function run<Answer>(
   let supervisor = new Supervisor(intake.evaluation, READ_SHARE);
   let total = Array.isArray(table) ? table.length : undefined;
   const sink = {
-    async add(part: Part): Promise<void> {
+    async add(part: PlannedBatch): Promise<void> {
       const before = intake.evaluation;
       const adding = intake.add(part);
       // The first rows may have shown the job's classes.
@@ -72,7 +72,7 @@ async function run<Answer>(
       await supervisor.pacer.pause();
     },
   };
-  const add = (parts: Iterable<Part>): Promise<void> => scan(parts, [], sink);
+  const add = (parts: Iterable<PlannedBatch>): Promise<void> => scan(parts, [], sink);
   try {
     if (isWhole(table)) await add(reader.readColumns(table, 'job', (rows) => (total = rows)));
     else await abortable(source.read(reader, add), jobOptions.shared.signal);

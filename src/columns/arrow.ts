@@ -4,7 +4,7 @@ import { bytesIn, type TypedArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import type { ArrowVector } from './arrow-types.js';
 import { readRecords } from './nested.js';
-import type { Step } from './paths.js';
+import type { PathStep } from './paths.js';
 import { cellGetter, halfValues, listValues } from './values.js';
 import {
   BOOLEANS,
@@ -99,7 +99,7 @@ function readNumbers({ values, length, stride }: Data, meaning?: Meaning): Store
   return numbersOf(floats, meaning);
 }
 
-function readStore(data: Data, path: readonly Step[]): Store {
+function readStore(data: Data, path: readonly PathStep[]): Store {
   const { type, length, children } = data;
   // The units are seconds, milliseconds, microseconds and nanoseconds.
   const scale = 3 * type.unit;
@@ -173,7 +173,7 @@ function withPicks(data: Data, store: Store, entryAt: (row: number) => number): 
   return { length, store, picks, hasNulls: picks.includes(NULL) };
 }
 
-function readChunk(data: Data, path: readonly Step[] = []): Vector {
+function readChunk(data: Data, path: readonly PathStep[] = []): Vector {
   const { type, values, offset, length } = data;
   if (type.typeId === NULLS) return nulls(length);
   if (type.typeId === BOOL)
@@ -187,6 +187,6 @@ function readChunk(data: Data, path: readonly Step[] = []): Vector {
 }
 
 /** A vector for each chunk, in the chunk's own memory where it can be. With a path, only what that leads through is read. */
-export function readArrowVector(vector: ArrowVector, path: readonly Step[] = []): Vector[] {
+export function readArrowVector(vector: ArrowVector, path: readonly PathStep[] = []): Vector[] {
   return (vector.data as Data[]).map((data) => readChunk(data, path));
 }

@@ -3,7 +3,7 @@ import { isTypedArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { parseJson } from './json-text.js';
 import { readRecords } from './nested.js';
-import type { Step } from './paths.js';
+import type { PathStep } from './paths.js';
 import { binaryText } from './values.js';
 import { type Meaning, NULL, nulls, numbersOf, objectsOf, type Store, type Vector, vectorOf } from './vector.js';
 
@@ -65,7 +65,7 @@ function readPairs({ keyType, valueType }: DuckType, pairs: unknown[]): Vector {
 }
 
 /** No value is null. */
-function readStore(type: DuckType, values: unknown[], path: readonly Step[]): Store {
+function readStore(type: DuckType, values: unknown[], path: readonly PathStep[]): Store {
   const { typeId } = type;
   if (typeId in TIMES) return numbersOf(new BigInt64Array(pluck<bigint>(values, TIMES[typeId][0])), TIMES[typeId][1]);
   if (typeId === DOUBLE || SMALL_INTEGERS.includes(typeId)) return numbersOf(new Float64Array(values as number[]));
@@ -105,7 +105,7 @@ function readStore(type: DuckType, values: unknown[], path: readonly Step[]): St
   }
 }
 
-function readValues(type: DuckType, values: unknown[], path: readonly Step[] = []): Vector {
+function readValues(type: DuckType, values: unknown[], path: readonly PathStep[] = []): Vector {
   const { length } = values;
   if (!values.includes(null)) return vectorOf(readStore(type, values, path));
   const present = values.filter((value) => value !== null);
@@ -116,7 +116,7 @@ function readValues(type: DuckType, values: unknown[], path: readonly Step[] = [
 }
 
 /** A copy, since the memory is the chunk's. With a path, only what that leads through is converted. */
-export function readDuckVector(type: DuckType, vector: DuckVector, path: readonly Step[]): Vector {
+export function readDuckVector(type: DuckType, vector: DuckVector, path: readonly PathStep[]): Vector {
   const { items, validity, itemCount } = vector;
   const isNumber = type.typeId > BOOLEAN && type.typeId <= DOUBLE;
   if (isNumber && isTypedArray(items) && validity?.data === null) return vectorOf(numbersOf(items.slice()));

@@ -1,5 +1,5 @@
 // Follows a column's path through a vector, by picks alone wherever its type allows.
-import { FieldNames, follow, type Step } from './paths.js';
+import { FieldNames, follow, type PathStep } from './paths.js';
 import { listValues } from './values.js';
 import {
   floatPrecision,
@@ -61,8 +61,8 @@ function valueAt(maps: Lists, key: string): Vector {
 export function readRecords(
   names: string[],
   length: number,
-  [step, ...rest]: readonly Step[],
-  read: (field: number, path: readonly Step[]) => Vector,
+  [step, ...rest]: readonly PathStep[],
+  read: (field: number, path: readonly PathStep[]) => Vector,
 ): Store {
   if (typeof step !== 'string')
     return { kind: 'records', length, names, fields: names.map((_, field) => read(field, [])) };
@@ -72,11 +72,11 @@ export function readRecords(
 }
 
 /** The same for all paths that differ only in their places in lists. */
-export function pathKey(path: readonly Step[]): string {
+export function pathKey(path: readonly PathStep[]): string {
   return path.filter((step) => typeof step === 'string').join('\0');
 }
 
-export function select(given: Vector, path: readonly Step[]): Vector {
+export function select(given: Vector, path: readonly PathStep[]): Vector {
   if (path.length === 0) return given;
   const [step, ...rest] = path;
   const vector = typeof step === 'number' ? withoutSpark(given) : given;

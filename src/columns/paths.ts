@@ -3,12 +3,12 @@ import { quote, RanksumError } from '../errors.js';
 import { toList } from './lists.js';
 
 /** The key of a struct, an object or a map, or the position in a list, from 0. */
-export type Step = string | number;
+export type PathStep = string | number;
 
 /** A field, by its position among the names, and the steps that lead on from it. */
 export interface ColumnPath {
   field: number;
-  path: Step[];
+  path: PathStep[];
 }
 
 export const MAX_NAMES_LISTED = 50;
@@ -27,7 +27,7 @@ export function folded(name: string): string {
 }
 
 /** The steps that text such as `.click[1]` spells, if it is nothing but steps. */
-function stepsOf(text: string): Step[] | undefined {
+function stepsOf(text: string): PathStep[] | undefined {
   const matches = [...text.matchAll(STEP)];
   if (matches.reduce((length, [match]) => length + match.length, 0) < text.length) return undefined;
   return matches.map(([, key, index, double, single]) => key ?? double ?? single ?? Number(index));
@@ -76,20 +76,20 @@ export class FieldNames {
   }
 }
 
-function stepInto(value: unknown, step: Step): unknown {
+function stepInto(value: unknown, step: PathStep): unknown {
   if (typeof step === 'number') {
     const list = toList(value);
     if (list) return step < list.length ? list.at(step) : undefined;
   }
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return undefined;
-  const record = value as Record<Step | symbol, unknown>;
-  if (record[Symbol.toStringTag] === 'Map') return (value as Map<Step, unknown>).get(step);
+  const record = value as Record<PathStep | symbol, unknown>;
+  if (record[Symbol.toStringTag] === 'Map') return (value as Map<PathStep, unknown>).get(step);
   // A row may be a class's instance or a proxy, so its fields need not be its own. Methods are not fields.
   return typeof record[step] === 'function' ? undefined : record[step];
 }
 
 /** The value at the end of a path, or undefined where it leads nowhere. A list may have any form that `toList` knows. */
-export function follow(value: unknown, path: readonly Step[]): unknown {
+export function follow(value: unknown, path: readonly PathStep[]): unknown {
   let reached = value;
   for (const step of path) reached = stepInto(reached, step);
   return reached;

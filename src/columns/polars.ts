@@ -3,7 +3,7 @@
 import type { TypedArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { readRecords } from './nested.js';
-import type { Step } from './paths.js';
+import type { PathStep } from './paths.js';
 import { type Meaning, NULL, nulls, numbersOf, objectsOf, type Store, type Vector, vectorOf } from './vector.js';
 
 interface DataType {
@@ -65,7 +65,7 @@ function readNumbers(series: Series, variant: string, meaning?: Meaning): Store 
   return numbersOf(cast(series, variant).toTypedArray(), meaning);
 }
 
-function readLists(series: Series, path: readonly Step[], isFixed: boolean): Store {
+function readLists(series: Series, path: readonly PathStep[], isFixed: boolean): Store {
   const { length } = series;
   const sizes = isFixed ? undefined : series.list.lengths();
   // An empty list would explode to a null.
@@ -78,7 +78,7 @@ function readLists(series: Series, path: readonly Step[], isFixed: boolean): Sto
 }
 
 /** The series has no null. */
-function readStore(series: Series, path: readonly Step[]): Store {
+function readStore(series: Series, path: readonly PathStep[]): Store {
   const { variant, timeUnit = '', timeZone } = findType(series);
   if (/^(U?Int|Float)(8|16|32|64)$/.test(variant)) return numbersOf(series.toTypedArray());
   switch (variant) {
@@ -107,7 +107,7 @@ function readStore(series: Series, path: readonly Step[]): Store {
 }
 
 /** With a path, only what that leads through is read. */
-export function readSeries(series: Series, path: readonly Step[]): Vector {
+export function readSeries(series: Series, path: readonly PathStep[]): Vector {
   const [length, nullCount] = [series.length, series.nullCount()];
   if (nullCount === length) return nulls(length);
   if (nullCount === 0) return vectorOf(readStore(series, path));

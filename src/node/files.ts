@@ -6,7 +6,7 @@ import { withBaselineRun } from '../options/runs.js';
 import { addNotes } from '../partial/tally.js';
 import { explainByOptions, type JobOptions } from '../plan/options.js';
 import { Evaluation } from '../run/evaluation.js';
-import type { Result } from '../run/result/result.js';
+import type { JobResult } from '../run/result/result.js';
 import { Supervisor } from '../run/supervisor.js';
 import { OpenInput } from './open-input.js';
 import { NODE } from './platform.js';
@@ -85,6 +85,6 @@ export async function withFiles<Value>(
   }
 }
 
-export function resultOfFiles(paths: Paths, jobOptions: JobOptions, spelling?: Spelling): Promise<Result> {
+export function resultOfFiles(paths: Paths, jobOptions: JobOptions, spelling?: Spelling): Promise<JobResult> {
   return withFiles(paths, jobOptions, (_, supervisor) => supervisor.result(spelling));
 }

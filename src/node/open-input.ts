@@ -7,11 +7,11 @@ import type { Note } from '../results.js';
 import { unknownColumn } from './io/bindings.js';
 import { type ColumnRequest, planSplits, type ReadOptions, readSplit, type Seam, type Split } from './io/index.js';
 import type { Input } from './io/inputs.js';
-import type { Plan, Skips } from './io/plan.js';
+import type { Skips, SplitPlan } from './io/plan.js';
 import type { OpenFiles } from './scan/index.js';
 
 export class OpenInput {
-  readonly #plan: Plan;
+  readonly #plan: SplitPlan;
   readonly #options: ReadOptions;
   readonly #rest: AsyncGenerator<Split>;
   /** The splits that have been looked at. They are kept, since a pipe is read only once. */
@@ -28,7 +28,7 @@ export class OpenInput {
     return new OpenInput(await abortable(planSplits(paths, options, skips), signal), options, signal);
   }
 
-  private constructor(plan: Plan, options: ReadOptions, signal: AbortSignal | undefined) {
+  private constructor(plan: SplitPlan, options: ReadOptions, signal: AbortSignal | undefined) {
     this.#plan = plan;
     this.#options = options;
     this.#rest = until(plan.splits, signal);

@@ -2,7 +2,7 @@ import type { Spelling } from '../errors.js';
 import type { ReportOptions } from '../options/types.js';
 import { Pacer } from '../work.js';
 import type { Evaluation } from './evaluation.js';
-import { buildResult, type Result } from './result/result.js';
+import { buildResult, type JobResult } from './result/result.js';
 
 /** Runs an asynchronous job: lets an abort through, tells of progress, and gives it the platform's workers. */
 export class Supervisor {
@@ -34,7 +34,7 @@ export class Supervisor {
   }
 
   /** The job's result, from the rows that it has by now. */
-  async result(spelling?: Spelling, questions?: ReportOptions): Promise<Result> {
+  async result(spelling?: Spelling, questions?: ReportOptions): Promise<JobResult> {
     const evaluation = this.#evaluation;
     this.#rows = Math.max(this.#rows, evaluation.rowsRead);
     // Each state that is not a head's sums handles each row about twice, for all rows and for each cross.

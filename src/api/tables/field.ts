@@ -4,7 +4,7 @@ import { readArrowVector } from '../../columns/arrow.js';
 import { type ArrowVector, isArrowVector } from '../../columns/arrow-types.js';
 import { isColumn } from '../../columns/given.js';
 import { select } from '../../columns/nested.js';
-import { FieldNames, follow, listed, type Step } from '../../columns/paths.js';
+import { FieldNames, follow, listed, type PathStep } from '../../columns/paths.js';
 import { type ColumnRequest, checkSpelling } from '../../columns/request.js';
 import type { Column } from '../../columns/types.js';
 import { listValues } from '../../columns/values.js';
@@ -17,7 +17,7 @@ export type Item = Record<string, unknown>;
 /** A column of a table, and the steps that lead on from each of its cells. */
 export interface Located {
   column: Column | ArrowVector;
-  path: readonly Step[];
+  path: readonly PathStep[];
 }
 
 export function isAnyColumn(value: unknown): value is Column | ArrowVector {
@@ -30,7 +30,7 @@ export class Field {
   readonly cells = new CellList();
   /** The table's own name for the column, once it has been found, and the path into it. */
   key: string;
-  path: readonly Step[] = [];
+  path: readonly PathStep[] = [];
   #isBound = false;
   /** Whether the path has led to a value, and whether it has led nowhere from one. */
   #hasLed = false;
@@ -108,7 +108,7 @@ export class Field {
     else this.#hasLed = true;
   }
 
-  #addAlong(root: unknown, path: readonly Step[]): void {
+  #addAlong(root: unknown, path: readonly PathStep[]): void {
     const value = follow(root, path);
     if (root !== null && root !== undefined) this.#note(value);
     this.cells.add(value);
@@ -125,7 +125,7 @@ export class Field {
   }
 
   /** Follows a path through the runs that `read` gives. */
-  readAlong(path: readonly Step[], read: () => Vector[]): Vector[] {
+  readAlong(path: readonly PathStep[], read: () => Vector[]): Vector[] {
     try {
       const runs = read().map((chunk) => select(chunk, path));
       for (const run of path.length > 0 ? runs : []) {

@@ -1,6 +1,6 @@
 // The tables of DuckDB and polars, which give a column only when it is asked for.
 import { type DuckType, type DuckVector, readDuckVector } from '../../columns/duckdb.js';
-import type { Step } from '../../columns/paths.js';
+import type { PathStep } from '../../columns/paths.js';
 import { isPolarsFrame, readSeries } from '../../columns/polars.js';
 import { slice, type Vector } from '../../columns/vector.js';
 import { invalidOption } from '../../options/rules.js';
@@ -10,7 +10,7 @@ export class Frame {
     readonly names: readonly string[],
     readonly length: number,
     /** The rows `from` one `to` another of a column, in one or more runs. */
-    readonly read: (column: number, path: readonly Step[], from: number, to: number) => Vector[],
+    readonly read: (column: number, path: readonly PathStep[], from: number, to: number) => Vector[],
   ) {}
 }
 

@@ -23,7 +23,7 @@ import { runNow, type Work } from '../../work.js';
 import { isPlain } from './columns.js';
 import type { Item } from './field.js';
 import { asFrames } from './frames.js';
-import { type Part, TableReader } from './reader.js';
+import { type PlannedBatch, TableReader } from './reader.js';
 import { ShortUpdates } from './short-updates.js';
 import { isWhole, readNow, type Table } from './source.js';
 
@@ -169,19 +169,19 @@ export class Intake {
     if (known) this.#checked = plan;
   }
 
-  #addTo(transaction: Transaction, { plan, lifetime, hasBooleans, ...batch }: Part): Work {
+  #addTo(transaction: Transaction, { plan, lifetime, hasBooleans, ...batch }: PlannedBatch): Work {
     if (hasBooleans) transaction.open()[0].labels.booleans = true;
     return transaction.addBatch(batch, plan.inputs, { lifetime });
   }
 
   /** Adds a batch, for a job that ends at its first failure. */
-  add(part: Part): Work {
+  add(part: PlannedBatch): Work {
     this.#admit(part.plan);
     return this.#addTo(this.evaluation.inPlace(part.plan), part);
   }
 
   /** Adds all of the batches or, if it throws, none. `beforeCommit` sees the evaluation as if they were in. */
-  *#addAll(parts: Iterable<Part>, beforeCommit: () => void): Work {
+  *#addAll(parts: Iterable<PlannedBatch>, beforeCommit: () => void): Work {
     let transaction: Transaction | undefined;
     for (const part of parts) {
       if (transaction) checkSameSchemas(listSchemas(part.plan), listSchemas(transaction.plan), 'INVALID_OPTION');

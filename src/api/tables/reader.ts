@@ -21,7 +21,7 @@ import { formOf, unclearForm } from './forms.js';
 import { asFrames, Frame } from './frames.js';
 
 /** Rows that are ready to be added to an evaluation. */
-export interface Part extends Batch {
+export interface PlannedBatch extends Batch {
   plan: CompiledPlan;
   /** Absent where the arrays are not the caller's. */
   lifetime?: Lifetime;
@@ -91,7 +91,7 @@ class Route {
   }
 
   /** The rows, and any that waited for them, unless they have to wait too. */
-  *parts(cells: Cells, lifetime?: Lifetime): Generator<Part> {
+  *parts(cells: Cells, lifetime?: Lifetime): Generator<PlannedBatch> {
     if (this.#peeked.length === 0)
       return yield Object.assign(this.#parse(cells, this.plan.inputs.requests), { plan: this.plan, lifetime });
     const hasLists = noteLengths(this.#lengths, this.#peeked, this.#parse(cells, lengthRequests(this.#peeked)));
@@ -102,7 +102,7 @@ class Route {
   }
 
   /** Decides the job by the rows so far. */
-  *settle(): Generator<Part> {
+  *settle(): Generator<PlannedBatch> {
     if (this.#waiting.length === 0) return;
     const absent = this.fields.find((field) => this.#peeked.includes(field.name) && field.isAbsent);
     if (absent) throw absent.absence();
@@ -181,7 +181,7 @@ export class TableReader {
     return true;
   }
 
-  *readRows(): Generator<Part> {
+  *readRows(): Generator<PlannedBatch> {
     const [route, rows] = [this.#named, this.#held];
     if (!route || rows === 0) return;
     if (this.#form !== 'row') throw unclearForm();
@@ -213,7 +213,7 @@ export class TableReader {
   }
 
   /** The batches of an object of columns, an Arrow table or a frame. `onLength` is told how many rows that has. */
-  *readColumns(given: object, lifetime: Lifetime, onLength?: (rows: number) => void): Generator<Part> {
+  *readColumns(given: object, lifetime: Lifetime, onLength?: (rows: number) => void): Generator<PlannedBatch> {
     if (this.#held > 0) yield* this.readRows();
     const table = isPolarsFrame(given) ? asFrames(given) : given;
     const plain = this.#plainJob;
@@ -232,7 +232,7 @@ export class TableReader {
   }
 
   /** What is left at the end of a table. */
-  *finish(): Generator<Part> {
+  *finish(): Generator<PlannedBatch> {
     yield* this.readRows();
     if (this.#named) yield* this.#named.settle();
   }

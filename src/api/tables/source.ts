@@ -5,7 +5,7 @@ import { abortable } from '../../in-order.js';
 import { invalidOption } from '../../options/rules.js';
 import { type Cursor, closeCursor, cursorRows, isCursor } from './cursor.js';
 import type { Item } from './field.js';
-import type { Part, TableReader } from './reader.js';
+import type { PlannedBatch, TableReader } from './reader.js';
 
 /**
  * An object of named columns, an Arrow table, or a sync or async iterable of row objects, of such objects of columns,
@@ -64,7 +64,7 @@ export class Source {
   }
 
   /** Gives `add` the items' batches. Rows are too many to pause or to watch for an abort at each. */
-  async read(reader: TableReader, add: (parts: Iterable<Part>) => Promise<void>): Promise<void> {
+  async read(reader: TableReader, add: (parts: Iterable<PlannedBatch>) => Promise<void>): Promise<void> {
     const isAsync = Symbol.asyncIterator in this.#table;
     const iterator = this.#open(this.#table as Items);
     for (;;) {
@@ -96,7 +96,7 @@ export class Source {
 }
 
 /** The batches of a table that need not be waited for. Its arrays are free afterwards. */
-export function* readNow(table: Table, reader: TableReader): Generator<Part> {
+export function* readNow(table: Table, reader: TableReader): Generator<PlannedBatch> {
   reader.start();
   if (isWhole(table)) yield* reader.readColumns(table, 'call');
   else if (!(Symbol.iterator in table)) {

@@ -1,7 +1,7 @@
 // Arrow's bitmaps, offsets, codes and views. `valid` has a word for each row, which is 0 for a null.
 import type { TypedArray } from '../../arrays.js';
 import { truncated } from '../../errors.js';
-import { Block, heap, kernel, withBlock, withCopies, words, written } from './memory.js';
+import { heap, kernel, MemoryBlock, withBlock, withCopies, words, written } from './memory.js';
 
 /** Each bit, after the first `skipped`, as 0 or 1. */
 export function spreadBits(bits: Uint8Array, skipped: number, into: Int32Array): Int32Array {
@@ -70,7 +70,7 @@ export function joinViews(
       data.read(at, spans[2 * at], Math.max(0, spans[2 * at + 1] - spans[2 * at])),
     );
     const length = parts.reduce((sum, part) => sum + part.length, 0);
-    return withBlock(new Block(length), ({ at: start }) => {
+    return withBlock(new MemoryBlock(length), ({ at: start }) => {
       let at = start;
       for (const [buffer, part] of parts.entries()) {
         heap.set(part, at);

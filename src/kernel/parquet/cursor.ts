@@ -1,5 +1,5 @@
 import { truncated } from '../../errors.js';
-import { Block, filledBlock, heap, kernel, VALUES_AT, withBlock, words } from './memory.js';
+import { filledBlock, heap, kernel, MemoryBlock, VALUES_AT, withBlock, words } from './memory.js';
 import { Runs } from './runs.js';
 
 /** Text e is the bytes from `offsets[e]` to `offsets[e + 1]`, and the first starts at 0. */
@@ -14,7 +14,7 @@ export type CheckSize = (bytes: number) => void;
 const tooShort = () => truncated('a page has fewer values than it says');
 
 /** A place in a page, from which its sections and its plain values are read in turn. */
-export class Cursor {
+export class PageCursor {
   constructor(
     private at: number,
     private readonly end: number,
@@ -55,7 +55,7 @@ export class Cursor {
 
   /** Lends a window of texts. */
   texts(count: number): Texts {
-    return withBlock(new Block(this.end - this.at), ({ at }) => {
+    return withBlock(new MemoryBlock(this.end - this.at), ({ at }) => {
       this.at = kernel.readTexts(this.at, this.end, count, at, VALUES_AT) >>> 0;
       if (this.at === 0) throw tooShort();
       const offsets = words.subarray(VALUES_AT / 4, VALUES_AT / 4 + count + 1);
@@ -65,7 +65,7 @@ export class Cursor {
 
   // The other encodings are rewritten as the plain one, in a new block.
 
-  undoDeltas(count: number, size: number, check: CheckSize): Block {
+  undoDeltas(count: number, size: number, check: CheckSize): MemoryBlock {
     check(count * size);
     return filledBlock(count * size, ({ at }) => {
       this.at = kernel.undoDeltas(this.at, this.end, count, at, size) >>> 0;
@@ -73,15 +73,15 @@ export class Cursor {
     });
   }
 
-  undoStreamSplit(count: number, size: number): Block {
+  undoStreamSplit(count: number, size: number): MemoryBlock {
     const from = this.pass(count * size);
     if (this.at !== this.end) throw truncated('a page has more values than it says');
     return filledBlock(count * size, ({ at }) => kernel.undoStreamSplit(from, count, size, at));
   }
 
   /** `size` is that of every text, or 0 where they differ. */
-  undoTextDeltas(count: number, size: number, hasPrefixes: boolean, check: CheckSize): Block {
-    const join = (prefixes?: Block) =>
+  undoTextDeltas(count: number, size: number, hasPrefixes: boolean, check: CheckSize): MemoryBlock {
+    const join = (prefixes?: MemoryBlock) =>
       withBlock(this.undoDeltas(count, 4, check), (suffixes) => {
         const suffixBytes = kernel.sumOfLengths(suffixes.at, count);
         const from = this.pass(suffixBytes);

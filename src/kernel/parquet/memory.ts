@@ -89,7 +89,7 @@ export function prepare(): void {
 }
 
 /** Bytes in the decoders' memory, which their owner must free. */
-export class Block {
+export class MemoryBlock {
   readonly at: number;
   readonly end: number;
   private readonly power: number;
@@ -101,10 +101,10 @@ export class Block {
   }
 
   /** A copy of the bytes, after `margin` others. They may be lent, unless they are in a block that was freed. */
-  static of(bytes: Uint8Array, margin = 0): Block {
+  static of(bytes: Uint8Array, margin = 0): MemoryBlock {
     const { byteOffset, length } = bytes;
     const isLent = bytes.buffer === heap?.buffer;
-    const block = new Block(margin + length);
+    const block = new MemoryBlock(margin + length);
     if (isLent) heap.copyWithin(block.at + margin, byteOffset, byteOffset + length);
     else heap.set(bytes, block.at + margin);
     return block;
@@ -121,7 +121,7 @@ export class Block {
 }
 
 /** Lends a block for the length of a call. */
-export function withBlock<Result>(block: Block, use: (block: Block) => Result): Result {
+export function withBlock<Result>(block: MemoryBlock, use: (block: MemoryBlock) => Result): Result {
   try {
     return use(block);
   } finally {
@@ -134,9 +134,9 @@ export function withCopies<Result>(
   arrays: (TypedArray | undefined)[],
   use: (...addresses: number[]) => Result,
 ): Result {
-  const blocks: (Block | undefined)[] = [];
+  const blocks: (MemoryBlock | undefined)[] = [];
   try {
-    for (const array of arrays) blocks.push(array && Block.of(bytesIn(array)));
+    for (const array of arrays) blocks.push(array && MemoryBlock.of(bytesIn(array)));
     return use(...blocks.map((block) => block?.at ?? 0));
   } finally {
     for (const block of blocks) block?.free();
@@ -145,7 +145,7 @@ export function withCopies<Result>(
 
 /** Fills an array with what `write` puts at an address. */
 export function written<Out extends TypedArray>(into: Out, write: (to: number) => void): Out {
-  return withBlock(new Block(into.byteLength), (block) => {
+  return withBlock(new MemoryBlock(into.byteLength), (block) => {
     write(block.at);
     bytesIn(into).set(block.lend());
     return into;
@@ -153,8 +153,8 @@ export function written<Out extends TypedArray>(into: Out, write: (to: number) =
 }
 
 /** A new block with what `fill` writes. It is freed if that throws. */
-export function filledBlock(length: number, fill: (block: Block) => void): Block {
-  const block = new Block(length);
+export function filledBlock(length: number, fill: (block: MemoryBlock) => void): MemoryBlock {
+  const block = new MemoryBlock(length);
   try {
     fill(block);
   } catch (error) {

@@ -1,7 +1,7 @@
 // Passes over every row, which are several times as fast in the kernel as in JavaScript, the copies included.
 // A pick is the position of a row's value among those that are stored, or −1 for a null.
 import { bytesIn, type TypedArray } from '../../arrays.js';
-import { Block, heap, kernel, prepare, SCRATCH_AT, WINDOW_VALUES } from './memory.js';
+import { heap, kernel, MemoryBlock, prepare, SCRATCH_AT, WINDOW_VALUES } from './memory.js';
 
 /** Runs a kernel on one window after another, in scratch memory. It makes no block, so what is lent stays valid. */
 function inWindows<Out extends TypedArray>(
@@ -34,14 +34,14 @@ export function countUp<Out extends Words>(into: Out, first: number, step = 1): 
 }
 
 /** The table of the last call stays in the kernel, since page after page points into one dictionary. */
-let table: { isOf: WeakSet<TypedArray>; block: Block } | undefined;
+let table: { isOf: WeakSet<TypedArray>; block: MemoryBlock } | undefined;
 /** Room before a table for what a null becomes. */
 const NULL_BYTES = 8;
 
-function load(entries: TypedArray): Block {
+function load(entries: TypedArray): MemoryBlock {
   table?.block.free();
   table = undefined;
-  const block = Block.of(bytesIn(entries), NULL_BYTES);
+  const block = MemoryBlock.of(bytesIn(entries), NULL_BYTES);
   table = { isOf: new WeakSet([entries]), block };
   return block;
 }

@@ -1,14 +1,14 @@
 // Snappy, Zstandard and LZ4, into a new block of the length that the file says.
 import { truncated } from '../../errors.js';
-import { Block, filledBlock, heap, kernel, withBlock } from './memory.js';
+import { filledBlock, heap, kernel, MemoryBlock, withBlock } from './memory.js';
 
-type Unpack = (stored: Uint8Array, length: number) => Block;
+type Unpack = (stored: Uint8Array, length: number) => MemoryBlock;
 
 export const damagedPacking = () => truncated('its compressed data cannot be unpacked');
 
-function unpacker(decode: (input: Block, output: Block) => boolean): Unpack {
+function unpacker(decode: (input: MemoryBlock, output: MemoryBlock) => boolean): Unpack {
   return (stored, length) =>
-    withBlock(Block.of(stored), (input) =>
+    withBlock(MemoryBlock.of(stored), (input) =>
       filledBlock(length, (output) => {
         if (!decode(input, output)) throw damagedPacking();
       }),
@@ -18,12 +18,12 @@ function unpacker(decode: (input: Block, output: Block) => boolean): Unpack {
 export const unpackSnappy = unpacker((input, { at, end }) => kernel.snappy(input.at, input.end, at, end) === 1);
 export const unpackZstd = unpacker((input, { at, end }) => kernel.zstd(input.at, input.end, at, end) === 1);
 
-function lz4Block(input: Block, { at, end }: Block): boolean {
+function lz4Block(input: MemoryBlock, { at, end }: MemoryBlock): boolean {
   return kernel.lz4(input.at, input.end, at, at, end) >>> 0 === end;
 }
 
 /** A block of Hadoop's is its plain length and then one or more chunks, each after its stored length. All are big-endian. */
-function lz4Hadoop(input: Block, output: Block): boolean {
+function lz4Hadoop(input: MemoryBlock, output: MemoryBlock): boolean {
   const view = new DataView(heap.buffer);
   let [from, to] = [input.at, output.at];
   while (from + 4 <= input.end) {
@@ -45,7 +45,7 @@ const FLAGS = { dictionary: 1, contentChecksum: 4, contentSize: 8, blockChecksum
 const UNCOMPRESSED = 2 ** 31;
 
 /** One frame (lz4_Frame_format.md in lz4/lz4). */
-function lz4Frame(input: Block, output: Block): boolean {
+function lz4Frame(input: MemoryBlock, output: MemoryBlock): boolean {
   const view = new DataView(heap.buffer);
   const hasChecksum = (at: number, start: number, end: number) =>
     view.getInt32(at, true) === kernel.xxHash32(start, end - start);

@@ -8,10 +8,10 @@ import { BatchBuilder } from './batch.js';
 import { bindColumns } from './bindings.js';
 import { bytesOf } from './extent.js';
 import type { Input } from './inputs.js';
-import type { Source } from './source.js';
+import type { ByteStream } from './source.js';
 import { skipByteOrderMark } from './text/head.js';
 import { RowLines } from './text/row-lines.js';
-import type { Binding, FileBatch, PlannedPart, Ranking, ReadOptions } from './types.js';
+import type { Binding, FileBatch, PlannedPart, RankingInput, ReadOptions } from './types.js';
 
 export interface NestedJsonPart {
   format: 'nested';
@@ -31,7 +31,7 @@ const ITEM = new RegExp(String.raw`\s*(${STRING})\s*:\s*(${STRING}|[\w.+-]+)`, '
 const [OPENING, SEPARATOR] = [/\s*\{/y, /\s*([,}])/y];
 
 /** A row of JSON Lines may begin with an object too, but has other rows below it, or other fields beside it. */
-export async function isNestedJson(source: Source, { group, item }: Ranking): Promise<boolean> {
+export async function isNestedJson(source: ByteStream, { group, item }: RankingInput): Promise<boolean> {
   await skipByteOrderMark(source);
   const head = (await source.peek(HEAD_BYTES)).toString().trim();
   if (!new RegExp(String.raw`^\{\s*${STRING}\s*:\s*\{`).test(head)) return false;
@@ -67,7 +67,7 @@ class Scanner {
   }
 }
 
-async function readText(source: Source): Promise<string> {
+async function readText(source: ByteStream): Promise<string> {
   const rest = await source.takeRest();
   if (rest.length > MOST_BYTES)
     throw new RanksumError('LIMIT_EXCEEDED', 'nested JSON is held whole, up to 500 MB: write it as a TREC run');
@@ -80,10 +80,10 @@ async function readText(source: Source): Promise<string> {
 const readValue = (text: string): unknown => parseJson(text) ?? null;
 
 export async function* planNestedJson(
-  source: Source,
+  source: ByteStream,
   input: Input,
   options: ReadOptions,
-  { group, item, value }: Ranking,
+  { group, item, value }: RankingInput,
 ): AsyncIterable<PlannedPart<NestedJsonPart>> {
   const bindings = bindColumns(options.columns, [group, item, value], input);
   const newPart = (): NestedJsonPart => ({ format: 'nested', columns: [[], [], []], lines: new RowLines(), bindings });

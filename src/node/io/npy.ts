@@ -7,7 +7,7 @@ import { bindColumns, listBoundFields } from './bindings.js';
 import { isNumberType, type NumberType, numbersIn } from './columnar/arrays.js';
 import { bytesOf, type Extent, sliceOf, withExtent } from './extent.js';
 import type { Input } from './inputs.js';
-import type { Source } from './source.js';
+import type { ByteStream } from './source.js';
 import type { Binding, FileBatch, PlannedPart, ReadOptions } from './types.js';
 
 interface Dtype {
@@ -46,7 +46,7 @@ function parseDtype(descr: string | undefined): Dtype {
   return { type, size: Number(size), isBigEndian: order === '>', meaning: { as } };
 }
 
-async function readHeader(source: Source): Promise<{ dtype: Dtype; shape: number[]; isFortran: boolean }> {
+async function readHeader(source: ByteStream): Promise<{ dtype: Dtype; shape: number[]; isFortran: boolean }> {
   const [version] = bytesOf(await source.take(MAGIC_BYTES + 2)).subarray(MAGIC_BYTES);
   if (version < 1 || version > 3) throw new RanksumError('INVALID_FILE', `version ${version} of .npy is unknown`);
   const lengthBytes = version === 1 ? 2 : 4;
@@ -66,7 +66,7 @@ async function readHeader(source: Source): Promise<{ dtype: Dtype; shape: number
 }
 
 export async function* planNpy(
-  source: Source,
+  source: ByteStream,
   input: Input,
   options: ReadOptions,
 ): AsyncIterable<PlannedPart<NpyPart>> {

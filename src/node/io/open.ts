@@ -2,10 +2,10 @@ import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { STANDARD_INPUT } from './folders.js';
 import type { Input } from './inputs.js';
-import { fileSource, type Source, streamSource } from './source.js';
+import { type ByteStream, fileSource, streamSource } from './source.js';
 import { readStandardInput } from './standard-input.js';
 
-async function compressionOf(source: Source): Promise<'gzip' | 'zstd' | undefined> {
+async function compressionOf(source: ByteStream): Promise<'gzip' | 'zstd' | undefined> {
   const start = (await source.peek(4)).toString('hex');
   if (start.startsWith('1f8b')) return 'gzip';
   // A ZSTD frame, or one of the frames to skip that pzstd begins with.
@@ -20,7 +20,7 @@ function readStream(path: string, streams: Readable[]): AsyncIterator<Uint8Array
 }
 
 /** Opens an input. The streams that it opens are added to `streams`, for the caller to destroy. */
-export async function openSource({ path, file }: Input, streams: Readable[]): Promise<Source> {
+export async function openSource({ path, file }: Input, streams: Readable[]): Promise<ByteStream> {
   const stored = file ? fileSource(file) : streamSource(readStream(path, streams));
   switch (await compressionOf(stored)) {
     case 'gzip':

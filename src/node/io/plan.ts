@@ -10,14 +10,14 @@ import { type Input, listInputs } from './inputs.js';
 import type { JsonLinesPlanner } from './jsonl/plan.js';
 import { openSource } from './open.js';
 import { type Skips, withoutSkipped } from './skipping.js';
-import type { Source } from './source.js';
+import type { ByteStream } from './source.js';
 import { joinSmallFiles, type Split, type SplitPart } from './split.js';
 import { asUtf8, resolveEncoding } from './text/encoding.js';
 import type { PlannedPart, ReadOptions } from './types.js';
 
 export type { Skips };
 
-export interface Plan {
+export interface SplitPlan {
   /** Undefined where an input is a pipe. */
   totalBytes: number | undefined;
   /** For one pass. Nothing is opened or read before it is pulled. */
@@ -48,7 +48,7 @@ async function* splitsOf(
   const encoding = resolveEncoding(options.encoding);
   let jsonLines: JsonLinesPlanner | undefined;
 
-  async function* partsOf(source: Source, input: Input): AsyncIterable<PlannedPart<SplitPart>> {
+  async function* partsOf(source: ByteStream, input: Input): AsyncIterable<PlannedPart<SplitPart>> {
     switch (detectFormat(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding)) {
       case 'csv':
       case 'tsv':
@@ -105,7 +105,7 @@ async function findOwnColumns(input: Input, options: ReadOptions): Promise<strin
 }
 
 /** Cuts files, folders and standard input (`-`) into splits for `readSplit`. */
-export async function planSplits(paths: readonly string[], options: ReadOptions, skips?: Skips): Promise<Plan> {
+export async function planSplits(paths: readonly string[], options: ReadOptions, skips?: Skips): Promise<SplitPlan> {
   checkFormat(options);
   const listed = await listInputs(paths);
   const notes: Note[] = checkFolderTimes(listed, options);

@@ -7,7 +7,7 @@ import { truncated } from './file-error.js';
 const MAX_HELD_BYTES = 2 ** 30;
 
 /** An input's bytes from front to back, unpacked where need be. */
-export interface Source {
+export interface ByteStream {
   /** Only a stream has it: moves the next bytes into `target`, and counts them. A file is taken as places, for free. */
   read?(target: Uint8Array): Promise<number>;
   /** The next bytes, fewer only at the end, without moving on. They are valid until the next call. */
@@ -20,7 +20,7 @@ export interface Source {
   progress(): number;
 }
 
-export function fileSource(stored: StoredFile): Source {
+export function fileSource(stored: StoredFile): ByteStream {
   const { size } = stored;
   const file = { file: stored, start: 0, length: size };
   let position = 0;
@@ -48,7 +48,7 @@ export function fileSource(stored: StoredFile): Source {
   };
 }
 
-export function streamSource(incoming: AsyncIterator<Uint8Array>, progress?: () => number): Source {
+export function streamSource(incoming: AsyncIterator<Uint8Array>, progress?: () => number): ByteStream {
   let held = Buffer.alloc(0);
   let start = 0;
   let end = 0;

@@ -1,5 +1,5 @@
 import type { Batch } from '../../columns/batch.js';
-import type { Step } from '../../columns/paths.js';
+import type { PathStep } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import type { Quote } from '../../kernel/text/tokens.js';
 import type { Places } from './places.js';
@@ -10,7 +10,7 @@ export type { ColumnRequest, Quote };
 export type Format = 'csv' | 'tsv' | 'jsonl' | 'parquet' | 'arrow' | 'npy' | 'trec';
 
 /** What is known of an input that holds a run or its judgments, and so may have columns without names. */
-export interface Ranking {
+export interface RankingInput {
   holds: 'run' | 'judgments';
   /** The job's names for the query, the item, and the score or the grade. */
   group: string;
@@ -23,7 +23,7 @@ export interface ReadOptions {
   /** For each target, the columns with a condition that its rows must meet. Rows that no target wants may be skipped. */
   filters?: number[][];
   format?: Format;
-  ranking?: Ranking;
+  ranking?: RankingInput;
   delimiter?: string;
   /** The delimiter was given for another input, so this one may have any other. */
   mayDiffer?: boolean;
@@ -58,7 +58,7 @@ export interface FileBatch extends Batch {
  * ranks, those stand in for the scores.
  */
 export type Binding<Field = number> =
-  { field: Field; path?: Step[]; isRank?: true } | { constant: string | null; found?: readonly string[] };
+  { field: Field; path?: PathStep[]; isRank?: true } | { constant: string | null; found?: readonly string[] };
 
 /** What a format's planner yields. */
 export interface PlannedPart<Part> {

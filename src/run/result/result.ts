@@ -13,7 +13,7 @@ import { buildReport, type Measurement, measure, spellNotes } from './report.js'
 import { alignSlices, describeSide, type SharedSlice } from './sides.js';
 import { type Dropped, type Judged, judgeGates } from './verdict.js';
 
-export type Result = Report | Comparison | CheckResult;
+export type JobResult = Report | Comparison | CheckResult;
 
 /** One model on one set of rows, with what is gathered for it slice by slice. */
 interface Entry {
@@ -114,7 +114,7 @@ function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[
 }
 
 /** `spelling` is how notes name an option. */
-export function* buildResult(targets: readonly ReadTarget[], spelling?: Spelling): Work<Result> {
+export function* buildResult(targets: readonly ReadTarget[], spelling?: Spelling): Work<JobResult> {
   const entries: [string, Record<string, Report | Comparison>][] = [];
   for (const [index, target] of targets.entries()) {
     const own = target.plan;

@@ -3,7 +3,7 @@
 import { truncated } from '../../../errors.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
 import { checkOneFile } from '../one-file.js';
-import type { Source } from '../source.js';
+import type { ByteStream } from '../source.js';
 import { FlatTable } from './flatbuffer.js';
 import { type ArrowField, fieldsOf } from './schema.js';
 
@@ -50,7 +50,7 @@ function prefixBytesOf(start: Buffer): number {
   return start.length >= 4 && start.readInt32LE() === CONTINUATION ? 8 : 4;
 }
 
-async function* piecesOf(source: Source, length: number): AsyncIterable<Uint8Array> {
+async function* piecesOf(source: ByteStream, length: number): AsyncIterable<Uint8Array> {
   for (let left = length; left > 0; left -= PIECE_BYTES) yield bytesOf(await source.take(Math.min(left, PIECE_BYTES)));
 }
 
@@ -58,7 +58,7 @@ const bodyOf = (extent: Extent): Body =>
   extent instanceof Uint8Array ? { length: extent.length, pieces: [extent] } : extent;
 
 /** The messages of one stream, or of several one after another. */
-async function* streamMessages(source: Source): AsyncIterable<Message> {
+async function* streamMessages(source: ByteStream): AsyncIterable<Message> {
   for (let hasEnded = false; ; ) {
     const prefix = await source.peek(8);
     const prefixBytes = prefixBytesOf(prefix);
@@ -87,7 +87,7 @@ async function* streamMessages(source: Source): AsyncIterable<Message> {
 }
 
 /** The messages of a file, dictionaries first, wherever they are stored. */
-async function* fileMessages(source: Source): AsyncIterable<Message> {
+async function* fileMessages(source: ByteStream): AsyncIterable<Message> {
   const file = await source.takeRest();
   const footerEnd = file.length - 4 - MAGIC.length;
   const trailer = bytesOf(sliceOf(file, footerEnd, 4 + MAGIC.length));
@@ -109,7 +109,7 @@ async function* fileMessages(source: Source): AsyncIterable<Message> {
   }
 }
 
-export async function* readMessages(source: Source): AsyncIterable<Message> {
+export async function* readMessages(source: ByteStream): AsyncIterable<Message> {
   const isFile = (await source.peek(MAGIC.length)).toString('latin1') === MAGIC;
   yield* isFile ? fileMessages(source) : streamMessages(source);
 }

@@ -1,9 +1,9 @@
 import { quote, RanksumError, truncated } from '../../../errors.js';
 import { bindFields } from '../columnar/fields.js';
-import type { Rows } from '../columnar/rows.js';
+import type { FileRows } from '../columnar/rows.js';
 import { SPLIT_BYTES, SPLIT_ROWS, splitRowsOf } from '../columnar/sizes.js';
 import type { Input } from '../inputs.js';
-import type { Source } from '../source.js';
+import type { ByteStream } from '../source.js';
 import type { PlannedPart, ReadOptions } from '../types.js';
 import { type BatchMessage, readMessages } from './messages.js';
 import { type ArrowField, partsOf } from './schema.js';
@@ -23,7 +23,7 @@ export interface StoredDictionary {
 }
 
 /** Record batches that follow one another, or a stretch of a long one. */
-export interface ArrowPart extends Rows {
+export interface ArrowPart extends FileRows {
   format: 'arrow';
   fields: ArrowField[];
   /** By their ids. */
@@ -81,7 +81,7 @@ class TablePlanner {
     schema: ArrowField[],
     input: Input,
     private readonly options: ReadOptions,
-    private readonly source: Source,
+    private readonly source: ByteStream,
     public firstRow: number,
   ) {
     this.progress = firstRow > 0 ? source.progress() : 0;
@@ -145,7 +145,7 @@ class TablePlanner {
 }
 
 export async function* planArrow(
-  source: Source,
+  source: ByteStream,
   input: Input,
   options: ReadOptions,
 ): AsyncIterable<PlannedPart<ArrowPart>> {

@@ -1,5 +1,5 @@
 // The part of a file's schema that a column's path needs, found before any row is read.
-import type { Step } from '../../../columns/paths.js';
+import type { PathStep } from '../../../columns/paths.js';
 import { listed } from '../../../columns/paths.js';
 import { quote, RanksumError } from '../../../errors.js';
 import { bindColumns } from '../bindings.js';
@@ -17,7 +17,7 @@ export interface SchemaField<Self> {
 /** The field with only the children that the path leads through. Their positions are added to `route`. */
 function narrowed<Own extends SchemaField<Own>>(
   field: Own,
-  path: readonly Step[],
+  path: readonly PathStep[],
   route: number[],
   column: string,
 ): Own {

@@ -1,6 +1,6 @@
 import { select, withoutSpark } from '../../../columns/nested.js';
 import { oncePerDictionary } from '../../../columns/parse/cells.js';
-import type { Step } from '../../../columns/paths.js';
+import type { PathStep } from '../../../columns/paths.js';
 import type { ColumnRequest } from '../../../columns/request.js';
 import { isFlat, isPlainNumbers, numbersOf, type Store, type Vector } from '../../../columns/vector.js';
 import type { Scratch } from '../scratch.js';
@@ -20,13 +20,13 @@ function narrowLabels(vector: Vector): Vector {
 }
 
 /** Gathers one column of one batch into as few vectors as it can. */
-export class Gatherer {
+export class ColumnGatherer {
   private readonly vectors: Vector[] = [];
   private joiner: Joiner | undefined;
 
   constructor(
     private readonly role: ColumnRequest['role'],
-    private readonly path: readonly Step[],
+    private readonly path: readonly PathStep[],
     private rowsLeft: number,
     private readonly scratch: Scratch | undefined,
     private readonly slab?: Scratch,

@@ -1,13 +1,13 @@
 import { oncePerDictionary } from '../../../columns/parse/cells.js';
 import { parse, parseRuns } from '../../../columns/parse/index.js';
-import type { Step } from '../../../columns/paths.js';
+import type { PathStep } from '../../../columns/paths.js';
 import { isFlat, repeated, type Store, stringsOf, type Vector } from '../../../columns/vector.js';
 import { spellUuids } from '../../../kernel/parquet/spell.js';
 import { type Jump, placeIn } from '../places.js';
 import { Scratch } from '../scratch.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { owned } from './arrays.js';
-import { Gatherer } from './gather.js';
+import { ColumnGatherer } from './gather.js';
 import { batchEnd, batchRowsOf } from './sizes.js';
 
 /** With more fields than this, as with a column for each class, one buffer for all their numbers costs less than one for each. */
@@ -24,7 +24,7 @@ export interface FieldReader {
 }
 
 /** The rows of a Parquet or Arrow file from `firstRow` on. */
-export interface Rows {
+export interface FileRows {
   firstRow: number;
   jumps?: Jump[];
   rows: number;
@@ -45,13 +45,13 @@ function withUuidText(vector: Vector): Vector {
 /** Reads a split as a few long batches. Each field is decoded once, however many columns lead into it. */
 export function* readRows(
   file: string,
-  split: Rows,
+  split: FileRows,
   readers: FieldReader[],
   options: ReadOptions,
 ): Iterable<FileBatch> {
   const { bindings } = split;
   const { columns: requests, scratch } = options;
-  const users = readers.map((): [index: number, path: Step[]][] => []);
+  const users = readers.map((): [index: number, path: PathStep[]][] => []);
   for (const [index, binding] of bindings.entries()) {
     if ('field' in binding) users[binding.field].push([index, binding.path ?? []]);
   }
@@ -76,7 +76,7 @@ export function* readRows(
       if ('constant' in binding) columns[index] = parse(repeated(binding.constant, rows), requests[index]);
     for (const [field, reader] of readers.entries()) {
       const gatherers = users[field].map(
-        ([index, path]) => new Gatherer(requests[index].role, path, rows, scratch, slab),
+        ([index, path]) => new ColumnGatherer(requests[index].role, path, rows, scratch, slab),
       );
       for (let done = 0; done < rows; ) {
         const read = reader.read(rows - done);

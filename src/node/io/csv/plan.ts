@@ -1,5 +1,5 @@
 import { checkMayBeEmpty, type Input } from '../inputs.js';
-import type { Source } from '../source.js';
+import type { ByteStream } from '../source.js';
 import { LINE_END, readBlocks, type TextBlock } from '../text/blocks.js';
 import { peekHead } from '../text/head.js';
 import type { PlannedPart, ReadOptions } from '../types.js';
@@ -13,7 +13,7 @@ export interface CsvPart extends TextBlock, CsvLayout {
 const SPLIT_BYTES = 48 * 2 ** 20;
 
 export async function* planCsv(
-  source: Source,
+  source: ByteStream,
   input: Input,
   options: ReadOptions,
 ): AsyncIterable<PlannedPart<CsvPart>> {

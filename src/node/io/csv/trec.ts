@@ -4,7 +4,7 @@ import { option, RanksumError } from '../../../errors.js';
 import { SPACES } from '../../../kernel/text/tokens.js';
 import { bindColumns } from '../bindings.js';
 import type { Input } from '../inputs.js';
-import type { Binding, Ranking, ReadOptions } from '../types.js';
+import type { Binding, RankingInput, ReadOptions } from '../types.js';
 import type { CsvLayout } from './layout.js';
 
 const RUN = ['query', 'iteration', 'item', 'rank', 'score', 'run'];
@@ -15,7 +15,7 @@ const GRADES = ['query', 'item', 'label'];
 const isNumber = (text: string | undefined): boolean => !Number.isNaN(numberOfText(text ?? ''));
 
 /** The names of the columns, if the rows have one of these forms. `isTrec` is the caller's word that they do. */
-function findForm(rows: string[][], { holds }: Ranking, isTrec: boolean): string[] | undefined {
+function findForm(rows: string[][], { holds }: RankingInput, isTrec: boolean): string[] | undefined {
   const [first] = rows;
   const form = holds === 'run' ? RUN : QRELS;
   if (first === undefined) return form;

@@ -4,7 +4,7 @@ import { checkSpelling } from '../../../columns/request.js';
 import { JsonFields } from '../../../kernel/json.js';
 import { findColumn, unknownColumn } from '../bindings.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';
-import type { Source } from '../source.js';
+import type { ByteStream } from '../source.js';
 import { readBlocks } from '../text/blocks.js';
 import { skipByteOrderMark } from '../text/head.js';
 import type { Binding, PlannedPart, ReadOptions, Seam } from '../types.js';
@@ -52,7 +52,7 @@ function isIn(objects: object[], binding: Binding<string> | undefined): boolean 
 }
 
 /** Moves the source to the bracket of an array, if the text is one, and gives the line at which it stands. */
-async function findArray(source: Source): Promise<{ isArray: boolean; line: number }> {
+async function findArray(source: ByteStream): Promise<{ isArray: boolean; line: number }> {
   const [space] = /^[ \t\r\n]*(?=\[)/.exec((await source.peek(OPENING_BYTES)).toString('latin1')) ?? [];
   if (space === undefined) return { isArray: false, line: 1 };
   await source.take(space.length);
@@ -76,7 +76,7 @@ export class JsonLinesPlanner {
     this.unseen = new Set(options.columns.map(({ name }) => name));
   }
 
-  async *plan(source: Source, input: Input): AsyncIterable<PlannedPart<JsonLinesPart>> {
+  async *plan(source: ByteStream, input: Input): AsyncIterable<PlannedPart<JsonLinesPart>> {
     const { options } = this;
     await skipByteOrderMark(source);
     const { isArray, line } = await findArray(source);

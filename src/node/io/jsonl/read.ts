@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { parse, parseRuns } from '../../../columns/parse/index.js';
-import type { Step } from '../../../columns/paths.js';
+import type { PathStep } from '../../../columns/paths.js';
 import { isNumeric } from '../../../columns/request.js';
 import { repeated } from '../../../columns/vector.js';
 import { option, RanksumError } from '../../../errors.js';
 import { JsonFields, type JsonRows, type JsonValues } from '../../../kernel/json.js';
-import { Gatherer } from '../columnar/gather.js';
+import { ColumnGatherer } from '../columnar/gather.js';
 import { placeIn } from '../places.js';
 import { RowLines } from '../text/row-lines.js';
 import type { FileBatch, ReadOptions, Seam } from '../types.js';
@@ -20,7 +20,7 @@ const PIECE_BYTES_PER_COLUMN = 2 ** 12;
 const BATCH_BYTES = 2 ** 23;
 
 /** A path as the keys that the kernel follows, and the steps from the first position in a list on. */
-function splitPath(path: Step[]): [keys: string[], rest: Step[]] {
+function splitPath(path: PathStep[]): [keys: string[], rest: PathStep[]] {
   const position = path.findIndex((step) => typeof step === 'number');
   const count = position < 0 ? path.length : position;
   return [path.slice(0, count) as string[], path.slice(count)];
@@ -52,7 +52,7 @@ export function* readJsonLines(
     scratch?.reset();
     const batchBytes = Math.min(BATCH_BYTES, pieces.cursor.remaining);
     const places = { file, lines: new RowLines() };
-    const gatherers: Gatherer[] = [];
+    const gatherers: ColumnGatherer[] = [];
     let [rows, bytes] = [0, 0];
     pieces.read((piece, line) => {
       const isDecoded = isUtf8(piece.text.subarray(0, piece.length));
@@ -61,7 +61,7 @@ export function* readJsonLines(
         if (!('field' in bindings[index])) continue;
         const values = piece.values(fields.numbers[index]);
         if (!isDecoded) checkDecoded(values, piece, line, request.name);
-        gatherers[index] ??= new Gatherer(
+        gatherers[index] ??= new ColumnGatherer(
           request.role,
           paths[index][1],
           expectedRows,

@@ -7,7 +7,7 @@ import type { Dictionaries } from '../columnar/dictionaries.js';
 import type { Extent } from '../extent.js';
 import type { ColumnChunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';
-import { Page, type Reading, usesDictionary } from './page.js';
+import { DataPage, type PageContext, usesDictionary } from './page.js';
 import type { Leaf } from './schema.js';
 
 /** Where a split begins inside a chunk: at the page at `at`, after `skipped` of the rows that begin in it. */
@@ -34,14 +34,14 @@ const MOST_EXPECTED_ENTRIES = 2 ** 22;
 export abstract class ColumnPages {
   /** The rows of this stretch that have not been read. */
   protected rowsLeft = 0;
-  protected page: Page | undefined;
+  protected page: DataPage | undefined;
   private stretch = -1;
   private at = 0;
   private dictionary: FlatStore | undefined;
   private dictionaryHeader: PageHeader | undefined;
 
   constructor(
-    protected readonly reading: Reading,
+    protected readonly reading: PageContext,
     protected readonly leaf: Leaf,
     private readonly stretches: Stretch[],
     /** The position of this column's chunk in each. */
@@ -85,7 +85,7 @@ export abstract class ColumnPages {
   protected begin(_isCut: boolean): void {}
 
   /** A page with entries left, unless the chunk has ended. */
-  protected openPage(): Page | undefined {
+  protected openPage(): DataPage | undefined {
     if (this.page && this.page.left > 0) return this.page;
     this.close();
     const chunk = this.stretches[this.stretch].chunks[this.slot];
@@ -96,7 +96,7 @@ export abstract class ColumnPages {
       if (header.kind === 'dictionary') [this.dictionaryHeader, this.dictionary] = [header, undefined];
       if (header.kind !== 'data' || header.entries === 0) continue;
       if (usesDictionary(header)) this.dictionary ??= this.loadDictionary(chunk);
-      this.page = new Page(this.reading, this.leaf, chunk.codec, header, this.dictionary);
+      this.page = new DataPage(this.reading, this.leaf, chunk.codec, header, this.dictionary);
     }
     return this.page;
   }
@@ -105,7 +105,7 @@ export abstract class ColumnPages {
     const decode = () => {
       const header = this.dictionaryHeader ?? readHeader(this.reading.bytes, start, end);
       if (header.kind !== 'dictionary') throw truncated('a column lacks its dictionary');
-      const page = new Page(this.reading, this.leaf, codec, header);
+      const page = new DataPage(this.reading, this.leaf, codec, header);
       try {
         return vectorOf(page.entries(header.plainBytes));
       } finally {

@@ -2,18 +2,18 @@
 import { type ChunkCut, type Stretch, tooFewValues } from './column.js';
 import type { ColumnChunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';
-import { Page, type Reading } from './page.js';
+import { DataPage, type PageContext } from './page.js';
 import type { Leaf } from './schema.js';
 
 /** Every split that begins inside a page unpacks all of it, so none begins inside a larger one. */
 const MAX_SHARED_PAGE_BYTES = 2 ** 24;
 
 /** The rows that begin in a page. In a list, only version 2 says so without being unpacked. */
-function rowsOf(reading: Reading, leaf: Leaf, { codec }: ColumnChunk, header: PageHeader): number {
+function rowsOf(reading: PageContext, leaf: Leaf, { codec }: ColumnChunk, header: PageHeader): number {
   if (header.kind !== 'data') return 0;
   if (leaf.repetition === 0) return header.entries;
   if (header.rows !== undefined) return header.rows;
-  const page = new Page(reading, leaf, codec, header);
+  const page = new DataPage(reading, leaf, codec, header);
   try {
     return page.repetitions?.countAhead(header.entries, 0) ?? 0;
   } finally {
@@ -22,7 +22,7 @@ function rowsOf(reading: Reading, leaf: Leaf, { codec }: ColumnChunk, header: Pa
 }
 
 /** Finds the cut before a row, if one may be made there. The rows that are asked for must rise. */
-function cutterOf(reading: Reading, leaf: Leaf, chunk: ColumnChunk): (row: number) => ChunkCut | undefined {
+function cutterOf(reading: PageContext, leaf: Leaf, chunk: ColumnChunk): (row: number) => ChunkCut | undefined {
   let page = { at: chunk.start, end: chunk.start, firstRow: 0, endRow: 0, bytes: 0 };
   return (row) => {
     while (page.endRow <= row) {
@@ -36,7 +36,7 @@ function cutterOf(reading: Reading, leaf: Leaf, chunk: ColumnChunk): (row: numbe
   };
 }
 
-export function* stretchesOf(reading: Reading, leaves: Leaf[], whole: Stretch, step: number): Iterable<Stretch> {
+export function* stretchesOf(reading: PageContext, leaves: Leaf[], whole: Stretch, step: number): Iterable<Stretch> {
   const { firstRow, rows, chunks } = whole;
   const cutters = leaves.map((leaf, slot) => cutterOf(reading, leaf, chunks[slot]));
   let [start, cuts] = [0, chunks.map(({ start: at }) => ({ at, skipped: 0 }))];

@@ -19,7 +19,7 @@ import { Joiner } from '../columnar/join.js';
 import type { FieldReader } from '../columnar/rows.js';
 import { blankBytes } from '../scratch.js';
 import { ColumnPages, tooFewValues } from './column.js';
-import { checkRoom, type Page, type Reading } from './page.js';
+import { checkRoom, type DataPage, type PageContext } from './page.js';
 import { type Leaf, leavesOf, type ParquetField } from './schema.js';
 import { decodeVariants } from './variant.js';
 
@@ -55,7 +55,7 @@ export class LeafReader extends ColumnPages {
     return rows;
   }
 
-  private lookAhead(page: Page): Uint8Array {
+  private lookAhead(page: DataPage): Uint8Array {
     if (this.ahead.length > 0) return this.ahead;
     const length = Math.min(page.left, WINDOW_VALUES);
     if (length > this.aheadRoom.length) this.aheadRoom = new Uint8Array(length);
@@ -111,7 +111,7 @@ export class NestedReader implements FieldReader {
   private readonly leaves: Map<Leaf, LeafReader>;
 
   constructor(
-    readonly _reading: Reading,
+    readonly _reading: PageContext,
     private readonly field: ParquetField,
     readerOf: (leaf: Leaf) => LeafReader,
   ) {

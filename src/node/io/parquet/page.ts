@@ -10,8 +10,8 @@ import {
   vectorOf,
 } from '../../../columns/vector.js';
 import { RanksumError, truncated } from '../../../errors.js';
-import { Cursor } from '../../../kernel/parquet/cursor.js';
-import { Block, WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
+import { PageCursor } from '../../../kernel/parquet/cursor.js';
+import { MemoryBlock, WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { Runs } from '../../../kernel/parquet/runs.js';
 import { evenOffsets, numbersIn, owned } from '../columnar/arrays.js';
 import type { RangeReader } from '../columnar/bytes.js';
@@ -24,7 +24,7 @@ import type { PageHeader } from './header.js';
 import type { Leaf } from './schema.js';
 
 /** What the pages of one split share. */
-export interface Reading {
+export interface PageContext {
   /** The file that is being read. */
   file: string;
   bytes: RangeReader;
@@ -43,7 +43,7 @@ const [PLAIN, PLAIN_DICTIONARY, RLE, DELTAS, DELTA_LENGTHS, DELTA_TEXTS, RLE_DIC
   0, 2, 3, 5, 6, 7, 8, 9,
 ];
 
-export function checkRoom({ held, memoryLimit }: Reading, bytes: number): void {
+export function checkRoom({ held, memoryLimit }: PageContext, bytes: number): void {
   checkHeld(held + bytes, memoryLimit, 'write it with smaller pages or row groups');
 }
 
@@ -54,18 +54,18 @@ export function usesDictionary({ kind, encoding }: PageHeader): boolean {
 const unknownEncoding = () =>
   new RanksumError('INVALID_FILE', 'a page is damaged, or has an encoding that cannot be read');
 
-export class Page {
+export class DataPage {
   /** The entries that have not been read. */
   left: number;
   repetitions: Runs | undefined;
   definitions: Runs | undefined;
-  private readonly blocks: Block[] = [];
-  private plain!: Cursor;
+  private readonly blocks: MemoryBlock[] = [];
+  private plain!: PageCursor;
   /** Where the values are codes into `dictionary`. */
   private codes: Runs | undefined;
 
   constructor(
-    private readonly reading: Reading,
+    private readonly reading: PageContext,
     private readonly leaf: Leaf,
     codec: Codec,
     header: PageHeader,
@@ -114,10 +114,10 @@ export class Page {
     return { ...joiner.finish().store, isDictionary: true };
   }
 
-  private hold(block: Block): Cursor {
+  private hold(block: MemoryBlock): PageCursor {
     this.blocks.push(block);
     this.reading.held += block.length;
-    return new Cursor(block.at, block.end);
+    return new PageCursor(block.at, block.end);
   }
 
   private load(codec: Codec, { kind, start, end, plainBytes, checksum, levelBytes, levelEncodings }: PageHeader): void {
@@ -131,7 +131,7 @@ export class Page {
 
     this.plain = this.hold(unpack(codec, stored.subarray(outside), plainBytes - outside));
     if (kind === 'dictionary') return;
-    const levels = levelBytes ? this.hold(Block.of(stored.subarray(0, outside))) : this.plain;
+    const levels = levelBytes ? this.hold(MemoryBlock.of(stored.subarray(0, outside))) : this.plain;
     const runsOf = (level: 'repetition' | 'definition') => {
       if (this.leaf[level] > 0 && levelEncodings && levelEncodings[level] !== RLE) throw unknownEncoding();
       const runs = this.leaf[level] > 0 || levelBytes ? levels.runs(this.leaf[level], levelBytes?.[level]) : undefined;
@@ -161,7 +161,7 @@ export class Page {
   }
 
   /** The values in the plain encoding. */
-  private rewritten(encoding: number, count: number): Block {
+  private rewritten(encoding: number, count: number): MemoryBlock {
     const { plain, reading } = this;
     const { type, size } = this.leaf;
     const check = (bytes: number) => checkRoom(reading, bytes);
@@ -172,6 +172,6 @@ export class Page {
     }
     if (encoding !== ALP || !reading.rare || (type !== 'Float32' && type !== 'Float64')) throw unknownEncoding();
     check(count * size);
-    return Block.of(reading.rare.undoAlp(plain.bytes(), count, type));
+    return MemoryBlock.of(reading.rare.undoAlp(plain.bytes(), count, type));
   }
 }

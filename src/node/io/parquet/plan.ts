@@ -1,19 +1,19 @@
 import { quote, RanksumError } from '../../../errors.js';
 import { RangeReader, sharedBytes } from '../columnar/bytes.js';
 import { bindFields } from '../columnar/fields.js';
-import type { Rows } from '../columnar/rows.js';
+import type { FileRows } from '../columnar/rows.js';
 import { SPLIT_BYTES, SPLIT_ROWS, splitRowsOf } from '../columnar/sizes.js';
 import { type Extent, knownBytes } from '../extent.js';
 import type { Input } from '../inputs.js';
-import type { Source } from '../source.js';
+import type { ByteStream } from '../source.js';
 import type { Binding, PlannedPart, ReadOptions } from '../types.js';
 import type { Stretch } from './column.js';
 import { type RowGroup, readFooter } from './footer.js';
-import type { Reading } from './page.js';
+import type { PageContext } from './page.js';
 import { type Leaf, leavesOf, type ParquetField } from './schema.js';
 
 /** Row groups of one file or of several small ones, or a stretch of a long one. */
-export interface ParquetPart extends Omit<Rows, 'firstRow'> {
+export interface ParquetPart extends Omit<FileRows, 'firstRow'> {
   format: 'parquet';
   fields: ParquetField[];
   /** Those of the fields, each once, in the order of a stretch's chunks. */
@@ -23,9 +23,9 @@ export interface ParquetPart extends Omit<Rows, 'firstRow'> {
   isRare: boolean;
 }
 
-type Columns = Pick<ParquetPart, 'fields' | 'leaves' | 'bindings'>;
+type PartColumns = Pick<ParquetPart, 'fields' | 'leaves' | 'bindings'>;
 
-function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): Columns {
+function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): PartColumns {
   const { fields: whole, bindings: bound } = bindFields(options.columns, schema, input);
   const fields = [...whole];
   // A leaf's levels also say where the structs around it are null, so a path into them can begin at its end.
@@ -51,9 +51,9 @@ function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): 
 }
 
 /** What the last file with each schema gave. The files of a folder mostly have one schema, and then share one object. */
-const lastColumns = new WeakMap<ParquetField[], { options: ReadOptions; folders: string; columns: Columns }>();
+const lastColumns = new WeakMap<ParquetField[], { options: ReadOptions; folders: string; columns: PartColumns }>();
 
-function findColumns(schema: ParquetField[], input: Input, options: ReadOptions): Columns {
+function findColumns(schema: ParquetField[], input: Input, options: ReadOptions): PartColumns {
   const folders = JSON.stringify([...input.partition]);
   const last = lastColumns.get(schema);
   if (last?.options === options && last.folders === folders) return last.columns;
@@ -71,7 +71,7 @@ function shareable(file: Extent): Extent {
   return shared;
 }
 
-export async function readingOf({ file, data }: Stretch, isRare: boolean, options: ReadOptions): Promise<Reading> {
+export async function readingOf({ file, data }: Stretch, isRare: boolean, options: ReadOptions): Promise<PageContext> {
   const { memoryLimit, lendsNumbers, scratch } = options;
   const numbers = lendsNumbers ? scratch : undefined;
   return {
@@ -88,12 +88,12 @@ export async function readingOf({ file, data }: Stretch, isRare: boolean, option
 const decodedBytesOf = ({ chunks }: RowGroup) => chunks.reduce((sum, chunk) => sum + chunk.decodedBytes, 0);
 
 export async function* planParquet(
-  source: Source,
+  source: ByteStream,
   input: Input,
   options: ReadOptions,
 ): AsyncIterable<PlannedPart<ParquetPart>> {
   const data = shareable(await source.takeRest());
-  let columns!: Columns;
+  let columns!: PartColumns;
   const choose = (schema: ParquetField[]): Leaf[] => {
     columns = findColumns(schema, input, options);
     return columns.leaves;

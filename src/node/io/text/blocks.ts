@@ -2,7 +2,7 @@
 // it has been read, so its reader guesses, and `settleSeam` checks the guess.
 import { Spares } from '../../../kernel/spares.js';
 import type { Extent } from '../extent.js';
-import type { Source } from '../source.js';
+import type { ByteStream } from '../source.js';
 
 /** For a stream, whose splits wait in memory for a thread, and for a file that would have too few to share out. */
 const SHORT_SPLIT_BYTES = 4 * 2 ** 20;
@@ -63,7 +63,7 @@ function lastRecordStart(bytes: Buffer, recordEnd: RegExp): number {
 
 /** Cuts the rest of a source into blocks. `progress` counts the bytes of the stored file up to each one's end. */
 export async function* readBlocks(
-  source: Source,
+  source: ByteStream,
   { line: firstLine, splitBytes, recordEnd }: Cutting,
 ): AsyncIterable<{ block: TextBlock; progress: number }> {
   if (!source.read) {

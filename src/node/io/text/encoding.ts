@@ -1,6 +1,6 @@
 import { option, quote, RanksumError } from '../../../errors.js';
 import { bytesOf } from '../extent.js';
-import { type Source, streamSource } from '../source.js';
+import { type ByteStream, streamSource } from '../source.js';
 
 const CHUNK_BYTES = 2 ** 16;
 const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
@@ -15,7 +15,7 @@ export function resolveEncoding(label = 'utf-8'): string {
   }
 }
 
-async function* transcoded(source: Source, encoding: string): AsyncGenerator<Uint8Array> {
+async function* transcoded(source: ByteStream, encoding: string): AsyncGenerator<Uint8Array> {
   const decoder = new TextDecoder(encoding, { fatal: true });
   for (let stream = true; stream; ) {
     const bytes = bytesOf(await source.take((await source.peek(CHUNK_BYTES)).length));
@@ -38,7 +38,7 @@ export function markedEncoding(head: Buffer, asked: string): string {
 }
 
 /** A source of text as UTF-8. */
-export async function asUtf8(source: Source, asked: string): Promise<Source> {
+export async function asUtf8(source: ByteStream, asked: string): Promise<ByteStream> {
   const encoding = markedEncoding(await source.peek(3), asked);
   return encoding === 'utf-8' ? source : streamSource(transcoded(source, encoding), source.progress);
 }

@@ -1,5 +1,5 @@
 import { RanksumError } from '../../../errors.js';
-import type { Source } from '../source.js';
+import type { ByteStream } from '../source.js';
 import { lineTooLong, MAX_LINE_BYTES } from './cursor.js';
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
@@ -35,12 +35,12 @@ function headOf(bytes: Buffer, isWholeFile: boolean): TextHead {
   return head;
 }
 
-export async function skipByteOrderMark(source: Source): Promise<void> {
+export async function skipByteOrderMark(source: ByteStream): Promise<void> {
   if (BYTE_ORDER_MARK.equals(await source.peek(BYTE_ORDER_MARK.length))) await source.take(BYTE_ORDER_MARK.length);
 }
 
 /** The first whole lines of a text. The source moves past a byte order mark, and no further. */
-export async function peekHead(source: Source): Promise<TextHead> {
+export async function peekHead(source: ByteStream): Promise<TextHead> {
   await skipByteOrderMark(source);
   let head = headOf(Buffer.alloc(0), false);
   for (const size of HEAD_SIZES) {

@@ -1,11 +1,11 @@
 import { RanksumError } from '../../../errors.js';
 import { bytesOf } from '../extent.js';
-import type { Source } from '../source.js';
+import type { ByteStream } from '../source.js';
 
 const CHUNK_BYTES = 2 ** 16;
 
 /** The contents of every Zstandard frame of a source. */
-export async function* unzstd(stored: Source): AsyncGenerator<Uint8Array> {
+export async function* unzstd(stored: ByteStream): AsyncGenerator<Uint8Array> {
   const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
   await decoder.init();
   // The decoder asks for input without waiting, at most once in a step, so one chunk is kept ready for it.

@@ -4,7 +4,7 @@ import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { snappyUncompress } from 'hyparquet/src/snappy.js';
 import { expect, test } from 'vitest';
 import { spellKeys } from '../../../../dist/kernel/keys/packed.js';
-import { Block, WINDOW_VALUES, withBlock } from '../../../../dist/kernel/parquet/memory.js';
+import { MemoryBlock, WINDOW_VALUES, withBlock } from '../../../../dist/kernel/parquet/memory.js';
 import { Runs } from '../../../../dist/kernel/parquet/runs.js';
 import { unpackLz4Block, unpackLz4Legacy, unpackSnappy } from '../../../../dist/kernel/parquet/unpack.js';
 import { columnsOf, fileOf } from '../reading.js';
@@ -24,7 +24,7 @@ test('runs of every width agree with hyparquet, wherever reading pauses', () => 
       const values = wide.map((value) => (Math.imul(value, 0x9e3779b1) >>> 0) % 2 ** width);
       const bytes = new Uint8Array(hybrid(values, width, shape));
       const found = [];
-      withBlock(Block.of(bytes), ({ at, end }) => {
+      withBlock(MemoryBlock.of(bytes), ({ at, end }) => {
         const runs = new Runs(at, end, width);
         while (found.length < values.length)
           found.push(...runs.codes(Math.min(step, values.length - found.length), 2 ** 32));
