@@ -11,10 +11,14 @@ const SHEBANG = '#!/usr/bin/env node\n';
 const LOADER = '@assemblyscript/loader';
 const COMMAND = 'dist/cli/main.js';
 const WORKER = 'dist/node/pool/worker.js';
+/** Keeps modules in a thread's first script. Nearly every job needs them, and each further script has its cost. */
+const keep = (...files) => files.map((file, at) => `export * as kept${at} from './dist/${file}.js';`).join('\n');
 /** What each of the command's threads runs. Piscina starts a thread from the worker.js beside it, so ours must hold its own. */
 const THREADS = {
-  main: `import './${COMMAND}';`,
-  worker: `import './node_modules/piscina/dist/worker.js'; export { default } from './${WORKER}';`,
+  main: `${keep('node/files', 'node/scan/tallies', 'render/json')} import './${COMMAND}';`,
+  worker: `${keep('node/scan/split', 'node/scan/tallies')}
+    import './node_modules/piscina/dist/worker.js';
+    export { default } from './${WORKER}';`,
 };
 
 /** Modules that the command has its own version of. */
@@ -60,12 +64,8 @@ async function bundleScripts(name, source) {
     format: 'cjs',
     dynamicImportInCjs: false,
     strict: true,
-    // Less to read. Lines and the names of functions stay, for stack traces. V8 holds ASCII in half the memory.
-    minify: {
-      compress: false,
-      mangle: { toplevel: false, keepNames: { function: true, class: true } },
-      codegen: { removeWhitespace: false, asciiOnly: true },
-    },
+    // Lines and names stay, for stack traces and profiles. V8 holds ASCII in half the memory.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
     comments: false,
   });
   return output.flatMap(({ moduleIds }) => moduleIds).map((id) => specifierOf(id, '.'));

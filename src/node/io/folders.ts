@@ -1,6 +1,5 @@
 // Lists the files that paths stand for, and refuses folders whose files are not exactly the live, finished rows.
-import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { existsSync, promises, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type ErrorCode, printable, RanksumError } from '../../errors.js';
 import { fileError } from './file-error.js';
@@ -112,7 +111,9 @@ class Walker {
   }
 
   async #addFolder(folder: string, realFolder: string): Promise<void> {
-    const entries = (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const entries = (await promises.readdir(folder, { withFileTypes: true })).sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    );
     const names = entries.map(({ name }) => name);
     checkCommitted(folder, names);
     for (const entry of entries) {
