@@ -7,7 +7,7 @@ import { KeyTable } from '../kernel/keys/table.js';
 import { keyTexts } from '../kernel/keys/text.js';
 import { combineCodes, translateCodes } from '../kernel/sums/codes.js';
 import { numberRows } from './distinct.js';
-import { takeRows } from './select.js';
+import { takeRange, takeRows } from './select.js';
 import { isCodedColumn, isTextColumn, type KeyColumn, type TextColumn } from './types.js';
 
 export const MAX_SLICES = 100_000;
@@ -84,6 +84,10 @@ class SliceIndex {
     numbers.set(known);
     this.#numbers.set(name, numbers);
     return [codes, numbers];
+  }
+
+  has(cross: readonly string[]): boolean {
+    return this.#numbers.has(JSON.stringify(cross));
   }
 
   /** Each key's slice in a cross of one column, or 0 if it has none yet. */
@@ -212,12 +216,19 @@ function fillMissed(
   }
 }
 
+/** A tally's first batch takes these ahead, so that most of its other rows are in slices that have come before. */
+const FIRST_ROWS = 2 ** 12;
+
 /**
  * Each row's slice in a batch. Most rows are in slices that have come before, and find them in one pass by their
  * integers or their dictionary's codes. If it throws, the slices are unfit for use.
  */
 export function sliceRows(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
   const index = getIndex(slices);
+  if (!index.has(cross) && columns[0].length > 4 * FIRST_ROWS) {
+    const first = columns.map((column) => takeRange(column, 0, FIRST_ROWS));
+    sliceRows(slices, cross, first);
+  }
   const shortcut = findShortcut(index, cross, columns);
   if (!shortcut) return addRepeated(slices, cross, columns);
   const { entries, missed } = translateCodes(shortcut.codes, shortcut.known);
