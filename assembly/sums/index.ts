@@ -6,4 +6,5 @@ export { deviances } from './deviance';
 export { complement, distance, excess, product, sum, within } from './elementwise';
 export { errorsWithin, errorTotals32, errorTotals64, logErrors, relativeErrors } from './errors';
 export { correct, decide, logitLosses, logLosses, sigmoid, softmaxLosses, widenLabels } from './losses';
+export { addOffsetsByCode, addSquaresByCode } from './moments';
 export { separations } from './sketch';

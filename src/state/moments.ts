@@ -1,8 +1,8 @@
 // The mean of each sector's regression targets, and the squares around it.
 import type { FloatArray } from '../arrays.js';
-import { computeMoments, joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
+import { computeMoments, computeMomentsByCode, joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { expectThat, isCount, pieceRanges } from './checks.js';
-import { eachSector, translateSector } from './sectors.js';
+import { groupingOf, sectorsOf, translateSector } from './sectors.js';
 import type { StateKind } from './state.js';
 
 export interface MomentsSpec {
@@ -25,9 +25,18 @@ export const moments: StateKind<MomentsSpec, SectorMoments> = {
   empty: () => new Map(),
 
   update(data, rows, { folds }) {
-    eachSector(rows, folds, [rows.targets as FloatArray, rows.weights], (sector, targets, weights) => {
-      data.set(sector, joinMoments(data.get(sector) ?? NO_MOMENTS, computeMoments(targets, weights)));
-    });
+    const targets = rows.targets as FloatArray;
+    const add = (sector: number, added: Moments): unknown =>
+      data.set(sector, joinMoments(data.get(sector) ?? NO_MOMENTS, added));
+    for (const sectors of sectorsOf(rows, folds)) {
+      if (!sectors) {
+        add(0, computeMoments(targets, rows.weights));
+        continue;
+      }
+      const { codes } = groupingOf(sectors, rows.sliceCount * folds);
+      const added = computeMomentsByCode(targets, rows.weights, sectors, codes);
+      for (let at = 0; at < codes.length; at++) add(codes[at], added[at]);
+    }
   },
 
   merge(into, from, slices, { folds }, order) {

@@ -68,6 +68,8 @@ export interface Kernels {
     gap: number,
   ): void;
   widenByCode(values: number, width: number, codes: number, count: number, ranges: number, stride: number): void;
+  addOffsetsByCode(values: number, weights: number, codes: number, count: number, table: number): void;
+  addSquaresByCode(values: number, weights: number, codes: number, count: number, table: number): void;
   flagEmpty(offsets: number, count: number, flags: number): void;
   separations(scores: number, count: number, levels: number): void;
 }
