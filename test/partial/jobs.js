@@ -29,6 +29,9 @@ const rows = range(60).map((row) => {
     said: row % 4,
     shares: [spread, (1 - spread) / 4, (3 * (1 - spread)) / 4],
     tags: [label, row % 2, Number(row % 3 === 0)],
+    known: [label, row % 4 === 0 ? null : row % 2, Number(row % 3 === 0)],
+    got: [row % 5, 5 + (row % 3), 9],
+    gold: [row % 7, 10],
     tagged: [Number(spread > 0.5), row % 2, Number(other > 0.7)],
   };
 });
@@ -81,7 +84,7 @@ export const jobs = {
   ],
 };
 
-/** The same for what only version 3 holds: two sides, no labels, counted weights, and facts about dropped rows. */
+/** The same for what only version 3 holds: two sides, no labels, counted weights, lists, and facts about dropped rows. */
 export const jobsOfVersion3 = {
   sides: [
     resolveComparison,
@@ -102,6 +105,23 @@ export const jobsOfVersion3 = {
     resolveReport,
     { weight: 'shown', weightKind: 'counts', intervals: true, folds: 4, metrics: ORDER },
   ],
+  'missing-labels': [
+    resolveReport,
+    {
+      task: 'multilabel',
+      label: 'known',
+      score: 'shares',
+      classes: 3,
+      missingLabels: 'skip',
+      metrics: ['rocAuc', 'f1'],
+    },
+  ],
+  exploded: [
+    resolveReport,
+    { explode: ['tags', 'shares'], label: 'tags', score: 'shares', task: 'ranking', metrics: ['mrr'] },
+  ],
+  retrieved: [resolveReport, { retrieved: 'got', relevant: 'gold', metrics: ['recall@2', 'ndcg'] }],
+  'listed-slices': [resolveReport, { by: 'gold', metrics: ORDER }],
   'dropped-classes': [resolveReport, { score: 'old', missing: 'drop', metrics: ORDER, require: ['rocAuc>=0.3'] }],
 };
 
