@@ -1,5 +1,5 @@
 // Users keep their partials. If a test here fails, the source is wrong: never write these files again.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Evaluator } from '../../dist/index.js';
 import { KINDS } from '../../dist/state/kinds.js';
@@ -86,8 +86,7 @@ describe.each(Object.entries(jobs))('of version 2, the partial %s', (name, job) 
   });
 });
 
-// A version is frozen when it is released.
-describe.runIf(existsSync(frozenFile('', 3)))('of version 3', () => {
+describe('of version 3', () => {
   const all = { ...jobs, ...jobsOfVersion3 };
 
   test.each(Object.keys({ ...samples, ...all }))(
