@@ -7,7 +7,7 @@ import { keyOfText, labelOfText } from '../../dist/columns/key-text.js';
 import { isMissing, keyText } from '../../dist/columns/keys.js';
 import { parse } from '../../dist/columns/parse/index.js';
 import { fromKeyColumn, pick, toKeyColumn } from '../../dist/columns/vector.js';
-import { accuracy, groupAuc, logLoss, rocAuc } from '../../dist/index.js';
+import { accuracy, evaluate, groupAuc, logLoss, rocAuc } from '../../dist/index.js';
 import { coded, codedText, formsOf, keyTexts, textColumn } from './key-forms.js';
 
 const spelled = (column) => Array.from(plainKeys(column), (key) => (isMissing(key) ? null : keyText(key)));
@@ -170,4 +170,15 @@ test('a function spells its labels, and the options that name them, as a table d
   expect(rocAuc(['1.0', '2.0'], [0.9, 0.1], { positive: '1.0' })).toBe(1);
   expect(logLoss(['2.0'], [0.5, 0.5], { classes: ['1.0', '2.0'] })).toBeCloseTo(Math.LN2, 12);
   expect(groupAuc([1, 0], [0.9, 0.1], { groups: [7, '7.0'] })).toBe(1);
+});
+
+test('an id in single precision is refused where it has lost digits', async () => {
+  const [labels, scores] = [
+    [1, 0, 1, 0],
+    [0.9, 0.1, 0.2, 0.3],
+  ];
+  const ids = (first) => Float32Array.of(first, first, 7, 7);
+  expect(groupAuc(labels, scores, { groups: ids(2 ** 24 - 1) })).toBe(0.5);
+  expect(() => groupAuc(labels, scores, { groups: ids(2 ** 24 + 1) })).toThrow(/above 2\^24/);
+  await expect(evaluate({ labels, scores, units: ids(2 ** 24 + 1) })).rejects.toThrow(/above 2\^24/);
 });

@@ -34,9 +34,15 @@ import { isText, respell, respells } from './respell.js';
 /** Gives a cell's key, or its flaw. A missing value is a slice of its own, so only there is it null. */
 export type KeyReader = (cell: unknown) => Key | null | Flaw;
 
+/** A float of the store's precision holds every whole number below 2 to this power. */
+function exactBits(store: Store): number {
+  return { 2: 11, 4: 24, 8: 53 }[floatPrecision(store)];
+}
+
 function keyReader(request: ColumnRequest, store: Store): KeyReader {
   const { role, timeZone } = request;
   const [decimalComma, isSingle] = [usesDecimalComma(store), floatPrecision(store) < 8];
+  const bits = exactBits(store);
   const read = (cell: unknown): Key | null | Flaw => {
     if (typeof cell === 'string')
       return role === 'label' ? labelOfText(cell, decimalComma, timeZone) : keyOfText(cell, timeZone);
@@ -49,9 +55,12 @@ function keyReader(request: ColumnRequest, store: Store): KeyReader {
     const key = read(cell);
     if (key === null) return role === 'slice' ? null : missingCell(request, cell);
     const isId = role === 'group' || role === 'key';
-    if (!isId || typeof key !== 'number' || Math.abs(key) <= Number.MAX_SAFE_INTEGER) return key;
+    if (!isId || typeof key !== 'number' || Math.abs(key) < 2 ** bits) return key;
     const remedy = 'read the ids as text or as 64-bit integers, from where they still have all their digits';
-    return invalidCell(request, `${cellName(request)} ${key} is above 2^53, where a float has lost digits: ${remedy}`);
+    return invalidCell(
+      request,
+      `${cellName(request)} ${key} is above 2^${bits}, where a float has lost digits: ${remedy}`,
+    );
   };
 }
 
@@ -83,8 +92,10 @@ function toIntegers(values: ArrayLike<unknown>, takesBooleans: boolean): Uint8Ar
 }
 
 /** Floats that are all safe integers, as long ids often are. */
-function areSafeIntegers(values: ArrayLike<unknown>): boolean {
-  for (let row = 0; row < values.length; row++) if (!Number.isSafeInteger(values[row])) return false;
+function areExactIntegers(values: ArrayLike<unknown>, store: Store): boolean {
+  const limit = 2 ** exactBits(store);
+  for (let row = 0; row < values.length; row++)
+    if (!Number.isInteger(values[row]) || Math.abs(values[row] as number) >= limit) return false;
   return true;
 }
 
@@ -120,9 +131,12 @@ function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefine
       return { length, store: numbersOf(narrowest(values as TypedArray)), flaws: nullFlaws(vector, request) };
   } else if (store.kind === 'objects' && !picks) values = store.values;
   else return undefined;
+  if (isId && floatPrecision(store) < 8 && !areExactIntegers(values, store)) return undefined;
   const integers = toIntegers(values, role === 'label');
   if (integers) return vectorOf(numbersOf(integers));
-  return isId && areSafeIntegers(values) ? vectorOf(numbersOf(new Float64Array(values as number[]))) : undefined;
+  return isId && areExactIntegers(values, store)
+    ? vectorOf(numbersOf(new Float64Array(values as number[])))
+    : undefined;
 }
 
 /** Reads each distinct cell once, and gives the rows as integers if all their keys are, and otherwise as codes. */
