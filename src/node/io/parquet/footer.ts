@@ -88,8 +88,12 @@ function readGroup(thrift: Thrift, leaves: Leaf[], slots: Map<number, number>, w
   function readChunk(position: number): void {
     const slot = slots.get(position);
     group.lastChunkAt = thrift.at;
+    if (slot === undefined) {
+      thrift.skip();
+      return;
+    }
     for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
-      if (slot === undefined || id !== CHUNK.metadata) {
+      if (id !== CHUNK.metadata) {
         thrift.skip();
         continue;
       }

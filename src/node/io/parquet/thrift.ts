@@ -73,8 +73,7 @@ export class Thrift {
   list(read: (index: number) => void): void {
     const header = this.byte();
     const length = header >> 4 === 15 ? this.varint() : header >> 4;
-    // In a list, a boolean has a byte of its own. So every item moves on, and a damaged length soon meets the end.
-    const type = (header & 15) <= FALSE ? BYTE : header & 15;
+    const type = readItemType(header);
     for (let index = 0; index < length; index++) {
       this.type = type;
       read(index);
@@ -92,28 +91,52 @@ export class Thrift {
     return struct;
   }
 
-  /** Most of a footer goes through here, so a struct's numbers and texts are passed in one loop, without calls. */
   skip(depth = 0): void {
-    const { type, bytes } = this;
-    if (depth > MAX_DEPTH || type > STRUCT || type === MAP) throw damaged();
-    if (type === BINARY) this.pass(this.varint());
-    else if (type === LIST || type === SET) this.list(() => this.skip(depth + 1));
-    else if (type === DOUBLE) this.pass(8);
-    else if (type !== STRUCT) this.number();
-    while (type === STRUCT) {
-      let { at } = this;
-      // A field's header has the step of its id above its type. The end of the bytes ends this loop too.
-      for (let header = bytes[at]; header > 15; header = bytes[at]) {
-        const own = header & 15;
-        if (own === I32 || own === I64) for (at += 2; bytes[at - 1] > 127; ) at++;
-        else if (own === BINARY && bytes[at + 1] < 128) at += 2 + bytes[at + 1];
-        else break;
-      }
-      this.pass(at - this.at);
-      if (this.field(0) === 0) return;
-      this.skip(depth + 1);
+    this.pass(findEnd(this.bytes, this.at, this.type, depth) - this.at);
+  }
+}
+
+/**
+ * Where a value ends, which is past the bytes if they are too few. Most of a footer goes through here. It calls no
+ * method of the reader, since V8 would then compile them all into it, which takes longer than reading most footers.
+ */
+function findEnd(bytes: Uint8Array, start: number, type: number, depth: number): number {
+  if (depth > MAX_DEPTH || type === STOP || type === MAP || type > STRUCT) throw damaged();
+  if (type <= FALSE) return start;
+  if (type === BYTE) return start + 1;
+  if (type === DOUBLE) return start + 8;
+  let at = start;
+  if (type === STRUCT) {
+    while (at < bytes.length) {
+      // A field's header has the step of its id above its type. Without a step, the id follows.
+      const header = bytes[at++];
+      const own = header & 15;
+      if (own === STOP) return at;
+      if (header < 16) while (bytes[at++] > 127);
+      if (own === I32 || own === I64) while (bytes[at++] > 127);
+      else at = findEnd(bytes, at, own, depth + 1);
+    }
+    return at + 1;
+  }
+  // An integer is one varint, and so is the length of a text or a long list.
+  const header = type === LIST || type === SET ? bytes[at++] : 255;
+  let length = header >> 4;
+  if (length === 15) {
+    length = 0;
+    for (let scale = 1, byte = 128; byte > 127; scale *= 128) {
+      if (scale >= 2 ** 70) throw damaged();
+      byte = bytes[at++];
+      if (type >= BINARY) length += (byte & 127) * scale;
     }
   }
+  if (type <= BINARY) return at + length;
+  for (; length > 0 && at <= bytes.length; length--) at = findEnd(bytes, at, readItemType(header), depth + 1);
+  return at;
+}
+
+/** In a list, a boolean has a byte of its own. So every item moves on, and a damaged length soon meets the end. */
+function readItemType(header: number): number {
+  return (header & 15) <= FALSE ? BYTE : header & 15;
 }
 
 export const damaged = () => truncated('its Parquet metadata cannot be decoded');
