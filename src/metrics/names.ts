@@ -65,7 +65,7 @@ function checkClassValues(metric: Metric, task: Task): void {
 /** A metric by its name in a report, with its parameter from that name or from the options. */
 export function parseRequest(label: string, settings: Settings): Request {
   const { metric, parameter: given, className: written } = parseMetricName(label);
-  const [name] = label.split('@');
+  const [name] = label.includes('@') ? label.split('@') : [label];
   if (OF_QUERIES.has(name) && metric.name !== name && settings.task !== 'ranking')
     throw invalidOption(`${name} takes no parameter, found ${quote(label)}`, 'metrics');
   checkTask(metric, settings);
@@ -75,5 +75,5 @@ export function parseRequest(label: string, settings: Settings): Request {
   const options = className
     ? { ...settings, average: undefined, multiClass: undefined, kappaWeights: undefined }
     : settings;
-  return { ...makeRequest(metric, options, label, given), className };
+  return Object.assign(makeRequest(metric, options, label, given), { className });
 }

@@ -68,7 +68,7 @@ export class Requests {
     const lists = isExploded({ explode: this.explode }, name) ? ('exploded' as const) : undefined;
     const timeZone = isNumeric({ role }) ? undefined : this.timeZone;
     const request = { name, role, listLength, lists, ...more, timeZone };
-    const key = JSON.stringify({ ...request, condition: request.condition?.text });
+    const key = JSON.stringify(request.condition ? { ...request, condition: request.condition.text } : request);
     if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push(request) - 1);
     const index = this.#indexes.get(key) as number;
     this.used.add(index);

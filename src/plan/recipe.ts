@@ -9,7 +9,10 @@ import { termOf } from '../state/terms.js';
 
 function joinStates(needs: readonly StateSpec[]): StateSpec[] {
   const byName = new Map<string, StateSpec>();
-  for (const spec of needs) byName.set(stateName(spec), joinSpecs(byName.get(stateName(spec)) ?? spec, spec));
+  for (const spec of needs) {
+    const name = stateName(spec);
+    byName.set(name, joinSpecs(byName.get(name) ?? spec, spec));
+  }
   return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, spec]) => spec);
 }
 

@@ -90,7 +90,7 @@ function planHead(facts: HeadFacts, labels: readonly string[], needs: StateSpec[
   const queries: AskedHead['queries'] = (place) =>
     sections.flatMap(({ section, isOptional }) => section.queries?.(facts, place, isOptional) ?? []);
   const followsAllRows = sections.some(({ section }) => section.followsAllRows?.(facts));
-  return { ...facts, requests, sections, queries, followsAllRows };
+  return Object.assign({}, facts, { requests, sections, queries, followsAllRows });
 }
 
 function checkStored(stored: Kept, intervals: boolean, crosses: Recipe['crosses']): void {

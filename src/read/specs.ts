@@ -144,7 +144,7 @@ export function decisionSpecs(
   const { model, settings, folds } = head;
   const decider = findDecider(head);
   const decided = <Spec extends SumsSpec | ClassSumsSpec>(spec: Spec): Spec =>
-    decider === 'given' ? spec : { ...spec, ...cutoffOf(settings) };
+    decider === 'given' ? spec : Object.assign({}, spec, cutoffOf(settings));
   if (settings.task === 'multilabel') {
     const byClass = decided(classSumsSpec(head, DECISION_TERMS));
     if (decider === 'given') Object.assign(byClass, { of: 'predicted', logits: undefined, scoreThreshold: 1 });

@@ -40,10 +40,10 @@ export function stateName(spec: StateSpec): string {
 /** Joins two specs: lists are united, a flag is on if either has it on, and other values come from the second. */
 export function joinSpecs<Spec extends StateSpec>(first: Spec, second: Spec): Spec {
   const joined: Record<string, unknown> = { ...first };
-  for (const [field, value] of Object.entries(second)) {
-    const known = joined[field];
+  for (const field in second) {
+    const [known, value] = [joined[field], second[field]];
     if (Array.isArray(value)) joined[field] = [...new Set([...(known as string[]), ...value])].sort();
-    else if (value !== undefined) joined[field] = known === true || value;
+    else if (value !== undefined && value !== known) joined[field] = known === true || value;
   }
   return joined as unknown as Spec;
 }

@@ -92,8 +92,8 @@ export function selectColumns(chosen: ChosenRows, inputs: TargetInputs, all: Inp
   const at = (index: number | undefined): KeyColumn | undefined =>
     columns[index ?? -1] && hold(toKeyColumn(columns[index ?? -1]));
   const labelled = labelsOf(chosen, inputs, all);
-  return {
-    ...labelled,
+  // A spread with fields after it takes microseconds, which a short table would notice.
+  const own = {
     labels: hold(labelled.labels),
     scores: inputs.scores.map((indexes) =>
       indexes.length > 1
@@ -109,8 +109,8 @@ export function selectColumns(chosen: ChosenRows, inputs: TargetInputs, all: Inp
     units: at(inputs.units),
     items: at(inputs.items),
     search: inputs.search?.map((index) => columns[index]),
-    ...byColumns(chosen.batch, inputs),
   };
+  return Object.assign({}, labelled, own, byColumns(chosen.batch, inputs));
 }
 
 /** `selectColumns`, with the groups that the input's own rows make. */
