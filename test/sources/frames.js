@@ -93,6 +93,13 @@ describe.each(Object.entries(TABLES))('%s', (_, open) => {
   });
 });
 
+test('an abort in the middle of a stream leaves the connection free', async () => {
+  const endless = await connection.stream('SELECT i % 2 AS label, i AS score FROM range(1000000000) AS numbers(i)');
+  const job = evaluate(endless, { metrics: ['rocAuc'], signal: AbortSignal.timeout(50) });
+  await expect(job).rejects.toMatchObject({ name: 'TimeoutError' });
+  expect((await connection.runAndReadAll('SELECT 1')).getRows()).toEqual([[1]]);
+});
+
 test('an evaluator takes what is all there, as often as it is given', async () => {
   for (const name of ['a materialized result', 'a reader', 'a frame']) {
     const table = await TABLES[name]();

@@ -87,13 +87,22 @@ async function* streamedFrames(result: StreamingResult): AsyncGenerator<Frame> {
 }
 
 /** An open result blocks its connection. A generator's `finally` would not close one that was never read. */
-function closing(result: StreamingResult | ResultReader, frames: AsyncGenerator<Frame>): AsyncIterable<Frame> {
-  const iterator: AsyncIterator<Frame> = {
-    next: () => frames.next(),
-    // This waits for any fetch that is under way.
-    return: () => frames.return(undefined).finally(() => result.closeSync?.()),
-  };
-  return { [Symbol.asyncIterator]: () => iterator };
+export class OpenResult implements AsyncIterable<Frame> {
+  constructor(
+    private readonly result: StreamingResult | ResultReader,
+    private readonly frames: AsyncGenerator<Frame>,
+  ) {}
+
+  [Symbol.asyncIterator](): AsyncIterator<Frame> {
+    return {
+      next: () => this.frames.next(),
+      return: () => {
+        this.result.closeSync?.();
+        // The connection is free only when a fetch that is under way has ended.
+        return this.frames.return(undefined);
+      },
+    };
+  }
 }
 
 /** A table of DuckDB or polars as one frame or an iterable of them. Any other value is returned as it is. */
@@ -110,7 +119,7 @@ export function asFrames(table: object): object {
   if (typeof (table as DuckColumns).columnTypes !== 'function') return table;
   const result = table as MaterializedResult | StreamingResult | ResultReader;
   if ('getChunk' in result) return storedFrames(result, result.chunkCount, (index) => result.getChunk(index));
-  if ('fetchChunk' in result) return closing(result, streamedFrames(result));
+  if ('fetchChunk' in result) return new OpenResult(result, streamedFrames(result));
   if (!('chunks' in result)) return table;
-  return result.done ? readerFrames(result) : closing(result, unreadFrames(result));
+  return result.done ? readerFrames(result) : new OpenResult(result, unreadFrames(result));
 }

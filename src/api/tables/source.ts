@@ -5,6 +5,7 @@ import { abortable } from '../../in-order.js';
 import { invalidOption } from '../../options/rules.js';
 import { type Cursor, closeCursor, cursorRows, isCursor } from './cursor.js';
 import type { Item } from './field.js';
+import { OpenResult } from './frames.js';
 import type { PlannedBatch, TableReader } from './reader.js';
 
 /**
@@ -15,6 +16,9 @@ import type { PlannedBatch, TableReader } from './reader.js';
 export type Table = object;
 
 type Items = Iterable<Item> | AsyncIterable<Item>;
+
+/** How long an aborted job waits for DuckDB's last fetch. Until that ends, the connection refuses its next query. */
+const FETCH_WAIT_MS = 1000;
 
 function isItems(table: unknown): table is Items {
   const isObject = typeof table === 'object' && table !== null;
@@ -88,7 +92,8 @@ export class Source {
     try {
       // A stream's iterator closes it only once it has begun, and only when a pending read has ended.
       if (typeof table.destroy === 'function') table.destroy();
-      await abortable(this.#open(table).return?.(), signal);
+      const patience = signal && table instanceof OpenResult ? AbortSignal.timeout(FETCH_WAIT_MS) : signal;
+      await abortable(this.#open(table).return?.(), patience);
     } catch {
       // The failure that led here is the one to report.
     }
