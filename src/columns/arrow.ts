@@ -12,13 +12,13 @@ import {
   type Meaning,
   NULL,
   nulls,
-  numbersOf,
-  objectsOf,
+  numberStore,
+  objectStore,
   type Precision,
   type Store,
-  stringsOf,
+  stringStore,
+  toVector,
   type Vector,
-  vectorOf,
 } from './vector.js';
 
 /** One chunk of a vector, as apache-arrow holds it. Only the bitmaps of a slice still count from `offset`. */
@@ -70,7 +70,7 @@ function readOffsets({ valueOffsets, length }: Data, step: number): [offsets: Ui
 
 function readStrings(data: Data, meaning: Meaning): Store {
   const [offsets, first] = readOffsets(data, data.stride * data.values.BYTES_PER_ELEMENT);
-  return stringsOf({ bytes: bytesIn(data.values).subarray(first, first + offsets[data.length]), offsets }, meaning);
+  return stringStore({ bytes: bytesIn(data.values).subarray(first, first + offsets[data.length]), offsets }, meaning);
 }
 
 function readViews(data: Data, meaning: Meaning): Store {
@@ -86,17 +86,17 @@ function readViews(data: Data, meaning: Meaning): Store {
     const start = length > INLINE_BYTES ? words.getInt32(16 * row + 12, true) : 16 * row + 4;
     bytes.set(source.subarray(start, start + length), offsets[row]);
   }
-  return stringsOf({ bytes, offsets }, meaning);
+  return stringStore({ bytes, offsets }, meaning);
 }
 
 function readNumbers({ values, length, stride }: Data, meaning?: Meaning): Store {
   // Older versions of the library hold a 64-bit time as two words.
   const stored =
     stride === 2 ? new BigInt64Array(values.buffer, values.byteOffset, length) : values.subarray(0, length);
-  if (meaning?.as !== 'float16') return numbersOf(stored, meaning);
+  if (meaning?.as !== 'float16') return numberStore(stored, meaning);
   const [halves, floats] = [halfValues(), new Float32Array(length)];
   for (let row = 0; row < length; row++) floats[row] = halves[stored[row] as number];
-  return numbersOf(floats, meaning);
+  return numberStore(floats, meaning);
 }
 
 function readStore(data: Data, path: readonly PathStep[]): Store {
@@ -143,7 +143,7 @@ function readStore(data: Data, path: readonly PathStep[]): Store {
       const members = children.map((child) => cellGetter(readChunk(child)));
       const cellAt = (row: number) =>
         members[type.typeIdToChildIndex[data.typeIds[row]]](Number(data.valueOffsets?.[row] ?? row));
-      return objectsOf(Array.from({ length }, (_, row) => cellAt(row)));
+      return objectStore(Array.from({ length }, (_, row) => cellAt(row)));
     }
     default:
       throw new RanksumError('INVALID_OPTION', `the Arrow type ${type} cannot be read: cast it to a plain type`);
@@ -158,7 +158,7 @@ function readDictionary(dictionary: ArrowVector): Vector {
   if (!entries) {
     const chunks = readArrowVector(dictionary);
     const precision = Math.min(8, ...chunks.map(({ store }) => floatPrecision(store))) as Precision;
-    entries = chunks.length === 1 ? chunks[0] : vectorOf(objectsOf(chunks.flatMap(listValues), precision));
+    entries = chunks.length === 1 ? chunks[0] : toVector(objectStore(chunks.flatMap(listValues), precision));
     if (entries.store !== BOOLEANS) entries = { ...entries, store: { ...entries.store, isDictionary: true } as Store };
     dictionaries.set(dictionary, entries);
   }
@@ -183,7 +183,7 @@ function readChunk(data: Data, path: readonly PathStep[] = []): Vector {
     return withPicks(data, store, (row) => (picks ? picks[Number(values[row])] : Number(values[row])));
   }
   const store = readStore(data, path);
-  return data.nullCount === 0 || type.typeId === UNION ? vectorOf(store) : withPicks(data, store, (row) => row);
+  return data.nullCount === 0 || type.typeId === UNION ? toVector(store) : withPicks(data, store, (row) => row);
 }
 
 /** A vector for each chunk, in the chunk's own memory where it can be. With a path, only what that leads through is read. */

@@ -1,7 +1,7 @@
 import { isBigIntArray, isTypedArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
 import { pick } from '../kernel/keys/arrays.js';
-import { wordRangeOf } from '../kernel/sums/scan.js';
+import { findWordRange } from '../kernel/sums/scan.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
 import { ADVICE_ON_LISTS, admitLabel, readLabel, type SeenLabels } from './labels.js';
@@ -71,7 +71,7 @@ export class ClassCoder {
     const { classes, twoClasses, positive } = this.#rules;
     const words = this.#codes.size === 0 || this.names[0] === '0' ? asWords(values) : undefined;
     if (!words) return undefined;
-    const { lowest, highest } = wordRangeOf(words);
+    const { lowest, highest } = findWordRange(words);
     // Of two classes, only one that a row has may be admitted.
     if (
       twoClasses

@@ -12,13 +12,13 @@ import {
   floatPrecision,
   fromKeyColumn,
   type Numbers,
-  objectsOf,
+  objectStore,
   rowNumbers,
   type Strings,
-  stringsOf,
+  stringStore,
   toKeyColumn,
+  toVector,
   type Vector,
-  vectorOf,
 } from './vector.js';
 
 const arrayKind = (run: TypedArray): string => run[Symbol.toStringTag];
@@ -66,7 +66,7 @@ function joinPrecisions(runs: readonly Vector<Numbers>[]): Uint8Array | undefine
 
 function joinNumbers(runs: readonly Vector<Numbers>[], length: number): Vector | undefined {
   const values = joinArrays(runs.map(rowNumbers));
-  return values && vectorOf({ ...runs[0].store, length, values, precisions: joinPrecisions(runs) });
+  return values && toVector({ ...runs[0].store, length, values, precisions: joinPrecisions(runs) });
 }
 
 /** Each store is copied once, however many runs point into it. */
@@ -74,7 +74,7 @@ function joinStrings(given: readonly Vector[], length: number): Vector {
   const runs = given.map((run) =>
     run.store.kind === 'strings' ? run : fromKeyColumn(spellKeys(toKeyColumn(run), '')),
   ) as Vector<Strings>[];
-  if (runs.every(({ picks }) => !picks)) return vectorOf(stringsOf(joinTexts(runs.map(({ store }) => store))));
+  if (runs.every(({ picks }) => !picks)) return toVector(stringStore(joinTexts(runs.map(({ store }) => store))));
   const starts = new Map<Strings, number>();
   const codes = new Uint32Array(length);
   let [entries, at] = [0, 0];
@@ -85,7 +85,7 @@ function joinStrings(given: readonly Vector[], length: number): Vector {
     addToAll(asCodes(run.picks ?? countUp(run.length)), start, codes, at);
     at += run.length;
   }
-  const store = starts.size === 1 ? runs[0].store : stringsOf(joinTexts([...starts.keys()]));
+  const store = starts.size === 1 ? runs[0].store : stringStore(joinTexts([...starts.keys()]));
   return { length, store, picks: asPicks(codes) };
 }
 
@@ -100,7 +100,7 @@ function joinValues(runs: readonly Vector[], length: number): Vector {
     for (const row of firstRows) values.push(keyAt(run, row) ?? null);
     at += run.length;
   }
-  return { length, store: objectsOf(values), picks: asPicks(joined) };
+  return { length, store: objectStore(values), picks: asPicks(joined) };
 }
 
 function joinFlaws(runs: readonly Vector[], length: number): Flaws | undefined {
@@ -130,7 +130,7 @@ function joinLists(runs: readonly Vector[], length: number): Vector {
     addToAll(own.offsets, offsets[at], offsets, at);
     at += own.offsets.length - 1;
   }
-  return vectorOf({ kind: 'lists', length, offsets, items: concatenate(lists.map(({ items }) => items)) });
+  return toVector({ kind: 'lists', length, offsets, items: concatenate(lists.map(({ items }) => items)) });
 }
 
 export function concatenate(runs: readonly Vector[]): Vector {

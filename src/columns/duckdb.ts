@@ -5,7 +5,7 @@ import { parseJson } from './json-text.js';
 import { readRecords } from './nested.js';
 import type { PathStep } from './paths.js';
 import { binaryText } from './values.js';
-import { type Meaning, NULL, nulls, numbersOf, objectsOf, type Store, type Vector, vectorOf } from './vector.js';
+import { type Meaning, NULL, nulls, numberStore, objectStore, type Store, toVector, type Vector } from './vector.js';
 
 export interface DuckType {
   typeId: number;
@@ -61,36 +61,36 @@ function readLists(kind: 'lists' | 'maps', lists: unknown[][], readItems: (items
 
 function readPairs({ keyType, valueType }: DuckType, pairs: unknown[]): Vector {
   const fields = [readValues(keyType, pluck(pairs, 'key')), readValues(valueType, pluck(pairs, 'value'))];
-  return vectorOf({ kind: 'records', length: pairs.length, names: ['key', 'value'], fields });
+  return toVector({ kind: 'records', length: pairs.length, names: ['key', 'value'], fields });
 }
 
 /** No value is null. */
 function readStore(type: DuckType, values: unknown[], path: readonly PathStep[]): Store {
   const { typeId } = type;
-  if (typeId in TIMES) return numbersOf(new BigInt64Array(pluck<bigint>(values, TIMES[typeId][0])), TIMES[typeId][1]);
-  if (typeId === DOUBLE || SMALL_INTEGERS.includes(typeId)) return numbersOf(new Float64Array(values as number[]));
-  if (HUGE_INTEGERS.includes(typeId)) return objectsOf(values);
+  if (typeId in TIMES) return numberStore(new BigInt64Array(pluck<bigint>(values, TIMES[typeId][0])), TIMES[typeId][1]);
+  if (typeId === DOUBLE || SMALL_INTEGERS.includes(typeId)) return numberStore(new Float64Array(values as number[]));
+  if (HUGE_INTEGERS.includes(typeId)) return objectStore(values);
   switch (typeId) {
     case BOOLEAN:
-      return numbersOf(new Uint8Array(values as number[]), { as: 'boolean' });
+      return numberStore(new Uint8Array(values as number[]), { as: 'boolean' });
     case BIGINT:
-      return numbersOf(new BigInt64Array(values as bigint[]));
+      return numberStore(new BigInt64Array(values as bigint[]));
     case UBIGINT:
-      return numbersOf(new BigUint64Array(values as bigint[]));
+      return numberStore(new BigUint64Array(values as bigint[]));
     case FLOAT:
-      return numbersOf(new Float32Array(values as number[]));
+      return numberStore(new Float32Array(values as number[]));
     case DATE:
-      return numbersOf(new Int32Array(pluck<number>(values, 'days')), { as: 'date' });
+      return numberStore(new Int32Array(pluck<number>(values, 'days')), { as: 'date' });
     case DECIMAL:
-      if (type.width > NARROW_DIGITS) return objectsOf(values.map(String));
-      return numbersOf(new BigInt64Array(pluck<bigint>(values, 'value')), { as: 'decimal', scale: type.scale });
+      if (type.width > NARROW_DIGITS) return objectStore(values.map(String));
+      return numberStore(new BigInt64Array(pluck<bigint>(values, 'value')), { as: 'decimal', scale: type.scale });
     case VARCHAR:
-      return objectsOf(type.alias === 'JSON' ? (values as string[]).map((text) => parseJson(text)) : values);
+      return objectStore(type.alias === 'JSON' ? (values as string[]).map((text) => parseJson(text)) : values);
     case ENUM:
     case UUID:
-      return objectsOf(values.map(String));
+      return objectStore(values.map(String));
     case BLOB:
-      return objectsOf(pluck<Uint8Array>(values, 'bytes').map(binaryText));
+      return objectStore(pluck<Uint8Array>(values, 'bytes').map(binaryText));
     case LIST:
     case ARRAY:
       return readLists('lists', pluck(values, 'items'), (items) => readValues(type.valueType, items, path.slice(1)));
@@ -107,7 +107,7 @@ function readStore(type: DuckType, values: unknown[], path: readonly PathStep[])
 
 function readValues(type: DuckType, values: unknown[], path: readonly PathStep[] = []): Vector {
   const { length } = values;
-  if (!values.includes(null)) return vectorOf(readStore(type, values, path));
+  if (!values.includes(null)) return toVector(readStore(type, values, path));
   const present = values.filter((value) => value !== null);
   if (present.length === 0) return nulls(length);
   const picks = new Int32Array(length);
@@ -119,7 +119,7 @@ function readValues(type: DuckType, values: unknown[], path: readonly PathStep[]
 export function readDuckVector(type: DuckType, vector: DuckVector, path: readonly PathStep[]): Vector {
   const { items, validity, itemCount } = vector;
   const isNumber = type.typeId > BOOLEAN && type.typeId <= DOUBLE;
-  if (isNumber && isTypedArray(items) && validity?.data === null) return vectorOf(numbersOf(items.slice()));
+  if (isNumber && isTypedArray(items) && validity?.data === null) return toVector(numberStore(items.slice()));
   const values = new Array<unknown>(itemCount);
   for (let row = 0; row < itemCount; row++) values[row] = vector.getItem(row);
   return readValues(type, values, path);

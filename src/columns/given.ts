@@ -11,7 +11,7 @@ import { ADVICE_ON_LISTS } from './labels.js';
 import { Time, timeText } from './time/time.js';
 import type { Column, Columns, GivenKeys, Key, NumberColumn, TargetColumns } from './types.js';
 import { listValues } from './values.js';
-import { floatPrecision, isPlainNumbers, objectsOf, type Vector, vectorOf } from './vector.js';
+import { floatPrecision, isPlainNumbers, objectStore, toVector, type Vector } from './vector.js';
 
 const NAMES = ['labels', 'scores', 'predicted', 'weights', 'groups', 'units', 'items', 'by'];
 
@@ -111,7 +111,7 @@ function labelMatrixOf(given: unknown, classes: readonly string[], column: strin
     const reason = `found ${values.length} values, which do not make rows of ${classes.length} classes`;
     throw new RanksumError('LENGTH_MISMATCH', reason, { column });
   }
-  const { store, flaws } = parseLabelLists(vectorOf(objectsOf(values)), classes);
+  const { store, flaws } = parseLabelLists(toVector(objectStore(values)), classes);
   const row = flaws?.codes.findIndex((_, at) => flawAt(flaws, at)?.level === INVALID) ?? -1;
   const flaw = flawAt(flaws, row);
   if (flaw) throw new RanksumError(flaw.code, flaw.reason, { row, column });

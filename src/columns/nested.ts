@@ -5,12 +5,12 @@ import {
   floatPrecision,
   type Lists,
   NULL,
-  objectsOf,
+  objectStore,
   pick,
   type Records,
   type Store,
+  toVector,
   type Vector,
-  vectorOf,
 } from './vector.js';
 
 /** How Spark ML stores a vector. */
@@ -67,7 +67,7 @@ export function readRecords(
   if (typeof step !== 'string')
     return { kind: 'records', length, names, fields: names.map((_, field) => read(field, [])) };
   const field = new FieldNames(names).find(step);
-  if (field === undefined) return objectsOf(new Array(length).fill(undefined));
+  if (field === undefined) return objectStore(new Array(length).fill(undefined));
   return { kind: 'records', length, names: [step], fields: [read(field, rest)] };
 }
 
@@ -88,5 +88,5 @@ export function select(given: Vector, path: readonly PathStep[]): Vector {
   if (inner) return select(within(vector, inner), rest);
   const isSingle = store.kind === 'objects' && store.singlePaths?.includes(pathKey(path));
   const values = listValues(vector).map((value) => follow(value, path));
-  return vectorOf(objectsOf(values, isSingle ? 4 : floatPrecision(store)));
+  return toVector(objectStore(values, isSingle ? 4 : floatPrecision(store)));
 }

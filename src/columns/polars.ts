@@ -4,7 +4,7 @@ import type { TypedArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { readRecords } from './nested.js';
 import type { PathStep } from './paths.js';
-import { type Meaning, NULL, nulls, numbersOf, objectsOf, type Store, type Vector, vectorOf } from './vector.js';
+import { type Meaning, NULL, nulls, numberStore, objectStore, type Store, toVector, type Vector } from './vector.js';
 
 interface DataType {
   variant: string;
@@ -62,7 +62,7 @@ function cast(series: Series, variant: string): Series {
 }
 
 function readNumbers(series: Series, variant: string, meaning?: Meaning): Store {
-  return numbersOf(cast(series, variant).toTypedArray(), meaning);
+  return numberStore(cast(series, variant).toTypedArray(), meaning);
 }
 
 function readLists(series: Series, path: readonly PathStep[], isFixed: boolean): Store {
@@ -80,7 +80,7 @@ function readLists(series: Series, path: readonly PathStep[], isFixed: boolean):
 /** The series has no null. */
 function readStore(series: Series, path: readonly PathStep[]): Store {
   const { variant, timeUnit = '', timeZone } = findType(series);
-  if (/^(U?Int|Float)(8|16|32|64)$/.test(variant)) return numbersOf(series.toTypedArray());
+  if (/^(U?Int|Float)(8|16|32|64)$/.test(variant)) return numberStore(series.toTypedArray());
   switch (variant) {
     case 'Bool':
       return readNumbers(series, 'UInt8', { as: 'boolean' });
@@ -102,7 +102,7 @@ function readStore(series: Series, path: readonly PathStep[]): Store {
     }
     default:
       // A decimal's text has every digit.
-      return objectsOf(cast(series, 'String').toArray());
+      return objectStore(cast(series, 'String').toArray());
   }
 }
 
@@ -110,7 +110,7 @@ function readStore(series: Series, path: readonly PathStep[]): Store {
 export function readSeries(series: Series, path: readonly PathStep[]): Vector {
   const [length, nullCount] = [series.length, series.nullCount()];
   if (nullCount === length) return nulls(length);
-  if (nullCount === 0) return vectorOf(readStore(series, path));
+  if (nullCount === 0) return toVector(readStore(series, path));
   const isNull = cast(series.isNull(), 'UInt8').toTypedArray();
   const picks = new Int32Array(length);
   for (let row = 0, entry = 0; row < length; row++) picks[row] = isNull[row] ? NULL : entry++;

@@ -89,11 +89,11 @@ export interface Vector<Kind extends Store = Store> {
 export const NUMBER: Meaning = { as: 'number' };
 export const TEXT: Meaning = { as: 'text' };
 
-export function vectorOf<Kind extends Store>(store: Kind): Vector<Kind> {
+export function toVector<Kind extends Store>(store: Kind): Vector<Kind> {
   return { length: store.length, store };
 }
 
-export function numbersOf(values: TypedArray, meaning = NUMBER): Numbers {
+export function numberStore(values: TypedArray, meaning = NUMBER): Numbers {
   return { kind: 'numbers', length: values.length, meaning, values };
 }
 
@@ -101,22 +101,22 @@ export function matrixStore(values: TypedArray, width: number, meaning = NUMBER)
   return { kind: 'numbers', length: values.length / width, meaning, values, width };
 }
 
-export function stringsOf({ bytes, offsets }: Pick<Strings, 'bytes' | 'offsets'>, meaning = TEXT): Strings {
+export function stringStore({ bytes, offsets }: Pick<Strings, 'bytes' | 'offsets'>, meaning = TEXT): Strings {
   return { kind: 'strings', length: offsets.length - 1, meaning, bytes, offsets };
 }
 
-export function objectsOf(values: readonly unknown[], precision?: Precision): Objects {
+export function objectStore(values: readonly unknown[], precision?: Precision): Objects {
   return { kind: 'objects', length: values.length, values, precision };
 }
 
-export const BOOLEANS: Numbers = { ...numbersOf(Uint8Array.of(0, 1), { as: 'boolean' }), isDictionary: true };
+export const BOOLEANS: Numbers = { ...numberStore(Uint8Array.of(0, 1), { as: 'boolean' }), isDictionary: true };
 
 export function nulls(length: number): Vector {
   return { length, store: BOOLEANS, picks: new Int32Array(length).fill(NULL), hasNulls: true };
 }
 
 export function repeated(value: unknown, length: number): Vector {
-  return { length, store: objectsOf([value]), picks: new Int32Array(length) };
+  return { length, store: objectStore([value]), picks: new Int32Array(length) };
 }
 
 export function isFlat(vector: Vector): vector is Vector<FlatStore> {
@@ -145,7 +145,7 @@ export function floatPrecision(store: Store): Precision {
 export function floatStore(values: FloatArray, precision: number, width?: number): Numbers {
   const held = precision < 8 && values.BYTES_PER_ELEMENT === 8 ? new Float32Array(values) : values;
   const meaning: Meaning = precision === 2 ? { as: 'float16' } : NUMBER;
-  return width === undefined ? numbersOf(held, meaning) : matrixStore(held, width, meaning);
+  return width === undefined ? numberStore(held, meaning) : matrixStore(held, width, meaning);
 }
 
 export function asPicks({ buffer, byteOffset, length }: Int32Array | Uint32Array): Int32Array {
@@ -227,11 +227,11 @@ export function toKeyColumn(vector: Vector): KeyColumn {
 }
 
 export function fromKeyColumn(column: KeyColumn): Vector {
-  if (isTypedArray(column)) return vectorOf(numbersOf(column));
+  if (isTypedArray(column)) return toVector(numberStore(column));
   const { length } = column;
-  if (isCodedColumn(column)) return { length, store: objectsOf(column.values), picks: asPicks(column.codes) };
-  if (!isTextColumn(column)) return vectorOf(objectsOf(column));
+  if (isCodedColumn(column)) return { length, store: objectStore(column.values), picks: asPicks(column.codes) };
+  if (!isTextColumn(column)) return toVector(objectStore(column));
   const { bytes, offsets, codes } = column;
-  if (codes) return { length, store: stringsOf(column), picks: asPicks(codes) };
-  return vectorOf(stringsOf({ bytes, offsets: offsets.subarray(0, length + 1) }));
+  if (codes) return { length, store: stringStore(column), picks: asPicks(codes) };
+  return toVector(stringStore({ bytes, offsets: offsets.subarray(0, length + 1) }));
 }

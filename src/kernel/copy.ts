@@ -19,7 +19,7 @@ export function isShared(buffer: ArrayBufferLike): boolean {
 }
 
 /** For copying an array in many blocks, since reading its `buffer` costs as much as copying a short one. */
-export function copierOf(source: TypedArray, sharedTarget = false): Copier {
+export function makeCopier(source: TypedArray, sharedTarget = false): Copier {
   const { buffer, byteOffset, BYTES_PER_ELEMENT: width } = source;
   const copy = sharedTarget || isShared(buffer) ? copyShared : copyPlain;
   return (from, to, target, at) =>

@@ -5,7 +5,7 @@ import { scaleFor } from '../kernel/scale.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
-import { groupingOf, sumsOfOthers } from '../state/sectors.js';
+import { groupByCode, sumsOfOthers } from '../state/sectors.js';
 import { sweepInMemory } from '../sweep/in-memory.js';
 import { sweepScores } from '../sweep/scores.js';
 import type { Work } from '../work.js';
@@ -56,7 +56,7 @@ function* meanOverPairs(rows: RowColumns, classes: number, { options }: Asked): 
 export function* pairMeansWithout(rows: RowColumns, folds: number, { options }: Asked): Work<number[]> {
   const { length } = rows.truth;
   const classes = rows.scores.length / length;
-  const { codes, starts, order } = groupingOf(rows.truth, classes);
+  const { codes, starts, order } = groupByCode(rows.truth, classes);
   const [matrix, weights, rowFolds] = order([rows.scores, rows.weights, rows.folds]);
   const columns = transposed(matrix, classes);
   const [yes, no] = [new Uint8Array(length).fill(1), new Uint8Array(length)];

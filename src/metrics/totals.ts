@@ -1,7 +1,7 @@
 import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { emptyRange, extendRange, type Range } from '../kernel/sums/windows.js';
 import { joinOthers, sumsOfOthers } from '../state/sectors.js';
-import { foldSums, rangesOf, type Sums, type SumsSpec, sliceSum } from '../state/sums.js';
+import { foldSums, type Sums, type SumsSpec, sliceRanges, sliceSum } from '../state/sums.js';
 import { sumName, type TermName } from '../state/terms.js';
 
 /** The sums of some rows. A metric can name only the terms that it has declared, and the weight. */
@@ -61,7 +61,7 @@ export class SliceSums {
 
   totals(parameter?: number, without?: number): Totals<TermName> {
     const sum = (term: TermName): number => this.#sum(sumName(term, parameter), without);
-    const { scores, labels } = rangesOf(this.#data, this.#slice);
+    const { scores, labels } = sliceRanges(this.#data, this.#slice);
     return {
       sum,
       mean: (term) => sum(term) / sum('weight'),

@@ -3,7 +3,7 @@ import { admitSlices, mergeSlices, noSlices, type Slices } from '../columns/slic
 import { RanksumError } from '../errors.js';
 import type { Note } from '../results.js';
 import { stateKind } from '../state/kinds.js';
-import { addRowCounts, groupingOf } from '../state/sectors.js';
+import { addRowCounts, groupByCode } from '../state/sectors.js';
 import { addFootprints, type FillContext, type Footprint, type Rows } from '../state/state.js';
 import { addFacts, type Facts } from './facts.js';
 import { admitSpellings } from './old-keys.js';
@@ -75,7 +75,7 @@ export function countBySlice(counts: Float64Array, rows: Rows, flags?: Uint8Arra
   const { repeats } = rows;
   for (const slices of rows.slicings) {
     if (flags || repeats) countEachRow(counts, slices, flags, repeats);
-    else addRowCounts(counts, 1, groupingOf(slices, rows.sliceCount));
+    else addRowCounts(counts, 1, groupByCode(slices, rows.sliceCount));
   }
 }
 

@@ -1,9 +1,9 @@
 // Rows kept in columns, by part. A part is a slice or, where each class is kept apart, slice × classes + class.
 
 import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
-import { copierOf } from '../kernel/copy.js';
+import { makeCopier } from '../kernel/copy.js';
 import { pick } from '../kernel/keys/arrays.js';
-import { groupingOf } from './sectors.js';
+import { groupByCode } from './sectors.js';
 import type { Footprint, Rows, Spill, Spilled } from './state.js';
 
 export type ChunkColumns = Record<string, TypedArray>;
@@ -149,7 +149,7 @@ export function chunkOfPart(part: number, rows: number, columns: ChunkColumns): 
 
 function copyToShared(column: TypedArray): TypedArray {
   const copy = arrayLike(column, column.length, true);
-  copierOf(column, true)(0, column.length, bytesIn(copy), 0);
+  makeCopier(column, true)(0, column.length, bytesIn(copy), 0);
   return copy;
 }
 
@@ -168,7 +168,7 @@ export function chunksBySlice(
     return all;
   };
   const ofCross = (slices: Uint32Array): Chunk => {
-    const { codes, starts, order } = groupingOf(slices, sliceCount);
+    const { codes, starts, order } = groupByCode(slices, sliceCount);
     return { parts: codes, starts, columns: named(order(columns, shared)) };
   };
   if (apart) return slicings.map(ofCross);

@@ -2,7 +2,7 @@
 import type { FloatArray } from '../arrays.js';
 import { computeMoments, computeMomentsByCode, joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { expectThat, isCount, pieceRanges } from './checks.js';
-import { groupingOf, sectorsOf, translateSector } from './sectors.js';
+import { findSectors, groupByCode, translateSector } from './sectors.js';
 import type { StateKind } from './state.js';
 
 export interface MomentsSpec {
@@ -28,12 +28,12 @@ export const moments: StateKind<MomentsSpec, SectorMoments> = {
     const targets = rows.targets as FloatArray;
     const add = (sector: number, added: Moments): unknown =>
       data.set(sector, joinMoments(data.get(sector) ?? NO_MOMENTS, added));
-    for (const sectors of sectorsOf(rows, folds)) {
+    for (const sectors of findSectors(rows, folds)) {
       if (!sectors) {
         add(0, computeMoments(targets, rows.weights));
         continue;
       }
-      const { codes } = groupingOf(sectors, rows.sliceCount * folds);
+      const { codes } = groupByCode(sectors, rows.sliceCount * folds);
       const added = computeMomentsByCode(targets, rows.weights, sectors, codes);
       for (let at = 0; at < codes.length; at++) add(codes[at], added[at]);
     }

@@ -1,6 +1,6 @@
 import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
-import { copierOf } from '../kernel/copy.js';
-import { wordRangeOf } from '../kernel/sums/scan.js';
+import { makeCopier } from '../kernel/copy.js';
+import { findWordRange } from '../kernel/sums/scan.js';
 import { type Chunk, type ChunkColumns, loadValues, rowsIn, widest } from './chunks.js';
 
 /** Consecutive rows of a chunk. */
@@ -49,7 +49,7 @@ function placeExtents(chunk: number, { parts, starts }: Chunk, ends: Uint32Array
 
 /** A counting sort, in which each part's extents stay in the order of the list. */
 function buildTable(chunks: readonly Chunk[]): PartTable {
-  const highest = ({ parts }: Chunk): number => (parts.length === 1 ? parts[0] : wordRangeOf(parts).highest);
+  const highest = ({ parts }: Chunk): number => (parts.length === 1 ? parts[0] : findWordRange(parts).highest);
   const partCount = chunks.reduce((count, chunk) => Math.max(count, highest(chunk) + 1), 0);
   const firsts = new Uint32Array(partCount + 1);
   for (const { parts } of chunks) countParts(parts, firsts);
@@ -62,7 +62,7 @@ function buildTable(chunks: readonly Chunk[]): PartTable {
 
 function copyLong(column: Chunk['columns'][string], from: number, to: number, all: TypedArray, at: number): void {
   if (isTypedArray(column) && column.BYTES_PER_ELEMENT === all.BYTES_PER_ELEMENT)
-    copierOf(column)(from, to, bytesIn(all), at * all.BYTES_PER_ELEMENT);
+    makeCopier(column)(from, to, bytesIn(all), at * all.BYTES_PER_ELEMENT);
   else all.set(loadValues(column, from, to) as never, at);
 }
 

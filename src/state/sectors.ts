@@ -18,7 +18,7 @@ const knownSectors = new WeakMap<Rows, (Uint32Array | undefined)[]>();
 const knownGroupings = new WeakMap<Uint32Array, Grouping>();
 
 /** Each row's sector among all rows, unless they are apart, then in each cross. Undefined stands for every row in sector 0. */
-export function sectorsOf(rows: Rows, folds: number): (Uint32Array | undefined)[] {
+export function findSectors(rows: Rows, folds: number): (Uint32Array | undefined)[] {
   if (folds === 1) return rows.apart ? rows.slicings : [undefined, ...rows.slicings];
   const known = knownSectors.get(rows);
   if (known) return known;
@@ -58,7 +58,7 @@ function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
 }
 
 /** Every code is below `limit`. */
-export function groupingOf(rowCodes: Uint32Array, limit: number): Grouping {
+export function groupByCode(rowCodes: Uint32Array, limit: number): Grouping {
   const grouping = knownGroupings.get(rowCodes) ?? countingSort(rowCodes, limit);
   knownGroupings.set(rowCodes, grouping);
   return grouping;
@@ -76,12 +76,12 @@ export function eachSector<Columns extends (TypedArray | undefined)[]>(
   columns: [...Columns],
   visit: (sector: number, ...columns: Columns) => void,
 ): void {
-  for (const sectors of sectorsOf(rows, folds)) {
+  for (const sectors of findSectors(rows, folds)) {
     if (!sectors) {
       visit(0, ...columns);
       continue;
     }
-    const { codes, starts, order } = groupingOf(sectors, rows.sliceCount * folds);
+    const { codes, starts, order } = groupByCode(sectors, rows.sliceCount * folds);
     const placed = order(columns);
     for (const [index, sector] of codes.entries())
       visit(sector, ...(placed.map((column) => column?.subarray(starts[index], starts[index + 1])) as Columns));

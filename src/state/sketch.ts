@@ -7,7 +7,7 @@ import { expectThat, isCount } from './checks.js';
 import { appendChunks, type Chunks, noChunks } from './chunks.js';
 import { PartIndex } from './part-index.js';
 import { appendScores, readScoreRows, type ScoredSpec } from './scored-rows.js';
-import { groupingOf, translateSector } from './sectors.js';
+import { groupByCode, translateSector } from './sectors.js';
 import {
   joinSketches,
   pagesOfSketch,
@@ -52,7 +52,7 @@ function byFold(chunks: readonly ScoreRows[], folds: number): Map<number, ScoreR
   if (folds === 1) return new Map(chunks.length > 0 ? [[0, [...chunks]]] : []);
   const found = new Map<number, ScoreRows[]>();
   for (const chunk of chunks) {
-    const { codes, starts, order } = groupingOf(new Uint32Array(chunk.folds as Uint16Array), folds);
+    const { codes, starts, order } = groupByCode(new Uint32Array(chunk.folds as Uint16Array), folds);
     const [scores, positives, weights] = order([chunk.scores, chunk.positives, chunk.weights]);
     for (const [index, fold] of codes.entries()) {
       const [from, to] = [starts[index], starts[index + 1]];

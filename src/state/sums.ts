@@ -3,10 +3,10 @@
 import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow, type Values } from '../kernel/sums/row-window.js';
-import { wordRangeOf } from '../kernel/sums/scan.js';
+import { findWordRange } from '../kernel/sums/scan.js';
 import { type Range, rowsPerWindow, SCORES, TARGETS } from '../kernel/sums/windows.js';
 import { expectThat, isWeightOfRows, pieceRanges } from './checks.js';
-import { addRowCounts, groupingOf, sectorsOf } from './sectors.js';
+import { addRowCounts, findSectors, groupByCode } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
 import { TERMS, type Term, termOf } from './terms.js';
 
@@ -157,9 +157,9 @@ function addWindows(
 /** Where each row weighs 1, a sector's weight is its number of rows, which the batch's states find only once. */
 function countWeights({ values }: Sums, { terms, folds }: SumsSpec, rows: Rows): void {
   const offset = 2 * terms.indexOf('weight');
-  for (const sectors of sectorsOf(rows, folds)) {
+  for (const sectors of findSectors(rows, folds)) {
     // Counts are whole numbers, so they add up exactly.
-    if (sectors) addRowCounts(values.subarray(offset), 2 * terms.length, groupingOf(sectors, rows.sliceCount * folds));
+    if (sectors) addRowCounts(values.subarray(offset), 2 * terms.length, groupByCode(sectors, rows.sliceCount * folds));
     else values[offset] += rows.count;
   }
 }
@@ -187,7 +187,7 @@ export function openWindow(rows: Rows, spec: SumsSpec): RowWindow {
 function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
   const window = openWindow(rows, spec);
   reserve(sums, rows.sliceCount, spec);
-  const sectors = sectorsOf(rows, spec.folds).filter((list) => list !== undefined);
+  const sectors = findSectors(rows, spec.folds).filter((list) => list !== undefined);
   if (sectors.length === 0) {
     addWindows(window, rows.count, spec, sums.values, sums.ranges);
     return;
@@ -223,7 +223,7 @@ export function sliceSum(sums: Sums, spec: SumsSpec, slice: number, name: string
   return sum;
 }
 
-export function rangesOf({ ranges }: Sums, slice: number): { scores: Range; labels: Range } {
+export function sliceRanges({ ranges }: Sums, slice: number): { scores: Range; labels: Range } {
   const rangeAt = (at: number): Range => ({ lowest: ranges[at], highest: ranges[at + 1] });
   return { scores: rangeAt(RANGE_VALUES * slice), labels: rangeAt(RANGE_VALUES * slice + 2) };
 }
@@ -259,7 +259,7 @@ export const sums: StateKind<SumsSpec, Sums> = {
   update,
 
   merge(into, from, slices, spec, order) {
-    reserve(into, wordRangeOf(slices).highest + 1, spec);
+    reserve(into, findWordRange(slices).highest + 1, spec);
     mergeSums(into.values, from, slices, spec, order);
     mergeRanges(into.ranges, from, slices);
   },

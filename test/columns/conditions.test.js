@@ -5,7 +5,7 @@ import { areDisjoint, mayMeet } from '../../dist/columns/conditions/proofs.js';
 import { flawAt, INVALID } from '../../dist/columns/flaws.js';
 import { parse } from '../../dist/columns/parse/index.js';
 import { listValues } from '../../dist/columns/values.js';
-import { fromKeyColumn, numbersOf, objectsOf, toKeyColumn, vectorOf } from '../../dist/columns/vector.js';
+import { fromKeyColumn, numberStore, objectStore, toKeyColumn, toVector } from '../../dist/columns/vector.js';
 import { evaluate } from '../../dist/index.js';
 import { expectRefusal } from '../naive/assertions.js';
 
@@ -88,9 +88,9 @@ describe('stored times', () => {
   test('compare as integers just as they do one by one', () => {
     const law = (moments, bound, sign, offset, isLocal, scale) => {
       const counts = BigInt64Array.from(moments, (ms) => (BigInt(ms) * 10n ** BigInt(scale)) / 1000n);
-      const stored = vectorOf(numbersOf(counts, { as: 'timestamp', scale, isLocal }));
+      const stored = toVector(numberStore(counts, { as: 'timestamp', scale, isLocal }));
       const text = `x${sign}${new Date(bound).toISOString().replace('Z', offset)}`;
-      expect(outcomes(text, stored, ZONE)).toEqual(outcomes(text, vectorOf(objectsOf(listValues(stored))), ZONE));
+      expect(outcomes(text, stored, ZONE)).toEqual(outcomes(text, toVector(objectStore(listValues(stored))), ZONE));
     };
     const parts = [
       fc.array(moment, { minLength: 1 }),
@@ -114,8 +114,8 @@ describe('stored times', () => {
   });
 
   test.each([2 ** 14 - 1, 2 ** 14 + 1])('%i rows are all compared', (length) => {
-    const days = vectorOf(
-      numbersOf(
+    const days = toVector(
+      numberStore(
         Int32Array.from({ length }, (_, day) => day),
         { as: 'date' },
       ),
@@ -193,6 +193,6 @@ describe('proofs', () => {
     ['x!=15', true],
     ['x>abc', true],
   ])('a value from 10 to 20 may meet %s: %s', (text, expected) =>
-    expect(mayMeet(parseCondition(text), vectorOf(numbersOf(Int32Array.of(10, 20))))).toBe(expected),
+    expect(mayMeet(parseCondition(text), toVector(numberStore(Int32Array.of(10, 20))))).toBe(expected),
   );
 });

@@ -3,14 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { flawAt, MISSING } from '../../dist/columns/flaws.js';
 import { targetColumnsOf } from '../../dist/columns/given.js';
 import { matrixOfColumns, parseLabelLists } from '../../dist/columns/label-matrix.js';
-import { objectsOf, vectorOf } from '../../dist/columns/vector.js';
+import { objectStore, toVector } from '../../dist/columns/vector.js';
 import { RanksumError } from '../../dist/errors.js';
 
 const CLASSES = ['a', 'b c', 'd,e'];
 
 /** The matrix, or an error for its first flaw. */
 function read(values, classes = CLASSES, keepMissing = false) {
-  const { store, flaws } = parseLabelLists(vectorOf(objectsOf(values)), classes);
+  const { store, flaws } = parseLabelLists(toVector(objectStore(values)), classes);
   const row = values.findIndex((_, at) => flawAt(flaws, at)?.level > (keepMissing ? MISSING : 0));
   if (row >= 0) throw new RanksumError(flawAt(flaws, row).code, flawAt(flaws, row).reason, { row });
   return [...store.values];

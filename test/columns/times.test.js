@@ -8,7 +8,7 @@ import { parseTime } from '../../dist/columns/time/spellings.js';
 import { withStoredTimes } from '../../dist/columns/time/text-column.js';
 import { timeText } from '../../dist/columns/time/time.js';
 import { listValues } from '../../dist/columns/values.js';
-import { fromKeyColumn, numbersOf, toKeyColumn, vectorOf } from '../../dist/columns/vector.js';
+import { fromKeyColumn, numberStore, toKeyColumn, toVector } from '../../dist/columns/vector.js';
 import { evaluate } from '../../dist/index.js';
 import { fromRoot } from '../cli/command.js';
 import { expectRefusal } from '../naive/assertions.js';
@@ -76,12 +76,12 @@ test('stored times and their text are cut as Intl shows them', () => {
       week: (text) => monday(text.slice(0, 10)),
       month: (text) => text.slice(0, 7),
     };
-    const stored = numbersOf(
+    const stored = numberStore(
       BigInt64Array.from(moments, (ms) => BigInt(ms) * 10n ** BigInt(scale - 3)),
       { as: 'timestamp', scale },
     );
     for (const [span, name] of Object.entries(names))
-      for (const vector of [vectorOf(stored), fromKeyColumn(moments.map((ms) => new Date(ms).toISOString()))])
+      for (const vector of [toVector(stored), fromKeyColumn(moments.map((ms) => new Date(ms).toISOString()))])
         expect(slices(vector, span, zone)).toEqual(shown.map(name));
   };
   fc.assert(fc.property(fc.array(moment, { minLength: 1 }), fc.constantFrom(...zones), fc.constantFrom(3, 6, 9), law), {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseRuns } from '../../dist/columns/parse/index.js';
 import { listValues } from '../../dist/columns/values.js';
-import { objectsOf, vectorOf } from '../../dist/columns/vector.js';
+import { objectStore, toVector } from '../../dist/columns/vector.js';
 import { Evaluator } from '../../dist/core.js';
 
 const GENRES = [['drama'], ['drama', 'war'], [], ['war', 'comedy', 'war'], ['comedy', 'drama', 'war']];
@@ -77,7 +77,7 @@ test('runs of lists, of single values and of nulls are put end to end', () => {
     [['a', 'b'], []],
     ['c', null],
     [null, [7, 'a']],
-  ].map((cells) => vectorOf(objectsOf(cells)));
+  ].map((cells) => toVector(objectStore(cells)));
   const { store } = parseRuns(runs, { name: 'genres', role: 'slice' });
   expect([...store.offsets]).toEqual([0, 2, 2, 3, 4, 4, 6]);
   expect(listValues(store.items).map((key) => (key ? String(key) : null))).toEqual(['a', 'b', 'c', null, '7', 'a']);

@@ -11,11 +11,11 @@ import {
   floatPrecision,
   floatStore,
   NULL,
-  numbersOf,
-  objectsOf,
+  numberStore,
+  objectStore,
   type Precision,
+  toVector,
   type Vector,
-  vectorOf,
 } from '../../columns/vector.js';
 
 /** The precision of a list's numbers. */
@@ -27,8 +27,8 @@ function listPrecision(list: unknown): Precision {
 
 /** A typed array as it is, with no copy unless it is of float16. */
 export function typedVector(values: TypedArray): Vector {
-  return vectorOf(
-    listPrecision(values) === 2 ? floatStore(new Float32Array(values as Float32Array), 2) : numbersOf(values),
+  return toVector(
+    listPrecision(values) === 2 ? floatStore(new Float32Array(values as Float32Array), 2) : numberStore(values),
   );
 }
 
@@ -43,7 +43,7 @@ function timestamps(dates: readonly (Date | null | undefined)[]): Vector {
     counts[row] = dates[row]?.getTime() ?? 0;
     if (!dates[row]) picks[row] = NULL;
   }
-  const vector = vectorOf(numbersOf(counts, { as: 'timestamp', scale: 3 }));
+  const vector = toVector(numberStore(counts, { as: 'timestamp', scale: 3 }));
   return picks.includes(NULL) ? { ...vector, picks, hasNulls: true } : vector;
 }
 
@@ -87,15 +87,15 @@ export class CellList {
     if (typeof values[from] === 'number') {
       const numbers = new Float64Array(to - from);
       for (; row < to && typeof values[row] === 'number'; row++) numbers[row - from] = values[row] as number;
-      if (row === to) return vectorOf(numbersOf(numbers));
+      if (row === to) return toVector(numberStore(numbers));
     }
     if (typeof values[from] === 'boolean') {
       const flags = new Uint8Array(to - from);
       for (; row < to && typeof values[row] === 'boolean'; row++) flags[row - from] = Number(values[row]);
-      if (row === to) return vectorOf(numbersOf(flags, BOOLEANS.meaning));
+      if (row === to) return toVector(numberStore(flags, BOOLEANS.meaning));
     }
     while (row < to && (typeof values[row] !== 'object' || values[row] === null)) row++;
-    if (row === to) return vectorOf(objectsOf(to - from === values.length ? values : values.slice(from, to)));
+    if (row === to) return toVector(objectStore(to - from === values.length ? values : values.slice(from, to)));
     for (row = from; row < to; row++) this.add(values[row]);
     return this.take();
   }
@@ -144,10 +144,13 @@ export class CellList {
     const present =
       dates + singles > 0 ? (values?.filter((value) => value !== null && value !== undefined).length ?? count) : -1;
     const precision = halves === present ? 2 : singles === present ? 4 : 8;
-    if (!values) return vectorOf(floatStore(this.#numbers.slice(0, count), precision));
+    if (!values) return toVector(floatStore(this.#numbers.slice(0, count), precision));
     if (dates === present) return timestamps(values as Date[]);
-    return vectorOf(
-      objectsOf(dates > 0 ? values.map((value) => (value instanceof Date ? toTime(value) : value)) : values, precision),
+    return toVector(
+      objectStore(
+        dates > 0 ? values.map((value) => (value instanceof Date ? toTime(value) : value)) : values,
+        precision,
+      ),
     );
   }
 }

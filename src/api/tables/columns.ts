@@ -8,7 +8,7 @@ import { outsideDomain, SCORES } from '../../columns/numbers.js';
 import { listed } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import type { Column, Columns, NumberColumn } from '../../columns/types.js';
-import { floatStore, matrixStore, type Numbers, type Vector, vectorOf } from '../../columns/vector.js';
+import { floatStore, matrixStore, type Numbers, toVector, type Vector } from '../../columns/vector.js';
 import { quote, RanksumError } from '../../errors.js';
 import { mayBeLabelMatrix } from '../../metrics/request.js';
 import type { Settings } from '../../options/settings.js';
@@ -89,9 +89,9 @@ export function isOfBy({ name, role }: ColumnRequest, { by = [] }: NamingOptions
 /** The values of a row-major matrix as a list for each row. */
 function inRows(items: Vector, width: number): Vector {
   const { store } = items;
-  if (store.kind === 'numbers' && !items.picks) return vectorOf(matrixStore(store.values, width, store.meaning));
+  if (store.kind === 'numbers' && !items.picks) return toVector(matrixStore(store.values, width, store.meaning));
   const offsets = Uint32Array.from({ length: items.length / width + 1 }, (_, row) => row * width);
-  return vectorOf({ kind: 'lists', length: offsets.length - 1, offsets, items });
+  return toVector({ kind: 'lists', length: offsets.length - 1, offsets, items });
 }
 
 /** A bigint that no double holds would tie with its neighbours. */
@@ -145,11 +145,11 @@ export function plainColumns(given: Columns, settings: Settings): PlainColumns {
         column.slice(from * width, to * width),
         (value) => toFlag(value) ?? Number(value),
       );
-      return [vectorOf(matrixStore(flags, width))];
+      return [toVector(matrixStore(flags, width))];
     }
     const runs = field.readRange({ column, path: [] }, from * width, to * width);
     if (halfPrecision && column === scores)
-      runs[0] = vectorOf(floatStore((runs[0].store as Numbers).values as Float32Array, 2));
+      runs[0] = toVector(floatStore((runs[0].store as Numbers).values as Float32Array, 2));
     return width > 1 ? [inRows(runs[0], width)] : runs;
   };
   checkExact(scores, count);

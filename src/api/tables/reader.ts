@@ -6,7 +6,7 @@ import { isPolarsFrame } from '../../columns/polars.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import type { Columns } from '../../columns/types.js';
 import { listValues } from '../../columns/values.js';
-import { floatPrecision, objectsOf, type Vector, vectorOf } from '../../columns/vector.js';
+import { floatPrecision, objectStore, toVector, type Vector } from '../../columns/vector.js';
 import { quote, RanksumError, relocate } from '../../errors.js';
 import type { Settings } from '../../options/settings.js';
 import type { AllOptions, NamingOptions } from '../../options/types.js';
@@ -48,7 +48,7 @@ const MOST_HELD_ROWS = 2 ** 16;
 const [PEEK_STEP, PEEK_ROWS] = [2 ** 10, 2 ** 16];
 
 function copyRun(run: Vector): Vector {
-  return vectorOf(objectsOf(listValues(run), floatPrecision(run.store)));
+  return toVector(objectStore(listValues(run), floatPrecision(run.store)));
 }
 
 /** A job's columns under one set of names. */

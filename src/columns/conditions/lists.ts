@@ -1,7 +1,7 @@
 // On a column of lists, = means that the list holds one of the values, and != that it holds none of them.
 import { MISSING } from '../flaws.js';
 import { parseLists } from '../parse/lists.js';
-import { type Lists, type Numbers, numbersOf, type Vector } from '../vector.js';
+import { type Lists, type Numbers, numberStore, type Vector } from '../vector.js';
 import type { Condition } from './condition.js';
 
 /** `meetItems` gives 1 for each item that meets the condition, and a flaw for one that is missing. */
@@ -20,12 +20,12 @@ export function meetLists(
       isMissing(item) ? 0 : flag ^ Number(needsAll),
     );
     const invalid = own && { ...own, codes: own.codes.map((code, item) => (isMissing(item) ? 0 : code)) };
-    return { length: decides.length, store: numbersOf(decides), flaws: invalid };
+    return { length: decides.length, store: numberStore(decides), flaws: invalid };
   });
   const { offsets, items } = store as Lists;
   const decides = (items.store as Numbers).values as Uint8Array;
   const met = new Uint8Array(length).map((_, row) =>
     Number(decides.subarray(offsets[row], offsets[row + 1]).includes(1) !== needsAll),
   );
-  return { length, store: numbersOf(met), flaws: flaws?.codes.some(Boolean) ? flaws : undefined };
+  return { length, store: numberStore(met), flaws: flaws?.codes.some(Boolean) ? flaws : undefined };
 }

@@ -14,7 +14,7 @@ import { withStoredTimes } from '../time/text-column.js';
 import { BILLION, localSeconds, Time, timeText } from '../time/time.js';
 import { instantsAt } from '../time/zones.js';
 import { listValues } from '../values.js';
-import { floatPrecision, isPlainNumbers, type Numbers, numbersOf, type Store, type Vector } from '../vector.js';
+import { floatPrecision, isPlainNumbers, type Numbers, numberStore, type Store, type Vector } from '../vector.js';
 import { type Condition, type Operand, readOperand } from './condition.js';
 import { conditionTest, truthTable, type Value } from './test.js';
 
@@ -95,7 +95,7 @@ function meetCells(vector: Vector, condition: Condition, request: ColumnRequest)
     return invalidCell(request, `${option('where')} cannot test ${quote(condition.text)}: ${outcome}`, 'where');
   });
   const met = Uint8Array.from(results, (result) => Number(!isFlaw(result) && result));
-  return { length, store: numbersOf(gather(met, codes)), flaws: spreadFlaws(results, codes) };
+  return { length, store: numberStore(gather(met, codes)), flaws: spreadFlaws(results, codes) };
 }
 
 /** 1 for each row that meets the condition, and else 0. A missing value and one that cannot be compared are also flaws. */
@@ -111,5 +111,5 @@ export function meet(given: Vector, condition: Condition, request: ColumnRequest
     met[row] = 0;
     flaws.add(row, null, () => missingCell(request));
   }
-  return { length, store: numbersOf(met), flaws: flaws.flaws };
+  return { length, store: numberStore(met), flaws: flaws.flaws };
 }

@@ -15,7 +15,7 @@ import { withStoredTimes } from '../time/text-column.js';
 import { localSeconds, Time } from '../time/time.js';
 import { offsetAt } from '../time/zones.js';
 import { listValues } from '../values.js';
-import { asPicks, type Numbers, objectsOf, type Store, type Vector } from '../vector.js';
+import { asPicks, type Numbers, objectStore, type Store, type Vector } from '../vector.js';
 import { distinctCells, quoteCell, shapeFlaw } from './cells.js';
 import { parseNumbers } from './numbers.js';
 
@@ -33,7 +33,7 @@ export function parseRanges(vector: Vector, given: readonly number[], request: C
       below += Number(edges[below + (span >> 1) - 1] <= value) * (span >> 1);
     picks[row] = Number.isNaN(value) ? edges.length + 1 : below + Number(edges[below] <= value);
   }
-  return { length, store: objectsOf([...rangeNames(given), null]), picks, flaws };
+  return { length, store: objectStore([...rangeNames(given), null]), picks, flaws };
 }
 
 /** The number of a missing time's span. It has all bits set, as `gather` makes a null, so real spans are kept off it. */
@@ -84,5 +84,5 @@ export function parseSpans(vector: Vector, span: Span, request: ColumnRequest): 
   }
   const { codes, firstRows } = numberRows(spans, request.name);
   const names = firstRows.map((row) => (spans[row] === NO_SPAN ? null : spanName(fromCode(spans[row]), span)));
-  return { length: codes.length, store: objectsOf(names), picks: asPicks(codes), flaws };
+  return { length: codes.length, store: objectStore(names), picks: asPicks(codes), flaws };
 }

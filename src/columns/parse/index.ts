@@ -7,7 +7,7 @@ import { parseLabelLists } from '../label-matrix.js';
 import { withoutSpark } from '../nested.js';
 import { type ColumnRequest, isNumeric } from '../request.js';
 import { int96Timestamps } from '../time/stored.js';
-import { objectsOf, type Precision, type Vector, vectorOf } from '../vector.js';
+import { objectStore, type Precision, toVector, type Vector } from '../vector.js';
 import { oncePerDictionary } from './cells.js';
 import { parseRanges, parseSpans } from './cut.js';
 import { parseKeys } from './keys.js';
@@ -55,5 +55,5 @@ export function parseRuns(runs: readonly Vector[], request: ColumnRequest): Vect
 /** One row, read from a value as it would be from a cell or, for `explode`, from an item. */
 export function parseValue(value: unknown, request: ColumnRequest, precision?: Precision): Vector {
   const own = request.lists === 'exploded' ? { ...request, lists: undefined } : request;
-  return parse(vectorOf(objectsOf([value], precision)), own);
+  return parse(toVector(objectStore([value], precision)), own);
 }

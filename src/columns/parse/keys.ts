@@ -18,15 +18,15 @@ import {
   isPlainNumbers,
   NULL,
   type Numbers,
-  numbersOf,
-  objectsOf,
+  numberStore,
+  objectStore,
   rowNumbers,
   type Store,
   type Strings,
-  stringsOf,
+  stringStore,
   toKeyColumn,
+  toVector,
   type Vector,
-  vectorOf,
 } from '../vector.js';
 import { codesWithNull, distinctCells, oncePerDictionary, shapeFlaw, usesDecimalComma } from './cells.js';
 import { isText, respell, respells } from './respell.js';
@@ -119,7 +119,7 @@ function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefine
     isBytes(store.values) &&
     !hasNulls
   )
-    return vectorOf(numbersOf(rowNumbers(vector as Vector<Numbers>)));
+    return toVector(numberStore(rowNumbers(vector as Vector<Numbers>)));
   if (isPlainNumbers(store)) {
     const isFloat = isFloatArray(store.values);
     // A null among labels or slices needs a key that no integer has, and floats are spelled once for each entry.
@@ -128,14 +128,14 @@ function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefine
     if (picks && role === 'slice' && store.isDictionary && 32 * store.length <= length) return undefined;
     values = rowNumbers(vector as Vector<Numbers>);
     if (!isFloatArray(values))
-      return { length, store: numbersOf(narrowest(values as TypedArray)), flaws: nullFlaws(vector, request) };
+      return { length, store: numberStore(narrowest(values as TypedArray)), flaws: nullFlaws(vector, request) };
   } else if (store.kind === 'objects' && !picks) values = store.values;
   else return undefined;
   if (isId && floatPrecision(store) < 8 && !areExactIntegers(values, store)) return undefined;
   const integers = toIntegers(values, role === 'label');
-  if (integers) return vectorOf(numbersOf(integers));
+  if (integers) return toVector(numberStore(integers));
   return isId && areExactIntegers(values, store)
-    ? vectorOf(numbersOf(new Float64Array(values as number[])))
+    ? toVector(numberStore(new Float64Array(values as number[])))
     : undefined;
 }
 
@@ -147,15 +147,15 @@ function readDistinct(vector: Vector, request: ColumnRequest): Vector {
   const keys = results.map((key) => (isFlaw(key) ? null : key));
   const integers = request.role === 'slice' ? undefined : toIntegers(keys, false);
   const [{ length }, isRespelled] = [codes, keys.some((key, at) => respells(values[at], key))];
-  if (integers) return { length, store: numbersOf(gather(integers, codes)), isRespelled };
-  return { length, store: objectsOf(keys), picks: asPicks(codes), flaws: spreadFlaws(results, codes), isRespelled };
+  if (integers) return { length, store: numberStore(gather(integers, codes)), isRespelled };
+  return { length, store: objectStore(keys), picks: asPicks(codes), flaws: spreadFlaws(results, codes), isRespelled };
 }
 
 /** Text with an empty entry after the others, for a null to point to. */
 function withNull({ length, bytes, offsets }: Strings): Strings {
   const longer = new Uint32Array(length + 2).fill(offsets[length], length + 1);
   longer.set(offsets);
-  return stringsOf({ bytes, offsets: longer });
+  return stringStore({ bytes, offsets: longer });
 }
 
 /** Respells each entry of text, and keeps the rows' picks. */
@@ -164,7 +164,7 @@ function readTexts(vector: Vector<Strings>, request: ColumnRequest): Vector {
   const { role, name, timeZone } = request;
   const entries = oncePerDictionary(store, JSON.stringify([role, name, timeZone]), () => {
     const texts = picks ? withNull(store) : store;
-    return respell(texts, cellGetter(vectorOf(stringsOf(texts))), keyReader(request, store));
+    return respell(texts, cellGetter(toVector(stringStore(texts))), keyReader(request, store));
   });
   if (!picks) return entries;
   const codes = codesWithNull(vector);
@@ -195,7 +195,7 @@ function readIdValues(values: readonly unknown[], read: KeyReader): Vector {
     const isFit = typeof value === 'string' ? value !== '' : typeof value === 'bigint' || Number.isSafeInteger(value);
     texts.addValue(isFit ? value : null, row, '');
   }
-  return respell(stringsOf(texts.column()), (row) => values[row], read);
+  return respell(stringStore(texts.column()), (row) => values[row], read);
 }
 
 export function parseKeys(vector: Vector, request: ColumnRequest): Vector {
@@ -209,7 +209,7 @@ export function parseKeys(vector: Vector, request: ColumnRequest): Vector {
     return readTexts(role === 'slice' ? withDictionary(texts) : texts, request);
   }
   if (role === 'slice' && isPlainNumbers(store) && !isFloatArray(store.values)) {
-    const spell = () => ({ ...stringsOf(spellKeys(store.values, '')), isDictionary: store.isDictionary });
+    const spell = () => ({ ...stringStore(spellKeys(store.values, '')), isDictionary: store.isDictionary });
     return parseKeys({ ...vector, store: oncePerDictionary(store, 'digits', spell) }, request);
   }
   const hasIds = role !== 'slice' && store.kind === 'objects' && !picks;

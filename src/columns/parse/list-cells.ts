@@ -6,7 +6,7 @@ import { itemsInBrackets } from '../label-matrix.js';
 import { toList } from '../lists.js';
 import { type ColumnRequest, invalidCell, missingCell } from '../request.js';
 import { cellGetter } from '../values.js';
-import { floatPrecision, type Lists, NULL, numbersOf, objectsOf, type Vector, vectorOf } from '../vector.js';
+import { floatPrecision, type Lists, NULL, numberStore, objectStore, toVector, type Vector } from '../vector.js';
 import { flattenLists, parseLists } from './lists.js';
 
 const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
@@ -44,7 +44,7 @@ function readLists(vector: Vector, request: ColumnRequest): Vector<Lists> {
     else for (let item = 0; item < list.length; item++) items.push(list.at(item));
     offsets[row + 1] = items.length;
   }
-  const all = vectorOf(objectsOf(items, floatPrecision(store)));
+  const all = toVector(objectStore(items, floatPrecision(store)));
   return { length, store: { kind: 'lists', length, offsets, items: all }, flaws: flaws.flaws };
 }
 
@@ -54,7 +54,7 @@ export function parseListCells(vector: Vector, request: ColumnRequest, parseItem
   const { store, flaws } = lists;
   if (request.lists === 'exploded') {
     const items = request.lengthOnly
-      ? vectorOf(numbersOf(new Uint8Array(store.items.length)))
+      ? toVector(numberStore(new Uint8Array(store.items.length)))
       : parseItems(store.items);
     return { ...lists, store: { ...store, items } };
   }

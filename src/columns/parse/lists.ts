@@ -2,7 +2,7 @@
 import { isArrowVector } from '../arrow-types.js';
 import { type List, toList } from '../lists.js';
 import { listValues } from '../values.js';
-import { type Lists, NULL, objectsOf, pick, slice, type Vector, vectorOf } from '../vector.js';
+import { type Lists, NULL, objectStore, pick, slice, toVector, type Vector } from '../vector.js';
 
 /** Text is a key as it stands, even if it looks like a list. */
 const isList = (cell: unknown): boolean => Array.isArray(cell) || ArrayBuffer.isView(cell) || isArrowVector(cell);
@@ -35,7 +35,7 @@ export function flattenLists(vector: Vector): Lists {
     for (let item = 0; item < list.length; item++) items.push(list.at(item));
     offsets[row + 1] = items.length;
   }
-  return { kind: 'lists', length, offsets, items: vectorOf(objectsOf(items)) };
+  return { kind: 'lists', length, offsets, items: toVector(objectStore(items)) };
 }
 
 /** Lists of parsed items. A row has the flaw of its first flawed item. */

@@ -16,14 +16,14 @@ import {
   type Lists,
   NULL,
   type Numbers,
-  numbersOf,
+  numberStore,
   pick,
   rowNumbers,
   type Store,
   type Strings,
   slice,
+  toVector,
   type Vector,
-  vectorOf,
 } from '../vector.js';
 import { ADVICE_ON_ROWS, distinctCells, oncePerDictionary, quoteCell, shapeFlaw, usesDecimalComma } from './cells.js';
 
@@ -74,7 +74,7 @@ function textNumbers(store: Strings): Float64Array {
   const { bytes, offsets } = store;
   const decimalComma = usesDecimalComma(store);
   const numbers = parseDecimals(bytes, offsets, decimalComma);
-  const textAt = cellGetter(vectorOf(store));
+  const textAt = cellGetter(toVector(store));
   for (let entry = 0; entry < numbers.length; entry++) {
     if (Number.isNaN(numbers[entry]) && offsets[entry] < offsets[entry + 1])
       numbers[entry] = cellNumber(textAt(entry), decimalComma);
@@ -197,8 +197,8 @@ export function parseLengths(vector: Vector): Vector<Numbers> {
   const lengths = new Float64Array(length);
   if (store.kind === 'lists') {
     const lengthAt = (list: number): number => (list === NULL ? 0 : store.offsets[list + 1] - store.offsets[list]);
-    return vectorOf(numbersOf(filled(lengths, (row) => lengthAt(picks ? picks[row] : row))));
+    return toVector(numberStore(filled(lengths, (row) => lengthAt(picks ? picks[row] : row))));
   }
   const cellAt = cellGetter(vector);
-  return vectorOf(numbersOf(filled(lengths, (row) => cellLength(cellAt(row)))));
+  return toVector(numberStore(filled(lengths, (row) => cellLength(cellAt(row)))));
 }

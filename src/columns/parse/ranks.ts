@@ -2,7 +2,7 @@ import type { FloatArray } from '../../arrays.js';
 import { option } from '../../errors.js';
 import { FlawList } from '../flaws.js';
 import { type ColumnRequest, invalidCell } from '../request.js';
-import { type Numbers, numbersOf, type Vector } from '../vector.js';
+import { type Numbers, numberStore, type Vector } from '../vector.js';
 import { parseNumbers } from './numbers.js';
 
 /** Ranks as scores of the same order: each is negated. A value that only a score could have is refused. */
@@ -19,5 +19,5 @@ export function parseRanks(vector: Vector, request: ColumnRequest): Vector<Numbe
     const reason = `a rank counts from 1 at the top, but this is below 1: name a column of scores with ${option('score')}`;
     flaws.add(row, 'below 1', () => invalidCell(request, reason));
   }
-  return { length: scores.length, store: numbersOf(scores), flaws: flaws.flaws };
+  return { length: scores.length, store: numberStore(scores), flaws: flaws.flaws };
 }

@@ -7,7 +7,7 @@ import { asLabel } from '../keys.js';
 import { trimField } from '../number-text.js';
 import type { Key } from '../types.js';
 import { strictText } from '../values.js';
-import { type Store, type Strings, stringsOf, type Vector } from '../vector.js';
+import { type Store, type Strings, stringStore, type Vector } from '../vector.js';
 
 /** What is checked at once, which stays in the cache. */
 const WINDOW_ENTRIES = 4096;
@@ -106,5 +106,5 @@ export function respell(
       isRespelled ||= respells(cell, key);
     }
   }
-  return { length, store: stringsOf(built ? buildUpTo(length).column() : texts), flaws: flaws.flaws, isRespelled };
+  return { length, store: stringStore(built ? buildUpTo(length).column() : texts), flaws: flaws.flaws, isRespelled };
 }

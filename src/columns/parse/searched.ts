@@ -9,7 +9,7 @@ import { parseTime } from '../time/spellings.js';
 import { findTicks, wholeSeconds } from '../time/stored.js';
 import { localSeconds, Time } from '../time/time.js';
 import { listValues } from '../values.js';
-import { isPlainNumbers, type Meaning, type Numbers, numbersOf, slice, type Vector, vectorOf } from '../vector.js';
+import { isPlainNumbers, type Meaning, type Numbers, numberStore, slice, toVector, type Vector } from '../vector.js';
 import { distinctCells } from './cells.js';
 import { parseKeys } from './keys.js';
 import { holdsLists, parseLists } from './lists.js';
@@ -55,7 +55,7 @@ export function parseSearched(vector: Vector, request: ColumnRequest): Vector {
     const seconds = wholeSeconds(store as Numbers, ticks).map((count) =>
       localSeconds(new Time(ticks.kind, count), timeZone),
     );
-    return vectorOf(numbersOf(picks ? gather(seconds, picks) : seconds, CLOCK));
+    return toVector(numberStore(picks ? gather(seconds, picks) : seconds, CLOCK));
   }
   if (isPlainNumbers(store)) return tryNumbers(vector, request) ?? parseKeys(vector, request);
   // The first rows show whether it is worth a try. Spelling each of many numbers as a key would be slow.

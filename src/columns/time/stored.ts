@@ -1,6 +1,6 @@
 // Times as Parquet and Arrow store them.
 import { isBigIntArray } from '../../arrays.js';
-import { type Meaning, type Numbers, numbersOf, type Store, type Strings } from '../vector.js';
+import { type Meaning, type Numbers, numberStore, type Store, type Strings } from '../vector.js';
 import { BILLION, DAY, isoText, Time, timeFromCount } from './time.js';
 
 const JULIAN_DAY_OF_1970 = 2_440_588;
@@ -18,7 +18,7 @@ export function int96Timestamps({ length, bytes, offsets }: Strings): Numbers {
   const counts = new BigInt64Array(length);
   for (let entry = 0; entry < length; entry++)
     counts[entry] = BigInt(dayAt(entry)) * perDay + view.getBigInt64(12 * entry, true) / unit;
-  return numbersOf(counts, { as: 'timestamp', scale });
+  return numberStore(counts, { as: 'timestamp', scale });
 }
 
 /** How a store of times counts them: each entry is so many ticks, and a tick is so many nanoseconds. */

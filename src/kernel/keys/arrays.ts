@@ -1,7 +1,7 @@
 // Passes over codes, integers and offsets: see assembly/keys/arrays.ts. Copying a window in and out costs a tenth of a
 // loop in JavaScript.
 import { arrayLike, bytesIn, isBigIntArray, type TypedArray } from '../../arrays.js';
-import { copierOf, isShared } from '../copy.js';
+import { isShared, makeCopier } from '../copy.js';
 import { END, OUT, RAW, scans, withRoomIn } from '../sums/windows.js';
 import type { TextColumn } from './column.js';
 import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
@@ -20,7 +20,7 @@ export function isAffordable(entries: number, rows: number): boolean {
 /** Copies each window of values to INPUT as they are, and visits it, until a visit returns false. */
 function eachWindow(kernel: KeyKernel, values: TypedArray, visit: (from: number, count: number) => unknown): boolean {
   kernel.reach(LASTING);
-  const copy = copierOf(values);
+  const copy = makeCopier(values);
   for (let from = 0; from < values.length; from += WINDOW_ROWS) {
     const count = Math.min(WINDOW_ROWS, values.length - from);
     copy(from, from + count, kernel.u8, INPUT);
@@ -32,7 +32,7 @@ function eachWindow(kernel: KeyKernel, values: TypedArray, visit: (from: number,
 /** Copies values from an address to their place in an array. */
 export function copyOut({ u8 }: KeyKernel, at: number, count: number, out: TypedArray, place = 0): void {
   const width = out.BYTES_PER_ELEMENT;
-  copierOf(u8, isShared(out.buffer))(at, at + count * width, bytesIn(out), place * width);
+  makeCopier(u8, isShared(out.buffer))(at, at + count * width, bytesIn(out), place * width);
 }
 
 export function asWords({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
@@ -68,8 +68,8 @@ export function pick<Values extends TypedArray>(
   const [table, width] = [END + 16, entries.BYTES_PER_ELEMENT];
   return withRoomIn(scans(), 32 + entries.byteLength, ({ wasm, u8 }) => {
     u8.fill(255, table - 8, table);
-    copierOf(entries)(0, entries.length, u8, table);
-    const [copyIndices, copyPicked, bytes] = [copierOf(indices), copierOf(u8, isShared(out.buffer)), bytesIn(out)];
+    makeCopier(entries)(0, entries.length, u8, table);
+    const [copyIndices, copyPicked, bytes] = [makeCopier(indices), makeCopier(u8, isShared(out.buffer)), bytesIn(out)];
     for (let from = 0; from < indices.length; from += WINDOW_ROWS) {
       const count = Math.min(WINDOW_ROWS, indices.length - from);
       copyIndices(from, from + count, u8, RAW);
@@ -212,8 +212,8 @@ export function scanTexts(
     const found = after(FREE, 4 * (count + 1));
     const text = after(found, 4 * count);
     kernel.reach(after(text, size));
-    copierOf(offsets)(from, to + 1, kernel.u8, FREE);
-    copierOf(bytes)(offsets[from], offsets[to], kernel.u8, text);
+    makeCopier(offsets)(from, to + 1, kernel.u8, FREE);
+    makeCopier(bytes)(offsets[from], offsets[to], kernel.u8, text);
     const doubts = kernel.wasm.findDoubtful(text, FREE, count, from, found);
     return {
       doubtful: kernel.u32.slice(found / 4, found / 4 + doubts),
@@ -238,8 +238,8 @@ export function numberShortTexts({ length, bytes, offsets }: TextColumn): Number
     for (let from = 0; from < length; from += WINDOW_ROWS) {
       const count = Math.min(WINDOW_ROWS, length - from);
       if (offsets[from + count] - offsets[from] > SHORT_TEXT_BYTES * count) return undefined;
-      copierOf(offsets)(from, from + count + 1, u8, INPUT);
-      copierOf(bytes)(offsets[from], offsets[from + count], u8, text);
+      makeCopier(offsets)(from, from + count + 1, u8, INPUT);
+      makeCopier(bytes)(offsets[from], offsets[from + count], u8, text);
       const added = wasm.numberShortTexts(text, INPUT, count, from, LASTING, firstRows.length, OUTPUT, firsts);
       if (added < 0) return undefined;
       for (let index = 0; index < added; index++) firstRows.push(u32[firsts / 4 + index]);

@@ -1,6 +1,6 @@
 // Finds the rows of a joined input by their keys, on any thread: see assembly/join.
 import { RanksumError } from '../../errors.js';
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import { instantiate, sharedMemory, type WasmMemory } from '../instantiate.js';
 import { joinWasm } from '../wasm/join.js';
 import type { KeyColumn } from './column.js';
@@ -115,13 +115,13 @@ export class KeyIndex {
   }
 
   #load(records: Uint8Array, lane: number): number {
-    copierOf(records, true)(0, records.length, this.#bytes, lane + RECORDS);
+    makeCopier(records, true)(0, records.length, this.#bytes, lane + RECORDS);
     return lane + RECORDS;
   }
 
   #find(records: number, count: number, gap: number, lane: number, out: Uint32Array, row: number): void {
     this.wasm.find(records, count, gap, lane + ROWS, lane);
-    copierOf(this.#bytes)(lane + ROWS, lane + ROWS + 4 * count, new Uint8Array(out.buffer), 4 * row);
+    makeCopier(this.#bytes)(lane + ROWS, lane + ROWS + 4 * count, new Uint8Array(out.buffer), 4 * row);
   }
 
   /** Gives how many of the keys were there already. */

@@ -1,6 +1,6 @@
 // From a column in any form to the kernel's records (assembly/keys/records.ts), a window at a time.
 import { isBigIntArray, isFloatArray, isTypedArray, type TypedArray } from '../../arrays.js';
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import { type Column, isCodedColumn, isMissing, isTextColumn, type KeyColumn, type TextColumn } from './column.js';
 import { after, type KeyKernel } from './kernel.js';
 import { TextBuilder } from './text.js';
@@ -89,7 +89,7 @@ export function pack(kernel: KeyKernel, window: KeyWindow, out: number): number 
   kernel.reach(after(input, most + 4));
   const { wasm, u8, u32, f64 } = kernel;
   if (isBigIntArray(window)) {
-    copierOf(window)(0, length, u8, input);
+    makeCopier(window)(0, length, u8, input);
     return wasm.packIntegers(input, length, window[Symbol.toStringTag] === 'BigInt64Array', out) >>> 0;
   }
   if (isTypedArray(window)) {
@@ -99,7 +99,7 @@ export function pack(kernel: KeyKernel, window: KeyWindow, out: number): number 
   const { bytes, offsets } = window;
   const text = input + 4 * (length + 1);
   u32.set(offsets.subarray(0, length + 1), input / 4);
-  copierOf(bytes)(offsets[0], offsets[length], u8, text);
+  makeCopier(bytes)(offsets[0], offsets[length], u8, text);
   return wasm.packTexts(text, input, length, out) >>> 0;
 }
 

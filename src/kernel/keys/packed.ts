@@ -1,6 +1,6 @@
 // What is made of keys without a table. Packed keys are the kernel's records, one after another. They stay in memory or
 // in a spill file, and are no part of a stored format.
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import { addToAll, copyOut } from './arrays.js';
 import type { KeyColumn, TextColumn } from './column.js';
 import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
@@ -91,7 +91,7 @@ export function loadKeys(kernel: KeyKernel, keys: KeyRange | PackedKeys): { coun
   if ('records' in keys) {
     const { records, count } = keys;
     kernel.reach(after(FREE, records.length));
-    copierOf(records)(0, records.length, kernel.u8, FREE);
+    makeCopier(records)(0, records.length, kernel.u8, FREE);
     return { count, end: FREE + records.length };
   }
   const { column, name, from, to, mostBytes } = keys;

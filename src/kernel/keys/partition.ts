@@ -1,6 +1,6 @@
 // Sorts keys, and the columns of their rows, into partitions by a fixed hash: see assembly/keys/partition.ts.
 import type { TypedArray } from '../../arrays.js';
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import { copyOut } from './arrays.js';
 import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
 import { type KeyRange, loadKeys, type PackedKeys } from './packed.js';
@@ -80,7 +80,7 @@ export function partitionKeys(keys: KeyRange | PackedKeys, shared: boolean, code
     const { wasm, u8 } = kernel;
     wasm.partitionKeys(FREE, count, codes !== undefined, ofKeys);
     if (codes) {
-      copierOf(codes)(0, coded, u8, given);
+      makeCopier(codes)(0, coded, u8, given);
       wasm.partitionRows(given, coded, ofKeys, ofRows);
     }
     const starts = startsOf(kernel, ofKeys, count, cursors);
@@ -106,7 +106,7 @@ export function orderKeys(keys: KeyRange | PackedKeys, { partitions, starts }: R
     const sizes = [2 * count, TABLE_BYTES, TABLE_BYTES, 4 * count, end - FREE];
     const [ofRows, cursors, ends, sources, out] = areas(kernel, end, ...sizes);
     kernel.u32.set(starts, cursors / 4);
-    copierOf(partitions)(0, count, kernel.u8, ofRows);
+    makeCopier(partitions)(0, count, kernel.u8, ofRows);
     kernel.wasm.gatherKeys(FREE, count, ofRows, cursors, sources, 0, out, ends);
     return takeKeys(kernel, ends, out, shared);
   });
@@ -123,7 +123,7 @@ export function orderColumn(
     const width = column.BYTES_PER_ELEMENT;
     const sizes = [TABLE_BYTES, 2 * WINDOW_ROWS, width * WINDOW_ROWS, out.byteLength];
     const [cursors, ofRows, values, ordered] = areas(kernel, FREE, ...sizes);
-    const [copyPartitions, copyValues] = [copierOf(partitions), copierOf(column)];
+    const [copyPartitions, copyValues] = [makeCopier(partitions), makeCopier(column)];
     kernel.u32.set(starts, cursors / 4);
     for (let from = 0; from < out.length; from += WINDOW_ROWS) {
       const to = Math.min(out.length, from + WINDOW_ROWS);

@@ -1,5 +1,5 @@
 import { RanksumError } from '../../errors.js';
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import type { KeyColumn, TextColumn } from './column.js';
 import { after, borrowKernel, FREE, type KeyKernel, releaseKernel } from './kernel.js';
 import { mostBytesOf, pack, spell, windowAt } from './pack.js';
@@ -78,7 +78,7 @@ export class KeyTable {
       const records = after(this.#free, 4 * count);
       kernel.reach(after(records, bytes));
       for (let at = records; index < end; at += runs[index++].records.length) {
-        copierOf(runs[index].records)(0, runs[index].records.length, kernel.u8, at);
+        makeCopier(runs[index].records)(0, runs[index].records.length, kernel.u8, at);
       }
       codes.set(this.#lookUp(kernel, records, count, true), done);
       done += count;

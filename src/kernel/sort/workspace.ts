@@ -1,6 +1,6 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
-import { copierOf, isShared } from '../copy.js';
+import { isShared, makeCopier } from '../copy.js';
 import { growTo, instantiate, type WasmMemory } from '../instantiate.js';
 import { IDLE_MILLISECONDS, Spares } from '../spares.js';
 
@@ -73,7 +73,7 @@ export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends
     if (values.BYTES_PER_ELEMENT !== width) {
       return (address, from, to) => (width === 8 ? this.f64 : this.f32).set(values.subarray(from, to), address / width);
     }
-    const copy = copierOf(values, this.#shared);
+    const copy = makeCopier(values, this.#shared);
     return (address, from, to) => copy(from, to, this.u8, address);
   }
 

@@ -1,6 +1,6 @@
 // Passes over classes, and over row-major matrices with a column for each. See assembly/sums/classes.ts.
 import { arrayLike, bytesIn, type FloatArray } from '../../arrays.js';
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import type { RowWindow, Values } from './row-window.js';
 import { END, OUT, RAW, rowsPerWindow, SCORES, SPARE, scans, windows, withRoomIn } from './windows.js';
 
@@ -24,7 +24,7 @@ export function highestColumns(matrix: FloatArray, width: number): Uint32Array {
 /** The matrix with one column after another. */
 export function transposed<Cells extends FloatArray | Uint8Array>(matrix: Cells, width: number): Cells {
   const [rows, bytes] = [matrix.length / width, matrix.BYTES_PER_ELEMENT];
-  const copy = copierOf(matrix);
+  const copy = makeCopier(matrix);
   return withRoomIn(scans(), matrix.byteLength, ({ wasm, u8 }) => {
     eachWindow(rows, width, (from, to) => {
       copy(from * width, to * width, u8, RAW);
@@ -48,7 +48,7 @@ export function pairWeights(
 ): Float64Array {
   const kernels = windows();
   const table = kernels.f64.subarray(OUT / 8, OUT / 8 + classes ** 2).fill(0);
-  const [copyTruth, copyPredicted] = [copierOf(truth), copierOf(predicted)];
+  const [copyTruth, copyPredicted] = [makeCopier(truth), makeCopier(predicted)];
   eachWindow(truth.length, 1, (from, to) => {
     const factors = kernels.loadWeights(weights, from, to);
     copyTruth(from, to, kernels.u8, SCORES);
@@ -60,7 +60,7 @@ export function pairWeights(
 
 /** Puts each row's true class at RAW, as u32. */
 function loadTruth({ kernels, rows, from, count }: RowWindow): number {
-  copierOf(rows.truth as Uint32Array)(from, from + count, kernels.u8, RAW);
+  makeCopier(rows.truth as Uint32Array)(from, from + count, kernels.u8, RAW);
   return RAW;
 }
 

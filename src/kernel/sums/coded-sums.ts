@@ -1,4 +1,4 @@
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import type { RowWindow, Values } from './row-window.js';
 import { END, LONG_WINDOW_ROWS, withRoom } from './windows.js';
 
@@ -29,7 +29,7 @@ export function withCodedSums(
     const [lentSums, lentRanges] = [window.view(sumsAt, sums.length), window.view(rangesAt, ranges.length)];
     lentSums.set(sums);
     lentRanges.set(ranges);
-    const copiers = lists.map((codes) => copierOf(codes));
+    const copiers = lists.map((codes) => makeCopier(codes));
     const loadedFrom = lists.map(() => -1);
     const codesOf = (list: number): number => {
       if (loadedFrom[list] !== window.from) copiers[list](window.from, window.from + window.count, u8, codesAt(list));

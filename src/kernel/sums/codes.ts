@@ -1,6 +1,6 @@
 // Passes in which each row's code, such as its slice, says where it goes. See assembly/sums/codes.ts.
 import { arrayLike, bytesIn, type TypedArray } from '../../arrays.js';
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import { scratchWords } from '../scratch.js';
 import { END, RAW, SPARE, WINDOW_CAPACITY, WINDOW_ROWS, windows, withRoom } from './windows.js';
 
@@ -8,7 +8,7 @@ const STEP_ROWS = 4 * WINDOW_ROWS;
 
 /** Copies each window of a column to an address, and visits it. */
 function eachWindow(column: TypedArray, address: number, visit: (from: number, count: number) => void): void {
-  const copy = copierOf(column);
+  const copy = makeCopier(column);
   for (let from = 0; from < column.length; from += STEP_ROWS) {
     const to = Math.min(column.length, from + STEP_ROWS);
     copy(from, to, windows().u8, address);
@@ -47,7 +47,7 @@ export function orderByCode(
   const step = Math.max(1, Math.min(STEP_ROWS, Math.floor(WINDOW_CAPACITY / widest)));
   return withRoom(outs[columns.length] - END, ({ wasm, u8 }) => {
     wordsAt(END, firsts.length).set(firsts);
-    const [copyCodes, ...copiers] = [codes, ...columns].map((column) => copierOf(column));
+    const [copyCodes, ...copiers] = [codes, ...columns].map((column) => makeCopier(column));
     for (let from = 0; from < rows; from += step) {
       const to = Math.min(rows, from + step);
       copyCodes(from, to, u8, RAW);
@@ -59,7 +59,7 @@ export function orderByCode(
     }
     return columns.map((column, index) => {
       const ordered = arrayLike(column, column.length, shared);
-      copierOf(u8, shared)(outs[index], outs[index] + column.byteLength, bytesIn(ordered), 0);
+      makeCopier(u8, shared)(outs[index], outs[index] + column.byteLength, bytesIn(ordered), 0);
       return ordered;
     });
   });
@@ -91,7 +91,7 @@ export function translateCodes(codes: Uint32Array, table: Uint32Array): { entrie
 /** Each row's first × width + second, which must fit 32 bits. */
 export function combineCodes(first: Uint32Array, second: Uint32Array, width: number): Uint32Array {
   const combined = scratchWords(first.length);
-  const copySecond = copierOf(second);
+  const copySecond = makeCopier(second);
   eachWindow(first, RAW, (from, count) => {
     copySecond(from, from + count, windows().u8, SPARE);
     windows().wasm.combineCodes(RAW, SPARE, count, width);
@@ -104,7 +104,7 @@ export function combineCodes(first: Uint32Array, second: Uint32Array, width: num
 export function emptyEntries(offsets: Uint32Array): Uint8Array {
   const flags = new Uint8Array(offsets.length - 1);
   const { wasm, u8 } = windows();
-  const copy = copierOf(offsets);
+  const copy = makeCopier(offsets);
   for (let from = 0; from < flags.length; from += STEP_ROWS) {
     const count = Math.min(STEP_ROWS, flags.length - from);
     copy(from, from + count + 1, u8, RAW);

@@ -1,5 +1,5 @@
 import type { FloatArray } from '../../arrays.js';
-import { copierOf } from '../copy.js';
+import { makeCopier } from '../copy.js';
 import { END, LONG_WINDOW_ROWS, SPARE, scans, TARGETS, withRoom } from './windows.js';
 
 /** A weighted mean and the squares around it. The mean is pivot + offset, which keeps its digits far from zero. */
@@ -63,7 +63,7 @@ export function computeMomentsByCode(
   const length = ENTRY_VALUES * ((present.at(-1) ?? 0) + 1);
   return withRoom(8 * length, (kernels) => {
     const table = kernels.f64.subarray(END / 8, END / 8 + length);
-    const copyCodes = copierOf(codes);
+    const copyCodes = makeCopier(codes);
     const passOver = (add: typeof kernels.wasm.addOffsetsByCode): void => {
       for (let from = 0; from < values.length; from += LONG_WINDOW_ROWS) {
         const to = Math.min(values.length, from + LONG_WINDOW_ROWS);

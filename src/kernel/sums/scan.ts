@@ -34,7 +34,7 @@ export function findByteRange(values: Uint8Array): Range {
   return range;
 }
 
-export function wordRangeOf(values: Uint32Array): Range {
+export function findWordRange(values: Uint32Array): Range {
   const kernels = scans();
   const range = emptyRange();
   const words = new Uint32Array(kernels.u8.buffer, RAW, SCAN_BYTES);

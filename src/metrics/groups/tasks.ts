@@ -1,6 +1,6 @@
 import type { TypedArray } from '../../arrays.js';
 import { option, RanksumError } from '../../errors.js';
-import { copierOf, isShared } from '../../kernel/copy.js';
+import { isShared, makeCopier } from '../../kernel/copy.js';
 import type { GroupQuestion } from '../../kernel/groups.js';
 import type { KeyedRows, KeyedRowsSpec } from '../../state/keyed-rows.js';
 import {
@@ -50,7 +50,7 @@ function detach(parts: LoadedChunk[]): ArrayBuffer[] {
     part.columns = part.columns.map((column) => {
       if (!isOwn(column)) return column;
       const copy = viewLike(column, bytes.buffer, at, column.length);
-      copierOf(column)(0, column.length, bytes, at);
+      makeCopier(column)(0, column.length, bytes, at);
       at += roomFor(column);
       return copy;
     });

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { RanksumError } from '../../errors.js';
-import { copierOf } from '../../kernel/copy.js';
+import { makeCopier } from '../../kernel/copy.js';
 import { truncated } from './file-error.js';
 
 /** A file as it was when the job listed it. Its splits open it again and again, and must all find the same one. */
@@ -63,7 +63,7 @@ function checkUnchanged(descriptor: number, file: StoredFile): void {
 /** Lends an extent's bytes to `use`. If its file has changed, that error takes the place of any result or other error. */
 export function withExtent<Result>(extent: Extent, use: (fill: Fill) => Result): Result {
   if (extent instanceof Uint8Array) {
-    const copy = copierOf(extent);
+    const copy = makeCopier(extent);
     return use((target, start) => copy(start, start + target.length, target, 0));
   }
   const descriptor = openSync(extent.file.path, 'r');

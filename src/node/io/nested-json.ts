@@ -2,7 +2,7 @@
 // here, since JSON.parse would silently lose a query or an item that comes twice.
 import { parseJson } from '../../columns/json-text.js';
 import { strictText } from '../../columns/values.js';
-import { objectsOf, vectorOf } from '../../columns/vector.js';
+import { objectStore, toVector } from '../../columns/vector.js';
 import { option, RanksumError } from '../../errors.js';
 import { BatchBuilder } from './batch.js';
 import { bindColumns } from './bindings.js';
@@ -115,6 +115,6 @@ export function* readNestedJson(
   options: ReadOptions,
 ): Generator<FileBatch, undefined> {
   const batch = new BatchBuilder(bindings, options, { file, lines });
-  batch.add(columns[0].length, (field) => vectorOf(objectsOf(columns[field])));
+  batch.add(columns[0].length, (field) => toVector(objectStore(columns[field])));
   yield* batch.finish();
 }

@@ -1,6 +1,6 @@
 // NumPy's .npy (numpy/lib/format.py): a header that is a Python dict, and then the values, by rows or by columns.
 import { arrayLike, type TypedArray } from '../../arrays.js';
-import { type Meaning, numbersOf, type Vector, vectorOf } from '../../columns/vector.js';
+import { type Meaning, numberStore, toVector, type Vector } from '../../columns/vector.js';
 import { quote, RanksumError, truncated } from '../../errors.js';
 import { BatchBuilder } from './batch.js';
 import { bindColumns, listBoundFields } from './bindings.js';
@@ -121,7 +121,7 @@ export function* readNpy(file: string, part: NpyPart, options: ReadOptions): Gen
   const batch = new BatchBuilder(bindings, options, { file, firstRow });
   batch.add(
     rows,
-    ({ block, column }): Vector => vectorOf(numbersOf(takeColumn(blocks[block], width, column), dtype.meaning)),
+    ({ block, column }): Vector => toVector(numberStore(takeColumn(blocks[block], width, column), dtype.meaning)),
   );
   yield* batch.finish();
 }

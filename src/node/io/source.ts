@@ -1,5 +1,5 @@
 import { RanksumError } from '../../errors.js';
-import { copierOf } from '../../kernel/copy.js';
+import { makeCopier } from '../../kernel/copy.js';
 import { bytesOf, type Extent, knownBytes, readEnds, type StoredFile, sliceOf } from './extent.js';
 import { truncated } from './file-error.js';
 
@@ -94,14 +94,14 @@ export function streamSource(incoming: AsyncIterator<Uint8Array>, progress?: () 
   /** Chunks go straight to the target. Only what is left of the last one is held. */
   async function read(target: Uint8Array): Promise<number> {
     let chunk: Uint8Array = pass(held.subarray(start, Math.min(end, start + target.length)));
-    copierOf(chunk, true)(0, chunk.length, target, 0);
+    makeCopier(chunk, true)(0, chunk.length, target, 0);
     let filled = chunk.length;
     while (filled < target.length) {
       const next = await incoming.next();
       if (next.done) break;
       chunk = next.value;
       const count = Math.min(chunk.length, target.length - filled);
-      copierOf(chunk, true)(0, count, target, filled);
+      makeCopier(chunk, true)(0, count, target, filled);
       if (count < chunk.length) append(chunk.subarray(count));
       filled += count;
       taken += count;

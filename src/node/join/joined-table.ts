@@ -9,7 +9,7 @@ import type { Key } from '../../columns/types.js';
 import { asPicks, type Objects, pick, type Vector } from '../../columns/vector.js';
 import { option, type Place, printable, RanksumError } from '../../errors.js';
 import { inOrder } from '../../in-order.js';
-import { copierOf } from '../../kernel/copy.js';
+import { makeCopier } from '../../kernel/copy.js';
 import { createIndex, indexBytes, type KeyIndex, type KeyRun, placeOfRun } from '../../kernel/keys/key-index.js';
 import type { PackedKeys } from '../../kernel/keys/packed.js';
 import type { RunOptions } from '../../options/types.js';
@@ -68,7 +68,7 @@ function columnBytes({ length, store, picks }: Vector): number {
 function share<Value>(value: Value): Value {
   if (isTypedArray(value)) {
     const bytes = new Uint8Array(new SharedArrayBuffer(value.byteLength));
-    copierOf(value, true)(0, value.length, bytes, 0);
+    makeCopier(value, true)(0, value.length, bytes, 0);
     return new (arrayLike(value, 0).constructor as new (buffer: ArrayBufferLike) => Value)(bytes.buffer);
   }
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;

@@ -1,6 +1,6 @@
 import { bytesIn, type FloatArray } from '../../arrays.js';
 import { inOrder, until } from '../../in-order.js';
-import { copierOf, isShared } from '../../kernel/copy.js';
+import { isShared, makeCopier } from '../../kernel/copy.js';
 import { chooseLayout, countRows, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
 import { weightsBefore } from '../../kernel/sort/partition.js';
 import { planBuckets } from '../../kernel/sort/plan.js';
@@ -44,7 +44,7 @@ function joinFloats(
     const { length } = chunks[index].scores;
     if (!column) joined.fill(1, at, at + length);
     else if (column.BYTES_PER_ELEMENT !== Type.BYTES_PER_ELEMENT) joined.set(column, at);
-    else copierOf(column, true)(0, length, bytesIn(joined), at * Type.BYTES_PER_ELEMENT);
+    else makeCopier(column, true)(0, length, bytesIn(joined), at * Type.BYTES_PER_ELEMENT);
     at += length;
   }
   return joined;
@@ -70,7 +70,7 @@ function pack(chunks: readonly ScoreRows[], { plan }: PooledSort, parcel: ArrayB
   const positives = new Uint8Array(parcel, rows * plan.layout.recordBytes, rows);
   let at = 0;
   for (const chunk of chunks) {
-    copierOf(chunk.positives, true)(0, chunk.positives.length, positives, at);
+    makeCopier(chunk.positives, true)(0, chunk.positives.length, positives, at);
     at += chunk.positives.length;
   }
   return { scores, positives, weights };

@@ -7,7 +7,7 @@ import { NOT_AVAILABLE } from '../../columns/key-text.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { rowsWhere } from '../../columns/select.js';
 import type { KeyColumn } from '../../columns/types.js';
-import { objectsOf, toKeyColumn, type Vector } from '../../columns/vector.js';
+import { objectStore, toKeyColumn, type Vector } from '../../columns/vector.js';
 import { option, quote, RanksumError } from '../../errors.js';
 import { keepBoth, setRows } from '../../kernel/keys/arrays.js';
 import type { Recipe } from '../../partial/recipe.js';
@@ -45,7 +45,7 @@ function takesNumbers({ labels }: Recipe): boolean {
 function withoutNotAvailable(labels: Vector): Vector {
   const { store } = labels;
   if (store.kind !== 'objects') return labels;
-  return { ...labels, store: objectsOf(store.values.map((label) => (NOT_AVAILABLE.has(label) ? null : label))) };
+  return { ...labels, store: objectStore(store.values.map((label) => (NOT_AVAILABLE.has(label) ? null : label))) };
 }
 
 /** What stands for the labels of a target that reads none. */

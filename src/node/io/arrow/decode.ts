@@ -4,13 +4,13 @@ import { listValues } from '../../../columns/values.js';
 import {
   BOOLEANS,
   nulls,
-  numbersOf,
-  objectsOf,
+  numberStore,
+  objectStore,
   pick,
   type Store,
-  stringsOf,
+  stringStore,
+  toVector,
   type Vector,
-  vectorOf,
 } from '../../../columns/vector.js';
 import { joinViews, picksOfCodes, picksOfValid, rebase } from '../../../kernel/parquet/arrow.js';
 import type { Texts } from '../../../kernel/parquet/cursor.js';
@@ -88,7 +88,7 @@ export class ArrowDecoder {
     const vector =
       layout.as === 'booleans'
         ? { length: count, store: BOOLEANS, picks: buffers.bits(own[1], start, count) }
-        : vectorOf(this.storeOf(field, own, start, count, valid));
+        : toVector(this.storeOf(field, own, start, count, valid));
     return valid ? pick(vector, picksOfValid(valid), true) : vector;
   }
 
@@ -102,17 +102,17 @@ export class ArrowDecoder {
     const { buffers } = this;
     switch (layout.as) {
       case 'numbers':
-        return numbersOf(buffers.numbers(own[1], layout, start, length), layout.meaning);
+        return numberStore(buffers.numbers(own[1], layout, start, length), layout.meaning);
       case 'fixed': {
         const bytes = buffers.bytes(own[1], start * layout.size, length * layout.size);
-        return stringsOf({ bytes, offsets: evenOffsets(length, layout.size) }, layout.meaning);
+        return stringStore({ bytes, offsets: evenOffsets(length, layout.size) }, layout.meaning);
       }
       case 'strings': {
         const [offsets, first] = offsetsOf(buffers, own[1], layout.size, start, length);
-        return stringsOf({ bytes: buffers.bytes(own[2], first, offsets[length]), offsets }, layout.meaning);
+        return stringStore({ bytes: buffers.bytes(own[2], first, offsets[length]), offsets }, layout.meaning);
       }
       case 'views':
-        return stringsOf(textsOfViews(buffers, own.slice(1), start, length, valid), layout.meaning);
+        return stringStore(textsOfViews(buffers, own.slice(1), start, length, valid), layout.meaning);
       case 'list': {
         const [offsets, first] = offsetsOf(buffers, own[1], layout.size, start, length);
         return {
@@ -153,6 +153,6 @@ export class ArrowDecoder {
       for (const [at, row] of rows.entries()) values[row] = own[entries[at] - entries[0]];
     }
     if (values.includes(undefined)) throw tooShort();
-    return vectorOf(objectsOf(values));
+    return toVector(objectStore(values));
   }
 }

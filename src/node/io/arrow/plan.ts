@@ -1,7 +1,7 @@
 import { quote, RanksumError, truncated } from '../../../errors.js';
 import { bindFields } from '../columnar/fields.js';
 import type { FileRows } from '../columnar/rows.js';
-import { SPLIT_BYTES, SPLIT_ROWS, splitRowsOf } from '../columnar/sizes.js';
+import { chooseSplitRows, SPLIT_BYTES, SPLIT_ROWS } from '../columnar/sizes.js';
 import type { Input } from '../inputs.js';
 import type { ByteStream } from '../source.js';
 import type { PlannedPart, ReadOptions } from '../types.js';
@@ -113,11 +113,11 @@ class TablePlanner {
 
   async *addBatch(message: BatchMessage): AsyncIterable<PlannedPart<ArrowPart>> {
     const before = this.progress;
-    let [batch, buffers] = await this.store(message, this.parts, (rows) => splitRowsOf(rows) < rows);
+    let [batch, buffers] = await this.store(message, this.parts, (rows) => chooseSplitRows(rows) < rows);
     const after = Math.round(this.source.progress() * message.share);
     const { rows } = batch;
     if (batch.codec && rows > MAX_PACKED_ROWS) batch = unpacked(batch, buffers, this.options.memoryLimit);
-    const step = batch.codec ? rows : splitRowsOf(rows);
+    const step = batch.codec ? rows : chooseSplitRows(rows);
     const decodedBytes = decodedBytesOf(batch, this.parts);
     for (let start = 0; start < rows; start += step) {
       const { pending } = this;

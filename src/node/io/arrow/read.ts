@@ -1,5 +1,5 @@
 import { listValues } from '../../../columns/values.js';
-import { isFlat, nulls, objectsOf, type Vector, vectorOf } from '../../../columns/vector.js';
+import { isFlat, nulls, objectStore, toVector, type Vector } from '../../../columns/vector.js';
 import { Dictionaries, type InputScope } from '../columnar/dictionaries.js';
 import { Joiner } from '../columnar/join.js';
 import { type FieldReader, readRows } from '../columnar/rows.js';
@@ -43,7 +43,7 @@ class StretchReader implements FieldReader {
 /** A dictionary and its additions as one vector. A column of nulls need not have any. */
 function joined(pieces: Vector[]): Vector {
   if (pieces.length <= 1) return pieces[0] ?? nulls(0);
-  if (!pieces.every(isFlat)) return vectorOf(objectsOf(pieces.flatMap(listValues)));
+  if (!pieces.every(isFlat)) return toVector(objectStore(pieces.flatMap(listValues)));
   const joiner = new Joiner(pieces.reduce((sum, { length }) => sum + length, 0));
   for (const piece of pieces) joiner.add(piece);
   return joiner.finish();

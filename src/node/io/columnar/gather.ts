@@ -2,7 +2,7 @@ import { select, withoutSpark } from '../../../columns/nested.js';
 import { oncePerDictionary } from '../../../columns/parse/cells.js';
 import type { PathStep } from '../../../columns/paths.js';
 import type { ColumnRequest } from '../../../columns/request.js';
-import { isFlat, isPlainNumbers, numbersOf, type Store, type Vector } from '../../../columns/vector.js';
+import { isFlat, isPlainNumbers, numberStore, type Store, type Vector } from '../../../columns/vector.js';
 import type { Scratch } from '../scratch.js';
 import { Joiner } from './join.js';
 
@@ -14,7 +14,7 @@ function narrowLabels(vector: Vector): Vector {
     const doubles = Float64Array.from(store.values as ArrayLike<number | bigint>, Number);
     const isWhole = isPlainNumbers(store) || store.meaning.as === 'boolean';
     const fits = isWhole && doubles.every((value) => value === (value & 255));
-    return fits ? { ...numbersOf(new Uint8Array(doubles)), isDictionary: true } : store;
+    return fits ? { ...numberStore(new Uint8Array(doubles)), isDictionary: true } : store;
   };
   return { ...vector, store: oncePerDictionary(store, 'bytes', narrow) };
 }

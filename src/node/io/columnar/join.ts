@@ -2,9 +2,9 @@ import type { TypedArray } from '../../../arrays.js';
 import {
   type FlatStore,
   type Numbers,
-  numbersOf,
+  numberStore,
   type Strings,
-  stringsOf,
+  stringStore,
   type Vector,
 } from '../../../columns/vector.js';
 import { countUp, lookUp, shift } from '../../../kernel/parquet/picks.js';
@@ -73,9 +73,9 @@ export class Joiner {
     this.copyDictionary();
     const { meaning } = this.first as FlatStore;
     if (this.values)
-      return { length, store: numbersOf(this.values.subarray(0, this.entries), meaning), picks, hasNulls };
+      return { length, store: numberStore(this.values.subarray(0, this.entries), meaning), picks, hasNulls };
     const offsets = this.offsets.subarray(0, this.entries + 1);
-    const store = stringsOf({ bytes: this.bytes.subarray(0, offsets[this.entries]), offsets }, meaning);
+    const store = stringStore({ bytes: this.bytes.subarray(0, offsets[this.entries]), offsets }, meaning);
     return { length, store, picks, hasNulls };
   }
 

@@ -1,14 +1,14 @@
 import { oncePerDictionary } from '../../../columns/parse/cells.js';
 import { parse, parseRuns } from '../../../columns/parse/index.js';
 import type { PathStep } from '../../../columns/paths.js';
-import { isFlat, repeated, type Store, stringsOf, type Vector } from '../../../columns/vector.js';
+import { isFlat, repeated, type Store, stringStore, type Vector } from '../../../columns/vector.js';
 import { spellUuids } from '../../../kernel/parquet/spell.js';
 import { type Jump, placeIn } from '../places.js';
 import { Scratch } from '../scratch.js';
 import type { Binding, FileBatch, ReadOptions } from '../types.js';
 import { owned } from './arrays.js';
 import { ColumnGatherer } from './gather.js';
-import { batchEnd, batchRowsOf } from './sizes.js';
+import { batchEnd, chooseBatchRows } from './sizes.js';
 
 /** With more fields than this, as with a column for each class, one buffer for all their numbers costs less than one for each. */
 const MANY_FIELDS = 256;
@@ -38,7 +38,7 @@ export interface FileRows {
 function withUuidText(vector: Vector): Vector {
   const { store } = vector;
   if (store.kind !== 'strings' || store.meaning.as !== 'uuid') return vector;
-  const spell = (): Store => ({ ...stringsOf(spellUuids(store.bytes)), isDictionary: store.isDictionary });
+  const spell = (): Store => ({ ...stringStore(spellUuids(store.bytes)), isDictionary: store.isDictionary });
   return { ...vector, store: oncePerDictionary(store, 'text', spell) };
 }
 
@@ -55,7 +55,7 @@ export function* readRows(
   for (const [index, binding] of bindings.entries()) {
     if ('field' in binding) users[binding.field].push([index, binding.path ?? []]);
   }
-  const batchRows = batchRowsOf(
+  const batchRows = chooseBatchRows(
     split.rows,
     split.decodedBytes,
     requests.some(({ role }) => role === 'slice'),

@@ -20,7 +20,7 @@ function evenShare(rows: number, most: number): number {
 }
 
 /** Each slice of a batch has a cost of its own, so a batch with slices is as long as it may be. */
-export function batchRowsOf(rows: number, decodedBytes: number, hasSlices: boolean): number {
+export function chooseBatchRows(rows: number, decodedBytes: number, hasSlices: boolean): number {
   const rowsIn = (bytes: number): number => Math.floor((rows * bytes) / decodedBytes);
   const fitting = Math.max(
     rowsIn(LONG_BATCH.bytes),
@@ -40,7 +40,7 @@ export function batchEnd(start: number, most: number, groupStarts: readonly numb
 }
 
 /** The rows of each split of a row group or a record batch. */
-export function splitRowsOf(rows: number): number {
+export function chooseSplitRows(rows: number): number {
   return rows > MAX_SPLIT_ROWS ? evenShare(rows, MAX_BATCH_ROWS) : rows;
 }
 

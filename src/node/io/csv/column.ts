@@ -1,6 +1,6 @@
 import type { TypedArray } from '../../../arrays.js';
 import { type ColumnRequest, readsNumbers } from '../../../columns/request.js';
-import { numbersOf, stringsOf, type Vector, vectorOf } from '../../../columns/vector.js';
+import { numberStore, stringStore, toVector, type Vector } from '../../../columns/vector.js';
 import type { Tokens } from '../../../kernel/text/tokens.js';
 import { blankBytes, type Scratch } from '../scratch.js';
 
@@ -95,9 +95,9 @@ export class ColumnReader {
   cells(rows: number): Vector {
     const { form, decimalComma } = this;
     const { place } = this.values;
-    if (form !== 'texts') return vectorOf(numbersOf(new ARRAYS[form](...place, rows)));
+    if (form !== 'texts') return toVector(numberStore(new ARRAYS[form](...place, rows)));
     const offsets = new Uint32Array(...place, rows + 1);
     const bytes = new Uint8Array(...this.texts.place, offsets[rows]);
-    return vectorOf(stringsOf({ bytes, offsets }, { as: 'text', decimalComma }));
+    return toVector(stringStore({ bytes, offsets }, { as: 'text', decimalComma }));
   }
 }

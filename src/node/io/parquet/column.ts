@@ -1,6 +1,6 @@
 // The pages of one column, through the row groups of a split.
 
-import { type FlatStore, vectorOf } from '../../../columns/vector.js';
+import { type FlatStore, toVector } from '../../../columns/vector.js';
 import { truncated } from '../../../errors.js';
 import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { Dictionaries } from '../columnar/dictionaries.js';
@@ -107,7 +107,7 @@ export abstract class ColumnPages {
       if (header.kind !== 'dictionary') throw truncated('a column lacks its dictionary');
       const page = new DataPage(this.reading, this.leaf, codec, header);
       try {
-        return vectorOf(page.entries(header.plainBytes));
+        return toVector(page.entries(header.plainBytes));
       } finally {
         page.close();
       }

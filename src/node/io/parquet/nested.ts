@@ -2,7 +2,7 @@
 // Datasets", 2010). An entry's repetition level is the depth of the list that it continues, and its definition level
 // says how much of its path is not null.
 
-import { NULL, objectsOf, pick, type Store, type Vector, vectorOf } from '../../../columns/vector.js';
+import { NULL, objectStore, pick, type Store, toVector, type Vector } from '../../../columns/vector.js';
 import { truncated } from '../../../errors.js';
 import {
   countAtLeast,
@@ -20,7 +20,7 @@ import type { FieldReader } from '../columnar/rows.js';
 import { blankBytes } from '../scratch.js';
 import { ColumnPages, tooFewValues } from './column.js';
 import { checkRoom, type DataPage, type PageContext } from './page.js';
-import { type Leaf, leavesOf, type ParquetField } from './schema.js';
+import { type Leaf, listLeaves, type ParquetField } from './schema.js';
 import { decodeVariants } from './variant.js';
 
 /** The entries of whole rows of one leaf. */
@@ -94,7 +94,7 @@ export class LeafReader extends ColumnPages {
       if (this.ahead.length > 0) break;
     }
     if (rowsLeft > 0 || (rows > 0 && repetitions[0] !== 0)) throw tooFewValues();
-    const stored = length > 0 ? values.finish() : vectorOf(objectsOf([]));
+    const stored = length > 0 ? values.finish() : toVector(objectStore([]));
     return {
       repetitions: repetitions.subarray(0, length),
       definitions: definitions.subarray(0, length),
@@ -115,7 +115,7 @@ export class NestedReader implements FieldReader {
     private readonly field: ParquetField,
     readerOf: (leaf: Leaf) => LeafReader,
   ) {
-    this.leaves = new Map(leavesOf(field).map((leaf) => [leaf, readerOf(leaf)]));
+    this.leaves = new Map(listLeaves(field).map((leaf) => [leaf, readerOf(leaf)]));
   }
 
   close(): void {
@@ -135,8 +135,8 @@ export class NestedReader implements FieldReader {
 
   private assemble(field: ParquetField, within: Within, length: number, all: Map<Leaf, Entries>): Vector {
     const { kind, children, definition, leaf } = field;
-    const entries = all.get(leavesOf(field)[0]);
-    if (entries === undefined) return vectorOf({ kind: 'records', length, names: [], fields: [] });
+    const entries = all.get(listLeaves(field)[0]);
+    if (entries === undefined) return toVector({ kind: 'records', length, names: [], fields: [] });
     // Every entry is an item that is not null, which is the usual case and needs no look at the levels.
     if (leaf && entries.values.length === length && entries.definitions.length === length) return entries.values;
     const levels = levelsOfItems(entries, within, length);
@@ -157,7 +157,7 @@ export class NestedReader implements FieldReader {
       const fields = children.map((child) => this.assemble(child, within, length, all));
       store = { kind: 'records', length, names: children.map(({ name }) => name), fields };
     }
-    let vector: Vector = vectorOf(store);
+    let vector: Vector = toVector(store);
     if (countAtLeast(levels, definition) < length) {
       vector = pick(
         vector,

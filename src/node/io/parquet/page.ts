@@ -4,10 +4,10 @@ import {
   BOOLEANS,
   type FlatStore,
   type Meaning,
-  numbersOf,
-  stringsOf,
+  numberStore,
+  stringStore,
+  toVector,
   type Vector,
-  vectorOf,
 } from '../../../columns/vector.js';
 import { RanksumError, truncated } from '../../../errors.js';
 import { PageCursor } from '../../../kernel/parquet/cursor.js';
@@ -95,17 +95,17 @@ export class DataPage {
     const { type, size } = this.leaf;
     const meaning = this.leaf.meaning as Meaning;
     if (type !== 'Bytes' && type !== 'Boolean')
-      return vectorOf(numbersOf(numbersIn(plain.numbers(count, size), type), meaning));
+      return toVector(numberStore(numbersIn(plain.numbers(count, size), type), meaning));
     const texts =
       size === 0 ? plain.texts(count) : { bytes: plain.bytes(count * size), offsets: evenOffsets(count, size) };
-    return vectorOf(stringsOf(texts, meaning));
+    return toVector(stringStore(texts, meaning));
   }
 
   /** All the values of a dictionary page. */
   entries(plainBytes: number): FlatStore {
     if (this.leaf.type === 'Boolean') {
       const { picks } = this.values(Math.min(this.left, WINDOW_VALUES));
-      return { ...numbersOf(Uint8Array.from(picks ?? []), BOOLEANS.meaning), isDictionary: true };
+      return { ...numberStore(Uint8Array.from(picks ?? []), BOOLEANS.meaning), isDictionary: true };
     }
     if (this.left * (this.leaf.size || 4) > plainBytes) throw truncated('a page has fewer values than it says');
     if (this.left <= WINDOW_VALUES) return { ...owned(this.values(this.left)).store, isDictionary: true };

@@ -2,7 +2,7 @@ import { quote, RanksumError } from '../../../errors.js';
 import { RangeReader, sharedBytes } from '../columnar/bytes.js';
 import { bindFields } from '../columnar/fields.js';
 import type { FileRows } from '../columnar/rows.js';
-import { SPLIT_BYTES, SPLIT_ROWS, splitRowsOf } from '../columnar/sizes.js';
+import { chooseSplitRows, SPLIT_BYTES, SPLIT_ROWS } from '../columnar/sizes.js';
 import { type Extent, knownBytes } from '../extent.js';
 import type { Input } from '../inputs.js';
 import type { ByteStream } from '../source.js';
@@ -10,7 +10,7 @@ import type { Binding, PlannedPart, ReadOptions } from '../types.js';
 import type { Stretch } from './column.js';
 import { type RowGroup, readFooter } from './footer.js';
 import type { PageContext } from './page.js';
-import { type Leaf, leavesOf, type ParquetField } from './schema.js';
+import { type Leaf, listLeaves, type ParquetField } from './schema.js';
 
 /** Row groups of one file or of several small ones, or a stretch of a long one. */
 export interface ParquetPart extends Omit<FileRows, 'firstRow'> {
@@ -39,7 +39,7 @@ function columnsOf(schema: ParquetField[], input: Input, options: ReadOptions): 
   });
   const leaves = new Set<Leaf>();
   for (const field of fields) {
-    const own = leavesOf(field);
+    const own = listLeaves(field);
     if (own.length === 0 || own.some(({ meaning }) => meaning === undefined)) {
       throw new RanksumError('INVALID_FILE', `the Parquet type of ${quote(field.name)} cannot be read`, {
         column: field.name,
@@ -132,7 +132,7 @@ export async function* planParquet(
   for (const [group, firstRow] of kept) {
     const { rows, chunks } = group;
     const whole: Stretch = { file: input.name, data, firstRow, rows, chunks };
-    const step = splitRowsOf(rows);
+    const step = chooseSplitRows(rows);
     if (rows >= 2 * SPLIT_ROWS) yield* flush();
     if (step === rows) {
       add(whole, decodedBytesOf(group));

@@ -191,6 +191,6 @@ export function readSchema(thrift: Thrift): ParquetField[] {
   return tree(0).children.map((child) => fieldOf(child, 0, 0, false));
 }
 
-export function leavesOf({ leaf, children }: ParquetField): Leaf[] {
-  return leaf ? [leaf] : children.flatMap(leavesOf);
+export function listLeaves({ leaf, children }: ParquetField): Leaf[] {
+  return leaf ? [leaf] : children.flatMap(listLeaves);
 }

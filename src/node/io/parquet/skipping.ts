@@ -1,6 +1,6 @@
 // Finds the row groups whose statistics show that no row meets the job's conditions.
 import { mayMeet } from '../../../columns/conditions/proofs.js';
-import { type Numbers, numbersOf, type Vector, vectorOf } from '../../../columns/vector.js';
+import { type Numbers, numberStore, toVector, type Vector } from '../../../columns/vector.js';
 import { numbersIn } from '../columnar/arrays.js';
 import type { Binding, ReadOptions } from '../types.js';
 import type { ColumnChunk, RowGroup } from './footer.js';
@@ -12,7 +12,7 @@ type BoundFields = { bindings: Binding[]; fields: ParquetField[]; leaves: Leaf[]
 function readRange({ type, size, meaning }: Leaf, { least, greatest }: ColumnChunk): Vector<Numbers> | undefined {
   if (type === 'Bytes' || type === 'Boolean' || least?.length !== size || greatest?.length !== size) return undefined;
   const range = numbersIn(Uint8Array.of(...least, ...greatest), type);
-  return range[0] <= range[1] ? vectorOf(numbersOf(range, meaning)) : undefined;
+  return range[0] <= range[1] ? toVector(numberStore(range, meaning)) : undefined;
 }
 
 export function isSkipped(group: RowGroup, { bindings, fields, leaves }: BoundFields, options: ReadOptions): boolean {

@@ -2,7 +2,7 @@
 // apache/parquet-format).
 import { pathKey } from '../../../columns/nested.js';
 import { binaryText, listValues } from '../../../columns/values.js';
-import { type Meaning, numbersOf, objectsOf, stringsOf, type Vector, vectorOf } from '../../../columns/vector.js';
+import { type Meaning, numberStore, objectStore, stringStore, toVector, type Vector } from '../../../columns/vector.js';
 import { truncated } from '../../../errors.js';
 import type { ParquetField } from './schema.js';
 
@@ -37,7 +37,7 @@ function takeBytes(bytes: Buffer, at: number, length: number): Buffer {
 
 /** What these bytes would be in a column of their own. */
 function readAs(meaning: Meaning, bytes: Buffer): unknown {
-  return listValues(vectorOf(stringsOf({ bytes, offsets: Uint32Array.of(0, bytes.length) }, meaning)))[0];
+  return listValues(toVector(stringStore({ bytes, offsets: Uint32Array.of(0, bytes.length) }, meaning)))[0];
 }
 
 function readNames(metadata: Buffer): string[] {
@@ -64,7 +64,7 @@ function readPrimitive(type: number, bytes: Buffer): unknown {
     return readAs({ as: type === TYPE.string ? 'text' : 'binary' }, takeBytes(bytes, 4, bytes.readUInt32LE()));
   if (!time) throw damaged();
   const ticks = time.as === 'date' ? Int32Array.of(bytes.readInt32LE()) : BigInt64Array.of(bytes.readBigInt64LE());
-  return listValues(vectorOf(numbersOf(ticks, time)))[0];
+  return listValues(toVector(numberStore(ticks, time)))[0];
 }
 
 class VariantReader {
@@ -138,5 +138,5 @@ export function decodeVariants(stored: Vector, field: ParquetField): Vector {
     throw error instanceof RangeError || error instanceof TypeError ? damaged() : error;
   }
   const singlePaths = [...reader.areSingle].flatMap(([path, areSingle]) => (areSingle ? [path] : []));
-  return vectorOf({ ...objectsOf(values, singlePaths.includes(pathKey([])) ? 4 : undefined), singlePaths });
+  return toVector({ ...objectStore(values, singlePaths.includes(pathKey([])) ? 4 : undefined), singlePaths });
 }
