@@ -135,8 +135,8 @@ function* explainResult(
   spelling?: Spelling,
 ): Work<Explanation> {
   const { run, platform } = evaluation;
-  const [{ heads, recipe }] = (evaluation.plan as Plan).targets;
-  const [request] = heads[0].requests;
+  const [{ models, recipe }] = (evaluation.plan as Plan).targets;
+  const [request] = models[0].requests;
   const { minRows, cut } = request.options;
   const summary = summarize(overall, request.label);
   const index = recipe.states.findIndex(({ kind }) => kind === 'searchRows');
@@ -166,7 +166,7 @@ function* explainResult(
     };
     const shifts = mix ? yield* mix.shifts({}) : [];
     const reweightings = mix && (yield* mix.balance({}, shifts));
-    const subject = { request, recipe, models: heads.length, sides: sides.length };
+    const subject = { request, recipe, models: models.length, sides: sides.length };
     const losses = yield* measureLosses(subject, blocks, { reweightings }, keep);
     const [confirmed, searched] = yield* findSegments(context, { dimensions, losses, depth, minRows, workers }, top);
     const segments: ExplainedSegment[] = [];

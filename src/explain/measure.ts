@@ -105,7 +105,7 @@ export function prepareMeasure(whole: Evaluation, memoryLimit: number, workers: 
       const rows = transaction.tallies.map(({ counts }) => counts.rows[0]);
       if (rows.includes(0)) return { ...NOTHING, rows };
       const targets = yield* evaluation.read({ workers, onRows: () => {} });
-      return readComparison((yield* buildResult(targets)) as Comparison, plan.targets[0].heads[0].requests[0].label);
+      return readComparison((yield* buildResult(targets)) as Comparison, plan.targets[0].models[0].requests[0].label);
     } finally {
       evaluation.dispose();
     }

@@ -51,18 +51,18 @@ export function resolveSearch(
   const options = { ...Object.fromEntries(kept), cut: given.cut && Object.fromEntries(cuts), intervals: true };
   const compares = comparesSides(given) || (given.baseline ?? given.candidate) !== undefined;
   const jobOptions = (compares ? resolveComparison : resolveReport)(options, readsFiles);
-  const heads = jobOptions.targets.flatMap((target) => target.heads);
+  const models = jobOptions.targets.flatMap((target) => target.models);
 
-  const { score, predicted, classes } = heads[0].options;
+  const { score, predicted, classes } = models[0].options;
   const settings = resolveSettings({
-    ...heads[0].options,
+    ...models[0].options,
     classes: classes ?? (Array.isArray(score) && score.length > 1 ? score : undefined),
   });
   const hasOnlyLabels = score === undefined && predicted !== undefined;
   const fallback = hasOnlyLabels && settings.task === 'binary' ? 'accuracy' : DEFAULT_METRICS[settings.task][0];
   const label = metric ?? given.metrics?.find((name) => name !== 'default') ?? fallback;
   checkSearchable(parseRequest(label, settings));
-  for (const head of heads) head.options = { ...head.options, metrics: [label] };
+  for (const model of models) model.options = { ...model.options, metrics: [label] };
   return [
     { ...jobOptions, search },
     { search, depth, top },

@@ -19,11 +19,11 @@ export type Paths = string | readonly string[];
 const READ_SHARE = 0.8;
 
 /** The rows of several files are stacked, which is not what one name for both models in two files can mean. */
-function checkTwoModels({ form, targets: [{ heads }] }: JobOptions, paths: readonly string[]): void {
-  if (form !== 'comparison' || paths.length < 2 || heads.length < 2 || heads[0].name !== heads[1].name) return;
-  const cause = `both models are the column ${quote(heads[0].name)}, and the files' rows are stacked, not paired`;
+function checkTwoModels({ form, targets: [{ models }] }: JobOptions, paths: readonly string[]): void {
+  if (form !== 'comparison' || paths.length < 2 || models.length < 2 || models[0].name !== models[1].name) return;
+  const cause = `both models are the column ${quote(models[0].name)}, and the files' rows are stacked, not paired`;
   const remedy = `give one file, and the other with ${option('join', 'other=FILE')} and ${option('on')} or ${option('inOrder')}`;
-  throw invalidOption(`${cause}: ${remedy}; its column is then other.${heads[0].name?.slice(0, 60)}`, 'candidate');
+  throw invalidOption(`${cause}: ${remedy}; its column is then other.${models[0].name?.slice(0, 60)}`, 'candidate');
 }
 
 function joinsInputs({ shared: { join, on, inOrder, headerless, judgments, format } }: JobOptions): boolean {

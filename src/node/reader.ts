@@ -28,7 +28,7 @@ export type Opener = (paths: readonly string[], options: ReadOptions, skips?: Sk
 
 export function toReadOptions({ shared, targets }: JobOptions, { requests, keepMissing }: Inputs): ReadOptions {
   const { format, delimiter, header = true, quote, encoding, memoryLimit } = shared;
-  const hasZone = targets.some(({ heads }) => heads[0].options.timeZone !== undefined);
+  const hasZone = targets.some(({ models }) => models[0].options.timeZone !== undefined);
   return { columns: requests, format, delimiter, header, quote, encoding, memoryLimit, keepMissing, hasZone };
 }
 

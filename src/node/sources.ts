@@ -37,9 +37,9 @@ export function fingerprint(file: StoredFile): string {
       fill(bytes, start);
       return bytes;
     };
-    const head = read([0, SAMPLE_BYTES]);
-    const hash = createHash('sha256').update(head);
-    const checksums = rangesToRead(size, head.toString('latin1', 0, 4) === 'PAR1').map((range) => crc32(read(range)));
+    const start = read([0, SAMPLE_BYTES]);
+    const hash = createHash('sha256').update(start);
+    const checksums = rangesToRead(size, start.toString('latin1', 0, 4) === 'PAR1').map((range) => crc32(read(range)));
     return hash.update(`${size} ${checksums}`).digest('hex').slice(0, 32);
   });
 }
@@ -100,7 +100,7 @@ export async function recordSources(
   jobOptions: JobOptions,
   pacer: Pacer,
 ): Promise<void> {
-  const filters = jobOptions.targets.map(({ heads: [{ options }] }): Filter => {
+  const filters = jobOptions.targets.map(({ models: [{ options }] }): Filter => {
     const fill = Object.entries(options.fill ?? {}).map(([name, value]) => [name, String(value)]);
     return { where: options.where ?? [], timeZone: options.timeZone, fill: Object.fromEntries(fill) };
   });

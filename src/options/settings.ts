@@ -10,7 +10,7 @@ import type { AllOptions, ReportOptions } from './types.js';
 
 type Defaulted = 'mode' | 'missing' | 'sketchBins' | 'folds' | 'seed' | 'minRows' | 'level' | 'zeroDivision' | 'bins';
 
-/** A head's report options, checked, with their defaults, and in one spelling. Plain data. */
+/** A model's report options, checked, with their defaults, and in one spelling. Plain data. */
 export interface Settings extends Omit<ReportOptions, Defaulted>, Required<Pick<ReportOptions, Defaulted>> {
   task: Task;
   metrics: readonly string[];

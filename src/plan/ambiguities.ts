@@ -11,14 +11,14 @@ import { findDecider } from '../read/specs.js';
 import type { Target } from './job.js';
 import type { TargetPlan } from './target.js';
 
-function questionsOf({ heads, intervals }: TargetPlan): Question[] {
-  return heads.map((head) => {
-    const { schema, settings } = head;
+function questionsOf({ models, intervals }: TargetPlan): Question[] {
+  return models.map((model) => {
+    const { schema, settings } = model;
     const areNeeded = schema.items || schema.rowGroups || intervals || settings.metrics.includes('default');
     return {
-      ...head,
+      ...model,
       groups: schema.groups ? (areNeeded ? 'needed' : 'given') : undefined,
-      decider: findDecider(head),
+      decider: findDecider(model),
     };
   });
 }
@@ -86,33 +86,33 @@ export type ModelColumns = Record<'label' | 'score' | 'predicted', ColumnRequest
 
 /** Refuses a model that is its own labels or its own baseline, or whose columns are not in the order of the classes. */
 export function checkModelColumns(
-  { heads, baseline }: Target,
-  model: number,
+  { models, baseline }: Target,
+  modelIndex: number,
   all: readonly ModelColumns[],
   [join]: readonly string[],
 ): void {
-  const { settings } = heads[model];
-  for (const [role, columns] of Object.entries(all[model])) {
+  const { settings } = models[modelIndex];
+  for (const [role, columns] of Object.entries(all[modelIndex])) {
     const names = columns.map(({ name }) => name);
     checkClassColumns(role, names, settings.classes);
     const joined = join === undefined ? '' : `, or a joined one as in ${quote(`${join}.${names[0]}`)}`;
     const remedy = `name another in ${option(role)} or ${option('label')}${joined}`;
     if (role !== 'label')
       checkDistinctColumns(
-        all[model].label,
+        all[modelIndex].label,
         columns,
         `the column ${quote(names[0])} would be scored against itself: ${remedy}`,
       );
   }
-  if (baseline === undefined || model === baseline || !areScaledAlike(settings, heads[baseline].settings)) return;
-  const [own, other] = [model, baseline].map((index) => [...all[index].score, ...all[index].predicted]);
+  if (baseline === undefined || modelIndex === baseline || !areScaledAlike(settings, models[baseline].settings)) return;
+  const [own, other] = [modelIndex, baseline].map((index) => [...all[index].score, ...all[index].predicted]);
   const remedy = `name another column or, for a model in another file, use ${option('join')}`;
   checkDistinctColumns(other, own, `both models are the column ${quote(own[0]?.name)}: ${remedy}`);
 }
 
 /** Ranks only order the rows, so no metric may read them as values. */
-export function checkRanks({ heads }: TargetPlan): void {
-  const reader = heads[0].requests.find(
+export function checkRanks({ models }: TargetPlan): void {
+  const reader = models[0].requests.find(
     ({ metric }) => metric.family !== 'groups' && metric.family !== 'order' && !metric.ofLabels,
   );
   if (!reader) return;

@@ -33,21 +33,23 @@ function describeJob({ form, targets }: Job): string {
   const rows = ({ side }: Target): string => (side ? ` on ${side[side.role].map(spelled).sort().join(' and ')}` : '');
   if (form !== 'plan') return `a ${form}${targets.map(rows).join(' and')}`;
   const described = targets.map((target) => {
-    const { name, heads, baseline } = target;
-    const models = heads.map((head, model) => `${quote(head.name)}${model === baseline ? ' as the baseline' : ''}`);
-    return `${quote(name)} (${models.join(', ')})${rows(target)}`;
+    const { name, models, baseline } = target;
+    const names = models.map(
+      (model, modelIndex) => `${quote(model.name)}${modelIndex === baseline ? ' as the baseline' : ''}`,
+    );
+    return `${quote(name)} (${names.join(', ')})${rows(target)}`;
   });
   return `a plan of ${described.join(' and ')}`;
 }
 
-/** Throws unless the two jobs have the same heads, whose rows mean the same. */
+/** Throws unless the two jobs have the same models, whose rows mean the same. */
 export function checkSameMeaning(ours: Job, theirs: Job): void {
   const [expected, found] = [ours, theirs].map(describeJob);
   if (expected !== found)
     throw new RanksumError('INVALID_PARTIAL', `the partials are of different jobs: ${found}, not ${expected}`);
-  for (const [index, { heads }] of ours.targets.entries()) {
-    for (const [model, { settings }] of heads.entries()) {
-      const difference = describeDifference(settings, theirs.targets[index].heads[model].settings, ['meaning']);
+  for (const [index, { models }] of ours.targets.entries()) {
+    for (const [modelIndex, { settings }] of models.entries()) {
+      const difference = describeDifference(settings, theirs.targets[index].models[modelIndex].settings, ['meaning']);
       if (difference) throw differentOptions(difference);
     }
   }
@@ -81,9 +83,9 @@ function checkSameStates(ours: TargetPlan, theirs: TargetPlan): void {
   const describe = ({ recipe }: TargetPlan): string =>
     `${describeKept(keptBy(recipe))} ${recipe.labels.positives && recipe.labels.relevantFrom}`;
   if (describe(ours) === describe(theirs)) return;
-  const pairs = ours.heads.map(({ settings }, model): [Settings, Settings] => [
+  const pairs = ours.models.map(({ settings }, modelIndex): [Settings, Settings] => [
     settings,
-    { ...theirs.heads[model].settings, missing: settings.missing },
+    { ...theirs.models[modelIndex].settings, missing: settings.missing },
   ]);
   const firstOf = (effect: 'state' | 'question'): ReturnType<typeof describeDifference> =>
     pairs.map((pair) => describeDifference(...pair, [effect])).find(Boolean);
@@ -102,8 +104,9 @@ export function keptByBoth(
   [ours, kept]: [Target, Kept | undefined],
   [theirs, added]: [Target, Kept],
 ): Kept {
-  const areAlike = ours.heads.every(
-    ({ settings }, model) => !describeDifference(settings, theirs.heads[model].settings, ['state', 'question']),
+  const areAlike = ours.models.every(
+    ({ settings }, modelIndex) =>
+      !describeDifference(settings, theirs.models[modelIndex].settings, ['state', 'question']),
   );
   const planToday = (target: Target): TargetPlan => planTarget(form, { ...target, defaults: undefined }, schema);
   if (!areAlike) {
@@ -114,7 +117,7 @@ export function keptByBoth(
   }
   if (!kept || describeKept(kept) === describeKept(added)) return kept ?? added;
   const states = intersectStates(kept.states, added.states);
-  const hasSums = states.filter(({ kind }) => kind === 'sums').length === ours.heads.length;
+  const hasSums = states.filter(({ kind }) => kind === 'sums').length === ours.models.length;
   if (hasSums && describeKept({ ...kept, states }) === describeKept({ ...added, states })) return { ...kept, states };
   const reason = 'the partials were made by releases that keep these rows in different ways: make the older one again';
   throw new RanksumError('INVALID_PARTIAL', reason);
@@ -150,7 +153,7 @@ export function addDifferentQuestions(facts: Facts, ours: Target, theirs: Target
 }
 
 /** Whether an option can affect a target's result. */
-function mayMatter(name: string, { heads: [{ requests }], gates }: TargetPlan): boolean {
+function mayMatter(name: string, { models: [{ requests }], gates }: TargetPlan): boolean {
   if (name === 'minRows' || name === 'maxUnjudged') return gates.each.length > 0;
   const isParameter = registry.some(({ parameter }) => parameter?.option === name);
   return (
@@ -174,9 +177,9 @@ const FIXED = ['folds', 'seed', 'sketchBins', 'relevantFrom'] as const;
 export function withQuestions(job: Job, questions: ReportOptions): Job {
   checkOptions(questions, ['meaning', 'state', 'question']);
   const asked = replaceOptions(job, questions);
-  for (const [index, { heads }] of job.targets.entries()) {
-    for (const [model, { settings: stored }] of heads.entries()) {
-      const { settings } = asked.targets[index].heads[model];
+  for (const [index, { models }] of job.targets.entries()) {
+    for (const [modelIndex, { settings: stored }] of models.entries()) {
+      const { settings } = asked.targets[index].models[modelIndex];
       const fixed = FIXED.find((name) => settings[name] !== stored[name]);
       const name = describeDifference(stored, settings, ['meaning'])?.name ?? fixed;
       if (name) throw invalidOption(`${option(name)} decided what was kept of the rows, so it cannot change now`, name);

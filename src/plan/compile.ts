@@ -6,7 +6,7 @@ import { checkFilled, choosesRows, NO_LABELS } from './filters.js';
 import { bindTarget, columnsByRole, type Inputs, Requests, type TargetInputs } from './inputs.js';
 import { settingsOfTarget, type Target } from './job.js';
 import { checkRowGroups, withIdColumns } from './lists.js';
-import { atHead, type JobOptions } from './options.js';
+import { atModel, type JobOptions } from './options.js';
 import type { Plan } from './plan.js';
 import { columnsToPeek, type InputSchema, settleOptions } from './schema.js';
 import { planTarget } from './target.js';
@@ -40,31 +40,31 @@ export function compile(jobOptions: JobOptions, inputSchema: InputSchema = {}): 
   const bound: TargetInputs[] = [];
   const targets = jobOptions.targets.map((own) => {
     const mayHoldLabels = form === 'comparison' && !own.side;
-    const options = own.heads.map((head) =>
-      atHead(head, () => settleOptions(withIdColumns(head.options), own.heads[0].options, mayHoldLabels, lengths)),
+    const options = own.models.map((model) =>
+      atModel(model, () => settleOptions(withIdColumns(model.options), own.models[0].options, mayHoldLabels, lengths)),
     );
     const target: Target = {
       ...own,
-      heads: own.heads.map((head, model) => ({
-        name: head.name,
-        settings: atHead(head, () => resolveSettings(options[model])),
-        given: Object.keys(head.options),
+      models: own.models.map((model, modelIndex) => ({
+        name: model.name,
+        settings: atModel(model, () => resolveSettings(options[modelIndex])),
+        given: Object.keys(model.options),
       })),
     };
     const inputs = bindTarget(own, options, target, requests, jobOptions);
     bound.push(inputs);
     const columns = columnsByRole(inputs, requests.list);
-    for (const [model, head] of own.heads.entries())
-      atHead(head, () => checkModelColumns(target, model, columns, Object.keys(shared.join ?? {})));
+    for (const [modelIndex, model] of own.models.entries())
+      atModel(model, () => checkModelColumns(target, modelIndex, columns, Object.keys(shared.join ?? {})));
     const schema = targetSchema(inputs, plain?.labelMatrix || settingsOfTarget(target).task === 'multilabel');
     if (jobOptions.search) schema.search = jobOptions.search;
-    return atHead(own.heads[0], () => planTarget(form, target, schema));
+    return atModel(own.models[0], () => planTarget(form, target, schema));
   });
-  for (const [index, { heads }] of jobOptions.targets.entries()) {
-    atHead(heads[0], () => checkFilled(heads[0].options, requests.filled, requests.list));
+  for (const [index, { models }] of jobOptions.targets.entries()) {
+    atModel(models[0], () => checkFilled(models[0].options, requests.filled, requests.list));
     if (bound[index].scores.flat().some((column) => requests.list[column].isRank)) checkRanks(targets[index]);
-    atHead(heads[0], () => checkRowGroups(heads[0].options, targets[index]));
-    atHead(heads[0], () => checkTargetOptions(targets[index], targets));
+    atModel(models[0], () => checkRowGroups(models[0].options, targets[index]));
+    atModel(models[0], () => checkTargetOptions(targets[index], targets));
   }
   const keepMissing =
     (shared.join ?? shared.judgments) !== undefined ||

@@ -69,7 +69,7 @@ function findFills(name: string, value: Key, { list, used, isSame }: TargetReque
 /** Call this after the target's other columns have been requested. */
 export function bindRowRules(
   options: AllOptions,
-  { heads: [{ settings }], side }: Target,
+  { models: [{ settings }], side }: Target,
   requests: TargetRequests,
 ): RowRules {
   if (options.trials !== undefined) checkTrials(options, settings);

@@ -10,7 +10,7 @@ import { bindRowRules, NO_LABELS, type RowRules, type SameColumn } from './filte
 import type { Target } from './job.js';
 import { labelRequests } from './labels.js';
 import { isExploded } from './lists.js';
-import { atHead, type JobOptions, type TargetOptions } from './options.js';
+import { atModel, type JobOptions, type TargetOptions } from './options.js';
 
 /** For each role, such as labels or weights, the index of its column among the requests. */
 export interface TargetInputs extends RowRules {
@@ -35,7 +35,7 @@ export interface TargetInputs extends RowRules {
 
 /** Plain data. */
 export interface Inputs {
-  /** Each column once, however many heads read it. */
+  /** Each column once, however many models read it. */
   requests: ColumnRequest[];
   targets: TargetInputs[];
   /** Whether readers pass missing values on, so that each target can drop, fill or refuse them. */
@@ -93,16 +93,16 @@ function nameColumns(options: AllOptions, hasLabels: boolean): ColumnNames {
   };
 }
 
-/** Requests a target's columns. `heads` has each model's options, once the schema has settled them. */
+/** Requests a target's columns. `modelOptions` has each model's options, once the schema has settled them. */
 export function bindTarget(
   own: TargetOptions,
-  heads: AllOptions[],
+  modelOptions: AllOptions[],
   target: Target,
   requests: Requests,
   { form, plain, search }: JobOptions,
 ): TargetInputs {
-  const [{ weight, group, unit, item, trials, by, slices, where, fill, explode, relevant }] = heads;
-  const [{ settings }] = target.heads;
+  const [{ weight, group, unit, item, trials, by, slices, where, fill, explode, relevant }] = modelOptions;
+  const [{ settings }] = target.models;
   const { classes } = settings;
   const adviceOnWords = form === 'comparison' && !own.side ? AS_LABELS : undefined;
   requests.used.clear();
@@ -110,7 +110,7 @@ export function bindTarget(
   requests.explode = explode;
   const idsIn = (name: string): number[] => [requests.add(name, 'key', undefined, { lists: 'ids' })];
   const labelColumns = (name: 'label' | 'predicted', model: number): number[] =>
-    atHead(own.heads[model], () => labelRequests(name, heads[model], target.heads[model].settings)).map(
+    atModel(own.models[model], () => labelRequests(name, modelOptions[model], target.models[model].settings)).map(
       ({ name: column, role, ...more }) =>
         requests.add(column, name === 'label' && trials !== undefined ? 'value' : role, undefined, more),
     );
@@ -130,10 +130,10 @@ export function bindTarget(
     }
     return names.map((name) => requests.add(name, 'score', names.length === 1 ? classes?.length : undefined, more));
   };
-  const scores = heads.map((options, model) => atHead(own.heads[model], () => scoresOfModel(options)));
-  const predicted = heads.map((_, model) => labelColumns('predicted', model));
+  const scores = modelOptions.map((options, model) => atModel(own.models[model], () => scoresOfModel(options)));
+  const predicted = modelOptions.map((_, model) => labelColumns('predicted', model));
   const origin: Origin = {
-    models: plain ? [] : heads.map((options) => nameColumns(options, labels.length > 0)),
+    models: plain ? [] : modelOptions.map((options) => nameColumns(options, labels.length > 0)),
     where,
   };
   const fills = Object.entries(fill ?? {}).map(([name, value]) => [
@@ -158,7 +158,7 @@ export function bindTarget(
     search: search?.map((name) =>
       requests.add(name, 'slice', undefined, { cut: findCut(settings.cut, name), isSearched: true }),
     ),
-    ...atHead(own.heads[0], () => bindRowRules(heads[0], target, requests)),
+    ...atModel(own.models[0], () => bindRowRules(modelOptions[0], target, requests)),
     origin: JSON.stringify(origin),
     onceVerbatim: [...requests.used].filter((index) => plain || requests.list[index].role === 'group'),
   };

@@ -4,18 +4,18 @@ import type { ReportOptions } from '../options/types.js';
 import { GATE_OPTIONS, type GateOption, gatesForTask, parseGate } from './gate.js';
 
 /** One model on one target. */
-export interface Head {
+export interface JobModel {
   name?: string;
   settings: Settings;
   /** The names of the options that were given, since `settings` has the defaults too. */
   given?: readonly string[];
 }
 
-/** One thing that is predicted. Its heads are scored on the same rows, and differ only in the options of a model. */
+/** One thing that is predicted. Its models are scored on the same rows, and differ only in per-model options. */
 export interface Target {
   name?: string;
-  heads: Head[];
-  /** The head that the others are compared with. */
+  models: JobModel[];
+  /** The model that the others are compared with. */
   baseline?: number;
   side?: Side;
   /** In a stored partial: the metrics that `default` stood for when it was made. */
@@ -30,11 +30,11 @@ export interface Job {
 }
 
 export function reportJob(settings: Settings): Job {
-  return { form: 'report', targets: [{ heads: [{ settings }] }] };
+  return { form: 'report', targets: [{ models: [{ settings }] }] };
 }
 
 function mapSettings(target: Target, change: (settings: Settings) => Settings): Target {
-  return { ...target, heads: target.heads.map((head) => ({ ...head, settings: change(head.settings) })) };
+  return { ...target, models: target.models.map((model) => ({ ...model, settings: change(model.settings) })) };
 }
 
 /** The job with more gates, given for each target by its index. It is the same job if it has them all already. */
@@ -53,16 +53,16 @@ export function addGates(job: Job, gatesFor: (target: number, list: GateOption) 
   return targets.every((target, index) => target === job.targets[index]) ? job : { ...job, targets };
 }
 
-/** The job with these options in place of each head's own, except that gates are added. */
+/** The job with these options in place of each model's own, except that gates are added. */
 export function replaceOptions(job: Job, options: ReportOptions): Job {
   const { require: _overall, requireEach: _each, ...others } = options;
   const given = Object.fromEntries(Object.entries(others).filter(([, value]) => value !== undefined));
   const targets = job.targets.map((target) => ({
     ...target,
-    heads: target.heads.map((head) => ({
-      name: head.name,
-      settings: resolveSettings({ ...head.settings, ...given }),
-      given: [...(head.given ?? []), ...Object.keys(given)],
+    models: target.models.map((model) => ({
+      name: model.name,
+      settings: resolveSettings({ ...model.settings, ...given }),
+      given: [...(model.given ?? []), ...Object.keys(given)],
     })),
     defaults: options.metrics ? undefined : target.defaults,
   }));
@@ -70,7 +70,7 @@ export function replaceOptions(job: Job, options: ReportOptions): Job {
   return addGates({ ...job, targets }, (index, list) => gatesForTask(options[list] ?? [], list, tasks[index], tasks));
 }
 
-/** The options that a target's heads share can be read from these. */
-export function settingsOfTarget({ heads }: Target): Settings {
-  return heads[0].settings;
+/** The options that a target's models share can be read from these. */
+export function settingsOfTarget({ models }: Target): Settings {
+  return models[0].settings;
 }

@@ -24,7 +24,7 @@ function compares({ baseline, side }: Target): boolean {
 /** Why the stability index cannot be computed for a target. It needs two sets of scores on one scale. */
 function stabilityLack(target: Target): string | undefined {
   if (!compares(target)) return `needs a baseline: use compare, with two models or with ${option('baselineWhere')}`;
-  const scales = target.heads.map(({ settings }) => `${settings.logits} ${settings.trainSampleRate}`);
+  const scales = target.models.map(({ settings }) => `${settings.logits} ${settings.trainSampleRate}`);
   if (target.side || new Set(scales).size === 1) return undefined;
   return `reads the scores as given, so the models cannot differ in ${option('logits')} or ${option('trainSampleRate')}`;
 }
@@ -70,7 +70,7 @@ export function listMetrics(
   target: Target,
   gates: Gates,
   schema?: TargetSchema,
-  storedLack?: (request: Request, model: number) => string | undefined,
+  storedLack?: (request: Request, modelIndex: number) => string | undefined,
 ): { labels: string[]; notes: Note[] } {
   const settings = settingsOfTarget(target);
   const gated = [...gates.overall, ...gates.each].filter((gate) => !isOfInput(gate)).map(({ name }) => name);
@@ -83,16 +83,16 @@ export function listMetrics(
   const lacks: string[] = [];
   const ofAnyModel = (
     label: string,
-    lack: (request: Request, model: number) => string | undefined,
+    lack: (request: Request, modelIndex: number) => string | undefined,
   ): string | undefined =>
-    target.heads.map((head, model) => lack(parseRequest(label, head.settings), model)).find(Boolean);
+    target.models.map((model, modelIndex) => lack(parseRequest(label, model.settings), modelIndex)).find(Boolean);
   for (const name of new Set([...settings.metrics, ...gated])) {
     for (const label of name === 'default' ? (target.defaults ?? DEFAULT_METRICS[settings.task]) : [name]) {
       const request = parseRequest(label, settings);
       if (name === 'default' && settings.softLabels && !request.metric.soft) continue;
       const missing =
         (label === STABILITY.name ? stabilityLack(target) : undefined) ??
-        (schema && ofAnyModel(label, (own, model) => columnLack(own, schema, model)));
+        (schema && ofAnyModel(label, (own, modelIndex) => columnLack(own, schema, modelIndex)));
       const lack = missing ?? optionLack(request, settings);
       const unstored = lack === undefined && storedLack ? ofAnyModel(label, storedLack) : undefined;
       const fault = unstored ?? (lack && `${label} ${lack}`);

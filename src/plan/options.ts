@@ -1,4 +1,4 @@
-// A job's options as its caller gave them: merged for each head, and checked one by one.
+// A job's options as its caller gave them: merged for each model, and checked one by one.
 import { ADVICE_ON_LISTS } from '../columns/labels.js';
 import { option, printable, quote, RanksumError } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, SWITCH } from '../options/rules.js';
@@ -11,7 +11,7 @@ import type { Task } from '../results.js';
 import { GATE_OPTIONS, gatesForTask, hasGateOn, parseGate } from './gate.js';
 import type { Job } from './job.js';
 
-export interface HeadOptions {
+export interface GivenModel {
   name?: string;
   options: AllOptions;
   /** In a plan: the places that its options come from, the nearest first, each with its path. */
@@ -22,7 +22,7 @@ export interface TargetOptions {
   name?: string;
   baseline?: number;
   side?: Side;
-  heads: HeadOptions[];
+  models: GivenModel[];
 }
 
 export interface JobOptions {
@@ -36,17 +36,17 @@ export interface JobOptions {
   plain?: { labelMatrix: boolean };
 }
 
-const OF_HEAD: Effect[] = ['naming', 'meaning', 'state', 'question'];
+const OF_MODEL: Effect[] = ['naming', 'meaning', 'state', 'question'];
 
 /** Files take the options of reading, and a table does not. */
 function effectsOf(readsFiles: boolean): Effect[] {
-  return readsFiles ? [...OF_HEAD, 'run', 'reading'] : [...OF_HEAD, 'run'];
+  return readsFiles ? [...OF_MODEL, 'run', 'reading'] : [...OF_MODEL, 'run'];
 }
 
 function resolveOneModel(options: object, readsFiles: boolean): JobOptions {
   checkOptions(options, effectsOf(readsFiles));
-  const heads = [{ options: withEffect(options, ...OF_HEAD) }];
-  return { form: 'report', shared: withEffect(options, 'run', 'reading'), targets: [{ heads }] };
+  const models = [{ options: withEffect(options, ...OF_MODEL) }];
+  return { form: 'report', shared: withEffect(options, 'run', 'reading'), targets: [{ models }] };
 }
 
 export function resolveReport(options: AllOptions, readsFiles: boolean): JobOptions {
@@ -58,7 +58,7 @@ export function resolveReport(options: AllOptions, readsFiles: boolean): JobOpti
 
 /** Splits a target in two if its options name two sets of rows. */
 function splitSides(target: TargetOptions): TargetOptions[] {
-  const sides = findSides(target.heads[0].options);
+  const sides = findSides(target.models[0].options);
   if (sides.length === 0) return [target];
   if (target.baseline === undefined) return sides.map((side) => ({ ...target, side }));
   const reason = `compare either two models, or one ${option('score')} on the rows of ${SIDE_OPTIONS.map((name) => option(name)).join(' and ')}`;
@@ -80,12 +80,12 @@ export function resolveComparison(given: object, readsFiles: boolean): JobOption
     throw invalidOption(`a comparison takes no ${option(stray)}: ${advice}`, stray);
   }
   const { shared, targets } = resolveReport(options, readsFiles);
-  const heads = Object.entries({ baseline, candidate }).map(([side, names]) => {
+  const models = Object.entries({ baseline, candidate }).map(([side, names]) => {
     checkRule(NAMES, names ?? null, side);
     const own = asLabels ? { predicted: names } : { score: names };
-    return { name: [names].flat().join(','), options: { ...targets[0].heads[0].options, ...own } };
+    return { name: [names].flat().join(','), options: { ...targets[0].models[0].options, ...own } };
   });
-  return { form: 'comparison', shared, targets: [{ baseline: 0, heads }] };
+  return { form: 'comparison', shared, targets: [{ baseline: 0, models }] };
 }
 
 /** The error, named by its path in a plan. */
@@ -108,8 +108,8 @@ function atPath<Result>(path: string, check: () => Result): Result {
   }
 }
 
-/** Runs a check of a head's merged options. In a plan, a fault is named by where its option stands. */
-export function atHead<Result>({ sources }: HeadOptions, check: () => Result): Result {
+/** Runs a check of a model's merged options. In a plan, a fault is named by where its option stands. */
+export function atModel<Result>({ sources }: GivenModel, check: () => Result): Result {
   try {
     return check();
   } catch (error) {
@@ -140,12 +140,12 @@ const NAMING_COLUMNS = [
 export function explainByOptions(error: unknown, { targets }: JobOptions): unknown {
   if (!(error instanceof RanksumError) || error.column === undefined) return error;
   if (error.row !== undefined || error.line !== undefined) return error;
-  const { label, task } = targets[0].heads[0].options;
+  const { label, task } = targets[0].models[0].options;
   if (error.column === label && label.includes(',') && task !== 'multilabel') {
     const advice = `; for a column per class: ${ADVICE_ON_LISTS}`;
     return new RanksumError(error.code, error.wording + advice, error);
   }
-  for (const [path, options] of targets.flatMap(({ heads }) => heads.flatMap(({ sources = [] }) => sources))) {
+  for (const [path, options] of targets.flatMap(({ models }) => models.flatMap(({ sources = [] }) => sources))) {
     const names = ([key, value]: [string, unknown]): boolean =>
       NAMING_COLUMNS.includes(key) && [value].flat(2).includes(error.column);
     const found = Object.entries(options).find(names);
@@ -162,10 +162,10 @@ function entriesOf<Value>(value: Readonly<Record<string, Value>>, name: string):
 
 function modelOptionsOf(model: Model): AllOptions {
   if (NAMES.accepts(model)) return { score: model as string };
-  checkOptions(model as object, OF_HEAD);
-  const stray = Object.keys(withEffect(model as object, ...OF_HEAD)).find((name) => !OPTION_ROWS.get(name)?.ofModel);
+  checkOptions(model as object, OF_MODEL);
+  const stray = Object.keys(withEffect(model as object, ...OF_MODEL)).find((name) => !OPTION_ROWS.get(name)?.ofModel);
   if (stray) throw invalidOption("a target's models are scored on the same rows, so this belongs to the target", stray);
-  return withEffect(model as object, ...OF_HEAD);
+  return withEffect(model as object, ...OF_MODEL);
 }
 
 /** Options that say one thing in two ways, so that either of a pair replaces both. */
@@ -183,28 +183,28 @@ export function overridden<Options extends object>(options: Options, nearer: All
 
 function resolveTarget(name: string, given: Plan['targets'][string], top: AllOptions): TargetOptions {
   const path = pathOf('targets', name);
-  const { models, baseline, own } = atPath(path, () => {
+  const { entries, baseline, own } = atPath(path, () => {
     checkIsOptions(given);
     const { models: named, baseline: base, ...options } = given;
     const stray = Object.keys(withEffect(options, 'run', 'reading'))[0];
     if (stray) throw invalidOption('the files are read once, so this belongs at the top of the plan', stray);
-    checkOptions(options, OF_HEAD);
+    checkOptions(options, OF_MODEL);
     for (const list of GATE_OPTIONS) for (const text of options[list] ?? []) parseGate(text, list);
-    const entries = entriesOf(named, 'models');
-    const index = entries.findIndex(([model]) => model === base);
+    const listed = entriesOf(named, 'models');
+    const index = listed.findIndex(([model]) => model === base);
     if (base !== undefined && (index < 0 || entries.length < 2)) {
-      const known = entries.map(([model]) => quote(model)).join(', ');
+      const known = listed.map(([model]) => quote(model)).join(', ');
       throw invalidOption(
         index < 0 ? `${quote(base)} is not among the models ${known}` : 'no other model is there to compare with it',
         'baseline',
       );
     }
-    return { models: entries, baseline: base === undefined ? undefined : index, own: withEffect(options, ...OF_HEAD) };
+    return { entries: listed, baseline: base === undefined ? undefined : index, own: withEffect(options, ...OF_MODEL) };
   });
-  const heads = models.map(([model, value]): HeadOptions => {
+  const models = entries.map(([model, value]): GivenModel => {
     const modelPath = pathOf(path, 'models', model);
     const options = atPath(modelPath, () => modelOptionsOf(value));
-    const sources: HeadOptions['sources'] = [
+    const sources: GivenModel['sources'] = [
       [modelPath, options],
       [path, own],
       ['', top],
@@ -218,10 +218,10 @@ function resolveTarget(name: string, given: Plan['targets'][string], top: AllOpt
       sources,
     };
   });
-  return { name, baseline, heads };
+  return { name, baseline, models };
 }
 
-function taskOf({ heads: [{ options }] }: TargetOptions): Task {
+function taskOf({ models: [{ options }] }: TargetOptions): Task {
   const hasClasses = options.classes !== undefined || [options.score].flat().length > 1;
   return options.task ?? (hasClasses ? 'multiclass' : 'binary');
 }
@@ -232,11 +232,11 @@ function addPlanGates(targets: readonly TargetOptions[], top: AllOptions): void 
   for (const list of GATE_OPTIONS) {
     const given = top[list];
     if (!given) continue;
-    for (const [index, { heads }] of targets.entries()) {
-      const own = heads[0].options[list] ?? [];
+    for (const [index, { models }] of targets.entries()) {
+      const own = models[0].options[list] ?? [];
       try {
         const added = gatesForTask(given, list, tasks[index], tasks).filter((text) => !hasGateOn(own, text));
-        for (const { options } of heads) options[list] = [...own, ...added];
+        for (const { options } of models) options[list] = [...own, ...added];
       } catch (error) {
         throw inPlan(error, list);
       }
@@ -254,12 +254,12 @@ export function resolvePlan(plan: Plan, readsFiles: boolean): JobOptions {
     checkOptions(rest, effectsOf(readsFiles));
     return { targets: entriesOf(named, 'targets'), options: rest };
   });
-  const top = withEffect(options, ...OF_HEAD);
+  const top = withEffect(options, ...OF_MODEL);
   const resolved = targets.map(([name, target]) => resolveTarget(name, target, top));
   addPlanGates(resolved, top);
   return {
     form: 'plan',
     shared: withEffect(options, 'run', 'reading'),
-    targets: resolved.flatMap((target) => atHead(target.heads[0], () => splitSides(target))),
+    targets: resolved.flatMap((target) => atModel(target.models[0], () => splitSides(target))),
   };
 }

@@ -39,8 +39,8 @@ export function planWithGates(plan: Plan, other: Job, kept?: readonly Kept[]): P
 /** Plans new report options against the same states. It throws if the states cannot answer them. */
 export function planQuestions(plan: Plan, questions: ReportOptions): Plan {
   const { form, targets } = withQuestions(plan, questions);
-  const planned = plan.targets.map(({ schema, recipe, heads }, index) => {
-    const madeFor = heads[0].requests.map(({ label }) => label);
+  const planned = plan.targets.map(({ schema, recipe, models }, index) => {
+    const madeFor = models[0].requests.map(({ label }) => label);
     return planTarget(form, targets[index], schema, { stored: keptBy(recipe), madeFor });
   });
   return { form, targets: planned };

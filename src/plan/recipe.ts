@@ -2,7 +2,7 @@ import { option, quote } from '../errors.js';
 import { hasTwoClasses } from '../options/settings.js';
 import type { Kept, Recipe } from '../partial/recipe.js';
 import { formsRead, labelRules, sumsSpec } from '../read/specs.js';
-import type { AskedHead } from '../read/view.js';
+import type { AskedModel } from '../read/view.js';
 import { joinSpecs, type StateSpec, sameSpec, specToJson, stateName } from '../state/kinds.js';
 import type { SumsSpec } from '../state/sums.js';
 import { termOf } from '../state/terms.js';
@@ -16,8 +16,8 @@ function joinStates(needs: readonly StateSpec[]): StateSpec[] {
   return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, spec]) => spec);
 }
 
-function sumsRead(states: readonly StateSpec[], model: number, column: 'scores' | 'labels'): boolean {
-  const { terms } = states.find((state) => state.kind === 'sums' && state.model === model) as SumsSpec;
+function sumsRead(states: readonly StateSpec[], modelIndex: number, column: 'scores' | 'labels'): boolean {
+  const { terms } = states.find((state) => state.kind === 'sums' && state.model === modelIndex) as SumsSpec;
   return terms.some((name) => (termOf(name).term.reads ?? column) === column);
 }
 
@@ -26,25 +26,27 @@ function sumsRead(states: readonly StateSpec[], model: number, column: 'scores' 
  * to them.
  */
 export function planRecipe(
-  heads: readonly AskedHead[],
+  models: readonly AskedModel[],
   asked: readonly StateSpec[],
   wanted: Recipe['crosses'],
   stored?: Kept,
 ): Recipe {
-  const [{ settings, schema, folds }] = heads;
+  const [{ settings, schema, folds }] = models;
   const crosses = stored?.crosses ?? wanted;
   const given = stored?.states ?? joinStates(asked);
-  const forms = given.flatMap((spec) => formsRead(spec, heads[0], heads[0].requests));
-  const labels = labelRules(heads[0], forms);
+  const forms = given.flatMap((spec) => formsRead(spec, models[0], models[0].requests));
+  const labels = labelRules(models[0], forms);
   // An interval needs enough folds with each class, so their weights are kept too.
-  const byClass = labels.positives && folds > 1 ? heads.map((head) => sumsSpec(head, ['negative', 'positive'])) : [];
+  const byClass = labels.positives && folds > 1 ? models.map((model) => sumsSpec(model, ['negative', 'positive'])) : [];
   const states = stored?.states ?? joinStates([...given, ...byClass]);
   const isOneSort = crosses.length === 0 && folds === 1 && hasTwoClasses(settings) && states.length === 2;
   return {
     labels,
     truth: forms.includes('truth'),
-    predicted: heads.map((head) => {
-      const own = given.flatMap((spec) => ('model' in spec && spec.model === head.model ? formsRead(spec, head) : []));
+    predicted: models.map((model) => {
+      const own = given.flatMap((spec) =>
+        'model' in spec && spec.model === model.index ? formsRead(spec, model) : [],
+      );
       return (['given', 'highest'] as const).find((source) => own.includes(source));
     }),
     groups: forms.includes('groups'),
@@ -57,8 +59,8 @@ export function planRecipe(
     dropMissing: settings.missing === 'drop',
     scoreType: settings.scoreType,
     evalSampleRate: settings.evalSampleRate,
-    findsNaN: heads.map(({ model }) => {
-      if (sumsRead(states, model, 'scores')) return 'sums';
+    findsNaN: models.map(({ index: modelIndex }) => {
+      if (sumsRead(states, modelIndex, 'scores')) return 'sums';
       return isOneSort && states[1].kind === 'histogram' ? 'sort' : undefined;
     }),
     sumsReadLabels: sumsRead(states, 0, 'labels'),

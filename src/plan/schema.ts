@@ -45,8 +45,8 @@ function mayCompareLabels({ task, positive, metrics = ['default'] }: AllOptions)
 
 /** The columns whose first rows have to be seen before the job is known: they may hold lists, numbers or words. */
 export function columnsToPeek({ form, targets }: JobOptions): string[] {
-  const columns = targets.flatMap(({ heads, side }) =>
-    heads.flatMap(({ options }) => {
+  const columns = targets.flatMap(({ models, side }) =>
+    models.flatMap(({ options }) => {
       const scores = scoreColumns(options);
       const mayHoldLabels = form === 'comparison' && !side;
       const isOpen = isMulticlass(options)
@@ -65,7 +65,7 @@ function isOfLabels(options: AllOptions, length: number | undefined): boolean {
   return length === WORD || (length === 1 && isMulticlass(options));
 }
 
-/** A head's options with its classes settled, and with a compared column of labels named as that. */
+/** A model's options with its classes settled, and with a compared column of labels named as that. */
 export function settleOptions(
   options: AllOptions,
   first: AllOptions,

@@ -15,15 +15,15 @@ import { familyOf } from '../read/families/index.js';
 import { pairedSpec, whyNoTest } from '../read/paired.js';
 import { askedBy, SECTIONS, type SectionName } from '../read/sections/index.js';
 import type { Section } from '../read/sections/section.js';
-import { type HeadFacts, orderSpec, sumsSpec } from '../read/specs.js';
-import type { AskedHead } from '../read/view.js';
+import { type ModelFacts, orderSpec, sumsSpec } from '../read/specs.js';
+import type { AskedModel } from '../read/view.js';
 import type { Note } from '../results.js';
 import type { StateSpec } from '../state/kinds.js';
-import { type Head, type Job, settingsOfTarget, type Target } from './job.js';
+import { type Job, type JobModel, settingsOfTarget, type Target } from './job.js';
 import { type Gates, listMetrics, readGates } from './metrics.js';
 import { lackIn, planRecipe } from './recipe.js';
 
-export interface HeadPlan extends Head, AskedHead {
+export interface ModelPlan extends JobModel, AskedModel {
   sections: { name: SectionName; section: Section; isOptional: boolean }[];
 }
 
@@ -31,10 +31,10 @@ export interface HeadPlan extends Head, AskedHead {
 export interface TargetPlan extends Target {
   form: Job['form'];
   schema: TargetSchema;
-  heads: HeadPlan[];
+  models: ModelPlan[];
   gates: Gates;
   intervals: boolean;
-  /** Whether the differences include the stability index, which is no request of any one head. */
+  /** Whether the differences include the stability index, which is no request of any one model. */
   asksStability: boolean;
   crosses: Recipe['crosses'];
   /** Why there is no paired test, where models are compared. */
@@ -65,11 +65,16 @@ function lacking(subject: string, lack: string): string {
   return `the partials lack ${quote(subject)}, which needs ${lack}`;
 }
 
-function planHead(facts: HeadFacts, labels: readonly string[], needs: StateSpec[], stored: Kept | undefined): HeadPlan {
+function planModel(
+  facts: ModelFacts,
+  labels: readonly string[],
+  needs: StateSpec[],
+  stored: Kept | undefined,
+): ModelPlan {
   const { settings } = facts;
   const requests = labels.map((label) => parseRequest(label, settings));
   needs.push(sumsSpec(facts, []), ...requests.flatMap((request) => familyOf(request).needs(request, facts)));
-  const sections: HeadPlan['sections'] = [];
+  const sections: ModelPlan['sections'] = [];
   for (const [name, section] of Object.entries(SECTIONS) as [SectionName, Section][]) {
     const asker = askedBy(name, settings);
     if (!asker) continue;
@@ -87,7 +92,7 @@ function planHead(facts: HeadFacts, labels: readonly string[], needs: StateSpec[
     needs.push(...own, ...(section.wishes?.(facts) ?? []));
     sections.push({ name, section, isOptional });
   }
-  const queries: AskedHead['queries'] = (place) =>
+  const queries: AskedModel['queries'] = (place) =>
     sections.flatMap(({ section, isOptional }) => section.queries?.(facts, place, isOptional) ?? []);
   const followsAllRows = sections.some(({ section }) => section.followsAllRows?.(facts));
   return Object.assign({}, facts, { requests, sections, queries, followsAllRows });
@@ -120,16 +125,16 @@ export function planTarget(
   const intervals = wantsIntervals(settings, schema, gates);
   const crosses = findCrosses(settings, schema);
   if (stored) checkStored(stored, intervals, crosses);
-  const factsOf = (model: number, meaning: HeadFacts['meaning']): HeadFacts => ({
-    model,
-    settings: target.heads[model].settings,
+  const factsOf = (modelIndex: number, meaning: ModelFacts['meaning']): ModelFacts => ({
+    index: modelIndex,
+    settings: target.models[modelIndex].settings,
     schema,
     meaning,
     folds: stored?.folds ?? (intervals ? settings.folds : 1),
   });
-  const storedLack = (request: Request, model: number): string | undefined => {
+  const storedLack = (request: Request, modelIndex: number): string | undefined => {
     const kept = stored as Kept;
-    const lack = lackIn(kept, familyOf(request).needs(request, factsOf(model, kept.meaning)));
+    const lack = lackIn(kept, familyOf(request).needs(request, factsOf(modelIndex, kept.meaning)));
     const purpose = madeFor ? `they were made for ${madeFor.join(', ')}. Name` : 'name';
     return lack && `${lacking(request.label, lack)}: ${purpose} it in ${option('metrics')} when making them`;
   };
@@ -145,22 +150,22 @@ export function planTarget(
     );
 
   const needs: StateSpec[] = [];
-  const heads = target.heads.map(({ name, given }, model) => ({
+  const models = target.models.map(({ name, given }, modelIndex) => ({
     name,
     given,
-    ...planHead(factsOf(model, meaning), labels, needs, stored),
+    ...planModel(factsOf(modelIndex, meaning), labels, needs, stored),
   }));
-  if (schema.items && schema.groups && schema.scores.every(Boolean)) needs.push(keyedRowsSpec(heads[0]));
-  if (asksStability) needs.push(...heads.map((head) => orderSpec(head)));
+  if (schema.items && schema.groups && schema.scores.every(Boolean)) needs.push(keyedRowsSpec(models[0]));
+  if (asksStability) needs.push(...models.map((model) => orderSpec(model)));
   if (schema.search) needs.push({ kind: 'searchRows', names: { ...schema.search } });
   let untestable = schema.search && 'explain has no use for it';
   if (target.baseline !== undefined && !untestable) {
-    untestable = schema.unlabelled ? 'it needs labels' : whyNoTest(heads[0], form === 'plan');
-    if (!untestable && stored && lackIn(stored, [pairedSpec(heads[0])]))
+    untestable = schema.unlabelled ? 'it needs labels' : whyNoTest(models[0], form === 'plan');
+    if (!untestable && stored && lackIn(stored, [pairedSpec(models[0])]))
       untestable = 'the partials did not keep the rows';
-    if (!untestable) needs.push(pairedSpec(heads[0]));
+    if (!untestable) needs.push(pairedSpec(models[0]));
   }
-  const recipe = planRecipe(heads, needs, crosses, stored);
+  const recipe = planRecipe(models, needs, crosses, stored);
   // Equal rows on the two sides are not one unit, so they must not share their folds.
   if (!stored && hasNamelessUnits(recipe) && target.side?.role === 'candidate') recipe.seed = ~recipe.seed >>> 0;
   const { name, baseline, side, defaults } = target;
@@ -171,7 +176,7 @@ export function planTarget(
     defaults,
     form,
     schema,
-    heads,
+    models,
     gates,
     intervals,
     asksStability,

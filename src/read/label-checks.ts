@@ -3,24 +3,24 @@ import { HARD_LABELS } from '../columns/numbers.js';
 import { option } from '../errors.js';
 import { type Outcome, type Request, refusedBy, rowsText } from '../metrics/metric.js';
 import { setOutcome } from './estimates.js';
-import { findDecider, type HeadFacts } from './specs.js';
-import type { HeadView } from './view.js';
+import { findDecider, type ModelFacts } from './specs.js';
+import type { ModelView } from './view.js';
 
 /** The slice's rows whose label is between 0 and 1. */
-export function softRows({ head, reading }: HeadView, slice: number): number {
-  return head.meaning === 'soft' ? reading.tally.counts.otherLabels[slice] : 0;
+export function softRows({ model, reading }: ModelView, slice: number): number {
+  return model.meaning === 'soft' ? reading.tally.counts.otherLabels[slice] : 0;
 }
 
 /** Whether the labels are grades other than 0 and 1, and no option says which of them are positive. */
-export function gradesAsClasses({ head, reading }: HeadView): boolean {
-  const hasGrades = head.meaning === 'grade' && reading.tally.counts.otherLabels[0] > 0;
-  return hasGrades && head.settings.relevantFrom === undefined;
+export function gradesAsClasses({ model, reading }: ModelView): boolean {
+  const hasGrades = model.meaning === 'grade' && reading.tally.counts.otherLabels[0] > 0;
+  return hasGrades && model.settings.relevantFrom === undefined;
 }
 
 /** Whether a metric takes each row as positive or negative. */
-export function readsTwoClasses({ metric }: Request, head: HeadFacts): boolean {
+export function readsTwoClasses({ metric }: Request, model: ModelFacts): boolean {
   if (metric.family === 'groups') return metric.binary;
-  if (metric.family === 'decisions') return findDecider(head) === 'threshold';
+  if (metric.family === 'decisions') return findDecider(model) === 'threshold';
   return metric.name !== 'meanScore' && metric.name !== 'totalWeight';
 }
 
@@ -38,10 +38,10 @@ function softOutcome(count: number): Outcome {
 }
 
 /** Makes a metric undefined in each slice whose labels it cannot read. */
-export function checkLabels(view: HeadView): void {
-  const { head, reading } = view;
+export function checkLabels(view: ModelView): void {
+  const { model, reading } = view;
   for (const [request, estimates] of view.columns()) {
-    if (request.options.task === 'binary' && gradesAsClasses(view) && readsTwoClasses(request, head))
+    if (request.options.task === 'binary' && gradesAsClasses(view) && readsTwoClasses(request, model))
       for (const slice of reading.slices) setOutcome(estimates, slice, GRADED);
     if (request.metric.soft || softRows(view, 0) === 0) continue;
     for (const slice of reading.slices)

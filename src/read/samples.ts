@@ -9,7 +9,7 @@ import { agree, differenceSpread, hasHeavyTail, type Sample, type Spread, valueS
 import { measureSupport, type Support } from '../uncertainty/support.js';
 import { type Basis, type Estimates, getOutcome, getReplicates } from './estimates.js';
 import { countsRows } from './specs.js';
-import type { HeadView } from './view.js';
+import type { ModelView } from './view.js';
 
 /** With fewer folds, the standard error says next to nothing. A caller who asks for fewer needs them all. */
 const LEAST_FOLDS = 5;
@@ -30,7 +30,7 @@ function sum(values: ArrayLike<number>): number {
 }
 
 /** The rarer of the classes that a metric of two classes rests on, where the sums know them. */
-function basisInSums({ metric }: Request, { reading }: HeadView, sums: SliceSums): Basis | undefined {
+function basisInSums({ metric }: Request, { reading }: ModelView, sums: SliceSums): Basis | undefined {
   if (!metric.restsOn || !reading.recipe.labels.positives) return undefined;
   const positives = { weights: sums.byFold('positive'), what: 'positive rows' };
   if (metric.restsOn !== 'bothClasses') return positives;
@@ -53,7 +53,7 @@ function findFlaw(sample: Sample, spread: Spread | undefined): string | undefine
 
 /** Resamples the metrics of one slice. */
 export class Resampler {
-  readonly #view: HeadView;
+  readonly #view: ModelView;
   readonly #slice: number;
   readonly #sums: SliceSums;
   readonly #weights: number[];
@@ -61,14 +61,14 @@ export class Resampler {
   readonly #isCounted: boolean;
   readonly #all: Support;
 
-  constructor(view: HeadView, slice: number) {
-    const { reading, head } = view;
+  constructor(view: ModelView, slice: number) {
+    const { reading, model } = view;
     this.#view = view;
     this.#slice = slice;
     this.#sums = view.sums(slice);
     this.#weights = this.#sums.byFold('weight');
-    this.#isCounted = reading.recipe.unit === 'rows' && countsRows(head);
-    const rows = countsRows(head) ? sum(this.#weights) : weighedRows(reading.tally, slice);
+    this.#isCounted = reading.recipe.unit === 'rows' && countsRows(model);
+    const rows = countsRows(model) ? sum(this.#weights) : weighedRows(reading.tally, slice);
     const support = measureSupport(this.#weights, rows);
     if (reading.recipe.unit === 'rows') support.rows = support.units = this.#isCounted ? rows : support.units;
     this.#all = support;
@@ -82,7 +82,7 @@ export class Resampler {
   #support({ weights, groups, classes }: Basis): Support {
     const [all, total] = [this.#all, sum(weights)];
     const { unit } = this.#view.reading.recipe;
-    const own = measureSupport(weights, groups ?? (countsRows(this.#view.head) ? total : all.rows));
+    const own = measureSupport(weights, groups ?? (countsRows(this.#view.model) ? total : all.rows));
     // Rows or groups of equal weight that are the units are simply counted.
     if (groups === total && unit === 'groups') return { ...own, units: groups };
     if (this.#isCounted) Object.assign(own, { units: total, degrees: all.degrees });

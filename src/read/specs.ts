@@ -18,9 +18,10 @@ const DEFAULT_THRESHOLD = 0.5;
 /** Enough to draw the distribution of the residuals. */
 const RESIDUAL_BINS = 8192;
 
-/** What decides a head's states, besides the metrics. */
-export interface HeadFacts {
-  model: number;
+/** What decides a model's states, besides the metrics. */
+export interface ModelFacts {
+  /** Its place among its target's models. */
+  index: number;
   settings: Settings;
   schema: TargetSchema;
   meaning: LabelRules['meaning'];
@@ -34,45 +35,45 @@ export interface HeadFacts {
  */
 export type RowForm = 'positives' | 'targets' | 'truth' | 'given' | 'highest' | 'twoClasses' | 'groups';
 
-export function classWidth({ settings }: HeadFacts): number {
+export function classWidth({ settings }: ModelFacts): number {
   return settings.classes?.length ?? 1;
 }
 
 /** Repeats do not make rows weighted, since their totals are still whole counts. */
-export function isWeighted({ schema, settings }: HeadFacts): boolean {
+export function isWeighted({ schema, settings }: ModelFacts): boolean {
   return schema.weights || settings.evalSampleRate !== undefined;
 }
 
 /** Whether a sum of weights is a number of rows. */
-export function countsRows({ schema, settings }: HeadFacts): boolean {
+export function countsRows({ schema, settings }: ModelFacts): boolean {
   return settings.evalSampleRate === undefined && (!schema.weights || settings.weightKind === 'counts');
 }
 
 /** The form of the labels that scores are compared with. Multilabel labels have only one form, which is always read. */
-export function labelForms({ settings, meaning }: HeadFacts): ('positives' | 'targets' | 'truth')[] {
+export function labelForms({ settings, meaning }: ModelFacts): ('positives' | 'targets' | 'truth')[] {
   if (meaning === 'multilabel') return [];
   if (hasTwoClasses(settings)) return ['positives'];
   return [meaning === 'class' ? 'truth' : 'targets'];
 }
 
-/** The forms of the rows that filling a state takes, for the metrics that are asked of its head. */
-export function formsRead(spec: StateSpec, head: HeadFacts, requests: readonly Request[] = []): RowForm[] {
+/** The forms of the rows that filling a state takes, for the metrics that are asked of its model. */
+export function formsRead(spec: StateSpec, model: ModelFacts, requests: readonly Request[] = []): RowForm[] {
   if (spec.kind === 'moments') return ['targets'];
   if (spec.kind === 'keyedRows') return ['groups', 'positives'];
   if (spec.kind === 'classCounts') {
-    const forms: RowForm[] = ['truth', head.schema.predicted[spec.model] ? 'given' : 'highest'];
+    const forms: RowForm[] = ['truth', model.schema.predicted[spec.model] ? 'given' : 'highest'];
     const isOfTwo = (request: Request): boolean =>
       request.metric.family === 'decisions' && isOfPositive(request as Request<DecisionMetric>);
     return requests.some(isOfTwo) ? [...forms, 'twoClasses'] : forms;
   }
-  if (!('terms' in spec)) return labelForms(head);
+  if (!('terms' in spec)) return labelForms(model);
   const readsLabels = spec.terms.some((name) => ['labels', undefined].includes(termOf(name).term.reads));
-  const reads = readsLabels ? labelForms(head) : [];
+  const reads = readsLabels ? labelForms(model) : [];
   return spec.kind === 'classSums' && spec.of === 'predicted' ? [...reads, 'given'] : reads;
 }
 
 /** How to read the labels in the forms that some states take. */
-export function labelRules({ settings, meaning }: HeadFacts, reads: RowForm[]): LabelRules {
+export function labelRules({ settings, meaning }: ModelFacts, reads: RowForm[]): LabelRules {
   const positives = reads.includes('positives') || settings.evalSampleRate !== undefined;
   return {
     meaning,
@@ -88,15 +89,15 @@ export function labelRules({ settings, meaning }: HeadFacts, reads: RowForm[]): 
 }
 
 /** The sums with these names, and the weight. */
-export function sumsSpec(head: HeadFacts, names: readonly string[]): SumsSpec {
-  const { model, settings, meaning, folds } = head;
+export function sumsSpec(model: ModelFacts, names: readonly string[]): SumsSpec {
+  const { index: modelIndex, settings, meaning, folds } = model;
   return {
     kind: 'sums',
-    model,
+    model: modelIndex,
     terms: [...new Set(['weight', ...names])].sort(),
     folds,
-    width: classWidth(head),
-    weighted: isWeighted(head),
+    width: classWidth(model),
+    weighted: isWeighted(model),
     regression: meaning === 'value',
     readsTargets: meaning === 'value' || meaning === 'soft',
     logits: meaning === 'value' ? undefined : settings.logits,
@@ -105,31 +106,32 @@ export function sumsSpec(head: HeadFacts, names: readonly string[]): SumsSpec {
 }
 
 /** The same for each class of a multilabel task. */
-export function classSumsSpec(head: HeadFacts, names: readonly string[]): ClassSumsSpec {
-  return { ...sumsSpec(head, names), kind: 'classSums', of: 'scores', hasGaps: head.settings.missingLabels && true };
+export function classSumsSpec(model: ModelFacts, names: readonly string[]): ClassSumsSpec {
+  return { ...sumsSpec(model, names), kind: 'classSums', of: 'scores', hasGaps: model.settings.missingLabels && true };
 }
 
 /** In a multilabel task, each class has sums of its own. */
-export function isByClass({ terms }: SumMetric, { settings }: HeadFacts): boolean {
+export function isByClass({ terms }: SumMetric, { settings }: ModelFacts): boolean {
   return settings.task === 'multilabel' && terms.length > 0;
 }
 
 /** First the sums that a metric is read from, then any moments. */
 export function metricSumsSpecs(
   { metric, parameter }: Request<SumMetric>,
-  head: HeadFacts,
+  model: ModelFacts,
 ): [SumsSpec | ClassSumsSpec, ...StateSpec[]] {
   const names = metric.terms.map((term) => sumName(term, parameter));
-  if (isByClass(metric, head)) return [classSumsSpec(head, [...names, 'positive'])];
-  const moments: StateSpec[] = metric.moments ? [{ kind: 'moments', folds: head.folds }] : [];
-  return [sumsSpec(head, names), ...moments];
+  if (isByClass(metric, model)) return [classSumsSpec(model, [...names, 'positive'])];
+  const moments: StateSpec[] = metric.moments ? [{ kind: 'moments', folds: model.folds }] : [];
+  return [sumsSpec(model, names), ...moments];
 }
 
-/** Where a head's decisions come from: its predicted labels, each row's highest score, or a threshold. */
-export function findDecider({ model, settings, schema }: HeadFacts): 'given' | 'highest' | 'threshold' {
+/** Where a model's decisions come from: its predicted labels, each row's highest score, or a threshold. */
+export function findDecider({ index: modelIndex, settings, schema }: ModelFacts): 'given' | 'highest' | 'threshold' {
   const hasThreshold = settings.threshold !== undefined || settings.scoreThreshold !== undefined;
-  if (!hasTwoClasses(settings) && settings.task !== 'multilabel') return schema.predicted[model] ? 'given' : 'highest';
-  return schema.predicted[model] && !(schema.scores[model] && hasThreshold) ? 'given' : 'threshold';
+  if (!hasTwoClasses(settings) && settings.task !== 'multilabel')
+    return schema.predicted[modelIndex] ? 'given' : 'highest';
+  return schema.predicted[modelIndex] && !(schema.scores[modelIndex] && hasThreshold) ? 'given' : 'threshold';
 }
 
 function cutoffOf({ scoreThreshold, threshold }: Settings): Pick<SumsSpec, 'threshold' | 'scoreThreshold'> {
@@ -138,21 +140,21 @@ function cutoffOf({ scoreThreshold, threshold }: Settings): Pick<SumsSpec, 'thre
 
 /** First the state that holds each class's hits and misses, then any sums of whole rows that go with it. */
 export function decisionSpecs(
-  head: HeadFacts,
+  model: ModelFacts,
   confusion: boolean,
 ): [SumsSpec | ClassSumsSpec | ClassCountsSpec, ...StateSpec[]] {
-  const { model, settings, folds } = head;
-  const decider = findDecider(head);
+  const { index: modelIndex, settings, folds } = model;
+  const decider = findDecider(model);
   const decided = <Spec extends SumsSpec | ClassSumsSpec>(spec: Spec): Spec =>
     decider === 'given' ? spec : Object.assign({}, spec, cutoffOf(settings));
   if (settings.task === 'multilabel') {
-    const byClass = decided(classSumsSpec(head, DECISION_TERMS));
+    const byClass = decided(classSumsSpec(model, DECISION_TERMS));
     if (decider === 'given') Object.assign(byClass, { of: 'predicted', logits: undefined, scoreThreshold: 1 });
-    return [byClass, decided(sumsSpec(head, ['rightRows']))];
+    return [byClass, decided(sumsSpec(model, ['rightRows']))];
   }
-  if (decider === 'threshold') return [decided(sumsSpec(head, DECISION_TERMS))];
-  const unknown = countsUnknown(head) ? [sumsSpec(head, ['unknownPredictions'])] : [];
-  return [{ kind: 'classCounts', model, folds, confusion }, ...unknown];
+  if (decider === 'threshold') return [decided(sumsSpec(model, DECISION_TERMS))];
+  const unknown = countsUnknown(model) ? [sumsSpec(model, ['unknownPredictions'])] : [];
+  return [{ kind: 'classCounts', model: modelIndex, folds, confusion }, ...unknown];
 }
 
 /** Whether the value is of the positive class of two. */
@@ -163,31 +165,31 @@ export function isOfPositive({ metric, options, className }: Request<DecisionMet
 /** The same for one metric, which may allow only two classes. */
 export function metricDecisionSpecs(
   request: Request<DecisionMetric>,
-  head: HeadFacts,
+  model: ModelFacts,
 ): ReturnType<typeof decisionSpecs> {
-  return decisionSpecs(head, request.metric.readsMistakes === true);
+  return decisionSpecs(model, request.metric.readsMistakes === true);
 }
 
-export function countsUnknown(head: HeadFacts): boolean {
-  return head.settings.unknownPredictions === 'wrong' && findDecider(head) === 'given';
+export function countsUnknown(model: ModelFacts): boolean {
+  return model.settings.unknownPredictions === 'wrong' && findDecider(model) === 'given';
 }
 
 /** The scores in order: a histogram or, in sketch mode, a sketch. */
-export function orderSpec(head: HeadFacts, of: ScoredSpec['of'] = 'scores'): HistogramSpec | SketchSpec {
-  const { model, settings, folds } = head;
+export function orderSpec(model: ModelFacts, of: ScoredSpec['of'] = 'scores'): HistogramSpec | SketchSpec {
+  const { index: modelIndex, settings, folds } = model;
   const hasGaps = settings.missingLabels && true;
-  const scored = { model, of, classes: classWidth(head), folds, weighted: isWeighted(head), hasGaps };
+  const scored = { model: modelIndex, of, classes: classWidth(model), folds, weighted: isWeighted(model), hasGaps };
   if (of === 'residuals') return { kind: 'sketch', ...scored, folds: 1, bins: RESIDUAL_BINS };
   if (settings.mode === 'sketch') return { kind: 'sketch', ...scored, bins: settings.sketchBins };
   return { kind: 'histogram', ...scored };
 }
 
 /** Whole rows, with these models' scores. Rows that are not sliced are not folded either. */
-export function keptRowsSpec(head: HeadFacts, models: readonly number[], sliced: boolean): KeptRowsSpec {
-  const { schema, folds } = head;
-  const columns: KeptColumn[] = [...labelForms(head), ...models.map((model) => `scores${model}` as const)];
+export function keptRowsSpec(model: ModelFacts, models: readonly number[], sliced: boolean): KeptRowsSpec {
+  const { schema, folds } = model;
+  const columns: KeptColumn[] = [...labelForms(model), ...models.map((modelIndex) => `scores${modelIndex}` as const)];
   if (schema.repeats) columns.push('repeats');
-  if (isWeighted(head)) columns.push('weights');
+  if (isWeighted(model)) columns.push('weights');
   if (sliced && folds > 1) columns.push('folds');
-  return { kind: 'keptRows', sliced, columns: columns.sort(), width: classWidth(head), folds };
+  return { kind: 'keptRows', sliced, columns: columns.sort(), width: classWidth(model), folds };
 }

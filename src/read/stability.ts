@@ -7,12 +7,12 @@ import { sweepScores } from '../sweep/scores.js';
 import type { Query } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
 import { orderSpec } from './specs.js';
-import type { HeadView } from './view.js';
+import type { ModelView } from './view.js';
 
 type Sweeper = (slice: number, query: Query<'tieBands' | 'scoreBands'>) => Work<Bands>;
 
-function openScores({ reading, head }: HeadView): Sweeper {
-  const { spec, data } = reading.state(orderSpec(head));
+function openScores({ reading, model }: ModelView): Sweeper {
+  const { spec, data } = reading.state(orderSpec(model));
   const index = new HistogramIndex(data as Histogram);
   const folds = spec.folds > 1 ? spec.folds : undefined;
   return function* (slice, query) {
@@ -23,15 +23,15 @@ function openScores({ reading, head }: HeadView): Sweeper {
 
 /** The index for each pair of a baseline's slice and a candidate's. It is NaN where one of them has none. */
 export function* measureStability(
-  baseline: HeadView,
-  candidate: HeadView,
+  baseline: ModelView,
+  candidate: ModelView,
   pairs: readonly (number | undefined)[][],
 ): Work<number[]> {
   const [sweepBaseline, sweepCandidate] = [baseline, candidate].map(openScores);
   const values = pairs.map(() => Number.NaN);
   for (const [at, [before, after]] of pairs.entries()) {
     if (before === undefined || after === undefined) continue;
-    const reference = yield* sweepBaseline(before, referenceQuery(baseline.head.settings.bins));
+    const reference = yield* sweepBaseline(before, referenceQuery(baseline.model.settings.bins));
     values[at] = stabilityIndex(reference, yield* sweepCandidate(after, currentQuery(reference)));
     yield 0;
   }

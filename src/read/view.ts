@@ -20,18 +20,18 @@ import type { Sums, SumsSpec } from '../state/sums.js';
 import type { Query, Swept } from '../sweep/sweep.js';
 import { type Estimates, emptyEstimates } from './estimates.js';
 import type { ReadTask, Workers } from './platform.js';
-import { decisionSpecs, findDecider, type HeadFacts, sumsSpec } from './specs.js';
+import { decisionSpecs, findDecider, type ModelFacts, sumsSpec } from './specs.js';
 
 /** The sweep that is about to be made. */
 export interface SweepPlace {
   reading: TargetReading;
   slice: number;
-  /** The sweep of all rows, for a slice of a head that follows it. */
+  /** The sweep of all rows, for a slice of a model that follows it. */
   overall?: Swept;
 }
 
-/** A head with what is asked of it. */
-export interface AskedHead extends HeadFacts {
+/** A model with what is asked of it. */
+export interface AskedModel extends ModelFacts {
   requests: Request[];
   /** What its sections read from the sweep of a slice. */
   queries(place: SweepPlace): Query[];
@@ -41,8 +41,8 @@ export interface AskedHead extends HeadFacts {
 
 /** How the metrics that share a kind of state are read from it. */
 export interface Family<Of extends Definition = Definition> {
-  needs(request: Request<Of>, head: HeadFacts): StateSpec[];
-  /** The work that fills its metrics' estimates, for every head and slice. */
+  needs(request: Request<Of>, model: ModelFacts): StateSpec[];
+  /** The work that fills its metrics' estimates, for every model and slice. */
   tasks(reading: TargetReading): Iterable<ReadTask>;
 }
 
@@ -58,29 +58,29 @@ export interface Resources {
 export class TargetReading {
   readonly tally: Tally;
   readonly recipe: Recipe;
-  readonly heads: readonly AskedHead[];
+  readonly models: readonly AskedModel[];
   /** The slices to read, slice 0 first. Each has weight. */
   readonly slices: readonly number[];
   readonly intervals: boolean;
   readonly resources: Resources;
   /** By model. */
-  readonly views: HeadView[];
+  readonly views: ModelView[];
   readonly #names: string[];
 
   constructor(
     [tally, recipe]: readonly [Tally, Recipe],
-    asked: { heads: readonly AskedHead[]; intervals: boolean },
+    asked: { models: readonly AskedModel[]; intervals: boolean },
     slices: readonly number[],
     resources: Resources,
   ) {
     this.tally = tally;
     this.recipe = recipe;
-    this.heads = asked.heads;
+    this.models = asked.models;
     this.intervals = asked.intervals;
     this.slices = slices;
     this.resources = resources;
     this.#names = recipe.states.map(stateName);
-    this.views = this.heads.map((head) => new HeadView(this, head));
+    this.views = this.models.map((model) => new ModelView(this, model));
   }
 
   /** The state that serves a spec, if the tally has one of that name. */
@@ -98,10 +98,10 @@ export class TargetReading {
   }
 }
 
-/** One head's states, found once for all slices, and what has been read from them. */
-export class HeadView {
+/** One model's states, found once for all slices, and what has been read from them. */
+export class ModelView {
   readonly reading: TargetReading;
-  readonly head: AskedHead;
+  readonly model: AskedModel;
   /** By request. */
   readonly estimates: Estimates[];
   /** By slice. See `swept`. */
@@ -112,17 +112,17 @@ export class HeadView {
   #lastDecisions: [slice: number, decisions: Decisions] | undefined;
   #undecided: ((slice: number) => Outcome | undefined) | undefined;
 
-  constructor(reading: TargetReading, head: AskedHead) {
+  constructor(reading: TargetReading, model: AskedModel) {
     this.reading = reading;
-    this.head = head;
-    this.estimates = head.requests.map(() => emptyEstimates(reading.tally.slices.count));
-    this.#sums = reading.state(sumsSpec(head, []));
-    this.#moments = reading.find({ kind: 'moments', folds: head.folds });
+    this.model = model;
+    this.estimates = model.requests.map(() => emptyEstimates(reading.tally.slices.count));
+    this.#sums = reading.state(sumsSpec(model, []));
+    this.#moments = reading.find({ kind: 'moments', folds: model.folds });
   }
 
   /** The requests of one family, or all of them, each with its estimates. */
   columns<Of extends Definition>(family?: Of['family']): [Request<Of>, Estimates][] {
-    const all = this.head.requests.map((request, at): [Request<Of>, Estimates] => [
+    const all = this.model.requests.map((request, at): [Request<Of>, Estimates] => [
       request as Request<Of>,
       this.estimates[at],
     ]);
@@ -152,16 +152,16 @@ export class HeadView {
     return this.sweeps.get(slice) ?? [];
   }
 
-  /** Why the head has no decisions in a slice, if it has none. A table `ofAnyClasses` can show classes that never match. */
+  /** Why the model has no decisions in a slice, if it has none. A table `ofAnyClasses` can show classes that never match. */
   undecided(slice: number, ofAnyClasses = true): Outcome | undefined {
-    if (ofAnyClasses && findDecider(this.head) !== 'threshold') return undefined;
+    if (ofAnyClasses && findDecider(this.model) !== 'threshold') return undefined;
     this.#undecided ??= this.#planUndecided();
     return this.#undecided(slice);
   }
 
   #planUndecided(): (slice: number) => Outcome | undefined {
-    const { settings } = this.head;
-    const decider = findDecider(this.head);
+    const { settings } = this.model;
+    const decider = findDecider(this.model);
     // A slice whose scores are probabilities can be corrected for sampling, whatever the others hold.
     if (decider === 'threshold' && settings.trainSampleRate !== undefined)
       return (slice) => lacksThreshold(this.sums(slice).totals(), settings);
@@ -183,10 +183,10 @@ export class HeadView {
   }
 
   #planDecisions(): (slice: number) => Decisions {
-    const { reading, head } = this;
-    const { settings, folds } = head;
+    const { reading, model } = this;
+    const { settings, folds } = model;
     const naming = classNaming(settings, reading.tally.labels);
-    const [state] = decisionSpecs(head, false);
+    const [state] = decisionSpecs(model, false);
     if (state.kind === 'classCounts') {
       const { data } = reading.state(state);
       const names = [...data.classes.keys()];

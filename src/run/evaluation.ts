@@ -256,8 +256,8 @@ export class Evaluation {
     if (questions) checkAskedOptions(targets, questions);
     const { tallies, storage } = this;
     for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, targets[index], questions);
-    for (const [index, { heads }] of targets.entries())
-      if (heads[0].settings.unusedLabels !== 'ignore') checkLabelsUsed(tallies[index].facts);
+    for (const [index, { models }] of targets.entries())
+      if (models[0].settings.unusedLabels !== 'ignore') checkLabelsUsed(tallies[index].facts);
     for (const [index, { side }] of targets.entries())
       if (side && weighedRows(tallies[index]) === 0) throw onSide(noRows(tallies[index]), side);
     const held = tallies.map((tally, index): Held => [tally, targets[index].recipe]);

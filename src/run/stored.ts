@@ -19,7 +19,7 @@ import { type Kept, keptBy } from '../partial/recipe.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import { GATE_OPTIONS, upgradeGate } from '../plan/gate.js';
-import { type Head, type Job, replaceOptions, reportJob, type Target } from '../plan/job.js';
+import { type Job, type JobModel, replaceOptions, reportJob, type Target } from '../plan/job.js';
 import { checkJob } from '../plan/metrics.js';
 import { listSchemas } from '../plan/plan.js';
 import type { Platform } from '../read/platform.js';
@@ -28,7 +28,7 @@ import { specToJson } from '../state/kinds.js';
 import type { Work } from '../work.js';
 import { Evaluation } from './evaluation.js';
 
-function storedOptions({ settings, given }: Head): object {
+function storedOptions({ settings, given }: JobModel): object {
   const isGiven = ([name, value]: [string, unknown]): boolean =>
     given?.includes(name) || value !== OPTION_ROWS.get(name)?.default;
   return Object.fromEntries(Object.entries(settingsToJson(settings)).filter(isGiven));
@@ -40,12 +40,13 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
   const recipes = plan?.targets.map(({ recipe }) => recipe) ?? [];
   const snapshots = evaluation.tallies.map((tally, index) => copyTally(tally, recipes[index]));
   const sources = evaluation.listSources();
-  const targets = job.targets.map(({ name, baseline, side, defaults, heads }) => ({
+  const targets = job.targets.map(({ name, baseline, side, defaults, models }) => ({
     name,
     baseline,
     side,
-    defaults: defaults ?? DEFAULT_METRICS[heads[0].settings.task],
-    heads: heads.map((head) => ({ name: head.name, options: storedOptions(head) })),
+    defaults: defaults ?? DEFAULT_METRICS[models[0].settings.task],
+    // The format calls a model on a target a head.
+    heads: models.map((model) => ({ name: model.name, options: storedOptions(model) })),
   }));
   // This keeps the spill files open, even if the evaluation is disposed of.
   const storage = new Storage(run, platform.room());
@@ -84,14 +85,17 @@ function isSchema(value: unknown, models: number): value is TargetSchema {
 const HEADER = 'its header is';
 
 function targetOf(json: unknown): Target {
-  const { name, baseline, side, defaults, heads } = Object(json);
+  const { name, baseline, side, defaults, heads: models } = Object(json);
   expectThat(defaults === undefined || isTexts(defaults), HEADER);
-  expectThat(Array.isArray(heads) && heads.length > 0 && heads.every((head) => isPlainObject(head?.options)), HEADER);
   expectThat(
-    [name, ...heads.map((head) => head.name)].every((text) => text === undefined || typeof text === 'string'),
+    Array.isArray(models) && models.length > 0 && models.every((model) => isPlainObject(model?.options)),
     HEADER,
   );
-  expectThat(baseline === undefined || (isCount(baseline) && baseline < heads.length && heads.length > 1), HEADER);
+  expectThat(
+    [name, ...models.map((model) => model.name)].every((text) => text === undefined || typeof text === 'string'),
+    HEADER,
+  );
+  expectThat(baseline === undefined || (isCount(baseline) && baseline < models.length && models.length > 1), HEADER);
   const readSettings = (options: object): Settings => {
     const settings = settingsFromJson(options);
     for (const list of GATE_OPTIONS)
@@ -103,10 +107,10 @@ function targetOf(json: unknown): Target {
     baseline,
     side,
     defaults,
-    heads: heads.map((head) => ({
-      name: head.name,
-      settings: readSettings(head.options),
-      given: Object.keys(head.options),
+    models: models.map((model) => ({
+      name: model.name,
+      settings: readSettings(model.options),
+      given: Object.keys(model.options),
     })),
   };
 }
@@ -124,18 +128,19 @@ function hasWholeSides(targets: readonly Target[]): boolean {
 
 function hasItsForm({ form, targets }: Job): boolean {
   if (!hasWholeSides(targets)) return false;
-  if (form === 'comparison' && targets[0]?.side) return targets.length === 2 && targets[0].heads.length === 1;
+  if (form === 'comparison' && targets[0]?.side) return targets.length === 2 && targets[0].models.length === 1;
   if (form === 'plan') {
-    const areNamed = ({ name, heads }: Target): boolean => [{ name }, ...heads].every((own) => own.name !== undefined);
+    const areNamed = ({ name, models }: Target): boolean =>
+      [{ name }, ...models].every((own) => own.name !== undefined);
     return targets.length > 0 && targets.every(areNamed);
   }
-  const [models, baseline] = form === 'report' ? [1, undefined] : [2, 0];
-  return targets.length === 1 && targets[0].heads.length === models && targets[0].baseline === baseline;
+  const [count, baseline] = form === 'report' ? [1, undefined] : [2, 0];
+  return targets.length === 1 && targets[0].models.length === count && targets[0].baseline === baseline;
 }
 
-/** Whether a target's heads differ only in what a model may set. All that reads them relies on it. */
-function areAlike({ heads }: Target): boolean {
-  const shared = heads.map(({ settings }) =>
+/** Whether a target's models differ only in what a model may set. All that reads them relies on it. */
+function areAlike({ models }: Target): boolean {
+  const shared = models.map(({ settings }) =>
     JSON.stringify(Object.entries(settingsToJson(settings)).filter(([name]) => !OPTION_ROWS.get(name)?.ofModel)),
   );
   return new Set(shared).size === 1;
@@ -161,11 +166,11 @@ interface Header {
   kept: Kept[];
 }
 
-function readKept(head: Frame['head'], version: number, { heads }: Target, index: number, schema: TargetSchema): Kept {
-  const models = heads.map(({ settings }) => settings);
-  const states = version === 1 ? statesOfVersion1(models[0], schema) : Object(head.states)[index];
-  const rules = version < 3 ? oldRules(models[0], schema, states?.[0]?.folds) : Object(head.rules)[index];
-  return parseKept(rules, states, models, schema);
+function readKept(head: Frame['head'], version: number, { models }: Target, index: number, schema: TargetSchema): Kept {
+  const settings = models.map((own) => own.settings);
+  const states = version === 1 ? statesOfVersion1(settings[0], schema) : Object(head.states)[index];
+  const rules = version < 3 ? oldRules(settings[0], schema, states?.[0]?.folds) : Object(head.rules)[index];
+  return parseKept(rules, states, settings, schema);
 }
 
 function readHeader(frames: FrameReader): Header {
@@ -173,11 +178,11 @@ function readHeader(frames: FrameReader): Header {
   expectThat(head.kind === 'header', HEADER);
   try {
     const [job, schemas] = jobOfHeader(head, frames.version);
-    for (const target of job.targets) target.defaults ??= OLD_DEFAULT_METRICS[target.heads[0].settings.task];
+    for (const target of job.targets) target.defaults ??= OLD_DEFAULT_METRICS[target.models[0].settings.task];
     checkJob(job);
     if (schemas === null) return { job, kept: [] };
     const fits = Array.isArray(schemas) && schemas.length === job.targets.length;
-    expectThat(fits && schemas.every((schema, index) => isSchema(schema, job.targets[index].heads.length)), HEADER);
+    expectThat(fits && schemas.every((schema, index) => isSchema(schema, job.targets[index].models.length)), HEADER);
     const kept = job.targets.map((target, index) => readKept(head, frames.version, target, index, schemas[index]));
     return { job, schemas, kept };
   } catch (error) {

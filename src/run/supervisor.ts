@@ -37,14 +37,14 @@ export class Supervisor {
   async result(spelling?: Spelling, questions?: ReportOptions): Promise<JobResult> {
     const evaluation = this.#evaluation;
     this.#rows = Math.max(this.#rows, evaluation.rowsRead);
-    // Each state that is not a head's sums handles each row about twice, for all rows and for each cross.
+    // Each state that is not a model's sums handles each row about twice, for all rows and for each cross.
     let passes = 0;
-    for (const { recipe, heads } of evaluation.plan?.targets ?? [])
+    for (const { recipe, models } of evaluation.plan?.targets ?? [])
       passes +=
         2 *
-        (recipe.states.length - heads.length) *
+        (recipe.states.length - models.length) *
         (1 + recipe.crosses.length) *
-        (heads[0].settings.classes?.length ?? 1);
+        (models[0].settings.classes?.length ?? 1);
     const onRows = (rows: number): void => {
       if (rows === 0) return;
       const step = ((1 - this.#readShare) * rows) / (Math.max(1, passes) * this.#rows);

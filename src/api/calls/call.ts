@@ -13,12 +13,12 @@ import { checkTask, columnLack, labelMeaning, makeRequest, mayBeLabelMatrix } fr
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, resolveSettings, type Settings } from '../../options/settings.js';
 import type { FunctionOptions, ReportOptions } from '../../options/types.js';
-import { findDecider, type HeadFacts } from '../../read/specs.js';
+import { findDecider, type ModelFacts } from '../../read/specs.js';
 
 /** Does the work of a call whose options and columns have been checked. */
 export type Run<Result> = (columns: TargetColumns) => Result;
 /** Works out all that the rows' values have no say in. */
-export type Open<Family extends Definition, Result> = (request: Request<Family>, head: HeadFacts) => Run<Result>;
+export type Open<Family extends Definition, Result> = (request: Request<Family>, model: ModelFacts) => Run<Result>;
 
 /** One set of options, checked. */
 interface Known<Result> {
@@ -82,14 +82,14 @@ function holdsLabels(settings: Settings, labels: unknown, second: unknown): bool
 }
 
 /** Throws unless the metric can be read from these columns. */
-function checkColumns(request: Request, columns: TargetColumns): HeadFacts {
+function checkColumns(request: Request, columns: TargetColumns): ModelFacts {
   const [settings, schema] = [request.options, findSchema(columns)];
   const lack = columnLack(request, schema, 0);
   if (lack) throw invalidOption(`${request.label} ${lack}`, 'metrics');
-  const head = { model: 0, settings, schema, meaning: labelMeaning(settings, schema, [request]), folds: 1 };
+  const model = { index: 0, settings, schema, meaning: labelMeaning(settings, schema, [request]), folds: 1 };
   const groups = schema.groups ? 'given' : undefined;
-  checkIgnoredOptions({ settings, requests: [request], groups, decider: findDecider(head) });
-  return head;
+  checkIgnoredOptions({ settings, requests: [request], groups, decider: findDecider(model) });
+  return model;
 }
 
 /** A function of (labels, scores, options). `name` is its own, which errors use. */

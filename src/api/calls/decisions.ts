@@ -11,7 +11,7 @@ import { finishDecisions, lacksCommonClass } from '../../metrics/decisions.js';
 import type { DecisionMetric, Outcome, Request } from '../../metrics/metric.js';
 import { lacksThreshold } from '../../metrics/probabilities.js';
 import { pooledTotals } from '../../metrics/totals.js';
-import { formsRead, type HeadFacts, metricDecisionSpecs } from '../../read/specs.js';
+import { formsRead, type ModelFacts, metricDecisionSpecs } from '../../read/specs.js';
 import { classCounts } from '../../state/class-counts.js';
 import type { SumsSpec } from '../../state/sums.js';
 import { checkOutcome, type Run } from './call.js';
@@ -19,11 +19,11 @@ import { BORROWED, rowReader } from './rows.js';
 import { classReader, startSums } from './sums.js';
 
 /** Gives a call's table of decisions, and how its labels were written. */
-export function openTable(request: Request<DecisionMetric>, head: HeadFacts): Run<[ClassTable, SeenLabels]> {
-  const { settings, schema } = head;
-  const [state, ofRows] = metricDecisionSpecs(request, head);
-  const reads = formsRead(state, head, [request]);
-  const read = rowReader(request, head, {
+export function openTable(request: Request<DecisionMetric>, model: ModelFacts): Run<[ClassTable, SeenLabels]> {
+  const { settings, schema } = model;
+  const [state, ofRows] = metricDecisionSpecs(request, model);
+  const reads = formsRead(state, model, [request]);
+  const read = rowReader(request, model, {
     reads,
     findsNaN: state.kind !== 'classCounts',
     readKeys: classReader(reads),
@@ -52,11 +52,11 @@ export function openTable(request: Request<DecisionMetric>, head: HeadFacts): Ru
   };
 }
 
-export function openDecisions(request: Request<DecisionMetric>, head: HeadFacts): Run<Outcome> {
-  const read = openTable(request, head);
+export function openDecisions(request: Request<DecisionMetric>, model: ModelFacts): Run<Outcome> {
+  const read = openTable(request, model);
   return (columns) => {
     const [table] = read(columns);
-    const lack = head.schema.predicted[0] ? lacksCommonClass(table, head.settings) : undefined;
+    const lack = model.schema.predicted[0] ? lacksCommonClass(table, model.settings) : undefined;
     return checkOutcome(lack ?? finishDecisions(table, request), columns);
   };
 }

@@ -5,7 +5,7 @@ import { GroupMeans, groupTasks, runGroupTask } from '../../metrics/groups/index
 import type { GroupMetric, Outcome, Request } from '../../metrics/metric.js';
 import { checkPresent } from '../../partial/read-rows.js';
 import { groupQuestion, keyedRowsSpec } from '../../read/families/groups.js';
-import { formsRead, type HeadFacts } from '../../read/specs.js';
+import { formsRead, type ModelFacts } from '../../read/specs.js';
 import { keyedRows } from '../../state/keyed-rows.js';
 import { runNow } from '../../work.js';
 import type { Run } from './call.js';
@@ -14,11 +14,11 @@ import { BORROWED, rowReader } from './rows.js';
 /** A function runs on the calling thread, and has no memory limit. */
 const LIMITS = { sliceCount: 1, tasks: 1, taskBytes: Infinity };
 
-export function openGroups(request: Request<GroupMetric>, head: HeadFacts): Run<Outcome> {
-  const state = keyedRowsSpec(head);
-  const reads = formsRead(state, head);
-  const questions = [groupQuestion(request, head)];
-  const read = rowReader(request, head, {
+export function openGroups(request: Request<GroupMetric>, model: ModelFacts): Run<Outcome> {
+  const state = keyedRowsSpec(model);
+  const reads = formsRead(state, model);
+  const questions = [groupQuestion(request, model)];
+  const read = rowReader(request, model, {
     reads,
     readKeys(rows, { groups }) {
       rows.groups = checkPresent(parseGroups(groups as Column), 'groups');

@@ -11,7 +11,7 @@ import { transposed } from '../../kernel/sums/classes.js';
 import { NO_POSITIVES, type OrderMetric, type Outcome, type Request, type RowsMetric } from '../../metrics/metric.js';
 import { meanOverClasses } from '../../metrics/over-classes.js';
 import { locate } from '../../partial/fill.js';
-import { type HeadFacts, isWeighted, labelForms } from '../../read/specs.js';
+import { isWeighted, labelForms, type ModelFacts } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
 import { sweepInMemory } from '../../sweep/in-memory.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
@@ -53,11 +53,11 @@ function splitClasses({ count, scores, positives, truth, weights }: Rows, classe
 }
 
 /** Gives a call's rows by class. */
-export function openScores(request: Request, head: HeadFacts): Run<ScoreRows[][]> {
-  const classes = head.settings.classes?.length ?? 1;
+export function openScores(request: Request, model: ModelFacts): Run<ScoreRows[][]> {
+  const classes = model.settings.classes?.length ?? 1;
   // A class without positives is not sorted, so only the sort of two classes is sure to find a NaN.
-  const read = rowReader(request, head, {
-    reads: labelForms(head),
+  const read = rowReader(request, model, {
+    reads: labelForms(model),
     findsNaN: classes === 1,
     readKeys: readTruth,
   });
@@ -70,29 +70,29 @@ export function openScores(request: Request, head: HeadFacts): Run<ScoreRows[][]
   };
 }
 
-export function sweep(chunks: ScoreRows[], queries: Query[], head: HeadFacts, columns: TargetColumns): Swept {
+export function sweep(chunks: ScoreRows[], queries: Query[], model: ModelFacts, columns: TargetColumns): Swept {
   try {
-    return runNow(sweepInMemory(chunks, { queries, options: head.settings, weighted: isWeighted(head) }));
+    return runNow(sweepInMemory(chunks, { queries, options: model.settings, weighted: isWeighted(model) }));
   } catch (error) {
     throw locate(error, columns, false);
   }
 }
 
-export function openOrder(request: Request<OrderMetric>, head: HeadFacts): Run<Outcome> {
+export function openOrder(request: Request<OrderMetric>, model: ModelFacts): Run<Outcome> {
   // The AUC over pairs of classes reads whole rows.
   if ((request as Request).metric.family === 'rows')
-    return openWholeRows(request as Request as Request<RowsMetric>, head, readTruth);
+    return openWholeRows(request as Request as Request<RowsMetric>, model, readTruth);
   const { metric, options } = request;
   const query = metric.query(request);
   const queries = query ? [query] : [];
-  const read = openScores(request, head);
+  const read = openScores(request, model);
   return (columns) => {
     const byClass = read(columns);
     if (byClass.length === 1 || options.average === 'micro')
-      return checkOutcome(metric.finish(sweep(byClass.flat(), queries, head, columns), request), columns);
+      return checkOutcome(metric.finish(sweep(byClass.flat(), queries, model, columns), request), columns);
     const outcomes = byClass.map((chunks) => {
       if (!chunks.some(({ positives }) => positives.includes(1))) return { support: 0, outcome: NO_POSITIVES };
-      const swept = sweep(chunks, queries, head, columns);
+      const swept = sweep(chunks, queries, model, columns);
       return { support: swept.totals.positive, outcome: metric.finish(swept, request) };
     });
     return meanOverClasses(request, outcomes);

@@ -9,7 +9,7 @@ import { findRange } from '../../kernel/sums/scan.js';
 import type { Outcome, Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
 import { locate, withRowsAs } from '../../partial/fill.js';
 import { checkValues, keepRows, readNumbers } from '../../partial/read-rows.js';
-import { type HeadFacts, labelForms, labelRules, type RowForm } from '../../read/specs.js';
+import { labelForms, labelRules, type ModelFacts, type RowForm } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
 import { runNow } from '../../work.js';
 import { checkOutcome, type Run } from './call.js';
@@ -33,9 +33,9 @@ export interface RowNeeds {
 /** Gives `visit` the rows that have weight, a step at a time, and returns the labels that they had. */
 export type RowReader = (columns: TargetColumns, visit: (rows: Rows) => void) => SeenLabels;
 
-export function rowReader({ metric }: Request, head: HeadFacts, reading: RowNeeds): RowReader {
-  const { settings, meaning } = head;
-  const rules = labelRules(head, reading.reads);
+export function rowReader({ metric }: Request, model: ModelFacts, reading: RowNeeds): RowReader {
+  const { settings, meaning } = model;
+  const rules = labelRules(model, reading.reads);
   const isRegression = meaning === 'value';
 
   /** Returns a bound on the rows' weight, which is their sum where that may overflow. */
@@ -89,12 +89,12 @@ export function rowReader({ metric }: Request, head: HeadFacts, reading: RowNeed
 /** For a metric that reads whole rows. */
 export function openWholeRows(
   request: Request<RowsMetric>,
-  head: HeadFacts,
+  model: ModelFacts,
   readKeys?: RowNeeds['readKeys'],
 ): Run<Outcome> {
   const { metric } = request;
-  const read = rowReader(request, head, {
-    reads: labelForms(head),
+  const read = rowReader(request, model, {
+    reads: labelForms(model),
     atOnce: true,
     readKeys,
   });

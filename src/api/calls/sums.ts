@@ -4,7 +4,7 @@ import type { Outcome, Request, SumMetric } from '../../metrics/metric.js';
 import { finishClassSums } from '../../metrics/over-classes.js';
 import { SliceSums } from '../../metrics/totals.js';
 import { readClasses } from '../../partial/read-rows.js';
-import { formsRead, type HeadFacts, metricSumsSpecs, type RowForm } from '../../read/specs.js';
+import { formsRead, type ModelFacts, metricSumsSpecs, type RowForm } from '../../read/specs.js';
 import { type ClassSumsSpec, classSums, specOfOneClass } from '../../state/class-sums.js';
 import { foldMoments, moments } from '../../state/moments.js';
 import type { Rows } from '../../state/state.js';
@@ -49,14 +49,14 @@ export function startSums(spec: SumsSpec | ClassSumsSpec, withMoments = false): 
 /** Without `readerOfClasses`, it serves only labels that are numbers or of two classes. */
 export function openPlainSums(
   request: Request<SumMetric>,
-  head: HeadFacts,
+  model: ModelFacts,
   readerOfClasses?: typeof classReader,
 ): Run<Outcome> {
   const { metric, parameter } = request;
-  const [state] = metricSumsSpecs(request, head);
-  const reads = formsRead(state, head);
+  const [state] = metricSumsSpecs(request, model);
+  const reads = formsRead(state, model);
   const findsNaN = state.terms.some((name) => termOf(name).term.reads === undefined);
-  const read = rowReader(request, head, { reads, findsNaN, readKeys: readerOfClasses?.(reads) });
+  const read = rowReader(request, model, { reads, findsNaN, readKeys: readerOfClasses?.(reads) });
   return (columns) => {
     const filling = startSums(state, metric.moments);
     read(columns, filling.add);
@@ -66,6 +66,6 @@ export function openPlainSums(
   };
 }
 
-export function openSums(request: Request<SumMetric>, head: HeadFacts): Run<Outcome> {
-  return openPlainSums(request, head, classReader);
+export function openSums(request: Request<SumMetric>, model: ModelFacts): Run<Outcome> {
+  return openPlainSums(request, model, classReader);
 }

@@ -31,13 +31,13 @@ export function defineSwept<Name extends ReaderName, Result>(
     context: { swept: Swept; settings: Settings; columns: TargetColumns; scoreBytes: number },
   ) => Result,
 ): (labels: unknown, scores: unknown, options?: FunctionOptions) => Result {
-  const call = defineCall(name, OF_TWO_CLASSES, (request, head) => {
-    const [read, { settings }] = [openScores(request, head), head];
+  const call = defineCall(name, OF_TWO_CLASSES, (request, model) => {
+    const [read, { settings }] = [openScores(request, model), model];
     return (columns) => {
       const [chunks] = read(columns);
       const scoreBytes = columns.halfPrecision?.[0] ? 2 : chunks[0].scores.BYTES_PER_ELEMENT;
       const query = ask(settings, scoreBytes);
-      const swept = sweep(chunks, [query], head, columns);
+      const swept = sweep(chunks, [query], model, columns);
       return finish(swept.find(query), { swept, settings, columns, scoreBytes });
     };
   });
@@ -89,11 +89,11 @@ export const calibrationCurve: MetricFunction<OfLabels | OfScale | 'bins' | 'bin
 export const confusionMatrix: MetricFunction<OfDecisions, Predictions, ConfusionMatrix> = defineCall<
   DecisionMetric,
   ConfusionMatrix
->('confusionMatrix', { ...decisionMetrics.accuracy, readsMistakes: true }, (request, head) => {
-  if (head.settings.task === 'multilabel')
+>('confusionMatrix', { ...decisionMetrics.accuracy, readsMistakes: true }, (request, model) => {
+  if (model.settings.task === 'multilabel')
     throw invalidOption('the multilabel task has no confusion matrix: use classReport', 'task');
-  checkClassCount(head.settings.classes?.length ?? 0, true);
-  const read = openTable(request, head);
+  checkClassCount(model.settings.classes?.length ?? 0, true);
+  const read = openTable(request, model);
   return (columns) => {
     const [table, labels] = read(columns);
     checkClassCount(table.classes.length, true);

@@ -16,10 +16,10 @@ import {
 
 type Name = keyof typeof decisionMetrics;
 
-const scalar = defineScalars<Name, DecisionMetric | SumMetric>(decisionMetrics, (request, head) =>
+const scalar = defineScalars<Name, DecisionMetric | SumMetric>(decisionMetrics, (request, model) =>
   request.metric.family === 'sums'
-    ? openSums(request as Request<SumMetric>, head)
-    : openDecisions(request as Request<DecisionMetric>, head),
+    ? openSums(request as Request<SumMetric>, model)
+    : openDecisions(request as Request<DecisionMetric>, model),
 );
 
 export type OfDecisions =

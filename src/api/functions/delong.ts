@@ -38,8 +38,8 @@ const findInterval = defineSwept(
 export const rocAucInterval: MetricFunction<OfDeLong, NumberColumn, AucInterval> = (labels, scores, options = {}) =>
   findInterval(labels, scores, checkOptions('rocAucInterval', options));
 
-const readModel = defineCall('compareRocAuc', OF_TWO_CLASSES, (request, head) => {
-  const read = rowReader(request, head, { reads: labelForms(head), atOnce: true });
+const readModel = defineCall('compareRocAuc', OF_TWO_CLASSES, (request, model) => {
+  const read = rowReader(request, model, { reads: labelForms(model), atOnce: true });
   return (columns) => {
     let all!: Rows;
     read(columns, (rows) => {

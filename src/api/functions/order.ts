@@ -16,12 +16,12 @@ const scalar = defineScalars<Name, OrderMetric>(orderMetrics, openOrder);
 function operatingPoint<Own extends keyof FunctionOptions>(
   name: Name,
 ): MetricFunction<Own | OfLabels | OfScale, NumberColumn, OperatingPoint> {
-  return defineCall<OrderMetric, OperatingPoint>(name, orderMetrics[name], (request, head) => {
-    const run = openOrder(request, head);
+  return defineCall<OrderMetric, OperatingPoint>(name, orderMetrics[name], (request, model) => {
+    const run = openOrder(request, model);
     return (columns) => {
       const { value, threshold = Number.NaN } = run(columns);
-      if (!changesScores(head.settings)) return { value, threshold };
-      return { value, threshold, probabilityThreshold: probabilityThreshold(threshold, head.settings) };
+      if (!changesScores(model.settings)) return { value, threshold };
+      return { value, threshold, probabilityThreshold: probabilityThreshold(threshold, model.settings) };
     };
   });
 }

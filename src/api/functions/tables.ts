@@ -21,11 +21,11 @@ import type { MetricFunction, OfLabels, OfScale, Predictions } from './define.js
 export const classReport: MetricFunction<OfDecisions | 'zeroDivision', Predictions, ClassReportRow[]> = defineCall<
   DecisionMetric,
   ClassReportRow[]
->('classReport', decisionMetrics.accuracy, (request, head) => {
-  const read = openTable(request, head);
+>('classReport', decisionMetrics.accuracy, (request, model) => {
+  const read = openTable(request, model);
   return (columns) => {
     const [table, labels] = read(columns);
-    return buildClassReport(table, head.settings).map((row) => ({ ...row, class: writeLabel(row.class, labels) }));
+    return buildClassReport(table, model.settings).map((row) => ({ ...row, class: writeLabel(row.class, labels) }));
   };
 });
 

@@ -61,10 +61,10 @@ function namesNoColumn(options: AllOptions): boolean {
 }
 
 /** The options that named a model's columns and chose its rows, as far as all the rows of a stored target agree on them. */
-function storedNaming(origins: readonly string[], model: number, task: string): AllOptions {
+function storedNaming(origins: readonly string[], modelIndex: number, task: string): AllOptions {
   const [first, ...others] = origins.map((json) => JSON.parse(json) as Origin);
   if (!first) return {};
-  const { label, predicted, ...names } = first.models.at(model) ?? {};
+  const { label, predicted, ...names } = first.models.at(modelIndex) ?? {};
   // The columns of the classes are stored with commas between them.
   const split = (text?: string) => (task === 'multilabel' && text?.includes(',') ? text.split(',') : text);
   const where = others.every((other) => String(other.where) === String(first.where)) ? first.where : undefined;
@@ -100,7 +100,7 @@ export class Intake {
 
   /** Throws for every fault of the options that shows without the rows. */
   static create(jobOptions: JobOptions, platform: Platform): Intake {
-    const [{ options }] = jobOptions.targets[0].heads;
+    const [{ options }] = jobOptions.targets[0].models;
     const plain = jobOptions.form === 'report' && namesNoColumn(options) ? options : undefined;
     const plan = plain ? undefined : compile(jobOptions);
     const job = plan ?? reportJob(resolveSettings(withLabelKeys(options)));
@@ -120,15 +120,15 @@ export class Intake {
     const { job, plan, tallies, run } = evaluation;
     const targets = job.targets.map((target, index) => ({
       ...target,
-      heads: target.heads.map(({ name, settings }, model) => {
-        const stored = storedNaming(tallies.at(index)?.origins ?? [], model, settings.task);
+      models: target.models.map(({ name, settings }, modelIndex) => {
+        const stored = storedNaming(tallies.at(index)?.origins ?? [], modelIndex, settings.task);
         return {
           name,
           options: { ...settings, by: plan?.targets[index].schema.by, ...stored, ...given } as AllOptions,
         };
       }),
     }));
-    const { where, fill, label } = targets[0].heads[0].options;
+    const { where, fill, label } = targets[0].models[0].options;
     // A filter on a file's columns means nothing to plain ones.
     const plain = { ...settingsOfTarget(job.targets[0]), ...(label === undefined ? { where, fill } : {}), ...given };
     const takesPlain = job.form === 'report' && namesNoColumn(given);
@@ -148,10 +148,10 @@ export class Intake {
     if (!this.#isOpen || plan) return;
     const own = job.targets.map((target, index) => ({
       ...target,
-      heads: target.heads.map((head, model) => {
-        const isGiven = this.#jobOptions.targets[index].heads[model].options.classes !== undefined;
-        const classes = targets.at(index)?.heads.at(model)?.settings.classes;
-        return isGiven ? head : { ...head, settings: { ...head.settings, classes } };
+      models: target.models.map((model, modelIndex) => {
+        const isGiven = this.#jobOptions.targets[index].models[modelIndex].options.classes !== undefined;
+        const classes = targets.at(index)?.models.at(modelIndex)?.settings.classes;
+        return isGiven ? model : { ...model, settings: { ...model.settings, classes } };
       }),
     }));
     this.evaluation.dispose();

@@ -199,7 +199,7 @@ export class TableReader {
       // Without rows, the columns do not show their widths.
       if (length === 0 || this.#plain.has(key)) return [this.#plain.get(key), columns];
       const { form, shared } = this.#jobOptions;
-      const targets = [{ heads: [{ options: Object.assign({}, options, names) }] }];
+      const targets = [{ models: [{ options: Object.assign({}, options, names) }] }];
       const jobOptions = { form, shared, targets, plain: { labelMatrix } };
       this.#plain.set(
         key,
@@ -239,7 +239,7 @@ export class TableReader {
 
   /** Throws for what only all the rows together can show, such as that none of them had a column. */
   checkWhole(): void {
-    const hasZone = this.#jobOptions.targets.some(({ heads }) => heads[0].options.timeZone !== undefined);
+    const hasZone = this.#jobOptions.targets.some(({ models }) => models[0].options.timeZone !== undefined);
     try {
       for (const route of [this.#named, ...this.#plain.values()])
         for (const field of route?.fields ?? []) field.checkWhole(hasZone);

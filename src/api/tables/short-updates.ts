@@ -45,9 +45,9 @@ function areKnown(values: Values, known: ReadonlySet<unknown>): boolean {
 }
 
 /** The numbers that a column takes, where it is of numbers and not of keys. */
-function findRange(name: string, isBy: boolean, { targets: [{ recipe, heads }] }: Plan): [number, number] | undefined {
+function findRange(name: string, isBy: boolean, { targets: [{ recipe, models }] }: Plan): [number, number] | undefined {
   const finite: [number, number] = [-Number.MAX_VALUE, Number.MAX_VALUE];
-  if (isBy) return typeof findCut(heads[0].settings.cut, name) === 'object' ? finite : undefined;
+  if (isBy) return typeof findCut(models[0].settings.cut, name) === 'object' ? finite : undefined;
   // Counts must be whole, which no range can vouch for.
   if (name === 'weights') return recipe.weightsCount ? undefined : [0, MOST_WEIGHT];
   if (name === 'scores' || (name === 'labels' && recipe.labels.meaning === 'value')) return finite;

@@ -28,7 +28,7 @@ async function findLengths(sources: readonly JoinSource[], peeked: readonly stri
 
 /** The caller never named the columns of a TREC run, so an error about one says how to name others. */
 function withNamingAdvice(error: unknown, given: JobOptions): unknown {
-  const isImplied = given.targets[0].heads[0].options.group === undefined && given.shared.judgments !== undefined;
+  const isImplied = given.targets[0].models[0].options.group === undefined && given.shared.judgments !== undefined;
   if (!isImplied || !(error instanceof RanksumError) || !['query', 'item'].includes(error.column ?? '')) return error;
   const advice = `; ${option('judgments')} needs ${option('group')} and ${option('item')}, columns that both files have`;
   return new RanksumError('INVALID_OPTION', error.wording + advice, { ...error, option: 'group' });
@@ -57,7 +57,7 @@ export async function joinedReader(
 
   const labels = labelIndexes(first).flat();
   const options = toReadOptions(jobOptions, first.inputs);
-  const { group = '', item = '', rank } = jobOptions.targets[0].heads[0].options;
+  const { group = '', item = '', rank } = jobOptions.targets[0].models[0].options;
   if (judged !== undefined) {
     options.columns = options.columns.filter((_, index) => !labels.includes(index));
     options.ranking = { holds: 'run', group, item, value: rank ?? 'score' };
@@ -77,7 +77,7 @@ export async function joinedReader(
   const sources = await openSources(sought, open).catch((error) => Promise.reject(withNamingAdvice(error, given)));
   // The inputs only have a say in a job with lists to count, or with columns to fill under another of their names.
   const peeked = columnsToPeek(jobOptions);
-  const isOpen = peeked.length > 0 || jobOptions.targets.some(({ heads }) => heads[0].options.fill);
+  const isOpen = peeked.length > 0 || jobOptions.targets.some(({ models }) => models[0].options.fill);
   const schema = { lengths: await findLengths(sources, peeked), isSame: sameColumns(Object.keys(join), sources) };
   const plan = isOpen ? compile(jobOptions, schema) : first;
   const needsGrades = judged !== undefined && labels.length > 0;

@@ -71,7 +71,7 @@ export class Joins {
       const { name } = requests[index];
       return { ...requests[index], name: columns.get(name) ?? name };
     };
-    const keys = on.map((name) => keyRequest(name, plan.targets[0].heads[0].settings.timeZone));
+    const keys = on.map((name) => keyRequest(name, plan.targets[0].models[0].settings.timeZone));
     const ownIndexes = indexesIn(main);
     this.#plan = plan;
     this.#main = main;
@@ -179,7 +179,7 @@ export class Joins {
     for (const [target, labels] of labelIndexes(this.#plan).entries()) {
       if (!labels.some((index) => indexes.includes(index))) continue;
       if (isShard) recordMatches(tallies[target].facts, digest, rows + keyless, isExempt ? undefined : matches.used);
-      if (isShard || isExempt || this.#plan.targets[target].heads[0].settings.unusedLabels === 'ignore') continue;
+      if (isShard || isExempt || this.#plan.targets[target].models[0].settings.unusedLabels === 'ignore') continue;
       const unused = table.unusedRows();
       if (unused.length + keyless === 0) continue;
       const first = describePlace(unused.length > 0 ? table.placeOf(unused[0]) : (table.firstKeyless as Place));

@@ -34,10 +34,10 @@ async function findBeirNames(input: OpenInput, names: readonly string[]): Promis
 }
 
 async function lacksGrades(input: OpenInput, grades: string, path: string, { targets }: JobOptions): Promise<boolean> {
-  const isNamed = targets.some(({ heads }) => heads[0].options.label !== undefined);
+  const isNamed = targets.some(({ models }) => models[0].options.label !== undefined);
   const found = isNamed ? undefined : await input.lacks(grades);
   // Any other column may be the grade, and to pass over it would give another number.
-  const isFilled = targets.every(({ heads }) => String(heads[0].options.fill?.label) === '1');
+  const isFilled = targets.every(({ models }) => String(models[0].options.fill?.label) === '1');
   if (!found || found.length <= 2 || isFilled) return Boolean(found);
   const remedy = `name the grades with ${option('label')} or, if every row is relevant, set ${option('fill', 'label=1')}`;
   const place = { file: path, column: 'label', option: 'label' };

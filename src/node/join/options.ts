@@ -4,7 +4,7 @@ import { option, quote } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { AllOptions } from '../../options/types.js';
 import type { CompiledPlan } from '../../plan/compile.js';
-import { atHead, type HeadOptions, type JobOptions } from '../../plan/options.js';
+import { atModel, type GivenModel, type JobOptions } from '../../plan/options.js';
 
 /** The name under which a second run is joined to the first. */
 const SECOND_RUN = 'candidate';
@@ -68,47 +68,47 @@ function checkJudged(options: AllOptions, first: AllOptions): void {
 
 /** The options with what judgments imply: the ranking task and, unless they are named, the columns of a TREC run. */
 export function withJudgments(jobOptions: JobOptions): JobOptions {
-  const withImplied = (head: HeadOptions): HeadOptions => {
-    const isUnnamed = jobOptions.shared.format === 'trec' || (head.options.group ?? head.options.item) === undefined;
+  const withImplied = (model: GivenModel): GivenModel => {
+    const isUnnamed = jobOptions.shared.format === 'trec' || (model.options.group ?? model.options.item) === undefined;
     return {
-      ...head,
-      options: { task: 'ranking', ...(isUnnamed && { group: 'query', item: 'item' }), ...head.options },
+      ...model,
+      options: { task: 'ranking', ...(isUnnamed && { group: 'query', item: 'item' }), ...model.options },
     };
   };
-  const targets = jobOptions.targets.map((target) => ({ ...target, heads: target.heads.map(withImplied) }));
-  for (const head of targets.flatMap(({ heads }) => heads))
-    atHead(head, () => checkJudged(head.options, targets[0].heads[0].options));
+  const targets = jobOptions.targets.map((target) => ({ ...target, models: target.models.map(withImplied) }));
+  for (const model of targets.flatMap(({ models }) => models))
+    atModel(model, () => checkJudged(model.options, targets[0].models[0].options));
   return { ...jobOptions, targets };
 }
 
 /** The options of two runs as that of the first, with the second joined to it by query and item. */
 export function withSecondRun(jobOptions: JobOptions, path: string): JobOptions {
   const [target] = jobOptions.targets;
-  const [baseline, candidate] = target.heads;
+  const [baseline, candidate] = target.models;
   const { group, item, where = [], rank } = candidate.options;
   const on = [group, item] as string[];
   if (where.some((text) => !on.includes(parseCondition(text).name))) {
     const reason = `with two runs, ${option('where')} takes only the query and the item, since each run has its own other columns`;
     throw invalidOption(`${reason}: to shorten the lists, give the metrics a cut-off, as in ndcg@10`, 'where');
   }
-  const side = ({ options }: HeadOptions, name: string | undefined, prefix: string): HeadOptions => ({
+  const side = ({ options }: GivenModel, name: string | undefined, prefix: string): GivenModel => ({
     name,
     options: {
       ...options,
       ...(rank === undefined ? { score: prefix + options.score } : { score: undefined, rank: prefix + rank }),
     },
   });
-  const heads = [side(baseline, jobOptions.shared.baselineRun, ''), side(candidate, path, `${SECOND_RUN}.`)];
+  const models = [side(baseline, jobOptions.shared.baselineRun, ''), side(candidate, path, `${SECOND_RUN}.`)];
   return {
     ...jobOptions,
     shared: { ...jobOptions.shared, join: { [SECOND_RUN]: path }, on },
-    targets: [{ ...target, heads }],
+    targets: [{ ...target, models }],
   };
 }
 
 /** Two runs are padded with each other's items, which only the per-group metrics know to pass over. */
 export function checkTwoRuns({ targets }: CompiledPlan): void {
-  const pooled = targets[0].heads[0].requests.find(({ metric }) => metric.family !== 'groups');
+  const pooled = targets[0].models[0].requests.find(({ metric }) => metric.family !== 'groups');
   if (!pooled) return;
   const reason = `two runs need not share their items, so ${quote(pooled.label)} cannot be taken on the same rows`;
   throw invalidOption(`${reason}: ask for per-group metrics, or evaluate each run alone`, 'metrics');

@@ -165,7 +165,7 @@ export class Unretrieved {
 
   /** Each group needs one value of a slice or a unit. A gate on every slice also needs to know each group's. */
   #checkValues(groups: Uint32Array, listless: number | undefined): void {
-    const { requireEach = [] } = this.plan.targets[this.target].heads[0].settings;
+    const { requireEach = [] } = this.plan.targets[this.target].models[0].settings;
     for (const [index, facts] of this.#values) {
       const { name: column, role } = this.plan.inputs.requests[index];
       const name = role === 'slice' ? 'by' : 'unit';
@@ -181,7 +181,7 @@ export class Unretrieved {
 
   /** A metric that takes all rows as one list sees only the retrieved items, so it must not count the relevant ones. */
   #checkPooledMetrics(): void {
-    const { requests } = this.plan.targets[this.target].heads[0];
+    const { requests } = this.plan.targets[this.target].models[0];
     const pooled = requests.find(({ metric }) => metric.family !== 'groups' && READS_RECALL.test(metric.name));
     if (!pooled) return;
     const cause = `${quote(pooled.label)} would not count the relevant items that were not retrieved`;

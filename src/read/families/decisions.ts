@@ -5,12 +5,12 @@ import type { DecisionMetric, Request } from '../../metrics/metric.js';
 import type { Work } from '../../work.js';
 import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import { findDecider, isOfPositive, metricDecisionSpecs } from '../specs.js';
-import type { Family, HeadView } from '../view.js';
+import type { Family, ModelView } from '../view.js';
 
 /** Rows that were stored for another metric may have any classes. */
-function checkTwoClasses(view: HeadView): void {
+function checkTwoClasses(view: ModelView): void {
   const seen = { binary: [], booleans: false };
-  for (const { name } of view.decisions(0).table.classes) admitLabel(name, seen, view.head.settings.positive);
+  for (const { name } of view.decisions(0).table.classes) admitLabel(name, seen, view.model.settings.positive);
 }
 
 /** With more classes, one fold's table takes long enough for a pause. */
@@ -51,8 +51,8 @@ function findBasis(
 type MetricColumns = [Request<DecisionMetric>, Estimates][];
 
 /** All metrics read a fold's table in turn, since with many classes only one such table fits in memory. */
-function* leaveOutFolds(view: HeadView, slice: number, columns: MetricColumns): Work {
-  const { folds } = view.head;
+function* leaveOutFolds(view: ModelView, slice: number, columns: MetricColumns): Work {
+  const { folds } = view.model;
   const { table: whole, without } = view.decisions(slice);
   const bases = columns.map(([request, estimates]) => {
     const found = findBasis(request, whole);
@@ -73,9 +73,9 @@ function* leaveOutFolds(view: HeadView, slice: number, columns: MetricColumns): 
   }
 }
 
-function* readMetrics(view: HeadView, columns: MetricColumns): Work {
-  const { head, reading } = view;
-  if (findDecider(head) === 'given' && columns.some(([request]) => isOfPositive(request))) checkTwoClasses(view);
+function* readMetrics(view: ModelView, columns: MetricColumns): Work {
+  const { model, reading } = view;
+  if (findDecider(model) === 'given' && columns.some(([request]) => isOfPositive(request))) checkTwoClasses(view);
   for (const slice of reading.slices) {
     const undecided = view.undecided(slice, false);
     for (const [request, estimates] of columns)

@@ -9,33 +9,33 @@ import type { GroupMetric, Request } from '../../metrics/metric.js';
 import type { KeyedRowsSpec } from '../../state/keyed-rows.js';
 import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import type { ReadTask } from '../platform.js';
-import { type HeadFacts, isWeighted } from '../specs.js';
-import type { Family, HeadView, TargetReading } from '../view.js';
+import { isWeighted, type ModelFacts } from '../specs.js';
+import type { Family, ModelView, TargetReading } from '../view.js';
 
 const TASKS_PER_THREAD = 4;
 
 /** One state holds every model's scores, so that the rows are grouped once. */
-export function keyedRowsSpec(head: HeadFacts): KeyedRowsSpec {
-  const { schema, folds } = head;
-  const weighted = isWeighted(head) || schema.repeats;
+export function keyedRowsSpec(model: ModelFacts): KeyedRowsSpec {
+  const { schema, folds } = model;
+  const weighted = isWeighted(model) || schema.repeats;
   const ofQueries = schema.rowGroups === 'queries' ? { ofQueries: true as const } : {};
   return { kind: 'keyedRows', models: schema.scores.length, weighted, items: schema.items, folds, ...ofQueries };
 }
 
-export function groupQuestion({ metric, parameter, options }: Request, { schema }: HeadFacts): GroupQuestion {
+export function groupQuestion({ metric, parameter, options }: Request, { schema }: ModelFacts): GroupQuestion {
   const { gain, groupWeight, relevantFrom, task } = options;
   const isRanking = schema.items || task === 'ranking';
   return { metric: metric.name as GroupQuestion['metric'], k: parameter, gain, groupWeight, relevantFrom, isRanking };
 }
 
 function setEstimates(
-  { reading, head: { model, folds } }: HeadView,
+  { reading, model: { index: modelIndex, folds } }: ModelView,
   means: GroupMeans,
   question: number,
   [{ metric }, estimates]: [Request<GroupMetric>, Estimates],
 ): void {
   for (const slice of reading.slices) {
-    const { value, groups, skipped: count } = means.mean(model, question, slice);
+    const { value, groups, skipped: count } = means.mean(modelIndex, question, slice);
     const skipped = `skipped ${count} of ${groups} groups, which have ${metric.skips}`;
     const message =
       count === groups ? `undefined: ${skipped}. It needs at least one group that can be scored` : skipped;
@@ -45,19 +45,19 @@ function setEstimates(
       count > 0 ? { value, notes: [{ code: 'GROUPS_SKIPPED', message, count }] } : { value },
     );
     if (!reading.intervals) continue;
-    const weights = means.foldWeights(model, question, slice);
+    const weights = means.foldWeights(modelIndex, question, slice);
     const replicates = getReplicates(estimates, slice, folds);
     for (let fold = 0; fold < folds; fold++)
-      if (weights[fold] > 0) replicates[fold] = means.without(model, question, slice, fold);
+      if (weights[fold] > 0) replicates[fold] = means.without(modelIndex, question, slice, fold);
     estimates.bases.set(slice, { weights, what: 'groups with a value', groups: groups - count });
   }
 }
 
 function* tasks(reading: TargetReading): Iterable<ReadTask> {
-  const { tally, heads, views, resources } = reading;
-  const found = reading.find(keyedRowsSpec(heads[0]));
-  // Every head is asked for the same metrics.
-  const questions = views[0].columns('groups').map(([request]) => groupQuestion(request, heads[0]));
+  const { tally, models, views, resources } = reading;
+  const found = reading.find(keyedRowsSpec(models[0]));
+  // Every model is asked for the same metrics.
+  const questions = views[0].columns('groups').map(([request]) => groupQuestion(request, models[0]));
   // With items, the groups are read even for no metric, since that finds an item that comes twice.
   if (!found || (questions.length === 0 && !found.spec.items)) return;
   const sliceCount = tally.slices.count;
@@ -93,6 +93,6 @@ function* tasks(reading: TargetReading): Iterable<ReadTask> {
 }
 
 export const groupsFamily: Family<GroupMetric> = {
-  needs: (_request, head) => [keyedRowsSpec(head)],
+  needs: (_request, model) => [keyedRowsSpec(model)],
   tasks,
 };

@@ -19,7 +19,7 @@ import { type Work, waitFor } from '../../work.js';
 import { copyEstimates } from '../estimates.js';
 import type { ReadTask, Workers } from '../platform.js';
 import { countsRows, orderSpec } from '../specs.js';
-import type { AskedHead, Family, HeadView, TargetReading } from '../view.js';
+import type { AskedModel, Family, ModelView, TargetReading } from '../view.js';
 import { areSlicesShared, copiedBundle, type OrderBundle } from './order-bundle.js';
 import { type ClassSweep, type OrderQuestions, type OrderResults, SliceReader, sweepRows } from './order-slice.js';
 
@@ -58,31 +58,31 @@ function* sweepSketches(
   return { sketch, swept: Object.assign(whole, { without: (fold: number) => leaveOuts[fold] }) };
 }
 
-/** The sweeps of one head. */
-class HeadOrder {
-  readonly #view: HeadView;
+/** The sweeps of one model. */
+class ModelOrder {
+  readonly #view: ModelView;
   readonly #reading: TargetReading;
-  readonly #head: AskedHead;
+  readonly #model: AskedModel;
   readonly #requests: Request<OrderMetric>[];
   /** What the sections ask of all rows, and of each other slice. */
   readonly #queries: Query[][] = [];
 
-  constructor(view: HeadView) {
+  constructor(view: ModelView) {
     this.#view = view;
     this.#reading = view.reading;
-    this.#head = view.head;
+    this.#model = view.model;
     this.#requests = view.columns<OrderMetric>('order').map(([request]) => request);
   }
 
   #queriesOf(slice: number): Query[] {
-    const overall = slice > 0 && this.#head.followsAllRows ? this.#view.sweeps.get(0)?.[0] : undefined;
-    this.#queries[Math.sign(slice)] ??= this.#head.queries({ reading: this.#reading, slice, overall });
+    const overall = slice > 0 && this.#model.followsAllRows ? this.#view.sweeps.get(0)?.[0] : undefined;
+    this.#queries[Math.sign(slice)] ??= this.#model.queries({ reading: this.#reading, slice, overall });
     return this.#queries[Math.sign(slice)];
   }
 
   /** Each slice's rows, where its weights do not count them. */
   #rowsIn(slices: number[]): number[] | undefined {
-    return countsRows(this.#head) ? undefined : slices.map((slice) => weighedRows(this.#reading.tally, slice));
+    return countsRows(this.#model) ? undefined : slices.map((slice) => weighedRows(this.#reading.tally, slice));
   }
 
   #keep(slices: readonly number[], { estimates, found }: OrderResults): void {
@@ -100,14 +100,14 @@ class HeadOrder {
   }
 
   *tasks(): Iterable<ReadTask> {
-    const head = this.#head;
-    const isAsked = (slice: number): boolean => head.followsAllRows || this.#queriesOf(slice).length > 0;
+    const model = this.#model;
+    const isAsked = (slice: number): boolean => model.followsAllRows || this.#queriesOf(slice).length > 0;
     const slices = this.#reading.slices.filter((slice) => this.#requests.length > 0 || isAsked(slice));
     if (slices.length === 0) return;
-    const { spec, data } = this.#reading.state(orderSpec(head, head.meaning === 'value' ? 'residuals' : 'scores'));
+    const { spec, data } = this.#reading.state(orderSpec(model, model.meaning === 'value' ? 'residuals' : 'scores'));
     const { classes, weighted, folds } = spec;
     const askedOf = (slice: number): OrderQuestions => ({
-      settings: head.settings,
+      settings: model.settings,
       labels: this.#requests.map(({ label }) => label),
       extra: this.#queriesOf(slice),
       classes,
@@ -198,8 +198,8 @@ class HeadOrder {
 
     // The sweep of all rows is the longest task. If remote, it starts first. If local, it runs last, while the workers finish.
     const first = taskOf([overall]);
-    const leads = this.#head.followsAllRows || first.remote;
-    if (leads) yield this.#head.followsAllRows ? { ...first, remote: undefined } : first;
+    const leads = this.#model.followsAllRows || first.remote;
+    if (leads) yield this.#model.followsAllRows ? { ...first, remote: undefined } : first;
     let [bundle, rows] = [[] as number[], 0];
     for (const slice of others) {
       bundle.push(slice);
@@ -214,9 +214,9 @@ class HeadOrder {
 }
 
 export const orderFamily: Family<OrderMetric> = {
-  needs: (_request, head) => [orderSpec(head)],
+  needs: (_request, model) => [orderSpec(model)],
 
   *tasks({ views }) {
-    for (const view of views) yield* new HeadOrder(view).tasks();
+    for (const view of views) yield* new ModelOrder(view).tasks();
   },
 };

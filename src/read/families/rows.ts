@@ -7,7 +7,7 @@ import { countExtents, PartIndex } from '../../state/part-index.js';
 import type { Work } from '../../work.js';
 import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import { classWidth, countsRows, keptRowsSpec, sumsSpec } from '../specs.js';
-import type { Family, HeadView } from '../view.js';
+import type { Family, ModelView } from '../view.js';
 
 const PIECE_ROWS = 2 ** 18;
 /** What a row takes while it is sorted, and what each of its scores takes in the copies that are sorted from. */
@@ -15,22 +15,22 @@ const [ROW_BYTES, SCORE_BYTES] = [48, 16];
 /** A job may always hold this much at once, however low its memory limit. */
 const LEAST_ROOM = 2 ** 28;
 
-function wholeRowsOf(index: PartIndex, view: HeadView, slice: number, label: string): WholeRows {
-  const { reading, head } = view;
+function wholeRowsOf(index: PartIndex, view: ModelView, slice: number, label: string): WholeRows {
+  const { reading, model } = view;
   const extents = index.extentsOf(slice);
   const count = countExtents(extents);
-  const folds = reading.intervals && head.folds > 1 ? head.folds : undefined;
+  const folds = reading.intervals && model.folds > 1 ? model.folds : undefined;
   const named = (columns: ChunkColumns): RowColumns =>
     ({
       ...columns,
-      scores: columns[`scores${head.model}`],
+      scores: columns[`scores${model.index}`],
       weights: columns.weights ?? columns.repeats,
       folds: folds && columns.folds,
     }) as unknown as RowColumns;
   return {
     count,
     folds,
-    sampleSize: countsRows(head) ? view.sums(slice).totals().sum('weight') : count,
+    sampleSize: countsRows(model) ? view.sums(slice).totals().sum('weight') : count,
     pairMeansWithout: folds ? (all, asked) => pairMeansWithout(all, folds, asked) : undefined,
     *pieces() {
       for (const { chunk, from, to } of extents) {
@@ -39,7 +39,7 @@ function wholeRowsOf(index: PartIndex, view: HeadView, slice: number, label: str
       }
     },
     all() {
-      if (count * (ROW_BYTES + SCORE_BYTES * classWidth(head)) > Math.max(reading.resources.limit, LEAST_ROOM)) {
+      if (count * (ROW_BYTES + SCORE_BYTES * classWidth(model)) > Math.max(reading.resources.limit, LEAST_ROOM)) {
         const reason = `${label} holds all ${count} rows at once, which do not fit: raise ${option('memoryLimit')}`;
         throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
       }
@@ -48,7 +48,7 @@ function wholeRowsOf(index: PartIndex, view: HeadView, slice: number, label: str
   };
 }
 
-function* readMetric(index: PartIndex, view: HeadView, request: Request<RowsMetric>, estimates: Estimates): Work {
+function* readMetric(index: PartIndex, view: ModelView, request: Request<RowsMetric>, estimates: Estimates): Work {
   const { metric, label } = request;
   for (const slice of view.reading.slices) {
     const lack: Measure | undefined = metric.checks?.lack(view.sums(slice).totals());
@@ -56,21 +56,21 @@ function* readMetric(index: PartIndex, view: HeadView, request: Request<RowsMetr
       lack ?? (yield* metric.measure(wholeRowsOf(index, view, slice, label), request));
     setOutcome(estimates, slice, outcome);
     const replicates = halves ?? without ?? [];
-    if (replicates.length > 0) getReplicates(estimates, slice, halves?.length ?? view.head.folds).set(replicates);
+    if (replicates.length > 0) getReplicates(estimates, slice, halves?.length ?? view.model.folds).set(replicates);
     estimates.inHalves ||= halves !== undefined;
     yield 0;
   }
 }
 
 export const rowsFamily: Family<RowsMetric> = {
-  needs: ({ metric }, head) => [keptRowsSpec(head, [head.model], true), sumsSpec(head, metric.checks?.terms ?? [])],
+  needs: ({ metric }, model) => [keptRowsSpec(model, [model.index], true), sumsSpec(model, metric.checks?.terms ?? [])],
 
   *tasks(reading) {
     let index: PartIndex | undefined;
     for (const view of reading.views) {
       for (const column of view.columns<RowsMetric>('rows')) {
         const parts =
-          index ?? new PartIndex(reading.state(keptRowsSpec(view.head, [view.head.model], true)).data.chunks.list);
+          index ?? new PartIndex(reading.state(keptRowsSpec(view.model, [view.model.index], true)).data.chunks.list);
         index = parts;
         yield { rows: 0, local: () => readMetric(parts, view, ...column) };
       }

@@ -5,7 +5,7 @@ import type { Work } from '../../work.js';
 import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import { eachWithPauses } from '../platform.js';
 import { classSumsSpec, isByClass, metricSumsSpecs } from '../specs.js';
-import type { Family, HeadView } from '../view.js';
+import type { Family, ModelView } from '../view.js';
 
 /** The positives of the one class that a metric is of, or of the rarest in its mean. */
 function findBasis({ options, className }: Request<SumMetric>, byClass: readonly SliceSums[]): Basis {
@@ -17,10 +17,10 @@ function findBasis({ options, className }: Request<SumMetric>, byClass: readonly
   return { weights: own.byFold('positive'), what: 'positive rows', classes: className ? undefined : byClass.length };
 }
 
-function readMetric(view: HeadView, request: Request<SumMetric>, estimates: Estimates): Work {
-  const { head, reading } = view;
+function readMetric(view: ModelView, request: Request<SumMetric>, estimates: Estimates): Work {
+  const { model, reading } = view;
   const { metric, parameter } = request;
-  const classSums = isByClass(metric, head) ? view.classSums(classSumsSpec(head, [])) : undefined;
+  const classSums = isByClass(metric, model) ? view.classSums(classSumsSpec(model, [])) : undefined;
   return eachWithPauses(reading.slices, (slice) => {
     const sums = view.sums(slice);
     const byClass = classSums?.(slice);
@@ -33,7 +33,7 @@ function readMetric(view: HeadView, request: Request<SumMetric>, estimates: Esti
         : metric.finish(sums.totals(parameter, without), request);
     setOutcome(estimates, slice, finish());
     if (!reading.intervals) return;
-    const replicates = getReplicates(estimates, slice, head.folds);
+    const replicates = getReplicates(estimates, slice, model.folds);
     for (const fold of view.heldFolds(slice)) replicates[fold] = finish(fold).value;
     if (byClass && metric.restsOn) estimates.bases.set(slice, findBasis(request, byClass));
   });

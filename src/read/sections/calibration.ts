@@ -41,13 +41,13 @@ function edgesOf(settings: Settings, all: Bands): number[] {
 
 export const calibration: Section = {
   readsClasses: true,
-  needs: (head) => whyNoScoreTable(head) ?? [orderSpec(head)],
+  needs: (model) => whyNoScoreTable(model) ?? [orderSpec(model)],
   followsAllRows: ({ settings }) => isByQuantile(settings),
   queries: ({ settings }, { overall }) => [queryOf(settings, overall)],
 
   fields(view, slice) {
-    const { head, reading } = view;
-    const { settings } = head;
+    const { model, reading } = view;
+    const { settings } = model;
     const [overall] = view.swept(0);
     const all = overall.find(queryOf(settings));
     const stray = !areProbabilities(all, settings) && strays(all, PROBABILITIES);

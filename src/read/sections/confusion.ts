@@ -2,7 +2,7 @@ import { checkClassCount, MAX_CONFUSION_CLASSES } from '../../columns/classes.js
 import { option, RanksumError } from '../../errors.js';
 import { buildConfusion } from '../../metrics/class-table.js';
 import { classWidth, decisionSpecs } from '../specs.js';
-import type { HeadView } from '../view.js';
+import type { ModelView } from '../view.js';
 import { hasOnlyGrades, notesAbout, type Section } from './section.js';
 
 /** A page shows no slice's matrix, so it only gets those that cost next to nothing. */
@@ -10,9 +10,9 @@ const FEW_CLASSES = 16;
 /** A count in the report, and its text in the JSON. */
 const COUNT_BYTES = 24;
 
-function checkRoom({ reading }: HeadView, classes: number): void {
+function checkRoom({ reading }: ModelView, classes: number): void {
   checkClassCount(classes, true);
-  const matrices = reading.slices.length * reading.heads.length;
+  const matrices = reading.slices.length * reading.models.length;
   if (matrices === 1 || matrices * classes ** 2 * COUNT_BYTES <= Math.max(reading.resources.limit, 2 ** 26)) return;
   const remedy = `raise ${option('memoryLimit')}, or use fewer slices`;
   throw new RanksumError(
@@ -24,11 +24,11 @@ function checkRoom({ reading }: HeadView, classes: number): void {
 export const confusion: Section = {
   readsClasses: true,
 
-  needs(head, requests, isOptional) {
-    const { settings, schema, model } = head;
-    if (settings.task === 'regression' || schema.labelMatrix || hasOnlyGrades(head, requests)) return undefined;
-    if (!(schema.scores[model] || schema.predicted[model])) return undefined;
-    return isOptional && classWidth(head) > MAX_CONFUSION_CLASSES ? undefined : decisionSpecs(head, true);
+  needs(model, requests, isOptional) {
+    const { settings, schema, index: modelIndex } = model;
+    if (settings.task === 'regression' || schema.labelMatrix || hasOnlyGrades(model, requests)) return undefined;
+    if (!(schema.scores[modelIndex] || schema.predicted[modelIndex])) return undefined;
+    return isOptional && classWidth(model) > MAX_CONFUSION_CLASSES ? undefined : decisionSpecs(model, true);
   },
 
   fields(view, slice, isOptional) {

@@ -4,8 +4,8 @@ import type { Curves } from '../../results.js';
 import { areProbabilities, buildCalibrationCurve, calibrationQuery } from '../../sweep/calibration.js';
 import { buildPrecisionRecallCurve, buildRocCurve } from '../../sweep/curves.js';
 import type { Query, Swept } from '../../sweep/sweep.js';
-import { classWidth, type HeadFacts, orderSpec } from '../specs.js';
-import type { HeadView } from '../view.js';
+import { classWidth, type ModelFacts, orderSpec } from '../specs.js';
+import type { ModelView } from '../view.js';
 import { hasOnlyGrades, type Section } from './section.js';
 
 const REPORT_POINTS = 500;
@@ -22,19 +22,19 @@ export function precisionRecallQuery(maxPoints: number): Query<'points'> {
 }
 
 /** A multiclass page shows each class's calibration, unless a softmax makes its probability depend on the others. */
-function isCalibrated({ meaning, settings: { mode, task, logits, includeIfPossible } }: HeadFacts): boolean {
+function isCalibrated({ meaning, settings: { mode, task, logits, includeIfPossible } }: ModelFacts): boolean {
   // A sketch's bins have no exact mean probability.
   if (meaning === 'value' || mode !== 'exact') return false;
   return task !== 'multiclass' || (!logits && includeIfPossible?.includes('curves') === true);
 }
 
-function calibrationOf(swept: Swept, head: HeadFacts): Pick<Curves, 'calibration'> {
-  const found = isCalibrated(head) && swept.find(calibrationQuery(head.settings));
-  return found && areProbabilities(found, head.settings) ? { calibration: plain(buildCalibrationCurve(found)) } : {};
+function calibrationOf(swept: Swept, model: ModelFacts): Pick<Curves, 'calibration'> {
+  const found = isCalibrated(model) && swept.find(calibrationQuery(model.settings));
+  return found && areProbabilities(found, model.settings) ? { calibration: plain(buildCalibrationCurve(found)) } : {};
 }
 
-function pointsOf(head: HeadFacts): number {
-  return head.settings.maxPoints ?? Math.min(REPORT_POINTS, Math.ceil(ALL_CLASSES_POINTS / classWidth(head)));
+function pointsOf(model: ModelFacts): number {
+  return model.settings.maxPoints ?? Math.min(REPORT_POINTS, Math.ceil(ALL_CLASSES_POINTS / classWidth(model)));
 }
 
 function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<Name, number[]> {
@@ -42,20 +42,20 @@ function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<N
   return Object.fromEntries(entries);
 }
 
-function curvesOf(view: HeadView): Curves {
-  const { head, reading } = view;
+function curvesOf(view: ModelView): Curves {
+  const { model, reading } = view;
   const sweeps = view.swept(0);
   const both = sweeps.map((swept) => ({
-    roc: plain(buildRocCurve(swept.find(rocQuery(pointsOf(head))))),
-    precisionRecall: plain(buildPrecisionRecallCurve(swept.find(precisionRecallQuery(pointsOf(head))))),
-    ...calibrationOf(swept, head),
+    roc: plain(buildRocCurve(swept.find(rocQuery(pointsOf(model))))),
+    precisionRecall: plain(buildPrecisionRecallCurve(swept.find(precisionRecallQuery(pointsOf(model))))),
+    ...calibrationOf(swept, model),
   }));
-  const { classes } = head.settings;
+  const { classes } = model.settings;
   if (classes)
     return {
       byClass: classes.map((name, index) => ({ class: writeLabel(name, reading.tally.labels), ...both[index] })),
     };
-  if (head.meaning === 'value') {
+  if (model.meaning === 'value') {
     // Residuals are kept as negative rows.
     const { thresholds, fpr } = both[0].roc;
     const residuals = { residuals: thresholds.slice(1), share: fpr.slice(1) };
@@ -67,17 +67,17 @@ function curvesOf(view: HeadView): Curves {
 export const curves: Section = {
   readsClasses: true,
 
-  needs(head, requests) {
-    const { schema, model, meaning } = head;
-    if (!schema.scores[model] || (schema.labelMatrix && meaning === 'soft') || hasOnlyGrades(head, requests))
+  needs(model, requests) {
+    const { schema, index: modelIndex, meaning } = model;
+    if (!schema.scores[modelIndex] || (schema.labelMatrix && meaning === 'soft') || hasOnlyGrades(model, requests))
       return undefined;
-    return [orderSpec(head, meaning === 'value' ? 'residuals' : 'scores')];
+    return [orderSpec(model, meaning === 'value' ? 'residuals' : 'scores')];
   },
 
-  queries(head, { slice }) {
+  queries(model, { slice }) {
     if (slice > 0) return [];
-    const points = [rocQuery(pointsOf(head)), precisionRecallQuery(pointsOf(head))];
-    return isCalibrated(head) ? [...points, calibrationQuery(head.settings)] : points;
+    const points = [rocQuery(pointsOf(model)), precisionRecallQuery(pointsOf(model))];
+    return isCalibrated(model) ? [...points, calibrationQuery(model.settings)] : points;
   },
 
   fields: (view, slice) => (slice === 0 ? { curves: curvesOf(view) } : {}),

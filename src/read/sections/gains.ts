@@ -5,12 +5,12 @@ import { notesAbout, type Section, whyNoScoreTable } from './section.js';
 
 export const gains: Section = {
   readsClasses: true,
-  needs: (head) => whyNoScoreTable(head) ?? [orderSpec(head)],
+  needs: (model) => whyNoScoreTable(model) ?? [orderSpec(model)],
   queries: ({ settings }) => [gainsQuery(settings)],
 
   fields(view, slice) {
     const [swept] = view.swept(slice);
     const notes = swept.totals.positive > 0 ? [] : notesAbout('gains', NO_POSITIVES);
-    return { gains: gainsRows(swept, view.head.settings), notes };
+    return { gains: gainsRows(swept, view.model.settings), notes };
   },
 };

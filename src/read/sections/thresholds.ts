@@ -12,7 +12,7 @@ export const thresholds: Section = {
   readsClasses: false,
   needs: () => [],
 
-  fields({ head: { requests, settings }, estimates }, slice) {
+  fields({ model: { requests, settings }, estimates }, slice) {
     const points = requests.flatMap(({ label, metric }, index): [string, number][] =>
       metric.family === 'order' && metric.isOperatingPoint
         ? [[label, estimates[index].details[slice]?.threshold ?? Number.NaN]]

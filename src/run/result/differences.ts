@@ -1,6 +1,6 @@
 // What a comparison says beyond its two reports.
 import { option } from '../../errors.js';
-import type { HeadPlan } from '../../plan/target.js';
+import type { ModelPlan } from '../../plan/target.js';
 import { rowsOfRarerClass } from '../../read/paired.js';
 import { spreadOfDifference } from '../../read/samples.js';
 import type { AucTest, Note, SliceComparison } from '../../results.js';
@@ -13,16 +13,16 @@ export interface Difference {
 }
 
 /** What a side has for a slice that only the other side has rows in. */
-export function measureAbsent({ plan, reading }: ReadTarget, head: HeadPlan): Measurement {
-  const values = Object.fromEntries(head.requests.map(({ label }) => [label, Number.NaN]));
+export function measureAbsent({ plan, reading }: ReadTarget, model: ModelPlan): Measurement {
+  const values = Object.fromEntries(model.requests.map(({ label }) => [label, Number.NaN]));
   const notes = [{ code: 'NO_ROWS', message: `undefined: the ${plan.side?.role} has no rows in this slice` }];
   const findings = { rows: 0, metrics: values, notes, ...(reading.intervals && { intervals: {} }) };
-  return { findings, measured: { values, spreads: {}, notes }, resampled: [], view: reading.views[head.model] };
+  return { findings, measured: { values, spreads: {}, notes }, resampled: [], view: reading.views[model.index] };
 }
 
 /** Candidate − baseline. Both lose the same fold at once, so what the models share cancels from the interval. */
 export function measureDifference(baseline: Measurement, candidate: Measurement): Difference {
-  const { requests, settings } = candidate.view.head;
+  const { requests, settings } = candidate.view.model;
   const [before, after] = [baseline.measured, candidate.measured];
   const values = Object.fromEntries(requests.map(({ label }) => [label, after.values[label] - before.values[label]]));
   const measured: Measured = { values, spreads: {}, notes: [] };
@@ -49,8 +49,8 @@ function testNotes({ reading }: ReadTarget, test: AucTest | string): Note[] {
   return [{ code: 'NO_VARIANCE', message: `the paired DeLong test has no interval: ${cause}` }];
 }
 
-function modelNotes({ plan: { heads } }: ReadTarget, baseline: number, candidate: number): Note[] {
-  const [before, after] = [baseline, candidate].map((model) => heads[model].settings.trainSampleRate);
+function modelNotes({ plan: { models } }: ReadTarget, baseline: number, candidate: number): Note[] {
+  const [before, after] = [baseline, candidate].map((modelIndex) => models[modelIndex].settings.trainSampleRate);
   if (before === undefined || before !== after) return [];
   const message = `${option('trainSampleRate')} corrects both models: in a plan, each can have its own`;
   return [{ code: 'SHARED_CORRECTION', message }];

@@ -46,10 +46,10 @@ export function noRows(tally?: Tally): RanksumError {
 
 function openTarget(plan: TargetPlan, tally: Tally, resources: Resources): ReadTarget {
   if (weighedRows(tally) === 0) throw noRows(tally);
-  if (plan.intervals) checkWeightKind(tally.facts, plan.heads[0].settings, plan.recipe);
+  if (plan.intervals) checkWeightKind(tally.facts, plan.models[0].settings, plan.recipe);
   // In the order in which they are stored, which is the order on disk.
   const numbers = [...tally.counts.rows.keys()].filter((slice) => weighedRows(tally, slice) > 0);
-  const slices = orderSlices(tally, plan.crosses, plan.heads[0].settings.cut);
+  const slices = orderSlices(tally, plan.crosses, plan.models[0].settings.cut);
   const reading = new TargetReading([tally, plan.recipe], plan, numbers, resources);
   if (reading.views[0].sums(0).totals().sum('weight') === Infinity)
     throw new RanksumError(

@@ -1,4 +1,4 @@
-// One head's report, slice by slice.
+// One model's report, slice by slice.
 
 import { fromFailure, option, type Spelling, spell } from '../../errors.js';
 import { type Outcome, rowsText } from '../../metrics/metric.js';
@@ -6,12 +6,12 @@ import { ROWS_WITHOUT_FACTS, readCount } from '../../partial/facts.js';
 import type { Tally } from '../../partial/tally.js';
 import { describeNamings } from '../../plan/compatible.js';
 import type { Origin } from '../../plan/inputs.js';
-import type { HeadPlan } from '../../plan/target.js';
+import type { ModelPlan } from '../../plan/target.js';
 import { softRows } from '../../read/label-checks.js';
 import { overallNotes, withCount } from '../../read/notes.js';
 import { type Resampled, Resampler } from '../../read/samples.js';
 import { countsUnknown } from '../../read/specs.js';
-import type { HeadView } from '../../read/view.js';
+import type { ModelView } from '../../read/view.js';
 import type { ColumnNames, Findings, Interval, Note, Report } from '../../results.js';
 import { intervalAt } from '../../uncertainty/interval.js';
 import type { Spread } from '../../uncertainty/spread.js';
@@ -26,13 +26,13 @@ export interface Measured {
   notes: readonly Note[];
 }
 
-/** One head's findings for a slice, with what a comparison and the gates need of them. */
+/** One model's findings for a slice, with what a comparison and the gates need of them. */
 export interface Measurement {
   findings: Findings & Pick<Report, 'curves'>;
   measured: Measured;
   /** By metric, where there are intervals. */
   resampled: Resampled[];
-  view: HeadView;
+  view: ModelView;
 }
 
 export function spellNotes(notes: readonly Note[], spelling: Spelling | undefined): Note[] {
@@ -57,14 +57,14 @@ function addMetricNotes(notes: Note[], metric: string, value: number, own: Outco
   }
 }
 
-function addRowNotes(notes: Note[], view: HeadView, slice: number): void {
-  const { head, reading } = view;
+function addRowNotes(notes: Note[], view: ModelView, slice: number): void {
+  const { model, reading } = view;
   const { rows, zeroWeights } = reading.tally.counts;
   if (zeroWeights[slice] > 0) {
     const message = `left out ${zeroWeights[slice]} of ${rows[slice]} rows for a weight of zero`;
     notes.push({ code: 'ZERO_WEIGHT', message, count: zeroWeights[slice] });
   }
-  if (!reading.recipe.predicted[head.model] || !countsUnknown(head)) return;
+  if (!reading.recipe.predicted[model.index] || !countsUnknown(model)) return;
   const count = view.sums(slice).totals().sum('unknownPredictions');
   const message = `counted ${rowsText(count)} as wrong, for a prediction that is missing or none of the classes`;
   if (count > 0) notes.push({ code: 'UNKNOWN_PREDICTIONS', message, count });
@@ -77,15 +77,15 @@ export function buildIntervals({ spreads }: Measured, level: number): Record<str
 }
 
 /** Throws where an option must say what a metric means. An old partial has to open, so it gets a note in its place. */
-function refuseAmbiguity({ head, reading, estimates }: HeadView): void {
+function refuseAmbiguity({ model, reading, estimates }: ModelView): void {
   if (readCount(reading.tally.facts, ROWS_WITHOUT_FACTS) > 0) return;
   for (const [index, { details }] of estimates.entries()) {
     const refusal = details[0]?.refusal;
-    if (refusal?.option) throw fromFailure({ ...refusal, reason: `${head.requests[index].label}: ${refusal.reason}` });
+    if (refusal?.option) throw fromFailure({ ...refusal, reason: `${model.requests[index].label}: ${refusal.reason}` });
   }
 }
 
-function addSections(findings: Measurement['findings'], view: HeadView, slice: number, { sections }: HeadPlan): void {
+function addSections(findings: Measurement['findings'], view: ModelView, slice: number, { sections }: ModelPlan): void {
   for (const { name, section, isOptional } of sections) {
     const count = section.readsClasses ? softRows(view, slice) : 0;
     if (count === 0) {
@@ -101,10 +101,10 @@ function addSections(findings: Measurement['findings'], view: HeadView, slice: n
 }
 
 /** Makes one slice's objects from the estimates. */
-export function measure({ reading }: ReadTarget, head: HeadPlan, slice: number): Measurement {
-  const view = reading.views[head.model];
+export function measure({ reading }: ReadTarget, model: ModelPlan, slice: number): Measurement {
+  const view = reading.views[model.index];
   const { estimates } = view;
-  const { requests, settings } = head;
+  const { requests, settings } = model;
   if (slice === 0) refuseAmbiguity(view);
   const values: Measured['values'] = {};
   const bounds: Measured['bounds'] = settings.mode === 'sketch' ? {} : undefined;
@@ -133,7 +133,7 @@ export function measure({ reading }: ReadTarget, head: HeadPlan, slice: number):
     }
     findings.intervals = buildIntervals(measured, settings.level);
   }
-  if (head.sections.length > 0) addSections(findings, view, slice, head);
+  if (model.sections.length > 0) addSections(findings, view, slice, model);
   return { findings, measured, resampled, view };
 }
 
@@ -146,17 +146,17 @@ function inputNotes({ notes, origins }: Tally): Note[] {
   return [...counted, { code: 'DIFFERENT_COLUMNS', message }];
 }
 
-export function namesOf({ origins }: Tally, model: number): ColumnNames | undefined {
+export function namesOf({ origins }: Tally, modelIndex: number): ColumnNames | undefined {
   // Plain columns have no names.
-  return origins.map((json) => (JSON.parse(json) as Origin).models.at(model)).find(Boolean);
+  return origins.map((json) => (JSON.parse(json) as Origin).models.at(modelIndex)).find(Boolean);
 }
 
-/** A head's report, still without its slices and gates. */
+/** A model's report, still without its slices and gates. */
 export function buildReport({ plan, reading }: ReadTarget, { findings, view }: Measurement): Report {
   const { tally, recipe } = reading;
-  const { name, model, settings } = view.head as HeadPlan;
+  const { name, index: modelIndex, settings } = view.model as ModelPlan;
   const { rows, notes, ...rest } = findings;
-  const columns = namesOf(tally, model);
+  const columns = namesOf(tally, modelIndex);
   const unit =
     recipe.unit === 'rows' ? null : ((recipe.unit === 'units' ? columns?.unit : columns?.group) ?? recipe.unit);
   return {

@@ -2,7 +2,7 @@
 import type { Spelling } from '../../errors.js';
 import { STABILITY } from '../../metrics/stability.js';
 import { readClassRows } from '../../partial/class-rows.js';
-import type { HeadPlan } from '../../plan/target.js';
+import type { ModelPlan } from '../../plan/target.js';
 import { eachWithPauses } from '../../read/platform.js';
 import { measureStability } from '../../read/stability.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../../results.js';
@@ -20,7 +20,7 @@ interface Entry {
   target: ReadTarget;
   /** Which of a slice's `numbers` is its own. */
   side: number;
-  head: HeadPlan;
+  model: ModelPlan;
   baseline?: Entry;
   /** A baseline has no result of its own. */
   isBaseline: boolean;
@@ -35,27 +35,27 @@ interface Entry {
 
 function startEntries(targets: readonly ReadTarget[], spelling?: Spelling): Entry[] {
   const first = targets[0].plan;
-  const { heads } = first;
+  const { models } = first;
   const entries = targets.flatMap((target, side) =>
-    target.plan.heads.map((head): Entry => {
-      const measurement = measure(target, head, 0);
+    target.plan.models.map((model): Entry => {
+      const measurement = measure(target, model, 0);
       const report = buildReport(target, measurement);
       report.notes = spellNotes(report.notes, spelling);
       const own = target.plan.side;
       if (own) report.model = describeSide(own);
-      const isBaseline = own ? own.role === 'baseline' : head.model === first.baseline;
-      return { target, side, head, isBaseline, measurement, report, differences: [], judged: [] };
+      const isBaseline = own ? own.role === 'baseline' : model.index === first.baseline;
+      return { target, side, model, isBaseline, measurement, report, differences: [], judged: [] };
     }),
   );
-  for (const entry of entries.slice(first.side ? heads.length : 0))
-    if (!entry.isBaseline) entry.baseline = entries[first.side ? entry.head.model : (first.baseline ?? -1)];
+  for (const entry of entries.slice(first.side ? models.length : 0))
+    if (!entry.isBaseline) entry.baseline = entries[first.side ? entry.model.index : (first.baseline ?? -1)];
   return entries;
 }
 
 function addSlice(entry: Entry, { by, numbers }: SharedSlice, isFirst: boolean, spelling?: Spelling): void {
-  const { target, head } = entry;
+  const { target, model } = entry;
   const slice = numbers[entry.side];
-  entry.measurement = slice === undefined ? measureAbsent(target, head) : measure(target, head, slice);
+  entry.measurement = slice === undefined ? measureAbsent(target, model) : measure(target, model, slice);
   const own = entry.measurement.findings;
   // No two reports share an object. A literal is much faster than a copy, and most slices have no other fields.
   const findings = { by: isFirst ? by : { ...by }, rows: own.rows, metrics: own.metrics, notes: own.notes };
@@ -84,12 +84,12 @@ function countDropped({ report, target }: Entry): Dropped {
 }
 
 function finishEntry(entry: Entry, spelling?: Spelling): Report | Comparison {
-  const { target, head, baseline, report } = entry;
+  const { target, model, baseline, report } = entry;
   const dropped = (baseline && entry.side > 0 ? [baseline, entry] : [entry]).map(countDropped);
-  const verdict = judgeGates(target.plan.gates, entry.judged, head.settings, dropped, spelling);
+  const verdict = judgeGates(target.plan.gates, entry.judged, model.settings, dropped, spelling);
   if (!baseline) return { ...verdict, ...report };
   const [{ by: _by, rows: _rows, ...overall }, ...slices] = entry.differences;
-  const { rocAucTest, notes } = testOf(target, head.model);
+  const { rocAucTest, notes } = testOf(target, model.index);
   const both = { baseline: baseline.report, candidate: report, ...(entry.side > 0 && { twoSides: true as const }) };
   return { ...verdict, ...both, ...overall, rocAucTest, slices, notes: spellNotes(notes, spelling) };
 }
@@ -110,7 +110,7 @@ function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[
     for (const entry of tested) compareSlice(entry, slice, at);
     at++;
   });
-  return tested.map((entry) => [entry.head.name as string, finishEntry(entry, spelling)]);
+  return tested.map((entry) => [entry.model.name as string, finishEntry(entry, spelling)]);
 }
 
 /** `spelling` is how notes name an option. */

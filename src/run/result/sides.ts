@@ -27,7 +27,7 @@ export function alignSlices(targets: readonly ReadTarget[]): SharedSlice[] {
   const both = emptyTally(countsOnly);
   for (const { reading } of targets) addTally(both, reading.tally, countsOnly);
   const known = targets.map((own) => new Map(own.slices.map(({ by, slice }) => [JSON.stringify(by), slice])));
-  return orderSlices(both, plan.crosses, plan.heads[0].settings.cut).map(({ by }) => ({
+  return orderSlices(both, plan.crosses, plan.models[0].settings.cut).map(({ by }) => ({
     by,
     numbers: known.map((numbers) => numbers.get(JSON.stringify(by))),
   }));

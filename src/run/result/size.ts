@@ -1,7 +1,7 @@
 // What a result will take of the JS heap, so that one that cannot fit is refused before it is built.
 import type { Settings } from '../../options/settings.js';
 import type { Tally } from '../../partial/tally.js';
-import type { HeadPlan, TargetPlan } from '../../plan/target.js';
+import type { ModelPlan, TargetPlan } from '../../plan/target.js';
 
 // Measured on V8, for one model on one slice.
 const SLICE_BYTES = 700;
@@ -27,8 +27,8 @@ function rowsOf(name: string, { classes, bins, binEdges, thresholds }: Settings)
   return rows[name] ?? 0;
 }
 
-function headBytes(
-  { requests, sections, settings, folds }: HeadPlan,
+function modelBytes(
+  { requests, sections, settings, folds }: ModelPlan,
   { intervals, baseline, side, gates }: TargetPlan,
 ): number {
   const metricBytes = METRIC_BYTES + (intervals || settings.mode === 'sketch' ? INTERVAL_BYTES : 0);
@@ -46,7 +46,7 @@ export function resultBytes(plans: readonly TargetPlan[], ...lists: (readonly Ta
   let bytes = 0;
   for (const [index, plan] of plans.entries()) {
     const slices = Math.max(...lists.map((tallies) => tallies[index]?.slices.count ?? 1)) - 1;
-    if (slices > 0) for (const head of plan.heads) bytes += slices * headBytes(head, plan);
+    if (slices > 0) for (const model of plan.models) bytes += slices * modelBytes(model, plan);
   }
   return bytes;
 }
