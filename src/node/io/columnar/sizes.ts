@@ -9,9 +9,12 @@ const LONG_BATCH = { rows: 2 ** 17, bytes: 6 * 2 ** 20 };
 const MIN_BATCH_ROWS = 1024;
 const MIN_GROUP_ROWS = 2 ** 16;
 
-/** Row groups or record batches are joined into a split until it has this many rows, or decoded bytes. */
+/**
+ * Row groups or record batches are joined into a split until it has this many rows, or decoded bytes. With longer
+ * splits, a file of wide rows has too few for the threads to end together.
+ */
 export const SPLIT_ROWS = 2 ** 19;
-export const SPLIT_BYTES = 64 * 2 ** 20;
+export const SPLIT_BYTES = 12 * 2 ** 20;
 /** A longer one is cut, since what a split adds to the job's state is held whole. */
 const MAX_SPLIT_ROWS = 3 * 2 ** 19;
 
