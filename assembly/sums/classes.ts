@@ -1,17 +1,28 @@
 // Kernels over classes, which are u32, and over row-major matrices with a column for each class.
 
-/** The column of each row's first highest score. */
+/** The values in one column of two rows. */
+@inline
+function loadPair(first: usize, second: usize): v128 {
+  return v128.load64_lane(second, v128.load64_zero(first), 1);
+}
+
+/** The column of each row's first highest score. It takes two rows at a time, and an odd last one twice. */
 export function highestColumns(scores: usize, rows: i32, width: i32, out: usize): void {
-  for (const end = out + <usize>rows * 4; out < end; out += 4, scores += <usize>width * 8) {
-    let best = 0;
-    let highest = load<f64>(scores);
-    for (let column = 1; column < width; column++) {
-      const score = load<f64>(scores + <usize>column * 8);
-      // A mask and a vector maximum, since a branch here would be mispredicted in most rows.
-      best ^= (best ^ column) & -<i32>(score > highest);
-      highest = f64x2.extract_lane(f64x2.pmax(f64x2.splat(highest), f64x2.splat(score)), 0);
+  const rowBytes = <usize>width * 8;
+  for (let row = 0; row < rows; row += 2, out += 8, scores += 2 * rowBytes) {
+    const gap = row + 1 < rows ? rowBytes : 0;
+    const one = i64x2.splat(1);
+    let column = i64x2.splat(0);
+    let best = column;
+    let highest = loadPair(scores, scores + gap);
+    for (let at = scores + 8, end = scores + rowBytes; at < end; at += 8) {
+      const pair = loadPair(at, at + gap);
+      column = i64x2.add(column, one);
+      // Columns ascend, so the last one that beat those before it is the largest. A branch would often be mispredicted.
+      best = i32x4.max_u(best, v128.and(column, f64x2.gt(pair, highest)));
+      highest = f64x2.pmax(highest, pair);
     }
-    store<u32>(out, best);
+    v128.store64_lane(out, i32x4.shuffle(best, best, 0, 2, 0, 2), 0);
   }
 }
 
