@@ -1,6 +1,6 @@
 import { isBigIntArray, isTypedArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { findWordRange } from '../kernel/sums/scan.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
@@ -101,7 +101,7 @@ export class ClassCoder {
       const name = column === 'labels' ? readLabel(key, this.#seen) : asLabel(key);
       return this.#codes.get(name) ?? this.#admit(name, row, column);
     });
-    return pick(classes, codes, codes);
+    return gather(classes, codes, codes);
   }
 
   #admit(name: string, row: number, column: string): number {

@@ -1,5 +1,5 @@
 import { isBigIntArray, isFloatArray, isTypedArray } from '../arrays.js';
-import { lowWords, type Numbering, numberShortTexts, numberSmall, pick } from '../kernel/keys/arrays.js';
+import { gather, lowWords, type Numbering, numberShortTexts, numberSmall } from '../kernel/keys/arrays.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import { keyTextAt } from '../kernel/keys/text.js';
 import { isMissing, keyText } from './keys.js';
@@ -97,7 +97,7 @@ export function distinctKeys(
     if (texts.length > most) return { codes, texts };
     if (!isDistinct) known.set(text, merged[code]);
   }
-  return { codes: texts.length < merged.length ? pick(merged, codes, codes) : codes, texts };
+  return { codes: texts.length < merged.length ? gather(merged, codes, codes) : codes, texts };
 }
 
 /** A value for each row. */

@@ -1,7 +1,7 @@
 // Which rows count is not known while a column is parsed, since a filter may leave a row out. So a bad cell is only
 // marked, and src/run/rows decides whether it is filled, dropped or an error.
 import type { ErrorCode } from '../errors.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 
 /** How bad a cell is. A missing one may be filled or dropped, an unreadable one dropped, and an invalid one neither. */
 export const [MISSING, UNREADABLE, INVALID] = [1, 2, 3];
@@ -31,7 +31,7 @@ export function flawAt(flaws: Flaws | undefined, row: number): Flaw | undefined 
 export function flawLevels(flaws: Flaws | undefined): Uint8Array | undefined {
   return (
     flaws &&
-    pick(
+    gather(
       Uint8Array.from([{ level: 0 }, ...flaws.list], ({ level }) => level),
       flaws.codes,
     )
@@ -43,7 +43,7 @@ export function spreadFlaws(results: readonly unknown[], codes: Uint32Array | In
   if (!results.some(isFlaw)) return undefined;
   const list: Flaw[] = [];
   const numbers = Uint32Array.from(results, (result) => (isFlaw(result) ? list.push(result) : 0));
-  return { codes: pick(numbers, codes), list };
+  return { codes: gather(numbers, codes), list };
 }
 
 /** Gathers a column's flaws row by row. */

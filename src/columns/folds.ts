@@ -7,7 +7,7 @@
 //   The empty string, and one with a lone surrogate, have the bytes that src/kernel/keys/text.ts gives them.
 //   h starts as mix(seed + G) + tag × G, and for each word becomes mix(h xor word).
 //   The fold is ((h >> 32) × folds) >> 32.
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { foldKeys, foldOrdinals } from '../kernel/keys/packed.js';
 import { isTextColumn, type KeyColumn } from './types.js';
 
@@ -18,7 +18,7 @@ export function foldsOfUnits(column: KeyColumn, name: string, folds: number, see
   }
   // Hashing a dictionary in order is quicker than fetching each row's entry, unless it is far longer than the batch.
   const { bytes, offsets, codes } = column;
-  return pick(
+  return gather(
     foldKeys({ length: offsets.length - 1, bytes, offsets }, name, folds, seed),
     codes.subarray(0, column.length),
   );

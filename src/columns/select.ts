@@ -1,5 +1,5 @@
 import { isFloatArray, isTypedArray } from '../arrays.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { emptyEntries } from '../kernel/sums/codes.js';
 import { findByteRange, findRange } from '../kernel/sums/scan.js';
 import { isMissing } from './keys.js';
@@ -7,7 +7,7 @@ import { type Column, isCodedColumn, isTextColumn, type KeyColumn, type TargetCo
 import { slice } from './vector.js';
 
 /** The chosen rows of a column that has `width` values in a row, in an array of its own kind. */
-export function gather<Values extends Column>(column: Values, rows: Uint32Array, width = 1): Values {
+export function copyRows<Values extends Column>(column: Values, rows: Uint32Array, width = 1): Values {
   const chosen = new (column.constructor as ArrayConstructor)[Symbol.species]<unknown>(rows.length * width);
   if (width === 1) {
     for (let index = 0; index < rows.length; index++) chosen[index] = column[rows[index]];
@@ -21,8 +21,8 @@ export function gather<Values extends Column>(column: Values, rows: Uint32Array,
 
 /** The same for a column in any form. Bytes and dictionaries are not copied. */
 export function takeRows<Values extends KeyColumn>(column: Values, rows: Uint32Array, width = 1): Values {
-  if (!isTextColumn(column) && !isCodedColumn(column)) return gather(column as Column, rows, width) as Values;
-  return { ...column, length: rows.length, codes: column.codes ? gather(column.codes, rows) : rows };
+  if (!isTextColumn(column) && !isCodedColumn(column)) return copyRows(column as Column, rows, width) as Values;
+  return { ...column, length: rows.length, codes: column.codes ? copyRows(column.codes, rows) : rows };
 }
 
 export function takeRange<Values extends KeyColumn>(column: Values, start: number, end: number): Values {
@@ -51,7 +51,7 @@ export function missingIn(column: KeyColumn): ((index: number) => boolean) | und
     const ofEntries = isTextColumn(column)
       ? emptyEntries(column.offsets)
       : Uint8Array.from(column.values, (value) => Number(isMissing(value)));
-    const flags = column.codes && hasFlag(ofEntries) ? pick(ofEntries, column.codes) : ofEntries;
+    const flags = column.codes && hasFlag(ofEntries) ? gather(ofEntries, column.codes) : ofEntries;
     return hasFlag(flags) ? (row) => flags[row] === 1 : undefined;
   }
   if (isFloatArray(column) && !Number.isNaN(findRange(column).lowest)) return undefined;

@@ -1,7 +1,7 @@
 // Numbers slices in order of arrival. Their values stay bytes until a report or a stored partial needs them as text.
 import { isBigIntArray, isFloatArray, isTypedArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { spellKeys } from '../kernel/keys/packed.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import { keyTexts } from '../kernel/keys/text.js';
@@ -158,7 +158,7 @@ function addRepeated(slices: Slices, cross: readonly string[], columns: readonly
   const { codes, firstRows } = numberCombinations(cross, columns);
   const rows = new Uint32Array(firstRows);
   const distinct = columns.map((column) => takeRows(column, rows));
-  return pick(addSlices(slices, cross, distinct), codes, codes);
+  return gather(addSlices(slices, cross, distinct), codes, codes);
 }
 
 /** A table of slices is copied for each batch, so its length follows the number of slices, between these two. */

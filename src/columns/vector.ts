@@ -1,7 +1,7 @@
 // The one type of column. Every reader gives vectors, `parse` turns them into vectors of numbers or keys, and batches
 // carry those to the states.
 import { arrayLike, type FloatArray, isFloatArray, isTypedArray, type TypedArray } from '../arrays.js';
-import { pick as gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { isCodedColumn, isTextColumn, type Key, type KeyColumn } from '../kernel/keys/column.js';
 import type { Flaws } from './flaws.js';
 

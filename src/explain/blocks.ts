@@ -2,7 +2,7 @@
 import { isTypedArray, type TypedArray } from '../arrays.js';
 import { takeRows } from '../columns/select.js';
 import { asPicks } from '../columns/vector.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { findRows } from '../kernel/segments.js';
 import type { SearchChunk } from '../state/search-rows.js';
 import type { Rows, Spilled } from '../state/state.js';
@@ -21,7 +21,7 @@ export function load<Values extends TypedArray>(stored: Stored<Values>): Values 
 
 /** The values of some rows. */
 export function take<Values extends TypedArray>(stored: Stored<Values>, rows: Uint32Array): Values {
-  return pick(load(stored), asPicks(rows));
+  return gather(load(stored), asPicks(rows));
 }
 
 /** A search column's codes. In a column of lists, row r has those from `offsets[r]` to `offsets[r + 1]`. */

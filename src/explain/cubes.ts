@@ -1,7 +1,7 @@
 // Which cubes a search has, and how rows are summed into them.
 import { asPicks } from '../columns/vector.js';
 import { option, RanksumError } from '../errors.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { type Axis, type Cube, type CubeRows, countCells, sumCubes } from '../kernel/segments.js';
 import { type ReadTask, runTasks, type Workers } from '../read/platform.js';
 import type { Work } from '../work.js';
@@ -98,7 +98,7 @@ function encode(summands: Summands, columns: readonly number[], recodings: Summi
     }
     const own = take(stored, places);
     const recoding = recodings?.[column];
-    codes[column] = recoding ? pick(recoding, asPicks(new Uint32Array(own))) : own;
+    codes[column] = recoding ? gather(recoding, asPicks(new Uint32Array(own))) : own;
   }
   return { codes, strata, pairs };
 }

@@ -3,7 +3,7 @@
 import type { FloatArray } from '../arrays.js';
 import { asShown, shortestFloat32 } from '../columns/number-text.js';
 import { MOST_NAMED_NUMBERS, readQuantity } from '../columns/parse/searched.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { type Axis, findBins } from '../kernel/segments.js';
 import { type SearchRows, tooManyValues } from '../state/search-rows.js';
 import type { Work } from '../work.js';
@@ -144,7 +144,7 @@ function* encodeColumn(parts: Part[], column: number, given: Given, keep: Keep):
             edges.map((edge) => asShown(edge, values as FloatArray)),
             wordCodes.get(null) ?? 0,
           )
-        : pick(recoding, values as Uint32Array);
+        : gather(recoding, values as Uint32Array);
       codes[column] = { codes: keep(encoded), offsets: columns[`offsets${column}`] as Stored<Uint32Array> | undefined };
       for (const kind of ['numbers', 'codes']) delete columns[kind + column];
       yield 0;

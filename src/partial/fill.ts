@@ -1,6 +1,6 @@
 import { type FloatArray, filled } from '../arrays.js';
 import { checkFloats, toFloats, WEIGHTS } from '../columns/numbers.js';
-import { gather, rowsWhere, takeRows } from '../columns/select.js';
+import { copyRows, rowsWhere, takeRows } from '../columns/select.js';
 import { sliceRows } from '../columns/slices.js';
 import { readTruth } from '../columns/truth.js';
 import type { KeyColumn, TargetColumns, TextColumn } from '../columns/types.js';
@@ -67,7 +67,7 @@ function countRows({ count, repeats }: Pick<Rows, 'count' | 'repeats'>, flags?: 
 /** Counts flagged rows in each of their slices but slice 0. */
 function countInSlices(counts: Float64Array, rows: Rows, listed: Memberships[], flags: Uint8Array): void {
   countBySlice(counts, rows, flags);
-  for (const [copies, places] of copyToSlices(rows, listed)) countBySlice(counts, copies, gather(flags, places));
+  for (const [copies, places] of copyToSlices(rows, listed)) countBySlice(counts, copies, copyRows(flags, places));
 }
 
 function countFlagged(counts: Float64Array, rows: Rows, listed: Memberships[], flags: Uint8Array): void {
@@ -190,7 +190,7 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
   if (weighed.count === 0) return;
   for (const name of ['negativeGrades', 'otherLabels'] as const) {
     const flags = truth[name];
-    if (flags) countFlagged(tally.counts[name], weighed, listed, kept ? gather(flags, kept) : flags);
+    if (flags) countFlagged(tally.counts[name], weighed, listed, kept ? copyRows(flags, kept) : flags);
   }
 
   let rows = weighed;
@@ -202,7 +202,7 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
     };
     const groups = foldsByRow(recipe) ? undefined : (columns.groups as TextColumn).codes;
     rows = groups
-      ? foldByGroup(weighed, kept ? gather(groups, kept) : groups, by, firstRow, tally.census, recipe)
+      ? foldByGroup(weighed, kept ? copyRows(groups, kept) : groups, by, firstRow, tally.census, recipe)
       : foldByRow(weighed, by, firstRow, tally.census, recipe);
   }
   const checkAll = (): unknown => checksNow || checkValues(columns, isRegression);

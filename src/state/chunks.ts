@@ -2,7 +2,7 @@
 
 import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
 import { makeCopier } from '../kernel/copy.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { groupByCode } from './sectors.js';
 import type { Footprint, Rows, Spill, Spilled } from './state.js';
 
@@ -123,7 +123,7 @@ export function appendChunks(
   const translate = (part: number): number => slices[Math.floor(part / classes)] * classes + (part % classes);
   for (const chunk of from.list) {
     const parts =
-      classes === 1 && chunk.parts.length > SMALL_ROWS ? pick(slices, chunk.parts) : chunk.parts.map(translate);
+      classes === 1 && chunk.parts.length > SMALL_ROWS ? gather(slices, chunk.parts) : chunk.parts.map(translate);
     appendChunk(into, { ...(order ? reorderFolds(chunk, order) : chunk), parts });
   }
   return into;

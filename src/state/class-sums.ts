@@ -1,6 +1,6 @@
 // The sums of a multilabel task. Each class is a binary problem of its own, kept as the slice `slice × classes + class`.
 import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { gather } from '../columns/select.js';
+import { copyRows } from '../columns/select.js';
 import { labelledCells } from '../columns/truth.js';
 import { transposed } from '../kernel/sums/classes.js';
 import type { FillContext, Rows, StateKind } from './state.js';
@@ -24,7 +24,7 @@ function byPart(slices: ArrayLike<number>, classes: number, make: (value: number
 
 function takeLabelled(rows: Rows, labelled: Uint32Array, model: number): Rows {
   const take = <Values extends TypedArray | undefined>(column: Values): Values =>
-    (column && gather(column, labelled)) as Values;
+    (column && copyRows(column, labelled)) as Values;
   const { scores, positives, weights, repeats, folds, slicings } = rows;
   return {
     ...rows,

@@ -1,7 +1,7 @@
 // The form in which keyed rows are kept. A chunk's rows are ordered by partition, which a fixed hash of the group gives,
 // so a range of partitions holds whole groups and can be read on its own. A chunk is never changed once it is made.
 import { isTypedArray, type TypedArray } from '../arrays.js';
-import { addToAll, pick } from '../kernel/keys/arrays.js';
+import { addToAll, gather } from '../kernel/keys/arrays.js';
 import type { PackedKeys } from '../kernel/keys/packed.js';
 import type { KeyTable } from '../kernel/keys/table.js';
 import type { Spilled } from './state.js';
@@ -150,7 +150,7 @@ export function withSlices<Given extends KeyedChunk>(
 ): Given {
   const crosses = chunk.columns.slice(SCORES + spec.models);
   if (!slices || slices.length <= chunk.count || !crosses.every(isTypedArray)) return { ...chunk, slices };
-  const translated = crosses.map((column) => pick(slices, new Uint32Array(column as Uint32Array)));
+  const translated = crosses.map((column) => gather(slices, new Uint32Array(column as Uint32Array)));
   return { ...chunk, columns: [...chunk.columns.slice(0, SCORES + spec.models), ...translated], slices: undefined };
 }
 
@@ -179,7 +179,7 @@ export function writeColumn(parts: readonly LoadedChunk[], place: number, spec: 
     else values.fill(Number(place === WEIGHTS), at, at + count);
     if (column && slices && place >= SCORES + spec.models) {
       const written = out.subarray(at, at + count) as Uint32Array;
-      pick(slices, written, written);
+      gather(slices, written, written);
     }
     at += column?.length ?? count;
   }
@@ -220,7 +220,7 @@ export function encodeKeys(
     at += count;
     first += runs[index].count;
   }
-  return pick(ofEntries, indices, indices);
+  return gather(ofEntries, indices, indices);
 }
 
 let knownOrdinals = new Uint32Array(0);

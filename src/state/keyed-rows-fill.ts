@@ -2,7 +2,7 @@
 import type { TypedArray } from '../arrays.js';
 import { numberEntries } from '../columns/distinct.js';
 import { isTextColumn, type KeyColumn, type Queries, type TextColumn } from '../columns/types.js';
-import { isAffordable, pick } from '../kernel/keys/arrays.js';
+import { gather, isAffordable } from '../kernel/keys/arrays.js';
 import { type KeyRange, packKeys } from '../kernel/keys/packed.js';
 import {
   type OrderedKeys,
@@ -73,7 +73,7 @@ function partitionGroups(column: KeyColumn, from: number, to: number, shared: bo
     return partitionKeys(rangeOf({ length, bytes, offsets }, 'groups', 0, length), shared, given);
   }
   const { codes, firstRows } = numberEntries(given);
-  const used = { length: firstRows.length, bytes, offsets, codes: pick(given, new Uint32Array(firstRows)) };
+  const used = { length: firstRows.length, bytes, offsets, codes: gather(given, new Uint32Array(firstRows)) };
   return partitionKeys(rangeOf(used, 'groups', 0, used.length), shared, codes);
 }
 
@@ -140,11 +140,11 @@ export function spreadQueries(rows: Rows, { starts, grades, scores }: Queries): 
     ...rows,
     count,
     targets: undefined,
-    positives: pick(grades, entries),
-    scores: scores.map((own) => pick(own, entries)),
-    groups: { ...groups, length: count, codes: pick(groups.codes, sources) },
-    folds: rows.folds && pick(rows.folds, sources),
-    slicings: rows.slicings.map((slices) => pick(slices, sources)),
+    positives: gather(grades, entries),
+    scores: scores.map((own) => gather(own, entries)),
+    groups: { ...groups, length: count, codes: gather(groups.codes, sources) },
+    folds: rows.folds && gather(rows.folds, sources),
+    slicings: rows.slicings.map((slices) => gather(slices, sources)),
   };
 }
 

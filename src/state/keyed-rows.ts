@@ -1,6 +1,6 @@
 // The state of per-group metrics: every row, with its group. ./keyed-rows-chunks.ts says how they are kept.
 import { isTypedArray } from '../arrays.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { chunkBytes, type KeyedRowsSpec, withFolds, withSlices } from './keyed-rows-chunks.js';
 import { makeChunks, spreadQueries } from './keyed-rows-fill.js';
 import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
@@ -29,7 +29,7 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
     for (const given of [...from.chunks, ...from.loose]) {
       const chunk = order ? withFolds(given, order) : given;
       if (!isSame && !composed.has(chunk.slices)) {
-        composed.set(chunk.slices, chunk.slices ? pick(slices, chunk.slices) : slices.slice());
+        composed.set(chunk.slices, chunk.slices ? gather(slices, chunk.slices) : slices.slice());
       }
       append(into, isSame ? chunk : withSlices(chunk, composed.get(chunk.slices), spec), spec);
     }

@@ -1,6 +1,6 @@
 // What histograms and sketches share: which scores they are of, and how a batch becomes their unsorted rows.
 import type { FloatArray, TypedArray } from '../arrays.js';
-import { gather } from '../columns/select.js';
+import { copyRows } from '../columns/select.js';
 import { labelledCells } from '../columns/truth.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
@@ -59,7 +59,10 @@ function withoutGaps(chunk: Chunk): Chunk {
     parts.push(part);
     starts.push(end);
   }
-  const columns = Object.entries(chunk.columns).map(([name, column]) => [name, gather(column as TypedArray, labelled)]);
+  const columns = Object.entries(chunk.columns).map(([name, column]) => [
+    name,
+    copyRows(column as TypedArray, labelled),
+  ]);
   return { parts: Uint32Array.from(parts), starts: Uint32Array.from(starts), columns: Object.fromEntries(columns) };
 }
 

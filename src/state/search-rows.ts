@@ -5,7 +5,7 @@ import { flattenLists } from '../columns/parse/lists.js';
 import { MOST_NAMED_NUMBERS, readQuantity } from '../columns/parse/searched.js';
 import { toKeyColumn, type Vector } from '../columns/vector.js';
 import { option, quote, RanksumError } from '../errors.js';
-import { pick } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
 import type { Rows, Spilled, StateKind } from './state.js';
 
 export interface SearchRowsSpec {
@@ -71,15 +71,15 @@ function readColumn(vector: Vector, dictionary: Dictionary, name: string): Recor
   const read = (text: string | null) => (text === null ? { value: NaN, isTime: false } : readQuantity(text, undefined));
   const quantities = !lists && texts.length > MOST_NAMED_NUMBERS + 1 ? texts.map(read) : [undefined];
   if (!quantities.every((quantity) => quantity !== undefined))
-    return { codes: pick(encodeKeys(dictionary, texts, name), codes), offsets: lists?.offsets };
+    return { codes: gather(encodeKeys(dictionary, texts, name), codes), offsets: lists?.offsets };
   dictionary.isTime ||= quantities.some(({ isTime }) => isTime);
   const values = Float64Array.from(quantities, ({ value }) => value);
-  return { numbers: pick(values, codes) };
+  return { numbers: gather(values, codes) };
 }
 
 /** Codes on disk stay there, and are translated when they are read. */
 function recode(codes: TypedArray | Spilled, recoding: Uint32Array): TypedArray | Spilled {
-  if (isTypedArray(codes)) return pick(recoding, codes as Uint32Array);
+  if (isTypedArray(codes)) return gather(recoding, codes as Uint32Array);
   return { length: codes.length, read: (from, to) => recode(codes.read(from, to), recoding) as TypedArray };
 }
 

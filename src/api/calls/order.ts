@@ -3,7 +3,7 @@ import type { FloatArray } from '../../arrays.js';
 import { notAClass } from '../../columns/classes.js';
 import { numberValues } from '../../columns/distinct.js';
 import { asLabel, keyText } from '../../columns/keys.js';
-import { gather } from '../../columns/select.js';
+import { copyRows } from '../../columns/select.js';
 import { labelledCells } from '../../columns/truth.js';
 import type { Column, TargetColumns } from '../../columns/types.js';
 import type { ScoreRows } from '../../kernel/sort/layout.js';
@@ -45,9 +45,9 @@ function splitClasses({ count, scores, positives, truth, weights }: Rows, classe
     const labelled = labelledCells(all.positives);
     if (!labelled) return all;
     return {
-      scores: gather(all.scores, labelled),
-      positives: gather(all.positives, labelled),
-      weights: weights && gather(weights, labelled),
+      scores: copyRows(all.scores, labelled),
+      positives: copyRows(all.positives, labelled),
+      weights: weights && copyRows(weights, labelled),
     };
   });
 }

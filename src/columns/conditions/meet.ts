@@ -3,7 +3,7 @@
 
 import { isBigIntArray, isFloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
-import { compareAll, pick as gather } from '../../kernel/keys/arrays.js';
+import { compareAll, gather } from '../../kernel/keys/arrays.js';
 import { type Flaw, FlawList, isFlaw, spreadFlaws } from '../flaws.js';
 import { spellsNull } from '../key-text.js';
 import { asShown, shortestFloat32 } from '../number-text.js';

@@ -1,7 +1,7 @@
 // Labels, slices and conditions have few distinct cells, so each of those is read once.
 import { isFloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
-import { asWords, pick as gather } from '../../kernel/keys/arrays.js';
+import { asWords, gather } from '../../kernel/keys/arrays.js';
 import { numberRows, numberValues } from '../distinct.js';
 import { type Flaw, INVALID } from '../flaws.js';
 import { ADVICE_ON_LISTS } from '../labels.js';

@@ -2,7 +2,7 @@
 
 import type { FloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
-import { pick as gather } from '../../kernel/keys/arrays.js';
+import { gather } from '../../kernel/keys/arrays.js';
 import { rangeNames, type Span, spanName, spanNumber } from '../cut.js';
 import { numberRows } from '../distinct.js';
 import { type Flaw, isFlaw, spreadFlaws } from '../flaws.js';

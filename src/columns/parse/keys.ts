@@ -1,7 +1,7 @@
 // Labels, slices and ids. Integers stay integers, text stays bytes, and a dictionary's codes stay codes.
 
 import { isBigIntArray, isBytes, isFloatArray, type TypedArray } from '../../arrays.js';
-import { fitBytes, pick as gather, lowWords } from '../../kernel/keys/arrays.js';
+import { fitBytes, gather, lowWords } from '../../kernel/keys/arrays.js';
 import { spellKeys } from '../../kernel/keys/packed.js';
 import { TextBuilder, withoutCodes } from '../../kernel/keys/text.js';
 import { type Flaw, FlawList, type Flaws, isFlaw, spreadFlaws } from '../flaws.js';

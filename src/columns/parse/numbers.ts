@@ -1,6 +1,6 @@
 import { type FloatArray, filled, isBigIntArray, isFloatArray, type TypedArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
-import { pick as gather } from '../../kernel/keys/arrays.js';
+import { gather } from '../../kernel/keys/arrays.js';
 import { findRange } from '../../kernel/sums/scan.js';
 import { parseDecimals } from '../../kernel/text/decimals.js';
 import { type Flaw, FlawList, type Flaws, flawAt, MISSING, UNREADABLE } from '../flaws.js';

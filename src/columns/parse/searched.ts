@@ -1,6 +1,6 @@
 // A column that `explain` searches. Numbers and times stay numbers, to be cut into ranges once all of them are known.
 
-import { pick as gather } from '../../kernel/keys/arrays.js';
+import { gather } from '../../kernel/keys/arrays.js';
 import { MISSING } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { numberOfText, trimField } from '../number-text.js';

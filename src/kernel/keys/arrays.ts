@@ -54,7 +54,7 @@ function pickInPlace(entries: TypedArray, indices: Int32Array, out: TypedArray):
  * The entries that the indices point to. The index −1 gives a value with all its bits set, which is −1 or NaN.
  * `out` is of the entries' kind, and may be the indices themselves.
  */
-export function pick<Values extends TypedArray>(
+export function gather<Values extends TypedArray>(
   entries: Values,
   indices: Uint32Array | Int32Array,
   out = arrayLike(entries, indices.length),

@@ -4,7 +4,7 @@ import { type FloatArray, isTypedArray } from '../../arrays.js';
 import type { Batch } from '../../columns/batch.js';
 import { matrixOfColumns } from '../../columns/label-matrix.js';
 import { countUp } from '../../columns/parse/cells.js';
-import { gather, rowRange } from '../../columns/select.js';
+import { copyRows, rowRange } from '../../columns/select.js';
 import type { KeyColumn, KeyLists, NumberColumn, TargetColumns } from '../../columns/types.js';
 import { asCodes, floatPrecision, toKeyColumn } from '../../columns/vector.js';
 import { RanksumError, relocate } from '../../errors.js';
@@ -128,7 +128,7 @@ function groupedColumns(
   }
   const columns = selectColumns(chosen, own, all, areKept);
   if (!exploded || !own.rowGroups) return columns;
-  return groupBySource(columns, chosen.rows ? gather(exploded.sources, chosen.rows) : exploded.sources);
+  return groupBySource(columns, chosen.rows ? copyRows(exploded.sources, chosen.rows) : exploded.sources);
 }
 
 /** Moves an error to the row's place in the input, under the input's name for the column. */
