@@ -51,7 +51,7 @@ function sliceValues({ terms, folds }: SumsSpec): number {
 
 function allocate(slices: number, spec: SumsSpec): Sums {
   const ranges = new Float64Array(RANGE_VALUES * slices);
-  // Each starts empty. The first is copied to ever more of the others.
+  // Every range starts empty. The first is written, and then copied in doubling blocks.
   if (slices > 0) ranges.set([Infinity, -Infinity]);
   for (let filled = 2; filled < ranges.length; filled *= 2) ranges.copyWithin(filled, 0, filled);
   return { slices, values: new Float64Array(slices * sliceValues(spec)), ranges };
@@ -264,7 +264,7 @@ export const sums: StateKind<SumsSpec, Sums> = {
     mergeRanges(into.ranges, from, slices);
   },
 
-  // Half as much again is for the kernel's copy of a batch's sums, or for the old array while a larger one is filled.
+  // The extra half is for the kernel's copy of a batch's sums, or for the old array while a larger one is filled.
   footprint: ({ values, ranges }) => ({ movable: 0, fixed: 1.5 * values.byteLength + ranges.byteLength, heap: 0 }),
 
   *encode({ slices, values, ranges }, spec) {
