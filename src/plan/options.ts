@@ -192,7 +192,7 @@ function resolveTarget(name: string, given: Plan['targets'][string], top: AllOpt
     for (const list of GATE_OPTIONS) for (const text of options[list] ?? []) parseGate(text, list);
     const listed = entriesOf(named, 'models');
     const index = listed.findIndex(([model]) => model === base);
-    if (base !== undefined && (index < 0 || entries.length < 2)) {
+    if (base !== undefined && (index < 0 || listed.length < 2)) {
       const known = listed.map(([model]) => quote(model)).join(', ');
       throw invalidOption(
         index < 0 ? `${quote(base)} is not among the models ${known}` : 'no other model is there to compare with it',
