@@ -137,6 +137,11 @@ def slices(rows):
     return with_auc(scored(rows // 2, shop=rng.integers(0, rows // 100, rows // 2, np.int32)))
 
 
+def stamped(rows):
+    times = 1_790_000_000_000 + np.sort(rng.integers(0, 86_400_000, rows))
+    return with_auc(scored(rows, time=pl.Series(times).cast(pl.Datetime("ms"))))
+
+
 def long_keys(rows):
     count = rows * 7 // 100
     keys = hex_ids(count).str.pad_start(1000, "x")

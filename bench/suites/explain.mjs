@@ -45,7 +45,7 @@ async function simulate(question, shape, trials, truthRows) {
   }
   return {
     'trials with a segment': percent(reporting, trials),
-    segments,
+    segments: count(segments),
     'intervals that held': percent(held, segments),
   };
 }

@@ -29,7 +29,7 @@ function casesAt(rows, page) {
     [`${share(0.07)} group keys of 1,000 characters`, 'long_keys.zstd.parquet', 256, ['--group=user']],
     [`${share(4)} rows in one Parquet row group`, 'one_piece.parquet', 64, []],
     [`${share(4)} rows in one Arrow batch`, 'one_piece.arrow', 64, []],
-    [`\`--by\` a timestamp, on ${share(1)} rows`, `everyday_day.folder/day.parquet`, 400, ['--by=time']],
+    [`\`--by\` a timestamp, on ${share(1)} rows`, 'stamped.parquet', 400, ['--by=time']],
     [`20 \`by\` columns of ${share(0.009)} values`, 'many_by.parquet', 256, manyBy],
     [
       '`--html` with 1,000 classes and 100 slices',
