@@ -17,7 +17,7 @@ const SHAPES = {
   'a fault in 6% of the rows': {
     broken: ({ device, surface, app }) => device === 'android' && surface === 'feed' && app === 'v0',
   },
-  // So weak that it is often missed, which is where a search is most likely to overstate what it finds.
+  // So weak that it can be missed, which is where a search is most likely to overstate what it finds.
   'a faint fault': { broken: ({ device, price }) => device === 'ios' && Math.round(100 * price) % 5 === 0 },
 };
 
