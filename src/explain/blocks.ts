@@ -1,9 +1,11 @@
 // The rows that `explain` passes over many times, and how some of them are selected.
-import { isTypedArray, type TypedArray } from '../arrays.js';
+
+import type { TypedArray } from '../arrays.js';
 import { takeRows } from '../columns/select.js';
 import { asPicks } from '../columns/vector.js';
 import { gather } from '../kernel/keys/arrays.js';
 import { findRows } from '../kernel/segments.js';
+import { loadValues } from '../state/chunks.js';
 import type { SearchChunk } from '../state/search-rows.js';
 import type { Rows, Spilled } from '../state/state.js';
 
@@ -16,7 +18,7 @@ export type Stored<Values extends TypedArray = TypedArray> = Values | Spilled<Va
 export type Keep = <Values extends TypedArray>(values: Values) => Stored<Values>;
 
 export function load<Values extends TypedArray>(stored: Stored<Values>): Values {
-  return isTypedArray(stored) ? (stored as Values) : stored.read(0, stored.length);
+  return loadValues(stored, 0, stored.length) as Values;
 }
 
 /** The values of some rows. */

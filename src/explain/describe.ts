@@ -40,8 +40,8 @@ function quoteWord(word: string): string {
   return word.includes('"') ? `'${word}'` : `"${word}"`;
 }
 
-export function describeClause(dimension: Dimension, { first, last }: Clause, cut: Cut | undefined): Described {
-  const { name, edges, values, words, fine } = dimension;
+export function describeClause(dimension: Dimension, { first, last }: Clause): Described {
+  const { name, cut, edges, values, words, fine } = dimension;
   if (first >= fine.ordered) {
     const word = words[first - fine.ordered];
     if (word === null) return { value: null, where: [] };

@@ -1,6 +1,8 @@
 // Gives each search column small codes: first its ranges of numbers in ascending order, then its other values from the
 // most common down. None of it depends on the order of the rows.
+
 import type { FloatArray } from '../arrays.js';
+import type { Cut } from '../columns/cut.js';
 import { asShown, shortestFloat32 } from '../columns/number-text.js';
 import { MOST_NAMED_NUMBERS, readQuantity } from '../columns/parse/searched.js';
 import { gather } from '../kernel/keys/arrays.js';
@@ -12,6 +14,8 @@ import { findQuantiles, roundEdges, sketchAll, type Weighted } from './ranges.js
 
 export interface Dimension {
   name: string;
+  /** Set where its words are the slices of a `cut`. */
+  cut?: Cut;
   isList: boolean;
   isTime: boolean;
   /** Range r starts at `edges[r - 1]`. */
@@ -88,7 +92,7 @@ function makeAxes(column: number, weights: number[], isExact: boolean, common: n
 }
 
 function* encodeColumn(parts: Part[], column: number, given: Given, keep: Keep): Work<Dimension> {
-  const { name, minRows, isCut } = given;
+  const { name, minRows, cut } = given;
   const blocks = parts.flatMap((part) => part.blocks);
   const isList = blocks.some(({ columns }) => columns[`offsets${column}`]);
   const numbers = blocks.flatMap(({ columns }) => columns[`numbers${column}`] ?? []);
@@ -96,7 +100,7 @@ function* encodeColumn(parts: Part[], column: number, given: Given, keep: Keep):
   for (const part of parts)
     for (const [code, count] of countCodes(part, column).entries())
       counts.set(part.keys[code], count + (counts.get(part.keys[code]) ?? 0));
-  const quantities = findQuantities(isList || isCut ? [] : [...counts.keys()], numbers.length > 0);
+  const quantities = findQuantities(isList || cut ? [] : [...counts.keys()], numbers.length > 0);
   const isTime = given.isTime || [...quantities.keys()].some((key) => readQuantity(key, undefined)?.isTime);
 
   const missing = { rows: counts.get(null) ?? 0 };
@@ -153,6 +157,7 @@ function* encodeColumn(parts: Part[], column: number, given: Given, keep: Keep):
   const rangeWeights = starts.map((start, at) => weights.slice(start, starts[at + 1]).reduce((a, b) => a + b));
   return {
     name,
+    cut,
     isList,
     isTime,
     edges,
@@ -165,8 +170,8 @@ function* encodeColumn(parts: Part[], column: number, given: Given, keep: Keep):
 interface Given {
   name: string;
   isTime: boolean;
-  /** Whether `cut` has made its ranges already. */
-  isCut: boolean;
+  /** Set where it has made the column's ranges already. */
+  cut?: Cut;
   /** A rarer value is no segment. */
   minRows: number;
 }

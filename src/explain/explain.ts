@@ -14,7 +14,7 @@ import type { Work } from '../work.js';
 import type { Keep, Segment } from './blocks.js';
 import { type Context, findSegments } from './confirm.js';
 import { describeClause } from './describe.js';
-import { encodeRows } from './dimensions.js';
+import { type Dimension, encodeRows } from './dimensions.js';
 import { measureLosses } from './losses.js';
 import { type Measured, prepareMeasure, readComparison } from './measure.js';
 import { isComparable, Mix, type Shift } from './mix.js';
@@ -25,7 +25,7 @@ const MIX_Z = 7;
 const SHOWN_SHARES = 5;
 
 function* describeSegment(context: Context, segment: Segment, tested: Measured): Work<ExplainedSegment> {
-  const { request, dimensions, measure, isComparison } = context;
+  const { dimensions, measure, isComparison } = context;
   const others = { outside: [segment] };
   const { rows, baseline, candidate, difference } = yield* measure(
     { within: segment },
@@ -33,7 +33,7 @@ function* describeSegment(context: Context, segment: Segment, tested: Measured):
   );
   const clauses = segment.map((clause) => {
     const dimension = dimensions[clause.column];
-    return { name: dimension.name, ...describeClause(dimension, clause, findCut(request.options.cut, dimension.name)) };
+    return { name: dimension.name, ...describeClause(dimension, clause) };
   });
   return {
     by: Object.fromEntries(clauses.map(({ name, value }) => [name, value])),
@@ -49,9 +49,8 @@ function* describeSegment(context: Context, segment: Segment, tested: Measured):
   };
 }
 
-function describeShares({ column, shares }: Shift, { request, dimensions }: Context): MixChange['shares'] {
-  const dimension = dimensions[column];
-  const { recoding, fine, name } = dimension;
+function describeShares({ column, shares }: Shift, dimension: Dimension): MixChange['shares'] {
+  const { recoding, fine } = dimension;
   const groups = new Map<number, number[]>();
   for (const code of shares[0].keys()) {
     const group = code < fine.ordered ? (recoding?.[code] ?? code) : code;
@@ -60,7 +59,7 @@ function describeShares({ column, shares }: Shift, { request, dimensions }: Cont
   const described = [...groups.values()].map((codes) => {
     const [baseline, candidate] = shares.map((own) => codes.reduce((sum, code) => sum + own[code], 0));
     const clause = { column, first: codes[0], last: codes[codes.length - 1] };
-    return { value: describeClause(dimension, clause, findCut(request.options.cut, name)).value, baseline, candidate };
+    return { value: describeClause(dimension, clause).value, baseline, candidate };
   });
   const change = ({ baseline, candidate }: MixChange['shares'][number]): number => Math.abs(candidate - baseline);
   return described.sort((a, b) => change(b) - change(a)).slice(0, SHOWN_SHARES);
@@ -80,7 +79,11 @@ function* explainMix(context: Context, shifts: readonly Shift[], overall: Measur
       continue;
     }
     const { difference } = yield* measure({ reweightings: [(context.mix as Mix).toBaseline(shift)] });
-    const change = { column, differenceAtBaselineMix: difference, shares: describeShares(shift, context) };
+    const change = {
+      column,
+      differenceAtBaselineMix: difference,
+      shares: describeShares(shift, dimensions[shift.column]),
+    };
     // Weights that have nothing to do with the metric still move it, by its own error times their standard deviation.
     const [baseline, candidate] = shift.shares;
     const variance = candidate.reduce((sum, share, code) => sum + (share && (baseline[code] - share) ** 2 / share), 0);
@@ -146,7 +149,7 @@ function* explainResult(
   try {
     // The rows have at most a quarter of the limit. What is made of them gets as much, and each measurement the rest.
     const keep = keepWithin(storage, storage.limit / 4);
-    const columns = search.map((name) => ({ name, minRows, isCut: findCut(cut, name) !== undefined }));
+    const columns = search.map((name) => ({ name, minRows, cut: findCut(cut, name) }));
     const measure = prepareMeasure(evaluation, storage.limit / 2, workers);
     storage.share(evaluation.storage);
     evaluation.dispose();
