@@ -4,7 +4,8 @@ import type { Room } from '../partial/storage.js';
 import type { Platform } from '../read/platform.js';
 import { collectPast } from './garbage.js';
 import { defaultMemoryLimit } from './machine.js';
-import { closeIdlePools, openWorkers } from './pool/threads.js';
+import { Pool } from './pool/pool.js';
+import { openWorkers } from './pool/threads.js';
 import { useFastSharedCopy } from './shared-copy.js';
 import { NamelessFile } from './spill.js';
 
@@ -18,7 +19,7 @@ export const NODE: Platform = {
       memory: defaultMemoryLimit(),
       heap: getHeapStatistics().heap_size_limit / 2,
       collectPast,
-      dismissWorkers: closeIdlePools,
+      dismissWorkers: Pool.closeIdle,
       openSpillFile: (folder) => new NamelessFile(folder ?? tmpdir()),
     };
     return room;

@@ -1,14 +1,13 @@
-import { threadId } from 'node:worker_threads';
+// The two steps of a sort on the pool. They run on any thread.
 import { type RecordExtent, sortBuckets } from '../../kernel/sort/buckets.js';
 import type { ClassWeights, RecordLayout, ScoreRows } from '../../kernel/sort/layout.js';
 import type { BucketPlan } from '../../kernel/sort/plan.js';
 import { SharedArena, type SharedPartition } from '../../kernel/sort/shared-arena.js';
 import { withSorter } from '../../kernel/sort/sorter.js';
+import { Spares } from '../../kernel/spares.js';
 import { type Questions, type RangeFindings, Sweep } from '../../sweep/sweep.js';
 import type { Work } from '../../work.js';
-import { useFastSharedCopy } from '../shared-copy.js';
-
-useFastSharedCopy();
+import { share } from './share.js';
 
 /** One call's sort, which many tasks serve. */
 export interface PooledSort {
@@ -22,76 +21,54 @@ export interface PooledSort {
   ended: Int32Array;
 }
 
-export interface PartitionJob {
+export interface PartitionTask {
   sort: PooledSort;
   /** In shared memory, for a worker. */
   chunks: ScoreRows[];
 }
 
-export interface Partitioned extends SharedPartition {
-  /** The same for all partitions in one memory, whose buffer is a new object in every message. */
-  arenaName: string;
-}
+/** This thread's arenas, each with the sort that used it last. They go once they have stood idle. */
+const kept = new Spares(() => new Map<SharedArena, PooledSort>());
 
-/** This thread's arenas, each with the sort that used it last. */
-let arenas: { arena: SharedArena; sort: PooledSort; name: string }[] = [];
-let arenasMade = 0;
-
-/** A worker's arenas go when it does. The calling thread lets go of its own with this. */
-export function dropArenas(): void {
-  arenas = [];
-}
-
-/** The index of an arena of the sort that has room: one that it has begun, or one of a sort that has ended, or a new one. */
-function arenaFor({ sort, chunks }: PartitionJob): number {
-  const begun = arenas.findIndex((used) => used.sort.id === sort.id && used.arena.hasRoom(chunks));
-  if (begun >= 0) return begun;
-  const ended = arenas.findIndex((used) => Atomics.load(used.sort.ended, 0) === 1);
-  const index = ended >= 0 ? ended : arenas.length;
-  const { arena, name } = arenas[index] ?? { arena: new SharedArena(), name: `${threadId} ${arenasMade++}` };
+/** An arena with room: one that the sort has begun, or one of a sort that has ended, or a new one. */
+function findArena({ sort, chunks }: PartitionTask): SharedArena {
+  const arenas = kept.take();
+  kept.give([arenas]);
+  for (const [arena, { id }] of arenas) if (id === sort.id && arena.hasRoom(chunks)) return arena;
+  const [arena = new SharedArena()] = [...arenas].find(([, { ended }]) => Atomics.load(ended, 0) === 1) ?? [];
   arena.restart(sort.plan, sort.rows / sort.threads, sort.rows);
-  arenas[index] = { arena, sort, name };
-  return index;
+  arenas.set(arena, sort);
+  return arena;
 }
 
-export function partitionTask(job: PartitionJob): Partitioned {
-  const index = arenaFor(job);
-  const { arena, name } = arenas[index];
-  return { ...arena.partition(job.chunks, job.sort.needsWeights), arenaName: name };
+export function partitionRows(task: PartitionTask): SharedPartition {
+  const partition = findArena(task).partition(task.chunks, task.sort.needsWeights);
+  return { ...partition, extents: share(partition.extents) };
 }
 
-export interface SweepJob {
+export interface SweepTask {
   layout: RecordLayout;
-  /** Counted from this range's first bucket. */
   firstNegative: number;
-  memories: ArrayBufferLike[];
-  /** For each bucket of the range: a memory's index, a start and an end for each extent. */
-  buckets: Uint32Array[];
+  /** In the order of their rows, whichever threads made them. */
+  partitions: Omit<SharedPartition, 'weights'>[];
+  /** The buckets `from` one `to` another. */
+  range: [from: number, to: number];
   questions: Questions;
   totals: ClassWeights;
   above: ClassWeights;
 }
 
-export function* sweepTask({
-  layout,
-  firstNegative,
-  memories,
-  buckets,
-  questions,
-  totals,
-  above,
-}: SweepJob): Work<RangeFindings> {
-  const slabs = memories.map((memory) => new Uint8Array(memory));
-  const extentsOf = (bucket: number): RecordExtent[] => {
-    const places = buckets[bucket];
-    return Array.from({ length: places.length / 3 }, (_, at) => ({
-      slab: slabs[places[3 * at]],
-      start: places[3 * at + 1],
-      end: places[3 * at + 2],
-    }));
-  };
-  const sweep = new Sweep(questions, totals, above);
-  const range = { layout, firstNegative, count: buckets.length, extentsOf };
-  yield* withSorter((sorter) => sortBuckets(sorter, range, sweep.visit));
+export function* sweepRange({ layout, partitions, range: [from, to], ...task }: SweepTask): Work<RangeFindings> {
+  const byBucket = Array.from({ length: to - from }, (): RecordExtent[] => []);
+  for (const { memory, extents } of partitions) {
+    const slab = new Uint8Array(memory);
+    for (let at = 0; extents[at] < to; at += 3)
+      if (extents[at] >= from)
+        byBucket[extents[at] - from].push({ slab, start: extents[at + 1], end: extents[at + 2] });
+  }
+  const sweep = new Sweep(task.questions, task.totals, task.above);
+  const extentsOf = (bucket: number): RecordExtent[] => byBucket[bucket];
+  const buckets = { layout, firstNegative: task.firstNegative - from, count: to - from, extentsOf };
+  yield* withSorter((sorter) => sortBuckets(sorter, buckets, sweep.visit));
   return sweep.range();
 }

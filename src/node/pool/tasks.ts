@@ -2,11 +2,11 @@
 import { Pacer, type Work } from '../../work.js';
 import type { InsertTask } from '../join/pieces.js';
 import type { SplitTask } from '../scan/split.js';
-import { partitionTask, type SweepJob, sweepTask } from './sort-tasks.js';
+import type { PartitionTask, SweepTask } from './sort-tasks.js';
 
 export const TASKS = {
-  partition: partitionTask,
-  sweep: (job: SweepJob, pacer: Pacer) => pacer.run(sweepTask(job)),
+  partition: async (task: PartitionTask) => (await import('./sort-tasks.js')).partitionRows(task),
+  sweep: async (task: SweepTask, pacer: Pacer) => pacer.run((await import('./sort-tasks.js')).sweepRange(task)),
   read: async (task: SplitTask, pacer: Pacer) => (await import('../scan/split.js')).runSplitTask(task, pacer),
   insert: async (task: InsertTask, pacer: Pacer) => pacer.run((await import('../join/pieces.js')).insertRuns(task)),
   async remote({ name, input }: { name: string; input: unknown }, pacer: Pacer): Promise<unknown> {

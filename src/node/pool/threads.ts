@@ -3,7 +3,7 @@ import { chooseLayout, countRows, type ScoreRows } from '../../kernel/sort/layou
 import type { RunOptions } from '../../options/types.js';
 import type { Workers } from '../../read/platform.js';
 import { defaultMemoryLimit } from '../machine.js';
-import type { Pool } from './pool.js';
+import { Pool } from './pool.js';
 import { findWorkerFile } from './worker-file.js';
 
 /** What a worker needs for itself and for the batch that it decodes. */
@@ -17,8 +17,6 @@ const WARM_POOL_COST = 2 ** 25;
 /** From this cost on, the workers save about as much time as starting them takes. */
 const COLD_POOL_COST = 2 ** 27;
 
-let loaded: typeof Pool | undefined;
-
 export function threadCount({ threads, memoryLimit }: RunOptions): number {
   if (threads === 1 || !findWorkerFile()) return 1;
   // A caller who names the threads and no limit is taken at their word.
@@ -29,17 +27,8 @@ export function threadCount({ threads, memoryLimit }: RunOptions): number {
   return Math.max(1, Math.min(wanted, Math.floor(room / WORKER_BYTES)));
 }
 
-export async function startPool(options: RunOptions): Promise<Pool> {
-  loaded ??= (await import('./pool.js')).Pool;
-  return loaded.of(threadCount(options));
-}
-
-function isPoolRunning(options: RunOptions): boolean {
-  return loaded?.isRunning(threadCount(options)) === true;
-}
-
-export function closeIdlePools(): void {
-  loaded?.closeIdle();
+export function startPool(options: RunOptions): Pool {
+  return Pool.of(threadCount(options));
 }
 
 /** Whether to sort these rows on the pool. A caller who names `threads` is taken to want it started. */
@@ -49,7 +38,7 @@ export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, opt
   if (cost < WARM_POOL_COST || threadCount(options) === 1) return false;
   if (cost >= COLD_POOL_COST || options.threads !== undefined) return true;
   // Counting pairs is so quick that, at these sizes, the pool's extra copies use up what a second core saves.
-  return (readsBins || weighted) && isPoolRunning(options);
+  return (readsBins || weighted) && Pool.isRunning(threadCount(options));
 }
 
 /** Reading this many rows takes about as long as starting the workers, and an eighth of it as handing them over. */
@@ -60,13 +49,12 @@ export function openWorkers(options: RunOptions): Workers | undefined {
   if (threads === 1) return undefined;
   return {
     threads,
-    repay: (rows) => rows >= COLD_POOL_ROWS / (options.threads !== undefined || isPoolRunning(options) ? 8 : 1),
-    run: async (name, input, transfer) => (await startPool(options)).run('remote', { name, input }, { transfer }),
+    repay: (rows) => rows >= COLD_POOL_ROWS / (options.threads !== undefined || Pool.isRunning(threads) ? 8 : 1),
+    run: (name, input, transfer) => Pool.of(threads).run('remote', { name, input }, { transfer }),
     sweep(chunks, questions, onRows) {
-      if (!paysToSort(chunks, questions.queries.length > 0, options)) return undefined;
-      return Promise.all([startPool(options), import('./sweep.js')]).then(([pool, { sweepOnPool }]) =>
-        sweepOnPool(pool, chunks, questions, { signal: options.signal, onRows }),
-      );
+      if (questions.folds || !paysToSort(chunks, questions.queries.length > 0, options)) return undefined;
+      const [pool, { signal }] = [Pool.of(threads), options];
+      return import('./sweep.js').then(({ sweepOnPool }) => sweepOnPool(pool, chunks, questions, { signal, onRows }));
     },
   };
 }

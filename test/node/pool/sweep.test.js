@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { inSharedMemory } from '../../../bench/harness/shared-memory.mjs';
 import { Pool } from '../../../dist/node/pool/pool.js';
-import { partitionTask } from '../../../dist/node/pool/sort-tasks.js';
+import { partitionRows } from '../../../dist/node/pool/sort-tasks.js';
 import { sweepOnPool } from '../../../dist/node/pool/sweep.js';
 import { sweepScores } from '../../../dist/sweep/scores.js';
 import { runNow } from '../../../dist/work.js';
@@ -49,14 +49,6 @@ test('rows with counts join rows without, of the other width', async () => {
   for (const queries of [[], [PRECISION]]) await expectSameSweep(chunks, { queries, options: {}, weighted: false });
 });
 
-test('questions with folds get their leave-outs', async () => {
-  const chunks = [
-    { positives: Uint8Array.of(0, 1, 0), scores: Float32Array.of(1, 2, 3), folds: Uint16Array.of(0, 0, 1) },
-  ];
-  const sweep = await expectSameSweep(chunks, { queries: [], options: {}, weighted: false, folds: 2 });
-  expect(sweep.without(1).auc()).toBe(1);
-});
-
 test("a worker's arena is used again only once its sort has ended", async () => {
   const chunks = [{ positives: Uint8Array.of(0, 1), scores: Float32Array.of(1, 2) }];
   let sort;
@@ -67,11 +59,12 @@ test("a worker's arena is used again only once its sort has ended", async () => 
   await sweepOnPool({ threads: 2, run }, chunks, { queries: [], options: {}, weighted: false }, supervision);
   expect(sort.ended[0]).toBe(1);
   const [first, second, third] = [0, 1, 2].map((id) => ({ ...sort, id, ended: new Int32Array(1) }));
-  const arenaOf = (of) => partitionTask({ sort: of, chunks }).arenaName;
-  expect(partitionTask({ sort: first, chunks }).memory).toBeInstanceOf(SharedArrayBuffer);
-  const name = arenaOf(first);
-  expect(arenaOf(second)).not.toBe(name);
-  expect(arenaOf(first)).toBe(name);
+  // On one thread, the partitions in one arena have the same buffer.
+  const arenaOf = (of) => partitionRows({ sort: of, chunks }).memory;
+  const memory = arenaOf(first);
+  expect(memory).toBeInstanceOf(SharedArrayBuffer);
+  expect(arenaOf(second) === memory).toBe(false);
+  expect(arenaOf(first) === memory).toBe(true);
   first.ended[0] = 1;
-  expect(arenaOf(third)).toBe(name);
+  expect(arenaOf(third) === memory).toBe(true);
 });
