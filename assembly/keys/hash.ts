@@ -17,7 +17,7 @@ const GOLDEN: u64 = 0x9e3779b97f4a7c15;
   return mix((start + <u64>tag * GOLDEN) ^ bits);
 }
 
-/** Stored partials hold folds that came from this hash, so it must never change. src/columns/folds.ts describes it. */
+/** Stored partials hold folds that came from this hash, so it must never change. src/kernel/keys/folds.ts describes it. */
 @inline function hashOf(record: usize, start: u64): u64 {
   const head = <u32>load<u8>(record);
   if (head > LONG_TEXT) return hashOfInteger(load<u64>(record, 1), <i64>LONG_TEXT - <i64>head, start);

@@ -1,11 +1,12 @@
-import { isBigIntArray, isTypedArray } from '../arrays.js';
+import { isBigIntArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
 import { gather } from '../kernel/keys/arrays.js';
 import { findWordRange } from '../kernel/sums/scan.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
 import { ADVICE_ON_LISTS, admitLabel, readLabel, type SeenLabels } from './labels.js';
-import type { KeyColumn } from './types.js';
+import type { Vector } from './vector.js';
+import { rowNumbers } from './vector.js';
 
 export const MAX_CLASSES = 65536;
 export const MAX_CONFUSION_CLASSES = 4096;
@@ -44,9 +45,9 @@ export function notAClass(name: string, classes: readonly string[], place: Place
 const MOST_NUMBERED = 1024;
 
 /** Whole numbers of up to 32 bits as words, in which a negative one is large. */
-function asWords(values: KeyColumn): Uint32Array | undefined {
-  if (!isTypedArray(values) || isBigIntArray(values) || values[Symbol.toStringTag].startsWith('Float'))
-    return undefined;
+function asWords(labels: Vector): Uint32Array | undefined {
+  const values = labels.store.kind === 'numbers' && rowNumbers(labels);
+  if (!values || isBigIntArray(values) || values[Symbol.toStringTag].startsWith('Float')) return undefined;
   const { buffer, byteOffset, length } = values;
   return values.BYTES_PER_ELEMENT === 4 ? new Uint32Array(buffer, byteOffset, length) : new Uint32Array(values);
 }
@@ -67,7 +68,7 @@ export class ClassCoder {
   }
 
   /** Where the classes are 0, 1, 2 and so on, such labels are their own codes. */
-  #ownCodes(values: KeyColumn, column: string): Uint32Array | undefined {
+  #ownCodes(values: Vector, column: string): Uint32Array | undefined {
     const { classes, twoClasses, positive } = this.#rules;
     const words = this.#codes.size === 0 || this.names[0] === '0' ? asWords(values) : undefined;
     if (!words) return undefined;
@@ -86,7 +87,7 @@ export class ClassCoder {
   }
 
   /** The codes may be the column itself. */
-  encode(values: KeyColumn, column: 'labels' | 'predicted'): Uint32Array {
+  encode(values: Vector, column: 'labels' | 'predicted'): Uint32Array {
     const own = this.#ownCodes(values, column);
     if (own) return own;
     const unknown = column === 'predicted' ? this.names.indexOf(UNKNOWN_CLASS) : -1;
@@ -101,7 +102,7 @@ export class ClassCoder {
       const name = column === 'labels' ? readLabel(key, this.#seen) : asLabel(key);
       return this.#codes.get(name) ?? this.#admit(name, row, column);
     });
-    return gather(classes, codes, codes);
+    return gather(classes, codes, 1, codes);
   }
 
   #admit(name: string, row: number, column: string): number {

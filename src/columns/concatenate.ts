@@ -1,22 +1,23 @@
 // Puts parsed vectors end to end, each in any form, without making a string or a BigInt for each row.
+
 import { arrayLike, isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
 import { addToAll, asWords } from '../kernel/keys/arrays.js';
 import { joinTexts, spellKeys } from '../kernel/keys/packed.js';
-import { keyAt, numberRows } from './distinct.js';
+import { numberRows } from './distinct.js';
 import type { Flaws } from './flaws.js';
-import { countUp } from './parse/cells.js';
+import { keyAt } from './keys.js';
 import { flattenLists } from './parse/lists.js';
 import {
   asCodes,
   asPicks,
+  countUp,
   floatPrecision,
-  fromKeyColumn,
   type Numbers,
   objectStore,
   rowNumbers,
   type Strings,
   stringStore,
-  toKeyColumn,
+  textVector,
   toVector,
   type Vector,
 } from './vector.js';
@@ -35,7 +36,7 @@ function widen(run: TypedArray): BigInt64Array {
 }
 
 /** Undefined where no typed array holds them all. */
-function joinArrays(runs: TypedArray[]): TypedArray | undefined {
+export function joinArrays(runs: TypedArray[]): TypedArray | undefined {
   const length = runs.reduce((sum, run) => sum + run.length, 0);
   const wider = runs.filter((run) => arrayKind(run) !== 'Uint8Array');
   const isAll = (...kinds: string[]) => wider.every((run) => kinds.includes(arrayKind(run)));
@@ -65,16 +66,16 @@ function joinPrecisions(runs: readonly Vector<Numbers>[]): Uint8Array | undefine
 }
 
 function joinNumbers(runs: readonly Vector<Numbers>[], length: number): Vector | undefined {
-  const values = joinArrays(runs.map(rowNumbers));
+  const values = joinArrays(runs.map((run) => rowNumbers(run)));
   return values && toVector({ ...runs[0].store, length, values, precisions: joinPrecisions(runs) });
 }
 
 /** Each store is copied once, however many runs point into it. */
 function joinStrings(given: readonly Vector[], length: number): Vector {
   const runs = given.map((run) =>
-    run.store.kind === 'strings' ? run : fromKeyColumn(spellKeys(toKeyColumn(run), '')),
+    run.store.kind === 'strings' ? run : textVector(spellKeys(run)),
   ) as Vector<Strings>[];
-  if (runs.every(({ picks }) => !picks)) return toVector(stringStore(joinTexts(runs.map(({ store }) => store))));
+  if (runs.every(({ picks }) => !picks)) return textVector(joinTexts(runs.map(({ store }) => store)));
   const starts = new Map<Strings, number>();
   const codes = new Uint32Array(length);
   let [entries, at] = [0, 0];
@@ -94,8 +95,8 @@ function joinValues(runs: readonly Vector[], length: number): Vector {
   const values: unknown[] = [];
   const joined = new Uint32Array(length);
   let at = 0;
-  for (const run of runs.map(toKeyColumn)) {
-    const { codes, firstRows } = numberRows(run, '');
+  for (const run of runs) {
+    const { codes, firstRows } = numberRows(run);
     addToAll(codes, values.length, joined, at);
     for (const row of firstRows) values.push(keyAt(run, row) ?? null);
     at += run.length;

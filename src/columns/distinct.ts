@@ -1,107 +1,114 @@
-import { isBigIntArray, isFloatArray, isTypedArray } from '../arrays.js';
-import { gather, lowWords, type Numbering, numberShortTexts, numberSmall } from '../kernel/keys/arrays.js';
-import { KeyTable } from '../kernel/keys/table.js';
-import { keyTextAt } from '../kernel/keys/text.js';
-import { isMissing, keyText } from './keys.js';
-import { type Column, isCodedColumn, isTextColumn, type Key, type KeyColumn } from './types.js';
+// Finds the distinct values of a column, so that each is read once however many rows have it.
 
-/** Up to this many strings, a Map is quicker than turning each row into bytes. */
+import type { TypedArray } from '../arrays.js';
+import { isBigIntArray, isFloatArray } from '../arrays.js';
+import { asWords, gather, lowWords, type Numbering, numberShortTexts, numberSmall } from '../kernel/keys/arrays.js';
+import { KeyTable } from '../kernel/keys/table.js';
+import { isMissing, keyAt, keyText } from './keys.js';
+import type { Store, Vector } from './vector.js';
+import { asCodes, asPicks, countUp, isFlat, matrixCells, NULL, numberVector, pick, toVector } from './vector.js';
+
+/** A Map seeds its hash only for strings, so it is trusted with only this many other values. */
 const MOST_MAPPED = 1024;
 
-/** Numbers the entries of a dictionary that rows really point to. Its cost follows the rows, not the dictionary. */
-export function numberEntries(codes: Uint32Array): Numbering {
-  const { codes: renumbered, firstRows } = numberSmall(codes) ?? numberInTable(codes, 'codes', Infinity);
-  return { codes: renumbered, firstRows };
-}
-
-/** The values in a typed array of up to 32 bits, if they are all integers that fit one. */
-function asIntegers(column: Column): Int32Array | undefined {
-  if (isBigIntArray(column)) return lowWords(column);
-  if (isTypedArray(column) && !isFloatArray(column)) return column as Int32Array;
-  if (typeof column[0] !== 'number') return undefined;
-  const integers = new Int32Array(column.length);
-  for (let row = 0; row < integers.length; row++) {
-    const value = column[row];
-    if (typeof value !== 'number' || (value | 0) !== value) return undefined;
-    integers[row] = value;
-  }
-  return integers;
-}
-
-/** Numbers values of any type. A value may get several codes. It gives up past `most` codes. */
-export function numberValues(column: ArrayLike<unknown>): Numbering;
-export function numberValues(column: ArrayLike<unknown>, most: number): Numbering | undefined;
-export function numberValues(column: ArrayLike<unknown>, most = Infinity): Numbering | undefined {
+/** Numbers values of any type. A value may get several codes. */
+export function numberValues(values: ArrayLike<unknown>): Numbering {
   const known = new Map<unknown, number>();
-  const codes = new Uint32Array(column.length);
+  const codes = new Uint32Array(values.length);
   const firstRows: number[] = [];
   for (let row = 0; row < codes.length; row++) {
-    let code = known.get(column[row]);
+    let code = known.get(values[row]);
     if (code === undefined) {
-      if (firstRows.length === most) return undefined;
       code = firstRows.push(row) - 1;
-      // A Map seeds its hash only for strings, so it is not trusted with many numbers.
-      if (code < MOST_MAPPED || typeof column[row] === 'string') known.set(column[row], code);
+      if (code < MOST_MAPPED || typeof values[row] === 'string') known.set(values[row], code);
     }
     codes[row] = code;
   }
   return { codes, firstRows };
 }
 
-function numberInTable(column: KeyColumn, name: string, most: number): Numbering {
+function numberInTable(keys: Vector): Numbering {
   const table = new KeyTable();
   try {
-    const codes = table.add(column, name, most);
+    const codes = table.add(keys);
     const firstRows: number[] = [];
     for (let row = 0, { size } = table; firstRows.length < size; row++) {
       if (codes[row] === firstRows.length) firstRows.push(row);
     }
-    return { codes, firstRows, isDistinct: true };
+    return { codes, firstRows };
   } finally {
     table.dispose();
   }
 }
 
-/** Rows with one code hold the same key, but one key may have several codes. Past `most` keys it may stop early. */
-export function numberRows(column: KeyColumn, name: string, most = Infinity): Numbering {
-  if (isCodedColumn(column)) return numberEntries(column.codes);
-  if (isTextColumn(column))
-    return column.codes ? numberEntries(column.codes) : (numberShortTexts(column) ?? numberInTable(column, name, most));
-  const integers = asIntegers(column);
-  const quick = integers ? numberSmall(integers) : isTypedArray(column) ? undefined : numberValues(column, MOST_MAPPED);
-  return quick ?? numberInTable(integers ?? column, name, most);
+/** Its cost follows the number of values, and not their size. */
+export function numberIntegers(values: TypedArray): Numbering {
+  const words = isBigIntArray(values) ? lowWords(values) : values;
+  return (words && numberSmall(words)) ?? numberInTable(numberVector(words ?? values));
 }
 
-export function keyAt(column: KeyColumn, row: number): Key | null | undefined {
-  if (isTextColumn(column)) return keyTextAt(column, row);
-  return isCodedColumn(column) ? column.values[column.codes[row]] : column[row];
+function numberEntries(store: Store): Numbering {
+  if (store.kind === 'objects') return numberValues(store.values);
+  if (store.kind === 'strings') return numberShortTexts(store) ?? numberInTable(toVector(store));
+  if (store.kind !== 'numbers' || store.width !== undefined)
+    return { codes: asCodes(countUp(store.length)), firstRows: Array.from(countUp(store.length)) };
+  const { values, length } = store;
+  if (!isFloatArray(values)) return numberIntegers(values);
+  // Floats go by their bits, since numbering them as keys would spell each one.
+  const isSingle = values.BYTES_PER_ELEMENT === 4;
+  return numberIntegers(isSingle ? asWords(values) : new BigInt64Array(values.buffer, values.byteOffset, length));
+}
+
+/** Rows with one code hold the same value, but one value may have several codes. */
+export function numberRows({ store, picks }: Vector): Numbering {
+  return picks ? numberIntegers(picks) : numberEntries(store);
+}
+
+/** With this many rows for each entry, reading a whole dictionary costs less than finding the entries in use. */
+const ROWS_PER_ENTRY = 16;
+
+/** The picks as codes, with one past the store's entries for a null. */
+export function codesWithNull({ store, picks, hasNulls }: Vector): Uint32Array {
+  const codes = asCodes(picks as Int32Array);
+  if (!hasNulls) return codes;
+  const replaced = new Uint32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) replaced[row] = Math.min(codes[row], store.length);
+  return replaced;
+}
+
+/** Row r of a column holds the cell `cells[codes[r]]`. A cell may come twice, and some may belong to no row. */
+export function distinctCells(vector: Vector): { cells: Vector; codes: Uint32Array } {
+  const { store, picks, length, hasNulls } = vector;
+  const isDictionary = isFlat(vector) && vector.store.isDictionary;
+  if (picks && (isDictionary || store.kind === 'objects') && ROWS_PER_ENTRY * store.length <= length) {
+    const all = countUp(store.length + Number(hasNulls === true)).fill(NULL, store.length);
+    return { cells: { length: all.length, store, picks: all, hasNulls }, codes: codesWithNull(vector) };
+  }
+  // Where the picks only place the nulls, the entries repeat as rows do.
+  const { codes, firstRows } =
+    picks && !isDictionary ? numberIntegers(gather(asPicks(numberEntries(store).codes), picks)) : numberRows(vector);
+  return { cells: pick(vector, Int32Array.from(firstRows)), codes };
 }
 
 /**
- * The canonical texts that the rows hold, in order of first appearance and with null for a missing value, and each
- * row's index among them, in a new array. Past `most` texts it stops: there are then `most` + 1, and the codes mean nothing.
+ * The canonical texts of a parsed column, in order of first appearance and with null for a missing key, and each row's
+ * index among them, in a new array. Past `most` texts it stops: there are then `most` + 1, and the codes mean nothing.
  */
 export function distinctKeys(
-  column: KeyColumn,
-  name: string,
+  given: Vector,
+  column: string,
   most = Infinity,
 ): { codes: Uint32Array; texts: (string | null)[] } {
-  const { codes, firstRows, isDistinct } = numberRows(column, name, most);
-  const texts: (string | null)[] = [];
+  const keys = matrixCells(given);
+  const { codes, firstRows } = numberRows(keys);
   const known = new Map<string | null, number>();
   const merged = new Uint32Array(firstRows.length);
-  for (const [code, row] of firstRows.entries()) {
-    const value = keyAt(column, row);
-    const text = isMissing(value) ? null : keyText(value, { row, column: name });
-    merged[code] = known.get(text) ?? texts.push(text) - 1;
-    if (texts.length > most) return { codes, texts };
-    if (!isDistinct) known.set(text, merged[code]);
+  for (let code = 0; code < merged.length && known.size <= most; code++) {
+    const row = firstRows[code];
+    const key = keyAt(keys, row);
+    const text = isMissing(key) ? null : keyText(key, { row, column });
+    merged[code] = known.get(text) ?? known.size;
+    known.set(text, merged[code]);
   }
-  return { codes: texts.length < merged.length ? gather(merged, codes, codes) : codes, texts };
-}
-
-/** A value for each row. */
-export function plainKeys(column: KeyColumn): Column {
-  if (isTextColumn(column)) return Array.from({ length: column.length }, (_, row) => keyTextAt(column, row));
-  return isCodedColumn(column) ? Array.from(column.codes, (code) => column.values[code]) : column;
+  return { codes: known.size < merged.length ? gather(merged, codes, 1, codes) : codes, texts: [...known.keys()] };
 }

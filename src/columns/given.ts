@@ -1,17 +1,30 @@
 // Checks the columns that a caller gives, before any of their values is looked at.
 
-import { arrayLike, isTypedArray } from '../arrays.js';
+import { arrayLike, bytesIn, filled, isBytes, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import { isListVector, readArrowVector } from './arrow.js';
 import { isArrowVector } from './arrow-types.js';
+import { numberValues } from './distinct.js';
 import { flawAt, INVALID } from './flaws.js';
 import { labelOfText } from './key-text.js';
 import { parseLabelLists, toFlag } from './label-matrix.js';
 import { ADVICE_ON_LISTS } from './labels.js';
+import { toIntegers } from './number-text.js';
+import { SCORES, SOFT_TARGETS, toFloats, WEIGHTS } from './numbers.js';
 import { Time, timeText } from './time/time.js';
 import type { Column, Columns, GivenKeys, Key, NumberColumn, TargetColumns } from './types.js';
 import { listValues } from './values.js';
-import { floatPrecision, isPlainNumbers, objectStore, toVector, type Vector } from './vector.js';
+import {
+  floatPrecision,
+  isPlainNumbers,
+  matrixStore,
+  numberVector,
+  objectStore,
+  objectVector,
+  pick,
+  toVector,
+  type Vector,
+} from './vector.js';
 
 const NAMES = ['labels', 'scores', 'predicted', 'weights', 'groups', 'units', 'items', 'by'];
 
@@ -207,37 +220,49 @@ export function checkColumns(
   };
 }
 
-/** Labels with each text in its one spelling. Anything but an array that holds text stays as it is. */
-function respellLabels(labels: Column): Column {
-  if (!Array.isArray(labels) || !labels.some((label) => typeof label === 'string')) return labels;
-  const known = new Map<string, Key | null>();
-  return labels.map((label) => {
-    if (typeof label !== 'string') return label;
-    if (!known.has(label)) known.set(label, labelOfText(label));
-    return known.get(label);
-  });
+/** Labels as a vector, with each text in its one spelling. */
+function toLabels(labels: Column, width: number, isSoft = false): Vector {
+  if (width > 1) {
+    const numbers = isTypedArray(labels) ? labels : isSoft ? toFloats(labels, SOFT_TARGETS, width) : toFlags(labels);
+    return toVector(matrixStore(numbers, width));
+  }
+  const integers = isTypedArray(labels) ? labels : toIntegers(labels, false);
+  if (integers) return numberVector(isBytes(integers) ? bytesIn(integers) : integers);
+  if (!labels.some((label) => typeof label === 'string')) return objectVector(labels as Key[]);
+  const { codes, firstRows } = numberValues(labels);
+  const keys = firstRows
+    .map((row) => labels[row])
+    .map((label) => (typeof label === 'string' ? labelOfText(label) : label));
+  return pick(objectVector(keys), codes);
 }
 
-/** The columns of a function's call. Its groups still have to go through `parseGroups`, if it reads them. */
-export function targetColumnsOf(...given: Parameters<typeof checkColumns>): TargetColumns {
-  const { count, labels, scores, predicted, halfPrecision, weights, groups } = checkColumns(...given);
-  return {
-    count,
-    labels: respellLabels(labels),
-    scores: [scores],
-    predicted: [predicted && respellLabels(predicted)],
-    halfPrecision: [halfPrecision],
-    weights,
-    groups: groups && asColumn(groups, 'groups'),
-    by: {},
-  };
+/** The values of a multilabel task's matrix as numbers. */
+export function toFlags(values: readonly unknown[]): Float64Array {
+  return filled(new Float64Array(values.length), (at) => toFlag(values[at]) ?? Number(values[at]));
 }
 
-/** The same for a job's settings. */
+/** The columns of a function's call. Its groups are not yet parsed. */
 export function targetColumnsFor(
   given: Columns,
   { task, classes }: { task: string; classes?: readonly string[] },
   mayBeMatrix: boolean,
 ): TargetColumns {
-  return targetColumnsOf(given, classes?.length ?? 1, mayBeMatrix, task === 'multilabel' ? classes : undefined);
+  const [width, multilabel] = [classes?.length ?? 1, task === 'multilabel' ? classes : undefined];
+  const { count, labels, scores, predicted, halfPrecision, weights, groups } = checkColumns(
+    given,
+    width,
+    mayBeMatrix,
+    multilabel,
+  );
+  const ids = groups && asColumn(groups, 'groups');
+  return {
+    count,
+    labels: toLabels(labels, labels.length / count, !multilabel),
+    scores: [scores && toFloats(scores, SCORES, width)],
+    predicted: [predicted && toLabels(predicted, predicted.length / count)],
+    halfPrecision: [halfPrecision],
+    weights: weights && toFloats(weights, WEIGHTS),
+    groups: ids && (isTypedArray(ids) ? numberVector(isBytes(ids) ? bytesIn(ids) : ids) : objectVector(ids)),
+    by: {},
+  };
 }

@@ -1,3 +1,16 @@
+// Parsed keys: their values and their order.
+
+import type { FloatArray } from '../arrays.js';
+import { filled, isFloatArray } from '../arrays.js';
+import { gather } from '../kernel/keys/arrays.js';
+import type { Column, Key } from '../kernel/keys/column.js';
+import { isMissing } from '../kernel/keys/column.js';
+import { keyTextAt } from '../kernel/keys/text.js';
+import { emptyEntries } from '../kernel/sums/codes.js';
+import { findByteRange, findRange } from '../kernel/sums/scan.js';
+import type { Objects, Vector } from './vector.js';
+import { rowNumbers, rowWidth } from './vector.js';
+
 export { isMissing, keyText } from '../kernel/keys/column.js';
 
 /** As a label, true is 1 and false is 0. */
@@ -18,4 +31,37 @@ export function keyOrder(keys: Iterable<string>): (a: string, b: string) => numb
   for (const key of keys) if (!isNumeric(key)) return byText;
   // Ids past 2^53 can be equal as numbers. They then have equal lengths, and their text decides.
   return (a, b) => Number(a) - Number(b) || Math.sign(Number(a)) * byText(a, b);
+}
+
+/** The key in a row of a parsed column. */
+export function keyAt({ store, picks }: Vector, row: number): Key | null | undefined {
+  const entry = picks ? picks[row] : row;
+  return store.kind === 'strings' ? keyTextAt(store, entry) : ((store as Objects).values[entry] as Key);
+}
+
+/** The keys of a parsed column, row by row. */
+export function plainKeys(keys: Vector): Column {
+  const { store, picks, length } = keys;
+  if (store.kind === 'numbers') return rowNumbers(keys);
+  if (store.kind === 'objects' && !picks) return store.values as Key[];
+  return Array.from({ length }, (_, row) => keyAt(keys, row));
+}
+
+/** For a parsed column: 1 for each row with a missing value. Undefined if there is none. */
+export function missingRows(vector: Vector): Uint8Array | undefined {
+  const { store, picks } = vector;
+  const hasAny = (flags: Uint8Array): boolean => findByteRange(flags).highest > 0;
+  if (store.kind === 'numbers') {
+    const values = isFloatArray(store.values) && rowNumbers<FloatArray>(vector);
+    if (!values || !Number.isNaN(findRange(values).lowest)) return undefined;
+    const [flags, width] = [new Uint8Array(vector.length), rowWidth(vector)];
+    for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) flags[Math.floor(at / width)] = 1;
+    return flags;
+  }
+  const ofEntries =
+    store.kind === 'strings'
+      ? emptyEntries(store.offsets)
+      : filled(new Uint8Array(store.length), (entry) => Number(isMissing((store as Objects).values[entry])));
+  const flags = picks && hasAny(ofEntries) ? gather(ofEntries, picks) : ofEntries;
+  return hasAny(flags) ? flags : undefined;
 }

@@ -2,14 +2,12 @@
 
 import { isBytes } from '../arrays.js';
 import { option, quote, RanksumError } from '../errors.js';
-import { plainKeys } from './distinct.js';
 import { FlawList, INVALID, MISSING } from './flaws.js';
 import { labelOfText } from './key-text.js';
-import { isMissing } from './keys.js';
+import { isMissing, plainKeys } from './keys.js';
 import { toList } from './lists.js';
-import type { KeyColumn } from './types.js';
 import { listValues } from './values.js';
-import { matrixStore, type Numbers, type Vector } from './vector.js';
+import { matrixStore, type Numbers, toVector, type Vector } from './vector.js';
 
 /** Bytes if every value is 0 or 1. A missing value is NaN. */
 export type LabelMatrix = Uint8Array | Float64Array;
@@ -151,7 +149,7 @@ export function parseLabelLists(vector: Vector, classes: readonly string[]): Vec
 }
 
 /** The matrix of a column per class, each with its name for an error. */
-export function matrixOfColumns(columns: readonly [name: string, column: KeyColumn][]): LabelMatrix {
+export function matrixOfColumns(columns: readonly [name: string, column: Vector][]): Vector<Numbers> {
   const width = columns.length;
   const matrix = new Float64Array(width * columns[0][1].length);
   for (const [index, [name, column]] of columns.entries()) {
@@ -166,5 +164,5 @@ export function matrixOfColumns(columns: readonly [name: string, column: KeyColu
       matrix[row * width + index] = flag;
     }
   }
-  return narrowed(matrix);
+  return toVector(matrixStore(narrowed(matrix), width));
 }

@@ -1,9 +1,8 @@
 import { bytesIn, isTypedArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
 import { findByteRange } from '../kernel/sums/scan.js';
-import { plainKeys } from './distinct.js';
-import { asLabel, keyText } from './keys.js';
-import { type CodedColumn, isCodedColumn, type KeyColumn } from './types.js';
+import { asLabel, keyText, plainKeys } from './keys.js';
+import type { Vector } from './vector.js';
 
 /** The labels met so far. */
 export interface SeenLabels {
@@ -62,7 +61,12 @@ function readPositive(value: unknown, row: number, positive: string | undefined,
   return Number(label === (positive ?? '1'));
 }
 
-function positivesOfCodes({ values, codes }: CodedColumn, positive: string | undefined, seen: SeenLabels): Uint8Array {
+function positivesOfCodes(
+  values: readonly unknown[],
+  codes: Int32Array,
+  positive: string | undefined,
+  seen: SeenLabels,
+): Uint8Array {
   const positives = new Uint8Array(codes.length);
   const known = new Int8Array(values.length).fill(-1);
   for (let row = 0; row < codes.length; row++) {
@@ -74,8 +78,9 @@ function positivesOfCodes({ values, codes }: CodedColumn, positive: string | und
 }
 
 /** 1 for each positive row, else 0. */
-export function readPositives(given: KeyColumn, positive: string | undefined, seen: SeenLabels): Uint8Array {
-  if (isCodedColumn(given)) return positivesOfCodes(given, positive, seen);
+export function readPositives(given: Vector, positive: string | undefined, seen: SeenLabels): Uint8Array {
+  if (given.picks && given.store.kind === 'objects')
+    return positivesOfCodes(given.store.values, given.picks, positive, seen);
   const labels = plainKeys(given);
   // A plain view, since a Buffer's `slice` would not copy.
   const bytes = isTypedArray(labels) && labels.BYTES_PER_ELEMENT === 1 ? bytesIn(labels) : undefined;

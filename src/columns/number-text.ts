@@ -68,3 +68,23 @@ export function asShown(bound: number, numbers: FloatArray): number {
   // Only the nearest float can fall on another side of the bound than its decimal does.
   return nearest + Math.sign(bound - shortestFloat32(nearest)) * Math.abs(nearest) * 2 ** -40;
 }
+
+/** The cells in the narrowest array that holds them, if all are 32-bit integers. */
+export function toIntegers(values: ArrayLike<unknown>, takesBooleans: boolean): Uint8Array | Int32Array | undefined {
+  let integers: Uint8Array | Int32Array = new Uint8Array(values.length);
+  let largest = 255;
+  for (let row = 0; row < values.length; row++) {
+    const cell = values[row];
+    let value = NaN;
+    if (typeof cell === 'number') value = cell;
+    else if (typeof cell === 'string') value = plainInteger(cell);
+    else if (typeof cell === 'bigint' || (typeof cell === 'boolean' && takesBooleans)) value = Number(cell);
+    if ((value | 0) !== value) return undefined;
+    if (value >>> 0 > largest) {
+      integers = new Int32Array(integers);
+      largest = 2 ** 32;
+    }
+    integers[row] = value;
+  }
+  return integers;
+}

@@ -1,10 +1,9 @@
 import type { FloatArray } from '../arrays.js';
 import { isFloatArray, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
+import type { Column } from '../kernel/keys/column.js';
 import { findRange } from '../kernel/sums/scan.js';
-import { plainKeys } from './distinct.js';
 import { asLabel, isMissing, isNumeric } from './keys.js';
-import type { KeyColumn } from './types.js';
 
 /** What a column of numbers may hold: a range without gaps, so that its two ends vouch for all of it. */
 export interface Domain {
@@ -69,8 +68,7 @@ function toNumber(value: unknown, domain: Domain): number {
 }
 
 /** The column as floats, without a copy if it is that already. `width` is the number of values in a row. */
-export function toFloats(given: KeyColumn, domain: Domain, width = 1): FloatArray {
-  const column = plainKeys(given);
+export function toFloats(column: Column, domain: Domain, width = 1): FloatArray {
   if (isFloatArray(column)) return column;
   if (isTypedArray(column) && typeof column[0] === 'number') return new Float64Array(column as Int32Array);
   const floats = new Float64Array(column.length);

@@ -1,5 +1,7 @@
 import { type ErrorCode, RanksumError } from '../errors.js';
 import type { TargetColumns } from './types.js';
+import type { Vector } from './vector.js';
+import { rowWidth, slice } from './vector.js';
 
 /** Which columns a target has. Every batch and partial of a job has the same. */
 export interface TargetSchema {
@@ -34,7 +36,7 @@ export function findSchema(columns: TargetColumns): TargetSchema {
     units: columns.units !== undefined,
     items: columns.items !== undefined,
     by: Object.keys(columns.by),
-    labelMatrix: columns.labels.length > columns.count,
+    labelMatrix: rowWidth(columns.labels) > 1,
   };
 }
 
@@ -62,4 +64,25 @@ export function checkSameSchemas(
     if (found === expected) continue;
     throw new RanksumError(code, `the columns differ from those of earlier rows: found ${found}; expected ${expected}`);
   }
+}
+
+/** The rows `from` one `to` another, as views. */
+export function rowRange(columns: TargetColumns, from: number, to: number): TargetColumns {
+  const { count, labels, scores, predicted, weights, repeats, groups, units, items, by, search } = columns;
+  if (from === 0 && to === count) return columns;
+  const cut = <Own extends Vector | undefined>(vector: Own) => (vector && slice(vector, from, to)) as Own;
+  return {
+    count: to - from,
+    labels: cut(labels),
+    scores: scores.map((own) => own?.subarray((from * own.length) / count, (to * own.length) / count)),
+    predicted: predicted.map(cut),
+    halfPrecision: columns.halfPrecision,
+    weights: weights?.subarray(from, to),
+    repeats: repeats?.subarray(from, to),
+    groups: cut(groups),
+    units: cut(units),
+    items: cut(items),
+    by: Object.fromEntries(Object.entries(by).map(([name, vector]) => [name, cut(vector)])),
+    search: search?.map(cut),
+  };
 }

@@ -1,14 +1,15 @@
 // Numbers slices in order of arrival. Their values stay bytes until a report or a stored partial needs them as text.
-import { isBigIntArray, isFloatArray, isTypedArray } from '../arrays.js';
+
+import { filled, isBigIntArray, isFloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { gather } from '../kernel/keys/arrays.js';
 import { spellKeys } from '../kernel/keys/packed.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import { keyTexts } from '../kernel/keys/text.js';
 import { combineCodes, translateCodes } from '../kernel/sums/codes.js';
-import { numberRows } from './distinct.js';
-import { takeRange, takeRows } from './select.js';
-import { isCodedColumn, isTextColumn, type KeyColumn, type TextColumn } from './types.js';
+import { numberIntegers } from './distinct.js';
+import type { Strings, Vector } from './vector.js';
+import { asCodes, numberVector, objectVector, pick, rowNumbers, stringStore, toVector } from './vector.js';
 
 export const MAX_SLICES = 100_000;
 
@@ -19,7 +20,7 @@ export type SliceValues = [name: string, value: string | null][];
 export interface SliceBlock {
   cross: readonly string[];
   /** For each column of the cross, each slice's value. */
-  keys: TextColumn[];
+  keys: Strings[];
 }
 
 /** Plain data, which another thread can take. */
@@ -50,204 +51,157 @@ function appendBlock(slices: Slices, block: SliceBlock): void {
   for (const { bytes, offsets } of block.keys) slices.bytes += COLUMN_BYTES + bytes.length + offsets.byteLength;
 }
 
-/** Each first × width + second, where that may not fit 32 bits. */
-function pairNumbers(first: Uint32Array, second: Uint32Array, width: number): Float64Array {
-  const pairs = new Float64Array(first.length);
-  for (let at = 0; at < pairs.length; at++) pairs[at] = first[at] * width + second[at];
-  return pairs;
-}
-
-/** More than an index ever has keys, and small enough that a pair of codes is an exact float. */
+/** More than a table ever has keys, and small enough that a pair of codes is an exact float. */
 const MOST_CODES = 2 ** 26;
 
-/** Finds slices by their values. One table gives a code to each value, and then to each pair of codes in a cross. */
-class SliceIndex {
-  readonly #table = new KeyTable();
-  /** By cross, then by code: the slice, or 0 if there is none yet. */
-  readonly #numbers = new Map<string, Uint32Array>();
-  #count = 1;
-  /** The slices of small integers, by what those stand for. See `findShortcut`. */
-  readonly shortcuts = new Map<string, Uint32Array>();
-  /** For a column of a cross, its values as slices of their own. */
-  readonly columns = new Map<string, Slices>();
+/** Finds a cross's slices by their values, and by small integers that stand for those. */
+interface CrossIndex {
+  /** By a code of the table: its slice, or 0. */
+  byCode: Uint32Array;
+  /** The same by a shortcut's integer, while those have this `meaning`. */
+  byShortcut: Uint32Array;
+  meaning?: unknown;
+  /** In a cross of several columns: the values of all but the last, and those of the last, as slices of their own. */
+  parts?: [Slices, Slices];
+}
 
-  /** The code of each row of the columns together, and the cross's slices by code. */
-  #lookUp(cross: readonly string[], columns: readonly KeyColumn[]): [codes: Uint32Array, numbers: Uint32Array] {
-    const table = this.#table;
-    const codes = columns
-      .map((column, at) => table.add(column, cross[at]))
-      .reduce((first, second) => table.add(pairNumbers(first, second, MOST_CODES), ''));
-    const name = JSON.stringify(cross);
-    const known = this.#numbers.get(name) ?? new Uint32Array(0);
-    if (known.length >= table.size) return [codes, known];
-    const numbers = new Uint32Array(Math.ceil(1.5 * table.size));
-    numbers.set(known);
-    this.#numbers.set(name, numbers);
-    return [codes, numbers];
-  }
-
-  has(cross: readonly string[]): boolean {
-    return this.#numbers.has(JSON.stringify(cross));
-  }
-
-  /** Each key's slice in a cross of one column, or 0 if it has none yet. */
-  find(cross: readonly string[], keys: KeyColumn): Uint32Array {
-    const numbers = this.#numbers.get(JSON.stringify(cross));
-    return numbers ? translateCodes(this.#table.find(keys, cross[0]), numbers).entries : new Uint32Array(0);
-  }
-
-  /** How many of a block's slices have no number yet. */
-  countNew({ cross, keys }: SliceBlock): number {
-    const [codes, numbers] = this.#lookUp(cross, keys);
-    return codes.reduce((count, code) => count + Number(numbers[code] === 0), 0);
-  }
-
-  /** Each row's slice, and the first row of each slice that is new. */
-  add(cross: readonly string[], columns: readonly KeyColumn[]): [slices: Uint32Array, newRows: number[]] {
-    const [codes, numbers] = this.#lookUp(cross, columns);
-    const newRows: number[] = [];
-    for (let row = 0; row < codes.length; row++) {
-      if (numbers[codes[row]] === 0) numbers[codes[row]] = this.#count + newRows.push(row) - 1;
-      codes[row] = numbers[codes[row]];
-    }
-    this.#count += newRows.length;
-    return [codes, newRows];
-  }
+/** The table gives a code to each value, and then to each pair of codes in a cross. */
+interface SliceIndex {
+  table: KeyTable;
+  crosses: Map<string, CrossIndex>;
 }
 
 /** An index lives in WASM memory, so each thread makes its own when it first needs it. */
 const indexes = new WeakMap<Slices, SliceIndex>();
 
-function getIndex(slices: Slices): SliceIndex {
-  const known = indexes.get(slices);
-  if (known) return known;
-  const index = new SliceIndex();
-  for (const { cross, keys } of slices.blocks) index.add(cross, keys);
-  indexes.set(slices, index);
-  return index;
+function openIndex(slices: Slices, cross: readonly string[]): [KeyTable, CrossIndex] {
+  let index = indexes.get(slices);
+  if (!index) {
+    index = { table: new KeyTable(), crosses: new Map() };
+    indexes.set(slices, index);
+    let slice = 1;
+    for (const block of slices.blocks) {
+      const [codes, byCode] = encode(slices, block.cross, block.keys.map(toVector));
+      for (const code of codes) byCode[code] = slice++;
+    }
+  }
+  const name = JSON.stringify(cross);
+  const own = index.crosses.get(name) ?? { byCode: new Uint32Array(0), byShortcut: new Uint32Array(0) };
+  index.crosses.set(name, own);
+  return [index.table, own];
 }
 
-/** The slice of each row of the columns. Slices that are new are added. */
-export function addSlices(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
-  const [numbers, newRows] = getIndex(slices).add(cross, columns);
-  if (newRows.length === 0) return numbers;
+function extended(values: Uint32Array, length: number): Uint32Array {
+  if (values.length >= length) return values;
+  const longer = new Uint32Array(2 ** Math.ceil(Math.log2(length)));
+  longer.set(values);
+  return longer;
+}
+
+/** The code of each row of the columns together, and the cross's slices by code. */
+function encode(
+  slices: Slices,
+  cross: readonly string[],
+  columns: readonly Vector[],
+): [codes: Uint32Array, byCode: Uint32Array] {
+  const [table, own] = openIndex(slices, cross);
+  const pair = (first: Uint32Array, second: Uint32Array): Uint32Array =>
+    table.add(numberVector(filled(new Float64Array(first.length), (row) => first[row] * MOST_CODES + second[row])));
+  const codes = columns.map((column) => table.add(column)).reduce(pair);
+  own.byCode = extended(own.byCode, table.size);
+  return [codes, own.byCode];
+}
+
+/** Each row's slice, by its values. Slices that are new are added. */
+function addSlices(slices: Slices, cross: readonly string[], columns: readonly Vector[]): Uint32Array {
+  const [codes, byCode] = encode(slices, cross, columns);
+  const newRows: number[] = [];
+  for (let row = 0; row < codes.length; row++) {
+    if (byCode[codes[row]] === 0) byCode[codes[row]] = slices.count + newRows.push(row) - 1;
+    codes[row] = byCode[codes[row]];
+  }
+  if (newRows.length === 0) return codes;
   checkSliceCount(slices.count - 1 + newRows.length);
-  const rows = new Uint32Array(newRows);
-  appendBlock(slices, { cross, keys: columns.map((column, at) => spellKeys(takeRows(column, rows), cross[at])) });
-  return numbers;
+  const rows = new Int32Array(newRows);
+  appendBlock(slices, { cross, keys: columns.map((column) => stringStore(spellKeys(pick(column, rows)))) });
+  return codes;
 }
 
-/** Numbers a batch's own combinations of values, so that each is looked up once however many rows have it. */
-function numberCombinations(cross: readonly string[], columns: readonly KeyColumn[]): ReturnType<typeof numberRows> {
-  const number = (column: KeyColumn, name: string): ReturnType<typeof numberRows> => {
-    const numbering = numberRows(column, name, MAX_SLICES);
-    if (numbering.isDistinct) checkSliceCount(numbering.firstRows.length);
-    return numbering;
-  };
-  return columns
-    .map((column, at) => number(column, cross[at]))
-    .reduce((first, second) => {
-      const width = second.firstRows.length;
-      const combine = first.firstRows.length * width < 2 ** 31 ? combineCodes : pairNumbers;
-      return number(combine(first.codes, second.codes, width), '');
-    });
+/** An integer for each row that stands for its values, and what such integers mean. */
+function findShortcut(
+  own: CrossIndex,
+  cross: readonly string[],
+  columns: readonly Vector[],
+): [codes: Uint32Array, meaning: unknown] | undefined {
+  if (columns.length === 1) {
+    const [{ store, picks }] = columns;
+    if (store.kind !== 'numbers') return picks && [asCodes(picks), store];
+    const isSmall = !isBigIntArray(store.values) && !isFloatArray(store.values);
+    return isSmall ? [rowNumbers(columns[0]), 'themselves'] : undefined;
+  }
+  own.parts ??= [noSlices(), noSlices()];
+  const first = sliceRows(own.parts[0], cross.slice(0, -1), columns.slice(0, -1));
+  const last = sliceRows(own.parts[1], cross.slice(-1), columns.slice(-1));
+  // A power of two, so that new values seldom change what the pairs stand for.
+  const width = 2 ** (32 - Math.clz32(own.parts[1].count - 1));
+  return own.parts[0].count * width < 2 ** 32 ? [combineCodes(first, last, width), width] : undefined;
 }
 
-/** Like `addSlices`, for rows in which values repeat. */
-function addRepeated(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
-  const { codes, firstRows } = numberCombinations(cross, columns);
-  const rows = new Uint32Array(firstRows);
-  const distinct = columns.map((column) => takeRows(column, rows));
-  return gather(addSlices(slices, cross, distinct), codes, codes);
-}
-
-/** A table of slices is copied for each batch, so its length follows the number of slices, between these two. */
+/** A shortcut's table is copied for each batch, so its length follows the number of slices, between these two. */
 const [LEAST_SHORTCUTS, MOST_SHORTCUTS] = [2 ** 10, 2 ** 18];
 const SHORTCUTS_PER_SLICE = 4;
 
-/** A small integer for each row, and the slices of those that have come before. */
-interface Shortcut {
-  codes: Uint32Array;
-  known: Uint32Array;
-  /** Set where the integers mean the same in later batches. */
-  name?: string;
-}
-
-function findShortcut(
-  index: SliceIndex,
-  cross: readonly string[],
-  columns: readonly KeyColumn[],
-): Shortcut | undefined {
-  const lasting = (codes: Uint32Array, width: number): Shortcut => {
-    const name = JSON.stringify([cross, width]);
-    return { codes, name, known: index.shortcuts.get(name) ?? new Uint32Array(0) };
-  };
-  if (columns.length === 2) {
-    const values = cross.map((name) => index.columns.get(name) ?? noSlices());
-    for (const [at, name] of cross.entries()) index.columns.set(name, values[at]);
-    if (values[0].count * values[1].count > MOST_SHORTCUTS) return undefined;
-    const [first, second] = cross.map((name, at) => sliceRows(values[at], [name], [columns[at]]));
-    // A power of two, so that new values seldom change what the pairs stand for.
-    const width = 2 ** (32 - Math.clz32(values[1].count - 1));
-    return values[0].count * width < 2 ** 32 ? lasting(combineCodes(first, second, width), width) : undefined;
-  }
-  const [column] = columns;
-  if (columns.length > 1 || isBigIntArray(column) || isFloatArray(column)) return undefined;
-  if (isTypedArray(column)) return lasting(column as Uint32Array, 1);
-  if (!(isTextColumn(column) || isCodedColumn(column)) || !column.codes) return undefined;
-  const dictionary = isTextColumn(column)
-    ? { length: column.offsets.length - 1, bytes: column.bytes, offsets: column.offsets }
-    : column.values;
-  return dictionary.length > column.length ? undefined : { codes: column.codes, known: index.find(cross, dictionary) };
-}
-
-/** Writes the slices of the rows that were missed to their places, and to the table as far as their codes fit it. */
-function fillMissed(
-  missed: Uint32Array,
-  added: Uint32Array,
-  slices: Uint32Array,
-  codes: Uint32Array,
-  table: Uint32Array,
-): void {
-  for (let at = 0; at < missed.length; at++) {
-    const code = codes[missed[at]] >>> 0;
-    slices[missed[at]] = added[at];
-    if (code < table.length) table[code] = added[at];
-  }
-}
-
-/** A tally's first batch takes these ahead, so that most of its other rows are in slices that have come before. */
-const FIRST_ROWS = 2 ** 12;
-
 /**
- * Each row's slice in a batch. Most rows are in slices that have come before, and find them in one pass by their
- * integers or their dictionary's codes. If it throws, the slices are unfit for use.
+ * Each row's slice. Most rows are in slices that have come before, and find them in one pass by their shortcut.
+ * If it throws, the slices are unfit for use.
  */
-export function sliceRows(slices: Slices, cross: readonly string[], columns: readonly KeyColumn[]): Uint32Array {
-  const index = getIndex(slices);
-  if (!index.has(cross) && columns[0].length > 4 * FIRST_ROWS) {
-    const first = columns.map((column) => takeRange(column, 0, FIRST_ROWS));
-    sliceRows(slices, cross, first);
+export function sliceRows(slices: Slices, cross: readonly string[], columns: readonly Vector[]): Uint32Array {
+  const [table, own] = openIndex(slices, cross);
+  const [shortcuts, meaning] = findShortcut(own, cross, columns) ?? [];
+  if (!shortcuts) return addSlices(slices, cross, columns);
+  if (meaning !== own.meaning) {
+    const { store, length } = columns[0];
+    // A new dictionary mostly holds values that have come before.
+    const isLookedUp = meaning === store && store.length <= length;
+    own.byShortcut = isLookedUp
+      ? translateCodes(table.find(toVector(store)), own.byCode).entries.slice()
+      : new Uint32Array(0);
+    own.meaning = meaning;
   }
-  const shortcut = findShortcut(index, cross, columns);
-  if (!shortcut) return addRepeated(slices, cross, columns);
-  const { entries, missed } = translateCodes(shortcut.codes, shortcut.known);
+  const { entries, missed } = translateCodes(shortcuts, own.byShortcut);
   if (missed.length === 0) return entries;
   const isAll = missed.length === entries.length;
-  const added = addRepeated(slices, cross, isAll ? columns : columns.map((column) => takeRows(column, missed)));
-  const { codes, known, name } = shortcut;
-  const wanted = name ? Math.min(MOST_SHORTCUTS, LEAST_SHORTCUTS + SHORTCUTS_PER_SLICE * slices.count) : 0;
-  const table = wanted > known.length ? new Uint32Array(2 ** Math.ceil(Math.log2(wanted))) : known;
-  if (table !== known) table.set(known);
-  fillMissed(missed, added, entries, codes, table);
-  if (name) index.shortcuts.set(name, table);
-  return entries;
+  const { codes, firstRows } = numberIntegers(isAll ? shortcuts : gather(shortcuts, missed));
+  const rows = gather(missed, new Uint32Array(firstRows));
+  const added = addSlices(
+    slices,
+    cross,
+    columns.map((column) => pick(column, rows)),
+  );
+  own.byShortcut = extended(
+    own.byShortcut,
+    Math.min(MOST_SHORTCUTS, LEAST_SHORTCUTS + SHORTCUTS_PER_SLICE * slices.count),
+  );
+  scatter(added, gather(shortcuts, rows), own.byShortcut);
+  gather(added, codes, 1, codes);
+  return isAll ? codes : scatter(codes, missed, entries);
+}
+
+/** Writes each value to its place. A typed array ignores a place that it does not have. */
+function scatter(values: Uint32Array, places: Uint32Array, out: Uint32Array): Uint32Array {
+  for (let at = 0; at < values.length; at++) out[places[at]] = values[at];
+  return out;
 }
 
 /** Throws if the two have too many slices together. */
 export function admitSlices(into: Slices, from: Slices): void {
   if (into.count - 1 + from.count - 1 <= MAX_SLICES) return;
-  checkSliceCount(from.blocks.reduce((count, block) => count + getIndex(into).countNew(block), into.count - 1));
+  let count = into.count - 1;
+  for (const { cross, keys } of from.blocks) {
+    const [codes, byCode] = encode(into, cross, keys.map(toVector));
+    for (const code of codes) count += Number(byCode[code] === 0);
+  }
+  checkSliceCount(count);
 }
 
 /** Adds the slices of another tally, and returns the number that each has here. */
@@ -260,7 +214,7 @@ export function mergeSlices(into: Slices, from: Slices): Uint32Array {
   }
   let first = 1;
   for (const { cross, keys } of from.blocks) {
-    numbers.set(addSlices(into, cross, keys), first);
+    numbers.set(addSlices(into, cross, keys.map(toVector)), first);
     first += keys[0].length;
   }
   return numbers;
@@ -305,7 +259,7 @@ export function slicesFromList(list: readonly SliceValues[]): Slices {
     while (crosses[to] === crosses[from]) to++;
     const cross = list[from].map(([name]) => name);
     const columns = cross.map((_, at) => list.slice(from, to).map((values) => values[at][1]));
-    appendBlock(slices, { cross, keys: columns.map((column, at) => spellKeys(column, cross[at])) });
+    appendBlock(slices, { cross, keys: columns.map((column) => stringStore(spellKeys(objectVector(column)))) });
   }
   return slices;
 }

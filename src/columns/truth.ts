@@ -1,13 +1,13 @@
 // Reads a batch's labels in the forms that its states need.
+
 import { type FloatArray, filled } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
 import type { ClassRules } from './classes.js';
-import { keyAt, plainKeys } from './distinct.js';
-import { isMissing } from './keys.js';
+import { isMissing, plainKeys } from './keys.js';
 import { readPositives, type SeenLabels } from './labels.js';
 import { checkFloats, GRADES, SOFT_TARGETS, TARGETS, toFloats } from './numbers.js';
-import { rowsWhere } from './select.js';
-import type { KeyColumn } from './types.js';
+import type { Store, Vector } from './vector.js';
+import { rowsWhere, rowWidth, toVector } from './vector.js';
 
 export interface LabelRules extends ClassRules {
   /** What a label is: a class, a 0 or 1 for each class, a grade of relevance, a probability, or a regression target. */
@@ -36,7 +36,7 @@ export interface Truth {
 }
 
 /** The positives, if the labels are just two classes. That is quicker, and a confusion matrix can then name them. */
-function asTwoClasses(labels: KeyColumn, { meaning }: LabelRules, seen: SeenLabels): Uint8Array | undefined {
+function asTwoClasses(labels: Vector, { meaning }: LabelRules, seen: SeenLabels): Uint8Array | undefined {
   // Grades may be 0 in one batch and −1 in another, which two classes may not.
   const own: SeenLabels = { binary: meaning === 'grade' ? [] : seen.binary, booleans: false };
   try {
@@ -51,8 +51,8 @@ function asTwoClasses(labels: KeyColumn, { meaning }: LabelRules, seen: SeenLabe
   }
 }
 
-function readGrades(labels: KeyColumn, { relevantFrom = Number.MIN_VALUE }: LabelRules): Truth {
-  const given = toFloats(labels, GRADES);
+function readGrades(labels: Vector, { relevantFrom = Number.MIN_VALUE }: LabelRules): Truth {
+  const given = toFloats(plainKeys(labels), GRADES);
   const hasNegatives = checkFloats(given, GRADES) < 0;
   const targets = hasNegatives ? given.map((grade) => Math.max(0, grade)) : given;
   const positives = new Uint8Array(targets.length);
@@ -68,8 +68,8 @@ function readGrades(labels: KeyColumn, { relevantFrom = Number.MIN_VALUE }: Labe
   return { positives, targets, otherLabels, negativeGrades };
 }
 
-function readSoftLabels(labels: KeyColumn, width: number): Truth {
-  const targets = toFloats(labels, SOFT_TARGETS, width);
+function readSoftLabels(labels: Vector, width: number): Truth {
+  const targets = toFloats(plainKeys(labels), SOFT_TARGETS, width);
   checkFloats(targets, SOFT_TARGETS, width);
   if (width > 1) return { targets };
   const positives = new Uint8Array(targets.length);
@@ -82,23 +82,23 @@ function readSoftLabels(labels: KeyColumn, width: number): Truth {
 }
 
 /** A row-major matrix that says with 0 or 1 whether each row is of each class. */
-export function readLabelMatrix(values: KeyColumn, classes: readonly string[], column: string): Uint8Array {
+export function readLabelMatrix(values: Vector, classes: readonly string[], column: string): Uint8Array {
   try {
     return readPositives(values, undefined, { binary: ['0', '1'], booleans: false });
   } catch (error) {
     const cell = error instanceof RanksumError ? error.row : undefined;
     if (cell === undefined) throw error;
-    const reason = `expected 0 or 1 for the class ${quote(classes[cell % classes.length])}, found ${quote(keyAt(values, cell))}`;
+    const reason = `expected 0 or 1 for the class ${quote(classes[cell % classes.length])}, found ${quote(plainKeys(values)[cell])}`;
     throw new RanksumError('INVALID_LABEL', reason, { column, row: Math.floor(cell / classes.length) });
   }
 }
 
-function readPartLabels(values: KeyColumn, classes: readonly string[]): Truth {
+function readPartLabels(values: Vector, classes: readonly string[]): Truth {
   const cells = plainKeys(values);
   const gaps = rowsWhere(cells.length, (cell) => isMissing(cells[cell]));
   const known = gaps.length > 0 ? (cells.slice() as unknown[]) : cells;
   for (const cell of gaps) (known as unknown[])[cell] = 0;
-  const positives = readLabelMatrix(known as KeyColumn, classes, 'labels');
+  const positives = readLabelMatrix(toVector({ ...values.store, values: known } as Store), classes, 'labels');
   for (const cell of gaps) positives[cell] = UNLABELLED;
   return { positives, unlabelled: gaps.length };
 }
@@ -111,14 +111,14 @@ export function labelledCells(positives: Uint8Array): Uint32Array | undefined {
 }
 
 /** All is validated but that regression targets are finite, which the sums find out on their way. */
-export function readTruth(labels: KeyColumn, count: number, rules: LabelRules, seen: SeenLabels): Truth {
+export function readTruth(labels: Vector, rules: LabelRules, seen: SeenLabels): Truth {
   const { meaning } = rules;
-  if (meaning === 'value') return { targets: toFloats(labels, TARGETS) };
+  if (meaning === 'value') return { targets: toFloats(plainKeys(labels), TARGETS) };
   if (rules.missingLabels) return readPartLabels(labels, rules.classes ?? []);
   if (meaning === 'multilabel') return { positives: readLabelMatrix(labels, rules.classes ?? [], 'labels') };
   if (!rules.positives && !rules.targets) return {};
   if (meaning === 'class') return { positives: readPositives(labels, rules.positive, seen) };
-  const width = labels.length / count;
+  const width = rowWidth(labels);
   const positives = width === 1 && rules.relevantFrom === undefined && asTwoClasses(labels, rules, seen);
   if (positives) return { positives };
   return meaning === 'grade' ? readGrades(labels, rules) : readSoftLabels(labels, width);

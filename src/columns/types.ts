@@ -1,10 +1,9 @@
-import type { TypedArray } from '../arrays.js';
-import type { Column, KeyColumn } from '../kernel/keys/column.js';
+import type { FloatArray, TypedArray } from '../arrays.js';
+import type { Column } from '../kernel/keys/column.js';
 import type { ArrowVector } from './arrow-types.js';
 import type { Vector } from './vector.js';
 
-export type { CodedColumn, Column, Key, KeyColumn, TextColumn } from '../kernel/keys/column.js';
-export { isCodedColumn, isTextColumn } from '../kernel/keys/column.js';
+export type { Column, Key } from '../kernel/keys/column.js';
 
 export type NumberColumn = TypedArray | readonly (number | bigint | null | undefined)[];
 
@@ -34,13 +33,6 @@ export interface Columns {
   by?: Record<string, GivenKeys | readonly (Column | null | undefined)[]>;
 }
 
-/** A list of keys for each row. Row r has list `codes[r]`, and list l the items from `starts[l]` to `starts[l + 1]`. */
-export interface KeyLists {
-  codes: Uint32Array;
-  starts: Uint32Array;
-  items: KeyColumn;
-}
-
 /** Query q has the entries from `starts[q]` to `starts[q + 1]`, one for each of its ids. */
 export interface Queries {
   starts: Uint32Array;
@@ -49,26 +41,26 @@ export interface Queries {
   scores: Float32Array[];
 }
 
-/** A batch of one target's columns, all of `count` rows, not yet validated. */
+/** One target's parsed columns, all of `count` rows, not yet validated. */
 export interface TargetColumns {
   count: number;
-  labels: KeyColumn;
-  /** By model. */
-  scores: (NumberColumn | undefined)[];
-  predicted: (KeyColumn | undefined)[];
+  /** Numbers or JavaScript's values, or a matrix. */
+  labels: Vector;
+  /** By model. With classes, each is a row-major matrix. */
+  scores: (FloatArray | undefined)[];
+  predicted: (Vector | undefined)[];
   /** By model: whether its scores were stored as float16, so that a threshold must be rounded as they were. */
   halfPrecision?: boolean[];
-  weights?: NumberColumn;
+  weights?: FloatArray;
   /** How many equal rows each one stands for: a whole number above 0. */
   repeats?: Float64Array;
-  groups?: KeyColumn;
-  units?: KeyColumn;
-  items?: KeyColumn;
-  by: Record<string, KeyColumn>;
-  /** Set where each row is a query. The codes of `groups` say which. */
+  groups?: Vector;
+  units?: Vector;
+  items?: Vector;
+  /** A row with a list is in the slice of each of its values or, with none, in the null one. */
+  by: Record<string, Vector>;
+  /** Set where each row is a query. The picks of `groups` say which. */
   queries?: Queries;
   /** The columns that `explain` searches. */
   search?: Vector[];
-  /** The `by` columns that hold lists. A row is in the slice of each of its values or, with none, in the null one. */
-  byLists?: Record<string, KeyLists>;
 }

@@ -1,8 +1,9 @@
 // The one type of column. Every reader gives vectors, `parse` turns them into vectors of numbers or keys, and batches
 // carry those to the states.
-import { arrayLike, type FloatArray, isFloatArray, isTypedArray, type TypedArray } from '../arrays.js';
+
+import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
 import { gather } from '../kernel/keys/arrays.js';
-import { isCodedColumn, isTextColumn, type Key, type KeyColumn } from '../kernel/keys/column.js';
+import type { Texts } from '../kernel/keys/column.js';
 import type { Flaws } from './flaws.js';
 
 /** What stored numbers or bytes stand for. A `scale` counts decimal places, which for a time are those of a second. */
@@ -35,11 +36,8 @@ export interface Numbers extends Entries {
   precisions?: Uint8Array;
 }
 
-/** Entry e is the bytes from `offsets[e]` to `offsets[e + 1]`. */
-export interface Strings extends Entries {
+export interface Strings extends Entries, Texts {
   kind: 'strings';
-  bytes: Uint8Array;
-  offsets: Uint32Array;
 }
 
 /** Entry e is the items from `offsets[e]` to `offsets[e + 1]`. A map is a list of records of a key and a value. */
@@ -101,12 +99,24 @@ export function matrixStore(values: TypedArray, width: number, meaning = NUMBER)
   return { kind: 'numbers', length: values.length / width, meaning, values, width };
 }
 
-export function stringStore({ bytes, offsets }: Pick<Strings, 'bytes' | 'offsets'>, meaning = TEXT): Strings {
+export function stringStore({ bytes, offsets }: Texts, meaning = TEXT): Strings {
   return { kind: 'strings', length: offsets.length - 1, meaning, bytes, offsets };
 }
 
 export function objectStore(values: readonly unknown[], precision?: Precision): Objects {
   return { kind: 'objects', length: values.length, values, precision };
+}
+
+export function numberVector(values: TypedArray, meaning = NUMBER): Vector<Numbers> {
+  return toVector(numberStore(values, meaning));
+}
+
+export function textVector(texts: Texts): Vector<Strings> {
+  return toVector(stringStore(texts));
+}
+
+export function objectVector(values: readonly unknown[], precision?: Precision): Vector<Objects> {
+  return toVector(objectStore(values, precision));
 }
 
 export const BOOLEANS: Numbers = { ...numberStore(Uint8Array.of(0, 1), { as: 'boolean' }), isDictionary: true };
@@ -156,10 +166,27 @@ export function asCodes({ buffer, byteOffset, length }: Int32Array | Uint32Array
   return new Uint32Array(buffer, byteOffset, length);
 }
 
+export function countUp(length: number): Int32Array {
+  const numbers = new Int32Array(length);
+  for (let index = 0; index < length; index++) numbers[index] = index;
+  return numbers;
+}
+
+export function rowsWhere(rows: number, keep: (row: number) => boolean): Uint32Array {
+  const kept = new Uint32Array(rows);
+  let count = 0;
+  for (let row = 0; row < rows; row++) if (keep(row)) kept[count++] = row;
+  return kept.subarray(0, count);
+}
+
 /** The given rows of a vector, with null for each NULL among them. The store is not copied. */
-export function pick<Kind extends Store>(vector: Vector<Kind>, rows: Int32Array, hasNulls = false): Vector<Kind> {
+export function pick<Kind extends Store>(
+  vector: Vector<Kind>,
+  rows: Int32Array | Uint32Array,
+  hasNulls = false,
+): Vector<Kind> {
   const { store, picks: inner, flaws } = vector;
-  const picks = inner ? gather(inner, rows) : rows;
+  const picks = inner ? gather(inner, rows) : asPicks(rows);
   return {
     length: rows.length,
     store,
@@ -204,34 +231,18 @@ export function slice(vector: Vector, from: number, to: number): Vector {
   };
 }
 
-/** Each row's numbers, in one array. A null has all its bits set, which makes a float NaN. */
-export function rowNumbers({ store: { values, width = 1 }, picks }: Vector<Numbers>): TypedArray {
-  if (!picks) return values;
-  if (width === 1) return gather(values, picks);
-  const matrix = arrayLike(values, picks.length * width) as Float64Array;
-  for (let row = 0, at = 0; row < picks.length; row++) {
-    const start = picks[row] * width;
-    for (let index = 0; index < width; index++) matrix[at++] = start < 0 ? NaN : (values[start + index] as number);
-  }
-  return matrix;
+/** The rows of a vector of numbers, in one array. A null has all its bits set, which makes a float NaN. */
+export function rowNumbers<Values extends TypedArray = TypedArray>({ store, picks }: Vector): Values {
+  const { values, width } = store as Numbers;
+  return (picks ? gather(values, picks, width) : values) as Values;
 }
 
-/** A parsed vector's rows, in the forms that the kernels take. Bytes and dictionaries are not copied. */
-export function toKeyColumn(vector: Vector): KeyColumn {
-  const { length, store, picks } = vector;
-  if (store.kind === 'numbers') return rowNumbers(vector as Vector<Numbers>);
-  const codes = picks && asCodes(picks);
-  if (store.kind === 'strings') return { length, bytes: store.bytes, offsets: store.offsets, codes };
-  const values = (store as Objects).values as (Key | null)[];
-  return codes ? { length, values, codes } : values;
+/** The number of values in each row: more than 1 only in a matrix. */
+export function rowWidth({ store }: Vector): number {
+  return (store as Numbers).width ?? 1;
 }
 
-export function fromKeyColumn(column: KeyColumn): Vector {
-  if (isTypedArray(column)) return toVector(numberStore(column));
-  const { length } = column;
-  if (isCodedColumn(column)) return { length, store: objectStore(column.values), picks: asPicks(column.codes) };
-  if (!isTextColumn(column)) return toVector(objectStore(column));
-  const { bytes, offsets, codes } = column;
-  if (codes) return { length, store: stringStore(column), picks: asPicks(codes) };
-  return toVector(stringStore({ bytes, offsets: offsets.subarray(0, length + 1) }));
+/** A matrix's values, one to a row. Any other vector stays as it is. */
+export function matrixCells(vector: Vector): Vector {
+  return (vector.store as Numbers).width === undefined ? vector : numberVector(rowNumbers(vector));
 }

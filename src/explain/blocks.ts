@@ -1,7 +1,6 @@
 // The rows that `explain` passes over many times, and how some of them are selected.
 
 import type { TypedArray } from '../arrays.js';
-import { takeRows } from '../columns/select.js';
 import { asPicks } from '../columns/vector.js';
 import { gather } from '../kernel/keys/arrays.js';
 import { findRows } from '../kernel/segments.js';
@@ -145,7 +144,7 @@ export function takeWeights({ block, rows }: Selected, { reweightings = [] }: Se
 export function toRows({ columns, count, classes, halfPrecision }: Block, rows?: Uint32Array): Rows {
   const read = <Values extends TypedArray>(name: string): Values => {
     const values = columns[name] && load(columns[name]);
-    return (values && rows ? takeRows(values, rows, values.length / count) : values) as Values;
+    return (values && rows ? gather(values, rows, values.length / count) : values) as Values;
   };
   return {
     count: rows?.length ?? count,

@@ -1,6 +1,6 @@
 // The metric itself on some of the rows: they go through the engine again, as a comparison of their own.
 
-import { rowsWhere } from '../columns/select.js';
+import { rowsWhere } from '../columns/vector.js';
 import { addSoundRows } from '../partial/fill.js';
 import { keepRows } from '../partial/read-rows.js';
 import { type Job, replaceOptions } from '../plan/job.js';

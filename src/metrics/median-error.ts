@@ -1,7 +1,9 @@
 // The weighted median of |ŷ − y|. Where exactly half the weight lies on each side, it is the mean of the two nearest.
 // As in Floyd and Rivest's selection (1975), a sample brackets it, so that only the errors in the bracket are sorted.
+
 import type { FloatArray } from '../arrays.js';
-import { copyRows, rowsWhere } from '../columns/select.js';
+import { rowsWhere } from '../columns/vector.js';
+import { gather } from '../kernel/keys/arrays.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
 import { errorsWithin } from '../kernel/sums/errors.js';
@@ -58,8 +60,8 @@ function errorsOf({ scores, targets, weights, folds }: RowColumns, rows: Uint32A
   return {
     scores: errors,
     positives: new Uint8Array(rows.length),
-    weights: weights ? copyRows(weights, rows) : new Float32Array(rows.length).fill(1),
-    folds: folds && copyRows(folds, rows),
+    weights: weights ? gather(weights, rows) : new Float32Array(rows.length).fill(1),
+    folds: folds && gather(folds, rows),
   };
 }
 

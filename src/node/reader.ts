@@ -1,8 +1,9 @@
 // What reads a job's files, with or without others that are joined to them.
+
 import { flawAt, MISSING } from '../columns/flaws.js';
 import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
-import { toKeyColumn } from '../columns/vector.js';
+import { rowNumbers } from '../columns/vector.js';
 import { type CompiledPlan, compile } from '../plan/compile.js';
 import type { Inputs } from '../plan/inputs.js';
 import type { JobOptions } from '../plan/options.js';
@@ -44,7 +45,7 @@ export function findSkips({ targets, requests }: Inputs): Skips | undefined {
         const met = parseValue(value, request);
         const flaw = flawAt(met.flaws, 0);
         if (flaw) return flaw.level === MISSING && !fill.some(([index]) => index === condition.column);
-        return (toKeyColumn(met) as Uint8Array)[0] === 0;
+        return rowNumbers(met)[0] === 0;
       }),
     );
 }

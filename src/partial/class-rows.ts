@@ -1,9 +1,11 @@
 // Counts the rows of each true class that were kept and dropped, so that a gate can tell if a rare class was lost.
+
 import { MAX_CLASSES } from '../columns/classes.js';
 import { distinctKeys } from '../columns/distinct.js';
 import { asLabel } from '../columns/keys.js';
 import type { LabelRules } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
+import { rowWidth } from '../columns/vector.js';
 import { addFact, type Facts, readCounts } from './facts.js';
 
 type Fate = 'kept' | 'dropped';
@@ -20,7 +22,7 @@ export function countClassRows(
   const { codes, texts } = distinctKeys(labels, 'labels', most);
   if (texts.length > most) return;
   const names = texts.map((text) => text && asLabel(text));
-  const width = labels.length / count;
+  const width = rowWidth(labels);
   // By code, or in a multilabel task by class and then by code.
   const rows = new Float64Array(width * texts.length);
   for (let row = 0, cell = 0; row < count; row++) {

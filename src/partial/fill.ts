@@ -1,10 +1,12 @@
 import { type FloatArray, filled } from '../arrays.js';
-import { checkFloats, toFloats, WEIGHTS } from '../columns/numbers.js';
-import { copyRows, rowsWhere, takeRows } from '../columns/select.js';
+import { checkFloats, WEIGHTS } from '../columns/numbers.js';
 import { sliceRows } from '../columns/slices.js';
 import { readTruth } from '../columns/truth.js';
-import type { KeyColumn, TargetColumns, TextColumn } from '../columns/types.js';
+import type { TargetColumns } from '../columns/types.js';
+import type { Vector } from '../columns/vector.js';
+import { asCodes, pick, rowsWhere } from '../columns/vector.js';
 import { option, RanksumError, relocate } from '../errors.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { withScratch } from '../kernel/scratch.js';
 import { stateKind } from '../state/kinds.js';
 import type { FillContext, Rows } from '../state/state.js';
@@ -67,7 +69,7 @@ function countRows({ count, repeats }: Pick<Rows, 'count' | 'repeats'>, flags?: 
 /** Counts flagged rows in each of their slices but slice 0. */
 function countInSlices(counts: Float64Array, rows: Rows, listed: Memberships[], flags: Uint8Array): void {
   countBySlice(counts, rows, flags);
-  for (const [copies, places] of copyToSlices(rows, listed)) countBySlice(counts, copies, copyRows(flags, places));
+  for (const [copies, places] of copyToSlices(rows, listed)) countBySlice(counts, copies, gather(flags, places));
 }
 
 function countFlagged(counts: Float64Array, rows: Rows, listed: Memberships[], flags: Uint8Array): void {
@@ -136,8 +138,7 @@ function addRows(tally: Tally, rows: Rows, recipe: Recipe, filling: Filling, che
 function sliceBatch({ slices }: Tally, rows: Rows, columns: TargetColumns, { crosses }: Recipe): Memberships[] {
   const listed: Memberships[] = [];
   for (const cross of crosses) {
-    if (cross.some((name) => Object.hasOwn(columns.byLists ?? {}, name)))
-      listed.push(sliceLists(slices, cross, columns));
+    if (cross.some((name) => columns.by[name].store.kind === 'lists')) listed.push(sliceLists(slices, cross, columns));
     else
       rows.slicings.push(
         sliceRows(
@@ -153,9 +154,9 @@ function sliceBatch({ slices }: Tally, rows: Rows, columns: TargetColumns, { cro
 }
 
 /** What tells rows apart by their slices, in the order of the columns' names. */
-function listByColumns({ by, byLists = {} }: TargetColumns): KeyColumn[] {
-  const names = [...Object.keys(by), ...Object.keys(byLists)].sort();
-  return names.map((name) => (Object.hasOwn(by, name) ? by[name] : hashLists(byLists[name])));
+function listByColumns({ by }: TargetColumns): Vector[] {
+  const names = Object.keys(by).sort();
+  return names.map((name) => (by[name].store.kind === 'lists' ? hashLists(by[name]) : by[name]));
 }
 
 /** Adds rows that another tally has already validated. They have no slices. */
@@ -168,12 +169,11 @@ export function addSoundRows(tally: Tally, rows: Rows, recipe: Recipe): void {
 }
 
 function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
-  const truth = readTruth(columns.labels, columns.count, recipe.labels, tally.labels);
+  const truth = readTruth(columns.labels, recipe.labels, tally.labels);
   const all = readRows(columns, truth, recipe, tally.labels);
   const message = 'missing labels, each left out of its class: {count} in all';
   if (truth.unlabelled) addNotes(tally.notes, [{ code: 'MISSING_LABELS', message, count: truth.unlabelled }]);
-  const hasZeroWeights =
-    columns.weights !== undefined && checkFloats(toFloats(columns.weights, WEIGHTS), WEIGHTS) === 0;
+  const hasZeroWeights = columns.weights !== undefined && checkFloats(columns.weights, WEIGHTS) === 0;
   const isFound = (finder: Recipe['findsNaN'][number], model: number): boolean =>
     !columns.scores[model] || finder === 'sums' || (finder === 'sort' && filling.checksLate);
   const isRegression = recipe.labels.meaning === 'value';
@@ -190,19 +190,19 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
   if (weighed.count === 0) return;
   for (const name of ['negativeGrades', 'otherLabels'] as const) {
     const flags = truth[name];
-    if (flags) countFlagged(tally.counts[name], weighed, listed, kept ? copyRows(flags, kept) : flags);
+    if (flags) countFlagged(tally.counts[name], weighed, listed, kept ? gather(flags, kept) : flags);
   }
 
   let rows = weighed;
   if (drawsFolds(recipe)) {
-    if (columns.weights && foldsByRow(recipe)) countWeights(tally.facts, toFloats(columns.weights, WEIGHTS), recipe);
-    const by = (count: number): KeyColumn[] => {
+    if (columns.weights && foldsByRow(recipe)) countWeights(tally.facts, columns.weights, recipe);
+    const by = (count: number): Vector[] => {
       const first = kept?.subarray(0, count) ?? rowsWhere(count, () => true);
-      return listByColumns(columns).map((column) => takeRows(column, first));
+      return listByColumns(columns).map((column) => pick(column, first));
     };
-    const groups = foldsByRow(recipe) ? undefined : (columns.groups as TextColumn).codes;
+    const groups = foldsByRow(recipe) ? undefined : asCodes(columns.groups?.picks as Int32Array);
     rows = groups
-      ? foldByGroup(weighed, kept ? copyRows(groups, kept) : groups, by, firstRow, tally.census, recipe)
+      ? foldByGroup(weighed, kept ? gather(groups, kept) : groups, by, firstRow, tally.census, recipe)
       : foldByRow(weighed, by, firstRow, tally.census, recipe);
   }
   const checkAll = (): unknown => checksNow || checkValues(columns, isRegression);

@@ -1,10 +1,15 @@
 // A cross with a column of lists puts a row in several slices. The states take a copy of the row for each of them,
 // which counts toward that slice alone.
-import { foldsOfUnits } from '../columns/folds.js';
-import { takeRows } from '../columns/select.js';
+
+import { filled } from '../arrays.js';
+import { concatenate } from '../columns/concatenate.js';
+import { flattenLists } from '../columns/parse/lists.js';
 import { type Slices, sliceRows } from '../columns/slices.js';
-import type { KeyColumn, KeyLists, TargetColumns } from '../columns/types.js';
+import type { TargetColumns } from '../columns/types.js';
+import type { Lists, Vector } from '../columns/vector.js';
+import { numberVector, objectVector, pick, textVector } from '../columns/vector.js';
 import { RanksumError } from '../errors.js';
+import { unitFolds } from '../kernel/keys/folds.js';
 import { spellKeys } from '../kernel/keys/packed.js';
 import type { Rows } from '../state/state.js';
 import { keepRows } from './read-rows.js';
@@ -21,16 +26,13 @@ const MOST_COMBINATIONS = 2 ** 24;
 const STEP_COPIES = 2 ** 18;
 
 /** The items, with a missing value after them for an empty list to point to. */
-function withNull({ items }: KeyLists, name: string): KeyColumn {
-  const { length, bytes, offsets } = spellKeys(items, name);
-  const longer = new Uint32Array(length + 2).fill(offsets[length], length + 1);
-  longer.set(offsets);
-  return { length: length + 1, bytes, offsets: longer };
+function withNull({ items }: Lists): Vector {
+  return concatenate([textVector(spellKeys(items)), objectVector([null])]);
 }
 
 /** Each row once for each combination of its lists' values, and each list's item in that combination. */
-function combine(count: number, lists: readonly KeyLists[]): { rows: Uint32Array; items: Uint32Array[] } {
-  const sizeOf = ({ codes, starts }: KeyLists, row: number): number => starts[codes[row] + 1] - starts[codes[row]];
+function combine(count: number, lists: readonly Lists[]): { rows: Uint32Array; items: Uint32Array[] } {
+  const sizeOf = ({ offsets }: Lists, row: number): number => offsets[row + 1] - offsets[row];
   const combinations = new Float64Array(count).map((_, row) =>
     lists.reduce((product, own) => product * (sizeOf(own, row) || 1), 1),
   );
@@ -47,7 +49,7 @@ function combine(count: number, lists: readonly KeyLists[]): { rows: Uint32Array
       // Each list is one digit of the combination's number.
       for (let index = 0, rest = combination; index < lists.length; index++) {
         const [own, size] = [lists[index], sizeOf(lists[index], row)];
-        items[index][at] = size === 0 ? own.items.length : own.starts[own.codes[row]] + (rest % size);
+        items[index][at] = size === 0 ? own.items.length : own.offsets[row] + (rest % size);
         rest = Math.floor(rest / (size || 1));
       }
     }
@@ -56,20 +58,14 @@ function combine(count: number, lists: readonly KeyLists[]): { rows: Uint32Array
 }
 
 /** Finds each row's slices in a cross that has lists. */
-export function sliceLists(
-  slices: Slices,
-  cross: readonly string[],
-  { count, by, byLists = {} }: TargetColumns,
-): Memberships {
-  const names = cross.filter((name) => Object.hasOwn(byLists, name));
-  const { rows, items } = combine(
-    count,
-    names.map((name) => byLists[name]),
-  );
-  const values = (name: string): KeyColumn =>
+export function sliceLists(slices: Slices, cross: readonly string[], { count, by }: TargetColumns): Memberships {
+  const names = cross.filter((name) => by[name].store.kind === 'lists');
+  const lists = names.map((name) => flattenLists(by[name]));
+  const { rows, items } = combine(count, lists);
+  const values = (name: string): Vector =>
     names.includes(name)
-      ? takeRows(withNull(byLists[name], name), items[names.indexOf(name)])
-      : takeRows(by[name], rows);
+      ? pick(withNull(lists[names.indexOf(name)]), items[names.indexOf(name)])
+      : pick(by[name], rows);
   const found = sliceRows(slices, cross, cross.map(values));
   // A list may hold a value twice.
   const lastRows = new Int32Array(slices.count).fill(-1);
@@ -84,11 +80,12 @@ export function sliceLists(
 }
 
 /** For each row, a number that follows from its list's values, in whatever order. */
-export function hashLists({ codes, starts, items }: KeyLists): Float64Array {
-  const hashes = foldsOfUnits(items, '', 2 ** 16, 0);
-  return Float64Array.from(codes, (list) =>
-    hashes.subarray(starts[list], starts[list + 1]).reduce((sum, hash) => sum + hash, 0),
-  );
+export function hashLists(lists: Vector): Vector {
+  const { length, offsets, items } = flattenLists(lists);
+  const hashes = unitFolds(items, 2 ** 16, 0);
+  const sumItems = (row: number): number =>
+    hashes.subarray(offsets[row], offsets[row + 1]).reduce((sum, hash) => sum + hash, 0);
+  return numberVector(filled(new Float64Array(length), sumItems));
 }
 
 /** Copies of the rows for their slices in crosses with lists, each with its row's place among `rows`. */

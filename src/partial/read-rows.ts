@@ -2,30 +2,29 @@
 
 import type { FloatArray, TypedArray } from '../arrays.js';
 import { ClassCoder } from '../columns/classes.js';
-import { keyAt } from '../columns/distinct.js';
-import { foldsOfUnits } from '../columns/folds.js';
-import { keyText } from '../columns/keys.js';
+import { keyAt, keyText, missingRows, plainKeys } from '../columns/keys.js';
 import type { SeenLabels } from '../columns/labels.js';
-import { checkFloats, SCORES, TARGETS, toFloats, WEIGHTS } from '../columns/numbers.js';
-import { missingIn, takeRows } from '../columns/select.js';
+import { checkFloats, SCORES, TARGETS, toFloats } from '../columns/numbers.js';
 import { readLabelMatrix, type Truth } from '../columns/truth.js';
-import type { KeyColumn, NumberColumn, TargetColumns } from '../columns/types.js';
-import { asPicks, pick } from '../columns/vector.js';
+import type { TargetColumns } from '../columns/types.js';
+import type { Vector } from '../columns/vector.js';
+import { pick } from '../columns/vector.js';
 import { option, RanksumError, relocate } from '../errors.js';
+import { gather } from '../kernel/keys/arrays.js';
+import { unitFolds } from '../kernel/keys/folds.js';
 import { highestColumns } from '../kernel/sums/classes.js';
 import type { Rows } from '../state/state.js';
 import type { Recipe } from './recipe.js';
 
-function readScores(column: NumberColumn, count: number, scoreType?: Recipe['scoreType']): FloatArray {
-  const scores = toFloats(column, SCORES, column.length / count);
+function readScores(scores: FloatArray, scoreType?: Recipe['scoreType']): FloatArray {
   return scoreType === 'f32' && scores.BYTES_PER_ELEMENT === 8 ? new Float32Array(scores) : scores;
 }
 
 /** Throws at the first NaN score, or regression target that is not finite. */
 export function checkValues({ count, labels, scores }: TargetColumns, isRegression: boolean): void {
-  if (isRegression) checkFloats(toFloats(labels, TARGETS), TARGETS);
+  if (isRegression) checkFloats(toFloats(plainKeys(labels), TARGETS), TARGETS);
   for (const [model, column] of scores.entries())
-    if (column) ofModel(model, () => checkFloats(readScores(column, count), SCORES, column.length / count));
+    if (column) ofModel(model, () => checkFloats(column, SCORES, column.length / count));
 }
 
 /** The column that an error names for a model's scores or predictions: `scores` for the first, then `scores 1`. */
@@ -42,10 +41,9 @@ function ofModel<Result>(model: number, read: () => Result): Result {
   }
 }
 
-export function checkPresent(keys: KeyColumn | undefined, column: string): KeyColumn | undefined {
-  const isMissingAt = keys && missingIn(keys);
-  for (let row = 0; isMissingAt && row < keys.length; row++)
-    if (isMissingAt(row)) keyText(keyAt(keys, row), { row, column });
+export function checkPresent(keys: Vector | undefined, column: string): Vector | undefined {
+  const row = keys && missingRows(keys)?.indexOf(1);
+  if (keys && row !== undefined) keyText(keyAt(keys, row), { row, column });
   return keys;
 }
 
@@ -56,7 +54,7 @@ function readWeights(
   rate: number | undefined,
 ): FloatArray | undefined {
   const { repeats, count } = columns;
-  const given = columns.weights && toFloats(columns.weights, WEIGHTS);
+  const given = columns.weights;
   if (rate === undefined && !(given && repeats)) return given ?? repeats;
   const weights = new Float64Array(count);
   for (let row = 0; row < count; row++) {
@@ -77,9 +75,7 @@ export function readNumbers(
   const { count, repeats, halfPrecision } = columns;
   return {
     count,
-    scores: columns.scores.map(
-      (column, model) => ofModel(model, () => column && readScores(column, count, recipe.scoreType)) as FloatArray,
-    ),
+    scores: columns.scores.map((column) => (column && readScores(column, recipe.scoreType)) as FloatArray),
     halfPrecision,
     weights: readWeights(columns, truth.positives, recipe.evalSampleRate),
     repeats,
@@ -113,7 +109,7 @@ export function readClasses(
     const coder = new ClassCoder(recipe.labels, seen);
     rows.truth = coder.encode(columns.labels, 'labels');
     for (const [model, source] of recipe.predicted.entries()) {
-      const given = columns.predicted[model] as KeyColumn;
+      const given = columns.predicted[model] as Vector;
       if (source === 'given') rows.predicted[model] = ofModel(model, () => coder.encode(given, 'predicted'));
       if (source === 'highest') rows.predicted[model] = highestColumns(rows.scores[model], classes.length);
     }
@@ -132,8 +128,8 @@ export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, s
     rows.items = checkPresent(columns.items, 'items');
   }
   if (recipe.folds > 1 && recipe.unit !== 'rows') {
-    const units = checkPresent(columns[recipe.unit], recipe.unit) as KeyColumn;
-    rows.folds = foldsOfUnits(units, recipe.unit, recipe.folds, recipe.seed);
+    const units = checkPresent(columns[recipe.unit], recipe.unit) as Vector;
+    rows.folds = unitFolds(units, recipe.folds, recipe.seed);
   }
   return rows;
 }
@@ -144,8 +140,8 @@ export function scoreBytesOf({ scores, halfPrecision }: Rows): number[] {
 }
 
 export function keepRows(rows: Rows, kept: Uint32Array): Rows {
-  const take = <Values extends TypedArray | KeyColumn | undefined>(column: Values): Values =>
-    (column && takeRows(column, kept, column.length / rows.count)) as Values;
+  const take = <Values extends TypedArray | undefined>(column: Values): Values =>
+    (column && gather(column, kept, column.length / rows.count)) as Values;
   return {
     ...rows,
     count: kept.length,
@@ -156,11 +152,11 @@ export function keepRows(rows: Rows, kept: Uint32Array): Rows {
     targets: take(rows.targets),
     truth: take(rows.truth),
     predicted: rows.predicted.map(take),
-    groups: take(rows.groups),
-    items: take(rows.items),
+    groups: rows.groups && pick(rows.groups, kept),
+    items: rows.items && pick(rows.items, kept),
     folds: take(rows.folds),
     slicings: rows.slicings.map(take),
-    search: rows.search?.map((vector) => pick(vector, asPicks(kept))),
+    search: rows.search?.map((vector) => pick(vector, kept)),
     origins: take(rows.origins),
   };
 }

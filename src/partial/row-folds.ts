@@ -3,11 +3,9 @@
 // so later rows go by their place instead.
 
 import { type FloatArray, filled, type TypedArray } from '../arrays.js';
-import { foldsOfRows, foldsOfUnits } from '../columns/folds.js';
 import { flattenLists } from '../columns/parse/lists.js';
-import { rowsWhere } from '../columns/select.js';
-import type { KeyColumn } from '../columns/types.js';
-import { slice, toKeyColumn, type Vector } from '../columns/vector.js';
+import { objectVector, rowsWhere, slice, type Vector } from '../columns/vector.js';
+import { rowFolds, unitFolds } from '../kernel/keys/folds.js';
 import type { Rows } from '../state/state.js';
 import { drawUniform, mix, toStream } from './draws.js';
 import { keepRows } from './read-rows.js';
@@ -86,14 +84,14 @@ function stir(hashes: Int32Array, column: TypedArray, width: number): void {
 }
 
 /** Keys as 32 bits that follow from their text alone. */
-function hashKeys(keys: KeyColumn): Float64Array {
-  const [low, high] = [0, 1].map((seed) => foldsOfUnits(keys, '', 2 ** 16, seed));
+function hashKeys(keys: Vector): Float64Array {
+  const [low, high] = [0, 1].map((seed) => unitFolds(keys, 2 ** 16, seed));
   return filled(new Float64Array(low.length), (row) => low[row] + high[row] * 2 ** 16);
 }
 
 /** The same for a search column, where a list has the sum of its items' hashes. */
 function hashSearched(vector: Vector): Float64Array {
-  if (vector.store.kind !== 'lists') return hashKeys(toKeyColumn(vector));
+  if (vector.store.kind !== 'lists') return hashKeys(vector);
   const { offsets, items } = flattenLists(vector);
   const hashes = hashSearched(items);
   const sumItems = (_: number, row: number): number =>
@@ -102,12 +100,12 @@ function hashSearched(vector: Vector): Float64Array {
 }
 
 /** Two hashes for each of the first `count` rows, of all that an interval can depend on. */
-function hashRows(rows: Rows, by: KeyColumn[], times: FloatArray | undefined, count: number, salt: number): Int32Array {
+function hashRows(rows: Rows, by: Vector[], times: FloatArray | undefined, count: number, salt: number): Int32Array {
   const hashes = new Int32Array(2 * count).fill(mix(salt));
   for (const column of [rows.positives, rows.targets, ...rows.scores])
     if (column) stir(hashes, column, column.length / rows.count);
   // Classes are numbered as they come, so their names stand for them.
-  const names = rows.truth && hashKeys([...rows.classes]);
+  const names = rows.truth && hashKeys(objectVector(rows.classes));
   for (const column of [rows.positives ? undefined : rows.truth, ...rows.predicted]) {
     if (column && names)
       stir(
@@ -173,7 +171,7 @@ function spreadRows(rows: Rows, times: FloatArray, starts: Float64Array, { folds
 /** Gives each row a fold. `by` returns the `by` columns of the first n rows, and `first` is the number of the first row. */
 export function foldByRow(
   rows: Rows,
-  by: (count: number) => KeyColumn[],
+  by: (count: number) => Vector[],
   first: number,
   census: Census,
   recipe: Recipe,
@@ -186,7 +184,7 @@ export function foldByRow(
     count > 0 ? countEqualRows(census, hashRows(rows, by(count), times, count, census.salt), times, folds) : [];
   if (count === room) census.counts = undefined;
   if (!times) {
-    const own = foldsOfRows(first, rows.count, folds, seed);
+    const own = rowFolds(first, rows.count, folds, seed);
     for (let row = 0; row < count; row++) own[row] = drawUniform(counted[row], seed) * folds;
     return { ...rows, folds: own };
   }
@@ -200,7 +198,7 @@ export function foldByRow(
 export function foldByGroup(
   rows: Rows,
   groups: Uint32Array,
-  by: (count: number) => KeyColumn[],
+  by: (count: number) => Vector[],
   first: number,
   census: Census,
   { folds, seed }: Recipe,

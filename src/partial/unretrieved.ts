@@ -8,7 +8,7 @@ import { growCounts, type Tally } from './tally.js';
 
 /** Adds relevant items that no list holds. Only the per-group metrics count them, and they are not counted as rows. */
 export function addUnretrieved(tally: Tally, columns: TargetColumns, recipe: Recipe): void {
-  const truth = readTruth(columns.labels, columns.count, recipe.labels, tally.labels);
+  const truth = readTruth(columns.labels, recipe.labels, tally.labels);
   const rows = readRows(columns, truth, recipe, tally.labels);
   const valuesIn = (cross: readonly string[]) => cross.map((name) => columns.by[name]);
   rows.slicings = recipe.crosses.map((cross) => sliceRows(tally.slices, cross, valuesIn(cross)));

@@ -1,8 +1,9 @@
 // What only the input can tell of a job: its classes, and whether a compared column holds scores or labels.
+
 import type { Batch } from '../columns/batch.js';
 import { withLabelKeys } from '../columns/key-text.js';
 import { type ColumnRequest, WORD } from '../columns/request.js';
-import { toKeyColumn } from '../columns/vector.js';
+import { rowNumbers } from '../columns/vector.js';
 import { option } from '../errors.js';
 import { needsScores } from '../metrics/metric.js';
 import { parseMetricName } from '../metrics/names.js';
@@ -102,7 +103,7 @@ export function noteLengths(lengths: Map<string, number>, names: readonly string
   const hasLists = (name: string): boolean => (lengths.get(name) ?? 0) > 1;
   for (const [index, name] of names.entries()) {
     if (hasLists(name)) continue;
-    const cells = toKeyColumn(columns[index]) as Float64Array;
+    const cells = rowNumbers<Float64Array>(columns[index]);
     const single = [1, WORD].find((kind) => lengths.get(name) === kind || cells.includes(kind));
     lengths.set(name, cells.find((length) => length > 1) ?? single ?? 0);
   }

@@ -1,7 +1,8 @@
 // The sums of a multilabel task. Each class is a binary problem of its own, kept as the slice `slice × classes + class`.
+
 import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { copyRows } from '../columns/select.js';
 import { labelledCells } from '../columns/truth.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { transposed } from '../kernel/sums/classes.js';
 import type { FillContext, Rows, StateKind } from './state.js';
 import { type Sums, type SumsSpec, sums } from './sums.js';
@@ -24,7 +25,7 @@ function byPart(slices: ArrayLike<number>, classes: number, make: (value: number
 
 function takeLabelled(rows: Rows, labelled: Uint32Array, model: number): Rows {
   const take = <Values extends TypedArray | undefined>(column: Values): Values =>
-    (column && copyRows(column, labelled)) as Values;
+    (column && gather(column, labelled)) as Values;
   const { scores, positives, weights, repeats, folds, slicings } = rows;
   return {
     ...rows,

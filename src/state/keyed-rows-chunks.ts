@@ -179,7 +179,7 @@ export function writeColumn(parts: readonly LoadedChunk[], place: number, spec: 
     else values.fill(Number(place === WEIGHTS), at, at + count);
     if (column && slices && place >= SCORES + spec.models) {
       const written = out.subarray(at, at + count) as Uint32Array;
-      gather(slices, written, written);
+      gather(slices, written, 1, written);
     }
     at += column?.length ?? count;
   }
@@ -220,7 +220,7 @@ export function encodeKeys(
     at += count;
     first += runs[index].count;
   }
-  return gather(ofEntries, indices, indices);
+  return gather(ofEntries, indices, 1, indices);
 }
 
 let knownOrdinals = new Uint32Array(0);

@@ -1,9 +1,12 @@
 // From a batch of rows to chunks, and from many small chunks to one.
+
 import type { TypedArray } from '../arrays.js';
-import { numberEntries } from '../columns/distinct.js';
-import { isTextColumn, type KeyColumn, type Queries, type TextColumn } from '../columns/types.js';
+import { numberIntegers } from '../columns/distinct.js';
+import type { Queries } from '../columns/types.js';
+import type { Vector } from '../columns/vector.js';
+import { asCodes, pick, slice, toVector } from '../columns/vector.js';
 import { gather, isAffordable } from '../kernel/keys/arrays.js';
-import { type KeyRange, packKeys } from '../kernel/keys/packed.js';
+import { packKeys } from '../kernel/keys/packed.js';
 import {
   type OrderedKeys,
   orderColumn,
@@ -57,51 +60,44 @@ function layoutOf({ records, offsets, starts, rows, entries }: Partitioned, item
   return { count: rows.partitions.length, bounds, keys: [records, items?.records, entries], order: rows };
 }
 
-function rangeOf(column: KeyColumn, name: string, from: number, to: number, mostBytes = Infinity): KeyRange {
-  return { column, name, from, to, mostBytes };
-}
+const hasDictionary = ({ store, picks }: Vector): boolean => store.kind === 'strings' && picks !== undefined;
 
-/** Takes at least one row, and all of them where they have codes. */
-function partitionGroups(column: KeyColumn, from: number, to: number, shared: boolean): Partitioned {
-  if (!isTextColumn(column) || !column.codes)
-    return partitionKeys(rangeOf(column, 'groups', from, to, MOST_KEY_BYTES), shared);
-  const { bytes, offsets } = column;
-  const given = column.codes.subarray(from, to);
-  const length = offsets.length - 1;
+/** Takes at least one row, and all of them where they have a dictionary. */
+function partitionGroups(groups: Vector, shared: boolean): Partitioned {
+  if (!hasDictionary(groups)) return partitionKeys(groups, shared, undefined, MOST_KEY_BYTES);
+  const picks = asCodes(groups.picks as Int32Array);
   // An entry takes about as long as four codes.
-  if (isAffordable(4 * length, given.length)) {
-    return partitionKeys(rangeOf({ length, bytes, offsets }, 'groups', 0, length), shared, given);
-  }
-  const { codes, firstRows } = numberEntries(given);
-  const used = { length: firstRows.length, bytes, offsets, codes: gather(given, new Uint32Array(firstRows)) };
-  return partitionKeys(rangeOf(used, 'groups', 0, used.length), shared, codes);
+  if (isAffordable(4 * groups.store.length, picks.length)) return partitionKeys(toVector(groups.store), shared, picks);
+  const { codes, firstRows } = numberIntegers(picks);
+  return partitionKeys(pick(groups, new Uint32Array(firstRows)), shared, codes);
 }
 
-function layoutsOf(count: number, column: KeyColumn, items: KeyColumn | undefined, shared: boolean): ChunkKeys[] {
+function layoutsOf(count: number, column: Vector, items: Vector | undefined, shared: boolean): ChunkKeys[] {
   if (count < LEAST_ROWS) {
-    const { records, count: packed } = packKeys(rangeOf(column, 'groups', 0, count, LEAST_KEY_BYTES));
-    if (packed === count)
-      return [looseLayout(count, records, items && packKeys(rangeOf(items, 'items', 0, count)).records)];
+    const { records, count: packed } = packKeys(column, LEAST_KEY_BYTES);
+    if (packed === count) return [looseLayout(count, records, items && packKeys(items).records)];
   }
   const layouts: ChunkKeys[] = [];
-  const usual = isTextColumn(column) && column.codes ? CODED_CHUNK_ROWS : CHUNK_ROWS;
+  const usual = hasDictionary(column) ? CODED_CHUNK_ROWS : CHUNK_ROWS;
   const size = Math.ceil(count / Math.max(1, Math.round(count / usual)));
   for (let from = 0, to = 0; from < count; from = to) {
-    const groups = partitionGroups(column, from, Math.min(count, from + size), shared);
+    const groups = partitionGroups(slice(column, from, Math.min(count, from + size)), shared);
     to = from + groups.rows.partitions.length;
-    layouts.push(layoutOf(groups, items && orderKeys(rangeOf(items, 'items', from, to), groups.rows, shared)));
+    layouts.push(layoutOf(groups, items && orderKeys(slice(items, from, to), groups.rows, shared)));
   }
   return layouts;
 }
 
 /** The targets of a plan are filled one after another, with one context and the same keys. */
-const lastKeys = new WeakMap<FillContext, { groups: KeyColumn; items?: KeyColumn; layouts: ChunkKeys[] }>();
+const lastKeys = new WeakMap<FillContext, { groups: Vector; items?: Vector; layouts: ChunkKeys[] }>();
+
+const areSame = (one?: Vector, other?: Vector): boolean => one?.store === other?.store && one?.picks === other?.picks;
 
 function sharedLayouts({ count, groups, items: given }: Rows, spec: KeyedRowsSpec, context: FillContext): ChunkKeys[] {
   const items = spec.items ? given : undefined;
   if (!groups || count === 0) return [];
   const last = lastKeys.get(context);
-  if (last?.groups === groups && last.items === items) return last.layouts;
+  if (last && areSame(last.groups, groups) && areSame(last.items, items)) return last.layouts;
   const layouts = layoutsOf(count, groups, items, context.shared);
   // Without `borrow`, the same array may hold other keys next time.
   if (context.borrow) lastKeys.set(context, { groups, items, layouts });
@@ -127,11 +123,12 @@ export function narrowSlices(slices: Uint32Array, sliceCount: number): TypedArra
 
 /** A row for each entry of each query, in the query's group, fold and slices. */
 export function spreadQueries(rows: Rows, { starts, grades, scores }: Queries): Rows {
-  const groups = rows.groups as Required<TextColumn>;
-  const count = groups.codes.reduce((sum, query) => sum + starts[query + 1] - starts[query], 0);
+  const groups = rows.groups as Vector;
+  const queries = groups.picks as Int32Array;
+  const count = queries.reduce((sum, query) => sum + starts[query + 1] - starts[query], 0);
   const [sources, entries] = [new Uint32Array(count), new Uint32Array(count)];
   for (let row = 0, at = 0; row < rows.count; row++) {
-    for (let entry = starts[groups.codes[row]]; entry < starts[groups.codes[row] + 1]; entry++) {
+    for (let entry = starts[queries[row]]; entry < starts[queries[row] + 1]; entry++) {
       sources[at] = row;
       entries[at++] = entry;
     }
@@ -142,7 +139,7 @@ export function spreadQueries(rows: Rows, { starts, grades, scores }: Queries): 
     targets: undefined,
     positives: gather(grades, entries),
     scores: scores.map((own) => gather(own, entries)),
-    groups: { ...groups, length: count, codes: gather(groups.codes, sources) },
+    groups: pick(groups, sources),
     folds: rows.folds && gather(rows.folds, sources),
     slicings: rows.slicings.map((slices) => gather(slices, sources)),
   };

@@ -1,16 +1,19 @@
 // Keyed rows as stored pieces. Partitions are no part of the format: they only keep each list of keys short.
 //
 //   { part: 'start' }   Empties the lists of groups and items.
-//   { part: 'groups' }  Adds to the list of groups: lengths (u32), and bytes (u8) as in a TextColumn. Either array may
+//   { part: 'groups' }  Adds to the list of groups: lengths (u32), and bytes (u8) as in kernel/keys/text.ts. Either array may
 //                       run ahead of the other until the next rows.
 //   { part: 'items' }   The same for items.
 //   { part: 'rows' }    Indices of groups and of items (u32), grades (u8, f32 or f64), weights (f32 or f64), folds (u16),
 //                       flags for rows that count only toward their slices (u8), the scores of one model after another
 //                       (f32 or f64), and the slices in one cross after another (u8, u16 or u32; 0 for none).
 //                       An array that is not needed is empty.
+
 import type { FloatArray, TypedArray } from '../arrays.js';
-import type { TextColumn } from '../columns/types.js';
+import type { Vector } from '../columns/vector.js';
+import { pick, textVector } from '../columns/vector.js';
 import { damaged } from '../errors.js';
+import type { Texts } from '../kernel/keys/column.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import {
   APART,
@@ -39,7 +42,7 @@ import type { Decoder, Piece, Rows } from './state.js';
 const PIECE_BYTES = 2 ** 22;
 const NONE = new Uint8Array(0);
 
-function* keyPieces(part: string, { bytes, offsets }: TextColumn): Iterable<Piece> {
+function* keyPieces(part: string, { bytes, offsets }: Texts): Iterable<Piece> {
   const lengths = offsets.subarray(1).map((end, key) => end - offsets[key]);
   const step = PIECE_BYTES / 2;
   for (let at = 0; at < bytes.length; at += step) {
@@ -153,11 +156,11 @@ class KeyList {
     this.#size += bytes.length;
   }
 
-  column(codes: TypedArray): TextColumn {
+  column(codes: TypedArray): Vector {
     expect(this.#offsets[this.#count] === this.#size, 'the keys do not match their lengths');
     expect(isWithin(codes, 0, this.#count - 1), 'a key is not in its list');
     const offsets = this.#offsets.subarray(0, this.#count + 1);
-    return { length: codes.length, bytes: this.#bytes, offsets, codes: codes as Uint32Array };
+    return pick(textVector({ bytes: this.#bytes, offsets }), codes as Uint32Array);
   }
 }
 

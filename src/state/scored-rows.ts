@@ -1,7 +1,8 @@
 // What histograms and sketches share: which scores they are of, and how a batch becomes their unsorted rows.
+
 import type { FloatArray, TypedArray } from '../arrays.js';
-import { copyRows } from '../columns/select.js';
 import { labelledCells } from '../columns/truth.js';
+import { gather } from '../kernel/keys/arrays.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
 import { appendChunk, type Chunk, type Chunks, chunksBySlice, concatenated, rowsIn } from './chunks.js';
@@ -59,10 +60,7 @@ function withoutGaps(chunk: Chunk): Chunk {
     parts.push(part);
     starts.push(end);
   }
-  const columns = Object.entries(chunk.columns).map(([name, column]) => [
-    name,
-    copyRows(column as TypedArray, labelled),
-  ]);
+  const columns = Object.entries(chunk.columns).map(([name, column]) => [name, gather(column as TypedArray, labelled)]);
   return { parts: Uint32Array.from(parts), starts: Uint32Array.from(starts), columns: Object.fromEntries(columns) };
 }
 

@@ -1,9 +1,10 @@
 // Whole rows with the columns that `explain` searches. No partial stores them.
-import { type FloatArray, isFloatArray, isTypedArray, type TypedArray } from '../arrays.js';
+
+import { isFloatArray, isTypedArray, type TypedArray } from '../arrays.js';
 import { distinctKeys } from '../columns/distinct.js';
 import { flattenLists } from '../columns/parse/lists.js';
 import { MOST_NAMED_NUMBERS, readQuantity } from '../columns/parse/searched.js';
-import { toKeyColumn, type Vector } from '../columns/vector.js';
+import { rowNumbers, type Vector } from '../columns/vector.js';
 import { option, quote, RanksumError } from '../errors.js';
 import { gather } from '../kernel/keys/arrays.js';
 import type { Rows, Spilled, StateKind } from './state.js';
@@ -63,10 +64,10 @@ function readColumn(vector: Vector, dictionary: Dictionary, name: string): Recor
   const { store } = vector;
   if (store.kind === 'numbers' && isFloatArray(store.values)) {
     dictionary.isTime ||= store.meaning.as === 'timestamp';
-    return { numbers: (toKeyColumn(vector) as FloatArray).slice() };
+    return { numbers: rowNumbers(vector).slice() };
   }
   const lists = store.kind === 'lists' ? flattenLists(vector) : undefined;
-  const { codes, texts } = distinctKeys(toKeyColumn(lists?.items ?? vector), name);
+  const { codes, texts } = distinctKeys(lists?.items ?? vector, name);
   // Keys are spelled in the job's zone already.
   const read = (text: string | null) => (text === null ? { value: NaN, isTime: false } : readQuantity(text, undefined));
   const quantities = !lists && texts.length > MOST_NAMED_NUMBERS + 1 ? texts.map(read) : [undefined];

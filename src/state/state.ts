@@ -1,5 +1,5 @@
 import type { FloatArray, TypedArray } from '../arrays.js';
-import type { KeyColumn, Queries } from '../columns/types.js';
+import type { Queries } from '../columns/types.js';
 import type { Vector } from '../columns/vector.js';
 import type { Work } from '../work.js';
 
@@ -24,8 +24,8 @@ export interface Rows {
   predicted: (Uint32Array | Uint8Array)[];
   classes: readonly string[];
   /** No group or item is missing, but their values have not yet been checked to be valid keys. */
-  groups?: KeyColumn;
-  items?: KeyColumn;
+  groups?: Vector;
+  items?: Vector;
   /** See `TargetColumns.queries`. */
   queries?: Queries;
   /** The columns that `explain` searches. */

@@ -1,31 +1,29 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { concatenate } from '../../dist/columns/concatenate.js';
-import { plainKeys } from '../../dist/columns/distinct.js';
 import { flawAt, INVALID, MISSING } from '../../dist/columns/flaws.js';
 import { keyOfText, labelOfText } from '../../dist/columns/key-text.js';
-import { isMissing, keyText } from '../../dist/columns/keys.js';
+import { isMissing, keyText, plainKeys } from '../../dist/columns/keys.js';
 import { parse } from '../../dist/columns/parse/index.js';
-import { fromKeyColumn, pick, toKeyColumn } from '../../dist/columns/vector.js';
+import { pick } from '../../dist/columns/vector.js';
 import { accuracy, evaluate, groupAuc, logLoss, rocAuc } from '../../dist/index.js';
-import { coded, codedText, formsOf, keyTexts, textColumn } from './key-forms.js';
+import { asVector, coded, codedText, formsOf, keyTexts, textColumn, withDictionary } from './key-forms.js';
 
-const spelled = (column) => Array.from(plainKeys(column), (key) => (isMissing(key) ? null : keyText(key)));
-const textsOf = (vector) => spelled(toKeyColumn(vector));
+const textsOf = (vector) => Array.from(plainKeys(vector), (key) => (isMissing(key) ? null : keyText(key)));
 const flawsOf = ({ length, flaws }, field) => Array.from({ length }, (_, row) => flawAt(flaws, row)?.[field]);
 
 function dictionaryOf(entries) {
-  const { store } = fromKeyColumn(entries);
+  const { store } = asVector(entries);
   const dictionary = { length: store.length, store: { ...store, isDictionary: true } };
   return (codes) => pick(dictionary, Int32Array.from(codes), [...codes].includes(-1));
 }
 
 function textCellsOf(fields) {
-  const { values, codes } = coded(fields);
-  return [...[textColumn(fields), codedText(fields)].map(fromKeyColumn), dictionaryOf(textColumn(values))(codes)];
+  const { values, codes } = withDictionary(fields);
+  return [...[textColumn(fields), codedText(fields)].map(asVector), dictionaryOf(textColumn(values))(codes)];
 }
 
-const cellsOf = (fields) => [...[fields, coded(fields)].map(fromKeyColumn), ...textCellsOf(fields)];
+const cellsOf = (fields) => [...[fields, coded(fields)].map(asVector), ...textCellsOf(fields)];
 
 const SPACES = Array.from({ length: 0x10000 }, (_, unit) => String.fromCharCode(unit)).filter((unit) => !unit.trim());
 const field = fc.oneof(
@@ -59,7 +57,7 @@ test.each([
   const law = (fields) => {
     const keys = fields.map((text) => keyOf(text));
     fc.pre(keys.every((key) => typeof key !== 'number' || Math.abs(key) < 2 ** 53));
-    for (const cells of cellsOf(fields)) expect(textsOf(parse(cells, { role }))).toEqual(spelled(keys));
+    for (const cells of cellsOf(fields)) expect(textsOf(parse(cells, { role }))).toEqual(textsOf(asVector(keys)));
   };
   fc.assert(fc.property(fc.array(field, { minLength: 1, maxLength: 5 }), law), { seed: 4, numRuns: 400 });
 });
@@ -67,7 +65,7 @@ test.each([
 test('every kind of space is trimmed from either end of an id', () => {
   for (const space of SPACES) {
     for (const id of [`${space}a`, `a${space}`])
-      expect(textsOf(parse(fromKeyColumn(textColumn([id])), { role: 'group' }))).toEqual(['a']);
+      expect(textsOf(parse(asVector(textColumn([id])), { role: 'group' }))).toEqual(['a']);
   }
 });
 
@@ -107,8 +105,8 @@ test.each(['group', 'slice'])('a dictionary of %ss is respelled once, and its co
 test.each([[[2 ** 53]], [Float64Array.of(-(2 ** 60))], [textColumn(['1.2345678901234568E18'])]])(
   'a float that has lost digits is no id, %#',
   (ids) => {
-    expect(flawAt(parse(fromKeyColumn(ids), { role: 'group' }).flaws, 0).reason).toMatch('above 2^53');
-    expect(parse(fromKeyColumn(ids), { role: 'slice' }).flaws).toBeUndefined();
+    expect(flawAt(parse(asVector(ids), { role: 'group' }).flaws, 0).reason).toMatch('above 2^53');
+    expect(parse(asVector(ids), { role: 'slice' }).flaws).toBeUndefined();
   },
 );
 
@@ -117,14 +115,14 @@ test('runs in any two forms are joined', () => {
     const expected = JSON.stringify([...first, ...second]);
     for (const a of formsOf(first)) {
       for (const b of formsOf(second))
-        expect(JSON.stringify(textsOf(concatenate([a, b].map(fromKeyColumn))))).toBe(expected);
+        expect(JSON.stringify(textsOf(concatenate([a, b].map(asVector))))).toBe(expected);
     }
   };
   fc.assert(fc.property(keyTexts, keyTexts, law), { seed: 5, numRuns: 60 });
 });
 
 test('runs of one dictionary stay codes', () => {
-  const run = fromKeyColumn(codedText(['a', 'b']));
+  const run = asVector(codedText(['a', 'b']));
   const joined = concatenate([run, run]);
   expect(joined.store).toBe(run.store);
   expect(textsOf(joined)).toEqual(['a', 'b', 'a', 'b']);
@@ -142,14 +140,14 @@ test.each([
   [Int32Array, -1, Int32Array],
 ])('integers take the narrowest array that holds the last of them, %#', (Given, last, Narrow) => {
   const values = new Given(2 ** 14 + 1).fill(last, -1);
-  const column = toKeyColumn(parse(fromKeyColumn(values), { role: 'group' }));
+  const column = plainKeys(parse(asVector(values), { role: 'group' }));
   expect([column.constructor, String(column.at(-1))]).toEqual([Narrow, String(last)]);
 });
 
 test.each([3, 2 ** 14 + 1])('%i rows take their ids from a long dictionary of integers', (length) => {
   const values = BigInt64Array.from({ length: 5000 }, (_, entry) => BigInt(entry) * -(2n ** 33n + 1n));
   const codes = Uint32Array.from({ length }, (_, row) => (4999 + row * 7) % 5000);
-  const column = toKeyColumn(parse(dictionaryOf(values)(codes), { role: 'group' }));
+  const column = plainKeys(parse(dictionaryOf(values)(codes), { role: 'group' }));
   expect(column.join()).toBe(Array.from(codes, (code) => values[code]).join());
 });
 

@@ -3,20 +3,22 @@ import { describe, expect, test } from 'vitest';
 import { parseCondition } from '../../dist/columns/conditions/condition.js';
 import { areDisjoint, mayMeet } from '../../dist/columns/conditions/proofs.js';
 import { flawAt, INVALID } from '../../dist/columns/flaws.js';
+import { plainKeys } from '../../dist/columns/keys.js';
 import { parse } from '../../dist/columns/parse/index.js';
 import { listValues } from '../../dist/columns/values.js';
-import { fromKeyColumn, numberStore, objectStore, toKeyColumn, toVector } from '../../dist/columns/vector.js';
+import { numberStore, objectStore, toVector } from '../../dist/columns/vector.js';
 import { evaluate } from '../../dist/index.js';
 import { expectRefusal } from '../naive/assertions.js';
+import { asVector } from './key-forms.js';
 
 /** For each cell 1 or 0, or the reason why it cannot be compared. */
 function outcomes(text, cells, timeZone) {
-  const met = parse(cells.store ? cells : fromKeyColumn(cells), {
+  const met = parse(asVector(cells), {
     name: 'x',
     role: 'condition',
     condition: parseCondition(text, timeZone),
   });
-  return Array.from(toKeyColumn(met), (flag, row) =>
+  return Array.from(plainKeys(met), (flag, row) =>
     flawAt(met.flaws, row)?.level === INVALID ? flawAt(met.flaws, row).reason : flag,
   );
 }

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { distinctKeys } from '../../dist/columns/distinct.js';
-import { foldsOfRows, foldsOfUnits } from '../../dist/columns/folds.js';
+import { evaluate } from '../../dist/core.js';
+import { rowFolds, unitFolds } from '../../dist/kernel/keys/folds.js';
 import { expectRefusal } from '../naive/assertions.js';
 import { seeded } from '../naive/random.js';
-import { formsOf, keyTexts } from './key-forms.js';
+import { asVector, formsOf, keyTexts } from './key-forms.js';
 
 function expectDistinct(texts) {
   const distinct = [...new Set(texts)];
@@ -30,13 +31,13 @@ test.each([
 });
 
 test('numbers that are not whole, and booleans, are keys', () => {
-  expect(distinctKeys(Float64Array.of(0.5, NaN, -0, 0, 1e21), 'by').texts).toEqual([
+  expect(distinctKeys(asVector(Float64Array.of(0.5, NaN, -0, 0, 1e21)), 'by').texts).toEqual([
     '0.5',
     null,
     '0',
     `1${'0'.repeat(21)}`,
   ]);
-  expect(distinctKeys([true, 'true', 1], 'by').texts).toEqual(['true', '1']);
+  expect(distinctKeys(asVector([true, 'true', 1]), 'by').texts).toEqual(['true', '1']);
 });
 
 test('it stops once there are too many', () => {
@@ -47,11 +48,12 @@ test('it stops once there are too many', () => {
 
 test.each([2, 5000])('a value that is no key is refused at its row, %i', async (row) => {
   const column = [...Array.from({ length: row }, (_, id) => `id ${id}`), {}];
-  expect((await expectRefusal(() => distinctKeys(column, 'by'), 'INVALID_LABEL', row)).column).toBe('by');
-  await expectRefusal(() => foldsOfUnits(column, 'units', 2, 0), 'INVALID_LABEL', row);
+  expect((await expectRefusal(() => distinctKeys(asVector(column), 'by'), 'INVALID_LABEL', row)).column).toBe('by');
+  const rows = { labels: column.map((_, at) => at & 1), scores: column.map(() => 0.5), units: column };
+  await expectRefusal(() => evaluate(rows), 'INVALID_LABEL', row);
 });
 
-/** The hash as src/columns/folds.ts describes it. */
+/** The hash as src/kernel/keys/folds.ts describes it. */
 function describedFold(text, folds, seed) {
   const wrap = (bits) => BigInt.asUintN(64, bits);
   const golden = 0x9e3779b97f4a7c15n;
@@ -75,7 +77,7 @@ test('folds follow the described hash in every form', () => {
   const law = (given, folds, seed) => {
     const texts = given.filter((text) => text !== null);
     const expected = texts.map((text) => describedFold(text, folds, seed));
-    for (const column of formsOf(texts)) expect([...foldsOfUnits(column, 'units', folds, seed)]).toEqual(expected);
+    for (const column of formsOf(texts)) expect([...unitFolds(asVector(column), folds, seed)]).toEqual(expected);
   };
   const numbers = [fc.integer({ min: 2, max: 4096 }), fc.integer({ min: 0, max: 2 ** 32 - 1 })];
   fc.assert(fc.property(keyTexts, ...numbers, law), { seed: 3, numRuns: 200 });
@@ -83,17 +85,17 @@ test('folds follow the described hash in every form', () => {
 
 test('folds never change, since partials store them', () => {
   const units = [0, 1, -1, 2n ** 64n - 1n, 'a', 'user 12345', 'é', ''];
-  expect([...foldsOfUnits(units, 'units', 4096, 0)]).toEqual([3973, 4043, 3985, 733, 3534, 1248, 16, 3571]);
-  expect([...foldsOfRows(0, 6, 64, 7)]).toEqual([54, 52, 52, 29, 35, 58]);
+  expect([...unitFolds(asVector(units), 4096, 0)]).toEqual([3973, 4043, 3985, 733, 3534, 1248, 16, 3571]);
+  expect([...rowFolds(0, 6, 64, 7)]).toEqual([54, 52, 52, 29, 35, 58]);
 });
 
 test.each([0, 2 ** 31 - 5, 2 ** 32 - 4097, 2 ** 53 - 5000])('the rows from %i on are units of their own', (first) => {
   const ordinals = Array.from({ length: 4100 }, (_, row) => first + row);
-  expect(foldsOfRows(first, 4100, 64, 9).join()).toBe(foldsOfUnits(ordinals, 'units', 64, 9).join());
+  expect(rowFolds(first, 4100, 64, 9).join()).toBe(unitFolds(asVector(ordinals), 64, 9).join());
 });
 
 test('neighbouring rows fall in unrelated folds', () => {
-  const folds = foldsOfRows(0, 64001, 8, 0);
+  const folds = rowFolds(0, 64001, 8, 0);
   const pairs = new Array(64).fill(0);
   for (let row = 0; row < 64000; row++) pairs[8 * folds[row] + folds[row + 1]]++;
   // Four standard deviations.

@@ -1,10 +1,11 @@
 import { Field, List, Utf8, vectorFromArray } from 'apache-arrow';
 import { describe, expect, test } from 'vitest';
 import { flawAt, MISSING } from '../../dist/columns/flaws.js';
-import { targetColumnsOf } from '../../dist/columns/given.js';
+import { targetColumnsFor } from '../../dist/columns/given.js';
 import { matrixOfColumns, parseLabelLists } from '../../dist/columns/label-matrix.js';
 import { objectStore, toVector } from '../../dist/columns/vector.js';
 import { RanksumError } from '../../dist/errors.js';
+import { asVector, coded } from './key-forms.js';
 
 const CLASSES = ['a', 'b c', 'd,e'];
 
@@ -78,11 +79,11 @@ describe('a list', () => {
 
 test('a column per class is joined row by row', () => {
   const columns = [
-    ['a', Uint8Array.of(1, 0)],
-    ['b', { length: 2, values: [null, 1], codes: Uint32Array.of(1, 0) }],
+    ['a', asVector(Uint8Array.of(1, 0))],
+    ['b', coded([1, null])],
   ];
-  expect([...matrixOfColumns(columns)]).toEqual([1, 1, 0, NaN]);
-  expect(() => matrixOfColumns([columns[0], ['c', [0, 2]]])).toThrow(/found 2 \(column "c", row 1\)/);
+  expect([...matrixOfColumns(columns).store.values]).toEqual([1, 1, 0, NaN]);
+  expect(() => matrixOfColumns([columns[0], ['c', asVector([0, 2])]])).toThrow(/found 2 \(column "c", row 1\)/);
 });
 
 test.each([
@@ -99,7 +100,12 @@ test.each([
   ['text', ['a', '[]', 'a|b']],
   ['a vector', vectorFromArray([['a'], [], ['b', 'a']], new List(new Field('item', new Utf8())))],
 ])('plain columns take %s', (_, labels) => {
-  const columns = targetColumnsOf({ labels, predicted: labels, weights: [1, 1, 1] }, 2, true, ['a', 'b']);
+  const columns = targetColumnsFor(
+    { labels, predicted: labels, weights: [1, 1, 1] },
+    { task: 'multilabel', classes: ['a', 'b'] },
+    true,
+  );
   expect(columns.count).toBe(3);
-  for (const matrix of [columns.labels, columns.predicted[0]]) expect([...matrix]).toEqual([1, 0, 0, 0, 1, 1]);
+  for (const matrix of [columns.labels, columns.predicted[0]])
+    expect([...matrix.store.values]).toEqual([1, 0, 0, 0, 1, 1]);
 });

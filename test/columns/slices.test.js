@@ -8,7 +8,9 @@ import {
   sliceRows,
   slicesFromList,
 } from '../../dist/columns/slices.js';
+import { pick, textVector } from '../../dist/columns/vector.js';
 import { spellKeys } from '../../dist/kernel/keys/packed.js';
+import { asVector } from './key-forms.js';
 
 const INTEGERS = [0, 1, 2, 7, 255, 3000, 2 ** 20, -1];
 const KEYS = [...INTEGERS, null, '', 'de', 'é', '007'];
@@ -16,12 +18,13 @@ const KEYS = [...INTEGERS, null, '', 'de', 'é', '007'];
 /** Each form in which a batch may bring the same keys. A dictionary has some twice, and some that no row holds. */
 function inForm(keys, form) {
   const areIntegers = keys.every(Number.isInteger);
-  if (form === 0 && areIntegers) return (keys.every((key) => key >>> 8 === 0) ? Uint8Array : Int32Array).from(keys);
-  if (form === 1 && areIntegers) return BigInt64Array.from(keys, BigInt);
-  if (form === 2) return spellKeys(keys, '');
+  if (form === 0 && areIntegers)
+    return asVector((keys.every((key) => key >>> 8 === 0) ? Uint8Array : Int32Array).from(keys));
+  if (form === 1 && areIntegers) return asVector(BigInt64Array.from(keys, BigInt));
+  if (form === 2) return textVector(spellKeys(asVector(keys)));
   const values = form === 3 ? [...KEYS, ...KEYS] : [...KEYS.toReversed(), 'unused'];
   const codes = Uint32Array.from(keys, (key, row) => (row % 2 ? values.indexOf(key) : values.lastIndexOf(key)));
-  return { ...(form === 5 ? { values } : spellKeys(values, '')), length: keys.length, codes };
+  return pick(form === 5 ? asVector(values) : textVector(spellKeys(asVector(values))), codes);
 }
 
 const CROSSES = [['a'], ['a', 'b'], ['b'], ['b', 'c', 'a']];
@@ -74,7 +77,7 @@ test('a slice has one number, whatever form its values come in, and also after a
 test('only slices that are new count against the limit', () => {
   const ofRange = (from, length) => {
     const slices = noSlices();
-    sliceRows(slices, ['id'], [new Int32Array(length).map((_, row) => from + row)]);
+    sliceRows(slices, ['id'], [asVector(new Int32Array(length).map((_, row) => from + row))]);
     return slices;
   };
   expect(() => admitSlices(ofRange(0, 60_000), ofRange(40_000, 60_000))).not.toThrow();
@@ -84,6 +87,6 @@ test('only slices that are new count against the limit', () => {
 
 test('a long batch of bytes, all of them new, finds its slices', () => {
   const bytes = new Uint8Array(2 ** 23).fill(9, 1);
-  const found = sliceRows(noSlices(), ['id'], [bytes]);
+  const found = sliceRows(noSlices(), ['id'], [asVector(bytes)]);
   expect([found[0], found[1], found.at(-1)]).toEqual([1, 2, 2]);
 });

@@ -1,18 +1,18 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plainKeys } from '../../dist/columns/distinct.js';
 import { flawAt } from '../../dist/columns/flaws.js';
+import { plainKeys } from '../../dist/columns/keys.js';
 import { parse } from '../../dist/columns/parse/index.js';
 import { parseTime } from '../../dist/columns/time/spellings.js';
 import { withStoredTimes } from '../../dist/columns/time/text-column.js';
 import { timeText } from '../../dist/columns/time/time.js';
 import { listValues } from '../../dist/columns/values.js';
-import { fromKeyColumn, numberStore, toKeyColumn, toVector } from '../../dist/columns/vector.js';
+import { numberStore, toVector } from '../../dist/columns/vector.js';
 import { evaluate } from '../../dist/index.js';
 import { fromRoot } from '../cli/command.js';
 import { expectRefusal } from '../naive/assertions.js';
-import { textColumn } from './key-forms.js';
+import { asVector, textColumn } from './key-forms.js';
 
 test.each([
   [
@@ -53,7 +53,7 @@ test.each(['1.2.3', '10.0.0.1', '2026-03-15_run2', '3 apples 2026', 'Week 2026',
 );
 
 const cut = (vector, span, timeZone) => parse(vector, { name: 'x', role: 'slice', cut: span, timeZone });
-const slices = (...given) => plainKeys(toKeyColumn(cut(...given)));
+const slices = (...given) => plainKeys(cut(...given));
 
 test('stored times and their text are cut as Intl shows them', () => {
   const zones = ['UTC', 'America/Sao_Paulo', 'Asia/Kathmandu', 'Australia/Lord_Howe', 'Pacific/Apia'];
@@ -81,7 +81,7 @@ test('stored times and their text are cut as Intl shows them', () => {
       { as: 'timestamp', scale },
     );
     for (const [span, name] of Object.entries(names))
-      for (const vector of [toVector(stored), fromKeyColumn(moments.map((ms) => new Date(ms).toISOString()))])
+      for (const vector of [toVector(stored), asVector(moments.map((ms) => new Date(ms).toISOString()))])
         expect(slices(vector, span, zone)).toEqual(shown.map(name));
   };
   fc.assert(fc.property(fc.array(moment, { minLength: 1 }), fc.constantFrom(...zones), fc.constantFrom(3, 6, 9), law), {
@@ -91,9 +91,9 @@ test('stored times and their text are cut as Intl shows them', () => {
 });
 
 test('a date and a time without an offset never shift, and a missing time is the null slice', () =>
-  expect(
-    slices(fromKeyColumn(['2026-03-01', '2026-03-01 23:30', '1969-12-31', 'NA', null]), 'day', 'Pacific/Apia'),
-  ).toEqual(['2026-03-01', '2026-03-01', '1969-12-31', null, null]));
+  expect(slices(asVector(['2026-03-01', '2026-03-01 23:30', '1969-12-31', 'NA', null]), 'day', 'Pacific/Apia')).toEqual(
+    ['2026-03-01', '2026-03-01', '1969-12-31', null, null],
+  ));
 
 test.each([
   [46082, 'serial number'],
@@ -101,7 +101,7 @@ test.each([
   ['09:30', 'has no date'],
   ['soon', 'is not a time'],
 ])('%j cannot be cut by day', (cell, reason) =>
-  expect(flawAt(cut(fromKeyColumn([cell]), 'day').flaws, 0).reason).toMatch(reason),
+  expect(flawAt(cut(asVector([cell]), 'day').flaws, 0).reason).toMatch(reason),
 );
 
 test.each([{ timeZone: 'Berlin' }, { cut: { x: 'year' } }])('%j is refused', (options) =>
@@ -134,7 +134,7 @@ test('timestamps in bytes are read as they are one by one, or left alone', () =>
   ];
   const texts = parts.reduce((starts, ends) => starts.flatMap((start) => ends.map((end) => start + end)));
   const read = texts
-    .map((text) => [text, listValues(withStoredTimes(fromKeyColumn(textColumn([text, '']))))])
+    .map((text) => [text, listValues(withStoredTimes(asVector(textColumn([text, '']))))])
     .filter(([text, [cell]]) => cell !== text);
   expect(read).toHaveLength(3 * 2 * 3 * 5);
   for (const [text, cells] of read) expect(cells).toEqual([parseTime(text), null]);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createIndex, eachKeyWindow, placeOfRun } from '../../dist/kernel/keys/key-index.js';
+import { asVector } from '../columns/key-forms.js';
 
 const EDGES = [-(2n ** 63n), 2n ** 63n - 1n, 2n ** 63n, 2n ** 64n - 1n, -1n, 0n, 'a', '007', 'x'.repeat(300)];
 
@@ -16,7 +17,7 @@ test('an index finds the first row of each key, whatever form the keys come in a
   const holds = (added, sought) => {
     const windows = [];
     for (const column of added)
-      eachKeyWindow(column, ({ records, count }) => windows.push({ records: records.slice(), count }));
+      eachKeyWindow(asVector(column), ({ records, count }) => windows.push({ records: records.slice(), count }));
     const [index, runs] = createIndex(windows, 1);
     const repeats = runs.toReversed().reduce((sum, run) => sum + index.insert(run), 0);
 
@@ -26,7 +27,7 @@ test('an index finds the first row of each key, whatever form the keys come in a
     const places = runs.map(placeOfRun);
     expect(repeats).toBe(texts.length - rows.size);
     expect(isRight(index.firstRows(places), texts)).toBe(true);
-    for (const column of [...added, sought, EDGES]) expect(isRight(index.find(column), column)).toBe(true);
+    for (const column of [...added, sought, EDGES]) expect(isRight(index.find(asVector(column)), column)).toBe(true);
     if (texts.length > 0) expect(String(Buffer.from(index.keyAt(places, texts.length - 1)))).toBe(texts.at(-1));
   };
   fc.assert(fc.property(fc.array(columns, { maxLength: 3 }), columns, holds), { seed: 14, numRuns: 30 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { numberRows } from '../../dist/columns/distinct.js';
+import { objectVector, textVector } from '../../dist/columns/vector.js';
 import { spellKeys } from '../../dist/kernel/keys/packed.js';
 
 // A text is padded with its length, so these differ only in where the padding starts.
@@ -14,7 +15,7 @@ test.each([
   for (const length of [1, 16_384, 16_385]) {
     const keys = Array.from({ length }, (_, row) => keyAt(row));
     const numbers = new Map([...new Set(keys)].map((key, code) => [key, code]));
-    const { codes, firstRows } = numberRows(spellKeys(keys, ''), '');
+    const { codes, firstRows } = numberRows(textVector(spellKeys(objectVector(keys))));
     expect(codes.join()).toBe(keys.map((key) => numbers.get(key)).join());
     expect(firstRows.map((row) => keys[row]).join()).toBe([...numbers.keys()].join());
   }

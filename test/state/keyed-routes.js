@@ -1,6 +1,7 @@
 import { GroupMeans, groupTasks, runGroupTask } from '../../dist/metrics/groups/index.js';
 import { keyedRows } from '../../dist/state/keyed-rows.js';
 import { runNow } from '../../dist/work.js';
+import { asVector } from '../columns/key-forms.js';
 
 export const specOf = (more) => ({ kind: 'keyedRows', models: 1, weighted: false, items: false, folds: 1, ...more });
 export const identity = (length) => Uint32Array.from({ length }, (_, slice) => slice);
@@ -15,8 +16,8 @@ export function batchOf(rows, sliceCount = 1, keysOf = (keys) => keys) {
   };
   return {
     count: rows.length,
-    groups: keysOf(rows.map(({ group }) => group)),
-    items: column(Array, 'item'),
+    groups: asVector(keysOf(rows.map(({ group }) => group))),
+    items: column(Array, 'item') && asVector(column(Array, 'item')),
     [isBinary ? 'positives' : 'targets']: column(isBinary ? Uint8Array : Float64Array, 'grade'),
     scores: rows[0].scores.map((_, model) => scoresOf(model)),
     weights: column(Float64Array, 'weight'),

@@ -217,7 +217,7 @@ test.each([10, 100000])('the %i entries of a dictionary that no row holds are no
   const spare = Array.from({ length: unused }, (_, id) => `spare ${id}`);
   const withSpare = (keys) => {
     const column = codedText([...keys, ...spare]);
-    return { ...column, length: keys.length, codes: column.codes.subarray(0, keys.length) };
+    return { ...column, length: keys.length, picks: column.picks.subarray(0, keys.length) };
   };
   const [data, bare] = [withSpare, codedText].map((keysOf) => fill(batchOf(rows, SLICES, keysOf), spec));
   expect(keyedRows.footprint(data, spec)).toEqual(keyedRows.footprint(bare, spec));

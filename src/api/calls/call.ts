@@ -1,11 +1,14 @@
 // A function's call: one metric, read from one state on the caller's arrays. It imports neither the registry nor the
 // planner, so that a bundle of one function holds little else.
 
+import type { FloatArray } from '../../arrays.js';
 import { holdsFractions, isNested, targetColumnsFor } from '../../columns/given.js';
 import { withLabelKeys } from '../../columns/key-text.js';
-import { outsideDomain, toFloats, WEIGHTS } from '../../columns/numbers.js';
+import { plainKeys } from '../../columns/keys.js';
+import { outsideDomain, toFloats } from '../../columns/numbers.js';
 import { findSchema } from '../../columns/schema.js';
-import type { Columns, KeyColumn, TargetColumns } from '../../columns/types.js';
+import type { Columns, TargetColumns } from '../../columns/types.js';
+import { rowWidth } from '../../columns/vector.js';
 import { fromFailure, option, RanksumError } from '../../errors.js';
 import { checkIgnoredOptions } from '../../metrics/ignored-options.js';
 import type { Definition, Metric, Outcome, Request } from '../../metrics/metric.js';
@@ -114,7 +117,7 @@ export function defineCall<Family extends Definition, Result>(
       : { labels, scores: second ?? null, weights, groups };
     const columns = targetColumnsFor(given as Columns, request.options, mayBeLabelMatrix(request.options));
     if (columns.count === 0) throw new RanksumError('EMPTY_INPUT', 'there are no rows');
-    const isMatrix = columns.labels.length > columns.count;
+    const isMatrix = rowWidth(columns.labels) > 1;
     const kind = Number(arePredicted) + 2 * Number(isMatrix) + (weights ? 4 : 0) + (groups ? 8 : 0);
     runs[kind] ??= open(request as Request<Family>, checkColumns(request, columns));
     return runs[kind](columns);
@@ -129,9 +132,8 @@ export function checkOutcome<Own extends Outcome>(
   const { outside: domain, refusal } = outcome;
   if (refusal) throw fromFailure(refusal);
   if (!domain) return outcome;
-  const values = toFloats((domain.column === 'labels' ? labels : scores[0]) as KeyColumn, domain);
-  const factors = weights && toFloats(weights, WEIGHTS);
+  const values = domain.column === 'labels' ? toFloats(plainKeys(labels), domain) : (scores[0] as FloatArray);
   const rowAt = (index: number): number => Math.floor(index / (values.length / count));
-  const index = values.findIndex((value, at) => !domain.accepts(value) && factors?.[rowAt(at)] !== 0);
+  const index = values.findIndex((value, at) => !domain.accepts(value) && weights?.[rowAt(at)] !== 0);
   throw outsideDomain(domain, values[index], rowAt(index));
 }

@@ -1,6 +1,6 @@
 // The functions that are means over groups.
-import { parseGroups } from '../../columns/parse/groups.js';
-import type { Column } from '../../columns/types.js';
+import { parseGroups } from '../../columns/parse/keys.js';
+import type { Vector } from '../../columns/vector.js';
 import { GroupMeans, groupTasks, runGroupTask } from '../../metrics/groups/index.js';
 import type { GroupMetric, Outcome, Request } from '../../metrics/metric.js';
 import { checkPresent } from '../../partial/read-rows.js';
@@ -21,7 +21,7 @@ export function openGroups(request: Request<GroupMetric>, model: ModelFacts): Ru
   const read = rowReader(request, model, {
     reads,
     readKeys(rows, { groups }) {
-      rows.groups = checkPresent(parseGroups(groups as Column), 'groups');
+      rows.groups = checkPresent(parseGroups(groups as Vector), 'groups');
     },
   });
   return (columns) => {

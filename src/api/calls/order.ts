@@ -1,11 +1,12 @@
 // The functions of order. Their state is the rows themselves, which one sweep reads.
+
 import type { FloatArray } from '../../arrays.js';
 import { notAClass } from '../../columns/classes.js';
 import { numberValues } from '../../columns/distinct.js';
-import { asLabel, keyText } from '../../columns/keys.js';
-import { copyRows } from '../../columns/select.js';
+import { asLabel, keyText, plainKeys } from '../../columns/keys.js';
 import { labelledCells } from '../../columns/truth.js';
-import type { Column, TargetColumns } from '../../columns/types.js';
+import type { TargetColumns } from '../../columns/types.js';
+import { gather } from '../../kernel/keys/arrays.js';
 import type { ScoreRows } from '../../kernel/sort/layout.js';
 import { transposed } from '../../kernel/sums/classes.js';
 import { NO_POSITIVES, type OrderMetric, type Outcome, type Request, type RowsMetric } from '../../metrics/metric.js';
@@ -23,10 +24,11 @@ import { openWholeRows, rowReader } from './rows.js';
 function readTruth(rows: Rows, { labels }: TargetColumns, { classes }: { classes?: readonly string[] }): void {
   if (!classes || rows.positives) return;
   const places = new Map(classes.map((name, place) => [name, place]));
-  const { codes, firstRows } = numberValues(labels as Column);
+  const values = plainKeys(labels);
+  const { codes, firstRows } = numberValues(values);
   const byCode = Array.from(firstRows, (row) => {
     const place = { row, column: 'labels' };
-    const name = asLabel(keyText((labels as Column)[row], place));
+    const name = asLabel(keyText(values[row], place));
     if (places.has(name)) return places.get(name) as number;
     throw notAClass(name, classes, place);
   });
@@ -45,9 +47,9 @@ function splitClasses({ count, scores, positives, truth, weights }: Rows, classe
     const labelled = labelledCells(all.positives);
     if (!labelled) return all;
     return {
-      scores: copyRows(all.scores, labelled),
-      positives: copyRows(all.positives, labelled),
-      weights: weights && copyRows(weights, labelled),
+      scores: gather(all.scores, labelled),
+      positives: gather(all.positives, labelled),
+      weights: weights && gather(weights, labelled),
     };
   });
 }

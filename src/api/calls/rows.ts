@@ -1,9 +1,11 @@
 // Turns a call's columns into the rows that a state takes.
+
 import type { SeenLabels } from '../../columns/labels.js';
-import { checkFloats, checkTotalWeight, HARD_LABELS, toFloats, WEIGHTS } from '../../columns/numbers.js';
-import { rowRange, rowsWhere } from '../../columns/select.js';
+import { checkFloats, checkTotalWeight, HARD_LABELS, WEIGHTS } from '../../columns/numbers.js';
+import { rowRange } from '../../columns/schema.js';
 import { type LabelRules, readTruth } from '../../columns/truth.js';
 import type { TargetColumns } from '../../columns/types.js';
+import { rowsWhere } from '../../columns/vector.js';
 import { RanksumError } from '../../errors.js';
 import { findRange } from '../../kernel/sums/scan.js';
 import type { Outcome, Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
@@ -40,13 +42,12 @@ export function rowReader({ metric }: Request, model: ModelFacts, reading: RowNe
 
   /** Returns a bound on the rows' weight, which is their sum where that may overflow. */
   function readStep(columns: TargetColumns, seen: SeenLabels, visit: (rows: Rows) => void): number {
-    const truth = readTruth(columns.labels, columns.count, rules, seen);
+    const truth = readTruth(columns.labels, rules, seen);
     const rows = readNumbers(columns, truth, settings);
     reading.readKeys?.(rows, columns, rules, seen);
     const { weights } = rows;
     const { lowest, highest } = weights ? findRange(weights) : { lowest: 1, highest: 1 };
-    if (columns.weights && !(lowest >= 0 && highest < Infinity))
-      checkFloats(toFloats(columns.weights, WEIGHTS), WEIGHTS);
+    if (columns.weights && !(lowest >= 0 && highest < Infinity)) checkFloats(columns.weights, WEIGHTS);
     const hasZeroWeights = lowest === 0;
     if (hasZeroWeights || !reading.findsNaN) checkValues(columns, isRegression);
     if (meaning === 'soft' && !metric.soft && truth.otherLabels?.some((isSoft, row) => isSoft && weights?.[row] !== 0))
@@ -63,11 +64,9 @@ export function rowReader({ metric }: Request, model: ModelFacts, reading: RowNe
   }
 
   return (columns, visit) => {
-    const { count, scores } = columns;
+    const { count } = columns;
     const seen = { binary: [], booleans: false };
-    // Cutting a plain array would copy it.
-    const isWhole = reading.atOnce || Array.isArray(scores[0]);
-    const step = isWhole ? count : Math.ceil(STEP_VALUES / Math.max(4, settings.classes?.length ?? 1));
+    const step = reading.atOnce ? count : Math.ceil(STEP_VALUES / Math.max(4, settings.classes?.length ?? 1));
     let weight = 0;
     try {
       for (let from = 0; from < count; from += step) {

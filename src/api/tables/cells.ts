@@ -1,13 +1,14 @@
 // A caller's values as vectors.
+
 import { isTypedArray, type TypedArray } from '../../arrays.js';
 import { readArrowVector } from '../../columns/arrow.js';
 import { isArrowVector } from '../../columns/arrow-types.js';
 import { toList } from '../../columns/lists.js';
-import { countUp } from '../../columns/parse/cells.js';
 import { DAY, Time } from '../../columns/time/time.js';
 import { listValues } from '../../columns/values.js';
 import {
   BOOLEANS,
+  countUp,
   floatPrecision,
   floatStore,
   NULL,

@@ -1,9 +1,9 @@
 // The two forms of a table of columns: named as the options say, or plain, as `{ labels, scores }`.
+
 import { isBigIntArray, isTypedArray } from '../../arrays.js';
 import { type ArrowTable, type ArrowVector, isArrowTable } from '../../columns/arrow-types.js';
-import { checkColumns } from '../../columns/given.js';
+import { checkColumns, toFlags } from '../../columns/given.js';
 import { isMissing } from '../../columns/keys.js';
-import { toFlag } from '../../columns/label-matrix.js';
 import { outsideDomain, SCORES } from '../../columns/numbers.js';
 import { listed } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
@@ -140,13 +140,8 @@ export function plainColumns(given: Columns, settings: Settings): PlainColumns {
       throw new RanksumError('INVALID_OPTION', `no such column; found ${listed(found)}`, { column: name });
     }
     const width = column.length / count;
-    if (request.classes && Array.isArray(column)) {
-      const flags = Float64Array.from(
-        column.slice(from * width, to * width),
-        (value) => toFlag(value) ?? Number(value),
-      );
-      return [toVector(matrixStore(flags, width))];
-    }
+    if (request.classes && Array.isArray(column))
+      return [toVector(matrixStore(toFlags(column.slice(from * width, to * width)), width))];
     const runs = field.readRange({ column, path: [] }, from * width, to * width);
     if (halfPrecision && column === scores)
       runs[0] = toVector(floatStore((runs[0].store as Numbers).values as Float32Array, 2));

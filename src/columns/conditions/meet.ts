@@ -4,10 +4,11 @@
 import { isBigIntArray, isFloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { compareAll, gather } from '../../kernel/keys/arrays.js';
+import { distinctCells } from '../distinct.js';
 import { type Flaw, FlawList, isFlaw, spreadFlaws } from '../flaws.js';
 import { spellsNull } from '../key-text.js';
 import { asShown, shortestFloat32 } from '../number-text.js';
-import { distinctCells, shapeFlaw, usesDecimalComma } from '../parse/cells.js';
+import { shapeFlaw, usesDecimalComma } from '../parse/cells.js';
 import { type ColumnRequest, invalidCell, missingCell } from '../request.js';
 import { findTicks, type Ticks } from '../time/stored.js';
 import { withStoredTimes } from '../time/text-column.js';

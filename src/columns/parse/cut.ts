@@ -4,7 +4,7 @@ import type { FloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { gather } from '../../kernel/keys/arrays.js';
 import { rangeNames, type Span, spanName, spanNumber } from '../cut.js';
-import { numberRows } from '../distinct.js';
+import { distinctCells, numberIntegers } from '../distinct.js';
 import { type Flaw, isFlaw, spreadFlaws } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { asShown, numberOfText, trimField } from '../number-text.js';
@@ -16,7 +16,7 @@ import { localSeconds, Time } from '../time/time.js';
 import { offsetAt } from '../time/zones.js';
 import { listValues } from '../values.js';
 import { asPicks, type Numbers, objectStore, type Store, type Vector } from '../vector.js';
-import { distinctCells, quoteCell, shapeFlaw } from './cells.js';
+import { quoteCell, shapeFlaw } from './cells.js';
 import { parseNumbers } from './numbers.js';
 
 /** Each row's range. A missing value is the null slice. */
@@ -82,7 +82,7 @@ export function parseSpans(vector: Vector, span: Span, request: ColumnRequest): 
     );
     flaws = spreadFlaws(results, codes);
   }
-  const { codes, firstRows } = numberRows(spans, request.name);
+  const { codes, firstRows } = numberIntegers(spans);
   const names = firstRows.map((row) => (spans[row] === NO_SPAN ? null : spanName(fromCode(spans[row]), span)));
   return { length: codes.length, store: objectStore(names), picks: asPicks(codes), flaws };
 }

@@ -1,34 +1,36 @@
 // Labels, slices and ids. Integers stay integers, text stays bytes, and a dictionary's codes stay codes.
 
 import { isBigIntArray, isBytes, isFloatArray, type TypedArray } from '../../arrays.js';
+import { RanksumError } from '../../errors.js';
 import { fitBytes, gather, lowWords } from '../../kernel/keys/arrays.js';
 import { spellKeys } from '../../kernel/keys/packed.js';
-import { TextBuilder, withoutCodes } from '../../kernel/keys/text.js';
-import { type Flaw, FlawList, type Flaws, isFlaw, spreadFlaws } from '../flaws.js';
+import { TextBuilder } from '../../kernel/keys/text.js';
+import { codesWithNull, distinctCells } from '../distinct.js';
+import { type Flaw, FlawList, type Flaws, flawAt, isFlaw, spreadFlaws } from '../flaws.js';
 import { keyOfText, labelOfText } from '../key-text.js';
-import { plainInteger, shortestFloat32 } from '../number-text.js';
+import { shortestFloat32, toIntegers } from '../number-text.js';
 import { type ColumnRequest, cellName, invalidCell, missingCell } from '../request.js';
 import { Time, timeText } from '../time/time.js';
-import type { Key, TextColumn } from '../types.js';
+import type { Key } from '../types.js';
 import { cellGetter, listValues } from '../values.js';
 import {
   asPicks,
   floatPrecision,
-  fromKeyColumn,
   isPlainNumbers,
   NULL,
   type Numbers,
   numberStore,
   objectStore,
+  pick,
   rowNumbers,
   type Store,
   type Strings,
   stringStore,
-  toKeyColumn,
+  textVector,
   toVector,
   type Vector,
 } from '../vector.js';
-import { codesWithNull, distinctCells, oncePerDictionary, shapeFlaw, usesDecimalComma } from './cells.js';
+import { oncePerDictionary, shapeFlaw, usesDecimalComma } from './cells.js';
 import { isText, respell, respells } from './respell.js';
 
 /** Gives a cell's key, or its flaw. A missing value is a slice of its own, so only there is it null. */
@@ -69,26 +71,6 @@ function narrowest(values: TypedArray): TypedArray {
   const words = isBigIntArray(values) ? lowWords(values) : values;
   if (words?.[Symbol.toStringTag] !== 'Int32Array') return values;
   return fitBytes(words as Int32Array) ? new Uint8Array(words as Int32Array) : words;
-}
-
-/** The cells in the narrowest array that holds them, if all are 32-bit integers. */
-function toIntegers(values: ArrayLike<unknown>, takesBooleans: boolean): Uint8Array | Int32Array | undefined {
-  let integers: Uint8Array | Int32Array = new Uint8Array(values.length);
-  let largest = 255;
-  for (let row = 0; row < values.length; row++) {
-    const cell = values[row];
-    let value = NaN;
-    if (typeof cell === 'number') value = cell;
-    else if (typeof cell === 'string') value = plainInteger(cell);
-    else if (typeof cell === 'bigint' || (typeof cell === 'boolean' && takesBooleans)) value = Number(cell);
-    if ((value | 0) !== value) return undefined;
-    if (value >>> 0 > largest) {
-      integers = new Int32Array(integers);
-      largest = 2 ** 32;
-    }
-    integers[row] = value;
-  }
-  return integers;
 }
 
 /** Floats that are all safe integers, as long ids often are. */
@@ -179,11 +161,9 @@ function readTexts(vector: Vector<Strings>, request: ColumnRequest): Vector {
 function withDictionary(vector: Vector<Strings>): Vector<Strings> {
   if (vector.picks && vector.store.isDictionary) return vector;
   const { cells, codes } = distinctCells(vector);
-  const coded = cells.hasNulls
-    ? { ...cells, store: withNull(vector.store), picks: asPicks(codesWithNull(cells)) }
-    : cells;
-  const { store } = fromKeyColumn(withoutCodes(toKeyColumn(coded) as TextColumn));
-  return { length: codes.length, store: store as Strings, picks: asPicks(codes) };
+  const texts = new TextBuilder(cells.length);
+  texts.addRows(vector.store, 0, cells.length, cells.picks);
+  return pick(textVector(texts.texts()), codes);
 }
 
 /** Ids among JavaScript's values are mostly distinct strings, which are quicker to check as bytes. */
@@ -193,9 +173,9 @@ function readIdValues(values: readonly unknown[], read: KeyReader): Vector {
     const value = values[row];
     // An empty entry is always looked at again.
     const isFit = typeof value === 'string' ? value !== '' : typeof value === 'bigint' || Number.isSafeInteger(value);
-    texts.addValue(isFit ? value : null, row, '');
+    texts.addKey(isFit ? value : null);
   }
-  return respell(stringStore(texts.column()), (row) => values[row], read);
+  return respell(stringStore(texts.texts()), (row) => values[row], read);
 }
 
 export function parseKeys(vector: Vector, request: ColumnRequest): Vector {
@@ -209,9 +189,18 @@ export function parseKeys(vector: Vector, request: ColumnRequest): Vector {
     return readTexts(role === 'slice' ? withDictionary(texts) : texts, request);
   }
   if (role === 'slice' && isPlainNumbers(store) && !isFloatArray(store.values)) {
-    const spell = () => ({ ...stringStore(spellKeys(store.values, '')), isDictionary: store.isDictionary });
+    const spell = () => ({ ...stringStore(spellKeys(toVector(store))), isDictionary: store.isDictionary });
     return parseKeys({ ...vector, store: oncePerDictionary(store, 'digits', spell) }, request);
   }
   const hasIds = role !== 'slice' && store.kind === 'objects' && !picks;
   return hasIds ? readIdValues(store.values, keyReader(request, store)) : readDistinct(vector, request);
+}
+
+/** A function's groups as keys. It drops no row, so a bad one is an error at once. */
+export function parseGroups(groups: Vector): Vector {
+  const keys = parseKeys(groups, { name: 'groups', role: 'group' });
+  const row = keys.flaws?.codes.findIndex((code) => code > 0) ?? -1;
+  const flaw = flawAt(keys.flaws, row);
+  if (flaw) throw new RanksumError(flaw.code, flaw.reason, { row, column: 'groups' });
+  return keys;
 }

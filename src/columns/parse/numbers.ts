@@ -3,6 +3,7 @@ import { option, quote } from '../../errors.js';
 import { gather } from '../../kernel/keys/arrays.js';
 import { findRange } from '../../kernel/sums/scan.js';
 import { parseDecimals } from '../../kernel/text/decimals.js';
+import { distinctCells } from '../distinct.js';
 import { type Flaw, FlawList, type Flaws, flawAt, MISSING, UNREADABLE } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { toList } from '../lists.js';
@@ -25,7 +26,7 @@ import {
   toVector,
   type Vector,
 } from '../vector.js';
-import { ADVICE_ON_ROWS, distinctCells, oncePerDictionary, quoteCell, shapeFlaw, usesDecimalComma } from './cells.js';
+import { ADVICE_ON_ROWS, oncePerDictionary, quoteCell, shapeFlaw, usesDecimalComma } from './cells.js';
 
 function cellNumber(cell: unknown, decimalComma = false): number {
   if (typeof cell === 'string') return numberOfText(cell, decimalComma);

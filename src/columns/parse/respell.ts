@@ -102,9 +102,9 @@ export function respell(
       const key = isFlaw(result) ? null : result;
       const isSame = start === end ? key === null : key === cell;
       if (isSame) continue;
-      buildUpTo(entry).addValue(key, entry, '');
+      buildUpTo(entry).addKey(key);
       isRespelled ||= respells(cell, key);
     }
   }
-  return { length, store: stringStore(built ? buildUpTo(length).column() : texts), flaws: flaws.flaws, isRespelled };
+  return { length, store: stringStore(built ? buildUpTo(length).texts() : texts), flaws: flaws.flaws, isRespelled };
 }

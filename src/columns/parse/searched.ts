@@ -1,6 +1,7 @@
 // A column that `explain` searches. Numbers and times stay numbers, to be cut into ranges once all of them are known.
 
 import { gather } from '../../kernel/keys/arrays.js';
+import { distinctCells } from '../distinct.js';
 import { MISSING } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { numberOfText, trimField } from '../number-text.js';
@@ -10,7 +11,6 @@ import { findTicks, wholeSeconds } from '../time/stored.js';
 import { localSeconds, Time } from '../time/time.js';
 import { listValues } from '../values.js';
 import { isPlainNumbers, type Meaning, type Numbers, numberStore, slice, toVector, type Vector } from '../vector.js';
-import { distinctCells } from './cells.js';
 import { parseKeys } from './keys.js';
 import { holdsLists, parseLists } from './lists.js';
 import { parseNumbers } from './numbers.js';

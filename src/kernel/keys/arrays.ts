@@ -1,9 +1,10 @@
 // Passes over codes, integers and offsets: see assembly/keys/arrays.ts. Copying a window in and out costs a tenth of a
 // loop in JavaScript.
+
 import { arrayLike, bytesIn, isBigIntArray, type TypedArray } from '../../arrays.js';
 import { isShared, makeCopier } from '../copy.js';
 import { END, OUT, RAW, scans, withRoomIn } from '../sums/windows.js';
-import type { TextColumn } from './column.js';
+import type { Texts } from './column.js';
 import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
 
 const WINDOW_ROWS = 2 ** 14;
@@ -39,33 +40,35 @@ export function asWords({ buffer, byteOffset, byteLength }: TypedArray): Int32Ar
   return new Int32Array(buffer, byteOffset, byteLength / 4);
 }
 
-/** For a dictionary that is too long to copy. Values move as integer words, so that no BigInt is made. */
-function pickInPlace(entries: TypedArray, indices: Int32Array, out: TypedArray): void {
-  const stride = entries.BYTES_PER_ELEMENT === 8 ? 2 : 1;
+/** Without a copy of the entries. Values move as integer words, so that no BigInt is made. */
+function gatherInPlace(entries: TypedArray, indices: Int32Array, width: number, out: TypedArray): void {
   const [from, to] = entries.BYTES_PER_ELEMENT >= 4 ? [asWords(entries), asWords(out)] : [entries, out];
-  for (let row = 0; row < indices.length; row++) {
-    const at = stride * indices[row];
-    to[stride * row] = at < 0 ? -1 : from[at];
-    if (stride === 2) to[2 * row + 1] = at < 0 ? -1 : from[at + 1];
+  const stride = width * Math.ceil(entries.BYTES_PER_ELEMENT / 4);
+  for (let row = 0, place = 0; row < indices.length; row++) {
+    const start = stride * indices[row];
+    for (let at = 0; at < stride; at++) to[place++] = start < 0 ? -1 : from[start + at];
   }
 }
 
 /**
- * The entries that the indices point to. The index −1 gives a value with all its bits set, which is −1 or NaN.
- * `out` is of the entries' kind, and may be the indices themselves.
+ * The entries that the indices point to, each of `width` values. The index −1 gives values with all their bits set,
+ * which is −1 or NaN. `out` may be the indices themselves.
  */
 export function gather<Values extends TypedArray>(
   entries: Values,
   indices: Uint32Array | Int32Array,
-  out = arrayLike(entries, indices.length),
+  width = 1,
+  out = arrayLike(entries, indices.length * width),
 ): Values {
   // Narrow entries are worth copying even if there are many, since JavaScript waits for each miss of the cache.
-  if (!isAffordable(entries.length, indices.length) && entries.byteLength > Math.min(64 * indices.length, 2 ** 25)) {
-    pickInPlace(entries, asWords(indices), out);
+  const isLong =
+    !isAffordable(entries.length, indices.length) && entries.byteLength > Math.min(64 * indices.length, 2 ** 25);
+  if (isLong || width > 1) {
+    gatherInPlace(entries, asWords(indices), width, out);
     return out;
   }
   // The scan module does this, so that a bundle which only reads a column needs no kernel of keys.
-  const [table, width] = [END + 16, entries.BYTES_PER_ELEMENT];
+  const [table, size] = [END + 16, entries.BYTES_PER_ELEMENT];
   return withRoomIn(scans(), 32 + entries.byteLength, ({ wasm, u8 }) => {
     u8.fill(255, table - 8, table);
     makeCopier(entries)(0, entries.length, u8, table);
@@ -73,8 +76,8 @@ export function gather<Values extends TypedArray>(
     for (let from = 0; from < indices.length; from += WINDOW_ROWS) {
       const count = Math.min(WINDOW_ROWS, indices.length - from);
       copyIndices(from, from + count, u8, RAW);
-      wasm.pick(table, width, RAW, count, OUT);
-      copyPicked(OUT, OUT + count * width, bytes, from * width);
+      wasm.pick(table, size, RAW, count, OUT);
+      copyPicked(OUT, OUT + count * size, bytes, from * size);
     }
     return out;
   });
@@ -134,7 +137,12 @@ export function setRows(flags: Uint8Array): Uint32Array {
 }
 
 /** Writes each value plus `term`, which may be negative, to `out` from a place on. */
-export function addToAll(values: Uint32Array, term: number, out: Uint32Array, place: number): void {
+export function addToAll(
+  values: Uint32Array | Int32Array,
+  term: number,
+  out: Uint32Array | Int32Array,
+  place: number,
+): void {
   withKernel((kernel) =>
     eachWindow(kernel, values, (from, count) => {
       kernel.wasm.addToAll(INPUT, count, term);
@@ -168,8 +176,6 @@ export interface Numbering {
   codes: Uint32Array;
   /** The first row with each code. */
   firstRows: number[];
-  /** Set where it is known that no key has two codes. */
-  isDistinct?: true;
 }
 
 /** An offset for the values that index the marks, so that small negative ones such as −1 fit too. */
@@ -194,7 +200,7 @@ export function numberSmall(values: ArrayLike<number> & TypedArray): Numbering |
       for (let index = 0; index < added; index++) firstRows.push(kernel.u32[OUTPUT / 4 + index]);
       codes.set(kernel.u32.subarray(INPUT / 4, INPUT / 4 + count), from);
     }
-    return { codes, firstRows, isDistinct: true };
+    return { codes, firstRows };
   });
 }
 
@@ -203,7 +209,7 @@ export function numberSmall(values: ArrayLike<number> & TypedArray): Numbering |
  * show. They should take no more than a few megabytes.
  */
 export function scanTexts(
-  { bytes, offsets }: TextColumn,
+  { bytes, offsets }: Texts,
   from: number,
   to: number,
 ): { doubtful: Uint32Array; isAscii: boolean } {
@@ -226,7 +232,8 @@ export function scanTexts(
 const [SHORT_TEXT_BYTES, SHORT_TABLE_BYTES] = [15, 32 * (2 ** 12 + 32)];
 
 /** Numbers the rows of text without codes, if they are a few short texts. */
-export function numberShortTexts({ length, bytes, offsets }: TextColumn): Numbering | undefined {
+export function numberShortTexts({ bytes, offsets }: Texts): Numbering | undefined {
+  const length = offsets.length - 1;
   if (offsets[length] - offsets[0] > SHORT_TEXT_BYTES * length) return undefined;
   return withKernel((kernel) => {
     const [firsts, text] = [OUTPUT + 4 * WINDOW_ROWS, after(LASTING, SHORT_TABLE_BYTES)];
@@ -245,6 +252,6 @@ export function numberShortTexts({ length, bytes, offsets }: TextColumn): Number
       for (let index = 0; index < added; index++) firstRows.push(u32[firsts / 4 + index]);
       copyOut(kernel, OUTPUT, count, codes, from);
     }
-    return { codes, firstRows, isDistinct: true };
+    return { codes, firstRows };
   });
 }

@@ -1,12 +1,13 @@
 // Finds the rows of a joined input by their keys, on any thread: see assembly/join.
+
 import { RanksumError } from '../../errors.js';
 import { makeCopier } from '../copy.js';
 import { instantiate, sharedMemory, type WasmMemory } from '../instantiate.js';
 import { joinWasm } from '../wasm/join.js';
-import type { KeyColumn } from './column.js';
+import type { Keys } from './column.js';
 import { after, FREE, withKernel } from './kernel.js';
 import { spell } from './pack.js';
-import { loadKeys, type PackedKeys } from './packed.js';
+import { eachPacked, loadKeys, type PackedKeys } from './packed.js';
 
 interface JoinExports {
   create(seed: number, slots: number, slotCount: number): void;
@@ -32,8 +33,7 @@ export type RunPlace = Omit<KeyRun, 'records'> & { end: number };
 const ROW_BYTES = 4;
 const SLOT_BYTES = 8;
 const SLOTS_PER_KEY = 1.6;
-const WINDOW_BYTES = 2 ** 17;
-/** A window's last step may add a megabyte of text, and a little for each key. */
+/** A window has about a megabyte of text, and a little more for each key. */
 const MOST_WINDOW_BYTES = 2 ** 21;
 const MOST_BYTES = 2 ** 32 - 2 ** 26;
 
@@ -46,20 +46,10 @@ const MOST_LANES = 64;
 const [ROWS, RECORDS, LANE_BYTES] = [4096, 2 ** 20, 2 ** 20 + MOST_WINDOW_BYTES + 4096];
 
 /** Visits a column's keys a window at a time. The records hold only during the visit. */
-export function eachKeyWindow(column: KeyColumn, visit: (keys: PackedKeys, row: number) => void): void {
-  withKernel((kernel) => {
-    for (let row = 0; row < column.length; ) {
-      const { count, end } = loadKeys(kernel, {
-        column,
-        name: 'on',
-        from: row,
-        to: column.length,
-        mostBytes: WINDOW_BYTES,
-      });
-      if (end - FREE > MOST_WINDOW_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'a key is longer than 1 MiB');
-      visit({ records: kernel.u8.subarray(FREE, end), count }, row);
-      row += count;
-    }
+export function eachKeyWindow(keys: Keys, visit: (keys: PackedKeys, row: number) => void): void {
+  eachPacked(keys, ({ u8 }, { row, count }, end) => {
+    if (end - FREE > MOST_WINDOW_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'a key is longer than 1 MiB');
+    visit({ records: u8.subarray(FREE, end), count }, row);
   });
 }
 
@@ -130,7 +120,7 @@ export class KeyIndex {
   }
 
   /** Each key's first row, or NOT_FOUND. */
-  find(column: KeyColumn): Uint32Array {
+  find(column: Keys): Uint32Array {
     const rows = new Uint32Array(column.length);
     this.#withLane((lane) =>
       eachKeyWindow(column, ({ records, count }, row) =>
@@ -153,7 +143,7 @@ export class KeyIndex {
     return withKernel((kernel) => {
       const records = this.#bytes.subarray(entries + ROW_BYTES, end);
       const loaded = loadKeys(kernel, { records, count });
-      const { bytes, offsets } = spell(kernel, [FREE, loaded.end], count, ROW_BYTES, after(loaded.end, 0));
+      const { bytes, offsets } = spell(kernel, FREE, loaded.end, count, ROW_BYTES, after(loaded.end, 0));
       return bytes.subarray(offsets[row - first], offsets[row - first + 1]);
     });
   }

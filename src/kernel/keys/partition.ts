@@ -1,9 +1,11 @@
 // Sorts keys, and the columns of their rows, into partitions by a fixed hash: see assembly/keys/partition.ts.
+
 import type { TypedArray } from '../../arrays.js';
 import { makeCopier } from '../copy.js';
 import { copyOut } from './arrays.js';
+import type { Keys } from './column.js';
 import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
-import { type KeyRange, loadKeys, type PackedKeys } from './packed.js';
+import { loadKeys, type PackedKeys } from './packed.js';
 
 const PARTITIONS = 256;
 /** A u32 for each partition, and for each that takes unused entries. */
@@ -61,9 +63,14 @@ function takeKeys(kernel: KeyKernel, ends: number, out: number, shared: boolean)
 }
 
 /** The keys are those of rows or, with `codes`, a dictionary's. Of a dictionary, only the keys that rows hold are kept. */
-export function partitionKeys(keys: KeyRange | PackedKeys, shared: boolean, codes?: Uint32Array): Partitioned {
+export function partitionKeys(
+  keys: Keys | PackedKeys,
+  shared: boolean,
+  codes?: Uint32Array,
+  mostBytes?: number,
+): Partitioned {
   return withKernel((kernel) => {
-    const { count, end } = loadKeys(kernel, keys);
+    const { count, end } = loadKeys(kernel, keys, mostBytes);
     const coded = codes?.length ?? 0;
     const sizes = [
       2 * count,
@@ -100,7 +107,7 @@ export function partitionKeys(keys: KeyRange | PackedKeys, shared: boolean, code
 }
 
 /** Other keys of the same rows, in the rows' order. */
-export function orderKeys(keys: KeyRange | PackedKeys, { partitions, starts }: RowOrder, shared: boolean): OrderedKeys {
+export function orderKeys(keys: Keys | PackedKeys, { partitions, starts }: RowOrder, shared: boolean): OrderedKeys {
   return withKernel((kernel) => {
     const { count, end } = loadKeys(kernel, keys);
     const sizes = [2 * count, TABLE_BYTES, TABLE_BYTES, 4 * count, end - FREE];

@@ -1,8 +1,8 @@
 import { RanksumError } from '../../errors.js';
 import { makeCopier } from '../copy.js';
-import type { KeyColumn, TextColumn } from './column.js';
+import type { Keys, Texts } from './column.js';
 import { after, borrowKernel, FREE, type KeyKernel, releaseKernel } from './kernel.js';
-import { mostBytesOf, pack, spell, windowAt } from './pack.js';
+import { keyWindows, pack, spell } from './pack.js';
 import type { PackedKeys } from './packed.js';
 import { keyTextAt } from './text.js';
 
@@ -53,14 +53,14 @@ export class KeyTable {
     return after(this.#slotsAt, 8 * this.#slots);
   }
 
-  /** Each row's code. New keys are added. It stops early, with the rest of the codes at 0, past `most` keys. */
-  add(column: KeyColumn, name: string, most = Infinity): Uint32Array {
-    return this.#codesOf(column, name, true, most);
+  /** Each row's code. New keys are added. */
+  add(keys: Keys): Uint32Array {
+    return this.#encode(keys, true);
   }
 
   /** Each row's code, or NOT_FOUND. */
-  find(column: KeyColumn, name: string): Uint32Array {
-    return this.#codesOf(column, name, false, Infinity);
+  find(keys: Keys): Uint32Array {
+    return this.#encode(keys, false);
   }
 
   /** Like `add`, for runs of keys that are already packed: see ./packed.ts. */
@@ -91,11 +91,11 @@ export class KeyTable {
   }
 
   /** The keys whose codes run `from` one `to` another. */
-  texts(from = 0, to = this.#size): TextColumn {
+  texts(from = 0, to = this.#size): Texts {
     const kernel = this.#enter();
-    const addressOf = (code: number) =>
+    const addressAt = (code: number) =>
       code < this.#size ? kernel.u32[this.#addressesAt / 4 + code] : this.#entriesEnd;
-    return spell(kernel, [addressOf(from) + CODE_BYTES, addressOf(to)], to - from, CODE_BYTES, this.#free);
+    return spell(kernel, addressAt(from) + CODE_BYTES, addressAt(to), to - from, CODE_BYTES, this.#free);
   }
 
   /** Forgets the keys, and keeps the room for as many again. */
@@ -129,16 +129,15 @@ export class KeyTable {
     return kernel;
   }
 
-  #codesOf(column: KeyColumn, name: string, adding: boolean, most: number): Uint32Array {
-    const codes = new Uint32Array(column.length);
-    for (let row = 0; row < codes.length && this.#size <= most; ) {
-      const window = windowAt(column, name, row);
+  #encode(keys: Keys, adding: boolean): Uint32Array {
+    const codes = new Uint32Array(keys.length);
+    for (const window of keyWindows(keys)) {
+      const { row, count, mostBytes } = window;
       const kernel = this.#enter();
-      if (adding || this.#slots === 0) this.#reserve(kernel, window.length, mostBytesOf(window));
-      const records = after(this.#free, 4 * window.length);
+      if (adding || this.#slots === 0) this.#reserve(kernel, count, mostBytes);
+      const records = after(this.#free, 4 * count);
       pack(kernel, window, records);
-      codes.set(this.#lookUp(kernel, records, window.length, adding), row);
-      row += window.length;
+      codes.set(this.#lookUp(kernel, records, count, adding), row);
     }
     return codes;
   }

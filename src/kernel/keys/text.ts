@@ -1,8 +1,7 @@
-// Between strings and a TextColumn's bytes. Two kinds of string have no bytes of their own: the empty one, which would
-// be a missing value, and one with a lone surrogate, which UTF-8 cannot hold. Those are written as the byte 0xFF, which
-// UTF-8 never uses, and then as JSON.
+// Between strings and keys as bytes. An empty entry is a missing key. So the empty string is written as the byte 0xFF,
+// which UTF-8 never uses, and then as JSON. So is a string with a lone surrogate, which UTF-8 cannot hold.
 import { RanksumError } from '../../errors.js';
-import { isMissing, keyText, type TextColumn } from './column.js';
+import { isMissing, keyText, type Texts } from './column.js';
 
 const ESCAPE = 0xff;
 const LONE_SURROGATE = /\p{Cs}/u;
@@ -11,9 +10,8 @@ const MOST_BYTES = 2 ** 31;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-/** The key in a row, or null if it is missing. */
-export function keyTextAt({ bytes, offsets, codes }: TextColumn, row: number): string | null {
-  const entry = codes ? codes[row] : row;
+/** An entry's key, or null if it is missing. */
+export function keyTextAt({ bytes, offsets }: Texts, entry: number): string | null {
   const text = bytes.subarray(offsets[entry], offsets[entry + 1]);
   if (text.length === 0) return null;
   if (text[0] !== ESCAPE) return decoder.decode(text);
@@ -26,14 +24,15 @@ export function keyTextAt({ bytes, offsets, codes }: TextColumn, row: number): s
   }
 }
 
-/** The key in every row of a column without codes. */
-export function keyTexts(column: TextColumn): (string | null)[] {
-  const { length, bytes, offsets } = column;
-  const text = decoder.decode(bytes);
-  // In ASCII each byte is a character, so one string serves all rows.
-  if (text.length !== bytes.length || bytes.includes(ESCAPE))
-    return Array.from({ length }, (_, row) => keyTextAt(column, row));
-  return Array.from({ length }, (_, row) => text.slice(offsets[row], offsets[row + 1]) || null);
+/** Every entry's key. */
+export function keyTexts(texts: Texts): (string | null)[] {
+  const { bytes, offsets } = texts;
+  const all = decoder.decode(bytes);
+  // In ASCII each byte is a character, so one string serves all entries.
+  const isAscii = all.length === bytes.length && !bytes.includes(ESCAPE);
+  return Array.from({ length: offsets.length - 1 }, (_, entry) =>
+    isAscii ? all.slice(offsets[entry], offsets[entry + 1]) || null : keyTextAt(texts, entry),
+  );
 }
 
 export function newTextBytes(size: number): Uint8Array<ArrayBuffer> {
@@ -41,7 +40,7 @@ export function newTextBytes(size: number): Uint8Array<ArrayBuffer> {
   throw new RanksumError('LIMIT_EXCEEDED', 'the keys of one batch take more than 2 GB: use shorter ids');
 }
 
-/** Makes a TextColumn an entry at a time. */
+/** Makes texts an entry at a time. */
 export class TextBuilder {
   length = 0;
   size = 0;
@@ -62,11 +61,10 @@ export class TextBuilder {
     this.#view = new DataView(bytes.buffer);
   }
 
-  /** Adds a caller's value. The row and column are for the error, if it is no key. */
-  addValue(value: unknown, row: number, column: string): void {
-    if (typeof value === 'string') this.#write(value);
-    else if (Number.isSafeInteger(value)) this.#write(String(value));
-    else if (!isMissing(value)) this.#write(keyText(value, { row, column }));
+  addKey(key: unknown): void {
+    if (typeof key === 'string') this.#write(key);
+    else if (Number.isSafeInteger(key)) this.#write(String(key));
+    else if (!isMissing(key)) this.#write(keyText(key));
     this.#offsets[++this.length] = this.size;
   }
 
@@ -98,14 +96,14 @@ export class TextBuilder {
     this.#offsets[++this.length] = this.size;
   }
 
-  /** Adds another column's rows, in order, until `to` or until this one has `enoughBytes`. */
-  addRows({ bytes, offsets, codes }: TextColumn, from: number, to: number, enoughBytes = Infinity): void {
+  /** Adds rows of other texts, which `picks` may point into. It stops early once it holds `enoughBytes`. */
+  addRows({ bytes, offsets }: Texts, from: number, to: number, picks?: Int32Array, enoughBytes = Infinity): void {
     if (from >= to) return;
     const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     for (let row = from; row < to && this.size < enoughBytes; row++) {
-      const entry = codes ? codes[row] : row;
-      const start = offsets[entry];
-      const length = offsets[entry + 1] - start;
+      const entry = picks ? picks[row] : row;
+      const start = entry < 0 ? 0 : offsets[entry];
+      const length = entry < 0 ? 0 : offsets[entry + 1] - start;
       this.#reserve(length);
       const view = this.#view;
       const { size } = this;
@@ -118,20 +116,11 @@ export class TextBuilder {
   }
 
   /** The entries so far. They are overwritten after `clear`. */
-  column(): TextColumn {
-    return { length: this.length, bytes: this.#bytes.subarray(0, this.size), offsets: this.#offsets };
+  texts(): Texts {
+    return { bytes: this.#bytes.subarray(0, this.size), offsets: this.#offsets.subarray(0, this.length + 1) };
   }
 
   clear(): void {
-    this.length = 0;
-    this.size = 0;
+    this.length = this.size = 0;
   }
-}
-
-/** The same rows, each with an entry of its own. */
-export function withoutCodes(column: TextColumn): TextColumn {
-  if (!column.codes) return column;
-  const texts = new TextBuilder(column.length);
-  texts.addRows(column, 0, column.length);
-  return texts.column();
 }

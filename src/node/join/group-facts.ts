@@ -1,7 +1,8 @@
 // What the lists of judged groups show about those groups. Groups go by their codes, and NOT_FOUND is one without judgments.
-import type { CodedColumn, KeyColumn } from '../../columns/types.js';
+import type { Vector } from '../../columns/vector.js';
+import { objectVector, pick } from '../../columns/vector.js';
 import { KeyTable, NOT_FOUND } from '../../kernel/keys/table.js';
-import { keyTextAt } from '../../kernel/keys/text.js';
+import { keyTexts } from '../../kernel/keys/text.js';
 
 const VARIED = 0xffffffff;
 
@@ -15,8 +16,8 @@ export class GroupValues {
     this.#codes = new Uint32Array(groups);
   }
 
-  add(groups: Uint32Array, column: KeyColumn): void {
-    const [known, codes] = [this.#codes, this.#table.add(column, 'by')];
+  add(groups: Uint32Array, column: Vector): void {
+    const [known, codes] = [this.#codes, this.#table.add(column)];
     for (let row = 0; row < groups.length; row++) {
       const group = groups[row];
       if (group !== NOT_FOUND && known[group] !== codes[row] + 1)
@@ -30,10 +31,12 @@ export class GroupValues {
   }
 
   /** Each group's value, which is missing for one with no row. */
-  column(groups: Uint32Array): CodedColumn {
-    const texts = this.#table.texts();
-    const values = [null, ...Array.from({ length: texts.length }, (_, code) => keyTextAt(texts, code))];
-    return { length: groups.length, values, codes: groups.map((group) => this.#codes[group]) };
+  column(groups: Uint32Array): Vector {
+    const values = objectVector([null, ...keyTexts(this.#table.texts())]);
+    return pick(
+      values,
+      groups.map((group) => this.#codes[group]),
+    );
   }
 
   dispose(): void {

@@ -1,12 +1,12 @@
 // An input that is held in memory, so that the rows of another can look up their partners in it.
+
 import { createHash } from 'node:crypto';
 import { arrayLike, isTypedArray } from '../../arrays.js';
 import { concatenate } from '../../columns/concatenate.js';
 import { parseValue } from '../../columns/parse/index.js';
 import type { ColumnRequest } from '../../columns/request.js';
-import { rowsWhere } from '../../columns/select.js';
 import type { Key } from '../../columns/types.js';
-import { asPicks, type Objects, pick, type Vector } from '../../columns/vector.js';
+import { asPicks, type Objects, pick, rowsWhere, type Vector } from '../../columns/vector.js';
 import { option, type Place, printable, RanksumError } from '../../errors.js';
 import { inOrder } from '../../in-order.js';
 import { makeCopier } from '../../kernel/copy.js';

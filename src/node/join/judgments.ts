@@ -1,6 +1,7 @@
 // The row step that grades a run by a file of judgments.
+
 import type { Batch } from '../../columns/batch.js';
-import { fromKeyColumn, toKeyColumn } from '../../columns/vector.js';
+import { numberVector } from '../../columns/vector.js';
 import type { KeyIndex } from '../../kernel/keys/key-index.js';
 import { KeyTable, NOT_FOUND } from '../../kernel/keys/table.js';
 import type { Tally } from '../../partial/tally.js';
@@ -28,12 +29,12 @@ export class Judgments implements RowStep {
     const { table, held, isImplicit } = this.file;
     const withGrades = (piece: KeyedPiece): KeyedPiece => ({
       ...piece,
-      columns: [fromKeyColumn(new Uint8Array(piece.rows).fill(1)), ...piece.columns],
+      columns: [numberVector(new Uint8Array(piece.rows).fill(1)), ...piece.columns],
     });
     await table.load({ ...loading, needsDigest: false }, isImplicit ? withGrades : undefined);
     const columns = new Map(held.map((index, at) => [index, table.data.columns[at]]));
     const groupColumn = table.data.columns[held.indexOf(plan.inputs.targets[0].groups as number)];
-    const groups = this.#groupCodes.add(toKeyColumn(groupColumn), 'groups').subarray(0, table.rows);
+    const groups = this.#groupCodes.add(groupColumn).subarray(0, table.rows);
     const hasList = new Uint8Array(this.#groupCodes.size);
     this.#judged = { table, columns, groups, hasList, groupName: (code) => this.#groupCodes.text(code) };
     this.#unretrieved = plan.inputs.targets.map((_, target) => new Unretrieved(this.#judged, plan, target));
@@ -45,7 +46,7 @@ export class Judgments implements RowStep {
     const [{ groups: group = 0, items: item = 0 }] = this.plan.inputs.targets;
     const columns = [...given.columns];
     const partners = findPartners(table.data, table.index as KeyIndex, [columns[group], columns[item]], given.placeOf);
-    const groups = this.#groupCodes.find(toKeyColumn(columns[group]), 'groups');
+    const groups = this.#groupCodes.find(columns[group]);
     const { hasList } = this.#judged;
     for (let row = 0; row < groups.length; row++) if (groups[row] !== NOT_FOUND) hasList[groups[row]] = 1;
     for (const [at, index] of labels.entries()) columns[index] = takeColumn(table.data, at, partners);

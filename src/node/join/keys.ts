@@ -1,10 +1,9 @@
 // The keys of a join, which may have several columns.
+
 import type { Batch } from '../../columns/batch.js';
 import { type Flaw, flawAt, flawLevels, INVALID } from '../../columns/flaws.js';
 import type { ColumnRequest } from '../../columns/request.js';
-import { rowsWhere } from '../../columns/select.js';
-import type { KeyColumn } from '../../columns/types.js';
-import { toKeyColumn, type Vector } from '../../columns/vector.js';
+import { rowsWhere, textVector, type Vector } from '../../columns/vector.js';
 import { printable, quote, RanksumError } from '../../errors.js';
 import { spellKeys } from '../../kernel/keys/packed.js';
 import { newTextBytes } from '../../kernel/keys/text.js';
@@ -17,9 +16,9 @@ export function keyRequest(name: string, timeZone?: string): ColumnRequest {
 }
 
 /** One column in which two rows are equal exactly where they are in all of these. */
-export function combineKeys(keys: readonly Vector[]): KeyColumn {
-  if (keys.length === 1) return toKeyColumn(keys[0]);
-  const parts = keys.map((key) => spellKeys(toKeyColumn(key), 'on'));
+export function combineKeys(keys: readonly Vector[]): Vector {
+  if (keys.length === 1) return keys[0];
+  const parts = keys.map((key) => spellKeys(key));
   const [{ length }] = keys;
   const bytes = newTextBytes(parts.reduce((sum, part) => sum + part.offsets[length] + length, 0));
   const offsets = new Uint32Array(length + 1);
@@ -30,7 +29,7 @@ export function combineKeys(keys: readonly Vector[]): KeyColumn {
     }
     offsets[row + 1] = end;
   }
-  return { length, bytes, offsets };
+  return textVector({ bytes, offsets });
 }
 
 /** The parts of a key that `combineKeys` made. */

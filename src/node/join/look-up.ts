@@ -1,10 +1,12 @@
 // The row step of a join: each row finds its partners, and takes their columns. This runs on any thread.
+
 import { isFloatArray } from '../../arrays.js';
 import type { Batch } from '../../columns/batch.js';
-import { distinctKeys, keyAt } from '../../columns/distinct.js';
+import { distinctKeys } from '../../columns/distinct.js';
 import { flawAt, flawLevels, MISSING } from '../../columns/flaws.js';
+import { keyAt } from '../../columns/keys.js';
 import { type ColumnRequest, errorCode } from '../../columns/request.js';
-import { asPicks, floatPrecision, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
+import { asPicks, floatPrecision, pick, rowNumbers, rowWidth, type Vector } from '../../columns/vector.js';
 import { option, type Place, printable, quote, RanksumError } from '../../errors.js';
 import { KeyIndex, type SharedIndex } from '../../kernel/keys/key-index.js';
 import { NOT_FOUND } from '../../kernel/keys/table.js';
@@ -69,9 +71,9 @@ export function takeColumn(table: TableData, at: number, { rows, lone }: Partner
 export function differAt(first: Vector, second: Vector): (row: number) => boolean {
   const round = Math.min(floatPrecision(first.store), floatPrecision(second.store)) < 8 ? Math.fround : Number;
   const [ours, theirs] = [first, second].map((vector) => {
-    const [column, levels] = [toKeyColumn(vector), flawLevels(vector.flaws)];
-    const width = column.length / vector.length;
-    const { codes, texts } = isFloatArray(column) ? { codes: [], texts: [] } : distinctKeys(column, 'labels');
+    const [column, levels] = [vector.store.kind === 'numbers' && rowNumbers(vector), flawLevels(vector.flaws)];
+    const width = rowWidth(vector);
+    const { codes, texts } = isFloatArray(column) ? { codes: [], texts: [] } : distinctKeys(vector, 'labels');
     const textAt = (at: number): unknown => (isFloatArray(column) ? String(round(column[at])) : texts[codes[at]]);
     return {
       width,
@@ -86,7 +88,7 @@ export function differAt(first: Vector, second: Vector): (row: number) => boolea
 
 function whyLone({ path, keys: requests }: TableData, keys: Vector[], row: number): string {
   const flaw = keys.map(({ flaws }) => flawAt(flaws, row)).find(Boolean);
-  const key = keys.map((column) => keyAt(toKeyColumn(column), row));
+  const key = keys.map((column) => keyAt(column, row));
   const cause = flaw
     ? `the row has no partner in ${printable(path)}, since ${flaw.reason}`
     : `no row of ${printable(path)} has ${describeKey(requests, key)}`;

@@ -1,5 +1,5 @@
 // Which rows of a joined table have been partners. Plain data, which each task gathers on its own.
-import { rowsWhere } from '../../columns/select.js';
+import { rowsWhere } from '../../columns/vector.js';
 
 /** For each of a batch's rows, its partner in a joined table. */
 export interface Partners {

@@ -1,13 +1,15 @@
 // The relevant items that one target's lists lack. They count against the run, and take their other columns from their
 // group's list or, where it has none, from the judgments.
+
 import type { Batch } from '../../columns/batch.js';
 import { concatenate } from '../../columns/concatenate.js';
 import { distinctKeys } from '../../columns/distinct.js';
 import { flawLevels } from '../../columns/flaws.js';
+import { keyAt } from '../../columns/keys.js';
 import { folded } from '../../columns/paths.js';
-import { rowsWhere, takeRows } from '../../columns/select.js';
-import { asPicks, fromKeyColumn, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
+import { asPicks, numberVector, pick, rowNumbers, rowsWhere, type Vector } from '../../columns/vector.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
+import { gather } from '../../kernel/keys/arrays.js';
 import { invalidOption } from '../../options/rules.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
@@ -75,7 +77,7 @@ export class Unretrieved {
     const chooser = new RowChooser(batch, this.#own, this.#recipe, this.plan.inputs.requests);
     for (const [condition, facts] of this.#conditions) facts.add(groups, chooser.meet(condition));
     const chosen = chooser.choose();
-    const kept = (all: Uint32Array): Uint32Array => (chosen.rows ? takeRows(all, chosen.rows) : all);
+    const kept = (all: Uint32Array): Uint32Array => (chosen.rows ? gather(all, chosen.rows) : all);
     const [rows, retrieved] = [kept(judgments), this.#retrieved];
     for (let row = 0; row < rows.length; row++) {
       if (rows[row] === retrieved.length) this.#unjudged++;
@@ -89,7 +91,7 @@ export class Unretrieved {
           `with ${option('judgments')}, ${option('by')} needs one value for each group, not a list`,
           { column: name, option: 'by' },
         );
-      facts.add(kept(groups), toKeyColumn(chosen.batch.columns[index]));
+      facts.add(kept(groups), chosen.batch.columns[index]);
     }
   }
 
@@ -97,7 +99,7 @@ export class Unretrieved {
   #missed(): Uint32Array {
     const { table, columns } = this.judged;
     const labels = columns.get(this.#own.labels) as Vector;
-    const [grades, levels] = [distinctKeys(toKeyColumn(labels), 'labels'), flawLevels(labels.flaws)];
+    const [grades, levels] = [distinctKeys(labels, 'labels'), flawLevels(labels.flaws)];
     const counts = grades.texts.map((text) => !(Number(text ?? NaN) <= 0));
     for (const row of table.repeats) this.#retrieved[row] = 1;
     return rowsWhere(table.rows, (row) => this.#retrieved[row] === 0 && (counts[grades.codes[row]] || !!levels?.[row]));
@@ -106,17 +108,16 @@ export class Unretrieved {
   /** The rows of the judgments as a batch, with a score that marks each as not retrieved. */
   #toBatch(rows: Uint32Array): Batch {
     const { table, columns: held, groups: allGroups } = this.judged;
-    const groups = takeRows(allGroups, rows);
+    const groups = gather(allGroups, rows);
     const columns: Vector[] = [];
     for (const [index, column] of held) columns[index] = pick(column, asPicks(rows));
     for (const index of this.#own.scores.flat())
-      columns[index] = fromKeyColumn(new Float32Array(rows.length).fill(-Infinity));
+      columns[index] = numberVector(new Float32Array(rows.length).fill(-Infinity));
     for (const [index, facts] of this.#values) {
-      const { values, codes } = facts.column(groups);
-      columns[index] = fromKeyColumn({ length: rows.length, values, codes });
+      columns[index] = facts.column(groups);
       if (index !== this.#own.units) continue;
       // A group whose unit is not known is a unit of its own.
-      const sources = codes.map((code, row) => (values[code] === null ? rows.length + row : row));
+      const sources = rows.map((_, row) => (keyAt(columns[index], row) === null ? rows.length + row : row));
       const ownGroups = { ...columns[this.#own.groups as number], flaws: undefined };
       columns[index] = pick(concatenate([columns[index], ownGroups]), asPicks(sources));
     }
@@ -144,7 +145,7 @@ export class Unretrieved {
     const ofKeys = this.#own.where.filter(({ column }) => this.#isKey(column));
     let rows = this.#missed();
     const keep = (kept: Uint32Array | undefined): void => {
-      if (kept) rows = takeRows(rows, kept);
+      if (kept) rows = gather(rows, kept);
     };
     if (rows.length > 0 && ofKeys.length > 0) keep(this.#choose(rows, ofKeys).rows);
     const choosing = [...this.#conditions].filter(
@@ -152,7 +153,7 @@ export class Unretrieved {
     );
     for (const [{ column }, facts] of choosing) {
       const own = columns.get(column);
-      const [met, levels] = own ? [toKeyColumn(own) as Uint8Array, flawLevels(own.flaws)] : [];
+      const [met, levels] = own ? [rowNumbers<Uint8Array>(own), flawLevels(own.flaws)] : [];
       const mayPass = (row: number): boolean =>
         hasList[groups[row]] ? facts.passes(groups[row]) : !met || (met[row] === 1 && !levels?.[row]);
       keep(rowsWhere(rows.length, (at) => mayPass(rows[at])));
@@ -198,11 +199,11 @@ export class Unretrieved {
     const withoutList = rowsWhere(table.rows, (row) => hasList[allGroups[row]] === 0);
     for (const [index, facts] of this.#values) {
       const own = columns.get(index);
-      if (own) facts.add(takeRows(allGroups, withoutList), toKeyColumn(pick(own, asPicks(withoutList))));
+      if (own) facts.add(gather(allGroups, withoutList), pick(own, withoutList));
     }
     const rows = this.#ofChosenGroups();
     const chosen = rows.length > 0 ? this.#choose(rows, []) : undefined;
-    const groups = takeRows(allGroups, chosen?.rows ? takeRows(rows, chosen.rows) : rows);
+    const groups = gather(allGroups, chosen?.rows ? gather(rows, chosen.rows) : rows);
     const listless = groups.filter((group) => hasList[group] === 0);
     this.#checkValues(groups, listless[0]);
     if (groups.length > 0) this.#checkPooledMetrics();

@@ -1,8 +1,10 @@
 // Opens a partial of format version 1, which stored one slice after another, each with all of its states. Its frames
 // are turned into the pieces of today's states, whose decoders check them.
+
 import { type FloatArray, isFloatArray, type TypedArray } from '../../arrays.js';
 import { MAX_SLICES } from '../../columns/slices.js';
 import type { Key } from '../../columns/types.js';
+import { objectVector, pick } from '../../columns/vector.js';
 import { findRange } from '../../kernel/sums/scan.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
 import { FN, FP, MISTAKE, packKey, TP } from '../../state/class-counts.js';
@@ -132,7 +134,7 @@ class Migration {
       ...(areFlags ? { positives: grades as TypedArray as Uint8Array } : { targets: grades }),
       predicted: [],
       classes: [],
-      groups: Array.from(codes, (code) => this.#keys[code]),
+      groups: pick(objectVector(this.#keys), codes),
       slicings: isSlice ? [new Uint32Array(count).fill(this.#slice)] : [],
       sliceCount: this.#slice + 1,
       apart: isSlice,

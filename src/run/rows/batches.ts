@@ -1,13 +1,14 @@
 // From a batch of named columns into each target's tally. This runs on any thread.
 
-import { type FloatArray, isTypedArray } from '../../arrays.js';
+import type { FloatArray, TypedArray } from '../../arrays.js';
 import type { Batch } from '../../columns/batch.js';
 import { matrixOfColumns } from '../../columns/label-matrix.js';
-import { countUp } from '../../columns/parse/cells.js';
-import { copyRows, rowRange } from '../../columns/select.js';
-import type { KeyColumn, KeyLists, NumberColumn, TargetColumns } from '../../columns/types.js';
-import { asCodes, floatPrecision, toKeyColumn } from '../../columns/vector.js';
+import { rowRange } from '../../columns/schema.js';
+import type { TargetColumns } from '../../columns/types.js';
+import type { Vector } from '../../columns/vector.js';
+import { floatPrecision, rowNumbers, toVector } from '../../columns/vector.js';
 import { RanksumError, relocate } from '../../errors.js';
+import { gather } from '../../kernel/keys/arrays.js';
 import { interleave } from '../../kernel/keys/interleave.js';
 import { countClassRows } from '../../partial/class-rows.js';
 import { addFact } from '../../partial/facts.js';
@@ -53,13 +54,12 @@ export function batchRules({ targets }: Plan, inputs: Inputs, memoryLimit: numbe
 }
 
 /** A state may keep a column, and must not keep alive a larger buffer that the column is only a view of. */
-function ownBuffer(column: KeyColumn): KeyColumn {
-  const isView = isTypedArray(column) && column.buffer.byteLength > 1.25 * column.byteLength;
-  return isView ? column.slice() : column;
+function ownBuffer<Values extends TypedArray>(values: Values): Values {
+  return values.buffer.byteLength > 1.25 * values.byteLength ? (values.slice() as Values) : values;
 }
 
-function labelMatrix({ columns }: Batch, indexes: number[] | undefined, { requests }: Inputs): KeyColumn | undefined {
-  return indexes && matrixOfColumns(indexes.map((index) => [requests[index].name, toKeyColumn(columns[index])]));
+function labelMatrix({ columns }: Batch, indexes: number[] | undefined, { requests }: Inputs): Vector | undefined {
+  return indexes && matrixOfColumns(indexes.map((index) => [requests[index].name, columns[index]]));
 }
 
 function labelsOf(
@@ -68,49 +68,39 @@ function labelsOf(
   all: Inputs,
 ): Pick<TargetColumns, 'count' | 'labels' | 'repeats'> {
   const labels = expanded ?? labelMatrix(batch, inputs.perClass?.[0], all);
-  return { count: batch.rows, labels: labels ?? toKeyColumn(batch.columns[inputs.labels]), repeats };
-}
-
-function byColumns({ rows, columns }: Batch, inputs: TargetInputs): Pick<TargetColumns, 'by' | 'byLists'> {
-  const single: [string, KeyColumn][] = [];
-  const listed: [string, KeyLists][] = [];
-  for (const [name, index] of inputs.by) {
-    const { store, picks } = columns[index];
-    if (store.kind !== 'lists') single.push([name, toKeyColumn(columns[index])]);
-    else
-      listed.push([
-        name,
-        { codes: asCodes(picks ?? countUp(rows)), starts: store.offsets, items: toKeyColumn(store.items) },
-      ]);
-  }
-  return { by: Object.fromEntries(single), byLists: listed.length > 0 ? Object.fromEntries(listed) : undefined };
+  return { count: batch.rows, labels: labels ?? batch.columns[inputs.labels], repeats };
 }
 
 export function selectColumns(chosen: ChosenRows, inputs: TargetInputs, all: Inputs, areKept = true): TargetColumns {
   const { columns } = chosen.batch;
-  const hold = areKept ? ownBuffer : (column: KeyColumn) => column;
-  const at = (index: number | undefined): KeyColumn | undefined =>
-    columns[index ?? -1] && hold(toKeyColumn(columns[index ?? -1]));
+  const at = (index: number | undefined): Vector | undefined => columns[index ?? -1];
+  const floats = (vector: Vector | undefined): FloatArray | undefined =>
+    vector && (areKept ? ownBuffer(rowNumbers<FloatArray>(vector)) : rowNumbers<FloatArray>(vector));
+  const hold = (labels: Vector): Vector =>
+    areKept && labels.store.kind === 'numbers'
+      ? toVector({ ...labels.store, length: labels.length, values: ownBuffer(rowNumbers(labels)) })
+      : labels;
   const labelled = labelsOf(chosen, inputs, all);
   // A spread with fields after it takes microseconds, which a short table would notice.
   const own = {
     labels: hold(labelled.labels),
     scores: inputs.scores.map((indexes) =>
       indexes.length > 1
-        ? interleave(indexes.map((index) => toKeyColumn(columns[index]) as FloatArray))
-        : (at(indexes[0]) as FloatArray | undefined),
+        ? interleave(indexes.map((index) => rowNumbers<FloatArray>(columns[index])))
+        : floats(at(indexes[0])),
     ),
     predicted: inputs.predicted.map(
       (index, model) => labelMatrix(chosen.batch, inputs.perClass?.[1 + model], all) ?? at(index),
     ),
     halfPrecision: inputs.scores.map(([index]) => index !== undefined && floatPrecision(columns[index].store) === 2),
-    weights: at(inputs.weights) as NumberColumn | undefined,
+    weights: floats(at(inputs.weights)),
     groups: at(inputs.groups),
     units: at(inputs.units),
     items: at(inputs.items),
+    by: Object.fromEntries(inputs.by.map(([name, index]) => [name, columns[index]])),
     search: inputs.search?.map((index) => columns[index]),
   };
-  return Object.assign({}, labelled, own, byColumns(chosen.batch, inputs));
+  return Object.assign({}, labelled, own);
 }
 
 /** `selectColumns`, with the groups that the input's own rows make. */
@@ -128,7 +118,7 @@ function groupedColumns(
   }
   const columns = selectColumns(chosen, own, all, areKept);
   if (!exploded || !own.rowGroups) return columns;
-  return groupBySource(columns, chosen.rows ? copyRows(exploded.sources, chosen.rows) : exploded.sources);
+  return groupBySource(columns, chosen.rows ? gather(exploded.sources, chosen.rows) : exploded.sources);
 }
 
 /** Moves an error to the row's place in the input, under the input's name for the column. */

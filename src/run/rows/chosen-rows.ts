@@ -1,13 +1,12 @@
 // The one step that decides about flaws. It gives a target's rows of a batch: filled, filtered, checked and expanded, in
 // that order.
+
 import type { FloatArray } from '../../arrays.js';
 import { type Batch, takeBatch } from '../../columns/batch.js';
 import { flawLevels, INVALID, MISSING, UNREADABLE } from '../../columns/flaws.js';
 import { NOT_AVAILABLE } from '../../columns/key-text.js';
 import type { ColumnRequest } from '../../columns/request.js';
-import { rowsWhere } from '../../columns/select.js';
-import type { KeyColumn } from '../../columns/types.js';
-import { objectStore, toKeyColumn, type Vector } from '../../columns/vector.js';
+import { numberVector, objectStore, repeated, rowNumbers, rowsWhere, type Vector } from '../../columns/vector.js';
 import { option, quote, RanksumError } from '../../errors.js';
 import { keepBoth, setRows } from '../../kernel/keys/arrays.js';
 import type { Recipe } from '../../partial/recipe.js';
@@ -25,7 +24,7 @@ export interface Chooser extends RowRules {
 
 export interface ChosenRows extends Partial<Pick<Expansion, 'repeats'>> {
   /** Set where the labels are not a column of the batch. */
-  labels?: KeyColumn;
+  labels?: Vector;
   /** It has only the columns that the target uses. */
   batch: Batch;
   /** Each row's place in the given batch, unless they are all there. */
@@ -49,8 +48,8 @@ function withoutNotAvailable(labels: Vector): Vector {
 }
 
 /** What stands for the labels of a target that reads none. */
-function allPositive(rows: number, { labels: { positive } }: Recipe): KeyColumn {
-  return positive === undefined ? new Uint8Array(rows).fill(1) : new Array(rows).fill(positive);
+function allPositive(rows: number, { labels: { positive } }: Recipe): Vector {
+  return positive === undefined ? numberVector(new Uint8Array(rows).fill(1)) : repeated(positive, rows);
 }
 
 export class RowChooser {
@@ -103,7 +102,7 @@ export class RowChooser {
 
   /** 1 for each row that meets one of the target's conditions. */
   meet({ column }: RowRules['where'][number]): Uint8Array {
-    const met = toKeyColumn(this.#columns[column]) as Uint8Array;
+    const met = rowNumbers<Uint8Array>(this.#columns[column]);
     const levels = this.#levelsOf(column);
     // A row without a partner holds a stand-in.
     return levels ? met.map((flag, row) => flag & Number(levels[row] === 0)) : met;
@@ -207,13 +206,17 @@ export class RowChooser {
     const indexes = [...(perClass?.[0] ?? [labels]), ...(trials === undefined ? [] : [trials])];
     const flaws = indexes.flatMap((index) => this.#levelsOf(index) ?? []);
     const counts =
-      trials === undefined ? undefined : indexes.map((index) => toKeyColumn(this.#columns[index]) as FloatArray);
+      trials === undefined ? undefined : indexes.map((index) => rowNumbers<FloatArray>(this.#columns[index]));
     const kept = this.#kept as Uint8Array;
     const isSound = (row: number): boolean =>
       flaws.every((levels) => levels[row] === 0) && (!counts || areCounts(counts[0][row], counts[1][row]));
     const rows = rowsWhere(kept.length, (row) => kept[row] === 0 && before?.[row] !== 0 && isSound(row));
     const expansion = counts && expand(counts[0], counts[1], rows, (row) => this.#faultAt(row, labels));
-    return { ...expansion, batch: this.#take(expansion?.rows ?? rows) };
+    return {
+      labels: expansion && numberVector(expansion.labels),
+      repeats: expansion?.repeats,
+      batch: this.#take(expansion?.rows ?? rows),
+    };
   }
 
   /** See `Exploded.empty`. */
@@ -221,7 +224,7 @@ export class RowChooser {
     const { labels, uses, where, otherSide, trials, rowGroups } = this.#target;
     const hasLabels = labels !== NO_LABELS && rowGroups !== 'queries';
     const batch = this.#batch;
-    const at = (index: number): FloatArray => toKeyColumn(this.#columns[index]) as FloatArray;
+    const at = (index: number): FloatArray => rowNumbers<FloatArray>(this.#columns[index]);
     /** The number of rows excluded so far, with trials counted. */
     const countOut = (): number => {
       const kept = this.#kept;
@@ -252,7 +255,9 @@ export class RowChooser {
       rows = expansion.rows;
     }
     return {
-      labels: hasLabels ? expansion?.labels : allPositive(rows?.length ?? batch.rows, this.#recipe),
+      labels: hasLabels
+        ? expansion && numberVector(expansion.labels)
+        : allPositive(rows?.length ?? batch.rows, this.#recipe),
       repeats: expansion?.repeats,
       rows,
       batch: this.#take(rows),

@@ -1,11 +1,12 @@
 // The cells that have no value, and how they get one.
+
 import { concatenate } from '../../columns/concatenate.js';
 import { type Flaw, flawAt, flawLevels, MISSING } from '../../columns/flaws.js';
+import { missingRows } from '../../columns/keys.js';
 import { parseValue } from '../../columns/parse/index.js';
 import { type ColumnRequest, missingCell } from '../../columns/request.js';
-import { missingIn } from '../../columns/select.js';
 import type { Key } from '../../columns/types.js';
-import { floatPrecision, pick, toKeyColumn, type Vector } from '../../columns/vector.js';
+import { floatPrecision, pick, type Vector } from '../../columns/vector.js';
 
 /**
  * By row: the level of its flaw, or 0. It also finds what `parse` leaves unmarked: a stored NaN, and a null slice.
@@ -14,14 +15,8 @@ import { floatPrecision, pick, toKeyColumn, type Vector } from '../../columns/ve
 export function gapLevels(vector: Vector): Uint8Array | undefined {
   const levels = flawLevels(vector.flaws);
   if (vector.store.kind === 'lists') return levels;
-  const column = toKeyColumn(vector);
-  const isMissingAt = missingIn(column);
-  if (!isMissingAt) return levels;
-  const all = levels ?? new Uint8Array(vector.length);
-  const width = column.length / vector.length;
-  for (let row = 0, index = 0; row < all.length; row++)
-    for (const end = index + width; index < end; index++) if (isMissingAt(index)) all[row] ||= MISSING;
-  return levels || all.includes(MISSING) ? all : undefined;
+  const missing = missingRows(vector);
+  return missing ? missing.map((flag, row) => levels?.[row] || flag * MISSING) : levels;
 }
 
 /** What is wrong with a cell whose level is not 0. */

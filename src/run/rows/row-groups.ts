@@ -1,10 +1,9 @@
 // Groups for input rows that are groups of their own: exploded rows, and queries with their lists of ids.
 
-import { keyAt } from '../../columns/distinct.js';
-import { countUp } from '../../columns/parse/cells.js';
+import { keyAt } from '../../columns/keys.js';
 import { flattenLists } from '../../columns/parse/lists.js';
-import type { KeyColumn, Queries, TargetColumns, TextColumn } from '../../columns/types.js';
-import { asCodes, toKeyColumn, type Vector } from '../../columns/vector.js';
+import type { Queries, TargetColumns } from '../../columns/types.js';
+import { asCodes, countUp, pick, textVector, type Vector } from '../../columns/vector.js';
 import { quote, RanksumError } from '../../errors.js';
 import { KeyTable } from '../../kernel/keys/table.js';
 import { mix } from '../../partial/draws.js';
@@ -17,7 +16,7 @@ const [SIX_BITS, AT_SIGNS] = [0x3f3f3f3f, 0x40404040];
  * A key for each input row in the ascending `codes`: 72 random bits, and the row's number. So no other batch, on
  * any thread or in any partial, has the same. No value depends on these keys, and nor does a fold: see `foldByGroup`.
  */
-function makeGroups(codes: Uint32Array): TextColumn {
+function makeGroups(codes: Uint32Array): Vector {
   const inputRows = (codes.at(-1) ?? -1) + 1;
   const random = crypto.getRandomValues(new Uint32Array(3));
   const words = new Uint32Array(4 * inputRows);
@@ -28,20 +27,20 @@ function makeGroups(codes: Uint32Array): TextColumn {
     words[4 * row + 3] = digits | AT_SIGNS;
     offsets[row + 1] = 16 * (row + 1);
   }
-  return { length: codes.length, bytes: new Uint8Array(words.buffer), offsets, codes };
+  return pick(textVector({ bytes: new Uint8Array(words.buffer), offsets }), codes);
 }
 
 /** Equal ids get equal codes, in whichever column they stand. */
-function encodeIds(columns: readonly KeyColumn[]): { codes: Uint32Array[]; count: number } {
+function encodeIds(columns: readonly Vector[]): { codes: Uint32Array[]; count: number } {
   const table = new KeyTable();
   try {
-    return { codes: columns.map((column) => table.add(column, 'items')), count: table.size };
+    return { codes: columns.map((column) => table.add(column)), count: table.size };
   } finally {
     table.dispose();
   }
 }
 
-function repeatedId(ids: KeyColumn, at: number, place: { row: number; column: string }): RanksumError {
+function repeatedId(ids: Vector, at: number, place: { row: number; column: string }): RanksumError {
   const reason = `the item ${quote(String(keyAt(ids, at)))} is twice in the list: keep only its first place`;
   return new RanksumError('INVALID_LABEL', reason, place);
 }
@@ -64,7 +63,7 @@ export function groupBySource(columns: TargetColumns, sources: Uint32Array): Tar
 /** Gives each query one entry for each id in any of its lists. The last of the `lists` is of the relevant ids. */
 function gradeIds(lists: readonly Vector[], queries: number): Queries {
   const flat = lists.map(flattenLists);
-  const ids = flat.map(({ items }) => toKeyColumn(items));
+  const ids = flat.map(({ items }) => items);
   const { codes, count } = encodeIds(ids);
   const most = ids.reduce((sum, { length }) => sum + length, queries);
   const grades = new Uint8Array(most);

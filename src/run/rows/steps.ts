@@ -2,8 +2,7 @@
 
 import type { FloatArray } from '../../arrays.js';
 import { type Batch, sliceBatch, takeBatch } from '../../columns/batch.js';
-import { rowsWhere } from '../../columns/select.js';
-import { floatStore, type Numbers, rowNumbers, type Vector } from '../../columns/vector.js';
+import { floatStore, type Numbers, rowNumbers, rowsWhere, type Vector } from '../../columns/vector.js';
 import type { Recipe } from '../../partial/recipe.js';
 import type { CompiledPlan } from '../../plan/compile.js';
 

@@ -70,7 +70,7 @@ describe('streams', () => {
     '--input-type=module',
     '--eval',
     `import { planSplits, readSplit } from ${JSON.stringify(new URL('../../../dist/node/io/index.js', import.meta.url))};
-     import { toKeyColumn } from ${JSON.stringify(new URL('../../../dist/columns/vector.js', import.meta.url))};
+     import { rowNumbers } from ${JSON.stringify(new URL('../../../dist/columns/vector.js', import.meta.url))};
      const options = ${JSON.stringify(optionsOf())};
      const { splits } = await planSplits(['-'], options);
      ${body}`,
@@ -80,7 +80,7 @@ describe('streams', () => {
     '%s is read from standard input',
     (name) => {
       const print = `for await (const split of splits)
-        for await (const { columns } of readSplit(split, options)) for (const score of toKeyColumn(columns[1])) console.log(score);`;
+        for await (const { columns } of readSplit(split, options)) for (const score of rowNumbers(columns[1])) console.log(score);`;
       const { stdout } = spawnSync(process.execPath, script(print), { input: readFileSync(fixture(name)) });
       expect(String(stdout)).toBe('0.125\n0.00001\n0.75\n0.5\n');
     },

@@ -3,9 +3,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
-import { plainKeys } from '../../../dist/columns/distinct.js';
 import { flawAt, INVALID } from '../../../dist/columns/flaws.js';
-import { toKeyColumn } from '../../../dist/columns/vector.js';
+import { plainKeys } from '../../../dist/columns/keys.js';
 import { RanksumError } from '../../../dist/errors.js';
 import { planSplits, readSplit, settleSeam } from '../../../dist/node/io/index.js';
 
@@ -37,7 +36,7 @@ export function optionsOf(columns = 'label score', options = {}) {
 
 /** A parsed column's values. A flawed row has none. */
 export function valuesIn(column) {
-  const values = Array.from(plainKeys(toKeyColumn(column)));
+  const values = Array.from(plainKeys(column));
   const isFloat = column.store.values?.constructor.name.startsWith('Float');
   return isFloat ? values : values.map((value, row) => (flawAt(column.flaws, row) ? null : value));
 }

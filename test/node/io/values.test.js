@@ -1,23 +1,19 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { flawAt } from '../../../dist/columns/flaws.js';
+import { plainKeys } from '../../../dist/columns/keys.js';
 import { parse } from '../../../dist/columns/parse/index.js';
-import { fromKeyColumn, pick, toKeyColumn } from '../../../dist/columns/vector.js';
+import { pick } from '../../../dist/columns/vector.js';
 import { parseDecimals } from '../../../dist/kernel/text/decimals.js';
+import { asVector, textColumn } from '../../columns/key-forms.js';
 import { columnsOf, errorOf, fileOf, read } from './reading.js';
 
 const columnFile = (cells, delimiter = '\t') =>
   fileOf(`id${delimiter}x\n${cells.map((cell) => `1${delimiter}${cell}\n`).join('')}`);
 const valuesOf = async (cells, role, options) => (await columnsOf(columnFile(cells), `x:${role}`, options))[0];
 
-function textColumn(texts) {
-  const offsets = new Uint32Array(texts.length + 1);
-  for (const [row, text] of texts.entries()) offsets[row + 1] = offsets[row] + Buffer.byteLength(text);
-  return { length: texts.length, bytes: Buffer.from(texts.join('')), offsets };
-}
-
 function kernelValues(texts) {
-  const { bytes, offsets } = textColumn(texts);
+  const { bytes, offsets } = textColumn(texts).store;
   return parseDecimals(bytes, offsets, false);
 }
 
@@ -130,15 +126,15 @@ describe('numbers', () => {
 
   test('integers, texts and codes from a binary file are numbers too', () => {
     const request = { name: 'x', role: 'weight' };
-    const numbers = (vector) => [...toKeyColumn(parse(vector, request))];
+    const numbers = (vector) => [...plainKeys(parse(vector, request))];
     for (const values of [
       Int32Array.of(-7, 2 ** 31 - 1),
       BigInt64Array.of(-1n, -(2n ** 63n), 2n ** 53n + 1n, 2n ** 62n + 513n),
       BigUint64Array.of(2n ** 64n - 1n, 2n ** 31n),
     ]) {
-      expect(numbers(fromKeyColumn(values))).toEqual(Array.from(values, Number));
+      expect(numbers(asVector(values))).toEqual(Array.from(values, Number));
     }
-    const coded = (...codes) => pick(fromKeyColumn(textColumn(['1.5', 'none', '', 'inf'])), Int32Array.from(codes));
+    const coded = (...codes) => pick(asVector(textColumn(['1.5', 'none', '', 'inf'])), Int32Array.from(codes));
     expect(numbers(coded(3, 0, 0))).toEqual([Infinity, 1.5, 1.5]);
     expect(numbers(coded(2, 1))).toEqual([NaN, NaN]);
     const { flaws } = parse(coded(0, 0, 1), request);

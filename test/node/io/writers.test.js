@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { toKeyColumn } from '../../../dist/columns/vector.js';
+import { plainKeys } from '../../../dist/columns/keys.js';
 import { columnsOf, errorOf, fileOf, fixture, read } from './reading.js';
 
 const COLUMNS = 'score label clicked:label clicked:slice user:group city:slice price:slice day:slice time:slice';
@@ -114,7 +114,7 @@ describe('binary files', () => {
 
     test('keeps single precision', async () => {
       const { batches } = await read(fixture(name), 'single:score singles:score:2');
-      expect(batches[0].columns.map(toKeyColumn)).toEqual([
+      expect(batches[0].columns.map(plainKeys)).toEqual([
         Float32Array.of(0.1, 0.7),
         Float32Array.of(0.1, 0.9, 0.7, 0.3),
       ]);

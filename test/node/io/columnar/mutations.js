@@ -4,8 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { plainKeys } from '../../../../dist/columns/distinct.js';
-import { toKeyColumn } from '../../../../dist/columns/vector.js';
+import { plainKeys } from '../../../../dist/columns/keys.js';
 import { RanksumError } from '../../../../dist/errors.js';
 import { planSplits, readSplit } from '../../../../dist/node/io/index.js';
 
@@ -41,7 +40,7 @@ async function countRows(file, columns) {
   let rows = 0;
   for await (const split of (await planSplits([file], options)).splits) {
     for await (const batch of readSplit(split, options)) {
-      if (batch.columns.some((column) => plainKeys(toKeyColumn(column)).length !== batch.rows))
+      if (batch.columns.some((column) => plainKeys(column).length !== batch.rows))
         throw new Error('the columns differ in length');
       rows += batch.rows;
     }

@@ -7,6 +7,7 @@ import { spellKeys } from '../../../../dist/kernel/keys/packed.js';
 import { MemoryBlock, WINDOW_VALUES, withBlock } from '../../../../dist/kernel/parquet/memory.js';
 import { Runs } from '../../../../dist/kernel/parquet/runs.js';
 import { unpackLz4Block, unpackLz4Legacy, unpackSnappy } from '../../../../dist/kernel/parquet/unpack.js';
+import { asVector } from '../../../columns/key-forms.js';
 import { columnsOf, fileOf } from '../reading.js';
 import { DICTIONARY, dataPage, dictionaryPage, hybrid, PLAIN, parquetFile, plain, varint } from './parquet-writer.js';
 
@@ -124,7 +125,7 @@ test.each([Int8Array, Uint16Array, Int32Array, Uint32Array, BigInt64Array, BigUi
     const integers = Typed.from(edges, (value) =>
       Typed.BYTES_PER_ELEMENT === 8 ? value : Number(BigInt.asIntN(32, value)),
     );
-    const { bytes, offsets } = spellKeys(integers, 'id');
+    const { bytes, offsets } = spellKeys(asVector(integers));
     expect(edges.map((_, row) => Buffer.from(bytes).toString('latin1', offsets[row], offsets[row + 1]))).toEqual(
       Array.from(integers, String),
     );
