@@ -1,5 +1,5 @@
 import { countFoldedPairs, type VisitFolded } from '../kernel/order/folded.js';
-import { fitsOneSort, runsOf, type Scores, visitFolded } from '../kernel/order/scores.js';
+import { fitsOneSort, type Scores, sortIntoRuns, visitFolded } from '../kernel/order/scores.js';
 import { mergeRuns } from '../kernel/sort/merge.js';
 import { weightsOfRuns } from '../kernel/sort/pages.js';
 import type { Work } from '../work.js';
@@ -11,7 +11,7 @@ import { jumps, type Questions, Sweep } from './sweep.js';
 
 function* sweepWhole(scores: Scores, questions: Questions): Work<Sweep> {
   if (scores.runs.length === 0) return yield* sweepInMemory(scores.chunks, questions);
-  const runs = yield* runsOf(scores);
+  const runs = yield* sortIntoRuns(scores);
   const sweep = new Sweep(questions, weightsOfRuns(runs));
   yield* mergeRuns(runs, sweep.visit);
   return sweep;

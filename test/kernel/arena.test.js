@@ -8,7 +8,7 @@ import { expectClose } from '../naive/assertions.js';
 import { ordering } from '../naive/order.js';
 import { shapedRows, variants } from '../naive/shapes.js';
 
-test.each(variants)('%s rows too many for the arena go through slabs, to the same AUC', (_, Type, weighted) => {
+test.each(variants)('%s rows too many for one arena go to several, to the same AUC', (_, Type, weighted) => {
   const { labels, scores, weights } = shapedRows('mixed signs', 2 ** 21 + 3, Type, weighted);
   const rows = { scores, positives: labels, weights: weights?.map((weight) => weight + 1) };
   let sweep;
@@ -16,7 +16,7 @@ test.each(variants)('%s rows too many for the arena go through slabs, to the sam
     sweep = new Sweep({ queries: [], options: {}, weighted }, totals);
     return sweep.visit;
   };
-  runNow(sortRows([rows], begin, 0));
+  runNow(sortRows([rows], begin, 3 * 2 ** 20));
   expectClose(sweep.auc(), rocAuc(labels, scores, { weights: rows.weights }));
   expectClose(sweep.totals, sweep.range().end);
 });

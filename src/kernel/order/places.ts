@@ -1,7 +1,6 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
 import { type Orderer, orderers } from './orderer.js';
-import { numberRows } from './rows.js';
 import { type Bucket, sortTagged } from './sort.js';
 
 /** Two models' scores, without NaN, on the same rows. */
@@ -26,26 +25,22 @@ export function visitPlaceChanges(rows: PairedRows, visit: VisitChanges): Work {
   return orderers.lend((orderer) => placeOn(orderer, rows, visit));
 }
 
-function* placeOn(
-  orderer: Orderer,
-  { positives, baseline, candidate, repeats }: PairedRows,
-  visit: VisitChanges,
-): Work {
+function* placeOn(orderer: Orderer, given: PairedRows, visit: VisitChanges): Work {
   const { at, wasm } = orderer;
+  const { positives, repeats: weights } = given;
   const rows = positives.length;
-  const changes = at.FREE / 8;
-  orderer.reserve(8 * rows);
+  // Each row's change lies from FREE on, and the records after those.
+  const [changes, free] = [at.FREE / 8, at.FREE + 8 * rows];
+  orderer.reserve(free);
   orderer.f64.fill(0, changes, changes + rows);
-  for (const [sign, scores] of [
-    [-1, baseline],
-    [1, candidate],
-  ] as const) {
+  for (const sign of [-1, 1]) {
+    const scores = sign < 0 ? given.baseline : given.candidate;
     let [fp, tp] = [0, 0];
     const place = ({ weighted, start, end }: Bucket): void => {
       wasm.addPlaces(weighted, start, end, at.FREE, sign, fp, tp);
-      [fp, tp] = [orderer.f64[at.RESULT / 8], orderer.f64[at.RESULT / 8 + 1]];
+      [fp, tp] = [orderer.result(0), orderer.result(1)];
     };
-    yield* sortTagged(orderer, [numberRows(orderer, scores, repeats, positives)], place, at.FREE + 8 * rows);
+    yield* sortTagged(orderer, [{ scores, weights, positives }], place, { isNumbered: true, free });
   }
   for (let from = 0; from < rows; from += BLOCK_ROWS) {
     visit(orderer.f64.subarray(changes + from, changes + Math.min(rows, from + BLOCK_ROWS)), from);

@@ -4,7 +4,7 @@ import { countRows, regroup, type ScoreRows } from '../sort/layout.js';
 import { mergeRuns } from '../sort/merge.js';
 import { PAGE_BINS, type Page, PageWriter } from '../sort/pages.js';
 import { sortRows } from '../sort/sort.js';
-import { mergeFolded, sortFolded, type VisitFolded } from './folded.js';
+import { sortFolded, unpackRuns, type VisitFolded } from './folded.js';
 
 /** Rows as they came, and runs of those that have been sorted. A run can be iterated more than once. */
 export interface Scores {
@@ -15,8 +15,8 @@ export interface Scores {
 /** More rows with folds than this might not fit WASM's 4 GiB, so they are sorted in groups and merged. */
 const MOST_FOLDED_ROWS = 2 ** 26;
 
-/** The runs, and more that hold the chunks. */
-export function* runsOf({ chunks, runs }: Scores): Work<Iterable<Page>[]> {
+/** Sorts the unsorted rows into further runs, and returns all the runs. */
+export function* sortIntoRuns({ chunks, runs }: Scores): Work<Iterable<Page>[]> {
   const all = [...runs];
   for (const group of regroup(chunks, MOST_FOLDED_ROWS)) {
     const pages: Page[] = [];
@@ -31,8 +31,7 @@ export function fitsOneSort({ chunks, runs }: Scores): boolean {
 }
 
 export function* visitFolded(scores: Scores, visit: VisitFolded): Work {
-  if (fitsOneSort(scores)) yield* sortFolded(scores.chunks, visit);
-  else yield* mergeFolded(yield* runsOf(scores), visit);
+  yield* sortFolded(fitsOneSort(scores) ? [scores.chunks] : unpackRuns(yield* sortIntoRuns(scores)), visit);
 }
 
 /** A run's pages all have folds, or none has. */
@@ -47,6 +46,6 @@ export function* sortScores(scores: Scores, emit: (page: Page) => void): Work {
   const writer = new PageWriter(runs.length > 0 ? PAGE_BINS : countRows(chunks), emit, folded);
   if (folded) yield* visitFolded(scores, (window) => window.spread(writer.write));
   else if (runs.length === 0) yield* sortRows(chunks, () => writer.visit);
-  else yield* mergeRuns(yield* runsOf(scores), writer.visit);
+  else yield* mergeRuns(yield* sortIntoRuns(scores), writer.visit);
   writer.flush();
 }

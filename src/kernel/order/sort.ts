@@ -1,15 +1,18 @@
-import type { FloatArray } from '../../arrays.js';
+// Sorts rows that keep a tag, which is their label with either their fold or their number.
 import type { Work } from '../../work.js';
-import { countRows } from '../sort/layout.js';
-import { scoreIsNaN } from '../sort/scatter.js';
+import { countRows, type ScoreRows, scoreIsNaN } from '../sort/layout.js';
 import type { Orderer } from './orderer.js';
 
-/** Rows that keep a tag through the sort. */
-export interface TaggedRows {
-  scores: FloatArray;
-  weights?: FloatArray;
-  /** Puts a block's tags in ROW_TAGS. */
-  tag(from: number, to: number): void;
+/** An absent label or fold is 0. */
+type TaggedRows = Pick<ScoreRows, 'scores'> & Partial<ScoreRows>;
+
+interface Tagging {
+  /** Tags each row of the one chunk with its number. */
+  isNumbered?: boolean;
+  /** The memory before this address is left alone. */
+  free?: number;
+  /** Lets unweighted f32 scores take records of 8 bytes, which only `countPairs` reads. */
+  mayBeNarrow?: boolean;
 }
 
 /** Sorted records, with every row of their scores, and as many bytes at `spare` to work in. */
@@ -29,21 +32,21 @@ const BUCKET_ROWS = 2 ** 13;
 const MANY_BUCKETS = 512;
 const ROWS_BETWEEN_PAUSES = 2 ** 18;
 
-/** Loads the scores a block at a time. `visitorOf` is called once for each chunk. */
+/** Loads the scores a block at a time. `open` is called once for each chunk, and returns the visitor of its blocks. */
 function* loadBlocks(
   orderer: Orderer,
   chunks: readonly TaggedRows[],
-  visitorOf: (chunk: TaggedRows, wide: boolean) => (from: number, to: number) => void,
+  open: (chunk: TaggedRows, wide: boolean) => (from: number, to: number) => void,
 ): Work {
   const { at } = orderer;
   let unpaused = 0;
   for (const chunk of chunks) {
     const { scores } = chunk;
-    const write = orderer.writerOf(scores, scores.BYTES_PER_ELEMENT);
-    const visit = visitorOf(chunk, scores.BYTES_PER_ELEMENT === 8);
+    const load = orderer.loader(scores, at.ROW_SCORES, scores.BYTES_PER_ELEMENT);
+    const visit = open(chunk, scores.BYTES_PER_ELEMENT === 8);
     for (let from = 0; from < scores.length; from += at.BLOCK_ROWS) {
       const to = Math.min(scores.length, from + at.BLOCK_ROWS);
-      write(at.ROW_SCORES, from, to);
+      load(from, to);
       visit(from, to);
       unpaused += to - from;
       if (unpaused < ROWS_BETWEEN_PAUSES) continue;
@@ -53,8 +56,8 @@ function* loadBlocks(
   }
 }
 
-/** The rows in each bucket. */
-function* planBuckets(orderer: Orderer, chunks: readonly TaggedRows[], rows: number): Work<number[]> {
+/** Plans the buckets, and returns the rows in each. */
+function* sizeBuckets(orderer: Orderer, chunks: readonly TaggedRows[], rows: number): Work<number[]> {
   const { at, wasm } = orderer;
   orderer.u32.fill(0, at.CELL_TABLE / 4, at.CELL_TABLE / 4 + at.TOP_CELLS);
   yield* loadBlocks(orderer, chunks, (_, wide) => (from, to) => wasm.countCells(wide, to - from));
@@ -62,16 +65,12 @@ function* planBuckets(orderer: Orderer, chunks: readonly TaggedRows[], rows: num
   return [...orderer.u32.subarray(at.CURSORS / 4, at.CURSORS / 4 + buckets)];
 }
 
-/**
- * Visits the rows as buckets of records, from the highest score down. The memory before `free` is left alone.
- * With `mayBeNarrow`, counted f32 scores get the records of 8 bytes, which only `countPairs` reads.
- */
+/** Visits the rows as buckets of records, from the highest score down. */
 export function* sortTagged(
   orderer: Orderer,
   chunks: readonly TaggedRows[],
   visit: (bucket: Bucket) => void,
-  free = orderer.at.FREE,
-  mayBeNarrow = false,
+  { isNumbered, free = orderer.at.FREE, mayBeNarrow }: Tagging = {},
 ): Work {
   const { at, wasm } = orderer;
   const rows = countRows(chunks);
@@ -80,19 +79,22 @@ export function* sortTagged(
   const isNarrow = mayBeNarrow && chunks.every(({ scores }) => scores.BYTES_PER_ELEMENT === 4);
   const recordBytes = weighted ? 20 : isNarrow ? 8 : 12;
   const planned = rows > UNPLANNED_ROWS;
-  const sizes = planned ? yield* planBuckets(orderer, chunks, rows) : [rows];
-  orderer.reserve(free - at.FREE + (rows + Math.max(...sizes)) * recordBytes);
+  const sizes = planned ? yield* sizeBuckets(orderer, chunks, rows) : [rows];
+  orderer.reserve(free + (rows + Math.max(...sizes)) * recordBytes);
   let spare = free;
   for (const [bucket, size] of sizes.entries()) {
     orderer.u32[at.CURSORS / 4 + bucket] = spare;
     spare += size * recordBytes;
   }
 
-  yield* loadBlocks(orderer, chunks, ({ weights, tag }, wide) => {
-    const writeWeights = weighted ? orderer.weightWriterOf(weights) : undefined;
+  yield* loadBlocks(orderer, chunks, ({ positives, folds, weights }, wide) => {
+    const loaders = [orderer.loader(positives, at.ROW_LABELS, 1)];
+    if (!isNumbered) loaders.push(orderer.loader(folds, at.ROW_FOLDS, 2));
+    if (weighted) loaders.push(orderer.weightLoader(weights));
     return (from, to) => {
-      tag(from, to);
-      writeWeights?.(from, to);
+      for (const load of loaders) load(from, to);
+      if (isNumbered) wasm.tagRows(to - from, from);
+      else wasm.tagFolds(to - from);
       if (!wasm.scatter(wide, recordBytes, to - from, planned)) throw scoreIsNaN();
     };
   });

@@ -2,10 +2,17 @@ import { GENERAL_LAYOUT, type RecordLayout } from './layout.js';
 import type { Sorter } from './sorter.js';
 import type { Steps, Workspace } from './workspace.js';
 
+/** Some records' bytes: in the sorter's own memory, unless another is given. */
+export interface RecordExtent {
+  memory?: Uint8Array;
+  start: number;
+  end: number;
+}
+
 export interface Visit {
   /** Takes every bin, from the highest score down, a window at a time. The window is only valid during the call. */
   (bins: Bins): void;
-  /** A visitor that only wants `rankSum` may take it here, in a window's place: counted rows then need no bins. */
+  /** A visitor that needs only `rankSum` sets this. Unweighted rows then skip the bins, and give their pairs here. */
   pairs?: (within: number, negative: number, positive: number) => void;
 }
 
@@ -47,10 +54,9 @@ export class Bins {
 
   /** Twice the window's own pairs in the right order, times both scales. */
   rankSum(negativeScale: number, positiveScale: number): number {
-    const { at, wasm, f64 } = this.#space;
-    const pairs = wasm.rankSum(this.#layout.id, this.#address, this.count, negativeScale, positiveScale);
-    this.negative = f64[at.RESULT / 8];
-    this.positive = f64[at.RESULT / 8 + 1];
+    const pairs = this.#space.wasm.rankSum(this.#layout.id, this.#address, this.count, negativeScale, positiveScale);
+    this.negative = this.#space.result(0);
+    this.positive = this.#space.result(1);
     return pairs;
   }
 
@@ -84,26 +90,35 @@ export class Binner {
     this.#bins = new Bins(sorter, layout);
   }
 
-  /** Makes room to sort this many records, which the caller then writes from `free` on. */
-  reserve(records: number): void {
-    this.#sorter.reserve(
-      this.#free - this.#sorter.at.FREE + 2 * records * (this.#layout.recordBytes + this.#layout.binBytes) + 128,
-    );
-  }
-
-  sort(records: number, negativeScores: boolean, visit: Visit, address = this.#free): void {
-    const { at, wasm, f64 } = this.#sorter;
+  /** Sorts the records of some extents together, and returns their number. They may be overwritten. */
+  sort(extents: readonly RecordExtent[], negativeScores: boolean, visit: Visit): number {
+    const sorter = this.#sorter;
+    const { at, wasm } = sorter;
     const { id, weighted, recordBytes, binBytes } = this.#layout;
-    const spare = this.#free + records * recordBytes;
-    const first = Math.ceil((spare + records * recordBytes) / 16) * 16;
+    const bytes = extents.reduce((sum, { start, end }) => sum + end - start, 0);
+    const records = bytes / recordBytes;
+    if (records === 0) return 0;
+    // From `free` on lie room to gather the records, as much again for the sort, and the bins.
+    const spare = this.#free + bytes;
+    const first = Math.ceil((spare + bytes) / 16) * 16;
+    sorter.reserve(first + 2 * records * binBytes + 128);
+    const address = extents.length === 1 && !extents[0].memory ? extents[0].start : this.#gather(extents);
     if (visit.pairs && !weighted) {
-      const within = wasm.countPairs(id, address, spare, records, first);
-      visit.pairs(within, f64[at.RESULT / 8], f64[at.RESULT / 8 + 1]);
-      return;
+      visit.pairs(wasm.countPairs(id, address, spare, records, first), sorter.result(0), sorter.result(1));
+      return records;
     }
     const count = wasm.bin(id, address, spare, records, first);
-    for (let from = 0; from < count; from += at.WINDOW_BINS) {
+    for (let from = 0; from < count; from += at.WINDOW_BINS)
       visit(this.#bins.moveTo(first + from * binBytes, Math.min(at.WINDOW_BINS, count - from), negativeScores));
+    return records;
+  }
+
+  #gather(extents: readonly RecordExtent[]): number {
+    let to = this.#free;
+    for (const { memory = this.#sorter.u8, start, end } of extents) {
+      this.#sorter.loader(memory, to, 1)(start, end);
+      to += end - start;
     }
+    return this.#free;
   }
 }

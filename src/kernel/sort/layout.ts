@@ -1,4 +1,5 @@
 import type { FloatArray } from '../../arrays.js';
+import { RanksumError } from '../../errors.js';
 
 /** Rows on their way to the sort. A label is 0 or 1, and a weight is above 0. */
 export interface ScoreRows {
@@ -23,7 +24,7 @@ export interface RecordLayout {
   binBytes: number;
 }
 
-function layoutFor(wide: boolean, weighted: boolean): RecordLayout {
+function makeLayout(wide: boolean, weighted: boolean): RecordLayout {
   const keyBytes = wide ? 8 : 4;
   return {
     id: Number(wide) + 2 * Number(weighted),
@@ -35,13 +36,17 @@ function layoutFor(wide: boolean, weighted: boolean): RecordLayout {
 }
 
 /** Takes any score and any weight. */
-export const GENERAL_LAYOUT = layoutFor(true, true);
+export const GENERAL_LAYOUT = makeLayout(true, true);
 
 export function chooseLayout(chunks: readonly ScoreRows[]): RecordLayout {
-  return layoutFor(
+  return makeLayout(
     chunks.some(({ scores }) => scores.BYTES_PER_ELEMENT === 8),
     chunks.some(({ weights }) => weights !== undefined),
   );
+}
+
+export function scoreIsNaN(): RanksumError {
+  return new RanksumError('INVALID_SCORE', 'a score is NaN');
 }
 
 export function countRows(chunks: readonly { scores: FloatArray }[]): number {

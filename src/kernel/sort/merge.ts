@@ -1,27 +1,13 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
 import { Binner, type Visit } from './bins.js';
-import { GENERAL_LAYOUT } from './layout.js';
+import { countRows, GENERAL_LAYOUT } from './layout.js';
 import type { Page } from './pages.js';
-import { type Sorter, withSorter } from './sorter.js';
-
-/** Some consecutive entries of a page. */
-export interface PagePart {
-  page: Page;
-  from: number;
-  to: number;
-}
-
-/** The first entry of a run that has not been taken. There is no page once the run has ended. */
-interface RunCursor {
-  rest: Iterator<Page>;
-  page?: Page;
-  from: number;
-}
+import { type Sorter, sorters } from './sorter.js';
 
 /** The end of the descending scores that are at least `cutoff`. */
-function endOfRange(scores: FloatArray, from: number, cutoff: number): number {
-  let low = from;
+function endOfRange(scores: FloatArray, cutoff: number): number {
+  let low = 0;
   let high = scores.length;
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -31,59 +17,58 @@ function endOfRange(scores: FloatArray, from: number, cutoff: number): number {
   return low;
 }
 
-function turnPage(cursor: RunCursor): RunCursor {
-  const next = cursor.rest.next();
-  cursor.page = next.done ? undefined : next.value;
-  cursor.from = 0;
-  return cursor.page?.scores.length === 0 ? turnPage(cursor) : cursor;
+function slicePage({ scores, negatives, positives, folds }: Page, from: number, to?: number): Page {
+  return {
+    scores: scores.subarray(from, to),
+    negatives: negatives.subarray(from, to),
+    positives: positives.subarray(from, to),
+    folds: folds?.subarray(from, to),
+  };
 }
 
 /**
  * Cuts runs into ranges of scores, from the highest down, reading a page of each at a time. A range reaches down to
  * the highest of the pages' last scores, since no later page holds a higher one. It has every entry of its scores.
  */
-export function* rangesOfRuns(runs: readonly Iterable<Page>[]): Generator<PagePart[]> {
-  const cursors = runs.map((run) => turnPage({ rest: run[Symbol.iterator](), from: 0 }));
-  while (cursors.some(({ page }) => page)) {
-    const cutoff = cursors.reduce((most, { page }) => Math.max(most, page?.scores.at(-1) ?? most), -Infinity);
-    const parts: PagePart[] = [];
-    for (const cursor of cursors) {
+export function* cutRuns(runs: readonly Iterable<Page>[]): Generator<Page[]> {
+  const readers = runs.map((run) => run[Symbol.iterator]());
+  // What is left of each run's page. No page is empty, and a run that has ended has none.
+  const heads = readers.map((reader): Page | undefined => reader.next().value);
+  while (heads.some(Boolean)) {
+    const cutoff = heads.reduce((most, page) => Math.max(most, page?.scores.at(-1) ?? most), -Infinity);
+    const range: Page[] = [];
+    for (const [run, reader] of readers.entries()) {
       // The entries of one score may go on in the next page.
-      while (cursor.page && cursor.page.scores[cursor.from] >= cutoff) {
-        const { page, from } = cursor;
-        cursor.from = endOfRange(page.scores, from, cutoff);
-        parts.push({ page, from, to: cursor.from });
-        if (cursor.from === page.scores.length) turnPage(cursor);
+      for (let page = heads[run]; page && page.scores[0] >= cutoff; page = heads[run]) {
+        const end = endOfRange(page.scores, cutoff);
+        range.push(slicePage(page, 0, end));
+        heads[run] = end < page.scores.length ? slicePage(page, end) : reader.next().value;
       }
     }
-    yield parts;
+    yield range;
   }
 }
 
-export function countEntries(parts: readonly PagePart[]): number {
-  return parts.reduce((entries, { from, to }) => entries + to - from, 0);
-}
-
-function loadPart({ at, wasm, steps }: Sorter, { page, from, to }: PagePart, recordsBefore: number): number {
-  steps.scores.set(page.scores.subarray(from, to));
-  steps.negatives.set(page.negatives.subarray(from, to));
-  steps.positives.set(page.positives.subarray(from, to));
-  return wasm.recordSteps(to - from, at.FREE + recordsBefore * GENERAL_LAYOUT.recordBytes);
+/** Writes entries as records at an address, and returns their end. */
+function loadEntries({ wasm, steps }: Sorter, { scores, negatives, positives }: Page, address: number): number {
+  steps.scores.set(scores);
+  steps.negatives.set(negatives);
+  steps.positives.set(positives);
+  return address + GENERAL_LAYOUT.recordBytes * wasm.recordSteps(scores.length, address);
 }
 
 /** Visits the union of sorted runs, whatever their folds. Each range of scores is sorted as weighted records. */
 export function mergeRuns(runs: readonly Iterable<Page>[], visit: Visit): Work {
-  return withSorter((sorter) => mergeOn(sorter, runs, visit));
+  return sorters.lend((sorter) => mergeOn(sorter, runs, visit));
 }
 
 function* mergeOn(sorter: Sorter, runs: readonly Iterable<Page>[], visit: Visit): Work {
-  const binner = new Binner(sorter);
-  for (const parts of rangesOfRuns(runs)) {
-    const entries = countEntries(parts);
-    binner.reserve(2 * entries);
-    let records = 0;
-    for (const part of parts) records += loadPart(sorter, part, records);
-    binner.sort(records, false, visit);
-    yield entries;
+  const [binner, start] = [new Binner(sorter), sorter.at.FREE];
+  for (const pages of cutRuns(runs)) {
+    // An entry with both weights becomes two records, and the kernel may write one past the last.
+    sorter.reserve(start + (2 * countRows(pages) + 2) * GENERAL_LAYOUT.recordBytes);
+    const end = pages.reduce((address, page) => loadEntries(sorter, page, address), start);
+    binner.sort([{ start, end }], false, visit);
+    yield countRows(pages);
   }
 }

@@ -4,7 +4,7 @@ import type { ClassWeights } from './layout.js';
 
 export type WeightArray = Uint8Array | Uint32Array | Float64Array;
 
-/** Sorted bins outside WASM memory, each column in the narrowest type that holds it exactly. */
+/** One or more sorted bins outside WASM memory, each column in the narrowest type that holds it exactly. */
 export interface Page {
   scores: FloatArray;
   negatives: WeightArray;
@@ -33,7 +33,7 @@ export function narrowWeights(weights: Float64Array): WeightArray {
   return bits >>> 8 === 0 ? bytes : new Uint32Array(weights);
 }
 
-function sumOf(weights: WeightArray): number {
+function sumWeights(weights: WeightArray): number {
   let sum = 0;
   for (let bin = 0; bin < weights.length; bin++) sum += weights[bin];
   return sum;
@@ -43,8 +43,8 @@ export function weightsOfRuns(runs: readonly Iterable<Page>[]): ClassWeights {
   const totals = { negative: 0, positive: 0 };
   for (const run of runs) {
     for (const { negatives, positives } of run) {
-      totals.negative += sumOf(negatives);
-      totals.positive += sumOf(positives);
+      totals.negative += sumWeights(negatives);
+      totals.positive += sumWeights(positives);
     }
   }
   return totals;
@@ -52,7 +52,6 @@ export function weightsOfRuns(runs: readonly Iterable<Page>[]): ClassWeights {
 
 /** Gathers a sort's windows into full pages. */
 export class PageWriter {
-  readonly weights: ClassWeights = { negative: 0, positive: 0 };
   readonly #emit: (page: Page) => void;
   readonly #columns: Float64Array[];
   #count = 0;
@@ -65,9 +64,7 @@ export class PageWriter {
   }
 
   readonly visit: Visit = (bins) => {
-    const { count, scores, negatives, positives, fp, tp } = bins.steps(this.weights.negative, this.weights.positive);
-    this.weights.negative = fp[count - 1];
-    this.weights.positive = tp[count - 1];
+    const { count, scores, negatives, positives } = bins.steps(0, 0);
     this.write([scores, negatives, positives], count);
   };
 

@@ -1,4 +1,4 @@
-import { countRows, type RecordLayout, type ScoreRows } from './layout.js';
+import { chooseLayout, countRows, type RecordLayout, type ScoreRows } from './layout.js';
 import type { Sorter } from './sorter.js';
 
 /** Cuts the scores into buckets, from the highest down. A poor plan costs time, and never changes a result. */
@@ -27,6 +27,7 @@ const MOST_BUCKET_ROWS = 2 ** 20;
 const SAMPLES_PER_BUCKET = 20;
 const RANGE_SAMPLES = 1024;
 
+/** The plan for few rows has just a bucket for each sign. */
 let bySign: Uint16Array | undefined;
 
 /** Rows at even strides, each moved by an irrational step so that periodic input cannot line up with them. */
@@ -52,7 +53,7 @@ function magnitudeRange(sample: Float64Array): [number, number] {
   return [magnitudes[outliers] ?? 0, magnitudes[magnitudes.length - 1 - outliers] ?? 0];
 }
 
-// The two loops below stand apart because V8 optimizes a whole function for a hot loop, which took longer than the plan.
+// The next two loops have functions of their own. V8 recompiles the whole function around a hot loop, which is slow.
 
 function countSamples(samples: Uint16Array, slotOffsets: Uint32Array): void {
   for (let row = 0; row < slotOffsets.length; row++) samples[slotOffsets[row] >> 1]++;
@@ -69,9 +70,9 @@ function cutSlots(slots: Uint16Array, depths: number[]): void {
   }
 }
 
-export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout: RecordLayout): BucketPlan {
+export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[]): BucketPlan {
   const { at, wasm } = sorter;
-  const rows = countRows(chunks);
+  const [rows, layout] = [countRows(chunks), chooseLayout(chunks)];
   const slots = 2 * at.PLAN_CELLS;
   // Any two neighbouring buckets hold more than one bucket's share of the samples. So there are at most twice as many
   // buckets as the target, plus one that is cut where the sign changes.
@@ -82,24 +83,17 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   const target = Math.min(at.MAX_BUCKETS / 2 - 2, Math.floor(wanted));
   if (target < 2) {
     bySign ??= new Uint16Array(slots).fill(4, at.PLAN_CELLS);
-    return {
-      layout,
-      low: 0,
-      high: 0,
-      slotCursors: bySign,
-      buckets: 2,
-      capacities: [rows + 1, rows + 1],
-      firstNegative: 1,
-    };
+    const capacities = [rows + 1, rows + 1];
+    return { layout, low: 0, high: 0, slotCursors: bySign, buckets: 2, capacities, firstNegative: 1 };
   }
 
   const [low, high] = magnitudeRange(sampleScores(chunks, rows, Math.min(RANGE_SAMPLES, 64 * target)));
   const sample = sampleScores(chunks, rows, target * SAMPLES_PER_BUCKET);
   const slotCursors = new Uint16Array(slots);
-  const writeSample = sorter.writerOf(sample, layout.wide ? 8 : 4);
+  const loadSample = sorter.loader(sample, at.ROW_SCORES, layout.wide ? 8 : 4);
   for (let from = 0; from < sample.length; from += at.BLOCK_ROWS) {
     const count = Math.min(at.BLOCK_ROWS, sample.length - from);
-    writeSample(at.ROW_SCORES, from, from + count);
+    loadSample(from, from + count);
     wasm.encode(layout.id, count, low, high);
     countSamples(slotCursors, sorter.u32.subarray(at.ROW_SLOTS / 4, at.ROW_SLOTS / 4 + count));
   }
@@ -110,13 +104,6 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[], layout
   const capacities = depths.map((samples) =>
     Math.ceil(((samples + 2 * Math.sqrt(samples) + 1) * rows) / sample.length),
   );
-  return {
-    layout,
-    low,
-    high,
-    slotCursors,
-    buckets: depths.length,
-    capacities,
-    firstNegative: slotCursors[at.PLAN_CELLS] / 4,
-  };
+  const firstNegative = slotCursors[at.PLAN_CELLS] / 4;
+  return { layout, low, high, slotCursors, buckets: depths.length, capacities, firstNegative };
 }

@@ -34,18 +34,14 @@ export class SharedArena {
   restart(plan: BucketPlan, rows: number, planned: number): void {
     this.#plan = plan;
     this.#rowsLeft = ARENA_BYTES / plan.layout.recordBytes;
-    const share = Math.min(rows, this.#rowsLeft) / planned;
-    this.#arena = new Arena(this.#sorter, {
-      ...plan,
-      capacities: plan.capacities.map((all) => Math.ceil(all * share)),
-    });
+    this.#arena = new Arena(this.#sorter, plan, Math.min(rows, this.#rowsLeft) / planned);
   }
 
   hasRoom(chunks: readonly ScoreRows[]): boolean {
     return countRows(chunks) <= this.#rowsLeft;
   }
 
-  /** Unless they are weighed, which reads the records again, the buckets' weights are left at zero. */
+  /** Weighing reads the records again. Without `weigh`, the buckets' weights are left at 0. */
   partition(chunks: readonly ScoreRows[], weigh: boolean): SharedPartition {
     const { layout, buckets } = this.#plan;
     this.#rowsLeft -= countRows(chunks);
@@ -55,9 +51,9 @@ export class SharedArena {
     const extents: number[] = [];
     for (const [bucket, own] of this.#arena.take().entries()) {
       for (const { start, end } of own) {
-        if (weigh)
-          wasm.addWeights(layout.id, start, (end - start) / layout.recordBytes, at.BUCKET_WEIGHTS + 16 * bucket);
-        if (end > start) extents.push(bucket, start, end);
+        const records = (end - start) / layout.recordBytes;
+        if (weigh) wasm.addWeights(layout.id, start, records, at.BUCKET_WEIGHTS + 16 * bucket);
+        if (records > 0) extents.push(bucket, start, end);
       }
     }
     return { memory: f64.buffer, extents: new Uint32Array(extents), weights: weights.slice() };

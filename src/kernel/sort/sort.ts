@@ -1,73 +1,52 @@
 import type { Work } from '../../work.js';
-import { ARENA_BYTES, partitionInArena } from './arena.js';
-import { Binner, type Visit } from './bins.js';
+import { ARENA_BYTES, Arena } from './arena.js';
+import { Binner, type RecordExtent, type Visit } from './bins.js';
 import { sortBuckets } from './buckets.js';
-import { type ClassWeights, chooseLayout, countRows, regroup, type ScoreRows } from './layout.js';
-import { collectBuckets, type Partition, partition, SLAB_BYTES, weightsBefore } from './partition.js';
+import { type ClassWeights, countRows, regroup, type ScoreRows } from './layout.js';
 import { planBuckets } from './plan.js';
-import { Scatter } from './scatter.js';
-import { type Sorter, useSorter, withSorter } from './sorter.js';
+import { Sorter, sorters } from './sorter.js';
 
-/** So few rows have only a bucket for each sign, and their sort is over before an arena would be laid out. */
+/** A sort of so few rows is over before the generators of a long one would have started. */
 const SHORT_ROWS = 4096;
+const ROWS_BETWEEN_PAUSES = 2 ** 20;
 
-/** Sorts rows into bins. `begin` is told the total weights, and returns the visitor. */
-export function* sortRows(
-  chunks: readonly ScoreRows[],
-  begin: (totals: ClassWeights) => Visit,
-  arenaBytes = ARENA_BYTES,
-): Work {
+/** Takes the total weights, before the first bin is known. */
+type Begin = (totals: ClassWeights) => Visit;
+
+/** Sorts rows into bins. */
+export function* sortRows(chunks: readonly ScoreRows[], begin: Begin, arenaBytes = ARENA_BYTES): Work {
   const rows = countRows(chunks);
-  if (rows > SHORT_ROWS) return yield* withSorter((sorter) => sortOn(sorter, chunks, begin, arenaBytes));
-  useSorter((sorter) => sortShort(sorter, chunks, rows, begin));
+  if (rows > SHORT_ROWS) return yield* sorters.lend((sorter) => sortLong(sorter, chunks, begin, arenaBytes));
+  sorters.use((sorter) => sortShort(sorter, chunks, begin));
   yield rows;
 }
 
-function sortShort(
-  sorter: Sorter,
-  chunks: readonly ScoreRows[],
-  rows: number,
-  begin: (totals: ClassWeights) => Visit,
-): void {
-  const { at, wasm } = sorter;
-  const layout = chooseLayout(chunks);
-  const scatter = new Scatter(sorter, planBuckets(sorter, chunks, layout));
-  const areaBytes = scatter.areaBytes(SHORT_ROWS);
-  const binner = new Binner(sorter, layout, at.FREE + 2 * areaBytes);
-  binner.reserve(rows);
-  for (let bucket = 0; bucket < 2; bucket++) scatter.open(bucket, at.FREE + bucket * areaBytes, rows + 1);
-  const { f64 } = sorter;
-  f64[at.RESULT / 8] = f64[at.RESULT / 8 + 1] = 0;
-  // Each area has room for all the rows, so none gets full.
-  scatter.add(
-    chunks,
-    () => {},
-    (count) => wasm.addRowWeights(Number(layout.weighted), count, at.RESULT),
-  );
-  const visit = begin({ negative: f64[at.RESULT / 8], positive: f64[at.RESULT / 8 + 1] });
-  const ends = [scatter.cursor(0), scatter.cursor(1)];
-  for (let bucket = 0; bucket < 2; bucket++) {
-    const start = at.FREE + bucket * areaBytes;
-    if (ends[bucket] > start) binner.sort((ends[bucket] - start) / layout.recordBytes, bucket === 1, visit, start);
-  }
+function sortShort(sorter: Sorter, chunks: readonly ScoreRows[], begin: Begin): void {
+  const plan = planBuckets(sorter, chunks);
+  const arena = new Arena(sorter, plan);
+  const totals = { negative: 0, positive: 0 };
+  arena.add(chunks, totals);
+  const [binner, visit] = [new Binner(sorter, plan.layout, arena.free), begin(totals)];
+  for (const [bucket, extents] of arena.take().entries()) binner.sort(extents, bucket >= plan.firstNegative, visit);
 }
 
-function* sortOn(
-  sorter: Sorter,
-  chunks: readonly ScoreRows[],
-  begin: (totals: ClassWeights) => Visit,
-  arenaBytes: number,
-): Work {
-  const plan = planBuckets(sorter, chunks, chooseLayout(chunks));
-  const { recordBytes } = plan.layout;
-  if (countRows(chunks) * recordBytes <= arenaBytes) {
-    const { buckets, totals } = yield* partitionInArena(sorter, plan, chunks);
-    return yield* sortBuckets(sorter, buckets, begin(totals));
+function* sortLong(sorter: Sorter, chunks: readonly ScoreRows[], begin: Begin, arenaBytes: number): Work {
+  const plan = planBuckets(sorter, chunks);
+  const totals = { negative: 0, positive: 0 };
+  const buckets = plan.capacities.map((): RecordExtent[] => []);
+  let free = 0;
+  // Rows that the sorter's own arena cannot hold go to the arenas of further instances.
+  for (const share of regroup(chunks, Math.floor(arenaBytes / plan.layout.recordBytes))) {
+    const holder = free ? new Sorter() : sorter;
+    const arena = new Arena(holder, plan, countRows(share) / countRows(chunks));
+    for (const group of regroup(share, ROWS_BETWEEN_PAUSES)) {
+      arena.add(group, totals);
+      yield countRows(group);
+    }
+    const memory = holder === sorter ? undefined : holder.u8;
+    for (const [bucket, extents] of arena.take().entries())
+      buckets[bucket].push(...extents.map((extent) => ({ ...extent, memory })));
+    free ||= arena.free;
   }
-  const partitions: Partition[] = [];
-  for (const group of regroup(chunks, Math.floor(SLAB_BYTES / recordBytes))) {
-    partitions.push(partition(sorter, plan, group));
-    yield countRows(group);
-  }
-  yield* sortBuckets(sorter, collectBuckets(plan, partitions), begin(weightsBefore(partitions, plan.buckets)));
+  yield* sortBuckets(new Binner(sorter, plan.layout, free), buckets, plan.firstNegative, begin(totals));
 }

@@ -12,7 +12,7 @@ export interface BinKernels {
 }
 
 // The sizes and addresses that both modules take from assembly/sort/memory.ts.
-type Shared =
+type CommonConstant =
   | 'BLOCK_ROWS'
   | 'WINDOW_BINS'
   | 'RESULT'
@@ -33,7 +33,8 @@ export interface Steps {
   tpBefore: number;
 }
 
-type Writer = (address: number, from: number, to: number) => void;
+/** Copies a range of rows into WASM memory. */
+type Loader = (from: number, to: number) => void;
 
 const GROWTH_SLACK_BYTES = 32 * 2 ** 20;
 
@@ -41,7 +42,7 @@ const GROWTH_SLACK_BYTES = 32 * 2 ** 20;
 export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends string = never> {
   readonly wasm: Kernels & { memory: WasmMemory };
   /** The sizes and addresses that the module exports. */
-  readonly at: Record<Shared | Constant, number>;
+  readonly at: Record<CommonConstant | Constant, number>;
   u8 = new Uint8Array(0);
   u16 = new Uint16Array(0);
   u32 = new Uint32Array(0);
@@ -57,10 +58,10 @@ export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends
     const constants = Object.entries(this.wasm).filter(([, exported]) => 'value' in exported);
     this.at = Object.fromEntries(constants.map(([name, { value }]) => [name, value])) as typeof this.at;
     this.#shared = isShared(this.wasm.memory.buffer);
-    this.reserve(0);
+    this.reserve(this.at.FREE);
   }
 
-  /** After a use: whether its memory has been far more than was wanted for a while. */
+  /** Called after each use. True once its memory has been several times what its uses needed, for some seconds. */
   isOversized(): boolean {
     const now = performance.now();
     if (this.u8.length <= GROWTH_SLACK_BYTES + 4 * this.#wanted) this.#lastNeeded = now;
@@ -68,30 +69,34 @@ export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends
     return now - this.#lastNeeded > IDLE_MILLISECONDS;
   }
 
-  /** Copies ranges of the values in, as floats of `width` bytes unless they are integers of that width. */
-  writerOf(values: FloatArray | Uint8Array | Uint16Array, width: number): Writer {
-    if (values.BYTES_PER_ELEMENT !== width) {
-      return (address, from, to) => (width === 8 ? this.f64 : this.f32).set(values.subarray(from, to), address / width);
-    }
+  /** One of the f64 values that the last kernel left at RESULT. */
+  result(index: number): number {
+    return this.f64[this.at.RESULT / 8 + index];
+  }
+
+  /** Loads values to an address, `width` bytes each. Floats are converted, and absent values are 0. */
+  loader(values: FloatArray | Uint8Array | Uint16Array | undefined, address: number, width: number): Loader {
+    if (!values) return (from, to) => this.u8.fill(0, address, address + width * (to - from));
+    if (values.BYTES_PER_ELEMENT !== width)
+      return (from, to) => (width === 8 ? this.f64 : this.f32).set(values.subarray(from, to), address / width);
     const copy = makeCopier(values, this.#shared);
-    return (address, from, to) => copy(from, to, this.u8, address);
+    return (from, to) => copy(from, to, this.u8, address);
   }
 
-  /** Copies ranges of the weights to ROW_WEIGHTS. Without them, each row weighs 1. */
-  weightWriterOf(weights: FloatArray | undefined): (from: number, to: number) => void {
+  /** Loads weights to ROW_WEIGHTS. Without them, each row weighs 1. */
+  weightLoader(weights: FloatArray | undefined): Loader {
     const address = this.at.ROW_WEIGHTS;
-    if (!weights) return (from, to) => this.f64.fill(1, address / 8, address / 8 + to - from);
-    const write = this.writerOf(weights, 8);
-    return (from, to) => write(address, from, to);
+    if (weights) return this.loader(weights, address, 8);
+    return (from, to) => this.f64.fill(1, address / 8, address / 8 + to - from);
   }
 
-  /** Makes room for `bytes` from FREE on. */
-  reserve(bytes: number): void {
+  /** Grows the memory to reach an address. */
+  reserve(end: number): void {
     const { at, wasm } = this;
-    if (bytes > this.#wanted) this.#wanted = bytes;
-    if (at.FREE + bytes <= this.u8.length) return;
+    this.#wanted = Math.max(this.#wanted, end);
+    if (end <= this.u8.length) return;
     // Growing costs the same for any size, and pages that are never touched cost nothing.
-    growTo(wasm.memory, at.FREE + bytes + Math.min(bytes / 4, GROWTH_SLACK_BYTES));
+    growTo(wasm.memory, end + Math.min((end - at.FREE) / 4, GROWTH_SLACK_BYTES));
     const { buffer } = wasm.memory;
     this.u8 = new Uint8Array(buffer);
     this.u16 = new Uint16Array(buffer);
@@ -112,10 +117,13 @@ export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends
   }
 }
 
-/** WASM memory never shrinks, so instances are dropped once idle or oversized. Until then they spare the next call fresh memory. */
+/** Instances are kept for the next call, since fresh memory is slow. It never shrinks, so an oversized one is dropped. */
 export class Workspaces<Space extends Workspace> extends Spares<Space> {
-  release(space: Space): void {
+  use<Result>(step: (space: Space) => Result): Result {
+    const space = this.take();
+    const result = step(space);
     if (!space.isOversized()) this.give([space]);
+    return result;
   }
 
   /**
@@ -127,7 +135,7 @@ export class Workspaces<Space extends Workspace> extends Spares<Space> {
     try {
       return yield* use(space);
     } finally {
-      this.release(space);
+      if (!space.isOversized()) this.give([space]);
     }
   }
 }

@@ -1,9 +1,10 @@
 // The two steps of a sort on the pool. They run on any thread.
-import { type RecordExtent, sortBuckets } from '../../kernel/sort/buckets.js';
+import { Binner, type RecordExtent } from '../../kernel/sort/bins.js';
+import { sortBuckets } from '../../kernel/sort/buckets.js';
 import type { ClassWeights, RecordLayout, ScoreRows } from '../../kernel/sort/layout.js';
 import type { BucketPlan } from '../../kernel/sort/plan.js';
 import { SharedArena, type SharedPartition } from '../../kernel/sort/shared-arena.js';
-import { withSorter } from '../../kernel/sort/sorter.js';
+import { sorters } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
 import { type Questions, type RangeFindings, Sweep } from '../../sweep/sweep.js';
 import type { Work } from '../../work.js';
@@ -61,14 +62,13 @@ export interface SweepTask {
 export function* sweepRange({ layout, partitions, range: [from, to], ...task }: SweepTask): Work<RangeFindings> {
   const byBucket = Array.from({ length: to - from }, (): RecordExtent[] => []);
   for (const { memory, extents } of partitions) {
-    const slab = new Uint8Array(memory);
+    const bytes = new Uint8Array(memory);
     for (let at = 0; extents[at] < to; at += 3)
       if (extents[at] >= from)
-        byBucket[extents[at] - from].push({ slab, start: extents[at + 1], end: extents[at + 2] });
+        byBucket[extents[at] - from].push({ memory: bytes, start: extents[at + 1], end: extents[at + 2] });
   }
   const sweep = new Sweep(task.questions, task.totals, task.above);
-  const extentsOf = (bucket: number): RecordExtent[] => byBucket[bucket];
-  const buckets = { layout, firstNegative: task.firstNegative - from, count: to - from, extentsOf };
-  yield* withSorter((sorter) => sortBuckets(sorter, buckets, sweep.visit));
+  const firstNegative = task.firstNegative - from;
+  yield* sorters.lend((sorter) => sortBuckets(new Binner(sorter, layout), byBucket, firstNegative, sweep.visit));
   return sweep.range();
 }

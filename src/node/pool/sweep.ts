@@ -2,11 +2,10 @@
 // weights add up to starting counts, and each thread then sweeps some ranges of buckets.
 import { inOrder, until } from '../../in-order.js';
 import { isShared } from '../../kernel/copy.js';
-import { chooseLayout, countRows, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
-import { weightsBefore } from '../../kernel/sort/partition.js';
+import { type ClassWeights, chooseLayout, countRows, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
 import { planBuckets } from '../../kernel/sort/plan.js';
 import type { SharedPartition } from '../../kernel/sort/shared-arena.js';
-import { useSorter } from '../../kernel/sort/sorter.js';
+import { sorters } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
 import { type Questions, Sweep } from '../../sweep/sweep.js';
 import type { Pool } from './pool.js';
@@ -30,6 +29,16 @@ function* cutRanges(count: number, most: number, threads: number): Generator<[fr
     to = Math.min(count, from + Math.ceil(length));
     yield [from, to];
   }
+}
+
+/** The weight in the buckets before `end`. `weights` has each bucket's negative and positive weight. */
+function weighBefore(weights: Float64Array, end: number): ClassWeights {
+  const total = { negative: 0, positive: 0 };
+  for (let bucket = 0; bucket < end; bucket++) {
+    total.negative += weights[2 * bucket];
+    total.positive += weights[2 * bucket + 1];
+  }
+  return total;
 }
 
 /** Copies rows into a parcel, since workers cannot see the caller's arrays. */
@@ -74,7 +83,7 @@ export async function sweepOnPool(
 ): Promise<Sweep> {
   const { threads } = pool;
   const rows = countRows(chunks);
-  const plan = useSorter((sorter) => planBuckets(sorter, chunks, chooseLayout(chunks)));
+  const plan = sorters.use((sorter) => planBuckets(sorter, chunks));
   const { layout, firstNegative, buckets } = plan;
   const needsWeights = questions.weighted || questions.queries.length > 0;
   const sort = { id: sorts++, plan, rows, threads, needsWeights, ended: new Int32Array(new SharedArrayBuffer(4)) };
@@ -100,10 +109,10 @@ export async function sweepOnPool(
       partitions.push(places);
       for (let at = 0; at < added.length; at++) weights[at] += added[at];
     }
-    const totals = weightsBefore([{ weights }], buckets);
+    const totals = weighBefore(weights, buckets);
     const task = { layout, firstNegative, partitions, questions, totals };
     const sweepRange = (range: [number, number]) =>
-      pool.run('sweep', { ...task, range, above: weightsBefore([{ weights }], range[0]) });
+      pool.run('sweep', { ...task, range, above: weighBefore(weights, range[0]) });
     const sweep = new Sweep(questions, totals);
     for await (const found of eachRange(buckets, (buckets * MOST_RANGE_ROWS) / rows, sweepRange)) {
       if (needsWeights) sweep.append(found);
