@@ -7,6 +7,11 @@ export interface WasmMemory {
   grow(pages: number): number;
 }
 
+/** A module in base64. The build makes each one in ./wasm from assembly/, with its kernels' signatures. */
+export type Wasm<Kernels> = string & { readonly kernels?: Kernels };
+
+export type Instance<Kernels> = Kernels & { memory: WasmMemory };
+
 declare const WebAssembly: {
   Memory: new (limits: { initial: number; maximum: number; shared: boolean }) => WasmMemory;
 };
@@ -26,8 +31,8 @@ function withMemory<Result>(advice: string, claim: () => Result): Result {
   }
 }
 
-/** A new instance of a module from ./wasm, which the build makes from assembly/. Only some take a `memory`. */
-export function instantiate<Exports>(base64: string, memory?: WasmMemory): Exports & { memory: WasmMemory } {
+/** Only some modules take a `memory`. An address that a kernel returns is signed, so read it with `>>> 0`. */
+export function instantiate<Kernels>(base64: Wasm<Kernels> | Wasm<unknown>, memory?: WasmMemory): Instance<Kernels> {
   const source = compiled.get(base64) ?? decodeBase64(base64);
   const { module, instance } = withMemory(ADDRESS_SPACE, () => instantiateSync(source, { env: { memory } }));
   compiled.set(base64, module);

@@ -2,50 +2,8 @@
 // at a time and lent as views, which hold until the next call into this folder.
 import { bytesIn, type TypedArray } from '../../arrays.js';
 import { RanksumError } from '../../errors.js';
-import { growTo, instantiate } from '../instantiate.js';
-import { parquetWasm } from '../wasm/parquet.js';
-
-/** Addresses that come back are signed, and truth is 0 or 1. */
-interface ParquetKernel {
-  snappy(from: number, fromEnd: number, start: number, end: number): number;
-  zstd(from: number, fromEnd: number, start: number, end: number): number;
-  lz4(from: number, fromEnd: number, start: number, to: number, end: number): number;
-  xxHash32(at: number, length: number): number;
-  readRuns(runs: number, count: number, to: number): number;
-  passRun(runs: number, count: number, value: number): number;
-  largest(at: number, count: number): number;
-  countEqual(at: number, count: number, value: number): number;
-  undoDeltas(from: number, end: number, count: number, to: number, size: number): number;
-  undoStreamSplit(from: number, count: number, size: number, to: number): void;
-  sumOfLengths(at: number, count: number): number;
-  joinTexts(prefixes: number, suffixes: number, count: number, from: number, to: number, size: number): number;
-  readTexts(from: number, end: number, count: number, bytes: number, offsets: number): number;
-  spellUuids(from: number, count: number, bytes: number, offsets: number): void;
-  shift(at: number, count: number, base: number): void;
-  countUp(to: number, count: number, first: number, step: number): void;
-  lookUp(to: number, picks: number, count: number, table: number, size: number): void;
-  lookUpFewBytes(to: number, picks: number, count: number, table: number): void;
-  picksOfLevels(at: number, count: number, full: number): void;
-  narrowLevels(at: number, count: number): void;
-  countAtLeast(levels: number, count: number, level: number): number;
-  entriesOfRows(repetitions: number, count: number, rows: number): number;
-  levelsOfItems(to: number, repetitions: number, definitions: number, count: number, ...levels: number[]): number;
-  offsetsOfItems(to: number, repetitions: number, definitions: number, count: number, ...levels: number[]): void;
-  spreadBits(to: number, bits: number, skipped: number, count: number): void;
-  picksOfCodes(
-    to: number,
-    codes: number,
-    valid: number,
-    count: number,
-    size: number,
-    isSigned: boolean,
-    entries: number,
-  ): number;
-  picksOfValid(at: number, count: number): void;
-  rebase(to: number, offsets: number, count: number, size: number): number;
-  measureViews(spans: number, views: number, valid: number, count: number, buffers: number): number;
-  joinViews(bytes: number, offsets: number, views: number, origins: number, count: number): void;
-}
+import { growTo, type Instance, instantiate } from '../instantiate.js';
+import { type ParquetKernels, parquetWasm } from '../wasm/parquet.js';
 
 /** The most values that are decoded in one call. */
 export const WINDOW_VALUES = 2 ** 16;
@@ -62,11 +20,10 @@ export const VALUES_AT = LEVELS_AT + 4 * WINDOW_VALUES + SPARE_BYTES;
 export const SCRATCH_AT = VALUES_AT + 8 * WINDOW_VALUES + SPARE_BYTES;
 let top = SCRATCH_AT + 12 * WINDOW_VALUES + SPARE_BYTES;
 
-let instance: ReturnType<typeof instantiate<ParquetKernel>>;
 /** All of the memory, once it is prepared or a block has been made. Growth replaces these views. */
 export let heap: Uint8Array;
 export let words: Uint32Array;
-export let kernel: ParquetKernel;
+export let kernel: Instance<ParquetKernels>;
 
 /** The addresses of free blocks, by the power of two that is their size. */
 const spares: number[][] = Array.from({ length: 33 }, () => []);
@@ -74,11 +31,10 @@ const spares: number[][] = Array.from({ length: 33 }, () => []);
 function extend(bytes: number): number {
   if (top + bytes > MAX_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'the pages in use take more than 4 GB');
   if (heap === undefined || top + bytes > heap.length) {
-    instance ??= instantiate<ParquetKernel>(parquetWasm);
-    growTo(instance.memory, Math.min(top + bytes + GROWTH_BYTES, MAX_BYTES));
-    kernel = instance;
-    heap = new Uint8Array(instance.memory.buffer);
-    words = new Uint32Array(instance.memory.buffer);
+    kernel ??= instantiate(parquetWasm);
+    growTo(kernel.memory, Math.min(top + bytes + GROWTH_BYTES, MAX_BYTES));
+    heap = new Uint8Array(kernel.memory.buffer);
+    words = new Uint32Array(kernel.memory.buffer);
   }
   top += bytes;
   return top - bytes;

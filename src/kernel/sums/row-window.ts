@@ -1,11 +1,11 @@
 import type { FloatArray } from '../../arrays.js';
 import { RanksumError } from '../../errors.js';
+import type { SumsKernels } from '../wasm/sums.js';
 import { changesScores, convertScores, roundLikeScores, type Scale } from './scale.js';
 import {
   END,
   emptyRange,
   FIRST_STEP,
-  type Kernels,
   PROBABILITIES,
   RAW,
   type Range,
@@ -74,7 +74,7 @@ export class RowWindow {
   }
 
   /** Gives `run` a buffer to write to, and returns it. It lasts until the next term starts. */
-  step(run: (wasm: Kernels, out: Values) => void): Values {
+  step(run: (wasm: SumsKernels, out: Values) => void): Values {
     const out = this.#nextBuffer;
     if (out === END) throw new Error('a term has more steps than there are buffers');
     this.#nextBuffer += WINDOW_BYTES;

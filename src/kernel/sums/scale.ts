@@ -1,4 +1,5 @@
-import { type Kernels, SCORES, scans } from './windows.js';
+import type { ScanKernels } from '../wasm/scan.js';
+import { SCORES, scans } from './windows.js';
 
 /** How scores become probabilities. */
 export interface Scale {
@@ -12,7 +13,7 @@ export function changesScores({ logits, trainSampleRate }: Scale): boolean {
 
 /** Turns the scores in a window into probabilities. */
 export function convertScores(
-  wasm: Pick<Kernels, 'sigmoid' | 'correct'>,
+  wasm: Pick<ScanKernels, 'sigmoid' | 'correct'>,
   window: number,
   count: number,
   { logits, trainSampleRate }: Scale,

@@ -1,78 +1,7 @@
 import type { FloatArray } from '../../arrays.js';
-import { growTo, instantiate, type WasmMemory } from '../instantiate.js';
-import { scanWasm } from '../wasm/scan.js';
-import { sumsWasm } from '../wasm/sums.js';
-
-type ErrorTotals = (
-  scores: number,
-  targets: number,
-  weights: number,
-  count: number,
-  sides: boolean,
-  out: number,
-) => void;
-
-export interface Kernels {
-  widen(from: number, to: number, count: number): void;
-  widenLabels(bytes: number, labels: number, count: number): void;
-  subtract(values: number, count: number, amount: number): void;
-  sum(first: number, second: number, out: number, count: number): void;
-  product(first: number, second: number, out: number, count: number): void;
-  distance(first: number, second: number, out: number, count: number): void;
-  complement(values: number, out: number, count: number): void;
-  within(values: number, lowest: number, highest: number, out: number, count: number): void;
-  range32(values: number, count: number, result: number): number;
-  range64(values: number, count: number, result: number): number;
-  total(terms: number, weights: number, count: number): number;
-  sigmoid(values: number, count: number): void;
-  correct(probabilities: number, count: number, rate: number): void;
-  logLosses(probabilities: number, labels: number, terms: number, spare: number, count: number, together: number): void;
-  logitLosses(logits: number, labels: number, terms: number, count: number, offset: number): void;
-  softmaxLosses(logits: number, terms: number, rows: number, classes: number): void;
-  decide(scores: number, labels: number, weights: number, count: number, threshold: number, result: number): void;
-  errorTotals32: ErrorTotals;
-  errorTotals64: ErrorTotals;
-  logErrors(predictions: number, targets: number, terms: number, spare: number, count: number): void;
-  relativeErrors(predictions: number, targets: number, terms: number, count: number): void;
-  deviances(means: number, targets: number, power: number, terms: number, spare: number, count: number): void;
-  excess(first: number, second: number, out: number, count: number): void;
-  errorsWithin(
-    predictions: number,
-    targets: number,
-    weights: number,
-    count: number,
-    lowest: number,
-    highest: number,
-    out: number,
-    result: number,
-  ): number;
-  highestColumns(scores: number, rows: number, width: number, out: number): void;
-  chooseColumns(matrix: number, columns: number, rows: number, width: number, out: number): void;
-  sumRows(matrix: number, factors: number, rows: number, width: number, out: number): void;
-  addPairs(truth: number, predicted: number, weights: number, count: number, classes: number, table: number): void;
-  topHits(scores: number, truth: number, rows: number, width: number, k: number, out: number): void;
-  rightRows(values: number, labels: number, rows: number, width: number, threshold: number, out: number): void;
-  countCodes(codes: number, count: number, counts: number): void;
-  placeCodes(codes: number, count: number, next: number): void;
-  put(values: number, bytes: number, places: number, count: number, out: number): void;
-  translateCodes(codes: number, count: number, table: number, size: number, firstRow: number, missed: number): number;
-  combineCodes(first: number, second: number, count: number, width: number): void;
-  addByCode(values: number, codes: number, count: number, sums: number, stride: number): void;
-  addTwoByCode(
-    first: number,
-    second: number,
-    codes: number,
-    count: number,
-    sums: number,
-    stride: number,
-    gap: number,
-  ): void;
-  widenByCode(values: number, width: number, codes: number, count: number, ranges: number, stride: number): void;
-  addOffsetsByCode(values: number, weights: number, codes: number, count: number, table: number): void;
-  addSquaresByCode(values: number, weights: number, codes: number, count: number, table: number): void;
-  flagEmpty(offsets: number, count: number, flags: number): void;
-  separations(scores: number, count: number, levels: number): void;
-}
+import { growTo, type Instance, instantiate, type Wasm } from '../instantiate.js';
+import { type ScanKernels, scanWasm } from '../wasm/scan.js';
+import { type SumsKernels, sumsWasm } from '../wasm/sums.js';
 
 export interface Range {
   lowest: number;
@@ -112,26 +41,15 @@ export const [RAW, SPARE, OUT, SCORES, TARGETS, WEIGHTS, PROBABILITIES, REPEATS,
 const MOST_STEPS = 24;
 export const END = FIRST_STEP + MOST_STEPS * WINDOW_BYTES;
 
-/** The kernels of assembly/scan. The sums module has all but the last four too. */
-export type ScanKernels = Pick<
-  Kernels,
-  'widen' | 'range32' | 'range64' | 'subtract' | 'total' | 'product' | 'sigmoid' | 'correct'
-> & {
-  byteRange(values: number, count: number, result: number): void;
-  wordRange(values: number, count: number, result: number): void;
-  transpose(matrix: number, bytes: number, rows: number, width: number, out: number, stride: number): void;
-  pick(entries: number, width: number, indices: number, count: number, out: number): void;
-};
-
 /** The sums module, or that of the scans. Their kernels keep nothing between calls, so a thread needs one of each. */
-export class Windows<Own extends Pick<Kernels, 'widen' | 'range32' | 'range64'> = Kernels> {
-  readonly wasm: Own & { memory: WasmMemory };
+export class Windows<Own extends Pick<SumsKernels, 'widen' | 'range32' | 'range64'> = SumsKernels> {
+  readonly wasm: Instance<Own>;
   u8 = new Uint8Array(0);
   f32 = new Float32Array(0);
   f64 = new Float64Array(0);
 
-  constructor(base64: string) {
-    this.wasm = instantiate<Own>(base64);
+  constructor(wasm: Wasm<Own>) {
+    this.wasm = instantiate(wasm);
     this.reserve(0);
   }
 
