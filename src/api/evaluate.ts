@@ -11,12 +11,12 @@ import type {
   ComparedModels,
   EvaluateOptions,
   ExplainOptions,
-  Plan,
+  PlanOptions,
   RunOptions,
   TableOptions,
   TwoSides,
 } from '../options/types.js';
-import type { JobOptions } from '../plan/options.js';
+import type { Job } from '../plan/job.js';
 import type { Platform } from '../read/platform.js';
 import type { Explanation } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
@@ -36,8 +36,8 @@ type Batches = Iterable<Columns> | AsyncIterable<Columns>;
 const READ_SHARE = 0.3;
 
 /** A NaN among borrowed scores shows only when they are sorted. Reading the table again, with care, finds its row. */
-function findLateFault(table: Table, jobOptions: JobOptions, platform: Platform): void {
-  const intake = Intake.create(jobOptions, platform);
+function findLateFault(table: Table, job: Job, platform: Platform): void {
+  const intake = Intake.create(job, platform);
   try {
     for (const part of readNow(table, intake.reader)) runNow(intake.add(part));
   } finally {
@@ -48,16 +48,16 @@ function findLateFault(table: Table, jobOptions: JobOptions, platform: Platform)
 /** A job on a table, and what makes its answer once the rows are in. */
 interface TableJob<Answer> {
   table: Table;
-  jobOptions: JobOptions;
+  job: Job;
   finish(evaluation: Evaluation, supervisor: Supervisor): Promise<Answer>;
 }
 
 async function run<Answer>(
-  { table, jobOptions, finish }: TableJob<Answer>,
+  { table, job, finish }: TableJob<Answer>,
   source: Source,
   platform: Platform,
 ): Promise<Answer> {
-  const intake = Intake.create(jobOptions, platform);
+  const intake = Intake.create(job, platform);
   const { reader } = intake;
   let supervisor = new Supervisor(intake.evaluation, READ_SHARE);
   let total = Array.isArray(table) ? table.length : undefined;
@@ -75,13 +75,13 @@ async function run<Answer>(
   const add = (parts: Iterable<PlannedBatch>): Promise<void> => scan(parts, [], sink);
   try {
     if (isWhole(table)) await add(reader.readColumns(table, 'job', (rows) => (total = rows)));
-    else await abortable(source.read(reader, add), jobOptions.shared.signal);
+    else await abortable(source.read(reader, add), job.shared.signal);
     await add(reader.finish());
     reader.checkWhole();
     return await finish(intake.evaluation, supervisor);
   } catch (error) {
     const hasNoRow = error instanceof RanksumError && error.code === 'INVALID_SCORE' && error.row === undefined;
-    if (hasNoRow && isWhole(table)) findLateFault(table, jobOptions, platform);
+    if (hasNoRow && isWhole(table)) findLateFault(table, job, platform);
     throw reader.explain(error);
   } finally {
     intake.evaluation.dispose();
@@ -126,7 +126,10 @@ export type Compare = <Name extends string = 'default', Gate extends string = ne
     | Asking<TableOptions & TwoSides, Name, Gate>,
 ) => Promise<ComparisonFor<NoInfer<Name>, NoInfer<Gate>>>;
 
-export type Check = <const Given extends Plan>(table: Table, plan: AskingPlan<Given>) => Promise<CheckResultFor<Given>>;
+export type Check = <const Given extends PlanOptions>(
+  table: Table,
+  plan: AskingPlan<Given>,
+) => Promise<CheckResultFor<Given>>;
 
 export type Explain = (table: Table, options: ExplainOptions) => Promise<Explanation>;
 
@@ -148,13 +151,13 @@ export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compa
       throw error;
     }
   }
-  const answer = <Asked>(given: Table, options: object, form: JobOptions['form']): Promise<Asked> =>
+  const answer = <Asked>(given: Table, options: object, form: Job['form']): Promise<Asked> =>
     runJob(given, options, (framed) => {
       const mayBePlain = form === 'report' && (options as TableOptions).label === undefined;
       const [table, rest] = mayBePlain ? moveColumns(framed, options) : [framed, options];
       return {
         table,
-        jobOptions: resolveInMemory(rest, form),
+        job: resolveInMemory(rest, form),
         finish: (_, supervisor) => supervisor.result() as Promise<Asked>,
       };
     });
@@ -164,8 +167,8 @@ export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compa
     check: (table, plan) => answer(table, plan, 'plan'),
     explain: (given, options) =>
       runJob(given, options, (table) => {
-        const [jobOptions, limits] = resolveSearch(options, false);
-        return { table, jobOptions, finish: (evaluation, supervisor) => explainRows(evaluation, supervisor, limits) };
+        const [job, limits] = resolveSearch(options, false);
+        return { table, job, finish: (evaluation, supervisor) => explainRows(evaluation, supervisor, limits) };
       }),
   };
 }

@@ -2,7 +2,7 @@ import { isBytes } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, withEffect } from '../options/settings.js';
-import type { ComparedModels, Plan, ReportOptions, RunOptions, TableOptions } from '../options/types.js';
+import type { ComparedModels, PlanOptions, ReportOptions, RunOptions, TableOptions } from '../options/types.js';
 import { joinBytes, toByteSource } from '../partial/format/frames.js';
 import { type Platform, PORTABLE } from '../read/platform.js';
 import type { Evaluation } from '../run/evaluation.js';
@@ -23,7 +23,7 @@ const INTAKE = Symbol('intake');
 
 /** The options of `evaluate`, `compare` or `check`. */
 export type EvaluatorOptions<Name extends string = string> =
-  Asking<TableOptions, Name> | Asking<TableOptions & ComparedModels, Name> | Plan;
+  Asking<TableOptions, Name> | Asking<TableOptions & ComparedModels, Name> | PlanOptions;
 
 /** Takes rows in any batches, merges with others in any order, and gives the result of one pass over all of them. */
 export class Evaluator<Name extends string = string, const Options = TableOptions> {

@@ -9,7 +9,7 @@ export type {
   FileOptions,
   FunctionOptions,
   ModelOptions,
-  Plan,
+  PlanOptions as Plan,
   PlanTarget,
   Progress,
   ReportOptions,

@@ -1,6 +1,6 @@
 // The types that check a job's metric names, and give its result the metrics, verdict, targets and models that were asked for.
 import type { BareMetricName } from '../metrics/registry.js';
-import type { Plan, PlanTarget } from '../options/types.js';
+import type { PlanOptions, PlanTarget } from '../options/types.js';
 import type { Comparison, GateResult, Report } from '../results.js';
 
 /** A metric's name in a report. A parameter follows an @, as in `ndcg@10`, and one class stands in brackets. */
@@ -92,13 +92,13 @@ type TargetResult<Target> = Target extends { models: infer Models; baseline: inf
     : never;
 
 /** Each target's options: its own, over those at the top of the plan. */
-type Targets<Given extends Pick<Plan, 'targets'>, Questions> = {
+type Targets<Given extends Pick<PlanOptions, 'targets'>, Questions> = {
   -readonly [Target in keyof Given['targets']]: Override<Override<Given, Given['targets'][Target]>, Questions>;
 };
 type PlanVerdict<Target> = Target extends unknown ? keyof VerdictFor<Gates<Target>> : never;
 
 /** The result of this plan. */
-export type CheckResultFor<Given extends Pick<Plan, 'targets'>, Questions = unknown> = {
+export type CheckResultFor<Given extends Pick<PlanOptions, 'targets'>, Questions = unknown> = {
   targets: { [Target in keyof Targets<Given, Questions>]: TargetResult<Targets<Given, Questions>[Target]> };
 } & ('passed' extends PlanVerdict<Targets<Given, Questions>[keyof Given['targets']]>
   ? { passed: boolean }
@@ -114,15 +114,15 @@ type Spelled<Given, Known> = {
 };
 
 /** A plan as it was written, with its spelling checked. */
-export type AskingPlan<Given extends Plan> = Given &
+export type AskingPlan<Given extends PlanOptions> = Given &
   NoInfer<
-    Spelled<Given, Plan> & {
+    Spelled<Given, PlanOptions> & {
       targets: { [Target in keyof Given['targets']]: Spelled<Given['targets'][Target], PlanTarget> };
     }
   >;
 
 /** What an evaluator computes, by its options and by the questions that replace them. */
 export type Computed<Options, Questions = unknown> =
-  Options extends Pick<Plan, 'targets'>
+  Options extends Pick<PlanOptions, 'targets'>
     ? CheckResultFor<Options, Questions>
     : ReportOrComparison<Override<Options, Questions>>;

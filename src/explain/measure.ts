@@ -3,8 +3,9 @@
 import { rowsWhere } from '../columns/vector.js';
 import { addSoundRows } from '../partial/fill.js';
 import { keepRows } from '../partial/read-rows.js';
+import { planJob } from '../plan/compile.js';
 import { type Job, replaceOptions } from '../plan/job.js';
-import { type Plan, planJob } from '../plan/plan.js';
+import type { Plan } from '../plan/plan.js';
 import type { Workers } from '../read/platform.js';
 import type { Comparison } from '../results.js';
 import { Evaluation } from '../run/evaluation.js';
@@ -46,10 +47,10 @@ export function readComparison(
 }
 
 /** A lone model's segment is compared with the other rows, as two sides are. */
-function asComparison({ form, targets }: Job): Job {
-  if (form === 'comparison') return { form, targets };
+function asComparison({ form, shared, targets }: Job): Job {
+  if (form === 'comparison') return { form, shared, targets };
   const side = (role: 'baseline' | 'candidate') => ({ ...targets[0], side: { role, baseline: [], candidate: [] } });
-  return { form: 'comparison', targets: [side('baseline'), side('candidate')] };
+  return { form: 'comparison', shared, targets: [side('baseline'), side('candidate')] };
 }
 
 function takeRows(selected: Selected, selection: Selection): Rows {

@@ -4,11 +4,12 @@ import { option, quote } from '../errors.js';
 import { parseRequest } from '../metrics/names.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
-import { checkOptions, resolveSettings, withEffect } from '../options/settings.js';
+import { checkOptions, withEffect } from '../options/settings.js';
 import { comparesSides } from '../options/sides.js';
 import { OPTIONS } from '../options/table.js';
 import type { AllOptions, ComparedModels } from '../options/types.js';
-import { type JobOptions, resolveComparison, resolveReport } from '../plan/options.js';
+import { type Job, withOptions } from '../plan/job.js';
+import { resolveComparison, resolveReport } from '../plan/options.js';
 import { combineColumns } from './cubes.js';
 import { checkSearchable } from './losses.js';
 
@@ -33,10 +34,7 @@ function checkSearch(options: AllOptions, search: string[], depth: number): void
   combineColumns(search.length, depth);
 }
 
-export function resolveSearch(
-  given: AllOptions & Partial<ComparedModels>,
-  readsFiles: boolean,
-): [JobOptions, SearchLimits] {
+export function resolveSearch(given: AllOptions & Partial<ComparedModels>, readsFiles: boolean): [Job, SearchLimits] {
   checkIsOptions(given);
   const own = withEffect(given, 'search');
   checkOptions(own, ['search']);
@@ -50,21 +48,13 @@ export function resolveSearch(
   const kept = Object.entries(given).filter(([name]) => !(name in own) && !OF_REPORTS.includes(name));
   const options = { ...Object.fromEntries(kept), cut: given.cut && Object.fromEntries(cuts), intervals: true };
   const compares = comparesSides(given) || (given.baseline ?? given.candidate) !== undefined;
-  const jobOptions = (compares ? resolveComparison : resolveReport)(options, readsFiles);
-  const models = jobOptions.targets.flatMap((target) => target.models);
-
-  const { score, predicted, classes } = models[0].options;
-  const settings = resolveSettings({
-    ...models[0].options,
-    classes: classes ?? (Array.isArray(score) && score.length > 1 ? score : undefined),
-  });
+  const job = (compares ? resolveComparison : resolveReport)(options, readsFiles);
+  const [{ options: first, settings }] = job.targets[0].models;
+  const { score, predicted } = first;
   const hasOnlyLabels = score === undefined && predicted !== undefined;
   const fallback = hasOnlyLabels && settings.task === 'binary' ? 'accuracy' : DEFAULT_METRICS[settings.task][0];
   const label = metric ?? given.metrics?.find((name) => name !== 'default') ?? fallback;
   checkSearchable(parseRequest(label, settings));
-  for (const model of models) model.options = { ...model.options, metrics: [label] };
-  return [
-    { ...jobOptions, search },
-    { search, depth, top },
-  ];
+  const asked = withOptions({ ...job, search }, (model) => ({ ...model.options, metrics: [label] }));
+  return [asked, { search, depth, top }];
 }

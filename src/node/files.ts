@@ -4,7 +4,8 @@ import { option, quote, RanksumError, relocate, type Spelling } from '../errors.
 import { checkRule, invalidOption, NAMES } from '../options/rules.js';
 import { withBaselineRun } from '../options/runs.js';
 import { addNotes } from '../partial/tally.js';
-import { explainByOptions, type JobOptions } from '../plan/options.js';
+import type { Job } from '../plan/job.js';
+import { explainByOptions } from '../plan/written.js';
 import { Evaluation } from '../run/evaluation.js';
 import type { JobResult } from '../run/result/result.js';
 import { Supervisor } from '../run/supervisor.js';
@@ -19,41 +20,41 @@ export type Paths = string | readonly string[];
 const READ_SHARE = 0.8;
 
 /** The rows of several files are stacked, which is not what one name for both models in two files can mean. */
-function checkTwoModels({ form, targets: [{ models }] }: JobOptions, paths: readonly string[]): void {
+function checkTwoModels({ form, targets: [{ models }] }: Job, paths: readonly string[]): void {
   if (form !== 'comparison' || paths.length < 2 || models.length < 2 || models[0].name !== models[1].name) return;
   const cause = `both models are the column ${quote(models[0].name)}, and the files' rows are stacked, not paired`;
   const remedy = `give one file, and the other with ${option('join', 'other=FILE')} and ${option('on')} or ${option('inOrder')}`;
   throw invalidOption(`${cause}: ${remedy}; its column is then other.${models[0].name?.slice(0, 60)}`, 'candidate');
 }
 
-function joinsInputs({ shared: { join, on, inOrder, headerless, judgments, format } }: JobOptions): boolean {
+function joinsInputs({ shared: { join, on, inOrder, headerless, judgments, format } }: Job): boolean {
   return (join ?? on ?? headerless ?? judgments) !== undefined || inOrder === true || format === 'trec';
 }
 
 /** Reads files into an evaluation, and lends it to `use`. With `isShard`, that only stores it as a partial. */
 export async function withFiles<Value>(
   given: Paths,
-  jobOptions: JobOptions,
+  job: Job,
   use: (evaluation: Evaluation, supervisor: Supervisor) => Promise<Value>,
   isShard = false,
 ): Promise<Value> {
-  const paths = withBaselineRun(given, jobOptions.shared, jobOptions.form === 'comparison');
+  const paths = withBaselineRun(given, job.shared, job.form === 'comparison');
   checkRule(NAMES, paths ?? null, undefined, 'the paths');
   const names = [paths].flat();
-  checkTwoModels(jobOptions, names);
+  checkTwoModels(job, names);
   const inputs: OpenInput[] = [];
   const open: Opener = async (own, options, skips) => {
-    const input = await OpenInput.of(own, options, jobOptions.shared.signal, skips);
+    const input = await OpenInput.of(own, options, job.shared.signal, skips);
     inputs.push(input);
     return input;
   };
   let evaluation: Evaluation | undefined;
   try {
-    const reader = joinsInputs(jobOptions)
-      ? await (await import('./join/index.js')).joinedReader(names, jobOptions, open, isShard)
-      : await plainReader(names, jobOptions, open);
+    const reader = joinsInputs(job)
+      ? await (await import('./join/index.js')).joinedReader(names, job, open, isShard)
+      : await plainReader(names, job, open);
     const { plan } = reader;
-    evaluation = new Evaluation(plan, jobOptions.shared, NODE);
+    evaluation = new Evaluation(plan, job.shared, NODE);
     const supervisor = new Supervisor(evaluation, isShard ? 1 : READ_SHARE);
     const { files, steps } = await reader.start(evaluation, supervisor);
     await scanInto(evaluation, supervisor, plan, files, steps);
@@ -66,25 +67,20 @@ export async function withFiles<Value>(
       if (plan.inputs.targets[target].where.length > 0) tally.filteredRows = (tally.filteredRows ?? 0) + skipped;
     }
     if (isShard)
-      await (await import('./sources.js')).recordSources(
-        evaluation,
-        [own, joined.flat()],
-        jobOptions,
-        supervisor.pacer,
-      );
+      await (await import('./sources.js')).recordSources(evaluation, [own, joined.flat()], job, supervisor.pacer);
     else if (own.length > 1) await (await import('./sources.js')).checkNoCopies(own, supervisor.pacer);
     return await use(evaluation, supervisor);
   } catch (error) {
     const isOneEmptyFile = error instanceof RanksumError && error.code === 'EMPTY_INPUT' && names.length === 1;
     throw isOneEmptyFile
       ? relocate(error, { file: names[0] === '-' ? 'stdin' : names[0] })
-      : explainByOptions(error, jobOptions);
+      : explainByOptions(error, job);
   } finally {
     evaluation?.dispose();
     for (const input of inputs) await input.close();
   }
 }
 
-export function resultOfFiles(paths: Paths, jobOptions: JobOptions, spelling?: Spelling): Promise<JobResult> {
-  return withFiles(paths, jobOptions, (_, supervisor) => supervisor.result(spelling));
+export function resultOfFiles(paths: Paths, job: Job, spelling?: Spelling): Promise<JobResult> {
+  return withFiles(paths, job, (_, supervisor) => supervisor.result(spelling));
 }

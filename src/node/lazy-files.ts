@@ -7,12 +7,13 @@ import type {
   CompareOptions,
   ExplainOptions,
   FileOptions,
-  Plan,
+  PlanOptions,
   ReadingOptions,
   TwoSides,
 } from '../options/types.js';
-import type { JobOptions } from '../plan/options.js';
-import { resolveComparison, resolvePlan, resolveReport } from '../plan/options.js';
+import type { Job } from '../plan/job.js';
+import { resolveComparison, resolveReport } from '../plan/options.js';
+import { resolvePlan } from '../plan/written.js';
 import type { Explanation } from '../results.js';
 
 type Paths = string | readonly string[];
@@ -21,8 +22,8 @@ type TwoRuns = Omit<CompareOptions, keyof ComparedModels> &
   Partial<ComparedModels> &
   Required<Pick<CompareOptions, 'baselineRun' | 'candidateRun' | 'judgments'>>;
 
-async function run<Asked>(paths: Paths, jobOptions: JobOptions): Promise<Asked> {
-  return (await import('./files.js')).resultOfFiles(paths, jobOptions) as Promise<Asked>;
+async function run<Asked>(paths: Paths, job: Job): Promise<Asked> {
+  return (await import('./files.js')).resultOfFiles(paths, job) as Promise<Asked>;
 }
 
 /** The report of files, folders or `-` for standard input, decoded on the worker pool. */
@@ -45,12 +46,12 @@ export async function compareFiles<Name extends string = 'default', Gate extends
 }
 
 /** Runs a plan: every model on every target, in one pass over the files. The paths replace the plan's own `files`. */
-export async function checkFiles<const Given extends Plan>(
+export async function checkFiles<const Given extends PlanOptions>(
   paths: Paths | undefined,
   plan: AskingPlan<Given>,
 ): Promise<CheckResultFor<Given>> {
-  const jobOptions = resolvePlan(plan, true);
-  return run((paths?.length ? paths : plan.files) as Paths, jobOptions);
+  const job = resolvePlan(plan, true);
+  return run((paths?.length ? paths : plan.files) as Paths, job);
 }
 
 /** Finds the segments of files where a metric went wrong. */

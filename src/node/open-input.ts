@@ -1,8 +1,7 @@
 // Files, folders or a pipe that have been planned, and whose first rows can be looked at before they are all read.
 import type { Batch } from '../columns/batch.js';
 import { abortable, until } from '../in-order.js';
-import type { ListLengths } from '../plan/schema.js';
-import { lengthRequests, readLengths } from '../plan/schema.js';
+import { type ListLengths, lengthRequests, noteLengths } from '../plan/schema.js';
 import type { Note } from '../results.js';
 import { unknownColumn } from './io/bindings.js';
 import { type ColumnRequest, planSplits, type ReadOptions, readSplit, type Seam, type Split } from './io/index.js';
@@ -92,8 +91,11 @@ export class OpenInput {
     }
   }
 
-  lengthsOf(names: readonly string[]): Promise<ListLengths> {
-    return readLengths(names, this.#firstBatches(lengthRequests(names)));
+  /** Each column's list length. It stops once it has seen a list in each, or the first rows end. */
+  async readLengths(names: readonly string[]): Promise<ListLengths> {
+    const lengths = new Map<string, number>();
+    for await (const batch of this.#firstBatches(lengthRequests(names))) if (noteLengths(lengths, names, batch)) break;
+    return lengths;
   }
 
   /** All its splits, for requests of any of the planned columns. It is called once. */

@@ -4,9 +4,11 @@ import { flawAt, MISSING } from '../columns/flaws.js';
 import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
 import { rowNumbers } from '../columns/vector.js';
-import { type CompiledPlan, compile } from '../plan/compile.js';
-import type { Inputs } from '../plan/inputs.js';
-import type { JobOptions } from '../plan/options.js';
+import { compile } from '../plan/compile.js';
+import { bindInputs } from '../plan/inputs.js';
+import type { Job } from '../plan/job.js';
+import { checkJob } from '../plan/metrics.js';
+import type { Inputs, Plan } from '../plan/plan.js';
 import { columnsToPeek } from '../plan/schema.js';
 import type { Note } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
@@ -17,7 +19,7 @@ import type { OpenInput } from './open-input.js';
 import type { FileStep, OpenFiles } from './scan/index.js';
 
 export interface JobReader {
-  plan: CompiledPlan;
+  plan: Plan;
   /** Reads any joined inputs. Gives the job's own files, and the steps that make their batches those of the inputs. */
   start(evaluation: Evaluation, supervisor: Supervisor): Promise<{ files: OpenFiles; steps: FileStep[] }>;
   /** Is called when all rows have been added. Gives what it has to say about them. */
@@ -27,7 +29,7 @@ export interface JobReader {
 /** Opens an input, which is closed when the job ends. */
 export type Opener = (paths: readonly string[], options: ReadOptions, skips?: Skips) => Promise<OpenInput>;
 
-export function toReadOptions({ shared, targets }: JobOptions, { requests, keepMissing }: Inputs): ReadOptions {
+export function toReadOptions({ shared, targets }: Job, { requests, keepMissing }: Inputs): ReadOptions {
   const { format, delimiter, header = true, quote, encoding, memoryLimit } = shared;
   const hasZone = targets.some(({ models }) => models[0].options.timeZone !== undefined);
   return { columns: requests, format, delimiter, header, quote, encoding, memoryLimit, keepMissing, hasZone };
@@ -50,18 +52,21 @@ export function findSkips({ targets, requests }: Inputs): Skips | undefined {
     );
 }
 
-export async function plainReader(paths: readonly string[], jobOptions: JobOptions, open: Opener): Promise<JobReader> {
-  let plan = compile(jobOptions);
+export async function plainReader(paths: readonly string[], job: Job, open: Opener): Promise<JobReader> {
+  const peeked = columnsToPeek(job);
+  // Mistakes in the options show before the input is opened, which may wait for a pipe.
+  const known = peeked.length > 0 ? undefined : compile(job);
+  const inputs = known?.inputs ?? bindInputs(job);
+  if (!known) checkJob(job);
   // No statistics tell of a missing value that is filled and may then meet a condition, or of how many rows one counts as.
-  const filters = plan.inputs.targets.map(({ where, fill, trials, exploded }) =>
+  const filters = inputs.targets.map(({ where, fill, trials, exploded }) =>
     where.flatMap(({ column }) =>
       (trials ?? exploded) !== undefined || fill.some(([filled]) => filled === column) ? [] : column,
     ),
   );
-  const options = toReadOptions(jobOptions, plan.inputs);
+  const options = toReadOptions(job, inputs);
   if (filters.every(({ length }) => length > 0)) options.filters = filters;
-  const input = await open(paths, options, findSkips(plan.inputs));
-  const peeked = columnsToPeek(jobOptions);
-  if (peeked.length > 0) plan = compile(jobOptions, { lengths: await input.lengthsOf(peeked) });
+  const input = await open(paths, options, findSkips(inputs));
+  const plan = known ?? compile(job, { lengths: await input.readLengths(peeked) });
   return { plan, start: async () => ({ files: input.files(plan.inputs.requests), steps: [] }) };
 }

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { printable, RanksumError } from '../errors.js';
 import { areDistinct, type Filter, randomId, type SourceRecord } from '../partial/sources.js';
-import type { JobOptions } from '../plan/options.js';
+import type { Job } from '../plan/job.js';
 import type { Evaluation } from '../run/evaluation.js';
 import type { Pacer } from '../work.js';
 import { type StoredFile, withExtent } from './io/extent.js';
@@ -97,10 +97,10 @@ export async function checkNoCopies(inputs: readonly Input[], pacer: Pacer): Pro
 export async function recordSources(
   evaluation: Evaluation,
   [inputs, joined]: readonly (readonly Input[])[],
-  jobOptions: JobOptions,
+  job: Job,
   pacer: Pacer,
 ): Promise<void> {
-  const filters = jobOptions.targets.map(({ models: [{ options }] }): Filter => {
+  const filters = job.targets.map(({ models: [{ options }] }): Filter => {
     const fill = Object.entries(options.fill ?? {}).map(([name, value]) => [name, String(value)]);
     return { where: options.where ?? [], timeZone: options.timeZone, fill: Object.fromEntries(fill) };
   });

@@ -21,6 +21,8 @@ export interface Settings extends Omit<ReportOptions, Defaulted>, Required<Pick<
 /** The effects of the options that settings hold, and that a partial stores. */
 export const REPORT_EFFECTS: readonly Effect[] = ['meaning', 'state', 'question'];
 
+export const MODEL_EFFECTS: readonly Effect[] = ['naming', ...REPORT_EFFECTS];
+
 const DEFAULTS = Object.fromEntries(
   [...OPTION_ROWS]
     .filter(([, row]) => REPORT_EFFECTS.includes(row.effect) && 'default' in row)
@@ -54,6 +56,12 @@ export function withEffect(options: object, ...effects: Effect[]): AllOptions {
   return Object.fromEntries(Object.entries(options).filter(wanted));
 }
 
+/** Checks options, and parts those of the whole job from those of its models. Only files take the options of reading. */
+export function splitOptions(options: object, readsFiles: boolean): [shared: AllOptions, own: AllOptions] {
+  checkOptions(options, [...MODEL_EFFECTS, 'run', readsFiles ? 'reading' : 'run']);
+  return [withEffect(options, 'run', 'reading'), withEffect(options, ...MODEL_EFFECTS)];
+}
+
 function labelOf(key: Key): string {
   return asLabel(keyText(key, {}));
 }
@@ -70,7 +78,8 @@ export function hasTwoClasses({ task }: Pick<Settings, 'task'>): boolean {
   return task === 'binary' || task === 'ranking';
 }
 
-function checkTogether(settings: Settings): void {
+/** With `mayLackClasses`, the first rows may yet show the classes. */
+export function checkTogether(settings: Settings, mayLackClasses = false): void {
   const { task } = settings;
   if (settings.classes !== undefined && task !== 'multiclass' && task !== 'multilabel')
     throw invalidOption(`${option('classes')} is for the multiclass task, not ${task}`, 'classes');
@@ -78,7 +87,7 @@ function checkTogether(settings: Settings): void {
     if (settings[name] === undefined || hasTwoClasses(settings)) continue;
     throw invalidOption(`${option(name)} is for binary labels, not the ${task} task`, name);
   }
-  if (settings.unknownPredictions && (task !== 'multiclass' || !settings.classes)) {
+  if (settings.unknownPredictions && (task !== 'multiclass' || !(settings.classes || mayLackClasses))) {
     const reason = `${option('unknownPredictions')} needs the multiclass task and its ${option('classes')}`;
     throw invalidOption(reason, 'unknownPredictions');
   }
@@ -100,7 +109,7 @@ function checkTogether(settings: Settings): void {
 }
 
 /** The settings among options that have been checked. */
-export function resolveSettings(options: ReportOptions): Settings {
+export function resolveSettings(options: ReportOptions, mayLackClasses = false): Settings {
   const task = options.classes === undefined ? 'binary' : 'multiclass';
   const settings = { task, metrics: ['default'], ...DEFAULTS } as unknown as Settings;
   for (const [name, value] of Object.entries(options)) {
@@ -125,7 +134,7 @@ export function resolveSettings(options: ReportOptions): Settings {
     );
   if (timeZone !== undefined) settings.timeZone = canonicalZone(timeZone);
   if (settings.timeZone === 'UTC') delete settings.timeZone;
-  checkTogether(settings);
+  checkTogether(settings, mayLackClasses);
   return settings;
 }
 
@@ -149,7 +158,7 @@ export function settingsFromJson(json: object): Settings {
     ]),
   );
   checkOptions(options, REPORT_EFFECTS);
-  return resolveSettings(options);
+  return resolveSettings(options, true);
 }
 
 /** The first of these options that two settings differ in, in words. */

@@ -227,7 +227,7 @@ export interface ModelOptions
   > {}
 
 /** A column of scores, one for each class, or options of the model's own. */
-export type Model = string | readonly string[] | ModelOptions;
+type WrittenModel = string | readonly string[] | ModelOptions;
 
 export interface ComparedModels {
   /** The model to beat. */
@@ -244,13 +244,13 @@ export interface CompareOptions extends Omit<FileOptions, 'score' | 'predicted'>
 
 /** One thing that is predicted, and the models that predict it. */
 export interface PlanTarget extends ReportOptions, NamingOptions {
-  models: Readonly<Record<string, Model>>;
+  models: Readonly<Record<string, WrittenModel>>;
   /** The model that the others are compared with. Without one, each has a report of its own. */
   baseline?: string;
 }
 
 /** Any option may stand at the top. A target overrides the plan, and a model its target. */
-export interface Plan extends Omit<TableOptions, 'memoryLimit'>, ReadingOptions {
+export interface PlanOptions extends Omit<TableOptions, 'memoryLimit'>, ReadingOptions {
   /** In bytes, or such as `'512MB'`. */
   memoryLimit?: number | string;
   $schema?: string;
@@ -274,3 +274,5 @@ export interface SearchOptions {
 export interface ExplainOptions extends TableOptions, Partial<ComparedModels>, SearchOptions {}
 
 export interface AllOptions extends TableOptions, ReadingOptions, Partial<SearchOptions> {}
+
+export type Plan = PlanOptions;

@@ -1,8 +1,18 @@
 import type { LabelRules } from '../columns/truth.js';
 import type { StateSpec } from '../state/kinds.js';
 
-/** How a target's rows become its states. Plain data, so that a worker can follow it. */
-export interface Recipe {
+/** What a target keeps of its rows. A partial stores this, and the rest of the recipe follows from the options. */
+export interface Kept {
+  meaning: LabelRules['meaning'];
+  crosses: readonly (readonly string[])[];
+  /** 1 without intervals. */
+  folds: number;
+  seed: number;
+  states: StateSpec[];
+}
+
+/** The part of a target's plan that turns rows into its states. Plain data, so that a worker can follow it. */
+export interface Recipe extends Kept {
   labels: LabelRules;
   /** Whether a state reads each row's true class. */
   truth: boolean;
@@ -10,10 +20,6 @@ export interface Recipe {
   predicted: ('given' | 'highest' | undefined)[];
   /** Whether a state reads each row's group and item. */
   groups: boolean;
-  crosses: readonly (readonly string[])[];
-  /** 1 without intervals. */
-  folds: number;
-  seed: number;
   /** The unit of resampling. All rows of one unit go in the same fold. */
   unit: 'units' | 'groups' | 'rows';
   /** Whether each group is an input row that was exploded, and so has no id that could decide its fold. */
@@ -30,14 +36,4 @@ export interface Recipe {
   findsNaN: ('sums' | 'sort' | undefined)[];
   /** Whether the sums are sure to find a regression target that is not finite. */
   sumsReadLabels: boolean;
-  states: StateSpec[];
-}
-
-/** The part of a recipe that a partial stores. The rest is derived from it and from the options. */
-export interface Kept extends Pick<Recipe, 'crosses' | 'folds' | 'seed' | 'states'> {
-  meaning: LabelRules['meaning'];
-}
-
-export function keptBy({ labels: { meaning }, crosses, folds, seed, states }: Recipe): Kept {
-  return { meaning, crosses, folds, seed, states };
 }

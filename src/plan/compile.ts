@@ -1,22 +1,19 @@
-// From a job's options and its input's schema to its plan.
+// From a job and the schema of its rows to a plan.
 import type { TargetSchema } from '../columns/schema.js';
-import { resolveSettings } from '../options/settings.js';
-import { checkModelColumns, checkRanks, checkTargetOptions } from './ambiguities.js';
-import { checkFilled, choosesRows, NO_LABELS } from './filters.js';
-import { bindTarget, columnsByRole, type Inputs, Requests, type TargetInputs } from './inputs.js';
-import { settingsOfTarget, type Target } from './job.js';
-import { checkRowGroups, withIdColumns } from './lists.js';
-import { atModel, type JobOptions } from './options.js';
-import type { Plan } from './plan.js';
-import { columnsToPeek, type InputSchema, settleOptions } from './schema.js';
+import { option } from '../errors.js';
+import { invalidOption } from '../options/rules.js';
+import { checkTogether } from '../options/settings.js';
+import type { Kept } from '../partial/recipe.js';
+import { checkTargets } from './ambiguities.js';
+import { bindInputs, type SameColumn } from './inputs.js';
+import { atModel, type Job, mergeGates } from './job.js';
+import { type Inputs, listSchemas, NO_LABELS, type Plan, type TargetInputs } from './plan.js';
+import { type ListLengths, settleJob } from './schema.js';
 import { planTarget } from './target.js';
 
-/** A plan, with the input columns that it reads. A stored partial's plan has no input. */
-export interface CompiledPlan extends Plan {
-  inputs: Inputs;
-}
+const NO_INPUTS: Inputs = { requests: [], targets: [], keepMissing: false };
 
-function targetSchema(inputs: TargetInputs, labelMatrix: boolean): TargetSchema {
+function findSchema(inputs: TargetInputs, labelMatrix: boolean, search: string[] | undefined): TargetSchema {
   return {
     scores: inputs.scores.map(({ length }) => length > 0),
     predicted: inputs.predicted.map((index) => index !== undefined),
@@ -29,46 +26,39 @@ function targetSchema(inputs: TargetInputs, labelMatrix: boolean): TargetSchema 
     by: inputs.by.map(([name]) => name),
     labelMatrix,
     unlabelled: inputs.labels === NO_LABELS || undefined,
+    search,
   };
 }
 
-/** Makes the plan. It throws for any mistake in the options that can be found without reading rows. */
-export function compile(jobOptions: JobOptions, inputSchema: InputSchema = {}): CompiledPlan {
-  const { form, shared, plain } = jobOptions;
-  const { lengths = new Map(columnsToPeek(jobOptions).map((name) => [name, 2])), isSame = () => false } = inputSchema;
-  const requests = new Requests(isSame);
-  const bound: TargetInputs[] = [];
-  const targets = jobOptions.targets.map((own) => {
-    const mayHoldLabels = form === 'comparison' && !own.side;
-    const options = own.models.map((model) =>
-      atModel(model, () => settleOptions(withIdColumns(model.options), own.models[0].options, mayHoldLabels, lengths)),
-    );
-    const target: Target = {
-      ...own,
-      models: own.models.map((model, modelIndex) => ({
-        name: model.name,
-        settings: atModel(model, () => resolveSettings(options[modelIndex])),
-        given: Object.keys(model.options),
-      })),
-    };
-    const inputs = bindTarget(own, options, target, requests, jobOptions);
-    bound.push(inputs);
-    const columns = columnsByRole(inputs, requests.list);
-    for (const [modelIndex, model] of own.models.entries())
-      atModel(model, () => checkModelColumns(target, modelIndex, columns, Object.keys(shared.join ?? {})));
-    const schema = targetSchema(inputs, plain?.labelMatrix || settingsOfTarget(target).task === 'multilabel');
-    if (jobOptions.search) schema.search = jobOptions.search;
-    return atModel(own.models[0], () => planTarget(form, target, schema));
-  });
-  for (const [index, { models }] of jobOptions.targets.entries()) {
-    atModel(models[0], () => checkFilled(models[0].options, requests.filled, requests.list));
-    if (bound[index].scores.flat().some((column) => requests.list[column].isRank)) checkRanks(targets[index]);
-    atModel(models[0], () => checkRowGroups(models[0].options, targets[index]));
-    atModel(models[0], () => checkTargetOptions(targets[index], targets));
-  }
-  const keepMissing =
-    (shared.join ?? shared.judgments) !== undefined ||
-    targets.some(({ recipe }) => recipe.dropMissing) ||
-    bound.some(choosesRows);
-  return { form, targets, inputs: { requests: requests.list, targets: bound, keepMissing } };
+/**
+ * The plan for new rows. It throws for any mistake in the options. `lengths` are those of the `columnsToPeek`, and
+ * `isSame` knows the other names of a joined column.
+ */
+export function compile(given: Job, { lengths, isSame }: { lengths?: ListLengths; isSame?: SameColumn } = {}): Plan {
+  const job = settleJob(given, lengths);
+  const inputs = bindInputs(job, isSame);
+  const targets = job.targets.map((target, index) =>
+    atModel(target.models[0], () => {
+      const [{ settings }] = target.models;
+      checkTogether(settings);
+      if (settings.task === 'multilabel' && !settings.classes)
+        throw invalidOption(`for lists of labels, set ${option('classes')}`, 'classes');
+      const labelMatrix = job.plain?.labelMatrix || settings.task === 'multilabel';
+      return planTarget(job.form, target, findSchema(inputs.targets[index], labelMatrix, job.search));
+    }),
+  );
+  checkTargets(targets);
+  return { ...job, targets, inputs };
+}
+
+/** The plan for rows that have been read. With `kept`, their states exist already, and must answer the job. */
+export function planJob(job: Job, schemas: readonly TargetSchema[], kept?: readonly Kept[]): Plan {
+  const targets = job.targets.map((target, index) => planTarget(job.form, target, schemas[index], kept?.[index]));
+  return { inputs: NO_INPUTS, ...job, targets };
+}
+
+/** The plan with another job's gates too. It throws if the states that are `kept` already cannot serve one. */
+export function planWithGates(plan: Plan, other: Job, kept?: readonly Kept[]): Plan {
+  const job = mergeGates(plan, other);
+  return job === plan ? plan : planJob(job, listSchemas(plan), kept);
 }

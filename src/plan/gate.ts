@@ -21,6 +21,12 @@ export interface Gate {
   isRelative: boolean;
 }
 
+export interface Gates {
+  overall: Gate[];
+  /** Those that every slice must pass. */
+  each: Gate[];
+}
+
 /** The options that hold gates. */
 export const GATE_OPTIONS = ['require', 'requireEach'] as const;
 export type GateOption = (typeof GATE_OPTIONS)[number];

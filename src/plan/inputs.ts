@@ -1,178 +1,243 @@
-// The columns that a job reads from a table or from files, and the role of each.
+// Binds a job's options to the columns that it reads from a table or from files.
+import { parseCondition } from '../columns/conditions/condition.js';
+import { areDisjoint } from '../columns/conditions/proofs.js';
 import { findCut } from '../columns/cut.js';
+import { flawAt } from '../columns/flaws.js';
+import { ADVICE_ON_LISTS } from '../columns/labels.js';
+import { parseValue } from '../columns/parse/index.js';
+import { folded } from '../columns/paths.js';
 import { type ColumnRequest, isNumeric } from '../columns/request.js';
-import { option } from '../errors.js';
+import { option, quote } from '../errors.js';
+import { needsScores } from '../metrics/metric.js';
+import { parseMetricName } from '../metrics/names.js';
 import { invalidOption } from '../options/rules.js';
+import { hasTwoClasses } from '../options/settings.js';
 import type { AllOptions } from '../options/types.js';
-import type { ColumnNames } from '../results.js';
-import type { ModelColumns } from './ambiguities.js';
-import { bindRowRules, NO_LABELS, type RowRules, type SameColumn } from './filters.js';
-import type { Target } from './job.js';
-import { labelRequests } from './labels.js';
-import { isExploded } from './lists.js';
-import { atModel, type JobOptions, type TargetOptions } from './options.js';
+import { checkColumnNames } from './column-names.js';
+import { isOfInput, parseGate } from './gate.js';
+import { atModel, type Job, type Model, type Target } from './job.js';
+import { type Inputs, NO_LABELS, type Origin, type TargetInputs } from './plan.js';
 
-/** For each role, such as labels or weights, the index of its column among the requests. */
-export interface TargetInputs extends RowRules {
-  /** `NO_LABELS` where none are read. */
-  labels: number;
-  /** By model: its column of scores, its column for each class, or none. */
-  scores: number[][];
-  predicted: (number | undefined)[];
-  /** Where labels have a column per class: those of the true labels, and then each model's predicted ones. */
-  perClass?: (number[] | undefined)[];
-  weights?: number;
-  groups?: number;
-  units?: number;
-  items?: number;
-  by: [name: string, index: number][];
-  search?: number[];
-  /** The columns' names, for the tally. */
-  origin: string;
-  /** The columns whose keys earlier releases took as they were written. See partial/old-keys.ts. */
-  onceVerbatim: number[];
-}
+/** Whether a name in `fill` means the column that is read under another name, as a joined one may be. */
+export type SameColumn = (filled: string, read: string) => boolean;
 
-/** Plain data. */
-export interface Inputs {
-  /** Each column once, however many models read it. */
-  requests: ColumnRequest[];
-  targets: TargetInputs[];
-  /** Whether readers pass missing values on, so that each target can drop, fill or refuse them. */
-  keepMissing: boolean;
-}
-
-/** How the rows' columns were named, by model, and all else that an evaluator needs to read more rows in the same way. */
-export interface Origin {
-  models: ColumnNames[];
-  where?: readonly string[];
-  more?: Pick<AllOptions, 'item' | 'trials' | 'fill' | 'explode' | 'relevant'>;
-}
+/** Requests a column for a target, and gives its index. */
+type AddColumn = (name: string, role: ColumnRequest['role'], more?: Partial<ColumnRequest>) => number;
 
 const AS_LABELS = `; if the models are columns of predicted labels, set ${option('asLabels')}`;
 
-export class Requests {
-  readonly list: ColumnRequest[] = [];
-  /** The columns used by the target that is being bound. */
-  readonly used = new Set<number>();
-  /** The time zone of the target that is being bound. */
-  timeZone: string | undefined;
-  explode: AllOptions['explode'];
+export function isExploded({ explode }: AllOptions, name: string): boolean {
+  return explode !== undefined && [explode].flat().some((own) => folded(own) === folded(name));
+}
+
+/** The columns of scores: "score", unless the predicted labels serve all that is asked for. */
+export function scoreColumns({ score, rank, retrieved, predicted, metrics }: AllOptions): string[] {
+  const readsScores = (name: string): boolean => name !== 'default' && needsScores(parseMetricName(name).metric);
+  return [rank ?? retrieved ?? score ?? (predicted === undefined || metrics?.some(readsScores) ? 'score' : [])].flat();
+}
+
+/** Whether anything that is asked for reads the true labels. */
+function needsLabels({ options, settings }: Model): boolean {
+  const { metrics, require = [], requireEach = [], include = [], thresholds, evalSampleRate, task } = settings;
+  if ((options.trials ?? thresholds ?? evalSampleRate ?? include.at(0)) !== undefined) return true;
+  if (!hasTwoClasses(settings) && task !== 'regression') return true;
+  const gates = [...require, ...requireEach].map((text) => parseGate(text));
+  if (gates.some(({ name }) => name.startsWith('droppedShare['))) return true;
+  const names = [...metrics, ...gates.filter((gate) => !isOfInput(gate)).map(({ name }) => name)];
+  return names.some((name) => name === 'default' || !parseMetricName(name).metric.ofPredictions);
+}
+
+/** A model's columns of true or of predicted labels: none, one, or in a multilabel task one per class. */
+function bindLabels(which: 'label' | 'predicted', model: Model, add: AddColumn): number[] {
+  const { task, classes, unknownPredictions, missingLabels } = model.settings;
+  const isTruth = which === 'label';
+  const names = [model.options[which] ?? (isTruth && needsLabels(model) ? 'label' : [])].flat();
+  if (names.length > 1 && task !== 'multilabel')
+    throw invalidOption(`${option(which)} names several columns: ${ADVICE_ON_LISTS}`, which);
+  if (names.length > 1 && names.length !== classes?.length) {
+    const reason = `there are ${names.length} columns of labels for ${classes?.length} ${option('classes')}`;
+    throw invalidOption(reason, which);
+  }
+  const truthRole = model.options.trials !== undefined ? 'value' : task === 'regression' ? 'target' : 'label';
+  const more = {
+    keepMissing: (isTruth ? missingLabels === 'skip' : unknownPredictions === 'wrong') || undefined,
+    classes: task === 'multilabel' && names.length === 1 ? classes : undefined,
+  };
+  return names.map((name) => add(name, isTruth ? truthRole : 'label', more));
+}
+
+function bindScores({ options, settings: { classes } }: Model, add: AddColumn, more: Partial<ColumnRequest>): number[] {
+  const isRank = options.rank !== undefined;
+  if (isRank && options.score !== undefined)
+    throw invalidOption(`give ${option('rank')} or a column of scores, not both`, 'rank');
+  const names = scoreColumns(options);
+  if (options.relevant !== undefined) return [add(names[0], 'key', { lists: 'ids' })];
+  if (names.length > 1 && names.length !== classes?.length) {
+    const reason = `there are ${names.length} columns of scores for ${classes?.length ?? 'no'} ${option('classes')}`;
+    throw invalidOption(reason, 'score');
+  }
+  const listLength = names.length === 1 ? classes?.length : undefined;
+  return names.map((name) => add(name, 'score', { listLength, ...(isRank ? { isRank } : more) }));
+}
+
+/** The columns of a target's labels and of its models' predictions. */
+function bindModels({ form, plain, shared }: Job, target: Target, add: AddColumn, requests: ColumnRequest[]) {
+  const { models, side } = target;
+  const [{ options, settings }] = models;
+  const hasSoftRows = plain?.labelMatrix && settings.task === 'multiclass';
+  let label: number[];
+  if (hasSoftRows) label = [add('labels', 'target', { listLength: settings.classes?.length })];
+  else if (options.relevant !== undefined) label = [add(options.relevant, 'key', { lists: 'ids' })];
+  else label = atModel(models[0], () => bindLabels('label', models[0], add));
+  const adviceOnWords = form === 'comparison' && !side ? AS_LABELS : undefined;
+  const isMark = label.length === 0 || undefined;
+  const scores = models.map((model) => atModel(model, () => bindScores(model, add, { adviceOnWords, isMark })));
+  const predicted = models.map((model) => atModel(model, () => bindLabels('predicted', model, add)));
+  const at = (indexes: number[]): ColumnRequest[] => indexes.map((index) => requests[index]);
+  const columns = scores.map((own, index) => ({ label: at(label), score: at(own), predicted: at(predicted[index]) }));
+  checkColumnNames(target, columns, Object.keys(shared.join ?? {})[0]);
+  return {
+    labels: label[0] ?? NO_LABELS,
+    scores,
+    predicted: predicted.map(([index]) => index),
+    perClass: [label, ...predicted].map((indexes) => (indexes.length > 1 ? indexes : undefined)),
+  };
+}
+
+function checkTrials({ options, settings }: Model): void {
+  if (!hasTwoClasses(settings))
+    throw invalidOption(`${option('trials')} is for binary labels, not the ${settings.task} task`, 'trials');
+  const { softLabels, positive = '1' } = settings;
+  const hasItems = options.item !== undefined;
+  const clash = (softLabels && 'softLabels') || (positive !== '1' && 'positive') || (hasItems && 'item');
+  if (clash) throw invalidOption(`give ${option('trials')} or ${option(clash)}, not both`, 'trials');
+}
+
+function bindConditions({ models: [{ options, settings }], side }: Target, add: AddColumn) {
+  const bind = (texts: readonly string[] = [], from?: string): TargetInputs['where'] =>
+    texts.map((text) => {
+      const condition = parseCondition(text, settings.timeZone, from);
+      return { ...condition, column: add(condition.name, 'condition', { condition }) };
+    });
+  const where = [...bind(options.where), ...bind(side?.[side.role], `${side?.role}Where`)];
+  const others = side?.role === 'candidate' ? bind(side.baseline, 'baselineWhere') : undefined;
+  return { where, otherSide: others && !areDisjoint(where, others) ? others : undefined };
+}
+
+function describeOrigin({ models }: Target, hasLabels: boolean, isPlain: boolean): string {
+  const { label, weight, group, unit, where, item, trials, explode, relevant, fill } = models[0].options;
+  const names = models.map(({ options }) => {
+    const scores = scoreColumns(options);
+    const own = { score: scores.length > 0 ? scores : undefined, predicted: options.predicted?.toString() };
+    return { label: hasLabels ? String(label ?? relevant ?? 'label') : undefined, ...own, weight, group, unit };
+  });
+  const origin: Origin = { models: isPlain ? [] : names, where };
+  if ((isPlain ? fill : (item ?? trials ?? fill ?? explode ?? relevant)) !== undefined)
+    origin.more = { item, trials, explode, relevant, fill: fill ?? {} };
+  return JSON.stringify(origin, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+}
+
+/** The columns of a job, as its targets request them. */
+class Binder {
+  readonly requests: ColumnRequest[] = [];
   /** The names in `fill` that some target reads. */
   readonly filled = new Set<string>();
   readonly #indexes = new Map<string, number>();
 
-  constructor(readonly isSame: SameColumn) {}
+  constructor(
+    readonly job: Job,
+    readonly isSame: SameColumn | undefined,
+  ) {}
 
-  add(name: string, role: ColumnRequest['role'], listLength?: number, more?: Partial<ColumnRequest>): number {
-    const lists = isExploded({ explode: this.explode }, name) ? ('exploded' as const) : undefined;
-    const timeZone = isNumeric({ role }) ? undefined : this.timeZone;
-    const request = { name, role, listLength, lists, ...more, timeZone };
+  #add(request: ColumnRequest): number {
     const key = JSON.stringify(request.condition ? { ...request, condition: request.condition.text } : request);
-    if (!this.#indexes.has(key)) this.#indexes.set(key, this.list.push(request) - 1);
-    const index = this.#indexes.get(key) as number;
-    this.used.add(index);
-    return index;
+    if (!this.#indexes.has(key)) this.#indexes.set(key, this.requests.push(request) - 1);
+    return this.#indexes.get(key) as number;
   }
 
-  addIf(name: string | undefined, role: ColumnRequest['role']): number | undefined {
-    return name === undefined ? undefined : this.add(name, role);
-  }
-}
-
-function nameColumns(options: AllOptions, hasLabels: boolean): ColumnNames {
-  const { label = 'label', score, predicted, weight, group, unit } = options;
-  const scores = score?.length ? [score].flat() : undefined;
-  return {
-    label: hasLabels ? String(label) : undefined,
-    score: scores,
-    predicted: predicted?.toString(),
-    weight,
-    group,
-    unit,
-  };
-}
-
-/** Requests a target's columns. `modelOptions` has each model's options, once the schema has settled them. */
-export function bindTarget(
-  own: TargetOptions,
-  modelOptions: AllOptions[],
-  target: Target,
-  requests: Requests,
-  { form, plain, search }: JobOptions,
-): TargetInputs {
-  const [{ weight, group, unit, item, trials, by, slices, where, fill, explode, relevant }] = modelOptions;
-  const [{ settings }] = target.models;
-  const { classes } = settings;
-  const adviceOnWords = form === 'comparison' && !own.side ? AS_LABELS : undefined;
-  requests.used.clear();
-  requests.timeZone = settings.timeZone;
-  requests.explode = explode;
-  const idsIn = (name: string): number[] => [requests.add(name, 'key', undefined, { lists: 'ids' })];
-  const labelColumns = (name: 'label' | 'predicted', model: number): number[] =>
-    atModel(own.models[model], () => labelRequests(name, modelOptions[model], target.models[model].settings)).map(
-      ({ name: column, role, ...more }) =>
-        requests.add(column, name === 'label' && trials !== undefined ? 'value' : role, undefined, more),
-    );
-  const hasSoftRows = plain?.labelMatrix && settings.task === 'multiclass';
-  const labels = hasSoftRows
-    ? [requests.add('labels', 'target', classes?.length)]
-    : relevant === undefined
-      ? labelColumns('label', 0)
-      : idsIn(relevant);
-  const scoresOfModel = ({ score, rank }: AllOptions): number[] => {
-    const more = rank === undefined ? { adviceOnWords, isMark: labels.length === 0 || undefined } : { isRank: true };
-    const names = score as string[];
-    if (relevant !== undefined) return idsIn(names[0]);
-    if (names.length > 1 && names.length !== classes?.length) {
-      const reason = `there are ${names.length} columns of scores for ${classes?.length ?? 'no'} ${option('classes')}`;
-      throw invalidOption(reason, 'score');
+  #bindFills({ fill = {} }: AllOptions, used: number[]): TargetInputs['fill'] {
+    const fills: TargetInputs['fill'] = [];
+    for (const [name, value] of Object.entries(fill)) {
+      for (const index of used) {
+        const request = this.requests[index];
+        if (folded(request.name) !== folded(name) && !this.isSame?.(name, request.name)) continue;
+        const flaw = flawAt(parseValue(value, request).flaws, 0);
+        if (flaw) throw invalidOption(`${option('fill')} cannot fill ${quote(name)}: ${flaw.reason}`, 'fill');
+        fills.push([index, value]);
+        this.filled.add(name);
+      }
     }
-    return names.map((name) => requests.add(name, 'score', names.length === 1 ? classes?.length : undefined, more));
-  };
-  const scores = modelOptions.map((options, model) => atModel(own.models[model], () => scoresOfModel(options)));
-  const predicted = modelOptions.map((_, model) => labelColumns('predicted', model));
-  const origin: Origin = {
-    models: plain ? [] : modelOptions.map((options) => nameColumns(options, labels.length > 0)),
-    where,
-  };
-  const fills = Object.entries(fill ?? {}).map(([name, value]) => [
-    name,
-    typeof value === 'bigint' ? String(value) : value,
-  ]);
-  if ((plain ? fill : (item ?? trials ?? fill ?? explode ?? relevant)) !== undefined)
-    origin.more = { item, trials, explode, relevant, fill: Object.fromEntries(fills) };
-  return {
-    labels: labels[0] ?? NO_LABELS,
-    scores,
-    predicted: predicted.map(([index]) => index),
-    perClass: [labels, ...predicted].map((indexes) => (indexes.length > 1 ? indexes : undefined)),
-    weights: requests.addIf(weight, 'weight'),
-    groups: requests.addIf(group, 'group'),
-    units: requests.addIf(unit, 'group'),
-    items: requests.addIf(item, 'group'),
-    by: [...new Set([by ?? slices?.flat() ?? []].flat())].map((name) => [
-      name,
-      requests.add(name, 'slice', undefined, { cut: findCut(settings.cut, name) }),
-    ]),
-    search: search?.map((name) =>
-      requests.add(name, 'slice', undefined, { cut: findCut(settings.cut, name), isSearched: true }),
-    ),
-    ...atModel(own.models[0], () => bindRowRules(modelOptions[0], target, requests)),
-    origin: JSON.stringify(origin),
-    onceVerbatim: [...requests.used].filter((index) => plain || requests.list[index].role === 'group'),
-  };
+    return fills;
+  }
+
+  bindTarget(target: Target): TargetInputs {
+    const { job, requests } = this;
+    const [first] = target.models;
+    const { options, settings } = first;
+    const used: number[] = [];
+    const add: AddColumn = (name, role, more) => {
+      const lists = isExploded(options, name) ? 'exploded' : undefined;
+      const timeZone = isNumeric({ role }) ? undefined : settings.timeZone;
+      const index = this.#add({ name, role, lists, timeZone, ...more });
+      if (!used.includes(index)) used.push(index);
+      return index;
+    };
+    const addIf = (name: string | undefined, role: ColumnRequest['role']) =>
+      name === undefined ? undefined : add(name, role);
+    const addSlices = (name: string, isSearched?: true) =>
+      add(name, 'slice', { cut: findCut(settings.cut, name), isSearched });
+    const by = [...new Set([options.by ?? options.slices?.flat() ?? []].flat())];
+    const roles = {
+      ...bindModels(job, target, add, requests),
+      weights: addIf(options.weight, 'weight'),
+      groups: addIf(options.group, 'group'),
+      units: addIf(options.unit, 'group'),
+      items: addIf(options.item, 'group'),
+      by: by.map((name): [string, number] => [name, addSlices(name)]),
+      search: job.search?.map((name) => addSlices(name, true)),
+      trials: addIf(options.trials, 'value'),
+    };
+    // The length of every exploded column is checked, also of one that no state reads.
+    for (const name of [options.explode ?? []].flat())
+      if (!used.some((index) => folded(requests[index].name) === folded(name)))
+        add(name, 'value', { lengthOnly: true });
+    const uses = used.toSorted((a, b) => a - b);
+    return atModel(first, () => {
+      if (options.trials !== undefined) checkTrials(first);
+      const conditions = bindConditions(target, add);
+      const exploded = used.filter((index) => requests[index].lists === 'exploded');
+      const areGroups = exploded.length > 0 && options.group === undefined;
+      return {
+        ...roles,
+        ...conditions,
+        uses,
+        fill: this.#bindFills(options, used),
+        exploded: exploded.length > 0 ? exploded : undefined,
+        rowGroups: options.relevant !== undefined ? 'queries' : areGroups ? 'exploded' : undefined,
+        origin: describeOrigin(target, roles.labels !== NO_LABELS, job.plain !== undefined),
+        onceVerbatim: used.filter((index) => job.plain || requests[index].role === 'group'),
+      };
+    });
+  }
+
+  /** A name in `fill` need not be read by every target. If no target reads it, it is taken for a misspelling. */
+  checkFilled({ fill = {} }: AllOptions): void {
+    const stray = Object.keys(fill).find((name) => !this.filled.has(name));
+    if (stray === undefined) return;
+    const read = [...new Set(this.requests.map(({ name }) => name))].slice(0, 20).map(quote).join(', ');
+    const reason = `${option('fill')} names ${quote(stray)}, which is not among the columns that are read (${read})`;
+    throw invalidOption(reason, 'fill');
+  }
 }
 
-export function columnsByRole(
-  { labels, scores, predicted, perClass }: TargetInputs,
-  list: ColumnRequest[],
-): ModelColumns[] {
-  const at = (indexes: number | number[] = []): ColumnRequest[] =>
-    [indexes].flat().flatMap((index) => list[index] ?? []);
-  return scores.map((own, model) => ({
-    label: at(perClass?.[0] ?? labels),
-    score: at(own),
-    predicted: at(perClass?.[1 + model] ?? predicted[model]),
-  }));
+/** The columns that a job reads. Before its input has been seen, they are good for opening that input. */
+export function bindInputs(job: Job, isSame?: SameColumn): Inputs {
+  const binder = new Binder(job, isSame);
+  const targets = job.targets.map((target) => binder.bindTarget(target));
+  for (const { models } of job.targets) atModel(models[0], () => binder.checkFilled(models[0].options));
+  const keepMissing =
+    (job.shared.join ?? job.shared.judgments) !== undefined ||
+    job.targets.some(({ models }) => models[0].settings.missing === 'drop') ||
+    targets.some(({ where, fill, trials }) => where.length + fill.length > 0 || trials !== undefined);
+  return { requests: binder.requests, targets, keepMissing };
 }

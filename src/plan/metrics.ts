@@ -7,107 +7,87 @@ import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { columnLack } from '../metrics/request.js';
 import { STABILITY } from '../metrics/stability.js';
 import { invalidOption } from '../options/rules.js';
-import type { Settings } from '../options/settings.js';
 import type { Note } from '../results.js';
-import { findGateFault, GATE_OPTIONS, type Gate, isOfInput, parseGate } from './gate.js';
-import { type Job, settingsOfTarget, type Target } from './job.js';
-
-export interface Gates {
-  overall: Gate[];
-  each: Gate[];
-}
+import { findGateFault, GATE_OPTIONS, type Gates, isOfInput, parseGate } from './gate.js';
+import { atModel, type Job, type Target } from './job.js';
 
 function compares({ baseline, side }: Target): boolean {
   return baseline !== undefined || side !== undefined;
 }
 
-/** Why the stability index cannot be computed for a target. It needs two sets of scores on one scale. */
-function stabilityLack(target: Target): string | undefined {
-  if (!compares(target)) return `needs a baseline: use compare, with two models or with ${option('baselineWhere')}`;
-  const scales = target.models.map(({ settings }) => `${settings.logits} ${settings.trainSampleRate}`);
-  if (target.side || new Set(scales).size === 1) return undefined;
-  return `reads the scores as given, so the models cannot differ in ${option('logits')} or ${option('trainSampleRate')}`;
-}
-
 export function readGates(target: Target, form: Job['form']): Gates {
-  const settings = settingsOfTarget(target);
+  const [{ settings }] = target.models;
   // A plan's gate on the candidate also holds for a model that is compared with none.
   const lone = form === 'plan' ? (['candidate'] as const) : [];
-  const prefixes = !compares(target) ? lone : (['baseline', 'candidate', 'difference'] as const);
-  const [overall, each] = GATE_OPTIONS.map((name) =>
-    (settings[name] ?? []).map((text) => {
-      const gate = parseGate(text, name);
-      if (!isOfInput(gate)) withOption(name, () => parseRequest(gate.name, settings));
-      const fault = findGateFault(gate, name, prefixes);
-      if (fault) throw invalidOption(`${quote(gate.text)} cannot be judged: ${fault}`, name);
+  const prefixes = compares(target) ? (['baseline', 'candidate', 'difference'] as const) : lone;
+  const [overall, each] = GATE_OPTIONS.map((list) =>
+    (settings[list] ?? []).map((text) => {
+      const gate = parseGate(text, list);
+      try {
+        if (!isOfInput(gate)) parseRequest(gate.name, settings);
+      } catch (error) {
+        throw Object.assign(error as Error, { option: list });
+      }
+      const fault = findGateFault(gate, list, prefixes);
+      if (fault) throw invalidOption(`${quote(gate.text)} cannot be judged: ${fault}`, list);
       return gate;
     }),
   );
   return { overall, each };
 }
 
-function withOption(name: string, check: () => void): void {
-  try {
-    check();
-  } catch (error) {
-    throw Object.assign(error as Error, { option: name });
-  }
+/** Why the stability index cannot be computed for a target. It needs two sets of scores on one scale. */
+function findStabilityLack(target: Target): string | undefined {
+  if (!compares(target)) return `needs a baseline: use compare, with two models or with ${option('baselineWhere')}`;
+  const scales = target.models.map(({ settings }) => `${settings.logits} ${settings.trainSampleRate}`);
+  if (target.side || new Set(scales).size === 1) return undefined;
+  return `reads the scores as given, so the models cannot differ in ${option('logits')} or ${option('trainSampleRate')}`;
 }
 
-/** Why a metric cannot be computed with these options, if it cannot. */
-function optionLack({ metric }: Request, { mode }: Settings): string | undefined {
-  return mode === 'sketch' && !metric.sketch
-    ? `cannot be bounded from a sketch: use ${option('mode', 'exact')}`
-    : undefined;
-}
+const NOT_IN_SKETCH = `cannot be bounded from a sketch: use ${option('mode', 'exact')}`;
 
 /**
  * The names of a target's metrics: those asked for, then those that only a gate names. A default metric is left out
- * if any model cannot serve it. Without a schema, this checks all that can be checked before there are columns.
- * `storedLack` says why a stored partial cannot serve a metric.
+ * if any model cannot serve it. `findStoredLack` says why a stored partial cannot.
  */
 export function listMetrics(
   target: Target,
-  gates: Gates,
+  { overall, each }: Gates,
   schema?: TargetSchema,
-  storedLack?: (request: Request, modelIndex: number) => string | undefined,
+  findStoredLack: (request: Request, modelIndex: number) => string | undefined = () => undefined,
 ): { labels: string[]; notes: Note[] } {
-  const settings = settingsOfTarget(target);
-  const gated = [...gates.overall, ...gates.each].filter((gate) => !isOfInput(gate)).map(({ name }) => name);
-  const askedIn = (name: string): string => {
-    if (settings.metrics.includes(name)) return 'metrics';
-    return gates.overall.some((gate) => gate.name === name) ? 'require' : 'requireEach';
-  };
-  const labels = new Set<string>();
-  const notes: Note[] = [];
-  const lacks: string[] = [];
-  const ofAnyModel = (
-    label: string,
-    lack: (request: Request, modelIndex: number) => string | undefined,
-  ): string | undefined =>
-    target.models.map((model, modelIndex) => lack(parseRequest(label, model.settings), modelIndex)).find(Boolean);
-  for (const name of new Set([...settings.metrics, ...gated])) {
-    for (const label of name === 'default' ? (target.defaults ?? DEFAULT_METRICS[settings.task]) : [name]) {
-      const request = parseRequest(label, settings);
-      if (name === 'default' && settings.softLabels && !request.metric.soft) continue;
-      const missing =
-        (label === STABILITY.name ? stabilityLack(target) : undefined) ??
-        (schema && ofAnyModel(label, (own, modelIndex) => columnLack(own, schema, modelIndex)));
-      const lack = missing ?? optionLack(request, settings);
-      const unstored = lack === undefined && storedLack ? ofAnyModel(label, storedLack) : undefined;
-      const fault = unstored ?? (lack && `${label} ${lack}`);
-      if (!fault) labels.add(label);
-      else if (name !== 'default') throw invalidOption(fault, askedIn(name));
-      else if (lack && !missing) notes.push({ code: 'NOT_IN_SKETCH', metric: label, message: `left out: it ${lack}` });
-      if (fault) lacks.push(fault);
+  const [{ settings }] = target.models;
+  const [labels, notes] = [new Set<string>(), [] as Note[]];
+  let firstFault: string | undefined;
+
+  /** Adds a metric, or says why it cannot be served. */
+  function add(label: string, isDefault: boolean): string | undefined {
+    const requests = target.models.map((model) => parseRequest(label, model.settings));
+    if (isDefault && settings.softLabels && !requests[0].metric.soft) return undefined;
+    const lack =
+      (label === STABILITY.name ? findStabilityLack(target) : undefined) ??
+      (schema && requests.map((request, index) => columnLack(request, schema, index)).find(Boolean)) ??
+      (settings.mode === 'sketch' && !requests[0].metric.sketch ? NOT_IN_SKETCH : undefined);
+    if (lack === NOT_IN_SKETCH) notes.push({ code: 'NOT_IN_SKETCH', metric: label, message: `left out: it ${lack}` });
+    const fault = lack ? `${label} ${lack}` : requests.map(findStoredLack).find(Boolean);
+    if (!fault) labels.add(label);
+    firstFault ??= fault;
+    return fault;
+  }
+
+  const gated = [overall, each].map((gates) => gates.filter((gate) => !isOfInput(gate)).map(({ name }) => name));
+  for (const [list, names] of Object.entries({ metrics: settings.metrics, require: gated[0], requireEach: gated[1] })) {
+    for (const name of new Set(names)) {
+      const fault = name === 'default' ? undefined : add(name, false);
+      if (fault) throw invalidOption(fault, list);
+      if (name === 'default') for (const label of target.defaults ?? DEFAULT_METRICS[settings.task]) add(label, true);
     }
   }
-  if (labels.size === 0)
-    throw invalidOption(`no default metric of the ${settings.task} task can be served: ${lacks[0]}`, 'metrics');
-  return { labels: [...labels], notes };
+  if (labels.size > 0) return { labels: [...labels], notes };
+  throw invalidOption(`no default metric of the ${settings.task} task can be served: ${firstFault}`, 'metrics');
 }
 
-/** Throws for any fault of a job's options that shows without its columns. */
+/** Throws for any fault of a job's metrics and gates that shows without its columns. */
 export function checkJob({ targets, form }: Job): void {
-  for (const target of targets) listMetrics(target, readGates(target, form));
+  for (const target of targets) atModel(target.models[0], () => listMetrics(target, readGates(target, form)));
 }

@@ -1,47 +1,96 @@
+// A plan says which columns to read, which states to keep of their rows, and which metrics to read from those.
+import type { Condition } from '../columns/conditions/condition.js';
+import type { ColumnRequest } from '../columns/request.js';
 import type { TargetSchema } from '../columns/schema.js';
-import type { ReportOptions } from '../options/types.js';
-import { type Kept, keptBy } from '../partial/recipe.js';
-import { withQuestions } from './compatible.js';
-import { addGates, type Job, settingsOfTarget } from './job.js';
-import { planTarget, type TargetPlan } from './target.js';
+import type { Key } from '../columns/types.js';
+import type { AllOptions } from '../options/types.js';
+import type { Recipe } from '../partial/recipe.js';
+import type { SectionName } from '../read/sections/index.js';
+import type { Section } from '../read/sections/section.js';
+import type { AskedModel } from '../read/view.js';
+import type { ColumnNames, Note } from '../results.js';
+import type { Gates } from './gate.js';
+import type { Job, Model, Target } from './job.js';
 
-/** A job whose columns are known, with what is kept of each target and read from it. */
 export interface Plan extends Job {
   targets: TargetPlan[];
+  /** Empty for a stored partial, which reads no columns. */
+  inputs: Inputs;
 }
 
-/** Plans a job for these schemas. With `kept`, the states exist already, and the job must be answerable from them. */
-export function planJob({ form, targets }: Job, schemas: readonly TargetSchema[], kept?: readonly Kept[]): Plan {
-  return {
-    form,
-    targets: targets.map((target, index) => planTarget(form, target, schemas[index], { stored: kept?.[index] })),
-  };
+export interface TargetPlan extends Target {
+  form: Job['form'];
+  schema: TargetSchema;
+  models: ModelPlan[];
+  gates: Gates;
+  intervals: boolean;
+  /** Whether the differences include the stability index, which is no request of any one model. */
+  asksStability: boolean;
+  /** The crosses to report. A stored partial may keep more. */
+  crosses: Recipe['crosses'];
+  /** Why there is no paired test, where models are compared. */
+  untestable?: string;
+  /** The default metrics that were left out. */
+  notes: Note[];
+  recipe: Recipe;
+}
+
+export interface ModelPlan extends Model, AskedModel {
+  sections: { name: SectionName; section: Section; isOptional: boolean }[];
+}
+
+/** The columns that a plan reads. Like the recipes it is plain data, so that workers can take it. */
+export interface Inputs {
+  /** Each column once, however many models read it. */
+  requests: ColumnRequest[];
+  targets: TargetInputs[];
+  /** Whether readers pass missing values on, so that each target can drop, fill or refuse them. */
+  keepMissing: boolean;
+}
+
+/** The index of the labels' column, for a target that reads none. */
+export const NO_LABELS = -1;
+
+/** A target's columns by their roles. Each is an index among the requests. */
+export interface TargetInputs {
+  labels: number;
+  /** By model: its column of scores, its column for each class, or none. */
+  scores: number[][];
+  predicted: (number | undefined)[];
+  /** Where labels have a column per class: those of the true labels, and then each model's predicted ones. */
+  perClass?: (number[] | undefined)[];
+  weights?: number;
+  groups?: number;
+  units?: number;
+  items?: number;
+  trials?: number;
+  by: [name: string, index: number][];
+  search?: number[];
+  /** All that the states read, in ascending order. */
+  uses: number[];
+  where: (Condition & { column: number })[];
+  /** The other side's conditions, which no row of this side may meet. Absent if it is proven that none can. */
+  otherSide?: TargetInputs['where'];
+  fill: [column: number, value: Key][];
+  exploded?: number[];
+  rowGroups?: TargetSchema['rowGroups'];
+  /** An `Origin` as JSON, for the tally. */
+  origin: string;
+  /** The columns whose keys earlier releases took as they were written. See partial/old-keys.ts. */
+  onceVerbatim: number[];
+}
+
+/** How each model's columns were named, and all else that an evaluator needs to read more rows in the same way. */
+export interface Origin {
+  models: ColumnNames[];
+  where?: readonly string[];
+  more?: Pick<AllOptions, 'item' | 'trials' | 'fill' | 'explode' | 'relevant'>;
 }
 
 export function listSchemas({ targets }: Plan): TargetSchema[] {
   return targets.map(({ schema }) => schema);
 }
 
-export function listKept({ targets }: Plan): Kept[] {
-  return targets.map(({ recipe }) => keptBy(recipe));
-}
-
-export function mergeGates(job: Job, other: Job): Job {
-  return addGates(job, (index, list) => settingsOfTarget(other.targets[index])[list]);
-}
-
-/** The plan with another job's gates too. It throws if the states that are `kept` already cannot serve one. */
-export function planWithGates(plan: Plan, other: Job, kept?: readonly Kept[]): Plan {
-  const job = mergeGates(plan, other);
-  return job === plan ? plan : planJob(job, listSchemas(plan), kept);
-}
-
-/** Plans new report options against the same states. It throws if the states cannot answer them. */
-export function planQuestions(plan: Plan, questions: ReportOptions): Plan {
-  const { form, targets } = withQuestions(plan, questions);
-  const planned = plan.targets.map(({ schema, recipe, models }, index) => {
-    const madeFor = models[0].requests.map(({ label }) => label);
-    return planTarget(form, targets[index], schema, { stored: keptBy(recipe), madeFor });
-  });
-  return { form, targets: planned };
+export function listRecipes({ targets }: Plan): Recipe[] {
+  return targets.map(({ recipe }) => recipe);
 }

@@ -3,7 +3,7 @@ import { hasTwoClasses } from '../options/settings.js';
 import type { Kept, Recipe } from '../partial/recipe.js';
 import { formsRead, labelRules, sumsSpec } from '../read/specs.js';
 import type { AskedModel } from '../read/view.js';
-import { joinSpecs, type StateSpec, sameSpec, specToJson, stateName } from '../state/kinds.js';
+import { joinSpecs, type StateSpec, sameSpec, stateName } from '../state/kinds.js';
 import type { SumsSpec } from '../state/sums.js';
 import { termOf } from '../state/terms.js';
 
@@ -41,6 +41,7 @@ export function planRecipe(
   const states = stored?.states ?? joinStates([...given, ...byClass]);
   const isOneSort = crosses.length === 0 && folds === 1 && hasTwoClasses(settings) && states.length === 2;
   return {
+    meaning: labels.meaning,
     labels,
     truth: forms.includes('truth'),
     predicted: models.map((model) => {
@@ -81,7 +82,7 @@ const KEPT: Record<StateSpec['kind'], string> = {
 };
 
 /** Describes the first need that the kept states do not meet, if there is one. */
-export function lackIn({ states }: Kept, needs: readonly StateSpec[]): string | undefined {
+export function findLack({ states }: Kept, needs: readonly StateSpec[]): string | undefined {
   for (const state of needs) {
     const held = states.find((other) => stateName(other) === stateName(state));
     if (held && sameSpec(joinSpecs(held, state), held)) continue;
@@ -92,13 +93,4 @@ export function lackIn({ states }: Kept, needs: readonly StateSpec[]): string | 
     return `the sum ${quote(state.terms.find((term) => !held.terms.includes(term)))}`;
   }
   return undefined;
-}
-
-/** Text that is equal for two recipes if their tallies can be merged unchanged. */
-export function describeKept({ states, crosses, folds, seed }: Kept): string {
-  return JSON.stringify({
-    states: states.map(specToJson),
-    crosses: crosses.map((cross) => JSON.stringify(cross)).sort(),
-    folds: folds > 1 ? { folds, seed } : null,
-  });
 }

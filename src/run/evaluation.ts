@@ -8,18 +8,12 @@ import { drawsFolds, shuffleFolds } from '../partial/row-folds.js';
 import { randomId, type SourceRecord, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, copyTally, rowsRead, settleTally, type Tally, weighedRows } from '../partial/tally.js';
-import { checkAskedOptions } from '../plan/ambiguities.js';
-import {
-  addDifferentQuestions,
-  checkSameColumns,
-  checkSameMeaning,
-  checkSameQuestions,
-  keptByBoth,
-  withQuestions,
-} from '../plan/compatible.js';
-import type { CompiledPlan } from '../plan/compile.js';
-import type { Job } from '../plan/job.js';
-import { listKept, listSchemas, mergeGates, type Plan, planJob, planQuestions, planWithGates } from '../plan/plan.js';
+import { checkSameColumns, checkSameMeaning, keptByBoth } from '../plan/compatible.js';
+import { planJob, planWithGates } from '../plan/compile.js';
+import { type Job, mergeGates } from '../plan/job.js';
+import { listRecipes, listSchemas, type Plan } from '../plan/plan.js';
+import { addDifferentQuestions, checkSameQuestions, planQuestions, withQuestions } from '../plan/questions.js';
+import { takeClasses } from '../plan/schema.js';
 import type { Platform } from '../read/platform.js';
 import type { Resources } from '../read/view.js';
 import type { Work } from '../work.js';
@@ -132,7 +126,7 @@ export class Evaluation {
   }
 
   /** Adds a batch on this thread, for a job that ends at its first failure. See `updateTallies`. */
-  addBatch(plan: CompiledPlan, batch: Batch, firstRows?: number[]): Work {
+  addBatch(plan: Plan, batch: Batch, firstRows?: number[]): Work {
     return this.inPlace(plan).addBatch(batch, plan.inputs, { firstRows });
   }
 
@@ -147,7 +141,7 @@ export class Evaluation {
     sources: readonly SourceRecord[],
   ): Transaction {
     const { plan } = this;
-    const [known, ours] = plan ? [listSchemas(plan), listKept(plan)] : [schemas, []];
+    const [known, ours] = plan ? [listSchemas(plan), listRecipes(plan)] : [schemas, []];
     checkSameMeaning(this.job, job);
     checkSameSchemas(schemas, known, 'INVALID_PARTIAL');
     const both = this.job.targets.map((target, index) =>
@@ -200,7 +194,7 @@ export class Evaluation {
   *merge(other: Evaluation, ignoreColumnNames?: boolean): Work {
     const theirs = other.plan;
     if (!theirs) return this.mergeEmpty(other.job);
-    const kept = listKept(theirs);
+    const kept = listRecipes(theirs);
     if (other === this)
       throw new RanksumError('INVALID_PARTIAL', 'an evaluator cannot merge with itself: its rows would count twice');
     const sources = other.listSources();
@@ -224,8 +218,8 @@ export class Evaluation {
   /** Merges a job that has no rows, but may have gates. */
   mergeEmpty(job: Job): void {
     const { plan } = this;
-    checkSameMeaning(this.job, job);
-    if (plan) this.#plan = planWithGates(plan, job, listKept(plan));
+    checkSameMeaning(this.job, takeClasses(job, this.job));
+    if (plan) this.#plan = planWithGates(plan, job, listRecipes(plan));
     else this.#job = mergeGates(this.#job, job);
   }
 
@@ -239,7 +233,7 @@ export class Evaluation {
     for (const [index, { origins }] of this.#tallies.entries())
       if (!ignoreColumnNames) checkSameColumns(origins, transaction.tallies[index].origins);
     const rows = rowsRead(transaction.tallies[0]);
-    const gated = planWithGates(transaction.plan, job, listKept(transaction.plan));
+    const gated = planWithGates(transaction.plan, job, listRecipes(transaction.plan));
     for (const [index, { facts }] of transaction.tallies.entries())
       addDifferentQuestions(facts, this.job.targets[index], job.targets[index]);
     transaction.isForeign = true;
@@ -253,7 +247,6 @@ export class Evaluation {
     if (questions && !plan) withQuestions(this.job, questions);
     if (!plan) throw noRows();
     const { targets } = questions ? planQuestions(plan, questions) : plan;
-    if (questions) checkAskedOptions(targets, questions);
     const { tallies, storage } = this;
     for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, targets[index], questions);
     for (const [index, { models }] of targets.entries())

@@ -3,7 +3,7 @@ import { SCHEMA_FLAGS, type TargetSchema } from '../columns/schema.js';
 import { damaged, RanksumError } from '../errors.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { isPlainObject } from '../options/rules.js';
-import { type Settings, settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
+import { settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { EvaluateOptions } from '../options/types.js';
 import { addFact, ROWS_WITHOUT_FACTS } from '../partial/facts.js';
@@ -15,11 +15,11 @@ import { decodeSources, encodeSources } from '../partial/format/sources.js';
 import { parseKept } from '../partial/format/specs.js';
 import { decodeVersion1 } from '../partial/format/version-1.js';
 import { narrowTally } from '../partial/narrow.js';
-import { type Kept, keptBy } from '../partial/recipe.js';
+import type { Kept } from '../partial/recipe.js';
 import { type Held, Storage } from '../partial/storage.js';
 import { copyTally, rowsRead, type Tally } from '../partial/tally.js';
 import { GATE_OPTIONS, upgradeGate } from '../plan/gate.js';
-import { type Job, type JobModel, replaceOptions, reportJob, type Target } from '../plan/job.js';
+import { type Job, type Model, replaceOptions, type Target } from '../plan/job.js';
 import { checkJob } from '../plan/metrics.js';
 import { listSchemas } from '../plan/plan.js';
 import type { Platform } from '../read/platform.js';
@@ -28,9 +28,9 @@ import { specToJson } from '../state/kinds.js';
 import type { Work } from '../work.js';
 import { Evaluation } from './evaluation.js';
 
-function storedOptions({ settings, given }: JobModel): object {
+function storedOptions({ settings, options }: Model): object {
   const isGiven = ([name, value]: [string, unknown]): boolean =>
-    given?.includes(name) || value !== OPTION_ROWS.get(name)?.default;
+    name in options || value !== OPTION_ROWS.get(name)?.default;
   return Object.fromEntries(Object.entries(settingsToJson(settings)).filter(isGiven));
 }
 
@@ -59,7 +59,7 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
       form: job.form,
       targets,
       columns: plan ? listSchemas(plan) : null,
-      rules: plan ? recipes.map((recipe) => ({ ...keptBy(recipe), states: undefined })) : null,
+      rules: plan ? recipes.map(({ meaning, crosses, folds, seed }) => ({ meaning, crosses, folds, seed })) : null,
       states: plan ? recipes.map(({ states }) => states.map(specToJson)) : null,
     });
     for (const head of encodeSources(sources)) yield out.frame(head);
@@ -84,6 +84,14 @@ function isSchema(value: unknown, models: number): value is TargetSchema {
 
 const HEADER = 'its header is';
 
+function readModel(name: string | undefined, json: object, baseline?: number): Model {
+  const settings = settingsFromJson(json);
+  for (const list of GATE_OPTIONS)
+    if (baseline !== undefined && settings[list]) settings[list] = settings[list].map(upgradeGate);
+  const given = Object.entries(settings).filter(([key]) => key in json);
+  return { name, settings, options: Object.fromEntries(given) };
+}
+
 function targetOf(json: unknown): Target {
   const { name, baseline, side, defaults, heads: models } = Object(json);
   expectThat(defaults === undefined || isTexts(defaults), HEADER);
@@ -96,22 +104,12 @@ function targetOf(json: unknown): Target {
     HEADER,
   );
   expectThat(baseline === undefined || (isCount(baseline) && baseline < models.length && models.length > 1), HEADER);
-  const readSettings = (options: object): Settings => {
-    const settings = settingsFromJson(options);
-    for (const list of GATE_OPTIONS)
-      if (baseline !== undefined && settings[list]) settings[list] = settings[list].map(upgradeGate);
-    return settings;
-  };
   return {
     name,
     baseline,
     side,
     defaults,
-    models: models.map((model) => ({
-      name: model.name,
-      settings: readSettings(model.options),
-      given: Object.keys(model.options),
-    })),
+    models: models.map((model) => readModel(model.name, model.options, baseline)),
   };
 }
 
@@ -151,10 +149,13 @@ function jobOfHeader({ form, targets, options, columns }: Frame['head'], version
     expectThat(isPlainObject(options), HEADER);
     const { scores, predicted, ...rest } = Object(columns);
     const schema = { repeats: false, units: false, items: false, ...rest, scores: [scores], predicted: [predicted] };
-    return [reportJob(settingsFromJson(options)), columns === null ? null : [schema]];
+    return [
+      { form: 'report', shared: {}, targets: [{ models: [readModel(undefined, options as object)] }] },
+      columns === null ? null : [schema],
+    ];
   }
   expectThat((form === 'report' || form === 'comparison' || form === 'plan') && Array.isArray(targets), HEADER);
-  const job: Job = { form, targets: targets.map(targetOf) };
+  const job: Job = { form, shared: {}, targets: targets.map(targetOf) };
   expectThat(hasItsForm(job) && job.targets.every(areAlike), HEADER);
   return [job, columns];
 }

@@ -1,20 +1,20 @@
 // An evaluation that takes its rows from memory. `evaluate`, `compare`, `check` and an `Evaluator` all work through one.
 
 import { parseCondition } from '../../columns/conditions/condition.js';
-import { withLabelKeys } from '../../columns/key-text.js';
 import { checkSameSchemas } from '../../columns/schema.js';
 import { option } from '../../errors.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
-import { resolveSettings, withEffect } from '../../options/settings.js';
-import type { AllOptions, Plan } from '../../options/types.js';
+import { withEffect } from '../../options/settings.js';
+import type { AllOptions, PlanOptions } from '../../options/types.js';
 import { checkSameMeaning } from '../../plan/compatible.js';
-import { type CompiledPlan, compile } from '../../plan/compile.js';
-import type { Origin } from '../../plan/inputs.js';
-import { type Job, reportJob, settingsOfTarget } from '../../plan/job.js';
+import { compile } from '../../plan/compile.js';
+import { bindInputs } from '../../plan/inputs.js';
+import { type Job, mergeGates } from '../../plan/job.js';
 import { checkJob } from '../../plan/metrics.js';
-import { type JobOptions, resolveComparison, resolvePlan, resolveReport } from '../../plan/options.js';
-import { listSchemas } from '../../plan/plan.js';
-import { columnsToPeek } from '../../plan/schema.js';
+import { resolveComparison, resolveReport } from '../../plan/options.js';
+import { listSchemas, type Origin, type Plan } from '../../plan/plan.js';
+import { columnsToPeek, takeClasses } from '../../plan/schema.js';
+import { resolvePlan } from '../../plan/written.js';
 import type { Platform } from '../../read/platform.js';
 import { Evaluation } from '../../run/evaluation.js';
 import { batchRules, updateTallies } from '../../run/rows/batches.js';
@@ -45,11 +45,11 @@ function refuseFileOptions(options: object): void {
 }
 
 /** Without a form, the options show theirs: a plan has targets, and a comparison a baseline. */
-export function resolveInMemory(options: object, form?: JobOptions['form']): JobOptions {
+export function resolveInMemory(options: object, form?: Job['form']): Job {
   checkIsOptions(options);
   refuseFileOptions(options);
   const has = (name: string): boolean => (options as Record<string, unknown>)[name] !== undefined;
-  if (form ? form === 'plan' : has('targets')) return resolvePlan(options as Plan, false);
+  if (form ? form === 'plan' : has('targets')) return resolvePlan(options as PlanOptions, false);
   const compares = form
     ? form === 'comparison'
     : ['baseline', 'candidate', 'baselineWhere', 'candidateWhere'].some(has);
@@ -74,45 +74,34 @@ function storedNaming(origins: readonly string[], modelIndex: number, task: stri
 export class Intake {
   evaluation: Evaluation;
   readonly reader: TableReader;
-  readonly #jobOptions: JobOptions;
+  readonly #job: Job;
   /** Whether the first rows have yet to show the job's classes, by the length of their lists. */
   #isOpen: boolean;
   #isResumed = false;
-  #checked: CompiledPlan | undefined;
+  #checked: Plan | undefined;
   /** Unset where a filter, a fill or a listener has to see each update as it comes. */
   readonly #short: ShortUpdates | undefined;
 
   /** `plain` has the options for plain columns, if those may come. */
-  private constructor(
-    evaluation: Evaluation,
-    jobOptions: JobOptions,
-    plain: AllOptions | undefined,
-    isOpen: boolean,
-    plan?: CompiledPlan,
-  ) {
-    const settings = settingsOfTarget(evaluation.job.targets[0]);
+  private constructor(evaluation: Evaluation, job: Job, plain: AllOptions | undefined, isOpen: boolean, plan?: Plan) {
+    const settings = evaluation.job.targets[0].models[0].settings;
     this.evaluation = evaluation;
-    this.reader = new TableReader(jobOptions, evaluation.storage.limit, plain && { options: plain, settings }, plan);
-    this.#jobOptions = jobOptions;
+    this.reader = new TableReader(job, evaluation.storage.limit, plain && { options: plain, settings }, plan);
+    this.#job = job;
     this.#isOpen = isOpen;
     if (plain && !plain.where && !plain.fill && !evaluation.run.onProgress) this.#short = new ShortUpdates();
   }
 
   /** Throws for every fault of the options that shows without the rows. */
-  static create(jobOptions: JobOptions, platform: Platform): Intake {
-    const [{ options }] = jobOptions.targets[0].models;
-    const plain = jobOptions.form === 'report' && namesNoColumn(options) ? options : undefined;
-    const plan = plain ? undefined : compile(jobOptions);
-    const job = plan ?? reportJob(resolveSettings(withLabelKeys(options)));
-    if (plain) checkJob(job);
+  static create(job: Job, platform: Platform): Intake {
+    const [{ options }] = job.targets[0].models;
+    const plain = job.form === 'report' && namesNoColumn(options) ? options : undefined;
+    const isOpen = columnsToPeek(job).length > 0;
+    const plan = plain || isOpen ? undefined : compile(job);
+    if (!plan && !plain) bindInputs(job);
+    if (!plan) checkJob(job);
     for (const text of plain?.where ?? []) parseCondition(text);
-    return new Intake(
-      new Evaluation(job, jobOptions.shared, platform),
-      jobOptions,
-      plain,
-      columnsToPeek(jobOptions).length > 0,
-      plan,
-    );
+    return new Intake(new Evaluation(job, job.shared, platform), job, plain, isOpen, plan);
   }
 
   /** For more rows of a stored partial. They are named and chosen as its own were, unless `given` says otherwise. */
@@ -124,13 +113,14 @@ export class Intake {
         const stored = storedNaming(tallies.at(index)?.origins ?? [], modelIndex, settings.task);
         return {
           name,
+          settings,
           options: { ...settings, by: plan?.targets[index].schema.by, ...stored, ...given } as AllOptions,
         };
       }),
     }));
     const { where, fill, label } = targets[0].models[0].options;
     // A filter on a file's columns means nothing to plain ones.
-    const plain = { ...settingsOfTarget(job.targets[0]), ...(label === undefined ? { where, fill } : {}), ...given };
+    const plain = { ...job.targets[0].models[0].settings, ...(label === undefined ? { where, fill } : {}), ...given };
     const takesPlain = job.form === 'report' && namesNoColumn(given);
     const intake = new Intake(
       evaluation,
@@ -143,23 +133,17 @@ export class Intake {
   }
 
   /** Without rows of its own, takes the classes that another job's rows have shown, unless the options gave them. */
-  takeClasses({ targets }: Job): void {
+  takeClasses(other: Job): void {
     const { job, plan, run, platform } = this.evaluation;
     if (!this.#isOpen || plan) return;
-    const own = job.targets.map((target, index) => ({
-      ...target,
-      models: target.models.map((model, modelIndex) => {
-        const isGiven = this.#jobOptions.targets[index].models[modelIndex].options.classes !== undefined;
-        const classes = targets.at(index)?.models.at(modelIndex)?.settings.classes;
-        return isGiven ? model : { ...model, settings: { ...model.settings, classes } };
-      }),
-    }));
+    // An update that failed may have left its classes in the evaluation's job.
+    const own = mergeGates(takeClasses(this.#job, other), job);
     this.evaluation.dispose();
-    this.evaluation = new Evaluation({ ...job, targets: own }, run, platform);
+    this.evaluation = new Evaluation(own, run, platform);
   }
 
   /** Throws unless rows of this job suit those that are there. */
-  #admit(plan: CompiledPlan): void {
+  #admit(plan: Plan): void {
     if (plan === this.#checked) return;
     this.takeClasses(plan);
     const known = this.evaluation.plan;

@@ -10,9 +10,12 @@ import { floatPrecision, objectStore, toVector, type Vector } from '../../column
 import { quote, RanksumError, relocate } from '../../errors.js';
 import type { Settings } from '../../options/settings.js';
 import type { AllOptions, NamingOptions } from '../../options/types.js';
-import { type CompiledPlan, compile } from '../../plan/compile.js';
-import { explainByOptions, type JobOptions } from '../../plan/options.js';
+import { compile } from '../../plan/compile.js';
+import { bindInputs } from '../../plan/inputs.js';
+import type { Job } from '../../plan/job.js';
+import type { Plan } from '../../plan/plan.js';
 import { columnsToPeek, lengthRequests, noteLengths } from '../../plan/schema.js';
+import { explainByOptions } from '../../plan/written.js';
 import type { Lifetime } from '../../run/rows/batches.js';
 import { batchRows } from '../../run/rows/steps.js';
 import { type ColumnSource, isOfBy, isPlain, namedColumns, plainColumns } from './columns.js';
@@ -22,7 +25,7 @@ import { asFrames, Frame } from './frames.js';
 
 /** Rows that are ready to be added to an evaluation. */
 export interface PlannedBatch extends Batch {
-  plan: CompiledPlan;
+  plan: Plan;
   /** Absent where the arrays are not the caller's. */
   lifetime?: Lifetime;
   /** See `ColumnSource.hasBooleans`. */
@@ -54,10 +57,11 @@ function copyRun(run: Vector): Vector {
 /** A job's columns under one set of names. */
 class Route {
   readonly fields: Field[] = [];
-  plan: CompiledPlan;
+  /** Undefined while rows wait. */
+  plan: Plan | undefined;
   /** The most rows in the next batch. */
   step = PEEK_STEP;
-  readonly #jobOptions: JobOptions;
+  readonly #job: Job;
   readonly #memoryLimit: number;
   readonly #positions = new Map<string, number>();
   readonly #plainNames: NamingOptions | undefined;
@@ -66,17 +70,17 @@ class Route {
   #waiting: Cells[] = [];
   readonly #lengths = new Map<string, number>();
 
-  constructor(jobOptions: JobOptions, memoryLimit: number, plan: CompiledPlan, plainNames?: NamingOptions) {
-    this.#jobOptions = jobOptions;
+  constructor(job: Job, memoryLimit: number, plan?: Plan, plainNames?: NamingOptions) {
+    this.#job = job;
     this.#memoryLimit = memoryLimit;
     this.#plainNames = plainNames;
-    this.#peeked = plainNames ? [] : columnsToPeek(jobOptions);
-    this.plan = plan;
-    for (const request of this.plan.inputs.requests) {
+    this.#peeked = columnsToPeek(job);
+    this.plan = plan ?? (this.#peeked.length > 0 ? undefined : compile(job));
+    for (const request of (this.plan?.inputs ?? bindInputs(job)).requests) {
       const key = this.#key(request);
       if (!this.#positions.has(key)) this.#positions.set(key, this.fields.push(new Field(request)) - 1);
     }
-    if (this.#peeked.length === 0) this.step = batchRows(this.plan, memoryLimit);
+    if (this.plan) this.step = batchRows(this.plan, memoryLimit);
   }
 
   #key(request: ColumnRequest): string {
@@ -92,7 +96,7 @@ class Route {
 
   /** The rows, and any that waited for them, unless they have to wait too. */
   *parts(cells: Cells, lifetime?: Lifetime): Generator<PlannedBatch> {
-    if (this.#peeked.length === 0)
+    if (this.plan)
       return yield Object.assign(this.#parse(cells, this.plan.inputs.requests), { plan: this.plan, lifetime });
     const hasLists = noteLengths(this.#lengths, this.#peeked, this.#parse(cells, lengthRequests(this.#peeked)));
     this.#waiting.push(
@@ -106,7 +110,7 @@ class Route {
     if (this.#waiting.length === 0) return;
     const absent = this.fields.find((field) => this.#peeked.includes(field.name) && field.isAbsent);
     if (absent) throw absent.absence();
-    this.plan = compile(this.#jobOptions, { lengths: this.#lengths });
+    this.plan = compile(this.#job, { lengths: this.#lengths });
     this.#peeked = [];
     this.step = batchRows(this.plan, this.#memoryLimit);
     for (const cells of this.#waiting.splice(0)) yield* this.parts(cells);
@@ -125,12 +129,12 @@ export class TableReader {
   rows = 0;
   /** Whether so many rows are held that `readRows` should follow. */
   isFull = false;
-  readonly #jobOptions: JobOptions;
+  readonly #job: Job;
   readonly #memoryLimit: number;
   /** Undefined where the options name a table's columns, so that no plain ones are taken. */
   readonly #plainJob: PlainJob | undefined;
   /** The plan for named columns, if it has been compiled already. */
-  readonly #plan: CompiledPlan | undefined;
+  readonly #plan: Plan | undefined;
   #named: Route | undefined;
   /** By the columns that they have. */
   readonly #plain = new Map<string, Route>();
@@ -138,15 +142,15 @@ export class TableReader {
   /** The row objects whose cells the fields hold. */
   #held = 0;
 
-  constructor(jobOptions: JobOptions, memoryLimit: number, plainJob: PlainJob | undefined, plan?: CompiledPlan) {
+  constructor(job: Job, memoryLimit: number, plainJob: PlainJob | undefined, plan?: Plan) {
     this.#plan = plan;
-    this.#jobOptions = jobOptions;
+    this.#job = job;
     this.#memoryLimit = memoryLimit;
     this.#plainJob = plainJob;
   }
 
   get #route(): Route {
-    this.#named ??= new Route(this.#jobOptions, this.#memoryLimit, this.#plan ?? compile(this.#jobOptions));
+    this.#named ??= new Route(this.#job, this.#memoryLimit, this.#plan);
     return this.#named;
   }
 
@@ -198,13 +202,10 @@ export class TableReader {
       const key = JSON.stringify([names, labelMatrix]);
       // Without rows, the columns do not show their widths.
       if (length === 0 || this.#plain.has(key)) return [this.#plain.get(key), columns];
-      const { form, shared } = this.#jobOptions;
-      const targets = [{ models: [{ options: Object.assign({}, options, names) }] }];
-      const jobOptions = { form, shared, targets, plain: { labelMatrix } };
-      this.#plain.set(
-        key,
-        new Route(jobOptions, this.#memoryLimit, compile(jobOptions, { lengths: new Map() }), names),
-      );
+      const { form, shared } = this.#job;
+      const targets = [{ models: [{ settings, options: Object.assign({}, options, names) }] }];
+      const job = { form, shared, targets, plain: { labelMatrix } };
+      this.#plain.set(key, new Route(job, this.#memoryLimit, undefined, names));
       return [this.#plain.get(key), columns];
     } catch (error) {
       const isAtRow = error instanceof RanksumError && error.row !== undefined;
@@ -239,12 +240,12 @@ export class TableReader {
 
   /** Throws for what only all the rows together can show, such as that none of them had a column. */
   checkWhole(): void {
-    const hasZone = this.#jobOptions.targets.some(({ models }) => models[0].options.timeZone !== undefined);
+    const hasZone = this.#job.targets.some(({ models }) => models[0].options.timeZone !== undefined);
     try {
       for (const route of [this.#named, ...this.#plain.values()])
         for (const field of route?.fields ?? []) field.checkWhole(hasZone);
     } catch (error) {
-      throw explainByOptions(error, this.#jobOptions);
+      throw explainByOptions(error, this.#job);
     }
   }
 
@@ -252,6 +253,6 @@ export class TableReader {
   explain(error: unknown): unknown {
     const isAtRow = error instanceof RanksumError && error.row !== undefined;
     const absent = isAtRow && this.#named?.fields.find((field) => field.name === error.column && field.isAbsent);
-    return explainByOptions(absent ? absent.absence() : error, this.#jobOptions);
+    return explainByOptions(absent ? absent.absence() : error, this.#job);
   }
 }

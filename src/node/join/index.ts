@@ -2,7 +2,9 @@
 
 import { option, RanksumError } from '../../errors.js';
 import { compile } from '../../plan/compile.js';
-import type { JobOptions } from '../../plan/options.js';
+import { bindInputs } from '../../plan/inputs.js';
+import type { Job } from '../../plan/job.js';
+import { checkJob } from '../../plan/metrics.js';
 import { columnsToPeek, type ListLengths } from '../../plan/schema.js';
 import { scan } from '../../run/scan.js';
 import { listFiles } from '../io/folders.js';
@@ -20,14 +22,14 @@ async function findLengths(sources: readonly JoinSource[], peeked: readonly stri
   for (const { input, columns } of sources) {
     const names = peeked.filter((name) => columns.has(name));
     const found =
-      names.length > 0 ? await input.lengthsOf(names.map((name) => columns.get(name) as string)) : undefined;
+      names.length > 0 ? await input.readLengths(names.map((name) => columns.get(name) as string)) : undefined;
     for (const name of names) lengths.set(name, found?.get(columns.get(name) as string) ?? 0);
   }
   return lengths;
 }
 
 /** The caller never named the columns of a TREC run, so an error about one says how to name others. */
-function withNamingAdvice(error: unknown, given: JobOptions): unknown {
+function withNamingAdvice(error: unknown, given: Job): unknown {
   const isImplied = given.targets[0].models[0].options.group === undefined && given.shared.judgments !== undefined;
   if (!isImplied || !(error instanceof RanksumError) || !['query', 'item'].includes(error.column ?? '')) return error;
   const advice = `; ${option('judgments')} needs ${option('group')} and ${option('item')}, columns that both files have`;
@@ -37,27 +39,29 @@ function withNamingAdvice(error: unknown, given: JobOptions): unknown {
 /** With `isShard`, the rows are only some of the job's, and are kept as a partial. */
 export async function joinedReader(
   paths: readonly string[],
-  given: JobOptions,
+  given: Job,
   open: Opener,
   isShard: boolean,
 ): Promise<JobReader> {
   const { judgments: judged, candidateRun } = given.shared;
   const isSecondRun = candidateRun !== undefined;
   const graded = judged === undefined ? given : withJudgments(given);
-  const jobOptions = isSecondRun ? withSecondRun(graded, candidateRun) : graded;
-  checkJoin(paths, jobOptions.shared);
-  const { join = {}, inOrder, headerless } = jobOptions.shared;
-  const on = [...new Set([jobOptions.shared.on ?? []].flat())];
-  const first = compile(jobOptions, { isSame: sameColumns(Object.keys(join)) });
-  if (isSecondRun) {
-    checkTwoRuns(first);
-    // This refuses one file under two names.
-    await listFiles([...paths, candidateRun], 'INVALID_OPTION');
-  }
+  const job = isSecondRun ? withSecondRun(graded, candidateRun) : graded;
+  checkJoin(paths, job.shared);
+  const { join = {}, inOrder, headerless } = job.shared;
+  const on = [...new Set([job.shared.on ?? []].flat())];
+  // The inputs only have a say in a job with lists to count, or with columns to fill under another of their names.
+  const peeked = columnsToPeek(job);
+  const known =
+    peeked.length > 0 || job.targets.some(({ models }) => models[0].options.fill) ? undefined : compile(job);
+  const inputs = known?.inputs ?? bindInputs(job, sameColumns(Object.keys(join)));
+  if (!known) checkJob(job);
+  // This refuses one file under two names.
+  if (isSecondRun) await listFiles([...paths, candidateRun], 'INVALID_OPTION');
 
-  const labels = labelIndexes(first).flat();
-  const options = toReadOptions(jobOptions, first.inputs);
-  const { group = '', item = '', rank } = jobOptions.targets[0].models[0].options;
+  const labels = labelIndexes({ inputs }).flat();
+  const options = toReadOptions(job, inputs);
+  const { group = '', item = '', rank } = job.targets[0].models[0].options;
   if (judged !== undefined) {
     options.columns = options.columns.filter((_, index) => !labels.includes(index));
     options.ranking = { holds: 'run', group, item, value: rank ?? 'score' };
@@ -67,21 +71,19 @@ export async function joinedReader(
     join,
     on,
     headerless: headerless === undefined ? undefined : [headerless].flat(),
-    labels: judged === undefined ? labels.map((index) => first.inputs.requests[index].name) : [],
+    labels: judged === undefined ? labels.map((index) => inputs.requests[index].name) : [],
     isUnlabelled: labels.length === 0,
     options,
     isSecondRun,
     // A position or a judgment would be misread if some files went unseen.
-    skips: inOrder || judged !== undefined ? undefined : findSkips(first.inputs),
+    skips: inOrder || judged !== undefined ? undefined : findSkips(inputs),
   };
   const sources = await openSources(sought, open).catch((error) => Promise.reject(withNamingAdvice(error, given)));
-  // The inputs only have a say in a job with lists to count, or with columns to fill under another of their names.
-  const peeked = columnsToPeek(jobOptions);
-  const isOpen = peeked.length > 0 || jobOptions.targets.some(({ models }) => models[0].options.fill);
   const schema = { lengths: await findLengths(sources, peeked), isSame: sameColumns(Object.keys(join), sources) };
-  const plan = isOpen ? compile(jobOptions, schema) : first;
+  const plan = known ?? compile(job, schema);
+  if (isSecondRun) checkTwoRuns(plan);
   const needsGrades = judged !== undefined && labels.length > 0;
-  const file = needsGrades ? await openJudgments(jobOptions, plan, options, open) : undefined;
+  const file = needsGrades ? await openJudgments(job, plan, options, open) : undefined;
   const judgments = file && new Judgments(plan, file);
   const joins = new Joins(plan, sources, on, file?.labels ?? [], isSecondRun);
 

@@ -5,8 +5,7 @@ import type { ColumnRequest } from '../../columns/request.js';
 import { asPicks, pick, type Vector } from '../../columns/vector.js';
 import { option, type Place, printable, RanksumError } from '../../errors.js';
 import type { Tally } from '../../partial/tally.js';
-import type { CompiledPlan } from '../../plan/compile.js';
-import { NO_LABELS } from '../../plan/filters.js';
+import { NO_LABELS, type Plan } from '../../plan/plan.js';
 import type { Note } from '../../results.js';
 import { recordMatches } from '../../run/unused-labels.js';
 import type { FileStep, OpenFiles } from '../scan/index.js';
@@ -21,7 +20,7 @@ const MOST_SENT_VALUES = 2 ** 14;
 const REMEDY = `a joined input needs one row for each key, so remove one, or add a column to ${option('on')}`;
 
 /** By target: the requests of its true labels. */
-export function labelIndexes({ inputs }: CompiledPlan): number[][] {
+export function labelIndexes({ inputs }: Pick<Plan, 'inputs'>): number[][] {
   return inputs.targets.map(({ labels, perClass }) => perClass?.[0] ?? (labels === NO_LABELS ? [] : [labels]));
 }
 
@@ -44,7 +43,7 @@ interface Join {
 export class Joins {
   /** The job's own files, with the columns that the step needs of them. */
   readonly files: OpenFiles;
-  readonly #plan: CompiledPlan;
+  readonly #plan: Plan;
   readonly #main: JoinSource;
   readonly #own: JoinPlan['own'];
   readonly #joins: Join[];
@@ -52,13 +51,7 @@ export class Joins {
   #rows = 0;
 
   /** `answered` are the requests that no source answers. A second run holds all the others, for the items that only it has. */
-  constructor(
-    plan: CompiledPlan,
-    sources: JoinSource[],
-    on: readonly string[],
-    answered: number[],
-    isSecondRun: boolean,
-  ) {
+  constructor(plan: Plan, sources: JoinSource[], on: readonly string[], answered: number[], isSecondRun: boolean) {
     const [main, ...joined] = sources;
     const { requests } = plan.inputs;
     const labels = labelIndexes(plan).flat();

@@ -5,7 +5,7 @@ import { numberVector } from '../../columns/vector.js';
 import type { KeyIndex } from '../../kernel/keys/key-index.js';
 import { KeyTable, NOT_FOUND } from '../../kernel/keys/table.js';
 import type { Tally } from '../../partial/tally.js';
-import type { CompiledPlan } from '../../plan/compile.js';
+import type { Plan } from '../../plan/plan.js';
 import type { RowStep } from '../../run/scan.js';
 import type { Loading } from './joined-table.js';
 import { findPartners, takeColumn } from './look-up.js';
@@ -20,7 +20,7 @@ export class Judgments implements RowStep {
   #unretrieved: Unretrieved[] = [];
 
   constructor(
-    private readonly plan: CompiledPlan,
+    private readonly plan: Plan,
     private readonly file: OpenJudgments,
   ) {}
 

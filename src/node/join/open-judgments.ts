@@ -2,8 +2,8 @@
 import { listed } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { option, RanksumError } from '../../errors.js';
-import type { CompiledPlan } from '../../plan/compile.js';
-import type { JobOptions } from '../../plan/options.js';
+import type { Job } from '../../plan/job.js';
+import type { Plan } from '../../plan/plan.js';
 import type { ReadOptions } from '../io/index.js';
 import type { OpenInput } from '../open-input.js';
 import type { Opener } from '../reader.js';
@@ -33,7 +33,7 @@ async function findBeirNames(input: OpenInput, names: readonly string[]): Promis
   return found;
 }
 
-async function lacksGrades(input: OpenInput, grades: string, path: string, { targets }: JobOptions): Promise<boolean> {
+async function lacksGrades(input: OpenInput, grades: string, path: string, { targets }: Job): Promise<boolean> {
   const isNamed = targets.some(({ models }) => models[0].options.label !== undefined);
   const found = isNamed ? undefined : await input.lacks(grades);
   // Any other column may be the grade, and to pass over it would give another number.
@@ -45,12 +45,12 @@ async function lacksGrades(input: OpenInput, grades: string, path: string, { tar
 }
 
 export async function openJudgments(
-  jobOptions: JobOptions,
-  { inputs: { requests, targets } }: CompiledPlan,
+  job: Job,
+  { inputs: { requests, targets } }: Plan,
   options: ReadOptions,
   open: Opener,
 ): Promise<OpenJudgments> {
-  const path = jobOptions.shared.judgments as string;
+  const path = job.shared.judgments as string;
   const [{ groups = 0, items = 0 }] = targets;
   const keys = [groups, items].map((index) => keyRequest(requests[index].name, requests[index].timeZone));
   const labels = [...new Set(targets.map((target) => target.labels))];
@@ -71,7 +71,7 @@ export async function openJudgments(
   }
   // Without its keys the file is refused for those, whatever its grades.
   const hasKeys = !(await input.lacks(nameInFile(group))) && !(await input.lacks(nameInFile(item)));
-  const isImplicit = hasKeys && (await lacksGrades(input, nameInFile('label'), path, jobOptions));
+  const isImplicit = hasKeys && (await lacksGrades(input, nameInFile('label'), path, job));
   const heldRequests = held.map((index) => requests[index]);
   const table = new JoinedTable({
     path,

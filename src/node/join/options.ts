@@ -3,8 +3,8 @@ import { parseCondition } from '../../columns/conditions/condition.js';
 import { option, quote } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { AllOptions } from '../../options/types.js';
-import type { CompiledPlan } from '../../plan/compile.js';
-import { atModel, type GivenModel, type JobOptions } from '../../plan/options.js';
+import { atModel, type Job, type Model, withOptions } from '../../plan/job.js';
+import type { Plan } from '../../plan/plan.js';
 
 /** The name under which a second run is joined to the first. */
 const SECOND_RUN = 'candidate';
@@ -67,23 +67,19 @@ function checkJudged(options: AllOptions, first: AllOptions): void {
 }
 
 /** The options with what judgments imply: the ranking task and, unless they are named, the columns of a TREC run. */
-export function withJudgments(jobOptions: JobOptions): JobOptions {
-  const withImplied = (model: GivenModel): GivenModel => {
-    const isUnnamed = jobOptions.shared.format === 'trec' || (model.options.group ?? model.options.item) === undefined;
-    return {
-      ...model,
-      options: { task: 'ranking', ...(isUnnamed && { group: 'query', item: 'item' }), ...model.options },
-    };
+export function withJudgments(job: Job): Job {
+  const imply = ({ options }: Model): AllOptions => {
+    const isUnnamed = job.shared.format === 'trec' || (options.group ?? options.item) === undefined;
+    return { task: 'ranking', ...(isUnnamed && { group: 'query', item: 'item' }), ...options };
   };
-  const targets = jobOptions.targets.map((target) => ({ ...target, models: target.models.map(withImplied) }));
-  for (const model of targets.flatMap(({ models }) => models))
-    atModel(model, () => checkJudged(model.options, targets[0].models[0].options));
-  return { ...jobOptions, targets };
+  for (const model of job.targets.flatMap(({ models }) => models))
+    atModel(model, () => checkJudged(imply(model), imply(job.targets[0].models[0])));
+  return withOptions(job, imply);
 }
 
 /** The options of two runs as that of the first, with the second joined to it by query and item. */
-export function withSecondRun(jobOptions: JobOptions, path: string): JobOptions {
-  const [target] = jobOptions.targets;
+export function withSecondRun(job: Job, path: string): Job {
+  const [target] = job.targets;
   const [baseline, candidate] = target.models;
   const { group, item, where = [], rank } = candidate.options;
   const on = [group, item] as string[];
@@ -91,23 +87,24 @@ export function withSecondRun(jobOptions: JobOptions, path: string): JobOptions 
     const reason = `with two runs, ${option('where')} takes only the query and the item, since each run has its own other columns`;
     throw invalidOption(`${reason}: to shorten the lists, give the metrics a cut-off, as in ndcg@10`, 'where');
   }
-  const side = ({ options }: GivenModel, name: string | undefined, prefix: string): GivenModel => ({
+  const side = ({ options, settings }: Model, name: string | undefined, prefix: string): Model => ({
     name,
+    settings,
     options: {
       ...options,
       ...(rank === undefined ? { score: prefix + options.score } : { score: undefined, rank: prefix + rank }),
     },
   });
-  const models = [side(baseline, jobOptions.shared.baselineRun, ''), side(candidate, path, `${SECOND_RUN}.`)];
+  const models = [side(baseline, job.shared.baselineRun, ''), side(candidate, path, `${SECOND_RUN}.`)];
   return {
-    ...jobOptions,
-    shared: { ...jobOptions.shared, join: { [SECOND_RUN]: path }, on },
+    ...job,
+    shared: { ...job.shared, join: { [SECOND_RUN]: path }, on },
     targets: [{ ...target, models }],
   };
 }
 
 /** Two runs are padded with each other's items, which only the per-group metrics know to pass over. */
-export function checkTwoRuns({ targets }: CompiledPlan): void {
+export function checkTwoRuns({ targets }: Plan): void {
   const pooled = targets[0].models[0].requests.find(({ metric }) => metric.family !== 'groups');
   if (!pooled) return;
   const reason = `two runs need not share their items, so ${quote(pooled.label)} cannot be taken on the same rows`;

@@ -4,7 +4,7 @@ import { folded, listed } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
-import type { SameColumn } from '../../plan/filters.js';
+import type { SameColumn } from '../../plan/inputs.js';
 import type { ReadOptions } from '../io/index.js';
 import type { Skips } from '../io/plan.js';
 import type { OpenInput } from '../open-input.js';

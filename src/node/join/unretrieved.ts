@@ -14,8 +14,7 @@ import { invalidOption } from '../../options/rules.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
 import { addUnretrieved } from '../../partial/unretrieved.js';
-import type { CompiledPlan } from '../../plan/compile.js';
-import type { TargetInputs } from '../../plan/inputs.js';
+import type { Plan, TargetInputs } from '../../plan/plan.js';
 import { placed, selectColumns } from '../../run/rows/batches.js';
 import { RowChooser } from '../../run/rows/chosen-rows.js';
 import { GroupCondition, GroupValues } from './group-facts.js';
@@ -52,7 +51,7 @@ export class Unretrieved {
 
   constructor(
     private readonly judged: Judged,
-    private readonly plan: CompiledPlan,
+    private readonly plan: Plan,
     private readonly target: number,
   ) {
     const { requests, targets } = plan.inputs;

@@ -3,7 +3,7 @@
 import { option, RanksumError } from '../../errors.js';
 import { drawsFolds, ORDERLESS_ROWS } from '../../partial/row-folds.js';
 import { joinLabels, type Tally } from '../../partial/tally.js';
-import type { CompiledPlan } from '../../plan/compile.js';
+import type { Plan } from '../../plan/plan.js';
 import type { Evaluation } from '../../run/evaluation.js';
 import { batchRules, keepsRows } from '../../run/rows/batches.js';
 import type { Supervisor } from '../../run/supervisor.js';
@@ -19,7 +19,7 @@ function mostGrowth(file: string): number {
 /** A reader holds a column for each condition, however few rows meet it. A job may always have this many. */
 const [CONDITION_BYTES, FEW_CONDITIONS] = [2 ** 20, 200];
 
-function checkConditions({ inputs }: CompiledPlan, limit: number): void {
+function checkConditions({ inputs }: Plan, limit: number): void {
   const count = inputs.requests.filter(({ role }) => role === 'condition').length;
   if (count <= Math.max(FEW_CONDITIONS, limit / 2 / CONDITION_BYTES)) return;
   const remedy = `for a result for each value of a column use ${option('by')}, or raise ${option('memoryLimit')} to ${2 * count} MB`;
@@ -28,7 +28,7 @@ function checkConditions({ inputs }: CompiledPlan, limit: number): void {
 }
 
 function evaluationSink(
-  plan: CompiledPlan,
+  plan: Plan,
   evaluation: Evaluation,
   { pacer }: Supervisor,
   totalBytes: number | undefined,
@@ -74,7 +74,7 @@ function evaluationSink(
 export function scanInto(
   evaluation: Evaluation,
   supervisor: Supervisor,
-  plan: CompiledPlan,
+  plan: Plan,
   files: OpenFiles,
   steps?: readonly FileStep[],
 ): Promise<void> {

@@ -1,6 +1,6 @@
 // What a comparison says beyond its two reports.
 import { option } from '../../errors.js';
-import type { ModelPlan } from '../../plan/target.js';
+import type { ModelPlan } from '../../plan/plan.js';
 import { rowsOfRarerClass } from '../../read/paired.js';
 import { spreadOfDifference } from '../../read/samples.js';
 import type { AucTest, Note, SliceComparison } from '../../results.js';

@@ -3,7 +3,7 @@ import { RanksumError } from '../../errors.js';
 import { rowsText } from '../../metrics/metric.js';
 import { type Tally, weighedRows } from '../../partial/tally.js';
 import { checkWeightKind } from '../../partial/weight-kind.js';
-import type { TargetPlan } from '../../plan/target.js';
+import type { TargetPlan } from '../../plan/plan.js';
 import { FAMILIES } from '../../read/families/index.js';
 import { checkLabels } from '../../read/label-checks.js';
 import { withCount } from '../../read/notes.js';

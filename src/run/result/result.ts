@@ -2,7 +2,7 @@
 import type { Spelling } from '../../errors.js';
 import { STABILITY } from '../../metrics/stability.js';
 import { readClassRows } from '../../partial/class-rows.js';
-import type { ModelPlan } from '../../plan/target.js';
+import type { ModelPlan } from '../../plan/plan.js';
 import { eachWithPauses } from '../../read/platform.js';
 import { measureStability } from '../../read/stability.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../../results.js';

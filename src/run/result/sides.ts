@@ -1,7 +1,7 @@
 // The extra steps for comparing two sets of rows.
 import { option, RanksumError } from '../../errors.js';
-import type { Side } from '../../options/sides.js';
 import { addTally, emptyTally } from '../../partial/tally.js';
+import type { Side } from '../../plan/job.js';
 import { type NamedSlice, orderSlices } from '../../read/slice-order.js';
 import type { ReadTarget } from './reading.js';
 

@@ -1,7 +1,7 @@
 // What a result will take of the JS heap, so that one that cannot fit is refused before it is built.
 import type { Settings } from '../../options/settings.js';
 import type { Tally } from '../../partial/tally.js';
-import type { ModelPlan, TargetPlan } from '../../plan/target.js';
+import type { ModelPlan, TargetPlan } from '../../plan/plan.js';
 
 // Measured on V8, for one model on one slice.
 const SLICE_BYTES = 700;

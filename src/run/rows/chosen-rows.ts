@@ -10,17 +10,10 @@ import { numberVector, objectStore, repeated, rowNumbers, rowsWhere, type Vector
 import { option, quote, RanksumError } from '../../errors.js';
 import { keepBoth, setRows } from '../../kernel/keys/arrays.js';
 import type { Recipe } from '../../partial/recipe.js';
-import { NO_LABELS, type RowRules } from '../../plan/filters.js';
+import { NO_LABELS, type TargetInputs } from '../../plan/plan.js';
 import type { Note } from '../../results.js';
 import { gapAt, gapLevels, withValue } from './gaps.js';
 import { areCounts, countTrials, type Expansion, expand } from './trials.js';
-
-/** What choosing rows needs of a target's inputs. */
-export interface Chooser extends RowRules {
-  labels: number;
-  /** First, the columns of the labels where each class has one. */
-  perClass?: (number[] | undefined)[];
-}
 
 export interface ChosenRows extends Partial<Pick<Expansion, 'repeats'>> {
   /** Set where the labels are not a column of the batch. */
@@ -54,7 +47,7 @@ function allPositive(rows: number, { labels: { positive } }: Recipe): Vector {
 
 export class RowChooser {
   readonly #batch: Batch;
-  readonly #target: Chooser;
+  readonly #target: TargetInputs;
   readonly #recipe: Recipe;
   readonly #requests: readonly ColumnRequest[];
   readonly #columns: Vector[];
@@ -66,7 +59,7 @@ export class RowChooser {
   /** 1 for each row that is still in. Undefined while all are. */
   #kept: Uint8Array | undefined;
 
-  constructor(batch: Batch, target: Chooser, recipe: Recipe, requests: readonly ColumnRequest[]) {
+  constructor(batch: Batch, target: TargetInputs, recipe: Recipe, requests: readonly ColumnRequest[]) {
     this.#batch = batch;
     this.#target = target;
     this.#recipe = recipe;
@@ -101,7 +94,7 @@ export class RowChooser {
   }
 
   /** 1 for each row that meets one of the target's conditions. */
-  meet({ column }: RowRules['where'][number]): Uint8Array {
+  meet({ column }: TargetInputs['where'][number]): Uint8Array {
     const met = rowNumbers<Uint8Array>(this.#columns[column]);
     const levels = this.#levelsOf(column);
     // A row without a partner holds a stand-in.
@@ -135,7 +128,7 @@ export class RowChooser {
     }
   }
 
-  #checkOneSide(otherSide: RowRules['where']): void {
+  #checkOneSide(otherSide: TargetInputs['where']): void {
     const inBoth = otherSide.reduce(
       (kept, condition) => keepBoth(this.meet(condition), kept),
       this.#kept as Uint8Array,

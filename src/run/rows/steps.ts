@@ -4,7 +4,7 @@ import type { FloatArray } from '../../arrays.js';
 import { type Batch, sliceBatch, takeBatch } from '../../columns/batch.js';
 import { floatStore, type Numbers, rowNumbers, rowsWhere, type Vector } from '../../columns/vector.js';
 import type { Recipe } from '../../partial/recipe.js';
-import type { CompiledPlan } from '../../plan/compile.js';
+import type { Plan } from '../../plan/plan.js';
 
 /** The values that one step may add. It does not depend on the limit or the threads, so neither does a sum's last bit. */
 const STEP_VALUES = 2 ** 23;
@@ -72,7 +72,7 @@ const [BATCH_ROWS, BATCH_VALUES, FEWEST_BATCH_VALUES] = [2 ** 20, 2 ** 22, 2 ** 
 const USUAL_LIST_LENGTH = 64;
 
 /** The rows to read from memory at once. Under a low limit they are fewer, so that it is met promptly. */
-export function batchRows({ inputs, targets }: CompiledPlan, memoryLimit: number): number {
+export function batchRows({ inputs, targets }: Plan, memoryLimit: number): number {
   const read = inputs.requests.reduce(
     (sum, { listLength, classes, lists }) =>
       sum + (listLength ?? classes?.length ?? 1) * (lists ? USUAL_LIST_LENGTH : 1),
