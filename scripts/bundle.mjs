@@ -15,7 +15,7 @@ const WORKER = 'dist/node/pool/worker.js';
 const keep = (...files) => files.map((file, at) => `export * as kept${at} from './dist/${file}.js';`).join('\n');
 /** What each of the command's threads runs. Piscina starts a thread from the worker.js beside it, so ours must hold its own. */
 const THREADS = {
-  main: `${keep('node/files', 'node/scan/tallies', 'render/json')} import './${COMMAND}';`,
+  main: `${keep('cli/actions', 'node/scan/tallies', 'render/json')} import './${COMMAND}';`,
   worker: `${keep('node/scan/split', 'node/scan/tallies')}
     import './node_modules/piscina/dist/worker.js';
     export { default } from './${WORKER}';`,

@@ -1,5 +1,12 @@
-import type { Command, Option } from 'commander';
+// Commander writes the help, and says what is wrong with a line that is no job. A job never waits for it to load.
+import { createRequire } from 'node:module';
+import { CommanderError, Option, Command as Program } from 'commander';
 import { metricNames } from '../metrics/names.js';
+import { describeOption } from '../options/help.js';
+import type { Effect } from '../options/table.js';
+import { COMMANDS, type Command, listFlags, STATUS } from './commands.js';
+import { type Flag, flagUsage, MODEL_FLAGS } from './flags.js';
+import { complain, print, writeTo } from './streams.js';
 
 const TASKS = ['binary', 'multiclass', 'multilabel', 'regression', 'ranking'] as const;
 
@@ -10,24 +17,29 @@ const COMMON = [
   ...['output', 'details', 'json', 'html', 'markdown', 'csv'],
 ];
 
-/** Help lists its groups in the order of their first flags, so this moves the common ones to the front. */
-export function putCommonFlagsFirst(command: Command): void {
-  const places = new Map(command.options.map((flag) => [flag, COMMON.indexOf(flag.attributeName())]));
-  const rank = (flag: Option) => (places.get(flag) === -1 ? COMMON.length : (places.get(flag) as number));
-  (command.options as Option[]).sort((a, b) => rank(a) - rank(b));
-  for (const flag of command.options) if (rank(flag) < COMMON.length) flag.helpGroup('Common flags:');
-}
+const HEADINGS: Record<Effect, string> = {
+  naming: 'Columns and rows:',
+  reading: 'Files:',
+  meaning: 'What the rows mean:',
+  state: 'What is kept of them:',
+  question: 'What is reported:',
+  search: 'The search:',
+  run: 'Resources:',
+};
 
-export const EXIT_STATUS = `
+const EXAMPLES = [
+  'ranksum eval predictions.csv --label clicked --score p_click',
+  "ranksum compare scored/ --baseline p_live --candidate p_new --unit user --require 'rocAuc.low>0'",
+  'ranksum check plan.json --markdown verdict.md',
+  'ranksum eval --help',
+];
+
+const STATUSES = `
 Exit status:
   0  done                     2  bad usage or input
   1  any other failure        3  a gate failed, or its value was undefined`;
 
-export function examples(...lines: string[]): string {
-  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
-}
-
-export function metricsHelp(): string {
+function listMetrics(): string {
   const lists = TASKS.map((task) => {
     const names = metricNames(task).join(', ');
     const isRepeat = task !== 'binary' && names === metricNames('binary').join(', ');
@@ -35,4 +47,61 @@ export function metricsHelp(): string {
     return `  ${task.padEnd(12)}${lines.join(`\n${' '.repeat(14)}`)}`;
   });
   return `\nMetrics (a parameter follows @, as in ndcg@10 or recallAtFpr@0.01):\n${lists.join('\n')}`;
+}
+
+function closingText({ lists, examples }: Pick<Command, 'lists' | 'examples'>): string {
+  const parts = [lists.includes('metrics') && listMetrics(), ['\nExamples:', ...examples].join('\n  ')];
+  return [...parts, lists.includes('statuses') && STATUSES].filter(Boolean).join('\n');
+}
+
+function describeFlag(name: string, { syntax = 'switch', default: fallback }: Flag): string {
+  const { help, example } = describeOption(name);
+  if (syntax === 'switch') return help;
+  // A list of names can be repeated too, but commas are the usual way.
+  const repeat = ['texts', 'cross', 'namedTexts', 'cuts'].includes(syntax) ? '; repeatable' : '';
+  return `${help}${example ? `: ${example}` : ''}${fallback === undefined ? '' : ` (default: ${fallback})`}${repeat}`;
+}
+
+function addCommand(program: Program, name: string, command: Command): void {
+  const own = program
+    .command(name)
+    .summary(command.summary ?? '')
+    .description(command.description);
+  for (const [usage, help] of Object.entries(command.arguments)) own.argument(usage, help);
+  const flags = listFlags(command);
+  // Groups are listed in the order of their first flags.
+  for (const key of new Set([...COMMON.filter((each) => flags.has(each)), ...flags.keys()])) {
+    const flag = flags.get(key) as Flag;
+    const group = flag.effect ? HEADINGS[flag.effect] : key in MODEL_FLAGS ? 'Models:' : 'Options:';
+    const shown = new Option(flagUsage(key, flag), flag.effect ? describeFlag(key, flag) : flag.help);
+    own.addOption(shown.helpGroup(COMMON.includes(key) ? 'Common flags:' : group));
+  }
+  own.addHelpText('after', () => closingText(command));
+  // Commander alone takes a word such as -1 for a file.
+  own.action(() => own.error('a file whose name starts with - must follow --'));
+}
+
+/** Gives the exit status. */
+export async function showUsage(words: string[]): Promise<number> {
+  const said = { out: '', err: '', fault: '' };
+  const program = new Program('ranksum')
+    .description("Evaluate a model's predictions, exactly and fast.")
+    .version(createRequire(import.meta.url)('../../package.json').version)
+    .exitOverride()
+    .configureOutput({
+      // Off a terminal, it would wrap help at 80 columns.
+      getOutHelpWidth: () => process.stdout.columns ?? 120,
+      writeOut: (text) => (said.out += text),
+      writeErr: (text) => (said.err += text),
+      outputError: (text) => (said.fault = text.replace(/^error: /, '')),
+    })
+    .addHelpText('after', closingText({ lists: ['statuses'], examples: EXAMPLES }));
+  for (const [name, command] of Object.entries(COMMANDS)) addCommand(program, name, command);
+  try {
+    program.parse(words, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+  }
+  await (said.fault ? complain(said.fault) : said.err ? writeTo('stderr', said.err) : print([said.out]));
+  return said.out ? STATUS.done : STATUS.badInput;
 }

@@ -1,5 +1,3 @@
-import { constants } from 'node:os';
-
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** How long a job gets to clean up. It may be waiting for input that never comes. */
 const GRACE_MS = 3000;
@@ -10,11 +8,11 @@ function endBySignal(name: (typeof SIGNALS)[number]): never {
   if (process.platform !== 'win32') {
     process.once('exit', () => process.removeAllListeners(name).kill(process.pid, name));
   }
-  process.exit(128 + constants.signals[name]);
+  process.exit(128 + process.getBuiltinModule('node:os').constants.signals[name]);
 }
 
 /** Runs a job that Ctrl-C and the like abort. The process then ends as soon as the job has cleaned up. */
-export async function interruptibly(job: (signal: AbortSignal) => Promise<void>): Promise<void> {
+export async function interruptibly<Value>(job: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
   const controller = new AbortController();
   let received: (typeof SIGNALS)[number] | undefined;
   for (const name of SIGNALS) {
@@ -26,7 +24,7 @@ export async function interruptibly(job: (signal: AbortSignal) => Promise<void>)
     });
   }
   try {
-    await job(controller.signal);
+    return await job(controller.signal);
   } finally {
     if (received) endBySignal(received);
   }

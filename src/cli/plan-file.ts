@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { getNodePath, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { printable, RanksumError } from '../errors.js';
-import { invalidOption, isPlainObject } from '../options/rules.js';
+import { isPlainObject } from '../options/rules.js';
 import type { AllOptions, Plan } from '../options/types.js';
 import { GATE_OPTIONS, hasGateOn, parseGate } from '../plan/gate.js';
 import { overridden, resolvePlan } from '../plan/options.js';
@@ -81,12 +81,4 @@ export function loadPlan(file: string, flags: AllOptions): Plan {
     }
   }
   return plan;
-}
-
-/** The files on the command line or, without any, the plan's. */
-export function choosePaths(given: string[], { files = [] }: Plan): string[] {
-  const paths = given.length > 0 ? given : [files].flat();
-  if (paths.length === 0)
-    throw invalidOption('there are no files: name them after the plan, or under "files" in it', 'files');
-  return paths;
 }

@@ -11,12 +11,12 @@ function formatProgress({ rows, fraction }: Progress): string {
   return `[${bar}] ${String(Math.floor(fraction * 100)).padStart(3)}%  ${counted(rows, 'row')}`;
 }
 
-/** Runs a job under one line that redraws itself and is then wiped. Off a terminal, nothing is written. */
+/** Runs a job under one line that redraws itself and is then wiped. Without a terminal, nothing is written. */
 export async function withProgress<Result>(
-  stream: NodeJS.WriteStream,
+  stream: NodeJS.WriteStream | undefined,
   job: (onProgress: RunOptions['onProgress']) => Promise<Result>,
 ): Promise<Result> {
-  if (!stream.isTTY || process.env.TERM === 'dumb') return job(undefined);
+  if (!stream || process.env.TERM === 'dumb') return job(undefined);
   let drawnAt = -Infinity;
   try {
     return await job((progress) => {

@@ -1,23 +1,49 @@
-import { writeFileSync } from 'node:fs';
-import { Socket } from 'node:net';
+// Node takes about 4 ms to load the code behind `process.stdout`, so a file or a pipe is written to directly.
+import { fstatSync, write } from 'node:fs';
+import { promisify } from 'node:util';
 import { escapeCiCommands, printable } from '../errors.js';
 
-/** Settles once the system has the whole chunk, so that the process may then exit. */
-export async function writeTo(stream: NodeJS.WriteStream & { fd: number }, chunk: string | Uint8Array): Promise<void> {
-  // A terminal or a pipe is a socket. To a file, Node's stream writes once and ignores how much the disk took.
-  const { fd } = stream;
-  if (!(stream instanceof Socket)) return writeFileSync(fd, chunk);
-  await new Promise<void>((resolve, reject) => stream.write(chunk, (error) => (error ? reject(error) : resolve())));
+const DESCRIPTORS = { stdout: 1, stderr: 2 };
+type StreamName = keyof typeof DESCRIPTORS;
+
+export function isTerminal(name: StreamName): boolean {
+  return fstatSync(DESCRIPTORS[name]).isCharacterDevice() && process[name].isTTY;
 }
 
-/** Text for a reader who may leave early, as `head` does. That is no failure, and must not hide a gate's. */
-export async function print(text: string): Promise<void> {
-  await writeTo(process.stdout, text).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+/** Settles once the system has the whole chunk, so that the process may then exit. */
+export async function writeTo(name: StreamName, chunk: string | Uint8Array): Promise<void> {
+  let rest = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+  try {
+    while (rest.length > 0 && !isTerminal(name))
+      rest = rest.subarray((await promisify(write)(DESCRIPTORS[name], rest)).bytesWritten);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+  }
+  if (rest.length === 0) return;
+  // Only the stream can wait for a full pipe that does not block, or write Unicode to a Windows console.
+  await new Promise<void>((resolve, reject) => {
+    process[name].once('error', reject);
+    process[name].write(rest, (error) => (error ? reject(error) : resolve(void process[name].off('error', reject))));
   });
 }
 
-export function complain(message: string): void {
+/** Text for a reader who may leave early, as `head` does. That is no failure, and must not hide a gate's. */
+export async function print(pieces: Iterable<string>): Promise<void> {
+  let written: Promise<void> | undefined;
+  try {
+    // Each piece is made while the one before it is being written.
+    for (const piece of pieces) {
+      await written;
+      written = writeTo('stdout', piece);
+    }
+    await written;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
+}
+
+/** Where even this cannot be written, the exit status is all that is left to say. */
+export async function complain(message: string): Promise<void> {
   const lines = message.trimEnd().split('\n').map(printable);
-  process.stderr.write(escapeCiCommands(`ranksum: ${lines.join('\n')}\n`));
+  await writeTo('stderr', escapeCiCommands(`ranksum: ${lines.join('\n')}\n`)).catch(() => {});
 }

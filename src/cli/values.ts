@@ -1,28 +1,22 @@
 // Turns the text of a flag into a value. Whether the value makes sense is for the library to say.
-import { InvalidArgumentError } from 'commander';
 import { readSize } from '../options/sizes.js';
 import type { Syntax } from '../options/table.js';
 
+/** Its message says what was expected. */
+export class InvalidValue extends Error {}
+
+/** Number() alone would read '' as 0 and '0x10' as 16. */
 const DECIMAL = /^[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|Infinity)$/i;
 
-/** NaN for anything but a decimal: Number() alone reads '' as 0 and '0x10' as 16. */
-export function readDecimal(text: string): number {
-  return DECIMAL.test(text) ? Number(text) : NaN;
-}
-
 export function parseNumber(text: string): number {
-  const value = readDecimal(text);
-  if (Number.isNaN(value)) throw new InvalidArgumentError('Expected a number, such as 10, 0.25 or 1e-3.');
+  const value = DECIMAL.test(text) ? Number(text) : NaN;
+  if (Number.isNaN(value)) throw new InvalidValue('Expected a number, such as 10, 0.25 or 1e-3.');
   return value;
-}
-
-function parseNumberOrNaN(text: string): number {
-  return text.toLowerCase() === 'nan' ? NaN : parseNumber(text);
 }
 
 export function parseSize(text: string): number {
   const bytes = readSize(text);
-  if (bytes === undefined) throw new InvalidArgumentError('Expected a size, such as 512MB or 2GB.');
+  if (bytes === undefined) throw new InvalidValue('Expected a size, such as 512MB or 2GB.');
   return bytes;
 }
 
@@ -33,60 +27,48 @@ export function parseList(text: string): string[] {
     if (token === ',') items.push('');
     else items[items.length - 1] += escaped ?? token;
   }
-  if (items.includes('')) throw new InvalidArgumentError('Expected a list with no empty item, such as a,b,c.');
+  if (items.includes('')) throw new InvalidValue('Expected a list with no empty item, such as a,b,c.');
   return items;
 }
 
-/** A repeated flag adds to its list. */
-export function addColumns(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...parseList(text)];
+export const parseClasses = (text: string): number | string[] => (/^\d+$/.test(text) ? Number(text) : parseList(text));
+const parseNames = (text: string): string[] => parseList(text).map((name) => name.trim());
+const parseNumbers = (text: string): number[] => parseNames(text).map(parseNumber);
+
+/** `earlier` is what the flag's earlier uses gave. */
+type Parser = (text: string, earlier: never) => unknown;
+
+function addItems(parse: (text: string) => unknown[]): Parser {
+  return (text, earlier: unknown[] = []) => [...earlier, ...parse(text)];
 }
 
-function addNames(text: string, earlier: string[] = []): string[] {
-  return addColumns(text, earlier).map((name) => name.trim());
-}
-
-function addCross(text: string, earlier: string[][] = []): string[][] {
-  return [...earlier, parseList(text)];
-}
-
-export function parseClasses(text: string): number | string[] {
-  return /^\d+$/.test(text) ? Number(text) : parseList(text);
-}
-
-function parseNumbers(text: string): number[] {
-  return parseList(text).map((item) => parseNumber(item.trim()));
-}
-
-/** `NAME=VALUE`, added to those of the flag's earlier uses. */
-function addNamed<Value>(parse: (text: string) => Value): Parser {
-  return (text: string, earlier: Record<string, Value> = {}) => {
+/** For `NAME=VALUE`. */
+function addNamed(parse: (text: string) => unknown): Parser {
+  return (text, earlier: object = {}) => {
     const at = text.indexOf('=');
-    if (at < 1) throw new InvalidArgumentError('Expected a name, then = and its value.');
+    if (at < 1) throw new InvalidValue('Expected a name, then = and its value.');
     const name = text.slice(0, at);
-    if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError('That name is given twice.');
+    if (Object.hasOwn(earlier, name)) throw new InvalidValue('That name is given twice.');
     return { ...earlier, [name]: parse(text.slice(at + 1)) };
   };
 }
 
-export type Parser = (text: string, earlier: never) => unknown;
-
-/** The syntaxes whose flags take one value, so that a later use replaces an earlier one. */
+/** The syntaxes whose flags take one value. */
 export const SINGLE_VALUES = {
-  text: (text: string) => text,
+  text: String,
   number: parseNumber,
-  numberOrNaN: parseNumberOrNaN,
+  numberOrNaN: (text: string) => (text.toLowerCase() === 'nan' ? NaN : parseNumber(text)),
   classes: parseClasses,
   size: parseSize,
 };
 
 export const PARSERS: Record<Exclude<Syntax, 'switch'>, Parser> = {
   ...SINGLE_VALUES,
-  texts: (text, earlier: string[] = []) => [...earlier, text],
-  numbers: (text, earlier: number[] = []) => [...earlier, ...parseNumbers(text)],
-  names: addNames,
-  columns: addColumns,
-  cross: addCross,
-  namedTexts: addNamed((text) => text),
+  texts: addItems((text) => [text]),
+  numbers: addItems(parseNumbers),
+  names: addItems(parseNames),
+  columns: addItems(parseList),
+  cross: addItems((text) => [parseList(text)]),
+  namedTexts: addNamed(String),
   cuts: addNamed((text) => (/^[a-z]+$/.test(text) ? text : parseNumbers(text))),
 };

@@ -85,7 +85,7 @@ test('a terminal gets a progress bar, which is wiped even after an error', async
     onProgress({ rows: 1500, fraction: 0.5 });
     throw new Error('bad row');
   };
-  await expect(withProgress({ isTTY: true, write: (text) => written.push(text) }, job)).rejects.toThrow('bad row');
+  await expect(withProgress({ write: (text) => written.push(text) }, job)).rejects.toThrow('bad row');
   expect(written).toEqual(['\r\x1b[K[############------------]  50%  1,500 rows', '\r\x1b[K']);
 });
 
