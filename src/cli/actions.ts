@@ -7,7 +7,9 @@ import { invalidOption } from '../options/rules.js';
 import { comparesRuns, withRunColumns } from '../options/runs.js';
 import { comparesSides } from '../options/sides.js';
 import type { AllOptions } from '../options/types.js';
-import { type JobOptions, resolveComparison, resolvePlan, resolveReport } from '../plan/options.js';
+import type { Job } from '../plan/job.js';
+import { resolveComparison, resolveReport } from '../plan/options.js';
+import { resolvePlan } from '../plan/written.js';
 import type { Result } from '../render/result-kinds.js';
 import { type CommandName, STATUS } from './commands.js';
 import { type Delivery, deliverPartial, deliverResult, PAGE_PARTS } from './deliver.js';
@@ -17,7 +19,7 @@ import { type Call, refuseBeside } from './parse.js';
 /** A job on files, before the process has added its own options. */
 interface FileJob extends Delivery {
   paths: string[];
-  resolve(added: AllOptions): JobOptions;
+  resolve(added: AllOptions): Job;
 }
 
 /** Every file that a job reads. The first names the result: for two runs, that is the candidate's. */
@@ -31,7 +33,7 @@ function listInputs(
   return { inputs: [...paths, ...others], titles: paths.length > 0 ? paths : others };
 }
 
-function resolveModels(given: JobFlags): JobOptions {
+function resolveModels(given: JobFlags): Job {
   const options = withRunColumns(given);
   const lacking = (['baseline', 'candidate'] as const).find((side) => options[side] === undefined);
   if (lacking && !comparesSides(options)) throw invalidOption(`required option '--${lacking} <columns>' not specified`);

@@ -1,5 +1,4 @@
 // What each command takes, and what its help says. actions.ts has what it does.
-import { SIDE_OPTIONS } from '../options/sides.js';
 import { OPTION_ROWS, type OptionRow } from '../options/table.js';
 import { type Flag, isQuestion, MODEL_FLAGS, OUTPUT_FLAGS, ownFlag } from './flags.js';
 
@@ -31,7 +30,7 @@ export const COMMANDS = {
     description: "report on one model's predictions",
     arguments: { '<files...>': FILES },
     flags: OUTPUT_FLAGS,
-    takes: allBut(...SIDE_OPTIONS),
+    takes: allBut('baselineWhere', 'candidateWhere'),
     lists: ['metrics', 'statuses'],
     examples: [
       'ranksum eval predictions.csv --label clicked --score p_click',

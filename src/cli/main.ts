@@ -1,15 +1,24 @@
 // This first script stays small: it reads the command line, and only then loads the engine.
 import { printable, RanksumError, spell } from '../errors.js';
+import { warmPool } from '../node/pool/warm.js';
+import { OPTIONS } from '../options/table.js';
 import { exposeCollector } from './collector.js';
 import { STATUS } from './commands.js';
 import { asFlag } from './flags.js';
-import { parseCommandLine } from './parse.js';
+import { type Call, parseCommandLine } from './parse.js';
 import { complain } from './streams.js';
+
+/** Workers take longer to start than the engine takes to load, so they start first where the flags leave no doubt. */
+function startWorkers({ command, paths, options, own }: Call): void {
+  const readsPaths = ['eval', 'compare', 'explain', 'partial'].includes(command) && own.plan === undefined;
+  if (readsPaths && OPTIONS.threads.rule.accepts(options.threads ?? 1)) warmPool(paths, options);
+}
 
 /** Gives the exit status. */
 async function run(words: string[]): Promise<number> {
   const call = parseCommandLine(words);
   if (!call) return (await import('./help.js')).showUsage(words);
+  startWorkers(call);
   exposeCollector();
   return (await import('./actions.js')).act(call);
 }

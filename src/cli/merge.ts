@@ -1,7 +1,6 @@
 import { loadEvaluation, partialsIn } from '../node/partial-files.js';
 import { checkOptions, withEffect } from '../options/settings.js';
 import type { AllOptions, Include } from '../options/types.js';
-import { settingsOfTarget } from '../plan/job.js';
 import type { Evaluation } from '../run/evaluation.js';
 import { Supervisor } from '../run/supervisor.js';
 import { deliverPartial, deliverResult } from './deliver.js';
@@ -37,7 +36,7 @@ export function merge(call: Call): Promise<number> {
   const asked = [...include];
   return deliverResult({ inputs: paths, asked: () => asked }, own, (added, spelling) =>
     withMerged(paths, { ...options, ...added }, (evaluation) => {
-      const stored = evaluation.job.targets.map((target) => settingsOfTarget(target).include ?? []);
+      const stored = evaluation.job.targets.map((target) => target.models[0].settings.include ?? []);
       asked.push(...stored.flat());
       const questions = withEffect({ ...options, ...added }, 'state', 'question');
       const addsParts = include.length > 0 && evaluation.plan;

@@ -3,9 +3,9 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { getNodePath, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { printable, RanksumError } from '../errors.js';
 import { isPlainObject } from '../options/rules.js';
-import type { AllOptions, Plan } from '../options/types.js';
+import type { AllOptions, PlanOptions } from '../options/types.js';
 import { GATE_OPTIONS, hasGateOn, parseGate } from '../plan/gate.js';
-import { overridden, resolvePlan } from '../plan/options.js';
+import { overridden, resolvePlan } from '../plan/written.js';
 
 /** A parser keeps the last of two equal keys, which would lose a target, a model or a list of gates. */
 function findRepeatedKey({ type, children = [] }: Node): Node | undefined {
@@ -54,7 +54,7 @@ function parsePlan(file: string): unknown {
 }
 
 /** The plan in a file, which may have comments. Its paths are from its own folder. */
-function readPlan(file: string): Plan {
+function readPlan(file: string): PlanOptions {
   const plan = parsePlan(file);
   if (!isPlainObject(plan)) throw new RanksumError('INVALID_FILE', 'the plan must be a JSON object', { file });
   const fromFolder = (path: unknown): unknown => {
@@ -64,11 +64,11 @@ function readPlan(file: string): Plan {
     return typeof path !== 'string' || path === '-' || isAbsolute(path) ? path : join(dirname(file), path);
   };
   for (const key of ['files', 'join', 'judgments', 'tempDir']) if (key in plan) plan[key] = fromFolder(plan[key]);
-  return plan as unknown as Plan;
+  return plan as unknown as PlanOptions;
 }
 
 /** The plan in a file with the command's flags. A flag replaces a top-level key, but a gate joins those of every target. */
-export function loadPlan(file: string, flags: AllOptions): Plan {
+export function loadPlan(file: string, flags: AllOptions): PlanOptions {
   const { require: _overall, requireEach: _each, ...others } = flags;
   const plan = overridden(readPlan(file), others);
   resolvePlan(plan, true);
