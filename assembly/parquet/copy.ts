@@ -21,7 +21,9 @@ export function copyLoosely(to: usize, from: usize, length: usize): void {
 export function repeatOutput(to: usize, distance: usize, length: usize): void {
   const from = to - distance;
   let done: usize = 0;
-  if (distance >= 16 || distance >= length) {
+  if (length <= min<usize>(distance, 16)) {
+    v128.store(to, v128.load(from));
+  } else if (distance >= 16) {
     do {
       v128.store(to + done, v128.load(from + done));
       done += 16;

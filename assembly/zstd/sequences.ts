@@ -104,12 +104,14 @@ export function runSequences(at: usize, atEnd: usize, count: u32, from: usize, f
   position -= load<u8>(MATCH_TABLE - 1);
   do {
     if (position < lastPosition(at)) return 0;
-    // The first peek serves at most 31 + 16 bits, and the second 16 + 26.
     let bits = peek(position);
     const offsetValue = offset.value + top(bits, offset.extraBits);
     const length = match.value + top(bits << offset.extraBits, match.extraBits);
-    position -= <u64>offset.extraBits + match.extraBits;
-    bits = peek(position);
+    const taken = <u64>offset.extraBits + match.extraBits;
+    position -= taken;
+    // A peek has 57 bits, and the next states take up to 26. Nearly always the rest is enough, which saves waiting for a load.
+    if (taken + literal.extraBits <= 31) bits <<= taken;
+    else bits = peek(position);
     const literals = literal.value + top(bits, literal.extraBits);
     position -= literal.extraBits;
     if (--count != 0) {
