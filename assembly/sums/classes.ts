@@ -1,10 +1,5 @@
 // Kernels over classes, which are u32, and over row-major matrices with a column for each class.
-
-/** The values in one column of two rows. */
-@inline
-function loadPair(first: usize, second: usize): v128 {
-  return v128.load64_lane(second, v128.load64_zero(first), 1);
-}
+import { loadPair } from './codes';
 
 /** The column of each row's first highest score. It takes two rows at a time, and an odd last one twice. */
 export function highestColumns(scores: usize, rows: i32, width: i32, out: usize): void {

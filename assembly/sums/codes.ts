@@ -54,35 +54,34 @@ export function combineCodes(first: usize, second: usize, count: i32, width: u32
 }
 
 /**
- * Adds each f64 value to the compensated sum at `sums + code × stride`: a value, and then its rounding error.
- * The error is found by Knuth's TwoSum, as in src/kernel/sums/compensated.ts.
+ * Adds each lane to a compensated sum: a value, and then its rounding error. The error is exact unless the lane is
+ * larger than the sum, and then it is off by no more than the lane's own last bit (Dekker's Fast2Sum).
  */
-export function addByCode(values: usize, codes: usize, count: i32, sums: usize, stride: usize): void {
-  for (let row: usize = 0; row < <usize>count; row++) {
-    const at = sums + stride * load<u32>(codes + 4 * row);
-    const value = load<f64>(values + 8 * row);
-    const before = load<f64>(at);
-    const after = before + value;
-    const taken = after - before;
-    store<f64>(at, after);
-    store<f64>(at, load<f64>(at, 8) + (before - (after - taken) + (value - taken)), 8);
-  }
+@inline
+export function addLanes(lanes: v128, first: usize, second: usize): void {
+  const firstSum = v128.load(first);
+  const secondSum = v128.load(second);
+  const before = f64x2.shuffle(firstSum, secondSum, 0, 2);
+  const after = f64x2.add(before, lanes);
+  const errors = f64x2.add(f64x2.shuffle(firstSum, secondSum, 1, 3), f64x2.sub(lanes, f64x2.sub(after, before)));
+  v128.store(first, f64x2.shuffle(after, errors, 0, 2));
+  v128.store(second, f64x2.shuffle(after, errors, 1, 3));
 }
 
-/** The same for two values a row, side by side in one vector. The second one's sum lies `gap` bytes after the first's. */
-export function addTwoByCode(first: usize, second: usize, codes: usize, count: i32, sums: usize, stride: usize, gap: usize): void {
-  for (let row: usize = 0; row < <usize>count; row++) {
-    const at = sums + stride * load<u32>(codes + 4 * row);
-    const values = v128.load64_lane(second + 8 * row, v128.load64_zero(first + 8 * row), 1);
-    const firstSum = v128.load(at);
-    const secondSum = v128.load(at + gap);
-    const before = f64x2.shuffle(firstSum, secondSum, 0, 2);
-    const after = f64x2.add(before, values);
-    const taken = f64x2.sub(after, before);
-    const lost = f64x2.add(f64x2.sub(before, f64x2.sub(after, taken)), f64x2.sub(values, taken));
-    const errors = f64x2.add(f64x2.shuffle(firstSum, secondSum, 1, 3), lost);
-    v128.store(at, f64x2.shuffle(after, errors, 0, 2));
-    v128.store(at + gap, f64x2.shuffle(after, errors, 1, 3));
+@inline
+export function loadPair(first: usize, second: usize): v128 {
+  return v128.load64_lane(second, v128.load64_zero(first), 1);
+}
+
+/**
+ * Adds the f64 values of four terms to their sums, which for `a` are at `toA + code × stride`. `c` is 0 where there are
+ * two terms. A term that is given as both of a pair is added once, since the two lanes then store the same sum.
+ */
+export function addByCode(codes: usize, count: usize, stride: usize, a: usize, toA: usize, b: usize, toB: usize, c: usize, toC: usize, d: usize, toD: usize): void {
+  for (let row: usize = 0; row < 8 * count; row += 8, codes += 4) {
+    const at = stride * load<u32>(codes);
+    addLanes(loadPair(a + row, b + row), toA + at, toB + at);
+    if (c) addLanes(loadPair(c + row, d + row), toC + at, toD + at);
   }
 }
 

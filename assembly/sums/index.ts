@@ -1,10 +1,10 @@
 // Kernels over windows of f64. One that maps values may run up to a vector past `count`: windows have that slack.
 export { addPairs, chooseColumns, highestColumns, rightRows, sumRows, topHits } from './classes';
-export { addByCode, addTwoByCode, combineCodes, countCodes, flagEmpty, placeCodes, put, translateCodes, widenByCode } from './codes';
+export { addByCode, combineCodes, countCodes, flagEmpty, placeCodes, put, translateCodes, widenByCode } from './codes';
 export { range32, range64, subtract, total, widen } from './columns';
 export { deviances } from './deviance';
 export { complement, distance, excess, product, sum, within } from './elementwise';
 export { errorsWithin, errorTotals32, errorTotals64, logErrors, relativeErrors } from './errors';
 export { correct, decide, logitLosses, logLosses, sigmoid, softmaxLosses, widenLabels } from './losses';
-export { addOffsetsByCode, addSquaresByCode } from './moments';
+export { addMomentsByCode } from './moments';
 export { separations } from './sketch';

@@ -1,63 +1,28 @@
-// The weighted mean of each code's values, and the squares around it, in two passes over the rows as they lie.
+// Sums of the rows' distances from a pivot, for each code, from which a mean and the squares around it follow.
 // Codes are u32, and `weights` may be 0.
+import { addLanes } from './codes';
 
-/** src/kernel/sums/moments.ts has the same fields in the same order. Each error is what rounding took from its sum. */
-@unmanaged
-class Entry {
-  weight: f64;
-  /** Σ weight × (value − pivot). For the second pass it has been divided by the weight. */
-  offset: f64;
-  weightError: f64;
-  offsetError: f64;
-  pivot: f64;
-  squares: f64;
-  squaresError: f64;
-}
-
-/** A cache line, since a vector that straddles two is slow to read back. */
+// An entry fills a cache line: three compensated sums, and the pivot. src/kernel/sums/moments.ts reads them.
 const ENTRY_BYTES: usize = 64;
+const DISTANCES: usize = 0;
+const SQUARES: usize = 16;
+const WEIGHT: usize = 32;
+const PIVOT: usize = 48;
 
-@inline
-function findEntry(table: usize, codes: usize, row: usize): Entry {
-  return changetype<Entry>(table + ENTRY_BYTES * load<u32>(codes + 4 * row));
-}
-
-/** What rounding took from each lane of `before + added`, by Knuth's TwoSum. */
-@inline
-function lost(before: v128, added: v128, after: v128): v128 {
-  const taken = f64x2.sub(after, before);
-  return f64x2.add(f64x2.sub(before, f64x2.sub(after, taken)), f64x2.sub(added, taken));
-}
-
-/** The first pass. A code's pivot is its first value with weight, so that equal values give exactly no spread. */
-export function addOffsetsByCode(values: usize, weights: usize, codes: usize, count: usize, table: usize): void {
+/** Unless the pivots are given, each is its code's first value with weight, so that equal values give exactly no spread. */
+export function addMomentsByCode(values: usize, weights: usize, codes: usize, count: usize, table: usize, hasPivots: bool): void {
   for (let row: usize = 0; row < count; row++) {
-    const entry = findEntry(table, codes, row);
+    const entry = table + ENTRY_BYTES * load<u32>(codes + 4 * row);
     const value = load<f64>(values + 8 * row);
     const weight = weights ? load<f64>(weights + 8 * row) : 1;
     if (weight == 0) continue;
-    // The weight and the offset share a vector, and so do their errors.
-    const at = changetype<usize>(entry);
-    const before = v128.load(at);
-    if (f64x2.extract_lane(before, 0) == 0) entry.pivot = value;
-    const added = f64x2.replace_lane(f64x2.splat(weight), 1, weight * (value - entry.pivot));
-    const after = f64x2.add(before, added);
-    v128.store(at, after);
-    v128.store(at, f64x2.add(v128.load(at, 16), lost(before, added, after)), 16);
-  }
-}
-
-/** The second pass. */
-export function addSquaresByCode(values: usize, weights: usize, codes: usize, count: usize, table: usize): void {
-  for (let row: usize = 0; row < count; row++) {
-    const entry = findEntry(table, codes, row);
-    const weight = weights ? load<f64>(weights + 8 * row) : 1;
-    if (weight == 0) continue;
-    const gap = load<f64>(values + 8 * row) - entry.pivot - entry.offset;
-    const added = f64x2.splat(gap * gap * weight);
-    const before = f64x2.splat(entry.squares);
-    const after = f64x2.add(before, added);
-    entry.squares = f64x2.extract_lane(after, 0);
-    entry.squaresError += f64x2.extract_lane(lost(before, added, after), 0);
+    const before = load<f64>(entry, WEIGHT);
+    if (before == 0 && !hasPivots) store<f64>(entry, value, PIVOT);
+    const after = before + weight;
+    store<f64>(entry, after, WEIGHT);
+    if (weights) store<f64>(entry, load<f64>(entry, WEIGHT + 8) + (weight - (after - before)), WEIGHT + 8);
+    const distance = value - load<f64>(entry, PIVOT);
+    const weighted = weight * distance;
+    addLanes(f64x2.replace_lane(f64x2.splat(weighted), 1, weighted * distance), entry + DISTANCES, entry + SQUARES);
   }
 }

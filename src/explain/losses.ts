@@ -4,6 +4,7 @@
 import type { FloatArray } from '../arrays.js';
 import { option, quote } from '../errors.js';
 import { findBins } from '../kernel/segments.js';
+import type { Term } from '../kernel/sums/add-terms.js';
 import type { RowWindow, Values } from '../kernel/sums/row-window.js';
 import { WINDOW_ROWS } from '../kernel/sums/windows.js';
 import type { Request } from '../metrics/metric.js';
@@ -13,7 +14,7 @@ import { hasTwoClasses } from '../options/settings.js';
 import type { Recipe } from '../partial/recipe.js';
 import type { Rows } from '../state/state.js';
 import { openWindow, type SumsSpec } from '../state/sums.js';
-import { TERMS, type Term, type TermName } from '../state/terms.js';
+import { TERMS, type TermName } from '../state/terms.js';
 import type { Work } from '../work.js';
 import { type Block, type Keep, type Selection, type Stored, select, take, takeWeights, toRows } from './blocks.js';
 import type { Summands } from './cubes.js';

@@ -28,15 +28,16 @@ export const moments: StateKind<MomentsSpec, SectorMoments> = {
     const targets = rows.targets as FloatArray;
     const add = (sector: number, added: Moments): unknown =>
       data.set(sector, joinMoments(data.get(sector) ?? NO_MOMENTS, added));
-    for (const sectors of findSectors(rows, folds)) {
-      if (!sectors) {
-        add(0, computeMoments(targets, rows.weights));
-        continue;
-      }
+    const lists = findSectors(rows, folds);
+    let all: Moments | undefined;
+    for (const sectors of lists.filter((list) => list !== undefined)) {
       const { codes } = groupByCode(sectors, rows.sliceCount * folds);
       const added = computeMomentsByCode(targets, rows.weights, sectors, codes);
       for (let at = 0; at < codes.length; at++) add(codes[at], added[at]);
+      // Each list has every row once, so all rows need no pass of their own.
+      all ??= added.reduce(joinMoments, NO_MOMENTS);
     }
+    if (lists.includes(undefined)) add(0, all ?? computeMoments(targets, rows.weights));
   },
 
   merge(into, from, slices, { folds }, order) {

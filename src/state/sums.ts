@@ -1,14 +1,14 @@
 // The sums of terms over each sector, and the range of each slice's scores and labels.
 
-import { type CodedSums, withCodedSums } from '../kernel/sums/coded-sums.js';
-import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
-import { RowWindow, type Values } from '../kernel/sums/row-window.js';
+import { addBySector, addTotals, RANGE_VALUES, type Summing, widen } from '../kernel/sums/add-terms.js';
+import { addSum, sumAt } from '../kernel/sums/compensated.js';
+import { RowWindow } from '../kernel/sums/row-window.js';
 import { findWordRange } from '../kernel/sums/scan.js';
-import { type Range, rowsPerWindow, SCORES, TARGETS } from '../kernel/sums/windows.js';
+import type { Range } from '../kernel/sums/windows.js';
 import { expectThat, isWeightOfRows, pieceRanges } from './checks.js';
-import { addRowCounts, findSectors, groupByCode } from './sectors.js';
+import { findSectors } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
-import { TERMS, type Term, termOf } from './terms.js';
+import { termOf } from './terms.js';
 
 export interface SumsSpec {
   kind: 'sums';
@@ -43,8 +43,6 @@ export interface Sums {
   ranges: Float64Array;
 }
 
-const RANGE_VALUES = 4;
-
 function sliceValues({ terms, folds }: SumsSpec): number {
   return 2 * terms.length * folds;
 }
@@ -68,102 +66,6 @@ function reserve(sums: Sums, slices: number, spec: SumsSpec): void {
   sums.ranges = larger.ranges;
 }
 
-function widen(ranges: Float64Array, at: number, lowest: number, highest: number): void {
-  if (lowest < ranges[at]) ranges[at] = lowest;
-  if (highest > ranges[at + 1]) ranges[at + 1] = highest;
-}
-
-/** The lists of codes that rows are added by: their sectors, and then their slices in each cross. */
-interface Codes {
-  coded: CodedSums;
-  sectorLists: number;
-  crosses: number;
-  /** Whether slice 0 is one sector, which takes each window's total. */
-  addsTotals: boolean;
-}
-
-/** `offset` is 0 for the scores and 2 for the labels. */
-function addRanges(ranges: Float64Array, window: RowWindow, spec: SumsSpec, offset: 0 | 2, codes?: Codes): void {
-  const range = offset === 0 ? window.scoreRange : window.labelRange;
-  if (!range) return;
-  widen(ranges, offset, range.lowest, range.highest);
-  const isHarmless = spec.regression
-    ? range.lowest > 0 && range.highest < Infinity
-    : range.lowest >= 0 && range.highest <= 1;
-  if (!codes || isHarmless) return;
-  for (let cross = 0; cross < codes.crosses; cross++)
-    codes.coded.widen(offset === 0 ? SCORES : TARGETS, codes.sectorLists + cross, RANGE_VALUES, offset);
-}
-
-type Terms = ReturnType<typeof termOf>[];
-
-/** What a term's values are multiplied by, or 0 for nothing. */
-function factorsFor(window: RowWindow, { counts }: Term): Values {
-  return counts ? window.repeats() : window.weights();
-}
-
-/** Adds a window whose rows are all in sector 0. */
-function addTotals(window: RowWindow, terms: Terms, sums: Float64Array): void {
-  for (let index = 0; index < terms.length; index++) {
-    const { term, parameter } = terms[index];
-    window.startTerm();
-    const total = term.total?.(window);
-    const values = total === undefined ? term.each(window, parameter) : undefined;
-    addTo(sums, 2 * index, values === undefined ? (total ?? 0) : window.total(values, factorsFor(window, term)));
-  }
-}
-
-/** Adds each row of a window to its sectors, two terms at a time. */
-function addBySector(window: RowWindow, terms: Terms, sums: Float64Array, codes: Codes): void {
-  const { coded, sectorLists, addsTotals } = codes;
-  const stride = 2 * terms.length;
-  let [first, firstOffset] = [0, 0];
-  for (let index = 0; index < terms.length; index++) {
-    const { term, parameter } = terms[index];
-    // `countWeights` has these.
-    if (!window.rows.weights && term === TERMS.weight) continue;
-    if (!first) window.startTerm();
-    const values = term.each(window, parameter);
-    if (values === undefined) continue;
-    const factors = factorsFor(window, term);
-    if (addsTotals) addTo(sums, 2 * index, window.total(values, factors));
-    const weighted = factors ? window.product(values, factors) : values;
-    for (let list = 0; first && list < sectorLists; list++)
-      coded.addTwo(first, weighted, list, stride, firstOffset, 2 * index - firstOffset);
-    [first, firstOffset] = [first ? 0 : weighted, 2 * index];
-  }
-  for (let list = 0; first && list < sectorLists; list++) coded.add(first, list, stride, firstOffset);
-}
-
-function addWindows(
-  window: RowWindow,
-  count: number,
-  spec: SumsSpec,
-  sums: Float64Array,
-  ranges: Float64Array,
-  codes?: Codes,
-): void {
-  const terms = spec.terms.map(termOf);
-  const step = rowsPerWindow(spec.width);
-  for (let from = 0; from < count; from += step) {
-    window.moveTo(from, Math.min(count, from + step));
-    if (codes) addBySector(window, terms, sums, codes);
-    else addTotals(window, terms, sums);
-    addRanges(ranges, window, spec, 0, codes);
-    addRanges(ranges, window, spec, 2, codes);
-  }
-}
-
-/** Where each row weighs 1, a sector's weight is its number of rows, which the batch's states find only once. */
-function countWeights({ values }: Sums, { terms, folds }: SumsSpec, rows: Rows): void {
-  const offset = 2 * terms.indexOf('weight');
-  for (const sectors of findSectors(rows, folds)) {
-    // Counts are whole numbers, so they add up exactly.
-    if (sectors) addRowCounts(values.subarray(offset), 2 * terms.length, groupByCode(sectors, rows.sliceCount * folds));
-    else values[offset] += rows.count;
-  }
-}
-
 export function openWindow(rows: Rows, spec: SumsSpec): RowWindow {
   const { model, width, logits, trainSampleRate, threshold, scoreThreshold } = spec;
   const { weights, repeats, positives, truth } = rows;
@@ -185,23 +87,19 @@ export function openWindow(rows: Rows, spec: SumsSpec): RowWindow {
 }
 
 function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
-  const window = openWindow(rows, spec);
   reserve(sums, rows.sliceCount, spec);
-  const sectors = findSectors(rows, spec.folds).filter((list) => list !== undefined);
-  if (sectors.length === 0) {
-    addWindows(window, rows.count, spec, sums.values, sums.ranges);
-    return;
-  }
-  withCodedSums(window, [...sectors, ...rows.slicings], [sums.values, sums.ranges], (coded, values, ranges) => {
-    const codes = {
-      coded,
-      sectorLists: sectors.length,
-      crosses: rows.slicings.length,
-      addsTotals: spec.folds === 1 && !rows.apart,
-    };
-    addWindows(window, rows.count, spec, values, ranges, codes);
-  });
-  if (!rows.weights) countWeights(sums, spec, rows);
+  const summing: Summing = {
+    window: openWindow(rows, spec),
+    count: rows.count,
+    terms: spec.terms.map(termOf),
+    sums: sums.values,
+    ranges: sums.ranges,
+    isHarmless: ({ lowest, highest }) =>
+      spec.regression ? lowest > 0 && highest < Infinity : lowest >= 0 && highest <= 1,
+  };
+  const sectors = findSectors(rows, spec.folds);
+  if (sectors.some(Boolean)) addBySector(summing, sectors, rows.slicings);
+  else addTotals(summing);
 }
 
 function sectorSum({ values }: Sums, { terms }: SumsSpec, sector: number, name: string): number {

@@ -1,21 +1,8 @@
+import type { Term } from '../kernel/sums/add-terms.js';
 import { rightRows, topHits, unknownRows } from '../kernel/sums/classes.js';
 import { deviances, errors, excess, logErrors, magnitudes, relativeErrors } from '../kernel/sums/errors.js';
 import { clippedRows, logLosses, logLossTotal, unnormalizedRows } from '../kernel/sums/log-losses.js';
 import type { RowWindow, Values } from '../kernel/sums/row-window.js';
-
-/** Something that is worked out for each row, and summed with the rows' weights. */
-export interface Term {
-  /** Each row's value, or undefined where all are 0. */
-  each(window: RowWindow, parameter: number): Values | undefined;
-  /** A quicker way to the window's weighted total, where there is one. */
-  total?(window: RowWindow): number | undefined;
-  /** Which of a row's columns it is sure to read. The default is both. */
-  reads?: 'labels' | 'scores' | 'neither';
-  /** Whether it counts rows, whatever they weigh. */
-  counts?: boolean;
-  /** Whether each value of its metric's parameter has a sum of its own. */
-  parameterized?: boolean;
-}
 
 function decision(flagged: boolean, positive: boolean): Term {
   return {

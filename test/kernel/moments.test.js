@@ -33,3 +33,10 @@ test('equal values have no spread, whatever the rows without weight hold', () =>
   expect(weightless).toEqual({ weight: 0, pivot: 0, offset: 0, squares: 0 });
   expect(single).toEqual({ weight: 2, pivot: -2, offset: 0, squares: 0 });
 });
+
+test('a first value far from the others costs no digits', () => {
+  const values = Float64Array.from({ length: 1001 }, (_, row) => (row === 0 ? 1e9 : row % 2));
+  const weights = Float64Array.from(values, (_, row) => (row === 0 ? 1e-18 : 1));
+  const [{ squares }] = computeMomentsByCode(values, weights, new Uint32Array(1001), Uint32Array.of(0));
+  expect(squares).toBeCloseTo(250 + 1e-18 * (1e9 - 0.5) ** 2, 12);
+});

@@ -1,5 +1,6 @@
 import type { FloatArray } from '../../arrays.js';
 import { makeCopier } from '../copy.js';
+import { sumAt } from './compensated.js';
 import { END, LONG_WINDOW_ROWS, SPARE, scans, TARGETS, withRoom } from './windows.js';
 
 /** A weighted mean and the squares around it. The mean is pivot + offset, which keeps its digits far from zero. */
@@ -50,8 +51,9 @@ export function computeMoments(values: FloatArray, weights?: FloatArray): Moment
 }
 
 /** The fields of an entry of assembly/sums/moments.ts. */
-const [WEIGHT, OFFSET, WEIGHT_ERROR, OFFSET_ERROR, PIVOT, SQUARES, SQUARES_ERROR] = Array(7).keys();
-const ENTRY_VALUES = 8;
+const [DISTANCES, SQUARES, WEIGHT, PIVOT, ENTRY_VALUES] = [0, 2, 4, 6, 8];
+/** Where the squares around a pivot are more than this many times those around the mean, too many digits cancel. */
+const MOST_CANCELLING = 16;
 
 /** The moments of the rows with each of the `present` codes, which ascend and are all that `codes` holds. */
 export function computeMomentsByCode(
@@ -64,29 +66,30 @@ export function computeMomentsByCode(
   return withRoom(8 * length, (kernels) => {
     const table = kernels.f64.subarray(END / 8, END / 8 + length);
     const copyCodes = makeCopier(codes);
-    const passOver = (add: typeof kernels.wasm.addOffsetsByCode): void => {
+    const measure = (pivots?: number[]): Moments[] => {
+      present.forEach((code, at) => {
+        table.fill(0, ENTRY_VALUES * code, ENTRY_VALUES * (code + 1));
+        table[ENTRY_VALUES * code + PIVOT] = pivots?.[at] ?? 0;
+      });
       for (let from = 0; from < values.length; from += LONG_WINDOW_ROWS) {
         const to = Math.min(values.length, from + LONG_WINDOW_ROWS);
         kernels.load(TARGETS, values.subarray(from, to));
         copyCodes(from, to, kernels.u8, SPARE);
-        add(TARGETS, kernels.loadWeights(weights, from, to), SPARE, to - from, END);
+        const factors = kernels.loadWeights(weights, from, to);
+        kernels.wasm.addMomentsByCode(TARGETS, factors, SPARE, to - from, END, pivots !== undefined);
       }
+      return Array.from(present, (code) => readEntry(table, ENTRY_VALUES * code));
     };
-    // Past infinity, the rounding error is NaN.
-    const sum = (at: number, error: number): number => table[at] + (Number.isFinite(table[at]) ? table[error] : 0);
-    const starts = Array.from(present, (code) => ENTRY_VALUES * code);
-    for (const at of starts) table.fill(0, at, at + ENTRY_VALUES);
-    passOver(kernels.wasm.addOffsetsByCode);
-    for (const at of starts) {
-      table[at + WEIGHT] = sum(at + WEIGHT, at + WEIGHT_ERROR);
-      table[at + OFFSET] = sum(at + OFFSET, at + OFFSET_ERROR) / (table[at + WEIGHT] || 1);
-    }
-    passOver(kernels.wasm.addSquaresByCode);
-    return starts.map((at) => ({
-      weight: table[at + WEIGHT],
-      pivot: table[at + PIVOT],
-      offset: table[at + OFFSET],
-      squares: sum(at + SQUARES, at + SQUARES_ERROR),
-    }));
+    const found = measure();
+    const isSound = found.every(({ weight, offset, squares }) => weight * offset ** 2 <= MOST_CANCELLING * squares);
+    // A pivot far from its mean is rare. A second pass then starts from the means.
+    return isSound ? found : measure(found.map(({ pivot, offset }) => pivot + offset));
   });
+}
+
+function readEntry(table: Float64Array, at: number): Moments {
+  const [weight, distances] = [sumAt(table, at + WEIGHT), sumAt(table, at + DISTANCES)];
+  const offset = distances / (weight || 1);
+  const squares = Math.max(0, sumAt(table, at + SQUARES) - distances * offset);
+  return { weight, pivot: table[at + PIVOT], offset, squares };
 }

@@ -56,6 +56,7 @@ export class RowWindow {
   #decisions: number[] | undefined;
   #errors: number[][] | undefined;
   #nextBuffer = FIRST_STEP;
+  #kept: readonly Values[] = [];
 
   constructor(rows: WindowRows) {
     this.rows = rows;
@@ -68,13 +69,15 @@ export class RowWindow {
     this.scoreRange = this.labelRange = this.#weights = this.#decisions = this.#errors = undefined;
   }
 
-  /** Frees the results of all steps. Each term starts so, which keeps the same few buffers in cache. */
-  startTerm(): void {
+  /** Frees the results of all steps but those `kept`. Each term starts so, which keeps the same few buffers in cache. */
+  startTerm(kept: readonly Values[] = []): void {
     this.#nextBuffer = FIRST_STEP;
+    this.#kept = kept;
   }
 
   /** Gives `run` a buffer to write to, and returns it. It lasts until the next term starts. */
   step(run: (wasm: SumsKernels, out: Values) => void): Values {
+    while (this.#kept.includes(this.#nextBuffer)) this.#nextBuffer += WINDOW_BYTES;
     const out = this.#nextBuffer;
     if (out === END) throw new Error('a term has more steps than there are buffers');
     this.#nextBuffer += WINDOW_BYTES;
