@@ -182,7 +182,7 @@ export function* encodeRows(
   searched: readonly Omit<Given, 'isTime'>[],
   keep: Keep,
 ): Work<{ blocks: Block[]; dimensions: Dimension[] }> {
-  const blocks = sides.map(({ chunks }, side) => chunks.map((chunk): Block => ({ ...chunk, side, codes: [] })));
+  const blocks = sides.map(({ chunks }, side) => chunks.list.map((chunk): Block => ({ ...chunk, side, codes: [] })));
   const dimensions: Dimension[] = [];
   for (const [column, given] of searched.entries()) {
     const dictionaries = sides.map((side) => side.dictionaries[column]);

@@ -1,6 +1,6 @@
 // Per-group metrics in WASM: see assembly/groups. It takes blocks of whole groups, and adds them to cells of totals.
 import type { TypedArray } from '../arrays.js';
-import { growTo, instantiate, type WasmMemory } from './instantiate.js';
+import { growTo, instantiate } from './instantiate.js';
 import { Spares } from './spares.js';
 import { groupsWasm } from './wasm/groups.js';
 
@@ -50,21 +50,20 @@ export interface GroupShape {
   mostLists: number;
 }
 
-/** Writes a column into the array that it is given. */
-type Write = (out: TypedArray) => void;
+/** Each row's code. Every code below `count` is used. */
+interface KeyCodes {
+  codes: Uint32Array;
+  count: number;
+}
 
-export interface GroupBlock {
-  /** Each row's group: every code below `groupCount` is used. */
-  groups: Uint32Array;
-  groupCount: number;
-  items?: { codes: Uint32Array; count: number };
-  grades: Write;
-  scores: Write[];
-  /** By cross: each row's slice, or 0 for none. No row is in one slice twice. */
-  slices: Write[];
-  weights?: Write;
-  folds?: Write;
-  apart?: Write;
+/** Each column comes as arrays that follow one another, and as none where the rows lack it. */
+export interface GroupBlock extends Record<'grades' | 'weights' | 'folds' | 'apart', TypedArray[]> {
+  groups: KeyCodes;
+  items?: KeyCodes;
+  /** One model after another. */
+  scores: TypedArray[];
+  /** One cross after another: each row's slice, or 0 for none. No row is in one slice twice. */
+  slices: TypedArray[];
 }
 
 /** A row whose group is also in another fold, or has the row's item twice. */
@@ -73,29 +72,18 @@ export interface GroupFault {
   row: number;
 }
 
-interface GroupsExports {
-  memory: WasmMemory;
-  firstFree(): number;
-  setQuestions(...values: number[]): void;
-  setColumns(...values: number[]): void;
-  setScratch(...addresses: number[]): void;
-  orderRows(codes: number, rows: number, groups: number, order: number, starts: number): number;
-  countMarked(): number;
-  findSpanningRow(starts: number, groups: number): number;
-  findRepeatedItem(starts: number, groups: number, items: number, marks: number, itemCount: number): number;
-  readGroups(starts: number, groups: number, cellsEnd: number, cellBytes: number): number;
-}
-
 const QUESTION_LENGTH = 6;
 const HUGE_GROUP_ROWS = 2 ** 16;
 /** WASM memory never shrinks, so an instance that has grown past this is not kept. */
 const MOST_IDLE_BYTES = 2 ** 26;
 
-const instances = new Spares(() => instantiate<GroupsExports>(groupsWasm));
+const instances = new Spares(() => instantiate(groupsWasm));
 
-function leastOf({ metric, relevantFrom }: GroupQuestion): number {
+function leastGrade({ metric, relevantFrom }: GroupQuestion): number {
   return relevantFrom === undefined || metric === 'ndcg' ? Number.MIN_VALUE : relevantFrom;
 }
+
+const countValues = (arrays: TypedArray[]): number => arrays.reduce((count, { length }) => count + length, 0);
 
 /** It holds an instance until `release`. */
 export class GroupKernel {
@@ -126,9 +114,9 @@ export class GroupKernel {
       const { metric, k = Infinity, gain, groupWeight = 'rows', isRanking } = question;
       const weighing = GROUP_WEIGHTS.indexOf(groupWeight) + (isRanking ? IN_RANKING : 0);
       const choice = metric === 'groupAuc' ? weighing : Number(gain === 'exponential');
-      numbers.set([METRICS.indexOf(metric), k, leastOf(question), choice], QUESTION_LENGTH * at);
+      numbers.set([METRICS.indexOf(metric), k, leastGrade(question), choice], QUESTION_LENGTH * at);
     }
-    const least = Math.min(...questions.map(leastOf));
+    const least = Math.min(...questions.map(leastGrade));
     this.#wasm.setQuestions(asked, questions.length, models, folds, least, index, cursors);
   }
 
@@ -143,61 +131,58 @@ export class GroupKernel {
     return this.#wasm.memory.buffer;
   }
 
-  /** Loads columns one after another, and returns their address, or 0 if there are none. */
+  /** Loads arrays one after another, and returns their address, or 0 if there are none. */
   #load(
-    Typed: { new (buffer: ArrayBuffer, at: number, length: number): TypedArray; BYTES_PER_ELEMENT: number },
-    rows: number,
-    ...columns: (Write | undefined)[]
+    Type: typeof Uint8Array | typeof Uint16Array | typeof Uint32Array | typeof Float64Array,
+    arrays: TypedArray[],
   ): number {
-    if (!columns[0]) return 0;
-    const bytes = rows * Typed.BYTES_PER_ELEMENT;
-    const at = this.#claim(bytes * columns.length);
-    const buffer = this.#grow();
-    for (const [index, write] of columns.entries()) write?.(new Typed(buffer, at + index * bytes, rows));
-    return at;
-  }
-
-  #loadCodes(codes: Uint32Array): number {
-    return this.#load(Uint32Array, codes.length, (out) => (out as Uint32Array).set(codes));
+    if (arrays.length === 0) return 0;
+    const address = this.#claim(Type.BYTES_PER_ELEMENT * countValues(arrays));
+    const values = new Type(this.#grow(), address);
+    let at = 0;
+    for (const array of arrays) {
+      values.set(array as Float64Array, at);
+      at += array.length;
+    }
+    return address;
   }
 
   /** Adds a block to the cells, unless it has a fault. */
-  add(block: GroupBlock): GroupFault | undefined {
+  add({ groups, items, grades, weights, scores, folds, apart, slices }: GroupBlock): GroupFault | undefined {
     const wasm = this.#wasm;
-    const { groupCount, items } = block;
-    const rows = block.groups.length;
-    const crosses = block.slices.length;
+    const [rows, groupCount] = [groups.codes.length, groups.count];
+    const crosses = countValues(slices) / rows;
     this.#free = this.#blockStart;
     const order = this.#claim(4 * rows);
     const starts = this.#claim(4 * (groupCount + 1));
-    const largest = wasm.orderRows(this.#loadCodes(block.groups), rows, groupCount, order, starts);
+    const largest = wasm.orderRows(this.#load(Uint32Array, [groups.codes]), rows, groupCount, order, starts);
     wasm.setColumns(
       rows,
-      this.#load(Float64Array, rows, block.grades),
-      this.#load(Float64Array, rows, block.weights),
-      this.#load(Float64Array, rows, ...block.scores),
-      this.#load(Uint16Array, rows, block.folds),
-      this.#load(Uint8Array, rows, block.apart),
-      this.#load(Uint32Array, rows, ...block.slices),
+      this.#load(Float64Array, grades),
+      this.#load(Float64Array, weights),
+      this.#load(Float64Array, scores),
+      this.#load(Uint16Array, folds),
+      this.#load(Uint8Array, apart),
+      this.#load(Uint32Array, slices),
       crosses,
     );
 
-    const spanning = block.folds ? wasm.findSpanningRow(starts, groupCount) : -1;
+    const spanning = folds.length > 0 ? wasm.findSpanningRow(starts, groupCount) : -1;
     if (spanning >= 0) return { kind: 'fold', row: spanning };
     if (items) {
-      const marks = this.#claim(4 * items.count);
-      const repeated = wasm.findRepeatedItem(starts, groupCount, this.#loadCodes(items.codes), marks, items.count);
+      const [marks, codes] = [this.#claim(4 * items.count), this.#load(Uint32Array, [items.codes])];
+      const repeated = wasm.findRepeatedItem(starts, groupCount, codes, marks, items.count);
       if (repeated >= 0) return { kind: 'item', row: repeated };
     }
 
-    const members = this.#claim(4 * largest * Math.max(crosses, block.apart ? 1 : 0));
+    const members = this.#claim(4 * largest * Math.max(crosses, apart.length > 0 ? 1 : 0));
     const groupSlices = this.#claim(4 * (this.#shape.sliceCount + 1));
     const listRows = this.#claim(4 * largest);
     // For a huge group, it is worth a pass to ask for less of the 4 GB that an instance can have.
     const marked = largest < HUGE_GROUP_ROWS ? largest : Math.min(largest, wasm.countMarked());
-    const tieAreas = [16, 16, 32].map((bytes) => this.#claim(bytes * (marked + 1)));
+    const [pairs, spare, gaps] = [16, 16, 32].map((bytes) => this.#claim(bytes * (marked + 1)));
     this.#grow();
-    wasm.setScratch(members, groupSlices, listRows, ...tieAreas);
+    wasm.setScratch(members, groupSlices, listRows, pairs, spare, gaps);
     this.#cellsEnd = wasm.readGroups(starts, groupCount, this.#cellsEnd, this.#cellBytes) >>> 0;
     return undefined;
   }

@@ -1,32 +1,20 @@
 import type { FloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { instantiate } from './instantiate.js';
-import { regularizationWasm } from './wasm/regularization.js';
+import { type RegularizationKernels, regularizationWasm } from './wasm/regularization.js';
 
 /** Where a kernel finds its values. The length is padded with zeros to a multiple of four. */
 type Window = [wide: boolean, pointer: number, length: number];
 
-interface Kernels {
-  hasNaN(...window: Window): number;
-  sumMagnitudes(...args: [...Window, factor: number]): number;
-  sumSquares(...args: [...Window, factor: number]): number;
-  countAbove(...args: [...Window, bound: number]): number;
-  multiply(...args: [...Window, factor: number]): void;
-  setNorm(...args: [...Window, factor: number, norm: number, target: number]): void;
-  clamp(...args: [...Window, limit: number]): void;
-  shrink(...args: [...Window, amount: number]): void;
-  drop(...args: [...Window, start: number, seed: number, rate: number]): void;
-}
-
 /** Work on one window, whose first value has the index `start` in the whole array. */
-export type WindowStep<Result = void> = (kernels: Kernels, window: Window, start: number) => Result;
+export type WindowStep<Result = void> = (kernels: RegularizationKernels, window: Window, start: number) => Result;
 
 // Small enough to stay in the first-level cache, and a power of two, which dropout relies on.
 const WINDOW_LENGTH = 4096;
 const PAGE_BYTES = 65_536;
 
 function load() {
-  const kernels = instantiate<Kernels>(regularizationWasm);
+  const kernels = instantiate(regularizationWasm);
   const pointer = kernels.memory.grow(1) * PAGE_BYTES;
   const { buffer } = kernels.memory;
   const f32 = new Float32Array(buffer, pointer, WINDOW_LENGTH);

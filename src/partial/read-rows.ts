@@ -1,6 +1,6 @@
 // Validates a batch's columns, and gives them the forms that the states read.
 
-import type { FloatArray, TypedArray } from '../arrays.js';
+import type { FloatArray } from '../arrays.js';
 import { ClassCoder } from '../columns/classes.js';
 import { keyAt, keyText, missingRows, plainKeys } from '../columns/keys.js';
 import type { SeenLabels } from '../columns/labels.js';
@@ -8,9 +8,7 @@ import { checkFloats, SCORES, TARGETS, toFloats } from '../columns/numbers.js';
 import { readLabelMatrix, type Truth } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
 import type { Vector } from '../columns/vector.js';
-import { pick } from '../columns/vector.js';
 import { option, RanksumError, relocate } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
 import { unitFolds } from '../kernel/keys/folds.js';
 import { highestColumns } from '../kernel/sums/classes.js';
 import type { Rows } from '../state/state.js';
@@ -139,24 +137,4 @@ export function scoreBytesOf({ scores, halfPrecision }: Rows): number[] {
   return scores.map((column, model) => (halfPrecision?.[model] ? 2 : (column?.BYTES_PER_ELEMENT ?? 8)));
 }
 
-export function keepRows(rows: Rows, kept: Uint32Array): Rows {
-  const take = <Values extends TypedArray | undefined>(column: Values): Values =>
-    (column && gather(column, kept, column.length / rows.count)) as Values;
-  return {
-    ...rows,
-    count: kept.length,
-    scores: rows.scores.map(take),
-    weights: take(rows.weights),
-    repeats: take(rows.repeats),
-    positives: take(rows.positives),
-    targets: take(rows.targets),
-    truth: take(rows.truth),
-    predicted: rows.predicted.map(take),
-    groups: rows.groups && pick(rows.groups, kept),
-    items: rows.items && pick(rows.items, kept),
-    folds: take(rows.folds),
-    slicings: rows.slicings.map(take),
-    search: rows.search?.map((vector) => pick(vector, kept)),
-    origins: take(rows.origins),
-  };
-}
+export { keepRows } from '../state/rows.js';

@@ -4,7 +4,7 @@ import { option, RanksumError } from '../errors.js';
 import type { PairedRows } from '../kernel/order/places.js';
 import type { AucTest } from '../results.js';
 import type { KeptRowsSpec } from '../state/kept-rows.js';
-import { countExtents, PartIndex } from '../state/part-index.js';
+import { PartIndex } from '../state/part-index.js';
 import { PAIRED_ROW_BYTES, pairedTest } from '../uncertainty/delong.js';
 import type { ReadTask, Workers } from './platform.js';
 import { isWeighted, keptRowsSpec, type ModelFacts } from './specs.js';
@@ -35,13 +35,13 @@ export function pairedSpec(model: ModelFacts): KeptRowsSpec {
 }
 
 function indexOf(reading: TargetReading): PartIndex {
-  return new PartIndex(reading.state(pairedSpec(reading.models[0])).data.chunks.list);
+  return new PartIndex(reading.state(pairedSpec(reading.models[0])).data.list);
 }
 
 /** For the note on a test that is undefined. */
 export function rowsOfRarerClass(reading: TargetReading): number {
   const index = indexOf(reading);
-  const { positives, repeats } = index.gather(index.extentsOf(0));
+  const { positives, repeats } = index.gather([0]).columns;
   const rows = [0, 0];
   for (let row = 0; row < positives.length; row++) rows[Number(positives[row])] += Number(repeats?.[row] ?? 1);
   return Math.min(...rows);
@@ -55,8 +55,7 @@ export function* pairedTasks(
 ): Iterable<ReadTask> {
   const { models, tally, resources } = reading;
   const index = indexOf(reading);
-  const extents = index.extentsOf(0);
-  const count = countExtents(extents);
+  const count = index.countRows(0);
   const bytes = count * (PAIRED_ROW_BYTES + ROW_BYTES);
   const cause = `it holds all ${count} rows at once, which do not fit`;
   const instead = reading.intervals ? 'go by the intervals' : `set ${option('intervals')}`;
@@ -81,7 +80,7 @@ export function* pairedTasks(
       continue;
     }
     const rowsOf = (): PairedRows => {
-      const { positives, repeats, ...scores } = index.gather(extents);
+      const { positives, repeats, ...scores } = index.gather([0]).columns;
       const [before, after] = [baseline, modelIndex].map((own) => scores[`scores${own}`] as FloatArray);
       return { positives, repeats, baseline: before, candidate: after } as PairedRows;
     };

@@ -17,7 +17,7 @@ function openScores({ reading, model }: ModelView): Sweeper {
   const folds = spec.folds > 1 ? spec.folds : undefined;
   return function* (slice, query) {
     const questions = { queries: [query], options: {}, weighted: spec.weighted, folds };
-    return (yield* sweepScores(index.scoresOf([slice]), questions)).find(query);
+    return (yield* sweepScores(index.findScores([slice]), questions)).find(query);
   };
 }
 

@@ -1,5 +1,7 @@
 // A checksum only shows that the bytes are unchanged. These helpers also check the invariants that kernels rely on.
+import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
 import { damaged } from '../errors.js';
+import { findRange } from '../kernel/sums/scan.js';
 
 /** `what` completes "… invalid", as in "its sums are". */
 export function expectThat(holds: unknown, what: string): asserts holds {
@@ -14,19 +16,39 @@ export function isTexts(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((text) => typeof text === 'string');
 }
 
-/** Whether a total weight is possible for this many rows. Where labels have gaps, it may cover only some of them. */
-export function isWeightOfRows(
-  weight: number,
-  rows: number,
-  { weighted, hasGaps }: { weighted: boolean; hasGaps?: boolean },
-): boolean {
-  if (hasGaps) return weight >= 0 && (weight <= rows || (weighted && rows > 0));
-  return weighted && rows > 0 ? weight > 0 : weight === rows;
+/** The types that a stored array may have, and the least and the most that a value may be. NaN is never allowed. */
+export type ArrayRule = [types: readonly { name: string }[], least: number, most: number];
+
+export const FLOATS = [Float32Array, Float64Array];
+export const ANY_SCORE: ArrayRule = [FLOATS, -Infinity, Infinity];
+export const ANY_WEIGHT: ArrayRule = [FLOATS, Number.MIN_VALUE, Number.MAX_VALUE];
+export const FLAG: ArrayRule = [[Uint8Array], 0, 1];
+
+export function codesBelow(limit: number, ...types: ArrayRule[0]): ArrayRule {
+  return [types, 0, limit - 1];
 }
 
-/** Entries that go in one stored piece. */
-const PIECE_ENTRIES = 16384;
+export function checkArray<Values extends TypedArray>(
+  values: TypedArray | undefined,
+  [types, least, most]: ArrayRule,
+  length: number | undefined,
+  what: string,
+): Values {
+  expectThat(values && values.length === length && types.some(({ name }) => name === values[Symbol.toStringTag]), what);
+  const { lowest, highest } = findRange(
+    isFloatArray(values) ? values : new Float64Array(values as unknown as FloatArray),
+  );
+  expectThat(lowest >= least && highest <= most, what);
+  return values as Values;
+}
 
-export function* pieceRanges(count: number, step = PIECE_ENTRIES): Generator<[from: number, to: number]> {
+/** Whether a total weight is possible for this many rows. Where labels have gaps, it may cover only some of them. */
+export function isWeightOfRows(weight: number, rows: number, spec: { weighted: boolean; hasGaps?: boolean }): boolean {
+  if (spec.hasGaps) return weight >= 0 && (weight <= rows || (spec.weighted && rows > 0));
+  return spec.weighted && rows > 0 ? weight > 0 : weight === rows;
+}
+
+/** Cuts entries into ranges that each go in one stored piece. */
+export function* pieceRanges(count: number, step = 2 ** 14): Generator<[from: number, to: number]> {
   for (let from = 0; from < count; from += step) yield [from, Math.min(count, from + step)];
 }

@@ -1,25 +1,33 @@
-// Rows kept in columns, by part. A part is a slice or, where each class is kept apart, slice × classes + class.
-
-import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
-import { makeCopier } from '../kernel/copy.js';
+// How every state that keeps rows holds them: in chunks of named columns, each of which is in memory or on disk.
+// A chunk's rows are ordered by part. That is a slice, or slice × classes + class, or a partition of the groups.
+import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
+import { isShared } from '../kernel/copy.js';
 import { gather } from '../kernel/keys/arrays.js';
-import { groupByCode } from './sectors.js';
+import type { Work } from '../work.js';
+import { checkArray, codesBelow, expectThat } from './checks.js';
+import { groupByCode, translateSector } from './sectors.js';
 import type { Footprint, Rows, Spill, Spilled } from './state.js';
 
+export type Column = TypedArray | Spilled;
 export type ChunkColumns = Record<string, TypedArray>;
 
-/** Some parts' rows, one part after another. Nothing changes a chunk, so partials may share it. */
-export interface Chunk {
+/** Nothing changes a chunk, so partials may share it. */
+export interface Chunk<Values extends Column = Column> {
   /** A part may come more than once. */
   parts: Uint32Array;
-  /** Where the rows of each entry of `parts` start, and at the end their total. */
+  /** The row at which each entry of `parts` starts, and then the end. A chunk that is cut from another keeps its numbers. */
   starts: Uint32Array;
-  columns: Record<string, TypedArray | Spilled>;
+  /** The same for the columns whose rows differ in length, counted in their own values. */
+  offsets?: Record<string, Uint32Array>;
+  columns: Record<string, Values>;
 }
 
-/** Chunks, with their running footprint. */
-export interface Chunks extends Footprint {
-  list: Chunk[];
+export type LoadedChunk = Chunk<TypedArray>;
+
+/** Chunks, with their running totals. */
+export interface Chunks<Kind extends Chunk = Chunk> extends Footprint {
+  list: Kind[];
+  rows: number;
 }
 
 /** Below this many rows, a chunk's objects weigh more than its values. */
@@ -28,32 +36,44 @@ const CHUNK_BYTES = 600;
 /** An entry of `parts` and of `starts`, and two of the index that reads them. */
 const ENTRY_BYTES = 16;
 
-export function noChunks(): Chunks {
-  return { list: [], movable: 0, fixed: 0, heap: 0 };
+export function noChunks<Kind extends Chunk = Chunk>(): Chunks<Kind> {
+  return { list: [], rows: 0, movable: 0, fixed: 0, heap: 0 };
 }
 
-export function rowsIn({ starts }: Chunk): number {
-  return starts[starts.length - 1];
+export function chunkOfPart(part: number, rows: number, columns: ChunkColumns): LoadedChunk {
+  return { parts: new Uint32Array([part]), starts: new Uint32Array([0, rows]), columns };
 }
 
-export function isInMemory({ columns }: Chunk): boolean {
-  return Object.values(columns).every(isTypedArray);
+export function rowsIn({ starts }: Pick<Chunk, 'starts'>): number {
+  return starts[starts.length - 1] - starts[0];
 }
 
-/** `sign` is −1 for a chunk that is taken away. */
-function count(chunks: Chunks, chunk: Chunk, sign: number): void {
-  // Only a spilled chunk's index must stay in memory. Sorting frees the index of any other chunk.
-  const index = CHUNK_BYTES + ENTRY_BYTES * chunk.parts.length;
-  chunks[isInMemory(chunk) ? 'movable' : 'fixed'] += sign * index;
-  for (const column of Object.values(chunk.columns))
-    if (isTypedArray(column)) chunks.movable += sign * column.byteLength;
+export function isInMemory(chunk: Chunk): chunk is LoadedChunk {
+  return Object.values(chunk.columns).every(isTypedArray);
 }
 
-export function loadValues(column: TypedArray | Spilled, from: number, to: number): TypedArray {
+export function loadValues(column: Column, from: number, to: number): TypedArray {
   return isTypedArray(column) ? column.subarray(from, to) : column.read(from, to);
 }
 
-/** Finds the array type that can hold the values of all these columns. */
+/** Changes each column. Those that are undefined are left out. */
+export function mapColumns<From, To>(
+  columns: Record<string, From | undefined>,
+  change: (column: From, name: string) => To,
+): Record<string, To> {
+  const changed: Record<string, To> = {};
+  for (const name in columns) if (columns[name]) changed[name] = change(columns[name], name);
+  return changed;
+}
+
+/** Some rows of a chunk that has no `offsets`: views, or what has been read from disk. */
+export function loadRows(columns: Chunk['columns'], rows: number, from: number, to: number): ChunkColumns {
+  return mapColumns(columns, (column) =>
+    loadValues(column, (from * column.length) / rows, (to * column.length) / rows),
+  );
+}
+
+/** The array whose type can hold the values of all. */
 export function widest(columns: readonly TypedArray[]): TypedArray {
   return columns.reduce((most, column) => (column.BYTES_PER_ELEMENT > most.BYTES_PER_ELEMENT ? column : most));
 }
@@ -70,111 +90,130 @@ export function concatenated(columns: readonly TypedArray[]): TypedArray {
   return joined;
 }
 
-/** Joins chunks that are in memory into one. */
-export function joinChunks(chunks: readonly Chunk[]): Chunk {
+/** A chunk's column. In place of one that it lacks, each row has a weight of 1, and otherwise 0. */
+export function columnOrDefault(chunk: LoadedChunk, name: string): TypedArray {
+  return chunk.columns[name] ?? new Uint8Array(rowsIn(chunk)).fill(Number(name === 'weights'));
+}
+
+export function joinChunks(chunks: readonly LoadedChunk[]): LoadedChunk {
   const parts: number[] = [];
   const starts = [0];
   for (const chunk of chunks) {
-    const first = starts[starts.length - 1];
-    for (const [entry, part] of chunk.parts.entries()) {
-      if (parts.at(-1) !== part) parts.push(part);
+    const first = starts[starts.length - 1] - chunk.starts[0];
+    for (let entry = 0; entry < chunk.parts.length; entry++) {
+      if (parts.at(-1) !== chunk.parts[entry]) parts.push(chunk.parts[entry]);
       starts[parts.length] = first + chunk.starts[entry + 1];
     }
   }
-  const columnOf = (name: string): TypedArray => concatenated(chunks.map(({ columns }) => columns[name] as TypedArray));
-  return {
-    parts: Uint32Array.from(parts),
-    starts: Uint32Array.from(starts),
-    columns: Object.fromEntries(Object.keys(chunks[0].columns).map((name) => [name, columnOf(name)])),
-  };
+  const all: ChunkColumns = Object.assign({}, ...chunks.map(({ columns }) => columns));
+  const columns = mapColumns(all, (_, name) => concatenated(chunks.map((chunk) => columnOrDefault(chunk, name))));
+  return { parts: new Uint32Array(parts), starts: new Uint32Array(starts), columns };
 }
 
-/** Small chunks are joined like the digits of a binary counter, so a row is copied only a few times. */
+/** `sign` is −1 for a chunk that is taken away. */
+function addTotals(chunks: Chunks, chunk: Chunk, sign: number): void {
+  chunks.rows += sign * rowsIn(chunk);
+  // Only a spilled chunk's index must stay in memory. Sorting frees the index of any other chunk.
+  chunks[isInMemory(chunk) ? 'movable' : 'fixed'] += sign * (CHUNK_BYTES + ENTRY_BYTES * chunk.parts.length);
+  for (const column of Object.values(chunk.columns))
+    if (isTypedArray(column)) chunks.movable += sign * column.byteLength;
+}
+
+export function pushChunk<Kind extends Chunk>(chunks: Chunks<Kind>, chunk: Kind): void {
+  chunks.list.push(chunk);
+  addTotals(chunks, chunk, 1);
+}
+
+/** Like `pushChunk`, but small chunks are joined like the digits of a binary counter. So a row is copied only a few times. */
 export function appendChunk(chunks: Chunks, chunk: Chunk): void {
-  const { list } = chunks;
-  let last = chunk;
-  while (list.length > 0 && rowsIn(last) < SMALL_ROWS && isInMemory(last)) {
-    const before = list[list.length - 1];
-    if (rowsIn(before) > rowsIn(last) || !isInMemory(before)) break;
-    count(chunks, list.pop() as Chunk, -1);
-    last = joinChunks([before, last]);
-  }
-  list.push(last);
-  count(chunks, last, 1);
+  const before = chunks.list.at(-1);
+  const areSmall = before && rowsIn(before) <= rowsIn(chunk) && rowsIn(chunk) < SMALL_ROWS;
+  if (areSmall && isInMemory(before) && isInMemory(chunk)) {
+    addTotals(chunks, chunks.list.pop() as Chunk, -1);
+    appendChunk(chunks, joinChunks([before, chunk]));
+  } else pushChunk(chunks, chunk);
 }
 
-function reorderFolds(chunk: Chunk, order: Uint16Array): Chunk {
-  const { folds } = chunk.columns;
-  if (!folds) return chunk;
-  const read = (from: number, to: number): Uint16Array =>
-    (loadValues(folds, from, to) as Uint16Array).map((fold) => order[fold]);
-  const { length } = folds;
-  return { ...chunk, columns: { ...chunk.columns, folds: isTypedArray(folds) ? read(0, length) : { length, read } } };
+/** Values on disk stay there, and are translated when they are read. */
+function recodeColumn(codes: Column, table: TypedArray): Column {
+  if (!isTypedArray(codes))
+    return { length: codes.length, read: (from, to) => recodeColumn(codes.read(from, to), table) as TypedArray };
+  const words = codes.BYTES_PER_ELEMENT === 4 ? (codes as Uint32Array) : new Uint32Array(codes as Uint16Array);
+  return gather(table, words, 1, arrayLike(table, codes.length, isShared(codes.buffer)));
 }
 
-/** Adds another partial's chunks, whose slice s is `slices[s]` here. No row is touched. */
-export function appendChunks(
+/** Replaces each code c by `table[c]`, in the columns that have a table. */
+export function recodeChunk<Kind extends Chunk>(
+  chunk: Kind,
+  findTable: (name: string) => TypedArray | undefined,
+): Kind {
+  const recode = (column: Column, name: string): Column => {
+    const table = findTable(name);
+    return table ? recodeColumn(column, table) : column;
+  };
+  return { ...chunk, columns: mapColumns(chunk.columns, recode) };
+}
+
+/** Adds another partial's chunks of slices. See `StateKind.merge`. */
+export function mergeChunks(
   into: Chunks,
   from: Chunks,
   slices: Uint32Array,
   classes: number,
   order?: Uint16Array,
-): Chunks {
-  const translate = (part: number): number => slices[Math.floor(part / classes)] * classes + (part % classes);
+): void {
   for (const chunk of from.list) {
-    const parts =
-      classes === 1 && chunk.parts.length > SMALL_ROWS ? gather(slices, chunk.parts) : chunk.parts.map(translate);
-    appendChunk(into, { ...(order ? reorderFolds(chunk, order) : chunk), parts });
+    const isLong = classes === 1 && chunk.parts.length > SMALL_ROWS;
+    const parts = isLong
+      ? gather(slices, chunk.parts)
+      : chunk.parts.map((part) => translateSector(part, slices, classes));
+    appendChunk(into, { ...recodeChunk(chunk, (name) => (name === 'folds' ? order : undefined)), parts });
   }
-  return into;
 }
 
-export function spillChunk(chunk: Chunk, spill: Spill): Chunk {
-  const entries = Object.entries(chunk.columns).map(([name, column]) => [
-    name,
-    isTypedArray(column) ? spill(column) : column,
-  ]);
-  return { ...chunk, columns: Object.fromEntries(entries) };
+export function spillChunk<Kind extends Chunk>(chunk: Kind, spill: Spill): Kind {
+  return { ...chunk, columns: mapColumns(chunk.columns, (column) => (isTypedArray(column) ? spill(column) : column)) };
 }
 
-export function spillChunks({ list }: Chunks, spill: Spill): Chunks {
-  const spilled = noChunks();
-  for (const chunk of list) appendChunk(spilled, spillChunk(chunk, spill));
-  return spilled;
+/** Spills one chunk at a time, so a failure loses nothing. */
+export function* spillChunks(chunks: Chunks, spill: Spill): Work {
+  for (const [index, chunk] of chunks.list.entries()) {
+    if (!isInMemory(chunk)) continue;
+    chunks.list[index] = spillChunk(chunk, spill);
+    addTotals(chunks, chunk, -1);
+    addTotals(chunks, chunks.list[index], 1);
+    yield 0;
+  }
 }
 
-export function chunkOfPart(part: number, rows: number, columns: ChunkColumns): Chunk {
-  return { parts: Uint32Array.of(part), starts: Uint32Array.of(0, rows), columns };
-}
-
-function copyToShared(column: TypedArray): TypedArray {
-  const copy = arrayLike(column, column.length, true);
-  makeCopier(column, true)(0, column.length, bytesIn(copy), 0);
-  return copy;
-}
-
-/** A chunk of all of a batch's rows as slice 0, then one for each cross. Columns that are undefined are left out. */
-export function chunksBySlice(
-  { count: rows, slicings, sliceCount, apart }: Rows,
-  given: Record<string, TypedArray | undefined>,
-  borrow: boolean,
+/** A chunk with a part for each of the rows' codes, which are below `limit`. The columns are copied. */
+export function groupRows(
+  rowCodes: Uint32Array,
+  limit: number,
+  given: Partial<ChunkColumns>,
   shared = false,
-): Chunk[] {
-  const names = Object.keys(given).filter((name) => given[name]);
-  const columns = names.map((name) => given[name] as TypedArray);
-  const named = (arrays: TypedArray[]): ChunkColumns => {
-    const all: ChunkColumns = {};
-    for (const [at, name] of names.entries()) all[name] = arrays[at];
-    return all;
-  };
-  const ofCross = (slices: Uint32Array): Chunk => {
-    const { codes, starts, order } = groupByCode(slices, sliceCount);
-    return { parts: codes, starts, columns: named(order(columns, shared)) };
-  };
-  if (apart) return slicings.map(ofCross);
-  // With folds, one worker sorts all the rows, so it too must be able to read them where they are.
-  const own = named(
-    columns.map((column) => (shared && given.folds ? copyToShared(column) : borrow ? column : column.slice())),
-  );
-  return [chunkOfPart(0, rows, own), ...slicings.map(ofCross)];
+): LoadedChunk {
+  const { codes, starts, order } = groupByCode(rowCodes, limit);
+  const ordered = order(Object.values(given).filter(Boolean), shared);
+  return { parts: codes, starts, columns: mapColumns(given, () => ordered.shift() as TypedArray) };
+}
+
+/** A chunk of all of a batch's rows as slice 0, then one for each cross. `keep` gives what slice 0 holds of a column. */
+export function chunksBySlice(
+  { count, slicings, sliceCount, apart }: Rows,
+  columns: Partial<ChunkColumns>,
+  keep: (column: TypedArray) => TypedArray,
+  shared = false,
+): LoadedChunk[] {
+  const sliced = slicings.map((slices) => groupRows(slices, sliceCount, columns, shared));
+  return apart ? sliced : [chunkOfPart(0, count, mapColumns(columns, keep)), ...sliced];
+}
+
+/** A stored chunk begins with its parts and their starts. Each entry must have rows. */
+export function decodeParts([parts, starts]: TypedArray[], partCount: number): Pick<Chunk, 'parts' | 'starts'> {
+  const what = 'the slices of its rows are';
+  expectThat(starts instanceof Uint32Array && starts.length > 1, what);
+  const ascends = starts.every((start, entry) => (entry === 0 ? start === 0 : start > starts[entry - 1]));
+  expectThat(ascends, what);
+  return { parts: checkArray(parts, codesBelow(partCount, Uint32Array), starts.length - 1, what), starts };
 }

@@ -1,23 +1,22 @@
 // The negative and positive weight at each distinct score. Rows stay unsorted until something needs them sorted.
-import type { TypedArray } from '../arrays.js';
 import { type Scores, sortScores } from '../kernel/order/scores.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
 import type { Work } from '../work.js';
-import { expectThat } from './checks.js';
+import { checkArray, codesBelow } from './checks.js';
 import {
   appendChunk,
-  appendChunks,
-  type Chunk,
-  type ChunkColumns,
   type Chunks,
   chunkOfPart,
+  decodeParts,
   joinChunks,
+  type LoadedChunk,
+  mergeChunks,
   noChunks,
   rowsIn,
   spillChunk,
   spillChunks,
 } from './chunks.js';
-import { PartIndex, type RowExtent } from './part-index.js';
+import { PartIndex } from './part-index.js';
 import { appendScores, readScoreRows, type ScoredSpec } from './scored-rows.js';
 import { addFootprints, type Piece, type Spill, type StateKind } from './state.js';
 import { BinChecker, decodePage } from './stored-bins.js';
@@ -41,118 +40,80 @@ const CHUNK_BINS = 8 * PAGE_BINS;
 /** Finds each part's scores in a histogram, as it is now. */
 export class HistogramIndex {
   readonly unsorted: PartIndex;
-  readonly #sorted: PartIndex;
-  /** The run of each sorted chunk. */
-  readonly #runOf: number[];
+  readonly #runs: PartIndex[];
 
   constructor({ unsorted, runs }: Histogram) {
     this.unsorted = new PartIndex(unsorted.list);
-    this.#sorted = new PartIndex(runs.flatMap(({ list }) => list));
-    this.#runOf = runs.flatMap(({ list }, run) => list.map(() => run));
+    this.#runs = runs.filter(({ rows }) => rows > 0).map(({ list }) => new PartIndex(list));
   }
 
   get hasRuns(): boolean {
-    return this.#runOf.length > 0;
+    return this.#runs.length > 0;
   }
 
   get partCount(): number {
-    return Math.max(this.unsorted.partCount, this.#sorted.partCount);
+    return this.#runs.reduce((most, { partCount }) => Math.max(most, partCount), this.unsorted.partCount);
   }
 
   /** The scores of these parts together. */
-  scoresOf(parts: readonly number[]): Scores {
-    const runs: RowExtent[][] = [];
-    for (const part of parts) {
-      let last = -1;
-      for (const extent of this.#sorted.extentsOf(part)) {
-        if (this.#runOf[extent.chunk] !== last) runs.push([]);
-        runs[runs.length - 1].push(extent);
-        last = this.#runOf[extent.chunk];
-      }
-    }
+  findScores(parts: readonly number[]): Scores {
+    const runs = parts.flatMap((part) =>
+      this.#runs.filter((run) => run.countExtents(part) > 0).map((run) => ({ run, part })),
+    );
     const step = Math.max(64, Math.min(PAGE_BINS, Math.floor(MERGE_BINS / runs.length)));
     return {
       chunks: parts.flatMap((part) => readScoreRows(this.unsorted, part)),
-      runs: runs.map((extents) => ({ [Symbol.iterator]: () => this.#pagesOf(extents, step) })),
+      runs: runs.map(({ run, part }) => ({
+        [Symbol.iterator]: () => run.pieces(part, step) as Iterator<unknown> as Iterator<Page>,
+      })),
     };
   }
-
-  *#pagesOf(extents: readonly RowExtent[], step: number): Generator<Page> {
-    for (const { chunk, from, to } of extents) {
-      for (let at = from; at < to; at += step)
-        yield this.#sorted.read({ chunk, from: at, to: Math.min(to, at + step) }) as unknown as Page;
-    }
-  }
 }
 
-/** Gathers short lists of bins into longer chunks, since each chunk's objects take memory too. */
-class RunWriter {
-  readonly #emit: (chunk: Chunk) => void;
-  readonly #waiting: Chunk[] = [];
-  #bins = 0;
-
-  constructor(emit: (chunk: Chunk) => void) {
-    this.#emit = emit;
-  }
-
-  add(chunk: Chunk): void {
-    this.#waiting.push(chunk);
-    this.#bins += rowsIn(chunk);
-    if (this.#bins >= CHUNK_BINS || this.#waiting.length >= PAGE_BINS) this.flush();
-  }
-
-  flush(): void {
-    if (this.#waiting.length > 0) this.#emit(joinChunks(this.#waiting));
-    this.#waiting.length = 0;
-    this.#bins = 0;
-  }
-}
-
-function columnsOf({ scores, negatives, positives, folds }: Page): ChunkColumns {
-  return folds ? { scores, negatives, positives, folds } : { scores, negatives, positives };
-}
-
-/** Emits a whole histogram as the chunks of one run, in the order of its parts. */
-function* sortHistogram(histogram: Histogram, emit: (chunk: Chunk) => void): Work {
+/** Emits a whole histogram as the chunks of one run. Short pages are joined, since each chunk's objects take memory too. */
+function* sortHistogram(histogram: Histogram, emit: (chunk: LoadedChunk) => void): Work {
   const index = new HistogramIndex(histogram);
-  const writer = new RunWriter(emit);
+  const waiting: LoadedChunk[] = [];
+  let bins = 0;
   for (let part = 0; part < index.partCount; part++) {
-    const scores = index.scoresOf([part]);
+    const scores = index.findScores([part]);
     if (scores.chunks.length + scores.runs.length === 0) continue;
-    yield* sortScores(scores, (page) => writer.add(chunkOfPart(part, page.scores.length, columnsOf(page))));
+    yield* sortScores(scores, (page) => {
+      waiting.push(chunkOfPart(part, page.scores.length, { ...page }));
+      bins += page.scores.length;
+      if (bins < CHUNK_BINS && waiting.length < PAGE_BINS) return;
+      emit(joinChunks(waiting.splice(0)));
+      bins = 0;
+    });
   }
-  writer.flush();
+  if (bins > 0) emit(joinChunks(waiting));
 }
 
-function* runOf(histogram: Histogram, spill: Spill | undefined): Work<Chunks> {
+function* sortIntoRun(histogram: Histogram, spill: Spill | undefined): Work<Chunks> {
   const run = noChunks();
   yield* sortHistogram(histogram, (chunk) => appendChunk(run, spill ? spillChunk(chunk, spill) : chunk));
   return run;
 }
 
 function* sortUnsorted(data: Histogram, spill: Spill | undefined): Work {
-  if (data.unsorted.list.length === 0) return;
-  data.runs = [...data.runs, yield* runOf({ unsorted: data.unsorted, runs: [] }, spill)];
+  if (data.unsorted.rows === 0) return;
+  data.runs = [...data.runs, yield* sortIntoRun({ unsorted: data.unsorted, runs: [] }, spill)];
   data.unsorted = noChunks();
-}
-
-function pieceOf({ parts, starts, columns }: Chunk): Piece {
-  return { head: {}, arrays: [parts, starts, ...(Object.values(columns) as TypedArray[])] };
 }
 
 export const histogram: StateKind<HistogramSpec, Histogram> = {
   empty: () => ({ unsorted: noChunks(), runs: [] }),
-  update: ({ unsorted }, rows, spec, { borrow, shared }) => appendScores(unsorted, rows, spec, borrow, shared),
+  update: ({ unsorted }, rows, spec, context) => appendScores(unsorted, rows, spec, context),
 
   merge(into, from, slices, { classes }, order) {
-    appendChunks(into.unsorted, from.unsorted, slices, classes, order);
-    for (const run of from.runs) into.runs.push(appendChunks(noChunks(), run, slices, classes, order));
+    mergeChunks(into.unsorted, from.unsorted, slices, classes, order);
+    for (const run of from.runs) mergeChunks(into.runs[into.runs.push(noChunks()) - 1], run, slices, classes, order);
   },
 
   footprint: ({ unsorted, runs }) => addFootprints([unsorted, ...runs]),
 
   *spill(data, _spec, spill) {
-    data.runs = data.runs.map((run) => (run.movable > 0 ? spillChunks(run, spill) : run));
+    for (const run of data.runs) if (run.movable > 0) yield* spillChunks(run, spill);
     yield* sortUnsorted(data, spill);
   },
 
@@ -160,45 +121,34 @@ export const histogram: StateKind<HistogramSpec, Histogram> = {
     // Once sorted, tied rows take one bin, however often merging doubles them.
     if (thoroughly) yield* sortUnsorted(data, spill);
     while (data.runs.length > MOST_RUNS) {
-      const binsIn = ({ list }: Chunks): number => list.reduce((bins, chunk) => bins + rowsIn(chunk), 0);
-      const runs = data.runs.toSorted((a, b) => binsIn(a) - binsIn(b));
+      const runs = data.runs.toSorted((a, b) => a.rows - b.rows);
       const shortest = runs.splice(0, Math.min(MOST_RUNS, runs.length - MOST_RUNS / 2));
-      data.runs = [...runs, yield* runOf({ unsorted: noChunks(), runs: shortest }, spill)];
+      data.runs = [...runs, yield* sortIntoRun({ unsorted: noChunks(), runs: shortest }, spill)];
     }
   },
 
   *encode(data) {
-    const ready: Chunk[] = [];
-    for (const _ of sortHistogram(data, (chunk) => ready.push(chunk))) yield* ready.splice(0).map(pieceOf);
-    yield* ready.map(pieceOf);
+    const ready: Piece[] = [];
+    const emit = ({ parts, starts, columns }: LoadedChunk): unknown =>
+      ready.push({ head: {}, arrays: [parts, starts, ...Object.values(columns)] });
+    for (const _ of sortHistogram(data, emit)) yield* ready.splice(0);
+    yield* ready;
   },
 
   decoder(spec, sliceCount) {
     const data: Histogram = { unsorted: noChunks(), runs: [noChunks()] };
-    const checker = new BinChecker(spec);
-    const writer = new RunWriter((chunk) => appendChunk(data.runs[0], chunk));
+    const checker = new BinChecker(spec, spec.folds > 1);
     return {
       data,
-      add({ arrays: [parts, starts, ...arrays] }) {
-        expectThat(parts instanceof Uint32Array && starts instanceof Uint32Array, "a histogram's parts are");
-        const page = decodePage(arrays);
-        const { length } = page.scores;
-        const spans = starts.length === parts.length + 1 && starts[0] === 0 && starts[parts.length] === length;
-        expectThat(spans && parts.every((part) => part < sliceCount * spec.classes), "a histogram's parts are");
-        if (spec.folds > 1) {
-          const folds = arrays[3];
-          const areFolds = folds instanceof Uint16Array && folds.length === length;
-          expectThat(areFolds && folds.every((fold) => fold < spec.folds), "a histogram's folds are");
-          page.folds = folds;
-        }
-        for (const [entry, part] of parts.entries())
-          checker.add(part, part, page, starts[entry], starts[entry + 1], spec.folds > 1);
-        writer.add({ parts, starts, columns: columnsOf(page) });
+      add({ arrays }) {
+        const { parts, starts } = decodeParts(arrays, sliceCount * spec.classes);
+        const bins = rowsIn({ starts });
+        const page = decodePage(arrays.slice(2), bins);
+        if (spec.folds > 1) page.folds = checkArray(arrays[5], codesBelow(spec.folds, Uint16Array), bins, 'a fold is');
+        for (const [entry, part] of parts.entries()) checker.add(part, part, page, starts[entry], starts[entry + 1]);
+        appendChunk(data.runs[0], { parts, starts, columns: { ...page } });
       },
-      finish(rows) {
-        writer.flush();
-        checker.finish(rows);
-      },
+      finish: (rows) => checker.finish(rows),
     };
   },
 };

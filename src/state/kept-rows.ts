@@ -1,19 +1,30 @@
 // Whole rows, for what has to see several of a row's values together, as DeLong's paired test does.
-import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { findRange } from '../kernel/sums/scan.js';
-import { expectThat, pieceRanges } from './checks.js';
+import type { TypedArray } from '../arrays.js';
+import {
+  ANY_SCORE,
+  ANY_WEIGHT,
+  type ArrayRule,
+  checkArray,
+  codesBelow,
+  expectThat,
+  FLAG,
+  FLOATS,
+  pieceRanges,
+} from './checks.js';
 import {
   appendChunk,
-  appendChunks,
   type ChunkColumns,
   type Chunks,
   chunksBySlice,
-  loadValues,
+  decodeParts,
+  loadRows,
+  mergeChunks,
   noChunks,
   rowsIn,
   spillChunks,
 } from './chunks.js';
-import type { Rows, StateKind } from './state.js';
+import { nameColumns } from './rows.js';
+import type { StateKind } from './state.js';
 
 /** `scores0` is the first model's scores. */
 export type KeptColumn = `scores${number}` | 'positives' | 'targets' | 'truth' | 'weights' | 'repeats' | 'folds';
@@ -29,97 +40,77 @@ export interface KeptRowsSpec {
   folds: number;
 }
 
-export interface KeptRows {
-  chunks: Chunks;
-}
-
 const PIECE_VALUES = 2 ** 17;
 
-function columnOf(rows: Rows, name: KeptColumn): TypedArray | undefined {
-  return name.startsWith('scores') ? rows.scores[Number(name.slice(6))] : rows[name as 'positives'];
+function decodeColumns(
+  arrays: TypedArray[],
+  rows: number,
+  { columns: names, width, folds }: KeptRowsSpec,
+): ChunkColumns {
+  const rules: Record<string, ArrayRule | undefined> = {
+    positives: FLAG,
+    targets: [FLOATS, -Number.MAX_VALUE, Number.MAX_VALUE],
+    truth: codesBelow(width, Uint32Array),
+    weights: ANY_WEIGHT,
+    repeats: [FLOATS, 1, Number.MAX_SAFE_INTEGER],
+    folds: codesBelow(folds, Uint16Array),
+  };
+  const columns: ChunkColumns = {};
+  for (const [at, name] of names.entries()) {
+    const length = rules[name] ? rows : rows * width;
+    columns[name] = checkArray(arrays[at], rules[name] ?? ANY_SCORE, length, `its rows' ${name} are`);
+  }
+  expectThat(arrays.length === names.length && (columns.repeats?.every(Number.isInteger) ?? true), 'its rows are');
+  return columns;
 }
 
-function isValid(name: KeptColumn, values: TypedArray, { width, folds }: KeptRowsSpec): boolean {
-  const isBelow = (limit: number): boolean => (values as Uint32Array).every((value) => value < limit);
-  if (name === 'positives') return values instanceof Uint8Array && isBelow(2);
-  if (name === 'folds') return values instanceof Uint16Array && isBelow(folds);
-  if (name === 'truth') return values instanceof Uint32Array && isBelow(width);
-  if (!isFloatArray(values)) return false;
-  if (name === 'repeats') return values.every((count) => Number.isSafeInteger(count) && count > 0);
-  const { lowest, highest } = findRange(values);
-  if (name.startsWith('scores')) return !Number.isNaN(lowest);
-  return lowest > (name === 'weights' ? 0 : -Infinity) && highest < Infinity;
-}
+export const keptRows: StateKind<KeptRowsSpec, Chunks> = {
+  empty: noChunks,
 
-export const keptRows: StateKind<KeptRowsSpec, KeptRows> = {
-  empty: () => ({ chunks: noChunks() }),
-
-  update({ chunks }, rows, { sliced, columns }, { borrow }) {
-    const kept = Object.fromEntries(columns.map((name) => [name, columnOf(rows, name)]));
-    for (const chunk of chunksBySlice(sliced ? rows : { ...rows, slicings: [] }, kept, borrow))
+  update(chunks, rows, spec, { borrow }) {
+    const all = nameColumns(rows);
+    const columns = Object.fromEntries(spec.columns.map((name) => [name, all[name]]));
+    const keep = (column: TypedArray): TypedArray => (borrow ? column : column.slice());
+    for (const chunk of chunksBySlice(spec.sliced ? rows : { ...rows, slicings: [] }, columns, keep))
       appendChunk(chunks, chunk);
   },
 
-  merge(into, from, slices, _spec, order) {
-    appendChunks(into.chunks, from.chunks, slices, 1, order);
-  },
+  merge: (into, from, slices, _spec, order) => mergeChunks(into, from, slices, 1, order),
+  footprint: (chunks) => chunks,
+  spill: (chunks, _spec, spill) => spillChunks(chunks, spill),
 
-  footprint: ({ chunks }) => chunks,
-
-  *spill(data, _spec, spill) {
-    data.chunks = spillChunks(data.chunks, spill);
-    yield 0;
-  },
-
-  *encode({ chunks }, spec) {
-    for (const chunk of chunks.list) {
-      const rows = rowsIn(chunk);
-      let entry = 0;
-      for (const [from, to] of pieceRanges(rows, Math.ceil(PIECE_VALUES / spec.width))) {
-        while (chunk.starts[entry + 1] <= from) entry++;
-        let end = entry;
-        while (chunk.starts[end] < to) end++;
-        const starts = chunk.starts.slice(entry, end + 1).map((start) => Math.max(from, Math.min(to, start)) - from);
-        const columns = spec.columns.map((name) => {
-          const width = chunk.columns[name].length / rows;
-          return loadValues(chunk.columns[name], from * width, to * width);
-        });
-        yield { head: {}, arrays: [chunk.parts.subarray(entry, end), starts, ...columns] };
+  *encode({ list }, { width }) {
+    for (const { parts, starts, columns } of list) {
+      const rows = rowsIn({ starts });
+      for (const [from, to] of pieceRanges(rows, Math.ceil(PIECE_VALUES / width))) {
+        const [first, end] = [starts.findLastIndex((start) => start <= from), starts.findIndex((start) => start >= to)];
+        const own = starts.slice(first, end + 1).map((start) => Math.max(from, Math.min(to, start)) - from);
+        const arrays = Object.values(loadRows(columns, rows, from, to));
+        yield { head: {}, arrays: [parts.subarray(first, end), own, ...arrays] };
       }
     }
   },
 
   decoder(spec, sliceCount) {
-    const data = { chunks: noChunks() };
+    const data = noChunks();
     const counts = new Float64Array(sliceCount);
     return {
       data,
-      add({ arrays: [parts, starts, ...arrays] }) {
-        expectThat(parts instanceof Uint32Array && starts instanceof Uint32Array, 'the slices of its rows are');
-        const ascends = starts.every((start, entry) => (entry === 0 ? start === 0 : start > starts[entry - 1]));
-        const fits = parts.length > 0 && starts.length === parts.length + 1 && arrays.length === spec.columns.length;
-        expectThat(fits && ascends && parts.every((part) => part < sliceCount), 'the slices of its rows are');
-        const columns: ChunkColumns = {};
-        for (const [index, name] of spec.columns.entries()) {
-          const length = starts[parts.length] * (name.startsWith('scores') ? spec.width : 1);
-          expectThat(arrays[index].length === length && isValid(name, arrays[index], spec), `its rows' ${name} are`);
-          columns[name] = arrays[index];
-        }
-        for (const [entry, part] of parts.entries()) {
-          const repeats = (columns.repeats as FloatArray | undefined)?.subarray(starts[entry], starts[entry + 1]);
-          counts[part] += repeats
-            ? new Float64Array(repeats).reduce((a, b) => a + b)
-            : starts[entry + 1] - starts[entry];
-        }
-        appendChunk(data.chunks, { parts, starts, columns });
+      add({ arrays }) {
+        const { parts, starts } = decodeParts(arrays, sliceCount);
+        const columns = decodeColumns(arrays.slice(2), rowsIn({ starts }), spec);
+        for (const [entry, part] of parts.entries())
+          for (let row = starts[entry]; row < starts[entry + 1]; row++)
+            counts[part] += Number(columns.repeats?.[row] ?? 1);
+        appendChunk(data, { parts, starts, columns });
       },
       finish(rows) {
-        const expected = (slice: number): number => (spec.sliced || slice === 0 ? rows[slice] : 0);
         // A row whose weight is a count may have become a row in each fold.
         const most = spec.columns.includes('weights') ? spec.folds : 1;
-        const fits = (count: number, slice: number): boolean =>
-          count >= expected(slice) && count <= most * expected(slice);
-        expectThat(counts.every(fits), 'the number of its rows is');
+        for (const [slice, count] of counts.entries()) {
+          const expected = spec.sliced || slice === 0 ? rows[slice] : 0;
+          expectThat(count >= expected && count <= most * expected, 'the number of its rows is');
+        }
       },
     };
   },

@@ -1,10 +1,15 @@
-// The form in which keyed rows are kept. A chunk's rows are ordered by partition, which a fixed hash of the group gives,
-// so a range of partitions holds whole groups and can be read on its own. A chunk is never changed once it is made.
-import { isTypedArray, type TypedArray } from '../arrays.js';
+// The form in which keyed rows are kept. A chunk's parts are partitions, which a fixed hash of the group gives. So a
+// range of partitions holds whole groups, and can be read on its own. The columns are:
+//
+//   groups, items   Packed keys, one for each row. With `entries`, the groups are a dictionary.
+//   entries         Each row's index in that dictionary. `offsets.keys` counts the groups' keys.
+//   grades, weights, folds, scores0, scores1, …
+//   slices0, …      For each cross, the row's slice, or 0 for none.
+//   apart           1 for a row that counts only toward its slices. See `Rows.apart`.
+import { asCodes, countUp } from '../columns/vector.js';
 import { addToAll, gather } from '../kernel/keys/arrays.js';
-import type { PackedKeys } from '../kernel/keys/packed.js';
 import type { KeyTable } from '../kernel/keys/table.js';
-import type { Spilled } from './state.js';
+import { type Chunk, type LoadedChunk, loadValues, mapColumns, rowsIn } from './chunks.js';
 
 export interface KeyedRowsSpec {
   kind: 'keyedRows';
@@ -17,92 +22,23 @@ export interface KeyedRowsSpec {
   folds: number;
 }
 
-// The places of a chunk's columns. An absent column is 1 for weights, and otherwise 0.
-/** Packed keys: one for each row or, with ENTRIES, for each entry. */
-export const GROUPS = 0;
-/** Packed keys, one for each row. */
-export const ITEMS = 1;
-/** Each row's index among the GROUPS, where they came as a dictionary. */
-export const ENTRIES = 2;
-export const GRADES = 3;
-export const WEIGHTS = 4;
-export const FOLDS = 5;
-/** 1 for a row that counts only toward its slices, and not toward slice 0. */
-export const APART = 6;
-/** A column for each model. After those comes one for each cross: the row's slice in it, or 0 for none. */
-export const SCORES = 7;
-
-// A bound is four numbers, which say where a partition starts.
-const ROW = 0;
-const ENTRY = 1;
-const GROUP_BYTE = 2;
-const ITEM_BYTE = 3;
-const BOUND = 4;
-
-export interface KeyedChunk<Values = TypedArray | Spilled> {
-  count: number;
-  /** A bound for each partition, and one for the end. The columns begin at the first, which need not be 0. */
-  bounds: Uint32Array;
-  columns: (Values | undefined)[];
-  /** The slice that each value in the crosses' columns stands for, where it is not itself. */
-  slices?: Uint32Array;
+/** Where a partition starts in one of a chunk's columns. A loose chunk has one partition, and no offsets. */
+function findStart({ starts, offsets, columns }: Chunk, name: string, partition: number): number {
+  if (!offsets) return partition * columns[name].length;
+  const own = offsets[name] ?? starts;
+  return own[partition] - own[0];
 }
 
-/** A chunk in memory. */
-export type LoadedChunk = KeyedChunk<TypedArray>;
-
-/** From the starts of the partitions, each list ending with the total. */
-export function boundsOf(
-  ...starts: [rows: Starts, entries: Starts, groupBytes: Starts, itemBytes?: Starts]
-): Uint32Array {
-  const bounds = new Uint32Array(BOUND * starts[ROW].length);
-  for (let at = 0; at < bounds.length; at++) bounds[at] = starts[at % BOUND]?.[Math.floor(at / BOUND)] ?? 0;
-  return bounds;
-}
-type Starts = ArrayLike<number>;
-
-export function partitionsIn({ bounds }: KeyedChunk): number {
-  return bounds.length / BOUND - 1;
-}
-
-const ARRAYS = { Uint8Array, Uint16Array, Uint32Array, Float32Array, Float64Array };
-
-/** A view of the same kind as `values`, which may be a subclass or come from another realm. */
-export function viewLike(values: TypedArray, buffer: ArrayBufferLike, at: number, length: number): TypedArray {
-  return new ARRAYS[values[Symbol.toStringTag] as keyof typeof ARRAYS](buffer as ArrayBuffer, at, length);
-}
-
-export function newLike(values: TypedArray, length: number, shared = false): TypedArray {
-  if (shared) return viewLike(values, new SharedArrayBuffer(length * values.BYTES_PER_ELEMENT), 0, length);
-  return new ARRAYS[values[Symbol.toStringTag] as keyof typeof ARRAYS](length);
-}
-
-/** The bytes of the columns that are in memory. */
-export function chunkBytes({ columns }: KeyedChunk): number {
-  let bytes = 0;
-  for (const column of columns) if (isTypedArray(column)) bytes += column.byteLength;
-  return bytes;
-}
-
-export function countRows(chunks: readonly KeyedChunk[]): number {
-  return chunks.reduce((rows, { count }) => rows + count, 0);
-}
-
-/** The rows of each partition, and about how many bytes they take in memory. All chunks have the same partitions. */
-export function measurePartitions(chunks: readonly KeyedChunk[]): { rows: number[]; bytes: number[] } {
-  const rows = new Array<number>(chunks.length > 0 ? partitionsIn(chunks[0]) : 0).fill(0);
+/** The rows of each partition, and the bytes that they take in memory. All chunks have the same partitions. */
+export function measurePartitions(chunks: readonly Chunk[]): { rows: number[]; bytes: number[] } {
+  const rows = new Array<number>(chunks[0]?.parts.length ?? 0).fill(0);
   const bytes = rows.slice();
-  for (const { bounds, columns } of chunks) {
-    let width = 0;
-    // A spilled column does not say how wide it is.
-    for (const column of columns.slice(ENTRIES))
-      if (column) width += isTypedArray(column) ? column.BYTES_PER_ELEMENT : 8;
-    for (let partition = 0; partition < rows.length; partition++) {
-      const at = BOUND * partition;
-      const count = bounds[at + BOUND + ROW] - bounds[at + ROW];
-      rows[partition] += count;
-      bytes[partition] += count * width + bounds[at + BOUND + GROUP_BYTE] - bounds[at + GROUP_BYTE];
-      bytes[partition] += bounds[at + BOUND + ITEM_BYTE] - bounds[at + ITEM_BYTE];
+  for (const chunk of chunks) {
+    for (let at = 0; at < rows.length; at++) rows[at] += chunk.starts[at + 1] - chunk.starts[at];
+    for (const name in chunk.columns) {
+      const width = loadValues(chunk.columns[name], 0, 0).BYTES_PER_ELEMENT;
+      const starts = chunk.offsets ? (chunk.offsets[name] ?? chunk.starts) : [0, chunk.columns[name].length];
+      for (let at = 0; at < rows.length; at++) bytes[at] += width * (starts[at + 1] - starts[at]);
     }
   }
   return { rows, bytes };
@@ -119,114 +55,47 @@ export function cutRanges(sizes: readonly number[], most: number): [from: number
   return ranges;
 }
 
-export function rowsIn({ bounds }: KeyedChunk, from: number, to: number): number {
-  return bounds[BOUND * to + ROW] - bounds[BOUND * from + ROW];
-}
-
 /** The rows of a range of partitions, from the chunks that have any: as views, or read from disk. */
-export function cut(chunks: readonly KeyedChunk[], from: number, to: number): LoadedChunk[] {
-  const parts: LoadedChunk[] = [];
-  for (const chunk of chunks) {
-    const count = rowsIn(chunk, from, to);
-    if (count === 0) continue;
-    const { bounds, slices } = chunk;
-    const columns = chunk.columns.map((column, place) => {
-      const unit = place === GROUPS ? GROUP_BYTE : place === ITEMS ? ITEM_BYTE : ROW;
-      const start = bounds[BOUND * from + unit] - bounds[unit];
-      const end = bounds[BOUND * to + unit] - bounds[unit];
-      if (!isTypedArray(column)) return column?.read(start, end);
-      return end - start === column.length ? column : column.subarray(start, end);
-    });
-    parts.push({ count, bounds: bounds.slice(BOUND * from, BOUND * (to + 1)), columns, slices });
-  }
-  return parts;
+export function cutPartitions(chunks: readonly Chunk[], from: number, to: number): LoadedChunk[] {
+  const cut = (chunk: Chunk): LoadedChunk => ({
+    parts: chunk.parts.subarray(from, to),
+    starts: chunk.starts.subarray(from, to + 1),
+    offsets: chunk.offsets && mapColumns(chunk.offsets, (starts) => starts.subarray(from, to + 1)),
+    columns: mapColumns(chunk.columns, (column, name) =>
+      loadValues(column, findStart(chunk, name, from), findStart(chunk, name, to)),
+    ),
+  });
+  return chunks.filter(({ starts }) => starts[to] > starts[from]).map(cut);
 }
 
-/** The chunk with its slices renumbered. The table of new numbers is kept beside it, or applied now if that is smaller. */
-export function withSlices<Given extends KeyedChunk>(
-  chunk: Given,
-  slices: Uint32Array | undefined,
-  spec: KeyedRowsSpec,
-): Given {
-  const crosses = chunk.columns.slice(SCORES + spec.models);
-  if (!slices || slices.length <= chunk.count || !crosses.every(isTypedArray)) return { ...chunk, slices };
-  const translated = crosses.map((column) => gather(slices, new Uint32Array(column as Uint32Array)));
-  return { ...chunk, columns: [...chunk.columns.slice(0, SCORES + spec.models), ...translated], slices: undefined };
+export function countRows(chunks: readonly Chunk[]): number {
+  return chunks.reduce((rows, chunk) => rows + rowsIn(chunk), 0);
 }
 
-/** The chunk with each fold f as fold `order[f]`. */
-export function withFolds(chunk: KeyedChunk, order: Uint16Array): KeyedChunk {
-  const folds = chunk.columns[FOLDS];
-  if (!folds) return chunk;
-  const reorder = (values: TypedArray): Uint16Array => (values as Uint16Array).map((fold) => order[fold]);
-  const column: TypedArray | Spilled = isTypedArray(folds)
-    ? reorder(folds)
-    : { length: folds.length, read: (from, to) => reorder(folds.read(from, to)) };
-  return { ...chunk, columns: chunk.columns.with(FOLDS, column) };
-}
-
-export function countCrosses(parts: readonly KeyedChunk[], spec: KeyedRowsSpec): number {
-  return parts.reduce((most, { columns }) => Math.max(most, columns.length - SCORES - spec.models), 0);
-}
-
-/** Writes one column of all the parts to `out`, which is at least as wide. Slices are translated, and then need 32 bits. */
-export function writeColumn(parts: readonly LoadedChunk[], place: number, spec: KeyedRowsSpec, out: TypedArray): void {
-  const values = out as Float64Array;
-  let at = 0;
-  for (const { count, columns, slices } of parts) {
-    const column = columns[place] as Float64Array | undefined;
-    if (column) values.set(column, at);
-    else values.fill(Number(place === WEIGHTS), at, at + count);
-    if (column && slices && place >= SCORES + spec.models) {
-      const written = out.subarray(at, at + count) as Uint32Array;
-      gather(slices, written, 1, written);
-    }
-    at += column?.length ?? count;
-  }
-}
-
-/** One column of all the parts, in the widest of their types, or undefined if none of them has it. */
-export function joinColumn(parts: readonly LoadedChunk[], place: number, spec: KeyedRowsSpec): TypedArray | undefined {
-  let widest: TypedArray | undefined;
-  let length = 0;
-  for (const { count, columns, slices } of parts) {
-    const column = place >= SCORES + spec.models ? (slices ?? columns[place]) : columns[place];
-    if (column && column.BYTES_PER_ELEMENT > (widest?.BYTES_PER_ELEMENT ?? 0)) widest = column;
-    length += columns[place]?.length ?? count;
-  }
-  const joined = widest && newLike(widest, length);
-  if (joined) writeColumn(parts, place, spec, joined);
-  return joined;
+/** The names `prefix0`, `prefix1` and so on, as far as any of the chunks has them. */
+export function listColumns(chunks: readonly Chunk[], prefix: 'scores' | 'slices'): string[] {
+  const names: string[] = [];
+  for (let name = `${prefix}0`; chunks.some(({ columns }) => name in columns); name = prefix + names.length)
+    names.push(name);
+  return names;
 }
 
 /** The code that a table gives each row's group or item. */
-export function encodeKeys(
-  parts: readonly LoadedChunk[],
-  place: typeof GROUPS | typeof ITEMS,
-  table: KeyTable,
-): Uint32Array {
-  const runs = parts.map(({ count, bounds, columns }): PackedKeys => {
-    const entries = bounds[bounds.length - BOUND + ENTRY] - bounds[ENTRY];
-    return { records: columns[place] as Uint8Array, count: place === GROUPS ? entries : count };
-  });
-  const ofEntries = table.addPacked(runs);
-  if (place === ITEMS || parts.every(({ columns }) => !columns[ENTRIES])) return ofEntries;
-  const indices = new Uint32Array(countRows(parts));
-  let [at, first] = [0, 0];
-  for (const [index, { count, bounds, columns }] of parts.entries()) {
-    const entries = columns[ENTRIES] as Uint32Array | undefined;
-    if (entries) addToAll(entries, first - bounds[ENTRY], indices, at);
-    else addToAll(ordinals(count), first, indices, at);
-    at += count;
-    first += runs[index].count;
+export function encodeKeys(chunks: readonly LoadedChunk[], name: 'groups' | 'items', table: KeyTable): Uint32Array {
+  const runs = chunks.map(({ starts, offsets, columns }) => ({
+    records: columns[name] as Uint8Array,
+    count: rowsIn({ starts: name === 'groups' && offsets ? offsets.keys : starts }),
+  }));
+  const ofKeys = table.addPacked(runs);
+  if (name === 'items' || chunks.every(({ columns }) => !columns.entries)) return ofKeys;
+  const indices = new Uint32Array(countRows(chunks));
+  let [row, firstKey] = [0, 0];
+  for (const [at, chunk] of chunks.entries()) {
+    const { offsets, columns } = chunk;
+    if (offsets && columns.entries) addToAll(columns.entries as Uint32Array, firstKey - offsets.keys[0], indices, row);
+    else addToAll(asCodes(countUp(rowsIn(chunk))), firstKey, indices, row);
+    row += rowsIn(chunk);
+    firstKey += runs[at].count;
   }
-  return gather(ofEntries, indices, 1, indices);
-}
-
-let knownOrdinals = new Uint32Array(0);
-
-/** 0, 1, 2 and so on. */
-function ordinals(count: number): Uint32Array {
-  if (knownOrdinals.length < count) knownOrdinals = new Uint32Array(2 * count).map((_, index) => index);
-  return knownOrdinals.subarray(0, count);
+  return gather(ofKeys, indices, 1, indices);
 }

@@ -1,59 +1,68 @@
 // The state of per-group metrics: every row, with its group. ./keyed-rows-chunks.ts says how they are kept.
-import { isTypedArray } from '../arrays.js';
+import type { TypedArray } from '../arrays.js';
+import type { Queries } from '../columns/types.js';
+import type { Vector } from '../columns/vector.js';
 import { gather } from '../kernel/keys/arrays.js';
-import { chunkBytes, type KeyedRowsSpec, withFolds, withSlices } from './keyed-rows-chunks.js';
-import { makeChunks, spreadQueries } from './keyed-rows-fill.js';
+import { findWordRange } from '../kernel/sums/scan.js';
+import { noChunks, recodeChunk, spillChunks } from './chunks.js';
+import type { KeyedRowsSpec } from './keyed-rows-chunks.js';
+import { addChunk, addKeyedRows, type KeyedRows, narrowSlices, settleLoose } from './keyed-rows-fill.js';
 import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
-import { append, emptyRows, type KeyedRows, looseBytes, settle } from './keyed-rows-list.js';
-import type { StateKind } from './state.js';
+import { keepRows } from './rows.js';
+import { addFootprints, type Rows, type StateKind } from './state.js';
 
 export type { KeyedRows, KeyedRowsSpec };
 
-/** The objects of a chunk and its arrays. */
-const CHUNK_HEAP_BYTES = 2000;
+/** A row for each entry of each query, in the query's group, fold and slices. */
+function spreadQueries(rows: Rows, { starts, grades, scores }: Queries): Rows {
+  const queries = rows.groups?.picks as Int32Array;
+  const count = queries.reduce((sum, query) => sum + starts[query + 1] - starts[query], 0);
+  const [sources, entries] = [new Uint32Array(count), new Uint32Array(count)];
+  for (let row = 0, at = 0; row < rows.count; row++) {
+    for (let entry = starts[queries[row]]; entry < starts[queries[row] + 1]; entry++) {
+      sources[at] = row;
+      entries[at++] = entry;
+    }
+  }
+  const spread = keepRows({ ...rows, scores: [], targets: undefined, positives: undefined }, sources);
+  return { ...spread, positives: gather(grades, entries), scores: scores.map((own) => gather(own, entries)) };
+}
 
 export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
-  empty: emptyRows,
+  empty: () => ({ chunks: noChunks(), loose: noChunks() }),
   readsKeys: true,
 
   update(data, given, spec, context) {
     const rows = given.queries ? spreadQueries(given, given.queries) : given;
-    const apart = rows.apart ? new Uint8Array(rows.count).fill(1) : undefined;
-    for (const chunk of makeChunks(rows, spec, context, apart)) append(data, chunk, spec);
+    if (rows.count === 0) return;
+    const columns: Record<string, TypedArray | undefined> = {
+      grades: rows.targets ?? rows.positives,
+      weights: spec.weighted ? (rows.weights ?? rows.repeats) : rows.repeats,
+      folds: spec.folds > 1 ? rows.folds : undefined,
+      apart: rows.apart ? new Uint8Array(rows.count).fill(1) : undefined,
+    };
+    for (let model = 0; model < spec.models; model++) columns[`scores${model}`] = rows.scores[model];
+    for (const [cross, slices] of rows.slicings.entries())
+      columns[`slices${cross}`] = narrowSlices(slices, rows.sliceCount);
+    addKeyedRows(data, rows.groups as Vector, spec.items ? rows.items : undefined, columns, context);
   },
 
-  merge(into, from, slices, spec, order) {
+  merge(into, from, slices, _spec, order) {
     const isSame = slices.every((slice, index) => slice === index);
-    const composed = new Map<Uint32Array | undefined, Uint32Array>();
+    const renumbering = isSame ? undefined : narrowSlices(slices, findWordRange(slices).highest + 1);
+    const findTable = (name: string) =>
+      name.startsWith('slices') ? renumbering : name === 'folds' ? order : undefined;
     // The lists are copied, since `from` may be `into`.
-    for (const given of [...from.chunks, ...from.loose]) {
-      const chunk = order ? withFolds(given, order) : given;
-      if (!isSame && !composed.has(chunk.slices)) {
-        composed.set(chunk.slices, chunk.slices ? gather(slices, chunk.slices) : slices.slice());
-      }
-      append(into, isSame ? chunk : withSlices(chunk, composed.get(chunk.slices), spec), spec);
-    }
+    for (const chunk of [...from.chunks.list, ...from.loose.list]) addChunk(into, recodeChunk(chunk, findTable));
   },
 
-  footprint: (data) => ({
-    movable: data.movable + looseBytes(data),
-    fixed: data.fixed,
-    heap: CHUNK_HEAP_BYTES * (data.chunks.length + data.loose.length),
-  }),
+  footprint: ({ chunks, loose }) => addFootprints([chunks, loose]),
 
-  *spill(data, spec, spill) {
-    settle(data, spec);
-    for (const [index, chunk] of data.chunks.entries()) {
-      const bytes = chunkBytes(chunk);
-      if (bytes === 0) continue;
-      const columns = chunk.columns.map((column) => (isTypedArray(column) ? spill(column) : column));
-      data.chunks[index] = { ...chunk, columns };
-      data.movable -= bytes;
-      yield chunk.count;
-    }
+  *spill(data, _spec, spill) {
+    settleLoose(data);
+    yield* spillChunks(data.chunks, spill);
   },
 
   encode: encodeRows,
-
-  decoder: (spec, sliceCount) => new RowsDecoder(spec, sliceCount),
+  decoder: (spec, sliceCount) => new RowsDecoder(keyedRows.empty(spec), spec, sliceCount),
 };

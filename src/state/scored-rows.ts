@@ -1,13 +1,21 @@
 // What histograms and sketches share: which scores they are of, and how a batch becomes their unsorted rows.
-
-import type { FloatArray, TypedArray } from '../arrays.js';
+import { arrayLike, bytesIn, type FloatArray, type TypedArray } from '../arrays.js';
 import { labelledCells } from '../columns/truth.js';
+import { makeCopier } from '../kernel/copy.js';
 import { gather } from '../kernel/keys/arrays.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
-import { appendChunk, type Chunk, type Chunks, chunksBySlice, concatenated, rowsIn } from './chunks.js';
-import { countExtents, type PartIndex } from './part-index.js';
-import type { Rows } from './state.js';
+import {
+  appendChunk,
+  type Chunks,
+  chunksBySlice,
+  concatenated,
+  type LoadedChunk,
+  mapColumns,
+  rowsIn,
+} from './chunks.js';
+import type { PartIndex } from './part-index.js';
+import type { FillContext, Rows } from './state.js';
 
 export interface ScoredSpec {
   model: number;
@@ -22,15 +30,15 @@ export interface ScoredSpec {
   hasGaps?: boolean;
 }
 
-function residualsOf(scores: FloatArray, targets: FloatArray): Float64Array {
+function subtract(scores: FloatArray, targets: FloatArray): Float64Array {
   const residuals = new Float64Array(scores.length);
   for (let row = 0; row < scores.length; row++) residuals[row] = scores[row] - targets[row];
   return residuals;
 }
 
 /** Turns a chunk with a matrix of scores into one with a part for each slice and class, one class after another. */
-function byClass(chunk: Chunk, classes: number): Chunk {
-  const { scores: matrix, truth, positives: labels, ...shared } = chunk.columns as Record<string, TypedArray>;
+function byClass(chunk: LoadedChunk, classes: number): LoadedChunk {
+  const { scores: matrix, truth, positives: labels, ...others } = chunk.columns;
   const rows = rowsIn(chunk);
   const scores = transposed(matrix as FloatArray, classes);
   const positives = labels ? transposed(labels as Uint8Array, classes) : new Uint8Array(matrix.length);
@@ -44,12 +52,12 @@ function byClass(chunk: Chunk, classes: number): Chunk {
       starts[at] = own * rows + chunk.starts[entry + 1];
     }
   }
-  const repeated = Object.entries(shared).map(([name, column]) => [name, concatenated(Array(classes).fill(column))]);
-  return { parts, starts, columns: { scores, positives, ...Object.fromEntries(repeated) } };
+  const repeated = mapColumns(others, (column) => concatenated(Array(classes).fill(column)));
+  return { parts, starts, columns: { scores, positives, ...repeated } };
 }
 
 /** A chunk by class, without the cells that have no label and the parts that those leave empty. */
-function withoutGaps(chunk: Chunk): Chunk {
+function withoutGaps(chunk: LoadedChunk): LoadedChunk {
   const labelled = labelledCells(chunk.columns.positives as Uint8Array);
   if (!labelled) return chunk;
   const [parts, starts] = [[] as number[], [0]];
@@ -60,24 +68,28 @@ function withoutGaps(chunk: Chunk): Chunk {
     parts.push(part);
     starts.push(end);
   }
-  const columns = Object.entries(chunk.columns).map(([name, column]) => [name, gather(column as TypedArray, labelled)]);
-  return { parts: Uint32Array.from(parts), starts: Uint32Array.from(starts), columns: Object.fromEntries(columns) };
+  const columns = mapColumns(chunk.columns, (column) => gather(column, labelled));
+  return { parts: new Uint32Array(parts), starts: new Uint32Array(starts), columns };
+}
+
+function copyToShared(column: TypedArray): TypedArray {
+  const copy = arrayLike(column, column.length, true);
+  makeCopier(column, true)(0, column.length, bytesIn(copy), 0);
+  return copy;
 }
 
 /** Adds a batch to the unsorted rows. */
-export function appendScores(
-  chunks: Chunks,
-  rows: Rows,
-  { model, of, classes, hasGaps, folds }: ScoredSpec,
-  borrow: boolean,
-  shared = false,
-): void {
-  const residuals = of === 'residuals';
-  const scores = residuals ? residualsOf(rows.scores[model], rows.targets as FloatArray) : rows.scores[model];
-  const truth =
-    classes > 1 && rows.truth ? { truth: rows.truth } : { positives: rows.positives ?? new Uint8Array(rows.count) };
-  const columns = { scores, ...truth, weights: rows.weights, folds: folds > 1 ? rows.folds : undefined };
-  for (const chunk of chunksBySlice(rows, columns, borrow || classes > 1, shared && classes === 1)) {
+export function appendScores(chunks: Chunks, rows: Rows, spec: ScoredSpec, context: FillContext): void {
+  const { model, of, classes, hasGaps, folds } = spec;
+  const scores = of === 'residuals' ? subtract(rows.scores[model], rows.targets as FloatArray) : rows.scores[model];
+  const truth = classes > 1 ? rows.truth : undefined;
+  const positives = truth ? undefined : (rows.positives ?? new Uint8Array(rows.count));
+  const columns = { scores, truth, positives, weights: rows.weights, folds: folds > 1 ? rows.folds : undefined };
+  // `byClass` makes its own copy.
+  const [borrow, shared] = [context.borrow || classes > 1, context.shared && classes === 1];
+  // With folds, one worker sorts all the rows, so it too must be able to read them where they are.
+  const keep = (column: TypedArray) => (shared && folds > 1 ? copyToShared(column) : borrow ? column : column.slice());
+  for (const chunk of chunksBySlice(rows, columns, keep, shared)) {
     const own = classes > 1 ? byClass(chunk, classes) : chunk;
     const kept = hasGaps ? withoutGaps(own) : own;
     if (kept.parts.length > 0) appendChunk(chunks, kept);
@@ -89,9 +101,7 @@ const LONG_ROWS = 1024;
 
 /** A part's unsorted rows, for the sort. */
 export function readScoreRows(index: PartIndex, part: number): ScoreRows[] {
-  const extents = index.extentsOf(part);
-  const areLong = extents.length <= 1 || countExtents(extents) >= LONG_ROWS * extents.length;
-  return (areLong
-    ? extents.map((extent) => index.read(extent))
-    : [index.gather(extents, true)]) as unknown as ScoreRows[];
+  const extents = index.countExtents(part);
+  const areLong = extents <= 1 || index.countRows(part) >= LONG_ROWS * extents;
+  return (areLong ? [...index.pieces(part)] : [index.gather([part]).columns]) as unknown as ScoreRows[];
 }

@@ -1,13 +1,24 @@
 // Whole rows with the columns that `explain` searches. No partial stores them.
 
-import { isFloatArray, isTypedArray, type TypedArray } from '../arrays.js';
+import { isFloatArray, type TypedArray } from '../arrays.js';
 import { distinctKeys } from '../columns/distinct.js';
 import { flattenLists } from '../columns/parse/lists.js';
 import { MOST_NAMED_NUMBERS, readQuantity } from '../columns/parse/searched.js';
 import { rowNumbers, type Vector } from '../columns/vector.js';
 import { option, quote, RanksumError } from '../errors.js';
 import { gather } from '../kernel/keys/arrays.js';
-import type { Rows, Spilled, StateKind } from './state.js';
+import {
+  type Chunk,
+  type Chunks,
+  chunkOfPart,
+  mapColumns,
+  noChunks,
+  pushChunk,
+  recodeChunk,
+  spillChunks,
+} from './chunks.js';
+import { nameColumns } from './rows.js';
+import type { Rows, StateKind } from './state.js';
 
 export interface SearchRowsSpec {
   kind: 'searchRows';
@@ -15,13 +26,11 @@ export interface SearchRowsSpec {
   names: Record<number, string>;
 }
 
-export interface SearchChunk extends Pick<Rows, 'count' | 'classes' | 'halfPrecision'> {
-  /**
-   * `scores0` is the first model's scores. The first search column is either `numbers0`, or `codes0` into its dictionary.
-   * For lists it also has `offsets0`.
-   */
-  columns: Record<string, TypedArray | Spilled>;
-}
+/**
+ * It has the columns of `nameColumns`. The first search column is either `numbers0`, or `codes0` into its dictionary.
+ * For lists it also has `offsets0`.
+ */
+export type SearchChunk = Chunk & Pick<Rows, 'count' | 'classes' | 'halfPrecision'>;
 
 export interface Dictionary {
   codes: Map<string | null, number>;
@@ -32,16 +41,13 @@ export interface Dictionary {
 }
 
 export interface SearchRows {
-  chunks: SearchChunk[];
+  chunks: Chunks<SearchChunk>;
   /** By search column. */
   dictionaries: Dictionary[];
-  /** Of the chunks that are in memory. */
-  bytes: number;
 }
 
 const MOST_WORDS = 20_000;
 const KEY_BYTES = 120;
-const CHUNK_BYTES = 2000;
 
 export function tooManyValues(name: string, cause: string): RanksumError {
   const reason = `${quote(name)} ${cause}, as ids do, so it has no segments to compare: leave it out of ${option('search')}`;
@@ -78,75 +84,43 @@ function readColumn(vector: Vector, dictionary: Dictionary, name: string): Recor
   return { numbers: gather(values, codes) };
 }
 
-/** Codes on disk stay there, and are translated when they are read. */
-function recode(codes: TypedArray | Spilled, recoding: Uint32Array): TypedArray | Spilled {
-  if (isTypedArray(codes)) return gather(recoding, codes as Uint32Array);
-  return { length: codes.length, read: (from, to) => recode(codes.read(from, to), recoding) as TypedArray };
-}
-
-function addChunk(data: SearchRows, chunk: SearchChunk): void {
-  data.chunks.push(chunk);
-  for (const column of Object.values(chunk.columns)) if (isTypedArray(column)) data.bytes += column.byteLength;
-}
-
 function neverStored(): never {
   throw new Error('the rows of a search are never stored');
 }
 
 export const searchRows: StateKind<SearchRowsSpec, SearchRows> = {
   empty: ({ names }) => ({
-    chunks: [],
+    chunks: noChunks(),
     dictionaries: Object.values(names).map(() => ({ codes: new Map(), words: 0, isTime: false })),
-    bytes: 0,
   }),
 
   readsKeys: true,
 
   update(data, rows, { names }, { borrow }) {
-    const { count, classes, halfPrecision, weights, repeats, positives, targets, truth, folds } = rows;
-    const columns: SearchChunk['columns'] = {};
-    const add = (suffix: string | number, named: Record<string, TypedArray | undefined>, isOwn = borrow): void => {
-      for (const [name, values] of Object.entries(named))
-        if (values) columns[name + suffix] = isOwn ? values : values.slice();
-    };
-    add('', { weights, repeats, positives, targets, truth, folds });
-    for (const model of rows.scores.keys())
-      add(model, { scores: rows.scores[model], predicted: rows.predicted[model] });
+    const { count, classes, halfPrecision } = rows;
+    const columns = mapColumns(nameColumns({ ...rows, slicings: [] }), (column) => (borrow ? column : column.slice()));
     for (const [index, vector] of (rows.search as Vector[]).entries())
-      add(index, readColumn(vector, data.dictionaries[index], names[index]), true);
-    addChunk(data, { count, classes: [...classes], halfPrecision, columns });
+      for (const [name, column] of Object.entries(readColumn(vector, data.dictionaries[index], names[index])))
+        if (column) columns[name + index] = column;
+    pushChunk(data.chunks, { ...chunkOfPart(0, count, columns), count, classes: [...classes], halfPrecision });
   },
 
   merge(into, from, _slices, { names }) {
-    const recodings = from.dictionaries.map(({ codes, isTime }, index) => {
+    const tables: Record<string, Uint32Array> = {};
+    for (const [index, { codes, isTime }] of from.dictionaries.entries()) {
       into.dictionaries[index].isTime ||= isTime;
-      return encodeKeys(into.dictionaries[index], codes.keys(), names[index]);
-    });
-    for (const chunk of from.chunks) {
-      const columns = { ...chunk.columns };
-      for (const [index, recoding] of recodings.entries())
-        if (columns[`codes${index}`]) columns[`codes${index}`] = recode(columns[`codes${index}`], recoding);
-      addChunk(into, { ...chunk, columns });
+      tables[`codes${index}`] = encodeKeys(into.dictionaries[index], codes.keys(), names[index]);
     }
+    const findTable = (name: string): Uint32Array | undefined => tables[name];
+    for (const chunk of from.chunks.list) pushChunk(into.chunks, recodeChunk(chunk, findTable));
   },
 
-  footprint: ({ chunks, dictionaries, bytes }) => ({
-    movable: bytes,
-    fixed: 0,
-    heap: CHUNK_BYTES * chunks.length + KEY_BYTES * dictionaries.reduce((keys, { codes }) => keys + codes.size, 0),
+  footprint: ({ chunks, dictionaries }) => ({
+    ...chunks,
+    heap: KEY_BYTES * dictionaries.reduce((keys, { codes }) => keys + codes.size, 0),
   }),
 
-  *spill(data, _spec, spill) {
-    for (const { columns } of data.chunks) {
-      for (const [name, column] of Object.entries(columns)) {
-        if (!isTypedArray(column)) continue;
-        columns[name] = spill(column);
-        data.bytes -= column.byteLength;
-      }
-    }
-    yield 0;
-  },
-
+  spill: ({ chunks }, _spec, spill) => spillChunks(chunks, spill),
   encode: neverStored,
   decoder: neverStored,
 };

@@ -1,5 +1,5 @@
 // A sector is one fold of one slice, and its number is slice × folds + fold. Without intervals it is the slice.
-import type { TypedArray } from '../arrays.js';
+import { arrayLike, type TypedArray } from '../arrays.js';
 import { combineCodes, countCodes, orderByCode } from '../kernel/sums/codes.js';
 import type { Rows } from './state.js';
 
@@ -86,6 +86,16 @@ export function eachSector<Columns extends (TypedArray | undefined)[]>(
     for (const [index, sector] of codes.entries())
       visit(sector, ...(placed.map((column) => column?.subarray(starts[index], starts[index + 1])) as Columns));
   }
+}
+
+/** The values followed by zeros. The array must start its buffer, where spare room is kept for the next time. */
+export function lengthen<Values extends TypedArray>(values: Values, length: number): Values {
+  if (length <= values.length) return values;
+  const { buffer, BYTES_PER_ELEMENT: width } = values;
+  if (length * width <= buffer.byteLength) return Reflect.construct(values.constructor, [buffer, 0, length]);
+  const longer = arrayLike(values, Math.max(length, Math.ceil(1.25 * values.length)));
+  longer.set(values as never);
+  return longer.subarray(0, length) as Values;
 }
 
 /** `fold` may also be class × folds + fold. */

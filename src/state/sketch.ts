@@ -1,13 +1,12 @@
 // A histogram of a bounded size for each part and fold. Rows wait unsorted until there are enough to repay a sort.
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { narrowWeights, type Page } from '../kernel/sort/pages.js';
-import type { Work } from '../work.js';
-import { runNow } from '../work.js';
-import { expectThat, isCount } from './checks.js';
-import { appendChunks, type Chunks, noChunks } from './chunks.js';
+import { runNow, type Work } from '../work.js';
+import { checkArray, expectThat, FLAG, isCount } from './checks.js';
+import { type Chunks, groupRows, loadRows, mergeChunks, noChunks, rowsIn } from './chunks.js';
 import { PartIndex } from './part-index.js';
 import { appendScores, readScoreRows, type ScoredSpec } from './scored-rows.js';
-import { groupByCode, translateSector } from './sectors.js';
+import { translateSector } from './sectors.js';
 import {
   joinSketches,
   pagesOfSketch,
@@ -47,24 +46,14 @@ function addSketch(data: Sketches, key: number, added: Sketch, budget: number): 
   data.sketches.set(key, sketch);
 }
 
-/** Each fold's rows. */
-function byFold(chunks: readonly ScoreRows[], folds: number): Map<number, ScoreRows[]> {
-  if (folds === 1) return new Map(chunks.length > 0 ? [[0, [...chunks]]] : []);
-  const found = new Map<number, ScoreRows[]>();
-  for (const chunk of chunks) {
-    const { codes, starts, order } = groupByCode(new Uint32Array(chunk.folds as Uint16Array), folds);
-    const [scores, positives, weights] = order([chunk.scores, chunk.positives, chunk.weights]);
-    for (const [index, fold] of codes.entries()) {
-      const [from, to] = [starts[index], starts[index + 1]];
-      if (!found.has(fold)) found.set(fold, []);
-      found.get(fold)?.push({
-        scores: scores.subarray(from, to),
-        positives: positives.subarray(from, to),
-        weights: weights?.subarray(from, to),
-      });
-    }
-  }
-  return found;
+/** A part's rows in each fold that has any. */
+function* splitFolds(index: PartIndex, part: number, foldCount: number): Iterable<[fold: number, rows: ScoreRows[]]> {
+  if (index.countExtents(part) === 0) return;
+  if (foldCount === 1) return yield [0, readScoreRows(index, part)];
+  const { folds, ...others } = index.gather([part]).columns;
+  const { parts, starts, columns } = groupRows(new Uint32Array(folds as Uint16Array), foldCount, others);
+  for (const [at, fold] of parts.entries())
+    yield [fold, [loadRows(columns, rowsIn({ starts }), starts[at], starts[at + 1]) as unknown as ScoreRows]];
 }
 
 /** Puts the waiting rows in their sketches. If it is stopped, the state is as it was. */
@@ -73,7 +62,7 @@ export function* settleSketches(data: Sketches, { folds, bins }: SketchSpec): Wo
   const settled: Sketches = { unsorted: noChunks(), sketches: new Map(data.sketches), bins: data.bins };
   const index = new PartIndex(data.unsorted.list);
   for (let part = 0; part < index.partCount; part++) {
-    for (const [fold, chunks] of byFold(readScoreRows(index, part), folds))
+    for (const [fold, chunks] of splitFolds(index, part, folds))
       addSketch(settled, part * folds + fold, yield* sketchOfRows(chunks, bins), bins);
   }
   Object.assign(data, settled);
@@ -87,12 +76,12 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
   update(data, rows, spec, { borrow }) {
     // A long batch is sorted at once, on the thread that read it, unless its sketches would be as large as its rows.
     const isLong = rows.count >= 4 * spec.bins * spec.folds * rows.sliceCount;
-    appendScores(data.unsorted, rows, spec, borrow || isLong);
+    appendScores(data.unsorted, rows, spec, { borrow: borrow || isLong, shared: false });
     if (isLong) runNow(settleSketches(data, spec));
   },
 
   merge(into, from, slices, { classes, folds, bins }, order) {
-    appendChunks(into.unsorted, from.unsorted, slices, classes, order);
+    mergeChunks(into.unsorted, from.unsorted, slices, classes, order);
     for (const [key, added] of from.sketches)
       addSketch(into, translateSector(key, slices, classes * folds, order), added, bins);
   },
@@ -127,7 +116,7 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
 
   decoder(spec, sliceCount) {
     const data = empty();
-    const checker = new BinChecker(spec);
+    const checker = new BinChecker(spec, false);
     let open: { key: number; level: number; bins: number; pages: (Page & { spread: Uint8Array })[] } | undefined;
     const close = (): void => {
       if (open) addSketch(data, open.key, sketchOfPages(open.pages, open.level), spec.bins);
@@ -137,18 +126,19 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
       add({ head: { key, level }, arrays }) {
         expectThat(isCount(key) && key < sliceCount * spec.classes * spec.folds, "a sketch's slice is");
         expectThat(isCount(level) && level <= HIGHEST_LEVEL, "a sketch's level is");
-        const [page, spread] = [decodePage(arrays), arrays[3]];
-        const { length } = page.scores;
-        const areFlags = spread instanceof Uint8Array && spread.every((flag) => flag <= 1);
-        expectThat(areFlags && spread.length === length, "a sketch's spread is");
-        checker.add(key, Math.floor(key / spec.folds), page, 0, length, false);
+        const length = arrays[0]?.length;
+        const page = {
+          ...decodePage(arrays, length),
+          spread: checkArray<Uint8Array>(arrays[3], FLAG, length, 'a spread is'),
+        };
+        checker.add(key, Math.floor(key / spec.folds), page, 0, length);
         if (open?.key !== key) {
           close();
           open = { key, level, bins: 0, pages: [] };
         }
         open.bins += length;
         expectThat(open.level === level && open.bins <= spec.bins, "a sketch's size is");
-        open.pages.push({ ...page, spread });
+        open.pages.push(page);
       },
       finish(rows) {
         close();

@@ -230,7 +230,9 @@ test('rows that have spilled keep their values when dictionaries are merged', ()
   ].map((values) => {
     const data = searchRows.empty(spec);
     const search = [{ length: values.length, store: { kind: 'objects', length: values.length, values } }];
-    searchRows.update(data, { count: values.length, classes: [], scores: [], search }, spec, { borrow: true });
+    searchRows.update(data, { count: values.length, classes: [], scores: [], predicted: [], search }, spec, {
+      borrow: true,
+    });
     return data;
   });
   runNow(
@@ -241,5 +243,5 @@ test('rows that have spilled keep their values when dictionaries are merged', ()
   );
   searchRows.merge(into, from, Uint32Array.of(0), spec);
   const keys = [...into.dictionaries[0].codes.keys()];
-  expect(Array.from(into.chunks[1].columns.codes0.read(0, 3), (code) => keys[code])).toEqual(['c', 'b', 'a']);
+  expect(Array.from(into.chunks.list[1].columns.codes0.read(0, 3), (code) => keys[code])).toEqual(['c', 'b', 'a']);
 });

@@ -134,7 +134,7 @@ test('a state that is merged with itself stays small, until one group is too lar
   double(17);
   expect(read(data, plain, [{ metric: 'groupRecall', k: 1 }]).mean(0, 0, 0).value).toBe(2 ** -17);
   double(8);
-  expect(keyedRows.footprint(data, plain).heap).toBeLessThan(2 ** 22);
+  expect(data.chunks.list.length + data.loose.list.length).toBeLessThan(2000);
   await expectRefusal(() => read(data, plain, AUC, { taskBytes: 1e6 }), 'LIMIT_EXCEEDED');
 });
 
@@ -148,7 +148,7 @@ test('a spill that fails loses nothing', () => {
 
 test('keys are shared between fills only where the rows are borrowed', () => {
   const batch = batchOf(randomRows(20, 4), SLICES);
-  const keysOf = (context) => fill({ ...batch }, spec, false, context).loose[0].columns[0];
+  const keysOf = (context) => fill({ ...batch }, spec, false, context).loose.list[0].columns.groups;
   const [borrowed, copied] = [true, false].map((borrow) => ({ borrow, shared: false }));
   expect(keysOf(borrowed)).toBe(keysOf(borrowed));
   expect(keysOf(copied)).not.toBe(keysOf(copied));

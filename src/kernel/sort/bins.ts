@@ -62,7 +62,7 @@ export class Bins {
 
   steps(fpBefore: number, tpBefore: number): Steps {
     const { wasm, steps } = this.#space;
-    wasm.cumulate(this.#layout.id, this.#address, this.count, Number(this.#negativeScores), fpBefore, tpBefore);
+    wasm.cumulate(this.#layout.id, this.#address, this.count, this.#negativeScores, fpBefore, tpBefore);
     steps.count = this.count;
     steps.fpBefore = fpBefore;
     steps.tpBefore = tpBefore;

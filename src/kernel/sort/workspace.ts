@@ -1,25 +1,13 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
 import { isShared, makeCopier } from '../copy.js';
-import { growTo, instantiate, type WasmMemory } from '../instantiate.js';
+import { growTo, type Instance, instantiate, type Wasm } from '../instantiate.js';
 import { IDLE_MILLISECONDS, Spares } from '../spares.js';
+import type { OrderKernels } from '../wasm/order.js';
+import type { SortKernels } from '../wasm/sort.js';
 
-/** The kernels that read sorted bins, which both sorting modules have. */
-export interface BinKernels {
-  rankSum(layout: number, bins: number, count: number, negativeScale: number, positiveScale: number): number;
-  cumulate(layout: number, bins: number, count: number, negative: number, fpBefore: number, tpBefore: number): void;
-  precisionSum(count: number): number;
-}
-
-// The sizes and addresses that both modules take from assembly/sort/memory.ts.
-type CommonConstant =
-  | 'BLOCK_ROWS'
-  | 'WINDOW_BINS'
-  | 'RESULT'
-  | 'CURSORS'
-  | 'FREE'
-  | `ROW_${'SCORES' | 'WEIGHTS' | 'LABELS'}`
-  | `STEP_${'SCORES' | 'NEGATIVES' | 'POSITIVES' | 'FP' | 'TP'}`;
+/** Both sorting modules have the kernels that read sorted bins, and the fixed memory of assembly/sort/memory.ts. */
+type CommonKernels = Pick<SortKernels, Exclude<keyof SortKernels & keyof OrderKernels, 'scatter' | 'countPairs'>>;
 
 /** Distinct scores from the highest down. `fp` and `tp` are the weights at or above each. Only `count` entries are valid. */
 export interface Steps {
@@ -39,10 +27,10 @@ type Loader = (from: number, to: number) => void;
 const GROWTH_SLACK_BYTES = 32 * 2 ** 20;
 
 /** An instance of a sorting module, with views that follow its memory as it grows. */
-export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends string = never> {
-  readonly wasm: Kernels & { memory: WasmMemory };
+export class Workspace<Kernels extends CommonKernels = CommonKernels> {
+  readonly wasm: Instance<Kernels>;
   /** The sizes and addresses that the module exports. */
-  readonly at: Record<CommonConstant | Constant, number>;
+  readonly at: Record<keyof CommonKernels | keyof Kernels, number>;
   u8 = new Uint8Array(0);
   u16 = new Uint16Array(0);
   u32 = new Uint32Array(0);
@@ -53,9 +41,9 @@ export class Workspace<Kernels extends BinKernels = BinKernels, Constant extends
   #wanted = 0;
   #lastNeeded = 0;
 
-  constructor(module: string) {
-    this.wasm = instantiate<Kernels>(module);
-    const constants = Object.entries(this.wasm).filter(([, exported]) => 'value' in exported);
+  constructor(module: Wasm<Kernels>) {
+    this.wasm = instantiate(module);
+    const constants = Object.entries(this.wasm as object).filter(([, exported]) => 'value' in exported);
     this.at = Object.fromEntries(constants.map(([name, { value }]) => [name, value])) as typeof this.at;
     this.#shared = isShared(this.wasm.memory.buffer);
     this.reserve(this.at.FREE);

@@ -2,17 +2,10 @@ import type { TypedArray } from '../../arrays.js';
 import { option, RanksumError } from '../../errors.js';
 import { isShared, makeCopier } from '../../kernel/copy.js';
 import type { GroupQuestion } from '../../kernel/groups.js';
+import { type LoadedChunk, mapColumns } from '../../state/chunks.js';
 import type { KeyedRows, KeyedRowsSpec } from '../../state/keyed-rows.js';
-import {
-  countRows,
-  cut,
-  cutRanges,
-  type LoadedChunk,
-  measurePartitions,
-  viewLike,
-  withSlices,
-} from '../../state/keyed-rows-chunks.js';
-import { chunksToRead } from '../../state/keyed-rows-list.js';
+import { countRows, cutPartitions, cutRanges, measurePartitions } from '../../state/keyed-rows-chunks.js';
+import { chunksToRead } from '../../state/keyed-rows-fill.js';
 
 /** Some whole groups and what is asked of them, as plain data. */
 export interface GroupTask {
@@ -41,15 +34,15 @@ const ALWAYS_ALLOWED_BYTES = 2 ** 28;
 
 /** Posting a view would copy all of its buffer, so those that are not shared are copied into one that can be moved. */
 function detach(parts: LoadedChunk[]): ArrayBuffer[] {
-  const isOwn = (column: TypedArray | undefined): column is TypedArray => !!column && !isShared(column.buffer);
+  const isOwn = (column: TypedArray): boolean => !isShared(column.buffer);
   const roomFor = (column: TypedArray) => Math.ceil(column.byteLength / 8) * 8;
-  const own = parts.flatMap(({ columns }) => columns.filter(isOwn));
+  const own = parts.flatMap(({ columns }) => Object.values(columns).filter(isOwn));
   const bytes = new Uint8Array(own.reduce((size, column) => size + roomFor(column), 0));
   let at = 0;
   for (const part of parts) {
-    part.columns = part.columns.map((column) => {
+    part.columns = mapColumns(part.columns, (column) => {
       if (!isOwn(column)) return column;
-      const copy = viewLike(column, bytes.buffer, at, column.length);
+      const copy = Reflect.construct(column.constructor, [bytes.buffer, at, column.length]);
       makeCopier(column)(0, column.length, bytes, at);
       at += roomFor(column);
       return copy;
@@ -65,7 +58,7 @@ export function* groupTasks(
   questions: GroupQuestion[],
   { sliceCount, tasks, taskBytes }: TaskLimits,
 ): Iterable<GroupTask> {
-  const chunks = chunksToRead(data, spec);
+  const chunks = chunksToRead(data);
   const { rows, bytes } = measurePartitions(chunks);
   for (const [partition, count] of rows.entries()) {
     const needed = bytes[partition] + READING_BYTES * count;
@@ -76,7 +69,7 @@ export function* groupTasks(
   }
   const total = bytes.reduce((sum, size) => sum + size, 0);
   for (const [from, to] of cutRanges(bytes, Math.min(taskBytes / TASK_COPIES, total / tasks))) {
-    const parts = cut(chunks, from, to).map((part) => (tasks > 1 ? withSlices(part, part.slices, spec) : part));
+    const parts = cutPartitions(chunks, from, to);
     yield { spec, questions, sliceCount, parts, rows: countRows(parts), transfer: tasks > 1 ? detach(parts) : [] };
   }
 }

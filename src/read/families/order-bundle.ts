@@ -2,7 +2,7 @@
 import type { TypedArray } from '../../arrays.js';
 import { isShared } from '../../kernel/copy.js';
 import { type Chunk, rowsIn } from '../../state/chunks.js';
-import { countExtents, PartIndex, type PartTable } from '../../state/part-index.js';
+import { PartIndex, type PartTable } from '../../state/part-index.js';
 import { readScoreRows } from '../../state/scored-rows.js';
 import type { Work } from '../../work.js';
 import { type OrderQuestions, type OrderResults, SliceReader, sweepRows } from './order-slice.js';
@@ -33,16 +33,11 @@ export function areSlicesShared(chunks: readonly Chunk[], ofAllRows = false): bo
 /** A bundle with a copy of the slices' rows, and the buffers that may be given away with it. */
 export function copiedBundle(index: PartIndex, slices: number[], asked: OrderQuestions): [OrderBundle, ArrayBuffer[]] {
   const { classes } = asked;
-  const parts = new Uint32Array(slices.length * classes).map((_, part) => part);
-  const starts = new Uint32Array(parts.length + 1);
-  const extents = Array.from(parts, (part) => {
-    const found = index.extentsOf(slices[Math.floor(part / classes)] * classes + (part % classes));
-    starts[part + 1] = starts[part] + countExtents(found);
-    return found;
-  });
-  const columns = index.gather(extents.flat());
-  const bundle = { asked, parts: [{ parts, starts, columns }], slices: slices.map((_, slice) => slice) };
-  return [bundle, Object.values(columns).map(({ buffer }) => buffer as ArrayBuffer)];
+  const chunk = index.gather(
+    slices.flatMap((slice) => Array.from({ length: classes }, (_, own) => slice * classes + own)),
+  );
+  const bundle = { asked, parts: [chunk], slices: slices.map((_, slice) => slice) };
+  return [bundle, Object.values(chunk.columns).map(({ buffer }) => buffer as ArrayBuffer)];
 }
 
 export function* readBundle({ asked, parts, slices, rows }: OrderBundle): Work<OrderResults> {

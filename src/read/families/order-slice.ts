@@ -5,7 +5,7 @@ import { NO_POSITIVES, type OrderMetric, type Outcome, type Request } from '../.
 import { parseRequest } from '../../metrics/names.js';
 import { type ClassOutcome, meanOverClasses } from '../../metrics/over-classes.js';
 import type { Settings } from '../../options/settings.js';
-import type { PartIndex, RowExtent } from '../../state/part-index.js';
+import type { PartIndex } from '../../state/part-index.js';
 import type { Sketch } from '../../state/sketch-bins.js';
 import { countHalves } from '../../sweep/halves.js';
 import { sweepScores } from '../../sweep/scores.js';
@@ -181,8 +181,7 @@ export class SliceReader {
 
   /** Reads a block of slices that need only their pairs counted. */
   #readPairs(index: PartIndex, slices: readonly number[], places: readonly number[], starts: readonly number[]): void {
-    const extents = places.reduce((found: RowExtent[], place) => index.extentsOf(slices[place], found), []);
-    const rows = index.gather(extents) as unknown as ScoreRows;
+    const rows = index.gather(places.map((place) => slices[place])).columns as unknown as ScoreRows;
     const found = countPairsByPart(rows, starts);
     for (const [metric, request] of this.#requests.entries()) {
       const estimates = this.results.estimates[metric];

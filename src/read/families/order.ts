@@ -141,7 +141,7 @@ class ModelOrder {
     questions: Questions,
     skippable: boolean,
   ): Work<ClassSweep | undefined> {
-    const scores = index.scoresOf(parts);
+    const scores = index.findScores(parts);
     if (scores.runs.length > 0) return { swept: yield* sweepScores(scores, questions) };
     const { workers, onRows } = this.#reading.resources;
     const shared = questions.folds === undefined ? workers?.sweep(scores.chunks, questions, onRows) : undefined;

@@ -3,7 +3,7 @@ import { option, RanksumError } from '../../errors.js';
 import type { Measure, Request, RowColumns, RowsMetric, WholeRows } from '../../metrics/metric.js';
 import { pairMeansWithout } from '../../metrics/one-against-one.js';
 import type { ChunkColumns } from '../../state/chunks.js';
-import { countExtents, PartIndex } from '../../state/part-index.js';
+import { PartIndex } from '../../state/part-index.js';
 import type { Work } from '../../work.js';
 import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
 import { classWidth, countsRows, keptRowsSpec, sumsSpec } from '../specs.js';
@@ -17,8 +17,7 @@ const LEAST_ROOM = 2 ** 28;
 
 function wholeRowsOf(index: PartIndex, view: ModelView, slice: number, label: string): WholeRows {
   const { reading, model } = view;
-  const extents = index.extentsOf(slice);
-  const count = countExtents(extents);
+  const count = index.countRows(slice);
   const folds = reading.intervals && model.folds > 1 ? model.folds : undefined;
   const named = (columns: ChunkColumns): RowColumns =>
     ({
@@ -33,17 +32,14 @@ function wholeRowsOf(index: PartIndex, view: ModelView, slice: number, label: st
     sampleSize: countsRows(model) ? view.sums(slice).totals().sum('weight') : count,
     pairMeansWithout: folds ? (all, asked) => pairMeansWithout(all, folds, asked) : undefined,
     *pieces() {
-      for (const { chunk, from, to } of extents) {
-        for (let at = from; at < to; at += PIECE_ROWS)
-          yield named(index.read({ chunk, from: at, to: Math.min(to, at + PIECE_ROWS) }));
-      }
+      for (const piece of index.pieces(slice, PIECE_ROWS)) yield named(piece);
     },
     all() {
       if (count * (ROW_BYTES + SCORE_BYTES * classWidth(model)) > Math.max(reading.resources.limit, LEAST_ROOM)) {
         const reason = `${label} holds all ${count} rows at once, which do not fit: raise ${option('memoryLimit')}`;
         throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
       }
-      return named(extents.length === 1 ? index.read(extents[0]) : index.gather(extents));
+      return named(index.countExtents(slice) === 1 ? [...index.pieces(slice)][0] : index.gather([slice]).columns);
     },
   };
 }
@@ -70,7 +66,7 @@ export const rowsFamily: Family<RowsMetric> = {
     for (const view of reading.views) {
       for (const column of view.columns<RowsMetric>('rows')) {
         const parts =
-          index ?? new PartIndex(reading.state(keptRowsSpec(view.model, [view.model.index], true)).data.chunks.list);
+          index ?? new PartIndex(reading.state(keptRowsSpec(view.model, [view.model.index], true)).data.list);
         index = parts;
         yield { rows: 0, local: () => readMetric(parts, view, ...column) };
       }

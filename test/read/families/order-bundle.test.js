@@ -27,7 +27,7 @@ test("a range of an index finds its parts' rows, and takes no other chunk along"
   const table = structuredClone(whole.range(1, 4));
   expect(Object.keys(table.chunks)).toEqual(['1', '2', '3']);
   const index = new PartIndex(table);
-  const scores = [1, 2, 3, 4].map((part) => index.gather(index.extentsOf(part), true).scores);
+  const scores = [1, 2, 3, 4].map((part) => index.gather([part]).columns.scores);
   expect(scores.map((own) => [...own])).toEqual([[4], [], [3, 5, 6], []]);
 });
 
