@@ -3,10 +3,11 @@ import type { TargetSchema } from '../columns/schema.js';
 import { option } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import { checkTogether } from '../options/settings.js';
+import type { NamingOptions } from '../options/types.js';
 import type { Kept } from '../partial/recipe.js';
 import { checkTargets } from './ambiguities.js';
 import { bindInputs, type SameColumn } from './inputs.js';
-import { atModel, type Job, mergeGates } from './job.js';
+import { atModel, type Job, mergeGates, withOptions } from './job.js';
 import { type Inputs, listSchemas, NO_LABELS, type Plan, type TargetInputs } from './plan.js';
 import { type ListLengths, settleJob } from './schema.js';
 import { planTarget } from './target.js';
@@ -30,12 +31,19 @@ function findSchema(inputs: TargetInputs, labelMatrix: boolean, search: string[]
   };
 }
 
-/**
- * The plan for new rows. It throws for any mistake in the options. `lengths` are those of the `columnsToPeek`, and
- * `isSame` knows the other names of a joined column.
- */
-export function compile(given: Job, { lengths, isSame }: { lengths?: ListLengths; isSame?: SameColumn } = {}): Plan {
-  const job = settleJob(given, lengths);
+/** What the input has shown of its columns. */
+export interface InputSchema {
+  /** Those of the `columnsToPeek`. */
+  lengths?: ListLengths;
+  isSame?: SameColumn;
+  /** For plain columns: the options that would name them in a table, and whether the labels have a value per class. */
+  plain?: { names: NamingOptions; labelMatrix: boolean };
+}
+
+function makePlan(given: Job, { lengths, isSame, plain }: InputSchema): Plan {
+  const job = plain
+    ? withOptions({ ...given, plain }, ({ options }) => ({ ...options, ...plain.names }))
+    : settleJob(given, lengths);
   const inputs = bindInputs(job, isSame);
   const targets = job.targets.map((target, index) =>
     atModel(target.models[0], () => {
@@ -49,6 +57,18 @@ export function compile(given: Job, { lengths, isSame }: { lengths?: ListLengths
   );
   checkTargets(targets);
   return { ...job, targets, inputs };
+}
+
+/** A job whose options come again is the same object (see options/recent.ts), and so can have the same plan. */
+const lastPlans = new WeakMap<Job, { key: string; plan: Plan }>();
+
+/** The plan for new rows. It throws for any mistake in the options. */
+export function compile(job: Job, schema: InputSchema = {}): Plan {
+  if (schema.lengths || schema.isSame) return makePlan(job, schema);
+  const [key, last] = [JSON.stringify(schema), lastPlans.get(job)];
+  const plan = last?.key === key ? last.plan : makePlan(job, schema);
+  lastPlans.set(job, { key, plan });
+  return plan;
 }
 
 /** The plan for rows that have been read. With `kept`, their states exist already, and must answer the job. */

@@ -61,12 +61,16 @@ function bindLabels(which: 'label' | 'predicted', model: Model, add: AddColumn):
   const truthRole = model.options.trials !== undefined ? 'value' : task === 'regression' ? 'target' : 'label';
   const more = {
     keepMissing: (isTruth ? missingLabels === 'skip' : unknownPredictions === 'wrong') || undefined,
-    classes: task === 'multilabel' && names.length === 1 ? classes : undefined,
+    classes: task === 'multilabel' && names.length === 1 ? (classes ?? []) : undefined,
   };
   return names.map((name) => add(name, isTruth ? truthRole : 'label', more));
 }
 
-function bindScores({ options, settings: { classes } }: Model, add: AddColumn, more: Partial<ColumnRequest>): number[] {
+function bindScores(
+  { options, settings: { task, classes } }: Model,
+  add: AddColumn,
+  more: Partial<ColumnRequest>,
+): number[] {
   const isRank = options.rank !== undefined;
   if (isRank && options.score !== undefined)
     throw invalidOption(`give ${option('rank')} or a column of scores, not both`, 'rank');
@@ -76,7 +80,9 @@ function bindScores({ options, settings: { classes } }: Model, add: AddColumn, m
     const reason = `there are ${names.length} columns of scores for ${classes?.length ?? 'no'} ${option('classes')}`;
     throw invalidOption(reason, 'score');
   }
-  const listLength = names.length === 1 ? classes?.length : undefined;
+  // The length is 0 until the first rows have shown the classes.
+  const isList = names.length === 1 && (task === 'multiclass' || task === 'multilabel');
+  const listLength = isList ? (classes?.length ?? 0) : undefined;
   return names.map((name) => add(name, 'score', { listLength, ...(isRank ? { isRank } : more) }));
 }
 

@@ -108,7 +108,7 @@ export function planTarget(form: Job['form'], target: Target, schema: TargetSche
     const queries: AskedModel['queries'] = (place) =>
       sections.flatMap(({ section, isOptional }) => section.queries?.(facts, place, isOptional) ?? []);
     const followsAllRows = sections.some(({ section }) => section.followsAllRows?.(facts));
-    return { ...model, ...facts, requests, sections, queries, followsAllRows };
+    return Object.assign(facts, model, { requests, sections, queries, followsAllRows });
   });
   if (schema.items && schema.groups && schema.scores.every(Boolean)) needs.push(keyedRowsSpec(models[0]));
   if (schema.search) needs.push({ kind: 'searchRows', names: { ...schema.search } });

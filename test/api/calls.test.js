@@ -31,3 +31,17 @@ test.each([50, 2 ** 20 + 1])('a call on %i rows has the bits of the report', asy
   const { metrics } = await evaluate({ labels, scores }, { metrics: names });
   expect(Object.fromEntries(names.map((name) => [name, exported[name](labels, scores)]))).toEqual(metrics);
 });
+
+test('options that are changed between two calls of evaluate are read again', async () => {
+  const columns = { labels: [1, 0, 1, 0], scores: [0.9, 0.6, 0.5, 0.3] };
+  const options = { metrics: ['rocAuc'], cut: { age: [30] } };
+  const slice = async () => (await evaluate({ ...columns, by: { age: [20, 20, 40, 40] } }, options)).slices[0].by;
+  expect(await slice()).toEqual({ age: '<30' });
+  options.cut.age[0] = 25;
+  expect(await slice()).toEqual({ age: '<25' });
+  delete options.cut;
+  expect((await evaluate(columns, options)).metrics).toEqual({ rocAuc: 0.75 });
+  expect((await evaluate({ ...columns, weights: [1, 0, 1, 1] }, options)).metrics).toEqual({ rocAuc: 1 });
+  options.metrics[0] = 'gini';
+  expect((await evaluate(columns, options)).metrics).toEqual({ gini: 0.5 });
+});

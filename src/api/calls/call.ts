@@ -13,6 +13,7 @@ import { fromFailure, option, RanksumError } from '../../errors.js';
 import { checkIgnoredOptions } from '../../metrics/ignored-options.js';
 import type { Definition, Metric, Outcome, Request } from '../../metrics/metric.js';
 import { checkTask, columnLack, labelMeaning, makeRequest, mayBeLabelMatrix } from '../../metrics/request.js';
+import { keepRecent } from '../../options/recent.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, resolveSettings, type Settings } from '../../options/settings.js';
 import type { FunctionOptions, ReportOptions } from '../../options/types.js';
@@ -23,17 +24,6 @@ export type Run<Result> = (columns: TargetColumns) => Result;
 /** Works out all that the rows' values have no say in. */
 export type Open<Family extends Definition, Result> = (request: Request<Family>, model: ModelFacts) => Run<Result>;
 
-/** One set of options, checked. */
-interface Known<Result> {
-  options: Map<string, unknown>;
-  request: Request;
-  /** By which columns there are. */
-  runs: Run<Result>[];
-}
-
-/** Checking options takes longer than scoring a hundred rows, so each function keeps its last few sets. */
-const MOST_KNOWN = 8;
-
 const REPORT_ONLY = ['metrics', 'include', 'slices', 'cut', 'mode', 'missing', 'intervals', 'require', 'requireEach'];
 
 export function refuseOptions(name: string, options: FunctionOptions, refused: (keyof FunctionOptions)[]): void {
@@ -42,36 +32,14 @@ export function refuseOptions(name: string, options: FunctionOptions, refused: (
   if (given) throw invalidOption(`${name} does not take ${option(given)}`, given);
 }
 
-function learn<Result>(
-  metric: Metric,
-  { weights: _weights, groups: _groups, ...given }: FunctionOptions,
-): Known<Result> {
+function readOptions(metric: Metric, given: FunctionOptions): Request {
   const stray = REPORT_ONLY.find((key) => (given as ReportOptions)[key as 'metrics'] !== undefined);
   if (stray) throw invalidOption(`${option(stray)} is an option of evaluate, not of ${metric.name}`, stray);
   checkOptions(given, [...REPORT_EFFECTS, 'run']);
   const task = given.task ?? (metric.tasks.includes('binary') ? undefined : metric.tasks[0]);
   const settings = resolveSettings({ ...withLabelKeys(given), task, metrics: [metric.name] });
   checkTask(metric, settings);
-  // Lists are copied, since the caller may change one before the next call.
-  const copies = Object.entries(given).map(
-    ([name, value]) => [name, Array.isArray(value) ? [...value] : value] as const,
-  );
-  return { options: new Map(copies), request: makeRequest(metric, settings), runs: [] };
-}
-
-function isSameValue(known: unknown, given: unknown): boolean {
-  if (!Array.isArray(known) || !Array.isArray(given)) return Object.is(known, given);
-  return known.length === given.length && known.every((item, at) => Object.is(item, given[at]));
-}
-
-function areSameOptions(known: Map<string, unknown>, given: Record<string, unknown>): boolean {
-  let count = 0;
-  for (const name of Object.keys(given)) {
-    if (name === 'weights' || name === 'groups') continue;
-    if (!known.has(name) || !isSameValue(known.get(name), given[name])) return false;
-    count++;
-  }
-  return count === known.size;
+  return makeRequest(metric, settings);
 }
 
 /** Whether a decision metric's second column holds predicted labels. */
@@ -101,15 +69,14 @@ export function defineCall<Family extends Definition, Result>(
   definition: Family,
   open: Open<Family, Result>,
 ): (labels: unknown, second: unknown, options?: FunctionOptions) => Result {
-  let known: Known<Result>[] = [];
+  // There is a run for each kind of columns that the options have come with.
+  const prepare = keepRecent(
+    (given) => ({ request: readOptions({ ...definition, name }, given), runs: [] as Run<Result>[] }),
+    ['weights', 'groups'],
+  );
   return (labels, second, options = {}) => {
     checkIsOptions(options);
-    let own = known.find((set) => areSameOptions(set.options, options as Record<string, unknown>));
-    if (!own) {
-      own = learn({ ...definition, name }, options);
-      known = [own, ...known.slice(0, MOST_KNOWN - 1)];
-    }
-    const { request, runs } = own;
+    const { request, runs } = prepare(options);
     const { weights, groups } = options;
     const arePredicted = request.metric.family === 'decisions' && holdsLabels(request.options, labels, second);
     const given = arePredicted

@@ -3,6 +3,7 @@
 import { parseCondition } from '../../columns/conditions/condition.js';
 import { checkSameSchemas } from '../../columns/schema.js';
 import { option } from '../../errors.js';
+import { keepRecent } from '../../options/recent.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { withEffect } from '../../options/settings.js';
 import type { AllOptions, PlanOptions } from '../../options/types.js';
@@ -44,6 +45,8 @@ function refuseFileOptions(options: object): void {
   }
 }
 
+const resolveRecent = keepRecent((options) => resolveReport(options, false));
+
 /** Without a form, the options show theirs: a plan has targets, and a comparison a baseline. */
 export function resolveInMemory(options: object, form?: Job['form']): Job {
   checkIsOptions(options);
@@ -53,7 +56,8 @@ export function resolveInMemory(options: object, form?: Job['form']): Job {
   const compares = form
     ? form === 'comparison'
     : ['baseline', 'candidate', 'baselineWhere', 'candidateWhere'].some(has);
-  return (compares ? resolveComparison : resolveReport)(options, false);
+  if (compares) return resolveComparison(options, false);
+  return resolveRecent(options);
 }
 
 function namesNoColumn(options: AllOptions): boolean {
@@ -82,25 +86,25 @@ export class Intake {
   /** Unset where a filter, a fill or a listener has to see each update as it comes. */
   readonly #short: ShortUpdates | undefined;
 
-  /** `plain` has the options for plain columns, if those may come. */
-  private constructor(evaluation: Evaluation, job: Job, plain: AllOptions | undefined, isOpen: boolean, plan?: Plan) {
-    const settings = evaluation.job.targets[0].models[0].settings;
+  /** `plain` is the job for plain columns, if those may come. */
+  private constructor(evaluation: Evaluation, job: Job, plain: Job | undefined, isOpen: boolean, plan?: Plan) {
+    const { where, fill } = plain?.targets[0].models[0].options ?? {};
     this.evaluation = evaluation;
-    this.reader = new TableReader(job, evaluation.storage.limit, plain && { options: plain, settings }, plan);
+    this.reader = new TableReader(job, evaluation.storage.limit, plain, plan);
     this.#job = job;
     this.#isOpen = isOpen;
-    if (plain && !plain.where && !plain.fill && !evaluation.run.onProgress) this.#short = new ShortUpdates();
+    if (plain && !where && !fill && !evaluation.run.onProgress) this.#short = new ShortUpdates();
   }
 
   /** Throws for every fault of the options that shows without the rows. */
   static create(job: Job, platform: Platform): Intake {
     const [{ options }] = job.targets[0].models;
-    const plain = job.form === 'report' && namesNoColumn(options) ? options : undefined;
+    const plain = job.form === 'report' && namesNoColumn(options) ? job : undefined;
     const isOpen = columnsToPeek(job).length > 0;
     const plan = plain || isOpen ? undefined : compile(job);
     if (!plan && !plain) bindInputs(job);
     if (!plan) checkJob(job);
-    for (const text of plain?.where ?? []) parseCondition(text);
+    for (const text of (plain && options.where) ?? []) parseCondition(text);
     return new Intake(new Evaluation(job, job.shared, platform), job, plain, isOpen, plan);
   }
 
@@ -125,7 +129,9 @@ export class Intake {
     const intake = new Intake(
       evaluation,
       { form: job.form, shared: run, targets },
-      takesPlain ? plain : undefined,
+      takesPlain
+        ? { ...job, targets: [{ models: [{ options: plain, settings: job.targets[0].models[0].settings }] }] }
+        : undefined,
       false,
     );
     intake.#isResumed = true;

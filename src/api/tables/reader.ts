@@ -8,8 +8,7 @@ import type { Columns } from '../../columns/types.js';
 import { listValues } from '../../columns/values.js';
 import { floatPrecision, objectStore, toVector, type Vector } from '../../columns/vector.js';
 import { quote, RanksumError, relocate } from '../../errors.js';
-import type { Settings } from '../../options/settings.js';
-import type { AllOptions, NamingOptions } from '../../options/types.js';
+import type { NamingOptions } from '../../options/types.js';
 import { compile } from '../../plan/compile.js';
 import { bindInputs } from '../../plan/inputs.js';
 import type { Job } from '../../plan/job.js';
@@ -30,12 +29,6 @@ export interface PlannedBatch extends Batch {
   lifetime?: Lifetime;
   /** See `ColumnSource.hasBooleans`. */
   hasBooleans?: boolean;
-}
-
-/** What plain columns are read by. */
-interface PlainJob {
-  options: AllOptions;
-  settings: Settings;
 }
 
 /** Some rows as they were read, by field. */
@@ -132,7 +125,7 @@ export class TableReader {
   readonly #job: Job;
   readonly #memoryLimit: number;
   /** Undefined where the options name a table's columns, so that no plain ones are taken. */
-  readonly #plainJob: PlainJob | undefined;
+  readonly #plainJob: Job | undefined;
   /** The plan for named columns, if it has been compiled already. */
   readonly #plan: Plan | undefined;
   #named: Route | undefined;
@@ -142,7 +135,7 @@ export class TableReader {
   /** The row objects whose cells the fields hold. */
   #held = 0;
 
-  constructor(job: Job, memoryLimit: number, plainJob: PlainJob | undefined, plan?: Plan) {
+  constructor(job: Job, memoryLimit: number, plainJob: Job | undefined, plan?: Plan) {
     this.#plan = plan;
     this.#job = job;
     this.#memoryLimit = memoryLimit;
@@ -195,17 +188,15 @@ export class TableReader {
     yield* route.parts({ firstRow: this.rows - rows, rows, columns });
   }
 
-  #openPlain(given: Columns, { options, settings }: PlainJob): [Route | undefined, ColumnSource] {
+  #openPlain(given: Columns, job: Job): [Route | undefined, ColumnSource] {
     try {
-      const columns = plainColumns(given, settings);
+      const columns = plainColumns(given, job.targets[0].models[0].settings);
       const { names, labelMatrix, length } = columns;
       const key = JSON.stringify([names, labelMatrix]);
       // Without rows, the columns do not show their widths.
       if (length === 0 || this.#plain.has(key)) return [this.#plain.get(key), columns];
-      const { form, shared } = this.#job;
-      const targets = [{ models: [{ settings, options: Object.assign({}, options, names) }] }];
-      const job = { form, shared, targets, plain: { labelMatrix } };
-      this.#plain.set(key, new Route(job, this.#memoryLimit, undefined, names));
+      const plan = compile(job, { plain: { names, labelMatrix } });
+      this.#plain.set(key, new Route(plan, this.#memoryLimit, plan, names));
       return [this.#plain.get(key), columns];
     } catch (error) {
       const isAtRow = error instanceof RanksumError && error.row !== undefined;
