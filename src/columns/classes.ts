@@ -1,10 +1,10 @@
 import { isBigIntArray } from '../arrays.js';
-import { option, type Place, quote, RanksumError } from '../errors.js';
+import { option, type Place, RanksumError } from '../errors.js';
 import { gather } from '../kernel/keys/arrays.js';
 import { findWordRange } from '../kernel/sums/scan.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
-import { ADVICE_ON_LISTS, admitLabel, readLabel, type SeenLabels } from './labels.js';
+import { ADVICE_ON_LISTS, admitLabel, describeStranger, readLabel, type SeenLabels } from './labels.js';
 import type { Vector } from './vector.js';
 import { rowNumbers } from './vector.js';
 
@@ -31,14 +31,9 @@ export function checkClassCount(count: number, confusion: boolean): void {
 }
 
 export function notAClass(name: string, classes: readonly string[], place: Place): RanksumError {
-  const listed = `${classes.slice(0, 10).map(quote).join(', ')}${classes.length > 10 ? ', …' : ''}`;
   const ofMiss = `: to count it as a miss, set ${option('unknownPredictions', 'wrong')}`;
   const remedy = place.column === 'predicted' ? ofMiss : name.startsWith('[') ? `: ${ADVICE_ON_LISTS}` : '';
-  return new RanksumError(
-    'INVALID_LABEL',
-    `the label ${quote(name)} is not one of the classes ${listed}${remedy}`,
-    place,
-  );
+  return new RanksumError('INVALID_LABEL', describeStranger(name, classes) + remedy, place);
 }
 
 /** Up to this many classes that are numbers may be listed although no row has them. */

@@ -1,52 +1,38 @@
 // Puts parsed vectors end to end, each in any form, without making a string or a BigInt for each row.
-
-import { arrayLike, isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { addToAll, asWords } from '../kernel/keys/arrays.js';
+import type { TypedArray } from '../arrays.js';
+import { arrayLike, isBigIntArray, isBytes, isFloatArray } from '../arrays.js';
+import { addToAll, gather } from '../kernel/keys/arrays.js';
 import { joinTexts, spellKeys } from '../kernel/keys/packed.js';
 import { numberRows } from './distinct.js';
-import type { Flaws } from './flaws.js';
+import type { Flaw, Flaws } from './flaws.js';
 import { keyAt } from './keys.js';
 import { flattenLists } from './parse/lists.js';
+import type { Numbers, Objects, Store, Strings, Vector } from './vector.js';
 import {
-  asCodes,
-  asPicks,
   countUp,
   floatPrecision,
-  type Numbers,
   objectStore,
+  objectVector,
+  pick,
   rowNumbers,
-  type Strings,
   stringStore,
   textVector,
   toVector,
-  type Vector,
 } from './vector.js';
 
-const arrayKind = (run: TypedArray): string => run[Symbol.toStringTag];
-
-/** Integers of up to 32 bits as 64-bit ones. */
-function widen(run: TypedArray): BigInt64Array {
-  const [narrow, wide] = [new Int32Array(run as Int32Array), new BigInt64Array(run.length)];
-  const words = asWords(wide);
-  for (let row = 0; row < narrow.length; row++) {
-    words[2 * row] = narrow[row];
-    words[2 * row + 1] = narrow[row] >> 31;
-  }
-  return wide;
-}
-
 /** Undefined where no typed array holds them all. */
-export function joinArrays(runs: TypedArray[]): TypedArray | undefined {
+export function joinArrays(runs: readonly TypedArray[]): TypedArray | undefined {
   const length = runs.reduce((sum, run) => sum + run.length, 0);
-  const wider = runs.filter((run) => arrayKind(run) !== 'Uint8Array');
-  const isAll = (...kinds: string[]) => wider.every((run) => kinds.includes(arrayKind(run)));
-  const widest = wider.find(isBigIntArray) ?? wider[0] ?? runs[0];
-  const isWide = isBigIntArray(widest);
-  if (isWide && !isAll('BigUint64Array') && !isAll('BigInt64Array', 'Int32Array')) return undefined;
-  const joined = isWide || isAll(arrayKind(widest)) ? arrayLike(widest, length) : new Float64Array(length);
+  const widest = runs.find((run) => !isBytes(run)) ?? runs[0];
+  const takesBytes = !isBigIntArray(widest) && widest.BYTES_PER_ELEMENT > 1;
+  const areAlike = runs.every(
+    (run) => run.constructor.name === widest.constructor.name || (takesBytes && isBytes(run)),
+  );
+  if (!areAlike && runs.some(isBigIntArray)) return undefined;
+  const joined = areAlike ? arrayLike(widest, length) : new Float64Array(length);
   let at = 0;
   for (const run of runs) {
-    joined.set((isWide && !isBigIntArray(run) ? widen(run) : run) as never, at);
+    joined.set(run as never, at);
     at += run.length;
   }
   return joined;
@@ -60,62 +46,46 @@ function joinPrecisions(runs: readonly Vector<Numbers>[]): Uint8Array | undefine
   const rowPrecisions = ({ store, picks, length }: Vector<Numbers>): Uint8Array => {
     const { precisions } = store;
     if (!precisions) return new Uint8Array(length).fill(floatPrecision(store));
-    return picks ? Uint8Array.from(picks, (entry) => precisions[entry]) : precisions;
+    return picks ? gather(precisions, picks) : precisions;
   };
   return joinArrays(runs.map(rowPrecisions)) as Uint8Array;
 }
 
 function joinNumbers(runs: readonly Vector<Numbers>[], length: number): Vector | undefined {
   const values = joinArrays(runs.map((run) => rowNumbers(run)));
-  return values && toVector({ ...runs[0].store, length, values, precisions: joinPrecisions(runs) });
+  return (
+    values && toVector({ ...runs[0].store, length, values, isDictionary: false, precisions: joinPrecisions(runs) })
+  );
 }
 
 /** Each store is copied once, however many runs point into it. */
-function joinStrings(given: readonly Vector[], length: number): Vector {
-  const runs = given.map((run) =>
-    run.store.kind === 'strings' ? run : textVector(spellKeys(run)),
-  ) as Vector<Strings>[];
-  if (runs.every(({ picks }) => !picks)) return textVector(joinTexts(runs.map(({ store }) => store)));
-  const starts = new Map<Strings, number>();
-  const codes = new Uint32Array(length);
+function joinKeys<Kind extends Store>(
+  runs: readonly Vector<Kind>[],
+  length: number,
+  joinStores: (stores: Kind[]) => Store,
+): Vector {
+  if (runs.every(({ picks }) => !picks)) return toVector(joinStores(runs.map(({ store }) => store)));
+  const starts = new Map<Kind, number>();
+  const picks = new Int32Array(length);
   let [entries, at] = [0, 0];
   for (const run of runs) {
     const start = starts.get(run.store) ?? entries;
     if (!starts.has(run.store)) entries += run.store.length;
     starts.set(run.store, start);
-    addToAll(asCodes(run.picks ?? countUp(run.length)), start, codes, at);
+    addToAll(run.picks ?? countUp(run.length), start, picks, at);
     at += run.length;
   }
-  const store = starts.size === 1 ? runs[0].store : stringStore(joinTexts([...starts.keys()]));
-  return { length, store, picks: asPicks(codes) };
+  return { length, store: starts.size === 1 ? runs[0].store : joinStores([...starts.keys()]), picks };
 }
 
-/** Keeps only the values that rows hold, once for each run. */
-function joinValues(runs: readonly Vector[], length: number): Vector {
-  const values: unknown[] = [];
-  const joined = new Uint32Array(length);
-  let at = 0;
-  for (const run of runs) {
-    const { codes, firstRows } = numberRows(run);
-    addToAll(codes, values.length, joined, at);
-    for (const row of firstRows) values.push(keyAt(run, row) ?? null);
-    at += run.length;
-  }
-  return { length, store: objectStore(values), picks: asPicks(joined) };
+function asText(run: Vector): Vector<Strings> {
+  return run.store.kind === 'strings' ? (run as Vector<Strings>) : textVector(spellKeys(run));
 }
 
-function joinFlaws(runs: readonly Vector[], length: number): Flaws | undefined {
-  if (runs.every(({ flaws }) => !flaws)) return undefined;
-  const joined: Flaws = { codes: new Uint32Array(length), list: [] };
-  let start = 0;
-  for (const run of runs) {
-    const { codes = [], list = [] } = run.flaws ?? {};
-    for (let row = 0; row < codes.length; row++)
-      if (codes[row] > 0) joined.codes[start + row] = joined.list.length + codes[row];
-    for (const flaw of list) joined.list.push(flaw);
-    start += run.length;
-  }
-  return joined;
+/** With only the values that rows hold. */
+function asObjects(run: Vector): Vector<Objects> {
+  const { codes, firstRows } = numberRows(run);
+  return pick(objectVector(Array.from(firstRows, (row) => keyAt(run, row) ?? null)), codes);
 }
 
 /** A run of single values becomes lists of one. */
@@ -123,7 +93,7 @@ function joinLists(runs: readonly Vector[], length: number): Vector {
   const lists = runs.map((run) =>
     run.store.kind === 'lists'
       ? flattenLists(run)
-      : { offsets: asCodes(countUp(run.length + 1)), items: { ...run, flaws: undefined } },
+      : { offsets: countUp(run.length + 1), items: { ...run, flaws: undefined } },
   );
   const offsets = new Uint32Array(length + 1);
   let at = 0;
@@ -134,14 +104,27 @@ function joinLists(runs: readonly Vector[], length: number): Vector {
   return toVector({ kind: 'lists', length, offsets, items: concatenate(lists.map(({ items }) => items)) });
 }
 
-export function concatenate(runs: readonly Vector[]): Vector {
-  if (runs.length === 1) return runs[0];
+function joinFlaws(runs: readonly Vector[]): Flaws | undefined {
+  if (runs.every(({ flaws }) => !flaws)) return undefined;
+  const list: Flaw[] = [];
+  const codes = runs.map(({ length, flaws }) => {
+    const renumbered = flaws && new Uint32Array([0, ...flaws.list.map((flaw) => list.push(flaw))]);
+    return renumbered ? gather(renumbered, flaws.codes) : new Uint32Array(length);
+  });
+  return { codes: joinArrays(codes) as Uint32Array, list };
+}
+
+function joinRuns(runs: readonly Vector[]): Vector {
   const length = runs.reduce((sum, run) => sum + run.length, 0);
   const kinds = new Set(runs.map(({ store }) => store.kind));
-  const joined = kinds.has('lists')
-    ? joinLists(runs, length)
-    : kinds.has('strings')
-      ? joinStrings(runs, length)
-      : (!kinds.has('objects') && joinNumbers(runs as Vector<Numbers>[], length)) || joinValues(runs, length);
-  return { ...joined, flaws: joinFlaws(runs, length), isRespelled: runs.some((run) => run.isRespelled) };
+  if (kinds.has('lists')) return joinLists(runs, length);
+  if (kinds.has('objects') && !kinds.has('strings'))
+    return joinKeys(runs.map(asObjects), length, (stores) => objectStore(stores.flatMap(({ values }) => values)));
+  const numbers = kinds.has('strings') ? undefined : joinNumbers(runs as Vector<Numbers>[], length);
+  return numbers ?? joinKeys(runs.map(asText), length, (stores) => stringStore(joinTexts(stores)));
+}
+
+export function concatenate(runs: readonly Vector[]): Vector {
+  if (runs.length === 1) return runs[0];
+  return { ...joinRuns(runs), flaws: joinFlaws(runs), isRespelled: runs.some((run) => run.isRespelled) };
 }

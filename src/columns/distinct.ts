@@ -24,17 +24,15 @@ export function numberValues(values: ArrayLike<unknown>): Numbering {
     }
     codes[row] = code;
   }
-  return { codes, firstRows };
+  return { codes, firstRows: new Uint32Array(firstRows) };
 }
 
 function numberInTable(keys: Vector): Numbering {
   const table = new KeyTable();
   try {
     const codes = table.add(keys);
-    const firstRows: number[] = [];
-    for (let row = 0, { size } = table; firstRows.length < size; row++) {
-      if (codes[row] === firstRows.length) firstRows.push(row);
-    }
+    const firstRows = new Uint32Array(table.size);
+    for (let row = 0, code = 0; code < firstRows.length; row++) if (codes[row] === code) firstRows[code++] = row;
     return { codes, firstRows };
   } finally {
     table.dispose();
@@ -50,8 +48,7 @@ export function numberIntegers(values: TypedArray): Numbering {
 function numberEntries(store: Store): Numbering {
   if (store.kind === 'objects') return numberValues(store.values);
   if (store.kind === 'strings') return numberShortTexts(store) ?? numberInTable(toVector(store));
-  if (store.kind !== 'numbers' || store.width !== undefined)
-    return { codes: asCodes(countUp(store.length)), firstRows: Array.from(countUp(store.length)) };
+  if (store.kind !== 'numbers' || store.width !== undefined) return numberIntegers(countUp(store.length));
   const { values, length } = store;
   if (!isFloatArray(values)) return numberIntegers(values);
   // Floats go by their bits, since numbering them as keys would spell each one.
@@ -87,7 +84,7 @@ export function distinctCells(vector: Vector): { cells: Vector; codes: Uint32Arr
   // Where the picks only place the nulls, the entries repeat as rows do.
   const { codes, firstRows } =
     picks && !isDictionary ? numberIntegers(gather(asPicks(numberEntries(store).codes), picks)) : numberRows(vector);
-  return { cells: pick(vector, Int32Array.from(firstRows)), codes };
+  return { cells: pick(vector, firstRows), codes };
 }
 
 /**

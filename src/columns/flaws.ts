@@ -1,6 +1,8 @@
 // Which rows count is not known while a column is parsed, since a filter may leave a row out. So a bad cell is only
 // marked, and src/run/rows decides whether it is filled, dropped or an error.
+
 import type { ErrorCode } from '../errors.js';
+import { RanksumError } from '../errors.js';
 import { gather } from '../kernel/keys/arrays.js';
 
 /** How bad a cell is. A missing one may be filled or dropped, an unreadable one dropped, and an invalid one neither. */
@@ -20,7 +22,7 @@ export interface Flaws {
 }
 
 export function isFlaw(value: unknown): value is Flaw {
-  return typeof value === 'object' && value !== null;
+  return typeof value === 'object' && value !== null && 'level' in value;
 }
 
 export function flawAt(flaws: Flaws | undefined, row: number): Flaw | undefined {
@@ -29,21 +31,31 @@ export function flawAt(flaws: Flaws | undefined, row: number): Flaw | undefined 
 
 /** By row: the level of its flaw, or 0. */
 export function flawLevels(flaws: Flaws | undefined): Uint8Array | undefined {
-  return (
-    flaws &&
-    gather(
-      Uint8Array.from([{ level: 0 }, ...flaws.list], ({ level }) => level),
-      flaws.codes,
-    )
-  );
+  const levels = flaws && Uint8Array.from([0, ...flaws.list.map(({ level }) => level)]);
+  return levels && gather(levels, flaws.codes);
 }
 
-/** The flaws of rows that each have one of these results, by their codes. Undefined if no result is a flaw. */
-export function spreadFlaws(results: readonly unknown[], codes: Uint32Array | Int32Array): Flaws | undefined {
-  if (!results.some(isFlaw)) return undefined;
-  const list: Flaw[] = [];
-  const numbers = Uint32Array.from(results, (result) => (isFlaw(result) ? list.push(result) : 0));
-  return { codes: gather(numbers, codes), list };
+/** The flaws that `find` gives the rows. Rows with the same flaw should get the same object. */
+export function findFlaws(rows: number, find: (row: number) => Flaw | undefined): Flaws | undefined {
+  const found = new FlawList(rows);
+  for (let row = 0; row < rows; row++) {
+    const flaw = find(row);
+    if (flaw) found.add(row, flaw, () => flaw);
+  }
+  return found.flaws;
+}
+
+/** The first flaw in a range of rows. */
+export function firstFlaw(flaws: Flaws | undefined, from: number, to: number): Flaw | undefined {
+  for (let row = from; flaws && row < to; row++) if (flaws.codes[row] > 0) return flawAt(flaws, row);
+  return undefined;
+}
+
+/** A function drops no row, so its first flaw of this level or worse is an error at once. */
+export function refuseFlaws(flaws: Flaws | undefined, level: number, column: string): void {
+  const row = flawLevels(flaws)?.findIndex((own) => own >= level) ?? -1;
+  const flaw = flawAt(flaws, row);
+  if (flaw) throw new RanksumError(flaw.code, flaw.reason, { row, column });
 }
 
 /** Gathers a column's flaws row by row. */

@@ -5,7 +5,7 @@ import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import { isListVector, readArrowVector } from './arrow.js';
 import { isArrowVector } from './arrow-types.js';
 import { numberValues } from './distinct.js';
-import { flawAt, INVALID } from './flaws.js';
+import { INVALID, refuseFlaws } from './flaws.js';
 import { labelOfText } from './key-text.js';
 import { parseLabelLists, toFlag } from './label-matrix.js';
 import { ADVICE_ON_LISTS } from './labels.js';
@@ -125,9 +125,7 @@ function labelMatrixOf(given: unknown, classes: readonly string[], column: strin
     throw new RanksumError('LENGTH_MISMATCH', reason, { column });
   }
   const { store, flaws } = parseLabelLists(toVector(objectStore(values)), classes);
-  const row = flaws?.codes.findIndex((_, at) => flawAt(flaws, at)?.level === INVALID) ?? -1;
-  const flaw = flawAt(flaws, row);
-  if (flaw) throw new RanksumError(flaw.code, flaw.reason, { row, column });
+  refuseFlaws(flaws, INVALID, column);
   return store.values;
 }
 
@@ -230,9 +228,8 @@ function toLabels(labels: Column, width: number, isSoft = false): Vector {
   if (integers) return numberVector(isBytes(integers) ? bytesIn(integers) : integers);
   if (!labels.some((label) => typeof label === 'string')) return objectVector(labels as Key[]);
   const { codes, firstRows } = numberValues(labels);
-  const keys = firstRows
-    .map((row) => labels[row])
-    .map((label) => (typeof label === 'string' ? labelOfText(label) : label));
+  const distinct = Array.from(firstRows, (row) => labels[row]);
+  const keys = distinct.map((label) => (typeof label === 'string' ? labelOfText(label) : label));
   return pick(objectVector(keys), codes);
 }
 

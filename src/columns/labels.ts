@@ -1,8 +1,9 @@
 import { bytesIn, isTypedArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
 import { findByteRange } from '../kernel/sums/scan.js';
-import { asLabel, keyText, plainKeys } from './keys.js';
-import type { Vector } from './vector.js';
+import { asLabel, keyAt, keyText, plainKeys } from './keys.js';
+import type { Objects, Vector } from './vector.js';
+import { numberVector, rowNumbers } from './vector.js';
 
 /** The labels met so far. */
 export interface SeenLabels {
@@ -25,7 +26,12 @@ export function writeLabel(label: string, { booleans }: SeenLabels): string {
 /** What to do with labels that have several values in a row. One-hot labels look like those of a multilabel task. */
 export const ADVICE_ON_LISTS = `if they are one-hot, give each row's class in their place, with ${option('task', 'multiclass')}; if a row may have several classes, set ${option('task', 'multilabel')}`;
 
-function faultOf(label: string, binary: readonly string[], positive: string | undefined): string | undefined {
+export function describeStranger(label: unknown, classes: readonly string[]): string {
+  const listed = `${classes.slice(0, 10).map(quote).join(', ')}${classes.length > 10 ? ', …' : ''}`;
+  return `the label ${quote(label)} is not one of the classes ${listed}`;
+}
+
+function findFault(label: string, binary: readonly string[], positive: string | undefined): string | undefined {
   if (binary.includes(label)) return undefined;
   const ofMany = `for more than two classes, set ${option('task', 'multiclass')}`;
   if (binary.length === 2)
@@ -40,7 +46,7 @@ function faultOf(label: string, binary: readonly string[], positive: string | un
 
 /** Adds a label to those of a binary task, or refuses it. */
 export function admitLabel(label: string, seen: SeenLabels, positive: string | undefined, place?: Place): void {
-  const fault = faultOf(label, seen.binary, positive);
+  const fault = findFault(label, seen.binary, positive);
   if (fault) throw new RanksumError('INVALID_LABEL', fault, place);
   if (!seen.binary.includes(label)) seen.binary = [...seen.binary, label].sort();
 }
@@ -53,49 +59,32 @@ function admitBytes(labels: Uint8Array, seen: SeenLabels): boolean {
   return true;
 }
 
-/** Reads the label that a row holds. Returns 1 if it is the positive one, else 0. */
-function readPositive(value: unknown, row: number, positive: string | undefined, seen: SeenLabels): number {
-  const place = { row, column: 'labels' };
-  const label = readLabel(keyText(value, place), seen);
-  admitLabel(label, seen, positive, place);
-  return Number(label === (positive ?? '1'));
-}
-
-function positivesOfCodes(
-  values: readonly unknown[],
-  codes: Int32Array,
-  positive: string | undefined,
-  seen: SeenLabels,
-): Uint8Array {
-  const positives = new Uint8Array(codes.length);
-  const known = new Int8Array(values.length).fill(-1);
-  for (let row = 0; row < codes.length; row++) {
-    const code = codes[row];
-    if (known[code] < 0) known[code] = readPositive(values[code], row, positive, seen);
-    positives[row] = known[code];
-  }
-  return positives;
-}
-
 /** 1 for each positive row, else 0. */
 export function readPositives(given: Vector, positive: string | undefined, seen: SeenLabels): Uint8Array {
-  if (given.picks && given.store.kind === 'objects')
-    return positivesOfCodes(given.store.values, given.picks, positive, seen);
-  const labels = plainKeys(given);
-  // A plain view, since a Buffer's `slice` would not copy.
-  const bytes = isTypedArray(labels) && labels.BYTES_PER_ELEMENT === 1 ? bytesIn(labels) : undefined;
-  if (bytes && (positive ?? '1') === '1' && admitBytes(bytes, seen)) return bytes;
+  const labels = given.store.kind === 'numbers' ? numberVector(rowNumbers(given)) : given;
+  const { values } = labels.store as Objects;
+  if (
+    isTypedArray(values) &&
+    values.BYTES_PER_ELEMENT === 1 &&
+    (positive ?? '1') === '1' &&
+    admitBytes(bytesIn(values), seen)
+  )
+    return bytesIn(values);
+  const cells = labels.picks ?? values ?? plainKeys(labels);
   const positives = new Uint8Array(labels.length);
-  // The last spelling of each class. NaN equals nothing.
+  // The last cell of each class. NaN equals nothing.
   let yes: unknown = Number.NaN;
   let no: unknown = Number.NaN;
   for (let row = 0; row < positives.length; row++) {
-    const value = labels[row];
-    let isPositive = Number(value === yes);
-    if ((isPositive | Number(value === no)) === 0) {
-      isPositive = readPositive(value, row, positive, seen);
-      if (isPositive) yes = value;
-      else no = value;
+    const cell = cells[row];
+    let isPositive = Number(cell === yes);
+    if ((isPositive | Number(cell === no)) === 0) {
+      const place = { row, column: 'labels' };
+      const label = readLabel(keyText(keyAt(labels, row), place), seen);
+      admitLabel(label, seen, positive, place);
+      isPositive = Number(label === (positive ?? '1'));
+      if (isPositive) yes = cell;
+      else no = cell;
     }
     positives[row] = isPositive;
   }

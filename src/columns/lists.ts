@@ -1,4 +1,5 @@
 import { isArrowVector } from './arrow-types.js';
+import { parseJson } from './json-text.js';
 
 export interface List {
   length: number;
@@ -20,7 +21,7 @@ function isArray(cell: unknown): cell is unknown[] {
   return Array.isArray(cell) || ArrayBuffer.isView(cell);
 }
 
-function listOfVector({ type, size, indices, values }: SparkVector): List | undefined {
+function sparkList({ type, size, indices, values }: SparkVector): List | undefined {
   if (!isArray(values)) return undefined;
   if (type === DENSE) return values;
   if (type !== SPARSE || typeof size !== 'number' || !isArray(indices)) return undefined;
@@ -31,7 +32,7 @@ function listOfVector({ type, size, indices, values }: SparkVector): List | unde
 }
 
 /** Python and DuckDB write [0.1, 0.9], and NumPy [0.1 0.9]. */
-function listOfText(text: string): List | undefined {
+function textList(text: string): List | undefined {
   if (!text.startsWith('[') || !text.endsWith(']')) return undefined;
   const items = text.slice(1, -1).trim();
   return items === '' ? [] : items.split(items.includes(',') ? ',' : /\s+/);
@@ -39,8 +40,24 @@ function listOfText(text: string): List | undefined {
 
 /** The items of a cell that holds a list in any of its forms. */
 export function toList(cell: unknown): List | undefined {
-  if (typeof cell === 'string') return listOfText(cell.trim());
+  if (typeof cell === 'string') return textList(cell.trim());
   if (isArray(cell)) return cell;
   if (isArrowVector(cell)) return { length: cell.length, at: (index) => cell.get(index) };
-  return typeof cell === 'object' && cell !== null ? listOfVector(cell) : undefined;
+  return typeof cell === 'object' && cell !== null ? sparkList(cell) : undefined;
+}
+
+const ITEM = /\s*(?:("(?:[^"\\]|\\.)*")|'([^']*)'|([^,]+))\s*,?/gy;
+
+/** What stands between the brackets of a list, or the braces of one from PostgreSQL. */
+export function inBrackets(text: string): string | undefined {
+  return /^\[.*\]$|^\{.*\}$/s.test(text) ? text.slice(1, -1).trim() : undefined;
+}
+
+/** The items between brackets, which may be quoted. Without commas and quotes, spaces part them unless all `isOneItem`. */
+export function splitItems(inner: string, isOneItem: (text: string) => boolean): string[] {
+  if (inner !== '' && !/[,"']/.test(inner) && !isOneItem(inner)) return inner.split(/\s+/);
+  return Array.from(
+    inner.matchAll(ITEM),
+    ([, double, single, bare]) => single ?? bare ?? (parseJson(double) as string) ?? double,
+  );
 }

@@ -135,7 +135,7 @@ function findShortcut(
 ): [codes: Uint32Array, meaning: unknown] | undefined {
   if (columns.length === 1) {
     const [{ store, picks }] = columns;
-    if (store.kind !== 'numbers') return picks && [asCodes(picks), store];
+    if (store.kind !== 'numbers' || (picks && store.isDictionary)) return picks && [asCodes(picks), store];
     const isSmall = !isBigIntArray(store.values) && !isFloatArray(store.values);
     return isSmall ? [rowNumbers(columns[0]), 'themselves'] : undefined;
   }
@@ -172,7 +172,7 @@ export function sliceRows(slices: Slices, cross: readonly string[], columns: rea
   if (missed.length === 0) return entries;
   const isAll = missed.length === entries.length;
   const { codes, firstRows } = numberIntegers(isAll ? shortcuts : gather(shortcuts, missed));
-  const rows = gather(missed, new Uint32Array(firstRows));
+  const rows = gather(missed, firstRows);
   const added = addSlices(
     slices,
     cross,

@@ -1,7 +1,7 @@
 // The one type of column. Every reader gives vectors, `parse` turns them into vectors of numbers or keys, and batches
 // carry those to the states.
 
-import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
+import { type FloatArray, filled, isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
 import { gather } from '../kernel/keys/arrays.js';
 import type { Texts } from '../kernel/keys/column.js';
 import type { Flaws } from './flaws.js';
@@ -245,4 +245,13 @@ export function rowWidth({ store }: Vector): number {
 /** A matrix's values, one to a row. Any other vector stays as it is. */
 export function matrixCells(vector: Vector): Vector {
   return (vector.store as Numbers).width === undefined ? vector : numberVector(rowNumbers(vector));
+}
+
+/** Integers as doubles. A 64-bit one is the sum of its two exact halves, which rounds correctly and needs no BigInt. */
+export function asFloats(values: TypedArray): FloatArray {
+  if (isFloatArray(values)) return values;
+  if (!isBigIntArray(values)) return new Float64Array(values);
+  const Words = values[Symbol.toStringTag] === 'BigInt64Array' ? Int32Array : Uint32Array;
+  const words = new Words(values.buffer as ArrayBuffer, values.byteOffset, 2 * values.length);
+  return filled(new Float64Array(values.length), (row) => words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0));
 }

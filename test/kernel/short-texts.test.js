@@ -17,6 +17,6 @@ test.each([
     const numbers = new Map([...new Set(keys)].map((key, code) => [key, code]));
     const { codes, firstRows } = numberRows(textVector(spellKeys(objectVector(keys))));
     expect(codes.join()).toBe(keys.map((key) => numbers.get(key)).join());
-    expect(firstRows.map((row) => keys[row]).join()).toBe([...numbers.keys()].join());
+    expect(Array.from(firstRows, (row) => keys[row]).join()).toBe([...numbers.keys()].join());
   }
 });

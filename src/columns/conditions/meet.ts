@@ -4,18 +4,24 @@
 import { isBigIntArray, isFloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { compareAll, gather } from '../../kernel/keys/arrays.js';
-import { distinctCells } from '../distinct.js';
-import { type Flaw, FlawList, isFlaw, spreadFlaws } from '../flaws.js';
+import { type Flaw, findFlaws, flawAt, MISSING } from '../flaws.js';
 import { spellsNull } from '../key-text.js';
 import { asShown, shortestFloat32 } from '../number-text.js';
-import { shapeFlaw, usesDecimalComma } from '../parse/cells.js';
+import { readCells, shapeFlaw, usesDecimalComma } from '../parse/cells.js';
 import { type ColumnRequest, invalidCell, missingCell } from '../request.js';
 import { findTicks, type Ticks } from '../time/stored.js';
 import { withStoredTimes } from '../time/text-column.js';
 import { BILLION, localSeconds, Time, timeText } from '../time/time.js';
 import { instantsAt } from '../time/zones.js';
-import { listValues } from '../values.js';
-import { floatPrecision, isPlainNumbers, type Numbers, numberStore, type Store, type Vector } from '../vector.js';
+import {
+  floatPrecision,
+  isPlainNumbers,
+  type Numbers,
+  numberVector,
+  rowNumbers,
+  type Store,
+  type Vector,
+} from '../vector.js';
 import { type Condition, type Operand, readOperand } from './condition.js';
 import { conditionTest, truthTable, type Value } from './test.js';
 
@@ -85,18 +91,16 @@ function cellValue(cell: unknown, store: Store, zone: string | undefined): Value
 }
 
 function meetCells(vector: Vector, condition: Condition, request: ColumnRequest): Vector {
-  const { store, length } = vector;
   const test = conditionTest(condition);
-  const { cells, codes } = distinctCells(vector);
-  const results = listValues(cells).map((cell): boolean | Flaw => {
-    const value = cellValue(cell, store, condition.timeZone);
+  const meetCell = (cell: unknown): number | Flaw => {
+    const value = cellValue(cell, vector.store, condition.timeZone);
     const outcome = value && test(value);
-    if (outcome === undefined) return shapeFlaw(cell, request, store) ?? missingCell(request);
-    if (typeof outcome === 'boolean') return outcome;
+    if (outcome === undefined) return shapeFlaw(cell, request, vector.store) ?? missingCell(request);
+    if (typeof outcome === 'boolean') return Number(outcome);
     return invalidCell(request, `${option('where')} cannot test ${quote(condition.text)}: ${outcome}`, 'where');
-  });
-  const met = Uint8Array.from(results, (result) => Number(!isFlaw(result) && result));
-  return { length, store: numberStore(gather(met, codes)), flaws: spreadFlaws(results, codes) };
+  };
+  const { results, codes, flaws } = readCells(vector, meetCell, 0);
+  return { ...numberVector(gather(new Uint8Array(results), codes)), flaws };
 }
 
 /** 1 for each row that meets the condition, and else 0. A missing value and one that cannot be compared are also flaws. */
@@ -106,11 +110,27 @@ export function meet(given: Vector, condition: Condition, request: ColumnRequest
   const entries = store.kind === 'numbers' && compareEntries(store, condition);
   if (!entries) return meetCells(vector, condition, request);
   const met = picks ? gather(entries, picks) : entries;
-  const flaws = new FlawList(length);
-  for (let row = met.indexOf(255); row >= 0 && row < length; row++) {
-    if (met[row] !== 255) continue;
-    met[row] = 0;
-    flaws.add(row, null, () => missingCell(request));
-  }
-  return { length, store: numberStore(met), flaws: flaws.flaws };
+  if (!met.includes(255)) return numberVector(met);
+  const missing = missingCell(request);
+  const flaws = findFlaws(length, (row) => (met[row] === 255 ? missing : undefined));
+  return { ...numberVector(met.map((flag) => Number(flag === 1))), flaws };
+}
+
+/** For lists, = means that one item is among the values, and != that none is. `items` is what `meet` has made of those. */
+export function meetLists(offsets: Uint32Array, items: Vector, { operator, operands }: Condition): Vector {
+  // With no operand, as in `genres!=null`, any item that is there will do.
+  const needsAll = Number(operator === '!=' && operands.length > 0);
+  const flags = rowNumbers(items);
+  const met = new Uint8Array(offsets.length - 1).fill(needsAll);
+  const flaws = findFlaws(met.length, (row) => {
+    let first: Flaw | undefined;
+    for (let item = offsets[row]; item < offsets[row + 1]; item++) {
+      const flaw = flawAt(items.flaws, item);
+      if (flaw?.level === MISSING) continue;
+      if (flags[item] !== needsAll) met[row] = 1 - needsAll;
+      first ??= flaw;
+    }
+    return first;
+  });
+  return { ...numberVector(met), flaws };
 }

@@ -1,12 +1,35 @@
 // What the readers of numbers, keys and conditions share.
+
 import { option, quote } from '../../errors.js';
-import { type Flaw, INVALID } from '../flaws.js';
+import { gather } from '../../kernel/keys/arrays.js';
+import { distinctCells } from '../distinct.js';
+import type { Flaws } from '../flaws.js';
+import { type Flaw, findFlaws, INVALID, isFlaw } from '../flaws.js';
 import { ADVICE_ON_LISTS } from '../labels.js';
 import { listed } from '../paths.js';
 import { type ColumnRequest, cellName, invalidCell } from '../request.js';
 import { Time, timeText } from '../time/time.js';
-import { NOT_TEXT } from '../values.js';
-import type { Store } from '../vector.js';
+import { listValues, NOT_TEXT } from '../values.js';
+import type { Store, Vector } from '../vector.js';
+import { NULL } from '../vector.js';
+
+/** Reads each distinct cell once. Row r has `results[codes[r]]`, which is `standIn` where its cell is flawed. */
+export function readCells<Result>(
+  vector: Vector,
+  read: (cell: unknown) => Result | Flaw,
+  standIn: Result,
+): { results: Result[]; codes: Uint32Array; flaws?: Flaws } {
+  const { cells, codes } = distinctCells(vector);
+  const outcomes = listValues(cells).map(read);
+  const flaws = findFlaws(outcomes.length, (code) => (isFlaw(outcomes[code]) ? (outcomes[code] as Flaw) : undefined));
+  const results = outcomes.map((outcome) => (isFlaw(outcome) ? standIn : outcome));
+  return { results, codes, flaws: flaws && { ...flaws, codes: gather(flaws.codes, codes) } };
+}
+
+/** One flaw for each null row. */
+export function nullFlaws({ picks, hasNulls, length }: Vector, flaw: Flaw): Flaws | undefined {
+  return hasNulls ? findFlaws(length, (row) => (picks?.[row] === NULL ? flaw : undefined)) : undefined;
+}
 
 /** What has been made of each dictionary, by its purpose. */
 const made = new WeakMap<Store, Map<string, unknown>>();

@@ -1,20 +1,18 @@
 // From a column as it is stored to the numbers or keys that a job asked for. A bad cell is marked, and never thrown.
 
 import { concatenate } from '../concatenate.js';
-import { meetLists } from '../conditions/lists.js';
-import { meet } from '../conditions/meet.js';
+import { isOrder } from '../conditions/condition.js';
+import { meet, meetLists } from '../conditions/meet.js';
 import { parseLabelLists } from '../label-matrix.js';
 import { withoutSpark } from '../nested.js';
 import { type ColumnRequest, isNumeric } from '../request.js';
 import { int96Timestamps } from '../time/stored.js';
-import { objectStore, type Precision, toVector, type Vector } from '../vector.js';
+import { objectVector, type Precision, toVector, type Vector } from '../vector.js';
 import { oncePerDictionary } from './cells.js';
 import { parseRanges, parseSpans } from './cut.js';
 import { parseKeys } from './keys.js';
-import { parseListCells } from './list-cells.js';
-import { holdsLists, parseLists } from './lists.js';
-import { parseLengths, parseMatrix, parseNumbers } from './numbers.js';
-import { parseRanks } from './ranks.js';
+import { flattenLists, holdsLists, parseItems, parseListCells } from './lists.js';
+import { parseLengths, parseMatrix, parseNumbers, parseRanks } from './numbers.js';
 import { parseSearched } from './searched.js';
 
 function withPlainTimes(vector: Vector): Vector {
@@ -41,10 +39,11 @@ function parseCells(given: Vector, request: ColumnRequest): Vector {
 export function parse(vector: Vector, request: ColumnRequest): Vector {
   if (request.lists) return parseListCells(vector, request, (items) => parse(items, { ...request, lists: undefined }));
   const { condition, role, isSearched } = request;
-  const takesLists = condition ? ['=', '!='].includes(condition.operator) : role === 'slice' && !isSearched;
+  const takesLists = condition ? !isOrder(condition.operator) : role === 'slice' && !isSearched;
   if (!takesLists || !holdsLists(vector)) return parseCells(vector, request);
-  const parseItems = (items: Vector): Vector => parseCells(items, request);
-  return condition ? meetLists(vector, condition, parseItems) : parseLists(vector, parseItems);
+  const lists = flattenLists(vector);
+  if (condition) return meetLists(lists.offsets, parseCells(lists.items, request), condition);
+  return parseItems(toVector(lists), (items) => parseCells(items, request));
 }
 
 /** Parses the runs that a column comes in, and puts them end to end. */
@@ -55,5 +54,5 @@ export function parseRuns(runs: readonly Vector[], request: ColumnRequest): Vect
 /** One row, read from a value as it would be from a cell or, for `explode`, from an item. */
 export function parseValue(value: unknown, request: ColumnRequest, precision?: Precision): Vector {
   const own = request.lists === 'exploded' ? { ...request, lists: undefined } : request;
-  return parse(toVector(objectStore([value], precision)), own);
+  return parse(objectVector([value], precision), own);
 }

@@ -1,32 +1,31 @@
-import { type FloatArray, filled, isBigIntArray, isFloatArray, type TypedArray } from '../../arrays.js';
+import { type FloatArray, filled } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { gather } from '../../kernel/keys/arrays.js';
 import { findRange } from '../../kernel/sums/scan.js';
 import { parseDecimals } from '../../kernel/text/decimals.js';
-import { distinctCells } from '../distinct.js';
-import { type Flaw, FlawList, type Flaws, flawAt, MISSING, UNREADABLE } from '../flaws.js';
+import { type Flaw, FlawList, type Flaws, findFlaws, firstFlaw, flawAt, MISSING, UNREADABLE } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { toList } from '../lists.js';
 import { isAmbiguous, numberOfText } from '../number-text.js';
 import { type ColumnRequest, cellName, errorCode, invalidCell, missingCell, WORD } from '../request.js';
-import { cellGetter, listValues } from '../values.js';
+import { cellGetter } from '../values.js';
 import {
+  asFloats,
   floatPrecision,
   floatStore,
   isPlainNumbers,
   type Lists,
   NULL,
   type Numbers,
-  numberStore,
-  pick,
+  numberVector,
   rowNumbers,
   type Store,
   type Strings,
-  slice,
   toVector,
   type Vector,
 } from '../vector.js';
-import { ADVICE_ON_ROWS, oncePerDictionary, quoteCell, shapeFlaw, usesDecimalComma } from './cells.js';
+import { ADVICE_ON_ROWS, oncePerDictionary, quoteCell, readCells, shapeFlaw, usesDecimalComma } from './cells.js';
+import { readLists } from './lists.js';
 
 function cellNumber(cell: unknown, decimalComma = false): number {
   if (typeof cell === 'string') return numberOfText(cell, decimalComma);
@@ -59,17 +58,6 @@ function numberFlaw(cell: unknown, request: ColumnRequest, store: Store, expecte
   return shapeFlaw(cell, request, store) ?? { level, code: errorCode(request), reason };
 }
 
-/** Integers as doubles. A 64-bit one is the sum of its two exact halves, which rounds correctly and needs no BigInt. */
-function toFloats(values: TypedArray): FloatArray {
-  if (isFloatArray(values)) return values;
-  if (!isBigIntArray(values)) return new Float64Array(values);
-  const Words = values[Symbol.toStringTag] === 'BigInt64Array' ? Int32Array : Uint32Array;
-  const words = new Words(values.buffer as ArrayBuffer, values.byteOffset, 2 * values.length);
-  const numbers = new Float64Array(values.length);
-  for (let row = 0; row < numbers.length; row++) numbers[row] = words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0);
-  return numbers;
-}
-
 /** The kernel reads plain decimals, and leaves the rest as NaN. */
 function textNumbers(store: Strings): Float64Array {
   const { bytes, offsets } = store;
@@ -88,16 +76,12 @@ function readNumbers(vector: Vector): FloatArray {
   const { store, picks, hasNulls, length } = vector;
   const ofEntries = (make: () => FloatArray): FloatArray =>
     picks ? gather(oncePerDictionary(store, 'numbers', make), picks) : make();
-  if (isPlainNumbers(store))
-    return hasNulls ? ofEntries(() => toFloats(store.values)) : toFloats(rowNumbers(vector as Vector<Numbers>));
+  if (isPlainNumbers(store)) return hasNulls ? ofEntries(() => asFloats(store.values)) : asFloats(rowNumbers(vector));
   if (store.kind === 'strings' && store.meaning.as === 'text') return ofEntries(() => textNumbers(store));
   if (store.kind === 'objects' && !picks)
     return filled(new Float64Array(length), (row) => cellNumber(store.values[row]));
-  const { cells, codes } = distinctCells(vector);
-  return gather(
-    Float64Array.from(listValues(cells), (cell) => cellNumber(cell)),
-    codes,
-  );
+  const { results, codes } = readCells(vector, (cell) => cellNumber(cell), NaN);
+  return gather(new Float64Array(results), codes);
 }
 
 /** A stored NaN is left unmarked, since looking for one would cost a pass over every score. */
@@ -119,70 +103,53 @@ export function parseNumbers(vector: Vector, request: ColumnRequest): Vector<Num
   return { length, store: floatStore(numbers, floatPrecision(store)), flaws: flaws.flaws };
 }
 
-/** The lists' items end to end, if every list has this width. A null has as many null items. */
-function evenItems({ store, picks, length, hasNulls }: Vector<Lists>, width: number): Vector | undefined {
-  const { offsets, items } = store;
-  if (!picks) {
-    for (let row = 0; row < length; row++) if (offsets[row + 1] - offsets[row] !== width) return undefined;
-    return slice(items, offsets[0], offsets[length]);
-  }
-  const places = new Int32Array(length * width).fill(NULL);
-  for (let row = 0; row < length; row++) {
-    if (picks[row] === NULL) continue;
-    const start = offsets[picks[row]];
-    if (offsets[picks[row] + 1] - start !== width) return undefined;
-    for (let index = 0; index < width; index++) places[row * width + index] = start + index;
-  }
-  return pick(items, places, hasNulls);
+/** Ranks as scores of the same order: each is negated. A value that only a score could have is refused. */
+export function parseRanks(vector: Vector, request: ColumnRequest): Vector<Numbers> {
+  const parsed = parseNumbers(vector, request);
+  const ranks = rowNumbers<FloatArray>(parsed);
+  const reason = `a rank counts from 1 at the top, but this is below 1: name a column of scores with ${option('score')}`;
+  const tooLow = invalidCell(request, reason);
+  const flaws = findFlaws(ranks.length, (row) =>
+    ranks[row] < 1 && ranks[row] !== 0 ? tooLow : flawAt(parsed.flaws, row),
+  );
+  return { ...numberVector(filled(new Float64Array(ranks.length), (row) => -ranks[row])), flaws };
 }
 
-function readMatrixCells(vector: Vector, width: number, request: ColumnRequest): [FloatArray, Flaws | undefined] {
-  const { store, length } = vector;
-  const numbers = new Float64Array(length * width);
-  const flaws = new FlawList(length);
-  const cellAt = cellGetter(vector);
-  const wrongLength = (found: string): Flaw =>
-    invalidCell(request, `expected a list of ${width} numbers, one per class, but found ${found}`);
-  for (let row = 0; row < length; row++) {
-    const cell = cellAt(row);
-    const list = toList(cell);
-    if (list?.length !== width) {
-      numbers.fill(NaN, row * width, (row + 1) * width);
-      flaws.add(row, list?.length ?? String(cell), () => {
-        if (list) return wrongLength(String(list.length));
-        if (Number.isNaN(cellNumber(cell, usesDecimalComma(store))))
-          return numberFlaw(cell, request, store, 'a list of numbers');
-        return wrongLength(`one number${request.adviceOnWords ?? ''}`);
-      });
-      continue;
-    }
-    for (let index = width - 1; index >= 0; index--) {
-      const item = list.at(index);
-      numbers[row * width + index] = cellNumber(item);
-      if (Number.isNaN(numbers[row * width + index])) flaws.add(row, item, () => numberFlaw(item, request, store));
-    }
-  }
-  return [numbers, flaws.flaws];
+function areEven({ offsets, length }: Lists, width: number): boolean {
+  for (let row = 0; row < length; row++) if (offsets[row + 1] - offsets[row] !== width) return false;
+  return true;
 }
 
 /** A column of lists of numbers as a row-major matrix. */
 export function parseMatrix(vector: Vector, width: number, request: ColumnRequest): Vector<Numbers> {
   const { store, length } = vector;
-  const matrix = (numbers: FloatArray, flaws?: Flaws): Vector<Numbers> => ({
+  const asMatrix = (numbers: FloatArray, flaws?: Flaws) => ({
     length,
     store: floatStore(numbers, floatPrecision(store), width),
     flaws,
   });
-  if (store.kind === 'numbers' && store.width === width) return matrix(toFloats(rowNumbers(vector as Vector<Numbers>)));
-  const items = store.kind === 'lists' ? evenItems(vector as Vector<Lists>, width) : undefined;
-  if (!items) return matrix(...readMatrixCells(vector, width, request));
-  const { store: parsed, flaws: itemFlaws } = parseNumbers(items, request);
-  const flaws = new FlawList(length);
-  for (let item = items.length - 1; itemFlaws && item >= 0; item--) {
-    const flaw = flawAt(itemFlaws, item);
-    if (flaw) flaws.add(Math.floor(item / width), flaw, () => flaw);
-  }
-  return matrix(parsed.values as FloatArray, flaws.flaws);
+  if (store.kind === 'numbers' && store.width === width) return asMatrix(asFloats(rowNumbers(vector)));
+  const wrongLength = (found: number | string): Flaw =>
+    invalidCell(request, `expected a list of ${width} numbers, one per class, but found ${found}`);
+  const lists = readLists(vector, (cell) => {
+    const list = toList(cell);
+    if (list) return list.length === width ? list : wrongLength(list.length);
+    const isNumber = !Number.isNaN(cellNumber(cell, usesDecimalComma(store)));
+    return isNumber
+      ? wrongLength(`one number${request.adviceOnWords ?? ''}`)
+      : numberFlaw(cell, request, store, 'a list of numbers');
+  });
+  const { offsets, items } = lists.store;
+  const parsed = parseNumbers(items, request);
+  const sizeAt = (row: number): number => offsets[row + 1] - offsets[row];
+  if (!parsed.flaws && areEven(lists.store, width)) return asMatrix(rowNumbers(parsed));
+  const numbers = new Float64Array(length * width).fill(NaN);
+  const flaws = findFlaws(length, (row) => {
+    if (sizeAt(row) !== width) return flawAt(lists.flaws, row) ?? wrongLength(sizeAt(row));
+    numbers.set(rowNumbers<FloatArray>(parsed).subarray(offsets[row], offsets[row + 1]), row * width);
+    return firstFlaw(parsed.flaws, offsets[row], offsets[row + 1]);
+  });
+  return asMatrix(numbers, flaws);
 }
 
 function cellLength(cell: unknown): number {
@@ -195,11 +162,11 @@ function cellLength(cell: unknown): number {
 /** See `ColumnRequest.lengthOnly`. */
 export function parseLengths(vector: Vector): Vector<Numbers> {
   const { store, picks, length } = vector;
-  const lengths = new Float64Array(length);
-  if (store.kind === 'lists') {
-    const lengthAt = (list: number): number => (list === NULL ? 0 : store.offsets[list + 1] - store.offsets[list]);
-    return toVector(numberStore(filled(lengths, (row) => lengthAt(picks ? picks[row] : row))));
-  }
   const cellAt = cellGetter(vector);
-  return toVector(numberStore(filled(lengths, (row) => cellLength(cellAt(row)))));
+  const lengthAt = (row: number): number => {
+    if (store.kind !== 'lists') return cellLength(cellAt(row));
+    const list = picks ? picks[row] : row;
+    return list === NULL ? 0 : store.offsets[list + 1] - store.offsets[list];
+  };
+  return numberVector(filled(new Float64Array(length), lengthAt));
 }

@@ -1,18 +1,17 @@
 // A column that `explain` searches. Numbers and times stay numbers, to be cut into ranges once all of them are known.
 
-import { gather } from '../../kernel/keys/arrays.js';
 import { distinctCells } from '../distinct.js';
 import { MISSING } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { numberOfText, trimField } from '../number-text.js';
 import type { ColumnRequest } from '../request.js';
 import { parseTime } from '../time/spellings.js';
-import { findTicks, wholeSeconds } from '../time/stored.js';
+import { storedSeconds } from '../time/stored.js';
 import { localSeconds, Time } from '../time/time.js';
 import { listValues } from '../values.js';
-import { isPlainNumbers, type Meaning, type Numbers, numberStore, slice, toVector, type Vector } from '../vector.js';
+import { isPlainNumbers, type Meaning, numberVector, slice, toVector, type Vector } from '../vector.js';
 import { parseKeys } from './keys.js';
-import { holdsLists, parseLists } from './lists.js';
+import { flattenLists, holdsLists, parseItems } from './lists.js';
 import { parseNumbers } from './numbers.js';
 
 /** Up to this many numbers or times in text are kept as keys, since they may prove to be names, as versions 1.1 and 1.10 are. */
@@ -47,16 +46,11 @@ function tryNumbers(vector: Vector, request: ColumnRequest): Vector | undefined 
 
 /** Floats with NaN for a missing one, or else keys as a slice has them. */
 export function parseSearched(vector: Vector, request: ColumnRequest): Vector {
-  const { store, picks } = vector;
+  const { store } = vector;
   const { timeZone } = request;
-  if (holdsLists(vector)) return parseLists(vector, (items) => parseKeys(items, request));
-  const ticks = findTicks(store);
-  if (ticks && ticks.kind !== 'time of day') {
-    const seconds = wholeSeconds(store as Numbers, ticks).map((count) =>
-      localSeconds(new Time(ticks.kind, count), timeZone),
-    );
-    return toVector(numberStore(picks ? gather(seconds, picks) : seconds, CLOCK));
-  }
+  if (holdsLists(vector)) return parseItems(toVector(flattenLists(vector)), (items) => parseKeys(items, request));
+  const seconds = storedSeconds(vector, timeZone);
+  if (seconds) return numberVector(seconds, CLOCK);
   if (isPlainNumbers(store)) return tryNumbers(vector, request) ?? parseKeys(vector, request);
   // The first rows show whether it is worth a try. Spelling each of many numbers as a key would be slow.
   const { cells } = distinctCells(slice(vector, 0, Math.min(vector.length, 16 * MOST_NAMED_NUMBERS)));

@@ -1,8 +1,8 @@
 // The times that tools write, which have one spelling as keys. ./spellings.ts reads those that people write too.
 import { DAY, Time } from './time.js';
 
-const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d):(\d\d)(?:\.(\d{1,9}))? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/;
-const TIME_OF_DAY = /^(\d\d):(\d\d):(\d\d)(?:\.(\d{1,9}))?$/;
+const ISO_TIME =
+  /^(?:(\d{4})-(\d\d)-(\d\d)[T ])?(\d\d):(\d\d):(\d\d)(?:\.(\d{1,9}))?( ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?)$/;
 
 /** A time's fields as they were written. Without a date it is a time of day. */
 export interface TimeFields {
@@ -16,14 +16,8 @@ export interface TimeFields {
 }
 
 /** Undefined where no calendar or clock has such fields. */
-export function timeFromFields({
-  date,
-  hours = 0,
-  minutes = '0',
-  seconds = '0',
-  fraction = '',
-  offset,
-}: TimeFields): Time | undefined {
+export function timeFromFields(fields: TimeFields): Time | undefined {
+  const { date, hours = 0, minutes = '0', seconds = '0', fraction = '', offset } = fields;
   const clock = 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
   if (Number(minutes) > 59 || Number(seconds) > 59 || clock > DAY - Number(!date)) return undefined;
   const nanoseconds = Number(fraction.slice(0, 9).padEnd(9, '0'));
@@ -42,18 +36,8 @@ export function timeFromFields({
 
 /** A timestamp or a time of day as pandas, polars, Spark or a database writes it. Undefined for any other text. */
 export function parseIsoTime(text: string): Time | undefined {
-  const stamp = TIMESTAMP.exec(text);
-  if (stamp) {
-    const [, year, month, day, hours, minutes, seconds, fraction, offset] = stamp;
-    return timeFromFields({
-      date: [Number(year), Number(month), Number(day)],
-      hours,
-      minutes,
-      seconds,
-      fraction,
-      offset,
-    });
-  }
-  const [, hours, minutes, seconds, fraction] = TIME_OF_DAY.exec(text) ?? [];
-  return hours === undefined ? undefined : timeFromFields({ hours, minutes, seconds, fraction });
+  const [, year, month, day, hours, minutes, seconds, fraction, offset] = ISO_TIME.exec(text) ?? [];
+  if (hours === undefined || (year === undefined && offset)) return undefined;
+  const date: TimeFields['date'] = year === undefined ? undefined : [Number(year), Number(month), Number(day)];
+  return timeFromFields({ date, hours, minutes, seconds, fraction, offset: offset.trim() || undefined });
 }

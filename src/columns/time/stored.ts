@@ -1,7 +1,11 @@
 // Times as Parquet and Arrow store them.
+
 import { isBigIntArray } from '../../arrays.js';
+import { gather } from '../../kernel/keys/arrays.js';
+import type { Vector } from '../vector.js';
 import { type Meaning, type Numbers, numberStore, type Store, type Strings } from '../vector.js';
 import { BILLION, DAY, isoText, Time, timeFromCount } from './time.js';
+import { offsetAt } from './zones.js';
 
 const JULIAN_DAY_OF_1970 = 2_440_588;
 /** 64 bits of nanoseconds reach this many days from 1970. */
@@ -42,7 +46,7 @@ export function timeFromTicks(count: number | bigint, { kind, nanoseconds }: Tic
 }
 
 /** Each entry's whole seconds. */
-export function wholeSeconds({ values, length }: Numbers, ticks: Ticks): Float64Array {
+function wholeSeconds({ values, length }: Numbers, ticks: Ticks): Float64Array {
   const tick = Number(ticks.nanoseconds);
   const perSecond = 1e9 / tick;
   if (!isBigIntArray(values))
@@ -57,6 +61,15 @@ export function wholeSeconds({ values, length }: Numbers, ticks: Ticks): Float64
     else seconds[entry] = most + Math.floor((high - most * perSecond + (words[2 * entry] >>> 0)) / perSecond);
   }
   return seconds;
+}
+
+/** Each row's seconds as a clock in the zone counts them, or NaN for a null. Undefined unless the column stores dates. */
+export function storedSeconds({ store, picks }: Vector, zone: string | undefined): Float64Array | undefined {
+  const ticks = findTicks(store);
+  if (!ticks || ticks.kind === 'time of day') return undefined;
+  let seconds = wholeSeconds(store as Numbers, ticks);
+  if (ticks.kind === 'instant' && zone !== undefined) seconds = seconds.map((count) => count + offsetAt(count, zone));
+  return picks ? gather(seconds, picks) : seconds;
 }
 
 const WEEKDAYS = ['SUN', 'MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT'];

@@ -18,22 +18,22 @@ export function isAffordable(entries: number, rows: number): boolean {
   return entries <= Math.min(8 * rows + 1024, 2 ** 24);
 }
 
-/** Copies each window of values to INPUT as they are, and visits it, until a visit returns false. */
-function eachWindow(kernel: KeyKernel, values: TypedArray, visit: (from: number, count: number) => unknown): boolean {
-  kernel.reach(LASTING);
-  const copy = makeCopier(values);
-  for (let from = 0; from < values.length; from += WINDOW_ROWS) {
-    const count = Math.min(WINDOW_ROWS, values.length - from);
-    copy(from, from + count, kernel.u8, INPUT);
-    if (visit(from, count) === false) return false;
-  }
-  return true;
-}
-
-/** Copies values from an address to their place in an array. */
-export function copyOut({ u8 }: KeyKernel, at: number, count: number, out: TypedArray, place = 0): void {
-  const width = out.BYTES_PER_ELEMENT;
-  makeCopier(u8, isShared(out.buffer))(at, at + count * width, bytesIn(out), place * width);
+/** Copies each window of values to INPUT, as they are or as another type, and visits it until a visit returns false. */
+function eachWindow(
+  values: TypedArray,
+  visit: (kernel: KeyKernel, count: number, from: number) => unknown,
+  type?: 'u32' | 'f64',
+): boolean {
+  return withKernel((kernel) => {
+    kernel.reach(LASTING);
+    for (let from = 0; from < values.length; from += WINDOW_ROWS) {
+      const window = values.subarray(from, from + WINDOW_ROWS);
+      if (type) kernel[type].set(window as Float64Array, INPUT / kernel[type].BYTES_PER_ELEMENT);
+      else kernel.write(window, INPUT);
+      if (visit(kernel, window.length, from) === false) return false;
+    }
+    return true;
+  });
 }
 
 export function asWords({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
@@ -91,34 +91,25 @@ export function compareAll(
 ): Uint8Array {
   const met = new Uint8Array(values.length);
   const outcomes = 255 | (below << 8) | (at << 16) | (above << 24);
-  return withKernel((kernel) => {
-    kernel.reach(LASTING);
-    for (let from = 0; from < values.length; from += WINDOW_ROWS) {
-      const window = values.subarray(from, from + WINDOW_ROWS);
-      if (isBigIntArray(window)) {
-        kernel.u8.set(bytesIn(window), INPUT);
-        kernel.wasm.compareLongs(INPUT, window.length, BigInt(bound), outcomes, OUTPUT);
-      } else {
-        kernel.f64.set(window, INPUT / 8);
-        kernel.wasm.compareDoubles(INPUT, window.length, Number(bound), outcomes, OUTPUT);
-      }
-      copyOut(kernel, OUTPUT, window.length, met, from);
-    }
-    return met;
-  });
+  const isLong = isBigIntArray(values);
+  const compare = (kernel: KeyKernel, count: number, from: number): void => {
+    if (isLong) kernel.wasm.compareLongs(INPUT, count, BigInt(bound), outcomes, OUTPUT);
+    else kernel.wasm.compareDoubles(INPUT, count, Number(bound), outcomes, OUTPUT);
+    kernel.read(OUTPUT, met.subarray(from, from + count));
+  };
+  eachWindow(values, compare, isLong ? undefined : 'f64');
+  return met;
 }
 
 /** 1 for each row where both flags are 1. */
 export function keepBoth(first: Uint8Array, second: Uint8Array): Uint8Array {
   const both = first.slice();
   if (first === second) return both;
-  withKernel((kernel) =>
-    eachWindow(kernel, second, (from, count) => {
-      kernel.u8.set(first.subarray(from, from + count), OUTPUT);
-      kernel.wasm.keepBoth(INPUT, count, OUTPUT);
-      copyOut(kernel, OUTPUT, count, both, from);
-    }),
-  );
+  eachWindow(second, (kernel, count, from) => {
+    const window = both.subarray(from, from + count);
+    kernel.wasm.keepBoth(INPUT, count, kernel.write(window, OUTPUT));
+    kernel.read(OUTPUT, window);
+  });
   return both;
 }
 
@@ -126,13 +117,11 @@ export function keepBoth(first: Uint8Array, second: Uint8Array): Uint8Array {
 export function setRows(flags: Uint8Array): Uint32Array {
   const rows = new Uint32Array(flags.length);
   let found = 0;
-  withKernel((kernel) =>
-    eachWindow(kernel, flags, (from, count) => {
-      const added = kernel.wasm.setRows(INPUT, count, from, OUTPUT);
-      copyOut(kernel, OUTPUT, added, rows, found);
-      found += added;
-    }),
-  );
+  eachWindow(flags, (kernel, count, from) => {
+    const added = kernel.wasm.setRows(INPUT, count, from, OUTPUT);
+    kernel.read(OUTPUT, rows.subarray(found, found + added));
+    found += added;
+  });
   return rows.subarray(0, found);
 }
 
@@ -143,115 +132,110 @@ export function addToAll(
   out: Uint32Array | Int32Array,
   place: number,
 ): void {
-  withKernel((kernel) =>
-    eachWindow(kernel, values, (from, count) => {
-      kernel.wasm.addToAll(INPUT, count, term);
-      copyOut(kernel, INPUT, count, out, place + from);
-    }),
-  );
+  eachWindow(values, (kernel, count, from) => {
+    kernel.wasm.addToAll(INPUT, count, term);
+    kernel.read(INPUT, out.subarray(place + from, place + from + count));
+  });
 }
 
-/** Whether every value is from 0 to 255. */
-export function fitBytes(values: Int32Array): boolean {
-  return withKernel((kernel) =>
-    eachWindow(kernel, values, (_, count) => kernel.wasm.bitsOfAll(INPUT, count) >>> 8 === 0),
-  );
+/** Integers in an array of 8 or 32 bits, if they fit one. Other arrays stay as they are. */
+export function narrowest(values: TypedArray): TypedArray {
+  const words = isBigIntArray(values) ? lowWords(values) : values;
+  if (words?.[Symbol.toStringTag] !== 'Int32Array') return values;
+  const areBytes = eachWindow(words, ({ wasm }, count) => wasm.bitsOfAll(INPUT, count) >>> 8 === 0);
+  return areBytes ? new Uint8Array(words as Int32Array) : words;
 }
 
 /** 64-bit integers as 32-bit ones, if they fit. */
 export function lowWords(values: BigInt64Array | BigUint64Array): Int32Array | undefined {
-  const signed = values[Symbol.toStringTag] === 'BigInt64Array';
+  const isSigned = values[Symbol.toStringTag] === 'BigInt64Array';
   const words = new Int32Array(values.length);
-  const fit = withKernel((kernel) =>
-    eachWindow(kernel, values, (from, count) => {
-      if (!kernel.wasm.lowWords(INPUT, count, signed)) return false;
-      return copyOut(kernel, INPUT, count, words, from);
-    }),
-  );
-  return fit ? words : undefined;
+  const narrow = (kernel: KeyKernel, count: number, from: number): unknown =>
+    Boolean(kernel.wasm.lowWords(INPUT, count, isSigned)) && kernel.read(INPUT, words.subarray(from, from + count));
+  return eachWindow(values, narrow) ? words : undefined;
 }
 
 /** Rows numbered by their values, in order of first appearance. */
 export interface Numbering {
   codes: Uint32Array;
   /** The first row with each code. */
-  firstRows: number[];
+  firstRows: Uint32Array;
 }
 
 /** An offset for the values that index the marks, so that small negative ones such as −1 fit too. */
 const BIAS = 128;
 
-/** Numbers integers of up to 32 bits, if they are small enough to index an array. */
-export function numberSmall(values: ArrayLike<number> & TypedArray): Numbering | undefined {
-  return withKernel((kernel) => {
-    const codes = new Uint32Array(values.length);
-    const firstRows: number[] = [];
-    kernel.reach(LASTING);
-    for (let from = 0, span = 0; from < values.length; from += WINDOW_ROWS) {
-      const count = Math.min(WINDOW_ROWS, values.length - from);
-      kernel.u32.set(values.subarray(from, from + count) as Uint32Array, INPUT / 4);
-      kernel.wasm.addToAll(INPUT, count, BIAS);
-      const needed = (kernel.wasm.bitsOfAll(INPUT, count) >>> 0) + 1;
-      if (!isAffordable(needed, values.length)) return undefined;
-      kernel.reach(LASTING + 4 * needed);
-      kernel.u8.fill(0, LASTING + 4 * span, LASTING + 4 * needed);
-      span = Math.max(span, needed);
-      const added = kernel.wasm.renumber(INPUT, count, from, LASTING, firstRows.length, OUTPUT);
-      for (let index = 0; index < added; index++) firstRows.push(kernel.u32[OUTPUT / 4 + index]);
-      codes.set(kernel.u32.subarray(INPUT / 4, INPUT / 4 + count), from);
-    }
-    return { codes, firstRows };
-  });
+/** Numbers integers of up to 32 bits, if they are small enough to index an array of marks. */
+export function numberSmall(values: TypedArray): Numbering | undefined {
+  const [codes, firstRows] = [new Uint32Array(values.length), new Uint32Array(values.length)];
+  let [marks, known] = [0, 0];
+  const renumber = (kernel: KeyKernel, count: number, from: number): boolean => {
+    kernel.wasm.addToAll(INPUT, count, BIAS);
+    const needed = (kernel.wasm.bitsOfAll(INPUT, count) >>> 0) + 1;
+    if (!isAffordable(needed, values.length)) return false;
+    kernel.reach(LASTING + 4 * needed);
+    kernel.u8.fill(0, LASTING + 4 * marks, LASTING + 4 * needed);
+    marks = Math.max(marks, needed);
+    const added = kernel.wasm.renumber(INPUT, count, from, LASTING, known, OUTPUT);
+    kernel.read(INPUT, codes.subarray(from, from + count));
+    known += kernel.read(OUTPUT, firstRows.subarray(known, known + added)).length;
+    return true;
+  };
+  return eachWindow(values, renumber, 'u32') ? { codes, firstRows: firstRows.subarray(0, known) } : undefined;
 }
 
-/**
- * Of the entries `from` one `to` another, those that may have another spelling as keys, as far as their ASCII bytes
- * show. They should take no more than a few megabytes.
- */
+/** See assembly/keys/short-texts.ts. */
+const [SHORT_TEXT_BYTES, SHORT_SLOTS, SHORT_SLOT_BYTES] = [15, 2 ** 12 + 32, 32];
+
+/** Numbers texts, if they are few and short. */
+export function numberShortTexts({ bytes, offsets }: Texts): Numbering | undefined {
+  const length = offsets.length - 1;
+  if (offsets[length] - offsets[0] > SHORT_TEXT_BYTES * length) return undefined;
+  const [codes, firstRows] = [new Uint32Array(length), new Uint32Array(Math.min(length, SHORT_SLOTS))];
+  const [firsts, text] = [OUTPUT + 4 * WINDOW_ROWS, after(LASTING, SHORT_SLOT_BYTES * SHORT_SLOTS)];
+  let known = 0;
+  const isNumbered = eachWindow(offsets.subarray(0, length), (kernel, count, from) => {
+    const own = bytes.subarray(offsets[from], offsets[from + count]);
+    if (own.length > SHORT_TEXT_BYTES * count) return false;
+    kernel.reach(after(text, own.length));
+    if (from === 0) kernel.u8.fill(0, LASTING, text);
+    kernel.u32[INPUT / 4 + count] = offsets[from + count];
+    const added = kernel.wasm.numberShortTexts(
+      kernel.write(own, text),
+      INPUT,
+      count,
+      from,
+      LASTING,
+      known,
+      OUTPUT,
+      firsts,
+    );
+    if (added < 0) return false;
+    known += kernel.read(firsts, firstRows.subarray(known, known + added)).length;
+    return kernel.read(OUTPUT, codes.subarray(from, from + count));
+  });
+  return isNumbered ? { codes, firstRows: firstRows.subarray(0, known) } : undefined;
+}
+
+/** Of a short run of entries, those that may have another spelling as keys, as far as their ASCII bytes show. */
 export function scanTexts(
   { bytes, offsets }: Texts,
   from: number,
   to: number,
 ): { doubtful: Uint32Array; isAscii: boolean } {
   return withKernel((kernel) => {
-    const [count, size] = [to - from, offsets[to] - offsets[from]];
-    const found = after(FREE, 4 * (count + 1));
-    const text = after(found, 4 * count);
-    kernel.reach(after(text, size));
-    makeCopier(offsets)(from, to + 1, kernel.u8, FREE);
-    makeCopier(bytes)(offsets[from], offsets[to], kernel.u8, text);
-    const doubts = kernel.wasm.findDoubtful(text, FREE, count, from, found);
+    const [starts, own] = [offsets.subarray(from, to + 1), bytes.subarray(offsets[from], offsets[to])];
+    const [first, found, text] = [starts.byteLength, starts.byteLength, own.length].map(kernel.allocator());
+    const doubts = kernel.wasm.findDoubtful(
+      kernel.write(own, text),
+      kernel.write(starts, first),
+      to - from,
+      from,
+      found,
+    );
     return {
-      doubtful: kernel.u32.slice(found / 4, found / 4 + doubts),
-      isAscii: kernel.wasm.isAscii(text, size) !== 0,
+      doubtful: kernel.read(found, new Uint32Array(doubts)),
+      isAscii: kernel.wasm.isAscii(text, own.length) !== 0,
     };
-  });
-}
-
-/** See assembly/keys/short-texts.ts. */
-const [SHORT_TEXT_BYTES, SHORT_TABLE_BYTES] = [15, 32 * (2 ** 12 + 32)];
-
-/** Numbers the rows of text without codes, if they are a few short texts. */
-export function numberShortTexts({ bytes, offsets }: Texts): Numbering | undefined {
-  const length = offsets.length - 1;
-  if (offsets[length] - offsets[0] > SHORT_TEXT_BYTES * length) return undefined;
-  return withKernel((kernel) => {
-    const [firsts, text] = [OUTPUT + 4 * WINDOW_ROWS, after(LASTING, SHORT_TABLE_BYTES)];
-    kernel.reach(after(text, SHORT_TEXT_BYTES * WINDOW_ROWS));
-    const { wasm, u8, u32 } = kernel;
-    u8.fill(0, LASTING, text);
-    const codes = new Uint32Array(length);
-    const firstRows: number[] = [];
-    for (let from = 0; from < length; from += WINDOW_ROWS) {
-      const count = Math.min(WINDOW_ROWS, length - from);
-      if (offsets[from + count] - offsets[from] > SHORT_TEXT_BYTES * count) return undefined;
-      makeCopier(offsets)(from, from + count + 1, u8, INPUT);
-      makeCopier(bytes)(offsets[from], offsets[from + count], u8, text);
-      const added = wasm.numberShortTexts(text, INPUT, count, from, LASTING, firstRows.length, OUTPUT, firsts);
-      if (added < 0) return undefined;
-      for (let index = 0; index < added; index++) firstRows.push(u32[firsts / 4 + index]);
-      copyOut(kernel, OUTPUT, count, codes, from);
-    }
-    return { codes, firstRows };
   });
 }

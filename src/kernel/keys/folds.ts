@@ -8,7 +8,7 @@
 //   h starts as mix(seed + G) + tag × G, and for each word becomes mix(h xor word).
 //   The fold is ((h >> 32) × folds) >> 32.
 
-import { copyOut, gather } from './arrays.js';
+import { gather } from './arrays.js';
 import type { Keys } from './column.js';
 import { after, FREE, withKernel } from './kernel.js';
 import { eachPacked } from './packed.js';
@@ -26,7 +26,7 @@ export function unitFolds(units: Keys, folds: number, seed: number): Uint16Array
     // There is room for the folds, since the unpacked window lay here and was larger.
     const out = after(end, 0);
     kernel.wasm.foldKeys(FREE, count, seed, folds, out);
-    copyOut(kernel, out, count, result, row);
+    kernel.read(out, result.subarray(row, row + count));
   });
   return result;
 }
@@ -39,7 +39,7 @@ export function rowFolds(first: number, count: number, folds: number, seed: numb
     for (let done = 0; done < count; done += ROWS_AT_ONCE) {
       const length = Math.min(ROWS_AT_ONCE, count - done);
       kernel.wasm.foldOrdinals(first + done, length, seed, folds, FREE);
-      copyOut(kernel, FREE, length, result, done);
+      kernel.read(FREE, result.subarray(done, done + length));
     }
     return result;
   });

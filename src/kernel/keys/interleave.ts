@@ -1,5 +1,4 @@
 import type { FloatArray } from '../../arrays.js';
-import { copyOut } from './arrays.js';
 import { after, FREE, withKernel } from './kernel.js';
 
 const WINDOW_VALUES = 2 ** 16;
@@ -22,7 +21,7 @@ export function interleave(columns: readonly FloatArray[]): FloatArray {
       for (let index = 0; index < columns.length; index++)
         window.set(rows === length ? columns[index] : columns[index].subarray(from, from + rows), index * rows);
       kernel.wasm.interleave(FREE, Floats.BYTES_PER_ELEMENT, columns.length, rows, out);
-      copyOut(kernel, out, rows * columns.length, matrix, from * columns.length);
+      kernel.read(out, matrix.subarray(from * columns.length, (from + rows) * columns.length));
     }
     return matrix;
   });

@@ -1,62 +1,8 @@
-import { growTo, instantiate, type WasmMemory } from '../instantiate.js';
+import type { TypedArray } from '../../arrays.js';
+import { bytesIn } from '../../arrays.js';
+import { isShared, makeCopier } from '../copy.js';
+import { growTo, instantiate } from '../instantiate.js';
 import { keysWasm } from '../wasm/keys.js';
-
-/** See assembly/keys. An address that comes back must be read as unsigned. */
-interface KeysExports {
-  memory: WasmMemory;
-  packIntegers(values: number, count: number, signed: boolean, out: number): number;
-  packNumbers(values: number, count: number, out: number): number;
-  packTexts(text: number, offsets: number, count: number, out: number): number;
-  spellKeys(records: number, count: number, gap: number, text: number, offsets: number): void;
-  foldKeys(records: number, count: number, seed: number, folds: number, out: number): void;
-  foldOrdinals(first: number, count: number, seed: number, folds: number, out: number): void;
-  partitionKeys(records: number, count: number, unused: boolean, partitions: number): void;
-  partitionRows(codes: number, count: number, ofEntries: number, ofRows: number): void;
-  countPartitions(partitions: number, count: number, starts: number): void;
-  scatter(values: number, width: number, count: number, partitions: number, cursors: number, out: number): void;
-  gatherKeys(
-    records: number,
-    count: number,
-    partitions: number,
-    cursors: number,
-    sources: number,
-    places: number,
-    out: number,
-    ends: number,
-  ): void;
-  pick(entries: number, width: number, indices: number, count: number, out: number): void;
-  interleave(values: number, width: number, columns: number, rows: number, out: number): void;
-  addToAll(values: number, count: number, term: number): void;
-  bitsOfAll(values: number, count: number): number;
-  lowWords(values: number, count: number, signed: boolean): number;
-  numberShortTexts(
-    text: number,
-    offsets: number,
-    count: number,
-    firstRow: number,
-    table: number,
-    known: number,
-    codes: number,
-    firsts: number,
-  ): number;
-  renumber(values: number, count: number, firstRow: number, marks: number, known: number, firsts: number): number;
-  keepBoth(flags: number, count: number, out: number): void;
-  setRows(flags: number, count: number, first: number, out: number): number;
-  compareDoubles(values: number, count: number, bound: number, outcomes: number, out: number): void;
-  compareLongs(values: number, count: number, bound: bigint, outcomes: number, out: number): void;
-  findDoubtful(text: number, offsets: number, count: number, first: number, out: number): number;
-  isAscii(text: number, size: number): number;
-  lookUp(
-    records: number,
-    count: number,
-    codes: number,
-    slots: number,
-    shift: number,
-    seed: number,
-    addresses: number,
-  ): void;
-  rehash(from: number, count: number, slots: number, shift: number): void;
-}
 
 /** The kernel's own variables lie below this. */
 export const FREE = 4096;
@@ -69,7 +15,8 @@ export function after(at: number, bytes: number): number {
 }
 
 export class KeyKernel {
-  readonly wasm = instantiate<KeysExports>(keysWasm);
+  /** See assembly/keys. An address that comes back must be read as unsigned. */
+  readonly wasm = instantiate(keysWasm);
   u8 = new Uint8Array(0);
   u32 = new Uint32Array(0);
   f64 = new Float64Array(0);
@@ -85,6 +32,29 @@ export class KeyKernel {
     this.u8 = new Uint8Array(buffer);
     this.u32 = new Uint32Array(buffer);
     this.f64 = new Float64Array(buffer);
+  }
+
+  /** Hands out areas one after another, from `start` on. Each call may renew the views. */
+  allocator(start = FREE): (bytes: number) => number {
+    let next = after(start, 0);
+    return (bytes) => {
+      const at = next;
+      next = after(at, bytes);
+      this.reach(next);
+      return at;
+    };
+  }
+
+  /** Copies a whole array to an address, and returns that. */
+  write(values: TypedArray, at: number): number {
+    makeCopier(values)(0, values.length, this.u8, at);
+    return at;
+  }
+
+  /** Fills an array from an address, and returns it. */
+  read<Values extends TypedArray>(at: number, out: Values): Values {
+    makeCopier(this.u8, isShared(out.buffer))(at, at + out.byteLength, bytesIn(out), 0);
+    return out;
   }
 }
 

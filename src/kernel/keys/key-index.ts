@@ -3,17 +3,11 @@
 import { RanksumError } from '../../errors.js';
 import { makeCopier } from '../copy.js';
 import { instantiate, sharedMemory, type WasmMemory } from '../instantiate.js';
-import { joinWasm } from '../wasm/join.js';
+import { type JoinKernels, joinWasm } from '../wasm/join.js';
 import type { Keys } from './column.js';
 import { after, FREE, withKernel } from './kernel.js';
 import { spell } from './pack.js';
 import { eachPacked, loadKeys, type PackedKeys } from './packed.js';
-
-interface JoinExports {
-  create(seed: number, slots: number, slotCount: number): void;
-  insert(records: number, count: number, row: number, entries: number, block: number): number;
-  find(records: number, count: number, gap: number, rows: number, block: number): void;
-}
 
 /** What another thread needs to use an index. */
 export interface SharedIndex {
@@ -82,13 +76,13 @@ export function placeOfRun({ records, ...run }: KeyRun): RunPlace {
 
 /** Every run is inserted, by any threads and in any order, before any key is sought. */
 export class KeyIndex {
-  readonly wasm: JoinExports;
+  readonly wasm: JoinKernels;
   readonly #bytes: Uint8Array;
   readonly #flags: Int32Array;
 
   constructor(readonly shared: SharedIndex) {
     const { memory, lanes } = shared;
-    this.wasm = instantiate<JoinExports>(joinWasm, memory);
+    this.wasm = instantiate(joinWasm, memory);
     this.#bytes = new Uint8Array(memory.buffer);
     this.#flags = new Int32Array(memory.buffer, FLAGS, lanes);
   }

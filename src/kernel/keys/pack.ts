@@ -2,7 +2,6 @@
 
 import type { FloatArray } from '../../arrays.js';
 import { isBigIntArray, isFloatArray, isTypedArray, type TypedArray } from '../../arrays.js';
-import { makeCopier } from '../copy.js';
 import { gather } from './arrays.js';
 import type { Keys, Texts } from './column.js';
 import { after, type KeyKernel } from './kernel.js';
@@ -62,19 +61,16 @@ export function* keyWindows(given: Keys): Generator<KeyWindow> {
 export function pack(kernel: KeyKernel, { keys, count, mostBytes }: KeyWindow, out: number): number {
   const input = after(out, mostBytes);
   kernel.reach(after(input, mostBytes + 4));
-  const { wasm, u8, u32, f64 } = kernel;
-  if (isBigIntArray(keys)) {
-    makeCopier(keys)(0, count, u8, input);
-    return wasm.packIntegers(input, count, keys[Symbol.toStringTag] === 'BigInt64Array', out) >>> 0;
-  }
+  const { wasm, f64 } = kernel;
+  if (isBigIntArray(keys))
+    return wasm.packIntegers(kernel.write(keys, input), count, keys[Symbol.toStringTag] === 'BigInt64Array', out) >>> 0;
   if (isTypedArray(keys)) {
     f64.set(keys, input / 8);
     return wasm.packNumbers(input, count, out) >>> 0;
   }
-  const text = input + keys.offsets.byteLength;
-  u32.set(keys.offsets, input / 4);
-  makeCopier(keys.bytes)(keys.offsets[0], keys.offsets[count], u8, text);
-  return wasm.packTexts(text, input, count, out) >>> 0;
+  const { bytes, offsets } = keys;
+  const text = kernel.write(bytes.subarray(offsets[0], offsets[count]), input + offsets.byteLength);
+  return wasm.packTexts(text, kernel.write(offsets, input), count, out) >>> 0;
 }
 
 /** The text of `count` records that lie `gap` bytes apart, from `start` to `end`. It uses the memory from `free` on. */

@@ -1,6 +1,5 @@
 // What is made of keys without a table.
 
-import { makeCopier } from '../copy.js';
 import { addToAll } from './arrays.js';
 import type { Keys, Texts } from './column.js';
 import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
@@ -50,8 +49,7 @@ export function loadKeys(
   if ('records' in keys) {
     const { records, count } = keys;
     kernel.reach(after(FREE, records.length));
-    makeCopier(records)(0, records.length, kernel.u8, FREE);
-    return { count, end: FREE + records.length };
+    return { count, end: kernel.write(records, FREE) + records.length };
   }
   let [count, end] = [0, FREE];
   for (const window of keyWindows(keys)) {

@@ -1,10 +1,8 @@
 // Sorts keys, and the columns of their rows, into partitions by a fixed hash: see assembly/keys/partition.ts.
 
 import type { TypedArray } from '../../arrays.js';
-import { makeCopier } from '../copy.js';
-import { copyOut } from './arrays.js';
 import type { Keys } from './column.js';
-import { after, FREE, type KeyKernel, withKernel } from './kernel.js';
+import { FREE, type KeyKernel, withKernel } from './kernel.js';
 import { loadKeys, type PackedKeys } from './packed.js';
 
 const PARTITIONS = 256;
@@ -32,37 +30,32 @@ export interface Partitioned extends OrderedKeys {
   entries?: Uint32Array;
 }
 
-function memoryOf(bytes: number, shared: boolean): ArrayBufferLike {
-  return shared ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes);
+const newBuffer = (bytes: number, shared: boolean) => (shared ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes));
+
+/** Sets the cursors to the place at which each partition starts, and returns those. */
+function findStarts(kernel: KeyKernel, partitions: number, count: number, cursors: number): Uint32Array {
+  kernel.wasm.countPartitions(partitions, count, cursors);
+  return kernel.read(cursors, new Uint32Array(PARTITIONS + 1));
 }
 
-/** Hands out areas of these sizes, one after another from `start` on. */
-function areas(kernel: KeyKernel, start: number, ...sizes: number[]): number[] {
-  let end = after(start, 0);
-  const addresses = sizes.map((size) => {
-    const at = end;
-    end = after(at, size);
-    return at;
-  });
-  kernel.reach(end);
-  return addresses;
-}
-
-function startsOf({ wasm, u32 }: KeyKernel, partitions: number, count: number, cursors: number): Uint32Array {
-  wasm.countPartitions(partitions, count, cursors);
-  return u32.slice(cursors / 4, cursors / 4 + PARTITIONS + 1);
-}
-
-/** The records that `gatherKeys` has written. */
-function takeKeys(kernel: KeyKernel, ends: number, out: number, shared: boolean): OrderedKeys {
+/** The records at FREE, by their partitions. `free` is where unused memory starts. With `places`, each key's new place is written there. */
+function orderRecords(
+  kernel: KeyKernel,
+  { count, end }: ReturnType<typeof loadKeys>,
+  [partitions, cursors, places, free]: number[],
+  shared: boolean,
+): OrderedKeys {
+  const [ends, sources, out] = [TABLE_BYTES, 4 * count, end - FREE].map(kernel.allocator(free));
+  kernel.wasm.gatherKeys(FREE, count, partitions, cursors, sources, places, out, ends);
   const offsets = new Uint32Array(PARTITIONS + 1);
-  copyOut(kernel, ends, PARTITIONS, offsets, 1);
-  const records = new Uint8Array(memoryOf(offsets[PARTITIONS], shared));
-  copyOut(kernel, out, records.length, records);
-  return { records, offsets };
+  kernel.read(ends, offsets.subarray(1));
+  return { records: kernel.read(out, new Uint8Array(newBuffer(offsets[PARTITIONS], shared))), offsets };
 }
 
-/** The keys are those of rows or, with `codes`, a dictionary's. Of a dictionary, only the keys that rows hold are kept. */
+/**
+ * The keys are those of rows or, with `codes`, a dictionary's. Of a dictionary, only the keys that rows hold are kept.
+ * Of rows, only the first are taken if they fill `mostBytes`.
+ */
 export function partitionKeys(
   keys: Keys | PackedKeys,
   shared: boolean,
@@ -70,52 +63,41 @@ export function partitionKeys(
   mostBytes?: number,
 ): Partitioned {
   return withKernel((kernel) => {
-    const { count, end } = loadKeys(kernel, keys, mostBytes);
-    const coded = codes?.length ?? 0;
-    const sizes = [
-      2 * count,
-      TABLE_BYTES,
-      TABLE_BYTES,
-      4 * count,
-      end - FREE,
-      codes ? 4 * count : 0,
-      4 * coded,
-      2 * coded,
-      4 * coded,
-    ];
-    const [ofKeys, cursors, ends, sources, out, places, given, ofRows, ordered] = areas(kernel, end, ...sizes);
-    const { wasm, u8 } = kernel;
+    const { wasm } = kernel;
+    const loaded = loadKeys(kernel, keys, mostBytes);
+    const [{ count }, rows] = [loaded, codes?.length ?? 0];
+    const allocate = kernel.allocator(loaded.end);
+    const [ofKeys, cursors, given, ofRows, ordered] = [2 * count, TABLE_BYTES, 4 * rows, 2 * rows, 4 * rows].map(
+      allocate,
+    );
+    const places = codes ? allocate(4 * count) : 0;
     wasm.partitionKeys(FREE, count, codes !== undefined, ofKeys);
-    if (codes) {
-      makeCopier(codes)(0, coded, u8, given);
-      wasm.partitionRows(given, coded, ofKeys, ofRows);
-    }
-    const starts = startsOf(kernel, ofKeys, count, cursors);
-    wasm.gatherKeys(FREE, count, ofKeys, cursors, sources, codes ? places : 0, out, ends);
-    const partitions = new Uint16Array(codes ? coded : count);
-    copyOut(kernel, codes ? ofRows : ofKeys, partitions.length, partitions);
-    const result = { ...takeKeys(kernel, ends, out, shared), starts };
-    if (!codes) return { ...result, rows: { partitions, starts } };
+    if (codes) wasm.partitionRows(kernel.write(codes, given), rows, ofKeys, ofRows);
+    const starts = findStarts(kernel, ofKeys, count, cursors);
+    const result = { ...orderRecords(kernel, loaded, [ofKeys, cursors, places, allocate(0)], shared), starts };
+    if (!codes) return { ...result, rows: { partitions: kernel.read(ofKeys, new Uint16Array(count)), starts } };
 
-    const rows = { partitions, starts: startsOf(kernel, ofRows, coded, cursors) };
-    const entries = new Uint32Array(memoryOf(4 * coded, shared));
-    wasm.pick(places, 4, given, coded, given);
-    wasm.scatter(given, 4, coded, ofRows, cursors, ordered);
-    copyOut(kernel, ordered, coded, entries);
-    return { ...result, rows, entries };
+    const order = {
+      partitions: kernel.read(ofRows, new Uint16Array(rows)),
+      starts: findStarts(kernel, ofRows, rows, cursors),
+    };
+    wasm.pick(places, 4, given, rows, given);
+    wasm.scatter(given, 4, rows, ofRows, cursors, ordered);
+    return { ...result, rows: order, entries: kernel.read(ordered, new Uint32Array(newBuffer(4 * rows, shared))) };
   });
 }
 
 /** Other keys of the same rows, in the rows' order. */
 export function orderKeys(keys: Keys | PackedKeys, { partitions, starts }: RowOrder, shared: boolean): OrderedKeys {
   return withKernel((kernel) => {
-    const { count, end } = loadKeys(kernel, keys);
-    const sizes = [2 * count, TABLE_BYTES, TABLE_BYTES, 4 * count, end - FREE];
-    const [ofRows, cursors, ends, sources, out] = areas(kernel, end, ...sizes);
-    kernel.u32.set(starts, cursors / 4);
-    makeCopier(partitions)(0, count, kernel.u8, ofRows);
-    kernel.wasm.gatherKeys(FREE, count, ofRows, cursors, sources, 0, out, ends);
-    return takeKeys(kernel, ends, out, shared);
+    const loaded = loadKeys(kernel, keys);
+    const [ofRows, cursors, free] = [partitions.byteLength, TABLE_BYTES, 0].map(kernel.allocator(loaded.end));
+    return orderRecords(
+      kernel,
+      loaded,
+      [kernel.write(partitions, ofRows), kernel.write(starts, cursors), 0, free],
+      shared,
+    );
   });
 }
 
@@ -129,15 +111,14 @@ export function orderColumn(
   withKernel((kernel) => {
     const width = column.BYTES_PER_ELEMENT;
     const sizes = [TABLE_BYTES, 2 * WINDOW_ROWS, width * WINDOW_ROWS, out.byteLength];
-    const [cursors, ofRows, values, ordered] = areas(kernel, FREE, ...sizes);
-    const [copyPartitions, copyValues] = [makeCopier(partitions), makeCopier(column)];
-    kernel.u32.set(starts, cursors / 4);
+    const [cursors, ofRows, values, ordered] = sizes.map(kernel.allocator());
+    kernel.write(starts, cursors);
     for (let from = 0; from < out.length; from += WINDOW_ROWS) {
       const to = Math.min(out.length, from + WINDOW_ROWS);
-      copyPartitions(from, to, kernel.u8, ofRows);
-      copyValues(first + from, first + to, kernel.u8, values);
+      kernel.write(partitions.subarray(from, to), ofRows);
+      kernel.write(column.subarray(first + from, first + to), values);
       kernel.wasm.scatter(values, width, to - from, ofRows, cursors, ordered);
     }
-    copyOut(kernel, ordered, out.length, out);
+    kernel.read(ordered, out);
   });
 }

@@ -1,5 +1,4 @@
 import { RanksumError } from '../../errors.js';
-import { makeCopier } from '../copy.js';
 import type { Keys, Texts } from './column.js';
 import { after, borrowKernel, FREE, type KeyKernel, releaseKernel } from './kernel.js';
 import { keyWindows, pack, spell } from './pack.js';
@@ -77,9 +76,7 @@ export class KeyTable {
       this.#reserve(kernel, count, bytes);
       const records = after(this.#free, 4 * count);
       kernel.reach(after(records, bytes));
-      for (let at = records; index < end; at += runs[index++].records.length) {
-        makeCopier(runs[index].records)(0, runs[index].records.length, kernel.u8, at);
-      }
+      for (let at = records; index < end; at += runs[index++].records.length) kernel.write(runs[index].records, at);
       codes.set(this.#lookUp(kernel, records, count, true), done);
       done += count;
     }
@@ -154,7 +151,7 @@ export class KeyTable {
     return u32.subarray(codes / 4, codes / 4 + count);
   }
 
-  /** Makes room for this many new keys, whose records take these bytes. Areas only move up, so the last moves first. */
+  /** Makes room for this many new keys, whose records take these bytes. The entries grow over the old addresses and slots. */
   #reserve(kernel: KeyKernel, keys: number, bytes: number): void {
     let slots = this.#slots || 16;
     while (keysFor(slots) < this.#size + keys) slots *= 2;
@@ -164,24 +161,14 @@ export class KeyTable {
     // There is room for the entries of all the keys that the slots take, at their mean size, so that both fill together.
     const likely = Math.ceil(((this.#entriesEnd - FREE) / (this.#size || 1)) * keysFor(slots));
     const ample = Math.min(Math.max(likely, (needed - FREE) * 1.25), 4 * needed);
-    const addressesAt = Math.max(this.#addressesAt, needed, after(FREE, Math.ceil(ample)));
+    const addressesAt = Math.max(this.#free, after(FREE, Math.ceil(ample)));
     const slotsAt = after(addressesAt, 4 * keysFor(slots));
     const free = after(slotsAt, 8 * slots);
-    const oldSlotsEnd = this.#slotsAt + 8 * this.#slots;
-    const grows = slots > this.#slots;
-    const overlaps = grows && oldSlotsEnd > slotsAt;
-    const end = overlaps ? free + 8 * this.#slots : free;
-    if (end > MOST_BYTES) {
+    if (free > MOST_BYTES)
       throw new RanksumError('LIMIT_EXCEEDED', `${this.#size} distinct keys fill the 4 GB that one table can hold`);
-    }
-    kernel.reach(end);
-    const { u8, wasm } = kernel;
-    if (overlaps || !grows) u8.copyWithin(grows ? free : slotsAt, this.#slotsAt, oldSlotsEnd);
-    if (grows) u8.fill(0, slotsAt, free);
-    if (grows) wasm.rehash(overlaps ? free : this.#slotsAt, this.#slots, slotsAt, Math.clz32(slots - 1));
-    // The kernel peeks at the slot after the last.
-    u8.fill(0, slotsAt + 8 * slots, free);
-    u8.copyWithin(addressesAt, this.#addressesAt, this.#addressesAt + 4 * this.#size);
+    kernel.reach(free);
+    kernel.u8.fill(0, slotsAt, free).copyWithin(addressesAt, this.#addressesAt, this.#addressesAt + 4 * this.#size);
+    kernel.wasm.rehash(this.#slotsAt, this.#slots, slotsAt, Math.clz32(slots - 1));
     [this.#addressesAt, this.#slotsAt, this.#slots] = [addressesAt, slotsAt, slots];
   }
 }

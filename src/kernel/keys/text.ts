@@ -68,6 +68,24 @@ export class TextBuilder {
     this.#offsets[++this.length] = this.size;
   }
 
+  /** Adds strings of ASCII in one call to the encoder, and returns true. For any other values it adds nothing. */
+  addAscii(values: readonly unknown[]): boolean {
+    const offsets = this.#offsets.subarray(this.length + 1);
+    let end = this.size;
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at];
+      if (typeof value !== 'string') return false;
+      end += value.length;
+      offsets[at] = end;
+    }
+    this.#reserve(end - this.size);
+    // Any other character takes more than one byte, so then the text does not fit.
+    const { read } = encoder.encodeInto(values.join(''), this.#bytes.subarray(this.size, end));
+    if (read < end - this.size) return false;
+    [this.length, this.size] = [this.length + values.length, end];
+    return true;
+  }
+
   #write(text: string): void {
     this.#reserve(text.length);
     const bytes = this.#bytes;
