@@ -32,26 +32,15 @@ export interface CalibrationCurve<Values = Float64Array> {
   weight: Values;
 }
 
-/** The distribution of prediction − target: `share` of the weight has a residual of at least `residuals`. */
-export interface ResidualCurve {
-  residuals: number[];
-  share: number[];
-}
-
 export interface Curves {
   roc?: RocCurve<number[]>;
   precisionRecall?: PrecisionRecallCurve<number[]>;
   /** Absent where the scores are not probabilities. */
   calibration?: CalibrationCurve<number[]>;
-  /** Regression only. */
-  residuals?: ResidualCurve;
+  /** Regression only: `share` of the weight has a prediction − target of at least `residuals`. */
+  residuals?: { residuals: number[]; share: number[] };
   /** Multiclass only: each class against the rest. */
-  byClass?: {
-    class: string;
-    roc: RocCurve<number[]>;
-    precisionRecall: PrecisionRecallCurve<number[]>;
-    calibration?: CalibrationCurve<number[]>;
-  }[];
+  byClass?: ({ class: string } & Required<Pick<Curves, 'roc' | 'precisionRecall'>> & Pick<Curves, 'calibration'>)[];
 }
 
 export interface OperatingPoint {
@@ -117,15 +106,6 @@ export interface Interval {
   method: IntervalKind;
   /** Of a difference: two-sided. */
   pValue?: number;
-}
-
-/** How a result's intervals were made. */
-export interface IntervalMethod {
-  level: number;
-  /** The folds that hold rows. */
-  folds: number;
-  /** The column whose values were taken as independent, or null where the rows were. */
-  unit: string | null;
 }
 
 export type SliceKey = Record<string, string | null>;
@@ -226,34 +206,36 @@ export interface Report<Name extends string = string> extends Findings<Name>, Ve
   model?: string;
   /** In a comparison, a plan, or a report of named columns with gates or intervals. */
   columns?: ColumnNames;
-  intervalMethod?: IntervalMethod;
+  /** `folds` counts those that hold rows. `unit` is the column whose values were taken as independent, or null for rows. */
+  intervalMethod?: { level: number; folds: number; unit: string | null };
   exact: boolean;
   curves?: Curves;
   slices: SliceReport<Name>[];
 }
 
-export interface SliceComparison<Name extends string = string> {
-  by: SliceKey;
-  rows: number;
-  differences: Record<Name, number>;
-  bounds?: Record<Name, [number, number]>;
-  intervals?: Record<Name, Interval>;
-}
-
-/** Two models on the same rows, or one model on two sets of rows. */
-export interface Comparison<Name extends string = string> extends Verdict {
-  baseline: Report<Name>;
-  candidate: Report<Name>;
-  /** Present for two sets of rows. Each report's `model` is then its conditions. */
-  twoSides?: true;
+/** What a comparison says of all its rows, and again of each slice. */
+interface Differences<Name extends string> {
   /** Candidate − baseline, by metric. */
   differences: Record<Name, number>;
   /** Sketch mode: the exact difference is certain to lie inside. */
   bounds?: Record<Name, [number, number]>;
-  /** The paired DeLong test; null where it does not apply, and a note says why. */
-  rocAucTest: AucTest | null;
   /** Of the differences. */
   intervals?: Record<Name, Interval>;
+}
+
+export interface SliceComparison<Name extends string = string> extends Differences<Name> {
+  by: SliceKey;
+  rows: number;
+}
+
+/** Two models on the same rows, or one model on two sets of rows. */
+export interface Comparison<Name extends string = string> extends Differences<Name>, Verdict {
+  baseline: Report<Name>;
+  candidate: Report<Name>;
+  /** Present for two sets of rows. Each report's `model` is then its conditions. */
+  twoSides?: true;
+  /** The paired DeLong test; null where it does not apply, and a note says why. */
+  rocAucTest: AucTest | null;
   /** In the order of each model's own slices. */
   slices: SliceComparison<Name>[];
   notes: Note[];

@@ -103,9 +103,6 @@ export function resume<Own extends Evaluator>(evaluator: Own, evaluation: Evalua
 export function restore<Own extends Evaluator>(evaluator: Own, bytes: Uint8Array, options: TableOptions): Own {
   checkRestoring(options);
   if (!isBytes(bytes)) throw new RanksumError('INVALID_PARTIAL', `expected a Uint8Array, found ${quote(bytes)}`);
-  return resume(
-    evaluator,
-    runNow(decodeEvaluation(toByteSource(bytes), options, evaluator[EVALUATION].platform)),
-    options,
-  );
+  const { platform } = evaluator[EVALUATION];
+  return resume(evaluator, runNow(decodeEvaluation(toByteSource(bytes), options, platform)), options);
 }

@@ -5,6 +5,11 @@ import type { Platform } from '../read/platform.js';
 import { encodeEvaluation } from '../run/stored.js';
 import { NODE } from './platform.js';
 
+function* prepend<Item>(first: Item, rest: Iterable<Item>): Generator<Item> {
+  yield first;
+  yield* rest;
+}
+
 /** Takes rows in any batches, merges with others in any order, and gives the result of one pass over all of them. */
 export class Evaluator<Name extends string = string, const Options = TableOptions> extends CoreEvaluator<
   Name,
@@ -25,17 +30,9 @@ export class Evaluator<Name extends string = string, const Options = TableOption
     const pieces = encodeEvaluation(evaluation);
     // Pulling the first piece now fixes what is saved, even if rows arrive while it is written.
     const first = pieces.next().value as Uint8Array;
-    const all = function* (): Generator<Uint8Array> {
-      yield first;
-      yield* pieces;
-    };
     try {
-      await (await import('./write-whole.js')).writeWhole(
-        path,
-        all(),
-        signal ?? evaluation.run.signal,
-        evaluation.fileMode,
-      );
+      const { writeWhole } = await import('./write-whole.js');
+      await writeWhole(path, prepend(first, pieces), signal ?? evaluation.run.signal, evaluation.fileMode);
     } finally {
       pieces.return(undefined);
     }
@@ -45,6 +42,7 @@ export class Evaluator<Name extends string = string, const Options = TableOption
   static async load(path: string, options: TableOptions = {}): Promise<Evaluator> {
     checkRule(TEXT, path ?? null, undefined, 'the path');
     checkRestoring(options);
-    return resume(new Evaluator(), await (await import('./partial-files.js')).loadEvaluation([path], options), options);
+    const { loadEvaluation } = await import('./partial-files.js');
+    return resume(new Evaluator(), await loadEvaluation([path], options), options);
   }
 }

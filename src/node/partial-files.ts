@@ -11,31 +11,24 @@ import { Pacer } from '../work.js';
 import { listFiles, STANDARD_INPUT } from './io/folders.js';
 import { NODE } from './platform.js';
 
-function inFile(error: unknown, file: string): unknown {
-  if (error instanceof RanksumError) return relocate(error, { file });
-  const { syscall, message } = Object(error) as NodeJS.ErrnoException;
-  return syscall
-    ? new RanksumError('INVALID_FILE', `cannot be read: ${printable(message)}`, { file }, { cause: error })
-    : error;
-}
-
+/** Adds one partial. A file is streamed, but a pipe has no size to check lengths against until it has been read. */
 async function loadOne(path: string, run: EvaluateOptions, into: Evaluation | undefined): Promise<Evaluation> {
-  const pacer = new Pacer(run.signal);
-  // A pipe has no size to check lengths against until it has been read.
-  if (path === STANDARD_INPUT || !(await stat(path)).isFile()) {
-    const bytes = await abortable(buffer(path === STANDARD_INPUT ? process.stdin : createReadStream(path)), run.signal);
-    return pacer.run(decodeEvaluation(toByteSource(bytes), run, NODE, into));
-  }
-  const file = await open(path);
+  const stats = path === STANDARD_INPUT ? fstatSync(0) : await stat(path);
+  const file = path !== STANDARD_INPUT && stats.isFile() ? await open(path) : undefined;
+  const read = (position: number, length: number): Buffer => {
+    const bytes = Buffer.alloc(length);
+    readSync(file?.fd as number, bytes, 0, length, position);
+    return bytes;
+  };
+  const readPipe = () =>
+    abortable(buffer(path === STANDARD_INPUT ? process.stdin : createReadStream(path)), run.signal);
   try {
-    const read = (position: number, length: number): Buffer => {
-      const bytes = Buffer.alloc(length);
-      readSync(file.fd, bytes, 0, length, position);
-      return bytes;
-    };
-    return await pacer.run(decodeEvaluation({ size: (await file.stat()).size, read }, run, NODE, into));
+    const source = file ? { size: (await file.stat()).size, read } : toByteSource(await readPipe());
+    const evaluation = await new Pacer(run.signal).run(decodeEvaluation(source, run, NODE, into));
+    if (stats.isFile()) evaluation.fileMode &= stats.mode | 0o400;
+    return evaluation;
   } finally {
-    await file.close();
+    await file?.close();
   }
 }
 
@@ -51,12 +44,13 @@ export async function loadEvaluation(paths: readonly string[], run: EvaluateOpti
   for (const [index, path] of paths.entries()) {
     try {
       evaluation = await loadOne(path, run, evaluation);
-      const stats = path === STANDARD_INPUT ? fstatSync(0) : await stat(path);
-      if (stats.isFile()) evaluation.fileMode &= stats.mode | 0o400;
       run.onProgress?.({ rows: evaluation.rowsRead, fraction: (index + 1) / paths.length });
     } catch (error) {
       evaluation?.dispose();
-      throw inFile(error, path);
+      if (error instanceof RanksumError) throw relocate(error, { file: path });
+      const { syscall, message } = Object(error) as NodeJS.ErrnoException;
+      if (!syscall) throw error;
+      throw new RanksumError('INVALID_FILE', `cannot be read: ${printable(message)}`, { file: path }, { cause: error });
     }
   }
   return evaluation as Evaluation;

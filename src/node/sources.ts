@@ -20,7 +20,7 @@ const [SAMPLES, SAMPLE_BYTES] = [1024, 2 ** 12];
 
 type Range = [start: number, length: number];
 
-function rangesToRead(size: number, isParquet: boolean): Range[] {
+function listRanges(size: number, isParquet: boolean): Range[] {
   if (size <= (isParquet ? WHOLE_PARQUET_BYTES : WHOLE_BYTES))
     return Array.from({ length: Math.ceil(size / BLOCK_BYTES) }, (_, at) => [at * BLOCK_BYTES, BLOCK_BYTES]);
   const samples = Array.from({ length: SAMPLES }, (_, at): Range => [Math.floor((at * size) / SAMPLES), SAMPLE_BYTES]);
@@ -39,7 +39,7 @@ export function fingerprint(file: StoredFile): string {
     };
     const start = read([0, SAMPLE_BYTES]);
     const hash = createHash('sha256').update(start);
-    const checksums = rangesToRead(size, start.toString('latin1', 0, 4) === 'PAR1').map((range) => crc32(read(range)));
+    const checksums = listRanges(size, start.toString('latin1', 0, 4) === 'PAR1').map((range) => crc32(read(range)));
     return hash.update(`${size} ${checksums}`).digest('hex').slice(0, 32);
   });
 }
@@ -59,7 +59,7 @@ function toSource({ path, name, file }: Input): SourceRecord {
 }
 
 /** The inputs that share a mark with another. */
-function sharing(inputs: readonly Input[], mark: (input: Input) => unknown): Input[] {
+function findAlike(inputs: readonly Input[], mark: (input: Input) => unknown): Input[] {
   const marks = inputs.map(mark);
   const counts = new Map<unknown, number>();
   for (const own of marks) counts.set(own, (counts.get(own) ?? 0) + 1);
@@ -86,11 +86,9 @@ async function identifyInputs(inputs: readonly Input[], pacer: Pacer): Promise<S
 
 /** Refuses copies, and reads no more for that than it must. Reading a file has noted some of its bytes. */
 export async function checkNoCopies(inputs: readonly Input[], pacer: Pacer): Promise<void> {
-  const ofOneSize = sharing(inputs, ({ size }) => size);
-  await identifyInputs(
-    sharing(ofOneSize, ({ file }) => `${file?.sample} ${file?.tail}`),
-    pacer,
-  );
+  const ofOneSize = findAlike(inputs, ({ size }) => size);
+  const suspects = findAlike(ofOneSize, ({ file }) => `${file?.sample} ${file?.tail}`);
+  await identifyInputs(suspects, pacer);
 }
 
 /** Tells an evaluation that all its rows are from `inputs`. A stored partial also reveals the rows of the `joined`. */

@@ -9,18 +9,13 @@ const abandoned = new FinalizationRegistry<number>(closeSync);
 
 function spillError(cause: unknown, folder: string): RanksumError {
   const { code, message } = cause as NodeJS.ErrnoException;
-  const where = `cannot spill to ${printable(folder)}`;
-  const place = { option: 'tempDir' };
-  if (code === 'ENOSPC' || code === 'EDQUOT' || code === 'EFBIG') {
-    const others = `choose another ${option('tempDir')}, raise ${option('memoryLimit')} or, for bounds on AUC and AP, use ${option('mode', 'sketch')}`;
-    return new RanksumError(
-      'LIMIT_EXCEEDED',
-      `${where}: the disk is full (${code}); free some space, ${others}`,
-      place,
-      { cause },
-    );
-  }
-  return new RanksumError('INVALID_OPTION', `${where} (${option('tempDir')}): ${printable(message)}`, place, { cause });
+  const others = `choose another ${option('tempDir')}, raise ${option('memoryLimit')} or, for bounds on AUC and AP, use ${option('mode', 'sketch')}`;
+  const isFull = code === 'ENOSPC' || code === 'EDQUOT' || code === 'EFBIG';
+  const why = isFull
+    ? `: the disk is full (${code}); free some space, ${others}`
+    : ` (${option('tempDir')}): ${printable(message)}`;
+  const reason = `cannot spill to ${printable(folder)}${why}`;
+  return new RanksumError(isFull ? 'LIMIT_EXCEEDED' : 'INVALID_OPTION', reason, { option: 'tempDir' }, { cause });
 }
 
 /** A file of arrays. Its name is removed as soon as it is open, so the system frees it however the process ends. */

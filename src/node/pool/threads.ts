@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { chooseLayout, countRows, type ScoreRows } from '../../kernel/sort/layout.js';
 import type { RunOptions } from '../../options/types.js';
 import type { Workers } from '../../read/platform.js';
-import { defaultMemoryLimit } from '../machine.js';
+import { defaultMemoryLimit } from '../memory.js';
 import { Pool } from './pool.js';
 import { findWorkerFile } from './worker-file.js';
 

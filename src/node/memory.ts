@@ -1,5 +1,15 @@
-// V8 lets garbage grow to several times what is live, and knows nothing of a job's limit.
+// The process's memory: how much a job may take, and collecting garbage to stay within that.
+import { totalmem } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
+
+let defaultLimit: number | undefined;
+
+/** The memory limit where the caller sets none: half of the machine's, or of its container's. */
+export function defaultMemoryLimit(): number {
+  // Asking the system takes as long as a report on a thousand rows.
+  defaultLimit ??= Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2;
+  return defaultLimit;
+}
 
 /** A process that is no further than this past its limit is left alone. */
 const SLACK_BYTES = 32 * 2 ** 20;
@@ -17,7 +27,10 @@ function bytesInUse(): number {
   return heap + external;
 }
 
-/** Collects this thread's garbage if the process has passed the limit and has `gc`, as under `node --expose-gc`. */
+/**
+ * V8 lets garbage grow to several times what is live, and knows nothing of a job's limit. So this collects once the
+ * process has passed the limit, if it has `gc`, as under `node --expose-gc`.
+ */
 export function collectPast(limit: number): void {
   if (!globalThis.gc || performance.now() - lastLook < LOOK_MILLISECONDS) return;
   lastLook = performance.now();
