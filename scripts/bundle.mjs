@@ -11,15 +11,19 @@ const SHEBANG = '#!/usr/bin/env node\n';
 const LOADER = '@assemblyscript/loader';
 const COMMAND = 'dist/cli/main.js';
 const WORKER = 'dist/node/pool/worker.js';
-/** Keeps modules in a thread's first script. Nearly every job needs them, and each further script has its cost. */
-const keep = (...files) => files.map((file, at) => `export * as kept${at} from './dist/${file}.js';`).join('\n');
 /** What each of the command's threads runs. Piscina starts a thread from the worker.js beside it, so ours must hold its own. */
 const THREADS = {
-  main: `${keep('cli/actions', 'node/scan/tallies', 'render/json')} import './${COMMAND}';`,
-  worker: `${keep('node/scan/split', 'node/scan/tallies')}
-    import './node_modules/piscina/dist/worker.js';
+  main: `import './${COMMAND}';`,
+  worker: `import './node_modules/piscina/dist/worker.js';
+    export * as tallies from './dist/node/scan/tallies.js';
+    export * as split from './dist/node/scan/split.js';
     export { default } from './${WORKER}';`,
 };
+/** Modules that share a script, with all that they import. Nearly every job needs them, and each further script has its cost. */
+const SCRIPTS = [
+  { name: 'start', tags: ['$initial'], priority: 2 },
+  { name: 'engine', test: /(cli.actions|scan.tallies|render.json)\.js$/, priority: 1 },
+];
 
 /** Modules that the command has its own version of. */
 const REPLACED = {
@@ -60,12 +64,17 @@ async function bundleScripts(name, source) {
     dir: BUNDLE,
     entryFileNames: `${name}.js`,
     chunkFileNames: `${name}.[name].[hash].js`,
+    codeSplitting: { groups: name === 'main.bundle' ? SCRIPTS : [] },
     // Starting Node's loader of ES modules takes longer than `require`.
     format: 'cjs',
     dynamicImportInCjs: false,
     strict: true,
-    // Lines and names stay, for stack traces and profiles. V8 holds ASCII in half the memory.
-    minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+    // Lines and the names of functions stay, for stack traces and profiles. V8 holds ASCII in half the memory.
+    minify: {
+      compress: false,
+      mangle: { toplevel: false, keepNames: true },
+      codegen: { removeWhitespace: false, asciiOnly: true },
+    },
     comments: false,
   });
   return output.flatMap(({ moduleIds }) => moduleIds).map((id) => specifierOf(id, '.'));
