@@ -10,7 +10,7 @@ export const WINDOW_VALUES = 2 ** 16;
 /** The decoders read and write up to this far past the end of a block. */
 const SPARE_BYTES = 128;
 const MAX_BYTES = 2 ** 32 - 2 ** 16;
-/** Growing is slow, and memory that is never touched costs nothing. */
+/** Growing is slow, so the memory triples, up to this much at a time. */
 const GROWTH_BYTES = 2 ** 24;
 
 /** Below this are the kernel's own tables. */
@@ -32,7 +32,7 @@ function extend(bytes: number): number {
   if (top + bytes > MAX_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'the pages in use take more than 4 GB');
   if (heap === undefined || top + bytes > heap.length) {
     kernel ??= instantiate(parquetWasm);
-    growTo(kernel.memory, Math.min(top + bytes + GROWTH_BYTES, MAX_BYTES));
+    growTo(kernel.memory, Math.min(top + bytes + Math.min(2 * top, GROWTH_BYTES), MAX_BYTES));
     heap = new Uint8Array(kernel.memory.buffer);
     words = new Uint32Array(kernel.memory.buffer);
   }

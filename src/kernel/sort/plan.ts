@@ -53,21 +53,21 @@ function magnitudeRange(sample: Float64Array): [number, number] {
   return [magnitudes[outliers] ?? 0, magnitudes[magnitudes.length - 1 - outliers] ?? 0];
 }
 
-// The next two loops have functions of their own. V8 recompiles the whole function around a hot loop, which is slow.
-
-function countSamples(samples: Uint16Array, slotOffsets: Uint32Array): void {
-  for (let row = 0; row < slotOffsets.length; row++) samples[slotOffsets[row] >> 1]++;
-}
-
-/** Cuts one sign's slots into buckets, and adds their counts of samples to `depths`. Each slot's count becomes its cursor. */
-function cutSlots(slots: Uint16Array, depths: number[]): void {
-  let bucket = depths.push(0) - 1;
-  for (let slot = 0; slot < slots.length; slot++) {
-    const samples = slots[slot];
-    if (samples > 0 && depths[bucket] > 0 && depths[bucket] + samples > SAMPLES_PER_BUCKET) bucket = depths.push(0) - 1;
-    depths[bucket] += samples;
-    slots[slot] = 4 * bucket;
+/**
+ * Cuts one sign's slots into buckets, and adds their counts of samples to `depths`. `sampled` has each sample's slot,
+ * ascending. Only they are visited, since a loop over all slots would take longer than a short sort.
+ */
+function cutSlots(cursors: Uint16Array, [first, end]: number[], sampled: Uint32Array, depths: number[]): void {
+  let [bucket, start] = [depths.push(0) - 1, first];
+  for (let at = 0, next = 0; at < sampled.length; at = next) {
+    while (sampled[next] === sampled[at]) next++;
+    if (depths[bucket] > 0 && depths[bucket] + next - at > SAMPLES_PER_BUCKET) {
+      cursors.fill(4 * bucket, start, sampled[at]);
+      [bucket, start] = [depths.push(0) - 1, sampled[at]];
+    }
+    depths[bucket] += next - at;
   }
+  cursors.fill(4 * bucket, start, end);
 }
 
 export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[]): BucketPlan {
@@ -89,17 +89,20 @@ export function planBuckets(sorter: Sorter, chunks: readonly ScoreRows[]): Bucke
 
   const [low, high] = magnitudeRange(sampleScores(chunks, rows, Math.min(RANGE_SAMPLES, 64 * target)));
   const sample = sampleScores(chunks, rows, target * SAMPLES_PER_BUCKET);
-  const slotCursors = new Uint16Array(slots);
+  const sampled = new Uint32Array(sample.length);
   const loadSample = sorter.loader(sample, at.ROW_SCORES, layout.wide ? 8 : 4);
   for (let from = 0; from < sample.length; from += at.BLOCK_ROWS) {
     const count = Math.min(at.BLOCK_ROWS, sample.length - from);
     loadSample(from, from + count);
     wasm.encode(layout.id, count, low, high);
-    countSamples(slotCursors, sorter.u32.subarray(at.ROW_SLOTS / 4, at.ROW_SLOTS / 4 + count));
+    sampled.set(sorter.u32.subarray(at.ROW_SLOTS / 4, at.ROW_SLOTS / 4 + count), from);
   }
-  const depths: number[] = [];
-  cutSlots(slotCursors.subarray(0, at.PLAN_CELLS), depths);
-  cutSlots(slotCursors.subarray(at.PLAN_CELLS), depths);
+  // The kernel gives each slot's offset in bytes.
+  const sampledSlots = sampled.sort().map((offset) => offset >> 1);
+  const positives = sampledSlots.findLastIndex((slot) => slot < at.PLAN_CELLS) + 1;
+  const [slotCursors, depths]: [Uint16Array, number[]] = [new Uint16Array(slots), []];
+  cutSlots(slotCursors, [0, at.PLAN_CELLS], sampledSlots.subarray(0, positives), depths);
+  cutSlots(slotCursors, [at.PLAN_CELLS, slots], sampledSlots.subarray(positives), depths);
   // Two standard deviations above the count of samples.
   const capacities = depths.map((samples) =>
     Math.ceil(((samples + 2 * Math.sqrt(samples) + 1) * rows) / sample.length),

@@ -3,6 +3,7 @@ import { RanksumError } from '../../errors.js';
 import type { SumsKernels } from '../wasm/sums.js';
 import { changesScores, convertScores, roundLikeScores, type Scale } from './scale.js';
 import {
+  bufferBytes,
   END,
   emptyRange,
   FIRST_STEP,
@@ -15,7 +16,6 @@ import {
   SPARE,
   TARGETS,
   WEIGHTS,
-  WINDOW_BYTES,
   windows,
 } from './windows.js';
 
@@ -77,10 +77,11 @@ export class RowWindow {
 
   /** Gives `run` a buffer to write to, and returns it. It lasts until the next term starts. */
   step(run: (wasm: SumsKernels, out: Values) => void): Values {
-    while (this.#kept.includes(this.#nextBuffer)) this.#nextBuffer += WINDOW_BYTES;
+    const bytes = bufferBytes(this.count * this.rows.width);
+    while (this.#kept.includes(this.#nextBuffer)) this.#nextBuffer += bytes;
     const out = this.#nextBuffer;
-    if (out === END) throw new Error('a term has more steps than there are buffers');
-    this.#nextBuffer += WINDOW_BYTES;
+    this.#nextBuffer += bytes;
+    if (this.#nextBuffer > END) throw new Error('a term has more steps than there are buffers');
     run(this.kernels.wasm, out);
     return out;
   }

@@ -29,17 +29,17 @@ export function rowsPerWindow(width: number): number {
   return Math.min(LONG_WINDOW_ROWS, Math.max(1, Math.floor(WINDOW_CAPACITY / 2 / width)));
 }
 
-// The slack holds the kernels' overrun, and keeps the windows out of each other's cache sets.
-export const WINDOW_BYTES = WINDOW_CAPACITY * 8 + 704;
+/** The room for so many values. The slack holds the kernels' overrun, and keeps buffers out of each other's cache sets. */
+export const bufferBytes = (values: number): number => 64 * Math.ceil(values / 8) + 704;
+const WINDOW_BYTES = bufferBytes(WINDOW_CAPACITY);
 export const RESULT = 4096;
 /** RAW, SPARE and OUT are scratch: any step may overwrite them, so none hands them on. */
 export const [RAW, SPARE, OUT, SCORES, TARGETS, WEIGHTS, PROBABILITIES, REPEATS, FIRST_STEP] = Array.from(
   { length: 9 },
   (_, index) => RESULT + 64 + index * WINDOW_BYTES,
 );
-/** Room for the results of one term's steps. A buffer that is never touched costs nothing. */
-const MOST_STEPS = 24;
-export const END = FIRST_STEP + MOST_STEPS * WINDOW_BYTES;
+/** Room for the results of one term's steps. It is small, since V8 collects garbage whenever the memories grow by much. */
+export const END = FIRST_STEP + 12 * WINDOW_BYTES;
 
 /** The sums module, or that of the scans. Their kernels keep nothing between calls, so a thread needs one of each. */
 export class Windows<Own extends Pick<SumsKernels, 'widen' | 'range32' | 'range64'> = SumsKernels> {
@@ -56,7 +56,7 @@ export class Windows<Own extends Pick<SumsKernels, 'widen' | 'range32' | 'range6
   /** Makes room for `bytes` from END on. The views may be new afterwards. */
   reserve(bytes: number): void {
     if (END + bytes <= this.u8.length) return;
-    // Growing is slow, and pages that are never touched cost nothing.
+    // Growing is slow, so it takes more than is asked for.
     growTo(this.wasm.memory, END + bytes + Math.min(bytes, 2 ** 23));
     const { buffer } = this.wasm.memory;
     this.u8 = new Uint8Array(buffer);
