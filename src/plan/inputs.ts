@@ -7,6 +7,7 @@ import { ADVICE_ON_LISTS } from '../columns/labels.js';
 import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
 import { type ColumnRequest, isNumeric } from '../columns/request.js';
+import type { Key } from '../columns/types.js';
 import { option, quote } from '../errors.js';
 import { needsScores } from '../metrics/metric.js';
 import { parseMetricName } from '../metrics/names.js';
@@ -15,7 +16,7 @@ import { hasTwoClasses } from '../options/settings.js';
 import type { AllOptions } from '../options/types.js';
 import { checkColumnNames } from './column-names.js';
 import { isOfInput, parseGate } from './gate.js';
-import { atModel, type Job, type Model, type Target } from './job.js';
+import { atModel, type Job, type Model, placeAtModel, type Target } from './job.js';
 import { type Inputs, NO_LABELS, type Origin, type TargetInputs } from './plan.js';
 
 /** Whether a name in `fill` means the column that is read under another name, as a joined one may be. */
@@ -119,6 +120,25 @@ function checkTrials({ options, settings }: Model): void {
   if (clash) throw invalidOption(`give ${option('trials')} or ${option(clash)}, not both`, 'trials');
 }
 
+/** The columns that a target's models share, besides the labels. */
+function bindRoles(model: Model, search: string[] | undefined, add: AddColumn) {
+  const { weight, group, unit, item, trials, slices, by = slices?.flat() ?? [] } = model.options;
+  if (trials !== undefined) atModel(model, () => checkTrials(model));
+  const addIf = (name: string | undefined, role: ColumnRequest['role']) =>
+    name === undefined ? name : add(name, role);
+  const addSlices = (name: string, isSearched?: true) =>
+    add(name, 'slice', { cut: findCut(model.settings.cut, name), isSearched });
+  return {
+    weights: addIf(weight, 'weight'),
+    groups: addIf(group, 'group'),
+    units: addIf(unit, 'group'),
+    items: addIf(item, 'group'),
+    by: [...new Set([by].flat())].map((name): [string, number] => [name, addSlices(name)]),
+    search: search?.map((name) => addSlices(name, true)),
+    trials: addIf(trials, 'value'),
+  };
+}
+
 function bindConditions({ models: [{ options, settings }], side }: Target, add: AddColumn) {
   const bind = (texts: readonly string[] = [], from?: string): TargetInputs['where'] =>
     texts.map((text) => {
@@ -143,107 +163,72 @@ function describeOrigin({ models }: Target, hasLabels: boolean, isPlain: boolean
   return JSON.stringify(origin, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }
 
-/** The columns of a job, as its targets request them. */
-class Binder {
-  readonly requests: ColumnRequest[] = [];
+/** The columns that a name in `fill` stands for, each with the value. */
+function bindFill([name, value]: [string, Key], used: number[], requests: ColumnRequest[], isSame?: SameColumn) {
+  const columns = used.filter((at) => folded(requests[at].name) === folded(name) || isSame?.(name, requests[at].name));
+  return columns.map((index): [number, Key] => {
+    const flaw = flawAt(parseValue(value, requests[index]).flaws, 0);
+    if (flaw) throw invalidOption(`${option('fill')} cannot fill ${quote(name)}: ${flaw.reason}`, 'fill');
+    return [index, value];
+  });
+}
+
+/** The columns that a job reads. Before its input has been seen, they are good for opening that input. */
+export function bindInputs(job: Job, isSame?: SameColumn): Inputs {
+  const requests: ColumnRequest[] = [];
+  const indexes = new Map<string, number>();
   /** The names in `fill` that some target reads. */
-  readonly filled = new Set<string>();
-  readonly #indexes = new Map<string, number>();
+  const filled = new Set<string>();
 
-  constructor(
-    readonly job: Job,
-    readonly isSame: SameColumn | undefined,
-  ) {}
-
-  #add(request: ColumnRequest): number {
-    const key = JSON.stringify(request.condition ? { ...request, condition: request.condition.text } : request);
-    if (!this.#indexes.has(key)) this.#indexes.set(key, this.requests.push(request) - 1);
-    return this.#indexes.get(key) as number;
-  }
-
-  #bindFills({ fill = {} }: AllOptions, used: number[]): TargetInputs['fill'] {
-    const fills: TargetInputs['fill'] = [];
-    for (const [name, value] of Object.entries(fill)) {
-      for (const index of used) {
-        const request = this.requests[index];
-        if (folded(request.name) !== folded(name) && !this.isSame?.(name, request.name)) continue;
-        const flaw = flawAt(parseValue(value, request).flaws, 0);
-        if (flaw) throw invalidOption(`${option('fill')} cannot fill ${quote(name)}: ${flaw.reason}`, 'fill');
-        fills.push([index, value]);
-        this.filled.add(name);
-      }
-    }
-    return fills;
-  }
-
-  bindTarget(target: Target): TargetInputs {
-    const { job, requests } = this;
+  const targets = job.targets.map((target): TargetInputs => {
     const [first] = target.models;
     const { options, settings } = first;
     const used: number[] = [];
     const add: AddColumn = (name, role, more) => {
-      const lists = isExploded(options, name) ? 'exploded' : undefined;
-      const timeZone = isNumeric({ role }) ? undefined : settings.timeZone;
-      const index = this.#add({ name, role, lists, timeZone, ...more });
+      const lists = isExploded(options, name) ? ('exploded' as const) : undefined;
+      const request = { name, role, lists, timeZone: isNumeric({ role }) ? undefined : settings.timeZone, ...more };
+      const key = JSON.stringify(request.condition ? { ...request, condition: request.condition.text } : request);
+      const index = indexes.get(key) ?? requests.push(request) - 1;
+      indexes.set(key, index);
       if (!used.includes(index)) used.push(index);
       return index;
     };
-    const addIf = (name: string | undefined, role: ColumnRequest['role']) =>
-      name === undefined ? undefined : add(name, role);
-    const addSlices = (name: string, isSearched?: true) =>
-      add(name, 'slice', { cut: findCut(settings.cut, name), isSearched });
-    const by = [...new Set([options.by ?? options.slices?.flat() ?? []].flat())];
-    const roles = {
-      ...bindModels(job, target, add, requests),
-      weights: addIf(options.weight, 'weight'),
-      groups: addIf(options.group, 'group'),
-      units: addIf(options.unit, 'group'),
-      items: addIf(options.item, 'group'),
-      by: by.map((name): [string, number] => [name, addSlices(name)]),
-      search: job.search?.map((name) => addSlices(name, true)),
-      trials: addIf(options.trials, 'value'),
-    };
+    const roles = Object.assign(bindModels(job, target, add, requests), bindRoles(first, job.search, add));
     // The length of every exploded column is checked, also of one that no state reads.
     for (const name of [options.explode ?? []].flat())
       if (!used.some((index) => folded(requests[index].name) === folded(name)))
         add(name, 'value', { lengthOnly: true });
     const uses = used.toSorted((a, b) => a - b);
-    return atModel(first, () => {
-      if (options.trials !== undefined) checkTrials(first);
-      const conditions = bindConditions(target, add);
-      const exploded = used.filter((index) => requests[index].lists === 'exploded');
-      const areGroups = exploded.length > 0 && options.group === undefined;
-      return {
-        ...roles,
-        ...conditions,
-        uses,
-        fill: this.#bindFills(options, used),
-        exploded: exploded.length > 0 ? exploded : undefined,
-        rowGroups: options.relevant !== undefined ? 'queries' : areGroups ? 'exploded' : undefined,
-        origin: describeOrigin(target, roles.labels !== NO_LABELS, job.plain !== undefined),
-        onceVerbatim: used.filter((index) => job.plain || requests[index].role === 'group'),
-      };
+    const conditions = atModel(first, () => bindConditions(target, add));
+    const fill = Object.entries(options.fill ?? {}).flatMap((entry) => {
+      const own = atModel(first, () => bindFill(entry, used, requests, isSame));
+      if (own.length > 0) filled.add(entry[0]);
+      return own;
     });
-  }
+    const exploded =
+      options.explode !== undefined ? used.filter((index) => requests[index].lists === 'exploded') : undefined;
+    const isGrouped = exploded && options.group === undefined;
+    return Object.assign(roles, conditions, {
+      uses,
+      fill,
+      exploded,
+      rowGroups: options.relevant !== undefined ? ('queries' as const) : isGrouped ? ('exploded' as const) : undefined,
+      origin: describeOrigin(target, roles.labels !== NO_LABELS, job.plain !== undefined),
+      onceVerbatim: used.filter((index) => job.plain || requests[index].role === 'group'),
+    });
+  });
 
-  /** A name in `fill` need not be read by every target. If no target reads it, it is taken for a misspelling. */
-  checkFilled({ fill = {} }: AllOptions): void {
-    const stray = Object.keys(fill).find((name) => !this.filled.has(name));
-    if (stray === undefined) return;
-    const read = [...new Set(this.requests.map(({ name }) => name))].slice(0, 20).map(quote).join(', ');
+  // A name in `fill` need not be read by every target. If no target reads it, it is taken for a misspelling.
+  for (const [model] of job.targets.map(({ models }) => models)) {
+    const stray = Object.keys(model.options.fill ?? {}).find((name) => !filled.has(name));
+    if (stray === undefined) continue;
+    const read = [...new Set(requests.map(({ name }) => name))].slice(0, 20).map(quote).join(', ');
     const reason = `${option('fill')} names ${quote(stray)}, which is not among the columns that are read (${read})`;
-    throw invalidOption(reason, 'fill');
+    throw placeAtModel(invalidOption(reason, 'fill'), model);
   }
-}
-
-/** The columns that a job reads. Before its input has been seen, they are good for opening that input. */
-export function bindInputs(job: Job, isSame?: SameColumn): Inputs {
-  const binder = new Binder(job, isSame);
-  const targets = job.targets.map((target) => binder.bindTarget(target));
-  for (const { models } of job.targets) atModel(models[0], () => binder.checkFilled(models[0].options));
   const keepMissing =
     (job.shared.join ?? job.shared.judgments) !== undefined ||
     job.targets.some(({ models }) => models[0].settings.missing === 'drop') ||
     targets.some(({ where, fill, trials }) => where.length + fill.length > 0 || trials !== undefined);
-  return { requests: binder.requests, targets, keepMissing };
+  return { requests, targets, keepMissing };
 }

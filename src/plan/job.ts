@@ -57,15 +57,19 @@ export function inPlan(error: unknown, ...steps: (string | undefined)[]): unknow
   return new RanksumError(error.code, `${printable(path || 'the plan')}: ${error.reason}`, { ...error, option: path });
 }
 
-/** Runs a check of a model's options. In a written plan, a fault is placed where its option stands. */
-export function atModel<Result>({ sources }: Pick<Model, 'sources'>, check: () => Result): Result {
+/** In a written plan, a fault of a model's options is placed where its option stands. */
+export function placeAtModel(error: unknown, { sources }: Pick<Model, 'sources'>): unknown {
+  if (!sources) return error;
+  const name = (error as RanksumError).option ?? '';
+  const source = sources.find(([, options]) => name in options);
+  return source ? inPlan(error, source[0], name) : inPlan(error, sources[1][0]);
+}
+
+export function atModel<Result>(model: Pick<Model, 'sources'>, check: () => Result): Result {
   try {
     return check();
   } catch (error) {
-    if (!sources) throw error;
-    const name = (error as RanksumError).option ?? '';
-    const source = sources.find(([, options]) => name in options);
-    throw source ? inPlan(error, source[0], name) : inPlan(error, sources[1][0]);
+    throw placeAtModel(error, model);
   }
 }
 
@@ -175,8 +179,4 @@ export function replaceOptions(job: Job, options: ReportOptions): Job {
   }));
   const tasks = targets.map(({ models }) => models[0].settings.task);
   return addGates({ ...job, targets }, (index, list) => gatesForTask(options[list] ?? [], list, tasks[index], tasks));
-}
-
-export function settingsOfTarget({ models }: Target): Settings {
-  return models[0].settings;
 }

@@ -34,6 +34,3 @@ export function resolveComparison(given: object, readsFiles: boolean): Job {
   });
   return withOptions({ form: 'comparison', shared, targets: [{ baseline: 0, models }] });
 }
-
-export type { Job as JobOptions } from './job.js';
-export { overridden, resolvePlan } from './written.js';
