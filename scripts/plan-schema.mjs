@@ -1,19 +1,17 @@
 // Writes dist/plan.schema.json from the option table, so that an editor can check and complete a plan.
 import { writeFileSync } from 'node:fs';
-import { describeOption } from '../dist/options/help.js';
-import { NAMES } from '../dist/options/rules.js';
-import { SIZE } from '../dist/options/sizes.js';
-import { OPTIONS } from '../dist/options/table.js';
+import { NAMES, SIZE } from '../dist/options/rules.js';
+import { OPTION_ROWS } from '../dist/options/table.js';
 
 function valueSchema({ syntax, rule }) {
   return syntax === 'size' ? { anyOf: [rule.schema, { type: 'string', pattern: SIZE.source }] } : rule.schema;
 }
 
 function objectOf(wanted, own = {}, required = []) {
-  const rows = Object.entries(OPTIONS).filter(([, row]) => !row.hidden && row.effect !== 'search' && wanted(row));
+  const rows = [...OPTION_ROWS].filter(([, row]) => row.help && row.effect !== 'search' && wanted(row));
   const properties = rows.map(([name, row]) => [
     name,
-    { description: describeOption(name).help, default: row.default, ...valueSchema(row) },
+    { description: row.help, default: row.default, ...valueSchema(row) },
   ]);
   return {
     type: 'object',

@@ -1,5 +1,12 @@
 export type Task = 'binary' | 'multiclass' | 'regression' | 'ranking' | 'multilabel';
 
+export interface Progress {
+  /** The rows read so far. */
+  rows: number;
+  /** The share of the work done, from 0 to 1. Absent while the size of the input is unknown. */
+  fraction?: number;
+}
+
 export interface Note {
   code: string;
   metric?: string;

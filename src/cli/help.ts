@@ -2,7 +2,6 @@
 import { createRequire } from 'node:module';
 import { CommanderError, Option, Command as Program } from 'commander';
 import { metricNames } from '../metrics/names.js';
-import { describeOption } from '../options/help.js';
 import type { Effect } from '../options/table.js';
 import { COMMANDS, type Command, listFlags, STATUS } from './commands.js';
 import { type Flag, flagUsage, MODEL_FLAGS } from './flags.js';
@@ -54,8 +53,7 @@ function closingText({ lists, examples }: Pick<Command, 'lists' | 'examples'>): 
   return [...parts, lists.includes('statuses') && STATUSES].filter(Boolean).join('\n');
 }
 
-function describeFlag(name: string, { syntax = 'switch', default: fallback }: Flag): string {
-  const { help, example } = describeOption(name);
+function describeFlag({ syntax = 'switch', help = '', example, default: fallback }: Flag): string {
   if (syntax === 'switch') return help;
   // A list of names can be repeated too, but commas are the usual way.
   const repeat = ['texts', 'cross', 'namedTexts', 'cuts'].includes(syntax) ? '; repeatable' : '';
@@ -73,7 +71,7 @@ function addCommand(program: Program, name: string, command: Command): void {
   for (const key of new Set([...COMMON.filter((each) => flags.has(each)), ...flags.keys()])) {
     const flag = flags.get(key) as Flag;
     const group = flag.effect ? HEADINGS[flag.effect] : key in MODEL_FLAGS ? 'Models:' : 'Options:';
-    const shown = new Option(flagUsage(key, flag), flag.effect ? describeFlag(key, flag) : flag.help);
+    const shown = new Option(flagUsage(key, flag), flag.effect ? describeFlag(flag) : flag.help);
     own.addOption(shown.helpGroup(COMMON.includes(key) ? 'Common flags:' : group));
   }
   own.addHelpText('after', () => closingText(command));

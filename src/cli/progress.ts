@@ -1,5 +1,6 @@
-import type { Progress, RunOptions } from '../options/types.js';
+import type { RunOptions } from '../options/types.js';
 import { counted } from '../render/format.js';
+import type { Progress } from '../results.js';
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;

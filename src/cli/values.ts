@@ -1,5 +1,5 @@
 // Turns the text of a flag into a value. Whether the value makes sense is for the library to say.
-import { readSize } from '../options/sizes.js';
+import { readSize } from '../options/rules.js';
 import type { Syntax } from '../options/table.js';
 
 /** Its message says what was expected. */

@@ -5,10 +5,12 @@ import type { Key } from '../columns/types.js';
 import { option, quote } from '../errors.js';
 import type { Task } from '../results.js';
 import { checkIsOptions, checkRule, invalidOption } from './rules.js';
-import { type Effect, OPTION_ROWS } from './table.js';
+import { type Effect, OPTION_ROWS, type ReportTable } from './table.js';
 import type { AllOptions, ReportOptions } from './types.js';
 
-type Defaulted = 'mode' | 'missing' | 'sketchBins' | 'folds' | 'seed' | 'minRows' | 'level' | 'zeroDivision' | 'bins';
+type Defaulted = {
+  [Name in keyof ReportTable]: ReportTable[Name] extends { default: unknown } ? Name : never;
+}[keyof ReportTable];
 
 /** A model's report options, checked, with their defaults, and in one spelling. Plain data. */
 export interface Settings extends Omit<ReportOptions, Defaulted>, Required<Pick<ReportOptions, Defaulted>> {
@@ -62,14 +64,16 @@ export function splitOptions(options: object, readsFiles: boolean): [shared: All
   return [withEffect(options, 'run', 'reading'), withEffect(options, ...MODEL_EFFECTS)];
 }
 
-function labelOf(key: Key): string {
+function spellLabel(key: Key): string {
   return asLabel(keyText(key, {}));
 }
 
-function classesOf(classes: number | readonly Key[], confusion: boolean): string[] {
+function spellClasses(classes: number | readonly Key[], confusion: boolean): string[] {
   checkClassCount(typeof classes === 'number' ? classes : classes.length, confusion);
   const names =
-    typeof classes === 'number' ? Array.from({ length: classes }, (_, index) => String(index)) : classes.map(labelOf);
+    typeof classes === 'number'
+      ? Array.from({ length: classes }, (_, index) => String(index))
+      : classes.map(spellLabel);
   if (new Set(names).size < names.length) throw invalidOption('classes names a class twice', 'classes');
   return names;
 }
@@ -119,8 +123,8 @@ export function resolveSettings(options: ReportOptions, mayLackClasses = false):
     Object.assign(settings, { [name]: Array.isArray(value) ? [...value] : value });
   }
   const { positive, classes, include, slices, cut, timeZone } = options;
-  if (positive !== undefined) settings.positive = labelOf(positive);
-  if (classes !== undefined) settings.classes = classesOf(classes, include?.includes('confusion') === true);
+  if (positive !== undefined) settings.positive = spellLabel(positive);
+  if (classes !== undefined) settings.classes = spellClasses(classes, include?.includes('confusion') === true);
   if (slices) {
     const crosses = new Set(slices.map((cross) => JSON.stringify([...new Set(cross)])));
     settings.slices = Array.from(crosses, (cross) => JSON.parse(cross));

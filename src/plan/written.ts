@@ -1,9 +1,8 @@
 // A plan as a user writes it, as a job. A target's options override those at the top, and a model's its target's.
 import { ADVICE_ON_LISTS } from '../columns/labels.js';
 import { quote, RanksumError } from '../errors.js';
-import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES } from '../options/rules.js';
+import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, readSize } from '../options/rules.js';
 import { checkOptions, MODEL_EFFECTS, splitOptions, withEffect } from '../options/settings.js';
-import { readSize } from '../options/sizes.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, PlanOptions, PlanTarget } from '../options/types.js';
 import { GATE_OPTIONS, gatesForTask, hasGateOn, parseGate } from './gate.js';
