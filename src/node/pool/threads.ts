@@ -31,6 +31,19 @@ export function startPool(options: RunOptions): Pool {
   return Pool.of(threadCount(options));
 }
 
+let isStartedAhead = false;
+
+/** Starts the workers before the job is known. They then cost it nothing more, so a short job uses them too. */
+export function startAhead(options: RunOptions): void {
+  isStartedAhead = true;
+  startPool(options);
+}
+
+/** Whether files are read on the pool even if that would not repay starting it. */
+export function wantsPool(options: RunOptions): boolean {
+  return threadCount(options) > 1 && (isStartedAhead || options.threads !== undefined);
+}
+
 /** Whether to sort these rows on the pool. A caller who names `threads` is taken to want it started. */
 export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, options: RunOptions): boolean {
   const { recordBytes, weighted } = chooseLayout(chunks);

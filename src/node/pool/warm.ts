@@ -1,7 +1,7 @@
 // The command imports this before the engine, so it must import little.
 import { statSync } from 'node:fs';
 import type { RunOptions } from '../../options/types.js';
-import { startPool, threadCount } from './threads.js';
+import { startAhead, threadCount } from './threads.js';
 
 /** Files this large nearly always give the workers enough to do. */
 const LARGE_INPUT_BYTES = 48 * 2 ** 20;
@@ -19,5 +19,5 @@ function measureFile(path: string): number {
 export function warmPool(paths: readonly string[], options: RunOptions): void {
   let bytes = 0;
   for (const path of paths) bytes += bytes < LARGE_INPUT_BYTES ? measureFile(path) : 0;
-  if (bytes >= LARGE_INPUT_BYTES && threadCount(options) > 1) startPool(options);
+  if (bytes >= LARGE_INPUT_BYTES && threadCount(options) > 1) startAhead(options);
 }
