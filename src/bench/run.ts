@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
+import { rocAuc } from '../api/functions/order.js';
 import { quote, RanksumError } from '../errors.js';
-import { evaluate, rocAuc } from '../index.js';
+import { evaluate } from '../index.js';
 import { indexSortAuc, tunedAuc } from './baselines.js';
 import { eachDataSet } from './data.js';
 import { count, figure, machine, ratio, table } from './markdown.js';

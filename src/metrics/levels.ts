@@ -1,12 +1,13 @@
 // Metrics that describe the rows and the scores. They are neither better nor worse, but gates and slices need them.
-import { emptyRange, type Range } from '../kernel/sums/windows.js';
+import type { Range } from '../kernel/sums/windows.js';
 import type { Settings } from '../options/settings.js';
 import type { TermName } from '../state/terms.js';
-import { ANY_CLASSES, BINARY, FROM_ZERO, type Outcome, type SumMetric, UNIT_RANGE } from './metric.js';
-import { lacksProbabilities } from './probabilities.js';
-import { lacksFiniteScores } from './regression.js';
+import { ANY_CLASSES, BINARY, FROM_ZERO, type SumMetric, UNIT_RANGE } from './metric.js';
+import { checkProbabilities, type Outcome } from './outcome.js';
+import { checkFinite } from './regression.js';
+import { mean } from './totals.js';
 
-function level<Name extends TermName>(terms: readonly Name[], finish: SumMetric<Name>['finish']): SumMetric<Name> {
+function level<Name extends TermName>(terms: Name[], finish: SumMetric<Name>['finish']): SumMetric<Name> {
   return {
     family: 'sums',
     tasks: [...BINARY, 'regression'],
@@ -23,30 +24,28 @@ function level<Name extends TermName>(terms: readonly Name[], finish: SumMetric<
 }
 
 /** A mean of labels, probabilities or marks from 0 to 1 is a rate. */
-function mean(value: number, { lowest, highest }: Range, { task }: Settings): Outcome {
+function asRate(value: number, { lowest, highest }: Range, { task }: Settings): Outcome {
   return task !== 'regression' && lowest >= 0 && highest <= 1 ? { value, range: UNIT_RANGE } : { value };
 }
 
 const meanScore = level(['probability'], (totals, { options }) => {
+  const scores = options.logits ? { lowest: 0, highest: 1 } : totals.range('scores');
   // The sampling correction is only defined for probabilities.
-  const lack = options.trainSampleRate === undefined ? undefined : lacksProbabilities(totals, options);
-  const found = mean(totals.mean('probability'), options.logits ? emptyRange() : totals.scoreRange, options);
-  return lack ?? (options.logits ? undefined : lacksFiniteScores(totals)) ?? found;
+  const lack = options.trainSampleRate === undefined ? checkFinite(scores) : checkProbabilities(scores, options);
+  return lack ?? asRate(mean(totals, 'probability'), scores, options);
 });
 
+const TOTAL = { isTotal: true, range: FROM_ZERO };
+
 export const levelMetrics = {
-  positives: {
-    ...level(['positive'], (totals) => ({ value: totals.sum('positive') })),
-    tasks: BINARY,
-    isTotal: true,
-    range: FROM_ZERO,
-  },
-  meanLabel: level(['positive'], (totals, { options }) => mean(totals.mean('positive'), totals.labelRange, options)),
+  positives: { ...level(['positive'], (totals) => ({ value: totals.sum('positive') })), ...TOTAL, tasks: BINARY },
+  meanLabel: level(['positive'], (totals, { options }) =>
+    asRate(mean(totals, 'positive'), totals.range('labels'), options),
+  ),
   meanScore,
   totalWeight: {
     ...level([], (totals) => ({ value: totals.sum('weight') })),
+    ...TOTAL,
     tasks: [...ANY_CLASSES, 'regression'],
-    isTotal: true,
-    range: FROM_ZERO,
   },
 } satisfies Record<string, SumMetric>;

@@ -10,23 +10,24 @@ import { errorsWithin } from '../kernel/sums/errors.js';
 import { WINDOW_ROWS } from '../kernel/sums/windows.js';
 import { concatenated } from '../state/chunks.js';
 import { sweepScores } from '../sweep/scores.js';
-import type { Swept } from '../sweep/sweep.js';
+import { getFinding, type Query } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
-import type { Measure, RowColumns, WholeRows } from './metric.js';
+import type { RowColumns, WholeRows } from './metric.js';
+import type { Outcome } from './outcome.js';
 
 const SAMPLE_ROWS = 2 ** 14;
 /** The share of the sample on each side of its median that a bracket takes. The first is five standard errors. */
 const REACHES = [0.02, 0.2];
 /** Errors outside the bracket are moved to these. No error is below 0, and one that is infinite is in no bracket. */
 const [BELOW, ABOVE] = [-1, Infinity];
-const MIDDLE = { reader: 'middle', parameter: 0 } as const;
+const MIDDLES: Query<'upperMiddle' | 'lowerMiddle'>[] = [{ reader: 'upperMiddle' }, { reader: 'lowerMiddle' }];
 
 type Bracket = [lowest: number, highest: number];
 
 /** From the narrowest to the one that holds every error. */
-function bracketsOf(rows: WholeRows): Bracket[] {
+function listBrackets(rows: WholeRows): Bracket[] {
   // Half-samples pool the scores by the weight above them, which a bracket would make depend on the rows' order.
-  if (rows.count < 4 * SAMPLE_ROWS || rows.folds) return [[0, Infinity]];
+  if (rows.count < 4 * SAMPLE_ROWS || rows.resampling) return [[0, Infinity]];
   const [sample, keptWeights]: number[][] = [[], []];
   const stride = rows.count / SAMPLE_ROWS;
   let first = 0;
@@ -54,7 +55,7 @@ function bracketsOf(rows: WholeRows): Bracket[] {
 }
 
 /** The errors of some rows, as negative rows for the sort. */
-function errorsOf({ scores, targets, weights, folds }: RowColumns, rows: Uint32Array): ScoreRows {
+function takeErrors({ scores, targets, weights, folds }: RowColumns, rows: Uint32Array): ScoreRows {
   const errors = new Float64Array(rows.length);
   for (let at = 0; at < rows.length; at++) errors[at] = Math.abs(scores[rows[at]] - targets[rows[at]]);
   return {
@@ -77,7 +78,7 @@ function narrowed(piece: RowColumns, bracket: Bracket, outside: Float64Array): S
     addTo(outside, 0, below);
     addTo(outside, 2, above);
   }
-  return errorsOf(piece, concatenated(kept) as Uint32Array);
+  return takeErrors(piece, concatenated(kept) as Uint32Array);
 }
 
 /** A row for each sum in `outside` that has weight. */
@@ -90,10 +91,10 @@ function standIns(outside: Float64Array): ScoreRows {
   };
 }
 
-export function* medianError(rows: WholeRows): Work<Measure> {
-  const { folds } = rows;
+export function* medianError(rows: WholeRows): Work<Outcome> {
+  const { folds, sampleSize } = rows.resampling ?? {};
   let middles: number[][] = [];
-  for (const bracket of bracketsOf(rows)) {
+  for (const bracket of listBrackets(rows)) {
     const found: ScoreRows[] = [];
     const outside = new Float64Array(4);
     for (const piece of rows.pieces()) {
@@ -101,12 +102,12 @@ export function* medianError(rows: WholeRows): Work<Measure> {
       yield 0;
     }
     const chunks = [...found, standIns(outside)].filter(({ scores }) => scores.length > 0);
-    const questions = { queries: [MIDDLE], options: {}, weighted: true, folds, rows: rows.sampleSize };
+    const questions = { queries: MIDDLES, options: {}, weighted: true, folds, rows: sampleSize };
     const sweep = yield* sweepScores({ chunks, runs: [] }, questions);
     const sweeps = sweep.halves ? [sweep, sweep.halves.pooled, ...sweep.halves.sweeps] : [sweep];
-    middles = sweeps.map((swept: Swept) => (swept.find(MIDDLE) ?? []) as number[]);
+    middles = sweeps.map((swept) => MIDDLES.map((query) => getFinding(swept, query)?.threshold as number));
     if (!middles.flat().some((error) => error === BELOW || error === ABOVE)) break;
   }
   const [value, pooled, ...halves] = middles.map(([upper, lower]) => upper / 2 + lower / 2);
-  return folds ? { value, halves: halves.map((half) => value + (half - pooled)) } : { value };
+  return folds ? { value, replicates: halves.map((half) => value + (half - pooled)), inHalves: true } : { value };
 }

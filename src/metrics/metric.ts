@@ -1,33 +1,15 @@
+// What a metric is: its traits, and a formula over one kind of state.
 import type { FloatArray } from '../arrays.js';
-import { type Domain, describeStray } from '../columns/numbers.js';
-import type { Failure } from '../errors.js';
 import type { Range } from '../kernel/sums/windows.js';
 import type { Settings } from '../options/settings.js';
-import type { Note, Task } from '../results.js';
-import type { Sketch } from '../state/sketch-bins.js';
+import type { Task } from '../results.js';
 import type { TermName } from '../state/terms.js';
 import type { Query, Swept } from '../sweep/sweep.js';
 import type { Traits } from '../uncertainty/spread.js';
 import type { Work } from '../work.js';
 import type { ClassTable } from './class-table.js';
+import type { Outcome } from './outcome.js';
 import type { Totals } from './totals.js';
-
-/** One metric's result, for all rows or for a slice. */
-export interface Outcome {
-  value: number;
-  /** Of an operating point, on the scale of the scores as given. */
-  threshold?: number;
-  bounds?: [number, number];
-  notes?: Omit<Note, 'metric'>[];
-  /** Set where a value is outside the metric's domain. A function then throws. */
-  outside?: Domain;
-  /** Set where it is undefined for any other fault of the input. A function throws this, and so does a report if it names an option. */
-  refusal?: Failure;
-  /** The values that it can take, where the rows or the options make them fewer than the metric declares. */
-  range?: Traits['range'];
-  /** The most rows that it can rest on, where it reads only a few. */
-  mostRows?: number;
-}
 
 /** The options that may also follow an @ in a metric's name. */
 export type ParameterName = 'k' | 'beta' | 'fpr' | 'precision' | 'recall' | 'maxFpr' | 'quantile' | 'power';
@@ -61,6 +43,8 @@ interface Declaration extends Omit<Traits, 'missCost'> {
 export interface Asked {
   parameter: number | undefined;
   options: Settings;
+  /** Set where the value is of one class against the rest, as in `recall[refund]`. */
+  className?: string;
 }
 
 /** Read from sums of terms over the rows. */
@@ -87,13 +71,12 @@ export interface OrderMetric extends Declaration {
   family: 'order';
   /** Whether its threshold is part of its result. */
   isOperatingPoint?: boolean;
-  query(asked: Asked): Query | undefined;
+  /** What it asks of the sweep, which always finds the AUC. */
+  query?(asked: Asked): Query;
   finish(swept: Swept, asked: Asked): Outcome;
-  /** The interval that a sketch's spread bins leave around the value. */
-  bound?(value: number, sketch: Sketch, swept: Swept, weighted: boolean): [number, number];
 }
 
-/** A mean over groups. The kernel in ./groups scores each group. */
+/** A mean over groups. The kernel in assembly/groups scores each group. */
 export interface GroupMetric extends Declaration {
   family: 'groups';
   /** Whether it reads two classes. If not, it reads grades. */
@@ -114,29 +97,24 @@ export interface RowColumns {
 /** A slice's rows, which may be on disk. */
 export interface WholeRows {
   count: number;
-  /** Set where the value without each fold is wanted too. */
-  folds?: number;
-  /** The number of rows that they stand for, with folds. */
-  sampleSize: number;
-  /** With folds: the AUC over pairs of classes without each. It is handed in, so that `rocAuc` bundles without folds. */
-  pairMeansWithout?(all: RowColumns, asked: Asked): Work<number[]>;
+  /** Set where replicates are wanted too. `sampleSize` is the number of rows that these stand for. */
+  resampling?: {
+    folds: number;
+    sampleSize: number;
+    /** It is handed in, so that `rocAuc` bundles without the kernel of folds. */
+    leaveOutOfPairs(all: RowColumns, folds: number, asked: Asked): Work<number[]>;
+  };
   pieces(): Iterable<RowColumns>;
   /** Throws where they do not fit in memory. */
   all(): RowColumns;
 }
 
-export interface Measure extends Outcome {
-  /** Its value without each fold or, if it jumps, on each half-sample. */
-  without?: number[];
-  halves?: number[];
-}
-
 /** Read from whole rows. */
 export interface RowsMetric extends Declaration {
   family: 'rows';
-  /** Sums that show whether it is defined, and its outcome where it is not. */
-  checks?: { terms: readonly TermName[]; lack(totals: Pick<Totals<never>, 'scoreRange'>): Outcome | undefined };
-  measure(rows: WholeRows, asked: Asked): Work<Measure>;
+  /** Its outcome for scores that it cannot take. */
+  checkScores?(range: Range): Outcome | undefined;
+  finish(rows: WholeRows, asked: Asked): Work<Outcome>;
 }
 
 export type Definition = SumMetric | DecisionMetric | OrderMetric | GroupMetric | RowsMetric;
@@ -147,8 +125,6 @@ export interface Request<Family extends Definition = Definition> extends Asked {
   /** Its name in a report, such as `ndcg@10`. */
   label: string;
   metric: Metric<Family>;
-  /** Set where the value is of one class against the rest, as in `recall[refund]`. */
-  className?: string;
 }
 
 export const BINARY: readonly Task[] = ['binary', 'ranking'];
@@ -167,33 +143,4 @@ export function hasClassValues(metric: Definition, task: Task): boolean {
   if (metric.family === 'decisions') return metric.ofPositive || task === 'multilabel';
   if (metric.family === 'sums') return task === 'multilabel' && metric.terms.length > 0;
   return metric.family === 'order' && (task === 'multiclass' || task === 'multilabel');
-}
-
-export function undefinedBy(code: string, message: string): Outcome {
-  return { value: Number.NaN, notes: [{ code, message }] };
-}
-
-/** The outcome for input that gives the metric no one meaning. A function throws it as `refusal` says. */
-export function refusedBy(code: string, reason: string, refusal: Omit<Failure, 'reason'>): Outcome {
-  return { ...undefinedBy(code, `undefined: ${reason}`), refusal: { ...refusal, reason } };
-}
-
-export const ONE_CLASS = undefinedBy('ONE_CLASS', 'undefined: all rows are of one class, and it needs some of each');
-export const NO_POSITIVES = undefinedBy('NO_POSITIVES', 'undefined: no row is positive, and it needs at least one');
-
-export function outside(domain: Domain, value: number): Outcome {
-  const message = `undefined: among the ${domain.column}, ${describeStray(domain, value)}`;
-  return { ...undefinedBy('OUT_OF_DOMAIN', message), outside: domain };
-}
-
-/** The outcome for values that leave a domain, if they do. It names the one that is furthest out. */
-export function strays({ lowest, highest }: Range, domain: Domain): Outcome | undefined {
-  if (lowest > highest) return undefined;
-  const found = [highest, lowest].filter((value) => !domain.accepts(value));
-  return found.length > 0 ? outside(domain, found.sort((a, b) => Math.abs(b - 0.5) - Math.abs(a - 0.5))[0]) : undefined;
-}
-
-/** "1 row" or "2 rows". */
-export function rowsText(count: number): string {
-  return `${count} ${count === 1 ? 'row' : 'rows'}`;
 }

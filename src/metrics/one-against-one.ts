@@ -6,13 +6,14 @@ import type { ScoreRows } from '../kernel/sort/layout.js';
 import { transposed } from '../kernel/sums/classes.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
 import { groupByCode, sumsOfOthers } from '../state/sectors.js';
-import { sweepInMemory } from '../sweep/in-memory.js';
 import { sweepScores } from '../sweep/scores.js';
+import { type Swept, sweepRows } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
-import { type Asked, type Measure, ONE_CLASS, type Outcome, type RowColumns, type WholeRows } from './metric.js';
+import type { Asked, RowColumns, WholeRows } from './metric.js';
+import { ONE_CLASS, type Outcome } from './outcome.js';
 
 /** Each class's weight, scaled to a total near 1, and that scale. */
-function supportsOf({ truth, weights }: RowColumns, classes: number): { supports: number[]; scale: number } {
+function weighClasses({ truth, weights }: RowColumns, classes: number): { supports: number[]; scale: number } {
   const sums = new Float64Array(2 * classes);
   for (let row = 0; row < truth.length; row++) addTo(sums, 2 * truth[row], weights ? weights[row] : 1);
   const supports = Array.from({ length: classes }, (_, own) => sumAt(sums, 2 * own));
@@ -26,7 +27,7 @@ function supportsOf({ truth, weights }: RowColumns, classes: number): { supports
  */
 function* meanOverPairs(rows: RowColumns, classes: number, { options }: Asked): Work<Outcome> {
   const { truth, weights: given } = rows;
-  const { supports, scale } = supportsOf(rows, classes);
+  const { supports, scale } = weighClasses(rows, classes);
   const present = supports.filter((support) => support > 0).length;
   if (present < 2) return ONE_CLASS;
   const columns = transposed(rows.scores, classes);
@@ -42,9 +43,9 @@ function* meanOverPairs(rows: RowColumns, classes: number, { options }: Asked): 
       weights[row] = (given ? given[row] : 1) * scale * factors[truth[row]];
     }
     const chunks = [{ scores: columns.subarray(own * truth.length, (own + 1) * truth.length), positives, weights }];
-    const sweep = yield* sweepInMemory(chunks, { queries: [], options, weighted: true });
+    const sweep = yield* sweepRows(chunks, { queries: [], options, weighted: true });
     const pairs = isWeighted ? (present - 1) * support + others[own] : 1;
-    sum += pairs * sweep.auc();
+    sum += pairs * sweep.auc;
     total += pairs;
   }
   const count = classes - present;
@@ -53,7 +54,7 @@ function* meanOverPairs(rows: RowColumns, classes: number, { options }: Asked): 
 }
 
 /** The mean without each fold. Those weights would differ for each, so here every pair of classes has its own sweep. */
-export function* pairMeansWithout(rows: RowColumns, folds: number, { options }: Asked): Work<number[]> {
+export function* leaveOutOfPairs(rows: RowColumns, folds: number, { options }: Asked): Work<number[]> {
   const { length } = rows.truth;
   const classes = rows.scores.length / length;
   const { codes, starts, order } = groupByCode(rows.truth, classes);
@@ -62,7 +63,7 @@ export function* pairMeansWithout(rows: RowColumns, folds: number, { options }: 
   const [yes, no] = [new Uint8Array(length).fill(1), new Uint8Array(length)];
   const [sums, totals] = [new Array(folds).fill(0), new Array(folds).fill(0)];
   for (const [first, own] of codes.entries()) {
-    const rowsOf = (entry: number): ScoreRows => {
+    const takeClass = (entry: number): ScoreRows => {
       const [from, to] = [starts[entry], starts[entry + 1]];
       return {
         scores: columns.subarray(own * length + from, own * length + to),
@@ -74,13 +75,11 @@ export function* pairMeansWithout(rows: RowColumns, folds: number, { options }: 
     for (const second of codes.keys()) {
       if (second === first) continue;
       const questions = { queries: [], options, weighted: weights !== undefined, folds };
-      const sweep = yield* sweepScores({ chunks: [rowsOf(first), rowsOf(second)], runs: [] }, questions);
-      for (let fold = 0; fold < folds; fold++) {
-        const swept = sweep.without(fold);
-        const { negative, positive } = swept.totals;
+      const sweep = yield* sweepScores({ chunks: [takeClass(first), takeClass(second)], runs: [] }, questions);
+      for (const [fold, { negative, positive, auc }] of (sweep.leaveOuts as Swept[]).entries()) {
         if (negative === 0 || positive === 0) continue;
         const weight = options.average === 'weighted' ? negative + positive : 1;
-        sums[fold] += weight * swept.auc();
+        sums[fold] += weight * auc;
         totals[fold] += weight;
       }
     }
@@ -88,9 +87,8 @@ export function* pairMeansWithout(rows: RowColumns, folds: number, { options }: 
   return sums.map((sum, fold) => sum / totals[fold]);
 }
 
-export function* oneAgainstOne(rows: WholeRows, asked: Asked): Work<Measure> {
-  const all = rows.all();
-  const classes = all.scores.length / all.truth.length;
-  const outcome = yield* meanOverPairs(all, classes, asked);
-  return rows.pairMeansWithout ? { ...outcome, without: yield* rows.pairMeansWithout(all, asked) } : outcome;
+export function* oneAgainstOne({ all: readAll, resampling }: WholeRows, asked: Asked): Work<Outcome> {
+  const all = readAll();
+  const outcome = yield* meanOverPairs(all, all.scores.length / all.truth.length, asked);
+  return { ...outcome, replicates: resampling && (yield* resampling.leaveOutOfPairs(all, resampling.folds, asked)) };
 }

@@ -1,24 +1,22 @@
+// The metrics that sum the errors of predicted numbers.
 import { type Domain, SCORES, TARGETS } from '../columns/numbers.js';
 import { option } from '../errors.js';
+import type { Range } from '../kernel/sums/windows.js';
 import type { TermName } from '../state/terms.js';
-import { type Asked, FROM_ZERO, type Outcome, rowsText, type SumMetric, strays, undefinedBy } from './metric.js';
-import type { Totals } from './totals.js';
+import { FROM_ZERO, type SumMetric } from './metric.js';
+import { type Outcome, rowsText, strays, undefinedBy } from './outcome.js';
+import { mean } from './totals.js';
 
 const FINITE_SCORES: Domain = { ...SCORES, expected: TARGETS.expected, accepts: TARGETS.accepts };
 const ABOVE_MINUS_ONE = { expected: 'a number above -1', accepts: (value: number): boolean => value > -1 };
 const ABOVE_ZERO = { expected: 'a number above 0', accepts: (value: number): boolean => value > 0 };
 const NOT_NEGATIVE = { expected: 'a number of 0 or more', accepts: (value: number): boolean => value >= 0 };
-export const CONSTANT_TARGET = undefinedBy('CONSTANT_TARGET', 'undefined: all targets are equal, so use mae or rmse');
+export const CONSTANT_TARGET = undefinedBy('CONSTANT_TARGET', 'all targets are equal, so use mae or rmse');
 
-export function lacksFiniteScores({ scoreRange }: Pick<Totals<never>, 'scoreRange'>): Outcome | undefined {
-  return strays(scoreRange, FINITE_SCORES);
-}
+export const checkFinite = (scores: Range): Outcome | undefined => strays(scores, FINITE_SCORES);
 
-/** A metric of the errors, which is undefined where a prediction is infinite. */
-function ofErrors<Name extends TermName>(
-  terms: readonly Name[],
-  finish: (totals: Totals<Name>, asked: Asked) => Outcome,
-): SumMetric<Name> {
+/** A metric that is undefined where a prediction is infinite. */
+function ofErrors<Name extends TermName>(terms: Name[], finish: SumMetric<Name>['finish']): SumMetric<Name> {
   return {
     family: 'sums',
     tasks: ['regression'],
@@ -28,60 +26,56 @@ function ofErrors<Name extends TermName>(
     sketch: true,
     errorPower: 1,
     terms,
-    finish: (totals, asked) => lacksFiniteScores(totals) ?? finish(totals, asked),
+    finish: (totals, asked) => checkFinite(totals.range('scores')) ?? finish(totals, asked),
   };
 }
 
-const mape = ofErrors(['relative', 'relativeWeight', 'zeroTargets'], (totals, { options: { zeroTargets } }) => {
+const mape = ofErrors(['relative', 'relativeWeight', 'zeroTargets'], (totals, { options }) => {
   const count = totals.sum('zeroTargets');
   const value = (100 * totals.sum('relative')) / totals.sum('relativeWeight');
   if (count === 0) return { value };
   const rows = `${rowsText(count)} with a target of zero`;
-  const message = zeroTargets
-    ? `skipped ${rows}`
-    : `undefined: there ${count === 1 ? 'is' : 'are'} ${rows}; to leave them out, set ${option('zeroTargets', 'skip')}`;
-  return { value: zeroTargets ? value : Number.NaN, notes: [{ code: 'ZERO_TARGET', message, count }] };
+  if (options.zeroTargets) return { value, notes: [{ code: 'ZERO_TARGET', message: `skipped ${rows}`, count }] };
+  const remedy = `to leave them out, set ${option('zeroTargets', 'skip')}`;
+  return undefinedBy('ZERO_TARGET', `there ${count === 1 ? 'is' : 'are'} ${rows}; ${remedy}`, count);
 });
 
-const rmsle = ofErrors(
-  ['logSquared'],
-  (totals) =>
-    strays(totals.labelRange, { ...TARGETS, ...ABOVE_MINUS_ONE }) ??
-    strays(totals.scoreRange, { ...SCORES, ...ABOVE_MINUS_ONE }) ?? { value: Math.sqrt(totals.mean('logSquared')) },
-);
+const rmsle = ofErrors(['logSquared'], (totals) => {
+  const stray = strays(totals.range('labels'), { ...TARGETS, ...ABOVE_MINUS_ONE });
+  const value = Math.sqrt(mean(totals, 'logSquared'));
+  return stray ?? strays(totals.range('scores'), { ...SCORES, ...ABOVE_MINUS_ONE }) ?? { value };
+});
 
 const r2 = ofErrors(['squared'], (totals) => {
-  const { squares } = totals.moments();
-  if (squares === 0) return CONSTANT_TARGET;
-  return { value: 1 - totals.sum('squared') / squares };
+  const squares = totals.squares();
+  return squares === 0 ? CONSTANT_TARGET : { value: 1 - totals.sum('squared') / squares };
 });
 
-const mse = ofErrors(['squared'], (totals) => ({ value: totals.mean('squared') }));
+const mse = ofErrors(['squared'], (totals) => ({ value: mean(totals, 'squared') }));
 
 const wape = ofErrors(['absolute', 'magnitude'], (totals) =>
   totals.sum('magnitude') > 0
     ? { value: 100 * (totals.sum('absolute') / totals.sum('magnitude')) }
-    : undefinedBy('ZERO_TARGET', 'undefined: all targets are zero, so use mae'),
+    : undefinedBy('ZERO_TARGET', 'all targets are zero, so use mae'),
 );
 
 /** The two sums serve every quantile. */
-const pinballLoss = ofErrors(['tooHigh', 'tooLow'], (totals, { parameter }) => {
-  const quantile = parameter as number;
-  return { value: quantile * totals.mean('tooLow') + (1 - quantile) * totals.mean('tooHigh') };
-});
+const pinballLoss = ofErrors(['tooHigh', 'tooLow'], (totals, { parameter: quantile = 0 }) => ({
+  value: quantile * mean(totals, 'tooLow') + (1 - quantile) * mean(totals, 'tooHigh'),
+}));
 
-const deviance = ofErrors(['deviance'], (totals, { parameter }) => {
-  const power = parameter as number;
+const deviance = ofErrors(['deviance'], (totals, { parameter: power = 0 }) => {
   const advise = (): string => `the Tweedie deviance of power ${power} is not defined there`;
-  const ofTargets = power >= 1 && { ...TARGETS, ...(power < 2 ? NOT_NEGATIVE : ABOVE_ZERO), advise };
-  const stray = ofTargets ? strays(totals.labelRange, ofTargets) : undefined;
-  return stray ?? strays(totals.scoreRange, { ...SCORES, ...ABOVE_ZERO, advise }) ?? { value: totals.mean('deviance') };
+  const targets = { ...TARGETS, ...(power < 2 ? NOT_NEGATIVE : ABOVE_ZERO), advise };
+  const stray = power >= 1 ? strays(totals.range('labels'), targets) : undefined;
+  const value = mean(totals, 'deviance', power);
+  return stray ?? strays(totals.range('scores'), { ...SCORES, ...ABOVE_ZERO, advise }) ?? { value };
 });
 
 export const regressionPcoc: SumMetric = {
   ...ofErrors(['probability', 'positive'], (totals) =>
     totals.sum('positive') === 0
-      ? undefinedBy('ZERO_TARGET', 'undefined: the targets add up to zero, so use meanScore')
+      ? undefinedBy('ZERO_TARGET', 'the targets add up to zero, so use meanScore')
       : { value: totals.sum('probability') / totals.sum('positive') },
   ),
   direction: 'one',
@@ -89,10 +83,10 @@ export const regressionPcoc: SumMetric = {
 };
 
 export const regressionMetrics = {
-  mae: ofErrors(['absolute'], (totals) => ({ value: totals.mean('absolute') })),
+  mae: ofErrors(['absolute'], (totals) => ({ value: mean(totals, 'absolute') })),
   mape,
   mse,
-  rmse: { ...ofErrors(['squared'], (totals) => ({ value: Math.sqrt(totals.mean('squared')) })), errorPower: 2 },
+  rmse: { ...ofErrors(['squared'], (totals) => ({ value: Math.sqrt(mean(totals, 'squared')) })), errorPower: 2 },
   rmsle: { ...rmsle, errorPower: 2 },
   r2: { ...r2, moments: true, direction: 'higher', range: [-Infinity, 1] },
   wape,

@@ -1,16 +1,42 @@
-// The tables that are read from a sweep of two classes: the decisions at several thresholds, and the gains.
-import { PROBABILITIES } from '../columns/numbers.js';
-import { changesScores, roundLikeScores } from '../kernel/sums/scale.js';
+// The tables and curves that are read from a sweep of two classes. Each has a query, and is built from its finding.
+import { changesScores, roundLikeScores, type Scale, toProbabilities } from '../kernel/sums/scale.js';
 import type { Settings } from '../options/settings.js';
-import type { GainsRow, ThresholdRow } from '../results.js';
-import { allBands } from '../sweep/bands.js';
-import { areProbabilities } from '../sweep/calibration.js';
-import type { Query, Swept } from '../sweep/sweep.js';
-import { type Outcome, strays } from './metric.js';
+import type { CalibrationCurve, GainsRow, ThresholdRow } from '../results.js';
+import { allBands, type Bands } from '../sweep/bands.js';
+import { sumWeights } from '../sweep/reader.js';
+import { getFinding, type Query, type Swept } from '../sweep/sweep.js';
+import { checkProbabilities, type Outcome } from './outcome.js';
+
+/** A score on the scale of the option `threshold`. Infinity flags nothing on either scale. */
+export function probabilityThreshold(threshold: number, scale: Scale): number {
+  if (threshold === Infinity) return threshold;
+  const isProbability = scale.logits || (threshold >= 0 && threshold <= 1);
+  return isProbability && !Number.isNaN(threshold) ? toProbabilities(Float64Array.of(threshold), scale)[0] : Number.NaN;
+}
+
+/** The ROC curve adds its origin to the points that it is given. */
+export const rocQuery = (maxPoints: number): Query<'points'> => ({ reader: 'points', parameter: maxPoints - 1 });
+export const precisionRecallQuery = (maxPoints: number): Query<'points'> => ({
+  reader: 'points',
+  parameter: maxPoints,
+});
+
+export function calibrationQuery({ bins, binning }: Settings): Query<'quantileBands' | 'uniformBands'> {
+  return { reader: binning === 'uniform' ? 'uniformBands' : 'quantileBands', parameter: bins };
+}
+
+export function buildCalibrationCurve({ bands }: Bands): CalibrationCurve {
+  const ascending = bands.toReversed();
+  return {
+    predicted: Float64Array.from(ascending, (band) => band.predicted / sumWeights(band)),
+    observed: Float64Array.from(ascending, (band) => band.positive / sumWeights(band)),
+    weight: Float64Array.from(ascending, sumWeights),
+  };
+}
 
 /**
- * Each threshold, rounded as scores of `storedBytes` were. No narrow score lies between a threshold and its rounding,
- * so one that rounds up can stay, which is also right for any wider scores among the rows.
+ * Each threshold, rounded as scores of `storedBytes` were. One that would round up stays as it is: no such score lies
+ * between the two, and wider scores among the rows need the exact one.
  */
 export function roundThresholds(settings: Settings, storedBytes: number): number[] {
   const bytes = changesScores(settings) ? 8 : storedBytes;
@@ -18,7 +44,7 @@ export function roundThresholds(settings: Settings, storedBytes: number): number
 }
 
 export function thresholdsQuery(cutoffs: number[]): Query<'probabilityBands'> & { edges: number[] } {
-  return { reader: 'probabilityBands', parameter: 0, edges: [...new Set(cutoffs)].sort((a, b) => a - b) };
+  return { reader: 'probabilityBands', edges: [...new Set(cutoffs)].sort((a, b) => a - b) };
 }
 
 function runningSums(values: readonly number[]): number[] {
@@ -29,41 +55,32 @@ function runningSums(values: readonly number[]): number[] {
 /** A row for each threshold, or the outcome that says why there are none. `cutoffs` are the thresholds, rounded. */
 export function thresholdRows(swept: Swept, cutoffs: number[], settings: Settings): ThresholdRow[] | Outcome {
   const query = thresholdsQuery(cutoffs);
-  const found = swept.find(query);
+  const found = getFinding(swept, query);
   // The sampling correction is only defined for probabilities.
-  const stray = changesScores(settings) && !areProbabilities(found, settings) && strays(found, PROBABILITIES);
+  const stray = changesScores(settings) && checkProbabilities(found, settings);
   if (stray) return stray;
   const bands = allBands(found, query.edges.length + 1);
   // Each count is summed from its own end, since taking it from the total could cancel.
-  const [[tn, fp], [fn, tp]] = (['negative', 'positive'] as const).map((side) => {
+  const [[tns, fps], [fns, tps]] = (['negative', 'positive'] as const).map((side) => {
     const weights = bands.map((band) => band[side]);
     return [runningSums(weights), runningSums(weights.toReversed()).reverse().slice(1)];
   });
   const places = new Map(query.edges.map((edge, at) => [edge, at]));
   const ratio = (part: number, rest: number): number =>
     part + rest > 0 ? part / (part + rest) : settings.zeroDivision;
-  const rowOf = (threshold: number, index: number): ThresholdRow => {
-    const at = places.get(cutoffs[index]) as number;
-    const rates = {
-      precision: ratio(tp[at], fp[at]),
-      recall: ratio(tp[at], fn[at]),
-      fpr: fp[at] / (fp[at] + tn[at]),
-    };
-    return { threshold, tp: tp[at], fp: fp[at], fn: fn[at], tn: tn[at], ...rates };
-  };
-  return (settings.thresholds ?? []).map(rowOf);
+  return (settings.thresholds ?? []).map((threshold, index) => {
+    const [tp, fp, fn, tn] = [tps, fps, fns, tns].map((counts) => counts[places.get(cutoffs[index]) as number]);
+    return { threshold, tp, fp, fn, tn, precision: ratio(tp, fp), recall: ratio(tp, fn), fpr: fp / (fp + tn) };
+  });
 }
 
-export function gainsQuery({ bins }: Settings): Query<'gains'> {
-  return { reader: 'gains', parameter: bins };
-}
+export const gainsQuery = ({ bins }: Settings): Query<'gains'> => ({ reader: 'gains', parameter: bins });
 
 export function gainsRows(swept: Swept, settings: Settings): GainsRow[] {
-  const { positive } = swept.totals;
-  const within = new Map(swept.find(gainsQuery(settings))).set(settings.bins, positive);
+  const within = getFinding(swept, gainsQuery(settings)).set(settings.bins, swept.positive);
   return Array.from({ length: settings.bins }, (_, bin) => {
     const share = (bin + 1) / settings.bins;
-    const gain = Math.min(1, (within.get(bin + 1) as number) / positive);
+    const gain = Math.min(1, (within.get(bin + 1) as number) / swept.positive);
     return { share, gain, lift: gain / share };
   });
 }

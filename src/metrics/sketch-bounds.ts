@@ -1,6 +1,5 @@
-import type { OrderMetric } from './metric.js';
-
-type Bound = NonNullable<OrderMetric['bound']>;
+// The interval that a sketch's spread bins leave around a value. An exact sweep has none.
+import type { Swept } from '../sweep/sweep.js';
 
 /** Covers the rounding of this sum and of the exact route's. */
 const ROUNDING = 2e-12;
@@ -10,20 +9,23 @@ function interval(low: number, high: number, rounding: number): [number, number]
 }
 
 /** The value counts a spread bin's pairs as ties. In truth none or all of them may be in the right order. */
-export const aucBounds: Bound = (value, { negatives, positives, spread }, { totals }, weighted) => {
+export function boundAuc({ auc, sketch, negative, positive }: Swept): [number, number] | undefined {
+  if (!sketch) return undefined;
+  const { negatives, positives, spread, weighted } = sketch;
   let slack = 0;
-  for (let bin = 0; bin < spread.length; bin++) {
-    if (spread[bin]) slack += ((negatives[bin] / totals.negative) * (positives[bin] / totals.positive)) / 2;
-  }
+  for (let bin = 0; bin < spread.length; bin++)
+    if (spread[bin]) slack += ((negatives[bin] / negative) * (positives[bin] / positive)) / 2;
   const margin = slack * (1 + ROUNDING);
-  return interval(value - margin, value + margin, slack > 0 || weighted ? ROUNDING : 0);
-};
+  return interval(auc - margin, auc + margin, slack > 0 || weighted ? ROUNDING : 0);
+}
 
 /**
  * A spread bin adds most when its positives come first and tie, and least when they come last, each on its own.
  * The latter tends to the integral of precision over them.
  */
-export const averagePrecisionBounds: Bound = (value, { negatives, positives, spread }, { totals }) => {
+export function boundAveragePrecision(value: number, { sketch, positive: total }: Swept): [number, number] | undefined {
+  if (!sketch) return undefined;
+  const { negatives, positives, spread } = sketch;
   let [fp, tp, below, above] = [0, 0, 0, 0];
   for (let bin = 0; bin < spread.length; bin++) {
     const positive = positives[bin];
@@ -38,5 +40,5 @@ export const averagePrecisionBounds: Bound = (value, { negatives, positives, spr
     fp = fpThrough;
     tp = tpThrough;
   }
-  return interval(value - (below / totals.positive) * (1 + ROUNDING), value + above / totals.positive, ROUNDING);
-};
+  return interval(value - (below / total) * (1 + ROUNDING), value + above / total, ROUNDING);
+}

@@ -1,7 +1,10 @@
 // The population stability index: Σ (c − r) ln(c / r) over bins, where r and c are a bin's shares of two samples.
-import { allBands, type Bands, sumWeights } from '../sweep/bands.js';
-import type { Query } from '../sweep/sweep.js';
-import { BINARY, FROM_ZERO, type Metric, type OrderMetric, undefinedBy } from './metric.js';
+import { allBands, type Bands } from '../sweep/bands.js';
+import { sumWeights } from '../sweep/reader.js';
+import type { Query, Questions, Swept } from '../sweep/sweep.js';
+import type { Work } from '../work.js';
+import { BINARY, FROM_ZERO, type Metric, type OrderMetric } from './metric.js';
+import { undefinedBy } from './outcome.js';
 
 /** It takes two sets of scores, so it is not in the registry, and only a comparison's `differences` have it. */
 export const STABILITY: Metric<OrderMetric> = {
@@ -13,15 +16,8 @@ export const STABILITY: Metric<OrderMetric> = {
   weighted: true,
   sketch: false,
   ofPredictions: true,
-  query: () => undefined,
-  finish: () => undefinedBy('NO_BASELINE', 'undefined: it needs a baseline'),
+  finish: () => undefinedBy('NO_BASELINE', 'it needs a baseline'),
 };
-
-/** A bin of the reference sample, which reaches up to where the next one starts. */
-interface Bin {
-  from: number;
-  weight: number;
-}
 
 /** The least float above a finite one. Floats of one sign are in the order of their bits. */
 function nextUp(value: number): number {
@@ -34,8 +30,8 @@ function nextUp(value: number): number {
  * The reference's bins, from the lowest up. A large tie's bin holds that one score, or scores could move off it unseen.
  * The scores around it belong to its neighbours, or to an empty bin where it has none.
  */
-function findBins({ bands }: Bands): Bin[] {
-  const bins: Bin[] = [];
+function findBins({ bands }: Bands): { from: number; weight: number }[] {
+  const bins = [];
   // Where the next bin starts, if that is not at its own lowest score.
   let open: number | undefined = -Infinity;
   for (const band of bands.toReversed()) {
@@ -48,27 +44,19 @@ function findBins({ bands }: Bands): Bin[] {
   return open === undefined ? bins : [...bins, { from: open, weight: 0 }];
 }
 
-/** What to ask of the sweep of the reference sample. */
-export function referenceQuery(bins: number): Query<'tieBands'> {
-  return { reader: 'tieBands', parameter: bins };
-}
+/** Sweeps one of the two samples. */
+export type SweepSample = (questions: Questions) => Work<Swept>;
 
-/** What to ask of the sweep of the current sample. */
-export function currentQuery(reference: Bands): Query<'scoreBands'> {
-  const [, ...edges] = findBins(reference).map(({ from }) => from);
-  return { reader: 'scoreBands', parameter: 0, edges };
-}
-
-/** The index, from the findings of the two queries. */
-export function stabilityIndex(reference: Bands, current: Bands): number {
-  const before = findBins(reference).map(({ weight }) => weight);
-  const after = allBands(current, before.length).map(sumWeights);
-  const [was, is] = [before, after].map((weights) => {
+/** The bins are the reference's, so the current sample can only be swept after it. */
+export function* measureStability(reference: SweepSample, current: SweepSample, count: number): Work<number> {
+  const ask = (query: Query): Questions => ({ queries: [query], options: {}, weighted: true });
+  const bins = findBins((yield* reference(ask({ reader: 'tieBands', parameter: count }))).findings[0] as Bands);
+  const edges = bins.slice(1).map(({ from }) => from);
+  const bands = (yield* current(ask({ reader: 'scoreBands', edges }))).findings[0] as Bands;
+  const [was, is] = [bins.map(({ weight }) => weight), allBands(bands, bins.length).map(sumWeights)].map((weights) => {
     const total = weights.reduce((sum, weight) => sum + weight);
     return weights.map((weight) => weight / total);
   });
-  return was.reduce(
-    (sum, share, bin) => (share === is[bin] ? sum : sum + (is[bin] - share) * Math.log(is[bin] / share)),
-    0,
-  );
+  const terms = was.map((share, bin) => (share === is[bin] ? 0 : (is[bin] - share) * Math.log(is[bin] / share)));
+  return terms.reduce((sum, term) => sum + term);
 }

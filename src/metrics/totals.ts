@@ -1,73 +1,96 @@
+import { sumAt } from '../kernel/sums/compensated.js';
 import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
-import { emptyRange, extendRange, type Range } from '../kernel/sums/windows.js';
+import type { Range } from '../kernel/sums/windows.js';
 import { joinOthers, sumsOfOthers } from '../state/sectors.js';
-import { foldSums, type Sums, type SumsSpec, sliceRanges, sliceSum } from '../state/sums.js';
+import type { Sums, SumsSpec } from '../state/sums.js';
 import { sumName, type TermName } from '../state/terms.js';
 
 /** The sums of some rows. A metric can name only the terms that it has declared, and the weight. */
-export interface Totals<Name extends TermName> {
-  sum(term: Name | 'weight'): number;
-  mean(term: Name): number;
-  /** They hold any value that a metric would refuse, and may otherwise be empty. */
-  scoreRange: Range;
-  labelRange: Range;
-  /** Of the regression targets, for a metric that has declared them. */
-  moments(): Moments;
+export interface Totals<Name extends TermName = TermName> {
+  sum(term: Name | 'weight', parameter?: number): number;
+  /** It has any value that a metric would refuse, and may otherwise be empty. */
+  range(column: 'scores' | 'labels'): Range;
+  /** Σ weight × (target − mean target)², for a metric that has declared `moments`. */
+  squares(): number;
+  /** In a multilabel task: each class's own, of which these are the sum. */
+  classes: readonly Totals<Name>[];
 }
 
-/** The sums of several classes' cells together. */
-export function pooledTotals(parts: readonly Totals<TermName>[]): Totals<TermName> {
-  const sum = (term: TermName): number => parts.reduce((total, part) => total + part.sum(term), 0);
-  const scoreRange = emptyRange();
-  for (const { scoreRange: own } of parts) extendRange(scoreRange, own.lowest, own.highest);
-  return { ...parts[0], sum, mean: (term) => sum(term) / sum('weight'), scoreRange };
+export function mean<Name extends TermName>(totals: Totals<Name>, term: Name, parameter?: number): number {
+  return totals.sum(term, parameter) / totals.sum('weight');
 }
 
-/** One slice's sums, whole or without a fold. */
-export class SliceSums {
+export function poolTotals(classes: readonly Totals[]): Totals {
+  const join = (a: Range, b: Range): Range => ({
+    lowest: Math.min(a.lowest, b.lowest),
+    highest: Math.max(a.highest, b.highest),
+  });
+  return {
+    classes,
+    sum: (term) => classes.reduce((sum, own) => sum + own.sum(term), 0),
+    range: (column) => classes.map((own) => own.range(column)).reduce(join),
+    squares: () => Number.NaN,
+  };
+}
+
+/** The totals of one slice at a time, whole or without a fold. It moves, so that a slice needs no object of its own. */
+export class SumsCursor implements Totals {
+  readonly classes = [];
   readonly #data: Sums;
-  readonly #spec: SumsSpec;
-  readonly #slice: number;
-  readonly #moments: Moments[] | undefined;
-  #othersSums: Map<string, number[]> | undefined;
-  #othersMoments: Moments[] | undefined;
+  readonly #spec: Pick<SumsSpec, 'terms' | 'folds'>;
+  readonly #findMoments: ((slice: number) => Moments[]) | undefined;
+  #slice = 0;
+  #without: number | undefined;
+  /** By name: this slice's sums without each fold, which are found all at once. */
+  #others: Record<string, number[]> | undefined;
 
-  /** `moments` are by fold. */
-  constructor(data: Sums, spec: SumsSpec, slice: number, moments?: Moments[]) {
+  /** `findMoments` gives a slice's moments by fold. */
+  constructor(data: Sums, spec: Pick<SumsSpec, 'terms' | 'folds'>, findMoments?: (slice: number) => Moments[]) {
     this.#data = data;
     this.#spec = spec;
+    this.#findMoments = findMoments;
+  }
+
+  moveTo(slice: number, without?: number): this {
+    if (slice !== this.#slice) this.#others = undefined;
     this.#slice = slice;
-    this.#moments = moments;
+    this.#without = without;
+    return this;
+  }
+
+  #read(name: string, fold: number): number {
+    const { terms, folds } = this.#spec;
+    if (!terms.includes(name)) throw new Error(`the sum ${name} was read, but never asked for`);
+    return sumAt(this.#data.values, 2 * ((this.#slice * folds + fold) * terms.length + terms.indexOf(name))) ?? 0;
   }
 
   byFold(name: string): number[] {
-    return foldSums(this.#data, this.#spec, this.#slice, name);
+    const sums: number[] = [];
+    for (let fold = 0; fold < this.#spec.folds; fold++) sums.push(this.#read(name, fold));
+    return sums;
   }
 
-  #sum(name: string, without: number | undefined): number {
-    if (without === undefined) return sliceSum(this.#data, this.#spec, this.#slice, name);
-    this.#othersSums ??= new Map();
-    const others = this.#othersSums.get(name) ?? sumsOfOthers(this.byFold(name));
-    this.#othersSums.set(name, others);
-    return others[without];
+  #leaveOut(name: string, fold: number, findAll: () => number[]): number {
+    this.#others ??= {};
+    this.#others[name] ??= findAll();
+    return this.#others[name][fold];
   }
 
-  #momentsOf(without: number | undefined): Moments {
-    if (!this.#moments) throw new Error('the moments were read, but never asked for');
-    if (without === undefined) return this.#moments.reduce(joinMoments);
-    this.#othersMoments ??= joinOthers(this.#moments, NO_MOMENTS, joinMoments);
-    return this.#othersMoments[without];
+  sum(term: TermName, parameter?: number): number {
+    const name = parameter === undefined ? term : sumName(term, parameter);
+    if (this.#without !== undefined) return this.#leaveOut(name, this.#without, () => sumsOfOthers(this.byFold(name)));
+    return this.#spec.folds === 1 ? this.#read(name, 0) : this.byFold(name).reduce((sum, own) => sum + own);
   }
 
-  totals(parameter?: number, without?: number): Totals<TermName> {
-    const sum = (term: TermName): number => this.#sum(sumName(term, parameter), without);
-    const { scores, labels } = sliceRanges(this.#data, this.#slice);
-    return {
-      sum,
-      mean: (term) => sum(term) / sum('weight'),
-      scoreRange: scores,
-      labelRange: labels,
-      moments: () => this.#momentsOf(without),
-    };
+  range(column: 'scores' | 'labels'): Range {
+    const at = 4 * this.#slice + (column === 'scores' ? 0 : 2);
+    return { lowest: this.#data.ranges[at] ?? Infinity, highest: this.#data.ranges[at + 1] ?? -Infinity };
+  }
+
+  squares(): number {
+    const byFold = (): Moments[] => this.#findMoments?.(this.#slice) as Moments[];
+    if (this.#without === undefined) return byFold().reduce(joinMoments).squares;
+    const findAll = (): number[] => joinOthers(byFold(), NO_MOMENTS, joinMoments).map(({ squares }) => squares);
+    return this.#leaveOut('squares', this.#without, findAll);
   }
 }

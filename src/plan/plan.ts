@@ -1,12 +1,11 @@
 // A plan says which columns to read, which states to keep of their rows, and which metrics to read from those.
+
 import type { Condition } from '../columns/conditions/condition.js';
 import type { ColumnRequest } from '../columns/request.js';
 import type { TargetSchema } from '../columns/schema.js';
 import type { Key } from '../columns/types.js';
 import type { AllOptions } from '../options/types.js';
 import type { Recipe } from '../partial/recipe.js';
-import type { SectionName } from '../read/sections/index.js';
-import type { Section } from '../read/sections/section.js';
 import type { AskedModel } from '../read/view.js';
 import type { ColumnNames, Note } from '../results.js';
 import type { Gates } from './gate.js';
@@ -35,9 +34,7 @@ export interface TargetPlan extends Target {
   recipe: Recipe;
 }
 
-export interface ModelPlan extends Model, AskedModel {
-  sections: { name: SectionName; section: Section; isOptional: boolean }[];
-}
+export type ModelPlan = Model & AskedModel;
 
 /** The columns that a plan reads. Like the recipes it is plain data, so that workers can take it. */
 export interface Inputs {

@@ -1,4 +1,5 @@
 // Plans one target from its options and its schema: which metrics and tables to read, and which states they need.
+
 import type { TargetSchema } from '../columns/schema.js';
 import { option, quote } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
@@ -9,13 +10,10 @@ import { invalidOption } from '../options/rules.js';
 import type { Settings } from '../options/settings.js';
 import type { Kept } from '../partial/recipe.js';
 import { hasNamelessUnits } from '../partial/row-folds.js';
-import { keyedRowsSpec } from '../read/families/groups.js';
-import { familyOf } from '../read/families/index.js';
 import { pairedSpec, whyNoTest } from '../read/paired.js';
 import { askedBy, SECTIONS, type SectionName } from '../read/sections/index.js';
-import type { Section } from '../read/sections/section.js';
-import { type ModelFacts, orderSpec, sumsSpec } from '../read/specs.js';
-import type { AskedModel } from '../read/view.js';
+import { keyedRowsSpec, type ModelFacts, metricSpecs, orderSpec, sumsSpec } from '../read/specs.js';
+import type { Section } from '../read/view.js';
 import type { StateSpec } from '../state/kinds.js';
 import type { Job, Target } from './job.js';
 import { listMetrics, readGates } from './metrics.js';
@@ -45,7 +43,7 @@ function describeLack(subject: string, lack: string, remedy: string): string {
 
 /** Why stored states cannot serve a metric. */
 function findStoredLack(stored: Stored, request: Request, facts: ModelFacts): string | undefined {
-  const lack = findLack(stored, familyOf(request).needs(request, facts));
+  const lack = findLack(stored, metricSpecs(request, facts));
   const purpose = stored.madeFor ? `they were made for ${stored.madeFor.join(', ')}. Name` : 'name';
   return lack && describeLack(request.label, lack, `${purpose} it in ${option('metrics')}`);
 }
@@ -102,13 +100,10 @@ export function planTarget(form: Job['form'], target: Target, schema: TargetSche
   const needs: StateSpec[] = [];
   const models = target.models.map((model, index): ModelPlan => {
     const [facts, requests] = [{ index, settings: model.settings, schema, meaning, folds }, byModel[index]];
-    needs.push(sumsSpec(facts, []), ...requests.flatMap((request) => familyOf(request).needs(request, facts)));
+    needs.push(sumsSpec(facts, []), ...requests.flatMap((request) => metricSpecs(request, facts)));
     if (asksStability) needs.push(orderSpec(facts));
     const sections = planSections(facts, requests, needs, stored);
-    const queries: AskedModel['queries'] = (place) =>
-      sections.flatMap(({ section, isOptional }) => section.queries?.(facts, place, isOptional) ?? []);
-    const followsAllRows = sections.some(({ section }) => section.followsAllRows?.(facts));
-    return Object.assign(facts, model, { requests, sections, queries, followsAllRows });
+    return Object.assign(facts, model, { requests, sections });
   });
   if (schema.items && schema.groups && schema.scores.every(Boolean)) needs.push(keyedRowsSpec(models[0]));
   if (schema.search) needs.push({ kind: 'searchRows', names: { ...schema.search } });

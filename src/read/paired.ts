@@ -1,20 +1,23 @@
 // DeLong's paired test of each model against its target's baseline, from the rows that were kept for it.
-import type { FloatArray } from '../arrays.js';
+
 import { option, RanksumError } from '../errors.js';
 import type { PairedRows } from '../kernel/order/places.js';
-import type { AucTest } from '../results.js';
+import type { Comparison, Note } from '../results.js';
 import type { KeptRowsSpec } from '../state/kept-rows.js';
 import { PartIndex } from '../state/part-index.js';
 import { PAIRED_ROW_BYTES, pairedTest } from '../uncertainty/delong.js';
-import type { ReadTask, Workers } from './platform.js';
-import { isWeighted, keptRowsSpec, type ModelFacts } from './specs.js';
-import type { TargetReading } from './view.js';
+import type { Work } from '../work.js';
+import { countSoftRows } from './labels.js';
+import type { ReadTask } from './platform.js';
+import type { ModelFacts } from './specs.js';
+import { isWeighted, keptRowsSpec } from './specs.js';
+import type { ModelView } from './view.js';
+import { getState } from './view.js';
 
 /** Two scores and a label. */
 const ROW_BYTES = 17;
-const KERNEL_BYTES = 2 ** 32;
-/** A row's change of place, and its record in the sort. */
-const LEAST_KERNEL_ROW_BYTES = 8 + 12;
+/** A row's change of place and its record in the sort take at least 20 of the kernel's 2^32 bytes. */
+const MOST_ROWS = 2 ** 32 / 20;
 
 export function whyNoTest(model: ModelFacts, isInPlan: boolean): string | undefined {
   const { task, mode, maxFpr } = model.settings;
@@ -34,72 +37,74 @@ export function pairedSpec(model: ModelFacts): KeptRowsSpec {
   return keptRowsSpec(model, [...model.schema.scores.keys()], false);
 }
 
-function indexOf(reading: TargetReading): PartIndex {
-  return new PartIndex(reading.state(pairedSpec(reading.models[0])).data.list);
+export type PairedResult = Pick<Comparison, 'rocAucTest' | 'notes'>;
+
+export function noTest(reason: string): PairedResult {
+  return { rocAucTest: null, notes: [{ code: 'NO_TEST', message: `there is no paired DeLong test: ${reason}` }] };
 }
 
-/** For the note on a test that is undefined. */
-export function rowsOfRarerClass(reading: TargetReading): number {
-  const index = indexOf(reading);
-  const { positives, repeats } = index.gather([0]).columns;
+/** Why a test has no interval. */
+function explainNoInterval({ positives, repeats }: PairedRows): Note {
   const rows = [0, 0];
-  for (let row = 0; row < positives.length; row++) rows[Number(positives[row])] += Number(repeats?.[row] ?? 1);
-  return Math.min(...rows);
+  for (let row = 0; row < positives.length; row++) rows[positives[row]] += repeats?.[row] ?? 1;
+  if (Math.min(...rows) < 2)
+    return { code: 'ONE_CLASS', message: 'the paired DeLong test is undefined: it needs two rows of each class' };
+  const cause = "every row's place changes alike, so the difference has no variance";
+  return { code: 'NO_VARIANCE', message: `the paired DeLong test has no interval: ${cause}` };
 }
 
-/** Tasks that leave each candidate's test in `tests`, or the reason why it has none. */
-export function* pairedTasks(
-  reading: TargetReading,
+/** Runs on any thread. `tooLarge` is the reason to give if the rows do not fit the kernel. */
+export function* testPair(asked: { rows: PairedRows; level: number; tooLarge: string }): Work<PairedResult> {
+  try {
+    const rocAucTest = yield* pairedTest(asked.rows, asked.level);
+    return { rocAucTest, notes: Number.isNaN(rocAucTest.low) ? [explainNoInterval(asked.rows)] : [] };
+  } catch (error) {
+    if (error instanceof RanksumError && error.code === 'LIMIT_EXCEEDED') return noTest(asked.tooLarge);
+    throw error;
+  }
+}
+
+/** Tasks that leave each candidate's test at its index in `tests`. */
+export function* listPairedTasks(
+  views: readonly ModelView[],
   baseline: number,
-  tests: Map<number, AucTest | string>,
+  tests: PairedResult[],
 ): Iterable<ReadTask> {
-  const { models, tally, resources } = reading;
-  const index = indexOf(reading);
+  const [view] = views;
+  const { resources } = view;
+  const index = new PartIndex(getState(view, pairedSpec(view.model)).data.list);
   const count = index.countRows(0);
   const bytes = count * (PAIRED_ROW_BYTES + ROW_BYTES);
   const cause = `it holds all ${count} rows at once, which do not fit`;
-  const instead = reading.intervals ? 'go by the intervals' : `set ${option('intervals')}`;
-  const pastKernel = `${cause} in WebAssembly's memory: ${instead}`;
-  const lackOf = (error: unknown): string => {
-    if (error instanceof RanksumError && error.code === 'LIMIT_EXCEEDED') return pastKernel;
-    throw error;
-  };
-  let lack: string | undefined;
-  if (bytes > resources.limit)
-    lack = `${cause}: raise ${option('memoryLimit')} to ${Math.ceil(bytes / 2 ** 20)} MB, or ${instead}`;
-  // No limit would make room for more than this, so the rows are not even gathered.
-  if (count * LEAST_KERNEL_ROW_BYTES > KERNEL_BYTES) lack = pastKernel;
-  if (models[0].meaning === 'soft' && tally.counts.otherLabels[0] > 0) lack = 'it takes no soft labels';
+  const instead = view.intervals ? 'go by the intervals' : `set ${option('intervals')}`;
+  const tooLarge = `${cause} in WebAssembly's memory: ${instead}`;
+  const lack =
+    (countSoftRows(view, 0) > 0 && 'it takes no soft labels') ||
+    (count > MOST_ROWS && tooLarge) ||
+    (bytes > resources.limit &&
+      `${cause}: raise ${option('memoryLimit')} to ${Math.ceil(bytes / 2 ** 20)} MB, or ${instead}`);
   // On another thread, a test runs beside the others and beside the sweeps.
-  const fitsBeside = bytes * (models.length - 1) <= resources.free;
-  const workers = fitsBeside && resources.workers?.repay(count) ? resources.workers : undefined;
-  for (const { index: modelIndex, settings } of models) {
-    if (modelIndex === baseline) continue;
-    if (lack) {
-      tests.set(modelIndex, lack);
-      continue;
-    }
-    const rowsOf = (): PairedRows => {
+  const workers =
+    bytes * (views.length - 1) <= resources.free && resources.workers?.repay(count) ? resources.workers : undefined;
+  for (const { model } of views.filter((own) => own.model.index !== baseline)) {
+    const ask = () => {
       const { positives, repeats, ...scores } = index.gather([0]).columns;
-      const [before, after] = [baseline, modelIndex].map((own) => scores[`scores${own}`] as FloatArray);
-      return { positives, repeats, baseline: before, candidate: after } as PairedRows;
+      const rows = {
+        positives,
+        repeats,
+        baseline: scores[`scores${baseline}`],
+        candidate: scores[`scores${model.index}`],
+      };
+      return { rows: rows as PairedRows, level: model.settings.level, tooLarge };
     };
-    const runOn = async ({ run }: Workers): Promise<void> => {
-      const rows = rowsOf();
-      const transfer = Object.values(rows).flatMap((column) => column?.buffer ?? []);
-      const test = run('paired', { rows, level: settings.level }, transfer) as Promise<AucTest>;
-      tests.set(modelIndex, await test.catch(lackOf));
+    const remote = async (): Promise<void> => {
+      const asked = ask();
+      const transfer = Object.values(asked.rows).flatMap((column) => column?.buffer ?? []);
+      tests[model.index] = (await workers?.run('paired', asked, transfer)) as PairedResult;
     };
-    yield {
-      rows: count,
-      *local() {
-        try {
-          tests.set(modelIndex, yield* pairedTest(rowsOf(), settings.level));
-        } catch (error) {
-          tests.set(modelIndex, lackOf(error));
-        }
-      },
-      remote: workers && (() => runOn(workers)),
-    };
+    function* local(): Work {
+      tests[model.index] = lack ? noTest(lack) : yield* testPair(ask());
+    }
+    yield { rows: count, local, remote: workers && !lack ? remote : undefined };
   }
 }

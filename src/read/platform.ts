@@ -1,7 +1,7 @@
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import type { RunOptions } from '../options/types.js';
 import type { Room } from '../partial/storage.js';
-import type { Questions, Sweep } from '../sweep/sweep.js';
+import type { Questions, Swept } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
 
 /** Other threads that a job may read its states on. */
@@ -12,7 +12,7 @@ export interface Workers {
   /** Runs one of the functions in ./remote.ts. The buffers in `transfer` are given away. */
   run(name: string, input: unknown, transfer: ArrayBuffer[]): Promise<unknown>;
   /** Shares one long sweep out among them, or declines. */
-  sweep(chunks: readonly ScoreRows[], questions: Questions, onRows: (rows: number) => void): Promise<Sweep> | undefined;
+  sweep(chunks: readonly ScoreRows[], questions: Questions, onRows: (rows: number) => void): Promise<Swept> | undefined;
 }
 
 /** The memory, disk and threads that the host offers. Portable code sees the host only through this. */
@@ -38,13 +38,12 @@ export interface ReadTask {
   copiesNothing?: boolean;
 }
 
-/** Short steps are taken this many at a time between two pauses. */
 const STEPS_BETWEEN_PAUSES = 64;
 
-/** Visits each item, and pauses now and then. */
-export function* eachWithPauses<Item>(items: readonly Item[], visit: (item: Item) => void): Work {
-  for (let at = 0; at < items.length; at++) {
-    visit(items[at]);
+/** Takes so many short steps, and pauses now and then. */
+export function* eachWithPauses(count: number, step: (at: number) => void): Work {
+  for (let at = 0; at < count; at++) {
+    step(at);
     if (at % STEPS_BETWEEN_PAUSES === 0) yield 0;
   }
 }

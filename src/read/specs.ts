@@ -1,13 +1,15 @@
 // The states that metrics and sections ask for.
+
 import type { TargetSchema } from '../columns/schema.js';
 import type { LabelRules } from '../columns/truth.js';
-import { DECISION_TERMS, isAveraged } from '../metrics/class-table.js';
-import type { DecisionMetric, Request, SumMetric } from '../metrics/metric.js';
+import { isAveraged } from '../metrics/class-table.js';
+import type { Request, SumMetric } from '../metrics/metric.js';
 import { hasTwoClasses, type Settings } from '../options/settings.js';
 import type { ClassCountsSpec } from '../state/class-counts.js';
 import type { ClassSumsSpec } from '../state/class-sums.js';
 import type { HistogramSpec } from '../state/histogram.js';
 import type { KeptColumn, KeptRowsSpec } from '../state/kept-rows.js';
+import type { KeyedRowsSpec } from '../state/keyed-rows-chunks.js';
 import type { StateSpec } from '../state/kinds.js';
 import type { ScoredSpec } from '../state/scored-rows.js';
 import type { SketchSpec } from '../state/sketch.js';
@@ -15,6 +17,7 @@ import type { SumsSpec } from '../state/sums.js';
 import { sumName, termOf } from '../state/terms.js';
 
 const DEFAULT_THRESHOLD = 0.5;
+const DECISION_TERMS = ['tp', 'fp', 'fn', 'tn'];
 /** Enough to draw the distribution of the residuals. */
 const RESIDUAL_BINS = 8192;
 
@@ -62,9 +65,7 @@ export function formsRead(spec: StateSpec, model: ModelFacts, requests: readonly
   if (spec.kind === 'keyedRows') return ['groups', 'positives'];
   if (spec.kind === 'classCounts') {
     const forms: RowForm[] = ['truth', model.schema.predicted[spec.model] ? 'given' : 'highest'];
-    const isOfTwo = (request: Request): boolean =>
-      request.metric.family === 'decisions' && isOfPositive(request as Request<DecisionMetric>);
-    return requests.some(isOfTwo) ? [...forms, 'twoClasses'] : forms;
+    return requests.some(isOfPositive) ? [...forms, 'twoClasses'] : forms;
   }
   if (!('terms' in spec)) return labelForms(model);
   const readsLabels = spec.terms.some((name) => ['labels', undefined].includes(termOf(name).term.reads));
@@ -90,10 +91,10 @@ export function labelRules({ settings, meaning }: ModelFacts, reads: RowForm[]):
 
 /** The sums with these names, and the weight. */
 export function sumsSpec(model: ModelFacts, names: readonly string[]): SumsSpec {
-  const { index: modelIndex, settings, meaning, folds } = model;
+  const { settings, meaning, folds } = model;
   return {
     kind: 'sums',
-    model: modelIndex,
+    model: model.index,
     terms: [...new Set(['weight', ...names])].sort(),
     folds,
     width: classWidth(model),
@@ -115,27 +116,11 @@ export function isByClass({ terms }: SumMetric, { settings }: ModelFacts): boole
   return settings.task === 'multilabel' && terms.length > 0;
 }
 
-/** First the sums that a metric is read from, then any moments. */
-export function metricSumsSpecs(
-  { metric, parameter }: Request<SumMetric>,
-  model: ModelFacts,
-): [SumsSpec | ClassSumsSpec, ...StateSpec[]] {
-  const names = metric.terms.map((term) => sumName(term, parameter));
-  if (isByClass(metric, model)) return [classSumsSpec(model, [...names, 'positive'])];
-  const moments: StateSpec[] = metric.moments ? [{ kind: 'moments', folds: model.folds }] : [];
-  return [sumsSpec(model, names), ...moments];
-}
-
 /** Where a model's decisions come from: its predicted labels, each row's highest score, or a threshold. */
-export function findDecider({ index: modelIndex, settings, schema }: ModelFacts): 'given' | 'highest' | 'threshold' {
+export function findDecider({ index, settings, schema }: ModelFacts): 'given' | 'highest' | 'threshold' {
   const hasThreshold = settings.threshold !== undefined || settings.scoreThreshold !== undefined;
-  if (!hasTwoClasses(settings) && settings.task !== 'multilabel')
-    return schema.predicted[modelIndex] ? 'given' : 'highest';
-  return schema.predicted[modelIndex] && !(schema.scores[modelIndex] && hasThreshold) ? 'given' : 'threshold';
-}
-
-function cutoffOf({ scoreThreshold, threshold }: Settings): Pick<SumsSpec, 'threshold' | 'scoreThreshold'> {
-  return { threshold: threshold ?? (scoreThreshold === undefined ? DEFAULT_THRESHOLD : undefined), scoreThreshold };
+  if (!hasTwoClasses(settings) && settings.task !== 'multilabel') return schema.predicted[index] ? 'given' : 'highest';
+  return schema.predicted[index] && !(schema.scores[index] && hasThreshold) ? 'given' : 'threshold';
 }
 
 /** First the state that holds each class's hits and misses, then any sums of whole rows that go with it. */
@@ -143,10 +128,11 @@ export function decisionSpecs(
   model: ModelFacts,
   confusion: boolean,
 ): [SumsSpec | ClassSumsSpec | ClassCountsSpec, ...StateSpec[]] {
-  const { index: modelIndex, settings, folds } = model;
+  const { settings, folds } = model;
   const decider = findDecider(model);
-  const decided = <Spec extends SumsSpec | ClassSumsSpec>(spec: Spec): Spec =>
-    decider === 'given' ? spec : Object.assign({}, spec, cutoffOf(settings));
+  const { scoreThreshold, threshold = scoreThreshold === undefined ? DEFAULT_THRESHOLD : undefined } = settings;
+  const decided = <Spec extends object>(spec: Spec): Spec =>
+    Object.assign(spec, decider !== 'given' && { threshold, scoreThreshold });
   if (settings.task === 'multilabel') {
     const byClass = decided(classSumsSpec(model, DECISION_TERMS));
     if (decider === 'given') Object.assign(byClass, { of: 'predicted', logits: undefined, scoreThreshold: 1 });
@@ -154,20 +140,12 @@ export function decisionSpecs(
   }
   if (decider === 'threshold') return [decided(sumsSpec(model, DECISION_TERMS))];
   const unknown = countsUnknown(model) ? [sumsSpec(model, ['unknownPredictions'])] : [];
-  return [{ kind: 'classCounts', model: modelIndex, folds, confusion }, ...unknown];
+  return [{ kind: 'classCounts', model: model.index, folds, confusion }, ...unknown];
 }
 
 /** Whether the value is of the positive class of two. */
-export function isOfPositive({ metric, options, className }: Request<DecisionMetric>): boolean {
-  return metric.ofPositive && className === undefined && !isAveraged(options);
-}
-
-/** The same for one metric, which may allow only two classes. */
-export function metricDecisionSpecs(
-  request: Request<DecisionMetric>,
-  model: ModelFacts,
-): ReturnType<typeof decisionSpecs> {
-  return decisionSpecs(model, request.metric.readsMistakes === true);
+export function isOfPositive({ metric, options, className }: Request): boolean {
+  return metric.family === 'decisions' && metric.ofPositive && className === undefined && !isAveraged(options);
 }
 
 export function countsUnknown(model: ModelFacts): boolean {
@@ -176,9 +154,9 @@ export function countsUnknown(model: ModelFacts): boolean {
 
 /** The scores in order: a histogram or, in sketch mode, a sketch. */
 export function orderSpec(model: ModelFacts, of: ScoredSpec['of'] = 'scores'): HistogramSpec | SketchSpec {
-  const { index: modelIndex, settings, folds } = model;
+  const { settings, folds } = model;
   const hasGaps = settings.missingLabels && true;
-  const scored = { model: modelIndex, of, classes: classWidth(model), folds, weighted: isWeighted(model), hasGaps };
+  const scored = { model: model.index, of, classes: classWidth(model), folds, weighted: isWeighted(model), hasGaps };
   if (of === 'residuals') return { kind: 'sketch', ...scored, folds: 1, bins: RESIDUAL_BINS };
   if (settings.mode === 'sketch') return { kind: 'sketch', ...scored, bins: settings.sketchBins };
   return { kind: 'histogram', ...scored };
@@ -187,9 +165,30 @@ export function orderSpec(model: ModelFacts, of: ScoredSpec['of'] = 'scores'): H
 /** Whole rows, with these models' scores. Rows that are not sliced are not folded either. */
 export function keptRowsSpec(model: ModelFacts, models: readonly number[], sliced: boolean): KeptRowsSpec {
   const { schema, folds } = model;
-  const columns: KeptColumn[] = [...labelForms(model), ...models.map((modelIndex) => `scores${modelIndex}` as const)];
+  const columns: KeptColumn[] = [...labelForms(model), ...models.map((index) => `scores${index}` as const)];
   if (schema.repeats) columns.push('repeats');
   if (isWeighted(model)) columns.push('weights');
   if (sliced && folds > 1) columns.push('folds');
   return { kind: 'keptRows', sliced, columns: columns.sort(), width: classWidth(model), folds };
+}
+
+/** One state holds every model's scores, so that the rows are grouped once. */
+export function keyedRowsSpec(model: ModelFacts): KeyedRowsSpec {
+  const { schema, folds } = model;
+  const weighted = isWeighted(model) || schema.repeats;
+  const ofQueries = schema.rowGroups === 'queries' ? { ofQueries: true as const } : {};
+  return { kind: 'keyedRows', models: schema.scores.length, weighted, items: schema.items, folds, ...ofQueries };
+}
+
+/** The states that a metric is read from. */
+export function metricSpecs({ metric, parameter }: Request, model: ModelFacts): StateSpec[] {
+  if (metric.family === 'order') return [orderSpec(model)];
+  if (metric.family === 'groups') return [keyedRowsSpec(model)];
+  if (metric.family === 'decisions') return decisionSpecs(model, metric.readsMistakes === true);
+  // Summing the errors finds the range of the scores.
+  if (metric.family === 'rows')
+    return [keptRowsSpec(model, [model.index], true), sumsSpec(model, metric.checkScores ? ['absolute'] : [])];
+  const names = metric.terms.map((term) => sumName(term, parameter));
+  if (isByClass(metric, model)) return [classSumsSpec(model, [...names, 'positive'])];
+  return metric.moments ? [sumsSpec(model, names), { kind: 'moments', folds: model.folds }] : [sumsSpec(model, names)];
 }

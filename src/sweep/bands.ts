@@ -1,11 +1,9 @@
-// A band is the rows whose scores lie between two edges.
-
+// The readers that cut the scores into bands. A band is the rows whose scores lie between two edges.
 import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import { toProbabilities } from '../kernel/sums/scale.js';
 import type { Range } from '../kernel/sums/windows.js';
-import { exceeds, partOf } from './limits.js';
-import type { SweepReader } from './reader.js';
+import { exceeds, findPart, type ReaderContext, type SweepReader, sumWeights } from './reader.js';
 
 export interface Band extends ClassWeights {
   /** From 0 for the lowest band. */
@@ -21,31 +19,25 @@ export interface Bands extends Range {
   bands: Band[];
 }
 
-/** `placer` gives a window's way from a step to its band's index. */
-function bandReader(
-  placer: (
-    steps: Steps,
-    probabilities: Float64Array,
-    parameter: number,
-    context: Parameters<SweepReader<Bands>['read']>[2],
-  ) => (step: number) => number,
-): SweepReader<Bands> {
+/** Gives the index of a step's band. */
+type Placer = (step: number, steps: Steps, context: ReaderContext, probabilities: Float64Array) => number;
+
+function bandReader(place: Placer): SweepReader<Bands> {
   return {
-    read(steps, parameter, context) {
+    read(steps, context) {
       const { count, scores, negatives, positives } = steps;
       const probabilities = toProbabilities(scores.subarray(0, count), context.options);
-      const indexAt = placer(steps, probabilities, parameter, context);
       const bands: Band[] = [];
-      // Indexes only fall, so a window whose two ends are in one band needs no more questions.
-      const last = indexAt(count - 1);
+      // Indexes only fall, so once the last step's band is reached, no more steps need placing.
+      const last = place(count - 1, steps, context, probabilities);
       for (let step = 0; step < count; ) {
-        const index = indexAt(step);
+        const index = place(step, steps, context, probabilities);
         let [negative, positive, predicted] = [0, 0, 0];
         do {
           negative += negatives[step];
           positive += positives[step];
           predicted += (negatives[step] + positives[step]) * probabilities[step];
-        } while (++step < count && (index === last || indexAt(step) >= index));
+        } while (++step < count && (index === last || place(step, steps, context, probabilities) >= index));
         bands.push({ index, negative, positive, predicted, lowest: scores[step - 1] });
       }
       return { bands, highest: scores[0], lowest: scores[count - 1] };
@@ -64,8 +56,7 @@ function bandReader(
   };
 }
 
-/** The number of ascending edges that a value reaches. */
-function edgesReached(edges: readonly number[], value: number): number {
+function countEdgesReached(edges: readonly number[], value: number): number {
   let [low, high] = [0, edges.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -75,56 +66,32 @@ function edgesReached(edges: readonly number[], value: number): number {
   return low;
 }
 
-/** So many bands of equal weight. A tie stays whole, in the band where it starts from below. */
-export const quantileBands = bandReader(({ fp, tp }, _probabilities, count, { totals }) => {
-  const total = totals.negative + totals.positive;
-  return (step) => Math.max(0, partOf((total - (fp[step] + tp[step])) / total, count));
-});
+function findQuantile(step: number, { fp, tp }: Steps, { parameter: count, totals }: ReaderContext): number {
+  const total = sumWeights(totals);
+  return Math.max(0, findPart((total - (fp[step] + tp[step])) / total, count));
+}
 
-/** The same, but a tie that is larger than a band is one of its own. Its index is odd, and the others' are even. */
-export const tieBands = bandReader(({ fp, tp, negatives, positives }, _probabilities, count, { totals }) => {
-  const total = totals.negative + totals.positive;
-  return (step) => {
-    const weight = negatives[step] + positives[step];
+export const bandReaders = {
+  /** So many bands of equal weight. A tie stays whole, in the lowest band that it reaches. */
+  quantileBands: bandReader(findQuantile),
+  /** The same, but a tie that is larger than a band is one of its own. Its index is odd, and the others' are even. */
+  tieBands: bandReader((step, steps, context) => {
+    const weight = steps.negatives[step] + steps.positives[step];
     // A tie that large always reaches into the next band, so the indexes still rise with the scores.
-    const isLargeTie = weight > 1 && exceeds(weight / total, 1 / count);
-    return 2 * Math.max(0, partOf((total - (fp[step] + tp[step])) / total, count)) + Number(isLargeTie);
-  };
-});
-
-/** So many bands of equal width. The edges are the floats j / count, and a product can round across one. */
-export const uniformBands = bandReader((_steps, probabilities, count) => (step) => {
-  const probability = probabilities[step];
-  const guess = Math.floor(probability * count);
-  const index = guess - Number(probability < guess / count) + Number(probability >= (guess + 1) / count);
-  return Math.max(0, Math.min(count - 1, index));
-});
-
-/** The bands between a query's edges, which are scores as given. */
-export const scoreBands = bandReader(
-  ({ scores }, _probabilities, _parameter, { edges = [] }) =>
-    (step) =>
-      edgesReached(edges, scores[step]),
-);
-
-/** The same for edges that are probabilities. */
-export const probabilityBands = bandReader(
-  (_steps, probabilities, _parameter, { edges = [] }) =>
-    (step) =>
-      edgesReached(edges, probabilities[step]),
-);
-
-export function sumWeights({ negative, positive }: ClassWeights): number {
-  return negative + positive;
-}
-
-/** The ascending edges that give these bands again. */
-export function edgesBetween({ bands }: Bands): number[] {
-  return bands
-    .map(({ lowest }) => lowest)
-    .reverse()
-    .slice(1);
-}
+    const isLargeTie = weight > 1 && exceeds(weight / sumWeights(context.totals), 1 / context.parameter);
+    return 2 * findQuantile(step, steps, context) + Number(isLargeTie);
+  }),
+  /** So many bands of equal width. The edges are the floats j / count, and a product can round across one. */
+  uniformBands: bandReader((step, _steps, { parameter: count }, probabilities) => {
+    const probability = probabilities[step];
+    const guess = Math.floor(probability * count);
+    const index = guess - Number(probability < guess / count) + Number(probability >= (guess + 1) / count);
+    return Math.max(0, Math.min(count - 1, index));
+  }),
+  /** The bands between a query's edges, which are scores as given, or else probabilities. */
+  scoreBands: bandReader((step, { scores }, { edges }) => countEdgesReached(edges, scores[step])),
+  probabilityBands: bandReader((step, _steps, { edges }, values) => countEdgesReached(edges, values[step])),
+};
 
 /** Every one of `count` bands, from the lowest up, with the empty ones. */
 export function allBands({ bands }: Bands, count: number): Omit<Band, 'index' | 'lowest'>[] {

@@ -1,8 +1,8 @@
+// The reader of a curve's points.
 import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import type { PrecisionRecallCurve, RocCurve } from '../results.js';
-import { partOf } from './limits.js';
-import type { SweepReader } from './reader.js';
+import { findPart, type SweepReader } from './reader.js';
 
 /** Thresholds, descending, with the false and true positives at each. */
 export type Points<Values = Float64Array> = [thresholds: Values, fp: Values, tp: Values];
@@ -16,22 +16,17 @@ export interface PointsFinding {
   last: Points<number>;
 }
 
-/** Keeps the first point in each of some equal stretches of fpr + tpr. They do not depend on how the sweep was cut up. */
-function thin(
-  { count, scores, fp, tp, fpBefore, tpBefore }: Steps,
-  stretches: number,
-  totals: ClassWeights,
-): Points<number[]> {
-  const classes = Number(totals.negative > 0) + Number(totals.positive > 0);
-  const stretchOf = (negative: number, positive: number): number => {
-    const progress = ((negative / totals.negative || 0) + (positive / totals.positive || 0)) / classes;
-    return partOf(progress, stretches);
-  };
+/** Keeps the first point in each of some equal stretches of fpr + tpr, wherever the sweep's windows end. */
+function thin(steps: Steps, stretches: number, { negative, positive }: ClassWeights): Points<number[]> {
+  const { count, scores, fp, tp, fpBefore, tpBefore } = steps;
+  const classes = Number(negative > 0) + Number(positive > 0);
+  const findStretch = (falses: number, trues: number): number =>
+    findPart(((falses / negative || 0) + (trues / positive || 0)) / classes, stretches);
   const kept: Points<number[]> = [[], [], []];
-  let previous = fpBefore + tpBefore === 0 ? -1 : stretchOf(fpBefore, tpBefore);
-  const last = stretchOf(fp[count - 1], tp[count - 1]);
+  let previous = fpBefore + tpBefore === 0 ? -1 : findStretch(fpBefore, tpBefore);
+  const last = findStretch(fp[count - 1], tp[count - 1]);
   for (let step = 0; previous < last; step++) {
-    const stretch = stretchOf(fp[step], tp[step]);
+    const stretch = findStretch(fp[step], tp[step]);
     if (stretch > previous) for (const [index, column] of [scores, fp, tp].entries()) kept[index].push(column[step]);
     previous = stretch;
   }
@@ -39,7 +34,7 @@ function thin(
 }
 
 export const points: SweepReader<PointsFinding> = {
-  read(steps, most, { totals }) {
+  read(steps, { parameter: most, totals }) {
     const { count, scores, fp, tp } = steps;
     return {
       count,
@@ -48,7 +43,7 @@ export const points: SweepReader<PointsFinding> = {
       last: [scores[count - 1], fp[count - 1], tp[count - 1]],
     };
   },
-  join(above, below, most) {
+  join(above, below, most = Infinity) {
     above.count += below.count;
     above.last = below.last;
     for (const window of below.all) above.all.push(window);
@@ -59,7 +54,7 @@ export const points: SweepReader<PointsFinding> = {
 };
 
 /** The points in one piece, after the given first ones. */
-export function pointsOf({ all, thinned, last }: PointsFinding, ...first: Points<number[]>[]): Points {
+function joinPoints({ all, thinned, last }: PointsFinding, ...first: Points<number[]>[]): Points {
   const ending = thinned[0].at(-1) === last[0] ? [] : [last.map((value) => [value])];
   const pieces: ArrayLike<number>[][] = [...first, ...(all.length > 0 ? all : [thinned, ...ending])];
   const count = pieces.reduce((sum, [thresholds]) => sum + thresholds.length, 0);
@@ -80,12 +75,12 @@ function toShares(weights: Float64Array): Float64Array {
 }
 
 export function buildRocCurve(finding: PointsFinding): RocCurve {
-  const [thresholds, fp, tp] = pointsOf(finding, [[Infinity], [0], [0]]);
+  const [thresholds, fp, tp] = joinPoints(finding, [[Infinity], [0], [0]]);
   return { thresholds, fpr: toShares(fp), tpr: toShares(tp) };
 }
 
 export function buildPrecisionRecallCurve(finding: PointsFinding): PrecisionRecallCurve {
-  const [thresholds, precision, tp] = pointsOf(finding);
+  const [thresholds, precision, tp] = joinPoints(finding);
   for (let point = 0; point < tp.length; point++) precision[point] = tp[point] / (tp[point] + precision[point]);
   return { thresholds, precision, recall: toShares(tp) };
 }

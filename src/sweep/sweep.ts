@@ -1,84 +1,57 @@
-import type { Visit } from '../kernel/sort/bins.js';
-import type { ClassWeights } from '../kernel/sort/layout.js';
+// The one pass over sorted scores, from the highest down, that every metric of order is read from.
+import { scaleFor } from '../kernel/scale.js';
+import type { Bins, Visit } from '../kernel/sort/bins.js';
+import type { ClassWeights, ScoreRows } from '../kernel/sort/layout.js';
+import { sortRows } from '../kernel/sort/sort.js';
 import type { MetricOptions } from '../options/types.js';
-import { probabilityBands, quantileBands, scoreBands, tieBands, uniformBands } from './bands.js';
+import type { Sketch } from '../state/sketch-bins.js';
+import type { Work } from '../work.js';
+import { bandReaders } from './bands.js';
 import { points } from './curves.js';
-import { placements } from './placements.js';
-import { type Pairs, RankSum } from './rank-sum.js';
 import type { SweepReader } from './reader.js';
-import { gains, middle } from './shares.js';
-import {
-  bestFBeta,
-  cheapestPoint,
-  fprAtRecall,
-  negativePrecisionSum,
-  partialArea,
-  precisionAtRecall,
-  precisionSum,
-  recallAtFpr,
-  recallAtPrecision,
-  topHits,
-  widestGap,
-} from './step-readers.js';
+import { sumReaders } from './sums.js';
+import { thresholdReaders } from './thresholds.js';
 
-const readers = {
-  precisionSum,
-  negativePrecisionSum,
-  partialArea,
-  topHits,
-  widestGap,
-  recallAtFpr,
-  recallAtPrecision,
-  precisionAtRecall,
-  fprAtRecall,
-  bestFBeta,
-  cheapestPoint,
-  quantileBands,
-  tieBands,
-  uniformBands,
-  scoreBands,
-  probabilityBands,
-  gains,
-  middle,
-  points,
-  placements,
-};
+const readers = { ...sumReaders, ...thresholdReaders, ...bandReaders, points };
 
 export type ReaderName = keyof typeof readers;
-export type FindingOf<Name extends ReaderName> = ReturnType<(typeof readers)[Name]['read']>;
+export type Finding<Name extends ReaderName> = ReturnType<(typeof readers)[Name]['read']>;
 
 export interface Query<Name extends ReaderName = ReaderName> {
   reader: Name;
-  parameter: number;
+  /** The default is 1. */
+  parameter?: number;
   /** Ascending, for a reader of bands. */
   edges?: readonly number[];
-  /** Set where no leave-out needs it. */
+  /** Set where no interval needs it. */
   isOfWhole?: boolean;
 }
 
-/** All that one pass over a histogram is asked. Plain data. */
+/** All that one pass is asked. Plain data. */
 export interface Questions {
   queries: Query[];
   options: MetricOptions;
   /** If not, bins hold whole counts, even where rows have `weights`, and the AUC is exact. */
   weighted: boolean;
-  /** The number of folds, if each one's leave-out is wanted too. */
+  /** The number of folds, if replicates are wanted too. */
   folds?: number;
   /** With folds, where weights are not counts: the number of rows. It sets how finely half-samples read the scores. */
   rows?: number;
 }
 
-/** What metrics of order are read from. */
-export interface Swept {
-  totals: ClassWeights;
-  auc(): number;
-  find<Name extends ReaderName>(query: Query<Name>): FindingOf<Name>;
-}
-
-/** The sweeps of the half-samples, and that of all rows to set them against. See ./halves.ts. */
-export interface Halves {
-  pooled: Swept;
-  sweeps: readonly Swept[];
+/** What a pass has found, with each class's total weight. Plain data. */
+export interface Swept extends ClassWeights {
+  /** NaN with one class. */
+  auc: number;
+  queries: readonly Query[];
+  /** By query. */
+  findings: readonly unknown[];
+  /** With folds: the sweep without each. It has the AUC, and the findings that do not jump. */
+  leaveOuts?: (Swept | undefined)[];
+  /** With folds and a query that jumps: the sweep of each half-sample, and of all rows pooled as those are. */
+  halves?: { sweeps: Swept[]; pooled: Swept };
+  /** Set where the bins were those of a sketch. */
+  sketch?: Sketch & { weighted: boolean };
 }
 
 /** Whether a finding can jump with a single row, so that half-samples measure its spread in place of the jackknife. */
@@ -86,95 +59,108 @@ export function jumps(query: Query | undefined): boolean {
   return query !== undefined && query.reader !== 'precisionSum';
 }
 
-/** What a sweep found in one score range. Plain data. */
-export interface RangeFindings extends Pairs {
-  /** By query; empty if the range is. */
+export function findQuery(queries: readonly Query[], { reader, parameter, edges }: Query): number {
+  const hasEdges = (own?: readonly number[]): boolean =>
+    own === edges || (own?.length === edges?.length && !own?.some((edge, at) => edge !== edges?.[at]));
+  return queries.findIndex((own) => own.reader === reader && own.parameter === parameter && hasEdges(own.edges));
+}
+
+export function getFinding<Name extends ReaderName>({ queries, findings }: Swept, query: Query<Name>): Finding<Name> {
+  return findings[findQuery(queries, query)] as Finding<Name>;
+}
+
+/** What has been found in one range of scores. Plain data. */
+export interface RangeFindings {
+  /** Twice the pairs in the right order, ties as half. Counted rows need a bigint from about 134 million on. */
+  counted: bigint;
+  /** The same of weighted rows, times both scales. */
+  weighted: number;
+  /** By query. Empty if the range is. */
   findings: unknown[];
+  /** The weights down to its end. */
   end: ClassWeights;
 }
 
-export function sameQuery(a: Query, b: Query): boolean {
-  const [ours, theirs] = [a.edges ?? [], b.edges ?? []];
-  const sameEdges = ours.length === theirs.length && ours.every((edge, at) => edge === theirs[at]);
-  return a.reader === b.reader && a.parameter === b.parameter && sameEdges;
-}
-
-/** The one pass over sorted bins that every metric of order is read from. */
-export class Sweep implements Swept {
-  /** Where the questions have folds. */
-  leaveOuts: { without(fold: number): Swept } | undefined;
-  /** Where the questions have folds, and a query that jumps. */
-  halves: Halves | undefined;
-  readonly totals: ClassWeights;
+export class Sweep {
+  readonly range: RangeFindings;
   readonly #questions: Questions;
-  readonly #rankSum: RankSum;
-  #findings: unknown[] = [];
+  readonly #totals: ClassWeights;
+  /** Powers of two that keep a product of weights finite. */
+  readonly #scales: ClassWeights;
 
-  /** `above` is the weight above the range that this sweep is given. */
-  constructor(questions: Questions, totals: ClassWeights, above?: ClassWeights) {
-    this.totals = totals;
+  /** `above` is the weight above the range of scores that this sweep is given. */
+  constructor(questions: Questions, totals: ClassWeights, above: ClassWeights = { negative: 0, positive: 0 }) {
+    this.range = { counted: 0n, weighted: 0, findings: [], end: { ...above } };
     this.#questions = questions;
-    this.#rankSum = new RankSum(questions.weighted ? totals : undefined);
-    if (above) this.#rankSum.restart(above.negative, above.positive);
-    if (questions.queries.length === 0 && !questions.weighted) this.visit.pairs = this.#rankSum.addPairs;
+    this.#totals = totals;
+    const { negative, positive } = questions.weighted ? totals : { negative: 1, positive: 1 };
+    this.#scales = { negative: scaleFor(negative), positive: scaleFor(positive) };
+    if (questions.queries.length === 0 && !questions.weighted) this.visit.pairs = this.addPairs;
   }
 
   readonly visit: Visit = (bins) => {
     const { queries, options } = this.#questions;
     if (queries.length > 0) {
-      const steps = bins.steps(this.#rankSum.fp, this.#rankSum.tp);
-      const context = { totals: this.totals, options, bins };
-      this.#join(
-        queries.map(({ reader, parameter, edges }) => readers[reader].read(steps, parameter, { ...context, edges })),
-      );
+      const steps = bins.steps(this.range.end.negative, this.range.end.positive);
+      const read = ({ reader, parameter = 1, edges = [] }: Query): unknown =>
+        readers[reader].read(steps, { parameter, edges, totals: this.#totals, options, bins });
+      this.#join(queries.map(read));
     }
-    this.#rankSum.add(bins);
+    this.#countPairs(bins);
+  };
+
+  #countPairs(bins: Bins): void {
+    const within = bins.rankSum(this.#scales.negative, this.#scales.positive);
+    const { negative, positive } = bins;
+    if (this.#questions.weighted || 2 * negative * positive < 2 ** 53) this.addPairs(within, negative, positive);
+    // Past 2^53 the window's own count has been rounded.
+    else if (bins.count === 1) this.addPairs(BigInt(negative) * BigInt(positive), negative, positive);
+    else bins.visitHalves((half) => this.#countPairs(half));
+  }
+
+  /** Takes the next scores down by the pairs among them, times both scales, and by their weights. */
+  readonly addPairs = (within: number | bigint, negative: number, positive: number): void => {
+    const [range, scales] = [this.range, this.#scales];
+    if (!this.#questions.weighted) range.counted += BigInt(within) + 2n * BigInt(range.end.positive) * BigInt(negative);
+    else range.weighted += Number(within) + 2 * (range.end.positive * scales.positive) * (negative * scales.negative);
+    range.end.negative += negative;
+    range.end.positive += positive;
   };
 
   #join(below: unknown[]): void {
-    const above = this.#findings;
-    if (above.length === 0) this.#findings = below;
-    if (above.length === 0 || below.length === 0) return;
-    for (const [index, { reader, parameter }] of this.#questions.queries.entries()) {
-      above[index] = (readers[reader] as SweepReader<unknown>).join(above[index], below[index], parameter);
+    const { findings } = this.range;
+    for (const [at, finding] of below.entries()) {
+      const { reader, parameter } = this.#questions.queries[at];
+      const { join } = readers[reader] as SweepReader<unknown>;
+      findings[at] = at < findings.length ? join(findings[at], finding, parameter) : finding;
     }
   }
 
-  /** The weights above the next window. */
-  get above(): ClassWeights {
-    return { negative: this.#rankSum.fp, positive: this.#rankSum.tp };
-  }
-
-  range(): RangeFindings {
-    const { counted, weighted } = this.#rankSum;
-    return { counted, weighted, findings: this.#findings, end: this.above };
-  }
-
-  /** Takes the next range down from another sweep. */
+  /** Takes the next range down from another sweep, which was told the weight above it. */
   append({ counted, weighted, findings, end }: RangeFindings): void {
-    this.#rankSum.counted += counted;
-    this.#rankSum.weighted += weighted;
-    this.#rankSum.fp = end.negative;
-    this.#rankSum.tp = end.positive;
+    this.range.counted += counted;
+    this.range.weighted += weighted;
+    this.range.end = end;
     this.#join(findings);
   }
 
-  /** Takes the next range down from a sweep of counted pairs that began at zero, and adds its weights to the totals. */
-  appendCounted({ counted, end }: Pick<RangeFindings, 'counted' | 'end'>): void {
-    this.#rankSum.addPairs(counted, end.negative, end.positive);
-    Object.assign(this.totals, this.above);
+  finish(): Swept {
+    const [{ counted, weighted, findings, end }, scales] = [this.range, this.#scales];
+    const auc = this.#questions.weighted
+      ? Math.min(1, weighted / (2 * (end.negative * scales.negative) * (end.positive * scales.positive)))
+      : Number(counted) / Number(2n * BigInt(end.negative) * BigInt(end.positive));
+    // Where only pairs are counted, the totals need not be known beforehand.
+    const { negative, positive } = this.visit.pairs ? end : this.#totals;
+    return { negative, positive, auc, queries: this.#questions.queries, findings };
   }
+}
 
-  /** The sweep of all other folds' rows. It has the AUC, and the findings that do not jump. */
-  without(fold: number): Swept {
-    return this.leaveOuts?.without(fold) as Swept;
-  }
-
-  auc(): number {
-    return this.#rankSum.auc();
-  }
-
-  find<Name extends ReaderName>(query: Query<Name>): FindingOf<Name> {
-    return this.#findings[this.#questions.queries.findIndex((asked) => sameQuery(asked, query))] as FindingOf<Name>;
-  }
+/** Sweeps unsorted rows, without folds. A bundle that has only this carries no other kernel than the sort. */
+export function* sweepRows(chunks: readonly ScoreRows[], questions: Questions): Work<Swept> {
+  let sweep!: Sweep;
+  yield* sortRows(chunks, (totals) => {
+    sweep = new Sweep(questions, totals);
+    return sweep.visit;
+  });
+  return sweep.finish();
 }

@@ -1,10 +1,12 @@
 // DeLong, DeLong and Clarke-Pearson (1988), "Comparing the areas under two or more correlated receiver operating
 // characteristic curves: a nonparametric approach", Biometrics 44(3). The placements come from a sort, not from pairs.
+
 import { type PairedRows, visitPlaceChanges } from '../kernel/order/places.js';
 import { computeMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import type { AucInterval, AucTest } from '../results.js';
-import { joinPlacements, type Placements } from '../sweep/placements.js';
-import { sweepScores } from '../sweep/scores.js';
+import type { Placements } from '../sweep/sums.js';
+import { joinPlacements } from '../sweep/sums.js';
+import { sweepRows } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
 import { criticalValue, upperTail } from './normal.js';
 
@@ -16,19 +18,19 @@ const DEFAULT_LEVEL = 0.95;
  */
 export const PAIRED_ROW_BYTES = 16 + 8 + 2 * 20;
 
-function varianceOf(both: Moments[]): number {
+function findVariance(both: Moments[]): number {
   return both.reduce((sum, { squares, weight }) => sum + squares / (weight - 1) / weight, 0);
 }
 
 /** A sample without variance does not show that there is none, so it has no ends. */
 export function aucInterval(value: number, both: Placements, level = DEFAULT_LEVEL): AucInterval {
-  const variance = Number.isNaN(value) ? Number.NaN : varianceOf(both);
+  const variance = Number.isNaN(value) ? Number.NaN : findVariance(both);
   const margin = criticalValue(level) * (Math.sqrt(variance) || Number.NaN);
   return { value, variance, low: Math.max(0, value - margin), high: Math.min(1, value + margin) };
 }
 
 /** The moments of the changes in place of the negative rows and of the positive ones. */
-function* changesOf(rows: PairedRows): Work<Placements> {
+function* measureChanges(rows: PairedRows): Work<Placements> {
   const { positives, repeats } = rows;
   let both: Placements = [NO_MOMENTS, NO_MOMENTS];
   let weights: Float64Array[] | undefined;
@@ -54,15 +56,15 @@ export function* pairedTest(rows: PairedRows, level = DEFAULT_LEVEL): Work<AucTe
   const aucs: number[] = [];
   for (const scores of [rows.baseline, rows.candidate]) {
     const chunks = [{ scores, positives: rows.positives, weights: rows.repeats }];
-    aucs.push((yield* sweepScores({ chunks, runs: [] }, { queries: [], options: {}, weighted: false })).auc());
+    aucs.push((yield* sweepRows(chunks, { queries: [], options: {}, weighted: false })).auc);
   }
   const difference = aucs[1] - aucs[0];
-  const changes = yield* changesOf(rows);
+  const changes = yield* measureChanges(rows);
   if (difference === 0 && changes.every(({ squares }) => squares === 0))
     return { difference, z: 0, pValue: 1, low: Number.NaN, high: Number.NaN };
   // A placement is a place over twice the other class's rows.
   const both = changes.map((own, label) => ({ ...own, squares: own.squares / (2 * changes[1 - label].weight) ** 2 }));
-  const error = Math.sqrt(varianceOf(both)) || Number.NaN;
+  const error = Math.sqrt(findVariance(both)) || Number.NaN;
   const z = difference / error;
   const margin = criticalValue(level) * error;
   return {

@@ -66,7 +66,7 @@ function endAt(spread: Spread, t: number, side: Tail): number {
 }
 
 /** The two-sided chance of a difference this large: 1 less the level at which its interval reaches 0. */
-function pValueOf(spread: Spread): number {
+function findPValue(spread: Spread): number {
   const { centre, variance } = adjusted(spread);
   const side = centre > 0 ? -1 : 1;
   const margin = Math.max(0, Math.abs(centre) - spread.slack[Number(side > 0)]);
@@ -79,5 +79,5 @@ export function intervalAt(spread: Spread, level: number): Interval {
   const t = studentCritical(level, spread.degrees);
   const [low, high] = [Math.max(range[0], endAt(spread, t, -1)), Math.min(range[1], endAt(spread, t, 1))];
   const interval = { low, high, standardError, method };
-  return spread.isDifference ? { ...interval, pValue: pValueOf(spread) } : interval;
+  return spread.isDifference ? { ...interval, pValue: findPValue(spread) } : interval;
 }

@@ -110,7 +110,7 @@ function measureVariation(gaps: number[], { inHalves, drift, support }: Sample, 
 }
 
 /** The variation of a value, or of its difference from a baseline. Undefined where replicates are lacking. */
-function variationOf(sample: Sample, baseline?: Sample): Variation | undefined {
+function findVariation(sample: Sample, baseline?: Sample): Variation | undefined {
   const { value, replicates, weights, inHalves, isTotal } = sample;
   const scale = isTotal ? replicates.length / (replicates.length - 1) : 1;
   const gaps: number[] = [];
@@ -125,12 +125,12 @@ function variationOf(sample: Sample, baseline?: Sample): Variation | undefined {
   return measureVariation(gaps, sample, Math.max(Math.abs(value), Math.abs(baseline?.value ?? 0)));
 }
 
-function degreesOf({ support, inHalves, replicates }: Sample): number {
+function countDegrees({ support, inHalves, replicates }: Sample): number {
   return inHalves ? Math.min(support.degrees, replicates.length / 2) : support.degrees;
 }
 
 /** How far below and above the value its bias may put the truth. */
-function slackOf({ drift, inHalves, isOverClasses }: Sample, { shift, count }: Variation): [number, number] {
+function findSlack({ drift, inHalves, isOverClasses }: Sample, { shift, count }: Variation): [number, number] {
   // The jackknife's own estimate is (K − 1) × shift, and half-samples' is the shift.
   const ofClasses = isOverClasses ? CLASS_BIAS_FACTOR * (inHalves ? 1 : count - 1) * shift : 0;
   const bias = drift ? Math.sign(drift) * Math.max(0, drift * shift) : ofClasses;
@@ -156,33 +156,39 @@ function findSkewOfErrors(sample: Sample, { skew, standardError }: Variation): n
   return lognormal > 0 ? Math.max(raised, 1.5 * lognormal) : raised;
 }
 
-/** Whether the errors that were seen are so uneven that an interval would depend on unseen ones. */
-export function hasHeavyTail({ errorPower }: Sample, { skew, standardError }: Spread): boolean {
-  return errorPower !== undefined && Math.abs(skew) > MOST_SKEWNESS * standardError;
-}
-
-/** Undefined where too many replicates have no finite value. */
-export function valueSpread(sample: Sample): Spread | undefined {
-  const variation = variationOf(sample);
-  if (!variation) return undefined;
+/** The spread, or the reason why no interval from these replicates would cover. */
+export function valueSpread(sample: Sample): Spread | string {
+  const variation = findVariation(sample);
+  if (!variation) {
+    const part = sample.inHalves ? 'on some halves of the units' : 'without one of the folds';
+    return `${part} it has no finite value, so it needs the rows of more units`;
+  }
   const { value, range, inHalves, support, missCost, errorPower } = sample;
-  const { standardError, skew } = variation;
+  const { standardError } = variation;
   const isRate = range[1] - range[0] < Infinity;
   const stepBy = (room: number): number => {
     const ofUnit = isRate ? room : standardError === 0 ? Math.abs(value) : 0;
     return findStep(missCost ?? (isRate ? room : 0), ofUnit, support, variation);
   };
+  const step = [stepBy(value - range[0]), stepBy(range[1] - value)] as const;
+  if (standardError === 0 && step[0] === 0 && step[1] === 0)
+    return 'it is 0 for every unit, so nothing shows how large another unit could make it';
+  const skew = errorPower ? findSkewOfErrors(sample, variation) : variation.skew;
+  if (errorPower && Math.abs(skew) > MOST_SKEWNESS * standardError) {
+    const remedy = 'use more units, or a metric that large errors sway less, such as medianAbsoluteError or rmsle';
+    return `its errors have a heavy tail, so the largest are likely still unseen: ${remedy}`;
+  }
   return {
     method: inHalves ? 'half-samples' : isRate ? 'wilson' : 'jackknife',
     isDifference: false,
     value,
     range,
     standardError,
-    degrees: degreesOf(sample),
+    degrees: countDegrees(sample),
     units: support.units,
-    skew: errorPower ? findSkewOfErrors(sample, variation) : skew,
-    slack: slackOf(sample, variation),
-    step: [stepBy(value - range[0]), stepBy(range[1] - value)],
+    skew,
+    slack: findSlack(sample, variation),
+    step,
   };
 }
 
@@ -202,8 +208,8 @@ export function agree(baseline: Sample, candidate: Sample): boolean {
  */
 export function differenceSpread(baseline: Sample, candidate: Sample): Spread | undefined {
   const ofAgreeing = agree(baseline, candidate) ? NO_VARIATION : undefined;
-  const [before, after] = [variationOf(baseline) ?? ofAgreeing, variationOf(candidate) ?? ofAgreeing];
-  const variation = ofAgreeing ?? variationOf(candidate, baseline);
+  const [before, after] = [findVariation(baseline) ?? ofAgreeing, findVariation(candidate) ?? ofAgreeing];
+  const variation = ofAgreeing ?? findVariation(candidate, baseline);
   if (!before || !after || !variation) return undefined;
   const { inHalves, missCost } = candidate;
   const { standardError, skew, effects } = variation;
@@ -218,15 +224,15 @@ export function differenceSpread(baseline: Sample, candidate: Sample): Spread | 
   const step = Math.max(seen, findStep(ofRow, ofUnit, support, variation));
 
   // A drift is too noisy to be subtracted from another, so each model's is allowed for in full.
-  const [below, above] = slackOf(candidate, candidate.drift ? after : variation);
-  const [baselineBelow, baselineAbove] = baseline.drift ? slackOf(baseline, before) : [0, 0];
+  const [below, above] = findSlack(candidate, candidate.drift ? after : variation);
+  const [baselineBelow, baselineAbove] = baseline.drift ? findSlack(baseline, before) : [0, 0];
   return {
     method: inHalves ? 'half-samples' : 'bonett-price',
     isDifference: true,
     value: candidate.value - baseline.value,
     range: [-width, width],
     standardError,
-    degrees: Math.min(degreesOf(baseline), degreesOf(candidate)),
+    degrees: Math.min(countDegrees(baseline), countDegrees(candidate)),
     units: support.units,
     skew,
     slack: [Math.max(below, baselineAbove), Math.max(above, baselineBelow)],

@@ -18,8 +18,8 @@ test.each([
   ['rocAuc>=0.71', 0.75, [0.7, 0.8], false],
   ['rocAuc<=0.79', 0.75, [0.7, 0.8], false],
 ])('%s on %d within %j: %s', (gate, rocAuc, bounds, passed) => {
-  const all = { rows: 1, own: { values: { rocAuc }, bounds: { rocAuc: bounds }, spreads: {}, notes: [] } };
-  expect(judgeGates({ overall: [parseGate(gate)], each: [] }, [all], {}, [{ rows: 0 }]).gates).toMatchObject([
+  const all = { own: { rows: 1, metrics: { rocAuc }, bounds: { rocAuc: bounds }, spreads: {}, notes: [] } };
+  expect(judgeGates({ overall: [parseGate(gate)], each: [] }, [all], {}, [{ droppedRows: 0 }]).gates).toMatchObject([
     { passed },
   ]);
 });

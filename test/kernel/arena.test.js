@@ -11,14 +11,15 @@ import { shapedRows, variants } from '../naive/shapes.js';
 test.each(variants)('%s rows too many for one arena go to several, to the same AUC', (_, Type, weighted) => {
   const { labels, scores, weights } = shapedRows('mixed signs', 2 ** 21 + 3, Type, weighted);
   const rows = { scores, positives: labels, weights: weights?.map((weight) => weight + 1) };
-  let sweep;
+  let [sweep, announced] = [];
   const begin = (totals) => {
     sweep = new Sweep({ queries: [], options: {}, weighted }, totals);
+    announced = totals;
     return sweep.visit;
   };
   runNow(sortRows([rows], begin, 3 * 2 ** 20));
-  expectClose(sweep.auc(), rocAuc(labels, scores, { weights: rows.weights }));
-  expectClose(sweep.totals, sweep.range().end);
+  expectClose(sweep.finish().auc, rocAuc(labels, scores, { weights: rows.weights }));
+  expectClose(announced, sweep.range.end);
 });
 
 test('a plan whose sample misses most of the rows only costs pages', () => {

@@ -69,13 +69,12 @@ test('each model, slice and left-out fold has the naive value, after a merge, a 
           groups: groups.length,
           skipped: groups.length - valued.length,
         };
-        expectClose(means.mean(model, index, slice), expected);
-        expect(means.foldWeights(model, index, slice).filter(Boolean).length).toBe(
-          new Set(valued.map((key) => foldOf[key])).size,
-        );
+        const { weights, leaveOut, ...mean } = means.mean(model, index, slice);
+        expectClose(mean, expected);
+        expect(weights.filter(Boolean).length).toBe(new Set(valued.map((key) => foldOf[key])).size);
         for (const left of [0, 1, 2]) {
           expectClose(
-            means.without(model, index, slice, left),
+            leaveOut()[left],
             naive(
               asked,
               own.filter(({ fold }) => fold !== left),
@@ -177,7 +176,12 @@ test('leaving out a fold that outweighs the others leaves their mean', () => {
     [0, 1].map((grade) => ({ group, fold: group, grade, scores: [grade * score], weight }));
   const spec = specOf({ weighted: true, folds: 3 });
   const data = fill(batchOf([...pair(0, 1e-40, 1), ...pair(1, 1e40, -1), ...pair(2, 3e-40, 0)]), spec);
-  expectClose(read(data, spec, [{ metric: 'groupAuc' }]).without(0, 0, 0, 1), 0.625);
+  expectClose(
+    read(data, spec, [{ metric: 'groupAuc' }])
+      .mean(0, 0, 0)
+      .leaveOut()[1],
+    0.625,
+  );
 });
 
 test('a group in two folds is refused by name', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { sortScores } from '../../dist/kernel/order/scores.js';
 import { sweepScores } from '../../dist/sweep/scores.js';
+import { getFinding } from '../../dist/sweep/sweep.js';
 import { runNow } from '../../dist/work.js';
 import { filled } from '../naive/arithmetic.js';
 import { expectClose } from '../naive/assertions.js';
@@ -20,7 +21,7 @@ const GENERAL = [
   query('quantileBands', 5),
   query('placements'),
 ];
-const POINTS = query('points', 20);
+const POINTS = { ...query('points', 20), isOfWhole: true };
 
 function foldedRows(shape, count, Type, weighted, folds) {
   const { labels, scores, weights } = shapedRows(shape, count, Type, weighted);
@@ -55,16 +56,16 @@ function mixed(rows, pageSize) {
 
 /** Each finding as the metrics use it: a sum as a share of its total, and moments without their pivot. */
 function readingOf(swept, queries) {
-  const { negative, positive } = swept.totals;
-  if (negative + positive === 0) return { totals: swept.totals, auc: swept.auc() };
+  const { negative, positive, auc } = swept;
+  if (negative + positive === 0) return { negative, positive, auc };
   const findings = queries.map((asked) => {
-    const found = swept.find(asked);
+    const found = getFinding(swept, asked);
     if (asked.reader === 'precisionSum') return found / positive;
     if (asked.reader === 'points') return found.thinned;
     if (asked.reader === 'placements') return found.map(({ weight, squares }) => 1 + squares / weight);
     return asked.reader === 'widestGap' ? 1 + found.value : found;
   });
-  return { totals: swept.totals, auc: 1 + swept.auc(), findings };
+  return { negative, positive, auc: 1 + auc, findings };
 }
 
 function expectLeaveOuts(rows, scores, folds, weighted, lists = [SKIMMED, GENERAL]) {
@@ -77,17 +78,16 @@ function expectLeaveOuts(rows, scores, folds, weighted, lists = [SKIMMED, GENERA
   );
   const pairs = ask(scores, [], { folds });
   expectClose(readingOf(pairs, []), readingOf(plain, []), 'pairs');
-  if (!weighted) expect(pairs.auc()).toBe(plain.auc());
+  if (!weighted) expect(pairs.auc).toBe(plain.auc);
   for (const [fold, expected] of fresh.entries())
-    expectClose(readingOf(pairs.without(fold), []), readingOf(expected, []), `pairs without ${fold}`);
+    expectClose(readingOf(pairs.leaveOuts[fold], []), readingOf(expected, []), `pairs without ${fold}`);
   for (const queries of lists) {
     const sweep = ask(scores, [...queries, POINTS], { folds });
     expectClose(readingOf(sweep, [...queries, POINTS]), readingOf(plain, [...queries, POINTS]), 'whole');
-    if (!weighted) expect(sweep.auc()).toBe(plain.auc());
+    if (!weighted) expect(sweep.auc).toBe(plain.auc);
     for (const [fold, expected] of fresh.entries()) {
-      expectClose(readingOf(sweep.without(fold), SKIMMED), readingOf(expected, SKIMMED), `without ${fold}`);
-      for (const side of ['negative', 'positive'])
-        expect(sweep.without(fold).totals[side] > 0).toBe(expected.totals[side] > 0);
+      expectClose(readingOf(sweep.leaveOuts[fold], SKIMMED), readingOf(expected, SKIMMED), `without ${fold}`);
+      for (const side of ['negative', 'positive']) expect(sweep.leaveOuts[fold][side] > 0).toBe(expected[side] > 0);
     }
   }
 }
@@ -141,7 +141,7 @@ describe('half-samples', () => {
 
   test.each(variants)('of many %s rows are pooled within a fraction of their spread', (_, Type, weighted) => {
     const rows = foldedRows('uniform', 40_000, Type, weighted, 8);
-    const recall = (swept) => swept.find(query('recallAtFpr', 0.25)).value;
+    const recall = (swept) => getFinding(swept, query('recallAtFpr', 0.25)).value;
     const more = { folds: 8, rows: 40_000 };
     const [sweep, fromRuns] = [ask(whole(rows), more), ask(mixed(rows, 5000), more)];
     const gaps = ({ halves }) => halves.sweeps.map((half) => recall(half) - recall(halves.pooled));

@@ -1,11 +1,13 @@
 // The functions that are means over groups.
+
 import { parseGroups } from '../../columns/parse/keys.js';
 import type { Vector } from '../../columns/vector.js';
 import { GroupMeans, groupTasks, runGroupTask } from '../../metrics/groups/index.js';
-import type { GroupMetric, Outcome, Request } from '../../metrics/metric.js';
+import type { GroupMetric, Request } from '../../metrics/metric.js';
+import type { Outcome } from '../../metrics/outcome.js';
 import { checkPresent } from '../../partial/read-rows.js';
-import { groupQuestion, keyedRowsSpec } from '../../read/families/groups.js';
-import { formsRead, type ModelFacts } from '../../read/specs.js';
+import { groupQuestion } from '../../read/families/groups.js';
+import { formsRead, keyedRowsSpec, type ModelFacts } from '../../read/specs.js';
 import { keyedRows } from '../../state/keyed-rows.js';
 import { runNow } from '../../work.js';
 import type { Run } from './call.js';

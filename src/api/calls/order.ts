@@ -9,13 +9,14 @@ import type { TargetColumns } from '../../columns/types.js';
 import { gather } from '../../kernel/keys/arrays.js';
 import type { ScoreRows } from '../../kernel/sort/layout.js';
 import { transposed } from '../../kernel/sums/classes.js';
-import { NO_POSITIVES, type OrderMetric, type Outcome, type Request, type RowsMetric } from '../../metrics/metric.js';
-import { meanOverClasses } from '../../metrics/over-classes.js';
+import type { OrderMetric, Request, RowsMetric } from '../../metrics/metric.js';
+import type { Outcome } from '../../metrics/outcome.js';
 import { locate } from '../../partial/fill.js';
-import { isWeighted, labelForms, type ModelFacts } from '../../read/specs.js';
+import { estimateClasses, hasPositive, listQueries } from '../../read/families/order-classes.js';
+import { classWidth, isWeighted, labelForms, type ModelFacts } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
-import { sweepInMemory } from '../../sweep/in-memory.js';
-import type { Query, Swept } from '../../sweep/sweep.js';
+import { sweepRows } from '../../sweep/sweep.js';
+import type { Work } from '../../work.js';
 import { runNow } from '../../work.js';
 import { checkOutcome, type Run } from './call.js';
 import { openWholeRows, rowReader } from './rows.js';
@@ -72,9 +73,10 @@ export function openScores(request: Request, model: ModelFacts): Run<ScoreRows[]
   };
 }
 
-export function sweep(chunks: ScoreRows[], queries: Query[], model: ModelFacts, columns: TargetColumns): Swept {
+/** The sort finds a NaN, but not its row. */
+export function runSweeps<Result>(work: Work<Result>, columns: TargetColumns): Result {
   try {
-    return runNow(sweepInMemory(chunks, { queries, options: model.settings, weighted: isWeighted(model) }));
+    return runNow(work);
   } catch (error) {
     throw locate(error, columns, false);
   }
@@ -84,19 +86,19 @@ export function openOrder(request: Request<OrderMetric>, model: ModelFacts): Run
   // The AUC over pairs of classes reads whole rows.
   if ((request as Request).metric.family === 'rows')
     return openWholeRows(request as Request as Request<RowsMetric>, model, readTruth);
-  const { metric, options } = request;
-  const query = metric.query(request);
-  const queries = query ? [query] : [];
   const read = openScores(request, model);
+  const questions = {
+    queries: listQueries([request]),
+    options: model.settings,
+    weighted: isWeighted(model),
+    classes: classWidth(model),
+  };
   return (columns) => {
     const byClass = read(columns);
-    if (byClass.length === 1 || options.average === 'micro')
-      return checkOutcome(metric.finish(sweep(byClass.flat(), queries, model, columns), request), columns);
-    const outcomes = byClass.map((chunks) => {
-      if (!chunks.some(({ positives }) => positives.includes(1))) return { support: 0, outcome: NO_POSITIVES };
-      const swept = sweep(chunks, queries, model, columns);
-      return { support: swept.totals.positive, outcome: metric.finish(swept, request) };
+    const work = estimateClasses([request], questions, (classes, _questions, skippable) => {
+      const chunks = classes.flatMap((own) => byClass[own]);
+      return skippable && !hasPositive(chunks) ? undefined : sweepRows(chunks, questions);
     });
-    return meanOverClasses(request, outcomes);
+    return checkOutcome(runSweeps(work, columns).outcomes[0], columns);
   };
 }

@@ -8,7 +8,8 @@ import type { TargetColumns } from '../../columns/types.js';
 import { rowsWhere } from '../../columns/vector.js';
 import { RanksumError } from '../../errors.js';
 import { findRange } from '../../kernel/sums/scan.js';
-import type { Outcome, Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
+import type { Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
+import type { Outcome } from '../../metrics/outcome.js';
 import { locate, withRowsAs } from '../../partial/fill.js';
 import { checkValues, keepRows, readNumbers } from '../../partial/read-rows.js';
 import { labelForms, labelRules, type ModelFacts, type RowForm } from '../../read/specs.js';
@@ -103,8 +104,8 @@ export function openWholeRows(
       all = { scores: scores[0], targets, truth, weights } as RowColumns;
     });
     const count = (all.targets ?? all.truth).length;
-    const lack = metric.checks?.lack({ scoreRange: findRange(all.scores) });
-    const rows = { count, sampleSize: count, pieces: () => [all], all: () => all };
-    return checkOutcome(lack ?? runNow(metric.measure(rows, request)), columns);
+    const lack = metric.checkScores?.(findRange(all.scores));
+    const rows = { count, pieces: () => [all], all: () => all };
+    return checkOutcome(lack ?? runNow(metric.finish(rows, request)), columns);
   };
 }

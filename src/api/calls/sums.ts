@@ -1,71 +1,89 @@
-// The functions that are read from sums.
+// The functions that are read from sums or counts. They fill their metric's states, and read them as a report does.
 
-import type { Outcome, Request, SumMetric } from '../../metrics/metric.js';
-import { finishClassSums } from '../../metrics/over-classes.js';
-import { SliceSums } from '../../metrics/totals.js';
+import type { SeenLabels } from '../../columns/labels.js';
+import type { ClassTable } from '../../metrics/class-table.js';
+import type { DecisionMetric, Request, SumMetric } from '../../metrics/metric.js';
+import type { Outcome } from '../../metrics/outcome.js';
 import { readClasses } from '../../partial/read-rows.js';
-import { formsRead, type ModelFacts, metricSumsSpecs, type RowForm } from '../../read/specs.js';
-import { type ClassSumsSpec, classSums, specOfOneClass } from '../../state/class-sums.js';
-import { foldMoments, moments } from '../../state/moments.js';
-import type { Rows } from '../../state/state.js';
-import { type SumsSpec, sums } from '../../state/sums.js';
+import { checkCommonClass, checkThreshold, finishDecisions, openTables } from '../../read/families/decisions.js';
+import { finishSums, openTotals } from '../../read/families/sums.js';
+import type { ModelFacts, RowForm } from '../../read/specs.js';
+import { formsRead, metricSpecs } from '../../read/specs.js';
+import type { ModelStates } from '../../read/view.js';
+import { classCounts } from '../../state/class-counts.js';
+import { classSums } from '../../state/class-sums.js';
+import type { StateSpec } from '../../state/kinds.js';
+import { moments } from '../../state/moments.js';
+import type { StateKind } from '../../state/state.js';
+import { sums } from '../../state/sums.js';
 import { termOf } from '../../state/terms.js';
-import { checkOutcome, type Run } from './call.js';
-import { BORROWED, type RowNeeds, rowReader } from './rows.js';
+import type { Run } from './call.js';
+import { checkOutcome } from './call.js';
+import type { RowNeeds } from './rows.js';
+import { BORROWED, rowReader } from './rows.js';
+
+type Kinds = Partial<Record<StateSpec['kind'], unknown>>;
 
 /** Reads the true and predicted classes that a state takes. */
-export function classReader(reads: RowForm[]): RowNeeds['readKeys'] {
+function classReader(reads: RowForm[]): RowNeeds['readKeys'] {
   const predicted = [(['given', 'highest'] as const).find((source) => reads.includes(source))];
   const truth = reads.includes('truth');
   return (rows, columns, labels, seen) => readClasses(rows, columns, { labels, truth, predicted }, seen);
 }
 
-const MOMENTS = { kind: 'moments', folds: 1 } as const;
-
-/** A state that is being filled. It gives one set of sums, or in a multilabel task one for each class. */
-export interface FillingSums {
-  add(rows: Rows): void;
-  read(): SliceSums[];
-}
-
-export function startSums(spec: SumsSpec | ClassSumsSpec, withMoments = false): FillingSums {
-  if (spec.kind === 'classSums') {
-    const data = classSums.empty(spec);
-    return {
-      add: (rows) => classSums.update(data, rows, spec, BORROWED),
-      read: () => Array.from({ length: spec.width }, (_, own) => new SliceSums(data, specOfOneClass(spec), own)),
-    };
-  }
-  const [data, spread] = [sums.empty(spec), withMoments ? moments.empty(MOMENTS) : undefined];
-  return {
-    add(rows) {
-      sums.update(data, rows, spec, BORROWED);
-      if (spread) moments.update(spread, rows, MOMENTS, BORROWED);
-    },
-    read: () => [new SliceSums(data, spec, 0, spread && foldMoments(spread, MOMENTS, 0))],
+/** The caller passes the `kinds` of state and the reader of classes that it may need, so that a bundle holds no others. */
+function openStates(
+  request: Request,
+  model: ModelFacts,
+  kinds: Kinds,
+  readKeys?: typeof classReader,
+): Run<ModelStates> {
+  const specs = metricSpecs(request, model);
+  const reads = formsRead(specs[0], model, [request]);
+  const findsNaN = 'terms' in specs[0] && specs[0].terms.some((name) => termOf(name).term.reads === undefined);
+  const read = rowReader(request, model, { reads, findsNaN, readKeys: readKeys?.(reads) });
+  return (columns) => {
+    const held = specs.map((spec) => {
+      const kind = kinds[spec.kind] as StateKind<StateSpec, unknown>;
+      return { spec, kind, data: kind.empty(spec) };
+    });
+    const labels = read(columns, (rows) => {
+      for (const { spec, kind, data } of held) kind.update(data, rows, spec, BORROWED);
+    });
+    const find = ({ kind }: StateSpec) => held.find(({ spec }) => spec.kind === kind);
+    return { model, labels, find: find as ModelStates['find'] };
   };
 }
 
-/** Without `readerOfClasses`, it serves only labels that are numbers or of two classes. */
+/** Without `readKeys`, it serves only labels that are numbers or of two classes. */
 export function openPlainSums(
   request: Request<SumMetric>,
   model: ModelFacts,
-  readerOfClasses?: typeof classReader,
+  readKeys?: typeof classReader,
 ): Run<Outcome> {
-  const { metric, parameter } = request;
-  const [state] = metricSumsSpecs(request, model);
-  const reads = formsRead(state, model);
-  const findsNaN = state.terms.some((name) => termOf(name).term.reads === undefined);
-  const read = rowReader(request, model, { reads, findsNaN, readKeys: readerOfClasses?.(reads) });
-  return (columns) => {
-    const filling = startSums(state, metric.moments);
-    read(columns, filling.add);
-    const totals = filling.read().map((own) => own.totals(parameter));
-    const outcome = state.kind === 'sums' ? metric.finish(totals[0], request) : finishClassSums(request, totals);
-    return checkOutcome(outcome, columns);
-  };
+  const fill = openStates(request, model, { sums, classSums, moments }, readKeys);
+  return (columns) => checkOutcome(finishSums(openTotals(fill(columns), request)(0), request), columns);
 }
 
 export function openSums(request: Request<SumMetric>, model: ModelFacts): Run<Outcome> {
   return openPlainSums(request, model, classReader);
+}
+
+/** Gives a call's table of decisions, and how its labels were written. */
+export function openTable(request: Request<DecisionMetric>, model: ModelFacts): Run<[ClassTable, SeenLabels]> {
+  const fill = openStates(request, model, { sums, classSums, classCounts }, classReader);
+  return (columns) => {
+    const states = fill(columns);
+    const lack = checkThreshold(states)(0);
+    if (lack) checkOutcome(lack, columns);
+    return [openTables(states)(0), states.labels];
+  };
+}
+
+export function openDecisions(request: Request<DecisionMetric>, model: ModelFacts): Run<Outcome> {
+  const read = openTable(request, model);
+  return (columns) => {
+    const [table] = read(columns);
+    return checkOutcome(checkCommonClass(table, model) ?? finishDecisions(table, request), columns);
+  };
 }

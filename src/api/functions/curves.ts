@@ -1,21 +1,24 @@
 // The functions whose result is a curve or a table.
+
 import { checkClassCount } from '../../columns/classes.js';
 import type { NumberColumn, TargetColumns } from '../../columns/types.js';
 import { buildConfusion } from '../../metrics/class-table.js';
 import { decisionMetrics } from '../../metrics/decisions.js';
 import { BINARY, type DecisionMetric, type OrderMetric } from '../../metrics/metric.js';
 import { orderMetrics } from '../../metrics/ordering.js';
+import { checkProbabilities } from '../../metrics/outcome.js';
+import { buildCalibrationCurve, calibrationQuery, precisionRecallQuery, rocQuery } from '../../metrics/score-tables.js';
 import { invalidOption } from '../../options/rules.js';
 import type { Settings } from '../../options/settings.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { precisionRecallQuery, rocQuery } from '../../read/sections/curves.js';
+import { isWeighted } from '../../read/specs.js';
 import type { CalibrationCurve, ConfusionMatrix, PrecisionRecallCurve, RocCurve } from '../../results.js';
-import { buildCalibrationCurve, calibrationQuery } from '../../sweep/calibration.js';
 import { buildPrecisionRecallCurve, buildRocCurve } from '../../sweep/curves.js';
-import type { FindingOf, Query, ReaderName, Swept } from '../../sweep/sweep.js';
+import type { Finding, Query, ReaderName, Swept } from '../../sweep/sweep.js';
+import { getFinding, sweepRows } from '../../sweep/sweep.js';
 import { checkOutcome, defineCall, refuseOptions } from '../calls/call.js';
-import { openTable } from '../calls/decisions.js';
-import { openScores, sweep } from '../calls/order.js';
+import { openScores, runSweeps } from '../calls/order.js';
+import { openTable } from '../calls/sums.js';
 import type { OfDecisions } from './decisions.js';
 import type { MetricFunction, OfLabels, OfScale, Predictions } from './define.js';
 
@@ -27,7 +30,7 @@ export function defineSwept<Name extends ReaderName, Result>(
   name: string,
   ask: (settings: Settings, scoreBytes: number) => Query<Name>,
   finish: (
-    finding: FindingOf<Name>,
+    finding: Finding<Name>,
     context: { swept: Swept; settings: Settings; columns: TargetColumns; scoreBytes: number },
   ) => Result,
 ): (labels: unknown, scores: unknown, options?: FunctionOptions) => Result {
@@ -37,8 +40,11 @@ export function defineSwept<Name extends ReaderName, Result>(
       const [chunks] = read(columns);
       const scoreBytes = columns.halfPrecision?.[0] ? 2 : chunks[0].scores.BYTES_PER_ELEMENT;
       const query = ask(settings, scoreBytes);
-      const swept = sweep(chunks, [query], model, columns);
-      return finish(swept.find(query), { swept, settings, columns, scoreBytes });
+      const swept = runSweeps(
+        sweepRows(chunks, { queries: [query], options: settings, weighted: isWeighted(model) }),
+        columns,
+      );
+      return finish(getFinding(swept, query), { swept, settings, columns, scoreBytes });
     };
   });
   return (labels, scores, options = {}) => {
@@ -73,12 +79,9 @@ export const precisionRecallCurve: MetricFunction<OfLabels | 'maxPoints', Number
  * @example calibrationCurve([1, 0, 1, 0], [0.9, 0.6, 0.5, 0.3], { bins: 2 }).predicted; // → [0.4, 0.75]
  */
 export const calibrationCurve: MetricFunction<OfLabels | OfScale | 'bins' | 'binning', NumberColumn, CalibrationCurve> =
-  defineSwept('calibrationCurve', calibrationQuery, (bands, { swept, settings, columns }) => {
-    // The curve is defined for the same scores as the error is.
-    checkOutcome(
-      orderMetrics.expectedCalibrationError.finish(swept, { options: settings, parameter: undefined }),
-      columns,
-    );
+  defineSwept('calibrationCurve', calibrationQuery, (bands, { settings, columns }) => {
+    const stray = checkProbabilities(bands, settings);
+    if (stray) checkOutcome(stray, columns);
     return buildCalibrationCurve(bands);
   });
 

@@ -3,8 +3,7 @@
 import { decisionMetrics } from '../../metrics/decisions.js';
 import type { DecisionMetric, Request, SumMetric } from '../../metrics/metric.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { openDecisions } from '../calls/decisions.js';
-import { openSums } from '../calls/sums.js';
+import { openDecisions, openSums } from '../calls/sums.js';
 import {
   defineScalars,
   type MetricFunction,

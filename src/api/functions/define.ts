@@ -1,6 +1,7 @@
 import type { ArrowVector } from '../../columns/arrow-types.js';
 import type { Column, GivenLabels, Matrix, NumberColumn } from '../../columns/types.js';
-import type { Definition, Outcome } from '../../metrics/metric.js';
+import type { Definition } from '../../metrics/metric.js';
+import type { Outcome } from '../../metrics/outcome.js';
 import type { FunctionOptions } from '../../options/types.js';
 import { defineCall, type Open } from '../calls/call.js';
 

@@ -23,11 +23,9 @@ function checkOptions(name: string, options: FunctionOptions): FunctionOptions {
 
 const findInterval = defineSwept(
   'rocAucInterval',
-  () => ({ reader: 'placements', parameter: 0 }),
-  (placements, { swept, settings }) => {
-    const { negative, positive } = swept.totals;
-    return aucInterval(negative > 0 && positive > 0 ? swept.auc() : Number.NaN, placements, settings.level);
-  },
+  () => ({ reader: 'placements' }),
+  (placements, { swept, settings }) =>
+    aucInterval(swept.negative > 0 && swept.positive > 0 ? swept.auc : Number.NaN, placements, settings.level),
 );
 
 /**

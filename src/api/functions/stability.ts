@@ -2,17 +2,16 @@ import { isColumn, withoutArrow } from '../../columns/given.js';
 import { checkFloats, SCORES, toFloats } from '../../columns/numbers.js';
 import type { GivenNumbers } from '../../columns/types.js';
 import { quote, RanksumError } from '../../errors.js';
-import { currentQuery, referenceQuery, stabilityIndex } from '../../metrics/stability.js';
+import type { SweepSample } from '../../metrics/stability.js';
+import { measureStability } from '../../metrics/stability.js';
 import { checkOptions, REPORT_EFFECTS } from '../../options/settings.js';
 import { OPTIONS } from '../../options/table.js';
 import type { FunctionOptions } from '../../options/types.js';
-import type { Bands } from '../../sweep/bands.js';
-import { sweepScores } from '../../sweep/scores.js';
-import type { Query } from '../../sweep/sweep.js';
+import { sweepRows } from '../../sweep/sweep.js';
 import { runNow } from '../../work.js';
 import { refuseOptions } from '../calls/call.js';
 
-function bandsOf(given: GivenNumbers, column: string, query: Query<'tieBands' | 'scoreBands'>): Bands {
+function readSample(given: GivenNumbers, column: string): SweepSample {
   const values = withoutArrow(given);
   if (!isColumn(values))
     throw new RanksumError('INVALID_SCORE', `expected an array, found ${quote(values)}`, { column });
@@ -21,7 +20,7 @@ function bandsOf(given: GivenNumbers, column: string, query: Query<'tieBands' | 
   const scores = toFloats(values, domain);
   checkFloats(scores, domain);
   const chunks = [{ scores, positives: new Uint8Array(scores.length) }];
-  return runNow(sweepScores({ chunks, runs: [] }, { queries: [query], options: {}, weighted: false })).find(query);
+  return (questions) => sweepRows(chunks, questions);
 }
 
 /**
@@ -38,6 +37,6 @@ export function populationStability(
   refuseOptions('populationStability', options, ['weights', 'groups', 'evalSampleRate', 'classes', 'binEdges']);
   if ((options as FunctionOptions).binning === 'uniform') refuseOptions('populationStability', options, ['binning']);
   checkOptions(options, REPORT_EFFECTS);
-  const before = bandsOf(reference, 'reference', referenceQuery(options.bins ?? (OPTIONS.bins.default as number)));
-  return stabilityIndex(before, bandsOf(current, 'current', currentQuery(before)));
+  const bins = options.bins ?? (OPTIONS.bins.default as number);
+  return runNow(measureStability(readSample(reference, 'reference'), readSample(current, 'current'), bins));
 }

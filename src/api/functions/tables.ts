@@ -1,14 +1,16 @@
 // The functions whose result is a row for each class, threshold or share.
+
 import { writeLabel } from '../../columns/labels.js';
 import type { Column, NumberColumn } from '../../columns/types.js';
 import { option } from '../../errors.js';
-import { buildClassReport, decisionMetrics } from '../../metrics/decisions.js';
+import { buildClassReport } from '../../metrics/class-table.js';
+import { decisionMetrics } from '../../metrics/decisions.js';
 import type { DecisionMetric } from '../../metrics/metric.js';
 import { gainsQuery, gainsRows, roundThresholds, thresholdRows, thresholdsQuery } from '../../metrics/score-tables.js';
 import { invalidOption } from '../../options/rules.js';
 import type { ClassReportRow, GainsRow, ThresholdRow } from '../../results.js';
 import { checkOutcome, defineCall } from '../calls/call.js';
-import { openTable } from '../calls/decisions.js';
+import { openTable } from '../calls/sums.js';
 import { defineSwept } from './curves.js';
 import type { OfDecisions } from './decisions.js';
 import type { MetricFunction, OfLabels, OfScale, Predictions } from './define.js';

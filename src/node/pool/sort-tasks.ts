@@ -70,5 +70,5 @@ export function* sweepRange({ layout, partitions, range: [from, to], ...task }: 
   const sweep = new Sweep(task.questions, task.totals, task.above);
   const firstNegative = task.firstNegative - from;
   yield* sorters.lend((sorter) => sortBuckets(new Binner(sorter, layout), byBucket, firstNegative, sweep.visit));
-  return sweep.range();
+  return sweep.range;
 }

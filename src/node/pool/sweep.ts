@@ -1,5 +1,6 @@
 // One long sort on the pool. Each thread partitions some rows into WASM memory that the others can read. The buckets'
 // weights add up to starting counts, and each thread then sweeps some ranges of buckets.
+
 import { inOrder, until } from '../../in-order.js';
 import { isShared } from '../../kernel/copy.js';
 import { type ClassWeights, chooseLayout, countRows, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
@@ -7,6 +8,7 @@ import { planBuckets } from '../../kernel/sort/plan.js';
 import type { SharedPartition } from '../../kernel/sort/shared-arena.js';
 import { sorters } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
+import type { Swept } from '../../sweep/sweep.js';
 import { type Questions, Sweep } from '../../sweep/sweep.js';
 import type { Pool } from './pool.js';
 import { setShared } from './share.js';
@@ -80,7 +82,7 @@ export async function sweepOnPool(
   chunks: readonly ScoreRows[],
   questions: Questions,
   { signal, onRows }: { signal?: AbortSignal; onRows: (rows: number) => void },
-): Promise<Sweep> {
+): Promise<Swept> {
   const { threads } = pool;
   const rows = countRows(chunks);
   const plan = sorters.use((sorter) => planBuckets(sorter, chunks));
@@ -116,9 +118,9 @@ export async function sweepOnPool(
     const sweep = new Sweep(questions, totals);
     for await (const found of eachRange(buckets, (buckets * MOST_RANGE_ROWS) / rows, sweepRange)) {
       if (needsWeights) sweep.append(found);
-      else sweep.appendCounted(found);
+      else sweep.addPairs(found.counted, found.end.negative, found.end.positive);
     }
-    return sweep;
+    return sweep.finish();
   } finally {
     Atomics.store(sort.ended, 0, 1);
   }

@@ -1,97 +1,178 @@
-import { admitLabel } from '../../columns/labels.js';
-import type { ClassRow, ClassTable } from '../../metrics/class-table.js';
-import { finishDecisions } from '../../metrics/decisions.js';
-import type { DecisionMetric, Request } from '../../metrics/metric.js';
-import type { Work } from '../../work.js';
-import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { findDecider, isOfPositive, metricDecisionSpecs } from '../specs.js';
-import type { Family, ModelView } from '../view.js';
+// The metrics that are read from each class's hits and misses.
 
-/** Rows that were stored for another metric may have any classes. */
-function checkTwoClasses(view: ModelView): void {
-  const seen = { binary: [], booleans: false };
-  for (const { name } of view.decisions(0).table.classes) admitLabel(name, seen, view.model.settings.positive);
+import { UNKNOWN_CLASS } from '../../columns/classes.js';
+import { keyOrder } from '../../columns/keys.js';
+import type { SeenLabels } from '../../columns/labels.js';
+import { admitLabel, writeLabel } from '../../columns/labels.js';
+import type { Domain } from '../../columns/numbers.js';
+import { PROBABILITIES } from '../../columns/numbers.js';
+import { option, quote } from '../../errors.js';
+import type { ClassRow, ClassTable, Mistake } from '../../metrics/class-table.js';
+import { buildTable, findClass, splitOff } from '../../metrics/class-table.js';
+import { findOwnClass } from '../../metrics/decisions.js';
+import type { DecisionMetric, Request } from '../../metrics/metric.js';
+import type { Outcome } from '../../metrics/outcome.js';
+import { checkProbabilities, refusedBy, strays, undefinedBy } from '../../metrics/outcome.js';
+import type { SumsCursor, Totals } from '../../metrics/totals.js';
+import type { ClassCounts } from '../../state/class-counts.js';
+import { FN, FP, MISTAKE, packKey, SliceCounts, splitKey, TP } from '../../state/class-counts.js';
+import type { Work } from '../../work.js';
+import type { ModelFacts } from '../specs.js';
+import { decisionSpecs, findDecider, isOfPositive } from '../specs.js';
+import type { ModelStates, ModelView } from '../view.js';
+import { getState, listColumns, overrule } from '../view.js';
+import type { Source, Weighing } from './folds.js';
+import { fillColumns } from './folds.js';
+import { openClassSums, openCursor } from './sums.js';
+
+/** Ascending as they are written, with the unknown class last. */
+function sortClasses<Item extends { name: string }>(items: Item[], labels: SeenLabels): Item[] {
+  const known = items.filter(({ name }) => name !== UNKNOWN_CLASS);
+  const order = keyOrder(known.map(({ name }) => writeLabel(name, labels)));
+  known.sort((a, b) => order(writeLabel(a.name, labels), writeLabel(b.name, labels)));
+  return [...known, ...items.filter(({ name }) => name === UNKNOWN_CLASS)];
 }
 
-/** With more classes, one fold's table takes long enough for a pause. */
-const FEW_CLASSES = 256;
+/** The tables of predicted classes. */
+function openCounts({ labels, model }: ModelStates, data: ClassCounts): Source<ClassTable> {
+  const names = [...data.classes.keys()];
+  function openSlice(slice: number): (without?: number) => ClassTable {
+    const counts = new SliceCounts(data, slice, model.folds);
+    const keys = Array.from(counts.keys(), splitKey);
+    const present = new Set(keys.flatMap(([outcome, own]) => (outcome === MISTAKE ? [] : own)));
+    const sorted = sortClasses(
+      Array.from(present, (own) => ({ own, name: names[own] })),
+      labels,
+    );
+    return (without) => {
+      const weigh = counts.without(without);
+      const rows = sorted.map(({ own, name }) => ({
+        name,
+        tp: weigh(packKey(TP, own)),
+        fp: weigh(packKey(FP, own)),
+        fn: weigh(packKey(FN, own)),
+      }));
+      const mistakes = (): Mistake[] =>
+        keys.flatMap(([outcome, own, other]): Mistake[] =>
+          outcome === MISTAKE ? [[names[own], names[other], weigh(packKey(MISTAKE, own, other))]] : [],
+        );
+      return buildTable(rows, mistakes);
+    };
+  }
+  let last: { slice: number; tabulate: ReturnType<typeof openSlice> } | undefined;
+  return (slice, without) => {
+    if (last?.slice !== slice) last = { slice, tabulate: openSlice(slice) };
+    return last.tabulate(without);
+  };
+}
 
-type RestsOn = NonNullable<DecisionMetric['restsOn']>;
+const readRow = (totals: Totals, name: string): ClassRow => {
+  return { name, tp: totals.sum('tp'), fp: totals.sum('fp'), fn: totals.sum('fn'), tn: totals.sum('tn') };
+};
 
-/** The weight of a class's rows that a metric rests on, and their name. */
-const BASES: Record<RestsOn, [weigh: (row: ClassRow) => number, what: string]> = {
+/** The tables of two classes at a threshold. */
+function openThreshold({ labels, model }: ModelStates, sums: SumsCursor): Source<ClassTable> {
+  const positive = model.settings.positive ?? '1';
+  const negative =
+    labels.binary.findLast((label) => label !== positive) ?? (positive === '1' ? '0' : `not ${positive}`);
+  const isPositiveFirst = sortClasses([{ name: positive }, { name: negative }], labels)[0].name === positive;
+  return (slice, without) => {
+    const own = readRow(sums.moveTo(slice, without), positive);
+    const rest = { name: negative, tp: own.tn, fp: own.fn, fn: own.fp };
+    const mistakes = (): Mistake[] => [
+      [positive, negative, own.fn],
+      [negative, positive, own.fp],
+    ];
+    return buildTable(isPositiveFirst ? [own, rest] : [rest, own], mistakes);
+  };
+}
+
+export function openTables(states: ModelStates): Source<ClassTable> {
+  const [wanted] = decisionSpecs(states.model, false);
+  if (wanted.kind === 'classCounts') return openCounts(states, getState(states, wanted).data);
+  const sums = openCursor(states);
+  if (wanted.kind === 'sums') return openThreshold(states, sums);
+  const [byClass, names] = [openClassSums(states, wanted), states.model.settings.classes ?? []];
+  return (slice, without) => ({
+    classes: byClass(slice, without).classes.map((totals, own) => readRow(totals, names[own])),
+    total: sums.moveTo(slice, without).sum('weight'),
+    rightRows: sums.sum('rightRows'),
+    mistakes: () => [],
+  });
+}
+
+/** What the default threshold suits. A score that rounding took just past 0 or 1 is still on its side of it. */
+const NEAR_PROBABILITIES: Domain = {
+  ...PROBABILITIES,
+  expected: 'a probability for the default threshold',
+  accepts: (value) => value > -0.01 && value < 1.01,
+  advise: () => `set ${option('threshold')} or, for logits, ${option('logits')}`,
+};
+
+/** Why a slice's scores give no decisions, if so: the default threshold and the sampling correction need probabilities. */
+export function checkThreshold(states: ModelStates): (slice: number) => Outcome | undefined {
+  const { settings } = states.model;
+  if (findDecider(states.model) !== 'threshold' || settings.scoreThreshold !== undefined) return () => undefined;
+  const sums = openCursor(states);
+  // A slice whose scores are probabilities can be corrected for sampling, whatever the others hold.
+  if (settings.trainSampleRate !== undefined)
+    return (slice) => checkProbabilities(sums.moveTo(slice).range('scores'), settings);
+  const lack =
+    settings.threshold === undefined && !settings.logits ? strays(sums.range('scores'), NEAR_PROBABILITIES) : undefined;
+  return () => lack;
+}
+
+/** Labels of several classes, none of which is ever predicted, are written in another way than the predictions. */
+export function checkCommonClass({ classes }: ClassTable, model: ModelFacts): Outcome | undefined {
+  if (findDecider(model) !== 'given' || model.settings.classes) return undefined;
+  const [labels, predicted] = [classes.filter(({ fn }) => fn > 0), classes.find(({ fp }) => fp > 0)];
+  if (labels.length < 2 || classes.some(({ tp, fp, fn }) => tp + fn > 0 && tp + fp > 0)) return undefined;
+  const found = `the labels, such as ${quote(labels[0].name)}, and the predictions, such as ${quote(predicted?.name)}`;
+  const remedy = `write the classes in one way or, if all are wrong, list the ${option('classes')} and set ${option('unknownPredictions', 'wrong')}`;
+  const reason = `${found}, have no class in common: ${remedy}`;
+  return refusedBy('NO_COMMON_CLASS', reason, { code: 'INVALID_LABEL', column: 'predicted' });
+}
+
+export function finishDecisions(table: ClassTable, request: Request<DecisionMetric>): Outcome {
+  const { metric, className } = request;
+  if (className === undefined) return metric.finish(table, request);
+  const row = table.classes.find(({ name }) => name === className);
+  if (row) return metric.finish(splitOff(row), request);
+  return undefinedBy('NO_POSITIVES', `no row has the class ${quote(className)} as its label or prediction`);
+}
+
+/** By what a metric rests on: the weight of those rows of a class, and their name. */
+const BASES = {
   positives: [({ tp, fn }) => tp + fn, 'positive rows'],
   negatives: [({ fp, tn }) => fp + tn, 'negative rows'],
   flagged: [({ tp, fp }) => tp + fp, 'flagged rows'],
   bothClasses: [({ tp, fp, fn, tn }) => Math.min(tp + fn, fp + tn), 'rows of the rarer class'],
-};
+} satisfies Record<string, [(row: ClassRow) => number, string]>;
 
-/** A basis before its folds are weighed. */
-interface FoundBasis extends Omit<Basis, 'weights'> {
-  weightIn(table: ClassTable): number;
-}
-
-/** The rows of the metric's class or, for a mean over classes, of the rarest one. */
-function findBasis(
-  { metric, options, className }: Request<DecisionMetric>,
-  { classes, positive }: ClassTable,
-): FoundBasis | undefined {
-  const name = className ?? positive?.name;
-  if (!metric.restsOn || (name === undefined && options.average !== undefined && options.average !== 'macro'))
-    return undefined;
-  const [weigh, what] = BASES[metric.restsOn];
-  const rarest = classes.reduce((least, row) => (weigh(row) < weigh(least) ? row : least));
-  const weightIn = (table: ClassTable): number => {
-    const row = table.classes.find((own) => own.name === (name ?? rarest.name));
-    return weigh(row ?? { name: '', tp: 0, fp: 0, fn: 0, tn: table.total });
+/** The rows of the metric's class or, for a macro mean, of the rarest one. */
+function findBasis({ classes }: ClassTable, request: Request<DecisionMetric>): Weighing<ClassTable> | undefined {
+  const [{ restsOn }, own] = [request.metric, findOwnClass(request)];
+  if (!restsOn || (own === undefined && (request.options.average ?? 'macro') !== 'macro')) return undefined;
+  const [weigh, what] = BASES[restsOn];
+  const name = own ?? classes.reduce((least, row) => (weigh(row) < weigh(least) ? row : least)).name;
+  return {
+    what,
+    classes: own === undefined ? classes.length : undefined,
+    weigh: (table) => weigh(findClass(table, name)),
   };
-  return { weightIn, what, classes: name === undefined ? classes.length : undefined };
 }
 
-type MetricColumns = [Request<DecisionMetric>, Estimates][];
-
-/** All metrics read a fold's table in turn, since with many classes only one such table fits in memory. */
-function* leaveOutFolds(view: ModelView, slice: number, columns: MetricColumns): Work {
-  const { folds } = view.model;
-  const { table: whole, without } = view.decisions(slice);
-  const bases = columns.map(([request, estimates]) => {
-    const found = findBasis(request, whole);
-    if (!found) return undefined;
-    const weights = new Array<number>(folds).fill(0);
-    estimates.bases.set(slice, { weights, what: found.what, classes: found.classes });
-    return { weights, weightIn: found.weightIn, total: found.weightIn(whole) };
-  });
-  for (const fold of view.heldFolds(slice)) {
-    const table = without(fold);
-    for (const [index, [request, estimates]] of columns.entries()) {
-      getReplicates(estimates, slice, folds)[fold] = finishDecisions(table, request).value;
-      const basis = bases[index];
-      const weight = basis ? basis.total - basis.weightIn(table) : 0;
-      if (basis && weight > 1e-12 * basis.total) basis.weights[fold] = weight;
-    }
-    if (whole.classes.length > FEW_CLASSES) yield 0;
+export function* readDecisions(view: ModelView): Work {
+  const [{ model }, columns] = [view, listColumns<DecisionMetric>(view, 'decisions')];
+  if (columns.length === 0) return;
+  const [source, lacksThreshold] = [openTables(view), checkThreshold(view)];
+  const all = source(0);
+  // Rows that were stored for another metric may have more than two classes.
+  if (findDecider(model) === 'given' && columns.some(({ request }) => isOfPositive(request))) {
+    const seen = { binary: [], booleans: false };
+    for (const { name } of all.classes) admitLabel(name, seen, model.settings.positive);
   }
+  yield* fillColumns(view, columns, { source, finish: finishDecisions, findBasis });
+  const ofAll = checkCommonClass(all, model);
+  overrule(view, columns, (slice) => ofAll ?? lacksThreshold(slice));
 }
-
-function* readMetrics(view: ModelView, columns: MetricColumns): Work {
-  const { model, reading } = view;
-  if (findDecider(model) === 'given' && columns.some(([request]) => isOfPositive(request))) checkTwoClasses(view);
-  for (const slice of reading.slices) {
-    const undecided = view.undecided(slice, false);
-    for (const [request, estimates] of columns)
-      setOutcome(estimates, slice, undecided ?? finishDecisions(view.decisions(slice).table, request));
-    if (reading.intervals && !undecided) yield* leaveOutFolds(view, slice, columns);
-    yield 0;
-  }
-}
-
-export const decisionsFamily: Family<DecisionMetric> = {
-  needs: metricDecisionSpecs,
-
-  *tasks({ views }) {
-    for (const view of views) {
-      const columns = view.columns<DecisionMetric>('decisions');
-      if (columns.length > 0) yield { rows: 0, local: () => readMetrics(view, columns) };
-    }
-  },
-};

@@ -1,26 +1,20 @@
-import {
-  GroupMeans,
-  type GroupQuestion,
-  type GroupTotals,
-  groupTasks,
-  runGroupTask,
-} from '../../metrics/groups/index.js';
+// The means over groups. They are read in tasks, each of which holds whole groups and may run on another thread.
+
+import type { GroupQuestion } from '../../kernel/groups.js';
+import type { GroupMean } from '../../metrics/groups/means.js';
+import { GroupMeans } from '../../metrics/groups/means.js';
+import type { GroupTotals } from '../../metrics/groups/run.js';
+import { runGroupTask } from '../../metrics/groups/run.js';
+import { groupTasks } from '../../metrics/groups/tasks.js';
 import type { GroupMetric, Request } from '../../metrics/metric.js';
-import type { KeyedRowsSpec } from '../../state/keyed-rows.js';
-import { type Estimates, getReplicates, setOutcome } from '../estimates.js';
+import type { Outcome } from '../../metrics/outcome.js';
 import type { ReadTask } from '../platform.js';
-import { isWeighted, type ModelFacts } from '../specs.js';
-import type { Family, ModelView, TargetReading } from '../view.js';
+import type { ModelFacts } from '../specs.js';
+import { keyedRowsSpec } from '../specs.js';
+import type { ModelView } from '../view.js';
+import { listColumns, setOutcome } from '../view.js';
 
 const TASKS_PER_THREAD = 4;
-
-/** One state holds every model's scores, so that the rows are grouped once. */
-export function keyedRowsSpec(model: ModelFacts): KeyedRowsSpec {
-  const { schema, folds } = model;
-  const weighted = isWeighted(model) || schema.repeats;
-  const ofQueries = schema.rowGroups === 'queries' ? { ofQueries: true as const } : {};
-  return { kind: 'keyedRows', models: schema.scores.length, weighted, items: schema.items, folds, ...ofQueries };
-}
 
 export function groupQuestion({ metric, parameter, options }: Request, { schema }: ModelFacts): GroupQuestion {
   const { gain, groupWeight, relevantFrom, task } = options;
@@ -28,36 +22,35 @@ export function groupQuestion({ metric, parameter, options }: Request, { schema 
   return { metric: metric.name as GroupQuestion['metric'], k: parameter, gain, groupWeight, relevantFrom, isRanking };
 }
 
-function setEstimates(
-  { reading, model: { index: modelIndex, folds } }: ModelView,
-  means: GroupMeans,
-  question: number,
-  [{ metric }, estimates]: [Request<GroupMetric>, Estimates],
-): void {
-  for (const slice of reading.slices) {
-    const { value, groups, skipped: count } = means.mean(modelIndex, question, slice);
-    const skipped = `skipped ${count} of ${groups} groups, which have ${metric.skips}`;
-    const message =
-      count === groups ? `undefined: ${skipped}. It needs at least one group that can be scored` : skipped;
-    setOutcome(
-      estimates,
-      slice,
-      count > 0 ? { value, notes: [{ code: 'GROUPS_SKIPPED', message, count }] } : { value },
-    );
-    if (!reading.intervals) continue;
-    const weights = means.foldWeights(modelIndex, question, slice);
-    const replicates = getReplicates(estimates, slice, folds);
-    for (let fold = 0; fold < folds; fold++)
-      if (weights[fold] > 0) replicates[fold] = means.without(modelIndex, question, slice, fold);
-    estimates.bases.set(slice, { weights, what: 'groups with a value', groups: groups - count });
-  }
+function finishGroups(mean: GroupMean, { skips }: GroupMetric, intervals: boolean): Outcome {
+  const { value, groups, skipped: count, weights } = mean;
+  const skipped = `skipped ${count} of ${groups} groups, which have ${skips}`;
+  const message = count === groups ? `undefined: ${skipped}. It needs at least one group that can be scored` : skipped;
+  const notes = count > 0 ? [{ code: 'GROUPS_SKIPPED', message, count }] : undefined;
+  if (!intervals) return { value, notes };
+  return {
+    value,
+    notes,
+    replicates: mean.leaveOut(),
+    basis: { weights, what: 'groups with a value', groups: groups - count },
+  };
 }
 
-function* tasks(reading: TargetReading): Iterable<ReadTask> {
-  const { tally, models, views, resources } = reading;
-  const found = reading.find(keyedRowsSpec(models[0]));
-  // Every model is asked for the same metrics.
-  const questions = views[0].columns('groups').map(([request]) => groupQuestion(request, models[0]));
+function fillGroups(view: ModelView, means: GroupMeans): void {
+  for (const [question, column] of listColumns<GroupMetric>(view, 'groups').entries())
+    for (const slice of view.slices)
+      setOutcome(
+        column,
+        slice,
+        finishGroups(means.mean(view.model.index, question, slice), column.request.metric, view.intervals),
+      );
+}
+
+/** `views` are one target's, whose models are all asked for the same metrics. */
+export function* listGroupTasks(views: readonly ModelView[]): Iterable<ReadTask> {
+  const [{ model, tally, resources, find }] = views;
+  const found = find(keyedRowsSpec(model));
+  const questions = listColumns(views[0], 'groups').map(({ request }) => groupQuestion(request, model));
   // With items, the groups are read even for no metric, since that finds an item that comes twice.
   if (!found || (questions.length === 0 && !found.spec.items)) return;
   const sliceCount = tally.slices.count;
@@ -66,10 +59,7 @@ function* tasks(reading: TargetReading): Iterable<ReadTask> {
   let unfinished = 1;
   const finish = (totals?: GroupTotals): void => {
     if (totals) means.add(totals);
-    if (--unfinished > 0) return;
-    for (const view of views)
-      for (const [question, column] of view.columns<GroupMetric>('groups').entries())
-        setEstimates(view, means, question, column);
+    if (--unfinished === 0) for (const view of views) fillGroups(view, means);
   };
   const workers = resources.workers?.repay(2 * tally.counts.rows[0]) ? resources.workers : undefined;
   const threads = workers?.threads ?? 1;
@@ -91,8 +81,3 @@ function* tasks(reading: TargetReading): Iterable<ReadTask> {
   }
   finish();
 }
-
-export const groupsFamily: Family<GroupMetric> = {
-  needs: (_request, model) => [keyedRowsSpec(model)],
-  tasks,
-};

@@ -1,222 +1,201 @@
-// Finds each slice's scores in a histogram or a sketch, and shares the sweeps out.
+// Finds each slice's scores in a histogram or a sketch, and shares the sweeps out among the threads.
+
+import type { TypedArray } from '../../arrays.js';
+import { filled } from '../../arrays.js';
+import { isShared } from '../../kernel/copy.js';
+import type { Scores } from '../../kernel/order/scores.js';
 import type { OrderMetric, Request } from '../../metrics/metric.js';
 import { weighedRows } from '../../partial/tally.js';
-import { isInMemory } from '../../state/chunks.js';
-import { type Histogram, HistogramIndex } from '../../state/histogram.js';
+import type { Chunk, LoadedChunk } from '../../state/chunks.js';
+import { isInMemory, rowsIn } from '../../state/chunks.js';
+import type { Histogram, HistogramSpec } from '../../state/histogram.js';
+import { HistogramIndex } from '../../state/histogram.js';
+import type { PartIndex } from '../../state/part-index.js';
+import type { ScoredSpec } from '../../state/scored-rows.js';
 import { joinOthers } from '../../state/sectors.js';
-import { type Sketches, type SketchSpec, settleSketches } from '../../state/sketch.js';
-import { joinSketches, NO_SKETCH, pagesOfSketch, type Sketch } from '../../state/sketch-bins.js';
+import type { Sketches, SketchSpec } from '../../state/sketch.js';
+import { settleSketches } from '../../state/sketch.js';
+import type { Sketch } from '../../state/sketch-bins.js';
+import { joinSketches, NO_SKETCH, pagesOfSketch } from '../../state/sketch-bins.js';
 import { sweepScores } from '../../sweep/scores.js';
-import {
-  type FindingOf,
-  type Query,
-  type Questions,
-  type ReaderName,
-  type Swept,
-  sameQuery,
-} from '../../sweep/sweep.js';
-import { type Work, waitFor } from '../../work.js';
-import { copyEstimates } from '../estimates.js';
-import type { ReadTask, Workers } from '../platform.js';
+import type { Query, Questions, Swept } from '../../sweep/sweep.js';
+import type { Work } from '../../work.js';
+import { waitFor } from '../../work.js';
+import type { ReadTask } from '../platform.js';
 import { countsRows, orderSpec } from '../specs.js';
-import type { AskedModel, Family, ModelView, TargetReading } from '../view.js';
-import { areSlicesShared, copiedBundle, type OrderBundle } from './order-bundle.js';
-import { type ClassSweep, type OrderQuestions, type OrderResults, SliceReader, sweepRows } from './order-slice.js';
+import type { MetricColumn, ModelView, Resources } from '../view.js';
+import { getState, listColumns } from '../view.js';
+import type { SweepClasses } from './order-classes.js';
+import { listQueries } from './order-classes.js';
+import type { RangeResults, SliceRange } from './order-slices.js';
+import { readSlices, sweepUnsorted } from './order-slices.js';
 
-/** Slices go to another thread in bundles of about this many rows. */
-const BUNDLE_ROWS = 2 ** 20;
-/** Rows in shared memory need no copy, so a few bundles for each thread are enough to balance the work. */
-const SHARED_BUNDLES_PER_THREAD = 4;
-/** A slice this long is swept locally or shared among all threads, since copying it to one worker would cost too much. */
+/** Slices that must be copied go to another thread in ranges of about this many rows, and at most this many slices. */
+const [RANGE_ROWS, RANGE_SLICES] = [2 ** 20, 2 ** 12];
+/** Rows in shared memory need no copy, so a few ranges for each thread are enough to balance the work. */
+const SHARED_RANGES_PER_THREAD = 4;
+/** A message copies the rows that are not shared, so those must be few. */
+const ROWS_PER_COPIED_ROW = 64;
+/** A slice this long is swept locally or by all threads together, since copying it to one would cost too much. */
 const LONG_ROWS = 2 ** 22;
-/** What a row takes in a bundle and in the sort on another thread. */
-const BUNDLE_ROW_BYTES = 64;
-
-function* sweepSketch(sketch: Sketch, questions: Questions): Work<Swept> {
-  const run = { [Symbol.iterator]: () => pagesOfSketch(sketch) };
-  return yield* sweepScores({ chunks: [], runs: [run] }, { ...questions, folds: undefined });
-}
+/** What a row with a fold takes in its copy, and in the sort on another thread. */
+const SENT_ROW_BYTES = 64;
 
 /** A leave-out is the sketch that the other folds' rows would have made, which may be finer than the whole. */
-function* sweepSketches(
-  { data, spec }: { data: Sketches; spec: SketchSpec },
-  parts: number[],
-  questions: Questions,
-  intervals: boolean,
-): Work<ClassSweep> {
+function* sweepSketches(data: Sketches, spec: SketchSpec, parts: number[], questions: Questions): Work<Swept> {
   const join = (a: Sketch, b: Sketch): Sketch => joinSketches(a, b, spec.bins);
+  const sweep = (sketch: Sketch): Work<Swept> =>
+    sweepScores(
+      { chunks: [], runs: [{ [Symbol.iterator]: () => pagesOfSketch(sketch) }] },
+      { ...questions, folds: undefined },
+    );
   const byFold = Array.from({ length: spec.folds }, (_, fold) =>
     parts.map((part) => data.sketches.get(part * spec.folds + fold) ?? NO_SKETCH).reduce(join),
   );
   const sketch = byFold.reduce(join);
-  const whole = yield* sweepSketch(sketch, questions);
-  const leaveOuts: Swept[] = [];
-  for (const [fold, others] of intervals && spec.folds > 1 ? joinOthers(byFold, NO_SKETCH, join).entries() : []) {
-    if (byFold[fold] === NO_SKETCH) leaveOuts[fold] = whole;
-    else if (others !== NO_SKETCH) leaveOuts[fold] = yield* sweepSketch(others, questions);
-  }
-  return { sketch, swept: Object.assign(whole, { without: (fold: number) => leaveOuts[fold] }) };
+  const whole = yield* sweep(sketch);
+  const leaveOuts: Swept['leaveOuts'] = questions.folds ? [] : undefined;
+  for (const [fold, others] of leaveOuts ? joinOthers(byFold, NO_SKETCH, join).entries() : [])
+    leaveOuts?.push(byFold[fold] === NO_SKETCH ? whole : others === NO_SKETCH ? undefined : yield* sweep(others));
+  return { ...whole, leaveOuts, sketch: { ...sketch, weighted: spec.weighted } };
+}
+
+function sweepHistogram(
+  { chunks, runs }: Scores,
+  { workers, onRows }: Resources,
+  questions: Questions,
+  skippable: boolean,
+): Work<Swept> | undefined {
+  if (runs.length > 0) return sweepScores({ chunks, runs }, questions);
+  const pooled = questions.folds ? undefined : workers?.sweep(chunks, questions, onRows);
+  return pooled ? waitFor(pooled) : sweepUnsorted(chunks, questions, skippable);
+}
+
+/** Whether other threads can read the slices of a binary task where they are: slice 0, or else all the others. */
+export function areSlicesShared(chunks: readonly Chunk[], ofAllRows = false): boolean {
+  const own = chunks.filter(({ parts }) => parts.some((part) => (part === 0) === ofAllRows));
+  const copied = own.filter(({ columns }) => !isShared((columns.scores as TypedArray).buffer));
+  const [rows, copiedRows] = [own, copied].map((some) => some.reduce((sum, chunk) => sum + rowsIn(chunk), 0));
+  return rows > ROWS_PER_COPIED_ROW * copiedRows;
+}
+
+function copyParts(index: PartIndex, from: number, to: number): LoadedChunk {
+  const parts = Array.from({ length: to - from }, (_, at) => from + at);
+  return { ...index.gather(parts), parts: Uint32Array.from(parts) };
 }
 
 /** The sweeps of one model. */
 class ModelOrder {
   readonly #view: ModelView;
-  readonly #reading: TargetReading;
-  readonly #model: AskedModel;
+  readonly #columns: MetricColumn<OrderMetric>[];
   readonly #requests: Request<OrderMetric>[];
-  /** What the sections ask of all rows, and of each other slice. */
-  readonly #queries: Query[][] = [];
+  /** Whether all rows must be swept before the slices' queries are known. */
+  readonly #followsAllRows: boolean;
 
   constructor(view: ModelView) {
     this.#view = view;
-    this.#reading = view.reading;
-    this.#model = view.model;
-    this.#requests = view.columns<OrderMetric>('order').map(([request]) => request);
+    this.#columns = listColumns<OrderMetric>(view, 'order');
+    this.#requests = this.#columns.map(({ request }) => request);
+    this.#followsAllRows = view.model.sections.some(({ section }) => section.followsAllRows?.(view.model));
   }
 
-  #queriesOf(slice: number): Query[] {
-    const overall = slice > 0 && this.#model.followsAllRows ? this.#view.sweeps.get(0)?.[0] : undefined;
-    this.#queries[Math.sign(slice)] ??= this.#model.queries({ reading: this.#reading, slice, overall });
-    return this.#queries[Math.sign(slice)];
+  #askSections(ofSlices: boolean): Query[] {
+    const { sections } = this.#view.model;
+    return sections.flatMap(({ section, isOptional }) => section.queries?.(this.#view, ofSlices, isOptional) ?? []);
   }
 
-  /** Each slice's rows, where its weights do not count them. */
-  #rowsIn(slices: number[]): number[] | undefined {
-    return countsRows(this.#model) ? undefined : slices.map((slice) => weighedRows(this.#reading.tally, slice));
-  }
-
-  #keep(slices: readonly number[], { estimates, found }: OrderResults): void {
-    for (const [index, [, own]] of this.#view.columns('order').entries()) copyEstimates(own, estimates[index], slices);
-    for (const [place, byClass] of found) {
-      const queries = this.#queriesOf(slices[place]);
-      const sweeps = byClass.map(({ totals, auc, findings }) => ({
-        totals,
-        auc: () => auc,
-        find: <Name extends ReaderName>(query: Query<Name>) =>
-          findings[queries.findIndex((asked) => sameQuery(asked, query))] as FindingOf<Name>,
-      }));
-      this.#view.sweeps.set(slices[place], sweeps);
-    }
-  }
-
-  *tasks(): Iterable<ReadTask> {
-    const model = this.#model;
-    const isAsked = (slice: number): boolean => model.followsAllRows || this.#queriesOf(slice).length > 0;
-    const slices = this.#reading.slices.filter((slice) => this.#requests.length > 0 || isAsked(slice));
-    if (slices.length === 0) return;
-    const { spec, data } = this.#reading.state(orderSpec(model, model.meaning === 'value' ? 'residuals' : 'scores'));
-    const { classes, weighted, folds } = spec;
-    const askedOf = (slice: number): OrderQuestions => ({
-      settings: model.settings,
-      labels: this.#requests.map(({ label }) => label),
-      extra: this.#queriesOf(slice),
-      classes,
+  #describe(first: number, end: number, { classes, weighted, folds }: ScoredSpec): SliceRange {
+    const { model, tally, intervals } = this.#view;
+    const extra = this.#askSections(first > 0).map((query) => ({ ...query, isOfWhole: true }));
+    const queries = listQueries(this.#requests, extra);
+    const questions = {
+      queries,
+      options: model.settings,
       weighted,
-      folds: folds > 1 ? folds : undefined,
-      intervals: this.#reading.intervals,
-    });
-    if (spec.kind === 'histogram') yield* this.#histogramTasks(data as Histogram, slices, askedOf);
-    else yield { rows: 0, local: () => this.#readSketches({ spec, data: data as Sketches }, slices, askedOf) };
+      classes,
+      keepsSweeps: extra.length > 0,
+      folds: intervals && folds > 1 ? folds : undefined,
+    };
+    const rows = filled(new Float64Array(end - first), (at) => weighedRows(tally, first + at));
+    return { first, rows, countsRows: countsRows(model), questions };
   }
 
-  *#readSketches(
-    state: { spec: SketchSpec; data: Sketches },
-    slices: number[],
-    askedOf: (slice: number) => OrderQuestions,
-  ): Work {
-    yield* settleSketches(state.data, state.spec);
-    for (const slice of slices) {
-      const partOf = (own: number): number => slice * state.spec.classes + own;
-      const reader = new SliceReader(askedOf(slice), 1, this.#requests);
-      yield* reader.read(0, (classes, questions) =>
-        sweepSketches(state, classes.map(partOf), questions, this.#reading.intervals),
-      );
-      this.#keep([slice], reader.results);
+  #keep({ first }: SliceRange, { estimates, sweeps }: RangeResults): void {
+    for (const [at, { values, details }] of estimates.entries()) {
+      const column = this.#columns[at];
+      column.values.set(values, first);
+      for (let place = 0; place < details.length; place++) column.details[first + place] = details[place];
     }
+    for (const [place, byClass] of sweeps.entries()) this.#view.sweeps[first + place] = byClass;
   }
 
-  *#sweepParts(
-    index: HistogramIndex,
-    parts: number[],
-    questions: Questions,
-    skippable: boolean,
-  ): Work<ClassSweep | undefined> {
-    const scores = index.findScores(parts);
-    if (scores.runs.length > 0) return { swept: yield* sweepScores(scores, questions) };
-    const { workers, onRows } = this.#reading.resources;
-    const shared = questions.folds === undefined ? workers?.sweep(scores.chunks, questions, onRows) : undefined;
-    return shared ? { swept: yield* waitFor(shared) } : yield* sweepRows(scores.chunks, questions, skippable);
+  *#readLocally(range: SliceRange, sweep: SweepClasses, unsorted?: PartIndex): Work {
+    this.#keep(range, yield* readSlices(this.#requests, range, sweep, unsorted));
   }
 
-  *#readLocally(index: HistogramIndex, slices: number[], asked: OrderQuestions): Work {
-    const reader = new SliceReader(asked, slices.length, this.#requests);
-    const rows = this.#rowsIn(slices);
-    for (const place of index.hasRuns ? slices.keys() : yield* reader.readShort(index.unsorted, slices)) {
-      const partOf = (own: number): number => slices[place] * asked.classes + own;
-      yield* reader.read(
-        place,
-        (classes, ...rest) => this.#sweepParts(index, classes.map(partOf), ...rest),
-        rows?.[place],
-      );
-    }
-    this.#keep(slices, reader.results);
+  *#readSketches(data: Sketches, spec: SketchSpec, end: number): Work {
+    yield* settleSketches(data, spec);
+    const sweep: SweepClasses = (parts, questions) => sweepSketches(data, spec, parts, questions);
+    yield* this.#readLocally(this.#describe(0, 1, spec), sweep);
+    yield* this.#readLocally(this.#describe(1, end, spec), sweep);
   }
 
-  async #readRemotely(workers: Workers, slices: number[], bundle: OrderBundle, transfer: ArrayBuffer[]): Promise<void> {
-    this.#keep(
-      slices,
-      (await workers.run('order', { ...bundle, rows: this.#rowsIn(slices) }, transfer)) as OrderResults,
-    );
-  }
-
-  *#histogramTasks(data: Histogram, slices: number[], askedOf: (slice: number) => OrderQuestions): Iterable<ReadTask> {
-    const index = new HistogramIndex(data);
-    const { tally, resources } = this.#reading;
-    const { workers, free } = resources;
-    const [overall, ...others] = slices;
-    const { classes, folds } = askedOf(overall);
-    const rowsOf = (some: number[]): number =>
-      classes * some.reduce((rows, slice) => rows + tally.counts.rows[slice], 0);
-    const canLeave = workers && data.runs.length === 0 && data.unsorted.list.every(isInMemory);
-    const away = canLeave && workers.repay(rowsOf(folds ? slices : others) * (folds ? 4 : 1)) ? workers : undefined;
-    const isShared = away && classes === 1 && areSlicesShared(data.unsorted.list);
-    const mostRows = isShared ? rowsOf(others) / (SHARED_BUNDLES_PER_THREAD * away.threads) : BUNDLE_ROWS;
-    const taskOf = (some: number[]): ReadTask => {
-      const [rows, asked] = [rowsOf(some), askedOf(some[0])];
-      const local = (): Work => this.#readLocally(index, some, asked);
-      const leaves = away && (folds ? rows * BUNDLE_ROW_BYTES * away.threads <= free : some[0] > 0 && rows < LONG_ROWS);
-      if (away && (some[0] > 0 ? isShared : leaves && areSlicesShared(data.unsorted.list, true))) {
-        const parts = index.unsorted.range(some[0], some[some.length - 1] + 1);
-        const remote = () => this.#readRemotely(away, some, { asked, parts, slices: some }, []);
-        return { rows, local, remote, copiesNothing: true };
-      }
-      const remote = leaves
-        ? () => this.#readRemotely(away, some, ...copiedBundle(index.unsorted, some, asked))
+  *#listHistogramTasks(data: Histogram, spec: HistogramSpec, end: number): Iterable<ReadTask> {
+    const { tally, resources, intervals } = this.#view;
+    const [index, chunks, { classes }] = [new HistogramIndex(data), data.unsorted.list, spec];
+    const countRows = (from: number, to: number): number =>
+      classes * tally.counts.rows.subarray(from, to).reduce((sum, rows) => sum + rows, 0);
+    const canLeave = data.runs.length === 0 && chunks.every(isInMemory);
+    const workers =
+      canLeave && resources.workers?.repay(intervals ? 4 * countRows(0, end) : countRows(1, end))
+        ? resources.workers
         : undefined;
-      return { rows, local, remote };
+    const areShared = workers && classes === 1 && areSlicesShared(chunks);
+    const sweep: SweepClasses = (parts, ...rest) => sweepHistogram(index.findScores(parts), resources, ...rest);
+
+    const makeTask = (from: number, to: number): ReadTask => {
+      const [rows, range] = [countRows(from, to), this.#describe(from, to, spec)];
+      const local = (): Work => this.#readLocally(range, sweep, index.hasRuns ? undefined : index.unsorted);
+      if (!workers || (from === 0 && this.#followsAllRows)) return { rows, local };
+      const fits = intervals ? rows * SENT_ROW_BYTES * workers.threads <= resources.free : from > 0 && rows < LONG_ROWS;
+      const copiesNothing = from > 0 ? areShared : fits && classes === 1 && areSlicesShared(chunks, true);
+      const remote = async (): Promise<void> => {
+        const copy = copiesNothing ? undefined : copyParts(index.unsorted, from * classes, to * classes);
+        const transfer = Object.values(copy?.columns ?? {}).map(
+          (column) => (column as TypedArray).buffer as ArrayBuffer,
+        );
+        const sent = {
+          ...range,
+          labels: this.#requests.map(({ label }) => label),
+          parts: copy ? [copy] : index.unsorted.range(from, to),
+        };
+        this.#keep(range, (await workers.run('order', sent, transfer)) as RangeResults);
+      };
+      return { rows, local, remote: fits || copiesNothing ? remote : undefined, copiesNothing };
     };
 
-    // The sweep of all rows is the longest task. If remote, it starts first. If local, it runs last, while the workers finish.
-    const first = taskOf([overall]);
-    const leads = this.#model.followsAllRows || first.remote;
-    if (leads) yield this.#model.followsAllRows ? { ...first, remote: undefined } : first;
-    let [bundle, rows] = [[] as number[], 0];
-    for (const slice of others) {
-      bundle.push(slice);
-      rows += classes * tally.counts.rows[slice];
-      if (rows < mostRows && (isShared || bundle.length < BUNDLE_ROWS / 256) && slice !== others[others.length - 1])
-        continue;
-      yield taskOf(bundle);
-      [bundle, rows] = [[], 0];
+    // The sweep of all rows is the longest task. If remote, it starts first. If local, it runs while the workers finish.
+    const overall = makeTask(0, 1);
+    const leads = this.#followsAllRows || overall.remote;
+    if (leads) yield overall;
+    const mostRows = areShared ? countRows(1, end) / (SHARED_RANGES_PER_THREAD * workers.threads) : RANGE_ROWS;
+    for (let from = 1, to = 1, rows = 0; from < end; from = to, rows = 0) {
+      while (to < end && rows < mostRows && (areShared || to - from < RANGE_SLICES))
+        rows += classes * tally.counts.rows[to++];
+      yield makeTask(from, to);
     }
-    if (!leads) yield first;
+    if (!leads) yield overall;
+  }
+
+  *listTasks(): Iterable<ReadTask> {
+    const { model, slices } = this.#view;
+    if (this.#requests.length + this.#askSections(false).length === 0) return;
+    const asksSlices = this.#requests.length > 0 || this.#followsAllRows || this.#askSections(true).length > 0;
+    const end = asksSlices ? slices[slices.length - 1] + 1 : 1;
+    const { spec, data } = getState(this.#view, orderSpec(model, model.meaning === 'value' ? 'residuals' : 'scores'));
+    if (spec.kind === 'histogram') yield* this.#listHistogramTasks(data as Histogram, spec, end);
+    else yield { rows: 0, local: () => this.#readSketches(data as Sketches, spec, end) };
   }
 }
 
-export const orderFamily: Family<OrderMetric> = {
-  needs: (_request, model) => [orderSpec(model)],
-
-  *tasks({ views }) {
-    for (const view of views) yield* new ModelOrder(view).tasks();
-  },
-};
+export const listOrderTasks = (view: ModelView): Iterable<ReadTask> => new ModelOrder(view).listTasks();

@@ -1,49 +1,61 @@
-import type { Outcome, Request, SumMetric } from '../../metrics/metric.js';
-import { finishClassSums } from '../../metrics/over-classes.js';
-import type { SliceSums } from '../../metrics/totals.js';
+// The metrics that are read from sums of terms.
+
+import type { Request, SumMetric } from '../../metrics/metric.js';
+import type { ClassOutcome, Outcome } from '../../metrics/outcome.js';
+import { meanOverClasses } from '../../metrics/outcome.js';
+import type { Totals } from '../../metrics/totals.js';
+import { poolTotals, SumsCursor } from '../../metrics/totals.js';
+import type { ClassSumsSpec } from '../../state/class-sums.js';
+import { foldMoments } from '../../state/moments.js';
 import type { Work } from '../../work.js';
-import { type Basis, type Estimates, getReplicates, setOutcome } from '../estimates.js';
-import { eachWithPauses } from '../platform.js';
-import { classSumsSpec, isByClass, metricSumsSpecs } from '../specs.js';
-import type { Family, ModelView } from '../view.js';
+import { classSumsSpec, isByClass, sumsSpec } from '../specs.js';
+import type { ModelStates, ModelView } from '../view.js';
+import { getState, listColumns } from '../view.js';
+import type { Source, Weighing } from './folds.js';
+import { fillColumns } from './folds.js';
 
-/** The positives of the one class that a metric is of, or of the rarest in its mean. */
-function findBasis({ options, className }: Request<SumMetric>, byClass: readonly SliceSums[]): Basis {
-  const positives = (sums: SliceSums): number => sums.totals().sum('positive');
-  const own =
-    className === undefined
-      ? byClass.reduce((least, sums) => (positives(sums) < positives(least) ? sums : least))
-      : byClass[options.classes?.indexOf(className) as number];
-  return { weights: own.byFold('positive'), what: 'positive rows', classes: className ? undefined : byClass.length };
+export function openCursor(states: ModelStates): SumsCursor {
+  const { data, spec } = getState(states, sumsSpec(states.model, []));
+  const moments = states.find({ kind: 'moments', folds: spec.folds });
+  return new SumsCursor(data, spec, moments && ((slice) => foldMoments(moments.data, moments.spec, slice)));
 }
 
-function readMetric(view: ModelView, request: Request<SumMetric>, estimates: Estimates): Work {
-  const { model, reading } = view;
-  const { metric, parameter } = request;
-  const classSums = isByClass(metric, model) ? view.classSums(classSumsSpec(model, [])) : undefined;
-  return eachWithPauses(reading.slices, (slice) => {
-    const sums = view.sums(slice);
-    const byClass = classSums?.(slice);
-    const finish = (without?: number): Outcome =>
-      byClass
-        ? finishClassSums(
-            request,
-            byClass.map((own) => own.totals(parameter, without)),
-          )
-        : metric.finish(sums.totals(parameter, without), request);
-    setOutcome(estimates, slice, finish());
-    if (!reading.intervals) return;
-    const replicates = getReplicates(estimates, slice, model.folds);
-    for (const fold of view.heldFolds(slice)) replicates[fold] = finish(fold).value;
-    if (byClass && metric.restsOn) estimates.bases.set(slice, findBasis(request, byClass));
-  });
+/** The sums of a multilabel task, where each class has its own. */
+export function openClassSums(states: ModelStates, wanted: ClassSumsSpec): Source<Totals> {
+  const { data, spec } = getState(states, wanted);
+  const cursors = Array.from({ length: spec.width }, () => new SumsCursor(data, spec));
+  return (slice, without) => poolTotals(cursors.map((cursor, own) => cursor.moveTo(slice * spec.width + own, without)));
 }
 
-export const sumsFamily: Family<SumMetric> = {
-  needs: metricSumsSpecs,
+/** The totals that a metric is finished from. */
+export function openTotals(states: ModelStates, { metric }: Request<SumMetric>): Source<Totals> {
+  if (isByClass(metric, states.model)) return openClassSums(states, classSumsSpec(states.model, []));
+  const cursor = openCursor(states);
+  return (slice, without) => cursor.moveTo(slice, without);
+}
 
-  *tasks({ views }) {
-    for (const view of views)
-      for (const column of view.columns<SumMetric>('sums')) yield { rows: 0, local: () => readMetric(view, ...column) };
-  },
-};
+export function finishSums(totals: Totals, request: Request<SumMetric>): Outcome {
+  const { metric, options, className } = request;
+  if (className !== undefined)
+    return metric.finish(totals.classes[options.classes?.indexOf(className) as number], request);
+  const pooled = metric.finish(totals, request);
+  if (totals.classes.length === 0 || options.average === 'micro' || Number.isNaN(pooled.value)) return pooled;
+  const byClass = totals.classes.map((own): ClassOutcome => [metric.finish(own, request), own.sum('positive')]);
+  return { notes: pooled.notes, ...meanOverClasses(options, byClass) };
+}
+
+/** In a multilabel task: the positives of the one class that a metric is of, or of the rarest in its mean. */
+function findBasis(totals: Totals, { metric, options, className }: Request<SumMetric>): Weighing<Totals> | undefined {
+  if (!metric.restsOn || totals.classes.length === 0) return undefined;
+  const positives = totals.classes.map((own) => own.sum('positive'));
+  const own = className
+    ? (options.classes?.indexOf(className) as number)
+    : positives.indexOf(positives.reduce((a, b) => Math.min(a, b)));
+  const classes = className ? undefined : positives.length;
+  return { what: 'positive rows', classes, weigh: (some) => some.classes[own].sum('positive') };
+}
+
+export function* readSums(view: ModelView): Work {
+  for (const column of listColumns<SumMetric>(view, 'sums'))
+    yield* fillColumns(view, [column], { source: openTotals(view, column.request), finish: finishSums, findBasis });
+}

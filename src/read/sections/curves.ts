@@ -1,84 +1,65 @@
+// The section of curves, which only all rows have.
+
 import { writeLabel } from '../../columns/labels.js';
-import { lacksFiniteScores } from '../../metrics/regression.js';
+import { checkProbabilities } from '../../metrics/outcome.js';
+import { checkFinite } from '../../metrics/regression.js';
+import { buildCalibrationCurve, calibrationQuery, precisionRecallQuery, rocQuery } from '../../metrics/score-tables.js';
 import type { Curves } from '../../results.js';
-import { areProbabilities, buildCalibrationCurve, calibrationQuery } from '../../sweep/calibration.js';
 import { buildPrecisionRecallCurve, buildRocCurve } from '../../sweep/curves.js';
-import type { Query, Swept } from '../../sweep/sweep.js';
-import { classWidth, type ModelFacts, orderSpec } from '../specs.js';
-import type { ModelView } from '../view.js';
-import { hasOnlyGrades, type Section } from './section.js';
+import { getFinding } from '../../sweep/sweep.js';
+import type { ModelFacts } from '../specs.js';
+import { classWidth, orderSpec } from '../specs.js';
+import type { ModelView, Section } from '../view.js';
+import { hasOnlyGrades } from './shared.js';
 
 const REPORT_POINTS = 500;
 /** With more classes than this leaves room for, each curve has fewer points. */
 const ALL_CLASSES_POINTS = 500_000;
 
-/** The ROC curve adds its origin to the points that it is given. */
-export function rocQuery(maxPoints: number): Query<'points'> {
-  return { reader: 'points', parameter: maxPoints - 1 };
-}
-
-export function precisionRecallQuery(maxPoints: number): Query<'points'> {
-  return { reader: 'points', parameter: maxPoints };
-}
-
-/** A multiclass page shows each class's calibration, unless a softmax makes its probability depend on the others. */
-function isCalibrated({ meaning, settings: { mode, task, logits, includeIfPossible } }: ModelFacts): boolean {
+function askCurves(model: ModelFacts) {
+  const { maxPoints, mode, task, logits, includeIfPossible } = model.settings;
+  const points = maxPoints ?? Math.min(REPORT_POINTS, Math.ceil(ALL_CLASSES_POINTS / classWidth(model)));
+  // A page shows each class's calibration, unless a softmax makes its probability depend on the others.
+  const isShown = task !== 'multiclass' || (!logits && includeIfPossible?.includes('curves'));
   // A sketch's bins have no exact mean probability.
-  if (meaning === 'value' || mode !== 'exact') return false;
-  return task !== 'multiclass' || (!logits && includeIfPossible?.includes('curves') === true);
+  const bands = isShown && model.meaning !== 'value' && mode === 'exact' ? calibrationQuery(model.settings) : undefined;
+  return { roc: rocQuery(points), precisionRecall: precisionRecallQuery(points), bands };
 }
 
-function calibrationOf(swept: Swept, model: ModelFacts): Pick<Curves, 'calibration'> {
-  const found = isCalibrated(model) && swept.find(calibrationQuery(model.settings));
-  return found && areProbabilities(found, model.settings) ? { calibration: plain(buildCalibrationCurve(found)) } : {};
-}
-
-function pointsOf(model: ModelFacts): number {
-  return model.settings.maxPoints ?? Math.min(REPORT_POINTS, Math.ceil(ALL_CLASSES_POINTS / classWidth(model)));
-}
-
-function plain<Name extends string>(curve: Record<Name, Float64Array>): Record<Name, number[]> {
+function toLists<Name extends string>(curve: Record<Name, Float64Array>): Record<Name, number[]> {
   const entries = Object.entries<Float64Array>(curve).map(([name, values]) => [name, [...values]]);
   return Object.fromEntries(entries);
 }
 
-function curvesOf(view: ModelView): Curves {
-  const { model, reading } = view;
-  const sweeps = view.swept(0);
-  const both = sweeps.map((swept) => ({
-    roc: plain(buildRocCurve(swept.find(rocQuery(pointsOf(model))))),
-    precisionRecall: plain(buildPrecisionRecallCurve(swept.find(precisionRecallQuery(pointsOf(model))))),
-    ...calibrationOf(swept, model),
-  }));
-  const { classes } = model.settings;
-  if (classes)
+function buildCurves({ model, sweeps, labels, sums }: ModelView): Curves {
+  const { roc, precisionRecall, bands } = askCurves(model);
+  const byClass = sweeps[0].map((swept) => {
+    const found = bands && getFinding(swept, bands);
     return {
-      byClass: classes.map((name, index) => ({ class: writeLabel(name, reading.tally.labels), ...both[index] })),
+      roc: toLists(buildRocCurve(getFinding(swept, roc))),
+      precisionRecall: toLists(buildPrecisionRecallCurve(getFinding(swept, precisionRecall))),
+      ...(found &&
+        !checkProbabilities(found, model.settings) && { calibration: toLists(buildCalibrationCurve(found)) }),
     };
-  if (model.meaning === 'value') {
-    // Residuals are kept as negative rows.
-    const { thresholds, fpr } = both[0].roc;
-    const residuals = { residuals: thresholds.slice(1), share: fpr.slice(1) };
-    return lacksFiniteScores(view.sums(0).totals()) ? {} : { residuals };
-  }
-  return both[0];
+  });
+  const { classes } = model.settings;
+  if (classes) return { byClass: classes.map((name, own) => ({ class: writeLabel(name, labels), ...byClass[own] })) };
+  if (model.meaning !== 'value') return byClass[0];
+  // Residuals are kept as negative rows.
+  const { thresholds, fpr } = byClass[0].roc;
+  return checkFinite(sums.moveTo(0).range('scores'))
+    ? {}
+    : { residuals: { residuals: thresholds.slice(1), share: fpr.slice(1) } };
 }
 
 export const curves: Section = {
-  readsClasses: true,
-
   needs(model, requests) {
-    const { schema, index: modelIndex, meaning } = model;
-    if (!schema.scores[modelIndex] || (schema.labelMatrix && meaning === 'soft') || hasOnlyGrades(model, requests))
+    const { schema, index, meaning } = model;
+    if (!schema.scores[index] || (schema.labelMatrix && meaning === 'soft') || hasOnlyGrades(model, requests))
       return undefined;
     return [orderSpec(model, meaning === 'value' ? 'residuals' : 'scores')];
   },
-
-  queries(model, { slice }) {
-    if (slice > 0) return [];
-    const points = [rocQuery(pointsOf(model)), precisionRecallQuery(pointsOf(model))];
-    return isCalibrated(model) ? [...points, calibrationQuery(model.settings)] : points;
-  },
-
-  fields: (view, slice) => (slice === 0 ? { curves: curvesOf(view) } : {}),
+  queries: ({ model }, ofSlices) =>
+    ofSlices ? [] : Object.values(askCurves(model)).filter((query) => query !== undefined),
+  open: (view) => (slice) => (slice === 0 ? { curves: buildCurves(view) } : {}),
 };

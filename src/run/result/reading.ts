@@ -1,31 +1,36 @@
 // Does all the long work of reading a job's tallies. What is left for a result is to make its objects.
+
 import { RanksumError } from '../../errors.js';
-import { rowsText } from '../../metrics/metric.js';
+import { rowsText } from '../../metrics/outcome.js';
 import { type Tally, weighedRows } from '../../partial/tally.js';
 import { checkWeightKind } from '../../partial/weight-kind.js';
 import type { TargetPlan } from '../../plan/plan.js';
-import { FAMILIES } from '../../read/families/index.js';
-import { checkLabels } from '../../read/label-checks.js';
-import { withCount } from '../../read/notes.js';
-import { pairedTasks } from '../../read/paired.js';
+import { readDecisions } from '../../read/families/decisions.js';
+import { listGroupTasks } from '../../read/families/groups.js';
+import { listOrderTasks } from '../../read/families/order.js';
+import { readWholeRows } from '../../read/families/rows.js';
+import { openCursor, readSums } from '../../read/families/sums.js';
+import { checkLabels } from '../../read/labels.js';
+import type { PairedResult } from '../../read/paired.js';
+import { listPairedTasks } from '../../read/paired.js';
 import { type ReadTask, runTasks } from '../../read/platform.js';
-import { type NamedSlice, orderSlices } from '../../read/slice-order.js';
-import { type Family, type Resources, TargetReading } from '../../read/view.js';
-import type { AucTest } from '../../results.js';
+import type { ModelStates, ModelView } from '../../read/view.js';
+import { emptyEstimates, type Resources } from '../../read/view.js';
+import type { StateSpec } from '../../state/kinds.js';
+import { stateName } from '../../state/kinds.js';
 import type { Work } from '../../work.js';
+import { withCount } from './notes.js';
 
 export interface ReadTarget {
   plan: TargetPlan;
-  reading: TargetReading;
-  /** The slices with weight, in the order of a report, without slice 0. */
-  slices: NamedSlice[];
-  /** By model: its paired test against the baseline, or why it has none. */
-  tests: Map<number, AucTest | string>;
+  /** These two are by model. */
+  views: ModelView[];
+  tests: PairedResult[];
 }
 
-export function noRows(tally?: Tally): RanksumError {
+function explainNoRows(tally?: Tally): string {
   const { counts, droppedRows = 0, filteredRows = 0 } = tally ?? {};
-  if (counts && counts.rows[0] > 0) return new RanksumError('EMPTY_INPUT', 'every row has a weight of zero');
+  if (counts && counts.rows[0] > 0) return 'every row has a weight of zero';
   const causes = [];
   if (filteredRows > 0) causes.push(`the filter left out ${rowsText(filteredRows)}`);
   for (const { code, count } of tally?.notes ?? []) {
@@ -38,34 +43,41 @@ export function noRows(tally?: Tally): RanksumError {
   const missing = droppedRows - (tally?.notes.find(({ code }) => code === 'EMPTY_LISTS')?.count ?? 0);
   if (missing > 0) causes.push(`${causes.length > 0 ? 'the other' : 'all'} ${missing} were dropped for missing values`);
   const join = lone ? `; ${withCount(lone)}` : '';
-  return new RanksumError(
-    'EMPTY_INPUT',
-    `there are no rows${causes.length > 0 ? `: ${causes.join(', and ')}` : ''}${join}`,
-  );
+  return `there are no rows${causes.length > 0 ? `: ${causes.join(', and ')}` : ''}${join}`;
 }
+
+export const noRows = (tally?: Tally): RanksumError => new RanksumError('EMPTY_INPUT', explainNoRows(tally));
 
 function openTarget(plan: TargetPlan, tally: Tally, resources: Resources): ReadTarget {
+  const { recipe, intervals } = plan;
   if (weighedRows(tally) === 0) throw noRows(tally);
-  if (plan.intervals) checkWeightKind(tally.facts, plan.models[0].settings, plan.recipe);
-  // In the order in which they are stored, which is the order on disk.
-  const numbers = [...tally.counts.rows.keys()].filter((slice) => weighedRows(tally, slice) > 0);
-  const slices = orderSlices(tally, plan.crosses, plan.models[0].settings.cut);
-  const reading = new TargetReading([tally, plan.recipe], plan, numbers, resources);
-  if (reading.views[0].sums(0).totals().sum('weight') === Infinity)
-    throw new RanksumError(
-      'INVALID_WEIGHT',
-      'the weights add up to more than a float can hold: divide them all by one number',
-      { column: 'weights' },
-    );
-  return { plan, reading, slices, tests: new Map() };
+  if (intervals) checkWeightKind(tally.facts, plan.models[0].settings, recipe);
+  const slices: number[] = [];
+  for (let slice = 0; slice < tally.slices.count; slice++) if (weighedRows(tally, slice) > 0) slices.push(slice);
+  const states = new Map(recipe.states.map((spec, at) => [stateName(spec), { spec, data: tally.states[at] }]));
+  const find = ((wanted: StateSpec) => states.get(stateName(wanted))) as ModelStates['find'];
+  const views = plan.models.map((model): ModelView => {
+    const [{ labels }, columns] = [
+      tally,
+      model.requests.map((request) => ({ request, ...emptyEstimates(tally.slices.count) })),
+    ];
+    const sums = openCursor({ model, labels, find });
+    return { model, labels, find, tally, recipe, slices, intervals, resources, sums, columns, sweeps: [] };
+  });
+  if (views[0].sums.sum('weight') < Infinity) return { plan, views, tests: [] };
+  const reason = 'the weights add up to more than a float can hold: divide them all by one number';
+  throw new RanksumError('INVALID_WEIGHT', reason, { column: 'weights' });
 }
 
-function* tasksOf(targets: readonly ReadTarget[]): Iterable<ReadTask> {
-  for (const { plan, reading, tests } of targets) {
-    const { baseline } = plan;
-    if (baseline !== undefined && !plan.untestable) yield* pairedTasks(reading, baseline, tests);
-  }
-  for (const family of Object.values<Family>(FAMILIES)) for (const { reading } of targets) yield* family.tasks(reading);
+/** Those that other threads can take come first, so that this one works while they do. */
+function* listTasks(targets: readonly ReadTarget[]): Iterable<ReadTask> {
+  for (const { plan, views, tests } of targets)
+    if (plan.baseline !== undefined && !plan.untestable) yield* listPairedTasks(views, plan.baseline, tests);
+  for (const { views } of targets) yield* listGroupTasks(views);
+  const all = targets.flatMap(({ views }) => views);
+  for (const view of all) yield* listOrderTasks(view);
+  for (const read of [readWholeRows, readSums, readDecisions])
+    for (const view of all) yield { rows: 0, local: () => read(view) };
 }
 
 export function* readTargets(
@@ -74,7 +86,7 @@ export function* readTargets(
   resources: Resources,
 ): Work<ReadTarget[]> {
   const targets = plans.map((plan, index) => openTarget(plan, tallies[index], resources));
-  yield* runTasks(tasksOf(targets), resources.workers?.threads ?? 1);
-  for (const { reading } of targets) reading.views.forEach(checkLabels);
+  yield* runTasks(listTasks(targets), resources.workers?.threads ?? 1);
+  for (const { views } of targets) views.forEach(checkLabels);
   return targets;
 }

@@ -1,127 +1,154 @@
 // Puts a job's result together from its targets, once they have been read.
+
 import type { Spelling } from '../../errors.js';
-import { STABILITY } from '../../metrics/stability.js';
-import { readClassRows } from '../../partial/class-rows.js';
-import type { ModelPlan } from '../../plan/plan.js';
+import { option } from '../../errors.js';
+import type { SweepSample } from '../../metrics/stability.js';
+import { measureStability, STABILITY } from '../../metrics/stability.js';
+import { noTest } from '../../read/paired.js';
 import { eachWithPauses } from '../../read/platform.js';
-import { measureStability } from '../../read/stability.js';
+import { resampleDifference } from '../../read/samples.js';
+import { orderSpec } from '../../read/specs.js';
+import { getState } from '../../read/view.js';
 import type { CheckResult, Comparison, Report, SliceComparison } from '../../results.js';
+import type { Histogram } from '../../state/histogram.js';
+import { HistogramIndex } from '../../state/histogram.js';
+import { sweepScores } from '../../sweep/scores.js';
 import type { Work } from '../../work.js';
-import { measureAbsent, measureDifference, testOf } from './differences.js';
 import type { ReadTarget } from './reading.js';
-import { buildReport, type Measurement, measure, spellNotes } from './report.js';
-import { alignSlices, describeSide, type SharedSlice } from './sides.js';
-import { type Dropped, type Judged, judgeGates } from './verdict.js';
+import type { Measured } from './report.js';
+import { buildIntervals, Reporter, spellNotes } from './report.js';
+import { alignSlices } from './slices.js';
+import type { Judged } from './verdict.js';
+import { judgeGates } from './verdict.js';
 
 export type JobResult = Report | Comparison | CheckResult;
 
-/** One model on one set of rows, with what is gathered for it slice by slice. */
+/** A model that has a result of its own, with what is gathered for it: first for all rows, and then for each slice. */
 interface Entry {
   target: ReadTarget;
-  /** Which of a slice's `numbers` is its own. */
-  side: number;
-  model: ModelPlan;
-  baseline?: Entry;
-  /** A baseline has no result of its own. */
-  isBaseline: boolean;
-  /** Of the slice at hand. */
-  measurement: Measurement;
-  report: Report;
-  /** These have all rows first, and then each slice. */
-  stability?: number[];
+  own: Reporter;
+  baseline?: Reporter;
+  stability: number[];
   differences: SliceComparison[];
   judged: Judged[];
 }
 
-function startEntries(targets: readonly ReadTarget[], spelling?: Spelling): Entry[] {
-  const first = targets[0].plan;
-  const { models } = first;
-  const entries = targets.flatMap((target, side) =>
-    target.plan.models.map((model): Entry => {
-      const measurement = measure(target, model, 0);
-      const report = buildReport(target, measurement);
-      report.notes = spellNotes(report.notes, spelling);
-      const own = target.plan.side;
-      if (own) report.model = describeSide(own);
-      const isBaseline = own ? own.role === 'baseline' : model.index === first.baseline;
-      return { target, side, model, isBaseline, measurement, report, differences: [], judged: [] };
-    }),
-  );
-  for (const entry of entries.slice(first.side ? models.length : 0))
-    if (!entry.isBaseline) entry.baseline = entries[first.side ? entry.model.index : (first.baseline ?? -1)];
-  return entries;
+/** Candidate − baseline. Both lose the same fold at once, so what the two share cancels from the interval. */
+function subtract(baseline: Reporter, candidate: Reporter): Measured {
+  const [before, after] = [baseline.findings, candidate.findings];
+  // Two sides have different rows, and two models the same.
+  const rows = after.rows + (baseline.view.tally === candidate.view.tally ? 0 : before.rows);
+  const difference: Measured = { rows, metrics: {}, bounds: after.bounds && {}, notes: [], spreads: {} };
+  for (const [at, { label }] of candidate.view.model.requests.entries()) {
+    difference.metrics[label] = after.metrics[label] - before.metrics[label];
+    difference.spreads[label] = resampleDifference(baseline.resampled[at], candidate.resampled[at]);
+    const [own, other] = [after.bounds?.[label], before.bounds?.[label]];
+    if (difference.bounds && own && other) difference.bounds[label] = [own[0] - other[1], own[1] - other[0]];
+  }
+  return difference;
 }
 
-function addSlice(entry: Entry, { by, numbers }: SharedSlice, isFirst: boolean, spelling?: Spelling): void {
-  const { target, model } = entry;
-  const slice = numbers[entry.side];
-  entry.measurement = slice === undefined ? measureAbsent(target, model) : measure(target, model, slice);
-  const own = entry.measurement.findings;
-  // No two reports share an object. A literal is much faster than a copy, and most slices have no other fields.
-  const findings = { by: isFirst ? by : { ...by }, rows: own.rows, metrics: own.metrics, notes: own.notes };
-  if (Object.keys(own).length > 3) Object.assign(findings, own);
-  if (own.notes.length > 0) findings.notes = spellNotes(own.notes, spelling);
-  entry.report.slices.push(findings);
-}
-
-/** Sets the slice at hand against the baseline's, and keeps what the gates need. `at` is 0 for all rows. */
-function compareSlice(entry: Entry, { by }: SharedSlice, at: number): void {
-  const { measurement: own, baseline, target } = entry;
-  if (at > 0 && !baseline && target.plan.gates.each.length === 0) return;
-  const other = baseline?.measurement;
-  const sides = other && entry.side > 0 ? { baseline: other.findings.rows, candidate: own.findings.rows } : undefined;
-  const rows = own.findings.rows + (sides?.baseline ?? 0);
-  const difference = other && measureDifference(other, own);
-  if (difference && entry.stability) difference.measured.values[STABILITY.name] = entry.stability[at];
-  if (difference) entry.differences.push(Object.assign({ by: { ...by }, rows }, difference.fields));
+/** Sets the reporters' latest slice against each other, and keeps what the gates need. `at` is 0 for all rows. */
+function compareSlice({ target, own, baseline, stability, differences, judged }: Entry, at: number): void {
+  const { by } = own.findings;
+  const difference = baseline && subtract(baseline, own);
+  if (difference) {
+    const { rows, metrics, bounds, spreads } = difference;
+    if (target.plan.asksStability) metrics[STABILITY.name] = stability[at];
+    const intervals = own.view.intervals && { intervals: buildIntervals(spreads, own.view.model.settings.level) };
+    differences.push({ by: { ...by }, rows, differences: metrics, ...(bounds && { bounds }), ...intervals });
+  }
   if (at > 0 && target.plan.gates.each.length === 0) return;
-  const { measured } = difference ?? own;
-  entry.judged.push({ by: { ...by }, rows, sides, own: measured, baseline: other?.measured, candidate: own.measured });
+  const [candidate, twoSides] = [own.measured, target.plan.side !== undefined];
+  judged.push({ by: { ...by }, twoSides, own: difference ?? candidate, baseline: baseline?.measured, candidate });
 }
 
-function countDropped({ report, target }: Entry): Dropped {
-  return { kept: report.rows, rows: report.droppedRows, classes: readClassRows(target.reading.tally.facts) };
-}
-
-function finishEntry(entry: Entry, spelling?: Spelling): Report | Comparison {
-  const { target, model, baseline, report } = entry;
-  const dropped = (baseline && entry.side > 0 ? [baseline, entry] : [entry]).map(countDropped);
-  const verdict = judgeGates(target.plan.gates, entry.judged, model.settings, dropped, spelling);
-  if (!baseline) return { ...verdict, ...report };
-  const [{ by: _by, rows: _rows, ...overall }, ...slices] = entry.differences;
-  const { rocAucTest, notes } = testOf(target, model.index);
-  const both = { baseline: baseline.report, candidate: report, ...(entry.side > 0 && { twoSides: true as const }) };
+function finishEntry({ target, own, baseline, differences, judged }: Entry, spelling?: Spelling): Report | Comparison {
+  const [{ gates, side, untestable }, { index, settings }] = [target.plan, own.view.model];
+  const verdict = judgeGates(
+    gates,
+    judged,
+    settings,
+    (baseline && side ? [baseline, own] : [own]).map(({ view }) => view.tally),
+    spelling,
+  );
+  if (!baseline) return { ...verdict, ...own.report };
+  const [{ by: _by, rows: _rows, ...overall }, ...slices] = differences;
+  // Two sets of rows have no pairs to test.
+  const { rocAucTest, notes } = side
+    ? { rocAucTest: null, notes: [] }
+    : untestable
+      ? noTest(untestable)
+      : target.tests[index];
+  if (
+    !side &&
+    settings.trainSampleRate !== undefined &&
+    settings.trainSampleRate === baseline.view.model.settings.trainSampleRate
+  )
+    notes.push({
+      code: 'SHARED_CORRECTION',
+      message: `${option('trainSampleRate')} corrects both models: in a plan, each can have its own`,
+    });
+  const both = { baseline: baseline.report, candidate: own.report, ...(side && { twoSides: true as const }) };
   return { ...verdict, ...both, ...overall, rocAucTest, slices, notes: spellNotes(notes, spelling) };
 }
 
-/** For a lone target or two sides: each model's name, with its report or, where it has a baseline, its comparison. */
-function* resultsOf(targets: readonly ReadTarget[], spelling?: Spelling): Work<[string, Report | Comparison][]> {
-  const slices = [{ by: {}, numbers: [0, 0] }, ...alignSlices(targets)];
-  const entries = startEntries(targets, spelling);
-  const tested = entries.filter(({ isBaseline }) => !isBaseline);
-  for (const entry of tested) {
-    if (!entry.baseline || !entry.target.plan.asksStability) continue;
-    const pairs = slices.map(({ numbers }) => [numbers[0], numbers[entry.side]]);
-    entry.stability = yield* measureStability(entry.baseline.measurement.view, entry.measurement.view, pairs);
+/** The stability index of all rows, and then of each slice. It is NaN where one side has no rows. */
+function* listStability(reporters: Reporter[], numbers: (number | undefined)[][]): Work<number[]> {
+  const indexes = reporters.map(
+    ({ view }) => new HistogramIndex(getState(view, orderSpec(view.model)).data as Histogram),
+  );
+  const sweepSide =
+    (side: number, slice: number): SweepSample =>
+    (questions) =>
+      sweepScores(indexes[side].findScores([slice]), questions);
+  const [before, after] = [numbers[0], numbers[numbers.length - 1]].map((own) => [0, ...own]);
+  const values: number[] = [];
+  for (const [at, slice] of before.entries()) {
+    const [other, { bins }] = [after[at], reporters[0].view.model.settings];
+    values.push(
+      slice === undefined || other === undefined
+        ? Number.NaN
+        : yield* measureStability(sweepSide(0, slice), sweepSide(1, other), bins),
+    );
   }
-  let at = 0;
-  yield* eachWithPauses(slices, (slice) => {
-    if (at > 0) for (const entry of entries) addSlice(entry, slice, entry === entries[0], spelling);
-    for (const entry of tested) compareSlice(entry, slice, at);
-    at++;
+  return values;
+}
+
+/** For a lone target or two sides: by each model's name, its report or, where it has a baseline, its comparison. */
+function* buildTarget(targets: readonly ReadTarget[], spelling?: Spelling): Work<Record<string, Report | Comparison>> {
+  const { keys, numbers } = alignSlices(targets);
+  const sides = targets.map(({ plan, views }) => views.map((view) => new Reporter(plan, view, spelling)));
+  const target = targets[targets.length - 1];
+  const entries: Entry[] = [];
+  for (const [index, own] of sides[sides.length - 1].entries()) {
+    const baseline = sides[0][target.plan.side ? index : (target.plan.baseline ?? -1)];
+    const stability =
+      baseline && baseline !== own && target.plan.asksStability ? yield* listStability([baseline, own], numbers) : [];
+    if (baseline !== own) entries.push({ target, own, baseline, stability, differences: [], judged: [] });
+  }
+  for (const entry of entries) compareSlice(entry, 0);
+  const compared = entries.filter(({ baseline }) => baseline || target.plan.gates.each.length > 0);
+  const reporters = sides.flat();
+  yield* eachWithPauses(keys.length, (at) => {
+    // No two reports share an object.
+    for (let own = 0; own < reporters.length; own++)
+      reporters[own].addSlice(numbers[own < sides[0].length ? 0 : 1][at], own === 0 ? keys[at] : { ...keys[at] });
+    for (let own = 0; own < compared.length; own++) compareSlice(compared[own], at + 1);
   });
-  return tested.map((entry) => [entry.model.name as string, finishEntry(entry, spelling)]);
+  return Object.fromEntries(
+    entries.map((entry) => [target.plan.models[entry.own.view.model.index].name, finishEntry(entry, spelling)]),
+  );
 }
 
 /** `spelling` is how notes name an option. */
 export function* buildResult(targets: readonly ReadTarget[], spelling?: Spelling): Work<JobResult> {
   const entries: [string, Record<string, Report | Comparison>][] = [];
-  for (const [index, target] of targets.entries()) {
-    const own = target.plan;
-    if (own.side?.role === 'baseline') continue;
-    const results = yield* resultsOf(own.side ? [targets[index - 1], target] : [target], spelling);
-    if (own.form !== 'plan') return results[0][1];
-    entries.push([own.name as string, Object.fromEntries(results)]);
+  for (const [index, { plan }] of targets.entries()) {
+    if (plan.side?.role === 'baseline') continue;
+    const results = yield* buildTarget(targets.slice(plan.side ? index - 1 : index, index + 1), spelling);
+    if (plan.form !== 'plan') return Object.values(results)[0];
+    entries.push([plan.name as string, results]);
   }
   const verdicts = entries.flatMap(([, results]) => Object.values(results).flatMap(({ passed }) => passed ?? []));
   return { ...(verdicts.length > 0 && { passed: verdicts.every(Boolean) }), targets: Object.fromEntries(entries) };

@@ -17,7 +17,7 @@ const TABLE_ROW_BYTES = 400;
 const EXTRA_SHARE = 0.2;
 
 /** The rows of a slice's table. The confusion matrices check their own room, once their classes are known. */
-function rowsOf(name: string, { classes, bins, binEdges, thresholds }: Settings): number {
+function countTableRows(name: string, { classes, bins, binEdges, thresholds }: Settings): number {
   const rows: Record<string, number | undefined> = {
     classes: classes?.length ?? 2,
     calibration: binEdges?.length ?? bins,
@@ -34,7 +34,10 @@ function modelBytes(
   const metricBytes = METRIC_BYTES + (intervals || settings.mode === 'sketch' ? INTERVAL_BYTES : 0);
   const copies = 1 + EXTRA_SHARE * (Number((baseline ?? side) !== undefined) + Number(gates.each.length > 0));
   const leaveOuts = intervals ? folds * requests.length : 0;
-  const rows = sections.reduce((sum, { name, isOptional }) => sum + (isOptional ? 0 : rowsOf(name, settings)), 0);
+  const rows = sections.reduce(
+    (sum, { name, isOptional }) => sum + (isOptional ? 0 : countTableRows(name, settings)),
+    0,
+  );
   return copies * (SLICE_BYTES + metricBytes * requests.length) + LEAVE_OUT_BYTES * leaveOuts + TABLE_ROW_BYTES * rows;
 }
 

@@ -1,9 +1,13 @@
 // Judges the gates. A gate holds only on evidence: what could not be judged never counts as passed.
+
 import { option, type Spelling, spell } from '../../errors.js';
-import { rowsText } from '../../metrics/metric.js';
 import { readClassName } from '../../metrics/names.js';
+import { rowsText } from '../../metrics/outcome.js';
 import type { Settings } from '../../options/settings.js';
-import { type Gate, type Gates, holds, parseGate } from '../../plan/gate.js';
+import { readClassRows } from '../../partial/class-rows.js';
+import type { Tally } from '../../partial/tally.js';
+import type { Gates } from '../../plan/gate.js';
+import { type Gate, holds, parseGate } from '../../plan/gate.js';
 import type { GateResult, SliceKey, UnjudgedSlice, Verdict } from '../../results.js';
 import { intervalAt } from '../../uncertainty/interval.js';
 import type { Measured } from './report.js';
@@ -11,21 +15,12 @@ import type { Measured } from './report.js';
 /** All rows or a slice, as gates see them. */
 export interface Judged {
   by: SliceKey;
-  rows: number;
-  /** The rows of each side, where two sets of rows are compared. */
-  sides?: Record<'baseline' | 'candidate', number>;
+  /** Whether the baseline and the candidate are two sets of rows. */
+  twoSides?: boolean;
   /** The difference where models are compared, and else the one model. */
   own: Measured;
   baseline?: Measured;
   candidate: Measured;
-}
-
-/** The rows that were left out for a missing value. */
-export interface Dropped {
-  kept: number;
-  rows: number;
-  /** By true class. */
-  classes: ReadonlyMap<string, { kept: number; dropped: number }>;
 }
 
 /** The defaults of what may go unjudged: a share of the rows in one slicing, and the size of any one slice. */
@@ -38,44 +33,37 @@ const MOST_CLASSES_NAMED = 10;
 
 type Found = Pick<GateResult, 'value' | 'bounds'>;
 
-function measuredFor({ side }: Gate, judged: Judged): Measured {
-  return (side ? judged[side] : judged.own) as Measured;
+const getMeasured = ({ side }: Gate, judged: Judged): Measured => judged[side ?? 'own'] as Measured;
+
+/** The rows that a gate judges. Of two sides, they are those of the one that it names, or else that is closer to failing. */
+function countRows(gate: Gate, judged: Judged): number {
+  if (!judged.twoSides || gate.side) return getMeasured(gate, judged).rows;
+  const closer = gate.name === 'rows' && gate.operator[0] === '<' ? Math.max : Math.min;
+  return closer((judged.baseline as Measured).rows, judged.candidate.rows);
 }
 
-/**
- * The number of rows that a gate judges. With two sides, it is the side that the gate names, or else the one
- * closer to failing.
- */
-function countRows({ name, side, operator }: Gate, { rows, sides }: Judged): number {
-  if (!sides || side) return sides && side ? sides[side] : rows;
-  return (name === 'rows' && operator[0] === '<' ? Math.max : Math.min)(sides.baseline, sides.candidate);
-}
-
-/**
- * The value that a gate compares with its limit. It is NaN if the value, or the interval that the gate asks for,
- * is missing.
- */
+/** The value that a gate compares with its limit. It is NaN if the value, or the interval that it asks for, is missing. */
 function findValue(gate: Gate, judged: Judged, level: number): Found {
   const { name, end, isRelative } = gate;
   if (name === 'rows') return { value: countRows(gate, judged) };
-  const { values, bounds, spreads } = measuredFor(gate, judged);
+  const { metrics, bounds, spreads } = getMeasured(gate, judged);
   const spread = spreads[name];
-  const value = end ? (spread ? intervalAt(spread, level)[end] : Number.NaN) : values[name];
+  const value = end ? (spread ? intervalAt(spread, level)[end] : Number.NaN) : metrics[name];
   const scaled = (amount: number): number =>
-    isRelative ? (100 * amount) / Math.abs((judged.baseline as Measured).values[name]) : amount;
+    isRelative ? (100 * amount) / Math.abs((judged.baseline as Measured).metrics[name]) : amount;
   // A sketch gives bounds on the value, so the interval's end is shifted by the same amounts.
-  const ends = bounds?.[name]?.map((bound) => scaled(end ? bound + (value - values[name]) : bound));
+  const ends = bounds?.[name]?.map((bound) => scaled(end ? bound + (value - metrics[name]) : bound));
   return ends ? { value: scaled(value), bounds: ends as [number, number] } : { value: scaled(value) };
 }
 
 /** Why `findValue` gave NaN, from the notes of the model that lacks the value or the interval. */
 function explainNoValue(gate: Gate, judged: Judged): string {
   const { name, end } = gate;
-  const absent = (['baseline', 'candidate'] as const).find((side) => judged.sides?.[side] === 0);
+  const absent = (['baseline', 'candidate'] as const).find((side) => judged[side]?.rows === 0);
   if (absent && countRows(gate, judged) === 0) return `the ${absent} has no rows in it`;
-  const measured = measuredFor(gate, judged);
+  const measured = getMeasured(gate, judged);
   const models = measured === judged.own && judged.baseline ? [judged.candidate, judged.baseline] : [];
-  const lacking = [...models, measured].find(({ values }) => Number.isNaN(values[name]));
+  const lacking = [...models, measured].find(({ metrics }) => Number.isNaN(metrics[name]));
   const notes = (lacking ? [lacking] : [measured, ...models]).flatMap((own) => own.notes);
   const note = notes.find(({ metric, code }) => metric === name && (code === 'NO_INTERVAL') === !lacking);
   if (lacking) return note?.message ?? 'undefined: both values are infinite';
@@ -113,14 +101,11 @@ function findUnjudgedExcess(unjudged: readonly UnjudgedSlice[], rows: number, gi
 function judgeEach(
   gate: Gate,
   [all, ...slices]: readonly Judged[],
-  settings: Settings,
-  spelling?: Spelling,
+  { level, minRows, maxUnjudged }: Settings,
 ): GateResult {
-  const { level, minRows, maxUnjudged } = settings;
   const judged: Judged[] = [];
   const unjudged: UnjudgedSlice[] = [];
   for (const slice of slices) {
-    const { by, rows } = slice;
     const own = countRows(gate, slice);
     const isSmall = own > 0 && own < minRows && gate.name !== 'rows';
     if (!isSmall && !Number.isNaN(findValue(gate, slice, level).value)) {
@@ -128,10 +113,10 @@ function judgeEach(
       continue;
     }
     const reason = isSmall
-      ? `it has ${rowsText(own)}${slice.sides ? ' on one side' : ''}, and ${option('minRows')} is ${minRows}`
+      ? `it has ${rowsText(own)}${slice.twoSides ? ' on one side' : ''}, and ${option('minRows')} is ${minRows}`
       : explainNoValue(gate, slice);
     const { value } = findValue({ ...gate, end: undefined }, slice, level);
-    unjudged.push({ by, rows, value, reason: spell(reason, spelling) });
+    unjudged.push({ by: slice.by, rows: slice.own.rows, value, reason });
   }
   // Bonferroni's rule: the chance that any of the intervals misses its true value is then at most 1 − level.
   const widened = 1 - (1 - level) / Math.max(1, judged.length);
@@ -141,7 +126,7 @@ function judgeEach(
   );
   const failures = found.filter((own) => !passes(gate, own)).map(({ by, value }) => ({ by, value }));
   const none = slices.length > 0 ? 'no slice could be judged' : `there is no slice to judge: set ${option('by')}`;
-  const reason = judged.length > 0 ? findUnjudgedExcess(unjudged, all.rows, maxUnjudged) : none;
+  const reason = judged.length > 0 ? findUnjudgedExcess(unjudged, all.own.rows, maxUnjudged) : none;
   return {
     gate: gate.text,
     passed: reason === undefined && failures.length === 0,
@@ -150,7 +135,7 @@ function judgeEach(
     judged: judged.length,
     notJudged: unjudged.length,
     unjudged: worstFirst(gate, unjudged),
-    ...(reason && { reason: spell(reason, spelling) }),
+    ...(reason && { reason }),
   };
 }
 
@@ -160,14 +145,14 @@ function droppedClass({ name }: Gate): string | undefined {
   return written && readClassName(written);
 }
 
-function shareDropped(all: Dropped, className: string | undefined): number {
-  const counts =
-    className === undefined || all.rows === 0 ? { kept: all.kept, dropped: all.rows } : all.classes.get(className);
+function shareDropped({ counts: { rows }, droppedRows, facts }: Tally, className: string | undefined): number {
+  const isOfAll = className === undefined || droppedRows === 0;
+  const counts = isOfAll ? { kept: rows[0], dropped: droppedRows } : readClassRows(facts).get(className);
   return counts ? counts.dropped / (counts.kept + counts.dropped) : Number.NaN;
 }
 
 /** Of two sides, the one that comes closer to failing counts. */
-function judgeDropped(gate: Gate, sides: readonly Dropped[], className = droppedClass(gate)): GateResult {
+function judgeDropped(gate: Gate, sides: readonly Tally[], className = droppedClass(gate)): GateResult {
   const shares = sides.map((side) => ({ value: (gate.isRelative ? 100 : 1) * shareDropped(side, className) }));
   const [{ value }] = worstFirst(gate, shares);
   const reason = Number.isNaN(value) && { reason: 'no row is of that class' };
@@ -175,14 +160,14 @@ function judgeDropped(gate: Gate, sides: readonly Dropped[], className = dropped
 }
 
 /** The gates on dropped rows that a job has without stating them. That of a class is listed only if it fails. */
-function judgeImplied(stated: readonly Gate[], dropped: readonly Dropped[]): GateResult[] {
+function judgeImplied(stated: readonly Gate[], sides: readonly Tally[]): GateResult[] {
   if (stated.some(({ name }) => name === 'droppedShare')) return [];
   const judge = (name: string, className?: string): GateResult => ({
-    ...judgeDropped(parseGate(`${name}<=${MAX_DROPPED}`), dropped, className),
+    ...judgeDropped(parseGate(`${name}<=${MAX_DROPPED}`), sides, className),
     implied: true,
   });
   const statedClasses = stated.map(droppedClass);
-  const ofClasses = [...new Set(dropped.flatMap(({ classes }) => [...classes.keys()]))]
+  const ofClasses = [...new Set(sides.flatMap(({ facts }) => [...readClassRows(facts).keys()]))]
     .filter((name) => !statedClasses.includes(name))
     .sort()
     .map((name) => judge(`droppedShare[${name}]`, name))
@@ -196,22 +181,26 @@ export function judgeGates(
   { overall, each }: Gates,
   judged: readonly Judged[],
   settings: Settings,
-  dropped: readonly Dropped[],
+  sides: readonly Tally[],
   spelling?: Spelling,
 ): Verdict {
   if (overall.length + each.length === 0) return {};
   const [all] = judged;
   const judgeOverall = (gate: Gate): GateResult => {
-    if (gate.name.startsWith('droppedShare')) return judgeDropped(gate, dropped);
+    if (gate.name.startsWith('droppedShare')) return judgeDropped(gate, sides);
     const found = findValue(gate, all, settings.level);
-    const reason = Number.isNaN(found.value) && { reason: spell(explainNoValue(gate, all), spelling) };
+    const reason = Number.isNaN(found.value) && { reason: explainNoValue(gate, all) };
     return { gate: gate.text, passed: passes(gate, found), ...found, ...reason };
   };
   const gates = [
     ...overall.map(judgeOverall),
-    ...each.map((gate) => judgeEach(gate, judged, settings, spelling)),
+    ...each.map((gate) => judgeEach(gate, judged, settings)),
     // A merged partial may have dropped rows although the first one did not.
-    ...(settings.missing === 'drop' || dropped.some(({ rows }) => rows > 0) ? judgeImplied(overall, dropped) : []),
+    ...(settings.missing === 'drop' || sides.some(({ droppedRows }) => droppedRows > 0)
+      ? judgeImplied(overall, sides)
+      : []),
   ];
+  for (const own of gates.flatMap((gate) => [gate, ...(gate.unjudged ?? [])]))
+    if (own.reason) own.reason = spell(own.reason, spelling);
   return { passed: gates.every(({ passed }) => passed), gates };
 }

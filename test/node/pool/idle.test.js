@@ -15,8 +15,8 @@ test('a job that holds its pool through a long wait goes on with new workers', a
     candidate: Float64Array.of(0.8, 0.4, 0.7, 0.1),
   };
   const run = () => pool.run('remote', { name: 'paired', input: { rows, level: 0.95 } });
-  expect((await run()).difference).toBe(0.25);
+  expect((await run()).rocAucTest.difference).toBe(0.25);
   vi.advanceTimersByTime(10_000);
   expect(Pool.isRunning(2)).toBe(false);
-  expect((await run()).difference).toBe(0.25);
+  expect((await run()).rocAucTest.difference).toBe(0.25);
 });

@@ -14,11 +14,11 @@ const PRECISION = { reader: 'precisionSum', parameter: 1 };
 const supervision = { onRows() {} };
 
 async function expectSameSweep(chunks, questions, pool = Pool.of(2)) {
-  const read = (sweep) => ({ totals: sweep.totals, auc: sweep.auc(), precisionSum: sweep.find(PRECISION) });
+  const read = ({ negative, positive, auc, findings }) => ({ negative, positive, auc, findings });
   const expected = runNow(sweepScores({ chunks, runs: [] }, questions));
   const found = await sweepOnPool(pool, chunks, questions, supervision);
   expectClose(read(found), read(expected));
-  if (!questions.weighted) expect(found.auc()).toBe(expected.auc());
+  if (!questions.weighted) expect(found.auc).toBe(expected.auc);
   return found;
 }
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { evaluateFiles } from '../../../dist/index.js';
-import { areSlicesShared } from '../../../dist/read/families/order-bundle.js';
+import { areSlicesShared } from '../../../dist/read/families/order.js';
 import { chunkOfPart } from '../../../dist/state/chunks.js';
 import { PartIndex } from '../../../dist/state/part-index.js';
 import { workspace } from '../../cli/command.js';

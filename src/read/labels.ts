@@ -1,0 +1,48 @@
+// The labels that a metric cannot read, although another metric of the job can.
+
+import { option } from '../errors.js';
+import type { Outcome } from '../metrics/outcome.js';
+import { refusedBy, rowsText, undefinedBy } from '../metrics/outcome.js';
+import { findDecider } from './specs.js';
+import type { MetricColumn, ModelView } from './view.js';
+import { overrule } from './view.js';
+
+/** The slice's rows whose label is between 0 and 1. */
+export function countSoftRows({ model, tally }: ModelView, slice: number): number {
+  return model.meaning === 'soft' ? tally.counts.otherLabels[slice] : 0;
+}
+
+/** The metrics that take each row as positive or negative, where the labels are grades and no option says which is which. */
+export function listGradesAsClasses({ model, tally, columns }: ModelView): MetricColumn[] {
+  if (model.meaning !== 'grade' || tally.counts.otherLabels[0] === 0 || model.settings.relevantFrom !== undefined)
+    return [];
+  return columns.filter(({ request: { metric } }) => {
+    if (metric.family === 'groups') return metric.binary;
+    if (metric.family === 'decisions') return findDecider(model) === 'threshold';
+    return metric.name !== 'meanScore' && metric.name !== 'totalWeight';
+  });
+}
+
+const GRADED = refusedBy(
+  'GRADES_AS_CLASSES',
+  `it needs two classes, but the labels are grades: set ${option('relevantFrom')} to the least one that is positive`,
+  { code: 'INVALID_LABEL', option: 'relevantFrom' },
+);
+
+function refuseSoft(count: number): Outcome | undefined {
+  if (count === 0) return undefined;
+  const remedy = 'round the labels, or use a metric of probabilities, such as logLoss';
+  return undefinedBy(
+    'SOFT_LABELS',
+    `it needs labels of 0 or 1, but ${rowsText(count)} had a soft one: ${remedy}`,
+    count,
+  );
+}
+
+/** Makes a metric undefined in each slice whose labels it cannot read. */
+export function checkLabels(view: ModelView): void {
+  const graded = view.model.settings.task === 'binary' ? listGradesAsClasses(view) : [];
+  if (graded.length > 0) overrule(view, graded, () => GRADED);
+  const hard = view.columns.filter(({ request }) => !request.metric.soft);
+  if (countSoftRows(view, 0) > 0) overrule(view, hard, (slice) => refuseSoft(countSoftRows(view, slice)));
+}
