@@ -81,6 +81,16 @@ export function relocate(error: RanksumError, place: Place): RanksumError {
   return fromFailure({ ...toFailure(error), ...place });
 }
 
+/** Runs a step that knows some rows only by their numbers. An error about one of them is moved to its place in the input. */
+export function inRows<Result>(placeOf: (row: number, column?: string) => Place, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    if (!(error instanceof RanksumError) || error.row === undefined) throw error;
+    throw relocate(error, { row: undefined, ...placeOf(error.row, error.column) });
+  }
+}
+
 /** How the library or the command spells an option, with a value where one is meant. */
 export type Spelling = (name: string, value?: string) => string;
 

@@ -20,7 +20,6 @@ import type { Job } from '../plan/job.js';
 import type { Platform } from '../read/platform.js';
 import type { Explanation } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
-import { scan } from '../run/scan.js';
 import { Supervisor } from '../run/supervisor.js';
 import { runNow } from '../work.js';
 import { isPlain } from './tables/columns.js';
@@ -61,8 +60,9 @@ async function run<Answer>(
   const { reader } = intake;
   let supervisor = new Supervisor(intake.evaluation, READ_SHARE);
   let total = Array.isArray(table) ? table.length : undefined;
-  const sink = {
-    async add(part: PlannedBatch): Promise<void> {
+  async function add(parts: Iterable<PlannedBatch>): Promise<void> {
+    for (const part of parts) {
+      if (part.rows === 0) continue;
       const before = intake.evaluation;
       const adding = intake.add(part);
       // The first rows may have shown the job's classes.
@@ -70,9 +70,8 @@ async function run<Answer>(
       await supervisor.pacer.run(adding);
       supervisor.read(reader.rows, total && reader.rows <= total ? reader.rows / total : undefined);
       await supervisor.pacer.pause();
-    },
-  };
-  const add = (parts: Iterable<PlannedBatch>): Promise<void> => scan(parts, [], sink);
+    }
+  }
   try {
     if (isWhole(table)) await add(reader.readColumns(table, 'job', (rows) => (total = rows)));
     else await abortable(source.read(reader, add), job.shared.signal);

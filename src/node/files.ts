@@ -12,7 +12,6 @@ import { Supervisor } from '../run/supervisor.js';
 import { OpenInput } from './open-input.js';
 import { NODE } from './platform.js';
 import { type Opener, plainReader } from './reader.js';
-import { scanInto } from './scan/evaluation.js';
 
 export type Paths = string | readonly string[];
 
@@ -56,9 +55,7 @@ export async function withFiles<Value>(
     const { plan } = reader;
     evaluation = new Evaluation(plan, job.shared, NODE);
     const supervisor = new Supervisor(evaluation, isShard ? 1 : READ_SHARE);
-    const { files, steps } = await reader.start(evaluation, supervisor);
-    await scanInto(evaluation, supervisor, plan, files, steps);
-    const notes = [...((await reader.finish?.(evaluation, supervisor)) ?? []), ...inputs.flatMap(({ notes }) => notes)];
+    const notes = [...(await reader.read(evaluation, supervisor)), ...inputs.flatMap(({ notes }) => notes)];
     // The job's own files are opened first.
     const [own, ...joined] = inputs.map((input) => input.inputs);
     const skipped = own.reduce((rows, { skippedRows = 0 }) => rows + skippedRows, 0);

@@ -16,14 +16,12 @@ import type { Supervisor } from '../run/supervisor.js';
 import type { ReadOptions } from './io/index.js';
 import type { Skips } from './io/plan.js';
 import type { OpenInput } from './open-input.js';
-import type { FileStep, OpenFiles } from './scan/index.js';
+import { scanInto } from './scan/evaluation.js';
 
 export interface JobReader {
   plan: Plan;
-  /** Reads any joined inputs. Gives the job's own files, and the steps that make their batches those of the inputs. */
-  start(evaluation: Evaluation, supervisor: Supervisor): Promise<{ files: OpenFiles; steps: FileStep[] }>;
-  /** Is called when all rows have been added. Gives what it has to say about them. */
-  finish?(evaluation: Evaluation, supervisor: Supervisor): Promise<Note[]>;
+  /** Adds the rows to an evaluation. Gives what it has to say about them. */
+  read(evaluation: Evaluation, supervisor: Supervisor): Promise<Note[]>;
 }
 
 /** Opens an input, which is closed when the job ends. */
@@ -68,5 +66,6 @@ export async function plainReader(paths: readonly string[], job: Job, open: Open
   if (filters.every(({ length }) => length > 0)) options.filters = filters;
   const input = await open(paths, options, findSkips(inputs));
   const plan = known ?? compile(job, { lengths: await input.readLengths(peeked) });
-  return { plan, start: async () => ({ files: input.files(plan.inputs.requests), steps: [] }) };
+  const files = input.files(plan.inputs.requests);
+  return { plan, read: (evaluation, supervisor) => scanInto(evaluation, supervisor, plan, files).then(() => []) };
 }

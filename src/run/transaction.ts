@@ -2,10 +2,10 @@ import type { Batch } from '../columns/batch.js';
 import { limitCensuses, startCensus } from '../partial/row-folds.js';
 import type { Held, Storage } from '../partial/storage.js';
 import { addTally, admitTally, emptyTally, type Tally, weighedRows } from '../partial/tally.js';
-import type { Inputs, Plan } from '../plan/plan.js';
+import { type Inputs, listRecipes, type Plan } from '../plan/plan.js';
 import type { Work } from '../work.js';
 import { resultBytes } from './result/size.js';
-import { type BatchRules, batchRules, updateTallies } from './rows/batches.js';
+import { type BatchRules, updateTallies } from './rows/batches.js';
 
 /**
  * The bytes of one census entry, and the census bytes that do not count against the limit, so that a few targets
@@ -73,7 +73,7 @@ export class Transaction {
   /** See `updateTallies`. Without `firstRows`, the rows are numbered on from those that are committed. */
   *addBatch(batch: Batch, inputs: Inputs, given: Pick<BatchRules, 'lifetime'> & { firstRows?: number[] }): Work {
     const { lifetime, firstRows = this.#committed.map((tally) => weighedRows(tally)) } = given;
-    const rules = Object.assign(batchRules(this.plan, inputs, this.#storage.limit), { lifetime });
+    const rules = { inputs, recipes: listRecipes(this.plan), memoryLimit: this.#storage.limit, lifetime };
     for (const _ of updateTallies(this.open(), batch, rules, firstRows)) yield* this.enforce();
   }
 }

@@ -13,12 +13,12 @@ import { bindInputs } from '../../plan/inputs.js';
 import { type Job, mergeGates } from '../../plan/job.js';
 import { checkJob } from '../../plan/metrics.js';
 import { resolveComparison, resolveReport } from '../../plan/options.js';
-import { listSchemas, type Origin, type Plan } from '../../plan/plan.js';
+import { listRecipes, listSchemas, type Origin, type Plan } from '../../plan/plan.js';
 import { columnsToPeek, takeClasses } from '../../plan/schema.js';
 import { resolvePlan } from '../../plan/written.js';
 import type { Platform } from '../../read/platform.js';
 import { Evaluation } from '../../run/evaluation.js';
-import { batchRules, updateTallies } from '../../run/rows/batches.js';
+import { updateTallies } from '../../run/rows/batches.js';
 import type { Transaction } from '../../run/transaction.js';
 import { runNow, type Work } from '../../work.js';
 import { isPlain } from './columns.js';
@@ -191,7 +191,13 @@ export class Intake {
     if (!table) return;
     for (const { plan, ...batch } of readNow(table, this.reader)) {
       const transaction = this.evaluation.inPlace(plan);
-      runNow(updateTallies(transaction.tallies, batch, batchRules(transaction.plan, plan.inputs, Infinity)));
+      runNow(
+        updateTallies(transaction.tallies, batch, {
+          inputs: plan.inputs,
+          recipes: listRecipes(transaction.plan),
+          memoryLimit: Infinity,
+        }),
+      );
     }
   }
 

@@ -16,7 +16,7 @@ import type { Plan } from '../../plan/plan.js';
 import { columnsToPeek, lengthRequests, noteLengths } from '../../plan/schema.js';
 import { explainByOptions } from '../../plan/written.js';
 import type { Lifetime } from '../../run/rows/batches.js';
-import { batchRows } from '../../run/rows/steps.js';
+import { batchRows } from '../../run/rows/sizes.js';
 import { type ColumnSource, isOfBy, isPlain, namedColumns, plainColumns } from './columns.js';
 import { Field, type Item } from './field.js';
 import { formOf, unclearForm } from './forms.js';

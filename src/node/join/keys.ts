@@ -1,9 +1,8 @@
 // The keys of a join, which may have several columns.
-
 import type { Batch } from '../../columns/batch.js';
 import { type Flaw, flawAt, flawLevels, INVALID } from '../../columns/flaws.js';
 import type { ColumnRequest } from '../../columns/request.js';
-import { rowsWhere, textVector, type Vector } from '../../columns/vector.js';
+import { textVector, type Vector } from '../../columns/vector.js';
 import { printable, quote, RanksumError } from '../../errors.js';
 import { spellKeys } from '../../kernel/keys/packed.js';
 import { newTextBytes } from '../../kernel/keys/text.js';
@@ -42,18 +41,17 @@ export function describeKey(requests: readonly ColumnRequest[], key: readonly un
   return requests.map(({ name }, at) => `${printable(name)} ${quote(String(key[at]))}`).join(' and ');
 }
 
-/** The rows with a whole key, unless that is all of them. A key that is bad, and not just missing, is an error. */
-export function rowsWithKeys(
-  keys: readonly Vector[],
-  requests: readonly ColumnRequest[],
-  placeOf: Batch['placeOf'],
-): Uint32Array | undefined {
-  const gaps = requests.flatMap(({ name: column }, at) => {
-    const levels = flawLevels(keys[at].flaws);
+/** Not 0 for each row that lacks a part of its key, if there may be any. A key that is bad in another way is an error. */
+export function findKeyless(keys: Vector[], requests: ColumnRequest[], { placeOf }: Batch): Uint8Array | undefined {
+  let keyless: Uint8Array | undefined;
+  for (const [at, { flaws }] of keys.entries()) {
+    const levels = flawLevels(flaws);
     const row = levels?.indexOf(INVALID) ?? -1;
-    if (row < 0) return levels ? [levels] : [];
-    const { code, reason, option } = flawAt(keys[at].flaws, row) as Flaw;
-    throw new RanksumError(code, reason, { ...placeOf(row), column, option });
-  });
-  return gaps.length === 0 ? undefined : rowsWhere(keys[0].length, (row) => gaps.every((levels) => levels[row] === 0));
+    if (row >= 0) {
+      const { code, reason, option } = flawAt(flaws, row) as Flaw;
+      throw new RanksumError(code, reason, { ...placeOf(row), column: requests[at].name, option });
+    }
+    keyless = keyless?.map((level, own) => level || (levels?.[own] ?? 0)) ?? levels;
+  }
+  return keyless;
 }

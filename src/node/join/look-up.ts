@@ -1,181 +1,172 @@
-// The row step of a join: each row finds its partners, and takes their columns. This runs on any thread.
-
+// The row steps of joins: each row finds its partners, and takes their columns. This runs on any thread.
 import { isFloatArray } from '../../arrays.js';
 import type { Batch } from '../../columns/batch.js';
 import { distinctKeys } from '../../columns/distinct.js';
-import { flawAt, flawLevels, MISSING } from '../../columns/flaws.js';
+import { flawAt } from '../../columns/flaws.js';
 import { keyAt } from '../../columns/keys.js';
-import { type ColumnRequest, errorCode } from '../../columns/request.js';
-import { asPicks, floatPrecision, pick, rowNumbers, rowWidth, type Vector } from '../../columns/vector.js';
+import { type ColumnRequest, missingCell } from '../../columns/request.js';
+import { asCodes, countUp, floatPrecision, pick, rowNumbers, rowWidth, type Vector } from '../../columns/vector.js';
 import { option, type Place, printable, quote, RanksumError } from '../../errors.js';
 import { KeyIndex, type SharedIndex } from '../../kernel/keys/key-index.js';
 import { NOT_FOUND } from '../../kernel/keys/table.js';
-import type { Gatherer } from '../scan/types.js';
-import { combineKeys, describeKey, rowsWithKeys } from './keys.js';
-import { addPartners, type Matches, noMatches, type Partners } from './matches.js';
+import { withFlaw } from '../../run/rows/fill.js';
+import { applySteps, type RowStep } from '../../run/rows/step.js';
+import { combineKeys, describeKey, findKeyless } from './keys.js';
+import { type Sighting, type Watch, watchLists } from './watch.js';
 
-/** What a look-up needs of a joined table. Plain data. */
-export interface TableData {
+/** What a look-up needs of a joined input. Columns go by their index among the job's requests. Plain data. */
+export interface Join {
+  name: string;
   path: string;
-  rows: number;
-  /** None where rows are paired by position. */
+  /** Its keys, and the columns of a batch that have them too. None where rows are paired by position. */
   keys: ColumnRequest[];
+  keyColumns: number[];
+  /** The columns that it holds, under its own names. */
   requests: ColumnRequest[];
+  /** Those that it gives to a batch. One that an earlier input has given must agree with it. */
+  answers: number[];
+  /** What a row without a partner holds. By default its values are missing. */
+  standIn?: number;
+  rows: number;
+  /** With a stand-in, each has that after its rows. */
   columns: Vector[];
   index?: SharedIndex;
-  /** The row that holds the values of a row without a partner. Without it, those are missing. */
-  standIn?: number;
 }
 
-/** A job's joins. Columns go by their index among its requests, and by their place in a batch of its own files. */
 export interface JoinPlan {
-  own: [index: number, place: number][];
-  joins: {
-    name: string;
-    table: TableData;
-    keyPlaces: number[];
-    /** Those that the table's first columns answer. One that an earlier input answers too must agree with it. */
-    indexes: number[];
-  }[];
+  /** The index of each column that the job's own files give. The keys come after the job's requests. */
+  own: number[];
+  /** Any judgments come last. */
+  joins: Join[];
   /** Whether a row without a partner could be scored, by filling or dropping its missing values. */
   toleratesLone: boolean;
+  watch?: Watch;
 }
 
-export function findPartners(table: TableData, index: KeyIndex, keys: Vector[], placeOf: Batch['placeOf']): Partners {
-  rowsWithKeys(keys, table.keys, placeOf);
-  const rows = index.find(combineKeys(keys));
-  // A flawed key holds some value all the same, which must not find a partner.
-  for (const { flaws } of keys)
-    for (let row = 0; flaws && row < rows.length; row++) if (flaws.codes[row] > 0) rows[row] = NOT_FOUND;
-  if (!asPicks(rows).includes(NOT_FOUND | 0)) return { rows };
-  const lone = new Uint8Array(rows.length);
-  for (let row = 0; row < rows.length; row++) {
-    if (rows[row] !== NOT_FOUND) continue;
-    lone[row] = 1;
-    rows[row] = table.standIn ?? 0;
-  }
-  return { rows, lone };
+/** For each of a batch's rows, its partner in a joined input. */
+export interface Partners {
+  /** A row without one has the stand-in, or else row 0. */
+  rows: Uint32Array;
+  /** 1 for each row without one. Absent where all have one. */
+  lone?: Uint8Array;
 }
 
-/** One of a table's columns, with a row for each partner. */
-export function takeColumn(table: TableData, at: number, { rows, lone }: Partners): Vector {
-  const column = pick(table.columns[at], asPicks(rows));
-  if (!lone || table.standIn !== undefined) return column;
-  const { codes, list } = column.flaws ?? { codes: new Uint32Array(rows.length), list: [] };
-  for (let row = 0; row < codes.length; row++) if (lone[row] === 1) codes[row] = list.length + 1;
-  const flaw = { level: MISSING, code: errorCode(table.requests[at]), reason: 'the row has no partner' };
-  return { ...column, flaws: { codes, list: [...list, flaw] } };
+/** What the steps have found in one batch. It only counts once the batch is sure to, since a task may be thrown away. */
+export interface Findings {
+  /** By join. */
+  partners: Partners[];
+  sighting?: Sighting;
+}
+
+/** The prefix that names a column of the job's own files, where a joined input has one of that name too. */
+export const OWN = 'own';
+
+export function unequalCounts(reason: string, place: Place): RanksumError {
+  const remedy = `with ${option('inOrder')} both inputs need the same rows; to pair them by a key, use ${option('on')}`;
+  return new RanksumError('LENGTH_MISMATCH', `${reason}: ${remedy}`, { ...place, option: 'inOrder' });
+}
+
+function pairByPosition({ path, rows }: Join): (batch: Batch) => Partners {
+  let paired = 0;
+  return (batch) => {
+    const start = paired;
+    paired += batch.rows;
+    if (paired <= rows) return { rows: asCodes(countUp(batch.rows)).map((row) => start + row) };
+    const reason = `${printable(path)} ends after ${rows} rows, so this one has no partner`;
+    throw unequalCounts(reason, batch.placeOf(rows - start));
+  };
+}
+
+function pairByKey(join: Join, index: KeyIndex): (batch: Batch) => Partners {
+  return (batch) => {
+    const keys = join.keyColumns.map((at) => batch.columns[at]);
+    const keyless = findKeyless(keys, join.keys, batch);
+    const rows = index.find(combineKeys(keys));
+    if (!keyless && !rows.includes(NOT_FOUND)) return { rows };
+    const lone = new Uint8Array(rows.length);
+    for (let row = 0; row < rows.length; row++) {
+      // A missing key holds some value all the same, which must not find a partner.
+      if (rows[row] !== NOT_FOUND && !keyless?.[row]) continue;
+      lone[row] = 1;
+      rows[row] = join.standIn === undefined ? 0 : join.rows;
+    }
+    return { rows, lone };
+  };
 }
 
 /** Tells whether two parsed columns differ in a row. Numbers are compared at the lesser of their precisions. */
 export function differAt(first: Vector, second: Vector): (row: number) => boolean {
   const round = Math.min(floatPrecision(first.store), floatPrecision(second.store)) < 8 ? Math.fround : Number;
+  const width = rowWidth(first);
   const [ours, theirs] = [first, second].map((vector) => {
-    const [column, levels] = [vector.store.kind === 'numbers' && rowNumbers(vector), flawLevels(vector.flaws)];
-    const width = rowWidth(vector);
-    const { codes, texts } = isFloatArray(column) ? { codes: [], texts: [] } : distinctKeys(vector, 'labels');
-    const textAt = (at: number): unknown => (isFloatArray(column) ? String(round(column[at])) : texts[codes[at]]);
-    return {
-      width,
-      valueAt: (row: number, at: number) => (levels?.[row] ? 'NaN' : (textAt(row * width + at) ?? 'NaN')),
-    };
+    const numbers = vector.store.kind === 'numbers' && rowNumbers(vector);
+    const keys = isFloatArray(numbers) ? undefined : distinctKeys(vector, 'labels');
+    const spell = (cell: number) =>
+      keys ? keys.texts[keys.codes[cell]] : String(round((numbers as Float64Array)[cell]));
+    return (row: number, at: number) => (vector.flaws?.codes[row] ? null : spell(row * width + at)) ?? 'NaN';
   });
   return (row) => {
-    for (let at = 0; at < ours.width; at++) if (ours.valueAt(row, at) !== theirs.valueAt(row, at)) return true;
+    for (let at = 0; at < width; at++) if (ours(row, at) !== theirs(row, at)) return true;
     return false;
   };
 }
 
-function whyLone({ path, keys: requests }: TableData, keys: Vector[], row: number): string {
-  const flaw = keys.map(({ flaws }) => flawAt(flaws, row)).find(Boolean);
-  const key = keys.map((column) => keyAt(column, row));
+function whyLone({ path, keys: requests, keyColumns }: Join, { columns }: Batch, row: number): string {
+  const flaw = keyColumns.map((at) => flawAt(columns[at].flaws, row)).find(Boolean);
+  const key = keyColumns.map((at) => keyAt(columns[at], row));
   const cause = flaw
     ? `the row has no partner in ${printable(path)}, since ${flaw.reason}`
     : `no row of ${printable(path)} has ${describeKey(requests, key)}`;
   return `${cause}: set ${option('fill')} to give such rows a value, or ${option('missing', 'drop')} to leave them out`;
 }
 
-/** The prefix that names a column of the job's own files, where a joined input has one of that name too. */
-export const OWN = 'own';
-
-function disagreement(column: string, first: string, second: string, place: Place): RanksumError {
-  const choices = [first, second].map((name) => quote(`${name}.${column}`)).join(' or ');
+function disagreement({ own, joins }: JoinPlan, second: Join, index: number, place: Place): RanksumError {
+  const first = own.includes(index) ? OWN : joins.find(({ answers }) => answers.includes(index))?.name;
+  const { name: column } = second.requests[index];
+  const choices = [first, second.name].map((name) => quote(`${name}.${column}`)).join(' or ');
   const reason = `two inputs have this label, and they differ here: for ${option('label')}, write ${choices}`;
   return new RanksumError('INVALID_OPTION', reason, { ...place, column, option: 'label' });
 }
 
-/** By join, `partners` has those of the batch's rows, and `placeInTable` knows where a partner stands. */
-export function joinBatch(
-  batch: Batch,
-  { own, joins, toleratesLone }: JoinPlan,
-  partners: readonly Partners[],
-  placeInTable: (join: number, row: number) => Place,
-): Batch {
-  const columns: Vector[] = [];
-  /** By request: the join that answers it. */
-  const origins = new Map<number | undefined, number>();
-  for (const [index, place] of own) columns[index] = batch.columns[place];
-  for (const [join, { name, table, indexes }] of joins.entries()) {
-    const { rows, lone } = partners[join];
-    for (const [at, index] of indexes.entries()) {
-      const column = takeColumn(table, at, partners[join]);
-      if (columns[index] === undefined) {
-        columns[index] = column;
-        origins.set(index, join);
-        continue;
-      }
+function joinStep(plan: JoinPlan, join: Join, placeInJoin: (row: number) => Place): RowStep<Findings> {
+  const pair = join.index ? pairByKey(join, new KeyIndex(join.index)) : pairByPosition(join);
+  return (batch, findings) => {
+    const { rows, lone } = pair(batch);
+    findings.partners.push({ rows, lone });
+    const columns = batch.columns.slice();
+    for (const index of join.answers) {
+      const taken = pick(join.columns[index], rows);
+      const column =
+        lone && join.standIn === undefined ? withFlaw(taken, lone, missingCell(join.requests[index])) : taken;
+      columns[index] ??= column;
+      if (columns[index] === column) continue;
       const differs = differAt(columns[index], column);
-      const row = rows.findIndex((_, own) => (toleratesLone || !lone?.[own]) && differs(own));
-      const first = joins[origins.get(index) ?? -1]?.name ?? OWN;
-      if (row >= 0) throw disagreement(table.requests[at].name, first, name, batch.placeOf(row));
+      const row = rows.findIndex((_, own) => (plan.toleratesLone || !lone?.[own]) && differs(own));
+      if (row >= 0) throw disagreement(plan, join, index, batch.placeOf(row));
     }
-  }
-  return {
-    rows: batch.rows,
-    columns,
-    placeOf(row, column) {
-      const join = origins.get(column);
-      if (join === undefined || partners[join].lone?.[row]) return batch.placeOf(row);
-      return placeInTable(join, partners[join].rows[row]);
-    },
-    whyMissing(row, column) {
-      const join = origins.get(column);
-      if (join === undefined || !partners[join].lone?.[row]) return undefined;
-      const { table, keyPlaces } = joins[join];
-      return whyLone(
-        table,
-        keyPlaces.map((place) => batch.columns[place]),
-        row,
-      );
-    },
+    const isGiven = (index = -1): boolean => columns[index] !== batch.columns[index];
+    return {
+      rows: batch.rows,
+      columns,
+      placeOf: (row, index) => (isGiven(index) && !lone?.[row] ? placeInJoin(rows[row]) : batch.placeOf(row, index)),
+      whyMissing: (row, index) =>
+        isGiven(index) && lone?.[row] ? whyLone(join, batch, row) : batch.whyMissing?.(row, index),
+    };
   };
 }
 
-/** Finds a batch's partners in each join by key. */
-export function partnerFinder({ joins }: JoinPlan): (batch: Batch) => Partners[] {
-  const indexes = joins.map(({ table }) => new KeyIndex(table.index as SharedIndex));
-  return ({ columns, placeOf }) =>
-    joins.map(({ table, keyPlaces }, join) =>
-      findPartners(
-        table,
-        indexes[join],
-        keyPlaces.map((place) => columns[place]),
-        placeOf,
-      ),
-    );
-}
-
-/** The step on a worker. It gathers matches of its own, by join, since its split may yet be thrown away. */
-export function gatherPartners(plan: JoinPlan): { apply(batch: Batch): Batch } & Gatherer<Matches[]> {
-  const find = partnerFinder(plan);
-  const found = plan.joins.map(({ table }) => noMatches(table.rows));
-  return {
-    apply(batch) {
-      const partners = find(batch);
-      for (const [join, own] of partners.entries()) addPartners(found[join], own);
-      // A fault makes the calling thread read the split again, and that knows the places.
-      return joinBatch(batch, plan, partners, () => ({}));
-    },
-    result: () => found,
+/**
+ * The step that joins a batch of the job's own files to the other inputs. A worker
+ * needs no `places` of their rows, since after a fault the calling thread reads the split again.
+ */
+export function prepareJoins(plan: JoinPlan, places: Batch['placeOf'][] = []): RowStep<Findings[]> {
+  const steps = plan.joins.map((join, at) => joinStep(plan, join, places[at] ?? (() => ({}))));
+  if (plan.watch) steps.push(watchLists(plan.watch));
+  return ({ rows, columns: given, placeOf }, all) => {
+    const columns: Vector[] = [];
+    for (const [place, index] of plan.own.entries()) columns[index] = given[place];
+    const findings = { partners: [] };
+    all.push(findings);
+    return applySteps({ rows, columns, placeOf }, steps, findings);
   };
 }

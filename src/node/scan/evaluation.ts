@@ -1,15 +1,15 @@
 // Scans files into an evaluation.
-
 import { option, RanksumError } from '../../errors.js';
 import { drawsFolds, ORDERLESS_ROWS } from '../../partial/row-folds.js';
-import { joinLabels, type Tally } from '../../partial/tally.js';
-import type { Plan } from '../../plan/plan.js';
+import { joinLabels } from '../../partial/tally.js';
+import { listRecipes, type Plan } from '../../plan/plan.js';
 import type { Evaluation } from '../../run/evaluation.js';
-import { batchRules, keepsRows } from '../../run/rows/batches.js';
+import { keepsRows } from '../../run/rows/sizes.js';
 import type { Supervisor } from '../../run/supervisor.js';
-import { type FileSink, type FileStep, type OpenFiles, scanFiles } from './index.js';
+import { type FileSink, type OpenFiles, scanFiles } from './index.js';
 import { splitsAhead } from './schedule.js';
-import { firstRowOfSplit, type TallyJob } from './tallies.js';
+import type { Scanned } from './split.js';
+import { firstRowOfSplit, type Tallied } from './tallies.js';
 
 /** How many times its size a file's rows may take in memory. Plain text spends several bytes on each value already. */
 function mostGrowth(file: string): number {
@@ -27,69 +27,61 @@ function checkConditions({ inputs }: Plan, limit: number): void {
   throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
 }
 
-function evaluationSink(
-  plan: Plan,
+function tallySink(
   evaluation: Evaluation,
   { pacer }: Supervisor,
-  totalBytes: number | undefined,
-): FileSink<Tally[]> {
+  plan: Plan,
+  totalBytes = Infinity,
+): FileSink<Tallied> {
   const { run, storage } = evaluation;
-  const mostBytes = storage.limit / (2 * splitsAhead(run));
-  const rules = { ...batchRules(plan, plan.inputs, evaluation.storage.limit), memoryLimit: 2 * mostBytes };
+  const recipes = listRecipes(plan);
+  const memoryLimit = storage.limit / splitsAhead(run);
   let firstRows: number[] = [];
   // The first rows' folds depend on the equal rows before them, which only this thread knows.
-  let orderlessRows = rules.recipes.some(drawsFolds) ? ORDERLESS_ROWS : 0;
+  let orderlessRows = recipes.some(drawsFolds) ? ORDERLESS_ROWS : 0;
   return {
     startSplit(number) {
       if (orderlessRows <= 0) evaluation.endCensus();
-      firstRows = rules.recipes.map((_, at) => firstRowOfSplit(number) - evaluation.weighedRows(at));
+      firstRows = recipes.map((_, at) => firstRowOfSplit(number) - evaluation.weighedRows(at));
     },
     add(batch) {
       orderlessRows -= batch.rows;
       return pacer.run(evaluation.addBatch(plan, batch, firstRows));
     },
-    mostTaskBytes: ({ file }) => mostBytes / mostGrowth(file),
-    remote({ file }) {
+    mostTaskBytes: ({ file }) => memoryLimit / 2 / mostGrowth(file),
+    delegate(pool, task) {
       if (storage.isCrowded) return undefined;
       // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
-      const shared = totalBytes !== undefined && mostGrowth(file) * totalBytes < storage.limit;
-      const data: TallyJob = { rules: { ...rules, shared }, mostBytes };
-      return { name: 'tallies', data };
+      const shared = mostGrowth(task.splits[0].file) * totalBytes < storage.limit;
+      return pool.run('read', { ...task, rules: { inputs: plan.inputs, recipes, memoryLimit, shared } });
     },
     // A worker did not know the labels of earlier splits.
-    accepts(added) {
-      if (orderlessRows > 0) return false;
+    accepts({ tallies }) {
       try {
-        for (const [at, known] of added.length > 0 ? evaluation.tallies.entries() : [])
-          joinLabels(known.labels, added[at].labels, rules.recipes[at]);
-        return true;
+        for (const [at, known] of tallies.length > 0 ? evaluation.tallies.entries() : [])
+          joinLabels(known.labels, tallies[at].labels, recipes[at]);
+        return orderlessRows <= 0;
       } catch {
         return false;
       }
     },
-    merge: (added) => added.length > 0 && pacer.run(evaluation.add(added, plan)),
+    merge: ({ tallies }) => tallies.length > 0 && pacer.run(evaluation.add(tallies, plan)),
   };
 }
 
+/** `withJoins` puts the steps of a job's joins before the sink. */
 export function scanInto(
   evaluation: Evaluation,
   supervisor: Supervisor,
   plan: Plan,
   files: OpenFiles,
-  steps?: readonly FileStep[],
+  withJoins?: (sink: FileSink<Tallied>) => FileSink<Scanned>,
 ): Promise<void> {
   checkConditions(plan, evaluation.storage.limit);
-  const sink = evaluationSink(plan, evaluation, supervisor, files.totalBytes);
-  const onSplit = (share: number | undefined): Promise<void> => {
+  const sink = tallySink(evaluation, supervisor, plan, files.totalBytes);
+  const options = { ...files.options, lendsNumbers: !listRecipes(plan).some(keepsRows) };
+  return scanFiles<Scanned>({ ...files, options }, withJoins?.(sink) ?? sink, evaluation.run, (share) => {
     supervisor.read(evaluation.rowsRead, share);
     return supervisor.pacer.pause();
-  };
-  const lendsNumbers = !steps?.length && !plan.targets.some(({ recipe }) => keepsRows(recipe));
-  return scanFiles({
-    files: { ...files, options: { ...files.options, lendsNumbers } },
-    steps,
-    sink,
-    run: evaluation.run,
-    onSplit,
   });
 }

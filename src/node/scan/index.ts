@@ -1,86 +1,83 @@
 // Scans an input's splits. Workers read ahead, and what they gather is taken in order, so that neither a result nor an
 // error depends on the threads.
-
+import { RanksumError } from '../../errors.js';
+import { inOrder } from '../../in-order.js';
 import type { RunOptions } from '../../options/types.js';
-import { scan } from '../../run/scan.js';
-import { type FileBatch, type Seam, type Split, settleSeam } from '../io/index.js';
-import { placeIn, shiftLines } from '../io/places.js';
+import { type Seam, type Split, settleSeam } from '../io/index.js';
 import { releaseBlock } from '../io/text/blocks.js';
-import { startedSplits } from './schedule.js';
-import { type DecodedBatch, type SplitResult, type SplitTask, scanSplit } from './split.js';
-import type { FileSink, FileStep, OpenFiles } from './types.js';
+import type { Pool } from '../pool/pool.js';
+import { startPool } from '../pool/threads.js';
+import { groupSplits, type OpenFiles, type SplitGroup, splitsAhead } from './schedule.js';
+import { type Scanned, type Sink, type SplitTask, scanSplit } from './split.js';
 
-export type { FileSink, FileStep, OpenFiles };
+export type { OpenFiles };
 
-export interface Scan {
-  files: OpenFiles;
-  steps?: readonly FileStep[];
-  sink: FileSink;
-  run: RunOptions;
-  /** Is called after each split or task, with the share of the input that has been read, if its size is known. */
-  onSplit(share: number | undefined): unknown;
+/** A sink on the calling thread, which can also have a task read splits for it. */
+export interface FileSink<Result extends Scanned> extends Sink {
+  /** Lets a task have several splits, up to this many bytes of the input. Otherwise each has one. */
+  mostTaskBytes?(first: Split): number;
+  /** Starts the task, unless this thread had better read its splits. */
+  delegate(pool: Pool, task: SplitTask): Promise<Result> | undefined;
+  /** If it does not, this thread reads the splits again, and so finds the fault at its row. */
+  accepts?(result: Result): boolean;
+  /** A task that guessed where its split began counted lines from there, so `linesBefore` is to be added to them. */
+  merge(result: Result, linesBefore: number): unknown;
 }
 
-function withPlaces(batch: DecodedBatch, linesBefore: number): FileBatch {
-  const places = shiftLines(batch.places, linesBefore);
-  return { ...batch, places, placeOf: (row) => placeIn(places, row) };
-}
-
-/** `settleSeam` for several splits in a row. */
-function settleSeams(before: Seam | undefined, reached: SplitResult['seams']): ReturnType<typeof settleSeam> {
-  return reached.reduce<ReturnType<typeof settleSeam>>(
-    (seam, next) => (seam === 'again' ? seam : settleSeam(seam, next)),
-    before,
-  );
-}
-
-export async function scanFiles({ files, steps = [], sink, run, onSplit }: Scan): Promise<void> {
-  const { options, totalBytes } = files;
-  const onlyDecodes = [...steps, sink].some(({ remote }) => remote === undefined);
-
-  function taskFor(splits: Split[], number: number): SplitTask | undefined {
-    if (onlyDecodes) return { splits, number, options, steps: [], sink: { name: 'batches' } };
-    const remote = sink.remote?.(splits[0]);
-    return remote && { splits, number, options, steps: steps.flatMap((step) => step.remote?.() ?? []), sink: remote };
-  }
-
-  async function merge(result: SplitResult, linesBefore: number): Promise<void> {
-    if (onlyDecodes) {
-      const batches = (result.sink as DecodedBatch[]).map((batch) => withPlaces(batch, linesBefore));
-      return scan(batches, steps, sink);
+/** `onSplits` is called after each split or task, with the share of the input that has been read, if its size is known. */
+export async function scanFiles<Result extends Scanned>(
+  { splits: planned, options, totalBytes }: OpenFiles,
+  sink: FileSink<Result>,
+  run: RunOptions,
+  onSplits: (share: number | undefined) => unknown,
+): Promise<void> {
+  // Planning runs ahead of the workers. Its fault waits for theirs, so that any number of threads reports the same one.
+  const planFaults: unknown[] = [];
+  async function* soundSplits(): AsyncIterable<Split> {
+    try {
+      yield* planned;
+    } catch (error) {
+      run.signal?.throwIfAborted();
+      planFaults.push(error);
     }
-    for (const [index, step] of steps.entries()) step.merge?.(result.steps[index]);
-    await sink.merge?.(result.sink, linesBefore);
   }
 
-  const mostTaskBytes = (first: Split): number => (onlyDecodes ? 0 : (sink.mostTaskBytes?.(first) ?? 0));
-  const tasks = startedSplits(files, run, mostTaskBytes, (pool, splits, number) => {
-    const task = taskFor(splits, number);
-    return task && pool.run('read', task);
-  });
+  async function start({ splits, number, isTask }: SplitGroup): Promise<[Split[], number, Result?]> {
+    try {
+      return [splits, number, isTask ? await sink.delegate(startPool(run), { splits, number, options }) : undefined];
+    } catch (error) {
+      // A task does not know the lines and the labels before its splits, so they are read again, to place the fault.
+      if (error instanceof RanksumError && error.code !== 'WORKER_FAILED') return [splits, number];
+      throw error;
+    }
+  }
+
   let seam: Seam | undefined;
   let bytes = 0;
-  const finish = (splits: readonly Split[]): unknown => {
+  function finish(splits: readonly Split[]): unknown {
     for (const split of splits) {
       bytes += split.bytes;
       if ('stop' in split.part) releaseBlock(split.part);
     }
-    return onSplit(totalBytes ? bytes / totalBytes : undefined);
-  };
-  for await (const { splits, number, read } of tasks) {
-    const isAccepted = read && (onlyDecodes || sink.accepts?.(read.sink) !== false);
-    const settled = isAccepted ? settleSeams(seam, read.seams) : 'again';
-    if (read && settled !== 'again') {
+    return onSplits(totalBytes ? bytes / totalBytes : undefined);
+  }
+
+  const groups = groupSplits(soundSplits(), totalBytes, run, (first) => sink.mostTaskBytes?.(first) ?? 0);
+  for await (const [splits, number, result] of inOrder(groups, splitsAhead(run), start)) {
+    let settled: ReturnType<typeof settleSeam> = seam;
+    for (const reached of result?.seams ?? []) if (settled !== 'again') settled = settleSeam(settled, reached);
+    if (result && settled !== 'again' && sink.accepts?.(result) !== false) {
       sink.startSplit?.(number);
-      await merge(read, read.seams[0]?.guess ? (seam as Seam).line : 0);
+      await sink.merge(result, result.seams[0]?.guess ? (seam as Seam).line : 0);
       seam = settled;
       await finish(splits);
       continue;
     }
     for (const [at, split] of splits.entries()) {
       sink.startSplit?.(number + at);
-      seam = await scanSplit({ ...split, after: seam }, options, steps, sink);
+      seam = await scanSplit({ ...split, after: seam }, options, sink);
       await finish([split]);
     }
   }
+  if (planFaults.length > 0) throw planFaults[0];
 }

@@ -1,15 +1,22 @@
-// A worker's counterpart of the sink in ./evaluation.ts.
-import type { Batch } from '../../columns/batch.js';
+// The task that reads splits into tallies of its own. It is the counterpart of the sink in ./evaluation.ts.
 import { RanksumError } from '../../errors.js';
 import { emptyTally, measureTally, settleTally, type Tally, weighedRows } from '../../partial/tally.js';
 import { type BatchRules, updateTallies } from '../../run/rows/batches.js';
 import { addFootprints } from '../../state/state.js';
-import type { FileSink, Gatherer } from './types.js';
+import type { Pacer } from '../../work.js';
+import type { Findings, JoinPlan } from '../join/look-up.js';
+import { type Scanned, type Sink, type SplitTask, scanSplits } from './split.js';
 
-export interface TallyJob {
+export interface TallyTask extends SplitTask {
   rules: BatchRules;
-  /** A worker cannot spill, so it gives up on splits whose tallies grow past this. */
-  mostBytes: number;
+  joins?: JoinPlan;
+}
+
+export interface Tallied extends Scanned {
+  /** By target. Empty where the splits have no rows. */
+  tallies: Tally[];
+  /** By batch, where there are joins. */
+  findings: Findings[];
 }
 
 /** A worker cannot know how many rows came before a split, so each split numbers its rows from a start of its own. */
@@ -17,26 +24,29 @@ export function firstRowOfSplit(number: number): number {
   return (number % 2 ** 20) * 2 ** 32;
 }
 
-/** The result is by target, and empty where the splits have no rows. */
-export function gatherTallies({ rules, mostBytes }: TallyJob): FileSink & Gatherer<Tally[]> {
+export async function tallySplits({ rules, joins, ...task }: TallyTask, pacer: Pacer): Promise<Tallied> {
   const { recipes } = rules;
+  const join = joins && (await import('../join/look-up.js')).prepareJoins(joins);
+  const findings: Findings[] = [];
   const tallies = recipes.map(emptyTally);
   // The calling thread reads the first rows, whose folds depend on the equal rows before them.
   for (const { census } of tallies) census.counts = undefined;
   let firstRows: number[] = [];
   let hasRows = false;
-  return {
+  const sink: Sink = {
     startSplit(number) {
       firstRows = tallies.map((tally) => firstRowOfSplit(number) - weighedRows(tally));
     },
-    add(batch: Batch) {
+    add(batch) {
       hasRows = true;
-      for (const _ of updateTallies(tallies, batch, rules, firstRows)) {
+      for (const _ of updateTallies(tallies, join?.(batch, findings) ?? batch, rules, firstRows)) {
         const { movable, fixed, heap } = addFootprints(tallies.map((tally, at) => measureTally(tally, recipes[at])));
-        if (movable + fixed + heap > mostBytes)
+        // A worker cannot spill, so it leaves these splits to the calling thread.
+        if (movable + fixed + heap > rules.memoryLimit / 2)
           throw new RanksumError('LIMIT_EXCEEDED', 'the splits are too large for a worker');
       }
     },
-    result: () => (hasRows ? tallies.map((tally, at) => settleTally(tally, recipes[at])) : []),
   };
+  const { seams } = await scanSplits(task, sink, pacer);
+  return { seams, findings, tallies: hasRows ? tallies.map((tally, at) => settleTally(tally, recipes[at])) : [] };
 }

@@ -7,38 +7,23 @@ import { flattenLists } from '../../columns/parse/lists.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { floatPrecision, type Lists, pick, type Vector } from '../../columns/vector.js';
 import { option, quote } from '../../errors.js';
+import { addCount, keepRows, type RowTarget } from './step.js';
 
-export interface Exploded {
-  batch: Batch;
-  /** The input row that each came from. */
-  sources: Uint32Array;
-  /** 1 for each row that only stands in for an input row of empty lists, so that it is counted. */
-  empty?: Uint8Array;
-}
-
-interface ListColumn extends Lists {
-  request: ColumnRequest;
-  flaws: Vector['flaws'];
-}
-
-function unequalLists(...pair: [column: ListColumn, length: number][]): Flaw {
-  const found = pair.map(([{ request }, length]) => `${length} in ${quote(request.name)}`).join(' and ');
-  const reason = `${option('explode')} needs lists of one length in each row, but found ${found}`;
-  return { level: INVALID, code: 'LENGTH_MISMATCH', reason };
-}
+type ListColumn = Lists & Pick<Vector, 'flaws'> & { request: ColumnRequest };
 
 /** The length of each row's lists, or −1 where all are missing, and the rows whose lists cannot be lined up. */
 function measureRows(columns: readonly ListColumn[], rows: number): [Int32Array, Map<number, Flaw>] {
   const lengths = new Int32Array(rows).fill(-1);
   const faults = new Map<number, Flaw>();
-  const lengthIn = ({ offsets }: ListColumn, row: number): number => offsets[row + 1] - offsets[row];
-  for (const column of columns) {
+  for (const { offsets, flaws, request } of columns) {
     for (let row = 0; row < rows; row++) {
-      if (column.flaws?.codes[row]) continue;
-      const length = lengthIn(column, row);
+      if (flaws?.codes[row]) continue;
+      const length = offsets[row + 1] - offsets[row];
       if (lengths[row] >= 0 && length !== lengths[row] && !faults.has(row)) {
-        const first = columns.find(({ flaws }) => !flaws?.codes[row]) as ListColumn;
-        faults.set(row, unequalLists([first, lengths[row]], [column, length]));
+        const first = columns.find((column) => !column.flaws?.codes[row]) as ListColumn;
+        const found = `${lengths[row]} in ${quote(first.request.name)} and ${length} in ${quote(request.name)}`;
+        const reason = `${option('explode')} needs lists of one length in each row, but found ${found}`;
+        faults.set(row, { level: INVALID, code: 'LENGTH_MISMATCH', reason });
       }
       lengths[row] = Math.max(lengths[row], length);
     }
@@ -49,6 +34,8 @@ function measureRows(columns: readonly ListColumn[], rows: number): [Int32Array,
 /** The column's item for each new row. Where its list has none, the value is missing, or has its row's fault. */
 function alignItems(column: ListColumn, sources: Uint32Array, faults: Map<number, Flaw>): Vector {
   const { offsets, items, request } = column;
+  const isSound = faults.size === 0 && !column.flaws;
+  if (isSound && items.length === sources.length) return items;
   const places = new Int32Array(sources.length);
   for (let at = 0, item = 0; at < places.length; at++, item++) {
     const row = sources[at];
@@ -57,7 +44,7 @@ function alignItems(column: ListColumn, sources: Uint32Array, faults: Map<number
   }
   const missing = parseValue(null, request, floatPrecision(items.store));
   const aligned = pick(items.length > 0 ? concatenate([items, missing]) : missing, places);
-  if (faults.size === 0 && !column.flaws) return aligned;
+  if (isSound) return aligned;
   const flaws = new FlawList(places.length);
   flaws.flaws = aligned.flaws;
   for (const [at, row] of sources.entries()) {
@@ -67,24 +54,32 @@ function alignItems(column: ListColumn, sources: Uint32Array, faults: Map<number
   return { ...aligned, flaws: flaws.flaws };
 }
 
-/** A fault is only marked, since a filter may leave its row out. */
-export function explode(batch: Batch, indexes: readonly number[], requests: readonly ColumnRequest[]): Exploded {
+/** A fault is only marked, and a row of empty lists leaves a stand-in, since a filter may leave either out. */
+export function explode(batch: Batch, { requests, inputs: { exploded: indexes } }: RowTarget): Batch {
+  if (!indexes) return batch;
   const columns = indexes.map((index): ListColumn => {
     const vector = batch.columns[index];
     return { ...flattenLists(vector), request: requests[index], flaws: vector.flaws };
   });
   const [lengths, faults] = measureRows(columns, batch.rows);
   const sources = new Uint32Array(lengths.reduce((sum, length) => sum + Math.max(1, length), 0));
-  const empty = lengths.includes(0) ? new Uint8Array(sources.length) : undefined;
+  const isEmpty = lengths.includes(0) ? new Uint8Array(sources.length) : undefined;
   for (let row = 0, at = 0; row < batch.rows; row++) {
-    const isUnreadable = ({ flaws }: ListColumn): boolean => flawAt(flaws, row)?.level === INVALID;
-    if (empty && lengths[row] === 0 && !columns.some(isUnreadable)) empty[at] = 1;
+    if (isEmpty && lengths[row] === 0)
+      isEmpty[at] = Number(columns.every(({ flaws }) => flawAt(flaws, row)?.level !== INVALID));
     for (const end = at + Math.max(1, lengths[row]); at < end; at++) sources[at] = row;
   }
   const exploded = takeBatch(batch, sources);
-  for (const [at, column] of columns.entries()) {
-    const isAligned = faults.size === 0 && !column.flaws && column.items.length === sources.length;
-    exploded.columns[indexes[at]] = isAligned ? column.items : alignItems(column, sources, faults);
-  }
-  return { batch: exploded, sources, empty };
+  for (const [at, column] of columns.entries()) exploded.columns[indexes[at]] = alignItems(column, sources, faults);
+  return { ...exploded, tags: { sources, isEmpty } };
+}
+
+export function dropEmptyLists(batch: Batch, target: RowTarget): Batch {
+  const kept = batch.tags?.isEmpty?.map((flag) => 1 - flag);
+  if (!kept) return batch;
+  const [rest, leftOut] = keepRows(batch, kept, target);
+  target.tally.droppedRows += leftOut;
+  const what = 'rows whose lists are empty have nothing to score, and count as dropped';
+  addCount(target.tally, 'EMPTY_LISTS', what, batch.rows - rest.rows);
+  return rest;
 }

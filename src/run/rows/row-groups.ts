@@ -99,9 +99,9 @@ function hashQueries({ starts, grades }: Queries, scores: Float32Array): Float64
 }
 
 /** The columns of rows that are queries. No metric reads a row's own score, so that is a hash, which decides its fold. */
-export function withQueries(columns: TargetColumns, retrieved: readonly Vector[], relevant: Vector): TargetColumns {
+export function withQueries(columns: TargetColumns, lists: readonly Vector[]): TargetColumns {
   const { count } = columns;
-  const queries = gradeIds([...retrieved, relevant], count);
+  const queries = gradeIds(lists, count);
   const scores = queries.scores.map((own) => hashQueries(queries, own));
   return { ...columns, queries, scores, groups: makeGroups(asCodes(countUp(count))) };
 }

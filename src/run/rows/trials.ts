@@ -1,65 +1,66 @@
 // A row of counts becomes a positive and a negative row, each with the number of rows that it stands for.
-import type { FloatArray } from '../../arrays.js';
+import { type Batch, takeBatch, withColumn } from '../../columns/batch.js';
+import { numberVector, rowNumbers, rowsWhere } from '../../columns/vector.js';
 import { option, RanksumError } from '../../errors.js';
+import { addCount, badLevels, isCount, type RowTarget } from './step.js';
 
-export interface Expansion {
-  /** The row of counts that each came from. */
-  rows: Uint32Array;
-  labels: Uint8Array;
-  repeats: Float64Array;
-}
-
-const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
-
-export const areCounts = (positives: number, trials: number): boolean =>
+const areCounts = (positives: number, trials: number): boolean =>
   isCount(positives) && isCount(trials) && positives <= trials;
 
-/** How many rows those that are not kept stand for. One whose trials are unknown counts once. */
-export function countTrials(trials: FloatArray, levels: Uint8Array | undefined, kept: Uint8Array): number {
-  let count = 0;
-  for (let row = 0; row < kept.length; row++)
-    if (kept[row] === 0) count += isCount(trials[row]) && !levels?.[row] ? trials[row] : 1;
-  return count;
+function readCounts({ columns }: Batch, { inputs }: RowTarget): [positives: Float64Array, trials: Float64Array] {
+  return [rowNumbers(columns[inputs.labels]), rowNumbers(columns[inputs.trials as number])];
 }
 
-/** Expands the chosen rows, or all. `fault` makes the error for a row's trials or label. */
-export function expand(
-  positives: FloatArray,
-  trials: FloatArray,
-  chosen: Uint32Array | undefined,
-  fault: (row: number, ofTrials: boolean, reason: string) => RanksumError,
-): Expansion {
-  const { length } = chosen ?? trials;
-  const [rows, labels, repeats] = [
-    new Uint32Array(2 * length),
-    new Uint8Array(2 * length),
-    new Float64Array(2 * length),
-  ];
+/** Tells whether a row can be expanded. */
+export function hasCountsAt(batch: Batch, target: RowTarget): (row: number) => boolean {
+  if (target.inputs.trials === undefined) return () => true;
+  const [positives, trials] = readCounts(batch, target);
+  return (row) => areCounts(positives[row], trials[row]);
+}
+
+/** Leaves out the rows of 0 trials before they are checked, since they stand for no row at all. */
+export function skipZeroTrials(batch: Batch, target: RowTarget): Batch {
+  if (target.inputs.trials === undefined) return batch;
+  const [positives, trials] = readCounts(batch, target);
+  if (!trials.includes(0)) return batch;
+  const levels = badLevels(batch.columns[target.inputs.trials]);
+  const rows = rowsWhere(batch.rows, (row) => Boolean(trials[row] !== 0 || positives[row] || levels?.[row]));
+  addCount(target.tally, 'ZERO_TRIALS', `rows with 0 ${option('trials')} stand for no row`, batch.rows - rows.length);
+  return takeBatch(batch, rows);
+}
+
+function badCounts(batch: Batch, row: number, target: RowTarget): RanksumError {
+  const [hits, all] = readCounts(batch, target).map((counts) => counts[row]);
+  const advice =
+    hits > 0 && hits < 1 ? `; for a rate, set ${option('softLabels')} and ${option('weight')} instead` : '';
+  const reason = isCount(all)
+    ? `expected a whole number of positives from 0 to the ${all} trials, found ${hits}${advice}`
+    : `${option('trials')} must be a whole number of 0 or more, found ${all}`;
+  const index = target.inputs[isCount(all) ? 'labels' : 'trials'] as number;
+  const place = { ...batch.placeOf(row, index), column: target.requests[index].name };
+  return new RanksumError('INVALID_LABEL', reason, place);
+}
+
+export function expandTrials(batch: Batch, target: RowTarget): Batch {
+  if (target.inputs.trials === undefined) return batch;
+  const [positives, trials] = readCounts(batch, target);
+  const most = 2 * batch.rows;
+  const [rows, labels, repeats] = [new Uint32Array(most), new Uint8Array(most), new Float64Array(most)];
   let [count, total] = [0, 0];
-  for (let index = 0; index < length; index++) {
-    const row = chosen ? chosen[index] : index;
-    const [all, hits] = [trials[row], positives[row]];
-    if (!isCount(all)) throw fault(row, true, `${option('trials')} must be a whole number of 0 or more, found ${all}`);
-    if (!areCounts(hits, all)) {
-      const advice =
-        hits > 0 && hits < 1 ? `; for a rate, set ${option('softLabels')} and ${option('weight')} instead` : '';
-      throw fault(
-        row,
-        false,
-        `expected a whole number of positives from 0 to the ${all} trials, found ${hits}${advice}`,
-      );
+  for (let row = 0; row < batch.rows; row++) {
+    if (!areCounts(positives[row], trials[row])) throw badCounts(batch, row, target);
+    total += trials[row];
+    for (let label = 1; label >= 0; label--) {
+      rows[count] = row;
+      labels[count] = label;
+      repeats[count] = label === 1 ? positives[row] : trials[row] - positives[row];
+      // A row that would stand for none is overwritten by the next.
+      count += Number(repeats[count] > 0);
     }
-    rows[count] = row;
-    labels[count] = 1;
-    repeats[count] = hits;
-    count += Number(hits > 0);
-    rows[count] = row;
-    labels[count] = 0;
-    repeats[count] = all - hits;
-    count += Number(all > hits);
-    total += all;
   }
   if (total > Number.MAX_SAFE_INTEGER)
     throw new RanksumError('LIMIT_EXCEEDED', 'more than 2^53 trials, which can no longer be counted exactly');
-  return { rows: rows.subarray(0, count), labels: labels.slice(0, count), repeats: repeats.slice(0, count) };
+  const expanded = takeBatch(batch, rows.subarray(0, count));
+  expanded.tags = { ...expanded.tags, repeats: repeats.slice(0, count) };
+  return withColumn(expanded, target.inputs.labels, numberVector(labels.slice(0, count)));
 }

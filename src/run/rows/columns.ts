@@ -1,0 +1,87 @@
+// A target's chosen rows as the columns that its states read, which go by their roles.
+import type { FloatArray, TypedArray } from '../../arrays.js';
+import type { Batch } from '../../columns/batch.js';
+import { matrixOfColumns } from '../../columns/label-matrix.js';
+import type { TargetColumns } from '../../columns/types.js';
+import { floatPrecision, numberVector, repeated, rowNumbers, toVector, type Vector } from '../../columns/vector.js';
+import { inRows, type Place } from '../../errors.js';
+import { interleave } from '../../kernel/keys/interleave.js';
+import { modelColumn } from '../../partial/read-rows.js';
+import { NO_LABELS, type TargetInputs } from '../../plan/plan.js';
+import { groupBySource, withQueries } from './row-groups.js';
+import type { RowTarget } from './step.js';
+
+/** The columns of a target's true labels. */
+export function labelIndexes({ labels, perClass }: TargetInputs): number[] {
+  return perClass?.[0] ?? (labels === NO_LABELS ? [] : [labels]);
+}
+
+/** A column of labels, or the matrix of a column per class. */
+function joinClasses({ columns }: Batch, { requests, inputs }: RowTarget, which: number, index = -1): Vector {
+  const indexes = inputs.perClass?.[which];
+  return indexes ? matrixOfColumns(indexes.map((own) => [requests[own].name, columns[own]])) : columns[index];
+}
+
+/** Where a target has no column of labels, every row is positive. */
+export function readLabels(batch: Batch, target: RowTarget): Pick<TargetColumns, 'count' | 'labels' | 'repeats'> {
+  const { rows: count, tags } = batch;
+  const { labels, rowGroups } = target.inputs;
+  if (labels !== NO_LABELS && rowGroups !== 'queries')
+    return { count, labels: joinClasses(batch, target, 0, labels), repeats: tags?.repeats };
+  const { positive } = target.recipe.labels;
+  return {
+    count,
+    labels: positive === undefined ? numberVector(new Uint8Array(count).fill(1)) : repeated(positive, count),
+  };
+}
+
+/** `areKept` says that a state will keep the numbers. It must then not keep alive a larger buffer that they are a view of. */
+export function readColumns(batch: Batch, target: RowTarget, areKept: boolean): TargetColumns {
+  const { columns } = batch;
+  const { inputs } = target;
+  const at = (index = -1): Vector | undefined => columns[index];
+  const numbers = <Values extends TypedArray = FloatArray>(vector: Vector | undefined): Values | undefined => {
+    const values = vector && rowNumbers<Values>(vector);
+    const isView = values && values.buffer.byteLength > 1.25 * values.byteLength;
+    return areKept && isView ? (values.slice() as Values) : values;
+  };
+  const { count, labels, repeats } = readLabels(batch, target);
+  const { store } = labels;
+  const scored = inputs.rowGroups === 'queries' ? [] : inputs.scores;
+  const read: TargetColumns = {
+    count,
+    labels:
+      areKept && store.kind === 'numbers'
+        ? toVector({ ...store, length: count, values: numbers(labels) as TypedArray })
+        : labels,
+    repeats,
+    scores: scored.map((indexes) =>
+      indexes.length > 1 ? interleave(indexes.map((index) => rowNumbers(columns[index]))) : numbers(at(indexes[0])),
+    ),
+    predicted: inputs.predicted.map((index, model) => joinClasses(batch, target, 1 + model, index)),
+    halfPrecision: scored.map(([index]) => index !== undefined && floatPrecision(columns[index].store) === 2),
+    weights: numbers(at(inputs.weights)),
+    groups: at(inputs.groups),
+    units: at(inputs.units),
+    items: at(inputs.items),
+    by: Object.fromEntries(inputs.by.map(([name, index]) => [name, columns[index]])),
+    search: inputs.search?.map((index) => columns[index]),
+  };
+  if (inputs.rowGroups === 'exploded') return groupBySource(read, batch.tags?.sources as Uint32Array);
+  if (inputs.rowGroups !== 'queries') return read;
+  const lists = [...inputs.scores.flat(), inputs.labels].map((index) => columns[index]);
+  return withQueries(read, lists);
+}
+
+/** Runs code that knows a batch's rows by their numbers and its columns by their roles, and places its error in the input. */
+export function withInputPlaces(batch: Batch, { requests, inputs }: RowTarget, use: () => void): void {
+  function placeOf(row: number, role = ''): Place {
+    const { labels, weights, groups, units, items } = inputs;
+    const indexes = new Map(Object.entries({ labels, weights, groups, units, items }));
+    for (const [model, [index]] of inputs.scores.entries())
+      indexes.set(modelColumn('scores', model), index).set(modelColumn('predicted', model), inputs.predicted[model]);
+    const index = indexes.get(role);
+    return { ...batch.placeOf(row, index), column: requests[index ?? -1]?.name ?? (role || undefined) };
+  }
+  inRows(placeOf, use);
+}
