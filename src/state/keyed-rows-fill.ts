@@ -38,6 +38,7 @@ const [LEAST_ROWS, LEAST_KEY_BYTES] = [2 ** 14, 2 ** 20];
 /** Loose chunks are partitioned together once they reach these rows or bytes. */
 const [MOST_LOOSE_ROWS, MOST_LOOSE_BYTES] = [2 ** 16, 2 ** 22];
 
+/** Each chunk takes a copy, since a worker gives its chunks' buffers away. */
 const PARTITIONS = asCodes(countUp(256));
 
 /** A chunk that has only its keys, and the order that its other columns must take, unless it is loose. */
@@ -48,7 +49,7 @@ function toKeyChunk(groups: Partitioned, items: Vector | PackedKeys | undefined,
   const offsets = mapColumns({ keys: groups.starts, groups: groups.offsets, items: ordered?.offsets }, (own) => own);
   const keys: Columns = { groups: groups.records, items: ordered?.records, entries: groups.entries };
   return [
-    { parts: PARTITIONS, starts: groups.rows.starts, offsets, columns: mapColumns(keys, (own) => own) },
+    { parts: PARTITIONS.slice(), starts: groups.rows.starts, offsets, columns: mapColumns(keys, (own) => own) },
     groups.rows,
   ];
 }
