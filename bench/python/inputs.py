@@ -235,6 +235,39 @@ def everyday_other(rows):
     return everyday(frame, lambda table, path: write_with_pyarrow(table, path, None), QUOTED, "zstd", rows // 1000)
 
 
+def shop(rows):
+    """A shop's searches, with a column for every feature. No other suite reads them, and nothing is tuned to them."""
+    logits = rng.normal(-1.5, 1.2, rows)
+    kind, kinds = classified(rows, 5)
+    typical = rng.normal(3, 0.5, rows)
+    names = pl.Series(["books", "food", "garden", "toys", "shoes"])
+    views = rng.integers(1, 20, rows)
+    return pl.DataFrame({
+        "bought": outcomes(logits),
+        "p": model(logits, 0.6, np.float64).round(6).clip(1e-6, 1 - 1e-6),
+        "before": model(logits, 0.7, np.float64),
+        "w": rng.lognormal(0, 0.5, rows),
+        "search": np.arange(rows, dtype=np.int32) // 25,
+        "grade": np.digitize(logits + rng.normal(0, 1, rows), [0, 1, 2]).astype(np.int8),
+        "customer": pick([f"c{n}" for n in range(max(50, rows // 40))], rows),
+        "town": pick([f"town {n}" for n in range(200)], rows),
+        "channel": pick(["app", "web", "mail"], rows),
+        "age": rng.integers(16, 90, rows, np.int32),
+        "spent": rng.lognormal(typical, 0.6).round(2) + 0.01,
+        "expected": rng.lognormal(typical, 0.2),
+        "kind": kind,
+        "kinds": pl.Series(kinds).arr.to_list(),
+        "aisle": names.gather(kind),
+        "guess": names.gather(kinds.argmax(axis=1)),
+        "views": views.astype(np.int32),
+        "clicks": rng.binomial(views, sigmoid(logits)).astype(np.int32),
+    })
+
+
+def shop_sample(_rows):
+    return shop(1000)
+
+
 def write_with_pyarrow(frames, path, rows_per_group):
     writer = None
     for frame in [frames] if isinstance(frames, pl.DataFrame) else frames:
