@@ -43,6 +43,15 @@ export type {
   ThresholdRow,
   UnjudgedSlice,
 } from '../results.js';
-export * from './functions/index.js';
+export * from './functions/curves.js';
+export * from './functions/decisions.js';
+export * from './functions/delong.js';
+export * from './functions/lists.js';
+export * from './functions/operating-points.js';
+export * from './functions/order.js';
+export * from './functions/probabilities.js';
+export * from './functions/regression.js';
+export * from './functions/regression-rows.js';
+export * from './functions/stability.js';
 export type { Table } from './tables/source.js';
 export type { CheckResultFor, ComparisonFor, MetricName, ReportFor } from './types.js';

@@ -64,15 +64,16 @@ function checkColumns(request: Request, columns: TargetColumns): ModelFacts {
   return model;
 }
 
-/** A function of (labels, scores, options). `name` is its own, which errors use. */
-export function defineCall<Family extends Definition, Result>(
+/** A function of (labels, scores, options). `name` is its own, which errors use. `finish` shapes what its run finds. */
+export function defineCall<Family extends Definition, Found, Result>(
   name: string,
-  definition: Family,
-  open: Open<Family, Result>,
+  definition: NoInfer<Family>,
+  open: Open<Family, Found>,
+  finish: (found: Found, settings: Settings) => Result,
 ): (labels: unknown, second: unknown, options?: FunctionOptions) => Result {
   // There is a run for each kind of columns that the options have come with.
   const prepare = keepRecent(
-    (given) => ({ request: readOptions({ ...definition, name }, given), runs: [] as Run<Result>[] }),
+    (given) => ({ request: readOptions({ ...definition, name }, given), runs: [] as Run<Found>[] }),
     ['weights', 'groups'],
   );
   return (labels, second, options = {}) => {
@@ -88,16 +89,16 @@ export function defineCall<Family extends Definition, Result>(
     const isMatrix = rowWidth(columns.labels) > 1;
     const kind = Number(arePredicted) + 2 * Number(isMatrix) + (weights ? 4 : 0) + (groups ? 8 : 0);
     runs[kind] ??= open(request as Request<Family>, checkColumns(request, columns));
-    return runs[kind](columns);
+    return finish(runs[kind](columns), request.options);
   };
 }
 
 /** A function has no notes, so an outcome that is undefined for a fault of the input is thrown, at its first row. */
-export function checkOutcome<Own extends Outcome>(
+export function checkOutcome<Own extends Outcome | undefined>(
   outcome: Own,
   { count, labels, scores, weights }: TargetColumns,
 ): Own {
-  const { outside: domain, refusal } = outcome;
+  const { outside: domain, refusal } = outcome ?? {};
   if (refusal) throw fromFailure(refusal);
   if (!domain) return outcome;
   const values = domain.column === 'labels' ? toFloats(plainKeys(labels), domain) : (scores[0] as FloatArray);

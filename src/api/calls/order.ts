@@ -9,16 +9,18 @@ import type { TargetColumns } from '../../columns/types.js';
 import { gather } from '../../kernel/keys/arrays.js';
 import type { ScoreRows } from '../../kernel/sort/layout.js';
 import { transposed } from '../../kernel/sums/classes.js';
-import type { OrderMetric, Request, RowsMetric } from '../../metrics/metric.js';
+import { BINARY, type OrderMetric, type Request, type RowsMetric } from '../../metrics/metric.js';
+import { orderMetrics } from '../../metrics/ordering.js';
 import type { Outcome } from '../../metrics/outcome.js';
+import type { Settings } from '../../options/settings.js';
+import type { FunctionOptions } from '../../options/types.js';
 import { locate } from '../../partial/fill.js';
 import { estimateClasses, hasPositive, listQueries } from '../../read/families/order-classes.js';
-import { classWidth, isWeighted, labelForms, type ModelFacts } from '../../read/specs.js';
+import { classWidth, isWeighted, type ModelFacts } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
-import { sweepRows } from '../../sweep/sweep.js';
-import type { Work } from '../../work.js';
-import { runNow } from '../../work.js';
-import { checkOutcome, type Run } from './call.js';
+import { type Finding, getFinding, type Query, type ReaderName, type Swept, sweepRows } from '../../sweep/sweep.js';
+import { runNow, type Work } from '../../work.js';
+import { checkOutcome, defineCall, type Run, refuseOptions } from './call.js';
 import { openWholeRows, rowReader } from './rows.js';
 
 /** Each row's class by its column of scores. The classes are known, so this does without the kernel of keys. */
@@ -56,14 +58,10 @@ function splitClasses({ count, scores, positives, truth, weights }: Rows, classe
 }
 
 /** Gives a call's rows by class. */
-export function openScores(request: Request, model: ModelFacts): Run<ScoreRows[][]> {
-  const classes = model.settings.classes?.length ?? 1;
+function openScores(request: Request, model: ModelFacts): Run<ScoreRows[][]> {
+  const classes = classWidth(model);
   // A class without positives is not sorted, so only the sort of two classes is sure to find a NaN.
-  const read = rowReader(request, model, {
-    reads: labelForms(model),
-    findsNaN: classes === 1,
-    readKeys: readTruth,
-  });
+  const read = rowReader(request, model, { findsNaN: classes === 1, readKeys: readTruth });
   return (columns) => {
     const byClass = Array.from({ length: classes }, (): ScoreRows[] => []);
     read(columns, (rows) => {
@@ -74,7 +72,7 @@ export function openScores(request: Request, model: ModelFacts): Run<ScoreRows[]
 }
 
 /** The sort finds a NaN, but not its row. */
-export function runSweeps<Result>(work: Work<Result>, columns: TargetColumns): Result {
+function runSweeps<Result>(work: Work<Result>, columns: TargetColumns): Result {
   try {
     return runNow(work);
   } catch (error) {
@@ -87,12 +85,8 @@ export function openOrder(request: Request<OrderMetric>, model: ModelFacts): Run
   if ((request as Request).metric.family === 'rows')
     return openWholeRows(request as Request as Request<RowsMetric>, model, readTruth);
   const read = openScores(request, model);
-  const questions = {
-    queries: listQueries([request]),
-    options: model.settings,
-    weighted: isWeighted(model),
-    classes: classWidth(model),
-  };
+  const queries = listQueries([request]);
+  const questions = { queries, options: model.settings, weighted: isWeighted(model), classes: classWidth(model) };
   return (columns) => {
     const byClass = read(columns);
     const work = estimateClasses([request], questions, (classes, _questions, skippable) => {
@@ -100,5 +94,33 @@ export function openOrder(request: Request<OrderMetric>, model: ModelFacts): Run
       return skippable && !hasPositive(chunks) ? undefined : sweepRows(chunks, questions);
     });
     return checkOutcome(runSweeps(work, columns).outcomes[0], columns);
+  };
+}
+
+/** A call's rows of two classes, ready to be swept. */
+interface Sample {
+  columns: TargetColumns;
+  scoreBytes: number;
+  sweep(query: Query): Swept;
+  find<Name extends ReaderName>(query: Query<Name>): Finding<Name>;
+}
+
+function openSample(request: Request, model: ModelFacts): Run<Sample> {
+  const read = openScores(request, model);
+  return (columns) => {
+    const [chunks] = read(columns);
+    const sweep = (query: Query): Swept =>
+      runSweeps(sweepRows(chunks, { queries: [query], options: model.settings, weighted: isWeighted(model) }), columns);
+    const scoreBytes = columns.halfPrecision?.[0] ? 2 : chunks[0].scores.BYTES_PER_ELEMENT;
+    return { columns, scoreBytes, sweep, find: (query) => getFinding(sweep(query), query) };
+  };
+}
+
+/** A function whose result is made from one sweep of two classes. */
+export function defineSwept<Result>(name: string, finish: (sample: Sample, settings: Settings) => Result) {
+  const call = defineCall(name, { ...orderMetrics.ks, tasks: BINARY }, openSample, finish);
+  return (labels: unknown, scores: unknown, options: FunctionOptions = {}): Result => {
+    refuseOptions(name, options, ['classes']);
+    return call(labels, scores, options);
   };
 }

@@ -6,11 +6,11 @@ import { rowRange } from '../../columns/schema.js';
 import { type LabelRules, readTruth } from '../../columns/truth.js';
 import type { TargetColumns } from '../../columns/types.js';
 import { rowsWhere } from '../../columns/vector.js';
-import { RanksumError } from '../../errors.js';
+import { inRows, RanksumError } from '../../errors.js';
 import { findRange } from '../../kernel/sums/scan.js';
 import type { Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
 import type { Outcome } from '../../metrics/outcome.js';
-import { locate, withRowsAs } from '../../partial/fill.js';
+import { locate } from '../../partial/fill.js';
 import { checkValues, keepRows, readNumbers } from '../../partial/read-rows.js';
 import { labelForms, labelRules, type ModelFacts, type RowForm } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
@@ -24,7 +24,8 @@ const STEP_VALUES = 2 ** 22;
 export const BORROWED = { borrow: true, shared: false };
 
 export interface RowNeeds {
-  reads: RowForm[];
+  /** By default, the labels as scores are compared with them. */
+  reads?: RowForm[];
   /** Whether the state is sure to find a NaN, so that no pass of its own has to. */
   findsNaN?: boolean;
   /** Set where all rows must come in one step. */
@@ -38,7 +39,7 @@ export type RowReader = (columns: TargetColumns, visit: (rows: Rows) => void) =>
 
 export function rowReader({ metric }: Request, model: ModelFacts, reading: RowNeeds): RowReader {
   const { settings, meaning } = model;
-  const rules = labelRules(model, reading.reads);
+  const rules = labelRules(model, reading.reads ?? labelForms(model));
   const isRegression = meaning === 'value';
 
   /** Returns a bound on the rows' weight, which is their sum where that may overflow. */
@@ -55,12 +56,7 @@ export function rowReader({ metric }: Request, model: ModelFacts, reading: RowNe
       checkOutcome({ value: Number.NaN, outside: HARD_LABELS }, columns);
     const kept = hasZeroWeights ? rowsWhere(rows.count, (row) => weights?.[row] !== 0) : undefined;
     if (kept?.length === 0) return 0;
-    if (kept)
-      withRowsAs(
-        (row) => kept[row],
-        () => visit(keepRows(rows, kept)),
-      );
-    else visit(rows);
+    visit(kept ? keepRows(rows, kept) : rows);
     return highest < 1e290 ? highest * rows.count : (weights as Float64Array).reduce((sum, weight) => sum + weight);
   }
 
@@ -72,10 +68,8 @@ export function rowReader({ metric }: Request, model: ModelFacts, reading: RowNe
     try {
       for (let from = 0; from < count; from += step) {
         const own = rowRange(columns, from, Math.min(count, from + step));
-        weight += withRowsAs(
-          (row) => from + row,
-          () => readStep(own, seen, visit),
-        );
+        const place = (row: number) => ({ row: from + row });
+        weight += inRows(place, () => readStep(own, seen, visit));
       }
     } catch (error) {
       throw locate(error, columns, isRegression);
@@ -86,26 +80,27 @@ export function rowReader({ metric }: Request, model: ModelFacts, reading: RowNe
   };
 }
 
-/** For a metric that reads whole rows. */
+/** Gives all of a call's rows that have weight. */
+export function openAllRows(request: Request, model: ModelFacts, readKeys?: RowNeeds['readKeys']): Run<Rows> {
+  const read = rowReader(request, model, { atOnce: true, readKeys });
+  return (columns) => {
+    const steps: Rows[] = [];
+    read(columns, (rows) => steps.push(rows));
+    return steps[0];
+  };
+}
+
 export function openWholeRows(
   request: Request<RowsMetric>,
   model: ModelFacts,
   readKeys?: RowNeeds['readKeys'],
 ): Run<Outcome> {
   const { metric } = request;
-  const read = rowReader(request, model, {
-    reads: labelForms(model),
-    atOnce: true,
-    readKeys,
-  });
+  const read = openAllRows(request, model, readKeys);
   return (columns) => {
-    let all!: RowColumns;
-    read(columns, ({ scores, targets, truth, weights }) => {
-      all = { scores: scores[0], targets, truth, weights } as RowColumns;
-    });
-    const count = (all.targets ?? all.truth).length;
-    const lack = metric.checkScores?.(findRange(all.scores));
+    const { count, scores, targets, truth, weights } = read(columns);
+    const all = { scores: scores[0], targets, truth, weights } as RowColumns;
     const rows = { count, pieces: () => [all], all: () => all };
-    return checkOutcome(lack ?? runNow(metric.finish(rows, request)), columns);
+    return checkOutcome(metric.checkScores?.(findRange(all.scores)) ?? runNow(metric.finish(rows, request)), columns);
   };
 }

@@ -7,8 +7,7 @@ import type { Outcome } from '../../metrics/outcome.js';
 import { readClasses } from '../../partial/read-rows.js';
 import { checkCommonClass, checkThreshold, finishDecisions, openTables } from '../../read/families/decisions.js';
 import { finishSums, openTotals } from '../../read/families/sums.js';
-import type { ModelFacts, RowForm } from '../../read/specs.js';
-import { formsRead, metricSpecs } from '../../read/specs.js';
+import { formsRead, type ModelFacts, metricSpecs, type RowForm } from '../../read/specs.js';
 import type { ModelStates } from '../../read/view.js';
 import { classCounts } from '../../state/class-counts.js';
 import { classSums } from '../../state/class-sums.js';
@@ -17,10 +16,8 @@ import { moments } from '../../state/moments.js';
 import type { StateKind } from '../../state/state.js';
 import { sums } from '../../state/sums.js';
 import { termOf } from '../../state/terms.js';
-import type { Run } from './call.js';
-import { checkOutcome } from './call.js';
-import type { RowNeeds } from './rows.js';
-import { BORROWED, rowReader } from './rows.js';
+import { checkOutcome, type Run } from './call.js';
+import { BORROWED, type RowNeeds, rowReader } from './rows.js';
 
 type Kinds = Partial<Record<StateSpec['kind'], unknown>>;
 
@@ -74,13 +71,14 @@ export function openTable(request: Request<DecisionMetric>, model: ModelFacts): 
   const fill = openStates(request, model, { sums, classSums, classCounts }, classReader);
   return (columns) => {
     const states = fill(columns);
-    const lack = checkThreshold(states)(0);
-    if (lack) checkOutcome(lack, columns);
+    checkOutcome(checkThreshold(states)(0), columns);
     return [openTables(states)(0), states.labels];
   };
 }
 
-export function openDecisions(request: Request<DecisionMetric>, model: ModelFacts): Run<Outcome> {
+export function openDecisions(asked: Request<DecisionMetric | SumMetric>, model: ModelFacts): Run<Outcome> {
+  if (asked.metric.family === 'sums') return openSums(asked as Request<SumMetric>, model);
+  const request = asked as Request<DecisionMetric>;
   const read = openTable(request, model);
   return (columns) => {
     const [table] = read(columns);

@@ -1,35 +1,28 @@
 // The second column is predicted labels, or scores with `threshold` or `classes`.
-
+import { checkClassCount } from '../../columns/classes.js';
+import { writeLabel } from '../../columns/labels.js';
+import type { GivenLabels } from '../../columns/types.js';
+import { buildClassReport, buildConfusion } from '../../metrics/class-table.js';
 import { decisionMetrics } from '../../metrics/decisions.js';
-import type { DecisionMetric, Request, SumMetric } from '../../metrics/metric.js';
+import type { DecisionMetric, Request } from '../../metrics/metric.js';
+import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { openDecisions, openSums } from '../calls/sums.js';
-import {
-  defineScalars,
-  type MetricFunction,
-  type OfClasses,
-  type OfLabels,
-  type OfScale,
-  type Predictions,
-} from './define.js';
+import type { ClassReportRow, ConfusionMatrix } from '../../results.js';
+import { defineCall } from '../calls/call.js';
+import { openDecisions, openTable } from '../calls/sums.js';
+import { defineScalars, type MetricFunction, type OfClasses, type OfLabels, type OfScale } from './define.js';
 
-type Name = keyof typeof decisionMetrics;
-
-const scalar = defineScalars<Name, DecisionMetric | SumMetric>(decisionMetrics, (request, model) =>
-  request.metric.family === 'sums'
-    ? openSums(request as Request<SumMetric>, model)
-    : openDecisions(request as Request<DecisionMetric>, model),
-);
-
-export type OfDecisions =
-  OfLabels | OfScale | 'threshold' | 'scoreThreshold' | 'classes' | 'unknownPredictions' | 'missingLabels' | 'task';
+type OfDecisions = 'threshold' | 'scoreThreshold' | 'classes' | 'unknownPredictions' | 'missingLabels' | 'task';
 type OfRatios = OfClasses | 'zeroDivision';
+type Decision<Own extends keyof FunctionOptions, Result = number> = MetricFunction<
+  OfLabels | OfScale | OfDecisions | Own,
+  GivenLabels,
+  Result
+>;
 
-function decision<Own extends keyof FunctionOptions = never>(
-  name: Name,
-): MetricFunction<OfDecisions | Own, Predictions> {
-  return scalar<OfDecisions | Own, Predictions>(name);
-}
+const scalar = defineScalars(decisionMetrics, openDecisions);
+const decision: <Own extends keyof FunctionOptions = never>(name: keyof typeof decisionMetrics) => Decision<Own> =
+  scalar;
 
 /**
  * The share of the rows whose class is predicted rightly or, in a multilabel task, whose classes all are.
@@ -115,3 +108,35 @@ export const jaccard = decision<OfRatios>('jaccard');
  * @example cohenKappa([0, 1, 2, 2], [0, 2, 2, 1], { kappaWeights: 'quadratic' }); // → 0.6364
  */
 export const cohenKappa = decision<OfClasses | 'kappaWeights'>('cohenKappa');
+
+/**
+ * `counts[truth][predicted]`. The second column is predicted labels, or scores with `threshold` or `classes`.
+ * @example confusionMatrix([1, 0, 1], [1, 1, 1]); // → { classes: ['0', '1'], counts: [[0, 1], [0, 2]] }
+ */
+export const confusionMatrix: Decision<never, ConfusionMatrix> = defineCall(
+  'confusionMatrix',
+  { ...decisionMetrics.accuracy, readsMistakes: true },
+  (request: Request<DecisionMetric>, model) => {
+    if (model.settings.task === 'multilabel')
+      throw invalidOption('the multilabel task has no confusion matrix: use classReport', 'task');
+    checkClassCount(model.settings.classes?.length ?? 0, true);
+    return openTable(request, model);
+  },
+  ([table, labels]) => {
+    checkClassCount(table.classes.length, true);
+    return buildConfusion(table, labels);
+  },
+);
+
+/**
+ * Each class against the rest: its weight in the labels, precision, recall and F1. The rows are in the order of
+ * `classes`, or else ascending. The second column is predicted labels, or scores with `threshold` or `classes`.
+ * @example classReport(['a', 'a', 'b'], ['a', 'b', 'b'])[0]; // → { class: 'a', support: 2, precision: 1, recall: 0.5, f1: 0.6667 }
+ */
+export const classReport: Decision<'zeroDivision', ClassReportRow[]> = defineCall(
+  'classReport',
+  decisionMetrics.accuracy,
+  openTable,
+  ([table, labels], settings) =>
+    buildClassReport(table, settings).map((row) => ({ ...row, class: writeLabel(row.class, labels) })),
+);

@@ -7,8 +7,6 @@ import { defineCall, type Open } from '../calls/call.js';
 
 /** Scores, or with `classes` a matrix of them. */
 export type Scores = NumberColumn | Matrix;
-/** Predicted labels, or scores with `threshold` or `classes`. */
-export type Predictions = GivenLabels;
 
 // The options that several functions share.
 export type OfLabels = 'positive' | 'weights' | 'evalSampleRate' | 'relevantFrom';
@@ -27,13 +25,10 @@ export type MetricFunction<Own extends keyof FunctionOptions, Second = Scores, R
 
 /** Makes the functions that give one number, each from its metric among `metrics`. */
 export function defineScalars<Name extends string, Family extends Definition>(
-  metrics: Record<Name, Family>,
+  metrics: Record<Name, NoInfer<Family>>,
   open: Open<Family, Outcome>,
-) {
-  return <Own extends keyof FunctionOptions, Second = Scores, First = Column>(
-    name: Name,
-  ): MetricFunction<Own, Second, number, First> => {
-    const call = defineCall(name, metrics[name], open);
-    return (labels, second, options) => call(labels, second, options).value;
-  };
+): <Own extends keyof FunctionOptions, Second = Scores, First = Column>(
+  name: Name,
+) => MetricFunction<Own, Second, number, First> {
+  return (name) => defineCall(name, metrics[name], open, ({ value }) => value);
 }

@@ -1,15 +1,16 @@
 import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.js';
 import { option, RanksumError, relocate } from '../../errors.js';
+import { BINARY } from '../../metrics/metric.js';
+import { orderMetrics } from '../../metrics/ordering.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { labelForms } from '../../read/specs.js';
 import type { AucInterval, AucTest } from '../../results.js';
-import type { Rows } from '../../state/state.js';
+import { getFinding } from '../../sweep/sweep.js';
 import { aucInterval, pairedTest } from '../../uncertainty/delong.js';
 import { runNow } from '../../work.js';
 import { defineCall, refuseOptions } from '../calls/call.js';
-import { rowReader } from '../calls/rows.js';
-import { defineSwept, OF_TWO_CLASSES } from './curves.js';
+import { defineSwept } from '../calls/order.js';
+import { openAllRows } from '../calls/rows.js';
 import type { MetricFunction } from './define.js';
 
 type OfDeLong = 'positive' | 'level' | 'relevantFrom';
@@ -21,12 +22,15 @@ function checkOptions(name: string, options: FunctionOptions): FunctionOptions {
   throw invalidOption(`${name} takes the rows as independent, so it does not take groups: ${remedy}`, 'groups');
 }
 
-const findInterval = defineSwept(
-  'rocAucInterval',
-  () => ({ reader: 'placements' }),
-  (placements, { swept, settings }) =>
-    aucInterval(swept.negative > 0 && swept.positive > 0 ? swept.auc : Number.NaN, placements, settings.level),
-);
+const findInterval = defineSwept('rocAucInterval', ({ sweep }, { level }) => {
+  const query = { reader: 'placements' } as const;
+  const swept = sweep(query);
+  return aucInterval(
+    swept.negative > 0 && swept.positive > 0 ? swept.auc : Number.NaN,
+    getFinding(swept, query),
+    level,
+  );
+});
 
 /**
  * The AUC with DeLong's variance, and the interval AUC ± z √variance. The rows are taken as independent.
@@ -36,16 +40,7 @@ const findInterval = defineSwept(
 export const rocAucInterval: MetricFunction<OfDeLong, NumberColumn, AucInterval> = (labels, scores, options = {}) =>
   findInterval(labels, scores, checkOptions('rocAucInterval', options));
 
-const readModel = defineCall('compareRocAuc', OF_TWO_CLASSES, (request, model) => {
-  const read = rowReader(request, model, { reads: labelForms(model), atOnce: true });
-  return (columns) => {
-    let all!: Rows;
-    read(columns, (rows) => {
-      all = rows;
-    });
-    return all;
-  };
-});
+const readModel = defineCall('compareRocAuc', { ...orderMetrics.ks, tasks: BINARY }, openAllRows, (rows) => rows);
 
 /**
  * DeLong's paired test of two models' scores on the same rows: z = (candidate's AUC − baseline's) / its standard error.

@@ -2,11 +2,10 @@
 // the tied rows, and without `k` it is of the whole list.
 import type { NumberColumn } from '../../columns/types.js';
 import { listMetrics } from '../../metrics/lists.js';
-import type { GroupMetric } from '../../metrics/metric.js';
 import { openGroups } from '../calls/groups.js';
 import { defineScalars, type OfLabels } from './define.js';
 
-const scalar = defineScalars<keyof typeof listMetrics, GroupMetric>(listMetrics, openGroups);
+const scalar = defineScalars(listMetrics, openGroups);
 
 type OfLists = 'groups' | 'k' | 'positive' | 'relevantFrom';
 

@@ -2,7 +2,6 @@ import { isNested } from '../../columns/given.js';
 import type { Column, Matrix, NumberColumn } from '../../columns/types.js';
 import { option, RanksumError } from '../../errors.js';
 import { levelMetrics } from '../../metrics/levels.js';
-import type { SumMetric } from '../../metrics/metric.js';
 import { probabilityMetrics } from '../../metrics/probabilities.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
@@ -16,8 +15,7 @@ import {
   type Scores,
 } from './define.js';
 
-const METRICS = { ...probabilityMetrics, ...levelMetrics };
-const scalar = defineScalars<keyof typeof METRICS, SumMetric>(METRICS, openSums);
+const scalar = defineScalars({ ...probabilityMetrics, ...levelMetrics }, openSums);
 const ofMatrices = scalar<'classes' | 'logits' | 'weights', Scores, Column | Matrix>('crossEntropy');
 
 type OfProbabilities = OfLabels | OfScale | 'softLabels' | OfClasses;

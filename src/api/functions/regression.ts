@@ -1,11 +1,10 @@
 // The first column is the targets y, and the second the predictions ŷ.
 import type { NumberColumn } from '../../columns/types.js';
-import type { SumMetric } from '../../metrics/metric.js';
 import { regressionMetrics } from '../../metrics/regression.js';
 import { openPlainSums } from '../calls/sums.js';
 import { defineScalars } from './define.js';
 
-const scalar = defineScalars<keyof typeof regressionMetrics, SumMetric>(regressionMetrics, openPlainSums);
+const scalar = defineScalars(regressionMetrics, openPlainSums);
 
 /**
  * The mean of |ŷ − y|.

@@ -2,8 +2,7 @@ import { isColumn, withoutArrow } from '../../columns/given.js';
 import { checkFloats, SCORES, toFloats } from '../../columns/numbers.js';
 import type { GivenNumbers } from '../../columns/types.js';
 import { quote, RanksumError } from '../../errors.js';
-import type { SweepSample } from '../../metrics/stability.js';
-import { measureStability } from '../../metrics/stability.js';
+import { measureStability, type SweepSample } from '../../metrics/stability.js';
 import { checkOptions, REPORT_EFFECTS } from '../../options/settings.js';
 import { OPTIONS } from '../../options/table.js';
 import type { FunctionOptions } from '../../options/types.js';
@@ -37,6 +36,6 @@ export function populationStability(
   refuseOptions('populationStability', options, ['weights', 'groups', 'evalSampleRate', 'classes', 'binEdges']);
   if ((options as FunctionOptions).binning === 'uniform') refuseOptions('populationStability', options, ['binning']);
   checkOptions(options, REPORT_EFFECTS);
-  const bins = options.bins ?? (OPTIONS.bins.default as number);
+  const bins = options.bins ?? OPTIONS.bins.default;
   return runNow(measureStability(readSample(reference, 'reference'), readSample(current, 'current'), bins));
 }
