@@ -236,3 +236,10 @@ describe('explode', () => {
     expect((await evaluateFiles(bad, { explode, ...options, where: ['kind=0'] })).rows).toBe(2);
   });
 });
+
+test("two sides may go by an exploded column that only the other side's condition reads", async () => {
+  const rows = [0, 1].map((day) => ({ label: [1, 0, 1, 0], score: [0.9, 0.1, day / 2, 0.3], arm: [0, 0, 1, 1] }));
+  const sides = { baselineWhere: ['arm=0'], candidateWhere: ['arm=1'], fill: { arm: 0 } };
+  const options = { label: 'label', explode: ['label', 'score', 'arm'], metrics: ['rocAuc'], ...sides };
+  expect((await compare(rows, options)).differences.rocAuc).toBe(-0.5);
+});

@@ -9,10 +9,12 @@ import { expandTrials, skipZeroTrials } from './trials.js';
 import { where } from './where.js';
 
 /** Leaves out the columns that only other targets read. */
-function selectColumns(batch: Batch, { inputs: { uses, where, otherSide = [] } }: RowTarget): Batch {
+function selectColumns(batch: Batch, { inputs }: RowTarget): Batch {
   const columns: Vector[] = [];
-  for (const index of uses) columns[index] = batch.columns[index];
-  for (const { column } of [...where, ...otherSide]) columns[column] = batch.columns[column];
+  for (const index of inputs.exploded ? [...inputs.uses, ...inputs.exploded] : inputs.uses)
+    columns[index] = batch.columns[index];
+  for (const { column } of [...inputs.where, ...(inputs.otherSide ?? [])]) columns[column] = batch.columns[column];
+  for (const [index] of inputs.fill) columns[index] = batch.columns[index];
   return { ...batch, columns };
 }
 
