@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { evaluate, evaluateFiles } from '../../../dist/index.js';
 import { workspace } from '../../cli/command.js';
+import { watched } from '../../laws/workers.js';
 import { expectClose, expectRefusal } from '../../naive/assertions.js';
 import { csvOf, noteCounts } from '../../run/tables.js';
 
@@ -103,6 +104,31 @@ test('a judged group without a list is not lost to a filter or a slice', async (
   expect((await judged({ judgments, where: ['country=DE'] })).metrics.groupRecall).toBe(0.25);
   const { slices } = await judged({ judgments, by: 'country' });
   expect(slices.map(({ metrics }) => metrics.groupRecall)).toEqual([0.25, 0.5]);
+});
+
+test('dropping missing values hides no judgment', async () => {
+  const judgments = file('ungraded.csv', 'user,movie,rating\na,y,5\na,z,\nb,x,3\n');
+  for (const where of [undefined, ['user!=c']])
+    expect(noteCounts(await judged({ judgments, missing: 'drop', where })).DROPPED_JUDGMENTS).toBe(1);
+  const byRank = () => judged({ missing: 'drop', unit: 'rank' });
+  expect((await expectRefusal(byRank, 'INVALID_OPTION')).message).toMatch(/differs within/);
+});
+
+test('workers grade a run as one thread does', async () => {
+  const rows = Array.from({ length: 40_000 }, (_, row) => ({ user: row >> 3, movie: row & 7, score: row % 97 }));
+  const padded = rows.map((row) => ({ ...row, country: row.user % 3, seen: row.score % 2, x: 'x'.repeat(200) }));
+  const held = rows.filter((_, row) => row % 5 === 0).map(({ user, movie }) => ({ user, movie: movie + 2, rating: 1 }));
+  const options = {
+    ...OPTIONS,
+    judgments: file('many.csv', csvOf(held)),
+    by: 'country',
+    where: ['country<2', 'seen=0'],
+  };
+  const lists = file('long.csv', csvOf(padded));
+  const one = await evaluateFiles(lists, { ...options, threads: 1 });
+  const { result, tasks } = await watched(() => evaluateFiles(lists, { ...options, threads: 2 }));
+  expect([tasks.has('read'), one.slices.length]).toEqual([true, 2]);
+  expectClose(result, one);
 });
 
 test('a judgment that is repeated exactly counts once', async () => {
