@@ -6,7 +6,7 @@ import { needsScores } from '../metrics/metric.js';
 import { parseMetricName } from '../metrics/names.js';
 import type { AllOptions } from '../options/types.js';
 import { isExploded, scoreColumns } from './inputs.js';
-import { type Job, withOptions } from './job.js';
+import { type Job, type Model, type Target, withOptions } from './job.js';
 
 /** By column: the length of its lists. A column without lists has 1 if it holds a number, `WORD` if only words, else 0. */
 export type ListLengths = ReadonlyMap<string, number>;
@@ -59,11 +59,16 @@ export function settleJob(job: Job, lengths: ListLengths | undefined): Job {
 
 /** A job that has seen no rows takes the classes that another's rows have shown, unless its options name them. */
 export function takeClasses(job: Job, { targets }: Job): Job {
-  if (columnsToPeek(job).length === 0) return job;
-  return withOptions(job, ({ options }, target, modelIndex) => {
-    const shown = targets.at(job.targets.indexOf(target))?.models.at(modelIndex)?.settings.classes;
-    return hasManyClasses(options) ? { ...options, classes: options.classes ?? shown } : options;
-  });
+  const findShown = ({ options, settings }: Model, target: Target, modelIndex: number) =>
+    hasManyClasses(options) && !settings.classes
+      ? targets.at(job.targets.indexOf(target))?.models.at(modelIndex)?.settings.classes
+      : undefined;
+  const learns = job.targets.some((target) => target.models.some((model, index) => findShown(model, target, index)));
+  if (!learns || columnsToPeek(job).length === 0) return job;
+  return withOptions(job, (model, target, index) => ({
+    ...model.options,
+    classes: findShown(model, target, index) ?? model.options.classes,
+  }));
 }
 
 /** Asks a reader for the length of each cell's list. */

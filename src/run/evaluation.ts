@@ -142,9 +142,10 @@ export class Evaluation {
   ): Transaction {
     const { plan } = this;
     const [known, ours] = plan ? [listSchemas(plan), listRecipes(plan)] : [schemas, []];
-    checkSameMeaning(this.job, job);
+    const own = plan ?? takeClasses(this.job, job);
+    checkSameMeaning(own, job);
     checkSameSchemas(schemas, known, 'INVALID_PARTIAL');
-    const both = this.job.targets.map((target, index) =>
+    const both = own.targets.map((target, index) =>
       keptByBoth(job.form, schemas[index], [target, ours[index]], [job.targets[index], theirs[index]]),
     );
     this.#sources.check(sources);
@@ -153,7 +154,7 @@ export class Evaluation {
     );
     if (plan && both.every((kept, index) => kept === ours[index] && merged[index] === known[index]))
       return this.begin(plan);
-    const narrowed = planJob(this.job, merged, both);
+    const narrowed = planJob(own, merged, both);
     this.#tallies = this.tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
     this.#plan &&= narrowed;
     return new Transaction(narrowed, this.storage, this.#tallies);

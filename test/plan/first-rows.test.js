@@ -34,7 +34,7 @@ test('a shard without rows merges with one whose rows showed the classes, in eit
   const empty = () => new Evaluator(options);
   const stored = () => Evaluator.deserialize(empty().serialize());
   const full = () => empty().update(rows);
-  for (const merged of [full().merge(empty()), full().merge(stored()), empty().merge(full())])
+  for (const merged of [full().merge(empty()), full().merge(stored()), empty().merge(full()), stored().merge(full())])
     expect(merged.compute().metrics.accuracy).toBe(0.75);
 });
 
