@@ -2,7 +2,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { Evaluator } from '../../dist/index.js';
 import { DEFAULT_METRICS } from '../../dist/metrics/registry.js';
-import { evaluatorOf } from '../api/shards.js';
+import * as shards from '../api/shards.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { framesOf, partialOf } from './container.js';
 import { jobs } from './jobs.js';
@@ -20,6 +20,11 @@ function changeDefaults() {
     regression: ['mae', 'wape', 'medianAbsoluteError'],
     ranking: ['mrr', 'meanScore'],
   });
+}
+
+/** Options with an object among them are planned anew each time, so no plan outlives a change of the defaults. */
+function evaluatorOf(options, ...tables) {
+  return shards.evaluatorOf({ ...options, signal: new AbortController().signal }, ...tables);
 }
 
 const few = { labels: [1, 0, 1, 0], scores: [0.9, 0.6, 0.4, 0.1], by: { site: [...'aabb'] } };
