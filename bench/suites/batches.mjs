@@ -7,13 +7,14 @@ import { count, figure, printTable, ratio } from '../harness/output.mjs';
 const [SHORT, LONG] = [32, 100_000];
 
 function cut(columns, from, to) {
+  if (Array.isArray(columns)) return columns.slice(from, to);
   const own = ([name, column]) => [name, name === 'by' ? cut(column, from, to) : column.slice(from, to)];
   return Object.fromEntries(Object.entries(columns).map(own));
 }
 
 /** Times only the updates: the batches are made before, and the report after. */
 function contender(options, columns, size) {
-  const length = Math.ceil(columns.labels.length / size);
+  const length = Math.ceil((columns.labels ?? columns).length / size);
   const batches = Array.from({ length }, (_, batch) => cut(columns, batch * size, (batch + 1) * size));
   return () => {
     const started = performance.now();
@@ -41,6 +42,15 @@ export async function run({ rows: base, wanted }) {
       },
     ],
     GAUC: [{ metrics: ['groupAuc'] }, { labels, scores, groups: Int32Array.from(numbers((row) => row >> 4)) }],
+    'with where': [
+      { where: ['age>=18'], slices: [] },
+      { labels, scores, by: { age: Int32Array.from(numbers((row) => (row * 7) % 60)) } },
+    ],
+    rows: [{}, numbers((row) => ({ label: labels[row], score: scores[row] }))],
+    'rows with where': [
+      { where: ['country!=c1'] },
+      numbers((row) => ({ label: labels[row], score: scores[row], country: `c${(row * row) % 97}` })),
+    ],
   };
   const lines = [];
   for (const [job, [options, columns]] of Object.entries(jobs).filter(([name]) => wanted(name))) {

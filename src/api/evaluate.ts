@@ -24,8 +24,9 @@ import { Supervisor } from '../run/supervisor.js';
 import { runNow } from '../work.js';
 import { isPlain } from './tables/columns.js';
 import { asFrames } from './tables/frames.js';
-import { Intake, resolveInMemory } from './tables/intake.js';
-import type { PlannedBatch } from './tables/reader.js';
+import { Intake } from './tables/intake.js';
+import { resolveInMemory } from './tables/jobs.js';
+import type { PlannedBatch } from './tables/route.js';
 import { isWhole, readNow, Source, type Table } from './tables/source.js';
 import type { Asking, AskingPlan, CheckResultFor, ComparisonFor, ReportFor } from './types.js';
 
@@ -62,7 +63,6 @@ async function run<Answer>(
   let total = Array.isArray(table) ? table.length : undefined;
   async function add(parts: Iterable<PlannedBatch>): Promise<void> {
     for (const part of parts) {
-      if (part.rows === 0) continue;
       const before = intake.evaluation;
       const adding = intake.add(part);
       // The first rows may have shown the job's classes.

@@ -9,7 +9,8 @@ import type { Evaluation } from '../run/evaluation.js';
 import { buildResult } from '../run/result/result.js';
 import { decodeEvaluation, encodeEvaluation } from '../run/stored.js';
 import { runNow } from '../work.js';
-import { Intake, resolveInMemory } from './tables/intake.js';
+import { Intake } from './tables/intake.js';
+import { resolveInMemory } from './tables/jobs.js';
 import type { Table } from './tables/source.js';
 import type { Asking, Computed } from './types.js';
 

@@ -1,9 +1,11 @@
 // Checks the columns that a caller gives, before any of their values is looked at.
 
-import { arrayLike, bytesIn, filled, isBytes, isTypedArray } from '../arrays.js';
+import type { TypedArray } from '../arrays.js';
+import { bytesIn, filled, isBytes, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import { isListVector, readArrowVector } from './arrow.js';
 import { isArrowVector } from './arrow-types.js';
+import { joinArrays } from './concatenate.js';
 import { numberValues } from './distinct.js';
 import { INVALID, refuseFlaws } from './flaws.js';
 import { labelOfText } from './key-text.js';
@@ -12,14 +14,15 @@ import { ADVICE_ON_LISTS } from './labels.js';
 import { toIntegers } from './number-text.js';
 import { SCORES, SOFT_TARGETS, toFloats, WEIGHTS } from './numbers.js';
 import { Time, timeText } from './time/time.js';
-import type { Column, Columns, GivenKeys, Key, NumberColumn, TargetColumns } from './types.js';
+import type { Column, Columns, GivenKeys, Key, TargetColumns } from './types.js';
 import { listValues } from './values.js';
+import type { Precision } from './vector.js';
 import {
   floatPrecision,
+  floatStore,
   isPlainNumbers,
   matrixStore,
   numberVector,
-  objectStore,
   objectVector,
   pick,
   toVector,
@@ -37,10 +40,17 @@ export function isColumn(value: unknown): value is Column {
   return Array.isArray(value) || isTypedArray(value);
 }
 
-/** What reading an Arrow vector has shown of its numbers. */
-interface SeenPrecision {
-  float32?: boolean;
-  float16?: boolean;
+/** The precision of a list's numbers. */
+export function listPrecision(list: unknown): Precision {
+  if (isArrowVector(list)) return list.length === 0 ? 8 : floatPrecision(readArrowVector(list.slice(0, 1))[0].store);
+  const kind: string = isTypedArray(list) ? list[Symbol.toStringTag] : '';
+  return kind === 'Float32Array' ? 4 : kind === 'Float16Array' ? 2 : 8;
+}
+
+/** A typed array as it is, with no copy unless it is of float16. A Buffer becomes a plain view, whose `slice` copies. */
+export function typedVector(values: TypedArray): Vector {
+  if (listPrecision(values) === 2) return toVector(floatStore(new Float32Array(values as Float32Array), 2));
+  return numberVector(isBytes(values) ? bytesIn(values) : values);
 }
 
 /** A chunk's values as a caller might have given them. */
@@ -53,22 +63,21 @@ function plainValues(chunk: Vector): unknown[] {
   });
 }
 
+/** A chunk's own numbers, if it has no null and each row is one number or, with a `width`, a list of that many. */
+function storedNumbers({ store, picks, length }: Vector, width?: number): TypedArray | undefined {
+  if (picks) return undefined;
+  if (store.kind !== 'lists') return isPlainNumbers(store) ? store.values : undefined;
+  const isEven = width !== undefined && width > 1 && store.offsets.every((offset, row) => offset === row * width);
+  return isEven ? storedNumbers(store.items)?.subarray(0, length * width) : undefined;
+}
+
 /** An Arrow vector's values, with its nulls as missing ones. Anything else stays as it is. */
-export function withoutArrow(value: unknown, precision: SeenPrecision = {}): unknown {
+export function withoutArrow(value: unknown, width?: number): unknown {
   if (!isArrowVector(value)) return value;
   const chunks = readArrowVector(value);
-  const bytes = chunks.length > 0 ? floatPrecision(chunks[0].store) : 8;
-  Object.assign(precision, { float32: bytes < 8, float16: bytes === 2 });
-  const runs = chunks.flatMap(({ store, picks }) => (isPlainNumbers(store) && !picks ? [store.values] : []));
+  const runs = chunks.flatMap((chunk) => storedNumbers(chunk, width) ?? []);
   if (runs.length < chunks.length || runs.length === 0) return chunks.flatMap(plainValues);
-  if (runs.length === 1) return runs[0];
-  const values = arrayLike(runs[0], value.length);
-  let at = 0;
-  for (const run of runs) {
-    values.set(run as never, at);
-    at += run.length;
-  }
-  return values;
+  return runs.length === 1 ? runs[0] : joinArrays(runs);
 }
 
 function asColumn(value: unknown, column: string): Column {
@@ -93,15 +102,19 @@ export function holdsFractions(column: unknown): boolean {
   return isColumn(values) && (values as readonly unknown[]).some(isFraction);
 }
 
-/** A list of rows as one row-major array. A missing row is a row of missing values. */
-function flatten(rows: readonly (Column | null)[], width: number, column: string): Column {
+/** A column, or a list of rows as one row-major array. A missing row is a row of missing values. */
+function flatten(given: unknown, width: number, column: string): Column {
+  const rows = asColumn(withoutArrow(given, width), column) as unknown[];
+  if (!isNested(rows)) return rows as Column;
   if (width === 1) {
     const reason = `found a list in each row: for a column per class, set ${option('classes')}`;
     throw new RanksumError(CODES.get(column) ?? 'INVALID_LABEL', reason, { column, row: 0 });
   }
   // Rows that are all f32 stay f32, since a threshold is rounded as the scores are.
-  const narrow = rows.every((row) => isTypedArray(row) && row[Symbol.toStringTag] === 'Float32Array');
-  const flat = (narrow ? new Float32Array(rows.length * width) : new Array(rows.length * width).fill(NaN)) as unknown[];
+  const isSingle = rows.every((row) => listPrecision(row) === 4);
+  const flat = (
+    isSingle ? new Float32Array(rows.length * width) : new Array(rows.length * width).fill(NaN)
+  ) as unknown[];
   for (const [row, values] of rows.entries()) {
     if (values === null || values === undefined) continue;
     if (!isColumn(values) || values.length !== width) {
@@ -115,18 +128,22 @@ function flatten(rows: readonly (Column | null)[], width: number, column: string
 }
 
 /** A multilabel task's labels as a matrix. A flat list of 0 and 1 is one already. */
-function labelMatrixOf(given: unknown, classes: readonly string[], column: string): Column {
+function toLabelMatrix(given: unknown, classes: readonly string[], column: string): TypedArray {
   const values = asColumn(given, column);
-  const isFlat = (value: unknown): boolean =>
-    typeof value === 'string' ? toFlag(value) !== undefined : !isColumn(value);
-  if (isTypedArray(values) || values.every(isFlat)) {
-    if (values.length % classes.length === 0) return values;
+  const isList = (value: unknown): boolean =>
+    typeof value === 'string' ? toFlag(value) === undefined : isColumn(value);
+  if (!isTypedArray(values) && values.some(isList)) {
+    const { store, flaws } = parseLabelLists(objectVector(values), classes);
+    refuseFlaws(flaws, INVALID, column);
+    return store.values;
+  }
+  if (values.length % classes.length !== 0) {
     const reason = `found ${values.length} values, which do not make rows of ${classes.length} classes`;
     throw new RanksumError('LENGTH_MISMATCH', reason, { column });
   }
-  const { store, flaws } = parseLabelLists(toVector(objectStore(values)), classes);
-  refuseFlaws(flaws, INVALID, column);
-  return store.values;
+  return isTypedArray(values)
+    ? values
+    : filled(new Float64Array(values.length), (at) => toFlag(values[at]) ?? Number(values[at]));
 }
 
 /** A Map has no properties, so it would pass for no columns at all. */
@@ -144,122 +161,82 @@ function checkNames(columns: Columns): void {
   throw new RanksumError('INVALID_OPTION', `unknown column ${quote(unknown)}: ${advice}`);
 }
 
-/** The plain columns, of `count` rows. A matrix is one row-major array, and keys are still as they were given. */
-export interface CheckedColumns extends Partial<Record<'groups' | 'units' | 'items', GivenKeys>> {
-  count: number;
-  labels: Column;
-  scores?: NumberColumn;
-  predicted?: Column;
-  weights?: NumberColumn;
-  by: Record<string, GivenKeys>;
-  halfPrecision: boolean;
+/** The plain columns that were given. A matrix is one row-major array, and keys may still be Arrow vectors. */
+type PlainColumns = { labels: Column } & Partial<
+  Record<'scores' | 'predicted' | 'weights', Column> & Record<'groups' | 'units' | 'items', GivenKeys>
+>;
+
+/** What a job's settings say of the shape of its columns. */
+interface Shaping {
+  task: string;
+  classes?: readonly string[];
 }
 
-/**
- * One model's columns, checked to be arrays of one length. `width` is the number of scores in a row.
- * With `mayBeMatrix`, the labels may be as many. With the classes of a multilabel task they are, and the predicted ones too.
- */
-export function checkColumns(
-  given: Columns,
-  width: number,
-  mayBeMatrix: boolean,
-  multilabel?: readonly string[],
-): CheckedColumns {
+/** Checks that one model's columns are arrays of `count` rows. With `mayBeMatrix`, a label may have a value for each class. */
+export function checkColumns(given: Columns, { task, classes }: Shaping, mayBeMatrix: boolean) {
   checkNames(given);
-  const flat = (value: unknown, column: string, precision: SeenPrecision = {}): Column => {
-    const values = withoutArrow(value, precision);
-    const joined = isNested(values) ? flatten(values as Column[], width, column) : asColumn(values, column);
-    if (!precision.float32 || isTypedArray(joined)) return joined;
-    return new Float32Array(joined.map((number) => (number ?? Number.NaN) as number));
-  };
+  const width = classes?.length ?? 1;
+  const multilabel = task === 'multilabel' ? classes : undefined;
   if (!mayBeMatrix && isNested(given.labels)) {
     const reason = `expected one label, found a list: ${ADVICE_ON_LISTS}`;
     throw new RanksumError('INVALID_LABEL', reason, { column: 'labels', row: 0 });
   }
-  const plainLabels = mayBeMatrix ? flat : asColumn;
-  const labels = multilabel ? labelMatrixOf(given.labels, multilabel, 'labels') : plainLabels(given.labels, 'labels');
-  const precision: SeenPrecision = {};
-  const scores = given.scores === undefined ? undefined : flat(given.scores, 'scores', precision);
-  const labelMatrix =
-    multilabel || (mayBeMatrix && width > 1 && labels.length === scores?.length && labels.length % width === 0);
-  const count = labelMatrix ? labels.length / width : labels.length;
+  const labels = multilabel
+    ? toLabelMatrix(given.labels, multilabel, 'labels')
+    : flatten(given.labels, width, 'labels');
+  const precision = listPrecision(given.scores);
+  let scores = given.scores === undefined ? undefined : flatten(given.scores, width, 'scores');
+  if (Array.isArray(scores) && precision < 8) scores = new Float32Array(scores.map((score) => score ?? Number.NaN));
+  const isMatrix = multilabel || (mayBeMatrix && labels.length === scores?.length && labels.length % width === 0);
+  const count = isMatrix ? labels.length / width : labels.length;
 
   const measured = <Values extends GivenKeys>(values: Values, column: string, each = 1): Values => {
     if (values.length === count * each) return values;
     const needed = each > 1 ? `${count} labels and ${each} classes need ${count * each}` : `there are ${count} labels`;
-    const isMatrix = column === 'scores' && each === 1 && values.length > 0 && values.length % count === 0;
-    const hint = isMatrix ? `: give a matrix as one flat array, with the ${option('classes')} option` : '';
+    const mayBeFlat = column === 'scores' && each === 1 && values.length > 0 && values.length % count === 0;
+    const hint = mayBeFlat ? `: give a matrix as one flat array, with the ${option('classes')} option` : '';
     const place = { column, row: Math.min(count, Math.floor(values.length / each)) };
     throw new RanksumError('LENGTH_MISMATCH', `found ${values.length} values, but ${needed}${hint}`, place);
   };
   const keys = (value: unknown, column: string): GivenKeys =>
     measured(isArrowVector(value) ? value : asColumn(value, column), column);
-  const optional = (name: 'groups' | 'units' | 'items') =>
-    given[name] === undefined ? undefined : keys(given[name], name);
-  const { predicted, weights } = given;
-  return {
-    count,
-    labels,
-    scores: scores && (measured(scores, 'scores', width) as NumberColumn),
-    predicted:
-      predicted === undefined
-        ? undefined
-        : multilabel
-          ? measured(labelMatrixOf(predicted, multilabel, 'predicted'), 'predicted', width)
-          : measured(asColumn(predicted, 'predicted'), 'predicted'),
-    halfPrecision: precision.float16 ?? (isTypedArray(scores) && String(scores[Symbol.toStringTag]) === 'Float16Array'),
-    weights: weights === undefined ? undefined : (measured(asColumn(weights, 'weights'), 'weights') as NumberColumn),
-    groups: optional('groups'),
-    units: optional('units'),
-    items: optional('items'),
-    by: given.by
-      ? Object.fromEntries(Object.entries(given.by).map(([name, values]) => [name, keys(values, name)]))
-      : {},
-  };
+  const columns: PlainColumns = { labels };
+  if (scores) columns.scores = measured(scores, 'scores', width);
+  if (given.predicted !== undefined && multilabel)
+    columns.predicted = measured(toLabelMatrix(given.predicted, multilabel, 'predicted'), 'predicted', width);
+  for (const name of ['predicted', 'weights'] as const)
+    if (given[name] !== undefined) columns[name] ??= measured(asColumn(given[name], name), name);
+  for (const name of ['groups', 'units', 'items'] as const)
+    if (given[name] !== undefined) columns[name] = keys(given[name], name);
+  const by = Object.fromEntries(Object.entries(given.by ?? {}).map(([name, values]) => [name, keys(values, name)]));
+  return { count, columns, by, halfPrecision: precision === 2 };
 }
 
-/** Labels as a vector, with each text in its one spelling. */
-function toLabels(labels: Column, width: number, isSoft = false): Vector {
-  if (width > 1) {
-    const numbers = isTypedArray(labels) ? labels : isSoft ? toFloats(labels, SOFT_TARGETS, width) : toFlags(labels);
-    return toVector(matrixStore(numbers, width));
-  }
+/** Labels with each text in its one spelling. Unlike `parse`, this needs no kernel of keys, and keeps true and false. */
+function toLabels(labels: Column, width: number): Vector {
+  if (width > 1)
+    return toVector(matrixStore(isTypedArray(labels) ? labels : toFloats(labels, SOFT_TARGETS, width), width));
   const integers = isTypedArray(labels) ? labels : toIntegers(labels, false);
-  if (integers) return numberVector(isBytes(integers) ? bytesIn(integers) : integers);
+  if (integers) return typedVector(integers);
   if (!labels.some((label) => typeof label === 'string')) return objectVector(labels as Key[]);
   const { codes, firstRows } = numberValues(labels);
   const distinct = Array.from(firstRows, (row) => labels[row]);
-  const keys = distinct.map((label) => (typeof label === 'string' ? labelOfText(label) : label));
-  return pick(objectVector(keys), codes);
-}
-
-/** The values of a multilabel task's matrix as numbers. */
-export function toFlags(values: readonly unknown[]): Float64Array {
-  return filled(new Float64Array(values.length), (at) => toFlag(values[at]) ?? Number(values[at]));
+  return pick(objectVector(distinct.map((label) => (typeof label === 'string' ? labelOfText(label) : label))), codes);
 }
 
 /** The columns of a function's call. Its groups are not yet parsed. */
-export function targetColumnsFor(
-  given: Columns,
-  { task, classes }: { task: string; classes?: readonly string[] },
-  mayBeMatrix: boolean,
-): TargetColumns {
-  const [width, multilabel] = [classes?.length ?? 1, task === 'multilabel' ? classes : undefined];
-  const { count, labels, scores, predicted, halfPrecision, weights, groups } = checkColumns(
-    given,
-    width,
-    mayBeMatrix,
-    multilabel,
-  );
-  const ids = groups && asColumn(groups, 'groups');
+export function targetColumnsFor(given: Columns, shaping: Shaping, mayBeMatrix: boolean): TargetColumns {
+  const { count, columns, halfPrecision } = checkColumns(given, shaping, mayBeMatrix);
+  const { labels, scores, predicted, weights } = columns;
+  const groups = columns.groups && asColumn(columns.groups, 'groups');
   return {
     count,
-    labels: toLabels(labels, labels.length / count, !multilabel),
-    scores: [scores && toFloats(scores, SCORES, width)],
+    labels: toLabels(labels, labels.length / count),
+    scores: [scores && toFloats(scores, SCORES, scores.length / count)],
     predicted: [predicted && toLabels(predicted, predicted.length / count)],
     halfPrecision: [halfPrecision],
     weights: weights && toFloats(weights, WEIGHTS),
-    groups: ids && (isTypedArray(ids) ? numberVector(isBytes(ids) ? bytesIn(ids) : ids) : objectVector(ids)),
+    groups: groups && (isTypedArray(groups) ? typedVector(groups) : objectVector(groups)),
     by: {},
   };
 }

@@ -1,9 +1,10 @@
 import type { FloatArray } from '../arrays.js';
-import { isFloatArray, isTypedArray } from '../arrays.js';
+import { isBigIntArray, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import type { Column } from '../kernel/keys/column.js';
 import { findRange } from '../kernel/sums/scan.js';
 import { asLabel, isMissing, isNumeric } from './keys.js';
+import { asFloats } from './vector.js';
 
 /** What a column of numbers may hold: a range without gaps, so that its two ends vouch for all of it. */
 export interface Domain {
@@ -59,27 +60,29 @@ export function outsideDomain(domain: Domain, value: unknown, row?: number): Ran
   return new RanksumError(domain.code, describeStray(domain, value), { row, column: domain.column });
 }
 
+/** A bigint that no double holds would tie with its neighbours. */
+export function checkExact(value: unknown, domain: Domain, row: number): void {
+  if (typeof value === 'bigint' && !Number.isSafeInteger(Number(value)))
+    throw outsideDomain({ ...domain, expected: 'a whole number within ±2^53' }, value, row);
+}
+
 function toNumber(value: unknown, domain: Domain): number {
-  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : Number.NaN;
+  if (typeof value === 'bigint') return Number(value);
   // A label is a key, so "2" is 2 and true is 1.
   if (domain.column !== 'labels' || (typeof value !== 'string' && typeof value !== 'boolean')) return Number.NaN;
   const text = asLabel(String(value));
   return isNumeric(text) ? Number(text) : Number.NaN;
 }
 
-/** The column as floats, without a copy if it is that already. `width` is the number of values in a row. */
+/** A caller's numbers or a column's labels as floats, without a copy if they are that already. A row has `width` of them. */
 export function toFloats(column: Column, domain: Domain, width = 1): FloatArray {
-  if (isFloatArray(column)) return column;
-  if (isTypedArray(column) && typeof column[0] === 'number') return new Float64Array(column as Int32Array);
+  if (isTypedArray(column) && !isBigIntArray(column)) return asFloats(column);
   const floats = new Float64Array(column.length);
   for (let index = 0; index < floats.length; index++) {
     const value = column[index];
-    const number = typeof value === 'number' ? value : toNumber(value, domain);
-    if (Number.isNaN(number)) {
-      const exact = typeof value === 'bigint' ? { ...domain, expected: 'a whole number within ±2^53' } : domain;
-      throw outsideDomain(exact, value, Math.floor(index / width));
-    }
-    floats[index] = number;
+    floats[index] = typeof value === 'number' ? value : toNumber(value, domain);
+    if (Number.isNaN(floats[index])) throw outsideDomain(domain, value, Math.floor(index / width));
+    if (typeof value === 'bigint') checkExact(value, domain, Math.floor(index / width));
   }
   return floats;
 }

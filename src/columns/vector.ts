@@ -255,3 +255,14 @@ export function asFloats(values: TypedArray): FloatArray {
   const words = new Words(values.buffer as ArrayBuffer, values.byteOffset, 2 * values.length);
   return filled(new Float64Array(values.length), (row) => words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0));
 }
+
+/** Floats with a null in place of each NaN. */
+export function nullsAtNaN(vector: Vector<Numbers>): Vector {
+  const values = vector.store.values as FloatArray;
+  if (!values.includes(NaN)) return vector;
+  return pick(
+    vector,
+    countUp(values.length).map((row) => (Number.isNaN(values[row]) ? NULL : row)),
+    true,
+  );
+}

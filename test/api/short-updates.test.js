@@ -90,3 +90,45 @@ test('a weight that is no count is thrown by its own update', () => {
   expect(() => evaluator.update(batch(2.5))).toThrow(/whole numbers/);
   expect(evaluator.compute().rows).toBe(4);
 });
+
+const NAMED = { label: 'y', score: 'p', by: ['country'], where: ['country!=us', 'age>0.2', 'at>=2026-03-02'] };
+const named = {
+  y: labels,
+  p: scores,
+  country,
+  age: column(Array, (row) => share(7 * row)),
+  at: column(Array, (row) => new Date(1772323200_000 + 1e5 * row)),
+};
+const toRows = (columns) =>
+  Array.from(columns.y, (_, row) => Object.fromEntries(Object.entries(columns).map(([name, own]) => [name, own[row]])));
+
+test.each([
+  ['columns', (columns) => columns],
+  ['rows', toRows],
+])('short updates of %s are filtered as one long one is', (_, shape) => {
+  const evaluator = new Evaluator(NAMED);
+  for (let from = 0; from < ROWS; from += 30) evaluator.update(shape(take(named, from, from + 30)));
+  expect(rounded(evaluator.compute())).toBe(
+    rounded(new Evaluator(NAMED).update(shape(take(named, 0, ROWS))).compute()),
+  );
+});
+
+test.each([
+  ['a label that only a filtered row had', { y: 7, age: 30 }, /third label/],
+  ['a cell that cannot be compared', { y: 1, age: 'old' }, /cannot test/],
+  ['a row that lacks its score', { y: 1, age: 30, p: undefined }, /missing/],
+])('%s is thrown by its own update of rows', (_, fault, message) => {
+  const evaluator = new Evaluator({ label: 'y', score: 'p', where: ['age>=18'] });
+  const rows = [1, 0, 7].map((y) => ({ y, p: 0.5, age: y === 7 ? 9 : 30 }));
+  evaluator.update(rows).update(rows);
+  expect(() => evaluator.update([rows[0], { p: 0.5, ...fault }])).toThrow(message);
+  expect(evaluator.update(rows).compute()).toMatchObject({ rows: 6, filteredRows: 3 });
+});
+
+test('an id that single precision cannot hold is thrown by its own update', () => {
+  const evaluator = new Evaluator({ metrics: ['groupAuc'] });
+  const batch = (id) => ({ labels: [1, 0], scores: [0.9, 0.2], groups: Float32Array.of(1, id) });
+  evaluator.update(batch(1)).update(batch(1));
+  expect(() => evaluator.update(batch(2 ** 25))).toThrow(/lost digits/);
+  expect(evaluator.compute().rows).toBe(4);
+});

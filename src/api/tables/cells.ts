@@ -1,51 +1,29 @@
 // A caller's values as vectors.
 
-import { isTypedArray, type TypedArray } from '../../arrays.js';
+import { filled, isBigIntArray, isTypedArray } from '../../arrays.js';
 import { readArrowVector } from '../../columns/arrow.js';
 import { isArrowVector } from '../../columns/arrow-types.js';
+import { listPrecision, typedVector } from '../../columns/given.js';
 import { toList } from '../../columns/lists.js';
 import { DAY, Time } from '../../columns/time/time.js';
 import { listValues } from '../../columns/values.js';
 import {
   BOOLEANS,
-  countUp,
-  floatPrecision,
   floatStore,
-  NULL,
-  numberStore,
-  objectStore,
-  type Precision,
+  nullsAtNaN,
+  numberVector,
+  objectVector,
   toVector,
   type Vector,
 } from '../../columns/vector.js';
+import type { Column } from '../../kernel/keys/column.js';
 
-/** The precision of a list's numbers. */
-function listPrecision(list: unknown): Precision {
-  if (isArrowVector(list)) return list.length === 0 ? 8 : floatPrecision(readArrowVector(list.slice(0, 1))[0].store);
-  const kind: string = isTypedArray(list) ? list[Symbol.toStringTag] : '';
-  return kind === 'Float32Array' ? 4 : kind === 'Float16Array' ? 2 : 8;
-}
-
-/** A typed array as it is, with no copy unless it is of float16. */
-export function typedVector(values: TypedArray): Vector {
-  return toVector(
-    listPrecision(values) === 2 ? floatStore(new Float32Array(values as Float32Array), 2) : numberStore(values),
+function timestamps(times: readonly (Time | null | undefined)[]): Vector {
+  const counts = filled(
+    new Float64Array(times.length),
+    (row) => 1000 * (times[row]?.seconds ?? NaN) + (times[row]?.nanoseconds ?? 0) / 1e6,
   );
-}
-
-function toTime(date: Date): Time {
-  const seconds = Math.floor(date.getTime() / 1000);
-  return new Time('instant', seconds, 1e6 * (date.getTime() - 1000 * seconds));
-}
-
-function timestamps(dates: readonly (Date | null | undefined)[]): Vector {
-  const [counts, picks] = [new Float64Array(dates.length), countUp(dates.length)];
-  for (let row = 0; row < dates.length; row++) {
-    counts[row] = dates[row]?.getTime() ?? 0;
-    if (!dates[row]) picks[row] = NULL;
-  }
-  const vector = toVector(numberStore(counts, { as: 'timestamp', scale: 3 }));
-  return picks.includes(NULL) ? { ...vector, picks, hasNulls: true } : vector;
+  return nullsAtNaN(numberVector(counts, { as: 'timestamp', scale: 3 }));
 }
 
 /** Gathers copies of one column's cells, since their owner may change them for the next row. */
@@ -68,44 +46,59 @@ export class CellList {
     return this.#areMidnights && !this.#areUtcMidnights;
   }
 
-  add(value: unknown): void {
-    if (typeof value !== 'number' || this.#values) {
-      this.#values ??= Array.from(this.#numbers.subarray(0, this.#count));
-      this.#values.push(typeof value === 'object' && value !== null ? this.#copy(value) : value);
-      return;
-    }
-    if (this.#count === this.#numbers.length) {
-      const larger = new Float64Array(Math.max(8, 4 * this.#count));
-      larger.set(this.#numbers);
-      this.#numbers = larger;
-    }
-    this.#numbers[this.#count++] = value;
+  #makeRoom(more: number): void {
+    if (this.#count + more <= this.#numbers.length) return;
+    const larger = new Float64Array(4 * (this.#count + more));
+    larger.set(this.#numbers);
+    this.#numbers = larger;
   }
 
-  /** Some cells of an array. Where none is an object, as in most, they need not be copied one by one. */
-  takeRange(values: readonly unknown[], from: number, to: number): Vector {
+  add(value: unknown): void {
+    if (typeof value === 'number' && !this.#values) {
+      if (this.#count === this.#numbers.length) this.#makeRoom(1);
+      this.#numbers[this.#count++] = value;
+    } else {
+      this.#values ??= Array.from(this.#numbers.subarray(0, this.#count));
+      this.#values.push(typeof value === 'object' && value !== null ? this.#copy(value) : value);
+    }
+  }
+
+  addAll(values: Column): void {
+    if (Array.isArray(values) || isBigIntArray(values) || this.#values) {
+      for (let at = 0; at < values.length; at++) this.add(values[at]);
+      return;
+    }
+    this.#makeRoom(values.length);
+    this.#numbers.set(values as Float64Array, this.#count);
+    this.#count += values.length;
+    this.notePrecision(values, values.length);
+  }
+
+  /** Some cells of a column. Where none is an object, as in most, they need not be copied one by one. */
+  takeRange(values: Column, from: number, to: number): Vector {
+    if (isTypedArray(values)) return typedVector(values.subarray(from, to));
     let row = from;
     if (typeof values[from] === 'number') {
       const numbers = new Float64Array(to - from);
       for (; row < to && typeof values[row] === 'number'; row++) numbers[row - from] = values[row] as number;
-      if (row === to) return toVector(numberStore(numbers));
+      if (row === to) return numberVector(numbers);
     }
     if (typeof values[from] === 'boolean') {
       const flags = new Uint8Array(to - from);
       for (; row < to && typeof values[row] === 'boolean'; row++) flags[row - from] = Number(values[row]);
-      if (row === to) return toVector(numberStore(flags, BOOLEANS.meaning));
+      if (row === to) return numberVector(flags, BOOLEANS.meaning);
     }
     while (row < to && (typeof values[row] !== 'object' || values[row] === null)) row++;
-    if (row === to) return toVector(objectStore(to - from === values.length ? values : values.slice(from, to)));
-    for (row = from; row < to; row++) this.add(values[row]);
+    if (row === to) return objectVector(to - from === values.length ? values : values.slice(from, to));
+    this.addAll(values.slice(from, to));
     return this.take();
   }
 
-  /** Tells of the list that the last cell is, or was taken from. */
-  notePrecision(list: unknown): void {
+  /** Tells of the list that the last cell is, or that the last few were taken from. */
+  notePrecision(list: unknown, cells = 1): void {
     const precision = listPrecision(list);
-    if (precision < 8) this.#singles++;
-    if (precision === 2) this.#halves++;
+    if (precision < 8) this.#singles += cells;
+    if (precision === 2) this.#halves += cells;
   }
 
   #copy(value: object): unknown {
@@ -120,7 +113,7 @@ export class CellList {
   }
 
   /** An invalid date is a missing value. */
-  #copyDate(time: number): Date | null {
+  #copyDate(time: number): Time | null {
     if (Number.isNaN(time)) return null;
     this.#dates++;
     if (this.#areMidnights && !this.#midnights.has(time)) {
@@ -128,30 +121,22 @@ export class CellList {
       this.#areMidnights = new Date(time).setHours(0, 0, 0, 0) === time;
       this.#areUtcMidnights &&= time % (1000 * DAY) === 0;
     }
-    return new Date(time);
+    const seconds = Math.floor(time / 1000);
+    return new Time('instant', seconds, 1e6 * (time - 1000 * seconds));
   }
 
   /** The cells that were added since the last call. */
   take(): Vector {
-    const [values, count, dates, singles, halves] = [
-      this.#values,
-      this.#count,
-      this.#dates,
-      this.#singles,
-      this.#halves,
-    ];
+    const values = this.#values;
+    const isUnusual = this.#dates + this.#singles > 0;
+    const present = isUnusual
+      ? (values?.filter((value) => value !== null && value !== undefined).length ?? this.#count)
+      : -1;
+    const precision = this.#halves === present ? 2 : this.#singles === present ? 4 : 8;
+    const [numbers, areDates] = [this.#numbers.subarray(0, this.#count), this.#dates === present];
     this.#values = undefined;
     this.#count = this.#dates = this.#singles = this.#halves = 0;
-    const present =
-      dates + singles > 0 ? (values?.filter((value) => value !== null && value !== undefined).length ?? count) : -1;
-    const precision = halves === present ? 2 : singles === present ? 4 : 8;
-    if (!values) return toVector(floatStore(this.#numbers.slice(0, count), precision));
-    if (dates === present) return timestamps(values as Date[]);
-    return toVector(
-      objectStore(
-        dates > 0 ? values.map((value) => (value instanceof Date ? toTime(value) : value)) : values,
-        precision,
-      ),
-    );
+    if (!values) return toVector(floatStore(precision < 8 ? numbers : numbers.slice(), precision));
+    return areDates ? timestamps(values as Time[]) : objectVector(values, precision);
   }
 }

@@ -1,5 +1,5 @@
 // One column that a job asks of a table: where it is, and its next cells.
-import { isTypedArray } from '../../arrays.js';
+
 import { readArrowVector } from '../../columns/arrow.js';
 import { type ArrowVector, isArrowVector } from '../../columns/arrow-types.js';
 import { isColumn } from '../../columns/given.js';
@@ -9,8 +9,9 @@ import { type ColumnRequest, checkSpelling } from '../../columns/request.js';
 import type { Column } from '../../columns/types.js';
 import { listValues } from '../../columns/values.js';
 import type { Vector } from '../../columns/vector.js';
+import { matrixStore, toVector } from '../../columns/vector.js';
 import { option, RanksumError, relocate } from '../../errors.js';
-import { CellList, typedVector } from './cells.js';
+import { CellList } from './cells.js';
 
 export type Item = Record<string, unknown>;
 
@@ -24,9 +25,17 @@ export function isAnyColumn(value: unknown): value is Column | ArrowVector {
   return isColumn(value) || isArrowVector(value);
 }
 
+/** The values of a row-major matrix as a list for each row. */
+function toRows(items: Vector, width: number): Vector {
+  const { store } = items;
+  if (width === 1) return items;
+  if (store.kind === 'numbers' && !items.picks) return toVector(matrixStore(store.values, width, store.meaning));
+  const offsets = new Uint32Array(items.length / width + 1).map((_, row) => row * width);
+  return toVector({ kind: 'lists', length: offsets.length - 1, offsets, items });
+}
+
 export class Field {
   readonly name: string;
-  readonly request: ColumnRequest;
   readonly cells = new CellList();
   /** The table's own name for the column, once it has been found, and the path into it. */
   key: string;
@@ -38,10 +47,15 @@ export class Field {
   /** The names among which it was last looked for. Undefined until then. */
   #names: readonly string[] | undefined;
 
-  constructor(request: ColumnRequest) {
-    this.request = request;
-    this.name = request.name;
-    this.key = request.name;
+  /** The values in each row: more than 1 for a plain column that is a row-major matrix. */
+  width = 1;
+
+  /** `isOfBy` says that it is one of the plain columns under `by`. */
+  constructor(
+    readonly request: ColumnRequest,
+    readonly isOfBy: boolean,
+  ) {
+    this.name = this.key = request.name;
   }
 
   /** Looks for the column among these names, as in a file. If it is not there, it stays where it was last found. */
@@ -93,10 +107,9 @@ export class Field {
     return new RanksumError('INVALID_OPTION', reason, { column: this.name });
   }
 
-  /** Throws for what only all the rows together can show. */
-  checkWhole(hasZone: boolean): void {
-    if (this.isAbsent) throw this.absence();
-    if (hasZone || !this.cells.hasLocalDates) return;
+  /** Throws if the dates of all the rows together are ambiguous without a time zone. */
+  checkDates(): void {
+    if (!this.cells.hasLocalDates) return;
     const zone = new Intl.DateTimeFormat().resolvedOptions().timeZone;
     const cause = `every Date is a midnight in ${zone}, as a database gives a date, and would be another time in UTC`;
     const remedy = `set ${option('timeZone', zone)} for those dates, or ${option('timeZone', 'UTC')} for the times in UTC`;
@@ -115,11 +128,16 @@ export class Field {
     if (typeof value === 'number') this.cells.notePrecision(follow(root, path.slice(0, -1)));
   }
 
+  /** The cells that have been added since the last call. */
+  take(): Vector {
+    return toRows(this.cells.take(), this.width);
+  }
+
   /** Some rows of a column. Those of a typed array or an Arrow vector are not copied. */
   readRange({ column, path }: Located, from: number, to: number): Vector[] {
+    const { width, cells } = this;
     if (isArrowVector(column)) return this.readAlong(path, () => readArrowVector(column.slice(from, to), path));
-    if (path.length === 0)
-      return [isTypedArray(column) ? typedVector(column.subarray(from, to)) : this.cells.takeRange(column, from, to)];
+    if (path.length === 0) return [toRows(cells.takeRange(column, from * width, to * width), width)];
     for (let row = from; row < to; row++) this.#addAlong(column[row], path);
     return [this.cells.take()];
   }

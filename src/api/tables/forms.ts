@@ -4,7 +4,7 @@ import { follow } from '../../columns/paths.js';
 import { RanksumError } from '../../errors.js';
 import { type Field, type Item, isAnyColumn, type Located } from './field.js';
 
-type ItemForm = 'row' | 'columns';
+export type ItemForm = 'row' | 'columns';
 
 function firstIn(column: Located['column']): unknown {
   for (let index = 0; index < column.length; index++) {
@@ -32,7 +32,7 @@ function formShownBy({ request }: Field, { column, path }: Located): ItemForm | 
 }
 
 /** What an iterable's item is, judged by the columns that the job reads. Undefined if it makes sense either way. */
-export function formOf(item: Item, fields: readonly Field[]): ItemForm | undefined {
+export function findForm(item: Item, fields: readonly Field[]): ItemForm | undefined {
   const present = fields.filter((field) => field.search(item) !== undefined);
   const lists = present.map((field) => field.locate(item));
   if (present.length === 0 || lists.includes(undefined)) return 'row';

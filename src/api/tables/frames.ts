@@ -1,4 +1,8 @@
-// The tables of DuckDB and polars, which give a column only when it is asked for.
+// The tables of Arrow, polars and DuckDB, which give a column only when it is asked for.
+
+import { readArrowVector } from '../../columns/arrow.js';
+import type { ArrowVector } from '../../columns/arrow-types.js';
+import { isArrowTable } from '../../columns/arrow-types.js';
 import { type DuckType, type DuckVector, readDuckVector } from '../../columns/duckdb.js';
 import type { PathStep } from '../../columns/paths.js';
 import { isPolarsFrame, readSeries } from '../../columns/polars.js';
@@ -105,18 +109,27 @@ export class OpenResult implements AsyncIterable<Frame> {
   }
 }
 
-/** A table of DuckDB or polars as one frame or an iterable of them. Any other value is returned as it is. */
+/** Undefined for anything but a frame, an Arrow table or a frame of polars. */
+export function toFrame(table: object): Frame | undefined {
+  if (isArrowTable(table)) {
+    const names = table.schema.fields.map(({ name }) => name);
+    return new Frame(names, table.numRows, (column, path, from, to) =>
+      readArrowVector((table.getChildAt(column) as ArrowVector).slice(from, to), path),
+    );
+  }
+  if (!isPolarsFrame(table)) return table instanceof Frame ? table : undefined;
+  const columns = table.getColumns();
+  const names = columns.map(({ name }) => name);
+  return new Frame(names, columns.at(0)?.length ?? 0, (column, path, from, to) => [
+    readSeries(columns[column].slice(from, to - from), path),
+  ]);
+}
+
+/** A library's table as one frame or an iterable of them. Any other value is returned as it is. */
 export function asFrames(table: object): object {
   if (typeof table !== 'object' || table === null) return table;
-  if (isPolarsFrame(table)) {
-    const columns = table.getColumns();
-    const names = columns.map(({ name }) => name);
-    return new Frame(names, columns.at(0)?.length ?? 0, (column, path, from, to) => [
-      readSeries(columns[column].slice(from, to - from), path),
-    ]);
-  }
   if ('collectSync' in table) throw invalidOption('a lazy frame has no rows yet: give the result of its collect()');
-  if (typeof (table as DuckColumns).columnTypes !== 'function') return table;
+  if (typeof (table as DuckColumns).columnTypes !== 'function') return toFrame(table) ?? table;
   const result = table as MaterializedResult | StreamingResult | ResultReader;
   if ('getChunk' in result) return storedFrames(result, result.chunkCount, (index) => result.getChunk(index));
   if ('fetchChunk' in result) return new OpenResult(result, streamedFrames(result));

@@ -1,189 +1,183 @@
-// An update has a fixed cost of some thousand rows. So short updates of plain columns are copied together, and added
-// later as one. A fault must still be thrown by its own update, so only values that are sure to be accepted can wait.
-// Any other update goes the usual way, and what it shows to be accepted can wait from then on.
-import { arrayLike, isTypedArray } from '../../arrays.js';
-import { findCut } from '../../columns/cut.js';
-import { keyOfText } from '../../columns/key-text.js';
+// An update has a fixed cost of some thousand rows. So a short one is only held in its route's fields, as the rows of an
+// iterable are, and is added later with those that follow. A fault must still be thrown by its own update, so only
+// values that are sure to be accepted are held. Any other update goes the usual way, and shows more such values.
+
+import { flawAt, MISSING } from '../../columns/flaws.js';
+import { isColumn, listPrecision } from '../../columns/given.js';
+import { spellsNull } from '../../columns/key-text.js';
+import type { ColumnRequest } from '../../columns/request.js';
 import { MAX_SLICES } from '../../columns/slices.js';
+import { parseIsoTime } from '../../columns/time/iso.js';
+import { rowNumbers } from '../../columns/vector.js';
+import type { Column } from '../../kernel/keys/column.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Evaluation } from '../../run/evaluation.js';
+import type { Field, Item } from './field.js';
+import type { PlannedBatch, Route } from './route.js';
+import type { Table } from './source.js';
 
-type Values = ArrayLike<unknown>;
-type Named = Record<string, unknown>;
-
-const NAMES = ['labels', 'scores', 'predicted', 'weights', 'groups', 'units', 'items'];
-const IDS = ['groups', 'units', 'items'];
-/** The most values that wait in one column. */
+/** The most values that one field holds. */
 const MOST_VALUES = 2 ** 16;
-/** An update is short if this many like it can wait. */
+/** An update is short if this many like it can be held. */
 const LEAST_UPDATES = 8;
-/** The memory limit is not checked for the rows that wait, so they may take only a small share of it. */
+/** The memory limit is not checked for held rows, so they may take only a small share of it. */
 const LIMIT_PER_VALUE = 2 ** 10;
 /** No sample rate makes a weight up to this overflow. */
 const MOST_WEIGHT = 1e100;
+const MOST_KNOWN = 2 ** 17;
 
-function areWithin(values: Values, lowest: number, highest: number): boolean {
-  for (let at = 0; at < values.length; at++) {
-    const value = values[at];
-    if (!(typeof value === 'number' && value >= lowest && value <= highest)) return false;
-  }
-  return true;
+/** The values of a requested column that are sure to be accepted. */
+interface Accepted {
+  field: number;
+  /** Any number from one to the other. */
+  lowest: number;
+  highest: number;
+  /** Those that earlier updates have shown. Absent where they show nothing. */
+  known?: Set<unknown>;
+  test?: (value: unknown) => boolean;
 }
 
-function areIds(values: Values): boolean {
-  for (let at = 0; at < values.length; at++) {
-    const value = values[at];
-    if (Number.isSafeInteger(value) || typeof value === 'bigint' || (at > 0 && value === values[at - 1])) continue;
-    if (typeof value !== 'string' || !/^[\w-]+$/.test(value) || keyOfText(value, undefined) !== value) return false;
-  }
-  return true;
-}
+const isId = (value: unknown): boolean =>
+  typeof value === 'string'
+    ? /^[\w-]+$/.test(value) && !spellsNull(value)
+    : typeof value === 'bigint' || Number.isSafeInteger(value);
 
-function areKnown(values: Values, known: ReadonlySet<unknown>): boolean {
-  for (let at = 0; at < values.length; at++) if (!known.has(values[at])) return false;
-  return true;
-}
+const isMoment = (value: unknown): boolean =>
+  value instanceof Date || (typeof value === 'string' && value[4] === '-' && parseIsoTime(value) !== undefined);
 
-/** The numbers that a column takes, where it is of numbers and not of keys. */
-function findRange(name: string, isBy: boolean, { targets: [{ recipe, models }] }: Plan): [number, number] | undefined {
-  const finite: [number, number] = [-Number.MAX_VALUE, Number.MAX_VALUE];
-  if (isBy) return typeof findCut(models[0].settings.cut, name) === 'object' ? finite : undefined;
+function findAccepted(index: number, { inputs, targets }: Plan): Omit<Accepted, 'field'> {
+  const { role, condition, cut, isRank, classes, timeZone } = inputs.requests[index];
+  const within = (lowest: number, highest = Number.MAX_VALUE) => ({ lowest, highest });
+  const [none, finite] = [within(1, 0), within(-Number.MAX_VALUE)];
+  const meanings = targets
+    .filter((_, at) => inputs.targets[at].labels === index)
+    .map(({ recipe }) => recipe.labels.meaning);
+  if (classes) return { ...none, test: (value) => value === 0 || value === 1 };
+  if (meanings.includes('soft')) return meanings.every((meaning) => meaning === 'soft') ? within(0, 1) : none;
+  if (role === 'score' || role === 'target') return isRank ? within(1) : finite;
   // Counts must be whole, which no range can vouch for.
-  if (name === 'weights') return recipe.weightsCount ? undefined : [0, MOST_WEIGHT];
-  if (name === 'scores' || (name === 'labels' && recipe.labels.meaning === 'value')) return finite;
-  return name === 'labels' && recipe.labels.meaning === 'soft' ? [0, 1] : undefined;
+  if (role === 'weight') return targets.some(({ recipe }) => recipe.weightsCount) ? none : within(0, MOST_WEIGHT);
+  if (role === 'group') return { ...none, test: isId };
+  const operands = condition?.operands;
+  const takesNumbers = Array.isArray(cut) || operands?.every(({ number }) => number !== undefined);
+  // In a zone, a time may be one that its clocks showed twice.
+  const takesTimes = timeZone === undefined && operands?.every(({ time }) => time && time.kind !== 'time of day');
+  return { ...(takesNumbers ? finite : none), known: new Set(), test: takesTimes ? isMoment : undefined };
 }
 
-class WaitingColumn {
-  readonly name: string;
-  readonly isBy: boolean;
-  /** The values in a row, and the class of the arrays. Both decide how the column is read. */
-  width = 1;
-  #kind: unknown;
-  readonly #range: [number, number] | undefined;
-  readonly #areIds: boolean;
-  readonly #known = new Set<unknown>();
-  #values: Float64Array | unknown[] | undefined;
-
-  constructor(name: string, isBy: boolean, plan: Plan) {
-    this.name = name;
-    this.isBy = isBy;
-    this.#range = findRange(name, isBy, plan);
-    this.#areIds = !isBy && IDS.includes(name);
+function areAccepted(values: Column, { lowest, highest, known, test }: Accepted): boolean {
+  let last: unknown = Number.NaN;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if ((typeof value === 'number' && value >= lowest && value <= highest) || value === last) continue;
+    if (!known?.has(value) && !test?.(value)) return false;
+    last = value;
   }
-
-  find(table: Named): Values {
-    return (this.isBy ? (table.by as Named) : table)[this.name] as Values;
-  }
-
-  /** Takes note of values that have been accepted. */
-  learn(values: Values, rows: number): void {
-    const isArray = Array.isArray(values) || isTypedArray(values);
-    this.#kind = isArray ? values.constructor : undefined;
-    this.width = values.length / rows;
-    if (!isArray || this.#range || this.#areIds) return;
-    // An object could change while it waits.
-    for (const value of values) if (value === null || typeof value !== 'object') this.#known.add(value);
-  }
-
-  accepts(values: Values | undefined, rows: number): boolean {
-    if (!values || values.constructor !== this.#kind || values.length !== rows * this.width) return false;
-    if (this.#range) return areWithin(values, this.#range[0], this.#range[1]);
-    return this.#areIds ? areIds(values) : areKnown(values, this.#known);
-  }
-
-  #allocate(like: Values, length: number): Float64Array | unknown[] {
-    if (!Array.isArray(like)) return arrayLike(like as Float64Array, length);
-    return this.#range ? new Float64Array(length) : new Array(length);
-  }
-
-  append(values: Values, rows: number, capacity: number): void {
-    this.#values ??= this.#allocate(values, capacity * this.width);
-    const all = this.#values;
-    const first = rows * this.width;
-    if (Array.isArray(all)) for (let at = 0; at < values.length; at++) all[first + at] = values[at];
-    else all.set(values as Float64Array, first);
-  }
-
-  take(rows: number): Values {
-    const values = this.#values as Float64Array | unknown[];
-    this.#values = undefined;
-    return Array.isArray(values) ? values.slice(0, rows * this.width) : values.subarray(0, rows * this.width);
-  }
+  return true;
 }
 
-function countKeys(object: unknown): number {
+/** A field's cells in an object of columns, or in an array of rows. */
+function findCells(table: Item | Item[], { key, isOfBy }: Field): Column | undefined {
+  const cells = Array.isArray(table) ? table.map((row) => row?.[key]) : ((isOfBy ? table.by : table) as Item)?.[key];
+  return isColumn(cells) ? cells : undefined;
+}
+
+/** Plain columns must all be read, so one more than before is a fault. */
+function countColumns(table: Item): number {
   let count = 0;
-  for (const _ in object as Named) count++;
+  for (const name in table) if (table[name] !== undefined && name !== 'by') count++;
+  for (const _ in table.by as Item) count++;
   return count;
 }
 
-export class ShortUpdates {
-  /** Those under `by` come last. */
-  #columns: WaitingColumn[] = [];
-  #absent: string[] = [];
-  #keyCounts = [0, 0];
-  /** In rows. Nothing waits until an update has been accepted. */
-  #capacity = 0;
-  #rows = 0;
+/** Whether each cell is judged on its own, whatever the others in its row hold. */
+function judgesCellsAlone({ inputs }: Plan, route: Route): boolean {
+  const isSimple = (request: ColumnRequest): boolean => {
+    const { path, isAbsent, width } = route.fields[route.findField(request)];
+    return (
+      !request.lists && path.length === 0 && !isAbsent && width === (request.listLength ?? request.classes?.length ?? 1)
+    );
+  };
+  return (
+    inputs.requests.every(isSimple) &&
+    inputs.targets.every(({ trials, otherSide }) => trials === undefined && !otherSide)
+  );
+}
 
-  /** Copies an update and returns true, if it is short and sure to be accepted. */
-  add(table: Named): boolean {
-    const columns = this.#columns;
-    if (this.#capacity === 0 || typeof table !== 'object' || table === null) return false;
-    const rows = ((columns[0].find(table) as Values | undefined)?.length as number) / columns[0].width;
-    if (
-      !(
-        Number.isInteger(rows) &&
-        rows > 0 &&
-        LEAST_UPDATES * rows <= this.#capacity &&
-        this.#rows + rows <= this.#capacity
-      )
-    )
-      return false;
-    if (countKeys(table) !== this.#keyCounts[0] || countKeys(table.by) !== this.#keyCounts[1]) return false;
-    for (const name of this.#absent) if (table[name] !== undefined) return false;
-    for (const column of columns) if (!column.accepts(column.find(table), rows)) return false;
-    for (const column of columns) column.append(column.find(table), this.#rows, this.#capacity);
-    this.#rows += rows;
+export class ShortUpdates {
+  #route: Route | undefined;
+  /** By request. */
+  #accepted: Accepted[] = [];
+  /** By field: the class of its arrays, which decides the precision of its numbers. */
+  #kinds: unknown[] = [];
+  #columns = 0;
+  /** In rows. Nothing is held until an update has been accepted. */
+  #capacity = 0;
+
+  /** Holds a copy of an update and returns true, if it is short and sure to be accepted. */
+  hold(table: Table): boolean {
+    const route = this.#route;
+    if (!route || typeof table !== 'object' || table === null) return false;
+    const { fields } = route;
+    const length = Array.isArray(table) ? table.length : findCells(table as Item, fields[0])?.length;
+    const rows = (length ?? 0) / fields[0].width;
+    const fits = LEAST_UPDATES * rows <= this.#capacity && route.held + rows <= this.#capacity;
+    if (!fits || !Number.isInteger(rows) || rows === 0) return false;
+    if (route.plain && (Array.isArray(table) || countColumns(table as Item) !== this.#columns)) return false;
+    const cells = fields.map((field) => findCells(table as Item, field));
+    for (let at = 0; at < fields.length; at++)
+      if (cells[at]?.constructor !== this.#kinds[at] || cells[at]?.length !== rows * fields[at].width) return false;
+    for (const own of this.#accepted) if (!areAccepted(cells[own.field] as Column, own)) return false;
+    for (let at = 0; at < fields.length; at++) fields[at].cells.addAll(cells[at] as Column);
+    route.held += rows;
     return true;
   }
 
-  /** The rows that wait, as plain columns. */
-  take(): Named | undefined {
-    const rows = this.#rows;
-    if (rows === 0) return undefined;
-    this.#rows = 0;
-    const named = (isBy: boolean): Named =>
-      Object.fromEntries(
-        this.#columns.filter((column) => column.isBy === isBy).map((column) => [column.name, column.take(rows)]),
-      );
-    return { ...named(false), by: named(true) };
-  }
-
-  /** Lets nothing wait until the next `learn`. */
-  stop(): void {
+  /** Gives the held rows. No more are held until the next `learn`, since a merge may use up the room that they count on. */
+  release(): PlannedBatch[] {
+    const parts = this.#capacity > 0 ? this.#route?.release(0) : undefined;
     this.#capacity = 0;
+    return parts ?? [];
   }
 
-  /** Takes note of plain columns whose rows have all been added. It follows a `stop`. */
-  learn(table: Named, rows: number, evaluation: Evaluation): void {
-    const plan = evaluation.plan as Plan;
-    const present = NAMES.filter((name) => table[name] !== undefined && table[name] !== null);
-    if (this.#columns.length === 0) {
-      const ofBy = plan.targets[0].schema.by.map((name) => new WaitingColumn(name, true, plan));
-      this.#columns = [...present.map((name) => new WaitingColumn(name, false, plan)), ...ofBy];
-      this.#absent = [...NAMES.filter((name) => !present.includes(name)), 'label'];
+  /** Takes note of a table that has been added as one batch. With `areChecked`, none of its rows was dropped or lacked weight. */
+  learn(
+    table: Table,
+    { batch, plan, route }: PlannedBatch,
+    { storage, tallies }: Evaluation,
+    areChecked: boolean,
+  ): void {
+    const values =
+      Math.min(MOST_VALUES, storage.limit / LIMIT_PER_VALUE) / Math.max(...route.fields.map(({ width }) => width));
+    // Known values can still make new slices.
+    const room = plan.targets.map(({ recipe }, at) => (MAX_SLICES - tallies[at].slices.count) / recipe.crosses.length);
+    const capacity = Math.min(values, route.step, ...room);
+    if (LEAST_UPDATES * batch.rows > capacity || !judgesCellsAlone(plan, route)) return;
+    const cells = route.fields.map((field) => findCells(table as Item, field));
+    if (cells.some((own, at) => own?.length !== batch.rows * route.fields[at].width)) return;
+    const { requests } = plan.inputs;
+    // An id in single precision may have lost digits.
+    if (requests.some((request) => request.role === 'group' && listPrecision(cells[route.findField(request)]) < 8))
+      return;
+    if (route !== this.#route)
+      this.#accepted = requests.map((request, index) => ({
+        field: route.findField(request),
+        ...findAccepted(index, plan),
+      }));
+    [this.#route, this.#capacity, this.#columns] = [route, capacity, countColumns(table as Item)];
+    this.#kinds = cells.map((own) => own?.constructor);
+
+    const met = batch.columns.filter((_, index) => requests[index].condition).map((column) => rowNumbers(column));
+    for (const [index, { field, known }] of this.#accepted.entries()) {
+      const isLabel = requests[index].role === 'label';
+      for (let row = 0; known && row < batch.rows && known.size < MOST_KNOWN; row++) {
+        const value = (cells[field] as Column)[row];
+        // A label is checked only in a row that counts. An object could change while it is held.
+        const isSound = isLabel
+          ? areChecked && met.every((flags) => flags[row] === 1)
+          : (flawAt(batch.columns[index].flaws, row)?.level ?? 0) <= MISSING;
+        if (isSound && (value === null || typeof value !== 'object')) known.add(value);
+      }
     }
-    const widest = Math.max(...this.#columns.map((column) => column.find(table).length / rows));
-    const affordable = Math.min(MOST_VALUES, evaluation.storage.limit / LIMIT_PER_VALUE) / widest;
-    // Known values can still make new slices in a cross of several columns.
-    const crosses = plan.targets[0].recipe.crosses.filter(({ length }) => length > 1).length;
-    const room = crosses > 0 ? (MAX_SLICES - evaluation.tallies[0].slices.count) / crosses : Infinity;
-    const capacity = Math.floor(Math.min(affordable, room));
-    if (LEAST_UPDATES * rows > capacity) return;
-    this.#capacity = capacity;
-    this.#keyCounts = [countKeys(table), countKeys(table.by)];
-    for (const column of this.#columns) column.learn(column.find(table), rows);
   }
 }

@@ -1,12 +1,13 @@
 // A table as a source of items, which is closed whatever happens.
-import { isArrowTable } from '../../columns/arrow-types.js';
+
 import { quote } from '../../errors.js';
 import { abortable } from '../../in-order.js';
 import { invalidOption } from '../../options/rules.js';
 import { type Cursor, closeCursor, cursorRows, isCursor } from './cursor.js';
 import type { Item } from './field.js';
 import { OpenResult } from './frames.js';
-import type { PlannedBatch, TableReader } from './reader.js';
+import type { TableReader } from './reader.js';
+import type { PlannedBatch } from './route.js';
 
 /**
  * An object of named columns, an Arrow table, or a sync or async iterable of row objects, of such objects of columns,
@@ -22,7 +23,7 @@ const FETCH_WAIT_MS = 1000;
 
 function isItems(table: unknown): table is Items {
   const isObject = typeof table === 'object' && table !== null;
-  return isObject && (Symbol.iterator in table || Symbol.asyncIterator in table) && !isArrowTable(table);
+  return isObject && (Symbol.iterator in table || Symbol.asyncIterator in table);
 }
 
 /** Whether a table is all there, as columns. Throws for what is no table at all. */

@@ -1,5 +1,5 @@
 // A column of timestamps as text has a distinct one in nearly every row, and is far too long to make a string of each.
-import { NULL, numberStore, pick, type Strings, toVector, type Vector } from '../vector.js';
+import { nullsAtNaN, numberVector, pick, type Strings, type Vector } from '../vector.js';
 import { timeFromFields } from './iso.js';
 
 const [SPACE, PLUS, MINUS, POINT, ZERO, COLON, LETTER_T, LETTER_Z] = Array.from(' +-.0:TZ', (text) =>
@@ -82,10 +82,6 @@ export function withStoredTimes(vector: Vector): Vector {
     store.kind === 'strings' && store.meaning.as === 'text' && store.length <= 2 * vector.length && readEntries(store);
   if (!read) return vector;
   const { counts, isLocal } = read;
-  const entries = toVector(numberStore(counts, { as: 'timestamp', scale: 6, isLocal }));
-  if (counts.includes(NaN)) {
-    entries.picks = new Int32Array(counts.length).map((_, entry) => (Number.isNaN(counts[entry]) ? NULL : entry));
-    entries.hasNulls = true;
-  }
+  const entries = nullsAtNaN(numberVector(counts, { as: 'timestamp', scale: 6, isLocal }));
   return picks ? pick(entries, picks, hasNulls) : entries;
 }
