@@ -1,24 +1,24 @@
+// Adds a batch of one target's columns to its tally.
 import { type FloatArray, filled } from '../arrays.js';
 import { checkFloats, WEIGHTS } from '../columns/numbers.js';
 import { sliceRows } from '../columns/slices.js';
-import { readTruth } from '../columns/truth.js';
+import { readTruth, type Truth } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
-import type { Vector } from '../columns/vector.js';
-import { asCodes, pick, rowsWhere } from '../columns/vector.js';
+import { asCodes, countUp, rowsWhere } from '../columns/vector.js';
 import { option, RanksumError, relocate } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
 import { withScratch } from '../kernel/scratch.js';
-import { stateKind } from '../state/kinds.js';
+import { keepRows } from '../state/rows.js';
+import { groupByCode } from '../state/sectors.js';
 import type { FillContext, Rows } from '../state/state.js';
-import { copyToSlices, hashLists, type Memberships, sliceLists } from './listed.js';
-import { checkValues, keepRows, readRows, scoreBytesOf } from './read-rows.js';
+import { copyToSlices, isList, type Memberships, sliceLists } from './listed.js';
+import { checkValues, readRows } from './read-rows.js';
 import type { Recipe } from './recipe.js';
-import { drawsFolds, foldByGroup, foldByRow, foldsByRow } from './row-folds.js';
+import { drawFolds, drawsFolds, foldsByRow } from './row-folds.js';
 import {
   addNotes,
   checkRowCount,
-  countBySlice,
   growCounts,
+  listStates,
   narrowScoreBytes,
   rowsRead,
   settleTally,
@@ -28,6 +28,8 @@ import {
 } from './tally.js';
 import { canJoin, join, startWaiting } from './waiting.js';
 import { countWeights } from './weight-kind.js';
+
+const BORROWED = { borrow: true, shared: false };
 
 export interface Filling {
   /** Shared by all targets of a batch, so that their states can share work. */
@@ -58,23 +60,54 @@ export function locate(error: unknown, columns: TargetColumns, isRegression: boo
   return error;
 }
 
-/** The number of rows that are flagged, each as many times as it is repeated. */
-function countRows({ count, repeats }: Pick<Rows, 'count' | 'repeats'>, flags?: Uint8Array): number {
-  if (!flags && !repeats) return count;
-  let total = 0;
-  for (let row = 0; row < count; row++) total += (flags?.[row] ?? 1) * (repeats?.[row] ?? 1);
-  return total;
+/** Gives the rows their slices, and returns their slices in the crosses that have lists. */
+function sliceBatch(tally: Tally, rows: Rows, { by }: TargetColumns, { crosses }: Recipe): Memberships[] {
+  const listed: Memberships[] = [];
+  for (const cross of crosses) {
+    const columns = cross.map((name) => by[name]);
+    if (columns.some(isList)) listed.push(sliceLists(tally.slices, cross, columns));
+    else rows.slicings.push(sliceRows(tally.slices, cross, columns));
+  }
+  rows.sliceCount = tally.slices.count;
+  growCounts(tally);
+  return listed;
 }
 
-/** Counts flagged rows in each of their slices but slice 0. */
-function countInSlices(counts: Float64Array, rows: Rows, listed: Memberships[], flags: Uint8Array): void {
-  countBySlice(counts, rows, flags);
-  for (const [copies, places] of copyToSlices(rows, listed)) countBySlice(counts, copies, gather(flags, places));
+function countEachRow(counts: Float64Array, slices: Uint32Array, times: Float64Array | undefined): void {
+  for (let row = 0; row < slices.length; row++) counts[slices[row]] += times ? times[row] : 1;
 }
 
-function countFlagged(counts: Float64Array, rows: Rows, listed: Memberships[], flags: Uint8Array): void {
-  counts[0] += countRows(rows, flags);
-  countInSlices(counts, rows, listed, flags);
+/** Adds each row to the count of every slice that it is in, once or so many `times`. */
+function addCounts(counts: Float64Array, rows: Rows, listed: Memberships[], times?: Float64Array): void {
+  counts[0] += times ? times.reduce((sum, own) => sum + own, 0) : rows.count;
+  for (const slices of rows.slicings) {
+    // Where slices are few, the states will group these very rows, and the counts come with that.
+    const grouping = times || 32 * rows.sliceCount > rows.count ? undefined : groupByCode(slices, rows.sliceCount);
+    if (grouping)
+      for (const [at, slice] of grouping.codes.entries())
+        counts[slice] += grouping.starts[at + 1] - grouping.starts[at];
+    else countEachRow(counts, slices, times);
+  }
+  for (const { starts, slices } of listed)
+    for (let row = 0; row < rows.count; row++)
+      for (let at = starts[row]; at < starts[row + 1]; at++) counts[slices[at]] += times ? times[row] : 1;
+}
+
+/** Takes the rows of weight 0 too. `zeroAt` are the weights, if any of them is 0. */
+function countRows(tally: Tally, rows: Rows, listed: Memberships[], truth: Truth, zeroAt?: FloatArray): void {
+  const countWhere = (counts: Float64Array, holds: (row: number) => unknown): void => {
+    const times = filled(new Float64Array(rows.count), (row) => (holds(row) ? (rows.repeats?.[row] ?? 1) : 0));
+    addCounts(counts, rows, listed, times);
+  };
+  addCounts(tally.counts.rows, rows, listed, rows.repeats);
+  checkRowCount(rowsRead(tally));
+  if (zeroAt) countWhere(tally.counts.zeroWeights, (row) => zeroAt[row] === 0);
+  for (const name of ['negativeGrades', 'otherLabels'] as const) {
+    const flags = truth[name];
+    if (flags) countWhere(tally.counts[name], (row) => flags[row] && zeroAt?.[row] !== 0);
+  }
+  const scoreBytes = rows.scores.map((own, model) => (rows.halfPrecision?.[model] ? 2 : (own?.BYTES_PER_ELEMENT ?? 8)));
+  narrowScoreBytes(tally, scoreBytes);
 }
 
 /** A compensated sum is held three times: in the kernel, in a worker's or a transaction's tally, and in the job's. */
@@ -97,128 +130,66 @@ function checkSectors({ sliceCount }: Rows, { folds, states }: Recipe, limit: nu
   throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
 }
 
-/** Counts the rows, and returns those with a weight above 0. If any were left out, it also gives the places of the rest. */
-function countWeighed(
-  { counts }: Tally,
-  rows: Rows,
-  listed: Memberships[],
-  hasZeroWeights: boolean,
-): [Rows, kept?: Uint32Array] {
-  counts.rows[0] += countRows(rows);
-  if (!hasZeroWeights) return [rows];
-  const weights = rows.weights as FloatArray;
-  const isZero = filled(new Uint8Array(rows.count), (row) => Number(weights[row] === 0));
-  countFlagged(counts.zeroWeights, rows, listed, isZero);
-  // Rows with weight are counted in their slices later, when the states are updated.
-  countInSlices(counts.rows, rows, listed, isZero);
-  const kept = rowsWhere(rows.count, (row) => isZero[row] === 0);
-  return [keepRows(rows, kept), kept];
-}
-
-function updateKeyedStates(tally: Tally, rows: Rows, { states }: Recipe, context: FillContext): void {
-  for (const [index, spec] of states.entries())
-    if (stateKind(spec).readsKeys) stateKind(spec).update(tally.states[index], rows, spec, context);
-}
-
-/** The states find some faults as they update, which is too late for rows that wait. `checkAll` finds those faults now. */
-function addRows(tally: Tally, rows: Rows, recipe: Recipe, filling: Filling, checkAll: () => void): void {
-  const { context, expectsMore, memoryLimit } = filling;
-  if (tally.waiting && !canJoin(tally.waiting, rows)) settleTally(tally, recipe);
-  if (expectsMore) tally.waiting ??= startWaiting(rows, recipe.folds, memoryLimit, context.shared);
-  if (tally.waiting) {
-    checkAll();
-    join(tally.waiting, rows);
-  } else {
-    updateStates(tally, rows, recipe, context);
-  }
-  updateKeyedStates(tally, rows, recipe, context);
-}
-
-/** Gives the rows their slices, and returns their slices in the crosses that have lists. */
-function sliceBatch({ slices }: Tally, rows: Rows, columns: TargetColumns, { crosses }: Recipe): Memberships[] {
-  const listed: Memberships[] = [];
-  for (const cross of crosses) {
-    if (cross.some((name) => columns.by[name].store.kind === 'lists')) listed.push(sliceLists(slices, cross, columns));
-    else
-      rows.slicings.push(
-        sliceRows(
-          slices,
-          cross,
-          cross.map((name) => columns.by[name]),
-        ),
-      );
-  }
-  rows.sliceCount = slices.count;
-  if (listed.length > 0) rows.origins = new Uint32Array(rows.count).map((_, row) => row);
-  return listed;
-}
-
-/** What tells rows apart by their slices, in the order of the columns' names. */
-function listByColumns({ by }: TargetColumns): Vector[] {
-  const names = Object.keys(by).sort();
-  return names.map((name) => (by[name].store.kind === 'lists' ? hashLists(by[name]) : by[name]));
-}
-
-/** Adds rows that another tally has already validated. They have no slices. */
-export function addSoundRows(tally: Tally, rows: Rows, recipe: Recipe): void {
-  const context = { borrow: true, shared: false };
-  tally.counts.rows[0] += countRows(rows);
-  narrowScoreBytes(tally, scoreBytesOf(rows));
-  updateStates(tally, rows, recipe, context);
-  updateKeyedStates(tally, rows, recipe, context);
+/** Whether the states are sure to find every NaN score and bad regression target, which saves a pass of its own. */
+function statesFindFaults({ scores }: TargetColumns, recipe: Recipe, { checksLate }: Filling): boolean {
+  if (recipe.meaning === 'value' && !recipe.sumsReadLabels) return false;
+  return recipe.findsNaN.every((by, model) => !scores[model] || by === 'sums' || (by === 'sort' && checksLate));
 }
 
 function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
+  const { context, memoryLimit } = filling;
   const truth = readTruth(columns.labels, recipe.labels, tally.labels);
-  const all = readRows(columns, truth, recipe, tally.labels);
+  let rows = readRows(columns, truth, recipe, tally.labels);
   const message = 'missing labels, each left out of its class: {count} in all';
   if (truth.unlabelled) addNotes(tally.notes, [{ code: 'MISSING_LABELS', message, count: truth.unlabelled }]);
-  const hasZeroWeights = columns.weights !== undefined && checkFloats(columns.weights, WEIGHTS) === 0;
-  const isFound = (finder: Recipe['findsNaN'][number], model: number): boolean =>
-    !columns.scores[model] || finder === 'sums' || (finder === 'sort' && filling.checksLate);
-  const isRegression = recipe.labels.meaning === 'value';
-  const checksNow = hasZeroWeights || (isRegression && !recipe.sumsReadLabels) || !recipe.findsNaN.every(isFound);
-  if (checksNow) checkValues(columns, isRegression);
+  const zeroAt = columns.weights && checkFloats(columns.weights, WEIGHTS) === 0 ? rows.weights : undefined;
+  const isRegression = recipe.meaning === 'value';
+  const isChecked = zeroAt !== undefined || !statesFindFaults(columns, recipe, filling);
+  if (isChecked) checkValues(columns, isRegression);
 
-  const listed = sliceBatch(tally, all, columns, recipe);
-  checkSectors(all, recipe, filling.memoryLimit);
-  growCounts(tally);
-  narrowScoreBytes(tally, scoreBytesOf(all));
+  const listed = sliceBatch(tally, rows, columns, recipe);
+  checkSectors(rows, recipe, memoryLimit);
   const firstRow = filling.firstRow + weighedRows(tally);
-  const [weighed, kept] = countWeighed(tally, all, listed, hasZeroWeights);
-  checkRowCount(rowsRead(tally));
-  if (weighed.count === 0) return;
-  for (const name of ['negativeGrades', 'otherLabels'] as const) {
-    const flags = truth[name];
-    if (flags) countFlagged(tally.counts[name], weighed, listed, kept ? gather(flags, kept) : flags);
-  }
-
-  let rows = weighed;
-  if (drawsFolds(recipe)) {
-    if (columns.weights && foldsByRow(recipe)) countWeights(tally.facts, columns.weights, recipe);
-    const by = (count: number): Vector[] => {
-      const first = kept?.subarray(0, count) ?? rowsWhere(count, () => true);
-      return listByColumns(columns).map((column) => pick(column, first));
-    };
-    const groups = foldsByRow(recipe) ? undefined : asCodes(columns.groups?.picks as Int32Array);
-    rows = groups
-      ? foldByGroup(weighed, kept ? gather(groups, kept) : groups, by, firstRow, tally.census, recipe)
-      : foldByRow(weighed, by, firstRow, tally.census, recipe);
-  }
-  const checkAll = (): unknown => checksNow || checkValues(columns, isRegression);
-  try {
-    withRowsAs(
-      (row) => kept?.[row] ?? row,
-      () => addRows(tally, rows, recipe, filling, checkAll),
+  countRows(tally, rows, listed, truth, zeroAt);
+  if (zeroAt || listed.length > 0) rows.origins = asCodes(countUp(rows.count));
+  if (zeroAt)
+    rows = keepRows(
+      rows,
+      rowsWhere(rows.count, (row) => zeroAt[row] !== 0),
     );
+  if (rows.count === 0) return;
+  if (columns.weights && foldsByRow(recipe)) countWeights(tally.facts, columns.weights, recipe);
+  if (drawsFolds(recipe)) rows = drawFolds(rows, columns, firstRow, tally.census, recipe);
+
+  if (tally.waiting && !canJoin(tally.waiting, rows)) settleTally(tally, recipe);
+  if (filling.expectsMore) tally.waiting ??= startWaiting(rows, recipe.folds, memoryLimit, context.shared);
+  // By the time that waiting rows reach the states, their places in the input are lost.
+  if (tally.waiting && !isChecked) checkValues(columns, isRegression);
+  if (tally.waiting) join(tally.waiting, rows);
+  try {
+    updateStates(tally, rows, recipe, context, tally.waiting ? true : undefined);
   } catch (error) {
     throw locate(error, columns, isRegression);
   }
-  for (const [copies] of copyToSlices(rows, listed))
-    for (const update of [updateStates, updateKeyedStates]) update(tally, copies, recipe, filling.context);
+  for (const cross of listed)
+    for (const copies of copyToSlices(rows, cross)) updateStates(tally, copies, recipe, context);
 }
 
 /** Adds a batch in place. If it throws, the tally is unfit for use. */
 export function updateTally(tally: Tally, columns: TargetColumns, recipe: Recipe, filling: Filling): void {
   if (columns.count > 0) withScratch(() => addColumns(tally, columns, recipe, filling));
+}
+
+/** Adds rows that another tally has already validated. They have no slices. */
+export function addSoundRows(tally: Tally, rows: Rows, recipe: Recipe): void {
+  countRows(tally, rows, [], {});
+  updateStates(tally, rows, recipe, BORROWED);
+}
+
+/** Adds relevant items that no list holds. Only the per-group metrics count them, and they are not counted as rows. */
+export function addUnretrieved(tally: Tally, columns: TargetColumns, recipe: Recipe): void {
+  const rows = readRows(columns, readTruth(columns.labels, recipe.labels, tally.labels), recipe, tally.labels);
+  sliceBatch(tally, rows, columns, recipe);
+  for (const [kind, data, spec] of listStates(tally, recipe))
+    if (spec.kind === 'keyedRows') kind.update(data, rows, spec, BORROWED);
 }

@@ -132,9 +132,4 @@ export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, s
   return rows;
 }
 
-/** By model: the bytes that each score was stored in. */
-export function scoreBytesOf({ scores, halfPrecision }: Rows): number[] {
-  return scores.map((column, model) => (halfPrecision?.[model] ? 2 : (column?.BYTES_PER_ELEMENT ?? 8)));
-}
-
 export { keepRows } from '../state/rows.js';

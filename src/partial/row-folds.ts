@@ -4,13 +4,15 @@
 
 import { type FloatArray, filled, type TypedArray } from '../arrays.js';
 import { flattenLists } from '../columns/parse/lists.js';
-import { objectVector, rowsWhere, slice, type Vector } from '../columns/vector.js';
+import type { TargetColumns } from '../columns/types.js';
+import { numberVector, objectVector, pick, rowsWhere, slice, type Vector } from '../columns/vector.js';
+import { gather } from '../kernel/keys/arrays.js';
 import { rowFolds, unitFolds } from '../kernel/keys/folds.js';
+import { keepRows } from '../state/rows.js';
 import type { Rows } from '../state/state.js';
-import { drawUniform, mix, toStream } from './draws.js';
-import { keepRows } from './read-rows.js';
+import { drawUniform, isMany, mix, spreadRepeats, toStream } from './draws.js';
+import { isList } from './listed.js';
 import type { Recipe } from './recipe.js';
-import { isMany, spreadRepeats } from './spread-repeats.js';
 
 /** Up to this many rows, their order does not affect an interval. */
 export const ORDERLESS_ROWS = 100_000;
@@ -28,11 +30,6 @@ export interface Census {
 
 export function startCensus(earlier?: Census): Census {
   return { counts: !earlier || earlier.counts ? new Map() : undefined, rows: 0, salt: earlier?.salt ?? 0, earlier };
-}
-
-/** How many more rows it may count. */
-function roomIn({ counts, rows, earlier }: Census): number {
-  return counts ? ORDERLESS_ROWS - rows - (earlier?.rows ?? 0) : 0;
 }
 
 export function addCensus(into: Census, from: Census): void {
@@ -69,7 +66,7 @@ const float = new Float64Array(1);
 const words = new Int32Array(float.buffer);
 
 /** Stirs a column's values into each row's two hashes. A number is the same in any type, and −0 is 0. */
-function stir(hashes: Int32Array, column: TypedArray, width: number): void {
+function stir(hashes: Int32Array, column: TypedArray, width = 1): void {
   for (let row = 0; row < hashes.length / 2; row++) {
     let first = hashes[2 * row];
     let second = hashes[2 * row + 1];
@@ -89,48 +86,60 @@ function hashKeys(keys: Vector): Float64Array {
   return filled(new Float64Array(low.length), (row) => low[row] + high[row] * 2 ** 16);
 }
 
-/** The same for a search column, where a list has the sum of its items' hashes. */
-function hashSearched(vector: Vector): Float64Array {
-  if (vector.store.kind !== 'lists') return hashKeys(vector);
-  const { offsets, items } = flattenLists(vector);
-  const hashes = hashSearched(items);
-  const sumItems = (_: number, row: number): number =>
+/** For each list, the sum of its items' hashes, which does not depend on their order. */
+function hashLists(lists: Vector, hashItems: (items: Vector) => Float64Array | Uint16Array): Float64Array {
+  const { offsets, items } = flattenLists(lists);
+  const hashes = new Float64Array(hashItems(items));
+  const sumItems = (row: number): number =>
     hashes.subarray(offsets[row], offsets[row + 1]).reduce((sum, hash) => (sum + hash) % 2 ** 32, 0);
-  return new Float64Array(vector.length).map(sumItems);
+  return filled(new Float64Array(lists.length), sumItems);
 }
 
 /** Two hashes for each of the first `count` rows, of all that an interval can depend on. */
-function hashRows(rows: Rows, by: Vector[], times: FloatArray | undefined, count: number, salt: number): Int32Array {
+function hashRows(rows: Rows, { by }: TargetColumns, count: number, salt: number, times?: FloatArray): Int32Array {
   const hashes = new Int32Array(2 * count).fill(mix(salt));
   for (const column of [rows.positives, rows.targets, ...rows.scores])
     if (column) stir(hashes, column, column.length / rows.count);
   // Classes are numbered as they come, so their names stand for them.
   const names = rows.truth && hashKeys(objectVector(rows.classes));
   for (const column of [rows.positives ? undefined : rows.truth, ...rows.predicted]) {
-    if (column && names)
-      stir(
-        hashes,
-        filled(new Float64Array(count), (row) => names[column[row]]),
-        1,
-      );
+    if (column && names) stir(hashes, gather(names, column.subarray(0, count) as Uint32Array));
     else if (column) stir(hashes, column, column.length / rows.count);
   }
-  for (const column of by) stir(hashes, hashKeys(column), 1);
-  for (const vector of rows.search ?? []) stir(hashes, hashSearched(slice(vector, 0, count)), 1);
-  const weights = new Float64Array(count).fill(1);
-  for (let row = 0; rows.weights && row < count; row++) weights[row] = rows.weights[row] / (times?.[row] ?? 1);
-  stir(hashes, weights, 1);
+  for (const name of Object.keys(by).sort()) {
+    const keys = rows.origins ? pick(by[name], rows.origins.subarray(0, count)) : slice(by[name], 0, count);
+    stir(
+      hashes,
+      hashKeys(isList(keys) ? numberVector(hashLists(keys, (items) => unitFolds(items, 2 ** 16, 0))) : keys),
+    );
+  }
+  for (const searched of rows.search ?? []) {
+    const keys = slice(searched, 0, count);
+    stir(hashes, isList(keys) ? hashLists(keys, hashKeys) : hashKeys(keys));
+  }
+  const weights = filled(new Float64Array(count), (row) =>
+    rows.weights ? rows.weights[row] / (times?.[row] ?? 1) : 1,
+  );
+  stir(hashes, weights);
   return hashes;
 }
 
-/** The number of each row's first random draw. Equal rows take consecutive draws from one stream. */
-function countEqualRows(
+/**
+ * Counts the first of some units, as far as the census has room, and returns the number of each one's first draw. Equal
+ * units take consecutive draws from one stream. `hash` gives two hashes for each of the first n units.
+ */
+function countUnits(
   census: Census,
-  hashes: Int32Array,
-  times: FloatArray | undefined,
+  units: number,
+  hash: (count: number) => Int32Array,
   folds: number,
+  times?: FloatArray,
 ): Float64Array {
-  const counts = census.counts as Map<number, number>;
+  const { counts, earlier } = census;
+  const room = ORDERLESS_ROWS - census.rows - (earlier?.rows ?? 0);
+  if (units >= room) census.counts = undefined;
+  if (!counts || room <= 0) return new Float64Array(0);
+  const hashes = hash(Math.min(units, room));
   const starts = new Float64Array(hashes.length / 2);
   for (let row = 0; row < starts.length; row++) {
     const own = times?.[row] ?? 1;
@@ -139,7 +148,7 @@ function countEqualRows(
     const stream = toStream(hashes[2 * row] + (isWhole ? own : 0), hashes[2 * row + 1]);
     const before = counts.get(stream) ?? 0;
     counts.set(stream, before + (isWhole ? 2 * folds : own));
-    starts[row] = stream + before + (census.earlier?.counts?.get(stream) ?? 0);
+    starts[row] = stream + before + (earlier?.counts?.get(stream) ?? 0);
   }
   census.rows += starts.length;
   return starts;
@@ -168,56 +177,48 @@ function spreadRows(rows: Rows, times: FloatArray, starts: Float64Array, { folds
   };
 }
 
-/** Gives each row a fold. `by` returns the `by` columns of the first n rows, and `first` is the number of the first row. */
-export function foldByRow(
-  rows: Rows,
-  by: (count: number) => Vector[],
-  first: number,
-  census: Census,
-  recipe: Recipe,
-): Rows {
+function foldByRow(rows: Rows, columns: TargetColumns, first: number, census: Census, recipe: Recipe): Rows {
   const { folds, seed } = recipe;
   const times = countTimes(rows, recipe);
-  const room = roomIn(census);
-  const count = Math.min(rows.count, room);
-  const counted =
-    count > 0 ? countEqualRows(census, hashRows(rows, by(count), times, count, census.salt), times, folds) : [];
-  if (count === room) census.counts = undefined;
+  const counted = countUnits(
+    census,
+    rows.count,
+    (count) => hashRows(rows, columns, count, census.salt, times),
+    folds,
+    times,
+  );
   if (!times) {
     const own = rowFolds(first, rows.count, folds, seed);
-    for (let row = 0; row < count; row++) own[row] = drawUniform(counted[row], seed) * folds;
+    for (let row = 0; row < counted.length; row++) own[row] = drawUniform(counted[row], seed) * folds;
     return { ...rows, folds: own };
   }
   const starts = new Float64Array(rows.count);
   for (let row = 0, number = first; row < rows.count; number += rows.repeats?.[row] ?? 1, row++)
-    starts[row] = row < count ? counted[row] : toStream(mix(number), mix(number ^ mix(number / 2 ** 32 + 1)));
+    starts[row] = row < counted.length ? counted[row] : toStream(mix(number), mix(number ^ mix(number / 2 ** 32 + 1)));
   return spreadRows(rows, times, starts, recipe);
 }
 
-/** The same where each run of rows with one code in `groups` is a unit. Its hash is the sum of its rows' hashes. */
-export function foldByGroup(
-  rows: Rows,
-  groups: Uint32Array,
-  by: (count: number) => Vector[],
-  first: number,
-  census: Census,
-  { folds, seed }: Recipe,
-): Rows {
+/** Each run of rows in one group is a unit. Its hash is the sum of its rows' hashes. */
+function foldByGroup(rows: Rows, columns: TargetColumns, first: number, census: Census, { folds, seed }: Recipe): Rows {
+  const picks = columns.groups?.picks as Int32Array;
+  const groups = rows.origins ? gather(picks, rows.origins) : picks;
   const starts = rowsWhere(rows.count + 1, (row) => row === 0 || groups[row] !== groups[row - 1]);
-  const room = roomIn(census);
-  const count = Math.min(starts.length - 1, room);
-  const hashes = new Int32Array(2 * count);
-  const ofRows = count > 0 ? hashRows(rows, by(starts[count]), undefined, starts[count], census.salt) : [];
-  for (let group = 0; group < count; group++)
-    for (let at = 2 * starts[group]; at < 2 * starts[group + 1]; at++) hashes[2 * group + (at % 2)] += ofRows[at];
-  const counted = countEqualRows(census, hashes, undefined, folds);
-  if (count === room) census.counts = undefined;
+  const hashGroups = (count: number): Int32Array => {
+    const [hashes, ofRows] = [new Int32Array(2 * count), hashRows(rows, columns, starts[count], census.salt)];
+    for (let group = 0; group < count; group++)
+      for (let at = 2 * starts[group]; at < 2 * starts[group + 1]; at++) hashes[2 * group + (at % 2)] += ofRows[at];
+    return hashes;
+  };
+  const counted = countUnits(census, starts.length - 1, hashGroups, folds);
   const own = new Uint16Array(rows.count);
-  for (let group = 0; group < starts.length - 1; group++) {
-    const draw = drawUniform(group < count ? counted[group] : first + starts[group], seed);
-    own.fill(draw * folds, starts[group], starts[group + 1]);
-  }
+  for (let group = 0; group < starts.length - 1; group++)
+    own.fill(drawUniform(counted[group] ?? first + starts[group], seed) * folds, starts[group], starts[group + 1]);
   return { ...rows, folds: own };
+}
+
+/** Gives each row a fold, where the units have no ids. `first` is the number of the first row. */
+export function drawFolds(rows: Rows, columns: TargetColumns, first: number, census: Census, recipe: Recipe): Rows {
+  return (foldsByRow(recipe) ? foldByRow : foldByGroup)(rows, columns, first, census, recipe);
 }
 
 /**

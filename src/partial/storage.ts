@@ -1,9 +1,8 @@
 import { option, RanksumError } from '../errors.js';
-import { stateKind } from '../state/kinds.js';
 import { addFootprints, type Footprint, type Spill } from '../state/state.js';
 import type { Work } from '../work.js';
 import type { Recipe } from './recipe.js';
-import { measureTally, settleTally, type Tally } from './tally.js';
+import { listStates, measureTally, settleTally, type Tally } from './tally.js';
 
 /** A file that states spill to. Merged jobs share it, and the last one to release it closes it. */
 export interface SpillFile {
@@ -119,12 +118,8 @@ export class Storage {
 
   /** See `StateKind.tidy`. */
   *tidy(held: readonly Held[], thoroughly: boolean): Work {
-    for (const [{ states }, recipe] of held) {
-      for (const [index, spec] of recipe.states.entries()) {
-        const { tidy } = stateKind(spec);
-        if (tidy) yield* tidy(states[index], spec, this.#files.size > 0 ? this.spill : undefined, thoroughly);
-      }
-    }
+    for (const [{ tidy }, data, spec] of held.flatMap((own) => listStates(...own)))
+      if (tidy) yield* tidy(data, spec, this.#files.size > 0 ? this.spill : undefined, thoroughly);
   }
 
   /** Spills the tallies if they have outgrown the limit, and throws if that is not enough. */
@@ -143,12 +138,8 @@ export class Storage {
       footprint = this.#footprint(held, resultBytes);
     }
     if (mustSpill()) {
-      for (const [{ states }, recipe] of held) {
-        for (const [index, spec] of recipe.states.entries()) {
-          const { spill } = stateKind(spec);
-          if (spill) yield* spill(states[index], spec, this.spill);
-        }
-      }
+      for (const [{ spill }, data, spec] of held.flatMap((own) => listStates(...own)))
+        if (spill) yield* spill(data, spec, this.spill);
       footprint = this.#footprint(held, resultBytes);
     }
     if (this.#overflows(footprint)) throw this.#refusal(footprint, held);

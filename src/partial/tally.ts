@@ -2,9 +2,9 @@ import { admitLabel, type SeenLabels } from '../columns/labels.js';
 import { admitSlices, mergeSlices, noSlices, type Slices } from '../columns/slices.js';
 import { RanksumError } from '../errors.js';
 import type { Note } from '../results.js';
-import { stateKind } from '../state/kinds.js';
-import { addRowCounts, groupByCode } from '../state/sectors.js';
-import { addFootprints, type FillContext, type Footprint, type Rows } from '../state/state.js';
+import { type StateSpec, stateKind } from '../state/kinds.js';
+import { lengthen, mergeCells } from '../state/sectors.js';
+import { addFootprints, type FillContext, type Footprint, type Rows, type StateKind } from '../state/state.js';
 import { addFacts, type Facts } from './facts.js';
 import { admitSpellings } from './old-keys.js';
 import type { Recipe } from './recipe.js';
@@ -34,7 +34,7 @@ export interface Tally {
   census: Census;
   /** The data of each of the recipe's states. */
   states: unknown[];
-  /** Rows that are counted in slice 0, but are not in the states yet. Call `settleTally` before reading anything else. */
+  /** Rows that are counted, but are not in all the states yet. Call `settleTally` before reading the states. */
   waiting?: Waiting;
 }
 
@@ -53,37 +53,26 @@ export function emptyTally({ states }: Recipe): Tally {
   };
 }
 
+/** Each of a tally's states: its kind, its data and its spec. */
+export function listStates(tally: Tally, { states }: Recipe): [StateKind<StateSpec, unknown>, unknown, StateSpec][] {
+  return states.map((spec, index) => [stateKind(spec), tally.states[index], spec]);
+}
+
 /** Gives the slices that are new their counts of 0. */
 export function growCounts({ counts, slices }: Tally): void {
-  for (const name of COUNTS) {
-    const { buffer, length } = counts[name];
-    if (length === slices.count) return;
-    // Each is the start of a buffer that has room for more.
-    const fits = 8 * slices.count <= buffer.byteLength;
-    const longer = new Float64Array(fits ? buffer : new ArrayBuffer(16 * slices.count), 0, slices.count);
-    if (!fits) longer.set(counts[name]);
-    counts[name] = longer;
-  }
+  for (const name of COUNTS) counts[name] = lengthen(counts[name], slices.count);
 }
 
-function countEachRow(counts: Float64Array, slices: Uint32Array, flags?: Uint8Array, repeats?: Float64Array): void {
-  for (let row = 0; row < slices.length; row++) counts[slices[row]] += (flags?.[row] ?? 1) * (repeats?.[row] ?? 1);
-}
-
-/** Adds each row to the count of its slices but slice 0: as many times as it is repeated, and only if it is flagged. */
-export function countBySlice(counts: Float64Array, rows: Rows, flags?: Uint8Array): void {
-  const { repeats } = rows;
-  for (const slices of rows.slicings) {
-    if (flags || repeats) countEachRow(counts, slices, flags, repeats);
-    else addRowCounts(counts, 1, groupByCode(slices, rows.sliceCount));
-  }
-}
-
-/** Adds rows to the slices' counts, and to each state that does not read keys. */
-export function updateStates(tally: Tally, rows: Rows, { states }: Recipe, context: FillContext): void {
-  countBySlice(tally.counts.rows, rows);
-  for (const [index, spec] of states.entries())
-    if (!stateKind(spec).readsKeys) stateKind(spec).update(tally.states[index], rows, spec, context);
+/** Adds rows to the states: to all of them, or to those whose `readsKeys` is as given. */
+export function updateStates(
+  tally: Tally,
+  rows: Rows,
+  recipe: Recipe,
+  context: FillContext,
+  readsKeys?: boolean,
+): void {
+  for (const [kind, data, spec] of listStates(tally, recipe))
+    if (readsKeys === undefined || readsKeys === Boolean(kind.readsKeys)) kind.update(data, rows, spec, context);
 }
 
 /** Adds the rows that are waiting. They have been validated, so this finds no fault. */
@@ -92,7 +81,7 @@ export function settleTally(tally: Tally, recipe: Recipe): Tally {
   if (!waiting) return tally;
   tally.waiting = undefined;
   const rows = { ...takeWaiting(waiting), sliceCount: tally.slices.count };
-  updateStates(tally, rows, recipe, { borrow: true, shared: waiting.shared });
+  updateStates(tally, rows, recipe, { borrow: true, shared: waiting.shared }, false);
   return tally;
 }
 
@@ -131,7 +120,7 @@ export function admitTally(into: Tally, from: Tally, recipe: Recipe): void {
   joinLabels(into.labels, from.labels, recipe);
   admitSlices(into.slices, from.slices);
   checkRowCount(rowsRead(into) + rowsRead(from));
-  for (const [index, spec] of recipe.states.entries()) stateKind(spec).admit?.(into.states[index], from.states[index]);
+  for (const [index, [kind, data]] of listStates(into, recipe).entries()) kind.admit?.(data, from.states[index]);
 }
 
 export function addNotes(notes: Note[], added: readonly Note[]): void {
@@ -142,8 +131,8 @@ export function addNotes(notes: Note[], added: readonly Note[]): void {
   }
 }
 
-function addCounts(into: Float64Array, from: Float64Array, slices: Uint32Array): void {
-  for (let slice = 0; slice < slices.length; slice++) into[slices[slice]] += from[slice];
+function addCount(into: Float64Array, to: number, from: Float64Array, at: number): void {
+  into[to] += from[at];
 }
 
 /** Adds another tally, which stays as it is. It must have been admitted. With `folds`, its fold f becomes `folds[f]`. */
@@ -152,7 +141,8 @@ export function addTally(into: Tally, from: Tally, recipe: Recipe, folds?: Uint1
   const slices = mergeSlices(into.slices, from.slices);
   growCounts(into);
   // Slice 0 counts all rows, so it shows where there is nothing to add.
-  for (const name of COUNTS) if (from.counts[name][0] > 0) addCounts(into.counts[name], from.counts[name], slices);
+  for (const name of COUNTS)
+    if (from.counts[name][0] > 0) mergeCells(into.counts[name], from.counts[name], 1, slices, addCount);
   into.labels = joinLabels(into.labels, from.labels, recipe);
   narrowScoreBytes(into, from.scoreBytes);
   into.droppedRows += from.droppedRows;
@@ -161,8 +151,8 @@ export function addTally(into: Tally, from: Tally, recipe: Recipe, folds?: Uint1
   addFacts(into.facts, from.facts);
   addCensus(into.census, from.census);
   for (const origin of from.origins) if (!into.origins.includes(origin)) into.origins.push(origin);
-  for (const [index, spec] of recipe.states.entries())
-    stateKind(spec).merge(into.states[index], from.states[index], slices, spec, folds);
+  for (const [index, [kind, data, spec]] of listStates(into, recipe).entries())
+    kind.merge(data, from.states[index], slices, spec, folds);
   return into;
 }
 
@@ -174,12 +164,11 @@ export function copyTally(tally: Tally, recipe: Recipe): Tally {
 /** A slice's counts and its entry in the index. */
 const SLICE_BYTES = 200;
 
-export function measureTally(tally: Tally, { states }: Recipe): Footprint {
-  const footprint = addFootprints(
-    states.map((spec, index) => stateKind(spec).footprint(tally.states[index], spec, tally.slices.count)),
-  );
+export function measureTally(tally: Tally, recipe: Recipe): Footprint {
+  const parts = listStates(tally, recipe).map(([kind, data, spec]) => kind.footprint(data, spec, tally.slices.count));
+  const footprint = addFootprints(parts);
   // A slice's values are held again in the index and in the result.
   footprint.heap += (tally.slices.count - 1) * SLICE_BYTES + 4 * tally.slices.bytes;
-  if (tally.waiting) footprint.movable += countBytes(tally.waiting.rows);
+  if (tally.waiting) footprint.movable += countBytes(tally.waiting.room);
   return footprint;
 }

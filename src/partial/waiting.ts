@@ -1,12 +1,13 @@
 // An update of the states costs something for each slice, however few rows it brings. So where a batch is short beside
 // the number of slices, its validated rows wait for those of the next batches.
-import { arrayLike, type TypedArray } from '../arrays.js';
+import { arrayLike } from '../arrays.js';
+import { mapRows, nameColumns } from '../state/rows.js';
 import type { Rows } from '../state/state.js';
 
 export interface Waiting {
-  /** Its arrays have room for `capacity` rows. */
-  rows: Rows;
-  capacity: number;
+  /** Room for rows, of which the first `count` have come. */
+  room: Rows;
+  count: number;
   /** See `FillContext.shared`. */
   shared: boolean;
 }
@@ -19,72 +20,40 @@ const MOST_BYTES = 2 ** 24;
 /** The states take several times the rows' memory while they sort them by slice. */
 const LIMIT_SHARE = 1 / 64;
 
-type Change = <Values extends TypedArray>(column: Values) => Values;
-
-/** The rows without their keys, and with each other column changed. */
-function mapColumns(rows: Rows, count: number, change: Change): Rows {
-  const map = <Values extends TypedArray | undefined>(column: Values): Values => (column && change(column)) as Values;
-  return {
-    ...rows,
-    count,
-    scores: rows.scores.map(map),
-    weights: map(rows.weights),
-    repeats: map(rows.repeats),
-    positives: map(rows.positives),
-    targets: map(rows.targets),
-    truth: map(rows.truth),
-    predicted: rows.predicted.map(map),
-    groups: undefined,
-    items: undefined,
-    origins: undefined,
-    folds: map(rows.folds),
-    slicings: rows.slicings.map(map),
-  };
-}
-
-function listColumns(rows: Rows): (TypedArray | undefined)[] {
-  const { scores, weights, repeats, positives, targets, truth, predicted, folds, slicings } = rows;
-  return [...scores, weights, repeats, positives, targets, truth, ...predicted, folds, ...slicings];
-}
-
 export function countBytes(rows: Rows): number {
-  return listColumns(rows).reduce((bytes, column) => bytes + (column?.byteLength ?? 0), 0);
+  return Object.values(nameColumns(rows)).reduce((bytes, column) => bytes + column.byteLength, 0);
 }
 
-/** Allocates buffers for rows like these to wait in, unless the batch is long enough already. */
+/** Allocates room for rows like these to wait in, unless the batch is long enough already. */
 export function startWaiting(rows: Rows, folds: number, memoryLimit: number, shared: boolean): Waiting | undefined {
   const wanted = Math.max(LEAST_ROWS, rows.sliceCount * (ROWS_PER_SLICE + ROWS_PER_SECTOR * folds));
   const affordable = (Math.min(MOST_BYTES, memoryLimit * LIMIT_SHARE) * rows.count) / countBytes(rows);
   const capacity = Math.floor(Math.min(wanted, affordable));
   if (capacity < 2 * rows.count) return undefined;
-  const room = mapColumns(rows, 0, (column) => arrayLike(column, (column.length / rows.count) * capacity));
-  return { rows: room, capacity, shared };
+  const numbers = { ...rows, groups: undefined, items: undefined, search: undefined, origins: undefined };
+  const room = mapRows(numbers, capacity, (column, width) => arrayLike(column, width * capacity));
+  return { room, count: 0, shared };
 }
 
-/** Whether the rows fit, and are stored alike: a threshold is rounded as the scores were. */
-export function canJoin({ rows: known, capacity }: Waiting, rows: Rows): boolean {
-  const columns = listColumns(known);
-  const isAlike = (column: TypedArray | undefined, at: number): boolean =>
-    column?.BYTES_PER_ELEMENT === columns[at]?.BYTES_PER_ELEMENT;
-  const isHalf = (model: number, { halfPrecision }: Rows): boolean => halfPrecision?.[model] === true;
-  return (
-    known.count + rows.count <= capacity &&
-    rows.slicings.length === known.slicings.length &&
-    listColumns(rows).every(isAlike) &&
-    rows.scores.every((_, model) => isHalf(model, rows) === isHalf(model, known))
-  );
+/** Equal for rows that are stored alike. That matters because a threshold is rounded as the scores were. */
+function describeTypes(rows: Rows): string {
+  const types = Object.entries(nameColumns(rows)).map(([name, column]) => name + column.BYTES_PER_ELEMENT);
+  return `${types} ${rows.scores.map((_, model) => rows.halfPrecision?.[model] === true)}`;
 }
 
-export function join({ rows: known }: Waiting, rows: Rows): void {
-  const columns = listColumns(known);
-  for (const [at, column] of listColumns(rows).entries())
-    if (column) columns[at]?.set(column as never, (column.length / rows.count) * known.count);
-  known.count += rows.count;
+export function canJoin({ room, count }: Waiting, rows: Rows): boolean {
+  return count + rows.count <= room.count && describeTypes(rows) === describeTypes(room);
+}
+
+export function join(waiting: Waiting, rows: Rows): void {
+  const room = nameColumns(waiting.room);
+  for (const [name, column] of Object.entries(nameColumns(rows)))
+    room[name].set(column as never, (column.length / rows.count) * waiting.count);
+  waiting.count += rows.count;
 }
 
 /** Takes the waiting rows. A state may keep their arrays, so an array that is mostly unused is copied first. */
-export function takeWaiting({ rows, capacity }: Waiting): Rows {
-  const cut = 1.25 * rows.count < capacity ? 'slice' : 'subarray';
-  const take: Change = (column) => column[cut](0, (column.length / capacity) * rows.count) as typeof column;
-  return mapColumns(rows, rows.count, take);
+export function takeWaiting({ room, count }: Waiting): Rows {
+  const cut = 1.25 * count < room.count ? 'slice' : 'subarray';
+  return mapRows(room, count, (column, width) => column[cut](0, width * count));
 }

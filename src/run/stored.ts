@@ -13,7 +13,6 @@ import { type ByteSource, type Frame, FrameReader, FrameWriter } from '../partia
 import { OLD_DEFAULT_METRICS, oldRules, statesOfVersion1 } from '../partial/format/old-options.js';
 import { decodeSources, encodeSources } from '../partial/format/sources.js';
 import { parseKept } from '../partial/format/specs.js';
-import { decodeVersion1 } from '../partial/format/version-1.js';
 import { narrowTally } from '../partial/narrow.js';
 import type { Kept } from '../partial/recipe.js';
 import { type Held, Storage } from '../partial/storage.js';
@@ -206,7 +205,7 @@ function* readBody(frames: FrameReader, { job, schemas, kept }: Header, evaluati
         ...transaction.held(evaluation.tallies),
         ...tallies.map((tally, index): Held => [tally, theirs[index]]),
       ]);
-    const tallies = yield* (frames.version === 1 ? decodeVersion1 : decodeTallies)(frames, theirs, onGrowth);
+    const tallies = yield* decodeTallies(frames, theirs, onGrowth);
     if (frames.version < 3) for (const tally of tallies) addFact(tally.facts, ROWS_WITHOUT_FACTS, '', rowsRead(tally));
     yield* transaction.add(tallies.map((tally, index) => narrowTally(tally, theirs[index].states, ours[index].states)));
     evaluation.commitFrom(asked, transaction, sources);

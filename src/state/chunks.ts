@@ -5,7 +5,7 @@ import { isShared } from '../kernel/copy.js';
 import { gather } from '../kernel/keys/arrays.js';
 import type { Work } from '../work.js';
 import { checkArray, codesBelow, expectThat } from './checks.js';
-import { groupByCode, translateSector } from './sectors.js';
+import { groupByCode, translateSectors } from './sectors.js';
 import type { Footprint, Rows, Spill, Spilled } from './state.js';
 
 export type Column = TypedArray | Spilled;
@@ -162,11 +162,10 @@ export function mergeChunks(
   classes: number,
   order?: Uint16Array,
 ): void {
+  const places = translateSectors(slices, classes);
   for (const chunk of from.list) {
-    const isLong = classes === 1 && chunk.parts.length > SMALL_ROWS;
-    const parts = isLong
-      ? gather(slices, chunk.parts)
-      : chunk.parts.map((part) => translateSector(part, slices, classes));
+    const parts =
+      chunk.parts.length > SMALL_ROWS ? gather(places, chunk.parts) : chunk.parts.map((part) => places[part]);
     appendChunk(into, { ...recodeChunk(chunk, (name) => (name === 'folds' ? order : undefined)), parts });
   }
 }

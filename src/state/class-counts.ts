@@ -4,7 +4,8 @@ import { checkClassCount, MAX_CLASSES } from '../columns/classes.js';
 import { MOST_PAIRED_CLASSES, pairWeights } from '../kernel/sums/classes.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { expectThat, isCount, isTexts, pieceRanges } from './checks.js';
-import { eachSector, translateSector } from './sectors.js';
+import { type ChunkColumns, chunkOfPart, groupRows, loadRows } from './chunks.js';
+import { findSectors, translateSectors } from './sectors.js';
 import type { StateKind } from './state.js';
 
 export interface ClassCountsSpec {
@@ -48,7 +49,7 @@ function translateKey(key: number, classes: readonly number[]): number {
 }
 
 /** Where a sum is in `sums`. A new one starts at 0. */
-function placeOf({ sectors, sums }: ClassCounts, sector: number, key: number): number {
+function findSum({ sectors, sums }: ClassCounts, sector: number, key: number): number {
   const places = sectors.get(sector) ?? new Map<number, number>();
   if (places.size === 0) sectors.set(sector, places);
   const known = places.get(key);
@@ -57,7 +58,7 @@ function placeOf({ sectors, sums }: ClassCounts, sector: number, key: number): n
   return sums.push(0, 0) - 2;
 }
 
-function indexOf({ classes }: ClassCounts, name: string): number {
+function findClass({ classes }: ClassCounts, name: string): number {
   if (!classes.has(name)) classes.set(name, classes.size);
   return classes.get(name) as number;
 }
@@ -103,57 +104,48 @@ export class SliceCounts {
 }
 
 /** Plain sums of this many weights keep their digits. */
-const BLOCK_ROWS = 2048;
+const BLOCK_ROWS = 4096;
+
+/** Some rows of one sector, with their classes numbered as their batch does. */
+interface Predictions {
+  truth: Uint32Array;
+  predicted: Uint32Array;
+  weights?: FloatArray;
+}
+
+/** Adds rows to their classes' outcomes. Mistakes go to `add` at once, if they are kept. */
+function addOutcomes(totals: Float64Array, { truth, predicted, weights }: Predictions, add?: AddWeight): void {
+  for (let row = 0; row < truth.length; row++) {
+    const weight = weights ? weights[row] : 1;
+    const isMiss = Number(truth[row] !== predicted[row]);
+    totals[OUTCOMES * truth[row] + FN * isMiss] += weight;
+    totals[OUTCOMES * predicted[row] + FP] += weight * isMiss;
+    if (add && isMiss) add(packKey(MISTAKE, truth[row], predicted[row]), weight);
+  }
+}
+
+type AddWeight = (key: number, weight: number) => void;
+
+/** Many rows of few classes as one weighted row for each pair of classes. A kernel finds those faster. */
+function toPairs(rows: Predictions, classes: number): Predictions {
+  if (classes > MOST_PAIRED_CLASSES || 16 * classes ** 2 > rows.truth.length) return rows;
+  const table = pairWeights(rows.truth, rows.predicted, rows.weights, classes);
+  const pairs = Uint32Array.from(table.keys()).filter((pair) => table[pair] > 0);
+  const weights = Float64Array.from(pairs, (pair) => table[pair]);
+  return { truth: pairs.map((pair) => pair / classes), predicted: pairs.map((pair) => pair % classes), weights };
+}
 
 /** `totals` has room for each class's outcomes, and is all 0 before and after. */
-function addRows(
-  add: (key: number, weight: number) => void,
-  totals: Float64Array,
-  confusion: boolean,
-  [truth, predicted, weights]: [Uint32Array, Uint32Array, FloatArray?],
-): void {
-  const step = weights ? Math.max(BLOCK_ROWS, totals.length) : truth.length;
-  for (let from = 0; from < truth.length; from += step) {
-    const to = Math.min(truth.length, from + step);
-    for (let row = from; row < to; row++) {
-      const weight = weights ? weights[row] : 1;
-      const isMiss = Number(truth[row] !== predicted[row]);
-      totals[OUTCOMES * truth[row] + FN * isMiss] += weight;
-      totals[OUTCOMES * predicted[row] + FP] += weight * isMiss;
-      if (confusion && isMiss) add(packKey(MISTAKE, truth[row], predicted[row]), weight);
-    }
-    const take = (own: number): void => {
-      for (let key = OUTCOMES * own; key < OUTCOMES * own + MISTAKE; totals[key++] = 0)
-        if (totals[key] > 0) add(key, totals[key]);
-    };
-    // A small sector has few of many classes.
-    if (to - from >= totals.length) for (let own = 0; OUTCOMES * own < totals.length; own++) take(own);
-    else for (const column of [truth, predicted]) column.subarray(from, to).forEach(take);
-  }
-}
-
-/** The same for many rows of few classes, which are first gathered into a table of each true and predicted class. */
-function addPairs(
-  add: (key: number, weight: number) => void,
-  totals: Float64Array,
-  confusion: boolean,
-  [truth, predicted, weights]: [Uint32Array, Uint32Array, FloatArray?],
-): void {
-  const classes = totals.length / OUTCOMES;
-  const step = weights ? 2 * BLOCK_ROWS : truth.length;
-  for (let from = 0; from < truth.length; from += step) {
-    const part = <Column extends Uint32Array | FloatArray>(column: Column) =>
-      column.subarray(from, from + step) as Column;
-    const table = pairWeights(part(truth), part(predicted), weights && part(weights), classes);
-    const pairs = Uint32Array.from(table.keys()).filter((pair) => table[pair] > 0);
-    const [rows, columns] = [pairs.map((pair) => pair / classes), pairs.map((pair) => pair % classes)];
-    addRows(add, totals, confusion, [rows, columns, Float64Array.from(pairs, (pair) => table[pair])]);
-  }
-}
-
-/** The table is faster only if it has far fewer cells than a block has rows. */
-function areFewClasses(classes: number, rows: number, weighted: boolean): boolean {
-  return classes <= MOST_PAIRED_CLASSES && 16 * classes ** 2 <= (weighted ? Math.min(rows, 2 * BLOCK_ROWS) : rows);
+function addBlock(block: Predictions, totals: Float64Array, add: AddWeight, confusion: boolean): void {
+  const rows = toPairs(block, totals.length / OUTCOMES);
+  addOutcomes(totals, rows, confusion ? add : undefined);
+  const take = (own: number): void => {
+    for (let key = OUTCOMES * own; key < OUTCOMES * own + MISTAKE; totals[key++] = 0)
+      if (totals[key] > 0) add(key, totals[key]);
+  };
+  // A small sector has few of many classes.
+  if (rows.truth.length >= totals.length) for (let own = 0; OUTCOMES * own < totals.length; own++) take(own);
+  else for (const column of [rows.truth, rows.predicted]) column.forEach(take);
 }
 
 const empty = (): ClassCounts => ({ classes: new Map(), sectors: new Map(), sums: [] });
@@ -163,16 +155,24 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
   readsKeys: true,
 
   update(data, rows, { model, folds, confusion }) {
-    const classes = rows.classes.map((name) => indexOf(data, name));
+    const classes = rows.classes.map((name) => findClass(data, name));
     checkClassCount(data.classes.size, false);
     const totals = new Float64Array(OUTCOMES * rows.classes.length);
-    const [truth, predicted] = [rows.truth, rows.predicted[model]] as Uint32Array[];
-    eachSector(rows, folds, [truth, predicted, rows.weights], (sector, ...columns) => {
-      const add = (key: number, weight: number): void =>
-        addTo(data.sums, placeOf(data, sector, translateKey(key, classes)), weight);
-      const areFew = areFewClasses(rows.classes.length, columns[0].length, rows.weights !== undefined);
-      (areFew ? addPairs : addRows)(add, totals, confusion, columns);
-    });
+    const step = rows.weights ? Math.max(BLOCK_ROWS, totals.length) : Infinity;
+    const given = { truth: rows.truth, predicted: rows.predicted[model], weights: rows.weights };
+    for (const sectors of findSectors(rows, folds)) {
+      const { parts, starts, columns } = sectors
+        ? groupRows(sectors, rows.sliceCount * folds, given)
+        : chunkOfPart(0, rows.count, given as ChunkColumns);
+      for (const [entry, sector] of parts.entries()) {
+        const add: AddWeight = (key, weight) =>
+          addTo(data.sums, findSum(data, sector, translateKey(key, classes)), weight);
+        for (let from = starts[entry]; from < starts[entry + 1]; from += step) {
+          const block = loadRows(columns, rows.count, from, Math.min(starts[entry + 1], from + step));
+          addBlock(block as unknown as Predictions, totals, add, confusion);
+        }
+      }
+    }
   },
 
   admit({ classes }, added) {
@@ -182,11 +182,11 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
   },
 
   merge(into, from, slices, { folds }, order) {
-    const classes = Array.from(from.classes.keys(), (name) => indexOf(into, name));
-    for (const [sector, places] of from.sectors) {
-      const ours = translateSector(sector, slices, folds, order);
-      for (const [key, at] of places) addSum(into.sums, placeOf(into, ours, translateKey(key, classes)), from.sums, at);
-    }
+    const classes = Array.from(from.classes.keys(), (name) => findClass(into, name));
+    const sectors = translateSectors(slices, folds, order);
+    for (const [sector, places] of from.sectors)
+      for (const [key, at] of places)
+        addSum(into.sums, findSum(into, sectors[sector], translateKey(key, classes)), from.sums, at);
   },
 
   footprint: ({ classes, sectors, sums }, { folds }) => ({
@@ -217,7 +217,7 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
       data,
       add({ head: { classes = [] }, arrays: [numbers = new Float64Array(0)] }) {
         expectThat(isTexts(classes) && data.classes.size + classes.length <= MAX_CLASSES, 'its classes are');
-        for (const name of classes) expectThat(data.classes.size === indexOf(data, name), 'a class is');
+        for (const name of classes) expectThat(data.classes.size === findClass(data, name), 'a class is');
         expectThat(numbers instanceof Float64Array && numbers.length % STORED_VALUES === 0, 'its class counts are');
         for (let at = 0; at < numbers.length; at += STORED_VALUES) {
           const [sector, key] = [numbers[at], numbers[at + 1]];
@@ -225,15 +225,13 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
           const isKnown = isCount(key) && Math.max(own, predicted) < data.classes.size;
           const isWeight = sumAt(numbers, at + 2) > 0;
           expectThat(isCount(sector) && sector < sliceCount * folds && isKnown && isWeight, 'a class count is');
-          addSum(data.sums, placeOf(data, sector, key), numbers, at + 2);
+          addSum(data.sums, findSum(data, sector, key), numbers, at + 2);
         }
       },
       finish(rows) {
         const counted = new Set(Array.from(data.sectors.keys(), (sector) => Math.floor(sector / folds)));
-        expectThat(
-          rows.every((count, slice) => counted.has(slice) === count > 0),
-          "a slice's class counts are",
-        );
+        for (const [slice, count] of rows.entries())
+          expectThat(counted.has(slice) === count > 0, "a slice's class counts are");
       },
     };
   },

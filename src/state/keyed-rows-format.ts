@@ -178,10 +178,13 @@ export class RowsDecoder implements Decoder<KeyedRows> {
   }
 
   finish(rows: Float64Array): void {
-    for (const [slice, count] of this.#rows.entries()) {
-      const surplus = count - (rows[slice] ?? 0);
+    for (const [slice, expected] of rows.entries()) {
+      const surplus = this.#rows[slice] - expected;
       const mayHaveMore = this.#spec.ofQueries || surplus <= this.#unretrieved;
-      expectThat(surplus >= 0 ? mayHaveMore : this.#hasWeights && count > 0, 'the number of its group rows is');
+      expectThat(
+        surplus >= 0 ? mayHaveMore : this.#hasWeights && -surplus < expected,
+        'the number of its group rows is',
+      );
     }
   }
 }

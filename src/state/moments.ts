@@ -2,7 +2,7 @@
 import type { FloatArray } from '../arrays.js';
 import { computeMoments, computeMomentsByCode, joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { expectThat, isCount, pieceRanges } from './checks.js';
-import { findSectors, groupByCode, translateSector } from './sectors.js';
+import { findSectors, groupByCode, lengthen, mergeCells, translateSectors } from './sectors.js';
 import type { StateKind } from './state.js';
 
 export interface MomentsSpec {
@@ -10,72 +10,84 @@ export interface MomentsSpec {
   folds: number;
 }
 
-/** By sector. */
-export type SectorMoments = Map<number, Moments>;
+export interface SectorMoments {
+  /** For each sector: its weight, pivot, offset and squares. */
+  cells: Float64Array;
+}
 
-const ENTRY_BYTES = 150;
-/** A sector and its four numbers. */
-const STORED_VALUES = 5;
+const WIDTH = 4;
 
-export function foldMoments(data: SectorMoments, { folds }: MomentsSpec, slice: number): Moments[] {
-  return Array.from({ length: folds }, (_, fold) => data.get(slice * folds + fold) ?? NO_MOMENTS);
+function readCells(cells: Float64Array, at: number): Moments {
+  return { weight: cells[at] ?? 0, pivot: cells[at + 1], offset: cells[at + 2], squares: cells[at + 3] };
+}
+
+function addMoments(cells: Float64Array, at: number, added: Moments): void {
+  const { weight, pivot, offset, squares } = joinMoments(readCells(cells, at), added);
+  cells[at] = weight;
+  cells[at + 1] = pivot;
+  cells[at + 2] = offset;
+  cells[at + 3] = squares;
+}
+
+export function foldMoments({ cells }: SectorMoments, { folds }: MomentsSpec, slice: number): Moments[] {
+  return Array.from({ length: folds }, (_, fold) => readCells(cells, WIDTH * (slice * folds + fold)));
 }
 
 export const moments: StateKind<MomentsSpec, SectorMoments> = {
-  empty: () => new Map(),
+  empty: () => ({ cells: new Float64Array(0) }),
 
   update(data, rows, { folds }) {
     const targets = rows.targets as FloatArray;
-    const add = (sector: number, added: Moments): unknown =>
-      data.set(sector, joinMoments(data.get(sector) ?? NO_MOMENTS, added));
+    data.cells = lengthen(data.cells, WIDTH * rows.sliceCount * folds);
     const lists = findSectors(rows, folds);
     let all: Moments | undefined;
     for (const sectors of lists.filter((list) => list !== undefined)) {
       const { codes } = groupByCode(sectors, rows.sliceCount * folds);
       const added = computeMomentsByCode(targets, rows.weights, sectors, codes);
-      for (let at = 0; at < codes.length; at++) add(codes[at], added[at]);
+      for (let at = 0; at < codes.length; at++) addMoments(data.cells, WIDTH * codes[at], added[at]);
       // Each list has every row once, so all rows need no pass of their own.
       all ??= added.reduce(joinMoments, NO_MOMENTS);
     }
-    if (lists.includes(undefined)) add(0, all ?? computeMoments(targets, rows.weights));
+    if (lists.includes(undefined)) addMoments(data.cells, 0, all ?? computeMoments(targets, rows.weights));
   },
 
   merge(into, from, slices, { folds }, order) {
-    for (const [sector, added] of from) {
-      const to = translateSector(sector, slices, folds, order);
-      into.set(to, joinMoments(into.get(to) ?? NO_MOMENTS, added));
+    const join = (ours: Float64Array, to: number, theirs: Float64Array, at: number) =>
+      addMoments(ours, to, readCells(theirs, at));
+    into.cells = mergeCells(into.cells, from.cells, WIDTH, translateSectors(slices, folds, order), join);
+  },
+
+  footprint: ({ cells }) => ({ movable: 0, fixed: cells.buffer.byteLength, heap: 0 }),
+
+  // Only the sectors that have weight are stored, each after its number.
+  *encode({ cells }) {
+    for (const [from, to] of pieceRanges(cells.length / WIDTH)) {
+      const numbers: number[] = [];
+      for (let sector = from; sector < to; sector++)
+        if (cells[WIDTH * sector] > 0) numbers.push(sector, ...cells.subarray(WIDTH * sector, WIDTH * (sector + 1)));
+      if (numbers.length > 0) yield { head: {}, arrays: [Float64Array.from(numbers)] };
     }
   },
 
-  footprint: ({ size }) => ({ movable: 0, fixed: 0, heap: ENTRY_BYTES * size }),
-
-  *encode(data) {
-    const entries = [...data];
-    for (const [from, to] of pieceRanges(entries.length)) {
-      const numbers = entries
-        .slice(from, to)
-        .flatMap(([sector, { weight, pivot, offset, squares }]) => [sector, weight, pivot, offset, squares]);
-      yield { head: {}, arrays: [Float64Array.from(numbers)] };
-    }
-  },
-
-  decoder({ folds }, sliceCount) {
-    const data: SectorMoments = new Map();
+  decoder(spec, sliceCount) {
+    const data = moments.empty(spec);
     return {
       data,
       add({ arrays: [numbers] }) {
-        expectThat(numbers instanceof Float64Array && numbers.length % STORED_VALUES === 0, 'its moments are');
-        for (let at = 0; at < numbers.length; at += STORED_VALUES) {
-          const [sector, weight, pivot, offset, squares] = numbers.subarray(at, at + STORED_VALUES);
-          expectThat(isCount(sector) && sector < sliceCount * folds && !data.has(sector), 'a sector is');
-          data.set(sector, { weight, pivot, offset, squares });
+        expectThat(numbers instanceof Float64Array && numbers.length % (1 + WIDTH) === 0, 'its moments are');
+        for (let at = 0; at < numbers.length; at += 1 + WIDTH) {
+          const sector = numbers[at];
+          expectThat(isCount(sector) && sector < sliceCount * spec.folds && !data.cells[WIDTH * sector], 'a sector is');
+          data.cells = lengthen(data.cells, WIDTH * (sector + 1));
+          data.cells.set(numbers.subarray(at + 1, at + 1 + WIDTH), WIDTH * sector);
         }
       },
       finish(rows) {
-        for (const [slice, count] of rows.entries()) {
-          const hasWeight = foldMoments(data, { kind: 'moments', folds }, slice).some(({ weight }) => weight > 0);
-          expectThat(hasWeight === count > 0, "a slice's moments are");
-        }
+        for (const [slice, count] of rows.entries())
+          expectThat(
+            foldMoments(data, spec, slice).some(({ weight }) => weight > 0) === count > 0,
+            "a slice's moments are",
+          );
       },
     };
   },

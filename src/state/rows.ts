@@ -37,7 +37,7 @@ export function keepRows(rows: Rows, kept: Uint32Array): Rows {
 /** The arrays that the rows have, by name. The first model has `scores0` and `predicted0`, and the first cross `slices0`. */
 export function nameColumns(rows: Rows): Record<string, TypedArray> {
   const named: Record<string, TypedArray> = {};
-  for (const name of ['weights', 'repeats', 'positives', 'targets', 'truth', 'folds', 'origins'] as const)
+  for (const name of ['weights', 'repeats', 'positives', 'targets', 'truth', 'folds'] as const)
     if (rows[name]) named[name] = rows[name];
   for (const [name, list] of Object.entries({ scores: rows.scores, predicted: rows.predicted, slices: rows.slicings }))
     for (const [index, column] of list.entries()) if (column) named[name + index] = column;

@@ -1,6 +1,7 @@
 // A sector is one fold of one slice, and its number is slice × folds + fold. Without intervals it is the slice.
 import { arrayLike, type TypedArray } from '../arrays.js';
 import { combineCodes, countCodes, orderByCode } from '../kernel/sums/codes.js';
+import { findWordRange } from '../kernel/sums/scan.js';
 import type { Rows } from './state.js';
 
 /** Rows in the order of their codes. */
@@ -64,30 +65,6 @@ export function groupByCode(rowCodes: Uint32Array, limit: number): Grouping {
   return grouping;
 }
 
-/** Adds each code's number of rows to `counts[code × stride]`. */
-export function addRowCounts(counts: Float64Array, stride: number, { codes, starts }: Grouping): void {
-  for (let entry = 0; entry < codes.length; entry++) counts[codes[entry] * stride] += starts[entry + 1] - starts[entry];
-}
-
-/** Calls `visit` for each sector that has rows, with those rows of each column. */
-export function eachSector<Columns extends (TypedArray | undefined)[]>(
-  rows: Rows,
-  folds: number,
-  columns: [...Columns],
-  visit: (sector: number, ...columns: Columns) => void,
-): void {
-  for (const sectors of findSectors(rows, folds)) {
-    if (!sectors) {
-      visit(0, ...columns);
-      continue;
-    }
-    const { codes, starts, order } = groupByCode(sectors, rows.sliceCount * folds);
-    const placed = order(columns);
-    for (const [index, sector] of codes.entries())
-      visit(sector, ...(placed.map((column) => column?.subarray(starts[index], starts[index + 1])) as Columns));
-  }
-}
-
 /** The values followed by zeros. The array must start its buffer, where spare room is kept for the next time. */
 export function lengthen<Values extends TypedArray>(values: Values, length: number): Values {
   if (length <= values.length) return values;
@@ -98,14 +75,32 @@ export function lengthen<Values extends TypedArray>(values: Values, length: numb
   return longer.subarray(0, length) as Values;
 }
 
-/** `fold` may also be class × folds + fold. */
-function reorderFold(fold: number, order: Uint16Array | undefined): number {
-  return order ? fold - (fold % order.length) + order[fold % order.length] : fold;
+/**
+ * Where each of another partial's sectors goes, from where its slices and folds do. With classes in place of folds,
+ * it does the same for parts.
+ */
+export function translateSectors(slices: Uint32Array, folds: number, order?: Uint16Array): Uint32Array {
+  if (folds === 1) return slices;
+  const sectors = new Uint32Array(slices.length * folds);
+  for (let slice = 0, at = 0; slice < slices.length; slice++)
+    for (let fold = 0; fold < folds; fold++) sectors[at++] = slices[slice] * folds + (order ? order[fold] : fold);
+  return sectors;
 }
 
-/** Translates another partial's sector to this one's numbering. */
-export function translateSector(sector: number, slices: Uint32Array, folds: number, order?: Uint16Array): number {
-  return slices[Math.floor(sector / folds)] * folds + reorderFold(sector % folds, order);
+/** Joins the cells that start at an index of one table to those at an index of another. */
+type JoinCells = (into: Float64Array, to: number, from: Float64Array, at: number, width: number) => void;
+
+/** Joins each row r of one table to row `places[r]` of another, which is returned, since it may have to grow. */
+export function mergeCells(
+  into: Float64Array,
+  from: Float64Array,
+  width: number,
+  places: Uint32Array,
+  join: JoinCells,
+): Float64Array {
+  const merged = lengthen(into, width * (findWordRange(places).highest + 1));
+  for (let row = 0; width * row < from.length; row++) join(merged, width * places[row], from, width * row, width);
+  return merged;
 }
 
 /** For each value, the join of all the others. Subtracting it from the total instead could lose precision. */

@@ -6,7 +6,7 @@ import { checkArray, expectThat, FLAG, isCount } from './checks.js';
 import { type Chunks, groupRows, loadRows, mergeChunks, noChunks, rowsIn } from './chunks.js';
 import { PartIndex } from './part-index.js';
 import { appendScores, readScoreRows, type ScoredSpec } from './scored-rows.js';
-import { translateSector } from './sectors.js';
+import { translateSectors } from './sectors.js';
 import {
   joinSketches,
   pagesOfSketch,
@@ -82,8 +82,9 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
 
   merge(into, from, slices, { classes, folds, bins }, order) {
     mergeChunks(into.unsorted, from.unsorted, slices, classes, order);
+    const parts = translateSectors(slices, classes);
     for (const [key, added] of from.sketches)
-      addSketch(into, translateSector(key, slices, classes * folds, order), added, bins);
+      addSketch(into, parts[Math.floor(key / folds)] * folds + (order?.[key % folds] ?? key % folds), added, bins);
   },
 
   // Settling cannot stop half way, so the bins and the sketches that the waiting rows may start are counted ahead.

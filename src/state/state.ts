@@ -23,7 +23,7 @@ export interface Rows {
   /** By model: the predicted class, as an index in `classes`. In a multilabel task, a matrix like `positives`. */
   predicted: (Uint32Array | Uint8Array)[];
   classes: readonly string[];
-  /** No group or item is missing, but their values have not yet been checked to be valid keys. */
+  /** No group or item is missing. */
   groups?: Vector;
   items?: Vector;
   /** See `TargetColumns.queries`. */
@@ -38,7 +38,7 @@ export interface Rows {
   apart?: boolean;
   /** All slices so far, also those that none of these rows is in. */
   sliceCount: number;
-  /** Where a cross has lists: each row's place in its batch. See partial/listed.ts. */
+  /** Each row's place in its batch, where rows may have been left out or split since. */
   origins?: Uint32Array;
 }
 
@@ -100,10 +100,7 @@ export interface Decoder<Data> {
  */
 export interface StateKind<Spec, Data> {
   empty(spec: Spec): Data;
-  /**
-   * Adds rows in place. Their slices are numbered as the state's are. A fault in a row is thrown with its `row` and
-   * `column`, and leaves the state unfit for use.
-   */
+  /** Adds rows in place. Their slices are numbered as the state's are. If it throws, the state is unfit for use. */
   update(data: Data, rows: Rows, spec: Spec, context: FillContext): void;
   /** Set where it reads the rows' groups, items or class names. Batches are not joined for it: see partial/waiting.ts. */
   readsKeys?: true;

@@ -6,7 +6,7 @@ import { RowWindow } from '../kernel/sums/row-window.js';
 import { findWordRange } from '../kernel/sums/scan.js';
 import type { Range } from '../kernel/sums/windows.js';
 import { expectThat, isWeightOfRows, pieceRanges } from './checks.js';
-import { findSectors } from './sectors.js';
+import { findSectors, lengthen, mergeCells, translateSectors } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
 import { termOf } from './terms.js';
 
@@ -32,8 +32,6 @@ export interface SumsSpec {
 }
 
 export interface Sums {
-  /** The slices in use. The arrays may have room for more. */
-  slices: number;
   /** For each sector, a compensated sum for each term. */
   values: Float64Array;
   /**
@@ -47,23 +45,14 @@ function sliceValues({ terms, folds }: SumsSpec): number {
   return 2 * terms.length * folds;
 }
 
-function allocate(slices: number, spec: SumsSpec): Sums {
-  const ranges = new Float64Array(RANGE_VALUES * slices);
-  // Every range starts empty. The first is written, and then copied in doubling blocks.
-  if (slices > 0) ranges.set([Infinity, -Infinity]);
-  for (let filled = 2; filled < ranges.length; filled *= 2) ranges.copyWithin(filled, 0, filled);
-  return { slices, values: new Float64Array(slices * sliceValues(spec)), ranges };
-}
-
 function reserve(sums: Sums, slices: number, spec: SumsSpec): void {
-  const room = sums.ranges.length / RANGE_VALUES;
-  sums.slices = Math.max(sums.slices, slices);
-  if (slices <= room) return;
-  const larger = allocate(Math.max(slices, Math.ceil(1.25 * room)), spec);
-  larger.values.set(sums.values);
-  larger.ranges.set(sums.ranges);
-  sums.values = larger.values;
-  sums.ranges = larger.ranges;
+  const known = sums.ranges.length;
+  if (RANGE_VALUES * slices <= known) return;
+  sums.values = lengthen(sums.values, slices * sliceValues(spec));
+  sums.ranges = lengthen(sums.ranges, RANGE_VALUES * slices);
+  // Every range starts empty. The first is written, and then copied in doubling blocks.
+  const added = sums.ranges.subarray(known).fill(Infinity, 0, 1).fill(-Infinity, 1, 2);
+  for (let filled = 2; filled < added.length; filled *= 2) added.copyWithin(filled, 0, filled);
 }
 
 export function openWindow(rows: Rows, spec: SumsSpec): RowWindow {
@@ -126,61 +115,49 @@ export function sliceRanges({ ranges }: Sums, slice: number): { scores: Range; l
   return { scores: rangeAt(RANGE_VALUES * slice), labels: rangeAt(RANGE_VALUES * slice + 2) };
 }
 
-function mergeSums(
-  into: Float64Array,
-  from: Sums,
-  slices: Uint32Array,
-  { terms, folds }: SumsSpec,
-  order?: Uint16Array,
-): void {
-  const { values } = from;
-  const size = 2 * terms.length;
-  for (let slice = 0, at = 0; slice < from.slices; slice++) {
-    for (let fold = 0; fold < folds; fold++) {
-      const first = (slices[slice] * folds + (order ? order[fold] : fold)) * size;
-      // Many sums are of terms that are 0 in every row.
-      for (let to = first; to < first + size; to += 2, at += 2)
-        if (values[at] !== 0 || values[at + 1] !== 0) addSum(into, to, values, at);
-    }
-  }
+function joinSums(into: Float64Array, to: number, from: Float64Array, at: number, width: number): void {
+  // Many sums are of terms that are 0 in every row.
+  for (let end = at + width; at < end; to += 2, at += 2)
+    if (from[at] !== 0 || from[at + 1] !== 0) addSum(into, to, from, at);
 }
 
-function mergeRanges(into: Float64Array, { slices: count, ranges }: Sums, slices: Uint32Array): void {
-  for (let at = 0; at < RANGE_VALUES * count; at += 2) {
-    const to = RANGE_VALUES * slices[Math.floor(at / RANGE_VALUES)] + (at % RANGE_VALUES);
-    if (ranges[at] <= ranges[at + 1]) widen(into, to, ranges[at], ranges[at + 1]);
-  }
+function joinRanges(into: Float64Array, to: number, from: Float64Array, at: number, width: number): void {
+  for (let end = at + width; at < end; to += 2, at += 2)
+    if (from[at] <= from[at + 1]) widen(into, to, from[at], from[at + 1]);
 }
 
 export const sums: StateKind<SumsSpec, Sums> = {
-  empty: (spec) => allocate(0, spec),
+  empty: () => ({ values: new Float64Array(0), ranges: new Float64Array(0) }),
   update,
 
   merge(into, from, slices, spec, order) {
     reserve(into, findWordRange(slices).highest + 1, spec);
-    mergeSums(into.values, from, slices, spec, order);
-    mergeRanges(into.ranges, from, slices);
+    mergeCells(into.values, from.values, 2 * spec.terms.length, translateSectors(slices, spec.folds, order), joinSums);
+    mergeCells(into.ranges, from.ranges, RANGE_VALUES, slices, joinRanges);
   },
 
   // The extra half is for the kernel's copy of a batch's sums, or for the old array while a larger one is filled.
-  footprint: ({ values, ranges }) => ({ movable: 0, fixed: 1.5 * values.byteLength + ranges.byteLength, heap: 0 }),
+  footprint: ({ values, ranges }) => ({
+    movable: 0,
+    fixed: 1.5 * values.buffer.byteLength + ranges.byteLength,
+    heap: 0,
+  }),
 
-  *encode({ slices, values, ranges }, spec) {
+  *encode({ values, ranges }, spec) {
     const size = sliceValues(spec);
-    for (const [from, to] of pieceRanges(slices, Math.ceil(2 ** 17 / size))) {
+    for (const [from, to] of pieceRanges(ranges.length / RANGE_VALUES, Math.ceil(2 ** 17 / size))) {
       const arrays = [values.subarray(from * size, to * size), ranges.subarray(RANGE_VALUES * from, RANGE_VALUES * to)];
       yield { head: {}, arrays };
     }
   },
 
   decoder(spec, sliceCount) {
-    const data = allocate(0, spec);
+    const data = sums.empty(spec);
     return {
       data,
       add({ arrays: [values, ranges] }) {
         expectThat(values instanceof Float64Array && ranges instanceof Float64Array, 'its sums are');
-        const { slices } = data;
-        const count = ranges.length / RANGE_VALUES;
+        const [slices, count] = [data.ranges.length / RANGE_VALUES, ranges.length / RANGE_VALUES];
         const fits = Number.isInteger(count) && values.length === count * sliceValues(spec);
         expectThat(fits && slices + count <= sliceCount, 'the number of its sums is');
         reserve(data, slices + count, spec);

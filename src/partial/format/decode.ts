@@ -1,17 +1,30 @@
+// Rebuilds tallies from their frames, and checks all that those say.
+import { checkSliceCount, MAX_SLICES, type SliceValues, slicesFromList } from '../../columns/slices.js';
 import { damaged, quote } from '../../errors.js';
+import { isPlainObject } from '../../options/rules.js';
+import type { Note } from '../../results.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
+import { stateKind } from '../../state/kinds.js';
+import type { Decoder } from '../../state/state.js';
 import type { Work } from '../../work.js';
 import { addFact } from '../facts.js';
 import type { Recipe } from '../recipe.js';
-import { COUNTS, type Tally } from '../tally.js';
-import type { Frame, FrameReader } from './frames.js';
-import { TallyBuilder } from './tally-builder.js';
+import { COUNTS, emptyTally, growCounts, type Tally, weighedRows } from '../tally.js';
+import { type Frame, type FrameReader, parseJson } from './frames.js';
+import { upgradeVersion1, VERSION_1_FOLLOWERS } from './version-1.js';
 
-/** It is called with the tallies so far after each frame, so that it can spill them. */
-export type OnGrowth = (tallies: Tally[]) => Work;
+/** The kinds of frame that may come after each kind. */
+const FOLLOWERS = {
+  header: ['tally'],
+  tally: ['counts', 'bits', 'slices'],
+  counts: ['counts', 'bits', 'slices'],
+  bits: ['counts', 'bits', 'slices'],
+  slices: ['slices', 'state', 'tally', 'end'],
+  state: ['state', 'tally', 'end'],
+};
 
-/** The frames after the header and before the end. `followers` has the kinds that may come after each kind. */
-export function* framesInOrder(frames: FrameReader, followers: Record<string, readonly string[]>): Generator<Frame> {
+/** The frames after the header and before the end. */
+function* framesInOrder(frames: FrameReader, followers: Record<string, readonly string[]>): Generator<Frame> {
   for (let last = 'header'; ; ) {
     const frame = frames.read();
     const { kind } = frame.head;
@@ -23,58 +36,135 @@ export function* framesInOrder(frames: FrameReader, followers: Record<string, re
   }
 }
 
-const FOLLOWERS = {
-  header: ['tally'],
-  tally: ['counts', 'bits', 'slices'],
-  counts: ['counts', 'bits', 'slices'],
-  bits: ['counts', 'bits', 'slices'],
-  slices: ['slices', 'state', 'tally', 'end'],
-  state: ['state', 'tally', 'end'],
-};
-
-function addCounts({ facts }: Tally, { head: { name, keys }, arrays: [counts] }: Frame): void {
-  const fits = typeof name === 'string' && isTexts(keys) && counts instanceof Float64Array;
-  expectThat(fits && counts.length === keys.length && counts.every((count) => count >= 0), 'a fact is');
-  for (const [index, key] of keys.entries()) addFact(facts, name, key, counts[index]);
+function isSlice(values: unknown, { crosses }: Recipe): values is SliceValues {
+  const isValue = (entry: unknown): boolean =>
+    Array.isArray(entry) && entry.length === 2 && (entry[1] === null || typeof entry[1] === 'string');
+  if (!Array.isArray(values) || !values.every(isValue)) return false;
+  return crosses.some((cross) => cross.length === values.length && cross.every((name, at) => values[at][0] === name));
 }
 
-function addBits({ facts }: Tally, { head: { name, key }, arrays: [bits] }: Frame): void {
-  expectThat(typeof name === 'string' && typeof key === 'string' && bits instanceof Uint8Array, 'a fact is');
-  addFact(facts, name, key, bits);
+function isNote(note: unknown): note is Note {
+  const { code, message, count = 0 } = Object(note);
+  return typeof code === 'string' && typeof message === 'string' && isCount(count);
 }
 
-function addSlices(builder: TallyBuilder, { head: { slices }, arrays }: Frame): void {
-  const fits = Array.isArray(slices) && arrays.every(({ length }) => length === slices.length);
-  expectThat(fits && arrays.length === COUNTS.length, 'its slices are');
-  for (const [index, values] of slices.entries()) {
-    builder.addSlice(
-      values,
-      arrays.map((counts) => counts[index]),
-    );
+function isOrigin(json: string): boolean {
+  const isNames = (names: unknown): boolean =>
+    isPlainObject(names) &&
+    Object.entries(names).every(([role, name]) => (role === 'score' ? isTexts(name) : typeof name === 'string'));
+  const { models } = Object(parseJson(json));
+  return Array.isArray(models) && models.every(isNames);
+}
+
+/** Whether the labels can be those of one job. That they clash with another partial's is no damage. */
+function areLabels(labels: unknown, { labels: { meaning, positive } }: Recipe): labels is string[] {
+  if (!isTexts(labels)) return false;
+  const others = labels.filter((label) => label !== (positive ?? '1'));
+  const areNamed = positive !== undefined || others.every((label) => label === '0' || label === '-1');
+  return areNamed && others.length <= (meaning === 'grade' ? 2 : 1);
+}
+
+/** One target's tally. It has a method for each kind of frame after the first. */
+class TallyDecoder {
+  readonly tally: Tally;
+  readonly #recipe: Recipe;
+  readonly #decoders: Decoder<unknown>[] = [];
+  /** By their JSON, which finds one that comes twice. */
+  readonly #slices = new Map<string, SliceValues>();
+  /** Set where slices may still come after the states have begun. */
+  readonly #mostSlices: number | undefined;
+
+  constructor(recipe: Recipe, head: Frame['head'], mostSlices?: number) {
+    const { labels, booleans, droppedRows, filteredRows, notes = [], origins = [], scoreBytes = [] } = head;
+    expectThat(areLabels(labels, recipe) && typeof booleans === 'boolean', 'its labels are');
+    expectThat(isCount(droppedRows) && (filteredRows === undefined || isCount(filteredRows)), 'its totals are');
+    expectThat(Array.isArray(notes) && notes.every(isNote), 'its notes are');
+    expectThat(isTexts(origins) && origins.every(isOrigin), "its columns' names are");
+    expectThat(Array.isArray(scoreBytes) && scoreBytes.every((bytes) => [2, 4, 8].includes(bytes)), 'its scores are');
+    this.#recipe = recipe;
+    this.#mostSlices = mostSlices;
+    const totals = { scoreBytes, droppedRows, filteredRows, notes, origins };
+    this.tally = { ...emptyTally(recipe), labels: { binary: labels, booleans }, ...totals };
+  }
+
+  counts({ head: { name, keys }, arrays: [counts] }: Frame): void {
+    const fits = typeof name === 'string' && isTexts(keys) && counts instanceof Float64Array;
+    expectThat(fits && counts.length === keys.length && counts.every((count) => count >= 0), 'a fact is');
+    for (const [index, key] of keys.entries()) addFact(this.tally.facts, name, key, counts[index]);
+  }
+
+  bits({ head: { name, key }, arrays: [bits] }: Frame): void {
+    expectThat(typeof name === 'string' && typeof key === 'string' && bits instanceof Uint8Array, 'a fact is');
+    addFact(this.tally.facts, name, key, bits);
+  }
+
+  slices({ head: { slices }, arrays }: Frame): void {
+    const fits = Array.isArray(slices) && arrays.every(({ length }) => length === slices.length);
+    expectThat(fits && arrays.length === COUNTS.length, 'its slices are');
+    const first = this.#slices.size;
+    for (const values of slices) {
+      // The first slice is that of all rows, and has no values.
+      const id = JSON.stringify(values);
+      expectThat(
+        this.#slices.size === 0 ? id === '[]' : isSlice(values, this.#recipe) && !this.#slices.has(id),
+        'a slice is',
+      );
+      this.#slices.set(id, values);
+    }
+    checkSliceCount(this.#slices.size - 1);
+    // The count is for the memory limit, which is checked while the states are read.
+    this.tally.slices.count = this.#slices.size;
+    growCounts(this.tally);
+    for (const [index, counts] of (arrays as Float64Array[]).entries()) {
+      const areCounts = counts.every((count, at) => isCount(count) && count <= arrays[0][at]);
+      expectThat(areCounts, "a slice's counts are");
+      this.tally.counts[COUNTS[index]].set(counts, first);
+    }
+  }
+
+  state({ head: { state, piece }, arrays }: Frame): void {
+    expectThat(isCount(state) && state < this.tally.states.length && Object(piece) === piece, 'a state is');
+    this.#decoder(state).add({ head: piece as Record<string, unknown>, arrays });
+  }
+
+  #decoder(state: number): Decoder<unknown> {
+    const spec = this.#recipe.states[state];
+    this.#decoders[state] ??= stateKind(spec).decoder(spec, this.#mostSlices ?? this.#slices.size);
+    this.tally.states[state] = this.#decoders[state].data;
+    return this.#decoders[state];
+  }
+
+  finish(): Tally {
+    const { tally } = this;
+    expectThat(this.#slices.size > 0, 'its slices are');
+    tally.slices = slicesFromList([...this.#slices.values()]);
+    const rows = tally.counts.rows.map((_, slice) => weighedRows(tally, slice));
+    for (const state of tally.states.keys()) this.#decoder(state).finish(rows);
+    return tally;
   }
 }
 
-/** Reads the frames after the header, through the end: a tally for each recipe. */
-export function* decodeTallies(frames: FrameReader, recipes: readonly Recipe[], onGrowth: OnGrowth): Work<Tally[]> {
-  const builders: TallyBuilder[] = [];
-  for (const frame of framesInOrder(frames, FOLLOWERS)) {
-    const { head, arrays } = frame;
-    if (head.kind === 'tally') {
-      expectThat(builders.length < recipes.length, 'the number of its targets is');
-      builders.push(new TallyBuilder(recipes[builders.length], head));
-    }
-    const builder = builders[builders.length - 1];
-    if (head.kind === 'counts') addCounts(builder.tally, frame);
-    if (head.kind === 'bits') addBits(builder.tally, frame);
-    if (head.kind === 'slices') addSlices(builder, frame);
-    if (head.kind === 'state') {
-      const { state, piece } = head;
-      expectThat(isCount(state) && state < builder.tally.states.length && Object(piece) === piece, 'a state is');
-      builder.decoder(state).add({ head: piece as Record<string, unknown>, arrays });
-    }
-    yield* onGrowth(builders.map(({ tally }) => tally));
+/**
+ * Reads the frames after the header, through the end: a tally for each recipe. After each frame, `onGrowth` gets the
+ * tallies so far, so that it can spill them.
+ */
+export function* decodeTallies(
+  reader: FrameReader,
+  recipes: readonly Recipe[],
+  onGrowth: (tallies: Tally[]) => Work,
+): Work<Tally[]> {
+  const isOld = reader.version === 1;
+  const frames = framesInOrder(reader, isOld ? VERSION_1_FOLLOWERS : FOLLOWERS);
+  const decoders: TallyDecoder[] = [];
+  for (const frame of isOld ? upgradeVersion1(frames, recipes[0].states) : frames) {
+    const kind = frame.head.kind as 'tally' | 'counts' | 'bits' | 'slices' | 'state';
+    if (kind === 'tally') {
+      expectThat(decoders.length < recipes.length, 'the number of its targets is');
+      decoders.push(new TallyDecoder(recipes[decoders.length], frame.head, isOld ? MAX_SLICES + 1 : undefined));
+    } else decoders[decoders.length - 1][kind](frame);
+    yield* onGrowth(decoders.map(({ tally }) => tally));
     yield 0;
   }
-  expectThat(builders.length === recipes.length, 'the number of its targets is');
-  return builders.map((builder) => builder.finish());
+  expectThat(decoders.length === recipes.length, 'the number of its targets is');
+  return decoders.map((decoder) => decoder.finish());
 }

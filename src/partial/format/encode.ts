@@ -1,9 +1,8 @@
 import { listSlices } from '../../columns/slices.js';
 import { pieceRanges } from '../../state/checks.js';
-import { stateKind } from '../../state/kinds.js';
 import { type Facts, readBits, readCounts } from '../facts.js';
 import type { Recipe } from '../recipe.js';
-import { COUNTS, type Tally } from '../tally.js';
+import { COUNTS, listStates, type Tally } from '../tally.js';
 import type { Frame } from './frames.js';
 
 const SLICES_A_FRAME = 2048;
@@ -28,13 +27,10 @@ export function* encodeTally(tally: Tally, recipe: Recipe): Generator<Frame> {
   yield { head: { kind: 'tally', ...totals, scoreBytes }, arrays: [] };
   yield* encodeFacts(tally.facts);
   for (const [from, to] of pieceRanges(slices.length, SLICES_A_FRAME)) {
-    yield {
-      head: { kind: 'slices', slices: slices.slice(from, to) },
-      arrays: COUNTS.map((name) => counts[name].slice(from, to)),
-    };
+    const arrays = COUNTS.map((name) => counts[name].subarray(from, to));
+    yield { head: { kind: 'slices', slices: slices.slice(from, to) }, arrays };
   }
-  for (const [state, spec] of recipe.states.entries()) {
-    for (const { head, arrays } of stateKind(spec).encode(tally.states[state], spec))
+  for (const [state, [kind, data, spec]] of listStates(tally, recipe).entries())
+    for (const { head, arrays } of kind.encode(data, spec))
       yield { head: { kind: 'state', state, piece: head }, arrays };
-  }
 }

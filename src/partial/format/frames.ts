@@ -69,12 +69,13 @@ export function toByteSource(bytes: Uint8Array): ByteSource {
   return { size: bytes.length, read: (position, length) => bytes.subarray(position, position + length) };
 }
 
-function parseHead(json: Uint8Array): Frame['head'] {
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
   try {
-    const head = JSON.parse(new TextDecoder().decode(json));
-    if (typeof head.kind === 'string') return head;
-  } catch {}
-  throw damaged("a frame's head cannot be read");
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 function parseFrame(body: Uint8Array): Frame {
@@ -84,7 +85,8 @@ function parseFrame(body: Uint8Array): Frame {
     at += length;
     return body.subarray(at - length, at);
   };
-  const frame: Frame = { head: parseHead(take(readU32(take(4)))), arrays: [] };
+  const frame: Frame = { head: Object(parseJson(new TextDecoder().decode(take(readU32(take(4)))))), arrays: [] };
+  if (typeof frame.head.kind !== 'string') throw damaged("a frame's head cannot be read");
   while (at < body.length) {
     const Type = ARRAY_TYPES[take(1)[0]];
     if (!Type || frame.arrays.length === MAX_ARRAYS) throw damaged('a frame has an unknown array');

@@ -1,24 +1,16 @@
-// Opens a partial of format version 1, which stored one slice after another, each with all of its states. Its frames
-// are turned into the pieces of today's states, whose decoders check them.
-
-import { type FloatArray, isFloatArray, type TypedArray } from '../../arrays.js';
-import { MAX_SLICES } from '../../columns/slices.js';
-import type { Key } from '../../columns/types.js';
-import { objectVector, pick } from '../../columns/vector.js';
-import { findRange } from '../../kernel/sums/scan.js';
-import { expectThat, isCount, isTexts } from '../../state/checks.js';
+// Version 1 stored one slice after another, each with all of its states. This turns its frames into those of today,
+// whose decoders check them.
+import type { TypedArray } from '../../arrays.js';
+import { objectVector } from '../../columns/vector.js';
+import { spellKeys } from '../../kernel/keys/packed.js';
+import { checkArray, expectThat, FLAG, isCount, isTexts } from '../../state/checks.js';
 import { FN, FP, MISTAKE, packKey, TP } from '../../state/class-counts.js';
-import { type KeyedRows, type KeyedRowsSpec, keyedRows } from '../../state/keyed-rows.js';
+import { keyPieces } from '../../state/keyed-rows-format.js';
 import type { StateSpec } from '../../state/kinds.js';
-import type { Piece, Rows } from '../../state/state.js';
-import type { Work } from '../../work.js';
-import type { Recipe } from '../recipe.js';
-import { type Tally, weighedRows } from '../tally.js';
-import { framesInOrder, type OnGrowth } from './decode.js';
-import type { Frame, FrameReader } from './frames.js';
-import { TallyBuilder } from './tally-builder.js';
+import type { Piece } from '../../state/state.js';
+import { type Frame, parseJson } from './frames.js';
 
-const FOLLOWERS = {
+export const VERSION_1_FOLLOWERS = {
   header: ['totals'],
   totals: ['keys', 'tally'],
   keys: ['keys', 'tally'],
@@ -29,170 +21,113 @@ const FOLLOWERS = {
 };
 
 const [NON_NEGATIVE, NEGATIVE, TEXT] = [0, 1, 2];
-const OUTCOMES = new Map([
-  ['tp', TP],
-  ['fp', FP],
-  ['fn', FN],
-]);
+const OUTCOMES = new Map(Object.entries({ 'tp:': TP, 'fp:': FP, 'fn:': FN }));
+const NONE = new Uint8Array(0);
 
-function isFiniteFrom(lowest: number, array: TypedArray): boolean {
-  if (!isFloatArray(array)) return false;
-  const range = findRange(array);
-  return range.lowest >= lowest && range.highest < Infinity;
-}
-
-function parsePair(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
-
-/** What has been read of the slice whose frames these are. */
-interface OpenSlice {
-  values: unknown;
-  rows: unknown;
-  /** The ranges of the scores and the targets, then the targets' moments. */
-  numbers: Float64Array;
+/** What has been read of one slice. */
+interface OldSlice extends Frame {
+  number: number;
+  /** By name, a value and its rounding error. */
   sums: Map<string, number[]>;
   groupRows: number;
 }
 
-class Migration {
-  readonly builder: TallyBuilder;
-  readonly #recipe: Recipe;
-  readonly #keys: Key[] = [];
-  readonly #classes = new Map<string, number>();
-  readonly #keyedState: number;
-  #slice = -1;
-  #open: OpenSlice | undefined;
+/** A key is three words: the low and high half of a 64-bit magnitude and its kind, or the index of its text. */
+function upgradeKeys({ head: { texts }, arrays: [words] }: Frame): Iterable<Piece> {
+  expectThat(isTexts(texts) && words instanceof Int32Array && words.length % 3 === 0, 'its group keys are');
+  const keys = Array.from({ length: words.length / 3 }, (_, key) => {
+    const [low, high, kind] = words.subarray(3 * key, 3 * key + 3);
+    expectThat(kind === TEXT ? low in texts : kind === NEGATIVE || kind === NON_NEGATIVE, 'a group key is');
+    const magnitude = (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);
+    return kind === TEXT ? texts[low] : kind === NEGATIVE ? -magnitude : magnitude;
+  });
+  return keyPieces('groups', spellKeys(objectVector(keys)));
+}
 
-  constructor(recipe: Recipe, totals: Frame) {
-    this.builder = new TallyBuilder(recipe, totals.head);
-    this.#recipe = recipe;
-    this.#keyedState = this.#stateOf('keyedRows');
+function upgradeBins({ head: { histogram, level }, arrays }: Frame, slice: number, spec?: StateSpec): Piece {
+  expectThat(spec && 'classes' in spec && isCount(histogram) && histogram < spec.classes, 'a frame of bins is');
+  const key = slice * spec.classes + histogram;
+  const extent = spec.kind === 'sketch' ? [] : [Uint32Array.of(key), Uint32Array.of(0, arrays[0]?.length)];
+  return { head: { key, level }, arrays: [...extent, ...arrays] };
+}
+
+/** Every slice had its own copy of its rows. So those of any slice but 0 are apart. */
+function upgradeGroups({ arrays }: Frame, slice: number, spec?: StateSpec): Piece {
+  expectThat(spec?.kind === 'keyedRows' && arrays.length === (spec.weighted ? 4 : 3), 'a frame of group rows is');
+  const [groups, scores, grades, weights = NONE] = arrays;
+  expectThat(!spec.weighted || weights.length > 0, 'a weight is');
+  if (grades instanceof Uint8Array) checkArray(grades, FLAG, groups.length, 'a grade is');
+  const length = slice > 0 ? groups.length : 0;
+  const [apart, slices] = [new Uint8Array(length).fill(1), new Uint32Array(length).fill(slice)];
+  return { head: { part: 'rows' }, arrays: [groups, NONE, grades, weights, NONE, apart, scores, slices] };
+}
+
+/** The sums "tp:CLASS", "fp:CLASS", "fn:CLASS" and "cell:[TRUTH,PREDICTED]". New classes are added to `known`. */
+function upgradeClassCounts({ number, sums }: OldSlice, known: Map<string, number>): Piece {
+  const [classes, numbers] = [[] as string[], [] as number[]];
+  const findClass = (name: string): number => {
+    if (!known.has(name)) classes.push(name);
+    return known.get(name) ?? known.set(name, known.size).size - 1;
+  };
+  for (const [name, sum] of sums) {
+    const outcome = OUTCOMES.get(name.slice(0, 3));
+    if (outcome !== undefined) numbers.push(number, packKey(outcome, findClass(name.slice(3))), ...sum);
+    if (!name.startsWith('cell:')) continue;
+    const pair = parseJson(name.slice(5));
+    expectThat(isTexts(pair) && pair.length === 2, 'its sums are');
+    numbers.push(number, packKey(MISTAKE, findClass(pair[0]), findClass(pair[1])), ...sum);
   }
+  return { head: { classes }, arrays: [Float64Array.from(numbers)] };
+}
 
-  #stateOf(...kinds: StateSpec['kind'][]): number {
-    return this.#recipe.states.findIndex(({ kind }) => kinds.includes(kind));
-  }
+function toFrame(state: number, { head: piece, arrays }: Piece): Frame {
+  return { head: { kind: 'state', state, piece }, arrays };
+}
 
-  #add(state: number, piece: Piece): void {
-    // How many slices there are is only known at the end.
-    if (state >= 0) this.builder.decoder(state, MAX_SLICES + 1).add(piece);
-  }
-
-  /** A key is three words: the low and high half of a 64-bit magnitude and its kind, or the index of its text. */
-  keys({ head: { texts }, arrays: [words] }: Frame): void {
-    expectThat(isTexts(texts) && words instanceof Int32Array && words.length % 3 === 0, 'its group keys are');
-    for (let at = 0; at < words.length; at += 3) {
-      const [low, high, kind] = words.subarray(at, at + 3);
-      expectThat(kind === TEXT ? low in texts : kind === NEGATIVE || kind === NON_NEGATIVE, 'a group key is');
-      const magnitude = (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);
-      this.#keys.push(kind === TEXT ? texts[low] : kind === NEGATIVE ? -magnitude : magnitude);
-    }
-  }
-
-  tally({ head: { slice, rows }, arrays: [numbers] }: Frame): void {
-    this.#closeSlice();
-    expectThat(numbers instanceof Float64Array && numbers.length === 8, 'a tally is');
-    this.#open = { values: slice === null ? [] : slice, rows, numbers, sums: new Map(), groupRows: 0 };
-    this.#slice++;
-  }
-
-  sums({ head: { names }, arrays: [values] }: Frame): void {
-    expectThat(isTexts(names) && values instanceof Float64Array && values.length === 2 * names.length, 'its sums are');
-    for (const [index, name] of names.entries()) this.#open?.sums.set(name, [values[2 * index], values[2 * index + 1]]);
-  }
-
-  bins({ head: { histogram, level }, arrays }: Frame): void {
-    const state = this.#stateOf('histogram', 'sketch');
-    const spec = this.#recipe.states[state];
-    expectThat(state >= 0 && 'classes' in spec && isCount(histogram) && histogram < spec.classes, 'a frame of bins is');
-    const part = this.#slice * spec.classes + histogram;
-    const extent = [Uint32Array.of(part), Uint32Array.of(0, arrays[0]?.length ?? 0)];
-    this.#add(state, { head: { key: part, level }, arrays: spec.kind === 'sketch' ? arrays : [...extent, ...arrays] });
-  }
-
-  groups({ arrays }: Frame): void {
-    const spec = this.#recipe.states[this.#keyedState] as KeyedRowsSpec | undefined;
-    const [codes, scores, grades, weights] = arrays as [Uint32Array, FloatArray, FloatArray, FloatArray?];
-    expectThat(spec && arrays.length === (spec.weighted ? 4 : 3), 'a frame of group rows is');
-    const count = codes.length;
-    expectThat(count > 0 && arrays.every(({ length }) => length === count), "its group rows' lengths are");
-    expectThat(codes instanceof Uint32Array && codes.every((code) => code < this.#keys.length), 'a group code is');
-    expectThat(isFloatArray(scores) && !Number.isNaN(findRange(scores).lowest), 'a score is');
-    const areFlags = (grades as TypedArray) instanceof Uint8Array && grades.every((flag) => flag <= 1);
-    expectThat(areFlags || isFiniteFrom(0, grades), 'a grade is');
-    expectThat(!weights || isFiniteFrom(Number.MIN_VALUE, weights), 'a weight is');
-    const isSlice = this.#slice > 0;
-    const rows: Rows = {
-      count,
-      scores: [scores],
-      weights,
-      ...(areFlags ? { positives: grades as TypedArray as Uint8Array } : { targets: grades }),
-      predicted: [],
-      classes: [],
-      groups: pick(objectVector(this.#keys), codes),
-      slicings: isSlice ? [new Uint32Array(count).fill(this.#slice)] : [],
-      sliceCount: this.#slice + 1,
-      apart: isSlice,
-    };
-    const data = this.builder.tally.states[this.#keyedState] as KeyedRows;
-    keyedRows.update(data, rows, spec, { borrow: true, shared: false });
-    (this.#open as OpenSlice).groupRows += count;
-  }
-
-  /** The sums "tp:CLASS", "fp:CLASS", "fn:CLASS" and "cell:[TRUTH,PREDICTED]". */
-  #classCounts(sums: OpenSlice['sums']): Piece {
-    const classes: string[] = [];
-    const indexOf = (name: string): number => {
-      if (!this.#classes.has(name)) this.#classes.set(name, this.#classes.size) && classes.push(name);
-      return this.#classes.get(name) as number;
-    };
-    const numbers: number[] = [];
-    for (const [name, sum] of sums) {
-      const outcome = name[2] === ':' ? OUTCOMES.get(name.slice(0, 2)) : undefined;
-      if (outcome !== undefined) numbers.push(this.#slice, packKey(outcome, indexOf(name.slice(3))), ...sum);
-      if (!name.startsWith('cell:')) continue;
-      const pair = parsePair(name.slice(5));
-      expectThat(isTexts(pair) && pair.length === 2, 'its sums are');
-      numbers.push(this.#slice, packKey(MISTAKE, indexOf(pair[0]), indexOf(pair[1])), ...sum);
-    }
-    return { head: { classes }, arrays: [Float64Array.from(numbers)] };
-  }
-
-  #closeSlice(): void {
-    if (!this.#open) return;
-    const { values, rows, numbers, sums, groupRows } = this.#open;
-    const sumOf = (name: string): number[] => sums.get(name) ?? [0, 0];
-    const slice = this.builder.addSlice(values, [rows, sumOf('zeroWeights')[0], 0, 0]);
-    const weighed = weighedRows(this.builder.tally, slice);
-    expectThat(this.#keyedState < 0 || groupRows === weighed, 'the number of its group rows is');
-    for (const [state, spec] of this.#recipe.states.entries()) {
-      if (spec.kind === 'sums')
-        this.#add(state, { head: {}, arrays: [Float64Array.from(spec.terms.flatMap(sumOf)), numbers.subarray(0, 4)] });
-      if (spec.kind === 'moments')
-        this.#add(state, { head: {}, arrays: [Float64Array.of(slice, ...numbers.subarray(4))] });
-      if (spec.kind === 'classCounts') this.#add(state, this.#classCounts(sums));
-    }
-  }
-
-  finish(): Tally {
-    this.#closeSlice();
-    return this.builder.finish(this.#keyedState);
+/** The frames of a slice's counts and sums, once all of it has been read. */
+function* closeSlice(slice: OldSlice, specs: readonly StateSpec[], classes: Map<string, number>): Iterable<Frame> {
+  const { slice: values, rows } = slice.head;
+  // The ranges of the scores and the targets, then the targets' moments.
+  const [numbers] = slice.arrays;
+  expectThat(isCount(rows) && numbers instanceof Float64Array && numbers.length === 8, 'a tally is');
+  const findSum = (name: string): number[] => slice.sums.get(name) ?? [0, 0];
+  const [zeroWeights] = findSum('zeroWeights');
+  const counts = [rows, zeroWeights, 0, 0].map((count) => Float64Array.of(count));
+  yield { head: { kind: 'slices', slices: [values === null ? [] : values] }, arrays: counts };
+  for (const [state, spec] of specs.entries()) {
+    const withArrays = (...arrays: TypedArray[]): Frame => toFrame(state, { head: {}, arrays });
+    if (spec.kind === 'sums') yield withArrays(Float64Array.from(spec.terms.flatMap(findSum)), numbers.subarray(0, 4));
+    if (spec.kind === 'moments') yield withArrays(Float64Array.of(slice.number, ...numbers.subarray(4)));
+    if (spec.kind === 'classCounts') yield toFrame(state, upgradeClassCounts(slice, classes));
+    if (spec.kind === 'keyedRows')
+      expectThat(slice.groupRows === rows - zeroWeights, 'the number of its group rows is');
   }
 }
 
-/** Reads the frames after the header, through the end. */
-export function* decodeVersion1(frames: FrameReader, [recipe]: readonly Recipe[], onGrowth: OnGrowth): Work<Tally[]> {
-  let migration: Migration | undefined;
-  for (const frame of framesInOrder(frames, FOLLOWERS)) {
-    if (migration) migration[frame.head.kind as 'keys' | 'tally' | 'sums' | 'bins' | 'groups'](frame);
-    migration ??= new Migration(recipe, frame);
-    yield* onGrowth([migration.builder.tally]);
-    yield 0;
+/** The frames must be in the order of `VERSION_1_FOLLOWERS`. */
+export function* upgradeVersion1(frames: Iterable<Frame>, specs: readonly StateSpec[]): Iterable<Frame> {
+  const binned = specs.findIndex(({ kind }) => kind === 'histogram' || kind === 'sketch');
+  const keyed = specs.findIndex(({ kind }) => kind === 'keyedRows');
+  const classes = new Map<string, number>();
+  let slice!: OldSlice;
+  for (const frame of frames) {
+    const { kind, names } = frame.head;
+    const [first] = frame.arrays;
+    if (kind === 'totals') yield { head: { ...frame.head, kind: 'tally' }, arrays: [] };
+    if (kind === 'keys') for (const piece of upgradeKeys(frame)) if (keyed >= 0) yield toFrame(keyed, piece);
+    if (kind === 'tally') {
+      if (slice) yield* closeSlice(slice, specs, classes);
+      slice = { ...frame, number: slice ? slice.number + 1 : 0, sums: new Map(), groupRows: 0 };
+    }
+    if (kind === 'sums') {
+      expectThat(isTexts(names) && first instanceof Float64Array && first.length === 2 * names.length, 'its sums are');
+      for (const [at, name] of names.entries()) slice.sums.set(name, [first[2 * at], first[2 * at + 1]]);
+    }
+    if (kind === 'bins') yield toFrame(binned, upgradeBins(frame, slice.number, specs[binned]));
+    if (kind === 'groups') {
+      yield toFrame(keyed, upgradeGroups(frame, slice.number, specs[keyed]));
+      slice.groupRows += first.length;
+    }
   }
-  return [(migration as Migration).finish()];
+  yield* closeSlice(slice, specs, classes);
 }
