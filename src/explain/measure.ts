@@ -2,7 +2,6 @@
 
 import { rowsWhere } from '../columns/vector.js';
 import { addSoundRows } from '../partial/fill.js';
-import { keepRows } from '../partial/read-rows.js';
 import { planJob } from '../plan/compile.js';
 import { type Job, replaceOptions } from '../plan/job.js';
 import type { Plan } from '../plan/plan.js';
@@ -10,6 +9,7 @@ import type { Workers } from '../read/platform.js';
 import type { Comparison } from '../results.js';
 import { Evaluation } from '../run/evaluation.js';
 import { buildResult } from '../run/result/result.js';
+import { keepRows } from '../state/rows.js';
 import type { Rows } from '../state/state.js';
 import type { Work } from '../work.js';
 import { type Block, type Selected, type Selection, select, takeWeights, toRows } from './blocks.js';

@@ -131,5 +131,3 @@ export function readRows(columns: TargetColumns, truth: Truth, recipe: Recipe, s
   }
   return rows;
 }
-
-export { keepRows } from '../state/rows.js';

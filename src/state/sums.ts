@@ -4,7 +4,6 @@ import { addBySector, addTotals, RANGE_VALUES, type Summing, widen } from '../ke
 import { addSum, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow } from '../kernel/sums/row-window.js';
 import { findWordRange } from '../kernel/sums/scan.js';
-import type { Range } from '../kernel/sums/windows.js';
 import { expectThat, isWeightOfRows, pieceRanges } from './checks.js';
 import { findSectors, lengthen, mergeCells, translateSectors } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
@@ -91,30 +90,6 @@ function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
   else addTotals(summing);
 }
 
-function sectorSum({ values }: Sums, { terms }: SumsSpec, sector: number, name: string): number {
-  const index = terms.indexOf(name);
-  if (index < 0) throw new Error(`the sum ${name} was read, but never asked for`);
-  return sumAt(values, 2 * (sector * terms.length + index)) ?? 0;
-}
-
-/** The sum of each fold of a slice. */
-export function foldSums(sums: Sums, spec: SumsSpec, slice: number, name: string): number[] {
-  const byFold: number[] = [];
-  for (let fold = 0; fold < spec.folds; fold++) byFold.push(sectorSum(sums, spec, slice * spec.folds + fold, name));
-  return byFold;
-}
-
-export function sliceSum(sums: Sums, spec: SumsSpec, slice: number, name: string): number {
-  let sum = 0;
-  for (let fold = 0; fold < spec.folds; fold++) sum += sectorSum(sums, spec, slice * spec.folds + fold, name);
-  return sum;
-}
-
-export function sliceRanges({ ranges }: Sums, slice: number): { scores: Range; labels: Range } {
-  const rangeAt = (at: number): Range => ({ lowest: ranges[at], highest: ranges[at + 1] });
-  return { scores: rangeAt(RANGE_VALUES * slice), labels: rangeAt(RANGE_VALUES * slice + 2) };
-}
-
 function joinSums(into: Float64Array, to: number, from: Float64Array, at: number, width: number): void {
   // Many sums are of terms that are 0 in every row.
   for (let end = at + width; at < end; to += 2, at += 2)
@@ -165,8 +140,11 @@ export const sums: StateKind<SumsSpec, Sums> = {
         data.ranges.set(ranges, RANGE_VALUES * slices);
       },
       finish(rows) {
+        const [{ terms, folds }, offset] = [spec, spec.terms.indexOf('weight')];
         for (const [slice, count] of rows.entries()) {
-          const weights = foldSums(data, spec, slice, 'weight');
+          const weigh = (_: unknown, fold: number) =>
+            sumAt(data.values, 2 * ((slice * folds + fold) * terms.length + offset));
+          const weights = Array.from({ length: folds }, weigh).map((weight) => weight ?? 0);
           const total = weights.reduce((sum, weight) => sum + weight);
           expectThat(Math.min(...weights) >= 0 && isWeightOfRows(total, count, spec), "a slice's weight is");
         }
