@@ -6,6 +6,5 @@ export { countEqual, largest, passRun, readRuns } from './runs';
 export { zstd } from '../zstd/frames';
 export { snappy } from './snappy';
 export { readTexts, spellUuids } from './texts';
-export { joinViews, measureViews, picksOfCodes, picksOfValid, rebase, spreadBits } from './arrow';
 export { countAtLeast, entriesOfRows, levelsOfItems, narrowLevels, offsetsOfItems } from './levels';
 export { countUp, lookUp, lookUpFewBytes, picksOfLevels, shift } from './picks';

@@ -59,12 +59,12 @@ export function readIntegers(field: usize, width: u32): u32 {
   return ((magnitudes >> 8) | signs) != 0 ? 4 : 1;
 }
 
-/** Copies texts to `target`, and gives their length. The values are their ends, counted on from `offset`. */
-export function readTexts(field: usize, target: usize, offset: usize): usize {
+/** Copies texts to `target`, end to end. The values are their offsets, of which there is one more than rows. */
+export function readTexts(field: usize, target: usize): void {
   let end = target;
+  store<u32>(VALUES, 0);
   for (let row: usize = 0, count = rows; row < count; row++) {
     end = copyField(fieldOf(row, field), end);
-    store<u32>(row << 2, end - target + offset, VALUES);
+    store<u32>(row << 2, end - target, VALUES + 4);
   }
-  return end - target;
 }

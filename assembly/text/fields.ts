@@ -3,7 +3,7 @@ import { BACKSLASH, byteAt, CR, LF, QUOTE, SPACE, TAB } from './characters';
 import { BACKSLASH_QUOTING, isSpaced, NO_QUOTING, quoting } from './dialect';
 
 /** Whether a quoted field was copied with \\ left as it stood. */
-let keptBackslashes = false;
+export let keptBackslashes = false;
 
 /** Where a field's text starts and ends, without its quotes, as the low and the high half. */
 @inline
@@ -75,8 +75,6 @@ export function copyField(field: usize, target: usize): usize {
   return target + length;
 }
 
-export function takeKeptBackslashes(): bool {
-  const kept = keptBackslashes;
+export function forgetBackslashes(): void {
   keptBackslashes = false;
-  return kept;
 }

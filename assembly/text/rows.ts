@@ -1,7 +1,7 @@
 // Picks the rows of a table from the records of the last scan.
 import { byteAt, CR, isBlank, LF } from './characters';
 import { delimiter, isSpaced, kindAt, QUOTE_MARK, VISIBLE } from './dialect';
-import { copyField, endOf, spanOf, startOf } from './fields';
+import { copyField, endOf, forgetBackslashes, spanOf, startOf } from './fields';
 import { RECORD_ENDS, RECORD_LINES, ROW_LINES, ROWS } from './memory';
 import { endsInQuotes, records, separators, strayQuote } from './scan';
 
@@ -15,8 +15,6 @@ const READS_BOTH_WAYS = 4;
 const HASH: u32 = 0x23;
 
 export let rows: usize = 0;
-/** The records that were taken, blank ones too. */
-export let taken: usize = 0;
 export let fault = NO_FAULT;
 
 @inline
@@ -34,7 +32,7 @@ export function linesAbove(record: usize): u32 {
 }
 
 /** The number of a record's fields, or 0 if they are all blank. */
-export function fieldCountOf(record: usize): usize {
+export function countFields(record: usize): usize {
   const first = firstFieldOf(record);
   let last = usize(load<u32>(record << 2, RECORD_ENDS));
   if (isSpaced && last > first) {
@@ -49,7 +47,7 @@ export function fieldCountOf(record: usize): usize {
   return 0;
 }
 
-export function copyFieldOf(record: usize, field: usize, target: usize): usize {
+export function copyRecordField(record: usize, field: usize, target: usize): usize {
   return copyField(firstFieldOf(record) + (field << 2), target);
 }
 
@@ -70,9 +68,11 @@ function isRowsWithoutQuoting(start: usize, end: usize, fieldCount: usize): bool
 /**
  * Takes the records that start before the address `stop`, up to the first faulty one, and lists those that are not
  * blank. With `doubtsQuotes`, a record of several lines that are each a whole row is a fault. With
- * `hasComments`, one that begins with # counts as blank. Fields past `mostFields` are ignored.
+ * `hasComments`, one that begins with # counts as blank. Fields past `mostFields` are ignored. Gives the records
+ * that were taken, blank ones too.
  */
-export function takeRows(fieldCount: usize, mostFields: usize, stop: usize, doubtsQuotes: bool, hasComments: bool): void {
+export function takeRows(fieldCount: usize, mostFields: usize, stop: usize, doubtsQuotes: bool, hasComments: bool): usize {
+  forgetBackslashes();
   let first = separators;
   let lines: u32 = 0;
   let entry: usize = 0;
@@ -90,7 +90,7 @@ export function takeRows(fieldCount: usize, mostFields: usize, stop: usize, doub
     const linesAtEnd = load<u32>(record << 2, RECORD_LINES);
     let count = (next - first) >> 2;
     const isVisible = (kindAt(start + usize(kindAt(start) == QUOTE_MARK)) & VISIBLE) != 0;
-    if (count != fieldCount || !isVisible || isSpaced) count = min(fieldCountOf(record), mostFields);
+    if (count != fieldCount || !isVisible || isSpaced) count = min(countFields(record), mostFields);
     if (hasComments && byteAt(startOf(spanOf(first))) == HASH) count = 0;
     if (count != 0) {
       if (count != fieldCount) {
@@ -109,5 +109,5 @@ export function takeRows(fieldCount: usize, mostFields: usize, stop: usize, doub
     lines = linesAtEnd;
   }
   rows = entry >> 2;
-  taken = record;
+  return record;
 }

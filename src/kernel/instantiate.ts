@@ -22,12 +22,17 @@ const ADDRESS_SPACE =
 const compiled = new Map<string, object>();
 
 /** Says what the platform means when it refuses memory to a kernel, which it does with a RangeError. */
+export class MemoryRefusal extends RanksumError {
+  constructor(cause: unknown, advice = ADDRESS_SPACE) {
+    super('LIMIT_EXCEEDED', `WebAssembly was refused memory: ${advice}`, {}, { cause });
+  }
+}
+
 function withMemory<Result>(advice: string, claim: () => Result): Result {
   try {
     return claim();
   } catch (cause) {
-    if ((cause as Error).name !== 'RangeError') throw cause;
-    throw new RanksumError('LIMIT_EXCEEDED', `WebAssembly was refused memory: ${advice}`, {}, { cause });
+    throw (cause as Error).name === 'RangeError' ? new MemoryRefusal(cause, advice) : cause;
   }
 }
 

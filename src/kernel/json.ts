@@ -1,20 +1,7 @@
 // Rows of JSON, which the kernel checks whole and reads in part. See assembly/json.
-import { growTo, instantiate, type WasmMemory } from './instantiate.js';
-import { jsonWasm } from './wasm/json.js';
-
-type Global = { value: number };
-type Read = (span: number, stride: number, count: number, to: number, more?: number) => number;
-
-interface JsonKernel extends Record<`read${'Picks' | 'Numbers' | 'Integers' | 'Booleans' | 'Texts' | 'Lists'}`, Read> {
-  memory: WasmMemory;
-  FREE: Global;
-  setFields(at: number, count: number, table: number, slots: number): void;
-  takeRows(at: number, stop: number, end: number, isArray: boolean, most: number, ...places: number[]): void;
-  rows: Global;
-  taken: Global;
-  lines: Global;
-  isStuck: Global;
-}
+import { growTo, type Instance, instantiate } from './instantiate.js';
+import type { TextPiece } from './text/instance.js';
+import { type JsonKernels, jsonWasm } from './wasm/json.js';
 
 /** The most spans of one piece, which has one for each field of each row. */
 const MAX_SPANS = 2 ** 18;
@@ -24,7 +11,7 @@ const PADDING = 128;
 const [LF, CR] = [10, 13];
 const decoder = new TextDecoder();
 
-let kernel: JsonKernel;
+let kernel: Instance<JsonKernels>;
 /** The fields that the kernel has now. */
 let loaded: JsonFields | undefined;
 
@@ -63,7 +50,7 @@ export class JsonFields {
   load(): void {
     if (loaded === this) return;
     loaded = this;
-    kernel ??= instantiate<JsonKernel>(jsonWasm);
+    kernel ??= instantiate(jsonWasm);
     const { count, tree } = this;
     const slots = 2 ** Math.ceil(Math.log2(2 * count));
     const table = kernel.FREE.value + 16 * count;
@@ -97,7 +84,7 @@ export class JsonValues {
     private readonly room: OutputRoom,
   ) {}
 
-  private fit(read: Read, more?: number, to = this.room.values): boolean {
+  private fit(read: JsonKernels['readTexts'], more = 0, to = this.room.values): boolean {
     return read(this.spans, this.stride, this.length, to, more) !== 0;
   }
 
@@ -155,16 +142,15 @@ export class JsonRows {
   /** For each row, the lines of the text above it. */
   readonly rowLines: Uint32Array;
   /** The bytes and lines of the records that were taken, blank ones too. */
-  readonly length: number;
+  length: number;
   readonly lines: number;
   /** Whether the next record is faulty or unfinished, or is the closing bracket of an array. */
   readonly isStuck: boolean;
   private readonly spans: number;
   private readonly room: OutputRoom;
 
-  /** `fill` writes the text, which begins with a record. Those that begin at `stop` or later are left. */
   constructor(
-    { length, stop, isLast, fill }: { length: number; stop: number; isLast: boolean; fill(text: Uint8Array): void },
+    { length, stop, isLast, fill }: TextPiece,
     isArray: boolean,
     private readonly fields: JsonFields,
   ) {

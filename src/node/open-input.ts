@@ -109,7 +109,6 @@ export class OpenInput {
   }
 
   async close(): Promise<void> {
-    this.#plan.close();
     await this.#rest.return(undefined);
   }
 }

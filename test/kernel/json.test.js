@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { follow } from '../../dist/columns/paths.js';
 import { listValues } from '../../dist/columns/values.js';
 import { JsonFields, JsonRows } from '../../dist/kernel/json.js';
-import { readValues } from '../../dist/node/io/jsonl/values.js';
+import { readValues } from '../../dist/node/io/jsonl/read.js';
 
 function rowsIn(text, paths = []) {
   const bytes = Buffer.from(text);

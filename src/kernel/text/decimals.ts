@@ -1,4 +1,4 @@
-import { markOf, textKernel } from './instance.js';
+import { decimalMark, textKernel } from './instance.js';
 
 const WINDOW_TEXTS = 2 ** 13;
 const WINDOW_BYTES = 2 ** 18;
@@ -24,7 +24,7 @@ export function parseDecimals(bytes: Uint8Array, offsets: Uint32Array, decimalCo
     text.set(bytes.subarray(offsets[first], offsets[first + count]));
     // The kernel adds the offsets in 32 bits, so this address may be negative.
     const origin = text.byteOffset - offsets[first];
-    kernel.parseDecimals(origin, bounds.byteOffset, count, markOf(decimalComma), values.byteOffset);
+    kernel.parseDecimals(origin, bounds.byteOffset, count, decimalMark(decimalComma), values.byteOffset);
     numbers.set(values.subarray(0, count), first);
     first += count;
   }

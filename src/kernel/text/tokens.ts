@@ -1,4 +1,4 @@
-import { markOf, type TextKernel, textKernel } from './instance.js';
+import { decimalMark, type TextKernel, type TextPiece, textKernel } from './instance.js';
 
 /** How a quote is written inside a quoted field: `""` by RFC 4180, `\"` by Spark. With `none`, no field is quoted. */
 export type Quote = 'double' | 'backslash' | 'none';
@@ -23,9 +23,10 @@ export interface RecordRules {
 
 /** The rows of a table at the start of a text. */
 export interface TakenRows {
-  rows: number;
-  /** The records, blank ones too, and their bytes and lines. */
-  records: number;
+  tokens: Tokens;
+  /** For each row, the lines of the text above it. */
+  rowLines: Uint32Array;
+  /** The bytes and lines of the records, blank ones too. */
   length: number;
   lines: number;
   /** What is wrong with the next record. An open quote is no fault if more text follows. */
@@ -38,8 +39,8 @@ const FAULTS = [undefined, 'open quote', 'text after quote', 'field count', 'rea
 
 /** The kernel overwrites up to 128 bytes on either side of a text. */
 const PADDING = 192;
-const LF = 10;
-const CR = 13;
+const [LF, CR] = [10, 13];
+const INTEGERS = { 1: Uint8Array, 4: Int32Array, 8: BigInt64Array };
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /**
@@ -50,22 +51,19 @@ export class Tokens {
   readonly text: Uint8Array;
   readonly records: number;
   private readonly kernel: TextKernel;
-  private readonly bytes: Uint8Array;
+  private readonly bytes: Uint8Array<ArrayBuffer>;
   private readonly start: number;
-  private readonly values: number;
+  private readonly stop: number;
   /** Where texts are copied to. */
   private readonly copies: number;
-  private rows = 0;
 
-  /** `fill` writes the text, which begins with a record. Where it `isLast`, its last line needs no line end. */
-  constructor(length: number, fill: (text: Uint8Array) => void, isLast: boolean, { delimiter, quote }: Dialect) {
+  constructor({ length, stop, isLast, fill }: TextPiece, { delimiter, quote }: Dialect) {
     const room = 64 * Math.ceil((length + PADDING) / 64);
     // The text, four bytes for each possible separator, and a copy of one column.
-    const kernel = textKernel(PADDING + 6 * room);
-    this.kernel = kernel;
-    this.bytes = new Uint8Array(kernel.memory.buffer);
-    this.start = kernel.FREE.value + PADDING;
-    this.values = kernel.VALUES.value;
+    this.kernel = textKernel(PADDING + 6 * room);
+    this.bytes = new Uint8Array(this.kernel.memory.buffer);
+    this.start = this.kernel.FREE.value + PADDING;
+    this.stop = this.start + Math.min(stop, length);
     this.copies = this.start + 5 * room;
     this.text = this.bytes.subarray(this.start, this.start + length);
     fill(this.text);
@@ -73,12 +71,17 @@ export class Tokens {
     if (isLast && this.text[length - 1] !== LF) this.bytes[this.start + scanned++] = LF;
     // A CR at the edge may be the first half of a CRLF.
     else if (this.text[length - 1] === CR) scanned--;
-    kernel.setDialect(delimiter.charCodeAt(0), delimiter === SPACES, QUOTES.indexOf(quote));
-    this.records = kernel.scan(this.start, scanned, this.start + room);
+    this.kernel.setDialect(delimiter.charCodeAt(0), delimiter === SPACES, QUOTES.indexOf(quote));
+    this.records = this.kernel.scan(this.start, scanned, this.start + room);
   }
 
   get hasQuotes(): boolean {
     return this.kernel.hasQuotes.value !== 0;
+  }
+
+  /** Whether a quoted text that was read had two backslashes, which backslash quoting would have made one. */
+  get keptBackslashes(): boolean {
+    return this.kernel.keptBackslashes.value !== 0;
   }
 
   /** The bytes of a record. Those of the one after the last whole record run as far as the scan came. */
@@ -91,59 +94,47 @@ export class Tokens {
 
   /** Zero for a record whose fields are all blank. */
   fieldCount(record: number): number {
-    return this.kernel.fieldCountOf(record);
+    return this.kernel.countFields(record);
   }
 
   fieldText(record: number, field: number): string {
-    return decoder.decode(this.bytes.subarray(this.copies, this.kernel.copyFieldOf(record, field, this.copies)));
+    return decoder.decode(this.bytes.subarray(this.copies, this.kernel.copyRecordField(record, field, this.copies)));
   }
 
   /**
-   * Takes the records that start before the byte `stop`, up to the first faulty one, as the rows whose columns are then
-   * read. With `doubtsQuotes`, a record of several lines that are each a whole row is a fault.
+   * Takes the records up to the first faulty one as the rows whose columns are then read. With `doubtsQuotes`, a record
+   * of several lines that are each a whole row is a fault.
    */
-  takeRows(
-    { fieldCount, hasTrailer, hasComments = false }: RecordRules,
-    stop: number,
-    doubtsQuotes: boolean,
-  ): TakenRows {
-    const { kernel, start, text } = this;
+  takeRows({ fieldCount, hasTrailer, hasComments = false }: RecordRules, doubtsQuotes: boolean): TakenRows {
+    const { kernel, start, stop, text } = this;
     const mostFields = hasTrailer ? fieldCount : text.length + 1;
-    kernel.takeRows(fieldCount, mostFields, start + Math.min(stop, text.length), doubtsQuotes, hasComments);
-    kernel.takeKeptBackslashes();
-    this.rows = kernel.rows.value;
-    const records = kernel.taken.value;
+    const records = kernel.takeRows(fieldCount, mostFields, stop, doubtsQuotes, hasComments);
+    const rowLines = new Uint32Array(this.bytes.buffer, kernel.ROW_LINES.value, kernel.rows.value);
     const length = Math.min(kernel.startOfRecord(records) - start, text.length);
-    return { rows: this.rows, records, length, lines: kernel.linesAbove(records), fault: FAULTS[kernel.fault.value] };
+    return { tokens: this, rowLines, length, lines: kernel.linesAbove(records), fault: FAULTS[kernel.fault.value] };
   }
 
-  /** For each row, the lines of the text above it. */
-  rowLines(): Uint32Array {
-    return new Uint32Array(this.bytes.buffer, this.kernel.ROW_LINES.value, this.rows);
+  /** Where the kernel has put a column's values, as a typed array's constructor takes it. */
+  private output(extra = 0): [buffer: ArrayBuffer, at: number, length: number] {
+    return [this.bytes.buffer, this.kernel.VALUES.value, this.kernel.rows.value + extra];
   }
 
-  /** The bytes of the values that were last read, each of this width. */
-  valueBytes(width: number): Uint8Array {
-    return this.bytes.subarray(this.values, this.values + this.rows * width);
+  /** Undefined if a field is not a plain number. */
+  numbers(field: number, decimalComma: boolean): Float64Array | undefined {
+    return this.kernel.readNumbers(field, decimalMark(decimalComma)) ? new Float64Array(...this.output()) : undefined;
   }
 
-  /** Reads a column as doubles. False if a field is not a plain number. */
-  readNumbers(field: number, decimalComma: boolean): boolean {
-    return this.kernel.readNumbers(field, markOf(decimalComma)) !== 0;
+  /** Integers of this many bytes, or of more if they need it. Undefined if a field is not a plain integer. */
+  integers(field: number, width: number): Uint8Array | Int32Array | BigInt64Array | undefined {
+    const needed = this.kernel.readIntegers(field, width);
+    if (needed > width) return this.integers(field, needed);
+    return needed === 0 ? undefined : new INTEGERS[width as 1 | 4 | 8](...this.output());
   }
 
-  /** Reads a column as integers of 1, 4 or 8 bytes. Gives the width that they need, or 0 if one is no plain integer. */
-  readIntegers(field: number, width: number): number {
-    return this.kernel.readIntegers(field, width);
-  }
-
-  /** A column's texts, without their quotes. The values are their ends, of 4 bytes each, counted on from `offset`. */
-  readTexts(field: number, offset: number): Uint8Array {
-    return this.bytes.subarray(this.copies, this.copies + this.kernel.readTexts(field, this.copies, offset));
-  }
-
-  /** Whether a quoted text that was read had two backslashes, which backslash quoting would have made one. */
-  keptBackslashes(): boolean {
-    return this.kernel.takeKeptBackslashes() !== 0;
+  /** The texts without their quotes. */
+  texts(field: number): { bytes: Uint8Array; offsets: Uint32Array } {
+    this.kernel.readTexts(field, this.copies);
+    const offsets = new Uint32Array(...this.output(1));
+    return { bytes: this.bytes.subarray(this.copies, this.copies + offsets[offsets.length - 1]), offsets };
   }
 }

@@ -1,7 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
-import { RanksumError } from '../../errors.js';
+import { RanksumError, truncated } from '../../errors.js';
 import { makeCopier } from '../../kernel/copy.js';
-import { truncated } from './file-error.js';
 
 /** A file as it was when the job listed it. Its splits open it again and again, and must all find the same one. */
 export interface StoredFile {

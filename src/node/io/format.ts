@@ -1,6 +1,6 @@
 import { option, quote, RanksumError } from '../../errors.js';
 import { QUOTES } from '../../kernel/text/tokens.js';
-import { markedEncoding } from './text/encoding.js';
+import { findEncoding } from './text/encoding.js';
 import type { Format, ReadOptions } from './types.js';
 
 const FORMATS: readonly Format[] = ['csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'npy', 'trec'];
@@ -80,6 +80,6 @@ export function detectFormat(name: string, head: Buffer, given: Format | undefin
     asked ??
     signed ??
     firstMatch(EXTENSIONS, name.toLowerCase().replace(/\.(gz|zstd?)$/, '')) ??
-    (/^[\s[]*\{/.test(new TextDecoder(markedEncoding(head, encoding)).decode(head)) ? 'jsonl' : 'csv')
+    (/^[\s[]*\{/.test(new TextDecoder(findEncoding(head, encoding)).decode(head)) ? 'jsonl' : 'csv')
   );
 }

@@ -1,5 +1,5 @@
+export type { ColumnRequest } from '../../columns/request.js';
 export { planSplits } from './plan.js';
-export { readSplit } from './read.js';
-export { settleSeam } from './seam.js';
-export type { Split } from './split.js';
-export type { ColumnRequest, FileBatch, ReadOptions, Seam } from './types.js';
+export { readSplit, type Split } from './split.js';
+export { type Seam, settleSeam } from './text/blocks.js';
+export type { FileBatch, ReadOptions } from './types.js';

@@ -1,14 +1,14 @@
 // NumPy's .npy (numpy/lib/format.py): a header that is a Python dict, and then the values, by rows or by columns.
 import { arrayLike, type TypedArray } from '../../arrays.js';
+import { isNumberType, type NumberType, numbersIn } from '../../columns/arrow/layout.js';
 import { type Meaning, numberStore, toVector, type Vector } from '../../columns/vector.js';
 import { quote, RanksumError, truncated } from '../../errors.js';
-import { BatchBuilder } from './batch.js';
-import { bindColumns, listBoundFields } from './bindings.js';
-import { isNumberType, type NumberType, numbersIn } from './columnar/arrays.js';
+import { type Binding, bindColumns, listBound } from './bindings.js';
 import { bytesOf, type Extent, sliceOf, withExtent } from './extent.js';
+import { BatchBuilder } from './gather.js';
 import type { Input } from './inputs.js';
 import type { ByteStream } from './source.js';
-import type { Binding, FileBatch, PlannedPart, ReadOptions } from './types.js';
+import type { FileBatch, Parts, ReadOptions } from './types.js';
 
 interface Dtype {
   type: NumberType;
@@ -22,10 +22,11 @@ export interface NpyPart {
   dtype: Dtype;
   firstRow: number;
   rows: number;
-  /** The rows, each of `width` values. In Fortran order there is a block for each column in use, and its width is 1. */
+  /** One block of whole rows or, in Fortran order, a block at the position of each column in use. */
   blocks: Extent[];
+  /** The values that a block has in a row. */
   width: number;
-  bindings: Binding<{ block: number; column: number }>[];
+  bindings: Binding[];
 }
 
 const MAGIC_BYTES = 6;
@@ -65,37 +66,24 @@ async function readHeader(source: ByteStream): Promise<{ dtype: Dtype; shape: nu
   return { dtype, shape, isFortran: order === 'True' };
 }
 
-export async function* planNpy(
-  source: ByteStream,
-  input: Input,
-  options: ReadOptions,
-): AsyncIterable<PlannedPart<NpyPart>> {
+export async function* plan(source: ByteStream, input: Input, options: ReadOptions): Parts<NpyPart> {
   const { dtype, shape, isFortran } = await readHeader(source);
   const [allRows, columns = 1] = shape;
   const names = Array.from({ length: columns }, (_, column) => String(column + 1));
-  const bound = bindColumns(options.columns, names, input, "; an array's columns go by number");
-  const used = listBoundFields(bound);
-  const blockOfColumn = new Map(used.map((column, block) => [column, block]));
-  const bindings = bound.map((binding): NpyPart['bindings'][number] => {
-    if (!('field' in binding)) return binding;
-    const block = blockOfColumn.get(binding.field) as number;
-    return { ...binding, field: isFortran ? { block, column: 0 } : { block: 0, column: binding.field } };
-  });
+  const bindings = bindColumns(options.columns, names, input, "; an array's columns go by number");
   const rowBytes = columns * dtype.size;
-  const start = source.progress();
   const whole = isFortran ? await source.take(allRows * rowBytes) : undefined;
   const step = Math.ceil(SPLIT_BYTES / Math.max(8, rowBytes));
   for (let firstRow = 0; firstRow < allRows; firstRow += step) {
     const rows = Math.min(step, allRows - firstRow);
-    const blocks = whole
-      ? used
-          .map((column) => sliceOf(whole, (column * allRows + firstRow) * dtype.size, rows * dtype.size))
-          // A view would take the whole array along to a worker.
-          .map((block) => (block instanceof Uint8Array ? block.slice() : block))
-      : [await source.take(rows * rowBytes)];
-    const share = whole ? (firstRow + rows) / allRows : 1;
-    const part: NpyPart = { format: 'npy', dtype, firstRow, rows, blocks, width: whole ? 1 : columns, bindings };
-    yield { part, progress: Math.round(start + share * (source.progress() - start)) };
+    const blocks = whole ? [] : [await source.take(rows * rowBytes)];
+    for (const [, { field }] of whole ? listBound(bindings) : []) {
+      const block = sliceOf(whole as Extent, (field * allRows + firstRow) * dtype.size, rows * dtype.size);
+      // A view would take the whole array along to a worker.
+      blocks[field] = block instanceof Uint8Array ? block.slice() : block;
+    }
+    const progress = source.progress() * (whole ? (firstRow + rows) / allRows : 1);
+    yield [{ format: 'npy', dtype, firstRow, rows, blocks, width: whole ? 1 : columns, bindings }, progress];
   }
   if ((await source.peek(1)).length > 0)
     throw new RanksumError('INVALID_FILE', 'more follows the array: save each array in a file of its own');
@@ -108,20 +96,14 @@ function readBlock(block: Extent, { type, size, isBigEndian }: Dtype): TypedArra
   return numbersIn(bytes, type);
 }
 
-function takeColumn(values: TypedArray, width: number, column: number): TypedArray {
-  if (width === 1) return values;
-  const taken = arrayLike(values, values.length / width);
-  for (let row = 0; row < taken.length; row++) taken[row] = values[row * width + column];
-  return taken;
-}
-
-export function* readNpy(file: string, part: NpyPart, options: ReadOptions): Generator<FileBatch, undefined> {
+export function* read(part: NpyPart, options: ReadOptions, file: string): Generator<FileBatch, undefined> {
   const { dtype, firstRow, rows, width, bindings } = part;
   const blocks = part.blocks.map((block) => readBlock(block, dtype));
-  const batch = new BatchBuilder(bindings, options, { file, firstRow });
-  batch.add(
-    rows,
-    ({ block, column }): Vector => toVector(numberStore(takeColumn(blocks[block], width, column), dtype.meaning)),
-  );
-  yield* batch.finish();
+  const readColumn = (column: number): Vector => {
+    const values = width === 1 ? blocks[column] : arrayLike(blocks[0], rows);
+    for (let row = 0; width > 1 && row < rows; row++) values[row] = blocks[0][row * width + column];
+    return toVector(numberStore(values, dtype.meaning));
+  };
+  const batch = new BatchBuilder(bindings, options, rows).addAll(readColumn, false);
+  yield batch.finish(rows, { unit: 'row', files: [file], starts: [0], shifts: [firstRow] });
 }

@@ -1,30 +1,31 @@
-// Where a batch's rows stand in their file, as plain data that can pass between threads.
 import type { Place } from '../../errors.js';
 
-export interface Jump {
-  from: number;
-  file: string;
-  row: number;
-}
-
+/** Where a batch's rows stand in their files, as runs of rows that follow one another there. Plain data. */
 export interface Places {
-  file: string;
-  /** Of a file without lines: the number of the batch's first row. */
-  firstRow?: number;
-  /** Of rows that do not all follow one another: from each of these on, counted as `firstRow` is, they stand elsewhere. */
-  jumps?: Jump[];
-  /** Of text: from each of these rows on, a row's line is its number plus that shift. */
-  lines?: { rows: number[]; shifts: number[] };
+  unit: 'row' | 'line';
+  /** One for each run, or one for them all. */
+  files: string[];
+  /** Each run's first row in the batch, and what is added to its rows to give their numbers in the file. */
+  starts: number[];
+  shifts: number[];
 }
 
-export function placeIn({ file, firstRow = 0, jumps, lines }: Places, row: number): Place {
-  const jump = jumps?.findLast(({ from }) => from <= firstRow + row);
-  if (jump) return { file: jump.file, row: jump.row + firstRow + row - jump.from };
-  if (!lines) return { file, row: firstRow + row };
-  return { file, line: row + lines.shifts[lines.rows.findLastIndex((first) => first <= row)] };
+export function placeIn({ unit, files, starts, shifts }: Places, row: number): Place {
+  const run = starts.findLastIndex((start) => start <= row);
+  return { file: files[run] ?? files[0], [unit]: row + shifts[run] };
 }
 
 export function shiftLines(places: Places, by: number): Places {
-  const { lines } = places;
-  return lines ? { ...places, lines: { rows: lines.rows, shifts: lines.shifts.map((shift) => shift + by) } } : places;
+  return { ...places, shifts: places.shifts.map((shift) => shift + by) };
+}
+
+export function noLines(file: string): Places {
+  return { unit: 'line', files: [file], starts: [], shifts: [] };
+}
+
+/** Notes a row's line. The rows after it are taken to stand on the next lines, until another is noted. */
+export function noteLine({ starts, shifts }: Places, row: number, line: number): void {
+  if (line - row === shifts.at(-1)) return;
+  starts.push(row);
+  shifts.push(line - row);
 }

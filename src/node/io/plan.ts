@@ -1,19 +1,17 @@
+// Cuts a job's inputs into splits, one input after another.
 import type { Readable } from 'node:stream';
 import { option } from '../../errors.js';
 import type { Note } from '../../results.js';
-import { closeScope, type InputScope, openScope } from './columnar/dictionaries.js';
 import { bytesOf } from './extent.js';
 import { fileError } from './file-error.js';
-import { checkFolderTimes } from './folder-times.js';
 import { checkFormat, detectFormat, SIGNATURE_BYTES } from './format.js';
 import { type Input, listInputs } from './inputs.js';
-import type { JsonLinesPlanner } from './jsonl/plan.js';
+import type { JsonPlanner } from './jsonl/index.js';
 import { openSource } from './open.js';
-import { type Skips, withoutSkipped } from './skipping.js';
-import type { ByteStream } from './source.js';
-import { joinSmallFiles, type Split, type SplitPart } from './split.js';
+import { checkFolderTimes, type Skips, withoutSkipped } from './partitions.js';
+import { FORMATS, hasRoom, joinParts, type Split, type SplitPart } from './split.js';
 import { asUtf8, resolveEncoding } from './text/encoding.js';
-import type { PlannedPart, ReadOptions } from './types.js';
+import type { Parts, ReadOptions } from './types.js';
 
 export type { Skips };
 
@@ -25,12 +23,6 @@ export interface SplitPlan {
   notes: Note[];
   /** The inputs that have had rows so far. */
   inputs: Set<Input>;
-  /** Lets go of what the threads have kept, once no split is left to read. */
-  close(): void;
-}
-
-function destroyAll(streams: Readable[]): void {
-  for (const stream of streams.splice(0)) stream.destroy();
 }
 
 /** Whether a part of a text file has no row: a few blank lines below a header, or an empty JSON array. */
@@ -38,65 +30,75 @@ function isBlank(part: SplitPart): boolean {
   return 'stop' in part && part.data.length <= 256 && /^[\s,;[\]]*$/.test(bytesOf(part.data).toString('latin1'));
 }
 
-async function* splitsOf(
-  inputs: Input[],
-  options: ReadOptions,
-  streams: Readable[],
-  used?: Set<Input>,
-  scope?: InputScope,
-): AsyncGenerator<Split> {
-  const encoding = resolveEncoding(options.encoding);
-  let jsonLines: JsonLinesPlanner | undefined;
+class Planner {
+  readonly withRows = new Set<Input>();
+  /** Those of the input that is open. */
+  private readonly streams: Readable[] = [];
+  private readonly encoding: string;
+  private json: JsonPlanner | undefined;
 
-  async function* partsOf(source: ByteStream, input: Input): AsyncIterable<PlannedPart<SplitPart>> {
-    switch (detectFormat(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding)) {
-      case 'csv':
-      case 'tsv':
-        return yield* (await import('./csv/plan.js')).planCsv(await asUtf8(source, encoding), input, options);
-      case 'jsonl': {
-        const text = await asUtf8(source, encoding);
-        const { ranking } = options;
-        const nested = ranking && (await import('./nested-json.js'));
-        if (nested && (await nested.isNestedJson(text, ranking)))
-          return yield* nested.planNestedJson(text, input, options, ranking);
-        jsonLines ??= new (await import('./jsonl/plan.js')).JsonLinesPlanner(options);
-        return yield* jsonLines.plan(text, input);
-      }
-      case 'npy':
-        return yield* (await import('./npy.js')).planNpy(source, input, options);
-      case 'parquet':
-        return yield* (await import('./parquet/plan.js')).planParquet(source, input, options);
-      case 'arrow':
-        return yield* (await import('./arrow/plan.js')).planArrow(source, input, options);
-    }
+  constructor(private readonly options: ReadOptions) {
+    this.encoding = resolveEncoding(options.encoding);
   }
 
-  let bytesBefore = 0;
-  let bytesReported = 0;
-  for (const input of inputs) {
-    try {
-      for await (const { part, progress } of partsOf(await openSource(input, streams), input)) {
-        const bytes = bytesBefore + progress - bytesReported;
-        bytesReported += bytes;
-        if (!isBlank(part)) used?.add(input);
-        yield { file: input.name, bytes, part, scope };
-      }
-    } catch (error) {
-      throw fileError(error, input.name);
-    } finally {
-      destroyAll(streams);
-    }
-    if (input.skippedRows) used?.add(input);
-    bytesBefore = input.size === undefined ? bytesReported : bytesBefore + input.size;
+  async open(input: Input): Promise<Parts<SplitPart>> {
+    const { options, encoding } = this;
+    const source = await openSource(input, this.streams);
+    const format = detectFormat(input.name, await source.peek(SIGNATURE_BYTES), options.format, encoding);
+    if (format === 'parquet' || format === 'arrow' || format === 'npy')
+      return (await FORMATS[format]()).plan(source, input, options);
+    const text = await asUtf8(source, encoding);
+    if (format !== 'jsonl') return (await FORMATS.csv()).plan(text, input, options);
+    const nested = options.ranking && (await (await FORMATS.nested()).plan(text, input, options));
+    if (nested) return nested;
+    this.json ??= new (await FORMATS.jsonl()).JsonPlanner(options);
+    return this.json.plan(text, input);
   }
-  jsonLines?.checkAllSeen();
+
+  closeInput(): void {
+    for (const stream of this.streams.splice(0)) stream.destroy();
+  }
+
+  /** Short row groups and record batches are joined into one split, also across files. */
+  async *cut(inputs: Input[]): AsyncGenerator<Split> {
+    let held: Split | undefined;
+    /** What has been passed and is in no split yet. */
+    let bytes = 0;
+    for (const input of inputs) {
+      let passed = 0;
+      try {
+        for await (const [part, progress] of await this.open(input)) {
+          if (!isBlank(part)) this.withRows.add(input);
+          if (!held || !joinParts(held.part, part)) {
+            if (held) yield held;
+            held = { file: input.name, bytes: 0, part };
+          }
+          held.bytes += bytes + Math.round(progress) - passed;
+          [bytes, passed] = [0, Math.round(progress)];
+          if (hasRoom(held.part)) continue;
+          yield held;
+          held = undefined;
+        }
+      } catch (error) {
+        // A fault in earlier rows comes first.
+        if (held) yield held;
+        throw fileError(error, input.name);
+      } finally {
+        this.closeInput();
+      }
+      if (input.skippedRows) this.withRows.add(input);
+      bytes += (input.size ?? passed) - passed;
+    }
+    if (held) yield { ...held, bytes: held.bytes + bytes };
+    this.json?.checkAllSeen();
+  }
 }
 
 /** The requested columns that a file has itself. Undefined if it has no rows or cannot be read. */
 async function findOwnColumns(input: Input, options: ReadOptions): Promise<string[] | undefined> {
   const columns = options.columns.map((request) => ({ ...request, optional: true }));
   try {
-    for await (const { part } of splitsOf([input], { ...options, columns }, []))
+    for await (const { part } of new Planner({ ...options, columns }).cut([input]))
       return columns.filter((_, at) => 'field' in part.bindings[at]).map(({ name }) => name);
   } catch {
     // A damaged file does no harm in a folder that the filter excludes.
@@ -108,29 +110,22 @@ async function findOwnColumns(input: Input, options: ReadOptions): Promise<strin
 export async function planSplits(paths: readonly string[], options: ReadOptions, skips?: Skips): Promise<SplitPlan> {
   checkFormat(options);
   const listed = await listInputs(paths);
-  const notes: Note[] = checkFolderTimes(listed, options);
+  const notes = checkFolderTimes(listed, options);
   const inputs = skips ? await withoutSkipped(listed, skips, (input) => findOwnColumns(input, options)) : listed;
   const message = `files in folders that ${option('where')} leaves out were not opened, so their rows are not counted: {count} in all`;
   if (inputs.length < listed.length)
     notes.push({ code: 'SKIPPED_FILES', message, count: listed.length - inputs.length });
-  const isSized = inputs.every(({ size }) => size !== undefined);
-  const streams: Readable[] = [];
-  const used = new Set<Input>();
-  const scope = openScope();
-  const splits = joinSmallFiles(splitsOf(inputs, options, streams, used, scope));
+  const planner = new Planner(options);
+  const splits = planner.cut(inputs);
   const iterator: AsyncIterator<Split> = {
     next: () => splits.next(),
     return() {
       // A generator returns only once its pending read has ended, which on a silent pipe is never.
-      destroyAll(streams);
+      planner.closeInput();
       return splits.return(undefined);
     },
   };
-  return {
-    totalBytes: isSized ? inputs.reduce((sum, { size = 0 }) => sum + size, 0) : undefined,
-    splits: { [Symbol.asyncIterator]: () => iterator },
-    notes,
-    inputs: used,
-    close: () => closeScope(scope),
-  };
+  const isSized = inputs.every(({ size }) => size !== undefined);
+  const totalBytes = isSized ? inputs.reduce((sum, { size = 0 }) => sum + size, 0) : undefined;
+  return { totalBytes, splits: { [Symbol.asyncIterator]: () => iterator }, notes, inputs: planner.withRows };
 }

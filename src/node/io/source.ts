@@ -1,7 +1,6 @@
-import { RanksumError } from '../../errors.js';
+import { RanksumError, truncated } from '../../errors.js';
 import { makeCopier } from '../../kernel/copy.js';
 import { bytesOf, type Extent, knownBytes, readEnds, type StoredFile, sliceOf } from './extent.js';
-import { truncated } from './file-error.js';
 
 /** The most of a stream that is held at once: one Arrow record batch, or a whole file whose index is at its end. */
 const MAX_HELD_BYTES = 2 ** 30;
@@ -121,4 +120,9 @@ export function streamSource(incoming: AsyncIterator<Uint8Array>, progress?: () 
     takeRest: async () => pass(await peek(Infinity)),
     progress: progress ?? (() => taken),
   };
+}
+
+/** Takes the next bytes: this many, or fewer at the end. */
+export async function takeChunk(source: ByteStream, most: number): Promise<Buffer> {
+  return bytesOf(await source.take((await source.peek(most)).length));
 }

@@ -1,59 +1,67 @@
-import type { ArrowPart } from './arrow/plan.js';
-import type { InputScope } from './columnar/dictionaries.js';
-import type { CsvPart } from './csv/plan.js';
-import type { JsonLinesPart } from './jsonl/plan.js';
+// Each format has a module with two functions: `plan` cuts an input into parts, and `read` decodes one on any thread.
+import type { ArrowPart } from './arrow/index.js';
+import type { ColumnarPart } from './columnar/rows.js';
+import { SPLIT_BYTES, SPLIT_ROWS } from './columnar/sizes.js';
+import type { CsvPart } from './csv/layout.js';
+import { fileError } from './file-error.js';
+import type { JsonPart } from './jsonl/read.js';
 import type { NestedJsonPart } from './nested-json.js';
 import type { NpyPart } from './npy.js';
-import type { ParquetPart } from './parquet/plan.js';
-import type { Seam } from './types.js';
+import type { ParquetPart } from './parquet/read.js';
+import type { Seam } from './text/blocks.js';
+import type { FileBatch, ReadOptions } from './types.js';
 
-export type SplitPart = CsvPart | JsonLinesPart | ParquetPart | ArrowPart | NpyPart | NestedJsonPart;
+export type SplitPart = CsvPart | JsonPart | ParquetPart | ArrowPart | NpyPart | NestedJsonPart;
 
-/** A share of the input that can be decoded on its own, on any thread. Plain data. */
+/** A share of the input that can be decoded on its own. Plain data. */
 export interface Split {
   /** The first, if it has several. */
   file: string;
   /** Its share of `totalBytes`. */
   bytes: number;
   part: SplitPart;
-  /** For what a thread keeps from one split to the next. */
-  scope?: InputScope;
   /** How the split before it ended. Without this, a split of text guesses where it begins, and its lines are unknown. */
   after?: Seam;
 }
 
-/** A joined split is still a batch or two, and is planned in a few milliseconds. */
-const JOINED = { stretches: 64, rows: 2 ** 18, decodedBytes: 2 ** 24 };
+/** A job loads only the formats that it meets. */
+export const FORMATS = {
+  csv: () => import('./csv/index.js'),
+  jsonl: () => import('./jsonl/index.js'),
+  nested: () => import('./nested-json.js'),
+  npy: () => import('./npy.js'),
+  parquet: () => import('./parquet/index.js'),
+  arrow: () => import('./arrow/index.js'),
+};
 
-/** The two as one, if they are short and their columns are stored alike. */
-function joinParts(first: ParquetPart, next: SplitPart): ParquetPart | undefined {
-  if (next.format !== 'parquet' || next.leaves[0] !== first.leaves[0]) return undefined;
-  if (next.bindings !== first.bindings && JSON.stringify(next.bindings) !== JSON.stringify(first.bindings))
-    return undefined;
-  const [rows, decodedBytes] = [first.rows + next.rows, first.decodedBytes + next.decodedBytes];
-  if (rows > JOINED.rows || decodedBytes > JOINED.decodedBytes) return undefined;
-  const stretches = [...first.stretches, ...next.stretches];
-  return { ...first, rows, decodedBytes, stretches, isRare: first.isRare || next.isRare };
+/** Decodes a split, with the options that it was planned with. A split of text returns how it ended. */
+export async function* readSplit(
+  { file, part, after }: Split,
+  options: ReadOptions,
+): AsyncGenerator<FileBatch, Seam | undefined> {
+  try {
+    const { read } = await FORMATS[part.format]();
+    return yield* read(part as never, options, file, after);
+  } catch (error) {
+    throw fileError(error, file);
+  }
 }
 
-/** Joins the splits of small Parquet files, which are then read as the row groups of one file are. */
-export async function* joinSmallFiles(splits: AsyncIterable<Split>): AsyncGenerator<Split> {
-  let held: (Split & { part: ParquetPart }) | undefined;
-  try {
-    for await (const split of splits) {
-      const { part } = split;
-      const joined = held && joinParts(held.part, part);
-      if (held && !joined) yield held;
-      if (held && joined) held = { ...held, part: joined, bytes: held.bytes + split.bytes };
-      else held = part.format === 'parquet' && part.rows < JOINED.rows ? { ...split, part } : undefined;
-      if (held && held.part.stretches.length < JOINED.stretches) continue;
-      yield held ?? split;
-      held = undefined;
-    }
-  } catch (error) {
-    // A fault in an earlier file's rows comes first.
-    if (held) yield held;
-    throw error;
-  }
-  if (held) yield held;
+/** A split with this many stretches takes no further file, so that it is planned in a few milliseconds. */
+const MANY_STRETCHES = 64;
+
+export function hasRoom(part: SplitPart): boolean {
+  return 'stretches' in part && part.rows < SPLIT_ROWS && part.decodedBytes < SPLIT_BYTES;
+}
+
+/** Adds a short part to one that has room, and says whether it did. Parts that are stored alike share their bindings. */
+export function joinParts(first: SplitPart, next: SplitPart): boolean {
+  if (!('stretches' in next) || next.bindings !== first.bindings || next.rows >= SPLIT_ROWS) return false;
+  const joined = first as ColumnarPart;
+  const { stretches } = joined;
+  if (stretches.length >= MANY_STRETCHES && stretches.at(-1)?.file !== next.stretches[0].file) return false;
+  stretches.push(...next.stretches);
+  joined.rows += next.rows;
+  joined.decodedBytes += next.decodedBytes;
+  return true;
 }

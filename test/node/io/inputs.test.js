@@ -140,7 +140,7 @@ test('importing the readers loads no package', () => {
     return spawnSync(process.execPath, ['--input-type=module', '--eval', code]).status;
   };
   expect(importing('../../../dist/node/io/index.js')).toBe(0);
-  expect(importing('../../../dist/node/io/parquet/read.js')).toBe(0);
-  expect(importing('../../../dist/node/io/arrow/read.js')).toBe(0);
+  expect(importing('../../../dist/node/io/parquet/index.js')).toBe(0);
+  expect(importing('../../../dist/node/io/arrow/index.js')).toBe(0);
   expect(importing('../../../dist/node/io/parquet/rare.js')).toBe(1);
 });

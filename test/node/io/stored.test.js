@@ -1,7 +1,8 @@
 import { appendFileSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
-import { RanksumError } from '../../../dist/errors.js';
+import { describe, expect, test, vi } from 'vitest';
+import { ZSTDDecoder } from 'zstddec/stream';
+import { MemoryRefusal } from '../../../dist/kernel/instantiate.js';
 import { fileError } from '../../../dist/node/io/file-error.js';
 import { planSplits, readSplit } from '../../../dist/node/io/index.js';
 import { columnsOf, errorOf, fileOf, fixture, optionsOf, read } from './reading.js';
@@ -81,10 +82,15 @@ describe('a file that changes between its planning and its reading', () => {
 });
 
 test('no file is blamed when WebAssembly gets no memory', () => {
-  const ours = new RanksumError('LIMIT_EXCEEDED', 'WebAssembly was refused memory: lift any ulimit -v', { line: 2 });
-  for (const thrown of [ours, new RangeError('WebAssembly.instantiate(): Out of memory')]) {
-    const { code, file, line, message } = fileError(thrown, 'a.csv');
-    expect([code, file, line]).toEqual(['LIMIT_EXCEEDED', undefined, undefined]);
-    expect(message).toContain('ulimit -v');
-  }
+  const { code, file, line, message } = fileError(new MemoryRefusal(new RangeError('Out of memory')), 'a.csv');
+  expect([code, file, line]).toEqual(['LIMIT_EXCEEDED', undefined, undefined]);
+  expect(message).toContain('ulimit -v');
+});
+
+test('nor when the decoder of ZSTD gets none', async () => {
+  const init = vi.spyOn(ZSTDDecoder.prototype, 'init').mockRejectedValue(new RangeError('Out of memory'));
+  const { code, file, message } = await errorOf(fileOf(Buffer.from('28b52ffd', 'hex')));
+  init.mockRestore();
+  expect([code, file]).toEqual(['LIMIT_EXCEEDED', undefined]);
+  expect(message).toContain('ulimit -v');
 });

@@ -3,13 +3,14 @@ import { truncated } from '../../../errors.js';
 
 /** A table's fields go by their position in its definition. */
 export class FlatTable {
-  private constructor(
-    private readonly bytes: Buffer,
-    private readonly at: number,
-  ) {}
+  private readonly at: number;
 
-  static rootOf(bytes: Buffer): FlatTable {
-    return new FlatTable(bytes, new FlatTable(bytes, 0).target(0));
+  /** The table that the offset at `pointer` leads to. That of the root table comes first. */
+  constructor(
+    private readonly bytes: Buffer,
+    pointer = 0,
+  ) {
+    this.at = pointer + (this.integerAt(pointer, 4) >>> 0);
   }
 
   private checked(at: number, length: number): number {
@@ -24,12 +25,8 @@ export class FlatTable {
       : this.bytes.readInt32LE(at + 4) * 2 ** 32 + this.bytes.readUInt32LE(at);
   }
 
-  private target(at: number): number {
-    return at + (this.integerAt(at, 4) >>> 0);
-  }
-
   /** Where a field is, or 0 if it was left out. */
-  private placeOf(field: number): number {
+  private find(field: number): number {
     const layout = this.at - this.integerAt(this.at, 4);
     const entry = 4 + 2 * field;
     const offset = entry < (this.integerAt(layout, 2) & 0xffff) ? this.integerAt(layout + entry, 2) & 0xffff : 0;
@@ -37,21 +34,19 @@ export class FlatTable {
   }
 
   private vector(field: number, itemBytes: number): [start: number, length: number] {
-    const place = this.placeOf(field);
-    if (place === 0) return [0, 0];
-    const at = this.target(place);
-    const length = this.integerAt(at, 4) >>> 0;
-    return [this.checked(at + 4, length * itemBytes), length];
+    const at = this.table(field)?.at;
+    const length = at === undefined ? 0 : this.integerAt(at, 4) >>> 0;
+    return [at === undefined ? 0 : this.checked(at + 4, length * itemBytes), length];
   }
 
-  integer(field: number, size: 1 | 2 | 4 | 8, absent = 0): number {
-    const place = this.placeOf(field);
+  integer(field: number, size: number, absent = 0): number {
+    const place = this.find(field);
     return place ? this.integerAt(place, size) : absent;
   }
 
   table(field: number): FlatTable | undefined {
-    const place = this.placeOf(field);
-    return place ? new FlatTable(this.bytes, this.target(place)) : undefined;
+    const place = this.find(field);
+    return place ? new FlatTable(this.bytes, place) : undefined;
   }
 
   text(field: number): string {
@@ -61,16 +56,13 @@ export class FlatTable {
 
   tables(field: number): FlatTable[] {
     const [start, length] = this.vector(field, 4);
-    return Array.from({ length }, (_, index) => new FlatTable(this.bytes, this.target(start + 4 * index)));
+    return Array.from({ length }, (_, index) => new FlatTable(this.bytes, start + 4 * index));
   }
 
   /** A vector of structs, as their integers in a row. Each of `sizes` takes a slot of `slotBytes`. */
   integers(field: number, sizes: number[], slotBytes = 8): Float64Array {
     const [start, length] = this.vector(field, sizes.length * slotBytes);
     const integers = new Float64Array(length * sizes.length);
-    for (let index = 0; index < integers.length; index++) {
-      integers[index] = this.integerAt(start + index * slotBytes, sizes[index % sizes.length]);
-    }
-    return integers;
+    return integers.map((_, index) => this.integerAt(start + index * slotBytes, sizes[index % sizes.length]));
   }
 }

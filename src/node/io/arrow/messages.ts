@@ -1,11 +1,12 @@
 // The framing of Arrow IPC (Message.fbs and File.fbs in apache/arrow): a stream is a run of messages, and a file adds a
 // footer that says where they are.
 import { truncated } from '../../../errors.js';
+import type { Codec } from '../columnar/codecs.js';
+import { checkOneFile, readFooterBytes } from '../columnar/footer.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
-import { checkOneFile } from '../one-file.js';
 import type { ByteStream } from '../source.js';
 import { FlatTable } from './flatbuffer.js';
-import { type ArrowField, fieldsOf } from './schema.js';
+import { type ArrowField, readSchema } from './schema.js';
 
 const MAGIC = 'ARROW1';
 const CONTINUATION = -1;
@@ -15,101 +16,113 @@ const PIECE_BYTES = 2 ** 20;
 const MESSAGE = { version: 0, type: 1, header: 2, bodyLength: 3 };
 const [SCHEMA, DICTIONARY_BATCH, RECORD_BATCH] = [1, 2, 3];
 const DICTIONARY = { id: 0, batch: 1, isDelta: 2 };
+const BATCH = { rows: 0, nodes: 1, buffers: 2, compression: 3, dataBuffers: 4 };
 const FOOTER = { version: 0, schema: 1, dictionaries: 2, batches: 3 };
+const CODECS = ['LZ4_FRAME', 'ZSTD'] as const;
 
-/** A body is in a file, or passes by in pieces, which must all be taken before the next message is. */
-export type Body =
-  Exclude<Extent, Uint8Array> | { length: number; pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array> };
+export interface StoredBatch {
+  rows: number;
+  body: Extent;
+  codec: Codec | undefined;
+  /** The length and the number of nulls of each field. */
+  nodes: Float64Array;
+  /** The start and the length of each buffer in the body. */
+  ranges: Float64Array;
+  /** For each field of views, and one more, how many data buffers those before it have. */
+  dataBuffersBefore: number[];
+}
 
 export interface BatchMessage {
-  batch: FlatTable;
-  body: Body;
+  batch: Omit<StoredBatch, 'body'>;
+  /** A stream's passes by in pieces, which must all be taken before the next message is. */
+  body: Extent | { length: number; pieces: AsyncIterable<Uint8Array> };
   dictionary?: { id: number; isDelta: boolean };
   /** The share of the bytes that have been taken which this message and those before it stand for. */
   share: number;
 }
 
-export type Message = { schema: ArrowField[] } | BatchMessage;
+type Messages = AsyncIterable<ArrowField[] | BatchMessage>;
 
 function required(table: FlatTable | undefined): FlatTable {
   if (table === undefined) throw truncated('an Arrow message is empty');
   return table;
 }
 
-function batchMessage(message: FlatTable, body: Body, share = 1): BatchMessage {
+function readBatch(table: FlatTable): BatchMessage['batch'] {
+  const compression = table.table(BATCH.compression);
+  const codec = compression && CODECS[compression.integer(0, 1)];
+  const [nodes, ranges] = [table.integers(BATCH.nodes, [8, 8]), table.integers(BATCH.buffers, [8, 8])];
+  const rows = table.integer(BATCH.rows, 8);
+  const dataBuffersBefore = [0];
+  for (const [index, count] of table.integers(BATCH.dataBuffers, [8]).entries()) {
+    if (count < 0 || count > ranges.length) throw truncated('its Arrow metadata lists more than it holds');
+    dataBuffersBefore.push(dataBuffersBefore[index] + count);
+  }
+  if (compression && codec === undefined) throw truncated('its compression is unknown');
+  if (nodes[0] !== rows || !Number.isSafeInteger(rows) || nodes.some((count, at) => at % 2 === 0 && count < 0))
+    throw truncated('its row counts disagree');
+  return { rows, codec, nodes, ranges, dataBuffersBefore };
+}
+
+function toBatchMessage(message: FlatTable, body: BatchMessage['body'], share = 1): BatchMessage {
   const type = message.integer(MESSAGE.type, 1);
   const header = required(message.table(MESSAGE.header));
-  if (type === RECORD_BATCH) return { batch: header, body, share };
+  if (body.length < 0) throw truncated('it points past its own end');
+  if (type === RECORD_BATCH) return { batch: readBatch(header), body, share };
   if (type !== DICTIONARY_BATCH) throw truncated('an Arrow message is not a batch of rows');
   const dictionary = { id: header.integer(DICTIONARY.id, 8), isDelta: header.integer(DICTIONARY.isDelta, 1) !== 0 };
-  return { batch: required(header.table(DICTIONARY.batch)), body, dictionary, share };
+  return { batch: readBatch(required(header.table(DICTIONARY.batch))), body, dictionary, share };
 }
 
 /** Before version 0.15, a message began with its length alone. */
-function prefixBytesOf(start: Buffer): number {
-  return start.length >= 4 && start.readInt32LE() === CONTINUATION ? 8 : 4;
-}
+const prefixBytes = (start: Buffer): number => (start.length >= 4 && start.readInt32LE() === CONTINUATION ? 8 : 4);
 
-async function* piecesOf(source: ByteStream, length: number): AsyncIterable<Uint8Array> {
+async function* takePieces(source: ByteStream, length: number): AsyncIterable<Uint8Array> {
   for (let left = length; left > 0; left -= PIECE_BYTES) yield bytesOf(await source.take(Math.min(left, PIECE_BYTES)));
 }
 
-const bodyOf = (extent: Extent): Body =>
-  extent instanceof Uint8Array ? { length: extent.length, pieces: [extent] } : extent;
-
 /** The messages of one stream, or of several one after another. */
-async function* streamMessages(source: ByteStream): AsyncIterable<Message> {
-  for (let hasEnded = false; ; ) {
+async function* streamMessages(source: ByteStream): Messages {
+  for (let length = -1; ; ) {
     const prefix = await source.peek(8);
-    const prefixBytes = prefixBytesOf(prefix);
-    if (prefix.length === 0 && hasEnded) return;
+    if (prefix.length === 0 && length === 0) return;
     // The marker is optional, but all writers add it, and only it tells a whole stream from one whose writer died.
-    if (prefix.length < prefixBytes) throw truncated('the Arrow stream has no end marker');
-    const length = prefix.readUInt32LE(prefixBytes - 4);
+    if (prefix.length < prefixBytes(prefix)) throw truncated('the Arrow stream has no end marker');
+    length = prefix.readUInt32LE(prefixBytes(prefix) - 4);
     if (length > MAX_METADATA_BYTES) throw truncated('this is not an Arrow message');
-    await source.take(prefixBytes);
-    hasEnded = length === 0;
-    if (hasEnded) continue;
-
-    const metadata = await source.take(length);
-    const message = FlatTable.rootOf(bytesOf(metadata));
-    if (message.integer(MESSAGE.type, 1) === SCHEMA) {
-      yield { schema: fieldsOf(required(message.table(MESSAGE.header)), message.integer(MESSAGE.version, 2), length) };
-      continue;
-    }
+    source.skip(prefixBytes(prefix));
+    if (length === 0) continue;
+    const message = new FlatTable(bytesOf(await source.take(length)));
     const bodyLength = message.integer(MESSAGE.bodyLength, 8);
-    const isPassing = metadata instanceof Uint8Array;
-    yield batchMessage(
-      message,
-      isPassing ? { length: bodyLength, pieces: piecesOf(source, bodyLength) } : bodyOf(await source.take(bodyLength)),
-    );
+    if (message.integer(MESSAGE.type, 1) === SCHEMA)
+      yield readSchema(required(message.table(MESSAGE.header)), message.integer(MESSAGE.version, 2), length);
+    else if (source.read) yield toBatchMessage(message, { length: bodyLength, pieces: takePieces(source, bodyLength) });
+    else yield toBatchMessage(message, await source.take(bodyLength));
   }
 }
 
 /** The messages of a file, dictionaries first, wherever they are stored. */
-async function* fileMessages(source: ByteStream): AsyncIterable<Message> {
+async function* fileMessages(source: ByteStream): Messages {
   const file = await source.takeRest();
-  const footerEnd = file.length - 4 - MAGIC.length;
-  const trailer = bytesOf(sliceOf(file, footerEnd, 4 + MAGIC.length));
-  if (trailer.toString('latin1', 4) !== MAGIC) throw truncated('it does not end as an Arrow file does');
-  const length = trailer.readInt32LE();
-  const footer = FlatTable.rootOf(bytesOf(sliceOf(file, footerEnd - length, length)));
-  yield { schema: fieldsOf(required(footer.table(FOOTER.schema)), footer.integer(FOOTER.version, 2), length) };
-
+  const [bytes, footerStart] = readFooterBytes(file, MAGIC, 'an Arrow file');
+  const footer = new FlatTable(bytes);
+  yield readSchema(required(footer.table(FOOTER.schema)), footer.integer(FOOTER.version, 2), bytes.length);
+  // Each block has its offset, the length of its metadata and that of its body.
   const blocks = [FOOTER.dictionaries, FOOTER.batches].flatMap((field) => [...footer.integers(field, [8, 4, 8])]);
   let dataEnd = 0;
   for (let at = 0; at < blocks.length; at += 3)
     dataEnd = Math.max(dataEnd, blocks[at] + blocks[at + 1] + blocks[at + 2]);
-  checkOneFile(file, footerEnd - length - dataEnd, MAGIC);
+  checkOneFile(file, footerStart - dataEnd, MAGIC);
   for (let at = 0; at < blocks.length; at += 3) {
     const [offset, metadataLength, bodyLength] = blocks.slice(at, at + 3);
     const framed = bytesOf(sliceOf(file, offset, metadataLength));
-    const body = bodyOf(sliceOf(file, offset + metadataLength, bodyLength));
-    yield batchMessage(FlatTable.rootOf(framed.subarray(prefixBytesOf(framed))), body, (at + 3) / blocks.length);
+    const body = sliceOf(file, offset + metadataLength, bodyLength);
+    yield toBatchMessage(new FlatTable(framed.subarray(prefixBytes(framed))), body, (at + 3) / blocks.length);
   }
 }
 
-export async function* readMessages(source: ByteStream): AsyncIterable<Message> {
+/** Schemas, each followed by its batches. */
+export async function readMessages(source: ByteStream): Promise<Messages> {
   const isFile = (await source.peek(MAGIC.length)).toString('latin1') === MAGIC;
-  yield* isFile ? fileMessages(source) : streamMessages(source);
+  return isFile ? fileMessages(source) : streamMessages(source);
 }

@@ -1,241 +1,134 @@
-// An Arrow schema as fields (Schema.fbs in apache/arrow), each with the place of its buffers in a record batch.
-
-import type { Meaning } from '../../../columns/vector.js';
-import { RanksumError, truncated } from '../../../errors.js';
-import { isNumberType, type NumberType } from '../columnar/arrays.js';
-import type { SchemaField } from '../columnar/fields.js';
+// An Arrow file's schema as fields (Schema.fbs in apache/arrow), each with the place of its buffers in a record batch.
+import {
+  ARROW_TYPES,
+  type ArrowLayout,
+  type ArrowType,
+  codesLayout,
+  damagedSchema,
+  findLayout,
+} from '../../../columns/arrow/layout.js';
+import { RanksumError } from '../../../errors.js';
+import type { SchemaField } from '../bindings.js';
 import type { FlatTable } from './flatbuffer.js';
 
-/** How a field's values are stored. `size` is the bytes of a value or an offset, or the items of a list. */
-export type FieldLayout =
-  | { as: 'null' | 'booleans' | 'struct' }
-  | { as: 'numbers'; type: NumberType; size: number; meaning: Meaning }
-  | { as: 'fixed' | 'strings' | 'views'; size: number; meaning: Meaning }
-  | { as: 'list' | 'fixed list'; size: number }
-  | { as: 'union'; isDense: boolean; ids: number[] }
-  | { as: 'dictionary'; type: NumberType; size: number; id: number; entries: ArrowField }
-  | { as: 'unreadable'; reason: string };
+/** What the fields before one take of a record batch. Each field of views has data buffers too, which a batch counts. */
+type Before = Record<'nodes' | 'buffers' | 'views', number>;
 
 export interface ArrowField extends SchemaField<ArrowField> {
-  layout: FieldLayout;
-  /** Its position among a batch's nodes. */
-  node: number;
-  /** That of its first buffer, and their number, without the data buffers of views, whose number each batch gives. */
-  buffer: number;
+  layout: ArrowLayout;
+  before: Before;
   buffers: number;
-  viewsBefore: number;
+  dictionary?: { id: number; entries: ArrowField };
+  /** Why it cannot be read. That does no harm unless a job uses it. */
+  refusal?: string;
 }
 
-/** The members of the union Type, from 1, with their buffers. */
-const TYPES = Object.entries({
-  Null: 0,
-  Int: 2,
-  FloatingPoint: 2,
-  Binary: 3,
-  Utf8: 3,
-  Bool: 2,
-  Decimal: 2,
-  Date: 2,
-  Time: 2,
-  Timestamp: 2,
-  Interval: 2,
-  List: 2,
-  Struct: 1,
-  Union: 1,
-  FixedSizeBinary: 2,
-  FixedSizeList: 1,
-  Map: 2,
-  Duration: 2,
-  LargeBinary: 3,
-  LargeUtf8: 3,
-  LargeList: 2,
-  RunEndEncoded: 0,
-  BinaryView: 2,
-  Utf8View: 2,
-  ListView: 3,
-  LargeListView: 3,
-});
 const SCHEMA = { endianness: 0, fields: 1 };
 const FIELD = { name: 0, typeId: 2, type: 3, dictionary: 4, children: 5, metadata: 6 };
+const DICTIONARY = { id: 0, codes: 1 };
 const PAIR = { key: 0, value: 1 };
-/** The canonical extension types whose stored values would be read as something else. */
-const EXTENSIONS = new Map<string | undefined, Meaning>([
-  ['arrow.uuid', { as: 'uuid' }],
-  ['arrow.json', { as: 'json' }],
-  ['arrow.bool8', { as: 'boolean' }],
-]);
+/** Each type's parameters, with their positions, their bytes and any default. */
+const PARAMETERS: Record<string, Record<string, [field: number, size: number, absent?: number]>> = {
+  Int: { bitWidth: [0, 4], isSigned: [1, 1] },
+  FloatingPoint: { precision: [0, 2] },
+  Decimal: { scale: [1, 4], bitWidth: [2, 4, 128] },
+  Date: { unit: [0, 2, 1] },
+  Time: { unit: [0, 2, 1], bitWidth: [1, 4, 32] },
+  Timestamp: { unit: [0, 2] },
+  FixedSizeBinary: { byteWidth: [0, 4] },
+  FixedSizeList: { listSize: [0, 4] },
+  Union: { mode: [0, 2] },
+};
 const VERSION_5 = 4;
 const MAX_DEPTH = 200;
 
-const damaged = () => truncated('its Arrow schema cannot be decoded');
-
-function numbers(
-  kind: string,
-  bits: number,
-  meaning: Meaning = { as: 'number' },
-): Extract<FieldLayout, { as: 'numbers' }> {
-  const type = `${kind}${bits}`;
-  if (!isNumberType(type)) throw damaged();
-  return { as: 'numbers', type, size: bits / 8, meaning };
+function readType(name: string, table: FlatTable | undefined): ArrowType {
+  if (table === undefined) throw damagedSchema();
+  const parameters = Object.entries(PARAMETERS[name] ?? {}).map(([key, place]) => [key, table.integer(...place)]);
+  const timezone = name === 'Timestamp' ? table.text(1) : undefined;
+  return { ...Object.fromEntries(parameters), timezone, typeIds: name === 'Union' ? table.integers(1, [4], 4) : [] };
 }
 
-const integers = (type: FlatTable) => numbers(type.integer(1, 1) ? 'Int' : 'Uint', type.integer(0, 4));
-
-/** The decimal places of a second. */
-function scaleOf(type: FlatTable, absent: number): number {
-  const unit = type.integer(0, 2, absent);
-  if (unit < 0 || unit > 3) throw damaged();
-  return 3 * unit;
+function countBuffers(type: string, layout: ArrowLayout): number {
+  if (layout.as === 'union') return layout.isDense ? 2 : 1;
+  if (layout.as === 'struct' || layout.as === 'fixed lists') return 1;
+  if (layout.as === 'strings' || type.endsWith('ListView')) return 3;
+  return type === 'Null' || type === 'RunEndEncoded' ? 0 : 2;
 }
 
-function layoutOf(name: string, type: FlatTable | undefined, children: number): FieldLayout {
-  const meaning: Meaning = { as: name.includes('Utf8') ? 'text' : 'binary' };
-  const size = name.startsWith('Large') ? 8 : 4;
-  if (type === undefined || (/List$|Map/.test(name) && children !== 1)) throw damaged();
-  switch (name.replace('Large', '')) {
-    case 'Null':
-      return { as: 'null' };
-    case 'Bool':
-      return { as: 'booleans' };
-    case 'Struct':
-      return { as: 'struct' };
-    case 'Int':
-      // polars writes integers of 128 bits, which the format does not have.
-      return type.integer(0, 4) === 128
-        ? {
-            as: 'fixed',
-            size: 16,
-            meaning: { as: 'decimal', scale: 0, littleEndian: true, isUnsigned: !type.integer(1, 1) },
-          }
-        : integers(type);
-    case 'FloatingPoint':
-      return numbers('Float', 16 << type.integer(0, 2), { as: type.integer(0, 2) === 0 ? 'float16' : 'number' });
-    case 'Duration':
-      return numbers('Int', 64);
-    case 'Date':
-      return type.integer(0, 2, 1) === 0
-        ? numbers('Int', 32, { as: 'date' })
-        : numbers('Int', 64, { as: 'timestamp', scale: 3, isLocal: true });
-    case 'Time':
-      return numbers('Int', type.integer(1, 4, 32), { as: 'time', scale: scaleOf(type, 1) });
-    case 'Timestamp':
-      return numbers('Int', 64, { as: 'timestamp', scale: scaleOf(type, 0), isLocal: !type.text(1) });
-    case 'Decimal': {
-      const [decimal, bits] = [
-        { as: 'decimal', scale: type.integer(1, 4), littleEndian: true } as const,
-        type.integer(2, 4, 128),
-      ];
-      return bits === 128 || bits === 256
-        ? { as: 'fixed', size: bits / 8, meaning: decimal }
-        : numbers('Int', bits, decimal);
-    }
-    case 'FixedSizeBinary':
-      return { as: 'fixed', size: type.integer(0, 4) >>> 0, meaning };
-    case 'Binary':
-    case 'Utf8':
-      return { as: 'strings', size, meaning };
-    case 'BinaryView':
-    case 'Utf8View':
-      return { as: 'views', size: 16, meaning };
-    case 'List':
-    case 'Map':
-      return { as: 'list', size };
-    case 'FixedSizeList':
-      return { as: 'fixed list', size: type.integer(0, 4) >>> 0 };
-    case 'Union':
-      return { as: 'union', isDense: type.integer(0, 2) === 1, ids: [...type.integers(1, [4], 4)] };
-    default:
-      return { as: 'unreadable', reason: `has the Arrow type ${name}, which cannot be read: cast it to a plain type` };
+/** The layout with the meaning of the field's extension type, where its stored values would be read as something else. */
+function withExtension(layout: ArrowLayout, field: FlatTable): ArrowLayout {
+  if (!('meaning' in layout)) return layout;
+  const pairs = field.tables(FIELD.metadata);
+  const read = (key: string) =>
+    pairs.find((pair) => pair.text(PAIR.key) === `ARROW:extension:${key}`)?.text(PAIR.value);
+  const [name, stored] = [read('name'), `${layout.as} ${layout.size}`];
+  if (name === 'arrow.json' && layout.meaning.as === 'text') return { ...layout, meaning: { as: 'json' } };
+  if (name === 'arrow.uuid' && stored === 'fixed 16') return { ...layout, meaning: { as: 'uuid' } };
+  if (name === 'arrow.bool8' && stored === 'numbers 1') return { ...layout, meaning: { as: 'boolean' } };
+  const frequency = name === 'pandas.period' && /"freq": ?"([\w-]+)"/.exec(read('metadata') ?? '')?.[1];
+  return frequency && stored === 'numbers 8' ? { ...layout, meaning: { as: 'period', frequency } } : layout;
+}
+
+function findKind(layout: ArrowLayout, children: ArrowField[]): ArrowField['kind'] {
+  const { as } = layout;
+  if (as === 'struct' || as === 'union' || as === 'null') return as === 'struct' ? as : 'any';
+  if (as === 'booleans' || 'meaning' in layout) {
+    const meaning = 'meaning' in layout && layout.meaning.as;
+    return meaning === 'json' ? 'any' : meaning === 'text' ? 'text' : 'value';
   }
-}
-
-/** The layout with the meaning of the field's extension type, if it has one that suits it. */
-function withExtension(layout: FieldLayout, field: FlatTable): FieldLayout {
-  const read = (key: string): string | undefined =>
-    field
-      .tables(FIELD.metadata)
-      .find((pair) => pair.text(PAIR.key) === `ARROW:extension:${key}`)
-      ?.text(PAIR.value);
-  const name = read('name');
-  const frequency = name === 'pandas.period' ? /"freq": ?"([\w-]+)"/.exec(read('metadata') ?? '')?.[1] : undefined;
-  if (frequency && layout.as === 'numbers' && layout.type === 'Int64')
-    return { ...layout, meaning: { as: 'period', frequency } };
-  const meaning = EXTENSIONS.get(name);
-  if (!meaning || !('meaning' in layout)) return layout;
-  const isText = layout.meaning.as === 'text';
-  const suits =
-    meaning.as === 'json'
-      ? isText
-      : meaning.as === 'uuid'
-        ? layout.as === 'fixed' && layout.size === 16
-        : layout.as === 'numbers' && layout.size === 1;
-  return suits ? { ...layout, meaning } : layout;
-}
-
-function kindOf(name: string, layout: FieldLayout, [first]: ArrowField[]): ArrowField['kind'] {
-  if (layout.as === 'dictionary') return layout.entries.children.length > 0 ? 'any' : layout.entries.kind;
-  if (layout.as === 'list' && name === 'Map' && (first.kind !== 'struct' || first.children.length !== 2))
-    throw damaged();
-  if (layout.as === 'list' || layout.as === 'fixed list') return name === 'Map' ? 'map' : 'list';
-  if (layout.as === 'struct') return 'struct';
-  if (layout.as === 'union' || layout.as === 'unreadable' || layout.as === 'null') return 'any';
-  if ('meaning' in layout && layout.meaning.as === 'json') return 'any';
-  return name.includes('Utf8') ? 'text' : 'value';
+  const isPairs = children[0]?.kind === 'struct' && children[0].children.length === 2;
+  if (children.length !== 1 || (as === 'maps' && !isPairs)) throw damagedSchema();
+  return as === 'maps' ? 'map' : 'list';
 }
 
 /** `bytes` is the length of the metadata. Its tables may be shared, so it also bounds the fields that are made of them. */
-export function fieldsOf(schema: FlatTable, version: number, bytes: number): ArrowField[] {
-  if (schema.integer(SCHEMA.endianness, 2) !== 0) {
-    throw new RanksumError(
-      'INVALID_FILE',
-      'big-endian Arrow cannot be read: write it as Parquet, or as little-endian Arrow',
-    );
-  }
+export function readSchema(schema: FlatTable, version: number, bytes: number): ArrowField[] {
+  const bigEndian = 'big-endian Arrow cannot be read: write it as Parquet, or as little-endian Arrow';
+  if (schema.integer(SCHEMA.endianness, 2) !== 0) throw new RanksumError('INVALID_FILE', bigEndian);
   let left = bytes;
-  const start = () => ({ node: 0, buffer: 0, viewsBefore: 0, isLost: false });
 
-  /** `next` counts what the fields before it take. A dictionary's entries are in a batch of their own. */
-  function fieldOf(table: FlatTable, next: ReturnType<typeof start>, depth: number, isEntries = false): ArrowField {
+  /** It moves `next` past the field. After an unknown type, `next.buffers` is NaN. */
+  function readField(table: FlatTable, next: Before, depth: number, isEntries = false): ArrowField {
     const name = table.text(FIELD.name);
     left -= 4 + name.length / 16;
-    if (left < 0 || depth > MAX_DEPTH) throw damaged();
-    const { isLost, ...place } = next;
-    const [typeName, own] = TYPES[table.integer(FIELD.typeId, 1) - 1] ?? [];
-    const dictionary = isEntries ? undefined : table.table(FIELD.dictionary);
-    const inner = dictionary ? [] : table.tables(FIELD.children);
-    let layout: FieldLayout = { as: 'unreadable', reason: 'has an unknown Arrow type' };
-    let buffers = own ?? 0;
-    if (dictionary) {
-      const codes = dictionary.table(1);
-      const { type, size } = codes ? integers(codes) : numbers('Int', 32);
-      layout = {
-        as: 'dictionary',
-        type,
-        size,
-        id: dictionary.integer(0, 8),
-        entries: fieldOf(table, start(), depth, true),
-      };
-      buffers = 2;
-    } else if (typeName === undefined) {
-      next.isLost = true;
+    if (left < 0 || depth > MAX_DEPTH) throw damagedSchema();
+    const field: ArrowField = {
+      name,
+      kind: 'any',
+      children: [],
+      layout: { as: 'null' },
+      before: { ...next },
+      buffers: 2,
+    };
+    const encoding = !isEntries && table.table(FIELD.dictionary);
+    if (encoding) {
+      // The entries are in a batch of their own.
+      const entries = readField(table, { nodes: 0, buffers: 0, views: 0 }, depth, true);
+      const codes = encoding.table(DICTIONARY.codes);
+      field.layout = codesLayout(codes ? readType('Int', codes) : { isSigned: 1, bitWidth: 32 });
+      field.dictionary = { id: encoding.integer(DICTIONARY.id, 8), entries };
+      if (entries.children.length === 0) field.kind = entries.kind;
     } else {
-      layout = withExtension(layoutOf(typeName, table.table(FIELD.type), inner.length), table);
-      // Before version 5, a union had a validity buffer too.
-      if (layout.as === 'union') buffers += Number(layout.isDense) + Number(version < VERSION_5);
+      const typeId = table.integer(FIELD.typeId, 1);
+      const type = ARROW_TYPES[typeId - 1];
+      const layout = type && findLayout({ ...readType(type, table.table(FIELD.type)), typeId });
+      if (layout) field.layout = withExtension(layout, table);
+      else if (type) field.refusal = `has the Arrow type ${type}, which cannot be read: cast it to a plain type`;
+      else field.refusal = 'has an unknown Arrow type';
+      field.buffers = type ? countBuffers(type, field.layout) : NaN;
+      // Before version 5, a union had a validity buffer too, which is passed over.
+      if (type === 'Union' && version < VERSION_5) field.before.buffers = ++next.buffers;
     }
-    next.node++;
-    next.buffer += buffers;
-    if (layout.as === 'views') next.viewsBefore++;
-    const children = inner.map((child) => fieldOf(child, next, depth + 1));
-    if (isLost) layout = { as: 'unreadable', reason: 'follows a column of an unknown Arrow type: put it first' };
-    return { name, kind: kindOf(typeName ?? '', layout, children), children, layout, buffers, ...place };
+    if (Number.isNaN(next.buffers)) field.refusal = 'follows a column of an unknown Arrow type: put it first';
+    next.nodes++;
+    next.buffers += field.buffers;
+    if (field.layout.as === 'views') next.views++;
+    if (encoding) return field;
+    field.children = table.tables(FIELD.children).map((child) => readField(child, next, depth + 1));
+    return field.refusal ? field : { ...field, kind: findKind(field.layout, field.children) };
   }
 
-  const next = start();
-  return schema.tables(SCHEMA.fields).map((table) => fieldOf(table, next, 0));
-}
-
-/** The field and those inside it that are stored in the same batch. */
-export function partsOf(field: ArrowField): ArrowField[] {
-  return [field, ...field.children.flatMap(partsOf)];
+  const next = { nodes: 0, buffers: 0, views: 0 };
+  return schema.tables(SCHEMA.fields).map((table) => readField(table, next, 0));
 }

@@ -1,7 +1,8 @@
 import { folded } from '../../../columns/paths.js';
+import type { ColumnRequest } from '../../../columns/request.js';
 import { option, RanksumError } from '../../../errors.js';
-import { SPACES, type TakenRows, type Tokens } from '../../../kernel/text/tokens.js';
-import type { ColumnRequest, FileBatch } from '../types.js';
+import { SPACES, type TakenRows } from '../../../kernel/text/tokens.js';
+import type { FileBatch } from '../types.js';
 import type { CsvLayout } from './layout.js';
 
 const NO_QUOTING = `if the file has no quoting, set ${option('quote', 'none')}`;
@@ -15,14 +16,14 @@ const QUOTE_FAULTS = {
 
 export const OPEN_QUOTE_ADVICE = `: a quote may have been left open; ${NO_QUOTING}`;
 
-/** The error for the record that follows those taken. */
-export function recordFault(tokens: Tokens, { records, fault }: TakenRows, layout: CsvLayout, line: number) {
+/** The error for the first record of a piece. */
+export function recordFault({ tokens, fault }: TakenRows, layout: CsvLayout, line: number) {
   if (fault !== undefined && fault !== 'field count') {
     return new RanksumError('INVALID_FILE', QUOTE_FAULTS[fault], { line, option: 'quote' });
   }
   const { delimiter, fieldCount } = layout;
-  const found = tokens.fieldCount(records);
-  const text = Buffer.from(tokens.recordText(records)).toString();
+  const found = tokens.fieldCount(0);
+  const text = Buffer.from(tokens.recordText(0)).toString();
   // The row is not quoted, since it may hold private columns that the job does not read.
   const reason = `expected ${fieldCount} fields, but found ${found}`;
   const lines = text.split(/[\r\n]+/).slice(0, -1);

@@ -1,10 +1,11 @@
 // Finds a table's separator and header row from the start of its file.
 import { numberOfText, trimField } from '../../../columns/number-text.js';
 import { folded } from '../../../columns/paths.js';
+import type { ColumnRequest } from '../../../columns/request.js';
 import { option, quote, RanksumError } from '../../../errors.js';
 import { type Quote, SPACES } from '../../../kernel/text/tokens.js';
 import type { Input } from '../inputs.js';
-import type { ColumnRequest, ReadOptions } from '../types.js';
+import type { ReadOptions } from '../types.js';
 import { firstRecord, LineSample } from './sample.js';
 
 /** The comma is last because it also occurs in numbers: 1;0,5 has two fields. */

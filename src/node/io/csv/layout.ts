@@ -1,24 +1,29 @@
 // How the rows of a delimited file are read: its dialect, its decimal mark, and the fields of the job's columns.
 import { isAmbiguous } from '../../../columns/number-text.js';
 import { FieldNames, folded, MAX_NAMES_LISTED } from '../../../columns/paths.js';
-import { readsNumbers } from '../../../columns/request.js';
+import { type ColumnRequest, readsNumbers } from '../../../columns/request.js';
 import { option, RanksumError } from '../../../errors.js';
 import type { Dialect, RecordRules } from '../../../kernel/text/tokens.js';
-import { bindColumns, findColumn, listBoundFields, unknownColumn } from '../bindings.js';
+import { type Binding, bindColumns, findColumn, listBound, unknownColumn } from '../bindings.js';
 import type { Input } from '../inputs.js';
-import type { TextHead } from '../text/head.js';
-import type { Binding, ColumnRequest, ReadOptions } from '../types.js';
+import type { TextBlock } from '../text/blocks.js';
+import type { ReadOptions } from '../types.js';
 import { type FoundTable, findTable, isNumber } from './header.js';
-import { firstRecord, type LineSample } from './sample.js';
+import { firstRecord, type LineSample, type TextHead } from './sample.js';
 
 export interface CsvLayout extends Dialect, RecordRules {
   decimalComma: boolean;
   bindings: Binding[];
+  /** The lines of the head that are above the first row. */
+  linesAbove: number;
+}
+
+export interface CsvPart extends TextBlock, CsvLayout {
+  format: 'csv';
 }
 
 /** The first line of a title that would be read as data if it stood below the header, or −1. */
-function findDataRow(title: string[], { sample, names }: FoundTable, bindings: Binding[], numeric: number[]): number {
-  const used = listBoundFields(bindings);
+function findDataRow(title: string[], { sample, names }: FoundTable, used: number[], numeric: number[]): number {
   return title.findIndex((line) => {
     const row = firstRecord(line, sample.dialect.delimiter, sample.dialect.quote);
     if (row.length !== names.length || used.length === 0) return false;
@@ -58,11 +63,7 @@ function noHeader(column: string, { names }: FoundTable, { mayDiffer }: ReadOpti
   return new RanksumError('INVALID_FILE', reason, { column });
 }
 
-export function findLayout(
-  { lines, line }: TextHead,
-  input: Input,
-  options: ReadOptions,
-): CsvLayout & { linesAbove: number } {
+export function findLayout({ lines, line }: TextHead, input: Input, options: ReadOptions): CsvLayout {
   const { columns } = options;
   const table = findTable(lines, input, options);
   const { names, sample, titleLines, linesAbove } = table;
@@ -80,14 +81,15 @@ export function findLayout(
     isRow && 'found' in binding ? { constant: null, found: [] } : binding,
   );
   // A cell of text can hold a list of numbers, but nothing with names or further lists in it.
-  for (const [index, binding] of bindings.entries()) {
-    if (!('field' in binding) || !binding.path?.some((step, depth) => depth > 0 || typeof step === 'string')) continue;
+  for (const [index, { path }] of listBound(bindings)) {
+    if (!path?.some((step, depth) => depth > 0 || typeof step === 'string')) continue;
     if (!columns[index].optional) throw unknownColumn(columns[index].name, names, input, advice);
     bindings[index] = { constant: null, found: names };
   }
 
-  const numeric = listBoundFields(bindings.filter((_, index) => readsNumbers(columns[index])));
-  const stray = findDataRow(lines.slice(0, titleLines), table, bindings, numeric);
+  const used = listBound(bindings).map(([, { field }]) => field);
+  const numeric = listBound(bindings).flatMap(([index, { field }]) => (readsNumbers(columns[index]) ? field : []));
+  const stray = findDataRow(lines.slice(0, titleLines), table, used, numeric);
   if (stray >= 0) {
     const reason = `this looks like a row of data, but the header is below it, on line ${line + titleLines}`;
     throw new RanksumError('INVALID_FILE', reason, { line: line + stray });

@@ -1,18 +1,16 @@
 // Runs and judgments without a header, whose columns go by their place: trec_eval's, and MS MARCO's runs of ranks.
-import { numberOfText } from '../../../columns/number-text.js';
 import { option, RanksumError } from '../../../errors.js';
 import { SPACES } from '../../../kernel/text/tokens.js';
-import { bindColumns } from '../bindings.js';
+import { type Binding, bindColumns } from '../bindings.js';
 import type { Input } from '../inputs.js';
-import type { Binding, RankingInput, ReadOptions } from '../types.js';
+import type { RankingInput, ReadOptions } from '../types.js';
+import { isNumber } from './header.js';
 import type { CsvLayout } from './layout.js';
 
 const RUN = ['query', 'iteration', 'item', 'rank', 'score', 'run'];
 const RANKS = ['query', 'item', 'rank'];
 const QRELS = ['query', 'iteration', 'item', 'label'];
 const GRADES = ['query', 'item', 'label'];
-
-const isNumber = (text: string | undefined): boolean => !Number.isNaN(numberOfText(text ?? ''));
 
 /** The names of the columns, if the rows have one of these forms. `isTrec` is the caller's word that they do. */
 function findForm(rows: string[][], { holds }: RankingInput, isTrec: boolean): string[] | undefined {
@@ -61,5 +59,5 @@ export function findTrecLayout(lines: string[], input: Input, options: ReadOptio
       'field' in binding && binding.field === form.length ? { field: RANKS.indexOf('rank'), isRank: true } : binding,
   );
   const rules = { fieldCount: form.length, hasComments: true, hasTrailer: form === RUN };
-  return { delimiter: SPACES, quote: options.quote ?? 'none', decimalComma: false, bindings, ...rules };
+  return { delimiter: SPACES, quote: options.quote ?? 'none', decimalComma: false, bindings, linesAbove: 0, ...rules };
 }

@@ -1,9 +1,10 @@
 // The pages of one column, through the row groups of a split.
 
-import { type FlatStore, toVector } from '../../../columns/vector.js';
+import type { FlatStore } from '../../../columns/vector.js';
 import { truncated } from '../../../errors.js';
 import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
-import type { Dictionaries } from '../columnar/dictionaries.js';
+import { decodeOnce } from '../columnar/dictionaries.js';
+import type { FileRows } from '../columnar/rows.js';
 import type { Extent } from '../extent.js';
 import type { ColumnChunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';
@@ -16,17 +17,12 @@ export interface ChunkCut {
   skipped: number;
 }
 
-/** Rows of one row group. */
-export interface Stretch {
-  file: string;
+export interface Stretch extends FileRows {
   /** The whole file. */
   data: Extent;
-  /** The number of its first row in that file. */
-  firstRow: number;
-  rows: number;
   chunks: ColumnChunk[];
   /** Where a row group of `rows` is shared by several splits: a cut for each chunk. */
-  shared?: { rows: number; cuts: ChunkCut[] };
+  shared?: { id: number; rows: number; cuts: ChunkCut[] };
 }
 
 const MOST_EXPECTED_ENTRIES = 2 ** 22;
@@ -46,7 +42,6 @@ export abstract class ColumnPages {
     private readonly stretches: Stretch[],
     /** The position of this column's chunk in each. */
     private readonly slot: number,
-    private readonly dictionaries: Dictionaries,
   ) {}
 
   close(): void {
@@ -107,13 +102,13 @@ export abstract class ColumnPages {
       if (header.kind !== 'dictionary') throw truncated('a column lacks its dictionary');
       const page = new DataPage(this.reading, this.leaf, codec, header);
       try {
-        return toVector(page.entries(header.plainBytes));
+        return page.entries(header.plainBytes);
       } finally {
         page.close();
       }
     };
-    const { file, shared } = this.stretches[this.stretch];
-    return (shared ? this.dictionaries.get(`${file}:${start}`, decode) : decode()).store;
+    const { shared } = this.stretches[this.stretch];
+    return shared ? decodeOnce(`${shared.id} ${start}`, decode) : decode();
   }
 }
 

@@ -1,4 +1,5 @@
 // Cuts a long row group into the stretches of several splits, by the headers of its pages.
+import { newDictionaryId } from '../columnar/dictionaries.js';
 import { type ChunkCut, type Stretch, tooFewValues } from './column.js';
 import type { ColumnChunk } from './footer.js';
 import { type PageHeader, readHeader } from './header.js';
@@ -9,7 +10,7 @@ import type { Leaf } from './schema.js';
 const MAX_SHARED_PAGE_BYTES = 2 ** 24;
 
 /** The rows that begin in a page. In a list, only version 2 says so without being unpacked. */
-function rowsOf(reading: PageContext, leaf: Leaf, { codec }: ColumnChunk, header: PageHeader): number {
+function countRows(reading: PageContext, leaf: Leaf, { codec }: ColumnChunk, header: PageHeader): number {
   if (header.kind !== 'data') return 0;
   if (leaf.repetition === 0) return header.entries;
   if (header.rows !== undefined) return header.rows;
@@ -22,13 +23,13 @@ function rowsOf(reading: PageContext, leaf: Leaf, { codec }: ColumnChunk, header
 }
 
 /** Finds the cut before a row, if one may be made there. The rows that are asked for must rise. */
-function cutterOf(reading: PageContext, leaf: Leaf, chunk: ColumnChunk): (row: number) => ChunkCut | undefined {
+function makeCutter(reading: PageContext, leaf: Leaf, chunk: ColumnChunk): (row: number) => ChunkCut | undefined {
   let page = { at: chunk.start, end: chunk.start, firstRow: 0, endRow: 0, bytes: 0 };
   return (row) => {
     while (page.endRow <= row) {
       if (page.end >= chunk.end) throw tooFewValues();
       const header = readHeader(reading.bytes, page.end, chunk.end);
-      const endRow = page.endRow + rowsOf(reading, leaf, chunk, header);
+      const endRow = page.endRow + countRows(reading, leaf, chunk, header);
       page = { at: page.end, end: header.end, firstRow: page.endRow, endRow, bytes: header.plainBytes };
     }
     const skipped = row - page.firstRow;
@@ -36,15 +37,16 @@ function cutterOf(reading: PageContext, leaf: Leaf, chunk: ColumnChunk): (row: n
   };
 }
 
-export function* stretchesOf(reading: PageContext, leaves: Leaf[], whole: Stretch, step: number): Iterable<Stretch> {
+export function* cutGroup(reading: PageContext, leaves: Leaf[], whole: Stretch, step: number): Iterable<Stretch> {
   const { firstRow, rows, chunks } = whole;
-  const cutters = leaves.map((leaf, slot) => cutterOf(reading, leaf, chunks[slot]));
+  const id = newDictionaryId();
+  const cutters = leaves.map((leaf, slot) => makeCutter(reading, leaf, chunks[slot]));
   let [start, cuts] = [0, chunks.map(({ start: at }) => ({ at, skipped: 0 }))];
   for (let row = step; row < rows; row += step) {
     const next = cutters.map((cutBefore) => cutBefore(row));
     if (!next.every((cut) => cut !== undefined)) continue;
-    yield { ...whole, firstRow: firstRow + start, rows: row - start, shared: { rows, cuts } };
+    yield { ...whole, firstRow: firstRow + start, rows: row - start, shared: { id, rows, cuts } };
     [start, cuts] = [row, next];
   }
-  yield { ...whole, firstRow: firstRow + start, rows: rows - start, shared: { rows, cuts } };
+  yield { ...whole, firstRow: firstRow + start, rows: rows - start, shared: { id, rows, cuts } };
 }

@@ -1,5 +1,7 @@
 // One open page, whose levels and values are read a window at a time.
 
+import { evenOffsets } from '../../../columns/arrow/decode.js';
+import { numbersIn } from '../../../columns/arrow/layout.js';
 import {
   BOOLEANS,
   type FlatStore,
@@ -13,7 +15,7 @@ import { RanksumError, truncated } from '../../../errors.js';
 import { PageCursor } from '../../../kernel/parquet/cursor.js';
 import { MemoryBlock, WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { Runs } from '../../../kernel/parquet/runs.js';
-import { evenOffsets, numbersIn, owned } from '../columnar/arrays.js';
+import { owned } from '../columnar/arrays.js';
 import type { RangeReader } from '../columnar/bytes.js';
 import { type Codec, checkLengths, unpack, zlib } from '../columnar/codecs.js';
 import { Joiner } from '../columnar/join.js';

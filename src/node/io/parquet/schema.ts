@@ -1,9 +1,8 @@
 // A Parquet schema as fields (LogicalTypes.md and parquet.thrift in apache/parquet-format).
-
+import type { NumberType } from '../../../columns/arrow/layout.js';
 import type { Meaning } from '../../../columns/vector.js';
-import type { NumberType } from '../columnar/arrays.js';
-import type { SchemaField } from '../columnar/fields.js';
-import { damaged, type Struct, type Thrift } from './thrift.js';
+import type { SchemaField } from '../bindings.js';
+import { damaged, list, struct, type Thrift, text } from './thrift.js';
 
 /** How the values of one column of the file are stored. */
 export interface Leaf {
@@ -25,101 +24,79 @@ export interface ParquetField extends SchemaField<ParquetField> {
   leaf?: Leaf;
 }
 
-interface Element {
-  name: string;
-  /** By the ids below. */
-  fields: Struct;
-  children: Element[];
-}
-
-const [TYPE, TYPE_LENGTH, REPETITION, NAME, CHILDREN, CONVERTED, SCALE, LOGICAL] = [1, 2, 3, 4, 5, 6, 7, 10];
 const [REQUIRED, REPEATED] = [0, 2];
 const [BOOLEAN, INT32, INT64, INT96, FLOAT, DOUBLE, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY] = Array(8).keys();
-/** The older annotations, and the members of the union that replaced them. */
-const OLD = {
-  text: 0,
-  map: 1,
-  pairs: 2,
-  list: 3,
-  decimal: 5,
-  date: 6,
-  millis: 9,
-  micros: 10,
-  uint32: 13,
-  uint64: 14,
-  json: 19,
-  bson: 20,
-  interval: 21,
-};
-const NEW = {
-  text: 1,
-  map: 2,
-  list: 3,
-  decimal: 5,
-  date: 6,
-  time: 7,
-  timestamp: 8,
-  integer: 10,
-  json: 12,
-  uuid: 14,
-  float16: 15,
-  variant: 16,
-  geometry: 17,
-  geography: 18,
-};
 const MAX_DEPTH = 200;
 
-function readElement(thrift: Thrift): Element {
-  const element: Element = { name: '', fields: [], children: [] };
-  for (let id = thrift.field(0); id !== 0; id = thrift.field(id)) {
-    if (id === NAME) element.name = thrift.text();
-    else if (id === LOGICAL) element.fields[id] = thrift.struct();
-    else if (id > 0 && id <= SCALE) element.fields[id] = thrift.number();
-    else thrift.skip();
-  }
-  return element;
-}
+const present = struct({}, {});
+const UNIT = struct({}, { 3: [1, present], 6: [2, present], 9: [3, present] });
+/** A unit is read as its decimal places of a second. */
+const TIME = struct({}, { isUtc: 1, scale: [2, (thrift) => Number(Object.keys(UNIT(thrift))[0])] });
+/** A union of annotations, of which a field has one at most. */
+const LOGICAL = struct(
+  {},
+  {
+    text: [1, present],
+    map: [2, present],
+    list: [3, present],
+    decimal: [5, struct({}, { scale: 1 })],
+    date: [6, present],
+    time: [7, TIME],
+    timestamp: [8, TIME],
+    integer: [10, struct({}, { bits: 1, isSigned: 2 })],
+    json: [12, present],
+    uuid: [14, present],
+    float16: [15, present],
+    variant: [16, present],
+    geometry: [17, present],
+    geography: [18, present],
+  },
+);
+const ELEMENT = struct(
+  {},
+  { type: 1, size: 2, repetition: 3, name: [4, text], count: 5, converted: 6, scale: 7, logical: [10, LOGICAL] },
+);
 
-function logicalOf({ fields }: Element, member: number): Struct | undefined {
-  return (fields[LOGICAL] as Struct | undefined)?.[member] as Struct | undefined;
-}
+type Annotation = ReturnType<typeof LOGICAL> & { bson?: object; interval?: object };
+type Element = ReturnType<typeof ELEMENT> & { name: string; logical: Annotation; children: Element[] };
 
-function meaningOf(element: Element, inVariant: boolean): Meaning | undefined {
-  const { [TYPE]: type, [CONVERTED]: old, [SCALE]: scale = 0, [TYPE_LENGTH]: size } = element.fields;
-  const logical = (member: number) => logicalOf(element, member);
-  if (old === OLD.bson || old === OLD.interval || logical(NEW.geometry) || logical(NEW.geography)) return undefined;
+/** The older annotations by their numbers, as those that replaced them. */
+const CONVERTED: Record<number, Annotation | undefined> = {
+  0: { text: {} },
+  1: { map: {} },
+  2: { map: {} },
+  3: { list: {} },
+  5: { decimal: {} },
+  6: { date: {} },
+  9: { timestamp: { scale: 3 } },
+  10: { timestamp: { scale: 6 } },
+  13: { integer: { bits: 32, isSigned: 0 } },
+  14: { integer: { bits: 64, isSigned: 0 } },
+  19: { json: {} },
+  20: { bson: {} },
+  21: { interval: {} },
+};
+
+function findMeaning({ type, size, scale = 0, logical }: Element, inVariant: boolean): Meaning | undefined {
+  const { decimal, time, timestamp } = logical;
+  if (logical.bson || logical.interval || logical.geometry || logical.geography) return undefined;
   if (type === INT96) return { as: 'int96' };
   if (type === BOOLEAN) return { as: 'boolean' };
   if (type === FLOAT || type === DOUBLE) return { as: 'number' };
-  if (logical(NEW.decimal) || old === OLD.decimal)
-    return { as: 'decimal', scale: Number(logical(NEW.decimal)?.[1] ?? scale) };
+  if (decimal) return { as: 'decimal', scale: decimal.scale ?? scale };
   if (type === INT32 || type === INT64) {
-    // The unit is a union of milliseconds, microseconds and nanoseconds.
-    const unit = (logical(NEW.time) ?? logical(NEW.timestamp))?.[2];
-    const digits = Array.isArray(unit)
-      ? 3 * unit.findIndex(Boolean)
-      : old === OLD.millis
-        ? 3
-        : old === OLD.micros
-          ? 6
-          : 0;
-    if (digits < 0 || digits > 9) return undefined;
-    if (logical(NEW.time)) return { as: 'time', scale: digits };
-    // The first field of the annotation says whether the time is adjusted to UTC, as every older one is.
-    if (digits > 0) return { as: 'timestamp', scale: digits, isLocal: logical(NEW.timestamp)?.[1] === 0 };
-    return { as: logical(NEW.date) || old === OLD.date ? 'date' : 'number' };
+    if (!time && !timestamp) return { as: logical.date ? 'date' : 'number' };
+    const { scale, isUtc } = time ?? timestamp ?? {};
+    if (!scale) return undefined;
+    return time ? { as: 'time', scale } : { as: 'timestamp', scale, isLocal: isUtc === 0 };
   }
-  if (type === FIXED_LEN_BYTE_ARRAY && size === 2 && logical(NEW.float16)) return { as: 'float16' };
-  if (type === FIXED_LEN_BYTE_ARRAY && size === 16 && logical(NEW.uuid)) return { as: 'uuid' };
-  if (logical(NEW.json) || old === OLD.json) return { as: 'json' };
-  if (logical(NEW.text) || old === OLD.text) return { as: 'text' };
-  return { as: inVariant ? 'raw' : 'binary' };
+  if (type === FIXED_LEN_BYTE_ARRAY && size === 2 && logical.float16) return { as: 'float16' };
+  if (type === FIXED_LEN_BYTE_ARRAY && size === 16 && logical.uuid) return { as: 'uuid' };
+  return { as: logical.json ? 'json' : logical.text ? 'text' : inVariant ? 'raw' : 'binary' };
 }
 
-function storageOf(element: Element, meaning: Meaning | undefined): [Leaf['type'], size: number] {
-  const { [TYPE]: type, [CONVERTED]: old, [TYPE_LENGTH]: size } = element.fields;
-  const integer = logicalOf(element, NEW.integer);
-  const isUnsigned = old === OLD.uint32 || old === OLD.uint64 || (integer?.[2] === 0 && Number(integer[1]) >= 32);
+function findStorage({ type, size = 0, logical }: Element, meaning: Meaning | undefined): [Leaf['type'], size: number] {
+  const isUnsigned = logical.integer?.isSigned === 0 && Number(logical.integer.bits) >= 32;
   if (type === BOOLEAN) return ['Boolean', 1];
   if (type === INT32) return [isUnsigned ? 'Uint32' : 'Int32', 4];
   if (type === INT64) return [isUnsigned ? 'Uint64' : 'Int64', 8];
@@ -127,68 +104,54 @@ function storageOf(element: Element, meaning: Meaning | undefined): [Leaf['type'
   if (type === FLOAT) return ['Float32', 4];
   if (type === DOUBLE) return ['Float64', 8];
   if (type === BYTE_ARRAY) return ['Bytes', 0];
-  if (type !== FIXED_LEN_BYTE_ARRAY || !(Number(size) > 0)) throw damaged();
-  return [meaning?.as === 'float16' ? 'Float16' : 'Bytes', Number(size)];
+  if (type !== FIXED_LEN_BYTE_ARRAY || size <= 0) throw damaged();
+  return [meaning?.as === 'float16' ? 'Float16' : 'Bytes', size];
 }
 
 /** Reads the list of a schema's elements, and returns the file's fields. */
 export function readSchema(thrift: Thrift): ParquetField[] {
-  const elements: Element[] = [];
-  thrift.list(() => elements.push(readElement(thrift)));
-  let next = 0;
+  const elements = list(ELEMENT)(thrift).reverse();
   let leaves = 0;
 
-  function tree(depth: number): Element {
-    const element = elements[next++];
+  function takeTree(depth: number): Element {
+    const element = elements.pop();
     if (element === undefined || depth > MAX_DEPTH) throw damaged();
-    while (element.children.length < Number(element.fields[CHILDREN])) element.children.push(tree(depth + 1));
-    return element;
+    const children: Element[] = [];
+    while (children.length < Number(element.count)) children.push(takeTree(depth + 1));
+    return { name: '', ...element, logical: { ...CONVERTED[element.converted ?? -1], ...element.logical }, children };
   }
 
   /** An element, whatever its own repetition, whose levels are known. */
-  function contentOf(element: Element, definition: number, repetition: number, inVariant: boolean): ParquetField {
-    const { name, fields, children } = element;
-    if (children.length === 0 && fields[TYPE] !== undefined) {
-      const meaning = meaningOf(element, inVariant);
-      const [type, size] = storageOf(element, meaning);
+  function toContent(element: Element, definition: number, repetition: number, inVariant: boolean): ParquetField {
+    const { name, logical, children } = element;
+    if (children.length === 0 && element.type !== undefined) {
+      const meaning = findMeaning(element, inVariant);
+      const [type, size] = findStorage(element, meaning);
+      const leaf = { position: leaves++, type, size, meaning, definition, repetition };
       const kind = meaning?.as === 'json' ? 'any' : meaning?.as === 'text' ? 'text' : 'value';
-      return {
-        name,
-        kind,
-        children: [],
-        definition,
-        leaf: { position: leaves++, type, size, meaning, definition, repetition },
-      };
+      return { name, kind, children: [], definition, leaf };
     }
     const [only] = children;
-    if (children.length === 1 && only.fields[REPETITION] === REPEATED) {
-      const isMap = logicalOf(element, NEW.map) || fields[CONVERTED] === OLD.map || fields[CONVERTED] === OLD.pairs;
-      if (isMap || logicalOf(element, NEW.list) || fields[CONVERTED] === OLD.list) {
-        // Older writers repeat the item itself, where newer ones wrap it in a group.
-        const isWrapped = only.children.length === 1 && only.name !== 'array' && only.name !== `${name}_tuple`;
-        const item = (isWrapped ? fieldOf : contentOf)(
-          isWrapped ? only.children[0] : only,
-          definition + 1,
-          repetition + 1,
-          inVariant,
-        );
-        return { name, kind: isMap && only.children.length === 2 ? 'map' : 'list', children: [item], definition };
-      }
+    if (children.length === 1 && only.repetition === REPEATED && (logical.map || logical.list)) {
+      // Older writers repeat the item itself, where newer ones wrap it in a group.
+      const isWrapped = only.children.length === 1 && only.name !== 'array' && only.name !== `${name}_tuple`;
+      const levels = [definition + 1, repetition + 1, inVariant] as const;
+      const item = isWrapped ? toField(only.children[0], ...levels) : toContent(only, ...levels);
+      return { name, kind: logical.map && only.children.length === 2 ? 'map' : 'list', children: [item], definition };
     }
-    const isVariant = logicalOf(element, NEW.variant) !== undefined;
-    const inner = children.map((child) => fieldOf(child, definition, repetition, inVariant || isVariant));
-    return { name, kind: isVariant ? 'any' : 'struct', children: inner, definition };
+    const inner = children.map((child) => toField(child, definition, repetition, inVariant || !!logical.variant));
+    return { name, kind: logical.variant ? 'any' : 'struct', children: inner, definition };
   }
 
   /** An element under a parent with these levels. */
-  function fieldOf(element: Element, definition: number, repetition: number, inVariant: boolean): ParquetField {
-    const own = element.fields[REPETITION];
-    if (own !== REPEATED) return contentOf(element, definition + Number(own !== REQUIRED), repetition, inVariant);
-    const item = contentOf(element, definition + 1, repetition + 1, inVariant);
+  function toField(element: Element, definition: number, repetition: number, inVariant: boolean): ParquetField {
+    const own = element.repetition;
+    if (own !== REPEATED) return toContent(element, definition + Number(own !== REQUIRED), repetition, inVariant);
+    const item = toContent(element, definition + 1, repetition + 1, inVariant);
     return { name: element.name, kind: 'list', children: [item], definition };
   }
 
-  return tree(0).children.map((child) => fieldOf(child, 0, 0, false));
+  return takeTree(0).children.map((child) => toField(child, 0, 0, false));
 }
 
 export function listLeaves({ leaf, children }: ParquetField): Leaf[] {

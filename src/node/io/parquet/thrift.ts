@@ -5,31 +5,37 @@ import { truncated } from '../../../errors.js';
 const [STOP, TRUE, FALSE, BYTE, I16, I32, I64, DOUBLE, BINARY, LIST, SET, MAP, STRUCT] = Array(13).keys();
 const MAX_DEPTH = 32;
 
-/** A struct's numbers, booleans and structs, by their field ids. */
-export type Struct = (number | Struct | undefined)[];
+export const damaged = () => truncated('its Parquet metadata cannot be decoded');
 
 export class Thrift {
   at = 0;
+  /** That of the next value. */
+  type = STRUCT;
   /** Whether a read failed for want of more bytes. */
   ranOut = false;
-  private type = STOP;
 
-  constructor(private readonly bytes: Uint8Array) {}
+  constructor(readonly bytes: Uint8Array) {}
 
-  private pass(length: number): number {
+  /** Goes to a struct or a list that `locate` has passed over. */
+  seek(at: number): this {
+    [this.at, this.type] = [at, STRUCT];
+    return this;
+  }
+
+  /** Moves on, and gives where it was. */
+  pass(length: number): number {
     this.ranOut = length > this.bytes.length - this.at;
     if (this.ranOut) throw truncated('its Parquet metadata points past its own end');
     this.at += length;
     return this.at - length;
   }
 
-  private byte(): number {
+  byte(): number {
     return this.bytes[this.at < this.bytes.length ? this.at++ : this.pass(1)];
   }
 
-  private varint(): number {
-    let value = 0;
-    for (let scale = 1; scale < 2 ** 70; scale *= 128) {
+  varint(): number {
+    for (let value = 0, scale = 1; scale < 2 ** 70; scale *= 128) {
       const byte = this.byte();
       value += (byte & 127) * scale;
       if (byte < 128) return value;
@@ -37,63 +43,75 @@ export class Thrift {
     throw damaged();
   }
 
-  private signed(): number {
+  signed(): number {
     const zigzag = this.varint();
     return zigzag % 2 === 0 ? zigzag / 2 : -(zigzag + 1) / 2;
   }
+}
 
-  /** The id of the field after the one with id `last`, or 0 at the end of the struct. Its value must be read next. */
-  field(last: number): number {
-    const header = this.byte();
-    this.type = header & 15;
-    if (this.type === STOP) return 0;
-    const id = header >> 4 ? last + (header >> 4) : this.signed();
-    if (id === 0) throw damaged();
-    return id;
-  }
+/** Reads the next value. */
+type Reader<Value> = (thrift: Thrift) => Value;
 
-  /** An integer, or a boolean as 1 or 0. */
-  number(): number {
-    const { type } = this;
-    if (type === TRUE || type === FALSE) return Number(type === TRUE);
-    if (type !== BYTE && type !== I16 && type !== I32 && type !== I64) throw damaged();
-    return type === BYTE ? this.byte() : this.signed();
-  }
+/** Passes over a value, and gives its place. */
+export function locate(thrift: Thrift): number {
+  return thrift.pass(findEnd(thrift.bytes, thrift.at, thrift.type, 0) - thrift.at);
+}
 
-  binary(): Uint8Array {
-    const length = this.varint();
-    return new Uint8Array(this.bytes.buffer, this.bytes.byteOffset + this.pass(length), length);
-  }
+/** An integer, or a boolean as 1 or 0. */
+export function integer(thrift: Thrift): number {
+  const { type } = thrift;
+  if (type === TRUE || type === FALSE) return Number(type === TRUE);
+  if (type !== BYTE && type !== I16 && type !== I32 && type !== I64) throw damaged();
+  return type === BYTE ? thrift.byte() : thrift.signed();
+}
 
-  text(): string {
-    return Buffer.from(this.binary()).toString();
-  }
+export function binary(thrift: Thrift): Buffer {
+  const { buffer, byteOffset } = thrift.bytes;
+  const length = thrift.varint();
+  return Buffer.from(buffer, byteOffset + thrift.pass(length), length);
+}
 
-  /** Calls `read` for each item of a list, which it must read or skip. */
-  list(read: (index: number) => void): void {
-    const header = this.byte();
-    const length = header >> 4 === 15 ? this.varint() : header >> 4;
-    const type = readItemType(header);
-    for (let index = 0; index < length; index++) {
-      this.type = type;
-      read(index);
+export const text = (thrift: Thrift): string => binary(thrift).toString();
+
+export function list<Item>(read: Reader<Item>): Reader<Item[]> {
+  return (thrift) => {
+    const header = thrift.byte();
+    const items: Item[] = [];
+    for (const length = header >> 4 === 15 ? thrift.varint() : header >> 4; items.length < length; ) {
+      thrift.type = readItemType(header);
+      items.push(read(thrift));
     }
-  }
+    return items;
+  };
+}
 
-  /** Lists and texts are passed over. */
-  struct(depth = 0): Struct {
-    if (depth > MAX_DEPTH) throw damaged();
-    const struct: Struct = [];
-    for (let id = this.field(0); id !== 0; id = this.field(id)) {
-      if (id < 0 || id > 32 || (this.type > I64 && this.type !== STRUCT)) this.skip(depth);
-      else struct[id] = this.type === STRUCT ? this.struct(depth + 1) : this.number();
+/** A struct's fields by name: the id of an integer, or another value's id and reader. */
+type Fields = Record<string, number | [id: number, read: Reader<unknown>]>;
+type Values<Own> = { [Name in keyof Own]?: Own[Name] extends [number, Reader<infer Value>] ? Value : number };
+
+/** Reads the named fields of a struct. The `counts` must be there, and must not be negative. */
+export function struct<Counts extends Record<string, number>, Others extends Fields>(counts: Counts, others: Others) {
+  const required = Object.keys(counts);
+  const names: string[] = [];
+  const readers: Reader<unknown>[] = [];
+  for (const [name, field] of Object.entries<Fields[string]>({ ...counts, ...others })) {
+    const [id, read] = typeof field === 'number' ? [field, integer] : field;
+    [names[id], readers[id]] = [name, read];
+  }
+  return (thrift: Thrift): Record<keyof Counts, number> & Values<Others> => {
+    const values: Record<string, unknown> = {};
+    if (thrift.type !== STRUCT) throw damaged();
+    // A field's header has the step of its id above its type. Without a step, the id follows.
+    for (let id = 0, header = thrift.byte(); (header & 15) !== STOP; header = thrift.byte()) {
+      id = header >> 4 ? id + (header >> 4) : thrift.signed();
+      thrift.type = header & 15;
+      if (readers[id]) values[names[id]] = readers[id](thrift);
+      else locate(thrift);
     }
-    return struct;
-  }
-
-  skip(depth = 0): void {
-    this.pass(findEnd(this.bytes, this.at, this.type, depth) - this.at);
-  }
+    for (const name of required)
+      if (!Number.isSafeInteger(values[name]) || (values[name] as number) < 0) throw damaged();
+    return values as never;
+  };
 }
 
 /**
@@ -108,7 +126,6 @@ function findEnd(bytes: Uint8Array, start: number, type: number, depth: number):
   let at = start;
   if (type === STRUCT) {
     while (at < bytes.length) {
-      // A field's header has the step of its id above its type. Without a step, the id follows.
       const header = bytes[at++];
       const own = header & 15;
       if (own === STOP) return at;
@@ -137,13 +154,4 @@ function findEnd(bytes: Uint8Array, start: number, type: number, depth: number):
 /** In a list, a boolean has a byte of its own. So every item moves on, and a damaged length soon meets the end. */
 function readItemType(header: number): number {
   return (header & 15) <= FALSE ? BYTE : header & 15;
-}
-
-export const damaged = () => truncated('its Parquet metadata cannot be decoded');
-
-/** A field that must be there, and be a count or a position. */
-export function countAt(struct: Struct | number | undefined, id: number): number {
-  const value = typeof struct === 'object' ? struct[id] : undefined;
-  if (!Number.isSafeInteger(value) || (value as number) < 0) throw damaged();
-  return value as number;
 }

@@ -132,5 +132,5 @@ test.each(['file', 'gzip'])('a long Arrow batch in a %s is cut, and its dictiona
   const splits = await splitsOf(file, 'user:slice user:group', { keepMissing: true });
   expect(rowsOf(splits)).toEqual([800_001, 800_000]);
   expect(firstWrongRow(splits, 0, (row) => (row % 8 === 3 ? null : ids[row % ids.length]))).toBeUndefined();
-  expect(splits[0][0].columns[1].offsets === splits[1][0].columns[1].offsets).toBe(true);
+  expect(splits[0][0].columns[1].store === splits[1][0].columns[1].store).toBe(true);
 });

@@ -1,0 +1,141 @@
+import { decodeArrow } from '../../../columns/arrow/decode.js';
+import { listValues } from '../../../columns/values.js';
+import { isFlat, nulls, objectVector, type Vector } from '../../../columns/vector.js';
+import { quote, RanksumError, truncated } from '../../../errors.js';
+import { bindFields } from '../bindings.js';
+import { decodeOnce, newDictionaryId } from '../columnar/dictionaries.js';
+import { Joiner } from '../columnar/join.js';
+import { type ColumnarPart, type FieldReader, type FileRows, readRows } from '../columnar/rows.js';
+import { chooseSplitRows } from '../columnar/sizes.js';
+import type { Input } from '../inputs.js';
+import type { ByteStream } from '../source.js';
+import type { FileBatch, Parts, ReadOptions } from '../types.js';
+import { keepBatch, listBuffers, OpenBatch, unpackBatch } from './batch.js';
+import { readMessages, type StoredBatch } from './messages.js';
+import type { ArrowField } from './schema.js';
+
+export interface ArrowPart extends ColumnarPart<ArrowField, FileRows & { batch: StoredBatch; start: number }> {
+  format: 'arrow';
+  /** By its id in the file: the batch of each dictionary that is in force, and those that add to it. */
+  dictionaries: Map<number, { id: number; batches: StoredBatch[] }>;
+}
+
+/** A compressed buffer can only be unpacked whole. Up to this many rows one worker does so, and past it the planner. */
+const MAX_PACKED_ROWS = 2 ** 22;
+/** From this length on, a stream's dictionary is put in shared memory. */
+const SHARED_DICTIONARY_BYTES = 2 ** 16;
+
+/** The fields that are read from each kind of batch: from a dictionary's by its id, and from those of rows. */
+type StoredFields = Map<number | 'rows', ArrowField[]>;
+
+function listStored(
+  fields: ArrowField[],
+  batch: number | 'rows' = 'rows',
+  all: StoredFields = new Map(),
+): StoredFields {
+  const withChildren = (field: ArrowField): ArrowField[] => [field, ...field.children.flatMap(withChildren)];
+  all.set(batch, fields.flatMap(withChildren));
+  for (const { name, refusal, dictionary } of all.get(batch) ?? []) {
+    if (refusal) throw new RanksumError('INVALID_FILE', `${quote(name)} ${refusal}`, { column: name });
+    if (dictionary) listStored([dictionary.entries], dictionary.id, all);
+  }
+  return all;
+}
+
+function estimateBytes(batch: StoredBatch, fields: ArrowField[]): number {
+  let bytes = 0;
+  for (const field of fields) {
+    const { layout, before } = field;
+    const size = 'size' in layout && layout.as !== 'fixed lists' ? layout.size : 0;
+    bytes += (batch.nodes[2 * before.nodes] ?? 0) * Math.max(4, size);
+    // The plain length of compressed text is not in the metadata, so it is guessed.
+    for (const texts of listBuffers(batch, field).slice(2))
+      bytes += Math.abs(batch.ranges[2 * texts + 1]) * (batch.codec ? 3 : 1);
+  }
+  // The metadata travels with a split too, and outweighs a short batch of a wide table.
+  return Math.max(bytes, batch.ranges.byteLength);
+}
+
+export async function* plan(source: ByteStream, input: Input, { columns, memoryLimit }: ReadOptions): Parts<ArrowPart> {
+  const holding = { held: 0, memoryLimit };
+  let table: Pick<ArrowPart, 'fields' | 'bindings' | 'dictionaries'> | undefined;
+  let stored: StoredFields = new Map();
+  let [firstRow, passed] = [0, 0];
+  for await (const message of await readMessages(source)) {
+    if (Array.isArray(message)) {
+      table = { ...bindFields(columns, message, input), dictionaries: new Map() };
+      stored = listStored(table.fields);
+      continue;
+    }
+    if (table === undefined) throw truncated('the Arrow stream does not begin with a schema');
+    const { dictionary, body } = message;
+    const { rows } = message.batch;
+    const fields = stored.get(dictionary?.id ?? 'rows') ?? [];
+    const buffers = [...new Set(fields.flatMap((field) => listBuffers(message.batch, field)))];
+    const isShared = dictionary ? body.length >= SHARED_DICTIONARY_BYTES : chooseSplitRows(rows) < rows;
+    let batch: StoredBatch = await keepBatch(message, buffers, isShared, holding);
+    if (dictionary && fields.length > 0) {
+      const known = dictionary.isDelta && table.dictionaries.get(dictionary.id);
+      if (known) known.batches.push(batch);
+      else {
+        // With other bindings, the rows of a new dictionary are not joined to those of the old one.
+        table = { fields: table.fields, bindings: [...table.bindings], dictionaries: new Map(table.dictionaries) };
+        table.dictionaries.set(dictionary.id, { id: newDictionaryId(), batches: [batch] });
+      }
+    }
+    if (dictionary) continue;
+    if (batch.codec && rows > MAX_PACKED_ROWS) batch = unpackBatch(batch, buffers, holding);
+    const [step, bytes] = [batch.codec ? rows : chooseSplitRows(rows), source.progress() * message.share - passed];
+    for (let start = 0; start < rows; start += step) {
+      const stretch = { file: input.name, firstRow, rows: Math.min(step, rows - start), batch, start };
+      const decodedBytes = (estimateBytes(batch, fields) * stretch.rows) / rows;
+      firstRow += stretch.rows;
+      passed += (bytes * stretch.rows) / rows;
+      yield [{ format: 'arrow', ...table, stretches: [stretch], rows: stretch.rows, decodedBytes }, passed];
+    }
+  }
+}
+
+/** A dictionary and its additions as one vector. A column of nulls need not have any. */
+function joinEntries(pieces: Vector[]): Vector {
+  if (pieces.length <= 1) return pieces[0] ?? nulls(0);
+  if (!pieces.every(isFlat)) return objectVector(pieces.flatMap(listValues));
+  const joiner = new Joiner(pieces.reduce((sum, { length }) => sum + length, 0));
+  for (const piece of pieces) joiner.add(piece);
+  return joiner.finish();
+}
+
+export function* read(part: ArrowPart, options: ReadOptions): Generator<FileBatch, undefined> {
+  const holding = { held: 0, memoryLimit: options.memoryLimit };
+  /** This keeps the split's dictionaries from being collected. */
+  const used = new Map<number, Vector>();
+
+  function readDictionary({ dictionary }: ArrowField): Vector {
+    const { id: idInFile, entries } = dictionary as NonNullable<typeof dictionary>;
+    const { id, batches = [] } = part.dictionaries.get(idInFile) ?? {};
+    const decode = (batch: StoredBatch): Vector =>
+      decodeArrow(new OpenBatch(batch, { ...holding }, readDictionary).array(entries), 0, batch.rows);
+    const vector = used.get(idInFile) ?? decodeOnce(`${id} ${batches.length}`, () => joinEntries(batches.map(decode)));
+    if (isFlat(vector)) vector.store.isDictionary = true;
+    used.set(idInFile, vector);
+    return vector;
+  }
+
+  function openField(field: ArrowField): FieldReader {
+    let [stretch, done] = [0, 0];
+    let open: OpenBatch | undefined;
+    const read = (most: number): Vector => {
+      const { batch, start, rows } = part.stretches[stretch];
+      open ??= new OpenBatch(batch, holding, readDictionary);
+      const vector = decodeArrow(open.array(field), start + done, Math.min(most, rows - done));
+      done += vector.length;
+      if (done < rows) return vector;
+      open.close();
+      [stretch, done, open] = [stretch + 1, 0, undefined];
+      return vector;
+    };
+    return { lends: false, read };
+  }
+
+  yield* readRows(part, part.fields.map(openField), options);
+}
