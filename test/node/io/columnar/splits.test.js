@@ -99,8 +99,7 @@ test('short row groups are joined into splits, and are a batch each', async () =
   expect(splits.map((batches) => batches.map(({ rows }) => rows))).toEqual(
     [3, 2].map((count) => Array(count).fill(200_000)),
   );
-  // A dictionary of integers is spelled once, for all its slices.
-  expect(firstWrongRow(splits, 0, (row) => String(Math.floor(row / 1000) % 200))).toBeUndefined();
+  expect(firstWrongRow(splits, 0, (row) => Math.floor(row / 1000) % 200)).toBeUndefined();
 });
 
 test('a page that is too large for the limit is refused before it is unpacked', async () => {
