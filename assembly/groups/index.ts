@@ -2,6 +2,4 @@ export { countMarked, findRepeatedItem, findSpanningRow, orderRows, readGroups }
 export { setColumns, setQuestions, setScratch } from './memory';
 
 /** Where the caller's memory starts. */
-export function firstFree(): usize {
-  return __heap_base;
-}
+export const FREE = (__heap_base + 15) & ~15;

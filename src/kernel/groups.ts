@@ -1,6 +1,6 @@
 // Per-group metrics in WASM: see assembly/groups. It takes blocks of whole groups, and adds them to cells of totals.
 import type { TypedArray } from '../arrays.js';
-import { growTo, instantiate } from './instantiate.js';
+import { Kernel, type NumberType } from './kernel.js';
 import { Spares } from './spares.js';
 import { groupsWasm } from './wasm/groups.js';
 
@@ -72,127 +72,94 @@ export interface GroupFault {
   row: number;
 }
 
-const QUESTION_LENGTH = 6;
 const HUGE_GROUP_ROWS = 2 ** 16;
-/** WASM memory never shrinks, so an instance that has grown past this is not kept. */
-const MOST_IDLE_BYTES = 2 ** 26;
 
-const instances = new Spares(() => instantiate(groupsWasm));
+const kernels = new Spares(() => new Kernel(groupsWasm));
 
 function leastGrade({ metric, relevantFrom }: GroupQuestion): number {
   return relevantFrom === undefined || metric === 'ndcg' ? Number.MIN_VALUE : relevantFrom;
+}
+
+/** See assembly/groups/memory.ts. The last two numbers are the kernel's own. */
+function encodeQuestion(question: GroupQuestion): number[] {
+  const { metric, k = Infinity, gain, groupWeight = 'rows', isRanking } = question;
+  const weighing = GROUP_WEIGHTS.indexOf(groupWeight) + (isRanking ? IN_RANKING : 0);
+  const choice = metric === 'groupAuc' ? weighing : Number(gain === 'exponential');
+  return [METRICS.indexOf(metric), k, leastGrade(question), choice, 0, 0];
 }
 
 const countValues = (arrays: TypedArray[]): number => arrays.reduce((count, { length }) => count + length, 0);
 
 /** It holds an instance until `release`. */
 export class GroupKernel {
-  readonly #wasm = instances.take();
-  readonly #shape: GroupShape;
+  readonly #kernel = kernels.take();
+  readonly #sliceCount: number;
   readonly #cellBytes: number;
   readonly #cells: number;
   #cellsEnd: number;
-  /** Where each block's memory starts, and how far it has been handed out. */
+  /** Where each block's memory starts. */
   readonly #blockStart: number;
-  #free = 0;
 
-  constructor(shape: GroupShape) {
-    const { questions, models, folds, sliceCount, mostLists } = shape;
-    this.#shape = shape;
-    this.#cellBytes = 8 * cellLength(models, questions.length);
-    this.#claim(this.#wasm.firstFree());
-    const asked = this.#claim(8 * QUESTION_LENGTH * questions.length);
-    const index = this.#claim(4 * sliceCount * folds);
-    const cursors = this.#claim(4 * sliceCount);
-    this.#cells = this.#cellsEnd = this.#claim(this.#cellBytes * Math.min(mostLists, sliceCount * folds));
-    this.#blockStart = this.#free;
-
-    const buffer = this.#grow();
-    new Uint8Array(buffer).fill(0, index, this.#cells);
-    const numbers = new Float64Array(buffer, asked);
-    for (const [at, question] of questions.entries()) {
-      const { metric, k = Infinity, gain, groupWeight = 'rows', isRanking } = question;
-      const weighing = GROUP_WEIGHTS.indexOf(groupWeight) + (isRanking ? IN_RANKING : 0);
-      const choice = metric === 'groupAuc' ? weighing : Number(gain === 'exponential');
-      numbers.set([METRICS.indexOf(metric), k, leastGrade(question), choice], QUESTION_LENGTH * at);
-    }
+  constructor({ questions, models, folds, sliceCount, mostLists }: GroupShape) {
+    const kernel = this.#kernel;
+    kernel.free = kernel.start;
+    const asked = kernel.writeAs('f64', questions.flatMap(encodeQuestion));
+    const [index, cursors] = [kernel.zeros(4 * sliceCount * folds), kernel.zeros(4 * sliceCount)];
     const least = Math.min(...questions.map(leastGrade));
-    this.#wasm.setQuestions(asked, questions.length, models, folds, least, index, cursors);
-  }
-
-  #claim(bytes: number): number {
-    const at = this.#free;
-    this.#free += Math.ceil(bytes / 16) * 16;
-    return at;
-  }
-
-  #grow(): ArrayBuffer {
-    growTo(this.#wasm.memory, this.#free);
-    return this.#wasm.memory.buffer;
+    kernel.wasm.setQuestions(asked, questions.length, models, folds, least, index, cursors);
+    this.#sliceCount = sliceCount;
+    this.#cellBytes = 8 * cellLength(models, questions.length);
+    this.#cells = this.#cellsEnd = kernel.allocate(this.#cellBytes * Math.min(mostLists, sliceCount * folds));
+    this.#blockStart = kernel.free;
   }
 
   /** Loads arrays one after another, and returns their address, or 0 if there are none. */
-  #load(
-    Type: typeof Uint8Array | typeof Uint16Array | typeof Uint32Array | typeof Float64Array,
-    arrays: TypedArray[],
-  ): number {
+  #load(type: NumberType, arrays: TypedArray[]): number {
     if (arrays.length === 0) return 0;
-    const address = this.#claim(Type.BYTES_PER_ELEMENT * countValues(arrays));
-    const values = new Type(this.#grow(), address);
-    let at = 0;
-    for (const array of arrays) {
-      values.set(array as Float64Array, at);
-      at += array.length;
-    }
-    return address;
+    const kernel = this.#kernel;
+    const bytes = kernel[type].BYTES_PER_ELEMENT;
+    const start = kernel.allocate(bytes * countValues(arrays));
+    arrays.reduce((at, array) => kernel.writeAs(type, array as Float64Array, at) + bytes * array.length, start);
+    return start;
   }
 
   /** Adds a block to the cells, unless it has a fault. */
   add({ groups, items, grades, weights, scores, folds, apart, slices }: GroupBlock): GroupFault | undefined {
-    const wasm = this.#wasm;
-    const [rows, groupCount] = [groups.codes.length, groups.count];
+    const kernel = this.#kernel;
+    const { wasm } = kernel;
+    const rows = groups.codes.length;
     const crosses = countValues(slices) / rows;
-    this.#free = this.#blockStart;
-    const order = this.#claim(4 * rows);
-    const starts = this.#claim(4 * (groupCount + 1));
-    const largest = wasm.orderRows(this.#load(Uint32Array, [groups.codes]), rows, groupCount, order, starts);
-    wasm.setColumns(
-      rows,
-      this.#load(Float64Array, grades),
-      this.#load(Float64Array, weights),
-      this.#load(Float64Array, scores),
-      this.#load(Uint16Array, folds),
-      this.#load(Uint8Array, apart),
-      this.#load(Uint32Array, slices),
-      crosses,
-    );
+    kernel.free = this.#blockStart;
+    const [order, starts] = [kernel.allocate(4 * rows), kernel.allocate(4 * (groups.count + 1))];
+    const largest = wasm.orderRows(kernel.write(groups.codes), rows, groups.count, order, starts);
+    const [gradesAt, weightsAt, scoresAt] = [grades, weights, scores].map((arrays) => this.#load('f64', arrays));
+    const [foldsAt, apartAt, slicesAt] = [this.#load('u16', folds), this.#load('u8', apart), this.#load('u32', slices)];
+    wasm.setColumns(rows, gradesAt, weightsAt, scoresAt, foldsAt, apartAt, slicesAt, crosses);
 
-    const spanning = folds.length > 0 ? wasm.findSpanningRow(starts, groupCount) : -1;
+    const spanning = foldsAt ? wasm.findSpanningRow(starts, groups.count) : -1;
     if (spanning >= 0) return { kind: 'fold', row: spanning };
     if (items) {
-      const [marks, codes] = [this.#claim(4 * items.count), this.#load(Uint32Array, [items.codes])];
-      const repeated = wasm.findRepeatedItem(starts, groupCount, codes, marks, items.count);
+      const marks = kernel.allocate(4 * items.count);
+      const repeated = wasm.findRepeatedItem(starts, groups.count, kernel.write(items.codes), marks, items.count);
       if (repeated >= 0) return { kind: 'item', row: repeated };
     }
 
-    const members = this.#claim(4 * largest * Math.max(crosses, apart.length > 0 ? 1 : 0));
-    const groupSlices = this.#claim(4 * (this.#shape.sliceCount + 1));
-    const listRows = this.#claim(4 * largest);
+    const members = kernel.allocate(4 * largest * Math.max(crosses, apartAt ? 1 : 0));
+    const [groupSlices, listRows] = [kernel.allocate(4 * (this.#sliceCount + 1)), kernel.allocate(4 * largest)];
     // For a huge group, it is worth a pass to ask for less of the 4 GB that an instance can have.
     const marked = largest < HUGE_GROUP_ROWS ? largest : Math.min(largest, wasm.countMarked());
-    const [pairs, spare, gaps] = [16, 16, 32].map((bytes) => this.#claim(bytes * (marked + 1)));
-    this.#grow();
+    const [pairs, spare, gaps] = [16, 16, 32].map((bytes) => kernel.allocate(bytes * (marked + 1)));
     wasm.setScratch(members, groupSlices, listRows, pairs, spare, gaps);
-    this.#cellsEnd = wasm.readGroups(starts, groupCount, this.#cellsEnd, this.#cellBytes) >>> 0;
+    this.#cellsEnd = wasm.readGroups(starts, groups.count, this.#cellsEnd, this.#cellBytes) >>> 0;
     return undefined;
   }
 
   /** The cells that have a group, one after another. */
   cells(): Float64Array {
-    return new Float64Array(this.#wasm.memory.buffer, this.#cells, (this.#cellsEnd - this.#cells) / 8).slice();
+    return this.#kernel.f64.slice(this.#cells / 8, this.#cellsEnd / 8);
   }
 
   release(): void {
-    if (this.#wasm.memory.buffer.byteLength <= MOST_IDLE_BYTES) instances.give([this.#wasm]);
+    if (!this.#kernel.isLarge) kernels.give([this.#kernel]);
   }
 }
