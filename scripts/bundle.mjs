@@ -22,7 +22,7 @@ const THREADS = {
 /** Modules that share a script, with all that they import. Nearly every job needs them, and each further script has its cost. */
 const SCRIPTS = [
   { name: 'start', tags: ['$initial'], priority: 2 },
-  { name: 'engine', test: /(cli.actions|scan.tallies|render.json)\.js$/, priority: 1 },
+  { name: 'engine', test: /(cli.actions|scan.tallies)\.js$/, priority: 1 },
 ];
 
 /** Modules that the command has its own version of. */

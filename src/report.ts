@@ -5,7 +5,7 @@ import { csvPieces } from './render/csv.js';
 import { fromJson } from './render/from-json.js';
 import { layOutPage } from './render/html/page.js';
 import { layOutMarkdown } from './render/markdown.js';
-import type { Result } from './render/result-kinds.js';
+import { listScorecards, type Result } from './render/scorecard.js';
 import { layOutText } from './render/text.js';
 import { describeVerdict } from './render/verdict.js';
 
@@ -35,7 +35,7 @@ export function toCsv(result: Result): string {
 
 /** Throws the verdict with its reasons unless every gate held. A result without gates has passed nothing, and throws too. */
 export function assertPassed(result: Result): void {
-  const verdict = describeVerdict(fromJson(result));
+  const verdict = describeVerdict(listScorecards(fromJson(result)));
   if (verdict?.passed === undefined) throw new Error('There is no gate to pass: set require or requireEach.');
   if (!verdict.passed) throw new Error(escapeCiCommands([verdict.headline, ...verdict.reasons].join('\n  ')));
 }

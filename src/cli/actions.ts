@@ -10,7 +10,7 @@ import type { AllOptions } from '../options/types.js';
 import type { Job } from '../plan/job.js';
 import { resolveComparison, resolveReport } from '../plan/options.js';
 import { resolvePlan } from '../plan/written.js';
-import type { Result } from '../render/result-kinds.js';
+import type { Result } from '../render/scorecard.js';
 import { type CommandName, STATUS } from './commands.js';
 import { type Delivery, deliverPartial, deliverResult, PAGE_PARTS } from './deliver.js';
 import type { JobFlags } from './flags.js';

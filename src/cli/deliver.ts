@@ -5,12 +5,13 @@ import type { Spelling } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import type { AllOptions, Include, RunOptions } from '../options/types.js';
 import { counted } from '../render/format.js';
-import { isComparison, isEvaluation, isPlan, planEntries, type Result } from '../render/result-kinds.js';
+import { listScorecards, type Result } from '../render/scorecard.js';
 import type { Evaluation } from '../run/evaluation.js';
 import { checkOutput } from './check-output.js';
 import { STATUS } from './commands.js';
 import { asFlag, type OwnFlags } from './flags.js';
 import { interruptibly } from './interruption.js';
+import { jsonPieces } from './json.js';
 import { withProgress } from './progress.js';
 import { complain, isTerminal, print, writeTo } from './streams.js';
 
@@ -45,7 +46,7 @@ const RENDERERS: Record<Form, (result: Result, title: string, details: boolean) 
   html: async (result, title) => [(await import('../render/html/page.js')).layOutPage(result, title)],
   markdown: async (result, title) => [(await import('../render/markdown.js')).layOutMarkdown(result, title)],
   csv: async (result) => (await import('../render/csv.js')).csvPieces(result),
-  json: async (result) => (await import('../render/json.js')).jsonPieces(result),
+  json: async (result) => jsonPieces(result),
   text: async (result, _title, details) => [await renderText(result, details)],
 };
 
@@ -71,13 +72,12 @@ function describeInputs([first, ...others]: readonly string[]): string {
   return others.length > 0 ? `${name} and ${counted(others.length, 'other')}` : name;
 }
 
-function removePageParts(result: Result, asked: Delivery['asked'], target?: string): void {
-  if (isPlan(result)) for (const entry of planEntries(result)) removePageParts(entry.evaluation, asked, entry.target);
-  if (!isEvaluation(result)) return;
-  const unasked = PAGE_PARTS.filter((part) => !asked?.(target)?.includes(part));
-  for (const report of isComparison(result) ? [result.baseline, result.candidate] : [result])
-    for (const findings of [report, ...report.slices])
+function removePageParts(result: Result, asked: Delivery['asked']): void {
+  for (const { entry, models } of listScorecards(result)) {
+    const unasked = PAGE_PARTS.filter((part) => !asked?.(entry?.target)?.includes(part));
+    for (const findings of models.flatMap(({ report }) => [report, ...report.slices]))
       for (const part of unasked) Reflect.deleteProperty(findings, part);
+  }
 }
 
 const terminal = () => (isTerminal('stderr') ? process.stderr : undefined);
@@ -107,12 +107,12 @@ export function deliverResult(
     const hasFailed = 'passed' in result && result.passed === false;
     // A CSV has no place for notes or for the slices that went unjudged, so those are said even if the gates held.
     if (printed === 'csv') {
-      for (const note of (await import('../render/grids/notes.js')).describeNotes(result))
-        await complain(`note: ${note}`);
+      for (const note of (await import('../render/notes.js')).describeNotes(result)) await complain(`note: ${note}`);
     }
     if (hasFailed || printed === 'csv') {
-      const { describeFailures, describeUnjudged } = await import('../render/failures.js');
-      for (const line of [...describeFailures(result), ...describeUnjudged(result)]) await complain(line);
+      const { describeFailures, describeUnjudged } = await import('../render/verdict.js');
+      const cards = listScorecards(result);
+      for (const line of [...describeFailures(cards), ...describeUnjudged(cards)]) await complain(line);
     }
     return hasFailed ? STATUS.gateFailed : STATUS.done;
   });

@@ -12,10 +12,13 @@ export function isTerminal(name: StreamName): boolean {
 
 /** Settles once the system has the whole chunk, so that the process may then exit. */
 export async function writeTo(name: StreamName, chunk: string | Uint8Array): Promise<void> {
-  let rest = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+  let rest = chunk;
   try {
-    while (rest.length > 0 && !isTerminal(name))
-      rest = rest.subarray((await promisify(write)(DESCRIPTORS[name], rest)).bytesWritten);
+    while (rest.length > 0 && !isTerminal(name)) {
+      // A string is passed as it is, since making a buffer takes longer than writing it.
+      const { bytesWritten } = await promisify(write)(DESCRIPTORS[name], rest as string);
+      rest = bytesWritten === Buffer.byteLength(rest) ? '' : Buffer.from(rest).subarray(bytesWritten);
+    }
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
   }

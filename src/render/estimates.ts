@@ -1,15 +1,11 @@
-// What a result says of one metric, on all rows or on a slice, and whether that is good news.
+// What a scorecard says of one metric, on all rows or on a slice, and whether that is good news.
 import { parseMetricName } from '../metrics/names.js';
-import type { Findings, Interval } from '../results.js';
-import { type Digits, digitsToFit, formatCount } from './format.js';
-import { isComparison, type ModelResult } from './result-kinds.js';
-
-export type Direction = ReturnType<typeof parseMetricName>['metric']['direction'];
-export type Mark =
-  'better' | 'worse' | 'unclear' | 'same' | 'looks better' | 'looks worse' | 'passed' | 'FAILED' | 'unjudged';
+import type { Comparison, Findings, SliceKey } from '../results.js';
+import { type Digits, digitsToFit, formatCount, formatShare, formatText, type Span } from './format.js';
+import { isDistance, type Scorecard } from './scorecard.js';
 
 /** Each mark has a shape of its own, for readers who cannot tell the colours apart. */
-export const SYMBOLS: Record<Mark, string> = {
+export const SYMBOLS = {
   better: '▲',
   worse: '▼',
   unclear: '○',
@@ -20,39 +16,48 @@ export const SYMBOLS: Record<Mark, string> = {
   FAILED: '✕',
   unjudged: '?',
 };
+export type Mark = keyof typeof SYMBOLS;
 
 export interface Estimate {
+  metric: string;
   /** A report's value, or a comparison's difference. */
   value: number;
-  interval?: Interval;
+  interval?: Span;
   bounds?: [number, number];
-  /** The value of each model. There are none for a distance between the two, such as `populationStability`. */
+  /** The value of each model. A distance between two models has none. */
   values: number[];
-  /** The larger, the worse: for ordering the slices of one metric. */
-  harm: number;
   /** Absent without an interval, and where a metric has no direction. */
   mark?: Mark;
   /** Which way a difference without an interval points. It may be noise. */
   look?: Mark;
 }
 
-export const metricDirection = (metric: string): Direction => parseMetricName(metric).metric.direction;
+export const findDirection = (metric: string) => parseMetricName(metric).metric.direction;
+type Direction = ReturnType<typeof findDirection>;
 
-export const BEST: Record<Direction, string> = {
+const BEST: Record<Direction, string> = {
   higher: 'higher is better',
   lower: 'lower is better',
   one: 'nearer to 1 is better',
   none: 'neither direction is better',
 };
 
-function measureHarm(value: number, direction: Direction): number {
-  if (direction === 'one') return Math.abs(value - 1);
-  return direction === 'lower' ? value : -value;
+export const describeDirection = (metric: string) => `For ${formatText(metric)}, ${BEST[findDirection(metric)]}.`;
+
+export function nameInterval({ tested: { intervalMethod } }: Scorecard): string {
+  return intervalMethod ? `${formatShare(intervalMethod.level)} interval` : 'interval';
 }
 
-/** 1 where all the values are above the point, -1 where all are below it, and otherwise 0. */
-function whichSide(point: number, values: number[]): number {
-  return Number(values.every((value) => value > point)) - Number(values.every((value) => value < point));
+/** The larger, the worse: for ordering the estimates of one metric. */
+export function measureHarm({ value, values }: Estimate, direction: Direction): number {
+  const harm = (own: number) => (direction === 'one' ? Math.abs(own - 1) : direction === 'lower' ? own : -own);
+  if (values.length === 0) return value;
+  return values.length === 1 ? harm(value) : harm(values[1]) - harm(values[0]);
+}
+
+/** 1 where both values are above the point, -1 where both are below it, and otherwise 0. */
+function whichSide(point: number, low: number, high: number): number {
+  return Number(low > point && high > point) - Number(low < point && high < point);
 }
 
 /**
@@ -63,67 +68,73 @@ function goodSign(direction: Direction, metric: string, models: Findings[]): num
   if (direction !== 'one') return direction === 'higher' ? 1 : -1;
   const meanAt = (end: 'low' | 'high') =>
     models.reduce((sum, { intervals, metrics }) => sum + (intervals?.[metric]?.[end] ?? metrics[metric]) / 2, 0);
-  return -whichSide(1, [meanAt('low'), meanAt('high')]);
+  return -whichSide(1, meanAt('low'), meanAt('high'));
 }
 
-function chooseMark({ low, high }: Pick<Interval, 'low' | 'high'>, [least, most]: number[], good: number): Mark {
-  const ends = [low + least, high + most];
-  if (ends.every((end) => end === 0)) return 'same';
-  const gain = whichSide(0, ends) * good;
-  if (gain === 0) return 'unclear';
-  return gain > 0 ? 'better' : 'worse';
+/** The findings of the slice at a position or, without one, of all rows. */
+export function findingsAt<Whole extends { slices: unknown[] }>(
+  whole: Whole,
+  slice?: number,
+): Whole | Whole['slices'][number] {
+  return slice === undefined ? whole : whole.slices[slice];
 }
 
-const LOOKS: Partial<Record<Mark, Mark>> = { better: 'looks better', worse: 'looks worse' };
+function estimateChange(comparison: Comparison, metric: string, direction: Direction, slice?: number): Estimate {
+  const change = findingsAt(comparison, slice);
+  const value = change.differences[metric] ?? NaN;
+  if (isDistance(comparison, metric)) return { metric, value, values: [] };
+  const models = [findingsAt(comparison.baseline, slice), findingsAt(comparison.candidate, slice)];
+  const [interval, bounds] = [change.intervals?.[metric], change.bounds?.[metric]];
+  const values = models.map(({ metrics }) => metrics[metric] ?? NaN);
+  const estimate: Estimate = { metric, value, interval, bounds, values };
+  if (direction === 'none' || Number.isNaN(value)) return estimate;
 
-/** The metrics of a report, or of a comparison's differences. */
-export const listMetrics = (evaluation: ModelResult): string[] =>
-  Object.keys(isComparison(evaluation) ? evaluation.differences : evaluation.metrics);
+  // Models that agree in every fold still have an interval, for the cases that were not seen. Their mark ignores it.
+  const span = value === 0 && interval?.standardError === 0 ? undefined : interval;
+  // A sketch's interval surrounds an approximate value, so it grows by the distance to each bound.
+  const low = (span?.low ?? value) + ((bounds?.[0] ?? value) - value);
+  const high = (span?.high ?? value) + ((bounds?.[1] ?? value) - value);
+  const gain = whichSide(0, low, high) * goodSign(direction, metric, models);
+  const clear = gain === 0 ? undefined : gain > 0 ? 'better' : 'worse';
+  const unclear = low === 0 && high === 0 ? 'same' : 'unclear';
+  if (interval) estimate.mark = clear ?? unclear;
+  else if (!comparison.intervals) estimate.look = clear ? `looks ${clear}` : unclear;
+  return estimate;
+}
 
-/** Whether the metric is of two models together, and so is no difference of their values. */
-export const isDistance = (evaluation: ModelResult, metric: string): boolean =>
-  isComparison(evaluation) && metric in evaluation.differences && !(metric in evaluation.candidate.metrics);
-
-/** Gives the metric's estimate on the slice at a position or, without one, on all rows. */
-export function estimator(evaluation: ModelResult, metric: string): (slice?: number) => Estimate {
-  const direction = metricDirection(metric);
-  const at = <Whole extends { slices: unknown[] }>(whole: Whole, slice?: number): Whole | Whole['slices'][number] =>
-    slice === undefined ? whole : whole.slices[slice];
-  if (!isComparison(evaluation)) {
-    return (slice) => {
-      const { metrics, intervals, bounds } = at(evaluation, slice);
-      const value = metrics[metric] ?? NaN;
-      const harm = measureHarm(value, direction);
-      return { value, interval: intervals?.[metric], bounds: bounds?.[metric], values: [value], harm };
-    };
-  }
+/** Gives the metric's estimate on all rows or on a slice. A slice that failed a gate on it, or went unjudged, is marked so. */
+export function estimator({ comparison, tested, gates }: Scorecard, metric: string): (slice?: number) => Estimate {
+  const direction = findDirection(metric);
+  const identify = ({ by }: { by: SliceKey }) => JSON.stringify(by);
+  const own = gates.filter(({ name }) => name === metric);
+  const marks = new Map<string, Mark>();
+  for (const { unjudged = [] } of own) for (const slice of unjudged) marks.set(identify(slice), 'unjudged');
+  for (const { failures = [] } of own) for (const slice of failures) marks.set(identify(slice), 'FAILED');
   return (slice) => {
-    const change = at(evaluation, slice);
-    const models = [at(evaluation.baseline, slice), at(evaluation.candidate, slice)];
-    const value = change.differences[metric] ?? NaN;
-    if (isDistance(evaluation, metric)) return { value, values: [], harm: value };
-    const values = models.map(({ metrics }) => metrics[metric] ?? NaN);
-    const [interval, bounds] = [change.intervals?.[metric], change.bounds?.[metric]];
-    // A sketch's interval surrounds an approximate value. The exact value may be this far below or above it.
-    const slack = (bounds ?? [value, value]).map((bound) => bound - value);
-    const harm = measureHarm(values[1], direction) - measureHarm(values[0], direction);
-    const estimate: Estimate = { value, interval, bounds, values, harm };
-    if (direction === 'none' || Number.isNaN(value)) return estimate;
-    // Models that agree in every fold still have an interval, for the cases that were not seen.
-    const agree = value === 0 && interval?.standardError === 0;
-    const mark = chooseMark(
-      interval && !agree ? interval : { low: value, high: value },
-      slack,
-      goodSign(direction, metric, models),
-    );
-    if (interval) estimate.mark = mark;
-    else if (!evaluation.intervals) estimate.look = LOOKS[mark] ?? mark;
+    const { metrics, intervals, bounds } = findingsAt(tested, slice);
+    const value = metrics[metric] ?? NaN;
+    const estimate: Estimate = comparison
+      ? estimateChange(comparison, metric, direction, slice)
+      : { metric, value, interval: intervals?.[metric], bounds: bounds?.[metric], values: [value] };
+    if (slice !== undefined && marks.size > 0)
+      estimate.mark = marks.get(identify(tested.slices[slice])) ?? estimate.mark;
     return estimate;
   };
 }
 
-/** The digits for an estimate and its models' values. A count, such as of the positives, stays whole. */
-export function chooseDigits(metric: string, { interval }: Pick<Estimate, 'interval'>, fallback: Digits): Digits {
+export const overallEstimates = (card: Scorecard): Estimate[] =>
+  card.metrics.map((metric) => estimator(card, metric)());
+
+/** The digits for a value of the metric that has this interval. A count, such as of the positives, stays whole. */
+export function chooseDigits(metric: string, interval: Span | undefined, fallback: Digits): Digits {
   const digits = digitsToFit(interval, fallback);
-  return metricDirection(metric) === 'none' ? (value) => formatCount(value, digits) : digits;
+  return (value) => (Number.isInteger(value) && findDirection(metric) === 'none' ? formatCount(value) : digits(value));
+}
+
+/** The metrics that a reader cares most about: those of the gates, those with a direction, and then the rest. */
+export function metricsByInterest({ metrics }: Scorecard, gates: Scorecard['gates']): string[] {
+  const directed = metrics.filter((metric) => findDirection(metric) !== 'none');
+  return [...new Set([...gates.map(({ name }) => name), ...directed, ...metrics])].filter((name) =>
+    metrics.includes(name),
+  );
 }

@@ -5,25 +5,25 @@ import type { ExplainedSegment, Explanation, MixChange } from '../results.js';
 import type { Estimate } from './estimates.js';
 import {
   counted,
-  type Digits,
+  describeRows,
   digitsToFit,
   formatBriefly,
   formatCount,
-  formatInterval,
   formatShare,
   formatSlice,
   formatText,
+  present,
   signed,
 } from './format.js';
-import { type Grid, tabulate } from './grids/grid.js';
-import { describeNotes } from './grids/notes.js';
+import { type Grid, listGrid, tabulate } from './grids/grid.js';
+import { estimateColumns } from './grids/metrics.js';
+import { ROLES } from './scorecard.js';
 import type { VerdictSummary } from './verdict.js';
 
 const metricName = ({ metric }: Explanation): string => (metric === 'rocAuc' ? 'AUC' : formatText(metric));
 const percent = (share: number): string => `${Number((100 * share).toPrecision(2))}%`;
 const verb = (difference: number): string => (difference < 0 ? 'fell' : 'rose');
-const fit = ({ low = NaN, high = NaN }: { low?: number; high?: number }): Digits =>
-  digitsToFit({ low, high }, formatBriefly);
+const fit = ({ low = NaN, high = NaN }) => digitsToFit({ low, high }, formatBriefly);
 
 /** A change that is smaller than the margin of the overall difference cannot be told from none. */
 function describeRemainder(change: number, explanation: Explanation): string {
@@ -67,57 +67,30 @@ export function describeAnswer(explanation: Explanation): VerdictSummary {
   };
 }
 
-export function summarizeSearch({ rows, droppedRows, filteredRows, searched, names }: Explanation): string {
-  const facts = [
-    counted(rows, 'row'),
-    droppedRows > 0 && `${counted(droppedRows, 'row')} dropped for a missing value`,
-    filteredRows && `${counted(filteredRows, 'row')} filtered out`,
-    `${counted(searched, 'segment')} searched`,
-  ];
-  const compared =
-    names && `; the baseline is ${formatText(names.baseline)}, and the candidate ${formatText(names.candidate)}`;
-  return facts.filter(Boolean).join(', ') + (compared ?? '');
-}
-
-function toEstimate(
-  { difference = NaN, low = NaN, high = NaN }: Partial<ExplainedSegment>,
-  mark?: Estimate['mark'],
-): Estimate {
-  return {
-    value: difference,
-    interval: Number.isNaN(low) ? undefined : { low, high, standardError: NaN, method: 'jackknife' },
-    values: [],
-    harm: 0,
-    mark,
-  };
+export function summarizeSearch({ filteredRows = 0, searched, names, ...counts }: Explanation): string {
+  const filtered = filteredRows > 0 && `${counted(filteredRows, 'row')} filtered out`;
+  const facts = present(describeRows(counts), filtered, `${counted(searched, 'segment')} searched`).join(', ');
+  if (!names) return facts;
+  return `${facts}; the baseline is ${formatText(names.baseline)}, and the candidate ${formatText(names.candidate)}`;
 }
 
 function segmentsGrid(explanation: Explanation): Grid {
-  const { segments, names, level, rows } = explanation;
+  const { metric, segments, names, level } = explanation;
   const all = names && segments.length > 0 ? [{ ...explanation, by: undefined }] : [];
-  const lines: (Partial<ExplainedSegment> & { rows: number })[] = [...segments, ...all];
-  const number = (name: string, field: 'baseline' | 'candidate' | 'difference') => ({
-    name,
-    cell(line: (typeof lines)[number]): string {
-      const digits = fit(line);
-      return line[field] === undefined ? '' : (field === 'difference' ? signed(digits) : digits)(line[field]);
-    },
+  const estimates = [...segments, ...all].map((line) => {
+    const { by, rows, baseline = NaN, candidate = NaN, difference: value = NaN, low = NaN, high = NaN } = line;
+    const interval = Number.isNaN(low) ? undefined : { low, high };
+    const estimate: Estimate = { metric, value, interval, values: [baseline, candidate], mark: by && 'worse' };
+    return { ...estimate, by, rows };
   });
-  const interval = ({ low = NaN, high = NaN }) =>
-    Number.isNaN(low) ? '' : formatInterval({ low, high }, signed(fit({ low, high })));
-  return {
-    title: `Where ${metricName(explanation)} is worse`,
-    ...tabulate(lines, [
-      { name: 'segment', kind: 'name', cell: ({ by }) => (by ? formatSlice(by) : 'all rows') },
-      { name: 'rows', cell: (line) => formatCount(line.by ? line.rows : rows) },
-      number(names ? 'baseline' : 'others', 'baseline'),
-      number(names ? 'candidate' : 'segment', 'candidate'),
-      number('difference', 'difference'),
-      { name: `${formatShare(level)} interval`, cell: interval },
-    ]),
-    footnotes: ["A segment's interval comes from units that had no part in finding it."],
-    forest: { estimates: lines.map((line) => toEstimate(line, line.by && 'worse')), reference: 0 },
-  };
+  const sides = (names ? ROLES : ['others', 'segment']).map((name) => ({ name }));
+  const grid = tabulate(`Where ${metricName(explanation)} is worse`, estimates, [
+    { name: 'segment', kind: 'name', cell: ({ by }) => (by ? formatSlice(by) : 'all rows') },
+    { name: 'rows', cell: ({ rows }) => formatCount(rows) },
+    ...estimateColumns(sides, `${formatShare(level)} interval`, formatBriefly),
+  ]);
+  const footnotes = ["A segment's interval comes from units that had no part in finding it."];
+  return { ...grid, footnotes, forest: { estimates, reference: 0 } };
 }
 
 /** One word for a POSIX shell, which takes nothing in single quotes as a command. */
@@ -129,41 +102,22 @@ function shellWord(text: string): string {
 /** A missing value meets no condition, so it is first filled with a word that does. */
 function selectingFlags({ by, where }: ExplainedSegment): string {
   const missing = Object.keys(by).flatMap((column) => (by[column] === null ? shellWord(`${column}=missing`) : []));
-  const flags = [
-    ...where.map((condition) => `--where ${shellWord(condition)}`),
-    ...missing.map((word) => `--fill ${word} --where ${word}`),
-  ];
-  return flags.join(' ');
+  const conditions = where.map((condition) => `--where ${shellWord(condition)}`);
+  return [...conditions, ...missing.map((word) => `--fill ${word} --where ${word}`)].join(' ');
 }
 
-function mixGrids({ mix }: Explanation): Grid[] {
-  return mix.map(({ column, shares }) => {
-    const changes = shares.map(({ baseline, candidate }) => 100 * (candidate - baseline));
-    return {
-      title: `The mix of ${formatText(column)}`,
-      ...tabulate(
-        [...shares.entries()],
-        [
-          { name: 'value', kind: 'name', cell: ([, { value }]) => formatSlice({ [column]: value }) },
-          { name: 'baseline', cell: ([, { baseline }]) => `${(100 * baseline).toFixed(1)}%` },
-          { name: 'candidate', cell: ([, { candidate }]) => `${(100 * candidate).toFixed(1)}%` },
-          { name: 'points', cell: ([index]) => signed((points) => points.toFixed(1))(changes[index]) },
-        ],
-      ),
-      forest: { estimates: changes.map((difference) => toEstimate({ difference })), reference: 0 },
-    };
-  });
+function mixGrid({ column, shares }: MixChange): Grid {
+  const estimates = shares.map((share) => ({ share, value: 100 * (share.candidate - share.baseline) }));
+  const grid = tabulate(`The mix of ${formatText(column)}`, estimates, [
+    { name: 'value', kind: 'name', cell: ({ share }) => formatSlice({ [column]: share.value }) },
+    { name: 'baseline', cell: ({ share }) => `${(100 * share.baseline).toFixed(1)}%` },
+    { name: 'candidate', cell: ({ share }) => `${(100 * share.candidate).toFixed(1)}%` },
+    { name: 'points', cell: ({ value }) => signed((points) => points.toFixed(1))(value) },
+  ]);
+  return { ...grid, forest: { estimates, reference: 0 } };
 }
 
-export function explanationGrids(explanation: Explanation): { main: Grid[]; notes: Grid[] } {
-  const flags: Grid = {
-    title: 'Flags that select each segment',
-    kinds: ['name'],
-    rows: explanation.segments.map((segment) => [selectingFlags(segment)]),
-  };
-  const notes = describeNotes(explanation).map((line) => [line]);
-  return {
-    main: [segmentsGrid(explanation), flags, ...mixGrids(explanation)],
-    notes: [{ title: 'Notes', kinds: ['words'], rows: notes }],
-  };
+export function explanationGrids(explanation: Explanation): Grid[] {
+  const flags = listGrid('Flags that select each segment', 'name', explanation.segments.map(selectingFlags));
+  return [segmentsGrid(explanation), flags, ...explanation.mix.map(mixGrid)];
 }

@@ -1,11 +1,20 @@
 import { printable } from '../errors.js';
-import type { Interval, SliceKey } from '../results.js';
+import type { SliceKey } from '../results.js';
 
 const DECIMALS = 6;
 const KEY_LENGTH = 60;
 
 /** A way to round and write a number. */
 export type Digits = (value: number) => string;
+
+export type Span = { low: number; high: number };
+
+/** A text that is there only under some condition. */
+export type Optional = string | false | undefined;
+
+export function present(...texts: (Optional | Optional[])[]): string[] {
+  return texts.flat().filter((text): text is string => Boolean(text));
+}
 
 export function formatNumber(value: number): string {
   if (Number.isNaN(value)) return 'undefined';
@@ -24,7 +33,7 @@ export function formatBriefly(value: number): string {
 }
 
 /** Stops at the second digit of the interval's half-width, since later digits are noise. */
-export function digitsToFit(interval: Pick<Interval, 'low' | 'high'> | undefined, fallback: Digits): Digits {
+export function digitsToFit(interval: Span | undefined, fallback: Digits): Digits {
   const halfWidth = interval ? (interval.high - interval.low) / 2 : NaN;
   if (!(halfWidth >= 1e-8 && halfWidth < 1e9)) return fallback;
   const decimals = Math.max(0, 1 - Math.floor(Math.log10(halfWidth)));
@@ -38,7 +47,7 @@ export function signed(digits: Digits): Digits {
   return (value) => `${value > 0 ? '+' : ''}${digits(value)}`;
 }
 
-export function formatInterval(interval: { low: number; high: number } | undefined, digits: Digits): string {
+export function formatInterval(interval: Span | undefined, digits: Digits): string {
   return interval ? `[${digits(interval.low)}, ${digits(interval.high)}]` : '';
 }
 
@@ -54,6 +63,10 @@ export function formatCount(count: number, ofFraction: Digits = formatNumber): s
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${formatCount(count)} ${count === 1 ? singular : plural}`;
+}
+
+export function describeRows({ rows, droppedRows }: { rows: number; droppedRows: number }): string {
+  return counted(rows, 'row') + (droppedRows > 0 ? `, ${counted(droppedRows, 'row')} dropped for a missing value` : '');
 }
 
 /** The names of the first items and, if there are others, their count as one more name: "3 more". */
@@ -85,9 +98,12 @@ const OPEN_RANGE = /^(<|>=)-?\d/;
 
 /** An `exact` slice is for a program: every text is whole, and every value follows an equals sign. */
 export function formatSlice(by: SliceKey, exact = false): string {
-  const write = (text: string): string => (exact ? text : formatText(text));
-  const condition = (value: string): string => (!exact && OPEN_RANGE.test(value) ? '' : '=') + write(value);
-  return Object.entries(by)
-    .map(([name, value]) => `${write(name)}${value === null ? ' is null' : condition(value)}`)
-    .join(', ');
+  const write = exact ? String : formatText;
+  const conditions = Object.keys(by).map((name) => {
+    const value = by[name];
+    return (
+      write(name) + (value === null ? ' is null' : `${!exact && OPEN_RANGE.test(value) ? '' : '='}${write(value)}`)
+    );
+  });
+  return conditions.join(', ');
 }

@@ -1,12 +1,12 @@
 import { escapeCiCommands } from '../errors.js';
+import { code, escapeHtml, inCell, prose } from './escape.js';
 import { type Mark, SYMBOLS } from './estimates.js';
-import { counted, formatBriefly, formatText } from './format.js';
-import { type ColumnKind, countBytes, type Grid, type GridOptions, leftOut, writeWithin } from './grids/grid.js';
+import { countBytes, leftOut, writeWithin } from './fit.js';
+import { counted, formatBriefly, formatText, present } from './format.js';
+import type { ColumnKind, Grid, GridOptions } from './grids/grid.js';
 import { hasFailedSlice } from './grids/worst-slices.js';
-import { escapeHtml } from './html/markup.js';
-import { code, inCell, prose } from './markdown-text.js';
-import { buildOutline, type Outline } from './outline.js';
-import type { PlanEntry, Result } from './result-kinds.js';
+import { buildOutline, type Outline, outlineScorecard } from './outline.js';
+import type { Result, Scorecard } from './scorecard.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_BYTES = 60_000;
@@ -14,36 +14,31 @@ const GRID_BYTES = 10_000;
 const MAX_COLUMNS = 24;
 const OPTIONS: GridOptions = { digits: formatBriefly, slices: 20, rows: 30, worstSlices: 5, looks: true };
 
-function markCell(mark: string): string {
-  if (mark === 'passed' || mark === 'FAILED') return mark === 'passed' ? '✅ passed' : '❌ **FAILED**';
-  return mark && `${SYMBOLS[mark as Mark]} ${mark === 'worse' ? '**worse**' : mark}`;
+const tick = (passed: boolean) => (passed ? '✅' : '❌');
+
+function writeMark(mark: string): string {
+  const symbol = mark === 'passed' || mark === 'FAILED' ? tick(mark === 'passed') : SYMBOLS[mark as Mark];
+  return mark && `${symbol} ${mark === 'worse' || mark === 'FAILED' ? `**${mark}**` : mark}`;
 }
 
 const WRITERS: Record<ColumnKind, (text: string) => string> = {
   name: code,
   words: prose,
   number: String,
-  mark: markCell,
+  mark: writeMark,
 };
 
-function gridBody({ header, kinds, rows, footnotes = [] }: Grid): string {
+function gridBody({ header, kinds, rows, footnotes }: Grid): string {
   const tableRow = (cells: string[]) => `| ${cells.slice(0, MAX_COLUMNS).map(inCell).join(' | ')} |`;
   const isList = kinds.length === 1 && !header;
-  const head = [
-    tableRow(header?.map(prose) ?? kinds.map(() => '')),
-    tableRow(kinds.map((kind) => (kind === 'number' ? '--:' : ':--'))),
-  ];
-  const body = writeWithin(GRID_BYTES, rows, (row) => {
+  const head = [header?.map(prose) ?? kinds.map(() => ''), kinds.map((kind) => (kind === 'number' ? '--:' : ':--'))];
+  const writeRow = (row: string[]) => {
     const cells = row.map((cell, column) => WRITERS[kinds[column]](cell));
     return isList ? `- ${cells[0]}` : tableRow(cells);
-  });
-  const small = [
-    ...footnotes,
-    ...leftOut(body.length, rows.length, 'lines'),
-    ...leftOut(MAX_COLUMNS, kinds.length, 'columns'),
-  ];
-  const footer = small.length > 0 ? [`<sub>${prose(small.join(' '))}</sub>`] : [];
-  return [[...(isList ? [] : head), ...body].join('\n'), ...footer].join('\n\n');
+  };
+  const [body, more] = writeWithin(GRID_BYTES, rows, writeRow, 'lines');
+  const small = present(footnotes, more, leftOut(MAX_COLUMNS, kinds.length, 'columns')).join(' ');
+  return present(!isList && head.map(tableRow), body).join('\n') + (small && `\n\n<sub>${prose(small)}</sub>`);
 }
 
 const gridBlock = (grid: Grid) => `#### ${prose(grid.title)}\n\n${gridBody(grid)}`;
@@ -54,23 +49,17 @@ const folded = (summary: string, blocks: string[]) =>
 
 function opening({ verdict, summary }: Outline, title: string): string[] {
   const name = code(formatText(title));
-  const subtitle = prose(summary);
-  const reasons = verdict?.reasons.map((reason) => `- ${prose(reason)}`).join('\n') ?? '';
+  const reasons = verdict?.reasons.map((reason) => `- ${prose(reason)}`).join('\n');
   if (verdict?.passed === undefined)
-    return [`### ${name}`, prose(verdict?.headline ?? ''), reasons, subtitle].filter(Boolean);
-  return [`### ${verdict.passed ? '✅' : '❌'} ${verdict.headline}`, reasons, `${name}: ${subtitle}`].filter(Boolean);
+    return present(`### ${name}`, verdict && prose(verdict.headline), reasons, prose(summary));
+  return present(`### ${tick(verdict.passed)} ${verdict.headline}`, reasons, `${name}: ${prose(summary)}`);
 }
 
-/** As many blocks as fit, and a line that counts the rest. */
-function blocksWithin<Item>(maxBytes: number, items: Item[], write: (item: Item) => string, what: string): string[] {
-  const blocks = writeWithin(maxBytes, items, write);
-  return [...blocks, ...leftOut(blocks.length, items.length, what)];
-}
-
-function entryBlock({ target, model, evaluation }: PlanEntry, maxBytes: number): string {
-  const names = [target, model].map((name) => `<code>${escapeHtml(formatText(name))}</code>`).join(' / ');
-  const summary = evaluation.passed === undefined ? names : `${evaluation.passed ? '✅' : '❌'} ${names}`;
-  const outline = buildOutline(evaluation, OPTIONS);
+function entryBlock(card: Scorecard, maxBytes: number): string {
+  const { passed } = card.evaluation;
+  const names = Object.values(card.entry ?? {}).map((name) => `<code>${escapeHtml(formatText(name))}</code>`);
+  const summary = present(passed !== undefined && tick(passed), names.join(' / ')).join(' ');
+  const outline = outlineScorecard(card, OPTIONS);
   return folded(summary, withBody([prose(outline.summary)], outline, maxBytes));
 }
 
@@ -80,17 +69,19 @@ function withBody(first: string[], outline: Outline, maxBytes: number): string[]
   const blocks = [...first];
   const bytesLeft = () => maxBytes - countBytes(blocks.join('\n\n'));
   const fold = (summary: string, grids: Grid[], write: (grid: Grid) => string) => {
-    if (grids.length > 0) blocks.push(folded(summary, blocksWithin(bytesLeft(), grids, write, 'tables')));
+    if (grids.length > 0) blocks.push(folded(summary, present(...writeWithin(bytesLeft(), grids, write, 'tables'))));
   };
   const open = [...main, ...rankings.filter(hasFailedSlice)];
   // The open tables leave at least one table's room for the gates and the notes.
-  blocks.push(...blocksWithin(Math.max(bytesLeft() / 2, bytesLeft() - GRID_BYTES), open, gridBlock, 'tables'));
+  blocks.push(
+    ...present(...writeWithin(Math.max(bytesLeft() / 2, bytesLeft() - GRID_BYTES), open, gridBlock, 'tables')),
+  );
   fold('Gates', gates, gridBody);
   fold(counted(notes[0]?.rows.length ?? 0, 'note'), notes, gridBody);
   fold('Slices', [...rankings.filter((grid) => !open.includes(grid)), ...slices], gridBlock);
   fold('More tables', tables, gridBlock);
   const share = Math.max(bytesLeft() / entries.length - 1000, GRID_BYTES);
-  return [...blocks, ...blocksWithin(bytesLeft(), entries, (entry) => entryBlock(entry, share), 'models in detail')];
+  return present(blocks, ...writeWithin(bytesLeft(), entries, (entry) => entryBlock(entry, share), 'models in detail'));
 }
 
 /** A comment for a pull request: the verdict first, the details folded, and short enough to be accepted. */

@@ -1,9 +1,9 @@
 import { escapeCiCommands } from '../errors.js';
-import { formatBriefly, formatNumber } from './format.js';
-import { type Grid, type GridOptions, leftOut } from './grids/grid.js';
-import { entryName } from './models.js';
-import { buildOutline } from './outline.js';
-import { isEvaluation, isReport, type Result, testedReport } from './result-kinds.js';
+import { keepFirst } from './fit.js';
+import { formatBriefly, formatNumber, present } from './format.js';
+import type { Grid, GridOptions } from './grids/grid.js';
+import { buildOutline, type Outline, outlineScorecard, PARTS } from './outline.js';
+import { nameEntry, type Result } from './scorecard.js';
 
 const MAX_LINES = 10_000;
 const WORST_SLICES = 10;
@@ -21,7 +21,7 @@ export interface TextLayout {
   measure: (text: string) => number;
 }
 
-function layOutGrid({ title, header, kinds, rows, footnotes = [] }: Grid, { measure }: TextLayout): string {
+function layOutGrid({ title, header, kinds, rows, footnotes }: Grid, { measure }: TextLayout): string {
   const cells = header ? [header, ...rows] : rows;
   const widths = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, measure(row[column])), 0));
   const align = (cell: string, column: number) => {
@@ -33,9 +33,9 @@ function layOutGrid({ title, header, kinds, rows, footnotes = [] }: Grid, { meas
 }
 
 function gridOptions(result: Result, details: boolean, isInPlan: boolean): GridOptions {
-  const hasIntervals = isEvaluation(result) && result.intervals !== undefined;
-  const isJudged = hasIntervals || (isEvaluation(result) && result.gates?.some(({ failures }) => failures));
-  const showsAll = isReport(result) && !isJudged && !isInPlan && result.slices.length <= FEW_SLICES;
+  const hasIntervals = 'intervals' in result && result.intervals !== undefined;
+  const isPlain = 'metrics' in result && !hasIntervals && !result.gates?.some(({ failures }) => failures);
+  const showsAll = isPlain && !isInPlan && result.slices.length <= FEW_SLICES;
   return {
     // Values with an interval are rounded to it. Six decimals would make those without one seem the most precise.
     digits: hasIntervals ? formatBriefly : formatNumber,
@@ -46,32 +46,25 @@ function gridOptions(result: Result, details: boolean, isInPlan: boolean): GridO
   };
 }
 
-/** The paragraphs of a result, and whether details would add to them. */
-function textBlocks(result: Result, layout: TextLayout, isInPlan = false): { blocks: string[]; hasMore: boolean } {
-  const outline = buildOutline(result, gridOptions(result, layout.details, isInPlan));
-  const { verdict, summary, gates, main, rankings, tables, notes, slices, entries } = outline;
-  // A plan's own verdict has already given the reasons of its models.
-  const opening = verdict && !isInPlan ? [[verdict.headline, ...verdict.reasons].join('\n  ')] : [];
-  const grids = [gates, main, rankings, tables, notes, slices].flat();
-  const blocks = [...opening, summary, ...grids.map((grid) => layOutGrid(grid, layout))];
-  let hasMore = isEvaluation(result) && testedReport(result).slices.length > 0 && slices.length === 0;
-
-  const shown = layout.details ? entries : entries.slice(0, IN_PLAN);
-  for (const entry of shown) {
-    const own = textBlocks(entry.evaluation, layout, true);
-    blocks.push(`== ${entryName(entry)} ==\n${own.blocks.join('\n\n')}`);
-    hasMore ||= own.hasMore;
-  }
-  blocks.push(...leftOut(shown.length, entries.length, 'models in detail'));
-  return { blocks, hasMore: hasMore || shown.length < entries.length };
-}
+const hidesSlices = ({ card, slices }: Outline) => Boolean(card?.tested.slices.length) && slices.length === 0;
 
 /** A result for a terminal: the verdict, the metrics and the worst slices. */
 export function layOutText(result: Result, layout: TextLayout): string {
-  const { blocks, hasMore } = textBlocks(result, layout);
-  if (hasMore)
-    blocks.push(
-      `Add ${layout.detailsOption} for ${isEvaluation(result) ? 'every metric of every slice' : 'every model and slice'}.`,
-    );
-  return escapeCiCommands(`${blocks.join('\n\n')}\n`);
+  const { details, detailsOption } = layout;
+  const outline = buildOutline(result, gridOptions(result, details, false));
+  const { verdict, entries, card } = outline;
+  const [shown, more] = keepFirst(details ? Infinity : IN_PLAN, entries, 'models in detail');
+  const ofModels = shown.map((entry) => outlineScorecard(entry, gridOptions(entry.evaluation, details, true)));
+  const body = (own: Outline) =>
+    [own.summary, ...PARTS.flatMap((part) => own[part].map((grid) => layOutGrid(grid, layout)))].join('\n\n');
+  const hasMore = more || [outline, ...ofModels].some(hidesSlices);
+  const blocks = [
+    verdict && [verdict.headline, ...verdict.reasons].join('\n  '),
+    body(outline),
+    // A plan's own verdict has already given the reasons of its models.
+    ...ofModels.map((own, index) => `== ${nameEntry(shown[index])} ==\n${body(own)}`),
+    more,
+    hasMore && `Add ${detailsOption} for ${card ? 'every metric of every slice' : 'every model and slice'}.`,
+  ];
+  return escapeCiCommands(`${present(blocks).join('\n\n')}\n`);
 }

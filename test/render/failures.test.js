@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { describeFailures } from '../../dist/render/failures.js';
+import { listScorecards } from '../../dist/render/scorecard.js';
+import { describeFailures } from '../../dist/render/verdict.js';
 import { comparison, decision, gated, plan, range, report } from './reports.js';
 
+const failureLines = (result) => describeFailures(listScorecards(result));
 const one = report();
 const two = comparison(one, one);
 const failures = range(5, (day) => ({ by: { day: String(day) }, value: day - 5 }));
@@ -34,11 +36,11 @@ test.each([
   [one, 'r2>0', { value: NaN, failures: [], reason: 'no slice could be judged' }, ': no slice could be judged'],
   [one, 'r2>0', { value: NaN, reason: 'undefined: all are equal' }, ': the value is undefined (all are equal)'],
 ])('case %#: a failed gate says what was set against its limit', (result, gate, fields, reason) => {
-  expect(describeFailures(gated(result, { gate, passed: false, ...fields }))).toEqual([`${gate} failed${reason}`]);
+  expect(failureLines(gated(result, { gate, passed: false, ...fields }))).toEqual([`${gate} failed${reason}`]);
 });
 
 test("a plan's failure names its target and model, and what passed has no line", () => {
-  expect(describeFailures(plan({ click: { wide: decision() }, watch: { live: one } }))).toEqual([
+  expect(failureLines(plan({ click: { wide: decision() }, watch: { live: one } }))).toEqual([
     'target click, model wide: rocAuc.high>=0 failed for country=JP (1 of 3 slices): ' +
       'the high end of the interval of candidate - baseline is -0.0301',
   ]);

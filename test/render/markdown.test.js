@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { code, inCell, prose } from '../../dist/render/markdown-text.js';
+import { code, inCell, prose } from '../../dist/render/escape.js';
 import { toMarkdown } from '../../dist/report.js';
 import { decision, hugeComparison, plan, planWithText, range, report, TABLES } from './reports.js';
 

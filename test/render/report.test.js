@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
-import { jsonPieces } from '../../dist/render/json.js';
+import { jsonPieces } from '../../dist/cli/json.js';
 import { assertPassed, toCsv, toHtml, toMarkdown, toText } from '../../dist/report.js';
 import { curves, decision, gated, plan, planWithText, report, slice } from './reports.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { jsonPieces } from '../../dist/cli/json.js';
 import { formatBounds } from '../../dist/render/format.js';
-import { jsonPieces } from '../../dist/render/json.js';
 import { toText } from '../../dist/report.js';
 import { comparison, decision, plan, planWithText, range, report, slice, TABLES } from './reports.js';
 

@@ -1,11 +1,11 @@
 // What a memory limit decides. The peaks themselves are measured by the benchmark's `limits` suite.
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
+import { jsonPieces } from '../../dist/cli/json.js';
 import { check, checkFiles, compare, Evaluator, evaluate, rocAuc } from '../../dist/index.js';
 import { threadCount } from '../../dist/node/pool/threads.js';
 import { Storage } from '../../dist/partial/storage.js';
 import { emptyTally } from '../../dist/partial/tally.js';
-import { jsonPieces } from '../../dist/render/json.js';
 import { workspace } from '../cli/command.js';
 import { filled, range } from '../naive/arithmetic.js';
 import { expectRefusal } from '../naive/assertions.js';

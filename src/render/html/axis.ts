@@ -1,4 +1,5 @@
-export interface Axis {
+export interface ChartAxis {
+  label: string;
   /** Where a value lies along the axis, from 0 to 1. */
   place: (value: number) => number;
   ticks: { value: number; text: string }[];
@@ -31,19 +32,21 @@ export function paddedRange(values: readonly number[]): [number, number] {
   return [low - margin, high + margin];
 }
 
-export function linearAxis(low: number, high: number, steps = 5, write = tickText): Axis {
+export function linearAxis([low, high]: number[], label = '', steps = 5, write = tickText): ChartAxis {
   return {
+    label,
     place: (value) => (value - low) / (high - low),
     ticks: multiples(roundStep((high - low) / steps), low, high).map((value) => ({ value, text: write(value) })),
   };
 }
 
-export function logAxis(low: number, high: number): Axis {
+export function logAxis([low, high]: number[], label: string): ChartAxis {
   const [from, to] = [Math.log10(low), Math.log10(high)];
   const decades = multiples(Math.ceil((to - from) / 5), Math.floor(from), to);
   const factors = to - from < 1.7 ? [1, 2, 5] : to - from < 2.7 ? [1, 3] : [1];
   const values = decades.flatMap((decade) => factors.map((factor) => factor * 10 ** decade));
   return {
+    label: `${label} (log scale)`,
     place: (value) => (Math.log10(value) - from) / (to - from),
     ticks: values.filter((value) => value >= low && value <= high).map((value) => ({ value, text: tickText(value) })),
   };

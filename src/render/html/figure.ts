@@ -1,5 +1,8 @@
-import { type Axis, clamped, percent } from './axis.js';
-import { card, escapeHtml } from './markup.js';
+import { escapeHtml } from '../escape.js';
+import type { Optional } from '../format.js';
+import type { Scorecard } from '../scorecard.js';
+import { type ChartAxis, clamped, percent } from './axis.js';
+import { card } from './cards.js';
 
 export const COLORS = [
   '#2f5fd0',
@@ -13,7 +16,7 @@ export const COLORS = [
   '#9c6b4e',
   '#6b7280',
 ];
-export const BASELINE_COLOR = '#8a93a3';
+const GREY = '#8a93a3';
 
 /** Paths are drawn in a square of this size, which is stretched to fit the chart. Text is outside it, and keeps its size. */
 const SIDE = 1000;
@@ -34,11 +37,16 @@ export interface Series {
 
 export interface Figure {
   title: string;
-  x: Axis & { label: string };
-  y: Axis & { label: string };
+  x: ChartAxis;
+  y: ChartAxis;
   shapes: FigureShape[];
   legend: Series[];
-  footnotes?: string[];
+  footnotes?: Optional[];
+}
+
+/** The model under test has the same colour in every chart, and its baseline is grey. */
+export function colorModels({ models }: Scorecard) {
+  return models.map((model, index) => ({ ...model, color: index < models.length - 1 ? GREY : COLORS[0] }));
 }
 
 function path({ kind, points, color }: FigureShape, { x, y }: Figure): string {

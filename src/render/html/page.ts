@@ -1,18 +1,18 @@
 import { escapeCiCommands } from '../../errors.js';
+import { escapeHtml } from '../escape.js';
 import { SYMBOLS } from '../estimates.js';
-import { formatBriefly, formatText } from '../format.js';
-import { type Grid, type GridOptions, leftOut, writeWithin } from '../grids/grid.js';
-import { hasFailedSlice, rankedMetrics } from '../grids/worst-slices.js';
-import { buildOutline, type Outline } from '../outline.js';
-import { isComparison, isEvaluation, isReport, type PlanEntry, type Result } from '../result-kinds.js';
+import { writeWithin } from '../fit.js';
+import { formatBriefly, formatText, present } from '../format.js';
+import type { Grid, GridOptions } from '../grids/grid.js';
+import { hasFailedSlice } from '../grids/worst-slices.js';
+import { buildOutline, type Outline, outlineScorecard } from '../outline.js';
+import type { Result, Scorecard } from '../scorecard.js';
 import { passMark, type VerdictSummary } from '../verdict.js';
-import { figureCard, swatch } from './figure.js';
-import { coloredModels, modelFigures } from './figures.js';
-import { gridCard } from './grid-card.js';
-import { badge, escapeHtml, row } from './markup.js';
+import { badge, gridCard, tilesCard } from './cards.js';
+import { curveFigures } from './curves.js';
+import { colorModels, figureCard, swatch } from './figure.js';
 import { STYLE } from './style.js';
-import { tilesCard } from './tiles.js';
-import { trendFigures } from './trend-figure.js';
+import { trendFigures } from './trends.js';
 
 // These limits keep one model's page under 1 MB, and a plan's under 4 MB.
 const OPTIONS: GridOptions = { digits: formatBriefly, slices: 300, rows: 100, worstSlices: 20, looks: true };
@@ -23,6 +23,12 @@ const PLAN_BYTES = 3_700_000;
 const TITLE_LENGTH = 160;
 /** A longer table of all slices starts folded, since the worst of them are already shown. */
 const OPEN_LINES = 12;
+
+/** Cards side by side, as far as they fit. */
+function row(className: 'tables' | 'figures' | 'trends', cards: string[]): string {
+  const body = cards.join('');
+  return body && `<div class="${className}">${body}</div>\n`;
+}
 
 const cards = (grids: Grid[], maxBytes = GRID_BYTES) => grids.map((grid) => gridCard(grid, maxBytes));
 const forests = (grids: Grid[]) => cards(grids).map((forest) => row('tables', [forest]));
@@ -35,9 +41,9 @@ function verdictBanner(verdict: VerdictSummary | undefined): string {
 <h2>${mark ? `${SYMBOLS[mark]} ` : ''}${escapeHtml(verdict.headline)}</h2>${reasons && `<ul>${reasons}</ul>`}</div>\n`;
 }
 
-function modelsLine(result: Result): string {
-  if (!isComparison(result)) return '';
-  const [baseline, candidate] = coloredModels(result).map((model) => `<b>${swatch(model)}</b>`);
+function modelsLine({ card }: Outline): string {
+  if (!card?.comparison) return '';
+  const [baseline, candidate] = colorModels(card).map((model) => `<b>${swatch(model)}</b>`);
   return `<div class="models">${candidate} against ${baseline}</div>`;
 }
 
@@ -46,32 +52,35 @@ function allSlices(grid: Grid): string {
   return `<details class="slices"${open}><summary>Every metric by slice</summary>${gridCard(grid, LONG_GRID_BYTES)}</details>\n`;
 }
 
-function entrySection({ target, model, evaluation }: PlanEntry, isAlone: boolean): string {
-  const { passed } = evaluation;
-  const name = escapeHtml(`${formatText(target)} / ${formatText(model)}`);
-  const outline = buildOutline(evaluation, OPTIONS);
+function entrySection(card: Scorecard, isAlone: boolean): string {
+  const { passed } = card.evaluation;
+  const name = escapeHtml(
+    Object.values(card.entry ?? {})
+      .map((own) => formatText(own))
+      .join(' / '),
+  );
+  const outline = outlineScorecard(card, OPTIONS);
   return `<details class="entry"${isAlone || passed === false ? ' open' : ''}>
 <summary><b>${name}</b> ${passed === undefined ? '' : badge(passMark(passed))} <span>${escapeHtml(outline.summary)}</span></summary>
-${pageBody(evaluation, outline)}</details>\n`;
+${pageBody(outline)}</details>\n`;
 }
 
-function pageBody(result: Result, { verdict, gates, main, rankings, tables, notes, slices, entries }: Outline): string {
-  const trends = isEvaluation(result) ? trendFigures(result, rankedMetrics(result)) : [];
-  const figures = isEvaluation(result) ? modelFigures(result) : [];
-  const sections = writeWithin(PLAN_BYTES, entries, (entry) => entrySection(entry, entries.length === 1));
-  return [
+function pageBody({ card, verdict, gates, main, rankings, tables, notes, slices, entries }: Outline): string {
+  const writeEntry = (entry: Scorecard) => entrySection(entry, entries.length === 1);
+  const [sections, more] = writeWithin(PLAN_BYTES, entries, writeEntry, 'models in detail');
+  return present(
     row('tables', [verdictBanner(verdict), ...cards(gates)]),
-    row('tables', isReport(result) ? main.map(tilesCard) : cards(main, LONG_GRID_BYTES)),
-    ...forests(rankings.filter(hasFailedSlice)),
-    row('trends', trends.map(figureCard)),
-    ...forests(rankings.filter((grid) => !hasFailedSlice(grid))),
+    row('tables', card?.models.length === 1 ? main.map(tilesCard) : cards(main, LONG_GRID_BYTES)),
+    forests(rankings.filter(hasFailedSlice)),
+    card && row('trends', trendFigures(card).map(figureCard)),
+    forests(rankings.filter((grid) => !hasFailedSlice(grid))),
     row('tables', cards(notes)),
-    row('figures', figures.map(figureCard)),
+    card && row('figures', curveFigures(card).map(figureCard)),
     row('tables', cards(tables)),
-    ...slices.map(allSlices),
-    ...sections,
-    ...leftOut(sections.length, entries.length, 'models in detail').map((line) => `<p>${line}</p>`),
-  ].join('');
+    slices.map(allSlices),
+    sections,
+    more && `<p>${more}</p>`,
+  ).join('');
 }
 
 /** One page that needs no script and no other file. */
@@ -88,8 +97,8 @@ export function layOutPage(result: Result, title: string): string {
 <style>${STYLE}</style>
 </head>
 <body>
-<header><h1>${heading}</h1>${modelsLine(result)}<p>${escapeHtml(outline.summary)}</p></header>
-${pageBody(result, outline)}</body>
+<header><h1>${heading}</h1>${modelsLine(outline)}<p>${escapeHtml(outline.summary)}</p></header>
+${pageBody(outline)}</body>
 </html>
 `);
 }

@@ -1,7 +1,8 @@
 // Finds the slices that are points in time.
 import type { SliceReport } from '../../results.js';
-import { formatSlice } from '../format.js';
-import { type Axis, linearAxis, paddedRange } from './axis.js';
+import { leftOut } from '../fit.js';
+import { formatSlice, formatText, type Optional } from '../format.js';
+import { type ChartAxis, linearAxis, paddedRange } from './axis.js';
 
 const MIN_DATES = 3;
 const MAX_DATES = 400;
@@ -16,8 +17,8 @@ export interface Timeline {
   columns: string[];
   /** The latest dates, in the order of time. */
   dates: { text: string; time: number }[];
-  /** How many dates there are in all. */
-  dateCount: number;
+  /** A footnote on the earlier ones. */
+  moreDates: Optional;
   /** One for each combination of the other columns' values. */
   series: { name: string; rows: number; points: { slice: number; time: number }[] }[];
 }
@@ -49,7 +50,12 @@ function buildTimeline(slices: SliceReport[], cross: number[], column: string): 
   }
   for (const { points } of series.values()) points.sort((a, b) => a.time - b.time);
   const columns = [...new Set([column, ...Object.keys(slices[cross[0]].by)])];
-  return { columns, dates, dateCount: all.length, series: [...series.values()] };
+  return {
+    columns,
+    dates,
+    moreDates: leftOut(dates.length, all.length, 'dates, the latest'),
+    series: [...series.values()],
+  };
 }
 
 /** The first column of dates that is sliced alone, and the first that is crossed with other columns. */
@@ -66,9 +72,9 @@ export function findTimelines(slices: SliceReport[]): Timeline[] {
 }
 
 /** Its ticks are some of the dates themselves, so they suit hours, weeks and months in any zone. */
-export function timeAxis(dates: Timeline['dates']): Axis {
-  const { place } = linearAxis(...paddedRange(dates.map(({ time }) => time)));
-  const ticks: Axis['ticks'] = [];
+export function timeAxis({ dates, columns }: Timeline): ChartAxis {
+  const { place } = linearAxis(paddedRange(dates.map(({ time }) => time)));
+  const ticks: ChartAxis['ticks'] = [];
   for (const { text, time } of dates) {
     // A time of day leaves no room for the year.
     const label = text.length > 10 ? `${text.slice(5, 10)} ${text.slice(11, 16)}` : text;
@@ -76,5 +82,5 @@ export function timeAxis(dates: Timeline['dates']): Axis {
     if (!last || place(time) - place(last.value) >= label.length / AXIS_CHARACTERS)
       ticks.push({ value: time, text: label });
   }
-  return { place, ticks };
+  return { label: formatText(columns[0]), place, ticks };
 }

@@ -1,3 +1,9 @@
+// Keeps users' text inert in HTML and in Markdown.
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
 // A backslash keeps Markdown's syntax inert, but GitHub still turns @name, #12, :smile: and addresses into
 // mentions and links. Only a code span stops them all (GitHub Flavored Markdown, "Code spans").
 
