@@ -4,7 +4,7 @@ import { type SeenLabels, writeLabel } from '../columns/labels.js';
 import type { Settings } from '../options/settings.js';
 import type { ClassReportRow, ConfusionMatrix } from '../results.js';
 import { sumsOfOthers } from '../state/sectors.js';
-import { fScore } from '../sweep/thresholds.js';
+import { fScore } from '../sweep/readers.js';
 
 /** One class against the rest. */
 export interface ClassRow extends Record<'tp' | 'fp' | 'fn' | 'tn', number> {

@@ -3,7 +3,7 @@ import { option } from '../errors.js';
 import { scaleFor } from '../kernel/scale.js';
 import type { Settings } from '../options/settings.js';
 import { sumsOfOthers } from '../state/sectors.js';
-import { fScore } from '../sweep/thresholds.js';
+import { fScore } from '../sweep/readers.js';
 import { type ClassRow, type ClassTable, findClass, isAveraged, splitOff } from './class-table.js';
 import { cohenKappa } from './kappa.js';
 import { ANY_CLASSES, type Asked, BINARY, type DecisionMetric, type SumMetric, UNIT_RANGE } from './metric.js';

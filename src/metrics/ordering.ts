@@ -1,7 +1,7 @@
 // The metrics that depend only on the order of the scores, and the calibration error.
 import { option } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
-import { exceeds, sumWeights } from '../sweep/reader.js';
+import { exceeds, sumWeights } from '../sweep/readers.js';
 import { type Finding, getFinding, type Query, type ReaderName, type Swept } from '../sweep/sweep.js';
 import { ANY_CLASSES, type Asked, BINARY, FROM_ZERO, type OrderMetric, type RowsMetric, UNIT_RANGE } from './metric.js';
 import { oneAgainstOne } from './one-against-one.js';

@@ -17,6 +17,11 @@ export interface Basis {
   groups?: number;
 }
 
+/** One fold's part of a weight, from the weight of the others. What is left by rounding counts as none. */
+export function subtractOthers(total: number, others: number): number {
+  return total - others > 1e-12 * total ? total - others : 0;
+}
+
 /** Plain data, so that another thread can find it. */
 export interface Outcome {
   value: number;

@@ -3,7 +3,7 @@ import { changesScores, roundLikeScores, type Scale, toProbabilities } from '../
 import type { Settings } from '../options/settings.js';
 import type { CalibrationCurve, GainsRow, ThresholdRow } from '../results.js';
 import { allBands, type Bands } from '../sweep/bands.js';
-import { sumWeights } from '../sweep/reader.js';
+import { sumWeights } from '../sweep/readers.js';
 import { getFinding, type Query, type Swept } from '../sweep/sweep.js';
 import { checkProbabilities, type Outcome } from './outcome.js';
 

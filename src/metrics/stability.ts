@@ -1,6 +1,6 @@
 // The population stability index: Σ (c − r) ln(c / r) over bins, where r and c are a bin's shares of two samples.
 import { allBands, type Bands } from '../sweep/bands.js';
-import { sumWeights } from '../sweep/reader.js';
+import { sumWeights } from '../sweep/readers.js';
 import type { Query, Questions, Swept } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
 import { BINARY, FROM_ZERO, type Metric, type OrderMetric } from './metric.js';

@@ -1,12 +1,11 @@
-import type { Cube, CubeRows } from '../kernel/segments.js';
-import { sumCubes } from '../kernel/segments.js';
+import { type Cube, type CubeRows, sumCubes } from '../kernel/segments.js';
 import { runGroupTask } from '../metrics/groups/index.js';
-import { readSentSlices } from './families/order-slices.js';
+import { readSentRange } from './families/order.js';
 import { testPair } from './paired.js';
 
 /** What a task may ask of another thread, by name. Each takes and gives plain data. */
 export const REMOTE = {
-  order: readSentSlices,
+  order: readSentRange,
   groups: runGroupTask,
   *cubes({ pieces, cubes, strata }: { pieces: CubeRows[]; cubes: Cube[]; strata: number }) {
     yield 0;

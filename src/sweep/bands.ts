@@ -3,7 +3,7 @@ import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import { toProbabilities } from '../kernel/sums/scale.js';
 import type { Range } from '../kernel/sums/windows.js';
-import { exceeds, findPart, type ReaderContext, type SweepReader, sumWeights } from './reader.js';
+import { exceeds, findPart, type ReaderContext, type SweepReader, sumWeights } from './readers.js';
 
 export interface Band extends ClassWeights {
   /** From 0 for the lowest band. */

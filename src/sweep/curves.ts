@@ -2,7 +2,7 @@
 import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import type { PrecisionRecallCurve, RocCurve } from '../results.js';
-import { findPart, type SweepReader } from './reader.js';
+import { findPart, type SweepReader } from './readers.js';
 
 /** Thresholds, descending, with the false and true positives at each. */
 export type Points<Values = Float64Array> = [thresholds: Values, fp: Values, tp: Values];

@@ -8,9 +8,7 @@ import type { Sketch } from '../state/sketch-bins.js';
 import type { Work } from '../work.js';
 import { bandReaders } from './bands.js';
 import { points } from './curves.js';
-import type { SweepReader } from './reader.js';
-import { sumReaders } from './sums.js';
-import { thresholdReaders } from './thresholds.js';
+import { type SweepReader, sumReaders, thresholdReaders } from './readers.js';
 
 const readers = { ...sumReaders, ...thresholdReaders, ...bandReaders, points };
 
@@ -37,6 +35,8 @@ export interface Questions {
   folds?: number;
   /** With folds, where weights are not counts: the number of rows. It sets how finely half-samples read the scores. */
   rows?: number;
+  /** Set where rows that have no positive need not be sorted. */
+  needsPositives?: boolean;
 }
 
 /** What a pass has found, with each class's total weight. Plain data. */
@@ -47,11 +47,17 @@ export interface Swept extends ClassWeights {
   /** By query. */
   findings: readonly unknown[];
   /** With folds: the sweep without each. It has the AUC, and the findings that do not jump. */
-  leaveOuts?: (Swept | undefined)[];
+  leaveOuts?: Swept[];
   /** With folds and a query that jumps: the sweep of each half-sample, and of all rows pooled as those are. */
   halves?: { sweeps: Swept[]; pooled: Swept };
   /** Set where the bins were those of a sketch. */
   sketch?: Sketch & { weighted: boolean };
+}
+
+export const NOTHING_SWEPT: Swept = { negative: 0, positive: 0, auc: Number.NaN, queries: [], findings: [] };
+
+export function needsNoSweep(chunks: readonly ScoreRows[], { needsPositives = false }: Questions): boolean {
+  return needsPositives && !chunks.some(({ positives }) => positives.includes(1));
 }
 
 /** Whether a finding can jump with a single row, so that half-samples measure its spread in place of the jackknife. */
@@ -157,6 +163,7 @@ export class Sweep {
 
 /** Sweeps unsorted rows, without folds. A bundle that has only this carries no other kernel than the sort. */
 export function* sweepRows(chunks: readonly ScoreRows[], questions: Questions): Work<Swept> {
+  if (needsNoSweep(chunks, questions)) return NOTHING_SWEPT;
   let sweep!: Sweep;
   yield* sortRows(chunks, (totals) => {
     sweep = new Sweep(questions, totals);

@@ -4,8 +4,7 @@
 import { type PairedRows, visitPlaceChanges } from '../kernel/order/places.js';
 import { computeMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import type { AucInterval, AucTest } from '../results.js';
-import type { Placements } from '../sweep/sums.js';
-import { joinPlacements } from '../sweep/sums.js';
+import { joinPlacements, type Placements } from '../sweep/readers.js';
 import { sweepRows } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
 import { criticalValue, upperTail } from './normal.js';

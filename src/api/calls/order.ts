@@ -15,7 +15,7 @@ import type { Outcome } from '../../metrics/outcome.js';
 import type { Settings } from '../../options/settings.js';
 import type { FunctionOptions } from '../../options/types.js';
 import { locate } from '../../partial/fill.js';
-import { estimateClasses, hasPositive, listQueries } from '../../read/families/order-classes.js';
+import { listQueries, readOrder } from '../../read/families/order-classes.js';
 import { classWidth, isWeighted, type ModelFacts } from '../../read/specs.js';
 import type { Rows } from '../../state/state.js';
 import { type Finding, getFinding, type Query, type ReaderName, type Swept, sweepRows } from '../../sweep/sweep.js';
@@ -89,9 +89,9 @@ export function openOrder(request: Request<OrderMetric>, model: ModelFacts): Run
   const questions = { queries, options: model.settings, weighted: isWeighted(model), classes: classWidth(model) };
   return (columns) => {
     const byClass = read(columns);
-    const work = estimateClasses([request], questions, (classes, _questions, skippable) => {
+    const work = readOrder([request], questions, (classes, asked) => {
       const chunks = classes.flatMap((own) => byClass[own]);
-      return skippable && !hasPositive(chunks) ? undefined : sweepRows(chunks, questions);
+      return sweepRows(chunks, asked);
     });
     return checkOutcome(runSweeps(work, columns).outcomes[0], columns);
   };

@@ -2,12 +2,11 @@
 
 import type { ClassTable } from '../../metrics/class-table.js';
 import type { Definition, Request } from '../../metrics/metric.js';
-import type { Basis, Outcome } from '../../metrics/outcome.js';
+import { type Basis, type Outcome, subtractOthers } from '../../metrics/outcome.js';
 import type { Totals } from '../../metrics/totals.js';
 import type { Work } from '../../work.js';
 import { eachWithPauses } from '../platform.js';
-import type { MetricColumn, ModelView } from '../view.js';
-import { setOutcome } from '../view.js';
+import { type MetricColumn, type ModelView, setOutcome } from '../view.js';
 
 /** What a state holds of a slice, whole or without a fold. It is valid until the next call. */
 export type Source<Input> = (slice: number, without?: number) => Input;
@@ -25,11 +24,6 @@ export interface Formula<Input, Family extends Definition> {
 
 /** With more classes, one fold takes long enough for a pause. */
 const FEW_CLASSES = 256;
-
-/** One fold's part of a weight, from the weight of the others. What is left by rounding counts as none. */
-export function subtractOthers(total: number, others: number): number {
-  return total - others > 1e-12 * total ? total - others : 0;
-}
 
 /** All metrics read a fold's input in turn, since with many classes only one such input fits in memory. */
 function* leaveOutFolds<Input extends Totals | ClassTable, Family extends Definition>(

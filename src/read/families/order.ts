@@ -1,34 +1,24 @@
-// Finds each slice's scores in a histogram or a sketch, and shares the sweeps out among the threads.
+// Reads the metrics of order of every slice. The slices are cut into ranges, which may be read on other threads.
 
-import type { TypedArray } from '../../arrays.js';
-import { filled } from '../../arrays.js';
+import { filled, type TypedArray } from '../../arrays.js';
 import { isShared } from '../../kernel/copy.js';
-import type { Scores } from '../../kernel/order/scores.js';
+import type { ScoreRows } from '../../kernel/sort/layout.js';
+import { countPairsByPart, MOST_PART_ROWS } from '../../kernel/sort/parts.js';
 import type { OrderMetric, Request } from '../../metrics/metric.js';
+import { parseRequest } from '../../metrics/names.js';
 import { weighedRows } from '../../partial/tally.js';
-import type { Chunk, LoadedChunk } from '../../state/chunks.js';
-import { isInMemory, rowsIn } from '../../state/chunks.js';
-import type { Histogram, HistogramSpec } from '../../state/histogram.js';
-import { HistogramIndex } from '../../state/histogram.js';
-import type { PartIndex } from '../../state/part-index.js';
-import type { ScoredSpec } from '../../state/scored-rows.js';
-import { joinOthers } from '../../state/sectors.js';
-import type { Sketches, SketchSpec } from '../../state/sketch.js';
-import { settleSketches } from '../../state/sketch.js';
-import type { Sketch } from '../../state/sketch-bins.js';
-import { joinSketches, NO_SKETCH, pagesOfSketch } from '../../state/sketch-bins.js';
-import { sweepScores } from '../../sweep/scores.js';
-import type { Query, Questions, Swept } from '../../sweep/sweep.js';
-import type { Work } from '../../work.js';
-import { waitFor } from '../../work.js';
+import { type Chunk, isInMemory, rowsIn } from '../../state/chunks.js';
+import { type Histogram, HistogramIndex, type HistogramSpec } from '../../state/histogram.js';
+import { PartIndex, type PartTable } from '../../state/part-index.js';
+import { readScoreRows, type ScoredSpec } from '../../state/scored-rows.js';
+import { type Sketches, type SketchSpec, settleSketches } from '../../state/sketch.js';
+import { sweepScores, sweepSketches } from '../../sweep/scores.js';
+import { NOTHING_SWEPT, type Query, type Swept } from '../../sweep/sweep.js';
+import { type Work, waitFor } from '../../work.js';
 import type { ReadTask } from '../platform.js';
 import { countsRows, orderSpec } from '../specs.js';
-import type { MetricColumn, ModelView, Resources } from '../view.js';
-import { getState, listColumns } from '../view.js';
-import type { SweepClasses } from './order-classes.js';
-import { listQueries } from './order-classes.js';
-import type { RangeResults, SliceRange } from './order-slices.js';
-import { readSlices, sweepUnsorted } from './order-slices.js';
+import { type Estimates, emptyEstimates, getState, listColumns, type ModelView, setOutcome } from '../view.js';
+import { type ClassQuestions, listQueries, readOrder, type SweepClasses } from './order-classes.js';
 
 /** Slices that must be copied go to another thread in ranges of about this many rows, and at most this many slices. */
 const [RANGE_ROWS, RANGE_SLICES] = [2 ** 20, 2 ** 12];
@@ -40,35 +30,122 @@ const ROWS_PER_COPIED_ROW = 64;
 const LONG_ROWS = 2 ** 22;
 /** What a row with a fold takes in its copy, and in the sort on another thread. */
 const SENT_ROW_BYTES = 64;
+/** Short slices are gathered until they have this many rows. */
+const BLOCK_ROWS = 2 ** 15;
 
-/** A leave-out is the sketch that the other folds' rows would have made, which may be finer than the whole. */
-function* sweepSketches(data: Sketches, spec: SketchSpec, parts: number[], questions: Questions): Work<Swept> {
-  const join = (a: Sketch, b: Sketch): Sketch => joinSketches(a, b, spec.bins);
-  const sweep = (sketch: Sketch): Work<Swept> =>
-    sweepScores(
-      { chunks: [], runs: [{ [Symbol.iterator]: () => pagesOfSketch(sketch) }] },
-      { ...questions, folds: undefined },
-    );
-  const byFold = Array.from({ length: spec.folds }, (_, fold) =>
-    parts.map((part) => data.sketches.get(part * spec.folds + fold) ?? NO_SKETCH).reduce(join),
-  );
-  const sketch = byFold.reduce(join);
-  const whole = yield* sweep(sketch);
-  const leaveOuts: Swept['leaveOuts'] = questions.folds ? [] : undefined;
-  for (const [fold, others] of leaveOuts ? joinOthers(byFold, NO_SKETCH, join).entries() : [])
-    leaveOuts?.push(byFold[fold] === NO_SKETCH ? whole : others === NO_SKETCH ? undefined : yield* sweep(others));
-  return { ...whole, leaveOuts, sketch: { ...sketch, weighted: spec.weighted } };
+/** Consecutive slices, and what is asked of them. Plain data. */
+interface SliceRange {
+  /** The metrics' names. */
+  labels: string[];
+  first: number;
+  /** Each slice's rows that have weight. One without any is skipped. */
+  rows: Float64Array;
+  /** Whether a sum of weights is a number of rows. */
+  countsRows: boolean;
+  questions: ClassQuestions;
 }
 
-function sweepHistogram(
-  { chunks, runs }: Scores,
-  { workers, onRows }: Resources,
-  questions: Questions,
-  skippable: boolean,
-): Work<Swept> | undefined {
-  if (runs.length > 0) return sweepScores({ chunks, runs }, questions);
-  const pooled = questions.folds ? undefined : workers?.sweep(chunks, questions, onRows);
-  return pooled ? waitFor(pooled) : sweepUnsorted(chunks, questions, skippable);
+/** Each slice is at its place in the range. Plain data. */
+export interface RangeResults {
+  /** By metric. */
+  estimates: Estimates[];
+  sweeps: Swept[][];
+}
+
+/** Counts the pairs of a range's short slices, many at a time. Returns the places of the others. */
+function* countShort(range: SliceRange, index: PartIndex, visit: (at: number, swept: Swept) => void): Work<number[]> {
+  const { first, rows } = range;
+  const others: number[] = [];
+  for (let place = 0; place < rows.length; ) {
+    const [slices, starts]: number[][] = [[], [0]];
+    for (; place < rows.length && starts[slices.length] < BLOCK_ROWS; place++) {
+      if (rows[place] > MOST_PART_ROWS) others.push(place);
+      else if (rows[place] > 0) starts.push(starts[slices.push(first + place) - 1] + rows[place]);
+    }
+    if (slices.length === 0) break;
+    const found = countPairsByPart(index.gather(slices).columns as unknown as ScoreRows, starts);
+    const swept = { ...NOTHING_SWEPT };
+    for (let at = 0; at < slices.length; at++) {
+      swept.negative = found[3 * at + 1];
+      swept.positive = found[3 * at + 2];
+      swept.auc = found[3 * at] / (2 * swept.negative * swept.positive);
+      visit(slices[at] - first, swept);
+    }
+    yield starts[slices.length];
+  }
+  return others;
+}
+
+/** `sweep` takes parts in place of classes. `unsorted` is given where it has all the rows. */
+function* readRange(range: SliceRange, sweep: SweepClasses, unsorted?: PartIndex): Work<RangeResults> {
+  const { labels, first, rows, countsRows, questions } = range;
+  const { classes, weighted, folds, queries, options } = questions;
+  const requests = labels.map((label) => parseRequest(label, options) as Request<OrderMetric>);
+  const results: RangeResults = { estimates: labels.map(() => emptyEstimates(rows.length)), sweeps: [] };
+  const finishShort = (place: number, swept: Swept): void => {
+    for (let at = 0; at < requests.length; at++)
+      setOutcome(results.estimates[at], place, requests[at].metric.finish(swept, requests[at]));
+  };
+  const needsOnlyPairs =
+    classes === 1 && !weighted && !folds && queries.length === 0 && unsorted?.has('weights') === false;
+  for (const place of needsOnlyPairs ? yield* countShort(range, unsorted, finishShort) : rows.keys()) {
+    if (rows[place] === 0) continue;
+    const asked = countsRows ? questions : { ...questions, rows: rows[place] };
+    const toPart = (own: number): number => (first + place) * classes + own;
+    const { outcomes, sweeps } = yield* readOrder(requests, asked, (some, own) => sweep(some.map(toPart), own));
+    for (const [at, outcome] of outcomes.entries()) setOutcome(results.estimates[at], place, outcome);
+    if (questions.keepsSweeps) results.sweeps[place] = sweeps;
+  }
+  return results;
+}
+
+/** Reads a range that was sent to another thread with its rows. */
+export function readSentRange({ parts, ...range }: SliceRange & { parts: Chunk[] | PartTable }): Work<RangeResults> {
+  const index = new PartIndex(parts);
+  const sweep: SweepClasses = (some, questions) =>
+    sweepScores({ chunks: some.flatMap((part) => readScoreRows(index, part)), runs: [] }, questions);
+  return readRange(range, sweep, index);
+}
+
+function askSections(view: ModelView, ofSlices: boolean): Query[] {
+  return view.model.sections.flatMap(({ section, isOptional }) => section.queries?.(view, ofSlices, isOptional) ?? []);
+}
+
+/** Whether all rows must be swept before the slices' queries are known. */
+function followsAllRows({ model }: ModelView): boolean {
+  return model.sections.some(({ section }) => section.followsAllRows?.(model));
+}
+
+function describeRange(view: ModelView, { classes, weighted, folds }: ScoredSpec, first: number, end: number) {
+  const { model, tally, intervals } = view;
+  const requests = listColumns<OrderMetric>(view, 'order').map(({ request }) => request);
+  const ofSections = askSections(view, first > 0).map((query) => ({ ...query, isOfWhole: true }));
+  const questions = {
+    queries: listQueries(requests, ofSections),
+    options: model.settings,
+    weighted,
+    classes,
+    keepsSweeps: ofSections.length > 0,
+    folds: intervals && folds > 1 ? folds : undefined,
+  };
+  const rows = filled(new Float64Array(end - first), (at) => weighedRows(tally, first + at));
+  return { labels: requests.map(({ label }) => label), first, rows, countsRows: countsRows(model), questions };
+}
+
+function keepRange(view: ModelView, first: number, { estimates, sweeps }: RangeResults): void {
+  for (const [at, column] of listColumns(view, 'order').entries()) {
+    const { values, details } = estimates[at];
+    column.values.set(values, first);
+    for (let place = 0; place < details.length; place++) column.details[first + place] = details[place];
+  }
+  for (const [place, byClass] of sweeps.entries()) view.sweeps[first + place] = byClass;
+}
+
+function* readSketches(view: ModelView, data: Sketches, spec: SketchSpec, end: number): Work {
+  yield* settleSketches(data, spec);
+  const sweep: SweepClasses = (parts, questions) => sweepSketches(data, spec, parts, questions);
+  keepRange(view, 0, yield* readRange(describeRange(view, spec, 0, 1), sweep));
+  keepRange(view, 1, yield* readRange(describeRange(view, spec, 1, end), sweep));
 }
 
 /** Whether other threads can read the slices of a binary task where they are: slice 0, or else all the others. */
@@ -79,123 +156,67 @@ export function areSlicesShared(chunks: readonly Chunk[], ofAllRows = false): bo
   return rows > ROWS_PER_COPIED_ROW * copiedRows;
 }
 
-function copyParts(index: PartIndex, from: number, to: number): LoadedChunk {
+/** A copy of some parts' rows for another thread, and the buffers that can be moved there. */
+function copyParts(index: PartIndex, from: number, to: number): [Chunk[], ArrayBuffer[]] {
   const parts = Array.from({ length: to - from }, (_, at) => from + at);
-  return { ...index.gather(parts), parts: Uint32Array.from(parts) };
+  const copy = { ...index.gather(parts), parts: Uint32Array.from(parts) };
+  return [[copy], Object.values(copy.columns).map(({ buffer }) => buffer as ArrayBuffer)];
 }
 
-/** The sweeps of one model. */
-class ModelOrder {
-  readonly #view: ModelView;
-  readonly #columns: MetricColumn<OrderMetric>[];
-  readonly #requests: Request<OrderMetric>[];
-  /** Whether all rows must be swept before the slices' queries are known. */
-  readonly #followsAllRows: boolean;
+function* listHistogramTasks(view: ModelView, data: Histogram, spec: HistogramSpec, end: number): Iterable<ReadTask> {
+  const { tally, resources, intervals } = view;
+  const [index, chunks, { classes }] = [new HistogramIndex(data), data.unsorted.list, spec];
+  const countRows = (from: number, to: number): number =>
+    classes * tally.counts.rows.subarray(from, to).reduce((sum, rows) => sum + rows, 0);
+  const canLeave = data.runs.length === 0 && chunks.every(isInMemory);
+  const repays = canLeave && resources.workers?.repay(intervals ? 4 * countRows(0, end) : countRows(1, end));
+  const workers = repays ? resources.workers : undefined;
+  const areShared = workers && classes === 1 && areSlicesShared(chunks);
 
-  constructor(view: ModelView) {
-    this.#view = view;
-    this.#columns = listColumns<OrderMetric>(view, 'order');
-    this.#requests = this.#columns.map(({ request }) => request);
-    this.#followsAllRows = view.model.sections.some(({ section }) => section.followsAllRows?.(view.model));
-  }
+  const sweep: SweepClasses = (parts, questions) => {
+    const scores = index.findScores(parts);
+    const mayShare = scores.runs.length === 0 && !questions.folds;
+    const onAllThreads = mayShare && resources.workers?.sweep(scores.chunks, questions, resources.onRows);
+    return onAllThreads ? waitFor(onAllThreads) : sweepScores(scores, questions);
+  };
 
-  #askSections(ofSlices: boolean): Query[] {
-    const { sections } = this.#view.model;
-    return sections.flatMap(({ section, isOptional }) => section.queries?.(this.#view, ofSlices, isOptional) ?? []);
-  }
-
-  #describe(first: number, end: number, { classes, weighted, folds }: ScoredSpec): SliceRange {
-    const { model, tally, intervals } = this.#view;
-    const extra = this.#askSections(first > 0).map((query) => ({ ...query, isOfWhole: true }));
-    const queries = listQueries(this.#requests, extra);
-    const questions = {
-      queries,
-      options: model.settings,
-      weighted,
-      classes,
-      keepsSweeps: extra.length > 0,
-      folds: intervals && folds > 1 ? folds : undefined,
-    };
-    const rows = filled(new Float64Array(end - first), (at) => weighedRows(tally, first + at));
-    return { first, rows, countsRows: countsRows(model), questions };
-  }
-
-  #keep({ first }: SliceRange, { estimates, sweeps }: RangeResults): void {
-    for (const [at, { values, details }] of estimates.entries()) {
-      const column = this.#columns[at];
-      column.values.set(values, first);
-      for (let place = 0; place < details.length; place++) column.details[first + place] = details[place];
+  function makeTask(from: number, to: number): ReadTask {
+    const [rows, range] = [countRows(from, to), describeRange(view, spec, from, to)];
+    function* local(): Work {
+      keepRange(view, from, yield* readRange(range, sweep, index.hasRuns ? undefined : index.unsorted));
     }
-    for (const [place, byClass] of sweeps.entries()) this.#view.sweeps[first + place] = byClass;
-  }
-
-  *#readLocally(range: SliceRange, sweep: SweepClasses, unsorted?: PartIndex): Work {
-    this.#keep(range, yield* readSlices(this.#requests, range, sweep, unsorted));
-  }
-
-  *#readSketches(data: Sketches, spec: SketchSpec, end: number): Work {
-    yield* settleSketches(data, spec);
-    const sweep: SweepClasses = (parts, questions) => sweepSketches(data, spec, parts, questions);
-    yield* this.#readLocally(this.#describe(0, 1, spec), sweep);
-    yield* this.#readLocally(this.#describe(1, end, spec), sweep);
-  }
-
-  *#listHistogramTasks(data: Histogram, spec: HistogramSpec, end: number): Iterable<ReadTask> {
-    const { tally, resources, intervals } = this.#view;
-    const [index, chunks, { classes }] = [new HistogramIndex(data), data.unsorted.list, spec];
-    const countRows = (from: number, to: number): number =>
-      classes * tally.counts.rows.subarray(from, to).reduce((sum, rows) => sum + rows, 0);
-    const canLeave = data.runs.length === 0 && chunks.every(isInMemory);
-    const workers =
-      canLeave && resources.workers?.repay(intervals ? 4 * countRows(0, end) : countRows(1, end))
-        ? resources.workers
-        : undefined;
-    const areShared = workers && classes === 1 && areSlicesShared(chunks);
-    const sweep: SweepClasses = (parts, ...rest) => sweepHistogram(index.findScores(parts), resources, ...rest);
-
-    const makeTask = (from: number, to: number): ReadTask => {
-      const [rows, range] = [countRows(from, to), this.#describe(from, to, spec)];
-      const local = (): Work => this.#readLocally(range, sweep, index.hasRuns ? undefined : index.unsorted);
-      if (!workers || (from === 0 && this.#followsAllRows)) return { rows, local };
-      const fits = intervals ? rows * SENT_ROW_BYTES * workers.threads <= resources.free : from > 0 && rows < LONG_ROWS;
-      const copiesNothing = from > 0 ? areShared : fits && classes === 1 && areSlicesShared(chunks, true);
-      const remote = async (): Promise<void> => {
-        const copy = copiesNothing ? undefined : copyParts(index.unsorted, from * classes, to * classes);
-        const transfer = Object.values(copy?.columns ?? {}).map(
-          (column) => (column as TypedArray).buffer as ArrayBuffer,
-        );
-        const sent = {
-          ...range,
-          labels: this.#requests.map(({ label }) => label),
-          parts: copy ? [copy] : index.unsorted.range(from, to),
-        };
-        this.#keep(range, (await workers.run('order', sent, transfer)) as RangeResults);
-      };
-      return { rows, local, remote: fits || copiesNothing ? remote : undefined, copiesNothing };
+    if (!workers || (from === 0 && followsAllRows(view))) return { rows, local };
+    const fits = intervals ? rows * SENT_ROW_BYTES * workers.threads <= resources.free : from > 0 && rows < LONG_ROWS;
+    const copiesNothing = from > 0 ? areShared : fits && classes === 1 && areSlicesShared(chunks, true);
+    const remote = async (): Promise<void> => {
+      const [parts, transfer] = copiesNothing
+        ? [index.unsorted.range(from, to), []]
+        : copyParts(index.unsorted, from * classes, to * classes);
+      keepRange(view, from, (await workers.run('order', { ...range, parts }, transfer)) as RangeResults);
     };
-
-    // The sweep of all rows is the longest task. If remote, it starts first. If local, it runs while the workers finish.
-    const overall = makeTask(0, 1);
-    const leads = this.#followsAllRows || overall.remote;
-    if (leads) yield overall;
-    const mostRows = areShared ? countRows(1, end) / (SHARED_RANGES_PER_THREAD * workers.threads) : RANGE_ROWS;
-    for (let from = 1, to = 1, rows = 0; from < end; from = to, rows = 0) {
-      while (to < end && rows < mostRows && (areShared || to - from < RANGE_SLICES))
-        rows += classes * tally.counts.rows[to++];
-      yield makeTask(from, to);
-    }
-    if (!leads) yield overall;
+    return { rows, local, remote: fits || copiesNothing ? remote : undefined, copiesNothing };
   }
 
-  *listTasks(): Iterable<ReadTask> {
-    const { model, slices } = this.#view;
-    if (this.#requests.length + this.#askSections(false).length === 0) return;
-    const asksSlices = this.#requests.length > 0 || this.#followsAllRows || this.#askSections(true).length > 0;
-    const end = asksSlices ? slices[slices.length - 1] + 1 : 1;
-    const { spec, data } = getState(this.#view, orderSpec(model, model.meaning === 'value' ? 'residuals' : 'scores'));
-    if (spec.kind === 'histogram') yield* this.#listHistogramTasks(data as Histogram, spec, end);
-    else yield { rows: 0, local: () => this.#readSketches(data as Sketches, spec, end) };
+  // The sweep of all rows is the longest task. If remote, it starts first. If local, it runs while the workers finish.
+  const overall = makeTask(0, 1);
+  const leads = followsAllRows(view) || overall.remote;
+  if (leads) yield overall;
+  const mostRows = areShared ? countRows(1, end) / (SHARED_RANGES_PER_THREAD * workers.threads) : RANGE_ROWS;
+  for (let from = 1, to = 1, rows = 0; from < end; from = to, rows = 0) {
+    while (to < end && rows < mostRows && (areShared || to - from < RANGE_SLICES))
+      rows += classes * tally.counts.rows[to++];
+    yield makeTask(from, to);
   }
+  if (!leads) yield overall;
 }
 
-export const listOrderTasks = (view: ModelView): Iterable<ReadTask> => new ModelOrder(view).listTasks();
+export function listOrderTasks(view: ModelView): Iterable<ReadTask> {
+  const { model, slices } = view;
+  const hasMetrics = listColumns(view, 'order').length > 0;
+  if (!hasMetrics && askSections(view, false).length === 0) return [];
+  const asksSlices = hasMetrics || followsAllRows(view) || askSections(view, true).length > 0;
+  const end = asksSlices ? slices[slices.length - 1] + 1 : 1;
+  const { spec, data } = getState(view, orderSpec(model, model.meaning === 'value' ? 'residuals' : 'scores'));
+  if (spec.kind === 'histogram') return listHistogramTasks(view, data as Histogram, spec, end);
+  return [{ rows: 0, local: () => readSketches(view, data as Sketches, spec, end) }];
+}
