@@ -6,9 +6,11 @@ import { RanksumError } from '../../errors.js';
 import { MemoryRefusal } from '../../kernel/instantiate.js';
 import { type ByteStream, takeChunk } from './source.js';
 
-const GZIP_BYTES = 2 ** 20;
+/** zlib waits for this thread after each chunk in or out, so the chunks are long. */
+const GZIP_BYTES = 2 ** 21;
+const LEAST_CHUNK_BYTES = 2 ** 16;
 /** zlib works on a thread of its own, and goes on until this many chunks wait to be parsed. */
-const CHUNKS_AHEAD = 16;
+const CHUNKS_AHEAD = 4;
 const ZSTD_BYTES = 2 ** 16;
 
 /** Moves past zero bytes, with which tapes and some uploaders fill up a block. False at the end of the source. */
@@ -37,7 +39,7 @@ async function feed(gunzip: Gunzip, stored: ByteStream): Promise<void> {
 /** The contents of every gzip member of a source. */
 export async function* gzip(stored: ByteStream, streams: Readable[]): AsyncGenerator<Uint8Array> {
   while (await skipPadding(stored)) {
-    const gunzip = createGunzip({ chunkSize: GZIP_BYTES });
+    const gunzip = createGunzip({ chunkSize: LEAST_CHUNK_BYTES + 2 * (await stored.peek(GZIP_BYTES)).length });
     streams.push(gunzip);
     const feeding = feed(gunzip, stored).catch((error) => gunzip.destroy(error));
     const ahead = { close: ['end', 'close'], highWaterMark: CHUNKS_AHEAD, lowWaterMark: CHUNKS_AHEAD };
