@@ -5,7 +5,7 @@ import { gather as gatherAs } from './entries';
 import { CELL_ENDS } from './memory';
 import { countPairs as countPairsAs } from './pairs';
 import { countCells as countCellsAs, scatter as scatterAs } from './partition';
-import { addPlaces as addPlacesAs } from './places';
+import { exchangePlaces as exchangePlacesAs, findPlaces as findPlacesAs, measureChanges as measureChangesAs } from './places';
 import { sort as sortAs } from './sort';
 
 export { BLOCK_ROWS, CURSORS, RESULT, ROW_LABELS, ROW_SCORES, ROW_WEIGHTS, WINDOW_BINS } from '../sort/memory';
@@ -44,9 +44,21 @@ export function gather(weighted: bool, records: usize, end: usize): i32 {
   return weighted ? gatherAs<f64>(records, end) : gatherAs<u32>(records, end);
 }
 
-export function addPlaces(weighted: bool, records: usize, end: usize, places: usize, factor: f64, fp: f64, tp: f64): void {
-  if (weighted) addPlacesAs<f64>(records, end, places, factor, fp, tp);
-  else addPlacesAs<u32>(records, end, places, factor, fp, tp);
+export function findPlaces(recordBytes: i32, records: usize, end: usize, places: usize, fp: f64, tp: f64): f64 {
+  if (recordBytes == 20) return findPlacesAs<f64>(records, end, places, fp, tp);
+  return recordBytes == 8 ? findPlacesAs<u64>(records, end, places, fp, tp) : findPlacesAs<u32>(records, end, places, fp, tp);
+}
+
+export function exchangePlaces(recordBytes: i32, records: usize, end: usize, places: usize, kept: usize, subtracts: bool): void {
+  if (recordBytes == 20) exchangePlacesAs<f64>(records, end, places, kept, subtracts);
+  else if (recordBytes == 8) exchangePlacesAs<u64>(records, end, places, kept, subtracts);
+  else exchangePlacesAs<u32>(records, end, places, kept, subtracts);
+}
+
+export function measureChanges(recordBytes: i32, records: usize, end: usize, changes: usize): void {
+  if (recordBytes == 20) measureChangesAs<f64>(records, end, changes);
+  else if (recordBytes == 8) measureChangesAs<u64>(records, end, changes);
+  else measureChangesAs<u32>(records, end, changes);
 }
 
 export function countConcordant(weighted: bool, records: usize, end: usize, spare: usize, ranks: usize, folds: usize, scale: f64): void {

@@ -29,7 +29,7 @@
 
 /** The record's weight, in the negative or the positive lane as the label in its tag's lowest bit says. */
 @inline export function weightsAt<M>(record: usize): v128 {
-  const side = i64x2.eq(v128.and(v128.load32_splat(record, 8), i64x2(1, 1)), i64x2(0, 1));
+  const side = i64x2.eq(v128.and(v128.load32_splat(record, isNarrow<M>() ? 0 : 8), i64x2(1, 1)), i64x2(0, 1));
   return v128.and(f64x2.splat(weightAt<M>(record)), side);
 }
 
@@ -42,7 +42,7 @@
 /** Where the records that have the first one's score end. */
 @inline export function endOfTie<M>(first: usize, end: usize): usize {
   let at = first + recordBytes<M>();
-  while (at < end && load<u64>(at) == load<u64>(first)) at += recordBytes<M>();
+  while (at < end && keyAt<M>(at) == keyAt<M>(first)) at += recordBytes<M>();
   return at;
 }
 

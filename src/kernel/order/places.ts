@@ -1,5 +1,6 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
+import { joinMoments, type Moments, NO_MOMENTS } from '../sums/moments.js';
 import { type Orderer, orderers } from './orderer.js';
 import { type Bucket, sortTagged } from './sort.js';
 
@@ -12,38 +13,39 @@ export interface PairedRows {
   repeats?: Float64Array;
 }
 
-/** Takes some rows' changes, which are only valid during the call, and the number of the first of those rows. */
-type VisitChanges = (changes: Float64Array, first: number) => void;
-
-const BLOCK_ROWS = 2 ** 16;
-
-/**
- * Visits, in row order, how far each row's place moves from the baseline to the candidate. A place is twice the rows of
- * the other class above it, a tie counting half. So it is a whole number, and the changes are exact.
- */
-export function visitPlaceChanges(rows: PairedRows, visit: VisitChanges): Work {
-  return orderers.lend((orderer) => placeOn(orderer, rows, visit));
+/** A row's place is twice the rows of the other class above it, a tie counting half. */
+export interface PlaceChanges {
+  /** For each model, the sum of the negatives' places, which is twice the pairs that it orders rightly. */
+  twicePairs: bigint[];
+  /** How far the places move from the baseline to the candidate: those of the negatives, and of the positives. */
+  changes: Moments[];
 }
 
-function* placeOn(orderer: Orderer, given: PairedRows, visit: VisitChanges): Work {
+export function measurePlaces(rows: PairedRows): Work<PlaceChanges> {
+  return orderers.lend((orderer) => placeOn(orderer, rows));
+}
+
+function* placeOn(orderer: Orderer, rows: PairedRows): Work<PlaceChanges> {
   const { at, wasm } = orderer;
-  const { positives, repeats: weights } = given;
-  const rows = positives.length;
-  // Each row's change lies from FREE on, and the records after those.
-  const [changes, free] = [at.FREE / 8, at.FREE + 8 * rows];
-  orderer.reserve(free);
-  orderer.f64.fill(0, changes, changes + rows);
-  for (const sign of [-1, 1]) {
-    const scores = sign < 0 ? given.baseline : given.candidate;
+  const { positives, repeats: weights } = rows;
+  // Each row's place under the baseline lies from FREE on, and the records after those.
+  const free = at.FREE + 8 * Math.ceil(weights ? positives.length : positives.length / 2);
+  const twicePairs = [0n, 0n];
+  const changes = [NO_MOMENTS, NO_MOMENTS];
+  for (const [model, scores] of [rows.baseline, rows.candidate].entries()) {
     let [fp, tp] = [0, 0];
-    const place = ({ weighted, start, end }: Bucket): void => {
-      wasm.addPlaces(weighted, start, end, at.FREE, sign, fp, tp);
+    const place = ({ recordBytes, start, end, spare }: Bucket): void => {
+      twicePairs[model] += BigInt(wasm.findPlaces(recordBytes, start, end, spare, fp, tp));
       [fp, tp] = [orderer.result(0), orderer.result(1)];
+      wasm.exchangePlaces(recordBytes, start, end, spare, at.FREE, model === 1);
+      if (model === 0) return;
+      wasm.measureChanges(recordBytes, start, end, spare);
+      for (const label of [0, 1]) {
+        const [weight, pivot, offset, squares] = [0, 2, 4, 6].map((lane) => orderer.result(lane + label));
+        changes[label] = joinMoments(changes[label], { weight, pivot, offset, squares });
+      }
     };
-    yield* sortTagged(orderer, [{ scores, weights, positives }], place, { isNumbered: true, free });
+    yield* sortTagged(orderer, [{ scores, weights, positives }], place, { isNumbered: true, free, mayBeNarrow: true });
   }
-  for (let from = 0; from < rows; from += BLOCK_ROWS) {
-    visit(orderer.f64.subarray(changes + from, changes + Math.min(rows, from + BLOCK_ROWS)), from);
-    yield 0;
-  }
+  return { twicePairs, changes };
 }

@@ -11,7 +11,7 @@ interface Tagging {
   isNumbered?: boolean;
   /** The memory before this address is left alone. */
   free?: number;
-  /** Lets unweighted f32 scores take records of 8 bytes, which only `countPairs` reads. */
+  /** Lets unweighted f32 scores take records of 8 bytes, which only the kernels of pairs and places read. */
   mayBeNarrow?: boolean;
 }
 
