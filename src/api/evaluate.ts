@@ -19,14 +19,13 @@ import type {
 import type { Job } from '../plan/job.js';
 import type { Platform } from '../read/platform.js';
 import type { Explanation } from '../results.js';
-import type { Evaluation } from '../run/evaluation.js';
+import type { Evaluation, NewRows } from '../run/evaluation.js';
 import { Supervisor } from '../run/supervisor.js';
 import { runNow } from '../work.js';
 import { isPlain } from './tables/columns.js';
 import { asFrames } from './tables/frames.js';
 import { Intake } from './tables/intake.js';
 import { resolveInMemory } from './tables/jobs.js';
-import type { PlannedBatch } from './tables/route.js';
 import { isWhole, readNow, Source, type Table } from './tables/source.js';
 import type { Asking, AskingPlan, CheckResultFor, ComparisonFor, ReportFor } from './types.js';
 
@@ -37,37 +36,28 @@ const READ_SHARE = 0.3;
 
 /** A NaN among borrowed scores shows only when they are sorted. Reading the table again, with care, finds its row. */
 function findLateFault(table: Table, job: Job, platform: Platform): void {
-  const intake = Intake.create(job, platform);
+  const { evaluation, reader } = Intake.create(job, platform);
   try {
-    for (const part of readNow(table, intake.reader)) runNow(intake.add(part));
+    for (const rows of readNow(table, reader)) runNow(evaluation.addBatch(rows));
   } finally {
-    intake.evaluation.dispose();
+    evaluation.dispose();
   }
 }
 
-/** A job on a table, and what makes its answer once the rows are in. */
-interface TableJob<Answer> {
+/** A job on a table. Its answer is the job's result, unless `finish` makes another once the rows are in. */
+interface TableJob {
   table: Table;
   job: Job;
-  finish(evaluation: Evaluation, supervisor: Supervisor): Promise<Answer>;
+  finish?(evaluation: Evaluation, supervisor: Supervisor): Promise<unknown>;
 }
 
-async function run<Answer>(
-  { table, job, finish }: TableJob<Answer>,
-  source: Source,
-  platform: Platform,
-): Promise<Answer> {
-  const intake = Intake.create(job, platform);
-  const { reader } = intake;
-  let supervisor = new Supervisor(intake.evaluation, READ_SHARE);
+async function run({ table, job, finish }: TableJob, source: Source, platform: Platform): Promise<unknown> {
+  const { evaluation, reader } = Intake.create(job, platform);
+  const supervisor = new Supervisor(evaluation, READ_SHARE);
   let total = Array.isArray(table) ? table.length : undefined;
-  async function add(parts: Iterable<PlannedBatch>): Promise<void> {
-    for (const part of parts) {
-      const before = intake.evaluation;
-      const adding = intake.add(part);
-      // The first rows may have shown the job's classes.
-      if (intake.evaluation !== before) supervisor = new Supervisor(intake.evaluation, READ_SHARE);
-      await supervisor.pacer.run(adding);
+  async function add(batches: Iterable<NewRows>): Promise<void> {
+    for (const rows of batches) {
+      await supervisor.pacer.run(evaluation.addBatch(rows));
       supervisor.read(reader.rows, total && reader.rows <= total ? reader.rows / total : undefined);
       await supervisor.pacer.pause();
     }
@@ -77,13 +67,13 @@ async function run<Answer>(
     else await abortable(source.read(reader, add), job.shared.signal);
     await add(reader.finish());
     reader.checkWhole();
-    return await finish(intake.evaluation, supervisor);
+    return await (finish ? finish(evaluation, supervisor) : supervisor.result());
   } catch (error) {
     const hasNoRow = error instanceof RanksumError && error.code === 'INVALID_SCORE' && error.row === undefined;
     if (hasNoRow && isWhole(table)) findLateFault(table, job, platform);
     throw reader.explain(error);
   } finally {
-    intake.evaluation.dispose();
+    evaluation.dispose();
   }
 }
 
@@ -132,42 +122,34 @@ export type Check = <const Given extends PlanOptions>(
 
 export type Explain = (table: Table, options: ExplainOptions) => Promise<Explanation>;
 
+function resolveTableJob(given: Table, options: TableOptions & ColumnOptions, form: Job['form'] | 'search'): TableJob {
+  checkIsOptions(options);
+  if (form === 'search') {
+    const [job, limits] = resolveSearch(options, false);
+    return { table: given, job, finish: (evaluation, supervisor) => explainRows(evaluation, supervisor, limits) };
+  }
+  const mayBePlain = form === 'report' && options.label === undefined;
+  const [table, rest] = mayBePlain ? moveColumns(given, options) : [given, options];
+  return { table, job: resolveInMemory(rest, form) };
+}
+
 /** The four questions, as a platform answers them. */
 export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check; explain: Explain } {
   /** The source is closed on any failure, so the options are only looked at in here. */
-  async function runJob<Answer>(
-    given: Table,
-    options: object,
-    makeJob: (table: Table) => TableJob<Answer>,
-  ): Promise<Answer> {
+  async function answer<Answer>(given: Table, options: object, form: Job['form'] | 'search'): Promise<Answer> {
     const table = asFrames(given);
     const source = new Source(table);
     try {
-      checkIsOptions(options);
-      return await run(makeJob(table), source, platform);
+      return (await run(resolveTableJob(table, options, form), source, platform)) as Answer;
     } catch (error) {
       await source.close((options as RunOptions | undefined)?.signal);
       throw error;
     }
   }
-  const answer = <Asked>(given: Table, options: object, form: Job['form']): Promise<Asked> =>
-    runJob(given, options, (framed) => {
-      const mayBePlain = form === 'report' && (options as TableOptions).label === undefined;
-      const [table, rest] = mayBePlain ? moveColumns(framed, options) : [framed, options];
-      return {
-        table,
-        job: resolveInMemory(rest, form),
-        finish: (_, supervisor) => supervisor.result() as Promise<Asked>,
-      };
-    });
   return {
     evaluate: (table: Table, options: object = {}) => answer(table, options, 'report'),
     compare: (table, options) => answer(table, options, 'comparison'),
     check: (table, plan) => answer(table, plan, 'plan'),
-    explain: (given, options) =>
-      runJob(given, options, (table) => {
-        const [job, limits] = resolveSearch(options, false);
-        return { table, job, finish: (evaluation, supervisor) => explainRows(evaluation, supervisor, limits) };
-      }),
+    explain: (table, options) => answer(table, options, 'search'),
   };
 }

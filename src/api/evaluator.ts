@@ -6,7 +6,6 @@ import type { ComparedModels, PlanOptions, ReportOptions, RunOptions, TableOptio
 import { joinBytes, toByteSource } from '../partial/format/frames.js';
 import { type Platform, PORTABLE } from '../read/platform.js';
 import type { Evaluation } from '../run/evaluation.js';
-import { buildResult } from '../run/result/result.js';
 import { decodeEvaluation, encodeEvaluation } from '../run/stored.js';
 import { runNow } from '../work.js';
 import { Intake } from './tables/intake.js';
@@ -56,7 +55,6 @@ export class Evaluator<Name extends string = string, const Options = TableOption
     if (!other?.[EVALUATION]) throw invalidOption(`expected an Evaluator, found ${quote(other)}`);
     checkOptions(options, ['run']);
     this[INTAKE].flush();
-    if (other[EVALUATION].plan) this[INTAKE].takeClasses(other[EVALUATION].job);
     runNow(this[INTAKE].evaluation.merge(other[EVALUATION], options.ignoreColumnNames));
     return this;
   }
@@ -65,8 +63,7 @@ export class Evaluator<Name extends string = string, const Options = TableOption
   compute<Asked extends string, const Questions = unknown>(
     questions?: Questions & Asking<ReportOptions, Asked>,
   ): Computed<Options, Questions> {
-    const targets = runNow(this[EVALUATION].read({ onRows: () => {} }, questions));
-    return runNow(buildResult(targets)) as Computed<Options, Questions>;
+    return runNow(this[EVALUATION].result({ questions })) as Computed<Options, Questions>;
   }
 
   serialize(): Uint8Array {

@@ -8,7 +8,6 @@ import type { Plan } from '../plan/plan.js';
 import type { Workers } from '../read/platform.js';
 import type { Comparison } from '../results.js';
 import { Evaluation } from '../run/evaluation.js';
-import { buildResult } from '../run/result/result.js';
 import { keepRows } from '../state/rows.js';
 import type { Rows } from '../state/state.js';
 import type { Work } from '../work.js';
@@ -82,7 +81,7 @@ export function prepareMeasure(whole: Evaluation, memoryLimit: number, workers: 
     const own = { ...schema, search: undefined, units, weights: schema.weights || Boolean(reweightings?.length) };
     return planJob(
       replaceOptions(job, options),
-      job.targets.map(() => own),
+      job.targets.map(() => ({ schema: own })),
     );
   }
 
@@ -93,20 +92,20 @@ export function prepareMeasure(whole: Evaluation, memoryLimit: number, workers: 
     const plan = planFor(selection, level);
     const evaluation = new Evaluation(plan, { ...run, memoryLimit }, platform);
     try {
-      const transaction = evaluation.inPlace(plan);
-      for (const tally of transaction.tallies) tally.labels = labels;
+      const tallies = evaluation.open(plan);
+      for (const tally of tallies) tally.labels = labels;
       for (const [side, own] of (others ? [others, selection] : [selection]).entries()) {
         for (const selected of select(blocks, own)) {
           const target = side + selected.block.side;
-          addSoundRows(transaction.tallies[target], takeRows(selected, own), plan.targets[target].recipe);
-          yield* transaction.enforce();
+          addSoundRows(tallies[target], takeRows(selected, own), plan.targets[target].recipe);
+          yield* evaluation.enforce(plan);
           yield 0;
         }
       }
-      const rows = transaction.tallies.map(({ counts }) => counts.rows[0]);
+      const rows = tallies.map(({ counts }) => counts.rows[0]);
       if (rows.includes(0)) return { ...NOTHING, rows };
-      const targets = yield* evaluation.read({ workers, onRows: () => {} });
-      return readComparison((yield* buildResult(targets)) as Comparison, plan.targets[0].models[0].requests[0].label);
+      const comparison = (yield* evaluation.result({ workers })) as Comparison;
+      return readComparison(comparison, plan.targets[0].models[0].requests[0].label);
     } finally {
       evaluation.dispose();
     }

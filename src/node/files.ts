@@ -59,7 +59,7 @@ export async function withFiles<Value>(
     // The job's own files are opened first.
     const [own, ...joined] = inputs.map((input) => input.inputs);
     const skipped = own.reduce((rows, { skippedRows = 0 }) => rows + skippedRows, 0);
-    for (const [target, tally] of notes.length + skipped > 0 ? evaluation.inPlace(plan).tallies.entries() : []) {
+    for (const [target, tally] of notes.length + skipped > 0 ? evaluation.open(plan).entries() : []) {
       addNotes(tally.notes, notes);
       if (plan.inputs.targets[target].where.length > 0) tally.filteredRows = (tally.filteredRows ?? 0) + skipped;
     }

@@ -5,7 +5,7 @@ import type { Key } from '../columns/types.js';
 import { option, quote } from '../errors.js';
 import type { Task } from '../results.js';
 import { checkIsOptions, checkRule, invalidOption } from './rules.js';
-import { type Effect, OPTION_ROWS, type ReportTable } from './table.js';
+import { BY_EFFECT, type Effect, OPTION_ROWS, type ReportTable } from './table.js';
 import type { AllOptions, ReportOptions } from './types.js';
 
 type Defaulted = {
@@ -143,11 +143,13 @@ export function resolveSettings(options: ReportOptions, mayLackClasses = false):
 }
 
 /** JSON has no NaN or infinity, so those are written as text. */
+function writeSetting(_: string, value: unknown): unknown {
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+}
+
 export function settingsToJson(settings: Settings): Record<string, unknown> {
-  const write = (_: string, value: unknown): unknown =>
-    typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
   const names = [...OPTION_ROWS.keys()].filter((name) => name in settings) as (keyof Settings)[];
-  return JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, settings[name]])), write));
+  return JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, settings[name]])), writeSetting));
 }
 
 export function settingsFromJson(json: object): Settings {
@@ -165,17 +167,16 @@ export function settingsFromJson(json: object): Settings {
   return resolveSettings(options, true);
 }
 
-/** The first of these options that two settings differ in, in words. */
-export function describeDifference(
-  expected: Settings,
-  found: Settings,
-  effects: readonly Effect[],
-): { name: string; words: string } | undefined {
-  const [ours, theirs] = [expected, found].map((settings) => settingsToJson({ positive: '1', ...settings }));
-  for (const [name, { effect }] of OPTION_ROWS) {
-    const [wanted, given] = [ours, theirs].map((json) => JSON.stringify(json[name]) ?? 'the default');
-    if (!effects.includes(effect) || wanted === given) continue;
-    return { name, words: `${option(name)} is ${given.slice(0, 200)}, not ${wanted.slice(0, 200)}` };
+/** The first option with this effect that two settings differ in, in words. */
+export function describeDifference(expected: Settings, found: Settings, effect: Effect) {
+  if (expected === found) return undefined;
+  for (const name of Object.keys(BY_EFFECT[effect]) as (keyof Settings)[]) {
+    // Rows that were dropped and rows that had none to drop leave the same states.
+    if (expected[name] === found[name] || name === 'missing') continue;
+    const values = [expected, found].map((settings) => settings[name] ?? (name === 'positive' ? '1' : undefined));
+    const [wanted, given] = values.map((value) => JSON.stringify(value, writeSetting) ?? 'the default');
+    if (wanted !== given)
+      return { name, words: `${option(name)} is ${given.slice(0, 200)}, not ${wanted.slice(0, 200)}` };
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 // Which jobs merge.
 import { parseCondition } from '../columns/conditions/condition.js';
 import { folded } from '../columns/paths.js';
-import type { TargetSchema } from '../columns/schema.js';
+import { checkSameSchemas, type TargetSchema } from '../columns/schema.js';
 import { option, printable, quote, RanksumError } from '../errors.js';
 import { describeDifference } from '../options/settings.js';
 import type { Effect } from '../options/table.js';
@@ -9,16 +9,28 @@ import { intersectStates } from '../partial/narrow.js';
 import type { Kept, Recipe } from '../partial/recipe.js';
 import type { ColumnNames } from '../results.js';
 import { specToJson } from '../state/kinds.js';
-import type { Job, Target } from './job.js';
+import { planJob } from './compile.js';
+import { type Job, mergeGates, type Target } from './job.js';
+import type { Plan } from './plan.js';
+import { takeClasses } from './schema.js';
 import { planTarget } from './target.js';
 
-/** The first option with one of these effects in which two targets' models differ. */
-function findDifference(ours: Target, theirs: Target, ...effects: Effect[]): ReturnType<typeof describeDifference> {
+/** What a target's rows have fixed: their columns, and the states that are kept of them. */
+interface Filled {
+  schema: TargetSchema;
+  recipe: Kept;
+}
+
+/** What decides whether a partial merges. `filled` is by target, and is absent without rows. */
+export interface Contents {
+  job: Job;
+  filled?: readonly Filled[];
+}
+
+/** The first option with this effect in which two targets' models differ. */
+function findDifference(ours: Target, theirs: Target, effect: Effect): ReturnType<typeof describeDifference> {
   return ours.models
-    .map(({ settings }, index) =>
-      // Rows that were dropped and rows that had none to drop leave the same states.
-      describeDifference(settings, { ...theirs.models[index].settings, missing: settings.missing }, effects),
-    )
+    .map(({ settings }, index) => describeDifference(settings, theirs.models[index].settings, effect))
     .find(Boolean);
 }
 
@@ -48,7 +60,7 @@ function describeJob({ form, targets }: Job): string {
 }
 
 /** Throws unless the two jobs have the same models, whose rows mean the same. */
-export function checkSameMeaning(ours: Job, theirs: Job): void {
+function checkSameMeaning(ours: Job, theirs: Job): void {
   const [expected, found] = [ours, theirs].map(describeJob);
   if (expected !== found)
     throw new RanksumError('INVALID_PARTIAL', `the partials are of different jobs: ${found}, not ${expected}`);
@@ -91,7 +103,7 @@ function describeKept({ states, crosses, folds, seed }: Kept): string {
  * What is left of a target's states when two partials merge. `kept` is undefined where ours has no rows yet.
  * Their specs may differ only because releases do: this release must plan the same states for both sets of options.
  */
-export function keptByBoth(
+function keptByBoth(
   form: Job['form'],
   schema: TargetSchema,
   [ours, kept]: [Target, Kept | undefined],
@@ -112,4 +124,33 @@ export function keptByBoth(
   if (hasSums && describeKept({ ...kept, states }) === describeKept({ ...added, states })) return { ...kept, states };
   const reason = 'the partials were made by releases that keep these rows in different ways: make the older one again';
   throw new RanksumError('INVALID_PARTIAL', reason);
+}
+
+const listSchemas = (filled: readonly Filled[]): TargetSchema[] => filled.map(({ schema }) => schema);
+
+/** What two partials hold once they are merged, if they can be. The questions stay ours, and the gates add up. */
+export function mergeContents(ours: Contents, theirs: Contents): Contents {
+  const own = ours.filled ? ours.job : takeClasses(ours.job, theirs.job);
+  checkSameMeaning(own, theirs.filled ? theirs.job : takeClasses(theirs.job, own));
+  if (ours.filled && theirs.filled)
+    checkSameSchemas(listSchemas(theirs.filled), listSchemas(ours.filled), 'INVALID_PARTIAL');
+  const filled = theirs.filled?.map(({ schema, recipe }, index) => {
+    const known = ours.filled?.[index];
+    return {
+      schema: known && (known.schema.unlabelled || !schema.unlabelled) ? known.schema : schema,
+      recipe: keptByBoth(own.form, schema, [own.targets[index], known?.recipe], [theirs.job.targets[index], recipe]),
+    };
+  });
+  return { job: mergeGates(own, theirs.job), filled: filled ?? ours.filled };
+}
+
+/** The plan by which a job takes rows that were read for `given`. It is `known` once there are rows, and they must agree. */
+export function admitRows(job: Job, known: Plan | undefined, given: Plan): Plan {
+  if (known === given) return known;
+  if (known) checkSameSchemas(listSchemas(given.targets), listSchemas(known.targets), 'INVALID_OPTION');
+  checkSameMeaning(known ?? takeClasses(job, given), given);
+  if (known) return known;
+  const gated = mergeGates(given, job);
+  const schemas = given.targets.map(({ schema }) => ({ schema }));
+  return gated === given ? given : planJob(gated, schemas);
 }

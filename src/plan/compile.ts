@@ -7,8 +7,8 @@ import type { NamingOptions } from '../options/types.js';
 import type { Kept } from '../partial/recipe.js';
 import { checkTargets } from './ambiguities.js';
 import { bindInputs, type SameColumn } from './inputs.js';
-import { atModel, type Job, mergeGates, withOptions } from './job.js';
-import { type Inputs, listSchemas, NO_LABELS, type Plan, type TargetInputs } from './plan.js';
+import { atModel, type Job, withOptions } from './job.js';
+import { type Inputs, NO_LABELS, type Plan, type TargetInputs } from './plan.js';
 import { type ListLengths, settleJob } from './schema.js';
 import { planTarget } from './target.js';
 
@@ -71,14 +71,8 @@ export function compile(job: Job, schema: InputSchema = {}): Plan {
   return plan;
 }
 
-/** The plan for rows that have been read. With `kept`, their states exist already, and must answer the job. */
-export function planJob(job: Job, schemas: readonly TargetSchema[], kept?: readonly Kept[]): Plan {
-  const targets = job.targets.map((target, index) => planTarget(job.form, target, schemas[index], kept?.[index]));
+/** The plan for rows that have been read, by target. Where they have a recipe, its states must answer the job. */
+export function planJob(job: Job, rows: readonly { schema: TargetSchema; recipe?: Kept }[]): Plan {
+  const targets = job.targets.map((target, at) => planTarget(job.form, target, rows[at].schema, rows[at].recipe));
   return { inputs: NO_INPUTS, ...job, targets };
-}
-
-/** The plan with another job's gates too. It throws if the states that are `kept` already cannot serve one. */
-export function planWithGates(plan: Plan, other: Job, kept?: readonly Kept[]): Plan {
-  const job = mergeGates(plan, other);
-  return job === plan ? plan : planJob(job, listSchemas(plan), kept);
 }

@@ -84,10 +84,6 @@ export interface Origin {
   more?: Pick<AllOptions, 'item' | 'trials' | 'fill' | 'explode' | 'relevant'>;
 }
 
-export function listSchemas({ targets }: Plan): TargetSchema[] {
-  return targets.map(({ schema }) => schema);
-}
-
 export function listRecipes({ targets }: Plan): Recipe[] {
   return targets.map(({ recipe }) => recipe);
 }

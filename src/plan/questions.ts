@@ -10,7 +10,7 @@ import { checkAskedOptions } from './ambiguities.js';
 import { planJob } from './compile.js';
 import { GATE_OPTIONS } from './gate.js';
 import { type Job, replaceOptions, type Target } from './job.js';
-import { listSchemas, type Plan, type TargetPlan } from './plan.js';
+import type { Plan, TargetPlan } from './plan.js';
 
 /** These options affect the states, but do not appear in their specs. */
 const FIXED = ['folds', 'seed', 'sketchBins', 'relevantFrom'] as const;
@@ -23,7 +23,7 @@ export function withQuestions(job: Job, questions: ReportOptions): Job {
   for (const [index, { settings }] of after.entries()) {
     const stored = before[index].settings;
     const fixed = FIXED.find((name) => settings[name] !== stored[name]);
-    const name = describeDifference(stored, settings, ['meaning'])?.name ?? fixed;
+    const name = describeDifference(stored, settings, 'meaning')?.name ?? fixed;
     if (name) throw invalidOption(`${option(name)} decided what was kept of the rows, so it cannot change now`, name);
   }
   return asked;
@@ -31,11 +31,11 @@ export function withQuestions(job: Job, questions: ReportOptions): Job {
 
 /** Plans new report options against the same states. It throws if the states cannot answer them. */
 export function planQuestions(plan: Plan, questions: ReportOptions): Plan {
-  const stored = plan.targets.map(({ recipe, models }) => ({
-    ...recipe,
-    madeFor: models[0].requests.map(({ label }) => label),
+  const stored = plan.targets.map(({ schema, recipe, models }) => ({
+    schema,
+    recipe: { ...recipe, madeFor: models[0].requests.map(({ label }) => label) },
   }));
-  const asked = planJob(withQuestions(plan, questions), listSchemas(plan), stored);
+  const asked = planJob(withQuestions(plan, questions), stored);
   checkAskedOptions(asked.targets, questions);
   return asked;
 }

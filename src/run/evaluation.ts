@@ -1,32 +1,61 @@
 import type { Batch } from '../columns/batch.js';
-import { checkSameSchemas, type TargetSchema } from '../columns/schema.js';
-import { RanksumError } from '../errors.js';
+import { RanksumError, type Spelling } from '../errors.js';
 import type { ReportOptions, RunOptions } from '../options/types.js';
 import { narrowTally } from '../partial/narrow.js';
-import type { Kept } from '../partial/recipe.js';
-import { drawsFolds, shuffleFolds } from '../partial/row-folds.js';
+import type { Recipe } from '../partial/recipe.js';
+import { drawsFolds, limitCensuses, shuffleFolds, startCensus } from '../partial/row-folds.js';
 import { randomId, type SourceRecord, Sources } from '../partial/sources.js';
 import { type Held, Storage } from '../partial/storage.js';
-import { addTally, admitTally, copyTally, rowsRead, settleTally, type Tally, weighedRows } from '../partial/tally.js';
-import { checkSameColumns, checkSameMeaning, keptByBoth } from '../plan/compatible.js';
-import { planJob, planWithGates } from '../plan/compile.js';
-import { type Job, mergeGates } from '../plan/job.js';
-import { listRecipes, listSchemas, type Plan } from '../plan/plan.js';
-import { addDifferentQuestions, checkSameQuestions, planQuestions, withQuestions } from '../plan/questions.js';
-import { takeClasses } from '../plan/schema.js';
-import type { Platform } from '../read/platform.js';
-import type { Resources } from '../read/view.js';
+import type { Tally } from '../partial/tally.js';
+import { addTally, admitTally, copyTally, emptyTally, rowsRead, settleTally, weighedRows } from '../partial/tally.js';
+import { admitRows, type Contents, checkSameColumns, mergeContents } from '../plan/compatible.js';
+import { planJob } from '../plan/compile.js';
+import type { Job } from '../plan/job.js';
+import { listRecipes, type Plan } from '../plan/plan.js';
+import { addDifferentQuestions, planQuestions, withQuestions } from '../plan/questions.js';
+import type { Platform, Workers } from '../read/platform.js';
 import type { Work } from '../work.js';
-import { noRows, type ReadTarget, readTargets } from './result/reading.js';
-import { onSide } from './result/sides.js';
-import { resultBytes } from './result/size.js';
-import { Transaction } from './transaction.js';
-import { checkLabelsUsed } from './unused-labels.js';
+import { checkTally, noRows, readTargets } from './result/reading.js';
+import { buildResult, type JobResult } from './result/result.js';
+import { censusBytes, resultBytes } from './result/size.js';
+import { type Lifetime, updateTallies } from './rows/batches.js';
 
-/** One job's tallies and storage: the one driver that every route to a result shares. A step that fails changes nothing. */
+/** A batch, with the plan that it was read for. */
+export interface NewRows {
+  plan: Plan;
+  batch: Batch;
+  /** Absent where the arrays are not the caller's. */
+  lifetime?: Lifetime;
+  /** Whether the caller gave the labels as booleans. */
+  hasBooleans?: boolean;
+  /** See `updateTallies`. */
+  firstRows?: number[];
+}
+
+/** Another partial, in memory or stored, that is to be merged. */
+export interface Shard extends Contents {
+  /** Its job, if the caller has replaced some of its questions. */
+  asked?: Job;
+  sources: SourceRecord[];
+  /** Tallies that nothing else uses. `onGrowth` keeps them within the memory limit while they are made. */
+  readTallies(recipes: Recipe[], onGrowth: (tallies: Tally[]) => Work): Work<Tally[]>;
+}
+
+interface ResultOptions {
+  questions?: ReportOptions;
+  /** How notes name an option. */
+  spelling?: Spelling;
+  workers?: Workers;
+  onRows?(rows: number): void;
+}
+
+/** Each tally with the recipe of its target. */
+function hold({ targets }: Pick<Plan, 'targets'>, tallies: readonly Tally[]): Held[] {
+  return tallies.map((tally, index) => [tally, targets[index].recipe]);
+}
+
+/** One job's tallies and storage: the one driver that every route to a result shares. */
 export class Evaluation {
-  readonly run: RunOptions;
-  readonly platform: Platform;
   readonly storage: Storage;
   /** The widest permissions for a file that stores it: those that all of its input files have. */
   fileMode = 0o666;
@@ -36,20 +65,22 @@ export class Evaluation {
   #job: Job;
   #plan: Plan | undefined;
   #tallies: Tally[] = [];
-  /** The transaction that is being committed. The callback of `commit` must already see its rows. */
-  #pending: Transaction | undefined;
+  /** The rows of an update while its listener runs, which must see them although they are not in yet. */
+  #pending: { plan: Plan; tallies: Tally[] } | undefined;
   #isDisposed = false;
 
-  constructor(job: Job, run: RunOptions, platform: Platform) {
+  constructor(
+    job: Job,
+    readonly run: RunOptions,
+    readonly platform: Platform,
+  ) {
     this.#job = job;
-    this.run = run;
-    this.platform = platform;
     this.storage = new Storage(run, platform.room());
   }
 
   /** A merge adds the other job's gates to it. */
   get job(): Job {
-    return this.#plan ?? this.#job;
+    return this.plan ?? this.#job;
   }
 
   /** Undefined until rows have fixed the columns. */
@@ -60,20 +91,22 @@ export class Evaluation {
 
   /** By target. Empty until there are rows. */
   get tallies(): Tally[] {
-    for (const [index, { recipe }] of this.#plan?.targets.entries() ?? []) settleTally(this.#tallies[index], recipe);
-    if (!this.#pending) return this.#tallies;
-    const held = this.#pending.held(this.#pending.tallies);
-    const both = ([tally, recipe]: Held, index: number): Tally =>
-      this.#tallies[index] ? addTally(copyTally(this.#tallies[index], recipe), tally, recipe) : tally;
-    return held.map(both);
+    const known = this.#plan ? hold(this.#plan, this.#tallies).map((held) => settleTally(...held)) : [];
+    if (!this.#pending) return known;
+    return hold(this.#pending.plan, this.#pending.tallies).map(([tally, recipe], index) =>
+      known[index] ? addTally(copyTally(known[index], recipe), tally, recipe) : settleTally(tally, recipe),
+    );
   }
 
   /** The rows of the first target that have been read, whether or not they were kept. */
   get rowsRead(): number {
-    return [this.#tallies[0], this.#pending?.tallies[0]].reduce(
-      (rows, tally) => rows + (tally ? rowsRead(tally) : 0),
-      0,
-    );
+    const tallies = [this.#tallies[0], this.#pending?.tallies[0]];
+    return tallies.reduce((rows, tally) => rows + (tally ? rowsRead(tally) : 0), 0);
+  }
+
+  /** A target's rows that have weight. */
+  weighedRows(target: number): number {
+    return this.#tallies[target] ? weighedRows(this.#tallies[target]) : 0;
   }
 
   addSources(sources: readonly SourceRecord[], rows: number): void {
@@ -87,181 +120,155 @@ export class Evaluation {
     return [...this.#sources];
   }
 
-  /** A target's rows that have weight. */
-  weighedRows(target: number): number {
-    return this.#tallies[target] ? weighedRows(this.#tallies[target]) : 0;
-  }
-
   /** From here on, a row's fold goes by its place. See partial/row-folds.ts. */
   endCensus(): void {
     for (const { census } of this.#tallies) census.counts = undefined;
   }
 
-  /** The plan for rows that were read for `given`. The first rows fix it. */
-  #planFor(given: Plan): Plan {
-    const { plan } = this;
-    if (!plan) return planWithGates(given, this.#job);
-    if (plan !== given) checkSameSchemas(listSchemas(given), listSchemas(plan), 'INVALID_OPTION');
-    return plan;
+  /** Keeps the job within its memory limit, together with any tallies that are to be `added`. */
+  *enforce(plan: Plan, added: Tally[] = [], known = this.#tallies): Work {
+    const held = [...hold(plan, known), ...hold(plan, added)];
+    const censuses = held.map(([{ census }]) => census);
+    limitCensuses(censuses);
+    yield* this.storage.enforce(held, resultBytes(plan.targets, known, added) + censusBytes(censuses));
+    yield* this.storage.tidy(held, false);
   }
 
-  /**
-   * Begins a transaction for rows that were read for this plan. It throws if their schema differs from that of
-   * earlier rows.
-   */
-  begin(given: Plan): Transaction {
-    return new Transaction(this.#planFor(given), this.storage, this.#tallies);
+  /** The tallies, to add rows to in place. That cannot be undone, so it suits a job that ends at its first failure. */
+  open(given: Plan): Tally[] {
+    this.#plan = admitRows(this.#job, this.plan, given);
+    if (this.#tallies.length === 0) this.#tallies = this.#startTallies(this.#plan);
+    return this.#tallies;
   }
 
-  /**
-   * A transaction that writes straight into the tallies, and cannot be undone. It suits a job that ends at its
-   * first failure.
-   */
-  inPlace(given: Plan): Transaction {
-    this.#plan ??= this.#planFor(given);
-    const transaction = new Transaction(this.#plan, this.storage, []);
-    transaction.tallies = this.#tallies;
-    transaction.open();
-    return transaction;
-  }
-
-  /** Adds a batch on this thread, for a job that ends at its first failure. See `updateTallies`. */
-  addBatch(plan: Plan, batch: Batch, firstRows?: number[]): Work {
-    return this.inPlace(plan).addBatch(batch, plan.inputs, { firstRows });
-  }
-
-  /**
-   * Begins a transaction for another job's tallies, if the jobs can merge. Any state that theirs lack is dropped
-   * from ours.
-   */
-  beginMerge(
-    job: Job,
-    schemas: TargetSchema[],
-    theirs: readonly Kept[],
-    sources: readonly SourceRecord[],
-  ): Transaction {
-    const { plan } = this;
-    const [known, ours] = plan ? [listSchemas(plan), listRecipes(plan)] : [schemas, []];
-    const own = plan ?? takeClasses(this.job, job);
-    checkSameMeaning(own, job);
-    checkSameSchemas(schemas, known, 'INVALID_PARTIAL');
-    const both = own.targets.map((target, index) =>
-      keptByBoth(job.form, schemas[index], [target, ours[index]], [job.targets[index], theirs[index]]),
-    );
-    this.#sources.check(sources);
-    const merged = known.map((schema, index) =>
-      schemas[index].unlabelled && !schema.unlabelled ? schemas[index] : schema,
-    );
-    if (plan && both.every((kept, index) => kept === ours[index] && merged[index] === known[index]))
-      return this.begin(plan);
-    const narrowed = planJob(own, merged, both);
-    this.#tallies = this.tallies.map((tally, index) => narrowTally(tally, ours[index].states, both[index].states));
-    this.#plan &&= narrowed;
-    return new Transaction(narrowed, this.storage, this.#tallies);
-  }
-
-  /**
-   * Commits a transaction. The callback `first` runs beforehand, but already sees the new rows. If it throws,
-   * nothing is committed.
-   */
-  commit(transaction: Transaction, first?: () => void): void {
-    for (const [index, [tally, recipe]] of transaction.held(this.#tallies).entries())
-      admitTally(tally, transaction.tallies[index], recipe);
-    this.#pending = transaction;
-    try {
-      first?.();
-    } finally {
-      this.#pending = undefined;
-    }
-    if (this.#tallies.length === 0) this.#tallies = transaction.tallies;
-    else
-      for (const [index, [tally, recipe]] of transaction.held(this.#tallies).entries()) {
-        const order =
-          transaction.isForeign && drawsFolds(recipe) ? shuffleFolds(recipe, weighedRows(tally)) : undefined;
-        addTally(tally, transaction.tallies[index], recipe, order);
-      }
-    if (transaction.isForeign) for (const tally of this.#tallies) tally.census.salt = weighedRows(tally);
-    this.#plan = transaction.plan;
+  /** Adds a batch in place. */
+  addBatch(rows: NewRows): Work {
+    const tallies = this.open(rows.plan);
+    return this.#fill(this.#plan as Plan, tallies, rows, rows.firstRows);
   }
 
   /** Adds tallies that were made for a plan of this job, and that nothing else will use. */
-  *add(tallies: Tally[], plan: Plan): Work {
-    const transaction = this.begin(plan);
-    yield* transaction.add(tallies);
-    this.commit(transaction);
+  *add(tallies: Tally[], given: Plan): Work {
+    const plan = admitRows(this.#job, this.plan, given);
+    yield* this.enforce(plan, tallies);
+    this.#commit(plan, tallies);
+  }
+
+  /** Adds all of the batches or, if it throws, none. It returns the last. */
+  *update<Rows extends NewRows>(batches: Iterable<Rows>): Work<Rows | undefined> {
+    let added: { plan: Plan; tallies: Tally[]; last: Rows } | undefined;
+    for (const rows of batches) {
+      const plan = admitRows(this.#job, added?.plan ?? this.plan, rows.plan);
+      added = { plan, tallies: added?.tallies ?? this.#startTallies(plan), last: rows };
+      const firstRows = this.#tallies.map((tally) => weighedRows(tally));
+      yield* this.#fill(plan, added.tallies, rows, firstRows);
+    }
+    if (added) this.#commit(added.plan, added.tallies, () => this.#tellProgress(added));
+    else this.#tellProgress();
+    return added?.last;
+  }
+
+  #tellProgress(pending?: { plan: Plan; tallies: Tally[] }): void {
+    this.#pending = pending;
+    try {
+      this.run.onProgress?.({ rows: this.rowsRead });
+    } finally {
+      this.#pending = undefined;
+    }
+  }
+
+  /** They inherit the labels seen so far, so that a third label is reported at its own row. */
+  #startTallies({ targets }: Plan): Tally[] {
+    return targets.map(({ recipe }, index) => {
+      const [tally, known] = [emptyTally(recipe), this.#tallies.at(index)];
+      Object.assign(tally.labels, known?.labels);
+      tally.census = startCensus(known?.census);
+      return tally;
+    });
+  }
+
+  *#fill(plan: Plan, tallies: Tally[], rows: NewRows, firstRows?: number[]): Work {
+    const { batch, lifetime } = rows;
+    if (rows.hasBooleans) tallies[0].labels.booleans = true;
+    const rules = { inputs: rows.plan.inputs, recipes: listRecipes(plan), memoryLimit: this.storage.limit, lifetime };
+    const added = tallies === this.#tallies ? [] : tallies;
+    for (const _ of updateTallies(tallies, batch, rules, firstRows)) yield* this.enforce(plan, added);
+  }
+
+  /** Nothing changes if the tallies do not suit those that are there, or if `check` throws. */
+  #commit(plan: Plan, added: Tally[], check?: () => void): void {
+    const held = hold(plan, this.#tallies);
+    for (const [index, [tally, recipe]] of held.entries()) admitTally(tally, added[index], recipe);
+    check?.();
+    for (const [index, [tally, recipe]] of held.entries()) addTally(tally, added[index], recipe);
+    if (held.length === 0) this.#tallies = added;
+    this.#plan = plan;
   }
 
   /** Adds the rows of another evaluation, which stays as it is. */
   *merge(other: Evaluation, ignoreColumnNames?: boolean): Work {
-    const theirs = other.plan;
-    if (!theirs) return this.mergeEmpty(other.job);
-    const kept = listRecipes(theirs);
-    if (other === this)
+    const { job, plan } = other;
+    if (plan && other === this)
       throw new RanksumError('INVALID_PARTIAL', 'an evaluator cannot merge with itself: its rows would count twice');
-    const sources = other.listSources();
-    const before = [this.#plan, this.#tallies] as const;
-    try {
-      const transaction = this.beginMerge(other.job, listSchemas(theirs), kept, sources);
-      const copies = transaction
-        .held(other.tallies)
-        .map(([tally, recipe], index) => copyTally(narrowTally(tally, kept[index].states, recipe.states), recipe));
-      this.storage.share(other.storage);
-      yield* this.storage.tidy(transaction.held(copies), true);
-      yield* transaction.add(copies);
-      this.commitFrom(other.job, transaction, sources, ignoreColumnNames);
-      this.fileMode &= other.fileMode;
-    } catch (error) {
-      [this.#plan, this.#tallies] = before;
-      throw error;
+    const { storage } = this;
+    function* readTallies(recipes: Recipe[]): Work<Tally[]> {
+      const copies = other.tallies.map((tally, index): Held => [copyTally(tally, recipes[index]), recipes[index]]);
+      storage.share(other.storage);
+      yield* storage.tidy(copies, true);
+      return copies.map(([tally]) => tally);
     }
+    yield* this.mergeShard(
+      { job, filled: plan?.targets, sources: other.listSources(), readTallies },
+      ignoreColumnNames,
+    );
+    this.fileMode &= other.fileMode;
   }
 
-  /** Merges a job that has no rows, but may have gates. */
-  mergeEmpty(job: Job): void {
-    const { plan } = this;
-    checkSameMeaning(this.job, takeClasses(job, this.job));
-    if (plan) this.#plan = planWithGates(plan, job, listRecipes(plan));
-    else this.#job = mergeGates(this.#job, job);
+  /** Any state that only one of the two has is dropped. If it throws, nothing has changed. */
+  *mergeShard(shard: Shard, ignoreColumnNames = this.run.ignoreColumnNames): Work {
+    const [ours, theirs] = [this.plan?.targets, shard.filled];
+    const { job, filled } = mergeContents({ job: this.job, filled: ours }, shard);
+    this.#sources.check(shard.sources);
+    const plan = filled && planJob(job, filled);
+    if (!plan || !theirs) {
+      [this.#job, this.#plan] = [job, plan];
+      return;
+    }
+    const narrow = (tallies: Tally[], from: typeof theirs): Tally[] =>
+      hold(plan, tallies).map(([tally, to], index) => narrowTally(tally, from[index].recipe.states, to.states));
+    const known = narrow(this.tallies, ours ?? []);
+    const recipes = listRecipes(plan).map((recipe, index) => ({ ...recipe, states: theirs[index].recipe.states }));
+    const onGrowth = (tallies: Tally[]): Work =>
+      this.storage.enforce([...hold(plan, known), ...tallies.map((tally, index): Held => [tally, recipes[index]])]);
+    const added = narrow(yield* shard.readTallies(recipes, onGrowth), theirs);
+    for (const [index, [tally, recipe]] of hold(plan, known).entries()) {
+      admitTally(tally, added[index], recipe);
+      if (!ignoreColumnNames) checkSameColumns(tally.origins, added[index].origins);
+    }
+    yield* this.enforce(plan, added, known);
+
+    this.addSources(shard.sources, rowsRead(added[0]));
+    this.#tallies = hold(plan, added).map(([tally, recipe], index) => {
+      addDifferentQuestions(tally.facts, job.targets[index], (shard.asked ?? shard.job).targets[index]);
+      const own = known.at(index);
+      const folds = own && drawsFolds(recipe) ? shuffleFolds(recipe, weighedRows(own)) : undefined;
+      const merged = own ? addTally(own, tally, recipe, folds) : tally;
+      merged.census.salt = weighedRows(merged);
+      return merged;
+    });
+    this.#plan = plan;
   }
 
-  /** Commits the transaction of `beginMerge`. The questions stay this job's, and the gates add up. */
-  commitFrom(
-    job: Job,
-    transaction: Transaction,
-    sources: readonly SourceRecord[],
-    ignoreColumnNames = this.run.ignoreColumnNames,
-  ): void {
-    for (const [index, { origins }] of this.#tallies.entries())
-      if (!ignoreColumnNames) checkSameColumns(origins, transaction.tallies[index].origins);
-    const rows = rowsRead(transaction.tallies[0]);
-    const gated = planWithGates(transaction.plan, job, listRecipes(transaction.plan));
-    for (const [index, { facts }] of transaction.tallies.entries())
-      addDifferentQuestions(facts, this.job.targets[index], job.targets[index]);
-    transaction.isForeign = true;
-    this.commit(transaction);
-    this.#plan = gated;
-    this.addSources(sources, rows);
-  }
-
-  read({ workers, onRows }: Pick<Resources, 'workers' | 'onRows'>, questions?: ReportOptions): Work<ReadTarget[]> {
-    const { plan } = this;
+  /** The result of the rows so far. */
+  *result({ questions, spelling, workers, onRows = () => {} }: ResultOptions): Work<JobResult> {
+    const { plan, tallies, storage } = this;
     if (questions && !plan) withQuestions(this.job, questions);
     if (!plan) throw noRows();
     const { targets } = questions ? planQuestions(plan, questions) : plan;
-    const { tallies, storage } = this;
-    for (const [index, { facts }] of tallies.entries()) checkSameQuestions(facts, targets[index], questions);
-    for (const [index, { models }] of targets.entries())
-      if (models[0].settings.unusedLabels !== 'ignore') checkLabelsUsed(tallies[index].facts);
-    for (const [index, { side }] of targets.entries())
-      if (side && weighedRows(tallies[index]) === 0) throw onSide(noRows(tallies[index]), side);
-    const held = tallies.map((tally, index): Held => [tally, targets[index].recipe]);
-    const free = storage.free(held, resultBytes(targets, tallies));
-    return readTargets(targets, tallies, {
-      workers: storage.isCrowded ? undefined : workers,
-      onRows,
-      limit: storage.limit,
-      free,
-    });
+    for (const [index, tally] of tallies.entries()) checkTally(tally, targets[index], questions);
+    const free = storage.free(hold({ targets }, tallies), resultBytes(targets, tallies));
+    const resources = { workers: storage.isCrowded ? undefined : workers, onRows, limit: storage.limit, free };
+    return yield* buildResult(yield* readTargets(targets, tallies, resources), spelling);
   }
 
   dispose(): void {

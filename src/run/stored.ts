@@ -3,7 +3,7 @@ import { SCHEMA_FLAGS, type TargetSchema } from '../columns/schema.js';
 import { damaged, RanksumError } from '../errors.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { isPlainObject } from '../options/rules.js';
-import { settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
+import { REPORT_EFFECTS, settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { EvaluateOptions } from '../options/types.js';
 import { addFact, ROWS_WITHOUT_FACTS } from '../partial/facts.js';
@@ -13,19 +13,17 @@ import { type ByteSource, type Frame, FrameReader, FrameWriter } from '../partia
 import { OLD_DEFAULT_METRICS, oldRules, statesOfVersion1 } from '../partial/format/old-options.js';
 import { decodeSources, encodeSources } from '../partial/format/sources.js';
 import { parseKept } from '../partial/format/specs.js';
-import { narrowTally } from '../partial/narrow.js';
-import type { Kept } from '../partial/recipe.js';
-import { type Held, Storage } from '../partial/storage.js';
-import { copyTally, rowsRead, type Tally } from '../partial/tally.js';
+import { Storage } from '../partial/storage.js';
+import { copyTally, rowsRead } from '../partial/tally.js';
+import type { Contents } from '../plan/compatible.js';
 import { GATE_OPTIONS, upgradeGate } from '../plan/gate.js';
 import { type Job, type Model, replaceOptions, type Target } from '../plan/job.js';
 import { checkJob } from '../plan/metrics.js';
-import { listSchemas } from '../plan/plan.js';
 import type { Platform } from '../read/platform.js';
 import { expectThat, isCount, isTexts } from '../state/checks.js';
 import { specToJson } from '../state/kinds.js';
 import type { Work } from '../work.js';
-import { Evaluation } from './evaluation.js';
+import { Evaluation, type Shard } from './evaluation.js';
 
 function storedOptions({ settings, options }: Model): object {
   const isGiven = ([name, value]: [string, unknown]): boolean =>
@@ -57,7 +55,7 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
       kind: 'header',
       form: job.form,
       targets,
-      columns: plan ? listSchemas(plan) : null,
+      columns: plan?.targets.map(({ schema }) => schema) ?? null,
       rules: plan ? recipes.map(({ meaning, crosses, folds, seed }) => ({ meaning, crosses, folds, seed })) : null,
       states: plan ? recipes.map(({ states }) => states.map(specToJson)) : null,
     });
@@ -91,25 +89,14 @@ function readModel(name: string | undefined, json: object, baseline?: number): M
   return { name, settings, options: Object.fromEntries(given) };
 }
 
-function targetOf(json: unknown): Target {
-  const { name, baseline, side, defaults, heads: models } = Object(json);
-  expectThat(defaults === undefined || isTexts(defaults), HEADER);
-  expectThat(
-    Array.isArray(models) && models.length > 0 && models.every((model) => isPlainObject(model?.options)),
-    HEADER,
-  );
-  expectThat(
-    [name, ...models.map((model) => model.name)].every((text) => text === undefined || typeof text === 'string'),
-    HEADER,
-  );
-  expectThat(baseline === undefined || (isCount(baseline) && baseline < models.length && models.length > 1), HEADER);
-  return {
-    name,
-    baseline,
-    side,
-    defaults,
-    models: models.map((model) => readModel(model.name, model.options, baseline)),
-  };
+function readTarget(json: unknown): Target {
+  const { name, baseline, side, defaults, heads } = Object(json);
+  const isName = (text: unknown): boolean => text === undefined || typeof text === 'string';
+  const isHead = (head?: Partial<Model>): boolean => isPlainObject(head?.options) && isName(head.name);
+  expectThat(isName(name) && (defaults === undefined || isTexts(defaults)), HEADER);
+  expectThat(Array.isArray(heads) && heads.length > 0 && heads.every(isHead), HEADER);
+  expectThat(baseline === undefined || (isCount(baseline) && baseline < heads.length && heads.length > 1), HEADER);
+  return { name, baseline, side, defaults, models: heads.map((head) => readModel(head.name, head.options, baseline)) };
 }
 
 /** Whether each side stands beside the other one, and differs from it in nothing else. */
@@ -143,48 +130,37 @@ function areAlike({ models }: Target): boolean {
   return new Set(shared).size === 1;
 }
 
-function jobOfHeader({ form, targets, options, columns }: Frame['head'], version: number): [Job, unknown] {
+function readJob({ form, targets, options, columns }: Frame['head'], version: number): [Job, unknown] {
   if (version === 1) {
     expectThat(isPlainObject(options), HEADER);
     const { scores, predicted, ...rest } = Object(columns);
     const schema = { repeats: false, units: false, items: false, ...rest, scores: [scores], predicted: [predicted] };
-    return [
-      { form: 'report', shared: {}, targets: [{ models: [readModel(undefined, options as object)] }] },
-      columns === null ? null : [schema],
-    ];
+    const targets = [{ models: [readModel(undefined, options as object)] }];
+    return [{ form: 'report', shared: {}, targets }, columns === null ? null : [schema]];
   }
   expectThat((form === 'report' || form === 'comparison' || form === 'plan') && Array.isArray(targets), HEADER);
-  const job: Job = { form, shared: {}, targets: targets.map(targetOf) };
+  const job: Job = { form, shared: {}, targets: targets.map(readTarget) };
   expectThat(hasItsForm(job) && job.targets.every(areAlike), HEADER);
   return [job, columns];
 }
 
-/** Without rows, a partial has only its job. */
-interface Header {
-  job: Job;
-  schemas?: TargetSchema[];
-  kept: Kept[];
-}
-
-function readKept(head: Frame['head'], version: number, { models }: Target, index: number, schema: TargetSchema): Kept {
-  const settings = models.map((own) => own.settings);
-  const states = version === 1 ? statesOfVersion1(settings[0], schema) : Object(head.states)[index];
-  const rules = version < 3 ? oldRules(settings[0], schema, states?.[0]?.folds) : Object(head.rules)[index];
-  return parseKept(rules, states, settings, schema);
-}
-
-function readHeader(frames: FrameReader): Header {
+function readHeader(frames: FrameReader): Contents {
   const { head } = frames.read();
   expectThat(head.kind === 'header', HEADER);
   try {
-    const [job, schemas] = jobOfHeader(head, frames.version);
+    const [job, schemas] = readJob(head, frames.version);
     for (const target of job.targets) target.defaults ??= OLD_DEFAULT_METRICS[target.models[0].settings.task];
     checkJob(job);
-    if (schemas === null) return { job, kept: [] };
-    const fits = Array.isArray(schemas) && schemas.length === job.targets.length;
-    expectThat(fits && schemas.every((schema, index) => isSchema(schema, job.targets[index].models.length)), HEADER);
-    const kept = job.targets.map((target, index) => readKept(head, frames.version, target, index, schemas[index]));
-    return { job, schemas, kept };
+    if (schemas === null) return { job };
+    expectThat(Array.isArray(schemas) && schemas.length === job.targets.length, HEADER);
+    const filled = job.targets.map(({ models }, index) => {
+      const [schema, settings] = [schemas[index], models.map((model) => model.settings)];
+      expectThat(isSchema(schema, models.length), HEADER);
+      const states = frames.version === 1 ? statesOfVersion1(settings[0], schema) : Object(head.states)[index];
+      const rules = frames.version < 3 ? oldRules(settings[0], schema, states?.[0]?.folds) : Object(head.rules)[index];
+      return { schema, recipe: parseKept(rules, states, settings, schema) };
+    });
+    return { job, filled };
   } catch (error) {
     // The stored options and columns were valid when they were written, and their checksum holds.
     if (!(error instanceof RanksumError) || error.code === 'INVALID_PARTIAL') throw error;
@@ -193,27 +169,20 @@ function readHeader(frames: FrameReader): Header {
   }
 }
 
-/** `asked` has the partial's questions: those stored, unless the caller has replaced them. */
-function* readBody(frames: FrameReader, { job, schemas, kept }: Header, evaluation: Evaluation, asked: Job): Work {
-  if (schemas) {
-    const sources = decodeSources(frames, job.targets.length);
-    const transaction = evaluation.beginMerge(job, schemas, kept, sources);
-    const ours = transaction.plan.targets.map(({ recipe }) => recipe);
-    const theirs = ours.map((recipe, index) => ({ ...recipe, states: kept[index].states }));
-    const onGrowth = (tallies: Tally[]): Work =>
-      evaluation.storage.enforce([
-        ...transaction.held(evaluation.tallies),
-        ...tallies.map((tally, index): Held => [tally, theirs[index]]),
-      ]);
-    const tallies = yield* decodeTallies(frames, theirs, onGrowth);
-    if (frames.version < 3) for (const tally of tallies) addFact(tally.facts, ROWS_WITHOUT_FACTS, '', rowsRead(tally));
-    yield* transaction.add(tallies.map((tally, index) => narrowTally(tally, theirs[index].states, ours[index].states)));
-    evaluation.commitFrom(asked, transaction, sources);
-  } else {
-    evaluation.mergeEmpty(job);
-    if (frames.read().head.kind !== 'end') throw damaged('it has contents but no columns');
-  }
-  if (frames.remaining > 0) throw damaged(`${frames.remaining} bytes follow its end`);
+function openPartial(frames: FrameReader): Shard {
+  const { job, filled } = readHeader(frames);
+  if (!filled && frames.read().head.kind !== 'end') throw damaged('it has contents but no columns');
+  return {
+    job,
+    filled,
+    sources: filled ? decodeSources(frames, job.targets.length) : [],
+    *readTallies(recipes, onGrowth) {
+      const tallies = yield* decodeTallies(frames, recipes, onGrowth);
+      if (frames.version < 3)
+        for (const tally of tallies) addFact(tally.facts, ROWS_WITHOUT_FACTS, '', rowsRead(tally));
+      return tallies;
+    },
+  };
 }
 
 /**
@@ -229,13 +198,14 @@ export function* decodeEvaluation(
   let evaluation = into;
   try {
     const frames = new FrameReader(source);
-    const header = readHeader(frames);
+    const partial = openPartial(frames);
     if (!evaluation) {
-      const job = replaceOptions(header.job, withEffect(options, 'meaning', 'state', 'question'));
-      evaluation = new Evaluation(job, withEffect(options, 'run'), platform);
-      checkJob(job);
+      partial.asked = replaceOptions(partial.job, withEffect(options, ...REPORT_EFFECTS));
+      checkJob(partial.asked);
+      evaluation = new Evaluation(partial.asked, withEffect(options, 'run'), platform);
     }
-    yield* readBody(frames, header, evaluation, into ? header.job : evaluation.job);
+    yield* evaluation.mergeShard(partial);
+    if (frames.remaining > 0) throw damaged(`${frames.remaining} bytes follow its end`);
     return evaluation;
   } catch (error) {
     evaluation?.dispose();

@@ -1,8 +1,14 @@
 import type { Spelling } from '../errors.js';
 import type { ReportOptions } from '../options/types.js';
+import type { TargetPlan } from '../plan/plan.js';
 import { Pacer } from '../work.js';
 import type { Evaluation } from './evaluation.js';
-import { buildResult, type JobResult } from './result/result.js';
+import type { JobResult } from './result/result.js';
+
+/** Each state that is not a model's sums handles each row about twice, for all rows and for each cross. */
+function countPasses({ recipe: { states, crosses }, models }: TargetPlan): number {
+  return 2 * (states.length - models.length) * (1 + crosses.length) * (models[0].settings.classes?.length ?? 1);
+}
 
 /** Runs an asynchronous job: lets an abort through, tells of progress, and gives it the platform's workers. */
 export class Supervisor {
@@ -37,22 +43,14 @@ export class Supervisor {
   async result(spelling?: Spelling, questions?: ReportOptions): Promise<JobResult> {
     const evaluation = this.#evaluation;
     this.#rows = Math.max(this.#rows, evaluation.rowsRead);
-    // Each state that is not a model's sums handles each row about twice, for all rows and for each cross.
-    let passes = 0;
-    for (const { recipe, models } of evaluation.plan?.targets ?? [])
-      passes +=
-        2 *
-        (recipe.states.length - models.length) *
-        (1 + recipe.crosses.length) *
-        (models[0].settings.classes?.length ?? 1);
+    const passes = (evaluation.plan?.targets ?? []).reduce((sum, target) => sum + countPasses(target), 0);
     const onRows = (rows: number): void => {
       if (rows === 0) return;
       const step = ((1 - this.#readShare) * rows) / (Math.max(1, passes) * this.#rows);
       this.#tell(Math.min(0.99, Math.max(this.#fraction, this.#readShare) + step));
     };
     const workers = evaluation.platform.workers(evaluation.run);
-    const targets = await this.pacer.run(evaluation.read({ workers, onRows }, questions), onRows);
-    const result = await this.pacer.run(buildResult(targets, spelling));
+    const result = await this.pacer.run(evaluation.result({ workers, onRows, questions, spelling }), onRows);
     evaluation.run.signal?.throwIfAborted();
     this.#tell(1);
     return result;

@@ -12,19 +12,14 @@ import { bindInputs } from '../../plan/inputs.js';
 import type { Job } from '../../plan/job.js';
 import type { Plan } from '../../plan/plan.js';
 import { columnsToPeek, lengthRequests, noteLengths } from '../../plan/schema.js';
+import type { NewRows } from '../../run/evaluation.js';
 import type { Lifetime } from '../../run/rows/batches.js';
 import { batchRows } from '../../run/rows/sizes.js';
 import { Field } from './field.js';
 
 /** Rows that are ready to be added to an evaluation. */
-export interface PlannedBatch {
-  batch: Batch;
-  plan: Plan;
+export interface PlannedBatch extends NewRows {
   route: Route;
-  /** Absent where the arrays are not the caller's. */
-  lifetime?: Lifetime;
-  /** See `ColumnSource.hasBooleans`. */
-  hasBooleans?: boolean;
 }
 
 /** Some rows as they were read, with each field's runs. */

@@ -172,17 +172,17 @@ export async function readJoined(job: JoinedJob, evaluation: Evaluation, supervi
   const files = sources[0].input.files(Object.values(read));
   await scanInto(evaluation, supervisor, plan, files, (sink) => withSteps(sink, steps));
 
-  const transaction = evaluation.inPlace(plan);
+  const tallies = evaluation.open(plan);
   if (plan.shared.inOrder) checkFileOrder(sources);
   if (plan.shared.candidateRun !== undefined) {
     const rest = takeSecondRunOnly(tables.pop() as JoinedTable, own);
     const { apply } = openSteps(plan, [...plan.inputs.requests.keys()], [], judgments);
-    if (rest.rows > 0) await pacer.run(evaluation.addBatch(plan, apply(rest)));
+    if (rest.rows > 0) await pacer.run(evaluation.addBatch({ plan, batch: apply(rest) }));
   }
   if (judgments) for (const table of tables) checkWholeLists(table, plan);
-  const shardTallies = isShard ? transaction.tallies : undefined;
+  const shardTallies = isShard ? tallies : undefined;
   const notes = tables.flatMap((table) => checkUnmatched(table, sources[0], plan, shardTallies));
-  for (const [target, missed] of judgments?.unretrieved.entries() ?? []) missed.addTo(transaction.tallies[target]);
-  if (judgments) await pacer.run(transaction.enforce());
+  for (const [target, missed] of judgments?.unretrieved.entries() ?? []) missed.addTo(tallies[target]);
+  if (judgments) await pacer.run(evaluation.enforce(plan));
   return notes;
 }

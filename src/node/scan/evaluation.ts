@@ -46,7 +46,7 @@ function tallySink(
     },
     add(batch) {
       orderlessRows -= batch.rows;
-      return pacer.run(evaluation.addBatch(plan, batch, firstRows));
+      return pacer.run(evaluation.addBatch({ plan, batch, firstRows }));
     },
     mostTaskBytes: ({ file }) => memoryLimit / 2 / mostGrowth(file),
     delegate(pool, task) {

@@ -1,24 +1,25 @@
 // Does all the long work of reading a job's tallies. What is left for a result is to make its objects.
 
-import { RanksumError } from '../../errors.js';
+import { option, RanksumError } from '../../errors.js';
 import { rowsText } from '../../metrics/outcome.js';
+import type { ReportOptions } from '../../options/types.js';
 import { type Tally, weighedRows } from '../../partial/tally.js';
 import { checkWeightKind } from '../../partial/weight-kind.js';
+import type { Side } from '../../plan/job.js';
 import type { TargetPlan } from '../../plan/plan.js';
+import { checkSameQuestions } from '../../plan/questions.js';
 import { readDecisions } from '../../read/families/decisions.js';
 import { listGroupTasks } from '../../read/families/groups.js';
 import { listOrderTasks } from '../../read/families/order.js';
 import { readWholeRows } from '../../read/families/rows.js';
 import { openCursor, readSums } from '../../read/families/sums.js';
 import { checkLabels } from '../../read/labels.js';
-import type { PairedResult } from '../../read/paired.js';
-import { listPairedTasks } from '../../read/paired.js';
+import { listPairedTasks, type PairedResult } from '../../read/paired.js';
 import { type ReadTask, runTasks } from '../../read/platform.js';
-import type { ModelStates, ModelView } from '../../read/view.js';
-import { emptyEstimates, type Resources } from '../../read/view.js';
-import type { StateSpec } from '../../state/kinds.js';
-import { stateName } from '../../state/kinds.js';
+import { emptyEstimates, type ModelStates, type ModelView, type Resources } from '../../read/view.js';
+import { type StateSpec, stateName } from '../../state/kinds.js';
 import type { Work } from '../../work.js';
+import { checkLabelsUsed } from '../unused-labels.js';
 import { withCount } from './notes.js';
 
 export interface ReadTarget {
@@ -46,21 +47,29 @@ function explainNoRows(tally?: Tally): string {
   return `there are no rows${causes.length > 0 ? `: ${causes.join(', and ')}` : ''}${join}`;
 }
 
-export const noRows = (tally?: Tally): RanksumError => new RanksumError('EMPTY_INPUT', explainNoRows(tally));
+export function noRows(tally?: Tally, side?: Side): RanksumError {
+  const name = side && `${side.role}Where`;
+  const where = name ? `on the side of ${option(name)}, ` : '';
+  return new RanksumError('EMPTY_INPUT', where + explainNoRows(tally), { option: name });
+}
+
+/** Throws if a target's rows cannot give a result. */
+export function checkTally(tally: Tally, plan: TargetPlan, questions: ReportOptions | undefined): void {
+  const [{ settings }] = plan.models;
+  checkSameQuestions(tally.facts, plan, questions);
+  if (settings.unusedLabels !== 'ignore') checkLabelsUsed(tally.facts);
+  if (weighedRows(tally) === 0) throw noRows(tally, plan.side);
+  if (plan.intervals) checkWeightKind(tally.facts, settings, plan.recipe);
+}
 
 function openTarget(plan: TargetPlan, tally: Tally, resources: Resources): ReadTarget {
-  const { recipe, intervals } = plan;
-  if (weighedRows(tally) === 0) throw noRows(tally);
-  if (intervals) checkWeightKind(tally.facts, plan.models[0].settings, recipe);
+  const [{ recipe, intervals }, { labels }] = [plan, tally];
   const slices: number[] = [];
   for (let slice = 0; slice < tally.slices.count; slice++) if (weighedRows(tally, slice) > 0) slices.push(slice);
   const states = new Map(recipe.states.map((spec, at) => [stateName(spec), { spec, data: tally.states[at] }]));
   const find = ((wanted: StateSpec) => states.get(stateName(wanted))) as ModelStates['find'];
   const views = plan.models.map((model): ModelView => {
-    const [{ labels }, columns] = [
-      tally,
-      model.requests.map((request) => ({ request, ...emptyEstimates(tally.slices.count) })),
-    ];
+    const columns = model.requests.map((request) => ({ request, ...emptyEstimates(tally.slices.count) }));
     const sums = openCursor({ model, labels, find });
     return { model, labels, find, tally, recipe, slices, intervals, resources, sums, columns, sweeps: [] };
   });

@@ -1,39 +1,26 @@
 // Makes one model's report from its columns of outcomes, a slice at a time.
 
-import type { Spelling } from '../../errors.js';
-import { fromFailure, option, spell } from '../../errors.js';
-import type { Outcome } from '../../metrics/outcome.js';
-import { rowsText, undefinedBy } from '../../metrics/outcome.js';
+import { fromFailure, option } from '../../errors.js';
+import { type Outcome, rowsText, undefinedBy } from '../../metrics/outcome.js';
 import { ROWS_WITHOUT_FACTS, readCount } from '../../partial/facts.js';
 import type { Origin, TargetPlan } from '../../plan/plan.js';
 import { countSoftRows } from '../../read/labels.js';
-import type { Resampled } from '../../read/samples.js';
-import { Resampler } from '../../read/samples.js';
+import { type Resampled, Resampler } from '../../read/samples.js';
 import type { ModelView, SectionFields } from '../../read/view.js';
-import type { Findings, Interval, Note, Report, SliceKey, SliceReport } from '../../results.js';
+import type { Interval, Note, Report, SliceKey, SliceReport } from '../../results.js';
 import { intervalAt } from '../../uncertainty/interval.js';
 import type { Spread } from '../../uncertainty/spread.js';
 import { addRowNotes, listInputNotes, listOverallNotes } from './notes.js';
 
 const OVERFLOW = undefinedBy('OVERFLOW', 'a sum is too large for a float: scale the values or the weights down');
 
-type Spreads = Record<string, Spread | undefined>;
-
-/** One model's values on a slice, or their differences from a baseline's, as gates judge them. */
-export interface Measured extends Pick<Findings, 'rows' | 'metrics' | 'bounds' | 'notes'> {
-  spreads: Spreads;
-}
+/** By metric. */
+export type Spreads = Record<string, Spread | undefined>;
 
 export function buildIntervals(spreads: Spreads, level: number): Record<string, Interval> {
   const intervals: Record<string, Interval> = {};
   for (const [label, spread] of Object.entries(spreads)) if (spread) intervals[label] = intervalAt(spread, level);
   return intervals;
-}
-
-/** Changes the notes, which must be the result's own. */
-export function spellNotes(notes: Note[], spelling: Spelling | undefined): Note[] {
-  for (let at = 0; at < notes.length; at++) notes[at].message = spell(notes[at].message, spelling);
-  return notes;
 }
 
 function addMetricNotes(notes: Note[], metric: string, { notes: own = [] }: Outcome): void {
@@ -53,37 +40,24 @@ function refuseAmbiguity({ tally, columns }: ModelView): void {
 }
 
 export class Reporter {
-  readonly view: ModelView;
-  readonly report: Report;
-  /** These three are of the slice that was added last, or else of all rows. `resampled` is by metric. */
-  findings: SliceReport;
+  /** All rows, and then each slice that has been added. */
+  readonly findings: SliceReport[] = [];
+  /** These two are of the last findings. `resampled` is in the order of the requests. */
   resampled: (Resampled | undefined)[] = [];
-  #spreads: Spreads = {};
-  readonly #plan: TargetPlan;
-  readonly #spelling: Spelling | undefined;
+  spreads: Spreads = {};
   readonly #sections: ((slice: number) => SectionFields)[];
 
-  /** `spelling` is how notes name an option. */
-  constructor(plan: TargetPlan, view: ModelView, spelling?: Spelling) {
+  constructor(
+    readonly plan: TargetPlan,
+    readonly view: ModelView,
+  ) {
     refuseAmbiguity(view);
-    this.view = view;
-    this.#plan = plan;
-    this.#spelling = spelling;
     this.#sections = view.model.sections.map(({ section, isOptional }) => section.open(view, isOptional));
-    this.findings = this.#measure(0, {});
-    this.report = this.#startReport();
-  }
-
-  get measured(): Measured {
-    const { rows, metrics, bounds, notes } = this.findings;
-    return { rows, metrics, bounds, notes, spreads: this.#spreads };
   }
 
   /** A slice has no number where only the other of two sides has rows in it. */
-  addSlice(slice: number | undefined, by: SliceKey): void {
-    this.findings = slice === undefined ? this.#measureAbsent(by) : this.#measure(slice, by);
-    spellNotes(this.findings.notes, this.#spelling);
-    this.report.slices.push(this.findings);
+  add(slice: number | undefined, by: SliceKey): void {
+    this.findings.push(slice === undefined ? this.#measureAbsent(by) : this.#measure(slice, by));
   }
 
   #measure(slice: number, by: SliceKey): SliceReport {
@@ -107,20 +81,20 @@ export class Reporter {
 
   #measureAbsent(by: SliceKey): SliceReport {
     const metrics = Object.fromEntries(this.view.model.requests.map(({ label }) => [label, Number.NaN]));
-    const notes = [{ code: 'NO_ROWS', message: `undefined: the ${this.#plan.side?.role} has no rows in this slice` }];
-    [this.resampled, this.#spreads] = [[], {}];
+    const notes = [{ code: 'NO_ROWS', message: `undefined: the ${this.plan.side?.role} has no rows in this slice` }];
+    [this.resampled, this.spreads] = [[], {}];
     return { by, rows: 0, metrics, notes, ...(this.view.intervals && { intervals: {} }) };
   }
 
   #addIntervals(findings: SliceReport, slice: number): void {
     const [{ columns, model }, resampler] = [this.view, new Resampler(this.view, slice)];
-    [this.resampled, this.#spreads] = [columns.map((column) => resampler.resample(column)), {}];
+    [this.resampled, this.spreads] = [columns.map((column) => resampler.resample(column)), {}];
     for (const [at, { label: metric }] of model.requests.entries()) {
       const { spread, lack } = this.resampled[at] ?? {};
-      this.#spreads[metric] = spread;
+      this.spreads[metric] = spread;
       if (lack) findings.notes.push({ code: 'NO_INTERVAL', metric, message: `no interval: ${lack}` });
     }
-    findings.intervals = buildIntervals(this.#spreads, model.settings.level);
+    findings.intervals = buildIntervals(this.spreads, model.settings.level);
   }
 
   #addSections(findings: SliceReport, slice: number): void {
@@ -138,23 +112,16 @@ export class Reporter {
     }
   }
 
-  #startReport(): Report {
-    const [{ model, tally, recipe, sums, intervals }, plan] = [this.view, this.#plan];
-    const { by: _by, rows, notes: own, ...rest } = this.findings;
+  finish(): Report {
+    const { plan, view } = this;
+    const { model, tally, recipe, sums, intervals } = view;
+    const { by: _by, rows, notes: own, ...rest } = this.findings[0];
     const name = plan.side ? plan.side[plan.side.role].join(' and ') : plan.models[model.index].name;
     // Plain columns have no names.
     const columns = tally.origins.map((json) => (JSON.parse(json) as Origin).models.at(model.index)).find(Boolean);
     const unit = recipe.unit === 'rows' ? null : (columns?.[recipe.unit === 'units' ? 'unit' : 'group'] ?? recipe.unit);
-    const folds = sums
-      .moveTo(0)
-      .byFold('weight')
-      .filter((weight) => weight > 0).length;
-    const notes = [
-      ...listInputNotes(tally),
-      ...plan.notes.map((note) => ({ ...note })),
-      ...own,
-      ...listOverallNotes(this.view),
-    ];
+    const weights = intervals ? sums.moveTo(0).byFold('weight') : [];
+    const folds = weights.filter((weight) => weight > 0).length;
     return {
       task: model.settings.task,
       ...(name !== undefined && { model: name }),
@@ -165,8 +132,8 @@ export class Reporter {
       exact: model.settings.mode !== 'sketch',
       ...rest,
       ...(intervals && { intervalMethod: { level: model.settings.level, folds, unit } }),
-      notes: spellNotes(notes, this.#spelling),
-      slices: [],
+      notes: [...listInputNotes(tally), ...plan.notes.map((note) => ({ ...note })), ...own, ...listOverallNotes(view)],
+      slices: this.findings.slice(1),
     };
   }
 }

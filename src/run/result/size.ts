@@ -1,5 +1,6 @@
-// What a result will take of the JS heap, so that one that cannot fit is refused before it is built.
+// What a job takes of the JS heap besides its states, so that a result that cannot fit is refused before it is built.
 import type { Settings } from '../../options/settings.js';
+import type { Census } from '../../partial/row-folds.js';
 import type { Tally } from '../../partial/tally.js';
 import type { ModelPlan, TargetPlan } from '../../plan/plan.js';
 
@@ -52,4 +53,12 @@ export function resultBytes(plans: readonly TargetPlan[], ...lists: (readonly Ta
     if (slices > 0) for (const model of plan.models) bytes += slices * modelBytes(model, plan);
   }
   return bytes;
+}
+
+/** The bytes of one entry of a census, and those that do not count against the limit, so that a few targets always fit. */
+const [CENSUS_BYTES, FREE_CENSUS_BYTES] = [60, 2 ** 26];
+
+export function censusBytes(censuses: readonly Census[]): number {
+  const entries = censuses.reduce((sum, { counts }) => sum + (counts?.size ?? 0), 0);
+  return Math.max(0, CENSUS_BYTES * entries - FREE_CENSUS_BYTES);
 }

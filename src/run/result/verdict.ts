@@ -6,11 +6,15 @@ import { rowsText } from '../../metrics/outcome.js';
 import type { Settings } from '../../options/settings.js';
 import { readClassRows } from '../../partial/class-rows.js';
 import type { Tally } from '../../partial/tally.js';
-import type { Gates } from '../../plan/gate.js';
-import { type Gate, holds, parseGate } from '../../plan/gate.js';
-import type { GateResult, SliceKey, UnjudgedSlice, Verdict } from '../../results.js';
+import { type Gate, type Gates, holds, parseGate } from '../../plan/gate.js';
+import type { Findings, GateResult, SliceKey, UnjudgedSlice, Verdict } from '../../results.js';
 import { intervalAt } from '../../uncertainty/interval.js';
-import type { Measured } from './report.js';
+import type { Spreads } from './report.js';
+
+/** One model's values on a slice, or their differences from a baseline's. */
+export interface Measured extends Pick<Findings, 'rows' | 'metrics' | 'bounds' | 'notes'> {
+  spreads: Spreads;
+}
 
 /** All rows or a slice, as gates see them. */
 export interface Judged {
