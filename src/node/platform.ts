@@ -4,8 +4,8 @@ import type { Room } from '../partial/storage.js';
 import type { Platform } from '../read/platform.js';
 import { collectPast, defaultMemoryLimit } from './memory.js';
 import { Pool } from './pool/pool.js';
+import { useFastSharedCopy } from './pool/share.js';
 import { openWorkers } from './pool/threads.js';
-import { useFastSharedCopy } from './shared-copy.js';
 import { NamelessFile } from './spill.js';
 
 useFastSharedCopy();

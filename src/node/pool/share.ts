@@ -1,9 +1,17 @@
 // Shared memory, which a task takes along without a copy.
 import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../../arrays.js';
-import { makeCopier } from '../../kernel/copy.js';
-import { useFastSharedCopy } from '../shared-copy.js';
+import { makeCopier, setSharedCopy } from '../../kernel/copy.js';
 
-useFastSharedCopy();
+/** A shorter copy is done before a Buffer would have been made for it. */
+const LEAST_BYTES = 1024;
+
+/** Speeds up this thread's copies to and from shared memory: filling a Buffer with as many bytes is a plain memcpy. */
+export function useFastSharedCopy(): void {
+  setSharedCopy((bytes, target, at) => {
+    if (bytes.length < LEAST_BYTES) target.set(bytes, at);
+    else Buffer.from(target.buffer, target.byteOffset + at, bytes.length).fill(bytes);
+  });
+}
 
 /** Like `target.set(values, at)`, which is slow in shared memory. */
 export function setShared(target: TypedArray, values: TypedArray, at: number): void {

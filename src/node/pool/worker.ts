@@ -1,6 +1,9 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import { type Failure, RanksumError, toFailure } from '../../errors.js';
+import { useFastSharedCopy } from './share.js';
 import { runTask, type TaskName } from './tasks.js';
+
+useFastSharedCopy();
 
 /** How a worker answers. */
 export type Reply = { result: unknown } | { failure: Failure };
