@@ -1,6 +1,6 @@
 // This first script stays small: it reads the command line, and only then loads the engine.
 import { printable, RanksumError, spell } from '../errors.js';
-import { warmPool } from '../node/pool/warm.js';
+import { warmPool } from '../node/pool/threads.js';
 import { OPTIONS } from '../options/table.js';
 import { exposeCollector } from './collector.js';
 import { STATUS } from './commands.js';

@@ -1,6 +1,5 @@
 // One long sort on the pool. Each thread partitions some rows into WASM memory that the others can read. The buckets'
 // weights add up to starting counts, and each thread then sweeps some ranges of buckets.
-
 import { inOrder, until } from '../../in-order.js';
 import { isShared } from '../../kernel/copy.js';
 import { type ClassWeights, chooseLayout, countRows, regroup, type ScoreRows } from '../../kernel/sort/layout.js';
@@ -8,8 +7,7 @@ import { planBuckets } from '../../kernel/sort/plan.js';
 import type { SharedPartition } from '../../kernel/sort/shared-arena.js';
 import { sorters } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
-import type { Swept } from '../../sweep/sweep.js';
-import { type Questions, Sweep } from '../../sweep/sweep.js';
+import { type Questions, Sweep, type Swept } from '../../sweep/sweep.js';
 import type { Pool } from './pool.js';
 import { setShared } from './share.js';
 import type { PooledSort } from './sort-tasks.js';
@@ -91,13 +89,12 @@ export async function sweepOnPool(
   const sort = { id: sorts++, plan, rows, threads, needsWeights, ended: new Int32Array(new SharedArrayBuffer(4)) };
 
   /** Runs a task for each range of `count` things, and gives their results in order. */
-  async function* eachRange<Result>(count: number, most: number, run: (range: [number, number]) => Promise<Result>) {
-    const ranges = [...cutRanges(count, most, threads)];
-    for await (const result of inOrder(until([...ranges], signal), 2 * threads + 2, run)) {
-      const [[from, to]] = ranges.splice(0, 1);
+  function eachRange<Result>(count: number, most: number, run: (range: [number, number]) => Promise<Result>) {
+    return inOrder(until(cutRanges(count, most, threads), signal), 2 * threads + 2, async ([from, to]) => {
+      const result = await run([from, to]);
       onRows((rows * (to - from)) / count);
-      yield result;
-    }
+      return result;
+    });
   }
 
   try {

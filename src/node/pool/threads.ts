@@ -1,3 +1,5 @@
+// How many threads a job has, and which work repays them. The command loads this before the engine, so it imports little.
+import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { chooseLayout, countRows, type ScoreRows } from '../../kernel/sort/layout.js';
 import type { RunOptions } from '../../options/types.js';
@@ -10,6 +12,10 @@ import { findWorkerFile } from './worker-file.js';
 const WORKER_BYTES = 192 * 2 ** 20;
 /** More workers than this wait on the main thread, which feeds them. */
 const MOST_DEFAULT_THREADS = 16;
+/** Files this large nearly always give the workers enough to do. */
+const LARGE_INPUT_BYTES = 48 * 2 ** 20;
+/** Reading this many rows takes about as long as starting the workers, and an eighth of it as handing them over. */
+const COLD_POOL_ROWS = 2 ** 22;
 
 // The cost of a sort is in bytes of records, twice over where their bins are read.
 /** Below this cost, passing the rows to running workers takes more time than it saves. */
@@ -31,15 +37,26 @@ export function startPool(options: RunOptions): Pool {
   return Pool.of(threadCount(options));
 }
 
-let isStartedAhead = false;
-
-/** Starts the workers before the job is known. They then cost it nothing more, so a short job uses them too. */
-export function startAhead(options: RunOptions): void {
-  isStartedAhead = true;
-  startPool(options);
+function measureFile(path: string): number {
+  try {
+    return statSync(path).size;
+  } catch {
+    // The job says what is wrong with the path.
+    return 0;
+  }
 }
 
-/** Whether files are read on the pool even if that would not repay starting it. */
+let isStartedAhead = false;
+
+/** Starts the workers if the files are large, so that they get ready while the job is being planned. */
+export function warmPool(paths: readonly string[], options: RunOptions): void {
+  let bytes = 0;
+  for (const path of paths) bytes += bytes < LARGE_INPUT_BYTES ? measureFile(path) : 0;
+  isStartedAhead = bytes >= LARGE_INPUT_BYTES && threadCount(options) > 1;
+  if (isStartedAhead) startPool(options);
+}
+
+/** Whether starting the workers costs a job nothing more, so that even a short one reads its files on them. */
 export function wantsPool(options: RunOptions): boolean {
   return threadCount(options) > 1 && (isStartedAhead || options.threads !== undefined);
 }
@@ -53,9 +70,6 @@ export function paysToSort(chunks: readonly ScoreRows[], readsBins: boolean, opt
   // Counting pairs is so quick that, at these sizes, the pool's extra copies use up what a second core saves.
   return (readsBins || weighted) && Pool.isRunning(threadCount(options));
 }
-
-/** Reading this many rows takes about as long as starting the workers, and an eighth of it as handing them over. */
-const COLD_POOL_ROWS = 2 ** 22;
 
 export function openWorkers(options: RunOptions): Workers | undefined {
   const threads = threadCount(options);

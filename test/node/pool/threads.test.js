@@ -1,6 +1,11 @@
+import { truncateSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { expect, test } from 'vitest';
-import { openWorkers, paysToSort, startPool } from '../../../dist/node/pool/threads.js';
+import { openWorkers, paysToSort, startPool, warmPool } from '../../../dist/node/pool/threads.js';
+import { groupSplits } from '../../../dist/node/scan/schedule.js';
+import { workspace } from '../../cli/command.js';
+
+const { path } = workspace({ 'large.csv': '' });
 
 /** The fewest f32 rows, as a power of two, that go to the pool. */
 function smallestOnPool(readsBins, options) {
@@ -27,3 +32,16 @@ test.skipIf(availableParallelism() === 1)(
     expect(sizes()).toEqual([2 ** 25, 2 ** 22]);
   },
 );
+
+test.skipIf(availableParallelism() === 1)('workers that were started ahead read even a short input', async () => {
+  const bytes = 2 ** 20;
+  const splits = Array.from({ length: 16 }, () => ({ bytes, part: { format: 'csv', start: 0, stop: bytes } }));
+  const hasTasks = async () => {
+    for await (const { isTask } of groupSplits(splits, 16 * bytes, {}, () => 0)) if (isTask) return true;
+    return false;
+  };
+  expect(await hasTasks()).toBe(false);
+  truncateSync(path('large.csv'), 64 * bytes);
+  warmPool([path('large.csv')], {});
+  expect(await hasTasks()).toBe(true);
+});
