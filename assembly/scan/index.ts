@@ -2,6 +2,6 @@
 // spare a bundle of one metric of order all the others.
 export { pick } from '../keys/arrays';
 export { transpose } from '../sums/classes';
-export { byteRange, range32, range64, subtract, total, widen, wordRange } from '../sums/columns';
+export { byteRange, findBins, flagLabels, range32, range64, subtract, total, widen, wordRange } from '../sums/columns';
 export { product } from '../sums/elementwise';
 export { correct, sigmoid } from '../sums/losses';

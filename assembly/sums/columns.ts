@@ -105,3 +105,24 @@ export function total(terms: usize, weights: usize, count: i32): f64 {
   const sums = f64x2.add(f64x2.add(a, b), f64x2.add(c, d));
   return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
 }
+
+/** Writes as u32 how many of the ascending edges each value reaches. NaN gets one more than there are edges. */
+export function findBins(values: usize, count: usize, edges: usize, edgeCount: u32, out: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const value = load<f64>(values + 8 * row);
+    // A binary search with no branch on the value, since rows come in no order.
+    let below: u32 = 0;
+    for (let span = edgeCount; span > 1; span -= span >> 1)
+      below += u32(load<f64>(edges + 8 * (below + (span >> 1) - 1)) <= value) * (span >> 1);
+    store<u32>(out + 4 * row, isNaN(value) ? edgeCount + 1 : below + u32(load<f64>(edges + 8 * below) <= value));
+  }
+}
+
+/** Writes two bytes for each label: whether it is `least` or more, and whether it is neither 0 nor 1. */
+export function flagLabels(labels: usize, count: usize, least: f64, positives: usize, others: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const label = load<f64>(labels + 8 * row);
+    store<u8>(positives + row, u32(label >= least));
+    store<u8>(others + row, u32(label != 0) & u32(label != 1));
+  }
+}

@@ -2,12 +2,12 @@
 
 import { type FloatArray, filled } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
+import { flagLabels } from '../kernel/sums/scan.js';
 import type { ClassRules } from './classes.js';
 import { isMissing, plainKeys } from './keys.js';
 import { readPositives, type SeenLabels } from './labels.js';
 import { checkFloats, GRADES, SOFT_TARGETS, TARGETS, toFloats } from './numbers.js';
-import type { Store, Vector } from './vector.js';
-import { rowsWhere, rowWidth, toVector } from './vector.js';
+import { rowsWhere, rowWidth, type Store, toVector, type Vector } from './vector.js';
 
 export interface LabelRules extends ClassRules {
   /** What a label is: a class, a 0 or 1 for each class, a grade of relevance, a probability, or a regression target. */
@@ -52,33 +52,17 @@ function asTwoClasses(labels: Vector, { meaning }: LabelRules, seen: SeenLabels)
 }
 
 function readGrades(labels: Vector, { relevantFrom = Number.MIN_VALUE }: LabelRules): Truth {
-  const given = toFloats(plainKeys(labels), GRADES);
-  const hasNegatives = checkFloats(given, GRADES) < 0;
-  const targets = hasNegatives ? given.map((grade) => Math.max(0, grade)) : given;
-  const positives = new Uint8Array(targets.length);
-  const otherLabels = new Uint8Array(targets.length);
-  for (let row = 0; row < targets.length; row++) {
-    const grade = targets[row];
-    positives[row] = Number(grade >= relevantFrom);
-    otherLabels[row] = Number(grade !== 0) & Number(grade !== 1);
-  }
-  const negativeGrades = hasNegatives
-    ? filled(new Uint8Array(given.length), (row) => Number(given[row] < 0))
-    : undefined;
-  return { positives, targets, otherLabels, negativeGrades };
+  const grades = toFloats(plainKeys(labels), GRADES);
+  if (checkFloats(grades, GRADES) >= 0) return { targets: grades, ...flagLabels(grades, relevantFrom) };
+  const targets = grades.map((grade) => Math.max(0, grade));
+  const negativeGrades = filled(new Uint8Array(grades.length), (row) => Number(grades[row] < 0));
+  return { targets, negativeGrades, ...flagLabels(targets, relevantFrom) };
 }
 
 function readSoftLabels(labels: Vector, width: number): Truth {
   const targets = toFloats(plainKeys(labels), SOFT_TARGETS, width);
   checkFloats(targets, SOFT_TARGETS, width);
-  if (width > 1) return { targets };
-  const positives = new Uint8Array(targets.length);
-  const otherLabels = new Uint8Array(targets.length);
-  for (let row = 0; row < targets.length; row++) {
-    positives[row] = Number(targets[row] === 1);
-    otherLabels[row] = Number(targets[row] > 0) & Number(targets[row] < 1);
-  }
-  return { targets, positives, otherLabels };
+  return width > 1 ? { targets } : { targets, ...flagLabels(targets, 1) };
 }
 
 /** A row-major matrix that says with 0 or 1 whether each row is of each class. */

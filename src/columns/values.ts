@@ -1,7 +1,7 @@
 // A vector's cells as JavaScript values, one by one: the slow, general form that every rare case can be read from.
 import { truncated } from '../errors.js';
 import { parseJson } from './json-text.js';
-import { findTicks, int96Timestamps, periodValue, timeFromTicks } from './time/stored.js';
+import { findTicks, int96Timestamps, timeFromTicks } from './time/stored.js';
 import { type Meaning, NULL, type Numbers, type Store, type Vector } from './vector.js';
 
 /** Stands for a cell of text whose bytes are not UTF-8. */
@@ -62,7 +62,6 @@ function numberGetter(store: Numbers): Getter {
   if (ticks) return (entry) => timeFromTicks(values[entry], ticks);
   if (meaning.as === 'boolean') return (entry) => values[entry] !== 0;
   if (meaning.as === 'decimal') return (entry) => decimalText(BigInt(values[entry]), meaning.scale);
-  if (meaning.as === 'period') return (entry) => periodValue(BigInt(values[entry]), meaning);
   return (entry) => values[entry];
 }
 

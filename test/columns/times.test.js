@@ -5,7 +5,7 @@ import { flawAt } from '../../dist/columns/flaws.js';
 import { plainKeys } from '../../dist/columns/keys.js';
 import { parse } from '../../dist/columns/parse/index.js';
 import { parseTime } from '../../dist/columns/time/spellings.js';
-import { withStoredTimes } from '../../dist/columns/time/text-column.js';
+import { withStoredTimes } from '../../dist/columns/time/stored.js';
 import { timeText } from '../../dist/columns/time/time.js';
 import { listValues } from '../../dist/columns/values.js';
 import { numberStore, toVector } from '../../dist/columns/vector.js';
@@ -138,4 +138,14 @@ test('timestamps in bytes are read as they are one by one, or left alone', () =>
     .filter(([text, [cell]]) => cell !== text);
   expect(read).toHaveLength(3 * 2 * 3 * 5);
   for (const [text, cells] of read) expect(cells).toEqual([parseTime(text), null]);
+});
+
+test('timestamps in bytes follow the calendar', () => {
+  const dates = fc.date({ min: new Date('1700-01-01'), max: new Date('2250-01-01'), noInvalidDate: true });
+  const texts = fc.sample(dates, { numRuns: 10_000, seed: 1 }).map((date) => date.toISOString());
+  expect(listValues(withStoredTimes(asVector(textColumn(texts))))).toEqual(texts.map(parseTime));
+  for (const date of ['1900-02-29', '2026-04-31', '2026-12-32', '2026-13-01', '2026-00-01', '2026-01-00']) {
+    const column = asVector(textColumn([texts[0], `${date}T00:00:00Z`]));
+    expect(withStoredTimes(column)).toBe(column);
+  }
 });

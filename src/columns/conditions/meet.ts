@@ -9,19 +9,11 @@ import { spellsNull } from '../key-text.js';
 import { asShown, shortestFloat32 } from '../number-text.js';
 import { readCells, shapeFlaw, usesDecimalComma } from '../parse/cells.js';
 import { type ColumnRequest, invalidCell, missingCell } from '../request.js';
-import { findTicks, type Ticks } from '../time/stored.js';
-import { withStoredTimes } from '../time/text-column.js';
+import { divide, findTicks, type Ticks, withStoredTimes } from '../time/stored.js';
 import { BILLION, localSeconds, Time, timeText } from '../time/time.js';
 import { instantsAt } from '../time/zones.js';
-import {
-  floatPrecision,
-  isPlainNumbers,
-  type Numbers,
-  numberVector,
-  rowNumbers,
-  type Store,
-  type Vector,
-} from '../vector.js';
+import type { Numbers, Store, Vector } from '../vector.js';
+import { floatPrecision, isPlainNumbers, numberVector, rowNumbers } from '../vector.js';
 import { type Condition, type Operand, readOperand } from './condition.js';
 import { conditionTest, truthTable, type Value } from './test.js';
 
@@ -44,9 +36,8 @@ function timeBound(time: Time, ticks: Ticks, zone: string | undefined): Bound | 
     if (instants.length !== 1) return undefined;
     seconds = ticks.kind === 'local' ? local : instants[0];
   }
-  const nanoseconds = BigInt(seconds) * BILLION + BigInt(time.nanoseconds);
-  const rest = ((nanoseconds % ticks.nanoseconds) + ticks.nanoseconds) % ticks.nanoseconds;
-  return { value: (nanoseconds - rest) / ticks.nanoseconds, hasFraction: rest > 0n };
+  const [value, rest] = divide(BigInt(seconds) * BILLION + BigInt(time.nanoseconds), ticks.nanoseconds);
+  return { value, hasFraction: rest > 0n };
 }
 
 /** An operand in a store's own terms. Undefined where it has none. */

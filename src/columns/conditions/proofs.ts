@@ -1,10 +1,10 @@
 // What can be known of conditions without reading the rows.
 
 import { flawAt } from '../flaws.js';
+import { parse } from '../parse/index.js';
 import { folded } from '../paths.js';
 import type { Numbers, Vector } from '../vector.js';
 import { type Condition, isOrder, type Operand } from './condition.js';
-import { meet } from './meet.js';
 import { conditionTest } from './test.js';
 
 /**
@@ -14,11 +14,8 @@ import { conditionTest } from './test.js';
 export function mayMeet(condition: Condition, range: Vector<Numbers>): boolean {
   const { name, operator, operands } = condition;
   const mayHold = (own: Condition['operator'], operand: Operand, row: number): boolean => {
-    const { store, flaws } = meet(
-      range,
-      { ...condition, operator: own, operands: [operand] },
-      { name, role: 'condition' },
-    );
+    const end = { ...condition, operator: own, operands: [operand] };
+    const { store, flaws } = parse(range, { name, role: 'condition', condition: end });
     return (store as Numbers).values[row] === 1 || flawAt(flaws, row) !== undefined;
   };
   if (operator === '!=') return true;

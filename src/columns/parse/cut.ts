@@ -3,6 +3,7 @@
 import type { FloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { gather } from '../../kernel/keys/arrays.js';
+import { findBins } from '../../kernel/sums/scan.js';
 import { rangeNames, type Span, spanName, spanNumber } from '../cut.js';
 import { numberIntegers } from '../distinct.js';
 import type { Flaw } from '../flaws.js';
@@ -10,8 +11,7 @@ import { spellsMissing } from '../key-text.js';
 import { asShown, numberOfText, trimField } from '../number-text.js';
 import { type ColumnRequest, invalidCell } from '../request.js';
 import { numberIsNoTime, parseMonth, parseTime, WRITE_ISO } from '../time/spellings.js';
-import { storedSeconds } from '../time/stored.js';
-import { withStoredTimes } from '../time/text-column.js';
+import { storedSeconds, withStoredTimes } from '../time/stored.js';
 import { localSeconds, Time } from '../time/time.js';
 import { objectStore, objectVector, pick, type Store, type Vector } from '../vector.js';
 import { quoteCell, readCells, shapeFlaw } from './cells.js';
@@ -21,17 +21,8 @@ import { parseNumbers } from './numbers.js';
 export function parseRanges(vector: Vector, given: readonly number[], request: ColumnRequest): Vector {
   const { length, store, flaws } = parseNumbers(vector, { ...request, role: 'value' });
   const numbers = store.values as FloatArray;
-  const edges = Float64Array.from(given, (edge) => asShown(edge, numbers));
-  const picks = new Int32Array(length);
-  for (let row = 0; row < length; row++) {
-    const value = numbers[row];
-    // A binary search with no branch on the value, since rows come in no order.
-    let below = 0;
-    for (let span = edges.length; span > 1; span -= span >> 1)
-      below += Number(edges[below + (span >> 1) - 1] <= value) * (span >> 1);
-    picks[row] = Number.isNaN(value) ? edges.length + 1 : below + Number(edges[below] <= value);
-  }
-  return { length, store: objectStore([...rangeNames(given), null]), picks, flaws };
+  const edges = given.map((edge) => asShown(edge, numbers));
+  return { length, store: objectStore([...rangeNames(given), null]), picks: findBins(numbers, edges), flaws };
 }
 
 /** A cell's seconds on the job's clock, or NaN if it is missing. */

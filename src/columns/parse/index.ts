@@ -6,6 +6,7 @@ import { meet, meetLists } from '../conditions/meet.js';
 import { parseLabelLists } from '../label-matrix.js';
 import { withoutSpark } from '../nested.js';
 import { type ColumnRequest, isNumeric } from '../request.js';
+import { readPeriods } from '../time/periods.js';
 import { int96Timestamps } from '../time/stored.js';
 import { objectVector, type Precision, toVector, type Vector } from '../vector.js';
 import { oncePerDictionary } from './cells.js';
@@ -17,6 +18,7 @@ import { parseSearched } from './searched.js';
 
 function withPlainTimes(vector: Vector): Vector {
   const { store } = vector;
+  if (store.kind === 'numbers' && store.meaning.as === 'period') return readPeriods(vector, store.meaning.frequency);
   if (store.kind !== 'strings' || store.meaning.as !== 'int96') return vector;
   const convert = () => ({ ...int96Timestamps(store), isDictionary: store.isDictionary });
   return { ...vector, store: oncePerDictionary(store, 'timestamps', convert) };

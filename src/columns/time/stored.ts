@@ -2,9 +2,12 @@
 
 import { isBigIntArray } from '../../arrays.js';
 import { gather } from '../../kernel/keys/arrays.js';
-import type { Vector } from '../vector.js';
-import { type Meaning, type Numbers, numberStore, type Store, type Strings } from '../vector.js';
-import { BILLION, DAY, isoText, Time, timeFromCount } from './time.js';
+import { keyTextAt } from '../../kernel/keys/text.js';
+import { parseTimestamps } from '../../kernel/text/decimals.js';
+import type { Numbers, Store, Strings, Vector } from '../vector.js';
+import { NULL, nullsAtNaN, numberStore, numberVector, pick } from '../vector.js';
+import { parseIsoTime } from './iso.js';
+import { BILLION, DAY, Time } from './time.js';
 import { offsetAt } from './zones.js';
 
 const JULIAN_DAY_OF_1970 = 2_440_588;
@@ -41,8 +44,15 @@ export function findTicks(store: Store): Ticks | undefined {
   return { kind, nanoseconds: 10n ** BigInt(9 - meaning.scale) };
 }
 
+/** The quotient, rounded down, and what is left. */
+export function divide(count: bigint, divisor: bigint): [quotient: bigint, rest: bigint] {
+  const rest = ((count % divisor) + divisor) % divisor;
+  return [(count - rest) / divisor, rest];
+}
+
 export function timeFromTicks(count: number | bigint, { kind, nanoseconds }: Ticks): Time {
-  return timeFromCount(kind, BigInt(count) * nanoseconds, 9);
+  const [seconds, fraction] = divide(BigInt(count) * nanoseconds, BILLION);
+  return new Time(kind, Number(seconds), Number(fraction));
 }
 
 /** Each entry's whole seconds. */
@@ -72,31 +82,20 @@ export function storedSeconds({ store, picks }: Vector, zone: string | undefined
   return picks ? gather(seconds, picks) : seconds;
 }
 
-const WEEKDAYS = ['SUN', 'MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT'];
-const PERIOD_SCALES = new Map(Object.entries({ s: 0, S: 0, ms: 3, L: 3, us: 6, U: 6, ns: 9, N: 9 }));
-
-/** A period as pandas writes it to CSV, from its number. That counts from the period which holds 1 January 1970. */
-export function periodValue(count: bigint, { frequency }: Extract<Meaning, { as: 'period' }>): unknown {
-  const [unit, end = 'SUN'] = frequency.replace(/^\d+/, '').split('-');
-  const number = Number(count);
-  const date = (days: number): string => isoText(DAY * days).slice(0, -'T00:00:00'.length);
-  const minute = (minutes: number): string =>
-    isoText(60 * minutes)
-      .slice(0, -':00'.length)
-      .replace('T', ' ');
-  const [year, part] = [
-    (parts: number) => 1970 + Math.floor(number / parts),
-    (parts: number) => 1 + (((number % parts) + parts) % parts),
-  ];
-  if (unit === 'Y' || unit === 'A') return year(1);
-  if (unit === 'Q') return `${year(4)}Q${part(4)}`;
-  if (unit === 'M') return `${year(12)}-${String(part(12)).padStart(2, '0')}`;
-  if (unit === 'D') return new Time('local', DAY * number);
-  if (unit === 'h' || unit === 'H') return minute(60 * number);
-  if (unit === 'min' || unit === 'T') return minute(number);
-  const scale = PERIOD_SCALES.get(unit);
-  if (scale !== undefined) return timeFromCount('local', count, scale);
-  if (unit !== 'W') return count;
-  const last = 7 * number - 4 + WEEKDAYS.indexOf(end);
-  return `${date(last - 6)}/${date(last)}`;
+/**
+ * Text that is all ISO 8601 timestamps, as the timestamps that Parquet would hold, since a string for each row would be
+ * far too slow. Any other column stays as it is, as does one with nanoseconds, or with an offset in only some rows.
+ */
+export function withStoredTimes(vector: Vector): Vector {
+  const { store, picks, hasNulls } = vector;
+  // Of a long dictionary, only the entries in use are worth reading.
+  if (store.kind !== 'strings' || store.meaning.as !== 'text' || store.length > 2 * vector.length) return vector;
+  const { offsets } = store;
+  const firstEnd = offsets.findIndex((offset) => offset > offsets[0]);
+  const first = firstEnd > 0 && parseIsoTime(keyTextAt(store, firstEnd - 1) as string);
+  if (!first) return vector;
+  const isLocal = first.kind === 'local';
+  const entries = nullsAtNaN(numberVector(parseTimestamps(store, !isLocal), { as: 'timestamp', scale: 6, isLocal }));
+  if (entries.picks?.some((own, entry) => own === NULL && offsets[entry] < offsets[entry + 1])) return vector;
+  return picks ? pick(entries, picks, hasNulls) : entries;
 }

@@ -16,13 +16,6 @@ export class Time {
   ) {}
 }
 
-/** The time that is stored as a count of 10^−scale seconds. */
-export function timeFromCount(kind: Time['kind'], count: bigint, scale: number): Time {
-  const nanoseconds = count * 10n ** BigInt(9 - scale);
-  const fraction = ((nanoseconds % BILLION) + BILLION) % BILLION;
-  return new Time(kind, Number((nanoseconds - fraction) / BILLION), Number(fraction));
-}
-
 /** The seconds from 1970 to a time, as a clock in the zone counts them. */
 export function localSeconds({ kind, seconds }: Time, zone: string | undefined): number {
   return kind === 'instant' ? seconds + offsetAt(seconds, zone) : seconds;

@@ -1,3 +1,4 @@
+import type { Texts } from '../keys/column.js';
 import { decimalMark, textKernel } from './instance.js';
 
 const WINDOW_TEXTS = 2 ** 13;
@@ -5,8 +6,12 @@ const WINDOW_BYTES = 2 ** 18;
 /** The kernel loads whole vectors. */
 const PADDING = 32;
 
-/** The value of each text that is a plain decimal, correctly rounded, and NaN for the others. */
-export function parseDecimals(bytes: Uint8Array, offsets: Uint32Array, decimalComma: boolean): Float64Array {
+/** Each text's number as one of the kernel's parsers reads it, or NaN. */
+function parseTexts(
+  { bytes, offsets }: Texts,
+  parser: 'parseDecimals' | 'parseTimestamps',
+  form: number,
+): Float64Array {
   const numbers = new Float64Array(offsets.length - 1);
   const kernel = textKernel(4 * (WINDOW_TEXTS + 1) + WINDOW_BYTES + PADDING);
   const { buffer } = kernel.memory;
@@ -24,9 +29,19 @@ export function parseDecimals(bytes: Uint8Array, offsets: Uint32Array, decimalCo
     text.set(bytes.subarray(offsets[first], offsets[first + count]));
     // The kernel adds the offsets in 32 bits, so this address may be negative.
     const origin = text.byteOffset - offsets[first];
-    kernel.parseDecimals(origin, bounds.byteOffset, count, decimalMark(decimalComma), values.byteOffset);
+    kernel[parser](origin, bounds.byteOffset, count, form, values.byteOffset);
     numbers.set(values.subarray(0, count), first);
     first += count;
   }
   return numbers;
+}
+
+/** The value of each text that is a plain decimal, correctly rounded, and NaN for the others. */
+export function parseDecimals(bytes: Uint8Array, offsets: Uint32Array, decimalComma: boolean): Float64Array {
+  return parseTexts({ bytes, offsets }, 'parseDecimals', decimalMark(decimalComma));
+}
+
+/** The microseconds from 1970 of each ISO 8601 timestamp that has an offset, or of each that has none. Else NaN. */
+export function parseTimestamps(texts: Texts, hasOffset: boolean): Float64Array {
+  return parseTexts(texts, 'parseTimestamps', Number(hasOffset));
 }
