@@ -133,6 +133,9 @@ export const ANY_CLASSES: readonly Task[] = [...CLASSIFICATION, 'multilabel'];
 export const UNIT_RANGE = [0, 1] as const;
 export const FROM_ZERO = [0, Infinity] as const;
 
+/** The traits of most metrics that are read from sums. */
+export const LOSS = { family: 'sums', direction: 'lower', range: FROM_ZERO, weighted: true, sketch: true } as const;
+
 /** Whether predicted labels alone cannot serve it. */
 export function needsScores({ family, ofLabels }: Definition): boolean {
   return family !== 'decisions' && !ofLabels;

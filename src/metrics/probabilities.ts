@@ -1,24 +1,18 @@
-// The metrics that take scores as probabilities.
+// The metrics that take scores as probabilities, and the levels of the labels and scores that those compare.
 import { option } from '../errors.js';
+import type { Range } from '../kernel/sums/windows.js';
+import type { Settings } from '../options/settings.js';
 import type { TermName } from '../state/terms.js';
-import { ANY_CLASSES, BINARY, CLASSIFICATION, FROM_ZERO, type SumMetric, UNIT_RANGE } from './metric.js';
+import { ANY_CLASSES, BINARY, CLASSIFICATION, FROM_ZERO, LOSS, type SumMetric, UNIT_RANGE } from './metric.js';
 import { checkProbabilities, NO_POSITIVES, ONE_CLASS, type Outcome, refusedBy, rowsText } from './outcome.js';
-import { regressionPcoc } from './regression.js';
+import { checkFinite, regressionPcoc } from './regression.js';
 import { mean, type Totals } from './totals.js';
 
 /** A metric that is undefined for other scores than probabilities. */
 function ofProbabilities<Name extends TermName>(terms: Name[], finish: SumMetric<Name>['finish']): SumMetric<Name> {
-  return {
-    family: 'sums',
-    tasks: [...BINARY, 'multilabel'],
-    direction: 'lower',
-    range: FROM_ZERO,
-    weighted: true,
-    sketch: true,
-    soft: true,
-    terms,
-    finish: (totals, asked) => checkProbabilities(totals.range('scores'), asked.options) ?? finish(totals, asked),
-  };
+  const checked: typeof finish = (totals, asked) =>
+    checkProbabilities(totals.range('scores'), asked.options) ?? finish(totals, asked);
+  return { ...LOSS, tasks: [...BINARY, 'multilabel'], soft: true, terms, finish: checked };
 }
 
 const LOSS_TERMS = ['logLoss', 'clipped', 'unnormalized'] as const;
@@ -66,5 +60,40 @@ export const probabilityMetrics = {
     direction: 'one',
     restsOn: 'positives',
     variant: ({ options }) => (options.task === 'regression' ? regressionPcoc : undefined),
+  },
+} satisfies Record<string, SumMetric>;
+
+/** A level is neither better nor worse, but gates and slices need it. */
+function level<Name extends TermName>(terms: Name[], finish: SumMetric<Name>['finish']): SumMetric<Name> {
+  const ofLabels = terms.every((term) => term === 'positive');
+  const ofPredictions = !terms.some((term) => term === 'positive');
+  const traits = { ...LOSS, direction: 'none', range: [-Infinity, Infinity], soft: true } as const;
+  return { ...traits, tasks: [...BINARY, 'regression'], ofLabels, ofPredictions, terms, finish };
+}
+
+/** A mean of labels, probabilities or marks from 0 to 1 is a rate. */
+function asRate(value: number, { lowest, highest }: Range, { task }: Settings): Outcome {
+  return task !== 'regression' && lowest >= 0 && highest <= 1 ? { value, range: UNIT_RANGE } : { value };
+}
+
+const meanScore = level(['probability'], (totals, { options }) => {
+  const scores = options.logits ? { lowest: 0, highest: 1 } : totals.range('scores');
+  // The sampling correction is only defined for probabilities.
+  const lack = options.trainSampleRate === undefined ? checkFinite(scores) : checkProbabilities(scores, options);
+  return lack ?? asRate(mean(totals, 'probability'), scores, options);
+});
+
+const TOTAL = { isTotal: true, range: FROM_ZERO };
+
+export const levelMetrics = {
+  positives: { ...level(['positive'], (totals) => ({ value: totals.sum('positive') })), ...TOTAL, tasks: BINARY },
+  meanLabel: level(['positive'], (totals, { options }) =>
+    asRate(mean(totals, 'positive'), totals.range('labels'), options),
+  ),
+  meanScore,
+  totalWeight: {
+    ...level([], (totals) => ({ value: totals.sum('weight') })),
+    ...TOTAL,
+    tasks: [...ANY_CLASSES, 'regression'],
   },
 } satisfies Record<string, SumMetric>;

@@ -1,10 +1,9 @@
 import type { Task } from '../results.js';
 import { decisionMetrics } from './decisions.js';
-import { levelMetrics } from './levels.js';
 import { listMetrics } from './lists.js';
 import type { Metric } from './metric.js';
 import { orderMetrics } from './ordering.js';
-import { probabilityMetrics } from './probabilities.js';
+import { levelMetrics, probabilityMetrics } from './probabilities.js';
 import { regressionMetrics } from './regression.js';
 import { regressionRowMetrics } from './regression-rows.js';
 

@@ -3,7 +3,7 @@ import { type Domain, SCORES, TARGETS } from '../columns/numbers.js';
 import { option } from '../errors.js';
 import type { Range } from '../kernel/sums/windows.js';
 import type { TermName } from '../state/terms.js';
-import { FROM_ZERO, type SumMetric } from './metric.js';
+import { LOSS, type SumMetric } from './metric.js';
 import { type Outcome, rowsText, strays, undefinedBy } from './outcome.js';
 import { mean } from './totals.js';
 
@@ -17,17 +17,8 @@ export const checkFinite = (scores: Range): Outcome | undefined => strays(scores
 
 /** A metric that is undefined where a prediction is infinite. */
 function ofErrors<Name extends TermName>(terms: Name[], finish: SumMetric<Name>['finish']): SumMetric<Name> {
-  return {
-    family: 'sums',
-    tasks: ['regression'],
-    direction: 'lower',
-    range: FROM_ZERO,
-    weighted: true,
-    sketch: true,
-    errorPower: 1,
-    terms,
-    finish: (totals, asked) => checkFinite(totals.range('scores')) ?? finish(totals, asked),
-  };
+  const checked: typeof finish = (totals, asked) => checkFinite(totals.range('scores')) ?? finish(totals, asked);
+  return { ...LOSS, tasks: ['regression'], errorPower: 1, terms, finish: checked };
 }
 
 const mape = ofErrors(['relative', 'relativeWeight', 'zeroTargets'], (totals, { options }) => {

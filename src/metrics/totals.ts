@@ -60,8 +60,9 @@ export class SumsCursor implements Totals {
 
   #read(name: string, fold: number): number {
     const { terms, folds } = this.#spec;
-    if (!terms.includes(name)) throw new Error(`the sum ${name} was read, but never asked for`);
-    return sumAt(this.#data.values, 2 * ((this.#slice * folds + fold) * terms.length + terms.indexOf(name))) ?? 0;
+    const term = terms.indexOf(name);
+    if (term < 0) throw new Error(`the sum ${name} was read, but never asked for`);
+    return sumAt(this.#data.values, 2 * ((this.#slice * folds + fold) * terms.length + term)) ?? 0;
   }
 
   byFold(name: string): number[] {

@@ -1,8 +1,7 @@
 import { isNested } from '../../columns/given.js';
 import type { Column, Matrix, NumberColumn } from '../../columns/types.js';
 import { option, RanksumError } from '../../errors.js';
-import { levelMetrics } from '../../metrics/levels.js';
-import { probabilityMetrics } from '../../metrics/probabilities.js';
+import { levelMetrics, probabilityMetrics } from '../../metrics/probabilities.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
 import { openSums } from '../calls/sums.js';
