@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { rocAuc } from '../api/functions/order.js';
-import { quote, RanksumError } from '../errors.js';
+import { option, RanksumError } from '../errors.js';
 import { evaluate } from '../index.js';
 import { indexSortAuc, tunedAuc } from './baselines.js';
 import { eachDataSet } from './data.js';
@@ -12,9 +12,11 @@ const MOST_ROWS = 50_000_000;
 
 /** Times exact AUC on one thread and on the pool beside both JavaScript baselines, and prints Markdown. */
 export async function runBench({ rows }: { rows: number }, print: (line: string) => void): Promise<void> {
-  if (!Number.isInteger(rows) || rows < 1) {
-    throw new RanksumError('INVALID_OPTION', `The number of rows must be a whole number above 0, got ${quote(rows)}`);
-  }
+  if (!Number.isInteger(rows) || rows < 1)
+    throw new RanksumError(
+      'INVALID_OPTION',
+      `${option('rows')} must be a whole number above 0, such as 1000000 or 1e6`,
+    );
   if (rows > MOST_ROWS) {
     throw new RanksumError('LIMIT_EXCEEDED', `The baselines take at most ${count(MOST_ROWS)} rows, got ${count(rows)}`);
   }

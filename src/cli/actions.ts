@@ -1,6 +1,4 @@
 // What each command does. A job loads only the code that it needs.
-import { readFileSync } from 'node:fs';
-import { RanksumError } from '../errors.js';
 import { resultOfFiles, withFiles } from '../node/files.js';
 import { ownStandardInput } from '../node/io/standard-input.js';
 import { invalidOption } from '../options/rules.js';
@@ -10,9 +8,9 @@ import type { AllOptions } from '../options/types.js';
 import type { Job } from '../plan/job.js';
 import { resolveComparison, resolveReport } from '../plan/options.js';
 import { resolvePlan } from '../plan/written.js';
-import type { Result } from '../render/scorecard.js';
 import { type CommandName, STATUS } from './commands.js';
-import { type Delivery, deliverPartial, deliverResult, PAGE_PARTS } from './deliver.js';
+import { type Delivery, deliverPartial, deliverResult } from './deliver.js';
+import { readWhole } from './files.js';
 import type { JobFlags } from './flags.js';
 import { type Call, refuseBeside } from './parse.js';
 
@@ -23,13 +21,9 @@ interface FileJob extends Delivery {
 }
 
 /** Every file that a job reads. The first names the result: for two runs, that is the candidate's. */
-function listInputs(
-  paths: string[],
-  { join = {}, judgments, baselineRun, candidateRun }: Omit<AllOptions, 'memoryLimit'>,
-) {
-  const others = [candidateRun, baselineRun, judgments, ...Object.values(join ?? {})].filter(
-    (path) => path !== undefined,
-  );
+function listInputs(paths: string[], options: Omit<AllOptions, 'memoryLimit'>): Delivery {
+  const { candidateRun, baselineRun, judgments, join } = options;
+  const others = [candidateRun, baselineRun, judgments, ...Object.values(join ?? {})].flatMap((path) => path ?? []);
   return { inputs: [...paths, ...others], titles: paths.length > 0 ? paths : others };
 }
 
@@ -42,13 +36,9 @@ function resolveModels(given: JobFlags): Job {
 
 function jobFromFlags({ paths, options }: Call, compares: boolean): FileJob {
   if (paths.length === 0 && !comparesRuns(options)) throw invalidOption("missing required argument 'files'");
-  const resolve = (all: JobFlags) => (compares ? resolveModels(all) : resolveReport(all, true));
-  return {
-    ...listInputs(paths, options),
-    paths,
-    asked: () => options.include,
-    resolve: (added) => resolve({ ...options, ...added }),
-  };
+  const resolve = (added: AllOptions) =>
+    compares ? resolveModels({ ...options, ...added }) : resolveReport({ ...options, ...added }, true);
+  return { ...listInputs(paths, options), paths, asked: () => options.include, resolve };
 }
 
 async function jobFromPlan(file: string, given: string[], options: JobFlags): Promise<FileJob> {
@@ -84,20 +74,14 @@ function explain({ paths, options, own }: Call): Promise<number> {
   );
 }
 
-async function readResult(file: string): Promise<Result> {
-  const { fromJson } = await import('../render/from-json.js');
-  try {
-    return fromJson(JSON.parse(readFileSync(file === '-' ? 0 : file, 'utf8')));
-  } catch (cause) {
-    // The parser's message would quote the file, which may be anything.
-    const reason = cause instanceof SyntaxError ? 'it is not JSON' : (cause as Error).message;
-    throw new RanksumError('INVALID_FILE', `the result cannot be read: ${reason}`, { file }, { cause });
-  }
+function show({ paths, own }: Call): Promise<number> {
+  return deliverResult({ inputs: paths }, own, async () => {
+    const { fromJson } = await import('../render/from-json.js');
+    return readWhole(paths[0], 'the result', (text) => fromJson(JSON.parse(text)));
+  });
 }
 
 async function bench({ own: { rows = 10_000_000 } }: Call): Promise<number> {
-  if (!Number.isSafeInteger(rows) || rows < 1)
-    throw invalidOption('--rows must be a whole number above 0, such as 1000000 or 1e6');
   await (await import('../bench/run.js')).runBench({ rows }, console.log);
   return STATUS.done;
 }
@@ -109,7 +93,7 @@ const ACTIONS: Record<CommandName, (call: Call) => Promise<number>> = {
   explain,
   partial,
   merge: async (call) => (await import('./merge.js')).merge(call),
-  show: ({ paths, own }) => deliverResult({ inputs: paths, asked: () => PAGE_PARTS }, own, () => readResult(paths[0])),
+  show,
   bench,
 };
 

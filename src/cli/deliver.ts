@@ -7,8 +7,8 @@ import type { AllOptions, Include, RunOptions } from '../options/types.js';
 import { counted } from '../render/format.js';
 import { listScorecards, type Result } from '../render/scorecard.js';
 import type { Evaluation } from '../run/evaluation.js';
-import { checkOutput } from './check-output.js';
 import { STATUS } from './commands.js';
+import { checkOutput } from './files.js';
 import { asFlag, type OwnFlags } from './flags.js';
 import { interruptibly } from './interruption.js';
 import { jsonPieces } from './json.js';
@@ -16,39 +16,37 @@ import { withProgress } from './progress.js';
 import { complain, isTerminal, print, writeTo } from './streams.js';
 
 /** A page draws from parts of a report that nobody may have asked for. The job makes them, and only the page shows them. */
-export const PAGE_PARTS = ['confusion', 'curves', 'classes'] as const satisfies Include[];
+const PAGE_PARTS = ['confusion', 'curves', 'classes'] as const satisfies Include[];
 
 export interface Delivery {
   /** The files that no output may replace. */
   inputs: string[];
   /** Those that the result is named after, unless that is all of them. */
   titles?: string[];
-  /** Gives the parts that the user asked for: in a plan, those of a target. */
+  /** Gives the parts that the user asked for: in a plan, those of a target. Without it, every part is shown. */
   asked?(target?: string): readonly Include[] | undefined;
 }
 
 type Form = 'html' | 'markdown' | 'csv' | 'json' | 'text';
 
 /** Any character but ASCII and those of our own numbers may be wider or narrower than one cell. */
-const UNUSUAL_WIDTH = /[^ -~\n±…]/;
+const UNUSUAL_WIDTH = /[^ -~±…]/;
+let stringWidth: typeof import('string-width').default;
 
-async function renderText(result: Result, details: boolean): Promise<string> {
-  const { layOutText } = await import('../render/text.js');
-  const layout = { details, detailsOption: '--details' };
-  const text = layOutText(result, { ...layout, measure: ({ length }) => length });
-  if (!UNUSUAL_WIDTH.test(text)) return text;
-  // string-width takes about 40 ms to load, so only text that needs it waits for it.
-  const { default: measure }: typeof import('string-width') = createRequire(import.meta.url)('string-width');
-  return layOutText(result, { ...layout, measure });
+/** string-width takes about 40 ms to load, so only text that needs it waits for it. */
+function measure(text: string): number {
+  if (!UNUSUAL_WIDTH.test(text)) return text.length;
+  stringWidth ??= createRequire(import.meta.url)('string-width').default;
+  return stringWidth(text);
 }
 
-const RENDERERS: Record<Form, (result: Result, title: string, details: boolean) => Promise<Iterable<string>>> = {
-  html: async (result, title) => [(await import('../render/html/page.js')).layOutPage(result, title)],
-  markdown: async (result, title) => [(await import('../render/markdown.js')).layOutMarkdown(result, title)],
-  csv: async (result) => (await import('../render/csv.js')).csvPieces(result),
-  json: async (result) => jsonPieces(result),
-  text: async (result, _title, details) => [await renderText(result, details)],
-};
+async function render(form: Form, result: Result, title: string, details = false): Promise<Iterable<string>> {
+  if (form === 'json') return jsonPieces(result);
+  if (form === 'csv') return (await import('../render/csv.js')).csvPieces(result);
+  if (form === 'html') return [(await import('../render/html/page.js')).layOutPage(result, title)];
+  if (form === 'markdown') return [(await import('../render/markdown.js')).layOutMarkdown(result, title)];
+  return [(await import('../render/text.js')).layOutText(result, { details, detailsOption: '--details', measure })];
+}
 
 /** Gives the form to print and the files to write, and refuses any that clash. */
 function checkOutputs(flags: OwnFlags, inputs: readonly string[]): { printed: Form; files: [Form, string][] } {
@@ -72,12 +70,25 @@ function describeInputs([first, ...others]: readonly string[]): string {
   return others.length > 0 ? `${name} and ${counted(others.length, 'other')}` : name;
 }
 
-function removePageParts(result: Result, asked: Delivery['asked']): void {
+function removePageParts(result: Result, asked: Required<Delivery>['asked']): void {
   for (const { entry, models } of listScorecards(result)) {
-    const unasked = PAGE_PARTS.filter((part) => !asked?.(entry?.target)?.includes(part));
+    const unasked = PAGE_PARTS.filter((part) => !asked(entry?.target)?.includes(part));
     for (const findings of models.flatMap(({ report }) => [report, ...report.slices]))
       for (const part of unasked) Reflect.deleteProperty(findings, part);
   }
+}
+
+/** A CSV has no place for notes or for the slices that went unjudged, so those are said even if the gates held. */
+async function sayVerdict(result: Result, isCsv: boolean): Promise<number> {
+  const hasFailed = 'passed' in result && result.passed === false;
+  const notes = isCsv ? (await import('../render/notes.js')).describeNotes(result) : [];
+  for (const note of notes) await complain(`note: ${note}`);
+  if (hasFailed || isCsv) {
+    const { describeFailures, describeUnjudged } = await import('../render/verdict.js');
+    const cards = listScorecards(result);
+    for (const line of [...describeFailures(cards), ...describeUnjudged(cards)]) await complain(line);
+  }
+  return hasFailed ? STATUS.gateFailed : STATUS.done;
 }
 
 const terminal = () => (isTerminal('stderr') ? process.stderr : undefined);
@@ -97,24 +108,14 @@ export function deliverResult(
       job({ includeIfPossible, signal, onProgress }, spelling),
     );
     signal.throwIfAborted();
-    const render = (form: Form) => RENDERERS[form](result, describeInputs(titles), flags.details === true);
-    const early: Partial<Record<Form, Iterable<string>>> = includeIfPossible ? { html: await render('html') } : {};
-    if (early.html) removePageParts(result, asked);
-    await print(early[printed] ?? (await render(printed)));
+    const title = describeInputs(titles);
+    const page = includeIfPossible && (await render('html', result, title));
+    if (page && asked) removePageParts(result, asked);
+    const pieces = async (form: Form) => (form === 'html' && page) || render(form, result, title, flags.details);
+    await print(await pieces(printed));
     for (const [form, path] of files)
-      await (await import('../node/write-whole.js')).writeWhole(path, early[form] ?? (await render(form)), signal);
-
-    const hasFailed = 'passed' in result && result.passed === false;
-    // A CSV has no place for notes or for the slices that went unjudged, so those are said even if the gates held.
-    if (printed === 'csv') {
-      for (const note of (await import('../render/notes.js')).describeNotes(result)) await complain(`note: ${note}`);
-    }
-    if (hasFailed || printed === 'csv') {
-      const { describeFailures, describeUnjudged } = await import('../render/verdict.js');
-      const cards = listScorecards(result);
-      for (const line of [...describeFailures(cards), ...describeUnjudged(cards)]) await complain(line);
-    }
-    return hasFailed ? STATUS.gateFailed : STATUS.done;
+      await (await import('../node/write-whole.js')).writeWhole(path, await pieces(form), signal);
+    return sayVerdict(result, printed === 'csv');
   });
 }
 

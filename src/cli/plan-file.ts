@@ -1,56 +1,35 @@
-import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { getNodePath, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type JSONVisitor, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { printable, RanksumError } from '../errors.js';
 import { isPlainObject } from '../options/rules.js';
 import type { AllOptions, PlanOptions } from '../options/types.js';
 import { GATE_OPTIONS, hasGateOn, parseGate } from '../plan/gate.js';
 import { overridden, resolvePlan } from '../plan/written.js';
+import { readWhole } from './files.js';
 
-/** A parser keeps the last of two equal keys, which would lose a target, a model or a list of gates. */
-function findRepeatedKey({ type, children = [] }: Node): Node | undefined {
-  const keys = new Set<string>();
-  for (const child of children) {
-    const key = type === 'object' ? child.children?.[0] : undefined;
-    if (key && keys.has(key.value)) return key;
-    if (key) keys.add(key.value);
-    const inner = findRepeatedKey(child);
-    if (inner) return inner;
-  }
-  return undefined;
-}
+const SYNTAX = { allowTrailingComma: true };
 
 function parsePlan(file: string): unknown {
-  let text: string;
-  try {
-    text = new TextDecoder().decode(readFileSync(file === '-' ? 0 : file));
-  } catch (cause) {
-    throw new RanksumError(
-      'INVALID_FILE',
-      `the plan cannot be read: ${printable((cause as Error).message)}`,
-      { file },
-      { cause },
-    );
-  }
-  const place = ({ offset }: { offset: number }) => ({ file, line: text.slice(0, offset).split('\n').length });
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  if (!tree || errors.length > 0) {
-    // From "CommaExpected" to "comma expected".
-    const fault = printParseErrorCode(errors[0].error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
-    throw new RanksumError('INVALID_FILE', `the plan is not JSON: ${fault}`, place(errors[0]));
-  }
-  const repeated = findRepeatedKey(tree);
-  if (repeated) {
-    const path = getNodePath(repeated).join('.');
-    throw new RanksumError('INVALID_OPTION', `${printable(path)}: it is given twice`, {
-      ...place(repeated),
-      option: path,
-    });
-  }
-  return getNodeValue(tree);
+  const text = readWhole(file, 'the plan', String);
+  const paths = new Set<string>();
+  const checks: JSONVisitor = {
+    onError(code, _offset, _length, linesBefore) {
+      // From "CommaExpected" to "comma expected".
+      const fault = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+      const place = { file, line: linesBefore + 1 };
+      throw new RanksumError('INVALID_FILE', `the plan is not JSON: ${fault.toLowerCase()}`, place);
+    },
+    // A parser keeps the last of two equal keys, which would lose a target, a model or a list of gates.
+    onObjectProperty(key, _offset, _length, linesBefore, _column, parents) {
+      const path = [...parents(), key];
+      const place = { file, line: linesBefore + 1, option: path.join('.') };
+      if (paths.has(JSON.stringify(path)))
+        throw new RanksumError('INVALID_OPTION', `${printable(place.option)}: it is given twice`, place);
+      paths.add(JSON.stringify(path));
+    },
+  };
+  visit(text, checks, SYNTAX);
+  return getNodeValue(parseTree(text, [], SYNTAX) as Node);
 }
 
 /** The plan in a file, which may have comments. Its paths are from its own folder. */

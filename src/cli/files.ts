@@ -1,6 +1,18 @@
-import { accessSync, constants, fstatSync, realpathSync, type Stats, statSync } from 'node:fs';
+// The files that the command itself reads and writes, apart from a job's rows.
+import { accessSync, constants, fstatSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { RanksumError } from '../errors.js';
+import { printable, RanksumError } from '../errors.js';
+
+/** Reads a file or standard input whole. `what` names it in an error. */
+export function readWhole<Value>(file: string, what: string, parse: (text: string) => Value): Value {
+  try {
+    return parse(new TextDecoder().decode(readFileSync(file === '-' ? 0 : file)));
+  } catch (cause) {
+    // The parser's message would quote the file, which may be anything.
+    const reason = cause instanceof SyntaxError ? 'it is not JSON' : printable((cause as Error).message);
+    throw new RanksumError('INVALID_FILE', `${what} cannot be read: ${reason}`, { file }, { cause });
+  }
+}
 
 function tryStat(path: string): Stats | undefined {
   try {
