@@ -1,14 +1,10 @@
 // The rows that `explain` passes over many times, and how some of them are selected.
-
 import type { TypedArray } from '../arrays.js';
-import { asPicks } from '../columns/vector.js';
 import { gather } from '../kernel/keys/arrays.js';
 import { findRows } from '../kernel/segments.js';
 import { loadValues } from '../state/chunks.js';
 import type { SearchChunk } from '../state/search-rows.js';
 import type { Rows, Spilled } from '../state/state.js';
-
-const MODELS = [0, 1];
 
 /** An array in memory or on disk. */
 export type Stored<Values extends TypedArray = TypedArray> = Values | Spilled<Values>;
@@ -16,26 +12,17 @@ export type Stored<Values extends TypedArray = TypedArray> = Values | Spilled<Va
 /** Keeps an array in memory while the job's limit allows, and else on disk. */
 export type Keep = <Values extends TypedArray>(values: Values) => Stored<Values>;
 
-export function load<Values extends TypedArray>(stored: Stored<Values>): Values {
-  return loadValues(stored, 0, stored.length) as Values;
+/** The values of all rows, or of the given ones. */
+export function load<Values extends TypedArray>(stored: Stored, rows?: Uint32Array): Values {
+  const values = loadValues(stored, 0, stored.length) as Values;
+  return rows ? gather(values, rows) : values;
 }
 
-/** The values of some rows. */
-export function take<Values extends TypedArray>(stored: Stored<Values>, rows: Uint32Array): Values {
-  return gather(load(stored), asPicks(rows));
-}
-
-/** A search column's codes. In a column of lists, row r has those from `offsets[r]` to `offsets[r + 1]`. */
-export interface Codes {
-  codes: Stored<Uint16Array>;
-  offsets?: Stored<Uint32Array>;
-}
-
-export interface Block extends Pick<SearchChunk, 'count' | 'columns' | 'classes' | 'halfPrecision'> {
+export interface Block extends SearchChunk {
   /** 1 for the candidate's rows where two sets of rows are compared, and else 0. */
   side: number;
-  /** By search column. */
-  codes: Codes[];
+  /** By search column. In a column of lists, row r has the codes from `offsets[r]` to `offsets[r + 1]`. */
+  searched: { codes: Stored; offsets?: Stored }[];
 }
 
 /**
@@ -67,28 +54,22 @@ export interface Selection {
   reweightings?: readonly Reweighting[];
 }
 
-/** Some rows of a block. */
-export interface Selected {
-  block: Block;
-  rows: Uint32Array;
-}
-
-/** Keeps, in place, the rows that have this flag. */
-function keepRows(rows: Uint32Array, flags: Uint8Array, wanted: number): Uint32Array {
+/** Keeps, in place, the rows whose flag has this lowest bit. */
+function keepFlagged(rows: Uint32Array, flags: Uint8Array, wanted: number): Uint32Array {
   let kept = 0;
   for (let at = 0; at < rows.length; at++) {
     rows[kept] = rows[at];
-    kept += Number(flags[at] === wanted);
+    kept += Number((flags[at] & 1) === wanted);
   }
   return rows.subarray(0, kept);
 }
 
 /** 1 for each of the rows that is in the segment. */
-function flagSegment(block: Block, rows: Uint32Array, segment: Segment): Uint8Array {
+function flagSegment({ searched }: Block, rows: Uint32Array, segment: Segment): Uint8Array {
   const flags = new Uint8Array(rows.length).fill(1);
   for (const { column, first, last } of segment) {
-    const { offsets: stored } = block.codes[column];
-    const [codes, offsets] = [load(block.codes[column].codes), stored && load(stored)];
+    const codes = load<Uint16Array>(searched[column].codes);
+    const offsets = searched[column].offsets && load<Uint32Array>(searched[column].offsets);
     // One unsigned comparison tests both ends, and has no branch to mispredict.
     const span = last - first;
     if (!offsets) {
@@ -105,36 +86,29 @@ function flagSegment(block: Block, rows: Uint32Array, segment: Segment): Uint8Ar
   return flags;
 }
 
-/** Only the first test looks at all of a block's rows. */
-function selectRows(block: Block, { half, within = [], outside = [] }: Selection): Uint32Array {
-  const folds = (): Uint16Array => load(block.columns.folds) as Uint16Array;
-  const start = within.find(({ column }) => !block.codes[column].offsets);
-  let rows = start
-    ? findRows(load(block.codes[start.column].codes), start.first, start.last)
-    : findRows(folds(), half ?? 0, half ?? 1, 1);
-  const others = within.filter((clause) => clause !== start);
-  if (others.length > 0) rows = keepRows(rows, flagSegment(block, rows, others), 1);
-  if (start && half !== undefined) {
-    const halves = new Uint8Array(take(folds(), rows));
-    for (let at = 0; at < halves.length; at++) halves[at] &= 1;
-    rows = keepRows(rows, halves, half);
-  }
-  for (const segment of outside) rows = keepRows(rows, flagSegment(block, rows, segment), 0);
-  return rows;
-}
-
-export function* select(blocks: readonly Block[], selection: Selection): Iterable<Selected> {
+/** Each block that has rows of the selection, with those rows. Only the first test looks at all of a block's rows. */
+export function* select(blocks: readonly Block[], selection: Selection): Iterable<[Block, rows: Uint32Array]> {
+  const { half, within = [], outside = [] } = selection;
   for (const block of blocks) {
-    const rows = selectRows(block, selection);
-    if (rows.length > 0) yield { block, rows };
+    const { columns, searched } = block;
+    const start = within.find(({ column }) => !searched[column].offsets);
+    let rows = start
+      ? findRows(load(searched[start.column].codes), start.first, start.last)
+      : findRows(load(columns.folds), half ?? 0, half ?? 1, 1);
+    const others = within.filter((clause) => clause !== start);
+    if (others.length > 0) rows = keepFlagged(rows, flagSegment(block, rows, others), 1);
+    if (start && half !== undefined)
+      rows = keepFlagged(rows, new Uint8Array(load<Uint16Array>(columns.folds, rows)), half);
+    for (const segment of outside) rows = keepFlagged(rows, flagSegment(block, rows, segment), 0);
+    if (rows.length > 0) yield [block, rows];
   }
 }
 
-export function takeWeights({ block, rows }: Selected, { reweightings = [] }: Selection): Float64Array {
-  const stored = block.columns.weights as Stored<Float64Array> | undefined;
-  const weights = stored ? new Float64Array(take(stored, rows)) : new Float64Array(rows.length).fill(1);
+export function loadWeights(block: Block, rows: Uint32Array, reweightings: readonly Reweighting[] = []): Float64Array {
+  const stored = block.columns.weights;
+  const weights = stored ? new Float64Array(load<Float64Array>(stored, rows)) : new Float64Array(rows.length).fill(1);
   for (const { column, factors } of reweightings) {
-    const [codes, own] = [take(block.codes[column].codes, rows), factors[block.side]];
+    const [codes, own] = [load<Uint16Array>(block.searched[column].codes, rows), factors[block.side]];
     for (let row = 0; row < weights.length; row++) weights[row] *= own[codes[row]];
   }
   return weights;
@@ -148,8 +122,8 @@ export function toRows({ columns, count, classes, halfPrecision }: Block, rows?:
   };
   return {
     count: rows?.length ?? count,
-    scores: MODELS.map((model) => read(`scores${model}`)),
-    predicted: MODELS.map((model) => read(`predicted${model}`)),
+    scores: [read('scores0'), read('scores1')],
+    predicted: [read('predicted0'), read('predicted1')],
     weights: read('weights'),
     repeats: read('repeats'),
     positives: read('positives'),
@@ -161,4 +135,18 @@ export function toRows({ columns, count, classes, halfPrecision }: Block, rows?:
     slicings: [],
     sliceCount: 1,
   };
+}
+
+/** The pieces that have rows, in bundles that end once they have `enough`. */
+export function* bundle<Piece>(pieces: Iterable<Piece>, enough: number, countRows: (piece: Piece) => number) {
+  let waiting: Piece[] = [];
+  let rows = 0;
+  for (const piece of pieces) {
+    if (countRows(piece) > 0) waiting.push(piece);
+    rows += countRows(piece);
+    if (rows < enough) continue;
+    yield waiting;
+    [waiting, rows] = [[], 0];
+  }
+  if (rows > 0) yield waiting;
 }

@@ -3,10 +3,10 @@ import type { Request } from '../metrics/metric.js';
 import type { Note } from '../results.js';
 import type { Work } from '../work.js';
 import { type Segment, TEST_HALF } from './blocks.js';
-import type { Dimension } from './dimensions.js';
-import type { Measure, Measured } from './measure.js';
-import type { Mix } from './mix.js';
-import { findCandidates, type Search } from './search.js';
+import { type Measured, measure } from './measure.js';
+import { balance, findShifts } from './mix.js';
+import type { Search } from './search.js';
+import type { Subject } from './subject.js';
 
 /** The search half always offers some noise, so the search goes on until this many candidates have failed. */
 const MOST_FAILURES = 3;
@@ -16,22 +16,8 @@ const UNJUDGED: Note = {
   message: 'a segment looks worse, but has no interval: it has too few units, or its errors have a heavy tail',
 };
 
-export interface Context {
-  request: Request;
-  dimensions: readonly Dimension[];
-  measure: Measure;
-  /** Only for two sets of rows. */
-  mix?: Mix;
-  isComparison: boolean;
-  notes: Note[];
-}
-
 /** How much worse the candidate is, and by how much that might be less, and more. */
-interface Harm {
-  harm: number;
-  less: number;
-  more: number;
-}
+type Harm = Record<'harm' | 'less' | 'more', number>;
 
 function findHarm(measured: Measured, { metric: { direction } }: Request): Harm {
   const { baseline, candidate, difference, low, high, margins } = measured;
@@ -45,43 +31,40 @@ function findHarm(measured: Measured, { metric: { direction } }: Request): Harm 
 }
 
 /** On the test half, and at the same mix on both sides. */
-function* test(context: Context, within: Segment, outside: readonly Segment[], level: number): Work<Measured> {
-  const { measure, mix, isComparison } = context;
+function* test(subject: Subject, within: Segment, outside: readonly Segment[], level: number): Work<Harm> {
   const selection = { half: TEST_HALF, within, outside };
-  const reweightings = mix && (yield* mix.balance(selection, yield* mix.shifts(selection)));
-  const others = isComparison ? undefined : { half: TEST_HALF, outside: [within, ...outside] };
-  return yield* measure({ ...selection, reweightings }, others, level);
+  const reweightings = yield* balance(subject, selection, yield* findShifts(subject, selection));
+  return findHarm(yield* measure(subject, { ...selection, reweightings }, level), subject.request);
 }
 
 /** The segment's values on the test half, if it is demonstrably worse there. `explained` are the segments before it. */
-function* confirm(context: Context, segment: Segment, explained: Segment[], level: number): Work<Measured | undefined> {
-  const { request, measure, isComparison, notes } = context;
+function* confirm(subject: Subject, segment: Segment, explained: Segment[], level: number): Work<Measured | undefined> {
+  const { request, isComparison, notes } = subject;
   // Rows that an earlier segment has explained are no evidence for this one.
-  const { harm, less } = findHarm(yield* test(context, segment, explained, level), request);
+  const { harm, less } = yield* test(subject, segment, explained, level);
   if (harm > 0 && Number.isNaN(less) && !notes.includes(UNJUDGED)) notes.push(UNJUDGED);
   if (!(harm > less)) return undefined;
   if (isComparison) {
     // Where all rows got worse, a segment must have got worse by more.
-    const rest = findHarm(yield* test(context, [], [segment, ...explained], level), request);
+    const rest = yield* test(subject, [], [segment, ...explained], level);
     if (rest.harm > 0 && !(harm - rest.harm > Math.hypot(less, rest.more || 0))) return undefined;
   }
-  const others = isComparison ? undefined : { half: TEST_HALF, outside: [segment] };
-  const whole = yield* measure({ half: TEST_HALF, within: segment }, others, level);
+  const whole = yield* measure(subject, { half: TEST_HALF, within: segment }, level);
   const plain = findHarm(whole, request);
   return plain.harm > plain.less ? whole : undefined;
 }
 
-/** The segments that are demonstrably worse, each with its interval, and the number that were tried. */
-export function* findSegments(context: Context, search: Search, top: number): Work<[Map<Segment, Measured>, number]> {
+/** The candidates that are demonstrably worse, each with its values on the test half. */
+export function* confirmSegments(subject: Subject, search: Search, top: number): Work<Map<Segment, Measured>> {
   const most = top + MOST_FAILURES;
   // Bonferroni: with this level for each, all the candidates' intervals hold together at the level that was asked.
-  const level = 1 - (1 - context.request.options.level) / most;
+  const level = 1 - (1 - subject.request.options.level) / most;
   const confirmed = new Map<Segment, Measured>();
-  let offered = 0;
-  const searched = yield* findCandidates(search, function* (segment) {
-    const measured = yield* confirm(context, segment, [...confirmed.keys()], level);
+  for (let tested = 0; tested < most && tested - confirmed.size < MOST_FAILURES; tested++) {
+    const segment = yield* search.next();
+    if (!segment) break;
+    const measured = yield* confirm(subject, segment, [...confirmed.keys()], level);
     if (measured) confirmed.set(segment, measured);
-    return ++offered < most && offered - confirmed.size < MOST_FAILURES;
-  });
-  return [confirmed, searched];
+  }
+  return confirmed;
 }

@@ -1,12 +1,11 @@
 // A segment in words: its value in each column, as a slice has one, and the conditions of `where` that select it.
-
 import { readOperand } from '../columns/conditions/condition.js';
 import { type Cut, rangeNames } from '../columns/cut.js';
 import { DAY, Time, timeText } from '../columns/time/time.js';
 import type { Clause } from './blocks.js';
 import type { Dimension } from './dimensions.js';
 
-export interface Described {
+interface Described {
   value: string | null;
   /** Empty for a missing value, which meets no condition. */
   where: string[];
@@ -15,8 +14,8 @@ export interface Described {
 const spellTime = (seconds: number): string => timeText(new Time('local', seconds));
 
 function describeRange(name: string, low: string | undefined, high: string | undefined): Described {
-  const value = low === undefined ? `<${high}` : high === undefined ? `>=${low}` : `[${low},${high})`;
-  return { value, where: [low && `${name}>=${low}`, high && `${name}<${high}`].filter((text) => text !== undefined) };
+  const ends = [low && `>=${low}`, high && `<${high}`].filter((end) => end !== undefined);
+  return { value: ends.length > 1 ? `[${low},${high})` : ends[0], where: ends.map((end) => name + end) };
 }
 
 /** The slices of a `cut` are words, and these are their ends. */
@@ -41,7 +40,7 @@ function quoteWord(word: string): string {
 }
 
 export function describeClause(dimension: Dimension, { first, last }: Clause): Described {
-  const { name, cut, edges, values, words, fine } = dimension;
+  const { name, cut, edges, values, spellings, words, fine } = dimension;
   if (first >= fine.ordered) {
     const word = words[first - fine.ordered];
     if (word === null) return { value: null, where: [] };
@@ -50,7 +49,7 @@ export function describeClause(dimension: Dimension, { first, last }: Clause): D
   }
   const spell = (value: number): string => (dimension.isTime ? spellTime(value) : String(value));
   if (values && first === last) {
-    const value = values[first].text ?? spell(values[first].value);
+    const value = spellings.get(values[first]) ?? spell(values[first]);
     return { value, where: [`${name}=${value}`] };
   }
   const [low, high] = [edges[first - 1], edges[last]].map((edge) => (edge === undefined ? edge : spell(edge)));

@@ -1,43 +1,39 @@
 // A loss for each row that adds up, and that moves as the metric does. It only guides the search: every number in a
 // result is the metric's own.
-
-import type { FloatArray } from '../arrays.js';
-import { option, quote } from '../errors.js';
 import { findBins } from '../kernel/segments.js';
+import type { ScoreRows } from '../kernel/sort/layout.js';
 import type { Term } from '../kernel/sums/add-terms.js';
-import type { RowWindow, Values } from '../kernel/sums/row-window.js';
+import type { Values } from '../kernel/sums/row-window.js';
 import { WINDOW_ROWS } from '../kernel/sums/windows.js';
 import type { Request } from '../metrics/metric.js';
-import { STABILITY } from '../metrics/stability.js';
-import { invalidOption } from '../options/rules.js';
 import { hasTwoClasses } from '../options/settings.js';
-import type { Recipe } from '../partial/recipe.js';
 import type { Rows } from '../state/state.js';
 import { openWindow, type SumsSpec } from '../state/sums.js';
 import { TERMS, type TermName } from '../state/terms.js';
 import type { Work } from '../work.js';
-import { type Block, type Keep, type Selection, type Stored, select, take, takeWeights, toRows } from './blocks.js';
+import type { Block, Reweighting, Selection, Stored } from './blocks.js';
+import { load, loadWeights, select, toRows } from './blocks.js';
 import type { Summands } from './cubes.js';
-import { sketchAll, type Weighted } from './ranges.js';
-import type { Losses } from './search.js';
+import { sketchAll, total } from './ranges.js';
+import type { Subject } from './subject.js';
 
 /** `rank` is a score's place among all scores, and `wrong` is 1 for a wrong decision. Otherwise it is a sum of terms. */
 type Loss = 'rank' | 'wrong' | Partial<Record<TermName, number>>;
+type LossFunction = (rows: Rows) => Float64Array;
+
+export interface Losses {
+  /** By stratum: whether a higher mean loss is harm (1), the opposite (−1) or neither (0). */
+  signs: readonly number[];
+  /** Whether a mean loss counts by its distance from 0. */
+  isAbsolute: boolean;
+  summands(selection: Selection): Iterable<Summands>;
+}
 
 /** Calibration is off where the residuals' mean is far from 0, on either side. */
 const RESIDUAL: Loss = { probability: 1, positive: -1 };
 const CALIBRATION = ['pcoc', 'expectedCalibrationError'];
 /** The one class whose mistakes a rate counts. */
 const CLASS_OF_RATE: Record<string, number | undefined> = { recall: 1, precision: 0, specificity: 0 };
-
-export function checkSearchable({ label, metric, options }: Request): void {
-  const lack =
-    (options.task === 'multilabel' && 'is of several labels a row: search one label at a time, as a binary task') ||
-    (metric.family === 'groups' && `is a mean over groups: set ${option('metric')} to one over rows, such as rocAuc`) ||
-    (metric.name === STABILITY.name && `has no value on one set of rows: set ${option('metric')} to another`) ||
-    (metric.direction === 'none' && `is better in neither direction: set ${option('metric')} to another`);
-  if (lack) throw invalidOption(`no segment can be searched for ${quote(label)}, which ${lack}`, 'metric');
-}
 
 function chooseLoss({ metric, parameter = 0.5, options }: Request): Loss {
   if (CALIBRATION.includes(metric.name)) return RESIDUAL;
@@ -51,7 +47,7 @@ function chooseLoss({ metric, parameter = 0.5, options }: Request): Loss {
 
 function sumTerms(rows: Rows, spec: SumsSpec, factors: Exclude<Loss, string>, parameter = 1): Float64Array {
   const losses = new Float64Array(rows.count);
-  const window: RowWindow = openWindow(rows, spec);
+  const window = openWindow(rows, spec);
   const step = Math.ceil(WINDOW_ROWS / spec.width);
   for (let from = 0; from < rows.count; from += step) {
     window.moveTo(from, Math.min(rows.count, from + step));
@@ -64,92 +60,68 @@ function sumTerms(rows: Rows, spec: SumsSpec, factors: Exclude<Loss, string>, pa
   return losses;
 }
 
+/** The loss of one model, where that is not a rank. */
+function prepareLoss({ plan, request }: Subject, loss: Exclude<Loss, 'rank'>, model: number): LossFunction {
+  const [{ recipe }] = plan.targets;
+  if (loss === 'wrong' && recipe.predicted[model])
+    return ({ count, truth, predicted }) =>
+      new Float64Array(count).map((_, row) => Number(predicted[model][row] !== truth?.[row]));
+  const spec = recipe.states.find((state) => state.kind === 'sums' && state.model === model) as SumsSpec;
+  return (rows) => sumTerms(rows, spec, loss === 'wrong' ? { fp: 1, fn: 1 } : loss, request.parameter);
+}
+
 /**
  * From scores to their ranks, with both classes weighted alike. Within a segment, the gap between the two classes' mean
  * ranks follows its own AUC, and hardly moves if all its scores shift together.
  */
-function* rankScores(
-  blocks: readonly Block[],
-  model: number,
-  selection: Selection,
-): Work<(rows: Rows) => Float64Array> {
-  function* pieces(): Iterable<Weighted> {
-    for (const selected of select(blocks, selection)) {
-      const { block, rows } = selected;
-      const isWeighted = block.columns.weights ?? selection.reweightings?.length;
-      yield {
-        scores: take(block.columns[`scores${model}`] as Stored<FloatArray>, rows),
-        positives: take(block.columns.positives as Stored<Uint8Array>, rows),
-        // The sort takes no weight of 0.
-        weights: isWeighted ? takeWeights(selected, selection).map((weight) => weight || 1e-300) : undefined,
-      };
+function* prepareRanks(blocks: readonly Block[], model: number, reweightings: Reweighting[]): Work<LossFunction> {
+  function* pieces(): Iterable<ScoreRows> {
+    for (const [block, rows] of select(blocks, {})) {
+      const { columns } = block;
+      const isWeighted = columns.weights ?? reweightings.length > 0;
+      // The sort takes no weight of 0.
+      const weights = isWeighted ? loadWeights(block, rows, reweightings).map((own) => own || 1e-300) : undefined;
+      yield { scores: load(columns[`scores${model}`]), positives: load(columns.positives), weights };
     }
   }
-  const { scores, negatives, positives } = yield* sketchAll(pieces());
-  const totals = [negatives, positives].map((weights) => weights.reduce((sum, weight) => sum + weight, 0));
+  const sketch = yield* sketchAll(pieces());
+  const [scores, negatives, positives] = [sketch.scores, sketch.negatives, sketch.positives].map((descending) =>
+    [...descending].reverse(),
+  );
+  const [negative, positive] = [total(negatives), total(positives)];
   let below = 0;
-  const ranks = Array.from(scores.keys(), (index) => {
-    const bin = scores.length - 1 - index;
-    const share = negatives[bin] / totals[0] + positives[bin] / totals[1];
+  const ranks = scores.map((_, bin) => {
+    const share = negatives[bin] / negative + positives[bin] / positive;
     below += share;
     return below - share / 2;
   });
-  const edges = [...scores].reverse().slice(1);
   return (rows) => {
-    const bins = findBins(rows.scores[model], edges, 0);
+    const bins = findBins(rows.scores[model], scores.slice(1), 0);
     const [losses, labels] = [new Float64Array(rows.count), rows.positives as Uint8Array];
     for (let row = 0; row < losses.length; row++) losses[row] = (1 - 2 * labels[row]) * ranks[bins[row]];
     return losses;
   };
 }
 
-function countWrong({ count, truth, predicted }: Rows, model: number): Float64Array {
-  return new Float64Array(count).map((_, row) => Number(predicted[model][row] !== truth?.[row]));
-}
-
-export interface Subject {
-  request: Request;
-  recipe: Recipe;
-  models: number;
-  sides: number;
-}
-
-/** One model's loss on one side. `selection` has the weights that its ranks go by. */
-function* lossFunction(
-  { request, recipe }: Subject,
-  blocks: readonly Block[],
-  model: number,
-  selection: Selection,
-): Work<(rows: Rows) => Float64Array> {
-  const loss = chooseLoss(request);
-  if (loss === 'rank') return yield* rankScores(blocks, model, selection);
-  if (loss === 'wrong' && recipe.predicted[model]) return (rows) => countWrong(rows, model);
-  const spec = recipe.states.find((state) => state.kind === 'sums' && state.model === model) as SumsSpec;
-  return (rows) => sumTerms(rows, spec, loss === 'wrong' ? { fp: 1, fn: 1 } : loss, request.parameter);
-}
-
-/** Works out each row's loss. `reweightings` then apply to all that is summed. */
-export function* measureLosses(
-  subject: Subject,
-  blocks: readonly Block[],
-  { reweightings }: Selection,
-  keep: Keep,
-): Work<Losses> {
-  const { request, recipe, models, sides } = subject;
+/** Works out each row's loss. `reweightings` apply to the ranks, and to all that is summed. */
+export function* measureLosses(subject: Subject, reweightings: Reweighting[]): Work<Losses> {
+  const { plan, request, blocks, isComparison, keep } = subject;
+  const [{ recipe, models }] = plan.targets;
   const loss = chooseLoss(request);
   const isAbsolute = loss === RESIDUAL;
   const byClass =
     loss === 'rank' || (loss === 'wrong' && recipe.labels.positives && request.metric.name !== 'accuracy');
-  const classes = byClass ? 2 : 1;
   // Two models' losses are taken from each other row by row, unless each one's mean has to be seen.
-  const isPaired = models === 2 && !isAbsolute;
+  const isPaired = models.length === 2 && !isAbsolute;
 
-  const stored = new Map<Block, Stored<Float64Array>[]>();
-  for (let side = 0; side < sides; side++) {
+  const stored = new Map<Block, Stored[]>();
+  for (const side of plan.targets.keys()) {
     const own = blocks.filter((block) => block.side === side);
-    const functions = [];
-    for (let model = 0; model < models; model++)
-      functions.push(yield* lossFunction(subject, own, model, { reweightings }));
+    const functions: LossFunction[] = [];
+    for (const model of models.keys())
+      functions.push(
+        loss === 'rank' ? yield* prepareRanks(own, model, reweightings) : prepareLoss(subject, loss, model),
+      );
     for (const block of own) {
       const rows = toRows(block);
       const losses = functions.map((measure) => measure(rows));
@@ -159,20 +131,24 @@ export function* measureLosses(
     }
   }
 
-  function* summands(given: Selection): Iterable<Summands> {
-    const selection = { ...given, reweightings };
-    for (const selected of select(blocks, selection)) {
-      const { block, rows } = selected;
-      const weights = takeWeights(selected, selection);
-      const counted = (recipe.weightsCount ? block.columns.weights : block.columns.repeats) as Stored<Float64Array>;
-      const counts = counted && take(counted, rows);
-      for (const [model, losses] of (stored.get(block) as Stored<Float64Array>[]).entries()) {
-        const values = take(losses, rows);
+  // The baseline and the candidate each have a stratum for each class, unless they are paired.
+  const classes = byClass ? [0, 1] : [0];
+  const only = byClass && request.options.average === undefined ? CLASS_OF_RATE[request.metric.name] : undefined;
+  const classSigns = classes.map((own) => Number(own === (only ?? own)));
+  const signs = isComparison && !isPaired ? [...classSigns.map((sign) => -sign), ...classSigns] : classSigns;
+
+  function* summands(selection: Selection): Iterable<Summands> {
+    for (const [block, rows] of select(blocks, selection)) {
+      const weights = loadWeights(block, rows, reweightings);
+      const counted = recipe.weightsCount ? block.columns.weights : block.columns.repeats;
+      const counts = counted && load<Float64Array>(counted, rows);
+      for (const [model, losses] of (stored.get(block) as Stored[]).entries()) {
+        const values = load<Float64Array>(losses, rows);
         const strata = new Uint16Array(rows.length);
-        if (byClass) strata.set(take(block.columns.positives as Stored<Uint8Array>, rows));
+        if (byClass) strata.set(load<Uint8Array>(block.columns.positives, rows));
         const pairs = new Float64Array(2 * rows.length);
         for (let row = 0; row < rows.length; row++) {
-          strata[row] += classes * (block.side + model);
+          strata[row] += classes.length * (block.side + model);
           pairs[2 * row] = weights[row];
           pairs[2 * row + 1] = weights[row] * values[row];
         }
@@ -180,12 +156,5 @@ export function* measureLosses(
       }
     }
   }
-
-  const only = byClass && request.options.average === undefined ? CLASS_OF_RATE[request.metric.name] : undefined;
-  const classSigns = Array.from({ length: classes }, (_, own) => Number(own === (only ?? own)));
-  const signs = (isPaired || models * sides === 1 ? [1] : [-1, 1]).flatMap((sign) =>
-    classSigns.map((own) => sign * own),
-  );
-  // In a comparison, a segment must be worse than before, and not only less improved than the rest.
-  return { signs, isAbsolute, floor: models * sides === 1 ? -Infinity : 0, summands };
+  return { signs, isAbsolute, summands };
 }

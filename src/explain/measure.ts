@@ -1,47 +1,32 @@
 // The metric itself on some of the rows: they go through the engine again, as a comparison of their own.
-
 import { rowsWhere } from '../columns/vector.js';
 import { addSoundRows } from '../partial/fill.js';
 import { planJob } from '../plan/compile.js';
 import { type Job, replaceOptions } from '../plan/job.js';
 import type { Plan } from '../plan/plan.js';
-import type { Workers } from '../read/platform.js';
 import type { Comparison } from '../results.js';
-import { Evaluation } from '../run/evaluation.js';
 import { keepRows } from '../state/rows.js';
 import type { Rows } from '../state/state.js';
 import type { Work } from '../work.js';
-import { type Block, type Selected, type Selection, select, takeWeights, toRows } from './blocks.js';
+import { type Block, loadWeights, type Selection, select, toRows } from './blocks.js';
+import type { Subject } from './subject.js';
 
-/** The baseline's value and the candidate's, on some rows. */
-export interface Measured {
-  /** By side. Two models share theirs. */
-  rows: number[];
-  baseline: number;
-  candidate: number;
-  difference: number;
-  low: number;
-  high: number;
-  /** How far each one's own interval reaches. */
-  margins: number[];
-}
+const NOTHING = { baseline: NaN, candidate: NaN, difference: NaN, low: NaN, high: NaN };
 
-const NOTHING = { baseline: NaN, candidate: NaN, difference: NaN, low: NaN, high: NaN, margins: [] };
+/** The baseline's value and the candidate's on some rows. `margins` has how far each one's own interval reaches. */
+export type Measured = typeof NOTHING & { rows: number; margins: number[] };
 
-export function readComparison(
-  { baseline, candidate, differences, intervals, twoSides }: Comparison,
-  metric: string,
-): Measured {
+export function readComparison(comparison: Comparison, metric: string): Omit<Measured, 'rows'> {
+  const { baseline, candidate, differences, intervals } = comparison;
   const { low = NaN, high = NaN } = intervals?.[metric] ?? {};
-  const reports = [baseline, candidate];
+  const ends = [baseline, candidate].map((report) => report.intervals?.[metric] ?? NOTHING);
   return {
-    rows: (twoSides ? reports : [candidate]).map(({ rows }) => rows),
     baseline: baseline.metrics[metric],
     candidate: candidate.metrics[metric],
     difference: differences[metric],
     low,
     high,
-    margins: reports.map(({ intervals: own }) => ((own?.[metric]?.high ?? NaN) - (own?.[metric]?.low ?? NaN)) / 2),
+    margins: ends.map((own) => (own.high - own.low) / 2),
   };
 }
 
@@ -52,62 +37,53 @@ function asComparison({ form, shared, targets }: Job): Job {
   return { form: 'comparison', shared, targets: [side('baseline'), side('candidate')] };
 }
 
-function takeRows(selected: Selected, selection: Selection): Rows {
-  const rows = toRows(selected.block, selected.rows);
-  // A half has every other fold.
-  rows.folds = selection.half === undefined ? undefined : rows.folds?.map((fold) => fold >> 1);
-  if (!selection.reweightings?.length) return rows;
-  const weights = takeWeights(selected, selection);
-  return keepRows(
-    { ...rows, weights },
-    rowsWhere(rows.count, (row) => weights[row] > 0),
-  );
+function planSelection(whole: Plan, { reweightings = [] }: Selection, level: number | undefined): Plan {
+  const [{ schema, recipe }] = whole.targets;
+  const options = { intervals: level !== undefined, level, folds: Math.ceil(recipe.folds / 2), cut: {} };
+  const job = replaceOptions(asComparison(whole), options);
+  // With a unit, no rows are kept for DeLong's test.
+  const units = schema.units || level === undefined;
+  const weights = schema.weights || reweightings.length > 0;
+  const schemas = job.targets.map(() => ({ schema: { ...schema, search: undefined, units, weights } }));
+  return planJob(job, schemas);
 }
 
-/** With `others`, those rows are the baseline. With a `level`, the selection must be of one half, and it gets intervals. */
-export type Measure = (selection: Selection, others?: Selection, level?: number) => Work<Measured>;
+function takeRows(block: Block, selected: Uint32Array, { half, reweightings }: Selection): Rows {
+  const rows = toRows(block, selected);
+  // A half has every other fold.
+  rows.folds = half === undefined ? undefined : rows.folds?.map((fold) => fold >> 1);
+  if (!reweightings?.length) return rows;
+  const weights = loadWeights(block, selected, reweightings);
+  const weighed = rowsWhere(rows.count, (row) => weights[row] > 0);
+  return keepRows({ ...rows, weights }, weighed);
+}
 
-/** `whole` is the evaluation of all rows, which may be disposed of once this has returned. */
-export function prepareMeasure(whole: Evaluation, memoryLimit: number, workers: Workers | undefined) {
-  const { run, platform } = whole;
-  const job = asComparison(whole.plan as Plan);
-  const [{ schema, recipe }] = (whole.plan as Plan).targets;
-  const [{ labels }] = whole.tallies;
-
-  function planFor({ reweightings }: Selection, level: number | undefined): Plan {
-    const options = { intervals: level !== undefined, level, folds: Math.ceil(recipe.folds / 2), cut: {} };
-    // With a unit, no rows are kept for DeLong's test.
-    const units = schema.units || level === undefined;
-    const own = { ...schema, search: undefined, units, weights: schema.weights || Boolean(reweightings?.length) };
-    return planJob(
-      replaceOptions(job, options),
-      job.targets.map(() => ({ schema: own })),
-    );
-  }
-
-  return function* measure(
-    blocks: readonly Block[],
-    ...[selection, others, level]: Parameters<Measure>
-  ): Work<Measured> {
-    const plan = planFor(selection, level);
-    const evaluation = new Evaluation(plan, { ...run, memoryLimit }, platform);
-    try {
-      const tallies = evaluation.open(plan);
-      for (const tally of tallies) tally.labels = labels;
-      for (const [side, own] of (others ? [others, selection] : [selection]).entries()) {
-        for (const selected of select(blocks, own)) {
-          const target = side + selected.block.side;
-          addSoundRows(tallies[target], takeRows(selected, own), plan.targets[target].recipe);
-          yield* evaluation.enforce(plan);
-          yield 0;
-        }
+/**
+ * A lone model's baseline is the rows that only the selection's segment leaves out. With a `level`, the selection must be
+ * of one half, and it gets intervals.
+ */
+export function* measure(subject: Subject, selection: Selection, level?: number): Work<Measured> {
+  const { blocks, labels, request, isComparison, workers } = subject;
+  const { half, within = [], outside = [] } = selection;
+  const selections = isComparison ? [selection] : [{ half, outside: [within, ...outside] }, selection];
+  const plan = planSelection(subject.plan, selection, level);
+  const evaluation = subject.evaluate(plan);
+  try {
+    const tallies = evaluation.open(plan);
+    for (const tally of tallies) tally.labels = labels;
+    for (const [side, own] of selections.entries()) {
+      for (const [block, rows] of select(blocks, own)) {
+        const target = side + block.side;
+        addSoundRows(tallies[target], takeRows(block, rows, own), plan.targets[target].recipe);
+        yield* evaluation.enforce(plan);
+        yield 0;
       }
-      const rows = tallies.map(({ counts }) => counts.rows[0]);
-      if (rows.includes(0)) return { ...NOTHING, rows };
-      const comparison = (yield* evaluation.result({ workers })) as Comparison;
-      return readComparison(comparison, plan.targets[0].models[0].requests[0].label);
-    } finally {
-      evaluation.dispose();
     }
-  };
+    const counts = tallies.map((tally) => tally.counts.rows[0]);
+    const rows = isComparison ? counts[0] + (counts[1] ?? 0) : counts[1];
+    if (counts.includes(0)) return { ...NOTHING, rows, margins: [] };
+    return { ...readComparison((yield* evaluation.result({ workers })) as Comparison, request.label), rows };
+  } finally {
+    evaluation.dispose();
+  }
 }

@@ -1,8 +1,10 @@
 // The job that `explain` starts from: one metric with intervals, which also keeps the rows and their search columns.
 
 import { option, quote } from '../errors.js';
+import type { Request } from '../metrics/metric.js';
 import { parseRequest } from '../metrics/names.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
+import { STABILITY } from '../metrics/stability.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
 import { checkOptions, withEffect } from '../options/settings.js';
 import { comparesSides } from '../options/sides.js';
@@ -11,7 +13,6 @@ import type { AllOptions, ComparedModels } from '../options/types.js';
 import { type Job, withOptions } from '../plan/job.js';
 import { resolveComparison, resolveReport } from '../plan/options.js';
 import { combineColumns } from './cubes.js';
-import { checkSearchable } from './losses.js';
 
 export interface SearchLimits {
   search: string[];
@@ -32,6 +33,15 @@ function checkSearch(options: AllOptions, search: string[], depth: number): void
     throw invalidOption(`${reason}: leave it out of ${option('search')}`, 'search');
   }
   combineColumns(search.length, depth);
+}
+
+function checkSearchable({ label, metric, options }: Request): void {
+  const lack =
+    (options.task === 'multilabel' && 'is of several labels a row: search one label at a time, as a binary task') ||
+    (metric.family === 'groups' && `is a mean over groups: set ${option('metric')} to one over rows, such as rocAuc`) ||
+    (metric.name === STABILITY.name && `has no value on one set of rows: set ${option('metric')} to another`) ||
+    (metric.direction === 'none' && `is better in neither direction: set ${option('metric')} to another`);
+  if (lack) throw invalidOption(`no segment can be searched for ${quote(label)}, which ${lack}`, 'metric');
 }
 
 export function resolveSearch(given: AllOptions & Partial<ComparedModels>, readsFiles: boolean): [Job, SearchLimits] {
