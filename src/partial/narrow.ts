@@ -41,10 +41,11 @@ export function narrowTally(tally: Tally, from: readonly StateSpec[], to: readon
     const index = from.findIndex((own) => stateName(own) === stateName(spec));
     if (sameSpec(from[index], spec)) return tally.states[index];
     // The state is cut down in its stored form, whose layout never changes.
-    const decoder = stateKind(spec).decoder(spec, tally.counts.rows.length);
-    for (const piece of stateKind(spec).encode(tally.states[index], from[index]))
-      decoder.add(narrowPiece(piece, from[index], spec));
-    return decoder.data;
+    const kind = stateKind(spec);
+    const data = kind.empty(spec);
+    for (const piece of kind.encode(tally.states[index], from[index]))
+      kind.decode(data, narrowPiece(piece, from[index], spec), spec, tally.slices.count);
+    return data;
   });
   return { ...tally, states };
 }

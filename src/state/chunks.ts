@@ -4,7 +4,7 @@ import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
 import { isShared } from '../kernel/copy.js';
 import { gather } from '../kernel/keys/arrays.js';
 import type { Work } from '../work.js';
-import { checkArray, codesBelow, expectThat } from './checks.js';
+import { type ArrayRule, checkArray, expectThat, SCORE } from './checks.js';
 import { groupByCode, translateSectors } from './sectors.js';
 import type { Footprint, Rows, Spill, Spilled } from './state.js';
 
@@ -208,11 +208,22 @@ export function chunksBySlice(
   return apart ? sliced : [chunkOfPart(0, count, mapColumns(columns, keep)), ...sliced];
 }
 
-/** A stored chunk begins with its parts and their starts. Each entry must have rows. */
-export function decodeParts([parts, starts]: TypedArray[], partCount: number): Pick<Chunk, 'parts' | 'starts'> {
+/** A stored chunk is its parts, their starts, and a column for each rule. A row has `width` scores. */
+export function decodeChunk(
+  [parts, starts, ...arrays]: TypedArray[],
+  partCount: number,
+  rules: Record<string, ArrayRule | undefined>,
+  width = 1,
+): LoadedChunk {
   const what = 'the slices of its rows are';
   expectThat(starts instanceof Uint32Array && starts.length > 1, what);
-  const ascends = starts.every((start, entry) => (entry === 0 ? start === 0 : start > starts[entry - 1]));
-  expectThat(ascends, what);
-  return { parts: checkArray(parts, codesBelow(partCount, Uint32Array), starts.length - 1, what), starts };
+  expectThat(
+    starts.every((start, entry) => (entry === 0 ? start === 0 : start > starts[entry - 1])),
+    what,
+  );
+  const columns = mapColumns(rules, (rule) =>
+    checkArray(arrays.shift(), rule, rowsIn({ starts }) * (rule === SCORE ? width : 1)),
+  );
+  expectThat(arrays.length === 0, 'its rows are');
+  return { parts: checkArray(parts, [what, [Uint32Array], 0, partCount - 1], starts.length - 1), starts, columns };
 }

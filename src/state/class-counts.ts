@@ -1,12 +1,11 @@
 // The weight of each class's hits and misses in each sector, where classes are predicted. Only what occurs is kept.
-import type { FloatArray } from '../arrays.js';
 import { checkClassCount, MAX_CLASSES } from '../columns/classes.js';
-import { MOST_PAIRED_CLASSES, pairWeights } from '../kernel/sums/classes.js';
+import { MOST_PAIRS, pairWeights } from '../kernel/sums/classes.js';
+import { combineCodes } from '../kernel/sums/codes.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
-import { expectThat, isCount, isTexts, pieceRanges } from './checks.js';
-import { type ChunkColumns, chunkOfPart, groupRows, loadRows } from './chunks.js';
-import { findSectors, translateSectors } from './sectors.js';
-import type { StateKind } from './state.js';
+import { expectThat, isCount, isTable, isTexts, pieceRanges } from './checks.js';
+import { findSectors, lengthen, translateSectors } from './sectors.js';
+import type { Rows, StateKind } from './state.js';
 
 export interface ClassCountsSpec {
   kind: 'classCounts';
@@ -16,22 +15,26 @@ export interface ClassCountsSpec {
   confusion: boolean;
 }
 
+/** A hash table of compensated sums. */
 export interface ClassCounts {
   /** Each class's index, in order of arrival. */
   classes: Map<string, number>;
-  /** By sector, then by key: where the compensated sum is in `sums`. */
-  sectors: Map<number, Map<number, number>>;
-  sums: number[];
+  /** For each entry: its sector, its key and its sum. */
+  entries: Float64Array;
+  /** Where the unused entries start. */
+  end: number;
+  /** Where an entry's sum is, or 0 in a free slot. At least half are free. */
+  slots: Uint32Array;
 }
 
 /** The outcomes that have sums. A mistake's sum is for one pair of a true and a predicted class. */
 export const [TP, FP, FN, MISTAKE] = [0, 1, 2, 3];
 const OUTCOMES = 4;
-/** Measured at the peak, with the garbage that growing maps leave. A class's bytes include its row in each fold's table. */
-const [SUM_BYTES, FOLDED_CLASS_BYTES] = [200, 2000];
-const SECTOR_BYTES = 250;
-/** A sector, a key and a compensated sum. */
-const STORED_VALUES = 4;
+const [KEY, SUM, WIDTH] = [1, 2, 4];
+/** Measured at the peak. With folds, a class's bytes include its row in each fold's table. */
+const [CLASS_BYTES, FOLDED_CLASS_BYTES] = [600, 2400];
+/** Plain sums of this many weights keep their digits. */
+const BLOCK_ROWS = 4096;
 
 export function packKey(outcome: number, own: number, predicted = 0): number {
   return (predicted * MAX_CLASSES + own) * OUTCOMES + outcome;
@@ -42,20 +45,8 @@ export function splitKey(key: number): [outcome: number, own: number, predicted:
   return [key % OUTCOMES, pair % MAX_CLASSES, Math.floor(pair / MAX_CLASSES)];
 }
 
-/** The key with each class c renumbered as `classes[c]`. */
-function translateKey(key: number, classes: readonly number[]): number {
-  const [outcome, own, predicted] = splitKey(key);
-  return packKey(outcome, classes[own], outcome === MISTAKE ? classes[predicted] : 0);
-}
-
-/** Where a sum is in `sums`. A new one starts at 0. */
-function findSum({ sectors, sums }: ClassCounts, sector: number, key: number): number {
-  const places = sectors.get(sector) ?? new Map<number, number>();
-  if (places.size === 0) sectors.set(sector, places);
-  const known = places.get(key);
-  if (known !== undefined) return known;
-  places.set(key, sums.length);
-  return sums.push(0, 0) - 2;
+function empty(): ClassCounts {
+  return { classes: new Map(), entries: new Float64Array(4 * WIDTH), end: 0, slots: new Uint32Array(8) };
 }
 
 function findClass({ classes }: ClassCounts, name: string): number {
@@ -63,92 +54,129 @@ function findClass({ classes }: ClassCounts, name: string): number {
   return classes.get(name) as number;
 }
 
-/** A slice's sums by key, whole or without a fold. */
+/** The slot that has an entry, or else the free one where it belongs. */
+function findSlot({ entries, slots }: ClassCounts, sector: number, key: number): number {
+  const mask = slots.length - 1;
+  for (let slot = Math.imul(Math.imul(sector, 0x85ebca6b) ^ key, 0x9e3779b1) >>> Math.clz32(mask); ; ) {
+    const at = slots[slot] - SUM;
+    if (at < 0 || (entries[at] === sector && entries[at + KEY] === key)) return slot;
+    slot = (slot + 1) & mask;
+  }
+}
+
+function addEntry(data: ClassCounts, sector: number, key: number): number {
+  const isFull = data.end === data.entries.length;
+  if (isFull)
+    [data.entries, data.slots] = [lengthen(data.entries, 2 * data.end), new Uint32Array(2 * data.slots.length)];
+  const { entries, slots, end } = data;
+  entries[end] = sector;
+  entries[end + KEY] = key;
+  for (let at = isFull ? 0 : end; at <= end; at += WIDTH)
+    slots[findSlot(data, entries[at], entries[at + KEY])] = at + SUM;
+  data.end += WIDTH;
+  return end + SUM;
+}
+
+/** Where a sum is in `entries`. A new one starts at 0, and may replace that array. */
+function findSum(data: ClassCounts, sector: number, key: number): number {
+  return data.slots[findSlot(data, sector, key)] || addEntry(data, sector, key);
+}
+
+function addWeight(data: ClassCounts, sector: number, key: number, weight: number): void {
+  const at = findSum(data, sector, key);
+  addTo(data.entries, at, weight);
+}
+
+/** Adds other entries, with each sector as `place` gives it and, with `classes`, each class c as `classes[c]`. */
+function addEntries(
+  into: ClassCounts,
+  entries: Float64Array,
+  place: (sector: number) => number,
+  classes?: number[],
+): void {
+  for (let at = 0; at < entries.length; at += WIDTH) {
+    const [outcome, own, predicted] = splitKey(entries[at + KEY]);
+    const key = classes
+      ? packKey(outcome, classes[own], outcome === MISTAKE ? classes[predicted] : 0)
+      : entries[at + KEY];
+    const to = findSum(into, place(entries[at]), key);
+    addSum(into.entries, to, entries, at + SUM);
+  }
+}
+
+const listEntries = ({ entries, end }: ClassCounts): Float64Array => entries.subarray(0, end);
+
+/** Reads the sums of each slice, whole or without a fold. */
 export class SliceCounts {
   readonly #data: ClassCounts;
-  readonly #firstSector: number;
-  /** By key, where its entry is in `#totals`. */
-  readonly #places = new Map<number, number>();
-  /** Each entry is a compensated sum, and the number of folds that have a share in it. */
-  readonly #totals: number[] = [];
+  readonly #folds: number;
+  /** Its sectors are slices. */
+  readonly #totals: ClassCounts;
 
-  constructor(data: ClassCounts, slice: number, folds: number) {
+  constructor(data: ClassCounts, folds: number) {
     this.#data = data;
-    this.#firstSector = slice * folds;
-    const [places, totals] = [this.#places, this.#totals];
-    for (let fold = 0; fold < folds; fold++) {
-      data.sectors.get(this.#firstSector + fold)?.forEach((at, key) => {
-        if (!places.has(key)) places.set(key, totals.push(0, 0, 0) - 3);
-        const place = places.get(key) as number;
-        addSum(totals, place, data.sums, at);
-        totals[place + 2]++;
-      });
+    this.#folds = folds;
+    this.#totals = folds === 1 ? data : empty();
+    if (folds > 1) addEntries(this.#totals, listEntries(data), (sector) => Math.floor(sector / folds));
+  }
+
+  /** By slice, the keys that have weight. */
+  listKeys(): number[][] {
+    const { entries, end } = this.#totals;
+    const keys: number[][] = [];
+    for (let at = 0; at < end; at += WIDTH) {
+      keys[entries[at]] ??= [];
+      keys[entries[at]].push(entries[at + KEY]);
+    }
+    return keys;
+  }
+
+  /** The sums are compensated, so taking a fold from them does not cancel. */
+  weigh(slice: number, key: number, without?: number): number {
+    const [totals, data] = [this.#totals, this.#data];
+    const total = totals.slots[findSlot(totals, slice, key)];
+    const own = without === undefined ? 0 : data.slots[findSlot(data, slice * this.#folds + without, key)];
+    if (!own) return total && sumAt(totals.entries, total);
+    return totals.entries[total] - data.entries[own] + (totals.entries[total + 1] - data.entries[own + 1]);
+  }
+}
+
+/** Takes the weight of a sector's rows that have one pair of classes, numbered as in their batch. */
+type AddPair = (sector: number, truth: number, predicted: number, weight: number) => void;
+
+/** `sectors` has a number below `sectorCount` for each row. Without it, all rows are in sector 0. */
+function addPairs(
+  rows: Rows,
+  model: number,
+  sectors: Uint32Array | undefined,
+  sectorCount: number,
+  add: AddPair,
+): void {
+  const [truth, predicted] = [rows.truth as Uint32Array, rows.predicted[model] as Uint32Array];
+  const { weights, count } = rows;
+  const classes = rows.classes.length;
+  const pairs = sectorCount * classes ** 2;
+  if (pairs > Math.min(MOST_PAIRS, count)) {
+    for (let row = 0; row < count; row++)
+      add(sectors ? sectors[row] : 0, truth[row], predicted[row], weights ? weights[row] : 1);
+    return;
+  }
+  // Many rows have each pair, so a kernel sums them first.
+  const parts = sectors ? combineCodes(sectors, truth, classes) : truth;
+  for (const range of pieceRanges(count, weights ? Math.max(BLOCK_ROWS, pairs) : count)) {
+    const table = pairWeights(
+      parts.subarray(...range),
+      predicted.subarray(...range),
+      weights?.subarray(...range),
+      classes,
+      pairs,
+    );
+    for (let pair = 0; pair < pairs; pair++) {
+      const part = Math.floor(pair / classes);
+      if (table[pair] > 0) add(Math.floor(part / classes), part % classes, pair % classes, table[pair]);
     }
   }
-
-  keys(): Iterable<number> {
-    return this.#places.keys();
-  }
-
-  /** Gives a key's weight. The sums are compensated, so taking a fold from them does not cancel. */
-  without(fold: number | undefined): (key: number) => number {
-    const [totals, { sectors, sums }] = [this.#totals, this.#data];
-    const inFold = fold === undefined ? undefined : sectors.get(this.#firstSector + fold);
-    return (key) => {
-      const [place, at] = [this.#places.get(key), inFold?.get(key)];
-      if (place === undefined) return 0;
-      if (at === undefined) return sumAt(totals, place);
-      return totals[place + 2] === 1 ? 0 : totals[place] - sums[at] + (totals[place + 1] - sums[at + 1]);
-    };
-  }
 }
-
-/** Plain sums of this many weights keep their digits. */
-const BLOCK_ROWS = 4096;
-
-/** Some rows of one sector, with their classes numbered as their batch does. */
-interface Predictions {
-  truth: Uint32Array;
-  predicted: Uint32Array;
-  weights?: FloatArray;
-}
-
-/** Adds rows to their classes' outcomes. Mistakes go to `add` at once, if they are kept. */
-function addOutcomes(totals: Float64Array, { truth, predicted, weights }: Predictions, add?: AddWeight): void {
-  for (let row = 0; row < truth.length; row++) {
-    const weight = weights ? weights[row] : 1;
-    const isMiss = Number(truth[row] !== predicted[row]);
-    totals[OUTCOMES * truth[row] + FN * isMiss] += weight;
-    totals[OUTCOMES * predicted[row] + FP] += weight * isMiss;
-    if (add && isMiss) add(packKey(MISTAKE, truth[row], predicted[row]), weight);
-  }
-}
-
-type AddWeight = (key: number, weight: number) => void;
-
-/** Many rows of few classes as one weighted row for each pair of classes. A kernel finds those faster. */
-function toPairs(rows: Predictions, classes: number): Predictions {
-  if (classes > MOST_PAIRED_CLASSES || 16 * classes ** 2 > rows.truth.length) return rows;
-  const table = pairWeights(rows.truth, rows.predicted, rows.weights, classes);
-  const pairs = Uint32Array.from(table.keys()).filter((pair) => table[pair] > 0);
-  const weights = Float64Array.from(pairs, (pair) => table[pair]);
-  return { truth: pairs.map((pair) => pair / classes), predicted: pairs.map((pair) => pair % classes), weights };
-}
-
-/** `totals` has room for each class's outcomes, and is all 0 before and after. */
-function addBlock(block: Predictions, totals: Float64Array, add: AddWeight, confusion: boolean): void {
-  const rows = toPairs(block, totals.length / OUTCOMES);
-  addOutcomes(totals, rows, confusion ? add : undefined);
-  const take = (own: number): void => {
-    for (let key = OUTCOMES * own; key < OUTCOMES * own + MISTAKE; totals[key++] = 0)
-      if (totals[key] > 0) add(key, totals[key]);
-  };
-  // A small sector has few of many classes.
-  if (rows.truth.length >= totals.length) for (let own = 0; OUTCOMES * own < totals.length; own++) take(own);
-  else for (const column of [rows.truth, rows.predicted]) column.forEach(take);
-}
-
-const empty = (): ClassCounts => ({ classes: new Map(), sectors: new Map(), sums: [] });
 
 export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
   empty,
@@ -157,82 +185,57 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
   update(data, rows, { model, folds, confusion }) {
     const classes = rows.classes.map((name) => findClass(data, name));
     checkClassCount(data.classes.size, false);
-    const totals = new Float64Array(OUTCOMES * rows.classes.length);
-    const step = rows.weights ? Math.max(BLOCK_ROWS, totals.length) : Infinity;
-    const given = { truth: rows.truth, predicted: rows.predicted[model], weights: rows.weights };
-    for (const sectors of findSectors(rows, folds)) {
-      const { parts, starts, columns } = sectors
-        ? groupRows(sectors, rows.sliceCount * folds, given)
-        : chunkOfPart(0, rows.count, given as ChunkColumns);
-      for (const [entry, sector] of parts.entries()) {
-        const add: AddWeight = (key, weight) =>
-          addTo(data.sums, findSum(data, sector, translateKey(key, classes)), weight);
-        for (let from = starts[entry]; from < starts[entry + 1]; from += step) {
-          const block = loadRows(columns, rows.count, from, Math.min(starts[entry + 1], from + step));
-          addBlock(block as unknown as Predictions, totals, add, confusion);
-        }
-      }
-    }
+    const add: AddPair = (sector, truth, predicted, weight) => {
+      addWeight(data, sector, packKey(truth === predicted ? TP : FN, classes[truth]), weight);
+      if (truth === predicted) return;
+      addWeight(data, sector, packKey(FP, classes[predicted]), weight);
+      if (confusion) addWeight(data, sector, packKey(MISTAKE, classes[truth], classes[predicted]), weight);
+    };
+    for (const sectors of findSectors(rows, folds))
+      addPairs(rows, model, sectors, sectors ? rows.sliceCount * folds : 1, add);
   },
 
   admit({ classes }, added) {
-    let count = classes.size;
-    for (const name of added.classes.keys()) count += Number(!classes.has(name));
-    checkClassCount(count, false);
+    checkClassCount(new Set([...classes.keys(), ...added.classes.keys()]).size, false);
   },
 
   merge(into, from, slices, { folds }, order) {
     const classes = Array.from(from.classes.keys(), (name) => findClass(into, name));
     const sectors = translateSectors(slices, folds, order);
-    for (const [sector, places] of from.sectors)
-      for (const [key, at] of places)
-        addSum(into.sums, findSum(into, sectors[sector], translateKey(key, classes)), from.sums, at);
+    addEntries(into, listEntries(from), (sector) => sectors[sector], classes);
   },
 
-  footprint: ({ classes, sectors, sums }, { folds }) => ({
+  // The table is counted again for the one that it grows into, and its keys for the lists that they are read from.
+  footprint: ({ classes, entries, end }, { folds }) => ({
     movable: 0,
-    fixed: 0,
-    heap:
-      (folds > 1 ? FOLDED_CLASS_BYTES : SUM_BYTES) * classes.size +
-      (SUM_BYTES * sums.length) / 2 +
-      SECTOR_BYTES * sectors.size,
+    fixed: 3 * entries.byteLength,
+    heap: (folds > 1 ? FOLDED_CLASS_BYTES : CLASS_BYTES) * classes.size + 4 * end,
   }),
 
-  *encode({ classes, sectors, sums }) {
+  *encode({ classes, entries, end }) {
     const names = [...classes.keys()];
-    for (const [from, to] of pieceRanges(names.length)) yield { head: { classes: names.slice(from, to) }, arrays: [] };
-    const numbers: number[] = [];
-    for (const [sector, places] of sectors) {
-      for (const [key, at] of places) {
-        if (numbers.push(sector, key, sums[at], sums[at + 1]) < 2 ** 16) continue;
-        yield { head: {}, arrays: [Float64Array.from(numbers.splice(0))] };
-      }
-    }
-    if (numbers.length > 0) yield { head: {}, arrays: [Float64Array.from(numbers)] };
+    for (const range of pieceRanges(names.length)) yield { head: { classes: names.slice(...range) }, arrays: [] };
+    for (const range of pieceRanges(end, 2 ** 16)) yield { head: {}, arrays: [entries.subarray(...range)] };
   },
 
-  decoder({ folds }, sliceCount) {
-    const data = empty();
-    return {
-      data,
-      add({ head: { classes = [] }, arrays: [numbers = new Float64Array(0)] }) {
-        expectThat(isTexts(classes) && data.classes.size + classes.length <= MAX_CLASSES, 'its classes are');
-        for (const name of classes) expectThat(data.classes.size === findClass(data, name), 'a class is');
-        expectThat(numbers instanceof Float64Array && numbers.length % STORED_VALUES === 0, 'its class counts are');
-        for (let at = 0; at < numbers.length; at += STORED_VALUES) {
-          const [sector, key] = [numbers[at], numbers[at + 1]];
-          const [, own, predicted] = splitKey(key);
-          const isKnown = isCount(key) && Math.max(own, predicted) < data.classes.size;
-          const isWeight = sumAt(numbers, at + 2) > 0;
-          expectThat(isCount(sector) && sector < sliceCount * folds && isKnown && isWeight, 'a class count is');
-          addSum(data.sums, findSum(data, sector, key), numbers, at + 2);
-        }
-      },
-      finish(rows) {
-        const counted = new Set(Array.from(data.sectors.keys(), (sector) => Math.floor(sector / folds)));
-        for (const [slice, count] of rows.entries())
-          expectThat(counted.has(slice) === count > 0, "a slice's class counts are");
-      },
-    };
+  decode(data, { head: { classes = [] }, arrays: [entries = new Float64Array(0)] }, { folds }, sliceCount) {
+    expectThat(isTexts(classes) && data.classes.size + classes.length <= MAX_CLASSES, 'its classes are');
+    for (const name of classes) expectThat(data.classes.size === findClass(data, name), 'a class is');
+    expectThat(isTable(entries, WIDTH), 'its class counts are');
+    for (let at = 0; at < entries.length; at += WIDTH) {
+      const [, own, predicted] = splitKey(entries[at + KEY]);
+      const isKey = isCount(entries[at + KEY]) && Math.max(own, predicted) < data.classes.size;
+      const isSector = isCount(entries[at]) && entries[at] < sliceCount * folds;
+      expectThat(isSector && isKey && sumAt(entries, at + SUM) > 0, 'a class count is');
+    }
+    addEntries(data, entries, (sector) => sector);
+  },
+
+  check(data, { folds }, rows) {
+    const keys = new SliceCounts(data, folds).listKeys();
+    expectThat(
+      rows.every((count, slice) => slice in keys === count > 0),
+      "a slice's class counts are",
+    );
   },
 };

@@ -1,5 +1,5 @@
 // The sums of a multilabel task. Each class is a binary problem of its own, kept as the slice `slice × classes + class`.
-import { type FloatArray, isFloatArray } from '../arrays.js';
+import { type FloatArray, filled, isFloatArray } from '../arrays.js';
 import { labelledCells } from '../columns/truth.js';
 import { transposed } from '../kernel/sums/classes.js';
 import { keepRows } from './rows.js';
@@ -46,11 +46,10 @@ export const classSums: StateKind<ClassSumsSpec, Sums> = {
     sums.merge(into, from, translateSectors(slices, spec.width), specOfOneClass(spec), order),
   footprint: (data, spec) => sums.footprint(data, specOfOneClass(spec)),
   encode: (data, spec) => sums.encode(data, specOfOneClass(spec)),
+  decode: (data, piece, spec, sliceCount) => sums.decode(data, piece, specOfOneClass(spec), sliceCount * spec.width),
 
-  decoder(spec, sliceCount) {
-    const decoder = sums.decoder(specOfOneClass(spec), sliceCount * spec.width);
-    const byPart = (rows: Float64Array): Float64Array =>
-      new Float64Array(rows.length * spec.width).map((_, part) => rows[Math.floor(part / spec.width)]);
-    return { ...decoder, finish: (rows) => decoder.finish(byPart(rows)) };
+  check(data, spec, rows) {
+    const byPart = filled(new Float64Array(rows.length * spec.width), (part) => rows[Math.floor(part / spec.width)]);
+    sums.check(data, specOfOneClass(spec), byPart);
   },
 };

@@ -2,24 +2,29 @@
 import { type Scores, sortScores } from '../kernel/order/scores.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
 import type { Work } from '../work.js';
-import { checkArray, codesBelow } from './checks.js';
+import { expectThat, foldBelow, SCORE } from './checks.js';
 import {
   appendChunk,
   type Chunks,
   chunkOfPart,
-  decodeParts,
+  decodeChunk,
   joinChunks,
   type LoadedChunk,
   mergeChunks,
   noChunks,
-  rowsIn,
   spillChunk,
   spillChunks,
 } from './chunks.js';
 import { PartIndex } from './part-index.js';
-import { appendScores, readScoreRows, type ScoredSpec } from './scored-rows.js';
+import {
+  appendScores,
+  BIN_WEIGHT,
+  checkPartWeights,
+  readScoreRows,
+  type ScoredSpec,
+  weighBins,
+} from './scored-rows.js';
 import { addFootprints, type Piece, type Spill, type StateKind } from './state.js';
-import { BinChecker, decodePage } from './stored-bins.js';
 
 export interface HistogramSpec extends ScoredSpec {
   kind: 'histogram';
@@ -36,6 +41,11 @@ const MOST_RUNS = 64;
 /** The bins that a merge holds of all its runs together. */
 const MERGE_BINS = MOST_RUNS * PAGE_BINS;
 const CHUNK_BINS = 8 * PAGE_BINS;
+
+/** A part's bins in a run. They can be read more than once. */
+function readPages(run: PartIndex, part: number, step = PAGE_BINS): Iterable<Page> {
+  return { [Symbol.iterator]: () => run.pieces(part, step) as Iterator<unknown> as Iterator<Page> };
+}
 
 /** Finds each part's scores in a histogram, as it is now. */
 export class HistogramIndex {
@@ -63,9 +73,7 @@ export class HistogramIndex {
     const step = Math.max(64, Math.min(PAGE_BINS, Math.floor(MERGE_BINS / runs.length)));
     return {
       chunks: parts.flatMap((part) => readScoreRows(this.unsorted, part)),
-      runs: runs.map(({ run, part }) => ({
-        [Symbol.iterator]: () => run.pieces(part, step) as Iterator<unknown> as Iterator<Page>,
-      })),
+      runs: runs.map(({ run, part }) => readPages(run, part, step)),
     };
   }
 }
@@ -135,20 +143,25 @@ export const histogram: StateKind<HistogramSpec, Histogram> = {
     yield* ready;
   },
 
-  decoder(spec, sliceCount) {
-    const data: Histogram = { unsorted: noChunks(), runs: [noChunks()] };
-    const checker = new BinChecker(spec, spec.folds > 1);
-    return {
-      data,
-      add({ arrays }) {
-        const { parts, starts } = decodeParts(arrays, sliceCount * spec.classes);
-        const bins = rowsIn({ starts });
-        const page = decodePage(arrays.slice(2), bins);
-        if (spec.folds > 1) page.folds = checkArray(arrays[5], codesBelow(spec.folds, Uint16Array), bins, 'a fold is');
-        for (const [entry, part] of parts.entries()) checker.add(part, part, page, starts[entry], starts[entry + 1]);
-        appendChunk(data.runs[0], { parts, starts, columns: { ...page } });
-      },
-      finish: (rows) => checker.finish(rows),
+  decode({ runs }, { arrays }, { classes, folds }, sliceCount) {
+    const rules = {
+      scores: SCORE,
+      negatives: BIN_WEIGHT,
+      positives: BIN_WEIGHT,
+      folds: folds > 1 ? foldBelow(folds) : undefined,
     };
+    const chunk = decodeChunk(arrays, sliceCount * classes, rules);
+    runs[0] ??= noChunks();
+    const before = runs[0].list.at(-1)?.parts.at(-1) ?? 0;
+    expectThat(
+      chunk.parts.every((part, entry, parts) => part >= (parts[entry - 1] ?? before)),
+      'the order of its bins is',
+    );
+    appendChunk(runs[0], chunk);
+  },
+
+  check({ runs }, spec, rows) {
+    const index = new PartIndex(runs[0]?.list ?? []);
+    checkPartWeights((part) => weighBins(readPages(index, part), spec, spec.folds > 1), spec, rows);
   },
 };

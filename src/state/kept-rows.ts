@@ -1,23 +1,13 @@
 // Whole rows, for what has to see several of a row's values together, as DeLong's paired test does.
 import type { TypedArray } from '../arrays.js';
-import {
-  ANY_SCORE,
-  ANY_WEIGHT,
-  type ArrayRule,
-  checkArray,
-  codesBelow,
-  expectThat,
-  FLAG,
-  FLOATS,
-  pieceRanges,
-} from './checks.js';
+import { type ArrayRule, expectThat, FLAG, FLOATS, foldBelow, pieceRanges, SCORE, WEIGHT } from './checks.js';
 import {
   appendChunk,
-  type ChunkColumns,
   type Chunks,
   chunksBySlice,
-  decodeParts,
+  decodeChunk,
   loadRows,
+  loadValues,
   mergeChunks,
   noChunks,
   rowsIn,
@@ -41,28 +31,6 @@ export interface KeptRowsSpec {
 }
 
 const PIECE_VALUES = 2 ** 17;
-
-function decodeColumns(
-  arrays: TypedArray[],
-  rows: number,
-  { columns: names, width, folds }: KeptRowsSpec,
-): ChunkColumns {
-  const rules: Record<string, ArrayRule | undefined> = {
-    positives: FLAG,
-    targets: [FLOATS, -Number.MAX_VALUE, Number.MAX_VALUE],
-    truth: codesBelow(width, Uint32Array),
-    weights: ANY_WEIGHT,
-    repeats: [FLOATS, 1, Number.MAX_SAFE_INTEGER],
-    folds: codesBelow(folds, Uint16Array),
-  };
-  const columns: ChunkColumns = {};
-  for (const [at, name] of names.entries()) {
-    const length = rules[name] ? rows : rows * width;
-    columns[name] = checkArray(arrays[at], rules[name] ?? ANY_SCORE, length, `its rows' ${name} are`);
-  }
-  expectThat(arrays.length === names.length && (columns.repeats?.every(Number.isInteger) ?? true), 'its rows are');
-  return columns;
-}
 
 export const keptRows: StateKind<KeptRowsSpec, Chunks> = {
   empty: noChunks,
@@ -91,27 +59,33 @@ export const keptRows: StateKind<KeptRowsSpec, Chunks> = {
     }
   },
 
-  decoder(spec, sliceCount) {
-    const data = noChunks();
-    const counts = new Float64Array(sliceCount);
-    return {
-      data,
-      add({ arrays }) {
-        const { parts, starts } = decodeParts(arrays, sliceCount);
-        const columns = decodeColumns(arrays.slice(2), rowsIn({ starts }), spec);
-        for (const [entry, part] of parts.entries())
-          for (let row = starts[entry]; row < starts[entry + 1]; row++)
-            counts[part] += Number(columns.repeats?.[row] ?? 1);
-        appendChunk(data, { parts, starts, columns });
-      },
-      finish(rows) {
-        // A row whose weight is a count may have become a row in each fold.
-        const most = spec.columns.includes('weights') ? spec.folds : 1;
-        for (const [slice, count] of counts.entries()) {
-          const expected = spec.sliced || slice === 0 ? rows[slice] : 0;
-          expectThat(count >= expected && count <= most * expected, 'the number of its rows is');
-        }
-      },
+  decode(chunks, { arrays }, { columns, width, folds }, sliceCount) {
+    const known: Record<string, ArrayRule> = {
+      positives: FLAG,
+      targets: ['a label is', FLOATS, -Number.MAX_VALUE, Number.MAX_VALUE],
+      truth: ['a class is', [Uint32Array], 0, width - 1],
+      weights: WEIGHT,
+      repeats: ['a count is', FLOATS, 1, Number.MAX_SAFE_INTEGER],
+      folds: foldBelow(folds),
     };
+    const rules = Object.fromEntries(columns.map((name) => [name, known[name] ?? SCORE]));
+    const chunk = decodeChunk(arrays, sliceCount, rules, width);
+    expectThat(chunk.columns.repeats?.every(Number.isInteger) ?? true, 'a count is');
+    appendChunk(chunks, chunk);
+  },
+
+  check({ list }, { columns, sliced, folds }, rows) {
+    const counts = new Float64Array(rows.length);
+    for (const { parts, starts, columns } of list) {
+      const repeats = columns.repeats && loadValues(columns.repeats, 0, columns.repeats.length);
+      for (const [entry, part] of parts.entries())
+        for (let row = starts[entry]; row < starts[entry + 1]; row++) counts[part] += Number(repeats?.[row] ?? 1);
+    }
+    // A row whose weight is a count may have become a row in each fold.
+    const most = columns.includes('weights') ? folds : 1;
+    for (const [slice, count] of counts.entries()) {
+      const expected = sliced || slice === 0 ? rows[slice] : 0;
+      expectThat(count >= expected && count <= most * expected, 'the number of its rows is');
+    }
   },
 };

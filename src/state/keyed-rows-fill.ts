@@ -3,6 +3,7 @@ import { arrayLike, type TypedArray } from '../arrays.js';
 import { numberIntegers } from '../columns/distinct.js';
 import { asCodes, countUp, pick, slice, toVector, type Vector } from '../columns/vector.js';
 import { isAffordable } from '../kernel/keys/arrays.js';
+import type { Texts } from '../kernel/keys/column.js';
 import { type PackedKeys, packKeys } from '../kernel/keys/packed.js';
 import { orderColumn, orderKeys, type Partitioned, partitionKeys, type RowOrder } from '../kernel/keys/partition.js';
 import {
@@ -24,6 +25,8 @@ export interface KeyedRows {
   chunks: Chunks;
   /** Small chunks, which have not been partitioned yet. They are always in memory. */
   loose: Chunks<LoadedChunk>;
+  /** Only while stored pieces are decoded: the lists of keys that the next rows point into. */
+  keys?: { groups?: Texts; items?: Texts };
 }
 
 type Columns = Record<string, TypedArray | undefined>;
@@ -142,10 +145,4 @@ export function addKeyedRows(
 export function chunksToRead(data: KeyedRows): Chunk[] {
   const { chunks, loose } = data;
   return chunks.rows > 0 && loose.rows > 0 ? [...chunks.list, partitionLoose(data)] : [...chunks.list, ...loose.list];
-}
-
-/** The same slices in the narrowest type that holds every number below `sliceCount`. */
-export function narrowSlices(slices: Uint32Array, sliceCount: number): TypedArray {
-  if (sliceCount > 2 ** 16) return slices;
-  return sliceCount > 2 ** 8 ? new Uint16Array(slices) : new Uint8Array(slices);
 }

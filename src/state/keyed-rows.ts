@@ -6,8 +6,8 @@ import { gather } from '../kernel/keys/arrays.js';
 import { findWordRange } from '../kernel/sums/scan.js';
 import { noChunks, recodeChunk, spillChunks } from './chunks.js';
 import type { KeyedRowsSpec } from './keyed-rows-chunks.js';
-import { addChunk, addKeyedRows, type KeyedRows, narrowSlices, settleLoose } from './keyed-rows-fill.js';
-import { encodeRows, RowsDecoder } from './keyed-rows-format.js';
+import { addChunk, addKeyedRows, type KeyedRows, settleLoose } from './keyed-rows-fill.js';
+import { check, decode, encode } from './keyed-rows-format.js';
 import { keepRows } from './rows.js';
 import { addFootprints, type Rows, type StateKind } from './state.js';
 
@@ -26,6 +26,12 @@ function spreadQueries(rows: Rows, { starts, grades, scores }: Queries): Rows {
   }
   const spread = keepRows({ ...rows, scores: [], targets: undefined, positives: undefined }, sources);
   return { ...spread, positives: gather(grades, entries), scores: scores.map((own) => gather(own, entries)) };
+}
+
+/** The same slices in the narrowest type that holds every number below `sliceCount`. */
+function narrowSlices(slices: Uint32Array, sliceCount: number): TypedArray {
+  if (sliceCount > 2 ** 16) return slices;
+  return sliceCount > 2 ** 8 ? new Uint16Array(slices) : new Uint8Array(slices);
 }
 
 export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
@@ -63,6 +69,7 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
     yield* spillChunks(data.chunks, spill);
   },
 
-  encode: encodeRows,
-  decoder: (spec, sliceCount) => new RowsDecoder(keyedRows.empty(spec), spec, sliceCount),
+  encode,
+  decode,
+  check,
 };

@@ -1,7 +1,7 @@
 // The mean of each sector's regression targets, and the squares around it.
 import type { FloatArray } from '../arrays.js';
 import { computeMoments, computeMomentsByCode, joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
-import { expectThat, isCount, pieceRanges } from './checks.js';
+import { expectThat, isCount, isTable, pieceRanges } from './checks.js';
 import { findSectors, groupByCode, lengthen, mergeCells, translateSectors } from './sectors.js';
 import type { StateKind } from './state.js';
 
@@ -69,26 +69,21 @@ export const moments: StateKind<MomentsSpec, SectorMoments> = {
     }
   },
 
-  decoder(spec, sliceCount) {
-    const data = moments.empty(spec);
-    return {
-      data,
-      add({ arrays: [numbers] }) {
-        expectThat(numbers instanceof Float64Array && numbers.length % (1 + WIDTH) === 0, 'its moments are');
-        for (let at = 0; at < numbers.length; at += 1 + WIDTH) {
-          const sector = numbers[at];
-          expectThat(isCount(sector) && sector < sliceCount * spec.folds && !data.cells[WIDTH * sector], 'a sector is');
-          data.cells = lengthen(data.cells, WIDTH * (sector + 1));
-          data.cells.set(numbers.subarray(at + 1, at + 1 + WIDTH), WIDTH * sector);
-        }
-      },
-      finish(rows) {
-        for (const [slice, count] of rows.entries())
-          expectThat(
-            foldMoments(data, spec, slice).some(({ weight }) => weight > 0) === count > 0,
-            "a slice's moments are",
-          );
-      },
-    };
+  decode(data, { arrays: [numbers] }, { folds }, sliceCount) {
+    expectThat(isTable(numbers, 1 + WIDTH), 'its moments are');
+    for (let at = 0; at < numbers.length; at += 1 + WIDTH) {
+      const sector = numbers[at];
+      expectThat(isCount(sector) && sector < sliceCount * folds && !data.cells[WIDTH * sector], 'a sector is');
+      data.cells = lengthen(data.cells, WIDTH * (sector + 1));
+      data.cells.set(numbers.subarray(at + 1, at + 1 + WIDTH), WIDTH * sector);
+    }
+  },
+
+  check(data, spec, rows) {
+    const hasWeight = (slice: number): boolean => foldMoments(data, spec, slice).some(({ weight }) => weight > 0);
+    expectThat(
+      rows.every((count, slice) => hasWeight(slice) === count > 0),
+      "a slice's moments are",
+    );
   },
 };

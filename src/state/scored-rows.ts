@@ -1,10 +1,13 @@
-// What histograms and sketches share: which scores they are of, and how a batch becomes their unsorted rows.
+// What histograms and sketches share: which scores they are of, how a batch becomes their unsorted rows, and
+// what their stored bins must be like.
 import { arrayLike, bytesIn, type FloatArray, type TypedArray } from '../arrays.js';
 import { labelledCells } from '../columns/truth.js';
 import { makeCopier } from '../kernel/copy.js';
 import { gather } from '../kernel/keys/arrays.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
+import type { Page } from '../kernel/sort/pages.js';
 import { transposed } from '../kernel/sums/classes.js';
+import { type ArrayRule, expectThat, isWeightOfRows } from './checks.js';
 import {
   appendChunk,
   type Chunks,
@@ -104,4 +107,27 @@ export function readScoreRows(index: PartIndex, part: number): ScoreRows[] {
   const extents = index.countExtents(part);
   const areLong = extents <= 1 || index.countRows(part) >= LONG_ROWS * extents;
   return (areLong ? [...index.pieces(part)] : [index.gather([part]).columns]) as unknown as ScoreRows[];
+}
+
+export const BIN_WEIGHT: ArrayRule = ['a weight is', [Uint8Array, Uint32Array, Float64Array], 0, Number.MAX_VALUE];
+
+/** Checks that stored bins descend, and returns their weight. With `hasTies`, a score may come more than once. */
+export function weighBins(pages: Iterable<Page>, { weighted }: ScoredSpec, hasTies: boolean): number {
+  // No score is above NaN or equal to it, so any may come first.
+  let [above, total] = [NaN, 0];
+  for (const { scores, negatives, positives } of pages) {
+    for (let bin = 0; bin < scores.length; above = scores[bin++]) {
+      expectThat(!(scores[bin] > above) && (hasTies || scores[bin] !== above), 'the order of its scores is');
+      const areWhole = Number.isSafeInteger(negatives[bin]) && Number.isSafeInteger(positives[bin]);
+      expectThat(negatives[bin] + positives[bin] > 0 && (areWhole || weighted), 'a weight is');
+      total += negatives[bin] + positives[bin];
+    }
+  }
+  return total;
+}
+
+/** Checks the stored weight of each part against the rows of its slice. */
+export function checkPartWeights(weigh: (part: number) => number, spec: ScoredSpec, rows: Float64Array): void {
+  for (let part = 0; part < rows.length * spec.classes; part++)
+    expectThat(isWeightOfRows(weigh(part), rows[Math.floor(part / spec.classes)], spec), "a histogram's total is");
 }

@@ -122,5 +122,6 @@ export const searchRows: StateKind<SearchRowsSpec, SearchRows> = {
 
   spill: ({ chunks }, _spec, spill) => spillChunks(chunks, spill),
   encode: neverStored,
-  decoder: neverStored,
+  decode: neverStored,
+  check: neverStored,
 };

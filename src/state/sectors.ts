@@ -75,6 +75,13 @@ export function lengthen<Values extends TypedArray>(values: Values, length: numb
   return longer.subarray(0, length) as Values;
 }
 
+/** The values followed by others. See `lengthen`. */
+export function append<Values extends TypedArray>(values: Values, added: ArrayLike<number>): Values {
+  const longer = lengthen(values, values.length + added.length);
+  longer.set(added as never, values.length);
+  return longer;
+}
+
 /**
  * Where each of another partial's sectors goes, from where its slices and folds do. With classes in place of folds,
  * it does the same for parts.

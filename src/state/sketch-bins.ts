@@ -1,8 +1,12 @@
+import type { TypedArray } from '../arrays.js';
 import { sortScores } from '../kernel/order/scores.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
 import { separationsOf } from '../kernel/sums/scan.js';
 import type { Work } from '../work.js';
+import { pieceRanges } from './checks.js';
+import { mapColumns } from './chunks.js';
+import { append } from './sectors.js';
 
 /**
  * A histogram with the lowest bits of its keys dropped: the fewest that fit a budget of bins. That number depends
@@ -18,8 +22,6 @@ export interface Sketch {
   /** 1 where a bin holds more than one score, so that the order within it is lost. */
   spread: Uint8Array;
 }
-
-export const SKETCH_BIN_BYTES = 25;
 
 function allocate(level: number, bins: number): Sketch {
   const [scores, negatives, positives] = [0, 1, 2].map(() => new Float64Array(bins));
@@ -66,44 +68,31 @@ export function joinSketches(a: Sketch, b: Sketch, budget: number): Sketch {
   return coarsen(union, count, budget);
 }
 
-/** The bins of pages that follow one another, at a given level. */
-export function sketchOfPages(pages: readonly (Page & { spread?: Uint8Array })[], level: number): Sketch {
-  const sketch = allocate(
+/** The sketch followed by lower bins. It may write to spare room in the sketch's arrays. */
+export function appendBins(
+  { level, scores, negatives, positives, spread }: Sketch,
+  page: Page,
+  added?: Uint8Array,
+): Sketch {
+  return {
     level,
-    pages.reduce((bins, page) => bins + page.scores.length, 0),
-  );
-  let at = 0;
-  for (const page of pages) {
-    for (const column of ['scores', 'negatives', 'positives', 'spread'] as const)
-      sketch[column].set(page[column] ?? [], at);
-    at += page.scores.length;
-  }
-  return sketch;
+    scores: append(scores, page.scores),
+    negatives: append(negatives, page.negatives),
+    positives: append(positives, page.positives),
+    spread: append(spread, added ?? new Uint8Array(page.scores.length)),
+  };
 }
 
-export function* pagesOfSketch(sketch: Sketch): Generator<Omit<Sketch, 'level'>> {
-  for (let from = 0; from < sketch.scores.length; from += PAGE_BINS) {
-    const to = from + PAGE_BINS;
-    yield {
-      scores: sketch.scores.subarray(from, to),
-      negatives: sketch.negatives.subarray(from, to),
-      positives: sketch.positives.subarray(from, to),
-      spread: sketch.spread.subarray(from, to),
-    };
-  }
+export function* pagesOfSketch({ level, ...bins }: Sketch): Generator<Omit<Sketch, 'level'>> {
+  for (const range of pieceRanges(bins.scores.length, PAGE_BINS))
+    yield mapColumns(bins, (column: TypedArray) => column.subarray(...range)) as typeof bins;
 }
 
 export function* sketchOfRows(chunks: readonly ScoreRows[], budget: number): Work<Sketch> {
-  let sketch = NO_SKETCH;
-  let pages: Page[] = [];
-  const takePages = (): void => {
-    const bins = sketchOfPages([sketch, ...pages], sketch.level);
-    sketch = coarsen(bins, bins.scores.length, budget);
-    pages = [];
-  };
+  let bins = NO_SKETCH;
   yield* sortScores({ chunks, runs: [] }, (page) => {
-    if (pages.push(page) * PAGE_BINS >= 2 * budget) takePages();
+    bins = appendBins(bins, page);
+    if (bins.scores.length >= 3 * budget) bins = coarsen(bins, bins.scores.length, budget);
   });
-  takePages();
-  return sketch;
+  return coarsen(bins, bins.scores.length, budget);
 }

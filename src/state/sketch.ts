@@ -2,21 +2,20 @@
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { narrowWeights, type Page } from '../kernel/sort/pages.js';
 import { runNow, type Work } from '../work.js';
-import { checkArray, expectThat, FLAG, isCount } from './checks.js';
+import { checkArray, expectThat, FLAG, isCount, SCORE } from './checks.js';
 import { type Chunks, groupRows, loadRows, mergeChunks, noChunks, rowsIn } from './chunks.js';
 import { PartIndex } from './part-index.js';
-import { appendScores, readScoreRows, type ScoredSpec } from './scored-rows.js';
-import { translateSectors } from './sectors.js';
 import {
-  joinSketches,
-  pagesOfSketch,
-  SKETCH_BIN_BYTES,
-  type Sketch,
-  sketchOfPages,
-  sketchOfRows,
-} from './sketch-bins.js';
+  appendScores,
+  BIN_WEIGHT,
+  checkPartWeights,
+  readScoreRows,
+  type ScoredSpec,
+  weighBins,
+} from './scored-rows.js';
+import { translateSectors } from './sectors.js';
+import { appendBins, joinSketches, NO_SKETCH, pagesOfSketch, type Sketch, sketchOfRows } from './sketch-bins.js';
 import type { StateKind } from './state.js';
-import { BinChecker, decodePage } from './stored-bins.js';
 
 export interface SketchSpec extends ScoredSpec {
   kind: 'sketch';
@@ -34,7 +33,7 @@ export interface Sketches {
 
 /** Rows are put in their sketches this often, which is as fast as any larger batch. */
 const WAITING_BYTES = 32 * 2 ** 20;
-const SKETCH_BYTES = 1000;
+const [SKETCH_BYTES, SKETCH_BIN_BYTES] = [1000, 25];
 /** An f32 score and a label. */
 const LEAST_ROW_BYTES = 5;
 const HIGHEST_LEVEL = 64;
@@ -115,36 +114,23 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
     }
   },
 
-  decoder(spec, sliceCount) {
-    const data = empty();
-    const checker = new BinChecker(spec, false);
-    let open: { key: number; level: number; bins: number; pages: (Page & { spread: Uint8Array })[] } | undefined;
-    const close = (): void => {
-      if (open) addSketch(data, open.key, sketchOfPages(open.pages, open.level), spec.bins);
+  decode(data, { head: { key, level }, arrays: [scores, negatives, positives, spread] }, spec, sliceCount) {
+    expectThat(isCount(key) && key < sliceCount * spec.classes * spec.folds, "a sketch's slice is");
+    expectThat(isCount(level) && level <= HIGHEST_LEVEL, "a sketch's level is");
+    const [known, bins] = [data.sketches.get(key) ?? { ...NO_SKETCH, level }, scores?.length];
+    expectThat(known.level === level && bins > 0 && known.scores.length + bins <= spec.bins, "a sketch's size is");
+    const page: Page = {
+      scores: checkArray(scores, SCORE, bins),
+      negatives: checkArray(negatives, BIN_WEIGHT, bins),
+      positives: checkArray(positives, BIN_WEIGHT, bins),
     };
-    return {
-      data,
-      add({ head: { key, level }, arrays }) {
-        expectThat(isCount(key) && key < sliceCount * spec.classes * spec.folds, "a sketch's slice is");
-        expectThat(isCount(level) && level <= HIGHEST_LEVEL, "a sketch's level is");
-        const length = arrays[0]?.length;
-        const page = {
-          ...decodePage(arrays, length),
-          spread: checkArray<Uint8Array>(arrays[3], FLAG, length, 'a spread is'),
-        };
-        checker.add(key, Math.floor(key / spec.folds), page, 0, length);
-        if (open?.key !== key) {
-          close();
-          open = { key, level, bins: 0, pages: [] };
-        }
-        open.bins += length;
-        expectThat(open.level === level && open.bins <= spec.bins, "a sketch's size is");
-        open.pages.push(page);
-      },
-      finish(rows) {
-        close();
-        checker.finish(rows);
-      },
-    };
+    data.sketches.set(key, appendBins(known, page, checkArray<Uint8Array>(spread, FLAG, bins)));
+    data.bins += bins;
+  },
+
+  check({ sketches }, spec, rows) {
+    const weights = new Float64Array(rows.length * spec.classes);
+    for (const [key, own] of sketches) weights[Math.floor(key / spec.folds)] += weighBins([own], spec, false);
+    checkPartWeights((part) => weights[part], spec, rows);
   },
 };

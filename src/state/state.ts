@@ -84,15 +84,6 @@ export interface Piece {
   arrays: TypedArray[];
 }
 
-/** Rebuilds a state from its pieces, and checks all that a kernel relies on. A fault is thrown as `damaged(reason)`. */
-export interface Decoder<Data> {
-  /** Grows with each piece, and may be spilled between two of them. */
-  data: Data;
-  add(piece: Piece): void;
-  /** `rows` is the number of rows with weight in each slice, `repeats` counted. */
-  finish(rows: Float64Array): void;
-}
-
 /**
  * One kind of thing that a partial keeps about rows, for all their slices and folds. `Spec` is JSON that says what
  * exactly is kept: states with equal specs merge. `Data` is a plain object, which can be sent to another thread
@@ -121,5 +112,11 @@ export interface StateKind<Spec, Data> {
    */
   tidy?(data: Data, spec: Spec, spill: Spill | undefined, thoroughly: boolean): Work;
   encode(data: Data, spec: Spec): Iterable<Piece>;
-  decoder(spec: Spec, sliceCount: number): Decoder<Data>;
+  /** Adds a stored piece. The state may be spilled between two pieces. A fault is thrown as `damaged(reason)`. */
+  decode(data: Data, piece: Piece, spec: Spec, sliceCount: number): void;
+  /**
+   * Follows the last piece. It and `decode` check all that a kernel relies on. `rows` is the number of rows with weight
+   * in each slice, `repeats` counted.
+   */
+  check(data: Data, spec: Spec, rows: Float64Array): void;
 }

@@ -4,8 +4,8 @@ import { addBySector, addTotals, RANGE_VALUES, type Summing, widen } from '../ke
 import { addSum, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow } from '../kernel/sums/row-window.js';
 import { findWordRange } from '../kernel/sums/scan.js';
-import { expectThat, isWeightOfRows, pieceRanges } from './checks.js';
-import { findSectors, lengthen, mergeCells, translateSectors } from './sectors.js';
+import { expectThat, isTable, isWeightOfRows, pieceRanges } from './checks.js';
+import { append, findSectors, lengthen, mergeCells, translateSectors } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
 import { termOf } from './terms.js';
 
@@ -126,29 +126,22 @@ export const sums: StateKind<SumsSpec, Sums> = {
     }
   },
 
-  decoder(spec, sliceCount) {
-    const data = sums.empty(spec);
-    return {
-      data,
-      add({ arrays: [values, ranges] }) {
-        expectThat(values instanceof Float64Array && ranges instanceof Float64Array, 'its sums are');
-        const [slices, count] = [data.ranges.length / RANGE_VALUES, ranges.length / RANGE_VALUES];
-        const fits = Number.isInteger(count) && values.length === count * sliceValues(spec);
-        expectThat(fits && slices + count <= sliceCount, 'the number of its sums is');
-        reserve(data, slices + count, spec);
-        data.values.set(values, slices * sliceValues(spec));
-        data.ranges.set(ranges, RANGE_VALUES * slices);
-      },
-      finish(rows) {
-        const [{ terms, folds }, offset] = [spec, spec.terms.indexOf('weight')];
-        for (const [slice, count] of rows.entries()) {
-          const weigh = (_: unknown, fold: number) =>
-            sumAt(data.values, 2 * ((slice * folds + fold) * terms.length + offset));
-          const weights = Array.from({ length: folds }, weigh).map((weight) => weight ?? 0);
-          const total = weights.reduce((sum, weight) => sum + weight);
-          expectThat(Math.min(...weights) >= 0 && isWeightOfRows(total, count, spec), "a slice's weight is");
-        }
-      },
-    };
+  decode(data, { arrays: [values, ranges] }, spec, sliceCount) {
+    expectThat(isTable(values, 1) && isTable(ranges, RANGE_VALUES), 'its sums are');
+    const fits = values.length === (ranges.length / RANGE_VALUES) * sliceValues(spec);
+    expectThat(fits && data.ranges.length + ranges.length <= RANGE_VALUES * sliceCount, 'the number of its sums is');
+    Object.assign(data, { values: append(data.values, values), ranges: append(data.ranges, ranges) });
+  },
+
+  check({ values }, spec, rows) {
+    const { terms, folds } = spec;
+    for (let slice = 0, at = 2 * terms.indexOf('weight'); slice < rows.length; slice++) {
+      let total = 0;
+      for (let fold = 0; fold < folds; fold++, at += 2 * terms.length) {
+        const weight = sumAt(values, at) ?? 0;
+        total += weight >= 0 ? weight : NaN;
+      }
+      expectThat(isWeightOfRows(total, rows[slice], spec), "a slice's weight is");
+    }
   },
 };

@@ -54,10 +54,10 @@ export function rowsBySlice(rows, sliceCount) {
 export const piecesOf = (data, spec) => Array.from(keyedRows.encode(data, spec), (piece) => structuredClone(piece));
 
 export function decode(pieces, spec, counts) {
-  const decoder = keyedRows.decoder(spec, counts.length);
-  for (const piece of pieces) decoder.add(piece);
-  decoder.finish(counts);
-  return decoder.data;
+  const data = keyedRows.empty(spec);
+  for (const piece of pieces) keyedRows.decode(data, piece, spec, counts.length);
+  keyedRows.check(data, spec, counts);
+  return data;
 }
 
 /** With several tasks, each goes the way that it would to a worker. */

@@ -36,18 +36,19 @@ export function transposed<Cells extends FloatArray | Uint8Array>(matrix: Cells,
   });
 }
 
-/** The most classes whose table of pairs fits a window. */
-export const MOST_PAIRED_CLASSES = 256;
+/** The most pairs whose table fits a window. */
+export const MOST_PAIRS = 65536;
 
-/** The weight of each pair, at truth × classes + predicted. It is valid until the next kernel runs. */
+/** The weight of each pair, at truth × classes + predicted, which is below `pairs`. It is valid until the next kernel runs. */
 export function pairWeights(
   truth: Uint32Array,
   predicted: Uint32Array,
   weights: FloatArray | undefined,
   classes: number,
+  pairs: number,
 ): Float64Array {
   const kernels = windows();
-  const table = kernels.f64.subarray(OUT / 8, OUT / 8 + classes ** 2).fill(0);
+  const table = kernels.f64.subarray(OUT / 8, OUT / 8 + pairs).fill(0);
   const [copyTruth, copyPredicted] = [makeCopier(truth), makeCopier(predicted)];
   eachWindow(truth.length, 1, (from, to) => {
     const factors = kernels.loadWeights(weights, from, to);

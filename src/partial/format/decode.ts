@@ -5,11 +5,10 @@ import { isPlainObject } from '../../options/rules.js';
 import type { Note } from '../../results.js';
 import { expectThat, isCount, isTexts } from '../../state/checks.js';
 import { stateKind } from '../../state/kinds.js';
-import type { Decoder } from '../../state/state.js';
 import type { Work } from '../../work.js';
 import { addFact } from '../facts.js';
 import type { Recipe } from '../recipe.js';
-import { COUNTS, emptyTally, growCounts, type Tally, weighedRows } from '../tally.js';
+import { COUNTS, emptyTally, growCounts, listStates, type Tally, weighedRows } from '../tally.js';
 import { type Frame, type FrameReader, parseJson } from './frames.js';
 import { upgradeVersion1, VERSION_1_FOLLOWERS } from './version-1.js';
 
@@ -68,7 +67,6 @@ function areLabels(labels: unknown, { labels: { meaning, positive } }: Recipe): 
 class TallyDecoder {
   readonly tally: Tally;
   readonly #recipe: Recipe;
-  readonly #decoders: Decoder<unknown>[] = [];
   /** By their JSON, which finds one that comes twice. */
   readonly #slices = new Map<string, SliceValues>();
   /** Set where slices may still come after the states have begun. */
@@ -124,14 +122,8 @@ class TallyDecoder {
 
   state({ head: { state, piece }, arrays }: Frame): void {
     expectThat(isCount(state) && state < this.tally.states.length && Object(piece) === piece, 'a state is');
-    this.#decoder(state).add({ head: piece as Record<string, unknown>, arrays });
-  }
-
-  #decoder(state: number): Decoder<unknown> {
-    const spec = this.#recipe.states[state];
-    this.#decoders[state] ??= stateKind(spec).decoder(spec, this.#mostSlices ?? this.#slices.size);
-    this.tally.states[state] = this.#decoders[state].data;
-    return this.#decoders[state];
+    const [spec, sliceCount] = [this.#recipe.states[state], this.#mostSlices ?? this.#slices.size];
+    stateKind(spec).decode(this.tally.states[state], { head: Object(piece), arrays }, spec, sliceCount);
   }
 
   finish(): Tally {
@@ -139,7 +131,7 @@ class TallyDecoder {
     expectThat(this.#slices.size > 0, 'its slices are');
     tally.slices = slicesFromList([...this.#slices.values()]);
     const rows = tally.counts.rows.map((_, slice) => weighedRows(tally, slice));
-    for (const state of tally.states.keys()) this.#decoder(state).finish(rows);
+    for (const [kind, data, spec] of listStates(tally, this.#recipe)) kind.check(data, spec, rows);
     return tally;
   }
 }

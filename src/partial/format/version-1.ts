@@ -56,7 +56,7 @@ function upgradeGroups({ arrays }: Frame, slice: number, spec?: StateSpec): Piec
   expectThat(spec?.kind === 'keyedRows' && arrays.length === (spec.weighted ? 4 : 3), 'a frame of group rows is');
   const [groups, scores, grades, weights = NONE] = arrays;
   expectThat(!spec.weighted || weights.length > 0, 'a weight is');
-  if (grades instanceof Uint8Array) checkArray(grades, FLAG, groups.length, 'a grade is');
+  if (grades instanceof Uint8Array) checkArray(grades, FLAG, groups.length);
   const length = slice > 0 ? groups.length : 0;
   const [apart, slices] = [new Uint8Array(length).fill(1), new Uint32Array(length).fill(slice)];
   return { head: { part: 'rows' }, arrays: [groups, NONE, grades, weights, NONE, apart, scores, slices] };

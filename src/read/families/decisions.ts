@@ -36,26 +36,27 @@ function sortClasses<Item extends { name: string }>(items: Item[], labels: SeenL
 /** The tables of predicted classes. */
 function openCounts({ labels, model }: ModelStates, data: ClassCounts): Source<ClassTable> {
   const names = [...data.classes.keys()];
+  const ranks: number[] = [];
+  const all = names.map((name, own) => ({ name, own }));
+  for (const [rank, { own }] of sortClasses(all, labels).entries()) ranks[own] = rank;
+  const counts = new SliceCounts(data, model.folds);
+  const keysBySlice = counts.listKeys();
   function openSlice(slice: number): (without?: number) => ClassTable {
-    const counts = new SliceCounts(data, slice, model.folds);
-    const keys = Array.from(counts.keys(), splitKey);
-    const present = new Set(keys.flatMap(([outcome, own]) => (outcome === MISTAKE ? [] : own)));
-    const sorted = sortClasses(
-      Array.from(present, (own) => ({ own, name: names[own] })),
-      labels,
-    );
+    const keys = keysBySlice[slice]?.map(splitKey) ?? [];
+    const sorted = [...new Set(keys.map(([, own]) => own))].sort((a, b) => ranks[a] - ranks[b]);
     return (without) => {
-      const weigh = counts.without(without);
-      const rows = sorted.map(({ own, name }) => ({
-        name,
-        tp: weigh(packKey(TP, own)),
-        fp: weigh(packKey(FP, own)),
-        fn: weigh(packKey(FN, own)),
+      const weigh = (outcome: number, own: number, other?: number): number =>
+        counts.weigh(slice, packKey(outcome, own, other), without);
+      const rows = sorted.map((own) => ({
+        name: names[own],
+        tp: weigh(TP, own),
+        fp: weigh(FP, own),
+        fn: weigh(FN, own),
       }));
       const mistakes = (): Mistake[] =>
-        keys.flatMap(([outcome, own, other]): Mistake[] =>
-          outcome === MISTAKE ? [[names[own], names[other], weigh(packKey(MISTAKE, own, other))]] : [],
-        );
+        keys
+          .filter(([outcome]) => outcome === MISTAKE)
+          .map(([, own, other]) => [names[own], names[other], weigh(MISTAKE, own, other)]);
       return buildTable(rows, mistakes);
     };
   }
