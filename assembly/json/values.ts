@@ -87,22 +87,36 @@ export function skipString(at: usize): usize {
   }
 }
 
+/** A bit for each of the next 16 bytes that is no digit. */
+@inline
+function markNonDigits(at: usize): i32 {
+  return i8x16.bitmask(i8x16.le_u(i8x16.sub(v128.load(at), i8x16.splat(<i8>ZERO)), i8x16.splat(9))) ^ 0xffff;
+}
+
 /** One digit or more. */
 @inline
 function skipDigits(at: usize): usize {
   if (byteAt(at) - ZERO > 9) return 0;
   while (true) {
-    const others = i8x16.bitmask(i8x16.le_u(i8x16.sub(v128.load(at), i8x16.splat(<i8>ZERO)), i8x16.splat(9))) ^ 0xffff;
+    const others = markNonDigits(at);
     if (others != 0) return at + <usize>ctz(others);
     at += 16;
   }
 }
 
+/** Begins at a digit. Each field waits for the end of the last, so a short number's end comes from a single load. */
 @inline
 function skipNumber(at: usize): usize {
-  at = byteAt(at) == ZERO ? at + 1 : skipDigits(at);
-  if (at != 0 && byteAt(at) == POINT) at = skipDigits(at + 1);
-  if (at == 0 || (byteAt(at) | 32) != LOWER_E) return at;
+  const start = at;
+  const others = markNonDigits(start);
+  at = others != 0 ? start + <usize>ctz(others) : skipDigits(start + 15);
+  if (byteAt(start) == ZERO && at != start + 1) return 0;
+  if (byteAt(at) == POINT) {
+    const afterPoint = others & (others - 1);
+    if (byteAt(at + 1) - ZERO > 9) return 0;
+    at = afterPoint != 0 ? start + <usize>ctz(afterPoint) : skipDigits(at + 1);
+  }
+  if ((byteAt(at) | 32) != LOWER_E) return at;
   return skipDigits(at + (byteAt(at + 1) == MINUS || byteAt(at + 1) == PLUS ? 2 : 1));
 }
 

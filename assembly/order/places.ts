@@ -3,6 +3,8 @@
 import { RESULT } from '../sort/memory';
 import { addCompensated, endOfTie, recordBytes, tagOfRecord, weightsAt } from './records';
 
+const RUN_RECORDS: usize = 256;
+
 @inline function laneOf<M>(record: usize): usize {
   return <usize>(tagOfRecord<M>(record) & 1) << 3;
 }
@@ -48,9 +50,12 @@ export function exchangePlaces<M>(records: usize, end: usize, places: usize, kep
 export function measureChanges<M>(records: usize, end: usize, changes: usize): void {
   const size = recordBytes<M>();
   const zero = f64x2.splat(0);
-  // A pivot that is one of the changes makes equal ones give exactly no spread.
+  // A pivot that is one of the class's changes makes equal ones give exactly no spread.
   v128.store(RESULT, zero, 16);
-  for (let at = records, change = changes; at < end; at += size, change += 8) store<f64>(laneOf<M>(at) + 16, load<f64>(change), RESULT);
+  for (let at = records, change = changes, lanes = 0; at < end && lanes != 0x101; at += size, change += 8) {
+    store<f64>(laneOf<M>(at) + 16, load<f64>(change), RESULT);
+    lanes |= 1 << <i32>laneOf<M>(at);
+  }
   const pivot = v128.load(RESULT, 16);
   let weight = zero;
   let sum = zero;
@@ -61,9 +66,14 @@ export function measureChanges<M>(records: usize, end: usize, changes: usize): v
   const offset = f64x2.div(sum, f64x2.max(weight, f64x2.splat(1)));
   let squares = zero;
   v128.store(RESULT, zero);
-  for (let at = records, change = changes; at < end; at += size, change += 8) {
-    const gap = f64x2.sub(f64x2.sub(v128.load64_splat(change), pivot), offset);
-    squares = addCompensated(squares, v128.load(RESULT), f64x2.mul(weightsAt<M>(at), f64x2.mul(gap, gap)), RESULT);
+  for (let at = records, change = changes; at < end; ) {
+    // Short runs are summed on their own, which keeps the rounding of a long tie small.
+    let run = zero;
+    for (const runEnd = min(end, at + RUN_RECORDS * size); at < runEnd; at += size, change += 8) {
+      const gap = f64x2.sub(f64x2.sub(v128.load64_splat(change), pivot), offset);
+      run = f64x2.add(run, f64x2.mul(weightsAt<M>(at), f64x2.mul(gap, gap)));
+    }
+    squares = addCompensated(squares, v128.load(RESULT), run, RESULT);
   }
   v128.store(RESULT, weight);
   v128.store(RESULT, offset, 32);
