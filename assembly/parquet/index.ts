@@ -6,5 +6,5 @@ export { countEqual, largest, passRun, readRuns } from './runs';
 export { zstd } from '../zstd/frames';
 export { snappy } from './snappy';
 export { readTexts, spellUuids } from './texts';
-export { countAtLeast, entriesOfRows, levelsOfItems, narrowLevels, offsetsOfItems } from './levels';
+export { countItems, entriesOfRows, narrowLevels, offsetsOfItems, picksOfItems } from './levels';
 export { countUp, lookUp, lookUpFewBytes, picksOfLevels, shift } from './picks';

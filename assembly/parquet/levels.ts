@@ -22,9 +22,9 @@ function beginItems(repetitions: usize, definitions: usize, done: usize, count: 
   return atLeast(definitions, done, count, defined) & ~atLeast(repetitions, done, count, depth + 1);
 }
 
-export function countAtLeast(levels: usize, count: usize, level: u32): u32 {
+export function countItems(repetitions: usize, definitions: usize, count: usize, depth: u32, defined: u32): u32 {
   let found: u32 = 0;
-  for (let done: usize = 0; done < count; done += 16) found += popcnt(atLeast(levels, done, count, level));
+  for (let done: usize = 0; done < count; done += 16) found += popcnt(beginItems(repetitions, definitions, done, count, depth, defined));
   return found;
 }
 
@@ -41,22 +41,24 @@ export function entriesOfRows(repetitions: usize, count: usize, rows: u32): usiz
   return count;
 }
 
-/** Writes the definition level of each entry that begins an item, and returns their number. */
-export function levelsOfItems(to: usize, repetitions: usize, definitions: usize, count: usize, depth: u32, defined: u32): usize {
-  let items: usize = 0;
+/** For each item, its position among those whose definition level is `present` at least, or else −1. */
+export function picksOfItems(to: usize, repetitions: usize, definitions: usize, count: usize, depth: u32, defined: u32, present: i32): void {
+  let next = 0;
   for (let done: usize = 0; done < count; done += 16) {
     for (let starts = beginItems(repetitions, definitions, done, count, depth, defined); starts != 0; starts &= starts - 1) {
-      store<u8>(to + items++, load<u8>(definitions + done + ctz(starts)));
+      const isNull = (<i32>load<u8>(definitions + done + ctz(starts)) - present) >> 31;
+      store<i32>(to, next | isNull);
+      next += 1 + isNull;
+      to += 4;
     }
   }
-  return items;
 }
 
-/** For each item, where the items of the list inside it start, and then their number. That list has one from `filled` on. */
-export function offsetsOfItems(to: usize, repetitions: usize, definitions: usize, count: usize, depth: u32, defined: u32, filled: u32): void {
+/** For each item, where the items of the list inside it start, and then their number. That list has one from the next level on. */
+export function offsetsOfItems(to: usize, repetitions: usize, definitions: usize, count: usize, depth: u32, defined: u32): void {
   let passed: u32 = 0;
   for (let done: usize = 0; done < count; done += 16) {
-    const inner = beginItems(repetitions, definitions, done, count, depth + 1, filled);
+    const inner = beginItems(repetitions, definitions, done, count, depth + 1, defined + 1);
     for (let starts = beginItems(repetitions, definitions, done, count, depth, defined); starts != 0; starts &= starts - 1) {
       store<u32>(to, passed + popcnt(inner & (starts - 1) & ~starts));
       to += 4;

@@ -8,11 +8,11 @@ export function shift(at: usize, count: usize, base: i32): void {
   }
 }
 
-export function countUp(to: usize, count: usize, first: i32, step: i32): void {
-  let words = i32x4.add(i32x4.splat(first), i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(step)));
+export function countUp(to: usize, count: usize, first: i32): void {
+  let words = i32x4.add(i32x4.splat(first), i32x4(0, 1, 2, 3));
   for (const end = to + 4 * count; to < end; to += 16) {
     v128.store(to, words);
-    words = i32x4.add(words, i32x4.splat(4 * step));
+    words = i32x4.add(words, i32x4.splat(4));
   }
 }
 

@@ -85,20 +85,6 @@ export function withBlock<Result>(block: MemoryBlock, use: (block: MemoryBlock) 
   }
 }
 
-/** Lends copies of arrays that are not lent themselves, by their addresses. An array that is absent is at 0. */
-export function withCopies<Result>(
-  arrays: (TypedArray | undefined)[],
-  use: (...addresses: number[]) => Result,
-): Result {
-  const blocks: (MemoryBlock | undefined)[] = [];
-  try {
-    for (const array of arrays) blocks.push(array && MemoryBlock.of(bytesIn(array)));
-    return use(...blocks.map((block) => block?.at ?? 0));
-  } finally {
-    for (const block of blocks) block?.free();
-  }
-}
-
 /** Fills an array with what `write` puts at an address. */
 export function written<Out extends TypedArray>(into: Out, write: (to: number) => void): Out {
   return withBlock(new MemoryBlock(into.byteLength), (block) => {

@@ -29,8 +29,8 @@ export function shift(words: Words, base: number, into: Words): void {
   else inWindows(words, into, (count) => kernel.shift(SCRATCH_AT, count, base));
 }
 
-export function countUp<Out extends Words>(into: Out, first: number, step = 1): Out {
-  return inWindows(undefined, into, (count, done) => kernel.countUp(SCRATCH_AT, count, first + done * step, step));
+export function countUp(into: Words, first: number): void {
+  inWindows(undefined, into, (count, done) => kernel.countUp(SCRATCH_AT, count, first + done));
 }
 
 /** The table of the last call stays in the kernel, since page after page points into one dictionary. */

@@ -3,16 +3,13 @@ import { heap, kernel, LEVELS_AT, RUNS_AT, VALUES_AT, WINDOW_VALUES, words } fro
 
 const STATE = RUNS_AT / 4;
 
-/** A reader of levels, dictionary codes or booleans. Its fields are those of assembly/parquet/runs.ts. */
+/** A reader of levels, dictionary codes or booleans. */
 export class Runs {
-  constructor(
-    private next: number,
-    private readonly end: number,
-    private readonly width: number,
-    private left = 0,
-    private packed = 0,
-    private value = 0,
-  ) {
+  /** How far it has come, as the fields of `Runs` in assembly/parquet/runs.ts. */
+  private state: number[];
+
+  constructor(at: number, end: number, width: number, left = 0, packed = 0) {
+    this.state = [at, end, width, left, packed, 0];
     if (width > 32) throw truncated('its dictionary codes are too wide');
   }
 
@@ -25,26 +22,17 @@ export class Runs {
     return new Runs(0, 0, 0, 2 ** 31);
   }
 
-  private resume(): void {
-    words[STATE] = this.next;
-    words[STATE + 1] = this.end;
-    words[STATE + 2] = this.width;
-    words[STATE + 3] = this.left;
-    words[STATE + 4] = this.packed;
-    words[STATE + 5] = this.value;
-  }
-
-  private pause(): void {
-    this.next = words[STATE];
-    this.left = words[STATE + 3];
-    this.packed = words[STATE + 4];
-    this.value = words[STATE + 5];
+  /** Calls a kernel that goes on from where the last call paused. */
+  private resume(run: typeof kernel.readRuns, count: number, argument: number): boolean {
+    const { state } = this;
+    words.set(state, STATE);
+    const isDone = run(RUNS_AT, count, argument) === 1;
+    for (let field = 0; field < state.length; field++) state[field] = words[STATE + field];
+    return isDone;
   }
 
   private read(count: number, to: number): Int32Array {
-    this.resume();
-    if (!kernel.readRuns(RUNS_AT, count, to)) throw truncated('a page has fewer values than it says');
-    this.pause();
+    if (!this.resume(kernel.readRuns, count, to)) throw truncated('a page has fewer values than it says');
     return new Int32Array(heap.buffer, to, count);
   }
 
@@ -85,20 +73,18 @@ export class Runs {
 
   /** Moves past the next levels if one run says that they are all `level`, as it does where nothing is null. */
   private pass(count: number, level: number): boolean {
-    this.resume();
-    const passed = kernel.passRun(RUNS_AT, count, level) === 1;
-    this.pause();
-    return passed;
+    return this.resume(kernel.passRun, count, level);
   }
 
   /** How many of the next `count` levels are `level`, without moving on. */
   countAhead(count: number, level: number): number {
-    const ahead = new Runs(this.next, this.end, this.width, this.left, this.packed, this.value);
+    const before = [...this.state];
     let equal = 0;
     for (let left = count; left > 0; left -= WINDOW_VALUES) {
-      const length = ahead.read(Math.min(left, WINDOW_VALUES), LEVELS_AT).length;
+      const length = this.read(Math.min(left, WINDOW_VALUES), LEVELS_AT).length;
       equal += kernel.countEqual(LEVELS_AT, length, level);
     }
+    this.state = before;
     return equal;
   }
 }

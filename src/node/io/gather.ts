@@ -68,9 +68,7 @@ export class BatchBuilder {
       const rowsLeft = runs.reduce((left, { length }) => left - length, this.expectedRows);
       // Slices and conditions are quicker on a dictionary's codes, and all else on its numbers.
       const expands = role !== 'slice' && role !== 'condition' && isPlainNumbers(vector.store);
-      const joiner = new Joiner(rowsLeft, expands, scratch, lendsNumbers ? scratch : undefined);
-      joiner.add(vector);
-      runs.push(joiner);
+      runs.push(new Joiner(vector.store, rowsLeft, { expands, scratch, lendsNumbers }).add(vector));
     }
   }
 

@@ -7,7 +7,7 @@ import { fileError } from './file-error.js';
 import type { JsonPart } from './jsonl/read.js';
 import type { NestedJsonPart } from './nested-json.js';
 import type { NpyPart } from './npy.js';
-import type { ParquetPart } from './parquet/read.js';
+import type { ParquetPart } from './parquet/index.js';
 import type { Seam } from './text/blocks.js';
 import type { FileBatch, ReadOptions } from './types.js';
 

@@ -142,5 +142,5 @@ test('importing the readers loads no package', () => {
   expect(importing('../../../dist/node/io/index.js')).toBe(0);
   expect(importing('../../../dist/node/io/parquet/index.js')).toBe(0);
   expect(importing('../../../dist/node/io/arrow/index.js')).toBe(0);
-  expect(importing('../../../dist/node/io/parquet/rare.js')).toBe(1);
+  expect(importing('../../../dist/cli/plan-file.js')).toBe(1);
 });

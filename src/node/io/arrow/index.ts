@@ -5,16 +5,16 @@ import { quote, RanksumError, truncated } from '../../../errors.js';
 import { bindFields } from '../bindings.js';
 import { decodeOnce, newDictionaryId } from '../columnar/dictionaries.js';
 import { Joiner } from '../columnar/join.js';
-import { type ColumnarPart, type FieldReader, type FileRows, readRows } from '../columnar/rows.js';
-import { chooseSplitRows } from '../columnar/sizes.js';
+import { type ColumnarPart, readRows, type Stretch } from '../columnar/rows.js';
+import { chooseSplitRows, Room } from '../columnar/sizes.js';
 import type { Input } from '../inputs.js';
 import type { ByteStream } from '../source.js';
 import type { FileBatch, Parts, ReadOptions } from '../types.js';
-import { keepBatch, listBuffers, OpenBatch, unpackBatch } from './batch.js';
-import { readMessages, type StoredBatch } from './messages.js';
+import { keepBatch, openArray, type StoredBatch, unpackBatch } from './batch.js';
+import { readMessages } from './messages.js';
 import type { ArrowField } from './schema.js';
 
-export interface ArrowPart extends ColumnarPart<ArrowField, FileRows & { batch: StoredBatch; start: number }> {
+export interface ArrowPart extends ColumnarPart<ArrowField, Stretch & { batch: StoredBatch; start: number }> {
   format: 'arrow';
   /** By its id in the file: the batch of each dictionary that is in force, and those that add to it. */
   dictionaries: Map<number, { id: number; batches: StoredBatch[] }>;
@@ -24,6 +24,9 @@ export interface ArrowPart extends ColumnarPart<ArrowField, FileRows & { batch: 
 const MAX_PACKED_ROWS = 2 ** 22;
 /** From this length on, a stream's dictionary is put in shared memory. */
 const SHARED_DICTIONARY_BYTES = 2 ** 16;
+/** What describes a buffer travels with a split too, and outweighs a very short one. */
+const LEAST_BUFFER_BYTES = 64;
+const SMALLER_BATCHES = 'write it in smaller record batches, or as a plain file without compression';
 
 /** The fields that are read from each kind of batch: from a dictionary's by its id, and from those of rows. */
 type StoredFields = Map<number | 'rows', ArrowField[]>;
@@ -42,28 +45,25 @@ function listStored(
   return all;
 }
 
-function estimateBytes(batch: StoredBatch, fields: ArrowField[]): number {
+function estimateBytes({ arrays, buffers, codec }: StoredBatch, fields: ArrowField[]): number {
   let bytes = 0;
-  for (const field of fields) {
-    const { layout, before } = field;
-    const size = 'size' in layout && layout.as !== 'fixed lists' ? layout.size : 0;
-    bytes += (batch.nodes[2 * before.nodes] ?? 0) * Math.max(4, size);
+  for (const { layout, before } of fields) {
+    const { length = 0, own } = arrays[before.nodes];
+    bytes += length * Math.max(4, 'size' in layout && layout.as !== 'fixed lists' ? layout.size : 0);
     // The plain length of compressed text is not in the metadata, so it is guessed.
-    for (const texts of listBuffers(batch, field).slice(2))
-      bytes += Math.abs(batch.ranges[2 * texts + 1]) * (batch.codec ? 3 : 1);
+    for (const texts of own.slice(2)) bytes += buffers[texts].length * (codec ? 3 : 1);
   }
-  // The metadata travels with a split too, and outweighs a short batch of a wide table.
-  return Math.max(bytes, batch.ranges.byteLength);
+  return Math.max(bytes, LEAST_BUFFER_BYTES * buffers.length);
 }
 
-export async function* plan(source: ByteStream, input: Input, { columns, memoryLimit }: ReadOptions): Parts<ArrowPart> {
-  const holding = { held: 0, memoryLimit };
+export async function* plan(source: ByteStream, input: Input, options: ReadOptions): Parts<ArrowPart> {
+  const room = new Room(options, SMALLER_BATCHES);
   let table: Pick<ArrowPart, 'fields' | 'bindings' | 'dictionaries'> | undefined;
   let stored: StoredFields = new Map();
   let [firstRow, passed] = [0, 0];
   for await (const message of await readMessages(source)) {
     if (Array.isArray(message)) {
-      table = { ...bindFields(columns, message, input), dictionaries: new Map() };
+      table = { ...bindFields(options.columns, message, input), dictionaries: new Map() };
       stored = listStored(table.fields);
       continue;
     }
@@ -71,9 +71,8 @@ export async function* plan(source: ByteStream, input: Input, { columns, memoryL
     const { dictionary, body } = message;
     const { rows } = message.batch;
     const fields = stored.get(dictionary?.id ?? 'rows') ?? [];
-    const buffers = [...new Set(fields.flatMap((field) => listBuffers(message.batch, field)))];
     const isShared = dictionary ? body.length >= SHARED_DICTIONARY_BYTES : chooseSplitRows(rows) < rows;
-    let batch: StoredBatch = await keepBatch(message, buffers, isShared, holding);
+    let batch: StoredBatch = await keepBatch(message, fields, isShared, room);
     if (dictionary && fields.length > 0) {
       const known = dictionary.isDelta && table.dictionaries.get(dictionary.id);
       if (known) known.batches.push(batch);
@@ -84,7 +83,7 @@ export async function* plan(source: ByteStream, input: Input, { columns, memoryL
       }
     }
     if (dictionary) continue;
-    if (batch.codec && rows > MAX_PACKED_ROWS) batch = unpackBatch(batch, buffers, holding);
+    if (batch.codec && rows > MAX_PACKED_ROWS) batch = unpackBatch(batch, room);
     const [step, bytes] = [batch.codec ? rows : chooseSplitRows(rows), source.progress() * message.share - passed];
     for (let start = 0; start < rows; start += step) {
       const stretch = { file: input.name, firstRow, rows: Math.min(step, rows - start), batch, start };
@@ -100,42 +99,39 @@ export async function* plan(source: ByteStream, input: Input, { columns, memoryL
 function joinEntries(pieces: Vector[]): Vector {
   if (pieces.length <= 1) return pieces[0] ?? nulls(0);
   if (!pieces.every(isFlat)) return objectVector(pieces.flatMap(listValues));
-  const joiner = new Joiner(pieces.reduce((sum, { length }) => sum + length, 0));
+  const rows = pieces.reduce((sum, { length }) => sum + length, 0);
+  const joiner = new Joiner(pieces[0].store, rows);
   for (const piece of pieces) joiner.add(piece);
   return joiner.finish();
 }
 
 export function* read(part: ArrowPart, options: ReadOptions): Generator<FileBatch, undefined> {
-  const holding = { held: 0, memoryLimit: options.memoryLimit };
+  const room = new Room(options, SMALLER_BATCHES);
   /** This keeps the split's dictionaries from being collected. */
   const used = new Map<number, Vector>();
 
   function readDictionary({ dictionary }: ArrowField): Vector {
     const { id: idInFile, entries } = dictionary as NonNullable<typeof dictionary>;
     const { id, batches = [] } = part.dictionaries.get(idInFile) ?? {};
-    const decode = (batch: StoredBatch): Vector =>
-      decodeArrow(new OpenBatch(batch, { ...holding }, readDictionary).array(entries), 0, batch.rows);
+    const decode = (batch: StoredBatch): Vector => {
+      const { array, close } = openArray(batch, entries, room, readDictionary);
+      const decoded = decodeArrow(array, 0, batch.rows);
+      close();
+      return decoded;
+    };
     const vector = used.get(idInFile) ?? decodeOnce(`${id} ${batches.length}`, () => joinEntries(batches.map(decode)));
     if (isFlat(vector)) vector.store.isDictionary = true;
     used.set(idInFile, vector);
     return vector;
   }
 
-  function openField(field: ArrowField): FieldReader {
-    let [stretch, done] = [0, 0];
-    let open: OpenBatch | undefined;
-    const read = (most: number): Vector => {
-      const { batch, start, rows } = part.stretches[stretch];
-      open ??= new OpenBatch(batch, holding, readDictionary);
-      const vector = decodeArrow(open.array(field), start + done, Math.min(most, rows - done));
-      done += vector.length;
-      if (done < rows) return vector;
-      open.close();
-      [stretch, done, open] = [stretch + 1, 0, undefined];
-      return vector;
+  yield* readRows(part, options, (field, { batch, start }) => {
+    const { array, close } = openArray(batch, field, room, readDictionary);
+    let end = start;
+    const read = (rows: number): Vector => {
+      end += rows;
+      return decodeArrow(array, end - rows, rows);
     };
-    return { lends: false, read };
-  }
-
-  yield* readRows(part, part.fields.map(openField), options);
+    return { lends: false, read, close };
+  });
 }

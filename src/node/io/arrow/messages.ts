@@ -20,9 +20,8 @@ const BATCH = { rows: 0, nodes: 1, buffers: 2, compression: 3, dataBuffers: 4 };
 const FOOTER = { version: 0, schema: 1, dictionaries: 2, batches: 3 };
 const CODECS = ['LZ4_FRAME', 'ZSTD'] as const;
 
-export interface StoredBatch {
+export interface BatchMetadata {
   rows: number;
-  body: Extent;
   codec: Codec | undefined;
   /** The length and the number of nulls of each field. */
   nodes: Float64Array;
@@ -33,7 +32,7 @@ export interface StoredBatch {
 }
 
 export interface BatchMessage {
-  batch: Omit<StoredBatch, 'body'>;
+  batch: BatchMetadata;
   /** A stream's passes by in pieces, which must all be taken before the next message is. */
   body: Extent | { length: number; pieces: AsyncIterable<Uint8Array> };
   dictionary?: { id: number; isDelta: boolean };
@@ -48,7 +47,7 @@ function required(table: FlatTable | undefined): FlatTable {
   return table;
 }
 
-function readBatch(table: FlatTable): BatchMessage['batch'] {
+function readBatch(table: FlatTable): BatchMetadata {
   const compression = table.table(BATCH.compression);
   const codec = compression && CODECS[compression.integer(0, 1)];
   const [nodes, ranges] = [table.integers(BATCH.nodes, [8, 8]), table.integers(BATCH.buffers, [8, 8])];

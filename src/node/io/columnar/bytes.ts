@@ -1,52 +1,29 @@
-import { Spares } from '../../../kernel/spares.js';
-import { bytesOf, type Extent, sliceOf } from '../extent.js';
+import { bytesOf, type Extent, type StoredFile } from '../extent.js';
 
 /** A read takes more than was asked for, to hold the next page's header, and more again while reads follow on. */
 const MIN_AHEAD_BYTES = 2 ** 14;
 const MAX_AHEAD_BYTES = 2 ** 19;
-const MAX_KEPT_BYTES = 2 ** 22;
+const MAX_LENT_BYTES = 2 ** 22;
 
-const NO_BYTES = Buffer.alloc(0);
-const spaces = new Spares<Buffer>(() => NO_BYTES);
+/** A thread reads through one buffer, since fresh memory is slow to touch. */
+let space: Buffer | undefined;
+let last: { file: StoredFile; start: number; bytes: Buffer; ahead: number } | undefined;
 
-/** Reads ranges of one extent after another through one buffer. */
-export class RangeReader {
-  private space = spaces.take();
-  private held: Buffer = NO_BYTES;
-  private start = 0;
-  private aheadBytes = MIN_AHEAD_BYTES;
-
-  constructor(private extent: Extent) {}
-
-  /** Leaves its buffer to the next reader. */
-  close(): void {
-    spaces.give([this.space]);
-    this.space = this.held = NO_BYTES;
+/** The bytes of an extent, until the next call. */
+export function lendBytes(extent: Extent): Uint8Array {
+  if (extent instanceof Uint8Array) return extent;
+  const { file, start, length } = extent;
+  if (length > MAX_LENT_BYTES) return bytesOf(extent);
+  let read = last?.file === file && start >= last.start && start <= last.start + last.bytes.length ? last : undefined;
+  if (!read || start + length > read.start + read.bytes.length) {
+    const ahead = read ? Math.min(2 * read.ahead, MAX_AHEAD_BYTES) : MIN_AHEAD_BYTES;
+    space ??= Buffer.allocUnsafeSlow(MAX_LENT_BYTES + MAX_AHEAD_BYTES);
+    // A read that fails may have overwritten the last one.
+    last = undefined;
+    const bytes = bytesOf({ file, start, length: Math.min(length + ahead, file.size - start) }, space);
+    read = last = { file, start, bytes, ahead };
   }
-
-  moveTo(extent: Extent): void {
-    if (extent === this.extent) return;
-    this.extent = extent;
-    this.held = this.space.subarray(0, 0);
-    this.start = -1;
-  }
-
-  /** Lends bytes until the next call. */
-  lend(start: number, length: number): Uint8Array {
-    const { extent } = this;
-    const range = sliceOf(extent, start, length);
-    if (range instanceof Uint8Array) return range;
-    if (length > MAX_KEPT_BYTES) return bytesOf(range);
-    if (start < this.start || start + length > this.start + this.held.length) {
-      const followsOn = start >= this.start && start <= this.start + this.held.length;
-      this.aheadBytes = followsOn ? Math.min(2 * this.aheadBytes, MAX_AHEAD_BYTES) : MIN_AHEAD_BYTES;
-      const ahead = Math.min(length + this.aheadBytes, extent.length - start);
-      if (ahead > this.space.length) this.space = Buffer.allocUnsafeSlow(Math.ceil(1.5 * ahead));
-      this.held = bytesOf(sliceOf(extent, start, ahead), this.space);
-      this.start = start;
-    }
-    return new Uint8Array(this.held.buffer, this.held.byteOffset + start - this.start, length);
-  }
+  return new Uint8Array(read.bytes.buffer, read.bytes.byteOffset + start - read.start, length);
 }
 
 /** Bytes that are posted to a worker without being copied. */

@@ -1,92 +1,98 @@
+// Keeps vectors that are lent. Such a one is a view of a decoder's memory, until the next decoding.
 import type { TypedArray } from '../../../arrays.js';
-import {
-  type FlatStore,
-  type Numbers,
-  numberStore,
-  type Strings,
-  stringStore,
-  type Vector,
-} from '../../../columns/vector.js';
+import { type FlatStore, type Numbers, numberStore, stringStore, type Vector } from '../../../columns/vector.js';
 import { countUp, lookUp, shift } from '../../../kernel/parquet/picks.js';
-import type { Scratch } from '../scratch.js';
-import { blankLike, withRoom } from './arrays.js';
+import { GrowingArray, type Scratch } from '../scratch.js';
 
-const NO_BYTES = new Uint8Array(0);
-const NO_OFFSETS = new Uint32Array(0);
-const NO_PICKS = new Int32Array(0);
+/** A flat vector in arrays of its own. */
+export function owned({ store, picks, ...rest }: Vector<FlatStore>): Vector<FlatStore> {
+  const copy = () =>
+    store.kind === 'numbers'
+      ? { values: store.values.slice() }
+      : { bytes: store.bytes.slice(), offsets: store.offsets.slice() };
+  return { ...rest, store: store.isDictionary ? store : { ...store, ...copy() }, picks: picks?.slice() };
+}
+
+export interface JoinOptions {
+  /** Whether numbers are looked up in their dictionary at once. */
+  expands?: boolean;
+  /** Lends the room for texts and picks and, with `lendsNumbers`, for numbers. */
+  scratch?: Scratch;
+  lendsNumbers?: boolean;
+}
 
 /**
- * Copies short flat vectors of one column, which may be lent, into one long one. Codes stay codes. Where all point into
- * one dictionary, so does the result; otherwise the dictionaries and the plain values are put end to end.
+ * Copies short flat vectors of one column into one long one. Codes stay codes. Where all point into one dictionary, so
+ * does the result; otherwise the dictionaries and the plain values are put end to end.
  */
 export class Joiner {
   length = 0;
-  private first: FlatStore | undefined;
   private entries = 0;
-  private values: TypedArray | undefined;
-  private bytes: Uint8Array = NO_BYTES;
-  private offsets: Uint32Array = NO_OFFSETS;
-  private picks: Int32Array | undefined;
+  /** The numbers, or the bytes of the texts. */
+  private readonly values: GrowingArray<TypedArray>;
+  private readonly offsets: GrowingArray<Uint32Array>;
+  /** There are none for as long as each row is its own entry. */
+  private picks: GrowingArray<Int32Array> | undefined;
   private hasNulls = false;
   /** The dictionary that the last vector pointed into. It is copied only when another store follows it. */
   private dictionary: FlatStore | undefined;
 
-  /**
-   * With `expands`, numbers are looked up in their dictionary at once. With `scratch`, texts and picks are lent by it,
-   * and with `slab` the numbers.
-   */
+  /** It takes vectors whose stores are like `first`. */
   constructor(
+    private readonly first: FlatStore,
     private readonly expectedRows: number,
-    private readonly expands = false,
-    private readonly scratch?: Scratch,
-    private readonly slab?: Scratch,
-  ) {}
-
-  accepts({ store }: Vector<FlatStore>): boolean {
-    const { first = store } = this;
-    if (first.meaning.as !== store.meaning.as) return false;
-    return (first as Numbers).values?.constructor === (store as Numbers).values?.constructor;
+    private readonly options: JoinOptions = {},
+  ) {
+    const { scratch, lendsNumbers } = options;
+    this.values =
+      first.kind === 'numbers'
+        ? new GrowingArray(first.values.constructor as never, expectedRows, lendsNumbers ? scratch : undefined)
+        : new GrowingArray(Uint8Array, expectedRows, scratch);
+    this.offsets = new GrowingArray(Uint32Array, expectedRows, scratch);
+    if (first.kind === 'strings') this.offsets.extend(1).fill(0);
   }
 
-  add({ store, picks, length, hasNulls = false }: Vector<FlatStore>): void {
-    this.first ??= store;
+  accepts({ store }: Vector<FlatStore>): boolean {
+    if (this.first.meaning.as !== store.meaning.as) return false;
+    return (this.first as Numbers).values?.constructor === (store as Numbers).values?.constructor;
+  }
+
+  add({ store, picks, length, hasNulls = false }: Vector<FlatStore>): this {
     if (store !== this.dictionary) this.copyDictionary();
-    const base = this.entries;
-    if (picks && this.expands && !hasNulls && store.kind === 'numbers' && this.dictionary === undefined) {
-      lookUp(store.values, picks, this.roomForNumbers(store, length).subarray(base, base + length));
+    const [base, rows] = [this.entries, this.length + length];
+    if (picks && this.options.expands && !hasNulls && store.kind === 'numbers' && this.dictionary === undefined) {
+      lookUp(store.values, picks, this.values.extend(length, rows));
       this.entries += length;
       this.addPicks(undefined, base, length);
     } else {
       if (picks && store.isDictionary) this.dictionary = store;
-      else this.copy(store, length);
+      else this.copy(store, rows);
       this.addPicks(picks, base, length);
     }
     this.hasNulls ||= hasNulls;
-    this.length += length;
+    this.length = rows;
+    return this;
   }
 
-  /** At least one vector must have been added. */
   finish(): Vector<FlatStore> {
-    const { length, hasNulls } = this;
-    const picks = this.picks?.subarray(0, length);
+    const { length, hasNulls, first } = this;
+    const picks = this.picks?.view();
     if (this.dictionary && this.entries === 0) return { length, store: this.dictionary, picks, hasNulls };
     this.copyDictionary();
-    const { meaning } = this.first as FlatStore;
-    if (this.values)
-      return { length, store: numberStore(this.values.subarray(0, this.entries), meaning), picks, hasNulls };
-    const offsets = this.offsets.subarray(0, this.entries + 1);
-    const store = stringStore({ bytes: this.bytes.subarray(0, offsets[this.entries]), offsets }, meaning);
+    const store =
+      first.kind === 'numbers'
+        ? numberStore(this.values.view(), first.meaning)
+        : stringStore({ bytes: this.values.view() as Uint8Array, offsets: this.offsets.view() }, first.meaning);
     return { length, store, picks, hasNulls };
   }
 
   private addPicks(added: Int32Array | undefined, base: number, count: number): void {
-    const { length } = this;
-    if (this.picks === undefined && added === undefined) return;
-    const picks = withRoom(this.picks ?? NO_PICKS, length, Math.max(length + count, this.expectedRows), this.scratch);
-    if (this.picks === undefined) countUp(picks.subarray(0, length), 0);
-    this.picks = picks;
-    if (added === undefined) countUp(picks.subarray(length, length + count), base);
-    else shift(added, base, picks.subarray(length, length + count));
+    if (added) this.picks ??= new GrowingArray(Int32Array, this.expectedRows, this.options.scratch);
+    const { picks, length } = this;
+    if (picks === undefined) return;
+    if (picks.length < length) countUp(picks.extend(length, length), 0);
+    if (added) shift(added, base, picks.extend(count, length + count));
+    else countUp(picks.extend(count, length + count), base);
   }
 
   private copyDictionary(): void {
@@ -94,38 +100,11 @@ export class Joiner {
     this.dictionary = undefined;
   }
 
-  /** How many entries there will be in the end, if each row that is still to come adds one. */
-  private expectedEntries(added: number, rows?: number): number {
-    return this.entries + added + (rows === undefined ? 0 : Math.max(0, this.expectedRows - this.length - rows));
-  }
-
-  private roomForNumbers(store: Numbers, added: number, rows = added): TypedArray {
-    const needed = this.expectedEntries(added, rows);
-    this.values = this.values
-      ? withRoom(this.values, this.entries, needed)
-      : blankLike(store.values, needed, this.slab);
-    return this.values;
-  }
-
-  /** `rows` are those that the store stands for. A dictionary has none of its own. */
+  /** `rows` are all that there are with this store's. A dictionary has none of its own. */
   private copy(store: FlatStore, rows?: number): void {
-    if (store.kind === 'strings') this.copyStrings(store, rows);
-    else this.roomForNumbers(store, store.length, rows ?? Infinity).set(store.values as never, this.entries);
+    const [values, used] = [store.kind === 'numbers' ? store.values : store.bytes, this.values.length];
+    this.values.extend(values.length, rows).set(values as never);
+    if (store.kind === 'strings') shift(store.offsets.subarray(1), used, this.offsets.extend(store.length, rows));
     this.entries += store.length;
-  }
-
-  private copyStrings({ bytes, offsets: added, length }: Strings, rows?: number): void {
-    const { entries } = this;
-    const expected = this.expectedEntries(length, rows);
-    const offsets = withRoom(this.offsets, entries + 1, expected + 1, this.scratch);
-    const used = entries === 0 ? 0 : offsets[entries];
-    if (used + bytes.length > this.bytes.length) {
-      // The texts so far foretell the rest, within a bound in case they are unusually long.
-      const foretold = Math.ceil((1.03 * (used + bytes.length) * expected) / (entries + length));
-      this.bytes = withRoom(this.bytes, used, Math.max(used + bytes.length, Math.min(foretold, 2 ** 26)), this.scratch);
-    }
-    this.bytes.set(bytes, used);
-    shift(added, used, offsets.subarray(entries, entries + length + 1));
-    this.offsets = offsets;
   }
 }

@@ -1,15 +1,15 @@
 // Reads a split of Parquet or Arrow as a few long batches.
 import { isFlat, type Vector } from '../../../columns/vector.js';
 import { type Binding, listBound } from '../bindings.js';
+import { fileError } from '../file-error.js';
 import { BatchBuilder } from '../gather.js';
+import type { Places } from '../places.js';
 import type { FileBatch, ReadOptions } from '../types.js';
-import { owned } from './arrays.js';
-import { batchEnd, chooseBatchRows } from './sizes.js';
-
-const PEEKED_ROWS = 64;
+import { owned } from './join.js';
+import { chooseBatches } from './sizes.js';
 
 /** Rows of one row group or record batch. */
-export interface FileRows {
+export interface Stretch {
   file: string;
   /** The number of the first in that file. */
   firstRow: number;
@@ -17,7 +17,7 @@ export interface FileRows {
 }
 
 /** Short row groups or record batches, perhaps of several files, or a stretch of a long one. */
-export interface ColumnarPart<Field = unknown, Rows extends FileRows = FileRows> {
+export interface ColumnarPart<Field = unknown, Rows extends Stretch = Stretch> {
   /** What must be decoded. A binding's `field` is a position among these. */
   fields: Field[];
   bindings: Binding[];
@@ -27,40 +27,67 @@ export interface ColumnarPart<Field = unknown, Rows extends FileRows = FileRows>
   decodedBytes: number;
 }
 
-/** Decodes one field of a split, from its first row to its last. */
+/** Decodes one field of a stretch, from its first row to its last. */
 export interface FieldReader {
   /** A flat vector that it gives is valid only until anything else is decoded. */
   readonly lends: boolean;
   /** The next rows: one at least, and `most` at most. */
   read(most: number): Vector;
+  /** Lets go of what it holds. It may be called twice. */
+  close(): void;
+}
+
+const noPlaces = (): Places => ({ unit: 'row', files: [], starts: [], shifts: [] });
+
+function addRows(batch: BatchBuilder, columns: number[], reader: FieldReader, rows: number): void {
+  for (let left = rows; left > 0; ) {
+    const read = reader.read(left);
+    // Gathering uses the decoders too, so what is lent serves one column only.
+    const vector = reader.lends && columns.length > 1 && isFlat(read) ? owned(read) : read;
+    for (const column of columns) batch.add(column, vector, reader.lends && vector === read);
+    left -= vector.length;
+  }
 }
 
 /** Each field is decoded once, however many columns lead into it. */
-export function* readRows(part: ColumnarPart, readers: FieldReader[], options: ReadOptions): Iterable<FileBatch> {
-  const { bindings, stretches } = part;
-  const users = readers.map((): number[] => []);
-  for (const [column, { field }] of listBound(bindings)) users[field].push(column);
-  const hasSlices = options.columns.some(({ role }) => role === 'slice');
-  const batchRows = chooseBatchRows(part.rows, part.decodedBytes, hasSlices);
-  const bounds = [0];
-  for (const [at, { rows }] of stretches.entries()) bounds.push(bounds[at] + rows);
-  const files = stretches.map(({ file }) => file);
+export function* readRows<Field, Rows extends Stretch>(
+  part: ColumnarPart<Field, Rows>,
+  options: ReadOptions,
+  open: (field: Field, stretch: Rows) => FieldReader,
+): Iterable<FileBatch> {
+  const columnsByField = part.fields.map((): number[] => []);
+  for (const [column, { field }] of listBound(part.bindings)) columnsByField[field].push(column);
+  const lengths = chooseBatches(part, options);
+  let batch: BatchBuilder | undefined;
+  let places = noPlaces();
+  let filled = 0;
 
-  for (let start = 0, rows = 0; start < part.rows; start += rows) {
-    rows = batchEnd(start, batchRows, bounds, part.rows) - start;
-    if (options.peeks && start === 0) rows = Math.min(rows, PEEKED_ROWS);
-    const batch = new BatchBuilder(bindings, options, rows);
-    for (const [field, reader] of readers.entries()) {
-      for (let done = 0; done < rows; ) {
-        const read = reader.read(rows - done);
-        // Gathering uses the decoders too, so what is lent serves one column only.
-        const vector = reader.lends && users[field].length > 1 && isFlat(read) ? owned(read) : read;
-        for (const column of users[field]) batch.add(column, vector, reader.lends && vector === read);
-        done += vector.length;
+  for (const stretch of part.stretches) {
+    const readers: FieldReader[] = [];
+    try {
+      for (let done = 0; done < stretch.rows; ) {
+        const [length] = lengths;
+        batch ??= new BatchBuilder(part.bindings, options, length);
+        places.files.push(stretch.file);
+        places.starts.push(filled);
+        places.shifts.push(stretch.firstRow + done - filled);
+        const rows = Math.min(stretch.rows - done, length - filled);
+        done += rows;
+        filled += rows;
+        for (const [position, field] of part.fields.entries()) {
+          readers[position] ??= open(field, stretch);
+          addRows(batch, columnsByField[position], readers[position], rows);
+          if (done === stretch.rows) readers[position].close();
+        }
+        if (filled < length) continue;
+        yield batch.finish(length, places);
+        lengths.shift();
+        [batch, places, filled] = [undefined, noPlaces(), 0];
       }
+    } catch (error) {
+      throw fileError(error, stretch.file);
+    } finally {
+      for (const reader of readers) reader.close();
     }
-    const starts = stretches.map((_, at) => bounds[at] - start);
-    const shifts = stretches.map(({ firstRow }, at) => firstRow - starts[at]);
-    yield batch.finish(rows, { unit: 'row', files, starts, shifts });
   }
 }

@@ -7,7 +7,7 @@ import { RanksumError } from '../../../errors.js';
 import { JsonFields, JsonRows, type JsonValues } from '../../../kernel/json.js';
 import type { TextPiece } from '../../../kernel/text/instance.js';
 import type { Binding } from '../bindings.js';
-import { owned } from '../columnar/arrays.js';
+import { owned } from '../columnar/join.js';
 import type { Seam, TextBlock } from '../text/blocks.js';
 import { lineTooLong, TextCursor } from '../text/cursor.js';
 import { wrongEncoding } from '../text/encoding.js';

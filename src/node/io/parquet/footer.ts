@@ -2,27 +2,26 @@
 import { RanksumError, truncated } from '../../../errors.js';
 import type { Codec } from '../columnar/codecs.js';
 import { checkOneFile, readFooterBytes } from '../columnar/footer.js';
-import type { Extent } from '../extent.js';
+import type { Stretch } from '../columnar/rows.js';
+import { type Extent, sliceOf } from '../extent.js';
 import { type Leaf, type ParquetField, readSchema } from './schema.js';
-import { binary, damaged, integer, list, locate, struct, Thrift, text } from './thrift.js';
+import { binary, damaged, integer, later, list, struct, Thrift, text } from './thrift.js';
 
-/** One column of one row group. */
+/** One leaf of one row group. */
 export interface ColumnChunk {
-  start: number;
-  end: number;
+  leaf: Leaf;
+  data: Extent;
   codec: Codec;
-  /** Its values, nulls and empty lists. */
-  entries: number;
-  /** About how many bytes they take once they are decoded. */
-  decodedBytes: number;
+  /** Entries are values, nulls and empty lists. */
+  entriesPerRow: number;
+  /** About how many they take once they are decoded. */
+  bytesPerRow: number;
   usesAlp?: boolean;
-  /** Where the footer has its statistics. */
-  boundsAt?: number;
+  /** Where several splits share the chunk: this one begins at the page at `at`, after `skipped` of the rows that begin in it. */
+  cut?: { id: number; at: number; skipped: number };
 }
 
-export interface RowGroup {
-  firstRow: number;
-  rows: number;
+export interface RowGroup extends Stretch {
   chunks: ColumnChunk[];
 }
 
@@ -42,15 +41,21 @@ function readKnownSchema(thrift: Thrift): ParquetField[] {
   return lastSchema.fields;
 }
 
+/** The least and the greatest value, in the plain encoding. */
 const BOUNDS = struct({}, { greatest: [5, binary], least: [6, binary] });
 const COLUMN = struct(
   { codec: 4, entries: 5, plainBytes: 6, storedBytes: 7 },
-  { encodings: [2, list(integer)], dataStart: 9, dictionaryStart: 11, boundsAt: [12, locate] },
+  { encodings: [2, list(integer)], dataStart: 9, dictionaryStart: 11, bounds: [12, later(BOUNDS)] },
 );
 const CHUNK = struct({}, { column: [3, COLUMN] });
-const GROUP = struct({ rows: 3 }, { chunksAt: [1, list(locate)] });
+const GROUP = struct({ rows: 3 }, { chunks: [1, list(later(CHUNK))] });
 const PAIR = struct({}, { key: [1, text], value: [2, binary] });
-const FILE = struct({ rows: 3 }, { schema: [2, readKnownSchema], groups: [4, list(GROUP)], pairsAt: [5, locate] });
+const FILE = struct(
+  { rows: 3 },
+  { schema: [2, readKnownSchema], groups: [4, list(GROUP)], pairs: [5, later(list(PAIR))] },
+);
+
+export type StoredGroup = ReturnType<typeof GROUP>;
 
 /** pandas stores a period as a bare integer, and says only in the file's metadata what it counts. */
 function withPeriods(schema: ParquetField[], pairs: ReturnType<typeof PAIR>[]): ParquetField[] {
@@ -68,68 +73,34 @@ function withPeriods(schema: ParquetField[], pairs: ReturnType<typeof PAIR>[]): 
   return fields;
 }
 
-export class Footer {
-  readonly schema: ParquetField[];
-  private readonly thrift: Thrift;
-  private readonly groups: ReturnType<typeof GROUP>[];
+export function readFooter(file: Extent): { schema: ParquetField[]; groups: StoredGroup[] } {
+  const [bytes, start] = readFooterBytes(file, MAGIC, 'a Parquet file');
+  const thrift = new Thrift(bytes);
+  const { schema, rows, groups, pairs } = FILE(thrift);
+  const last = groups?.findLast((group) => group.rows > 0);
+  // A stray zero ends a footer early, which must not pass for a file without rows.
+  if (!schema || !groups || (!last && thrift.at < bytes.length)) throw damaged();
+  // Some early writers left the file's own count at 0.
+  if (rows !== 0 && rows !== countRows(groups)) throw truncated('its row counts disagree');
+  const { dataStart = 0, dictionaryStart, storedBytes = 0 } = last?.chunks?.at(-1)?.().column ?? {};
+  checkOneFile(file, start - (dictionaryStart || dataStart) - storedBytes, MAGIC);
+  return { schema: pairs && bytes.includes(PERIOD) ? withPeriods(schema, pairs()) : schema, groups };
+}
 
-  constructor(file: Extent) {
-    const [bytes, start] = readFooterBytes(file, MAGIC, 'a Parquet file');
-    this.thrift = new Thrift(bytes);
-    const { schema, rows, groups, pairsAt } = FILE(this.thrift);
-    const last = groups?.findLast((group) => group.rows > 0);
-    // A stray zero ends a footer early, which must not pass for a file without rows.
-    if (!schema || !groups || (!last && this.thrift.at < bytes.length)) throw damaged();
-    // Some early writers left the file's own count at 0.
-    if (rows !== 0 && rows !== groups.reduce((sum, group) => sum + group.rows, 0))
-      throw truncated('its row counts disagree');
-    const { dataStart = 0, dictionaryStart, storedBytes = 0 } = this.readColumn(last?.chunksAt?.at(-1)) ?? {};
-    checkOneFile(file, start - (dictionaryStart || dataStart) - storedBytes, MAGIC);
-    this.groups = groups;
-    this.schema =
-      pairsAt && bytes.includes(PERIOD) ? withPeriods(schema, list(PAIR)(this.thrift.seek(pairsAt))) : schema;
-  }
+export const countRows = (groups: { rows: number }[]): number => groups.reduce((sum, { rows }) => sum + rows, 0);
 
-  private readColumn(at: number | undefined): ReturnType<typeof COLUMN> | undefined {
-    return at === undefined ? undefined : CHUNK(this.thrift.seek(at)).column;
-  }
+export const readColumn = ({ chunks }: StoredGroup, { position }: Leaf) => chunks?.[position]?.().column;
 
-  private readChunk(
-    { position, size, repetition }: Leaf,
-    { rows, chunksAt }: ReturnType<typeof GROUP>,
-  ): ColumnChunk | undefined {
-    const column = this.readColumn(chunksAt?.[position]);
-    if (rows === 0 && !column?.entries) return undefined;
-    const start = column?.dictionaryStart || column?.dataStart;
-    if (!column || start === undefined || start < 0) throw damaged();
-    const { encodings, entries, plainBytes, storedBytes, boundsAt } = column;
-    const codec = CODECS[column.codec];
-    if (codec === undefined) throw new RanksumError('INVALID_FILE', UNKNOWN_CODEC);
-    if (repetition > 0 ? entries < rows : entries !== rows) throw truncated('its row counts disagree');
-    const decodedBytes = (size === 0 ? plainBytes : 0) + entries * (Math.max(4, size) + (repetition > 0 ? 2 : 0));
-    return {
-      start,
-      end: start + storedBytes,
-      codec,
-      entries,
-      decodedBytes,
-      usesAlp: encodings?.includes(ALP),
-      boundsAt,
-    };
-  }
-
-  /** The row groups that have rows, with a chunk for each of these leaves. */
-  readGroups(leaves: Leaf[]): RowGroup[] {
-    let end = 0;
-    return this.groups.flatMap((group) => {
-      const chunks = leaves.map((leaf) => this.readChunk(leaf, group) as ColumnChunk);
-      end += group.rows;
-      return group.rows > 0 ? { firstRow: end - group.rows, rows: group.rows, chunks } : [];
-    });
-  }
-
-  /** A chunk's least and greatest value, in the plain encoding. */
-  readBounds({ boundsAt }: ColumnChunk): ReturnType<typeof BOUNDS> {
-    return boundsAt === undefined ? {} : BOUNDS(this.thrift.seek(boundsAt));
-  }
+export function readChunk(file: Extent, group: StoredGroup, leaf: Leaf): ColumnChunk {
+  const [{ rows }, { size, repetition }] = [group, leaf];
+  const column = readColumn(group, leaf);
+  const start = column?.dictionaryStart || column?.dataStart;
+  if (!column || start === undefined || start < 0) throw damaged();
+  const { encodings, entries, plainBytes, storedBytes } = column;
+  const codec = CODECS[column.codec];
+  if (codec === undefined) throw new RanksumError('INVALID_FILE', UNKNOWN_CODEC);
+  if (repetition > 0 && rows > 0 ? entries < rows : entries !== rows) throw truncated('its row counts disagree');
+  const bytes = (size === 0 ? plainBytes : 0) + entries * (Math.max(4, size) + (repetition > 0 ? 2 : 0));
+  const [data, usesAlp] = [sliceOf(file, start, storedBytes), encodings?.includes(ALP)];
+  return { leaf, data, codec, entriesPerRow: entries / rows, bytesPerRow: bytes / rows, usesAlp };
 }

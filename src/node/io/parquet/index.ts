@@ -1,24 +1,32 @@
-// Plans a Parquet file: which of its leaves a job needs, and which of its row groups.
+// Plans which leaves and row groups of a Parquet file a job needs, and reads those.
 import { numbersIn } from '../../../columns/arrow/layout.js';
 import { mayMeet } from '../../../columns/conditions/proofs.js';
 import { numberVector } from '../../../columns/vector.js';
 import { quote, RanksumError } from '../../../errors.js';
 import { bindFields, listBound } from '../bindings.js';
 import { sharedBytes } from '../columnar/bytes.js';
-import { chooseSplitRows } from '../columnar/sizes.js';
+import { type ColumnarPart, readRows } from '../columnar/rows.js';
+import { chooseSplitRows, Room } from '../columnar/sizes.js';
 import { type Extent, knownBytes } from '../extent.js';
 import type { Input } from '../inputs.js';
 import type { ByteStream } from '../source.js';
-import type { Parts, ReadOptions } from '../types.js';
-import type { Stretch } from './column.js';
+import type { FileBatch, Parts, ReadOptions } from '../types.js';
+import { ChunkReader } from './chunk.js';
 import { cutGroup } from './cuts.js';
-import { Footer, type RowGroup } from './footer.js';
-import { openPages, type ParquetPart } from './read.js';
-import { listLeaves, type ParquetField } from './schema.js';
+import { countRows, type RowGroup, readChunk, readColumn, readFooter, type StoredGroup } from './footer.js';
+import { openNested } from './nested.js';
+import { loadAlp } from './page.js';
+import { type Leaf, listLeaves, type ParquetField } from './schema.js';
 
-export { read } from './read.js';
+export interface ParquetPart extends ColumnarPart<ParquetField, RowGroup> {
+  format: 'parquet';
+  /** Those of the fields, each once, in the order of a row group's chunks. */
+  leaves: Leaf[];
+}
 
 type BoundLeaves = Pick<ParquetPart, 'fields' | 'leaves' | 'bindings'>;
+
+const SMALLER_PAGES = 'write it with smaller pages or row groups';
 
 function bindLeaves(schema: ParquetField[], input: Input, options: ReadOptions): BoundLeaves {
   const { fields: whole, bindings } = bindFields(options.columns, schema, input);
@@ -54,18 +62,13 @@ function bindLikeLast(schema: ParquetField[], input: Input, options: ReadOptions
 }
 
 /** Whether a row group's statistics show that none of its rows meets the job's conditions. */
-function isRuledOut(
-  { chunks }: RowGroup,
-  footer: Footer,
-  bound: BoundLeaves,
-  { columns, filters }: ReadOptions,
-): boolean {
+function isRuledOut(group: StoredGroup, bound: BoundLeaves, { columns, filters }: ReadOptions): boolean {
   function failsAll(column: number): boolean {
     const [binding, { condition }] = [bound.bindings[column], columns[column]];
     const leaf = 'field' in binding && !binding.path?.length && bound.fields[binding.field].leaf;
     // Writers disagree on the order of anything but numbers, and some let a NaN in.
     if (!condition || !leaf || leaf.type === 'Bytes' || leaf.type === 'Boolean') return false;
-    const { least, greatest } = footer.readBounds(chunks[bound.leaves.indexOf(leaf)]);
+    const { least, greatest } = readColumn(group, leaf)?.bounds?.() ?? {};
     if (least?.length !== leaf.size || greatest?.length !== leaf.size) return false;
     const range = numbersIn(Uint8Array.of(...least, ...greatest), leaf.type);
     return range[0] <= range[1] && !mayMeet(condition, numberVector(range, leaf.meaning));
@@ -82,27 +85,42 @@ function shareable(file: Extent): Extent {
   return shared;
 }
 
-const countRows = (groups: RowGroup[]): number => groups.reduce((sum, { rows }) => sum + rows, 0);
-
 export async function* plan(source: ByteStream, input: Input, options: ReadOptions): Parts<ParquetPart> {
   const data = shareable(await source.takeRest());
-  const footer = new Footer(data);
-  const bound = bindLikeLast(footer.schema, input, options);
-  const groups = footer.readGroups(bound.leaves);
-  const kept = groups.filter((group) => !isRuledOut(group, footer, bound, options));
+  const { schema, groups } = readFooter(data);
+  const bound = bindLikeLast(schema, input, options);
+  const kept: RowGroup[] = [];
+  let firstRow = 0;
+  for (const group of groups) {
+    const { rows } = group;
+    // A group without rows need not say where its chunks are.
+    if (rows === 0 && !bound.leaves.some((leaf) => readColumn(group, leaf)?.entries)) continue;
+    const chunks = bound.leaves.map((leaf) => readChunk(data, group, leaf));
+    if (!isRuledOut(group, bound, options)) kept.push({ file: input.name, firstRow, rows, chunks });
+    firstRow += rows;
+  }
   const keptRows = countRows(kept);
-  input.skippedRows = countRows(groups) - keptRows;
+  input.skippedRows = firstRow - keptRows;
   let passed = 0;
   for (const group of kept) {
-    const whole: Stretch = { file: input.name, data, ...group };
     const step = chooseSplitRows(group.rows);
-    const rowBytes = group.chunks.reduce((sum, chunk) => sum + chunk.decodedBytes, 0) / group.rows;
-    const pages = step < group.rows && (await openPages([whole], options));
-    for (const stretch of pages ? cutGroup(pages, bound.leaves, whole, step) : [whole]) {
+    const rowBytes = group.chunks.reduce((sum, { bytesPerRow }) => sum + bytesPerRow, 0);
+    if (step < group.rows) await loadAlp(group.chunks);
+    for (const stretch of step < group.rows ? cutGroup(group, step, new Room(options, SMALLER_PAGES)) : [group]) {
       const { rows } = stretch;
       passed += rows;
       const part = { format: 'parquet' as const, ...bound, stretches: [stretch], rows, decodedBytes: rows * rowBytes };
       yield [part, source.progress() * (passed / keptRows)];
     }
   }
+}
+
+export async function* read(part: ParquetPart, options: ReadOptions): AsyncGenerator<FileBatch, undefined> {
+  await loadAlp(part.stretches.flatMap(({ chunks }) => chunks));
+  const room = new Room(options, SMALLER_PAGES);
+  const slots = new Map(part.leaves.map((leaf, slot) => [leaf, slot]));
+  yield* readRows(part, options, (field, { chunks }) => {
+    const open = (leaf: Leaf): ChunkReader => new ChunkReader(chunks[slots.get(leaf) as number], room);
+    return field.leaf ? open(field.leaf) : openNested(field, open, options);
+  });
 }

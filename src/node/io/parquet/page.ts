@@ -1,81 +1,61 @@
 // One open page, whose levels and values are read a window at a time.
-
+import { bytesIn } from '../../../arrays.js';
 import { evenOffsets } from '../../../columns/arrow/decode.js';
 import { numbersIn } from '../../../columns/arrow/layout.js';
-import {
-  BOOLEANS,
-  type FlatStore,
-  type Meaning,
-  numberStore,
-  stringStore,
-  toVector,
-  type Vector,
-} from '../../../columns/vector.js';
+import { BOOLEANS, type FlatStore, numberStore, stringStore, toVector, type Vector } from '../../../columns/vector.js';
 import { RanksumError, truncated } from '../../../errors.js';
 import { PageCursor } from '../../../kernel/parquet/cursor.js';
 import { MemoryBlock, WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import type { Runs } from '../../../kernel/parquet/runs.js';
-import { owned } from '../columnar/arrays.js';
-import type { RangeReader } from '../columnar/bytes.js';
+import { lendBytes } from '../columnar/bytes.js';
 import { type Codec, checkLengths, unpack, zlib } from '../columnar/codecs.js';
-import { Joiner } from '../columnar/join.js';
-import { checkHeld } from '../columnar/sizes.js';
-import type { Scratch } from '../scratch.js';
-import { ALP } from './footer.js';
+import { Joiner, owned } from '../columnar/join.js';
+import type { Room } from '../columnar/sizes.js';
+import { ALP, type ColumnChunk } from './footer.js';
 import type { PageHeader } from './header.js';
 import type { Leaf } from './schema.js';
 
-/** What the pages of one split share. */
-export interface PageContext {
-  /** The file that is being read. */
-  file: string;
-  bytes: RangeReader;
-  memoryLimit: number | undefined;
-  /** Lends the room for a batch's numbers, where nothing keeps them. */
-  numbers?: Scratch;
-  /** Lends the room for a batch's levels. */
-  scratch?: Scratch;
-  /** The bytes of the pages that are open. */
-  held: number;
-  /** Loaded only for a file that needs it. */
-  rare?: typeof import('./rare.js');
+const [PLAIN, , PLAIN_DICTIONARY, RLE, , DELTAS, DELTA_LENGTHS, DELTA_TEXTS, RLE_DICTIONARY, STREAM_SPLIT] =
+  Array(10).keys();
+const NO_LEVELS = new Uint8Array(0);
+
+let alp: typeof import('hyparquet/src/alp.js') | undefined;
+
+/** The ALP encoding, which few files have, is left to hyparquet. */
+export async function loadAlp(chunks: ColumnChunk[]): Promise<void> {
+  if (chunks.some(({ usesAlp }) => usesAlp)) alp = await import('hyparquet/src/alp.js');
 }
 
-const [PLAIN, PLAIN_DICTIONARY, RLE, DELTAS, DELTA_LENGTHS, DELTA_TEXTS, RLE_DICTIONARY, STREAM_SPLIT] = [
-  0, 2, 3, 5, 6, 7, 8, 9,
-];
-
-export function checkRoom({ held, memoryLimit }: PageContext, bytes: number): void {
-  checkHeld(held + bytes, memoryLimit, 'write it with smaller pages or row groups');
-}
-
-export function usesDictionary({ kind, encoding }: PageHeader): boolean {
-  return kind === 'data' && (encoding === RLE_DICTIONARY || encoding === PLAIN_DICTIONARY);
+export function usesDictionary({ dictionary, encoding }: PageHeader): boolean {
+  return !dictionary && (encoding === RLE_DICTIONARY || encoding === PLAIN_DICTIONARY);
 }
 
 const unknownEncoding = () =>
   new RanksumError('INVALID_FILE', 'a page is damaged, or has an encoding that cannot be read');
 
-export class DataPage {
+export class Page {
   /** The entries that have not been read. */
   left: number;
   repetitions: Runs | undefined;
   definitions: Runs | undefined;
+  private readonly leaf: Leaf;
   private readonly blocks: MemoryBlock[] = [];
   private plain!: PageCursor;
   /** Where the values are codes into `dictionary`. */
   private codes: Runs | undefined;
+  /** The repetition levels that were last read ahead, and the entries that are left after them. */
+  private ahead = { levels: NO_LEVELS, left: Infinity };
 
   constructor(
-    private readonly reading: PageContext,
-    private readonly leaf: Leaf,
-    codec: Codec,
+    { leaf, codec }: ColumnChunk,
     header: PageHeader,
+    private readonly room: Room,
     private dictionary?: FlatStore,
   ) {
+    this.leaf = leaf;
     this.left = header.entries;
     try {
-      this.load(header.isCompressed ? codec : 'UNCOMPRESSED', header);
+      this.load(header.version2?.isCompressed === 0 ? 'UNCOMPRESSED' : codec, header);
       this.prepare(header);
     } catch (error) {
       this.close();
@@ -85,17 +65,35 @@ export class DataPage {
 
   close(): void {
     for (const block of this.blocks.splice(0)) {
-      this.reading.held -= block.length;
+      this.room.held -= block.length;
       block.free();
     }
+  }
+
+  /** Reads from the page, and closes it. */
+  use<Result>(read: (page: Page) => Result): Result {
+    try {
+      return read(this);
+    } finally {
+      this.close();
+    }
+  }
+
+  /** The repetition levels of some of the entries that are left. They are read ahead to see where a row ends. */
+  peekRepetitions(): Uint8Array {
+    if (this.left <= this.ahead.left) {
+      const levels = new Uint8Array(Math.min(this.left, WINDOW_VALUES));
+      this.repetitions?.levels(levels, this.leaf.repetition);
+      this.ahead = { levels, left: this.left - levels.length };
+    }
+    return this.ahead.levels.subarray(this.ahead.left - this.left);
   }
 
   /** Lends the next values that are not null, a window at most. */
   values(count: number): Vector<FlatStore> {
     const { plain, codes, dictionary } = this;
     if (codes && dictionary) return { length: count, store: dictionary, picks: codes.codes(count, dictionary.length) };
-    const { type, size } = this.leaf;
-    const meaning = this.leaf.meaning as Meaning;
+    const { type, size, meaning } = this.leaf;
     if (type !== 'Bytes' && type !== 'Boolean')
       return toVector(numberStore(numbersIn(plain.numbers(count, size), type), meaning));
     const texts =
@@ -110,41 +108,42 @@ export class DataPage {
       return { ...numberStore(Uint8Array.from(picks ?? []), BOOLEANS.meaning), isDictionary: true };
     }
     if (this.left * (this.leaf.size || 4) > plainBytes) throw truncated('a page has fewer values than it says');
-    if (this.left <= WINDOW_VALUES) return { ...owned(this.values(this.left)).store, isDictionary: true };
-    const joiner = new Joiner(this.left);
+    const first = this.values(Math.min(this.left, WINDOW_VALUES));
+    if (first.length === this.left) return { ...owned(first).store, isDictionary: true };
+    const joiner = new Joiner(first.store, this.left).add(first);
     while (joiner.length < this.left) joiner.add(this.values(Math.min(this.left - joiner.length, WINDOW_VALUES)));
     return { ...joiner.finish().store, isDictionary: true };
   }
 
   private hold(block: MemoryBlock): PageCursor {
     this.blocks.push(block);
-    this.reading.held += block.length;
+    this.room.held += block.length;
     return new PageCursor(block.at, block.end);
   }
 
-  private load(codec: Codec, { kind, start, end, plainBytes, checksum, levelBytes, levelEncodings }: PageHeader): void {
-    const outside = levelBytes ? levelBytes.repetition + levelBytes.definition : 0;
-    if (outside > end - start) throw truncated('the levels of a page are longer than the page');
-    checkLengths(codec, end - start - outside, plainBytes - outside);
+  private load(codec: Codec, { body, plainBytes, checksum, version1, version2 }: PageHeader): void {
+    const outside = version2 ? version2.repetition + version2.definition : 0;
+    if (outside > body.length) throw truncated('the levels of a page are longer than the page');
+    checkLengths(codec, body.length - outside, plainBytes - outside);
     // The stored bytes are held here and in the codec's memory, and the plain ones there and in the decoders'.
-    checkRoom(this.reading, 2 * (end - start + plainBytes));
-    const stored = this.reading.bytes.lend(start, end - start);
+    this.room.check(2 * (body.length + plainBytes));
+    const stored = lendBytes(body);
     if (checksum !== undefined && zlib().crc32(stored) !== checksum >>> 0) throw truncated('a page fails its checksum');
 
     this.plain = this.hold(unpack(codec, stored.subarray(outside), plainBytes - outside));
-    if (kind === 'dictionary') return;
-    const levels = levelBytes ? this.hold(MemoryBlock.of(stored.subarray(0, outside))) : this.plain;
-    const runsOf = (level: 'repetition' | 'definition') => {
-      if (this.leaf[level] > 0 && levelEncodings && levelEncodings[level] !== RLE) throw unknownEncoding();
-      const runs = this.leaf[level] > 0 || levelBytes ? levels.runs(this.leaf[level], levelBytes?.[level]) : undefined;
-      return this.leaf[level] > 0 ? runs : undefined;
+    if (!version1 && !version2) return;
+    const levels = version2 ? this.hold(MemoryBlock.of(stored.subarray(0, outside))) : this.plain;
+    const readRuns = (level: 'repetition' | 'definition'): Runs | undefined => {
+      if (this.leaf[level] === 0) return void levels.bytes(version2?.[level] ?? 0);
+      if (version1 && version1[level] !== RLE) throw unknownEncoding();
+      return levels.runs(this.leaf[level], version2?.[level]);
     };
-    this.repetitions = runsOf('repetition');
-    this.definitions = runsOf('definition');
+    this.repetitions = readRuns('repetition');
+    this.definitions = readRuns('definition');
   }
 
   private prepare(header: PageHeader): void {
-    const encoding = header.kind === 'dictionary' ? PLAIN : header.encoding;
+    const encoding = header.dictionary ? PLAIN : header.encoding;
     if (usesDictionary(header)) {
       this.codes = this.plain.codes();
     } else if (this.leaf.type === 'Boolean') {
@@ -164,16 +163,18 @@ export class DataPage {
 
   /** The values in the plain encoding. */
   private rewritten(encoding: number, count: number): MemoryBlock {
-    const { plain, reading } = this;
+    const { plain, room } = this;
     const { type, size } = this.leaf;
-    const check = (bytes: number) => checkRoom(reading, bytes);
+    const check = (bytes: number) => room.check(bytes);
     if (encoding === STREAM_SPLIT && size > 0) return plain.undoStreamSplit(count, size);
     if (encoding === DELTAS && /^(Int|Uint)/.test(type)) return plain.undoDeltas(count, size, check);
     if ((encoding === DELTA_LENGTHS || encoding === DELTA_TEXTS) && (type === 'Bytes' || type === 'Float16')) {
       return plain.undoTextDeltas(count, size, encoding === DELTA_TEXTS, check);
     }
-    if (encoding !== ALP || !reading.rare || (type !== 'Float32' && type !== 'Float64')) throw unknownEncoding();
+    if (encoding !== ALP || !alp || (type !== 'Float32' && type !== 'Float64')) throw unknownEncoding();
     check(count * size);
-    return MemoryBlock.of(reading.rare.undoAlp(plain.bytes(), count, type));
+    const { buffer, byteOffset, length } = plain.bytes();
+    const reader = { view: new DataView(buffer, byteOffset, length), offset: 0 };
+    return MemoryBlock.of(bytesIn(alp.alpDecode(reader, count, size === 4 ? 'FLOAT' : 'DOUBLE') as Float64Array));
   }
 }

@@ -11,21 +11,12 @@ export class Thrift {
   at = 0;
   /** That of the next value. */
   type = STRUCT;
-  /** Whether a read failed for want of more bytes. */
-  ranOut = false;
 
   constructor(readonly bytes: Uint8Array) {}
 
-  /** Goes to a struct or a list that `locate` has passed over. */
-  seek(at: number): this {
-    [this.at, this.type] = [at, STRUCT];
-    return this;
-  }
-
   /** Moves on, and gives where it was. */
   pass(length: number): number {
-    this.ranOut = length > this.bytes.length - this.at;
-    if (this.ranOut) throw truncated('its Parquet metadata points past its own end');
+    if (length > this.bytes.length - this.at) throw truncated('its Parquet metadata points past its own end');
     this.at += length;
     return this.at - length;
   }
@@ -53,8 +44,16 @@ export class Thrift {
 type Reader<Value> = (thrift: Thrift) => Value;
 
 /** Passes over a value, and gives its place. */
-export function locate(thrift: Thrift): number {
+function skip(thrift: Thrift): number {
   return thrift.pass(findEnd(thrift.bytes, thrift.at, thrift.type, 0) - thrift.at);
+}
+
+/** Passes over a value, and gives a way to read it later. */
+export function later<Value>(read: Reader<Value>): Reader<() => Value> {
+  return (thrift) => {
+    const [type, at] = [thrift.type, skip(thrift)];
+    return () => read(Object.assign(thrift, { type, at }));
+  };
 }
 
 /** An integer, or a boolean as 1 or 0. */
@@ -106,7 +105,7 @@ export function struct<Counts extends Record<string, number>, Others extends Fie
       id = header >> 4 ? id + (header >> 4) : thrift.signed();
       thrift.type = header & 15;
       if (readers[id]) values[names[id]] = readers[id](thrift);
-      else locate(thrift);
+      else skip(thrift);
     }
     for (const name of required)
       if (!Number.isSafeInteger(values[name]) || (values[name] as number) < 0) throw damaged();
