@@ -4,12 +4,9 @@ import { flawAt, MISSING } from '../columns/flaws.js';
 import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
 import { rowNumbers } from '../columns/vector.js';
-import { compile } from '../plan/compile.js';
-import { bindInputs } from '../plan/inputs.js';
+import { compile, prepare } from '../plan/compile.js';
 import type { Job } from '../plan/job.js';
-import { checkJob } from '../plan/metrics.js';
 import type { Inputs, Plan } from '../plan/plan.js';
-import { columnsToPeek } from '../plan/schema.js';
 import type { Note } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
 import type { Supervisor } from '../run/supervisor.js';
@@ -51,11 +48,8 @@ export function findSkips({ targets, requests }: Inputs): Skips | undefined {
 }
 
 export async function plainReader(paths: readonly string[], job: Job, open: Opener): Promise<JobReader> {
-  const peeked = columnsToPeek(job);
   // Mistakes in the options show before the input is opened, which may wait for a pipe.
-  const known = peeked.length > 0 ? undefined : compile(job);
-  const inputs = known?.inputs ?? bindInputs(job);
-  if (!known) checkJob(job);
+  const { inputs, peeked, plan: known } = prepare(job);
   // No statistics tell of a missing value that is filled and may then meet a condition, or of how many rows one counts as.
   const filters = inputs.targets.map(({ where, fill, trials, exploded }) =>
     where.flatMap(({ column }) =>

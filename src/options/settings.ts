@@ -58,12 +58,6 @@ export function withEffect(options: object, ...effects: Effect[]): AllOptions {
   return Object.fromEntries(Object.entries(options).filter(wanted));
 }
 
-/** Checks options, and parts those of the whole job from those of its models. Only files take the options of reading. */
-export function splitOptions(options: object, readsFiles: boolean): [shared: AllOptions, own: AllOptions] {
-  checkOptions(options, [...MODEL_EFFECTS, 'run', readsFiles ? 'reading' : 'run']);
-  return [withEffect(options, 'run', 'reading'), withEffect(options, ...MODEL_EFFECTS)];
-}
-
 function spellLabel(key: Key): string {
   return asLabel(keyText(key, {}));
 }

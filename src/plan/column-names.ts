@@ -4,6 +4,7 @@ import type { ColumnRequest } from '../columns/request.js';
 import { option, quote } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
 import { atModel, type Model, type Target } from './job.js';
+import type { TargetInputs } from './plan.js';
 
 /** The index of the class in a column's name, as in `cat`, `p_cat`, `cat_score` or `p2`. The longest match wins. */
 function findNamedClass(column: string, places: ReadonlyMap<string, number>): number | undefined {
@@ -46,12 +47,15 @@ function areScaledAlike({ settings: a }: Model, { settings: b }: Model): boolean
   return (['logits', 'trainSampleRate', 'threshold', 'scoreThreshold'] as const).every((name) => a[name] === b[name]);
 }
 
-/** `columns` are by model. `join` is the name of a joined input, if there is one. */
+/** `join` is the name of a joined input, if there is one. */
 export function checkColumnNames(
   { models, baseline }: Target,
-  columns: Record<'label' | 'score' | 'predicted', ColumnRequest[]>[],
+  { labels, scores, predicted }: Pick<TargetInputs, 'labels' | 'scores' | 'predicted'>,
+  requests: readonly ColumnRequest[],
   join: string | undefined,
 ): void {
+  const find = (indexes: number[]): ColumnRequest[] => indexes.map((index) => requests[index]);
+  const columns = scores.map((own, at) => ({ label: find(labels), score: find(own), predicted: find(predicted[at]) }));
   const checkModel = (model: Model, index: number): void => {
     for (const [role, own] of Object.entries(columns[index])) {
       if (own.length === 0) continue;

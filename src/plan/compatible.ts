@@ -104,13 +104,12 @@ function describeKept({ states, crosses, folds, seed }: Kept): string {
  * Their specs may differ only because releases do: this release must plan the same states for both sets of options.
  */
 function keptByBoth(
-  form: Job['form'],
   schema: TargetSchema,
   [ours, kept]: [Target, Kept | undefined],
   [theirs, added]: [Target, Kept],
 ): Kept {
   const difference = findDifference(ours, theirs, 'state') ?? findDifference(ours, theirs, 'question');
-  const planToday = (target: Target): Recipe => planTarget(form, { ...target, defaults: undefined }, schema).recipe;
+  const planToday = (target: Target): Recipe => planTarget({ ...target, defaults: undefined }, schema).recipe;
   const isSameGrade = ours.models[0].settings.relevantFrom === theirs.models[0].settings.relevantFrom;
   if (difference && !(isSameGrade && describeKept(kept ?? planToday(ours)) === describeKept(added))) {
     const [own, other] = [ours, theirs]
@@ -138,7 +137,7 @@ export function mergeContents(ours: Contents, theirs: Contents): Contents {
     const known = ours.filled?.[index];
     return {
       schema: known && (known.schema.unlabelled || !schema.unlabelled) ? known.schema : schema,
-      recipe: keptByBoth(own.form, schema, [own.targets[index], known?.recipe], [theirs.job.targets[index], recipe]),
+      recipe: keptByBoth(schema, [own.targets[index], known?.recipe], [theirs.job.targets[index], recipe]),
     };
   });
   return { job: mergeGates(own, theirs.job), filled: filled ?? ours.filled };

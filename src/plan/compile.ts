@@ -8,8 +8,9 @@ import type { Kept } from '../partial/recipe.js';
 import { checkTargets } from './ambiguities.js';
 import { bindInputs, type SameColumn } from './inputs.js';
 import { atModel, type Job, withOptions } from './job.js';
-import { type Inputs, NO_LABELS, type Plan, type TargetInputs } from './plan.js';
-import { type ListLengths, settleJob } from './schema.js';
+import { checkJob } from './metrics.js';
+import type { Inputs, Plan, TargetInputs } from './plan.js';
+import { columnsToPeek, type ListLengths, settleJob } from './schema.js';
 import { planTarget } from './target.js';
 
 const NO_INPUTS: Inputs = { requests: [], targets: [], keepMissing: false };
@@ -17,7 +18,7 @@ const NO_INPUTS: Inputs = { requests: [], targets: [], keepMissing: false };
 function findSchema(inputs: TargetInputs, labelMatrix: boolean, search: string[] | undefined): TargetSchema {
   return {
     scores: inputs.scores.map(({ length }) => length > 0),
-    predicted: inputs.predicted.map((index) => index !== undefined),
+    predicted: inputs.predicted.map(({ length }) => length > 0),
     weights: inputs.weights !== undefined,
     repeats: inputs.trials !== undefined,
     groups: (inputs.groups ?? inputs.rowGroups) !== undefined,
@@ -26,7 +27,7 @@ function findSchema(inputs: TargetInputs, labelMatrix: boolean, search: string[]
     items: inputs.items !== undefined,
     by: inputs.by.map(([name]) => name),
     labelMatrix,
-    unlabelled: inputs.labels === NO_LABELS || undefined,
+    unlabelled: inputs.labels.length === 0 || undefined,
     search,
   };
 }
@@ -52,7 +53,7 @@ function makePlan(given: Job, { lengths, isSame, plain }: InputSchema): Plan {
       if (settings.task === 'multilabel' && !settings.classes)
         throw invalidOption(`for lists of labels, set ${option('classes')}`, 'classes');
       const labelMatrix = job.plain?.labelMatrix || settings.task === 'multilabel';
-      return planTarget(job.form, target, findSchema(inputs.targets[index], labelMatrix, job.search));
+      return planTarget(target, findSchema(inputs.targets[index], labelMatrix, job.search));
     }),
   );
   checkTargets(targets);
@@ -71,8 +72,21 @@ export function compile(job: Job, schema: InputSchema = {}): Plan {
   return plan;
 }
 
+/**
+ * The columns that a job will read, and its plan unless the input has a say in that: by the first rows of the `peeked`
+ * columns, or by which names are the same. It throws for any mistake that shows without the input.
+ */
+export function prepare(job: Job, isSame?: SameColumn): { inputs: Inputs; peeked: string[]; plan?: Plan } {
+  const peeked = columnsToPeek(job);
+  const fills = isSame && job.targets.some(({ models }) => models[0].options.fill);
+  const plan = peeked.length > 0 || fills ? undefined : compile(job);
+  const inputs = plan?.inputs ?? bindInputs(job, isSame);
+  if (!plan) checkJob(job);
+  return { inputs, peeked, plan };
+}
+
 /** The plan for rows that have been read, by target. Where they have a recipe, its states must answer the job. */
 export function planJob(job: Job, rows: readonly { schema: TargetSchema; recipe?: Kept }[]): Plan {
-  const targets = job.targets.map((target, at) => planTarget(job.form, target, rows[at].schema, rows[at].recipe));
+  const targets = job.targets.map((target, at) => planTarget(target, rows[at].schema, rows[at].recipe));
   return { inputs: NO_INPUTS, ...job, targets };
 }

@@ -7,7 +7,6 @@ import { ADVICE_ON_LISTS } from '../columns/labels.js';
 import { parseValue } from '../columns/parse/index.js';
 import { folded } from '../columns/paths.js';
 import { type ColumnRequest, isNumeric } from '../columns/request.js';
-import type { Key } from '../columns/types.js';
 import { option, quote } from '../errors.js';
 import { needsScores } from '../metrics/metric.js';
 import { parseMetricName } from '../metrics/names.js';
@@ -16,8 +15,8 @@ import { hasTwoClasses } from '../options/settings.js';
 import type { AllOptions } from '../options/types.js';
 import { checkColumnNames } from './column-names.js';
 import { isOfInput, parseGate } from './gate.js';
-import { atModel, type Job, type Model, placeAtModel, type Target } from './job.js';
-import { type Inputs, NO_LABELS, type Origin, type TargetInputs } from './plan.js';
+import { atModel, type Job, type Model, type Target } from './job.js';
+import type { Inputs, Origin, TargetInputs } from './plan.js';
 
 /** Whether a name in `fill` means the column that is read under another name, as a joined one may be. */
 export type SameColumn = (filled: string, read: string) => boolean;
@@ -88,26 +87,19 @@ function bindScores(
 }
 
 /** The columns of a target's labels and of its models' predictions. */
-function bindModels({ form, plain, shared }: Job, target: Target, add: AddColumn, requests: ColumnRequest[]) {
-  const { models, side } = target;
+function bindModels({ form, plain }: Job, { models, side }: Target, add: AddColumn) {
   const [{ options, settings }] = models;
-  const hasSoftRows = plain?.labelMatrix && settings.task === 'multiclass';
-  let label: number[];
-  if (hasSoftRows) label = [add('labels', 'target', { listLength: settings.classes?.length })];
-  else if (options.relevant !== undefined) label = [add(options.relevant, 'key', { lists: 'ids' })];
-  else label = atModel(models[0], () => bindLabels('label', models[0], add));
+  let labels: number[];
+  if (plain?.labelMatrix && settings.task === 'multiclass')
+    labels = [add('labels', 'target', { listLength: settings.classes?.length })];
+  else if (options.relevant !== undefined) labels = [add(options.relevant, 'key', { lists: 'ids' })];
+  else labels = atModel(models[0], () => bindLabels('label', models[0], add));
   const adviceOnWords = form === 'comparison' && !side ? AS_LABELS : undefined;
-  const isMark = label.length === 0 || undefined;
-  const scores = models.map((model) => atModel(model, () => bindScores(model, add, { adviceOnWords, isMark })));
-  const predicted = models.map((model) => atModel(model, () => bindLabels('predicted', model, add)));
-  const at = (indexes: number[]): ColumnRequest[] => indexes.map((index) => requests[index]);
-  const columns = scores.map((own, index) => ({ label: at(label), score: at(own), predicted: at(predicted[index]) }));
-  checkColumnNames(target, columns, Object.keys(shared.join ?? {})[0]);
+  const isMark = labels.length === 0 || undefined;
   return {
-    labels: label[0] ?? NO_LABELS,
-    scores,
-    predicted: predicted.map(([index]) => index),
-    perClass: [label, ...predicted].map((indexes) => (indexes.length > 1 ? indexes : undefined)),
+    labels,
+    scores: models.map((model) => atModel(model, () => bindScores(model, add, { adviceOnWords, isMark }))),
+    predicted: models.map((model) => atModel(model, () => bindLabels('predicted', model, add))),
   };
 }
 
@@ -163,72 +155,78 @@ function describeOrigin({ models }: Target, hasLabels: boolean, isPlain: boolean
   return JSON.stringify(origin, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }
 
-/** The columns that a name in `fill` stands for, each with the value. */
-function bindFill([name, value]: [string, Key], used: number[], requests: ColumnRequest[], isSame?: SameColumn) {
-  const columns = used.filter((at) => folded(requests[at].name) === folded(name) || isSame?.(name, requests[at].name));
-  return columns.map((index): [number, Key] => {
-    const flaw = flawAt(parseValue(value, requests[index]).flaws, 0);
-    if (flaw) throw invalidOption(`${option('fill')} cannot fill ${quote(name)}: ${flaw.reason}`, 'fill');
-    return [index, value];
+/** The columns that the names in `fill` stand for, each with its name and value. */
+function bindFill({ fill = {} }: AllOptions, used: number[], requests: ColumnRequest[], isSame?: SameColumn) {
+  return Object.entries(fill).flatMap(([name, value]) => {
+    const columns = used.filter(
+      (at) => folded(requests[at].name) === folded(name) || isSame?.(name, requests[at].name),
+    );
+    return columns.map((column) => {
+      const flaw = flawAt(parseValue(value, requests[column]).flaws, 0);
+      if (flaw) throw invalidOption(`${option('fill')} cannot fill ${quote(name)}: ${flaw.reason}`, 'fill');
+      return [column, value, name] as const;
+    });
   });
+}
+
+/** A name in `fill` need not be read by every target. If no target reads it, it is taken for a misspelling. */
+function checkFillNames({ fill = {} }: AllOptions, requests: ColumnRequest[], targets: TargetInputs[]): void {
+  const isRead = (name: string): boolean => targets.some((target) => target.fill.some(([, , own]) => own === name));
+  const stray = Object.keys(fill).find((name) => !isRead(name));
+  if (stray === undefined) return;
+  const read = [...new Set(requests.map(({ name }) => name))].slice(0, 20).map(quote).join(', ');
+  const reason = `${option('fill')} names ${quote(stray)}, which is not among the columns that are read (${read})`;
+  throw invalidOption(reason, 'fill');
 }
 
 /** The columns that a job reads. Before its input has been seen, they are good for opening that input. */
 export function bindInputs(job: Job, isSame?: SameColumn): Inputs {
   const requests: ColumnRequest[] = [];
   const indexes = new Map<string, number>();
-  /** The names in `fill` that some target reads. */
-  const filled = new Set<string>();
 
-  const targets = job.targets.map((target): TargetInputs => {
+  function bindTarget(target: Target): TargetInputs {
     const [first] = target.models;
     const { options, settings } = first;
     const used: number[] = [];
     const add: AddColumn = (name, role, more) => {
       const lists = isExploded(options, name) ? ('exploded' as const) : undefined;
       const request = { name, role, lists, timeZone: isNumeric({ role }) ? undefined : settings.timeZone, ...more };
-      const key = JSON.stringify(request.condition ? { ...request, condition: request.condition.text } : request);
+      const key = JSON.stringify({ ...request, condition: request.condition?.text });
       const index = indexes.get(key) ?? requests.push(request) - 1;
       indexes.set(key, index);
       if (!used.includes(index)) used.push(index);
       return index;
     };
-    const roles = Object.assign(bindModels(job, target, add, requests), bindRoles(first, job.search, add));
+    const models = bindModels(job, target, add);
+    checkColumnNames(target, models, requests, Object.keys(job.shared.join ?? {})[0]);
+    const roles = bindRoles(first, job.search, add);
     // The length of every exploded column is checked, also of one that no state reads.
-    for (const name of [options.explode ?? []].flat())
+    const explodes = [options.explode ?? []].flat();
+    for (const name of explodes)
       if (!used.some((index) => folded(requests[index].name) === folded(name)))
         add(name, 'value', { lengthOnly: true });
     const uses = used.toSorted((a, b) => a - b);
     const conditions = atModel(first, () => bindConditions(target, add));
-    const fill = Object.entries(options.fill ?? {}).flatMap((entry) => {
-      const own = atModel(first, () => bindFill(entry, used, requests, isSame));
-      if (own.length > 0) filled.add(entry[0]);
-      return own;
-    });
-    const exploded =
-      options.explode !== undefined ? used.filter((index) => requests[index].lists === 'exploded') : undefined;
-    const isGrouped = exploded && options.group === undefined;
-    return Object.assign(roles, conditions, {
+    const groupsRows = explodes.length > 0 && options.group === undefined ? 'exploded' : undefined;
+    return {
+      ...models,
+      ...roles,
+      ...conditions,
       uses,
-      fill,
-      exploded,
-      rowGroups: options.relevant !== undefined ? ('queries' as const) : isGrouped ? ('exploded' as const) : undefined,
-      origin: describeOrigin(target, roles.labels !== NO_LABELS, job.plain !== undefined),
+      fill: atModel(first, () => bindFill(options, used, requests, isSame)),
+      exploded: explodes.length > 0 ? used.filter((index) => requests[index].lists === 'exploded') : undefined,
+      rowGroups: options.relevant === undefined ? groupsRows : 'queries',
+      origin: describeOrigin(target, models.labels.length > 0, job.plain !== undefined),
       onceVerbatim: used.filter((index) => job.plain || requests[index].role === 'group'),
-    });
-  });
-
-  // A name in `fill` need not be read by every target. If no target reads it, it is taken for a misspelling.
-  for (const [model] of job.targets.map(({ models }) => models)) {
-    const stray = Object.keys(model.options.fill ?? {}).find((name) => !filled.has(name));
-    if (stray === undefined) continue;
-    const read = [...new Set(requests.map(({ name }) => name))].slice(0, 20).map(quote).join(', ');
-    const reason = `${option('fill')} names ${quote(stray)}, which is not among the columns that are read (${read})`;
-    throw placeAtModel(invalidOption(reason, 'fill'), model);
+    };
   }
+
+  const targets = job.targets.map(bindTarget);
+  const firsts = job.targets.map(({ models }) => models[0]);
+  for (const model of firsts) atModel(model, () => checkFillNames(model.options, requests, targets));
   const keepMissing =
     (job.shared.join ?? job.shared.judgments) !== undefined ||
-    job.targets.some(({ models }) => models[0].settings.missing === 'drop') ||
+    firsts.some(({ settings }) => settings.missing === 'drop') ||
     targets.some(({ where, fill, trials }) => where.length + fill.length > 0 || trials !== undefined);
   return { requests, targets, keepMissing };
 }

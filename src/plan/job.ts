@@ -2,8 +2,7 @@
 import { withLabelKeys } from '../columns/key-text.js';
 import { option, printable, RanksumError } from '../errors.js';
 import { invalidOption } from '../options/rules.js';
-import { resolveSettings, type Settings } from '../options/settings.js';
-import { SIDE_OPTIONS } from '../options/sides.js';
+import { REPORT_EFFECTS, resolveSettings, type Settings, withEffect } from '../options/settings.js';
 import type { AllOptions, ReportOptions } from '../options/types.js';
 import { GATE_OPTIONS, type GateOption, gatesForTask, parseGate } from './gate.js';
 
@@ -26,9 +25,10 @@ export interface Side {
 }
 
 /** One thing that is predicted. Its models score the same rows, so the first one's options speak for all. */
-export interface Target<Own = Model> {
+export interface Target {
+  /** Only in a written plan. */
   name?: string;
-  models: Own[];
+  models: Model[];
   /** The index of the model that the others are compared with. */
   baseline?: number;
   /** Two sets of rows are two targets, the baseline's directly before the candidate's. */
@@ -37,56 +37,33 @@ export interface Target<Own = Model> {
   defaults?: readonly string[];
 }
 
-export interface Job<Own = Model> {
+export interface Job {
   /** The kind of result: a `Report`, a `Comparison` or a `CheckResult`. */
   form: 'report' | 'comparison' | 'plan';
   /** How the input is read and the job is run. */
   shared: AllOptions;
-  targets: Target<Own>[];
+  targets: Target[];
   /** The columns that `explain` searches. */
   search?: string[];
   /** Set for plain columns. Their names are not the user's, so a partial does not record them. */
   plain?: { labelMatrix: boolean };
 }
 
-/** Gives an error a path in a written plan as its place. */
-export function inPlan(error: unknown, ...steps: (string | undefined)[]): unknown {
-  if (!(error instanceof RanksumError)) return error;
+export function placeInPlan(error: RanksumError, ...steps: (string | undefined)[]): RanksumError {
   const path = steps.filter(Boolean).join('.');
   // A plan's keys are spelled as the library's options, so the command must not turn them into flags.
   return new RanksumError(error.code, `${printable(path || 'the plan')}: ${error.reason}`, { ...error, option: path });
 }
 
-/** In a written plan, a fault of a model's options is placed where its option stands. */
-export function placeAtModel(error: unknown, { sources }: Pick<Model, 'sources'>): unknown {
-  if (!sources) return error;
-  const name = (error as RanksumError).option ?? '';
-  const source = sources.find(([, options]) => name in options);
-  return source ? inPlan(error, source[0], name) : inPlan(error, sources[1][0]);
-}
-
-export function atModel<Result>(model: Pick<Model, 'sources'>, check: () => Result): Result {
+/** Runs a check of a model. In a written plan, a fault is placed where its option stands, or else at the target. */
+export function atModel<Result>({ sources }: Pick<Model, 'sources'>, check: () => Result): Result {
   try {
     return check();
   } catch (error) {
-    throw placeAtModel(error, model);
+    if (!sources || !(error instanceof RanksumError)) throw error;
+    const source = sources.find(([, options]) => (error.option ?? '') in options);
+    throw source ? placeInPlan(error, source[0], error.option) : placeInPlan(error, sources[1][0]);
   }
-}
-
-/** Splits a target in two if its options name two sets of rows. */
-export function splitSides<Own extends { options: AllOptions }>(target: Target<Own>): Target<Own>[] {
-  const { baselineWhere: baseline, candidateWhere: candidate } = target.models[0].options;
-  if (!baseline && !candidate) return [target];
-  if (!baseline?.length || !candidate?.length) {
-    const lacking = SIDE_OPTIONS[baseline?.length ? 1 : 0];
-    throw invalidOption(`two sets of rows each need a condition: give one in ${option(lacking)}`, lacking);
-  }
-  if (target.baseline !== undefined) {
-    const rows = `the rows of ${option('baselineWhere')} and ${option('candidateWhere')}`;
-    throw invalidOption(`compare either two models, or one ${option('score')} on ${rows}`, 'baselineWhere');
-  }
-  const conditions = { baseline: [...baseline], candidate: [...candidate] };
-  return (['baseline', 'candidate'] as const).map((role) => ({ ...target, side: { role, ...conditions } }));
 }
 
 /** These options concern scores, labels or other groups, so they do not apply to lists of ids. */
@@ -125,58 +102,56 @@ function implySettings(options: AllOptions, first: AllOptions): Settings {
   return resolveSettings(withLabelKeys({ ...options, task, classes }), true);
 }
 
-/** Gives each model the options that `change` returns, by default its own, and the settings that follow from them. */
-export function withOptions<Own extends Omit<Model, 'settings'>>(
-  job: Job<Own>,
-  change: (model: Own, target: Target<Own>, modelIndex: number) => AllOptions = ({ options }) => options,
-): Job {
+/** Gives the models of one target the settings that follow from their options. */
+export function withSettings(models: readonly Omit<Model, 'settings'>[]): Model[] {
+  return models.map(({ name, options, sources }) => {
+    const settings = atModel({ sources }, () => implySettings(options, models[0].options));
+    return { name, options, sources, settings };
+  });
+}
+
+/** Gives each model the options that `change` returns, and the settings that follow from them. */
+export function withOptions(job: Job, change: (model: Model, target: Target, modelIndex: number) => AllOptions): Job {
   const targets = job.targets.map((target) => {
-    const changed = target.models.map((model, modelIndex) => change(model, target, modelIndex));
-    const models = target.models.map(({ name, sources }, modelIndex) => {
-      const options = changed[modelIndex];
-      return { name, options, sources, settings: atModel({ sources }, () => implySettings(options, changed[0])) };
-    });
-    return { ...target, models };
+    const changed = target.models.map((model, index) => ({ ...model, options: change(model, target, index) }));
+    return { ...target, models: withSettings(changed) };
   });
   return { ...job, targets };
 }
 
-/** A target whose models all have these report options in place of their own. Nothing is implied anew. */
-function overrideTarget(target: Target, added: ReportOptions): Target {
+/** A target whose models have these options in place of their own, and the gates among `findGates` that are new. */
+function askTarget(target: Target, given: ReportOptions, findGates: (list: GateOption) => readonly string[]): Target {
+  const spell = (text: string): string => parseGate(text).text;
+  const changed = { ...given };
+  for (const list of GATE_OPTIONS) {
+    const own = target.models[0].settings[list] ?? [];
+    const known = own.map(spell);
+    const added = [...new Set(findGates(list).map(spell))].filter((text) => !known.includes(text));
+    if (added.length > 0) changed[list] = [...own, ...added];
+  }
+  if (Object.keys(changed).length === 0) return target;
   const models = target.models.map(({ name, options, settings }) => ({
     name,
-    options: { ...options, ...added },
-    settings: resolveSettings({ ...settings, ...added }, true),
+    options: { ...options, ...changed },
+    settings: resolveSettings({ ...settings, ...changed }, true),
   }));
-  return { ...target, models };
+  return { ...target, models, defaults: given.metrics ? undefined : target.defaults };
 }
 
-/** The job with more gates, given for each target by its index. It is the same job if it has them all already. */
-function addGates(job: Job, findGates: (target: number, list: GateOption) => readonly string[] | undefined): Job {
-  const spell = (text: string): string => parseGate(text).text;
-  const targets = job.targets.map((given, index) =>
-    GATE_OPTIONS.reduce((target, list) => {
-      const own = target.models[0].settings[list] ?? [];
-      const known = own.map(spell);
-      const added = [...new Set(findGates(index, list)?.map(spell))].filter((text) => !known.includes(text));
-      return added.length > 0 ? overrideTarget(target, { [list]: [...own, ...added] }) : target;
-    }, given),
+/** The job with another's gates too. It is the same job if it has them all already. */
+export function mergeGates(job: Job, other: Job): Job {
+  const targets = job.targets.map((target, index) =>
+    askTarget(target, {}, (list) => other.targets[index].models[0].settings[list] ?? []),
   );
   return targets.every((target, index) => target === job.targets[index]) ? job : { ...job, targets };
 }
 
-export function mergeGates(job: Job, other: Job): Job {
-  return addGates(job, (index, list) => other.targets[index].models[0].settings[list]);
-}
-
-/** The job with these options in place of each model's own, except that gates are added. */
+/** The job with these report options in place of each model's own, except that gates are added. */
 export function replaceOptions(job: Job, options: ReportOptions): Job {
-  const { require: _overall, requireEach: _each, ...others } = options;
-  const given = Object.fromEntries(Object.entries(others).filter(([, value]) => value !== undefined));
-  const targets = job.targets.map((target) => ({
-    ...overrideTarget(target, given),
-    defaults: options.metrics ? undefined : target.defaults,
-  }));
-  const tasks = targets.map(({ models }) => models[0].settings.task);
-  return addGates({ ...job, targets }, (index, list) => gatesForTask(options[list] ?? [], list, tasks[index], tasks));
+  const given = withEffect({ ...options, require: undefined, requireEach: undefined }, ...REPORT_EFFECTS);
+  const tasks = job.targets.map(({ models }) => options.task ?? models[0].settings.task);
+  const targets = job.targets.map((target, index) =>
+    askTarget(target, given, (list) => gatesForTask(options[list] ?? [], list, tasks[index], tasks)),
+  );
+  return { ...job, targets };
 }

@@ -1,6 +1,6 @@
 // From a target's options to the metrics and gates that are asked of it.
 import type { TargetSchema } from '../columns/schema.js';
-import { option, quote } from '../errors.js';
+import { option, quote, type RanksumError, relocate } from '../errors.js';
 import type { Request } from '../metrics/metric.js';
 import { parseRequest } from '../metrics/names.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
@@ -15,10 +15,10 @@ function compares({ baseline, side }: Target): boolean {
   return baseline !== undefined || side !== undefined;
 }
 
-export function readGates(target: Target, form: Job['form']): Gates {
+export function readGates(target: Target): Gates {
   const [{ settings }] = target.models;
   // A plan's gate on the candidate also holds for a model that is compared with none.
-  const lone = form === 'plan' ? (['candidate'] as const) : [];
+  const lone = target.name === undefined ? [] : (['candidate'] as const);
   const prefixes = compares(target) ? (['baseline', 'candidate', 'difference'] as const) : lone;
   const [overall, each] = GATE_OPTIONS.map((list) =>
     (settings[list] ?? []).map((text) => {
@@ -26,7 +26,7 @@ export function readGates(target: Target, form: Job['form']): Gates {
       try {
         if (!isOfInput(gate)) parseRequest(gate.name, settings);
       } catch (error) {
-        throw Object.assign(error as Error, { option: list });
+        throw relocate(error as RanksumError, { option: list });
       }
       const fault = findGateFault(gate, list, prefixes);
       if (fault) throw invalidOption(`${quote(gate.text)} cannot be judged: ${fault}`, list);
@@ -87,7 +87,12 @@ export function listMetrics(
   throw invalidOption(`no default metric of the ${settings.task} task can be served: ${firstFault}`, 'metrics');
 }
 
+/** A job whose options come again is the same object (see options/recent.ts), and is checked once. */
+const checkedJobs = new WeakSet<Job>();
+
 /** Throws for any fault of a job's metrics and gates that shows without its columns. */
-export function checkJob({ targets, form }: Job): void {
-  for (const target of targets) atModel(target.models[0], () => listMetrics(target, readGates(target, form)));
+export function checkJob(job: Job): void {
+  if (checkedJobs.has(job)) return;
+  for (const target of job.targets) atModel(target.models[0], () => listMetrics(target, readGates(target)));
+  checkedJobs.add(job);
 }

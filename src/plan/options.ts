@@ -1,16 +1,38 @@
 // The options of `evaluate` and `compare` as a job. Those of `check` are in written.ts.
 import { option } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, NAMES, SWITCH } from '../options/rules.js';
-import { splitOptions } from '../options/settings.js';
+import { checkOptions, MODEL_EFFECTS, withEffect } from '../options/settings.js';
 import { comparesSides, SIDE_OPTIONS } from '../options/sides.js';
 import type { AllOptions, ComparedModels } from '../options/types.js';
-import { type Job, splitSides, withOptions } from './job.js';
+import { type Job, type Target, withSettings } from './job.js';
+
+/** Checks options, and parts those of the whole job from those of its models. Only files take the options of reading. */
+export function splitOptions(options: object, readsFiles: boolean): [shared: AllOptions, own: AllOptions] {
+  checkOptions(options, [...MODEL_EFFECTS, 'run', readsFiles ? 'reading' : 'run']);
+  return [withEffect(options, 'run', 'reading'), withEffect(options, ...MODEL_EFFECTS)];
+}
+
+/** Splits a target in two if its options name two sets of rows. */
+export function splitSides(target: Target): Target[] {
+  const { baselineWhere: baseline, candidateWhere: candidate } = target.models[0].options;
+  if (!baseline && !candidate) return [target];
+  if (!baseline?.length || !candidate?.length) {
+    const lacking = SIDE_OPTIONS[baseline?.length ? 1 : 0];
+    throw invalidOption(`two sets of rows each need a condition: give one in ${option(lacking)}`, lacking);
+  }
+  if (target.baseline !== undefined) {
+    const rows = `the rows of ${option('baselineWhere')} and ${option('candidateWhere')}`;
+    throw invalidOption(`compare either two models, or one ${option('score')} on ${rows}`, 'baselineWhere');
+  }
+  const conditions = { baseline: [...baseline], candidate: [...candidate] };
+  return (['baseline', 'candidate'] as const).map((role) => ({ ...target, side: { role, ...conditions } }));
+}
 
 export function resolveReport(given: AllOptions, readsFiles: boolean): Job {
   const [shared, options] = splitOptions(given, readsFiles);
   const stray = SIDE_OPTIONS.find((name) => name in options);
   if (stray) throw invalidOption(`${option(stray)} is for two sets of rows: use compare`, stray);
-  return withOptions({ form: 'report', shared, targets: [{ models: [{ options }] }] });
+  return { form: 'report', shared, targets: [{ models: withSettings([{ options }]) }] };
 }
 
 export function resolveComparison(given: object, readsFiles: boolean): Job {
@@ -20,8 +42,8 @@ export function resolveComparison(given: object, readsFiles: boolean): Job {
   const [shared, options] = splitOptions(others, readsFiles);
   if (comparesSides(options)) {
     const hasModels = (baseline ?? candidate ?? asLabels) !== undefined;
-    const targets = splitSides({ models: [{ options }], baseline: hasModels ? 0 : undefined });
-    return withOptions({ form: 'comparison', shared, targets });
+    const targets = splitSides({ models: withSettings([{ options }]), baseline: hasModels ? 0 : undefined });
+    return { form: 'comparison', shared, targets };
   }
   const stray = ['score', 'retrieved', 'predicted'].find((name) => name in options);
   if (stray) {
@@ -32,5 +54,5 @@ export function resolveComparison(given: object, readsFiles: boolean): Job {
     checkRule(NAMES, names ?? null, role);
     return { name: String(names), options: { ...options, [asLabels ? 'predicted' : 'score']: names } };
   });
-  return withOptions({ form: 'comparison', shared, targets: [{ baseline: 0, models }] });
+  return { form: 'comparison', shared, targets: [{ baseline: 0, models: withSettings(models) }] };
 }

@@ -18,7 +18,6 @@ export interface Plan extends Job {
 }
 
 export interface TargetPlan extends Target {
-  form: Job['form'];
   schema: TargetSchema;
   models: ModelPlan[];
   gates: Gates;
@@ -45,17 +44,13 @@ export interface Inputs {
   keepMissing: boolean;
 }
 
-/** The index of the labels' column, for a target that reads none. */
-export const NO_LABELS = -1;
-
 /** A target's columns by their roles. Each is an index among the requests. */
 export interface TargetInputs {
-  labels: number;
-  /** By model: its column of scores, its column for each class, or none. */
+  /** One column, a column for each class, or none. */
+  labels: number[];
+  /** The same for each model. */
   scores: number[][];
-  predicted: (number | undefined)[];
-  /** Where labels have a column per class: those of the true labels, and then each model's predicted ones. */
-  perClass?: (number[] | undefined)[];
+  predicted: number[][];
   weights?: number;
   groups?: number;
   units?: number;
@@ -68,7 +63,7 @@ export interface TargetInputs {
   where: (Condition & { column: number })[];
   /** The other side's conditions, which no row of this side may meet. Absent if it is proven that none can. */
   otherSide?: TargetInputs['where'];
-  fill: [column: number, value: Key][];
+  fill: (readonly [column: number, value: Key, name: string])[];
   exploded?: number[];
   rowGroups?: TargetSchema['rowGroups'];
   /** An `Origin` as JSON, for the tally. */

@@ -3,7 +3,7 @@ import { option, RanksumError } from '../errors.js';
 import { registry } from '../metrics/registry.js';
 import { invalidOption } from '../options/rules.js';
 import { checkOptions, describeDifference, hasTwoClasses, REPORT_EFFECTS } from '../options/settings.js';
-import { OPTION_ROWS } from '../options/table.js';
+import { BY_EFFECT } from '../options/table.js';
 import type { ReportOptions } from '../options/types.js';
 import { addFact, type Facts, readCounts } from '../partial/facts.js';
 import { checkAskedOptions } from './ambiguities.js';
@@ -59,10 +59,9 @@ export function addDifferentQuestions(facts: Facts, ours: Target, theirs: Target
       average: settings.average ?? (hasTwoClasses(settings) ? undefined : 'macro'),
     }),
   );
-  for (const [name, { effect }] of OPTION_ROWS) {
-    if (effect === 'question' && !MAY_DIFFER.includes(name) && String(kept[name]) !== String(lost[name]))
+  for (const name of Object.keys(BY_EFFECT.question))
+    if (!MAY_DIFFER.includes(name) && String(kept[name]) !== String(lost[name]))
       addFact(facts, DIFFERENT_QUESTIONS, name, 1);
-  }
 }
 
 /** Whether an option can affect a target's result. */

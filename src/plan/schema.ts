@@ -44,10 +44,9 @@ function holdsLabels(options: AllOptions, length: number | undefined): boolean {
 
 /** The job as if its options had said what the lengths show: the number of classes, or that a column holds labels. */
 export function settleJob(job: Job, lengths: ListLengths | undefined): Job {
-  if (!lengths) return withOptions(job);
   const findLength = (options: AllOptions): number | undefined => {
     const scores = scoreColumns(options);
-    return scores.length === 1 ? lengths.get(scores[0]) : undefined;
+    return scores.length === 1 ? lengths?.get(scores[0]) : undefined;
   };
   return withOptions(job, ({ options, settings }, { models: [first], side }) => {
     const count = !settings.classes && hasManyClasses(first.options) ? (findLength(first.options) ?? 0) : 0;

@@ -15,7 +15,7 @@ import { askedBy, SECTIONS, type SectionName } from '../read/sections/index.js';
 import { keyedRowsSpec, type ModelFacts, metricSpecs, orderSpec, sumsSpec } from '../read/specs.js';
 import type { Section } from '../read/view.js';
 import type { StateSpec } from '../state/kinds.js';
-import type { Job, Target } from './job.js';
+import type { Target } from './job.js';
 import { listMetrics, readGates } from './metrics.js';
 import type { ModelPlan, TargetPlan } from './plan.js';
 import { findLack, planRecipe } from './recipe.js';
@@ -72,16 +72,16 @@ function planSections(facts: ModelFacts, requests: Request[], needs: StateSpec[]
 }
 
 /** Why a target's models cannot have DeLong's paired test. */
-function whyUntestable(form: Job['form'], model: ModelPlan, stored?: Stored): string | undefined {
+function whyUntestable({ name }: Target, model: ModelPlan, stored?: Stored): string | undefined {
   if (model.schema.search) return 'explain has no use for it';
   if (model.schema.unlabelled) return 'it needs labels';
-  const reason = whyNoTest(model, form === 'plan');
+  const reason = whyNoTest(model, name !== undefined);
   return reason ?? (stored && findLack(stored, [pairedSpec(model)]) && 'the partials did not keep the rows');
 }
 
-export function planTarget(form: Job['form'], target: Target, schema: TargetSchema, stored?: Stored): TargetPlan {
+export function planTarget(target: Target, schema: TargetSchema, stored?: Stored): TargetPlan {
   const [{ settings }] = target.models;
-  const gates = readGates(target, form);
+  const gates = readGates(target);
   const intervals = [...gates.overall, ...gates.each].some(({ end }) => end) || (settings.intervals ?? schema.units);
   if (intervals && stored?.folds === 1)
     throw invalidOption(describeLack('intervals', 'folds', `set ${option('intervals')}`), 'intervals');
@@ -103,15 +103,15 @@ export function planTarget(form: Job['form'], target: Target, schema: TargetSche
     needs.push(sumsSpec(facts, []), ...requests.flatMap((request) => metricSpecs(request, facts)));
     if (asksStability) needs.push(orderSpec(facts));
     const sections = planSections(facts, requests, needs, stored);
-    return Object.assign(facts, model, { requests, sections });
+    return { ...model, ...facts, requests, sections };
   });
   if (schema.items && schema.groups && schema.scores.every(Boolean)) needs.push(keyedRowsSpec(models[0]));
   if (schema.search) needs.push({ kind: 'searchRows', names: { ...schema.search } });
-  const untestable = target.baseline === undefined ? undefined : whyUntestable(form, models[0], stored);
+  const untestable = target.baseline === undefined ? undefined : whyUntestable(target, models[0], stored);
   if (target.baseline !== undefined && !untestable) needs.push(pairedSpec(models[0]));
 
   const recipe = planRecipe(models, needs, crosses, stored);
   // Equal rows on the two sides are not one unit, so they must not share their folds.
   if (!stored && hasNamelessUnits(recipe) && target.side?.role === 'candidate') recipe.seed = ~recipe.seed >>> 0;
-  return { ...target, form, schema, models, gates, intervals, asksStability, crosses, untestable, notes, recipe };
+  return { ...target, schema, models, gates, intervals, asksStability, crosses, untestable, notes, recipe };
 }

@@ -1,18 +1,20 @@
-// A plan as a user writes it, as a job. A target's options override those at the top, and a model's its target's.
+// A plan as a user writes it, as a job.
 import { ADVICE_ON_LISTS } from '../columns/labels.js';
 import { quote, RanksumError } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, isPlainObject, NAMES, readSize } from '../options/rules.js';
-import { checkOptions, MODEL_EFFECTS, splitOptions, withEffect } from '../options/settings.js';
+import { checkOptions, MODEL_EFFECTS, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { AllOptions, PlanOptions, PlanTarget } from '../options/types.js';
 import { GATE_OPTIONS, gatesForTask, hasGateOn, parseGate } from './gate.js';
-import { atModel, inPlan, type Job, type Model, splitSides, type Target, withOptions } from './job.js';
+import { atModel, type Job, placeInPlan, type Target, withOptions, withSettings } from './job.js';
+import { splitOptions, splitSides } from './options.js';
 
-function atPath<Result>(path: string, check: () => Result): Result {
+/** Runs a check of a part of a written plan. A fault is placed at the `key` in that part, by default at its own option. */
+function atPath<Result>(path: string, check: () => Result, key?: string): Result {
   try {
     return check();
   } catch (error) {
-    throw inPlan(error, path, (error as RanksumError).option);
+    throw error instanceof RanksumError ? placeInPlan(error, path, key ?? error.option) : error;
   }
 }
 
@@ -60,7 +62,7 @@ function readTarget(given: PlanTarget): [own: AllOptions, baseline?: number] {
   return [own, names.indexOf(baseline)];
 }
 
-function resolveTarget(name: string, given: PlanTarget, top: AllOptions): Target<Omit<Model, 'settings'>>[] {
+function resolveTarget(name: string, given: PlanTarget, top: AllOptions): Target[] {
   const path = `targets.${name}`;
   const [own, baseline] = atPath(path, () => readTarget(given));
   // The gates at the top are added later, once each target's task is known.
@@ -71,7 +73,8 @@ function resolveTarget(name: string, given: PlanTarget, top: AllOptions): Target
     const sources = Object.entries({ [modelPath]: options, [path]: own, '': top });
     return { name: model, options: overridden(shared, options), sources };
   });
-  return atModel(models[0], () => splitSides({ name, baseline, models }));
+  const target = { name, baseline, models: withSettings(models) };
+  return atModel(models[0], () => splitSides(target));
 }
 
 /** A gate at the top holds for each target whose task has its metric, unless the target has its own gate on that. */
@@ -81,17 +84,14 @@ function addTopGates(job: Job, top: AllOptions): Job {
     const gated = { ...options };
     for (const list of GATE_OPTIONS.filter((name) => top[name])) {
       const own = options[list] ?? [];
-      try {
-        const suited = gatesForTask(top[list] ?? [], list, settings.task, tasks);
-        gated[list] = [...own, ...suited.filter((text) => !hasGateOn(own, text))];
-      } catch (error) {
-        throw inPlan(error, list);
-      }
+      const suited = atPath('', () => gatesForTask(top[list] ?? [], list, settings.task, tasks), list);
+      gated[list] = [...own, ...suited.filter((text) => !hasGateOn(own, text))];
     }
     return gated;
   });
 }
 
+/** A target's options override those at the top, and a model's its target's. */
 export function resolvePlan(plan: PlanOptions, readsFiles: boolean): Job {
   const [shared, top, entries] = atPath('', () => {
     checkIsOptions(plan);
@@ -103,7 +103,7 @@ export function resolvePlan(plan: PlanOptions, readsFiles: boolean): Job {
     return [...splitOptions(options, readsFiles), listEntries(targets, 'targets')] as const;
   });
   const targets = entries.flatMap(([name, target]) => resolveTarget(name, target, top));
-  return addTopGates(withOptions({ form: 'plan', shared, targets }), top);
+  return addTopGates({ form: 'plan', shared, targets }, top);
 }
 
 /** Places an error about a whole column, such as its absence, where a written plan names that column. */
@@ -119,7 +119,7 @@ export function explainByOptions(error: unknown, { targets }: Job): unknown {
     (OPTION_ROWS.get(name)?.effect === 'naming' || name === 'slices') && [value].flat(2).includes(error.column);
   for (const [path, options] of targets.flatMap(({ models }) => models.flatMap(({ sources = [] }) => sources))) {
     const [name] = Object.entries(options).find(namesIt) ?? [];
-    if (name) return inPlan(error, path, name);
+    if (name) return placeInPlan(error, path, name);
   }
   return error;
 }

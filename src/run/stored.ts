@@ -3,7 +3,7 @@ import { SCHEMA_FLAGS, type TargetSchema } from '../columns/schema.js';
 import { damaged, RanksumError } from '../errors.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { isPlainObject } from '../options/rules.js';
-import { REPORT_EFFECTS, settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
+import { settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { EvaluateOptions } from '../options/types.js';
 import { addFact, ROWS_WITHOUT_FACTS } from '../partial/facts.js';
@@ -111,13 +111,10 @@ function hasWholeSides(targets: readonly Target[]): boolean {
 }
 
 function hasItsForm({ form, targets }: Job): boolean {
-  if (!hasWholeSides(targets)) return false;
+  if (!hasWholeSides(targets) || targets.some(({ name }) => (name !== undefined) !== (form === 'plan'))) return false;
   if (form === 'comparison' && targets[0]?.side) return targets.length === 2 && targets[0].models.length === 1;
-  if (form === 'plan') {
-    const areNamed = ({ name, models }: Target): boolean =>
-      [{ name }, ...models].every((own) => own.name !== undefined);
-    return targets.length > 0 && targets.every(areNamed);
-  }
+  if (form === 'plan')
+    return targets.length > 0 && targets.every(({ models }) => models.every(({ name }) => name !== undefined));
   const [count, baseline] = form === 'report' ? [1, undefined] : [2, 0];
   return targets.length === 1 && targets[0].models.length === count && targets[0].baseline === baseline;
 }
@@ -200,7 +197,7 @@ export function* decodeEvaluation(
     const frames = new FrameReader(source);
     const partial = openPartial(frames);
     if (!evaluation) {
-      partial.asked = replaceOptions(partial.job, withEffect(options, ...REPORT_EFFECTS));
+      partial.asked = replaceOptions(partial.job, options);
       checkJob(partial.asked);
       evaluation = new Evaluation(partial.asked, withEffect(options, 'run'), platform);
     }

@@ -50,7 +50,7 @@ function findAccepted(index: number, { inputs, targets }: Plan): Omit<Accepted, 
   const within = (lowest: number, highest = Number.MAX_VALUE) => ({ lowest, highest });
   const [none, finite] = [within(1, 0), within(-Number.MAX_VALUE)];
   const meanings = targets
-    .filter((_, at) => inputs.targets[at].labels === index)
+    .filter((_, at) => inputs.targets[at].labels[0] === index)
     .map(({ recipe }) => recipe.labels.meaning);
   if (classes) return { ...none, test: (value) => value === 0 || value === 1 };
   if (meanings.includes('soft')) return meanings.every((meaning) => meaning === 'soft') ? within(0, 1) : none;

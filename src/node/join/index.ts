@@ -1,9 +1,7 @@
 // Jobs whose columns come from several inputs. The joined ones are read into memory, and the job's own files pass by them.
-import { compile } from '../../plan/compile.js';
-import { bindInputs } from '../../plan/inputs.js';
+import { compile, prepare } from '../../plan/compile.js';
 import type { Job } from '../../plan/job.js';
-import { checkJob } from '../../plan/metrics.js';
-import { columnsToPeek, type ListLengths } from '../../plan/schema.js';
+import type { ListLengths } from '../../plan/schema.js';
 import { listFiles } from '../io/folders.js';
 import type { JobReader, Opener } from '../reader.js';
 import { openJudgments } from './open-judgments.js';
@@ -28,12 +26,7 @@ export async function joinedReader(paths: string[], given: Job, open: Opener, is
   const job = candidateRun === undefined ? graded : withSecondRun(graded, candidateRun);
   checkJoin(paths, job.shared);
   const joins = Object.keys(job.shared.join ?? {});
-  // The inputs only have a say in a job with lists to count, or with columns to fill under another of their names.
-  const peeked = columnsToPeek(job);
-  const fills = job.targets.some(({ models }) => models[0].options.fill);
-  const known = peeked.length > 0 || fills ? undefined : compile(job);
-  const inputs = known?.inputs ?? bindInputs(job, sameColumns(joins));
-  if (!known) checkJob(job);
+  const { inputs, peeked, plan: known } = prepare(job, sameColumns(joins));
   // This refuses one file under two names.
   if (candidateRun !== undefined) await listFiles([...paths, candidateRun], 'INVALID_OPTION');
 

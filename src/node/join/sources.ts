@@ -6,7 +6,6 @@ import { invalidOption } from '../../options/rules.js';
 import type { SameColumn } from '../../plan/inputs.js';
 import type { Job } from '../../plan/job.js';
 import type { Inputs } from '../../plan/plan.js';
-import { labelIndexes } from '../../run/rows/columns.js';
 import type { ReadOptions } from '../io/index.js';
 import type { OpenInput } from '../open-input.js';
 import { findSkips, type Opener, toReadOptions } from '../reader.js';
@@ -26,7 +25,7 @@ export interface JoinSource {
 
 /** The requests of every target's true labels. */
 export function allLabels({ targets }: Inputs): number[] {
-  return [...new Set(targets.flatMap(labelIndexes))];
+  return [...new Set(targets.flatMap(({ labels }) => labels))];
 }
 
 export function keyRequests({ shared, targets }: Job): ColumnRequest[] {

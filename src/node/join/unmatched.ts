@@ -3,7 +3,6 @@ import { option, type Place, printable, RanksumError } from '../../errors.js';
 import type { Tally } from '../../partial/tally.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Note } from '../../results.js';
-import { labelIndexes } from '../../run/rows/columns.js';
 import { addCount } from '../../run/rows/step.js';
 import { recordMatches } from '../../run/unused-labels.js';
 import { describePlace, type JoinedTable } from './joined-table.js';
@@ -53,7 +52,7 @@ function checkLabels(table: JoinedTable, own: JoinSource, plan: Plan, shardTalli
   const all = join.rows + keyless;
   const isExempt = own.input.notes.some(({ code }) => code === 'SKIPPED_FILES');
   for (const [target, inputs] of plan.inputs.targets.entries()) {
-    if (!labelIndexes(inputs).some((index) => join.answers.includes(index))) continue;
+    if (!inputs.labels.some((index) => join.answers.includes(index))) continue;
     if (shardTallies) recordMatches(shardTallies[target].facts, digest, all, isExempt ? undefined : used);
     if (shardTallies || isExempt || plan.targets[target].models[0].settings.unusedLabels === 'ignore') continue;
     const unused = table.unusedRows();

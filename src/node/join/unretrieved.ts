@@ -95,7 +95,7 @@ export class Unretrieved {
 
   /** The judgments that count against the target, and that it has not seen: those with a grade above 0, or a bad one. */
   #findMissed(): Uint32Array {
-    const labels = this.table.columns[this.watched.inputs.labels];
+    const labels = this.table.columns[this.watched.inputs.labels[0]];
     const { codes, texts } = distinctKeys(labels, 'labels');
     const counts = texts.map((text) => !(Number(text ?? NaN) <= 0));
     for (const row of this.table.repeats) this.#retrieved[row] = 1;

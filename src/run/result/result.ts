@@ -144,8 +144,8 @@ export function* buildResult(targets: readonly ReadTarget[], spelling?: Spelling
   for (const [index, { plan }] of targets.entries()) {
     if (plan.side?.role === 'baseline') continue;
     const results = yield* buildTarget(targets.slice(plan.side ? index - 1 : index, index + 1), spelling);
-    if (plan.form !== 'plan') return results[0][1];
-    entries.push([plan.name as string, Object.fromEntries(results)]);
+    if (plan.name === undefined) return results[0][1];
+    entries.push([plan.name, Object.fromEntries(results)]);
   }
   const verdicts = entries.flatMap(([, results]) => Object.values(results).flatMap(({ passed }) => passed ?? []));
   return { ...(verdicts.length > 0 && { passed: verdicts.every(Boolean) }), targets: Object.fromEntries(entries) };

@@ -3,7 +3,7 @@ import { type Batch, takeBatch, withColumn } from '../../columns/batch.js';
 import { INVALID, MISSING, UNREADABLE } from '../../columns/flaws.js';
 import { rowsWhere } from '../../columns/vector.js';
 import { countClassRows } from '../../partial/class-rows.js';
-import { labelIndexes, readLabels, withInputPlaces } from './columns.js';
+import { readLabels, withInputPlaces } from './columns.js';
 import { withValue } from './fill.js';
 import { badLevels, cellError, keepRows, type RowTarget } from './step.js';
 import { expandTrials, hasCountsAt } from './trials.js';
@@ -11,8 +11,8 @@ import { expandTrials, hasCountsAt } from './trials.js';
 /** Counts the dropped rows whose true class is known. */
 function countDroppedClasses(batch: Batch, kept: Uint8Array, target: RowTarget): void {
   const { inputs, recipe, tally } = target;
-  if (labelIndexes(inputs).length === 0 || inputs.rowGroups === 'queries') return;
-  const flaws = [...labelIndexes(inputs), inputs.trials ?? []].flat().map((index) => badLevels(batch.columns[index]));
+  if (inputs.labels.length === 0 || inputs.rowGroups === 'queries') return;
+  const flaws = [...inputs.labels, inputs.trials ?? []].flat().map((index) => badLevels(batch.columns[index]));
   const hasCounts = hasCountsAt(batch, target);
   const rows = rowsWhere(batch.rows, (row) => kept[row] === 0 && flaws.every((own) => !own?.[row]) && hasCounts(row));
   const dropped = expandTrials(takeBatch(batch, rows), target);

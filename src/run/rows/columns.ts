@@ -7,27 +7,21 @@ import { floatPrecision, numberVector, repeated, rowNumbers, toVector, type Vect
 import { inRows, type Place } from '../../errors.js';
 import { interleave } from '../../kernel/keys/interleave.js';
 import { modelColumn } from '../../partial/read-rows.js';
-import { NO_LABELS, type TargetInputs } from '../../plan/plan.js';
 import { groupBySource, withQueries } from './row-groups.js';
 import type { RowTarget } from './step.js';
 
-/** The columns of a target's true labels. */
-export function labelIndexes({ labels, perClass }: TargetInputs): number[] {
-  return perClass?.[0] ?? (labels === NO_LABELS ? [] : [labels]);
-}
-
-/** A column of labels, or the matrix of a column per class. */
-function joinClasses({ columns }: Batch, { requests, inputs }: RowTarget, which: number, index = -1): Vector {
-  const indexes = inputs.perClass?.[which];
-  return indexes ? matrixOfColumns(indexes.map((own) => [requests[own].name, columns[own]])) : columns[index];
+/** A column of labels, the matrix of a column per class, or none. */
+function joinClasses({ columns }: Batch, { requests }: RowTarget, indexes: number[]): Vector {
+  if (indexes.length < 2) return columns[indexes[0]];
+  return matrixOfColumns(indexes.map((index) => [requests[index].name, columns[index]]));
 }
 
 /** Where a target has no column of labels, every row is positive. */
 export function readLabels(batch: Batch, target: RowTarget): Pick<TargetColumns, 'count' | 'labels' | 'repeats'> {
   const { rows: count, tags } = batch;
   const { labels, rowGroups } = target.inputs;
-  if (labels !== NO_LABELS && rowGroups !== 'queries')
-    return { count, labels: joinClasses(batch, target, 0, labels), repeats: tags?.repeats };
+  if (labels.length > 0 && rowGroups !== 'queries')
+    return { count, labels: joinClasses(batch, target, labels), repeats: tags?.repeats };
   const { positive } = target.recipe.labels;
   return {
     count,
@@ -58,7 +52,7 @@ export function readColumns(batch: Batch, target: RowTarget, areKept: boolean): 
     scores: scored.map((indexes) =>
       indexes.length > 1 ? interleave(indexes.map((index) => rowNumbers(columns[index]))) : numbers(at(indexes[0])),
     ),
-    predicted: inputs.predicted.map((index, model) => joinClasses(batch, target, 1 + model, index)),
+    predicted: inputs.predicted.map((indexes) => joinClasses(batch, target, indexes)),
     halfPrecision: scored.map(([index]) => index !== undefined && floatPrecision(columns[index].store) === 2),
     weights: numbers(at(inputs.weights)),
     groups: at(inputs.groups),
@@ -69,7 +63,7 @@ export function readColumns(batch: Batch, target: RowTarget, areKept: boolean): 
   };
   if (inputs.rowGroups === 'exploded') return groupBySource(read, batch.tags?.sources as Uint32Array);
   if (inputs.rowGroups !== 'queries') return read;
-  const lists = [...inputs.scores.flat(), inputs.labels].map((index) => columns[index]);
+  const lists = [...inputs.scores.flat(), ...inputs.labels].map((index) => columns[index]);
   return withQueries(read, lists);
 }
 
@@ -77,9 +71,9 @@ export function readColumns(batch: Batch, target: RowTarget, areKept: boolean): 
 export function withInputPlaces(batch: Batch, { requests, inputs }: RowTarget, use: () => void): void {
   function placeOf(row: number, role = ''): Place {
     const { labels, weights, groups, units, items } = inputs;
-    const indexes = new Map(Object.entries({ labels, weights, groups, units, items }));
+    const indexes = new Map(Object.entries({ labels: labels[0], weights, groups, units, items }));
     for (const [model, [index]] of inputs.scores.entries())
-      indexes.set(modelColumn('scores', model), index).set(modelColumn('predicted', model), inputs.predicted[model]);
+      indexes.set(modelColumn('scores', model), index).set(modelColumn('predicted', model), inputs.predicted[model][0]);
     const index = indexes.get(role);
     return { ...batch.placeOf(row, index), column: requests[index ?? -1]?.name ?? (role || undefined) };
   }

@@ -51,7 +51,7 @@ export function markMissing(batch: Batch, target: RowTarget): Batch {
   return [...inputs.fill.map(([index]) => index), ...droppable].reduce((rows, index) => {
     const column = rows.columns[index];
     if (column.store.kind === 'lists') return rows;
-    const missing = missingRows(index === inputs.labels ? withoutNotAvailable(column, target) : column);
+    const missing = missingRows(index === inputs.labels[0] ? withoutNotAvailable(column, target) : column);
     const codes = column.flaws?.codes;
     const unmarked = codes ? missing?.map((flag, row) => (codes[row] > 0 ? 0 : flag)) : missing;
     return unmarked ? withColumn(rows, index, withFlaw(column, unmarked, missingCell(requests[index]))) : rows;

@@ -8,7 +8,7 @@ const areCounts = (positives: number, trials: number): boolean =>
   isCount(positives) && isCount(trials) && positives <= trials;
 
 function readCounts({ columns }: Batch, { inputs }: RowTarget): [positives: Float64Array, trials: Float64Array] {
-  return [rowNumbers(columns[inputs.labels]), rowNumbers(columns[inputs.trials as number])];
+  return [rowNumbers(columns[inputs.labels[0]]), rowNumbers(columns[inputs.trials as number])];
 }
 
 /** Tells whether a row can be expanded. */
@@ -36,7 +36,7 @@ function badCounts(batch: Batch, row: number, target: RowTarget): RanksumError {
   const reason = isCount(all)
     ? `expected a whole number of positives from 0 to the ${all} trials, found ${hits}${advice}`
     : `${option('trials')} must be a whole number of 0 or more, found ${all}`;
-  const index = target.inputs[isCount(all) ? 'labels' : 'trials'] as number;
+  const index = isCount(all) ? target.inputs.labels[0] : (target.inputs.trials as number);
   const place = { ...batch.placeOf(row, index), column: target.requests[index].name };
   return new RanksumError('INVALID_LABEL', reason, place);
 }
@@ -62,5 +62,5 @@ export function expandTrials(batch: Batch, target: RowTarget): Batch {
     throw new RanksumError('LIMIT_EXCEEDED', 'more than 2^53 trials, which can no longer be counted exactly');
   const expanded = takeBatch(batch, rows.subarray(0, count));
   expanded.tags = { ...expanded.tags, repeats: repeats.slice(0, count) };
-  return withColumn(expanded, target.inputs.labels, numberVector(labels.slice(0, count)));
+  return withColumn(expanded, target.inputs.labels[0], numberVector(labels.slice(0, count)));
 }
