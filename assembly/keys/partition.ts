@@ -1,5 +1,6 @@
-// Counting sorts of keys and rows into 256 partitions, which keep the order within each. A partition is a u16 for each
+// Counting sorts of keys and rows into 256 partitions, which keep the order within each. A partition is a u32 for each
 // key or row. Those from 256 on are for a dictionary's entries that no row holds, which so come last and are cut off.
+import { countCodes } from '../codes/codes';
 import { quickHashOf, seedQuickHash } from './hash';
 import { copyBytes, sizeOf } from './records';
 
@@ -13,7 +14,7 @@ export function partitionKeys(record: usize, count: usize, unused: bool, partiti
   const flag = unused ? PARTITIONS : 0;
   for (let key: usize = 0; key < count; key++) {
     const size = sizeOf(record);
-    store<u16>(partitions + 2 * key, <u16>((<u32>quickHashOf(record, size, start) & (PARTITIONS - 1)) | flag));
+    store<u32>(partitions + 4 * key, (<u32>quickHashOf(record, size, start) & (PARTITIONS - 1)) | flag);
     record += size;
   }
 }
@@ -21,18 +22,9 @@ export function partitionKeys(record: usize, count: usize, unused: bool, partiti
 /** Gives each row the partition of its entry, which is then no longer unused. */
 export function partitionRows(codes: usize, count: usize, ofEntries: usize, ofRows: usize): void {
   for (let row: usize = 0; row < count; row++) {
-    const entry = ofEntries + 2 * load<u32>(codes + 4 * row);
-    store<u16>(ofRows + 2 * row, load<u8>(entry));
+    const entry = ofEntries + 4 * load<u32>(codes + 4 * row);
+    store<u32>(ofRows + 4 * row, load<u8>(entry));
     store<u8>(entry, 0, 1);
-  }
-}
-
-/** Turns a table of sizes into one of starts. */
-function accumulate(table: usize): void {
-  for (let at = table, start: u32 = 0; at < table + TABLE_BYTES; at += 4) {
-    const size = load<u32>(at);
-    store<u32>(at, start);
-    start += size;
   }
 }
 
@@ -46,22 +38,19 @@ function accumulate(table: usize): void {
 /** `starts` gets the place at which each partition starts. */
 export function countPartitions(partitions: usize, count: usize, starts: usize): void {
   memory.fill(starts, 0, TABLE_BYTES);
-  for (let row: usize = 0; row < count; row++) advance(starts, load<u16>(partitions + 2 * row));
-  accumulate(starts);
-}
-
-function scatterOf<T>(values: usize, count: usize, partitions: usize, cursors: usize, out: usize): void {
-  for (let row: usize = 0; row < count; row++) {
-    store<T>(out + sizeof<T>() * advance(cursors, load<u16>(partitions + 2 * row)), load<T>(values + sizeof<T>() * row));
+  countCodes(partitions, <i32>count, starts);
+  for (let at = starts, start: u32 = 0; at < starts + TABLE_BYTES; at += 4) {
+    const size = load<u32>(at);
+    store<u32>(at, start);
+    start += size;
   }
 }
 
-/** Moves values of `width` bytes to their partitions' cursors, which it advances. */
-export function scatter(values: usize, width: usize, count: usize, partitions: usize, cursors: usize, out: usize): void {
-  if (width == 1) scatterOf<u8>(values, count, partitions, cursors, out);
-  else if (width == 2) scatterOf<u16>(values, count, partitions, cursors, out);
-  else if (width == 4) scatterOf<u32>(values, count, partitions, cursors, out);
-  else scatterOf<u64>(values, count, partitions, cursors, out);
+/** Writes the place of each row's entry at its partition's cursor, which it advances. */
+export function orderEntries(codes: usize, count: usize, places: usize, partitions: usize, cursors: usize, out: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    store<u32>(out + 4 * advance(cursors, load<u32>(partitions + at)), load<u32>(places + 4 * load<u32>(codes + at)));
+  }
 }
 
 /**
@@ -83,7 +72,7 @@ function warm(sources: usize, end: usize, sink: usize): void {
  */
 export function gatherKeys(record: usize, count: usize, partitions: usize, cursors: usize, sources: usize, places: usize, out: usize, ends: usize): void {
   for (let key: usize = 0; key < count; key++, record += sizeOf(record)) {
-    const place = advance(cursors, load<u16>(partitions + 2 * key));
+    const place = advance(cursors, load<u32>(partitions + 4 * key));
     store<u32>(sources + 4 * place, <u32>record);
     if (places) store<u32>(places + 4 * key, place);
   }

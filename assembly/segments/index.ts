@@ -1,4 +1,3 @@
-export { findBins } from './bins';
 export { addAxis, addRows, startCells } from './cube';
 export * from './scan';
 export { findRows } from './select';

@@ -73,18 +73,3 @@ export function rightRows(values: usize, labels: usize, rows: i32, width: i32, t
     store<f64>(out + row * 8, <f64>(1 - wrong));
   }
 }
-
-function transposeAs<T>(matrix: usize, rows: i32, width: i32, out: usize, stride: usize): void {
-  const step = <usize>width * sizeof<T>();
-  for (let first = matrix; first < matrix + step; first += sizeof<T>(), out += stride) {
-    for (let from = first, to = out, end = out + <usize>rows * sizeof<T>(); to < end; from += step, to += sizeof<T>())
-      store<T>(to, load<T>(from));
-  }
-}
-
-/** Writes each column of values of 1, 4 or 8 bytes in one piece, `stride` bytes after the one before. */
-export function transpose(matrix: usize, bytes: i32, rows: i32, width: i32, out: usize, stride: usize): void {
-  if (bytes == 1) transposeAs<u8>(matrix, rows, width, out, stride);
-  else if (bytes == 4) transposeAs<u32>(matrix, rows, width, out, stride);
-  else transposeAs<u64>(matrix, rows, width, out, stride);
-}

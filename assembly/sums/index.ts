@@ -1,7 +1,7 @@
 // Kernels over windows of f64. One that maps values may run up to a vector past `count`: windows have that slack.
+export { range32, range64, total, widen } from '../passes/columns';
 export { addPairs, chooseColumns, highestColumns, rightRows, sumRows, topHits } from './classes';
-export { addByCode, combineCodes, countCodes, flagEmpty, placeCodes, put, translateCodes, widenByCode } from './codes';
-export { range32, range64, subtract, total, widen } from './columns';
+export { addByCode, widenByCode } from './codes';
 export { deviances } from './deviance';
 export { complement, distance, excess, product, sum, within } from './elementwise';
 export { errorsWithin, errorTotals32, errorTotals64, logErrors, relativeErrors } from './errors';

@@ -23,6 +23,11 @@ export function after(at: number, bytes = 0): number {
   return 64 * Math.ceil((at + bytes) / 64) + GAP_BYTES;
 }
 
+/** The rows of a window, where each has `width` values. */
+export function rowsPerWindow(width: number): number {
+  return Math.min(WINDOW_ROWS, Math.max(1, Math.floor((2 * WINDOW_ROWS) / width)));
+}
+
 export class Kernel<Exports> {
   readonly wasm: Instance<Exports>;
   /** Views of all the memory. Growth replaces them, so take one only after the last call that may reserve. */

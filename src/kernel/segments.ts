@@ -1,5 +1,6 @@
 // Cubes of summed losses, and the search for the segment that stands out in one.
 import type { FloatArray } from '../arrays.js';
+import { fillBins } from './codes.js';
 import { SharedKernel, type Window } from './kernel.js';
 import { type SegmentsKernels, segmentsWasm } from './wasm/segments.js';
 
@@ -69,13 +70,8 @@ export function countCells(cube: Cube): number {
   return cube.reduce((cells, { size }) => cells * size, 1);
 }
 
-/** For each value, the number of the ascending edges that are at or below it. NaN gets `missing`. */
 export function findBins(values: FloatArray, edges: readonly number[], missing: number): Uint16Array {
-  const padded = new Float64Array(2 ** Math.ceil(Math.log2(edges.length + 2))).fill(Number.NaN);
-  padded.set(edges);
-  return kernels.fill(new Uint16Array(values.length), ({ kernel, wasm, load, count }, out) =>
-    wasm.findBins(load(values, 'f64'), count, kernel.write(padded), padded.length, missing, out),
-  );
+  return fillBins(new Uint16Array(values.length), values, edges, missing);
 }
 
 /** The rows whose code, in the bits of `mask`, is from `first` to `last`. */

@@ -8,12 +8,9 @@
 //   h starts as mix(seed + G) + tag × G, and for each word becomes mix(h xor word).
 //   The fold is ((h >> 32) × folds) >> 32.
 
-import { gather } from './arrays.js';
+import { gather } from '../passes.js';
 import type { Keys } from './column.js';
-import { after, FREE, withKernel } from './kernel.js';
-import { eachPacked } from './packed.js';
-
-const ROWS_AT_ONCE = 2 ** 14;
+import { eachPacked, keyKernel } from './packed.js';
 
 /** Each row's fold, from its unit. */
 export function unitFolds(units: Keys, folds: number, seed: number): Uint16Array {
@@ -22,10 +19,9 @@ export function unitFolds(units: Keys, folds: number, seed: number): Uint16Array
   if (picks && store.bytes && store.length < 4 * length)
     return gather(unitFolds({ length: store.length, store }, folds, seed), picks);
   const result = new Uint16Array(length);
-  eachPacked(units, (kernel, { row, count }, end) => {
-    // There is room for the folds, since the unpacked window lay here and was larger.
-    const out = after(end, 0);
-    kernel.wasm.foldKeys(FREE, count, seed, folds, out);
+  eachPacked(units, (kernel, { start, count }, row) => {
+    const out = kernel.allocate(2 * count);
+    kernel.wasm.foldKeys(start, count, seed, folds, out);
     kernel.read(out, result.subarray(row, row + count));
   });
   return result;
@@ -33,14 +29,7 @@ export function unitFolds(units: Keys, folds: number, seed: number): Uint16Array
 
 /** The folds of the whole numbers from `first` on, for rows that go by their place. */
 export function rowFolds(first: number, count: number, folds: number, seed: number): Uint16Array {
-  return withKernel((kernel) => {
-    const result = new Uint16Array(count);
-    kernel.reach(FREE + 2 * ROWS_AT_ONCE);
-    for (let done = 0; done < count; done += ROWS_AT_ONCE) {
-      const length = Math.min(ROWS_AT_ONCE, count - done);
-      kernel.wasm.foldOrdinals(first + done, length, seed, folds, FREE);
-      kernel.read(FREE, result.subarray(done, done + length));
-    }
-    return result;
-  });
+  return keyKernel.fill(new Uint16Array(count), (window, out) =>
+    window.wasm.foldOrdinals(first + window.from, window.count, seed, folds, out),
+  );
 }

@@ -1,13 +1,11 @@
 // Finds the rows of a joined input by their keys, on any thread: see assembly/join.
 
 import { RanksumError } from '../../errors.js';
-import { makeCopier } from '../copy.js';
-import { instantiate, sharedMemory, type WasmMemory } from '../instantiate.js';
+import { sharedMemory, type WasmMemory } from '../instantiate.js';
+import { after, Kernel } from '../kernel.js';
 import { type JoinKernels, joinWasm } from '../wasm/join.js';
 import type { Keys } from './column.js';
-import { after, FREE, withKernel } from './kernel.js';
-import { spell } from './pack.js';
-import { eachPacked, loadKeys, type PackedKeys } from './packed.js';
+import { eachPacked, keyKernel, loadKeys, type PackedKeys, spell } from './packed.js';
 
 /** What another thread needs to use an index. */
 export interface SharedIndex {
@@ -41,9 +39,9 @@ const [ROWS, RECORDS, LANE_BYTES] = [4096, 2 ** 20, 2 ** 20 + MOST_WINDOW_BYTES 
 
 /** Visits a column's keys a window at a time. The records hold only during the visit. */
 export function eachKeyWindow(keys: Keys, visit: (keys: PackedKeys, row: number) => void): void {
-  eachPacked(keys, ({ u8 }, { row, count }, end) => {
-    if (end - FREE > MOST_WINDOW_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'a key is longer than 1 MiB');
-    visit({ records: u8.subarray(FREE, end), count }, row);
+  eachPacked(keys, ({ u8 }, { start, end, count }, row) => {
+    if (end - start > MOST_WINDOW_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'a key is longer than 1 MiB');
+    visit({ records: u8.subarray(start, end), count }, row);
   });
 }
 
@@ -66,7 +64,7 @@ export function createIndex(windows: readonly PackedKeys[], threads: number): [K
   });
   if (end > MOST_BYTES) throw new RanksumError('LIMIT_EXCEEDED', `${row} keys fill the 4 GB that one join can hold`);
   const index = new KeyIndex({ memory: sharedMemory(end + 64), lanes });
-  index.wasm.create(Math.random() * 2 ** 32, slots, slotCount);
+  index.kernel.wasm.create(Math.random() * 2 ** 32, slots, slotCount);
   return [index, runs];
 }
 
@@ -76,15 +74,12 @@ export function placeOfRun({ records, ...run }: KeyRun): RunPlace {
 
 /** Every run is inserted, by any threads and in any order, before any key is sought. */
 export class KeyIndex {
-  readonly wasm: JoinKernels;
-  readonly #bytes: Uint8Array;
+  readonly kernel: Kernel<JoinKernels>;
   readonly #flags: Int32Array;
 
   constructor(readonly shared: SharedIndex) {
-    const { memory, lanes } = shared;
-    this.wasm = instantiate(joinWasm, memory);
-    this.#bytes = new Uint8Array(memory.buffer);
-    this.#flags = new Int32Array(memory.buffer, FLAGS, lanes);
+    this.kernel = new Kernel(joinWasm, LANES, shared.memory);
+    this.#flags = new Int32Array(shared.memory.buffer, FLAGS, shared.lanes);
   }
 
   #withLane<Result>(use: (lane: number) => Result): Result {
@@ -98,19 +93,17 @@ export class KeyIndex {
     }
   }
 
-  #load(records: Uint8Array, lane: number): number {
-    makeCopier(records, true)(0, records.length, this.#bytes, lane + RECORDS);
-    return lane + RECORDS;
-  }
-
-  #find(records: number, count: number, gap: number, lane: number, out: Uint32Array, row: number): void {
-    this.wasm.find(records, count, gap, lane + ROWS, lane);
-    makeCopier(this.#bytes)(lane + ROWS, lane + ROWS + 4 * count, new Uint8Array(out.buffer), 4 * row);
+  #find(records: number, gap: number, lane: number, rows: Uint32Array): void {
+    this.kernel.wasm.find(records, rows.length, gap, lane + ROWS, lane);
+    this.kernel.read(lane + ROWS, rows);
   }
 
   /** Gives how many of the keys were there already. */
   insert({ records, count, row, entries }: KeyRun): number {
-    return this.#withLane((lane) => this.wasm.insert(this.#load(records, lane), count, row, entries, lane));
+    const { kernel } = this;
+    return this.#withLane((lane) =>
+      kernel.wasm.insert(kernel.write(records, lane + RECORDS), count, row, entries, lane),
+    );
   }
 
   /** Each key's first row, or NOT_FOUND. */
@@ -118,7 +111,7 @@ export class KeyIndex {
     const rows = new Uint32Array(column.length);
     this.#withLane((lane) =>
       eachKeyWindow(column, ({ records, count }, row) =>
-        this.#find(this.#load(records, lane), count, 0, lane, rows, row),
+        this.#find(this.kernel.write(records, lane + RECORDS), 0, lane, rows.subarray(row, row + count)),
       ),
     );
     return rows;
@@ -128,17 +121,16 @@ export class KeyIndex {
   firstRows(runs: readonly RunPlace[]): Uint32Array {
     const rows = new Uint32Array(runs.reduce((sum, { count }) => sum + count, 0));
     for (const { entries, count, row } of runs)
-      this.#withLane((lane) => this.#find(entries + ROW_BYTES, count, ROW_BYTES, lane, rows, row));
+      this.#withLane((lane) => this.#find(entries + ROW_BYTES, ROW_BYTES, lane, rows.subarray(row, row + count)));
     return rows;
   }
 
   keyAt(runs: readonly RunPlace[], row: number): Uint8Array {
     const { entries, end, count, row: first } = runs.findLast((run) => run.row <= row) as RunPlace;
-    return withKernel((kernel) => {
-      const records = this.#bytes.subarray(entries + ROW_BYTES, end);
-      const loaded = loadKeys(kernel, { records, count });
-      const { bytes, offsets } = spell(kernel, FREE, loaded.end, count, ROW_BYTES, after(loaded.end, 0));
-      return bytes.subarray(offsets[row - first], offsets[row - first + 1]);
-    });
+    const records = this.kernel.u8.subarray(entries + ROW_BYTES, end);
+    const { bytes, offsets } = keyKernel.use((kernel) =>
+      spell(kernel, loadKeys(kernel, { records, count }), ROW_BYTES),
+    );
+    return bytes.subarray(offsets[row - first], offsets[row - first + 1]);
   }
 }

@@ -1,18 +1,16 @@
-// Sorts keys, and the columns of their rows, into partitions by a fixed hash: see assembly/keys/partition.ts.
-
-import type { TypedArray } from '../../arrays.js';
+// Sorts keys into partitions by a fixed hash: see assembly/keys/partition.ts. `orderByCode` then orders their rows.
+import { arrayLike, type TypedArray } from '../../arrays.js';
+import { orderByCode } from '../codes.js';
 import type { Keys } from './column.js';
-import { FREE, type KeyKernel, withKernel } from './kernel.js';
-import { loadKeys, type PackedKeys } from './packed.js';
+import { type KeyKernel, keyKernel, type LoadedKeys, loadKeys, type PackedKeys } from './packed.js';
 
 const PARTITIONS = 256;
 /** A u32 for each partition, and for each that takes unused entries. */
 const TABLE_BYTES = 8 * PARTITIONS;
-const WINDOW_ROWS = 2 ** 13;
 
 /** Each row's partition, and the place at which each partition starts, followed by the end. */
 export interface RowOrder {
-  partitions: Uint16Array;
+  partitions: Uint32Array;
   starts: Uint32Array;
 }
 
@@ -30,26 +28,25 @@ export interface Partitioned extends OrderedKeys {
   entries?: Uint32Array;
 }
 
-const newBuffer = (bytes: number, shared: boolean) => (shared ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes));
-
-/** Sets the cursors to the place at which each partition starts, and returns those. */
-function findStarts(kernel: KeyKernel, partitions: number, count: number, cursors: number): Uint32Array {
+/** The place at which each partition starts, and the address of cursors that are set to those. */
+function findStarts(kernel: KeyKernel, partitions: number, count: number): [starts: Uint32Array, cursors: number] {
+  const cursors = kernel.allocate(TABLE_BYTES);
   kernel.wasm.countPartitions(partitions, count, cursors);
-  return kernel.read(cursors, new Uint32Array(PARTITIONS + 1));
+  return [kernel.read(cursors, new Uint32Array(PARTITIONS + 1)), cursors];
 }
 
-/** The records at FREE, by their partitions. `free` is where unused memory starts. With `places`, each key's new place is written there. */
+/** Takes the addresses of the keys' partitions and of their cursors. With `places`, each key's new place is written there. */
 function orderRecords(
   kernel: KeyKernel,
-  { count, end }: ReturnType<typeof loadKeys>,
-  [partitions, cursors, places, free]: number[],
+  { start, end, count }: LoadedKeys,
+  { partitions, cursors, places = 0 }: { partitions: number; cursors: number; places?: number },
   shared: boolean,
 ): OrderedKeys {
-  const [ends, sources, out] = [TABLE_BYTES, 4 * count, end - FREE].map(kernel.allocator(free));
-  kernel.wasm.gatherKeys(FREE, count, partitions, cursors, sources, places, out, ends);
+  const [ends, sources, out] = [TABLE_BYTES, 4 * count, end - start].map((bytes) => kernel.allocate(bytes));
+  kernel.wasm.gatherKeys(start, count, partitions, cursors, sources, places, out, ends);
   const offsets = new Uint32Array(PARTITIONS + 1);
   kernel.read(ends, offsets.subarray(1));
-  return { records: kernel.read(out, new Uint8Array(newBuffer(offsets[PARTITIONS], shared))), offsets };
+  return { records: kernel.read(out, arrayLike(kernel.u8, offsets[PARTITIONS], shared)), offsets };
 }
 
 /**
@@ -62,63 +59,40 @@ export function partitionKeys(
   codes?: Uint32Array,
   mostBytes?: number,
 ): Partitioned {
-  return withKernel((kernel) => {
+  return keyKernel.use((kernel) => {
     const { wasm } = kernel;
     const loaded = loadKeys(kernel, keys, mostBytes);
-    const [{ count }, rows] = [loaded, codes?.length ?? 0];
-    const allocate = kernel.allocator(loaded.end);
-    const [ofKeys, cursors, given, ofRows, ordered] = [2 * count, TABLE_BYTES, 4 * rows, 2 * rows, 4 * rows].map(
-      allocate,
-    );
-    const places = codes ? allocate(4 * count) : 0;
-    wasm.partitionKeys(FREE, count, codes !== undefined, ofKeys);
-    if (codes) wasm.partitionRows(kernel.write(codes, given), rows, ofKeys, ofRows);
-    const starts = findStarts(kernel, ofKeys, count, cursors);
-    const result = { ...orderRecords(kernel, loaded, [ofKeys, cursors, places, allocate(0)], shared), starts };
-    if (!codes) return { ...result, rows: { partitions: kernel.read(ofKeys, new Uint16Array(count)), starts } };
+    const { start, count } = loaded;
+    const partitions = kernel.allocate(4 * count);
+    wasm.partitionKeys(start, count, codes !== undefined, partitions);
+    if (!codes) {
+      const [starts, cursors] = findStarts(kernel, partitions, count);
+      const rows = { partitions: kernel.read(partitions, new Uint32Array(count)), starts };
+      return { ...orderRecords(kernel, loaded, { partitions, cursors }, shared), starts, rows };
+    }
 
-    const order = {
-      partitions: kernel.read(ofRows, new Uint16Array(rows)),
-      starts: findStarts(kernel, ofRows, rows, cursors),
-    };
-    wasm.pick(places, 4, given, rows, given);
-    wasm.scatter(given, 4, rows, ofRows, cursors, ordered);
-    return { ...result, rows: order, entries: kernel.read(ordered, new Uint32Array(newBuffer(4 * rows, shared))) };
+    const { length } = codes;
+    const [ofRows, entries, places] = [length, length, count].map((words) => kernel.allocate(4 * words));
+    const codesAt = kernel.write(codes);
+    wasm.partitionRows(codesAt, length, partitions, ofRows);
+    const [starts, cursors] = findStarts(kernel, partitions, count);
+    const ordered = orderRecords(kernel, loaded, { partitions, cursors, places }, shared);
+    const [rowStarts, rowCursors] = findStarts(kernel, ofRows, length);
+    wasm.orderEntries(codesAt, length, places, ofRows, rowCursors, entries);
+    const rows = { partitions: kernel.read(ofRows, new Uint32Array(length)), starts: rowStarts };
+    return { ...ordered, starts, rows, entries: kernel.read(entries, arrayLike(kernel.u32, length, shared)) };
   });
 }
 
 /** Other keys of the same rows, in the rows' order. */
 export function orderKeys(keys: Keys | PackedKeys, { partitions, starts }: RowOrder, shared: boolean): OrderedKeys {
-  return withKernel((kernel) => {
-    const loaded = loadKeys(kernel, keys);
-    const [ofRows, cursors, free] = [partitions.byteLength, TABLE_BYTES, 0].map(kernel.allocator(loaded.end));
-    return orderRecords(
-      kernel,
-      loaded,
-      [kernel.write(partitions, ofRows), kernel.write(starts, cursors), 0, free],
-      shared,
-    );
+  return keyKernel.use((kernel) => {
+    const order = { partitions: kernel.write(partitions), cursors: kernel.write(starts) };
+    return orderRecords(kernel, loadKeys(kernel, keys), order, shared);
   });
 }
 
 /** Writes a column, from its row `first` on, to `out` in the rows' order. */
-export function orderColumn(
-  column: TypedArray,
-  first: number,
-  { partitions, starts }: RowOrder,
-  out: TypedArray,
-): void {
-  withKernel((kernel) => {
-    const width = column.BYTES_PER_ELEMENT;
-    const sizes = [TABLE_BYTES, 2 * WINDOW_ROWS, width * WINDOW_ROWS, out.byteLength];
-    const [cursors, ofRows, values, ordered] = sizes.map(kernel.allocator());
-    kernel.write(starts, cursors);
-    for (let from = 0; from < out.length; from += WINDOW_ROWS) {
-      const to = Math.min(out.length, from + WINDOW_ROWS);
-      kernel.write(partitions.subarray(from, to), ofRows);
-      kernel.write(column.subarray(first + from, first + to), values);
-      kernel.wasm.scatter(values, width, to - from, ofRows, cursors, ordered);
-    }
-    kernel.read(ordered, out);
-  });
+export function orderColumn(column: TypedArray, first: number, order: RowOrder, out: TypedArray): void {
+  out.set(orderByCode(order.partitions, order.starts, [column.subarray(first, first + out.length)], false)[0] as never);
 }

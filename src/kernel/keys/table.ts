@@ -1,8 +1,8 @@
 import { RanksumError } from '../../errors.js';
+import { after, FREE, SharedKernel } from '../kernel.js';
+import { keysWasm } from '../wasm/keys.js';
 import type { Keys, Texts } from './column.js';
-import { after, borrowKernel, FREE, type KeyKernel, releaseKernel } from './kernel.js';
-import { keyWindows, pack, spell } from './pack.js';
-import type { PackedKeys } from './packed.js';
+import { eachPacked, type KeyKernel, type PackedKeys, spell } from './packed.js';
 import { keyTextAt } from './text.js';
 
 /** What `find` gives for a key that the table does not hold. */
@@ -16,6 +16,10 @@ const CODE_BYTES = 4;
 /** A larger table keeps its instance to itself. A smaller one is copied out when the instance is needed. */
 const MOST_PARKED_BYTES = 2 ** 19;
 const MOST_BYTES = 2 ** 32 - 2 ** 26;
+
+/** Each instance reserves gigabytes of address space, so small tables take turns in one. */
+const host = new SharedKernel(keysWasm);
+let guest: KeyTable | undefined;
 
 /** How many keys a number of slots takes. Few keys are kept sparse, where that costs nothing and saves probes. */
 function keysFor(slots: number): number {
@@ -65,20 +69,12 @@ export class KeyTable {
   /** Like `add`, for runs of keys that are already packed: see ./packed.ts. */
   addPacked(runs: readonly PackedKeys[]): Uint32Array {
     const codes = new Uint32Array(runs.reduce((sum, { count }) => sum + count, 0));
-    const kernel = this.#enter();
     for (let index = 0, done = 0; index < runs.length; ) {
       // Short runs are taken together, since each call has its cost.
-      let [end, count, bytes] = [index, 0, 0];
-      for (; end < runs.length && count < 2048; end++) {
-        count += runs[end].count;
-        bytes += runs[end].records.length;
-      }
-      this.#reserve(kernel, count, bytes);
-      const records = after(this.#free, 4 * count);
-      kernel.reach(after(records, bytes));
-      for (let at = records; index < end; at += runs[index++].records.length) kernel.write(runs[index].records, at);
-      codes.set(this.#lookUp(kernel, records, count, true), done);
-      done += count;
+      let [end, count] = [index, 0];
+      while (end < runs.length && count < 2048) count += runs[end++].count;
+      codes.set(this.#lookUp(runs.slice(index, end), count, true), done);
+      [index, done] = [end, done + count];
     }
     return codes;
   }
@@ -92,7 +88,7 @@ export class KeyTable {
     const kernel = this.#enter();
     const addressAt = (code: number) =>
       code < this.#size ? kernel.u32[this.#addressesAt / 4 + code] : this.#entriesEnd;
-    return spell(kernel, addressAt(from) + CODE_BYTES, addressAt(to), to - from, CODE_BYTES, this.#free);
+    return spell(kernel, { start: addressAt(from) + CODE_BYTES, end: addressAt(to), count: to - from }, CODE_BYTES);
   }
 
   /** Forgets the keys, and keeps the room for as many again. */
@@ -104,44 +100,52 @@ export class KeyTable {
 
   /** Lets go of the memory, and leaves an empty table. */
   dispose(): void {
-    if (this.#kernel) releaseKernel(this.#kernel);
+    if (guest === this && host.kernel.isLarge) host.drop();
+    if (guest === this) guest = undefined;
     this.#kernel = this.#parked = undefined;
     this.#size = this.#slots = 0;
     this.#entriesEnd = this.#addressesAt = this.#slotsAt = FREE;
   }
 
+  /** The table's instance, with nothing allocated after the table. */
   #enter(): KeyKernel {
-    if (this.#kernel) return this.#kernel;
-    const kernel = borrowKernel();
-    kernel.reach(this.#free);
-    if (this.#parked) kernel.u8.set(this.#parked, FREE);
-    this.#parked = undefined;
-    this.#kernel = kernel;
-    kernel.evict = () => {
-      if (this.bytes > MOST_PARKED_BYTES) return false;
-      this.#parked = kernel.u8.slice(FREE, this.#free);
+    if (!this.#kernel) {
+      if (guest) guest.#leave();
+      guest = this;
+      this.#kernel = host.kernel;
+      this.#kernel.reserve(this.#free);
+      if (this.#parked) this.#kernel.u8.set(this.#parked, FREE);
+      this.#parked = undefined;
+    }
+    this.#kernel.free = this.#free;
+    return this.#kernel;
+  }
+
+  #leave(): void {
+    if (this.bytes > MOST_PARKED_BYTES) {
+      host.drop();
+    } else {
+      this.#parked = host.kernel.u8.slice(FREE, this.#free);
       this.#kernel = undefined;
-      return true;
-    };
-    return kernel;
+    }
   }
 
   #encode(keys: Keys, adding: boolean): Uint32Array {
     const codes = new Uint32Array(keys.length);
-    for (const window of keyWindows(keys)) {
-      const { row, count, mostBytes } = window;
-      const kernel = this.#enter();
-      if (adding || this.#slots === 0) this.#reserve(kernel, count, mostBytes);
-      const records = after(this.#free, 4 * count);
-      pack(kernel, window, records);
-      codes.set(this.#lookUp(kernel, records, count, adding), row);
-    }
+    eachPacked(keys, ({ u8 }, { start, end, count }, row) =>
+      codes.set(this.#lookUp([{ records: u8.subarray(start, end), count }], count, adding), row),
+    );
     return codes;
   }
 
-  /** The codes, as a view of the start of the scratch. */
-  #lookUp({ wasm, u32 }: KeyKernel, records: number, count: number, adding: boolean): Uint32Array {
-    const codes = this.#free;
+  /** The codes of the runs' `count` keys, valid until the next call. */
+  #lookUp(runs: readonly PackedKeys[], count: number, adding: boolean): Uint32Array {
+    const kernel = this.#enter();
+    const bytes = runs.reduce((sum, { records }) => sum + records.length, 0);
+    if (adding || this.#slots === 0) this.#reserve(kernel, count, bytes);
+    const [codes, records] = [kernel.allocate(4 * count), kernel.allocate(bytes)];
+    runs.reduce((at, run) => kernel.write(run.records, at) + run.records.length, records);
+    const { wasm, u32 } = kernel;
     u32[KEY_COUNT] = this.#size;
     u32[ENTRIES_END] = this.#entriesEnd;
     const shift = Math.clz32(this.#slots - 1);
@@ -166,7 +170,8 @@ export class KeyTable {
     const free = after(slotsAt, 8 * slots);
     if (free > MOST_BYTES)
       throw new RanksumError('LIMIT_EXCEEDED', `${this.#size} distinct keys fill the 4 GB that one table can hold`);
-    kernel.reach(free);
+    kernel.reserve(free);
+    kernel.free = free;
     kernel.u8.fill(0, slotsAt, free).copyWithin(addressesAt, this.#addressesAt, this.#addressesAt + 4 * this.#size);
     kernel.wasm.rehash(this.#slotsAt, this.#slots, slotsAt, Math.clz32(slots - 1));
     [this.#addressesAt, this.#slotsAt, this.#slots] = [addressesAt, slotsAt, slots];

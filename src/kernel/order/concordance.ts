@@ -3,7 +3,7 @@
 // of its rows' weights. No target or prediction may be NaN.
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
-import { gather } from '../keys/arrays.js';
+import { gather } from '../passes.js';
 import { scaleFor } from '../scale.js';
 import { type Orderer, orderers } from './orderer.js';
 import { type Bucket, sortTagged } from './sort.js';

@@ -1,8 +1,8 @@
 // Sums terms over rows: all together, or by each row's sector.
-import { makeCopier } from '../copy.js';
+import { rowsPerWindow, WINDOW_ROWS } from '../kernel.js';
+import type { Range } from '../passes.js';
 import { addTo } from './compensated.js';
-import type { RowWindow, Values } from './row-window.js';
-import { END, LONG_WINDOW_ROWS, type Range, rowsPerWindow, SCORES, TARGETS, withRoom } from './windows.js';
+import { type RowWindow, SCORES, sumsKernel, TARGETS, type Values } from './row-window.js';
 
 /** Something that is worked out for each row, and summed with the rows' weights. */
 export interface Term {
@@ -85,25 +85,21 @@ export function addBySector(
 ): void {
   const { window, terms } = summing;
   const [addsTotals, lists] = [sectors.includes(undefined), sectors.filter((codes) => codes !== undefined)];
-  const codesAt = (list: number): number => END + 4 * LONG_WINDOW_ROWS * list;
-  const sumsAt = codesAt(lists.length + 1);
-  const rangesAt = sumsAt + summing.sums.byteLength;
-  withRoom(rangesAt + summing.ranges.byteLength - END, ({ wasm, u8 }) => {
+  sumsKernel.use((kernel) => {
+    const { wasm } = kernel;
+    const [slicesAt, ...listsAt] = [slicings, ...lists].map(() => kernel.allocate(4 * WINDOW_ROWS));
+    const [sumsAt, rangesAt] = [kernel.writeAs('f64', summing.sums), kernel.writeAs('f64', summing.ranges)];
     const [sums, ranges] = [window.view(sumsAt, summing.sums.length), window.view(rangesAt, summing.ranges.length)];
-    sums.set(summing.sums);
-    ranges.set(summing.ranges);
-    const loadCodes = (codes: Uint32Array, list: number): void =>
-      makeCopier(codes)(window.from, window.from + window.count, u8, codesAt(list));
     // The terms that wait for the kernel: their values, and their sums' addresses in sector 0.
     const [waiting, addresses]: number[][] = [[], []];
     const addWaiting = (): void => {
       const [a, b = a, c = 0, d = c] = waiting.splice(0);
       const [toA, toB = toA, toC = 0, toD = toC] = addresses.splice(0);
-      for (let list = 0; list < lists.length; list++)
-        wasm.addByCode(codesAt(list), window.count, 16 * terms.length, a, toA, b, toB, c, toC, d, toD);
+      for (const codes of listsAt)
+        wasm.addByCode(codes, window.count, 16 * terms.length, a, toA, b, toB, c, toC, d, toD);
     };
     const addWindow = (): void => {
-      lists.forEach(loadCodes);
+      for (const [list, codes] of lists.entries()) kernel.write(window.part(codes, 1), listsAt[list]);
       for (let index = 0; index < terms.length; index++) {
         const { term, parameter } = terms[index];
         window.startTerm(waiting);
@@ -119,9 +115,8 @@ export function addBySector(
     };
     walk({ ...summing, ranges }, addWindow, (values, offset) => {
       for (const slices of slicings) {
-        loadCodes(slices, lists.length);
-        const at = rangesAt + 8 * offset;
-        wasm.widenByCode(values, window.rows.width, codesAt(lists.length), window.count, at, 8 * RANGE_VALUES);
+        kernel.write(window.part(slices, 1), slicesAt);
+        wasm.widenByCode(values, window.rows.width, slicesAt, window.count, rangesAt + 8 * offset, 8 * RANGE_VALUES);
       }
     });
     summing.sums.set(sums);

@@ -1,7 +1,8 @@
 // Each row's regression errors.
 import type { FloatArray } from '../../arrays.js';
-import type { RowWindow, Values } from './row-window.js';
-import { RAW, RESULT, SCORES, SPARE, TARGETS, windows } from './windows.js';
+import { RESULT } from '../kernel.js';
+import { writeDoubles } from '../passes.js';
+import { type RowWindow, SPARE, sumsKernel, type Values } from './row-window.js';
 
 /** |ŷ − y| */
 export function errors(window: RowWindow): Values {
@@ -35,13 +36,14 @@ export function deviances(window: RowWindow, power: number): Values {
 
 /** Of at most a window's rows: those whose |ŷ − y| is in a range, valid until the next kernel runs, and the weight of the others. */
 export function errorsWithin(
-  [scores, targets, weights]: [FloatArray, FloatArray, FloatArray?],
+  columns: [scores: FloatArray, targets: FloatArray, weights?: FloatArray],
   [lowest, highest]: readonly number[],
 ): { inside: Uint32Array; below: number; above: number } {
-  const kernels = windows();
-  kernels.load(SCORES, scores);
-  kernels.load(TARGETS, targets);
-  const factors = kernels.loadWeights(weights, 0, scores.length);
-  const count = kernels.wasm.errorsWithin(SCORES, TARGETS, factors, scores.length, lowest, highest, RAW, RESULT);
-  return { inside: new Uint32Array(kernels.u8.buffer, RAW, count), below: kernels.result(0), above: kernels.result(1) };
+  return sumsKernel.use((kernel) => {
+    const [scores, targets, weights = 0] = columns.map((column) => writeDoubles(kernel, column));
+    const [{ length }] = columns;
+    const out = kernel.allocate(4 * length);
+    const found = kernel.wasm.errorsWithin(scores, targets, weights, length, lowest, highest, out, RESULT);
+    return { inside: kernel.u32.subarray(out / 4, out / 4 + found), below: kernel.result(0), above: kernel.result(1) };
+  });
 }

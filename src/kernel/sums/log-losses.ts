@@ -1,7 +1,6 @@
 // Each row's log loss, for hard and soft labels, with one probability a row or one for each class.
 import { rowSums, trueClassValues } from './classes.js';
-import type { RowWindow, Values } from './row-window.js';
-import { OUT, SPARE } from './windows.js';
+import { OUT, type RowWindow, SPARE, type Values } from './row-window.js';
 
 /** Rows without weights share a logarithm, which costs ten times what a product does. */
 const FOLDED_ROWS = 16;
@@ -48,7 +47,7 @@ export function logLosses(window: RowWindow): Values {
 export function logLossTotal(window: RowWindow): number | undefined {
   const { width, targets, weights, logits } = window.rows;
   if (width > 1 || targets || weights || logits) return undefined;
-  const { wasm } = window.kernels;
+  const { wasm } = window.kernel;
   const [probabilities, labels] = [window.probabilities(), window.labels()];
   const sumLosses = (from: number, count: number, together: number): number => {
     if (count === 0) return 0;

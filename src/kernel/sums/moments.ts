@@ -1,7 +1,7 @@
 import type { FloatArray } from '../../arrays.js';
-import { makeCopier } from '../copy.js';
+import { passes, writeDoubles } from '../passes.js';
 import { sumAt } from './compensated.js';
-import { END, LONG_WINDOW_ROWS, SPARE, scans, TARGETS, withRoom } from './windows.js';
+import { sumsKernel } from './row-window.js';
 
 /** A weighted mean and the squares around it. The mean is pivot + offset, which keeps its digits far from zero. */
 export interface Moments {
@@ -28,25 +28,22 @@ export function joinMoments(a: Moments, b: Moments): Moments {
 }
 
 export function computeMoments(values: FloatArray, weights?: FloatArray): Moments {
-  const kernels = scans();
-  const { wasm } = kernels;
   let moments = NO_MOMENTS;
-  for (let from = 0; from < values.length; from += LONG_WINDOW_ROWS) {
-    const count = Math.min(LONG_WINDOW_ROWS, values.length - from);
-    const factors = kernels.loadWeights(weights, from, from + count);
+  passes.eachWindow(values.length, ({ kernel, wasm, part, from, count }) => {
+    const factors = writeDoubles(kernel, part(weights));
     const weight = factors ? wasm.total(factors, 0, count) : count;
-    if (weight === 0) continue;
+    if (weight === 0) return;
     // A pivot that carries weight makes equal values give exactly no spread.
     let first = from;
     while (weights?.[first] === 0) first++;
     const pivot = values[first];
-    kernels.load(TARGETS, values.subarray(from, from + count));
-    wasm.subtract(TARGETS, count, pivot);
-    const offset = wasm.total(TARGETS, factors, count) / weight;
-    wasm.subtract(TARGETS, count, offset);
-    wasm.product(TARGETS, TARGETS, TARGETS, count);
-    moments = joinMoments(moments, { weight, pivot, offset, squares: wasm.total(TARGETS, factors, count) });
-  }
+    const distances = writeDoubles(kernel, part(values));
+    wasm.subtract(distances, count, pivot);
+    const offset = wasm.total(distances, factors, count) / weight;
+    wasm.subtract(distances, count, offset);
+    wasm.product(distances, distances, distances, count);
+    moments = joinMoments(moments, { weight, pivot, offset, squares: wasm.total(distances, factors, count) });
+  });
   return moments;
 }
 
@@ -63,22 +60,19 @@ export function computeMomentsByCode(
   present: Uint32Array,
 ): Moments[] {
   const length = ENTRY_VALUES * ((present.at(-1) ?? 0) + 1);
-  return withRoom(8 * length, (kernels) => {
-    const table = kernels.f64.subarray(END / 8, END / 8 + length);
-    const copyCodes = makeCopier(codes);
+  return sumsKernel.use((kernel) => {
+    const table = kernel.allocate(8 * length);
     const measure = (pivots?: number[]): Moments[] => {
-      present.forEach((code, at) => {
-        table.fill(0, ENTRY_VALUES * code, ENTRY_VALUES * (code + 1));
-        table[ENTRY_VALUES * code + PIVOT] = pivots?.[at] ?? 0;
+      present.forEach((code, index) => {
+        const entry = table / 8 + ENTRY_VALUES * code;
+        kernel.f64.fill(0, entry, entry + ENTRY_VALUES);
+        kernel.f64[entry + PIVOT] = pivots?.[index] ?? 0;
       });
-      for (let from = 0; from < values.length; from += LONG_WINDOW_ROWS) {
-        const to = Math.min(values.length, from + LONG_WINDOW_ROWS);
-        kernels.load(TARGETS, values.subarray(from, to));
-        copyCodes(from, to, kernels.u8, SPARE);
-        const factors = kernels.loadWeights(weights, from, to);
-        kernels.wasm.addMomentsByCode(TARGETS, factors, SPARE, to - from, END, pivots !== undefined);
-      }
-      return Array.from(present, (code) => readEntry(table, ENTRY_VALUES * code));
+      sumsKernel.eachWindow(values.length, ({ wasm, load, part, count }) => {
+        const [valuesAt, factors] = [writeDoubles(kernel, part(values)), writeDoubles(kernel, part(weights))];
+        wasm.addMomentsByCode(valuesAt, factors, load(codes), count, table, pivots !== undefined);
+      });
+      return Array.from(present, (code) => readEntry(kernel.f64, table / 8 + ENTRY_VALUES * code));
     };
     const found = measure();
     const isSound = found.every(({ weight, offset, squares }) => weight * offset ** 2 <= MOST_CANCELLING * squares);

@@ -1,23 +1,21 @@
-import type { FloatArray } from '../../arrays.js';
+import type { FloatArray, TypedArray } from '../../arrays.js';
 import { RanksumError } from '../../errors.js';
-import type { SumsKernels } from '../wasm/sums.js';
+import { after, FREE, RESULT, SharedKernel } from '../kernel.js';
+import { type Range, writeDoubles } from '../passes.js';
+import { type SumsKernels, sumsWasm } from '../wasm/sums.js';
 import { changesScores, convertScores, roundLikeScores, type Scale } from './scale.js';
-import {
-  bufferBytes,
-  END,
-  emptyRange,
-  FIRST_STEP,
-  PROBABILITIES,
-  RAW,
-  type Range,
-  REPEATS,
-  RESULT,
-  SCORES,
-  SPARE,
-  TARGETS,
-  WEIGHTS,
-  windows,
-} from './windows.js';
+
+/** A window has at most as many values as a row can have classes. */
+const BUFFER_BYTES = after(0, 8 * 2 ** 16);
+/** RAW, SPARE and OUT are scratch: any step may overwrite them, so none hands them on. */
+export const [RAW, SPARE, OUT, SCORES, TARGETS, WEIGHTS, PROBABILITIES, REPEATS, FIRST_STEP] = Array.from(
+  { length: 9 },
+  (_, index) => FREE + index * BUFFER_BYTES,
+);
+/** Room for the results of one term's steps. It is small, since V8 collects garbage whenever the memories grow by much. */
+const END = FIRST_STEP + 12 * BUFFER_BYTES;
+
+export const sumsKernel = new SharedKernel(sumsWasm, END);
 
 /** Where a value for each row lies in the kernels' memory. */
 export type Values = number;
@@ -43,7 +41,7 @@ export interface WindowRows extends Scale {
  * the window moves. Each step writes to a buffer of its own, so a term may combine the results of any steps.
  */
 export class RowWindow {
-  readonly kernels = windows();
+  readonly kernel = sumsKernel.kernel;
   readonly rows: WindowRows;
   from = 0;
   count = 0;
@@ -77,25 +75,36 @@ export class RowWindow {
 
   /** Gives `run` a buffer to write to, and returns it. It lasts until the next term starts. */
   step(run: (wasm: SumsKernels, out: Values) => void): Values {
-    const bytes = bufferBytes(this.count * this.rows.width);
+    const bytes = after(0, 8 * this.count * this.rows.width);
     while (this.#kept.includes(this.#nextBuffer)) this.#nextBuffer += bytes;
     const out = this.#nextBuffer;
     this.#nextBuffer += bytes;
     if (this.#nextBuffer > END) throw new Error('a term has more steps than there are buffers');
-    run(this.kernels.wasm, out);
+    run(this.kernel.wasm, out);
     return out;
   }
 
-  #part(column: FloatArray | undefined): FloatArray {
-    const { width } = this.rows;
-    return (column as FloatArray).subarray(this.from * width, (this.from + this.count) * width);
+  /** The window's part of a column that has `width` values in each row. */
+  part<Column extends TypedArray | undefined>(column: Column, width = this.rows.width): Column {
+    return column?.subarray(this.from * width, (this.from + this.count) * width) as Column;
+  }
+
+  /** The range of f32 values is found before they are widened, in half the time. */
+  #loadWithRange(column: FloatArray | undefined, address: Values): Range {
+    const { kernel } = this;
+    const values = this.part(column as FloatArray);
+    if (values.BYTES_PER_ELEMENT === 8) {
+      kernel.wasm.range64(writeDoubles(kernel, values, address), values.length, RESULT);
+    } else {
+      kernel.wasm.range32(kernel.writeAs('f32', values, RAW), values.length, RESULT);
+      kernel.wasm.widen(RAW, address, values.length);
+    }
+    return { lowest: kernel.result(0), highest: kernel.result(1) };
   }
 
   /** As given. A NaN is thrown without its row, which the caller then looks for. */
   scores(): Values {
-    if (this.scoreRange) return SCORES;
-    this.scoreRange = emptyRange();
-    this.kernels.load(SCORES, this.#part(this.rows.scores), this.scoreRange);
+    this.scoreRange ??= this.#loadWithRange(this.rows.scores, SCORES);
     if (Number.isNaN(this.scoreRange.lowest)) throw new RanksumError('INVALID_SCORE', 'a score is NaN');
     return SCORES;
   }
@@ -104,8 +113,8 @@ export class RowWindow {
     if (!changesScores(this.rows)) return this.scores();
     if (this.#hasProbabilities) return PROBABILITIES;
     const values = this.count * this.rows.width;
-    this.kernels.u8.copyWithin(PROBABILITIES, this.scores(), SCORES + 8 * values);
-    convertScores(this.kernels.wasm, PROBABILITIES, values, this.rows);
+    this.kernel.u8.copyWithin(PROBABILITIES, this.scores(), SCORES + 8 * values);
+    convertScores(this.kernel.wasm, PROBABILITIES, values, this.rows);
     this.#hasProbabilities = true;
     return PROBABILITIES;
   }
@@ -113,15 +122,13 @@ export class RowWindow {
   /** The targets or, without any, 1 for a positive row and 0 for a negative one. */
   labels(): Values {
     if (this.#hasLabels) return TARGETS;
-    const { kernels, rows, from, count } = this;
+    const { kernel, rows, count } = this;
     this.#hasLabels = true;
     if (!rows.targets) {
-      kernels.u8.set((rows.positives as Uint8Array).subarray(from, from + count), RAW);
-      kernels.wasm.widenLabels(RAW, TARGETS, count);
+      kernel.wasm.widenLabels(kernel.writeAs('u8', this.part(rows.positives as Uint8Array, 1), RAW), TARGETS, count);
       return TARGETS;
     }
-    const range = emptyRange();
-    kernels.load(TARGETS, this.#part(rows.targets), range);
+    const range = this.#loadWithRange(rows.targets, TARGETS);
     if (!Number.isFinite(range.lowest) || !Number.isFinite(range.highest))
       throw new RanksumError('INVALID_LABEL', 'a target is not finite');
     this.labelRange = range;
@@ -130,20 +137,18 @@ export class RowWindow {
 
   /** 0 where the rows have none. */
   weights(): Values {
-    this.#weights ??= this.kernels.loadWeights(this.rows.weights, this.from, this.from + this.count);
+    this.#weights ??= writeDoubles(this.kernel, this.part(this.rows.weights, 1), WEIGHTS);
     return this.#weights;
   }
 
   /** 0 where each row is one row. */
   repeats(): Values {
-    const { repeats } = this.rows;
-    if (repeats) this.kernels.load(REPEATS, repeats.subarray(this.from, this.from + this.count));
-    return repeats ? REPEATS : 0;
+    return writeDoubles(this.kernel, this.part(this.rows.repeats, 1), REPEATS);
   }
 
   /** A view for steps that no kernel does. `length` is in values. */
   view(values: Values, length = this.count): Float64Array {
-    return this.kernels.f64.subarray(values / 8, values / 8 + length);
+    return this.kernel.doubles(values, length);
   }
 
   /** `length` is the number of values, where a row has several. */
@@ -191,7 +196,7 @@ export class RowWindow {
   decisionTotals(): number[] {
     if (this.#decisions) return this.#decisions;
     const [values, threshold] = this.cutoff();
-    this.kernels.wasm.decide(values, this.labels(), this.weights(), this.count, threshold, RESULT);
+    this.kernel.wasm.decide(values, this.labels(), this.weights(), this.count, threshold, RESULT);
     this.#decisions = Array.from(this.view(RESULT, 4));
     return this.#decisions;
   }
@@ -203,21 +208,15 @@ export class RowWindow {
   errorTotals(sides = false): number[] {
     this.#errors ??= [];
     if (this.#errors[Number(sides)]) return this.#errors[Number(sides)];
-    const { kernels, count } = this;
-    const [scores, targets] = [this.#part(this.rows.scores), this.#part(this.rows.targets)];
-    const weights = this.weights();
-    if (this.scoreRange) {
-      kernels.wasm.errorTotals64(SCORES, this.labels(), weights, count, sides, RESULT);
-    } else if (scores.BYTES_PER_ELEMENT + targets.BYTES_PER_ELEMENT === 8) {
-      kernels.f32.set(scores, SCORES / 4);
-      kernels.f32.set(targets, SPARE / 4);
-      kernels.wasm.errorTotals32(SCORES, SPARE, weights, count, sides, RESULT);
-    } else {
-      kernels.load(SCORES, scores);
-      kernels.load(SPARE, targets);
-      kernels.wasm.errorTotals64(SCORES, SPARE, weights, count, sides, RESULT);
-    }
-    const totals = [kernels.result(0), kernels.result(1)];
+    const { kernel, count } = this;
+    const [scores, targets] = [this.part(this.rows.scores as FloatArray), this.part(this.rows.targets as FloatArray)];
+    const { errorTotals32, errorTotals64 } = kernel.wasm;
+    const rest = [this.weights(), count, sides, RESULT] as const;
+    if (this.scoreRange) errorTotals64(SCORES, this.labels(), ...rest);
+    else if (scores.BYTES_PER_ELEMENT + targets.BYTES_PER_ELEMENT === 8)
+      errorTotals32(kernel.writeAs('f32', scores, SCORES), kernel.writeAs('f32', targets, SPARE), ...rest);
+    else errorTotals64(writeDoubles(kernel, scores, SCORES), writeDoubles(kernel, targets, SPARE), ...rest);
+    const totals = [kernel.result(0), kernel.result(1)];
     this.#errors[Number(sides)] = totals;
     // A finite total shows that every value in it is finite. Otherwise the ranges say which value is to blame.
     if (!Number.isFinite(totals[0] + totals[1])) {
@@ -229,7 +228,7 @@ export class RowWindow {
 
   /** Σ value × factor over the window. `factors` may be 0. */
   total(values: Values, factors: Values, count = this.count): number {
-    return this.kernels.wasm.total(values, factors, count);
+    return this.kernel.wasm.total(values, factors, count);
   }
 
   totalWeight(): number {

@@ -1,5 +1,5 @@
-import type { ScanKernels } from '../wasm/scan.js';
-import { SCORES, scans } from './windows.js';
+import { passes } from '../passes.js';
+import type { PassesKernels } from '../wasm/passes.js';
 
 /** How scores become probabilities. */
 export interface Scale {
@@ -13,7 +13,7 @@ export function changesScores({ logits, trainSampleRate }: Scale): boolean {
 
 /** Turns the scores in a window into probabilities. */
 export function convertScores(
-  wasm: Pick<ScanKernels, 'sigmoid' | 'correct'>,
+  wasm: Pick<PassesKernels, 'sigmoid' | 'correct'>,
   window: number,
   count: number,
   { logits, trainSampleRate }: Scale,
@@ -22,11 +22,13 @@ export function convertScores(
   if (trainSampleRate !== undefined) wasm.correct(window, count, trainSampleRate);
 }
 
-/** The probabilities of at most a window's scores, valid until the next kernel runs. */
+/** The scores' probabilities, valid until the next kernel runs. */
 export function toProbabilities(scores: Float64Array, scale: Scale): Float64Array {
-  scans().load(SCORES, scores);
-  convertScores(scans().wasm, SCORES, scores.length, scale);
-  return scans().f64.subarray(SCORES / 8, SCORES / 8 + scores.length);
+  return passes.use((kernel) => {
+    const window = kernel.writeAs('f64', scores);
+    convertScores(kernel.wasm, window, scores.length, scale);
+    return kernel.doubles(window, scores.length);
+  });
 }
 
 /** The nearest float16, a tie going to the even one. Node 20 has no Math.f16round. */

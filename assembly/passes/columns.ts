@@ -11,8 +11,8 @@ export function subtract(values: usize, count: i32, amount: f64): void {
   }
 }
 
-/** Leaves the lowest and the highest value at `result`, as f64. Returns false if a value is NaN. */
-function range<F>(values: usize, count: i32, result: usize): bool {
+/** Leaves the lowest and the highest value at `result`, as f64. Both are NaN if a value is. */
+function range<F>(values: usize, count: i32, result: usize): void {
   const end = values + <usize>count * sizeof<F>();
   let lows = v128.splat<F>(load<F>(values));
   let highs = lows;
@@ -28,7 +28,7 @@ function range<F>(values: usize, count: i32, result: usize): bool {
     invalid = v128.or(invalid, v128.or(v128.ne<F>(first, first), v128.ne<F>(second, second)));
   }
   foldRange<F>(lows, highs, result);
-  return !v128.any_true(invalid);
+  if (v128.any_true(invalid)) v128.store(result, f64x2.splat(NaN));
 }
 
 function foldRange<T>(lows: v128, highs: v128, result: usize): void {
@@ -44,12 +44,12 @@ function foldRange<T>(lows: v128, highs: v128, result: usize): void {
   store<f64>(result, highest, 8);
 }
 
-export function range32(values: usize, count: i32, result: usize): bool {
-  return range<f32>(values, count, result);
+export function range32(values: usize, count: i32, result: usize): void {
+  range<f32>(values, count, result);
 }
 
-export function range64(values: usize, count: i32, result: usize): bool {
-  return range<f64>(values, count, result);
+export function range64(values: usize, count: i32, result: usize): void {
+  range<f64>(values, count, result);
 }
 
 function unsignedRange<U>(values: usize, count: i32, result: usize): void {
@@ -106,23 +106,19 @@ export function total(terms: usize, weights: usize, count: i32): f64 {
   return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
 }
 
-/** Writes as u32 how many of the ascending edges each value reaches. NaN gets one more than there are edges. */
-export function findBins(values: usize, count: usize, edges: usize, edgeCount: u32, out: usize): void {
-  for (let row: usize = 0; row < count; row++) {
-    const value = load<f64>(values + 8 * row);
-    // A binary search with no branch on the value, since rows come in no order.
-    let below: u32 = 0;
-    for (let span = edgeCount; span > 1; span -= span >> 1)
-      below += u32(load<f64>(edges + 8 * (below + (span >> 1) - 1)) <= value) * (span >> 1);
-    store<u32>(out + 4 * row, isNaN(value) ? edgeCount + 1 : below + u32(load<f64>(edges + 8 * below) <= value));
-  }
-}
-
 /** Writes two bytes for each label: whether it is `least` or more, and whether it is neither 0 nor 1. */
 export function flagLabels(labels: usize, count: usize, least: f64, positives: usize, others: usize): void {
   for (let row: usize = 0; row < count; row++) {
     const label = load<f64>(labels + 8 * row);
     store<u8>(positives + row, u32(label >= least));
     store<u8>(others + row, u32(label != 0) & u32(label != 1));
+  }
+}
+
+/** Adds `term` to each word but −1, which stands for a null. */
+export function addToAll(values: usize, count: usize, term: u32, out: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const words = v128.load(values + at);
+    v128.store(out + at, v128.or(i32x4.add(words, i32x4.splat(term)), i32x4.eq(words, i32x4.splat(-1))));
   }
 }

@@ -1,9 +1,9 @@
 /**
- * Gives each f64 value, as a u16, the number of edges at or below it, and `missing` for NaN. The ascending edges are
+ * Gives each f64 value the number of edges at or below it, and `missing` for NaN. The ascending edges are
  * padded with NaN to `span`, a power of two. Four values are searched side by side, so that their loads overlap, and up to
  * three past `count` are read and written.
  */
-export function findBins(values: usize, count: usize, edges: usize, span: u32, missing: u32, out: usize): void {
+function findBinsAs<T>(values: usize, count: usize, edges: usize, span: u32, missing: u32, out: usize): void {
   for (let row: usize = 0; row < count; row += 4) {
     const at = values + 8 * row;
     const a = load<f64>(at);
@@ -21,9 +21,15 @@ export function findBins(values: usize, count: usize, edges: usize, span: u32, m
       binC += step * <u32>(load<f64>(probe + 8 * binC) <= c);
       binD += step * <u32>(load<f64>(probe + 8 * binD) <= d);
     }
-    store<u16>(out + 2 * row, a == a ? binA : missing);
-    store<u16>(out + 2 * row, b == b ? binB : missing, 2);
-    store<u16>(out + 2 * row, c == c ? binC : missing, 4);
-    store<u16>(out + 2 * row, d == d ? binD : missing, 6);
+    store<T>(out + sizeof<T>() * row, a == a ? binA : missing);
+    store<T>(out + sizeof<T>() * row, b == b ? binB : missing, sizeof<T>());
+    store<T>(out + sizeof<T>() * row, c == c ? binC : missing, 2 * sizeof<T>());
+    store<T>(out + sizeof<T>() * row, d == d ? binD : missing, 3 * sizeof<T>());
   }
+}
+
+/** A bin takes 2 or 4 `bytes`. */
+export function findBins(values: usize, count: usize, edges: usize, span: u32, missing: u32, bytes: usize, out: usize): void {
+  if (bytes == 2) findBinsAs<u16>(values, count, edges, span, missing, out);
+  else findBinsAs<u32>(values, count, edges, span, missing, out);
 }
