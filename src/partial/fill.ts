@@ -5,7 +5,7 @@ import { sliceRows } from '../columns/slices.js';
 import { readTruth, type Truth } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
 import { asCodes, countUp, rowsWhere } from '../columns/vector.js';
-import { option, RanksumError, relocate } from '../errors.js';
+import { option, RanksumError } from '../errors.js';
 import { withScratch } from '../kernel/scratch.js';
 import { keepRows } from '../state/rows.js';
 import { groupByCode } from '../state/sectors.js';
@@ -41,15 +41,6 @@ export interface Filling {
   /** Whether the columns outlive the sort, so that a NaN that the sort finds can be traced to its row. */
   checksLate: boolean;
   memoryLimit: number;
-}
-
-/** Runs a step. If it throws an error with a row, that row is translated to the caller's numbering. */
-export function withRowsAs<Result>(rowOf: (row: number) => number, step: () => Result): Result {
-  try {
-    return step();
-  } catch (error) {
-    throw error instanceof RanksumError && error.row !== undefined ? relocate(error, { row: rowOf(error.row) }) : error;
-  }
 }
 
 /** A kernel only knows that some value is bad. This finds its row. */

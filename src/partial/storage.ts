@@ -2,7 +2,7 @@ import { option, RanksumError } from '../errors.js';
 import { addFootprints, type Footprint, type Spill } from '../state/state.js';
 import type { Work } from '../work.js';
 import type { Recipe } from './recipe.js';
-import { listStates, measureTally, settleTally, type Tally } from './tally.js';
+import { type Held, listStates, measureTally, settleTally } from './tally.js';
 
 /** A file that states spill to. Merged jobs share it, and the last one to release it closes it. */
 export interface SpillFile {
@@ -24,9 +24,6 @@ export interface Room {
   /** Absent where there is no disk. */
   openSpillFile?(folder: string | undefined): SpillFile;
 }
-
-/** A tally with the recipe that it was made by. */
-export type Held = readonly [Tally, Recipe];
 
 const FIXED_SHARE = 0.8;
 /** Workers may take half of the limit, so state that cannot spill must leave them that. */

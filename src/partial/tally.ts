@@ -38,6 +38,9 @@ export interface Tally {
   waiting?: Waiting;
 }
 
+/** A tally with the recipe that it was made by. */
+export type Held = readonly [Tally, Recipe];
+
 export function emptyTally({ states }: Recipe): Tally {
   return {
     slices: noSlices(),

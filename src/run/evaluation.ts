@@ -5,9 +5,18 @@ import { narrowTally } from '../partial/narrow.js';
 import type { Recipe } from '../partial/recipe.js';
 import { drawsFolds, limitCensuses, shuffleFolds, startCensus } from '../partial/row-folds.js';
 import { randomId, type SourceRecord, Sources } from '../partial/sources.js';
-import { type Held, Storage } from '../partial/storage.js';
+import { Storage } from '../partial/storage.js';
 import type { Tally } from '../partial/tally.js';
-import { addTally, admitTally, copyTally, emptyTally, rowsRead, settleTally, weighedRows } from '../partial/tally.js';
+import {
+  addTally,
+  admitTally,
+  copyTally,
+  emptyTally,
+  type Held,
+  rowsRead,
+  settleTally,
+  weighedRows,
+} from '../partial/tally.js';
 import { admitRows, type Contents, checkSameColumns, mergeContents } from '../plan/compatible.js';
 import { planJob } from '../plan/compile.js';
 import type { Job } from '../plan/job.js';

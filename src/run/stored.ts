@@ -1,20 +1,18 @@
 // An evaluation as the bytes of a partial. Its header describes the job, the columns and the states.
 import { SCHEMA_FLAGS, type TargetSchema } from '../columns/schema.js';
-import { damaged, RanksumError } from '../errors.js';
+import { RanksumError } from '../errors.js';
 import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { isPlainObject } from '../options/rules.js';
 import { settingsFromJson, settingsToJson, withEffect } from '../options/settings.js';
 import { OPTION_ROWS } from '../options/table.js';
 import type { EvaluateOptions } from '../options/types.js';
-import { addFact, ROWS_WITHOUT_FACTS } from '../partial/facts.js';
-import { decodeTallies } from '../partial/format/decode.js';
-import { encodeTally } from '../partial/format/encode.js';
-import { type ByteSource, type Frame, FrameReader, FrameWriter } from '../partial/format/frames.js';
+import { decodeSources, decodeTallies } from '../partial/format/decode.js';
+import { encodePartial } from '../partial/format/encode.js';
+import { type ByteSource, type Frame, FrameReader, writeFrames } from '../partial/format/frames.js';
 import { OLD_DEFAULT_METRICS, oldRules, statesOfVersion1 } from '../partial/format/old-options.js';
-import { decodeSources, encodeSources } from '../partial/format/sources.js';
 import { parseKept } from '../partial/format/specs.js';
 import { Storage } from '../partial/storage.js';
-import { copyTally, rowsRead } from '../partial/tally.js';
+import { copyTally, type Held } from '../partial/tally.js';
 import type { Contents } from '../plan/compatible.js';
 import { GATE_OPTIONS, upgradeGate } from '../plan/gate.js';
 import { type Job, type Model, replaceOptions, type Target } from '../plan/job.js';
@@ -35,7 +33,7 @@ function storedOptions({ settings, options }: Model): object {
 export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array> {
   const { job, plan, run, platform } = evaluation;
   const recipes = plan?.targets.map(({ recipe }) => recipe) ?? [];
-  const snapshots = evaluation.tallies.map((tally, index) => copyTally(tally, recipes[index]));
+  const snapshots = evaluation.tallies.map((tally, index): Held => [copyTally(tally, recipes[index]), recipes[index]]);
   const sources = evaluation.listSources();
   const targets = job.targets.map(({ name, baseline, side, defaults, models }) => ({
     name,
@@ -49,20 +47,14 @@ export function* encodeEvaluation(evaluation: Evaluation): Generator<Uint8Array>
   const storage = new Storage(run, platform.room());
   storage.share(evaluation.storage);
   try {
-    const out = new FrameWriter();
-    yield out.opening;
-    yield out.frame({
-      kind: 'header',
+    const header = {
       form: job.form,
       targets,
       columns: plan?.targets.map(({ schema }) => schema) ?? null,
       rules: plan ? recipes.map(({ meaning, crosses, folds, seed }) => ({ meaning, crosses, folds, seed })) : null,
       states: plan ? recipes.map(({ states }) => states.map(specToJson)) : null,
-    });
-    for (const head of encodeSources(sources)) yield out.frame(head);
-    for (const [index, tally] of snapshots.entries())
-      for (const { head, arrays } of encodeTally(tally, recipes[index])) yield out.frame(head, arrays);
-    yield out.frame({ kind: 'end' });
+    };
+    yield* writeFrames(encodePartial(header, sources, snapshots));
   } finally {
     storage.dispose();
   }
@@ -142,8 +134,7 @@ function readJob({ form, targets, options, columns }: Frame['head'], version: nu
 }
 
 function readHeader(frames: FrameReader): Contents {
-  const { head } = frames.read();
-  expectThat(head.kind === 'header', HEADER);
+  const { head } = frames.read('header');
   try {
     const [job, schemas] = readJob(head, frames.version);
     for (const target of job.targets) target.defaults ??= OLD_DEFAULT_METRICS[target.models[0].settings.task];
@@ -168,17 +159,12 @@ function readHeader(frames: FrameReader): Contents {
 
 function openPartial(frames: FrameReader): Shard {
   const { job, filled } = readHeader(frames);
-  if (!filled && frames.read().head.kind !== 'end') throw damaged('it has contents but no columns');
+  if (!filled) frames.end();
   return {
     job,
     filled,
     sources: filled ? decodeSources(frames, job.targets.length) : [],
-    *readTallies(recipes, onGrowth) {
-      const tallies = yield* decodeTallies(frames, recipes, onGrowth);
-      if (frames.version < 3)
-        for (const tally of tallies) addFact(tally.facts, ROWS_WITHOUT_FACTS, '', rowsRead(tally));
-      return tallies;
-    },
+    readTallies: (recipes, onGrowth) => decodeTallies(frames, recipes, onGrowth),
   };
 }
 
@@ -202,7 +188,6 @@ export function* decodeEvaluation(
       evaluation = new Evaluation(partial.asked, withEffect(options, 'run'), platform);
     }
     yield* evaluation.mergeShard(partial);
-    if (frames.remaining > 0) throw damaged(`${frames.remaining} bytes follow its end`);
     return evaluation;
   } catch (error) {
     evaluation?.dispose();

@@ -1,27 +1,18 @@
-import { type ClassCountsSpec, classCounts } from './class-counts.js';
-import { type ClassSumsSpec, classSums } from './class-sums.js';
-import { type HistogramSpec, histogram } from './histogram.js';
-import { type KeptRowsSpec, keptRows } from './kept-rows.js';
-import { type KeyedRowsSpec, keyedRows } from './keyed-rows.js';
-import { type MomentsSpec, moments } from './moments.js';
-import { type SearchRowsSpec, searchRows } from './search-rows.js';
-import { type SketchSpec, sketch } from './sketch.js';
+import { classCounts } from './class-counts.js';
+import { classSums } from './class-sums.js';
+import { histogram } from './histogram.js';
+import { keptRows } from './kept-rows.js';
+import { keyedRows } from './keyed-rows.js';
+import { moments } from './moments.js';
+import { searchRows } from './search-rows.js';
+import { sketch } from './sketch.js';
 import type { StateKind } from './state.js';
-import { type SumsSpec, sums } from './sums.js';
+import { sums } from './sums.js';
 
 /** Every kind of state, in the order in which they are filled. The sums come first, since they find a NaN. */
 export const KINDS = { sums, classSums, moments, classCounts, histogram, sketch, keyedRows, keptRows, searchRows };
 
-export type StateSpec =
-  | SumsSpec
-  | ClassSumsSpec
-  | MomentsSpec
-  | ClassCountsSpec
-  | HistogramSpec
-  | SketchSpec
-  | KeyedRowsSpec
-  | KeptRowsSpec
-  | SearchRowsSpec;
+export type StateSpec = Parameters<(typeof KINDS)[keyof typeof KINDS]['empty']>[0];
 
 export type DataOf<Spec extends StateSpec> = ReturnType<(typeof KINDS)[Spec['kind']]['empty']>;
 

@@ -1,7 +1,8 @@
 // The container of a stored partial: see docs/partial-format.md. Arrays are written as they lie in memory, which is
 // little-endian wherever these kernels run.
 import { bytesIn, type TypedArray } from '../../arrays.js';
-import { damaged, RanksumError } from '../../errors.js';
+import { damaged, quote, RanksumError } from '../../errors.js';
+import { concatenated } from '../../state/chunks.js';
 import { crc32 } from './crc32.js';
 
 const MAGIC = Uint8Array.from('\x89RANKSUM', (character) => character.charCodeAt(0));
@@ -25,37 +26,27 @@ function readU32(bytes: Uint8Array, at = 0): number {
   return new DataView(bytes.buffer, bytes.byteOffset).getUint32(at, true);
 }
 
-/** `spare` more bytes are left free at the end. */
-export function joinBytes(parts: readonly Uint8Array[], spare = 0): Uint8Array {
-  const joined = new Uint8Array(parts.reduce((bytes, part) => bytes + part.length, spare));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
+  return concatenated(parts) as Uint8Array;
 }
 
 /** Each frame's checksum runs on from the one before, so frames cannot be lost, repeated or reordered. */
-export class FrameWriter {
-  /** The bytes that come before the first frame. */
-  readonly opening = joinBytes([MAGIC, u32(VERSION)]);
-  #checksum = crc32(this.opening);
-
-  /** The bytes of the next frame. */
-  frame(head: Frame['head'], arrays: readonly TypedArray[] = []): Uint8Array {
+export function* writeFrames(frames: Iterable<Frame>): Iterable<Uint8Array> {
+  const opening = joinBytes([MAGIC, u32(VERSION)]);
+  let checksum = crc32(opening);
+  yield opening;
+  for (const { head, arrays } of frames) {
     const json = new TextEncoder().encode(JSON.stringify(head));
-    const parts: Uint8Array[] = [u32(json.length), json];
+    const parts = [u32(json.length), json];
     for (const array of arrays) {
       const type = ARRAY_TYPES.findIndex(({ name }) => name === array[Symbol.toStringTag]);
       parts.push(Uint8Array.of(type), u32(array.length), bytesIn(array));
     }
     const length = parts.reduce((bytes, part) => bytes + part.length, 0);
     if (length > MAX_FRAME_BYTES) throw new RanksumError('LIMIT_EXCEEDED', 'the keys are too long to store');
-    const frame = joinBytes([u32(length), ...parts], 4);
-    this.#checksum = crc32(frame.subarray(0, -4), this.#checksum);
-    frame.set(u32(this.#checksum), length + 4);
-    return frame;
+    parts.unshift(u32(length));
+    for (const part of parts) checksum = crc32(part, checksum);
+    yield joinBytes([...parts, u32(checksum)]);
   }
 }
 
@@ -100,7 +91,8 @@ export class FrameReader {
   readonly #source: ByteSource;
   #position = 0;
   #checksum: number;
-  #peeked: Frame | undefined;
+  /** A frame that has been parsed, but not taken. */
+  #next: Frame | undefined;
 
   constructor(source: ByteSource) {
     this.#source = source;
@@ -117,12 +109,8 @@ export class FrameReader {
     this.#checksum = crc32(opening);
   }
 
-  get remaining(): number {
-    return this.#source.size - this.#position;
-  }
-
   #take(length: number): Uint8Array {
-    if (length > this.remaining) {
+    if (length > this.#source.size - this.#position) {
       const reason = `the partial is truncated: it ends at byte ${this.#source.size}, before byte ${this.#position + length}`;
       throw new RanksumError('INVALID_PARTIAL', reason);
     }
@@ -130,16 +118,27 @@ export class FrameReader {
     return this.#source.read(this.#position - length, length);
   }
 
-  /** The frame that `read` gives next. */
-  peek(): Frame {
-    this.#peeked ??= this.#parseNext();
-    return this.#peeked;
+  /** The next frame, which must be of this kind. */
+  read(kind: string): Frame {
+    const [frame] = this.each(kind);
+    if (frame) return frame;
+    throw damaged(`it has a frame of the kind ${quote(this.#next?.head.kind)} in place of one of the kind "${kind}"`);
   }
 
-  read(): Frame {
-    const frame = this.peek();
-    this.#peeked = undefined;
-    return frame;
+  /** The next frames, as long as they are of these kinds. */
+  *each(...kinds: string[]): Iterable<Frame> {
+    for (;;) {
+      const frame = this.#next ?? this.#parseNext();
+      this.#next = kinds.includes(frame.head.kind) ? undefined : frame;
+      if (this.#next) return;
+      yield frame;
+    }
+  }
+
+  /** Reads the last frame. */
+  end(): void {
+    this.read('end');
+    if (this.#position < this.#source.size) throw damaged(`${this.#source.size - this.#position} bytes follow its end`);
   }
 
   #parseNext(): Frame {

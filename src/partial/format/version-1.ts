@@ -1,36 +1,20 @@
 // Version 1 stored one slice after another, each with all of its states. This turns its frames into those of today,
 // whose decoders check them.
-import type { TypedArray } from '../../arrays.js';
 import { objectVector } from '../../columns/vector.js';
 import { spellKeys } from '../../kernel/keys/packed.js';
-import { checkArray, expectThat, FLAG, isCount, isTexts } from '../../state/checks.js';
+import { checkArray, expectThat, FLAG, isCount, isTable, isTexts } from '../../state/checks.js';
 import { FN, FP, MISTAKE, packKey, TP } from '../../state/class-counts.js';
 import { keyPieces } from '../../state/keyed-rows-format.js';
 import type { StateSpec } from '../../state/kinds.js';
 import type { Piece } from '../../state/state.js';
-import { type Frame, parseJson } from './frames.js';
-
-export const VERSION_1_FOLLOWERS = {
-  header: ['totals'],
-  totals: ['keys', 'tally'],
-  keys: ['keys', 'tally'],
-  tally: ['sums', 'tally', 'end'],
-  sums: ['sums', 'bins', 'groups', 'tally', 'end'],
-  bins: ['bins', 'groups', 'tally', 'end'],
-  groups: ['groups', 'tally', 'end'],
-};
+import { type Frame, type FrameReader, parseJson } from './frames.js';
 
 const [NON_NEGATIVE, NEGATIVE, TEXT] = [0, 1, 2];
 const OUTCOMES = new Map(Object.entries({ 'tp:': TP, 'fp:': FP, 'fn:': FN }));
 const NONE = new Uint8Array(0);
 
-/** What has been read of one slice. */
-interface OldSlice extends Frame {
-  number: number;
-  /** By name, a value and its rounding error. */
-  sums: Map<string, number[]>;
-  groupRows: number;
-}
+/** By name, a value and its rounding error. */
+type NamedSums = Map<string, number[]>;
 
 /** A key is three words: the low and high half of a 64-bit magnitude and its kind, or the index of its text. */
 function upgradeKeys({ head: { texts }, arrays: [words] }: Frame): Iterable<Piece> {
@@ -63,7 +47,7 @@ function upgradeGroups({ arrays }: Frame, slice: number, spec?: StateSpec): Piec
 }
 
 /** The sums "tp:CLASS", "fp:CLASS", "fn:CLASS" and "cell:[TRUTH,PREDICTED]". New classes are added to `known`. */
-function upgradeClassCounts({ number, sums }: OldSlice, known: Map<string, number>): Piece {
+function upgradeClassCounts(sums: NamedSums, slice: number, known: Map<string, number>): Piece {
   const [classes, numbers] = [[] as string[], [] as number[]];
   const findClass = (name: string): number => {
     if (!known.has(name)) classes.push(name);
@@ -71,63 +55,61 @@ function upgradeClassCounts({ number, sums }: OldSlice, known: Map<string, numbe
   };
   for (const [name, sum] of sums) {
     const outcome = OUTCOMES.get(name.slice(0, 3));
-    if (outcome !== undefined) numbers.push(number, packKey(outcome, findClass(name.slice(3))), ...sum);
+    if (outcome !== undefined) numbers.push(slice, packKey(outcome, findClass(name.slice(3))), ...sum);
     if (!name.startsWith('cell:')) continue;
     const pair = parseJson(name.slice(5));
     expectThat(isTexts(pair) && pair.length === 2, 'its sums are');
-    numbers.push(number, packKey(MISTAKE, findClass(pair[0]), findClass(pair[1])), ...sum);
+    numbers.push(slice, packKey(MISTAKE, findClass(pair[0]), findClass(pair[1])), ...sum);
   }
   return { head: { classes }, arrays: [Float64Array.from(numbers)] };
 }
 
-function toFrame(state: number, { head: piece, arrays }: Piece): Frame {
-  return { head: { kind: 'state', state, piece }, arrays };
-}
-
-/** The frames of a slice's counts and sums, once all of it has been read. */
-function* closeSlice(slice: OldSlice, specs: readonly StateSpec[], classes: Map<string, number>): Iterable<Frame> {
-  const { slice: values, rows } = slice.head;
-  // The ranges of the scores and the targets, then the targets' moments.
-  const [numbers] = slice.arrays;
-  expectThat(isCount(rows) && numbers instanceof Float64Array && numbers.length === 8, 'a tally is');
-  const findSum = (name: string): number[] => slice.sums.get(name) ?? [0, 0];
-  const [zeroWeights] = findSum('zeroWeights');
-  const counts = [rows, zeroWeights, 0, 0].map((count) => Float64Array.of(count));
-  yield { head: { kind: 'slices', slices: [values === null ? [] : values] }, arrays: counts };
-  for (const [state, spec] of specs.entries()) {
-    const withArrays = (...arrays: TypedArray[]): Frame => toFrame(state, { head: {}, arrays });
-    if (spec.kind === 'sums') yield withArrays(Float64Array.from(spec.terms.flatMap(findSum)), numbers.subarray(0, 4));
-    if (spec.kind === 'moments') yield withArrays(Float64Array.of(slice.number, ...numbers.subarray(4)));
-    if (spec.kind === 'classCounts') yield toFrame(state, upgradeClassCounts(slice, classes));
-    if (spec.kind === 'keyedRows')
-      expectThat(slice.groupRows === rows - zeroWeights, 'the number of its group rows is');
+function readSums(frames: FrameReader): NamedSums {
+  const sums: NamedSums = new Map();
+  for (const { head, arrays } of frames.each('sums')) {
+    const [{ names }, [values]] = [head, arrays];
+    expectThat(isTexts(names) && isTable(values, 2) && values.length === 2 * names.length, 'its sums are');
+    for (const [at, name] of names.entries()) sums.set(name, [values[2 * at], values[2 * at + 1]]);
   }
+  return sums;
 }
 
-/** The frames must be in the order of `VERSION_1_FOLLOWERS`. */
-export function* upgradeVersion1(frames: Iterable<Frame>, specs: readonly StateSpec[]): Iterable<Frame> {
+/** Reads the frames that follow the totals. */
+export function* upgradeVersion1(frames: FrameReader, specs: readonly StateSpec[]): Iterable<Frame> {
+  const toFrame = (state: number, { head: piece, arrays }: Piece): Frame => ({
+    head: { kind: 'state', state, piece },
+    arrays,
+  });
   const binned = specs.findIndex(({ kind }) => kind === 'histogram' || kind === 'sketch');
   const keyed = specs.findIndex(({ kind }) => kind === 'keyedRows');
+  for (const frame of frames.each('keys'))
+    for (const piece of upgradeKeys(frame)) if (keyed >= 0) yield toFrame(keyed, piece);
+
   const classes = new Map<string, number>();
-  let slice!: OldSlice;
-  for (const frame of frames) {
-    const { kind, names } = frame.head;
-    const [first] = frame.arrays;
-    if (kind === 'totals') yield { head: { ...frame.head, kind: 'tally' }, arrays: [] };
-    if (kind === 'keys') for (const piece of upgradeKeys(frame)) if (keyed >= 0) yield toFrame(keyed, piece);
-    if (kind === 'tally') {
-      if (slice) yield* closeSlice(slice, specs, classes);
-      slice = { ...frame, number: slice ? slice.number + 1 : 0, sums: new Map(), groupRows: 0 };
+  let slice = 0;
+  for (const { head, arrays } of frames.each('tally')) {
+    // The numbers are the ranges of the scores and the targets, then the targets' moments.
+    const [{ rows }, [numbers], sums] = [head, arrays, readSums(frames)];
+    expectThat(isCount(rows) && isTable(numbers, 8) && numbers.length === 8, 'a tally is');
+    const findSum = (name: string): number[] => sums.get(name) ?? [0, 0];
+    const [zeroWeights] = findSum('zeroWeights');
+    const counts = [rows, zeroWeights, 0, 0].map((count) => Float64Array.of(count));
+    yield { head: { kind: 'slices', slices: [head.slice === null ? [] : head.slice] }, arrays: counts };
+    for (const [state, spec] of specs.entries()) {
+      const toTables = (...tables: number[][]): Frame =>
+        toFrame(state, { head: {}, arrays: tables.map((own) => Float64Array.from(own)) });
+      if (spec.kind === 'sums') yield toTables(spec.terms.flatMap(findSum), [...numbers.subarray(0, 4)]);
+      if (spec.kind === 'moments') yield toTables([slice, ...numbers.subarray(4)]);
+      if (spec.kind === 'classCounts') yield toFrame(state, upgradeClassCounts(sums, slice, classes));
     }
-    if (kind === 'sums') {
-      expectThat(isTexts(names) && first instanceof Float64Array && first.length === 2 * names.length, 'its sums are');
-      for (const [at, name] of names.entries()) slice.sums.set(name, [first[2 * at], first[2 * at + 1]]);
+
+    for (const frame of frames.each('bins')) yield toFrame(binned, upgradeBins(frame, slice, specs[binned]));
+    let groupRows = 0;
+    for (const frame of frames.each('groups')) {
+      yield toFrame(keyed, upgradeGroups(frame, slice, specs[keyed]));
+      groupRows += frame.arrays[0].length;
     }
-    if (kind === 'bins') yield toFrame(binned, upgradeBins(frame, slice.number, specs[binned]));
-    if (kind === 'groups') {
-      yield toFrame(keyed, upgradeGroups(frame, slice.number, specs[keyed]));
-      slice.groupRows += first.length;
-    }
+    expectThat(keyed < 0 || groupRows === rows - zeroWeights, 'the number of its group rows is');
+    slice++;
   }
-  yield* closeSlice(slice, specs, classes);
 }
