@@ -114,7 +114,7 @@ export function deliverResult(
     const pieces = async (form: Form) => (form === 'html' && page) || render(form, result, title, flags.details);
     await print(await pieces(printed));
     for (const [form, path] of files)
-      await (await import('../node/write-whole.js')).writeWhole(path, await pieces(form), signal);
+      await (await import('../node/store/write-whole.js')).writeWhole(path, await pieces(form), signal);
     return sayVerdict(result, printed === 'csv');
   });
 }
@@ -122,7 +122,7 @@ export function deliverResult(
 async function store(evaluation: Evaluation, output: string, signal: AbortSignal): Promise<void> {
   const pieces = (await import('../run/stored.js')).encodeEvaluation(evaluation);
   if (output !== '-')
-    return (await import('../node/write-whole.js')).writeWhole(output, pieces, signal, evaluation.fileMode);
+    return (await import('../node/store/write-whole.js')).writeWhole(output, pieces, signal, evaluation.fileMode);
   for (const piece of pieces) {
     signal.throwIfAborted();
     await writeTo('stdout', piece);

@@ -1,4 +1,4 @@
-import { loadEvaluation, partialsIn } from '../node/partial-files.js';
+import { loadEvaluation, partialsIn } from '../node/store/partials.js';
 import { checkOptions, withEffect } from '../options/settings.js';
 import type { AllOptions, Include } from '../options/types.js';
 import type { Evaluation } from '../run/evaluation.js';

@@ -31,7 +31,7 @@ export class Evaluator<Name extends string = string, const Options = TableOption
     // Pulling the first piece now fixes what is saved, even if rows arrive while it is written.
     const first = pieces.next().value as Uint8Array;
     try {
-      const { writeWhole } = await import('./write-whole.js');
+      const { writeWhole } = await import('./store/write-whole.js');
       await writeWhole(path, prepend(first, pieces), signal ?? evaluation.run.signal, evaluation.fileMode);
     } finally {
       pieces.return(undefined);
@@ -42,7 +42,7 @@ export class Evaluator<Name extends string = string, const Options = TableOption
   static async load(path: string, options: TableOptions = {}): Promise<Evaluator> {
     checkRule(TEXT, path ?? null, undefined, 'the path');
     checkRestoring(options);
-    const { loadEvaluation } = await import('./partial-files.js');
+    const { loadEvaluation } = await import('./store/partials.js');
     return resume(new Evaluator(), await loadEvaluation([path], options), options);
   }
 }

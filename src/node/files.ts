@@ -9,9 +9,9 @@ import { explainByOptions } from '../plan/written.js';
 import { Evaluation } from '../run/evaluation.js';
 import type { JobResult } from '../run/result/result.js';
 import { Supervisor } from '../run/supervisor.js';
-import { OpenInput } from './open-input.js';
 import { NODE } from './platform.js';
 import { type Opener, plainReader } from './reader.js';
+import { OpenInput } from './scan/input.js';
 
 export type Paths = string | readonly string[];
 
@@ -64,8 +64,8 @@ export async function withFiles<Value>(
       if (plan.inputs.targets[target].where.length > 0) tally.filteredRows = (tally.filteredRows ?? 0) + skipped;
     }
     if (isShard)
-      await (await import('./sources.js')).recordSources(evaluation, [own, joined.flat()], job, supervisor.pacer);
-    else if (own.length > 1) await (await import('./sources.js')).checkNoCopies(own, supervisor.pacer);
+      await (await import('./store/sources.js')).recordSources(evaluation, [own, joined.flat()], job, supervisor.pacer);
+    else if (own.length > 1) await (await import('./store/sources.js')).checkNoCopies(own, supervisor.pacer);
     return await use(evaluation, supervisor);
   } catch (error) {
     const isOneEmptyFile = error instanceof RanksumError && error.code === 'EMPTY_INPUT' && names.length === 1;

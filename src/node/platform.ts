@@ -6,7 +6,7 @@ import { collectPast, defaultMemoryLimit } from './memory.js';
 import { Pool } from './pool/pool.js';
 import { useFastSharedCopy } from './pool/share.js';
 import { openWorkers } from './pool/threads.js';
-import { NamelessFile } from './spill.js';
+import { NamelessFile } from './store/spill.js';
 
 useFastSharedCopy();
 

@@ -12,8 +12,8 @@ import type { Evaluation } from '../run/evaluation.js';
 import type { Supervisor } from '../run/supervisor.js';
 import type { ReadOptions } from './io/index.js';
 import type { Skips } from './io/plan.js';
-import type { OpenInput } from './open-input.js';
 import { scanInto } from './scan/evaluation.js';
+import type { OpenInput } from './scan/input.js';
 
 export interface JobReader {
   plan: Plan;

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { Evaluator, evaluateFiles } from '../../dist/index.js';
 import { withFiles } from '../../dist/node/files.js';
 import { storedFile } from '../../dist/node/io/extent.js';
-import { fingerprint } from '../../dist/node/sources.js';
+import { fingerprint } from '../../dist/node/store/sources.js';
 import { resolveReport } from '../../dist/plan/options.js';
 import { encodeEvaluation } from '../../dist/run/stored.js';
 import { evaluatorOf } from '../api/shards.js';

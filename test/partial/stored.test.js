@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { Evaluator } from '../../dist/index.js';
-import { loadEvaluation, partialsIn } from '../../dist/node/partial-files.js';
+import { loadEvaluation, partialsIn } from '../../dist/node/store/partials.js';
 import { evaluatorOf } from '../api/shards.js';
 import { range } from '../naive/arithmetic.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';

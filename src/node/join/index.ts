@@ -4,7 +4,7 @@ import type { Job } from '../../plan/job.js';
 import type { ListLengths } from '../../plan/schema.js';
 import { listFiles } from '../io/folders.js';
 import type { JobReader, Opener } from '../reader.js';
-import { openJudgments } from './open-judgments.js';
+import { openJudgments } from './judgments.js';
 import { checkJoin, checkTwoRuns, withJudgments, withSecondRun } from './options.js';
 import { readJoined } from './read.js';
 import { type JoinSource, openSources, sameColumns } from './sources.js';

@@ -7,8 +7,8 @@ import type { SameColumn } from '../../plan/inputs.js';
 import type { Job } from '../../plan/job.js';
 import type { Inputs } from '../../plan/plan.js';
 import type { ReadOptions } from '../io/index.js';
-import type { OpenInput } from '../open-input.js';
 import { findSkips, type Opener, toReadOptions } from '../reader.js';
+import type { OpenInput } from '../scan/input.js';
 import { keyRequest } from './keys.js';
 import { OWN } from './look-up.js';
 

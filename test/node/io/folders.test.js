@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { Evaluator, evaluateFiles } from '../../../dist/index.js';
-import { partialsIn } from '../../../dist/node/partial-files.js';
-import { writeWhole } from '../../../dist/node/write-whole.js';
+import { partialsIn } from '../../../dist/node/store/partials.js';
+import { writeWhole } from '../../../dist/node/store/write-whole.js';
 import { columnsOf, errorOf, folderOf } from './reading.js';
 
 const CSV = 'label,score\n1,0.5\n';

@@ -2,14 +2,14 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { printable, RanksumError } from '../errors.js';
-import { areDistinct, type Filter, randomId, type SourceRecord } from '../partial/sources.js';
-import type { Job } from '../plan/job.js';
-import type { Evaluation } from '../run/evaluation.js';
-import type { Pacer } from '../work.js';
-import { type StoredFile, withExtent } from './io/extent.js';
-import { fileError } from './io/file-error.js';
-import { type Input, parsePartition } from './io/inputs.js';
+import { printable, RanksumError } from '../../errors.js';
+import { areDistinct, type Filter, randomId, type SourceRecord } from '../../partial/sources.js';
+import type { Job } from '../../plan/job.js';
+import type { Evaluation } from '../../run/evaluation.js';
+import type { Pacer } from '../../work.js';
+import { type StoredFile, withExtent } from '../io/extent.js';
+import { fileError } from '../io/file-error.js';
+import { type Input, parsePartition } from '../io/inputs.js';
 
 // Stored partials hold fingerprints, so the way to make one must never change.
 const BLOCK_BYTES = 2 ** 20;

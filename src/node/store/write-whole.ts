@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { printable } from '../errors.js';
+import { printable } from '../../errors.js';
 
 /** Writes a file that appears whole or not at all. It gets no permission that `widestMode` lacks. */
 export async function writeWhole(

@@ -1,15 +1,15 @@
 import { createReadStream, fstatSync, readSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { printable, RanksumError, relocate } from '../errors.js';
-import { abortable } from '../in-order.js';
-import type { EvaluateOptions } from '../options/types.js';
-import { toByteSource } from '../partial/format/frames.js';
-import type { Evaluation } from '../run/evaluation.js';
-import { decodeEvaluation } from '../run/stored.js';
-import { Pacer } from '../work.js';
-import { listFiles, STANDARD_INPUT } from './io/folders.js';
-import { NODE } from './platform.js';
+import { printable, RanksumError, relocate } from '../../errors.js';
+import { abortable } from '../../in-order.js';
+import type { EvaluateOptions } from '../../options/types.js';
+import { toByteSource } from '../../partial/format/frames.js';
+import type { Evaluation } from '../../run/evaluation.js';
+import { decodeEvaluation } from '../../run/stored.js';
+import { Pacer } from '../../work.js';
+import { listFiles, STANDARD_INPUT } from '../io/folders.js';
+import { NODE } from '../platform.js';
 
 /** Adds one partial. A file is streamed, but a pipe has no size to check lengths against until it has been read. */
 async function loadOne(path: string, run: EvaluateOptions, into: Evaluation | undefined): Promise<Evaluation> {

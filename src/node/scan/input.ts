@@ -1,13 +1,13 @@
 // Files, folders or a pipe that have been planned, and whose first rows can be looked at before they are all read.
-import type { Batch } from '../columns/batch.js';
-import { abortable, until } from '../in-order.js';
-import { type ListLengths, lengthRequests, noteLengths } from '../plan/schema.js';
-import type { Note } from '../results.js';
-import { unknownColumn } from './io/bindings.js';
-import { type ColumnRequest, planSplits, type ReadOptions, readSplit, type Seam, type Split } from './io/index.js';
-import type { Input } from './io/inputs.js';
-import type { Skips, SplitPlan } from './io/plan.js';
-import type { OpenFiles } from './scan/index.js';
+import type { Batch } from '../../columns/batch.js';
+import { abortable, until } from '../../in-order.js';
+import { type ListLengths, lengthRequests, noteLengths } from '../../plan/schema.js';
+import type { Note } from '../../results.js';
+import { unknownColumn } from '../io/bindings.js';
+import { type ColumnRequest, planSplits, type ReadOptions, readSplit, type Seam, type Split } from '../io/index.js';
+import type { Input } from '../io/inputs.js';
+import type { Skips, SplitPlan } from '../io/plan.js';
+import type { OpenFiles } from './index.js';
 
 export class OpenInput {
   readonly #plan: SplitPlan;

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { arrayLike, type TypedArray } from '../arrays.js';
-import { option, printable, RanksumError } from '../errors.js';
-import type { SpillFile } from '../partial/storage.js';
-import type { Spilled } from '../state/state.js';
+import { arrayLike, type TypedArray } from '../../arrays.js';
+import { option, printable, RanksumError } from '../../errors.js';
+import type { SpillFile } from '../../partial/storage.js';
+import type { Spilled } from '../../state/state.js';
 
 const abandoned = new FinalizationRegistry<number>(closeSync);
 
