@@ -1,6 +1,6 @@
 import type { TypedArray } from '../arrays.js';
 import type { Place } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 import { pick, slice, type Vector } from './vector.js';
 
 /** Rows of the parsed columns that a job asks for, in the order of its requests. Nothing changes them afterwards. */

@@ -1,7 +1,6 @@
 import { isBigIntArray } from '../arrays.js';
 import { option, type Place, RanksumError } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
-import { findWordRange } from '../kernel/sums/scan.js';
+import { findRange, gather } from '../kernel/passes.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
 import { ADVICE_ON_LISTS, admitLabel, describeStranger, readLabel, type SeenLabels } from './labels.js';
@@ -67,7 +66,7 @@ export class ClassCoder {
     const { classes, twoClasses, positive } = this.#rules;
     const words = this.#codes.size === 0 || this.names[0] === '0' ? asWords(values) : undefined;
     if (!words) return undefined;
-    const { lowest, highest } = findWordRange(words);
+    const { lowest, highest } = findRange(words);
     // Of two classes, only one that a row has may be admitted.
     if (
       twoClasses

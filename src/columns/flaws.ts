@@ -3,7 +3,7 @@
 
 import type { ErrorCode } from '../errors.js';
 import { RanksumError } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 
 /** How bad a cell is. A missing one may be filled or dropped, an unreadable one dropped, and an invalid one neither. */
 export const [MISSING, UNREADABLE, INVALID] = [1, 2, 3];

@@ -2,12 +2,11 @@
 
 import type { FloatArray } from '../arrays.js';
 import { filled, isFloatArray } from '../arrays.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { emptyEntries } from '../kernel/codes.js';
 import type { Column, Key } from '../kernel/keys/column.js';
 import { isMissing } from '../kernel/keys/column.js';
 import { keyTextAt } from '../kernel/keys/text.js';
-import { emptyEntries } from '../kernel/sums/codes.js';
-import { findByteRange, findRange } from '../kernel/sums/scan.js';
+import { findRange, gather } from '../kernel/passes.js';
 import type { Objects, Vector } from './vector.js';
 import { rowNumbers, rowWidth } from './vector.js';
 
@@ -50,7 +49,7 @@ export function plainKeys(keys: Vector): Column {
 /** For a parsed column: 1 for each row with a missing value. Undefined if there is none. */
 export function missingRows(vector: Vector): Uint8Array | undefined {
   const { store, picks } = vector;
-  const hasAny = (flags: Uint8Array): boolean => findByteRange(flags).highest > 0;
+  const hasAny = (flags: Uint8Array): boolean => findRange(flags).highest > 0;
   if (store.kind === 'numbers') {
     const values = isFloatArray(store.values) && rowNumbers<FloatArray>(vector);
     if (!values || !Number.isNaN(findRange(values).lowest)) return undefined;

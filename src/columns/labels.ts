@@ -1,6 +1,6 @@
 import { bytesIn, isTypedArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
-import { findByteRange } from '../kernel/sums/scan.js';
+import { findRange } from '../kernel/passes.js';
 import { asLabel, keyAt, keyText, plainKeys } from './keys.js';
 import type { Objects, Vector } from './vector.js';
 import { numberVector, rowNumbers } from './vector.js';
@@ -53,7 +53,7 @@ export function admitLabel(label: string, seen: SeenLabels, positive: string | u
 
 /** Bytes of 0 and 1 are their own positives. Anything else is left to the general loop, which finds a fault's row. */
 function admitBytes(labels: Uint8Array, seen: SeenLabels): boolean {
-  const { lowest, highest } = findByteRange(labels);
+  const { lowest, highest } = findRange(labels);
   if (highest > 1 || seen.binary.some((label) => label !== '0' && label !== '1')) return false;
   for (const label of [lowest, highest]) admitLabel(String(label), seen, undefined);
   return true;

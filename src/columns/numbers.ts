@@ -2,7 +2,7 @@ import type { FloatArray } from '../arrays.js';
 import { isBigIntArray, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import type { Column } from '../kernel/keys/column.js';
-import { findRange } from '../kernel/sums/scan.js';
+import { findRange } from '../kernel/passes.js';
 import { asLabel, isMissing, isNumeric } from './keys.js';
 import { asFloats } from './vector.js';
 

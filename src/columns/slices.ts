@@ -2,11 +2,11 @@
 
 import { filled, isBigIntArray, isFloatArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { combineCodes, translateCodes } from '../kernel/codes.js';
 import { spellKeys } from '../kernel/keys/packed.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import { keyTexts } from '../kernel/keys/text.js';
-import { combineCodes, translateCodes } from '../kernel/sums/codes.js';
+import { gather } from '../kernel/passes.js';
 import { numberIntegers } from './distinct.js';
 import type { Strings, Vector } from './vector.js';
 import { asCodes, numberVector, objectVector, pick, rowNumbers, stringStore, toVector } from './vector.js';

@@ -2,7 +2,7 @@
 
 import { type FloatArray, filled } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
-import { flagLabels } from '../kernel/sums/scan.js';
+import { flagLabels } from '../kernel/passes.js';
 import type { ClassRules } from './classes.js';
 import { isMissing, plainKeys } from './keys.js';
 import { readPositives, type SeenLabels } from './labels.js';

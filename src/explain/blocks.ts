@@ -1,6 +1,6 @@
 // The rows that `explain` passes over many times, and how some of them are selected.
 import type { TypedArray } from '../arrays.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 import { findRows } from '../kernel/segments.js';
 import { loadValues } from '../state/chunks.js';
 import type { SearchChunk } from '../state/search-rows.js';

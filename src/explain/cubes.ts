@@ -1,6 +1,6 @@
 // Which cubes a search has, and how rows are summed into them.
 import { option, RanksumError } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 import { type CubeRows, countCells, sumCubes } from '../kernel/segments.js';
 import { type ReadTask, runTasks, type Workers } from '../read/platform.js';
 import type { Work } from '../work.js';

@@ -4,7 +4,7 @@ import type { FloatArray } from '../arrays.js';
 import { type Cut, findCut } from '../columns/cut.js';
 import { asShown } from '../columns/number-text.js';
 import { MOST_NAMED_NUMBERS, readQuantity } from '../columns/parse/searched.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 import { type Axis, findBins } from '../kernel/segments.js';
 import type { Request } from '../metrics/metric.js';
 import { type Dictionary, tooManyValues } from '../state/search-rows.js';

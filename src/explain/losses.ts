@@ -1,10 +1,11 @@
 // A loss for each row that adds up, and that moves as the metric does. It only guides the search: every number in a
 // result is the metric's own.
+
+import { WINDOW_ROWS } from '../kernel/kernel.js';
 import { findBins } from '../kernel/segments.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import type { Term } from '../kernel/sums/add-terms.js';
 import type { Values } from '../kernel/sums/row-window.js';
-import { WINDOW_ROWS } from '../kernel/sums/windows.js';
 import type { Request } from '../metrics/metric.js';
 import { hasTwoClasses } from '../options/settings.js';
 import type { Rows } from '../state/state.js';

@@ -1,6 +1,6 @@
 // What a metric is: its traits, and a formula over one kind of state.
 import type { FloatArray } from '../arrays.js';
-import type { Range } from '../kernel/sums/windows.js';
+import type { Range } from '../kernel/passes.js';
 import type { Settings } from '../options/settings.js';
 import type { Task } from '../results.js';
 import type { TermName } from '../state/terms.js';

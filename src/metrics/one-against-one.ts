@@ -1,9 +1,9 @@
 // Hand and Till (2001), "A simple generalisation of the area under the ROC curve for multiple class classification
 // problems": the mean over ordered pairs of classes (a, b) of the AUC of a's scores on the rows of a and b.
 
+import { transposed } from '../kernel/passes.js';
 import { scaleFor } from '../kernel/scale.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
-import { transposed } from '../kernel/sums/classes.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
 import { groupByCode, sumsOfOthers } from '../state/sectors.js';
 import { sweepScores } from '../sweep/scores.js';

@@ -1,7 +1,7 @@
 // What a metric gives for some rows: its value, or the reason why it has none.
 import { type Domain, describeStray, PROBABILITIES } from '../columns/numbers.js';
 import { type Failure, option, quote } from '../errors.js';
-import type { Range } from '../kernel/sums/windows.js';
+import type { Range } from '../kernel/passes.js';
 import type { Settings } from '../options/settings.js';
 import type { Note } from '../results.js';
 

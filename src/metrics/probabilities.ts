@@ -1,6 +1,6 @@
 // The metrics that take scores as probabilities, and the levels of the labels and scores that those compare.
 import { option } from '../errors.js';
-import type { Range } from '../kernel/sums/windows.js';
+import type { Range } from '../kernel/passes.js';
 import type { Settings } from '../options/settings.js';
 import type { TermName } from '../state/terms.js';
 import { ANY_CLASSES, BINARY, CLASSIFICATION, FROM_ZERO, LOSS, type SumMetric, UNIT_RANGE } from './metric.js';

@@ -1,11 +1,11 @@
 // The regression metrics that sort whole rows. They stand apart, so that the sums of errors bundle without a sort.
 import type { FloatArray } from '../arrays.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { WINDOW_ROWS } from '../kernel/kernel.js';
 import { concordance, concordanceWithout } from '../kernel/order/concordance.js';
+import { gather } from '../kernel/passes.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
 import { errorsWithin } from '../kernel/sums/errors.js';
-import { WINDOW_ROWS } from '../kernel/sums/windows.js';
 import { concatenated } from '../state/chunks.js';
 import { sweepScores } from '../sweep/scores.js';
 import { getFinding, type Query, sweepRows } from '../sweep/sweep.js';

@@ -1,7 +1,7 @@
 // The metrics that sum the errors of predicted numbers.
 import { type Domain, SCORES, TARGETS } from '../columns/numbers.js';
 import { option } from '../errors.js';
-import type { Range } from '../kernel/sums/windows.js';
+import type { Range } from '../kernel/passes.js';
 import type { TermName } from '../state/terms.js';
 import { LOSS, type SumMetric } from './metric.js';
 import { type Outcome, rowsText, strays, undefinedBy } from './outcome.js';

@@ -1,6 +1,6 @@
+import type { Range } from '../kernel/passes.js';
 import { sumAt } from '../kernel/sums/compensated.js';
 import { joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
-import type { Range } from '../kernel/sums/windows.js';
 import { joinOthers, sumsOfOthers } from '../state/sectors.js';
 import type { Sums, SumsSpec } from '../state/sums.js';
 import { sumName, type TermName } from '../state/terms.js';

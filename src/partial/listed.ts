@@ -4,7 +4,7 @@ import { flattenLists } from '../columns/parse/lists.js';
 import { type Slices, sliceRows } from '../columns/slices.js';
 import { countUp, NULL, pick, type Vector } from '../columns/vector.js';
 import { RanksumError } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 import { keepRows } from '../state/rows.js';
 import type { Rows } from '../state/state.js';
 

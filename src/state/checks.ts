@@ -1,7 +1,7 @@
 // A checksum only shows that the bytes are unchanged. These helpers also check the invariants that kernels rely on.
 import { type FloatArray, isFloatArray, type TypedArray } from '../arrays.js';
 import { damaged } from '../errors.js';
-import { findRange } from '../kernel/sums/scan.js';
+import { findRange } from '../kernel/passes.js';
 
 /** `what` completes "… invalid", as in "its sums are". */
 export function expectThat(holds: unknown, what: string): asserts holds {

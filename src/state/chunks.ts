@@ -2,7 +2,7 @@
 // A chunk's rows are ordered by part. That is a slice, or slice × classes + class, or a partition of the groups.
 import { arrayLike, isTypedArray, type TypedArray } from '../arrays.js';
 import { isShared } from '../kernel/copy.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 import type { Work } from '../work.js';
 import { type ArrayRule, checkArray, expectThat, SCORE } from './checks.js';
 import { groupByCode, translateSectors } from './sectors.js';

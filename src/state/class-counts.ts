@@ -1,7 +1,7 @@
 // The weight of each class's hits and misses in each sector, where classes are predicted. Only what occurs is kept.
 import { checkClassCount, MAX_CLASSES } from '../columns/classes.js';
+import { combineCodes } from '../kernel/codes.js';
 import { MOST_PAIRS, pairWeights } from '../kernel/sums/classes.js';
-import { combineCodes } from '../kernel/sums/codes.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { expectThat, isCount, isTable, isTexts, pieceRanges } from './checks.js';
 import { findSectors, lengthen, translateSectors } from './sectors.js';

@@ -1,7 +1,7 @@
 // The sums of a multilabel task. Each class is a binary problem of its own, kept as the slice `slice × classes + class`.
 import { type FloatArray, filled, isFloatArray } from '../arrays.js';
 import { labelledCells } from '../columns/truth.js';
-import { transposed } from '../kernel/sums/classes.js';
+import { transposed } from '../kernel/passes.js';
 import { keepRows } from './rows.js';
 import { translateSectors } from './sectors.js';
 import type { StateKind } from './state.js';

@@ -7,8 +7,8 @@
 //   slices0, …      For each cross, the row's slice, or 0 for none.
 //   apart           1 for a row that counts only toward its slices. See `Rows.apart`.
 import { asCodes, countUp } from '../columns/vector.js';
-import { addToAll, gather } from '../kernel/keys/arrays.js';
 import type { KeyTable } from '../kernel/keys/table.js';
+import { addToAll, gather } from '../kernel/passes.js';
 import { type Chunk, type LoadedChunk, loadValues, mapColumns, rowsIn } from './chunks.js';
 
 export interface KeyedRowsSpec {

@@ -1,11 +1,12 @@
 // From a batch of rows to chunks in the form of ./keyed-rows-chunks.ts.
-import { arrayLike, type TypedArray } from '../arrays.js';
+import type { TypedArray } from '../arrays.js';
 import { numberIntegers } from '../columns/distinct.js';
 import { asCodes, countUp, pick, slice, toVector, type Vector } from '../columns/vector.js';
-import { isAffordable } from '../kernel/keys/arrays.js';
+import { orderByCode } from '../kernel/codes.js';
 import type { Texts } from '../kernel/keys/column.js';
 import { type PackedKeys, packKeys } from '../kernel/keys/packed.js';
-import { orderColumn, orderKeys, type Partitioned, partitionKeys, type RowOrder } from '../kernel/keys/partition.js';
+import { orderKeys, type Partitioned, partitionKeys, type RowOrder } from '../kernel/keys/partition.js';
+import { isAffordable } from '../kernel/passes.js';
 import {
   appendChunk,
   type Chunk,
@@ -101,12 +102,9 @@ function findKeys(groups: Vector, items: Vector | undefined, context: FillContex
 
 /** Completes a chunk with copies of the columns, from their row `first` on. */
 function addColumns([chunk, order]: KeyChunk, columns: Columns, first: number, shared: boolean): LoadedChunk {
-  const copies = mapColumns(columns, (column) => {
-    if (!order) return column.slice();
-    const ordered = arrayLike(column, rowsIn(chunk), shared);
-    orderColumn(column, first, order, ordered);
-    return ordered;
-  });
+  const own = mapColumns(columns, (column) => column.subarray(first, first + rowsIn(chunk)));
+  const ordered = order && orderByCode(order.partitions, order.starts, Object.values(own), shared);
+  const copies = mapColumns(own, (column) => ordered?.shift() ?? column.slice());
   return { ...chunk, columns: Object.assign(copies, chunk.columns) };
 }
 

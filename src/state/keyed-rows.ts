@@ -2,8 +2,7 @@
 import type { TypedArray } from '../arrays.js';
 import type { Queries } from '../columns/types.js';
 import type { Vector } from '../columns/vector.js';
-import { gather } from '../kernel/keys/arrays.js';
-import { findWordRange } from '../kernel/sums/scan.js';
+import { findRange, gather } from '../kernel/passes.js';
 import { noChunks, recodeChunk, spillChunks } from './chunks.js';
 import type { KeyedRowsSpec } from './keyed-rows-chunks.js';
 import { addChunk, addKeyedRows, type KeyedRows, settleLoose } from './keyed-rows-fill.js';
@@ -55,7 +54,7 @@ export const keyedRows: StateKind<KeyedRowsSpec, KeyedRows> = {
 
   merge(into, from, slices, _spec, order) {
     const isSame = slices.every((slice, index) => slice === index);
-    const renumbering = isSame ? undefined : narrowSlices(slices, findWordRange(slices).highest + 1);
+    const renumbering = isSame ? undefined : narrowSlices(slices, findRange(slices).highest + 1);
     const findTable = (name: string) =>
       name.startsWith('slices') ? renumbering : name === 'folds' ? order : undefined;
     // The lists are copied, since `from` may be `into`.

@@ -1,6 +1,6 @@
 import { arrayLike, bytesIn, isTypedArray, type TypedArray } from '../arrays.js';
 import { makeCopier } from '../kernel/copy.js';
-import { findWordRange } from '../kernel/sums/scan.js';
+import { findRange } from '../kernel/passes.js';
 import {
   type Chunk,
   type ChunkColumns,
@@ -48,7 +48,7 @@ function placeExtents(chunk: number, { parts, starts }: Chunk, ends: Uint32Array
 
 /** A counting sort, in which each part's extents stay in the order of the list. */
 function buildTable(chunks: readonly Chunk[]): PartTable {
-  const highest = ({ parts }: Chunk): number => (parts.length === 1 ? parts[0] : findWordRange(parts).highest);
+  const highest = ({ parts }: Chunk): number => (parts.length === 1 ? parts[0] : findRange(parts).highest);
   const partCount = chunks.reduce((count, chunk) => Math.max(count, highest(chunk) + 1), 0);
   const firsts = new Uint32Array(partCount + 1);
   for (const { parts } of chunks) countParts(parts, firsts);

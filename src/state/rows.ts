@@ -1,7 +1,7 @@
 // The one place that lists the columns of `Rows`.
 import type { TypedArray } from '../arrays.js';
 import { pick } from '../columns/vector.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 import type { Rows } from './state.js';
 
 /** Changes each array of numbers, to get `count` rows. `width` is the array's values in each row. */

@@ -3,10 +3,9 @@
 import { arrayLike, bytesIn, type FloatArray, type TypedArray } from '../arrays.js';
 import { labelledCells } from '../columns/truth.js';
 import { makeCopier } from '../kernel/copy.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather, transposed } from '../kernel/passes.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import type { Page } from '../kernel/sort/pages.js';
-import { transposed } from '../kernel/sums/classes.js';
 import { type ArrayRule, expectThat, isWeightOfRows } from './checks.js';
 import {
   appendChunk,

@@ -6,7 +6,7 @@ import { flattenLists } from '../columns/parse/lists.js';
 import { MOST_NAMED_NUMBERS, readQuantity } from '../columns/parse/searched.js';
 import { rowNumbers, type Vector } from '../columns/vector.js';
 import { option, quote, RanksumError } from '../errors.js';
-import { gather } from '../kernel/keys/arrays.js';
+import { gather } from '../kernel/passes.js';
 import {
   type Chunk,
   type Chunks,

@@ -1,7 +1,7 @@
 // A sector is one fold of one slice, and its number is slice × folds + fold. Without intervals it is the slice.
 import { arrayLike, type TypedArray } from '../arrays.js';
-import { combineCodes, countCodes, orderByCode } from '../kernel/sums/codes.js';
-import { findWordRange } from '../kernel/sums/scan.js';
+import { combineCodes, countCodes, orderByCode } from '../kernel/codes.js';
+import { findRange } from '../kernel/passes.js';
 import type { Rows } from './state.js';
 
 /** Rows in the order of their codes. */
@@ -105,7 +105,7 @@ export function mergeCells(
   places: Uint32Array,
   join: JoinCells,
 ): Float64Array {
-  const merged = lengthen(into, width * (findWordRange(places).highest + 1));
+  const merged = lengthen(into, width * (findRange(places).highest + 1));
   for (let row = 0; width * row < from.length; row++) join(merged, width * places[row], from, width * row, width);
   return merged;
 }

@@ -2,7 +2,7 @@ import type { TypedArray } from '../arrays.js';
 import { sortScores } from '../kernel/order/scores.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { PAGE_BINS, type Page } from '../kernel/sort/pages.js';
-import { separationsOf } from '../kernel/sums/scan.js';
+import { separationsOf } from '../kernel/sums/separations.js';
 import type { Work } from '../work.js';
 import { pieceRanges } from './checks.js';
 import { mapColumns } from './chunks.js';

@@ -1,9 +1,9 @@
 // The sums of terms over each sector, and the range of each slice's scores and labels.
 
+import { findRange } from '../kernel/passes.js';
 import { addBySector, addTotals, RANGE_VALUES, type Summing, widen } from '../kernel/sums/add-terms.js';
 import { addSum, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow } from '../kernel/sums/row-window.js';
-import { findWordRange } from '../kernel/sums/scan.js';
 import { expectThat, isTable, isWeightOfRows, pieceRanges } from './checks.js';
 import { append, findSectors, lengthen, mergeCells, translateSectors } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
@@ -106,7 +106,7 @@ export const sums: StateKind<SumsSpec, Sums> = {
   update,
 
   merge(into, from, slices, spec, order) {
-    reserve(into, findWordRange(slices).highest + 1, spec);
+    reserve(into, findRange(slices).highest + 1, spec);
     mergeCells(into.values, from.values, 2 * spec.terms.length, translateSectors(slices, spec.folds, order), joinSums);
     mergeCells(into.ranges, from.ranges, RANGE_VALUES, slices, joinRanges);
   },

@@ -1,8 +1,9 @@
 // The readers that cut the scores into bands. A band is the rows whose scores lie between two edges.
+
+import type { Range } from '../kernel/passes.js';
 import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
 import { toProbabilities } from '../kernel/sums/scale.js';
-import type { Range } from '../kernel/sums/windows.js';
 import { exceeds, findPart, type ReaderContext, type SweepReader, sumWeights } from './readers.js';
 
 export interface Band extends ClassWeights {

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
+import { WINDOW_ROWS } from '../../dist/kernel/kernel.js';
 import { computeMomentsByCode } from '../../dist/kernel/sums/moments.js';
-import { LONG_WINDOW_ROWS } from '../../dist/kernel/sums/windows.js';
 
 const present = Uint32Array.of(0, 3, 900);
 
 test.each([Float32Array, Float64Array])('the moments of each code keep their digits far from zero (%o)', (Floats) => {
   // Each code has the four values 2^23 + code + 0, 1, 2 and 3, equally often, over more than two windows.
-  const rows = 12 * Math.ceil(LONG_WINDOW_ROWS / 5);
+  const rows = 12 * Math.ceil(WINDOW_ROWS / 5);
   const codes = new Uint32Array(rows).map((_, row) => present[row % 3]);
   const values = Floats.from(codes, (code, row) => 2 ** 23 + code + (row % 4));
   for (const weight of [undefined, 0.1]) {

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { check, compare, Evaluator, evaluate, evaluateFiles } from '../../dist/index.js';
-import { interleave } from '../../dist/kernel/keys/interleave.js';
+import { interleave } from '../../dist/kernel/passes.js';
 import { workspace } from '../cli/command.js';
 import { expectClose, expectRefusal } from '../naive/assertions.js';
 import { toArrow } from '../node/files/rows.js';

@@ -7,7 +7,7 @@ import { type LabelRules, readTruth } from '../../columns/truth.js';
 import type { TargetColumns } from '../../columns/types.js';
 import { rowsWhere } from '../../columns/vector.js';
 import { inRows, RanksumError } from '../../errors.js';
-import { findRange } from '../../kernel/sums/scan.js';
+import { findRange } from '../../kernel/passes.js';
 import type { Request, RowColumns, RowsMetric } from '../../metrics/metric.js';
 import type { Outcome } from '../../metrics/outcome.js';
 import { locate } from '../../partial/fill.js';

@@ -3,7 +3,8 @@
 
 import { isBigIntArray, isFloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
-import { compareAll, gather } from '../../kernel/keys/arrays.js';
+import { compareAll } from '../../kernel/codes.js';
+import { gather } from '../../kernel/passes.js';
 import { type Flaw, findFlaws, flawAt, MISSING } from '../flaws.js';
 import { spellsNull } from '../key-text.js';
 import { asShown, shortestFloat32 } from '../number-text.js';

@@ -1,7 +1,7 @@
 // What the readers of numbers, keys and conditions share.
 
 import { option, quote } from '../../errors.js';
-import { gather } from '../../kernel/keys/arrays.js';
+import { gather } from '../../kernel/passes.js';
 import { distinctCells } from '../distinct.js';
 import type { Flaws } from '../flaws.js';
 import { type Flaw, findFlaws, INVALID, isFlaw } from '../flaws.js';

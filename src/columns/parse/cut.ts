@@ -2,8 +2,8 @@
 
 import type { FloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
-import { gather } from '../../kernel/keys/arrays.js';
-import { findBins } from '../../kernel/sums/scan.js';
+import { fillBins } from '../../kernel/codes.js';
+import { gather } from '../../kernel/passes.js';
 import { rangeNames, type Span, spanName, spanNumber } from '../cut.js';
 import { numberIntegers } from '../distinct.js';
 import type { Flaw } from '../flaws.js';
@@ -22,7 +22,8 @@ export function parseRanges(vector: Vector, given: readonly number[], request: C
   const { length, store, flaws } = parseNumbers(vector, { ...request, role: 'value' });
   const numbers = store.values as FloatArray;
   const edges = given.map((edge) => asShown(edge, numbers));
-  return { length, store: objectStore([...rangeNames(given), null]), picks: findBins(numbers, edges), flaws };
+  const picks = fillBins(new Int32Array(numbers.length), numbers, edges);
+  return { length, store: objectStore([...rangeNames(given), null]), picks, flaws };
 }
 
 /** A cell's seconds on the job's clock, or NaN if it is missing. */

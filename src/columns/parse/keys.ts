@@ -1,9 +1,10 @@
 // Labels, slices and ids. Integers stay integers, text stays bytes, and a dictionary's codes stay codes.
 
 import { isBytes, isFloatArray } from '../../arrays.js';
-import { gather, narrowest } from '../../kernel/keys/arrays.js';
+import { narrowest } from '../../kernel/codes.js';
 import { spellKeys } from '../../kernel/keys/packed.js';
 import { TextBuilder } from '../../kernel/keys/text.js';
+import { gather } from '../../kernel/passes.js';
 import { joinArrays } from '../concatenate.js';
 import { codesWithNull, distinctCells } from '../distinct.js';
 import { type Flaw, isFlaw, MISSING, refuseFlaws } from '../flaws.js';

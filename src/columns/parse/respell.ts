@@ -1,6 +1,6 @@
 // Keys as bytes. Nearly all have their one spelling already, so only the few that may not are made into strings.
 
-import { scanTexts } from '../../kernel/keys/arrays.js';
+import { scanTexts } from '../../kernel/keys/scan-texts.js';
 import { TextBuilder } from '../../kernel/keys/text.js';
 import { type Flaw, FlawList, isFlaw } from '../flaws.js';
 import { asLabel } from '../keys.js';

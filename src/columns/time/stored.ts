@@ -1,8 +1,8 @@
 // Times as Parquet and Arrow store them.
 
 import { isBigIntArray } from '../../arrays.js';
-import { gather } from '../../kernel/keys/arrays.js';
 import { keyTextAt } from '../../kernel/keys/text.js';
+import { gather } from '../../kernel/passes.js';
 import { parseTimestamps } from '../../kernel/text/decimals.js';
 import type { Numbers, Store, Strings, Vector } from '../vector.js';
 import { NULL, nullsAtNaN, numberStore, numberVector, pick } from '../vector.js';

@@ -1,3 +1,3 @@
-export { compareAll, keepBoth, lowWords, type Numbering, narrowest, numberSmall, setRows } from '../codes.js';
-export { addToAll, asWords, gather, isAffordable } from '../passes.js';
-export { numberShortTexts, scanTexts } from './scan-texts.js';
+export { lowWords, type Numbering, numberSmall } from '../codes.js';
+export { addToAll, asWords, gather } from '../passes.js';
+export { numberShortTexts } from './scan-texts.js';

@@ -1,6 +1,5 @@
 // Sorts keys into partitions by a fixed hash: see assembly/keys/partition.ts. `orderByCode` then orders their rows.
-import { arrayLike, type TypedArray } from '../../arrays.js';
-import { orderByCode } from '../codes.js';
+import { arrayLike } from '../../arrays.js';
 import type { Keys } from './column.js';
 import { type KeyKernel, keyKernel, type LoadedKeys, loadKeys, type PackedKeys } from './packed.js';
 
@@ -90,9 +89,4 @@ export function orderKeys(keys: Keys | PackedKeys, { partitions, starts }: RowOr
     const order = { partitions: kernel.write(partitions), cursors: kernel.write(starts) };
     return orderRecords(kernel, loadKeys(kernel, keys), order, shared);
   });
-}
-
-/** Writes a column, from its row `first` on, to `out` in the rows' order. */
-export function orderColumn(column: TypedArray, first: number, order: RowOrder, out: TypedArray): void {
-  out.set(orderByCode(order.partitions, order.starts, [column.subarray(first, first + out.length)], false)[0] as never);
 }

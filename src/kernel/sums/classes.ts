@@ -4,8 +4,6 @@ import { rowsPerWindow } from '../kernel.js';
 import { writeDoubles } from '../passes.js';
 import { RAW, type RowWindow, SPARE, sumsKernel, type Values } from './row-window.js';
 
-export { transposed } from '../passes.js';
-
 /** Each row's first highest column. */
 export function highestColumns(matrix: FloatArray, width: number): Uint32Array {
   return sumsKernel.fill(

@@ -5,7 +5,7 @@ import { matrixOfColumns } from '../../columns/label-matrix.js';
 import type { TargetColumns } from '../../columns/types.js';
 import { floatPrecision, numberVector, repeated, rowNumbers, toVector, type Vector } from '../../columns/vector.js';
 import { inRows, type Place } from '../../errors.js';
-import { interleave } from '../../kernel/keys/interleave.js';
+import { interleave } from '../../kernel/passes.js';
 import { modelColumn } from '../../partial/read-rows.js';
 import { groupBySource, withQueries } from './row-groups.js';
 import type { RowTarget } from './step.js';

@@ -9,7 +9,8 @@ import { type ColumnRequest, missingCell } from '../../columns/request.js';
 import type { Key } from '../../columns/types.js';
 import { floatPrecision, objectStore, pick, type Vector } from '../../columns/vector.js';
 import { quote } from '../../errors.js';
-import { gather, setRows } from '../../kernel/keys/arrays.js';
+import { setRows } from '../../kernel/codes.js';
+import { gather } from '../../kernel/passes.js';
 import { addCount, type RowTarget } from './step.js';
 
 /** The level of a cell that was missing and has been filled. Its flaw stays until the rows that count are known. */

@@ -4,7 +4,7 @@ import { type Flaw, flawAt, flawLevels } from '../../columns/flaws.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { rowNumbers, type Vector } from '../../columns/vector.js';
 import { fromFailure, type RanksumError } from '../../errors.js';
-import { setRows } from '../../kernel/keys/arrays.js';
+import { setRows } from '../../kernel/codes.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
 import type { TargetInputs } from '../../plan/plan.js';

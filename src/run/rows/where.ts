@@ -2,7 +2,7 @@ import type { Batch } from '../../columns/batch.js';
 import { INVALID } from '../../columns/flaws.js';
 import { rowNumbers } from '../../columns/vector.js';
 import { option, RanksumError } from '../../errors.js';
-import { keepBoth } from '../../kernel/keys/arrays.js';
+import { keepBoth } from '../../kernel/codes.js';
 import { badLevels, cellError, keepRows, type RowTarget } from './step.js';
 
 /** 1 for each row that meets all the conditions. A cell with a flaw meets none, unless its level is `spared`. */

@@ -1,1 +1,0 @@
-export { interleave } from '../passes.js';

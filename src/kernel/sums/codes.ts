@@ -1,1 +1,0 @@
-export { combineCodes, countCodes, emptyEntries, orderByCode, translateCodes } from '../codes.js';
