@@ -18,7 +18,8 @@ function text(value: string): string {
   return /[",;]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field;
 }
 
-const number = (value?: number) => (value === undefined || Number.isNaN(value) ? '' : `${value}`);
+// A stored result may have anything in a number's place.
+const number = (value?: number) => (typeof value === 'number' && !Number.isNaN(value) ? `${value}` : '');
 
 /** A warehouse refuses two columns of one name in any letter case, so a `by` column named `model` is `by_model`. */
 function headerLine(byColumns: string[]): string {
@@ -41,7 +42,7 @@ function* scorecardLines({ entry, comparison, tested }: Scorecard, byColumns: st
     const own = findingsAt(tested, slice);
     const change = comparison && findingsAt(comparison, slice);
     const baseline = comparison && findingsAt(comparison.baseline, slice);
-    const [start, end] = [`${names},${text(formatSlice(by, true))},${own.rows}`, byFields(by, byColumns)];
+    const [start, end] = [`${names},${text(formatSlice(by, true))},${number(own.rows)}`, byFields(by, byColumns)];
     return Object.keys(change?.differences ?? own.metrics).reduce((lines, metric) => {
       const [interval, ofChange] = [own.intervals?.[metric], change?.intervals?.[metric]];
       const value = `${number(own.metrics[metric])},${number(interval?.low)},${number(interval?.high)}`;
@@ -59,7 +60,7 @@ function explanationLines(explanation: Explanation, byColumns: string[]): string
   return [{ ...explanation, by: {} }, ...segments].map(({ by, rows, baseline, candidate, difference, low, high }) => {
     const texts = ['', names?.candidate ?? '', formatSlice(by, true)].map(text);
     const numbers = [candidate ?? value, NaN, NaN, baseline, difference, low, high].map(number);
-    return `${[...texts, rows, text(metric), ...numbers].join(',')}${byFields(by, byColumns)}\n`;
+    return `${[...texts, number(rows), text(metric), ...numbers].join(',')}${byFields(by, byColumns)}\n`;
   });
 }
 

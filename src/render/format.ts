@@ -23,6 +23,9 @@ export function formatNumber(value: number): string {
   return size >= 1e3 && size < 1e12 ? value.toFixed(2) : value.toExponential(3);
 }
 
+/** Every digit, for a threshold, which gets copied into serving code. */
+export const formatExactly = (value?: number): string => (value === undefined ? '' : String(Number(value)));
+
 /** About four digits, for a reader who takes in a number at a glance. */
 export function formatBriefly(value: number): string {
   const size = Math.abs(value);

@@ -16,8 +16,13 @@ const NOT_NUMBERS = new Set([
   'shares',
   'where',
 ]);
-/** Each kind of result has one of these fields. */
-const KINDS = ['metrics', 'differences', 'targets', 'segments'];
+/** The fields that each kind of result always has. */
+const KINDS = [
+  ['task', 'metrics', 'notes', 'slices'],
+  ['baseline', 'candidate', 'differences', 'notes', 'slices'],
+  ['targets'],
+  ['metric', 'segments', 'mix', 'notes'],
+];
 
 /** A copy is made only if a field changes, so that a fresh result of many slices costs little. */
 function mapFields<Fields extends object>(fields: Fields, change: (value: never, name: string) => unknown): Fields {
@@ -40,7 +45,7 @@ function restoreNumbers(value: unknown, name = ''): unknown {
 
 /** Checks a result, and gives it back the NaNs and infinities that it lost if it was stored as JSON. */
 export function fromJson(given: unknown): Result {
-  if (typeof given !== 'object' || given === null || !KINDS.some((field) => field in given)) {
+  if (typeof given !== 'object' || given === null || !KINDS.some((kind) => kind.every((field) => field in given))) {
     const found = (given as Promise<unknown> | null)?.then ? 'a promise: await it' : quote(given);
     throw invalidOption(`expected a result of evaluate, compare, check or explain, found ${found}`);
   }

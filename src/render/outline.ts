@@ -47,7 +47,7 @@ function summarize({ comparison, tested, models }: Scorecard): string {
   // Each side counts the other's rows among those that were filtered out.
   const filtered = other ? (filteredRows ?? 0) - other.rows - other.droppedRows || undefined : filteredRows;
   const facts = present(
-    `${task} task`,
+    `${formatText(task)} task`,
     columns?.label !== undefined && columns.label !== 'label' && `label ${formatText(columns.label)}`,
     !other && describeRows(tested),
     filtered !== undefined && filtered >= 0 && `${counted(filtered, 'row')} filtered out`,

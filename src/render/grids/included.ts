@@ -1,7 +1,7 @@
 // The tables that a report has only when asked: classes, thresholds, gains, calibration and confusion.
 import type { CalibrationRow, ClassReportRow, ConfusionMatrix, Report, SliceReport } from '../../results.js';
 import { keepLargest, keepSpaced } from '../fit.js';
-import { type Digits, formatCount, formatShare, formatSlice, formatText } from '../format.js';
+import { type Digits, formatCount, formatExactly, formatShare, formatSlice, formatText } from '../format.js';
 import { type Grid, type GridColumn, type GridOptions, tabulate } from './grid.js';
 
 const MAX_COLUMNS = 20;
@@ -67,7 +67,7 @@ export function includedGrids(report: Report, options: GridOptions): Grid[] {
   return [
     tabulate('Classes', classes, classColumns, [moreClasses]),
     spaced('Thresholds', thresholdTable, '', [
-      ...fields(String, 'threshold'),
+      ...fields(formatExactly, 'threshold'),
       ...fields(count, 'tp', 'fp', 'fn', 'tn'),
       ...fields(digits, 'precision', 'recall', 'fpr'),
     ]),

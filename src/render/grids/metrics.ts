@@ -9,7 +9,16 @@ import {
   overallEstimates,
 } from '../estimates.js';
 import { keepFirst } from '../fit.js';
-import { type Digits, formatBounds, formatCount, formatInterval, formatText, present, signed } from '../format.js';
+import {
+  type Digits,
+  formatBounds,
+  formatCount,
+  formatExactly,
+  formatInterval,
+  formatText,
+  present,
+  signed,
+} from '../format.js';
 import type { Scorecard, ShownGate } from '../scorecard.js';
 import { digitsAgainstLimit, passMark } from '../verdict.js';
 import { type Grid, type GridColumn, type GridOptions, tabulate } from './grid.js';
@@ -59,11 +68,10 @@ export function thresholdScales({ probabilityThresholds }: Findings) {
 export function metricsGrid(card: Scorecard, options: GridOptions): Grid {
   const { models, comparison, tested } = card;
   const estimates = overallEstimates(card);
-  // Thresholds get copied into serving code, so they keep every digit.
   const thresholds = models.flatMap(({ name: model, report }) =>
     thresholdScales(report).map(({ name, field }) => ({
       name: comparison ? `${model} ${name}` : name,
-      cell: ({ metric }: Estimate) => report[field]?.[metric]?.toString(),
+      cell: ({ metric }: Estimate) => formatExactly(report[field]?.[metric]),
     })),
   );
   const columns: GridColumn<Estimate>[] = [

@@ -1,7 +1,7 @@
 import type { Findings, SliceKey } from '../../results.js';
 import { chooseDigits, nameInterval } from '../estimates.js';
 import { keepLargest } from '../fit.js';
-import { type Digits, formatBounds, formatCount, formatSlice, formatText, signed } from '../format.js';
+import { type Digits, formatBounds, formatCount, formatExactly, formatSlice, formatText, signed } from '../format.js';
 import type { Scorecard } from '../scorecard.js';
 import { type Grid, type GridColumn, type GridOptions, tabulate } from './grid.js';
 import { thresholdScales } from './metrics.js';
@@ -50,7 +50,7 @@ export function slicesGrid(card: Scorecard, options: GridOptions): Grid {
     { name: `${formatText(metric)} bounds`, cell: ({ bounds }) => formatBounds(bounds?.[metric]) },
     ...scales.map(({ name, field }) => ({
       name: `${formatText(metric)} ${name}`,
-      cell: (line: Line) => line[field]?.[metric]?.toString(),
+      cell: (line: Line) => formatExactly(line[field]?.[metric]),
     })),
   ];
   const columns: GridColumn<Line>[] = [
