@@ -97,8 +97,20 @@ const ACTIONS: Record<CommandName, (call: Call) => Promise<number>> = {
   bench,
 };
 
+/**
+ * The `gc` function that `node --expose-gc` would give, which a job needs to keep to its memory limit. The flag holds
+ * for the whole process, so the library never sets it. It is set on first use, which few jobs reach.
+ */
+function collectGarbage(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--expose-gc');
+  // Only a new context gets the function.
+  globalThis.gc = process.getBuiltinModule('node:vm').runInNewContext('gc');
+  globalThis.gc?.();
+}
+
 /** Gives the exit status. */
 export function act(call: Call): Promise<number> {
+  globalThis.gc ??= collectGarbage as NodeJS.GCFunction;
   ownStandardInput();
   return ACTIONS[call.command](call);
 }

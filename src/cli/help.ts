@@ -60,6 +60,12 @@ function describeFlag({ syntax = 'switch', help = '', example, default: fallback
   return `${help}${example ? `: ${example}` : ''}${fallback === undefined ? '' : ` (default: ${fallback})`}${repeat}`;
 }
 
+function chooseHeading(name: string, { effect }: Flag): string {
+  if (COMMON.includes(name)) return 'Common flags:';
+  if (effect) return HEADINGS[effect];
+  return name in MODEL_FLAGS ? 'Models:' : 'Options:';
+}
+
 function addCommand(program: Program, name: string, command: Command): void {
   const own = program
     .command(name)
@@ -70,9 +76,7 @@ function addCommand(program: Program, name: string, command: Command): void {
   // Groups are listed in the order of their first flags.
   for (const key of new Set([...COMMON.filter((each) => flags.has(each)), ...flags.keys()])) {
     const flag = flags.get(key) as Flag;
-    const group = flag.effect ? HEADINGS[flag.effect] : key in MODEL_FLAGS ? 'Models:' : 'Options:';
-    const shown = new Option(flagUsage(key, flag), flag.effect ? describeFlag(flag) : flag.help);
-    own.addOption(shown.helpGroup(COMMON.includes(key) ? 'Common flags:' : group));
+    own.addOption(new Option(flagUsage(key, flag), describeFlag(flag)).helpGroup(chooseHeading(key, flag)));
   }
   own.addHelpText('after', () => closingText(command));
   // Commander alone takes a word such as -1 for a file.
@@ -100,6 +104,7 @@ export async function showUsage(words: string[]): Promise<number> {
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
   }
-  await (said.fault ? complain(said.fault) : said.err ? writeTo('stderr', said.err) : print([said.out]));
+  if (said.fault) await complain(said.fault);
+  else await (said.err ? writeTo('stderr', said.err) : print([said.out]));
   return said.out ? STATUS.done : STATUS.badInput;
 }

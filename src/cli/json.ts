@@ -30,10 +30,8 @@ function stringify(value: unknown, depth: number): string {
     after += '\n]'.length + level * INDENT.length;
   }
   // A replacer is slow.
-  const text = JSON.stringify(wrapped, hasInfinity(value) ? spellInfinity : undefined, INDENT).slice(
-    before,
-    -after || undefined,
-  );
+  const all = JSON.stringify(wrapped, hasInfinity(value) ? spellInfinity : undefined, INDENT);
+  const text = all.slice(before, all.length - after);
   // This finds the usual text, which needs no more escapes, several times as fast as a pattern does.
   if (Buffer.byteLength(text) === text.length && !text.includes('\x7f') && !text.includes('##')) return text;
   // JSON.stringify escapes only ASCII's control characters. Any other is inside a string, where JSON allows \uXXXX.

@@ -2,7 +2,6 @@
 import { printable, RanksumError, spell } from '../errors.js';
 import { warmPool } from '../node/pool/threads.js';
 import { OPTIONS } from '../options/table.js';
-import { exposeCollector } from './collector.js';
 import { STATUS } from './commands.js';
 import { asFlag } from './flags.js';
 import { type Call, parseCommandLine } from './parse.js';
@@ -19,7 +18,6 @@ async function run(words: string[]): Promise<number> {
   const call = parseCommandLine(words);
   if (!call) return (await import('./help.js')).showUsage(words);
   startWorkers(call);
-  exposeCollector();
   return (await import('./actions.js')).act(call);
 }
 
@@ -30,7 +28,8 @@ async function report(error: unknown): Promise<number> {
     return error.code === 'WORKER_FAILED' ? STATUS.failed : STATUS.badInput;
   }
   // The system's refusal needs no stack. Anything else is a fault of ours, and does.
-  await complain(error instanceof Error ? ('syscall' in error ? error.message : String(error.stack)) : String(error));
+  const { syscall, message, stack = String(error) }: NodeJS.ErrnoException = Object(error);
+  await complain(syscall ? message : stack);
   return STATUS.failed;
 }
 

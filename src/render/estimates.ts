@@ -35,14 +35,16 @@ export interface Estimate {
 export const findDirection = (metric: string) => parseMetricName(metric).metric.direction;
 type Direction = ReturnType<typeof findDirection>;
 
-const BEST: Record<Direction, string> = {
-  higher: 'higher is better',
-  lower: 'lower is better',
-  one: 'nearer to 1 is better',
-  none: 'neither direction is better',
+/** `harm` is larger for a worse value. */
+const DIRECTIONS: Record<Direction, { advice: string; harm: (value: number) => number }> = {
+  higher: { advice: 'higher is better', harm: (value) => -value },
+  lower: { advice: 'lower is better', harm: (value) => value },
+  one: { advice: 'nearer to 1 is better', harm: (value) => Math.abs(value - 1) },
+  none: { advice: 'neither direction is better', harm: (value) => -value },
 };
 
-export const describeDirection = (metric: string) => `For ${formatText(metric)}, ${BEST[findDirection(metric)]}.`;
+export const describeDirection = (metric: string) =>
+  `For ${formatText(metric)}, ${DIRECTIONS[findDirection(metric)].advice}.`;
 
 export function nameInterval({ tested: { intervalMethod } }: Scorecard): string {
   return intervalMethod ? `${formatShare(intervalMethod.level)} interval` : 'interval';
@@ -50,7 +52,7 @@ export function nameInterval({ tested: { intervalMethod } }: Scorecard): string 
 
 /** The larger, the worse: for ordering the estimates of one metric. */
 export function measureHarm({ value, values }: Estimate, direction: Direction): number {
-  const harm = (own: number) => (direction === 'one' ? Math.abs(own - 1) : direction === 'lower' ? own : -own);
+  const { harm } = DIRECTIONS[direction];
   if (values.length === 0) return value;
   return values.length === 1 ? harm(value) : harm(values[1]) - harm(values[0]);
 }
@@ -95,10 +97,10 @@ function estimateChange(comparison: Comparison, metric: string, direction: Direc
   const low = (span?.low ?? value) + ((bounds?.[0] ?? value) - value);
   const high = (span?.high ?? value) + ((bounds?.[1] ?? value) - value);
   const gain = whichSide(0, low, high) * goodSign(direction, metric, models);
-  const clear = gain === 0 ? undefined : gain > 0 ? 'better' : 'worse';
+  const clear = gain > 0 ? 'better' : 'worse';
   const unclear = low === 0 && high === 0 ? 'same' : 'unclear';
-  if (interval) estimate.mark = clear ?? unclear;
-  else if (!comparison.intervals) estimate.look = clear ? `looks ${clear}` : unclear;
+  if (interval) estimate.mark = gain === 0 ? unclear : clear;
+  else if (!comparison.intervals) estimate.look = gain === 0 ? unclear : `looks ${clear}`;
   return estimate;
 }
 

@@ -1,5 +1,4 @@
 // What `explain` found, as an answer in sentences, with the tables behind it.
-
 import { printable } from '../errors.js';
 import type { ExplainedSegment, Explanation, MixChange } from '../results.js';
 import type { Estimate } from './estimates.js';
@@ -21,7 +20,7 @@ import { ROLES } from './scorecard.js';
 import type { VerdictSummary } from './verdict.js';
 
 const metricName = ({ metric }: Explanation): string => (metric === 'rocAuc' ? 'AUC' : formatText(metric));
-const percent = (share: number): string => `${Number((100 * share).toPrecision(2))}%`;
+const percent = (share: number): string => formatShare(share, 2);
 const verb = (difference: number): string => (difference < 0 ? 'fell' : 'rose');
 const fit = ({ low = NaN, high = NaN }) => digitsToFit({ low, high }, formatBriefly);
 

@@ -55,8 +55,8 @@ export function formatInterval(interval: Span | undefined, digits: Digits): stri
 }
 
 /** A share as a percentage, without the noise of the multiplication. */
-export function formatShare(share: number): string {
-  return `${Number((100 * share).toPrecision(6))}%`;
+export function formatShare(share: number, digits = 6): string {
+  return `${Number((100 * share).toPrecision(digits))}%`;
 }
 
 /** A count of rows, or a sum of weights. Intl could group the digits, but would slow every start. */
@@ -104,9 +104,8 @@ export function formatSlice(by: SliceKey, exact = false): string {
   const write = exact ? String : formatText;
   const conditions = Object.keys(by).map((name) => {
     const value = by[name];
-    return (
-      write(name) + (value === null ? ' is null' : `${!exact && OPEN_RANGE.test(value) ? '' : '='}${write(value)}`)
-    );
+    if (value === null) return `${write(name)} is null`;
+    return `${write(name)}${!exact && OPEN_RANGE.test(value) ? '' : '='}${write(value)}`;
   });
   return conditions.join(', ');
 }

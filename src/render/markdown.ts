@@ -6,7 +6,7 @@ import { counted, formatBriefly, formatText, present } from './format.js';
 import type { ColumnKind, Grid, GridOptions } from './grids/grid.js';
 import { hasFailedSlice } from './grids/worst-slices.js';
 import { buildOutline, type Outline, outlineScorecard } from './outline.js';
-import type { Result, Scorecard } from './scorecard.js';
+import { entryNames, type Result, type Scorecard } from './scorecard.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_BYTES = 60_000;
@@ -57,7 +57,7 @@ function opening({ verdict, summary }: Outline, title: string): string[] {
 
 function entryBlock(card: Scorecard, maxBytes: number): string {
   const { passed } = card.evaluation;
-  const names = Object.values(card.entry ?? {}).map((name) => `<code>${escapeHtml(formatText(name))}</code>`);
+  const names = entryNames(card).map((name) => `<code>${escapeHtml(name)}</code>`);
   const summary = present(passed !== undefined && tick(passed), names.join(' / ')).join(' ');
   const outline = outlineScorecard(card, OPTIONS);
   return folded(summary, withBody([prose(outline.summary)], outline, maxBytes));
@@ -73,9 +73,8 @@ function withBody(first: string[], outline: Outline, maxBytes: number): string[]
   };
   const open = [...main, ...rankings.filter(hasFailedSlice)];
   // The open tables leave at least one table's room for the gates and the notes.
-  blocks.push(
-    ...present(...writeWithin(Math.max(bytesLeft() / 2, bytesLeft() - GRID_BYTES), open, gridBlock, 'tables')),
-  );
+  const room = Math.max(bytesLeft() / 2, bytesLeft() - GRID_BYTES);
+  blocks.push(...present(...writeWithin(room, open, gridBlock, 'tables')));
   fold('Gates', gates, gridBody);
   fold(counted(notes[0]?.rows.length ?? 0, 'note'), notes, gridBody);
   fold('Slices', [...rankings.filter((grid) => !open.includes(grid)), ...slices], gridBlock);

@@ -80,12 +80,8 @@ export function outlineScorecard(card: Scorecard, options: GridOptions): Outline
 export function buildOutline(result: Result, options: GridOptions): Outline {
   if ('segments' in result) {
     const notes = [listGrid('Notes', 'words', describeNotes(result))];
-    return complete({
-      verdict: describeAnswer(result),
-      summary: summarizeSearch(result),
-      main: explanationGrids(result),
-      notes,
-    });
+    const summary = summarizeSearch(result);
+    return complete({ verdict: describeAnswer(result), summary, main: explanationGrids(result), notes });
   }
   const cards = listScorecards(result);
   if (!('targets' in result)) return outlineScorecard(cards[0], options);

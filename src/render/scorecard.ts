@@ -64,9 +64,11 @@ export function isDistance({ differences, candidate }: Comparison, metric: strin
   return metric in differences && !(metric in candidate.metrics);
 }
 
-export function nameEntry({ entry }: Scorecard): string {
-  return entry ? `target ${formatText(entry.target)}, model ${formatText(entry.model)}` : '';
-}
+/** The printable names of its target and its model. Outside a plan, there are none. */
+export const entryNames = ({ entry }: Scorecard): string[] =>
+  Object.values(entry ?? {}).map((name) => formatText(name));
+
+export const nameEntry = (card: Scorecard): string => `target ${entryNames(card).join(', model ')}`;
 
 /** Lines about each scorecard. In a plan, they begin with its target and its model. */
 export function describeEach(cards: Scorecard[], describe: (card: Scorecard) => string[]): string[] {

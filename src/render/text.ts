@@ -36,12 +36,13 @@ function gridOptions(result: Result, details: boolean, isInPlan: boolean): GridO
   const hasIntervals = 'intervals' in result && result.intervals !== undefined;
   const isPlain = 'metrics' in result && !hasIntervals && !result.gates?.some(({ failures }) => failures);
   const showsAll = isPlain && !isInPlan && result.slices.length <= FEW_SLICES;
+  const worstSlices = isInPlan && !details ? IN_PLAN : WORST_SLICES;
   return {
     // Values with an interval are rounded to it. Six decimals would make those without one seem the most precise.
     digits: hasIntervals ? formatBriefly : formatNumber,
     rows: MAX_LINES,
     slices: details || showsAll ? MAX_LINES : 0,
-    worstSlices: showsAll ? 0 : isInPlan && !details ? IN_PLAN : WORST_SLICES,
+    worstSlices: showsAll ? 0 : worstSlices,
     looks: false,
   };
 }

@@ -19,7 +19,7 @@ import {
   present,
   signed,
 } from '../format.js';
-import type { Scorecard, ShownGate } from '../scorecard.js';
+import { entryNames, type Scorecard, type ShownGate } from '../scorecard.js';
 import { digitsAgainstLimit, passMark } from '../verdict.js';
 import { type Grid, type GridColumn, type GridOptions, tabulate } from './grid.js';
 
@@ -143,8 +143,8 @@ export function planGrid(cards: Scorecard[], options: GridOptions): Grid {
     return { ...card, ...estimate, passed: card.evaluation.passed, cells: writeEstimate(estimate, options.digits) };
   });
   const columns: GridColumn<(typeof lines)[number]>[] = [
-    { name: 'target', kind: 'name', cell: ({ entry }) => entry && formatText(entry.target) },
-    { name: 'model', kind: 'name', cell: ({ entry }) => entry && formatText(entry.model) },
+    { name: 'target', kind: 'name', cell: (line) => entryNames(line)[0] },
+    { name: 'model', kind: 'name', cell: (line) => entryNames(line)[1] },
     { name: 'gates', kind: 'mark', cell: ({ passed }) => passed !== undefined && passMark(passed) },
     { name: 'baseline', kind: 'name', cell: ({ comparison, models }) => comparison && models[0].name },
     { name: 'metric', kind: 'name', cell: ({ metric }) => formatText(metric) },

@@ -37,13 +37,8 @@ function writeValue(metric: string, { metrics, intervals, compared = {} }: Line,
 
 /** Every metric of the slices, in their own order. */
 export function slicesGrid(card: Scorecard, options: GridOptions): Grid {
-  const {
-    evaluation: { slices },
-    comparison,
-    tested,
-    models,
-    metrics,
-  } = card;
+  const { comparison, tested, models, metrics } = card;
+  const { slices } = card.evaluation;
   const scales = thresholdScales(models.find(({ report }) => report.probabilityThresholds)?.report ?? tested);
   const metricColumns = (metric: string): GridColumn<Line>[] => [
     { name: formatText(metric), cell: (line) => writeValue(metric, line, options.digits) },

@@ -40,10 +40,16 @@ export function linearAxis([low, high]: number[], label = '', steps = 5, write =
   };
 }
 
+/** An axis of few decades has ticks between the powers of ten. */
+const LOG_TICKS = [
+  { under: 1.7, factors: [1, 2, 5] },
+  { under: 2.7, factors: [1, 3] },
+];
+
 export function logAxis([low, high]: number[], label: string): ChartAxis {
   const [from, to] = [Math.log10(low), Math.log10(high)];
   const decades = multiples(Math.ceil((to - from) / 5), Math.floor(from), to);
-  const factors = to - from < 1.7 ? [1, 2, 5] : to - from < 2.7 ? [1, 3] : [1];
+  const { factors } = LOG_TICKS.find(({ under }) => to - from < under) ?? { factors: [1] };
   const values = decades.flatMap((decade) => factors.map((factor) => factor * 10 ** decade));
   return {
     label: `${label} (log scale)`,

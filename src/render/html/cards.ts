@@ -52,7 +52,7 @@ export function gridCard(grid: Grid, maxBytes: number): string {
     const cell = (text: string, column: number) =>
       tableCell(column === 0 ? 'th' : 'td', kinds[column], content(text, column), shades?.[index][column - 1]);
     const hasFailed = texts.some((text, column) => kinds[column] === 'mark' && text === 'FAILED');
-    const look = hasFailed ? ' class="failing"' : texts[0] ? '' : ' class="more"';
+    const [look] = present(hasFailed && ' class="failing"', !texts[0] && ' class="more"');
     return tableRow(texts.slice(0, MAX_COLUMNS).map(cell), plot?.cells[index], look);
   };
   const headings = header?.slice(0, MAX_COLUMNS).map((name, at) => tableCell('th', kinds[at], escapeHtml(name)));
@@ -67,8 +67,10 @@ export function gridCard(grid: Grid, maxBytes: number): string {
 export function tilesCard({ title, header = [], rows, footnotes }: Grid): string {
   const [shown, more] = keepFirst(MAX_TILES, rows, 'metrics');
   const tiles = shown.map(([name, value, ...others]) => {
-    const details = others.map((text, at) => text && `<dd>${escapeHtml(header[at + 2])} <span>${text}</span></dd>`);
-    return `<div><dt>${escapeHtml(name)}</dt><dd><b>${value}</b></dd>${details.join('')}</div>`;
+    const details = others.map(
+      (text, at) => text && `<dd>${escapeHtml(header[at + 2])} <span>${escapeHtml(text)}</span></dd>`,
+    );
+    return `<div><dt>${escapeHtml(name)}</dt><dd><b>${escapeHtml(value)}</b></dd>${details.join('')}</div>`;
   });
   return card(title, `<dl>${tiles.join('')}</dl>`, [...footnotes, more]);
 }

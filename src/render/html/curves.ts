@@ -108,12 +108,8 @@ function drawCharts(sources: Source[]): Figure[] {
 function classFigures({ curves, confusion, classes = [] }: Report): Figure[] {
   const supports = new Map(classes.map((row) => [row.class, row.support]));
   if (confusion) for (const [at, size] of classSizes(confusion).entries()) supports.set(confusion.classes[at], size);
-  const [shown, more] = keepLargest(
-    COLORS.length,
-    curves?.byClass ?? [],
-    (own) => supports.get(own.class) ?? 0,
-    'classes',
-  );
+  const support = (own: { class: string }) => supports.get(own.class) ?? 0;
+  const [shown, more] = keepLargest(COLORS.length, curves?.byClass ?? [], support, 'classes');
   const sources = shown.map((own, rank) => ({ ...own, name: formatText(own.class), color: COLORS[rank] }));
   return drawCharts(sources).map((figure) => ({ ...figure, footnotes: ['Each class against the rest.', more] }));
 }

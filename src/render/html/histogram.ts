@@ -66,10 +66,8 @@ export function buildHistogram(values: number[], series: number[][]) {
 function drawHistogram(title: string, quantity: string, values: number[], atLeast: Record<string, number[]>): Figure[] {
   const names = Object.keys(atLeast).filter((name) => atLeast[name].length > 0 && atLeast[name].every(Number.isFinite));
   if (names.length === 0) return [];
-  const { isLog, edges, shares } = buildHistogram(
-    values,
-    names.map((name) => atLeast[name]),
-  );
+  const series = names.map((name) => atLeast[name]);
+  const { isLog, edges, shares } = buildHistogram(values, series);
   const outline = (heights: number[]) =>
     edges.flatMap((edge, bin) => [bin - 1, bin].map((side): Point => [edge, heights[side] ?? 0]));
   const whole = names.length > 1 ? 'class' : 'rows';
@@ -86,7 +84,6 @@ function drawHistogram(title: string, quantity: string, values: number[], atLeas
 
 export function distributionFigures({ roc, residuals }: Curves = {}): Figure[] {
   if (roc) return drawHistogram('Scores by class', 'score', roc.thresholds, { negative: roc.fpr, positive: roc.tpr });
-  return residuals
-    ? drawHistogram('Residuals', 'prediction − target', residuals.residuals, { rows: residuals.share })
-    : [];
+  if (!residuals) return [];
+  return drawHistogram('Residuals', 'prediction − target', residuals.residuals, { rows: residuals.share });
 }

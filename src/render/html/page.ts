@@ -6,7 +6,7 @@ import { formatBriefly, formatText, present } from '../format.js';
 import type { Grid, GridOptions } from '../grids/grid.js';
 import { hasFailedSlice } from '../grids/worst-slices.js';
 import { buildOutline, type Outline, outlineScorecard } from '../outline.js';
-import type { Result, Scorecard } from '../scorecard.js';
+import { entryNames, type Result, type Scorecard } from '../scorecard.js';
 import { passMark, type VerdictSummary } from '../verdict.js';
 import { badge, gridCard, tilesCard } from './cards.js';
 import { curveFigures } from './curves.js';
@@ -54,11 +54,7 @@ function allSlices(grid: Grid): string {
 
 function entrySection(card: Scorecard, isAlone: boolean): string {
   const { passed } = card.evaluation;
-  const name = escapeHtml(
-    Object.values(card.entry ?? {})
-      .map((own) => formatText(own))
-      .join(' / '),
-  );
+  const name = escapeHtml(entryNames(card).join(' / '));
   const outline = outlineScorecard(card, OPTIONS);
   return `<details class="entry"${isAlone || passed === false ? ' open' : ''}>
 <summary><b>${name}</b> ${passed === undefined ? '' : badge(passMark(passed))} <span>${escapeHtml(outline.summary)}</span></summary>

@@ -50,12 +50,8 @@ function buildTimeline(slices: SliceReport[], cross: number[], column: string): 
   }
   for (const { points } of series.values()) points.sort((a, b) => a.time - b.time);
   const columns = [...new Set([column, ...Object.keys(slices[cross[0]].by)])];
-  return {
-    columns,
-    dates,
-    moreDates: leftOut(dates.length, all.length, 'dates, the latest'),
-    series: [...series.values()],
-  };
+  const moreDates = leftOut(dates.length, all.length, 'dates, the latest');
+  return { columns, dates, moreDates, series: [...series.values()] };
 }
 
 /** The first column of dates that is sliced alone, and the first that is crossed with other columns. */

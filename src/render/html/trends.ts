@@ -62,13 +62,8 @@ function metricFigures(card: Scorecard, metric: string, timeline: Timeline): Fig
     { kind: 'crosses', points: failed.map(({ time, value }) => [time, value]) },
   ];
   const shaded = bands.length > 0 && `Shaded: the ${nameInterval(card)}.`;
-  const footnotes = [
-    describeDirection(metric),
-    shaded,
-    failed.length > 0 && '✕ failed a gate.',
-    timeline.moreDates,
-    moreLines,
-  ];
+  const crossed = failed.length > 0 && '✕ failed a gate.';
+  const footnotes = [describeDirection(metric), shaded, crossed, timeline.moreDates, moreLines];
   const figure: Figure = { title, x, y: linearAxis(paddedRange(held), name), shapes, legend: lines, footnotes };
   if (!card.comparison) return [figure];
 
