@@ -4,7 +4,7 @@ import { type Mark, SYMBOLS } from './estimates.js';
 import { countBytes, leftOut, writeWithin } from './fit.js';
 import { counted, formatBriefly, formatText, present } from './format.js';
 import type { ColumnKind, Grid, GridOptions } from './grids/grid.js';
-import { hasFailedSlice } from './grids/worst-slices.js';
+import { hasFailedSlice } from './grids/slices.js';
 import { buildOutline, type Outline, outlineScorecard } from './outline.js';
 import { entryNames, type Result, type Scorecard } from './scorecard.js';
 

@@ -4,7 +4,7 @@ import { SYMBOLS } from '../estimates.js';
 import { writeWithin } from '../fit.js';
 import { formatBriefly, formatText, present } from '../format.js';
 import type { Grid, GridOptions } from '../grids/grid.js';
-import { hasFailedSlice } from '../grids/worst-slices.js';
+import { hasFailedSlice } from '../grids/slices.js';
 import { buildOutline, type Outline, outlineScorecard } from '../outline.js';
 import { entryNames, type Result, type Scorecard } from '../scorecard.js';
 import { passMark, type VerdictSummary } from '../verdict.js';
