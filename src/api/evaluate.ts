@@ -23,7 +23,6 @@ import type { Evaluation, NewRows } from '../run/evaluation.js';
 import { Supervisor } from '../run/supervisor.js';
 import { runNow } from '../work.js';
 import { isPlain } from './tables/columns.js';
-import { asFrames } from './tables/frames.js';
 import { Intake } from './tables/intake.js';
 import { resolveInMemory } from './tables/jobs.js';
 import { isWhole, readNow, Source, type Table } from './tables/source.js';
@@ -137,10 +136,9 @@ function resolveTableJob(given: Table, options: TableOptions & ColumnOptions, fo
 export function jobsOn(platform: Platform): { evaluate: Evaluate; compare: Compare; check: Check; explain: Explain } {
   /** The source is closed on any failure, so the options are only looked at in here. */
   async function answer<Answer>(given: Table, options: object, form: Job['form'] | 'search'): Promise<Answer> {
-    const table = asFrames(given);
-    const source = new Source(table);
+    const source = new Source(given);
     try {
-      return (await run(resolveTableJob(table, options, form), source, platform)) as Answer;
+      return (await run(resolveTableJob(source.table, options, form), source, platform)) as Answer;
     } catch (error) {
       await source.close((options as RunOptions | undefined)?.signal);
       throw error;

@@ -1,15 +1,34 @@
 // Finds the distinct values of a column, so that each is read once however many rows have it.
 
-import type { TypedArray } from '../arrays.js';
-import { isBigIntArray, isFloatArray } from '../arrays.js';
+import { isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
 import { asWords, gather, lowWords, type Numbering, numberShortTexts, numberSmall } from '../kernel/keys/arrays.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import { isMissing, keyAt, keyText } from './keys.js';
 import type { Store, Vector } from './vector.js';
-import { asCodes, asPicks, countUp, isFlat, matrixCells, NULL, numberVector, pick, toVector } from './vector.js';
+import {
+  asCodes,
+  asPicks,
+  countUp,
+  isFlat,
+  NULL,
+  numberVector,
+  pick,
+  rowNumbers,
+  rowWidth,
+  toVector,
+} from './vector.js';
 
 /** A Map seeds its hash only for strings, so it is trusted with only this many other values. */
 const MOST_MAPPED = 1024;
+
+/** By a few characters of a text, a row that may hold the same. Comparing with it is quicker than hashing all of it. */
+const likelyRows = new Uint32Array(1024);
+
+function findSlot(text: string): number {
+  const last = text.length - 1;
+  const ending = 31 * text.charCodeAt(last) + 101 * text.charCodeAt(Math.max(0, last - 1));
+  return (last + 7 * text.charCodeAt(0) + 313 * text.charCodeAt(last >> 1) + ending) & (likelyRows.length - 1);
+}
 
 /** Numbers values of any type. A value may get several codes. */
 export function numberValues(values: ArrayLike<unknown>): Numbering {
@@ -17,12 +36,17 @@ export function numberValues(values: ArrayLike<unknown>): Numbering {
   const codes = new Uint32Array(values.length);
   const firstRows: number[] = [];
   for (let row = 0; row < codes.length; row++) {
-    let code = known.get(values[row]);
-    if (code === undefined) {
-      code = firstRows.push(row) - 1;
-      if (code < MOST_MAPPED || typeof values[row] === 'string') known.set(values[row], code);
+    const value = values[row];
+    const slot = typeof value === 'string' && value !== '' ? findSlot(value) : 0;
+    const earlier = likelyRows[slot];
+    if (earlier < row && values[earlier] === value) {
+      codes[row] = codes[earlier];
+      continue;
     }
+    const code = known.get(value) ?? firstRows.push(row) - 1;
+    if (firstRows[code] === row && (code < MOST_MAPPED || typeof value === 'string')) known.set(value, code);
     codes[row] = code;
+    likelyRows[slot] = firstRows[code];
   }
   return { codes, firstRows: new Uint32Array(firstRows) };
 }
@@ -96,7 +120,7 @@ export function distinctKeys(
   column: string,
   most = Infinity,
 ): { codes: Uint32Array; texts: (string | null)[] } {
-  const keys = matrixCells(given);
+  const keys = rowWidth(given) > 1 ? numberVector(rowNumbers(given)) : given;
   const { codes, firstRows } = numberRows(keys);
   const known = new Map<string | null, number>();
   const merged = new Uint32Array(firstRows.length);

@@ -5,7 +5,8 @@ import { parseJson } from './json-text.js';
 import { readRecords } from './nested.js';
 import type { PathStep } from './paths.js';
 import { binaryText } from './values.js';
-import { type Meaning, NULL, nulls, numberStore, objectStore, type Store, toVector, type Vector } from './vector.js';
+import type { Meaning, Store, Vector } from './vector.js';
+import { floatStore, listOffsets, numberStore, numberVector, objectStore, toVector, withNulls } from './vector.js';
 
 export interface DuckType {
   typeId: number;
@@ -26,12 +27,9 @@ export interface DuckVector {
   validity?: { data: unknown };
 }
 
-// The numbers of the types in duckdb.h.
-const [BOOLEAN, FLOAT, DOUBLE, DATE, VARCHAR, BLOB, DECIMAL, ENUM] = [1, 10, 11, 13, 17, 18, 19, 23];
-const [LIST, STRUCT, MAP, UUID, ARRAY] = [24, 25, 26, 27, 33];
-const [BIGINT, UBIGINT] = [5, 9];
-/** TINYINT, SMALLINT and INTEGER, and the same without a sign. */
-const SMALL_INTEGERS = [2, 3, 4, 6, 7, 8];
+// The numbers of the types in duckdb.h. Those between BOOLEAN and DOUBLE are the other numbers of up to 64 bits.
+const [BOOLEAN, BIGINT, UBIGINT, FLOAT, DOUBLE, DATE, VARCHAR, BLOB, DECIMAL] = [1, 5, 9, 10, 11, 13, 17, 18, 19];
+const [ENUM, LIST, STRUCT, MAP, UUID, ARRAY] = [23, 24, 25, 26, 27, 33];
 /** HUGEINT, UHUGEINT and BIGNUM. */
 const HUGE_INTEGERS = [16, 32, 35];
 /** By type: the property of a value that holds its count, and what that counts. */
@@ -53,9 +51,10 @@ function pluck<Value>(values: unknown[], key: string): Value[] {
   return values.map((value) => (value as Record<string, Value>)[key]);
 }
 
+const isNumber = ({ typeId }: DuckType): boolean => typeId > BOOLEAN && typeId <= DOUBLE;
+
 function readLists(kind: 'lists' | 'maps', lists: unknown[][], readItems: (items: unknown[]) => Vector): Store {
-  const offsets = new Uint32Array(lists.length + 1);
-  for (let row = 0; row < lists.length; row++) offsets[row + 1] = offsets[row] + lists[row].length;
+  const offsets = listOffsets(lists.length, (row) => lists[row].length);
   return { kind, length: lists.length, offsets, items: readItems(lists.flat()) };
 }
 
@@ -66,60 +65,40 @@ function readPairs({ keyType, valueType }: DuckType, pairs: unknown[]): Vector {
 
 /** No value is null. */
 function readStore(type: DuckType, values: unknown[], path: readonly PathStep[]): Store {
-  const { typeId } = type;
-  if (typeId in TIMES) return numberStore(new BigInt64Array(pluck<bigint>(values, TIMES[typeId][0])), TIMES[typeId][1]);
-  if (typeId === DOUBLE || SMALL_INTEGERS.includes(typeId)) return numberStore(new Float64Array(values as number[]));
-  if (HUGE_INTEGERS.includes(typeId)) return objectStore(values);
-  switch (typeId) {
-    case BOOLEAN:
-      return numberStore(new Uint8Array(values as number[]), { as: 'boolean' });
-    case BIGINT:
-      return numberStore(new BigInt64Array(values as bigint[]));
-    case UBIGINT:
-      return numberStore(new BigUint64Array(values as bigint[]));
-    case FLOAT:
-      return numberStore(new Float32Array(values as number[]));
-    case DATE:
-      return numberStore(new Int32Array(pluck<number>(values, 'days')), { as: 'date' });
-    case DECIMAL:
-      if (type.width > NARROW_DIGITS) return objectStore(values.map(String));
-      return numberStore(new BigInt64Array(pluck<bigint>(values, 'value')), { as: 'decimal', scale: type.scale });
-    case VARCHAR:
-      return objectStore(type.alias === 'JSON' ? (values as string[]).map((text) => parseJson(text)) : values);
-    case ENUM:
-    case UUID:
-      return objectStore(values.map(String));
-    case BLOB:
-      return objectStore(pluck<Uint8Array>(values, 'bytes').map(binaryText));
-    case LIST:
-    case ARRAY:
-      return readLists('lists', pluck(values, 'items'), (items) => readValues(type.valueType, items, path.slice(1)));
-    case MAP:
-      return readLists('maps', pluck(values, 'entries'), (pairs) => readPairs(type, pairs));
-    case STRUCT:
-      return readRecords(type.entryNames, values.length, path, (field, rest) =>
-        readValues(type.entryTypes[field], pluck(pluck(values, 'entries'), type.entryNames[field]), rest),
-      );
-    default:
-      throw new RanksumError('INVALID_OPTION', `the DuckDB type ${type} cannot be read: cast it to a plain type`);
-  }
+  const { typeId, scale } = type;
+  const counts = (key: string) => new BigInt64Array(pluck<bigint>(values, key));
+  if (typeId === BOOLEAN) return numberStore(new Uint8Array(values as number[]), { as: 'boolean' });
+  if (typeId === BIGINT) return numberStore(new BigInt64Array(values as bigint[]));
+  if (typeId === UBIGINT) return numberStore(new BigUint64Array(values as bigint[]));
+  if (isNumber(type)) return floatStore(new Float64Array(values as number[]), typeId === FLOAT ? 4 : 8);
+  if (typeId === DECIMAL && type.width <= NARROW_DIGITS) return numberStore(counts('value'), { as: 'decimal', scale });
+  if (typeId === DATE) return numberStore(new Int32Array(pluck<number>(values, 'days')), { as: 'date' });
+  if (typeId in TIMES) return numberStore(counts(TIMES[typeId][0]), TIMES[typeId][1]);
+  if (typeId === VARCHAR && type.alias === 'JSON') return objectStore((values as string[]).map(parseJson));
+  if (typeId === VARCHAR || HUGE_INTEGERS.includes(typeId)) return objectStore(values);
+  if (typeId === DECIMAL || typeId === ENUM || typeId === UUID) return objectStore(values.map(String));
+  if (typeId === BLOB) return objectStore(pluck<Uint8Array>(values, 'bytes').map(binaryText));
+  if (typeId === LIST || typeId === ARRAY)
+    return readLists('lists', pluck(values, 'items'), (items) => readValues(type.valueType, items, path.slice(1)));
+  if (typeId === MAP) return readLists('maps', pluck(values, 'entries'), (pairs) => readPairs(type, pairs));
+  if (typeId !== STRUCT)
+    throw new RanksumError('INVALID_OPTION', `the DuckDB type ${type} cannot be read: cast it to a plain type`);
+  return readRecords(type.entryNames, values.length, path, (field, rest) =>
+    readValues(type.entryTypes[field], pluck(pluck(values, 'entries'), type.entryNames[field]), rest),
+  );
 }
 
 function readValues(type: DuckType, values: unknown[], path: readonly PathStep[] = []): Vector {
-  const { length } = values;
   if (!values.includes(null)) return toVector(readStore(type, values, path));
   const present = values.filter((value) => value !== null);
-  if (present.length === 0) return nulls(length);
-  const picks = new Int32Array(length);
-  for (let row = 0, entry = 0; row < length; row++) picks[row] = values[row] === null ? NULL : entry++;
-  return { length, store: readStore(type, present, path), picks, hasNulls: true };
+  const isNull = (row: number): boolean => values[row] === null;
+  return withNulls(values.length, isNull, () => readStore(type, present, path));
 }
 
 /** A copy, since the memory is the chunk's. With a path, only what that leads through is converted. */
 export function readDuckVector(type: DuckType, vector: DuckVector, path: readonly PathStep[]): Vector {
   const { items, validity, itemCount } = vector;
-  const isNumber = type.typeId > BOOLEAN && type.typeId <= DOUBLE;
-  if (isNumber && isTypedArray(items) && validity?.data === null) return toVector(numberStore(items.slice()));
+  if (isNumber(type) && isTypedArray(items) && validity?.data === null) return numberVector(items.slice());
   const values = new Array<unknown>(itemCount);
   for (let row = 0; row < itemCount; row++) values[row] = vector.getItem(row);
   return readValues(type, values, path);

@@ -1,7 +1,6 @@
 // Checks the columns that a caller gives, before any of their values is looked at.
 
-import type { TypedArray } from '../arrays.js';
-import { bytesIn, filled, isBytes, isTypedArray } from '../arrays.js';
+import { bytesIn, filled, isBytes, isTypedArray, type TypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import { isListVector, readArrowVector } from './arrow.js';
 import { isArrowVector } from './arrow-types.js';
@@ -11,22 +10,23 @@ import { INVALID, refuseFlaws } from './flaws.js';
 import { labelOfText } from './key-text.js';
 import { parseLabelLists, toFlag } from './label-matrix.js';
 import { ADVICE_ON_LISTS } from './labels.js';
+import { isColumn } from './lists.js';
 import { toIntegers } from './number-text.js';
 import { SCORES, SOFT_TARGETS, toFloats, WEIGHTS } from './numbers.js';
 import { Time, timeText } from './time/time.js';
 import type { Column, Columns, GivenKeys, Key, TargetColumns } from './types.js';
 import { listValues } from './values.js';
-import type { Precision } from './vector.js';
+import type { Precision, Vector } from './vector.js';
 import {
+  areEven,
   floatPrecision,
   floatStore,
   isPlainNumbers,
-  matrixStore,
+  NUMBER,
   numberVector,
   objectVector,
   pick,
   toVector,
-  type Vector,
 } from './vector.js';
 
 const NAMES = ['labels', 'scores', 'predicted', 'weights', 'groups', 'units', 'items', 'by'];
@@ -35,10 +35,6 @@ const CODES = new Map<string, ErrorCode>([
   ['scores', 'INVALID_SCORE'],
   ['weights', 'INVALID_WEIGHT'],
 ]);
-
-export function isColumn(value: unknown): value is Column {
-  return Array.isArray(value) || isTypedArray(value);
-}
 
 /** The precision of a list's numbers. */
 export function listPrecision(list: unknown): Precision {
@@ -67,7 +63,7 @@ function plainValues(chunk: Vector): unknown[] {
 function storedNumbers({ store, picks, length }: Vector, width?: number): TypedArray | undefined {
   if (picks) return undefined;
   if (store.kind !== 'lists') return isPlainNumbers(store) ? store.values : undefined;
-  const isEven = width !== undefined && width > 1 && store.offsets.every((offset, row) => offset === row * width);
+  const isEven = width !== undefined && width > 1 && store.offsets[0] === 0 && areEven(store, width);
   return isEven ? storedNumbers(store.items)?.subarray(0, length * width) : undefined;
 }
 
@@ -215,7 +211,7 @@ export function checkColumns(given: Columns, { task, classes }: Shaping, mayBeMa
 /** Labels with each text in its one spelling. Unlike `parse`, this needs no kernel of keys, and keeps true and false. */
 function toLabels(labels: Column, width: number): Vector {
   if (width > 1)
-    return toVector(matrixStore(isTypedArray(labels) ? labels : toFloats(labels, SOFT_TARGETS, width), width));
+    return numberVector(isTypedArray(labels) ? labels : toFloats(labels, SOFT_TARGETS, width), NUMBER, width);
   const integers = isTypedArray(labels) ? labels : toIntegers(labels, false);
   if (integers) return typedVector(integers);
   if (!labels.some((label) => typeof label === 'string')) return objectVector(labels as Key[]);

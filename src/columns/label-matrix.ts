@@ -1,15 +1,13 @@
 // The forms of a multilabel task's true and predicted labels. Each becomes a row-major matrix of rows × classes values.
 
-import type { ErrorCode } from '../errors.js';
-import { option, quote, RanksumError } from '../errors.js';
-import type { Flaw } from './flaws.js';
-import { FlawList, INVALID, isFlaw, MISSING } from './flaws.js';
+import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
+import { type Flaw, FlawList, INVALID, isFlaw, MISSING } from './flaws.js';
 import { labelOfText } from './key-text.js';
 import { isMissing, plainKeys } from './keys.js';
 import { describeStranger } from './labels.js';
 import { inBrackets, splitItems, toList } from './lists.js';
 import { cellGetter } from './values.js';
-import { matrixStore, type Numbers, toVector, type Vector } from './vector.js';
+import { NUMBER, type Numbers, numberVector, type Vector } from './vector.js';
 
 function toKey(item: unknown): unknown {
   if (typeof item === 'string') return labelOfText(item);
@@ -27,7 +25,7 @@ export function toFlag(item: unknown): number | undefined {
 function toMatrix(values: Float64Array, width: number): Vector<Numbers> {
   let flags = 0;
   while (values[flags] === 0 || values[flags] === 1) flags++;
-  return toVector(matrixStore(flags === values.length ? new Uint8Array(values) : values, width));
+  return numberVector(flags === values.length ? new Uint8Array(values) : values, NUMBER, width);
 }
 
 const invalid = (reason: string, code: ErrorCode = 'INVALID_LABEL'): Flaw => ({ level: INVALID, code, reason });

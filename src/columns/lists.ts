@@ -1,5 +1,7 @@
+import { isTypedArray } from '../arrays.js';
 import { isArrowVector } from './arrow-types.js';
 import { parseJson } from './json-text.js';
+import type { Column } from './types.js';
 
 export interface List {
   length: number;
@@ -17,14 +19,14 @@ interface SparkVector {
 const SPARSE = 0;
 const DENSE = 1;
 
-function isArray(cell: unknown): cell is unknown[] {
-  return Array.isArray(cell) || ArrayBuffer.isView(cell);
+export function isColumn(value: unknown): value is Column {
+  return Array.isArray(value) || isTypedArray(value);
 }
 
 function sparkList({ type, size, indices, values }: SparkVector): List | undefined {
-  if (!isArray(values)) return undefined;
+  if (!isColumn(values)) return undefined;
   if (type === DENSE) return values;
-  if (type !== SPARSE || typeof size !== 'number' || !isArray(indices)) return undefined;
+  if (type !== SPARSE || typeof size !== 'number' || !isColumn(indices)) return undefined;
   const stored = new Map(Array.from(indices, (index, position) => [index, values[position]]));
   const fits = indices.every((index) => Number.isInteger(index) && Number(index) >= 0 && Number(index) < size);
   if (!fits || stored.size !== values.length) return undefined;
@@ -41,7 +43,7 @@ function textList(text: string): List | undefined {
 /** The items of a cell that holds a list in any of its forms. */
 export function toList(cell: unknown): List | undefined {
   if (typeof cell === 'string') return textList(cell.trim());
-  if (isArray(cell)) return cell;
+  if (isColumn(cell)) return cell;
   if (isArrowVector(cell)) return { length: cell.length, at: (index) => cell.get(index) };
   return typeof cell === 'object' && cell !== null ? sparkList(cell) : undefined;
 }

@@ -4,7 +4,8 @@ import type { TypedArray } from '../arrays.js';
 import { RanksumError } from '../errors.js';
 import { readRecords } from './nested.js';
 import type { PathStep } from './paths.js';
-import { type Meaning, NULL, nulls, numberStore, objectStore, type Store, toVector, type Vector } from './vector.js';
+import type { Meaning, Store, Vector } from './vector.js';
+import { listOffsets, nulls, numberStore, objectStore, toVector, withNulls } from './vector.js';
 
 interface DataType {
   variant: string;
@@ -61,58 +62,39 @@ function cast(series: Series, variant: string): Series {
   }
 }
 
-function readNumbers(series: Series, variant: string, meaning?: Meaning): Store {
-  return numberStore(cast(series, variant).toTypedArray(), meaning);
-}
-
 function readLists(series: Series, path: readonly PathStep[], isFixed: boolean): Store {
   const { length } = series;
   const sizes = isFixed ? undefined : series.list.lengths();
   // An empty list would explode to a null.
   const items = readSeries((sizes ? series.filter(cast(sizes, 'Bool')) : series).explode(), path.slice(1));
   const counts = sizes?.toTypedArray();
-  const offsets = new Uint32Array(length + 1);
-  for (let row = 0; row < length; row++)
-    offsets[row + 1] = offsets[row] + Number(counts?.[row] ?? items.length / length);
+  const offsets = listOffsets(length, (row) => Number(counts?.[row] ?? items.length / length));
   return { kind: 'lists', length, offsets, items };
 }
 
 /** The series has no null. */
 function readStore(series: Series, path: readonly PathStep[]): Store {
   const { variant, timeUnit = '', timeZone } = findType(series);
+  const read = (stored: string, meaning?: Meaning): Store => numberStore(cast(series, stored).toTypedArray(), meaning);
   if (/^(U?Int|Float)(8|16|32|64)$/.test(variant)) return numberStore(series.toTypedArray());
-  switch (variant) {
-    case 'Bool':
-      return readNumbers(series, 'UInt8', { as: 'boolean' });
-    case 'Duration':
-      return readNumbers(series, 'Int64');
-    case 'Date':
-      return readNumbers(series, 'Int32', { as: 'date' });
-    case 'Time':
-      return readNumbers(series, 'Int64', { as: 'time', scale: 9 });
-    case 'Datetime':
-      return readNumbers(series, 'Int64', { as: 'timestamp', scale: SCALES[timeUnit], isLocal: !timeZone });
-    case 'List':
-    case 'FixedSizeList':
-      return readLists(series, path, variant !== 'List');
-    case 'Struct': {
-      const fields = series.struct.toFrame().getColumns();
-      const names = fields.map(({ name }) => name);
-      return readRecords(names, series.length, path, (field, rest) => readSeries(fields[field], rest));
-    }
-    default:
-      // A decimal's text has every digit.
-      return objectStore(cast(series, 'String').toArray());
-  }
+  if (variant === 'Bool') return read('UInt8', { as: 'boolean' });
+  if (variant === 'Duration') return read('Int64');
+  if (variant === 'Date') return read('Int32', { as: 'date' });
+  if (variant === 'Time') return read('Int64', { as: 'time', scale: 9 });
+  if (variant === 'Datetime') return read('Int64', { as: 'timestamp', scale: SCALES[timeUnit], isLocal: !timeZone });
+  if (variant === 'List' || variant === 'FixedSizeList') return readLists(series, path, variant !== 'List');
+  // A decimal's text has every digit.
+  if (variant !== 'Struct') return objectStore(cast(series, 'String').toArray());
+  const fields = series.struct.toFrame().getColumns();
+  const names = fields.map(({ name }) => name);
+  return readRecords(names, series.length, path, (field, rest) => readSeries(fields[field], rest));
 }
 
 /** With a path, only what that leads through is read. */
 export function readSeries(series: Series, path: readonly PathStep[]): Vector {
-  const [length, nullCount] = [series.length, series.nullCount()];
-  if (nullCount === length) return nulls(length);
-  if (nullCount === 0) return toVector(readStore(series, path));
-  const isNull = cast(series.isNull(), 'UInt8').toTypedArray();
-  const picks = new Int32Array(length);
-  for (let row = 0, entry = 0; row < length; row++) picks[row] = isNull[row] ? NULL : entry++;
-  return { length, store: readStore(series.dropNulls(), path), picks, hasNulls: true };
+  if (series.length === 0) return nulls(0);
+  if (series.nullCount() === 0) return toVector(readStore(series, path));
+  const flags = cast(series.isNull(), 'UInt8').toTypedArray();
+  const isNull = (row: number): boolean => flags[row] === 1;
+  return withNulls(series.length, isNull, () => readStore(series.dropNulls(), path));
 }

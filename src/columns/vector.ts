@@ -4,6 +4,7 @@
 import { type FloatArray, filled, isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
 import { gather } from '../kernel/keys/arrays.js';
 import type { Texts } from '../kernel/keys/column.js';
+import { findRange } from '../kernel/sums/scan.js';
 import type { Flaws } from './flaws.js';
 
 /** What stored numbers or bytes stand for. A `scale` counts decimal places, which for a time are those of a second. */
@@ -85,21 +86,16 @@ export interface Vector<Kind extends Store = Store> {
 }
 
 export const NUMBER: Meaning = { as: 'number' };
-export const TEXT: Meaning = { as: 'text' };
 
 export function toVector<Kind extends Store>(store: Kind): Vector<Kind> {
   return { length: store.length, store };
 }
 
-export function numberStore(values: TypedArray, meaning = NUMBER): Numbers {
-  return { kind: 'numbers', length: values.length, meaning, values };
+export function numberStore(values: TypedArray, meaning = NUMBER, width?: number): Numbers {
+  return { kind: 'numbers', length: values.length / (width ?? 1), meaning, values, width };
 }
 
-export function matrixStore(values: TypedArray, width: number, meaning = NUMBER): Numbers {
-  return { kind: 'numbers', length: values.length / width, meaning, values, width };
-}
-
-export function stringStore({ bytes, offsets }: Texts, meaning = TEXT): Strings {
+export function stringStore({ bytes, offsets }: Texts, meaning: Meaning = { as: 'text' }): Strings {
   return { kind: 'strings', length: offsets.length - 1, meaning, bytes, offsets };
 }
 
@@ -107,8 +103,8 @@ export function objectStore(values: readonly unknown[], precision?: Precision): 
   return { kind: 'objects', length: values.length, values, precision };
 }
 
-export function numberVector(values: TypedArray, meaning = NUMBER): Vector<Numbers> {
-  return toVector(numberStore(values, meaning));
+export function numberVector(values: TypedArray, meaning?: Meaning, width?: number): Vector<Numbers> {
+  return toVector(numberStore(values, meaning, width));
 }
 
 export function textVector(texts: Texts): Vector<Strings> {
@@ -154,8 +150,7 @@ export function floatPrecision(store: Store): Precision {
 /** Floats of a precision. Those of float16 are held in single precision. */
 export function floatStore(values: FloatArray, precision: number, width?: number): Numbers {
   const held = precision < 8 && values.BYTES_PER_ELEMENT === 8 ? new Float32Array(values) : values;
-  const meaning: Meaning = precision === 2 ? { as: 'float16' } : NUMBER;
-  return width === undefined ? numberStore(held, meaning) : matrixStore(held, width, meaning);
+  return numberStore(held, precision === 2 ? { as: 'float16' } : NUMBER, width);
 }
 
 export function asPicks({ buffer, byteOffset, length }: Int32Array | Uint32Array): Int32Array {
@@ -199,26 +194,19 @@ export function pick<Kind extends Store>(
 
 function sliceStore(store: Store, from: number, to: number): Store {
   const length = to - from;
-  switch (store.kind) {
-    case 'numbers': {
-      const { values, width = 1, precisions } = store;
-      return {
-        ...store,
-        length,
-        values: values.subarray(from * width, to * width),
-        precisions: precisions?.subarray(from, to),
-      };
-    }
-    case 'objects':
-      return { ...store, length, values: store.values.slice(from, to) };
-    case 'records':
-      return { ...store, length, fields: store.fields.map((field) => slice(field, from, to)) };
-    default:
-      return { ...store, length, offsets: store.offsets.subarray(from, to + 1) };
-  }
+  if (store.kind === 'objects') return { ...store, length, values: store.values.slice(from, to) };
+  if (store.kind === 'records') return { ...store, length, fields: store.fields.map((own) => slice(own, from, to)) };
+  if (store.kind !== 'numbers') return { ...store, length, offsets: store.offsets.subarray(from, to + 1) };
+  const { values, width = 1, precisions } = store;
+  return {
+    ...store,
+    length,
+    values: values.subarray(from * width, to * width),
+    precisions: precisions?.subarray(from, to),
+  };
 }
 
-/** The rows `from` one `to` another, as a view. */
+/** A range of rows, as a view. */
 export function slice(vector: Vector, from: number, to: number): Vector {
   const { store, picks, flaws } = vector;
   if (from === 0 && to === vector.length) return vector;
@@ -242,11 +230,6 @@ export function rowWidth({ store }: Vector): number {
   return (store as Numbers).width ?? 1;
 }
 
-/** A matrix's values, one to a row. Any other vector stays as it is. */
-export function matrixCells(vector: Vector): Vector {
-  return (vector.store as Numbers).width === undefined ? vector : numberVector(rowNumbers(vector));
-}
-
 /** Integers as doubles. A 64-bit one is the sum of its two exact halves, which rounds correctly and needs no BigInt. */
 export function asFloats(values: TypedArray): FloatArray {
   if (isFloatArray(values)) return values;
@@ -259,10 +242,28 @@ export function asFloats(values: TypedArray): FloatArray {
 /** Floats with a null in place of each NaN. */
 export function nullsAtNaN(vector: Vector<Numbers>): Vector {
   const values = vector.store.values as FloatArray;
-  if (!values.includes(NaN)) return vector;
-  return pick(
-    vector,
-    countUp(values.length).map((row) => (Number.isNaN(values[row]) ? NULL : row)),
-    true,
-  );
+  if (!Number.isNaN(findRange(values).lowest)) return vector;
+  const picks = countUp(values.length).map((row) => (Number.isNaN(values[row]) ? NULL : row));
+  return { ...vector, picks, hasNulls: true };
+}
+
+/** Rows of which some are null. `readOthers` gives a store with an entry for each other row, if there is one. */
+export function withNulls(length: number, isNull: (row: number) => boolean, readOthers: () => Store): Vector {
+  const picks = new Int32Array(length);
+  let entries = 0;
+  for (let row = 0; row < length; row++) picks[row] = isNull(row) ? NULL : entries++;
+  return { length, store: entries > 0 ? readOthers() : BOOLEANS, picks, hasNulls: true };
+}
+
+/** The offsets of lists that have these sizes. */
+export function listOffsets(length: number, sizeAt: (list: number) => number): Uint32Array {
+  const offsets = new Uint32Array(length + 1);
+  for (let list = 0; list < length; list++) offsets[list + 1] = offsets[list] + sizeAt(list);
+  return offsets;
+}
+
+/** Whether every list has `width` items. */
+export function areEven({ offsets, length }: Lists, width: number): boolean {
+  for (let list = 0; list < length; list++) if (offsets[list + 1] - offsets[list] !== width) return false;
+  return true;
 }

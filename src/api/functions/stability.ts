@@ -1,4 +1,5 @@
-import { isColumn, withoutArrow } from '../../columns/given.js';
+import { withoutArrow } from '../../columns/given.js';
+import { isColumn } from '../../columns/lists.js';
 import { checkFloats, SCORES, toFloats } from '../../columns/numbers.js';
 import type { GivenNumbers } from '../../columns/types.js';
 import { quote, RanksumError } from '../../errors.js';

@@ -18,7 +18,7 @@ export interface ColumnSource {
   length: number;
   /** Set where plain labels are true and false, which a report then calls them too. */
   hasBooleans?: boolean;
-  /** The rows `from` one `to` another of a field, in one or more runs. */
+  /** A range of a field's rows, in one or more runs. */
   read(field: Field, from: number, to: number): Vector[];
 }
 

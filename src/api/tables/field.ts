@@ -2,14 +2,13 @@
 
 import { readArrowVector } from '../../columns/arrow.js';
 import { type ArrowVector, isArrowVector } from '../../columns/arrow-types.js';
-import { isColumn } from '../../columns/given.js';
+import { isColumn } from '../../columns/lists.js';
 import { select } from '../../columns/nested.js';
 import { FieldNames, follow, listed, type PathStep } from '../../columns/paths.js';
 import { type ColumnRequest, checkSpelling } from '../../columns/request.js';
 import type { Column } from '../../columns/types.js';
 import { listValues } from '../../columns/values.js';
-import type { Vector } from '../../columns/vector.js';
-import { matrixStore, toVector } from '../../columns/vector.js';
+import { listOffsets, numberVector, toVector, type Vector } from '../../columns/vector.js';
 import { option, RanksumError, relocate } from '../../errors.js';
 import { CellList } from './cells.js';
 
@@ -29,9 +28,9 @@ export function isAnyColumn(value: unknown): value is Column | ArrowVector {
 function toRows(items: Vector, width: number): Vector {
   const { store } = items;
   if (width === 1) return items;
-  if (store.kind === 'numbers' && !items.picks) return toVector(matrixStore(store.values, width, store.meaning));
-  const offsets = new Uint32Array(items.length / width + 1).map((_, row) => row * width);
-  return toVector({ kind: 'lists', length: offsets.length - 1, offsets, items });
+  if (store.kind === 'numbers' && !items.picks) return numberVector(store.values, store.meaning, width);
+  const length = items.length / width;
+  return toVector({ kind: 'lists', length, offsets: listOffsets(length, () => width), items });
 }
 
 export class Field {

@@ -1,8 +1,7 @@
 // The tables of Arrow, polars and DuckDB, which give a column only when it is asked for.
 
 import { readArrowVector } from '../../columns/arrow.js';
-import type { ArrowVector } from '../../columns/arrow-types.js';
-import { isArrowTable } from '../../columns/arrow-types.js';
+import { type ArrowVector, isArrowTable } from '../../columns/arrow-types.js';
 import { type DuckType, type DuckVector, readDuckVector } from '../../columns/duckdb.js';
 import type { PathStep } from '../../columns/paths.js';
 import { isPolarsFrame, readSeries } from '../../columns/polars.js';
@@ -13,7 +12,7 @@ export class Frame {
   constructor(
     readonly names: readonly string[],
     readonly length: number,
-    /** The rows `from` one `to` another of a column, in one or more runs. */
+    /** A range of a column's rows, in one or more runs. */
     readonly read: (column: number, path: readonly PathStep[], from: number, to: number) => Vector[],
   ) {}
 }
@@ -23,33 +22,28 @@ interface Chunk {
   getColumnVector(column: number): DuckVector;
 }
 
-interface DuckColumns {
+/** Any result of @duckdb/node-api. A materialized one gets chunks, a stream fetches them, and a reader collects them. */
+export interface DuckResult {
   columnNames(): string[];
   columnTypes(): DuckType[];
-}
-
-interface MaterializedResult extends DuckColumns {
   chunkCount: number;
-  getChunk(index: number): Chunk;
-}
-
-interface StreamingResult extends DuckColumns {
-  fetchChunk(): Promise<Chunk | null>;
+  getChunk?(index: number): Chunk;
+  fetchChunk?(): Promise<Chunk | null>;
+  chunks: Chunk[];
+  done?: boolean;
+  readAll(): Promise<void>;
   /** Absent before version 2, where the next query ends the stream. */
   closeSync?(): void;
 }
 
-interface ResultReader extends DuckColumns {
-  done: boolean;
-  chunks: Chunk[];
-  readAll(): Promise<void>;
-  closeSync?(): void;
+export function isDuckResult(table: object): table is DuckResult {
+  return typeof (table as DuckResult).columnTypes === 'function' && ('fetchChunk' in table || 'chunks' in table);
 }
 
 /** A chunk has at most 2,048 rows, which is too few to repay the fixed cost of a batch. */
 const CHUNKS_IN_FRAME = 32;
 
-function joinChunks(result: DuckColumns, chunks: readonly Chunk[]): Frame {
+function joinChunks(result: DuckResult, chunks: readonly Chunk[]): Frame {
   const types = result.columnTypes();
   const sizes = chunks.map(({ rowCount }) => rowCount);
   const length = sizes.reduce((sum, size) => sum + size, 0);
@@ -65,48 +59,22 @@ function joinChunks(result: DuckColumns, chunks: readonly Chunk[]): Frame {
 }
 
 /** A result without rows has one frame, so that its columns are checked. */
-function* storedFrames(result: DuckColumns, count: number, chunkAt: (index: number) => Chunk): Generator<Frame> {
+function* storedFrames(result: DuckResult): Generator<Frame> {
+  const count = result.getChunk ? result.chunkCount : result.chunks.length;
   for (let first = 0; first === 0 || first < count; first += CHUNKS_IN_FRAME) {
     const length = Math.min(CHUNKS_IN_FRAME, count - first);
-    const chunks = Array.from({ length }, (_, index) => chunkAt(first + index));
+    const chunks = Array.from({ length }, (_, at) => result.getChunk?.(first + at) ?? result.chunks[first + at]);
     yield joinChunks(result, chunks);
   }
 }
 
-function readerFrames(reader: ResultReader): Generator<Frame> {
-  return storedFrames(reader, reader.chunks.length, (index) => reader.chunks[index]);
-}
-
-async function* unreadFrames(reader: ResultReader): AsyncGenerator<Frame> {
-  await reader.readAll();
-  yield* readerFrames(reader);
-}
-
-async function* streamedFrames(result: StreamingResult): AsyncGenerator<Frame> {
+async function* awaitedFrames(result: DuckResult): AsyncGenerator<Frame> {
+  if (!result.fetchChunk) return yield* await result.readAll().then(() => storedFrames(result));
   const chunks: Chunk[] = [];
   for (let chunk = await result.fetchChunk(); chunk?.rowCount; chunk = await result.fetchChunk()) {
     if (chunks.push(chunk) === CHUNKS_IN_FRAME) yield joinChunks(result, chunks.splice(0));
   }
   yield joinChunks(result, chunks);
-}
-
-/** An open result blocks its connection. A generator's `finally` would not close one that was never read. */
-export class OpenResult implements AsyncIterable<Frame> {
-  constructor(
-    private readonly result: StreamingResult | ResultReader,
-    private readonly frames: AsyncGenerator<Frame>,
-  ) {}
-
-  [Symbol.asyncIterator](): AsyncIterator<Frame> {
-    return {
-      next: () => this.frames.next(),
-      return: () => {
-        this.result.closeSync?.();
-        // The connection is free only when a fetch that is under way has ended.
-        return this.frames.return(undefined);
-      },
-    };
-  }
 }
 
 /** Undefined for anything but a frame, an Arrow table or a frame of polars. */
@@ -125,14 +93,9 @@ export function toFrame(table: object): Frame | undefined {
   ]);
 }
 
-/** A library's table as one frame or an iterable of them. Any other value is returned as it is. */
+/** A library's table as one frame or an iterable of them. Any other object is returned as it is. */
 export function asFrames(table: object): object {
-  if (typeof table !== 'object' || table === null) return table;
   if ('collectSync' in table) throw invalidOption('a lazy frame has no rows yet: give the result of its collect()');
-  if (typeof (table as DuckColumns).columnTypes !== 'function') return toFrame(table) ?? table;
-  const result = table as MaterializedResult | StreamingResult | ResultReader;
-  if ('getChunk' in result) return storedFrames(result, result.chunkCount, (index) => result.getChunk(index));
-  if ('fetchChunk' in result) return new OpenResult(result, streamedFrames(result));
-  if (!('chunks' in result)) return table;
-  return result.done ? readerFrames(result) : new OpenResult(result, unreadFrames(result));
+  if (!isDuckResult(table)) return toFrame(table) ?? table;
+  return table.getChunk || table.done ? storedFrames(table) : awaitedFrames(table);
 }

@@ -8,9 +8,7 @@ import type { Platform } from '../../read/platform.js';
 import { Evaluation } from '../../run/evaluation.js';
 import { updateTallies } from '../../run/rows/batches.js';
 import { runNow } from '../../work.js';
-import { asFrames } from './frames.js';
-import type { TableJobs } from './jobs.js';
-import { newJobs, resumedJobs } from './jobs.js';
+import { newJobs, resumedJobs, type TableJobs } from './jobs.js';
 import { TableReader } from './reader.js';
 import { ShortUpdates } from './short-updates.js';
 import { readNow, type Table } from './source.js';
@@ -58,7 +56,7 @@ export class Intake {
     this.flush();
     const unchecked = countUnchecked(this.evaluation);
     try {
-      const last = runNow(this.evaluation.update(readNow(asFrames(table), this.reader)));
+      const last = runNow(this.evaluation.update(readNow(table, this.reader)));
       if (last?.batch.rows === this.reader.rows && !this.evaluation.run.onProgress)
         this.#short.learn(table, last, this.evaluation, countUnchecked(this.evaluation) === unchecked);
     } catch (error) {

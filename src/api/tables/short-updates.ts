@@ -3,8 +3,9 @@
 // values that are sure to be accepted are held. Any other update goes the usual way, and shows more such values.
 
 import { flawAt, MISSING } from '../../columns/flaws.js';
-import { isColumn, listPrecision } from '../../columns/given.js';
+import { listPrecision } from '../../columns/given.js';
 import { spellsNull } from '../../columns/key-text.js';
+import { isColumn } from '../../columns/lists.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { MAX_SLICES } from '../../columns/slices.js';
 import { parseIsoTime } from '../../columns/time/iso.js';

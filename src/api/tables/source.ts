@@ -3,9 +3,8 @@
 import { quote } from '../../errors.js';
 import { abortable } from '../../in-order.js';
 import { invalidOption } from '../../options/rules.js';
-import { type Cursor, closeCursor, cursorRows, isCursor } from './cursor.js';
 import type { Item } from './field.js';
-import { OpenResult } from './frames.js';
+import { asFrames, isDuckResult } from './frames.js';
 import type { TableReader } from './reader.js';
 import type { PlannedBatch } from './route.js';
 
@@ -21,27 +20,46 @@ type Items = Iterable<Item> | AsyncIterable<Item>;
 /** How long an aborted job waits for DuckDB's last fetch. Until that ends, the connection refuses its next query. */
 const FETCH_WAIT_MS = 1000;
 
-function isItems(table: unknown): table is Items {
-  const isObject = typeof table === 'object' && table !== null;
-  return isObject && (Symbol.iterator in table || Symbol.asyncIterator in table);
+/** One of pg's cursors, known by its shape. One that is left open hangs its client's next query. */
+interface Cursor {
+  /** Null while it waits behind the client's other queries. */
+  connection: unknown;
+  read(rows: number): Promise<Item[]>;
+  close(): Promise<void>;
 }
 
-/** Whether a table is all there, as columns. Throws for what is no table at all. */
-export function isWhole(table: Table): boolean {
-  if (typeof table === 'object' && table !== null) return !isItems(table) && !isCursor(table);
-  throw invalidOption(`expected a table, such as an array of rows or an object of columns, found ${quote(table)}`);
+const ROWS_IN_READ = 10_000;
+
+function isCursor(value: unknown): value is Cursor {
+  const { submit, read, close } = (value ?? {}) as Record<string, unknown>;
+  return [submit, read, close].every((method) => typeof method === 'function');
 }
+
+async function* cursorRows(cursor: Cursor): AsyncGenerator<Item> {
+  for (let rows = await cursor.read(ROWS_IN_READ); rows.length > 0; rows = await cursor.read(ROWS_IN_READ)) yield* rows;
+}
+
+/** Closing does nothing before a cursor's turn has come, so a read waits for that. Its turn may never come: do not await it. */
+async function closeCursor(cursor: Cursor): Promise<void> {
+  if (!cursor.connection) await cursor.read(1);
+  await cursor.close();
+}
+
+const isItems = (table: object): table is Items => Symbol.iterator in table || Symbol.asyncIterator in table;
+
+/** Whether a source's table is all there, as columns. */
+export const isWhole = (table: Table): boolean => !isItems(table);
 
 export class Source {
-  readonly #table: Table;
+  /** An object of columns, a frame, or an iterable. */
+  readonly table: Table;
   #iterator: Iterator<Item> | AsyncIterator<Item> | undefined;
   #isClosed = false;
-  /** The table itself, or the one inside a query stream. */
-  readonly #cursor: Cursor | undefined;
 
-  constructor(table: Table) {
-    this.#table = isCursor(table) && !isItems(table) ? cursorRows(table) : table;
-    this.#cursor = [table, (table as { cursor?: unknown } | undefined)?.cursor].find(isCursor);
+  constructor(private readonly given: Table & { cursor?: unknown; destroy?(): void }) {
+    if (typeof given !== 'object' || given === null)
+      throw invalidOption(`expected a table, such as an array of rows or an object of columns, found ${quote(given)}`);
+    this.table = isCursor(given) && !isItems(given) ? cursorRows(given) : asFrames(given);
   }
 
   #open(items: Items): Iterator<Item> | AsyncIterator<Item> {
@@ -70,8 +88,8 @@ export class Source {
 
   /** Gives `add` the items' batches. Rows are too many to pause or to watch for an abort at each. */
   async read(reader: TableReader, add: (parts: Iterable<PlannedBatch>) => Promise<void>): Promise<void> {
-    const isAsync = Symbol.asyncIterator in this.#table;
-    const iterator = this.#open(this.#table as Items);
+    const isAsync = Symbol.asyncIterator in this.table;
+    const iterator = this.#open(this.table as Items);
     for (;;) {
       const next = isAsync
         ? await this.#holdRows(iterator as AsyncIterator<Item>, reader)
@@ -85,16 +103,21 @@ export class Source {
 
   /** Lets go of a cursor or a stream, also one that was never read. A source that is stuck is not awaited past an abort. */
   async close(signal: AbortSignal | undefined): Promise<void> {
-    const table = this.#table as Items & { destroy?: () => void };
+    const { given, table } = this;
     this.#isClosed = true;
     if (!isItems(table)) return;
-    // A stream closes its own cursor, but only once that is under way.
-    if (this.#cursor && !(table.destroy && this.#cursor.connection)) void closeCursor(this.#cursor);
+    // A query stream closes its own cursor, but only once that is under way. A cursor that fails has freed its client.
+    const cursor = [given, given.cursor].find(isCursor);
+    if (cursor && !(given.destroy && cursor.connection)) closeCursor(cursor).catch(() => {});
     try {
       // A stream's iterator closes it only once it has begun, and only when a pending read has ended.
-      if (typeof table.destroy === 'function') table.destroy();
-      const patience = signal && table instanceof OpenResult ? AbortSignal.timeout(FETCH_WAIT_MS) : signal;
-      await abortable(this.#open(table).return?.(), patience);
+      if (typeof given.destroy === 'function') given.destroy();
+      const isOpenResult = isDuckResult(given) && Symbol.asyncIterator in table;
+      if (isOpenResult) given.closeSync?.();
+      await abortable(
+        this.#open(table).return?.(),
+        signal && isOpenResult ? AbortSignal.timeout(FETCH_WAIT_MS) : signal,
+      );
     } catch {
       // The failure that led here is the one to report.
     }
@@ -102,17 +125,19 @@ export class Source {
 }
 
 /** The batches of a table that need not be waited for. Its arrays are free afterwards. */
-export function* readNow(table: Table, reader: TableReader): Generator<PlannedBatch> {
+export function* readNow(given: Table, reader: TableReader): Generator<PlannedBatch> {
+  const source = new Source(given);
+  const { table } = source;
   reader.start();
   if (isWhole(table)) yield* reader.readColumns(table, 'call');
-  else if (!(Symbol.iterator in table)) {
-    void new Source(table).close(undefined);
-    throw invalidOption('an evaluator cannot wait for rows: update it with each batch as it comes, or use evaluate');
-  } else {
+  else if (Symbol.iterator in table) {
     for (const item of table as Iterable<Item>) {
       if (!reader.hold(item)) yield* reader.readColumns(item, 'call');
       else if (reader.isFull) yield* reader.readRows();
     }
+  } else {
+    void source.close(undefined);
+    throw invalidOption('an evaluator cannot wait for rows: update it with each batch as it comes, or use evaluate');
   }
   yield* reader.finish();
 }

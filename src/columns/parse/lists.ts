@@ -3,33 +3,31 @@
 import { quote } from '../../errors.js';
 import { addToAll } from '../../kernel/keys/arrays.js';
 import { isArrowVector } from '../arrow-types.js';
-import type { Flaw } from '../flaws.js';
-import { FlawList, findFlaws, firstFlaw, flawAt, isFlaw } from '../flaws.js';
+import { type Flaw, FlawList, findFlaws, firstFlaw, flawAt, isFlaw } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
-import type { List } from '../lists.js';
-import { inBrackets, splitItems, toList } from '../lists.js';
-import type { ColumnRequest } from '../request.js';
-import { invalidCell, missingCell } from '../request.js';
+import { inBrackets, isColumn, type List, splitItems, toList } from '../lists.js';
+import { type ColumnRequest, invalidCell, missingCell } from '../request.js';
 import { cellGetter } from '../values.js';
 import type { Lists, Vector } from '../vector.js';
-import { floatPrecision, NULL, numberVector, objectVector, pick, slice } from '../vector.js';
+import { floatPrecision, listOffsets, NULL, numberVector, objectVector, pick, slice } from '../vector.js';
 import { nullFlaws } from './cells.js';
 
 /** Text is a key as it stands, even if it looks like a list. */
-const isList = (cell: unknown): boolean => Array.isArray(cell) || ArrayBuffer.isView(cell) || isArrowVector(cell);
+const isList = (cell: unknown): boolean => typeof cell === 'object' && (isColumn(cell) || isArrowVector(cell));
 
 export function holdsLists({ store }: Vector): boolean {
-  return store.kind === 'lists' || (store.kind === 'objects' && store.values.some(isList));
+  if (store.kind !== 'objects') return store.kind === 'lists';
+  for (let entry = 0; entry < store.length; entry++) if (isList(store.values[entry])) return true;
+  return false;
 }
 
 function flattenStored({ store: { offsets: starts, items }, picks, length }: Vector<Lists>): Lists {
-  const offsets = new Uint32Array(length + 1);
   if (!picks) {
+    const offsets = new Uint32Array(length + 1);
     addToAll(starts.subarray(0, length + 1), -starts[0], offsets, 0);
     return { kind: 'lists', length, offsets, items: slice(items, starts[0], starts[length]) };
   }
-  for (let row = 0; row < length; row++)
-    offsets[row + 1] = offsets[row] + (picks[row] === NULL ? 0 : starts[picks[row] + 1] - starts[picks[row]]);
+  const offsets = listOffsets(length, (row) => (picks[row] === NULL ? 0 : starts[picks[row] + 1] - starts[picks[row]]));
   const places = new Int32Array(offsets[length]);
   for (let row = 0; row < length; row++)
     for (let at = offsets[row]; at < offsets[row + 1]; at++) places[at] = starts[picks[row]] + at - offsets[row];

@@ -9,20 +9,17 @@ import { toList } from '../lists.js';
 import { isAmbiguous, numberOfText } from '../number-text.js';
 import { type ColumnRequest, cellName, errorCode, invalidCell, missingCell, WORD } from '../request.js';
 import { cellGetter } from '../values.js';
+import type { Numbers, Store, Strings, Vector } from '../vector.js';
 import {
+  areEven,
   asFloats,
   floatPrecision,
   floatStore,
   isPlainNumbers,
-  type Lists,
   NULL,
-  type Numbers,
   numberVector,
   rowNumbers,
-  type Store,
-  type Strings,
   toVector,
-  type Vector,
 } from '../vector.js';
 import { ADVICE_ON_ROWS, oncePerDictionary, quoteCell, readCells, shapeFlaw, usesDecimalComma } from './cells.js';
 import { readLists } from './lists.js';
@@ -113,11 +110,6 @@ export function parseRanks(vector: Vector, request: ColumnRequest): Vector<Numbe
     ranks[row] < 1 && ranks[row] !== 0 ? tooLow : flawAt(parsed.flaws, row),
   );
   return { ...numberVector(filled(new Float64Array(ranks.length), (row) => -ranks[row])), flaws };
-}
-
-function areEven({ offsets, length }: Lists, width: number): boolean {
-  for (let row = 0; row < length; row++) if (offsets[row + 1] - offsets[row] !== width) return false;
-  return true;
 }
 
 /** A column of lists of numbers as a row-major matrix. */
