@@ -1,17 +1,19 @@
 // Jobs on files.
-
 import { option, quote, RanksumError, relocate, type Spelling } from '../errors.js';
+import { abortable } from '../in-order.js';
 import { checkRule, invalidOption, NAMES } from '../options/rules.js';
 import { withBaselineRun } from '../options/runs.js';
 import { addNotes } from '../partial/tally.js';
+import { compile, prepare } from '../plan/compile.js';
 import type { Job } from '../plan/job.js';
 import { explainByOptions } from '../plan/written.js';
 import { Evaluation } from '../run/evaluation.js';
 import type { JobResult } from '../run/result/result.js';
 import { Supervisor } from '../run/supervisor.js';
+import { planSplits } from './io/index.js';
 import { NODE } from './platform.js';
-import { type Opener, plainReader } from './reader.js';
-import { OpenInput } from './scan/input.js';
+import { type JobReader, scanInto } from './scan/evaluation.js';
+import { findFilters, findSkips, type Opener, OpenInput, toReadOptions } from './scan/input.js';
 
 export type Paths = string | readonly string[];
 
@@ -30,6 +32,14 @@ function joinsInputs({ shared: { join, on, inOrder, headerless, judgments, forma
   return (join ?? on ?? headerless ?? judgments) !== undefined || inOrder === true || format === 'trec';
 }
 
+async function plainReader(paths: readonly string[], job: Job, open: Opener): Promise<JobReader> {
+  // Mistakes in the options show before the input is opened, which may wait for a pipe.
+  const { inputs, peeked, plan: known } = prepare(job);
+  const input = await open(paths, { ...toReadOptions(job, inputs), filters: findFilters(inputs) }, findSkips(inputs));
+  const plan = known ?? compile(job, { lengths: await input.readLengths(peeked) });
+  return { plan, read: (scan) => scanInto(scan, input.files(plan.inputs.requests)) };
+}
+
 /** Reads files into an evaluation, and lends it to `use`. With `isShard`, that only stores it as a partial. */
 export async function withFiles<Value>(
   given: Paths,
@@ -41,23 +51,24 @@ export async function withFiles<Value>(
   checkRule(NAMES, paths ?? null, undefined, 'the paths');
   const names = [paths].flat();
   checkTwoModels(job, names);
+  const { signal } = job.shared;
   const inputs: OpenInput[] = [];
   const open: Opener = async (own, options, skips) => {
-    const input = await OpenInput.of(own, options, job.shared.signal, skips);
+    const input = new OpenInput(await abortable(planSplits(own, options, skips), signal), options, signal);
     inputs.push(input);
     return input;
   };
   let evaluation: Evaluation | undefined;
   try {
-    const reader = joinsInputs(job)
+    const { plan, read } = joinsInputs(job)
       ? await (await import('./join/index.js')).joinedReader(names, job, open, isShard)
       : await plainReader(names, job, open);
-    const { plan } = reader;
     evaluation = new Evaluation(plan, job.shared, NODE);
     const supervisor = new Supervisor(evaluation, isShard ? 1 : READ_SHARE);
-    const notes = [...(await reader.read(evaluation, supervisor)), ...inputs.flatMap(({ notes }) => notes)];
+    await read({ plan, evaluation, supervisor });
+    const notes = inputs.flatMap((input) => input.plan.notes);
     // The job's own files are opened first.
-    const [own, ...joined] = inputs.map((input) => input.inputs);
+    const [own, ...joined] = inputs.map((input) => [...input.plan.inputs]);
     const skipped = own.reduce((rows, { skippedRows = 0 }) => rows + skippedRows, 0);
     for (const [target, tally] of notes.length + skipped > 0 ? evaluation.open(plan).entries() : []) {
       addNotes(tally.notes, notes);

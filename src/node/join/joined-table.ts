@@ -14,7 +14,8 @@ import type { Pacer } from '../../work.js';
 import { placeIn, shiftLines } from '../io/places.js';
 import { Pool } from '../pool/pool.js';
 import { threadCount } from '../pool/threads.js';
-import { type FileSink, type OpenFiles, scanFiles } from '../scan/index.js';
+import { type FileSink, scanFiles } from '../scan/index.js';
+import type { OpenFiles } from '../scan/input.js';
 import { describeKey, splitKey } from './keys.js';
 import { differAt, type Join, type Partners } from './look-up.js';
 import { insertRuns, type Piece, type Pieces, toPiece } from './pieces.js';
@@ -75,6 +76,7 @@ export function pieceSink(keys: ColumnRequest[], add: (piece: Piece) => unknown)
     delegate: (pool, task) => pool.run('pieces', { ...task, keys }),
     async merge({ pieces }, linesBefore) {
       for (const piece of pieces) await add({ ...piece, places: shiftLines(piece.places, linesBefore) });
+      return true;
     },
   };
 }
@@ -161,8 +163,7 @@ export class JoinedTable implements Batch {
       for (const window of keys) loading.bytes += indexBytes(window);
       if (loading.bytes > TABLES_SHARE * loading.memoryLimit) throw tooLarge(join, loading.memoryLimit);
     });
-    const options = { ...files.options, lendsNumbers: true };
-    await scanFiles({ ...files, options }, sink, loading.run, () => loading.pacer.pause());
+    await scanFiles(files, sink, loading.run, () => loading.pacer.pause());
     join.columns = join.requests.map((request) => {
       const runs = pieces.map(({ columns }) => columns.shift() as Vector);
       // A table without rows still needs one for a look-up to point to.

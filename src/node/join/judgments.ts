@@ -1,12 +1,24 @@
-// Opens a file of judgments, and finds which of the job's columns it has, and under which names.
+// A file of judgments, which is joined to a run by group and item.
 import { listed } from '../../columns/paths.js';
 import type { ColumnRequest } from '../../columns/request.js';
+import { numberVector, slice } from '../../columns/vector.js';
 import { option, RanksumError } from '../../errors.js';
 import type { Plan } from '../../plan/plan.js';
-import { type Opener, toReadOptions } from '../reader.js';
-import type { JoinShape } from './joined-table.js';
+import { type Opener, toReadOptions } from '../scan/input.js';
+import { buildIndex, JoinedTable, type JoinShape, type Loading } from './joined-table.js';
 import { keyRequest } from './keys.js';
+import type { Join } from './look-up.js';
+import { packKeys } from './pieces.js';
 import { allLabels, sideOptions } from './sources.js';
+import { Unretrieved } from './unretrieved.js';
+
+export interface Judgments {
+  table: JoinedTable;
+  /** The first finds a row's judgment. The second finds its group's first judgment, which serves as the group's code. */
+  joins: [Join, Join];
+  /** By target. */
+  unretrieved: Unretrieved[];
+}
 
 /** BEIR's names for the query, the item and the grade. */
 const BEIR = ['query-id', 'corpus-id', 'score'];
@@ -54,4 +66,17 @@ export async function openJudgments(plan: Plan, open: Opener): Promise<JoinShape
   const remedy = 'an item needs one grade in its group, so remove one';
   const files = input.files(read);
   return { name: '', path, keys, keyColumns, requests: held, answers, standIn: 0, files, allowsRepeats: true, remedy };
+}
+
+export async function loadJudgments(shape: JoinShape, plan: Plan, loading: Loading): Promise<Judgments> {
+  const table = await JoinedTable.load(shape, { ...loading, needsDigest: false });
+  const { join, columns, rows } = table;
+  // A file without grades lists what is relevant. The stand-in comes after its rows.
+  for (const index of join.answers) columns[index] ??= numberVector(new Uint8Array(rows + 1).fill(1, 0, rows));
+  const [keys, keyColumns] = [[join.keys[0]], [join.keyColumns[0]]];
+  const { index, places } = await buildIndex(packKeys([slice(columns[keyColumns[0]], 0, rows)]), loading);
+  const byGroup = { ...join, keys, keyColumns, index: index.shared, answers: [], columns: [] };
+  const groups = index.firstRows(places);
+  const unretrieved = plan.targets.map((_, target) => new Unretrieved(table, groups, plan, target));
+  return { table, joins: [join, byGroup], unretrieved };
 }

@@ -12,7 +12,7 @@ import { NOT_FOUND } from '../../kernel/keys/table.js';
 import { withFlaw } from '../../run/rows/fill.js';
 import { applySteps, type RowStep } from '../../run/rows/step.js';
 import { combineKeys, describeKey, findKeyless } from './keys.js';
-import { type Sighting, type Watch, watchLists } from './watch.js';
+import { type SeenRows, seeRows, type WatchedTarget } from './watch.js';
 
 /** What a look-up needs of a joined input. Columns go by their index among the job's requests. Plain data. */
 export interface Join {
@@ -40,7 +40,8 @@ export interface JoinPlan {
   joins: Join[];
   /** Whether a row without a partner could be scored, by filling or dropping its missing values. */
   toleratesLone: boolean;
-  watch?: Watch;
+  /** Every target, where there are judgments. */
+  watched: WatchedTarget[];
 }
 
 /** For each of a batch's rows, its partner in a joined input. */
@@ -55,7 +56,8 @@ export interface Partners {
 export interface Findings {
   /** By join. */
   partners: Partners[];
-  sighting?: Sighting;
+  /** By watched target. */
+  seen: SeenRows[];
 }
 
 /** The prefix that names a column of the job's own files, where a joined input has one of that name too. */
@@ -128,11 +130,11 @@ function disagreement({ own, joins }: JoinPlan, second: Join, index: number, pla
   return new RanksumError('INVALID_OPTION', reason, { ...place, column, option: 'label' });
 }
 
-function joinStep(plan: JoinPlan, join: Join, placeInJoin: (row: number) => Place): RowStep<Findings> {
+function joinStep(plan: JoinPlan, join: Join, placeInJoin: (row: number) => Place): RowStep<Partners[]> {
   const pair = join.index ? pairByKey(join, new KeyIndex(join.index)) : pairByPosition(join);
-  return (batch, findings) => {
+  return (batch, partners) => {
     const { rows, lone } = pair(batch);
-    findings.partners.push({ rows, lone });
+    partners.push({ rows, lone });
     const columns = batch.columns.slice();
     for (const index of join.answers) {
       const taken = pick(join.columns[index], rows);
@@ -156,17 +158,17 @@ function joinStep(plan: JoinPlan, join: Join, placeInJoin: (row: number) => Plac
 }
 
 /**
- * The step that joins a batch of the job's own files to the other inputs. A worker
- * needs no `places` of their rows, since after a fault the calling thread reads the split again.
+ * Gives the function that joins a batch of the job's own files to the other inputs. A worker needs no `places` of their
+ * rows, since after a fault the calling thread reads the split again.
  */
-export function prepareJoins(plan: JoinPlan, places: Batch['placeOf'][] = []): RowStep<Findings[]> {
+export function prepareJoins(plan: JoinPlan, record: (found: Findings) => void, places: Batch['placeOf'][] = []) {
   const steps = plan.joins.map((join, at) => joinStep(plan, join, places[at] ?? (() => ({}))));
-  if (plan.watch) steps.push(watchLists(plan.watch));
-  return ({ rows, columns: given, placeOf }, all) => {
+  return (own: Batch): Batch => {
     const columns: Vector[] = [];
-    for (const [place, index] of plan.own.entries()) columns[index] = given[place];
-    const findings = { partners: [] };
-    all.push(findings);
-    return applySteps({ rows, columns, placeOf }, steps, findings);
+    for (const [place, index] of plan.own.entries()) columns[index] = own.columns[place];
+    const partners: Partners[] = [];
+    const batch = applySteps({ rows: own.rows, columns, placeOf: own.placeOf }, steps, partners);
+    record({ partners, seen: plan.watched.map((target) => seeRows(batch, target)) });
+    return batch;
   };
 }

@@ -6,9 +6,9 @@ import { invalidOption } from '../../options/rules.js';
 import type { SameColumn } from '../../plan/inputs.js';
 import type { Job } from '../../plan/job.js';
 import type { Inputs } from '../../plan/plan.js';
+import type { ListLengths } from '../../plan/schema.js';
 import type { ReadOptions } from '../io/index.js';
-import { findSkips, type Opener, toReadOptions } from '../reader.js';
-import type { OpenInput } from '../scan/input.js';
+import { findSkips, type Opener, type OpenInput, toReadOptions } from '../scan/input.js';
 import { keyRequest } from './keys.js';
 import { OWN } from './look-up.js';
 
@@ -156,4 +156,14 @@ export async function openSources(
   const idle = sources.slice(1).filter(({ columns, twins }) => columns.size + twins.size === 0);
   if (idle.length > 0 && labels.length > 0) throw unread(idle[0].name as string, own);
   return sources.filter((source) => !idle.includes(source));
+}
+
+export async function findLengths(sources: readonly JoinSource[], peeked: readonly string[]): Promise<ListLengths> {
+  const lengths = new Map<string, number>();
+  for (const { input, columns } of sources) {
+    const own = [...columns].filter(([name]) => peeked.includes(name));
+    const found = own.length > 0 ? await input.readLengths(own.map(([, column]) => column)) : undefined;
+    for (const [name, column] of own) lengths.set(name, found?.get(column) ?? 0);
+  }
+  return lengths;
 }

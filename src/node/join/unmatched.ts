@@ -21,7 +21,7 @@ function findOutOfOrder(names: readonly string[]): number {
  * input has as many files, out of order in the same place.
  */
 export function checkFileOrder(sources: readonly JoinSource[]): void {
-  const lists = sources.map(({ input }) => input.inputs.map(({ name }) => name));
+  const lists = sources.map(({ input }) => Array.from(input.plan.inputs, ({ name }) => name));
   const places = lists.map(findOutOfOrder);
   const faulty = places.findIndex((place) => place >= 0);
   if (faulty < 0 || lists.every(({ length }, at) => length === lists[0].length && places[at] === places[0])) return;
@@ -50,7 +50,7 @@ export function checkWholeLists(table: JoinedTable, { inputs: { requests, target
 function checkLabels(table: JoinedTable, own: JoinSource, plan: Plan, shardTallies: Tally[] | undefined): void {
   const { join, keyless, digest, used } = table;
   const all = join.rows + keyless;
-  const isExempt = own.input.notes.some(({ code }) => code === 'SKIPPED_FILES');
+  const isExempt = own.input.plan.notes.some(({ code }) => code === 'SKIPPED_FILES');
   for (const [target, inputs] of plan.inputs.targets.entries()) {
     if (!inputs.labels.some((index) => join.answers.includes(index))) continue;
     if (shardTallies) recordMatches(shardTallies[target].facts, digest, all, isExempt ? undefined : used);

@@ -6,7 +6,6 @@ import { keyAt } from '../../columns/keys.js';
 import { folded } from '../../columns/paths.js';
 import { numberVector, objectVector, pick, rowsWhere } from '../../columns/vector.js';
 import { option, printable, quote, RanksumError } from '../../errors.js';
-import { NOT_FOUND } from '../../kernel/keys/table.js';
 import { gather } from '../../kernel/passes.js';
 import { invalidOption } from '../../options/rules.js';
 import { addUnretrieved } from '../../partial/fill.js';
@@ -29,14 +28,15 @@ const [FAILED, PASSED] = [1, 2];
 const VARIED = Symbol('varied');
 type GroupValue = string | null | typeof VARIED;
 
+/** Groups without judgments have a code past the end of `known`. */
 function addValues(known: GroupValue[], groups: Uint32Array, { codes, texts }: SeenRows['values'][number]): void {
   for (let row = 0; row < groups.length; row++) {
     const [group, value] = [groups[row], texts[codes[row]]];
-    if (group !== NOT_FOUND && known[group] !== value) known[group] = known[group] === undefined ? value : VARIED;
+    if (group < known.length && known[group] !== value) known[group] = known[group] === undefined ? value : VARIED;
   }
 }
 
-/** Groups go by their codes: see `Watch.groups`. */
+/** A group's code is the row of its first judgment. */
 export class Unretrieved {
   readonly watched: WatchedTarget;
   readonly #plan: TargetPlan;
@@ -71,10 +71,10 @@ export class Unretrieved {
     this.#values = ofGroups.map(() => new Array(table.rows));
   }
 
-  /** Takes note of a batch, given each row's judgment and group. */
+  /** Takes note of a batch, given each row's judgment and group. Where it has none, that is the number of judgments. */
   record(judgments: Uint32Array, groups: Uint32Array, { met, kept, values }: SeenRows): void {
     for (let row = 0; row < groups.length; row++) {
-      if (groups[row] === NOT_FOUND) continue;
+      if (groups[row] === this.#hasList.length) continue;
       this.#hasList[groups[row]] = 1;
       for (let at = 0; at < met.length; at++) this.#outcomes[at][groups[row]] |= met[at][row] === 1 ? PASSED : FAILED;
     }
@@ -145,11 +145,8 @@ export class Unretrieved {
   #undecided(name: 'where' | 'requireEach', column: string, group: number): RanksumError {
     const cause = `the judged group ${quote(this.#nameGroup(group))} has no list, so it scores 0, but ${option(name)} cannot tell whether it counts`;
     const remedy = 'add this column to the judgments, or give only the judgments of the groups that should count';
-    return new RanksumError('INVALID_OPTION', `${cause}: ${remedy}`, {
-      file: this.table.join.path,
-      column,
-      option: name,
-    });
+    const place = { file: this.table.join.path, column, option: name };
+    return new RanksumError('INVALID_OPTION', `${cause}: ${remedy}`, place);
   }
 
   /** Each group needs one value of a slice or a unit. A gate on every slice also needs to know each group's. */
@@ -213,11 +210,7 @@ export class Unretrieved {
     addCount(tally, 'NO_LIST', 'judged groups with no list, which score 0', new Set(listless).size);
     const dropped = target.tally.droppedRows + table.keyless;
     addCount(tally, 'DROPPED_JUDGMENTS', `left out the rows of ${path} with a missing value`, dropped);
-    addCount(
-      tally,
-      'REPEATED_JUDGMENTS',
-      `rows of ${path} that repeat an earlier one, and count once`,
-      table.repeats.length,
-    );
+    const repeated = `rows of ${path} that repeat an earlier one, and count once`;
+    addCount(tally, 'REPEATED_JUDGMENTS', repeated, table.repeats.length);
   }
 }

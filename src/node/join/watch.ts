@@ -1,12 +1,11 @@
-// The row step that notes what a graded run's lists show: which judged items they hold, and what is true of their groups.
+// What a graded run's lists show: which judged items they hold, and what is true of their groups. This runs on any thread.
 import type { Batch } from '../../columns/batch.js';
 import { distinctKeys } from '../../columns/distinct.js';
 import { asCodes, countUp, type Vector } from '../../columns/vector.js';
 import { option, RanksumError } from '../../errors.js';
-import { KeyIndex, type SharedIndex } from '../../kernel/keys/key-index.js';
 import type { TargetInputs } from '../../plan/plan.js';
 import { fill, markMissing } from '../../run/rows/fill.js';
-import { applySteps, type RowStep, type RowTarget } from '../../run/rows/step.js';
+import { applySteps, type RowTarget } from '../../run/rows/step.js';
 import { chooseRows } from '../../run/rows/steps.js';
 import { meetAll } from '../../run/rows/where.js';
 
@@ -17,26 +16,13 @@ export interface WatchedTarget extends Omit<RowTarget, 'tally'> {
   ofGroups: number[];
 }
 
-/** Plain data. */
-export interface Watch {
-  /** It finds a group's first judgment, which serves as the group's code. */
-  groups: SharedIndex;
-  targets: WatchedTarget[];
-}
-
-/** One target's part of a sighting. */
+/** What one target has seen of a batch. */
 export interface SeenRows {
   /** For each condition that may choose groups: 1 for each row that meets it. */
   met: Uint8Array[];
   /** The rows that the target kept, and their values of each column `ofGroups`. */
   kept: Uint32Array;
   values: ReturnType<typeof distinctKeys>[];
-}
-
-export interface Sighting {
-  /** Each row's group, or NOT_FOUND for one without judgments. */
-  groups: Uint32Array;
-  targets: SeenRows[];
 }
 
 /** A context for steps whose counts are not those of the job's rows. */
@@ -50,7 +36,7 @@ function readValues(column: Vector, name: string): SeenRows['values'][number] {
   throw new RanksumError('INVALID_OPTION', reason, { column: name, option: 'by' });
 }
 
-function seeRows(batch: Batch, watched: WatchedTarget): SeenRows {
+export function seeRows(batch: Batch, watched: WatchedTarget): SeenRows {
   const target = withOwnCounts(watched);
   const filled = applySteps(batch, [markMissing, fill], target);
   const { columns, tags } = chooseRows({ ...batch, tags: { sources: asCodes(countUp(batch.rows)) } }, target);
@@ -59,14 +45,5 @@ function seeRows(batch: Batch, watched: WatchedTarget): SeenRows {
     met: watched.choosing.map((condition) => meetAll(filled, [condition]).slice()),
     kept: tags?.sources as Uint32Array,
     values: watched.ofGroups.map((index) => readValues(columns[index], target.requests[index].name)),
-  };
-}
-
-export function watchLists({ groups, targets }: Watch): RowStep<{ sighting?: Sighting }> {
-  const index = new KeyIndex(groups);
-  return (batch, findings) => {
-    const groups = index.find(batch.columns[targets[0].inputs.groups as number]);
-    findings.sighting = { groups, targets: targets.map((target) => seeRows(batch, target)) };
-    return batch;
   };
 }

@@ -6,10 +6,23 @@ import { listRecipes, type Plan } from '../../plan/plan.js';
 import type { Evaluation } from '../../run/evaluation.js';
 import { keepsRows } from '../../run/rows/sizes.js';
 import type { Supervisor } from '../../run/supervisor.js';
-import { type FileSink, type OpenFiles, scanFiles } from './index.js';
+import { type FileSink, scanFiles } from './index.js';
+import type { OpenFiles } from './input.js';
 import { splitsAhead } from './schedule.js';
 import type { Scanned } from './split.js';
 import { firstRowOfSplit, type Tallied } from './tallies.js';
+
+export interface Scan {
+  plan: Plan;
+  evaluation: Evaluation;
+  supervisor: Supervisor;
+}
+
+/** A job whose inputs are open, and the function that adds their rows to an evaluation. */
+export interface JobReader {
+  plan: Plan;
+  read(scan: Scan): Promise<void>;
+}
 
 /** How many times its size a file's rows may take in memory. Plain text spends several bytes on each value already. */
 function mostGrowth(file: string): number {
@@ -27,12 +40,7 @@ function checkConditions({ inputs }: Plan, limit: number): void {
   throw new RanksumError('LIMIT_EXCEEDED', reason, { option: 'memoryLimit' });
 }
 
-function tallySink(
-  evaluation: Evaluation,
-  { pacer }: Supervisor,
-  plan: Plan,
-  totalBytes = Infinity,
-): FileSink<Tallied> {
+function tallySink({ plan, evaluation, supervisor: { pacer } }: Scan, totalBytes = Infinity): FileSink<Tallied> {
   const { run, storage } = evaluation;
   const recipes = listRecipes(plan);
   const memoryLimit = storage.limit / splitsAhead(run);
@@ -40,6 +48,7 @@ function tallySink(
   // The first rows' folds depend on the equal rows before them, which only this thread knows.
   let orderlessRows = recipes.some(drawsFolds) ? ORDERLESS_ROWS : 0;
   return {
+    keepsNumbers: recipes.some(keepsRows),
     startSplit(number) {
       if (orderlessRows <= 0) evaluation.endCensus();
       firstRows = recipes.map((_, at) => firstRowOfSplit(number) - evaluation.weighedRows(at));
@@ -55,32 +64,31 @@ function tallySink(
       const shared = mostGrowth(task.splits[0].file) * totalBytes < storage.limit;
       return pool.run('read', { ...task, rules: { inputs: plan.inputs, recipes, memoryLimit, shared } });
     },
-    // A worker did not know the labels of earlier splits.
-    accepts({ tallies }) {
+    async merge({ tallies }) {
+      // A worker did not know the labels of earlier splits.
       try {
         for (const [at, known] of tallies.length > 0 ? evaluation.tallies.entries() : [])
           joinLabels(known.labels, tallies[at].labels, recipes[at]);
-        return orderlessRows <= 0;
       } catch {
         return false;
       }
+      if (orderlessRows > 0) return false;
+      if (tallies.length > 0) await pacer.run(evaluation.add(tallies, plan));
+      return true;
     },
-    merge: ({ tallies }) => tallies.length > 0 && pacer.run(evaluation.add(tallies, plan)),
   };
 }
 
 /** `withJoins` puts the steps of a job's joins before the sink. */
 export function scanInto(
-  evaluation: Evaluation,
-  supervisor: Supervisor,
-  plan: Plan,
+  scan: Scan,
   files: OpenFiles,
   withJoins?: (sink: FileSink<Tallied>) => FileSink<Scanned>,
 ): Promise<void> {
+  const { plan, evaluation, supervisor } = scan;
   checkConditions(plan, evaluation.storage.limit);
-  const sink = tallySink(evaluation, supervisor, plan, files.totalBytes);
-  const options = { ...files.options, lendsNumbers: !listRecipes(plan).some(keepsRows) };
-  return scanFiles<Scanned>({ ...files, options }, withJoins?.(sink) ?? sink, evaluation.run, (share) => {
+  const sink = tallySink(scan, files.totalBytes);
+  return scanFiles<Scanned>(files, withJoins?.(sink) ?? sink, evaluation.run, (share) => {
     supervisor.read(evaluation.rowsRead, share);
     return supervisor.pacer.pause();
   });

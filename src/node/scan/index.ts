@@ -7,35 +7,38 @@ import { type Seam, type Split, settleSeam } from '../io/index.js';
 import { releaseBlock } from '../io/text/blocks.js';
 import type { Pool } from '../pool/pool.js';
 import { startPool } from '../pool/threads.js';
-import { groupSplits, type OpenFiles, type SplitGroup, splitsAhead } from './schedule.js';
+import type { OpenFiles } from './input.js';
+import { groupSplits, type SplitGroup, splitsAhead } from './schedule.js';
 import { type Scanned, type Sink, type SplitTask, scanSplit } from './split.js';
-
-export type { OpenFiles };
 
 /** A sink on the calling thread, which can also have a task read splits for it. */
 export interface FileSink<Result extends Scanned> extends Sink {
+  /** Whether it holds on to a batch's numbers, so that the next batch must not reuse their memory. */
+  keepsNumbers?: boolean;
   /** Lets a task have several splits, up to this many bytes of the input. Otherwise each has one. */
   mostTaskBytes?(first: Split): number;
   /** Starts the task, unless this thread had better read its splits. */
   delegate(pool: Pool, task: SplitTask): Promise<Result> | undefined;
-  /** If it does not, this thread reads the splits again, and so finds the fault at its row. */
-  accepts?(result: Result): boolean;
-  /** A task that guessed where its split began counted lines from there, so `linesBefore` is to be added to them. */
-  merge(result: Result, linesBefore: number): unknown;
+  /**
+   * Takes a task's result, or declines it, and this thread then reads the splits again. A task that guessed where its split
+   * began counted lines from there, so `linesBefore` is to be added to them.
+   */
+  merge(result: Result, linesBefore: number): Promise<boolean>;
 }
 
 /** `onSplits` is called after each split or task, with the share of the input that has been read, if its size is known. */
 export async function scanFiles<Result extends Scanned>(
-  { splits: planned, options, totalBytes }: OpenFiles,
+  files: OpenFiles,
   sink: FileSink<Result>,
   run: RunOptions,
   onSplits: (share: number | undefined) => unknown,
 ): Promise<void> {
+  const options = { ...files.options, lendsNumbers: !sink.keepsNumbers };
   // Planning runs ahead of the workers. Its fault waits for theirs, so that any number of threads reports the same one.
   const planFaults: unknown[] = [];
   async function* soundSplits(): AsyncIterable<Split> {
     try {
-      yield* planned;
+      yield* files.splits;
     } catch (error) {
       run.signal?.throwIfAborted();
       planFaults.push(error);
@@ -53,23 +56,28 @@ export async function scanFiles<Result extends Scanned>(
   }
 
   let seam: Seam | undefined;
+  async function merge(result: Result, number: number): Promise<boolean> {
+    let settled: ReturnType<typeof settleSeam> = seam;
+    for (const reached of result.seams) if (settled !== 'again') settled = settleSeam(settled, reached);
+    if (settled === 'again') return false;
+    sink.startSplit?.(number);
+    const isMerged = await sink.merge(result, result.seams[0]?.guess ? (seam as Seam).line : 0);
+    if (isMerged) seam = settled;
+    return isMerged;
+  }
+
   let bytes = 0;
   function finish(splits: readonly Split[]): unknown {
     for (const split of splits) {
       bytes += split.bytes;
       if ('stop' in split.part) releaseBlock(split.part);
     }
-    return onSplits(totalBytes ? bytes / totalBytes : undefined);
+    return onSplits(files.totalBytes ? bytes / files.totalBytes : undefined);
   }
 
-  const groups = groupSplits(soundSplits(), totalBytes, run, (first) => sink.mostTaskBytes?.(first) ?? 0);
+  const groups = groupSplits(soundSplits(), files.totalBytes, run, (first) => sink.mostTaskBytes?.(first) ?? 0);
   for await (const [splits, number, result] of inOrder(groups, splitsAhead(run), start)) {
-    let settled: ReturnType<typeof settleSeam> = seam;
-    for (const reached of result?.seams ?? []) if (settled !== 'again') settled = settleSeam(settled, reached);
-    if (result && settled !== 'again' && sink.accepts?.(result) !== false) {
-      sink.startSplit?.(number);
-      await sink.merge(result, result.seams[0]?.guess ? (seam as Seam).line : 0);
-      seam = settled;
+    if (result && (await merge(result, number))) {
       await finish(splits);
       continue;
     }

@@ -1,14 +1,7 @@
 // Decides which splits go to the workers.
 import type { RunOptions } from '../../options/types.js';
-import type { ReadOptions, Split } from '../io/index.js';
+import type { Split } from '../io/index.js';
 import { startPool, threadCount, wantsPool } from '../pool/threads.js';
-
-export interface OpenFiles {
-  splits: AsyncIterable<Split>;
-  /** Undefined where an input is a pipe. */
-  totalBytes: number | undefined;
-  options: ReadOptions;
-}
 
 /** The other threads must take over this much `work` to make up for starting and for compiling their code. */
 const POOL_WORK = 100 * 2 ** 20;

@@ -26,8 +26,8 @@ export function firstRowOfSplit(number: number): number {
 
 export async function tallySplits({ rules, joins, ...task }: TallyTask, pacer: Pacer): Promise<Tallied> {
   const { recipes } = rules;
-  const join = joins && (await import('../join/look-up.js')).prepareJoins(joins);
   const findings: Findings[] = [];
+  const join = joins && (await import('../join/look-up.js')).prepareJoins(joins, (found) => findings.push(found));
   const tallies = recipes.map(emptyTally);
   // The calling thread reads the first rows, whose folds depend on the equal rows before them.
   for (const { census } of tallies) census.counts = undefined;
@@ -39,7 +39,7 @@ export async function tallySplits({ rules, joins, ...task }: TallyTask, pacer: P
     },
     add(batch) {
       hasRows = true;
-      for (const _ of updateTallies(tallies, join?.(batch, findings) ?? batch, rules, firstRows)) {
+      for (const _ of updateTallies(tallies, join?.(batch) ?? batch, rules, firstRows)) {
         const { movable, fixed, heap } = addFootprints(tallies.map((tally, at) => measureTally(tally, recipes[at])));
         // A worker cannot spill, so it leaves these splits to the calling thread.
         if (movable + fixed + heap > rules.memoryLimit / 2)
