@@ -174,3 +174,19 @@ export function emptyEntries(offsets: Uint32Array): Uint8Array {
     wasm.flagEmpty(kernel.write(offsets.subarray(from, from + count + 1)), count, out),
   );
 }
+
+/** A positive and a negative row for each row of counts, unless it would stand for none. `refuse` must throw. */
+export function expandCounts(positives: Float64Array, trials: Float64Array, refuse: (row: number) => never) {
+  const most = 2 * trials.length;
+  const [rows, labels, repeats] = [new Uint32Array(most), new Uint8Array(most), new Float64Array(most)];
+  let found = 0;
+  codeKernel.eachWindow(trials.length, ({ kernel, wasm, load, from, count }) => {
+    const areas = [4, 1, 8].map((bytes) => kernel.allocate(2 * count * bytes));
+    const added = wasm.expandCounts(load(positives), load(trials), count, from, areas[0], areas[1], areas[2]);
+    if (added < 0) refuse(from - 1 - added);
+    for (const [at, out] of [rows, labels, repeats].entries())
+      kernel.read(areas[at], out.subarray(found, found + added));
+    found += added;
+  });
+  return { rows: rows.subarray(0, found), labels: labels.subarray(0, found), repeats: repeats.subarray(0, found) };
+}

@@ -68,9 +68,16 @@ function countEachRow(counts: Float64Array, slices: Uint32Array, times: Float64A
   for (let row = 0; row < slices.length; row++) counts[slices[row]] += times ? times[row] : 1;
 }
 
+/** `reduce` takes several times as long. */
+function addUp(values: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at];
+  return sum;
+}
+
 /** Adds each row to the count of every slice that it is in, once or so many `times`. */
 function addCounts(counts: Float64Array, rows: Rows, listed: Memberships[], times?: Float64Array): void {
-  counts[0] += times ? times.reduce((sum, own) => sum + own, 0) : rows.count;
+  counts[0] += times ? addUp(times) : rows.count;
   for (const slices of rows.slicings) {
     // Where slices are few, the states will group these very rows, and the counts come with that.
     const grouping = times || 32 * rows.sliceCount > rows.count ? undefined : groupByCode(slices, rows.sliceCount);

@@ -162,6 +162,18 @@ describe('trials', () => {
     expect((await expectRefusal(() => evaluate(table, options), 'INVALID_LABEL', 1)).column).toBe(column);
   });
 
+  test('a bad count is found at its row, however far in', async () => {
+    const table = { label: new Int32Array(40_000), n: new Int32Array(40_000).fill(2), score: new Float64Array(40_000) };
+    expect((await evaluate(table, options)).rows).toBe(80_000);
+    table.label[33_000] = 3;
+    await expectRefusal(() => evaluate(table, options), 'INVALID_LABEL', 33_000);
+  });
+
+  test('more trials than can be counted exactly are refused', async () => {
+    const table = { label: [1, 1], n: [2 ** 52 + 2, 2 ** 52], score: [0.5, 0.5] };
+    await expectRefusal(() => evaluate(table, options), 'LIMIT_EXCEEDED');
+  });
+
   test('rows that are left out count as their trials, and a trillion take no room', async () => {
     const table = {
       label: [1e11, 0, 1, 2, 0],

@@ -34,11 +34,10 @@ export function readColumns(batch: Batch, target: RowTarget, areKept: boolean): 
   const { columns } = batch;
   const { inputs } = target;
   const at = (index = -1): Vector | undefined => columns[index];
-  const numbers = <Values extends TypedArray = FloatArray>(vector: Vector | undefined): Values | undefined => {
-    const values = vector && rowNumbers<Values>(vector);
-    const isView = values && values.buffer.byteLength > 1.25 * values.byteLength;
-    return areKept && isView ? (values.slice() as Values) : values;
-  };
+  const trim = <Values extends TypedArray>(values: Values): Values =>
+    areKept && values.buffer.byteLength > 1.25 * values.byteLength ? (values.slice() as Values) : values;
+  const numbers = (index = -1): FloatArray | undefined =>
+    columns[index] && trim(rowNumbers<FloatArray>(columns[index]));
   const { count, labels, repeats } = readLabels(batch, target);
   const { store } = labels;
   const scored = inputs.rowGroups === 'queries' ? [] : inputs.scores;
@@ -46,15 +45,15 @@ export function readColumns(batch: Batch, target: RowTarget, areKept: boolean): 
     count,
     labels:
       areKept && store.kind === 'numbers'
-        ? toVector({ ...store, length: count, values: numbers(labels) as TypedArray })
+        ? toVector({ ...store, length: count, values: trim(rowNumbers(labels)) })
         : labels,
-    repeats,
+    repeats: repeats && trim(repeats),
     scores: scored.map((indexes) =>
-      indexes.length > 1 ? interleave(indexes.map((index) => rowNumbers(columns[index]))) : numbers(at(indexes[0])),
+      indexes.length > 1 ? interleave(indexes.map((index) => rowNumbers(columns[index]))) : numbers(indexes[0]),
     ),
     predicted: inputs.predicted.map((indexes) => joinClasses(batch, target, indexes)),
     halfPrecision: scored.map(([index]) => index !== undefined && floatPrecision(columns[index].store) === 2),
-    weights: numbers(at(inputs.weights)),
+    weights: numbers(inputs.weights),
     groups: at(inputs.groups),
     units: at(inputs.units),
     items: at(inputs.items),
