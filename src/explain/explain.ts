@@ -1,6 +1,5 @@
 // Finds the segments where a metric went wrong. docs/explain.md describes the method.
 import { type Spelling, spell } from '../errors.js';
-import { releaseCubes } from '../kernel/segments.js';
 import { Storage } from '../partial/storage.js';
 import type { Comparison, ExplainedSegment, Explanation, Report } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
@@ -101,6 +100,5 @@ export async function explainRows(
     return { ...summary, ...findings, notes: [...notes, ...added] };
   } finally {
     storage.dispose();
-    releaseCubes();
   }
 }

@@ -37,7 +37,7 @@ function withMemory<Result>(advice: string, claim: () => Result): Result {
 }
 
 /** Only some modules take a `memory`. An address that a kernel returns is signed, so read it with `>>> 0`. */
-export function instantiate<Kernels>(base64: Wasm<Kernels> | Wasm<unknown>, memory?: WasmMemory): Instance<Kernels> {
+export function instantiate<Kernels>(base64: Wasm<Kernels>, memory?: WasmMemory): Instance<Kernels> {
   const source = compiled.get(base64) ?? decodeBase64(base64);
   const { module, instance } = withMemory(ADDRESS_SPACE, () => instantiateSync(source, { env: { memory } }));
   compiled.set(base64, module);

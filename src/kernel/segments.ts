@@ -61,11 +61,6 @@ const PAIR_BYTES = 16;
 
 const kernels = new SharedKernel(segmentsWasm);
 
-/** Gives back the memory of the largest cubes so far. */
-export function releaseCubes(): void {
-  kernels.drop();
-}
-
 export function countCells(cube: Cube): number {
   return cube.reduce((cells, { size }) => cells * size, 1);
 }

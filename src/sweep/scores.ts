@@ -1,6 +1,12 @@
 // Sweeps the scores of a state, with or without folds: unsorted rows, sorted runs, or the bins of sketches.
-import { countFoldedPairs, type VisitFolded } from '../kernel/order/folded.js';
-import { fitsOneSort, type Scores, sortIntoRuns, visitFolded } from '../kernel/order/scores.js';
+import {
+  countFoldedPairs,
+  fitsOneSort,
+  type Scores,
+  sortIntoRuns,
+  type VisitFolded,
+  visitFolded,
+} from '../kernel/order/scores.js';
 import { type ClassWeights, regroup, type ScoreRows } from '../kernel/sort/layout.js';
 import { mergeRuns } from '../kernel/sort/merge.js';
 import { PAGE_BINS, type Page, weightsOfRuns } from '../kernel/sort/pages.js';

@@ -1,7 +1,7 @@
 // How each of Arrow's types is stored (Schema.fbs in apache/arrow, and "Arrow Columnar Format").
 import type { TypedArray } from '../../arrays.js';
 import { truncated } from '../../errors.js';
-import { gather } from '../../kernel/keys/arrays.js';
+import { gather } from '../../kernel/passes.js';
 import { halfValues } from '../values.js';
 import { type Meaning, NUMBER } from '../vector.js';
 

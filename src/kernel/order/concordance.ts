@@ -5,8 +5,7 @@ import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
 import { gather } from '../passes.js';
 import { scaleFor } from '../scale.js';
-import { type Orderer, orderers } from './orderer.js';
-import { type Bucket, sortTagged } from './sort.js';
+import { type Bucket, type Orderer, orderers, sortTagged } from './sort.js';
 
 interface ConcordanceRows {
   targets: FloatArray;

@@ -1,8 +1,7 @@
 import { scaleFor } from '../scale.js';
 import { Bins } from '../sort/bins.js';
 import type { ClassWeights } from '../sort/layout.js';
-import type { Orderer } from './orderer.js';
-import type { Bucket } from './sort.js';
+import type { Bucket, Orderer } from './sort.js';
 
 /** All that the AUC and average precision need of a window. The arrays are valid until the next call of a kernel. */
 export interface FoldSums extends ClassWeights {

@@ -1,8 +1,7 @@
 import type { FloatArray } from '../../arrays.js';
 import type { Work } from '../../work.js';
 import { joinMoments, type Moments, NO_MOMENTS } from '../sums/moments.js';
-import { type Orderer, orderers } from './orderer.js';
-import { type Bucket, sortTagged } from './sort.js';
+import { type Bucket, type Orderer, orderers, sortTagged } from './sort.js';
 
 /** Two models' scores, without NaN, on the same rows. */
 export interface PairedRows {

@@ -1,7 +1,12 @@
 // Sorts rows that keep a tag, which is their label with either their fold or their number.
 import type { Work } from '../../work.js';
 import { countRows, type ScoreRows, scoreIsNaN } from '../sort/layout.js';
-import type { Orderer } from './orderer.js';
+import { type Sorter, Sorters } from '../sort/sorter.js';
+import { type OrderKernels, orderWasm } from '../wasm/order.js';
+
+export type Orderer = Sorter<OrderKernels>;
+
+export const orderers = new Sorters(orderWasm);
 
 /** An absent label or fold is 0. */
 type TaggedRows = Pick<ScoreRows, 'scores'> & Partial<ScoreRows>;

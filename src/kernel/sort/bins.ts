@@ -1,6 +1,5 @@
-import { GENERAL_LAYOUT, type RecordLayout } from './layout.js';
-import type { Sorter } from './sorter.js';
-import type { Steps, Workspace } from './workspace.js';
+import { GENERAL_LAYOUT } from './layout.js';
+import type { CommonKernels, Sorter, Steps } from './sorter.js';
 
 /** Some records' bytes: in the sorter's own memory, unless another is given. */
 export interface RecordExtent {
@@ -18,8 +17,6 @@ export interface Visit {
 
 /** A window of sorted bins in WASM memory. One object serves all of a sort's windows. */
 export class Bins {
-  readonly #space: Workspace;
-  readonly #layout: RecordLayout;
   #address = 0;
   #negativeScores = false;
   count = 0;
@@ -27,10 +24,10 @@ export class Bins {
   negative = 0;
   positive = 0;
 
-  constructor(space: Workspace, layout: RecordLayout = GENERAL_LAYOUT) {
-    this.#space = space;
-    this.#layout = layout;
-  }
+  constructor(
+    private readonly sorter: Sorter<CommonKernels>,
+    private readonly layout = GENERAL_LAYOUT,
+  ) {}
 
   /** Moves the window. `negativeScores` restores the sign that counted records lose. */
   moveTo(address: number, count: number, negativeScores = false): this {
@@ -45,7 +42,7 @@ export class Bins {
     const address = this.#address;
     this.count = count >> 1;
     visit(this);
-    this.#address += this.count * this.#layout.binBytes;
+    this.#address += this.count * this.layout.binBytes;
     this.count = count - this.count;
     visit(this);
     this.#address = address;
@@ -54,15 +51,15 @@ export class Bins {
 
   /** Twice the window's own pairs in the right order, times both scales. */
   rankSum(negativeScale: number, positiveScale: number): number {
-    const pairs = this.#space.wasm.rankSum(this.#layout.id, this.#address, this.count, negativeScale, positiveScale);
-    this.negative = this.#space.result(0);
-    this.positive = this.#space.result(1);
+    const pairs = this.sorter.wasm.rankSum(this.layout.id, this.#address, this.count, negativeScale, positiveScale);
+    this.negative = this.sorter.result(0);
+    this.positive = this.sorter.result(1);
     return pairs;
   }
 
   steps(fpBefore: number, tpBefore: number): Steps {
-    const { wasm, steps } = this.#space;
-    wasm.cumulate(this.#layout.id, this.#address, this.count, this.#negativeScores, fpBefore, tpBefore);
+    const { wasm, steps } = this.sorter;
+    wasm.cumulate(this.layout.id, this.#address, this.count, this.#negativeScores, fpBefore, tpBefore);
     steps.count = this.count;
     steps.fpBefore = fpBefore;
     steps.tpBefore = tpBefore;
@@ -71,35 +68,33 @@ export class Bins {
 
   /** Σ positive × precision, once `steps` has run. */
   precisionSum(): number {
-    return this.#space.wasm.precisionSum(this.count);
+    return this.sorter.wasm.precisionSum(this.count);
   }
 }
 
 /** Sorts records in a sorter's memory into bins. */
 export class Binner {
-  readonly #sorter: Sorter;
-  readonly #layout: RecordLayout;
-  readonly #free: number;
   readonly #bins: Bins;
 
   /** The memory from `free` on is this object's to work in. */
-  constructor(sorter: Sorter, layout: RecordLayout = GENERAL_LAYOUT, free = sorter.at.FREE) {
-    this.#free = free;
-    this.#sorter = sorter;
-    this.#layout = layout;
+  constructor(
+    private readonly sorter: Sorter,
+    private readonly layout = GENERAL_LAYOUT,
+    private readonly free = sorter.at.FREE,
+  ) {
     this.#bins = new Bins(sorter, layout);
   }
 
   /** Sorts the records of some extents together, and returns their number. They may be overwritten. */
   sort(extents: readonly RecordExtent[], negativeScores: boolean, visit: Visit): number {
-    const sorter = this.#sorter;
+    const { sorter } = this;
     const { at, wasm } = sorter;
-    const { id, weighted, recordBytes, binBytes } = this.#layout;
+    const { id, weighted, recordBytes, binBytes } = this.layout;
     const bytes = extents.reduce((sum, { start, end }) => sum + end - start, 0);
     const records = bytes / recordBytes;
     if (records === 0) return 0;
     // From `free` on lie room to gather the records, as much again for the sort, and the bins.
-    const spare = this.#free + bytes;
+    const spare = this.free + bytes;
     const first = Math.ceil((spare + bytes) / 16) * 16;
     sorter.reserve(first + 2 * records * binBytes + 128);
     const address = extents.length === 1 && !extents[0].memory ? extents[0].start : this.#gather(extents);
@@ -114,11 +109,11 @@ export class Binner {
   }
 
   #gather(extents: readonly RecordExtent[]): number {
-    let to = this.#free;
-    for (const { memory = this.#sorter.u8, start, end } of extents) {
-      this.#sorter.loader(memory, to, 1)(start, end);
+    let to = this.free;
+    for (const { memory = this.sorter.u8, start, end } of extents) {
+      this.sorter.loader(memory, to, 1)(start, end);
       to += end - start;
     }
-    return this.#free;
+    return this.free;
   }
 }

@@ -9,7 +9,7 @@ const PRIVATE_MEMORY = '\x05\x03\x01\x00\x00';
 const SHARED_MEMORY = '\x05\x06\x01\x03\x00\x80\x80\x04';
 
 /** The sort module with a memory that other threads can read. Its memory section comes before any code. */
-const sharedSortWasm = btoa(atob(sortWasm).replace(PRIVATE_MEMORY, SHARED_MEMORY));
+const sharedSortWasm: typeof sortWasm = btoa(atob(sortWasm).replace(PRIVATE_MEMORY, SHARED_MEMORY));
 
 /** Some rows' records in a shared arena. Plain data. */
 export interface SharedPartition {
@@ -47,7 +47,7 @@ export class SharedArena {
     this.#rowsLeft -= countRows(chunks);
     this.#arena.add(chunks);
     const { at, wasm, f64 } = this.#sorter;
-    const weights = f64.subarray(at.BUCKET_WEIGHTS / 8, at.BUCKET_WEIGHTS / 8 + 2 * buckets).fill(0);
+    const weights = this.#sorter.doubles(at.BUCKET_WEIGHTS, 2 * buckets).fill(0);
     const extents: number[] = [];
     for (const [bucket, own] of this.#arena.take().entries()) {
       for (const { start, end } of own) {

@@ -1,4 +1,5 @@
 import type { Work } from '../../work.js';
+import { sortWasm } from '../wasm/sort.js';
 import { ARENA_BYTES, Arena } from './arena.js';
 import { Binner, type RecordExtent, type Visit } from './bins.js';
 import { sortBuckets } from './buckets.js';
@@ -37,7 +38,7 @@ function* sortLong(sorter: Sorter, chunks: readonly ScoreRows[], begin: Begin, a
   let free = 0;
   // Rows that the sorter's own arena cannot hold go to the arenas of further instances.
   for (const share of regroup(chunks, Math.floor(arenaBytes / plan.layout.recordBytes))) {
-    const holder = free ? new Sorter() : sorter;
+    const holder = free ? new Sorter(sortWasm) : sorter;
     const arena = new Arena(holder, plan, countRows(share) / countRows(chunks));
     for (const group of regroup(share, ROWS_BETWEEN_PAUSES)) {
       arena.add(group, totals);
