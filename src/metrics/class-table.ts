@@ -5,6 +5,7 @@ import type { Settings } from '../options/settings.js';
 import type { ClassReportRow, ConfusionMatrix } from '../results.js';
 import { sumsOfOthers } from '../state/sectors.js';
 import { fScore } from '../sweep/readers.js';
+import type { Outcome } from './outcome.js';
 
 /** One class against the rest. */
 export interface ClassRow extends Record<'tp' | 'fp' | 'fn' | 'tn', number> {
@@ -21,6 +22,8 @@ export interface ClassTable {
   /** Only in a multilabel task: the weight of the rows in which every class is decided rightly. */
   rightRows?: number;
   total: number;
+  /** Set where the scores give no decisions, so that the counts mean nothing. */
+  lack?: Outcome;
   /** The weight of the rows of each class that were predicted as each other one. Only where that is kept. */
   mistakes(): Mistake[];
 }
@@ -67,12 +70,12 @@ export function buildConfusion({ classes, mistakes }: ClassTable, labels: SeenLa
 }
 
 /** A row for each of the given classes or, without any, for each that the table has. */
-export function buildClassReport({ classes }: ClassTable, settings: Settings): ClassReportRow[] {
+export function buildClassReport({ classes }: ClassTable, settings: Settings, labels: SeenLabels): ClassReportRow[] {
   const byName = new Map(classes.map((row) => [row.name, row]));
   const defined = (ratio: number): number => (Number.isNaN(ratio) ? settings.zeroDivision : ratio);
   return (settings.classes ?? [...byName.keys()]).map((name) => {
     const { tp, fp, fn } = byName.get(name) ?? { tp: 0, fp: 0, fn: 0 };
     const [precision, recall, f1] = [tp / (tp + fp), tp / (tp + fn), fScore(tp, fp, fn, 1)].map(defined);
-    return { class: name, support: tp + fn, precision, recall, f1 };
+    return { class: writeLabel(name, labels), support: tp + fn, precision, recall, f1 };
   });
 }

@@ -1,11 +1,31 @@
-// The tables and curves that are read from a sweep of two classes. Each has a query, and is built from its finding.
+// The tables and curves that are read from a sweep of two classes, for functions and reports alike.
 import { changesScores, roundLikeScores, type Scale, toProbabilities } from '../kernel/sums/scale.js';
 import type { Settings } from '../options/settings.js';
-import type { CalibrationCurve, GainsRow, ThresholdRow } from '../results.js';
+import type { CalibrationCurve, GainsRow, PrecisionRecallCurve, RocCurve, ThresholdRow } from '../results.js';
 import { allBands, type Bands } from '../sweep/bands.js';
+import { joinPoints } from '../sweep/curves.js';
 import { sumWeights } from '../sweep/readers.js';
-import { getFinding, type Query, type Swept } from '../sweep/sweep.js';
+import { type Finding, getFinding, type Query, type ReaderName, type Swept } from '../sweep/sweep.js';
 import { checkProbabilities, type Outcome } from './outcome.js';
+
+export interface ScoreTable<Result> {
+  query: Query;
+  /** The outcome that says why these scores have no such table, if so. */
+  check(swept: Swept): Outcome | undefined;
+  read(swept: Swept): Result;
+}
+
+export function scoreTable<Name extends ReaderName, Result>(
+  query: Query<Name>,
+  read: (found: Finding<Name>, swept: Swept) => Result,
+  check?: (found: Finding<Name>) => Outcome | undefined,
+): ScoreTable<Result> {
+  return {
+    query,
+    check: (swept) => check?.(getFinding(swept, query)),
+    read: (swept) => read(getFinding(swept, query), swept),
+  };
+}
 
 /** A score on the scale of the option `threshold`. Infinity flags nothing on either scale. */
 export function probabilityThreshold(threshold: number, scale: Scale): number {
@@ -14,37 +34,40 @@ export function probabilityThreshold(threshold: number, scale: Scale): number {
   return isProbability && !Number.isNaN(threshold) ? toProbabilities(Float64Array.of(threshold), scale)[0] : Number.NaN;
 }
 
-/** The ROC curve adds its origin to the points that it is given. */
-export const rocQuery = (maxPoints: number): Query<'points'> => ({ reader: 'points', parameter: maxPoints - 1 });
-export const precisionRecallQuery = (maxPoints: number): Query<'points'> => ({
-  reader: 'points',
-  parameter: maxPoints,
-});
+/** Dividing by the last value, not by a total summed in another order, ends the curve on exactly 1. */
+function toShares(weights: Float64Array): Float64Array {
+  const total = weights[weights.length - 1];
+  for (let point = 0; point < weights.length; point++) weights[point] /= total;
+  return weights;
+}
+
+export function rocPoints(maxPoints: number): ScoreTable<RocCurve> {
+  // The origin is one of the points.
+  return scoreTable({ reader: 'points', parameter: maxPoints - 1 }, (found) => {
+    const [thresholds, fp, tp] = joinPoints(found, [[Infinity], [0], [0]]);
+    return { thresholds, fpr: toShares(fp), tpr: toShares(tp) };
+  });
+}
+
+export function precisionRecallPoints(maxPoints: number): ScoreTable<PrecisionRecallCurve> {
+  return scoreTable({ reader: 'points', parameter: maxPoints }, (found) => {
+    const [thresholds, precision, tp] = joinPoints(found);
+    for (let point = 0; point < tp.length; point++) precision[point] = tp[point] / (tp[point] + precision[point]);
+    return { thresholds, precision, recall: toShares(tp) };
+  });
+}
 
 export function calibrationQuery({ bins, binning }: Settings): Query<'quantileBands' | 'uniformBands'> {
   return { reader: binning === 'uniform' ? 'uniformBands' : 'quantileBands', parameter: bins };
 }
 
-export function buildCalibrationCurve({ bands }: Bands): CalibrationCurve {
-  const ascending = bands.toReversed();
-  return {
-    predicted: Float64Array.from(ascending, (band) => band.predicted / sumWeights(band)),
-    observed: Float64Array.from(ascending, (band) => band.positive / sumWeights(band)),
-    weight: Float64Array.from(ascending, sumWeights),
-  };
-}
-
-/**
- * Each threshold, rounded as scores of `storedBytes` were. One that would round up stays as it is: no such score lies
- * between the two, and wider scores among the rows need the exact one.
- */
-export function roundThresholds(settings: Settings, storedBytes: number): number[] {
-  const bytes = changesScores(settings) ? 8 : storedBytes;
-  return (settings.thresholds ?? []).map((threshold) => Math.min(threshold, roundLikeScores(threshold, bytes)));
-}
-
-export function thresholdsQuery(cutoffs: number[]): Query<'probabilityBands'> & { edges: number[] } {
-  return { reader: 'probabilityBands', edges: [...new Set(cutoffs)].sort((a, b) => a - b) };
+export function calibrationPoints(settings: Settings): ScoreTable<CalibrationCurve> {
+  const read = ({ bands }: Bands): CalibrationCurve => ({
+    predicted: Float64Array.from(bands, (band) => band.predicted / sumWeights(band)).reverse(),
+    observed: Float64Array.from(bands, (band) => band.positive / sumWeights(band)).reverse(),
+    weight: Float64Array.from(bands, sumWeights).reverse(),
+  });
+  return scoreTable(calibrationQuery(settings), read, (found) => checkProbabilities(found, settings));
 }
 
 function runningSums(values: readonly number[]): number[] {
@@ -52,35 +75,40 @@ function runningSums(values: readonly number[]): number[] {
   return values.map((value) => (sum += value));
 }
 
-/** A row for each threshold, or the outcome that says why there are none. `cutoffs` are the thresholds, rounded. */
-export function thresholdRows(swept: Swept, cutoffs: number[], settings: Settings): ThresholdRow[] | Outcome {
-  const query = thresholdsQuery(cutoffs);
-  const found = getFinding(swept, query);
+/** A row for each threshold, which is rounded as scores of `storedBytes` were. */
+export function thresholdRows(settings: Settings, storedBytes: number): ScoreTable<ThresholdRow[]> {
+  const { thresholds = [], zeroDivision } = settings;
+  const bytes = changesScores(settings) ? 8 : storedBytes;
+  // One that would round up stays as it is: no such score lies between the two, and wider scores need the exact one.
+  const cutoffs = thresholds.map((threshold) => Math.min(threshold, roundLikeScores(threshold, bytes)));
+  const edges = [...new Set(cutoffs)].sort((a, b) => a - b);
+  const places = new Map(edges.map((edge, at) => [edge, at]));
+  const ratio = (part: number, rest: number): number => (part + rest > 0 ? part / (part + rest) : zeroDivision);
+
+  function read(found: Bands): ThresholdRow[] {
+    const bands = allBands(found, edges.length + 1);
+    // Each count is summed from its own end, since taking it from the total could cancel.
+    const [[tns, fps], [fns, tps]] = (['negative', 'positive'] as const).map((side) => {
+      const weights = bands.map((band) => band[side]);
+      return [runningSums(weights), runningSums(weights.toReversed()).reverse().slice(1)];
+    });
+    return thresholds.map((threshold, index) => {
+      const [tp, fp, fn, tn] = [tps, fps, fns, tns].map((counts) => counts[places.get(cutoffs[index]) as number]);
+      return { threshold, tp, fp, fn, tn, precision: ratio(tp, fp), recall: ratio(tp, fn), fpr: fp / (fp + tn) };
+    });
+  }
+
   // The sampling correction is only defined for probabilities.
-  const stray = changesScores(settings) && checkProbabilities(found, settings);
-  if (stray) return stray;
-  const bands = allBands(found, query.edges.length + 1);
-  // Each count is summed from its own end, since taking it from the total could cancel.
-  const [[tns, fps], [fns, tps]] = (['negative', 'positive'] as const).map((side) => {
-    const weights = bands.map((band) => band[side]);
-    return [runningSums(weights), runningSums(weights.toReversed()).reverse().slice(1)];
-  });
-  const places = new Map(query.edges.map((edge, at) => [edge, at]));
-  const ratio = (part: number, rest: number): number =>
-    part + rest > 0 ? part / (part + rest) : settings.zeroDivision;
-  return (settings.thresholds ?? []).map((threshold, index) => {
-    const [tp, fp, fn, tn] = [tps, fps, fns, tns].map((counts) => counts[places.get(cutoffs[index]) as number]);
-    return { threshold, tp, fp, fn, tn, precision: ratio(tp, fp), recall: ratio(tp, fn), fpr: fp / (fp + tn) };
-  });
+  const check = (found: Bands) => (changesScores(settings) ? checkProbabilities(found, settings) : undefined);
+  return scoreTable({ reader: 'probabilityBands', edges }, read, check);
 }
 
-export const gainsQuery = ({ bins }: Settings): Query<'gains'> => ({ reader: 'gains', parameter: bins });
-
-export function gainsRows(swept: Swept, settings: Settings): GainsRow[] {
-  const within = getFinding(swept, gainsQuery(settings)).set(settings.bins, swept.positive);
-  return Array.from({ length: settings.bins }, (_, bin) => {
-    const share = (bin + 1) / settings.bins;
-    const gain = Math.min(1, (within.get(bin + 1) as number) / swept.positive);
-    return { share, gain, lift: gain / share };
-  });
+export function gainsRows({ bins }: Settings): ScoreTable<GainsRow[]> {
+  return scoreTable({ reader: 'gains', parameter: bins }, (within, { positive }) =>
+    Array.from({ length: bins }, (_, bin) => {
+      const share = (bin + 1) / bins;
+      const gain = Math.min(1, (within.get(bin + 1) ?? positive) / positive);
+      return { share, gain, lift: gain / share };
+    }),
+  );
 }

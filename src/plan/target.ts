@@ -11,7 +11,7 @@ import type { Settings } from '../options/settings.js';
 import type { Kept } from '../partial/recipe.js';
 import { hasNamelessUnits } from '../partial/row-folds.js';
 import { pairedSpec, whyNoTest } from '../read/paired.js';
-import { askedBy, SECTIONS, type SectionName } from '../read/sections/index.js';
+import { askedBy, SECTIONS, type SectionName } from '../read/sections.js';
 import { keyedRowsSpec, type ModelFacts, metricSpecs, orderSpec, sumsSpec } from '../read/specs.js';
 import type { Section } from '../read/view.js';
 import type { StateSpec } from '../state/kinds.js';

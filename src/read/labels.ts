@@ -1,11 +1,9 @@
 // The labels that a metric cannot read, although another metric of the job can.
 
 import { option } from '../errors.js';
-import type { Outcome } from '../metrics/outcome.js';
-import { refusedBy, rowsText, undefinedBy } from '../metrics/outcome.js';
+import { type Outcome, refusedBy, rowsText, undefinedBy } from '../metrics/outcome.js';
 import { findDecider } from './specs.js';
-import type { MetricColumn, ModelView } from './view.js';
-import { overrule } from './view.js';
+import { type MetricColumn, type ModelView, setOutcome } from './view.js';
 
 /** The slice's rows whose label is between 0 and 1. */
 export function countSoftRows({ model, tally }: ModelView, slice: number): number {
@@ -29,20 +27,19 @@ const GRADED = refusedBy(
   { code: 'INVALID_LABEL', option: 'relevantFrom' },
 );
 
-function refuseSoft(count: number): Outcome | undefined {
-  if (count === 0) return undefined;
+function refuseSoft(count: number): Outcome {
   const remedy = 'round the labels, or use a metric of probabilities, such as logLoss';
-  return undefinedBy(
-    'SOFT_LABELS',
-    `it needs labels of 0 or 1, but ${rowsText(count)} had a soft one: ${remedy}`,
-    count,
-  );
+  const reason = `it needs labels of 0 or 1, but ${rowsText(count)} had a soft one: ${remedy}`;
+  return undefinedBy('SOFT_LABELS', reason, count);
 }
 
 /** Makes a metric undefined in each slice whose labels it cannot read. */
 export function checkLabels(view: ModelView): void {
-  const graded = view.model.settings.task === 'binary' ? listGradesAsClasses(view) : [];
-  if (graded.length > 0) overrule(view, graded, () => GRADED);
+  for (const column of view.model.settings.task === 'binary' ? listGradesAsClasses(view) : [])
+    for (const slice of view.slices) setOutcome(column, slice, GRADED);
   const hard = view.columns.filter(({ request }) => !request.metric.soft);
-  if (countSoftRows(view, 0) > 0) overrule(view, hard, (slice) => refuseSoft(countSoftRows(view, slice)));
+  for (const slice of countSoftRows(view, 0) > 0 ? view.slices : []) {
+    const count = countSoftRows(view, slice);
+    if (count > 0) for (const column of hard) setOutcome(column, slice, refuseSoft(count));
+  }
 }

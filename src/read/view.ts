@@ -84,18 +84,6 @@ export function listColumns<Of extends Definition>({ columns }: ModelView, famil
   return columns.filter(({ request }) => request.metric.family === family) as MetricColumn<Of>[];
 }
 
-/** Replaces the outcomes of each slice for which `find` gives one. */
-export function overrule(
-  { slices }: ModelView,
-  columns: Estimates[],
-  find: (slice: number) => Outcome | undefined,
-): void {
-  for (const slice of slices) {
-    const outcome = find(slice);
-    if (outcome) for (const column of columns) setOutcome(column, slice, outcome);
-  }
-}
-
 export type SectionFields = Partial<Findings & Pick<Report, 'curves'>>;
 
 /** A table or a set of curves that `include` adds to a report. */

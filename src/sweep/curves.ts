@@ -1,7 +1,6 @@
 // The reader of a curve's points.
 import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Steps } from '../kernel/sort/sorter.js';
-import type { PrecisionRecallCurve, RocCurve } from '../results.js';
 import { findPart, type SweepReader } from './readers.js';
 
 /** Thresholds, descending, with the false and true positives at each. */
@@ -54,7 +53,7 @@ export const points: SweepReader<PointsFinding> = {
 };
 
 /** The points in one piece, after the given first ones. */
-function joinPoints({ all, thinned, last }: PointsFinding, ...first: Points<number[]>[]): Points {
+export function joinPoints({ all, thinned, last }: PointsFinding, ...first: Points<number[]>[]): Points {
   const ending = thinned[0].at(-1) === last[0] ? [] : [last.map((value) => [value])];
   const pieces: ArrayLike<number>[][] = [...first, ...(all.length > 0 ? all : [thinned, ...ending])];
   const count = pieces.reduce((sum, [thresholds]) => sum + thresholds.length, 0);
@@ -65,22 +64,4 @@ function joinPoints({ all, thinned, last }: PointsFinding, ...first: Points<numb
     at += piece[0].length;
   }
   return joined;
-}
-
-/** Dividing by the last value, not by a total summed in another order, ends the curve on exactly 1. */
-function toShares(weights: Float64Array): Float64Array {
-  const total = weights[weights.length - 1];
-  for (let point = 0; point < weights.length; point++) weights[point] /= total;
-  return weights;
-}
-
-export function buildRocCurve(finding: PointsFinding): RocCurve {
-  const [thresholds, fp, tp] = joinPoints(finding, [[Infinity], [0], [0]]);
-  return { thresholds, fpr: toShares(fp), tpr: toShares(tp) };
-}
-
-export function buildPrecisionRecallCurve(finding: PointsFinding): PrecisionRecallCurve {
-  const [thresholds, precision, tp] = joinPoints(finding);
-  for (let point = 0; point < tp.length; point++) precision[point] = tp[point] / (tp[point] + precision[point]);
-  return { thresholds, precision, recall: toShares(tp) };
 }

@@ -18,12 +18,14 @@ import { keepRecent } from '../../options/recent.js';
 import { checkIsOptions, invalidOption } from '../../options/rules.js';
 import { checkOptions, REPORT_EFFECTS, resolveSettings, type Settings } from '../../options/settings.js';
 import type { FunctionOptions, ReportOptions } from '../../options/types.js';
+import { locate } from '../../partial/fill.js';
 import { findDecider, type ModelFacts } from '../../read/specs.js';
 
-/** Does the work of a call whose options and columns have been checked. */
-export type Run<Result> = (columns: TargetColumns) => Result;
-/** Works out all that the rows' values have no say in. */
-export type Open<Family extends Definition, Result> = (request: Request<Family>, model: ModelFacts) => Run<Result>;
+/**
+ * Takes a call's rows into what its metric is read from. The first step works out all that the rows' values have no
+ * say in, and is kept for later calls.
+ */
+export type Fill<Filled> = (request: Request, model: ModelFacts) => (columns: TargetColumns) => Filled;
 
 const REPORT_ONLY = ['metrics', 'include', 'slices', 'cut', 'mode', 'missing', 'intervals', 'require', 'requireEach'];
 
@@ -64,21 +66,21 @@ function checkColumns(request: Request, columns: TargetColumns): ModelFacts {
   return model;
 }
 
-/** A function of (labels, scores, options). `name` is its own, which errors use. `finish` shapes what its run finds. */
-export function defineCall<Family extends Definition, Found, Result>(
+/** A function of (labels, scores, options). `name` is its own, which errors use. */
+export function defineCall<Family extends Definition, Filled, Result>(
   name: string,
   definition: NoInfer<Family>,
-  open: Open<Family, Found>,
-  finish: (found: Found, settings: Settings) => Result,
+  fill: Fill<Filled>,
+  read: (filled: Filled, request: Request<Family>, columns: TargetColumns) => Result,
 ): (labels: unknown, second: unknown, options?: FunctionOptions) => Result {
-  // There is a run for each kind of columns that the options have come with.
+  // There is a filler for each kind of columns that the options have come with.
   const prepare = keepRecent(
-    (given) => ({ request: readOptions({ ...definition, name }, given), runs: [] as Run<Found>[] }),
+    (given) => ({ request: readOptions({ ...definition, name }, given), fillers: [] as ReturnType<typeof fill>[] }),
     ['weights', 'groups'],
   );
   return (labels, second, options = {}) => {
     checkIsOptions(options);
-    const { request, runs } = prepare(options);
+    const { request, fillers } = prepare(options);
     const { weights, groups } = options;
     const arePredicted = request.metric.family === 'decisions' && holdsLabels(request.options, labels, second);
     const given = arePredicted
@@ -88,19 +90,20 @@ export function defineCall<Family extends Definition, Found, Result>(
     if (columns.count === 0) throw new RanksumError('EMPTY_INPUT', 'there are no rows');
     const isMatrix = rowWidth(columns.labels) > 1;
     const kind = Number(arePredicted) + 2 * Number(isMatrix) + (weights ? 4 : 0) + (groups ? 8 : 0);
-    runs[kind] ??= open(request as Request<Family>, checkColumns(request, columns));
-    return finish(runs[kind](columns), request.options);
+    fillers[kind] ??= fill(request, checkColumns(request, columns));
+    try {
+      return read(fillers[kind](columns), request as Request<Family>, columns);
+    } catch (error) {
+      throw locate(error, columns, request.options.task === 'regression');
+    }
   };
 }
 
 /** A function has no notes, so an outcome that is undefined for a fault of the input is thrown, at its first row. */
-export function checkOutcome<Own extends Outcome | undefined>(
-  outcome: Own,
-  { count, labels, scores, weights }: TargetColumns,
-): Own {
+export function checkOutcome(outcome: Outcome | undefined, { count, labels, scores, weights }: TargetColumns): void {
   const { outside: domain, refusal } = outcome ?? {};
   if (refusal) throw fromFailure(refusal);
-  if (!domain) return outcome;
+  if (!domain) return;
   const values = domain.column === 'labels' ? toFloats(plainKeys(labels), domain) : (scores[0] as FloatArray);
   const rowAt = (index: number): number => Math.floor(index / (values.length / count));
   const index = values.findIndex((value, at) => !domain.accepts(value) && weights?.[rowAt(at)] !== 0);

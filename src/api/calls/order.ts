@@ -5,25 +5,23 @@ import { notAClass } from '../../columns/classes.js';
 import { numberValues } from '../../columns/distinct.js';
 import { asLabel, keyText, plainKeys } from '../../columns/keys.js';
 import { labelledCells } from '../../columns/truth.js';
-import type { TargetColumns } from '../../columns/types.js';
 import { gather, transposed } from '../../kernel/passes.js';
 import type { ScoreRows } from '../../kernel/sort/layout.js';
 import { BINARY, type OrderMetric, type Request, type RowsMetric } from '../../metrics/metric.js';
 import { orderMetrics } from '../../metrics/ordering.js';
 import type { Outcome } from '../../metrics/outcome.js';
+import type { ScoreTable } from '../../metrics/score-tables.js';
 import type { Settings } from '../../options/settings.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { locate } from '../../partial/fill.js';
-import { listQueries, readOrder } from '../../read/families/order-classes.js';
-import { classWidth, isWeighted, type ModelFacts } from '../../read/specs.js';
+import { type ClassQuestions, listQueries, readOrder, type SweepClasses } from '../../read/families/order-classes.js';
 import type { Rows } from '../../state/state.js';
-import { type Finding, getFinding, type Query, type ReaderName, type Swept, sweepRows } from '../../sweep/sweep.js';
-import { runNow, type Work } from '../../work.js';
-import { checkOutcome, defineCall, type Run, refuseOptions } from './call.js';
-import { openWholeRows, rowReader } from './rows.js';
+import { type Query, sweepRows } from '../../sweep/sweep.js';
+import { runNow } from '../../work.js';
+import { checkOutcome, defineCall, refuseOptions } from './call.js';
+import { finishWholeRows, keepSteps } from './rows.js';
 
-/** Each row's class by its column of scores. The classes are known, so this does without the kernel of keys. */
-function readTruth(rows: Rows, { labels }: TargetColumns, { classes }: { classes?: readonly string[] }): void {
+/** Keeps the rows, with each one's true class. The classes are known, so this does without the kernel of keys. */
+export const keepScores = keepSteps((rows, { labels }, { labels: { classes } }) => {
   if (!classes || rows.positives) return;
   const places = new Map(classes.map((name, place) => [name, place]));
   const values = plainKeys(labels);
@@ -35,7 +33,7 @@ function readTruth(rows: Rows, { labels }: TargetColumns, { classes }: { classes
     throw notAClass(name, classes, place);
   });
   rows.truth = codes.map((code) => byCode[code]);
-}
+});
 
 /** Each class against the rest. */
 function splitClasses({ count, scores, positives, truth, weights }: Rows, classes: number): ScoreRows[] {
@@ -56,68 +54,35 @@ function splitClasses({ count, scores, positives, truth, weights }: Rows, classe
   });
 }
 
-/** Gives a call's rows by class. */
-function openScores(request: Request, model: ModelFacts): Run<ScoreRows[][]> {
-  const classes = classWidth(model);
-  // A class without positives is not sorted, so only the sort of two classes is sure to find a NaN.
-  const read = rowReader(request, model, { findsNaN: classes === 1, readKeys: readTruth });
-  return (columns) => {
-    const byClass = Array.from({ length: classes }, (): ScoreRows[] => []);
-    read(columns, (rows) => {
-      for (const [own, chunk] of splitClasses(rows, classes).entries()) byClass[own].push(chunk);
-    });
-    return byClass;
-  };
+function askSweep(queries: Query[], [{ weights }]: Rows[], options: Settings): ClassQuestions {
+  return { queries, options, weighted: weights !== undefined, classes: options.classes?.length ?? 1 };
 }
 
-/** The sort finds a NaN, but not its row. */
-function runSweeps<Result>(work: Work<Result>, columns: TargetColumns): Result {
-  try {
-    return runNow(work);
-  } catch (error) {
-    throw locate(error, columns, false);
-  }
-}
-
-export function openOrder(request: Request<OrderMetric>, model: ModelFacts): Run<Outcome> {
+export function finishOrder(steps: Rows[], request: Request<OrderMetric | RowsMetric>): Outcome {
   // The AUC over pairs of classes reads whole rows.
-  if ((request as Request).metric.family === 'rows')
-    return openWholeRows(request as Request as Request<RowsMetric>, model, readTruth);
-  const read = openScores(request, model);
-  const queries = listQueries([request]);
-  const questions = { queries, options: model.settings, weighted: isWeighted(model), classes: classWidth(model) };
-  return (columns) => {
-    const byClass = read(columns);
-    const work = readOrder([request], questions, (classes, asked) => {
-      const chunks = classes.flatMap((own) => byClass[own]);
-      return sweepRows(chunks, asked);
-    });
-    return checkOutcome(runSweeps(work, columns).outcomes[0], columns);
+  if (request.metric.family === 'rows') return finishWholeRows(steps, request as Request<RowsMetric>);
+  const requests = [request as Request<OrderMetric>];
+  const questions = askSweep(listQueries(requests), steps, request.options);
+  const byStep = steps.map((rows) => splitClasses(rows, questions.classes));
+  const sweep: SweepClasses = (classes, asked) => {
+    const chunks = classes.flatMap((own) => byStep.map((byClass) => byClass[own]));
+    return sweepRows(chunks, asked);
   };
+  return runNow(readOrder(requests, questions, sweep)).outcomes[0];
 }
 
-/** A call's rows of two classes, ready to be swept. */
-interface Sample {
-  columns: TargetColumns;
-  scoreBytes: number;
-  sweep(query: Query): Swept;
-  find<Name extends ReaderName>(query: Query<Name>): Finding<Name>;
-}
+/** The traits of a function that has no metric, and takes the scores of two classes. */
+export const OF_TWO_CLASSES: OrderMetric = { ...orderMetrics.ks, tasks: BINARY };
 
-function openSample(request: Request, model: ModelFacts): Run<Sample> {
-  const read = openScores(request, model);
-  return (columns) => {
-    const [chunks] = read(columns);
-    const sweep = (query: Query): Swept =>
-      runSweeps(sweepRows(chunks, { queries: [query], options: model.settings, weighted: isWeighted(model) }), columns);
-    const scoreBytes = columns.halfPrecision?.[0] ? 2 : chunks[0].scores.BYTES_PER_ELEMENT;
-    return { columns, scoreBytes, sweep, find: (query) => getFinding(sweep(query), query) };
-  };
-}
-
-/** A function whose result is made from one sweep of two classes. */
-export function defineSwept<Result>(name: string, finish: (sample: Sample, settings: Settings) => Result) {
-  const call = defineCall(name, { ...orderMetrics.ks, tasks: BINARY }, openSample, finish);
+/** A function whose result is a table of one sweep. `scoreBytes` is what each score was stored in. */
+export function defineTable<Result>(name: string, ask: (settings: Settings, scoreBytes: number) => ScoreTable<Result>) {
+  const call = defineCall(name, OF_TWO_CLASSES, keepScores, (steps, { options }, columns) => {
+    const table = ask(options, columns.halfPrecision?.[0] ? 2 : steps[0].scores[0].BYTES_PER_ELEMENT);
+    const chunks = steps.flatMap((rows) => splitClasses(rows, 1));
+    const swept = runNow(sweepRows(chunks, askSweep([table.query], steps, options)));
+    checkOutcome(table.check(swept), columns);
+    return table.read(swept);
+  });
   return (labels: unknown, scores: unknown, options: FunctionOptions = {}): Result => {
     refuseOptions(name, options, ['classes']);
     return call(labels, scores, options);

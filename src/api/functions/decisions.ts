@@ -1,15 +1,21 @@
 // The second column is predicted labels, or scores with `threshold` or `classes`.
 import { checkClassCount } from '../../columns/classes.js';
-import { writeLabel } from '../../columns/labels.js';
-import type { GivenLabels } from '../../columns/types.js';
-import { buildClassReport, buildConfusion } from '../../metrics/class-table.js';
+import type { GivenLabels, TargetColumns } from '../../columns/types.js';
+import { buildClassReport, buildConfusion, type ClassTable } from '../../metrics/class-table.js';
 import { decisionMetrics } from '../../metrics/decisions.js';
-import type { DecisionMetric, Request } from '../../metrics/metric.js';
+import type { DecisionMetric, Request, SumMetric } from '../../metrics/metric.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
+import { readClasses } from '../../partial/read-rows.js';
+import { checkCommonClass, finishDecisions, openTables } from '../../read/families/decisions.js';
+import { finishAllSums } from '../../read/families/sums.js';
+import type { ModelStates } from '../../read/view.js';
 import type { ClassReportRow, ConfusionMatrix } from '../../results.js';
-import { defineCall } from '../calls/call.js';
-import { openDecisions, openTable } from '../calls/sums.js';
+import { classCounts } from '../../state/class-counts.js';
+import { classSums } from '../../state/class-sums.js';
+import { sums } from '../../state/sums.js';
+import { checkOutcome, defineCall } from '../calls/call.js';
+import { fillStates } from '../calls/rows.js';
 import { defineScalars, type MetricFunction, type OfClasses, type OfLabels, type OfScale } from './define.js';
 
 type OfDecisions = 'threshold' | 'scoreThreshold' | 'classes' | 'unknownPredictions' | 'missingLabels' | 'task';
@@ -20,9 +26,21 @@ type Decision<Own extends keyof FunctionOptions, Result = number> = MetricFuncti
   Result
 >;
 
-const scalar = defineScalars(decisionMetrics, openDecisions);
+const fill = fillStates({ sums, classSums, classCounts }, readClasses);
+
+const scalar = defineScalars(decisionMetrics, fill, (states, request: Request<DecisionMetric | SumMetric>) => {
+  if (request.metric.family === 'sums') return finishAllSums(states, request as Request<SumMetric>);
+  const table = openTables(states)(0);
+  return checkCommonClass(table, states.model) ?? finishDecisions(table, request as Request<DecisionMetric>);
+});
 const decision: <Own extends keyof FunctionOptions = never>(name: keyof typeof decisionMetrics) => Decision<Own> =
   scalar;
+
+function readTable(states: ModelStates, columns: TargetColumns): ClassTable {
+  const table = openTables(states)(0);
+  checkOutcome(table.lack, columns);
+  return table;
+}
 
 /**
  * The share of the rows whose class is predicted rightly or, in a multilabel task, whose classes all are.
@@ -116,15 +134,16 @@ export const cohenKappa = decision<OfClasses | 'kappaWeights'>('cohenKappa');
 export const confusionMatrix: Decision<never, ConfusionMatrix> = defineCall(
   'confusionMatrix',
   { ...decisionMetrics.accuracy, readsMistakes: true },
-  (request: Request<DecisionMetric>, model) => {
+  (request, model) => {
     if (model.settings.task === 'multilabel')
       throw invalidOption('the multilabel task has no confusion matrix: use classReport', 'task');
     checkClassCount(model.settings.classes?.length ?? 0, true);
-    return openTable(request, model);
+    return fill(request, model);
   },
-  ([table, labels]) => {
+  (states, _request, columns) => {
+    const table = readTable(states, columns);
     checkClassCount(table.classes.length, true);
-    return buildConfusion(table, labels);
+    return buildConfusion(table, states.labels);
   },
 );
 
@@ -136,7 +155,6 @@ export const confusionMatrix: Decision<never, ConfusionMatrix> = defineCall(
 export const classReport: Decision<'zeroDivision', ClassReportRow[]> = defineCall(
   'classReport',
   decisionMetrics.accuracy,
-  openTable,
-  ([table, labels], settings) =>
-    buildClassReport(table, settings).map((row) => ({ ...row, class: writeLabel(row.class, labels) })),
+  fill,
+  (states, { options }, columns) => buildClassReport(readTable(states, columns), options, states.labels),
 );

@@ -1,9 +1,9 @@
 import type { ArrowVector } from '../../columns/arrow-types.js';
 import type { Column, GivenLabels, Matrix, NumberColumn } from '../../columns/types.js';
-import type { Definition } from '../../metrics/metric.js';
+import type { Definition, Request } from '../../metrics/metric.js';
 import type { Outcome } from '../../metrics/outcome.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { defineCall, type Open } from '../calls/call.js';
+import { checkOutcome, defineCall, type Fill } from '../calls/call.js';
 
 /** Scores, or with `classes` a matrix of them. */
 export type Scores = NumberColumn | Matrix;
@@ -24,11 +24,17 @@ export type MetricFunction<Own extends keyof FunctionOptions, Second = Scores, R
 ) => Result;
 
 /** Makes the functions that give one number, each from its metric among `metrics`. */
-export function defineScalars<Name extends string, Family extends Definition>(
+export function defineScalars<Name extends string, Family extends Definition, Filled>(
   metrics: Record<Name, NoInfer<Family>>,
-  open: Open<Family, Outcome>,
+  fill: Fill<Filled>,
+  read: (filled: Filled, request: Request<Family>) => Outcome,
 ): <Own extends keyof FunctionOptions, Second = Scores, First = Column>(
   name: Name,
 ) => MetricFunction<Own, Second, number, First> {
-  return (name) => defineCall(name, metrics[name], open, ({ value }) => value);
+  return (name) =>
+    defineCall(name, metrics[name], fill, (filled, request: Request<Family>, columns) => {
+      const outcome = read(filled, request);
+      checkOutcome(outcome, columns);
+      return outcome.value;
+    });
 }

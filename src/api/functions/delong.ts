@@ -1,16 +1,14 @@
 import type { GivenKeys, GivenNumbers, NumberColumn } from '../../columns/types.js';
 import { option, RanksumError, relocate } from '../../errors.js';
-import { BINARY } from '../../metrics/metric.js';
-import { orderMetrics } from '../../metrics/ordering.js';
+import { scoreTable } from '../../metrics/score-tables.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
 import type { AucInterval, AucTest } from '../../results.js';
-import { getFinding } from '../../sweep/sweep.js';
 import { aucInterval, pairedTest } from '../../uncertainty/delong.js';
 import { runNow } from '../../work.js';
 import { defineCall, refuseOptions } from '../calls/call.js';
-import { defineSwept } from '../calls/order.js';
-import { openAllRows } from '../calls/rows.js';
+import { defineTable, OF_TWO_CLASSES } from '../calls/order.js';
+import { keepSteps } from '../calls/rows.js';
 import type { MetricFunction } from './define.js';
 
 type OfDeLong = 'positive' | 'level' | 'relevantFrom';
@@ -22,15 +20,9 @@ function checkOptions(name: string, options: FunctionOptions): FunctionOptions {
   throw invalidOption(`${name} takes the rows as independent, so it does not take groups: ${remedy}`, 'groups');
 }
 
-const findInterval = defineSwept('rocAucInterval', ({ sweep }, { level }) => {
-  const query = { reader: 'placements' } as const;
-  const swept = sweep(query);
-  return aucInterval(
-    swept.negative > 0 && swept.positive > 0 ? swept.auc : Number.NaN,
-    getFinding(swept, query),
-    level,
-  );
-});
+const findInterval = defineTable('rocAucInterval', ({ level }) =>
+  scoreTable({ reader: 'placements' }, (placements, { auc }) => aucInterval(auc, placements, level)),
+);
 
 /**
  * The AUC with DeLong's variance, and the interval AUC ± z √variance. The rows are taken as independent.
@@ -40,7 +32,7 @@ const findInterval = defineSwept('rocAucInterval', ({ sweep }, { level }) => {
 export const rocAucInterval: MetricFunction<OfDeLong, NumberColumn, AucInterval> = (labels, scores, options = {}) =>
   findInterval(labels, scores, checkOptions('rocAucInterval', options));
 
-const readModel = defineCall('compareRocAuc', { ...orderMetrics.ks, tasks: BINARY }, openAllRows, (rows) => rows);
+const readModel = defineCall('compareRocAuc', OF_TWO_CLASSES, keepSteps(undefined, true), ([rows]) => rows);
 
 /**
  * DeLong's paired test of two models' scores on the same rows: z = (candidate's AUC − baseline's) / its standard error.

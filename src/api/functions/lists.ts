@@ -1,11 +1,20 @@
 // Means over `groups`, which skip the groups where they are undefined. A top-k metric is its mean over all orders of
 // the tied rows, and without `k` it is of the whole list.
+
+import { parseGroups } from '../../columns/parse/keys.js';
 import type { NumberColumn } from '../../columns/types.js';
+import type { Vector } from '../../columns/vector.js';
 import { listMetrics } from '../../metrics/lists.js';
-import { openGroups } from '../calls/groups.js';
+import { checkPresent } from '../../partial/read-rows.js';
+import { finishAllGroups } from '../../read/families/groups.js';
+import { keyedRows } from '../../state/keyed-rows.js';
+import { fillStates } from '../calls/rows.js';
 import { defineScalars, type OfLabels } from './define.js';
 
-const scalar = defineScalars(listMetrics, openGroups);
+const fill = fillStates({ keyedRows }, (rows, { groups }) => {
+  rows.groups = checkPresent(parseGroups(groups as Vector), 'groups');
+});
+const scalar = defineScalars(listMetrics, fill, finishAllGroups);
 
 type OfLists = 'groups' | 'k' | 'positive' | 'relevantFrom';
 

@@ -1,22 +1,23 @@
 // The functions that give the best value of any threshold, with that threshold.
 import type { NumberColumn } from '../../columns/types.js';
 import { changesScores } from '../../kernel/sums/scale.js';
+import type { OrderMetric, Request } from '../../metrics/metric.js';
 import { orderMetrics } from '../../metrics/ordering.js';
 import { probabilityThreshold } from '../../metrics/score-tables.js';
 import type { FunctionOptions } from '../../options/types.js';
 import type { OperatingPoint } from '../../results.js';
 import { defineCall } from '../calls/call.js';
-import { openOrder } from '../calls/order.js';
+import { finishOrder, keepScores } from '../calls/order.js';
 import type { MetricFunction, OfLabels, OfScale } from './define.js';
 
 function operatingPoint<Own extends keyof FunctionOptions>(
   name: keyof typeof orderMetrics,
 ): MetricFunction<Own | OfLabels | OfScale, NumberColumn, OperatingPoint> {
-  return defineCall(name, orderMetrics[name], openOrder, ({ value, threshold = Number.NaN }, settings) =>
-    changesScores(settings)
-      ? { value, threshold, probabilityThreshold: probabilityThreshold(threshold, settings) }
-      : { value, threshold },
-  );
+  return defineCall(name, orderMetrics[name], keepScores, (steps, request: Request<OrderMetric>) => {
+    const { value, threshold = Number.NaN } = finishOrder(steps, request);
+    if (!changesScores(request.options)) return { value, threshold };
+    return { value, threshold, probabilityThreshold: probabilityThreshold(threshold, request.options) };
+  });
 }
 
 /**

@@ -1,9 +1,9 @@
 import type { NumberColumn } from '../../columns/types.js';
 import { orderMetrics } from '../../metrics/ordering.js';
-import { openOrder } from '../calls/order.js';
+import { finishOrder, keepScores } from '../calls/order.js';
 import { defineScalars, type OfClasses, type OfLabels, type OfScale } from './define.js';
 
-const scalar = defineScalars(orderMetrics, openOrder);
+const scalar = defineScalars(orderMetrics, keepScores, finishOrder);
 
 /**
  * The area under the ROC curve: P(a positive outscores a negative) + ½ P(they tie).

@@ -4,7 +4,11 @@ import { option, RanksumError } from '../../errors.js';
 import { levelMetrics, probabilityMetrics } from '../../metrics/probabilities.js';
 import { invalidOption } from '../../options/rules.js';
 import type { FunctionOptions } from '../../options/types.js';
-import { openSums } from '../calls/sums.js';
+import { readClasses } from '../../partial/read-rows.js';
+import { finishAllSums } from '../../read/families/sums.js';
+import { classSums } from '../../state/class-sums.js';
+import { sums } from '../../state/sums.js';
+import { fillStates } from '../calls/rows.js';
 import {
   defineScalars,
   type MetricFunction,
@@ -14,7 +18,8 @@ import {
   type Scores,
 } from './define.js';
 
-const scalar = defineScalars({ ...probabilityMetrics, ...levelMetrics }, openSums);
+const fill = fillStates({ sums, classSums }, readClasses);
+const scalar = defineScalars({ ...probabilityMetrics, ...levelMetrics }, fill, finishAllSums);
 const ofMatrices = scalar<'classes' | 'logits' | 'weights', Scores, Column | Matrix>('crossEntropy');
 
 type OfProbabilities = OfLabels | OfScale | 'softLabels' | OfClasses;

@@ -1,10 +1,10 @@
 // The regression functions that sort. The first column is the targets y, and the second the predictions ŷ.
 import type { NumberColumn } from '../../columns/types.js';
 import { regressionRowMetrics } from '../../metrics/regression-rows.js';
-import { openWholeRows } from '../calls/rows.js';
+import { finishWholeRows, keepSteps } from '../calls/rows.js';
 import { defineScalars } from './define.js';
 
-const scalar = defineScalars(regressionRowMetrics, openWholeRows);
+const scalar = defineScalars(regressionRowMetrics, keepSteps(), finishWholeRows);
 
 /**
  * The median of |ŷ − y|. Where exactly half the weight lies on each side, it is the mean of the two nearest errors.

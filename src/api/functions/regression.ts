@@ -1,10 +1,13 @@
 // The first column is the targets y, and the second the predictions ŷ.
 import type { NumberColumn } from '../../columns/types.js';
 import { regressionMetrics } from '../../metrics/regression.js';
-import { openPlainSums } from '../calls/sums.js';
+import { finishAllSums } from '../../read/families/sums.js';
+import { moments } from '../../state/moments.js';
+import { sums } from '../../state/sums.js';
+import { fillStates } from '../calls/rows.js';
 import { defineScalars } from './define.js';
 
-const scalar = defineScalars(regressionMetrics, openPlainSums);
+const scalar = defineScalars(regressionMetrics, fillStates({ sums, moments }), finishAllSums);
 
 /**
  * The mean of |ŷ − y|.

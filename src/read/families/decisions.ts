@@ -2,27 +2,27 @@
 
 import { UNKNOWN_CLASS } from '../../columns/classes.js';
 import { keyOrder } from '../../columns/keys.js';
-import type { SeenLabels } from '../../columns/labels.js';
-import { admitLabel, writeLabel } from '../../columns/labels.js';
-import type { Domain } from '../../columns/numbers.js';
-import { PROBABILITIES } from '../../columns/numbers.js';
+import { admitLabel, type SeenLabels, writeLabel } from '../../columns/labels.js';
+import { type Domain, PROBABILITIES } from '../../columns/numbers.js';
 import { option, quote } from '../../errors.js';
-import type { ClassRow, ClassTable, Mistake } from '../../metrics/class-table.js';
-import { buildTable, findClass, splitOff } from '../../metrics/class-table.js';
+import {
+  buildTable,
+  type ClassRow,
+  type ClassTable,
+  findClass,
+  type Mistake,
+  splitOff,
+} from '../../metrics/class-table.js';
 import { findOwnClass } from '../../metrics/decisions.js';
 import type { DecisionMetric, Request } from '../../metrics/metric.js';
-import type { Outcome } from '../../metrics/outcome.js';
-import { checkProbabilities, refusedBy, strays, undefinedBy } from '../../metrics/outcome.js';
+import { type Outcome, refusedBy, strays, undefinedBy } from '../../metrics/outcome.js';
 import type { SumsCursor, Totals } from '../../metrics/totals.js';
-import type { ClassCounts } from '../../state/class-counts.js';
-import { FN, FP, MISTAKE, packKey, SliceCounts, splitKey, TP } from '../../state/class-counts.js';
+import { type ClassCounts, FN, FP, MISTAKE, packKey, SliceCounts, splitKey, TP } from '../../state/class-counts.js';
+import type { ClassSumsSpec } from '../../state/class-sums.js';
 import type { Work } from '../../work.js';
-import type { ModelFacts } from '../specs.js';
-import { decisionSpecs, findDecider, isOfPositive } from '../specs.js';
-import type { ModelStates, ModelView } from '../view.js';
-import { getState, listColumns, overrule } from '../view.js';
-import type { Source, Weighing } from './folds.js';
-import { fillColumns } from './folds.js';
+import { decisionSpecs, findDecider, isOfPositive, type ModelFacts } from '../specs.js';
+import { getState, listColumns, type ModelStates, type ModelView } from '../view.js';
+import { fillColumns, type Source, type Weighing } from './folds.js';
 import { openClassSums, openCursor } from './sums.js';
 
 /** Ascending as they are written, with the unknown class last. */
@@ -88,11 +88,8 @@ function openThreshold({ labels, model }: ModelStates, sums: SumsCursor): Source
   };
 }
 
-export function openTables(states: ModelStates): Source<ClassTable> {
-  const [wanted] = decisionSpecs(states.model, false);
-  if (wanted.kind === 'classCounts') return openCounts(states, getState(states, wanted).data);
-  const sums = openCursor(states);
-  if (wanted.kind === 'sums') return openThreshold(states, sums);
+/** The tables of a multilabel task, where each class is decided on its own. */
+function openMultilabel(states: ModelStates, sums: SumsCursor, wanted: ClassSumsSpec): Source<ClassTable> {
   const [byClass, names] = [openClassSums(states, wanted), states.model.settings.classes ?? []];
   return (slice, without) => ({
     classes: byClass(slice, without).classes.map((totals, own) => readRow(totals, names[own])),
@@ -111,16 +108,26 @@ const NEAR_PROBABILITIES: Domain = {
 };
 
 /** Why a slice's scores give no decisions, if so: the default threshold and the sampling correction need probabilities. */
-export function checkThreshold(states: ModelStates): (slice: number) => Outcome | undefined {
-  const { settings } = states.model;
-  if (findDecider(states.model) !== 'threshold' || settings.scoreThreshold !== undefined) return () => undefined;
-  const sums = openCursor(states);
+function checkThreshold(model: ModelFacts, sums: SumsCursor): (slice: number) => Outcome | undefined {
+  const { scoreThreshold, threshold, trainSampleRate, logits } = model.settings;
+  if (findDecider(model) !== 'threshold' || scoreThreshold !== undefined || logits) return () => undefined;
   // A slice whose scores are probabilities can be corrected for sampling, whatever the others hold.
-  if (settings.trainSampleRate !== undefined)
-    return (slice) => checkProbabilities(sums.moveTo(slice).range('scores'), settings);
-  const lack =
-    settings.threshold === undefined && !settings.logits ? strays(sums.range('scores'), NEAR_PROBABILITIES) : undefined;
+  if (trainSampleRate !== undefined) return (slice) => strays(sums.moveTo(slice).range('scores'), PROBABILITIES);
+  const lack = threshold === undefined ? strays(sums.moveTo(0).range('scores'), NEAR_PROBABILITIES) : undefined;
   return () => lack;
+}
+
+export function openTables(states: ModelStates): Source<ClassTable> {
+  const [wanted] = decisionSpecs(states.model, false);
+  if (wanted.kind === 'classCounts') return openCounts(states, getState(states, wanted).data);
+  const sums = openCursor(states);
+  const tabulate = wanted.kind === 'sums' ? openThreshold(states, sums) : openMultilabel(states, sums, wanted);
+  const findLack = checkThreshold(states.model, sums);
+  return (slice, without) => {
+    const table = tabulate(slice, without);
+    table.lack = findLack(slice);
+    return table;
+  };
 }
 
 /** Labels of several classes, none of which is ever predicted, are written in another way than the predictions. */
@@ -136,7 +143,7 @@ export function checkCommonClass({ classes }: ClassTable, model: ModelFacts): Ou
 
 export function finishDecisions(table: ClassTable, request: Request<DecisionMetric>): Outcome {
   const { metric, className } = request;
-  if (className === undefined) return metric.finish(table, request);
+  if (table.lack || className === undefined) return table.lack ?? metric.finish(table, request);
   const row = table.classes.find(({ name }) => name === className);
   if (row) return metric.finish(splitOff(row), request);
   return undefinedBy('NO_POSITIVES', `no row has the class ${quote(className)} as its label or prediction`);
@@ -166,14 +173,13 @@ function findBasis({ classes }: ClassTable, request: Request<DecisionMetric>): W
 export function* readDecisions(view: ModelView): Work {
   const [{ model }, columns] = [view, listColumns<DecisionMetric>(view, 'decisions')];
   if (columns.length === 0) return;
-  const [source, lacksThreshold] = [openTables(view), checkThreshold(view)];
+  const source = openTables(view);
   const all = source(0);
   // Rows that were stored for another metric may have more than two classes.
   if (findDecider(model) === 'given' && columns.some(({ request }) => isOfPositive(request))) {
     const seen = { binary: [], booleans: false };
     for (const { name } of all.classes) admitLabel(name, seen, model.settings.positive);
   }
-  yield* fillColumns(view, columns, { source, finish: finishDecisions, findBasis });
-  const ofAll = checkCommonClass(all, model);
-  overrule(view, columns, (slice) => ofAll ?? lacksThreshold(slice));
+  const unmatched = checkCommonClass(all, model);
+  yield* fillColumns(view, columns, { source, finish: unmatched ? () => unmatched : finishDecisions, findBasis });
 }

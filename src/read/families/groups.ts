@@ -1,22 +1,19 @@
 // The means over groups. They are read in tasks, each of which holds whole groups and may run on another thread.
 
 import type { GroupQuestion } from '../../kernel/groups.js';
-import type { GroupMean } from '../../metrics/groups/means.js';
-import { GroupMeans } from '../../metrics/groups/means.js';
-import type { GroupTotals } from '../../metrics/groups/run.js';
-import { runGroupTask } from '../../metrics/groups/run.js';
+import { type GroupMean, GroupMeans } from '../../metrics/groups/means.js';
+import { type GroupTotals, runGroupTask } from '../../metrics/groups/run.js';
 import { groupTasks } from '../../metrics/groups/tasks.js';
 import type { GroupMetric, Request } from '../../metrics/metric.js';
 import type { Outcome } from '../../metrics/outcome.js';
+import { runNow } from '../../work.js';
 import type { ReadTask } from '../platform.js';
-import type { ModelFacts } from '../specs.js';
-import { keyedRowsSpec } from '../specs.js';
-import type { ModelView } from '../view.js';
-import { listColumns, setOutcome } from '../view.js';
+import { keyedRowsSpec, type ModelFacts } from '../specs.js';
+import { getState, listColumns, type ModelStates, type ModelView, setOutcome } from '../view.js';
 
 const TASKS_PER_THREAD = 4;
 
-export function groupQuestion({ metric, parameter, options }: Request, { schema }: ModelFacts): GroupQuestion {
+function groupQuestion({ metric, parameter, options }: Request, { schema }: ModelFacts): GroupQuestion {
   const { gain, groupWeight, relevantFrom, task } = options;
   const isRanking = schema.items || task === 'ranking';
   return { metric: metric.name as GroupQuestion['metric'], k: parameter, gain, groupWeight, relevantFrom, isRanking };
@@ -34,6 +31,16 @@ function finishGroups(mean: GroupMean, { skips }: GroupMetric, intervals: boolea
     replicates: mean.leaveOut(),
     basis: { weights, what: 'groups with a value', groups: groups - count },
   };
+}
+
+/** The outcome of all rows, as a function gives it: on the calling thread, and with no memory limit. */
+export function finishAllGroups(states: ModelStates, request: Request<GroupMetric>): Outcome {
+  const { spec, data } = getState(states, keyedRowsSpec(states.model));
+  const questions = [groupQuestion(request, states.model)];
+  const means = new GroupMeans(spec, questions, 1);
+  for (const task of groupTasks(data, spec, questions, { sliceCount: 1, tasks: 1, taskBytes: Infinity }))
+    means.add(runNow(runGroupTask(task)));
+  return means.mean(0, 0, 0);
 }
 
 function fillGroups(view: ModelView, means: GroupMeans): void {

@@ -1,18 +1,14 @@
 // The metrics that are read from sums of terms.
 
 import type { Request, SumMetric } from '../../metrics/metric.js';
-import type { ClassOutcome, Outcome } from '../../metrics/outcome.js';
-import { meanOverClasses } from '../../metrics/outcome.js';
-import type { Totals } from '../../metrics/totals.js';
-import { poolTotals, SumsCursor } from '../../metrics/totals.js';
+import { type ClassOutcome, meanOverClasses, type Outcome } from '../../metrics/outcome.js';
+import { poolTotals, SumsCursor, type Totals } from '../../metrics/totals.js';
 import type { ClassSumsSpec } from '../../state/class-sums.js';
 import { foldMoments } from '../../state/moments.js';
 import type { Work } from '../../work.js';
 import { classSumsSpec, isByClass, sumsSpec } from '../specs.js';
-import type { ModelStates, ModelView } from '../view.js';
-import { getState, listColumns } from '../view.js';
-import type { Source, Weighing } from './folds.js';
-import { fillColumns } from './folds.js';
+import { getState, listColumns, type ModelStates, type ModelView } from '../view.js';
+import { fillColumns, type Source, type Weighing } from './folds.js';
 
 export function openCursor(states: ModelStates): SumsCursor {
   const { data, spec } = getState(states, sumsSpec(states.model, []));
@@ -28,13 +24,13 @@ export function openClassSums(states: ModelStates, wanted: ClassSumsSpec): Sourc
 }
 
 /** The totals that a metric is finished from. */
-export function openTotals(states: ModelStates, { metric }: Request<SumMetric>): Source<Totals> {
+function openTotals(states: ModelStates, { metric }: Request<SumMetric>): Source<Totals> {
   if (isByClass(metric, states.model)) return openClassSums(states, classSumsSpec(states.model, []));
   const cursor = openCursor(states);
   return (slice, without) => cursor.moveTo(slice, without);
 }
 
-export function finishSums(totals: Totals, request: Request<SumMetric>): Outcome {
+function finishSums(totals: Totals, request: Request<SumMetric>): Outcome {
   const { metric, options, className } = request;
   if (className !== undefined)
     return metric.finish(totals.classes[options.classes?.indexOf(className) as number], request);
@@ -42,6 +38,11 @@ export function finishSums(totals: Totals, request: Request<SumMetric>): Outcome
   if (totals.classes.length === 0 || options.average === 'micro' || Number.isNaN(pooled.value)) return pooled;
   const byClass = totals.classes.map((own): ClassOutcome => [metric.finish(own, request), own.sum('positive')]);
   return { notes: pooled.notes, ...meanOverClasses(options, byClass) };
+}
+
+/** The outcome of all rows, as a function gives it. */
+export function finishAllSums(states: ModelStates, request: Request<SumMetric>): Outcome {
+  return finishSums(openTotals(states, request)(0), request);
 }
 
 /** In a multilabel task: the positives of the one class that a metric is of, or of the rarest in its mean. */

@@ -7,7 +7,7 @@ import type { Request } from '../../metrics/metric.js';
 import { rowsText } from '../../metrics/outcome.js';
 import type { Tally } from '../../partial/tally.js';
 import { describeNamings } from '../../plan/compatible.js';
-import { checkCommonClass, checkThreshold, openTables } from '../../read/families/decisions.js';
+import { checkCommonClass, openTables } from '../../read/families/decisions.js';
 import { listGradesAsClasses } from '../../read/labels.js';
 import { countsUnknown } from '../../read/specs.js';
 import type { ModelView } from '../../read/view.js';
@@ -59,7 +59,7 @@ function noteOnlyPredicted(view: ModelView): Note[] {
   if (means.length === 0 || (settings.average ?? 'macro') !== 'macro' || settings.task === 'multilabel') return [];
   const table = openTables(view)(0);
   const names = table.classes.flatMap(({ name, tp, fn }) => (tp + fn === 0 ? name : []));
-  if (names.length === 0 || checkThreshold(view)(0) || checkCommonClass(table, view.model)) return [];
+  if (names.length === 0 || table.lack || checkCommonClass(table, view.model)) return [];
   const named = names.slice(0, CLASSES_NAMED).map((name) => quote(writeLabel(name, view.labels)));
   const more = names.length > CLASSES_NAMED ? ` and ${names.length - CLASSES_NAMED} more` : '';
   const remedy = `: to count such predictions only as misses, list the true ${option('classes')} and set ${option('unknownPredictions', 'wrong')}`;
