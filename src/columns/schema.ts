@@ -1,6 +1,5 @@
 import { type ErrorCode, RanksumError } from '../errors.js';
 import type { TargetColumns } from './types.js';
-import type { Vector } from './vector.js';
 import { rowWidth, slice } from './vector.js';
 
 /** Which columns a target has. Every batch and partial of a job has the same. */
@@ -66,23 +65,17 @@ export function checkSameSchemas(
   }
 }
 
-/** The rows `from` one `to` another, as views. */
+/** A range of the rows of a function's call, as views. */
 export function rowRange(columns: TargetColumns, from: number, to: number): TargetColumns {
-  const { count, labels, scores, predicted, weights, repeats, groups, units, items, by, search } = columns;
+  const { count, labels, scores, predicted, weights, groups } = columns;
   if (from === 0 && to === count) return columns;
-  const cut = <Own extends Vector | undefined>(vector: Own) => (vector && slice(vector, from, to)) as Own;
   return {
+    ...columns,
     count: to - from,
-    labels: cut(labels),
+    labels: slice(labels, from, to),
     scores: scores.map((own) => own?.subarray((from * own.length) / count, (to * own.length) / count)),
-    predicted: predicted.map(cut),
-    halfPrecision: columns.halfPrecision,
+    predicted: predicted.map((own) => own && slice(own, from, to)),
     weights: weights?.subarray(from, to),
-    repeats: repeats?.subarray(from, to),
-    groups: cut(groups),
-    units: cut(units),
-    items: cut(items),
-    by: Object.fromEntries(Object.entries(by).map(([name, vector]) => [name, cut(vector)])),
-    search: search?.map(cut),
+    groups: groups && slice(groups, from, to),
   };
 }

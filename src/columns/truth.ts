@@ -1,13 +1,13 @@
 // Reads a batch's labels in the forms that its states need.
 
-import { type FloatArray, filled } from '../arrays.js';
+import { type FloatArray, filled, isBytes } from '../arrays.js';
 import { quote, RanksumError } from '../errors.js';
-import { flagLabels } from '../kernel/passes.js';
+import { findRange, flagLabels } from '../kernel/passes.js';
 import type { ClassRules } from './classes.js';
-import { isMissing, plainKeys } from './keys.js';
+import { plainKeys } from './keys.js';
 import { readPositives, type SeenLabels } from './labels.js';
 import { checkFloats, GRADES, SOFT_TARGETS, TARGETS, toFloats } from './numbers.js';
-import { rowsWhere, rowWidth, type Store, toVector, type Vector } from './vector.js';
+import { asFloats, rowNumbers, rowsWhere, rowWidth, type Vector } from './vector.js';
 
 export interface LabelRules extends ClassRules {
   /** What a label is: a class, a 0 or 1 for each class, a grade of relevance, a probability, or a regression target. */
@@ -65,26 +65,23 @@ function readSoftLabels(labels: Vector, width: number): Truth {
   return width > 1 ? { targets } : { targets, ...flagLabels(targets, 1) };
 }
 
-/** A row-major matrix that says with 0 or 1 whether each row is of each class. */
-export function readLabelMatrix(values: Vector, classes: readonly string[], column: string): Uint8Array {
-  try {
-    return readPositives(values, undefined, { binary: ['0', '1'], booleans: false });
-  } catch (error) {
-    const cell = error instanceof RanksumError ? error.row : undefined;
-    if (cell === undefined) throw error;
-    const reason = `expected 0 or 1 for the class ${quote(classes[cell % classes.length])}, found ${quote(plainKeys(values)[cell])}`;
+/** A row-major matrix that says with 0 or 1 whether each row is of each class. With `hasGaps`, NaN is `UNLABELLED`. */
+export function readLabelMatrix(
+  matrix: Vector,
+  classes: readonly string[],
+  column: string,
+  hasGaps = false,
+): Uint8Array {
+  const values = rowNumbers(matrix);
+  if (isBytes(values) && findRange(values).highest <= 1) return values;
+  const { positives, otherLabels } = flagLabels(asFloats(values), 1);
+  for (let cell = otherLabels.indexOf(1); cell >= 0; cell = otherLabels.indexOf(1, cell + 1)) {
+    positives[cell] = UNLABELLED;
+    if (hasGaps && Number.isNaN(values[cell])) continue;
+    const reason = `expected 0 or 1 for the class ${quote(classes[cell % classes.length])}, found ${quote(values[cell])}`;
     throw new RanksumError('INVALID_LABEL', reason, { column, row: Math.floor(cell / classes.length) });
   }
-}
-
-function readPartLabels(values: Vector, classes: readonly string[]): Truth {
-  const cells = plainKeys(values);
-  const gaps = rowsWhere(cells.length, (cell) => isMissing(cells[cell]));
-  const known = gaps.length > 0 ? (cells.slice() as unknown[]) : cells;
-  for (const cell of gaps) (known as unknown[])[cell] = 0;
-  const positives = readLabelMatrix(toVector({ ...values.store, values: known } as Store), classes, 'labels');
-  for (const cell of gaps) positives[cell] = UNLABELLED;
-  return { positives, unlabelled: gaps.length };
+  return positives;
 }
 
 /** The cells that have a label. Undefined where all have. */
@@ -98,8 +95,12 @@ export function labelledCells(positives: Uint8Array): Uint32Array | undefined {
 export function readTruth(labels: Vector, rules: LabelRules, seen: SeenLabels): Truth {
   const { meaning } = rules;
   if (meaning === 'value') return { targets: toFloats(plainKeys(labels), TARGETS) };
-  if (rules.missingLabels) return readPartLabels(labels, rules.classes ?? []);
-  if (meaning === 'multilabel') return { positives: readLabelMatrix(labels, rules.classes ?? [], 'labels') };
+  if (meaning === 'multilabel') {
+    const hasGaps = rules.missingLabels === 'skip';
+    const positives = readLabelMatrix(labels, rules.classes ?? [], 'labels', hasGaps);
+    const labelled = hasGaps ? labelledCells(positives) : undefined;
+    return { positives, unlabelled: labelled && positives.length - labelled.length };
+  }
   if (!rules.positives && !rules.targets) return {};
   if (meaning === 'class') return { positives: readPositives(labels, rules.positive, seen) };
   const width = rowWidth(labels);

@@ -1,7 +1,7 @@
 // A vector's cells as JavaScript values, one by one: the slow, general form that every rare case can be read from.
 import { truncated } from '../errors.js';
 import { parseJson } from './json-text.js';
-import { findTicks, int96Timestamps, timeFromTicks } from './time/stored.js';
+import { findTicks, timeFromTicks } from './time/stored.js';
 import { type Meaning, NULL, type Numbers, type Store, type Vector } from './vector.js';
 
 /** Stands for a cell of text whose bytes are not UTF-8. */
@@ -97,7 +97,6 @@ function entryGetter(store: Store): Getter {
       return numberGetter(store);
     case 'strings': {
       const { bytes, offsets, meaning } = store;
-      if (meaning.as === 'int96') return numberGetter(int96Timestamps(store));
       return (entry) => bytesValue(bytes.subarray(offsets[entry], offsets[entry + 1]), meaning);
     }
     case 'lists':

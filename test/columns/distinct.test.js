@@ -107,3 +107,8 @@ test('small integers keep their codes when larger ones come in a later window', 
     expectDistinct(Array.from({ length: 2 ** 14 + 3 }, (_, row) => String(row < 2 ** 14 || row % 2 ? row % 3 : late)));
   }
 });
+
+test('texts that differ only in the middle keep their own codes, also after another column', () => {
+  const random = seeded(3);
+  for (const kinds of [3, 500]) expectDistinct(Array.from({ length: 2000 }, () => `a${random.below(kinds)}-------zz`));
+});

@@ -16,6 +16,7 @@ import { flattenLists, holdsLists, parseItems, parseListCells } from './lists.js
 import { parseLengths, parseMatrix, parseNumbers, parseRanks } from './numbers.js';
 import { parseSearched } from './searched.js';
 
+/** Spark's 12-byte timestamps and pandas' periods in the forms that other times have. */
 function withPlainTimes(vector: Vector): Vector {
   const { store } = vector;
   if (store.kind === 'numbers' && store.meaning.as === 'period') return readPeriods(vector, store.meaning.frequency);
@@ -39,7 +40,8 @@ function parseCells(given: Vector, request: ColumnRequest): Vector {
 
 /** The result has no NULL picks, and may share the given vector's memory. */
 export function parse(vector: Vector, request: ColumnRequest): Vector {
-  if (request.lists) return parseListCells(vector, request, (items) => parse(items, { ...request, lists: undefined }));
+  if (request.lists)
+    return parseListCells(withPlainTimes(vector), request, (items) => parse(items, { ...request, lists: undefined }));
   const { condition, role, isSearched } = request;
   const takesLists = condition ? !isOrder(condition.operator) : role === 'slice' && !isSearched;
   if (!takesLists || !holdsLists(vector)) return parseCells(vector, request);
