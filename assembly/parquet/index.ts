@@ -6,5 +6,4 @@ export { countEqual, largest, passRun, readRuns } from './runs';
 export { zstd } from '../zstd/frames';
 export { snappy } from './snappy';
 export { readTexts, spellUuids } from './texts';
-export { countItems, entriesOfRows, narrowLevels, offsetsOfItems, picksOfItems } from './levels';
-export { countUp, lookUp, lookUpFewBytes, picksOfLevels, shift } from './picks';
+export { countItems, entriesOfRows, narrowLevels, offsetsOfItems, picksOfItems, picksOfLevels } from './levels';

@@ -67,3 +67,13 @@ export function offsetsOfItems(to: usize, repetitions: usize, definitions: usize
   }
   store<u32>(to, passed);
 }
+
+/** Rewrites levels of four bytes as positions among the stored values, which are those at the level `full`, or as −1. */
+export function picksOfLevels(at: usize, count: usize, full: i32): void {
+  let next = 0;
+  for (const end = at + 4 * count; at < end; at += 4) {
+    const isNull = (load<i32>(at) - full) >> 31;
+    store<i32>(at, next | isNull);
+    next += 1 + isNull;
+  }
+}

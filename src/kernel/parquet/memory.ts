@@ -17,10 +17,9 @@ const GROWTH_BYTES = 2 ** 24;
 export const RUNS_AT = 2 ** 18;
 export const LEVELS_AT = RUNS_AT + 1024;
 export const VALUES_AT = LEVELS_AT + 4 * WINDOW_VALUES + SPARE_BYTES;
-export const SCRATCH_AT = VALUES_AT + 8 * WINDOW_VALUES + SPARE_BYTES;
-let top = SCRATCH_AT + 12 * WINDOW_VALUES + SPARE_BYTES;
+let top = VALUES_AT + 8 * WINDOW_VALUES + SPARE_BYTES;
 
-/** All of the memory, once it is prepared or a block has been made. Growth replaces these views. */
+/** All of the memory, once a block has been made. Growth replaces these views. */
 export let heap: Uint8Array;
 export let words: Uint32Array;
 export let kernel: Instance<ParquetKernels>;
@@ -40,10 +39,6 @@ function extend(bytes: number): number {
   return top - bytes;
 }
 
-export function prepare(): void {
-  extend(0);
-}
-
 /** Bytes in the decoders' memory, which their owner must free. */
 export class MemoryBlock {
   readonly at: number;
@@ -56,13 +51,10 @@ export class MemoryBlock {
     this.end = this.at + length;
   }
 
-  /** A copy of the bytes, after `margin` others. They may be lent, unless they are in a block that was freed. */
-  static of(bytes: Uint8Array, margin = 0): MemoryBlock {
-    const { byteOffset, length } = bytes;
-    const isLent = bytes.buffer === heap?.buffer;
-    const block = new MemoryBlock(margin + length);
-    if (isLent) heap.copyWithin(block.at + margin, byteOffset, byteOffset + length);
-    else heap.set(bytes, block.at + margin);
+  /** A copy of bytes that are not lent. */
+  static of(bytes: Uint8Array): MemoryBlock {
+    const block = new MemoryBlock(bytes.length);
+    heap.set(bytes, block.at);
     return block;
   }
 

@@ -1,7 +1,15 @@
 // Keeps vectors that are lent. Such a one is a view of a decoder's memory, until the next decoding.
 import type { TypedArray } from '../../../arrays.js';
-import { type FlatStore, type Numbers, numberStore, stringStore, type Vector } from '../../../columns/vector.js';
-import { countUp, lookUp, shift } from '../../../kernel/parquet/picks.js';
+import {
+  countUp,
+  type FlatStore,
+  type Numbers,
+  numberStore,
+  stringStore,
+  type Vector,
+} from '../../../columns/vector.js';
+import { WINDOW_ROWS } from '../../../kernel/kernel.js';
+import { addToAll, gather } from '../../../kernel/passes.js';
 import { GrowingArray, type Scratch } from '../scratch.js';
 
 /** A flat vector in arrays of its own. */
@@ -11,6 +19,14 @@ export function owned({ store, picks, ...rest }: Vector<FlatStore>): Vector<Flat
       ? { values: store.values.slice() }
       : { bytes: store.bytes.slice(), offsets: store.offsets.slice() };
   return { ...rest, store: store.isDictionary ? store : { ...store, ...copy() }, picks: picks?.slice() };
+}
+
+let rising: Int32Array | undefined;
+
+function fillRising(picks: Int32Array, first: number): void {
+  rising ??= countUp(WINDOW_ROWS);
+  for (let done = 0; done < picks.length; done += WINDOW_ROWS)
+    addToAll(rising.subarray(0, picks.length - done), first + done, picks, done);
 }
 
 export interface JoinOptions {
@@ -61,7 +77,7 @@ export class Joiner {
     if (store !== this.dictionary) this.copyDictionary();
     const [base, rows] = [this.entries, this.length + length];
     if (picks && this.options.expands && !hasNulls && store.kind === 'numbers' && this.dictionary === undefined) {
-      lookUp(store.values, picks, this.values.extend(length, rows));
+      gather(store.values, picks, 1, this.values.extend(length, rows));
       this.entries += length;
       this.addPicks(undefined, base, length);
     } else {
@@ -90,9 +106,10 @@ export class Joiner {
     if (added) this.picks ??= new GrowingArray(Int32Array, this.expectedRows, this.options.scratch);
     const { picks, length } = this;
     if (picks === undefined) return;
-    if (picks.length < length) countUp(picks.extend(length, length), 0);
-    if (added) shift(added, base, picks.extend(count, length + count));
-    else countUp(picks.extend(count, length + count), base);
+    if (picks.length < length) fillRising(picks.extend(length, length), 0);
+    if (added && base === 0) picks.extend(count, length + count).set(added);
+    else if (added) addToAll(added, base, picks.extend(count, length + count));
+    else fillRising(picks.extend(count, length + count), base);
   }
 
   private copyDictionary(): void {
@@ -104,7 +121,7 @@ export class Joiner {
   private copy(store: FlatStore, rows?: number): void {
     const [values, used] = [store.kind === 'numbers' ? store.values : store.bytes, this.values.length];
     this.values.extend(values.length, rows).set(values as never);
-    if (store.kind === 'strings') shift(store.offsets.subarray(1), used, this.offsets.extend(store.length, rows));
+    if (store.kind === 'strings') addToAll(store.offsets.subarray(1), used, this.offsets.extend(store.length, rows));
     this.entries += store.length;
   }
 }

@@ -1,11 +1,10 @@
 // Reads a split of Parquet or Arrow as a few long batches.
-import { isFlat, type Vector } from '../../../columns/vector.js';
+import type { Vector } from '../../../columns/vector.js';
 import { type Binding, listBound } from '../bindings.js';
 import { fileError } from '../file-error.js';
 import { BatchBuilder } from '../gather.js';
 import type { Places } from '../places.js';
 import type { FileBatch, ReadOptions } from '../types.js';
-import { owned } from './join.js';
 import { chooseBatches } from './sizes.js';
 
 /** Rows of one row group or record batch. */
@@ -41,10 +40,8 @@ const noPlaces = (): Places => ({ unit: 'row', files: [], starts: [], shifts: []
 
 function addRows(batch: BatchBuilder, columns: number[], reader: FieldReader, rows: number): void {
   for (let left = rows; left > 0; ) {
-    const read = reader.read(left);
-    // Gathering uses the decoders too, so what is lent serves one column only.
-    const vector = reader.lends && columns.length > 1 && isFlat(read) ? owned(read) : read;
-    for (const column of columns) batch.add(column, vector, reader.lends && vector === read);
+    const vector = reader.read(left);
+    for (const column of columns) batch.add(column, vector, reader.lends);
     left -= vector.length;
   }
 }
