@@ -7,3 +7,4 @@ export { zstd } from '../zstd/frames';
 export { snappy } from './snappy';
 export { readTexts, spellUuids } from './texts';
 export { countItems, entriesOfRows, narrowLevels, offsetsOfItems, picksOfItems, picksOfLevels } from './levels';
+export { skipValue } from './thrift';

@@ -1,9 +1,10 @@
 // Thrift's compact protocol (thrift-compact-protocol.md in apache/thrift), in which Parquet writes its metadata. Most of
 // a footer is about columns that a job does not use, so this reader makes nothing of the fields that it passes over.
 import { truncated } from '../../../errors.js';
+import { measureValue } from '../../../kernel/parquet/thrift.js';
 
-const [STOP, TRUE, FALSE, BYTE, I16, I32, I64, DOUBLE, BINARY, LIST, SET, MAP, STRUCT] = Array(13).keys();
-const MAX_DEPTH = 32;
+const [STOP, TRUE, FALSE, BYTE, I16, I32, I64] = Array(7).keys();
+const STRUCT = 12;
 
 export const damaged = () => truncated('its Parquet metadata cannot be decoded');
 
@@ -45,14 +46,21 @@ type Reader<Value> = (thrift: Thrift) => Value;
 
 /** Passes over a value, and gives its place. */
 function skip(thrift: Thrift): number {
-  return thrift.pass(findEnd(thrift.bytes, thrift.at, thrift.type, 0) - thrift.at);
+  const length = measureValue(thrift.bytes, thrift.at, thrift.type);
+  if (length < 0) throw damaged();
+  return thrift.pass(length);
 }
 
 /** Passes over a value, and gives a way to read it later. */
 export function later<Value>(read: Reader<Value>): Reader<() => Value> {
   return (thrift) => {
-    const [type, at] = [thrift.type, skip(thrift)];
-    return () => read(Object.assign(thrift, { type, at }));
+    const { type } = thrift;
+    const at = skip(thrift);
+    return () => {
+      thrift.at = at;
+      thrift.type = type;
+      return read(thrift);
+    };
   };
 }
 
@@ -77,7 +85,8 @@ export function list<Item>(read: Reader<Item>): Reader<Item[]> {
     const header = thrift.byte();
     const items: Item[] = [];
     for (const length = header >> 4 === 15 ? thrift.varint() : header >> 4; items.length < length; ) {
-      thrift.type = readItemType(header);
+      // In a list, a boolean has a byte of its own. So every item moves on, and a damaged length soon meets the end.
+      thrift.type = Math.max(header & 15, BYTE);
       items.push(read(thrift));
     }
     return items;
@@ -111,46 +120,4 @@ export function struct<Counts extends Record<string, number>, Others extends Fie
       if (!Number.isSafeInteger(values[name]) || (values[name] as number) < 0) throw damaged();
     return values as never;
   };
-}
-
-/**
- * Where a value ends, which is past the bytes if they are too few. Most of a footer goes through here. It calls no
- * method of the reader, since V8 would then compile them all into it, which takes longer than reading most footers.
- */
-function findEnd(bytes: Uint8Array, start: number, type: number, depth: number): number {
-  if (depth > MAX_DEPTH || type === STOP || type === MAP || type > STRUCT) throw damaged();
-  if (type <= FALSE) return start;
-  if (type === BYTE) return start + 1;
-  if (type === DOUBLE) return start + 8;
-  let at = start;
-  if (type === STRUCT) {
-    while (at < bytes.length) {
-      const header = bytes[at++];
-      const own = header & 15;
-      if (own === STOP) return at;
-      if (header < 16) while (bytes[at++] > 127);
-      if (own === I32 || own === I64) while (bytes[at++] > 127);
-      else at = findEnd(bytes, at, own, depth + 1);
-    }
-    return at + 1;
-  }
-  // An integer is one varint, and so is the length of a text or a long list.
-  const header = type === LIST || type === SET ? bytes[at++] : 255;
-  let length = header >> 4;
-  if (length === 15) {
-    length = 0;
-    for (let scale = 1, byte = 128; byte > 127; scale *= 128) {
-      if (scale >= 2 ** 70) throw damaged();
-      byte = bytes[at++];
-      if (type >= BINARY) length += (byte & 127) * scale;
-    }
-  }
-  if (type <= BINARY) return at + length;
-  for (; length > 0 && at <= bytes.length; length--) at = findEnd(bytes, at, readItemType(header), depth + 1);
-  return at;
-}
-
-/** In a list, a boolean has a byte of its own. So every item moves on, and a damaged length soon meets the end. */
-function readItemType(header: number): number {
-  return (header & 15) <= FALSE ? BYTE : header & 15;
 }
