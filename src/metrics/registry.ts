@@ -1,6 +1,6 @@
 import type { Task } from '../results.js';
 import { decisionMetrics } from './decisions.js';
-import { listMetrics } from './lists.js';
+import { listMetrics } from './groups.js';
 import type { Metric } from './metric.js';
 import { orderMetrics } from './ordering.js';
 import { levelMetrics, probabilityMetrics } from './probabilities.js';

@@ -1,5 +1,5 @@
 import { type Cube, type CubeRows, sumCubes } from '../kernel/segments.js';
-import { runGroupTask } from '../metrics/groups/index.js';
+import { runGroupTask } from '../metrics/group-tasks.js';
 import { readSentRange } from './families/order.js';
 import { testPair } from './paired.js';
 

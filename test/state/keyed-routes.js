@@ -1,4 +1,5 @@
-import { GroupMeans, groupTasks, runGroupTask } from '../../dist/metrics/groups/index.js';
+import { groupTasks, runGroupTask } from '../../dist/metrics/group-tasks.js';
+import { GroupMeans } from '../../dist/metrics/groups.js';
 import { keyedRows } from '../../dist/state/keyed-rows.js';
 import { runNow } from '../../dist/work.js';
 import { asVector } from '../columns/key-forms.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { groupTasks } from '../../dist/metrics/groups/index.js';
+import { groupTasks } from '../../dist/metrics/group-tasks.js';
 import { keyedRows } from '../../dist/state/keyed-rows.js';
 import { runNow } from '../../dist/work.js';
 import { codedText, textColumn } from '../columns/key-forms.js';

@@ -4,7 +4,7 @@
 import { parseGroups } from '../../columns/parse/keys.js';
 import type { NumberColumn } from '../../columns/types.js';
 import type { Vector } from '../../columns/vector.js';
-import { listMetrics } from '../../metrics/lists.js';
+import { listMetrics } from '../../metrics/groups.js';
 import { checkPresent } from '../../partial/read-rows.js';
 import { finishAllGroups } from '../../read/families/groups.js';
 import { keyedRows } from '../../state/keyed-rows.js';

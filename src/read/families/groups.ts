@@ -1,9 +1,8 @@
 // The means over groups. They are read in tasks, each of which holds whole groups and may run on another thread.
 
 import type { GroupQuestion } from '../../kernel/groups.js';
-import { type GroupMean, GroupMeans } from '../../metrics/groups/means.js';
-import { type GroupTotals, runGroupTask } from '../../metrics/groups/run.js';
-import { groupTasks } from '../../metrics/groups/tasks.js';
+import { groupTasks, runGroupTask } from '../../metrics/group-tasks.js';
+import { type GroupMean, GroupMeans } from '../../metrics/groups.js';
 import type { GroupMetric, Request } from '../../metrics/metric.js';
 import type { Outcome } from '../../metrics/outcome.js';
 import { runNow } from '../../work.js';
@@ -64,8 +63,8 @@ export function* listGroupTasks(views: readonly ModelView[]): Iterable<ReadTask>
   const means = new GroupMeans(found.spec, questions, sliceCount);
   // Counts the running tasks, plus the loop that starts them. Whichever finishes last has all the means.
   let unfinished = 1;
-  const finish = (totals?: GroupTotals): void => {
-    if (totals) means.add(totals);
+  const finish = (cells?: Float64Array): void => {
+    if (cells) means.add(cells);
     if (--unfinished === 0) for (const view of views) fillGroups(view, means);
   };
   const workers = resources.workers?.repay(2 * tally.counts.rows[0]) ? resources.workers : undefined;
@@ -82,7 +81,7 @@ export function* listGroupTasks(views: readonly ModelView[]): Iterable<ReadTask>
       *local() {
         finish(yield* runGroupTask(task));
       },
-      remote: workers && (async () => finish((await workers.run('groups', task, task.transfer)) as GroupTotals)),
+      remote: workers && (async () => finish((await workers.run('groups', task, task.transfer)) as Float64Array)),
       copiesNothing: task.transfer.length === 0,
     };
   }

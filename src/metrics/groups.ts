@@ -1,7 +1,29 @@
-// Adds up the cells that the kernel of groups gives, and takes each slice's mean from them.
-import { CELL, cellLength, TOTAL } from '../../kernel/groups.js';
-import { addSum, sumAt } from '../../kernel/sums/compensated.js';
-import { sumsOfOthers } from '../../state/sectors.js';
+// The means over groups. The kernel in assembly/groups scores each group, and adds the scores up in cells.
+
+import { CELL, cellLength, TOTAL } from '../kernel/groups.js';
+import { addSum, sumAt } from '../kernel/sums/compensated.js';
+import { lengthen, sumsOfOthers } from '../state/sectors.js';
+import { BINARY, type GroupMetric, UNIT_RANGE } from './metric.js';
+
+const OF_GROUPS = { family: 'groups', tasks: BINARY, direction: 'higher', range: UNIT_RANGE, sketch: false } as const;
+
+const TOP_K: GroupMetric = {
+  ...OF_GROUPS,
+  weighted: false,
+  binary: false,
+  parameter: { option: 'k', required: false },
+  skips: 'nothing relevant',
+};
+
+export const listMetrics = {
+  groupAuc: { ...OF_GROUPS, weighted: true, binary: true, skips: 'only one class' },
+  groupPrecision: TOP_K,
+  groupRecall: TOP_K,
+  ndcg: TOP_K,
+  meanAveragePrecision: TOP_K,
+  mrr: TOP_K,
+  hitRate: TOP_K,
+} satisfies Record<string, GroupMetric>;
 
 /** One question's mean over the groups of a slice. */
 export interface GroupMean {
@@ -15,6 +37,7 @@ export interface GroupMean {
   leaveOut(): number[];
 }
 
+/** Adds up the cells of all tasks, and takes each slice's mean from them. */
 export class GroupMeans {
   readonly #folds: number;
   readonly #questions: number;
@@ -32,13 +55,9 @@ export class GroupMeans {
     this.#cells = new Float64Array(this.#cellLength);
   }
 
-  add({ cells: added }: { cells: Float64Array }): void {
+  add(added: Float64Array): void {
     const length = this.#cellLength;
-    if (this.#last + length + added.length > this.#cells.length) {
-      const old = this.#cells;
-      this.#cells = new Float64Array(2 * (this.#last + length) + added.length);
-      this.#cells.set(old.subarray(0, this.#last + length));
-    }
+    this.#cells = lengthen(this.#cells, this.#last + length + added.length);
     const [cells, places] = [this.#cells, this.#places];
     for (let from = 0; from < added.length; from += length) {
       places[added[from + CELL.id]] ||= this.#last += length;
