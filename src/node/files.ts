@@ -61,11 +61,11 @@ export async function withFiles<Value>(
   let evaluation: Evaluation | undefined;
   try {
     const { plan, read } = joinsInputs(job)
-      ? await (await import('./join/index.js')).joinedReader(names, job, open, isShard)
+      ? await (await import('./join/index.js')).joinedReader(names, job, open)
       : await plainReader(names, job, open);
     evaluation = new Evaluation(plan, job.shared, NODE);
     const supervisor = new Supervisor(evaluation, isShard ? 1 : READ_SHARE);
-    await read({ plan, evaluation, supervisor });
+    await read({ plan, evaluation, supervisor, isShard });
     const notes = inputs.flatMap((input) => input.plan.notes);
     // The job's own files are opened first.
     const [own, ...joined] = inputs.map((input) => [...input.plan.inputs]);

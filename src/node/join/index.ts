@@ -1,9 +1,6 @@
 // Jobs whose columns come from several inputs. The joined ones are read into memory, and the job's own files pass by them.
-import { type Batch, takeBatch } from '../../columns/batch.js';
-import { parseValue } from '../../columns/parse/index.js';
-import type { ColumnRequest } from '../../columns/request.js';
-import { pick, type Vector } from '../../columns/vector.js';
-import { option, RanksumError } from '../../errors.js';
+import type { Batch } from '../../columns/batch.js';
+import type { Vector } from '../../columns/vector.js';
 import { addNotes } from '../../partial/tally.js';
 import { compile, prepare } from '../../plan/compile.js';
 import type { Job } from '../../plan/job.js';
@@ -19,65 +16,25 @@ import type { Tallied } from '../scan/tallies.js';
 import { JoinedTable, type JoinShape, pieceSink } from './joined-table.js';
 import { type Judgments, loadJudgments, openJudgments } from './judgments.js';
 import { type Findings, type JoinPlan, prepareJoins } from './look-up.js';
-import { checkJoin, checkTwoRuns, withJudgments, withSecondRun } from './options.js';
-import { allLabels, findLengths, type JoinSource, keyRequests, openSources, sameColumns } from './sources.js';
+import { checkJoin, withJudgments } from './options.js';
+import { checkTwoRuns, shapeSecondRun, takeSecondRunOnly, withSecondRun } from './runs.js';
+import {
+  allLabels,
+  findAnswered,
+  findLengths,
+  type JoinSource,
+  keyRequests,
+  openSources,
+  sameColumns,
+  shapeJoin,
+} from './sources.js';
 import { checkFileOrder, checkUnmatched, checkWholeLists } from './unmatched.js';
-
-interface JoinedJob {
-  plan: Plan;
-  /** The job's own files come first. */
-  sources: JoinSource[];
-  grades?: JoinShape;
-  isShard: boolean;
-}
 
 /** A worker is sent the JavaScript values of a table with every task, so a table with more stays on this thread. */
 const MOST_SENT_VALUES = 2 ** 14;
 
 function isSendable({ store, flaws }: Vector): boolean {
   return (store.kind === 'objects' ? store.length : 0) + (flaws?.list.length ?? 0) <= MOST_SENT_VALUES;
-}
-
-/** The value of a score or a rank that marks an item as not retrieved. */
-function notRetrieved({ isRank }: ColumnRequest): number {
-  return isRank ? Infinity : -Infinity;
-}
-
-/** The requests that a source answers, by their indexes and under its own names. */
-function findAnswered({ plan, grades }: JoinedJob, { columns, twins }: JoinSource): ColumnRequest[] {
-  const labels = allLabels(plan.inputs);
-  const answered: ColumnRequest[] = [];
-  for (const [index, request] of plan.inputs.requests.entries()) {
-    const name = columns.get(request.name) ?? (twins.has(request.name) && labels.includes(index) && request.name);
-    if (name !== false && !grades?.answers.includes(index)) answered[index] = { ...request, name };
-  }
-  return answered;
-}
-
-/** A second run also holds the first one's other columns, for the items that only it has. */
-function shapeJoin(job: JoinedJob, source: JoinSource): JoinShape {
-  const { shared, inputs } = job.plan;
-  const keys = keyRequests(job.plan);
-  const requests = findAnswered(job, source);
-  const answers = Object.keys(requests).map(Number);
-  const isRun = shared.candidateRun !== undefined;
-  if (isRun)
-    findAnswered(job, job.sources[0]).forEach(({ role }, index) => {
-      if (role !== 'score') requests[index] = inputs.requests[index];
-    });
-  return {
-    name: source.name as string,
-    path: source.path,
-    keys,
-    keyColumns: keys.map((_, at) => inputs.requests.length + at),
-    requests,
-    answers,
-    standIn: isRun ? notRetrieved(requests[answers[0]]) : undefined,
-    files: source.input.files([...keys, ...Object.values(requests)]),
-    remedy: isRun
-      ? 'a run may hold an item only once for each query, so remove one'
-      : `a joined input needs one row for each key, so remove one, or add a column to ${option('on')}`,
-  };
 }
 
 /** The steps that join these tables to a batch that has the columns `own`. */
@@ -124,29 +81,19 @@ function withSteps(sink: FileSink<Tallied>, { joins, apply, record }: ReturnType
   };
 }
 
-/** The items that only the second run retrieved, as rows that the first run lacks. */
-function takeSecondRunOnly(table: JoinedTable, own: ColumnRequest[]): Batch {
-  if (table.firstKeyless)
-    throw new RanksumError('INVALID_LABEL', 'the query or the item is missing', table.firstKeyless);
-  const batch = takeBatch(table, table.unusedRows());
-  own.forEach((request, index) => {
-    batch.columns[index] ??= pick(parseValue(notRetrieved(request), request), new Int32Array(batch.rows));
-  });
-  return batch;
-}
-
-async function readJoined(job: JoinedJob, scan: Scan): Promise<void> {
-  const { plan, sources, grades, isShard } = job;
-  const {
-    evaluation,
-    supervisor: { pacer },
-  } = scan;
-  const loading = { run: evaluation.run, pacer, memoryLimit: evaluation.storage.limit, bytes: 0, needsDigest: isShard };
+/** The job's own files are the first source. */
+async function readJoined(scan: Scan, sources: JoinSource[], grades: JoinShape | undefined): Promise<void> {
+  const { plan, evaluation, supervisor, isShard } = scan;
+  const hasTwoRuns = plan.shared.candidateRun !== undefined;
+  const own = findAnswered(plan, sources[0]);
+  const loading = { ...scan, takenBytes: 0 };
   const tables: JoinedTable[] = [];
-  for (const source of sources.slice(1)) tables.push(await JoinedTable.load(shapeJoin(job, source), loading));
+  for (const source of sources.slice(1)) {
+    const shape = hasTwoRuns ? shapeSecondRun(plan, source, own) : shapeJoin(plan, source);
+    tables.push(await JoinedTable.load(shape, loading));
+  }
   const judgments = grades && (await loadJudgments(grades, plan, loading));
 
-  const own = findAnswered(job, sources[0]);
   const read = own.slice();
   for (const [at, key] of keyRequests(plan).entries()) read[plan.inputs.requests.length + at] = key;
   const steps = openSteps(plan, Object.keys(read).map(Number), tables, judgments);
@@ -155,21 +102,20 @@ async function readJoined(job: JoinedJob, scan: Scan): Promise<void> {
 
   const tallies = evaluation.open(plan);
   if (plan.shared.inOrder) checkFileOrder(sources);
-  if (plan.shared.candidateRun !== undefined) {
+  if (hasTwoRuns) {
     const rest = takeSecondRunOnly(tables.pop() as JoinedTable, own);
     const { apply } = openSteps(plan, [...plan.inputs.requests.keys()], [], judgments);
-    if (rest.rows > 0) await pacer.run(evaluation.addBatch({ plan, batch: apply(rest) }));
+    if (rest.rows > 0) await supervisor.pacer.run(evaluation.addBatch({ plan, batch: apply(rest) }));
   }
   if (judgments) for (const table of tables) checkWholeLists(table, plan);
   const shardTallies = isShard ? tallies : undefined;
   const notes = tables.flatMap((table) => checkUnmatched(table, sources[0], plan, shardTallies));
   for (const [target, missed] of judgments?.unretrieved.entries() ?? []) missed.addTo(tallies[target]);
-  if (judgments) await pacer.run(evaluation.enforce(plan));
+  if (judgments) await supervisor.pacer.run(evaluation.enforce(plan));
   for (const tally of tallies) addNotes(tally.notes, notes);
 }
 
-/** With `isShard`, the rows are only some of the job's, and are kept as a partial. */
-export async function joinedReader(paths: string[], given: Job, open: Opener, isShard: boolean): Promise<JobReader> {
+export async function joinedReader(paths: string[], given: Job, open: Opener): Promise<JobReader> {
   const { judgments, candidateRun } = given.shared;
   const graded = judgments === undefined ? given : withJudgments(given);
   const job = candidateRun === undefined ? graded : withSecondRun(graded, candidateRun);
@@ -185,5 +131,5 @@ export async function joinedReader(paths: string[], given: Job, open: Opener, is
     known ?? compile(job, { lengths: await findLengths(sources, peeked), isSame: sameColumns(joins, sources) });
   if (candidateRun !== undefined) checkTwoRuns(plan);
   const grades = await openJudgments(plan, open);
-  return { plan, read: (scan) => readJoined({ plan, sources, grades, isShard }, scan) };
+  return { plan, read: (scan) => readJoined(scan, sources, grades) };
 }

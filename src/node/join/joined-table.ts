@@ -7,18 +7,17 @@ import type { ColumnRequest } from '../../columns/request.js';
 import { pick, rowsWhere, type Vector } from '../../columns/vector.js';
 import { option, type Place, printable, RanksumError } from '../../errors.js';
 import { inOrder } from '../../in-order.js';
-import { createIndex, indexBytes, type KeyRun, placeOfRun } from '../../kernel/keys/key-index.js';
+import { createIndex, indexBytes, placeOfRun } from '../../kernel/keys/key-index.js';
 import type { PackedKeys } from '../../kernel/keys/packed.js';
-import type { RunOptions } from '../../options/types.js';
-import type { Pacer } from '../../work.js';
 import { placeIn, shiftLines } from '../io/places.js';
 import { Pool } from '../pool/pool.js';
 import { threadCount } from '../pool/threads.js';
+import type { Scan } from '../scan/evaluation.js';
 import { type FileSink, scanFiles } from '../scan/index.js';
 import type { OpenFiles } from '../scan/input.js';
 import { describeKey, splitKey } from './keys.js';
 import { differAt, type Join, type Partners } from './look-up.js';
-import { insertRuns, type Piece, type Pieces, toPiece } from './pieces.js';
+import { type InsertTask, insertRuns, type Piece, type Pieces, toPiece } from './pieces.js';
 
 /** A joined input before it is read. */
 export interface JoinShape extends Omit<Join, 'rows' | 'columns' | 'index'> {
@@ -31,15 +30,7 @@ export interface JoinShape extends Omit<Join, 'rows' | 'columns' | 'index'> {
 }
 
 /** What the tables of one job share while they are loaded. */
-export interface Loading {
-  run: RunOptions;
-  pacer: Pacer;
-  memoryLimit: number;
-  /** What they have taken so far. */
-  bytes: number;
-  /** Whether other shards will have to recognise each table. */
-  needsDigest: boolean;
-}
+export type Loading = Scan & { takenBytes: number };
 
 /** The rest of the memory limit is for the job's own rows. */
 const TABLES_SHARE = 0.75;
@@ -82,19 +73,16 @@ export function pieceSink(keys: ColumnRequest[], add: (piece: Piece) => unknown)
 }
 
 /** An index of the keys, which it takes away so that none is held twice for long. */
-export async function buildIndex(keys: PackedKeys[], { run, pacer }: Loading) {
-  const threads = threadCount(run);
+export async function buildIndex(keys: PackedKeys[], { evaluation, supervisor: { pacer } }: Scan) {
+  const threads = threadCount(evaluation.run);
   const [index, runs] = createIndex(keys.splice(0), threads);
   const places = runs.map(placeOfRun);
   const isShared = runs.length > TASK_RUNS && Pool.isRunning(threads);
-  function* tasks(): Iterable<KeyRun[]> {
-    while (runs.length > 0) yield runs.splice(0, TASK_RUNS);
+  function* tasks(): Iterable<InsertTask> {
+    while (runs.length > 0) yield { index: index.shared, runs: runs.splice(0, TASK_RUNS) };
   }
-  function insert(own: KeyRun[]): Promise<number> {
-    const [task, transfer] = [
-      { index: index.shared, runs: own },
-      own.map(({ records }) => records.buffer as ArrayBuffer),
-    ];
+  function insert(task: InsertTask): Promise<number> {
+    const transfer = task.runs.map(({ records }) => records.buffer as ArrayBuffer);
     return isShared ? Pool.of(threads).run('insert', task, { transfer }) : pacer.run(insertRuns(task));
   }
   let repeats = 0;
@@ -113,7 +101,7 @@ export class JoinedTable implements Batch {
   firstKeyless: Place | undefined;
   /** The rows that only repeat an earlier one. */
   repeats: Uint32Array = new Uint32Array(0);
-  /** Of the keys in their order. */
+  /** Of the keys in their order, so that other shards can recognise the table. */
   digest = '';
   /** A bit for each row that has been a partner, the lowest first, in whole words. */
   used = new Uint8Array(0);
@@ -122,14 +110,14 @@ export class JoinedTable implements Batch {
   lone = 0;
   readonly #parts: (Pick<Piece, 'places' | 'kept'> & { start: number })[] = [];
 
-  private constructor(shape: Omit<Join, 'rows' | 'columns'>) {
+  private constructor({ files: _files, ...shape }: JoinShape) {
     this.join = { ...shape, rows: 0, columns: [] };
   }
 
-  static async load({ files, allowsRepeats, remedy, ...shape }: JoinShape, loading: Loading): Promise<JoinedTable> {
+  static async load(shape: JoinShape, loading: Loading): Promise<JoinedTable> {
     const table = new JoinedTable(shape);
-    const keys = await table.#read(files, loading);
-    if (shape.keys.length > 0) await table.#index(keys, loading, { allowsRepeats, remedy });
+    const keys = await table.#read(shape.files, loading);
+    if (shape.keys.length > 0) await table.#index(keys, shape, loading);
     return table;
   }
 
@@ -149,6 +137,7 @@ export class JoinedTable implements Batch {
   /** Reads the columns, and gives the keys. */
   async #read(files: OpenFiles, loading: Loading): Promise<PackedKeys[]> {
     const { join } = this;
+    const { run, storage } = loading.evaluation;
     const pieces: Piece[] = [];
     const sink = pieceSink(join.keys, (piece) => {
       const { rows, keys, columns, places, kept, keyless = [] } = piece;
@@ -159,11 +148,11 @@ export class JoinedTable implements Batch {
       this.#parts.push({ start: join.rows, places, kept });
       join.rows += rows;
       // The columns count twice, since they are copied into one piece at the end.
-      for (const column of columns) loading.bytes += 2 * columnBytes(column);
-      for (const window of keys) loading.bytes += indexBytes(window);
-      if (loading.bytes > TABLES_SHARE * loading.memoryLimit) throw tooLarge(join, loading.memoryLimit);
+      for (const column of columns) loading.takenBytes += 2 * columnBytes(column);
+      for (const window of keys) loading.takenBytes += indexBytes(window);
+      if (loading.takenBytes > TABLES_SHARE * storage.limit) throw tooLarge(join, storage.limit);
     });
-    await scanFiles(files, sink, loading.run, () => loading.pacer.pause());
+    await scanFiles(files, sink, run, () => loading.supervisor.pacer.pause());
     join.columns = join.requests.map((request) => {
       const runs = pieces.map(({ columns }) => columns.shift() as Vector);
       // A table without rows still needs one for a look-up to point to.
@@ -174,26 +163,22 @@ export class JoinedTable implements Batch {
     return pieces.splice(0).flatMap(({ keys }) => keys);
   }
 
-  async #index(
-    keys: PackedKeys[],
-    loading: Loading,
-    rules: Pick<JoinShape, 'allowsRepeats' | 'remedy'>,
-  ): Promise<void> {
-    if (loading.needsDigest)
+  async #index(keys: PackedKeys[], { allowsRepeats, remedy }: JoinShape, scan: Scan): Promise<void> {
+    if (scan.isShard)
       this.digest = keys.reduce((hash, { records }) => hash.update(records), createHash('sha256')).digest('hex');
-    const { index, places, hasRepeats } = await buildIndex(keys, loading);
+    const { index, places, hasRepeats } = await buildIndex(keys, scan);
     this.join.index = index.shared;
     if (!hasRepeats) return;
     const firstRows = index.firstRows(places);
     this.repeats = rowsWhere(this.rows, (row) => firstRows[row] !== row);
     const originals = this.repeats.map((row) => firstRows[row]);
-    const differences = rules.allowsRepeats
+    const differences = allowsRepeats
       ? this.columns.map((column) => differAt(pick(column, this.repeats), pick(column, originals)))
       : [() => true];
     const row = this.repeats.find((_, at) => differences.some((differs) => differs(at)));
     if (row === undefined) return;
     const key = describeKey(this.join.keys, splitKey(index.keyAt(places, row)));
-    const reason = `${key} comes twice, first at ${describePlace(this.placeOf(firstRows[row]))}: ${rules.remedy}`;
+    const reason = `${key} comes twice, first at ${describePlace(this.placeOf(firstRows[row]))}: ${remedy}`;
     throw new RanksumError('INVALID_FILE', reason, this.placeOf(row));
   }
 

@@ -69,7 +69,8 @@ export async function openJudgments(plan: Plan, open: Opener): Promise<JoinShape
 }
 
 export async function loadJudgments(shape: JoinShape, plan: Plan, loading: Loading): Promise<Judgments> {
-  const table = await JoinedTable.load(shape, { ...loading, needsDigest: false });
+  // Shards do not compare their judgments, so these need no digest.
+  const table = await JoinedTable.load(shape, { ...loading, isShard: false });
   const { join, columns, rows } = table;
   // A file without grades lists what is relevant. The stand-in comes after its rows.
   for (const index of join.answers) columns[index] ??= numberVector(new Uint8Array(rows + 1).fill(1, 0, rows));

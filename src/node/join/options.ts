@@ -4,10 +4,18 @@ import { option, quote } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { AllOptions } from '../../options/types.js';
 import { atModel, type Job, type Model, withOptions } from '../../plan/job.js';
-import type { Plan } from '../../plan/plan.js';
 
-/** The name under which a second run is joined to the first. */
-const SECOND_RUN = 'candidate';
+/** The options that say in other ways what is relevant, or how much. */
+const NOT_WITH_GRADES = [
+  'weight',
+  'trials',
+  'positive',
+  'softLabels',
+  'evalSampleRate',
+  'predicted',
+  'explode',
+  'relevant',
+];
 
 export function checkJoin(paths: readonly string[], options: AllOptions): void {
   const { join = {}, on, inOrder, headerless = [], format, judgments } = options;
@@ -24,11 +32,8 @@ export function checkJoin(paths: readonly string[], options: AllOptions): void {
     throw invalidOption(`${option('join')} needs a name without a point, found ${quote(odd)}`, 'join');
   const unknown = [headerless].flat().find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    const remedy = `for your own files, set ${option('header', 'false')}`;
-    throw invalidOption(
-      `${option('headerless')} names ${quote(unknown)}, which is no ${option('join')}: ${remedy}`,
-      'headerless',
-    );
+    const cause = `${option('headerless')} names ${quote(unknown)}, which is no ${option('join')}`;
+    throw invalidOption(`${cause}: for your own files, set ${option('header', 'false')}`, 'headerless');
   }
   if (format === 'trec' && names.length === 0 && judgments === undefined)
     throw invalidOption(`a TREC run has no labels: give its qrels with ${option('judgments')}`, 'judgments');
@@ -46,16 +51,7 @@ function checkJudged(options: AllOptions, first: AllOptions): void {
     if (options[name] === undefined) refuse(name, `needs ${option(name)}, a column that both files have`);
     if (options[name] !== first[name]) refuse(name, `is read once, so all targets need the same ${option(name)}`);
   }
-  for (const name of [
-    'weight',
-    'trials',
-    'positive',
-    'softLabels',
-    'evalSampleRate',
-    'predicted',
-    'explode',
-    'relevant',
-  ] as const)
+  for (const name of NOT_WITH_GRADES as (keyof AllOptions)[])
     if (options[name] !== undefined && options[name] !== false)
       refuse(name, `grades each item, so it takes no ${option(name)}`);
   const { label = 'label', where = [], by = options.slices?.flat() ?? [] } = options;
@@ -75,38 +71,4 @@ export function withJudgments(job: Job): Job {
   for (const model of job.targets.flatMap(({ models }) => models))
     atModel(model, () => checkJudged(imply(model), imply(job.targets[0].models[0])));
   return withOptions(job, imply);
-}
-
-/** The options of two runs as that of the first, with the second joined to it by query and item. */
-export function withSecondRun(job: Job, path: string): Job {
-  const [target] = job.targets;
-  const [baseline, candidate] = target.models;
-  const { group, item, where = [], rank } = candidate.options;
-  const on = [group, item] as string[];
-  if (where.some((text) => !on.includes(parseCondition(text).name))) {
-    const reason = `with two runs, ${option('where')} takes only the query and the item, since each run has its own other columns`;
-    throw invalidOption(`${reason}: to shorten the lists, give the metrics a cut-off, as in ndcg@10`, 'where');
-  }
-  const side = ({ options, settings }: Model, name: string | undefined, prefix: string): Model => ({
-    name,
-    settings,
-    options: {
-      ...options,
-      ...(rank === undefined ? { score: prefix + options.score } : { score: undefined, rank: prefix + rank }),
-    },
-  });
-  const models = [side(baseline, job.shared.baselineRun, ''), side(candidate, path, `${SECOND_RUN}.`)];
-  return {
-    ...job,
-    shared: { ...job.shared, join: { [SECOND_RUN]: path }, on },
-    targets: [{ ...target, models }],
-  };
-}
-
-/** Two runs are padded with each other's items, which only the per-group metrics know to pass over. */
-export function checkTwoRuns({ targets }: Plan): void {
-  const pooled = targets[0].models[0].requests.find(({ metric }) => metric.family !== 'groups');
-  if (!pooled) return;
-  const reason = `two runs need not share their items, so ${quote(pooled.label)} cannot be taken on the same rows`;
-  throw invalidOption(`${reason}: ask for per-group metrics, or evaluate each run alone`, 'metrics');
 }

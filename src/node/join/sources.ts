@@ -5,10 +5,11 @@ import { option, printable, quote, RanksumError } from '../../errors.js';
 import { invalidOption } from '../../options/rules.js';
 import type { SameColumn } from '../../plan/inputs.js';
 import type { Job } from '../../plan/job.js';
-import type { Inputs } from '../../plan/plan.js';
+import type { Inputs, Plan } from '../../plan/plan.js';
 import type { ListLengths } from '../../plan/schema.js';
 import type { ReadOptions } from '../io/index.js';
 import { findSkips, type Opener, type OpenInput, toReadOptions } from '../scan/input.js';
+import type { JoinShape } from './joined-table.js';
 import { keyRequest } from './keys.js';
 import { OWN } from './look-up.js';
 
@@ -166,4 +167,29 @@ export async function findLengths(sources: readonly JoinSource[], peeked: readon
     for (const [name, column] of own) lengths.set(name, found?.get(column) ?? 0);
   }
   return lengths;
+}
+
+/** The requests that a source answers, by their indexes and under its own names. Only judgments give a run's labels. */
+export function findAnswered({ inputs, shared }: Plan, { columns, twins }: JoinSource): ColumnRequest[] {
+  const labels = allLabels(inputs);
+  const answered: ColumnRequest[] = [];
+  for (const [index, request] of inputs.requests.entries()) {
+    const isLabel = labels.includes(index);
+    const name = isLabel && twins.has(request.name) ? request.name : columns.get(request.name);
+    if (name !== undefined && !(isLabel && shared.judgments !== undefined)) answered[index] = { ...request, name };
+  }
+  return answered;
+}
+
+/** The table holds the columns that it answers, and the `extra` ones. */
+export function shapeJoin(plan: Plan, source: JoinSource, extra: ColumnRequest[] = []): JoinShape {
+  const { name = '', path, input } = source;
+  const keys = keyRequests(plan);
+  const keyColumns = keys.map((_, at) => plan.inputs.requests.length + at);
+  const requests = findAnswered(plan, source);
+  const answers = Object.keys(requests).map(Number);
+  Object.assign(requests, extra);
+  const files = input.files([...keys, ...Object.values(requests)]);
+  const remedy = `a joined input needs one row for each key, so remove one, or add a column to ${option('on')}`;
+  return { name, path, keys, keyColumns, requests, answers, files, remedy };
 }

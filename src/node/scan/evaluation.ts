@@ -16,6 +16,8 @@ export interface Scan {
   plan: Plan;
   evaluation: Evaluation;
   supervisor: Supervisor;
+  /** Whether the rows are only some of the job's, and will be stored as a partial. */
+  isShard: boolean;
 }
 
 /** A job whose inputs are open, and the function that adds their rows to an evaluation. */
