@@ -2,8 +2,7 @@
 
 import type { Columns } from '../columns/types.js';
 import { RanksumError } from '../errors.js';
-import { explainRows } from '../explain/explain.js';
-import { resolveSearch } from '../explain/options.js';
+import { prepareExplanation } from '../explain/explain.js';
 import { abortable } from '../in-order.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
 import type {
@@ -123,10 +122,7 @@ export type Explain = (table: Table, options: ExplainOptions) => Promise<Explana
 
 function resolveTableJob(given: Table, options: TableOptions & ColumnOptions, form: Job['form'] | 'search'): TableJob {
   checkIsOptions(options);
-  if (form === 'search') {
-    const [job, limits] = resolveSearch(options, false);
-    return { table: given, job, finish: (evaluation, supervisor) => explainRows(evaluation, supervisor, limits) };
-  }
+  if (form === 'search') return { table: given, ...prepareExplanation(options, false) };
   const mayBePlain = form === 'report' && options.label === undefined;
   const [table, rest] = mayBePlain ? moveColumns(given, options) : [given, options];
   return { table, job: resolveInMemory(rest, form) };

@@ -1,5 +1,5 @@
 // What each command does. A job loads only the code that it needs.
-import { resultOfFiles, withFiles } from '../node/files.js';
+import { explanationOfFiles, resultOfFiles, withFiles } from '../node/files.js';
 import { ownStandardInput } from '../node/io/standard-input.js';
 import { invalidOption } from '../options/rules.js';
 import { comparesRuns, withRunColumns } from '../options/runs.js';
@@ -69,8 +69,8 @@ async function partial(call: Call): Promise<number> {
 }
 
 function explain({ paths, options, own }: Call): Promise<number> {
-  return deliverResult(listInputs(paths, options), own, async (added, spelling) =>
-    (await import('../node/explain.js')).explanationOfFiles(paths, { ...options, ...added }, spelling),
+  return deliverResult(listInputs(paths, options), own, (added, spelling) =>
+    explanationOfFiles(paths, { ...options, ...added }, spelling),
   );
 }
 

@@ -1,5 +1,6 @@
 // Finds the segments where a metric went wrong. docs/explain.md describes the method.
 import { type Spelling, spell } from '../errors.js';
+import type { AllOptions } from '../options/types.js';
 import { Storage } from '../partial/storage.js';
 import type { Comparison, ExplainedSegment, Explanation, Report } from '../results.js';
 import type { Evaluation } from '../run/evaluation.js';
@@ -11,7 +12,7 @@ import { describeClause } from './describe.js';
 import { measureLosses } from './losses.js';
 import { type Measured, measure, readComparison } from './measure.js';
 import { balance, describeMix, findShifts } from './mix.js';
-import type { SearchLimits } from './options.js';
+import { resolveSearch, type SearchLimits } from './options.js';
 import { total } from './ranges.js';
 import { Search } from './search.js';
 import { type Subject, takeSubject } from './subject.js';
@@ -83,22 +84,21 @@ function summarize(overall: Report | Comparison, metric: string): Omit<Explanati
   };
 }
 
-/** Explains an evaluation that was made from `resolveSearch`, once all its rows are in. It is of no more use afterwards. */
-export async function explainRows(
-  evaluation: Evaluation,
-  supervisor: Supervisor,
-  limits: SearchLimits,
-  spelling?: Spelling,
-): Promise<Explanation> {
-  const overall = (await supervisor.result(spelling)) as Report | Comparison;
-  const storage = new Storage(evaluation.run, evaluation.platform.room());
-  try {
-    const subject = await supervisor.pacer.run(takeSubject(evaluation, limits.search, storage));
-    const findings = await supervisor.pacer.run(investigate(subject, overall, limits));
-    const { notes, ...summary } = summarize(overall, subject.request.label);
-    const added = subject.notes.map((note) => ({ ...note, message: spell(note.message, spelling) }));
-    return { ...summary, ...findings, notes: [...notes, ...added] };
-  } finally {
-    storage.dispose();
+/** Gives the job that reads the rows, and the function that then explains them. That uses up the evaluation. */
+export function prepareExplanation(options: AllOptions, readsFiles: boolean, spelling?: Spelling) {
+  const [job, limits] = resolveSearch(options, readsFiles);
+  async function finish(evaluation: Evaluation, supervisor: Supervisor): Promise<Explanation> {
+    const overall = (await supervisor.result(spelling)) as Report | Comparison;
+    const storage = new Storage(evaluation.run, evaluation.platform.room());
+    try {
+      const subject = await supervisor.pacer.run(takeSubject(evaluation, limits.search, storage));
+      const findings = await supervisor.pacer.run(investigate(subject, overall, limits));
+      const { notes, ...summary } = summarize(overall, subject.request.label);
+      const added = subject.notes.map((note) => ({ ...note, message: spell(note.message, spelling) }));
+      return { ...summary, ...findings, notes: [...notes, ...added] };
+    } finally {
+      storage.dispose();
+    }
   }
+  return { job, finish };
 }

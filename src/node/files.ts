@@ -3,10 +3,12 @@ import { option, quote, RanksumError, relocate, type Spelling } from '../errors.
 import { abortable } from '../in-order.js';
 import { checkRule, invalidOption, NAMES } from '../options/rules.js';
 import { withBaselineRun } from '../options/runs.js';
+import type { AllOptions } from '../options/types.js';
 import { addNotes } from '../partial/tally.js';
 import { compile, prepare } from '../plan/compile.js';
 import type { Job } from '../plan/job.js';
 import { explainByOptions } from '../plan/written.js';
+import type { Explanation } from '../results.js';
 import { Evaluation } from '../run/evaluation.js';
 import type { JobResult } from '../run/result/result.js';
 import { Supervisor } from '../run/supervisor.js';
@@ -91,4 +93,9 @@ export async function withFiles<Value>(
 
 export function resultOfFiles(paths: Paths, job: Job, spelling?: Spelling): Promise<JobResult> {
   return withFiles(paths, job, (_, supervisor) => supervisor.result(spelling));
+}
+
+export async function explanationOfFiles(paths: Paths, options: AllOptions, spelling?: Spelling): Promise<Explanation> {
+  const { job, finish } = (await import('../explain/explain.js')).prepareExplanation(options, true, spelling);
+  return withFiles(paths, job, finish);
 }

@@ -1,5 +1,4 @@
 // Importing the package must load no reader, so these load theirs when they are called.
-
 import type { Asking, AskingPlan, CheckResultFor, ComparisonFor, ReportFor } from '../api/types.js';
 import { withRunColumns } from '../options/runs.js';
 import type {
@@ -15,8 +14,7 @@ import type { Job } from '../plan/job.js';
 import { resolveComparison, resolveReport } from '../plan/options.js';
 import { resolvePlan } from '../plan/written.js';
 import type { Explanation } from '../results.js';
-
-type Paths = string | readonly string[];
+import type { Paths } from './files.js';
 
 type TwoRuns = Omit<CompareOptions, keyof ComparedModels> &
   Partial<ComparedModels> &
@@ -56,5 +54,5 @@ export async function checkFiles<const Given extends PlanOptions>(
 
 /** Finds the segments of files where a metric went wrong. */
 export async function explainFiles(paths: Paths, options: ExplainOptions & ReadingOptions): Promise<Explanation> {
-  return (await import('./explain.js')).explanationOfFiles(paths, options);
+  return (await import('./files.js')).explanationOfFiles(paths, options);
 }
