@@ -145,7 +145,7 @@ export function mergeContents(ours: Contents, theirs: Contents): Contents {
 
 /** The plan by which a job takes rows that were read for `given`. It is `known` once there are rows, and they must agree. */
 export function admitRows(job: Job, known: Plan | undefined, given: Plan): Plan {
-  if (known === given) return known;
+  if (known ? known === given : given === job || given.compiledFrom === job) return given;
   if (known) checkSameSchemas(listSchemas(given.targets), listSchemas(known.targets), 'INVALID_OPTION');
   checkSameMeaning(known ?? takeClasses(job, given), given);
   if (known) return known;

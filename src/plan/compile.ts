@@ -57,7 +57,7 @@ function makePlan(given: Job, { lengths, isSame, plain }: InputSchema): Plan {
     }),
   );
   checkTargets(targets);
-  return { ...job, targets, inputs };
+  return { ...job, targets, inputs, compiledFrom: given };
 }
 
 /** A job whose options come again is the same object (see options/recent.ts), and so can have the same plan. */

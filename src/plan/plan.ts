@@ -15,6 +15,7 @@ export interface Plan extends Job {
   targets: TargetPlan[];
   /** Empty for a stored partial, which reads no columns. */
   inputs: Inputs;
+  compiledFrom?: Job;
 }
 
 export interface TargetPlan extends Target {

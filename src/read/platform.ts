@@ -48,16 +48,16 @@ export function* eachWithPauses(count: number, step: (at: number) => void): Work
   }
 }
 
+/** Waits until only so many tasks are running, and then yields the rows of those that have finished. */
+function* waitUntil(most: number, running: Set<Promise<void>>, finishedRows: number[]): Work {
+  while (running.size > most) yield Promise.race(running);
+  yield finishedRows.splice(0).reduce((sum, rows) => sum + rows, 0);
+}
+
 /** Runs tasks. One more is sent out than there are threads, so that no worker waits for its next task. */
 export function* runTasks(tasks: Iterable<ReadTask>, threads: number): Work {
   const running = new Set<Promise<void>>();
-  let finishedRows = 0;
-  function* waitUntil(most: number): Work {
-    while (running.size > most) yield Promise.race(running);
-    const rows = finishedRows;
-    finishedRows = 0;
-    yield rows;
-  }
+  const finishedRows: number[] = [];
   for (const task of tasks) {
     if (!task.remote) {
       yield* task.local();
@@ -66,11 +66,11 @@ export function* runTasks(tasks: Iterable<ReadTask>, threads: number): Work {
     // A task that fails stays in the set, and its failure is raised by the next wait.
     const away: Promise<void> = task.remote().then(() => {
       running.delete(away);
-      finishedRows += 2 * task.rows;
+      finishedRows.push(2 * task.rows);
     });
     away.catch(() => {});
     running.add(away);
-    if (!task.copiesNothing) yield* waitUntil(threads);
+    if (!task.copiesNothing) yield* waitUntil(threads, running, finishedRows);
   }
-  if (running.size > 0) yield* waitUntil(0);
+  if (running.size > 0) yield* waitUntil(0, running, finishedRows);
 }

@@ -84,8 +84,8 @@ export class TableReader {
       () => plainColumns(given, settings),
     );
     // Without rows, the columns do not show their widths.
-    if (columns.length > 0 && JSON.stringify(columns.shape) !== JSON.stringify(this.#plain?.plain))
-      this.#plain = new Route(job, this.memoryLimit, columns.shape);
+    const isKnown = this.#plain && JSON.stringify(columns.shape) === JSON.stringify(this.#plain.plain);
+    if (columns.length > 0 && !isKnown) this.#plain = new Route(job, this.memoryLimit, columns.shape);
     return [this.#plain, columns];
   }
 

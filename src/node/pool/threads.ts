@@ -23,13 +23,16 @@ const WARM_POOL_COST = 2 ** 25;
 /** From this cost on, the workers save about as much time as starting them takes. */
 const COLD_POOL_COST = 2 ** 27;
 
+let cores: number | undefined;
+
 export function threadCount({ threads, memoryLimit }: RunOptions): number {
   if (threads === 1 || !findWorkerFile()) return 1;
   // A caller who names the threads and no limit is taken at their word.
   const byDefault = threads === undefined ? defaultMemoryLimit() : Infinity;
   // Workers get half of a limit, beside the rows. The default limit leaves them the other half of the memory.
   const room = memoryLimit === undefined ? byDefault : memoryLimit / 2;
-  const wanted = threads ?? Math.min(MOST_DEFAULT_THREADS, availableParallelism());
+  cores ??= availableParallelism();
+  const wanted = threads ?? Math.min(MOST_DEFAULT_THREADS, cores);
   return Math.max(1, Math.min(wanted, Math.floor(room / WORKER_BYTES)));
 }
 

@@ -141,11 +141,15 @@ function keepRange(view: ModelView, first: number, { estimates, sweeps }: RangeR
   for (const [place, byClass] of sweeps.entries()) view.sweeps[first + place] = byClass;
 }
 
+function* readHere(view: ModelView, range: SliceRange, sweep: SweepClasses, unsorted?: PartIndex): Work {
+  keepRange(view, range.first, yield* readRange(range, sweep, unsorted));
+}
+
 function* readSketches(view: ModelView, data: Sketches, spec: SketchSpec, end: number): Work {
   yield* settleSketches(data, spec);
   const sweep: SweepClasses = (parts, questions) => sweepSketches(data, spec, parts, questions);
-  keepRange(view, 0, yield* readRange(describeRange(view, spec, 0, 1), sweep));
-  keepRange(view, 1, yield* readRange(describeRange(view, spec, 1, end), sweep));
+  yield* readHere(view, describeRange(view, spec, 0, 1), sweep);
+  yield* readHere(view, describeRange(view, spec, 1, end), sweep);
 }
 
 /** Whether other threads can read the slices of a binary task where they are: slice 0, or else all the others. */
@@ -166,8 +170,11 @@ function copyParts(index: PartIndex, from: number, to: number): [Chunk[], ArrayB
 function* listHistogramTasks(view: ModelView, data: Histogram, spec: HistogramSpec, end: number): Iterable<ReadTask> {
   const { tally, resources, intervals } = view;
   const [index, chunks, { classes }] = [new HistogramIndex(data), data.unsorted.list, spec];
-  const countRows = (from: number, to: number): number =>
-    classes * tally.counts.rows.subarray(from, to).reduce((sum, rows) => sum + rows, 0);
+  function countRows(from: number, to: number): number {
+    let rows = 0;
+    for (let slice = from; slice < to; slice++) rows += tally.counts.rows[slice];
+    return classes * rows;
+  }
   const canLeave = data.runs.length === 0 && chunks.every(isInMemory);
   const repays = canLeave && resources.workers?.repay(intervals ? 4 * countRows(0, end) : countRows(1, end));
   const workers = repays ? resources.workers : undefined;
@@ -182,9 +189,7 @@ function* listHistogramTasks(view: ModelView, data: Histogram, spec: HistogramSp
 
   function makeTask(from: number, to: number): ReadTask {
     const [rows, range] = [countRows(from, to), describeRange(view, spec, from, to)];
-    function* local(): Work {
-      keepRange(view, from, yield* readRange(range, sweep, index.hasRuns ? undefined : index.unsorted));
-    }
+    const local = (): Work => readHere(view, range, sweep, index.hasRuns ? undefined : index.unsorted);
     if (!workers || (from === 0 && followsAllRows(view))) return { rows, local };
     const fits = intervals ? rows * SENT_ROW_BYTES * workers.threads <= resources.free : from > 0 && rows < LONG_ROWS;
     const copiesNothing = from > 0 ? areShared : fits && classes === 1 && areSlicesShared(chunks, true);
