@@ -2,8 +2,9 @@
 // which counts toward that slice alone.
 import { flattenLists } from '../columns/parse/lists.js';
 import { type Slices, sliceRows } from '../columns/slices.js';
-import { countUp, NULL, pick, type Vector } from '../columns/vector.js';
+import { countUp, NULL, pick, stringStore, toVector, type Vector } from '../columns/vector.js';
 import { RanksumError } from '../errors.js';
+import { spellKeys } from '../kernel/keys/packed.js';
 import { gather } from '../kernel/passes.js';
 import { keepRows } from '../state/rows.js';
 import type { Rows } from '../state/state.js';
@@ -39,7 +40,10 @@ function spreadItems(lists: Vector, rows: Int32Array): [places: Int32Array, item
       picks[at] = item;
     }
   }
-  return [places, pick(items, picks, picks.includes(NULL))];
+  const spread = pick(items, picks, picks.includes(NULL));
+  // No integer can stand for a missing value, but an empty text does.
+  const needsText = spread.hasNulls && spread.store.kind === 'numbers';
+  return [places, needsText ? { ...spread, store: stringStore(spellKeys(toVector(spread.store))) } : spread];
 }
 
 /** Finds each row's slices in a cross that has lists. */

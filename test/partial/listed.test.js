@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parseRuns } from '../../dist/columns/parse/index.js';
 import { listValues } from '../../dist/columns/values.js';
 import { objectStore, toVector } from '../../dist/columns/vector.js';
-import { Evaluator } from '../../dist/core.js';
+import { Evaluator, evaluate } from '../../dist/core.js';
 
 const GENRES = [['drama'], ['drama', 'war'], [], ['war', 'comedy', 'war'], ['comedy', 'drama', 'war']];
 const ROWS = Array.from({ length: 600 }, (_, row) => ({
@@ -82,3 +82,14 @@ test('runs of lists, of single values and of nulls are put end to end', () => {
   expect([...store.offsets]).toEqual([0, 2, 2, 3, 4, 4, 6]);
   expect(listValues(store.items).map((key) => (key ? String(key) : null))).toEqual(['a', 'b', 'c', null, '7', 'a']);
 });
+
+test.each([1, 1000, -1, 2n ** 60n, 1.5, true, 'a'])(
+  'an empty list beside one of %s is in the null slice',
+  async (item) => {
+    const { slices } = await evaluate({ labels: [1, 0, 1], scores: [0.1, 0.2, 0.3], by: { tags: [[item], [], null] } });
+    expect(slices.map(({ by, rows }) => [by.tags, rows])).toEqual([
+      [String(item), 1],
+      [null, 2],
+    ]);
+  },
+);
