@@ -41,11 +41,26 @@ export function sumRows(matrix: usize, factors: usize, rows: i32, width: i32, ou
   }
 }
 
-/** Adds each row's weight to `table[truth][predicted]`. `weights` may be 0. */
-export function addPairs(truth: usize, predicted: usize, weights: usize, count: i32, classes: u32, table: usize): void {
-  for (let at: usize = 0; at < <usize>count * 4; at += 4) {
-    const cell = table + <usize>(load<u32>(truth + at) * classes + load<u32>(predicted + at)) * 8;
-    store<f64>(cell, load<f64>(cell) + (weights ? load<f64>(weights + 2 * at) : 1));
+@inline
+function addAt(address: usize, weight: f64): void {
+  store<f64>(address, load<f64>(address) + weight);
+}
+
+/**
+ * Adds each row's weight to a table of f64 by sector and true class. `byPair`, each of those has a sum for each predicted
+ * class. Otherwise it has its true positives, false positives and false negatives. `sectors` and `weights` may be 0.
+ */
+export function addOutcomes(sectors: usize, truth: usize, predicted: usize, weights: usize, count: usize, classes: usize, byPair: bool, table: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 4) {
+    const first = sectors ? classes * load<u32>(sectors + at) : 0;
+    const own = load<u32>(truth + at);
+    const other = load<u32>(predicted + at);
+    const weight = weights ? load<f64>(weights + 2 * at) : 1;
+    if (byPair) addAt(table + 8 * ((first + own) * classes + other), weight);
+    else {
+      addAt(table + 24 * (first + own) + 16 * <usize>(own != other), weight);
+      addAt(table + 24 * (first + other) + 8, weight * <f64><i32>(own != other));
+    }
   }
 }
 

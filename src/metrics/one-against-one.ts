@@ -5,7 +5,8 @@ import { transposed } from '../kernel/passes.js';
 import { scaleFor } from '../kernel/scale.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
-import { groupByCode, sumsOfOthers } from '../state/sectors.js';
+import { groupRows } from '../state/group-rows.js';
+import { sumsOfOthers } from '../state/sectors.js';
 import { sweepScores } from '../sweep/scores.js';
 import { type Swept, sweepRows } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
@@ -57,8 +58,12 @@ function* meanOverPairs(rows: RowColumns, classes: number, { options }: Asked): 
 export function* leaveOutOfPairs(rows: RowColumns, folds: number, { options }: Asked): Work<number[]> {
   const { length } = rows.truth;
   const classes = rows.scores.length / length;
-  const { codes, starts, order } = groupByCode(rows.truth, classes);
-  const [matrix, weights, rowFolds] = order([rows.scores, rows.weights, rows.folds]);
+  const {
+    parts: codes,
+    starts,
+    columns: ordered,
+  } = groupRows(rows.truth, classes, { scores: rows.scores, weights: rows.weights, folds: rows.folds });
+  const { scores: matrix, weights, folds: rowFolds } = ordered as unknown as RowColumns;
   const columns = transposed(matrix, classes);
   const [yes, no] = [new Uint8Array(length).fill(1), new Uint8Array(length)];
   const [sums, totals] = [new Array(folds).fill(0), new Array(folds).fill(0)];

@@ -7,8 +7,9 @@ import type { TargetColumns } from '../columns/types.js';
 import { asCodes, countUp, rowsWhere } from '../columns/vector.js';
 import { option, RanksumError } from '../errors.js';
 import { withScratch } from '../kernel/scratch.js';
+import type { Chunk } from '../state/chunks.js';
+import { groupRows } from '../state/group-rows.js';
 import { keepRows } from '../state/rows.js';
-import { groupByCode } from '../state/sectors.js';
 import type { FillContext, Rows } from '../state/state.js';
 import { copyToSlices, isList, type Memberships, sliceLists } from './listed.js';
 import { checkValues, readRows } from './read-rows.js';
@@ -64,6 +65,10 @@ function sliceBatch(tally: Tally, rows: Rows, { by }: TargetColumns, { crosses }
   return listed;
 }
 
+function countParts(counts: Float64Array, { parts, starts }: Chunk): void {
+  for (let entry = 0; entry < parts.length; entry++) counts[parts[entry]] += starts[entry + 1] - starts[entry];
+}
+
 function countEachRow(counts: Float64Array, slices: Uint32Array, times: Float64Array | undefined): void {
   for (let row = 0; row < slices.length; row++) counts[slices[row]] += times ? times[row] : 1;
 }
@@ -78,12 +83,10 @@ function addUp(values: Float64Array): number {
 /** Adds each row to the count of every slice that it is in, once or so many `times`. */
 function addCounts(counts: Float64Array, rows: Rows, listed: Memberships[], times?: Float64Array): void {
   counts[0] += times ? addUp(times) : rows.count;
+  // Where slices are few, the states will group these very rows, and the counts come with that.
+  const isGrouped = !times && 32 * rows.sliceCount <= rows.count;
   for (const slices of rows.slicings) {
-    // Where slices are few, the states will group these very rows, and the counts come with that.
-    const grouping = times || 32 * rows.sliceCount > rows.count ? undefined : groupByCode(slices, rows.sliceCount);
-    if (grouping)
-      for (const [at, slice] of grouping.codes.entries())
-        counts[slice] += grouping.starts[at + 1] - grouping.starts[at];
+    if (isGrouped) countParts(counts, groupRows(slices, rows.sliceCount));
     else countEachRow(counts, slices, times);
   }
   for (const { starts, slices } of listed)

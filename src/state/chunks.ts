@@ -5,8 +5,8 @@ import { isShared } from '../kernel/copy.js';
 import { gather } from '../kernel/passes.js';
 import type { Work } from '../work.js';
 import { type ArrayRule, checkArray, expectThat, SCORE } from './checks.js';
-import { groupByCode, translateSectors } from './sectors.js';
-import type { Footprint, Rows, Spill, Spilled } from './state.js';
+import { translateSectors } from './sectors.js';
+import type { Footprint, Spill, Spilled } from './state.js';
 
 export type Column = TypedArray | Spilled;
 export type ChunkColumns = Record<string, TypedArray>;
@@ -183,29 +183,6 @@ export function* spillChunks(chunks: Chunks, spill: Spill): Work {
     addTotals(chunks, chunks.list[index], 1);
     yield 0;
   }
-}
-
-/** A chunk with a part for each of the rows' codes, which are below `limit`. The columns are copied. */
-export function groupRows(
-  rowCodes: Uint32Array,
-  limit: number,
-  given: Partial<ChunkColumns>,
-  shared = false,
-): LoadedChunk {
-  const { codes, starts, order } = groupByCode(rowCodes, limit);
-  const ordered = order(Object.values(given).filter(Boolean), shared);
-  return { parts: codes, starts, columns: mapColumns(given, () => ordered.shift() as TypedArray) };
-}
-
-/** A chunk of all of a batch's rows as slice 0, then one for each cross. `keep` gives what slice 0 holds of a column. */
-export function chunksBySlice(
-  { count, slicings, sliceCount, apart }: Rows,
-  columns: Partial<ChunkColumns>,
-  keep: (column: TypedArray) => TypedArray,
-  shared = false,
-): LoadedChunk[] {
-  const sliced = slicings.map((slices) => groupRows(slices, sliceCount, columns, shared));
-  return apart ? sliced : [chunkOfPart(0, count, mapColumns(columns, keep)), ...sliced];
 }
 
 /** A stored chunk is its parts, their starts, and a column for each rule. A row has `width` scores. */

@@ -1,9 +1,9 @@
 // The weight of each class's hits and misses in each sector, where classes are predicted. Only what occurs is kept.
 import { checkClassCount, MAX_CLASSES } from '../columns/classes.js';
-import { combineCodes } from '../kernel/codes.js';
-import { MOST_PAIRS, pairWeights } from '../kernel/sums/classes.js';
+import { type Predictions, sumOutcomes } from '../kernel/sums/classes.js';
 import { addSum, addTo, sumAt } from '../kernel/sums/compensated.js';
 import { expectThat, isCount, isTable, isTexts, pieceRanges } from './checks.js';
+import { mapColumns } from './chunks.js';
 import { findSectors, lengthen, translateSectors } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
 
@@ -112,68 +112,86 @@ export class SliceCounts {
   readonly #folds: number;
   /** Its sectors are slices. */
   readonly #totals: ClassCounts;
+  /** Each slice's entries are a chain: where its last sum is, and for each entry, where the one before has its own. */
+  #lasts = new Uint32Array(1);
+  readonly #earlier: Uint32Array;
 
   constructor(data: ClassCounts, folds: number) {
     this.#data = data;
     this.#folds = folds;
     this.#totals = folds === 1 ? data : empty();
     if (folds > 1) addEntries(this.#totals, listEntries(data), (sector) => Math.floor(sector / folds));
-  }
-
-  /** By slice, the keys that have weight. */
-  listKeys(): number[][] {
     const { entries, end } = this.#totals;
-    const keys: number[][] = [];
+    this.#earlier = new Uint32Array(end / WIDTH);
     for (let at = 0; at < end; at += WIDTH) {
-      keys[entries[at]] ??= [];
-      keys[entries[at]].push(entries[at + KEY]);
+      this.#lasts = lengthen(this.#lasts, entries[at] + 1);
+      this.#earlier[at / WIDTH] = this.#lasts[entries[at]];
+      this.#lasts[entries[at]] = at + SUM;
     }
-    return keys;
   }
 
-  /** The sums are compensated, so taking a fold from them does not cancel. */
-  weigh(slice: number, key: number, without?: number): number {
-    const [totals, data] = [this.#totals, this.#data];
-    const total = totals.slots[findSlot(totals, slice, key)];
-    const own = without === undefined ? 0 : data.slots[findSlot(data, slice * this.#folds + without, key)];
-    if (!own) return total && sumAt(totals.entries, total);
-    return totals.entries[total] - data.entries[own] + (totals.entries[total + 1] - data.entries[own + 1]);
+  has(slice: number): boolean {
+    return this.#lasts[slice] > 0;
+  }
+
+  /** Visits a slice's mistakes, or else its other outcomes. */
+  forEach(
+    slice: number,
+    without: number | undefined,
+    ofMistakes: boolean,
+    visit: (key: number, weight: number) => void,
+  ): void {
+    const [{ entries }, data] = [this.#totals, this.#data];
+    for (let at = this.#lasts[slice]; at > 0; at = this.#earlier[(at - SUM) / WIDTH]) {
+      const key = entries[at - SUM + KEY];
+      if (ofMistakes !== (key % OUTCOMES === MISTAKE)) continue;
+      const own = without === undefined ? 0 : data.slots[findSlot(data, slice * this.#folds + without, key)];
+      // The sums are compensated, so taking a fold from them does not cancel.
+      visit(
+        key,
+        own ? entries[at] - data.entries[own] + (entries[at + 1] - data.entries[own + 1]) : sumAt(entries, at),
+      );
+    }
   }
 }
 
-/** Takes the weight of a sector's rows that have one pair of classes, numbered as in their batch. */
-type AddPair = (sector: number, truth: number, predicted: number, weight: number) => void;
+/** Adds the rows of a batch, which numbers the classes in its own way. */
+function update(data: ClassCounts, rows: Rows, { model, folds, confusion }: ClassCountsSpec): void {
+  const classes = rows.classes.map((name) => findClass(data, name));
+  checkClassCount(data.classes.size, false);
+  const addPair = (sector: number, own: number, predicted: number, weight: number): void => {
+    addWeight(data, sector, packKey(own === predicted ? TP : FN, classes[own]), weight);
+    if (own === predicted) return;
+    addWeight(data, sector, packKey(FP, classes[predicted]), weight);
+    if (confusion) addWeight(data, sector, packKey(MISTAKE, classes[own], classes[predicted]), weight);
+  };
+  const addOutcome: typeof addPair = (sector, own, outcome, weight) =>
+    addWeight(data, sector, packKey(outcome, classes[own]), weight);
 
-/** `sectors` has a number below `sectorCount` for each row. Without it, all rows are in sector 0. */
-function addPairs(
-  rows: Rows,
-  model: number,
-  sectors: Uint32Array | undefined,
-  sectorCount: number,
-  add: AddPair,
-): void {
-  const [truth, predicted] = [rows.truth as Uint32Array, rows.predicted[model] as Uint32Array];
-  const { weights, count } = rows;
-  const classes = rows.classes.length;
-  const pairs = sectorCount * classes ** 2;
-  if (pairs > Math.min(MOST_PAIRS, count)) {
-    for (let row = 0; row < count; row++)
-      add(sectors ? sectors[row] : 0, truth[row], predicted[row], weights ? weights[row] : 1);
-    return;
-  }
-  // Many rows have each pair, so a kernel sums them first.
-  const parts = sectors ? combineCodes(sectors, truth, classes) : truth;
-  for (const range of pieceRanges(count, weights ? Math.max(BLOCK_ROWS, pairs) : count)) {
-    const table = pairWeights(
-      parts.subarray(...range),
-      predicted.subarray(...range),
-      weights?.subarray(...range),
-      classes,
-      pairs,
-    );
-    for (let pair = 0; pair < pairs; pair++) {
-      const part = Math.floor(pair / classes);
-      if (table[pair] > 0) add(Math.floor(part / classes), part % classes, pair % classes, table[pair]);
+  const [truth, predicted, { weights, count }] = [
+    rows.truth as Uint32Array,
+    rows.predicted[model] as Uint32Array,
+    rows,
+  ];
+  for (const sectors of findSectors(rows, folds)) {
+    const sectorCount = sectors ? rows.sliceCount * folds : 1;
+    // A table of pairs is quicker to fill, but longer.
+    const byPair = confusion || 16 * sectorCount * classes.length ** 2 <= Math.min(count, 2 ** 16);
+    const [width, add] = byPair ? [classes.length, addPair] : [MISTAKE, addOutcome];
+    const cells = sectorCount * classes.length * width;
+    if (cells > 2 * count) {
+      for (let row = 0; row < count; row++)
+        addPair(sectors?.[row] ?? 0, truth[row], predicted[row], weights?.[row] ?? 1);
+      continue;
+    }
+    // Many rows share each sum, so a kernel adds them up first.
+    for (const range of pieceRanges(count, weights ? Math.max(BLOCK_ROWS, cells) : count)) {
+      const block = mapColumns({ sectors, truth, predicted, weights }, (column) => column.subarray(...range));
+      const table = sumOutcomes(block as Predictions, sectorCount, classes.length, byPair);
+      for (let cell = 0; cell < cells; cell++) {
+        const part = Math.floor(cell / width);
+        if (table[cell] > 0) add(Math.floor(part / classes.length), part % classes.length, cell % width, table[cell]);
+      }
     }
   }
 }
@@ -181,19 +199,7 @@ function addPairs(
 export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
   empty,
   readsKeys: true,
-
-  update(data, rows, { model, folds, confusion }) {
-    const classes = rows.classes.map((name) => findClass(data, name));
-    checkClassCount(data.classes.size, false);
-    const add: AddPair = (sector, truth, predicted, weight) => {
-      addWeight(data, sector, packKey(truth === predicted ? TP : FN, classes[truth]), weight);
-      if (truth === predicted) return;
-      addWeight(data, sector, packKey(FP, classes[predicted]), weight);
-      if (confusion) addWeight(data, sector, packKey(MISTAKE, classes[truth], classes[predicted]), weight);
-    };
-    for (const sectors of findSectors(rows, folds))
-      addPairs(rows, model, sectors, sectors ? rows.sliceCount * folds : 1, add);
-  },
+  update,
 
   admit({ classes }, added) {
     checkClassCount(new Set([...classes.keys(), ...added.classes.keys()]).size, false);
@@ -205,11 +211,11 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
     addEntries(into, listEntries(from), (sector) => sectors[sector], classes);
   },
 
-  // The table is counted again for the one that it grows into, and its keys for the lists that they are read from.
-  footprint: ({ classes, entries, end }, { folds }) => ({
+  // The table is counted again for the one that it grows into.
+  footprint: ({ classes, entries }, { folds }) => ({
     movable: 0,
     fixed: 3 * entries.byteLength,
-    heap: (folds > 1 ? FOLDED_CLASS_BYTES : CLASS_BYTES) * classes.size + 4 * end,
+    heap: (folds > 1 ? FOLDED_CLASS_BYTES : CLASS_BYTES) * classes.size,
   }),
 
   *encode({ classes, entries, end }) {
@@ -232,9 +238,9 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
   },
 
   check(data, { folds }, rows) {
-    const keys = new SliceCounts(data, folds).listKeys();
+    const counts = new SliceCounts(data, folds);
     expectThat(
-      rows.every((count, slice) => slice in keys === count > 0),
+      rows.every((count, slice) => counts.has(slice) === count > 0),
       "a slice's class counts are",
     );
   },

@@ -4,7 +4,6 @@ import { type ArrayRule, expectThat, FLAG, FLOATS, foldBelow, pieceRanges, SCORE
 import {
   appendChunk,
   type Chunks,
-  chunksBySlice,
   decodeChunk,
   loadRows,
   loadValues,
@@ -13,6 +12,7 @@ import {
   rowsIn,
   spillChunks,
 } from './chunks.js';
+import { chunksBySlice } from './group-rows.js';
 import { nameColumns } from './rows.js';
 import type { StateKind } from './state.js';
 

@@ -2,7 +2,8 @@
 import type { FloatArray } from '../arrays.js';
 import { computeMoments, computeMomentsByCode, joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { expectThat, isCount, isTable, pieceRanges } from './checks.js';
-import { findSectors, groupByCode, lengthen, mergeCells, translateSectors } from './sectors.js';
+import { groupRows } from './group-rows.js';
+import { findSectors, lengthen, mergeCells, translateSectors } from './sectors.js';
 import type { StateKind } from './state.js';
 
 export interface MomentsSpec {
@@ -30,7 +31,9 @@ function addMoments(cells: Float64Array, at: number, added: Moments): void {
 }
 
 export function foldMoments({ cells }: SectorMoments, { folds }: MomentsSpec, slice: number): Moments[] {
-  return Array.from({ length: folds }, (_, fold) => readCells(cells, WIDTH * (slice * folds + fold)));
+  const byFold: Moments[] = [];
+  for (let fold = 0; fold < folds; fold++) byFold.push(readCells(cells, WIDTH * (slice * folds + fold)));
+  return byFold;
 }
 
 export const moments: StateKind<MomentsSpec, SectorMoments> = {
@@ -42,7 +45,7 @@ export const moments: StateKind<MomentsSpec, SectorMoments> = {
     const lists = findSectors(rows, folds);
     let all: Moments | undefined;
     for (const sectors of lists.filter((list) => list !== undefined)) {
-      const { codes } = groupByCode(sectors, rows.sliceCount * folds);
+      const codes = groupRows(sectors, rows.sliceCount * folds).parts;
       const added = computeMomentsByCode(targets, rows.weights, sectors, codes);
       for (let at = 0; at < codes.length; at++) addMoments(data.cells, WIDTH * codes[at], added[at]);
       // Each list has every row once, so all rows need no pass of their own.

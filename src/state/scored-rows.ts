@@ -7,15 +7,8 @@ import { gather, transposed } from '../kernel/passes.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import type { Page } from '../kernel/sort/pages.js';
 import { type ArrayRule, expectThat, isWeightOfRows } from './checks.js';
-import {
-  appendChunk,
-  type Chunks,
-  chunksBySlice,
-  concatenated,
-  type LoadedChunk,
-  mapColumns,
-  rowsIn,
-} from './chunks.js';
+import { appendChunk, type Chunks, concatenated, type LoadedChunk, mapColumns, rowsIn } from './chunks.js';
+import { chunksBySlice } from './group-rows.js';
 import type { PartIndex } from './part-index.js';
 import type { FillContext, Rows } from './state.js';
 

@@ -1,22 +1,11 @@
 // A sector is one fold of one slice, and its number is slice × folds + fold. Without intervals it is the slice.
 import { arrayLike, type TypedArray } from '../arrays.js';
-import { combineCodes, countCodes, orderByCode } from '../kernel/codes.js';
+import { combineCodes } from '../kernel/codes.js';
 import { findRange } from '../kernel/passes.js';
 import type { Rows } from './state.js';
 
-/** Rows in the order of their codes. */
-export interface Grouping {
-  /** The codes that some row has, ascending. */
-  codes: Uint32Array;
-  /** Where each code's rows start, and at the end their total. */
-  starts: Uint32Array;
-  /** Copies of columns with their rows in that order, in shared memory if that is asked. */
-  order<Columns extends (TypedArray | undefined)[]>(columns: [...Columns], shared?: boolean): Columns;
-}
-
-// Caches what a batch's states all ask for. The keys are created for that batch, so no caller can change them.
+/** A batch's states all ask for its sectors. */
 const knownSectors = new WeakMap<Rows, (Uint32Array | undefined)[]>();
-const knownGroupings = new WeakMap<Uint32Array, Grouping>();
 
 /** Each row's sector among all rows, unless they are apart, then in each cross. Undefined stands for every row in sector 0. */
 export function findSectors(rows: Rows, folds: number): (Uint32Array | undefined)[] {
@@ -30,44 +19,10 @@ export function findSectors(rows: Rows, folds: number): (Uint32Array | undefined
   return sectors;
 }
 
-/** Lists the codes that have rows, and replaces each one's count by the place of its first row. Returns their number. */
-function listCodes(counts: Uint32Array, codes: Uint32Array, starts: Uint32Array): number {
-  let found = 0;
-  for (let code = 0; code < counts.length; code++) {
-    if (counts[code] === 0) continue;
-    codes[found] = code;
-    starts[found + 1] = starts[found] + counts[code];
-    counts[code] = starts[found++];
-  }
-  return found;
-}
-
-function countingSort(rowCodes: Uint32Array, limit: number): Grouping {
-  const firsts = countCodes(rowCodes, limit);
-  const most = Math.min(limit, rowCodes.length);
-  const [codes, starts] = [new Uint32Array(most), new Uint32Array(most + 1)];
-  const found = listCodes(firsts, codes, starts);
-  // The models of a target share all columns but their scores.
-  const ordered = new Map<TypedArray | undefined, TypedArray>();
-  const order = <Columns extends (TypedArray | undefined)[]>(columns: [...Columns], shared = false): Columns => {
-    const fresh = [...new Set(columns)].filter((column) => column && !ordered.has(column)) as TypedArray[];
-    if (fresh.length > 0)
-      for (const [at, copy] of orderByCode(rowCodes, firsts, fresh, shared).entries()) ordered.set(fresh[at], copy);
-    return columns.map((column) => ordered.get(column)) as Columns;
-  };
-  return { codes: codes.slice(0, found), starts: starts.slice(0, found + 1), order };
-}
-
-/** Every code is below `limit`. */
-export function groupByCode(rowCodes: Uint32Array, limit: number): Grouping {
-  const grouping = knownGroupings.get(rowCodes) ?? countingSort(rowCodes, limit);
-  knownGroupings.set(rowCodes, grouping);
-  return grouping;
-}
-
 /** The values followed by zeros. The array must start its buffer, where spare room is kept for the next time. */
 export function lengthen<Values extends TypedArray>(values: Values, length: number): Values {
   if (length <= values.length) return values;
+  if (values.length === 0) return arrayLike(values, length);
   const { buffer, BYTES_PER_ELEMENT: width } = values;
   if (length * width <= buffer.byteLength) return Reflect.construct(values.constructor, [buffer, 0, length]);
   const longer = arrayLike(values, Math.max(length, Math.ceil(1.25 * values.length)));

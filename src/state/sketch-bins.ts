@@ -6,7 +6,7 @@ import { separationsOf } from '../kernel/sums/separations.js';
 import type { Work } from '../work.js';
 import { pieceRanges } from './checks.js';
 import { mapColumns } from './chunks.js';
-import { append } from './sectors.js';
+import { lengthen } from './sectors.js';
 
 /**
  * A histogram with the lowest bits of its keys dropped: the fewest that fit a budget of bins. That number depends
@@ -68,19 +68,16 @@ export function joinSketches(a: Sketch, b: Sketch, budget: number): Sketch {
   return coarsen(union, count, budget);
 }
 
-/** The sketch followed by lower bins. It may write to spare room in the sketch's arrays. */
-export function appendBins(
-  { level, scores, negatives, positives, spread }: Sketch,
-  page: Page,
-  added?: Uint8Array,
-): Sketch {
-  return {
-    level,
-    scores: append(scores, page.scores),
-    negatives: append(negatives, page.negatives),
-    positives: append(positives, page.positives),
-    spread: append(spread, added ?? new Uint8Array(page.scores.length)),
-  };
+/** The sketch followed by pages of lower bins. It may write to spare room in the sketch's arrays. */
+export function appendPages({ level, ...known }: Sketch, pages: readonly (Page & { spread?: Uint8Array })[]): Sketch {
+  let at = known.scores.length;
+  const length = pages.reduce((bins, page) => bins + page.scores.length, at);
+  const bins = mapColumns(known, (column: TypedArray) => lengthen(column, length)) as typeof known;
+  for (const page of pages) {
+    for (const name of ['scores', 'negatives', 'positives', 'spread'] as const) bins[name].set(page[name] ?? [], at);
+    at += page.scores.length;
+  }
+  return { level, ...bins };
 }
 
 export function* pagesOfSketch({ level, ...bins }: Sketch): Generator<Omit<Sketch, 'level'>> {
@@ -89,10 +86,14 @@ export function* pagesOfSketch({ level, ...bins }: Sketch): Generator<Omit<Sketc
 }
 
 export function* sketchOfRows(chunks: readonly ScoreRows[], budget: number): Work<Sketch> {
-  let bins = NO_SKETCH;
+  let sketch = NO_SKETCH;
+  const pages: Page[] = [];
+  const takePages = (): Sketch => {
+    const bins = appendPages(sketch, pages.splice(0));
+    return coarsen(bins, bins.scores.length, budget);
+  };
   yield* sortScores({ chunks, runs: [] }, (page) => {
-    bins = appendBins(bins, page);
-    if (bins.scores.length >= 3 * budget) bins = coarsen(bins, bins.scores.length, budget);
+    if (pages.push(page) * PAGE_BINS >= 2 * budget) sketch = takePages();
   });
-  return coarsen(bins, bins.scores.length, budget);
+  return takePages();
 }

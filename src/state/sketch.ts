@@ -3,7 +3,8 @@ import type { ScoreRows } from '../kernel/sort/layout.js';
 import { narrowWeights, type Page } from '../kernel/sort/pages.js';
 import { runNow, type Work } from '../work.js';
 import { checkArray, expectThat, FLAG, isCount, SCORE } from './checks.js';
-import { type Chunks, groupRows, loadRows, mergeChunks, noChunks, rowsIn } from './chunks.js';
+import { type Chunks, loadRows, mergeChunks, noChunks, rowsIn } from './chunks.js';
+import { groupRows } from './group-rows.js';
 import { PartIndex } from './part-index.js';
 import {
   appendScores,
@@ -14,7 +15,7 @@ import {
   weighBins,
 } from './scored-rows.js';
 import { translateSectors } from './sectors.js';
-import { appendBins, joinSketches, NO_SKETCH, pagesOfSketch, type Sketch, sketchOfRows } from './sketch-bins.js';
+import { appendPages, joinSketches, NO_SKETCH, pagesOfSketch, type Sketch, sketchOfRows } from './sketch-bins.js';
 import type { StateKind } from './state.js';
 
 export interface SketchSpec extends ScoredSpec {
@@ -124,7 +125,7 @@ export const sketch: StateKind<SketchSpec, Sketches> = {
       negatives: checkArray(negatives, BIN_WEIGHT, bins),
       positives: checkArray(positives, BIN_WEIGHT, bins),
     };
-    data.sketches.set(key, appendBins(known, page, checkArray<Uint8Array>(spread, FLAG, bins)));
+    data.sketches.set(key, appendPages(known, [{ ...page, spread: checkArray<Uint8Array>(spread, FLAG, bins) }]));
     data.bins += bins;
   },
 

@@ -13,23 +13,24 @@ export function highestColumns(matrix: FloatArray, width: number): Uint32Array {
   );
 }
 
-/** The most pairs whose table stays in cache. */
-export const MOST_PAIRS = 65536;
+/** Without `sectors`, every row is in sector 0. */
+export type Predictions = { sectors?: Uint32Array; truth: Uint32Array; predicted: Uint32Array; weights?: FloatArray };
 
-/** The weight of each pair, at truth × classes + predicted, which is below `pairs`. It is valid until the next kernel runs. */
-export function pairWeights(
-  truth: Uint32Array,
-  predicted: Uint32Array,
-  weights: FloatArray | undefined,
+/** The table of `addOutcomes` in assembly/sums/classes.ts, which is valid until the next kernel runs. */
+export function sumOutcomes(
+  { sectors, truth, predicted, weights }: Predictions,
+  sectorCount: number,
   classes: number,
-  pairs: number,
+  byPair: boolean,
 ): Float64Array {
+  const cells = sectorCount * classes * (byPair ? classes : 3);
   return sumsKernel.use((kernel) => {
-    const table = kernel.zeros(8 * pairs);
-    sumsKernel.eachWindow(truth.length, ({ wasm, load, part, count }) =>
-      wasm.addPairs(load(truth), load(predicted), writeDoubles(kernel, part(weights)), count, classes, table),
-    );
-    return kernel.doubles(table, pairs);
+    const table = kernel.zeros(8 * cells);
+    sumsKernel.eachWindow(truth.length, ({ wasm, load, part, count }) => {
+      const [sectorsAt, factors] = [sectors ? load(sectors) : 0, writeDoubles(kernel, part(weights))];
+      wasm.addOutcomes(sectorsAt, load(truth), load(predicted), factors, count, classes, byPair, table);
+    });
+    return kernel.doubles(table, cells);
   });
 }
 

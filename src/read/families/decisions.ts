@@ -17,7 +17,7 @@ import { findOwnClass } from '../../metrics/decisions.js';
 import type { DecisionMetric, Request } from '../../metrics/metric.js';
 import { type Outcome, refusedBy, strays, undefinedBy } from '../../metrics/outcome.js';
 import type { SumsCursor, Totals } from '../../metrics/totals.js';
-import { type ClassCounts, FN, FP, MISTAKE, packKey, SliceCounts, splitKey, TP } from '../../state/class-counts.js';
+import { type ClassCounts, FP, SliceCounts, splitKey, TP } from '../../state/class-counts.js';
 import type { ClassSumsSpec } from '../../state/class-sums.js';
 import type { Work } from '../../work.js';
 import { decisionSpecs, findDecider, isOfPositive, type ModelFacts } from '../specs.js';
@@ -40,30 +40,24 @@ function openCounts({ labels, model }: ModelStates, data: ClassCounts): Source<C
   const all = names.map((name, own) => ({ name, own }));
   for (const [rank, { own }] of sortClasses(all, labels).entries()) ranks[own] = rank;
   const counts = new SliceCounts(data, model.folds);
-  const keysBySlice = counts.listKeys();
-  function openSlice(slice: number): (without?: number) => ClassTable {
-    const keys = keysBySlice[slice]?.map(splitKey) ?? [];
-    const sorted = [...new Set(keys.map(([, own]) => own))].sort((a, b) => ranks[a] - ranks[b]);
-    return (without) => {
-      const weigh = (outcome: number, own: number, other?: number): number =>
-        counts.weigh(slice, packKey(outcome, own, other), without);
-      const rows = sorted.map((own) => ({
-        name: names[own],
-        tp: weigh(TP, own),
-        fp: weigh(FP, own),
-        fn: weigh(FN, own),
-      }));
-      const mistakes = (): Mistake[] =>
-        keys
-          .filter(([outcome]) => outcome === MISTAKE)
-          .map(([, own, other]) => [names[own], names[other], weigh(MISTAKE, own, other)]);
-      return buildTable(rows, mistakes);
-    };
-  }
-  let last: { slice: number; tabulate: ReturnType<typeof openSlice> } | undefined;
   return (slice, without) => {
-    if (last?.slice !== slice) last = { slice, tabulate: openSlice(slice) };
-    return last.tabulate(without);
+    const byRank: Record<number, Omit<ClassRow, 'tn'>> = {};
+    counts.forEach(slice, without, false, (key, weight) => {
+      const [outcome, own] = splitKey(key);
+      byRank[ranks[own]] ??= { name: names[own], tp: 0, fp: 0, fn: 0 };
+      const row = byRank[ranks[own]];
+      if (outcome === TP) row.tp = weight;
+      else if (outcome === FP) row.fp = weight;
+      else row.fn = weight;
+    });
+    return buildTable(Object.values(byRank), () => {
+      const mistakes: Mistake[] = [];
+      counts.forEach(slice, without, true, (key, weight) => {
+        const [, own, predicted] = splitKey(key);
+        mistakes.push([names[own], names[predicted], weight]);
+      });
+      return mistakes;
+    });
   };
 }
 
