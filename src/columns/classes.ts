@@ -4,8 +4,7 @@ import { findRange, gather } from '../kernel/passes.js';
 import { distinctKeys } from './distinct.js';
 import { asLabel, isNumeric, keyText } from './keys.js';
 import { ADVICE_ON_LISTS, admitLabel, describeStranger, readLabel, type SeenLabels } from './labels.js';
-import type { Vector } from './vector.js';
-import { rowNumbers } from './vector.js';
+import { rowNumbers, type Vector } from './vector.js';
 
 export const MAX_CLASSES = 65536;
 export const MAX_CONFUSION_CLASSES = 4096;
@@ -31,7 +30,8 @@ export function checkClassCount(count: number, confusion: boolean): void {
 
 export function notAClass(name: string, classes: readonly string[], place: Place): RanksumError {
   const ofMiss = `: to count it as a miss, set ${option('unknownPredictions', 'wrong')}`;
-  const remedy = place.column === 'predicted' ? ofMiss : name.startsWith('[') ? `: ${ADVICE_ON_LISTS}` : '';
+  const ofList = name.startsWith('[') ? `: ${ADVICE_ON_LISTS}` : '';
+  const remedy = place.column === 'predicted' ? ofMiss : ofList;
   return new RanksumError('INVALID_LABEL', describeStranger(name, classes) + remedy, place);
 }
 
@@ -68,12 +68,8 @@ export class ClassCoder {
     if (!words) return undefined;
     const { lowest, highest } = findRange(words);
     // Of two classes, only one that a row has may be admitted.
-    if (
-      twoClasses
-        ? lowest > 0 || highest > 1 || (positive ?? '1') !== '1'
-        : highest >= (classes?.length ?? MOST_NUMBERED)
-    )
-      return undefined;
+    if (twoClasses && (lowest > 0 || highest > 1 || (positive ?? '1') !== '1')) return undefined;
+    if (!twoClasses && highest >= (classes?.length ?? MOST_NUMBERED)) return undefined;
     if (this.names.slice(0, highest + 1).some((name, code) => name !== String(code))) return undefined;
     for (let code = this.names.length; code <= highest; code++)
       this.#admit(String(code), twoClasses ? words.indexOf(code) : 0, column);

@@ -1,6 +1,5 @@
 // Puts parsed vectors end to end, each in any form, without making a string or a BigInt for each row.
-import type { TypedArray } from '../arrays.js';
-import { arrayLike, isBigIntArray, isBytes, isFloatArray } from '../arrays.js';
+import { arrayLike, isBigIntArray, isBytes, isFloatArray, type TypedArray } from '../arrays.js';
 import { joinTexts, spellKeys } from '../kernel/keys/packed.js';
 import { addToAll, gather } from '../kernel/passes.js';
 import { numberRows } from './distinct.js';

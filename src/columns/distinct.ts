@@ -1,8 +1,10 @@
 // Finds the distinct values of a column, so that each is read once however many rows have it.
 
 import { isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { asWords, gather, lowWords, type Numbering, numberShortTexts, numberSmall } from '../kernel/keys/arrays.js';
+import { lowWords, type Numbering, numberSmall } from '../kernel/codes.js';
+import { numberShortTexts } from '../kernel/keys/scan-texts.js';
 import { KeyTable } from '../kernel/keys/table.js';
+import { asWords, gather } from '../kernel/passes.js';
 import { isMissing, keyAt, keyText } from './keys.js';
 import type { Store, Vector } from './vector.js';
 import {

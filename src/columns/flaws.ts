@@ -1,8 +1,7 @@
 // Which rows count is not known while a column is parsed, since a filter may leave a row out. So a bad cell is only
 // marked, and src/run/rows decides whether it is filled, dropped or an error.
 
-import type { ErrorCode } from '../errors.js';
-import { RanksumError } from '../errors.js';
+import { type ErrorCode, RanksumError } from '../errors.js';
 import { gather } from '../kernel/passes.js';
 
 /** How bad a cell is. A missing one may be filled or dropped, an unreadable one dropped, and an invalid one neither. */

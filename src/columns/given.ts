@@ -36,11 +36,12 @@ const CODES = new Map<string, ErrorCode>([
   ['weights', 'INVALID_WEIGHT'],
 ]);
 
+const NARROW_FLOATS: Record<string, Precision> = { Float32Array: 4, Float16Array: 2 };
+
 /** The precision of a list's numbers. */
 export function listPrecision(list: unknown): Precision {
   if (isArrowVector(list)) return list.length === 0 ? 8 : floatPrecision(readArrowVector(list.slice(0, 1))[0].store);
-  const kind: string = isTypedArray(list) ? list[Symbol.toStringTag] : '';
-  return kind === 'Float32Array' ? 4 : kind === 'Float16Array' ? 2 : 8;
+  return (isTypedArray(list) && NARROW_FLOATS[list[Symbol.toStringTag]]) || 8;
 }
 
 /** A typed array as it is, with no copy unless it is of float16. A Buffer becomes a plain view, whose `slice` copies. */
@@ -55,7 +56,8 @@ function plainValues(chunk: Vector): unknown[] {
   const scale = 'meaning' in store && store.meaning.as === 'decimal' ? store.meaning.scale : undefined;
   return listValues(chunk).map((value) => {
     if (value instanceof Time) return timeText(value);
-    return scale === undefined || value === null ? value : (scale > 0 ? Number : BigInt)(value as string);
+    if (scale === undefined || value === null) return value;
+    return scale > 0 ? Number(value) : BigInt(value as string);
   });
 }
 
@@ -108,9 +110,8 @@ function flatten(given: unknown, width: number, column: string): Column {
   }
   // Rows that are all f32 stay f32, since a threshold is rounded as the scores are.
   const isSingle = rows.every((row) => listPrecision(row) === 4);
-  const flat = (
-    isSingle ? new Float32Array(rows.length * width) : new Array(rows.length * width).fill(NaN)
-  ) as unknown[];
+  const size = rows.length * width;
+  const flat = (isSingle ? new Float32Array(size) : new Array(size).fill(NaN)) as unknown[];
   for (const [row, values] of rows.entries()) {
     if (values === null || values === undefined) continue;
     if (!isColumn(values) || values.length !== width) {

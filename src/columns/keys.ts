@@ -1,14 +1,11 @@
 // Parsed keys: their values and their order.
 
-import type { FloatArray } from '../arrays.js';
-import { filled, isFloatArray } from '../arrays.js';
+import { type FloatArray, filled, isFloatArray } from '../arrays.js';
 import { emptyEntries } from '../kernel/codes.js';
-import type { Column, Key } from '../kernel/keys/column.js';
-import { isMissing } from '../kernel/keys/column.js';
+import { type Column, isMissing, type Key } from '../kernel/keys/column.js';
 import { keyTextAt } from '../kernel/keys/text.js';
 import { findRange, gather } from '../kernel/passes.js';
-import type { Objects, Vector } from './vector.js';
-import { rowNumbers, rowWidth } from './vector.js';
+import { type Objects, rowNumbers, rowWidth, type Vector } from './vector.js';
 
 export { isMissing, keyText } from '../kernel/keys/column.js';
 

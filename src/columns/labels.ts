@@ -2,8 +2,7 @@ import { bytesIn, isTypedArray } from '../arrays.js';
 import { option, type Place, quote, RanksumError } from '../errors.js';
 import { findRange } from '../kernel/passes.js';
 import { asLabel, keyAt, keyText, plainKeys } from './keys.js';
-import type { Objects, Vector } from './vector.js';
-import { numberVector, rowNumbers } from './vector.js';
+import { numberVector, type Objects, rowNumbers, type Vector } from './vector.js';
 
 /** The labels met so far. */
 export interface SeenLabels {

@@ -1,17 +1,8 @@
 // Follows a column's path through a vector, by picks alone wherever its type allows.
 import { FieldNames, follow, type PathStep } from './paths.js';
 import { listValues } from './values.js';
-import {
-  floatPrecision,
-  type Lists,
-  NULL,
-  objectStore,
-  pick,
-  type Records,
-  type Store,
-  toVector,
-  type Vector,
-} from './vector.js';
+import type { Lists, Records, Store, Vector } from './vector.js';
+import { floatPrecision, NULL, objectStore, pick, toVector } from './vector.js';
 
 /** How Spark ML stores a vector. */
 const SPARK_FIELDS = 'type,size,indices,values';

@@ -1,5 +1,6 @@
 // Numbers as text, and text as numbers.
 import type { FloatArray } from '../arrays.js';
+import { quote } from '../errors.js';
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const INFINITY = /^[+-]?inf(inity)?$/i;
@@ -8,7 +9,7 @@ const COMMA_DECIMAL_WITH_THOUSANDS = /^[+-]?[1-9]\d{0,2}([.\u00a0\u202f]\d{3})+(
 const THOUSAND_OR_FRACTION = /^\s*[+-]?[1-9]\d{0,2}([.,])\d{3}\s*$/;
 
 /** The value of a short integer in its one plain spelling: no plus, no spaces, no leading zero. Otherwise NaN. */
-export function plainInteger(text: string): number {
+function plainInteger(text: string): number {
   const { length } = text;
   const first = text.charCodeAt(0) === 45 ? 1 : 0;
   if (length === first || length > 15 || (length > 1 && text.charCodeAt(first) === 48)) return NaN;
@@ -24,6 +25,10 @@ export function plainInteger(text: string): number {
 /** Whether text such as 1,234 could be a thousand or a fraction, since its mark is not the file's decimal mark. */
 export function isAmbiguous(text: string, decimalComma: boolean): boolean {
   return THOUSAND_OR_FRACTION.exec(text)?.[1] === (decimalComma ? '.' : ',');
+}
+
+export function describeAmbiguous(text: string): string {
+  return `${quote(text)} could be a thousand or a fraction: write it without a thousands separator`;
 }
 
 /** A field after ", " keeps its quotes, since they do not begin it. */

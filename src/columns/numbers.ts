@@ -1,5 +1,4 @@
-import type { FloatArray } from '../arrays.js';
-import { isBigIntArray, isTypedArray } from '../arrays.js';
+import { type FloatArray, isBigIntArray, isTypedArray } from '../arrays.js';
 import { type ErrorCode, option, quote, RanksumError } from '../errors.js';
 import type { Column } from '../kernel/keys/column.js';
 import { findRange } from '../kernel/passes.js';

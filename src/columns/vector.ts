@@ -2,9 +2,8 @@
 // carry those to the states.
 
 import { type FloatArray, filled, isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { gather } from '../kernel/keys/arrays.js';
 import type { Texts } from '../kernel/keys/column.js';
-import { findRange } from '../kernel/sums/scan.js';
+import { findRange, gather } from '../kernel/passes.js';
 import type { Flaws } from './flaws.js';
 
 /** What stored numbers or bytes stand for. A `scale` counts decimal places, which for a time are those of a second. */

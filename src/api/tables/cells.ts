@@ -7,15 +7,8 @@ import { listPrecision, typedVector } from '../../columns/given.js';
 import { toList } from '../../columns/lists.js';
 import { DAY, Time } from '../../columns/time/time.js';
 import { listValues } from '../../columns/values.js';
-import {
-  BOOLEANS,
-  floatStore,
-  nullsAtNaN,
-  numberVector,
-  objectVector,
-  toVector,
-  type Vector,
-} from '../../columns/vector.js';
+import type { Vector } from '../../columns/vector.js';
+import { BOOLEANS, floatStore, nullsAtNaN, numberVector, objectVector, toVector } from '../../columns/vector.js';
 import type { Column } from '../../kernel/keys/column.js';
 
 function timestamps(times: readonly (Time | null | undefined)[]): Vector {
@@ -128,11 +121,11 @@ export class CellList {
   /** The cells that were added since the last call. */
   take(): Vector {
     const values = this.#values;
-    const isUnusual = this.#dates + this.#singles > 0;
-    const present = isUnusual
-      ? (values?.filter((value) => value !== null && value !== undefined).length ?? this.#count)
-      : -1;
-    const precision = this.#halves === present ? 2 : this.#singles === present ? 4 : 8;
+    const countPresent = (): number =>
+      values?.filter((value) => value !== null && value !== undefined).length ?? this.#count;
+    const present = this.#dates + this.#singles > 0 ? countPresent() : -1;
+    const narrow = this.#halves === present ? 2 : 4;
+    const precision = this.#singles === present ? narrow : 8;
     const [numbers, areDates] = [this.#numbers.subarray(0, this.#count), this.#dates === present];
     this.#values = undefined;
     this.#count = this.#dates = this.#singles = this.#halves = 0;

@@ -6,15 +6,12 @@ import { inRows, quote, RanksumError } from '../../errors.js';
 import type { Job } from '../../plan/job.js';
 import { explainByOptions } from '../../plan/written.js';
 import type { Lifetime } from '../../run/rows/batches.js';
-import type { ColumnSource } from './columns.js';
-import { isPlain, namedColumns, plainColumns } from './columns.js';
+import { type ColumnSource, isPlain, namedColumns, plainColumns } from './columns.js';
 import type { Item } from './field.js';
-import type { ItemForm } from './forms.js';
-import { findForm, unclearForm } from './forms.js';
+import { findForm, type ItemForm, unclearForm } from './forms.js';
 import { toFrame } from './frames.js';
 import type { TableJobs } from './jobs.js';
-import type { PlannedBatch } from './route.js';
-import { Route } from './route.js';
+import { type PlannedBatch, Route } from './route.js';
 
 /** The most row objects that are gathered at once, for a prompt abort. */
 const MOST_HELD_ROWS = 2 ** 16;

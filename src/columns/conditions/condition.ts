@@ -18,6 +18,8 @@ export interface Operand {
   problem?: string;
   /** It matches its own text only. */
   isExact?: boolean;
+  /** It was stored as a number or a time, and has no spelling of its own. */
+  isTyped?: boolean;
 }
 
 /** Plain data. */

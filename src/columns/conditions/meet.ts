@@ -16,7 +16,7 @@ import { instantsAt } from '../time/zones.js';
 import type { Numbers, Store, Vector } from '../vector.js';
 import { floatPrecision, isPlainNumbers, numberVector, rowNumbers } from '../vector.js';
 import { type Condition, type Operand, readOperand } from './condition.js';
-import { conditionTest, truthTable, type Value } from './test.js';
+import { conditionTest, truthTable } from './test.js';
 
 /** Each operand costs a pass over the rows, so a longer list is looked up for each distinct cell instead. */
 const MOST_PASSES = 8;
@@ -73,7 +73,7 @@ function compareEntries(store: Numbers, { operator, operands, timeZone }: Condit
 }
 
 /** Undefined for a missing value. */
-function cellValue(cell: unknown, store: Store, zone: string | undefined): Value | undefined {
+function cellValue(cell: unknown, store: Store, zone: string | undefined): Operand | undefined {
   if (typeof cell === 'string') return spellsNull(cell) ? undefined : readOperand(cell, usesDecimalComma(store));
   if (cell instanceof Time) return { text: timeText(cell, zone), time: cell, isTyped: true };
   if (typeof cell === 'boolean') return { text: String(cell), number: Number(cell), isTyped: true };

@@ -1,18 +1,13 @@
 // Whether one value meets a condition. Numbers compare with numbers, times with times, and text with text.
 import { option, quote } from '../../errors.js';
 import { keyOfText, NOT_AVAILABLE } from '../key-text.js';
-import { isAmbiguous } from '../number-text.js';
+import { describeAmbiguous, isAmbiguous } from '../number-text.js';
 import { numberIsNoTime, WRITE_ISO } from '../time/spellings.js';
 import { compareTimes, type Time } from '../time/time.js';
 import { type Condition, isOrder, type Operand } from './condition.js';
 
-/** A cell's value. One that was stored as a number or a time has no spelling of its own. */
-export interface Value extends Operand {
-  isTyped?: boolean;
-}
-
 /** Whether the value meets the condition, or why that cannot be said. Undefined where it counts as missing. */
-export type TestOutcome = boolean | string | undefined;
+type TestOutcome = boolean | string | undefined;
 
 /** Whether the operator holds for a value that is below, at or above its operand: 1 or 0 for each. */
 export function truthTable(operator: Condition['operator']): number[] {
@@ -40,17 +35,17 @@ function testTimes([first, second]: [Time, Time], table: number[], zone: string 
   return holds === again ? holds : `the clocks of ${zone} showed that hour twice: give the time with its offset`;
 }
 
-function mismatch(value: Value, operand: Operand): string {
+function mismatch(value: Operand, operand: Operand): string {
   if (value.problem) return value.problem;
   if (operand.time && value.number !== undefined) return numberIsNoTime(value.number);
   if (operand.number !== undefined && [true, false].some((comma) => isAmbiguous(value.text, comma)))
-    return `${quote(value.text)} could be a thousand or a fraction: write it without a thousands separator`;
+    return describeAmbiguous(value.text);
   const kinds = `${quote(value.text)} is ${describe(value)}, but ${quote(operand.text)} is ${describe(operand)}`;
   if (operand.time || value.time) return `${kinds}: if it is meant as a time, ${WRITE_ISO}`;
   return operand.number === undefined ? kinds : `${kinds}: to leave such rows out, add a ${option('where')} with !=`;
 }
 
-function testOrder(value: Value, { operator, operands: [operand], timeZone }: Condition): TestOutcome {
+function testOrder(value: Operand, { operator, operands: [operand], timeZone }: Condition): TestOutcome {
   const table = truthTable(operator);
   const times = asTimes(value, operand);
   if (times) return testTimes(times, table, timeZone);
@@ -60,7 +55,7 @@ function testOrder(value: Value, { operator, operands: [operand], timeZone }: Co
   return table[1 + sign(value.text, operand.text)] === 1;
 }
 
-function testEqual(value: Value, operand: Operand, zone: string | undefined): TestOutcome {
+function testEqual(value: Operand, operand: Operand, zone: string | undefined): TestOutcome {
   if (operand.isExact && !value.isTyped) return value.text === operand.text;
   // A stored number has the text of its key, so it equals "1.0" but not "01".
   if (operand.isExact && !value.time) return value.text === String(keyOfText(operand.text));
@@ -75,7 +70,7 @@ function testEqual(value: Value, operand: Operand, zone: string | undefined): Te
 }
 
 /** A function that tests values against a condition. */
-export function conditionTest(condition: Condition): (value: Value) => TestOutcome {
+export function conditionTest(condition: Condition): (value: Operand) => TestOutcome {
   const { operator, operands, timeZone } = condition;
   const lacksText = operands.length > 0 && operands.every(({ number, time }) => number !== undefined || time);
   // A long list of ids or names is looked up, and only its other operands are tried in turn.

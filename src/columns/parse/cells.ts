@@ -3,15 +3,13 @@
 import { option, quote } from '../../errors.js';
 import { gather } from '../../kernel/passes.js';
 import { distinctCells } from '../distinct.js';
-import type { Flaws } from '../flaws.js';
-import { type Flaw, findFlaws, INVALID, isFlaw } from '../flaws.js';
+import { type Flaw, type Flaws, findFlaws, INVALID, isFlaw } from '../flaws.js';
 import { ADVICE_ON_LISTS } from '../labels.js';
 import { listed } from '../paths.js';
 import { type ColumnRequest, cellName, invalidCell } from '../request.js';
 import { Time, timeText } from '../time/time.js';
 import { listValues, NOT_TEXT } from '../values.js';
-import type { Store, Vector } from '../vector.js';
-import { NULL } from '../vector.js';
+import { NULL, type Store, type Vector } from '../vector.js';
 
 /** Reads each distinct cell once. Row r has `results[codes[r]]`, which is `standIn` where its cell is flawed. */
 export function readCells<Result>(

@@ -9,12 +9,13 @@ import { joinArrays } from '../concatenate.js';
 import { codesWithNull, distinctCells } from '../distinct.js';
 import { type Flaw, isFlaw, MISSING, refuseFlaws } from '../flaws.js';
 import { keyOfText, labelOfText } from '../key-text.js';
+import { isMissing } from '../keys.js';
 import { shortestFloat32, toIntegers } from '../number-text.js';
 import { type ColumnRequest, cellName, invalidCell, missingCell } from '../request.js';
 import { Time, timeText } from '../time/time.js';
 import type { Key } from '../types.js';
 import { cellGetter } from '../values.js';
-import type { Objects } from '../vector.js';
+import type { Objects, Store, Strings, Vector } from '../vector.js';
 import {
   floatPrecision,
   isPlainNumbers,
@@ -22,12 +23,9 @@ import {
   objectVector,
   pick,
   rowNumbers,
-  type Store,
-  type Strings,
   stringStore,
   textVector,
   toVector,
-  type Vector,
 } from '../vector.js';
 import { nullFlaws, oncePerDictionary, readCells, shapeFlaw, usesDecimalComma } from './cells.js';
 import { isText, respell, respells } from './respell.js';
@@ -49,7 +47,8 @@ function keyReader(request: ColumnRequest, store: Store): KeyReader {
   const read = (cell: unknown): Key | null | Flaw => {
     if (typeof cell === 'string')
       return role === 'label' ? labelOfText(cell, decimalComma, timeZone) : keyOfText(cell, timeZone);
-    if (typeof cell === 'number') return Number.isNaN(cell) ? null : isSingle ? shortestFloat32(cell) : cell;
+    if (isMissing(cell)) return null;
+    if (typeof cell === 'number') return isSingle ? shortestFloat32(cell) : cell;
     if (typeof cell === 'boolean') return role === 'label' ? Number(cell) : cell;
     if (typeof cell === 'bigint') return cell;
     return cell instanceof Time ? timeText(cell, timeZone) : (shapeFlaw(cell, request, store) ?? null);
@@ -106,11 +105,8 @@ function readDistinct(vector: Vector, request: ColumnRequest): Vector {
   };
   const { results, codes, flaws } = readCells(vector, read, null);
   const integers = request.role === 'slice' ? undefined : toIntegers(results, false);
-  return {
-    ...(integers ? numberVector(gather(integers, codes)) : pick(objectVector(results), codes)),
-    flaws,
-    isRespelled,
-  };
+  const keys = integers ? numberVector(gather(integers, codes)) : pick(objectVector(results), codes);
+  return { ...keys, flaws, isRespelled };
 }
 
 /** Respells each entry of text, and keeps the rows' picks. */
@@ -142,10 +138,8 @@ const IDS_AT_ONCE = 1024;
 
 /** Ids among JavaScript's values are mostly distinct strings, which are quicker to check as bytes. */
 function readIds({ values }: Objects, read: KeyReader): Vector {
-  const texts = new TextBuilder(
-    values.length,
-    values.length * Math.min((typeof values[0] === 'string' ? values[0].length : 8) + 2, 64),
-  );
+  const likelyLength = typeof values[0] === 'string' ? Math.min(values[0].length + 2, 64) : 10;
+  const texts = new TextBuilder(values.length, values.length * likelyLength);
   // Any other value stays empty, and `respell` looks at each empty entry again.
   const isFit = (id: unknown) =>
     typeof id === 'string' ? id !== '' : typeof id === 'bigint' || Number.isSafeInteger(id);
@@ -161,11 +155,10 @@ export function parseKeys(vector: Vector, request: ColumnRequest): Vector {
   const { role } = request;
   const integers = readIntegers(vector, request);
   if (integers) return integers;
-  if (role !== 'label' && isText(store))
-    return readTexts(
-      role === 'slice' ? withDictionary(vector as Vector<Strings>) : (vector as Vector<Strings>),
-      request,
-    );
+  if (role !== 'label' && isText(store)) {
+    const texts = { ...vector, store };
+    return readTexts(role === 'slice' ? withDictionary(texts) : texts, request);
+  }
   if (role === 'slice' && isPlainNumbers(store) && !isFloatArray(store.values)) {
     const spell = () => ({ ...stringStore(spellKeys(toVector(store))), isDictionary: store.isDictionary });
     return parseKeys({ ...vector, store: oncePerDictionary(store, 'digits', spell) }, request);

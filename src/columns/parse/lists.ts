@@ -1,7 +1,7 @@
 // Columns of lists: of a slice's keys, such as a film's genres, of a query's ids, or of rows that are yet to be exploded.
 
 import { quote } from '../../errors.js';
-import { addToAll } from '../../kernel/keys/arrays.js';
+import { addToAll } from '../../kernel/passes.js';
 import { isArrowVector } from '../arrow-types.js';
 import { type Flaw, FlawList, findFlaws, firstFlaw, flawAt, isFlaw } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
@@ -62,9 +62,8 @@ export function readLists(vector: Vector, read: (cell: unknown) => List | Flaw):
 
 /** A missing list is empty, and a single value is a list of one. */
 export function flattenLists(vector: Vector): Lists {
-  return readLists(vector, (cell) =>
-    isList(cell) ? (toList(cell) as List) : cell === null || cell === undefined ? [] : [cell],
-  ).store;
+  const asList = (cell: unknown): List => (isList(cell) ? (toList(cell) as List) : [cell]);
+  return readLists(vector, (cell) => asList(cell ?? [])).store;
 }
 
 /** The lists with their items parsed. A row has its own flaw or else that of its first flawed item. */

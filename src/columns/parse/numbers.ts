@@ -1,12 +1,11 @@
 import { type FloatArray, filled } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
-import { gather } from '../../kernel/keys/arrays.js';
-import { findRange } from '../../kernel/sums/scan.js';
+import { findRange, gather } from '../../kernel/passes.js';
 import { parseDecimals } from '../../kernel/text/decimals.js';
-import { type Flaw, FlawList, type Flaws, findFlaws, firstFlaw, flawAt, MISSING, UNREADABLE } from '../flaws.js';
+import { type Flaw, FlawList, findFlaws, firstFlaw, flawAt, MISSING, UNREADABLE } from '../flaws.js';
 import { spellsMissing } from '../key-text.js';
 import { toList } from '../lists.js';
-import { isAmbiguous, numberOfText } from '../number-text.js';
+import { describeAmbiguous, isAmbiguous, numberOfText } from '../number-text.js';
 import { type ColumnRequest, cellName, errorCode, invalidCell, missingCell, WORD } from '../request.js';
 import { cellGetter } from '../values.js';
 import type { Numbers, Store, Strings, Vector } from '../vector.js';
@@ -41,11 +40,7 @@ function adviceOnList({ name, role }: ColumnRequest, length: number): string {
 function numberFlaw(cell: unknown, request: ColumnRequest, store: Store, expected = 'a number'): Flaw {
   const isText = typeof cell === 'string';
   if (cell === null || cell === undefined || (isText && cell.trim() === '')) return missingCell(request);
-  if (isText && isAmbiguous(cell, usesDecimalComma(store)))
-    return invalidCell(
-      request,
-      `${quote(cell)} could be a thousand or a fraction: write it without a thousands separator`,
-    );
+  if (isText && isAmbiguous(cell, usesDecimalComma(store))) return invalidCell(request, describeAmbiguous(cell));
   const list = request.listLength === undefined ? toList(cell) : undefined;
   if (list)
     return invalidCell(request, `${cellName(request)} is a list, not a number${adviceOnList(request, list.length)}`);
@@ -115,11 +110,7 @@ export function parseRanks(vector: Vector, request: ColumnRequest): Vector<Numbe
 /** A column of lists of numbers as a row-major matrix. */
 export function parseMatrix(vector: Vector, width: number, request: ColumnRequest): Vector<Numbers> {
   const { store, length } = vector;
-  const asMatrix = (numbers: FloatArray, flaws?: Flaws) => ({
-    length,
-    store: floatStore(numbers, floatPrecision(store), width),
-    flaws,
-  });
+  const asMatrix = (numbers: FloatArray) => toVector(floatStore(numbers, floatPrecision(store), width));
   if (store.kind === 'numbers' && store.width === width) return asMatrix(asFloats(rowNumbers(vector)));
   const wrongLength = (found: number | string): Flaw =>
     invalidCell(request, `expected a list of ${width} numbers, one per class, but found ${found}`);
@@ -141,7 +132,7 @@ export function parseMatrix(vector: Vector, width: number, request: ColumnReques
     numbers.set(rowNumbers<FloatArray>(parsed).subarray(offsets[row], offsets[row + 1]), row * width);
     return firstFlaw(parsed.flaws, offsets[row], offsets[row + 1]);
   });
-  return asMatrix(numbers, flaws);
+  return { ...asMatrix(numbers), flaws };
 }
 
 function cellLength(cell: unknown): number {

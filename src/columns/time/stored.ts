@@ -40,8 +40,9 @@ export function findTicks(store: Store): Ticks | undefined {
   const { meaning } = store;
   if (meaning.as === 'date') return { kind: 'local', nanoseconds: BigInt(DAY) * BILLION };
   if (meaning.as !== 'timestamp' && meaning.as !== 'time') return undefined;
-  const kind = meaning.as === 'time' ? 'time of day' : meaning.isLocal ? 'local' : 'instant';
-  return { kind, nanoseconds: 10n ** BigInt(9 - meaning.scale) };
+  const nanoseconds = 10n ** BigInt(9 - meaning.scale);
+  if (meaning.as === 'time') return { kind: 'time of day', nanoseconds };
+  return { kind: meaning.isLocal ? 'local' : 'instant', nanoseconds };
 }
 
 /** The quotient, rounded down, and what is left. */
