@@ -2,11 +2,9 @@
 import { explanationOfFiles, resultOfFiles, withFiles } from '../node/files.js';
 import { ownStandardInput } from '../node/io/standard-input.js';
 import { invalidOption } from '../options/rules.js';
-import { comparesRuns, withRunColumns } from '../options/runs.js';
-import { comparesSides } from '../options/sides.js';
 import type { AllOptions } from '../options/types.js';
 import type { Job } from '../plan/job.js';
-import { resolveComparison, resolveReport } from '../plan/options.js';
+import { comparesRuns, comparesSides, isComparison, resolveComparison, resolveReport } from '../plan/options.js';
 import { resolvePlan } from '../plan/written.js';
 import { type CommandName, STATUS } from './commands.js';
 import { type Delivery, deliverPartial, deliverResult } from './deliver.js';
@@ -27,10 +25,10 @@ function listInputs(paths: string[], options: Omit<AllOptions, 'memoryLimit'>): 
   return { inputs: [...paths, ...others], titles: paths.length > 0 ? paths : others };
 }
 
-function resolveModels(given: JobFlags): Job {
-  const options = withRunColumns(given);
+function resolveModels(options: JobFlags): Job {
   const lacking = (['baseline', 'candidate'] as const).find((side) => options[side] === undefined);
-  if (lacking && !comparesSides(options)) throw invalidOption(`required option '--${lacking} <columns>' not specified`);
+  if (lacking && !comparesSides(options) && !comparesRuns(options))
+    throw invalidOption(`required option '--${lacking} <columns>' not specified`);
   return resolveComparison(options, true);
 }
 
@@ -63,8 +61,8 @@ async function partial(call: Call): Promise<number> {
   const { paths, options, own } = call;
   if (own.output === undefined) throw invalidOption("required option '--output <file>' not specified");
   refuseBeside(call, 'plan', (name) => ['baseline', 'candidate', 'score', 'predicted'].includes(name));
-  const compares = Boolean(options.baseline ?? options.candidate) || comparesRuns(options) || comparesSides(options);
-  const job = own.plan === undefined ? jobFromFlags(call, compares) : await jobFromPlan(own.plan, paths, options);
+  const job =
+    own.plan === undefined ? jobFromFlags(call, isComparison(options)) : await jobFromPlan(own.plan, paths, options);
   return deliverPartial(job.inputs, own.output, (run, store) => withFiles(job.paths, job.resolve(run), store, true));
 }
 

@@ -7,11 +7,10 @@ import { DEFAULT_METRICS } from '../metrics/registry.js';
 import { STABILITY } from '../metrics/stability.js';
 import { checkIsOptions, invalidOption } from '../options/rules.js';
 import { checkOptions, withEffect } from '../options/settings.js';
-import { comparesSides } from '../options/sides.js';
 import { OPTIONS } from '../options/table.js';
 import type { AllOptions, ComparedModels } from '../options/types.js';
 import { type Job, withOptions } from '../plan/job.js';
-import { resolveComparison, resolveReport } from '../plan/options.js';
+import { isComparison, resolveComparison, resolveReport } from '../plan/options.js';
 import { combineColumns } from './cubes.js';
 
 export interface SearchLimits {
@@ -57,8 +56,7 @@ export function resolveSearch(given: AllOptions & Partial<ComparedModels>, reads
   );
   const kept = Object.entries(given).filter(([name]) => !(name in own) && !OF_REPORTS.includes(name));
   const options = { ...Object.fromEntries(kept), cut: given.cut && Object.fromEntries(cuts), intervals: true };
-  const compares = comparesSides(given) || (given.baseline ?? given.candidate) !== undefined;
-  const job = (compares ? resolveComparison : resolveReport)(options, readsFiles);
+  const job = (isComparison(given) ? resolveComparison : resolveReport)(options, readsFiles);
   const [{ options: first, settings }] = job.targets[0].models;
   const { score, predicted } = first;
   const hasOnlyLabels = score === undefined && predicted !== undefined;

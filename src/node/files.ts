@@ -2,11 +2,11 @@
 import { option, quote, RanksumError, relocate, type Spelling } from '../errors.js';
 import { abortable } from '../in-order.js';
 import { checkRule, invalidOption, NAMES } from '../options/rules.js';
-import { withBaselineRun } from '../options/runs.js';
 import type { AllOptions } from '../options/types.js';
 import { addNotes } from '../partial/tally.js';
 import { compile, prepare } from '../plan/compile.js';
 import type { Job } from '../plan/job.js';
+import { comparesRuns } from '../plan/options.js';
 import { explainByOptions } from '../plan/written.js';
 import type { Explanation } from '../results.js';
 import { Evaluation } from '../run/evaluation.js';
@@ -30,6 +30,18 @@ function checkTwoModels({ form, targets: [{ models }] }: Job, paths: readonly st
   throw invalidOption(`${cause}: ${remedy}; its column is then other.${models[0].name?.slice(0, 60)}`, 'candidate');
 }
 
+/** Of two runs, the first stands for the job's own files. */
+function findBaselineRun(paths: Paths | undefined, { form, shared }: Job): Paths {
+  const { baselineRun, candidateRun, judgments, join } = shared;
+  const fault = (reason: string): RanksumError =>
+    invalidOption(`${option('baselineRun')} and ${option('candidateRun')} ${reason}`, 'candidateRun');
+  if (form !== 'comparison') throw fault('are for a comparison');
+  if (baselineRun === undefined || candidateRun === undefined) throw fault('must both be given');
+  if (judgments === undefined) throw fault(`need ${option('judgments')}`);
+  if ([paths ?? []].flat().length > 0 || join) throw fault(`take no other files, and no ${option('join')}`);
+  return baselineRun;
+}
+
 function joinsInputs({ shared: { join, on, inOrder, headerless, judgments, format } }: Job): boolean {
   return (join ?? on ?? headerless ?? judgments) !== undefined || inOrder === true || format === 'trec';
 }
@@ -49,7 +61,7 @@ export async function withFiles<Value>(
   use: (evaluation: Evaluation, supervisor: Supervisor) => Promise<Value>,
   isShard = false,
 ): Promise<Value> {
-  const paths = withBaselineRun(given, job.shared, job.form === 'comparison');
+  const paths = comparesRuns(job.shared) ? findBaselineRun(given, job) : given;
   checkRule(NAMES, paths ?? null, undefined, 'the paths');
   const names = [paths].flat();
   checkTwoModels(job, names);

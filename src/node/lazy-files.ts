@@ -1,6 +1,5 @@
 // Importing the package must load no reader, so these load theirs when they are called.
 import type { Asking, AskingPlan, CheckResultFor, ComparisonFor, ReportFor } from '../api/types.js';
-import { withRunColumns } from '../options/runs.js';
 import type {
   ComparedModels,
   CompareOptions,
@@ -40,7 +39,7 @@ export async function compareFiles<Name extends string = 'default', Gate extends
     | Asking<TwoRuns, Name, Gate>
     | Asking<FileOptions & TwoSides, Name, Gate>,
 ): Promise<ComparisonFor<NoInfer<Name>, NoInfer<Gate>>> {
-  return run(paths, resolveComparison(withRunColumns(options), true));
+  return run(paths, resolveComparison(options, true));
 }
 
 /** Runs a plan: every model on every target, in one pass over the files. The paths replace the plan's own `files`. */

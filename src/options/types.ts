@@ -8,7 +8,6 @@ type Given<Table> = { [Name in keyof Table]?: Table[Name] extends Description<in
 /** The options that decide what a report holds. */
 export interface ReportOptions extends Given<ReportTable> {}
 
-export type Average = NonNullable<ReportOptions['average']>;
 export type Include = NonNullable<ReportOptions['include']>[number];
 
 type OfGates = 'require' | 'requireEach' | 'minRows' | 'maxUnjudged';

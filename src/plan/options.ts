@@ -2,9 +2,25 @@
 import { option } from '../errors.js';
 import { checkIsOptions, checkRule, invalidOption, NAMES, SWITCH } from '../options/rules.js';
 import { checkOptions, MODEL_EFFECTS, withEffect } from '../options/settings.js';
-import { comparesSides, SIDE_OPTIONS } from '../options/sides.js';
 import type { AllOptions, ComparedModels } from '../options/types.js';
 import { type Job, type Target, withSettings } from './job.js';
+
+const SIDE_OPTIONS = ['baselineWhere', 'candidateWhere'] as const;
+
+/** Whether the options compare two sets of rows. */
+export function comparesSides({ baselineWhere, candidateWhere }: AllOptions): boolean {
+  return (baselineWhere ?? candidateWhere) !== undefined;
+}
+
+/** Whether the options compare two runs, each in a file of its own. */
+export function comparesRuns({ baselineRun, candidateRun }: AllOptions): boolean {
+  return (baselineRun ?? candidateRun) !== undefined;
+}
+
+/** Whether options that may be those of a report or of a comparison are the latter. */
+export function isComparison(options: AllOptions & Partial<ComparedModels>): boolean {
+  return (options.baseline ?? options.candidate) !== undefined || comparesSides(options) || comparesRuns(options);
+}
 
 /** Checks options, and parts those of the whole job from those of its models. Only files take the options of reading. */
 export function splitOptions(options: object, readsFiles: boolean): [shared: AllOptions, own: AllOptions] {
@@ -37,7 +53,9 @@ export function resolveReport(given: AllOptions, readsFiles: boolean): Job {
 
 export function resolveComparison(given: object, readsFiles: boolean): Job {
   checkIsOptions(given);
-  const { baseline, candidate, asLabels, ...others } = given as ComparedModels;
+  // Of two runs, `baseline` and `candidate` name a column in each, and need not be given.
+  const column = comparesRuns(given) ? 'score' : undefined;
+  const { baseline = column, candidate = column, asLabels, ...others } = given as Partial<ComparedModels>;
   checkRule(SWITCH, asLabels, 'asLabels');
   const [shared, options] = splitOptions(others, readsFiles);
   if (comparesSides(options)) {

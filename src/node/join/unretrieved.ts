@@ -13,8 +13,7 @@ import type { Tally } from '../../partial/tally.js';
 import type { Plan, TargetPlan } from '../../plan/plan.js';
 import { readColumns, withInputPlaces } from '../../run/rows/columns.js';
 import { addCount } from '../../run/rows/step.js';
-import { chooseRows } from '../../run/rows/steps.js';
-import { meetAll } from '../../run/rows/where.js';
+import { chooseRows, meetAll } from '../../run/rows/steps.js';
 import type { JoinedTable } from './joined-table.js';
 import { type SeenRows, type WatchedTarget, withOwnCounts } from './watch.js';
 

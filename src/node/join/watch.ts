@@ -6,8 +6,7 @@ import { option, RanksumError } from '../../errors.js';
 import type { TargetInputs } from '../../plan/plan.js';
 import { fill, markMissing } from '../../run/rows/fill.js';
 import { applySteps, type RowTarget } from '../../run/rows/step.js';
-import { chooseRows } from '../../run/rows/steps.js';
-import { meetAll } from '../../run/rows/where.js';
+import { chooseRows, meetAll } from '../../run/rows/steps.js';
 
 export interface WatchedTarget extends Omit<RowTarget, 'tally'> {
   /** The conditions that may choose groups. */

@@ -1,9 +1,8 @@
 // The shape of a row step, and what the steps of a target share.
 import { type Batch, takeBatch } from '../../columns/batch.js';
-import { type Flaw, flawAt, flawLevels } from '../../columns/flaws.js';
+import { flawLevels } from '../../columns/flaws.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { rowNumbers, type Vector } from '../../columns/vector.js';
-import { fromFailure, type RanksumError } from '../../errors.js';
 import { setRows } from '../../kernel/codes.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
@@ -30,13 +29,6 @@ export const isCount = (value: number): boolean => Number.isSafeInteger(value) &
 /** By row: the level of its flaw, or 0. Undefined where no cell is bad, or all bad ones have been filled. */
 export function badLevels({ flaws }: Vector): Uint8Array | undefined {
   return flaws?.list.some(({ level }) => level > 0) ? flawLevels(flaws) : undefined;
-}
-
-/** The error for a cell that has a flaw. */
-export function cellError(batch: Batch, row: number, index: number, { requests }: RowTarget): RanksumError {
-  const { code, reason, option } = flawAt(batch.columns[index].flaws, row) as Flaw;
-  const place = { ...batch.placeOf(row, index), column: requests[index].name, option };
-  return fromFailure({ code, reason: batch.whyMissing?.(row, index) ?? reason, ...place });
 }
 
 /** The rows whose flag is 1, and how many the others stand for: each its trials, or 1 where those are unknown. */
