@@ -7,7 +7,7 @@ import { type ArrowType, codesLayout, findLayout } from './arrow/layout.js';
 import type { ArrowVector } from './arrow-types.js';
 import type { PathStep } from './paths.js';
 import { listValues } from './values.js';
-import { BOOLEANS, floatPrecision, objectVector, type Precision, type Store, type Vector } from './vector.js';
+import { floatPrecision, objectVector, type Precision, type Store, type Vector } from './vector.js';
 
 /** One chunk of a vector, as apache-arrow holds it. Only the bitmaps of a slice still count from `offset`. */
 interface Chunk extends Partial<Record<'nullBitmap' | 'valueOffsets' | 'values' | 'typeIds', TypedArray>> {
@@ -33,7 +33,7 @@ function readDictionary(dictionary: ArrowVector): Vector {
     const chunks = readArrowVector(dictionary);
     const precision = Math.min(8, ...chunks.map(({ store }) => floatPrecision(store))) as Precision;
     entries = chunks.length === 1 ? chunks[0] : objectVector(chunks.flatMap(listValues), precision);
-    if (entries.store !== BOOLEANS) entries = { ...entries, store: { ...entries.store, isDictionary: true } as Store };
+    entries = { ...entries, store: { ...entries.store, isDictionary: true } as Store };
     dictionaries.set(dictionary, entries);
   }
   return entries;

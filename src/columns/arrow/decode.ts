@@ -1,11 +1,11 @@
 // Rows of one Arrow array as a vector, be they in a file or in apache-arrow's memory. Numbers and texts are not copied.
 import { truncated } from '../../errors.js';
+import { joinViews, rebase } from '../../kernel/arrow.js';
 import type { Texts } from '../../kernel/keys/column.js';
 import { readRecords } from '../nested.js';
 import type { PathStep } from '../paths.js';
 import { listValues } from '../values.js';
 import {
-  BOOLEANS,
   NULL,
   nulls,
   numberStore,
@@ -35,21 +35,24 @@ export interface ArrowArray {
   check?(rows: number, bytes: number): void;
 }
 
-/** A view is four words: a length, and then a text up to this long, or else its start, its buffer and its offset there. */
-const INLINE_BYTES = 12;
-
 export const tooShort = () => truncated('a column has fewer values than rows');
 
-const readWords = (array: ArrowArray, start: number, length: number) =>
-  numbersIn(array.bytes(1, start, length), 'Uint32') as Uint32Array;
-
 /** Each bit as 0 or 1. */
-function readBits(array: ArrowArray, buffer: number, start: number, count: number): Int32Array {
+function readBits(array: ArrowArray, buffer: number, start: number, count: number): Uint8Array {
   const skipped = (array.firstBit + start) % 8;
   const bytes = array.bytes(buffer, (array.firstBit + start - skipped) / 8, Math.ceil((skipped + count) / 8));
-  const bits = new Int32Array(count);
-  for (let row = 0, bit = skipped; row < count; row++, bit++) bits[row] = (bytes[bit >> 3] >> (bit & 7)) & 1;
-  return bits;
+  const words = new Int32Array(2 * bytes.length);
+  // The product has each of four bits at the bottom of its own byte.
+  for (let at = 0; at < words.length; at++)
+    words[at] = (((bytes[at >> 1] >> (4 * (at & 1))) & 15) * 0x204081) & 0x1010101;
+  return new Uint8Array(words.buffer, skipped, count);
+}
+
+/** Each valid row's own number, and NULL for the others. */
+function pickValid(valid: Uint8Array): Int32Array {
+  const picks = new Int32Array(valid.length);
+  for (let row = 0; row < picks.length; row++) picks[row] = row | (valid[row] - 1);
+  return picks;
 }
 
 export function evenOffsets(count: number, step: number): Uint32Array {
@@ -58,56 +61,20 @@ export function evenOffsets(count: number, step: number): Uint32Array {
   return offsets;
 }
 
-/** Offsets of `size` bytes, counted from the first, and where that one is. */
+/** Where each row's bytes or items start, counted from the first row's, and where those are. */
 function readOffsets(array: ArrowArray, size: number, start: number, count: number): [Uint32Array, first: number] {
-  const offsets = new Uint32Array(count + 1);
-  if (count === 0) return [offsets, 0];
-  const words = readWords(array, start * size, (count + 1) * size);
-  const first = words[0] + (size === 8 ? 2 ** 32 * words[1] : 0);
-  for (let row = 1; row <= count; row++) {
-    const offset = (size === 8 ? words[2 * row] + 2 ** 32 * words[2 * row + 1] : words[row]) - first;
-    if (offset < offsets[row - 1] || offset >= 2 ** 31) throw truncated('the offsets of a column are impossible');
-    offsets[row] = offset;
-  }
-  return [offsets, first];
+  return count === 0 ? [new Uint32Array(1), 0] : rebase(array.bytes(1, start * size, (count + 1) * size), size);
 }
 
-/** The texts of views, end to end. Of a data buffer, only the span that these rows use is read. */
-function readViews(array: ArrowArray, start: number, count: number, valid?: Int32Array): Texts {
-  const words = readWords(array, 16 * start, 16 * count);
-  const offsets = new Uint32Array(count + 1);
-  const spans: { from: number; to: number }[] = [];
-  let total = 0;
-  for (let row = 0; row < count; row++) {
-    const length = valid?.[row] === 0 ? 0 : words[4 * row];
-    offsets[row + 1] = total += length;
-    if (length <= INLINE_BYTES) continue;
-    const [buffer, from] = [2 + words[4 * row + 2], words[4 * row + 3]];
-    if (buffer >= array.buffers) throw truncated('a text is in a buffer that is not there');
-    spans[buffer] ??= { from, to: 0 };
-    spans[buffer].from = Math.min(spans[buffer].from, from);
-    spans[buffer].to = Math.max(spans[buffer].to, from + length);
-  }
-  const held = spans.reduce((sum, { from, to }) => sum + to - from, total);
-  array.check?.(0, held);
-  const view = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => new DataView(buffer, byteOffset, byteLength);
-  const sources = spans.map(({ from, to }, buffer) => view(array.bytes(buffer, from, to - from)));
-  const bytes = new Uint8Array(total);
-  const [views, target] = [view(words), view(bytes)];
-  for (let row = 0, to = 0; row < count; row++) {
-    const end = offsets[row + 1];
-    const buffer = end - to > INLINE_BYTES ? 2 + words[4 * row + 2] : 0;
-    const source = buffer ? sources[buffer] : views;
-    let from = buffer ? words[4 * row + 3] - spans[buffer].from : 16 * row + 4;
-    for (; to + 4 <= end; to += 4, from += 4) target.setInt32(to, source.getInt32(from, true), true);
-    while (to < end) bytes[to++] = source.getUint8(from++);
-  }
-  return { bytes, offsets };
+function readViews(array: ArrowArray, start: number, count: number, valid?: Uint8Array): Texts {
+  const read = (buffer: number, from: number, length: number) => array.bytes(2 + buffer, from, length);
+  const check = (bytes: number) => array.check?.(0, bytes);
+  return joinViews(array.bytes(1, 16 * start, 16 * count), valid, array.buffers - 2, read, check);
 }
 
-function readUnion(array: ArrowArray, ids: number[], isDense: boolean, start: number, count: number): Vector {
+function readUnion(array: ArrowArray, ids: ArrayLike<number>, isDense: boolean, start: number, count: number): Vector {
   const types = array.bytes(0, start, count);
-  const places = isDense ? readWords(array, 4 * start, 4 * count) : undefined;
+  const places = isDense ? (numbersIn(array.bytes(1, 4 * start, 4 * count), 'Uint32') as Uint32Array) : undefined;
   const values = new Array<unknown>(count);
   for (const index of array.names.keys()) {
     const rows = [...types.keys()].filter((row) => types[row] === (ids[index] ?? index));
@@ -123,11 +90,11 @@ function readUnion(array: ArrowArray, ids: number[], isDense: boolean, start: nu
 }
 
 /** Each row's code as a pick. That of a null may be anything. */
-function readCodes(codes: ArrayLike<number>, step: number, entries: number, valid?: Int32Array): Int32Array {
+function readCodes(codes: ArrayLike<number>, step: number, entries: number, valid?: Uint8Array): Int32Array {
   const picks = new Int32Array(codes.length / step);
   for (let row = 0; row < picks.length; row++) {
     const code = codes[row * step];
-    if (valid?.[row] === 0) picks[row] = NULL;
+    if (valid && !valid[row]) picks[row] = NULL;
     else if (code >= 0 && code < entries && (step === 1 || codes[2 * row + 1] === 0)) picks[row] = code;
     else throw truncated('a value is not in its dictionary');
   }
@@ -139,9 +106,10 @@ function readStore(
   start: number,
   length: number,
   path: readonly PathStep[],
-  valid?: Int32Array,
+  valid?: Uint8Array,
 ): Store {
   const { layout } = array;
+  if (layout.as === 'booleans') return numberStore(readBits(array, 1, start, length), { as: 'boolean' });
   if (!('size' in layout))
     return readRecords(array.names, length, path, (field, rest) =>
       decodeArrow(array.child(field), start, length, rest),
@@ -176,10 +144,6 @@ export function decodeArrow(array: ArrowArray, start: number, count: number, pat
     const codes = numbersIn(array.bytes(1, start * size, count * size), size === 8 ? 'Int32' : type) as Int32Array;
     return pick(entries, readCodes(codes, size === 8 ? 2 : 1, entries.length, valid), valid !== undefined);
   }
-  const vector =
-    layout.as === 'booleans'
-      ? { length: count, store: BOOLEANS, picks: readBits(array, 1, start, count) }
-      : toVector(readStore(array, start, count, path, valid));
-  for (let row = 0; valid && row < count; row++) valid[row] = valid[row] ? row : NULL;
-  return valid ? pick(vector, valid, true) : vector;
+  const vector = toVector(readStore(array, start, count, path, valid));
+  return valid ? pick(vector, pickValid(valid), true) : vector;
 }

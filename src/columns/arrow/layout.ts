@@ -26,7 +26,7 @@ export type ArrowLayout =
   | { as: 'numbers' | 'dictionary'; type: NumberType; size: number; meaning: Meaning }
   | { as: 'fixed' | 'strings' | 'views'; size: number; meaning: Meaning }
   | { as: 'lists' | 'maps' | 'fixed lists'; size: number }
-  | { as: 'union'; isDense: boolean; ids: number[] };
+  | { as: 'union'; isDense: boolean; ids: ArrayLike<number> };
 
 const ARRAYS = {
   Int8: Int8Array,
@@ -97,7 +97,7 @@ export function findLayout(type: ArrowType): ArrowLayout | undefined {
     List: () => ({ as: 'lists', size }),
     Map: () => ({ as: 'maps', size }),
     FixedSizeList: () => ({ as: 'fixed lists', size: type.listSize >>> 0 }),
-    Union: () => ({ as: 'union', isDense: type.mode === 1, ids: Array.from(type.typeIds) }),
+    Union: () => ({ as: 'union', isDense: type.mode === 1, ids: type.typeIds }),
   };
   return layouts[name.replace('Large', '').replace('Utf8', 'Binary')]?.();
 }
