@@ -1,9 +1,6 @@
-import { option, quote, RanksumError } from '../../errors.js';
-import { QUOTES } from '../../kernel/text/tokens.js';
+import { RanksumError } from '../../errors.js';
 import { findEncoding } from './text/encoding.js';
-import type { Format, ReadOptions } from './types.js';
-
-const FORMATS: readonly Format[] = ['csv', 'tsv', 'jsonl', 'parquet', 'arrow', 'npy', 'trec'];
+import type { Format } from './types.js';
 
 const EXTENSIONS: [RegExp, Format][] = [
   [/\.csv$/, 'csv'],
@@ -52,17 +49,6 @@ export const SIGNATURE_BYTES = 512;
 
 function firstMatch<Value>(table: [RegExp, Value][], text: string): Value | undefined {
   return table.find(([pattern]) => pattern.test(text))?.[1];
-}
-
-function checkOneOf(name: string, value: string | undefined, known: readonly string[]): void {
-  if (value === undefined || known.includes(value)) return;
-  const reason = `${option(name)} must be one of ${known.join(', ')}, not ${quote(value)}`;
-  throw new RanksumError('INVALID_OPTION', reason, { option: name });
-}
-
-export function checkFormat({ format, quote }: ReadOptions): void {
-  checkOneOf('format', format, FORMATS);
-  checkOneOf('quote', quote, QUOTES);
 }
 
 /** The format of an input: the one asked for, else by its signature, its extension or its first character. */

@@ -4,7 +4,7 @@ import { option } from '../../errors.js';
 import type { Note } from '../../results.js';
 import { bytesOf } from './extent.js';
 import { fileError } from './file-error.js';
-import { checkFormat, detectFormat, SIGNATURE_BYTES } from './format.js';
+import { detectFormat, SIGNATURE_BYTES } from './format.js';
 import { type Input, listInputs } from './inputs.js';
 import type { JsonPlanner } from './jsonl/index.js';
 import { openSource } from './open.js';
@@ -108,7 +108,6 @@ async function findOwnColumns(input: Input, options: ReadOptions): Promise<strin
 
 /** Cuts files, folders and standard input (`-`) into splits for `readSplit`. */
 export async function planSplits(paths: readonly string[], options: ReadOptions, skips?: Skips): Promise<SplitPlan> {
-  checkFormat(options);
   const listed = await listInputs(paths);
   const notes = checkFolderTimes(listed, options);
   const inputs = skips ? await withoutSkipped(listed, skips, (input) => findOwnColumns(input, options)) : listed;

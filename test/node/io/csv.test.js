@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { evaluateFiles } from '../../../dist/index.js';
 import { columnsOf, errorOf, fileOf, read } from './reading.js';
 
 describe('files as people save them', () => {
@@ -80,7 +81,7 @@ describe('faults', () => {
 
   test('a bad delimiter or format is a bad option', async () => {
     for (const options of [{ delimiter: '"' }, { delimiter: '::' }, { delimiter: '' }, { format: 'xlsx' }]) {
-      expect((await errorOf(fileOf('label,score\n'), undefined, options)).code).toBe('INVALID_OPTION');
+      await expect(evaluateFiles(fileOf('label,score\n'), options)).rejects.toMatchObject({ code: 'INVALID_OPTION' });
     }
   });
 

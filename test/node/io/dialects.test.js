@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { evaluateFiles } from '../../../dist/index.js';
 import { columnsOf, errorOf, fileOf, folderOf, read } from './reading.js';
 
 const ROWS = [
@@ -155,7 +156,7 @@ describe('encodings', () => {
 
   test('an unknown encoding or quoting is a bad option', async () => {
     for (const option of ['encoding', 'quote']) {
-      expect(await errorOf(fileOf(CSV), undefined, { [option]: 'other' })).toMatchObject({
+      await expect(evaluateFiles(fileOf(CSV), { [option]: 'other' })).rejects.toMatchObject({
         code: 'INVALID_OPTION',
         option,
       });
