@@ -1,21 +1,16 @@
 // Rows of JSON, which the kernel checks whole and reads in part. See assembly/json.
-import { growTo, type Instance, instantiate } from './instantiate.js';
-import type { TextPiece } from './text/instance.js';
+import { Kernel } from './kernel.js';
+import { loadPiece, type TextPiece } from './text/piece.js';
 import { type JsonKernels, jsonWasm } from './wasm/json.js';
 
 /** The most spans of one piece, which has one for each field of each row. */
 const MAX_SPANS = 2 ** 18;
 const SPAN_BYTES = 8;
-/** The kernel overwrites up to 64 bytes after a text or a copy. */
-const PADDING = 128;
-const [LF, CR] = [10, 13];
 const decoder = new TextDecoder();
 
-let kernel: Instance<JsonKernels>;
+let kernel: Kernel<JsonKernels>;
 /** The fields that the kernel has now. */
 let loaded: JsonFields | undefined;
-
-const aligned = (bytes: number) => 16 * Math.ceil(bytes / 16);
 
 /** The fields to be read, each by the keys that lead to it from a row. */
 export class JsonFields {
@@ -50,20 +45,17 @@ export class JsonFields {
   load(): void {
     if (loaded === this) return;
     loaded = this;
-    kernel ??= instantiate(jsonWasm);
-    const { count, tree } = this;
-    const slots = 2 ** Math.ceil(Math.log2(2 * count));
-    const table = kernel.FREE.value + 16 * count;
-    let keyAt = table + 4 * slots;
-    this.end = aligned(tree.reduce((end, { key }) => end + key.length, keyAt));
-    growTo(kernel.memory, this.end + PADDING);
-    const words = new Uint32Array(kernel.memory.buffer, kernel.FREE.value);
-    for (const [field, { parent, descendants, key }] of tree.entries()) {
-      words.set([parent, descendants, keyAt, key.length], 4 * field);
-      new Uint8Array(words.buffer).set(key, keyAt);
-      keyAt += key.length;
-    }
-    kernel.setFields(kernel.FREE.value, count, table, slots);
+    kernel ??= new Kernel(jsonWasm);
+    kernel.free = kernel.start;
+    const fields = this.tree.flatMap(({ parent, descendants, key }) => [
+      parent,
+      descendants,
+      kernel.write(key),
+      key.length,
+    ]);
+    const slots = 2 ** Math.ceil(Math.log2(2 * this.count));
+    kernel.wasm.setFields(kernel.write(Uint32Array.from(fields)), this.count, kernel.allocate(4 * slots), slots);
+    this.end = kernel.free;
   }
 }
 
@@ -75,7 +67,7 @@ type OutputRoom = Record<'values' | 'picks' | 'bytes' | 'items', number>;
  * undefined if a value is of another kind. Absent values, nulls and NaNs fit every kind, and `picks` tells them.
  */
 export class JsonValues {
-  private readonly buffer = kernel.memory.buffer;
+  private readonly buffer = kernel.wasm.memory.buffer;
 
   constructor(
     private readonly spans: number,
@@ -91,29 +83,29 @@ export class JsonValues {
   /** Each value's position or −1, where there is a null. It leaves what the other readers have lent. */
   picks(): Int32Array | undefined {
     const { picks } = this.room;
-    return this.fit(kernel.readPicks, 0, picks) ? new Int32Array(this.buffer, picks, this.length) : undefined;
+    return this.fit(kernel.wasm.readPicks, 0, picks) ? new Int32Array(this.buffer, picks, this.length) : undefined;
   }
 
   /** Numbers up to a magnitude. */
   numbers(most: number): Float64Array | undefined {
-    return this.fit(kernel.readNumbers, most)
+    return this.fit(kernel.wasm.readNumbers, most)
       ? new Float64Array(this.buffer, this.room.values, this.length)
       : undefined;
   }
 
   integers(): Int32Array | BigInt64Array | undefined {
     const Integers = [Int32Array, BigInt64Array].find((Typed) =>
-      this.fit(kernel.readIntegers, Typed.BYTES_PER_ELEMENT),
+      this.fit(kernel.wasm.readIntegers, Typed.BYTES_PER_ELEMENT),
     );
     return Integers && new Integers(this.buffer, this.room.values, this.length);
   }
 
   booleans(): Uint8Array | undefined {
-    return this.fit(kernel.readBooleans) ? new Uint8Array(this.buffer, this.room.values, this.length) : undefined;
+    return this.fit(kernel.wasm.readBooleans) ? new Uint8Array(this.buffer, this.room.values, this.length) : undefined;
   }
 
   texts(): { bytes: Uint8Array; offsets: Uint32Array } | undefined {
-    if (!this.fit(kernel.readTexts, this.room.bytes)) return undefined;
+    if (!this.fit(kernel.wasm.readTexts, this.room.bytes)) return undefined;
     const offsets = new Uint32Array(this.buffer, this.room.values, this.length + 1);
     return { bytes: new Uint8Array(this.buffer, this.room.bytes, offsets[this.length]), offsets };
   }
@@ -121,7 +113,7 @@ export class JsonValues {
   /** The offsets are not lent. Items that are lists again are not read so. */
   lists(): { offsets: Uint32Array; items: JsonValues } | undefined {
     const { room } = this;
-    if (this.spans === room.items || !this.fit(kernel.readLists, room.items)) return undefined;
+    if (this.spans === room.items || !this.fit(kernel.wasm.readLists, room.items)) return undefined;
     const offsets = new Uint32Array(this.buffer, room.values, this.length + 1).slice();
     return { offsets, items: new JsonValues(room.items, SPAN_BYTES, offsets[this.length], room) };
   }
@@ -150,35 +142,31 @@ export class JsonRows {
   private readonly room: OutputRoom;
 
   constructor(
-    { length, stop, isLast, fill }: TextPiece,
+    piece: TextPiece,
     isArray: boolean,
     private readonly fields: JsonFields,
   ) {
     fields.load();
-    const start = fields.end;
-    const size = aligned(length + PADDING);
+    kernel.free = fields.end;
+    const { length } = piece;
+    const { wasm } = kernel;
     const most = Math.ceil(MAX_SPANS / fields.count);
-    this.spans = start + size;
-    const above = this.spans + aligned(SPAN_BYTES * fields.count * most);
+    const [start, above] = [kernel.allocate(length), kernel.allocate(4 * most)];
+    this.spans = kernel.allocate(SPAN_BYTES * fields.count * most);
     // A value takes two bytes of text at least, and a row three.
-    const values = above + aligned(4 * most);
-    this.room = { values, picks: values + 4 * size, bytes: values + 6 * size, items: values + 7 * size };
-    growTo(kernel.memory, values + 11 * size);
+    const [values, picks, bytes, items] = [4, 2, 1, 4].map((times) => kernel.allocate(times * length));
+    this.room = { values, picks, bytes, items };
 
-    const bytes = new Uint8Array(kernel.memory.buffer, start);
-    this.text = bytes.subarray(0, length);
-    fill(this.text);
-    let end = length;
-    if (isLast && !isArray && bytes[length - 1] !== LF) bytes[end++] = LF;
-    // A CR at the edge may be the first half of a CRLF.
-    else if (bytes[length - 1] === CR) end--;
-    kernel.takeRows(start, start + Math.min(stop, length), start + end, isArray, most, this.spans, above, values);
-    // The kernel has written over that CR.
-    if (end < length) bytes[end] = CR;
-    this.rowLines = new Uint32Array(bytes.buffer, above, kernel.rows.value);
-    this.length = Math.min(kernel.taken.value - start, length);
-    this.lines = kernel.lines.value;
-    this.isStuck = kernel.isStuck.value !== 0;
+    this.text = kernel.u8.subarray(start, start + length);
+    const end = loadPiece(kernel, start, piece, !isArray);
+    // The kernel writes over what follows the end, which may be a CR of the text.
+    const next = kernel.u8[end];
+    wasm.takeRows(start, start + Math.min(piece.stop, length), end, isArray, most, this.spans, above, values);
+    kernel.u8[end] = next;
+    this.rowLines = kernel.u32.subarray(above / 4, above / 4 + wasm.rows.value);
+    this.length = Math.min(wasm.taken.value - start, length);
+    this.lines = wasm.lines.value;
+    this.isStuck = wasm.isStuck.value !== 0;
   }
 
   /** A field by its number. Field 0 is the whole row. */

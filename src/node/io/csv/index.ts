@@ -1,7 +1,7 @@
 import { type ColumnRequest, readsNumbers } from '../../../columns/request.js';
 import { numberStore, stringStore, toVector, type Vector } from '../../../columns/vector.js';
 import type { RanksumError } from '../../../errors.js';
-import type { TextPiece } from '../../../kernel/text/instance.js';
+import type { TextPiece } from '../../../kernel/text/piece.js';
 import { type TakenRows, Tokens } from '../../../kernel/text/tokens.js';
 import type { Binding } from '../bindings.js';
 import { checkMayBeEmpty, type Input } from '../inputs.js';

@@ -5,7 +5,7 @@ import type { Store, Vector } from '../../../columns/vector.js';
 import { BOOLEANS, isFlat, numberStore, objectStore, stringStore, toVector } from '../../../columns/vector.js';
 import { RanksumError } from '../../../errors.js';
 import { JsonFields, JsonRows, type JsonValues } from '../../../kernel/json.js';
-import type { TextPiece } from '../../../kernel/text/instance.js';
+import type { TextPiece } from '../../../kernel/text/piece.js';
 import type { Binding } from '../bindings.js';
 import { owned } from '../columnar/join.js';
 import type { Seam, TextBlock } from '../text/blocks.js';

@@ -1,7 +1,7 @@
 // Reads a split of text, a piece at a time. A format says only how a piece is parsed.
 import type { Vector } from '../../../columns/vector.js';
 import { RanksumError } from '../../../errors.js';
-import type { TextPiece } from '../../../kernel/text/instance.js';
+import type { TextPiece } from '../../../kernel/text/piece.js';
 import type { Binding } from '../bindings.js';
 import { bytesOf, type Extent, sliceOf, withExtent } from '../extent.js';
 import { BatchBuilder } from '../gather.js';
