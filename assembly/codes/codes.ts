@@ -59,14 +59,14 @@ export function placeCodes(codes: usize, count: i32, next: usize): void {
 }
 
 /**
- * Writes each code's entry in a table of u32, whose entry at `size` is 0 and stands for all later codes. Writes the rows
+ * Replaces each code by its entry in a table of u32, whose entry at `size` is 0 and stands for all later codes. Writes the rows
  * that got a 0, counted from `firstRow`, to `missed`, and returns their number.
  */
-export function translateCodes(codes: usize, count: i32, table: usize, size: u32, firstRow: u32, missed: usize, out: usize): u32 {
+export function translateCodes(codes: usize, count: i32, table: usize, size: u32, firstRow: u32, missed: usize): u32 {
   let found: u32 = 0;
   for (let row: usize = 0; row < <usize>count; row++) {
     const entry = load<u32>(table + 4 * min<u32>(load<u32>(codes + 4 * row), size));
-    store<u32>(out + 4 * row, entry);
+    store<u32>(codes + 4 * row, entry);
     if (entry == 0) store<u32>(missed + 4 * found++, firstRow + <u32>row);
   }
   return found;

@@ -52,8 +52,9 @@ export function translateCodes(codes: Uint32Array, table: Uint32Array): { entrie
     kernel.u32[tableAt / 4 + table.length] = 0;
     const missed = kernel.allocate(4 * codes.length);
     let found = 0;
-    const entries = codeKernel.fill(scratchWords(codes.length), ({ wasm, load, from, count }, out) => {
-      found += wasm.translateCodes(load(codes, 'u32'), count, tableAt, table.length, from, missed + 4 * found, out);
+    const entries = codeKernel.fill(scratchWords(codes.length), ({ wasm, part, from, count }, out) => {
+      kernel.writeAs('u32', part(codes), out);
+      found += wasm.translateCodes(out, count, tableAt, table.length, from, missed + 4 * found);
     });
     return { entries, missed: kernel.u32.slice(missed / 4, missed / 4 + found) };
   });

@@ -90,16 +90,17 @@ export function addBySector(
     const [slicesAt, ...listsAt] = [slicings, ...lists].map(() => kernel.allocate(4 * WINDOW_ROWS));
     const [sumsAt, rangesAt] = [kernel.writeAs('f64', summing.sums), kernel.writeAs('f64', summing.ranges)];
     const [sums, ranges] = [window.view(sumsAt, summing.sums.length), window.view(rangesAt, summing.ranges.length)];
+    const loadList = (codes: Uint32Array, list: number): number => kernel.write(window.part(codes, 1), listsAt[list]);
     // The terms that wait for the kernel: their values, and their sums' addresses in sector 0.
     const [waiting, addresses]: number[][] = [[], []];
     const addWaiting = (): void => {
       const [a, b = a, c = 0, d = c] = waiting.splice(0);
       const [toA, toB = toA, toC = 0, toD = toC] = addresses.splice(0);
-      for (const codes of listsAt)
-        wasm.addByCode(codes, window.count, 16 * terms.length, a, toA, b, toB, c, toC, d, toD);
+      for (let list = 0; list < lists.length; list++)
+        wasm.addByCode(listsAt[list], window.count, 16 * terms.length, a, toA, b, toB, c, toC, d, toD);
     };
     const addWindow = (): void => {
-      for (const [list, codes] of lists.entries()) kernel.write(window.part(codes, 1), listsAt[list]);
+      lists.forEach(loadList);
       for (let index = 0; index < terms.length; index++) {
         const { term, parameter } = terms[index];
         window.startTerm(waiting);
