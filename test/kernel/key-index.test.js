@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createIndex, eachKeyWindow, placeOfRun } from '../../dist/kernel/keys/key-index.js';
+import { createIndex, eachKeyWindow } from '../../dist/kernel/keys/key-index.js';
 import { asVector } from '../columns/key-forms.js';
 
 const EDGES = [-(2n ** 63n), 2n ** 63n - 1n, 2n ** 63n, 2n ** 64n - 1n, -1n, 0n, 'a', '007', 'x'.repeat(300)];
@@ -24,11 +24,10 @@ test('an index finds the first row of each key, whatever form the keys come in a
     const texts = added.flatMap((column) => Array.from(column, String));
     const rows = new Map(texts.map((text, row) => [text, row]).reverse());
     const isRight = (found, keys) => found.every((row, at) => row === (rows.get(String(keys[at])) ?? 2 ** 32 - 1));
-    const places = runs.map(placeOfRun);
     expect(repeats).toBe(texts.length - rows.size);
-    expect(isRight(index.firstRows(places), texts)).toBe(true);
+    expect(isRight(index.firstRows(), texts)).toBe(true);
     for (const column of [...added, sought, EDGES]) expect(isRight(index.find(asVector(column)), column)).toBe(true);
-    if (texts.length > 0) expect(String(Buffer.from(index.keyAt(places, texts.length - 1)))).toBe(texts.at(-1));
+    if (texts.length > 0) expect(String(Buffer.from(index.keyAt(texts.length - 1)))).toBe(texts.at(-1));
   };
   fc.assert(fc.property(fc.array(columns, { maxLength: 3 }), columns, holds), { seed: 14, numRuns: 30 });
 });

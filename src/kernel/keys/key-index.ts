@@ -20,7 +20,7 @@ export interface KeyRun extends PackedKeys {
 }
 
 /** Where a run's entries lie once it has been inserted. */
-export type RunPlace = Omit<KeyRun, 'records'> & { end: number };
+type RunPlace = Omit<KeyRun, 'records'> & { end: number };
 
 const ROW_BYTES = 4;
 const SLOT_BYTES = 8;
@@ -45,9 +45,11 @@ export function eachKeyWindow(keys: Keys, visit: (keys: PackedKeys, row: number)
   });
 }
 
+const entryBytes = (records: Uint8Array, count: number): number => records.length + ROW_BYTES * count;
+
 /** The memory that these keys take in an index. */
 export function indexBytes({ records, count }: PackedKeys): number {
-  return records.length + count * (ROW_BYTES + SLOT_BYTES * SLOTS_PER_KEY);
+  return entryBytes(records, count) + count * SLOT_BYTES * SLOTS_PER_KEY;
 }
 
 /** An empty index with room for the windows, and each window as a run for `insert`. */
@@ -59,17 +61,14 @@ export function createIndex(windows: readonly PackedKeys[], threads: number): [K
   const runs = windows.map((window): KeyRun => {
     const run = { ...window, row, entries: end };
     row += window.count;
-    end = after(end, window.records.length + ROW_BYTES * window.count);
+    end = after(end, entryBytes(window.records, window.count));
     return run;
   });
   if (end > MOST_BYTES) throw new RanksumError('LIMIT_EXCEEDED', `${row} keys fill the 4 GB that one join can hold`);
-  const index = new KeyIndex({ memory: sharedMemory(end + 64), lanes });
+  const places = runs.map(({ records, ...run }) => ({ ...run, end: run.entries + entryBytes(records, run.count) }));
+  const index = new KeyIndex({ memory: sharedMemory(end + 64), lanes }, places);
   index.kernel.wasm.create(Math.random() * 2 ** 32, slots, slotCount);
   return [index, runs];
-}
-
-export function placeOfRun({ records, ...run }: KeyRun): RunPlace {
-  return { ...run, end: run.entries + records.length + ROW_BYTES * run.count };
 }
 
 /** Every run is inserted, by any threads and in any order, before any key is sought. */
@@ -77,7 +76,11 @@ export class KeyIndex {
   readonly kernel: Kernel<JoinKernels>;
   readonly #flags: Int32Array;
 
-  constructor(readonly shared: SharedIndex) {
+  /** Only the thread that created the index knows its `runs`, which `firstRows` and `keyAt` need. */
+  constructor(
+    readonly shared: SharedIndex,
+    private readonly runs: readonly RunPlace[] = [],
+  ) {
     this.kernel = new Kernel(joinWasm, LANES, shared.memory);
     this.#flags = new Int32Array(shared.memory.buffer, FLAGS, shared.lanes);
   }
@@ -118,15 +121,15 @@ export class KeyIndex {
   }
 
   /** For each of the index's own rows, the first with its key. */
-  firstRows(runs: readonly RunPlace[]): Uint32Array {
-    const rows = new Uint32Array(runs.reduce((sum, { count }) => sum + count, 0));
-    for (const { entries, count, row } of runs)
+  firstRows(): Uint32Array {
+    const rows = new Uint32Array(this.runs.reduce((sum, { count }) => sum + count, 0));
+    for (const { entries, count, row } of this.runs)
       this.#withLane((lane) => this.#find(entries + ROW_BYTES, ROW_BYTES, lane, rows.subarray(row, row + count)));
     return rows;
   }
 
-  keyAt(runs: readonly RunPlace[], row: number): Uint8Array {
-    const { entries, end, count, row: first } = runs.findLast((run) => run.row <= row) as RunPlace;
+  keyAt(row: number): Uint8Array {
+    const { entries, end, count, row: first } = this.runs.findLast((run) => run.row <= row) as RunPlace;
     const records = this.kernel.u8.subarray(entries + ROW_BYTES, end);
     const { bytes, offsets } = keyKernel.use((kernel) =>
       spell(kernel, loadKeys(kernel, { records, count }), ROW_BYTES),

@@ -7,7 +7,7 @@ import type { ColumnRequest } from '../../columns/request.js';
 import { pick, rowsWhere, type Vector } from '../../columns/vector.js';
 import { option, type Place, printable, RanksumError } from '../../errors.js';
 import { inOrder } from '../../in-order.js';
-import { createIndex, indexBytes, placeOfRun } from '../../kernel/keys/key-index.js';
+import { createIndex, indexBytes } from '../../kernel/keys/key-index.js';
 import type { PackedKeys } from '../../kernel/keys/packed.js';
 import { placeIn, shiftLines } from '../io/places.js';
 import { Pool } from '../pool/pool.js';
@@ -76,7 +76,6 @@ export function pieceSink(keys: ColumnRequest[], add: (piece: Piece) => unknown)
 export async function buildIndex(keys: PackedKeys[], { evaluation, supervisor: { pacer } }: Scan) {
   const threads = threadCount(evaluation.run);
   const [index, runs] = createIndex(keys.splice(0), threads);
-  const places = runs.map(placeOfRun);
   const isShared = runs.length > TASK_RUNS && Pool.isRunning(threads);
   function* tasks(): Iterable<InsertTask> {
     while (runs.length > 0) yield { index: index.shared, runs: runs.splice(0, TASK_RUNS) };
@@ -90,7 +89,7 @@ export async function buildIndex(keys: PackedKeys[], { evaluation, supervisor: {
     repeats += count;
     await pacer.pause();
   }
-  return { index, places, hasRepeats: repeats > 0 };
+  return { index, hasRepeats: repeats > 0 };
 }
 
 /** As a batch, it has the rows with a whole key. */
@@ -166,10 +165,10 @@ export class JoinedTable implements Batch {
   async #index(keys: PackedKeys[], { allowsRepeats, remedy }: JoinShape, scan: Scan): Promise<void> {
     if (scan.isShard)
       this.digest = keys.reduce((hash, { records }) => hash.update(records), createHash('sha256')).digest('hex');
-    const { index, places, hasRepeats } = await buildIndex(keys, scan);
+    const { index, hasRepeats } = await buildIndex(keys, scan);
     this.join.index = index.shared;
     if (!hasRepeats) return;
-    const firstRows = index.firstRows(places);
+    const firstRows = index.firstRows();
     this.repeats = rowsWhere(this.rows, (row) => firstRows[row] !== row);
     const originals = this.repeats.map((row) => firstRows[row]);
     const differences = allowsRepeats
@@ -177,7 +176,7 @@ export class JoinedTable implements Batch {
       : [() => true];
     const row = this.repeats.find((_, at) => differences.some((differs) => differs(at)));
     if (row === undefined) return;
-    const key = describeKey(this.join.keys, splitKey(index.keyAt(places, row)));
+    const key = describeKey(this.join.keys, splitKey(index.keyAt(row)));
     const reason = `${key} comes twice, first at ${describePlace(this.placeOf(firstRows[row]))}: ${remedy}`;
     throw new RanksumError('INVALID_FILE', reason, this.placeOf(row));
   }

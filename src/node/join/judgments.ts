@@ -75,9 +75,9 @@ export async function loadJudgments(shape: JoinShape, plan: Plan, loading: Loadi
   // A file without grades lists what is relevant. The stand-in comes after its rows.
   for (const index of join.answers) columns[index] ??= numberVector(new Uint8Array(rows + 1).fill(1, 0, rows));
   const [keys, keyColumns] = [[join.keys[0]], [join.keyColumns[0]]];
-  const { index, places } = await buildIndex(packKeys([slice(columns[keyColumns[0]], 0, rows)]), loading);
+  const { index } = await buildIndex(packKeys([slice(columns[keyColumns[0]], 0, rows)]), loading);
   const byGroup = { ...join, keys, keyColumns, index: index.shared, answers: [], columns: [] };
-  const groups = index.firstRows(places);
+  const groups = index.firstRows();
   const unretrieved = plan.targets.map((_, target) => new Unretrieved(table, groups, plan, target));
   return { table, joins: [join, byGroup], unretrieved };
 }
