@@ -43,11 +43,11 @@ export type {
   ThresholdRow,
   UnjudgedSlice,
 } from '../results.js';
+export * from './functions/auc.js';
 export * from './functions/curves.js';
 export * from './functions/decisions.js';
 export * from './functions/delong.js';
 export * from './functions/lists.js';
-export * from './functions/operating-points.js';
 export * from './functions/order.js';
 export * from './functions/probabilities.js';
 export * from './functions/regression.js';

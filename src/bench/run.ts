@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { rocAuc } from '../api/functions/order.js';
+import { rocAuc } from '../api/functions/auc.js';
 import { option, RanksumError } from '../errors.js';
 import { evaluate } from '../index.js';
 import { indexSortAuc, tunedAuc } from './baselines.js';

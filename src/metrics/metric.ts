@@ -136,6 +136,18 @@ export const FROM_ZERO = [0, Infinity] as const;
 /** The traits of most metrics that are read from sums. */
 export const LOSS = { family: 'sums', direction: 'lower', range: FROM_ZERO, weighted: true, sketch: true } as const;
 
+/** Those of most metrics of order, and of the ones that need both classes, which can take each against the rest. */
+export const ORDER = {
+  family: 'order',
+  tasks: BINARY,
+  direction: 'higher',
+  range: UNIT_RANGE,
+  weighted: true,
+  sketch: false,
+  restsOn: 'positives',
+} as const;
+export const OF_BOTH = { ...ORDER, tasks: ANY_CLASSES, restsOn: 'bothClasses' } as const;
+
 /** Whether predicted labels alone cannot serve it. */
 export function needsScores({ family, ofLabels }: Definition): boolean {
   return family !== 'decisions' && !ofLabels;

@@ -1,30 +1,15 @@
-// The metrics that depend only on the order of the scores, and the calibration error.
-import { option } from '../errors.js';
-import { invalidOption } from '../options/rules.js';
+// The metrics besides the AUC that depend only on the order of the scores, and the calibration error.
 import { exceeds, sumWeights } from '../sweep/readers.js';
 import { type Finding, getFinding, type Query, type ReaderName, type Swept } from '../sweep/sweep.js';
-import { ANY_CLASSES, type Asked, BINARY, FROM_ZERO, type OrderMetric, type RowsMetric, UNIT_RANGE } from './metric.js';
-import { oneAgainstOne } from './one-against-one.js';
-import { checkProbabilities, NO_POSITIVES, ONE_CLASS, type Outcome } from './outcome.js';
+import { ANY_CLASSES, type Asked, FROM_ZERO, OF_BOTH, ORDER, type OrderMetric } from './metric.js';
+import { checkProbabilities, lacksClass, NO_POSITIVES, type Outcome } from './outcome.js';
 import { calibrationQuery } from './score-tables.js';
-import { boundAuc, boundAveragePrecision } from './sketch-bounds.js';
-
-const ORDER = {
-  family: 'order',
-  tasks: BINARY,
-  direction: 'higher',
-  range: UNIT_RANGE,
-  weighted: true,
-  sketch: false,
-  restsOn: 'positives',
-} as const;
-const OF_BOTH = { ...ORDER, tasks: ANY_CLASSES, restsOn: 'bothClasses' } as const;
+import { boundAveragePrecision } from './sketch-bounds.js';
 
 /** The bias of a maximum shrinks as 1/√n at the slowest, so it is at most 1/(√2 − 1) times what halving adds to it. */
 const BEST_OF_MANY = 2.5;
 const FEW_FALSE_ALARMS = 8;
 
-const lacksClass = ({ negative, positive }: Swept) => (negative > 0 && positive > 0 ? undefined : ONE_CLASS);
 const lacksPositives = ({ positive }: Swept) => (positive > 0 ? undefined : NO_POSITIVES);
 
 /** A metric that finishes one reader's finding. */
@@ -53,57 +38,6 @@ function point(reader: PointName, name: 'fpr' | 'precision' | 'beta' | 'recall',
   });
   return { ...metric, restsOn, isOperatingPoint: true, parameter: { option: name, required: name !== 'beta' } };
 }
-
-/** The standardisation of McClish (1989): ½ for a chance model, and 1 for a perfect one. */
-const partialAuc: OrderMetric = {
-  ...readBy('partialArea', (area, swept, maxFpr) => {
-    const chance = (maxFpr * maxFpr) / 2;
-    return lacksClass(swept) ?? { value: Math.min(1, (1 + (area - chance) / (maxFpr - chance)) / 2) };
-  }),
-  ...OF_BOTH,
-  parameter: { option: 'maxFpr', required: false },
-};
-
-/** The AUC over pairs of classes, where the options ask for it. */
-function overPairs({ parameter = 1, options }: Asked): RowsMetric | undefined {
-  if (options.multiClass !== 'ovo' || options.task !== 'multiclass') return undefined;
-  const refused = options.average === 'micro' ? option('average', 'micro') : parameter < 1 && option('maxFpr');
-  if (refused) throw invalidOption(`${option('multiClass', 'ovo')} does not go with ${refused}`, 'multiClass');
-  return { ...OF_BOTH, family: 'rows', tasks: ['multiclass'], finish: oneAgainstOne };
-}
-
-const rocAuc: OrderMetric = {
-  ...OF_BOTH,
-  sketch: true,
-  parameter: partialAuc.parameter,
-  finish: (swept) => lacksClass(swept) ?? { value: swept.auc, bounds: boundAuc(swept) },
-  variant: (asked) => overPairs(asked) ?? ((asked.parameter ?? 1) < 1 ? partialAuc : undefined),
-};
-
-function toGini({ value, bounds, replicates, notes }: Outcome): Outcome {
-  const stretch = (auc: number): number => 2 * auc - 1;
-  return {
-    value: stretch(value),
-    bounds: bounds?.map(stretch) as typeof bounds,
-    replicates: replicates?.map(stretch),
-    notes,
-  };
-}
-
-function* giniOverPairs(...given: Parameters<typeof oneAgainstOne>): ReturnType<typeof oneAgainstOne> {
-  return toGini(yield* oneAgainstOne(...given));
-}
-
-const gini: OrderMetric = {
-  ...OF_BOTH,
-  sketch: true,
-  range: [-1, 1],
-  finish: (swept, asked) => toGini(rocAuc.finish(swept, asked)),
-  variant(asked) {
-    const auc = overPairs(asked);
-    return auc && { ...auc, range: gini.range, finish: giniOverPairs };
-  },
-};
 
 const averagePrecision = readBy('precisionSum', (sum, swept) => {
   const value = Math.min(1, sum / swept.positive);
@@ -142,8 +76,6 @@ const expectedCalibrationError: OrderMetric = {
 };
 
 export const orderMetrics = {
-  rocAuc,
-  gini,
   averagePrecision: { ...averagePrecision, tasks: ANY_CLASSES, sketch: true },
   ks: { ...readBy('widestGap', ({ value }, swept) => lacksClass(swept) ?? { value }), ...OF_BOTH, drift: BEST_OF_MANY },
   recallAtFpr: { ...point('recallAtFpr', 'fpr', 'bothClasses'), limitedBy: 'negative' },

@@ -2,6 +2,7 @@
 import { type Domain, describeStray, PROBABILITIES } from '../columns/numbers.js';
 import { type Failure, option, quote } from '../errors.js';
 import type { Range } from '../kernel/passes.js';
+import type { ClassWeights } from '../kernel/sort/layout.js';
 import type { Settings } from '../options/settings.js';
 import type { Note } from '../results.js';
 
@@ -57,6 +58,10 @@ export function refusedBy(code: string, reason: string, refusal: Omit<Failure, '
 
 export const ONE_CLASS = undefinedBy('ONE_CLASS', 'all rows are of one class, and it needs some of each');
 export const NO_POSITIVES = undefinedBy('NO_POSITIVES', 'no row is positive, and it needs at least one');
+
+export function lacksClass({ negative, positive }: ClassWeights): Outcome | undefined {
+  return negative > 0 && positive > 0 ? undefined : ONE_CLASS;
+}
 
 /** The outcome for values that leave a domain, if they do. It names the one that is furthest out. */
 export function strays({ lowest, highest }: Range, domain: Domain): Outcome | undefined {

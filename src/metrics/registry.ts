@@ -1,4 +1,5 @@
 import type { Task } from '../results.js';
+import { aucMetrics } from './auc.js';
 import { decisionMetrics } from './decisions.js';
 import { listMetrics } from './groups.js';
 import type { Metric } from './metric.js';
@@ -8,6 +9,7 @@ import { regressionMetrics } from './regression.js';
 import { regressionRowMetrics } from './regression-rows.js';
 
 const DEFINITIONS = {
+  ...aucMetrics,
   ...orderMetrics,
   ...decisionMetrics,
   ...probabilityMetrics,

@@ -8,7 +8,7 @@ import { addTo, sumAt } from '../kernel/sums/compensated.js';
 import { errorsWithin } from '../kernel/sums/errors.js';
 import { concatenated } from '../state/chunks.js';
 import { sweepScores } from '../sweep/scores.js';
-import { getFinding, type Query, sweepRows } from '../sweep/sweep.js';
+import { getFinding, type Query } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
 import { FROM_ZERO, type RowColumns, type RowsMetric, UNIT_RANGE, type WholeRows } from './metric.js';
 import type { Outcome } from './outcome.js';
@@ -50,7 +50,10 @@ function* listBrackets(rows: WholeRows): Work<Bracket[]> {
     if (own.length > 0) sample.push(takeErrors(piece, Uint32Array.from(own)));
     first += piece.scores.length;
   }
-  const swept = yield* sweepRows(sample, { queries: [PERCENTILES], options: {}, weighted: true });
+  const swept = yield* sweepScores(
+    { chunks: sample, runs: [] },
+    { queries: [PERCENTILES], options: {}, weighted: true },
+  );
   const { bands } = getFinding(swept, PERCENTILES);
   const narrow = REACHES.map(
     (reach): Bracket => [

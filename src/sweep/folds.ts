@@ -2,7 +2,7 @@
 import type { FoldedWindow, FoldSums } from '../kernel/order/folded-window.js';
 import { scaleFor } from '../kernel/scale.js';
 import type { ClassWeights } from '../kernel/sort/layout.js';
-import { NOTHING_SWEPT, type Query, type Questions, Sweep, type Swept } from './sweep.js';
+import { NOTHING_SWEPT, type Query, type Questions, READERS, Sweep, type Swept } from './sweep.js';
 
 /** The AUC and average precision without each fold. One pass over a window gives its sums for all folds at once. */
 export class LeaveOuts {
@@ -107,11 +107,11 @@ export function addWeights(a: ClassWeights, b: ClassWeights): ClassWeights {
 export function sweepHalves({ queries, options, rows }: Questions, totals: ClassWeights, byFold: ClassWeights[]) {
   const questions = { queries, options, weighted: true };
   // All rows, pooled as the halves are. A half's gap from this is free of the pooling's error.
-  const pooled = { groups: -1, factor: 1, sweep: new Sweep(questions, totals) };
+  const pooled = { groups: -1, factor: 1, sweep: new Sweep(questions, totals, READERS) };
   // A half's weights are doubled, so that a count such as k keeps its meaning.
   const halves = listHalves(byFold.length).map((groups) => {
     const own = byFold.filter((_, fold) => (groups >>> (fold % MOST_GROUPS)) & 1).reduce(addWeights, NOTHING_SWEPT);
-    return { groups, factor: 2, sweep: new Sweep(questions, addWeights(own, own)) };
+    return { groups, factor: 2, sweep: new Sweep(questions, addWeights(own, own), READERS) };
   });
   // An irrational grain keeps a cell's limit off the sums of equal weights, where rounding would decide.
   const grain = (weight: number): number => CELL_ERRORS / Math.sqrt(Math.max(LEAST_ROWS, rows ?? weight) + Math.E);

@@ -39,6 +39,7 @@ export function findPart(share: number, parts: number): number {
   return Math.min(parts - 1, Math.floor((share + TOLERANCE) * parts));
 }
 
+/* @__NO_SIDE_EFFECTS__ */
 function sumReader(read: SweepReader<number>['read']): SweepReader<number> {
   return { read, join: (above, below) => above + below };
 }
@@ -58,7 +59,7 @@ const negativePrecisionSum = sumReader((steps, { totals }) => {
 });
 
 /** The area under the ROC curve up to a false positive rate. */
-const partialArea = sumReader((steps, { parameter: maxFpr, totals }) => {
+export const partialArea = sumReader((steps, { parameter: maxFpr, totals }) => {
   let area = 0;
   for (let step = 0; step < steps.count; step++) {
     const room = maxFpr - fpAbove(steps, step) / totals.negative;
@@ -137,6 +138,7 @@ export function fScore(tp: number, fp: number, fn: number, beta: number): number
 type PointValue = (fp: number, tp: number, totals: ClassWeights, parameter: number) => number;
 
 /** The best value of any threshold, and the highest threshold that reaches it. Flagging nothing scores 0. */
+/* @__NO_SIDE_EFFECTS__ */
 function bestPoint(valueAt: PointValue): SweepReader<OperatingPoint> {
   return {
     read({ count, scores, fp, tp }, { parameter, totals }) {
@@ -154,6 +156,7 @@ function bestPoint(valueAt: PointValue): SweepReader<OperatingPoint> {
 }
 
 /** The highest threshold that meets a condition which all lower ones meet too, with its false positive rate. */
+/* @__NO_SIDE_EFFECTS__ */
 function firstPoint(meets: (...point: Parameters<PointValue>) => boolean): SweepReader<OperatingPoint | undefined> {
   return {
     read({ count, scores, fp, tp }, { parameter, totals }) {

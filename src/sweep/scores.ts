@@ -15,18 +15,18 @@ import type { Sketches, SketchSpec } from '../state/sketch.js';
 import { joinSketches, NO_SKETCH, pagesOfSketch, type Sketch } from '../state/sketch-bins.js';
 import type { Work } from '../work.js';
 import { addWeights, LeaveOuts, sweepHalves } from './folds.js';
-import { jumps, NOTHING_SWEPT, needsNoSweep, type Questions, Sweep, type Swept, sweepRows } from './sweep.js';
+import { jumps, NOTHING_SWEPT, needsNoSweep, type Questions, READERS, Sweep, type Swept, sweepRows } from './sweep.js';
 
 function* sweepRuns(scores: Scores, questions: Questions): Work<Swept> {
   const runs = yield* sortIntoRuns(scores);
-  const sweep = new Sweep(questions, weightsOfRuns(runs));
+  const sweep = new Sweep(questions, weightsOfRuns(runs), READERS);
   yield* mergeRuns(runs, sweep.visit);
   return sweep.finish();
 }
 
 /** The AUC alone, of rows without weights that fit one sort. */
 function* countFolded({ chunks }: Scores, questions: Questions, folds: number): Work<Swept> {
-  const [sweep, leaveOuts] = [new Sweep(questions, { negative: 0, positive: 0 }), new LeaveOuts(folds)];
+  const [sweep, leaveOuts] = [new Sweep(questions, { negative: 0, positive: 0 }, {}), new LeaveOuts(folds)];
   yield* countFoldedPairs(chunks, folds, (sums) => {
     sweep.addPairs(sums.pairs, sums.negative, sums.positive);
     leaveOuts.addSums(sums);
@@ -74,7 +74,7 @@ function* sweepFolded(scores: Scores, questions: Questions, folds: number): Work
   const others = joinOthers<ClassWeights>(byFold, NOTHING_SWEPT, addWeights);
   const resampled = questions.queries.filter(({ isOfWhole }) => !isOfWhole);
   const [jumping, smooth] = [resampled.filter(jumps), resampled.filter((query) => !jumps(query))];
-  const sweep = new Sweep(questions, totals);
+  const sweep = new Sweep(questions, totals, READERS);
   const leaveOuts = new LeaveOuts(folds, others);
   const halves = jumping.length > 0 ? sweepHalves({ ...questions, queries: jumping }, totals, byFold) : undefined;
   const visit: VisitFolded = (window) => {
@@ -90,7 +90,7 @@ function* sweepFolded(scores: Scores, questions: Questions, folds: number): Work
 export function* sweepScores(scores: Scores, questions: Questions): Work<Swept> {
   const { chunks, runs } = scores;
   const { folds, queries, weighted } = questions;
-  if (!folds) return yield* runs.length > 0 ? sweepRuns(scores, questions) : sweepRows(chunks, questions);
+  if (!folds) return yield* runs.length > 0 ? sweepRuns(scores, questions) : sweepRows(chunks, questions, READERS);
   if (runs.length === 0 && needsNoSweep(chunks, questions)) return NOTHING_SWEPT;
   const isCounted = !weighted && fitsOneSort(scores) && !chunks.some(({ weights }) => weights);
   return yield* (isCounted && queries.length === 0 ? countFolded : sweepFolded)(scores, questions, folds);

@@ -10,10 +10,12 @@ import { bandReaders } from './bands.js';
 import { points } from './curves.js';
 import { type SweepReader, sumReaders, thresholdReaders } from './readers.js';
 
-const readers = { ...sumReaders, ...thresholdReaders, ...bandReaders, points };
+/** A sweep is handed the readers that its queries name, so that a function's bundle can do without the others. */
+export const READERS = /* @__PURE__ */ Object.assign({ points }, sumReaders, thresholdReaders, bandReaders);
 
-export type ReaderName = keyof typeof readers;
-export type Finding<Name extends ReaderName> = ReturnType<(typeof readers)[Name]['read']>;
+export type ReaderName = keyof typeof READERS;
+export type Readers = Partial<Record<ReaderName, SweepReader<unknown>>>;
+export type Finding<Name extends ReaderName> = ReturnType<(typeof READERS)[Name]['read']>;
 
 export interface Query<Name extends ReaderName = ReaderName> {
   reader: Name;
@@ -90,14 +92,17 @@ export interface RangeFindings {
 export class Sweep {
   readonly range: RangeFindings;
   readonly #questions: Questions;
+  /** By query. */
+  readonly #readers: SweepReader<unknown>[];
   readonly #totals: ClassWeights;
   /** Powers of two that keep a product of weights finite. */
   readonly #scales: ClassWeights;
 
   /** `above` is the weight above the range of scores that this sweep is given. */
-  constructor(questions: Questions, totals: ClassWeights, above: ClassWeights = { negative: 0, positive: 0 }) {
+  constructor(questions: Questions, totals: ClassWeights, readers: Readers, above = { negative: 0, positive: 0 }) {
     this.range = { counted: 0n, weighted: 0, findings: [], end: { ...above } };
     this.#questions = questions;
+    this.#readers = questions.queries.map(({ reader }) => readers[reader] as SweepReader<unknown>);
     this.#totals = totals;
     const { negative, positive } = questions.weighted ? totals : { negative: 1, positive: 1 };
     this.#scales = { negative: scaleFor(negative), positive: scaleFor(positive) };
@@ -108,8 +113,8 @@ export class Sweep {
     const { queries, options } = this.#questions;
     if (queries.length > 0) {
       const steps = bins.steps(this.range.end.negative, this.range.end.positive);
-      const read = ({ reader, parameter = 1, edges = [] }: Query): unknown =>
-        readers[reader].read(steps, { parameter, edges, totals: this.#totals, options, bins });
+      const read = ({ parameter = 1, edges = [] }: Query, at: number): unknown =>
+        this.#readers[at].read(steps, { parameter, edges, totals: this.#totals, options, bins });
       this.#join(queries.map(read));
     }
     this.#countPairs(bins);
@@ -136,9 +141,8 @@ export class Sweep {
   #join(below: unknown[]): void {
     const { findings } = this.range;
     for (const [at, finding] of below.entries()) {
-      const { reader, parameter } = this.#questions.queries[at];
-      const { join } = readers[reader] as SweepReader<unknown>;
-      findings[at] = at < findings.length ? join(findings[at], finding, parameter) : finding;
+      const { parameter } = this.#questions.queries[at];
+      findings[at] = at < findings.length ? this.#readers[at].join(findings[at], finding, parameter) : finding;
     }
   }
 
@@ -162,11 +166,11 @@ export class Sweep {
 }
 
 /** Sweeps unsorted rows, without folds. A bundle that has only this carries no other kernel than the sort. */
-export function* sweepRows(chunks: readonly ScoreRows[], questions: Questions): Work<Swept> {
+export function* sweepRows(chunks: readonly ScoreRows[], questions: Questions, readers: Readers = {}): Work<Swept> {
   if (needsNoSweep(chunks, questions)) return NOTHING_SWEPT;
   let sweep!: Sweep;
   yield* sortRows(chunks, (totals) => {
-    sweep = new Sweep(questions, totals);
+    sweep = new Sweep(questions, totals, readers);
     return sweep.visit;
   });
   return sweep.finish();

@@ -7,15 +7,14 @@ import { asLabel, keyText, plainKeys } from '../../columns/keys.js';
 import { labelledCells } from '../../columns/truth.js';
 import { gather, transposed } from '../../kernel/passes.js';
 import type { ScoreRows } from '../../kernel/sort/layout.js';
-import { BINARY, type OrderMetric, type Request, type RowsMetric } from '../../metrics/metric.js';
-import { orderMetrics } from '../../metrics/ordering.js';
+import { ORDER, type OrderMetric, type Request, type RowsMetric } from '../../metrics/metric.js';
 import type { Outcome } from '../../metrics/outcome.js';
 import type { ScoreTable } from '../../metrics/score-tables.js';
 import type { Settings } from '../../options/settings.js';
 import type { FunctionOptions } from '../../options/types.js';
 import { type ClassQuestions, listQueries, readOrder, type SweepClasses } from '../../read/families/order-classes.js';
 import type { Rows } from '../../state/state.js';
-import { type Query, sweepRows } from '../../sweep/sweep.js';
+import { type Query, READERS, type Readers, sweepRows } from '../../sweep/sweep.js';
 import { runNow } from '../../work.js';
 import { checkOutcome, defineCall, refuseOptions } from './call.js';
 import { finishWholeRows, keepSteps } from './rows.js';
@@ -58,7 +57,7 @@ function askSweep(queries: Query[], [{ weights }]: Rows[], options: Settings): C
   return { queries, options, weighted: weights !== undefined, classes: options.classes?.length ?? 1 };
 }
 
-export function finishOrder(steps: Rows[], request: Request<OrderMetric | RowsMetric>): Outcome {
+export function finishOrder(steps: Rows[], request: Request<OrderMetric | RowsMetric>, readers: Readers): Outcome {
   // The AUC over pairs of classes reads whole rows.
   if (request.metric.family === 'rows') return finishWholeRows(steps, request as Request<RowsMetric>);
   const requests = [request as Request<OrderMetric>];
@@ -66,20 +65,20 @@ export function finishOrder(steps: Rows[], request: Request<OrderMetric | RowsMe
   const byStep = steps.map((rows) => splitClasses(rows, questions.classes));
   const sweep: SweepClasses = (classes, asked) => {
     const chunks = classes.flatMap((own) => byStep.map((byClass) => byClass[own]));
-    return sweepRows(chunks, asked);
+    return sweepRows(chunks, asked, readers);
   };
   return runNow(readOrder(requests, questions, sweep)).outcomes[0];
 }
 
-/** The traits of a function that has no metric, and takes the scores of two classes. */
-export const OF_TWO_CLASSES: OrderMetric = { ...orderMetrics.ks, tasks: BINARY };
+/** Stands for the metric of a function that has none, and takes the scores of two classes. */
+export const OF_TWO_CLASSES: OrderMetric = { ...ORDER, finish: ({ auc }) => ({ value: auc }) };
 
 /** A function whose result is a table of one sweep. `scoreBytes` is what each score was stored in. */
 export function defineTable<Result>(name: string, ask: (settings: Settings, scoreBytes: number) => ScoreTable<Result>) {
   const call = defineCall(name, OF_TWO_CLASSES, keepScores, (steps, { options }, columns) => {
     const table = ask(options, columns.halfPrecision?.[0] ? 2 : steps[0].scores[0].BYTES_PER_ELEMENT);
     const chunks = steps.flatMap((rows) => splitClasses(rows, 1));
-    const swept = runNow(sweepRows(chunks, askSweep([table.query], steps, options)));
+    const swept = runNow(sweepRows(chunks, askSweep([table.query], steps, options), READERS));
     checkOutcome(table.check(swept), columns);
     return table.read(swept);
   });

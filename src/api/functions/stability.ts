@@ -7,6 +7,7 @@ import { measureStability, type SweepSample } from '../../metrics/stability.js';
 import { checkOptions, REPORT_EFFECTS } from '../../options/settings.js';
 import { OPTIONS } from '../../options/table.js';
 import type { FunctionOptions } from '../../options/types.js';
+import { bandReaders } from '../../sweep/bands.js';
 import { sweepRows } from '../../sweep/sweep.js';
 import { runNow } from '../../work.js';
 import { refuseOptions } from '../calls/call.js';
@@ -20,7 +21,7 @@ function readSample(given: GivenNumbers, column: string): SweepSample {
   const scores = toFloats(values, domain);
   checkFloats(scores, domain);
   const chunks = [{ scores, positives: new Uint8Array(scores.length) }];
-  return (questions) => sweepRows(chunks, questions);
+  return (questions) => sweepRows(chunks, questions, bandReaders);
 }
 
 /**

@@ -6,7 +6,7 @@ import type { BucketPlan } from '../../kernel/sort/plan.js';
 import { SharedArena, type SharedPartition } from '../../kernel/sort/shared-arena.js';
 import { sorters } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
-import { type Questions, type RangeFindings, Sweep } from '../../sweep/sweep.js';
+import { type Questions, type RangeFindings, READERS, Sweep } from '../../sweep/sweep.js';
 import type { Work } from '../../work.js';
 import { share } from './share.js';
 
@@ -67,7 +67,7 @@ export function* sweepRange({ layout, partitions, range: [from, to], ...task }: 
       if (extents[at] >= from)
         byBucket[extents[at] - from].push({ memory: bytes, start: extents[at + 1], end: extents[at + 2] });
   }
-  const sweep = new Sweep(task.questions, task.totals, task.above);
+  const sweep = new Sweep(task.questions, task.totals, READERS, task.above);
   const firstNegative = task.firstNegative - from;
   yield* sorters.lend((sorter) => sortBuckets(new Binner(sorter, layout), byBucket, firstNegative, sweep.visit));
   return sweep.range;

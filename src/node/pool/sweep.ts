@@ -7,7 +7,7 @@ import { planBuckets } from '../../kernel/sort/plan.js';
 import type { SharedPartition } from '../../kernel/sort/shared-arena.js';
 import { sorters } from '../../kernel/sort/sorter.js';
 import { Spares } from '../../kernel/spares.js';
-import { type Questions, Sweep, type Swept } from '../../sweep/sweep.js';
+import { type Questions, READERS, Sweep, type Swept } from '../../sweep/sweep.js';
 import type { Pool } from './pool.js';
 import { setShared } from './share.js';
 import type { PooledSort } from './sort-tasks.js';
@@ -112,7 +112,7 @@ export async function sweepOnPool(
     const task = { layout, firstNegative, partitions, questions, totals };
     const sweepRange = (range: [number, number]) =>
       pool.run('sweep', { ...task, range, above: weighBefore(weights, range[0]) });
-    const sweep = new Sweep(questions, totals);
+    const sweep = new Sweep(questions, totals, READERS);
     for await (const found of eachRange(buckets, (buckets * MOST_RANGE_ROWS) / rows, sweepRange)) {
       if (needsWeights) sweep.append(found);
       else sweep.addPairs(found.counted, found.end.negative, found.end.positive);

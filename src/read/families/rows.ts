@@ -1,14 +1,13 @@
 // The metrics that need several of a row's values together, and so read the rows that were kept whole.
 
 import { option, RanksumError } from '../../errors.js';
+import { leaveOutOfPairs } from '../../metrics/auc.js';
 import type { RowColumns, RowsMetric, WholeRows } from '../../metrics/metric.js';
-import { leaveOutOfPairs } from '../../metrics/one-against-one.js';
 import type { ChunkColumns } from '../../state/chunks.js';
 import { PartIndex } from '../../state/part-index.js';
 import type { Work } from '../../work.js';
 import { classWidth, countsRows, keptRowsSpec } from '../specs.js';
-import type { ModelView } from '../view.js';
-import { getState, listColumns, setOutcome } from '../view.js';
+import { getState, listColumns, type ModelView, setOutcome } from '../view.js';
 
 const PIECE_ROWS = 2 ** 18;
 /** What a row takes while it is sorted, and what each of its scores takes in the copies that are sorted from. */

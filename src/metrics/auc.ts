@@ -1,17 +1,19 @@
-// Hand and Till (2001), "A simple generalisation of the area under the ROC curve for multiple class classification
-// problems": the mean over ordered pairs of classes (a, b) of the AUC of a's scores on the rows of a and b.
+// The area under the ROC curve: whole, partial, or as a mean over pairs of classes.
 
+import { option } from '../errors.js';
 import { transposed } from '../kernel/passes.js';
 import { scaleFor } from '../kernel/scale.js';
 import type { ScoreRows } from '../kernel/sort/layout.js';
 import { addTo, sumAt } from '../kernel/sums/compensated.js';
+import { invalidOption } from '../options/rules.js';
 import { groupRows } from '../state/group-rows.js';
 import { sumsOfOthers } from '../state/sectors.js';
 import { sweepScores } from '../sweep/scores.js';
-import { type Swept, sweepRows } from '../sweep/sweep.js';
+import { getFinding, type Query, type Swept, sweepRows } from '../sweep/sweep.js';
 import type { Work } from '../work.js';
-import type { Asked, RowColumns, WholeRows } from './metric.js';
-import { ONE_CLASS, type Outcome } from './outcome.js';
+import { type Asked, OF_BOTH, type OrderMetric, type RowColumns, type RowsMetric, type WholeRows } from './metric.js';
+import { lacksClass, ONE_CLASS, type Outcome } from './outcome.js';
+import { boundAuc } from './sketch-bounds.js';
 
 /** Each class's weight, scaled to a total near 1, and that scale. */
 function weighClasses({ truth, weights }: RowColumns, classes: number): { supports: number[]; scale: number } {
@@ -92,8 +94,69 @@ export function* leaveOutOfPairs(rows: RowColumns, folds: number, { options }: A
   return sums.map((sum, fold) => sum / totals[fold]);
 }
 
-export function* oneAgainstOne({ all: readAll, resampling }: WholeRows, asked: Asked): Work<Outcome> {
+/**
+ * Hand and Till (2001), "A simple generalisation of the area under the ROC curve for multiple class classification
+ * problems": the mean over ordered pairs of classes (a, b) of the AUC of a's scores on the rows of a and b.
+ */
+function* oneAgainstOne({ all: readAll, resampling }: WholeRows, asked: Asked): Work<Outcome> {
   const all = readAll();
   const outcome = yield* meanOverPairs(all, all.scores.length / all.truth.length, asked);
   return { ...outcome, replicates: resampling && (yield* resampling.leaveOutOfPairs(all, resampling.folds, asked)) };
 }
+
+const areaQuery = ({ parameter }: Asked): Query<'partialArea'> => ({ reader: 'partialArea', parameter });
+
+/** The standardisation of McClish (1989): ½ for a chance model, and 1 for a perfect one. */
+const partialAuc: OrderMetric = {
+  ...OF_BOTH,
+  parameter: { option: 'maxFpr', required: false },
+  query: areaQuery,
+  finish(swept, asked) {
+    const [area, maxFpr] = [getFinding(swept, areaQuery(asked)), asked.parameter as number];
+    const chance = (maxFpr * maxFpr) / 2;
+    return lacksClass(swept) ?? { value: Math.min(1, (1 + (area - chance) / (maxFpr - chance)) / 2) };
+  },
+};
+
+/** The AUC over pairs of classes, where the options ask for it. */
+function overPairs({ parameter = 1, options }: Asked): RowsMetric | undefined {
+  if (options.multiClass !== 'ovo' || options.task !== 'multiclass') return undefined;
+  const refused = options.average === 'micro' ? option('average', 'micro') : parameter < 1 && option('maxFpr');
+  if (refused) throw invalidOption(`${option('multiClass', 'ovo')} does not go with ${refused}`, 'multiClass');
+  return { ...OF_BOTH, family: 'rows', tasks: ['multiclass'], finish: oneAgainstOne };
+}
+
+const rocAuc: OrderMetric = {
+  ...OF_BOTH,
+  sketch: true,
+  parameter: partialAuc.parameter,
+  finish: (swept) => lacksClass(swept) ?? { value: swept.auc, bounds: boundAuc(swept) },
+  variant: (asked) => overPairs(asked) ?? ((asked.parameter ?? 1) < 1 ? partialAuc : undefined),
+};
+
+function toGini({ value, bounds, replicates, notes }: Outcome): Outcome {
+  const stretch = (auc: number): number => 2 * auc - 1;
+  return {
+    value: stretch(value),
+    bounds: bounds?.map(stretch) as typeof bounds,
+    replicates: replicates?.map(stretch),
+    notes,
+  };
+}
+
+function* giniOverPairs(rows: WholeRows, asked: Asked): Work<Outcome> {
+  return toGini(yield* oneAgainstOne(rows, asked));
+}
+
+const gini: OrderMetric = {
+  ...OF_BOTH,
+  sketch: true,
+  range: [-1, 1],
+  finish: (swept, asked) => toGini(rocAuc.finish(swept, asked)),
+  variant(asked) {
+    const auc = overPairs(asked);
+    return auc && { ...auc, range: gini.range, finish: giniOverPairs };
+  },
+};
+
+export const aucMetrics = { rocAuc, gini };
