@@ -6,6 +6,7 @@ import { readRecords } from '../nested.js';
 import type { PathStep } from '../paths.js';
 import { listValues } from '../values.js';
 import {
+  asFloats,
   NULL,
   nulls,
   numberStore,
@@ -90,12 +91,12 @@ function readUnion(array: ArrowArray, ids: ArrayLike<number>, isDense: boolean, 
 }
 
 /** Each row's code as a pick. That of a null may be anything. */
-function readCodes(codes: ArrayLike<number>, step: number, entries: number, valid?: Uint8Array): Int32Array {
-  const picks = new Int32Array(codes.length / step);
+function readCodes(codes: ArrayLike<number>, entries: number, valid?: Uint8Array): Int32Array {
+  const picks = new Int32Array(codes.length);
   for (let row = 0; row < picks.length; row++) {
-    const code = codes[row * step];
+    const code = codes[row];
     if (valid && !valid[row]) picks[row] = NULL;
-    else if (code >= 0 && code < entries && (step === 1 || codes[2 * row + 1] === 0)) picks[row] = code;
+    else if (code >= 0 && code < entries) picks[row] = code;
     else throw truncated('a value is not in its dictionary');
   }
   return picks;
@@ -140,9 +141,9 @@ export function decodeArrow(array: ArrowArray, start: number, count: number, pat
   if (layout.as === 'dictionary') {
     const { type, size } = layout;
     const entries = array.dictionary();
-    // Codes of 64 bits are read as two words, so that no BigInt is made.
-    const codes = numbersIn(array.bytes(1, start * size, count * size), size === 8 ? 'Int32' : type) as Int32Array;
-    return pick(entries, readCodes(codes, size === 8 ? 2 : 1, entries.length, valid), valid !== undefined);
+    const stored = numbersIn(array.bytes(1, start * size, count * size), type);
+    const codes = size === 8 ? asFloats(stored) : (stored as Int32Array);
+    return pick(entries, readCodes(codes, entries.length, valid), valid !== undefined);
   }
   const vector = toVector(readStore(array, start, count, path, valid));
   return valid ? pick(vector, pickValid(valid), true) : vector;
