@@ -5,7 +5,10 @@ import { encode as encodeAs, scatter as scatterAs } from './partition';
 import { addWeights as addWeightsAs } from './records';
 import { cumulate as cumulateAs, rankSum as rankSumAs } from './sweep';
 
-export * from './memory';
+export { BLOCK_ROWS, FREE, MAX_BUCKETS, PLAN_CELLS, WINDOW_BINS } from './memory';
+export { AREA_LIMITS, BUCKET_WEIGHTS, CURSORS, SLOT_CURSORS } from './memory';
+export { RESULT, ROW_LABELS, ROW_SCORES, ROW_SLOTS, ROW_WEIGHTS } from './memory';
+export { STEP_FP, STEP_NEGATIVES, STEP_POSITIVES, STEP_SCORES, STEP_TP } from './memory';
 export { addRowWeights, nextFull } from './partition';
 export { precisionSum, recordSteps } from './sweep';
 

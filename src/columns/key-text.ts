@@ -1,5 +1,5 @@
 // The one rule for keys. Tools spell a value in different ways, such as True and true or 1.0 and 1, and these give it
-// one key in every format. assembly/keys/arrays.ts must doubt every text that `keyOfText` would change.
+// one key in every format. assembly/keys/doubts.ts must doubt every text that `keyOfText` would change.
 import { numberOfText, trimField } from './number-text.js';
 import { parseIsoTime } from './time/iso.js';
 import { timeText } from './time/time.js';

@@ -1,1 +1,0 @@
-export { findRange } from '../passes.js';
