@@ -92,3 +92,11 @@ export function put(values: usize, bytes: usize, places: usize, count: usize, ou
   else if (bytes == 8) putAs<u64>(values, places, count, out);
   else for (let row: usize = 0; row < count; row++) memory.copy(out + bytes * load<u32>(places + 4 * row), values + bytes * row, bytes);
 }
+
+/** Adds each row's f64 value to its code's total. Where `values` is 0, each is 1. Where `codes` is 0, so is each code. */
+export function addByCode(codes: usize, values: usize, count: usize, totals: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const total = codes ? totals + 8 * load<u32>(codes + 4 * row) : totals;
+    store<f64>(total, load<f64>(total) + (values ? load<f64>(values + 8 * row) : 1));
+  }
+}

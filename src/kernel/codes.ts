@@ -16,6 +16,17 @@ export function countCodes(codes: Uint32Array, limit: number): Uint32Array {
   });
 }
 
+/** Adds each row's value, or else 1, to its code's total. Without codes, all go to the first. */
+export function addByCode(totals: Float64Array, codes: Uint32Array | undefined, values?: Float64Array): void {
+  codeKernel.use((kernel) => {
+    const at = kernel.write(totals);
+    codeKernel.eachWindow((codes ?? values)?.length ?? 0, ({ wasm, load, count }) =>
+      wasm.addByCode(codes ? load(codes) : 0, values ? load(values) : 0, count, at),
+    );
+    kernel.read(at, totals);
+  });
+}
+
 /**
  * Copies of the columns with their rows in the order of their codes. `firsts` is the place of each code's first row.
  * A column may have several values in a row.

@@ -6,9 +6,8 @@ import { readTruth, type Truth } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
 import { asCodes, countUp, rowsWhere } from '../columns/vector.js';
 import { option, RanksumError } from '../errors.js';
+import { addByCode } from '../kernel/codes.js';
 import { withScratch } from '../kernel/scratch.js';
-import type { Chunk } from '../state/chunks.js';
-import { groupRows } from '../state/group-rows.js';
 import { keepRows } from '../state/rows.js';
 import type { FillContext, Rows } from '../state/state.js';
 import { copyToSlices, isList, type Memberships, sliceLists } from './listed.js';
@@ -37,9 +36,10 @@ export interface Filling {
   context: FillContext;
   /** The number of the tally's first row with weight. It decides the folds where each row is its own unit. */
   firstRow: number;
-  /** Whether more batches may follow into this tally, so that a short one may wait for them. */
-  expectsMore: boolean;
-  /** Whether the columns outlive the sort, so that a NaN that the sort finds can be traced to its row. */
+  /**
+   * Whether the columns outlive the sort, so that a NaN that the sort finds can be traced to its row. If they do not,
+   * a short batch may wait for the next ones.
+   */
   checksLate: boolean;
   memoryLimit: number;
 }
@@ -65,30 +65,11 @@ function sliceBatch(tally: Tally, rows: Rows, { by }: TargetColumns, { crosses }
   return listed;
 }
 
-function countParts(counts: Float64Array, { parts, starts }: Chunk): void {
-  for (let entry = 0; entry < parts.length; entry++) counts[parts[entry]] += starts[entry + 1] - starts[entry];
-}
-
-function countEachRow(counts: Float64Array, slices: Uint32Array, times: Float64Array | undefined): void {
-  for (let row = 0; row < slices.length; row++) counts[slices[row]] += times ? times[row] : 1;
-}
-
-/** `reduce` takes several times as long. */
-function addUp(values: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < values.length; at++) sum += values[at];
-  return sum;
-}
-
 /** Adds each row to the count of every slice that it is in, once or so many `times`. */
 function addCounts(counts: Float64Array, rows: Rows, listed: Memberships[], times?: Float64Array): void {
-  counts[0] += times ? addUp(times) : rows.count;
-  // Where slices are few, the states will group these very rows, and the counts come with that.
-  const isGrouped = !times && 32 * rows.sliceCount <= rows.count;
-  for (const slices of rows.slicings) {
-    if (isGrouped) countParts(counts, groupRows(slices, rows.sliceCount));
-    else countEachRow(counts, slices, times);
-  }
+  if (times) addByCode(counts, undefined, times);
+  else counts[0] += rows.count;
+  for (const slices of rows.slicings) addByCode(counts, slices, times);
   for (const { starts, slices } of listed)
     for (let row = 0; row < rows.count; row++)
       for (let at = starts[row]; at < starts[row + 1]; at++) counts[slices[at]] += times ? times[row] : 1;
@@ -153,17 +134,14 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
   const firstRow = filling.firstRow + weighedRows(tally);
   countRows(tally, rows, listed, truth, zeroAt);
   if (zeroAt || listed.length > 0) rows.origins = asCodes(countUp(rows.count));
-  if (zeroAt)
-    rows = keepRows(
-      rows,
-      rowsWhere(rows.count, (row) => zeroAt[row] !== 0),
-    );
+  const weighed = zeroAt && rowsWhere(rows.count, (row) => zeroAt[row] !== 0);
+  if (weighed) rows = keepRows(rows, weighed);
   if (rows.count === 0) return;
   if (columns.weights && foldsByRow(recipe)) countWeights(tally.facts, columns.weights, recipe);
   if (drawsFolds(recipe)) rows = drawFolds(rows, columns, firstRow, tally.census, recipe);
 
   if (tally.waiting && !canJoin(tally.waiting, rows)) settleTally(tally, recipe);
-  if (filling.expectsMore) tally.waiting ??= startWaiting(rows, recipe.folds, memoryLimit, context.shared);
+  if (!filling.checksLate) tally.waiting ??= startWaiting(rows, recipe.folds, memoryLimit, context.shared);
   // By the time that waiting rows reach the states, their places in the input are lost.
   if (tally.waiting && !isChecked) checkValues(columns, isRegression);
   if (tally.waiting) join(tally.waiting, rows);

@@ -5,7 +5,7 @@
 import { type FloatArray, filled, type TypedArray } from '../arrays.js';
 import { flattenLists } from '../columns/parse/lists.js';
 import type { TargetColumns } from '../columns/types.js';
-import { numberVector, objectVector, pick, rowsWhere, slice, type Vector } from '../columns/vector.js';
+import { objectVector, pick, rowsWhere, slice, type Vector } from '../columns/vector.js';
 import { rowFolds, unitFolds } from '../kernel/keys/folds.js';
 import { gather } from '../kernel/passes.js';
 import { keepRows } from '../state/rows.js';
@@ -86,13 +86,14 @@ function hashKeys(keys: Vector): Float64Array {
   return filled(new Float64Array(low.length), (row) => low[row] + high[row] * 2 ** 16);
 }
 
-/** For each list, the sum of its items' hashes, which does not depend on their order. */
-function hashLists(lists: Vector, hashItems: (items: Vector) => Float64Array | Uint16Array): Float64Array {
-  const { offsets, items } = flattenLists(lists);
-  const hashes = new Float64Array(hashItems(items));
+/** The same, where a list has the sum of its items' hashes, which does not depend on their order. */
+function hashColumn(column: Vector): Float64Array {
+  if (!isList(column)) return hashKeys(column);
+  const { offsets, items } = flattenLists(column);
+  const hashes = hashKeys(items);
   const sumItems = (row: number): number =>
     hashes.subarray(offsets[row], offsets[row + 1]).reduce((sum, hash) => (sum + hash) % 2 ** 32, 0);
-  return filled(new Float64Array(lists.length), sumItems);
+  return filled(new Float64Array(column.length), sumItems);
 }
 
 /** Two hashes for each of the first `count` rows, of all that an interval can depend on. */
@@ -106,17 +107,12 @@ function hashRows(rows: Rows, { by }: TargetColumns, count: number, salt: number
     if (column && names) stir(hashes, gather(names, column.subarray(0, count) as Uint32Array));
     else if (column) stir(hashes, column, column.length / rows.count);
   }
-  for (const name of Object.keys(by).sort()) {
-    const keys = rows.origins ? pick(by[name], rows.origins.subarray(0, count)) : slice(by[name], 0, count);
+  for (const name of Object.keys(by).sort())
     stir(
       hashes,
-      hashKeys(isList(keys) ? numberVector(hashLists(keys, (items) => unitFolds(items, 2 ** 16, 0))) : keys),
+      hashColumn(rows.origins ? pick(by[name], rows.origins.subarray(0, count)) : slice(by[name], 0, count)),
     );
-  }
-  for (const searched of rows.search ?? []) {
-    const keys = slice(searched, 0, count);
-    stir(hashes, isList(keys) ? hashLists(keys, hashKeys) : hashKeys(keys));
-  }
+  for (const searched of rows.search ?? []) stir(hashes, hashColumn(slice(searched, 0, count)));
   const weights = filled(new Float64Array(count), (row) =>
     rows.weights ? rows.weights[row] / (times?.[row] ?? 1) : 1,
   );
@@ -180,13 +176,8 @@ function spreadRows(rows: Rows, times: FloatArray, starts: Float64Array, { folds
 function foldByRow(rows: Rows, columns: TargetColumns, first: number, census: Census, recipe: Recipe): Rows {
   const { folds, seed } = recipe;
   const times = countTimes(rows, recipe);
-  const counted = countUnits(
-    census,
-    rows.count,
-    (count) => hashRows(rows, columns, count, census.salt, times),
-    folds,
-    times,
-  );
+  const hash = (count: number): Int32Array => hashRows(rows, columns, count, census.salt, times);
+  const counted = countUnits(census, rows.count, hash, folds, times);
   if (!times) {
     const own = rowFolds(first, rows.count, folds, seed);
     for (let row = 0; row < counted.length; row++) own[row] = drawUniform(counted[row], seed) * folds;

@@ -1,7 +1,6 @@
 import { option, RanksumError } from '../errors.js';
 import { addFootprints, type Footprint, type Spill } from '../state/state.js';
 import type { Work } from '../work.js';
-import type { Recipe } from './recipe.js';
 import { type Held, listStates, measureTally, settleTally } from './tally.js';
 
 /** A file that states spill to. Merged jobs share it, and the last one to release it closes it. */
@@ -49,11 +48,12 @@ function megabytes(bytes: number): string {
 /** Keeps a job's tallies within its memory limit, and owns what they have on disk. */
 export class Storage {
   readonly limit: number;
+  /** Whether state that cannot spill has left no room for workers, so that the job must go on without them. */
+  isCrowded = false;
   readonly #room: Room;
   readonly #folder: string | undefined;
   readonly #files = new Set<SpillFile>();
   #writing: SpillFile | undefined;
-  #isCrowded = false;
 
   constructor({ memoryLimit, tempDir }: { memoryLimit?: number; tempDir?: string }, room: Room) {
     this.limit = memoryLimit ?? room.memory;
@@ -61,14 +61,9 @@ export class Storage {
     this.#folder = tempDir;
   }
 
-  /** Whether state that cannot spill has left no room for workers, so that the job must go on without them. */
-  get isCrowded(): boolean {
-    return this.#isCrowded;
-  }
-
   /** Gives back the memory that the job does not need, if it is short of it. */
   readonly collect = (): void => {
-    if (this.#isCrowded) this.#room.dismissWorkers?.();
+    if (this.isCrowded) this.#room.dismissWorkers?.();
     this.#room.collectPast?.(this.limit);
   };
 
@@ -99,17 +94,19 @@ export class Storage {
 
   /** The bytes that the tallies and their result leave of the limit. It throws if those two do not fit. */
   free(held: readonly Held[], resultBytes: number): number {
-    const footprint = this.#footprint(held, resultBytes);
-    if (this.#overflows(footprint)) throw this.#refusal(footprint, held);
-    const { movable, fixed, heap } = footprint;
+    const { movable, fixed, heap } = this.#measure(held, resultBytes);
     return this.limit - movable - fixed - heap;
   }
 
-  #footprint(held: readonly Held[], resultBytes: number): Footprint {
+  /** It throws if what cannot spill does not fit. */
+  #measure(held: readonly Held[], resultBytes: number): Footprint {
     const footprint = addFootprints(held.map(([tally, recipe]) => measureTally(tally, recipe)));
     footprint.heap += resultBytes;
     if (this.#files.size > 0) footprint.fixed = Math.max(0, footprint.fixed - FREE_INDEX_BYTES);
-    this.#isCrowded = footprint.fixed + footprint.heap > this.limit * CROWDED_SHARE;
+    const staying = footprint.fixed + footprint.heap;
+    this.isCrowded = staying > this.limit * CROWDED_SHARE;
+    if (staying > Math.max(LEAST_BYTES, this.limit * FIXED_SHARE) || footprint.heap > this.#room.heap)
+      throw this.#refusal(footprint, held);
     return footprint;
   }
 
@@ -121,29 +118,20 @@ export class Storage {
 
   /** Spills the tallies if they have outgrown the limit, and throws if that is not enough. */
   *enforce(held: readonly Held[], resultBytes = 0): Work {
-    let footprint = this.#footprint(held, resultBytes);
-    this.collect();
     const mustSpill = (): boolean => {
-      const left = this.limit - footprint.fixed - footprint.heap;
+      const { movable, fixed, heap } = this.#measure(held, resultBytes);
+      this.collect();
+      const left = this.limit - fixed - heap;
       // The result is built beside the rows, but only once they have been sorted.
-      const room = Math.min((left + resultBytes) / costOfRows(held), left * FIXED_SHARE);
-      return !this.#overflows(footprint) && footprint.movable > Math.max(LEAST_BYTES, room);
+      return movable > Math.max(LEAST_BYTES, Math.min((left + resultBytes) / costOfRows(held), left * FIXED_SHARE));
     };
+    if (!mustSpill()) return;
     // Freeing the buffers of waiting rows may be enough.
-    if (mustSpill()) {
-      for (const [tally, recipe] of held) settleTally(tally, recipe);
-      footprint = this.#footprint(held, resultBytes);
-    }
-    if (mustSpill()) {
-      for (const [{ spill }, data, spec] of held.flatMap((own) => listStates(...own)))
-        if (spill) yield* spill(data, spec, this.spill);
-      footprint = this.#footprint(held, resultBytes);
-    }
-    if (this.#overflows(footprint)) throw this.#refusal(footprint, held);
-  }
-
-  #overflows({ fixed, heap }: Footprint): boolean {
-    return fixed + heap > Math.max(LEAST_BYTES, this.limit * FIXED_SHARE) || heap > this.#room.heap;
+    for (const [tally, recipe] of held) settleTally(tally, recipe);
+    if (!mustSpill()) return;
+    for (const [{ spill }, data, spec] of held.flatMap((own) => listStates(...own)))
+      if (spill) yield* spill(data, spec, this.spill);
+    this.#measure(held, resultBytes);
   }
 
   #refusal({ fixed, heap }: Footprint, held: readonly Held[]): RanksumError {
@@ -151,16 +139,14 @@ export class Storage {
     const limit = pastHeap
       ? "half of Node's heap"
       : `${100 * FIXED_SHARE}% of the memory limit of ${megabytes(this.limit)}`;
-    const has = (test: (recipe: Recipe) => boolean): boolean => held.some(([, recipe]) => test(recipe));
+    const recipes = held.map(([, recipe]) => recipe);
+    const hasSketches = recipes.some(({ states }) => states.some((spec) => 'bins' in spec && spec.of === 'scores'));
     const remedies = [
       pastHeap ? 'raise --max-old-space-size' : `raise ${option('memoryLimit')}`,
       // Fewer bins would not shrink a sketch's objects.
-      fixed > heap &&
-        !pastHeap &&
-        has(({ states }) => states.some((spec) => 'bins' in spec && spec.of === 'scores')) &&
-        `lower ${option('sketchBins')}`,
-      has(({ folds }) => folds > 1) && `lower ${option('folds')}`,
-      has(({ crosses }) => crosses.length > 0) && 'use fewer slices',
+      hasSketches && fixed > heap && !pastHeap && `lower ${option('sketchBins')}`,
+      recipes.some(({ folds }) => folds > 1) && `lower ${option('folds')}`,
+      recipes.some(({ crosses }) => crosses.length > 0) && 'use fewer slices',
     ];
     const size = megabytes(pastHeap ? heap : fixed + heap);
     const reason = `the result and the state that cannot spill need ${size} so far, which is over ${limit}`;

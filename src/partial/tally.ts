@@ -1,12 +1,12 @@
 import { admitLabel, type SeenLabels } from '../columns/labels.js';
 import { admitSlices, mergeSlices, noSlices, type Slices } from '../columns/slices.js';
 import { RanksumError } from '../errors.js';
+import { addByCode } from '../kernel/codes.js';
 import type { Note } from '../results.js';
 import { type StateSpec, stateKind } from '../state/kinds.js';
-import { lengthen, mergeCells } from '../state/sectors.js';
+import { lengthen } from '../state/sectors.js';
 import { addFootprints, type FillContext, type Footprint, type Rows, type StateKind } from '../state/state.js';
-import { addFacts, type Facts } from './facts.js';
-import { admitSpellings } from './old-keys.js';
+import { addFacts, admitSpellings, type Facts } from './facts.js';
 import type { Recipe } from './recipe.js';
 import { addCensus, type Census, startCensus } from './row-folds.js';
 import { countBytes, takeWaiting, type Waiting } from './waiting.js';
@@ -120,6 +120,7 @@ export function checkRowCount(rows: number): void {
 /** Throws if the two cannot be merged. */
 export function admitTally(into: Tally, from: Tally, recipe: Recipe): void {
   admitSpellings(into.facts, from.facts);
+  admitSpellings(from.facts, into.facts);
   joinLabels(into.labels, from.labels, recipe);
   admitSlices(into.slices, from.slices);
   checkRowCount(rowsRead(into) + rowsRead(from));
@@ -134,18 +135,13 @@ export function addNotes(notes: Note[], added: readonly Note[]): void {
   }
 }
 
-function addCount(into: Float64Array, to: number, from: Float64Array, at: number): void {
-  into[to] += from[at];
-}
-
 /** Adds another tally, which stays as it is. It must have been admitted. With `folds`, its fold f becomes `folds[f]`. */
 export function addTally(into: Tally, from: Tally, recipe: Recipe, folds?: Uint16Array): Tally {
   settleTally(from, recipe);
   const slices = mergeSlices(into.slices, from.slices);
   growCounts(into);
   // Slice 0 counts all rows, so it shows where there is nothing to add.
-  for (const name of COUNTS)
-    if (from.counts[name][0] > 0) mergeCells(into.counts[name], from.counts[name], 1, slices, addCount);
+  for (const name of COUNTS) if (from.counts[name][0] > 0) addByCode(into.counts[name], slices, from.counts[name]);
   into.labels = joinLabels(into.labels, from.labels, recipe);
   narrowScoreBytes(into, from.scoreBytes);
   into.droppedRows += from.droppedRows;

@@ -69,7 +69,7 @@ export interface TargetInputs {
   rowGroups?: TargetSchema['rowGroups'];
   /** An `Origin` as JSON, for the tally. */
   origin: string;
-  /** The columns whose keys earlier releases took as they were written. See partial/old-keys.ts. */
+  /** The columns whose keys earlier releases took as they were written. See `admitSpellings`. */
   onceVerbatim: number[];
 }
 

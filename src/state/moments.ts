@@ -1,9 +1,10 @@
 // The mean of each sector's regression targets, and the squares around it.
 import type { FloatArray } from '../arrays.js';
+import { findRange } from '../kernel/passes.js';
 import { computeMoments, computeMomentsByCode, joinMoments, type Moments, NO_MOMENTS } from '../kernel/sums/moments.js';
 import { expectThat, isCount, isTable, pieceRanges } from './checks.js';
 import { groupRows } from './group-rows.js';
-import { findSectors, lengthen, mergeCells, translateSectors } from './sectors.js';
+import { findSectors, lengthen, translateSectors } from './sectors.js';
 import type { StateKind } from './state.js';
 
 export interface MomentsSpec {
@@ -55,9 +56,10 @@ export const moments: StateKind<MomentsSpec, SectorMoments> = {
   },
 
   merge(into, from, slices, { folds }, order) {
-    const join = (ours: Float64Array, to: number, theirs: Float64Array, at: number) =>
-      addMoments(ours, to, readCells(theirs, at));
-    into.cells = mergeCells(into.cells, from.cells, WIDTH, translateSectors(slices, folds, order), join);
+    const sectors = translateSectors(slices, folds, order);
+    into.cells = lengthen(into.cells, WIDTH * (findRange(sectors).highest + 1));
+    for (let at = 0; at < from.cells.length; at += WIDTH)
+      addMoments(into.cells, WIDTH * sectors[at / WIDTH], readCells(from.cells, at));
   },
 
   footprint: ({ cells }) => ({ movable: 0, fixed: cells.buffer.byteLength, heap: 0 }),

@@ -1,7 +1,6 @@
 // A sector is one fold of one slice, and its number is slice × folds + fold. Without intervals it is the slice.
 import { arrayLike, type TypedArray } from '../arrays.js';
 import { combineCodes } from '../kernel/codes.js';
-import { findRange } from '../kernel/passes.js';
 import type { Rows } from './state.js';
 
 /** A batch's states all ask for its sectors. */
@@ -47,22 +46,6 @@ export function translateSectors(slices: Uint32Array, folds: number, order?: Uin
   for (let slice = 0, at = 0; slice < slices.length; slice++)
     for (let fold = 0; fold < folds; fold++) sectors[at++] = slices[slice] * folds + (order ? order[fold] : fold);
   return sectors;
-}
-
-/** Joins the cells that start at an index of one table to those at an index of another. */
-type JoinCells = (into: Float64Array, to: number, from: Float64Array, at: number, width: number) => void;
-
-/** Joins each row r of one table to row `places[r]` of another, which is returned, since it may have to grow. */
-export function mergeCells(
-  into: Float64Array,
-  from: Float64Array,
-  width: number,
-  places: Uint32Array,
-  join: JoinCells,
-): Float64Array {
-  const merged = lengthen(into, width * (findRange(places).highest + 1));
-  for (let row = 0; width * row < from.length; row++) join(merged, width * places[row], from, width * row, width);
-  return merged;
 }
 
 /** For each value, the join of all the others. Subtracting it from the total instead could lose precision. */

@@ -5,7 +5,7 @@ import { addBySector, addTotals, RANGE_VALUES, type Summing, widen } from '../ke
 import { addSum, sumAt } from '../kernel/sums/compensated.js';
 import { RowWindow } from '../kernel/sums/row-window.js';
 import { expectThat, isTable, isWeightOfRows, pieceRanges } from './checks.js';
-import { append, findSectors, lengthen, mergeCells, translateSectors } from './sectors.js';
+import { append, findSectors, lengthen, translateSectors } from './sectors.js';
 import type { Rows, StateKind } from './state.js';
 import { termOf } from './terms.js';
 
@@ -90,15 +90,19 @@ function update(sums: Sums, rows: Rows, spec: SumsSpec): void {
   else addTotals(summing);
 }
 
-function joinSums(into: Float64Array, to: number, from: Float64Array, at: number, width: number): void {
-  // Many sums are of terms that are 0 in every row.
-  for (let end = at + width; at < end; to += 2, at += 2)
-    if (from[at] !== 0 || from[at + 1] !== 0) addSum(into, to, from, at);
+/** Adds each sector's `width` values to those of the sector that it goes to. */
+function mergeSums(into: Float64Array, from: Float64Array, sectors: Uint32Array, width: number): void {
+  for (let sector = 0, at = 0; at < from.length; sector++) {
+    // Many sums are of terms that are 0 in every row.
+    for (let to = width * sectors[sector], end = at + width; at < end; to += 2, at += 2)
+      if (from[at] !== 0 || from[at + 1] !== 0) addSum(into, to, from, at);
+  }
 }
 
-function joinRanges(into: Float64Array, to: number, from: Float64Array, at: number, width: number): void {
-  for (let end = at + width; at < end; to += 2, at += 2)
-    if (from[at] <= from[at + 1]) widen(into, to, from[at], from[at + 1]);
+function mergeRanges(into: Float64Array, from: Float64Array, slices: Uint32Array): void {
+  for (let at = 0; at < from.length; at += 2)
+    if (from[at] <= from[at + 1])
+      widen(into, RANGE_VALUES * slices[Math.floor(at / RANGE_VALUES)] + (at % RANGE_VALUES), from[at], from[at + 1]);
 }
 
 export const sums: StateKind<SumsSpec, Sums> = {
@@ -107,8 +111,8 @@ export const sums: StateKind<SumsSpec, Sums> = {
 
   merge(into, from, slices, spec, order) {
     reserve(into, findRange(slices).highest + 1, spec);
-    mergeCells(into.values, from.values, 2 * spec.terms.length, translateSectors(slices, spec.folds, order), joinSums);
-    mergeCells(into.ranges, from.ranges, RANGE_VALUES, slices, joinRanges);
+    mergeSums(into.values, from.values, translateSectors(slices, spec.folds, order), 2 * spec.terms.length);
+    mergeRanges(into.ranges, from.ranges, slices);
   },
 
   // The extra half is for the kernel's copy of a batch's sums, or for the old array while a larger one is filled.

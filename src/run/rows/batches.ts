@@ -2,9 +2,8 @@
 // files and joins all end here, on any thread.
 import type { Batch } from '../../columns/batch.js';
 import { countClassRows } from '../../partial/class-rows.js';
-import { addFact } from '../../partial/facts.js';
+import { addFact, RESPELLED_KEYS } from '../../partial/facts.js';
 import { updateTally } from '../../partial/fill.js';
-import { RESPELLED_KEYS } from '../../partial/old-keys.js';
 import type { Recipe } from '../../partial/recipe.js';
 import type { Tally } from '../../partial/tally.js';
 import type { Inputs } from '../../plan/plan.js';
@@ -53,7 +52,7 @@ export function* updateTallies(tallies: Tally[], whole: Batch, rules: BatchRules
       if (!tally.origins.includes(inputs.origin)) tally.origins.push(inputs.origin);
       for (const at of inputs.onceVerbatim)
         if (batch.columns[at].isRespelled) addFact(tally.facts, RESPELLED_KEYS, requests[at].name, Uint8Array.of(1));
-      const filling = { firstRow: firstRows[index] ?? 0, context, checksLate, expectsMore: !checksLate, memoryLimit };
+      const filling = { firstRow: firstRows[index] ?? 0, context, checksLate, memoryLimit };
       withInputPlaces(chosen, target, () => {
         const columns = readColumns(chosen, target, !lifetime && keepsRows(recipe));
         if (recipe.dropMissing && !columns.queries) countClassRows(tally.facts, 'kept', columns, recipe.labels);
