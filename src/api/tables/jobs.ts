@@ -8,7 +8,7 @@ import { withEffect } from '../../options/settings.js';
 import type { AllOptions, PlanOptions } from '../../options/types.js';
 import type { Job } from '../../plan/job.js';
 import { checkJob } from '../../plan/metrics.js';
-import { resolveComparison, resolveReport } from '../../plan/options.js';
+import { isComparison, resolveComparison, resolveReport } from '../../plan/options.js';
 import type { Origin } from '../../plan/plan.js';
 import { resolvePlan } from '../../plan/written.js';
 import type { Evaluation } from '../../run/evaluation.js';
@@ -32,9 +32,7 @@ export function resolveInMemory(options: object, form?: Job['form']): Job {
   for (const [name, remedy] of Object.entries(INSTEAD))
     if (has(name)) throw invalidOption(`${option(name)} is for files: ${other}; or ${remedy}`, name);
   if (form ? form === 'plan' : has('targets')) return resolvePlan(options as PlanOptions, false);
-  const compares = form
-    ? form === 'comparison'
-    : ['baseline', 'candidate', 'baselineWhere', 'candidateWhere'].some(has);
+  const compares = form ? form === 'comparison' : isComparison(options);
   return compares ? resolveComparison(options, false) : resolveRecent(options);
 }
 
