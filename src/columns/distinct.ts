@@ -122,7 +122,10 @@ export function distinctKeys(
   column: string,
   most = Infinity,
 ): { codes: Uint32Array; texts: (string | null)[] } {
-  const keys = rowWidth(given) > 1 ? numberVector(rowNumbers(given)) : given;
+  const { store, picks, hasNulls } = given;
+  // Picks that only choose rows, as a filter's do, would give each row a code of its own.
+  const areChosen = store.kind === 'numbers' && picks && !hasNulls && !store.isDictionary;
+  const keys = areChosen || rowWidth(given) > 1 ? numberVector(rowNumbers(given)) : given;
   const { codes, firstRows } = numberRows(keys);
   const known = new Map<string | null, number>();
   const merged = new Uint32Array(firstRows.length);

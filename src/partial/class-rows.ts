@@ -6,9 +6,17 @@ import { asLabel } from '../columns/keys.js';
 import type { LabelRules } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
 import { rowWidth } from '../columns/vector.js';
+import { countCodes } from '../kernel/codes.js';
 import { addFact, type Facts, readCounts } from './facts.js';
 
 type Fate = 'kept' | 'dropped';
+
+function countCells(codes: Uint32Array, limit: number, width: number, repeats?: Float64Array): Float64Array {
+  const rows = new Float64Array(width * limit);
+  for (let row = 0, cell = 0; cell < codes.length; row++)
+    for (let own = 0; own < width; own++) rows[own * limit + codes[cell++]] += repeats ? repeats[row] : 1;
+  return rows;
+}
 
 /** Labels are not validated here. A soft label or a regression target is of no class, and a grade is relevant or not. */
 export function countClassRows(
@@ -24,11 +32,8 @@ export function countClassRows(
   const names = texts.map((text) => text && asLabel(text));
   const width = rowWidth(labels);
   // By code, or in a multilabel task by class and then by code.
-  const rows = new Float64Array(width * texts.length);
-  for (let row = 0, cell = 0; row < count; row++) {
-    const times = repeats ? repeats[row] : 1;
-    for (let own = 0; own < width; own++) rows[own * texts.length + codes[cell++]] += times;
-  }
+  const rows =
+    width === 1 && !repeats ? countCodes(codes, texts.length) : countCells(codes, texts.length, width, repeats);
   for (const [at, sum] of rows.entries()) {
     const label = names[at % texts.length];
     if (sum === 0 || !label || (meaning === 'multilabel' && label !== '1')) continue;

@@ -1,17 +1,15 @@
 // The cells that have no value, and how they get one.
 import { type Batch, withColumn } from '../../columns/batch.js';
 import { concatenate } from '../../columns/concatenate.js';
-import { type Flaw, flawLevels, MISSING } from '../../columns/flaws.js';
+import { type Flaw, MISSING } from '../../columns/flaws.js';
 import { NOT_AVAILABLE } from '../../columns/key-text.js';
 import { missingRows } from '../../columns/keys.js';
 import { parseValue } from '../../columns/parse/index.js';
 import { type ColumnRequest, missingCell } from '../../columns/request.js';
 import type { Key } from '../../columns/types.js';
-import { floatPrecision, objectStore, pick, type Vector } from '../../columns/vector.js';
+import { countUp, floatPrecision, objectStore, pick, type Vector } from '../../columns/vector.js';
 import { quote } from '../../errors.js';
-import { setRows } from '../../kernel/codes.js';
-import { gather } from '../../kernel/passes.js';
-import { addCount, type RowTarget } from './step.js';
+import { addCount, listFlawed, type RowTarget } from './step.js';
 
 /** The level of a cell that was missing and has been filled. Its flaw stays until the rows that count are known. */
 const FILLED = 0;
@@ -20,16 +18,15 @@ const FILLED = 0;
 export function withFlaw(column: Vector, flags: Uint8Array, flaw: Flaw): Vector {
   const list = [...(column.flaws?.list ?? []), flaw];
   const codes = column.flaws?.codes.slice() ?? new Uint32Array(flags.length);
-  for (let row = 0; row < flags.length; row++) if (flags[row] === 1) codes[row] = list.length;
+  for (let row = flags.indexOf(1); row >= 0; row = flags.indexOf(1, row + 1)) codes[row] = list.length;
   return { ...column, flaws: { codes, list } };
 }
 
 /** The column with a value in each row whose level is from MISSING to `most`. Its flaws stay. */
 export function withValue(column: Vector, request: ColumnRequest, most: number, value: Key | null): Vector {
   const { length, flaws, store } = column;
-  const levels = flawLevels(flaws) as Uint8Array;
-  const sources = new Int32Array(length);
-  for (let row = 0; row < length; row++) sources[row] = levels[row] > 0 && levels[row] <= most ? length : row;
+  const [sources, flawed] = [countUp(length), listFlawed(column, MISSING, most)];
+  for (let at = 0; at < flawed.length; at++) sources[flawed[at]] = length;
   const both = concatenate([{ ...column, flaws: undefined }, parseValue(value, request, floatPrecision(store))]);
   return { ...pick(both, sources), flaws };
 }
@@ -53,9 +50,11 @@ export function markMissing(batch: Batch, target: RowTarget): Batch {
     const column = rows.columns[index];
     if (column.store.kind === 'lists') return rows;
     const missing = missingRows(index === inputs.labels[0] ? withoutNotAvailable(column, target) : column);
-    const codes = column.flaws?.codes;
-    const unmarked = codes ? missing?.map((flag, row) => (codes[row] > 0 ? 0 : flag)) : missing;
-    return unmarked ? withColumn(rows, index, withFlaw(column, unmarked, missingCell(requests[index]))) : rows;
+    if (!missing) return rows;
+    for (const row of listFlawed(column, FILLED)) missing[row] = 0;
+    return missing.includes(1)
+      ? withColumn(rows, index, withFlaw(column, missing, missingCell(requests[index])))
+      : rows;
   }, batch);
 }
 
@@ -75,11 +74,9 @@ export function countFilled(batch: Batch, { inputs, tally }: RowTarget): Batch {
   // A column that is read in two ways counts once.
   const counts = new Map<string, number>();
   for (const [index] of inputs.fill) {
-    const { codes, list = [] } = batch.columns[index].flaws ?? {};
-    const what = list.find(({ level }) => level === FILLED)?.reason;
-    if (!codes || what === undefined || counts.has(what)) continue;
-    const isFilled = Uint8Array.from([undefined, ...list], (flaw) => Number(flaw?.level === FILLED));
-    counts.set(what, setRows(gather(isFilled, codes)).length);
+    const column = batch.columns[index];
+    const what = column.flaws?.list.find(({ level }) => level === FILLED)?.reason;
+    if (what !== undefined && !counts.has(what)) counts.set(what, listFlawed(column, FILLED, FILLED).length);
   }
   for (const [what, count] of counts) addCount(tally, 'FILLED', what, count);
   return {

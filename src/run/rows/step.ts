@@ -1,9 +1,10 @@
 // The shape of a row step, and what the steps of a target share.
 import { type Batch, takeBatch } from '../../columns/batch.js';
-import { flawLevels } from '../../columns/flaws.js';
+import { flawAt, INVALID, MISSING } from '../../columns/flaws.js';
 import type { ColumnRequest } from '../../columns/request.js';
 import { rowNumbers, type Vector } from '../../columns/vector.js';
-import { setRows } from '../../kernel/codes.js';
+import { compareAll, setRows } from '../../kernel/codes.js';
+import { gather } from '../../kernel/passes.js';
 import type { Recipe } from '../../partial/recipe.js';
 import { addNotes, type Tally } from '../../partial/tally.js';
 import type { TargetInputs } from '../../plan/plan.js';
@@ -24,11 +25,23 @@ export interface RowTarget {
   tally: Pick<Tally, 'filteredRows' | 'droppedRows' | 'notes' | 'facts'>;
 }
 
+const NO_ROWS = new Uint32Array(0);
+
 export const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
 
-/** By row: the level of its flaw, or 0. Undefined where no cell is bad, or all bad ones have been filled. */
-export function badLevels({ flaws }: Vector): Uint8Array | undefined {
-  return flaws?.list.some(({ level }) => level > 0) ? flawLevels(flaws) : undefined;
+/** The level of a cell's flaw, or 0. */
+export function levelAt({ flaws }: Vector, row: number): number {
+  return flawAt(flaws, row)?.level ?? 0;
+}
+
+/** The rows that have a flaw of a level from `least` to `most`. They are few, so a step visits only them. */
+export function listFlawed({ flaws }: Vector, least = MISSING, most = INVALID): Uint32Array {
+  const flags = [0, ...(flaws?.list ?? []).map(({ level }) => Number(level >= least && level <= most))];
+  return flaws && flags.includes(1) ? setRows(gather(Uint8Array.from(flags), flaws.codes)) : NO_ROWS;
+}
+
+export function listLeftOut(kept: Uint8Array): Uint32Array {
+  return setRows(compareAll(kept, 0, [0, 1, 0]));
 }
 
 /** The rows whose flag is 1, and how many the others stand for: each its trials, or 1 where those are unknown. */
@@ -37,11 +50,9 @@ export function keepRows(batch: Batch, kept: Uint8Array, { inputs }: RowTarget):
   const rest = takeBatch(batch, setRows(kept));
   if (inputs.trials === undefined) return [rest, batch.rows - rest.rows];
   const column = batch.columns[inputs.trials];
-  const [trials, levels] = [rowNumbers<Float64Array>(column), badLevels(column)];
-  let leftOut = 0;
-  for (let row = 0; row < kept.length; row++)
-    if (kept[row] === 0) leftOut += isCount(trials[row]) && !levels?.[row] ? trials[row] : 1;
-  return [rest, leftOut];
+  const trials = rowNumbers<Float64Array>(column);
+  const countRows = (row: number): number => (isCount(trials[row]) && levelAt(column, row) === 0 ? trials[row] : 1);
+  return [rest, listLeftOut(kept).reduce((rows, row) => rows + countRows(row), 0)];
 }
 
 export function addCount({ notes }: Pick<Tally, 'notes'>, code: string, what: string, count: number): void {

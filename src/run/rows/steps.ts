@@ -1,14 +1,14 @@
 // The steps that make a target's rows of a batch, in their order. A step that does not apply gives its batch back.
 import { type Batch, takeBatch, withColumn } from '../../columns/batch.js';
 import { type Flaw, flawAt, INVALID, MISSING, UNREADABLE } from '../../columns/flaws.js';
-import { rowNumbers, rowsWhere, type Vector } from '../../columns/vector.js';
+import { rowNumbers, type Vector } from '../../columns/vector.js';
 import { option, RanksumError } from '../../errors.js';
 import { keepBoth } from '../../kernel/codes.js';
 import { countClassRows } from '../../partial/class-rows.js';
 import { readLabels, withInputPlaces } from './columns.js';
 import { dropEmptyLists, explode } from './explode.js';
 import { countFilled, fill, markMissing, withValue } from './fill.js';
-import { applySteps, badLevels, keepRows, type RowStep, type RowTarget } from './step.js';
+import { applySteps, keepRows, levelAt, listFlawed, listLeftOut, type RowStep, type RowTarget } from './step.js';
 import { expandTrials, hasCountsAt, skipZeroTrials } from './trials.js';
 
 /** Leaves out the columns that only other targets read. */
@@ -31,8 +31,11 @@ function cellError(batch: Batch, row: number, index: number, { requests }: RowTa
 /** 1 for each row that meets all the conditions. A cell with a flaw meets none, unless its level is `spared`. */
 export function meetAll({ columns }: Batch, conditions: readonly { column: number }[], spared?: number): Uint8Array {
   const flags = conditions.map(({ column }) => {
-    const [met, levels] = [rowNumbers<Uint8Array>(columns[column]), badLevels(columns[column])];
-    return levels ? met.map((flag, row) => (levels[row] === 0 ? flag : Number(levels[row] === spared))) : met;
+    const [given, flawed] = [rowNumbers<Uint8Array>(columns[column]), listFlawed(columns[column])];
+    const met = flawed.length > 0 ? given.slice() : given;
+    for (let at = 0; at < flawed.length; at++)
+      met[flawed[at]] = Number(levelAt(columns[column], flawed[at]) === spared);
+    return met;
   });
   return flags.reduce((all, met) => keepBoth(met, all));
 }
@@ -44,8 +47,8 @@ function where(batch: Batch, target: RowTarget): Batch {
   const [rest, leftOut] = keepRows(batch, meetAll(batch, inputs.where, INVALID), target);
   tally.filteredRows = (tally.filteredRows ?? 0) + leftOut;
   for (const { column } of inputs.where) {
-    const row = badLevels(rest.columns[column])?.indexOf(INVALID) ?? -1;
-    if (row >= 0) throw cellError(rest, row, column, target);
+    const [row] = listFlawed(rest.columns[column], INVALID);
+    if (row !== undefined) throw cellError(rest, row, column, target);
   }
   const onBothSides = inputs.otherSide ? meetAll(rest, inputs.otherSide).indexOf(1) : -1;
   if (onBothSides < 0) return rest;
@@ -57,9 +60,11 @@ function where(batch: Batch, target: RowTarget): Batch {
 function countDroppedClasses(batch: Batch, kept: Uint8Array, target: RowTarget): void {
   const { inputs, recipe, tally } = target;
   if (inputs.labels.length === 0 || inputs.rowGroups === 'queries') return;
-  const flaws = [...inputs.labels, inputs.trials ?? []].flat().map((index) => badLevels(batch.columns[index]));
+  const truths = [...inputs.labels, inputs.trials ?? []].flat().map((index) => batch.columns[index]);
   const hasCounts = hasCountsAt(batch, target);
-  const rows = rowsWhere(batch.rows, (row) => kept[row] === 0 && flaws.every((own) => !own?.[row]) && hasCounts(row));
+  const rows = listLeftOut(kept).filter(
+    (row) => truths.every((column) => levelAt(column, row) === 0) && hasCounts(row),
+  );
   const dropped = expandTrials(takeBatch(batch, rows), target);
   withInputPlaces(dropped, target, () =>
     countClassRows(tally.facts, 'dropped', readLabels(dropped, target), recipe.labels),
@@ -72,15 +77,15 @@ function checkCells(given: Batch, target: RowTarget): Batch {
   let batch = given;
   let kept: Uint8Array | undefined;
   for (const index of inputs.uses) {
-    const levels = badLevels(batch.columns[index]);
-    if (!levels) continue;
+    const flawed = listFlawed(given.columns[index]);
+    if (flawed.length === 0) continue;
     const request = requests[index];
     const mayLack = request.role === 'slice' || request.keepMissing;
     const allowed = recipe.dropMissing ? UNREADABLE : mayLack ? MISSING : 0;
     kept ??= new Uint8Array(batch.rows).fill(1);
-    for (let row = 0; row < levels.length; row++) {
-      if (levels[row] === 0 || kept[row] === 0) continue;
-      if (levels[row] > allowed) throw cellError(batch, row, index, target);
+    for (let at = 0; at < flawed.length; at++) {
+      const row = flawed[at];
+      if (kept[row] === 1 && levelAt(given.columns[index], row) > allowed) throw cellError(batch, row, index, target);
       if (!mayLack) kept[row] = 0;
     }
     // A row without a partner holds another row's value.

@@ -3,7 +3,7 @@ import { type Batch, takeBatch, withColumn } from '../../columns/batch.js';
 import { numberVector, rowNumbers } from '../../columns/vector.js';
 import { option, RanksumError } from '../../errors.js';
 import { expandCounts, setRows } from '../../kernel/codes.js';
-import { addCount, badLevels, isCount, type RowTarget } from './step.js';
+import { addCount, isCount, levelAt, type RowTarget } from './step.js';
 
 function readCounts({ columns }: Batch, { inputs }: RowTarget): [positives: Float64Array, trials: Float64Array] {
   return [rowNumbers(columns[inputs.labels[0]]), rowNumbers(columns[inputs.trials as number])];
@@ -21,10 +21,10 @@ export function skipZeroTrials(batch: Batch, target: RowTarget): Batch {
   if (target.inputs.trials === undefined) return batch;
   const [positives, trials] = readCounts(batch, target);
   if (!trials.includes(0)) return batch;
-  const levels = badLevels(batch.columns[target.inputs.trials]);
+  const column = batch.columns[target.inputs.trials];
   const kept = new Uint8Array(batch.rows).fill(1);
   for (let row = trials.indexOf(0); row >= 0; row = trials.indexOf(0, row + 1))
-    if (!positives[row] && !levels?.[row]) kept[row] = 0;
+    if (!positives[row] && levelAt(column, row) === 0) kept[row] = 0;
   const rows = setRows(kept);
   addCount(target.tally, 'ZERO_TRIALS', `rows with 0 ${option('trials')} stand for no row`, batch.rows - rows.length);
   return takeBatch(batch, rows);
