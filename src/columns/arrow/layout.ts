@@ -23,7 +23,7 @@ export interface ArrowType extends Record<Parameter, number> {
 /** `size` is the bytes of a value, a code or an offset, or the items of a fixed list. */
 export type ArrowLayout =
   | { as: 'null' | 'booleans' | 'struct' }
-  | { as: 'numbers' | 'dictionary'; type: NumberType; size: number; meaning: Meaning }
+  | { as: 'numbers' | 'dictionary'; type: StoredType; size: number; meaning: Meaning }
   | { as: 'fixed' | 'strings' | 'views'; size: number; meaning: Meaning }
   | { as: 'lists' | 'maps' | 'fixed lists'; size: number }
   | { as: 'union'; isDense: boolean; ids: ArrayLike<number> };
@@ -42,12 +42,12 @@ const ARRAYS = {
   Float64: Float64Array,
 };
 
-export type NumberType = keyof typeof ARRAYS;
+export type StoredType = keyof typeof ARRAYS;
 
-export const isNumberType = (name: string): name is NumberType => name in ARRAYS;
+export const isStoredType = (name: string): name is StoredType => name in ARRAYS;
 
 /** Aligned little-endian bytes as numbers. Only float16 is copied, since JavaScript has no array for it. */
-export function numbersIn({ buffer, byteOffset, length }: Uint8Array, type: NumberType): TypedArray {
+export function numbersIn({ buffer, byteOffset, length }: Uint8Array, type: StoredType): TypedArray {
   const stored = new ARRAYS[type](buffer as ArrayBuffer, byteOffset, length / ARRAYS[type].BYTES_PER_ELEMENT);
   return type === 'Float16' ? gather(halfValues(), new Int32Array(stored as Uint16Array)) : stored;
 }
@@ -56,7 +56,7 @@ export const damagedSchema = () => truncated('its Arrow schema cannot be decoded
 
 function numbers(kind: string, bits: number, meaning = NUMBER) {
   const type = `${kind}${bits}`;
-  if (!isNumberType(type)) throw damagedSchema();
+  if (!isStoredType(type)) throw damagedSchema();
   return { as: 'numbers', type, size: bits / 8, meaning } as const;
 }
 

@@ -1,15 +1,10 @@
 import { truncated } from '../../errors.js';
+import type { Texts } from '../keys/column.js';
 import { filledBlock, heap, kernel, MemoryBlock, VALUES_AT, withBlock, words } from './memory.js';
 import { Runs } from './runs.js';
 
-/** Text e is the bytes from `offsets[e]` to `offsets[e + 1]`, and the first starts at 0. */
-export interface Texts {
-  bytes: Uint8Array;
-  offsets: Uint32Array;
-}
-
 /** Throws if this many bytes may not be held. */
-export type CheckSize = (bytes: number) => void;
+type CheckSize = (bytes: number) => void;
 
 const tooShort = () => truncated('a page has fewer values than it says');
 

@@ -1,4 +1,4 @@
-import type { Texts } from './cursor.js';
+import type { Texts } from '../keys/column.js';
 import { heap, kernel, MemoryBlock, withBlock, words } from './memory.js';
 
 /** UUIDs of 16 bytes as text, with no string made for each. */

@@ -18,7 +18,7 @@ export interface StoredFile {
 export type Extent = { file: StoredFile; start: number; length: number } | Uint8Array;
 
 /** Fills `target` with the bytes of an extent from `start` on. */
-export type Fill = (target: Uint8Array, start: number) => void;
+export type ReadInto = (target: Uint8Array, start: number) => void;
 
 /** Node aborts on a single read of 2 GiB. */
 const MAX_READ = 2 ** 30;
@@ -60,7 +60,7 @@ function checkUnchanged(descriptor: number, file: StoredFile): void {
 }
 
 /** Lends an extent's bytes to `use`. If its file has changed, that error takes the place of any result or other error. */
-export function withExtent<Result>(extent: Extent, use: (fill: Fill) => Result): Result {
+export function withExtent<Result>(extent: Extent, use: (fill: ReadInto) => Result): Result {
   if (extent instanceof Uint8Array) {
     const copy = makeCopier(extent);
     return use((target, start) => copy(start, start + target.length, target, 0));

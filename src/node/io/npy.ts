@@ -1,6 +1,6 @@
 // NumPy's .npy (numpy/lib/format.py): a header that is a Python dict, and then the values, by rows or by columns.
 import { arrayLike, type TypedArray } from '../../arrays.js';
-import { isNumberType, type NumberType, numbersIn } from '../../columns/arrow/layout.js';
+import { isStoredType, numbersIn, type StoredType } from '../../columns/arrow/layout.js';
 import { type Meaning, numberStore, toVector, type Vector } from '../../columns/vector.js';
 import { quote, RanksumError, truncated } from '../../errors.js';
 import { type Binding, bindColumns, listBound } from './bindings.js';
@@ -11,7 +11,7 @@ import type { ByteStream } from './source.js';
 import type { FileBatch, Parts, ReadOptions } from './types.js';
 
 interface Dtype {
-  type: NumberType;
+  type: StoredType;
   size: number;
   isBigEndian: boolean;
   meaning: Meaning;
@@ -38,7 +38,7 @@ const KINDS: Record<string, string | undefined> = { b: 'Uint', i: 'Int', u: 'Uin
 function parseDtype(descr: string | undefined): Dtype {
   const [, order, kind = '', size] = /^([<>|=]?)([a-z])(\d+)$/.exec(descr ?? '') ?? [];
   const type = `${KINDS[kind]}${8 * Number(size)}`;
-  if (!isNumberType(type)) {
+  if (!isStoredType(type)) {
     const found = descr === undefined ? 'records' : `the dtype ${quote(descr)}`;
     const remedy = 'cast it with astype(float), or write it as Parquet';
     throw new RanksumError('INVALID_FILE', `an array must hold numbers or booleans, not ${found}: ${remedy}`);

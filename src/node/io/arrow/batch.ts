@@ -6,7 +6,7 @@ import { truncated } from '../../../errors.js';
 import { withBlock } from '../../../kernel/parquet/memory.js';
 import { lendBytes, sharedBytes } from '../columnar/bytes.js';
 import { type Codec, checkLengths, unpack } from '../columnar/codecs.js';
-import type { Room } from '../columnar/sizes.js';
+import type { ReadRoom } from '../columnar/sizes.js';
 import { bytesOf, type Extent, sliceOf } from '../extent.js';
 import { blankBytes } from '../scratch.js';
 import type { BatchMessage, BatchMetadata } from './messages.js';
@@ -37,7 +37,7 @@ function listRanges({ dataBuffersBefore, ranges }: BatchMetadata, { before, buff
 }
 
 /** Aligned arrays of these lengths in one buffer, while so many more bytes are `passing` through. */
-function allocate(parts: { length: number }[], isShared: boolean, room: Room, passing = 0): Uint8Array[] {
+function allocate(parts: { length: number }[], isShared: boolean, room: ReadRoom, passing = 0): Uint8Array[] {
   const starts = [0];
   for (const [at, { length }] of parts.entries()) starts.push(starts[at] + Math.ceil(length / ALIGNMENT) * ALIGNMENT);
   const total = starts[parts.length];
@@ -47,7 +47,12 @@ function allocate(parts: { length: number }[], isShared: boolean, room: Room, pa
 }
 
 /** Of a body that is not in a file, these fields' buffers are copied. */
-export async function keepBatch({ batch, body }: BatchMessage, fields: ArrowField[], isShared: boolean, room: Room) {
+export async function keepBatch(
+  { batch, body }: BatchMessage,
+  fields: ArrowField[],
+  isShared: boolean,
+  room: ReadRoom,
+) {
   const kept: StoredBatch = { rows: batch.rows, codec: batch.codec, buffers: [], arrays: {} };
   const wanted: ReturnType<typeof listRanges> = [];
   for (const field of fields) {
@@ -85,7 +90,7 @@ function openPacked(stored: Extent, batchCodec: Codec) {
 }
 
 /** A compressed batch unpacked, in memory that all threads share. */
-export function unpackBatch(batch: StoredBatch, room: Room): StoredBatch {
+export function unpackBatch(batch: StoredBatch, room: ReadRoom): StoredBatch {
   const packed = batch.buffers.map((buffer) => openPacked(buffer, batch.codec as Codec));
   const passing = packed.reduce((most, { passing }) => Math.max(most, passing), 0);
   const buffers = allocate(packed, true, room, passing).map((target, at) => packed[at].unpackInto(target));
@@ -96,7 +101,7 @@ export function unpackBatch(batch: StoredBatch, room: Room): StoredBatch {
 export function openArray(
   { codec, buffers, arrays }: StoredBatch,
   root: ArrowField,
-  room: Room,
+  room: ReadRoom,
   readDictionary: (field: ArrowField) => Vector,
 ): { array: ArrowArray; close(): void } {
   const unpacked = new Map<number, Uint8Array>();

@@ -6,7 +6,7 @@ import { bindFields } from '../bindings.js';
 import { decodeOnce, newDictionaryId } from '../columnar/dictionaries.js';
 import { Joiner } from '../columnar/join.js';
 import { type ColumnarPart, readRows, type Stretch } from '../columnar/rows.js';
-import { chooseSplitRows, Room } from '../columnar/sizes.js';
+import { chooseSplitRows, ReadRoom } from '../columnar/sizes.js';
 import type { Input } from '../inputs.js';
 import type { ByteStream } from '../source.js';
 import type { FileBatch, Parts, ReadOptions } from '../types.js';
@@ -57,7 +57,7 @@ function estimateBytes({ arrays, buffers, codec }: StoredBatch, fields: ArrowFie
 }
 
 export async function* plan(source: ByteStream, input: Input, options: ReadOptions): Parts<ArrowPart> {
-  const room = new Room(options, SMALLER_BATCHES);
+  const room = new ReadRoom(options, SMALLER_BATCHES);
   let table: Pick<ArrowPart, 'fields' | 'bindings' | 'dictionaries'> | undefined;
   let stored: StoredFields = new Map();
   let [firstRow, passed] = [0, 0];
@@ -106,7 +106,7 @@ function joinEntries(pieces: Vector[]): Vector {
 }
 
 export function* read(part: ArrowPart, options: ReadOptions): Generator<FileBatch, undefined> {
-  const room = new Room(options, SMALLER_BATCHES);
+  const room = new ReadRoom(options, SMALLER_BATCHES);
   /** This keeps the split's dictionaries from being collected. */
   const used = new Map<number, Vector>();
 

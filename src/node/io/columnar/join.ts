@@ -29,7 +29,7 @@ function fillRising(picks: Int32Array, first: number): void {
     addToAll(rising.subarray(0, picks.length - done), first + done, picks, done);
 }
 
-export interface JoinOptions {
+interface JoinOptions {
   /** Whether numbers are looked up in their dictionary at once. */
   expands?: boolean;
   /** Lends the room for texts and picks and, with `lendsNumbers`, for numbers. */

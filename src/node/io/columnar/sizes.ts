@@ -69,7 +69,7 @@ const FREE_BYTES = 32 * 2 ** 20;
 const MAX_HELD_BYTES = 2 ** 31 - 2 ** 16;
 
 /** Refuses to hold more of a file at once than the job's limit has room for. */
-export class Room {
+export class ReadRoom {
   /** The bytes of the pages or buffers that are open. */
   held = 0;
 

@@ -6,12 +6,12 @@ import { WINDOW_VALUES } from '../../../kernel/parquet/memory.js';
 import { decodeOnce } from '../columnar/dictionaries.js';
 import { Joiner } from '../columnar/join.js';
 import type { FieldReader } from '../columnar/rows.js';
-import type { Room } from '../columnar/sizes.js';
+import type { ReadRoom } from '../columnar/sizes.js';
 import { GrowingArray } from '../scratch.js';
 import type { ReadOptions } from '../types.js';
 import type { ColumnChunk } from './footer.js';
 import { type PageHeader, readHeaders } from './header.js';
-import { Page, usesDictionary } from './page.js';
+import { OpenPage, usesDictionary } from './page.js';
 
 /** The entries of whole rows of one leaf. */
 export interface Entries extends Levels {
@@ -28,7 +28,7 @@ export const tooFewValues = () => truncated('a column has fewer values than rows
 export class ChunkReader implements FieldReader {
   readonly lends = true;
   private readonly headers: Iterator<PageHeader, undefined>;
-  private page: Page | undefined;
+  private page: OpenPage | undefined;
   private dictionary: FlatStore | undefined;
   private dictionaryHeader: PageHeader | undefined;
   /** The rows that belong to the split before, until they have been passed. */
@@ -36,7 +36,7 @@ export class ChunkReader implements FieldReader {
 
   constructor(
     private readonly chunk: ColumnChunk,
-    private readonly room: Room,
+    private readonly room: ReadRoom,
   ) {
     this.headers = readHeaders(chunk.data, chunk.cut?.at);
     this.skipped = chunk.cut?.skipped;
@@ -98,7 +98,7 @@ export class ChunkReader implements FieldReader {
   }
 
   /** A page with entries left, unless the chunk has ended. */
-  private openPage(): Page | undefined {
+  private openPage(): OpenPage | undefined {
     if (this.page?.left === 0) this.close();
     while (this.page === undefined) {
       const header = this.headers.next().value;
@@ -106,7 +106,7 @@ export class ChunkReader implements FieldReader {
       if (header.dictionary) [this.dictionaryHeader, this.dictionary] = [header, undefined];
       if (header.dictionary || header.entries === 0) continue;
       if (usesDictionary(header)) this.dictionary ??= this.loadDictionary();
-      this.page = new Page(this.chunk, header, this.room, this.dictionary);
+      this.page = new OpenPage(this.chunk, header, this.room, this.dictionary);
     }
     return this.page;
   }
@@ -116,7 +116,7 @@ export class ChunkReader implements FieldReader {
     const decode = (): FlatStore => {
       const header = this.dictionaryHeader ?? readHeaders(chunk.data).next().value;
       if (!header?.dictionary) throw truncated('a column lacks its dictionary');
-      return new Page(chunk, header, room).use((page) => page.entries(header.plainBytes));
+      return new OpenPage(chunk, header, room).use((page) => page.entries(header.plainBytes));
     };
     return chunk.cut ? decodeOnce(`${chunk.cut.id}`, decode) : decode();
   }

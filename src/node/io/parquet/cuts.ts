@@ -1,24 +1,24 @@
 // Cuts a long row group into the stretches of several splits, by the headers of its pages.
 import { newDictionaryId } from '../columnar/dictionaries.js';
-import type { Room } from '../columnar/sizes.js';
+import type { ReadRoom } from '../columnar/sizes.js';
 import { tooFewValues } from './chunk.js';
 import type { ColumnChunk, RowGroup } from './footer.js';
 import { type PageHeader, readHeaders } from './header.js';
-import { Page } from './page.js';
+import { OpenPage } from './page.js';
 
 /** Every split that begins inside a page unpacks all of it, so none begins inside a larger one. */
 const MAX_SHARED_PAGE_BYTES = 2 ** 24;
 
 /** The rows that begin in a page. In a list, only version 2 says so without being unpacked. */
-function countRows(chunk: ColumnChunk, header: PageHeader, room: Room): number {
+function countRows(chunk: ColumnChunk, header: PageHeader, room: ReadRoom): number {
   if (header.dictionary) return 0;
   if (chunk.leaf.repetition === 0) return header.entries;
   if (header.version2) return header.version2.rows;
-  return new Page(chunk, header, room).use((page) => page.repetitions?.countAhead(header.entries, 0) ?? 0);
+  return new OpenPage(chunk, header, room).use((page) => page.repetitions?.countAhead(header.entries, 0) ?? 0);
 }
 
 /** The chunk from its first row on, and then from every `step` rows further, where a split may begin there. */
-function* cutChunk(chunk: ColumnChunk, step: number, room: Room): Generator<ColumnChunk | undefined, never> {
+function* cutChunk(chunk: ColumnChunk, step: number, room: ReadRoom): Generator<ColumnChunk | undefined, never> {
   const id = newDictionaryId();
   yield { ...chunk, cut: { id, at: 0, skipped: 0 } };
   /** The rows from the start of the page to the next cut. */
@@ -34,7 +34,7 @@ function* cutChunk(chunk: ColumnChunk, step: number, room: Room): Generator<Colu
   throw tooFewValues();
 }
 
-export function* cutGroup(group: RowGroup, step: number, room: Room): Iterable<RowGroup> {
+export function* cutGroup(group: RowGroup, step: number, room: ReadRoom): Iterable<RowGroup> {
   const cutters = group.chunks.map((chunk) => cutChunk(chunk, step, room));
   let last: RowGroup | undefined;
   for (let row = 0; row < group.rows; row += step) {

@@ -6,7 +6,7 @@ import { quote, RanksumError } from '../../../errors.js';
 import { bindFields, listBound } from '../bindings.js';
 import { sharedBytes } from '../columnar/bytes.js';
 import { type ColumnarPart, readRows } from '../columnar/rows.js';
-import { chooseSplitRows, Room } from '../columnar/sizes.js';
+import { chooseSplitRows, ReadRoom } from '../columnar/sizes.js';
 import { type Extent, knownBytes } from '../extent.js';
 import type { Input } from '../inputs.js';
 import type { ByteStream } from '../source.js';
@@ -106,7 +106,7 @@ export async function* plan(source: ByteStream, input: Input, options: ReadOptio
     const step = chooseSplitRows(group.rows);
     const rowBytes = group.chunks.reduce((sum, { bytesPerRow }) => sum + bytesPerRow, 0);
     if (step < group.rows) await loadAlp(group.chunks);
-    for (const stretch of step < group.rows ? cutGroup(group, step, new Room(options, SMALLER_PAGES)) : [group]) {
+    for (const stretch of step < group.rows ? cutGroup(group, step, new ReadRoom(options, SMALLER_PAGES)) : [group]) {
       const { rows } = stretch;
       passed += rows;
       const part = { format: 'parquet' as const, ...bound, stretches: [stretch], rows, decodedBytes: rows * rowBytes };
@@ -117,7 +117,7 @@ export async function* plan(source: ByteStream, input: Input, options: ReadOptio
 
 export async function* read(part: ParquetPart, options: ReadOptions): AsyncGenerator<FileBatch, undefined> {
   await loadAlp(part.stretches.flatMap(({ chunks }) => chunks));
-  const room = new Room(options, SMALLER_PAGES);
+  const room = new ReadRoom(options, SMALLER_PAGES);
   const slots = new Map(part.leaves.map((leaf, slot) => [leaf, slot]));
   yield* readRows(part, options, (field, { chunks }) => {
     const open = (leaf: Leaf): ChunkReader => new ChunkReader(chunks[slots.get(leaf) as number], room);

@@ -10,7 +10,7 @@ import type { Runs } from '../../../kernel/parquet/runs.js';
 import { lendBytes } from '../columnar/bytes.js';
 import { type Codec, checkLengths, unpack, zlib } from '../columnar/codecs.js';
 import { Joiner, owned } from '../columnar/join.js';
-import type { Room } from '../columnar/sizes.js';
+import type { ReadRoom } from '../columnar/sizes.js';
 import { ALP, type ColumnChunk } from './footer.js';
 import type { PageHeader } from './header.js';
 import type { Leaf } from './schema.js';
@@ -33,7 +33,7 @@ export function usesDictionary({ dictionary, encoding }: PageHeader): boolean {
 const unknownEncoding = () =>
   new RanksumError('INVALID_FILE', 'a page is damaged, or has an encoding that cannot be read');
 
-export class Page {
+export class OpenPage {
   /** The entries that have not been read. */
   left: number;
   repetitions: Runs | undefined;
@@ -49,7 +49,7 @@ export class Page {
   constructor(
     { leaf, codec }: ColumnChunk,
     header: PageHeader,
-    private readonly room: Room,
+    private readonly room: ReadRoom,
     private dictionary?: FlatStore,
   ) {
     this.leaf = leaf;
@@ -71,7 +71,7 @@ export class Page {
   }
 
   /** Reads from the page, and closes it. */
-  use<Result>(read: (page: Page) => Result): Result {
+  use<Result>(read: (page: OpenPage) => Result): Result {
     try {
       return read(this);
     } finally {

@@ -1,5 +1,5 @@
 // A Parquet schema as fields (LogicalTypes.md and parquet.thrift in apache/parquet-format).
-import type { NumberType } from '../../../columns/arrow/layout.js';
+import type { StoredType } from '../../../columns/arrow/layout.js';
 import type { Meaning } from '../../../columns/vector.js';
 import type { SchemaField } from '../bindings.js';
 import { damaged, list, struct, type Thrift, text } from './thrift.js';
@@ -8,7 +8,7 @@ import { damaged, list, struct, type Thrift, text } from './thrift.js';
 export interface Leaf {
   /** Among all the file's columns. */
   position: number;
-  type: NumberType | 'Boolean' | 'Bytes';
+  type: StoredType | 'Boolean' | 'Bytes';
   /** The bytes of a value, or 0 where they differ. */
   size: number;
   /** Undefined for a type that cannot be read. */
