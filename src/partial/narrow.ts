@@ -25,14 +25,12 @@ export function intersectStates(ours: readonly StateSpec[], theirs: readonly Sta
   });
 }
 
-/** docs/partial-format.md has the layout of the two arrays that are cut down here. */
-function narrowPiece({ head, arrays: [numbers, ...rest] }: Piece, from: StateSpec, to: StateSpec): Piece {
-  let isKept = (at: number): boolean => Number(numbers[at - (at % 4) + 1]) % 4 !== MISTAKE;
-  if ('terms' in from && 'terms' in to) {
-    const kept = from.terms.map((term) => to.terms.includes(term));
-    isKept = (at) => kept[(at >> 1) % kept.length];
-  }
-  return { head, arrays: [numbers.filter((_, at) => isKept(at)), ...rest] };
+/** Cuts down the first array, if there is one: sums by term, or class counts. docs/partial-format.md has their layouts. */
+function narrowPiece({ head, arrays }: Piece, from: StateSpec, to: StateSpec): Piece {
+  const terms = 'terms' in from && 'terms' in to ? from.terms.map((term) => to.terms.includes(term)) : undefined;
+  const isKept = (at: number): boolean =>
+    terms ? terms[(at >> 1) % terms.length] : Number(arrays[0][at - (at % 4) + 1]) % 4 !== MISTAKE;
+  return { head, arrays: arrays.map((values, index) => (index > 0 ? values : values.filter((_, at) => isKept(at)))) };
 }
 
 /** The tally with only the states `to`, which `intersectStates` gave. The two share all that they have in common. */

@@ -65,6 +65,15 @@ describe('with other default metrics', () => {
     expect(old.compute().metrics.rocAuc).toBe(0.75);
   });
 
+  test('class counts merge without the mistakes that only one partial kept', () => {
+    const table = { labels: [1, 2, 3, 1], predicted: [1, 2, 2, 3] };
+    const options = { task: 'multiclass', kappaWeights: 'linear' };
+    const old = evaluatorOf(options, table);
+    DEFAULT_METRICS.multiclass = ['accuracy', 'cohenKappa'];
+    const merged = evaluatorOf(options, table).merge(old);
+    expect(merged.compute().metrics.accuracy).toBe(0.5);
+  });
+
   test('a merge that fails leaves all the states', async () => {
     const old = evaluatorOf({}, few);
     const before = old.compute();
