@@ -12,7 +12,7 @@ import { stateKind } from '../../state/kinds.js';
 const STEP_VALUES = 2 ** 23;
 /** A slice may have a single row of each class, whose entry in the index weighs more than its score. */
 const SLICED_CLASS_VALUES = 4;
-/** With more classes than a few, each row may start counts of its own in its slice or fold, on the JS heap. */
+/** With more classes than a few, each row may start counts of its own in its slice or fold. */
 const [FEW_CLASSES, CLASS_COUNT_VALUES] = [16, 32];
 
 /** A row of counts may become a row in every fold, which takes about this many values. */
