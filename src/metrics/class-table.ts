@@ -37,26 +37,27 @@ export function findClass({ classes, total }: ClassTable, name: string): ClassRo
   return classes.find((row) => row.name === name) ?? { name, tp: 0, fp: 0, fn: 0, tn: total };
 }
 
-/** The table of rows that have one class each. `sorted` may have classes without rows, and has the unknown one last. */
-export function buildTable(sorted: Omit<ClassRow, 'tn'>[], mistakes: ClassTable['mistakes']): ClassTable {
-  const rows = sorted.filter(({ tp, fp, fn }) => tp + fp + fn > 0);
-  const unknown = rows.at(-1)?.name === UNKNOWN_CLASS ? rows.pop() : undefined;
-  const [hits, misses] = [sumsOfOthers(rows.map(({ tp }) => tp)), sumsOfOthers(rows.map(({ fn }) => fn))];
-  const classes = rows.map(({ name, tp, fp, fn }, at) => ({
-    name,
-    tp,
-    fp,
-    fn,
-    tn: hits[at] + Math.max(0, misses[at] - fp),
-  }));
+export const hasRows = ({ tp, fp, fn }: ClassRow): boolean => tp + fp + fn > 0;
+
+/** The table of rows that have one class each. It fills in each `tn`. The unknown class, if any, comes last. */
+export function buildTable(sorted: ClassRow[], mistakes: ClassTable['mistakes']): ClassTable {
+  const classes = sorted.filter(hasRows);
+  const unknown = classes.at(-1)?.name === UNKNOWN_CLASS ? classes.pop() : undefined;
+  const [hits, misses] = [sumsOfOthers(classes.map(({ tp }) => tp)), sumsOfOthers(classes.map(({ fn }) => fn))];
+  for (const [at, row] of classes.entries()) row.tn = hits[at] + Math.max(0, misses[at] - row.fp);
   const total = classes.reduce((sum, { tp, fn }) => sum + tp + fn, 0);
-  return { classes, total, unknown: unknown && { ...unknown, tn: Math.max(0, total - unknown.fp) }, mistakes };
+  if (unknown) unknown.tn = Math.max(0, total - unknown.fp);
+  return { classes, total, unknown, mistakes };
 }
 
 /** One class against the rest, as a table of two classes. */
-export function splitOff({ name, tp, fp, fn, tn }: ClassRow): ClassTable {
-  const rest = { name: `not ${name}`, tp: tn, fp: fn, fn: fp, tn: tp };
-  return { classes: [rest, { name, tp, fp, fn, tn }], total: tp + fp + fn + tn, mistakes: () => [] };
+export function splitOff(own: ClassRow, restName = `not ${own.name}`): ClassTable {
+  const { name, tp, fp, fn, tn } = own;
+  const mistakes = (): Mistake[] => [
+    [name, restName, fn],
+    [restName, name, fp],
+  ];
+  return { classes: [{ name: restName, tp: tn, fp: fn, fn: fp, tn: tp }, own], total: tp + fp + fn + tn, mistakes };
 }
 
 /** A prediction that is none of the classes has no column. */

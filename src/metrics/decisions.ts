@@ -26,10 +26,11 @@ function sumOver<Item>(items: readonly Item[], term: (item: Item, index: number)
   return items.reduce((sum, item, index) => sum + term(item, index), 0);
 }
 
-function pool(classes: ClassRow[]): ClassRow {
-  const [tp, fp, fn, tn] = (['tp', 'fp', 'fn', 'tn'] as const).map((count) => sumOver(classes, (row) => row[count]));
-  return { name: 'any', tp, fp, fn, tn };
+function addRows(a: ClassRow, b: ClassRow): ClassRow {
+  return { name: 'any', tp: a.tp + b.tp, fp: a.fp + b.fp, fn: a.fn + b.fn, tn: a.tn + b.tn };
 }
+
+const pool = (classes: ClassRow[]): ClassRow => classes.reduce(addRows, { name: 'any', tp: 0, fp: 0, fn: 0, tn: 0 });
 
 /** The one class that a value is of, unless it is a mean over classes. */
 export function findOwnClass({ className, options }: Asked): string | undefined {
@@ -42,8 +43,8 @@ type Ratio = (row: ClassRow, asked: Asked) => number;
 function ofClasses(restsOn: DecisionMetric['restsOn'], ratio: Ratio): DecisionMetric {
   function finish(table: ClassTable, asked: Asked): Outcome {
     const [{ average, zeroDivision }, own] = [asked.options, findOwnClass(asked)];
-    const rows =
-      own !== undefined ? [findClass(table, own)] : average === 'micro' ? [pool(table.classes)] : table.classes;
+    const inMean = average === 'micro' ? [pool(table.classes)] : table.classes;
+    const rows = own === undefined ? inMean : [findClass(table, own)];
     const fallback = restsOn === 'negatives' ? Number.NaN : zeroDivision;
     const isBySupport = average === 'weighted' && rows.some(({ tp, fn }) => tp + fn > 0);
     let [sum, total, count] = [0, 0, 0];

@@ -19,7 +19,7 @@ import { chunksToRead } from '../state/keyed-rows-fill.js';
 import type { Work } from '../work.js';
 
 /** Some whole groups and what is asked of them, as plain data. */
-interface GroupTask {
+export interface GroupTask {
   spec: KeyedRowsSpec;
   questions: GroupQuestion[];
   sliceCount: number;

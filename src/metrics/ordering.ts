@@ -31,10 +31,9 @@ type PointName = 'recallAtFpr' | 'recallAtPrecision' | 'bestFBeta' | 'precisionA
 function point(reader: PointName, name: 'fpr' | 'precision' | 'beta' | 'recall', restsOn: 'positives' | 'bothClasses') {
   const metric = readBy(reader, (found, swept, parameter) => {
     const lack = lacksPositives(swept) ?? (restsOn === 'bothClasses' ? lacksClass(swept) : undefined);
+    if (lack) return lack;
     // Flagging nothing reaches a recall of 0.
-    return (
-      lack ?? (reader === 'fprAtRecall' && parameter === 0 ? { value: 0, threshold: Infinity } : (found as Outcome))
-    );
+    return reader === 'fprAtRecall' && parameter === 0 ? { value: 0, threshold: Infinity } : (found as Outcome);
   });
   return { ...metric, restsOn, isOperatingPoint: true, parameter: { option: name, required: name !== 'beta' } };
 }
@@ -67,11 +66,8 @@ const expectedCalibrationError: OrderMetric = {
   finish(swept, { options }) {
     const found = getFinding(swept, calibrationQuery(options));
     const gaps = found.bands.reduce((sum, band) => sum + Math.abs(band.predicted - band.positive), 0);
-    return (
-      checkProbabilities(found, options) ?? {
-        value: gaps / found.bands.reduce((sum, band) => sum + sumWeights(band), 0),
-      }
-    );
+    const weight = found.bands.reduce((sum, band) => sum + sumWeights(band), 0);
+    return checkProbabilities(found, options) ?? { value: gaps / weight };
   },
 };
 

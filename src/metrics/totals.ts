@@ -36,20 +36,17 @@ export function poolTotals(classes: readonly Totals[]): Totals {
 /** The totals of one slice at a time, whole or without a fold. It moves, so that a slice needs no object of its own. */
 export class SumsCursor implements Totals {
   readonly classes = [];
-  readonly #data: Sums;
-  readonly #spec: Pick<SumsSpec, 'terms' | 'folds'>;
-  readonly #findMoments: ((slice: number) => Moments[]) | undefined;
   #slice = 0;
   #without: number | undefined;
   /** By name: this slice's sums without each fold, which are found all at once. */
   #others: Record<string, number[]> | undefined;
 
   /** `findMoments` gives a slice's moments by fold. */
-  constructor(data: Sums, spec: Pick<SumsSpec, 'terms' | 'folds'>, findMoments?: (slice: number) => Moments[]) {
-    this.#data = data;
-    this.#spec = spec;
-    this.#findMoments = findMoments;
-  }
+  constructor(
+    private readonly data: Sums,
+    private readonly spec: Pick<SumsSpec, 'terms' | 'folds'>,
+    private readonly findMoments?: (slice: number) => Moments[],
+  ) {}
 
   moveTo(slice: number, without?: number): this {
     if (slice !== this.#slice) this.#others = undefined;
@@ -59,15 +56,15 @@ export class SumsCursor implements Totals {
   }
 
   #read(name: string, fold: number): number {
-    const { terms, folds } = this.#spec;
+    const { terms, folds } = this.spec;
     const term = terms.indexOf(name);
     if (term < 0) throw new Error(`the sum ${name} was read, but never asked for`);
-    return sumAt(this.#data.values, 2 * ((this.#slice * folds + fold) * terms.length + term)) ?? 0;
+    return sumAt(this.data.values, 2 * ((this.#slice * folds + fold) * terms.length + term)) ?? 0;
   }
 
   byFold(name: string): number[] {
     const sums: number[] = [];
-    for (let fold = 0; fold < this.#spec.folds; fold++) sums.push(this.#read(name, fold));
+    for (let fold = 0; fold < this.spec.folds; fold++) sums.push(this.#read(name, fold));
     return sums;
   }
 
@@ -80,16 +77,16 @@ export class SumsCursor implements Totals {
   sum(term: TermName, parameter?: number): number {
     const name = parameter === undefined ? term : sumName(term, parameter);
     if (this.#without !== undefined) return this.#leaveOut(name, this.#without, () => sumsOfOthers(this.byFold(name)));
-    return this.#spec.folds === 1 ? this.#read(name, 0) : this.byFold(name).reduce((sum, own) => sum + own);
+    return this.spec.folds === 1 ? this.#read(name, 0) : this.byFold(name).reduce((sum, own) => sum + own);
   }
 
   range(column: 'scores' | 'labels'): Range {
     const at = 4 * this.#slice + (column === 'scores' ? 0 : 2);
-    return { lowest: this.#data.ranges[at] ?? Infinity, highest: this.#data.ranges[at + 1] ?? -Infinity };
+    return { lowest: this.data.ranges[at] ?? Infinity, highest: this.data.ranges[at + 1] ?? -Infinity };
   }
 
   squares(): number {
-    const byFold = (): Moments[] => this.#findMoments?.(this.#slice) as Moments[];
+    const byFold = (): Moments[] => this.findMoments?.(this.#slice) as Moments[];
     if (this.#without === undefined) return byFold().reduce(joinMoments).squares;
     const findAll = (): number[] => joinOthers(byFold(), NO_MOMENTS, joinMoments).map(({ squares }) => squares);
     return this.#leaveOut('squares', this.#without, findAll);

@@ -4,10 +4,8 @@ import { findOwnClass } from '../metrics/decisions.js';
 import type { Definition, Request } from '../metrics/metric.js';
 import type { Basis } from '../metrics/outcome.js';
 import { weighedRows } from '../partial/tally.js';
-import type { Sample, Spread } from '../uncertainty/spread.js';
-import { agree, differenceSpread, valueSpread } from '../uncertainty/spread.js';
-import type { Support } from '../uncertainty/support.js';
-import { measureSupport } from '../uncertainty/support.js';
+import { agree, differenceSpread, type Sample, type Spread, valueSpread } from '../uncertainty/spread.js';
+import { measureSupport, type Support } from '../uncertainty/support.js';
 import { countsRows } from './specs.js';
 import type { MetricColumn, ModelView } from './view.js';
 
@@ -27,14 +25,13 @@ const sum = (values: readonly number[]): number => values.reduce((total, value) 
 
 /** Resamples the metrics of one slice. */
 export class Resampler {
-  readonly #view: ModelView;
-  readonly #slice: number;
   readonly #weights: number[];
   readonly #all: Support;
 
-  constructor(view: ModelView, slice: number) {
-    this.#view = view;
-    this.#slice = slice;
+  constructor(
+    private readonly view: ModelView,
+    private readonly slice: number,
+  ) {
     this.#weights = this.#weighFolds('weight');
     const isCounted = countsRows(view.model);
     const all = measureSupport(this.#weights, isCounted ? sum(this.#weights) : weighedRows(view.tally, slice));
@@ -43,12 +40,12 @@ export class Resampler {
   }
 
   #weighFolds(term: string): number[] {
-    return this.#view.sums.moveTo(this.#slice).byFold(term);
+    return this.view.sums.moveTo(this.slice).byFold(term);
   }
 
   /** The positives or the rarer class, where a metric rests on them and the sums know them. */
   #findBasis({ restsOn }: Definition): Basis | undefined {
-    if (!restsOn || !this.#view.recipe.labels.positives) return undefined;
+    if (!restsOn || !this.view.recipe.labels.positives) return undefined;
     const [positives, negatives] = ['positive', 'negative'].map((name) => ({
       weights: this.#weighFolds(name),
       what: `${name} rows`,
@@ -57,12 +54,8 @@ export class Resampler {
   }
 
   #measure({ weights, groups, classes }: Omit<Basis, 'what'>): Support {
-    const [all, total, { unit }, isCounted] = [
-      this.#all,
-      sum(weights),
-      this.#view.recipe,
-      countsRows(this.#view.model),
-    ];
+    const [all, total] = [this.#all, sum(weights)];
+    const [{ unit }, isCounted] = [this.view.recipe, countsRows(this.view.model)];
     const own = measureSupport(weights, groups ?? (isCounted ? total : all.rows));
     // Rows or groups of equal weight that are the units are simply counted.
     if (groups === total && unit === 'groups') return { ...own, units: groups };
@@ -91,7 +84,7 @@ export class Resampler {
 
   /** Undefined where the value is. */
   resample({ request, details }: MetricColumn): Resampled | undefined {
-    const [{ metric }, outcome] = [request, details[this.#slice]];
+    const [{ metric }, outcome] = [request, details[this.slice]];
     if (!outcome || Number.isNaN(outcome.value)) return undefined;
     const { value, replicates = [], inHalves = false, range = metric.range, mostRows = Infinity } = outcome;
     const basis = outcome.basis ?? this.#findBasis(metric);

@@ -25,7 +25,7 @@ import { findDecider, type ModelFacts } from '../../read/specs.js';
  * Takes a call's rows into what its metric is read from. The first step works out all that the rows' values have no
  * say in, and is kept for later calls.
  */
-export type Fill<Filled> = (request: Request, model: ModelFacts) => (columns: TargetColumns) => Filled;
+export type Filler<Filled> = (request: Request, model: ModelFacts) => (columns: TargetColumns) => Filled;
 
 const REPORT_ONLY = ['metrics', 'include', 'slices', 'cut', 'mode', 'missing', 'intervals', 'require', 'requireEach'];
 
@@ -70,17 +70,17 @@ function checkColumns(request: Request, columns: TargetColumns): ModelFacts {
 export function defineCall<Family extends Definition, Filled, Result>(
   name: string,
   definition: NoInfer<Family>,
-  fill: Fill<Filled>,
+  fill: Filler<Filled>,
   read: (filled: Filled, request: Request<Family>, columns: TargetColumns) => Result,
 ): (labels: unknown, second: unknown, options?: FunctionOptions) => Result {
-  // There is a filler for each kind of columns that the options have come with.
+  // `ready` has a second step for each kind of columns that the options have come with.
   const prepare = keepRecent(
-    (given) => ({ request: readOptions({ ...definition, name }, given), fillers: [] as ReturnType<typeof fill>[] }),
+    (given) => ({ request: readOptions({ ...definition, name }, given), ready: [] as ReturnType<typeof fill>[] }),
     ['weights', 'groups'],
   );
   return (labels, second, options = {}) => {
     checkIsOptions(options);
-    const { request, fillers } = prepare(options);
+    const { request, ready } = prepare(options);
     const { weights, groups } = options;
     const arePredicted = request.metric.family === 'decisions' && holdsLabels(request.options, labels, second);
     const given = arePredicted
@@ -90,9 +90,9 @@ export function defineCall<Family extends Definition, Filled, Result>(
     if (columns.count === 0) throw new RanksumError('EMPTY_INPUT', 'there are no rows');
     const isMatrix = rowWidth(columns.labels) > 1;
     const kind = Number(arePredicted) + 2 * Number(isMatrix) + (weights ? 4 : 0) + (groups ? 8 : 0);
-    fillers[kind] ??= fill(request, checkColumns(request, columns));
+    ready[kind] ??= fill(request, checkColumns(request, columns));
     try {
-      return read(fillers[kind](columns), request as Request<Family>, columns);
+      return read(ready[kind](columns), request as Request<Family>, columns);
     } catch (error) {
       throw locate(error, columns, request.options.task === 'regression');
     }

@@ -64,7 +64,8 @@ export function finishOrder(steps: Rows[], request: Request<OrderMetric | RowsMe
   const questions = askSweep(listQueries(requests), steps, request.options);
   const byStep = steps.map((rows) => splitClasses(rows, questions.classes));
   const sweep: SweepClasses = (classes, asked) => {
-    const chunks = classes.flatMap((own) => byStep.map((byClass) => byClass[own]));
+    const chunks: ScoreRows[] = [];
+    for (const own of classes) for (const byClass of byStep) chunks.push(byClass[own]);
     return sweepRows(chunks, asked, readers);
   };
   return runNow(readOrder(requests, questions, sweep)).outcomes[0];

@@ -26,7 +26,7 @@ import { keepRows } from '../../state/rows.js';
 import type { Rows, StateKind } from '../../state/state.js';
 import { termOf } from '../../state/terms.js';
 import { runNow } from '../../work.js';
-import { checkOutcome, type Fill } from './call.js';
+import { checkOutcome, type Filler } from './call.js';
 
 /** Values are taken this many at a time, so that temporary arrays stay small. */
 const STEP_VALUES = 2 ** 22;
@@ -87,7 +87,7 @@ function rowReader({ metric }: Request, model: ModelFacts, { forms, findsNaN, at
 }
 
 /** Fills the metric's states. The caller names the `kinds` that it may need, so that a bundle holds no others. */
-export function fillStates(kinds: Partial<typeof KINDS>, readKeys?: ReadKeys): Fill<ModelStates> {
+export function fillStates(kinds: Partial<typeof KINDS>, readKeys?: ReadKeys): Filler<ModelStates> {
   return (request, model) => {
     const specs = metricSpecs(request, model);
     const findsNaN = 'terms' in specs[0] && specs[0].terms.some((name) => termOf(name).term.reads === undefined);
@@ -107,7 +107,7 @@ export function fillStates(kinds: Partial<typeof KINDS>, readKeys?: ReadKeys): F
 }
 
 /** Keeps the rows themselves, for a metric that sorts them. Whole rows come in one step. */
-export function keepSteps(readKeys?: ReadKeys, areWhole = false): Fill<Rows[]> {
+export function keepSteps(readKeys?: ReadKeys, areWhole = false): Filler<Rows[]> {
   return (request, model) => {
     const atOnce = areWhole || request.metric.family === 'rows';
     // A class without positives is not sorted, so only the sort of two classes is sure to find a NaN.

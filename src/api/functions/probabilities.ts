@@ -15,12 +15,12 @@ import {
   type OfClasses,
   type OfLabels,
   type OfScale,
-  type Scores,
+  type ScoreColumns,
 } from './define.js';
 
 const fill = fillStates({ sums, classSums }, readClasses);
 const scalar = defineScalars({ ...probabilityMetrics, ...levelMetrics }, fill, finishAllSums);
-const ofMatrices = scalar<'classes' | 'logits' | 'weights', Scores, Column | Matrix>('crossEntropy');
+const ofMatrices = scalar<'classes' | 'logits' | 'weights', ScoreColumns, Column | Matrix>('crossEntropy');
 
 type OfProbabilities = OfLabels | OfScale | 'softLabels' | OfClasses;
 
@@ -28,7 +28,7 @@ type OfProbabilities = OfLabels | OfScale | 'softLabels' | OfClasses;
  * The mean of −ln(the probability given to the true class), with probabilities clipped to [2^-52, 1 − 2^-52].
  * @example logLoss([1, 0], [0.9, 0.2]); // → 0.1643
  */
-export const logLoss = scalar<OfProbabilities, Scores>('logLoss');
+export const logLoss = scalar<OfProbabilities>('logLoss');
 
 function valuesIn(matrix: { length: number }, classes: NonNullable<FunctionOptions['classes']>): number {
   return matrix?.length * (isNested(matrix) ? (typeof classes === 'number' ? classes : classes.length) : 1);
@@ -38,7 +38,7 @@ function valuesIn(matrix: { length: number }, classes: NonNullable<FunctionOptio
  * The mean of −Σ target × ln(probability) over each row's classes. Both are matrices with `classes` columns.
  * @example crossEntropy([[0.8, 0.2]], [[0.6, 0.4]], { classes: 2 }); // → 0.5919
  */
-export const crossEntropy: MetricFunction<'classes' | 'logits' | 'weights', Scores, number, Column | Matrix> = (
+export const crossEntropy: MetricFunction<'classes' | 'logits' | 'weights', ScoreColumns, number, Column | Matrix> = (
   targets,
   probabilities,
   options = {},

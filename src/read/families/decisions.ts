@@ -10,6 +10,7 @@ import {
   type ClassRow,
   type ClassTable,
   findClass,
+  hasRows,
   type Mistake,
   splitOff,
 } from '../../metrics/class-table.js';
@@ -22,29 +23,27 @@ import type { ClassSumsSpec } from '../../state/class-sums.js';
 import type { Work } from '../../work.js';
 import { decisionSpecs, findDecider, isOfPositive, type ModelFacts } from '../specs.js';
 import { getState, listColumns, type ModelStates, type ModelView } from '../view.js';
-import { fillColumns, type Source, type Weighing } from './folds.js';
+import { fillColumns, type SliceReader, type Weighing } from './folds.js';
 import { openClassSums, openCursor } from './sums.js';
 
-/** Ascending as they are written, with the unknown class last. */
-function sortClasses<Item extends { name: string }>(items: Item[], labels: SeenLabels): Item[] {
-  const known = items.filter(({ name }) => name !== UNKNOWN_CLASS);
-  const order = keyOrder(known.map(({ name }) => writeLabel(name, labels)));
-  known.sort((a, b) => order(writeLabel(a.name, labels), writeLabel(b.name, labels)));
-  return [...known, ...items.filter(({ name }) => name === UNKNOWN_CLASS)];
+/** Ascending as they are written. The unknown class comes last, whether or not it is among the names. */
+function sortClasses(names: string[], labels: SeenLabels): string[] {
+  const known = names.filter((name) => name !== UNKNOWN_CLASS);
+  const order = keyOrder(known.map((name) => writeLabel(name, labels)));
+  return [...known.sort((a, b) => order(writeLabel(a, labels), writeLabel(b, labels))), UNKNOWN_CLASS];
 }
 
 /** The tables of predicted classes. */
-function openCounts({ labels, model }: ModelStates, data: ClassCounts): Source<ClassTable> {
+function openCounts({ labels, model }: ModelStates, data: ClassCounts): SliceReader<ClassTable> {
   const names = [...data.classes.keys()];
-  const ranks: number[] = [];
-  const all = names.map((name, own) => ({ name, own }));
-  for (const [rank, { own }] of sortClasses(all, labels).entries()) ranks[own] = rank;
+  const places = new Map(sortClasses(names, labels).map((name, place) => [name, place]));
+  const ranks = names.map((name) => places.get(name) as number);
   const counts = new SliceCounts(data, model.folds);
   return (slice, without) => {
-    const byRank: Record<number, Omit<ClassRow, 'tn'>> = {};
+    const byRank: Record<number, ClassRow> = {};
     counts.forEach(slice, without, false, (key, weight) => {
       const [outcome, own] = splitKey(key);
-      byRank[ranks[own]] ??= { name: names[own], tp: 0, fp: 0, fn: 0 };
+      byRank[ranks[own]] ??= { name: names[own], tp: 0, fp: 0, fn: 0, tn: 0 };
       const row = byRank[ranks[own]];
       if (outcome === TP) row.tp = weight;
       else if (outcome === FP) row.fp = weight;
@@ -66,24 +65,20 @@ const readRow = (totals: Totals, name: string): ClassRow => {
 };
 
 /** The tables of two classes at a threshold. */
-function openThreshold({ labels, model }: ModelStates, sums: SumsCursor): Source<ClassTable> {
+function openThreshold({ labels, model }: ModelStates, sums: SumsCursor): SliceReader<ClassTable> {
   const positive = model.settings.positive ?? '1';
   const negative =
     labels.binary.findLast((label) => label !== positive) ?? (positive === '1' ? '0' : `not ${positive}`);
-  const isPositiveFirst = sortClasses([{ name: positive }, { name: negative }], labels)[0].name === positive;
+  const isPositiveFirst = sortClasses([positive, negative], labels)[0] === positive;
   return (slice, without) => {
-    const own = readRow(sums.moveTo(slice, without), positive);
-    const rest = { name: negative, tp: own.tn, fp: own.fn, fn: own.fp };
-    const mistakes = (): Mistake[] => [
-      [positive, negative, own.fn],
-      [negative, positive, own.fp],
-    ];
-    return buildTable(isPositiveFirst ? [own, rest] : [rest, own], mistakes);
+    const table = splitOff(readRow(sums.moveTo(slice, without), positive), negative);
+    table.classes = (isPositiveFirst ? table.classes.reverse() : table.classes).filter(hasRows);
+    return table;
   };
 }
 
 /** The tables of a multilabel task, where each class is decided on its own. */
-function openMultilabel(states: ModelStates, sums: SumsCursor, wanted: ClassSumsSpec): Source<ClassTable> {
+function openMultilabel(states: ModelStates, sums: SumsCursor, wanted: ClassSumsSpec): SliceReader<ClassTable> {
   const [byClass, names] = [openClassSums(states, wanted), states.model.settings.classes ?? []];
   return (slice, without) => ({
     classes: byClass(slice, without).classes.map((totals, own) => readRow(totals, names[own])),
@@ -111,7 +106,7 @@ function checkThreshold(model: ModelFacts, sums: SumsCursor): (slice: number) =>
   return () => lack;
 }
 
-export function openTables(states: ModelStates): Source<ClassTable> {
+export function openTables(states: ModelStates): SliceReader<ClassTable> {
   const [wanted] = decisionSpecs(states.model, false);
   if (wanted.kind === 'classCounts') return openCounts(states, getState(states, wanted).data);
   const sums = openCursor(states);
@@ -157,11 +152,8 @@ function findBasis({ classes }: ClassTable, request: Request<DecisionMetric>): W
   if (!restsOn || (own === undefined && (request.options.average ?? 'macro') !== 'macro')) return undefined;
   const [weigh, what] = BASES[restsOn];
   const name = own ?? classes.reduce((least, row) => (weigh(row) < weigh(least) ? row : least)).name;
-  return {
-    what,
-    classes: own === undefined ? classes.length : undefined,
-    weigh: (table) => weigh(findClass(table, name)),
-  };
+  const inMean = own === undefined ? classes.length : undefined;
+  return { what, classes: inMean, weigh: (table) => weigh(findClass(table, name)) };
 }
 
 export function* readDecisions(view: ModelView): Work {

@@ -9,7 +9,7 @@ import { eachWithPauses } from '../platform.js';
 import { type MetricColumn, type ModelView, setOutcome } from '../view.js';
 
 /** What a state holds of a slice, whole or without a fold. It is valid until the next call. */
-export type Source<Input> = (slice: number, without?: number) => Input;
+export type SliceReader<Input> = (slice: number, without?: number) => Input;
 
 /** A basis whose folds are still to be weighed. */
 export interface Weighing<Input> extends Omit<Basis, 'weights'> {
@@ -17,7 +17,7 @@ export interface Weighing<Input> extends Omit<Basis, 'weights'> {
 }
 
 export interface Formula<Input, Family extends Definition> {
-  source: Source<Input>;
+  source: SliceReader<Input>;
   finish(input: Input, request: Request<Family>): Outcome;
   findBasis(whole: Input, request: Request<Family>): Weighing<Input> | undefined;
 }

@@ -1,11 +1,11 @@
 // The means over groups. They are read in tasks, each of which holds whole groups and may run on another thread.
 
 import type { GroupQuestion } from '../../kernel/groups.js';
-import { groupTasks, runGroupTask } from '../../metrics/group-tasks.js';
+import { type GroupTask, groupTasks, runGroupTask } from '../../metrics/group-tasks.js';
 import { type GroupMean, GroupMeans } from '../../metrics/groups.js';
 import type { GroupMetric, Request } from '../../metrics/metric.js';
 import type { Outcome } from '../../metrics/outcome.js';
-import { runNow } from '../../work.js';
+import { runNow, type Work } from '../../work.js';
 import type { ReadTask } from '../platform.js';
 import { keyedRowsSpec, type ModelFacts } from '../specs.js';
 import { getState, listColumns, type ModelStates, type ModelView, setOutcome } from '../view.js';
@@ -24,12 +24,8 @@ function finishGroups(mean: GroupMean, { skips }: GroupMetric, intervals: boolea
   const message = count === groups ? `undefined: ${skipped}. It needs at least one group that can be scored` : skipped;
   const notes = count > 0 ? [{ code: 'GROUPS_SKIPPED', message, count }] : undefined;
   if (!intervals) return { value, notes };
-  return {
-    value,
-    notes,
-    replicates: mean.leaveOut(),
-    basis: { weights, what: 'groups with a value', groups: groups - count },
-  };
+  const basis = { weights, what: 'groups with a value', groups: groups - count };
+  return { value, notes, replicates: mean.leaveOut(), basis };
 }
 
 /** The outcome of all rows, as a function gives it: on the calling thread, and with no memory limit. */
@@ -43,13 +39,16 @@ export function finishAllGroups(states: ModelStates, request: Request<GroupMetri
 }
 
 function fillGroups(view: ModelView, means: GroupMeans): void {
-  for (const [question, column] of listColumns<GroupMetric>(view, 'groups').entries())
-    for (const slice of view.slices)
-      setOutcome(
-        column,
-        slice,
-        finishGroups(means.mean(view.model.index, question, slice), column.request.metric, view.intervals),
-      );
+  for (const [question, column] of listColumns<GroupMetric>(view, 'groups').entries()) {
+    for (const slice of view.slices) {
+      const mean = means.mean(view.model.index, question, slice);
+      setOutcome(column, slice, finishGroups(mean, column.request.metric, view.intervals));
+    }
+  }
+}
+
+function* runHere(task: GroupTask, finish: (cells: Float64Array) => void): Work {
+  finish(yield* runGroupTask(task));
 }
 
 /** `views` are one target's, whose models are all asked for the same metrics. */
@@ -69,18 +68,13 @@ export function* listGroupTasks(views: readonly ModelView[]): Iterable<ReadTask>
   };
   const workers = resources.workers?.repay(2 * tally.counts.rows[0]) ? resources.workers : undefined;
   const threads = workers?.threads ?? 1;
-  const limits = {
-    sliceCount,
-    tasks: workers ? TASKS_PER_THREAD * threads : 1,
-    taskBytes: resources.limit / 4 / threads,
-  };
+  const tasks = workers ? TASKS_PER_THREAD * threads : 1;
+  const limits = { sliceCount, tasks, taskBytes: resources.limit / 4 / threads };
   for (const task of groupTasks(found.data, found.spec, questions, limits)) {
     unfinished++;
     yield {
       rows: task.rows,
-      *local() {
-        finish(yield* runGroupTask(task));
-      },
+      local: () => runHere(task, finish),
       remote: workers && (async () => finish((await workers.run('groups', task, task.transfer)) as Float64Array)),
       copiesNothing: task.transfer.length === 0,
     };

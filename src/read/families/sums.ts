@@ -8,7 +8,7 @@ import { foldMoments } from '../../state/moments.js';
 import type { Work } from '../../work.js';
 import { classSumsSpec, isByClass, sumsSpec } from '../specs.js';
 import { getState, listColumns, type ModelStates, type ModelView } from '../view.js';
-import { fillColumns, type Source, type Weighing } from './folds.js';
+import { fillColumns, type SliceReader, type Weighing } from './folds.js';
 
 export function openCursor(states: ModelStates): SumsCursor {
   const { data, spec } = getState(states, sumsSpec(states.model, []));
@@ -17,14 +17,14 @@ export function openCursor(states: ModelStates): SumsCursor {
 }
 
 /** The sums of a multilabel task, where each class has its own. */
-export function openClassSums(states: ModelStates, wanted: ClassSumsSpec): Source<Totals> {
+export function openClassSums(states: ModelStates, wanted: ClassSumsSpec): SliceReader<Totals> {
   const { data, spec } = getState(states, wanted);
   const cursors = Array.from({ length: spec.width }, () => new SumsCursor(data, spec));
   return (slice, without) => poolTotals(cursors.map((cursor, own) => cursor.moveTo(slice * spec.width + own, without)));
 }
 
 /** The totals that a metric is finished from. */
-function openTotals(states: ModelStates, { metric }: Request<SumMetric>): Source<Totals> {
+function openTotals(states: ModelStates, { metric }: Request<SumMetric>): SliceReader<Totals> {
   if (isByClass(metric, states.model)) return openClassSums(states, classSumsSpec(states.model, []));
   const cursor = openCursor(states);
   return (slice, without) => cursor.moveTo(slice, without);
