@@ -219,18 +219,17 @@ export class Evaluation {
     const { job, plan } = other;
     if (plan && other === this)
       throw new RanksumError('INVALID_PARTIAL', 'an evaluator cannot merge with itself: its rows would count twice');
-    const { storage } = this;
-    function* readTallies(recipes: Recipe[]): Work<Tally[]> {
-      const copies = other.tallies.map((tally, index): Held => [copyTally(tally, recipes[index]), recipes[index]]);
-      storage.share(other.storage);
-      yield* storage.tidy(copies, true);
-      return copies.map(([tally]) => tally);
-    }
-    yield* this.mergeShard(
-      { job, filled: plan?.targets, sources: other.listSources(), readTallies },
-      ignoreColumnNames,
-    );
+    const readTallies = (recipes: Recipe[]): Work<Tally[]> => this.#copyTallies(other, recipes);
+    const shard = { job, filled: plan?.targets, sources: other.listSources(), readTallies };
+    yield* this.mergeShard(shard, ignoreColumnNames);
     this.fileMode &= other.fileMode;
+  }
+
+  *#copyTallies(other: Evaluation, recipes: Recipe[]): Work<Tally[]> {
+    const copies = other.tallies.map((tally, index): Held => [copyTally(tally, recipes[index]), recipes[index]]);
+    this.storage.share(other.storage);
+    yield* this.storage.tidy(copies, true);
+    return copies.map(([tally]) => tally);
   }
 
   /** Any state that only one of the two has is dropped. If it throws, nothing has changed. */

@@ -38,6 +38,12 @@ test('a shard without rows merges with one whose rows showed the classes, in eit
     expect(merged.compute().metrics.accuracy).toBe(0.75);
 });
 
+test('two shards without rows merge in either order if only one names the classes', () => {
+  const pair = () => [new Evaluator(options), new Evaluator({ ...options, classes: 3 })];
+  for (const [first, second] of [pair(), pair().reverse()])
+    expect(first.merge(second).update(rows).compute().metrics.accuracy).toBe(0.75);
+});
+
 test('a mistake in the metrics shows before any row', () => {
   expect(() => new Evaluator({ ...options, metrics: ['mae'] })).toThrow('not a metric of the multiclass task');
 });
