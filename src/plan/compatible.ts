@@ -127,7 +127,10 @@ function keptByBoth(
 
 const listSchemas = (filled: readonly Filled[]): TargetSchema[] => filled.map(({ schema }) => schema);
 
-/** What two partials hold once they are merged, if they can be. The questions stay ours, and the gates add up. */
+/**
+ * What two partials hold once they are merged, if they can be: `ours` itself, where nothing changes. The questions
+ * stay ours, and the gates add up.
+ */
 export function mergeContents(ours: Contents, theirs: Contents): Contents {
   const own = ours.filled ? ours.job : takeClasses(ours.job, theirs.job);
   checkSameMeaning(own, theirs.filled ? theirs.job : takeClasses(theirs.job, own));
@@ -135,12 +138,13 @@ export function mergeContents(ours: Contents, theirs: Contents): Contents {
     checkSameSchemas(listSchemas(theirs.filled), listSchemas(ours.filled), 'INVALID_PARTIAL');
   const filled = theirs.filled?.map(({ schema, recipe }, index) => {
     const known = ours.filled?.[index];
-    return {
-      schema: known && (known.schema.unlabelled || !schema.unlabelled) ? known.schema : schema,
-      recipe: keptByBoth(schema, [own.targets[index], known?.recipe], [theirs.job.targets[index], recipe]),
-    };
+    const kept = keptByBoth(schema, [own.targets[index], known?.recipe], [theirs.job.targets[index], recipe]);
+    if (!known || (schema.unlabelled && !known.schema.unlabelled)) return { schema, recipe: kept };
+    return kept === known.recipe ? known : { schema: known.schema, recipe: kept };
   });
-  return { job: mergeGates(own, theirs.job), filled: filled ?? ours.filled };
+  const job = mergeGates(own, theirs.job);
+  const isSame = job === ours.job && (filled ?? []).every((target, index) => target === ours.filled?.[index]);
+  return isSame ? ours : { job, filled: filled ?? ours.filled };
 }
 
 /** The plan by which a job takes rows that were read for `given`. It is `known` once there are rows, and they must agree. */

@@ -103,7 +103,8 @@ export function planTarget(target: Target, schema: TargetSchema, stored?: Stored
     needs.push(sumsSpec(facts, []), ...requests.flatMap((request) => metricSpecs(request, facts)));
     if (asksStability) needs.push(orderSpec(facts));
     const sections = planSections(facts, requests, needs, stored);
-    return { ...model, ...facts, requests, sections };
+    const { name, options, sources } = model;
+    return Object.assign(facts, { name, options, sources, requests, sections });
   });
   if (schema.items && schema.groups && schema.scores.every(Boolean)) needs.push(keyedRowsSpec(models[0]));
   if (schema.search) needs.push({ kind: 'searchRows', names: { ...schema.search } });

@@ -234,17 +234,18 @@ export class Evaluation {
 
   /** Any state that only one of the two has is dropped. If it throws, nothing has changed. */
   *mergeShard(shard: Shard, ignoreColumnNames = this.run.ignoreColumnNames): Work {
-    const [ours, theirs] = [this.plan?.targets, shard.filled];
-    const { job, filled } = mergeContents({ job: this.job, filled: ours }, shard);
+    const [ours, theirs] = [{ job: this.job, filled: this.plan?.targets }, shard.filled];
+    const both = mergeContents(ours, shard);
+    const { job, filled } = both;
     this.#sources.check(shard.sources);
-    const plan = filled && planJob(job, filled);
+    const plan = both === ours ? this.plan : filled && planJob(job, filled);
     if (!plan || !theirs) {
       [this.#job, this.#plan] = [job, plan];
       return;
     }
     const narrow = (tallies: Tally[], from: typeof theirs): Tally[] =>
       hold(plan, tallies).map(([tally, to], index) => narrowTally(tally, from[index].recipe.states, to.states));
-    const known = narrow(this.tallies, ours ?? []);
+    const known = narrow(this.tallies, ours.filled ?? []);
     const recipes = listRecipes(plan).map((recipe, index) => ({ ...recipe, states: theirs[index].recipe.states }));
     const onGrowth = (tallies: Tally[]): Work =>
       this.storage.enforce([...hold(plan, known), ...tallies.map((tally, index): Held => [tally, recipes[index]])]);

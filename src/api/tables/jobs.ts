@@ -22,7 +22,8 @@ const INSTEAD = {
 /** The options that choose rows, and so suit plain columns too. Every other option of naming names a table's column. */
 const CHOOSING = ['where', 'fill'];
 
-const resolveRecent = keepRecent((options) => resolveReport(options, false));
+const findReport = keepRecent((options) => resolveReport(options, false));
+const findComparison = keepRecent((options) => resolveComparison(options, false));
 
 /** Without a form, the options show theirs: a plan has targets, and a comparison a baseline. */
 export function resolveInMemory(options: object, form?: Job['form']): Job {
@@ -33,7 +34,7 @@ export function resolveInMemory(options: object, form?: Job['form']): Job {
     if (has(name)) throw invalidOption(`${option(name)} is for files: ${other}; or ${remedy}`, name);
   if (form ? form === 'plan' : has('targets')) return resolvePlan(options as PlanOptions, false);
   const compares = form ? form === 'comparison' : isComparison(options);
-  return compares ? resolveComparison(options, false) : resolveRecent(options);
+  return compares ? findComparison(options) : findReport(options);
 }
 
 function namesNoColumn(options: AllOptions): boolean {
