@@ -106,52 +106,58 @@ function addEntries(
 
 const listEntries = ({ entries, end }: ClassCounts): Float64Array => entries.subarray(0, end);
 
+/** Gives a function that visits where each of a sector's sums is, along a chain of its entries. */
+function chainEntries({
+  entries,
+  end,
+}: ClassCounts): (sector: number, visit: (at: number, key: number) => void) => void {
+  let lasts = new Uint32Array(1);
+  const earlier = new Uint32Array(end / WIDTH);
+  for (let at = 0; at < end; at += WIDTH) {
+    lasts = lengthen(lasts, entries[at] + 1);
+    earlier[at / WIDTH] = lasts[entries[at]];
+    lasts[entries[at]] = at + SUM;
+  }
+  return (sector, visit) => {
+    for (let at = lasts[sector]; at > 0; at = earlier[(at - SUM) / WIDTH]) visit(at, entries[at - SUM + KEY]);
+  };
+}
+
 /** Reads the sums of each slice, whole or without a fold. */
 export class SliceCounts {
   readonly #data: ClassCounts;
   readonly #folds: number;
   /** Its sectors are slices. */
   readonly #totals: ClassCounts;
-  /** Each slice's entries are a chain: where its last sum is, and for each entry, where the one before has its own. */
-  #lasts = new Uint32Array(1);
-  readonly #earlier: Uint32Array;
+  readonly #eachOfSlice: ReturnType<typeof chainEntries>;
+  #eachOfSector: ReturnType<typeof chainEntries> | undefined;
 
   constructor(data: ClassCounts, folds: number) {
     this.#data = data;
     this.#folds = folds;
     this.#totals = folds === 1 ? data : empty();
     if (folds > 1) addEntries(this.#totals, listEntries(data), (sector) => Math.floor(sector / folds));
-    const { entries, end } = this.#totals;
-    this.#earlier = new Uint32Array(end / WIDTH);
-    for (let at = 0; at < end; at += WIDTH) {
-      this.#lasts = lengthen(this.#lasts, entries[at] + 1);
-      this.#earlier[at / WIDTH] = this.#lasts[entries[at]];
-      this.#lasts[entries[at]] = at + SUM;
-    }
+    this.#eachOfSlice = chainEntries(this.#totals);
   }
 
-  has(slice: number): boolean {
-    return this.#lasts[slice] > 0;
-  }
-
-  /** Visits a slice's mistakes, or else its other outcomes. */
+  /** Visits a slice's mistakes, or else its other outcomes. A key may come again, with the weight that the fold leaves. */
   forEach(
     slice: number,
     without: number | undefined,
     ofMistakes: boolean,
     visit: (key: number, weight: number) => void,
   ): void {
-    const [{ entries }, data] = [this.#totals, this.#data];
-    for (let at = this.#lasts[slice]; at > 0; at = this.#earlier[(at - SUM) / WIDTH]) {
-      const key = entries[at - SUM + KEY];
-      if (ofMistakes !== (key % OUTCOMES === MISTAKE)) continue;
-      const own = without === undefined ? 0 : data.slots[findSlot(data, slice * this.#folds + without, key)];
+    const [{ entries, slots }, own] = [this.#totals, this.#data.entries];
+    const isWanted = (key: number): boolean => ofMistakes === (key % OUTCOMES === MISTAKE);
+    this.#eachOfSlice(slice, (at, key) => isWanted(key) && visit(key, sumAt(entries, at)));
+    if (without === undefined) return;
+    this.#eachOfSector ??= chainEntries(this.#data);
+    this.#eachOfSector(slice * this.#folds + without, (at, key) => {
+      if (!isWanted(key)) return;
+      const total = slots[findSlot(this.#totals, slice, key)];
       // The sums are compensated, so taking a fold from them does not cancel.
-      visit(
-        key,
-        own ? entries[at] - data.entries[own] + (entries[at + 1] - data.entries[own + 1]) : sumAt(entries, at),
-      );
-    }
+      visit(key, entries[total] - own[at] + (entries[total + 1] - own[at + 1]));
+    });
   }
 }
 
@@ -237,10 +243,11 @@ export const classCounts: StateKind<ClassCountsSpec, ClassCounts> = {
     addEntries(data, entries, (sector) => sector);
   },
 
-  check(data, { folds }, rows) {
-    const counts = new SliceCounts(data, folds);
+  check({ entries, end }, { folds }, rows) {
+    const isCounted = new Uint8Array(rows.length);
+    for (let at = 0; at < end; at += WIDTH) isCounted[Math.floor(entries[at] / folds)] = 1;
     expectThat(
-      rows.every((count, slice) => counts.has(slice) === count > 0),
+      rows.every((count, slice) => isCounted[slice] === Number(count > 0)),
       "a slice's class counts are",
     );
   },

@@ -13,7 +13,7 @@ export interface ClassSumsSpec extends Omit<SumsSpec, 'kind'> {
   of: 'scores' | 'predicted';
 }
 
-export function specOfOneClass(spec: ClassSumsSpec): SumsSpec {
+function specOfOneClass(spec: ClassSumsSpec): SumsSpec {
   return { ...spec, kind: 'sums', width: 1 };
 }
 

@@ -108,7 +108,7 @@ function addColumns([chunk, order]: KeyChunk, columns: Columns, first: number, s
   return { ...chunk, columns: Object.assign(copies, chunk.columns) };
 }
 
-export function partitionLoose({ loose }: KeyedRows): LoadedChunk {
+function partitionLoose({ loose }: KeyedRows): LoadedChunk {
   const { groups, items, ...columns } = joinChunks(loose.list).columns;
   const packed = (records: TypedArray): PackedKeys => ({ records: records as Uint8Array, count: loose.rows });
   return addColumns(toKeyChunk(partitionKeys(packed(groups), false), items && packed(items), false), columns, 0, false);

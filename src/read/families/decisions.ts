@@ -50,12 +50,12 @@ function openCounts({ labels, model }: ModelStates, data: ClassCounts): SliceRea
       else row.fn = weight;
     });
     return buildTable(Object.values(byRank), () => {
-      const mistakes: Mistake[] = [];
+      const mistakes = new Map<number, Mistake>();
       counts.forEach(slice, without, true, (key, weight) => {
         const [, own, predicted] = splitKey(key);
-        mistakes.push([names[own], names[predicted], weight]);
+        mistakes.set(key, [names[own], names[predicted], weight]);
       });
-      return mistakes;
+      return [...mistakes.values()];
     });
   };
 }
