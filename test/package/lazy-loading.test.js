@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fromRoot, MAIN, SMALL } from '../cli/command.js';
 
@@ -24,9 +24,10 @@ test('the command on a small input loads no package, and no code for other jobs'
   expect(packages).toEqual([]);
   const files = scripts.match(/(?<=\/dist\/).*$/gm);
   for (const file of files) expect(file).toMatch(/^bundle\/main\./);
-  const code = files.map((file) => readFileSync(fromRoot(`dist/${file}`), 'utf8')).join();
-  expect(code).toMatch(/function\*? ?planCsv\b/);
-  for (const name of ['planParquet', 'joinedReader', 'layOutPage', 'Piscina']) {
-    expect(code).not.toMatch(new RegExp(`(function\\*?|class) ?${name}\\b`));
-  }
+  const defines = (scripts, name) =>
+    scripts.some((file) => new RegExp(`function\\*? ?${name}\\b`).test(readFileSync(fromRoot(`dist/${file}`), 'utf8')));
+  const all = readdirSync(fromRoot('dist/bundle')).map((name) => `bundle/${name}`);
+  expect(defines(files, 'findLayout')).toBe(true);
+  for (const name of ['readFooter', 'prepareJoins', 'layOutPage'])
+    expect([name, defines(all, name), defines(files, name)]).toEqual([name, true, false]);
 });
