@@ -57,7 +57,7 @@ export async function* groupSplits(
     if (usesPool && group.length === 0) startPool(run);
     group.push(split);
     bytes += split.bytes;
-    const share = Math.min(Math.max((left + bytes) / 2, (totalBytes ?? 0) / 8) / threads, mostBytes(group[0]));
+    const share = Math.min(Math.max(0.75 * (left + bytes), (totalBytes ?? 0) / 4) / threads, mostBytes(group[0]));
     // A stream's split is in memory already, and must not wait there.
     const isHeld = 'data' in split.part && split.part.data instanceof Uint8Array;
     if (usesPool && !isHeld && group.length < MOST_TASK_SPLITS && bytes + split.bytes < share) continue;
