@@ -11,8 +11,9 @@ import { SEARCH_BYTES, type Seam, type TextBlock } from './blocks.js';
 
 export const MAX_LINE_BYTES = 16 * 2 ** 20 + '\r\n'.length;
 /** A piece stays in the cache. It costs some calls for each column, so with very many it is made longer. */
-const PIECE_BYTES = { least: 2 ** 18, perColumn: 2 ** 11, most: 2 ** 22 };
-const BATCH_VALUES = 2 ** 21;
+const PIECE_BYTES = { least: 2 ** 19, perColumn: 2 ** 11, most: 2 ** 22 };
+/** Each slice of a batch has a cost of its own. Without slices a batch is shorter, so that its memory is reused. */
+const BATCH_VALUES = { sliced: 2 ** 21, whole: 2 ** 19 };
 const MIN_BATCH_ROWS = 2 ** 10;
 /** How many places are tried for a split's first record, before the split is left to be read in its turn. */
 const MAX_GUESSES = 64;
@@ -133,7 +134,8 @@ export class TextCursor {
 
   *batches<Rows extends PieceRows>(file: string, bindings: Binding[], format: TextFormat<Rows>): Iterable<FileBatch> {
     const { parse, readField, sharesLines, batchBytes = Infinity } = format;
-    const mostRows = Math.max(MIN_BATCH_ROWS, BATCH_VALUES / bindings.length);
+    const hasSlices = this.options.columns.some(({ role }) => role === 'slice');
+    const mostRows = Math.max(MIN_BATCH_ROWS, BATCH_VALUES[hasSlices ? 'sliced' : 'whole'] / bindings.length);
     while (this.remaining > 0) {
       const [places, mostBytes] = [noLines(file), Math.min(batchBytes, this.remaining)];
       let batch: BatchBuilder | undefined;
