@@ -112,14 +112,20 @@ function encode(
   return [codes, own.byCode];
 }
 
+/** Replaces each code by its slice. A code without one gets the next from `count` on, and its row is returned. */
+function numberSlices(codes: Uint32Array, byCode: Uint32Array, count: number): number[] {
+  const newRows: number[] = [];
+  for (let row = 0; row < codes.length; row++) {
+    if (byCode[codes[row]] === 0) byCode[codes[row]] = count + newRows.push(row) - 1;
+    codes[row] = byCode[codes[row]];
+  }
+  return newRows;
+}
+
 /** Each row's slice, by its values. Slices that are new are added. */
 function addSlices(slices: Slices, cross: readonly string[], columns: readonly Vector[]): Uint32Array {
   const [codes, byCode] = encode(slices, cross, columns);
-  const newRows: number[] = [];
-  for (let row = 0; row < codes.length; row++) {
-    if (byCode[codes[row]] === 0) byCode[codes[row]] = slices.count + newRows.push(row) - 1;
-    codes[row] = byCode[codes[row]];
-  }
+  const newRows = numberSlices(codes, byCode, slices.count);
   if (newRows.length === 0) return codes;
   checkSliceCount(slices.count - 1 + newRows.length);
   const rows = new Int32Array(newRows);

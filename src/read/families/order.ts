@@ -52,26 +52,37 @@ export interface RangeResults {
   sweeps: Swept[][];
 }
 
+/** From `place` on, a block of short slices, and where each starts in it. Longer ones are added to `others`. */
+function takeBlock(rows: Float64Array, place: number, others: number[]) {
+  const [places, starts]: number[][] = [[], [0]];
+  for (; place < rows.length && starts[places.length] < BLOCK_ROWS; place++) {
+    if (rows[place] > MOST_PART_ROWS) others.push(place);
+    else if (rows[place] > 0) starts.push(starts[places.push(place) - 1] + rows[place]);
+  }
+  return { places, starts, end: place };
+}
+
+type VisitShort = (place: number, swept: Swept) => void;
+
+function visitCounts(places: number[], found: Float64Array, visit: VisitShort): void {
+  const swept = { ...NOTHING_SWEPT };
+  for (let at = 0; at < places.length; at++) {
+    swept.negative = found[3 * at + 1];
+    swept.positive = found[3 * at + 2];
+    swept.auc = found[3 * at] / (2 * swept.negative * swept.positive);
+    visit(places[at], swept);
+  }
+}
+
 /** Counts the pairs of a range's short slices, many at a time. Returns the places of the others. */
-function* countShort(range: SliceRange, index: PartIndex, visit: (at: number, swept: Swept) => void): Work<number[]> {
-  const { first, rows } = range;
+function* countShort({ first, rows }: SliceRange, index: PartIndex, visit: VisitShort): Work<number[]> {
   const others: number[] = [];
-  for (let place = 0; place < rows.length; ) {
-    const [slices, starts]: number[][] = [[], [0]];
-    for (; place < rows.length && starts[slices.length] < BLOCK_ROWS; place++) {
-      if (rows[place] > MOST_PART_ROWS) others.push(place);
-      else if (rows[place] > 0) starts.push(starts[slices.push(first + place) - 1] + rows[place]);
-    }
-    if (slices.length === 0) break;
-    const found = countPairsByPart(index.gather(slices).columns as unknown as ScoreRows, starts);
-    const swept = { ...NOTHING_SWEPT };
-    for (let at = 0; at < slices.length; at++) {
-      swept.negative = found[3 * at + 1];
-      swept.positive = found[3 * at + 2];
-      swept.auc = found[3 * at] / (2 * swept.negative * swept.positive);
-      visit(slices[at] - first, swept);
-    }
-    yield starts[slices.length];
+  let block = takeBlock(rows, 0, others);
+  for (; block.places.length > 0; block = takeBlock(rows, block.end, others)) {
+    const { places, starts } = block;
+    const { columns } = index.gather(places.map((place) => first + place));
+    visitCounts(places, countPairsByPart(columns as unknown as ScoreRows, starts), visit);
+    yield starts[places.length];
   }
   return others;
 }
