@@ -2,6 +2,7 @@
 import { bin as binAs } from './bin';
 import { countPairs as countPairsAs } from './pairs';
 import { encode as encodeAs, scatter as scatterAs } from './partition';
+import { countPairsByPart as countPairsByPartAs } from './parts';
 import { addWeights as addWeightsAs } from './records';
 import { cumulate as cumulateAs, rankSum as rankSumAs } from './sweep';
 
@@ -43,6 +44,11 @@ export function bin(layout: i32, records: usize, spare: usize, count: i32, bins:
 /** For counted records only. */
 export function countPairs(layout: i32, records: usize, spare: usize, count: i32, bins: usize): f64 {
   return layout == 0 ? countPairsAs<u32>(records, spare, count, bins, 0) : countPairsAs<u64>(records, spare, count, bins, 0);
+}
+
+export function countPairsByPart(layout: i32, scores: usize, labels: usize, starts: usize, parts: usize, spare: usize, bins: usize, out: usize): bool {
+  if (layout == 0) return countPairsByPartAs<f32, u32>(scores, labels, starts, parts, spare, bins, out);
+  return countPairsByPartAs<f64, u64>(scores, labels, starts, parts, spare, bins, out);
 }
 
 export function rankSum(layout: i32, bins: usize, count: i32, negativeScale: f64, positiveScale: f64): f64 {

@@ -1,4 +1,5 @@
 // Counts the AUC's pairs in many short parts. Setting a sort up for each would take several times as long as they do.
+import { after } from '../kernel.js';
 import { Arena } from './arena.js';
 import { type ScoreRows, scoreIsNaN } from './layout.js';
 import { planBuckets } from './plan.js';
@@ -19,34 +20,19 @@ export function countPairsByPart({ scores, positives }: ScoreRows, starts: reado
     const { id, recordBytes: width, binBytes } = plan.layout;
     const arena = new Arena(sorter, plan);
     const areas = arena.take().map(([{ start }]) => start);
-    const [spare, bins] = [16 * Math.ceil(arena.free / 16), 16 * Math.ceil(arena.free / 16) + MOST_PART_ROWS * width];
-    const scoresAt = bins + 2 * MOST_PART_ROWS * (width + binBytes) + 128;
-    const labelsAt = scoresAt + scores.byteLength;
-    sorter.reserve(labelsAt + positives.length);
+    const parts = starts.length - 1;
+    const spare = after(arena.free);
+    const bins = after(spare, MOST_PART_ROWS * width);
+    const scoresAt = after(bins, 2 * MOST_PART_ROWS * (width + binBytes));
+    const labelsAt = after(scoresAt, scores.length * width);
+    const startsAt = after(labelsAt, positives.length);
+    const out = after(startsAt, 4 * starts.length);
+    sorter.reserve(after(out, 24 * parts));
     sorter.loader(scores, scoresAt, width)(0, scores.length);
     sorter.loader(positives, labelsAt, 1)(0, positives.length);
-    const { u8, u32, f64 } = sorter;
-    const found = new Float64Array(3 * (starts.length - 1));
-    const countBucket = (bucket: number, out: number): void => {
-      const start = areas[bucket];
-      const records = (u32[at.CURSORS / 4 + bucket] - start) / width;
-      if (records === 0) return;
-      const within = wasm.countPairs(id, start, spare, records, bins);
-      found[out] += within + 2 * found[out + 2] * f64[at.RESULT / 8];
-      found[out + 1] += f64[at.RESULT / 8];
-      found[out + 2] += f64[at.RESULT / 8 + 1];
-    };
-    const countPart = (from: number, part: number): void => {
-      const to = starts[part + 1];
-      u8.copyWithin(at.ROW_SCORES, scoresAt + from * width, scoresAt + to * width);
-      u8.copyWithin(at.ROW_LABELS, labelsAt + from, labelsAt + to);
-      if (!wasm.encode(id, to - from, 0, 0)) throw scoreIsNaN();
-      u32.set(areas, at.CURSORS / 4);
-      wasm.scatter(id, to - from);
-      countBucket(0, 3 * part);
-      countBucket(1, 3 * part);
-    };
-    starts.slice(0, -1).forEach(countPart);
-    return found;
+    sorter.writeAs('u32', starts, startsAt);
+    sorter.writeAs('u32', areas, at.CURSORS);
+    if (!wasm.countPairsByPart(id, scoresAt, labelsAt, startsAt, parts, spare, bins, out)) throw scoreIsNaN();
+    return sorter.read(out, new Float64Array(3 * parts));
   });
 }
