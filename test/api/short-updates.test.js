@@ -13,6 +13,14 @@ const [labels, scores] = [column(Uint8Array, flag), column(Float32Array, share)]
 const country = column(Array, (row) => ['de', 'fr', null, 'us'][row < 900 ? row % 3 : row % 4]);
 const JOBS = {
   typed: [{}, { labels, scores }],
+  'a Buffer and 64-bit ids': [
+    { metrics: ['groupAuc'] },
+    {
+      labels: (from, to) => Buffer.from(labels(from, to)),
+      scores,
+      groups: column(BigInt64Array, (row) => BigInt(row >> 3)),
+    },
+  ],
   booleans: [
     { include: ['confusion'] },
     { labels: column(Array, (row) => flag(row) === 1), scores: column(Array, share) },

@@ -1,6 +1,6 @@
 // A caller's values as vectors.
 
-import { filled, isBigIntArray, isTypedArray } from '../../arrays.js';
+import { arrayLike, filled, isBytes, isTypedArray, type TypedArray } from '../../arrays.js';
 import { readArrowVector } from '../../columns/arrow.js';
 import { isArrowVector } from '../../columns/arrow-types.js';
 import { listPrecision, typedVector } from '../../columns/given.js';
@@ -19,12 +19,20 @@ function timestamps(times: readonly (Time | null | undefined)[]): Vector {
   return nullsAtNaN(numberVector(counts, { as: 'timestamp', scale: 3 }));
 }
 
+function enlarged<Values extends TypedArray>(values: Values, needed: number): Values {
+  const larger = arrayLike(values, 4 * needed);
+  larger.set(values as never);
+  return larger;
+}
+
 /** Gathers copies of one column's cells, since their owner may change them for the next row. */
 export class CellList {
   /** The cells are in `#numbers` for as long as all are numbers, since an array of them would keep the collector busy. */
   #numbers = new Float64Array(0);
   #count = 0;
   #values: unknown[] | undefined;
+  /** Cells that come in typed arrays keep their type. */
+  #typed: TypedArray | undefined;
   /** How many of the cells are dates, are of single precision or less, and are of half precision. */
   #dates = 0;
   #singles = 0;
@@ -39,16 +47,9 @@ export class CellList {
     return this.#areMidnights && !this.#areUtcMidnights;
   }
 
-  #makeRoom(more: number): void {
-    if (this.#count + more <= this.#numbers.length) return;
-    const larger = new Float64Array(4 * (this.#count + more));
-    larger.set(this.#numbers);
-    this.#numbers = larger;
-  }
-
   add(value: unknown): void {
     if (typeof value === 'number' && !this.#values) {
-      if (this.#count === this.#numbers.length) this.#makeRoom(1);
+      if (this.#count === this.#numbers.length) this.#numbers = enlarged(this.#numbers, this.#count + 1);
       this.#numbers[this.#count++] = value;
     } else {
       this.#values ??= Array.from(this.#numbers.subarray(0, this.#count));
@@ -56,15 +57,18 @@ export class CellList {
     }
   }
 
+  /** Until the next `take`, a typed array may be followed only by others of its type. */
   addAll(values: Column): void {
-    if (Array.isArray(values) || isBigIntArray(values) || this.#values) {
+    if (Array.isArray(values)) {
       for (let at = 0; at < values.length; at++) this.add(values[at]);
       return;
     }
-    this.#makeRoom(values.length);
-    this.#numbers.set(values as Float64Array, this.#count);
-    this.#count += values.length;
-    this.notePrecision(values, values.length);
+    const end = this.#count + values.length;
+    // A Buffer's own constructor is deprecated.
+    this.#typed ??= isBytes(values) ? new Uint8Array(0) : arrayLike(values as TypedArray, 0);
+    if (end > this.#typed.length) this.#typed = enlarged(this.#typed, end);
+    this.#typed.set(values as never, this.#count);
+    this.#count = end;
   }
 
   /** Some cells of a column. Where none is an object, as in most, they need not be copied one by one. */
@@ -87,11 +91,11 @@ export class CellList {
     return this.take();
   }
 
-  /** Tells of the list that the last cell is, or that the last few were taken from. */
-  notePrecision(list: unknown, cells = 1): void {
+  /** Tells of the list that the last cell is, or was taken from. */
+  notePrecision(list: unknown): void {
     const precision = listPrecision(list);
-    if (precision < 8) this.#singles += cells;
-    if (precision === 2) this.#halves += cells;
+    if (precision < 8) this.#singles++;
+    if (precision === 2) this.#halves++;
   }
 
   #copy(value: object): unknown {
@@ -120,15 +124,16 @@ export class CellList {
 
   /** The cells that were added since the last call. */
   take(): Vector {
-    const values = this.#values;
+    const [values, typed] = [this.#values, this.#typed?.subarray(0, this.#count)];
     const countPresent = (): number =>
       values?.filter((value) => value !== null && value !== undefined).length ?? this.#count;
     const present = this.#dates + this.#singles > 0 ? countPresent() : -1;
     const narrow = this.#halves === present ? 2 : 4;
     const precision = this.#singles === present ? narrow : 8;
     const [numbers, areDates] = [this.#numbers.subarray(0, this.#count), this.#dates === present];
-    this.#values = undefined;
+    this.#values = this.#typed = undefined;
     this.#count = this.#dates = this.#singles = this.#halves = 0;
+    if (typed) return typedVector(typed.slice());
     if (!values) return toVector(floatStore(precision < 8 ? numbers : numbers.slice(), precision));
     return areDates ? timestamps(values as Time[]) : objectVector(values, precision);
   }

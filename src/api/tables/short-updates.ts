@@ -2,6 +2,7 @@
 // iterable are, and is added later with those that follow. A fault must still be thrown by its own update, so only
 // values that are sure to be accepted are held. Any other update goes the usual way, and shows more such values.
 
+import { isBigIntArray, isTypedArray } from '../../arrays.js';
 import { flawAt, MISSING } from '../../columns/flaws.js';
 import { listPrecision } from '../../columns/given.js';
 import { spellsNull } from '../../columns/key-text.js';
@@ -30,11 +31,15 @@ const MOST_KNOWN = 2 ** 17;
 /** The values of a requested column that are sure to be accepted. */
 interface Accepted {
   field: number;
+  /** Whether its values come in a typed array of numbers. */
+  isTyped?: boolean;
   /** Any number from one to the other. */
   lowest: number;
   highest: number;
   /** Those that earlier updates have shown. Absent where they show nothing. */
   known?: Set<unknown>;
+  /** 1 for each byte among those, since labels and flags are mostly bytes, and a set takes far longer to ask. */
+  knownBytes?: Uint8Array;
   test?: (value: unknown) => boolean;
 }
 
@@ -49,7 +54,7 @@ const isMoment = (value: unknown): boolean =>
 function findAccepted(index: number, { inputs, targets }: Plan): Omit<Accepted, 'field'> {
   const { role, condition, cut, isRank, classes, timeZone } = inputs.requests[index];
   const within = (lowest: number, highest = Number.MAX_VALUE) => ({ lowest, highest });
-  const [none, finite] = [within(1, 0), within(-Number.MAX_VALUE)];
+  const [none, finite] = [within(Infinity, -Infinity), within(-Number.MAX_VALUE)];
   const meanings = targets
     .filter((_, at) => inputs.targets[at].labels[0] === index)
     .map(({ recipe }) => recipe.labels.meaning);
@@ -63,10 +68,26 @@ function findAccepted(index: number, { inputs, targets }: Plan): Omit<Accepted, 
   const takesNumbers = Array.isArray(cut) || operands?.every(({ number }) => number !== undefined);
   // In a zone, a time may be one that its clocks showed twice.
   const takesTimes = timeZone === undefined && operands?.every(({ time }) => time && time.kind !== 'time of day');
-  return { ...(takesNumbers ? finite : none), known: new Set(), test: takesTimes ? isMoment : undefined };
+  return {
+    ...(takesNumbers ? finite : none),
+    known: new Set(),
+    knownBytes: new Uint8Array(256),
+    test: takesTimes ? isMoment : undefined,
+  };
 }
 
-function areAccepted(values: Column, { lowest, highest, known, test }: Accepted): boolean {
+/** Settles most typed arrays, in a loop of their own, since one that has met many kinds of array is slow. */
+function arePlainlyAccepted(values: Column, { lowest, highest, knownBytes }: Accepted): boolean {
+  for (let at = 0, { length } = values; at < length; at++) {
+    const value = values[at] as number;
+    if (!(value >= lowest && value <= highest) && !(value === (value & 255) && knownBytes?.[value & 255])) return false;
+  }
+  return true;
+}
+
+function areAccepted(values: Column, accepted: Accepted): boolean {
+  if (accepted.isTyped && arePlainlyAccepted(values, accepted)) return true;
+  const { lowest, highest, known, test } = accepted;
   let last: unknown = Number.NaN;
   for (let at = 0; at < values.length; at++) {
     const value = values[at];
@@ -167,9 +188,10 @@ export class ShortUpdates {
       }));
     [this.#route, this.#capacity, this.#columns] = [route, capacity, countColumns(table as Item)];
     this.#kinds = cells.map((own) => own?.constructor);
+    for (const own of this.#accepted) own.isTyped = isTypedArray(cells[own.field]) && !isBigIntArray(cells[own.field]);
 
     const met = batch.columns.filter((_, index) => requests[index].condition).map((column) => rowNumbers(column));
-    for (const [index, { field, known }] of this.#accepted.entries()) {
+    for (const [index, { field, known, knownBytes }] of this.#accepted.entries()) {
       const isLabel = requests[index].role === 'label';
       for (let row = 0; known && row < batch.rows && known.size < MOST_KNOWN; row++) {
         const value = (cells[field] as Column)[row];
@@ -178,6 +200,7 @@ export class ShortUpdates {
           ? areChecked && met.every((flags) => flags[row] === 1)
           : (flawAt(batch.columns[index].flaws, row)?.level ?? 0) <= MISSING;
         if (isSound && (value === null || typeof value !== 'object')) known.add(value);
+        if (isSound && knownBytes && typeof value === 'number') knownBytes[value] = 1;
       }
     }
   }
