@@ -132,6 +132,8 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
   const listed = sliceBatch(tally, rows, columns, recipe);
   checkSectors(rows, recipe, memoryLimit);
   const firstRow = filling.firstRow + weighedRows(tally);
+  // An evaluator's update has a tally of its own, which seldom gets a second batch to wait for.
+  const mayWait = !filling.checksLate && (context.borrow || weighedRows(tally) > 0);
   countRows(tally, rows, listed, truth, zeroAt);
   if (zeroAt || listed.length > 0) rows.origins = asCodes(countUp(rows.count));
   const weighed = zeroAt && rowsWhere(rows.count, (row) => zeroAt[row] !== 0);
@@ -141,7 +143,7 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
   if (drawsFolds(recipe)) rows = drawFolds(rows, columns, firstRow, tally.census, recipe);
 
   if (tally.waiting && !canJoin(tally.waiting, rows)) settleTally(tally, recipe);
-  if (!filling.checksLate) tally.waiting ??= startWaiting(rows, recipe.folds, memoryLimit, context.shared);
+  if (mayWait) tally.waiting ??= startWaiting(rows, recipe.folds, memoryLimit, context.shared);
   // By the time that waiting rows reach the states, their places in the input are lost.
   if (tally.waiting && !isChecked) checkValues(columns, isRegression);
   if (tally.waiting) join(tally.waiting, rows);
