@@ -77,16 +77,17 @@ function addCounts(counts: Float64Array, rows: Rows, listed: Memberships[], time
 
 /** Takes the rows of weight 0 too. `zeroAt` are the weights, if any of them is 0. */
 function countRows(tally: Tally, rows: Rows, listed: Memberships[], truth: Truth, zeroAt?: FloatArray): void {
-  const countWhere = (counts: Float64Array, holds: (row: number) => unknown): void => {
-    const times = filled(new Float64Array(rows.count), (row) => (holds(row) ? (rows.repeats?.[row] ?? 1) : 0));
+  const countFlagged = (counts: Float64Array, flags: Uint8Array): void => {
+    const times = rows.repeats?.map((repeats, row) => repeats * flags[row]) ?? new Float64Array(flags);
     addCounts(counts, rows, listed, times);
   };
+  const zeros = zeroAt && filled(new Uint8Array(rows.count), (row) => Number(zeroAt[row] === 0));
   addCounts(tally.counts.rows, rows, listed, rows.repeats);
   checkRowCount(rowsRead(tally));
-  if (zeroAt) countWhere(tally.counts.zeroWeights, (row) => zeroAt[row] === 0);
+  if (zeros) countFlagged(tally.counts.zeroWeights, zeros);
   for (const name of ['negativeGrades', 'otherLabels'] as const) {
     const flags = truth[name];
-    if (flags) countWhere(tally.counts[name], (row) => flags[row] && zeroAt?.[row] !== 0);
+    if (flags) countFlagged(tally.counts[name], zeros ? flags.map((flag, row) => flag & ~zeros[row]) : flags);
   }
   const scoreBytes = rows.scores.map((own, model) => (rows.halfPrecision?.[model] ? 2 : (own?.BYTES_PER_ELEMENT ?? 8)));
   narrowScoreBytes(tally, scoreBytes);
