@@ -13,26 +13,26 @@ interface DataType {
   timeZone?: string | null;
 }
 
-export interface Series {
+export interface PolarsSeries {
   name: string;
   length: number;
   dtype: DataType;
-  list: { lengths(): Series };
+  list: { lengths(): PolarsSeries };
   struct: { toFrame(): PolarsFrame };
-  alias(name: string): Series;
-  cast(type: DataType, strict: boolean): Series;
-  dropNulls(): Series;
-  explode(): Series;
-  filter(mask: Series): Series;
-  isNull(): Series;
+  alias(name: string): PolarsSeries;
+  cast(type: DataType, strict: boolean): PolarsSeries;
+  dropNulls(): PolarsSeries;
+  explode(): PolarsSeries;
+  filter(mask: PolarsSeries): PolarsSeries;
+  isNull(): PolarsSeries;
   nullCount(): number;
-  slice(start: number, length: number): Series;
+  slice(start: number, length: number): PolarsSeries;
   toArray(): unknown[];
   toTypedArray(): TypedArray;
 }
 
 export interface PolarsFrame {
-  getColumns(): Series[];
+  getColumns(): PolarsSeries[];
 }
 
 export function isPolarsFrame(value: object): value is PolarsFrame {
@@ -45,7 +45,7 @@ const SCALES: Record<string, number> = { ms: 3, us: 6, ns: 9 };
 const PRINTED: Record<string, string> = { list: 'List', array: 'FixedSizeList', struct: 'Struct' };
 
 /** `dtype` throws for an enum, bytes or a 128-bit integer, also inside another type. Those three are read as text. */
-function findType(series: Series): DataType {
+function findType(series: PolarsSeries): DataType {
   try {
     return series.dtype;
   } catch {
@@ -54,7 +54,7 @@ function findType(series: Series): DataType {
   }
 }
 
-function cast(series: Series, variant: string): Series {
+function cast(series: PolarsSeries, variant: string): PolarsSeries {
   try {
     return series.cast({ variant }, true);
   } catch {
@@ -62,7 +62,7 @@ function cast(series: Series, variant: string): Series {
   }
 }
 
-function readLists(series: Series, path: readonly PathStep[], isFixed: boolean): Store {
+function readLists(series: PolarsSeries, path: readonly PathStep[], isFixed: boolean): Store {
   const { length } = series;
   const sizes = isFixed ? undefined : series.list.lengths();
   // An empty list would explode to a null.
@@ -73,7 +73,7 @@ function readLists(series: Series, path: readonly PathStep[], isFixed: boolean):
 }
 
 /** The series has no null. */
-function readStore(series: Series, path: readonly PathStep[]): Store {
+function readStore(series: PolarsSeries, path: readonly PathStep[]): Store {
   const { variant, timeUnit = '', timeZone } = findType(series);
   const read = (stored: string, meaning?: Meaning): Store => numberStore(cast(series, stored).toTypedArray(), meaning);
   if (/^(U?Int|Float)(8|16|32|64)$/.test(variant)) return numberStore(series.toTypedArray());
@@ -91,7 +91,7 @@ function readStore(series: Series, path: readonly PathStep[]): Store {
 }
 
 /** With a path, only what that leads through is read. */
-export function readSeries(series: Series, path: readonly PathStep[]): Vector {
+export function readSeries(series: PolarsSeries, path: readonly PathStep[]): Vector {
   if (series.length === 0) return nulls(0);
   if (series.nullCount() === 0) return toVector(readStore(series, path));
   const flags = cast(series.isNull(), 'UInt8').toTypedArray();

@@ -3,7 +3,7 @@ import type { Request } from '../metrics/metric.js';
 import type { Note } from '../results.js';
 import type { Work } from '../work.js';
 import { type Segment, TEST_HALF } from './blocks.js';
-import { type Measured, measure } from './measure.js';
+import { type Contrast, measure } from './measure.js';
 import { balance, findShifts } from './mix.js';
 import type { Search } from './search.js';
 import type { Subject } from './subject.js';
@@ -19,7 +19,7 @@ const UNJUDGED: Note = {
 /** How much worse the candidate is, and by how much that might be less, and more. */
 type Harm = Record<'harm' | 'less' | 'more', number>;
 
-function findHarm(measured: Measured, { metric: { direction } }: Request): Harm {
+function findHarm(measured: Contrast, { metric: { direction } }: Request): Harm {
   const { baseline, candidate, difference, low, high, margins } = measured;
   if (direction === 'one' && (baseline - 1) * (candidate - 1) < 0) {
     const margin = margins[0] + margins[1];
@@ -38,7 +38,7 @@ function* test(subject: Subject, within: Segment, outside: readonly Segment[], l
 }
 
 /** The segment's values on the test half, if it is demonstrably worse there. `explained` are the segments before it. */
-function* confirm(subject: Subject, segment: Segment, explained: Segment[], level: number): Work<Measured | undefined> {
+function* confirm(subject: Subject, segment: Segment, explained: Segment[], level: number): Work<Contrast | undefined> {
   const { request, isComparison, notes } = subject;
   // Rows that an earlier segment has explained are no evidence for this one.
   const { harm, less } = yield* test(subject, segment, explained, level);
@@ -55,11 +55,11 @@ function* confirm(subject: Subject, segment: Segment, explained: Segment[], leve
 }
 
 /** The candidates that are demonstrably worse, each with its values on the test half. */
-export function* confirmSegments(subject: Subject, search: Search, top: number): Work<Map<Segment, Measured>> {
+export function* confirmSegments(subject: Subject, search: Search, top: number): Work<Map<Segment, Contrast>> {
   const most = top + MOST_FAILURES;
   // Bonferroni: with this level for each, all the candidates' intervals hold together at the level that was asked.
   const level = 1 - (1 - subject.request.options.level) / most;
-  const confirmed = new Map<Segment, Measured>();
+  const confirmed = new Map<Segment, Contrast>();
   for (let tested = 0; tested < most && tested - confirmed.size < MOST_FAILURES; tested++) {
     const segment = yield* search.next();
     if (!segment) break;

@@ -10,7 +10,7 @@ import type { Segment } from './blocks.js';
 import { confirmSegments } from './confirm.js';
 import { describeClause } from './describe.js';
 import { measureLosses } from './losses.js';
-import { type Measured, measure, readComparison } from './measure.js';
+import { type Contrast, measure, readComparison } from './measure.js';
 import { balance, describeMix, findShifts } from './mix.js';
 import { resolveSearch, type SearchLimits } from './options.js';
 import { total } from './ranges.js';
@@ -19,7 +19,7 @@ import { type Subject, takeSubject } from './subject.js';
 
 type Findings = Pick<Explanation, 'searched' | 'segments' | 'mix'>;
 
-function* describeSegment(subject: Subject, segment: Segment, tested: Measured): Work<ExplainedSegment> {
+function* describeSegment(subject: Subject, segment: Segment, tested: Contrast): Work<ExplainedSegment> {
   const { rows, baseline, candidate, difference } = yield* measure(subject, { within: segment });
   const rest = subject.isComparison ? yield* measure(subject, { outside: [segment] }) : undefined;
   const clauses = segment.map((clause) => describeClause(subject.dimensions[clause.column], clause));

@@ -14,9 +14,9 @@ import type { Subject } from './subject.js';
 const NOTHING = { baseline: NaN, candidate: NaN, difference: NaN, low: NaN, high: NaN };
 
 /** The baseline's value and the candidate's on some rows. `margins` has how far each one's own interval reaches. */
-export type Measured = typeof NOTHING & { rows: number; margins: number[] };
+export type Contrast = typeof NOTHING & { rows: number; margins: number[] };
 
-export function readComparison(comparison: Comparison, metric: string): Omit<Measured, 'rows'> {
+export function readComparison(comparison: Comparison, metric: string): Omit<Contrast, 'rows'> {
   const { baseline, candidate, differences, intervals } = comparison;
   const { low = NaN, high = NaN } = intervals?.[metric] ?? {};
   const ends = [baseline, candidate].map((report) => report.intervals?.[metric] ?? NOTHING);
@@ -62,7 +62,7 @@ function takeRows(block: Block, selected: Uint32Array, { half, reweightings }: S
  * A lone model's baseline is the rows that only the selection's segment leaves out. With a `level`, the selection must be
  * of one half, and it gets intervals.
  */
-export function* measure(subject: Subject, selection: Selection, level?: number): Work<Measured> {
+export function* measure(subject: Subject, selection: Selection, level?: number): Work<Contrast> {
   const { blocks, labels, request, isComparison, workers } = subject;
   const { half, within = [], outside = [] } = selection;
   const selections = isComparison ? [selection] : [{ half, outside: [within, ...outside] }, selection];

@@ -7,7 +7,7 @@ import { type Block, load, loadWeights, type Reweighting, type Selection, select
 import { CubeSums, type Summands } from './cubes.js';
 import { describeClause } from './describe.js';
 import type { Dimension } from './dimensions.js';
-import { type Measured, measure } from './measure.js';
+import { type Contrast, measure } from './measure.js';
 import { total } from './ranges.js';
 import type { Subject } from './subject.js';
 
@@ -130,7 +130,7 @@ function describeShares({ dimension, shares }: Shift): MixChange['shares'] {
 }
 
 /** The columns whose changed shares move the metric, the one that moves it most first. */
-export function* describeMix(subject: Subject, shifts: Shift[], overall: Omit<Measured, 'rows'>): Work<MixChange[]> {
+export function* describeMix(subject: Subject, shifts: Shift[], overall: Omit<Contrast, 'rows'>): Work<MixChange[]> {
   const changes: MixChange[] = [];
   const moved = (change: MixChange): number => Math.abs(change.differenceAtBaselineMix - overall.difference);
   for (const shift of shifts.filter(({ z }) => z > REPORT_Z)) {

@@ -1,7 +1,7 @@
 // What a scorecard says of one metric, on all rows or on a slice, and whether that is good news.
 import { parseMetricName } from '../metrics/names.js';
 import type { Comparison, Findings, SliceKey } from '../results.js';
-import { type Digits, digitsToFit, formatCount, formatShare, formatText, type Span } from './format.js';
+import { type Digits, digitsToFit, type Ends, formatCount, formatShare, formatText } from './format.js';
 import { isDistance, type Scorecard } from './scorecard.js';
 
 /** Each mark has a shape of its own, for readers who cannot tell the colours apart. */
@@ -22,7 +22,7 @@ export interface Estimate {
   metric: string;
   /** A report's value, or a comparison's difference. */
   value: number;
-  interval?: Span;
+  interval?: Ends;
   bounds?: [number, number];
   /** The value of each model. A distance between two models has none. */
   values: number[];
@@ -128,7 +128,7 @@ export const overallEstimates = (card: Scorecard): Estimate[] =>
   card.metrics.map((metric) => estimator(card, metric)());
 
 /** The digits for a value of the metric that has this interval. A count, such as of the positives, stays whole. */
-export function chooseDigits(metric: string, interval: Span | undefined, fallback: Digits): Digits {
+export function chooseDigits(metric: string, interval: Ends | undefined, fallback: Digits): Digits {
   const digits = digitsToFit(interval, fallback);
   return (value) => (Number.isInteger(value) && findDirection(metric) === 'none' ? formatCount(value) : digits(value));
 }

@@ -7,7 +7,7 @@ const KEY_LENGTH = 60;
 /** A way to round and write a number. */
 export type Digits = (value: number) => string;
 
-export type Span = { low: number; high: number };
+export type Ends = { low: number; high: number };
 
 /** A text that is there only under some condition. */
 export type Optional = string | false | undefined;
@@ -36,7 +36,7 @@ export function formatBriefly(value: number): string {
 }
 
 /** Stops at the second digit of the interval's half-width, since later digits are noise. */
-export function digitsToFit(interval: Span | undefined, fallback: Digits): Digits {
+export function digitsToFit(interval: Ends | undefined, fallback: Digits): Digits {
   const halfWidth = interval ? (interval.high - interval.low) / 2 : NaN;
   if (!(halfWidth >= 1e-8 && halfWidth < 1e9)) return fallback;
   const decimals = Math.max(0, 1 - Math.floor(Math.log10(halfWidth)));
@@ -50,7 +50,7 @@ export function signed(digits: Digits): Digits {
   return (value) => `${value > 0 ? '+' : ''}${digits(value)}`;
 }
 
-export function formatInterval(interval: Span | undefined, digits: Digits): string {
+export function formatInterval(interval: Ends | undefined, digits: Digits): string {
   return interval ? `[${digits(interval.low)}, ${digits(interval.high)}]` : '';
 }
 

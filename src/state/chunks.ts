@@ -8,11 +8,11 @@ import { type ArrayRule, checkArray, expectThat, SCORE } from './checks.js';
 import { translateSectors } from './sectors.js';
 import type { Footprint, Spill, Spilled } from './state.js';
 
-export type Column = TypedArray | Spilled;
+export type ChunkColumn = TypedArray | Spilled;
 export type ChunkColumns = Record<string, TypedArray>;
 
 /** Nothing changes a chunk, so partials may share it. */
-export interface Chunk<Values extends Column = Column> {
+export interface Chunk<Values extends ChunkColumn = ChunkColumn> {
   /** A part may come more than once. */
   parts: Uint32Array;
   /** The row at which each entry of `parts` starts, and then the end. A chunk that is cut from another keeps its numbers. */
@@ -52,7 +52,7 @@ export function isInMemory(chunk: Chunk): chunk is LoadedChunk {
   return Object.values(chunk.columns).every(isTypedArray);
 }
 
-export function loadValues(column: Column, from: number, to: number): TypedArray {
+export function loadValues(column: ChunkColumn, from: number, to: number): TypedArray {
   return isTypedArray(column) ? column.subarray(from, to) : column.read(from, to);
 }
 
@@ -135,7 +135,7 @@ export function appendChunk(chunks: Chunks, chunk: Chunk): void {
 }
 
 /** Values on disk stay there, and are translated when they are read. */
-function recodeColumn(codes: Column, table: TypedArray): Column {
+function recodeColumn(codes: ChunkColumn, table: TypedArray): ChunkColumn {
   if (!isTypedArray(codes))
     return { length: codes.length, read: (from, to) => recodeColumn(codes.read(from, to), table) as TypedArray };
   const words = codes.BYTES_PER_ELEMENT === 4 ? (codes as Uint32Array) : new Uint32Array(codes as Uint16Array);
@@ -147,7 +147,7 @@ export function recodeChunk<Kind extends Chunk>(
   chunk: Kind,
   findTable: (name: string) => TypedArray | undefined,
 ): Kind {
-  const recode = (column: Column, name: string): Column => {
+  const recode = (column: ChunkColumn, name: string): ChunkColumn => {
     const table = findTable(name);
     return table ? recodeColumn(column, table) : column;
   };

@@ -24,7 +24,7 @@ import {
   SCORE,
   WEIGHT,
 } from './checks.js';
-import { type Column, concatenated, joinChunks, type LoadedChunk, loadValues, rowsIn } from './chunks.js';
+import { type ChunkColumn, concatenated, joinChunks, type LoadedChunk, loadValues, rowsIn } from './chunks.js';
 import {
   cutPartitions,
   cutRanges,
@@ -155,7 +155,7 @@ function countSlices(counts: Float64Array, crosses: Uint32Array[], rows: number)
 export function check(data: KeyedRows, spec: KeyedRowsSpec, rows: Float64Array): void {
   data.keys = undefined;
   const chunks = [...data.chunks.list, ...data.loose.list];
-  const load = (column: Column = NONE) => loadValues(column, 0, column.length) as Uint32Array;
+  const load = (column: ChunkColumn = NONE) => loadValues(column, 0, column.length) as Uint32Array;
   const counts = new Float64Array(rows.length);
   // An item that was judged but not retrieved is kept with a score of −∞, and is not counted as a row.
   let unretrieved = 0;

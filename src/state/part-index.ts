@@ -3,8 +3,8 @@ import { makeCopier } from '../kernel/copy.js';
 import { findRange } from '../kernel/passes.js';
 import {
   type Chunk,
+  type ChunkColumn,
   type ChunkColumns,
-  type Column,
   type LoadedChunk,
   loadRows,
   loadValues,
@@ -59,7 +59,7 @@ function buildTable(chunks: readonly Chunk[]): PartTable {
   return { chunks: held, firstPart: 0, firsts, extents };
 }
 
-function copyValues(column: Column, from: number, to: number, all: TypedArray, at: number): void {
+function copyValues(column: ChunkColumn, from: number, to: number, all: TypedArray, at: number): void {
   if (to - from < SHORT_VALUES && ArrayBuffer.isView(column))
     for (let index = from; index < to; index++) all[at + index - from] = column[index];
   else if (isTypedArray(column) && column.BYTES_PER_ELEMENT === all.BYTES_PER_ELEMENT)
@@ -69,7 +69,7 @@ function copyValues(column: Column, from: number, to: number, all: TypedArray, a
 
 /** One column of every chunk, with its values in each row and an array whose type can hold them all. */
 interface Source {
-  byChunk: Column[];
+  byChunk: ChunkColumn[];
   width: number;
   like: TypedArray;
 }

@@ -12,7 +12,7 @@ import { mayBeLabelMatrix } from '../../metrics/request.js';
 import type { Settings } from '../../options/settings.js';
 import type { NamingOptions } from '../../options/types.js';
 import type { Field, Item, Located } from './field.js';
-import { type Frame, toFrame } from './frames.js';
+import { type DataFrame, toFrame } from './frames.js';
 
 export interface ColumnSource {
   length: number;
@@ -31,7 +31,7 @@ function locate(field: Field, item: Item, row: number): Located {
   throw new RanksumError('INVALID_OPTION', reason, { column: field.name, row });
 }
 
-function frameColumns({ names, length, read }: Frame, fields: readonly Field[]): ColumnSource {
+function frameColumns({ names, length, read }: DataFrame, fields: readonly Field[]): ColumnSource {
   for (const field of fields) {
     field.bind(names);
     if (!names.includes(field.key)) throw field.absence();

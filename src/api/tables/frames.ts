@@ -8,7 +8,7 @@ import { isPolarsFrame, readSeries } from '../../columns/polars.js';
 import { slice, type Vector } from '../../columns/vector.js';
 import { invalidOption } from '../../options/rules.js';
 
-export class Frame {
+export class DataFrame {
   constructor(
     readonly names: readonly string[],
     readonly length: number,
@@ -43,11 +43,11 @@ export function isDuckResult(table: object): table is DuckResult {
 /** A chunk has at most 2,048 rows, which is too few to repay the fixed cost of a batch. */
 const CHUNKS_IN_FRAME = 32;
 
-function joinChunks(result: DuckResult, chunks: readonly Chunk[]): Frame {
+function joinChunks(result: DuckResult, chunks: readonly Chunk[]): DataFrame {
   const types = result.columnTypes();
   const sizes = chunks.map(({ rowCount }) => rowCount);
   const length = sizes.reduce((sum, size) => sum + size, 0);
-  return new Frame(result.columnNames(), length, (column, path, from, to) => {
+  return new DataFrame(result.columnNames(), length, (column, path, from, to) => {
     const runs = [];
     for (let index = 0, start = 0; start < to; start += sizes[index++]) {
       if (start + sizes[index] <= from) continue;
@@ -59,7 +59,7 @@ function joinChunks(result: DuckResult, chunks: readonly Chunk[]): Frame {
 }
 
 /** A result without rows has one frame, so that its columns are checked. */
-function* storedFrames(result: DuckResult): Generator<Frame> {
+function* storedFrames(result: DuckResult): Generator<DataFrame> {
   const count = result.getChunk ? result.chunkCount : result.chunks.length;
   for (let first = 0; first === 0 || first < count; first += CHUNKS_IN_FRAME) {
     const length = Math.min(CHUNKS_IN_FRAME, count - first);
@@ -68,7 +68,7 @@ function* storedFrames(result: DuckResult): Generator<Frame> {
   }
 }
 
-async function* awaitedFrames(result: DuckResult): AsyncGenerator<Frame> {
+async function* awaitedFrames(result: DuckResult): AsyncGenerator<DataFrame> {
   if (!result.fetchChunk) return yield* await result.readAll().then(() => storedFrames(result));
   const chunks: Chunk[] = [];
   for (let chunk = await result.fetchChunk(); chunk?.rowCount; chunk = await result.fetchChunk()) {
@@ -78,17 +78,17 @@ async function* awaitedFrames(result: DuckResult): AsyncGenerator<Frame> {
 }
 
 /** Undefined for anything but a frame, an Arrow table or a frame of polars. */
-export function toFrame(table: object): Frame | undefined {
+export function toFrame(table: object): DataFrame | undefined {
   if (isArrowTable(table)) {
     const names = table.schema.fields.map(({ name }) => name);
-    return new Frame(names, table.numRows, (column, path, from, to) =>
+    return new DataFrame(names, table.numRows, (column, path, from, to) =>
       readArrowVector((table.getChildAt(column) as ArrowVector).slice(from, to), path),
     );
   }
-  if (!isPolarsFrame(table)) return table instanceof Frame ? table : undefined;
+  if (!isPolarsFrame(table)) return table instanceof DataFrame ? table : undefined;
   const columns = table.getColumns();
   const names = columns.map(({ name }) => name);
-  return new Frame(names, columns.at(0)?.length ?? 0, (column, path, from, to) => [
+  return new DataFrame(names, columns.at(0)?.length ?? 0, (column, path, from, to) => [
     readSeries(columns[column].slice(from, to - from), path),
   ]);
 }

@@ -15,7 +15,7 @@ import type { Scanned } from '../scan/split.js';
 import type { Tallied } from '../scan/tallies.js';
 import { JoinedTable, type JoinShape, pieceSink } from './joined-table.js';
 import { type Judgments, loadJudgments, openJudgments } from './judgments.js';
-import { type Findings, type JoinPlan, prepareJoins } from './look-up.js';
+import { type JoinPlan, type Matches, prepareJoins } from './look-up.js';
 import { checkJoin, withJudgments } from './options.js';
 import { checkTwoRuns, shapeSecondRun, takeSecondRunOnly, withSecondRun } from './runs.js';
 import {
@@ -48,7 +48,7 @@ function openSteps({ inputs, targets }: Plan, own: number[], tables: JoinedTable
     toleratesLone: fillsLabels || targets.some(({ recipe }) => recipe.dropMissing),
     watched: unretrieved.map(({ watched }) => watched),
   };
-  function record({ partners, seen }: Findings): void {
+  function record({ partners, seen }: Matches): void {
     for (const [at, table] of tables.entries()) table.record(partners[at]);
     const [items, groups] = partners.slice(tables.length);
     for (const [target, missed] of unretrieved.entries()) missed.record(items.rows, groups.rows, seen[target]);
@@ -75,7 +75,7 @@ function withSteps(sink: FileSink<Tallied>, { joins, apply, record }: ReturnType
     },
     async merge(result: Tallied, linesBefore) {
       const isMerged = await sink.merge(result, linesBefore);
-      if (isMerged) result.findings.forEach(record);
+      if (isMerged) result.matches.forEach(record);
       return isMerged;
     },
   };

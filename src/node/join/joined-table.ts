@@ -17,7 +17,7 @@ import { type FileSink, scanFiles } from '../scan/index.js';
 import type { OpenFiles } from '../scan/input.js';
 import { describeKey, splitKey } from './keys.js';
 import { differAt, type Join, type Partners } from './look-up.js';
-import { type InsertTask, insertRuns, type Piece, type Pieces, toPiece } from './pieces.js';
+import { type InsertTask, insertRuns, type KeyedBatch, type Pieces, toPiece } from './pieces.js';
 
 /** A joined input before it is read. */
 export interface JoinShape extends Omit<Join, 'rows' | 'columns' | 'index'> {
@@ -61,7 +61,7 @@ export function describePlace({ file = '', line, row }: Place): string {
 }
 
 /** A sink that takes an input's batches as pieces, which workers may decode. */
-export function pieceSink(keys: ColumnRequest[], add: (piece: Piece) => unknown): FileSink<Pieces> {
+export function pieceSink(keys: ColumnRequest[], add: (piece: KeyedBatch) => unknown): FileSink<Pieces> {
   return {
     add: (batch) => add(toPiece(batch, keys)),
     delegate: (pool, task) => pool.run('pieces', { ...task, keys }),
@@ -107,7 +107,7 @@ export class JoinedTable implements Batch {
   /** How many rows have sought a partner, and how many of them in vain. */
   sought = 0;
   lone = 0;
-  readonly #parts: (Pick<Piece, 'places' | 'kept'> & { start: number })[] = [];
+  readonly #parts: (Pick<KeyedBatch, 'places' | 'kept'> & { start: number })[] = [];
 
   private constructor({ files: _files, ...shape }: JoinShape) {
     this.join = { ...shape, rows: 0, columns: [] };
@@ -137,7 +137,7 @@ export class JoinedTable implements Batch {
   async #read(files: OpenFiles, loading: Loading): Promise<PackedKeys[]> {
     const { join } = this;
     const { run, storage } = loading.evaluation;
-    const pieces: Piece[] = [];
+    const pieces: KeyedBatch[] = [];
     const sink = pieceSink(join.keys, (piece) => {
       const { rows, keys, columns, places, kept, keyless = [] } = piece;
       this.keyless += keyless.length;

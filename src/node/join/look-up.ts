@@ -53,7 +53,7 @@ export interface Partners {
 }
 
 /** What the steps have found in one batch. It only counts once the batch is sure to, since a task may be thrown away. */
-export interface Findings {
+export interface Matches {
   /** By join. */
   partners: Partners[];
   /** By watched target. */
@@ -161,7 +161,7 @@ function joinStep(plan: JoinPlan, join: Join, placeInJoin: (row: number) => Plac
  * Gives the function that joins a batch of the job's own files to the other inputs. A worker needs no `places` of their
  * rows, since after a fault the calling thread reads the split again.
  */
-export function prepareJoins(plan: JoinPlan, record: (found: Findings) => void, places: Batch['placeOf'][] = []) {
+export function prepareJoins(plan: JoinPlan, record: (found: Matches) => void, places: Batch['placeOf'][] = []) {
   const steps = plan.joins.map((join, at) => joinStep(plan, join, places[at] ?? (() => ({}))));
   return (own: Batch): Batch => {
     const columns: Vector[] = [];

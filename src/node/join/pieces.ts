@@ -11,7 +11,7 @@ import { type Scanned, type SplitTask, scanSplits } from '../scan/split.js';
 import { combineKeys, findKeyless } from './keys.js';
 
 /** The rows of a batch that have a whole key. */
-export interface Piece {
+export interface KeyedBatch {
   rows: number;
   keys: PackedKeys[];
   columns: Vector[];
@@ -39,7 +39,7 @@ export function packKeys(keys: readonly Vector[]): PackedKeys[] {
 }
 
 /** The batch has these keys, and then the other columns. */
-export function toPiece(batch: FileBatch, requests: ColumnRequest[]): Piece {
+export function toPiece(batch: FileBatch, requests: ColumnRequest[]): KeyedBatch {
   const gaps = findKeyless(batch.columns.slice(0, requests.length), requests, batch);
   const [kept, keyless] = [true, false].map((hasKey) => gaps && rowsWhere(batch.rows, (row) => !gaps[row] === hasKey));
   const { rows, columns } = kept ? takeBatch(batch, kept) : batch;
@@ -48,10 +48,10 @@ export function toPiece(batch: FileBatch, requests: ColumnRequest[]): Piece {
 }
 
 export type PieceTask = SplitTask & { keys: ColumnRequest[] };
-export type Pieces = Scanned & { pieces: Piece[] };
+export type Pieces = Scanned & { pieces: KeyedBatch[] };
 
 export async function readPieces(task: PieceTask, pacer: Pacer): Promise<Pieces> {
-  const pieces: Piece[] = [];
+  const pieces: KeyedBatch[] = [];
   return { pieces, ...(await scanSplits(task, { add: (batch) => pieces.push(toPiece(batch, task.keys)) }, pacer)) };
 }
 

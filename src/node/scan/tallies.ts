@@ -4,7 +4,7 @@ import { emptyTally, measureTally, settleTally, type Tally, weighedRows } from '
 import { type BatchRules, updateTallies } from '../../run/rows/batches.js';
 import { addFootprints } from '../../state/state.js';
 import type { Pacer } from '../../work.js';
-import type { Findings, JoinPlan } from '../join/look-up.js';
+import type { JoinPlan, Matches } from '../join/look-up.js';
 import { type Scanned, type Sink, type SplitTask, scanSplits } from './split.js';
 
 export interface TallyTask extends SplitTask {
@@ -16,7 +16,7 @@ export interface Tallied extends Scanned {
   /** By target. Empty where the splits have no rows. */
   tallies: Tally[];
   /** By batch, where there are joins. */
-  findings: Findings[];
+  matches: Matches[];
 }
 
 /** A worker cannot know how many rows came before a split, so each split numbers its rows from a start of its own. */
@@ -26,8 +26,8 @@ export function firstRowOfSplit(number: number): number {
 
 export async function tallySplits({ rules, joins, ...task }: TallyTask, pacer: Pacer): Promise<Tallied> {
   const { recipes } = rules;
-  const findings: Findings[] = [];
-  const join = joins && (await import('../join/look-up.js')).prepareJoins(joins, (found) => findings.push(found));
+  const matches: Matches[] = [];
+  const join = joins && (await import('../join/look-up.js')).prepareJoins(joins, (found) => matches.push(found));
   const tallies = recipes.map(emptyTally);
   // The calling thread reads the first rows, whose folds depend on the equal rows before them.
   for (const { census } of tallies) census.counts = undefined;
@@ -48,5 +48,5 @@ export async function tallySplits({ rules, joins, ...task }: TallyTask, pacer: P
     },
   };
   const { seams } = await scanSplits(task, sink, pacer);
-  return { seams, findings, tallies: hasRows ? tallies.map((tally, at) => settleTally(tally, recipes[at])) : [] };
+  return { seams, matches, tallies: hasRows ? tallies.map((tally, at) => settleTally(tally, recipes[at])) : [] };
 }
