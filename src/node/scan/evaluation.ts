@@ -6,6 +6,7 @@ import { listRecipes, type Plan } from '../../plan/plan.js';
 import type { Evaluation } from '../../run/evaluation.js';
 import { keepsRows } from '../../run/rows/sizes.js';
 import type { Supervisor } from '../../run/supervisor.js';
+import type { Split } from '../io/index.js';
 import { type FileSink, scanFiles } from './index.js';
 import type { OpenFiles } from './input.js';
 import { splitsAhead } from './schedule.js';
@@ -29,6 +30,11 @@ export interface JobReader {
 /** How many times its size a file's rows may take in memory. Plain text spends several bytes on each value already. */
 function mostGrowth(file: string): number {
   return /\.(csv|tsv|jsonl?|ndjson)$/i.test(file) ? 4 : 16;
+}
+
+/** About how much of a split's bytes are of the columns that the job reads. */
+function shareRead({ part, bytes }: Split): number {
+  return 'decodedBytes' in part && part.decodedBytes < bytes ? part.decodedBytes / bytes : 1;
 }
 
 /** A reader holds a column for each condition, however few rows meet it. A job may always have this many. */
@@ -63,7 +69,7 @@ function tallySink({ plan, evaluation, supervisor: { pacer } }: Scan, totalBytes
     delegate(pool, task) {
       if (storage.isCrowded) return undefined;
       // Shared memory is slow to be collected, so it is only for rows that are never going to spill.
-      const shared = mostGrowth(task.splits[0].file) * totalBytes < storage.limit;
+      const shared = mostGrowth(task.splits[0].file) * shareRead(task.splits[0]) * totalBytes < storage.limit;
       return pool.run('read', { ...task, rules: { inputs: plan.inputs, recipes, memoryLimit, shared } });
     },
     async merge({ tallies }) {
