@@ -72,6 +72,11 @@ export function translateCodes(codes: usize, count: i32, table: usize, size: u32
   return found;
 }
 
+/** Lowers each u32 to `most` at most, in place. */
+export function capCodes(codes: usize, count: usize, most: u32): void {
+  for (let at = codes; at < codes + 4 * count; at += 16) v128.store(at, i32x4.min_u(v128.load(at), i32x4.splat(most)));
+}
+
 /** first × width + second */
 export function combineCodes(first: usize, second: usize, count: i32, width: u32, out: usize): void {
   for (let at: usize = 0; at < <usize>count * 4; at += 16)

@@ -1,7 +1,7 @@
 // Finds the distinct values of a column, so that each is read once however many rows have it.
 
 import { isBigIntArray, isFloatArray, type TypedArray } from '../arrays.js';
-import { lowWords, type Numbering, numberSmall } from '../kernel/codes.js';
+import { capCodes, lowWords, type Numbering, numberSmall } from '../kernel/codes.js';
 import { numberShortTexts } from '../kernel/keys/scan-texts.js';
 import { KeyTable } from '../kernel/keys/table.js';
 import { asWords, gather } from '../kernel/passes.js';
@@ -93,10 +93,8 @@ const ROWS_PER_ENTRY = 16;
 /** The picks as codes, with one past the store's entries for a null. */
 export function codesWithNull({ store, picks, hasNulls }: Vector): Uint32Array {
   const codes = asCodes(picks as Int32Array);
-  if (!hasNulls) return codes;
-  const replaced = new Uint32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) replaced[row] = Math.min(codes[row], store.length);
-  return replaced;
+  // As a code, a null is the highest that there is.
+  return hasNulls ? capCodes(codes, store.length) : codes;
 }
 
 /** Row r of a column holds the cell `cells[codes[r]]`. A cell may come twice, and some may belong to no row. */

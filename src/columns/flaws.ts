@@ -44,6 +44,11 @@ export function findFlaws(rows: number, find: (row: number) => Flaw | undefined)
   return found.flaws;
 }
 
+/** One flaw for each row whose flag is 1. */
+export function flagFlaws(flags: Uint8Array, flaw: Flaw): Flaws | undefined {
+  return flags.includes(1) ? { codes: new Uint32Array(flags), list: [flaw] } : undefined;
+}
+
 /** The first flaw in a range of rows. */
 export function firstFlaw(flaws: Flaws | undefined, from: number, to: number): Flaw | undefined {
   for (let row = from; flaws && row < to; row++) if (flaws.codes[row] > 0) return flawAt(flaws, row);

@@ -71,6 +71,13 @@ export function translateCodes(codes: Uint32Array, table: Uint32Array): { entrie
   });
 }
 
+/** A copy in which no code is above `most`. */
+export function capCodes(codes: Uint32Array, most: number): Uint32Array {
+  return codeKernel.fill(new Uint32Array(codes.length), ({ kernel, wasm, part, count }, out) =>
+    wasm.capCodes(kernel.write(part(codes), out), count, most),
+  );
+}
+
 /** Each row's first × width + second, which must fit 32 bits. */
 export function combineCodes(first: Uint32Array, second: Uint32Array, width: number): Uint32Array {
   return codeKernel.fill(scratchWords(first.length), ({ wasm, load, count }, out) =>

@@ -91,7 +91,7 @@ export function gather<Values extends TypedArray>(
 ): Values {
   // Narrow entries are worth copying even if there are many, since JavaScript waits for each miss of the cache.
   const isLong =
-    !isAffordable(entries.length, indices.length) && entries.byteLength > Math.min(64 * indices.length, 2 ** 25);
+    !isAffordable(entries.length, indices.length) && entries.byteLength > Math.min(256 * indices.length, 2 ** 25);
   if (isLong || width > 1) {
     gatherInPlace(entries, asWords(indices), width, out);
     return out;

@@ -5,7 +5,7 @@ import { isBigIntArray, isFloatArray } from '../../arrays.js';
 import { option, quote } from '../../errors.js';
 import { compareAll } from '../../kernel/codes.js';
 import { gather } from '../../kernel/passes.js';
-import { type Flaw, findFlaws, flawAt, MISSING } from '../flaws.js';
+import { type Flaw, findFlaws, flagFlaws, flawAt, MISSING } from '../flaws.js';
 import { spellsNull } from '../key-text.js';
 import { asShown, shortestFloat32 } from '../number-text.js';
 import { readCells, shapeFlaw, usesDecimalComma } from '../parse/cells.js';
@@ -98,14 +98,13 @@ function meetCells(vector: Vector, condition: Condition, request: ColumnRequest)
 /** 1 for each row that meets the condition, and else 0. A missing value and one that cannot be compared are also flaws. */
 export function meet(given: Vector, condition: Condition, request: ColumnRequest): Vector {
   const vector = condition.operands.every(({ time, isExact }) => time && !isExact) ? withStoredTimes(given) : given;
-  const { store, picks, length } = vector;
+  const { store, picks } = vector;
   const entries = store.kind === 'numbers' && compareEntries(store, condition);
   if (!entries) return meetCells(vector, condition, request);
   const met = picks ? gather(entries, picks) : entries;
   if (!met.includes(255)) return numberVector(met);
-  const missing = missingCell(request);
-  const flaws = findFlaws(length, (row) => (met[row] === 255 ? missing : undefined));
-  return { ...numberVector(met.map((flag) => Number(flag === 1))), flaws };
+  const flaws = flagFlaws(compareAll(met, 255, [0, 1, 0]), missingCell(request));
+  return { ...numberVector(compareAll(met, 1, [0, 1, 0])), flaws };
 }
 
 /** For lists, = means that one item is among the values, and != that none is. `items` is what `meet` has made of those. */

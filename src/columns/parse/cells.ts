@@ -1,9 +1,10 @@
 // What the readers of numbers, keys and conditions share.
 
 import { option, quote } from '../../errors.js';
+import { compareAll } from '../../kernel/codes.js';
 import { gather } from '../../kernel/passes.js';
 import { distinctCells } from '../distinct.js';
-import { type Flaw, type Flaws, findFlaws, INVALID, isFlaw } from '../flaws.js';
+import { type Flaw, type Flaws, findFlaws, flagFlaws, INVALID, isFlaw } from '../flaws.js';
 import { ADVICE_ON_LISTS } from '../labels.js';
 import { listed } from '../paths.js';
 import { type ColumnRequest, cellName, invalidCell } from '../request.js';
@@ -25,8 +26,8 @@ export function readCells<Result>(
 }
 
 /** One flaw for each null row. */
-export function nullFlaws({ picks, hasNulls, length }: Vector, flaw: Flaw): Flaws | undefined {
-  return hasNulls ? findFlaws(length, (row) => (picks?.[row] === NULL ? flaw : undefined)) : undefined;
+export function nullFlaws({ picks, hasNulls }: Vector, flaw: Flaw): Flaws | undefined {
+  return hasNulls && picks ? flagFlaws(compareAll(picks, NULL, [0, 1, 0]), flaw) : undefined;
 }
 
 /** What has been made of each dictionary, by its purpose. */

@@ -1,9 +1,9 @@
 // The steps that make a target's rows of a batch, in their order. A step that does not apply gives its batch back.
 import { type Batch, takeBatch, withColumn } from '../../columns/batch.js';
-import { type Flaw, flawAt, INVALID, MISSING, UNREADABLE } from '../../columns/flaws.js';
+import { type Flaw, flawAt, flawLevels, INVALID, MISSING, UNREADABLE } from '../../columns/flaws.js';
 import { rowNumbers, type Vector } from '../../columns/vector.js';
 import { option, RanksumError } from '../../errors.js';
-import { keepBoth } from '../../kernel/codes.js';
+import { compareAll, keepBoth } from '../../kernel/codes.js';
 import { countClassRows } from '../../partial/class-rows.js';
 import { readLabels, withInputPlaces } from './columns.js';
 import { dropEmptyLists, explode } from './explode.js';
@@ -31,10 +31,10 @@ function cellError(batch: Batch, row: number, index: number, { requests }: RowTa
 /** 1 for each row that meets all the conditions. A cell with a flaw meets none, unless its level is `spared`. */
 export function meetAll({ columns }: Batch, conditions: readonly { column: number }[], spared?: number): Uint8Array {
   const flags = conditions.map(({ column }) => {
-    const [given, flawed] = [rowNumbers<Uint8Array>(columns[column]), listFlawed(columns[column])];
-    const met = flawed.length > 0 ? given.slice() : given;
-    for (let at = 0; at < flawed.length; at++)
-      met[flawed[at]] = Number(levelAt(columns[column], flawed[at]) === spared);
+    const [given, levels] = [rowNumbers<Uint8Array>(columns[column]), flawLevels(columns[column].flaws)];
+    if (!levels) return given;
+    const met = keepBoth(given, compareAll(levels, MISSING, [1, 0, 0]));
+    for (const row of spared ? listFlawed(columns[column], spared, spared) : []) met[row] = 1;
     return met;
   });
   return flags.reduce((all, met) => keepBoth(met, all));
