@@ -31,6 +31,8 @@ export interface ColumnRequest {
   isRank?: boolean;
   /** The scores are marks whose mean is taken, so true and false are 1 and 0. */
   isMark?: boolean;
+  /** The labels may be grades or probabilities, and name no class but 0, 1 and −1. */
+  isQuantity?: boolean;
   /** A missing value is a value like any other. */
   keepMissing?: boolean;
   /** A file need not have it, since it may be in another that is joined to it. */

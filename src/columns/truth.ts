@@ -6,6 +6,7 @@ import { findRange, flagLabels } from '../kernel/passes.js';
 import type { ClassRules } from './classes.js';
 import { plainKeys } from './keys.js';
 import { readPositives, type SeenLabels } from './labels.js';
+import { shortestFloat32 } from './number-text.js';
 import { checkFloats, GRADES, SOFT_TARGETS, TARGETS, toFloats } from './numbers.js';
 import { asFloats, rowNumbers, rowsWhere, rowWidth, type Vector } from './vector.js';
 
@@ -51,8 +52,16 @@ function asTwoClasses(labels: Vector, { meaning }: LabelRules, seen: SeenLabels)
   }
 }
 
+/** An f32 meets a bound as the decimal that a CSV file would show for it. Only the nearest f32 could do otherwise. */
+function spellNearest(grades: FloatArray, bound: number): FloatArray {
+  const nearest = Math.fround(bound);
+  if (grades.BYTES_PER_ELEMENT === 8 || nearest === bound || nearest === 0 || !grades.includes(nearest)) return grades;
+  const decimal = shortestFloat32(nearest);
+  return new Float64Array(grades).map((grade) => (grade === nearest ? decimal : grade));
+}
+
 function readGrades(labels: Vector, { relevantFrom = Number.MIN_VALUE }: LabelRules): Truth {
-  const grades = toFloats(plainKeys(labels), GRADES);
+  const grades = spellNearest(toFloats(plainKeys(labels), GRADES), relevantFrom);
   if (checkFloats(grades, GRADES) >= 0) return { targets: grades, ...flagLabels(grades, relevantFrom) };
   const targets = grades.map((grade) => Math.max(0, grade));
   const negativeGrades = filled(new Uint8Array(grades.length), (row) => Number(grades[row] < 0));

@@ -1,8 +1,10 @@
 // Counts the rows of each true class that were kept and dropped, so that a gate can tell if a rare class was lost.
 
+import { isFloatArray } from '../arrays.js';
 import { MAX_CLASSES } from '../columns/classes.js';
 import { distinctKeys } from '../columns/distinct.js';
 import { asLabel } from '../columns/keys.js';
+import { asShown } from '../columns/number-text.js';
 import type { LabelRules } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
 import { rowWidth } from '../columns/vector.js';
@@ -31,13 +33,16 @@ export function countClassRows(
   if (texts.length > most) return;
   const names = texts.map((text) => text && asLabel(text));
   const width = rowWidth(labels);
+  const { store } = labels;
+  const least =
+    store.kind === 'numbers' && isFloatArray(store.values) ? asShown(relevantFrom, store.values) : relevantFrom;
   // By code, or in a multilabel task by class and then by code.
   const rows =
     width === 1 && !repeats ? countCodes(codes, texts.length) : countCells(codes, texts.length, width, repeats);
   for (const [at, sum] of rows.entries()) {
     const label = names[at % texts.length];
     if (sum === 0 || !label || (meaning === 'multilabel' && label !== '1')) continue;
-    const ofOne = meaning === 'grade' ? String(Number(Number(label) >= relevantFrom)) : label;
+    const ofOne = meaning === 'grade' ? String(Number(Number(label) >= least)) : label;
     addFact(facts, `${fate}ByClass`, meaning === 'multilabel' ? classes[Math.floor(at / texts.length)] : ofOne, sum);
   }
 }

@@ -47,8 +47,16 @@ function needsLabels({ options, settings }: Model): boolean {
   return names.some((name) => name === 'default' || !parseMetricName(name).metric.ofPredictions);
 }
 
+/** Whether the labels may be grades or probabilities, and can name no class but 0, 1 and −1. */
+function mayReadQuantities({ options: { predicted, group }, settings }: Model): boolean {
+  const { task, positive, softLabels, relevantFrom, metrics } = settings;
+  if (predicted !== undefined || positive !== undefined) return false;
+  if (!hasTwoClasses(settings)) return task === 'multilabel' && softLabels === true;
+  return softLabels || task === 'ranking' || (relevantFrom ?? group) !== undefined || metrics.includes('crossEntropy');
+}
+
 /** A model's columns of true or of predicted labels: none, one, or in a multilabel task one per class. */
-function bindLabels(which: 'label' | 'predicted', model: Model, add: AddColumn): number[] {
+function bindLabels(which: 'label' | 'predicted', model: Model, add: AddColumn, isQuantity = false): number[] {
   const { task, classes, unknownPredictions, missingLabels } = model.settings;
   const isTruth = which === 'label';
   const names = [model.options[which] ?? (isTruth && needsLabels(model) ? 'label' : [])].flat();
@@ -61,6 +69,7 @@ function bindLabels(which: 'label' | 'predicted', model: Model, add: AddColumn):
   const truthRole = model.options.trials !== undefined ? 'value' : task === 'regression' ? 'target' : 'label';
   const more = {
     keepMissing: (isTruth ? missingLabels === 'skip' : unknownPredictions === 'wrong') || undefined,
+    isQuantity: isQuantity || undefined,
     classes: task === 'multilabel' && names.length === 1 ? (classes ?? []) : undefined,
   };
   return names.map((name) => add(name, isTruth ? truthRole : 'label', more));
@@ -93,7 +102,7 @@ function bindModels({ form, plain }: Job, { models, side }: Target, add: AddColu
   if (plain?.labelMatrix && settings.task === 'multiclass')
     labels = [add('labels', 'target', { listLength: settings.classes?.length })];
   else if (options.relevant !== undefined) labels = [add(options.relevant, 'key', { lists: 'ids' })];
-  else labels = atModel(models[0], () => bindLabels('label', models[0], add));
+  else labels = atModel(models[0], () => bindLabels('label', models[0], add, models.every(mayReadQuantities)));
   const adviceOnWords = form === 'comparison' && !side ? AS_LABELS : undefined;
   const isMark = labels.length === 0 || undefined;
   return {

@@ -14,6 +14,7 @@ import { parseRanges, parseSpans } from './cut.js';
 import { parseKeys } from './keys.js';
 import { flattenLists, holdsLists, parseItems, parseListCells } from './lists.js';
 import { parseLengths, parseMatrix, parseNumbers, parseRanks } from './numbers.js';
+import { parseQuantities } from './quantities.js';
 import { parseSearched } from './searched.js';
 
 /** Spark's 12-byte timestamps and pandas' periods in the forms that other times have. */
@@ -35,7 +36,8 @@ function parseCells(given: Vector, request: ColumnRequest): Vector {
   if (classes) return parseLabelLists(vector, classes);
   if (listLength !== undefined) return parseMatrix(vector, listLength, request);
   if (request.isRank) return parseRanks(vector, request);
-  return isNumeric(request) ? parseNumbers(vector, request) : parseKeys(vector, request);
+  if (isNumeric(request)) return parseNumbers(vector, request);
+  return (request.isQuantity && parseQuantities(vector, request)) || parseKeys(vector, request);
 }
 
 /** The result has no NULL picks, and may share the given vector's memory. */

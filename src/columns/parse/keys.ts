@@ -78,7 +78,7 @@ function wholeNumbers(values: ArrayLike<unknown>, store: Store, { role }: Column
 const ROWS_PER_ENTRY = 32;
 
 /** The rows as integers, if they are that already or nearly. */
-function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefined {
+export function readIntegers(vector: Vector, request: ColumnRequest): Vector | undefined {
   const { store, picks, hasNulls, length } = vector;
   const { role } = request;
   if (store.kind === 'objects') return picks ? undefined : wholeNumbers(store.values, store, request);
