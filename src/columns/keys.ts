@@ -1,7 +1,7 @@
 // Parsed keys: their values and their order.
 
 import { type FloatArray, filled, isFloatArray } from '../arrays.js';
-import { emptyEntries } from '../kernel/codes.js';
+import { compareAll, emptyEntries, setRows } from '../kernel/codes.js';
 import { type Column, isMissing, type Key } from '../kernel/keys/column.js';
 import { keyTextAt } from '../kernel/keys/text.js';
 import { findRange, gather } from '../kernel/passes.js';
@@ -50,8 +50,10 @@ export function missingRows(vector: Vector): Uint8Array | undefined {
   if (store.kind === 'numbers') {
     const values = isFloatArray(store.values) && rowNumbers<FloatArray>(vector);
     if (!values || !Number.isNaN(findRange(values).lowest)) return undefined;
-    const [flags, width] = [new Uint8Array(vector.length), rowWidth(vector)];
-    for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) flags[Math.floor(at / width)] = 1;
+    const [areNaN, width] = [compareAll(values, 0, [0, 0, 0, 1]), rowWidth(vector)];
+    if (width === 1) return areNaN;
+    const flags = new Uint8Array(vector.length);
+    for (const cell of setRows(areNaN)) flags[Math.floor(cell / width)] = 1;
     return flags;
   }
   const ofEntries =

@@ -154,13 +154,13 @@ export function numberSmall(values: TypedArray): Numbering | undefined {
   });
 }
 
-/** For each value, the first, second or third outcome as it is below, at or above the bound, or 255 for NaN. */
+/** For each value, the outcome for below, at or above the bound, or for NaN, which is 255 unless given. */
 export function compareAll(
   values: TypedArray,
   bound: number | bigint,
-  [below, at, above]: readonly number[],
+  [below, at, above, ofNaN = 255]: readonly number[],
 ): Uint8Array {
-  const outcomes = 255 | (below << 8) | (at << 16) | (above << 24);
+  const outcomes = ofNaN | (below << 8) | (at << 16) | (above << 24);
   return codeKernel.fill(new Uint8Array(values.length), ({ wasm, load, count }, out) => {
     if (isBigIntArray(values)) wasm.compareLongs(load(values), count, BigInt(bound), outcomes, out);
     else wasm.compareDoubles(load(values, 'f64'), count, Number(bound), outcomes, out);

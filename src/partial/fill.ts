@@ -1,12 +1,12 @@
 // Adds a batch of one target's columns to its tally.
-import { type FloatArray, filled } from '../arrays.js';
+import type { FloatArray } from '../arrays.js';
 import { checkFloats, WEIGHTS } from '../columns/numbers.js';
 import { sliceRows } from '../columns/slices.js';
 import { readTruth, type Truth } from '../columns/truth.js';
 import type { TargetColumns } from '../columns/types.js';
-import { asCodes, countUp, rowsWhere } from '../columns/vector.js';
+import { asCodes, countUp } from '../columns/vector.js';
 import { option, RanksumError } from '../errors.js';
-import { addByCode } from '../kernel/codes.js';
+import { addByCode, compareAll, setRows } from '../kernel/codes.js';
 import { withScratch } from '../kernel/scratch.js';
 import { keepRows } from '../state/rows.js';
 import type { FillContext, Rows } from '../state/state.js';
@@ -81,7 +81,7 @@ function countRows(tally: Tally, rows: Rows, listed: Memberships[], truth: Truth
     const times = rows.repeats?.map((repeats, row) => repeats * flags[row]) ?? new Float64Array(flags);
     addCounts(counts, rows, listed, times);
   };
-  const zeros = zeroAt && filled(new Uint8Array(rows.count), (row) => Number(zeroAt[row] === 0));
+  const zeros = zeroAt && compareAll(zeroAt, 0, [0, 1, 0]);
   addCounts(tally.counts.rows, rows, listed, rows.repeats);
   checkRowCount(rowsRead(tally));
   if (zeros) countFlagged(tally.counts.zeroWeights, zeros);
@@ -137,7 +137,7 @@ function addColumns(tally: Tally, columns: TargetColumns, recipe: Recipe, fillin
   const mayWait = !filling.checksLate && (context.borrow || weighedRows(tally) > 0);
   countRows(tally, rows, listed, truth, zeroAt);
   if (zeroAt || listed.length > 0) rows.origins = asCodes(countUp(rows.count));
-  const weighed = zeroAt && rowsWhere(rows.count, (row) => zeroAt[row] !== 0);
+  const weighed = zeroAt && setRows(compareAll(zeroAt, 0, [1, 0, 1]));
   if (weighed) rows = keepRows(rows, weighed);
   if (rows.count === 0) return;
   if (columns.weights && foldsByRow(recipe)) countWeights(tally.facts, columns.weights, recipe);

@@ -79,7 +79,10 @@ describe('where', () => {
     const rows = file('nulls.arrow', toArrow({ k: [0, 1, 2], label: [1, 0, 1], score: [0.5, null, NaN] }));
     const refusal = (k) => expectRefusal(() => evaluateFiles(rows, { ...BASE, where: [`k=${k}`] }), 'INVALID_SCORE', k);
     expect((await refusal(1)).reason).toBe('the score is missing');
-    expect((await refusal(2)).reason).toBe('the score NaN is not a number');
+    expect((await refusal(2)).reason).toBe('expected a number, found NaN');
+    const withoutNulls = file('nan.arrow', toArrow({ label: [1, 0, 1], score: [0.5, 0.2, NaN] }));
+    const { reason } = await expectRefusal(() => evaluateFiles(withoutNulls, BASE), 'INVALID_SCORE', 2);
+    expect(reason).toBe('expected a number, found NaN');
   });
 
   test('folders that it excludes are not opened', async () => {

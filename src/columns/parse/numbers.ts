@@ -20,7 +20,15 @@ import {
   rowNumbers,
   toVector,
 } from '../vector.js';
-import { ADVICE_ON_ROWS, oncePerDictionary, quoteCell, readCells, shapeFlaw, usesDecimalComma } from './cells.js';
+import {
+  ADVICE_ON_ROWS,
+  nullFlaws,
+  oncePerDictionary,
+  quoteCell,
+  readCells,
+  shapeFlaw,
+  usesDecimalComma,
+} from './cells.js';
 import { readLists } from './lists.js';
 
 function cellNumber(cell: unknown, decimalComma = false): number {
@@ -78,10 +86,12 @@ function readNumbers(vector: Vector): FloatArray {
 
 /** A stored NaN is left unmarked, since looking for one would cost a pass over every score. */
 export function parseNumbers(vector: Vector, request: ColumnRequest): Vector<Numbers> {
-  const { store, hasNulls, length } = vector;
+  const { store, length } = vector;
   const numbers = readNumbers(vector);
+  const parsed = { length, store: floatStore(numbers, floatPrecision(store)) };
+  if (isPlainNumbers(store)) return { ...parsed, flaws: nullFlaws(vector, missingCell(request)) };
   const flaws = new FlawList(length);
-  if (isPlainNumbers(store) ? hasNulls : Number.isNaN(findRange(numbers).lowest)) {
+  if (Number.isNaN(findRange(numbers).lowest)) {
     const cellAt = cellGetter(vector);
     for (let row = 0; row < length; row++) {
       if (!Number.isNaN(numbers[row])) continue;
@@ -92,7 +102,7 @@ export function parseNumbers(vector: Vector, request: ColumnRequest): Vector<Num
       else flaws.add(row, cell, () => numberFlaw(cell, request, store));
     }
   }
-  return { length, store: floatStore(numbers, floatPrecision(store)), flaws: flaws.flaws };
+  return { ...parsed, flaws: flaws.flaws };
 }
 
 /** Ranks as scores of the same order: each is negated. A value that only a score could have is refused. */

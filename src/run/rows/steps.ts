@@ -62,9 +62,9 @@ function countDroppedClasses(batch: Batch, kept: Uint8Array, target: RowTarget):
   if (inputs.labels.length === 0 || inputs.rowGroups === 'queries') return;
   const truths = [...inputs.labels, inputs.trials ?? []].flat().map((index) => batch.columns[index]);
   const hasCounts = hasCountsAt(batch, target);
-  const rows = listLeftOut(kept).filter(
-    (row) => truths.every((column) => levelAt(column, row) === 0) && hasCounts(row),
-  );
+  const isKnown = (row: number): boolean => truths.every((column) => levelAt(column, row) === 0) && hasCounts(row);
+  const areAllKnown = inputs.trials === undefined && truths.every(({ flaws }) => !flaws);
+  const rows = areAllKnown ? listLeftOut(kept) : listLeftOut(kept).filter(isKnown);
   const dropped = expandTrials(takeBatch(batch, rows), target);
   withInputPlaces(dropped, target, () =>
     countClassRows(tally.facts, 'dropped', readLabels(dropped, target), recipe.labels),
