@@ -14,15 +14,19 @@ const INTERFACES = ['function', 'table', 'Evaluator', 'files', 'command'];
 /** An Evaluator gets its rows in this many updates. */
 const UPDATES = 100;
 
-/** As a program would hold them: numbers in typed arrays, texts in plain ones, and class scores as they came from Arrow. */
-function readColumns(path) {
-  const table = tableFromIPC(readFileSync(path));
+/**
+ * As a program would hold them: numbers in typed arrays, texts in plain ones, and class scores as they came from Arrow.
+ * Only the job's columns are held, since V8 visits every string of the others in each full collection.
+ */
+function readColumns(table, options) {
+  const words = JSON.stringify(options).match(/\w+/g);
+  const names = table.schema.names.filter((name) => words.includes(name));
   const toArray = (vector) => {
     if (vector.numChildren > 0) return vector;
     const values = vector.toArray();
     return values instanceof BigInt64Array ? Int32Array.from(values, Number) : values;
   };
-  return Object.fromEntries(table.schema.fields.map(({ name }) => [name, toArray(table.getChild(name))]));
+  return Object.fromEntries(names.map((name) => [name, toArray(table.getChild(name))]));
 }
 
 function cutIntoUpdates(columns, rows) {
@@ -69,10 +73,11 @@ export async function run({ rows: manyRows, wanted, input }) {
   for (const [stem, rows] of Object.entries({ shop_sample: 1000, shop: manyRows })) {
     const chosen = Object.entries(FEATURES).filter(([name]) => wanted(`${name}, ${stem}`));
     if (chosen.length === 0) continue;
-    const columns = readColumns(input(`${stem}.arrow`));
-    const data = { columns, updates: cutIntoUpdates(columns, rows), file: input(`${stem}.parquet`), optionsFile };
+    const table = tableFromIPC(readFileSync(input(`${stem}.arrow`)));
     const lines = [];
     for (const [name, feature] of chosen) {
+      const columns = readColumns(table, feature.options);
+      const data = { columns, updates: cutIntoUpdates(columns, rows), file: input(`${stem}.parquet`), optionsFile };
       const timings = await race(listContenders(feature, data));
       checkAgreement(name, timings, 1e-10);
       const inMemory = INTERFACES.slice(0, 3).flatMap((way) => timings[way]?.ms ?? []);
