@@ -8,7 +8,7 @@ import { comparesRuns, comparesSides, isComparison, resolveComparison, resolveRe
 import { resolvePlan } from '../plan/written.js';
 import { type CommandName, STATUS } from './commands.js';
 import { type Delivery, deliverPartial, deliverResult } from './deliver.js';
-import { readWhole } from './files.js';
+import { readWhole, unreadable } from './files.js';
 import type { JobFlags } from './flags.js';
 import { type Call, refuseBeside } from './parse.js';
 
@@ -72,10 +72,12 @@ function explain({ paths, options, own }: Call): Promise<number> {
   );
 }
 
-function show({ paths, own }: Call): Promise<number> {
-  return deliverResult({ inputs: paths }, own, async () => {
-    const { fromJson } = await import('../render/from-json.js');
-    return readWhole(paths[0], 'the result', (text) => fromJson(JSON.parse(text)));
+async function show({ paths, own }: Call): Promise<number> {
+  const { fromJson } = await import('../render/from-json.js');
+  const read = async () => readWhole(paths[0], 'the result', (text) => fromJson(JSON.parse(text)));
+  return deliverResult({ inputs: paths }, own, read).catch((cause: unknown) => {
+    // Only the top of a stored result is checked, so damage further in shows when it is laid out.
+    throw cause instanceof TypeError ? unreadable(paths[0], 'the result', 'a part of it is damaged', cause) : cause;
   });
 }
 

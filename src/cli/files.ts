@@ -3,6 +3,10 @@ import { accessSync, constants, fstatSync, readFileSync, realpathSync, type Stat
 import { dirname, sep } from 'node:path';
 import { printable, RanksumError } from '../errors.js';
 
+export function unreadable(file: string, what: string, reason: string, cause: unknown): RanksumError {
+  return new RanksumError('INVALID_FILE', `${what} cannot be read: ${reason}`, { file }, { cause });
+}
+
 /** Reads a file or standard input whole. `what` names it in an error. */
 export function readWhole<Value>(file: string, what: string, parse: (text: string) => Value): Value {
   try {
@@ -10,7 +14,7 @@ export function readWhole<Value>(file: string, what: string, parse: (text: strin
   } catch (cause) {
     // The parser's message would quote the file, which may be anything.
     const reason = cause instanceof SyntaxError ? 'it is not JSON' : printable((cause as Error).message);
-    throw new RanksumError('INVALID_FILE', `${what} cannot be read: ${reason}`, { file }, { cause });
+    throw unreadable(file, what, reason, cause);
   }
 }
 

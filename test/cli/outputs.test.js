@@ -91,6 +91,13 @@ test('show gives a stored result in any form, with its exit status', async () =>
   expect(other).toMatchObject({ status: 2, stderr: expect.stringContaining('plan.json: the result cannot be read') });
 });
 
+test.each(['', ' --html -', ' --csv -'])('show%s refuses a result that is damaged inside', async (flags) => {
+  const damaged = JSON.stringify({ task: 'binary', metrics: { rocAuc: 0.5 }, notes: [], slices: [7] });
+  const { status, stderr } = await run(`show -${flags}`, damaged);
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/^ranksum: .*the result cannot be read: a part of it is damaged\n$/);
+});
+
 test('wide characters keep the columns in line', async () => {
   const { stdout } = await run('eval - --by k --metrics positives', 'label,score,k\n1,0.5,ユーザー\n0,0.4,12345678\n');
   for (const key of ['ユーザー', '12345678']) expect(stdout).toContain(`  k=${key}     1  `);
