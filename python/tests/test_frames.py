@@ -153,7 +153,7 @@ def test_a_query_that_fails_late_fails_the_job():
     [
         (SMALL, {"score": "p"}, r'found "label", "score", "rows" \(column "p"\)'),
         (SMALL, {"treshold": 0.1}, 'no option "treshold"'),
-        (SMALL, {"threshold": "high"}, "--threshold cannot be"),
+        (SMALL, {"threshold": "high"}, "--threshold .*'high' is invalid. Expected a number"),
         (SMALL, {"command": "./absent"}, "cannot start ranksum"),
         ({"label": [1, 7] * 500_000, "score": [0.5] * 1_000_000}, {}, 'column "label", row 1'),
         ({"label": pa.array([], pa.int8())}, {}, "no rows"),
